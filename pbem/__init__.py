@@ -1,0 +1,1 @@
+"""An event-sourced referee for play-by-email games."""

@@ -1,0 +1,1 @@
+"""The mail door: reading replies, writing letters, and delivery."""
