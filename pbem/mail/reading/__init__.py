@@ -1,0 +1,12 @@
+"""Turn the bytes of a mail into its heading and its lines, each typed, quoted or uncertain.
+
+Nothing here knows of games or orders: lines are told apart by the mail's structure alone.
+"""
+
+from .charsets import decode_text
+from .errors import UnreadableMail
+from .heading import Heading, read_heading
+from .mime import read_body
+from .quotes import BodyLine
+
+__all__ = ["BodyLine", "Heading", "UnreadableMail", "decode_text", "read_body", "read_heading"]

@@ -1,0 +1,80 @@
+"""Read a mail's headers without ever failing, so that even a broken mail can be filed and answered."""
+
+import re
+from codecs import BOM_UTF8
+from dataclasses import dataclass
+from email.parser import BytesHeaderParser
+from email.utils import getaddresses
+
+from .charsets import decode_text, decode_words
+from .robots import Robot, which_robot
+
+_RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
+_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,128}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,10}")
+# The standard library's header parsers are slow on very long values.
+_LONGEST_PARSED = 10_000
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What the headers say. A missing header is an empty string, and addresses are bare."""
+
+    sender: str
+    recipients: tuple[str, ...]
+    subject: str
+    message_id: str
+    date: str
+    in_reply_to: str
+    references: str
+    robot: Robot | None
+
+
+def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
+    """An `envelope_sender` of "" or "<>" is the null sender; None means that it is unknown."""
+    fields = _fields(raw)
+    first = dict(reversed(fields))
+    senders = _addresses(first.get("from", ""))
+    recipients = (address for name, value in fields if name in _RECIPIENT_HEADERS for address in _addresses(value))
+    subject = _one_line(decode_words(first.get("subject", "")[:_LONGEST_PARSED]))
+    message_id = first.get("message-id", "")
+    sender = senders[0] if senders else ""
+    return Heading(
+        sender=sender,
+        recipients=tuple(dict.fromkeys(recipients)),
+        subject=subject,
+        message_id=message_id if message_id.strip("<> ") else "",
+        date=first.get("date", ""),
+        in_reply_to=first.get("in-reply-to", ""),
+        references=first.get("references", ""),
+        robot=which_robot(first, sender, subject, envelope_sender),
+    )
+
+
+def from_first_header(raw: bytes) -> bytes:
+    """Drop what an editor may have put before a saved mail's headers."""
+    return raw.removeprefix(BOM_UTF8).lstrip(b"\r\n")
+
+
+def _fields(raw: bytes) -> list[tuple[str, str]]:
+    head = re.split(rb"\n\r?\n", from_first_header(raw), maxsplit=1)[0]
+    return [
+        (name.lower(), _one_line(decode_text(value.encode("ascii", "surrogateescape"))))
+        for name, value in BytesHeaderParser().parsebytes(head).raw_items()
+    ]
+
+
+def _one_line(text: str) -> str:
+    # These values go back out in our own headers, where a line break would start a new one.
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip()
+
+
+def _addresses(value: str) -> list[str]:
+    value = value[:_LONGEST_PARSED]
+    try:
+        parsed = [address for _, address in getaddresses([value]) if _ADDRESS.fullmatch(address)]
+    except RecursionError:
+        parsed = []
+    # Unquoted names such as `ada@home <ada@example.org>` defeat the parser, or pass for addresses.
+    bracketed = [address for address in re.findall(r"<([^<>]*)>", value) if _ADDRESS.fullmatch(address)]
+    names = re.findall(r"(?:^|[ ,])([^ ,<]+) ?<", value)
+    return [address for address in parsed if address in bracketed or address not in names] or bracketed

@@ -1,0 +1,94 @@
+"""Sort lines into what the sender typed, what is marked as a quote, and what could be either.
+
+Some clients quote without marks. From where they start, an answer typed inside or below the
+quote looks just like the quote, so those lines are uncertain. Signatures are typed lines.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from .attributions import attribution_length, header_block_length, is_bare_attribution, is_separator, unglue
+
+_MARKS = re.compile(r"[ \t]*>(?: ?>)* ?")
+_LONGEST_HEADER_BLOCK = 10
+
+
+@dataclass(frozen=True)
+class BodyLine:
+    text: str  # Without quote marks.
+    kind: Literal["typed", "quoted", "uncertain"]
+
+
+def classify_marks(lines: list[str]) -> list[BodyLine]:
+    """Every line is typed unless it starts with `>`."""
+    return [_by_marks(line) for line in lines]
+
+
+def classify(lines: list[str]) -> list[BodyLine]:
+    lines = [piece for line in lines for piece in ([line] if _MARKS.match(line) else unglue(line))]
+    result: list[BodyLine] = []
+    in_unmarked_quote = False
+    while (at := len(result)) < len(lines):
+        length, unmarked = _introduction(lines, at)
+        in_unmarked_quote = in_unmarked_quote or unmarked
+        if length:
+            result += [BodyLine(line, "quoted") for line in lines[at : at + length]]
+        elif in_unmarked_quote and not _MARKS.match(lines[at]):
+            result.append(BodyLine(lines[at], "uncertain"))
+        else:
+            result.append(_by_marks(lines[at]))
+    return result
+
+
+def _by_marks(line: str) -> BodyLine:
+    marks = _MARKS.match(line)
+    return BodyLine(line[marks.end() :], "quoted") if marks else BodyLine(line, "typed")
+
+
+def _introduction(lines: list[str], at: int) -> tuple[int, bool]:
+    """How many lines here introduce a quote, and whether that quote is unmarked."""
+    line = lines[at]
+    if not line or _MARKS.match(line):
+        return 0, False
+    if length := _attribution(lines, at):
+        return length, not _marks_follow(lines, at + length)
+    if is_separator(line):
+        # Proton Mail puts a separator above an ordinary attribution and a marked quote.
+        return 1, not _attribution(lines, at + 1)
+    if length := _header_block(lines, at):
+        return length, True
+    is_rule = len(line) > 3 and not line.strip("_-= ")
+    if is_rule and (_header_block(lines, at + 1) or _header_block(lines, at + 2)):
+        return 1, False
+    if is_bare_attribution(line) and _MARKS.match(next(filter(None, lines[at + 1 : at + 4]), "")):
+        return 1, False
+    return 0, False
+
+
+def _attribution(lines: list[str], at: int) -> int:
+    # A wrapped address can leave its closing bracket at the start of a line, where it is no quote mark.
+    unmarked: list[str] = []
+    for line in lines[at : at + 3]:
+        above = "".join(unmarked)
+        if _MARKS.match(line) and above.count("<") <= above.count(">"):
+            break
+        unmarked.append(line)
+    return attribution_length(unmarked) if unmarked else 0
+
+
+def _header_block(lines: list[str], at: int) -> int:
+    return header_block_length(lines[at : at + _LONGEST_HEADER_BLOCK]) if at < len(lines) else 0
+
+
+def _marks_follow(lines: list[str], start: int) -> bool:
+    """Whether an attribution's own quote is marked, rather than an older quote inside it."""
+    text_between = False
+    for at in range(start, len(lines)):
+        if _MARKS.match(lines[at]):
+            quote = [line.text for line in classify_marks(lines[at : at + 3])]
+            return not (text_between and attribution_length(quote))
+        if _attribution(lines, at) or is_separator(lines[at]) or _header_block(lines, at):
+            return False
+        text_between = text_between or bool(lines[at])
+    return False

@@ -1,0 +1,37 @@
+"""Read mail from the test suites of public mail libraries, when it is beside the checkout."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from pbem.mail.reading import read_body, read_heading
+
+CORPUS = Path(__file__).resolve().parents[3] / "shared" / "mail-corpus"
+KNOWN_FAULTS = {
+    # The end of a wrapped quote lost its mark, so it looks just like an inline answer.
+    ("replies/crisp-email-8.eml", "leaked"),
+    # A bounce whose only sign is a no-reply sender.
+    ("robots/sisimai-lhost-kddi-01.eml", "taken for auto"),
+}
+
+
+def collapse(text):
+    return " ".join(text.replace("\ufeff", "").split())
+
+
+@pytest.mark.skipif(not CORPUS.is_dir(), reason="the public mail corpus is not in ../shared/mail-corpus")
+def test_public_mail_is_read_as_labelled_but_for_the_known_faults():
+    expected = json.loads((CORPUS / "expected.json").read_text(encoding="utf-8"))
+    faults = set()
+    for name, facts in expected.items():
+        raw = (CORPUS / name).read_bytes()
+        kind = read_heading(raw).robot or "reply"
+        if kind != facts["kind"]:
+            faults.add((name, f"taken for {kind}"))
+        if facts["kind"] == "reply":
+            typed = collapse(" ".join(line.text for line in read_body(raw) if line.kind == "typed"))
+            faults |= {(name, "lost") for line in facts["typed"] if collapse(line) not in typed}
+            faults |= {(name, "leaked") for line in facts["never"] if collapse(line) in typed}
+
+    assert faults == KNOWN_FAULTS

@@ -1,0 +1,181 @@
+"""Encodings, parts and attachments, and mail that cannot be read."""
+
+import base64
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pbem.mail.reading import BodyLine, UnreadableMail, decode_text, read_body, read_heading
+
+
+def part(content_type, body, *headers):
+    head = "\r\n".join([f"Content-Type: {content_type}", *headers, "", ""])
+    return head.encode() + (body if isinstance(body, bytes) else body.encode())
+
+
+def multipart(subtype, *parts):
+    boundary = f"b{sum(map(len, parts))}"
+    body = b"".join(f"--{boundary}\r\n".encode() + child + b"\r\n" for child in parts)
+    return part(f"multipart/{subtype}; boundary={boundary}", body + f"--{boundary}--\r\n".encode())
+
+
+def attached(content_type, name, data, disposition="attachment"):
+    headers = f'Content-Disposition: {disposition}; filename="{name}"', "Content-Transfer-Encoding: base64"
+    return part(content_type, base64.encodebytes(data), *headers)
+
+
+def nested(depth):
+    return "".join(f"Content-Type: multipart/mixed; boundary=b{n}\n\n--b{n}\n" for n in range(depth)).encode()
+
+
+def typed(raw):
+    return [line.text for line in read_body(raw) if line.kind == "typed"]
+
+
+PLAIN, HTML = part("text/plain", "plain"), part("text/html", "<p>html</p>")
+IMAGE = attached("image/png", "map.png", b"\x89PNG", "inline")
+
+
+@pytest.mark.parametrize(
+    ("text", "codec", "label"),
+    [
+        ("café’s", "utf-8-sig", None),
+        ("café’s", "utf-16", "us-ascii"),
+        ("café’s", "utf-32", None),
+        ("café’s", "utf-16-le", None),
+        ("café’s", "utf-16-be", "utf-16"),
+        ("café’s", "utf-8", "iso-8859-1"),
+        ("café’s", "cp1252", "iso-8859-1"),
+        ("café’s", "cp1252", "utf-8"),
+        ("café’s", "cp1252", "martian"),
+        ("café’s", "cp1252", "hex"),
+        ("café’s", "mac-roman", "x-mac-roman"),
+        ("pass", "ascii", "utf-16"),
+        (r"a\nb", "ascii", "unicode_escape"),
+        ("привет", "koi8-r", "KOI8-R"),
+        ("こんにちは", "iso-2022-jp", "ISO-2022-JP"),
+        ("朱镕基", "gbk", "gb2312"),
+        ("안녕", "cp949", "ks_c_5601-1987"),
+    ],
+)
+def test_text_is_decoded_despite_its_label(text, codec, label):
+    assert decode_text(text.encode(codec), label) == text
+
+
+def test_decoded_text_survives_stray_bytes():
+    assert decode_text("café ".encode() + b"caf\xe9\0") == "café café"
+    assert decode_text(b"a+2AA-", "utf-7") == "a\ufffd"
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        "From: ada@example.org\n\nmove Éowyn to f7\npass\n".encode(),
+        "From: ada@example.org\r\rmove Éowyn to f7\rpass\r".encode(),
+        part("text/plain", "\ufeffmove\u00a0Éowyn\u200b to f7 \r\npass"),
+        part("text/plain", "move =C9owyn t=\r\no f7\r\npass", "Content-Transfer-Encoding: Quoted-Printable"),
+        part("text/plain", base64.b64encode("move Éowyn to f7\npass".encode()), "Content-Transfer-Encoding: base64 "),
+        part("text/plain; format=flowed", "move Éowyn \r\nto f7\r\npass"),
+        part('text/plain; Format="Flowed"; DelSp=Yes', "move Éo \r\nwyn  \r\nto f7\r\npass"),
+        part("text/html", "<meta charset=macintosh>move Éowyn to f7<br>pass".encode("mac-roman")),
+    ],
+)
+def test_every_encoding_gives_the_same_lines(raw):
+    assert typed(raw) == ["move Éowyn to f7", "pass"]
+
+
+def test_flowed_text_never_joins_a_quote_or_signature_to_an_order():
+    raw = part("text/plain; format=flowed", "> Your \n> move. \n From f6 \n-- \nAda")
+    assert read_body(raw) == [
+        BodyLine("Your move.", "quoted"),
+        *(BodyLine(t, "typed") for t in ["From f6", "--", "Ada"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("raw", "lines"),
+    [
+        (multipart("alternative", HTML, PLAIN), ["plain"]),
+        (multipart("alternative", part("text/plain", " \r\n"), multipart("related", HTML, IMAGE)), ["html"]),
+        (multipart("alternative", PLAIN, part("text/html", "<div>" * 400)), ["plain"]),
+        (multipart("mixed", PLAIN, IMAGE, part("text/plain", "more")), ["plain", "more"]),
+        (multipart("mixed", PLAIN, IMAGE, HTML), ["plain", "html"]),
+        (multipart("mixed", HTML, part("text/plain", "footer")), ["html", "footer"]),
+        (multipart("mixed", PLAIN, part("text/html", "<b>plain</b>")), ["plain"]),
+        (multipart("mixed", PLAIN, attached("text/plain", "ATT00001.txt", b"more\n> resign")), ["plain", "more"]),
+        (multipart("signed", PLAIN, part("application/pgp-signature", "abc")), ["plain"]),
+        (multipart("mixed", PLAIN, attached("text/html", "report.html", b"resign")), ["plain"]),
+        (multipart("mixed", PLAIN, attached("text/plain", "old.eml", b"\nresign")), ["plain"]),
+        (multipart("mixed", PLAIN, part("message/rfc822", attached("text/plain", "a.txt", b"resign"))), ["plain"]),
+        (part("text/plain", ""), []),
+    ],
+)
+def test_the_body_is_read_whole_and_once(raw, lines):
+    assert typed(raw) == lines
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        attached("text/plain", "orders.txt", b"hold\r\n\r\npass\r\n"),
+        attached("text/plain", "orders", b"hold\n\npass", "inline"),
+        attached("application/octet-stream", "=?utf-8?q?Z=C3=BCge.TXT?=", "hold\r\n\r\npass".encode("utf-16")),
+    ],
+)
+def test_text_files_come_before_the_body(file):
+    outlook = part("text/plain", "plain\n-----Original Message-----\nresign")
+    assert typed(multipart("mixed", outlook, file)) == ["hold", "", "pass", "plain"]
+    assert typed(multipart("alternative", PLAIN, multipart("mixed", HTML, file))) == ["hold", "", "pass", "plain"]
+    assert typed(multipart("mixed", file)) == ["hold", "", "pass"]
+
+
+UNREADABLE = [
+    (multipart("mixed", IMAGE), "no text"),
+    (multipart("mixed", part("message/rfc822", PLAIN)), "no text"),
+    (multipart("encrypted", part("application/pgp-encrypted", "Version: 1")), "encrypted"),
+    (part("application/pkcs7-mime", "abcd"), "encrypted"),
+    (part("text/plain", "-----BEGIN PGP MESSAGE-----\n\nabcd"), "encrypted"),
+    (part("text/plain", "cGFzc", "Content-Transfer-Encoding: base64"), "damaged"),
+    (part("multipart/mixed; boundary=missing", "pass"), "damaged"),
+    (nested(40), "nested too deeply"),
+    (nested(1100), "nested too deeply"),
+    (part("text/html", "<div>" * 400), "nested too deeply"),
+    (part("text/html", "<div>" * 40_000), "too much formatting"),
+]
+
+
+@pytest.mark.parametrize(("raw", "cause"), UNREADABLE, ids=[cause for _, cause in UNREADABLE])
+def test_unreadable_mail_names_the_cause(raw, cause):
+    with pytest.raises(UnreadableMail, match=cause):
+        read_body(raw)
+
+
+SAMPLE = b"From: Ada <ada@example.org>\r\nTo: game@example.org\r\nSubject: =?utf-8?q?Z=C3=BCge?=\r\n" + multipart(
+    "mixed",
+    part("text/plain; charset=utf-8; format=flowed", "pass\nOn 3/3/25 10:15, Referee \nwrote:\n> Your move."),
+    part("text/html; charset=utf-8", "<p>hold</p><blockquote>a</blockquote>From: a@b<br>Sent: 2025"),
+    attached("text/plain", "orders.txt", "hold".encode("utf-16")),
+)
+SPLINTERS = [b"\0", b"\xff", b"\r", b"\n\n", b"*", b"*0*=", b"*=idna''%ff", b";", b'"', b"(", b"<", b"=?", b"--"]
+
+
+@st.composite
+def mutated_mail(draw):
+    raw = bytearray(SAMPLE)
+    for _ in range(draw(st.integers(1, 6))):
+        at = draw(st.integers(0, len(raw)))
+        raw[at : at + draw(st.integers(0, 8))] = draw(st.sampled_from(SPLINTERS) | st.binary(max_size=8))
+    return bytes(raw)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(st.binary() | mutated_mail())
+def test_any_bytes_give_clean_text_or_a_named_cause(raw):
+    heading = read_heading(raw)
+    texts = [heading.sender, heading.subject, heading.message_id, heading.date, *heading.recipients]
+    try:
+        texts += [line.text for line in read_body(raw)]
+    except UnreadableMail as error:
+        texts.append(str(error))
+    assert not [char for char in "".join(texts) if char in "\0\r\n" or "\ud800" <= char <= "\udfff"]
