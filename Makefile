@@ -16,6 +16,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 schemas: .venv/.run
+	rm -r schemas/*/
 	$(BIN)/pbem schemas schemas
 
 # Resolved in a fresh environment, so the lock holds only what pyproject.toml asks for.

@@ -1,0 +1,53 @@
+"""Commands for looking after a server and the project."""
+
+import json
+from pathlib import Path
+
+import click
+
+from pbem.campaign import due
+from pbem.cli import settings
+from pbem.history.formats import installed
+from pbem.history.schemas import Schemas
+from pbem.web.openapi import api_schemas
+
+
+@click.command()
+@click.option("--details", is_flag=True, help="Show held orders and their errors, which may give away secrets.")
+def trouble(details: bool) -> None:
+    """List what is stuck: orders that crashed the rules, and mail in either direction."""
+    store = settings.load().open().store
+    lines = []
+    for held in store.held():
+        lines.append(f"Game {held.game}: orders that came by {held.door} crashed the rules, and are held.")
+        if details:
+            lines += [*(f"  {line['text']}" for line in json.loads(held.lines)), held.error]
+    if failed := store.failed_arrivals():
+        lines.append(f"Incoming mail set aside: {failed}.")
+    for letter in store.troubled_letters():
+        fate = "refused for good" if letter.next_try is None else f"tried {letter.attempts} times so far"
+        lines.append(f"Letter {letter.id} to {letter.recipient}: {fate}. {letter.error}")
+    click.echo("\n".join(lines) or "Nothing is stuck.")
+
+
+@click.command()
+def retry() -> None:
+    """Run held orders again, and give the server back the mail that is stuck."""
+    held, cleared = due.retry_all(settings.load().open())
+    click.echo(f"Held submissions: {held}, of which {cleared} went through. Stuck mail is queued again.")
+    if cleared < held:
+        raise click.ClickException('The rules still crash. "pbem trouble --details" shows how.')
+
+
+def generated_schemas() -> Schemas:
+    own = {path: schema for format in installed().values() for path, schema in format.generate_schemas().items()}
+    return {**own, **api_schemas(installed())}
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def schemas(folder: Path) -> None:
+    """Write the JSON Schemas of the API and of every installed ruleset into a folder."""
+    for path, schema in generated_schemas().items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(json.dumps(schema, indent=2) + "\n", "utf-8")

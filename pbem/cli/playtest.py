@@ -1,0 +1,67 @@
+"""Commands that need no server and store nothing."""
+
+import sys
+from typing import Any, BinaryIO
+
+import click
+import msgspec
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from pbem.cli.games import with_options
+from pbem.engine.report import as_text
+from pbem.history.formats import format_of
+from pbem.history.schemas import SchemaViolation
+from pbem.mail.reading import decode_text
+from pbem.playtest import scenario as scenarios
+from pbem.playtest import simulate as simulations
+
+
+@click.command()
+@click.argument("ruleset")
+@click.option("--games", type=click.IntRange(min=1), default=10, show_default=True)
+@click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same games.")
+@click.option("--seats", type=int, help="How many bots play.  [default: the fewest allowed]")
+@with_options
+@click.option("--json", "as_json", is_flag=True, help="Print the totals as JSON.")
+def simulate(ruleset: str, games: int, seed: int, seats: int | None, options: dict[str, Any], as_json: bool) -> None:
+    """Play bot against bot. Exits with 1 if any game fails."""
+    format = format_of(ruleset.lower())
+    allowed = format.ruleset.seats
+    seats = allowed[0] if seats is None else seats
+    if seats not in allowed:
+        raise click.BadParameter(f"{ruleset} takes {allowed[0]} to {allowed[-1]}", param_hint="--seats")
+    try:
+        format.options(options)
+    except SchemaViolation as error:
+        raise click.BadParameter(str(error), param_hint="--option") from None
+    console = Console(stderr=True)
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True) as bar:
+        task = bar.add_task(format.ruleset.name, total=games)
+
+        def progress(played: int) -> None:
+            bar.update(task, completed=played)
+            # A log file cannot show a bar, so it gets a line for each tenth.
+            if not console.is_terminal and played * 10 // games > (played - 1) * 10 // games:
+                click.echo(f"{played} of {games} games played", err=True)
+
+        summary = simulations.simulate(format, games, seed, seats, options, progress)
+    if as_json:
+        click.echo(msgspec.json.encode(summary))
+    else:
+        for failure in summary.failures:
+            click.echo(f"Game {failure.game} failed:\n{failure.error}")
+        click.echo(f"{summary.games} games: {summary.finished} finished, {summary.errors} failed.")
+        click.echo(
+            f"{summary.moves} moves in {summary.turns} turns. Wins by seat {summary.wins}, draws {summary.draws}."
+        )
+    sys.exit(1 if summary.errors else 0)
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+def scenario(file: BinaryIO) -> None:
+    """Set up a position from a TOML file, play its orders with its dice, and print what happens."""
+    for section in scenarios.run_file(decode_text(file.read())):
+        if section.blocks:
+            click.echo(as_text([section]) + "\n")

@@ -1,0 +1,144 @@
+"""Settings, from pbem.toml in the working folder and then from PBEM_ variables, which win."""
+
+import os
+import re
+import secrets
+import time
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pbem.campaign.campaign import Campaign
+from pbem.campaign.creation import is_address
+from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
+from pbem.mail.outbox import Relay
+from pbem.mail.reading import decode_text
+from pbem.storage import Store
+
+FILE = "pbem.toml"
+
+
+class BadSettings(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path = Path("pbem-data")
+    database_url: None = None
+    http_listen: tuple[str, int] = ("127.0.0.1", 8080)
+    smtp_listen: tuple[str, int] = ("127.0.0.1", 2525)
+    smtp_relay: Relay | None = None
+    address: Mailbox = Mailbox("pbem@localhost")  # noqa: RUF009
+    public_url: str | None = None
+    operator_token: str | None = None
+    operator_address: str | None = None
+
+    @property
+    def operator(self) -> str:
+        return self.operator_address or f"postmaster@{self.address.domain}"
+
+    @property
+    def token_file(self) -> Path:
+        return self.data_dir / "operator-token"
+
+    def open(self, *, create: bool = False) -> Campaign:
+        file = self.data_dir / "pbem.sqlite"
+        if not create and not file.exists():
+            raise BadSettings(
+                f'There are no games in {self.data_dir}. Start one with "pbem new", or set PBEM_DATA_DIR.'
+            )
+        try:
+            # It holds the seeds of the dice and the seats' keys.
+            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            file.touch(mode=0o600)
+        except OSError as error:
+            raise BadSettings(f"The data folder {self.data_dir} cannot be used: {error.strerror}.") from None
+        return Campaign(Store(file), time.time)
+
+    def token(self) -> str:
+        """The operator's token: the one that is set, or one generated at the first start."""
+        if self.operator_token:
+            return self.operator_token
+        self.token_file.touch(mode=0o600)
+        if not self.token_file.read_text().strip():
+            self.token_file.write_text(secrets.token_urlsafe(32) + "\n")
+        return self.token_file.read_text().strip()
+
+
+def _listen(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(?:\[(.+)\]:|([^:\s]+):)?([0-9]{1,5})", text)
+    if not found or int(found[3]) > 65535:
+        raise ValueError("it should be HOST:PORT, such as 127.0.0.1:8080")
+    return found[1] or found[2] or "127.0.0.1", int(found[3])
+
+
+def _address(text: str) -> str:
+    if not is_address(text):
+        raise ValueError("it should be a bare mail address, such as games@example.org")
+    return text
+
+
+def _mailbox(text: str) -> Mailbox:
+    if len(_address(text).rpartition("@")[0]) > MAX_LOCAL_PART:
+        raise ValueError(f"at most {MAX_LOCAL_PART} characters may come before the @, to leave room for a reply token")
+    return Mailbox(text)
+
+
+def _url(text: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", text):
+        raise ValueError("it should be a URL, such as https://games.example.org")
+    return text.rstrip("/")
+
+
+def _token(text: str) -> str:
+    if not re.fullmatch(r"[!-~]+", text):
+        raise ValueError("it must be ASCII, with no spaces")
+    return text
+
+
+def _no_database(text: str) -> None:
+    raise ValueError("this version keeps its games in SQLite only, so leave it unset")
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "data_dir": lambda text: Path(text).expanduser(),
+    "database_url": _no_database,
+    "http_listen": _listen,
+    "smtp_listen": _listen,
+    "smtp_relay": Relay.at,
+    "address": _mailbox,
+    "public_url": _url,
+    "operator_token": _token,
+    "operator_address": _address,
+}
+
+
+def load(environment: Mapping[str, str] = os.environ, file: Path = Path(FILE)) -> Settings:
+    given: list[tuple[str, str, object]] = []
+    if file.exists():
+        try:
+            table = tomllib.loads(decode_text(file.read_bytes()))
+        except (OSError, tomllib.TOMLDecodeError) as error:
+            raise BadSettings(f"{file} cannot be read: {error}") from None
+        given += [(f"{key} in {file}", key, value) for key, value in table.items()]
+    given += [(key, key, value) for key, value in environment.items() if key.startswith("PBEM_")]
+    values = {}
+    for where, key, value in given:
+        name = key.lower().replace("-", "_").removeprefix("pbem_")
+        if name not in _READERS:
+            near = get_close_matches(name, _READERS, 1)
+            advice = f"Did you mean {near[0]}?" if near else f"There are {', '.join(_READERS)}."
+            raise BadSettings(f"{where} is not a setting. {advice}")
+        try:
+            if isinstance(value, bool) or not isinstance(value, str | int):
+                raise ValueError("it should be text in quotes")
+            # An empty variable is how shells and compose files say "unset".
+            if text := str(value).strip():
+                values[name] = _READERS[name](text)
+        except ValueError as error:
+            raise BadSettings(f"{where} is wrong: {error}.") from None
+    return Settings(**values)

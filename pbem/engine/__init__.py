@@ -1,0 +1,64 @@
+"""What all games share. The names exported here are the public interface for writing a ruleset."""
+
+from pbem.engine.context import Context
+from pbem.engine.desk import Desk, Rehearsal
+from pbem.engine.grammar import Grammar, Verb
+from pbem.engine.names import Names
+from pbem.engine.orders import End, If, IllegalOrder, Resign, UnreadableOrder
+from pbem.engine.pending import Question
+from pbem.engine.records import (
+    Condition,
+    Consequence,
+    Consequences,
+    Count,
+    Ending,
+    Fact,
+    Order,
+    Out,
+    Seat,
+    Setup,
+    Shape,
+    Step,
+    secret,
+)
+from pbem.engine.report import Block, Diagram, Example, Items, Paragraph, Section, counted, listed
+from pbem.engine.ruleset import Ruleset, Types, defined_in
+
+__all__ = [
+    "Block",
+    "Condition",
+    "Consequence",
+    "Consequences",
+    "Context",
+    "Count",
+    "Desk",
+    "Diagram",
+    "End",
+    "Ending",
+    "Example",
+    "Fact",
+    "Grammar",
+    "If",
+    "IllegalOrder",
+    "Items",
+    "Names",
+    "Order",
+    "Out",
+    "Paragraph",
+    "Question",
+    "Rehearsal",
+    "Resign",
+    "Ruleset",
+    "Seat",
+    "Section",
+    "Setup",
+    "Shape",
+    "Step",
+    "Types",
+    "UnreadableOrder",
+    "Verb",
+    "counted",
+    "defined_in",
+    "listed",
+    "secret",
+]

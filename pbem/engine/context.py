@@ -1,0 +1,96 @@
+"""What a step may do besides read the state: roll, ask, and take the next order."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from pbem.engine.dice import Dice, Roll, Shuffle, Throw, Uncertain
+from pbem.engine.orders import During, If, phase_of
+from pbem.engine.pending import Question, Queued
+from pbem.engine.records import Condition, Order, Seat
+
+StateT = TypeVar("StateT")
+T = TypeVar("T")
+
+
+class RulesError(Exception):
+    """A ruleset broke its contract with the engine."""
+
+
+class Waiting(Exception):
+    def __init__(self, questions: Sequence[Question]) -> None:
+        self.questions = questions
+
+
+class Context(Generic[StateT]):
+    """One attempt at one step. Nothing it notes takes effect unless the step returns."""
+
+    def __init__(
+        self,
+        state: StateT,
+        dice: Dice,
+        queue: Sequence[Queued],
+        answered: Sequence[Seat],
+        holds: Callable[[Seat, Condition], bool],
+        imagined: bool,
+    ) -> None:
+        self.state = state
+        self._dice = dice
+        self._queue = queue
+        self._answered = answered
+        self._holds = holds
+        self._imagined = imagined
+        self.rolls: list[Roll] = []
+        self.taken: list[Queued] = []
+        self.skipped: list[tuple[Queued, str]] = []
+
+    def roll(self, sides: int, count: int = 1, *, seat: Seat | None = None) -> tuple[int, ...]:
+        """Throw dice for a seat. Nobody sees them unless a fact tells."""
+        faces = tuple(self._dice.throw(sides) for _ in range(count))
+        self.rolls.append(Throw(sides, faces, seat))
+        return faces
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        if len(items) < 2:
+            return list(items)
+        order = tuple(self._dice.shuffle(len(items)))
+        self.rolls.append(Shuffle(order))
+        return [items[index] for index in order]
+
+    def consult_hidden(self) -> None:
+        """Call before reading anything that `imagine` had to make up. Checks and dry runs stop here."""
+        if self._imagined:
+            raise Uncertain
+
+    def ask(self, *questions: Question) -> None:
+        """Pause until every one of these seats has answered. Their orders are then there to `take`."""
+        if unanswered := [question for question in questions if question.seat not in self._answered]:
+            raise Waiting(unanswered)
+
+    def take(self, seat: Seat, kind: str, phase: str | None = None, *, unqualified: bool = True) -> Order | None:
+        """The seat's next order for questions of this kind, or None.
+
+        It is one held for `phase` or, unless `unqualified` is false, for no phase.
+        If the step then raises IllegalOrder, the order taken last is to blame.
+        """
+        for queued in self._remaining(seat, kind):
+            held_for = phase_of(queued.order)
+            if held_for != phase and not (held_for is None and unqualified):
+                continue
+            order = queued.order.order if isinstance(queued.order, During) else queued.order
+            if isinstance(order, If):
+                chosen = order.then if self._holds(seat, order.condition) else order.otherwise
+                if chosen is None:
+                    self.skipped.append((queued, "Its condition was not met."))
+                    continue
+                order = chosen
+            self.taken.append(queued)
+            return order
+        return None
+
+    def drop(self, seat: Seat, kind: str, reason: str) -> None:
+        """Skip what is left of the seat's orders of this kind."""
+        self.skipped += [(queued, reason) for queued in self._remaining(seat, kind)]
+
+    def _remaining(self, seat: Seat, kind: str) -> list[Queued]:
+        used = {*self.taken, *(queued for queued, _ in self.skipped)}
+        return [q for q in self._queue if q.seat == seat and q.kind == kind and q not in used]

@@ -1,0 +1,149 @@
+"""One order at a time: a verb and its words, `if ... then ... else`, and phase qualifiers."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+
+from pbem.engine.orders import During, End, If, Resign, UnknownName, UnreadableOrder, plain_orders
+from pbem.engine.records import Condition, Order
+
+
+@dataclass(frozen=True)
+class Verb:
+    """`read` gets the words after the verb, and returns None if they are not in the form of `usage`."""
+
+    words: tuple[str, ...]
+    usage: str
+    summary: str
+    read: Callable[[str], Order | None]
+
+
+def _end(rest: str) -> Order | None:
+    return End() if re.fullmatch(r"(?:(?:of )?(?:my |the )?(?:turn|orders))?", rest, re.I) else None
+
+
+def _resign(rest: str) -> Order | None:
+    if re.fullmatch(r"(?:the )?(?:game)?", rest, re.I):
+        raise UnreadableOrder("confirm", "Resigning cannot be undone, so it has to be confirmed.", Resign())
+    return Resign() if rest.lower() in ("confirm", "confirmed") else None
+
+
+SHARED_VERBS = (
+    Verb(("end", "done", "pass", "ready"), "end", "Finish your turn, or answer by doing nothing more.", _end),
+    Verb(("resign",), "resign confirm", "Leave the game for good.", _resign),
+)
+
+
+@dataclass(frozen=True)
+class Grammar:
+    own_verbs: Sequence[Verb]
+    # Whether a text names something in the game, which tells a botched order from chat.
+    mentions: Callable[[str], bool]
+    condition: Callable[[str], Condition | None] | None = None
+    condition_usage: str = ""
+    phases: Sequence[str] = ()
+    # Ways to reword a text that is no order, tried only to suggest one.
+    rewordings: Callable[[str], Iterator[str]] | None = None
+
+    @property
+    def verbs(self) -> list[Verb]:
+        return [*self.own_verbs, *SHARED_VERBS]
+
+    @cached_property
+    def _by_word(self) -> dict[str, Verb]:
+        return {word: verb for verb in self.verbs for word in verb.words}
+
+    def starts_order(self, text: str) -> bool:
+        """Whether the text opens as an order does, whatever comes after."""
+        if qualified := self._qualified(text):
+            text = qualified[1]
+        if branches := re.match(r"if .+? then (.+)", text, re.I):
+            text = branches[1]
+        return _verb_of(text)[0] in self._by_word
+
+    def parse(self, text: str) -> Order:
+        """Read one tidied order, or raise UnreadableOrder with the nearest text that can be read."""
+        try:
+            return self._parse(text)
+        except UnreadableOrder as error:
+            error.suggestion = error.suggestion or self._repair(text, error)
+            raise
+
+    def reads(self, text: str) -> Order | None:
+        try:
+            return self._parse(text)
+        except UnreadableOrder:
+            return None
+
+    def _qualified(self, text: str) -> tuple[str, str] | None:
+        found = re.fullmatch(r"(?:(?:in|during) (?:the )?)?(\w+)(?: phase)? ?: ?(.+)", text, re.I)
+        return (found[1].lower(), found[2]) if found and found[1].lower() in self.phases else None
+
+    def _parse(self, text: str) -> Order:
+        qualified = self._qualified(text)
+        if qualified and qualified[0] in self._by_word and not self.starts_order(qualified[1]):
+            # A phase named like a verb: "discard: Archer".
+            qualified = None
+        order: Order = During(qualified[0], self._branching(qualified[1])) if qualified else self._branching(text)
+        if isinstance(order, During | If) and (fixed := [o for o in plain_orders(order) if o.anytime]):
+            raise UnreadableOrder("unconditional", f'"{fixed[0]}" acts at once, so it must stand alone.', fixed[0])
+        return order
+
+    def _branching(self, text: str) -> Order:
+        if _verb_of(text)[0] != "if":
+            return self._plain(text)
+        if not self.condition:
+            raise UnreadableOrder("no_conditions", "This game has no conditional orders.")
+        found = re.fullmatch(r"if (.+?),? then (.+?)(?:,? (?:else|otherwise) (.+))?", text, re.I)
+        if not found:
+            raise UnreadableOrder("usage", 'The form is "if CONDITION then ORDER", with "else ORDER" if you like.')
+        condition = self.condition(found[1])
+        if condition is None:
+            raise UnreadableOrder("condition", f"A condition has one of these forms: {self.condition_usage}.")
+        return If(condition, self._plain(found[2]), self._plain(found[3]) if found[3] else None)
+
+    def _plain(self, text: str) -> Order:
+        word, rest = _verb_of(text)
+        verb = self._by_word.get(word)
+        if verb is None:
+            known = ", ".join(f'"{verb.words[0]}"' for verb in self.verbs)
+            raise UnreadableOrder("unknown_verb", f"An order starts with its verb, one of {known}.")
+        order = verb.read(rest)
+        if order is None:
+            raise UnreadableOrder("usage", f'The form is "{verb.usage}".')
+        return order
+
+    def _repair(self, text: str, error: UnreadableOrder) -> Order | None:
+        return next(filter(None, map(self._respelled, self._candidates(text, error))), None)
+
+    def _candidates(self, text: str, error: UnreadableOrder) -> Iterator[str]:
+        yield text
+        word, rest = _verb_of(text)
+        if error.code == "unknown_verb":
+            yield from (f"{near} {rest}".strip() for near in get_close_matches(word, self._by_word, 2, 0.66))
+        if self.rewordings:
+            yield from self.rewordings(text)
+        if error.code == "unknown_verb":
+            words = text.split()
+            # "I will summon Archer". One word is too little to go on: "all done" is chat.
+            yield from (" ".join(words[start:]) for start in range(1, min(5, len(words) - 1)))
+
+    def _respelled(self, text: str) -> Order | None:
+        for _ in range(3):
+            try:
+                return self._parse(text)
+            except UnknownName as error:
+                if not error.nearest:
+                    break
+                text = text.replace(error.typed, error.nearest, 1)
+            except UnreadableOrder:
+                break
+        return None
+
+
+def _verb_of(text: str) -> tuple[str, str]:
+    found = re.match(r"([^\s:,]*)[\s:,]*(.*)", text, re.S)
+    assert found
+    return found[1].lower(), found[2]

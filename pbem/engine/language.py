@@ -1,0 +1,150 @@
+"""Read a whole submission: lines, `;`, comments, `end`, and the service's own verbs.
+
+A mail holds chat as well as orders. Chat is passed over, but a near miss of an
+order is an error: skipping it quietly could cost its sender the turn.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from pbem.engine.grammar import Grammar
+from pbem.engine.orders import End, Line, Problem, UnreadableOrder
+from pbem.engine.report import GUARD
+
+MAX_ORDERS = 500
+MAX_ORDER_LENGTH = 4000
+# How much of a player's line is kept and quoted back.
+ECHO = 120
+
+REQUESTS = {
+    "help": "List the orders of this game.",
+    "status": "Send the current report.",
+    "hint": "Show what the bot would do in your place.",
+    "check": "Put it above your orders to have them checked but not played.",
+    "hold": "Stop reading here and keep the turn open.",
+}
+
+_PLAIN = str.maketrans("‘’‚`´“”„«»‐‑‒–—−", "'''''\"\"\"\"\"------")
+
+
+@dataclass
+class Reading:
+    lines: list[Line] = field(default_factory=list)
+    requests: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    # Text that mentions the game or looks like an order but was not taken as one, and why.
+    unread: list[tuple[str, str]] = field(default_factory=list)
+
+
+def tidy(text: str) -> str:
+    """Undo what phones and word processors do to a line, and drop its comment."""
+    text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
+    text = "".join(c for c in " ".join(text.split()) if c.isprintable()).strip()
+    text = "" if text.startswith("#") else re.sub(r"(?<!:)//.*", "", text)
+    return _bare(re.sub(r"^(?:[-*+•·◦▪] ?|\(?\d{1,3}[.)] ?)+", "", text))
+
+
+def _bare(text: str) -> str:
+    text = text.strip(" *_").rstrip(".!… ")
+    return text[1:-1].rstrip(".! ") if re.fullmatch(r'"[^"]+"', text) else text
+
+
+def echo(text: str) -> str:
+    return text if len(text) <= ECHO else text[: ECHO - 3] + "..."
+
+
+def read(grammar: Grammar, source: Iterable[str], *, chat: bool = False) -> Reading:
+    """Read every line. Without `chat`, whatever is not an order is a problem."""
+    reading = Reading()
+    stopped_by = None
+    doubtful: list[Problem] = []
+    for number, text, leads in _parts(grammar, source):
+        if stopped_by:
+            if (late := grammar.reads(text)) and late != End():
+                reading.unread.append((echo(text), f'It came after "{stopped_by}".'))
+        elif text.lower().rstrip(":?") in REQUESTS:
+            reading.requests.append(text.lower().rstrip(":?"))
+            stopped_by = "hold" if reading.requests[-1] == "hold" else None
+        else:
+            try:
+                reading.lines.append(_line(grammar, number, text, leads or not chat))
+                stopped_by = text if reading.lines[-1].order == End() else None
+            except UnreadableOrder as error:
+                problem = error.problem(number, echo(text))
+                if not chat or _near_miss(grammar, text, error):
+                    reading.problems.append(problem)
+                elif problem.suggestion:
+                    doubtful.append(problem)
+                elif grammar.mentions(text) or grammar.starts_order(text):
+                    reading.unread.append((echo(text), "It was taken for chat."))
+        if len(reading.lines) + len(reading.problems) > MAX_ORDERS:
+            reading.problems.append(Problem(number, echo(text), "too_many", f"The limit is {MAX_ORDERS} orders."))
+            break
+    # "Ned" under some orders is a signature; with no orders, it may be a slip for "end".
+    if not reading.lines and not reading.requests:
+        reading.problems += doubtful
+    return reading
+
+
+def _line(grammar: Grammar, number: int, text: str, leads: bool) -> Line:
+    if len(text) > MAX_ORDER_LENGTH:
+        raise UnreadableOrder("too_long", f"An order may be {MAX_ORDER_LENGTH} characters long at most.")
+    if text.lower().startswith(GUARD.lower()):
+        raise UnreadableOrder("guard", f'Leave out the "{GUARD}" before it.', grammar.reads(text[len(GUARD) :].strip()))
+    order = grammar.parse(text)
+    if not leads:
+        raise UnreadableOrder("after_chat", "It follows other words. Give it a line of its own.", order)
+    return Line(number, echo(text), order)
+
+
+def _parts(grammar: Grammar, source: Iterable[str]) -> Iterator[tuple[int, str, bool]]:
+    """Each would-be order with its line number, and whether its line opens as an order does."""
+    for number, line in _joined(grammar, source):
+        parts = [order for part in map(_bare, line.split(";")) if part for order in _run_on(grammar, part)]
+        leads = bool(parts) and (grammar.starts_order(parts[0]) or parts[0].lower() in REQUESTS)
+        for part in parts:
+            yield number, part, leads
+
+
+def _run_on(grammar: Grammar, text: str) -> list[str]:
+    """Part "summon Archer, then move Archer to c9 and end", but only if every part is an order."""
+    if len(text) > MAX_ORDER_LENGTH or not grammar.starts_order(text) or grammar.reads(text):
+        return [text]
+    first, *others = re.split(r"((?:[,.] | (?=and |then ))(?:and )?(?:then )?)", text, flags=re.I)
+    parts = [first]
+    for joint, words in zip(others[::2], others[1::2], strict=True):
+        if grammar.starts_order(words):
+            parts.append(words)
+        else:
+            parts[-1] += joint + words
+    return parts if all(map(grammar.reads, parts)) else [text]
+
+
+def _joined(grammar: Grammar, source: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """An order that ends in a comma goes on in the next line, unless that starts an order of its own."""
+    start, held = 0, ""
+    for number, line in enumerate(map(tidy, source), 1):
+        if held and line and grammar.mentions(line) and not grammar.starts_order(line):
+            number, line = start, f"{held} {line}"
+        elif held:
+            yield start, held.rstrip(",")
+        start, held = number, line if line.endswith(",") and grammar.starts_order(line) else ""
+        if not held:
+            yield number, line
+    if held:
+        yield start, held.rstrip(",")
+
+
+def _near_miss(grammar: Grammar, text: str, error: UnreadableOrder) -> bool:
+    if error.code == "too_long":
+        return grammar.starts_order(text)
+    if grammar.starts_order(text):
+        return bool(error.suggestion) or grammar.mentions(text) or len(text.split()) <= 3
+    if error.code == "guard":
+        return bool(error.suggestion)
+    if error.code != "unknown_verb":
+        # An `if` with no order after `then`: usually a legal footer.
+        return grammar.mentions(text)
+    return bool(error.suggestion) and (grammar.mentions(text) or len(text.split()) > 1)

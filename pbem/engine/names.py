@@ -1,0 +1,34 @@
+"""Find the card, unit or other thing that a player meant by a name."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+
+from pbem.engine.orders import UnknownName
+
+
+def squashed(name: str) -> str:
+    """Without the case, accents, spaces, punctuation and article that people vary."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return re.sub(r"[\W_]", "", re.sub(r"^(?:the|an?) ", "", letters))
+
+
+class Names:
+    def __init__(self, what: str, aliases: Mapping[str, Iterable[str]]) -> None:
+        self._what = what
+        self._names = {squashed(alias): name for name, others in aliases.items() for alias in (name, *others)}
+
+    def get(self, typed: str) -> str | None:
+        return self._names.get(squashed(typed))
+
+    def find(self, typed: str) -> str:
+        if name := self.get(typed):
+            return name
+        key = squashed(typed)
+        near = get_close_matches(key, self._names, 1, 0.72) or [n for n in self._names if len(key) > 3 and key in n]
+        raise UnknownName(self._what, typed, self._names[near[0]] if near else None)
+
+    def mentioned_in(self, text: str) -> bool:
+        words = text.split()
+        return any(self.get(" ".join(words[i : i + size])) for i in range(len(words)) for size in (1, 2, 3, 4))

@@ -1,0 +1,75 @@
+"""What a paused game is waiting to do: steps, orders not yet run, and open prompts."""
+
+from typing import Annotated, Generic, Literal, TypeAlias
+
+from msgspec import Meta
+
+from pbem.engine.records import Count, Ending, OrderT, Seat, Shape, StepT
+
+PromptId: TypeAlias = Annotated[str, Meta(pattern="^[0-9]{1,9}[a-z]$")]
+Outcome: TypeAlias = Literal["done", "skipped", "waiting"]
+
+
+class Question(Shape, frozen=True):
+    """Something a step needs to hear from one seat."""
+
+    seat: Seat
+    kind: str
+    text: str
+    # The orders that silence plays.
+    default: str = "end"
+    # A response has the shorter deadline, and nobody else learns who was asked.
+    pace: Literal["turn", "response"] = "turn"
+
+
+class Prompt(Shape, frozen=True):
+    """An open question. Its id is the position that opened it and the seat's letter, so it never recurs."""
+
+    id: PromptId
+    question: Question
+
+
+def seat_letter(seat: Seat) -> str:
+    return chr(ord("a") + seat)
+
+
+class Queued(Shape, Generic[OrderT], frozen=True):
+    """An accepted order that has not run yet. It is secret until it does."""
+
+    seat: Seat
+    kind: str
+    move: Count
+    index: Count
+    line: Count
+    text: str
+    order: OrderT
+
+
+class Result(Shape, frozen=True):
+    """What became of order `index` of the move at position `move`. Only its sender sees this."""
+
+    seat: Seat
+    move: Count
+    index: Count
+    line: Count
+    text: str
+    outcome: Outcome
+    note: str = ""
+
+
+def result_of(queued: Queued, outcome: Outcome, note: str = "") -> Result:
+    return Result(queued.seat, queued.move, queued.index, queued.line, queued.text, outcome, note)
+
+
+class Pending(Shape, Generic[StepT, OrderT], frozen=True):
+    """All that is left to do. The last step runs first."""
+
+    steps: tuple[StepT, ...] = ()
+    queue: tuple[Queued[OrderT], ...] = ()
+    prompts: tuple[Prompt, ...] = ()
+    answered: tuple[Seat, ...] = ()
+    out: tuple[Seat, ...] = ()
+    ending: Ending | None = None
+
+    def prompt_for(self, seat: Seat | None) -> Prompt | None:
+        return next((prompt for prompt in self.prompts if prompt.question.seat == seat), None)

@@ -1,0 +1,130 @@
+"""The plain data that games are made of.
+
+Everything here is stored, so a class's name and fields are a format: the
+name in snake case is the `type` on disk, and `make schemas` publishes the rest.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeAlias
+
+import msgspec
+from msgspec import Meta, Struct
+from typing_extensions import TypeVar
+
+if TYPE_CHECKING:
+    from pbem.engine.context import Context
+
+Seat: TypeAlias = Annotated[int, Meta(ge=0, le=25)]
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name.rpartition(".")[2]).lower()
+
+
+class Shape(Struct, frozen=True, forbid_unknown_fields=True):
+    """Immutable data with a strict schema."""
+
+
+class Record(Shape, frozen=True, omit_defaults=True, tag=snake_case):
+    """A shape that names its own type."""
+
+
+class Fact(Record, frozen=True):
+    """Something that has happened, stated as a result so that loading it consults no rule."""
+
+
+class Order(Record, frozen=True):
+    """Something a player wants done."""
+
+    # Orders such as `resign` need no open prompt, and run before the rest of their submission.
+    anytime: ClassVar[bool] = False
+    # An order with a phase waits in the list until that phase comes.
+    home_phase: ClassVar[str | None] = None
+
+    def __str__(self) -> str:
+        """The order as a player would type it."""
+        raise NotImplementedError
+
+
+class Condition(Record, frozen=True):
+    """What follows `if` in an order."""
+
+    def __str__(self) -> str:
+        raise NotImplementedError
+
+
+class Step(Record, frozen=True):
+    """Pending work. It changes nothing itself, so it can run again when an answer arrives."""
+
+    def run(self, context: "Context[Any]") -> "Consequences":
+        raise NotImplementedError
+
+
+FactT = TypeVar("FactT", default=Fact, covariant=True)
+OrderT = TypeVar("OrderT", default=Order, covariant=True)
+StepT = TypeVar("StepT", default=Step, covariant=True)
+ConditionT = TypeVar("ConditionT", default=Condition, covariant=True)
+OptionsT = TypeVar("OptionsT", default=Any, covariant=True)
+DataT = TypeVar("DataT", default=Any, covariant=True)
+
+
+class Told(Shape, Generic[FactT], frozen=True, omit_defaults=True):
+    """A fact and its audience: the seats in `to`, or everyone when `to` is missing."""
+
+    fact: FactT
+    to: tuple[Seat, ...] | None = None
+
+    def reaches(self, seat: Seat | None) -> bool:
+        return self.to is None or seat in self.to
+
+
+def secret(fact: Fact, *audience: Seat) -> Told:
+    """A fact that only these seats learn. With no seat, only the referee knows."""
+    return Told(fact, tuple(sorted(audience)))
+
+
+class Out(Shape, frozen=True):
+    """This seat takes no further part in the game."""
+
+    seat: Seat
+
+
+class Ending(Shape, frozen=True):
+    """The game is over. Several winners share a draw."""
+
+    winners: tuple[Seat, ...]
+    reason: str
+
+
+Consequence: TypeAlias = Fact | Told | Step | Out | Ending
+Consequences: TypeAlias = Sequence[Consequence]
+
+
+class Setup(Shape, Generic[OptionsT, DataT], frozen=True):
+    """What is fixed when a game is created. Every seat may know all of it."""
+
+    names: tuple[str, ...]
+    options: OptionsT
+    data: DataT
+
+    @property
+    def seats(self) -> range:
+        return range(len(self.names))
+
+
+T = TypeVar("T")
+
+
+def working_copy(value: T) -> T:
+    """Copy lists, dicts and mutable structs; share everything frozen, which must be frozen all the way down."""
+    copy: Any = value
+    if isinstance(value, list):
+        copy = [working_copy(item) for item in value]
+    elif isinstance(value, dict):
+        copy = {key: working_copy(item) for key, item in value.items()}
+    elif isinstance(value, Struct) and not value.__struct_config__.frozen:
+        copy = msgspec.structs.replace(value, **{f: working_copy(getattr(value, f)) for f in value.__struct_fields__})
+    result: T = copy
+    return result

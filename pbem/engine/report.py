@@ -1,0 +1,80 @@
+"""What a player reads, before anyone has chosen between plain text and HTML."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+# Mail clients leave lines this short alone, even after adding quote marks.
+WIDTH = 68
+GUARD = "Try:"
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Items:
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Lines that only make sense in a fixed-width font."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Example:
+    """An order that would work. It is shown behind a guard, so a quoted letter never runs it."""
+
+    order: str
+    note: str = ""
+
+
+Block = Paragraph | Items | Diagram | Example
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+
+
+def as_text(sections: Iterable[Section]) -> str:
+    return "\n\n".join(_section(section) for section in sections if section.blocks)
+
+
+def _section(section: Section) -> str:
+    body = "\n\n".join(_block(block) for block in section.blocks)
+    return f"== {section.title} ==\n{body}" if section.title else body
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Paragraph(text):
+            return _fill(text)
+        case Items(lines):
+            return "\n".join(_fill(line, "- ", "  ") for line in lines)
+        case Diagram(lines):
+            return "\n".join(line.rstrip() for line in lines)
+        case Example(order, note):
+            return f"{GUARD} {order}" + (f"\n{_fill(f'({note})', '     ', '      ')}" if note else "")
+
+
+def _fill(text: str, first: str = "", later: str = "") -> str:
+    return textwrap.fill(
+        text, WIDTH, initial_indent=first, subsequent_indent=later, break_long_words=False, break_on_hyphens=False
+    )
+
+
+def listed(items: Iterable[str], word: str = "and") -> str:
+    """Join as people do: "a", "a and b", "a, b and c"."""
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} {word} {last}" if most else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "s")

@@ -1,0 +1,108 @@
+"""Warlords: a duel of cards and creatures for two to four. docs/warlords.md has the rules as played."""
+
+from collections.abc import Sequence
+from random import Random
+
+from pbem.engine import (
+    Block,
+    Condition,
+    Consequences,
+    Desk,
+    Fact,
+    Grammar,
+    Names,
+    Order,
+    Ruleset,
+    Seat,
+    Section,
+    Setup,
+    Step,
+    Types,
+    defined_in,
+    secret,
+)
+from pbem.games.warlords import bot, cards, evolve, facts, grammar, narration, orders, report, staging, trials, view
+from pbem.games.warlords.decklist import ready_decks
+from pbem.games.warlords.figures import CardFigures, Data, Options
+from pbem.games.warlords.rules import casting, combat, life, movement, naming, opening, responses, rolls, turn
+from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.state import State
+from pbem.games.warlords.view import View
+
+__all__ = ["Warlords", "cards"]
+
+
+class Warlords(Ruleset[State, View]):
+    id = "warlords"
+    name = "Warlords"
+    summary = "Summon creatures and cast spells to bring down the enemy Warlords."
+    version = 1
+    seats = range(2, 5)
+    types = Types(
+        options=Options,
+        data=Data,
+        view=View,
+        catalog_entry=CardFigures,
+        position=staging.Position,
+        orders=defined_in(Order, orders),
+        conditions=defined_in(Condition, orders),
+        facts=defined_in(Fact, facts),
+        steps=defined_in(Step, casting, combat, life, movement, opening, responses, rolls, turn),
+    )
+
+    def data(self, options: Options) -> Data:
+        catalog = self.catalog()
+        return Data(catalog, ready_decks(Names("card", {card.name: card.aliases for card in catalog})))
+
+    def catalog(self) -> tuple[CardFigures, ...]:
+        return tuple(CARDS[name].figures for name in sorted(CARDS))
+
+    def grammar(self, setup: Setup) -> Grammar:
+        return grammar.grammar(setup)
+
+    def initial(self, setup: Setup) -> State:
+        return evolve.initial(setup)
+
+    def opening(self) -> Step:
+        return opening.PlaceWarlords()
+
+    def stage(self, position: staging.Position) -> Step:
+        return staging.Stage(position)
+
+    def evolve(self, state: State, fact: Fact) -> None:
+        evolve.evolve(state, fact)
+
+    def interrupt(self, state: State, seat: Seat, order: Order) -> Consequences:
+        if isinstance(order, orders.SetAsk):
+            return [secret(facts.AskSet(seat, order.when), seat)]
+        return [life.Eliminate((seat,), resigned=True)]
+
+    def holds(self, state: State, seat: Seat, condition: Condition) -> bool:
+        return naming.holds(state, seat, condition)
+
+    def check_names(self, state: State, seat: Seat, order: Order) -> None:
+        naming.check_names(state, seat, order)
+
+    def view(self, state: State, seat: Seat | None) -> View:
+        return view.view(state, seat)
+
+    def imagine(self, setup: Setup, seen: View) -> State:
+        return view.imagine(setup, seen)
+
+    def turn(self, seen: View) -> int:
+        return seen.turn.number
+
+    def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
+        return narration.narrate(setup, seat, facts)
+
+    def report(self, desk: Desk[View]) -> Sequence[Section]:
+        return report.report(desk)
+
+    def bot(self, desk: Desk[View]) -> Sequence[Order]:
+        return bot.bot(desk)
+
+    def random_orders(self, desk: Desk[View], random: Random) -> Sequence[Order]:
+        return trials.random_orders(desk, random)
+
+    def scramble(self, state: State, seat: Seat, random: Random) -> None:
+        trials.scramble(state, seat, random)

@@ -1,0 +1,36 @@
+"""The board in text, 41 characters wide so that it fits a phone."""
+
+from pbem.engine import Block, Diagram, Paragraph
+from pbem.games.warlords.board import CENTRE, FILES, Square, quadrant_of, summoning_squares
+from pbem.games.warlords.state import Piece, State
+
+KEY = (
+    "A piece shows its colour and its initial; W is a Warlord. "
+    "## is a blockade, + a summoning square, . a quadrant, : neutral ground and * the centre."
+)
+
+
+def token(state: State, piece: Piece) -> str:
+    initial = "W" if piece.is_warlord else piece.name.removeprefix("The ")[0].lower()
+    return state.players[piece.controller].colour[0] + initial
+
+
+def draw(state: State) -> list[Block]:
+    tokens = {piece.square: token(state, piece) for piece in state.pieces.values()}
+    files = "  " + "".join(f"{file:>3}" for file in FILES)
+    rows = [
+        f"{rank:>2}" + "".join(f"{tokens.get(f'{file}{rank}') or _ground(state, f'{file}{rank}'):>3}" for file in FILES)
+        for rank in range(13, 0, -1)
+    ]
+    return [Diagram([files, *rows, files]), Paragraph(KEY)]
+
+
+def _ground(state: State, square: Square) -> str:
+    if square not in state.board:
+        return ""
+    if square in state.blockades:
+        return "##"
+    colour = quadrant_of(square)
+    if colour is None or all(state.players[seat].colour != colour for seat in state.living):
+        return "*" if square == CENTRE else ":"
+    return "+" if square in summoning_squares(colour) else "."

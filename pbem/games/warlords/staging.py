@@ -1,0 +1,98 @@
+"""Lay out a position in the middle of a game, for `pbem scenario` and for tests."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from pbem.engine import Consequence, Consequences, Context, Seat, Shape, Step, secret
+from pbem.games.warlords import facts
+from pbem.games.warlords.board import Square
+from pbem.games.warlords.figures import Amount, Name, average
+from pbem.games.warlords.rules.cardbook import traits
+from pbem.games.warlords.rules.opening import warlord
+from pbem.games.warlords.rules.turn import BeginPhase, PassTurn, TakeOrder
+from pbem.games.warlords.state import Card, Piece, State
+
+Alive = Annotated[int, Meta(ge=1, le=9999)]
+
+
+class Placed(Shape, frozen=True):
+    """A creature in play. Life and this turn's speed default to the card's average."""
+
+    card: Name
+    at: Square
+    life: Alive | None = None
+    speed: Amount | None = None
+
+
+class Side(Shape, frozen=True):
+    """One seat. `at`, `life`, `speed` and `warp` are its Warlord's, and the deck's top card comes first."""
+
+    at: Square | None = None
+    life: Alive | None = None
+    speed: Amount | None = None
+    warp: bool = False
+    mind_points: Amount = 0
+    hand: tuple[Name, ...] = ()
+    deck: tuple[Name, ...] = ()
+    creatures: tuple[Placed, ...] = ()
+    blockades: tuple[Square, ...] = ()
+
+
+class Position(Shape, frozen=True):
+    """The main phase of the seat in `turn`, with everyone past their first turn."""
+
+    sides: tuple[Side, ...] = ()
+    turn: Seat = 0
+
+
+class Stage(Step, frozen=True):
+    position: Position
+
+    def run(self, context: Context[State]) -> Consequences:
+        state, active = context.state, self.position.turn
+        seats = len(state.players)
+        if len(self.position.sides) > seats or active >= seats:
+            raise ValueError(f"the position speaks of more seats than the game's {seats}")
+        sides = [*self.position.sides, *[Side()] * (seats - len(self.position.sides))]
+        laid: list[Consequence] = [facts.TurnBegan(seat + 1, seat) for seat in range(seats)]
+        laid += [facts.TurnBegan(seats + 1, active), facts.PhaseBegan("main")]
+        pieces: list[Piece] = []
+        for seat, side in enumerate(sides):
+            laid += _cards(state, seat, side)
+            _add_pieces(state, seat, side, pieces)
+        taken = [*(piece.square for piece in pieces), *(square for side in sides for square in side.blockades)]
+        for square in taken:
+            if square not in state.board or taken.count(square) > 1:
+                raise ValueError(f"{square} is off the board, or is given more than one piece or blockade")
+        rest = BeginPhase(active, "discard"), BeginPhase(active, "end"), PassTurn(active)
+        return [*laid, *map(facts.PieceEntered, pieces), TakeOrder(active), *rest]
+
+
+def _cards(state: State, seat: Seat, side: Side) -> list[Consequence]:
+    for name in (*side.hand, *side.deck, *(placed.card for placed in side.creatures)):
+        if name not in state.data.by_name:
+            raise ValueError(f'there is no card called "{name}"')
+    return [
+        secret(facts.DeckStacked(seat, tuple(Card(name, seat) for name in (*side.hand, *side.deck)))),
+        facts.CardsDrawn(seat, seat, seat, len(side.hand)),
+        facts.MindPointsChanged(seat, seat, side.mind_points, side.mind_points),
+        facts.BlockadesPlaced(seat, side.blockades),
+    ]
+
+
+def _add_pieces(state: State, seat: Seat, side: Side, pieces: list[Piece]) -> None:
+    def ready(piece: Piece, speed: int | None) -> Piece:
+        return replace(piece, speed=average(traits(state, piece).speed) if speed is None else speed)
+
+    lord = warlord(state, seat)
+    lord = replace(lord, square=side.at or lord.square, life=side.life or lord.life, warp=side.warp)
+    pieces.append(ready(lord, 0 if side.warp else side.speed))
+    for placed in side.creatures:
+        name, figures = placed.card, state.figures(placed.card)
+        if figures.type != "creature":
+            raise ValueError(f"{name} is a spell, and cannot stand on the board")
+        id = f"{name} {sum(piece.name == name for piece in pieces) + 1}"
+        life = placed.life or average(figures.life)
+        pieces.append(ready(Piece(id, name, (Card(name, seat),), seat, seat, placed.at, life), placed.speed))

@@ -1,0 +1,106 @@
+"""JSON Schemas: generating them from the typed classes, and validating against the published files."""
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from jsonschema import Draft202012Validator, ValidationError, validators
+from referencing import Registry
+from referencing.jsonschema import DRAFT202012
+
+from pbem.engine.records import snake_case
+
+Schema = dict[str, Any]
+# Schemas by their path under schemas/.
+Schemas = dict[str, Schema]
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# Inside the package when installed from a wheel; beside it in a checkout.
+PUBLISHED = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent / "schemas"
+_BASE = "file:///schemas/"
+
+
+class SchemaViolation(Exception):
+    """Its text says where the data departs from its schema, and how."""
+
+
+def generate(roots: Mapping[str, Any], folder_of: Callable[[str], str]) -> Schemas:
+    """A file for each root at its given path, and one for each class reached, in the folder its name calls for."""
+    heads, components = msgspec.json.schema_components(list(roots.values()), ref_template="{name}")
+    paths: dict[str, str] = {}
+    for key, component in components.items():
+        name = component["title"] = component["title"].partition("[")[0]
+        path = f"{folder_of(name)}/{snake_case(name)}.json"
+        if path in paths.values():
+            raise TypeError(f"two stored classes are called {name}")
+        paths[key] = path
+    files = {**dict(zip(roots, heads, strict=True)), **{paths[key]: schema for key, schema in components.items()}}
+
+    def finish(path: str, schema: Schema) -> Schema:
+        linked = relink(schema, lambda key: posixpath.relpath(paths[key], posixpath.dirname(path)))
+        if "description" in linked:
+            linked["description"] = " ".join(linked["description"].split())
+        return {"$schema": Draft202012Validator.META_SCHEMA["$id"], **linked}
+
+    # Through JSON and back, so that the result equals what a file would hold.
+    return json.loads(json.dumps({path: finish(path, schema) for path, schema in sorted(files.items())}))  # type: ignore[no-any-return]
+
+
+def relink(node: Any, target: Callable[[str], str]) -> Any:
+    """A copy of a schema with every reference passed through `target`."""
+    if isinstance(node, list):
+        return [relink(item, target) for item in node]
+    if not isinstance(node, dict):
+        return node
+    copy: Schema = {key: target(value) if key == "$ref" else relink(value, target) for key, value in node.items()}
+    if "discriminator" in copy:
+        copy["discriminator"]["mapping"] = {tag: target(ref) for tag, ref in node["discriminator"]["mapping"].items()}
+    return copy
+
+
+def published(folder: str) -> Schemas:
+    files = sorted((PUBLISHED / folder).rglob("*.json"))
+    return {file.relative_to(PUBLISHED).as_posix(): json.loads(file.read_bytes()) for file in files}
+
+
+def _any_of(validator: Any, choices: Any, instance: Any, schema: Schema) -> Iterator[ValidationError]:
+    """Go straight to the choice that `type` names. The verdict is the same, much sooner and better worded."""
+    mapping = schema.get("discriminator", {}).get("mapping")
+    if not mapping or not isinstance(instance, dict):
+        yield from Draft202012Validator.VALIDATORS["anyOf"](validator, choices, instance, schema)
+    elif isinstance(tag := instance.get("type"), str) and tag in mapping:
+        yield from validator.descend(instance, {"$ref": mapping[tag]})
+    else:
+        yield ValidationError(f"'type' must be one of {', '.join(mapping)}")
+
+
+def _pattern(validator: Any, pattern: str, instance: Any, schema: Schema) -> Iterator[ValidationError]:
+    # Python's $ would let a trailing newline through.
+    if isinstance(instance, str) and not re.search(re.sub(r"\$$", r"\\Z", pattern), instance):
+        yield ValidationError(f"{instance!r} does not match {pattern!r}")
+
+
+_Validator = validators.extend(Draft202012Validator, {"anyOf": _any_of, "pattern": _pattern})  # type: ignore[no-untyped-call]
+
+
+class Checker:
+    """Validates against a closed set of schemas; no reference is ever fetched."""
+
+    def __init__(self, schemas: Schemas) -> None:
+        # Without `$schema`, or jsonschema would swap our keywords for the stock ones at each reference.
+        bare = {path: {k: v for k, v in schema.items() if k != "$schema"} for path, schema in schemas.items()}
+        resources = [(_BASE + path, DRAFT202012.create_resource(schema)) for path, schema in bare.items()]
+        registry = Registry[Any]().with_resources(resources).crawl()
+        self._validators = {path: _Validator({"$ref": _BASE + path}, registry=registry) for path in schemas}
+
+    def check(self, path: str, data: Any) -> None:
+        for error in self._validators[path].iter_errors(data):
+            while error.context:
+                # Of the ways to be right, the one that got furthest says most.
+                error = max(error.context, key=lambda sub: (len(sub.path), sub.validator != "type"))
+            where = error.json_path.removeprefix("$").removeprefix(".")
+            raise SchemaViolation(f"{where}: {error.message[:300]}" if where else error.message[:300])

@@ -1,0 +1,52 @@
+"""Keep a letter from ever reading as orders, however a mail client quotes or re-wraps it.
+
+An order starts its line with a verb. So each verb in a letter, players' own words
+included, is tied to the word before it by a no-break space, where no line can begin.
+"""
+
+import re
+from collections.abc import Iterable
+
+from pbem.engine.grammar import Grammar
+from pbem.engine.language import REQUESTS, tidy
+from pbem.engine.report import Block, Example, Items, Paragraph, Section
+
+TIE = "\N{NO-BREAK SPACE}"
+# Stands before a verb that has no word before it.
+PROP = "~"
+
+
+class Guard:
+    def __init__(self, grammar: Grammar) -> None:
+        self._openers = {"if", *REQUESTS, *(word for verb in grammar.verbs for word in verb.words)}
+
+    def _opens(self, words: str) -> bool:
+        first = re.match(r"\W*(\w+)", tidy(words).lower())
+        return bool(first and first[1] in self._openers)
+
+    def _tied(self, text: str) -> list[str]:
+        chunks: list[str] = []
+        for word in reversed(text.split()):
+            if chunks and self._opens(chunks[-1]):
+                chunks[-1] = word + TIE + chunks[-1]
+            else:
+                chunks.append(word)
+        return chunks[::-1]
+
+    def text(self, text: str) -> str:
+        tied = " ".join(self._tied(text))
+        return PROP + TIE + tied if self._opens(tied) else tied
+
+    def _block(self, block: Block) -> Block:
+        match block:
+            case Paragraph(text):
+                return Paragraph(self.text(text))
+            case Items(lines):
+                return Items([self.text(line) for line in lines])
+            case Example(order, note):
+                # Both already follow something: the guard, and a bracket.
+                return Example(" ".join(self._tied(order)), " ".join(self._tied(note)))
+        return block
+
+    def sections(self, sections: Iterable[Section]) -> list[Section]:
+        return [Section(self.text(s.title), [self._block(block) for block in s.blocks]) for s in sections]

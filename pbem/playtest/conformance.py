@@ -1,0 +1,174 @@
+"""The promises that every ruleset must keep, checked on one game of seeded random play."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from msgspec import structs
+
+from pbem.engine.desk import as_lines
+from pbem.engine.dice import Stream
+from pbem.engine.language import read
+from pbem.engine.orders import End, Refused, Resign
+from pbem.engine.records import Order, Seat, working_copy
+from pbem.engine.report import Example, as_text
+from pbem.engine.run import decide
+from pbem.history import briefing
+from pbem.history.events import MovePlayed
+from pbem.history.formats import format_of, plain
+from pbem.history.game import Game, replay
+from pbem.history.referee import Change
+from pbem.playtest.match import Match
+
+
+class Nonconformity(AssertionError):
+    pass
+
+
+@dataclass
+class Tally:
+    """How much a run exercised, so that a caller can tell it was not idle."""
+
+    moves: int = 0
+    refusals: int = 0
+    scrambles: int = 0
+    examples: int = 0
+
+
+def check_conformance(ruleset: str, seats: int, seed: int, options: Mapping[str, Any] | None = None) -> Tally:
+    """Play an installed ruleset to its end at random. Raises AssertionError, with the seed, at a broken promise."""
+    match = Match(format_of(ruleset), seats, seed, options or {})
+    suite = _Suite(match, Random(seed))
+    try:
+        while match.asked:
+            suite.move()
+        suite.finish()
+    except Exception as error:
+        error.add_note(f"{ruleset}, {seats} seats, seed {seed}, position {match.game.position}")
+        raise
+    return suite.tally
+
+
+def _require(promise: bool, words: str) -> None:
+    if not promise:
+        raise Nonconformity(words)
+
+
+class _Suite:
+    def __init__(self, match: Match, random: Random) -> None:
+        self.match, self.random, self.tally = match, random, Tally()
+        self.rules = match.game.play.ruleset
+        # A second copy of the game that knows only the stored bytes.
+        self.reloaded = replay(match.links)
+
+    def move(self) -> None:
+        game, seat = self.match.game, self.random.choice(self.match.asked)
+        orders = list(self.rules.random_orders(game.desk(seat), self.random))
+        if self.random.random() < 0.005:
+            seat, orders = self.random.choice(self._playing(game)), [Resign()]
+        self._orders_read_back(game, orders)
+        self._examples_are_legal(game, seat)
+        for watcher in {seat, self.random.choice(self._playing(game))}:
+            self._nothing_leaks(game, watcher, orders)
+        orders = self._legal_part(game, seat, orders)
+        change = self.match.play(seat, orders)
+        self._rerun_agrees(change)
+        self._facts_tell_no_more_than_views(game, change)
+        self.reloaded = self.reloaded.advanced(change.links)
+        _require(self.reloaded == change.game, "the reloaded game differs from the live one")
+        self.tally.moves += 1
+
+    def finish(self) -> None:
+        game = self.match.game
+        _require(game.status == "finished", "nobody is asked anything, yet the game has not ended")
+        _require(replay(self.match.links) == game, "the game replayed from its start differs from the live one")
+        _require(self.tally.scrambles > 0, "scramble never changed anything, so leaks went unchecked")
+        for link in self.match.links:
+            game.format.check("event", json.loads(link.body))
+        for seat in (None, *game.play.setup.seats):
+            game.format.check("view", plain(game.desk(seat).view))
+            as_text(briefing.report(game, seat, []))
+
+    def _playing(self, game: Game) -> list[Seat]:
+        return [seat for seat in game.play.setup.seats if seat not in game.play.pending.out]
+
+    def _legal_part(self, game: Game, seat: Seat, orders: list[Order]) -> list[Order]:
+        while orders:
+            try:
+                game.desk(seat).check(as_lines(orders))
+            except Refused as refused:
+                self.tally.refusals += 1
+                del orders[refused.problems[0].line - 1]
+            else:
+                return orders
+        return [End()]
+
+    def _orders_read_back(self, game: Game, orders: Sequence[Order]) -> None:
+        for order in orders:
+            _require(game.grammar.reads(str(order)) == order, f'"{order}" does not read back as the same order')
+            _require(game.format.order(plain(order)) == order, f'"{order}" does not survive as JSON')
+
+    def _examples_are_legal(self, game: Game, seat: Seat) -> None:
+        desk = game.desk(seat)
+        for block in (block for section in self.rules.report(desk) for block in section.blocks):
+            if isinstance(block, Example):
+                reading = read(game.grammar, [block.order])
+                legal = not reading.problems and desk.allows(*(line.order for line in reading.lines))
+                _require(legal, f'the report suggests "{block.order}", which is refused')
+                self.tally.examples += 1
+
+    def _scrambled(self, game: Game, seat: Seat) -> Game:
+        state, pending = working_copy(game.play.state), game.play.pending
+        self.rules.scramble(state, seat, self.random)
+        self.tally.scrambles += state != game.play.state
+        return replace(game, play=replace(game.play, state=state, pending=pending))
+
+    def _nothing_leaks(self, game: Game, seat: Seat, orders: Sequence[Order]) -> None:
+        other = self._scrambled(game, seat)
+        pending = other.play.pending
+        # The engine's own secrets: other seats' waiting orders, and who else was asked for a response.
+        queue = tuple(q if q.seat == seat else structs.replace(q, text="end", order=End()) for q in pending.queue)
+        prompts = tuple(p for p in pending.prompts if p.question.seat == seat or p.question.pace == "turn")
+        other = replace(other, play=replace(other.play, pending=structs.replace(pending, queue=queue, prompts=prompts)))
+        for what, one, two in zip(
+            _SHOWN, self._shown(game, seat, orders), self._shown(other, seat, orders), strict=True
+        ):
+            _require(one == two, f"the {what} of seat {seat} depends on what it cannot see")
+
+    def _shown(self, game: Game, seat: Seat, orders: Sequence[Order]) -> list[Any]:
+        desk = game.desk(seat)
+        checked: Any
+        try:
+            checked = desk.check(as_lines(orders))
+        except Refused as refused:
+            checked = refused.problems
+        hint = self.rules.bot(desk) if desk.question else []
+        _require(not hint or desk.allows(*hint), f"the bot's orders are refused: {'; '.join(map(str, hint))}")
+        return [desk.view, as_text(briefing.report(game, seat, [])), checked, hint]
+
+    def _decide_again(self, game: Game, change: Change) -> Any:
+        move = change.events[0]
+        assert isinstance(move, MovePlayed)
+        dice = Stream(self.match.seed, change.game.table.entropy.values(), game.table.streams + 1)
+        return move, decide(game.play, move.seat, move.lines, dice, move.position)
+
+    def _rerun_agrees(self, change: Change) -> None:
+        move, again = self._decide_again(self.reloaded, change)
+        same = (again.facts, again.rolls) == (move.outcome.facts, move.outcome.rolls)
+        _require(same and again.play.pending == move.outcome.pending, "the same orders and dice gave other facts")
+
+    def _facts_tell_no_more_than_views(self, game: Game, change: Change) -> None:
+        """Where a move leaves its sender the same view in two worlds, it must have told them the same facts."""
+        first = change.events[0]
+        assert isinstance(first, MovePlayed)
+        seat = first.seat
+        move, there = self._decide_again(self._scrambled(game, seat), change)
+        ended = change.game.play.pending.ending or there.play.pending.ending
+        if not ended and self.rules.view(there.play.state, seat) == change.game.desk(seat).view:
+            told = [[t.fact for t in facts if t.reaches(seat)] for facts in (move.outcome.facts, there.facts)]
+            _require(told[0] == told[1], f"a fact tells seat {seat} something that its view hides")
+
+
+_SHOWN = ("view", "report", "errors or dry run", "hint")

@@ -1,0 +1,43 @@
+"""A real game, with its events checked and chained, that lives in memory and is the same for the same seed."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from pbem.engine.desk import as_lines
+from pbem.engine.records import Order, Seat
+from pbem.history import referee
+from pbem.history.events import Timing
+from pbem.history.formats import Format
+from pbem.history.referee import Submission
+
+NOW = datetime(2000, 1, 1, tzinfo=UTC)
+# A game this long is not going to end.
+MAX_MOVES = 20_000
+
+
+def seat_names(count: int) -> list[str]:
+    return [f"Bot {number + 1}" for number in range(count)]
+
+
+class Match:
+    def __init__(self, format: Format, seats: int, seed: object, options: Mapping[str, Any]) -> None:
+        self.seed = hashlib.sha256(str(seed).encode()).digest()
+        chosen = format.options(dict(options))
+        change = referee.create(format, "playtest", seat_names(seats), range(seats), chosen, Timing(), self.seed, NOW)
+        self.game, self.links = change.game, list(change.links)
+        self.moves = 0
+
+    @property
+    def asked(self) -> list[Seat]:
+        return [prompt.question.seat for prompt in self.game.play.pending.prompts]
+
+    def play(self, seat: Seat, orders: Sequence[Order]) -> referee.Change:
+        if self.moves == MAX_MOVES:
+            raise RuntimeError(f"the game has not ended after {MAX_MOVES} moves")
+        change = referee.play(self.game, self.seed, Submission(seat, "bot", as_lines(orders), f"seat {seat}"), NOW)
+        self.game = change.game
+        self.links += change.links
+        self.moves += 1
+        return change

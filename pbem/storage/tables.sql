@@ -1,0 +1,31 @@
+CREATE TABLE IF NOT EXISTS games (
+    id TEXT PRIMARY KEY, ruleset TEXT NOT NULL, seed BLOB NOT NULL, created REAL NOT NULL,
+    status TEXT NOT NULL, position INTEGER NOT NULL, due REAL
+);
+CREATE INDEX IF NOT EXISTS games_due ON games (due) WHERE due IS NOT NULL;
+CREATE TABLE IF NOT EXISTS seats (
+    game TEXT NOT NULL, seat INTEGER NOT NULL, email TEXT, key BLOB NOT NULL, told INTEGER NOT NULL,
+    PRIMARY KEY (game, seat)
+);
+CREATE TABLE IF NOT EXISTS notices (
+    game TEXT NOT NULL, seat INTEGER NOT NULL, receipt BLOB, id INTEGER PRIMARY KEY AUTOINCREMENT
+);
+CREATE TABLE IF NOT EXISTS alerts (subject TEXT NOT NULL, text TEXT NOT NULL, id INTEGER PRIMARY KEY AUTOINCREMENT);
+CREATE TABLE IF NOT EXISTS letters (
+    recipient TEXT NOT NULL, raw BLOB NOT NULL, attempts INTEGER NOT NULL, next_try REAL, error TEXT NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT
+);
+CREATE INDEX IF NOT EXISTS letters_recipient ON letters (recipient, id);
+CREATE TABLE IF NOT EXISTS inbox (
+    received REAL NOT NULL, sender TEXT NOT NULL, recipients TEXT NOT NULL, raw BLOB NOT NULL,
+    id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL DEFAULT 'new', answered TEXT
+);
+CREATE INDEX IF NOT EXISTS inbox_state ON inbox (state, id);
+CREATE INDEX IF NOT EXISTS inbox_answered ON inbox (answered, received) WHERE answered IS NOT NULL;
+CREATE TABLE IF NOT EXISTS handled (key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, answer BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS held (
+    game TEXT NOT NULL, seat INTEGER NOT NULL, prompt TEXT, door TEXT NOT NULL, lines BLOB NOT NULL,
+    entropy TEXT NOT NULL, error TEXT NOT NULL,
+    PRIMARY KEY (game, seat)
+);
+PRAGMA user_version = 1

@@ -1,0 +1,74 @@
+"""The aiohttp application."""
+
+import asyncio
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from pbem.campaign.bell import Bell, rung
+from pbem.campaign.campaign import Campaign
+from pbem.web import openapi
+from pbem.web.calls import Call
+from pbem.web.problems import ApiError, as_problems
+from pbem.web.routes import LONGEST_WAIT, ROUTES, Route
+
+MAX_BODY_BYTES = 256_000
+
+
+def _json(value: object, status: int = 200) -> web.Response:
+    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+    return web.Response(
+        body=msgspec.json.encode(value), status=status, content_type="application/json", headers=headers
+    )
+
+
+def application(campaign: Campaign, operator_token: str, bell: Bell) -> web.Application:
+    def serving(route: Route) -> Handler:
+        async def handle(request: web.Request) -> web.Response:
+            # A misspelt `dry_run` must not play the orders.
+            if unknown := sorted(set(request.query) - set(route.query)):
+                known = ", ".join(route.query) or "none"
+                raise ApiError(400, "bad_query", f'There is no parameter "{unknown[0][:40]}". This route has: {known}.')
+            call = Call(campaign, operator_token, request, await request.read())
+            if "wait" in route.query:
+                await _long_poll(call, bell)
+            return _json(await asyncio.to_thread(route.handler, call), route.status)
+
+        return handle
+
+    async def index(request: web.Request) -> web.Response:
+        return _json({"service": "pbem", "api": openapi.PREFIX, "openapi": "/openapi.json"})
+
+    async def health(request: web.Request) -> web.Response:
+        await asyncio.to_thread(campaign.store.games, None, 1)
+        return _json({"status": "ok"})
+
+    async def document(request: web.Request) -> web.Response:
+        return _json(await asyncio.to_thread(openapi.document))
+
+    async def schema(request: web.Request) -> web.Response:
+        path, schemas = request.match_info["path"], await asyncio.to_thread(openapi.all_schemas)
+        if path and path not in schemas:
+            raise ApiError(404, "no_such_schema", "There is no such schema. /schemas/ lists them.")
+        return _json(schemas[path] if path else {"schemas": sorted(schemas)})
+
+    app = web.Application(middlewares=[as_problems], client_max_size=MAX_BODY_BYTES)
+    app.add_routes(web.route(route.method, openapi.PREFIX + route.path, serving(route)) for route in ROUTES)
+    beside = {"/": index, "/healthz": health, "/openapi.json": document, "/schemas/{path:.*}": schema}
+    app.add_routes(web.get(path, handler) for path, handler in beside.items())
+    return app
+
+
+async def _long_poll(call: Call, bell: Bell) -> None:
+    after, wait = call.number("after"), call.number("wait")
+    if after is None or not wait:
+        return
+    await asyncio.to_thread(call.viewer)
+    clock = asyncio.get_running_loop().time
+    until = clock() + min(wait, LONGEST_WAIT)
+    with bell.listening(call.game_id) as event:
+        while (await asyncio.to_thread(call.campaign.row, call.game_id)).position <= after:
+            if clock() >= until or bell.closing:
+                return
+            await rung(event, until - clock())

@@ -1,0 +1,61 @@
+"""Every failure leaves as an RFC 9457 problem document."""
+
+import logging
+from http import HTTPStatus
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from pbem.campaign.campaign import NoSuchGame
+from pbem.campaign.creation import BadGame
+from pbem.campaign.once import KeyReused
+from pbem.engine.orders import Problem
+from pbem.history.formats import UnknownRuleset
+from pbem.storage import StorageError
+from pbem.web.bodies import ProblemDocument
+
+log = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+_KNOWN: dict[type[Exception], tuple[int, str]] = {
+    NoSuchGame: (404, "no_such_game"),
+    UnknownRuleset: (404, "no_such_ruleset"),
+    BadGame: (422, "bad_game"),
+    KeyReused: (422, "key_reused"),
+}
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, code: str, detail: str, errors: tuple[Problem, ...] = ()) -> None:
+        super().__init__(detail)
+        detail = detail.encode(errors="replace").decode()
+        self.document = ProblemDocument("about:blank", HTTPStatus(status).phrase, status, code, detail, errors)
+
+
+@web.middleware
+async def as_problems(request: web.Request, handler: Handler) -> web.StreamResponse:
+    headers = {}
+    try:
+        return await handler(request)
+    except ApiError as error:
+        problem = error
+    except web.HTTPException as error:
+        headers = {"Allow": error.headers["Allow"]} if "Allow" in error.headers else {}
+        details = {404: "There is no such route. /openapi.json lists them.", 405: "This route takes another method."}
+        problem = ApiError(
+            error.status, HTTPStatus(error.status).name.lower(), details.get(error.status) or error.text or ""
+        )
+    except StorageError:
+        log.exception("The database failed.")
+        problem = ApiError(503, "storage", "The database failed. Send the same request again later.")
+    except Exception as error:
+        if known := _KNOWN.get(type(error)):
+            problem = ApiError(*known, str(error))
+        else:
+            log.exception("A request failed.")
+            problem = ApiError(500, "fault", "A fault in the server stopped this request. The operator's log has it.")
+    if problem.document.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    body = msgspec.json.encode(problem.document)
+    return web.Response(body=body, status=problem.document.status, content_type=MEDIA_TYPE, headers=headers)
