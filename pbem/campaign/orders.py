@@ -183,6 +183,8 @@ def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, s
     if request.mail and request.mail.unreadable:
         return "refused", f"Your mail could not be read, so nothing was done. {request.mail.unreadable}"
     if not reading.lines and not reading.problems:
+        if game.status == "finished":
+            return "answered", "The game is over. For another, ask whoever runs this server."
         nothing = 'No orders were found in your message, so nothing was done. Write "help" for a list of them.'
         return None if reading.requests else ("refused", nothing)
     if game.status == "finished":
@@ -218,11 +220,11 @@ def _other_problems(game: Game, seat: Seat, lines: Sequence[Line]) -> list[Probl
 def _foresee(game: Game, seat: Seat, lines: Sequence[Line], base: Receipt) -> Receipt:
     dry_run = game.desk(seat).check(lines)
     blocks = game.play.ruleset.narrate(game.play.setup, seat, dry_run.facts)
-    unsure = "It lies beyond a roll or a secret, so only its names were checked."
+    unsure = "It depends on dice or on what others do, so only its names were checked."
     return replace(
         base,
         status="checked",
-        reason="Your orders were only checked, not played. No fault was found, and this much can be foreseen:",
+        reason="Your orders were only checked, not played.",
         results=tuple(replace(r, note=unsure) if r.outcome == "waiting" else r for r in dry_run.results),
         story=tuple(line for block in blocks if isinstance(block, Items) for line in block.lines),
     )

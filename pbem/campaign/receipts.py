@@ -12,6 +12,8 @@ from pbem.history.game import Game
 
 Status = Literal["accepted", "checked", "answered", "refused", "outdated", "wrong_seat", "over", "held"]
 
+_FORESEEN = {"done": "Would work", "skipped": "Would be skipped", "waiting": "Cannot be foreseen"}
+
 
 class Receipt(Shape, frozen=True):
     """Only `accepted` means that the game moved. `reason` says why it did not."""
@@ -36,7 +38,8 @@ def verdict(receipt: Receipt) -> list[Section]:
     blocks: list[Block] = [Paragraph(receipt.reason)] if receipt.reason else []
     blocks += briefing.refusal(receipt.problems)
     if receipt.status == "checked":
-        blocks += [*briefing.receipt(receipt.results), *([Items(receipt.story)] if receipt.story else [])]
+        blocks += briefing.receipt(receipt.results, _FORESEEN)
+        blocks += [Paragraph("The report would then say:"), Items(receipt.story)] if receipt.story else []
     return [Section("", blocks)]
 
 
@@ -57,12 +60,21 @@ def answers(game: Game, seat: Seat, requests: tuple[str, ...]) -> list[Section]:
 
 def hint(game: Game, seat: Seat) -> str:
     desk = game.desk(seat)
-    return "\n".join(map(str, game.play.ruleset.bot(desk))) if desk.question else ""
+    if not desk.question:
+        return ""
+    orders = list(game.play.ruleset.bot(desk))
+    # In the word that the question itself offers: "pass" or "ready" rather than "end".
+    return (
+        desk.question.default if orders == [game.grammar.parse(desk.question.default)] else "\n".join(map(str, orders))
+    )
 
 
 def _help(game: Game) -> Section:
     grammar = game.grammar
-    forms = [f'Form "{verb.usage}": {verb.summary}' for verb in grammar.verbs]
+    forms = [
+        f'Form "{verb.usage}": {verb.summary}' + (f" (also {'/'.join(verb.words[1:])})" if verb.words[1:] else "")
+        for verb in grammar.verbs
+    ]
     if grammar.condition:
         forms.append(f'Form "if CONDITION then ORDER else ORDER": a condition is one of {grammar.condition_usage}.')
     opening = (
@@ -70,4 +82,4 @@ def _help(game: Game) -> Section:
         "If one line is wrong, none is carried out, and you are told why."
     )
     services = [f'Word "{word}": {summary}' for word, summary in REQUESTS.items()]
-    return Section("Help", [Paragraph(opening), Items(forms), Items(services)])
+    return Section("All the orders", [Paragraph(opening), Items(forms), Items(services)])

@@ -46,6 +46,8 @@ class Grammar:
     phases: Sequence[str] = ()
     # Ways to reword a text that is no order, tried only to suggest one.
     rewordings: Callable[[str], Iterator[str]] | None = None
+    # The orders that one text stands for, as "summon Archer and Blob" stands for two.
+    expand: Callable[[str], Sequence[str]] = lambda text: [text]
 
     @property
     def verbs(self) -> list[Verb]:
@@ -59,7 +61,7 @@ class Grammar:
         """Whether the text opens as an order does, whatever comes after."""
         if qualified := self._qualified(text):
             text = qualified[1]
-        if branches := re.match(r"if .+? then (.+)", text, re.I):
+        if branches := re.match(r"if .+?(?: then|,(?! then)) (.+)", text, re.I):
             text = branches[1]
         return _verb_of(text)[0] in self._by_word
 
@@ -79,13 +81,13 @@ class Grammar:
 
     def _qualified(self, text: str) -> tuple[str, str] | None:
         found = re.fullmatch(r"(?:(?:in|during) (?:the )?)?(\w+)(?: phase)? ?: ?(.+)", text, re.I)
-        return (found[1].lower(), found[2]) if found and found[1].lower() in self.phases else None
+        if not found or (phase := found[1].lower()) not in self.phases:
+            return None
+        # A phase may be named like a verb, as in "discard: Archer".
+        return (phase, found[2]) if phase not in self._by_word or self.starts_order(found[2]) else None
 
     def _parse(self, text: str) -> Order:
         qualified = self._qualified(text)
-        if qualified and qualified[0] in self._by_word and not self.starts_order(qualified[1]):
-            # A phase named like a verb: "discard: Archer".
-            qualified = None
         order: Order = During(qualified[0], self._branching(qualified[1])) if qualified else self._branching(text)
         if isinstance(order, During | If) and (fixed := [o for o in plain_orders(order) if o.anytime]):
             raise UnreadableOrder("unconditional", f'"{fixed[0]}" acts at once, so it must stand alone.', fixed[0])
@@ -96,7 +98,7 @@ class Grammar:
             return self._plain(text)
         if not self.condition:
             raise UnreadableOrder("no_conditions", "This game has no conditional orders.")
-        found = re.fullmatch(r"if (.+?),? then (.+?)(?:,? (?:else|otherwise) (.+))?", text, re.I)
+        found = re.fullmatch(r"if (.+?)(?:,? then|,) (.+?)(?:,? (?:else|otherwise) (.+))?", text, re.I)
         if not found:
             raise UnreadableOrder("usage", 'The form is "if CONDITION then ORDER", with "else ORDER" if you like.')
         condition = self.condition(found[1])
@@ -108,8 +110,7 @@ class Grammar:
         word, rest = _verb_of(text)
         verb = self._by_word.get(word)
         if verb is None:
-            known = ", ".join(f'"{verb.words[0]}"' for verb in self.verbs)
-            raise UnreadableOrder("unknown_verb", f"An order starts with its verb, one of {known}.")
+            raise UnreadableOrder("unknown_verb", 'An order starts with its verb. The word "help" gets you the list.')
         order = verb.read(rest)
         if order is None:
             raise UnreadableOrder("usage", f'The form is "{verb.usage}".')
@@ -129,6 +130,8 @@ class Grammar:
             words = text.split()
             # "I will summon Archer". One word is too little to go on: "all done" is chat.
             yield from (" ".join(words[start:]) for start in range(1, min(5, len(words) - 1)))
+            if own := re.match(r"I(?:'m| am|'ll| will)? (\w+)(?:[.,!]|$)", text, re.I):
+                yield own[1]
 
     def _respelled(self, text: str) -> Order | None:
         for _ in range(3):
@@ -138,8 +141,8 @@ class Grammar:
                 if not error.nearest:
                     break
                 text = text.replace(error.typed, error.nearest, 1)
-            except UnreadableOrder:
-                break
+            except UnreadableOrder as error:
+                return error.suggestion if isinstance(error.suggestion, Order) else None
         return None
 
 

@@ -26,6 +26,12 @@ REQUESTS = {
     "hold": "Stop reading here and keep the turn open.",
 }
 
+# Words that open a wish to do something, though they are nobody's verbs.
+_ACTION = re.compile(
+    r"(?:I(?:'ll| will|'d like to| want to)? |let's )?"
+    r"(?:advance|bring|charge|choose|drop|kill|march|pick|place|put|retreat|run|send|take|teleport|use)\b",
+    re.I,
+)
 _PLAIN = str.maketrans("‘’‚`´“”„«»‐‑‒–—−", "'''''\"\"\"\"\"------")
 
 
@@ -48,6 +54,7 @@ def tidy(text: str) -> str:
 
 def _bare(text: str) -> str:
     text = text.strip(" *_").rstrip(".!… ")
+    text = re.sub(r"^(?:(?:please|then|and|now|also|first|next|finally),? )+|,? please$", "", text, flags=re.I)
     return text[1:-1].rstrip(".! ") if re.fullmatch(r'"[^"]+"', text) else text
 
 
@@ -59,33 +66,42 @@ def read(grammar: Grammar, source: Iterable[str], *, chat: bool = False) -> Read
     """Read every line. Without `chat`, whatever is not an order is a problem."""
     reading = Reading()
     stopped_by = None
-    doubtful: list[Problem] = []
+    passed_over: list[tuple[Problem, str]] = []
     for number, text, leads in _parts(grammar, source):
         if stopped_by:
-            if (late := grammar.reads(text)) and late != End():
+            if grammar.reads(text) not in (None, End()) or grammar.mentions(text):
                 reading.unread.append((echo(text), f'It came after "{stopped_by}".'))
-        elif text.lower().rstrip(":?") in REQUESTS:
-            reading.requests.append(text.lower().rstrip(":?"))
-            stopped_by = "hold" if reading.requests[-1] == "hold" else None
+        elif (request := text.lower().rstrip(":?")) in REQUESTS:
+            reading.requests.append(request)
+            stopped_by = "hold" if request == "hold" else None
         else:
             try:
                 reading.lines.append(_line(grammar, number, text, leads or not chat))
                 stopped_by = text if reading.lines[-1].order == End() else None
             except UnreadableOrder as error:
-                problem = error.problem(number, echo(text))
                 if not chat or _near_miss(grammar, text, error):
-                    reading.problems.append(problem)
-                elif problem.suggestion:
-                    doubtful.append(problem)
-                elif grammar.mentions(text) or grammar.starts_order(text):
-                    reading.unread.append((echo(text), "It was taken for chat."))
+                    reading.problems.append(error.problem(number, echo(text)))
+                else:
+                    passed_over.append((error.problem(number, echo(text)), text))
         if len(reading.lines) + len(reading.problems) > MAX_ORDERS:
             reading.problems.append(Problem(number, echo(text), "too_many", f"The limit is {MAX_ORDERS} orders."))
             break
-    # "Ned" under some orders is a signature; with no orders, it may be a slip for "end".
-    if not reading.lines and not reading.requests:
-        reading.problems += doubtful
+    for problem, text in passed_over:
+        _weigh(grammar, reading, problem, text)
     return reading
+
+
+def _weigh(grammar: Grammar, reading: Reading, problem: Problem, text: str) -> None:
+    """Greetings come before the orders and signatures after, so where a line stands says what it is."""
+    acts, mentions = grammar.starts_order(text) or bool(_ACTION.match(text)), grammar.mentions(text)
+    before_an_order = any(line.line >= problem.line for line in reading.lines)
+    after_an_order = any(line.line <= problem.line for line in reading.lines)
+    # "Ned" under some orders is a signature; with no orders, it may be a slip for "end".
+    slip = problem.suggestion and not reading.lines and not reading.requests
+    if slip or (acts and (mentions or before_an_order)) or (mentions and before_an_order and after_an_order):
+        reading.problems.append(problem)
+    elif acts or mentions:
+        reading.unread.append((problem.text, "It does not read as one, and no other player sees it."))
 
 
 def _line(grammar: Grammar, number: int, text: str, leads: bool) -> Line:
@@ -103,23 +119,23 @@ def _parts(grammar: Grammar, source: Iterable[str]) -> Iterator[tuple[int, str, 
     """Each would-be order with its line number, and whether its line opens as an order does."""
     for number, line in _joined(grammar, source):
         parts = [order for part in map(_bare, line.split(";")) if part for order in _run_on(grammar, part)]
-        leads = bool(parts) and (grammar.starts_order(parts[0]) or parts[0].lower() in REQUESTS)
+        leads = bool(parts) and (grammar.starts_order(parts[0]) or parts[0].lower().rstrip(":") in REQUESTS)
         for part in parts:
             yield number, part, leads
 
 
 def _run_on(grammar: Grammar, text: str) -> list[str]:
-    """Part "summon Archer, then move Archer to c9 and end", but only if every part is an order."""
+    """Part "summon Archer, then move it to c9. End turn. Thanks" before each verb and after each sentence."""
     if len(text) > MAX_ORDER_LENGTH or not grammar.starts_order(text) or grammar.reads(text):
         return [text]
-    first, *others = re.split(r"((?:[,.] | (?=and |then ))(?:and )?(?:then )?)", text, flags=re.I)
+    first, *others = re.split(r"((?:[,.!] | (?=and |then ))(?:and )?(?:then )?)", text, flags=re.I)
     parts = [first]
     for joint, words in zip(others[::2], others[1::2], strict=True):
-        if grammar.starts_order(words):
+        if joint[0] in ".!" or (grammar.starts_order(words) and not parts[-1].lower().startswith("if ")):
             parts.append(words)
         else:
             parts[-1] += joint + words
-    return parts if all(map(grammar.reads, parts)) else [text]
+    return [order for part in map(_bare, parts) for order in ([part] if grammar.reads(part) else grammar.expand(part))]
 
 
 def _joined(grammar: Grammar, source: Iterable[str]) -> Iterator[tuple[int, str]]:

@@ -20,7 +20,13 @@ class Names:
         self._names = {squashed(alias): name for name, others in aliases.items() for alias in (name, *others)}
 
     def get(self, typed: str) -> str | None:
-        return self._names.get(squashed(typed))
+        key = squashed(typed)
+        return self._names.get(key) or self._names.get(key.removesuffix("s"))
+
+    def fragment(self, typed: str) -> str | None:
+        """A word of a longer name, such as "knight", for the rules to match against what is at hand."""
+        words = {word.lower() for name in self._names.values() for word in re.findall(r"[A-Za-z]{3,}", name)}
+        return typed.title() if typed.lower() in words - {"the", "from"} else None
 
     def find(self, typed: str) -> str:
         if name := self.get(typed):

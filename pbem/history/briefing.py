@@ -1,16 +1,17 @@
 """A seat's report: where the game stands, what became of its orders, what happened, and the position."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from pbem.engine.orders import Problem
-from pbem.engine.pending import Result
+from pbem.engine.pending import Result, result_of
 from pbem.engine.records import Seat
 from pbem.engine.report import Block, Example, Items, Paragraph, Section, counted, listed
 from pbem.history.game import Game
 from pbem.history.seen import SeenEvent
 
 MISSES_ALLOWED = 3
+_LABELS = {"done": "Carried out", "skipped": "Skipped", "waiting": "Waiting"}
 
 
 def when(moment: datetime) -> str:
@@ -33,7 +34,7 @@ def headline(game: Game, seat: Seat | None) -> str:
         return prompt.question.text
     if seat in pending.out:
         return "You are out of the game."
-    return f"Waiting for {listed(waiting_for(game)) or 'an answer'}."
+    return f"Waiting for {listed(waiting_for(game)) or 'another player to answer'}."
 
 
 def standing(game: Game, seat: Seat | None) -> Section:
@@ -49,17 +50,21 @@ def standing(game: Game, seat: Seat | None) -> Section:
         if misses := game.table.misses.get(prompt.question.seat):
             sentences.append(f"You have missed {counted(misses, 'turn')}; {MISSES_ALLOWED} in a row lose the game.")
     elif seat is not None and seat not in game.play.pending.out:
-        sentences.append("Nothing is needed from you now.")
+        if any(queued.seat == seat for queued in game.play.pending.queue):
+            sentences.append("Your waiting orders will then run by themselves.")
+        sentences.append("Nothing is needed from you until the next letter.")
     return Section("", [Paragraph(" ".join(sentences))])
 
 
-def latest_results(seen: Iterable[SeenEvent]) -> list[Result]:
-    latest = {(result.move, result.index): result for event in seen for result in event.results}
+def _latest_results(game: Game, seat: Seat | None, seen: Iterable[SeenEvent]) -> list[Result]:
+    """What is new of the seat's orders, and those that still wait, however old."""
+    waiting = [result_of(queued, "waiting") for queued in game.play.pending.queue if queued.seat == seat]
+    latest = {(r.move, r.index): r for r in (*(r for event in seen for r in event.results), *waiting)}
     return [latest[key] for key in sorted(latest)]
 
 
-def receipt(results: Iterable[Result]) -> list[Block]:
-    lines = [f'{result.outcome.title()}: "{result.text}". {result.note}'.strip() for result in results]
+def receipt(results: Iterable[Result], labels: Mapping[str, str] = _LABELS) -> list[Block]:
+    lines = [f'{labels[result.outcome]}: "{result.text}". {result.note}'.strip() for result in results]
     return [Items(lines)] if lines else []
 
 
@@ -75,7 +80,7 @@ def news(game: Game, seat: Seat | None, seen: Sequence[SeenEvent]) -> list[Secti
     late = [event for event in seen if event.door == "deadline"]
     missed = [_missed(game, event.seat, seat) for event in late if event.seat is not None]
     story = game.play.ruleset.narrate(game.play.setup, seat, [fact for event in seen for fact in event.facts])
-    orders = receipt(latest_results(event for event in seen if event not in late))
+    orders = receipt(_latest_results(game, seat, (event for event in seen if event not in late)))
     return [Section("Your orders", orders), Section("What happened", [*missed, *story])]
 
 

@@ -97,7 +97,8 @@ class LetterWriter:
 
 
 def _footer(game: Game, token: str, *, first: bool) -> Section:
-    lines = ['A reply of "help" lists every order, and "hint" shows what the bot would do.']
+    advice = 'A reply of "help" lists every order, and "hint" shows what the bot would do.'
+    lines = [advice] if game.status == "playing" else []
     if first:
         options = msgspec.structs.asdict(game.play.setup.options)
         lines.append(f"Options: {listed(f'{name} {value}' for name, value in options.items())}.")

@@ -24,7 +24,7 @@ from pbem.engine import (
 from pbem.games.warlords import bot, cards, evolve, facts, grammar, narration, orders, report, staging, trials, view
 from pbem.games.warlords.decklist import ready_decks
 from pbem.games.warlords.figures import CardFigures, Data, Options
-from pbem.games.warlords.rules import casting, combat, life, movement, naming, opening, responses, rolls, turn
+from pbem.games.warlords.rules import casting, combat, groups, life, movement, naming, opening, responses, rolls, turn
 from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.state import State
 from pbem.games.warlords.view import View
@@ -47,7 +47,7 @@ class Warlords(Ruleset[State, View]):
         orders=defined_in(Order, orders),
         conditions=defined_in(Condition, orders),
         facts=defined_in(Fact, facts),
-        steps=defined_in(Step, casting, combat, life, movement, opening, responses, rolls, turn),
+        steps=defined_in(Step, casting, combat, groups, life, movement, opening, responses, rolls, turn),
     )
 
     def data(self, options: Options) -> Data:

@@ -77,9 +77,9 @@ def _answering(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     answers = _first_legal(desk, spell_orders(state, seat), "a fast spell takes effect first")
     note = "" if answers else " You have no fast spell you can pay for, but you are asked so that nobody can tell."
     return [
-        Paragraph(f"Answer with a fast spell, or let it happen.{note}"),
+        Paragraph(f"Answer with a fast spell, or do nothing.{note}"),
         *answers,
-        Example("pass", "let it happen"),
+        Example("pass", "the card takes effect"),
         Example("ask never; pass", "and stop being asked"),
     ]
 
@@ -91,12 +91,16 @@ def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     attacks = (orders.Attack(Named.of(enemy), name_for(piece, seat)) for piece in mine for enemy in enemies)
     marches = (orders.Move(Named.of(piece), goal, True) for piece in mine if not piece.is_warlord)
     arrival = "it can walk at once, but this turn it only attacks inside your quadrant"
-    income = "its mind point die is 1d4 at home, 1d6 on neutral ground, 1d8 on g7 or enemy ground"
+    income = "it earns more mind points away from home: 1d6 on neutral ground, 1d8 on g7, against 1d4"
     blocks: list[Block] = [
         Paragraph("Reply with as many orders as you like, one a line. Each piece can walk and attack once."),
         *_first_legal(desk, summons(state, seat), arrival),
         *_first_legal(desk, spell_orders(state, seat)),
-        *_first_legal(desk, attacks if any(not traits(state, p).held_by for p in mine) else (), "it walks into range"),
+        *_first_legal(
+            desk,
+            attacks if any(not traits(state, p).held_by for p in mine) else (),
+            "it walks into range first, if need be",
+        ),
         *_first_legal(desk, marches, 'or "to" a square; the route is found for you'),
         *_first_legal(desk, [orders.Move(Named(WARLORD, side="my"), centre, True)], income),
     ]

@@ -5,13 +5,13 @@ from pbem.games.warlords.board import CENTRE, FILES, Square, quadrant_of, summon
 from pbem.games.warlords.state import Piece, State
 
 KEY = (
-    "A piece shows its colour and its initial; W is a Warlord. "
+    "A piece shows its colour and its initial; @ is a Warlord. "
     "## is a blockade, + a summoning square, . a quadrant, : neutral ground and * the centre."
 )
 
 
 def token(state: State, piece: Piece) -> str:
-    initial = "W" if piece.is_warlord else piece.name.removeprefix("The ")[0].lower()
+    initial = "@" if piece.is_warlord else piece.name.removeprefix("The ")[0].lower()
     return state.players[piece.controller].colour[0] + initial
 
 

@@ -19,6 +19,7 @@ def evolve(state: State, fact: Fact) -> None:
     match fact:
         case facts.PieceStepped():
             _change(state, fact.piece, square=fact.square, moved=fact.moved)
+            state.turn = replace(state.turn, it=fact.piece)
         case facts.PhaseBegan():
             state.turn = replace(state.turn, phase=fact.phase)
         case facts.DiceRolled():
@@ -58,12 +59,14 @@ def evolve(state: State, fact: Fact) -> None:
             state.stack = [casting for casting in state.stack if casting.id != fact.casting]
         case facts.PieceEntered(entered):
             state.pieces[entered.id] = entered
+            state.turn = replace(state.turn, it=entered.id)
             if not entered.is_warlord:
                 state.summoned[entered.name] = state.summoned.get(entered.name, 0) + 1
         case facts.PieceJumped():
             _change(state, fact.piece, square=fact.square, warp=state.pieces[fact.piece].warp and fact.how != "warp")
         case facts.AttackMade():
             _change(state, fact.piece, attacks=fact.attacks)
+            state.turn = state.turn if fact.counter else replace(state.turn, it=fact.piece)
         case facts.LifeChanged():
             _change(state, fact.piece, life=fact.life)
         case facts.ControlChanged():

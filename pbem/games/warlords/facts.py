@@ -117,6 +117,7 @@ class CardCast(Fact, frozen=True):
     casting: Casting
     price: Amount
     against: Seat | None = None
+    answers: Name | None = None
 
 
 class SeatAsked(Fact, frozen=True):

@@ -54,6 +54,7 @@ def grammar(setup: Setup[Options, Data]) -> Grammar:
         condition_usage='"PIECE is dead", "PIECE is alive", "PIECE life <= 3", "mp >= 4"',
         phases=("main", "discard"),
         rewordings=words.rewordings,
+        expand=words.expand,
     )
 
 
@@ -72,12 +73,15 @@ class _Words:
         }
 
     def mentions(self, text: str) -> bool:
-        return bool(re.search(r"(?<![\w./@-])[a-m](1[0-3]|[1-9])\b", text, re.I)) or self.pieces.mentioned_in(text)
+        square = re.search(r"(?<![\w./@-])[a-m](1[0-3]|[1-9])\b", text, re.I)
+        return bool(square) or self.pieces.mentioned_in(text) or self.decks.mentioned_in(text)
 
     def named(self, text: str) -> Named:
         """Letters write "Ben's Archer 2 at f7", so every part of that is understood."""
         if _match(_SQUARE, text):
             return Named(square=_square(text))
+        if _match(r"it|him|them|everyone|everybody|everything|all", text):
+            return orders.IT if len(text) < 5 and text.lower() != "all" else orders.EVERYONE
         found = _match(rf"(?:the )?(.+?)(?: (?:at|on|in) ({_SQUARE}))?", text)
         if not found:
             raise UnreadableOrder("usage", "A piece is named by its card or its square.")
@@ -89,9 +93,15 @@ class _Words:
                 if owned := _match(rf"{re.escape(word)}(?:'s?)?(?: (.+))?", text):
                     side, text = self.sides[word], owned[1] or WARLORD
                     break
+        if not side and (label := _match(r"([rbgy])([a-z@])", text)):
+            side = next(colour for colour in CASTLES if colour[0] == label[1].upper())
+            text = WARLORD if label[2] == "@" else label[2]
+        if side and _match("[a-z]", text):
+            return Named(text.upper(), None, side, square)
         numbered = _match(r"(.+?)(?:[ #-]*([1-9]\d{0,3}))?", text)
         assert numbered
-        return Named(self.pieces.find(numbered[1]), int(numbered[2]) if numbered[2] else None, side, square)
+        name = self.pieces.get(numbered[1]) or self.pieces.fragment(numbered[1]) or self.pieces.find(numbered[1])
+        return Named(name, int(numbered[2]) if numbered[2] else None, side, square)
 
     def play(self, text: str) -> Order | None:
         x = None
@@ -103,6 +113,9 @@ class _Words:
         name, number, target = found.groups()
         if not target and (placed := _match(rf"(.+) ({_SQUARE})", text)) and self.cards.get(placed[1]):
             name, number, target = placed[1], None, placed[2]
+        part = None if self.cards.get(name) or number else self.cards.fragment(re.sub("(?i)^(an?|the) ", "", name))
+        if part and (not target or _match(_SQUARE, target)):
+            return orders.Summon(part, _square(target) if target else None)
         card = self.data.by_name[self.cards.find(name)]
         if card.type == "spell":
             return orders.Cast(card.name, self.named(target) if target else None, int(number) if number else x)
@@ -112,7 +125,9 @@ class _Words:
         return orders.Summon(card.name, _square(target) if target else None)
 
     def move(self, text: str) -> Order | None:
-        found = _match(rf"(?:(.+?) )??(?:from ({_SQUARE}) )?(to|towards?|next to|->) (.+)", text)
+        found = _match(
+            rf"(?:(.+?) )??(?:from ({_SQUARE}) )?(?:up |down |back |over |across )?(to|towards?|next to|->) (.+)", text
+        )
         found = found or _match(rf"(.+?)()[ -]()({_SQUARE})", text)
         if not found:
             return None
@@ -136,7 +151,7 @@ class _Words:
 
     def deck(self, text: str) -> Order | None:
         if not re.search(r"[\d,]", text):
-            return orders.ChooseDeck(self.decks.find(text)) if text else None
+            return orders.ChooseDeck(self.decks.find(re.sub("(?i) deck$", "", text))) if text else None
         return orders.BuildDeck(read_copies(text.split(","), self.cards))
 
     def block(self, text: str) -> Order | None:
@@ -167,5 +182,13 @@ class _Words:
                 yield f"cast {spell} on {found[2]}"
         if card := self.cards.get(text):
             yield f"cast {card}"
-        if deck := self.decks.get(text):
-            yield f"deck {deck}"
+        yield from (f"deck {deck}" for word in text.split() if (deck := self.decks.get(word)))
+
+    def expand(self, text: str) -> list[str]:
+        if found := _match(r"(summon) (?:([2-4]) ?x? (.+)|(.+) x ?([2-4]))", text):
+            return [f"summon {found[3] or found[4]}"] * int(found[2] or found[5])
+        if found := _match(r"(summon |discard |(?:attack|shoot|hit) .+ with )(.+)()", text) or _match(
+            r"(move )(.+?)( (?:to|towards?) .+)", text
+        ):
+            return [found[1] + item + found[3] for item in re.split(r",? and |, ", found[2])]
+        return [text]

@@ -133,6 +133,8 @@ class _Story:
         if casting.square:
             self.say(f"{self.who(casting.seat)} summoned {casting.card.name}{price}")
             return
-        target = f" on {self.whose(fact.against, casting.piece or 'card')}" if fact.against is not None else ""
+        target = (
+            f" on {self.whose(fact.against, casting.piece or fact.answers or '')}" if fact.against is not None else ""
+        )
         amount = f" for {casting.x}" if casting.x else ""
         self.say(f"{self.who(casting.seat)} cast {casting.card.name}{target}{amount}{price}")

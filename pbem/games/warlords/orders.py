@@ -13,7 +13,10 @@ Comparison: TypeAlias = Literal["<", "<=", "=", ">=", ">"]
 
 
 class Named(Shape, frozen=True, omit_defaults=True):
-    """A piece, or a card being cast, as a player points it out: "enemy Archer", "Archer 2" or "f7"."""
+    """A piece, or a card being cast, as a player points it out: "enemy Archer", "Archer 2" or "f7".
+
+    A name may be one word of the card's, or its initial as the board shows it. It may also be "it" or "everyone".
+    """
 
     name: Name | None = None
     number: Annotated[int, Meta(ge=1, le=9999)] | None = None
@@ -30,6 +33,10 @@ class Named(Shape, frozen=True, omit_defaults=True):
             colour: Colour = piece.id.split()[0]  # type: ignore[assignment]
             return cls(piece.name, side=colour)
         return cls(piece.name, int(piece.id.split()[-1]))
+
+
+IT = Named("it")
+EVERYONE = Named("everyone")
 
 
 class ChooseDeck(Order, frozen=True):

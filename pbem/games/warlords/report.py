@@ -12,6 +12,12 @@ from pbem.games.warlords.rules.responses import describe
 from pbem.games.warlords.state import Piece, State
 from pbem.games.warlords.view import View
 
+WARLORD_DICE = (
+    "A Warlord rolls a second die. For strength it adds 1 to 4, or slays a creature (Kill), or wins it over "
+    "(Control). For speed it adds 2 or 3, or a second d8, or a jump to any square (Warp). For mind points it adds "
+    "1 or 2, or doubles (X2), or takes 2 off each card that turn (Discount)."
+)
+
 
 def report(desk: Desk[View]) -> list[Section]:
     state: State = desk.imagine()
@@ -30,7 +36,7 @@ def report(desk: Desk[View]) -> list[Section]:
     hand = [_hand(state, seat)] if seat in state.living and seat is not None else []
     # An answer is about the hand, so the board can wait.
     sections += [*hand, advice, *table] if state.stack else [*table, *hand, advice]
-    return [*sections, Section("Abilities", _glossary(state, seat))]
+    return [*sections, Section("Abilities", _glossary(state, seat) if desk.question or seat is None else [])]
 
 
 def _side(state: State, seat: Seat, reader: Seat | None) -> Section:
@@ -94,4 +100,4 @@ def _glossary(state: State, seat: Seat | None) -> list[Block]:
     seen = {keyword for card in hand for keyword in state.figures(card.name).keywords}
     seen |= {keyword for piece in state.pieces.values() for keyword in traits(state, piece).keywords}
     lines = [f"{keyword}: {text}." for keyword, text in KEYWORD_TEXTS.items() if keyword in seen]
-    return [Items(lines)] if lines else []
+    return [Items([*lines, WARLORD_DICE])]

@@ -123,6 +123,8 @@ class Turn(Shape, frozen=True):
     discount: Amount = 0
     # Who cast each card so far this turn.
     casters: tuple[Seat, ...] = ()
+    # The piece that last arrived, walked or attacked, which an order may call "it".
+    it: PieceId | None = None
 
 
 class State(Struct):

@@ -64,5 +64,5 @@ creature("Time Traveler", "rare", 10, 10, "1d12", "1d6", MISSILE_ATTACK, aliases
 creature("Walking Dead", "common", 3, 10, 5, "1d4")
 creature("Warrior", "common", 3, 5, 3, "1d6", COUNTER_ATTACK)
 creature("Water Elemental", "rare", 15, "1d20", "1d20", "1d20")
-creature("Wolves", "common", 3, 2, 4, "1d8", COORDINATION)
+creature("Wolves", "common", 3, 2, 4, "1d8", COORDINATION, aliases=("Wolf",))
 creature("Zombie Knight", "uncommon", 3, 13, 6, 2)

@@ -11,7 +11,7 @@ def _dearer_on_warlords(target: Piece) -> int:
     return 3 if target.is_warlord else 1
 
 
-kill = spell("Kill", "common", 4, target="creature", text="A creature of your choice dies.")
+kill = spell("Kill", "common", 4, target="creature", text="The creature it is cast on dies.")
 
 
 @kill.resolves

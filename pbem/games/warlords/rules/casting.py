@@ -37,14 +37,17 @@ def changing_mind_points(state: State, seat: Seat, change: int) -> facts.MindPoi
 def declare(state: State, seat: Seat, order: Summon | Cast) -> Consequences:
     """Pay for a card and put it on the stack."""
     card = card_in_hand(state, seat, order.card)
+    if state.figures(card.name).type == "spell":
+        order = replace(order, card=card.name) if isinstance(order, Cast) else Cast(card.name)
     if state.stack and not state.figures(card.name).fast:
         raise IllegalOrder("card.slow", f"{card.name} is slow. Only a fast spell can answer another card.")
-    casting, extra = Casting(state.serial + 1, card, seat), 0
+    casting, extra, answers = Casting(state.serial + 1, card, seat), 0, None
     if isinstance(order, Summon):
         casting, against = replace(casting, square=_summoning_square(state, seat, order)), None
     elif CARDS[card.name].target == "card being cast":
         answered = _casting_named(state, seat, order)
         casting, against = replace(casting, casting=answered.id), answered.seat
+        answers = answered.card.name
     else:
         target = _target(state, seat, order)
         casting, against = replace(casting, piece=target.id, x=order.x or 0), target.controller
@@ -53,7 +56,10 @@ def declare(state: State, seat: Seat, order: Summon | Cast) -> Consequences:
     if cost > points:
         reason = f"{card.name} costs {counted(cost, 'mind point')} and you have {points} by then."
         raise IllegalOrder("card.too_dear", reason)
-    return [changing_mind_points(state, seat, -cost), facts.CardCast(state.players[seat].mind, casting, cost, against)]
+    return [
+        changing_mind_points(state, seat, -cost),
+        facts.CardCast(state.players[seat].mind, casting, cost, against, answers),
+    ]
 
 
 def _summoning_square(state: State, seat: Seat, order: Summon) -> Square:

@@ -116,4 +116,4 @@ class Eliminate(Step, frozen=True):
         if not left:
             return [*gone, Ending(self.seats, "The last Warlords fell together.")]
         losers = listed(state.setup.names[seat] for seat in self.seats)
-        return [*gone, Ending(left, f"{losers} resigned." if self.resigned else "The last enemy Warlord has fallen.")]
+        return [*gone, Ending(left, f"{losers} resigned." if self.resigned else f"{losers}'s Warlord has fallen.")]

@@ -5,10 +5,17 @@ from typing import Literal
 
 from pbem.engine import Condition, IllegalOrder, Order, Seat, listed
 from pbem.games.warlords import orders
-from pbem.games.warlords.orders import Named
+from pbem.games.warlords.figures import WARLORD
+from pbem.games.warlords.orders import EVERYONE, IT, Named
 from pbem.games.warlords.state import Card, Piece, State
 
 _COMPARE = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
+
+
+def called(state: State, name: str, typed: str | None) -> bool:
+    if typed is None or typed == name or typed in state.data.by_name or name == WARLORD:
+        return typed in (None, name)
+    return typed in name.title().replace("-", " ").split() or typed == name.removeprefix("The ")[0]
 
 
 def matching(state: State, seat: Seat, named: Named) -> list[Piece]:
@@ -19,7 +26,7 @@ def matching(state: State, seat: Seat, named: Named) -> list[Piece]:
     return [
         piece
         for piece in state.pieces.values()
-        if named.name in (None, piece.name)
+        if (piece.id == state.turn.it if named == IT else called(state, piece.name, named.name))
         and named.square in (None, piece.square)
         and (named.number is None or piece.id == f"{piece.name} {named.number}")
         and on_side(piece)
@@ -33,7 +40,7 @@ def find_piece(state: State, seat: Seat, named: Named, prefer: Literal["my", "en
         raise _missing(state, named)
     found = [piece for piece in found if (piece.controller == seat) == (prefer == "my")] or found
     newcomers = [piece for piece in found if piece.controller == seat and piece.arrived == state.turn.number]
-    if len(found) > 1 and not newcomers:
+    if len(found) > 1 and (not newcomers or len({piece.name for piece in found}) > 1):
         options = listed((f"{piece.id} at {piece.square}" for piece in found), "or")
         raise IllegalOrder("piece.ambiguous", f'"{named}" could be {options}. Say which.')
     return (newcomers or found)[-1]
@@ -56,8 +63,11 @@ def _missing(state: State, named: Named) -> IllegalOrder:
 
 def card_in_hand(state: State, seat: Seat, name: str) -> Card:
     hand = state.mind_of(seat).hand
-    if card := next((card for card in hand if card.name == name), None):
-        return card
+    fitting = {card.name: card for card in reversed(hand) if called(state, card.name, name)}
+    if len(fitting) == 1:
+        return fitting.popitem()[1]
+    if fitting:
+        raise IllegalOrder("card.ambiguous", f'"{name}" could be {listed(sorted(fitting), "or")}. Say which.')
     held = listed(dict.fromkeys(card.name for card in hand)) or "nothing"
     raise IllegalOrder("card.not_in_hand", f"There is no {name} in your hand. You hold {held}.")
 
@@ -73,11 +83,15 @@ def check_names(state: State, seat: Seat, order: Order) -> None:
             pieces = [order.target]
         case orders.Move():
             pieces = [order.piece, order.goal]
+            if not order.toward and not order.goal.name and order.goal.square not in state.board - state.blockades:
+                raise IllegalOrder("move.taken", f"No piece can ever stand on {order.goal}.")
         case orders.Attack():
             pieces = [order.target, order.attacker]
     to_come = {card.name for card in (*state.mind_of(seat).hand, *(casting.card for casting in state.stack))}
     for named in filter(None, pieces):
-        if named.name and named.name not in to_come and not matching(state, seat, Named(named.name, named.number)):
+        if named in (IT, EVERYONE) or any(called(state, name, named.name) for name in to_come):
+            continue
+        if named.name and not matching(state, seat, Named(named.name, named.number)):
             raise _missing(state, named)
 
 

@@ -70,7 +70,7 @@ class Window(Step, frozen=True):
         asked = [seat for seat in state.living if state.players[seat].choices.asked]
         if casting := state.casting(self.casting):
             asked = [seat for seat in state.clockwise_after(casting.seat) if seat in asked]
-            texts = {seat: f"{describe(state, casting, seat)}. Do you answer it?" for seat in asked}
+            texts = {seat: f"{describe(state, casting, seat)}. You may answer it." for seat in asked}
             context.ask(*(Question(seat, RESPONSE, texts[seat], "pass", "response") for seat in asked))
         return [facts.WindowClosed(self.casting), *(Respond(seat) for seat in asked)]
 

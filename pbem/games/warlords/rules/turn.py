@@ -20,6 +20,7 @@ from pbem.games.warlords.board import CASTLES, CENTRE, quadrant_of
 from pbem.games.warlords.figures import Amount, Figure
 from pbem.games.warlords.rules import casting, combat, movement
 from pbem.games.warlords.rules.cardbook import Happening, in_force
+from pbem.games.warlords.rules.groups import everyone
 from pbem.games.warlords.rules.life import discarding, ending_effect
 from pbem.games.warlords.rules.naming import card_in_hand
 from pbem.games.warlords.rules.responses import Settle
@@ -132,6 +133,8 @@ class TakeOrder(Step, frozen=True):
         match order:
             case orders.Summon() | orders.Cast():
                 return [*casting.declare(state, self.seat, order), Settle()]
+            case orders.Move(piece=orders.EVERYONE) | orders.Attack(attacker=orders.EVERYONE):
+                return everyone(state, self.seat, order)
             case orders.Move():
                 return movement.move(state, self.seat, order)
             case orders.Attack():

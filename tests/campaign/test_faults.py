@@ -1,0 +1,100 @@
+"""A bug in the rules loses nothing."""
+
+import pytest
+
+from pbem.campaign import due
+from pbem.games import treasure
+from pbem.games.warlords import bot, report
+from pbem.games.warlords.rules import opening
+from tests.service import HOUR, OPERATOR
+
+
+def crash(*arguments):
+    raise ZeroDivisionError("secret detail")
+
+
+@pytest.fixture
+def crashed(service, monkeypatch):
+    """Ben's answer has crashed the rules, after the decks were shuffled."""
+    service.create()
+    ada, ben = service.letters()
+    service.answer(ada, "ready")
+    service.before = service.game
+    monkeypatch.setattr(opening.RollForFirst, "run", crash)
+    return service.answer(ben, "block k3\nready")
+
+
+def test_the_game_stays_as_it_was_and_the_dice_are_retired(service, crashed):
+    service.start()
+    assert service.game.play == service.before.play
+    assert [event.type for event in service.campaign.seen(service.game, None, service.before.position)] == [
+        "dice_retired"
+    ]
+    assert service.game.table.streams == service.before.table.streams + 1
+
+
+def test_the_player_and_the_operator_are_told_but_shown_no_secret(crashed):
+    player, operator = crashed
+    assert (player.to, operator.to) == ("ben@example.org", OPERATOR)
+    assert "your orders are kept" in player.words
+    assert "ZeroDivisionError" in operator.words
+    assert "secret detail" not in player.words + operator.words
+
+
+def test_nobody_is_timed_out_while_their_orders_are_held(service, crashed):
+    service.time += 1000 * HOUR
+    assert service.letters() == []
+    assert service.game.play == service.before.play
+
+
+def test_a_retry_runs_the_kept_orders_once_the_bug_is_fixed(service, crashed, monkeypatch):
+    assert due.retry_all(service.campaign) == (1, 0)
+    assert service.letters() == []
+    monkeypatch.undo()
+    service.start()
+    assert due.retry_all(service.campaign) == (1, 1)
+    assert (service.game.play.state.blockades, service.store.held()) == ({"k3"}, [])
+    assert any("your orders have been run" in letter.words for letter in service.letters())
+
+
+def test_new_orders_replace_the_held_ones(service, crashed, monkeypatch):
+    monkeypatch.undo()
+    service.answer(crashed[0], "block k4")
+    assert (service.game.play.state.blockades, service.store.held()) == ({"k4"}, [])
+
+
+def test_a_fact_that_breaks_its_schema_is_never_stored(service, monkeypatch):
+    service.create("treasure", "Ada", "Ben")
+    service.send(0, "dig a1")
+    monkeypatch.setattr(treasure, "distance", lambda one, other: -1)
+    assert service.send(1, "dig a2").status == "held"
+    assert service.game.position == 3
+    assert "SchemaViolation" in service.store.held()[0].error
+
+
+def test_a_crash_while_only_checking_holds_nothing(service, monkeypatch):
+    service.create("treasure", "Ada", "Ben")
+    ada, _ = service.letters()
+    monkeypatch.setattr(treasure.Round, "_choice", crash)
+    player, operator = service.answer(ada, "check\ndig a1")
+    assert "fault in the referee" in player.words
+    assert (operator.to, service.store.held(), service.store.failed_arrivals()) == (OPERATOR, [], 1)
+
+
+def test_a_bot_that_crashes_is_reported_once_and_can_be_retried(service, monkeypatch):
+    monkeypatch.setattr(bot, "bot", crash)
+    service.create("warlords", "Ada", "Bot")
+    player, operator = service.letters()
+    assert ("stopped the game for now" in player.words, operator.to) == (True, OPERATOR)
+    monkeypatch.undo()
+    assert due.retry_all(service.campaign) == (1, 1)
+    assert service.asked == [0]
+
+
+def test_a_report_that_crashes_still_leaves_the_player_a_letter_to_answer(service, monkeypatch):
+    monkeypatch.setattr(report, "report", crash)
+    service.create("warlords", "Ada", "Bot")
+    player, operator = service.letters()
+    assert operator.to == OPERATOR
+    monkeypatch.undo()
+    assert "ready" in service.answer(player, "status")[0].examples

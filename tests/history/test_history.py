@@ -1,0 +1,73 @@
+import hashlib
+import json
+from dataclasses import replace
+
+import pytest
+import rfc8785
+from msgspec import structs
+
+from pbem.engine.dice import Stream
+from pbem.engine.records import Step
+from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.history.chain import DamagedHistory
+from pbem.history.formats import format_of
+from pbem.history.game import replay
+from pbem.playtest.match import Match
+
+
+@pytest.fixture(scope="module")
+def match():
+    match = Match(format_of("warlords"), 2, 5, {"turn_limit": 8})
+    while match.asked:
+        match.play(match.asked[0], match.game.play.ruleset.bot(match.game.desk(match.asked[0])))
+    return match
+
+
+def test_the_chain_follows_the_published_recipe(match):
+    head = bytes(32)
+    for link in match.links:
+        canonical = rfc8785.dumps(json.loads(link.body))
+        head = hashlib.sha256(head + hashlib.sha256(bytes.fromhex(link.salt) + canonical).digest()).digest()
+    assert head.hex() == match.game.head
+
+
+def test_every_roll_can_be_checked_from_the_events_alone(match):
+    events = [json.loads(link.body) for link in match.links]
+    seed = bytes.fromhex(events[-1]["seed"])
+    assert hashlib.sha256(seed).hexdigest() == events[0]["commitment"]
+    entropy, streams = [], []
+    for event in (event for event in events if "outcome" in event):
+        entropy += filter(None, [event.get("entropy")])
+        if event["outcome"]["rolls"]:
+            streams.append(event["outcome"]["stream"])
+            dice = Stream(seed, entropy, streams[-1])
+        for roll in event["outcome"]["rolls"]:
+            if roll["type"] == "shuffle":
+                assert roll["order"] == dice.shuffle(len(roll["order"]))
+            else:
+                assert roll["faces"] == [dice.throw(roll["sides"]) for _ in roll["faces"]]
+    assert len(entropy) == 2
+    assert streams == list(range(1, len(streams) + 1))
+    assert len(streams) >= 8
+
+
+def test_loading_runs_no_rule_and_reads_no_card(match, monkeypatch):
+    for step in match.game.play.ruleset.types.steps:
+        monkeypatch.setattr(step, "run", Step.run)
+    for definition in CARDS.values():
+        monkeypatch.setattr(definition, "figures", structs.replace(definition.figures, cost=99))
+    assert replay(match.links) == match.game
+
+
+@pytest.mark.parametrize(
+    "tamper",
+    [
+        lambda links: [*links[:4], replace(links[4], body=links[4].body.replace(b'"bot"', b'"cli"')), *links[5:]],
+        lambda links: [*links[:4], *links[5:]],
+        lambda links: [*links[:4], links[5], links[4], *links[6:]],
+    ],
+    ids=["edited", "dropped", "reordered"],
+)
+def test_a_tampered_history_does_not_load(match, tamper):
+    with pytest.raises(DamagedHistory, match="position 5"):
+        replay(tamper(match.links))

@@ -1,0 +1,237 @@
+import asyncio
+import json
+
+import pytest
+from aiohttp.test_utils import TestClient, TestServer
+from openapi_spec_validator import validate
+
+from pbem.campaign.bell import Bell
+from pbem.games import treasure
+from pbem.history import schemas
+from pbem.web import routes
+from pbem.web.app import application
+
+CHECKER = schemas.Checker(schemas.published("."))
+OPERATOR = "operator-token"
+SEATS = [{"name": "Ada", "email": "ada@example.org"}, {"name": "Ben"}]
+
+
+class Api:
+    """Checks every answer against the published schema for its route."""
+
+    def __init__(self, client):
+        self.client = client
+
+    async def call(self, method, path, token=None, body=None, status=200, key=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        headers |= {"Idempotency-Key": key} if key else {}
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        response = await self.client.request(method, f"/api/v1{path}", data=data, headers=headers)
+        answer = json.loads(await response.read())
+        assert response.status == status, answer
+        if status >= 400:
+            assert response.content_type == "application/problem+json"
+            CHECKER.check("api/problem_document.json", answer)
+        else:
+            template = "/".join("{id}" if n == 2 else part for n, part in enumerate(path.split("?")[0].split("/")))
+            [route] = [route for route in routes.ROUTES if (route.method, route.path) == (method, template)]
+            CHECKER.check(f"api/{schemas.snake_case(route.answer.__name__)}.json", answer)
+        return answer
+
+    async def start(self, ruleset="warlords"):
+        created = await self.call("POST", "/games", OPERATOR, {"ruleset": ruleset, "seats": SEATS}, 201)
+        self.game, (self.ada, self.ben) = f"/games/{created['id']}", (seat["token"] for seat in created["seats"])
+
+    async def order(self, token, prompt, orders, status=200, query="", key=None):
+        return await self.call(
+            "POST", f"{self.game}/orders{query}", token, {"prompt": prompt, "orders": orders}, status, key
+        )
+
+    async def position(self):
+        return (await self.call("GET", self.game, OPERATOR))["position"]
+
+
+@pytest.fixture
+async def api(service):
+    bell = Bell()
+    service.store.on_write = bell.ring
+    async with TestClient(TestServer(application(service.campaign, OPERATOR, bell))) as client:
+        api = Api(client)
+        await api.start()
+        yield api
+
+
+async def test_rulesets_and_their_catalogs(api):
+    assert [ruleset["id"] for ruleset in (await api.call("GET", "/rulesets"))["rulesets"]] == ["treasure", "warlords"]
+    catalog = {card["name"]: card for card in (await api.call("GET", "/rulesets/warlords"))["catalog"]}
+    assert (catalog["Archer"]["cost"], catalog["Archer"]["strength"], catalog["Archer"]["aliases"]) == (3, "1d4", [])
+    await api.call("GET", "/rulesets/chess", status=404)
+
+
+async def test_the_openapi_document_is_valid_and_the_schemas_are_served(api):
+    document = await (await api.client.get("/openapi.json")).json()
+    validate(document)
+    served = {(r.method.lower(), r.resource.canonical) for r in api.client.app.router.routes()}
+    documented = {(method, path) for path, item in document["paths"].items() for method in item}
+    assert documented == {route for route in served if route[1].startswith("/api/") and route[0] != "head"}
+    path = "warlords/orders/move.json"
+    assert await (await api.client.get(f"/schemas/{path}")).json() == schemas.published("warlords")[path]
+    assert [(await api.client.get(path)).status for path in ("/healthz", "/schemas/nothing.json")] == [200, 404]
+
+
+async def test_each_caller_sees_their_own_side(api):
+    await api.order(api.ada, "2a", "ready")
+    await api.order(api.ben, "2b", [{"type": "blockade", "squares": ["k3"]}])
+    games = {token: await api.call("GET", api.game, token) for token in (api.ada, api.ben, OPERATOR)}
+    [first] = [token for token, game in games.items() if game["prompts"]]
+    assert [game["seat"] for game in games.values()] == ["Ada", "Ben", None]
+    for token, game in games.items():
+        assert (len(game["view"]["hand"]), game["view"]["blockades"]) == (5 if token == first else 0, ["k3"])
+        events = (await api.call("GET", f"{api.game}/events", token))["events"]
+        kinds = [fact["type"] for event in events for fact in event["facts"]]
+        assert [event["position"] for event in events] == [1, 2, 3, 4]
+        assert ("cards_seen" in kinds, kinds.count("deck_chosen")) == (token == first, token != OPERATOR)
+        assert "deck_stacked" not in kinds
+    earlier = await api.call("GET", f"{api.game}?at=3", api.ada)
+    assert (earlier["position"], earlier["view"]["blockades"], earlier["waiting_for"]) == (3, [], ["Ben"])
+
+
+async def test_nobody_learns_who_sent_a_private_move(api):
+    await api.order(api.ada, None, "ask never")
+    [mine], [theirs] = [(await api.call("GET", f"{api.game}/events?after=2", t))["events"] for t in (api.ada, api.ben)]
+    assert (mine["seat"], mine["door"]) == (0, "http")
+    assert theirs == {
+        "position": 3,
+        "type": "move_played",
+        "at": mine["at"],
+        "hash": mine["hash"],
+        "facts": [],
+        "results": [],
+    }
+
+
+async def test_text_and_json_orders_are_stored_as_the_same_objects(api, service):
+    stored = []
+    for orders in ("deck vanguard", [{"type": "choose_deck", "name": "vanguard"}]):
+        await api.start()
+        await api.order(api.ada, "2a", orders)
+        stored.append(json.loads(service.store.links(api.game[7:])[-1].body)["lines"][0]["order"])
+    assert stored == [{"type": "choose_deck", "name": "Vanguard"}] * 2
+
+
+async def test_a_dry_run_changes_nothing(api):
+    answer = await api.order(api.ada, "2a", "block c11", query="?dry_run=true")
+    assert [result["outcome"] for result in answer["results"]] == ["done"]
+    await api.order(api.ada, "2a", "block k3", 422, query="?dry_run=true")
+    await api.order(api.ada, "2a", "ready", 400, query="?dryrun=true")
+    assert await api.position() == 2
+
+
+async def test_a_repeated_key_acts_once_for_each_caller(api):
+    answers = await asyncio.gather(*(api.order(api.ada, "2a", "ready", key="k") for _ in range(4)))
+    assert (answers, await api.position()) == ([answers[0]] * 4, 3)
+    assert (await api.order(api.ada, "2a", "block c11", 422, key="k"))["code"] == "key_reused"
+    assert (await api.order(api.ben, "2b", "ready", key="k"))["position"] == 4
+    body = {"ruleset": "treasure", "seats": SEATS}
+    first, second = [await api.call("POST", "/games", OPERATOR, body, 201, key="k") for _ in range(2)]
+    assert first == second
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "words"),
+    [
+        ({"prompt": "2a", "orders": "deck 50 Archr"}, 422, "Try: deck 50 Archer"),
+        ({"prompt": "2a", "orders": "hello"}, 422, "starts with its verb"),
+        ({"prompt": "2a", "orders": ""}, 422, "No orders"),
+        ({"prompt": "2a", "orders": []}, 422, "No orders"),
+        ({"prompt": "2a", "orders": [{"type": "fly"}]}, 422, "'type' must be one of"),
+        ({"prompt": "2a", "orders": [{"type": "blockade", "squares": ["z1"]}]}, 422, "squares[0]"),
+        ({"prompt": "2a", "orders": [{"type": "summon", "card": "Nonesuch"}]}, 422, 'no card called "Nonesuch"'),
+        ({"prompt": "2a", "orders": [{"type": "move", "piece": {}, "goal": {}}]}, 422, "The form is"),
+        ({"prompt": "2a", "orders": [7]}, 422, "object"),
+        ({"prompt": "2b", "orders": "ready"}, 403, "not one of your seat's"),
+        ({"prompt": "1a", "orders": "ready"}, 409, '"2a" is'),
+        ({"orders": "ready"}, 422, "Say which prompt"),
+        ({"prompt": "2a", "order": "ready"}, 422, "unknown field `order`"),
+        (b'{"prompt": "2a", "orders": ', 400, "not JSON"),
+        (b'{"prompt": "2a", "orders": "\\ud800"}', 400, "not JSON"),
+        (b'{"orders": "\xff"}', 400, "not JSON"),
+        (b"[" * 5000 + b"]" * 5000, 400, "JSON"),
+        (b" " * 300_000, 413, "size"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+async def test_bad_orders_get_a_clear_answer_and_change_nothing(api, body, status, words):
+    assert words in (await api.call("POST", f"{api.game}/orders", api.ada, body, status))["detail"]
+    assert await api.position() == 2
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"ruleset": "chess"}, "treasure, warlords"),
+        ({"seats": SEATS[:1]}, "2 to 4 seats"),
+        ({"seats": [{"name": "Ada"}, {"name": "ada"}]}, "Two seats"),
+        ({"seats": [{"name": "A\nB"}, {"name": "Ben"}]}, "one line"),
+        ({"seats": [{"name": "Ada", "email": "a@b\nBcc: c@d"}, {"name": "Ben"}]}, "not a mail address"),
+        ({"options": {"rules": "house"}}, "rules"),
+        ({"options": {"colour": "red"}}, "colour"),
+        ({"options": []}, "object"),
+        ({"invite": True}, "no invitations"),
+    ],
+)
+async def test_a_bad_game_is_refused_with_the_cause(api, change, words):
+    problem = await api.call("POST", "/games", OPERATOR, {"ruleset": "warlords", "seats": SEATS, **change}, 422)
+    assert words in problem["detail"]
+    assert len((await api.call("GET", "/games", OPERATOR))["games"]) == 1
+
+
+async def test_each_route_checks_its_token(api):
+    game, ada = api.game, api.ada
+    await api.start()
+    forged = ada.replace("-a-", "-b-")
+    for method, path in [("GET", ""), ("GET", "/hint"), ("GET", "/events"), ("POST", "/orders")]:
+        for token, status in [(None, 401), ("wrong", 401), (forged, 401), (api.ada, 403)]:
+            await api.call(method, game + path, token, {"orders": "resign confirm"}, status)
+    await api.call("GET", f"{game}/hint", OPERATOR, status=403)
+    await api.call("POST", f"{game}/orders", OPERATOR, {"orders": "end"}, 403)
+    await api.call("POST", "/games", ada, {"ruleset": "warlords", "seats": SEATS}, 403)
+    await api.call("GET", "/games/aaaaaaaa", OPERATOR, status=404)
+    await api.call("DELETE", game, OPERATOR, status=405)
+    assert [f"/games/{row['id']}" for row in (await api.call("GET", "/games", ada))["games"]] == [game]
+
+
+async def test_games_and_events_come_in_pages(api, monkeypatch):
+    monkeypatch.setattr(routes, "PAGE", 2)
+    first = api.game
+    await api.start()
+    await api.start()
+    page = await api.call("GET", "/games", OPERATOR)
+    last = await api.call("GET", f"/games?after={page['next']}", OPERATOR)
+    assert ([f"/games/{game['id']}" for game in last["games"]], last["next"]) == ([first], None)
+    await api.order(api.ada, "2a", "ready")
+    assert (await api.call("GET", f"{api.game}/events", api.ada))["next"] == 2
+    assert (await api.call("GET", f"{api.game}/events?after=2", api.ada))["next"] is None
+
+
+async def test_a_long_poll_answers_when_the_game_moves(api):
+    poll = asyncio.create_task(api.call("GET", f"{api.game}?after=2&wait=60", api.ben))
+    await asyncio.sleep(0.1)
+    assert not poll.done()
+    await api.order(api.ada, "2a", "ready")
+    assert (await poll)["position"] == 3
+
+
+async def test_a_finished_game_takes_no_orders_and_reveals_its_seed(api):
+    await api.order(api.ada, None, "resign confirm")
+    assert (await api.call("GET", api.game, api.ben))["winners"] == ["Ben"]
+    assert "seed" in (await api.call("GET", f"{api.game}/events", api.ada))["events"][-1]
+    await api.order(api.ben, "2b", "ready", 409)
+    await api.call("GET", f"{api.game}/hint", api.ben, status=409)
+
+
+async def test_a_bug_in_the_rules_is_a_500_that_says_the_orders_are_kept(api, service, monkeypatch):
+    await api.start("treasure")
+    monkeypatch.setattr(treasure.Round, "_choice", None)
+    assert "your orders are kept" in (await api.order(api.ada, "2a", "dig a1", 500))["detail"]
+    assert (await api.position(), len(service.store.held())) == (2, 1)
