@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from pbem.engine import secret
 from pbem.games import treasure
 from pbem.games.warlords import view
-from pbem.games.warlords.rules import turn
+from pbem.games.warlords.rules import zones
 from pbem.history.formats import installed
 from pbem.playtest import check_conformance
 
@@ -29,7 +29,7 @@ def test_a_view_that_shows_another_hand_is_caught(monkeypatch):
 
 
 def test_a_fact_with_too_wide_an_audience_is_caught(monkeypatch):
-    monkeypatch.setattr(turn, "secret", lambda fact, seat: secret(fact, 0, 1))
+    monkeypatch.setattr(zones, "secret", lambda fact, *seats: secret(fact, 0, 1))
     with pytest.raises(AssertionError, match="that its view hides"):
         check_conformance("warlords", 2, 1, SHORT["warlords"])
 

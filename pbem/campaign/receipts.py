@@ -3,7 +3,7 @@
 from typing import Literal
 
 from pbem.engine.language import REQUESTS
-from pbem.engine.orders import Problem
+from pbem.engine.orders import Problem, UnknownName
 from pbem.engine.pending import Result
 from pbem.engine.records import Seat, Shape
 from pbem.engine.report import Block, Example, Items, Paragraph, Section
@@ -53,6 +53,8 @@ def answers(game: Game, seat: Seat, requests: tuple[str, ...]) -> list[Section]:
     if "hint" in requests:
         orders = [Example(order) for order in hint(game, seat).splitlines()]
         sections.append(Section("What the bot would do", orders or [Paragraph("Nothing is being asked of you.")]))
+    if cards := [_card(game, request.removeprefix("card ")) for request in requests if request.startswith("card ")]:
+        sections.append(Section("Cards", [block for card in cards for block in card]))
     if "help" in requests:
         sections.append(_help(game))
     return sections
@@ -69,6 +71,14 @@ def hint(game: Game, seat: Seat) -> str:
     )
 
 
+def _card(game: Game, name: str) -> list[Block]:
+    assert game.grammar.lookup
+    try:
+        return [Paragraph(game.grammar.lookup(name))]
+    except UnknownName as error:
+        return [Paragraph(error.reason), *([Example(f"card {error.nearest}")] if error.nearest else [])]
+
+
 def _help(game: Game) -> Section:
     grammar = game.grammar
     forms = [
@@ -81,5 +91,5 @@ def _help(game: Game) -> Section:
         "Write one order a line, in any letter case. Parts in [brackets] may be left out. "
         "If one line is wrong, none is carried out, and you are told why."
     )
-    services = [f'Word "{word}": {summary}' for word, summary in REQUESTS.items()]
+    services = [f'Word "{word}": {summary}' for word, summary in REQUESTS.items() if word != "card" or grammar.lookup]
     return Section("All the orders", [Paragraph(opening), Items(forms), Items(services)])

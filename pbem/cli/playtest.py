@@ -21,15 +21,17 @@ from pbem.playtest import simulate as simulations
 @click.argument("ruleset")
 @click.option("--games", type=click.IntRange(min=1), default=10, show_default=True)
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same games.")
-@click.option("--seats", type=int, help="How many bots play.  [default: the fewest allowed]")
+@click.option("--seats", type=int, help="How many bots play.  [default: each allowed number in turn]")
+@click.option("--jobs", type=click.IntRange(1, 64), default=1, show_default=True, help="How many processes to use.")
 @with_options
 @click.option("--json", "as_json", is_flag=True, help="Print the totals as JSON.")
-def simulate(ruleset: str, games: int, seed: int, seats: int | None, options: dict[str, Any], as_json: bool) -> None:
+def simulate(
+    ruleset: str, games: int, seed: int, seats: int | None, jobs: int, options: dict[str, Any], as_json: bool
+) -> None:
     """Play bot against bot. Exits with 1 if any game fails."""
     format = format_of(ruleset.lower())
     allowed = format.ruleset.seats
-    seats = allowed[0] if seats is None else seats
-    if seats not in allowed:
+    if seats is not None and seats not in allowed:
         raise click.BadParameter(f"{ruleset} takes {allowed[0]} to {allowed[-1]}", param_hint="--seats")
     try:
         format.options(options)
@@ -45,17 +47,31 @@ def simulate(ruleset: str, games: int, seed: int, seats: int | None, options: di
             if not console.is_terminal and played * 10 // games > (played - 1) * 10 // games:
                 click.echo(f"{played} of {games} games played", err=True)
 
-        summary = simulations.simulate(format, games, seed, seats, options, progress)
+        summary = simulations.simulate(
+            format.ruleset.id, games, seed, [seats] if seats else allowed, options, progress, jobs
+        )
     if as_json:
         click.echo(msgspec.json.encode(summary))
     else:
         for failure in summary.failures:
             click.echo(f"Game {failure.game} failed:\n{failure.error}")
-        click.echo(f"{summary.games} games: {summary.finished} finished, {summary.errors} failed.")
-        click.echo(
-            f"{summary.moves} moves in {summary.turns} turns. Wins by seat {summary.wins}, draws {summary.draws}."
-        )
+        _print(summary)
     sys.exit(1 if summary.errors else 0)
+
+
+def _print(summary: simulations.Summary) -> None:
+    if summary.used:
+        counts = ", ".join(f"{name} {count}" for name, count in summary.used.items())
+        click.echo(
+            click.wrap_text(f"Times used: {counts}.") + f"\nNever used: {', '.join(summary.unused) or 'none'}.\n"
+        )
+    for table in summary.tables:
+        click.echo(
+            f"{table.seats} seats, {table.games} games: wins by seat {table.wins}, draws {table.draws}. "
+            f"Prompts a turn: mean {table.prompts_per_turn}, 95th percentile {table.prompts_per_turn_p95}."
+        )
+    totals = f"{summary.moves} moves in {summary.turns} turns"
+    click.echo(f"{summary.games} games: {summary.finished} finished, {summary.errors} failed; {totals}.")
 
 
 @click.command()

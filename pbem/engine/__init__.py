@@ -3,8 +3,9 @@
 from pbem.engine.context import Context
 from pbem.engine.desk import Desk, Rehearsal
 from pbem.engine.grammar import Grammar, Verb
+from pbem.engine.language import tidy
 from pbem.engine.names import Names
-from pbem.engine.orders import End, If, IllegalOrder, Resign, UnreadableOrder
+from pbem.engine.orders import End, If, IllegalOrder, Resign, UnknownName, UnreadableOrder
 from pbem.engine.pending import Question
 from pbem.engine.records import (
     Condition,
@@ -55,10 +56,12 @@ __all__ = [
     "Shape",
     "Step",
     "Types",
+    "UnknownName",
     "UnreadableOrder",
     "Verb",
     "counted",
     "defined_in",
     "listed",
     "secret",
+    "tidy",
 ]

@@ -32,8 +32,11 @@ class Context(Generic[StateT]):
         answered: Sequence[Seat],
         holds: Callable[[Seat, Condition], bool],
         imagined: bool,
+        steps_run: int,
     ) -> None:
         self.state = state
+        # In this move so far, for a ruleset that must cut off a chain of effects.
+        self.steps_run = steps_run
         self._dice = dice
         self._queue = queue
         self._answered = answered

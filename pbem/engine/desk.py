@@ -75,8 +75,9 @@ class Desk(Generic[ViewT]):
             if queued.move != IMAGINED:
                 continue
             try:
+                earlier = [order for line in lines[: queued.index] for order in plain_orders(line.order)]
                 for order in plain_orders(queued.order):
-                    self.ruleset.check_names(start, self.seat, order)
+                    self.ruleset.check_names(start, self.seat, order, earlier)
             except IllegalOrder as error:
                 problems.append(error.problem(queued.line, queued.text))
         if problems:
@@ -95,7 +96,7 @@ class Desk(Generic[ViewT]):
         return True
 
     def rehearse(self) -> "Rehearsal":
-        return Rehearsal(self._run(MiddlingDice()))
+        return Rehearsal(self._run(MiddlingDice()), self.question)
 
     def _run(self, dice: Dice) -> Run:
         return Run(Play(self.ruleset, self.setup, self.imagine(), self.pending), dice, IMAGINED, self.seat)
@@ -104,33 +105,39 @@ class Desk(Generic[ViewT]):
 class Rehearsal:
     """Plans a turn one order at a time, on an imagined game with middling dice."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._lost = False
+    def __init__(self, run: Run, question: Question | None) -> None:
+        self._run, self._question = run, question
+        # Whether it has come to something hidden, beyond which it can tell nothing.
+        self.lost = False
         self.orders: list[Order] = []
 
     @property
     def state(self) -> Any:
         return self._run.state
 
+    @property
+    def goes_on(self) -> bool:
+        """Whether the question it began with is open again, for another order."""
+        return not self.lost and any(prompt.question == self._question for prompt in self._run.prompts)
+
     def fork(self) -> "Rehearsal":
         """A copy, to try something on."""
         run = self._run
         play = replace_state(run.decision().play, working_copy(run.state))
-        fork = Rehearsal(Run(play, run.dice, IMAGINED, run.imagined_by))
-        fork._lost, fork.orders = self._lost, list(self.orders)
+        fork = Rehearsal(Run(play, run.dice, IMAGINED, run.imagined_by), self._question)
+        fork.lost, fork.orders = self.lost, list(self.orders)
         return fork
 
     def attempt(self, order: Order) -> bool:
         """Play the order and add it to `orders` if the rules allow it."""
         run = self._run
-        if self._lost or run.imagined_by is None or not run.prompts:
+        if not self.goes_on or run.imagined_by is None:
             return False
         run.problems, run.facts, run.results = [], [], []
         try:
             run.submit(run.imagined_by, as_lines([order]))
         except Uncertain:
-            self._lost = True
+            self.lost = True
         if not run.problems:
             self.orders.append(order)
         return not run.problems

@@ -48,6 +48,12 @@ class Grammar:
     rewordings: Callable[[str], Iterator[str]] | None = None
     # The orders that one text stands for, as "summon Archer and Blob" stands for two.
     expand: Callable[[str], Sequence[str]] = lambda text: [text]
+    # Reads "if WHEN then ORDER" as a standing order, or returns None to leave it an ordinary condition.
+    standing: Callable[[str, str], Order | None] | None = None
+    # Rewrites a submission's lines, keeping their number, so that a pasted list becomes one order.
+    gather: Callable[[list[str]], list[str]] = lambda lines: lines
+    # Describes the card or unit that `card NAME` asks about, or raises UnreadableOrder.
+    lookup: Callable[[str], str] | None = None
 
     @property
     def verbs(self) -> list[Verb]:
@@ -101,6 +107,8 @@ class Grammar:
         found = re.fullmatch(r"if (.+?)(?:,? then|,) (.+?)(?:,? (?:else|otherwise) (.+))?", text, re.I)
         if not found:
             raise UnreadableOrder("usage", 'The form is "if CONDITION then ORDER", with "else ORDER" if you like.')
+        if self.standing and not found[3] and (standing := self.standing(found[1], found[2])):
+            return standing
         condition = self.condition(found[1])
         if condition is None:
             raise UnreadableOrder("condition", f"A condition has one of these forms: {self.condition_usage}.")

@@ -14,7 +14,7 @@ from pbem.engine.orders import End, Line, Problem, UnreadableOrder
 from pbem.engine.report import GUARD
 
 MAX_ORDERS = 500
-MAX_ORDER_LENGTH = 4000
+MAX_ORDER_LENGTH = 8000
 # How much of a player's line is kept and quoted back.
 ECHO = 120
 
@@ -23,6 +23,7 @@ REQUESTS = {
     "status": "Send the current report.",
     "hint": "Show what the bot would do in your place.",
     "check": "Put it above your orders to have them checked but not played.",
+    "card": "With a name after it, look that card up.",
     "hold": "Stop reading here and keep the turn open.",
 }
 
@@ -71,7 +72,9 @@ def read(grammar: Grammar, source: Iterable[str], *, chat: bool = False) -> Read
         if stopped_by:
             if grammar.reads(text) not in (None, End()) or grammar.mentions(text):
                 reading.unread.append((echo(text), f'It came after "{stopped_by}".'))
-        elif (request := text.lower().rstrip(":?")) in REQUESTS:
+        elif grammar.lookup and (asked := re.fullmatch(r"(?:card|look ?up):? (.{1,60}?)\??", text, re.I)):
+            reading.requests.append(f"card {asked[1]}")
+        elif (request := text.lower().rstrip(":?")) in REQUESTS and request != "card":
             reading.requests.append(request)
             stopped_by = "hold" if request == "hold" else None
         else:
@@ -141,7 +144,7 @@ def _run_on(grammar: Grammar, text: str) -> list[str]:
 def _joined(grammar: Grammar, source: Iterable[str]) -> Iterator[tuple[int, str]]:
     """An order that ends in a comma goes on in the next line, unless that starts an order of its own."""
     start, held = 0, ""
-    for number, line in enumerate(map(tidy, source), 1):
+    for number, line in enumerate(map(tidy, grammar.gather(list(source))), 1):
         if held and line and grammar.mentions(line) and not grammar.starts_order(line):
             number, line = start, f"{held} {line}"
         elif held:

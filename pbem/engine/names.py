@@ -18,6 +18,7 @@ class Names:
     def __init__(self, what: str, aliases: Mapping[str, Iterable[str]]) -> None:
         self._what = what
         self._names = {squashed(alias): name for name, others in aliases.items() for alias in (name, *others)}
+        self._words = {word.lower() for name in aliases for word in re.findall(r"[A-Za-z]{3,}", name)} - {"the", "from"}
 
     def get(self, typed: str) -> str | None:
         key = squashed(typed)
@@ -25,8 +26,7 @@ class Names:
 
     def fragment(self, typed: str) -> str | None:
         """A word of a longer name, such as "knight", for the rules to match against what is at hand."""
-        words = {word.lower() for name in self._names.values() for word in re.findall(r"[A-Za-z]{3,}", name)}
-        return typed.title() if typed.lower() in words - {"the", "from"} else None
+        return typed.title() if typed.lower() in self._words else None
 
     def find(self, typed: str) -> str:
         if name := self.get(typed):

@@ -79,8 +79,8 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
         """Judge an `if`, on a state imagined from the seat's view. Needed only with `types.conditions`."""
         raise NotImplementedError
 
-    def check_names(self, state: StateT, seat: Seat, order: Order) -> None:
-        """Raise IllegalOrder if an order that lies beyond a roll could not work whatever is rolled."""
+    def check_names(self, state: StateT, seat: Seat, order: Order, earlier: list[Order]) -> None:
+        """Raise IllegalOrder if an order beyond a roll could not work, whatever comes of the `earlier` ones."""
         return
 
     @abstractmethod
@@ -106,6 +106,18 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
     @abstractmethod
     def bot(self, desk: Desk[ViewT]) -> Sequence[Order]:
         """A legal answer to the desk's question."""
+
+    def spar(self, desk: Desk[ViewT], random: Random) -> Sequence[Order]:
+        """What a seat plays in `pbem simulate`: the bot's orders, varied so that the whole game gets exercised."""
+        return self.bot(desk)
+
+    def features(self) -> Sequence[str]:
+        """The cards, abilities or units whose use `pbem simulate` counts."""
+        return ()
+
+    def feature_used(self, fact: Fact) -> Sequence[str]:
+        """Those of `features` that this fact shows in use."""
+        return ()
 
     @abstractmethod
     def stage(self, position: Any) -> Step:

@@ -92,12 +92,12 @@ class Run:
         self.proceed()
 
     def proceed(self, floor: int = 0) -> None:
-        for _ in range(MAX_STEPS):
+        for count in range(MAX_STEPS):
             if self.ending or (floor and len(self.steps) <= floor):
                 return
             if not self.steps:
                 raise RulesError("the rules ran out of steps without ending the game")
-            context = Context(self.state, self.dice, self.queue, self.answered, self._holds, self._is_imagined)
+            context = Context(self.state, self.dice, self.queue, self.answered, self._holds, self._is_imagined, count)
             try:
                 consequences = self.steps[-1].run(context)
             except Waiting as waiting:
@@ -144,7 +144,11 @@ class Run:
 
     def _interrupt(self, queued: Queued) -> None:
         floor = len(self.steps)
-        consequences = self.ruleset.interrupt(self.state, queued.seat, queued.order)
+        try:
+            consequences = self.ruleset.interrupt(self.state, queued.seat, queued.order)
+        except IllegalOrder as error:
+            self._reject(queued, error)
+            return
         self._settle(queued, "done")
         self._apply(consequences)
         self.proceed(floor)

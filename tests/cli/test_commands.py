@@ -56,7 +56,9 @@ def test_a_mistake_is_named(pbem, arguments, words):
 
 
 def test_simulate_gives_the_same_totals_for_the_same_seed(pbem):
-    first, second = (json.loads(pbem("simulate", "warlords", "--games", 2, "--seed", 3, "--json")) for _ in range(2))
+    first, second = (
+        json.loads(pbem("simulate", "warlords", "--games", 2, "--seed", 3, "--jobs", jobs, "--json")) for jobs in (1, 2)
+    )
     assert first == second
     assert (first["games"], first["finished"], first["errors"]) == (2, 2, 0)
     assert first["moves"] > first["turns"] > 2

@@ -7,6 +7,7 @@ import pytest
 
 from pbem.engine.orders import Refused
 from pbem.engine.report import Section, as_text
+from pbem.games.warlords.rules.queries import traits
 from pbem.history.events import GameStarted, Outcome
 from pbem.history.formats import format_of
 from pbem.playtest.match import NOW
@@ -25,9 +26,10 @@ def side(*creatures, **warlord):
     return {"creatures": placed, **warlord}
 
 
-def given(turn=0, options=None, **sides):
-    """The main phase of the first seat, unless `turn` says otherwise."""
-    return Table([name.title() for name in sides], options or {}, {"sides": list(sides.values()), "turn": turn})
+def given(turn=0, pace="express", options=None, **sides):
+    """The main phase of the first seat, unless `turn` says otherwise. Nobody is asked to answer, unless at a `pace`."""
+    options = {"pace": pace, **(options or {})}
+    return Table([name.title() for name in sides], options, {"sides": list(sides.values()), "turn": turn})
 
 
 def new_game(*names, **options):
@@ -93,6 +95,16 @@ class Table:
 
     def facts(self, kind):
         return [told.fact for told in self.scenario.last.facts if isinstance(told.fact, kind)]
+
+    def traits(self, piece):
+        return traits(self.state, self[piece])
+
+    @property
+    def effects(self):
+        return [effect.name for effect in self.state.effects]
+
+    def deck(self, name):
+        return [card.name for card in self.state.decks[self.state.players[self.scenario.seat(name)].decks[0]]]
 
     def hand(self, name):
         return [card.name for card in self.state.mind_of(self.scenario.seat(name)).hand]

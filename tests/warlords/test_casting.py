@@ -7,11 +7,11 @@ from tests.warlords.table import given, side
 
 def test_summoning_pays_rolls_life_once_and_needs_a_free_summoning_square():
     game = given(ada=side(hand=["Mummy", "Archer", "Peasant"], mind_points=8), ben=side())
-    assert game.refuses("ada", "summon Mummy at c13").code == "summon.square"
+    assert game.refuses("ada", "summon Mummy at c13").code == "target.illegal"
     game.when("ada", "summon Mummy at b13; summon Archer", dice=[9, 2])
     assert (game["Mummy 1"].life, game["Mummy 1"].speed, game["Archer 1"].square) == (9, 2, "a12")
     assert game.points("ada") == 1
-    assert game.refuses("ada", "summon Peasant").code == "summon.full"
+    assert game.refuses("ada", "summon Peasant").code == "target.none"
 
 
 def test_the_castle_is_a_summoning_square_once_the_warlord_has_left():
@@ -48,7 +48,7 @@ def duel(ben_hand=("Counterspell",), **more):
     return given(
         ada=side("Scout g8", hand=["Kill", "Kill", "Archer", "Counterspell"], mind_points=20),
         ben=side("Blob g7", "Wolves k3", hand=list(ben_hand), mind_points=4),
-        **more,
+        **{"pace": "default", **more},
     )
 
 
@@ -89,7 +89,7 @@ def test_ask_always_and_ask_never_need_no_prompt():
 
 
 def test_a_threat_to_the_warlords_life_earns_one_more_wait():
-    game = given(ada=side(hand=["Hurt", "Hurt"], mind_points=20), ben=side(life=3, hand=["Blob"]))
+    game = given(pace="default", ada=side(hand=["Hurt", "Hurt"], mind_points=20), ben=side(life=3, hand=["Blob"]))
     game.when("ada", "cast Hurt on Ben for 1; cast Hurt on Ben for 2").when("ben", "pass")
     assert game.asked == [("ben", "response")]
 
@@ -106,8 +106,8 @@ def test_several_answers_stay_sealed_and_count_clockwise():
     assert game.hand("cy") == ["Counterspell"]
     assert "Counterspell" not in game.knowledge("ben").replace('"name":"Counterspell","owner":1', "")
     game.when("ben", "ask never; cast Counterspell")
-    assert [fact.casting.seat for fact in game.facts(facts.CardCast)] == [1, 2]
-    assert [fact.how for fact in game.facts(facts.CastingEnded)] == ["resolved", "countered", "failed"]
+    assert [fact.action.seat for fact in game.facts(facts.ActionDeclared)] == [1, 2]
+    assert [fact.how for fact in game.facts(facts.ActionEnded)] == ["resolved", "countered", "failed"]
 
 
 def test_a_caster_who_resigns_takes_the_spell_and_the_question_along():

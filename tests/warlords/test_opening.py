@@ -17,7 +17,7 @@ def test_one_word_each_starts_the_game_with_five_cards_for_the_high_roller():
 def test_only_those_tied_for_highest_roll_again():
     game = new_game("Ada", "Ben", "Cy").when("ada", "ready").when("ben", "ready")
     game.when("cy", "ready", dice=[6, 2, 6, 1, 3])
-    assert [roll.seat for roll in game.facts(facts.DiceRolled) if roll.purpose == "first turn"] == [0, 1, 2, 0, 2]
+    assert [fact.seat for fact in game.facts(facts.DiceRolled) if fact.roll.purpose == "first turn"] == [0, 1, 2, 0, 2]
     assert game.asked == [("cy", "turn")]
 
 

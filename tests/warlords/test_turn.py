@@ -15,12 +15,12 @@ def test_a_turn_has_six_phases_in_order():
 )
 def test_the_mind_point_die_depends_on_where_the_warlord_stands(square, die):
     game = given(ada=side(at="a8"), ben=side(at=square)).when("ada", "end")
-    assert game.facts(facts.DiceRolled)[0].dice == die
+    assert game.facts(facts.DiceRolled)[0].roll.dice == die
 
 
 def test_a_fallen_players_castle_is_neutral_ground():
     game = given(ada=side(), ben=side(at="g9"), cy=side(at="m13")).when("ben", "resign confirm").when("ada", "end")
-    assert game.facts(facts.DiceRolled)[0].dice == "1d6"
+    assert game.facts(facts.DiceRolled)[0].roll.dice == "1d6"
 
 
 @pytest.mark.parametrize(("face", "gain"), [(1, 4), (2, 4), (3, 5), (4, 5), (5, 6), (6, 3)])

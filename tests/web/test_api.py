@@ -90,8 +90,8 @@ async def test_each_caller_sees_their_own_side(api):
         events = (await api.call("GET", f"{api.game}/events", token))["events"]
         kinds = [fact["type"] for event in events for fact in event["facts"]]
         assert [event["position"] for event in events] == [1, 2, 3, 4]
-        assert ("cards_seen" in kinds, kinds.count("deck_chosen")) == (token == first, token != OPERATOR)
-        assert "deck_stacked" not in kinds
+        assert ("cards_moved" in kinds, kinds.count("deck_chosen")) == (token == first, token != OPERATOR)
+        assert "zone_filled" not in kinds
     earlier = await api.call("GET", f"{api.game}?at=3", api.ada)
     assert (earlier["position"], earlier["view"]["blockades"], earlier["waiting_for"]) == (3, [], ["Ben"])
 
@@ -140,7 +140,7 @@ async def test_a_repeated_key_acts_once_for_each_caller(api):
 @pytest.mark.parametrize(
     ("body", "status", "words"),
     [
-        ({"prompt": "2a", "orders": "deck 50 Archr"}, 422, "Try: deck 50 Archer"),
+        ({"prompt": "2a", "orders": "deck 50 Archr"}, 422, "Did you mean Archer?"),
         ({"prompt": "2a", "orders": "hello"}, 422, "starts with its verb"),
         ({"prompt": "2a", "orders": ""}, 422, "No orders"),
         ({"prompt": "2a", "orders": []}, 422, "No orders"),

@@ -1,7 +1,10 @@
 """Warlords: a duel of cards and creatures for two to four. docs/warlords.md has the rules as played."""
 
 from collections.abc import Sequence
+from importlib import import_module
+from pkgutil import iter_modules
 from random import Random
+from types import ModuleType
 
 from pbem.engine import (
     Block,
@@ -19,17 +22,32 @@ from pbem.engine import (
     Step,
     Types,
     defined_in,
-    secret,
 )
-from pbem.games.warlords import bot, cards, evolve, facts, grammar, narration, orders, report, staging, trials, view
+from pbem.games.warlords import (
+    bot,
+    cards,
+    evolve,
+    facts,
+    grammar,
+    narration,
+    orders,
+    report,
+    rules,
+    staging,
+    trials,
+    view,
+)
 from pbem.games.warlords.decklist import ready_decks
 from pbem.games.warlords.figures import CardFigures, Data, Options
-from pbem.games.warlords.rules import casting, combat, groups, life, movement, naming, opening, responses, rolls, turn
-from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules import life, naming, opening, private
+from pbem.games.warlords.rules.cardbook import CARDS, Happening
 from pbem.games.warlords.state import State
 from pbem.games.warlords.view import View
 
-__all__ = ["Warlords", "cards"]
+
+def _modules(package: ModuleType) -> list[ModuleType]:
+    """Importing the cards' modules also enters them in the card book."""
+    return [import_module(f"{package.__name__}.{module.name}") for module in iter_modules(package.__path__)]
 
 
 class Warlords(Ruleset[State, View]):
@@ -44,10 +62,10 @@ class Warlords(Ruleset[State, View]):
         view=View,
         catalog_entry=CardFigures,
         position=staging.Position,
-        orders=defined_in(Order, orders),
+        orders=[order for order in defined_in(Order, orders) if order is not orders.Private],
         conditions=defined_in(Condition, orders),
         facts=defined_in(Fact, facts),
-        steps=defined_in(Step, casting, combat, groups, life, movement, opening, responses, rolls, turn),
+        steps=[step for step in defined_in(Step, *_modules(rules), *_modules(cards)) if step is not Happening],
     )
 
     def data(self, options: Options) -> Data:
@@ -73,15 +91,15 @@ class Warlords(Ruleset[State, View]):
         evolve.evolve(state, fact)
 
     def interrupt(self, state: State, seat: Seat, order: Order) -> Consequences:
-        if isinstance(order, orders.SetAsk):
-            return [secret(facts.AskSet(seat, order.when), seat)]
+        if isinstance(order, orders.Private):
+            return private.set_privately(state, seat, order)
         return [life.Eliminate((seat,), resigned=True)]
 
     def holds(self, state: State, seat: Seat, condition: Condition) -> bool:
         return naming.holds(state, seat, condition)
 
-    def check_names(self, state: State, seat: Seat, order: Order) -> None:
-        naming.check_names(state, seat, order)
+    def check_names(self, state: State, seat: Seat, order: Order, earlier: list[Order]) -> None:
+        naming.check_names(state, seat, order, earlier)
 
     def view(self, state: State, seat: Seat | None) -> View:
         return view.view(state, seat)
@@ -100,6 +118,15 @@ class Warlords(Ruleset[State, View]):
 
     def bot(self, desk: Desk[View]) -> Sequence[Order]:
         return bot.bot(desk)
+
+    def spar(self, desk: Desk[View], random: Random) -> Sequence[Order]:
+        return trials.spar(desk, random)
+
+    def features(self) -> Sequence[str]:
+        return trials.features()
+
+    def feature_used(self, fact: Fact) -> Sequence[str]:
+        return trials.feature_used(fact)
 
     def random_orders(self, desk: Desk[View], random: Random) -> Sequence[Order]:
         return trials.random_orders(desk, random)

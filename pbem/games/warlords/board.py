@@ -1,7 +1,7 @@
 """The board (Part Three): four quadrants around a neutral cross, 13 squares a side."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Annotated, Literal, TypeAlias
 
@@ -69,19 +69,32 @@ def rectangle(one: Square, other: Square) -> list[Square]:
     return [_AT[x, y] for x in range(left, right + 1) for y in range(bottom, top + 1)]
 
 
+def is_black(square: Square) -> bool | None:
+    """Whether a neutral square is black or white. A quadrant's squares are neither."""
+    return None if quadrant_of(square) else sum(PLACES[square]) % 2 == 1
+
+
+def knight_jumps(square: Square) -> list[Square]:
+    x, y = PLACES[square]
+    return [other for other, (a, b) in PLACES.items() if abs((a - x) * (b - y)) == 2]
+
+
 def in_board_order(squares: Iterable[Square]) -> list[Square]:
     return sorted(squares, key=PLACES.__getitem__)
 
 
 def shortest_routes(
-    start: Square, enterable: Callable[[Square], bool], directions: tuple[Direction, ...] = ORTHOGONAL
+    start: Square,
+    enterable: Callable[[Square], bool],
+    directions: tuple[Direction, ...] = ORTHOGONAL,
+    links: Mapping[Square, tuple[Square, ...]] | None = None,
 ) -> dict[Square, tuple[Square, ...]]:
     """For each square that can be reached, nearest first, the squares stepped on to get there."""
     routes: dict[Square, tuple[Square, ...]] = {start: ()}
     frontier = deque([start])
     while frontier:
         here = frontier.popleft()
-        for near in neighbours(here, directions):
+        for near in neighbours(here, directions) + (links.get(here, ()) if links else ()):
             if near not in routes and enterable(near):
                 routes[near] = (*routes[here], near)
                 frontier.append(near)

@@ -2,11 +2,13 @@
 
 from pbem.engine import Block, Diagram, Paragraph
 from pbem.games.warlords.board import CENTRE, FILES, Square, quadrant_of, summoning_squares
+from pbem.games.warlords.rules.routes import passable
 from pbem.games.warlords.state import Piece, State
 
 KEY = (
     "A piece shows its colour and its initial; @ is a Warlord. "
-    "## is a blockade, + a summoning square, . a quadrant, : neutral ground and * the centre."
+    "## is a blockade, ! a square with a spell on it, + a summoning square, . a quadrant, : neutral ground and "
+    "* the centre."
 )
 
 
@@ -16,7 +18,10 @@ def token(state: State, piece: Piece) -> str:
 
 
 def draw(state: State) -> list[Block]:
-    tokens = {piece.square: token(state, piece) for piece in state.pieces.values()}
+    tokens = {piece.square: token(state, piece) for piece in state.visible}
+    open_squares = passable(state)
+    charmed = {mark.square for effect in state.effects if effect.duration == "permanent" for mark in effect.marks}
+    tokens = {**dict.fromkeys(open_squares & charmed, "!"), **dict.fromkeys(state.board - open_squares, "##"), **tokens}
     files = "  " + "".join(f"{file:>3}" for file in FILES)
     rows = [
         f"{rank:>2}" + "".join(f"{tokens.get(f'{file}{rank}') or _ground(state, f'{file}{rank}'):>3}" for file in FILES)
@@ -28,8 +33,6 @@ def draw(state: State) -> list[Block]:
 def _ground(state: State, square: Square) -> str:
     if square not in state.board:
         return ""
-    if square in state.blockades:
-        return "##"
     colour = quadrant_of(square)
     if colour is None or all(state.players[seat].colour != colour for seat in state.living):
         return "*" if square == CENTRE else ":"

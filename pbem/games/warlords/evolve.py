@@ -7,95 +7,200 @@ from msgspec.structs import replace
 from pbem.engine import Fact, Seat, Setup
 from pbem.games.warlords import facts
 from pbem.games.warlords.board import SEATING
-from pbem.games.warlords.state import Mind, Player, Rolled, State, Turn
+from pbem.games.warlords.state import Card, Mind, Player, Snapshot, State, Turn, Zone
+
+# After one of these, somebody may know more than they did, so the checkpoint is lost.
+_FINAL = (
+    facts.CardsMoved,
+    facts.ZoneFilled,
+    facts.CardsGlimpsed,
+    facts.LairsSet,
+    facts.PieceRevealed,
+    facts.PlayerEliminated,
+    facts.TurnBegan,
+    facts.TableRestored,
+)
+_ONLY_TOLD = (
+    facts.CardsPassed,
+    facts.DeckShuffled,
+    facts.CoinFlipped,
+    facts.TurnSkipped,
+    facts.AttackMade,
+    facts.DamagePrevented,
+    facts.ActionTakenBack,
+    facts.TriggersDropped,
+)
 
 
 def initial(setup: Setup) -> State:
-    players = [Player(colour, mind=seat, deck=seat) for seat, colour in enumerate(SEATING[len(setup.names)])]
+    players = [Player(colour, mind=seat, decks=(seat,)) for seat, colour in enumerate(SEATING[len(setup.names)])]
     return State(setup, players, [Mind(seat) for seat in setup.seats], [[] for _ in setup.seats])
 
 
+def cards_in(state: State, zone: Zone) -> list[Card]:
+    if zone.kind == "hand":
+        return state.minds[zone.index].hand
+    return state.decks[zone.index] if zone.kind == "deck" else state.players[zone.index].discard
+
+
 def evolve(state: State, fact: Fact) -> None:
+    chapters = _pieces, _stack, _turns, _cards, _private
+    if not isinstance(fact, _ONLY_TOLD) and not any(apply(state, fact) for apply in chapters):
+        raise TypeError(f"no way to apply {fact!r}")
+    if isinstance(fact, _FINAL) or (isinstance(fact, facts.CardPlaced) and fact.zone.kind == "deck"):
+        state.checkpoint = None
+
+
+def _pieces(state: State, fact: Fact) -> bool:
     match fact:
         case facts.PieceStepped():
             _change(state, fact.piece, square=fact.square, moved=fact.moved)
-            state.turn = replace(state.turn, it=fact.piece)
-        case facts.PhaseBegan():
-            state.turn = replace(state.turn, phase=fact.phase)
-        case facts.DiceRolled():
-            state.roll = Rolled(fact.total, fact.face)
         case facts.SpeedSet():
             _change(state, fact.piece, speed=fact.speed, warp=fact.warp)
-        case facts.TurnBegan():
-            state.turn = Turn(fact.number, fact.seat)
-            state.players[fact.seat].turns += 1
-            for piece in state.pieces:
-                _change(state, piece, speed=0, moved=0, warp=False, attacks=0)
-            for seat in state.setup.seats:
-                _choose(state, seat, waits=0)
-        case facts.MindPointsChanged():
-            state.minds[fact.mind].points = fact.points
-        case facts.DiscountGained():
-            state.turn = replace(state.turn, discount=fact.amount)
-        case facts.CardsDrawn():
-            state.minds[fact.mind].hand += state.decks[fact.deck][: fact.count]
-            del state.decks[fact.deck][: fact.count]
-        case facts.CardShed():
-            state.minds[fact.mind].hand.remove(fact.card)
-        case facts.CardDiscarded():
-            state.players[fact.seat].discard.append(fact.card)
-        case facts.CardCast(mind, casting):
-            state.minds[mind].hand.remove(casting.card)
-            state.stack.append(casting)
-            state.serial = casting.id
-            state.turn = replace(state.turn, casters=(*state.turn.casters, casting.seat))
-        case facts.SeatAsked():
-            _choose(state, fact.seat, asked=True, waits=state.players[fact.seat].choices.waits + 1)
-        case facts.WindowClosed():
-            state.stack = [replace(c, offered=True) if c.id == fact.casting else c for c in state.stack]
-            for seat in state.setup.seats:
-                _choose(state, seat, asked=False)
-        case facts.CastingEnded():
-            state.stack = [casting for casting in state.stack if casting.id != fact.casting]
+        case facts.AllowanceSpent():
+            _change(state, fact.piece, jumps=fact.jumps, attacks=fact.attacks)
+        case facts.LifeChanged():
+            _change(state, fact.piece, life=fact.life, struck_by=fact.by)
         case facts.PieceEntered(entered):
             state.pieces[entered.id] = entered
-            state.turn = replace(state.turn, it=entered.id)
+            state.turn, state.serial = replace(state.turn, it=entered.id), max(state.serial, entered.age)
             if not entered.is_warlord:
                 state.summoned[entered.name] = state.summoned.get(entered.name, 0) + 1
+        case facts.PieceReformed():
+            _change(state, fact.piece, parts=fact.parts)
         case facts.PieceJumped():
-            _change(state, fact.piece, square=fact.square, warp=state.pieces[fact.piece].warp and fact.how != "warp")
-        case facts.AttackMade():
-            _change(state, fact.piece, attacks=fact.attacks)
-            state.turn = state.turn if fact.counter else replace(state.turn, it=fact.piece)
-        case facts.LifeChanged():
-            _change(state, fact.piece, life=fact.life)
+            _change(state, fact.piece, square=fact.square)
+        case facts.PieceRevealed():
+            _change(state, fact.piece, square=fact.square, hidden=False)
+        case facts.PieceSetAside():
+            state.aside[fact.piece] = state.pieces.pop(fact.piece)
+        case facts.PieceReturned():
+            state.pieces[fact.piece] = replace(state.aside.pop(fact.piece), square=fact.square)
         case facts.ControlChanged():
             _change(state, fact.piece, controller=fact.controller)
+            if (mind := state.pieces[fact.piece].mind) is not None:
+                state.minds[mind].seat = fact.controller
         case facts.PieceLeft():
-            del state.pieces[fact.piece]
+            gone = state.pieces.pop(fact.piece, None) or state.aside.pop(fact.piece)
+            if gone.mind is not None:
+                state.minds[gone.mind] = Mind(None)
         case facts.EffectBegan():
             state.effects.append(fact.effect)
             state.serial = fact.effect.id
+        case facts.EffectChanged():
+            state.effects = [fact.effect if effect.id == fact.effect.id else effect for effect in state.effects]
         case facts.EffectEnded():
             state.effects = [effect for effect in state.effects if effect.id != fact.effect]
-        case facts.AskSet():
-            _choose(state, fact.seat, ask=fact.when)
-        case facts.DeckChosen():
-            _choose(state, fact.seat, deck=fact.name, cards=fact.cards)
-        case facts.DeckStacked():
-            state.decks[fact.deck] = list(fact.cards)
-        case facts.BlockadesPlanned():
-            _choose(state, fact.seat, blockades=fact.squares)
+        case _:
+            return False
+    return True
+
+
+def _stack(state: State, fact: Fact) -> bool:
+    match fact:
+        case facts.ActionDeclared(action):
+            state.stack.append(action)
+            state.serial = action.id
+            it = action.piece if action.kind in ("move", "attack") and not fact.response else state.turn.it
+            state.turn = replace(state.turn, it=it, responses=state.turn.responses + fact.response)
+        case facts.MomentOpened():
+            state.stack.append(fact.action)
+        case facts.ActionChanged():
+            state.stack = [fact.action if action.id == fact.action.id else action for action in state.stack]
+        case facts.ActionEnded() | facts.MomentClosed():
+            state.stack = [action for action in state.stack if action.id != fact.action]
+        case facts.WindowClosed():
+            state.stack = [replace(a, offered=True) if a.id == fact.action else a for a in state.stack]
+            for seat in state.setup.seats:
+                _choose(state, seat, asked=False)
+        case facts.DiceRolled() | facts.RollRestored():
+            state.roll = fact.roll
+        case facts.Used():
+            state.uses[fact.use.key] = fact.use
+        case facts.Checkpointed():
+            state.checkpoint = _snapshot(state)
+        case facts.TableRestored():
+            _restore(state, fact.snapshot)
+        case _:
+            return False
+    return True
+
+
+def _turns(state: State, fact: Fact) -> bool:
+    match fact:
+        case facts.PhaseBegan():
+            state.turn = replace(state.turn, phase=fact.phase)
+        case facts.Scheduled():
+            state.schedule = fact.schedule
+        case facts.RoundBegan():
+            state.players[fact.seat].round_began = state.turn.number + 1
+        case facts.TurnBegan():
+            state.turn, player = Turn(fact.number, fact.seat, opens_round=fact.opens_round), state.players[fact.seat]
+            player.turns, player.previous_turn, player.turn_began = player.turns + 1, player.turn_began, fact.number
+            for pieces in (state.pieces, state.aside):
+                pieces.update(
+                    {id: replace(p, speed=0, warp=False, moved=0, jumps=0, attacks=0) for id, p in pieces.items()}
+                )
+            for seat in state.setup.seats:
+                _choose(state, seat, waits=0)
+            recent = tuple(glimpse for glimpse in player.choices.glimpses if glimpse.turn >= player.previous_turn)
+            _choose(state, fact.seat, snoozing=False, glimpses=recent)
+        case facts.MindPointsChanged():
+            state.minds[fact.mind].points = fact.points
+        case facts.MindAwoke():
+            state.minds.append(Mind(fact.seat))
+        case facts.DiscountGained():
+            state.turn = replace(state.turn, discount=fact.amount)
         case facts.BlockadesPlaced():
             state.blockades |= frozenset(fact.squares)
         case facts.PlayerEliminated():
-            player = state.players[fact.seat]
-            player.out, player.discard = True, []
-            state.minds[player.mind], state.decks[player.deck] = Mind(fact.seat), []
-        case facts.CardsSeen() | facts.DeckShuffled() | facts.DamagePrevented():
-            pass
+            state.players[fact.seat].out, state.players[fact.seat].discard = True, []
         case _:
-            raise TypeError(f"no way to apply {fact!r}")
+            return False
+    return True
+
+
+def _cards(state: State, fact: Fact) -> bool:
+    match fact:
+        case facts.CardsMoved():
+            for card in fact.cards:
+                cards_in(state, fact.source).remove(card)
+                cards_in(state, fact.target).append(card)
+        case facts.CardPlaced():
+            cards = cards_in(state, fact.zone)
+            cards.insert(0 if fact.zone.kind == "deck" else len(cards), fact.card)
+        case facts.CardTaken():
+            cards_in(state, fact.zone).remove(fact.card)
+        case facts.ZoneFilled():
+            cards_in(state, fact.zone)[:] = fact.cards
+        case facts.DecksAssigned():
+            state.players[fact.seat].decks = fact.decks
+        case _:
+            return False
+    return True
+
+
+def _private(state: State, fact: Fact) -> bool:
+    match fact:
+        case facts.SeatAsked():
+            _choose(state, fact.seat, asked=True, waits=state.players[fact.seat].choices.waits + 1)
+        case facts.AskSet():
+            _choose(state, fact.seat, ask=fact.when, ask_when=fact.cues, snoozing=fact.snoozing)
+        case facts.StandingOrdersSet():
+            _choose(state, fact.seat, standing=fact.standing)
+        case facts.PreferencesSet():
+            _choose(state, fact.seat, policy=fact.policy, preferences=fact.preferences)
+        case facts.CardsGlimpsed():
+            _choose(state, fact.seat, glimpses=(*state.players[fact.seat].choices.glimpses, fact.glimpse))
+        case facts.LairsSet():
+            _choose(state, fact.seat, lairs=fact.lairs)
+        case facts.DeckChosen():
+            _choose(state, fact.seat, deck=fact.name, cards=fact.cards)
+        case facts.BlockadesPlanned():
+            _choose(state, fact.seat, blockades=fact.squares)
+        case _:
+            return False
+    return True
 
 
 def _change(state: State, piece: str, **changes: Any) -> None:
@@ -104,3 +209,26 @@ def _change(state: State, piece: str, **changes: Any) -> None:
 
 def _choose(state: State, seat: Seat, **changes: Any) -> None:
     state.players[seat].choices = replace(state.players[seat].choices, **changes)
+
+
+def _snapshot(state: State) -> Snapshot:
+    return Snapshot(
+        pieces=tuple(state.pieces.values()),
+        aside=tuple(state.aside.values()),
+        effects=tuple(state.effects),
+        holders=tuple(mind.seat for mind in state.minds),
+        points=tuple(mind.points for mind in state.minds),
+        hands=tuple(tuple(mind.hand) for mind in state.minds),
+        discards=tuple(tuple(player.discard) for player in state.players),
+        decks=tuple(player.decks for player in state.players),
+        schedule=state.schedule,
+    )
+
+
+def _restore(state: State, snapshot: Snapshot) -> None:
+    state.pieces = {piece.id: piece for piece in snapshot.pieces}
+    state.aside = {piece.id: piece for piece in snapshot.aside}
+    state.effects, state.schedule = list(snapshot.effects), snapshot.schedule
+    state.minds = list(map(Mind, snapshot.holders, snapshot.points, map(list, snapshot.hands)))
+    for player, discard, decks in zip(state.players, snapshot.discards, snapshot.decks, strict=True):
+        player.discard, player.decks = list(discard), decks

@@ -6,11 +6,27 @@ from msgspec import Meta
 
 from pbem.engine import Count, Fact, Seat
 from pbem.games.warlords.board import Square
-from pbem.games.warlords.figures import Amount, Copies, Figure, Life, Name
-from pbem.games.warlords.state import Ask, Card, Casting, Effect, Face, Phase, Piece, PieceId
+from pbem.games.warlords.figures import Amount, Copies, Life, Name
+from pbem.games.warlords.orders import Ask, Cue, Policy, Prefer, Standing
+from pbem.games.warlords.state import (
+    Action,
+    Card,
+    Effect,
+    Glimpse,
+    Lair,
+    Part,
+    Phase,
+    Piece,
+    PieceId,
+    Rolled,
+    Schedule,
+    Snapshot,
+    Use,
+    Zone,
+)
 
 Change: TypeAlias = Annotated[int, Meta(ge=-20_000, le=20_000)]
-Purpose: TypeAlias = Literal["first turn", "mind points", "life", "strength", "speed"]
+Jump: TypeAlias = Literal["warped", "jumped", "was displaced", "was teleported"]
 
 
 class DeckChosen(Fact, frozen=True):
@@ -19,18 +35,6 @@ class DeckChosen(Fact, frozen=True):
     seat: Seat
     name: Name | None
     cards: tuple[Copies, ...]
-
-
-class DeckStacked(Fact, frozen=True):
-    """Nobody learns it. The top card comes first."""
-
-    deck: Count
-    cards: tuple[Card, ...]
-
-
-class DeckShuffled(Fact, frozen=True):
-    seat: Seat
-    size: Count
 
 
 class BlockadesPlanned(Fact, frozen=True):
@@ -45,16 +49,89 @@ class BlockadesPlaced(Fact, frozen=True):
     squares: tuple[Square, ...]
 
 
-class DiceRolled(Fact, frozen=True):
-    """`face` is what a Warlord's ability die showed, and `total` counts it in."""
+class ZoneFilled(Fact, frozen=True):
+    """A pile or hand now holds these, top card first. Only a hand's holder learns it, and of a deck nobody."""
+
+    zone: Zone
+    cards: tuple[Card, ...]
+
+
+class DeckShuffled(Fact, frozen=True):
+    deck: Count
+    size: Count
+
+
+class DecksAssigned(Fact, frozen=True):
+    """The piles that a seat may now draw from."""
 
     seat: Seat
-    purpose: Purpose
-    dice: Figure
+    decks: tuple[Count, ...]
+
+
+class CardsPassed(Fact, frozen=True):
+    """That cards changed zones. Which ones is told by CardsMoved."""
+
+    source: Zone
+    target: Zone
+    count: Count
+
+
+class CardsMoved(Fact, frozen=True):
+    """Public if either zone is; otherwise only the holders of the hands involved learn it."""
+
+    source: Zone
+    target: Zone
+    cards: tuple[Card, ...]
+
+
+class CardPlaced(Fact, frozen=True):
+    """A card came from play or from the stack into a zone: on top, for a deck."""
+
+    zone: Zone
+    card: Card
+
+
+class CardTaken(Fact, frozen=True):
+    """A card left a zone for play, or on its way to a discard pile."""
+
+    zone: Zone
+    card: Card
+    shed: bool = False
+
+
+class CardsGlimpsed(Fact, frozen=True):
+    """Only the seat that looked learns it."""
+
+    seat: Seat
+    glimpse: Glimpse
+
+
+class DiceRolled(Fact, frozen=True):
+    """With no `faces`, a card dictated the result."""
+
+    seat: Seat
+    roll: Rolled
     faces: tuple[Count, ...]
-    total: Amount
-    face: Face | None = None
     piece: PieceId | None = None
+
+
+class RollRestored(Fact, frozen=True):
+    """Nobody learns it. The answers to a roll are over, and this is the one that counts."""
+
+    roll: Rolled
+
+
+class CoinFlipped(Fact, frozen=True):
+    seat: Seat
+    side: Literal["Heads", "Tails"]
+
+
+class Scheduled(Fact, frozen=True):
+    schedule: Schedule
+
+
+class RoundBegan(Fact, frozen=True):
+    seat: Seat
 
 
 class TurnBegan(Fact, frozen=True):
@@ -62,6 +139,12 @@ class TurnBegan(Fact, frozen=True):
 
     number: Count
     seat: Seat
+    opens_round: bool = True
+
+
+class TurnSkipped(Fact, frozen=True):
+    seat: Seat
+    cause: Name
 
 
 class PhaseBegan(Fact, frozen=True):
@@ -69,55 +152,59 @@ class PhaseBegan(Fact, frozen=True):
 
 
 class MindPointsChanged(Fact, frozen=True):
+    """`paid` marks the price of a card or ability."""
+
     mind: Count
     seat: Seat
     change: Change
     points: Amount
+    paid: bool = False
+
+
+class MindAwoke(Fact, frozen=True):
+    """A creature has a hand and mind points of its own."""
+
+    mind: Count
+    seat: Seat
 
 
 class DiscountGained(Fact, frozen=True):
     amount: Amount
 
 
-class CardsDrawn(Fact, frozen=True):
-    """The top cards of a deck went to a hand."""
+class ActionDeclared(Fact, frozen=True):
+    """It is on the stack. `targets` names what it is aimed at, and `response` marks an answer to another's turn."""
 
-    deck: Count
-    mind: Count
+    action: Action
+    price: Amount = 0
+    targets: tuple[str, ...] = ()
+    response: bool = False
+
+
+class MomentOpened(Fact, frozen=True):
+    """Nobody learns it: a step, roll or the like is on the stack only because someone is watching for it."""
+
+    action: Action
+
+
+class MomentClosed(Fact, frozen=True):
+    """Nobody learns it."""
+
+    action: Count
+
+
+class ActionChanged(Fact, frozen=True):
+    """`targets` names its targets, if those are what changed."""
+
+    action: Action
+    targets: tuple[str, ...] = ()
+
+
+class ActionEnded(Fact, frozen=True):
+    action: Count
     seat: Seat
-    count: Count
-
-
-class CardsSeen(Fact, frozen=True):
-    """Only the seat learns which cards it drew."""
-
-    seat: Seat
-    cards: tuple[Card, ...]
-
-
-class CardShed(Fact, frozen=True):
-    """A card left a hand that was over the limit."""
-
-    mind: Count
-    seat: Seat
-    card: Card
-
-
-class CardDiscarded(Fact, frozen=True):
-    """A card came to rest on this seat's discard pile."""
-
-    seat: Seat
-    card: Card
-
-
-class CardCast(Fact, frozen=True):
-    """A card left a hand for the stack. `against` is the seat whose piece or card it targets."""
-
-    mind: Count
-    casting: Casting
-    price: Amount
-    against: Seat | None = None
-    answers: Name | None = None
+    what: str
+    how: Literal["resolved", "countered", "failed"]
 
 
 class SeatAsked(Fact, frozen=True):
@@ -127,16 +214,13 @@ class SeatAsked(Fact, frozen=True):
 
 
 class WindowClosed(Fact, frozen=True):
-    """The chance to answer a card has passed."""
+    """Nobody learns it. The chance to answer an action has passed."""
 
-    casting: Count
+    action: Count
 
 
-class CastingEnded(Fact, frozen=True):
-    casting: Count
-    name: Name
-    seat: Seat
-    how: Literal["resolved", "countered", "failed"]
+class Used(Fact, frozen=True):
+    use: Use
 
 
 class AskSet(Fact, frozen=True):
@@ -144,16 +228,57 @@ class AskSet(Fact, frozen=True):
 
     seat: Seat
     when: Ask
+    cues: tuple[Cue, ...]
+    snoozing: bool
+
+
+class StandingOrdersSet(Fact, frozen=True):
+    """Only the seat learns it. `fired` is the one that has just acted."""
+
+    seat: Seat
+    standing: tuple[Standing, ...]
+    fired: Standing | None = None
+
+
+class PreferencesSet(Fact, frozen=True):
+    """Only the seat learns it."""
+
+    seat: Seat
+    policy: Policy
+    preferences: tuple[Prefer, ...]
+
+
+class LairsSet(Fact, frozen=True):
+    """Only the seat learns where its hidden pieces are."""
+
+    seat: Seat
+    lairs: tuple[Lair, ...]
 
 
 class PieceEntered(Fact, frozen=True):
     piece: Piece
 
 
+class PieceReformed(Fact, frozen=True):
+    """Its figures, abilities or counters changed."""
+
+    piece: PieceId
+    seat: Seat
+    parts: tuple[Part, ...]
+
+
 class SpeedSet(Fact, frozen=True):
     piece: PieceId
     speed: Amount
     warp: bool = False
+
+
+class AllowanceSpent(Fact, frozen=True):
+    """How many jumps and attacks the piece has now made this turn."""
+
+    piece: PieceId
+    jumps: Amount
+    attacks: Amount
 
 
 class PieceStepped(Fact, frozen=True):
@@ -170,39 +295,62 @@ class PieceJumped(Fact, frozen=True):
     piece: PieceId
     seat: Seat
     square: Square
-    how: Literal["warp", "displaced"]
+    how: Jump
+
+
+class PieceRevealed(Fact, frozen=True):
+    piece: PieceId
+    seat: Seat
+    square: Square
+
+
+class PieceSetAside(Fact, frozen=True):
+    piece: PieceId
+    seat: Seat
+
+
+class PieceReturned(Fact, frozen=True):
+    piece: PieceId
+    seat: Seat
+    square: Square
 
 
 class AttackMade(Fact, frozen=True):
-    """`attacks` is how many it has now made this turn; a Counter Attack adds none."""
-
     piece: PieceId
     seat: Seat
     target: PieceId
     against: Seat
-    attacks: Amount
     counter: bool = False
 
 
 class DamagePrevented(Fact, frozen=True):
     piece: PieceId
     seat: Seat
+    cause: Name
 
 
 class LifeChanged(Fact, frozen=True):
+    """`by` is the piece that struck, and `cause` the card that did it some other way."""
+
     piece: PieceId
     seat: Seat
     change: Change
     life: Life
+    by: PieceId | None = None
+    cause: Name | None = None
 
 
 class ControlChanged(Fact, frozen=True):
+    """Any mind it has goes with it."""
+
     piece: PieceId
     former: Seat
     controller: Seat
 
 
 class PieceLeft(Fact, frozen=True):
+    """Any mind it had is gone."""
+
     piece: PieceId
     seat: Seat
     how: Literal["died", "removed"]
@@ -212,12 +360,37 @@ class EffectBegan(Fact, frozen=True):
     effect: Effect
 
 
+class EffectChanged(Fact, frozen=True):
+    effect: Effect
+
+
 class EffectEnded(Fact, frozen=True):
+    """`name` is given for a card that leaves play."""
+
     effect: Count
+    name: Name | None = None
+
+
+class Checkpointed(Fact, frozen=True):
+    """The table as it stands may be brought back, until a secret is touched."""
+
+
+class TableRestored(Fact, frozen=True):
+    """Nobody learns it, since it holds the hands."""
+
+    snapshot: Snapshot
+
+
+class ActionTakenBack(Fact, frozen=True):
+    seat: Seat
+
+
+class TriggersDropped(Fact, frozen=True):
+    """One move set off so much that the rest of its triggers and standing orders were dropped."""
 
 
 class PlayerEliminated(Fact, frozen=True):
-    """Their hand, deck, discard pile and mind points leave the game."""
+    """Their hand, discard pile and mind points leave the game."""
 
     seat: Seat
     resigned: bool = False

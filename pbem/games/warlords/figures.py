@@ -9,12 +9,16 @@ from pbem.engine import Shape
 
 LIMIT = 9999
 WARLORD = "Warlord"
+# What an imagined game calls a card that it cannot see.
+BLANK = "Unseen"
 
 Amount: TypeAlias = Annotated[int, Meta(ge=0, le=LIMIT)]
 Life: TypeAlias = Annotated[int, Meta(ge=-LIMIT, le=LIMIT)]
 Name: TypeAlias = Annotated[str, Meta(pattern="^[A-Za-z][A-Za-z' -]{0,39}$")]
-# A fixed number, or dice such as 2d4.
-Figure: TypeAlias = Annotated[str, Meta(pattern="^([0-9]{1,4}|[1-9]d[1-9][0-9]{0,2})$")]
+# Numbers and dice added up, such as 2d4+3. X and * stand for what the card's text says, and count as nothing.
+Figure: TypeAlias = Annotated[str, Meta(pattern=r"^[0-9X*]{1,4}(d[0-9]{1,3})?(\+[0-9X*]{1,4}(d[0-9]{1,3})?){0,3}$")]
+Word: TypeAlias = Annotated[str, Meta(pattern="^[A-Za-z0-9+][A-Za-z0-9' -]{0,39}$")]
+Pace: TypeAlias = Literal["express", "default", "full"]
 Rarity: TypeAlias = Literal["common", "uncommon", "rare"]
 Keyword: TypeAlias = Literal[
     "Missile Attack",
@@ -32,6 +36,7 @@ COUNTER_ATTACK: Keyword = "Counter Attack"
 PROTECTION_FROM_MAGIC: Keyword = "Protection from Magic"
 PROTECTION_FROM_BATTLE: Keyword = "Protection from Battle"
 
+COMBAT_KEYWORDS = (MISSILE_ATTACK, COORDINATION, SHADOW_WALKING, COUNTER_ATTACK)
 KEYWORD_TEXTS: dict[Keyword, str] = {
     MISSILE_ATTACK: "strikes at any distance along a clear straight line",
     COORDINATION: "steps and strikes diagonally too",
@@ -42,15 +47,22 @@ KEYWORD_TEXTS: dict[Keyword, str] = {
 }
 
 
-def dice_of(figure: Figure) -> tuple[int, int] | None:
-    """How many dice and how many sides, or None for a fixed number."""
-    count, rolled, sides = figure.partition("d")
-    return (int(count), int(sides)) if rolled else None
+def dice_of(figure: Figure) -> list[int]:
+    """The sides of each die to roll."""
+    terms = (term.partition("d") for term in figure.split("+"))
+    return [int(sides) for count, rolled, sides in terms if rolled for _ in range(int(count))]
+
+
+def fixed_part(figure: Figure) -> int:
+    return sum(int(term) for term in figure.split("+") if term.isdigit())
 
 
 def average(figure: Figure) -> int:
-    dice = dice_of(figure)
-    return dice[0] * (dice[1] + 1) // 2 if dice else int(figure)
+    return fixed_part(figure) + sum(sides + 1 for sides in dice_of(figure)) // 2
+
+
+def highest(figure: Figure) -> int:
+    return fixed_part(figure) + sum(dice_of(figure))
 
 
 class Options(Shape, frozen=True):
@@ -61,15 +73,20 @@ class Options(Shape, frozen=True):
     turn_limit: Annotated[
         int, Meta(ge=1, le=2000, description="After this many turns the Warlord with most life wins.")
     ] = 400
+    pace: Annotated[
+        Pace | None,
+        Meta(description="How often the game waits for answers. Unset, it is default for two seats, else express."),
+    ] = None
 
 
 class CardFigures(Shape, frozen=True):
-    """A card as printed. Life, strength and speed are 0 on a spell."""
+    """A card as printed. `cost` is the fixed part of `price`. Life, strength and speed are 0 on a spell."""
 
     name: Name
     aliases: tuple[Name, ...]
     type: Literal["creature", "spell"]
     cost: Amount
+    price: str
     rarity: Rarity
     text: str
     fast: bool = False
@@ -77,6 +94,8 @@ class CardFigures(Shape, frozen=True):
     strength: Figure = "0"
     speed: Figure = "0"
     keywords: tuple[Keyword, ...] = ()
+    # Orders that show how to play it, where that is not plain.
+    usage: tuple[str, ...] = ()
 
 
 class Copies(Shape, frozen=True):

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pbem.engine import Block, Fact, Items, Paragraph, Seat, Setup, counted, listed
 from pbem.games.warlords import facts
 from pbem.games.warlords.figures import WARLORD
+from pbem.games.warlords.state import Zone
 
 
 def narrate(setup: Setup, seat: Seat | None, happened: Sequence[Fact]) -> list[Block]:
     story = _Story(setup, seat)
     for fact in happened:
         story.tell(fact)
-        story.last = fact
     return story.blocks()
 
 
@@ -19,10 +19,11 @@ class _Story:
     def __init__(self, setup: Setup, reader: Seat | None) -> None:
         self.names, self.reader = setup.names, reader
         self.chapters: list[tuple[str, list[str]]] = [("", [])]
-        self.last: Fact | None = None
+        self.cards = setup.data.by_name
+        self.attacks: dict[int, str] = {}
         self.roll = ""
-        # Where the walk being told began, and the piece that the attack being told is aimed at.
-        self.origin = ""
+        # The piece and origin of the walk that the last line told, or the victim of its attack.
+        self.walk: tuple[str, ...] = ()
         self.struck: str | None = None
 
     def blocks(self) -> list[Block]:
@@ -35,7 +36,7 @@ class _Story:
 
     def say(self, line: str) -> None:
         self.chapters[-1][1].append(line)
-        self.struck = None
+        self.walk, self.struck = (), None
 
     def add(self, words: str) -> None:
         self.chapters[-1][1][-1] += f" {words}"
@@ -48,63 +49,140 @@ class _Story:
         return f"{owner} {WARLORD if thing.endswith(WARLORD) else thing}"
 
     def tell(self, fact: Fact) -> None:
+        for tell in (self._of_turns, self._of_actions, self._of_cards, self._of_pieces, self._of_effects):
+            tell(fact)
+
+    def _of_turns(self, fact: Fact) -> None:
         match fact:
             case facts.TurnBegan():
+                self._tell_roll()
                 self.chapters.append((f"Turn {fact.number}, {self.who(fact.seat)}:", []))
+                self.walk, self.struck = (), None
+            case facts.TurnSkipped():
+                self.say(f"{self.whose(fact.seat, 'turn')} was skipped, because of {fact.cause}.")
             case facts.DiceRolled():
                 self._rolled(fact)
-            case facts.MindPointsChanged() if fact.change > 0:
-                gain = counted(fact.change, "mind point")
-                self.say(f"{self.who(fact.seat)} gained {gain}{self._dice()}, making {fact.points}.")
-            case facts.CardsDrawn() if fact.seat != self.reader:
-                self.say(f"{self.who(fact.seat)} drew {counted(fact.count, 'card')}.")
-            case facts.CardsSeen():
-                self.say(f"{self.who(fact.seat)} drew {listed(card.name for card in fact.cards)}.")
-            case facts.CardShed():
-                self.say(f"{self.who(fact.seat)} held too many cards and gave up {fact.card.name}.")
-            case facts.CardCast():
-                self._cast(fact)
-            case facts.CastingEnded() if fact.how != "resolved":
-                fate = "was countered" if fact.how == "countered" else "came to nothing"
-                self.say(f"{self.whose(fact.seat, fact.name)} {fate}.")
-            case facts.PieceEntered(piece) if not piece.is_warlord:
-                arrival = f"arrived on {piece.square} with {piece.life} life{self._dice()}."
-                self.say(f"{self.whose(piece.controller, piece.id)} {arrival}")
-            case facts.EffectBegan(effect):
-                lasting = "now bears" if effect.duration == "permanent" else "will spend its next turn in the grip of"
-                self.say(f"{effect.bearer} {lasting} {effect.name}.")
+            case facts.CoinFlipped():
+                self.say(f"The coin came up {fact.side}.")
+            case facts.MindPointsChanged() if not fact.paid:
+                who = self.who(fact.seat) if fact.mind < len(self.names) else self.whose(fact.seat, "Twin")
+                change = f"{'gained' if fact.change > 0 else 'lost'} {counted(abs(fact.change), 'mind point')}"
+                self.say(f"{who} {change}{self._dice()}, making {fact.points}.")
             case facts.PlayerEliminated():
                 self.say(f"{self.who(fact.seat)} {'resigned' if fact.resigned else 'fell'}, and left the game.")
             case facts.DeckChosen():
                 self.say(f"{self.who(fact.seat)} took {f'the {fact.name} deck' if fact.name else 'your own deck'}.")
             case facts.BlockadesPlaced():
                 self.say(f"{self.who(fact.seat)} blockaded {listed(fact.squares) or 'nothing'}.")
-            case _:
-                self._tell_of_piece(fact)
+            case facts.TriggersDropped():
+                self.say("So much was set off at once that the remaining triggers and standing orders were dropped.")
 
-    def _tell_of_piece(self, fact: Fact) -> None:
+    def _of_actions(self, fact: Fact) -> None:
         match fact:
+            case facts.StandingOrdersSet(fired=fired) if fired:
+                self.say(f'Your standing order acted: "{fired}".')
+            case facts.ActionDeclared(action) if action.name and action.kind != "attack":
+                self._declared(fact)
+            case facts.ActionDeclared(action) if action.kind == "attack":
+                self.attacks[action.id] = f"with {action.piece} on {listed(fact.targets)}"
+            case facts.ActionChanged(action) if fact.targets:
+                self.say(f"{action.name} was turned on {listed(fact.targets)}.")
+            case facts.ActionEnded() if fact.how != "resolved":
+                what = " ".join(filter(None, (fact.what, self.attacks.get(fact.action))))
+                fate = "was countered" if fact.how == "countered" else "came to nothing"
+                self.say(f"{self.whose(fact.seat, what)} {fate}{self._dice()}.")
+            case facts.ActionTakenBack():
+                self.say(f"{self.who(fact.seat)} took back the latest deed, and all that had followed it.")
+
+    def _declared(self, fact: facts.ActionDeclared) -> None:
+        action = fact.action
+        self._tell_roll()
+        is_spell = self.cards[action.name or ""].type == "spell"
+        name = " with ".join(filter(None, (action.name, action.partner)))
+        # A creature's square is told when it arrives.
+        targets = listed(fact.targets) if is_spell or action.kind == "ability" or not action.squares else ""
+        options = ", ".join(filter(None, (action.ability, *action.words)))
+        details = (("on", targets), ("for", action.x < 999 and action.x), ("as", options))
+        how = "".join(f" {word} {value}" for word, value in details if value)
+        if action.kind == "copy":
+            self.say(f"A copy of {name} was made{how}.")
+        else:
+            verb = "used" if action.kind == "ability" else "cast" if is_spell else "summoned"
+            self.say(f"{self.who(action.seat)} {verb} {name}{how}" + (f", paying {fact.price}." if fact.price else "."))
+
+    def _place(self, zone: Zone) -> str:
+        kind = "discard pile" if zone.kind == "discard" else zone.kind
+        return f"deck {zone.index + 1}" if zone.seat is None else self.whose(zone.seat, kind)
+
+    def _of_cards(self, fact: Fact) -> None:
+        match fact:
+            case facts.CardsPassed():
+                self._passed(fact.source, fact.target, counted(fact.count, "card"))
+            case facts.CardsMoved():
+                self.chapters[-1][1].pop()
+                self._passed(fact.source, fact.target, listed(card.name for card in fact.cards))
+            case facts.CardTaken(shed=True):
+                self.say(f"{self.who(fact.zone.seat or 0)} gave up {fact.card.name}.")
+            case facts.CardPlaced(zone, card) if zone.kind != "discard":
+                self.say(f"{card.name} went to {self._place(zone)}.")
+            case facts.ZoneFilled(zone, cards) if zone.kind == "hand" and cards:
+                self.say(f"{self._place(zone)} is now {listed(card.name for card in cards)}.")
+            case facts.CardsGlimpsed(glimpse=glimpse):
+                self.say(
+                    f"you saw in {self._place(glimpse.zone)}: {listed(dict.fromkeys(glimpse.cards)) or 'nothing'}."
+                )
+            case facts.DecksAssigned():
+                self.say(f"{self.who(fact.seat)} will draw from {listed((f'deck {n + 1}' for n in fact.decks), 'or')}.")
+
+    def _passed(self, source: Zone, target: Zone, cards: str) -> None:
+        own_deck = source.kind == "deck" and source.seat in (None, target.seat)
+        how = f"drew {cards}{self._dice()}" if own_deck else f"took {cards} from {self._place(source)}"
+        seat = target.seat or 0
+        self.say(f"{self.who(seat) if target.index < len(self.names) else self.whose(seat, 'Twin')} {how}.")
+
+    def _of_effects(self, fact: Fact) -> None:
+        match fact:
+            case facts.EffectBegan(effect) if effect.bearer and not effect.cards and not effect.controls:
+                self.say(f"{effect.bearer} is now under the effect of {effect.name}.")
+            case facts.EffectChanged(effect) if self.roll:
+                self.say(f"{effect.name} came to {effect.x}{self._dice()}.")
+            case facts.EffectEnded(name=name) if name:
+                self.say(f"{name} left play.")
+
+    def _of_pieces(self, fact: Fact) -> None:
+        match fact:
+            case facts.PieceEntered(piece) if not piece.is_warlord:
+                place = "went into hiding" if piece.hidden else f"arrived on {piece.square}"
+                self.say(f"{self.whose(piece.controller, piece.id)} {place} with {piece.life} life{self._dice()}.")
             case facts.PieceStepped():
-                if isinstance(self.last, facts.PieceStepped) and self.last.piece == fact.piece:
+                if self.walk[:1] == (fact.piece,):
                     self.chapters[-1][1].pop()
-                else:
-                    self.origin = fact.origin
-                self.say(f"{self.whose(fact.seat, fact.piece)} went from {self.origin} to {fact.square}.")
+                origin = self.walk[1] if self.walk[:1] == (fact.piece,) else fact.origin
+                self.say(f"{self.whose(fact.seat, fact.piece)} went from {origin} to {fact.square}.")
+                self.walk = fact.piece, origin
             case facts.PieceJumped():
-                how = "warped" if fact.how == "warp" else "was displaced"
-                self.say(f"{self.whose(fact.seat, fact.piece)} {how} to {fact.square}.")
+                self.say(f"{self.whose(fact.seat, fact.piece)} {fact.how} to {fact.square}.")
+            case facts.PieceRevealed():
+                self.say(f"{self.whose(fact.seat, fact.piece)} was found on {fact.square}.")
+            case facts.PieceSetAside():
+                self.say(f"{self.whose(fact.seat, fact.piece)} left the board for a time.")
+            case facts.PieceReturned():
+                self.say(f"{self.whose(fact.seat, fact.piece)} came back to {fact.square}.")
             case facts.AttackMade():
                 verb = "hit back at" if fact.counter else "attacked"
                 self.say(f"{self.whose(fact.seat, fact.piece)} {verb} {self.whose(fact.against, fact.target)}.")
                 self.struck = fact.target
             case facts.LifeChanged():
                 change = f"took {-fact.change} damage" if fact.change < 0 else f"gained {fact.change} life"
-                left = f", and has {fact.life} life." if fact.life > 0 else "."
-                self._outcome(fact.seat, fact.piece, f"{change}{self._dice()}{left}")
+                cause, left = (
+                    f" from {fact.cause}" if fact.cause else "",
+                    f", and has {fact.life} life" if fact.life > 0 else "",
+                )
+                self._outcome(fact.seat, fact.piece, f"{change}{cause}{self._dice()}{left}.")
             case facts.DamagePrevented():
-                self._outcome(fact.seat, fact.piece, "was unharmed, having Protection from Battle.")
-            case facts.PieceLeft(how="died"):
-                self._outcome(fact.seat, fact.piece, f"died{self._dice()}.")
+                self._outcome(fact.seat, fact.piece, f"was saved by {fact.cause}{self._dice()}.")
+            case facts.PieceLeft() if fact.how == "died" or not fact.piece.endswith(WARLORD):
+                self._outcome(fact.seat, fact.piece, f"{'died' if fact.how == 'died' else 'left play'}{self._dice()}.")
             case facts.ControlChanged():
                 self._outcome(fact.former, fact.piece, f"went over to {self.who(fact.controller)}{self._dice()}.")
 
@@ -116,25 +194,25 @@ class _Story:
             self.struck = piece
 
     def _rolled(self, fact: facts.DiceRolled) -> None:
-        if fact.purpose == "first turn":
-            self.say(f"{self.who(fact.seat)} rolled {fact.total} for the first turn.")
+        roll = fact.roll
+        if roll.purpose in ("first turn", "turn", "chance"):
+            what = {"first turn": "for the first turn", "turn": "for the next turn", "chance": "out of 100"}[
+                roll.purpose
+            ]
+            self.say(f"{self.who(fact.seat)} {'rolled' if fact.faces else 'got'} {roll.total} {what}.")
         # Speeds stand beside the pieces, where they are of use.
-        elif fact.purpose != "speed":
-            self.roll = f"{fact.dice}: {'+'.join(map(str, fact.faces))}" + (f", {fact.face}" if fact.face else "")
+        elif roll.purpose != "speed":
+            shown = "+".join(map(str, fact.faces)) or f"{roll.dice_total} by decree"
+            self.roll = ", ".join(
+                filter(None, (f"{roll.dice}: {shown}", f"+{roll.bonus}" if roll.bonus else "", roll.face))
+            )
+
+    def _tell_roll(self) -> None:
+        """A roll that is answered, or comes to nothing, gets a line of its own."""
+        if self.roll:
+            self.say(f"The dice showed{self._dice()}.")
 
     def _dice(self) -> str:
         """The roll behind what is being told, once."""
         roll, self.roll = self.roll, ""
         return f" ({roll})" if roll else ""
-
-    def _cast(self, fact: facts.CardCast) -> None:
-        casting, price = fact.casting, f", paying {fact.price}."
-        self.roll = ""
-        if casting.square:
-            self.say(f"{self.who(casting.seat)} summoned {casting.card.name}{price}")
-            return
-        target = (
-            f" on {self.whose(fact.against, casting.piece or fact.answers or '')}" if fact.against is not None else ""
-        )
-        amount = f" for {casting.x}" if casting.x else ""
-        self.say(f"{self.who(casting.seat)} cast {casting.card.name}{target}{amount}{price}")

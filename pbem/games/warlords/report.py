@@ -1,15 +1,21 @@
-"""The position as one seat sees it: board, pieces, hand, and orders that would work now."""
+"""The position as one seat sees it: board, pieces, spells, hand, and orders that would work now."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from pbem.engine import Block, Desk, Items, Paragraph, Seat, Section, counted, listed
 from pbem.games.warlords.advice import advise
 from pbem.games.warlords.drawing import draw, token
-from pbem.games.warlords.figures import KEYWORD_TEXTS, CardFigures
-from pbem.games.warlords.rules.cardbook import CARDS, traits
+from pbem.games.warlords.figures import BLANK, KEYWORD_TEXTS
+from pbem.games.warlords.orders import SEARCH
+from pbem.games.warlords.reference import card_text, forms
+from pbem.games.warlords.rules import zones
 from pbem.games.warlords.rules.casting import price
+from pbem.games.warlords.rules.declaring import label
+from pbem.games.warlords.rules.queries import Stat, traits
 from pbem.games.warlords.rules.responses import describe
-from pbem.games.warlords.state import Piece, State
+from pbem.games.warlords.rules.speed import may_jump, steps_left
+from pbem.games.warlords.state import Effect, Piece, State
 from pbem.games.warlords.view import View
 
 WARLORD_DICE = (
@@ -17,87 +23,153 @@ WARLORD_DICE = (
     "(Control). For speed it adds 2 or 3, or a second d8, or a jump to any square (Warp). For mind points it adds "
     "1 or 2, or doubles (X2), or takes 2 off each card that turn (Discount)."
 )
+_LASTING = {
+    "turn": "this turn",
+    "bearer's next turn": "for its next turn",
+    "until controller's turn": "until their turn",
+}
 
 
 def report(desk: Desk[View]) -> list[Section]:
     state: State = desk.imagine()
     seat = desk.seat
-    advice = Section("What you can do", advise(desk, state))
-    board = Section("The board", draw(state))
+    advice, board = Section("What you can do", advise(desk, state)), Section("The board", draw(state))
     if state.turn.number == 0:
         sides = [
             f"{name} plays {player.colour}." for name, player in zip(state.setup.names, state.players, strict=True)
         ]
         return [advice, Section(board.title, [*board.blocks, Items(sides)])]
-    waiting = [f"{describe(state, casting, seat)}. {state.figures(casting.card.name).text}" for casting in state.stack]
-    sections = [Section("Being cast", [Items(waiting)] if waiting else [])]
-    sides_first_mine = sorted(state.living, key=lambda other: other != seat)
-    table = [board, *(_side(state, other, seat) for other in sides_first_mine)]
-    hand = [_hand(state, seat)] if seat in state.living and seat is not None else []
+    waiting = [
+        f"{describe(state, a, seat)}. {state.figures(a.name).text if a.name else ''}".strip() for a in state.stack
+    ]
+    table = [
+        board,
+        *(_side(state, other, seat) for other in sorted(state.living, key=lambda other: other != seat)),
+        _listing(
+            "Spells and effects", (_effect(state, effect, seat) for effect in state.effects if effect.name != "Warlord")
+        ),
+    ]
+    own = [*(_hand(state, mind) for mind in state.minds_of(seat)), *([] if seat is None else _private(state, seat))]
     # An answer is about the hand, so the board can wait.
-    sections += [*hand, advice, *table] if state.stack else [*table, *hand, advice]
-    return [*sections, Section("Abilities", _glossary(state, seat) if desk.question or seat is None else [])]
+    answering = desk.question and desk.question.pace == "response"
+    return [
+        _listing("Under way", reversed(waiting)),
+        *([*own, advice, *table] if answering else [*table, *own, advice]),
+        _listing("Abilities", _glossary(state, seat) if desk.question or seat is None else []),
+    ]
+
+
+def _listing(title: str, lines: Iterable[str]) -> Section:
+    lines = list(lines)
+    return Section(title, [Items(lines)] if lines else [])
 
 
 def _side(state: State, seat: Seat, reader: Seat | None) -> Section:
     player, mind = state.players[seat], state.mind_of(seat)
-    purse = (
-        f"{counted(mind.points, 'mind point')}, {counted(len(mind.hand), 'card')} in hand, "
-        f"{len(state.decks[player.deck])} in the deck."
-    )
+    decks = listed(_deck(state, pile, named=player.decks != (seat,)) for pile in player.decks)
+    purse = f"{counted(mind.points, 'mind point')}, {counted(len(mind.hand), 'card')} in hand, {decks}."
     if state.turn.discount and state.turn.seat == seat:
         purse += f" Discount: cards cost {state.turn.discount} less this turn."
-    blocks: list[Block] = [Paragraph(purse), Items([_piece(state, piece) for piece in state.controlled_by(seat)])]
+    if extra := state.schedule.extra.count(seat):
+        purse += f" {counted(extra, 'extra turn')} to come."
+    away = [f"{piece.id} is off the board for now." for piece in state.aside.values() if piece.controller == seat]
+    blocks: list[Block] = [
+        Paragraph(purse),
+        Items([*(_piece(state, piece) for piece in state.controlled_by(seat)), *away]),
+    ]
     if player.discard:
         blocks.append(Paragraph(f"Discarded: {listed(_tally([card.name for card in player.discard]).values())}."))
     return Section(f"{'You' if seat == reader else state.setup.names[seat]} ({player.colour})", blocks)
 
 
+def _deck(state: State, pile: int, *, named: bool) -> str:
+    cards = state.decks[pile]
+    top = f" ({cards[0].name} on top)" if cards and cards[0].name != BLANK and zones.tops_face_up(state) else ""
+    return f"{len(cards)} in {f'deck {pile + 1}' if named else 'the deck'}{top}"
+
+
+def _stat(stat: Stat, piece: Piece) -> str:
+    terms = [term for term in (*stat.figure.split("+"), str(stat.bonus)) if term not in ("0", "*", "X")]
+    return (
+        "+".join(terms or ["0"])
+        + (" + die" if piece.is_warlord else "")
+        + (f" times {stat.factor}" if stat.factor > 1 else "")
+    )
+
+
 def _piece(state: State, piece: Piece) -> str:
     now = traits(state, piece)
-    strength = now.strength + (f"+{now.strength_bonus}" if now.strength_bonus else "")
-    parts = [f"life {piece.life}", f"strength {strength}" + (" + die" if piece.is_warlord else "")]
+    parts = [f"life {piece.life}", f"strength {_stat(now.strength, piece)}"]
     if piece.controller != state.turn.seat:
-        parts.append(f"speed {now.speed}" + (" + die" if piece.is_warlord else ""))
-    elif now.held_by:
-        parts.append("held this turn")
+        parts.append(f"speed {_stat(now.speed, piece)}")
     else:
-        parts.append("may Warp to any free square" if piece.warp else f"{counted(piece.moves_left, 'step')} left")
+        jump = "may Warp to any free square" if piece.warp else "has its jump"
+        parts.append(jump if may_jump(state, piece) else f"{counted(steps_left(state, piece), 'step')} left")
         parts += ["has attacked"] if piece.attacks >= now.attacks else []
     parts += now.keywords
-    for effect in state.effects:
-        if effect.bearer == piece.id:
-            parts.append(f"bears {effect.name}" if effect.card else f"in the grip of {effect.name}")
-    text = "" if piece.is_warlord else state.figures(piece.name).text
-    name = piece.name if piece.is_warlord else piece.id
-    return f"{name} on {piece.square} [{token(state, piece)}]: {', '.join(parts)}. {text}".strip()
+    parts += [f"held by {cause}" for cause in dict.fromkeys(now.barred.values())]
+    parts += [counted(part.counters, "counter") for part in piece.parts if part.counters]
+    parts += [f"also {part.name}" for part in piece.parts[1:]]
+    if piece.mind is not None and not piece.is_warlord:
+        mind = state.minds[piece.mind]
+        parts.append(f"{counted(mind.points, 'mind point')} and {counted(len(mind.hand), 'card')}")
+    texts = [] if piece.is_warlord else [state.figures(part.name).text for part in piece.parts]
+    place = f"on {piece.square} [{token(state, piece)}]"
+    if piece.hidden:
+        place = f"hiding on {lair}" if (lair := state.lair(piece)) else "in hiding"
+    return " ".join([f"{piece.name if piece.is_warlord else piece.id} {place}: {', '.join(parts)}.", *texts]).strip()
+
+
+def _effect(state: State, effect: Effect, reader: Seat | None) -> str:
+    whose = "yours" if effect.controller == reader else f"{state.setup.names[effect.controller]}'s"
+    targets = listed(dict.fromkeys([*filter(None, [effect.bearer]), *(label(state, mark) for mark in effect.marks)]))
+    notes = [whose, _LASTING.get(effect.duration), *effect.words, effect.x and effect.x < 999 and f"X is {effect.x}"]
+    notes += [effect.counters and counted(effect.counters, "round" if effect.duration == "rounds" else "counter")]
+    notes += [f"{swap.printed} reads {swap.now}" for swap in effect.swaps]
+    on = f" on {targets}" if targets else ""
+    noted = ", ".join(str(note) for note in notes if note)
+    return f"{effect.name} {effect.id}{on} ({noted}). {state.figures(effect.name).text}"
 
 
 def _tally(names: list[str]) -> dict[str, str]:
     return {name: f"{name} (x{count})" if count > 1 else name for name, count in Counter(names).items()}
 
 
-def card_text(card: CardFigures) -> str:
-    if card.type == "spell":
-        return f"{'Fast' if card.fast else 'Slow'} spell. {card.text}"
-    figures = [f"Life {card.life}", f"strength {card.strength}", f"speed {card.speed}", *card.keywords]
-    return f"{', '.join(figures)}. {card.text}".strip()
+def _hand(state: State, index: int) -> Section:
+    mind, lines = state.minds[index], []
+    for name, tally in _tally(sorted((card.name for card in mind.hand), key=lambda n: state.figures(n).cost)).items():
+        card = state.figures(name)
+        cost = price(state, index, card.cost) if card.price.isdigit() else card.price
+        lines.append(f"{tally}, cost {cost}: {card_text(card)}{forms(card)}")
+    whose = next((f"{lord.id}'s" for lord in state.lords if lord.mind == index and not lord.is_warlord), "Your")
+    empty = "Empty." if state.players[mind.seat or 0].turns else "Your first cards come with your first turn."
+    return Section(
+        f"{whose} hand ({counted(mind.points, 'mind point')})", [Items(lines) if lines else Paragraph(empty)]
+    )
 
 
-def _hand(state: State, seat: Seat) -> Section:
-    mind = state.mind_of(seat)
-    lines = [
-        f"{label}, cost {price(state, seat, name)}{'+X' if CARDS[name].x_price else ''}: "
-        f"{card_text(state.figures(name))}"
-        for name, label in _tally(sorted((c.name for c in mind.hand), key=lambda n: state.figures(n).cost)).items()
+def _private(state: State, seat: Seat) -> list[Section]:
+    choices = state.players[seat].choices
+    lines = [f'Number {number}: "{order}".' for number, order in enumerate(choices.standing, 1)]
+    settings = [
+        *([f"ask {choices.ask}"] if choices.ask != "default" else []),
+        *(f"ask when {cue}" for cue in choices.ask_when),
+        *([f"policy {choices.policy}"] if choices.policy != "careful" else []),
+        *(str(preference) for preference in choices.preferences if preference.topic != SEARCH),
     ]
-    empty = "Empty." if state.players[seat].turns else "Your first cards come with your first turn."
-    return Section(f"Your hand ({counted(mind.points, 'mind point')})", [Items(lines) if lines else Paragraph(empty)])
+    seen = [
+        f"In turn {glimpse.turn}, in a {glimpse.zone.kind}: "
+        f"{listed(_tally(list(glimpse.cards)).values()) or 'nothing'}."
+        for glimpse in choices.glimpses[-3:]
+    ]
+    return [
+        _listing("Your standing orders", [*lines, *(f'Set: "{text}".' for text in settings)]),
+        _listing("You have seen", seen),
+    ]
 
 
-def _glossary(state: State, seat: Seat | None) -> list[Block]:
-    hand = [] if seat is None else state.mind_of(seat).hand
+def _glossary(state: State, seat: Seat | None) -> list[str]:
+    hand = [card for mind in state.minds_of(seat) for card in state.minds[mind].hand]
     seen = {keyword for card in hand for keyword in state.figures(card.name).keywords}
     seen |= {keyword for piece in state.pieces.values() for keyword in traits(state, piece).keywords}
-    lines = [f"{keyword}: {text}." for keyword, text in KEYWORD_TEXTS.items() if keyword in seen]
-    return [Items([*lines, WARLORD_DICE])]
+    return [*(f"{keyword}: {text}." for keyword, text in KEYWORD_TEXTS.items() if keyword in seen), WARLORD_DICE]

@@ -9,10 +9,14 @@ from pbem.engine import Consequence, Consequences, Context, Seat, Shape, Step, s
 from pbem.games.warlords import facts
 from pbem.games.warlords.board import Square
 from pbem.games.warlords.figures import Amount, Name, average
-from pbem.games.warlords.rules.cardbook import traits
+from pbem.games.warlords.rules import zones
+from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.opening import warlord
-from pbem.games.warlords.rules.turn import BeginPhase, PassTurn, TakeOrder
-from pbem.games.warlords.state import Card, Piece, State
+from pbem.games.warlords.rules.queries import traits
+from pbem.games.warlords.rules.schedule import CloseTurn
+from pbem.games.warlords.rules.summoning import body_of
+from pbem.games.warlords.rules.turn import TakeOrder, phases
+from pbem.games.warlords.state import Action, Card, Piece, Schedule, State
 
 Alive = Annotated[int, Meta(ge=1, le=9999)]
 
@@ -24,6 +28,7 @@ class Placed(Shape, frozen=True):
     at: Square
     life: Alive | None = None
     speed: Amount | None = None
+    counters: Amount | None = None
 
 
 class Side(Shape, frozen=True):
@@ -36,6 +41,7 @@ class Side(Shape, frozen=True):
     mind_points: Amount = 0
     hand: tuple[Name, ...] = ()
     deck: tuple[Name, ...] = ()
+    discard: tuple[Name, ...] = ()
     creatures: tuple[Placed, ...] = ()
     blockades: tuple[Square, ...] = ()
 
@@ -57,7 +63,12 @@ class Stage(Step, frozen=True):
             raise ValueError(f"the position speaks of more seats than the game's {seats}")
         sides = [*self.position.sides, *[Side()] * (seats - len(self.position.sides))]
         laid: list[Consequence] = [facts.TurnBegan(seat + 1, seat) for seat in range(seats)]
-        laid += [facts.TurnBegan(seats + 1, active), facts.PhaseBegan("main")]
+        laid += [
+            facts.Scheduled(Schedule(active, in_a_row=1)),
+            facts.RoundBegan(active),
+            facts.TurnBegan(seats + 1, active),
+            facts.PhaseBegan("main"),
+        ]
         pieces: list[Piece] = []
         for seat, side in enumerate(sides):
             laid += _cards(state, seat, side)
@@ -66,17 +77,18 @@ class Stage(Step, frozen=True):
         for square in taken:
             if square not in state.board or taken.count(square) > 1:
                 raise ValueError(f"{square} is off the board, or is given more than one piece or blockade")
-        rest = BeginPhase(active, "discard"), BeginPhase(active, "end"), PassTurn(active)
+        rest = *phases(active, "discard"), CloseTurn()
         return [*laid, *map(facts.PieceEntered, pieces), TakeOrder(active), *rest]
 
 
 def _cards(state: State, seat: Seat, side: Side) -> list[Consequence]:
-    for name in (*side.hand, *side.deck, *(placed.card for placed in side.creatures)):
+    for name in (*side.hand, *side.deck, *side.discard, *(placed.card for placed in side.creatures)):
         if name not in state.data.by_name:
             raise ValueError(f'there is no card called "{name}"')
     return [
-        secret(facts.DeckStacked(seat, tuple(Card(name, seat) for name in (*side.hand, *side.deck)))),
-        facts.CardsDrawn(seat, seat, seat, len(side.hand)),
+        secret(facts.ZoneFilled(zones.deck(state, seat), tuple(Card(name, seat) for name in side.deck))),
+        secret(facts.ZoneFilled(zones.hand(state, seat), tuple(Card(name, seat) for name in side.hand)), seat),
+        facts.ZoneFilled(zones.discard_pile(seat), tuple(Card(name, seat) for name in side.discard)),
         facts.MindPointsChanged(seat, seat, side.mind_points, side.mind_points),
         facts.BlockadesPlaced(seat, side.blockades),
     ]
@@ -84,15 +96,18 @@ def _cards(state: State, seat: Seat, side: Side) -> list[Consequence]:
 
 def _add_pieces(state: State, seat: Seat, side: Side, pieces: list[Piece]) -> None:
     def ready(piece: Piece, speed: int | None) -> Piece:
-        return replace(piece, speed=average(traits(state, piece).speed) if speed is None else speed)
+        return replace(piece, speed=average(traits(state, piece).speed.figure) if speed is None else speed)
 
     lord = warlord(state, seat)
     lord = replace(lord, square=side.at or lord.square, life=side.life or lord.life, warp=side.warp)
     pieces.append(ready(lord, 0 if side.warp else side.speed))
     for placed in side.creatures:
         name, figures = placed.card, state.figures(placed.card)
-        if figures.type != "creature":
-            raise ValueError(f"{name} is a spell, and cannot stand on the board")
+        if figures.type != "creature" or CARDS[name].lasts or figures.life == "X":
+            raise ValueError(f"{name} cannot be placed: put it in a hand, and play it")
         id = f"{name} {sum(piece.name == name for piece in pieces) + 1}"
-        life = placed.life or average(figures.life)
-        pieces.append(ready(Piece(id, name, (Card(name, seat),), seat, seat, placed.at, life), placed.speed))
+        body = body_of(state, Action("copy", seat, mind=seat), name)
+        life = placed.life or average(body.life)
+        part = body.part if placed.counters is None else replace(body.part, counters=placed.counters)
+        piece = Piece(id, name, (part,), (Card(name, seat),), seat, seat, placed.at, life, life, age=len(pieces))
+        pieces.append(ready(piece, placed.speed))

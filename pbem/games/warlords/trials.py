@@ -1,18 +1,71 @@
-"""What the conformance suite needs: orders at random, and the secrets of the game to scramble."""
+"""Play for testing: sparring for simulations, and random orders and scrambled secrets for the conformance suite."""
 
+from collections import Counter
 from random import Random
 
-from pbem.engine import Desk, End, If, Order, Seat
-from pbem.games.warlords import orders
-from pbem.games.warlords.advice import spell_orders, summons
+from msgspec.structs import replace
+
+from pbem.engine import Desk, End, Fact, If, Order, Seat
+from pbem.games.warlords import facts, orders, plays
 from pbem.games.warlords.board import PLACES, quadrant_of
-from pbem.games.warlords.figures import Copies
-from pbem.games.warlords.orders import Named
+from pbem.games.warlords.bot import Plan, bot, standing_orders
+from pbem.games.warlords.figures import Copies, Data
+from pbem.games.warlords.orders import Ask, Named, Policy
+from pbem.games.warlords.rules import naming, zones
+from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.choosing import CHOICE
 from pbem.games.warlords.rules.opening import SET_UP
-from pbem.games.warlords.state import Ask, Card, Choices, State
+from pbem.games.warlords.rules.turn import TURN
+from pbem.games.warlords.state import Card, State
 from pbem.games.warlords.view import View
 
 _ASKS: tuple[Ask, ...] = ("default", "always", "never")
+_POLICIES: tuple[Policy, ...] = ("careful", "press", "stop")
+
+
+def features() -> list[str]:
+    uses = [f"use {name}" + (f" as {a.word}" if a.word else "") for name, card in CARDS.items() for a in card.abilities]
+    return sorted([*CARDS, *uses])
+
+
+def feature_used(fact: Fact) -> list[str]:
+    if not isinstance(fact, facts.ActionDeclared) or not (action := fact.action).name or action.kind == "copy":
+        return []
+    if action.kind != "card":
+        return [f"use {action.name}" + (f" as {action.ability}" if action.ability else "")]
+    if action.effect is not None:
+        return [f"use {name}" for name, card in CARDS.items() if any(ability.recasts for ability in card.abilities)]
+    return [name for name in (action.name, action.partner) if name]
+
+
+def random_deck(data: Data, random: Random) -> orders.BuildDeck:
+    """Legal under either set of rules."""
+    names = Counter(random.sample([card.name for card in data.cards] * 2, data.smallest_deck))
+    return orders.BuildDeck(tuple(Copies(name, count) for name, count in names.items()))
+
+
+def spar(desk: Desk[View], random: Random) -> list[Order]:
+    """The bot, with a random deck, a whim or two each turn, and the patience to save for a dear card."""
+    assert desk.question and desk.seat is not None
+    if desk.question.kind == SET_UP:
+        return [random_deck(desk.setup.data, random)]
+    plan = Plan(desk.rehearse(), desk.seat)
+    if desk.question.kind != TURN:
+        whims = random.sample(plan.plays(), min(3, len(plan.plays()))) if random.random() < 0.3 else []
+        return next(([order] for order in whims if desk.allows(order)), bot(desk))
+    dearest = max((plan.state.figures(card.name).cost for card in desk.view.hand), default=0)
+    saving = dearest >= 12 and plan.state.mind_of(desk.seat).points < dearest
+    for _ in range(2):
+        whims = plays.all_plays(plan.state, desk.seat, random, 1) if plan.rehearsal.goes_on else []
+        whims = [order for order in whims if not saving or isinstance(order, orders.Activate)]
+        random.shuffle(whims)
+        # Abilities and the dearest cards come up least, so they go first.
+        whims.sort(key=lambda order: isinstance(order, orders.Cast) and plan.state.figures(order.card).cost < 12)
+        if random.random() < 0.7:
+            any(plan.rehearsal.attempt(order) for order in whims)
+    if not saving:
+        plan.spend()
+    return [*standing_orders(desk), *plan.finish()]
 
 
 def random_orders(desk: Desk[View], random: Random) -> list[Order]:
@@ -21,13 +74,15 @@ def random_orders(desk: Desk[View], random: Random) -> list[Order]:
     seat, cards = desk.seat, state.data.cards
     if desk.question.kind == SET_UP:
         home = [square for square in PLACES if quadrant_of(square) == state.players[seat].colour]
-        own = orders.BuildDeck(tuple(Copies(card.name, 5 if card.type == "spell" else 1) for card in cards))
-        deck = random.choice([own, own, orders.ChooseDeck(random.choice(state.data.decks).name)])
+        deck = random.choice([random_deck(state.data, random), orders.ChooseDeck(random.choice(state.data.decks).name)])
         return [deck, *(orders.Blockade((square,)) for square in random.sample(home, 8))]
-    everyone = [Named.of(piece) for piece in state.pieces.values()]
-    enemies = [Named.of(piece) for piece in state.pieces.values() if piece.controller != seat]
-    chosen: list[Order] = [*summons(state, seat), *spell_orders(state, seat), orders.SetAsk(random.choice(_ASKS))]
-    for piece in map(Named.of, state.controlled_by(seat)):
+    everyone = [naming.name_of(piece) for piece in state.pieces.values()] or [orders.IT]
+    if desk.question.kind == CHOICE:
+        return [orders.Choose((random.choice([*everyone, Named(random.choice(cards).name)]),))]
+    enemies = [naming.name_of(piece) for piece in state.pieces.values() if piece.controller != seat] or everyone
+    chosen: list[Order] = [*plays.all_plays(state, seat, random, 1) * 3, *standing_orders(desk)]
+    chosen += [orders.SetAsk(random.choice(_ASKS)), orders.SetPolicy(random.choice(_POLICIES))]
+    for piece in map(naming.name_of, state.controlled_by(seat)):
         square = Named(square=random.choice(list(PLACES)))
         chosen += [orders.Attack(target, piece) for target in (*random.choices(enemies, k=2), random.choice(everyone))]
         chosen += [orders.Move(piece, random.choice(enemies), True), orders.Move(piece, square, random.random() < 0.5)]
@@ -43,15 +98,26 @@ def scramble(state: State, seat: Seat, random: Random) -> None:
     def anything(cards: list[Card]) -> list[Card]:
         return [Card(random.choice(state.data.cards).name, card.owner) for card in cards]
 
-    state.decks = [anything(deck) for deck in state.decks]
-    for other in state.living:
-        if other != seat:
-            state.mind_of(other).hand = anything(state.mind_of(other).hand)
-            state.players[other].choices = Choices(
-                deck=random.choice(state.data.decks).name,
-                cards=random.choice(state.data.decks).cards,
-                blockades=state.players[other].choices.blockades if state.turn.number else ("c11",),
-                ask=random.choice(_ASKS),
-                asked=state.players[other].choices.asked,
-                waits=random.randrange(3),
-            )
+    shown = int(zones.tops_face_up(state))
+    state.decks = [deck[:shown] + anything(deck[shown:]) for deck in state.decks]
+    for mind in state.minds:
+        mind.hand = mind.hand if mind.seat == seat else anything(mind.hand)
+    known = {lair.piece for lair in state.players[seat].choices.lairs}
+    for other in state.clockwise_after(seat):
+        choices = state.players[other].choices
+        lairs = [
+            lair if lair.piece in known - {None} else replace(lair, square=random.choice(sorted(state.board)))
+            for lair in choices.lairs
+        ]
+        state.players[other].choices = replace(
+            choices,
+            deck=random.choice(state.data.decks).name,
+            cards=random.choice(state.data.decks).cards,
+            blockades=choices.blockades if state.turn.number else ("c11",),
+            standing=(),
+            preferences=(),
+            policy=random.choice(_POLICIES),
+            ask=random.choice(_ASKS),
+            waits=random.randrange(3),
+            lairs=tuple(lairs),
+        )

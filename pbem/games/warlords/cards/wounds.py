@@ -1,50 +1,191 @@
-"""Spells that give life, take it, or kill."""
+"""Cards that give life or take it."""
 
-from pbem.engine import Consequences
-from pbem.games.warlords.rules.cardbook import spell
-from pbem.games.warlords.rules.casting import Spent
-from pbem.games.warlords.rules.life import Damage, Death, GainLife
-from pbem.games.warlords.state import Casting, Piece, State
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequences, secret
+from pbem.games.warlords import facts
+from pbem.games.warlords.figures import (
+    COORDINATION,
+)
+from pbem.games.warlords.rules import aims, queries
+from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell, warded
+from pbem.games.warlords.rules.effects import (
+    EndEffect,
+    source_of,
+    with_counters,
+)
+from pbem.games.warlords.rules.life import Damage, GainLife, setting_life
+from pbem.games.warlords.rules.queries import Traits
+from pbem.games.warlords.state import Action, Piece, State
+
+ANY_AMOUNT = range(1, 1000)
 
 
-def _dearer_on_warlords(target: Piece) -> int:
-    return 3 if target.is_warlord else 1
-
-
-kill = spell("Kill", "common", 4, target="creature", text="The creature it is cast on dies.")
-
-
-@kill.resolves
-def die(state: State, casting: Casting) -> Consequences:
-    return [Death(casting.target), Spent(casting.card)]
+def _dearer_on_warlords(state: State, action: Action) -> int:
+    return action.x * (3 if state.pieces[action.target].is_warlord else 1)
 
 
 heal = spell(
     "Heal",
     "common",
-    2,
-    target="creature or Warlord",
-    friendly=True,
-    x_price=_dearer_on_warlords,
+    "2+X",
+    aims.friendly(aims.PIECE),
+    x=ANY_AMOUNT,
+    extra=_dearer_on_warlords,
     text="Adds X life. Each point costs 1 more for a creature, 3 more for a Warlord.",
 )
 
 
 @heal.resolves
-def add_life(state: State, casting: Casting) -> Consequences:
-    return [GainLife(casting.target, casting.x), Spent(casting.card)]
+def add_life(state: State, action: Action) -> Consequences:
+    return [GainLife(action.target, action.x)]
 
 
-hurt = spell(
+def hitting(amount: int | None = None) -> Callable[[State, Action], Consequences]:
+    """Each target takes this much damage, or X."""
+    return lambda state, action: [Damage(target, amount or action.x, action.name) for target in action.targets]
+
+
+spell(
     "Hurt",
     "common",
-    2,
-    target="creature or Warlord",
-    x_price=_dearer_on_warlords,
+    "2+X",
+    aims.PIECE,
+    x=ANY_AMOUNT,
+    extra=_dearer_on_warlords,
+    resolution=hitting(),
     text="Does X damage. Each point costs 1 more on a creature, 3 more on a Warlord.",
+)
+spell(
+    "Wrath", "common", 1, aims.PIECE, fast=True, resolution=hitting(3), text="Does 3 damage to a creature or Warlord."
+)
+spell(
+    "Blast of Doom",
+    "uncommon",
+    "X+Y",
+    aims.many(aims.CREATURE),
+    x=ANY_AMOUNT,
+    resolution=hitting(),
+    extra=lambda state, action: len(action.marks) + action.x,
+    text="Does the same damage to several creatures. It costs their number plus the damage.",
+)
+spell(
+    "Magic Mace",
+    "uncommon",
+    2,
+    aims.friendly(aims.WARLORD),
+    lasts="permanent",
+    text="Its Warlord may use it to wound a creature, at 2 mind points for each point of damage.",
+).ability(aims=[aims.CREATURE], cost=2, repeatable=True, resolution=hitting())
+
+gore = creature(
+    "Gore",
+    "rare",
+    4,
+    4,
+    5,
+    "1d12",
+    text="It gains a counter in every turn. Use it to turn counters into damage on a creature in its line of fire.",
+)
+gore.ability(aims=[aims.CREATURE_IN_LINE], counters=1, repeatable=True, resolution=hitting())
+
+
+@gore.at("every turn")
+def charge(state: State, source: Source) -> Consequences:
+    return [with_counters(source, source.counters + 1)]
+
+
+madman = creature("Madman", "uncommon", 3, 4, 4, 4, COORDINATION, text="His wounds close as each turn finishes.")
+
+
+@madman.at("end of every turn")
+def recover(state: State, source: Source) -> Consequences:
+    assert source.piece
+    return [GainLife(source.id, max(0, source.piece.entry_life - source.piece.life), source.name)]
+
+
+def _is_dying(state: State, piece: Piece) -> Action | None:
+    return next((action for action in state.stack if action.kind == "dying" and action.piece == piece.id), None)
+
+
+revive = spell(
+    "Revive",
+    "common",
+    2,
+    aims.friendly(aims.only_pieces(aims.CREATURE, "a dying creature", lambda s, a, p: _is_dying(s, p))),
+    fast=True,
+    text="A dying creature lives on, with the life it arrived with. A sacrifice cannot be undone.",
+    usage=("if my creature is dying then cast Revive",),
 )
 
 
-@hurt.resolves
-def do_damage(state: State, casting: Casting) -> Consequences:
-    return [Damage(casting.target, casting.x), Spent(casting.card)]
+@revive.resolves
+def bring_back(state: State, action: Action) -> Consequences:
+    piece = state.pieces[action.target]
+    dying = _is_dying(state, piece)
+    assert dying
+    return [secret(facts.MomentClosed(dying.id)), *setting_life(piece, piece.entry_life, action.name)]
+
+
+vicious_dreams = creature(
+    "Viscious Dreams",
+    "rare",
+    6,
+    5,
+    6,
+    "1d8",
+    aliases=("Vicious Dreams",),
+    text="Use it, for 1, to set its life to 1, even as it is dying of wounds.",
+    usage=("if my Viscious Dreams is dying then use it repeat",),
+)
+
+
+@vicious_dreams.ability(cost=1).resolves
+def linger(state: State, action: Action) -> Consequences:
+    source = source_of(state, action)
+    return setting_life(source.piece, 1, action.name) if source and source.piece else []
+
+
+soulless_armor = spell(
+    "Soulless Armor",
+    "rare",
+    4,
+    aims.friendly(aims.CREATURE),
+    lasts="permanent",
+    text="A creature drops to 0 life but cannot leave play. After three of its rounds the armor breaks.",
+)
+
+
+@soulless_armor.resolves
+def hollow(state: State, action: Action) -> Consequences:
+    return setting_life(state.pieces[action.target], 0, action.name)
+
+
+@soulless_armor.answers(queries.MODIFIES)
+def undying(state: State, source: Source, piece: Piece, now: Traits) -> None:
+    now.undying |= source.bears_on(piece.id)
+
+
+@soulless_armor.at("own round")
+def rust(state: State, source: Source) -> Consequences:
+    return [EndEffect(source.spell.id) if source.counters >= 2 else with_counters(source, source.counters + 1)]
+
+
+tholars_bane = spell(
+    "Tholar's Bane",
+    "rare",
+    4,
+    lasts="permanent",
+    harmless=True,
+    text="A Warlord whose life would go below 0 is left with 1. Exactly 0 still kills.",
+)
+
+
+@tholars_bane.instead(Damage, Rank.PREVENTION)
+def spare(state: State, source: Source, damage: Damage) -> Consequences | None:
+    lord = state.pieces.get(damage.piece)
+    if not lord or lord.mind is None or warded(state, lord) or damage.amount <= lord.life:
+        return None
+    return [facts.DamagePrevented(lord.id, lord.controller, source.name), replace(damage, amount=max(0, lord.life - 1))]

@@ -1,158 +1,350 @@
-"""How a card plugs into the rules.
+"""How a card plugs into the rules, which know no card by name.
 
-Whatever a card might change or answer is a Happening. Before one takes place,
-each card in play may replace it once; afterwards each may add to it.
+A card in play is a Source. It can replace a Happening or add to it, act at a set
+moment of the turn, and have its say in a Query such as a price or a prohibition.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, TypeVar
+from enum import IntEnum
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, Step
-from pbem.games.warlords.figures import (
-    PROTECTION_FROM_MAGIC,
-    CardFigures,
-    Figure,
-    Keyword,
-    Rarity,
-)
-from pbem.games.warlords.state import Casting, Effect, Piece, State
+from pbem.engine import Consequences, Context, Seat, Step
+from pbem.games.warlords.figures import PROTECTION_FROM_MAGIC, CardFigures, Figure, Keyword, Rarity
+from pbem.games.warlords.state import Action, Duration, Effect, Mark, Part, Piece, PieceId, State
 
-# What gives a card a say: its creature on the board, or its effect on a piece.
-Source: TypeAlias = Piece | Effect
-Target: TypeAlias = Literal["creature", "creature or Warlord", "card being cast"]
+# After this many steps in one move, triggers and standing orders are dropped.
+BACKSTOP = 50_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """One card in play: a part of a creature, or an effect. `piece` is that creature, or the effect's bearer."""
+
+    name: str
+    controller: Seat
+    piece: Piece | None
+    part: Part | None = None
+    effect: Effect | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.effect.id if self.effect else self.id}/{self.name}"
+
+    @property
+    def id(self) -> PieceId:
+        assert self.piece
+        return self.piece.id
+
+    @property
+    def holder(self) -> Seat:
+        """Who uses its abilities, and whose rounds it keeps: its piece's controller, if it has one."""
+        return self.piece.controller if self.piece else self.controller
+
+    @property
+    def counters(self) -> int:
+        return (self.effect or self.part or Part("X", "0", "0")).counters
+
+    @property
+    def spell(self) -> Effect:
+        assert self.effect
+        return self.effect
+
+    def is_(self, piece: PieceId | None) -> bool:
+        """Whether this is that very creature."""
+        return bool(self.part) and self.id == piece
+
+    def bears_on(self, piece: PieceId | None) -> bool:
+        """Whether this is an effect on that piece."""
+        return bool(self.effect and self.piece and self.piece.id == piece)
+
+
+def word(spell: Action | Effect, printed: str) -> Any:
+    """What a word of a spell's text reads now."""
+    return next((swap.now for swap in spell.swaps if swap.printed == printed), printed)
 
 
 class Happening(Step, frozen=True, kw_only=True):
-    # The sources that have had their one chance to replace it.
+    """Whatever a card might change or add to. Each card in play may replace it once."""
+
     replaced_by: tuple[str, ...] = ()
 
-    def happen(self, context: Context[State]) -> Consequences:
+    def happen(self, context: Context[State]) -> Consequences | None:
+        """None if it turns out not to happen at all, so that nothing follows from it."""
         raise NotImplementedError
 
     def run(self, context: Context[State]) -> Consequences:
         state = context.state
-        for source, replacement in _hooks(state, "instead", type(self)):
-            if str(source.id) not in self.replaced_by and (others := replacement(state, source, self)) is not None:
-                seen = (*self.replaced_by, str(source.id))
+        replacements = hooks(state, ("instead", type(self)))
+        for source, replacement in sorted(replacements, key=lambda found: CARDS[found[0].name].ranks[type(self)]):
+            if source.key not in self.replaced_by and (others := replacement(state, source, self)) is not None:
+                seen = (*self.replaced_by, source.key)
                 return [replace(item, replaced_by=seen) if isinstance(item, Happening) else item for item in others]
         consequences = self.happen(context)
-        if not consequences:
-            return []
-        triggered = [trigger(state, source, self) for source, trigger in _hooks(state, "after", type(self))]
-        return [*consequences, *(step for steps in triggered for step in steps)]
+        if consequences is None or context.steps_run > BACKSTOP:
+            return consequences or []
+        triggers = active_first(state, hooks(state, ("after", type(self))))
+        return [*consequences, *(item for source, trigger in triggers for item in trigger(state, source, self))]
 
 
-@dataclass
-class Traits:
-    """A piece as the cards in play leave it."""
+class Rank(IntEnum):
+    """The order in which replacements apply. Within a rank the oldest comes first."""
 
-    strength: Figure
-    speed: Figure
-    keywords: tuple[Keyword, ...] = ()
-    strength_bonus: int = 0
-    attacks: int = 1
-    # The card that stops it moving and attacking, if one does.
-    held_by: str | None = None
+    PROHIBITION = 0
+    REDIRECTION = 1
+    ARITHMETIC = 2
+    PREVENTION = 3
 
 
-HappeningT = TypeVar("HappeningT", bound=Happening)
-Replacement: TypeAlias = Callable[[State, Source, HappeningT], Consequences | None]
-Trigger: TypeAlias = Callable[[State, Source, HappeningT], list[Step]]
-Modifier: TypeAlias = Callable[[State, Effect, Traits], None]
-Resolution: TypeAlias = Callable[[State, Casting], Consequences]
+F = TypeVar("F", bound=Callable[..., Any])
+H = TypeVar("H", bound=Happening)
+Moment: TypeAlias = Literal["own round", "every round", "every turn", "end of every turn"]
+Resolution: TypeAlias = Callable[[State, Action], Consequences]
+Replacement: TypeAlias = Callable[[State, Source, H], Consequences | None]
+Trigger: TypeAlias = Callable[[State, Source, H], Consequences]
+Deed: TypeAlias = Callable[[State, Source], Consequences]
+Objection: TypeAlias = Callable[[State, Action], str | None]
 
 
-@dataclass
-class Definition:
+class Query(Generic[F]):
+    """A question that the rules put to every card in play."""
+
+    def __call__(self, state: State) -> Iterator[tuple[Source, F]]:
+        return hooks(state, self)
+
+
+# A keyword that the source gives a piece.
+GRANTS = Query[Callable[[State, Source, Piece], Keyword | None]]()
+
+
+@dataclass(frozen=True)
+class Aim:
+    """One target of a card or ability: the things of the right sort, and why one of them will not do."""
+
+    noun: str
+    pool: Callable[[State, Action], Iterable[Mark]]
+    objection: Callable[[State, Action, Mark], str | None] = lambda state, action, mark: None
+    # Whose things it is usually meant for, which decides what a bare name points at.
+    friendly: bool = False
+    # "many" takes all the names that are left; "first" falls back on the first legal thing.
+    count: Literal["one", "many", "optional", "any", "first"] = "one"
+    # Further names give new targets to the spell that this one is aimed at.
+    retargets: bool = False
+    # The names are a wish list for a search, which the other players do not learn.
+    private: bool = False
+    # It may name what an earlier target already has.
+    repeats: bool = False
+
+
+@dataclass(kw_only=True)
+class Playable:
+    """What a card and an activated ability have in common."""
+
+    aims: Sequence[Aim] = ()
+    # The values of X that the player may name, and the one taken if they name none.
+    x: range | None = None
+    usual_x: int | None = None
+    # X, where the table decides it.
+    given_x: Callable[[State, Action], int] | None = None
+    # Mind points on top of the fixed cost.
+    extra: Callable[[State, Action], int] | None = None
+    # Each legal way to fill in `as ...`. The first is taken if the player names none.
+    options: Callable[[State, Action], Sequence[tuple[str, ...]]] | None = None
+    objection: Objection | None = None
+    resolution: Resolution | None = None
+
+    def resolves(self, resolution: Resolution) -> Resolution:
+        self.resolution = resolution
+        return resolution
+
+    def unless(self, objection: Objection) -> Objection:
+        """Return why it cannot be played now."""
+        self.objection = objection
+        return objection
+
+
+@dataclass(kw_only=True)
+class Ability(Playable):
+    """Costs are multiplied by X where it is `repeatable`. One that costs nothing works once a turn."""
+
+    word: str | None = None
+    cost: int = 0
+    life: int = 0
+    counters: int = 0
+    repeatable: bool = False
+    # What else it costs. That lifts the limit of once a turn.
+    sacrifice: Callable[[State, Action], PieceId] | None = None
+    timing: Literal["fast", "slow", "own turn", "first thing", "others' turns"] = "fast"
+    once_a: Literal["turn", "round"] | None = None
+    anyone: bool = False
+    # It is an attack by its creature on its target, and can be answered as one.
+    attack: bool = False
+    # It casts a copy of the spell that its effect keeps, at `cost` times that spell's own.
+    recasts: bool = False
+
+
+@dataclass(frozen=True)
+class Body:
+    """What a creature card brings to the board."""
+
+    life: Figure
+    part: Part
+    has_mind: bool = False
+
+
+@dataclass(kw_only=True)
+class Definition(Playable):
     """A card's figures, which a new game records, and its behaviour, which stays here."""
 
     figures: CardFigures
-    target: Target | None = None
-    # Whether it is meant for one's own pieces, which decides what a bare name points at.
-    friendly: bool = False
-    # What each point of X costs on a given target; None if the card has no X.
-    x_price: Callable[[Piece], int] | None = None
-    resolution: Resolution | None = None
-    modifier: Modifier | None = None
-    hooks: dict[tuple[str, type], Callable[..., Any]] = field(default_factory=dict)
+    # How long it stays in play as an effect, borne by its first target if that is a piece.
+    lasts: Duration | None = None
+    counters: int = 0
+    controls: bool = False
+    # The words of its text that another card may change.
+    words: tuple[str, ...] = ()
+    # Whether it is good for its caster's side when it has no target, so that nobody need be asked.
+    harmless: bool = False
+    # Its resolution finds a place for its own card, and makes any effect itself.
+    keeps_card: bool = False
+    # It makes a slow spell, cast with it, fast.
+    carries: bool = False
+    # It copies or keeps another spell, and so cannot be aimed at its own kind.
+    copies: bool = False
+    # It cannot be merged with or copied by another creature.
+    singular: bool = False
+    # It is summoned to a secret square.
+    hides: bool = False
+    casts_a_turn: int = 2
+    # The words that `prefer` takes for it, the default first.
+    preferences: tuple[str, ...] = ()
+    body: Callable[[State, Action, Body], Body] | None = None
+    abilities: list[Ability] = field(default_factory=list)
+    hooks: dict[object, Any] = field(default_factory=dict)
+    ranks: dict[type, Rank] = field(default_factory=dict)
 
-    def resolves(self, resolution: Resolution) -> None:
-        self.resolution = resolution
+    @property
+    def name(self) -> str:
+        return self.figures.name
 
-    def modifies(self, modifier: Modifier) -> None:
-        """Change the traits of the piece that bears this card's effect."""
-        self.modifier = modifier
+    def enters(self, body: Callable[[State, Action, Body], Body]) -> None:
+        """Change the printed body that it arrives with."""
+        self.body = body
 
-    def instead(self, kind: type[HappeningT]) -> Callable[[Replacement[HappeningT]], None]:
+    def ability(self, **details: Any) -> Ability:
+        self.abilities.append(ability := Ability(**details))
+        if ability.repeatable:
+            ability.x, ability.usual_x = range(1, 1000), 1
+        return ability
+
+    def instead(self, kind: type[H], rank: Rank = Rank.ARITHMETIC) -> Callable[[Replacement[H]], Replacement[H]]:
         """Return what happens in its place, or None to leave it be."""
-        return lambda hook: self.hooks.update({("instead", kind): hook})
+        self.ranks[kind] = rank
+        return self._hooking(("instead", kind))
 
-    def after(self, kind: type[HappeningT]) -> Callable[[Trigger[HappeningT]], None]:
-        """Return steps to follow it. The state is still as it was before."""
-        return lambda hook: self.hooks.update({("after", kind): hook})
+    def after(self, kind: type[H]) -> Callable[[Trigger[H]], Trigger[H]]:
+        """Return what follows it. The state is still as it was before."""
+        return self._hooking(("after", kind))
+
+    def at(self, moment: Moment) -> Callable[[Deed], Deed]:
+        return self._hooking(moment)
+
+    def answers(self, query: Query[F]) -> Callable[[F], F]:
+        return self._hooking(query)
+
+    def _hooking(self, key: object) -> Callable[[Any], Any]:
+        _HOOKED.setdefault(key, set()).add(self.name)
+        return lambda hook: self.hooks.setdefault(key, hook)
 
 
+# The names of the cards that have each hook.
+_HOOKED: dict[object, set[str]] = {}
 CARDS: dict[str, Definition] = {}
+
+
+def _define(name: str, type: Any, rarity: Rarity, cost: int | str, figures: dict[str, Any], more: Any) -> Definition:
+    """A price such as "2+X" costs its leading number, and `extra` says what the rest comes to."""
+    fixed = str(cost).partition("+")[0]
+    told = {key: more.pop(key) for key in ("aliases", "fast", "usage") if key in more}
+    printed = CardFigures(
+        **{"aliases": (), **told, **figures},
+        name=name,
+        type=type,
+        cost=int(fixed) if fixed.isdigit() else 0,
+        price=str(cost),
+        rarity=rarity,
+        text=more.pop("text", ""),
+    )
+    CARDS[name] = Definition(figures=printed, **more)
+    return CARDS[name]
 
 
 def creature(
     name: str,
     rarity: Rarity,
-    cost: int,
+    cost: int | str,
     life: int | Figure,
     strength: int | Figure,
     speed: int | Figure,
     *keywords: Keyword,
-    aliases: tuple[str, ...] = (),
-    text: str = "",
+    **more: Any,
 ) -> Definition:
-    stats = str(life), str(strength), str(speed)
-    CARDS[name] = Definition(CardFigures(name, aliases, "creature", cost, rarity, text, False, *stats, keywords))
-    return CARDS[name]
+    """`more` takes `text`, `aliases`, `usage` and the fields of Definition."""
+    figures = {"life": str(life), "strength": str(strength), "speed": str(speed), "keywords": keywords}
+    return _define(name, "creature", rarity, cost, figures, more)
 
 
-def spell(
-    name: str,
-    rarity: Rarity,
-    cost: int,
-    *,
-    target: Target,
-    text: str,
-    fast: bool = False,
-    friendly: bool = False,
-    x_price: Callable[[Piece], int] | None = None,
-    aliases: tuple[str, ...] = (),
-) -> Definition:
-    CARDS[name] = Definition(CardFigures(name, aliases, "spell", cost, rarity, text, fast), target, friendly, x_price)
-    return CARDS[name]
+def spell(name: str, rarity: Rarity, cost: int | str, *aims: Aim, **more: Any) -> Definition:
+    """`more` takes `text`, `fast`, `aliases`, `usage` and the fields of Definition."""
+    return _define(name, "spell", rarity, cost, {}, {"aims": aims, **more})
 
 
-def _hooks(state: State, when: str, kind: type) -> Iterator[tuple[Source, Callable[..., Any]]]:
-    sources: list[Source] = [*state.pieces.values(), *state.effects]
-    for source in sources:
-        if (definition := CARDS.get(source.name)) and (hook := definition.hooks.get((when, kind))):
-            yield source, hook
-
-
-def in_force(state: State, effect: Effect) -> bool:
-    if effect.duration == "permanent":
-        return True
-    return state.turn.number > effect.began and state.turn.seat == state.pieces[effect.bearer].controller
-
-
-def traits(state: State, piece: Piece) -> Traits:
-    if piece.is_warlord:
-        found = Traits("1d8", "1d8")
-    else:
-        figures = state.figures(piece.name)
-        found = Traits(figures.strength, figures.speed, figures.keywords)
+def sources(state: State, names: Container[str]) -> list[Source]:
+    """The cards of these names that have a say just now, oldest first."""
+    found: list[tuple[int, Source]] = []
+    for piece in state.pieces.values():
+        for part in piece.parts:
+            if part.name in names:
+                found.append((piece.age, Source(part.name, piece.controller, piece, part)))
     for effect in state.effects:
-        if effect.bearer != piece.id or not in_force(state, effect):
-            continue
-        warded = effect.card and PROTECTION_FROM_MAGIC in found.keywords
-        if not warded and (modifier := CARDS[effect.name].modifier):
-            modifier(state, effect, found)
-    return found
+        if effect.name in names and (source := _in_force(state, effect)):
+            found.append((effect.id, source))
+    return [source for _, source in sorted(found, key=lambda aged: aged[0])]
+
+
+def hooks(state: State, key: object) -> Iterator[tuple[Source, Any]]:
+    return ((source, CARDS[source.name].hooks[key]) for source in sources(state, _HOOKED.get(key, ())))
+
+
+def active_first(state: State, found: Iterable[tuple[Source, Any]]) -> list[tuple[Source, Any]]:
+    return sorted(found, key=lambda pair: pair[0].controller != state.turn.seat)
+
+
+def has_begun(state: State, effect: Effect) -> bool:
+    if effect.duration != "bearer's next turn":
+        return True
+    bearer = state.pieces.get(effect.bearer or "")
+    return bool(bearer and state.turn.number > effect.began and state.turn.seat == bearer.controller)
+
+
+def _in_force(state: State, effect: Effect) -> Source | None:
+    bearer = state.pieces.get(effect.bearer or "")
+    if (effect.bearer and not bearer) or not has_begun(state, effect):
+        return None
+    ignored = bearer and state.is_spell(effect.name) and not _wards(state, effect, bearer) and warded(state, bearer)
+    return None if ignored else Source(effect.name, effect.controller, bearer, effect=effect)
+
+
+def _wards(state: State, effect: Effect, piece: Piece) -> bool:
+    grants = CARDS[effect.name].hooks.get(GRANTS) if effect.name in CARDS else None
+    source = Source(effect.name, effect.controller, piece, effect=effect)
+    return bool(grants) and grants is not None and grants(state, source, piece) == PROTECTION_FROM_MAGIC
+
+
+def warded(state: State, piece: Piece) -> bool:
+    """Protection from Magic, which shuts out every spell but the one that gives it."""
+    return any(PROTECTION_FROM_MAGIC in part.keywords for part in piece.parts) or any(
+        effect.bearer == piece.id and _wards(state, effect, piece) for effect in state.effects
+    )

@@ -1,174 +1,173 @@
-"""Paying for a card, choosing its target, and what it does when it resolves (Parts Eight, Fourteen and Fifteen)."""
+"""Playing a card from a hand: its timing, its price and its partner (Parts Eight, Fourteen and Fifteen)."""
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted, listed
+from pbem.engine import Consequence, Consequences, IllegalOrder, Seat, counted, secret
 from pbem.games.warlords import facts
-from pbem.games.warlords.board import Square, summoning_squares
-from pbem.games.warlords.figures import LIMIT, PROTECTION_FROM_MAGIC
-from pbem.games.warlords.orders import Cast, Named, Summon
-from pbem.games.warlords.rules import movement
-from pbem.games.warlords.rules.cardbook import CARDS, Definition, Happening, traits
-from pbem.games.warlords.rules.life import CheckState, discarding, ending_casting
-from pbem.games.warlords.rules.naming import card_in_hand, find_piece
-from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
-from pbem.games.warlords.state import Card, Casting, Piece, State
+from pbem.games.warlords.figures import LIMIT
+from pbem.games.warlords.orders import SEARCH, Activate, Cast, Named, Prefer
+from pbem.games.warlords.rules import targeting, zones
+from pbem.games.warlords.rules.cardbook import CARDS, Playable
+from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.naming import cards_held
+from pbem.games.warlords.rules.queries import FORBIDS, MERGES, PRICES, Price, any_says
+from pbem.games.warlords.state import Action, Card, Lair, Mark, State
+
+ACTIONS_A_TURN = 200
 
 
-def price(state: State, seat: Seat, name: str, extra: int = 0) -> int:
-    discount = state.turn.discount if seat == state.turn.seat else 0
-    return max(0, state.figures(name).cost + extra - discount)
+def is_slow_time(state: State, seat: Seat) -> bool:
+    return not state.stack and (seat, "main") == (state.turn.seat, state.turn.phase)
 
 
-def largest_x(state: State, seat: Seat, name: str, target: Piece) -> int:
-    """The most that X can be on this target with the mind points to hand."""
-    x_price = CARDS[name].x_price
-    assert x_price
-    spare = state.mind_of(seat).points + LIMIT - price(state, seat, name, LIMIT)
-    return max(0, spare // x_price(target))
+def require_time_for(state: State, action: Action) -> None:
+    if not state.figures(action.name).fast and not is_slow_time(state, action.seat):
+        raise IllegalOrder("card.slow", f"{action.name} is slow. Only a fast spell or an ability can answer something.")
 
 
-def changing_mind_points(state: State, seat: Seat, change: int) -> facts.MindPointsChanged:
-    before = state.mind_of(seat).points
-    after = min(LIMIT, before + change)
-    return facts.MindPointsChanged(state.players[seat].mind, seat, after - before, after)
+def full_cost(state: State, action: Action) -> int:
+    """The printed cost, X included."""
+    extra = CARDS[action.name or ""].extra
+    return state.figures(action.name).cost + (extra(state, action) if extra else 0)
 
 
-def declare(state: State, seat: Seat, order: Summon | Cast) -> Consequences:
-    """Pay for a card and put it on the stack."""
-    card = card_in_hand(state, seat, order.card)
-    if state.figures(card.name).type == "spell":
-        order = replace(order, card=card.name) if isinstance(order, Cast) else Cast(card.name)
-    if state.stack and not state.figures(card.name).fast:
-        raise IllegalOrder("card.slow", f"{card.name} is slow. Only a fast spell can answer another card.")
-    casting, extra, answers = Casting(state.serial + 1, card, seat), 0, None
-    if isinstance(order, Summon):
-        casting, against = replace(casting, square=_summoning_square(state, seat, order)), None
-    elif CARDS[card.name].target == "card being cast":
-        answered = _casting_named(state, seat, order)
-        casting, against = replace(casting, casting=answered.id), answered.seat
-        answers = answered.card.name
-    else:
-        target = _target(state, seat, order)
-        casting, against = replace(casting, piece=target.id, x=order.x or 0), target.controller
-        extra = _price_of_x(state, seat, order, target)
-    cost, points = price(state, seat, card.name, extra), state.mind_of(seat).points
+def price(state: State, mind: int, cost: int) -> int:
+    change = Price()
+    for source, prices in PRICES(state):
+        prices(state, source, change)
+    seat = state.turn.seat
+    discount = state.turn.discount if seat is not None and mind == state.players[seat].mind else 0
+    return max(0, min(LIMIT, -(-cost * 2**change.taxes // 2**change.sales)) - discount)
+
+
+def require_allowed(state: State, action: Action, playable: Playable) -> None:
+    reasons = (forbids(state, source, action) for source, forbids in FORBIDS(state))
+    if reason := next(filter(None, reasons), None) or (playable.objection and playable.objection(state, action)):
+        raise IllegalOrder("card.forbidden", reason)
+    if state.used(f"actions {action.seat}") >= ACTIONS_A_TURN:
+        raise IllegalOrder(
+            "card.too_many", f"Nobody may play more than {ACTIONS_A_TURN} cards and abilities in a turn."
+        )
+
+
+def paying(state: State, action: Action, cost: int, order: Cast | Activate | None = None) -> list[Consequence]:
+    points = state.minds[action.mind].points
     if cost > points:
-        reason = f"{card.name} costs {counted(cost, 'mind point')} and you have {points} by then."
+        amount = "" if not order or order.x is None else f" for {order.x}"
+        reason = f"{action.name}{amount} costs {counted(cost, 'mind point')} and you have {points} by then."
         raise IllegalOrder("card.too_dear", reason)
-    return [
-        changing_mind_points(state, seat, -cost),
-        facts.CardCast(state.players[seat].mind, casting, cost, against, answers),
-    ]
+    return [*zones.changing_points(state, action.mind, -cost, paid=True), zones.using(state, f"actions {action.seat}")]
 
 
-def _summoning_square(state: State, seat: Seat, order: Summon) -> Square:
-    squares = summoning_squares(state.players[seat].colour)
-    free = [square for square in squares if square in movement.free_squares(state)]
-    if not free:
-        raise IllegalOrder("summon.full", f"Pieces stand on all of {listed(squares)}. One must leave first.")
-    if order.square and order.square not in free:
-        if order.square in squares:
-            reason = movement.why_not_free(state, order.square)
-        else:
-            reason = f"Your creatures arrive on {listed(squares, 'or')}."
-        raise IllegalOrder("summon.square", reason, Summon(order.card, free[0]))
-    return order.square or free[0]
+def cast(state: State, seat: Seat, order: Cast) -> Consequences:
+    """From the seat's own mind if that can play it, and otherwise from a creature's."""
+    held = cards_held(state, seat, order.card)
+    if targeting.BY_TWIN in order.words:
+        held = [(mind, card) for mind, card in held if mind != state.players[seat].mind]
+    errors = []
+    for mind, card in held:
+        try:
+            return _cast(state, Action("card", seat, name=card.name, mind=mind), card, order)
+        except IllegalOrder as error:
+            errors.append(error)
+    if not errors:
+        raise IllegalOrder("card.not_in_hand", f"No creature of yours holds {order.card}.")
+    if errors[0].code in ("card.too_dear", "card.x") and CARDS[held[0][1].name].x:
+        errors[0].suggestion = _most_affordable(state, seat, *held[0], order)
+    raise errors[0]
 
 
-def _casting_named(state: State, seat: Seat, order: Cast) -> Casting:
-    if order.x is not None:
-        raise IllegalOrder("spell.no_x", f"{order.card} has no X.", replace(order, x=None))
-    if not state.stack:
-        raise IllegalOrder("spell.no_target", f"{order.card} answers a card while it is being cast, and none is.")
-    if not order.target:
-        return next((casting for casting in reversed(state.stack) if casting.seat != seat), state.stack[-1])
-    for casting in reversed(state.stack):
-        if casting.card.name == order.target.name:
-            return casting
-    reason = f"{order.target} is not being cast; {state.stack[-1].card.name} is."
-    raise IllegalOrder("spell.no_target", reason, Cast(order.card, Named(state.stack[-1].card.name)))
-
-
-def objection(state: State, definition: Definition, piece: Piece) -> str | None:
-    """Why a spell cannot be aimed at this piece, if it cannot."""
-    if piece.is_warlord and definition.target == "creature":
-        return f"{definition.figures.name} works on creatures, not on Warlords."
-    if PROTECTION_FROM_MAGIC in traits(state, piece).keywords:
-        return f"{piece.id} has Protection from Magic, so no spell touches it."
+def _most_affordable(state: State, seat: Seat, mind: int, card: Card, order: Cast) -> Cast | None:
+    for x in range(min(order.x or 40, 40), 0, -1):
+        try:
+            _cast(state, Action("card", seat, name=card.name, mind=mind), card, replace(order, x=x))
+        except IllegalOrder:
+            continue
+        return replace(order, x=x)
     return None
 
 
-def _target(state: State, seat: Seat, order: Cast) -> Piece:
-    definition = CARDS[order.card]
-    if not order.target:
-        legal = [piece for piece in state.pieces.values() if not objection(state, definition, piece)]
-        likely = [piece for piece in legal if (piece.controller == seat) == definition.friendly]
-        suggestion = replace(order, target=Named.of(likely[-1])) if likely else None
-        raise IllegalOrder("spell.no_target", f"{order.card} needs a target: a {definition.target}.", suggestion)
-    piece = find_piece(state, seat, order.target, "my" if definition.friendly else "enemy")
-    if reason := objection(state, definition, piece):
-        raise IllegalOrder("spell.bad_target", reason)
-    return piece
+def _marked(state: State, card: Card) -> Card:
+    casts = card.casts if card.cast_on == state.turn.number else 0
+    if casts >= CARDS[card.name].casts_a_turn:
+        raise IllegalOrder("card.worn", f"That {card.name} has been cast as often as one turn allows.")
+    return replace(card, cast_on=state.turn.number, casts=casts + 1)
 
 
-def _price_of_x(state: State, seat: Seat, order: Cast, target: Piece) -> int:
-    x_price = CARDS[order.card].x_price
-    if not x_price:
-        if order.x is not None:
-            raise IllegalOrder("spell.no_x", f"{order.card} has no X.", replace(order, x=None))
-        return 0
-    most = largest_x(state, seat, order.card, target)
-    suggestion = replace(order, x=most) if most else None
-    if order.x is None:
-        raise IllegalOrder(
-            "spell.x", f'{order.card} needs an amount, as in "for 3". You can afford {most}.', suggestion
-        )
-    if order.x > most:
-        cost = counted(price(state, seat, order.card, order.x * x_price(target)), "mind point")
-        reason = f"{order.card} for {order.x} costs {cost} and you have {state.mind_of(seat).points} by then."
-        raise IllegalOrder("card.too_dear", reason, suggestion)
-    return order.x * x_price(target)
+def _cast(state: State, action: Action, card: Card, order: Cast) -> Consequences:
+    definition, words = CARDS[card.name], [word for word in order.words if word != targeting.BY_TWIN]
+    require_time_for(state, action)
+    partner = _partner(state, action, card, order)
+    action = replace(action, cards=(_marked(state, card),))
+    if partner and definition.carries:
+        carried = Action("card", action.seat, name=partner.name, mind=action.mind, cards=(_marked(state, partner),))
+        carried = replace(targeting.filled(state, carried, CARDS[partner.name], order, words), carried=True)
+        actions = priced = [carried, replace(action, marks=(Mark(action=state.serial + 1),))]
+    elif partner:
+        first, second = merged(state, action, partner.name, order, words)
+        cards = (*action.cards, _marked(state, partner))
+        priced = [first, second]
+        actions = [replace(first, cards=cards, partner=partner.name, x=first.x or second.x, words=tuple(words))]
+    else:
+        actions = priced = [targeting.filled(state, action, definition, order, words)]
+    for each in priced:
+        require_allowed(state, each, CARDS[each.name or ""])
+    cost = sum(price(state, action.mind, full_cost(state, each)) for each in priced)
+    played: list[Consequence] = [facts.CardTaken(zones.hand(state, action.mind), c) for c in (card, partner) if c]
+    played += [*paying(state, action, cost, order), zones.using(state, f"cards {action.seat}")]
+    shown, secrets = keeping_private(state, actions[0])
+    actions = [shown, *actions[1:]]
+    return [*played, *secrets, *(Declare(each, cost if each is actions[-1] else 0) for each in actions)]
 
 
-class Resolve(Happening, frozen=True):
-    """The card on top of the stack takes effect, unless its target is gone."""
-
-    def happen(self, context: Context[State]) -> Consequences:
-        state = context.state
-        casting = state.stack[-1]
-        card, definition = casting.card, CARDS[casting.card.name]
-        resolved = facts.CastingEnded(casting.id, card.name, casting.seat, "resolved")
-        if casting.square:
-            life = Roll(casting.seat, "life", state.figures(card.name).life)
-            return [resolved, *rolling(life), Enter(card, casting.seat, casting.square)]
-        piece = state.pieces.get(casting.piece or "")
-        if not state.casting(casting.casting) and (not piece or objection(state, definition, piece)):
-            return ending_casting(state, casting, "failed")
-        assert definition.resolution
-        return [resolved, *definition.resolution(state, casting), CheckState()]
+def keeping_private(state: State, action: Action) -> tuple[Action, list[Consequence]]:
+    """The stack is public, so a lair or a wish list goes to its player's private choices."""
+    definition, seat = CARDS[action.name or ""], action.seat
+    choices = state.players[seat].choices
+    if definition.hides:
+        lairs = (*choices.lairs, Lair(action.squares[0], action=state.serial + 1))
+        return replace(action, marks=()), [secret(facts.LairsSet(seat, lairs), seat)]
+    if not definition.aims or not definition.aims[-1].private:
+        return action, []
+    public = len(definition.aims) - 1
+    wishes = Prefer(SEARCH, tuple(Named(mark.card) for mark in action.marks[public:]))
+    preferences = (*(other for other in choices.preferences if other.topic != SEARCH), wishes)
+    noted = facts.PreferencesSet(seat, choices.policy, preferences)
+    return replace(action, marks=action.marks[:public]), [secret(noted, seat)]
 
 
-class Spent(Step, frozen=True):
-    """An instant spell has done its work."""
+def _partner(state: State, action: Action, card: Card, order: Cast) -> Card | None:
+    carries = CARDS[card.name].carries
+    if not order.partner:
+        if carries:
+            raise IllegalOrder("card.partner", f'{card.name} goes with a slow spell: "cast {card.name} with CARD".')
+        return None
+    rest = list(state.minds[action.mind].hand)
+    rest.remove(card)
+    if not (partner := next((other for other in rest if other.name == order.partner), None)):
+        raise IllegalOrder("card.not_in_hand", f"There is no {order.partner} in the same hand.")
+    if carries:
+        if not state.is_spell(partner.name) or state.figures(partner.name).fast:
+            raise IllegalOrder("card.partner", f"{card.name} goes with a slow spell, and {partner.name} is none.")
+    elif not any_says(state, MERGES, action.mind):
+        raise IllegalOrder("card.partner", "Nothing in play lets you play two cards as one.")
+    elif odd := next((c for c in (card, partner) if state.is_spell(c.name) or CARDS[c.name].singular), None):
+        raise IllegalOrder("card.partner", f"{odd.name} cannot be merged with another card.")
+    return partner
 
-    card: Card
 
-    def run(self, context: Context[State]) -> Consequences:
-        return discarding(context.state, [self.card])
+def merged(state: State, action: Action, partner: str, order: Cast, words: list[str]) -> tuple[Action, Action]:
+    """The order's X and options go to whichever of the two creatures can use them."""
+    placed, _ = targeting.choosing(state, action, targeting.aims_of(CARDS[action.name or ""]), order.targets)
+    first, second = (as_part(state, placed, name, order.x, words) for name in (action.name or "", partner))
+    if words and tuple(words) not in (first.words, second.words):
+        raise IllegalOrder("card.options", f'Neither creature has the option "{", ".join(words)}".')
+    return first, second
 
 
-class Enter(Happening, frozen=True):
-    """A creature arrives, with the life just rolled for it."""
-
-    card: Card
-    seat: Seat
-    square: Square
-
-    def happen(self, context: Context[State]) -> Consequences:
-        state, name = context.state, self.card.name
-        if not (square := movement.nearest_free(state, self.square)):
-            return discarding(state, [self.card])
-        id, life = f"{name} {state.summoned.get(name, 0) + 1}", value_of(state, state.figures(name).life)
-        piece = Piece(id, name, (self.card,), self.card.owner, self.seat, square, life, state.turn.number)
-        return [facts.PieceEntered(piece), movement.RollSpeed(id)]
+def as_part(state: State, action: Action, name: str, x: int | None, words: list[str] | tuple[str, ...]) -> Action:
+    """The action as one creature sees it, taking X and the options only if they are for it."""
+    definition = CARDS[name]
+    action = targeting.with_x(state, replace(action, name=name), definition, x if definition.x else None)
+    suits = definition.options and tuple(words) in definition.options(state, action)
+    return targeting.with_options(state, action, definition, words if suits else ())

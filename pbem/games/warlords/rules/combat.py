@@ -2,42 +2,35 @@
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted, listed
 from pbem.games.warlords import facts
-from pbem.games.warlords.board import Square, quadrant_of, ray
+from pbem.games.warlords.board import Square, quadrant_of
 from pbem.games.warlords.figures import (
+    COORDINATION,
     COUNTER_ATTACK,
-    LIMIT,
     MISSILE_ATTACK,
     PROTECTION_FROM_BATTLE,
     SHADOW_WALKING,
+    WARLORD,
+    Amount,
+    Figure,
+    Keyword,
 )
-from pbem.games.warlords.orders import Attack, Move, Named
-from pbem.games.warlords.rules import movement
-from pbem.games.warlords.rules.cardbook import Happening, traits
-from pbem.games.warlords.rules.life import CheckState, Damage, Death
-from pbem.games.warlords.rules.naming import find_piece, own_piece
+from pbem.games.warlords.orders import Attack, Move
+from pbem.games.warlords.rules import movement, routes
+from pbem.games.warlords.rules.cardbook import Happening
+from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.effects import Attach
+from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
+from pbem.games.warlords.rules.moments import settling
+from pbem.games.warlords.rules.naming import find_piece, name_of, own_piece
+from pbem.games.warlords.rules.queries import FORBIDS_ATTACK, deed_objection, traits
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
-from pbem.games.warlords.state import Piece, PieceId, State
-
-
-def striking_squares(state: State, attacker: Piece, target: Piece) -> set[Square]:
-    """The squares from which the attacker could hit the target, traced outward from the target."""
-    keywords = traits(state, attacker).keywords
-    if SHADOW_WALKING not in keywords and target.square not in movement.free_squares(state, target):
-        # The target is a Shadow Walker inside a blockade or another piece.
-        return set()
-    clear, squares = movement.enterable(state, attacker), set()
-    for direction in movement.directions_of(state, attacker):
-        for square in ray(target.square, direction):
-            if square not in clear:
-                break
-            squares.add(square)
-            if MISSILE_ATTACK not in keywords:
-                break
-    return squares
+from pbem.games.warlords.rules.routes import Way
+from pbem.games.warlords.rules.speed import may_jump, steps_left
+from pbem.games.warlords.state import Action, Effect, Mark, Piece, PieceId, State
 
 
 def attack(state: State, seat: Seat, order: Attack) -> Consequences:
-    target = find_piece(state, seat, order.target, "enemy")
+    target = find_piece(state, seat, order.target)
     if order.attacker:
         return plan_attack(state, own_piece(state, seat, order.attacker), target, order.square, order.exit)
     able = [piece for piece in state.controlled_by(seat) if can_attack(state, piece, target)]
@@ -45,7 +38,7 @@ def attack(state: State, seat: Seat, order: Attack) -> Consequences:
         raise IllegalOrder("attack.nobody", f"None of your pieces can attack {target.id} this turn.")
     if len(able) > 1:
         reason = f"{listed((piece.id for piece in able), 'or')} could attack {target.id}. Say which."
-        raise IllegalOrder("attack.ambiguous", reason, Attack(order.target, Named.of(able[-1])))
+        raise IllegalOrder("attack.ambiguous", reason, Attack(order.target, name_of(able[-1])))
     return plan_attack(state, able[0], target, order.square, order.exit)
 
 
@@ -57,31 +50,45 @@ def can_attack(state: State, attacker: Piece, target: Piece) -> bool:
     return True
 
 
+def forbidden(state: State, attacker: Piece, target: Piece) -> str | None:
+    """Why this piece may not strike that one, wherever they stand."""
+    if cause := traits(state, attacker).barred.get("Attack"):
+        return f"{cause} keeps {attacker.id} from attacking now."
+    return next(filter(None, (forbids(state, s, attacker, target) for s, forbids in FORBIDS_ATTACK(state))), None)
+
+
 def plan_attack(
     state: State, attacker: Piece, target: Piece, square: Square | None = None, exit: Square | None = None
 ) -> list[Step]:
-    """Walk into range by the shortest way, strike, and leave any obstacle."""
+    """Go into range by the shortest way, strike, and leave any obstacle."""
     _require_attack(state, attacker, target)
-    reach, free = movement.within_reach(state, attacker), movement.free_squares(state, attacker)
-    in_range = striking_squares(state, attacker, target)
+    stays = traits(state, attacker).captures or deed_objection(state, attacker, "Move")
+    reach = {attacker.square: Way("walk", ())} if stays else routes.within_reach(state, attacker)
+    free, in_range = routes.free_squares(state, attacker), routes.striking_squares(state, attacker, target)
     options = [option for option in reach if option in in_range and square in (None, option)]
     for option in sorted(options, key=lambda option: option not in free):
         way_out: tuple[Square, ...] | None = ()
         if option not in free or exit:
-            exits = movement.routes(state, attacker, option).items()
+            exits = routes.routes(state, attacker, option).items()
             way_out = next((route for end, route in exits if end in free and exit in (None, end)), None)
-        if way_out is not None and (not way_out or len(reach[option]) + len(way_out) <= attacker.moves_left):
-            leaving = [movement.Walk(attacker.id, way_out), movement.Displace(attacker.id)] if way_out else []
-            return [*movement.travelling(attacker, reach[option]), Strike(attacker.id, target.id), *leaving]
+        if way_out is not None and (
+            not way_out or len(reach[option].route) + len(way_out) <= steps_left(state, attacker)
+        ):
+            leaving = [movement.Walk(attacker.id, option, way_out), movement.Displace(attacker.id)] if way_out else []
+            return [*movement.travelling(state, attacker, reach[option]), Engage(attacker.id, target.id), *leaving]
     raise _out_of_reach(state, attacker, target, square, exit)
 
 
 def _require_attack(state: State, attacker: Piece, target: Piece) -> None:
-    movement.require_unheld(state, attacker)
+    now = traits(state, attacker)
+    if reason := deed_objection(state, attacker, "Attack") or forbidden(state, attacker, target):
+        raise IllegalOrder("piece.held", reason)
     if attacker.id == target.id:
         raise IllegalOrder("attack.itself", f"{attacker.id} cannot attack itself.")
-    if attacker.attacks >= traits(state, attacker).attacks:
-        raise IllegalOrder("attack.spent", f"{attacker.id} has already attacked this turn.")
+    if not now.initiates:
+        raise IllegalOrder("attack.never", f"{attacker.id} has no ordinary attack.")
+    if attacker.attacks >= now.attacks or (now.captures and not may_jump(state, attacker)):
+        raise IllegalOrder("attack.spent", f"{attacker.id} has no attack left this turn.")
     at_home = quadrant_of(target.square) == state.players[attacker.owner].colour
     if attacker.arrived == state.turn.number and not at_home:
         reason = f"{attacker.id} was summoned this turn, so it can only attack pieces inside your quadrant."
@@ -91,83 +98,134 @@ def _require_attack(state: State, attacker: Piece, target: Piece) -> None:
 def _out_of_reach(
     state: State, attacker: Piece, target: Piece, square: Square | None, exit: Square | None
 ) -> IllegalOrder:
-    left = counted(attacker.moves_left, "square")
+    left = counted(steps_left(state, attacker), "square")
     if square or exit:
         how = (f" from {square}" if square else "") + (f" and get to {exit}" if exit else "")
-        plain = Attack(Named.of(target), Named.of(attacker)) if can_attack(state, attacker, target) else None
+        plain = Attack(name_of(target), name_of(attacker)) if can_attack(state, attacker, target) else None
         reason = f"{attacker.id} cannot strike {target.id}{how}, with {left} of movement left."
         return IllegalOrder("attack.bad_square", reason, plain)
     reason = f"{attacker.id} cannot get within range of {target.id}, with {left} of movement left."
-    closer = Move(Named.of(attacker), Named.of(target), toward=True) if attacker.moves_left else None
+    closer = Move(name_of(attacker), name_of(target), toward=True) if steps_left(state, attacker) else None
     return IllegalOrder("attack.out_of_reach", reason, closer)
 
 
-def _pair(state: State, attacker: PieceId, target: PieceId) -> tuple[Piece, Piece] | None:
+def _pair(state: State, attacker: PieceId, target: PieceId, *, anywhere: bool = False) -> tuple[Piece, Piece] | None:
     """Both pieces, if the one can still strike the other from where it stands."""
     one, other = state.pieces.get(attacker), state.pieces.get(target)
-    if one and other and not traits(state, one).held_by and one.square in striking_squares(state, one, other):
+    if one and other and not forbidden(state, one, other) and (anywhere or routes.in_range(state, one, other)):
         return one, other
     return None
 
 
-class Strike(Happening, frozen=True):
-    attacker: PieceId
-    target: PieceId
-    counter: bool = False
-
-    def happen(self, context: Context[State]) -> Consequences:
-        if not (pair := _pair(context.state, self.attacker, self.target)):
-            return []
-        attacker, target = pair
-        seat, attacks = attacker.controller, attacker.attacks + (not self.counter)
-        strength = traits(context.state, attacker).strength
-        return [
-            facts.AttackMade(attacker.id, seat, target.id, target.controller, attacks, self.counter),
-            *rolling(Roll(seat, "strength", strength, attacker.id, attacker.is_warlord)),
-            Hit(attacker.id, target.id, self.counter),
-        ]
-
-
-class Hit(Step, frozen=True):
-    """Turn the strength just rolled into damage, or into a Warlord's Kill or Control."""
+class Engage(Step, frozen=True):
+    """Declare an attack, so that it can be answered. One that is `forced` spends no allowance."""
 
     attacker: PieceId
     target: PieceId
-    counter: bool = False
+    forced: bool = False
 
     def run(self, context: Context[State]) -> Consequences:
         state = context.state
-        attacker, target = state.pieces[self.attacker], state.pieces[self.target]
-        face = state.roll.face if attacker.is_warlord and not target.is_warlord else None
+        if not (pair := _pair(state, self.attacker, self.target)):
+            return []
+        attacker = pair[0]
+        if not self.forced and attacker.controller != state.turn.seat:
+            return []
+        jumps = attacker.jumps + traits(state, attacker).captures
+        spent = [] if self.forced else [facts.AllowanceSpent(attacker.id, jumps, attacker.attacks + 1)]
+        action = Action("attack", attacker.controller, piece=attacker.id, marks=(Mark(piece=self.target),))
+        return [*spent, Declare(action, forced=self.forced), settling(state)]
+
+
+class Strike(Happening, frozen=True):
+    """With `anywhere`, range does not matter; with `unanswered`, no Counter Attack follows."""
+
+    attacker: PieceId
+    target: PieceId
+    counter: bool = False
+    anywhere: bool = False
+    unanswered: bool = False
+    # One of several that a single attack has become.
+    swept: bool = False
+
+    def happen(self, context: Context[State]) -> Consequences | None:
+        state = context.state
+        if (lurker := state.pieces.get(self.attacker)) and not state.lair(lurker):
+            context.consult_hidden()
+        if not (pair := _pair(state, self.attacker, self.target, anywhere=self.anywhere)):
+            return None
+        attacker, target = pair
+        strength = traits(state, attacker).strength.figure
+        answer = [] if self.counter or self.unanswered else [CounterAttack(target.id, target.controller, attacker.id)]
+        return [
+            facts.AttackMade(attacker.id, attacker.controller, target.id, target.controller, self.counter),
+            *rolling(Roll(attacker.controller, "strength", strength, attacker.id, attacker.is_warlord)),
+            Hit(attacker.id, target.id, strength, self._needs(state, attacker, target)),
+            CheckState(),
+            *answer,
+        ]
+
+    def _needs(self, state: State, attacker: Piece, target: Piece) -> tuple[Keyword, ...]:
+        keywords = [] if self.anywhere or attacker.hidden else traits(state, attacker).keywords
+        vital = [
+            keyword
+            for keyword in (MISSILE_ATTACK, COORDINATION, SHADOW_WALKING)
+            if keyword in keywords and not routes.in_range(state, attacker, target, set(keywords) - {keyword})
+        ]
+        return (*vital, COUNTER_ATTACK) if self.counter else tuple(vital)
+
+
+class Hit(Step, frozen=True):
+    """Turn the strength just rolled into a blow, or into a Warlord's Kill or Control."""
+
+    attacker: PieceId
+    target: PieceId
+    figure: Figure
+    needs: tuple[Keyword, ...] = ()
+
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        attacker, target = state.pieces.get(self.attacker), state.pieces.get(self.target)
+        if not attacker or not target:
+            return []
+        face = state.roll.face if attacker.is_warlord and target.mind is None else None
         if face == "Kill":
-            return [Death(target.id), CheckState()]
+            return [Destroy(target.id)]
         if face == "Control":
-            return [TakeControl(target.id, attacker.controller)]
-        answer = [] if self.counter else [CounterAttack(target.id, attacker.id)]
-        if PROTECTION_FROM_BATTLE in traits(state, target).keywords:
-            return [facts.DamagePrevented(target.id, target.controller), *answer]
-        own = traits(state, attacker)
-        amount = min(LIMIT, value_of(state, own.strength) + own.strength_bonus)
-        return [Damage(target.id, amount, attacker.id), CheckState(), *answer]
+            return [Attach(Effect(WARLORD, attacker.controller, "its own", bearer=target.id, controls=True))]
+        return [
+            Blow(attacker.id, target.id, traits(state, attacker).strength.of(value_of(state, self.figure)), self.needs)
+        ]
+
+
+class Blow(Happening, frozen=True):
+    """An attack lands, whether or not it then does damage."""
+
+    attacker: PieceId
+    target: PieceId
+    amount: Amount
+    needs: tuple[Keyword, ...] = ()
+
+    def happen(self, context: Context[State]) -> Consequences | None:
+        if not (target := context.state.pieces.get(self.target)):
+            return None
+        if PROTECTION_FROM_BATTLE in traits(context.state, target).keywords:
+            return [facts.DamagePrevented(target.id, target.controller, PROTECTION_FROM_BATTLE)]
+        return [Damage(target.id, self.amount, None, self.attacker, self.needs)]
 
 
 class CounterAttack(Step, frozen=True):
+    """Only a survivor that has not changed sides hits back. Doing so finds out a hidden attacker."""
+
     defender: PieceId
+    seat: Seat
     attacker: PieceId
 
     def run(self, context: Context[State]) -> Consequences:
-        defender = context.state.pieces.get(self.defender)
-        if defender and COUNTER_ATTACK in traits(context.state, defender).keywords:
-            return [Strike(self.defender, self.attacker, counter=True)]
-        return []
-
-
-class TakeControl(Happening, frozen=True):
-    piece: PieceId
-    seat: Seat
-
-    def happen(self, context: Context[State]) -> Consequences:
-        piece = context.state.pieces.get(self.piece)
-        if not piece or piece.controller == self.seat:
+        state = context.state
+        defender, attacker = state.pieces.get(self.defender), state.pieces.get(self.attacker)
+        if not defender or not attacker or defender.controller != self.seat:
             return []
-        return [facts.ControlChanged(piece.id, piece.controller, self.seat), movement.RollSpeed(piece.id)]
+        if COUNTER_ATTACK not in traits(state, defender).keywords or forbidden(state, defender, attacker):
+            return []
+        return [*([movement.Unmask(attacker.id)] if attacker.hidden else []), Strike(defender.id, attacker.id, True)]

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step
 from pbem.games.warlords.board import span
-from pbem.games.warlords.orders import Attack, Move, Named
+from pbem.games.warlords.orders import Attack, Move
 from pbem.games.warlords.rules import combat, movement
-from pbem.games.warlords.rules.naming import find_piece
+from pbem.games.warlords.rules.naming import find_piece, name_of
 from pbem.games.warlords.state import State
 
 
@@ -16,18 +16,18 @@ def everyone(state: State, seat: Seat, order: Move | Attack) -> Consequences:
     """The Warlord joins an attack only from where it stands, and never a march."""
     aim = order.goal if isinstance(order, Move) else order.target
     square = aim.square if isinstance(order, Move) and not aim.name else None
-    target = None if square else find_piece(state, seat, aim, "enemy")
+    target = None if square else find_piece(state, seat, aim)
     goal = target.square if target else square
     assert goal
     steps = []
     for piece in sorted(state.controlled_by(seat), key=lambda piece: span(piece.square, goal)):
         if isinstance(order, Attack):
             assert target
-            own: Move | Attack = Attack(Named.of(target), Named.of(piece), piece.square if piece.is_warlord else None)
+            own: Move | Attack = Attack(name_of(target), name_of(piece), piece.square if piece.is_warlord else None)
         elif piece.is_warlord:
             continue
         else:
-            own = replace(order, piece=Named.of(piece), toward=True)
+            own = replace(order, piece=name_of(piece), toward=True)
         steps.append(IfAble(seat, own))
     if not any(step.consequences(state) for step in steps):
         raise IllegalOrder("group.nobody", "None of your creatures can do that this turn.")

@@ -15,13 +15,15 @@ from pbem.engine import (
 )
 from pbem.games.warlords import board, facts, orders
 from pbem.games.warlords.board import Square
-from pbem.games.warlords.figures import WARLORD, Copies, ReadyDeck
+from pbem.games.warlords.decklist import deck_faults
+from pbem.games.warlords.figures import WARLORD, ReadyDeck
 from pbem.games.warlords.rules.rolls import Roll
-from pbem.games.warlords.rules.turn import BeginTurn
-from pbem.games.warlords.state import Card, Piece, State, warlord_id
+from pbem.games.warlords.rules.routes import connected
+from pbem.games.warlords.rules.schedule import OpenSlot
+from pbem.games.warlords.rules.zones import restacking
+from pbem.games.warlords.state import Card, Part, Piece, State, warlord_id
 
 SET_UP = "setup"
-COPY_LIMITS = {"common": 4, "uncommon": 3, "rare": 2}
 
 
 def default_deck(state: State, seat: Seat) -> ReadyDeck:
@@ -30,7 +32,8 @@ def default_deck(state: State, seat: Seat) -> ReadyDeck:
 
 def warlord(state: State, seat: Seat) -> Piece:
     colour = state.players[seat].colour
-    return Piece(warlord_id(colour), WARLORD, (), seat, seat, board.CASTLES[colour], state.data.warlord_life)
+    life, part = state.data.warlord_life, Part(WARLORD, "1d8", "1d8")
+    return Piece(warlord_id(colour), WARLORD, (part,), (), seat, seat, board.CASTLES[colour], life, life, mind=seat)
 
 
 class PlaceWarlords(Step, frozen=True):
@@ -64,7 +67,8 @@ class TakeChoices(Step, frozen=True):
                 cards = next(ready.cards for ready in state.data.decks if ready.name == order.name)
                 deck = facts.DeckChosen(seat, order.name, cards)
             else:
-                _check_deck(state, order.cards)
+                if faults := deck_faults(state.setup, order.cards):
+                    raise IllegalOrder("deck.illegal", " ".join(faults))
                 deck = facts.DeckChosen(seat, None, order.cards)
         context.drop(seat, SET_UP, "Play had not begun.")
         deck = deck or facts.DeckChosen(seat, default_deck(state, seat).name, default_deck(state, seat).cards)
@@ -79,23 +83,10 @@ def _check_blockades(state: State, seat: Seat, squares: list[Square]) -> None:
         raise IllegalOrder("blockade.outside", reason)
     if kept := [square for square in squares if square in board.summoning_squares(colour)]:
         raise IllegalOrder("blockade.castle", f"Your castle and summoning squares stay open: {listed(kept)}.")
-    connected = board.shortest_routes(board.CENTRE, (state.board - set(squares)).__contains__)
-    if cut_off := [square for square in quadrant if square not in squares and square not in connected]:
+    reached = connected(state.board - set(squares))
+    if cut_off := [square for square in quadrant if square not in squares and square not in reached]:
         reason = f"Every open square needs a way to the centre, and that would cut off {listed(cut_off)}."
         raise IllegalOrder("blockade.cut_off", reason)
-
-
-def _check_deck(state: State, cards: tuple[Copies, ...]) -> None:
-    data, faults = state.data, []
-    if not data.smallest_deck <= (size := sum(copies.count for copies in cards)) <= data.largest_deck:
-        faults.append(f"A deck has {data.smallest_deck} to {data.largest_deck} cards, and this has {size}.")
-    if state.setup.options.rules == "balanced":
-        for copies in cards:
-            rarity = state.figures(copies.card).rarity
-            if copies.count > COPY_LIMITS[rarity]:
-                faults.append(f"{copies.card} is {rarity}, so the limit is {COPY_LIMITS[rarity]}, not {copies.count}.")
-    if faults:
-        raise IllegalOrder("deck.illegal", " ".join(faults))
 
 
 class Reveal(Step, frozen=True):
@@ -111,8 +102,7 @@ class ShuffleDeck(Step, frozen=True):
     def run(self, context: Context[State]) -> Consequences:
         player = context.state.players[self.seat]
         cards = [Card(copies.card, self.seat) for copies in player.choices.cards for _ in range(copies.count)]
-        stacked = facts.DeckStacked(player.deck, tuple(context.shuffled(cards)))
-        return [secret(stacked), facts.DeckShuffled(self.seat, len(cards))]
+        return restacking(context, player.decks[0], cards)
 
 
 class RollForFirst(Step, frozen=True):
@@ -129,5 +119,5 @@ class RollForFirst(Step, frozen=True):
             steps = [Roll(self.seats[len(rolls)], "first turn", "1d6"), RollForFirst(self.seats, rolls, True)]
         else:
             best = tuple(seat for seat, roll in zip(self.seats, rolls, strict=True) if roll == max(rolls))
-            steps = [BeginTurn(best[0]) if len(best) == 1 else RollForFirst(best)]
+            steps = [OpenSlot(best[0]) if len(best) == 1 else RollForFirst(best)]
         return steps

@@ -1,92 +1,159 @@
-"""Answering a card out of turn (Part Fifteen), without a letter for every card.
+"""Answering out of turn (Part Fifteen), without a letter for everything that happens.
 
-Whether the game waits depends on public facts and on `ask` settings alone.
-If it depended on the cards in a hand, a pause would give them away.
+Standing orders are tried first and cost no letter. Whether the game then waits depends on
+public facts and on `ask` settings alone: if it depended on a hand, a pause would give that away.
 """
 
-from pbem.engine import Consequences, Context, Count, End, IllegalOrder, Question, Seat, Step, secret
-from pbem.games.warlords import facts
-from pbem.games.warlords.orders import Cast, Summon
-from pbem.games.warlords.rules.cardbook import CARDS
-from pbem.games.warlords.rules.casting import Resolve, declare
-from pbem.games.warlords.state import Casting, State
+from contextlib import suppress
+
+from pbem.engine import Consequences, Context, Count, End, IllegalOrder, Order, Question, Seat, Step, listed, secret
+from pbem.games.warlords import facts, orders
+from pbem.games.warlords.figures import highest
+from pbem.games.warlords.rules import abilities, casting, naming, targeting
+from pbem.games.warlords.rules.cardbook import BACKSTOP, Definition
+from pbem.games.warlords.rules.declaring import labels
+from pbem.games.warlords.rules.moments import cued
+from pbem.games.warlords.rules.queries import traits
+from pbem.games.warlords.state import Action, State
 
 RESPONSE = "response"
-WAITS = {"never": 0, "default": 1, "always": 2}
+# How often a turn the game waits for one player. A threat to their Warlord's life earns one more.
+WAITS = {"express": 0, "default": 2, "full": 25}
+_MAY_WAIT = ("card", "ability", "attack", "dying", "acted")
 
 
-def describe(state: State, casting: Casting, reader: Seat | None) -> str:
-    """Such as "Ben casts Kill on your Archer 1"."""
-    names, name = state.setup.names, casting.card.name
+def describe(state: State, action: Action, reader: Seat | None) -> str:
+    """Such as "Ben casts Kill on Archer 1"."""
+    who, s = ("You", "") if action.seat == reader else (state.setup.names[action.seat], "s")
+    targets = listed(labels(state, action))
+    on = (f" on {targets}" if targets else "") + (f" for {action.x}" if action.x else "")
+    match action.kind:
+        case "card" if not state.is_spell(action.name):
+            return f"{who} summon{s} {action.name}{on.replace(' on ', ' at ', 1) if action.squares else on}"
+        case "card" | "ability":
+            return f"{who} {'cast' if action.kind == 'card' else 'use'}{s} {action.name}{on}"
+        case "copy":
+            return f"A copy of {action.name} is waiting{on}"
+        case "attack":
+            return f"{who} attack{s} {targets} with {action.piece}"
+        case "move":
+            return f"{who} move{s} {action.piece} to {targets}" + "".join(
+                f", by way of {' '.join(action.squares[1:-1])}" for _ in action.squares[2:3]
+            )
+        case "step":
+            return f"{action.piece} is about to enter {targets}"
+        case "dying":
+            return f"{action.piece} is dying"
+        case "roll":
+            return f"{who} rolled {action.roll.total if action.roll else 0}"
+    return f"{who} {'have' if s == '' else 'has'} just acted" if action.kind == "acted" else f"A {action.kind}"
 
-    def whose(seat: Seat) -> str:
-        return "your" if seat == reader else f"{names[seat]}'s"
 
-    who, s = ("You", "") if casting.seat == reader else (names[casting.seat], "s")
-    if casting.square:
-        return f"{who} summon{s} {name} at {casting.square}"
-    target = ""
-    if piece := state.pieces.get(casting.piece or ""):
-        target = f" on {whose(piece.controller)} {piece.name if piece.is_warlord else piece.id}"
-    elif answered := state.casting(casting.casting):
-        target = f" on {whose(answered.seat)} {answered.card.name}"
-    return f"{who} cast{s} {name}{target}" + (f" for {casting.x}" if casting.x else "")
+def answer(state: State, seat: Seat, order: Order) -> Consequences:
+    """Put a fast spell or an ability on the stack."""
+    if isinstance(order, orders.Attack):
+        order = abilities.as_ability(state, seat, order) or order
+    if isinstance(order, orders.Cast):
+        return casting.cast(state, seat, order)
+    if isinstance(order, orders.Activate):
+        return abilities.activate(state, seat, order)
+    raise IllegalOrder("response.only_spells", "Only a fast spell or an ability can answer that.", End())
 
 
-def _wants_asking(state: State, seat: Seat, casting: Casting) -> bool:
-    choices = state.players[seat].choices
-    if choices.ask == "never" or not state.mind_of(seat).hand:
+def _threat(state: State, seat: Seat, action: Action) -> tuple[bool, bool]:
+    """Whether an action is aimed at a seat, and whether it might kill its Warlord."""
+    lord = state.warlord_of(seat)
+    if action.kind == "attack":
+        attacker, target = state.pieces.get(action.piece or ""), state.pieces.get(action.target)
+        if not attacker or not target or target.controller != seat:
+            return False, False
+        strength = traits(state, attacker).strength
+        deadly = strength.of(highest(strength.figure) + 4 * attacker.is_warlord) >= target.life
+        return False, deadly and target.is_warlord
+    if action.kind not in ("card", "ability"):
+        return False, False
+    playable = targeting.playable_of(action)
+    sweeping = (
+        isinstance(playable, Definition) and state.is_spell(action.name) and not (playable.aims or playable.harmless)
+    )
+    aimed = sweeping or any(naming.side_of(state, mark) == seat for mark in action.marks)
+    harmful = lord.id in action.targets and not playable.aims[0].friendly
+    return aimed, harmful and max(action.x, 3) >= lord.life
+
+
+def _wants_asking(state: State, seat: Seat, action: Action) -> bool:
+    choices, budget = state.players[seat].choices, WAITS[state.pace]
+    if not budget or choices.snoozing or action.kind not in (*_MAY_WAIT, *(["move"] if state.pace == "full" else [])):
         return False
-    piece, answered = state.pieces.get(casting.piece or ""), state.casting(casting.casting)
-    affected = bool((piece and piece.controller == seat) or (answered and answered.seat == seat))
-    harmful = not CARDS[casting.card.name].friendly
-    lethal = bool(piece and affected and harmful and piece.is_warlord and casting.x >= piece.life)
-    if lethal:
-        return choices.waits <= max(WAITS.values())
-    return (affected or choices.ask == "always") and choices.waits < WAITS[choices.ask]
+    if not any(state.minds[mind].hand for mind in state.minds_of(seat)) and not abilities.usable(state, seat):
+        return False
+    aimed, lethal = _threat(state, seat, action)
+    hostile = action.seat != seat and action.kind not in ("dying", "acted")
+    usual = state.pace == "full" or lethal or (aimed and not choices.waits)
+    by_setting = hostile and (choices.ask == "always" or (choices.ask == "default" and usual))
+    wanted = by_setting or any(cued(state, seat, cue, action) for cue in choices.ask_when)
+    return wanted and choices.waits < budget + lethal
 
 
-class Settle(Step, frozen=True):
-    """Empty the stack: the newest card is offered for answers, and then resolves."""
+def _in_turn(state: State, action: Action) -> list[Seat]:
+    return [*state.clockwise_after(action.seat), *([action.seat] if action.seat in state.living else [])]
+
+
+class Offer(Step, frozen=True):
+    """Try each seat's standing orders, from `next` on; then ask those whose own did not act."""
+
+    action: Count
+    next: Count = 0
+    answered: tuple[Seat, ...] = ()
 
     def run(self, context: Context[State]) -> Consequences:
         state = context.state
-        if not state.stack:
+        if not (action := state.action(self.action)):
             return []
-        top = state.stack[-1]
-        if top.offered:
-            return [Resolve(), self]
-        asked = [seat for seat in state.clockwise_after(top.seat) if _wants_asking(state, seat, top)]
-        return [*(secret(facts.SeatAsked(seat), seat) for seat in asked), Window(top.id), self]
+        seats = _in_turn(state, action)
+        for place, seat in list(enumerate(seats))[self.next :]:
+            if context.steps_run <= BACKSTOP and (fired := self._standing(state, seat, action)):
+                return [*fired, Offer(self.action, place + 1, (*self.answered, seat))]
+        asked = [seat for seat in seats if seat not in self.answered and _wants_asking(state, seat, action)]
+        return [*(secret(facts.SeatAsked(seat), seat) for seat in asked), Window(action.id)]
+
+    def _standing(self, state: State, seat: Seat, action: Action) -> Consequences:
+        standing = state.players[seat].choices.standing
+        for place, order in enumerate(standing):
+            if cued(state, seat, order.cue, action) and (
+                not order.condition or naming.holds(state, seat, order.condition)
+            ):
+                with suppress(IllegalOrder):
+                    left = standing if order.repeat else standing[:place] + standing[place + 1 :]
+                    return [secret(facts.StandingOrdersSet(seat, left, order), seat), *answer(state, seat, order.order)]
+        return []
 
 
 class Window(Step, frozen=True):
-    """Everyone asked answers in secret; the answers count clockwise from the caster."""
+    """Everyone asked answers in secret; the answers count clockwise from whoever acted."""
 
-    casting: Count
+    action: Count
 
     def run(self, context: Context[State]) -> Consequences:
         state = context.state
         asked = [seat for seat in state.living if state.players[seat].choices.asked]
-        if casting := state.casting(self.casting):
-            asked = [seat for seat in state.clockwise_after(casting.seat) if seat in asked]
-            texts = {seat: f"{describe(state, casting, seat)}. You may answer it." for seat in asked}
-            context.ask(*(Question(seat, RESPONSE, texts[seat], "pass", "response") for seat in asked))
-        return [facts.WindowClosed(self.casting), *(Respond(seat) for seat in asked)]
+        if action := state.action(self.action):
+            asked = [seat for seat in _in_turn(state, action) if seat in asked]
+            texts = {seat: f"{describe(state, action, seat)}. You may answer it." for seat in asked}
+            awake = [seat for seat in asked if not state.players[seat].choices.snoozing]
+            context.ask(*(Question(seat, RESPONSE, texts[seat], "pass", "response") for seat in awake))
+        return [secret(facts.WindowClosed(self.action)), *(Respond(seat, self.action) for seat in asked)]
 
 
 class Respond(Step, frozen=True):
     seat: Seat
+    action: Count
 
     def run(self, context: Context[State]) -> Consequences:
         order = context.take(self.seat, RESPONSE)
         if order is None or isinstance(order, End):
             context.drop(self.seat, RESPONSE, "It had no place in an answer.")
             return []
-        if not context.state.stack:
-            raise IllegalOrder("response.late", "The card you were answering had left the stack.")
-        if not isinstance(order, Cast | Summon):
-            raise IllegalOrder(
-                "response.only_spells", "A card is being cast: you can only answer it or let it be.", End()
-            )
-        return [*declare(context.state, self.seat, order), self]
+        if not context.state.action(self.action):
+            raise IllegalOrder("response.late", "What you were answering had left the stack.")
+        return [*answer(context.state, self.seat, order), self]

@@ -1,10 +1,14 @@
 """Rolls, with the Warlord's three ability dice (Parts Ten, Eleven and Thirteen)."""
 
+from msgspec.structs import replace
+
 from pbem.engine import Consequences, Context, Seat, Step
-from pbem.games.warlords.facts import DiceRolled, Purpose
-from pbem.games.warlords.figures import Figure, dice_of
+from pbem.games.warlords.facts import DiceRolled
+from pbem.games.warlords.figures import LIMIT, Amount, Figure, dice_of, fixed_part
+from pbem.games.warlords.orders import Purpose
 from pbem.games.warlords.rules.cardbook import Happening
-from pbem.games.warlords.state import Face, PieceId, State
+from pbem.games.warlords.rules.moments import Pause
+from pbem.games.warlords.state import Action, Face, PieceId, Rolled, State
 
 ABILITY_DICE: dict[Purpose, tuple[Face, ...]] = {
     "strength": ("+1", "+2", "+3", "+4", "Kill", "Control"),
@@ -13,31 +17,49 @@ ABILITY_DICE: dict[Purpose, tuple[Face, ...]] = {
 }
 
 
+def totalled(roll: Rolled) -> Rolled:
+    total = roll.dice_total + fixed_part(roll.dice) + roll.bonus
+    if roll.face and roll.face.startswith("+"):
+        total += int(roll.face)
+    elif roll.face == "X2":
+        total *= 2
+    elif roll.face == "Warp":
+        total = 0
+    return replace(roll, total=min(LIMIT, total))
+
+
+def dictated(roll: Rolled, dice_total: int, face: Face | None) -> Rolled:
+    """The possible result that is nearest to the one asked for."""
+    if roll.face and face in ABILITY_DICE[roll.purpose]:
+        roll = replace(roll, face=face)
+    dice = dice_of(roll.dice) * (2 if roll.face == "Move Twice" else 1)
+    return totalled(replace(roll, dice_total=max(len(dice), min(sum(dice), dice_total))))
+
+
 class Roll(Happening, frozen=True):
-    """Leaves its result in `state.roll` for the step that follows."""
+    """Leaves its result in `state.roll` for the step that follows. A card may have settled it in `decreed`."""
 
     seat: Seat
     purpose: Purpose
     dice: Figure
     piece: PieceId | None = None
     ability_die: bool = False
+    bonus: Amount = 0
+    decreed: tuple[Amount, Face | None] | None = None
 
     def happen(self, context: Context[State]) -> Consequences:
-        dice = dice_of(self.dice)
-        assert dice
-        count, sides = dice
-        faces = context.roll(sides, count, seat=self.seat)
+        def throw() -> list[int]:
+            return [context.roll(sides, seat=self.seat)[0] for sides in dice_of(self.dice)]
+
+        faces = throw()
         face = ABILITY_DICE[self.purpose][context.roll(6, seat=self.seat)[0] - 1] if self.ability_die else None
         if face == "Move Twice":
-            faces += context.roll(sides, count, seat=self.seat)
-        total = sum(faces)
-        if face and face.startswith("+"):
-            total += int(face)
-        elif face == "X2":
-            total *= 2
-        elif face == "Warp":
-            total = 0
-        return [DiceRolled(self.seat, self.purpose, self.dice, faces, total, face, self.piece)]
+            faces += throw()
+        roll = totalled(Rolled(self.purpose, self.dice, sum(faces), self.bonus, face))
+        if self.decreed:
+            roll, faces = dictated(roll, *self.decreed), []
+        moment = Action("roll", self.seat, piece=self.piece, roll=roll)
+        return [DiceRolled(self.seat, roll, tuple(faces), self.piece), Pause(moment)]
 
 
 def rolling(roll: Roll) -> list[Step]:
@@ -47,4 +69,4 @@ def rolling(roll: Roll) -> list[Step]:
 
 def value_of(state: State, figure: Figure) -> int:
     """What a figure came to, straight after `rolling` it."""
-    return state.roll.total if dice_of(figure) else int(figure)
+    return state.roll.total if dice_of(figure) else min(LIMIT, fixed_part(figure))

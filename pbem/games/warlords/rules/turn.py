@@ -1,4 +1,4 @@
-"""Turns and their six phases (Parts Five, Six, Thirteen and Fourteen)."""
+"""A turn's six phases (Parts Six, Thirteen and Fourteen)."""
 
 from pbem.engine import (
     Consequence,
@@ -6,29 +6,35 @@ from pbem.engine import (
     Context,
     Count,
     End,
-    Ending,
     IllegalOrder,
     Order,
     Question,
     Seat,
     Step,
     counted,
-    secret,
 )
 from pbem.games.warlords import facts, orders
 from pbem.games.warlords.board import CASTLES, CENTRE, quadrant_of
 from pbem.games.warlords.figures import Amount, Figure
-from pbem.games.warlords.rules import casting, combat, movement
-from pbem.games.warlords.rules.cardbook import Happening, in_force
+from pbem.games.warlords.rules import abilities, casting, combat, movement, targeting, zones
+from pbem.games.warlords.rules.cardbook import BACKSTOP, Ability, Happening, Moment, active_first, hooks
+from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.groups import everyone
-from pbem.games.warlords.rules.life import discarding, ending_effect
-from pbem.games.warlords.rules.naming import card_in_hand
-from pbem.games.warlords.rules.responses import Settle
+from pbem.games.warlords.rules.life import CheckState
+from pbem.games.warlords.rules.moments import Pause, Settle
+from pbem.games.warlords.rules.naming import cards_held
+from pbem.games.warlords.rules.queries import KEEPS_HAND, REMEMBERS, any_says
 from pbem.games.warlords.rules.rolls import Roll
-from pbem.games.warlords.state import Card, Phase, State
+from pbem.games.warlords.rules.speed import RollSpeed
+from pbem.games.warlords.state import Action, Phase, State
 
 TURN = "turn"
 DISCOUNT = 2
+PHASES: tuple[Phase, ...] = ("beginning", "mind point", "draw", "main", "discard", "end")
+
+
+def phases(seat: Seat, first: Phase = "beginning") -> list[Step]:
+    return [BeginPhase(seat, phase) for phase in PHASES[PHASES.index(first) :]]
 
 
 def base_die(state: State, seat: Seat) -> Figure:
@@ -43,105 +49,130 @@ def base_die(state: State, seat: Seat) -> Figure:
     return "1d12" if square == CASTLES[colour] else "1d8"
 
 
-class BeginTurn(Step, frozen=True):
-    seat: Seat
+def _ticks(state: State, *moments: Moment) -> list[Step]:
+    due = [(source, moment) for moment in moments for source, _ in hooks(state, moment)]
+    due = [pair for pair in due if pair[1] != "own round" or pair[0].holder == state.turn.seat]
+    return [step for source, moment in active_first(state, due) for step in (Tick(source.key, moment), CheckState())]
+
+
+class Tick(Step, frozen=True):
+    """A card acts at its moment, if it is still in play by then."""
+
+    source: str
+    moment: Moment
 
     def run(self, context: Context[State]) -> Consequences:
-        phases: tuple[Phase, ...] = ("beginning", "mind point", "draw", "main", "discard", "end")
-        began = facts.TurnBegan(context.state.turn.number + 1, self.seat)
-        return [began, *(BeginPhase(self.seat, phase) for phase in phases), PassTurn(self.seat)]
+        state = context.state
+        acts = (act(state, source) for source, act in hooks(state, self.moment) if source.key == self.source)
+        return next(acts, [])
 
 
 class BeginPhase(Happening, frozen=True):
     seat: Seat
     phase: Phase
 
-    def happen(self, context: Context[State]) -> Consequences:
+    def happen(self, context: Context[State]) -> Consequences | None:
         if context.state.players[self.seat].out:
-            return []
+            return None
         return [facts.PhaseBegan(self.phase), *self._work(context.state)]
 
     def _work(self, state: State) -> Consequences:
-        seat = self.seat
+        seat, mind = self.seat, state.players[self.seat].mind
         match self.phase:
+            case "beginning":
+                moments: list[Moment] = ["every turn", "own round", "every round"]
+                return [
+                    *_ticks(state, *moments[: 3 if state.turn.opens_round else 1]),
+                    Pause(Action("turn starts", seat)),
+                ]
             case "mind point":
-                return [Roll(seat, "mind points", base_die(state, seat), ability_die=True), CollectMindPoints(seat)]
+                roll = Roll(seat, "mind points", base_die(state, seat), state.warlord_of(seat).id, ability_die=True)
+                return [roll, CountMindPoints(mind)]
             case "draw":
-                return [Draw(seat, state.data.opening_hand if state.players[seat].turns == 1 else 1)]
+                first = state.players[seat].turns == 1
+                return [zones.Draw(mind, state.data.opening_hand if first else 1, usual=not first)]
             case "main":
-                return [*(movement.RollSpeed(piece.id) for piece in state.controlled_by(seat)), TakeOrder(seat)]
+                return [*(RollSpeed(piece.id) for piece in state.controlled_by(seat)), TakeOrder(seat)]
             case "discard":
                 return [DiscardDown(seat)]
-        return []
+        return [Pause(Action("turn ends", seat)), *_ticks(state, "end of every turn")]
 
 
-class CollectMindPoints(Step, frozen=True):
-    seat: Seat
+class CountMindPoints(Step, frozen=True):
+    mind: Count
 
     def run(self, context: Context[State]) -> Consequences:
         roll = context.state.roll
         discount = [facts.DiscountGained(DISCOUNT)] if roll.face == "Discount" else []
-        return [*discount, GainMindPoints(self.seat, roll.total)]
+        return [*discount, CollectMindPoints(self.mind, roll.total)]
 
 
-class GainMindPoints(Happening, frozen=True):
-    seat: Seat
+class CollectMindPoints(Happening, frozen=True):
+    """The points that a mind has just rolled for."""
+
+    mind: Count
     amount: Amount
 
     def happen(self, context: Context[State]) -> Consequences:
-        return [casting.changing_mind_points(context.state, self.seat, self.amount)]
-
-
-class Draw(Happening, frozen=True):
-    """An empty deck yields nothing, and costs nothing."""
-
-    seat: Seat
-    count: Count
-
-    def happen(self, context: Context[State]) -> Consequences:
-        context.consult_hidden()
-        player = context.state.players[self.seat]
-        cards = tuple(context.state.decks[player.deck][: self.count])
-        drawn = facts.CardsDrawn(player.deck, player.mind, self.seat, len(cards))
-        return [drawn, secret(facts.CardsSeen(self.seat, cards), self.seat)] if cards else []
+        return [zones.GainMindPoints(self.mind, self.amount)]
 
 
 class TakeOrder(Step, frozen=True):
-    """The main phase, an order at a time. `responses` counts the enemy cards the player knew of when ordering."""
+    """The main phase, an order at a time. `responses` counts the enemy answers the player knew of when ordering."""
 
     seat: Seat
     responses: Count = 0
 
     def run(self, context: Context[State]) -> Consequences:
-        state = context.state
-        if state.players[self.seat].out:
+        state, player = context.state, context.state.players[self.seat]
+        if player.out:
             return []
+        if context.steps_run > BACKSTOP and not state.used("backstop"):
+            return [facts.TriggersDropped(), zones.using(state, "backstop"), self]
+        answered = state.turn.responses > self.responses
+        if answered and player.choices.policy == "stop":
+            context.drop(self.seat, TURN, "An enemy answered, and your policy is to stop.")
         order = context.take(self.seat, TURN, "main")
-        responses = sum(caster != self.seat for caster in state.turn.casters)
         if order is None:
-            return [AwaitOrders(self.seat), TakeOrder(self.seat, responses)]
+            return [AwaitOrders(self.seat), TakeOrder(self.seat, state.turn.responses)]
         if isinstance(order, End):
             return []
         try:
-            return [*self._carry_out(state, order), self]
+            return [*self._framed(state, self._carry_out(state, order)), self]
         except IllegalOrder as error:
             # An enemy's answer has spoiled the plan, so its author gets to think again.
-            error.halt = responses > self.responses
+            error.halt = answered and player.choices.policy == "careful"
             raise
 
     def _carry_out(self, state: State, order: Order) -> Consequences:
         match order:
-            case orders.Summon() | orders.Cast():
-                return [*casting.declare(state, self.seat, order), Settle()]
+            case orders.Cast():
+                return [*casting.cast(state, self.seat, order), Settle()]
+            case orders.Activate():
+                return [*abilities.activate(state, self.seat, order), Settle()]
             case orders.Move(piece=orders.EVERYONE) | orders.Attack(attacker=orders.EVERYONE):
                 return everyone(state, self.seat, order)
             case orders.Move():
                 return movement.move(state, self.seat, order)
             case orders.Attack():
-                return combat.attack(state, self.seat, order)
+                ability = abilities.as_ability(state, self.seat, order)
+                return self._carry_out(state, ability) if ability else combat.attack(state, self.seat, order)
             case orders.Discard():
                 raise IllegalOrder("order.phase", "Cards are given up in the discard phase.", order)
+            case orders.Choose():
+                raise IllegalOrder("choice.none", "No card is waiting for a choice.")
         raise IllegalOrder("order.too_late", "Decks and blockades were fixed before the first turn.")
+
+    def _framed(self, state: State, deed: Consequences) -> list[Consequence]:
+        """Note that the turn is under way and, for a card that can take a deed back, how the table stood."""
+        played = next((item.action for item in deed if isinstance(item, Declare) and item.action.name), None)
+        ability = targeting.playable_of(played) if played else None
+        opening = isinstance(ability, Ability) and ability.timing == "first thing"
+        begun = [] if opening or state.used("begun") else [zones.using(state, "begun")]
+        slow = not played or (played.kind == "card" and not state.figures(played.name).fast)
+        if not slow or not any(remembers(state, source) for source, remembers in REMEMBERS(state)):
+            return [*begun, *deed]
+        return [*begun, facts.Checkpointed(), *deed, Pause(Action("acted", self.seat))]
 
 
 class AwaitOrders(Step, frozen=True):
@@ -153,43 +184,26 @@ class AwaitOrders(Step, frozen=True):
         return []
 
 
+def excess(state: State, mind: int) -> int:
+    return 0 if any_says(state, KEEPS_HAND, mind) else max(0, len(state.minds[mind].hand) - state.data.hand_limit)
+
+
 class DiscardDown(Step, frozen=True):
-    """Down to the hand limit: the cards the player named, then the cheapest and oldest."""
+    """Each of the seat's hands goes down to the limit, the cards that the player named first."""
 
     seat: Seat
 
     def run(self, context: Context[State]) -> Consequences:
         state = context.state
-        hand, limit = state.mind_of(self.seat).hand, state.data.hand_limit
-        if len(hand) <= limit:
-            context.drop(self.seat, TURN, f"The turn was over, with no more than {counted(limit, 'card')} in hand.")
+        if not (over := [mind for mind in state.minds_of(self.seat) if excess(state, mind)]):
+            limit = counted(state.data.hand_limit, "card")
+            context.drop(self.seat, TURN, f"The turn was over, with no more than {limit} in hand.")
             return []
         order = context.take(self.seat, TURN, "discard", unqualified=False)
-        card: Card
-        if isinstance(order, orders.Discard):
-            card = card_in_hand(state, self.seat, order.card)
-        elif order:
+        if order is None:
+            return [zones.Shed(over[0], 1), self]
+        if not isinstance(order, orders.Discard):
             raise IllegalOrder("order.phase", "The discard phase is only for giving up cards.")
-        else:
-            if any(card.name not in state.data.by_name for card in hand):
-                context.consult_hidden()
-            card = min(hand, key=lambda card: state.figures(card.name).cost)
-        return [facts.CardShed(state.players[self.seat].mind, self.seat, card), *discarding(state, [card]), self]
-
-
-class PassTurn(Step, frozen=True):
-    """Effects that lasted this turn run out, and play goes clockwise."""
-
-    seat: Seat
-
-    def run(self, context: Context[State]) -> Consequences:
-        state = context.state
-        expired: list[Consequence] = []
-        for effect in state.effects:
-            if effect.duration != "permanent" and in_force(state, effect):
-                expired += ending_effect(state, effect)
-        if state.turn.number < state.setup.options.turn_limit:
-            return [*expired, BeginTurn(state.clockwise_after(self.seat)[0])]
-        most = max(state.warlord_of(seat).life for seat in state.living)
-        winners = tuple(seat for seat in state.living if state.warlord_of(seat).life == most)
-        return [*expired, Ending(winners, f"After {counted(state.turn.number, 'turn')}, the most life was {most}.")]
+        if not (held := [pair for pair in cards_held(state, self.seat, order.card) if pair[0] in over]):
+            raise IllegalOrder("discard.needless", "The hand that holds it is within the limit.")
+        return [*zones.shedding(state, *held[0]), self]

@@ -1,0 +1,153 @@
+"""The seven Angels. Each works once in its controller's turn, and only if its drawback can be paid."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pbem.engine import Consequences
+from pbem.games.warlords.cards.common import bar, caster, skipping
+from pbem.games.warlords.rules import aims, queries, zones
+from pbem.games.warlords.rules.cardbook import Definition, Playable, Rank, Source, creature
+from pbem.games.warlords.rules.effects import (
+    EndEffect,
+    leaving,
+    source_of,
+    with_counters,
+)
+from pbem.games.warlords.rules.life import GainLife
+from pbem.games.warlords.rules.queries import Traits
+from pbem.games.warlords.rules.schedule import TakeTurn, extra_turn
+from pbem.games.warlords.rules.zones import Draw, GainMindPoints
+from pbem.games.warlords.state import Action, Effect, Piece, State
+
+
+def angel(virtue: str, text: str, **more: Any) -> Definition:
+    return creature(f"Angel of {virtue}", "rare", 6, 10, 2, "1d10", text=text, **more)
+
+
+def blessing(
+    card: Definition, life: int, also: Callable[[State, Action], Consequences] = lambda s, a: [], **details: Any
+) -> Playable:
+    def bless(state: State, action: Action) -> Consequences:
+        return [GainLife(caster(state, action), life, action.name), *also(state, action)]
+
+    return card.ability(**{"timing": "own turn", **details}, once_a="turn", resolution=bless)
+
+
+def _own_creatures(state: State, action: Action) -> list[Piece]:
+    return [piece for piece in state.creatures if piece.controller == action.seat]
+
+
+charity = angel("Charity", "Use it to give 3 mind points to an opponent who has fewer than you, and gain 2 life.")
+alms = blessing(charity, 2, lambda s, a: [GainMindPoints(s.mind_at(a.target), 3)], aims=[aims.ENEMY_WARLORD], cost=3)
+
+
+@alms.unless
+def not_poorer(state: State, action: Action) -> str | None:
+    poorer = state.minds[state.mind_at(action.target)].points < state.minds[action.mind].points
+    return None if poorer else f"{action.target} has no fewer mind points than you."
+
+
+courage = angel("Courage", "Use it to gain 1 life, in a turn when none of your creatures moves or attacks.")
+stand_firm = blessing(courage, 1, lambda state, action: [leaving(action, "turn")])
+
+
+@stand_firm.unless
+def already_acted(state: State, action: Action) -> str | None:
+    acted = any(piece.moved or piece.jumps or piece.attacks for piece in _own_creatures(state, action))
+    return "One of your creatures has already moved or attacked this turn." if acted else None
+
+
+@courage.answers(queries.MODIFIES)
+def standing_firm(state: State, source: Source, piece: Piece, now: Traits) -> None:
+    if source.effect and piece.controller == source.controller and not piece.is_warlord:
+        bar(source, now)
+
+
+def _already_owed(state: State, action: Action) -> str | None:
+    owed = any((effect.name, effect.controller) == (action.name, action.seat) for effect in state.effects)
+    return "You have already given that up." if owed else None
+
+
+faith = angel("Faith", "Use it to gain 2 life and do without the card of your next draw phase.")
+blessing(faith, 2, lambda state, action: [leaving(action, "its own")], objection=_already_owed)
+
+
+@faith.instead(Draw, Rank.PROHIBITION)
+def do_without(state: State, source: Source, draw: Draw) -> Consequences | None:
+    forfeit = source.effect and draw.usual and state.turn.seat == source.controller
+    return [EndEffect(source.spell.id)] if forfeit else None
+
+
+foresight = angel(
+    "Forsight",
+    "Use it to Skip your next turn and give it a counter, or in a later turn to Spend one on an extra turn.",
+    aliases=("Angel of Foresight",),
+    usage=("use Angel of Forsight as Skip", "use Angel of Forsight as Spend"),
+)
+
+
+@foresight.ability(word="Skip", timing="own turn", objection=_already_owed).resolves
+def bank_a_turn(state: State, action: Action) -> Consequences:
+    source = source_of(state, action)
+    banked = (
+        [with_counters(source, source.counters + 1), zones.using(state, f"banked {action.piece}")] if source else []
+    )
+    return [*banked, leaving(action, "its own")]
+
+
+@foresight.instead(TakeTurn)
+def sit_out(state: State, source: Source, turn: TakeTurn) -> Consequences | None:
+    return (
+        skipping(source, turn, EndEffect(source.spell.id)) if source.effect and turn.seat == source.controller else None
+    )
+
+
+foresight.ability(
+    word="Spend",
+    counters=1,
+    once_a="turn",
+    resolution=lambda state, action: [extra_turn(state, action.seat)],
+    objection=lambda state, action: (
+        "Not in the turn it gained a counter." if state.used(f"banked {action.piece}") else None
+    ),
+)
+
+hope = angel(
+    "Hope", "Use it to gain 3 life and let an opponent draw. If they then hold ten, they keep all until down to nine."
+)
+blessing(
+    hope, 3, lambda s, a: [Draw(s.mind_at(a.target), 1), leaving(a, "its own", a.target)], aims=[aims.ENEMY_WARLORD]
+)
+hope.answers(queries.KEEPS_HAND)(lambda state, source, mind: bool(source.effect) and state.mind_at(source.id) == mind)
+
+
+@hope.answers(queries.LAPSES)
+def down_to_nine(state: State, effect: Effect) -> bool:
+    return (
+        effect.bearer in state.pieces
+        and len(state.minds[state.mind_at(effect.bearer or "")].hand) < state.data.hand_limit
+    )
+
+
+blessing(
+    angel("Purity", "Use it first thing in your turn to gain 2 life, if it is your only creature."),
+    2,
+    timing="first thing",
+    objection=lambda state, action: "It is not your only creature." if len(_own_creatures(state, action)) > 1 else None,
+)
+
+
+def _has_indulged(state: State, action: Action) -> str | None:
+    played = state.used(f"cards {action.seat}", state.players[action.seat].previous_turn)
+    return "You have played a card since your last turn began." if played else None
+
+
+blessing(
+    angel(
+        "Temperance",
+        "Use it first thing in your turn to gain 3 life, if you have played no card since your last turn began.",
+    ),
+    3,
+    timing="first thing",
+    objection=_has_indulged,
+)

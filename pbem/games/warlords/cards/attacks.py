@@ -1,0 +1,228 @@
+"""Cards that make, multiply or stop attacks."""
+
+from pbem.engine import Consequences
+from pbem.games.warlords import facts
+from pbem.games.warlords.figures import (
+    COMBAT_KEYWORDS,
+    COORDINATION,
+    COUNTER_ATTACK,
+    MISSILE_ATTACK,
+    PROTECTION_FROM_MAGIC,
+)
+from pbem.games.warlords.rules import aims, queries, routes
+from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell, warded, word
+from pbem.games.warlords.rules.combat import Engage, Strike
+from pbem.games.warlords.rules.life import Damage, cancelling
+from pbem.games.warlords.rules.queries import Traits
+from pbem.games.warlords.state import Action, Effect, Mark, Piece, State
+
+hyloth = creature("Hyloth", "rare", 12, 10, 6, 6, COUNTER_ATTACK, COORDINATION, text="It has two attacks a turn.")
+
+
+@hyloth.answers(queries.MODIFIES)
+def twice(state: State, source: Source, piece: Piece, now: Traits) -> None:
+    now.attacks += source.is_(piece.id)
+
+
+golden_glove = spell(
+    "Golden Glove",
+    "uncommon",
+    3,
+    aims.friendly(aims.CREATURE),
+    lasts="permanent",
+    words=("Attack",),
+    text="A creature gets one more attack each turn.",
+)
+
+
+@golden_glove.answers(queries.MODIFIES)
+def gloved(state: State, source: Source, piece: Piece, now: Traits) -> None:
+    if source.bears_on(piece.id):
+        now.allow_another(word(source.spell, "Attack"))
+
+
+powerful_world = spell(
+    "Powerful World",
+    "rare",
+    6,
+    lasts="permanent",
+    harmless=True,
+    words=("Move", "Attack"),
+    text="Every creature gets one more move and one more attack each turn.",
+)
+
+
+@powerful_world.answers(queries.MODIFIES)
+def empowered(state: State, source: Source, piece: Piece, now: Traits) -> None:
+    for deed in () if piece.is_warlord else ("Move", "Attack"):
+        now.allow_another(word(source.spell, deed))
+
+
+circular_slash = spell(
+    "Circular Slash",
+    "rare",
+    3,
+    aims.friendly(aims.CREATURE),
+    lasts="permanent",
+    text="A creature's attack strikes in all eight directions together, friends included.",
+)
+
+
+@circular_slash.answers(queries.MODIFIES)
+def whirling(state: State, source: Source, piece: Piece, now: Traits) -> None:
+    now.strikes_all_ways |= source.bears_on(piece.id)
+
+
+@circular_slash.instead(Strike)
+def sweep(state: State, source: Source, strike: Strike) -> Consequences | None:
+    if not source.bears_on(strike.attacker) or strike.counter or strike.anywhere or strike.swept:
+        return None
+    attacker = state.pieces[strike.attacker]
+    victims = [piece for piece in state.visible if piece is not attacker and routes.in_range(state, attacker, piece)]
+    return [Strike(attacker.id, victim.id, swept=True) for victim in victims]
+
+
+crystal_shield = spell(
+    "Crystal Shield",
+    "rare",
+    1,
+    aims.friendly(aims.CREATURE),
+    lasts="permanent",
+    words=COMBAT_KEYWORDS,
+    text="A creature is unhurt by any attack that needed one of the four combat abilities to be made.",
+)
+
+
+@crystal_shield.instead(Damage, Rank.PREVENTION)
+def deflect(state: State, source: Source, damage: Damage) -> Consequences | None:
+    if source.bears_on(damage.piece) and any(word(source.spell, k) in damage.needs for k in COMBAT_KEYWORDS):
+        return [facts.DamagePrevented(damage.piece, source.holder, source.name)]
+    return None
+
+
+darkness = spell(
+    "Darkness",
+    "common",
+    1,
+    aims.pending("an attack", lambda state, action, other: other.kind == "attack"),
+    fast=True,
+    text="An attack that has been declared comes to nothing.",
+    usage=("if my Warlord is attacked then cast Darkness",),
+)
+
+
+@darkness.resolves
+def blind(state: State, action: Action) -> Consequences:
+    attack = state.action(action.marks[0].action)
+    assert attack
+    return cancelling(attack, "countered")
+
+
+psi_attack = spell(
+    "Psi-Attack",
+    "uncommon",
+    2,
+    aims.PIECE,
+    fast=True,
+    text="Your Warlord strikes any piece with its own dice, from afar and with no Counter Attack.",
+)
+
+
+@psi_attack.resolves
+def strike_from_afar(state: State, action: Action) -> Consequences:
+    return [Strike(state.warlord_of(action.seat).id, action.target, anywhere=True, unanswered=True)]
+
+
+imp = creature(
+    "Imp",
+    "uncommon",
+    5,
+    15,
+    4,
+    10,
+    PROTECTION_FROM_MAGIC,
+    COUNTER_ATTACK,
+    text="It starts no attack. Use it, once in your turn, to make a creature beside it attack it.",
+)
+
+
+@imp.answers(queries.MODIFIES)
+def no_attack(state: State, source: Source, piece: Piece, now: Traits) -> None:
+    now.initiates &= not source.is_(piece.id)
+
+
+@imp.ability(aims=[aims.ADJACENT_CREATURE], timing="own turn").resolves
+def taunt(state: State, action: Action) -> Consequences:
+    return [Engage(action.target, action.piece or "", forced=True)]
+
+
+cromwell = creature(
+    "Cromwell",
+    "rare",
+    12,
+    12,
+    "1d8",
+    "1d8",
+    MISSILE_ATTACK,
+    text="Use him, for 1, to attack once in each turn that is not yours.",
+    usage=("if enemy attacks then use Cromwell on it repeat",),
+)
+cromwell.ability(aims=[aims.PIECE_IN_RANGE], cost=1, attack=True, timing="others' turns", once_a="turn")
+
+living_tree = creature(
+    "Living Tree",
+    "rare",
+    10,
+    15,
+    20,
+    0,
+    aims=[aims.ANYWHERE],
+    text="It is summoned to any free square. From your next round on it has one attack a round, in anyone's turn.",
+    usage=("if enemy is about to enter any square then use Living Tree on it repeat",),
+)
+living_tree.ability(aims=[aims.PIECE_IN_RANGE], attack=True, once_a="round")
+living_tree.answers(queries.MODIFIES)(no_attack)
+
+
+def too_new(state: State, source: Source, attacker: Piece, target: Piece) -> str | None:
+    if source.is_(attacker.id) and state.players[attacker.controller].round_began <= attacker.arrived:
+        return f"{attacker.id} cannot attack before your next round."
+    return None
+
+
+living_tree.answers(queries.FORBIDS_ATTACK)(too_new)
+
+vendetta = spell(
+    "Vendetta",
+    "rare",
+    2,
+    aims.CREATURE,
+    aims.CREATURE,
+    lasts="permanent",
+    words=("Attack",),
+    text="Two creatures may attack only each other, until one of them is gone.",
+)
+
+
+def _feuding(state: State, source: Source, piece: Piece, deed: str) -> bool:
+    return (
+        Mark(piece=piece.id) in source.spell.marks and word(source.spell, "Attack") == deed and not warded(state, piece)
+    )
+
+
+@vendetta.answers(queries.FORBIDS_ATTACK)
+def feud(state: State, source: Source, attacker: Piece, target: Piece) -> str | None:
+    if _feuding(state, source, attacker, "Attack") and Mark(piece=target.id) not in source.spell.marks:
+        return f"{source.name} lets {attacker.id} attack only its rival."
+    return None
+
+
+@vendetta.answers(queries.MODIFIES)
+def rooted(state: State, source: Source, piece: Piece, now: Traits) -> None:
+    if _feuding(state, source, piece, "Move"):
+        now.barred["Move"] = source.name
+
+
+@vendetta.answers(queries.LAPSES)
+def settled(state: State, effect: Effect) -> bool:
+    return any(mark.piece not in state.pieces for mark in effect.marks)

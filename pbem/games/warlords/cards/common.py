@@ -1,0 +1,70 @@
+"""Turns of phrase that several cards share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequence, Consequences, Seat
+from pbem.games.warlords import facts
+from pbem.games.warlords.rules import naming
+from pbem.games.warlords.rules.cardbook import CARDS, Body, Source, warded, word
+from pbem.games.warlords.rules.queries import Traits
+from pbem.games.warlords.rules.schedule import NextTurn, TakeTurn
+from pbem.games.warlords.state import Action, Effect, Piece, PieceId, State
+
+
+def caster(state: State, action: Action) -> PieceId:
+    """The Warlord whose mind played it, or the creature that counts as one."""
+    return next((lord for lord in state.lords if lord.mind == action.mind), state.warlord_of(action.seat)).id
+
+
+def exposed(state: State, pieces: Iterable[Piece]) -> list[Piece]:
+    """Those that a spell can touch."""
+    return [piece for piece in pieces if not warded(state, piece)]
+
+
+def own_lords(state: State) -> list[Piece]:
+    """The Warlords whose round it is, for a spell on all of them."""
+    return exposed(state, (lord for lord in state.lords if lord.controller == state.turn.seat))
+
+
+def bar(source: Source, now: Traits) -> None:
+    """It can neither move nor attack."""
+    for deed in ("Move", "Attack"):
+        now.barred[word(source.effect, deed) if source.effect else deed] = source.name
+
+
+def creatures_discarded(state: State) -> int:
+    return sum(not state.is_spell(card.name) for player in state.players for card in player.discard)
+
+
+def cost_of(state: State, piece: Piece) -> int:
+    """What it cost to summon. A creature priced at X came with X life."""
+    figures = [state.figures(name) for name in [card.name for card in piece.cards] or [piece.name]]
+    return sum(piece.entry_life if card.price == "X" else card.cost for card in figures)
+
+
+def in_play(state: State) -> list[Effect]:
+    """The effects that are cards in play, or copies of them."""
+    return [e for e in state.effects if e.cards or (state.is_spell(e.name) and e.duration == CARDS[e.name].lasts)]
+
+
+def opponents(state: State, action: Action) -> list[tuple[str, ...]]:
+    """Options that name an opponent by colour, the one that the action is aimed at first."""
+    aimed = naming.side_of(state, action.marks[0])
+    return [
+        (state.players[seat].colour,) for seat in sorted(state.clockwise_after(action.seat), key=lambda s: s != aimed)
+    ]
+
+
+def named_opponent(state: State, action: Action) -> Seat:
+    return next(seat for seat, player in enumerate(state.players) if player.colour in action.words)
+
+
+def skipping(source: Source, turn: TakeTurn, *first: Consequence) -> Consequences:
+    return [facts.TurnSkipped(turn.seat, source.name), *first, NextTurn()]
+
+
+def replace_part(body: Body, **figures: Any) -> Body:
+    return Body(body.life, replace(body.part, **figures), body.has_mind)

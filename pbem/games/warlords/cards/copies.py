@@ -1,0 +1,209 @@
+"""Cards that copy a spell, a creature or a card."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step
+from pbem.games.warlords import board, facts
+from pbem.games.warlords.cards.answers import aimed_at
+from pbem.games.warlords.cards.common import in_play, named_opponent, opponents
+from pbem.games.warlords.cards.draws import Give
+from pbem.games.warlords.figures import (
+    BLANK,
+)
+from pbem.games.warlords.rules import aims, casting, targeting, zones
+from pbem.games.warlords.rules.cardbook import CARDS, Aim, spell
+from pbem.games.warlords.rules.choosing import AskChoice, chosen
+from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.summoning import Materialise
+from pbem.games.warlords.state import Action, Effect, Mark, State
+
+A_SPELL = aims.pending("a spell being cast", aims.can_copy, retargets=True)
+
+
+def copying(original: Action, seat: Seat, mind: int, marks: tuple[Mark, ...]) -> Declare:
+    """A copy is not cast: it costs nothing, and cannot be answered."""
+    copy = replace(original, kind="copy", seat=seat, mind=mind, cards=(), keeper=None, carried=False, offered=True)
+    return Declare(replace(copy, marks=marks or original.marks), forced=True)
+
+
+def _first_copy(state: State, action: Action) -> Consequences:
+    return [copying(aimed_at(state, action), action.seat, action.mind, action.marks[1:])]
+
+
+spell(
+    "Duplicate",
+    "rare",
+    4,
+    A_SPELL,
+    fast=True,
+    copies=True,
+    resolution=_first_copy,
+    text="Copy a spell being cast. Name a new target after it if you like.",
+    usage=("cast Duplicate on Kill, enemy Archer",),
+)
+
+triplicate = spell(
+    "Triplicate",
+    "rare",
+    2,
+    A_SPELL,
+    fast=True,
+    copies=True,
+    options=opponents,
+    text="Copy a spell being cast twice. You aim the first copy, and an opponent the second.",
+    usage=("cast Triplicate on Kill, enemy Archer",),
+)
+
+
+class AimCopy(Step, frozen=True):
+    """Left to itself, the copy keeps the original's targets."""
+
+    action: Action
+    original: Action
+    chooser: Seat
+
+    def run(self, context: Context[State]) -> Consequences:
+        marks: tuple[Mark, ...] = ()
+        if names := chosen(context, self.chooser):
+            blank = replace(self.original, seat=self.chooser, marks=())
+            marks = targeting.choosing(context.state, blank, targeting.playable_of(blank).aims, names)[0].marks
+        return [copying(self.original, self.action.seat, self.action.mind, marks)]
+
+
+@triplicate.resolves
+def two_copies(state: State, action: Action) -> Consequences:
+    original, chooser = aimed_at(state, action), named_opponent(state, action)
+    ask = [AskChoice(chooser, f"Choose the target of a copy of {original.name}.", True)] if original.marks else []
+    return [*ask, AimCopy(action, original, chooser), *_first_copy(state, action)]
+
+
+field_aura = spell(
+    "Field Aura",
+    "rare",
+    1,
+    aims.pending("a spell with one target", lambda s, a, other: aims.can_copy(s, a, other) and len(other.marks) == 1),
+    fast=True,
+    copies=True,
+    text="A spell with one target reaches everything it could target, on both sides.",
+    usage=("if I cast Kill then cast Field Aura",),
+)
+
+
+@field_aura.resolves
+def radiate(state: State, action: Action) -> Consequences:
+    original = aimed_at(state, action)
+    legal = targeting.legal_marks(state, replace(original, marks=()), targeting.playable_of(original).aims[0])
+    places = {Mark(piece=piece.id): board.PLACES[piece.square] for piece in state.visible}
+    if not (marks := sorted(legal, key=lambda mark: places.get(mark, (13, 0)))):
+        return []
+    # The stack resolves from the top, so the original takes the last target.
+    last = replace(original, marks=(marks[-1],), offered=True)
+    return [
+        facts.ActionChanged(last),
+        *(copying(original, original.seat, original.mind, (mark,)) for mark in marks[-2::-1]),
+    ]
+
+
+freeze_spell = spell(
+    "Freeze Spell",
+    "rare",
+    2,
+    aims.pending("a spell being cast", lambda s, a, other: aims.can_copy(s, a, other) and not other.keeper),
+    fast=True,
+    copies=True,
+    keeps_card=True,
+    lasts="permanent",
+    text="A spell being cast stays in play once it has worked. Use this, once a turn, to cast it again at "
+    "twice its cost.",
+    usage=("if I cast spell then cast Freeze Spell", "use Freeze Spell on enemy Archer"),
+)
+freeze_spell.ability(recasts=True, cost=2)
+
+
+@freeze_spell.resolves
+def freeze(state: State, action: Action) -> Consequences:
+    frozen = aimed_at(state, action)
+    keeper = Effect(
+        freeze_spell.name, action.seat, "permanent", cards=action.cards, words=(frozen.name or "",), swaps=frozen.swaps
+    )
+    return [facts.ActionChanged(replace(frozen, keeper=keeper))]
+
+
+def _like_its_target(state: State, action: Action) -> list[tuple[str, ...]]:
+    name = state.pieces[action.target].name
+    options = CARDS[name].options
+    return [(), *(options(state, replace(action, name=name)) if options else ())]
+
+
+clone = spell(
+    "Clone",
+    "uncommon",
+    2,
+    aims.CREATURE,
+    x=range(1000),
+    usual_x=0,
+    options=_like_its_target,
+    text="Summon a copy of a creature, paying its price as well. The copy has no card.",
+)
+
+
+def _cloning(state: State, action: Action) -> tuple[Action, int]:
+    """The summons that a Clone makes, and its price."""
+    name = state.pieces[action.target].name
+    summons = Action("copy", action.seat, name=name, mind=action.mind)
+    summons, _ = targeting.choosing(state, summons, [aims.SUMMONING_SQUARE], ())
+    summons = casting.as_part(state, summons, name, action.x or None, action.words)
+    if (objection := CARDS[name].objection) and (reason := objection(state, summons)):
+        raise IllegalOrder("card.forbidden", reason)
+    return summons, casting.price(state, action.mind, casting.full_cost(state, summons))
+
+
+@clone.unless
+def cannot_pay_for_both(state: State, action: Action) -> str | None:
+    both = _cloning(state, action)[1] + casting.price(state, action.mind, casting.full_cost(state, action))
+    return f"Clone and its copy would cost {both} together." if both > state.minds[action.mind].points else None
+
+
+@clone.resolves
+def grow(state: State, action: Action) -> Consequences:
+    with suppress(IllegalOrder):
+        summons, price = _cloning(state, action)
+        if price <= state.minds[action.mind].points:
+            return [*zones.changing_points(state, action.mind, -price), Materialise(summons)]
+    return []
+
+
+def _seen_cards(state: State, action: Action) -> Iterator[Mark]:
+    glimpses = [g for g in state.players[action.seat].choices.glimpses if g.turn == state.turn.number]
+    names = [
+        *(part.name for piece in state.creatures for part in piece.parts),
+        *(effect.name for effect in in_play(state)),
+        *(card.name for other in state.stack for card in other.cards),
+        *(card.name for player in state.players for card in player.discard),
+        *(card.name for mind in state.minds_of(action.seat) for card in state.minds[mind].hand),
+        *(deck[0].name for deck in state.decks if deck and zones.tops_face_up(state)),
+        *(name for glimpse in glimpses for name in glimpse.cards),
+    ]
+    return (Mark(card=name) for name in dict.fromkeys(names) if name not in (action.name, BLANK))
+
+
+ditto = spell(
+    "Ditto",
+    "rare",
+    6,
+    Aim("a card you can see", _seen_cards),
+    fast=True,
+    keeps_card=True,
+    text="It returns to your hand as a copy of any other card you can see, until it is next discarded.",
+)
+
+
+@ditto.resolves
+def mimic(state: State, action: Action) -> Consequences:
+    name = action.marks[0].card or ""
+    return [
+        Give(action.mind, tuple(replace(card, name=name, printed=card.printed or card.name) for card in action.cards))
+    ]

@@ -1,0 +1,130 @@
+"""Spells that do harm round after round."""
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequences
+from pbem.games.warlords import board
+from pbem.games.warlords.cards.common import cost_of, exposed, own_lords
+from pbem.games.warlords.rules import aims, naming, routes, zones
+from pbem.games.warlords.rules.cardbook import Source, spell
+from pbem.games.warlords.rules.effects import (
+    Attach,
+    EndEffect,
+    source_of,
+    with_counters,
+)
+from pbem.games.warlords.rules.life import Damage, Destroy
+from pbem.games.warlords.rules.queries import traits
+from pbem.games.warlords.rules.resolving import lasting
+from pbem.games.warlords.state import Action, Effect, Mark, Piece, State
+
+spell("Psychosis", "rare", 3, aims.WARLORD, lasts="permanent", text="A Warlord takes 1 damage each round.").at(
+    "own round"
+)(lambda state, source: [Damage(source.id, 1, source.name)])
+
+spell("Screams of Writhing Pain", "rare", 3, lasts="permanent", text="Every Warlord takes 1 damage each round.").at(
+    "every round"
+)(lambda state, source: [Damage(lord.id, 1, source.name) for lord in own_lords(state)])
+
+disease = spell(
+    "Disease",
+    "rare",
+    3,
+    aims.CREATURE,
+    lasts="permanent",
+    text="Each round a creature loses 1 life, and the creatures on the eight squares around it catch the same.",
+)
+
+
+def _copy_on(effect: Effect, piece: Piece) -> Attach:
+    return Attach(replace(effect, cards=(), bearer=piece.id, marks=(Mark(piece=piece.id),)))
+
+
+@disease.at("own round")
+def fester(state: State, source: Source) -> Consequences:
+    assert source.piece
+    if source.counters and state.turn.number - source.spell.began < len(state.living):
+        # A counter marks a caught one, which waits a round.
+        return []
+    sick = {effect.bearer for effect in state.effects if effect.name == source.name}
+    near = [p for p in exposed(state, state.creatures) if routes.adjacent(source.piece, p, board.EVERY_WAY)]
+    caught = replace(source.spell, counters=1)
+    return [Damage(source.id, 1, source.name), *(_copy_on(caught, piece) for piece in near if piece.id not in sick)]
+
+
+mist = spell(
+    "Mist of Suicidal Tendency",
+    "rare",
+    6,
+    aims.WARLORD,
+    lasts="permanent",
+    text="It settles on every Warlord. Each sacrifices a creature every round, and is free once it has none.",
+    usage=("prefer sacrifice: Peasant, Scout",),
+)
+
+
+@mist.resolves
+def spread(state: State, action: Action) -> Consequences:
+    return [_copy_on(lasting(action, mist), lord) for lord in exposed(state, state.lords) if lord.id != action.target]
+
+
+@mist.at("own round")
+def despair(state: State, source: Source) -> Consequences:
+    seat = source.holder
+    own = [
+        piece
+        for piece in exposed(state, state.creatures)
+        if piece.controller == seat and not traits(state, piece).undying
+    ]
+    if not own:
+        return [EndEffect(source.spell.id)]
+    wishes = zones.preference(state, seat, "sacrifice").targets
+    preferred = (piece for named in wishes for piece in own if naming.fits_piece(state, seat, named, piece))
+    return [Destroy(next(preferred, min(own, key=lambda piece: cost_of(state, piece))).id, "sacrificed")]
+
+
+garaths_curse = spell(
+    "Garath's Curse",
+    "rare",
+    6,
+    lasts="permanent",
+    preferences=("Take", "Pay"),
+    text="It gains a counter each of your rounds, and whoever finishes a turn takes that much damage. "
+    "Anyone may use it to pay as many mind points and be spared this turn, or twice as many and 5 to destroy it.",
+    usage=("use Garath's Curse as Pay", "use Garath's Curse as Destroy", "prefer Garath's Curse: Pay"),
+)
+garaths_curse.at("own round")(lambda state, source: [with_counters(source, source.counters + 1)])
+
+
+def _counters(state: State, action: Action) -> int:
+    source = source_of(state, action)
+    return source.counters if source else 0
+
+
+garaths_curse.ability(
+    word="Pay",
+    anyone=True,
+    timing="own turn",
+    once_a="turn",
+    extra=_counters,
+    resolution=lambda state, action: [zones.using(state, f"spared {action.effect}")],
+)
+garaths_curse.ability(
+    word="Destroy",
+    anyone=True,
+    cost=5,
+    extra=lambda state, action: 2 * _counters(state, action),
+    resolution=lambda state, action: [EndEffect(action.effect or 0)],
+)
+
+
+@garaths_curse.at("end of every turn")
+def toll(state: State, source: Source) -> Consequences:
+    seat = state.turn.seat or 0
+    lord, mind, due = state.warlord_of(seat), state.players[seat].mind, source.counters
+    if state.used(f"spared {source.spell.id}") or lord.id not in state.pieces:
+        return []
+    willing = due >= lord.life or "Pay" in zones.preference(state, seat, source.name).words
+    if willing and state.minds[mind].points >= due:
+        return zones.changing_points(state, mind, -due)
+    return [Damage(lord.id, due, source.name)]

@@ -1,0 +1,151 @@
+"""Cards that kill creatures or destroy spells outright."""
+
+from collections.abc import Iterator
+
+from pbem.engine import Consequences, Context, Step
+from pbem.games.warlords import board
+from pbem.games.warlords.cards.common import caster, cost_of, exposed, in_play
+from pbem.games.warlords.figures import (
+    Amount,
+    Name,
+)
+from pbem.games.warlords.rules import aims
+from pbem.games.warlords.rules.cardbook import Aim, creature, spell, word
+from pbem.games.warlords.rules.effects import (
+    EndEffect,
+)
+from pbem.games.warlords.rules.life import Destroy, GainLife
+from pbem.games.warlords.rules.zones import GainMindPoints
+from pbem.games.warlords.state import Action, Mark, PieceId, State
+
+
+def destroying(state: State, action: Action) -> Consequences:
+    return [Destroy(mark.piece) if mark.piece else EndEffect(mark.effect or 0) for mark in action.marks]
+
+
+def _in_play(state: State, action: Action) -> Iterator[Mark]:
+    yield from (Mark(piece=piece.id) for piece in state.creatures)
+    yield from (Mark(effect=effect.id) for effect in in_play(state))
+
+
+spell("Kill", "common", 4, aims.CREATURE, resolution=destroying, text="The creature it is cast on dies.")
+spell(
+    "Dispell",
+    "common",
+    2,
+    aims.PERMANENT_SPELL,
+    fast=True,
+    aliases=("Dispel",),
+    resolution=destroying,
+    text="Destroys a permanent spell.",
+)
+spell(
+    "Fire of Command",
+    "uncommon",
+    6,
+    Aim("a card in play", _in_play, aims.PIECE.objection),
+    fast=True,
+    resolution=destroying,
+    text="Destroys a creature, or a spell in play.",
+)
+creature("Rot Grub", "uncommon", 1, 1, 1, 1, text="Use it to sacrifice it and kill a creature beside it.").ability(
+    aims=[aims.ADJACENT_CREATURE], sacrifice=lambda state, action: action.piece or "", resolution=destroying
+)
+spell(
+    "Exocutioner's Block",
+    "rare",
+    0,
+    aims.friendly(aims.WARLORD),
+    fast=True,
+    lasts="permanent",
+    aliases=("Executioner's Block",),
+    text="Its Warlord may use it, for nothing, to sacrifice its own creatures.",
+).ability(aims=[aims.OWN_CREATURE], sacrifice=lambda state, action: action.target)
+
+flames = spell("Flames From Below", "rare", 15, text="Every creature dies.")
+
+
+@flames.resolves
+def burn(state: State, action: Action) -> Consequences:
+    return [Destroy(piece.id) for piece in exposed(state, state.creatures)]
+
+
+acid_rain = spell("Acid Rain", "rare", 15, text="Every creature dies, and every spell in play is destroyed.")
+
+
+@acid_rain.resolves
+def dissolve(state: State, action: Action) -> Consequences:
+    victims = [Destroy(piece.id) for piece in exposed(state, state.creatures)]
+    return [*(EndEffect(effect.id) for effect in in_play(state)), *victims]
+
+
+spikes = spell(
+    "Spikes of Judgement",
+    "rare",
+    15,
+    fast=True,
+    words=("Black",),
+    aliases=("Spikes of Judgment",),
+    text="Every creature on a black square dies. Those are the neutral squares of the other colour than g7.",
+)
+
+
+class Impale(Step, frozen=True):
+    black: bool
+
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        if any(piece.hidden for piece in state.creatures):
+            context.consult_hidden()
+        victims = exposed(state, state.creatures)
+        return [Destroy(piece.id) for piece in victims if board.is_black(state.lair(piece) or "") is self.black]
+
+
+@spikes.resolves
+def impale(state: State, action: Action) -> Consequences:
+    return [Impale(word(action, "Black") == "Black")]
+
+
+suit_of_death = spell(
+    "Suit of Death",
+    "uncommon",
+    0,
+    aims.OWN_CREATURE,
+    fast=True,
+    text="One of your creatures dies, and you gain its cost in mind points.",
+)
+
+
+@suit_of_death.resolves
+def cash_in(state: State, action: Action) -> Consequences:
+    return [Destroy(action.target), GainMindPoints(action.mind, cost_of(state, state.pieces[action.target]))]
+
+
+black_art = spell(
+    "Black Art",
+    "rare",
+    "X",
+    aims.many(aims.OWN_CREATURE),
+    given_x=lambda state, action: min(9999, sum(max(0, state.pieces[id].life) for id in action.targets)),
+    extra=lambda state, action: action.x,
+    text="Creatures of yours die and you gain their life. It costs the life they have.",
+)
+
+
+class Harvest(Step, frozen=True):
+    """Gain the life of those that really died, up to what was paid."""
+
+    lord: PieceId
+    lives: tuple[tuple[PieceId, Amount], ...]
+    most: Amount
+    cause: Name | None
+
+    def run(self, context: Context[State]) -> Consequences:
+        gained = sum(life for piece, life in self.lives if piece not in context.state.pieces)
+        return [GainLife(self.lord, min(self.most, gained), self.cause)]
+
+
+@black_art.resolves
+def offer_up(state: State, action: Action) -> Consequences:
+    lives = tuple((id, max(0, state.pieces[id].life)) for id in action.targets)
+    return [*destroying(state, action), Harvest(caster(state, action), lives, action.x, action.name)]

@@ -1,0 +1,213 @@
+"""Cards that draw, fetch, steal, show or discard cards."""
+
+from pbem.engine import Consequences, Context, Count, Step, listed, secret
+from pbem.games.warlords import facts
+from pbem.games.warlords.cards.common import exposed
+from pbem.games.warlords.rules import aims, zones
+from pbem.games.warlords.rules.cardbook import Source, creature, spell, word
+from pbem.games.warlords.rules.choosing import Fetch, Search
+from pbem.games.warlords.rules.rolls import Roll
+from pbem.games.warlords.rules.zones import Draw, Look, Shed, TakeAtRandom
+from pbem.games.warlords.state import Action, Card, State, Zone
+
+OWN_WARLORD = aims.friendly(aims.WARLORD)
+
+
+def _for_x(state: State, action: Action) -> int:
+    return action.x
+
+
+spell(
+    "Brain Growth",
+    "uncommon",
+    "X",
+    OWN_WARLORD,
+    x=range(1, 1000),
+    extra=_for_x,
+    text="A Warlord draws X cards.",
+    resolution=lambda state, action: [Draw(state.mind_at(action.target), action.x)],
+)
+spell(
+    "The Weak Minded",
+    "uncommon",
+    "X",
+    aims.WARLORD,
+    x=range(1, 1000),
+    extra=_for_x,
+    text="A Warlord gives up X cards: those its player prefers to lose, then the cheapest.",
+    resolution=lambda state, action: [Shed(state.mind_at(action.target), action.x)],
+)
+spell(
+    "Forgotten Lore",
+    "uncommon",
+    3,
+    OWN_WARLORD,
+    lasts="permanent",
+    text="Its Warlord may use it to draw cards, at 4 each.",
+).ability(cost=4, repeatable=True, resolution=lambda state, action: [Draw(action.mind, action.x)])
+
+creature("Devious Conspirator", "rare", 6, 3, "1d4", "1d6", text="You draw one more card each round.").at("own round")(
+    lambda state, source: [Draw(state.players[source.controller].mind, 1)]
+)
+
+intelligence = spell(
+    "Intelligence",
+    "rare",
+    6,
+    lasts="permanent",
+    harmless=True,
+    text="Every draw phase gives 1d4 cards in place of one.",
+)
+
+
+class DrawRolled(Step, frozen=True):
+    mind: Count
+
+    def run(self, context: Context[State]) -> Consequences:
+        return [Draw(self.mind, context.state.roll.total)]
+
+
+@intelligence.instead(Draw)
+def draw_more(state: State, source: Source, draw: Draw) -> Consequences | None:
+    return [Roll(state.turn.seat or 0, "draw", "1d4"), DrawRolled(draw.mind)] if draw.usual else None
+
+
+def apprentice(name: str, printed: str, text: str) -> None:
+    def zone(state: State, action: Action) -> Zone:
+        searches_deck = word(action, printed) == "Deck"
+        return (
+            zones.deck(state, zones.usual_pile(state, action.mind))
+            if searches_deck
+            else zones.discard_pile(action.seat)
+        )
+
+    def not_there(state: State, action: Action) -> str | None:
+        names = {card.name for card in state.players[action.seat].discard}
+        wanted = {mark.card for mark in action.marks}
+        if zone(state, action).kind == "discard" and not (names & wanted if wanted else names):
+            return f"Your discard pile holds {listed(sorted(names)) or 'nothing'}."
+        return None
+
+    spell(
+        name,
+        "uncommon",
+        4,
+        aims.CARD_NAMES,
+        harmless=True,
+        words=(printed,),
+        objection=not_there,
+        resolution=lambda state, action: [Search(action.seat, action.mind, zone(state, action))],
+        text=f"{text} Name it, or several in order of choice, or you will be asked.",
+        usage=(f"cast {name} on Kill, Archer",),
+    )
+
+
+apprentice("Apprentice of the Dark", "Deck", "Take a card of your choice from your deck, which is then shuffled.")
+apprentice("Apprentice of the Light", "Discard", "Take a card of your choice from your discard pile.")
+
+rebirth = spell(
+    "Rebirth",
+    "common",
+    3,
+    aims.discarded("a creature in your discard pile", own=True, allows=lambda state, name: not state.is_spell(name)),
+    text="Take a creature from your discard pile back into your hand.",
+)
+
+
+@rebirth.resolves
+def reborn(state: State, action: Action) -> Consequences:
+    return [Fetch(action.mind, zones.discard_pile(action.seat), action.marks[0].card or "")]
+
+
+def _hand_of(state: State, action: Action) -> Zone:
+    return zones.hand(state, state.mind_at(action.target))
+
+
+spell(
+    "Satanic Guidance",
+    "uncommon",
+    4,
+    aims.WARLORD,
+    aims.CARD_NAMES,
+    text="See a hand and take a card from it. Name cards in order of choice, or you will be asked.",
+    resolution=lambda state, action: [Search(action.seat, action.mind, _hand_of(state, action))],
+)
+spell(
+    "Telescope", "uncommon", 1, OWN_WARLORD, lasts="permanent", text="Its Warlord may use it, for 1, to see a hand."
+).ability(aims=[aims.WARLORD], cost=1, resolution=lambda state, action: [Look(action.seat, _hand_of(state, action))])
+
+spy = creature(
+    "Spy",
+    "uncommon",
+    3,
+    3,
+    3,
+    "1d10",
+    text="Use it to look at the top card of a deck for 1, or to draw it for 10.",
+    usage=("use Spy on deck 2 as Look", "use Spy on deck 2 as Draw"),
+)
+
+
+@spy.ability(word="Look", aims=[aims.DECK], cost=1).resolves
+def peek(state: State, action: Action) -> Consequences:
+    return [Look(action.seat, zones.deck(state, action.marks[0].deck or 0), whole=False)]
+
+
+@spy.ability(word="Draw", aims=[aims.DECK], cost=10).resolves
+def pilfer(state: State, action: Action) -> Consequences:
+    return [Draw(action.mind, 1, pile=action.marks[0].deck)]
+
+
+lore_strike = spell(
+    "Lore Strike",
+    "rare",
+    0,
+    aims.WARLORD,
+    fast=True,
+    keeps_card=True,
+    casts_a_turn=1,
+    text="Take a card at random from a hand, and leave this one in its place. It cannot answer anything.",
+)
+
+
+@lore_strike.unless
+def answering(state: State, action: Action) -> str | None:
+    busy = any(other.kind not in ("turn starts", "turn ends") for other in state.stack)
+    return f"{action.name} cannot be played as an answer." if busy else None
+
+
+class Give(Step, frozen=True):
+    """Cards from the stack go to a hand."""
+
+    mind: Count
+    cards: tuple[Card, ...]
+
+    def run(self, context: Context[State]) -> Consequences:
+        zone = zones.hand(context.state, self.mind)
+        return (
+            zones.discarding(self.cards) if zone.seat is None else [facts.CardPlaced(zone, card) for card in self.cards]
+        )
+
+
+@lore_strike.resolves
+def trade(state: State, action: Action) -> Consequences:
+    victim = state.mind_at(action.target)
+    return [TakeAtRandom(victim, action.mind), Give(victim, action.cards)]
+
+
+jumbled_thoughts = spell(
+    "Jumbled Thoughts", "rare", 1, text="All hands are shuffled together and dealt out again, each as large as before."
+)
+
+
+class Jumble(Step, frozen=True):
+    def run(self, context: Context[State]) -> Consequences:
+        context.consult_hidden()
+        state = context.state
+        hands = [zones.hand(state, state.mind_at(lord.id)) for lord in exposed(state, state.lords)]
+        cards = iter(context.shuffled([card for zone in hands for card in state.minds[zone.index].hand]))
+        dealt = [facts.ZoneFilled(zone, tuple(next(cards) for _ in state.minds[zone.index].hand)) for zone in hands]
+        return [secret(fact, fact.zone.seat or 0) for fact in dealt]
+
+
+jumbled_thoughts.resolves(lambda state, action: [Jumble()])

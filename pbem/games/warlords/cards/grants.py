@@ -1,0 +1,79 @@
+"""Cards that give a creature one of the six abilities."""
+
+from typing import Any, cast
+
+from pbem.engine import listed
+from pbem.games.warlords.figures import (
+    COMBAT_KEYWORDS,
+    COORDINATION,
+    COUNTER_ATTACK,
+    MISSILE_ATTACK,
+    SHADOW_WALKING,
+    Keyword,
+)
+from pbem.games.warlords.rules import aims
+from pbem.games.warlords.rules.cardbook import GRANTS, Source, creature, spell, word
+from pbem.games.warlords.rules.effects import (
+    leaving,
+)
+from pbem.games.warlords.state import Piece, State
+
+BEARER = aims.friendly(aims.CREATURE)
+
+
+def granting(name: str, rarity: Any, cost: int, printed: str, lasts: str = "permanent", **more: Any) -> None:
+    """`printed` is the word of the text that names the ability."""
+
+    def ability(now: str) -> Any:
+        return now if now in COMBAT_KEYWORDS else f"Protection from {now}"
+
+    text = f"A creature has {ability(printed)} {'for good' if lasts == 'permanent' else 'for this turn'}."
+    card = spell(name, rarity, cost, BEARER, lasts=lasts, words=(printed,), text=text, **more)
+    card.answers(GRANTS)(
+        lambda state, source, piece: ability(word(source.spell, printed)) if source.bears_on(piece.id) else None
+    )
+
+
+granting("Armor of Faith", "rare", 5, "Magic", aliases=("Armour of Faith",))
+granting("Armor of Will", "rare", 5, "Battle", aliases=("Armour of Will",))
+granting("Coordination", "uncommon", 2, COORDINATION)
+granting("Counter Attack", "common", 2, COUNTER_ATTACK, "turn", fast=True)
+granting("Firebreathing", "uncommon", 2, MISSILE_ATTACK)
+granting("Gauntlet", "uncommon", 2, COUNTER_ATTACK)
+granting("Shadow Walking", "uncommon", 2, SHADOW_WALKING)
+
+violence = spell(
+    "Violence",
+    "rare",
+    6,
+    lasts="permanent",
+    harmless=True,
+    words=(COUNTER_ATTACK,),
+    text="Every creature has Counter Attack.",
+)
+
+
+@violence.answers(GRANTS)
+def violent(state: State, source: Source, piece: Piece) -> Keyword | None:
+    return None if piece.is_warlord else cast(Keyword, word(source.spell, COUNTER_ATTACK))
+
+
+def wizard(colour: str, rarity: Any, cost: int, strength: int, *keywords: Keyword) -> None:
+    text = f"Use it, for 2, to give a creature {listed(keywords, 'or')} for this turn."
+    card = creature(f"{colour} Wizard", rarity, cost, 5, strength, "1d6", text=text)
+    card.ability(
+        aims=[BEARER],
+        cost=2,
+        options=lambda state, action: [(keyword,) for keyword in keywords],
+        resolution=lambda state, action: [leaving(action, "turn", action.target, words=action.words)],
+    )
+    card.answers(GRANTS)(
+        lambda state, source, piece: cast(Keyword, source.spell.words[0]) if source.bears_on(piece.id) else None
+    )
+
+
+wizard("Blue", "uncommon", 4, 1, SHADOW_WALKING)
+wizard("Green", "uncommon", 4, 1, COORDINATION)
+wizard("Red", "uncommon", 4, 1, MISSILE_ATTACK)
+wizard("Yellow", "uncommon", 4, 1, COUNTER_ATTACK)
+wizard("Rainbow", "rare", 6, 2, *COMBAT_KEYWORDS)

@@ -1,0 +1,135 @@
+"""Cards that give, take or multiply mind points."""
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequences
+from pbem.games.warlords.cards.common import exposed, own_lords
+from pbem.games.warlords.rules import aims, zones
+from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell
+from pbem.games.warlords.rules.life import Damage
+from pbem.games.warlords.rules.turn import CollectMindPoints
+from pbem.games.warlords.rules.zones import GainMindPoints
+from pbem.games.warlords.state import State
+
+OWN_WARLORD = aims.friendly(aims.WARLORD)
+
+spell(
+    "Advantage",
+    "uncommon",
+    0,
+    OWN_WARLORD,
+    text="A Warlord gains 5 mind points.",
+    resolution=lambda state, action: [GainMindPoints(state.mind_at(action.target), 5)],
+)
+spell(
+    "Absorb",
+    "rare",
+    4,
+    OWN_WARLORD,
+    lasts="permanent",
+    text="Its Warlord may use it to turn life into mind points, one for one.",
+).ability(life=1, repeatable=True, resolution=lambda state, action: [GainMindPoints(action.mind, action.x)])
+
+spell(
+    "Pillar of Fire",
+    "uncommon",
+    1,
+    OWN_WARLORD,
+    lasts="permanent",
+    text="A Warlord gains 1 more mind point each round.",
+).at("own round")(lambda state, source: [GainMindPoints(state.mind_at(source.id), 1)])
+
+spell(
+    "Eruption",
+    "uncommon",
+    2,
+    lasts="permanent",
+    harmless=True,
+    text="Every Warlord gains 2 more mind points each round.",
+).at("every round")(lambda state, source: [GainMindPoints(state.mind_at(lord.id), 2) for lord in own_lords(state)])
+
+creature("Mastermind", "uncommon", 6, "1d8", "1d6", "1d6", text="You gain 2 more mind points each round.").at(
+    "own round"
+)(lambda state, source: [GainMindPoints(state.players[source.controller].mind, 2)])
+
+
+def _reserves(state: State) -> list[tuple[int, int]]:
+    minds = (state.mind_at(lord.id) for lord in exposed(state, state.lords))
+    return [(mind, state.minds[mind].points) for mind in minds]
+
+
+spell(
+    "Mind Blast",
+    "rare",
+    2,
+    harmless=True,
+    text="Everyone's mind points double.",
+    resolution=lambda state, action: [GainMindPoints(mind, points) for mind, points in _reserves(state)],
+)
+spell(
+    "Electric Ball",
+    "rare",
+    0,
+    text="Everyone loses all their mind points, you too.",
+    resolution=lambda state, action: [
+        f for mind, points in _reserves(state) for f in zones.changing_points(state, mind, -points)
+    ],
+)
+
+fluxuation = spell(
+    "Fluxuation",
+    "rare",
+    6,
+    lasts="permanent",
+    harmless=True,
+    aliases=("Fluctuation",),
+    text="Every gain of mind points, whoever's and however it comes, is doubled.",
+)
+
+
+@fluxuation.instead(GainMindPoints)
+def double(state: State, source: Source, gain: GainMindPoints) -> Consequences | None:
+    return [replace(gain, amount=min(9999, gain.amount * 2))] if gain.mind in dict(_reserves(state)) else None
+
+
+spirit_grasp = spell(
+    "Spirit Grasp",
+    "rare",
+    12,
+    OWN_WARLORD,
+    lasts="permanent",
+    text="The mind points that a Warlord rolls are taken from its opponents, as far as they have any.",
+)
+
+
+@spirit_grasp.instead(CollectMindPoints, Rank.REDIRECTION)
+def grasp(state: State, source: Source, rolled: CollectMindPoints) -> Consequences | None:
+    if state.mind_at(source.id) != rolled.mind:
+        return None
+    victims = [state.players[seat].mind for seat in state.clockwise_after(source.holder)]
+    # One point from each in turn, round and round.
+    points = [mind for nth in range(rolled.amount) for mind in victims if state.minds[mind].points > nth][
+        : rolled.amount
+    ]
+    losses = [fact for mind in victims for fact in zones.changing_points(state, mind, -points.count(mind))]
+    return [*losses, GainMindPoints(rolled.mind, len(points))]
+
+
+blackmail = spell(
+    "Blackmail",
+    "rare",
+    6,
+    aims.WARLORD,
+    lasts="permanent",
+    preferences=("Pay", "Refuse"),
+    text="Each round a Warlord gives you 1 mind point, or takes 1 damage if it cannot or prefers not to.",
+    usage=("prefer Blackmail: Refuse",),
+)
+
+
+@blackmail.at("own round")
+def extort(state: State, source: Source) -> Consequences:
+    mind = state.mind_at(source.id)
+    if not state.minds[mind].points or "Refuse" in zones.preference(state, source.holder, source.name).words:
+        return [Damage(source.id, 1, source.name)]
+    return [*zones.changing_points(state, mind, -1), GainMindPoints(state.players[source.controller].mind, 1)]

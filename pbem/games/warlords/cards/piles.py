@@ -1,0 +1,109 @@
+"""Spells on the decks and discard piles themselves."""
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequences, Context, Count, Step, secret
+from pbem.games.warlords import facts
+from pbem.games.warlords.rules import aims, queries, zones
+from pbem.games.warlords.rules.cardbook import Rank, Source, spell
+from pbem.games.warlords.rules.zones import ToDiscard
+from pbem.games.warlords.state import Action, Card, State, Zone
+
+
+class Redeal(Step, frozen=True):
+    """Shuffle all decks together into this many piles, which everyone shares. The first takes any odd card."""
+
+    count: Count
+
+    def run(self, context: Context[State]) -> Consequences:
+        context.consult_hidden()
+        state = context.state
+        cards = context.shuffled([card for pile in zones.piles(state) for card in state.decks[pile]])
+        dealt = [cards[pile :: self.count] if pile < self.count else [] for pile in range(len(state.decks))]
+        return [
+            *(secret(facts.ZoneFilled(Zone("deck", pile, None), tuple(part))) for pile, part in enumerate(dealt)),
+            *(facts.DeckShuffled(pile, len(dealt[pile])) for pile in range(self.count)),
+            *(facts.DecksAssigned(seat, tuple(range(self.count))) for seat in state.living),
+        ]
+
+
+spell(
+    "Brainmerge",
+    "rare",
+    3,
+    resolution=lambda state, action: [Redeal(1)],
+    text="All decks are shuffled into one, which everyone draws from.",
+)
+spell(
+    "Brainsplit",
+    "rare",
+    3,
+    resolution=lambda state, action: [Redeal(2)],
+    usage=("prefer draw: deck 2",),
+    text="All decks are shuffled together and halved. Everyone draws from the half they prefer.",
+)
+
+brainswitch = spell(
+    "Brainswitch",
+    "rare",
+    3,
+    aims.friendly(aims.DECK),
+    aims.DECK,
+    text="Two decks change places: each is drawn by the other's player.",
+)
+
+
+@brainswitch.resolves
+def switch(state: State, action: Action) -> Consequences:
+    one, other = (mark.deck or 0 for mark in action.marks)
+    swap = {one: other, other: one}
+    return [
+        facts.DecksAssigned(seat, tuple(swap.get(p, p) for p in state.players[seat].decks)) for seat in state.living
+    ]
+
+
+class Recycle(Step, frozen=True):
+    def run(self, context: Context[State]) -> Consequences:
+        context.consult_hidden()
+        state = context.state
+        returned: dict[int, list[Card]] = {}
+        for seat in state.living:
+            for card in state.players[seat].discard:
+                owner = card.owner if card.owner in state.living else seat
+                returned.setdefault(zones.usual_pile(state, state.players[owner].mind), []).append(card)
+        emptied = [facts.ZoneFilled(zones.discard_pile(seat), ()) for seat in state.living]
+        return [
+            *emptied,
+            *(f for p, cards in returned.items() for f in zones.restacking(context, p, state.decks[p] + cards)),
+        ]
+
+
+spell(
+    "Brainpower",
+    "rare",
+    3,
+    harmless=True,
+    resolution=lambda state, action: [Recycle()],
+    text="Every discarded card is shuffled back into its owner's deck.",
+)
+spell(
+    "Mindlink", "rare", 1, lasts="permanent", harmless=True, text="Everyone can see the top card of every deck."
+).answers(queries.SHOWS_TOPS)(lambda state, source: True)
+
+spell(
+    "Theives of the Night",
+    "rare",
+    5,
+    aims.friendly(aims.WARLORD),
+    lasts="permanent",
+    aliases=("Thieves of the Night",),
+    text="A Warlord draws from whichever deck its player prefers.",
+    usage=("prefer draw: enemy deck",),
+).answers(queries.DRAWS_ANYWHERE)(lambda state, source, mind: state.mind_at(source.id) == mind)
+
+hell = spell("Hell", "rare", 1, lasts="permanent", text="Every card that is discarded goes to your pile.")
+
+
+@hell.instead(ToDiscard, Rank.REDIRECTION)
+def damn(state: State, source: Source, discard: ToDiscard) -> Consequences:
+    return [replace(discard, seat=source.controller)]

@@ -1,0 +1,145 @@
+"""Spells on squares."""
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequences, Context, Seat, Step, counted
+from pbem.games.warlords import board, facts
+from pbem.games.warlords.board import Square
+from pbem.games.warlords.cards.common import creatures_discarded
+from pbem.games.warlords.cards.luck import percentage
+from pbem.games.warlords.figures import Name
+from pbem.games.warlords.rules import aims, queries, routes
+from pbem.games.warlords.rules.cardbook import Aim, Source, spell, warded
+from pbem.games.warlords.rules.effects import (
+    EndEffect,
+)
+from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
+from pbem.games.warlords.rules.movement import Arrive
+from pbem.games.warlords.rules.rolls import Roll
+from pbem.games.warlords.state import Action, Mark, Piece, PieceId, State
+
+
+def _squares(source: Source) -> tuple[Square, ...]:
+    return tuple(mark.square for mark in source.spell.marks if mark.square)
+
+
+def _would_cut_off(state: State, action: Action, mark: Mark) -> str | None:
+    colours = [state.players[seat].colour for seat in state.living]
+    if mark.square in (board.CENTRE, *(square for colour in colours for square in board.summoning_squares(colour))):
+        return "The centre, the castles and the summoning squares stay open."
+    vital = [*(board.CASTLES[colour] for colour in colours), *(p.square for p in state.visible if p.is_warlord)]
+    reached = routes.connected(routes.passable(state) - {mark.square})
+    return (
+        None
+        if all(square in reached for square in vital)
+        else "That would cut a Warlord or a castle off from the centre."
+    )
+
+
+spell(
+    "Roadblock",
+    "common",
+    1,
+    aims.narrowed(aims.FREE_SQUARE, "a free square", _would_cut_off),
+    fast=True,
+    lasts="permanent",
+    text="A free square becomes a blockade. It may not cut off a Warlord or a castle.",
+    usage=("if enemy is about to enter f7 then cast Roadblock on f7",),
+).answers(queries.BLOCKS)(lambda state, source: _squares(source))
+
+portal = spell(
+    "Portal",
+    "rare",
+    3,
+    aims.OPEN_SQUARE,
+    aims.OPEN_SQUARE,
+    lasts="permanent",
+    text="For your pieces, two squares are a single step apart.",
+    usage=("cast Portal on b12, h6",),
+)
+
+
+@portal.answers(queries.LINKS)
+def linked(state: State, source: Source, piece: Piece) -> tuple[Square, ...] | None:
+    return _squares(source) if piece.controller == source.controller and not warded(state, piece) else None
+
+
+def _underfoot(state: State, action: Action) -> list[Mark]:
+    return [Mark(square=state.warlord_of(action.seat).square)]
+
+
+spell(
+    "The Gathering Place",
+    "uncommon",
+    4,
+    Aim("the square of your Warlord", _underfoot, count="first"),
+    lasts="permanent",
+    text="The square your Warlord stands on becomes one of your summoning squares.",
+).answers(queries.SUMMONS_AT)(lambda state, source, seat: _squares(source) if seat == source.controller else ())
+
+
+def _caught(state: State, source: Source, arrival: Arrive) -> Piece | None:
+    piece = state.pieces[arrival.piece]
+    return piece if piece.square in _squares(source) and not warded(state, piece) else None
+
+
+trap = spell(
+    "Trap",
+    "common",
+    1,
+    aims.OPEN_SQUARE,
+    lasts="permanent",
+    text="Four times in ten, a piece that comes onto the square takes 1d6 damage.",
+)
+
+
+class Spring(Step, frozen=True):
+    """Follows the percentage and then, if that was within the odds, the damage roll."""
+
+    seat: Seat
+    piece: PieceId
+    cause: Name
+    sprung: bool = False
+
+    def run(self, context: Context[State]) -> Consequences:
+        rolled = context.state.roll.total
+        if self.sprung:
+            return [Damage(self.piece, rolled, self.cause), CheckState()]
+        return [Roll(self.seat, "damage", "1d6"), replace(self, sprung=True)] if rolled <= 40 else []
+
+
+@trap.after(Arrive)
+def snare(state: State, source: Source, arrival: Arrive) -> Consequences:
+    seat = source.controller
+    return [percentage(seat), Spring(seat, arrival.piece, source.name)] if _caught(state, source, arrival) else []
+
+
+lake_of_blood = spell(
+    "Lake of Blood",
+    "rare",
+    "2X",
+    aims.many(aims.FREE_SQUARE),
+    fast=True,
+    lasts="permanent",
+    extra=lambda state, action: 2 * len(action.marks),
+    usage=("cast Lake of Blood on f7, f8",),
+    text="Flood joined free squares, at 2 each and no more than there are creatures in all discard piles. "
+    "A creature that comes onto one dies beyond help, and that square dries.",
+)
+
+
+@lake_of_blood.unless
+def too_wide(state: State, action: Action) -> str | None:
+    if len(action.squares) > (most := creatures_discarded(state)):
+        return f"The discard piles hold {counted(most, 'creature')}, so the lake can cover no more squares than that."
+    joined = board.shortest_routes(action.squares[0], action.squares.__contains__)
+    return None if len(joined) == len(action.squares) else "The squares of the lake must touch side to side."
+
+
+@lake_of_blood.after(Arrive)
+def drown(state: State, source: Source, arrival: Arrive) -> Consequences:
+    if not (piece := _caught(state, source, arrival)) or piece.is_warlord:
+        return []
+    left = tuple(mark for mark in source.spell.marks if mark.square != piece.square)
+    dried = facts.EffectChanged(replace(source.spell, marks=left)) if left else EndEffect(source.spell.id)
+    return [dried, Destroy(piece.id, "beyond help"), CheckState()]

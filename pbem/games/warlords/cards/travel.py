@@ -1,0 +1,113 @@
+"""Creatures that get about in their own way, and spells that move one."""
+
+from collections.abc import Callable
+
+from pbem.engine import Consequences, Context, Step
+from pbem.games.warlords.board import Square
+from pbem.games.warlords.cards.blows import spares_warlords
+from pbem.games.warlords.figures import SHADOW_WALKING, Figure
+from pbem.games.warlords.rules import aims, queries, routes
+from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell
+from pbem.games.warlords.rules.combat import Blow
+from pbem.games.warlords.rules.life import Destroy
+from pbem.games.warlords.rules.movement import Displace, Jump, going
+from pbem.games.warlords.rules.queries import Traits, traits
+from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
+from pbem.games.warlords.state import Action, Gait, Piece, PieceId, State
+
+
+def leaping(gait: Gait) -> Callable[[State, Source, Piece, Traits], None]:
+    def leap(state: State, source: Source, piece: Piece, now: Traits) -> None:
+        if source.is_(piece.id):
+            now.gaits.append(gait)
+            now.captures |= gait == "slide"
+
+    return leap
+
+
+creature(
+    "Horseman", "uncommon", 3, 4, 4, "*", SHADOW_WALKING, text="Its move is one jump, like a chess knight's."
+).answers(queries.MODIFIES)(leaping("knight"))
+
+creature(
+    "Nighmare Image",
+    "uncommon",
+    6,
+    5,
+    5,
+    "*",
+    aliases=("Nightmare Image",),
+    text="Its move is one jump to any free square.",
+).answers(queries.MODIFIES)(leaping("warp"))
+
+queen = creature(
+    "Queen",
+    "rare",
+    4,
+    1,
+    "*",
+    "*",
+    text="Once a turn she slides like a chess queen, or captures a creature like one. She spares Warlords.",
+)
+queen.answers(queries.MODIFIES)(leaping("slide"))
+queen.answers(queries.FORBIDS_ATTACK)(spares_warlords)
+
+
+@queen.instead(Blow, Rank.REDIRECTION)
+def capture(state: State, source: Source, blow: Blow) -> Consequences | None:
+    if not source.is_(blow.attacker):
+        return None
+    return [Destroy(blow.target), Jump(blow.attacker, state.pieces[blow.target].square, "jumped")]
+
+
+spell(
+    "Teleport",
+    "common",
+    3,
+    aims.friendly(aims.CREATURE),
+    aims.FREE_SQUARE,
+    fast=True,
+    words=("Creature",),
+    resolution=lambda state, action: [Jump(action.target, action.squares[0], "was teleported")],
+    text="A creature goes straight to any free square.",
+    usage=("cast Teleport on my Archer to f7",),
+)
+
+flee = spell(
+    "Flee",
+    "common",
+    1,
+    aims.friendly(aims.CREATURE),
+    aims.SQUARE,
+    fast=True,
+    words=("Creature",),
+    text="A creature makes a free move toward a square, as far as its speed goes.",
+    usage=("if my Archer is attacked then cast Flee on my Archer to a13",),
+)
+
+
+class Bolt(Step, frozen=True):
+    """Go toward a square with the speed just rolled."""
+
+    piece: PieceId
+    goal: Square
+    figure: Figure
+
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        piece = state.pieces.get(self.piece)
+        if not piece or "Move" in (now := traits(state, piece)).barred:
+            return []
+        ways, free = (
+            routes.ways(state, piece, now.speed.of(value_of(state, self.figure)), True),
+            routes.free_squares(state, piece),
+        )
+        way = ways[routes.nearest(state, piece, self.goal, [square for square in ways if square in free])]
+        return [*going(piece, way, free=True), Displace(piece.id)] if way.route else []
+
+
+@flee.resolves
+def bolt(state: State, action: Action) -> Consequences:
+    piece = state.pieces[action.target]
+    speed = traits(state, piece).speed.figure
+    return [*rolling(Roll(piece.controller, "speed", speed, piece.id)), Bolt(piece.id, action.squares[0], speed)]

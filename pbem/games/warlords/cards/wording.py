@@ -1,0 +1,103 @@
+"""Cards that change a word of a spell."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequences
+from pbem.games.warlords import board, facts
+from pbem.games.warlords.cards.common import in_play, replace_part
+from pbem.games.warlords.figures import (
+    COMBAT_KEYWORDS,
+    SHADOW_WALKING,
+)
+from pbem.games.warlords.rules import aims, targeting
+from pbem.games.warlords.rules.cardbook import CARDS, Aim, creature, spell, word
+from pbem.games.warlords.state import Action, Effect, Mark, State
+
+# A word may become another of its own group.
+GROUPS: tuple[tuple[str, ...], ...] = (
+    COMBAT_KEYWORDS,
+    ("Magic", "Battle"),
+    ("Strength", "Speed"),
+    ("Move", "Attack"),
+    ("Black", "White"),
+    ("Heads", "Tails"),
+    tuple(board.CASTLES),
+    ("Deck", "Discard"),
+    ("Creature", "Warlord"),
+)
+
+
+def _spells(state: State, action: Action) -> Iterator[Mark]:
+    yield from (Mark(effect=effect.id) for effect in in_play(state) if CARDS[effect.name].words)
+    pending = (other for other in state.stack if aims.is_pending_spell(state, other))
+    yield from (Mark(action=other.id) for other in pending if CARDS[other.name or ""].words)
+
+
+def _spell(state: State, action: Action) -> Action | Effect:
+    found = state.effect(action.marks[0].effect) or state.action(action.marks[0].action)
+    assert found
+    return found
+
+
+def _changes(state: State, action: Action) -> list[tuple[str, ...]]:
+    target = _spell(state, action)
+    words = CARDS[target.name or ""].words
+    return [
+        (old, new) for old in words for group in GROUPS if old in group for new in group if new != word(target, old)
+    ]
+
+
+def _needs_target(state: State, action: Action) -> str | None:
+    if action.words[0] == "Creature" and not action.marks[1:]:
+        return f"The spell will need a {action.words[1]} as its target. Name one after it."
+    return (
+        f"{action.name} changes a word, and only that word changes a target."
+        if action.marks[1:] and action.words[0] != "Creature"
+        else None
+    )
+
+
+def _reword(state: State, action: Action) -> Consequences:
+    target = _spell(state, action)
+    swaps, marks = targeting.swapped(target.swaps, *action.words), action.marks[1:] or target.marks
+    if isinstance(target, Effect):
+        return [
+            facts.EffectChanged(replace(target, swaps=swaps, marks=marks, bearer=marks[0].piece if marks else None))
+        ]
+    return [facts.ActionChanged(replace(target, swaps=swaps, marks=marks))]
+
+
+REWORDING: dict[str, Any] = {
+    "aims": [Aim("a spell with a word that can change", _spells, retargets=True)],
+    "options": _changes,
+    "objection": _needs_target,
+    "resolution": _reword,
+}
+
+spell(
+    "Wish",
+    "rare",
+    4,
+    fast=True,
+    **REWORDING,
+    usage=("cast Wish on Sword as Strength to Speed",),
+    text="Change one word of a spell, being cast or in play, to another of its kind.",
+)
+
+djini = creature(
+    "Djini of the Lamp",
+    "rare",
+    20,
+    15,
+    5,
+    "1d8",
+    SHADOW_WALKING,
+    aliases=("Djinni of the Lamp", "Djini", "Djinni"),
+    text="It has 3 counters. Use it to spend one and change a word of a spell, as Wish does.",
+    usage=("use Djini of the Lamp on Sword as Strength to Speed",),
+)
+djini.enters(lambda state, action, body: replace_part(body, counters=3))
+djini.ability(counters=1, **REWORDING)

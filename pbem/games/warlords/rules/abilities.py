@@ -1,0 +1,162 @@
+"""Using the ability of a creature or of a spell in play."""
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequence, Consequences, IllegalOrder, Seat, counted, listed
+from pbem.games.warlords.orders import Activate, Attack
+from pbem.games.warlords.rules import casting, combat, naming, targeting, zones
+from pbem.games.warlords.rules.cardbook import CARDS, Ability, Source, sources
+from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.effects import is_the_card, with_counters
+from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
+from pbem.games.warlords.rules.queries import deed_objection, traits
+from pbem.games.warlords.state import Action, Mark, State
+
+
+def usable(state: State, seat: Seat) -> list[tuple[Source, Ability]]:
+    """The abilities at this seat's command, whether or not they can be paid for now."""
+    return [
+        (source, ability)
+        for source in sources(state, CARDS)
+        for ability in CARDS[source.name].abilities
+        if (source.holder == seat or ability.anyone) and is_the_card(source)
+    ]
+
+
+def mark_of(source: Source) -> Mark:
+    return Mark(effect=source.effect.id) if source.effect else Mark(piece=source.id)
+
+
+def as_ability(state: State, seat: Seat, order: Attack) -> Activate | None:
+    """An attack order, for a piece whose attack just now is one of its abilities."""
+    if order.attacker:
+        piece = naming.own_piece(state, seat, order.attacker)
+        ordinary = casting.is_slow_time(state, seat) and traits(state, piece).initiates
+        if not ordinary and any(source.is_(piece.id) and ability.attack for source, ability in usable(state, seat)):
+            return Activate(order.attacker, (order.target,))
+    return None
+
+
+def activate(state: State, seat: Seat, order: Activate) -> Consequences:
+    found = [pair for pair in usable(state, seat) if naming.fits_mark(state, seat, order.source, mark_of(pair[0]))]
+    if not found:
+        names = listed(dict.fromkeys(source.name for source, _ in usable(state, seat))) or "nothing"
+        raise IllegalOrder("ability.missing", f'"{order.source}" has no ability for you to use. You can use {names}.')
+    marks = list(dict.fromkeys(mark_of(source) for source, _ in found))
+    # Spells of one name do the same, so the first that can will serve.
+    if any(mark.piece for mark in marks):
+        mark = naming.pick(state, seat, order.source, marks, friendly=True)
+        found = [pair for pair in found if mark_of(pair[0]) == mark]
+    found = [pair for pair in found if pair[0].name == order.source.name] or found
+    worded = [pair for pair in found if pair[1].word and pair[1].word in order.words]
+    if not worded and len(choices := {ability.word for _, ability in found}) > 1:
+        ways = listed((f'"as {word}"' for word in sorted(filter(None, choices))), "or")
+        raise IllegalOrder("ability.which", f"{found[0][0].name} can be used {ways}.")
+    errors = []
+    for source, ability in worded or found:
+        try:
+            return _activate(state, seat, source, ability, order)
+        except IllegalOrder as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def using(state: State, seat: Seat, source: Source, ability: Ability) -> Action:
+    piece = source.piece
+    # A creature that counts as a Warlord pays for the spells that it bears.
+    own_mind = piece.mind if piece and source.effect and not ability.anyone else None
+    return Action(
+        "attack" if ability.attack else "ability",
+        seat,
+        name=source.name,
+        ability=ability.word,
+        mind=state.players[seat].mind if own_mind is None else own_mind,
+        piece=piece.id if piece else None,
+        effect=source.effect.id if source.effect else None,
+        swaps=source.effect.swaps if source.effect else (),
+    )
+
+
+def _activate(state: State, seat: Seat, source: Source, ability: Ability, order: Activate) -> Consequences:
+    piece, action = source.piece, using(state, seat, source, ability)
+    if ability.recasts:
+        return _recast(state, action, source, ability, order)
+    _require_timing(state, action, ability)
+    action = targeting.filled(state, action, ability, order, [word for word in order.words if word != ability.word])
+    casting.require_allowed(state, action, ability)
+    if ability.attack and piece:
+        target = state.pieces[action.target]
+        if reason := deed_objection(state, piece, "Attack") or combat.forbidden(state, piece, target):
+            raise IllegalOrder("piece.held", reason)
+    times = action.x if ability.repeatable else 1
+    cost = ability.cost * times + (ability.extra(state, action) if ability.extra else 0)
+    paid = [*casting.paying(state, action, cost, order), *_other_costs(state, action, source, ability, times)]
+    free = not (cost or ability.life or ability.counters or ability.sacrifice)
+    if limit := ability.once_a or ("turn" if free else None):
+        key = f"{source.key}/{ability.word}/{seat if ability.anyone else ''}"
+        if state.used(key, state.players[seat].round_began if limit == "round" else None):
+            raise IllegalOrder("ability.spent", f"{source.name} can do that once a {limit}, and already has.")
+        paid.append(zones.using(state, key))
+    return [*paid, Declare(action, cost), *_dear_costs(state, action, ability, times)]
+
+
+def recasting(action: Action, source: Source) -> Action:
+    return Action("card", action.seat, name=source.spell.words[0], mind=action.mind, swaps=source.spell.swaps)
+
+
+def _recast(state: State, use: Action, source: Source, ability: Ability, order: Activate) -> Consequences:
+    action = recasting(use, source)
+    definition = CARDS[action.name or ""]
+    casting.require_time_for(state, action)
+    if state.used(source.key):
+        raise IllegalOrder("ability.spent", f"{source.name} can do that once a turn, and already has.")
+    action = targeting.filled(state, action, definition, order, order.words)
+    casting.require_allowed(state, action, definition)
+    cost = ability.cost * casting.full_cost(state, action)
+    action, wishes = casting.keeping_private(state, action)
+    counts = [zones.using(state, key) for key in (source.key, f"cards {action.seat}")]
+    return [
+        *casting.paying(state, action, cost, order),
+        *counts,
+        *wishes,
+        Declare(replace(action, effect=use.effect), cost),
+    ]
+
+
+def _require_timing(state: State, action: Action, ability: Ability) -> None:
+    own_turn, slow = state.turn.seat == action.seat, casting.is_slow_time(state, action.seat)
+    fits, when = {
+        "fast": (True, ""),
+        "slow": (slow, "in your main phase, and not as an answer"),
+        "own turn": (own_turn, "in your own turn"),
+        "first thing": (slow and not state.used("begun"), "at the very start of your turn, before other orders"),
+        "others' turns": (not own_turn, "in another player's turn"),
+    }[ability.timing]
+    if not fits:
+        raise IllegalOrder("ability.timing", f"{action.name} can only be used {when}.")
+
+
+def _lord(state: State, action: Action) -> str:
+    """The Warlord, or the creature that counts as one, whose mind is paying."""
+    if not (lord := next((piece for piece in state.lords if piece.mind == action.mind), None)):
+        raise IllegalOrder("ability.absent", "Your Warlord is off the board, and cannot pay in life.")
+    return lord.id
+
+
+def _other_costs(state: State, action: Action, source: Source, ability: Ability, times: int) -> list[Consequence]:
+    if ability.life and (life := state.pieces[_lord(state, action)].life) < ability.life * times:
+        raise IllegalOrder("ability.life", f"That costs {ability.life * times} life, and you have {life}.")
+    if ability.sacrifice and traits(state, state.pieces[ability.sacrifice(state, action)]).undying:
+        raise IllegalOrder("ability.sacrifice", "That creature cannot leave play, so it cannot be sacrificed.")
+    if (counters := ability.counters * times) > source.counters:
+        reason = f"That takes {counted(counters, 'counter')}, and {source.name} has {source.counters}."
+        raise IllegalOrder("ability.counters", reason)
+    return [with_counters(source, source.counters - counters)] if counters else []
+
+
+def _dear_costs(state: State, action: Action, ability: Ability, times: int) -> list[Consequence]:
+    """Those that other cards can have a say in."""
+    costs: list[Consequence] = [Damage(_lord(state, action), ability.life * times, action.name)] if ability.life else []
+    if ability.sacrifice:
+        costs.append(Destroy(ability.sacrifice(state, action), "sacrificed"))
+    return [*costs, CheckState()] if costs else []

@@ -1,0 +1,160 @@
+"""The sorts of target that cards and abilities have."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from pbem.engine import Seat, listed
+from pbem.games.warlords.board import PLACES, Square, summoning_squares
+from pbem.games.warlords.rules import routes, zones
+from pbem.games.warlords.rules.cardbook import CARDS, Aim, warded, word
+from pbem.games.warlords.rules.effects import is_permanent_spell
+from pbem.games.warlords.rules.queries import SUMMONS_AT
+from pbem.games.warlords.state import Action, Mark, Piece, State
+
+Test = Callable[[State, Action, Mark], str | None]
+
+
+def friendly(aim: Aim) -> Aim:
+    return replace(aim, friendly=True)
+
+
+def many(aim: Aim) -> Aim:
+    return replace(aim, count="many")
+
+
+def optional(aim: Aim) -> Aim:
+    return replace(aim, count="optional")
+
+
+def narrowed(aim: Aim, noun: str, test: Test) -> Aim:
+    """The same sort of target, with a further reason why one may not do."""
+    return replace(aim, noun=noun, objection=lambda *about: aim.objection(*about) or test(*about))
+
+
+def only_pieces(aim: Aim, noun: str, allows: Callable[[State, Action, Piece], object]) -> Aim:
+    def test(state: State, action: Action, mark: Mark) -> str | None:
+        return None if allows(state, action, state.pieces[mark.piece or ""]) else f"{mark.piece} is not {noun}."
+
+    return narrowed(aim, noun, test)
+
+
+def _untouchable(state: State, action: Action, mark: Mark) -> str | None:
+    if not (piece := state.pieces.get(mark.piece or "")):
+        return None
+    if piece.hidden:
+        return f"{piece.id} is in hiding, and cannot be singled out."
+    if state.is_spell(action.name) and warded(state, piece):
+        return f"{piece.id} has Protection from Magic, so no spell touches it."
+    return None
+
+
+PIECE = Aim("a creature or Warlord", lambda state, action: (Mark(piece=id) for id in state.pieces), _untouchable)
+WARLORD = only_pieces(PIECE, "a Warlord", lambda state, action, piece: piece.mind is not None)
+CREATURE = only_pieces(
+    PIECE,
+    "a creature",
+    lambda state, action, piece: (
+        piece.mind is not None if word(action, "Creature") == "Warlord" else not piece.is_warlord
+    ),
+)
+OWN_CREATURE = friendly(only_pieces(CREATURE, "a creature of yours", lambda s, a, piece: piece.controller == a.seat))
+ENEMY_WARLORD = only_pieces(WARLORD, "an enemy Warlord", lambda s, a, piece: piece.controller != a.seat)
+# A Warlord that takes turns.
+PLAYER = only_pieces(WARLORD, "a player's own Warlord", lambda s, a, piece: piece.is_warlord)
+OPPONENT = only_pieces(PLAYER, "an opponent", lambda s, a, piece: piece.controller != a.seat)
+
+
+def _near_source(aim: Aim, noun: str, near: Callable[[State, Piece, Piece], bool]) -> Aim:
+    def allows(state: State, action: Action, piece: Piece) -> bool:
+        source = state.pieces.get(action.piece or "")
+        # A source that was sacrificed, or an enemy's lair, was checked when the ability was used.
+        return not source or not state.lair(source) or (source.id != piece.id and near(state, source, piece))
+
+    return only_pieces(aim, noun, allows)
+
+
+ADJACENT_CREATURE = _near_source(
+    CREATURE, "a creature beside it", lambda state, one, other: routes.adjacent(one, other)
+)
+CREATURE_IN_LINE = _near_source(CREATURE, "a creature in its line of fire", routes.in_line_of_fire)
+PIECE_IN_RANGE = _near_source(PIECE, "a piece within its range", routes.in_range)
+
+SQUARE = Aim(
+    "a square",
+    lambda state, action: (Mark(square=square) for square in PLACES),
+    lambda state, action, mark: None if mark.square in state.board else routes.why_not_free(state, mark.square or ""),
+)
+OPEN_SQUARE = narrowed(
+    SQUARE,
+    "an open square",
+    lambda s, a, mark: None if mark.square in routes.passable(s) else f"{mark.square} is blockaded.",
+)
+FREE_SQUARE = narrowed(
+    SQUARE,
+    "a free square",
+    lambda s, a, mark: None if mark.square in routes.free_squares(s) else routes.why_not_free(s, mark.square or ""),
+)
+
+
+def arrival_squares(state: State, seat: Seat) -> list[Square]:
+    more = (square for source, opens in SUMMONS_AT(state) for square in opens(state, source, seat))
+    return list(dict.fromkeys((*summoning_squares(state.players[seat].colour), *more)))
+
+
+def _not_for_summoning(state: State, action: Action, mark: Mark) -> str | None:
+    squares = arrival_squares(state, action.seat)
+    return None if mark.square in squares else f"Your creatures arrive on {listed(squares, 'or')}."
+
+
+def _home_first(state: State, action: Action) -> Iterable[Mark]:
+    return (Mark(square=square) for square in dict.fromkeys((*arrival_squares(state, action.seat), *PLACES)))
+
+
+ANYWHERE = replace(FREE_SQUARE, pool=_home_first, count="first")
+SUMMONING_SQUARE = replace(
+    ANYWHERE,
+    noun="a free summoning square",
+    objection=lambda *about: _not_for_summoning(*about) or FREE_SQUARE.objection(*about),
+)
+
+
+def pending(noun: str, allows: Callable[[State, Action, Action], object], *, retargets: bool = False) -> Aim:
+    """Something on the stack."""
+
+    def pool(state: State, action: Action) -> Iterable[Mark]:
+        return (
+            Mark(action=other.id) for other in state.stack if other.id != action.id and allows(state, action, other)
+        )
+
+    return Aim(noun, pool, retargets=retargets)
+
+
+def is_pending_spell(state: State, action: Action) -> bool:
+    return action.kind in ("card", "copy") and state.is_spell(action.name)
+
+
+def can_copy(state: State, action: Action, other: Action) -> bool:
+    return is_pending_spell(state, other) and not CARDS[other.name or ""].copies
+
+
+CARD_BEING_CAST = pending("a card being cast", lambda state, action, other: other.kind == "card")
+PERMANENT_SPELL = Aim(
+    "a permanent spell",
+    lambda state, action: (Mark(effect=e.id) for e in state.effects if is_permanent_spell(state, e)),
+)
+DECK = Aim("a deck", lambda state, action: (Mark(deck=pile) for pile in zones.piles(state)))
+CARD_NAMES = Aim(
+    "a card's name",
+    lambda state, action: (Mark(card=card.name) for card in state.data.cards),
+    count="any",
+    private=True,
+)
+
+
+def discarded(noun: str, *, own: bool, allows: Callable[[State, str], object] = lambda state, name: True) -> Aim:
+    def pool(state: State, action: Action) -> Iterable[Mark]:
+        for seat in [action.seat] if own else state.living:
+            names = dict.fromkeys(card.name for card in state.players[seat].discard)
+            yield from (Mark(card=name, zone=zones.discard_pile(seat)) for name in names if allows(state, name))
+
+    return Aim(noun, pool, friendly=True)

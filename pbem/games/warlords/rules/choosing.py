@@ -1,0 +1,100 @@
+"""A card that leaves a choice until it resolves, and searching a hidden zone."""
+
+from pbem.engine import Consequences, Context, Count, End, IllegalOrder, Question, Seat, Step, listed
+from pbem.games.warlords.evolve import cards_in
+from pbem.games.warlords.figures import Name
+from pbem.games.warlords.orders import SEARCH, Choose, Named
+from pbem.games.warlords.rules import zones
+from pbem.games.warlords.rules.naming import called
+from pbem.games.warlords.state import State, Zone
+
+CHOICE = "choice"
+
+
+class AskChoice(Step, frozen=True):
+    """At the express pace an `optional` one is not put, and the card's default stands."""
+
+    seat: Seat
+    text: str
+    optional: bool = False
+
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        if self.seat in state.living and not (self.optional and state.pace == "express"):
+            context.ask(Question(self.seat, CHOICE, self.text, "pass", "response"))
+        return []
+
+
+def chosen(context: Context[State], seat: Seat) -> tuple[Named, ...]:
+    """What the seat answered to AskChoice: nothing, if it left it to the default."""
+    order = context.take(seat, CHOICE)
+    if order and not isinstance(order, Choose | End):
+        raise IllegalOrder("choice.only", 'A card is waiting for your choice: write "choose ..." or "pass".')
+    context.drop(seat, CHOICE, "The choice had been made.")
+    return order.targets if isinstance(order, Choose) else ()
+
+
+class Search(Step, frozen=True):
+    """Take a card from a zone: the first on the player's wish list that is there, or else one they are asked for."""
+
+    seat: Seat
+    mind: Count
+    zone: Zone
+
+    def run(self, context: Context[State]) -> Consequences:
+        if self.zone.kind != "discard":
+            context.consult_hidden()
+        names = {card.name for card in cards_in(context.state, self.zone)}
+        look = [] if self.zone.kind == "discard" or not names else [zones.Look(self.seat, self.zone)]
+        wanted = [named.name for named in zones.preference(context.state, self.seat, SEARCH).targets]
+        if name := next((name for name in (*wanted, *(names if len(names) == 1 else ())) if name in names), None):
+            return [*(look if self.zone.kind == "hand" else []), Fetch(self.mind, self.zone, name)]
+        ask = AskChoice(self.seat, f"Choose a card to take from the {self.zone.kind}.")
+        return [*look, ask, Pick(self.seat, self.mind, self.zone)] if names else []
+
+
+def on_offer(state: State, seat: Seat, zone: Zone) -> list[str]:
+    """What the seat has just seen there, dearest first."""
+    seen = (
+        [card.name for card in cards_in(state, zone)]
+        if zone.kind == "discard"
+        else state.players[seat].choices.glimpses[-1].cards
+    )
+    return sorted(set(seen), key=lambda name: (-state.figures(name).cost, name))
+
+
+class Pick(Step, frozen=True):
+    seat: Seat
+    mind: Count
+    zone: Zone
+
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        there, names = on_offer(state, self.seat, self.zone), chosen(context, self.seat)
+        fitting = [name for named in names for name in there if named.name and called(state, name, named.name)]
+        if names and not fitting:
+            raise IllegalOrder("choice.missing", f"You can take {listed(there, 'or')}.")
+        return [Fetch(self.mind, self.zone, name) for name in (fitting or there)[:1]]
+
+
+class Fetch(Step, frozen=True):
+    mind: Count
+    zone: Zone
+    name: Name
+
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        if self.zone.kind != "discard":
+            context.consult_hidden()
+        card = next((card for card in cards_in(state, self.zone) if card.name == self.name), None)
+        if not card or state.minds[self.mind].seat is None:
+            return []
+        again = [Reshuffle(self.zone.index)] if self.zone.kind == "deck" else []
+        return [*zones.moving(self.zone, zones.hand(state, self.mind), [card]), *again]
+
+
+class Reshuffle(Step, frozen=True):
+    pile: Count
+
+    def run(self, context: Context[State]) -> Consequences:
+        return zones.restacking(context, self.pile, context.state.decks[self.pile])

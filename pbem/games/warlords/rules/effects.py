@@ -1,0 +1,73 @@
+"""Effects beginning and ending, and counters (Part Fifteen)."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequence, Consequences, Context, Count
+from pbem.games.warlords import facts
+from pbem.games.warlords.figures import LIMIT
+from pbem.games.warlords.rules.cardbook import CARDS, Happening, Source
+from pbem.games.warlords.rules.queries import LEAVES
+from pbem.games.warlords.rules.zones import discarding
+from pbem.games.warlords.state import Action, Duration, Effect, Part, Piece, State
+
+
+def is_permanent_spell(state: State, effect: Effect) -> bool:
+    return effect.duration == "permanent" and state.is_spell(effect.name)
+
+
+def is_the_card(source: Source) -> bool:
+    """As opposed to something that the card has left behind under its name."""
+    return (source.effect.duration if source.effect else None) == CARDS[source.name].lasts
+
+
+class Attach(Happening, frozen=True):
+    effect: Effect
+
+    def happen(self, context: Context[State]) -> Consequences | None:
+        state, effect = context.state, self.effect
+        if (effect.bearer and effect.bearer not in state.pieces) or state.players[effect.controller].out:
+            return discarding(effect.cards)
+        return [facts.EffectBegan(replace(effect, id=state.serial + 1, began=state.turn.number))]
+
+
+def leaving(action: Action, duration: Duration, bearer: str | None = None, **details: Any) -> Attach:
+    """What an ability, or a spell that does not itself stay, leaves behind."""
+    assert action.name
+    return Attach(Effect(action.name, action.seat, duration, bearer=bearer, **details))
+
+
+class EndEffect(Happening, frozen=True):
+    effect: Count
+
+    def happen(self, context: Context[State]) -> Consequences | None:
+        if not (effect := context.state.effect(self.effect)):
+            return None
+        leaves = CARDS[effect.name].hooks.get(LEAVES) if effect.name in CARDS else None
+        ended = facts.EffectEnded(effect.id, effect.name if effect.cards else None)
+        return [ended, *(leaves(context.state, effect) if leaves else ()), *discarding(effect.cards)]
+
+
+def reforming(piece: Piece, old: Part, **changes: Any) -> Consequence:
+    parts = tuple(replace(part, **changes) if part is old else part for part in piece.parts)
+    return facts.PieceReformed(piece.id, piece.controller, parts)
+
+
+def with_counters(source: Source, counters: int) -> Consequence:
+    counters = max(0, min(LIMIT, counters))
+    if source.effect:
+        return facts.EffectChanged(replace(source.effect, counters=counters))
+    assert source.piece and source.part
+    return reforming(source.piece, source.part, counters=counters)
+
+
+def source_of(state: State, action: Action) -> Source | None:
+    """The card whose ability this is, if it is still in play."""
+    piece = state.pieces.get(action.piece or "")
+    if action.effect is not None:
+        effect = state.effect(action.effect)
+        bearer = state.pieces.get(effect.bearer or "") if effect else None
+        return Source(effect.name, effect.controller, bearer, effect=effect) if effect else None
+    part = next((part for part in piece.parts if part.name == action.name), None) if piece else None
+    return Source(part.name, piece.controller, piece, part) if piece and part else None

@@ -1,0 +1,86 @@
+"""The action on top of the stack takes effect (Part Fifteen)."""
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequence, Consequences, Context, Step, secret
+from pbem.games.warlords import facts
+from pbem.games.warlords.rules import movement, targeting, zones
+from pbem.games.warlords.rules.cardbook import Ability, Definition, Playable
+from pbem.games.warlords.rules.combat import Strike
+from pbem.games.warlords.rules.effects import Attach
+from pbem.games.warlords.rules.life import CheckState, Death, cancelling, describe
+from pbem.games.warlords.rules.summoning import Materialise
+from pbem.games.warlords.state import Action, Effect, State
+
+
+class Resolve(Step, frozen=True):
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        action = state.stack[-1]
+        ended = facts.ActionEnded(action.id, action.seat, describe(action), "resolved")
+        match action.kind:
+            case "move":
+                return [ended, *movement.making(state, action), CheckState()]
+            case "attack":
+                return [ended, Strike(action.piece or "", action.target)]
+            case "card" | "copy" | "ability":
+                playable = targeting.playable_of(action)
+                if action.carried or not (aimed := _still_aimed(state, action, playable)):
+                    return cancelling(action, "failed")
+                return [ended, *_effect_of(state, aimed, playable), CheckState()]
+        closed: list[Consequence] = [secret(facts.MomentClosed(action.id))]
+        if action.roll:
+            closed.append(secret(facts.RollRestored(action.roll)))
+        if action.kind == "dying":
+            closed.append(Death(action.target, "wounds" if action.words == ("wounds",) else "destroyed"))
+        return closed
+
+
+def _still_aimed(state: State, action: Action, playable: Playable) -> Action | None:
+    """Of many targets, those still legal are kept. Any other target that has gone makes it fail."""
+    is_creature = isinstance(playable, Definition) and playable.figures.type == "creature" and not playable.lasts
+    if is_creature:
+        return action
+    kept = replace(action, marks=())
+    for place, aim in enumerate(playable.aims):
+        marks = action.marks[place:] if aim.count in ("many", "any") else action.marks[place : place + 1]
+        paid = playable.sacrifice(state, action) if isinstance(playable, Ability) and playable.sacrifice else None
+        for mark in marks:
+            if (paid and mark.piece == paid) or targeting.is_legal(state, kept, aim, mark):
+                kept = replace(kept, marks=(*kept.marks, mark))
+        if len(kept.marks) <= place and marks:
+            return None
+    retargets = playable.aims and playable.aims[0].retargets
+    return action if retargets else kept
+
+
+def _effect_of(state: State, action: Action, playable: Playable) -> list[Consequence]:
+    kept = []
+    if keeper := action.keeper:
+        action, kept = replace(action, cards=()), [Attach(replace(keeper, cards=keeper.cards + action.cards))]
+    own = list(playable.resolution(state, action)) if playable.resolution else []
+    if not isinstance(playable, Definition) or playable.keeps_card:
+        return [*own, *kept]
+    if playable.lasts:
+        return [Attach(lasting(action, playable)), *own, *kept]
+    if playable.figures.type == "creature":
+        return [Materialise(action), *own]
+    return [*own, *kept, *zones.discarding(action.cards)]
+
+
+def lasting(action: Action, definition: Definition) -> Effect:
+    assert definition.lasts
+    rounds = max(1, action.x) if definition.lasts == "rounds" else 0
+    return Effect(
+        definition.name,
+        action.seat,
+        definition.lasts,
+        cards=action.cards,
+        bearer=action.marks[0].piece if action.marks else None,
+        marks=action.marks,
+        x=action.x,
+        counters=definition.counters or rounds,
+        words=action.words,
+        swaps=action.swaps,
+        controls=definition.controls,
+    )

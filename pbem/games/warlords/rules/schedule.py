@@ -1,0 +1,102 @@
+"""Whose turn comes next, and the durations that run out between turns (Parts Four and Five).
+
+An extra turn comes first, then the second of a pair, then a new slot. Only a slot's first turn opens a round.
+"""
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequence, Consequences, Context, Ending, Seat, Step, counted
+from pbem.games.warlords import facts
+from pbem.games.warlords.rules.cardbook import Happening, has_begun
+from pbem.games.warlords.rules.effects import EndEffect
+from pbem.games.warlords.rules.life import CheckState
+from pbem.games.warlords.rules.turn import phases
+from pbem.games.warlords.state import State
+
+MOST_IN_A_ROW = 4
+
+
+def extra_turn(state: State, seat: Seat) -> Consequence:
+    return facts.Scheduled(replace(state.schedule, extra=(*state.schedule.extra, seat)))
+
+
+class CloseTurn(Step, frozen=True):
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        over = [
+            e
+            for e in state.effects
+            if e.duration == "turn" or (e.duration == "bearer's next turn" and has_begun(state, e))
+        ]
+        return [*(EndEffect(effect.id) for effect in over), CheckState(), NextTurn()]
+
+
+class NextTurn(Step, frozen=True):
+    def run(self, context: Context[State]) -> Consequences:
+        state, schedule = context.state, context.state.schedule
+        if state.turn.number >= state.setup.options.turn_limit:
+            most = max(state.warlord_of(seat).life for seat in state.living)
+            winners = tuple(seat for seat in state.living if state.warlord_of(seat).life == most)
+            return [Ending(winners, f"After {counted(state.turn.number, 'turn')}, the most life was {most}.")]
+        if schedule.extra:
+            return [facts.Scheduled(replace(schedule, extra=schedule.extra[:-1])), TakeTurn(schedule.extra[-1], False)]
+        if schedule.second is not None:
+            return [facts.Scheduled(replace(schedule, second=None)), TakeTurn(schedule.second, False)]
+        return [ChooseSlot()]
+
+
+class ChooseSlot(Happening, frozen=True):
+    def happen(self, context: Context[State]) -> Consequences:
+        state = context.state
+        return [OpenSlot(state.clockwise_after(state.schedule.slot)[0])]
+
+
+class OpenSlot(Happening, frozen=True):
+    """A seat's round begins, and its durations run down, even if its turn is then skipped."""
+
+    seat: Seat
+    twice: bool = False
+
+    def happen(self, context: Context[State]) -> Consequences:
+        state, seat = context.state, self.seat
+        schedule = replace(state.schedule, slot=seat, second=seat if self.twice else None)
+        opened: list[Consequence] = [facts.Scheduled(schedule), facts.RoundBegan(seat)]
+        for effect in state.effects:
+            if effect.duration == "rounds" and effect.controller == seat:
+                last = effect.counters <= 1
+                opened.append(
+                    EndEffect(effect.id) if last else facts.EffectChanged(replace(effect, counters=effect.counters - 1))
+                )
+        return [*opened, TakeTurn(seat, True)]
+
+
+class TakeTurn(Happening, frozen=True):
+    """A card that skips the turn replaces this."""
+
+    seat: Seat
+    opens_round: bool
+
+    def happen(self, context: Context[State]) -> Consequences:
+        state = context.state
+        if self.seat not in state.living:
+            return [NextTurn()]
+        if self.seat == state.turn.seat and state.schedule.in_a_row >= MOST_IN_A_ROW:
+            return [BeginTurn(state.clockwise_after(self.seat)[0], False)]
+        return [BeginTurn(self.seat, self.opens_round)]
+
+
+class BeginTurn(Happening, frozen=True):
+    seat: Seat
+    opens_round: bool
+
+    def happen(self, context: Context[State]) -> Consequences:
+        state, seat = context.state, self.seat
+        in_a_row = state.schedule.in_a_row + 1 if seat == state.turn.seat else 1
+        waited = [e for e in state.effects if e.duration == "until controller's turn" and e.controller == seat]
+        return [
+            facts.Scheduled(replace(state.schedule, in_a_row=in_a_row)),
+            facts.TurnBegan(state.turn.number + 1, seat, self.opens_round),
+            *(EndEffect(effect.id) for effect in waited),
+            *phases(seat),
+            CloseTurn(),
+        ]

@@ -1,0 +1,41 @@
+"""Rolling a piece's speed for the turn (Part Eleven)."""
+
+from pbem.engine import Consequences, Context, Step
+from pbem.games.warlords import facts
+from pbem.games.warlords.figures import LIMIT, Figure
+from pbem.games.warlords.rules.queries import traits
+from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
+from pbem.games.warlords.state import Piece, PieceId, State
+
+
+def steps_left(state: State, piece: Piece) -> int:
+    """A jump takes the place of one whole move."""
+    now = traits(state, piece)
+    return max(0, min(LIMIT, now.speed.of(piece.speed) * (now.moves - piece.jumps)) - piece.moved)
+
+
+def may_jump(state: State, piece: Piece) -> bool:
+    now = traits(state, piece)
+    stride = max(1, now.speed.of(piece.speed))
+    return bool(now.gaits) and piece.jumps + -(-piece.moved // stride) < now.moves
+
+
+class RollSpeed(Step, frozen=True):
+    piece: PieceId
+
+    def run(self, context: Context[State]) -> Consequences:
+        if not (piece := context.state.pieces.get(self.piece)):
+            return []
+        speed = traits(context.state, piece).speed.figure
+        return [*rolling(Roll(piece.controller, "speed", speed, piece.id, piece.is_warlord)), SetSpeed(piece.id, speed)]
+
+
+class SetSpeed(Step, frozen=True):
+    piece: PieceId
+    figure: Figure
+
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        if not (piece := state.pieces.get(self.piece)):
+            return []
+        return [facts.SpeedSet(piece.id, value_of(state, self.figure), piece.is_warlord and state.roll.face == "Warp")]

@@ -1,0 +1,79 @@
+"""A creature arrives (Part Eight)."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequence, Consequences, Context, IllegalOrder, Step, secret
+from pbem.games.warlords import facts
+from pbem.games.warlords.board import CENTRE
+from pbem.games.warlords.figures import Figure
+from pbem.games.warlords.rules import routes, zones
+from pbem.games.warlords.rules.cardbook import CARDS, Body, Happening
+from pbem.games.warlords.rules.casting import as_part
+from pbem.games.warlords.rules.movement import Arrive
+from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
+from pbem.games.warlords.rules.speed import RollSpeed
+from pbem.games.warlords.state import Action, Lair, Part, Piece, State
+
+
+def printed_part(state: State, name: str) -> Part:
+    figures = state.figures(name)
+    return Part(name, figures.strength, figures.speed, figures.keywords)
+
+
+def body_of(state: State, action: Action, name: str) -> Body:
+    """A creature that comes without being cast may lack the X or the option that it asks for."""
+    action = replace(action, name=name)
+    if action.partner or action.kind == "copy":
+        with suppress(IllegalOrder):
+            action = as_part(state, action, name, action.x or None, action.words)
+    printed, definition = Body(state.figures(name).life, printed_part(state, name)), CARDS[name]
+    return definition.body(state, action, printed) if definition.body else printed
+
+
+def next_id(state: State, name: str) -> str:
+    return f"{name} {state.summoned.get(name, 0) + 1}"
+
+
+class Materialise(Happening, frozen=True):
+    """A creature card has resolved. `like` is a piece whose place and spent allowances it takes over."""
+
+    action: Action
+    like: Piece | None = None
+
+    def happen(self, context: Context[State]) -> Consequences:
+        action = self.action
+        bodies = [body_of(context.state, action, name) for name in (action.name, action.partner) if name]
+        life = "+".join(body.life for body in bodies)
+        enter = Enter(action, life, tuple(body.part for body in bodies), any(b.has_mind for b in bodies), self.like)
+        return [*rolling(Roll(action.seat, "life", life)), enter]
+
+
+class Enter(Happening, frozen=True):
+    """It arrives, with the life just rolled for it."""
+
+    action: Action
+    life: Figure
+    parts: tuple[Part, ...]
+    has_mind: bool = False
+    like: Piece | None = None
+
+    def happen(self, context: Context[State]) -> Consequences | None:
+        state, action = context.state, self.action
+        seat, name, hidden = action.seat, self.parts[0].name, not action.squares
+        square = CENTRE if hidden else routes.nearest_free(state, action.squares[0])
+        if not square or state.players[seat].out:
+            return zones.discarding(action.cards)
+        id, life, mind = next_id(state, name), value_of(state, self.life), len(state.minds) if self.has_mind else None
+        piece = Piece(id, name, self.parts, action.cards, seat, seat, square, life, life, state.turn.number)
+        piece = replace(piece, age=state.serial + 1, mind=mind, hidden=hidden)
+        if like := self.like:
+            piece = replace(piece, arrived=like.arrived, moved=like.moved, jumps=like.jumps, attacks=like.attacks)
+        entered: list[Consequence] = [] if mind is None else [facts.MindAwoke(mind, seat)]
+        if hidden:
+            lairs = state.players[seat].choices.lairs
+            lairs = tuple(Lair(lair.square, id) if lair.action == action.id else lair for lair in lairs)
+            entered.append(secret(facts.LairsSet(seat, lairs), seat))
+        moving: list[Step] = [RollSpeed(id)] if seat == state.turn.seat else []
+        return [*entered, facts.PieceEntered(piece), Arrive(id), *moving]

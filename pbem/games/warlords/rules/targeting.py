@@ -1,0 +1,138 @@
+"""Fill in an action from a player's order: its targets, its options and its X."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from msgspec.structs import replace
+
+from pbem.engine import IllegalOrder, listed
+from pbem.games.warlords.orders import Activate, Cast, Named
+from pbem.games.warlords.rules import naming
+from pbem.games.warlords.rules.aims import SUMMONING_SQUARE
+from pbem.games.warlords.rules.cardbook import CARDS, Aim, Definition, Playable
+from pbem.games.warlords.state import Action, Mark, State, Swap
+
+# The option that says a creature's own mind is to play a card.
+BY_TWIN = "Twin"
+
+
+def playable_of(action: Action) -> Playable:
+    definition = CARDS[action.name or ""]
+    if action.kind in ("card", "copy"):
+        return definition
+    return next(ability for ability in definition.abilities if ability.word == action.ability)
+
+
+def aims_of(playable: Playable) -> Sequence[Aim]:
+    summoned = isinstance(playable, Definition) and playable.figures.type == "creature" and not playable.aims
+    return (SUMMONING_SQUARE,) if summoned else playable.aims
+
+
+def legal_marks(state: State, action: Action, aim: Aim) -> Iterator[Mark]:
+    return (
+        mark
+        for mark in aim.pool(state, action)
+        if (aim.repeats or mark not in action.marks) and not aim.objection(state, action, mark)
+    )
+
+
+def is_legal(state: State, action: Action, aim: Aim, mark: Mark) -> bool:
+    return mark in aim.pool(state, action) and not aim.objection(state, action, mark)
+
+
+def _named(state: State, action: Action, aim: Aim, named: Named) -> Mark:
+    found = [mark for mark in aim.pool(state, action) if naming.fits_mark(state, action.seat, named, mark)]
+    if not found:
+        options = [str(naming.name_of_mark(state, mark)) for mark in islice(legal_marks(state, action, aim), 7)]
+        there = "" if len(options) == 7 else f" There is {listed(options) or 'none'}."
+        raise IllegalOrder("target.missing", f'{action.name} needs {aim.noun}, and "{named}" names none.{there}')
+    fresh = [mark for mark in found if aim.repeats or mark not in action.marks]
+    if not fresh:
+        raise IllegalOrder("target.twice", f"{named} is named twice.")
+    legal = [mark for mark in fresh if not aim.objection(state, action, mark)]
+    mark = naming.pick(state, action.seat, named, legal or fresh[-1:], aim.friendly)
+    if reason := aim.objection(state, action, mark):
+        raise IllegalOrder("target.illegal", reason)
+    return mark
+
+
+def _unnamed(state: State, action: Action, aim: Aim) -> Mark:
+    """A target may go without saying where only one makes sense."""
+    legal = list(islice(legal_marks(state, action, aim), 1 if aim.count == "first" else None))
+    if not legal:
+        raise IllegalOrder("target.none", f"{action.name} needs {aim.noun}, and there is none.")
+    likely = [mark for mark in legal if (naming.side_of(state, mark) == action.seat) == aim.friendly]
+    # A player's own Warlord, before any creature that counts as one.
+    lords = [mark for mark in likely if mark.piece and state.pieces[mark.piece].is_warlord]
+    if all(mark.piece and state.pieces[mark.piece].mind is not None for mark in likely):
+        likely = lords or likely
+    if aim.count == "first" or legal[-1].action is not None:
+        return (likely or legal)[-1]
+    if len(likely) == 1 or (len(legal) == 1 and (not legal[0].piece or state.stack)):
+        return (likely or legal)[0]
+    example = naming.name_of_mark(state, (likely or legal)[-1])
+    raise IllegalOrder("target.needed", f'{action.name} needs {aim.noun}, as in "on {example}".')
+
+
+def choosing(state: State, action: Action, aims: Sequence[Aim], names: Sequence[Named]) -> tuple[Action, list[Named]]:
+    """The action with its targets, and the names that are left over."""
+    left = list(names)
+    for aim in aims:
+        taken, left = (left, []) if aim.count in ("many", "any") else (left[:1], left[1:])
+        for named in taken:
+            action = replace(action, marks=(*action.marks, _named(state, action, aim, named)))
+        if not taken and aim.count not in ("optional", "any"):
+            action = replace(action, marks=(*action.marks, _unnamed(state, action, aim)))
+    return action, left
+
+
+def swapped(swaps: tuple[Swap, ...], printed: str, now: str) -> tuple[Swap, ...]:
+    return (Swap(printed, now), *(swap for swap in swaps if swap.printed != printed))
+
+
+def reaimed(state: State, action: Action) -> Action | None:
+    """The spell that this action is aimed at, as it will stand for choosing its new targets."""
+    other, effect = state.action(action.marks[0].action), state.effect(action.marks[0].effect)
+    if effect:
+        other = Action("card", effect.controller, name=effect.name, swaps=effect.swaps)
+    if not other:
+        return None
+    seat = action.seat if CARDS[action.name or ""].copies else other.seat
+    swaps = swapped(other.swaps, *action.words) if len(action.words) == 2 else other.swaps
+    return replace(other, seat=seat, marks=(), swaps=swaps)
+
+
+def filled(state: State, action: Action, playable: Playable, order: Cast | Activate, words: Sequence[str]) -> Action:
+    aims = aims_of(playable)
+    action, left = choosing(state, action, aims, order.targets)
+    action = with_options(state, with_x(state, action, playable, order.x), playable, words)
+    if left and aims and aims[0].retargets and (other := reaimed(state, action)):
+        other, left = choosing(state, other, aims_of(playable_of(other)), left)
+        action = replace(action, marks=action.marks + other.marks)
+    if left:
+        raise IllegalOrder("target.extra", f'{action.name} has no use for the target "{left[0]}".')
+    return action
+
+
+def with_x(state: State, action: Action, playable: Playable, x: int | None) -> Action:
+    if playable.x is None:
+        if x is not None:
+            raise IllegalOrder("card.no_x", f'{action.name} takes no amount, so leave out the "for".')
+        return replace(action, x=playable.given_x(state, action) if playable.given_x else 0)
+    x = playable.usual_x if x is None else x
+    if x is None:
+        raise IllegalOrder("card.x", f'{action.name} needs an amount, as in "for {max(1, playable.x[0])}".')
+    if x not in playable.x:
+        raise IllegalOrder("card.x", f"The amount for {action.name} runs from {playable.x[0]} to {playable.x[-1]}.")
+    return replace(action, x=x)
+
+
+def with_options(state: State, action: Action, playable: Playable, words: Sequence[str]) -> Action:
+    options = playable.options(state, action) if playable.options else [()]
+    if not options:
+        raise IllegalOrder("card.no_options", f"{action.name} has nothing to choose from there.")
+    if words and tuple(words) not in options:
+        ways = listed((f'"as {", ".join(option)}"' for option in options[:12] if option), "or")
+        reason = f"{action.name} goes {ways}." if ways else f'{action.name} has no options, so leave out the "as".'
+        raise IllegalOrder("card.options", reason)
+    return replace(action, words=tuple(words) or options[0])
