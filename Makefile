@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint schemas lock
+.PHONY: run test lint schemas docs lock
 
 run: .venv/.run
 	@$(BIN)/pbem serve
@@ -18,6 +18,9 @@ lint: .venv/.dev
 schemas: .venv/.run
 	rm -r schemas/*/
 	$(BIN)/pbem schemas schemas
+
+docs: .venv/.run
+	$(BIN)/python -c 'from pbem.games.warlords import Warlords, reference; print(reference.markdown(Warlords().catalog()), end="")' > docs/warlords-cards.md
 
 # Resolved in a fresh environment, so the lock holds only what pyproject.toml asks for.
 lock:

@@ -80,7 +80,12 @@ class Campaign:
         """The write that a change calls for: its events, who must hear of it, and when the game is next due."""
         game = change.game
         open_ids = {prompt.id for prompt in game.play.pending.prompts}
-        stale = [h.seat for h in held if game.play.pending.ending or (h.prompt and h.prompt not in open_ids)]
+        movers = {event.seat for event in change.events if isinstance(event, MovePlayed)}
+        stale = [
+            h.seat
+            for h in held
+            if game.play.pending.ending or (h.prompt not in open_ids if h.prompt else h.seat in movers)
+        ]
         # Nobody is timed out, and no bot tries again, while their orders wait on a bug.
         waiting = [p for p in game.play.pending.prompts if all(p.id != h.prompt for h in held)]
         times = [
@@ -98,7 +103,7 @@ class Campaign:
 
 
 def _concerns(before: Game | None, change: Change, seat: Seat) -> bool:
-    """Letters go out for a new question, a missed turn, and the end of one's game. All else can wait for those."""
+    """Letters go out for a new question, a new deadline, a missed turn, and the end of one's game."""
     after = change.game
     if before is None or (after.status, seat in after.play.pending.out) != (
         before.status,
@@ -110,4 +115,6 @@ def _concerns(before: Game | None, change: Change, seat: Seat) -> bool:
     if prompt and prompt != before.prompt_for(seat):
         # Someone playing a turn bit by bit at a screen needs no letter for each bit.
         return not (own and after.table.is_reopened(prompt))
+    if prompt and after.table.deadlines[prompt.id] != before.table.deadlines[prompt.id]:
+        return True
     return any(event.door == "deadline" and event.public for event in own)

@@ -2,6 +2,8 @@
 
 import json
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import cast
 
 import msgspec
@@ -13,9 +15,10 @@ from pbem.engine.desk import as_lines
 from pbem.engine.orders import Line, Refused, Resign
 from pbem.engine.pending import Prompt
 from pbem.history.briefing import MISSES_ALLOWED
+from pbem.history.chain import DamagedHistory
 from pbem.history.events import Door
 from pbem.history.game import Game
-from pbem.history.referee import Change, Submission
+from pbem.history.referee import Change, Submission, extending
 from pbem.storage import Conflict, StorageError
 from pbem.storage.rows import Alert, Commit, Held, Notice
 
@@ -35,8 +38,10 @@ def sweep(campaign: Campaign) -> bool:
             raise
         except Exception as error:
             log.exception("Game %s cannot go on.", id)
+            cause = error if isinstance(error, DamagedHistory) else f"It failed with {type(error).__name__}."
+            alert = Alert(f"Game {id} cannot go on", f'{cause} The log has more, and "pbem retry" tries it again.')
             campaign.store.postpone(id, campaign.clock() + QUARANTINE)
-            campaign.store.commit(Commit(alerts=[Alert(f"Game {id} cannot go on", f"{error} The log has more.")]))
+            campaign.store.commit(Commit(alerts=[alert], stuck=id))
     return progress
 
 
@@ -49,10 +54,47 @@ def advance(campaign: Campaign, id: str, *, deadlines: bool = True) -> bool:
         held = {hold.prompt for hold in campaign.store.held(id)}
         for prompt in (prompt for prompt in game.play.pending.prompts if prompt.id not in held):
             is_bot = prompt.question.seat in game.created.bots
-            if is_bot or (deadlines and game.table.deadlines[prompt.id].timestamp() < now):
-                _store(campaign, *_play_for(campaign, game, prompt, "bot" if is_bot else "deadline"))
-                return True
+            if is_bot:
+                _store(campaign, *_play_for(campaign, game, prompt, "bot"))
+            elif not deadlines or game.table.deadlines[prompt.id].timestamp() >= now:
+                continue
+            elif _was_cut_off(campaign, game, prompt):
+                _store(campaign, *_extending(campaign, game, [prompt]))
+            else:
+                _store(campaign, *_play_for(campaign, game, prompt, "deadline"))
+            return True
     return False
+
+
+def _was_cut_off(campaign: Campaign, game: Game, prompt: Prompt) -> bool:
+    """Nobody is timed out while a letter to them has not left, or a fault has stopped their game's mail."""
+    email = campaign.store.seats(game.id)[prompt.question.seat].email
+    return game.id in campaign.store.stuck() or bool(email and campaign.store.is_waiting_to_send(email))
+
+
+def _extending(campaign: Campaign, game: Game, prompts: list[Prompt]) -> tuple[Commit, Change]:
+    store, change = campaign.store, extending(Change(game), prompts, campaign.now())
+    return campaign.commit_for(game, change, campaign.row(game.id), store.seats(game.id), store.held(game.id)), change
+
+
+def forgive_downtime(campaign: Campaign) -> None:
+    """At a start: a deadline that fell while no server ran begins afresh, since nobody could have answered."""
+    for id in campaign.store.due_games(campaign.clock(), limit=-1):
+        with _sparing_the_rest(id), campaign.lock(id):
+            game = campaign.game(id)
+            people = [prompt for prompt in game.play.pending.prompts if prompt.question.seat not in game.created.bots]
+            if overdue := [prompt for prompt in people if game.table.deadlines[prompt.id] < campaign.now()]:
+                _store(campaign, *_extending(campaign, game, overdue))
+
+
+@contextmanager
+def _sparing_the_rest(id: str) -> Iterator[None]:
+    try:
+        yield
+    except StorageError:
+        raise
+    except Exception:
+        log.exception("Game %s could not be brought up to date.", id)
 
 
 def _play_for(campaign: Campaign, game: Game, prompt: Prompt, door: Door) -> tuple[Commit, Change]:
@@ -107,7 +149,8 @@ def _resubmit(campaign: Campaign, game: Game, held: Held, door: Door) -> tuple[C
         commit, change = attempt(campaign, game, Submission(held.seat, door, lines, held.entropy))
         receipt = Receipt("accepted", change.game.position, "The fault is fixed, and your orders have been run.")
     except Refused as refused:
-        change = Change(game)
+        prompt = game.prompt_for(held.seat)
+        change = extending(Change(game), [prompt] if prompt else [], campaign.now())
         others = [other for other in campaign.store.held(game.id) if other.seat != held.seat]
         commit = campaign.commit_for(game, change, campaign.row(game.id), [], others)
         reason = "The fault is fixed, but the rules refuse the orders that were kept. Please send new ones."
@@ -120,13 +163,17 @@ def _resubmit(campaign: Campaign, game: Game, held: Held, door: Door) -> tuple[C
 def retry_all(campaign: Campaign) -> tuple[int, int]:
     """Try everything that was set aside. Returns how many held submissions there were, and how many went through."""
     campaign.store.retry_mail()
+    for id in campaign.store.stuck():
+        with _sparing_the_rest(id), campaign.lock(id):
+            game = campaign.game(id)
+            people = [prompt for prompt in game.play.pending.prompts if prompt.question.seat not in game.created.bots]
+            # The new deadlines also bring everyone who is asked a fresh letter.
+            commit, change = _extending(campaign, game, people)
+            commit.unstuck = id
+            _store(campaign, commit, change)
     held, cleared = campaign.store.held(), 0
     for hold in held:
-        try:
+        with _sparing_the_rest(hold.game):
             # An earlier retry may have ended the game, and released this one.
             cleared += hold not in campaign.store.held(hold.game) or _retry(campaign, hold)
-        except StorageError:
-            raise
-        except Exception:
-            log.exception("The held orders of game %s could not be tried again.", hold.game)
     return len(held), cleared

@@ -86,6 +86,8 @@ def _add_bookkeeping(commit: Commit, request: Request, receipt: Receipt) -> None
     # A client may correct a refused request and keep its key; a mail is answered once whatever it said.
     if request.once and (moved or mail):
         commit.handled = request.once.answered(encoded)
+    if receipt.status == "held" and not mail:
+        commit.notices.append(Notice(request.game, request.seat, encoded))
     if mail:
         commit.filed = Filed(mail.arrival, "handled", None if moved else f"{request.game}/{request.seat}")
         if moved or not mail.muted:
@@ -132,6 +134,9 @@ def attempt(campaign: Campaign, game: Game, submission: Submission) -> tuple[Com
     except RulesCrashed as crash:
         return holding(campaign, game, submission, crash.change, crash.__cause__ or crash), crash.change
     held = campaign.store.held(game.id)
+    if any(hold.seat == submission.seat for hold in held) and (prompt := change.game.prompt_for(submission.seat)):
+        # The turn's time ran on while its orders were held.
+        change = referee.extending(change, [prompt], campaign.now())
     return campaign.commit_for(game, change, row, campaign.store.seats(game.id), held), change
 
 
@@ -200,7 +205,7 @@ def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, s
     if request.prompt == prompt.id or (request.dry_run and not request.prompt):
         return None
     if request.mail:
-        return "outdated", f"{NOTHING_DONE} They answer an older letter, and the game has moved on. Reply to this one."
+        return "outdated", f"{NOTHING_DONE} The game has moved on since the letter they answer. Reply to this one."
     if not request.prompt:
         return "refused", f'{NOTHING_DONE} Say which prompt they answer: the open one is "{prompt.id}".'
     return "outdated", f'{NOTHING_DONE} Prompt {request.prompt} is not open; "{prompt.id}" is.'

@@ -22,6 +22,7 @@ def trouble(details: bool) -> None:
         lines.append(f"Game {held.game}: orders that came by {held.door} crashed the rules, and are held.")
         if details:
             lines += [*(f"  {line['text']}" for line in json.loads(held.lines)), held.error]
+    lines += [f"Game {id}: a fault has stopped it or its mail. The log has more." for id in store.stuck()]
     if failed := store.failed_arrivals():
         lines.append(f"Incoming mail set aside: {failed}.")
     for letter in store.troubled_letters():
@@ -49,5 +50,8 @@ def generated_schemas() -> Schemas:
 def schemas(folder: Path) -> None:
     """Write the JSON Schemas of the API and of every installed ruleset into a folder."""
     for path, schema in generated_schemas().items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(json.dumps(schema, indent=2) + "\n", "utf-8")
+        try:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(json.dumps(schema, indent=2) + "\n", "utf-8")
+        except OSError as error:
+            raise click.ClickException(f"{folder / path} cannot be written: {error.strerror}.") from None

@@ -72,6 +72,7 @@ async def _serve(settings: Settings, campaign: Campaign) -> None:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         # A restart is usually an upgrade, and may have brought the fix.
         await asyncio.to_thread(due.retry_all, campaign)
+        await asyncio.to_thread(due.forgive_downtime, campaign)
         workers = [asyncio.create_task(_work(bell, job)) for job in (lambda: asyncio.to_thread(clerk), outbox.send_due)]
         _announce(settings, _place(runner.addresses[0]), _place(smtp.sockets[0].getsockname()), str(postbox))
         await stop.wait()

@@ -47,11 +47,11 @@ class Settings:
 
     def open(self, *, create: bool = False) -> Campaign:
         file = self.data_dir / "pbem.sqlite"
-        if not create and not file.exists():
-            raise BadSettings(
-                f'There are no games in {self.data_dir}. Start one with "pbem new", or set PBEM_DATA_DIR.'
-            )
         try:
+            if not create and not file.exists():
+                raise BadSettings(
+                    f'There are no games in {self.data_dir}. Start one with "pbem new", or set PBEM_DATA_DIR.'
+                )
             # It holds the seeds of the dice and the seats' keys.
             self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             file.touch(mode=0o600)
@@ -139,6 +139,6 @@ def load(environment: Mapping[str, str] = os.environ, file: Path = Path(FILE)) -
             # An empty variable is how shells and compose files say "unset".
             if text := str(value).strip():
                 values[name] = _READERS[name](text)
-        except ValueError as error:
+        except (ValueError, RuntimeError) as error:
             raise BadSettings(f"{where} is wrong: {error}.") from None
     return Settings(**values)

@@ -76,6 +76,12 @@ class MovePlayed(Event, Generic[FactT, OrderT, StepT], frozen=True):
     outcome: Outcome[FactT, OrderT, StepT]
 
 
+class DeadlinesExtended(Event, frozen=True):
+    """The service, and not the player, was to blame for a delay."""
+
+    deadlines: tuple[Deadline, ...]
+
+
 class DiceRetired(Event, frozen=True):
     """The rules crashed after drawing on this stream of dice, so it is never used."""
 

@@ -39,10 +39,9 @@ class Format:
             order = _union(order, if_[order, _union(*types.conditions)])
         self._order = _union(order, during[order])
         self._fact = _union(*types.facts)
+        others = events.DeadlinesExtended, events.DiceRetired, events.SeedRevealed
         parts = self._fact, self._order, _union(*types.steps)
-        self._event = _union(
-            created[types.options, types.data], started[parts], played[parts], events.DiceRetired, events.SeedRevealed
-        )
+        self._event = _union(created[types.options, types.data], started[parts], played[parts], *others)
         self._decoder = msgspec.json.Decoder(self._event)
 
     def generate_schemas(self) -> Schemas:

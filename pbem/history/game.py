@@ -19,7 +19,7 @@ from pbem.engine.pending import Pending, Prompt, Question
 from pbem.engine.records import Seat, working_copy
 from pbem.engine.run import Play
 from pbem.history.chain import GENESIS, DamagedHistory, Link, chained
-from pbem.history.events import DiceRetired, Event, GameCreated, MovePlayed, SeedRevealed, outcome_of
+from pbem.history.events import DeadlinesExtended, DiceRetired, Event, GameCreated, MovePlayed, SeedRevealed, outcome_of
 from pbem.history.formats import Format, format_of
 
 
@@ -61,6 +61,8 @@ class Table:
                 table = replace(table, misses={**table.misses, event.seat: 0})
             elif event.public:
                 table = replace(table, misses={**table.misses, event.seat: table.misses.get(event.seat, 0) + 1})
+        elif isinstance(event, DeadlinesExtended):
+            table = replace(table, deadlines={**table.deadlines, **{d.prompt: d.at for d in event.deadlines}})
         elif isinstance(event, DiceRetired):
             table = replace(table, streams=event.stream)
         elif isinstance(event, SeedRevealed):

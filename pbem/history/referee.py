@@ -123,5 +123,15 @@ def _deadline(game: Game, prompt: Prompt, now: datetime) -> datetime:
     before = game.prompt_for(prompt.question.seat)
     if before and (before == prompt or (before.question == prompt.question and prompt.question.pace == "turn")):
         return game.table.deadlines[before.id]
+    return _afresh(game, prompt, now)
+
+
+def extending(change: Change, prompts: Sequence[Prompt], now: datetime) -> Change:
+    """Start these prompts' time again from now."""
+    deadlines = tuple(events.Deadline(prompt.id, _afresh(change.game, prompt, now)) for prompt in prompts)
+    return change.then(events.DeadlinesExtended(1, change.game.position + 1, now, deadlines)) if prompts else change
+
+
+def _afresh(game: Game, prompt: Prompt, now: datetime) -> datetime:
     timing = game.created.timing
     return now + timedelta(hours=timing.turn_hours if prompt.question.pace == "turn" else timing.response_hours)

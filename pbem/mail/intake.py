@@ -11,7 +11,7 @@ from pbem.campaign.creation import is_address
 from pbem.campaign.once import Once, digest
 from pbem.campaign.orders import ByMail, Request, submit
 from pbem.campaign.receipts import Receipt
-from pbem.campaign.tokens import Bearer, find_reply_token
+from pbem.campaign.tokens import REPLY_TOKEN, Bearer, find_reply_token
 from pbem.engine import language
 from pbem.engine.report import Paragraph, Section
 from pbem.mail.addresses import Mailbox
@@ -24,6 +24,7 @@ from pbem.storage.rows import Alert, Arrival, Commit, Filed, Notice
 log = logging.getLogger(__name__)
 
 HOUR = 3600
+MAX_LINES = 3000
 # Caps on answers that move no game. They end a loop with a robot that was not recognised as one.
 SEAT_ANSWERS_AN_HOUR = 30
 STRANGER_ANSWERS_A_DAY = 3
@@ -62,14 +63,20 @@ class Intake:
         except UnreadableMail as error:
             body, unreadable = [], str(error)
         bearer = self._bearer(arrival, heading, body)
+        if sum(bool(line.text) and line.kind != "quoted" for line in body) > MAX_LINES:
+            body, unreadable = [], f"It has more than {MAX_LINES} lines that are not quoted."
+        # With no id and no date, a copy cannot be told from a repeat, and its prompt keeps it from acting twice.
+        stamp = (heading.message_id + heading.date) or arrival.id
         # Blanking the other lines keeps the numbers that the sender sees.
         typed = [line.text if line.kind == "typed" else "" for line in body]
-        once = Once(digest("mail", bearer, heading.sender, heading.message_id, heading.date, "\n".join(typed).strip()))
+        once = Once(digest("mail", bearer, heading.sender, stamp, "\n".join(typed).strip()))
         if once.earlier_answer(self.store):
             self.store.commit(Commit(filed=Filed(arrival.id, "duplicate")))
         elif bearer:
             answers = self.store.answers_to(f"{bearer.game}/{bearer.seat}", arrival.received - HOUR)
-            mail = ByMail(arrival.id, self._remarks(bearer, heading, body), unreadable, answers >= SEAT_ANSWERS_AN_HOUR)
+            mail = ByMail(
+                arrival.id, self._remarks(arrival, bearer, heading, body), unreadable, answers >= SEAT_ANSWERS_AN_HOUR
+            )
             entropy = heading.message_id or once.key
             request = Request(
                 bearer.game, bearer.seat, "mail", bearer.prompt, typed, entropy=entropy, once=once, mail=mail
@@ -89,7 +96,7 @@ class Intake:
         )
         return next(filter(None, (find_reply_token(self.store, place) for place in places)), None)
 
-    def _remarks(self, bearer: Bearer, heading: Heading, body: list[BodyLine]) -> list[str]:
+    def _remarks(self, arrival: Arrival, bearer: Bearer, heading: Heading, body: list[BodyLine]) -> list[str]:
         grammar = self.campaign.game(bearer.game).grammar
         doubtful = [language.tidy(line.text) for line in body if line.kind == "uncertain"]
         remarks = [
@@ -97,6 +104,8 @@ class Intake:
             for text in doubtful
             if grammar.starts_order(text) and language.read(grammar, [text], chat=True).lines
         ][:10]
+        if len({found[1] for found in REPLY_TOKEN.finditer(arrival.recipients.lower())}) > 1:
+            remarks.append("It was addressed to several games, and only this one took it. Write to each alone.")
         registered = self.store.seats(bearer.game)[bearer.seat].email or ""
         if heading.sender and heading.sender.lower() != registered.lower():
             remarks.append(f"It came from {heading.sender[:100]}. Whoever has one of your letters can answer it.")
@@ -107,7 +116,7 @@ class Intake:
         address = arrival.sender.lower()
         commit = Commit(filed=Filed(arrival.id, "handled", address), handled=once.answered(b"{}"))
         answers = self.store.answers_to(address, arrival.received - 24 * HOUR)
-        if is_address(address) and not self.mailbox.receives(address) and answers < STRANGER_ANSWERS_A_DAY:
+        if is_address(arrival.sender) and not self.mailbox.receives(address) and answers < STRANGER_ANSWERS_A_DAY:
             sections = [Section("", [Paragraph(NO_GAME)])]
             commit.letters = [
                 compose(self.mailbox, self.campaign.now(), arrival.sender, "[pbem] No game found", sections)
@@ -117,7 +126,9 @@ class Intake:
     def _set_aside(self, arrival: Arrival, error: Exception) -> None:
         text = f'Handling it failed with {type(error).__name__}; the log has more. "pbem retry" tries it again.'
         commit = Commit(filed=Filed(arrival.id, "failed"), alerts=[Alert(f"Mail {arrival.id} was set aside", text)])
-        if bearer := self._bearer(arrival, read_heading(arrival.raw), []):
+        # From the envelope alone, since reading the mail may be what failed.
+        if bearer := find_reply_token(self.store, arrival.recipients):
+            commit.stuck = bearer.game
             reason = (
                 "A fault in the referee stopped your mail. It is kept, the game is as it was, and the operator knows."
             )

@@ -60,6 +60,7 @@ class LetterWriter:
             log.exception("A letter of game %s could not be written.", row.game)
             text = f"Writing a letter failed with {type(error).__name__}. The log has more."
             commit.alerts = [Alert(f"A report of game {row.game} could not be written", text)]
+            commit.stuck = row.game
             commit.letters = [self._apology(game, row, row.email, owed)] if row.email else []
         self.store.commit(commit)
 
@@ -87,9 +88,9 @@ class LetterWriter:
         prompt = game.prompt_for(row.seat) if game else None
         words = [
             f"pbem: your game {row.game}",
-            *(f"Your last message was {receipt.status.replace('_', ' ')}." for receipt in owed),
+            *(receipt.reason or "Your last message was taken." for receipt in owed),
             "A fault in the referee kept your report from being written, and the operator has been told.",
-            'The game itself is safe. Later, a reply of the word "status" will fetch the report.',
+            "The game itself is safe. No deadline passes, and the report will follow once that is fixed.",
             f"Reference {(token := reply_token(row, prompt.id if prompt else None))}",
         ]
         sections = [Section("", [Paragraph(text) for text in words])]

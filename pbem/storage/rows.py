@@ -116,6 +116,9 @@ class Commit:
     hold: Held | None = None
     # Seats of `game` whose held submissions no longer matter.
     released: list[int] = field(default_factory=list)
+    # A game whose loading, letters or mail a fault has stopped, and one that is to be tried again.
+    stuck: str | None = None
+    unstuck: str | None = None
     alerts: list[Alert] = field(default_factory=list)
     letters: list[Letter] = field(default_factory=list)
     # The notices and alerts that `letters` discharge.

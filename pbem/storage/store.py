@@ -96,8 +96,15 @@ class Store:
     def seats(self, game: str) -> list[SeatRow]:
         return [SeatRow(*row) for row in self._read("SELECT * FROM seats WHERE game = ? ORDER BY seat", game)]
 
-    def due_games(self, now: float) -> list[str]:
-        return [row[0] for row in self._read("SELECT id FROM games WHERE due <= ? ORDER BY due LIMIT 50", now)]
+    def stuck(self) -> list[str]:
+        return [row[0] for row in self._read("SELECT game FROM stuck")]
+
+    def is_waiting_to_send(self, recipient: str) -> bool:
+        """A letter that was refused for good does not count: it would hold up the others for ever."""
+        return bool(self._read("SELECT 1 FROM letters WHERE recipient = ? AND next_try IS NOT NULL", recipient))
+
+    def due_games(self, now: float, limit: int = 50) -> list[str]:
+        return [row[0] for row in self._read("SELECT id FROM games WHERE due <= ? ORDER BY due LIMIT ?", now, limit)]
 
     def postpone(self, game: str, until: float) -> None:
         self._write("UPDATE games SET due = ? WHERE id = ?", until, game)
@@ -188,5 +195,9 @@ def _write_rows(cursor: SQLiteCursor, commit: Commit) -> None:
     insert("INTO letters", commit.letters, skip=1)
     cursor.executemany("DELETE FROM notices WHERE id = ?", [(id,) for id in commit.notices_done])
     cursor.executemany("DELETE FROM alerts WHERE id = ?", [(id,) for id in commit.alerts_done])
+    if commit.stuck:
+        cursor.execute("INSERT OR IGNORE INTO stuck VALUES (?)", (commit.stuck,))
+    if commit.unstuck:
+        cursor.execute("DELETE FROM stuck WHERE game = ?", (commit.unstuck,))
     if filed := commit.filed:
         cursor.execute("UPDATE inbox SET state = ?, answered = ? WHERE id = ?", (filed.state, filed.answered, filed.id))

@@ -28,4 +28,5 @@ CREATE TABLE IF NOT EXISTS held (
     entropy TEXT NOT NULL, error TEXT NOT NULL,
     PRIMARY KEY (game, seat)
 );
+CREATE TABLE IF NOT EXISTS stuck (game TEXT PRIMARY KEY);
 PRAGMA user_version = 1

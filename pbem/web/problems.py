@@ -46,6 +46,8 @@ async def as_problems(request: web.Request, handler: Handler) -> web.StreamRespo
         problem = ApiError(
             error.status, HTTPStatus(error.status).name.lower(), details.get(error.status) or error.text or ""
         )
+    except web.RequestPayloadError:
+        problem = ApiError(400, "bad_encoding", "The body does not match its Content-Encoding or Content-Length.")
     except StorageError:
         log.exception("The database failed.")
         problem = ApiError(503, "storage", "The database failed. Send the same request again later.")

@@ -28,6 +28,7 @@ def test_a_turn_that_stays_open_keeps_its_deadline(service):
 
 def test_three_missed_turns_in_a_row_lose_the_game(service):
     service.create("treasure", "Ada", "Ben")
+    service.letters()
     for answers in (False, False, True, False, False, False):
         assert service.game.status == "playing"
         service.send(0, "pass")
@@ -66,3 +67,26 @@ def test_a_damaged_game_stops_no_other_and_the_operator_is_told(service):
     [alert] = service.letters()
     assert service.game.status == "finished"
     assert f"game {damaged} is damaged at position 2" in alert.words
+
+
+def test_nobody_is_timed_out_on_a_letter_that_has_not_left(service):
+    service.create("treasure", "Ada", "Ben")
+    service.work()
+    service.time += 73 * HOUR
+    service.work()
+    assert (service.asked, service.game.table.misses) == ([0, 1], {})
+    assert "Reply by Thu 21 Jan" in service.letters()[-1].words
+    service.time += 73 * HOUR
+    service.work()
+    assert service.game.table.misses == {0: 1, 1: 1}
+
+
+def test_a_deadline_that_fell_while_the_server_was_down_begins_afresh(service):
+    service.create("treasure", "Ada", "Ben")
+    ada, _ = service.letters()
+    service.time += 100 * HOUR
+    service.start()
+    due.forgive_downtime(service.campaign)
+    assert len(service.letters()) == 2
+    service.answer(ada, "dig a1")
+    assert (service.asked, service.game.table.misses) == ([1], {0: 0})

@@ -5,7 +5,8 @@ import pytest
 from pbem.campaign import due
 from pbem.games import treasure
 from pbem.games.warlords import bot, report
-from pbem.games.warlords.rules import opening
+from pbem.games.warlords.rules import movement, opening
+from pbem.mail import intake
 from tests.service import HOUR, OPERATOR
 
 
@@ -98,3 +99,52 @@ def test_a_report_that_crashes_still_leaves_the_player_a_letter_to_answer(servic
     assert operator.to == OPERATOR
     monkeypatch.undo()
     assert "ready" in service.answer(player, "status")[0].examples
+
+
+def test_a_retry_sends_the_report_that_could_not_be_written_and_no_time_is_lost(service, monkeypatch):
+    monkeypatch.setattr(report, "report", crash)
+    service.create("warlords", "Ada", "Bot")
+    service.letters()
+    service.time += 100 * HOUR
+    service.letters()
+    monkeypatch.undo()
+    service.time += HOUR
+    due.retry_all(service.campaign)
+    [letter] = service.letters()
+    assert ("ready" in letter.examples, service.store.stuck()) == (True, [])
+
+
+def test_mail_that_was_set_aside_still_counts_after_its_deadline(service, monkeypatch):
+    service.create("treasure", "Ada", "Ben")
+    ada, _ = service.letters()
+    monkeypatch.setattr(intake, "read_heading", crash)
+    assert "It is kept" in service.answer(ada, "dig a1")[0].words
+    monkeypatch.undo()
+    service.time += 100 * HOUR
+    service.letters()
+    due.retry_all(service.campaign)
+    service.work()
+    assert (service.asked, service.game.table.misses) == ([1], {0: 0})
+
+
+def test_a_turn_left_open_by_held_orders_gets_its_time_afresh(service, monkeypatch):
+    service.create()
+    service.send(0, "ready")
+    service.send(1, "ready")
+    [seat] = service.asked
+    monkeypatch.setattr(movement, "move", crash)
+    assert service.send(seat, "move Warlord toward g7").status == "held"
+    assert any("your orders are kept" in letter.words for letter in service.letters())
+    monkeypatch.undo()
+    service.time += 100 * HOUR
+    due.retry_all(service.campaign)
+    service.letters()
+    assert service.asked == [seat]
+
+
+def test_a_held_resignation_is_dropped_once_its_sender_plays_on(service, monkeypatch):
+    service.create("treasure", "Ada", "Ben")
+    monkeypatch.setattr(treasure.Treasure, "interrupt", crash)
+    assert service.send(0, "resign confirm").status == "held"
+    service.send(0, "dig a1")
+    assert service.store.held() == []

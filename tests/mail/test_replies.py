@@ -84,7 +84,7 @@ def test_a_reply_to_an_outdated_letter_is_refused_with_the_current_report(servic
     service.answer(turn, "end")
     position = service.game.position
     [letter] = service.answer(turn, "end")
-    assert ("older letter" in letter.words, "== The board ==" in letter.text) == (True, True)
+    assert ("has moved on" in letter.words, "== The board ==" in letter.text) == (True, True)
     assert service.game.position == position
 
 

@@ -10,10 +10,12 @@ from pbem.games.warlords.figures import Copies, Data, Options, ReadyDeck
 
 COPY_LIMITS = {"common": 4, "uncommon": 3, "rare": 2}
 _COUNT = r"(\d{1,3})(?:[.,]0+)?"
+# Stands for the count of a row with several numbers. No deck is large enough for it to be a real one.
+_UNCLEAR = 999
 # The headings and sums of a table.
 _FURNITURE = re.compile(
     r"(?:(?:my|deck|list|cards?|names?|count|qty|quantity|copies|number|no|amount|type|cost|notes?|creatures?|spells?"
-    r"|(?:sub|grand )?totals?|sum|sep=)\b|[\W\d])*",
+    r"|(?:sub|grand )?totals?|sum|sep)\b|[\W\d])*",
     re.I,
 )
 
@@ -26,19 +28,21 @@ def _entry(text: str) -> tuple[str, int | None]:
     return (found[1], int(found[2])) if found else (text, None)
 
 
-def _row(line: str, cards: Names, count_column: int | None) -> tuple[str, int | None]:
-    """A row of cells gives its card and its count. Other columns are passed over."""
-    cells = _cells(line)
+def _row(line: str, cards: Names, count_column: int | None) -> list[tuple[str, int | None]]:
+    """The entries on one line. A row of cells gives its card and its count, and other columns are passed over."""
+    cells = _cells(re.sub(r"(?i)^\s*deck:? (?=\d)", "", line))
     numbers = {
         place: found[1] for place, cell in enumerate(cells) if (found := re.fullmatch(rf"x?{_COUNT}x?", cell, re.I))
     }
     words = [cell for place, cell in enumerate(cells) if cell and place not in numbers]
     if not numbers or not words:
-        return _entry(" ".join(filter(None, cells)))
+        entries = list(map(_entry, words))
+        several = entries and (all(count is not None for _, count in entries) or all(cards.get(n) for n, _ in entries))
+        return entries if several else [_entry(" ".join(words))]
     name = next(filter(cards.get, words), words[0])
-    # With several numbers and no heading to say which is the count, the list will be refused for it.
-    count = numbers.get(count_column if count_column is not None else -1) or (" or ".join(numbers.values()))
-    return (name, int(count)) if count.isdigit() else (f"{name} ({count})", 1)
+    if count_column in numbers or len(numbers) == 1:
+        return [(name, int(numbers.get(count_column or 0) or next(iter(numbers.values()))))]
+    return [(name, _UNCLEAR)]
 
 
 def _cells(line: str) -> list[str]:
@@ -61,26 +65,25 @@ def gather(cards: Names, lines: list[str]) -> list[str]:
     if not any(character.isdigit() for line in lines for character in line) and len(lines) < 20:
         return lines
     column = _count_column(lines)
-    entries = [_row(line[:200], cards, column) for line in lines]
-    known = [place for place, (name, _) in enumerate(entries) if cards.get(name)]
-    counted = [place for place in known if entries[place][1] is not None]
+    rows = [_row(line[:1000], cards, column) for line in lines]
+    known = [place for place, row in enumerate(rows) if any(cards.get(name) for name, _ in row)]
+    counts = [rows[place][0][1] or 0 for place in known if rows[place][0][1] is not None]
     # A single line such as "Archer 2" is more likely a piece than a deck.
-    if len(counted) < 2 and len(known) < 20 and not (counted and (entries[counted[0]][1] or 0) >= 50):
+    if len(counts) < 2 and len(known) < 20 and sum(counts) < 50:
         return lines
 
     def belongs(place: int) -> bool:
-        name, count = entries[place]
-        if place in known:
-            return True
-        inside = known[0] < place < known[-1]
-        return not _FURNITURE.fullmatch(name) and bool(
-            (count is not None and inside and not _is_order(name)) or _resembles(cards, name)
-        )
+        name, count = rows[place][0]
+        if place in known or _FURNITURE.fullmatch(name) or _is_order(name):
+            return place in known
+        if count is None:
+            return not counts and _resembles(cards, name)
+        return known[0] < place < known[-1] or _resembles(cards, name)
 
     listed = [place for place in range(len(lines)) if belongs(place)]
-    order = "deck " + ", ".join(f"{1 if entries[p][1] is None else entries[p][1]} {entries[p][0]}" for p in listed)
+    entries = (f"{1 if count is None else count} {name}" for place in listed for name, count in rows[place])
     kept = ["" if place in listed or _FURNITURE.fullmatch(line.strip()) else line for place, line in enumerate(lines)]
-    kept[listed[0]] = order
+    kept[listed[0]] = "deck " + ", ".join(entries)
     return kept
 
 
@@ -103,12 +106,13 @@ def _read(entries: Iterable[str], cards: Names) -> tuple[tuple[Copies, ...], lis
     faults, unknown = [], 0
     for name, count in map(_entry, filter(None, map(str.strip, entries))):
         try:
-            counts[cards.find(name)] += 1 if count is None else count
+            if count == _UNCLEAR:
+                faults.append(f"The row for {name} has several numbers. Head the right column Count.")
+            else:
+                counts[cards.find(name)] += 1 if count is None else count
         except UnknownName as error:
             unknown += count or 1
-            unclear = " or " in name and "Head its column Count, since a row has several numbers."
-            advice = unclear or (f"Did you mean {error.nearest}?" if error.nearest else "")
-            faults.append(f"{error.reason} {advice}".strip())
+            faults.append(error.reason + (f" Did you mean {error.nearest}?" if error.nearest else ""))
     return tuple(Copies(card, min(count, 999)) for card, count in counts.items() if count), faults, unknown
 
 
