@@ -1,6 +1,8 @@
 """Cards that make, multiply or stop attacks."""
 
-from pbem.engine import Consequences
+from msgspec.structs import replace
+
+from pbem.engine import Consequence, Consequences, Context, Step
 from pbem.games.warlords import facts
 from pbem.games.warlords.figures import (
     COMBAT_KEYWORDS,
@@ -8,13 +10,18 @@ from pbem.games.warlords.figures import (
     COUNTER_ATTACK,
     MISSILE_ATTACK,
     PROTECTION_FROM_MAGIC,
+    Figure,
+    Keyword,
 )
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell, warded, word
-from pbem.games.warlords.rules.combat import Engage, Strike
-from pbem.games.warlords.rules.life import Damage, cancelling
-from pbem.games.warlords.rules.queries import Traits
-from pbem.games.warlords.state import Action, Effect, Mark, Piece, State
+from pbem.games.warlords.rules.combat import Blow, CounterAttack, Engage, Strike, forbidden
+from pbem.games.warlords.rules.effects import Attach
+from pbem.games.warlords.rules.life import CheckState, Damage, cancelling
+from pbem.games.warlords.rules.queries import Traits, traits
+from pbem.games.warlords.rules.resolving import lasting
+from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
+from pbem.games.warlords.state import Action, Effect, Mark, Piece, PieceId, State
 
 hyloth = creature("Hyloth", "rare", 12, 10, 6, 6, COUNTER_ATTACK, COORDINATION, text="It has two attacks a turn.")
 
@@ -73,13 +80,46 @@ def whirling(state: State, source: Source, piece: Piece, now: Traits) -> None:
     now.strikes_all_ways |= source.bears_on(piece.id)
 
 
+class Sweep(Step, frozen=True):
+    """The strength just rolled lands on each victim, with the keywords that reaching it needed."""
+
+    attacker: PieceId
+    figure: Figure
+    victims: tuple[tuple[PieceId, tuple[Keyword, ...]], ...]
+
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        if not (attacker := state.pieces.get(self.attacker)):
+            return []
+        amount = traits(state, attacker).strength.of(value_of(state, self.figure))
+        blows: list[Consequence] = []
+        for id, needs in self.victims:
+            if victim := state.pieces.get(id):
+                made = facts.AttackMade(attacker.id, attacker.controller, id, victim.controller, False)
+                blows += [made, Blow(attacker.id, id, amount, needs)]
+        return blows
+
+
 @circular_slash.instead(Strike)
 def sweep(state: State, source: Source, strike: Strike) -> Consequences | None:
-    if not source.bears_on(strike.attacker) or strike.counter or strike.anywhere or strike.swept:
+    if not source.bears_on(strike.attacker) or strike.counter or strike.anywhere:
         return None
     attacker = state.pieces[strike.attacker]
-    victims = [piece for piece in state.visible if piece is not attacker and routes.in_range(state, attacker, piece)]
-    return [Strike(attacker.id, victim.id, swept=True) for victim in victims]
+    victims = [
+        piece
+        for piece in state.visible
+        if piece is not attacker and routes.in_range(state, attacker, piece) and not forbidden(state, attacker, piece)
+    ]
+    if not victims:
+        return None
+    strength = traits(state, attacker).strength.figure
+    # It is one attack, so no death or Counter Attack may cut it short.
+    return [
+        *rolling(Roll(attacker.controller, "strength", strength, attacker.id)),
+        Sweep(attacker.id, strength, tuple((piece.id, strike._needs(state, attacker, piece)) for piece in victims)),
+        CheckState(),
+        *(CounterAttack(piece.id, piece.controller, attacker.id) for piece in victims),
+    ]
 
 
 crystal_shield = spell(
@@ -199,9 +239,16 @@ vendetta = spell(
     aims.CREATURE,
     aims.CREATURE,
     lasts="permanent",
+    keeps_card=True,
     words=("Attack",),
     text="Two creatures may attack only each other, until one of them is gone.",
 )
+
+
+@vendetta.resolves
+def swear(state: State, action: Action) -> Consequences:
+    # Neither rival bears it, or that one's Protection from Magic would free the other too.
+    return [Attach(replace(lasting(action, vendetta), bearer=None))]
 
 
 def _feuding(state: State, source: Source, piece: Piece, deed: str) -> bool:
@@ -225,4 +272,4 @@ def rooted(state: State, source: Source, piece: Piece, now: Traits) -> None:
 
 @vendetta.answers(queries.LAPSES)
 def settled(state: State, effect: Effect) -> bool:
-    return any(mark.piece not in state.pieces for mark in effect.marks)
+    return any(mark.piece not in state.pieces and mark.piece not in state.aside for mark in effect.marks)

@@ -11,7 +11,7 @@ from pbem.games.warlords.figures import (
     Name,
 )
 from pbem.games.warlords.rules import naming, queries, zones
-from pbem.games.warlords.rules.cardbook import Rank, Source, creature
+from pbem.games.warlords.rules.cardbook import Rank, Source, creature, sources
 from pbem.games.warlords.rules.combat import Blow
 from pbem.games.warlords.rules.effects import (
     Attach,
@@ -99,14 +99,14 @@ tholar = creature(
 
 
 class Fell(Step, frozen=True):
-    """A Warlord is killed outright."""
+    """A Warlord is killed outright. Exactly 0 is the one life that no card makes good."""
 
     piece: PieceId
     cause: Name
 
     def run(self, context: Context[State]) -> Consequences:
         lord = context.state.pieces[self.piece]
-        return setting_life(lord, min(0, lord.life), self.cause)
+        return setting_life(lord, 0, self.cause)
 
 
 @tholar.after(Damage)
@@ -132,11 +132,23 @@ def drink(state: State, source: Source, death: Death) -> Consequences:
     return [with_counters(source, 0)] if killed and source.counters else []
 
 
-@vampire.after(Damage)
-def drink_from_warlord(state: State, source: Source, damage: Damage) -> Consequences:
-    victim = state.pieces[damage.piece]
-    killed = source.is_(damage.attacker) and victim.is_warlord and damage.amount >= victim.life
-    return [with_counters(source, 0)] if killed and source.counters else []
+class Sate(Step, frozen=True):
+    """A Warlord has no death to watch for, so its life is read once the blow has run its course."""
+
+    vampire: PieceId
+    lord: PieceId
+
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        if state.pieces[self.lord].life > 0:
+            return []
+        return [with_counters(source, 0) for source in sources(state, [vampire.name]) if source.is_(self.vampire)]
+
+
+@vampire.after(Blow)
+def drink_from_warlord(state: State, source: Source, blow: Blow) -> Consequences:
+    thirsty = source.is_(blow.attacker) and source.counters
+    return [Sate(source.id, blow.target)] if thirsty and state.pieces[blow.target].is_warlord else []
 
 
 grim_reaper = creature(

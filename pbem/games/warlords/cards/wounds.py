@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
-from pbem.engine import Consequences, secret
+from pbem.engine import Consequences, Context, Step, secret
 from pbem.games.warlords import facts
 from pbem.games.warlords.figures import (
     COORDINATION,
+    Name,
 )
 from pbem.games.warlords.rules import aims, queries
-from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell, warded
+from pbem.games.warlords.rules.cardbook import Source, creature, spell, warded
 from pbem.games.warlords.rules.effects import (
     EndEffect,
     source_of,
@@ -18,7 +17,7 @@ from pbem.games.warlords.rules.effects import (
 )
 from pbem.games.warlords.rules.life import Damage, GainLife, setting_life
 from pbem.games.warlords.rules.queries import Traits
-from pbem.games.warlords.state import Action, Piece, State
+from pbem.games.warlords.state import Action, Piece, PieceId, State
 
 ANY_AMOUNT = range(1, 1000)
 
@@ -183,9 +182,19 @@ tholars_bane = spell(
 )
 
 
-@tholars_bane.instead(Damage, Rank.PREVENTION)
-def spare(state: State, source: Source, damage: Damage) -> Consequences | None:
-    lord = state.pieces.get(damage.piece)
-    if not lord or lord.mind is None or warded(state, lord) or damage.amount <= lord.life:
-        return None
-    return [facts.DamagePrevented(lord.id, lord.controller, source.name), replace(damage, amount=max(0, lord.life - 1))]
+class Rally(Step, frozen=True):
+    """A Warlord below 0 is put back to 1."""
+
+    piece: PieceId
+    cause: Name
+
+    def run(self, context: Context[State]) -> Consequences:
+        lord = context.state.pieces.get(self.piece)
+        return setting_life(lord, 1, self.cause) if lord and lord.life < 0 else []
+
+
+# The damage is still dealt, so whatever follows from a wound follows even at 1 life.
+@tholars_bane.after(Damage)
+def spare(state: State, source: Source, damage: Damage) -> Consequences:
+    lord = state.pieces[damage.piece]
+    return [] if lord.mind is None or warded(state, lord) else [Rally(lord.id, source.name)]

@@ -1,0 +1,172 @@
+import pytest
+
+from tests.warlords.table import given, side
+
+
+def test_hyloth():
+    game = given(ada=side("Hyloth f6"), ben=side("Behemoth g7")).when("ada", "attack Behemoth; attack Behemoth")
+    assert (game["Behemoth 1"].life, game["Hyloth 1"].square) == (6, "f6")
+    assert game.refuses("ada", "attack Behemoth with Hyloth").code == "attack.spent"
+
+
+def test_golden_glove():
+    game = given(ada=side("Scout f7", hand=["Golden Glove"], mind_points=3), ben=side("Behemoth g7"))
+    game.when("ada", "cast Golden Glove on Scout; attack Behemoth; attack Behemoth")
+    assert (game["Behemoth 1"].life, game.points("ada")) == (14, 0)
+    assert game.refuses("ada", "attack Behemoth with Scout").code == "attack.spent"
+
+
+def test_extra_attacks_add_up():
+    game = given(ada=side("Hyloth f7", hand=["Golden Glove", "Powerful World"], mind_points=9), ben=side(at="g7"))
+    game.when("ada", "cast Golden Glove on Hyloth; cast Powerful World" + "; attack Ben with Hyloth" * 4)
+    assert game["Green Warlord"].life == 35 - 4 * 6
+    assert game.refuses("ada", "attack Ben with Hyloth").code == "attack.spent"
+
+
+def test_powerful_world():
+    game = given(ada=side("Peasant b7", hand=["Powerful World"], mind_points=6), ben=side("Behemoth g7"))
+    game.when("ada", "cast Powerful World; move Peasant to f7; attack Behemoth; attack Behemoth")
+    assert (game["Peasant 1"].square, game["Behemoth 1"].life) == ("f7", 14)
+    assert game.refuses("ada", "move Peasant to f6").code == "move.spent"
+    assert (game.traits("Behemoth 1").attacks, game.traits("Red Warlord").attacks) == (2, 1)
+
+
+def test_circular_slash():
+    ada = side("Scout g7", "Behemoth f6", hand=["Circular Slash"], mind_points=3)
+    game = given(ada=ada, ben=side("Stone Golem h7", "Flesh Golem g5", at="h8"))
+    game.when("ada", "cast Circular Slash on Scout; attack Stone Golem with Scout")
+    pieces = "Behemoth 1", "Stone Golem 1", "Green Warlord", "Flesh Golem 1", "Scout 1"
+    assert [game[piece].life for piece in pieces] == [16, 13, 33, 15, 2]
+
+
+@pytest.mark.parametrize(("first", "fallen"), [("The Ancient", "Scout"), ("Gas Spore", "Gas Spore")])
+def test_a_circular_slash_lands_on_all_before_anything_comes_of_it(first, fallen):
+    game = given(
+        ada=side("Scout g7", hand=["Circular Slash"], mind_points=3), ben=side(f"{first} f7", "Behemoth h7")
+    ).when("ada", "cast Circular Slash on Scout; attack f7 with Scout")
+    assert (game["Behemoth 1"].life, f"{fallen} 1" in game) == (16, False)
+
+
+def test_a_circular_slash_rolls_its_strength_once():
+    game = given(ada=side("Blob g7", hand=["Circular Slash"], mind_points=3), ben=side("Behemoth f7", "Behemoth h7"))
+    game.when("ada", "cast Circular Slash on Blob; attack f7 with Blob", dice=[5])
+    assert (game["Behemoth 1"].life, game["Behemoth 2"].life) == (13, 13)
+
+
+def test_crystal_shield():
+    ada = side("Behemoth g7", hand=["Crystal Shield"], mind_points=1)
+    game = given(ada=ada, ben=side("Beholder g3", "Beholder h7")).when("ada", "cast Crystal Shield on Behemoth; end")
+    assert game.when("ben", "attack Behemoth with Beholder 1")["Behemoth 1"].life == 18
+    assert game.when("ben", "attack Behemoth with Beholder 2")["Behemoth 1"].life == 13
+
+
+@pytest.mark.parametrize(
+    ("enemy", "order", "life"),
+    [
+        ("Wolves h8", "attack Behemoth with Wolves from h8", 18),
+        ("Wolves h7", "attack Behemoth with Wolves", 14),
+        ("Claw e9", "attack Behemoth with Claw from e10", 18),
+        ("Claw e9", "attack Behemoth with Claw from f9", 15),
+    ],
+)
+def test_a_crystal_shield_stops_only_what_needed_the_ability(enemy, order, life):
+    at = "g7" if enemy.startswith("Wolves") else "f10"
+    ada = side(f"Behemoth {at}", hand=["Crystal Shield"], mind_points=1, blockades=["e10"])
+    game = given(ada=ada, ben=side(enemy)).when("ada", "cast Crystal Shield on Behemoth; end")
+    assert game.when("ben", order)["Behemoth 1"].life == life
+
+
+def test_a_crystal_shield_stops_a_counter_attack():
+    game = given(ada=side("Scout f7", hand=["Crystal Shield"], mind_points=1), ben=side("Tholar g7"))
+    game.when("ada", "cast Crystal Shield on Scout; attack Tholar")
+    assert (game["Scout 1"].life, game["Tholar 1"].life) == (2, 13)
+
+
+def test_darkness():
+    game = given(ada=side("Behemoth f7"), ben=side(at="g7", hand=["Darkness"], mind_points=1))
+    game.when("ben", "if my Warlord is attacked then cast Darkness").when("ada", "attack Ben with Behemoth")
+    assert (game["Green Warlord"].life, game.discard("ben"), game.points("ben")) == (35, ["Darkness"], 0)
+    assert game.refuses("ada", "attack Ben with Behemoth").code == "attack.spent"
+
+
+def test_psi_attack():
+    game = given(ada=side(hand=["Psi-Attack"], mind_points=2), ben=side("Behemoth k3"))
+    game.when("ada", "cast Psi-Attack on Behemoth", dice=[7, 3])
+    assert (game["Behemoth 1"].life, game.points("ada"), game["Red Warlord"].attacks) == (8, 0, 0)
+
+
+def test_a_psi_attack_is_both_magic_and_battle_and_draws_no_counter_attack():
+    game = given(ada=side(hand=["Psi-Attack"] * 3, mind_points=6), ben=side("Imp k3", "Ice Beast k4", "Tholar b13"))
+    assert game.refuses("ada", "cast Psi-Attack on Imp").code == "target.illegal"
+    game.when("ada", "cast Psi-Attack on Ice Beast; cast Psi-Attack on Tholar")
+    assert [game[piece].life for piece in ("Ice Beast 1", "Tholar 1", "Red Warlord")] == [1, 13, 35]
+    assert game.when("ada", "cast Psi-Attack on Ice Beast", dice=[1, 5]).discard("ben") == ["Ice Beast"]
+
+
+def test_imp():
+    game = given(ada=side("Imp f7"), ben=side("Behemoth g7", "Scout f5"))
+    assert game.refuses("ada", "attack Behemoth with Imp").code == "attack.never"
+    assert game.refuses("ada", "use Imp on Scout").code == "target.illegal"
+    game.when("ada", "use Imp on Behemoth")
+    assert (game["Imp 1"].life, game["Behemoth 1"].life) == (5, 14)
+    assert game.refuses("ada", "use Imp on Behemoth").code == "ability.spent"
+
+
+def test_an_imp_taunts_only_in_its_own_turn():
+    game = given(ada=side("Behemoth g7"), ben=side("Imp f7"))
+    game.when("ben", "if enemy moves then use Imp on Behemoth").when("ada", "move Warlord to b13")
+    assert (game["Imp 1"].life, game["Behemoth 1"].life) == (15, 18)
+
+
+def test_cromwell():
+    game = given(ada=side("Behemoth g7"), ben=side("Cromwell g3", mind_points=5))
+    game.when("ben", "if enemy moves then use Cromwell on Behemoth repeat")
+    game.when("ada", "move Behemoth to g6; move Behemoth to g5", dice=[6])
+    assert (game["Behemoth 1"].life, game.points("ben")) == (12, 4)
+    assert game.when("ada", "end").refuses("ben", "use Cromwell on Behemoth").code == "ability.timing"
+    assert game.when("ben", "attack Behemoth with Cromwell", dice=[2])["Behemoth 1"].life == 10
+
+
+@pytest.mark.parametrize(("card", "points"), [("Cromwell", 0), ("Living Tree", 1)])
+def test_an_attack_out_of_turn_can_be_answered(card, points):
+    game = given(ada=side("Behemoth g7", hand=["Darkness"], mind_points=1), ben=side(f"{card} g6", mind_points=1))
+    game.when("ben", f"if enemy moves then use {card} on Behemoth")
+    game.when("ada", "if enemy attacks then cast Darkness").when("ada", "move Warlord to b13")
+    assert (game["Behemoth 1"].life, game.discard("ada"), game.points("ben")) == (18, ["Darkness"], points)
+
+
+def test_living_tree():
+    game = given(ada=side(hand=["Living Tree"], mind_points=10), ben=side("Scout k3", life=99))
+    game.when("ada", "summon Living Tree at m2")
+    assert game.refuses("ada", "attack Ben with Living Tree").code == "piece.held"
+    game.when("ada", "if enemy moves then use Living Tree on Ben repeat").when("ada", "end")
+    assert game.when("ben", "move Scout to k4; end")["Green Warlord"].life == 99
+    game.when("ada", "end").when("ben", "move Scout to k3; move Scout to k4; end")
+    assert game["Green Warlord"].life == 79
+    game.when("ada", "attack Ben with Living Tree; end").when("ben", "move Scout to k3")
+    assert game["Green Warlord"].life == 59
+
+
+def test_vendetta():
+    game = given(ada=side("Behemoth f7", hand=["Vendetta"], mind_points=2), ben=side("Scout g7", at="f8"))
+    game.when("ada", "cast Vendetta on Behemoth, Scout")
+    assert game.refuses("ada", "attack Ben with Behemoth").code == "piece.held"
+    assert game.when("ada", "end").refuses("ben", "attack Ada with Scout").code == "piece.held"
+    game.when("ben", "attack Behemoth with Scout; end").when("ada", "attack Scout with Behemoth")
+    assert (game["Behemoth 1"].life, game.effects, game.discard("ada")) == (16, [], ["Vendetta"])
+
+
+@pytest.mark.parametrize("rivals", ["Behemoth, Scout", "Scout, Behemoth"])
+def test_protection_from_magic_frees_only_its_bearer_from_a_vendetta(rivals):
+    ada = side("Behemoth f7", hand=["Vendetta", "Armor of Faith"], mind_points=7, at="h7")
+    game = given(ada=ada, ben=side("Scout g7", at="f8"))
+    game.when("ada", f"cast Vendetta on {rivals}; cast Armor of Faith on Behemoth; attack Ben with Behemoth; end")
+    assert game["Green Warlord"].life == 25
+    assert game.refuses("ben", "attack Ada with Scout").code == "piece.held"
+
+
+def test_a_vendetta_outlasts_a_possession():
+    ada = side("Behemoth f7", hand=["Vendetta", "Possession"], discard=["Peasant"], mind_points=4)
+    game = given(ada=ada, ben=side("Scout g7"))
+    game.when("ada", "cast Vendetta on Behemoth, Scout; cast Possession on Behemoth, Peasant; end")
+    assert game.effects == ["Vendetta"]
