@@ -7,6 +7,7 @@ from pbem.engine import Consequences
 from pbem.games.warlords.cards.common import bar, caster, skipping
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import Definition, Playable, Rank, Source, creature
+from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.effects import (
     EndEffect,
     leaving,
@@ -51,9 +52,20 @@ courage = angel("Courage", "Use it to gain 1 life, in a turn when none of your c
 stand_firm = blessing(courage, 1, lambda state, action: [leaving(action, "turn")])
 
 
+@courage.after(Declare)
+def note_deed(state: State, source: Source, declared: Declare) -> Consequences:
+    """A creature that dies or changes sides takes its own tally with it."""
+    action = declared.action
+    piece = state.pieces.get(action.piece or "")
+    acted = piece and not piece.is_warlord and action.kind in ("move", "attack") and not declared.forced
+    return [zones.using(state, f"creature acted {action.seat}")] if acted else []
+
+
 @stand_firm.unless
 def already_acted(state: State, action: Action) -> str | None:
-    acted = any(piece.moved or piece.jumps or piece.attacks for piece in _own_creatures(state, action))
+    acted = state.used(f"creature acted {action.seat}") or any(
+        piece.moved or piece.jumps or piece.attacks for piece in _own_creatures(state, action)
+    )
     return "One of your creatures has already moved or attacked this turn." if acted else None
 
 
@@ -86,13 +98,17 @@ foresight = angel(
 )
 
 
-@foresight.ability(word="Skip", timing="own turn", objection=_already_owed).resolves
+def _already_foresaw(state: State, action: Action) -> str | None:
+    return f"{action.name} works once a turn, and already has." if state.used(f"foresaw {action.piece}") else None
+
+
+@foresight.ability(
+    word="Skip", timing="own turn", objection=lambda s, a: _already_owed(s, a) or _already_foresaw(s, a)
+).resolves
 def bank_a_turn(state: State, action: Action) -> Consequences:
     source = source_of(state, action)
-    banked = (
-        [with_counters(source, source.counters + 1), zones.using(state, f"banked {action.piece}")] if source else []
-    )
-    return [*banked, leaving(action, "its own")]
+    banked = [with_counters(source, source.counters + 1)] if source else []
+    return [*banked, zones.using(state, f"foresaw {action.piece}"), leaving(action, "its own")]
 
 
 @foresight.instead(TakeTurn)
@@ -106,10 +122,8 @@ foresight.ability(
     word="Spend",
     counters=1,
     once_a="turn",
-    resolution=lambda state, action: [extra_turn(state, action.seat)],
-    objection=lambda state, action: (
-        "Not in the turn it gained a counter." if state.used(f"banked {action.piece}") else None
-    ),
+    resolution=lambda state, action: [zones.using(state, f"foresaw {action.piece}"), extra_turn(state, action.seat)],
+    objection=_already_foresaw,
 )
 
 hope = angel(

@@ -43,13 +43,17 @@ def _copy_on(effect: Effect, piece: Piece) -> Attach:
 @disease.at("own round")
 def fester(state: State, source: Source) -> Consequences:
     assert source.piece
-    if source.counters and state.turn.number - source.spell.began < len(state.living):
-        # A counter marks a caught one, which waits a round.
-        return []
+    if source.counters:
+        return [with_counters(source, 0)]
     sick = {effect.bearer for effect in state.effects if effect.name == source.name}
     near = [p for p in exposed(state, state.creatures) if routes.adjacent(source.piece, p, board.EVERY_WAY)]
-    caught = replace(source.spell, counters=1)
-    return [Damage(source.id, 1, source.name), *(_copy_on(caught, piece) for piece in near if piece.id not in sick)]
+    # Another player's round begins before a whole one has passed, so a counter makes that copy miss it.
+    caught = [
+        _copy_on(replace(source.spell, counters=int(piece.controller != source.holder)), piece)
+        for piece in near
+        if piece.id not in sick
+    ]
+    return [Damage(source.id, 1, source.name), *caught]
 
 
 mist = spell(

@@ -12,10 +12,11 @@ from pbem.games.warlords.rules.effects import (
     leaving,
     with_counters,
 )
-from pbem.games.warlords.rules.life import GainLife
+from pbem.games.warlords.rules.life import CheckState, GainLife
 from pbem.games.warlords.rules.movement import ComeBack
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import TakeTurn
+from pbem.games.warlords.rules.turn import BeginPhase
 from pbem.games.warlords.rules.zones import Draw, TakeAtRandom
 from pbem.games.warlords.state import Action, Piece, State
 
@@ -85,12 +86,14 @@ def oversleep(state: State, source: Source, turn: TakeTurn) -> Consequences | No
     return skipping(source, turn, with_counters(source, 0)) if asleep else None
 
 
-@sloth.at("every turn")
-def wake(state: State, source: Source) -> Consequences:
+@sloth.instead(BeginPhase)
+def wake(state: State, source: Source, phase: BeginPhase) -> Consequences | None:
+    """Ahead of the beginning phase, so that the spells on the Warlord act in it."""
     seat = source.controller
-    if not source.effect or source.counters or state.turn.seat != seat:
-        return []
-    return [EndEffect(source.spell.id), ComeBack(state.warlord_of(seat).id, board.CASTLES[state.players[seat].colour])]
+    if not source.effect or source.counters or (phase.seat, phase.phase) != (seat, "beginning"):
+        return None
+    castle = board.CASTLES[state.players[seat].colour]
+    return [EndEffect(source.spell.id), ComeBack(state.warlord_of(seat).id, castle), CheckState(), phase]
 
 
 @sloth.answers(queries.FORBIDS)

@@ -106,7 +106,8 @@ spirit_grasp = spell(
 def grasp(state: State, source: Source, rolled: CollectMindPoints) -> Consequences | None:
     if state.mind_at(source.id) != rolled.mind:
         return None
-    victims = [state.players[seat].mind for seat in state.clockwise_after(source.holder)]
+    rivals = (state.players[seat].mind for seat in state.clockwise_after(source.holder))
+    victims = [mind for mind in rivals if mind in dict(_reserves(state))]
     # One point from each in turn, round and round.
     points = [mind for nth in range(rolled.amount) for mind in victims if state.minds[mind].points > nth][
         : rolled.amount

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, Count, Step, secret
+from pbem.engine import Consequences, Context, Count, Seat, Step, secret
 from pbem.games.warlords import facts
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import Rank, Source, spell
@@ -62,6 +62,12 @@ def switch(state: State, action: Action) -> Consequences:
     ]
 
 
+def _preferred_pile(state: State, seat: Seat) -> int:
+    """Unlike a draw, this does not pass over an empty pile."""
+    own, wishes = state.players[seat].decks, zones.preference(state, seat, "draw").targets
+    return next((pile for named in wishes for pile in own if zones.names_pile(state, seat, named, pile)), own[0])
+
+
 class Recycle(Step, frozen=True):
     def run(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
@@ -70,7 +76,7 @@ class Recycle(Step, frozen=True):
         for seat in state.living:
             for card in state.players[seat].discard:
                 owner = card.owner if card.owner in state.living else seat
-                returned.setdefault(zones.usual_pile(state, state.players[owner].mind), []).append(card)
+                returned.setdefault(_preferred_pile(state, owner), []).append(card)
         emptied = [facts.ZoneFilled(zones.discard_pile(seat), ()) for seat in state.living]
         return [
             *emptied,
