@@ -121,7 +121,7 @@ def load(environment: Mapping[str, str] = os.environ, file: Path = Path(FILE)) -
     given: list[tuple[str, str, object]] = []
     if file.exists():
         try:
-            table = tomllib.loads(decode_text(file.read_bytes()))
+            table = tomllib.loads("\n".join(decode_text(file.read_bytes()).splitlines()))
         except (OSError, tomllib.TOMLDecodeError) as error:
             raise BadSettings(f"{file} cannot be read: {error}") from None
         given += [(f"{key} in {file}", key, value) for key, value in table.items()]

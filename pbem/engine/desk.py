@@ -133,7 +133,7 @@ class Rehearsal:
         run = self._run
         if not self.goes_on or run.imagined_by is None:
             return False
-        run.problems, run.facts, run.results = [], [], []
+        run.problems, run.facts, run.results, run.dice = [], [], [], MiddlingDice()
         try:
             run.submit(run.imagined_by, as_lines([order]))
         except Uncertain:

@@ -81,9 +81,15 @@ class NoDice:
 
 
 class MiddlingDice:
-    """For planning: every die shows its middle face."""
+    """For planning: every die shows its middle face. They run out, or a rule that rolls again would never stop."""
+
+    def __init__(self) -> None:
+        self._left = 200
 
     def throw(self, sides: int) -> int:
+        self._left -= 1
+        if self._left < 0:
+            raise Uncertain
         return (sides + 1) // 2
 
     def shuffle(self, size: int) -> Sequence[int]:

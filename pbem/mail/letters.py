@@ -102,7 +102,7 @@ def _footer(game: Game, token: str, *, first: bool) -> Section:
     lines = [advice] if game.status == "playing" else []
     if first:
         options = msgspec.structs.asdict(game.play.setup.options)
-        lines.append(f"Options: {listed(f'{name} {value}' for name, value in options.items())}.")
+        lines.append(f"Options: {listed(f'{name} {value}' for name, value in options.items() if value is not None)}.")
         lines.append(
             f"The dice are fixed by a secret seed, shown when play is over. Its hash: {game.created.commitment}"
         )

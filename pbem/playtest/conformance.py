@@ -20,6 +20,7 @@ from pbem.history.events import MovePlayed
 from pbem.history.formats import format_of, plain
 from pbem.history.game import Game, replay
 from pbem.history.referee import Change
+from pbem.history.seen import seen_by
 from pbem.playtest.match import Match
 
 
@@ -65,7 +66,9 @@ class _Suite:
 
     def move(self) -> None:
         game, seat = self.match.game, self.random.choice(self.match.asked)
-        orders = list(self.rules.random_orders(game.desk(seat), self.random))
+        # Random orders find the odd corners, and sparring gets as far as the dear and the rare.
+        player = self.rules.spar if self.random.random() < 0.4 else self.rules.random_orders
+        orders = list(player(game.desk(seat), self.random))
         if self.random.random() < 0.005:
             seat, orders = self.random.choice(self._playing(game)), [Resign()]
         self._orders_read_back(game, orders)
@@ -89,7 +92,8 @@ class _Suite:
             game.format.check("event", json.loads(link.body))
         for seat in (None, *game.play.setup.seats):
             game.format.check("view", plain(game.desk(seat).view))
-            as_text(briefing.report(game, seat, []))
+            seen = [seen_by(seat, game.format.decode(link.body), link.hash) for link in self.match.links]
+            as_text(briefing.report(game, seat, seen))
 
     def _playing(self, game: Game) -> list[Seat]:
         return [seat for seat in game.play.setup.seats if seat not in game.play.pending.out]

@@ -26,9 +26,15 @@ class LoadedDice:
     """Shows the faces it was given, and then ones. Shuffles leave the order as it is."""
 
     def __init__(self) -> None:
-        self.faces: deque[int] = deque()
+        self.load(())
+
+    def load(self, faces: Sequence[int]) -> None:
+        self.faces, self._ones = deque(faces), 0
 
     def throw(self, sides: int) -> int:
+        self._ones += not self.faces
+        if self._ones > 2000:
+            raise BadScenario("The rules keep rolling again while every die shows 1. Give this move its dice.")
         face = self.faces.popleft() if self.faces else 1
         if not 1 <= face <= sides:
             raise BadScenario(f"The dice give {face}, but the die being rolled has {sides} sides.")
@@ -74,7 +80,8 @@ class Scenario:
         if reading.problems:
             raise Refused(reading.problems)
         self.desk(seat).check(reading.lines)
-        self._dice.faces, self._position = deque(dice), self._position + 1
+        self._dice.load(dice)
+        self._position += 1
         self.last = decide(play, seat, reading.lines, self._dice, self._position)
         return self.last
 
@@ -100,8 +107,8 @@ class _File(Shape, frozen=True):
 def run_file(text: str) -> Iterator[Section]:
     """Play a scenario written in TOML. Each move is told as its sender would hear of it."""
     try:
-        file = msgspec.convert(tomllib.loads(text), _File)
-        scenario = Scenario(format_of(file.ruleset), file.seats, file.options, file.position)
+        file = msgspec.convert(tomllib.loads("\n".join(text.splitlines())), _File)
+        scenario = Scenario(format_of(file.ruleset.lower()), file.seats, file.options, file.position)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, UnknownRuleset) as error:
         raise BadScenario(f"This is not a scenario: {error}") from None
     ruleset, setup = scenario.format.ruleset, scenario.last.play.setup

@@ -32,7 +32,7 @@ async def test_letters_outlast_an_outage_and_a_restart_with_growing_waits(servic
     await deliver(service, relay.url)
     first, second = relay.taken()
     assert str(first.message["Message-ID"]).encode() in stuck.raw
-    assert ("Choose your deck" in first.subject, "is yours" in second.subject) == (True, True)
+    assert ("The game begins" in first.subject, "is yours" in second.subject) == (True, True)
     assert service.store.troubled_letters() == []
 
 

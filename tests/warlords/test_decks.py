@@ -34,7 +34,7 @@ def typed(row, head="", foot=""):
         typed("{card}: {count}"),
         typed("{card}\t{count}", "Card\tCount", "Total\t50"),
         typed('"{card}";"{count}";', "\ufeffsep=;\r\nName;Qty;\r\n;;"),
-        typed("{count},{card},common", "Count,Card,Notes"),
+        typed("{count},{card},common", "My best yet,,\nCount,Card,Remarks"),
         typed("{card}\t7\t{count}.0", "Card\tCost\tCopies"),
         "\n".join(card for card, count in LIST.items() for _ in range(count)),
         "deck " + ",\n".join(f"{count} {card}" for card, count in LIST.items()),
@@ -65,6 +65,14 @@ def test_every_problem_of_a_list_is_named_at_once():
 def test_a_row_with_two_numbers_and_no_heading_is_not_guessed_at():
     [problem] = chosen(typed("{card}\t7\t{count}"))
     assert "several numbers" in problem.reason
+
+
+@pytest.mark.parametrize(
+    ("row", "words"), [("Nonesuch\t4", '"Nonesuch"'), ("Scout\t", "no count"), ("Scout\tlots", "no count")]
+)
+def test_a_bad_row_at_the_edge_of_a_table_is_never_dropped_in_silence(row, words):
+    [problem] = chosen(typed("{card}\t{count}", foot=row))
+    assert words in problem.reason
 
 
 def test_there_are_six_ready_made_decks():

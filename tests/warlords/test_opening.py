@@ -1,6 +1,7 @@
 import pytest
 
 from pbem.games.warlords import facts
+from pbem.playtest.scenario import BadScenario
 from tests.warlords.table import WARLORDS, new_game
 
 
@@ -79,3 +80,8 @@ def test_resigning_during_set_up_leaves_the_others_to_play():
     game = new_game("Ada", "Ben", "Cy").when("ada", "ready").when("ben", "resign confirm")
     assert game.asked == [("cy", "setup")]
     assert game.when("cy", "ready", dice=[2, 1]).asked == [("ada", "turn")]
+
+
+def test_dice_that_can_never_settle_a_tie_are_a_clear_error():
+    with pytest.raises(BadScenario, match="Give this move its dice"):
+        new_game("Ada", "Ben").when("ada", "ready").when("ben", "ready")

@@ -1,5 +1,6 @@
 import pytest
 
+from pbem.engine import End
 from pbem.games.warlords import facts
 from tests.warlords.table import given, side
 
@@ -98,3 +99,9 @@ def test_an_if_is_judged_when_its_turn_comes(roll, square):
 def test_conditions(condition, met):
     game = given(ada=side(mind_points=3), ben=side(life=9))
     assert game.when("ada", f"if {condition} then move Warlord to a12").outcomes == ["done" if met else "skipped"]
+
+
+def test_a_plan_stops_at_a_roll_that_would_be_made_again_for_ever():
+    game = given(ada=side(hand=["Chaos"], mind_points=2), ben=side()).when("ada", "cast Chaos")
+    rehearsal = game.scenario.desk(0).rehearse()
+    assert (rehearsal.attempt(End()), rehearsal.lost) == (True, True)

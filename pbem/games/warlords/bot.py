@@ -26,8 +26,9 @@ def bot(desk: Desk[View]) -> list[Order]:
     if desk.question.kind == RESPONSE:
         plan.take_best([End(), *plan.plays()], must=True)
         return plan.rehearsal.orders or [End()]
+    plan.prepare(desk)
     plan.spend()
-    return [*standing_orders(desk), *plan.finish()]
+    return plan.finish()
 
 
 def standing_orders(desk: Desk[View]) -> Iterator[Order]:
@@ -75,6 +76,11 @@ class Plan:
                 best, best_worth = trial, found
         self.rehearsal = best or self.rehearsal
         return best is not None
+
+    def prepare(self, desk: Desk[View]) -> None:
+        """Standing orders go first, since they may answer this very turn's cards."""
+        for order in standing_orders(desk):
+            self.rehearsal.attempt(order)
 
     def spend(self) -> None:
         """Spells first, then the pieces' own deeds, which clear the summoning squares for creatures."""

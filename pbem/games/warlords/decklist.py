@@ -72,19 +72,39 @@ def gather(cards: Names, lines: list[str]) -> list[str]:
     if len(counts) < 2 and len(known) < 20 and sum(counts) < 50:
         return lines
 
+    # Rows of a table run on unbroken, so there even a name we cannot guess at is part of the list.
+    is_table = sum(len(_cells(lines[place].rstrip(", "))) > 1 and len(rows[place]) == 1 for place in known) > 1
+    first, last = known[0], known[-1]
+    while first and _is_row(lines[first - 1], is_table):
+        first -= 1
+    while last + 1 < len(lines) and _is_row(lines[last + 1], is_table):
+        last += 1
+    titles = [place for place in range(first, known[0]) if rows[place][0][1] is None]
+
     def belongs(place: int) -> bool:
         name, count = rows[place][0]
-        if place in known or _FURNITURE.fullmatch(name) or _is_order(name):
+        if place in known or place in titles or _FURNITURE.fullmatch(name) or _is_order(name):
             return place in known
-        if count is None:
+        if count is None and not is_table:
             return not counts and _resembles(cards, name)
-        return known[0] < place < known[-1] or _resembles(cards, name)
+        return first <= place <= last or (count is not None and _resembles(cards, name))
 
     listed = [place for place in range(len(lines)) if belongs(place)]
+    if is_table:
+        rows = [[(name, _UNCLEAR if count is None else count) for name, count in row] for row in rows]
     entries = (f"{1 if count is None else count} {name}" for place in listed for name, count in rows[place])
-    kept = ["" if place in listed or _FURNITURE.fullmatch(line.strip()) else line for place, line in enumerate(lines)]
+    kept = [
+        "" if place in (*listed, *titles) or _FURNITURE.fullmatch(line.strip()) else line
+        for place, line in enumerate(lines)
+    ]
     kept[listed[0]] = "deck " + ", ".join(entries)
     return kept
+
+
+def _is_row(line: str, is_table: bool) -> bool:
+    if is_table:
+        return len(_cells(line)) > 1 and not re.fullmatch(r"[\w !']+,\s*", line)
+    return bool(re.match(r"\s*\d{1,3} ?[x×]? [^\W\d]", line))
 
 
 def _is_order(name: str) -> bool:
@@ -107,7 +127,7 @@ def _read(entries: Iterable[str], cards: Names) -> tuple[tuple[Copies, ...], lis
     for name, count in map(_entry, filter(None, map(str.strip, entries))):
         try:
             if count == _UNCLEAR:
-                faults.append(f"The row for {name} has several numbers. Head the right column Count.")
+                faults.append(f"The row for {name} has no count, or several numbers and no column headed Count.")
             else:
                 counts[cards.find(name)] += 1 if count is None else count
         except UnknownName as error:

@@ -34,6 +34,7 @@ class Named(Shape, frozen=True, omit_defaults=True):
 
 IT = Named("it")
 EVERYONE = Named("everyone")
+NOBODY = Named("nobody")
 CREATURE = "creature"
 DECK = "deck"
 # The topic under which the wish list of a search is kept.

@@ -14,6 +14,7 @@ from pbem.games.warlords import orders
 from pbem.games.warlords.board import span
 from pbem.games.warlords.orders import Named
 from pbem.games.warlords.rules import abilities, casting, naming, queries, targeting
+from pbem.games.warlords.rules.aims import SUMMONING_SQUARE
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, Playable
 from pbem.games.warlords.state import Action, Mark, State
 
@@ -43,7 +44,7 @@ def _aimed(state: State, action: Action, aims: Sequence[Aim], random: Random, mo
         not aims
         or aims[0].count in ("optional", "any")
         or (aims[0].count == "first" and random.random() < 0.5)
-        or aims[0].noun.endswith("summoning square")
+        or aims[0] is SUMMONING_SQUARE
     ):
         yield action
     else:

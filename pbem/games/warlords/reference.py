@@ -13,7 +13,7 @@ def card_text(card: CardFigures) -> str:
 
 
 def forms(card: CardFigures) -> str:
-    return "".join(f' Form "{usage}".' for usage in card.usage)
+    return "".join(f' As in "{usage}".' for usage in card.usage)
 
 
 def card_entry(card: CardFigures) -> str:

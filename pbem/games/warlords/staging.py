@@ -62,7 +62,9 @@ class Stage(Step, frozen=True):
         if len(self.position.sides) > seats or active >= seats:
             raise ValueError(f"the position speaks of more seats than the game's {seats}")
         sides = [*self.position.sides, *[Side()] * (seats - len(self.position.sides))]
-        laid: list[Consequence] = [facts.TurnBegan(seat + 1, seat) for seat in range(seats)]
+        laid: list[Consequence] = [
+            fact for seat in range(seats) for fact in (facts.RoundBegan(seat), facts.TurnBegan(seat + 1, seat))
+        ]
         laid += [
             facts.Scheduled(Schedule(active, in_a_row=1)),
             facts.RoundBegan(active),

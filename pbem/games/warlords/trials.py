@@ -53,6 +53,7 @@ def spar(desk: Desk[View], random: Random) -> list[Order]:
     if desk.question.kind != TURN:
         whims = random.sample(plan.plays(), min(3, len(plan.plays()))) if random.random() < 0.3 else []
         return next(([order] for order in whims if desk.allows(order)), bot(desk))
+    plan.prepare(desk)
     dearest = max((plan.state.figures(card.name).cost for card in desk.view.hand), default=0)
     saving = dearest >= 12 and plan.state.mind_of(desk.seat).points < dearest
     for _ in range(2):
@@ -65,7 +66,7 @@ def spar(desk: Desk[View], random: Random) -> list[Order]:
             any(plan.rehearsal.attempt(order) for order in whims)
     if not saving:
         plan.spend()
-    return [*standing_orders(desk), *plan.finish()]
+    return plan.finish()
 
 
 def random_orders(desk: Desk[View], random: Random) -> list[Order]:

@@ -6,7 +6,7 @@ from typing import Any
 from pbem.engine import Names, Setup, UnreadableOrder
 from pbem.games.warlords.board import CASTLES, CENTRE, PLACES, SEATING, Square
 from pbem.games.warlords.figures import COMBAT_KEYWORDS, WARLORD, Data, Options
-from pbem.games.warlords.orders import CREATURE, DECK, EVERYONE, IT, Named
+from pbem.games.warlords.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
 
 SQUARE = r"(?:[a-z] ?\d{1,2}|(?:the )?cent(?:re|er))"
 
@@ -74,6 +74,8 @@ class Words:
             return Named(square=square(text))
         if match("it|him|them|there", text):
             return IT
+        if match("nobody|nothing|none", text):
+            return NOBODY
         if match("everyone|everybody|everything|all", text):
             return EVERYONE
         if not (found := match(rf"(?:the )?(.+?)(?: (?:at|on|in) ({SQUARE}))?", text)):

@@ -120,3 +120,8 @@ def test_priests_blessing_leaves_the_roll_for_chaos_alone():
     game = given(ada=side(hand=["Priest's Blessing", "Chaos"], mind_points=6), ben=side())
     game.when("ada", "cast Priest's Blessing; cast Chaos; end", dice=[1])
     assert game.asked == [("ada", "turn")]
+
+
+def test_on_tails_the_opponent_may_spare_everyone():
+    game = gamblers("default").when("ada", "cast Chance on Blob, Pirate", dice=[2]).when("ben", "choose nobody")
+    assert (game.discard("ben"), game.discard("ada")) == ([], ["Chance"])

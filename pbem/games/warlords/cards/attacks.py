@@ -116,7 +116,7 @@ def sweep(state: State, source: Source, strike: Strike) -> Consequences | None:
     # It is one attack, so no death or Counter Attack may cut it short.
     return [
         *rolling(Roll(attacker.controller, "strength", strength, attacker.id)),
-        Sweep(attacker.id, strength, tuple((piece.id, strike._needs(state, attacker, piece)) for piece in victims)),
+        Sweep(attacker.id, strength, tuple((piece.id, strike.needs(state, attacker, piece)) for piece in victims)),
         CheckState(),
         *(CounterAttack(piece.id, piece.controller, attacker.id) for piece in victims),
     ]

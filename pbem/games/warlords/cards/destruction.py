@@ -59,8 +59,8 @@ spell(
     fast=True,
     lasts="permanent",
     aliases=("Executioner's Block",),
-    text="Its Warlord may use it, for nothing, to sacrifice its own creatures.",
-).ability(aims=[aims.OWN_CREATURE], sacrifice=lambda state, action: action.target)
+    text="Its Warlord may use it, for nothing, to kill its own creatures.",
+).ability(aims=[aims.OWN_CREATURE], consumes=True, resolution=destroying)
 
 flames = spell("Flames From Below", "rare", 15, text="Every creature dies.")
 

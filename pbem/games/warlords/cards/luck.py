@@ -11,6 +11,7 @@ from pbem.games.warlords.cards.common import caster, cost_of, named_opponent, op
 from pbem.games.warlords.figures import (
     Amount,
 )
+from pbem.games.warlords.orders import NOBODY
 from pbem.games.warlords.rules import aims, targeting
 from pbem.games.warlords.rules.cardbook import Happening, Rank, Source, spell, word
 from pbem.games.warlords.rules.choosing import AskChoice, chosen
@@ -88,7 +89,7 @@ class Toss(Step, frozen=True):
         if side == word(action, "Tails"):
             chooser, most = named_opponent(context.state, action), len(action.marks)
             ask = AskChoice(
-                chooser, f"{action.name} has turned: choose up to {counted(most, 'creature')} to die.", True
+                chooser, f"{action.name} has turned: you may name up to {counted(most, 'creature')} to die, or nobody.", True
             )
             return [flipped, ask, Reassign(action, chooser)]
         return [flipped, *map(Destroy, action.targets if side == word(action, "Heads") else ())]
@@ -105,6 +106,8 @@ class Reassign(Step, frozen=True):
         blank = replace(self.action, seat=self.chooser, marks=())
         if len(names := chosen(context, self.chooser)) > most:
             raise IllegalOrder("choice.too_many", f"You may choose {counted(most, 'creature')} at most.")
+        if names == (NOBODY,):
+            return []
         if names:
             victims = targeting.choosing(state, blank, [aims.many(aims.CREATURE)], names)[0].targets
         else:

@@ -91,7 +91,7 @@ def _activate(state: State, seat: Seat, source: Source, ability: Ability, order:
     times = action.x if ability.repeatable else 1
     cost = ability.cost * times + (ability.extra(state, action) if ability.extra else 0)
     paid = [*casting.paying(state, action, cost, order), *_other_costs(state, action, source, ability, times)]
-    free = not (cost or ability.life or ability.counters or ability.sacrifice)
+    free = not (cost or ability.life or ability.counters or ability.sacrifice or ability.consumes)
     if limit := ability.once_a or ("turn" if free else None):
         key = f"{source.key}/{ability.word}/{seat if ability.anyone else ''}"
         if state.used(key, state.players[seat].round_began if limit == "round" else None):

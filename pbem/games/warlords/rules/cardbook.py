@@ -176,6 +176,8 @@ class Ability(Playable):
     repeatable: bool = False
     # What else it costs. That lifts the limit of once a turn.
     sacrifice: Callable[[State, Action], PieceId] | None = None
+    # It uses up a creature by its effect, which lifts that limit too.
+    consumes: bool = False
     timing: Literal["fast", "slow", "own turn", "first thing", "others' turns"] = "fast"
     once_a: Literal["turn", "round"] | None = None
     anyone: bool = False

@@ -106,7 +106,7 @@ def _cast(state: State, action: Action, card: Card, order: Cast) -> Consequences
     elif partner:
         first, second = merged(state, action, partner.name, order, words)
         cards = (*action.cards, _marked(state, partner))
-        priced = [first, second]
+        priced = [replace(first, partner=partner.name), second]
         actions = [replace(first, cards=cards, partner=partner.name, x=first.x or second.x, words=tuple(words))]
     else:
         actions = priced = [targeting.filled(state, action, definition, order, words)]

@@ -49,7 +49,7 @@ class Search(Step, frozen=True):
         wanted = [named.name for named in zones.preference(context.state, self.seat, SEARCH).targets]
         if name := next((name for name in (*wanted, *(names if len(names) == 1 else ())) if name in names), None):
             return [*(look if self.zone.kind == "hand" else []), Fetch(self.mind, self.zone, name)]
-        ask = AskChoice(self.seat, f"Choose a card to take from the {self.zone.kind}.")
+        ask = AskChoice(self.seat, f"You may take a card from the {self.zone.kind}: which?")
         return [*look, ask, Pick(self.seat, self.mind, self.zone)] if names else []
 
 

@@ -145,8 +145,6 @@ class Strike(Happening, frozen=True):
     counter: bool = False
     anywhere: bool = False
     unanswered: bool = False
-    # One of several that a single attack has become.
-    swept: bool = False
 
     def happen(self, context: Context[State]) -> Consequences | None:
         state = context.state
@@ -160,12 +158,12 @@ class Strike(Happening, frozen=True):
         return [
             facts.AttackMade(attacker.id, attacker.controller, target.id, target.controller, self.counter),
             *rolling(Roll(attacker.controller, "strength", strength, attacker.id, attacker.is_warlord)),
-            Hit(attacker.id, target.id, strength, self._needs(state, attacker, target)),
+            Hit(attacker.id, target.id, strength, self.needs(state, attacker, target)),
             CheckState(),
             *answer,
         ]
 
-    def _needs(self, state: State, attacker: Piece, target: Piece) -> tuple[Keyword, ...]:
+    def needs(self, state: State, attacker: Piece, target: Piece) -> tuple[Keyword, ...]:
         keywords = [] if self.anywhere or attacker.hidden else traits(state, attacker).keywords
         vital = [
             keyword

@@ -44,7 +44,9 @@ class PlaceWarlords(Step, frozen=True):
 class Prepare(Step, frozen=True):
     def run(self, context: Context[State]) -> Consequences:
         seats = context.state.living
-        context.ask(*(Question(seat, SET_UP, "Choose your deck and blockades.", "ready") for seat in seats))
+        context.ask(
+            *(Question(seat, SET_UP, "The game begins with your deck and blockades.", "ready") for seat in seats)
+        )
         return [*map(TakeChoices, seats), Reveal(), *map(ShuffleDeck, seats), RollForFirst(tuple(seats))]
 
 

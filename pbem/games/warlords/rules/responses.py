@@ -25,7 +25,8 @@ _MAY_WAIT = ("card", "ability", "attack", "dying", "acted")
 def describe(state: State, action: Action, reader: Seat | None) -> str:
     """Such as "Ben casts Kill on Archer 1"."""
     who, s = ("You", "") if action.seat == reader else (state.setup.names[action.seat], "s")
-    targets = listed(labels(state, action))
+    own = {piece.id: f"your {piece.name if piece.is_warlord else piece.id}" for piece in state.controlled_by(reader)}
+    targets = listed(own.get(name, name) for name in labels(state, action))
     on = (f" on {targets}" if targets else "") + (f" for {action.x}" if action.x else "")
     match action.kind:
         case "card" if not state.is_spell(action.name):
@@ -37,9 +38,8 @@ def describe(state: State, action: Action, reader: Seat | None) -> str:
         case "attack":
             return f"{who} attack{s} {targets} with {action.piece}"
         case "move":
-            return f"{who} move{s} {action.piece} to {targets}" + "".join(
-                f", by way of {' '.join(action.squares[1:-1])}" for _ in action.squares[2:3]
-            )
+            between = " ".join(action.squares[1:-1])
+            return f"{who} move{s} {action.piece} to {targets}" + (f", by way of {between}" if between else "")
         case "step":
             return f"{action.piece} is about to enter {targets}"
         case "dying":
