@@ -1,10 +1,12 @@
 """A creature with a mind of its own, and one that hides."""
 
 from pbem.engine import Consequences
+from pbem.games.warlords import facts
 from pbem.games.warlords.board import Square
 from pbem.games.warlords.cards.attacks import too_new
 from pbem.games.warlords.rules import aims, queries
 from pbem.games.warlords.rules.cardbook import Body, Rank, Source, creature
+from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.movement import Advance, Arrive, Unmask
 from pbem.games.warlords.rules.queries import Traits, traits
 from pbem.games.warlords.rules.rolls import Roll
@@ -57,6 +59,14 @@ pounce.unless(
         None if state.pieces[action.piece or ""].hidden else "It has been found, and attacks like any other."
     )
 )
+
+
+@wolf.after(Declare)
+def spend_attack(state: State, source: Source, declared: Declare) -> Consequences:
+    """A pounce is its attack for the turn, so being found does not give it another."""
+    action, piece = declared.action, source.piece
+    pounced = piece and piece.hidden and action.kind == "attack" and action.piece == piece.id and not declared.forced
+    return [facts.AllowanceSpent(piece.id, piece.jumps, piece.attacks + 1)] if piece and pounced else []
 
 
 @wolf.answers(queries.MODIFIES)

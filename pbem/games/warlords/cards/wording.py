@@ -16,6 +16,7 @@ from pbem.games.warlords.rules import aims, targeting
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, creature, spell, word
 from pbem.games.warlords.state import Action, Effect, Mark, State
 
+TARGET_WORDS = ("Creature", "Warlord")
 # A word may become another of its own group.
 GROUPS: tuple[tuple[str, ...], ...] = (
     COMBAT_KEYWORDS,
@@ -26,7 +27,7 @@ GROUPS: tuple[tuple[str, ...], ...] = (
     ("Heads", "Tails"),
     tuple(board.CASTLES),
     ("Deck", "Discard"),
-    ("Creature", "Warlord"),
+    TARGET_WORDS,
 )
 
 
@@ -44,18 +45,17 @@ def _spell(state: State, action: Action) -> Action | Effect:
 
 def _changes(state: State, action: Action) -> list[tuple[str, ...]]:
     target = _spell(state, action)
-    words = CARDS[target.name or ""].words
-    return [
-        (old, new) for old in words for group in GROUPS if old in group for new in group if new != word(target, old)
-    ]
+    words = dict.fromkeys(word(target, printed) for printed in CARDS[target.name or ""].words)
+    return [(old, new) for old in words for group in GROUPS if old in group for new in group if new != old]
 
 
 def _needs_target(state: State, action: Action) -> str | None:
-    if action.words[0] == "Creature" and not action.marks[1:]:
+    retargets = action.words[0] in TARGET_WORDS
+    if retargets and not action.marks[1:]:
         return f"The spell will need a {action.words[1]} as its target. Name one after it."
     return (
         f"{action.name} changes a word, and only that word changes a target."
-        if action.marks[1:] and action.words[0] != "Creature"
+        if action.marks[1:] and not retargets
         else None
     )
 
