@@ -167,3 +167,15 @@ def test_past_the_backstop_triggers_are_dropped_and_the_report_says_so(monkeypat
     game.when("ada", "attack Behemoth with Shade")
     assert (game["Shade 1"].life, len(game.facts(facts.TriggersDropped))) == (life, 1)
     assert "were dropped" in game.report("ben")
+
+
+def test_a_copy_of_redirect_that_names_no_new_target_does_no_harm():
+    game = given(
+        ada=side("Scout d7", hand=["Kill"], mind_points=4),
+        ben=side("Blob k3", hand=["Redirect", "Duplicate"], mind_points=8),
+    )
+    game.when(
+        "ben", "if enemy casts then cast Redirect on Kill, Scout; if I cast then cast Duplicate on Redirect, Kill"
+    )
+    game.when("ada", "cast Kill on Blob")
+    assert ("Blob 1" in game, game.discard("ada")) == (True, ["Scout", "Kill"])

@@ -71,7 +71,7 @@ def _details(state: State, action: Action, playable: Playable, random: Random, m
 
 def _new_targets(state: State, action: Action, random: Random) -> tuple[Mark, ...]:
     other = targeting.reaimed(state, action)
-    if not other or (len(action.words) == 2 and action.words[0] != "Creature"):
+    if not other or (len(action.words) == 2 and action.words[0] not in ("Creature", "Warlord")):
         return ()
     aimed = _aimed(state, replace(other, seat=action.seat), targeting.playable_of(other).aims, random, 1)
     return next(aimed, other).marks

@@ -157,6 +157,8 @@ def _private(state: State, seat: Seat) -> list[Section]:
         *([f"policy {choices.policy}"] if choices.policy != "careful" else []),
         *(str(preference) for preference in choices.preferences if preference.topic != SEARCH),
     ]
+    if state.pace == "express" and (choices.ask == "always" or choices.ask_when):
+        lines.append("This game is express, so it never waits for you, whatever you have asked for.")
     seen = [
         f"In turn {glimpse.turn}, in a {glimpse.zone.kind}: "
         f"{listed(_tally(list(glimpse.cards)).values()) or 'nothing'}."

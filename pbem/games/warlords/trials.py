@@ -51,8 +51,8 @@ def spar(desk: Desk[View], random: Random) -> list[Order]:
         return [random_deck(desk.setup.data, random)]
     plan = Plan(desk.rehearse(), desk.seat)
     if desk.question.kind != TURN:
-        whims = random.sample(plan.plays(), min(3, len(plan.plays()))) if random.random() < 0.3 else []
-        return next(([order] for order in whims if desk.allows(order)), bot(desk))
+        answers = [order for order in plan.plays() if isinstance(order, orders.Cast) and random.random() < 0.5]
+        return next(([order] for order in answers if desk.allows(order)), bot(desk))
     plan.prepare(desk)
     dearest = max((plan.state.figures(card.name).cost for card in desk.view.hand), default=0)
     saving = dearest >= 12 and plan.state.mind_of(desk.seat).points < dearest

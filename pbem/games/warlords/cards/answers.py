@@ -46,7 +46,9 @@ redirect.unless(lambda state, action: None if action.marks[1:] else "Name the sp
 
 @redirect.resolves
 def turn_aside(state: State, action: Action) -> Consequences:
-    turned = replace(aimed_at(state, action), marks=action.marks[1:])
+    spell = aimed_at(state, action)
+    # A copy of this card may have been given a spell and no new target.
+    turned = replace(spell, marks=action.marks[1:] or spell.marks)
     return [facts.ActionChanged(turned, labels(state, turned))]
 
 

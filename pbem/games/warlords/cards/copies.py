@@ -42,7 +42,7 @@ spell(
     copies=True,
     resolution=_first_copy,
     text="Copy a spell being cast. Name a new target after it if you like.",
-    usage=("cast Duplicate on Kill, enemy Archer",),
+    usage=("if I cast spell then cast Duplicate", "cast Duplicate on Kill, enemy Archer"),
 )
 
 triplicate = spell(

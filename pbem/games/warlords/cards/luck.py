@@ -89,7 +89,9 @@ class Toss(Step, frozen=True):
         if side == word(action, "Tails"):
             chooser, most = named_opponent(context.state, action), len(action.marks)
             ask = AskChoice(
-                chooser, f"{action.name} has turned: you may name up to {counted(most, 'creature')} to die, or nobody.", True
+                chooser,
+                f"{action.name} has turned: you may name up to {counted(most, 'creature')} to die, or nobody.",
+                True,
             )
             return [flipped, ask, Reassign(action, chooser)]
         return [flipped, *map(Destroy, action.targets if side == word(action, "Heads") else ())]

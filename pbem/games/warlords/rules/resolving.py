@@ -48,7 +48,7 @@ def _still_aimed(state: State, action: Action, playable: Playable) -> Action | N
         for mark in marks:
             if (paid and mark.piece == paid) or targeting.is_legal(state, kept, aim, mark):
                 kept = replace(kept, marks=(*kept.marks, mark))
-        if len(kept.marks) <= place and marks:
+        if len(kept.marks) <= place and (marks or aim.count not in ("optional", "any")):
             return None
     retargets = playable.aims and playable.aims[0].retargets
     return action if retargets else kept

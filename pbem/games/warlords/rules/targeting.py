@@ -86,7 +86,9 @@ def choosing(state: State, action: Action, aims: Sequence[Aim], names: Sequence[
     return action, left
 
 
-def swapped(swaps: tuple[Swap, ...], printed: str, now: str) -> tuple[Swap, ...]:
+def swapped(swaps: tuple[Swap, ...], old: str, now: str) -> tuple[Swap, ...]:
+    """`old` is the word as the spell reads now, which an earlier change may have put there."""
+    printed = next((swap.printed for swap in swaps if swap.now == old), old)
     return (Swap(printed, now), *(swap for swap in swaps if swap.printed != printed))
 
 
