@@ -160,7 +160,9 @@ def _near_miss(grammar: Grammar, text: str, error: UnreadableOrder) -> bool:
     if error.code == "too_long":
         return grammar.starts_order(text)
     if grammar.starts_order(text):
-        return bool(error.suggestion) or grammar.mentions(text) or len(text.split()) <= 3
+        # Any other error means that the verb made sense of its words, and found fault with them.
+        understood = error.code != "usage" and not error.code.startswith("unknown")
+        return understood or bool(error.suggestion) or grammar.mentions(text) or len(text.split()) <= 3
     if error.code == "guard":
         return bool(error.suggestion)
     if error.code != "unknown_verb":

@@ -104,6 +104,19 @@ def test_a_line_about_the_game_in_the_middle_of_the_orders_is_an_error():
     assert problem.line == 2
 
 
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "If you have received this message in error, please notify the sender and delete it.",
+        "use, disclose or copy it, or take any action in reliance on what it says.",
+        "Please consider the environment before printing this email",
+        "Room 12, Floor 3\nTel 555 0100",
+    ],
+)
+def test_a_footer_under_an_open_turn_is_passed_over(footer):
+    assert orders(f"summon Archer\n\n{footer}") == ["summon Archer"]
+
+
 def test_verbs_are_not_matched_by_prefix():
     assert orders("summoning is hard work for everyone\nending soon I hope") == []
 

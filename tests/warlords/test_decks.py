@@ -62,6 +62,11 @@ def test_every_problem_of_a_list_is_named_at_once():
         assert words in problem.reason
 
 
+def test_a_short_list_is_known_for_one_though_its_names_are_misspelt():
+    [problem] = chosen("Card\tCount\nArchr\t40\nScoot\t10")
+    assert ("mean Archer?" in problem.reason, "mean Scout?" in problem.reason) == (True, True)
+
+
 def test_a_row_with_two_numbers_and_no_heading_is_not_guessed_at():
     [problem] = chosen(typed("{card}\t7\t{count}"))
     assert "several numbers" in problem.reason

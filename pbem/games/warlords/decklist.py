@@ -66,7 +66,7 @@ def gather(cards: Names, lines: list[str]) -> list[str]:
         return lines
     column = _count_column(lines)
     rows = [_row(line[:1000], cards, column) for line in lines]
-    known = [place for place, row in enumerate(rows) if any(cards.get(name) for name, _ in row)]
+    known = [place for place, row in enumerate(rows) if any(_is_entry(cards, *entry) for entry in row)]
     counts = [rows[place][0][1] or 0 for place in known if rows[place][0][1] is not None]
     # A single line such as "Archer 2" is more likely a piece than a deck.
     if len(counts) < 2 and len(known) < 20 and sum(counts) < 50:
@@ -87,7 +87,7 @@ def gather(cards: Names, lines: list[str]) -> list[str]:
             return place in known
         if count is None and not is_table:
             return not counts and _resembles(cards, name)
-        return first <= place <= last or (count is not None and _resembles(cards, name))
+        return first <= place <= last
 
     listed = [place for place in range(len(lines)) if belongs(place)]
     if is_table:
@@ -101,6 +101,11 @@ def gather(cards: Names, lines: list[str]) -> list[str]:
     return kept
 
 
+def _is_entry(cards: Names, name: str, count: int | None) -> bool:
+    misspelt = count is not None and not _is_order(name) and not _FURNITURE.fullmatch(name)
+    return bool(cards.get(name)) or (misspelt and _resembles(cards, name))
+
+
 def _is_row(line: str, is_table: bool) -> bool:
     if is_table:
         return len(_cells(line)) > 1 and not re.fullmatch(r"[\w !']+,\s*", line)
@@ -112,7 +117,7 @@ def _is_order(name: str) -> bool:
 
 
 def _resembles(cards: Names, name: str) -> bool:
-    """A misspelt card at either end of a list, where a greeting or a signature might also stand."""
+    """A misspelt card, as opposed to a greeting or a signature."""
     try:
         cards.find(name)
     except UnknownName as error:
