@@ -38,5 +38,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.dev: pyproject.toml requirements.lock | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable '.[dev]' --editable examples/treasure
 	@touch $@ .venv/.run

@@ -1,10 +1,10 @@
 """Every installed ruleset gets these. The second half shows that the suite notices broken promises."""
 
+import pbem_treasure as treasure
 import pytest
 from msgspec.structs import replace
 
 from pbem.engine import secret
-from pbem.games import treasure
 from pbem.games.warlords import view
 from pbem.games.warlords.rules import zones
 from pbem.history.formats import installed

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 from pbem.engine.records import Seat
 from pbem.engine.report import Section
+from pbem.engine.shelf import Shelf
 from pbem.history import briefing
 from pbem.history.events import MovePlayed
 from pbem.history.game import Game, replay
@@ -26,8 +27,10 @@ class NoSuchGame(LookupError):
 
 
 class Campaign:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self.store, self.clock = store, clock
+    def __init__(self, store: Store, clock: Clock, shelf_of: Callable[[str], Shelf] = lambda ruleset: {}) -> None:
+        self.store, self.clock, self.shelf_of = store, clock, shelf_of
+        # Up to when all mail is known to have reached the inbox. A door that fetches its mail may lag behind.
+        self.heard_until = clock
         self._cache: OrderedDict[str, Game] = OrderedDict()
         self._cache_lock = threading.Lock()
         self._locks = [threading.Lock() for _ in range(64)]

@@ -10,6 +10,7 @@ from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
 from pbem.campaign.tokens import base32
 from pbem.engine.records import Shape
+from pbem.engine.shelf import BadSetup
 from pbem.history import referee
 from pbem.history.events import Timing
 from pbem.history.formats import UnknownRuleset, format_of
@@ -64,7 +65,11 @@ def create(
     addresses = [_address(seat) for seat in seats]
     id, seed = base32(secrets.token_bytes(5), 8), secrets.token_bytes(32)
     bots = [number for number, seat in enumerate(seats) if seat.bot]
-    change = referee.create(format, id, names, bots, chosen, timing, seed, campaign.now())
+    try:
+        data = format.ruleset.data(chosen, len(seats), campaign.shelf_of(ruleset))
+    except BadSetup as error:
+        raise BadGame(str(error)) from None
+    change = referee.create(format, id, names, bots, chosen, data, timing, seed, campaign.now())
     rows = [SeatRow(id, number, address, secrets.token_bytes(32)) for number, address in enumerate(addresses)]
     commit = campaign.commit_for(None, change, GameRow(id, ruleset, seed, campaign.clock()), rows, [])
     commit.seats, commit.handled = rows, once.answered(id.encode()) if once else None

@@ -49,7 +49,7 @@ def advance(campaign: Campaign, id: str, *, deadlines: bool = True) -> bool:
     """Play one bot's move or one overdue default, if there is one."""
     with campaign.lock(id):
         # Mail that arrived before a deadline is handled before it.
-        now = campaign.store.handled_until(campaign.clock)
+        now = campaign.store.handled_until(campaign.heard_until)
         game = campaign.game(id)
         held = {hold.prompt for hold in campaign.store.held(id)}
         for prompt in (prompt for prompt in game.play.pending.prompts if prompt.id not in held):

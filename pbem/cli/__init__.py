@@ -8,6 +8,7 @@ from pbem.campaign.campaign import NoSuchGame
 from pbem.campaign.creation import BadGame
 from pbem.cli import games, operating, playtest, serve
 from pbem.cli.settings import BadSettings
+from pbem.engine.shelf import BadSetup
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import UnknownRuleset
 from pbem.playtest.scenario import BadScenario
@@ -18,7 +19,16 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (BadGame, BadScenario, BadSettings, DamagedHistory, NoSuchGame, StorageError, UnknownRuleset) as error:
+        except (
+            BadGame,
+            BadScenario,
+            BadSettings,
+            BadSetup,
+            DamagedHistory,
+            NoSuchGame,
+            StorageError,
+            UnknownRuleset,
+        ) as error:
             raise click.ClickException(str(error)) from None
 
 
@@ -34,6 +44,7 @@ class _Commands(click.Group):
         playtest.scenario,
         operating.trouble,
         operating.retry,
+        operating.modules,
         operating.schemas,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -7,6 +7,7 @@ import click
 
 from pbem.campaign import due
 from pbem.cli import settings
+from pbem.engine.report import counted
 from pbem.history.formats import installed
 from pbem.history.schemas import Schemas
 from pbem.web.openapi import api_schemas
@@ -40,16 +41,33 @@ def retry() -> None:
         raise click.ClickException('The rules still crash. "pbem trouble --details" shows how.')
 
 
-def generated_schemas() -> Schemas:
-    own = {path: schema for format in installed().values() for path, schema in format.generate_schemas().items()}
-    return {**own, **api_schemas(installed())}
+@click.command()
+def modules() -> None:
+    """List the maps and modules that games can name, and each mistake in a host's own."""
+    configured, wrong = settings.load(), []
+    for id, format in installed().items():
+        found, mistakes = format.ruleset.inspect(configured.shelf(id))
+        for line in found:
+            click.echo(f"{id}: {line}")
+        wrong += [f"{configured.modules_dir / id}/{mistake}" for mistake in mistakes]
+    strays = [path for path in sorted(configured.modules_dir.glob("[!.]*/")) if path.name not in installed()]
+    wrong += [f"{path}: no ruleset has this id. There are {', '.join(installed())}." for path in strays]
+    if wrong:
+        raise click.ClickException("\n".join([f"{counted(len(wrong), 'mistake')}:", *wrong]))
+
+
+def generated_schemas(everything: bool = False) -> Schemas:
+    ids = [id for id, format in installed().items() if everything or format.is_shipped]
+    own = {path: schema for id in ids for path, schema in installed()[id].generate_schemas().items()}
+    return {**own, **api_schemas(ids)}
 
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-def schemas(folder: Path) -> None:
-    """Write the JSON Schemas of the API and of every installed ruleset into a folder."""
-    for path, schema in generated_schemas().items():
+@click.option("--all", "everything", is_flag=True, help="Include the rulesets of other packages.")
+def schemas(folder: Path, everything: bool) -> None:
+    """Write the JSON Schemas of the API and of the rulesets into a folder."""
+    for path, schema in generated_schemas(everything).items():
         try:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(json.dumps(schema, indent=2) + "\n", "utf-8")

@@ -8,6 +8,7 @@ import msgspec
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from pbem.cli import settings
 from pbem.cli.games import with_options
 from pbem.engine.report import as_text
 from pbem.history.formats import format_of
@@ -34,9 +35,11 @@ def simulate(
     if seats is not None and seats not in allowed:
         raise click.BadParameter(f"{ruleset} takes {allowed[0]} to {allowed[-1]}", param_hint="--seats")
     try:
-        format.options(options)
+        chosen = format.options(options)
     except SchemaViolation as error:
         raise click.BadParameter(str(error), param_hint="--option") from None
+    shelf = settings.load().shelf(format.ruleset.id)
+    format.ruleset.data(chosen, seats or allowed[0], shelf)
     console = Console(stderr=True)
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True) as bar:
         task = bar.add_task(format.ruleset.name, total=games)
@@ -48,7 +51,7 @@ def simulate(
                 click.echo(f"{played} of {games} games played", err=True)
 
         summary = simulations.simulate(
-            format.ruleset.id, games, seed, [seats] if seats else allowed, options, progress, jobs
+            format.ruleset.id, games, seed, [seats] if seats else allowed, options, progress, jobs, shelf
         )
     if as_json:
         click.echo(msgspec.json.encode(summary))
@@ -78,6 +81,6 @@ def _print(summary: simulations.Summary) -> None:
 @click.argument("file", type=click.File("rb"))
 def scenario(file: BinaryIO) -> None:
     """Set up a position from a TOML file, play its orders with its dice, and print what happens."""
-    for section in scenarios.run_file(decode_text(file.read())):
+    for section in scenarios.run_file(decode_text(file.read()), settings.load().shelf):
         if section.blocks:
             click.echo(as_text([section]) + "\n")

@@ -13,6 +13,8 @@ from typing import Any
 
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.creation import is_address
+from pbem.cli.modules import shelf_in
+from pbem.engine.shelf import Shelf
 from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
 from pbem.mail.outbox import Relay
 from pbem.mail.reading import decode_text
@@ -36,6 +38,7 @@ class Settings:
     public_url: str | None = None
     operator_token: str | None = None
     operator_address: str | None = None
+    modules_dir: Path = Path("modules")
 
     @property
     def operator(self) -> str:
@@ -44,6 +47,9 @@ class Settings:
     @property
     def token_file(self) -> Path:
         return self.data_dir / "operator-token"
+
+    def shelf(self, ruleset: str) -> Shelf:
+        return shelf_in(self.modules_dir / ruleset)
 
     def open(self, *, create: bool = False) -> Campaign:
         file = self.data_dir / "pbem.sqlite"
@@ -57,7 +63,7 @@ class Settings:
             file.touch(mode=0o600)
         except OSError as error:
             raise BadSettings(f"The data folder {self.data_dir} cannot be used: {error.strerror}.") from None
-        return Campaign(Store(file), time.time)
+        return Campaign(Store(file), time.time, self.shelf)
 
     def token(self) -> str:
         """The operator's token: the one that is set, or one generated at the first start."""
@@ -106,6 +112,7 @@ def _no_database(text: str) -> None:
 
 _READERS: dict[str, Callable[[str], Any]] = {
     "data_dir": lambda text: Path(text).expanduser(),
+    "modules_dir": lambda text: Path(text).expanduser(),
     "database_url": _no_database,
     "http_listen": _listen,
     "smtp_listen": _listen,

@@ -11,6 +11,7 @@ from pbem.engine.records import (
     Condition,
     Consequence,
     Consequences,
+    Correction,
     Count,
     Ending,
     Fact,
@@ -22,15 +23,19 @@ from pbem.engine.records import (
     Step,
     secret,
 )
-from pbem.engine.report import Block, Diagram, Example, Items, Paragraph, Section, counted, listed
+from pbem.engine.report import Attachment, Block, Diagram, Example, Items, Paragraph, Section, counted, listed
 from pbem.engine.ruleset import Ruleset, Types, defined_in
+from pbem.engine.shelf import BadSetup, Shelf
 
 __all__ = [
+    "Attachment",
+    "BadSetup",
     "Block",
     "Condition",
     "Consequence",
     "Consequences",
     "Context",
+    "Correction",
     "Count",
     "Desk",
     "Diagram",
@@ -54,6 +59,7 @@ __all__ = [
     "Section",
     "Setup",
     "Shape",
+    "Shelf",
     "Step",
     "Types",
     "UnknownName",

@@ -2,9 +2,13 @@
 
 import hashlib
 import hmac
+import re
 from collections.abc import Iterable, Sequence
-from typing import Protocol, TypeAlias
+from typing import Annotated, Protocol, TypeAlias
 
+from msgspec import Meta
+
+from pbem.engine.pending import seat_letter
 from pbem.engine.records import Count, Record, Seat
 
 
@@ -23,6 +27,32 @@ class Shuffle(Record, frozen=True):
 
 
 Roll: TypeAlias = Throw | Shuffle
+# One text, such as "a:d6=3,4 d36=12 shuffle=2,0,1", because a great battle has tens of thousands.
+PackedRolls: TypeAlias = Annotated[str, Meta(pattern="^[a-z0-9:=, ]*$")]
+_PACKED = re.compile(r"(?:(?:([a-z]):)?d([1-9][0-9]{0,14})|shuffle)=([0-9,]*)")
+
+
+def packed(rolls: Iterable[Roll]) -> str:
+    return " ".join(map(_packed, rolls))
+
+
+def _packed(roll: Roll) -> str:
+    if isinstance(roll, Shuffle):
+        return f"shuffle={','.join(map(str, roll.order))}"
+    thrower = "" if roll.seat is None else f"{seat_letter(roll.seat)}:"
+    return f"{thrower}d{roll.sides}={','.join(map(str, roll.faces))}"
+
+
+def unpacked(text: str) -> list[Roll]:
+    """Raises ValueError at the first word that is no roll."""
+    rolls: list[Roll] = []
+    for word in text.split():
+        if not (found := _PACKED.fullmatch(word)):
+            raise ValueError(f'"{word[:40]}" is not a roll')
+        numbers = tuple(map(int, found[3].split(","))) if found[3] else ()
+        seat = ord(found[1]) - ord("a") if found[1] else None
+        rolls.append(Throw(int(found[2]), numbers, seat) if found[2] else Shuffle(numbers))
+    return rolls
 
 
 class Dice(Protocol):

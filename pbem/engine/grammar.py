@@ -5,19 +5,24 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
+from typing import Generic
+
+from typing_extensions import TypeVar
 
 from pbem.engine.orders import During, End, If, Resign, UnknownName, UnreadableOrder, plain_orders
-from pbem.engine.records import Condition, Order
+from pbem.engine.records import Condition, Correction, Order
+
+ReadT = TypeVar("ReadT", default=Order, covariant=True)
 
 
 @dataclass(frozen=True)
-class Verb:
+class Verb(Generic[ReadT]):
     """`read` gets the words after the verb, and returns None if they are not in the form of `usage`."""
 
     words: tuple[str, ...]
     usage: str
     summary: str
-    read: Callable[[str], Order | None]
+    read: Callable[[str], ReadT | None]
 
 
 def _end(rest: str) -> Order | None:
@@ -54,6 +59,10 @@ class Grammar:
     gather: Callable[[list[str]], list[str]] = lambda lines: lines
     # Describes the card or unit that `card NAME` asks about, or raises UnreadableOrder.
     lookup: Callable[[str], str] | None = None
+    # The word that `help` offers for that: "card" or "unit". Either is read.
+    lookup_word: str = "card"
+    # What may follow the word "ruling".
+    corrections: Sequence[Verb[Correction]] = ()
 
     @property
     def verbs(self) -> list[Verb]:
@@ -84,6 +93,15 @@ class Grammar:
             return self._parse(text)
         except UnreadableOrder:
             return None
+
+    def correction(self, text: str) -> Correction:
+        """Read what follows the word "ruling", or raise UnreadableOrder."""
+        word, rest = _verb_of(text)
+        verbs = [verb for verb in self.corrections if word in verb.words]
+        if correction := next(filter(None, (verb.read(rest) for verb in verbs)), None):
+            return correction
+        forms = "; ".join(f'"{verb.usage}"' for verb in verbs or self.corrections)
+        raise UnreadableOrder("usage", f"A correction takes one of these forms: {forms}.")
 
     def _qualified(self, text: str) -> tuple[str, str] | None:
         found = re.fullmatch(r"(?:(?:in|during) (?:the )?)?(\w+)(?: phase)? ?: ?(.+)", text, re.I)

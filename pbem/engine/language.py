@@ -72,7 +72,7 @@ def read(grammar: Grammar, source: Iterable[str], *, chat: bool = False) -> Read
         if stopped_by:
             if grammar.reads(text) not in (None, End()) or grammar.mentions(text):
                 reading.unread.append((echo(text), f'It came after "{stopped_by}".'))
-        elif grammar.lookup and (asked := re.fullmatch(r"(?:card|look ?up):? (.{1,60}?)\??", text, re.I)):
+        elif grammar.lookup and (asked := re.fullmatch(r"(?:card|unit|look ?up):? (.{1,60}?)\??", text, re.I)):
             reading.requests.append(f"card {asked[1]}")
         elif (request := text.lower().rstrip(":?")) in REQUESTS and request != "card":
             reading.requests.append(request)

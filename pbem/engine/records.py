@@ -55,6 +55,14 @@ class Condition(Record, frozen=True):
         raise NotImplementedError
 
 
+class Correction(Record, frozen=True):
+    """What a ruling puts right by hand. It is announced to everyone."""
+
+    def __str__(self) -> str:
+        """As a player would type it after the word "ruling"."""
+        raise NotImplementedError
+
+
 class Step(Record, frozen=True):
     """Pending work. It changes nothing itself, so it can run again when an answer arrives."""
 
@@ -66,6 +74,7 @@ FactT = TypeVar("FactT", default=Fact, covariant=True)
 OrderT = TypeVar("OrderT", default=Order, covariant=True)
 StepT = TypeVar("StepT", default=Step, covariant=True)
 ConditionT = TypeVar("ConditionT", default=Condition, covariant=True)
+CorrectionT = TypeVar("CorrectionT", default=Correction, covariant=True)
 OptionsT = TypeVar("OptionsT", default=Any, covariant=True)
 DataT = TypeVar("DataT", default=Any, covariant=True)
 

@@ -34,7 +34,15 @@ class Example:
     note: str = ""
 
 
-Block = Paragraph | Items | Diagram | Example
+@dataclass(frozen=True)
+class Attachment:
+    """A text file that goes with a report. Orders in it run only if a player edits it and sends it back."""
+
+    name: str
+    text: str
+
+
+Block = Paragraph | Items | Diagram | Example | Attachment
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,12 @@ def _block(block: Block) -> str:
             return "\n".join(line.rstrip() for line in lines)
         case Example(order, note):
             return f"{GUARD} {order}" + (f"\n{_fill(f'({note})', '     ', '      ')}" if note else "")
+        case Attachment(name):
+            return f"Attached: {name}"
+
+
+def attachments(sections: Iterable[Section]) -> list[Attachment]:
+    return [block for section in sections for block in section.blocks if isinstance(block, Attachment)]
 
 
 def _fill(text: str, first: str = "", later: str = "") -> str:

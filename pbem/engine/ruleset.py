@@ -7,10 +7,12 @@ from random import Random
 from types import ModuleType
 from typing import Any, ClassVar, Generic, TypeVar
 
+from pbem.engine.context import Context
 from pbem.engine.desk import Desk
 from pbem.engine.grammar import Grammar
-from pbem.engine.records import Condition, Consequences, Fact, Order, Seat, Setup, Shape, Step
+from pbem.engine.records import Condition, Consequences, Correction, Fact, Order, Seat, Setup, Shape, Step
 from pbem.engine.report import Block, Section
+from pbem.engine.shelf import Shelf
 
 T = TypeVar("T")
 StateT = TypeVar("StateT")
@@ -30,6 +32,7 @@ class Types:
     orders: Sequence[type[Order]]
     facts: Sequence[type[Fact]]
     steps: Sequence[type[Step]]
+    corrections: Sequence[type[Correction]]
     conditions: Sequence[type[Condition]] = ()
 
 
@@ -49,8 +52,16 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
     types: ClassVar[Types]
 
     @abstractmethod
-    def data(self, options: Any) -> Shape:
-        """The figures a new game records, so that later edits never change it."""
+    def data(self, options: Any, seats: int, shelf: Shelf) -> Shape:
+        """The figures a new game records, so that later edits never change it. May raise BadSetup."""
+
+    def inspect(self, shelf: Shelf) -> tuple[Sequence[str], Sequence[str]]:
+        """A line for each map or module that a game can name, and one for each mistake, by file and field."""
+        return (), [f"{path}: {self.name} takes no files of a host's own." for path in shelf]
+
+    @abstractmethod
+    def likely_turns(self, setup: Setup) -> int:
+        """How many turns, one after another, a game usually waits for. Invitations tell its length from this."""
 
     @abstractmethod
     def catalog(self) -> Sequence[Shape]:
@@ -75,6 +86,28 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
     def interrupt(self, state: StateT, seat: Seat, order: Order) -> Consequences:
         """Carry out `Resign`, or another order that needs no prompt. What follows may not ask anyone."""
 
+    @abstractmethod
+    def correct(self, context: Context[StateT], correction: Correction) -> Consequences:
+        """Carry out a ruling, at any pause in play, or raise IllegalOrder. What follows may not ask anyone.
+
+        A player's proposal is first tried on their imagined game, so consult_hidden before judging what it lacks.
+        """
+
+    def reshuffle(self, context: Context[StateT]) -> Consequences:
+        """After a rewind or fork, draw afresh whatever chance has fixed but no seat knows, such as a deck's order.
+
+        Draw from a sorted list and not from the present order, which the new dice would otherwise give away.
+        """
+        return ()
+
+    def forget(self, state: StateT, seat: Seat) -> Consequences:
+        """Drop the standing orders of a seat whose player has been replaced."""
+        return ()
+
+    def shows_dice(self, fact: Fact) -> bool:
+        """Whether this fact tells its audience how dice fell. Those who vote on a rewind are shown these."""
+        return False
+
     def holds(self, state: StateT, seat: Seat, condition: Condition) -> bool:
         """Judge an `if`, on a state imagined from the seat's view. Needed only with `types.conditions`."""
         raise NotImplementedError
@@ -97,7 +130,7 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
 
     @abstractmethod
     def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
-        """Tell the facts that reached this seat as a story."""
+        """Tell as a story any selection, in order, of the facts that reached this seat."""
 
     @abstractmethod
     def report(self, desk: Desk[ViewT]) -> Sequence[Section]:
@@ -126,6 +159,10 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
     @abstractmethod
     def random_orders(self, desk: Desk[ViewT], random: Random) -> Sequence[Order]:
         """Orders of every kind, legal or not, for the conformance suite to play."""
+
+    @abstractmethod
+    def random_correction(self, state: StateT, random: Random) -> Correction:
+        """A correction of any kind, usually one that can be made, for the conformance suite to rule."""
 
     @abstractmethod
     def scramble(self, state: StateT, seat: Seat, random: Random) -> None:

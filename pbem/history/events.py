@@ -5,7 +5,7 @@ from typing import Annotated, Generic, Literal, TypeAlias
 
 from msgspec import Meta
 
-from pbem.engine.dice import Roll
+from pbem.engine.dice import PackedRolls
 from pbem.engine.orders import Line
 from pbem.engine.pending import Pending, PromptId, Result
 from pbem.engine.records import Count, DataT, FactT, OptionsT, OrderT, Record, Seat, Setup, Shape, StepT, Told
@@ -35,7 +35,7 @@ class Outcome(Shape, Generic[FactT, OrderT, StepT], frozen=True):
     rules_version: Count
     facts: tuple[Told[FactT], ...]
     stream: Count | None
-    rolls: tuple[Roll, ...]
+    rolls: PackedRolls
     results: tuple[Result, ...]
     pending: Pending[StepT, OrderT]
     deadlines: tuple[Deadline, ...]

@@ -1,5 +1,6 @@
 """The installed rulesets, each with the concrete types and schemas of its events."""
 
+import logging
 from functools import cache, cached_property
 from importlib.metadata import entry_points
 from typing import Any, Union
@@ -13,6 +14,8 @@ from pbem.engine.ruleset import Ruleset
 from pbem.history import events, schemas
 from pbem.history.events import Event
 from pbem.history.schemas import Checker, Schemas, SchemaViolation
+
+log = logging.getLogger(__name__)
 
 
 class UnknownRuleset(LookupError):
@@ -43,6 +46,10 @@ class Format:
         parts = self._fact, self._order, _union(*types.steps)
         self._event = _union(created[types.options, types.data], started[parts], played[parts], *others)
         self._decoder = msgspec.json.Decoder(self._event)
+
+    @property
+    def is_shipped(self) -> bool:
+        return type(self.ruleset).__module__.startswith("pbem.")
 
     def generate_schemas(self) -> Schemas:
         types, id = self.ruleset.types, self.ruleset.id
@@ -110,8 +117,16 @@ class Format:
 
 @cache
 def installed() -> dict[str, Format]:
-    found = sorted(entry_points(group="pbem.rulesets"), key=lambda point: point.name)
-    return {point.name: Format(point.load()()) for point in found}
+    """A broken package of somebody else's must not stop the other games."""
+    formats = {}
+    for point in sorted(entry_points(group="pbem.rulesets"), key=lambda point: point.name):
+        try:
+            formats[point.name] = Format(point.load()())
+        except Exception as error:
+            if point.module.startswith("pbem."):
+                raise
+            log.error('The ruleset "%s" cannot be loaded from %s: %r', point.name, point.value, error)
+    return formats
 
 
 def format_of(ruleset: str) -> Format:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from pbem.engine.dice import Stream, commitment
+from pbem.engine.dice import Stream, commitment, packed
 from pbem.engine.orders import Line, Refused
 from pbem.engine.pending import Prompt
 from pbem.engine.records import Seat, Setup, Shape
@@ -59,12 +59,13 @@ def create(
     names: Sequence[str],
     bots: Sequence[Seat],
     options: Shape,
+    data: Shape,
     timing: Timing,
     seed: bytes,
     now: datetime,
 ) -> Change:
     ruleset = format.ruleset
-    setup = Setup(tuple(names), options, ruleset.data(options))
+    setup = Setup(tuple(names), options, data)
     created = events.GameCreated(1, 1, now, id, ruleset.id, setup, tuple(bots), timing, commitment(seed))
     change = Change(Game.before(created)).then(created)
     dice = Stream(seed, [], 1)
@@ -111,7 +112,7 @@ def _outcome(game: Game, decision: Decision, dice: Stream, now: datetime) -> eve
         rules_version=game.play.ruleset.version,
         facts=decision.facts,
         stream=game.table.streams + 1 if dice.touched else None,
-        rolls=decision.rolls,
+        rolls=packed(decision.rolls),
         results=decision.results,
         pending=pending,
         deadlines=tuple(events.Deadline(prompt.id, _deadline(game, prompt, now)) for prompt in pending.prompts),

@@ -10,13 +10,16 @@ from email.utils import format_datetime
 
 import jinja2
 
-from pbem.engine.report import GUARD, Diagram, Items, Paragraph, Section, as_text
+from pbem.engine.report import GUARD, Attachment, Diagram, Items, Paragraph, Section, as_text
 from pbem.mail.addresses import Mailbox
 from pbem.storage.rows import Letter
 
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("pbem.mail"), autoescape=True, trim_blocks=True)
 _templates.tests.update(
-    {kind.__name__: lambda block, kind=kind: isinstance(block, kind) for kind in (Paragraph, Items, Diagram)}
+    {
+        kind.__name__: lambda block, kind=kind: isinstance(block, kind)
+        for kind in (Paragraph, Items, Diagram, Attachment)
+    }
 )
 
 

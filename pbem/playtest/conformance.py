@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import structs
 
 from pbem.engine.desk import as_lines
-from pbem.engine.dice import Stream
+from pbem.engine.dice import Stream, packed
 from pbem.engine.language import read
 from pbem.engine.orders import End, Refused, Resign
 from pbem.engine.records import Order, Seat, working_copy
@@ -160,7 +160,7 @@ class _Suite:
 
     def _rerun_agrees(self, change: Change) -> None:
         move, again = self._decide_again(self.reloaded, change)
-        same = (again.facts, again.rolls) == (move.outcome.facts, move.outcome.rolls)
+        same = (again.facts, packed(again.rolls)) == (move.outcome.facts, move.outcome.rolls)
         _require(same and again.play.pending == move.outcome.pending, "the same orders and dice gave other facts")
 
     def _facts_tell_no_more_than_views(self, game: Game, change: Change) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from pbem.engine.desk import as_lines
 from pbem.engine.records import Order, Seat
+from pbem.engine.shelf import Shelf
 from pbem.history import referee
 from pbem.history.events import Timing
 from pbem.history.formats import Format
@@ -22,10 +23,15 @@ def seat_names(count: int) -> list[str]:
 
 
 class Match:
-    def __init__(self, format: Format, seats: int, seed: object, options: Mapping[str, Any]) -> None:
+    def __init__(
+        self, format: Format, seats: int, seed: object, options: Mapping[str, Any], shelf: Shelf | None = None
+    ) -> None:
         self.seed = hashlib.sha256(str(seed).encode()).digest()
         chosen = format.options(dict(options))
-        change = referee.create(format, "playtest", seat_names(seats), range(seats), chosen, Timing(), self.seed, NOW)
+        data = format.ruleset.data(chosen, seats, shelf or {})
+        change = referee.create(
+            format, "playtest", seat_names(seats), range(seats), chosen, data, Timing(), self.seed, NOW
+        )
         self.game, self.links = change.game, list(change.links)
         self.moves = 0
 

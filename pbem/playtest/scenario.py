@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -13,6 +13,7 @@ from pbem.engine.orders import Refused
 from pbem.engine.records import Seat, Setup, Shape
 from pbem.engine.report import Block, Paragraph, Section, listed
 from pbem.engine.run import Decision, begin, decide
+from pbem.engine.shelf import BadSetup, Shelf
 from pbem.history import briefing
 from pbem.history.formats import Format, UnknownRuleset, format_of
 from pbem.history.schemas import SchemaViolation
@@ -48,7 +49,12 @@ class Scenario:
     """With no position, the game starts from its beginning."""
 
     def __init__(
-        self, format: Format, names: Sequence[str], options: Mapping[str, Any], position: Mapping[str, Any] | None
+        self,
+        format: Format,
+        names: Sequence[str],
+        options: Mapping[str, Any],
+        position: Mapping[str, Any] | None,
+        shelf: Shelf | None = None,
     ) -> None:
         self.format, self.names = format, list(names)
         ruleset = format.ruleset
@@ -58,9 +64,10 @@ class Scenario:
         try:
             chosen = format.options(options)
             first = None if position is None else ruleset.stage(format.position(position))
-            self.last = begin(ruleset, Setup(tuple(names), chosen, ruleset.data(chosen)), self._dice, 2, first)
-        except (SchemaViolation, ValueError) as error:
-            raise BadScenario(f"The options or position cannot be set up: {error}.") from None
+            data = ruleset.data(chosen, len(names), shelf or {})
+            self.last = begin(ruleset, Setup(tuple(names), chosen, data), self._dice, 2, first)
+        except (BadSetup, SchemaViolation, ValueError) as error:
+            raise BadScenario(f"The options or position cannot be set up: {str(error).rstrip('.')}.") from None
 
     def seat(self, name: str) -> Seat:
         for seat, known in enumerate(self.names):
@@ -104,11 +111,12 @@ class _File(Shape, frozen=True):
     moves: tuple[_Move, ...] = ()
 
 
-def run_file(text: str) -> Iterator[Section]:
+def run_file(text: str, shelf_of: Callable[[str], Shelf]) -> Iterator[Section]:
     """Play a scenario written in TOML. Each move is told as its sender would hear of it."""
     try:
         file = msgspec.convert(tomllib.loads("\n".join(text.splitlines())), _File)
-        scenario = Scenario(format_of(file.ruleset.lower()), file.seats, file.options, file.position)
+        format = format_of(file.ruleset.lower())
+        scenario = Scenario(format, file.seats, file.options, file.position, shelf_of(format.ruleset.id))
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, UnknownRuleset) as error:
         raise BadScenario(f"This is not a scenario: {error}") from None
     ruleset, setup = scenario.format.ruleset, scenario.last.play.setup

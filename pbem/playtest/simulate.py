@@ -11,6 +11,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from pbem.engine.shelf import Shelf
 from pbem.history.events import outcome_of
 from pbem.history.formats import format_of
 from pbem.playtest.match import Match
@@ -58,10 +59,10 @@ class _Played:
     used: Counter[str] = field(default_factory=Counter)
 
 
-def _play(id: str, seed: int, number: int, seats: int, options: Mapping[str, Any]) -> _Played:
+def _play(id: str, seed: int, number: int, seats: int, options: Mapping[str, Any], shelf: Shelf) -> _Played:
     played, random, prompts = _Played(number, seats), Random(f"{seed}/{number}"), Counter[int]()
     try:
-        match = Match(format_of(id), seats, (seed, number), options)
+        match = Match(format_of(id), seats, (seed, number), options, shelf)
         ruleset = match.game.play.ruleset
         while match.asked:
             desk = match.game.desk(match.asked[0])
@@ -93,9 +94,10 @@ def simulate(
     options: Mapping[str, Any],
     progress: Callable[[int], None],
     jobs: int = 1,
+    shelf: Shelf | None = None,
 ) -> Summary:
     """The games take the numbers of seats in turn. Their results do not depend on `jobs`."""
-    plans = zip(*((id, seed, n + 1, seats[n % len(seats)], options) for n in range(games)), strict=True)
+    plans = zip(*((id, seed, n + 1, seats[n % len(seats)], options, shelf or {}) for n in range(games)), strict=True)
     played = []
     with ExitStack() as stack:
         mapper: Any = stack.enter_context(ProcessPoolExecutor(jobs)).map if jobs > 1 else map

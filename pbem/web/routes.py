@@ -49,7 +49,7 @@ def get_ruleset(call: Call) -> Shape:
     format = format_of(call.request.match_info["id"])
     ruleset, options = format.ruleset, format.options({})
     names = tuple(f"Seat {number}" for number in range(ruleset.seats[0]))
-    verbs = ruleset.grammar(Setup(names, options, ruleset.data(options))).verbs
+    verbs = ruleset.grammar(Setup(names, options, ruleset.data(options, len(names), {}))).verbs
     return bodies.RulesetDetails(
         **structs.asdict(_summary(ruleset)),
         version=ruleset.version,

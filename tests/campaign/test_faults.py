@@ -1,9 +1,9 @@
 """A bug in the rules loses nothing."""
 
+import pbem_treasure as treasure
 import pytest
 
 from pbem.campaign import due
-from pbem.games import treasure
 from pbem.games.warlords import bot, report
 from pbem.games.warlords.rules import movement, opening
 from pbem.mail import intake

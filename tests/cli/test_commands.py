@@ -1,11 +1,11 @@
 import json
 from pathlib import Path
 
+import pbem_treasure as treasure
 import pytest
 from click.testing import CliRunner
 
 from pbem.cli import main, settings
-from pbem.games import treasure
 
 ROOT = Path(__file__).parents[2]
 

@@ -6,7 +6,7 @@ import pytest
 import rfc8785
 from msgspec import structs
 
-from pbem.engine.dice import Stream
+from pbem.engine.dice import Shuffle, Stream, unpacked
 from pbem.engine.records import Step
 from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.history.chain import DamagedHistory
@@ -41,11 +41,11 @@ def test_every_roll_can_be_checked_from_the_events_alone(match):
         if event["outcome"]["rolls"]:
             streams.append(event["outcome"]["stream"])
             dice = Stream(seed, entropy, streams[-1])
-        for roll in event["outcome"]["rolls"]:
-            if roll["type"] == "shuffle":
-                assert roll["order"] == dice.shuffle(len(roll["order"]))
+        for roll in unpacked(event["outcome"]["rolls"]):
+            if isinstance(roll, Shuffle):
+                assert list(roll.order) == dice.shuffle(len(roll.order))
             else:
-                assert roll["faces"] == [dice.throw(roll["sides"]) for _ in roll["faces"]]
+                assert list(roll.faces) == [dice.throw(roll.sides) for _ in roll.faces]
     assert len(entropy) == 2
     assert streams == list(range(1, len(streams) + 1))
     assert len(streams) >= 8

@@ -33,7 +33,7 @@ def test_every_schema_is_valid_and_none_admits_any_object():
             assert node.get("type") != "array" or "items" in node, path
 
 
-@pytest.mark.parametrize("id", installed())
+@pytest.mark.parametrize("id", [id for id, format in installed().items() if format.is_shipped])
 def test_each_order_fact_and_step_has_a_file_of_its_own(id):
     types = format_of(id).ruleset.types
     for folder, classes in {"orders": types.orders, "facts": types.facts, "steps": types.steps}.items():

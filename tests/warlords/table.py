@@ -46,7 +46,7 @@ class Table:
 
     def _reload(self):
         last = self.scenario.last
-        outcome = Outcome(1, last.facts, None, last.rolls, last.results, last.play.pending, ())
+        outcome = Outcome(1, last.facts, None, "", last.results, last.play.pending, ())
         stored = WARLORDS.decode(WARLORDS.encode(GameStarted(1, 2, NOW, outcome))).outcome
         for told in stored.facts:
             WARLORDS.ruleset.evolve(self.reloaded, told.fact)

@@ -81,14 +81,14 @@ def test_a_bad_row_at_the_edge_of_a_table_is_never_dropped_in_silence(row, words
 
 
 def test_there_are_six_ready_made_decks():
-    assert len({deck.plan for deck in WARLORDS.ruleset.data(None).decks}) == 6
+    assert len({deck.plan for deck in WARLORDS.ruleset.data(None, 2, {}).decks}) == 6
 
 
 @pytest.mark.skipif(not TABLE.exists(), reason="the transcribed card table is not beside this checkout")
 def test_between_them_the_ready_made_decks_use_every_mechanism():
     rows = csv.DictReader(TABLE.read_text().splitlines(), delimiter="\t")
     tags = {row["name"]: set(row["mechanisms"].split(",")) for row in rows}
-    used = (tags[copies.card] for deck in WARLORDS.ruleset.data(None).decks for copies in deck.cards)
+    used = (tags[copies.card] for deck in WARLORDS.ruleset.data(None, 2, {}).decks for copies in deck.cards)
     assert set().union(*used) == set().union(*tags.values())
 
 

@@ -69,7 +69,7 @@ def test_only_the_balanced_rules_limit_copies():
     assert "Claw" not in reason
 
 
-@pytest.mark.parametrize("deck", WARLORDS.ruleset.data(None).decks, ids=lambda deck: deck.name)
+@pytest.mark.parametrize("deck", WARLORDS.ruleset.data(None, 2, {}).decks, ids=lambda deck: deck.name)
 def test_each_ready_made_deck_is_legal_under_the_balanced_rules(deck):
     typed = ", ".join(f"{copies.count} {copies.card}" for copies in deck.cards)
     game = new_game("Ada", "Ben", rules="balanced").when("ada", f"deck {typed}")

@@ -1,17 +1,19 @@
 import asyncio
 import json
 
+import pbem_treasure as treasure
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
 from openapi_spec_validator import validate
 
 from pbem.campaign.bell import Bell
-from pbem.games import treasure
 from pbem.history import schemas
+from pbem.history.formats import installed
 from pbem.web import routes
 from pbem.web.app import application
+from pbem.web.openapi import all_schemas
 
-CHECKER = schemas.Checker(schemas.published("."))
+CHECKER = schemas.Checker(all_schemas())
 OPERATOR = "operator-token"
 SEATS = [{"name": "Ada", "email": "ada@example.org"}, {"name": "Ben"}]
 
@@ -62,7 +64,7 @@ async def api(service):
 
 
 async def test_rulesets_and_their_catalogs(api):
-    assert [ruleset["id"] for ruleset in (await api.call("GET", "/rulesets"))["rulesets"]] == ["treasure", "warlords"]
+    assert [ruleset["id"] for ruleset in (await api.call("GET", "/rulesets"))["rulesets"]] == list(installed())
     catalog = {card["name"]: card for card in (await api.call("GET", "/rulesets/warlords"))["catalog"]}
     assert (catalog["Archer"]["cost"], catalog["Archer"]["strength"], catalog["Archer"]["aliases"]) == (3, "1d4", [])
     await api.call("GET", "/rulesets/chess", status=404)

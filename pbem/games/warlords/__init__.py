@@ -10,6 +10,8 @@ from pbem.engine import (
     Block,
     Condition,
     Consequences,
+    Context,
+    Correction,
     Desk,
     Fact,
     Grammar,
@@ -19,6 +21,7 @@ from pbem.engine import (
     Seat,
     Section,
     Setup,
+    Shelf,
     Step,
     Types,
     defined_in,
@@ -26,6 +29,7 @@ from pbem.engine import (
 from pbem.games.warlords import (
     bot,
     cards,
+    corrections,
     evolve,
     facts,
     grammar,
@@ -39,7 +43,7 @@ from pbem.games.warlords import (
 )
 from pbem.games.warlords.decklist import ready_decks
 from pbem.games.warlords.figures import CardFigures, Data, Options
-from pbem.games.warlords.rules import life, naming, opening, private
+from pbem.games.warlords.rules import correcting, life, naming, opening, private
 from pbem.games.warlords.rules.cardbook import CARDS, Happening
 from pbem.games.warlords.state import State
 from pbem.games.warlords.view import View
@@ -64,13 +68,17 @@ class Warlords(Ruleset[State, View]):
         position=staging.Position,
         orders=[order for order in defined_in(Order, orders) if order is not orders.Private],
         conditions=defined_in(Condition, orders),
+        corrections=defined_in(Correction, corrections),
         facts=defined_in(Fact, facts),
         steps=[step for step in defined_in(Step, *_modules(rules), *_modules(cards)) if step is not Happening],
     )
 
-    def data(self, options: Options) -> Data:
+    def data(self, options: Options, seats: int, shelf: Shelf) -> Data:
         catalog = self.catalog()
         return Data(catalog, ready_decks(Names("card", {card.name: card.aliases for card in catalog})))
+
+    def likely_turns(self, setup: Setup) -> int:
+        return 10 * len(setup.names)
 
     def catalog(self) -> tuple[CardFigures, ...]:
         return tuple(CARDS[name].figures for name in sorted(CARDS))
@@ -94,6 +102,18 @@ class Warlords(Ruleset[State, View]):
         if isinstance(order, orders.Private):
             return private.set_privately(state, seat, order)
         return [life.Eliminate((seat,), resigned=True)]
+
+    def correct(self, context: Context[State], correction: Correction) -> Consequences:
+        return correcting.correct(context, correction)
+
+    def reshuffle(self, context: Context[State]) -> Consequences:
+        return correcting.reshuffle(context)
+
+    def forget(self, state: State, seat: Seat) -> Consequences:
+        return correcting.forget(state, seat)
+
+    def shows_dice(self, fact: Fact) -> bool:
+        return isinstance(fact, facts.DiceRolled | facts.CoinFlipped)
 
     def holds(self, state: State, seat: Seat, condition: Condition) -> bool:
         return naming.holds(state, seat, condition)
@@ -130,6 +150,9 @@ class Warlords(Ruleset[State, View]):
 
     def random_orders(self, desk: Desk[View], random: Random) -> Sequence[Order]:
         return trials.random_orders(desk, random)
+
+    def random_correction(self, state: State, random: Random) -> Correction:
+        return trials.random_correction(state, random)
 
     def scramble(self, state: State, seat: Seat, random: Random) -> None:
         trials.scramble(state, seat, random)

@@ -19,6 +19,7 @@ _FINAL = (
     facts.PlayerEliminated,
     facts.TurnBegan,
     facts.TableRestored,
+    facts.Corrected,
 )
 _ONLY_TOLD = (
     facts.CardsPassed,
@@ -29,6 +30,7 @@ _ONLY_TOLD = (
     facts.DamagePrevented,
     facts.ActionTakenBack,
     facts.TriggersDropped,
+    facts.Corrected,
 )
 
 
@@ -164,20 +166,34 @@ def _cards(state: State, fact: Fact) -> bool:
     match fact:
         case facts.CardsMoved():
             for card in fact.cards:
-                cards_in(state, fact.source).remove(card)
+                _take(state, fact.source, card)
                 cards_in(state, fact.target).append(card)
         case facts.CardPlaced():
             cards = cards_in(state, fact.zone)
             cards.insert(0 if fact.zone.kind == "deck" else len(cards), fact.card)
+            if fact.zone.kind == "deck":
+                state.known_on_top[fact.zone.index] = state.known_on_top.get(fact.zone.index, 0) + 1
         case facts.CardTaken():
-            cards_in(state, fact.zone).remove(fact.card)
+            _take(state, fact.zone, fact.card)
         case facts.ZoneFilled():
             cards_in(state, fact.zone)[:] = fact.cards
+            if fact.zone.kind == "deck":
+                state.known_on_top.pop(fact.zone.index, None)
+        case facts.DeckRedrawn():
+            state.decks[fact.deck] = list(fact.cards)
         case facts.DecksAssigned():
             state.players[fact.seat].decks = fact.decks
         case _:
             return False
     return True
+
+
+def _take(state: State, zone: Zone, card: Card) -> None:
+    cards = cards_in(state, zone)
+    place = cards.index(card)
+    del cards[place]
+    if zone.kind == "deck" and place < state.known_on_top.get(zone.index, 0):
+        state.known_on_top[zone.index] -= 1
 
 
 def _private(state: State, fact: Fact) -> bool:
@@ -192,6 +208,8 @@ def _private(state: State, fact: Fact) -> bool:
             _choose(state, fact.seat, policy=fact.policy, preferences=fact.preferences)
         case facts.CardsGlimpsed():
             _choose(state, fact.seat, glimpses=(*state.players[fact.seat].choices.glimpses, fact.glimpse))
+            if (zone := fact.glimpse.zone).kind == "deck" and len(fact.glimpse.cards) == 1:
+                state.known_on_top[zone.index] = state.known_on_top.get(zone.index) or 1
         case facts.LairsSet():
             _choose(state, fact.seat, lairs=fact.lairs)
         case facts.DeckChosen():

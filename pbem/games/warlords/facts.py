@@ -61,6 +61,13 @@ class DeckShuffled(Fact, frozen=True):
     size: Count
 
 
+class DeckRedrawn(Fact, frozen=True):
+    """Nobody learns it. After a rewind or a fork, the cards that no seat had seen lie in a new order."""
+
+    deck: Count
+    cards: tuple[Card, ...]
+
+
 class DecksAssigned(Fact, frozen=True):
     """The piles that a seat may now draw from."""
 
@@ -383,6 +390,10 @@ class TableRestored(Fact, frozen=True):
 
 class ActionTakenBack(Fact, frozen=True):
     seat: Seat
+
+
+class Corrected(Fact, frozen=True):
+    """A ruling changed the table, so no card can take back what came before it."""
 
 
 class TriggersDropped(Fact, frozen=True):

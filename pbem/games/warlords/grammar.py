@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from pbem.engine import Grammar, Order, Setup, UnreadableOrder, Verb, listed
-from pbem.games.warlords import cues, decklist, orders
+from pbem.games.warlords import corrections, cues, decklist, orders
 from pbem.games.warlords.board import Square, rectangle
 from pbem.games.warlords.figures import WARLORD, Data, Options
 from pbem.games.warlords.reference import card_entry
@@ -81,6 +81,7 @@ def grammar(setup: Setup[Options, Data]) -> Grammar:
         standing=read.standing,
         gather=partial(decklist.gather, read.words.cards),
         lookup=lambda name: card_entry(setup.data.by_name[read.words.cards.find(name)]),
+        corrections=corrections.verbs(read.words),
     )
 
 

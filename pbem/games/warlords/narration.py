@@ -12,6 +12,7 @@ def narrate(setup: Setup, seat: Seat | None, happened: Sequence[Fact]) -> list[B
     story = _Story(setup, seat)
     for fact in happened:
         story.tell(fact)
+    story.tell_roll()
     return story.blocks()
 
 
@@ -25,6 +26,8 @@ class _Story:
         # The piece and origin of the walk that the last line told, or the victim of its attack.
         self.walk: tuple[str, ...] = ()
         self.struck: str | None = None
+        # Whether the last line told of cards without naming them.
+        self.unnamed = False
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
@@ -36,7 +39,7 @@ class _Story:
 
     def say(self, line: str) -> None:
         self.chapters[-1][1].append(line)
-        self.walk, self.struck = (), None
+        self.walk, self.struck, self.unnamed = (), None, False
 
     def add(self, words: str) -> None:
         self.chapters[-1][1][-1] += f" {words}"
@@ -55,7 +58,7 @@ class _Story:
     def _of_turns(self, fact: Fact) -> None:
         match fact:
             case facts.TurnBegan():
-                self._tell_roll()
+                self.tell_roll()
                 self.chapters.append((f"Turn {fact.number}, {self.who(fact.seat)}:", []))
                 self.walk, self.struck = (), None
             case facts.TurnSkipped():
@@ -96,7 +99,7 @@ class _Story:
 
     def _declared(self, fact: facts.ActionDeclared) -> None:
         action = fact.action
-        self._tell_roll()
+        self.tell_roll()
         is_spell = self.cards[action.name or ""].type == "spell"
         name = " with ".join(filter(None, (action.name, action.partner)))
         # A creature's square is told when it arrives.
@@ -118,8 +121,10 @@ class _Story:
         match fact:
             case facts.CardsPassed():
                 self._passed(fact.source, fact.target, counted(fact.count, "card"))
+                self.unnamed = True
             case facts.CardsMoved():
-                self.chapters[-1][1].pop()
+                if self.unnamed:
+                    self.chapters[-1][1].pop()
                 self._passed(fact.source, fact.target, listed(card.name for card in fact.cards))
             case facts.CardTaken(shed=True):
                 self.say(f"{self.who(fact.zone.seat or 0)} gave up {fact.card.name}.")
@@ -202,12 +207,13 @@ class _Story:
             self.say(f"{self.who(fact.seat)} {'rolled' if fact.faces else 'got'} {roll.total} {what}.")
         # Speeds stand beside the pieces, where they are of use.
         elif roll.purpose != "speed":
+            self.tell_roll()
             shown = "+".join(map(str, fact.faces)) or f"{roll.dice_total} by decree"
             self.roll = ", ".join(
                 filter(None, (f"{roll.dice}: {shown}", f"+{roll.bonus}" if roll.bonus else "", roll.face))
             )
 
-    def _tell_roll(self) -> None:
+    def tell_roll(self) -> None:
         """A roll that is answered, or comes to nothing, gets a line of its own."""
         if self.roll:
             self.say(f"The dice showed{self._dice()}.")

@@ -1,13 +1,11 @@
 """Lay out a position in the middle of a game, for `pbem scenario` and for tests."""
 
-from typing import Annotated
-
-from msgspec import Meta
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Context, Seat, Shape, Step, secret
 from pbem.games.warlords import facts
 from pbem.games.warlords.board import Square
+from pbem.games.warlords.corrections import Alive
 from pbem.games.warlords.figures import Amount, Name, average
 from pbem.games.warlords.rules import zones
 from pbem.games.warlords.rules.cardbook import CARDS
@@ -17,8 +15,6 @@ from pbem.games.warlords.rules.schedule import CloseTurn
 from pbem.games.warlords.rules.summoning import body_of
 from pbem.games.warlords.rules.turn import TakeOrder, phases
 from pbem.games.warlords.state import Action, Card, Piece, Schedule, State
-
-Alive = Annotated[int, Meta(ge=1, le=9999)]
 
 
 class Placed(Shape, frozen=True):

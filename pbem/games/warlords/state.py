@@ -312,6 +312,8 @@ class State(Struct):
     uses: dict[str, Use] = {}
     # The table before the latest action, while that may still be taken back.
     checkpoint: Snapshot | None = None
+    # How many cards at the top of each pile some seat has seen there.
+    known_on_top: dict[int, int] = {}
     # How many of each creature have entered play, and the last id given out. Both count public things only.
     summoned: dict[str, int] = {}
     serial: int = 0

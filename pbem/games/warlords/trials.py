@@ -5,8 +5,8 @@ from random import Random
 
 from msgspec.structs import replace
 
-from pbem.engine import Desk, End, Fact, If, Order, Seat
-from pbem.games.warlords import facts, orders, plays
+from pbem.engine import Correction, Desk, End, Fact, If, Order, Seat
+from pbem.games.warlords import corrections, facts, orders, plays
 from pbem.games.warlords.board import PLACES, quadrant_of
 from pbem.games.warlords.bot import Plan, bot, standing_orders
 from pbem.games.warlords.figures import Copies, Data
@@ -93,6 +93,25 @@ def random_orders(desk: Desk[View], random: Random) -> list[Order]:
     chosen += [orders.Discard(random.choice(cards).name), If(condition, orders.Attack(enemies[0]), End())]
     chosen = random.sample(chosen, min(len(chosen), random.randint(2, 12)))
     return [*chosen, End()] if random.random() < 0.85 else chosen
+
+
+def random_correction(state: State, random: Random) -> Correction:
+    player, square = random.choice(state.players), random.choice(sorted(PLACES))
+    piece = naming.name_of(random.choice(list(state.pieces.values()))) if state.pieces else Named("Archer")
+    held = [*player.discard, *state.minds[player.mind].hand, *state.decks[player.decks[0]][:2]]
+    card = random.choice([card.name for card in held] or ["Archer"])
+    return random.choice(
+        [
+            corrections.SetLife(piece, random.randint(1, 30)),
+            corrections.SetMindPoints(player.colour, random.randrange(20)),
+            corrections.ShiftPiece(piece, square),
+            corrections.RemoveFromPlay(piece),
+            *(corrections.RemoveFromPlay(Named(effect.name, effect.id)) for effect in state.effects[:1]),
+            corrections.RestoreCreature(player.colour, card, square, random.choice([None, 4])),
+            corrections.GiveCard(player.colour, card),
+            corrections.TakeCard(player.colour, card),
+        ]
+    )
 
 
 def scramble(state: State, seat: Seat, random: Random) -> None:

@@ -16,6 +16,7 @@ from pbem.engine import (
     Consequence,
     Consequences,
     Context,
+    Correction,
     Count,
     Desk,
     Diagram,
@@ -34,6 +35,7 @@ from pbem.engine import (
     Section,
     Setup,
     Shape,
+    Shelf,
     Step,
     Types,
     Verb,
@@ -88,6 +90,13 @@ class Dig(Order, frozen=True):
 
     def __str__(self) -> str:
         return f"dig {self.square}"
+
+
+class SetRound(Correction, frozen=True):
+    round: Annotated[int, Meta(ge=1, le=100)]
+
+    def __str__(self) -> str:
+        return f"set round to {self.round}"
 
 
 class ChestBuried(Fact, frozen=True):
@@ -150,6 +159,15 @@ def _read_dig(words: str) -> Order | None:
     return Dig(found[1]) if found else None
 
 
+def _read_set(words: str) -> Correction | None:
+    found = re.fullmatch(r"round (?:to )?([1-9][0-9]?|100)", words.lower())
+    return SetRound(int(found[1])) if found else None
+
+
+def _possible(setup: Setup[Options, Island], holes: Sequence[Hole]) -> list[Square]:
+    return [square for square in setup.data.squares if all(distance(square, h.square) == h.distance for h in holes)]
+
+
 class Treasure(Ruleset[State, View]):
     id = "treasure"
     name = "Treasure"
@@ -165,19 +183,26 @@ class Treasure(Ruleset[State, View]):
         orders=[Dig],
         facts=[ChestBuried, RoundBegan, Dug, SailedAway],
         steps=[Bury, Round],
+        corrections=[SetRound],
     )
 
-    def data(self, options: Options) -> Island:
+    def data(self, options: Options, seats: int, shelf: Shelf) -> Island:
         return Island(
             tuple(f"{file}{rank + 1}" for rank in range(options.size) for file in "abcdefghi"[: options.size])
         )
+
+    def likely_turns(self, setup: Setup) -> int:
+        return 4
 
     def catalog(self) -> list[Tool]:
         return [Tool("Spade", (), "Digs one hole a round, and tells how many steps away the chest is.")]
 
     def grammar(self, setup: Setup) -> Grammar:
         dig = Verb(("dig",), "dig SQUARE", "Dig one hole.", _read_dig)
-        return Grammar([dig], mentions=lambda text: bool(re.search(r"\b[a-i][1-9]\b", text, re.I)))
+        set_round = Verb(("set",), "set round to NUMBER", "Hold back or hurry the tide.", _read_set)
+        return Grammar(
+            [dig], mentions=lambda text: bool(re.search(r"\b[a-i][1-9]\b", text, re.I)), corrections=[set_round]
+        )
 
     def initial(self, setup: Setup) -> State:
         return State(setup, digging=list(setup.seats), holes=[])
@@ -202,6 +227,16 @@ class Treasure(Ruleset[State, View]):
     def interrupt(self, state: State, seat: Seat, order: Order) -> Consequences:
         left = tuple(other for other in state.digging if other != seat)
         return [SailedAway(seat), Out(seat), *([Ending(left, "Everyone else sailed away.")] if len(left) == 1 else [])]
+
+    def correct(self, context: Context[State], correction: Correction) -> Consequences:
+        assert isinstance(correction, SetRound)
+        if correction.round > (last := context.state.setup.options.rounds):
+            raise IllegalOrder("round.too_late", f"The last round is {last}.")
+        return [RoundBegan(correction.round)]
+
+    def reshuffle(self, context: Context[State]) -> Consequences:
+        squares = _possible(context.state.setup, context.state.holes)
+        return [secret(ChestBuried(squares[context.roll(len(squares))[0] - 1]))]
 
     def view(self, state: State, seat: Seat | None) -> View:
         return View(state.round, tuple(state.digging), tuple(hole for hole in state.holes if hole.seat == seat))
@@ -232,12 +267,14 @@ class Treasure(Ruleset[State, View]):
         return [island, Section("What you can do", [example] if desk.question else [])]
 
     def bot(self, desk: Desk[View]) -> list[Order]:
-        holes = desk.view.holes
-        possible = [s for s in desk.setup.data.squares if all(distance(s, h.square) == h.distance for h in holes)]
+        possible = _possible(desk.setup, desk.view.holes)
         return [Dig(possible[(desk.seat or 0) * 5 % len(possible)])]
 
     def random_orders(self, desk: Desk[View], random: Random) -> list[Order]:
         return [*(Dig(random.choice("abcdefg") + random.choice("1234567")) for _ in range(2)), End()]
+
+    def random_correction(self, state: State, random: Random) -> Correction:
+        return SetRound(random.randint(1, 14))
 
     def scramble(self, state: State, seat: Seat, random: Random) -> None:
         squares = state.setup.data.squares
