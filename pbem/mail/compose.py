@@ -1,5 +1,6 @@
 """Turn sections into the bytes of a mail, with a plain part and an HTML part that say the same."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
@@ -10,8 +11,9 @@ from email.utils import format_datetime
 
 import jinja2
 
-from pbem.engine.report import GUARD, Attachment, Diagram, Items, Paragraph, Section, as_text
+from pbem.engine.report import GUARD, Attachment, Diagram, Items, Paragraph, Section, as_text, attachments
 from pbem.mail.addresses import Mailbox
+from pbem.mail.reading import stamped
 from pbem.storage.rows import Letter
 
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("pbem.mail"), autoescape=True, trim_blocks=True)
@@ -41,5 +43,12 @@ def compose(
     message.set_content(as_text(sections) + "\n", cte="quoted-printable")
     html = _templates.get_template("letter.html").render(sections=sections, guard=GUARD)
     message.add_alternative(html, subtype="html", cte="quoted-printable")
+    for file in attachments(sections):
+        message.add_attachment(stamped(file.text), filename=_file_name(file), cte="quoted-printable")
     # At the usual line length the email package would mangle a long Message-ID.
     return Letter(to, message.as_bytes(policy=policy.SMTP.clone(max_line_length=998)))
+
+
+def _file_name(file: Attachment) -> str:
+    """Phones open only what ends in .txt, and the name may hold a player's words."""
+    return re.sub(r"[^\w.-]+", "-", file.name.removesuffix(".txt"))[:60] + ".txt"

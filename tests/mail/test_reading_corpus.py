@@ -11,8 +11,6 @@ CORPUS = Path(__file__).resolve().parents[3] / "shared" / "mail-corpus"
 KNOWN_FAULTS = {
     # The end of a wrapped quote lost its mark, so it looks just like an inline answer.
     ("replies/crisp-email-8.eml", "leaked"),
-    # A bounce whose only sign is a no-reply sender.
-    ("robots/sisimai-lhost-kddi-01.eml", "taken for auto"),
 }
 
 

@@ -3,10 +3,22 @@
 Nothing here knows of games or orders: lines are told apart by the mail's structure alone.
 """
 
+from .bounces import Bounce, read_bounce
 from .charsets import decode_text
 from .errors import UnreadableMail
 from .heading import Heading, read_heading
 from .mime import read_body
 from .quotes import BodyLine
+from .stamps import stamped
 
-__all__ = ["BodyLine", "Heading", "UnreadableMail", "decode_text", "read_body", "read_heading"]
+__all__ = [
+    "BodyLine",
+    "Bounce",
+    "Heading",
+    "UnreadableMail",
+    "decode_text",
+    "read_body",
+    "read_bounce",
+    "read_heading",
+    "stamped",
+]

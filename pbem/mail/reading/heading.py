@@ -35,7 +35,7 @@ def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
     first = dict(reversed(fields))
     senders = _addresses(first.get("from", ""))
     recipients = (address for name, value in fields if name in _RECIPIENT_HEADERS for address in _addresses(value))
-    subject = _one_line(decode_words(first.get("subject", "")[:_LONGEST_PARSED]))
+    subject = one_line(decode_words(first.get("subject", "")[:_LONGEST_PARSED]))
     message_id = first.get("message-id", "")
     sender = senders[0] if senders else ""
     return Heading(
@@ -46,7 +46,7 @@ def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
         date=first.get("date", ""),
         in_reply_to=first.get("in-reply-to", ""),
         references=first.get("references", ""),
-        robot=which_robot(first, sender, subject, envelope_sender),
+        robot=which_robot(first, sender, subject, envelope_sender, raw),
     )
 
 
@@ -58,12 +58,12 @@ def from_first_header(raw: bytes) -> bytes:
 def _fields(raw: bytes) -> list[tuple[str, str]]:
     head = re.split(rb"\n\r?\n", from_first_header(raw), maxsplit=1)[0]
     return [
-        (name.lower(), _one_line(decode_text(value.encode("ascii", "surrogateescape"))))
+        (name.lower(), one_line(decode_text(value.encode("ascii", "surrogateescape"))))
         for name, value in BytesHeaderParser().parsebytes(head).raw_items()
     ]
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     # These values go back out in our own headers, where a line break would start a new one.
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip()
 

@@ -1,37 +1,22 @@
 """Find the text among a mail's parts: its body once, and the text files attached to it."""
 
-import email
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from email.errors import InvalidBase64LengthDefect
 from email.message import Message
-from email.policy import Compat32
-from email.utils import collapse_rfc2231_value
 
-from .charsets import decode_text, decode_words
+from .charsets import decode_words
 from .errors import UnreadableMail
-from .heading import from_first_header
-from .html import html_lines
-from .plain import split_lines, tidy, unflow
+from .parts import DAMAGED, TOO_DEEP, parse, refusing_damage, text_lines
 from .quotes import BodyLine, classify, classify_marks
+from .stamps import is_unedited
 
 _DEEPEST = 30
-_TOO_DEEP = "The mail's parts are nested too deeply to read. Please send it as plain text."
-_DAMAGED = "The mail arrived damaged, and its text cannot be decoded. Please send it again."
 _ENCRYPTED = "The mail is encrypted or sealed with a signature. Please send it as plain text."
 _NO_TEXT = "The mail has no text. Please type in the mail itself, or attach a .txt file."
 _SEALED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 # Exchange turns whatever follows an attachment in the body into a file with such a name.
 _REST_OF_BODY = re.compile(r"att\d{5}\.(txt|htm)")
-
-
-class _ShortHeaders(Compat32):
-    """`email` takes minutes over the parameters of a huge header, and no real part needs one."""
-
-    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
-        name, value = super().header_source_parse(sourcelines)
-        return name, value[:2000]
 
 
 @dataclass(frozen=True)
@@ -46,17 +31,13 @@ class _Text:
 
 def read_body(raw: bytes) -> list[BodyLine]:
     """The lines of attached text files, then the body's. Attached messages are left out."""
-    try:
-        message = email.message_from_bytes(from_first_header(raw), policy=_ShortHeaders())
+    with refusing_damage():
+        message = parse(raw)
         body = _body(message, depth=0)
-        files = [_read(part, html=False) for part in _leaves(message) if _is_text_file(part)]
-    except RecursionError:
-        raise UnreadableMail(_TOO_DEEP) from None
-    except (ValueError, TypeError, LookupError) as error:  # How `email` refuses malformed header parameters.
-        raise UnreadableMail(_DAMAGED) from error
+        files = [_file_lines(part) for part in _leaves(message) if _is_text_file(part)]
     if not body and not files:
         raise UnreadableMail(_NO_TEXT)
-    lines = classify_marks([line for file in files for line in file.lines])
+    lines = [line for file in files for line in file]
     lines += classify([line for text in body for line in text.lines])
     if BodyLine("-----BEGIN PGP MESSAGE-----", "typed") in lines:
         raise UnreadableMail(_ENCRYPTED)
@@ -66,7 +47,7 @@ def read_body(raw: bytes) -> list[BodyLine]:
 def _body(part: Message, depth: int) -> list[_Text]:
     content_type = part.get_content_type()
     if depth > _DEEPEST:
-        raise UnreadableMail(_TOO_DEEP)
+        raise UnreadableMail(TOO_DEEP)
     if content_type in _SEALED_TYPES:
         raise UnreadableMail(_ENCRYPTED)
     if content_type == "multipart/alternative":
@@ -74,7 +55,7 @@ def _body(part: Message, depth: int) -> list[_Text]:
     if content_type.startswith("multipart/"):
         return _without_repeats([text for child in _children(part) for text in _body(child, depth + 1)])
     if content_type in ("text/plain", "text/html") and not _is_attached(part):
-        return [_read(part, html=content_type == "text/html")]
+        return [_read(part)]
     return []
 
 
@@ -98,7 +79,7 @@ def _without_repeats(texts: list[_Text]) -> list[_Text]:
 def _children(part: Message) -> list[Message]:
     children = part.get_payload()
     if not isinstance(children, list):
-        raise UnreadableMail(_DAMAGED)
+        raise UnreadableMail(DAMAGED)
     return [child for child in children if isinstance(child, Message)]
 
 
@@ -125,28 +106,10 @@ def _is_text_file(part: Message) -> bool:
     return is_text and _is_attached(part) and not name.endswith((".eml", ".mbox"))
 
 
-def _parameter(part: Message, name: str) -> str:
-    return collapse_rfc2231_value(part.get_param(name, "")).lower()
+def _read(part: Message) -> _Text:
+    return _Text(text_lines(part), html=part.get_content_type() == "text/html")
 
 
-def _read(part: Message, html: bool) -> _Text:
-    data, charset = _payload(part), _parameter(part, "charset")
-    if html:
-        if not charset and (meta := re.search(rb"charset=[\"']?([\w-]+)", data[:2000], re.I)):
-            charset = meta[1].decode()
-        lines = html_lines(decode_text(data, charset))
-    else:
-        lines = split_lines(decode_text(data, charset))
-        if _parameter(part, "format") == "flowed":
-            lines = unflow(lines, delsp=_parameter(part, "delsp") == "yes")
-    return _Text([tidy(line) for line in lines], html)
-
-
-def _payload(part: Message) -> bytes:
-    # `email` leaves the text encoded if so much as a space follows the encoding's name.
-    if encoding := re.search(r"[\w-]+", str(part.get("content-transfer-encoding", ""))):
-        part.replace_header("content-transfer-encoding", encoding[0])
-    data = part.get_payload(decode=True)
-    if not isinstance(data, bytes) or any(isinstance(defect, InvalidBase64LengthDefect) for defect in part.defects):
-        raise UnreadableMail(_DAMAGED)
-    return data
+def _file_lines(part: Message) -> list[BodyLine]:
+    lines = text_lines(part)
+    return [BodyLine(line, "quoted") for line in lines] if is_unedited(lines) else classify_marks(lines)

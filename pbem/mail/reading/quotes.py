@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .attributions import attribution_length, header_block_length, is_bare_attribution, is_separator, unglue
+from .stamps import unedited_length
 
 _MARKS = re.compile(r"[ \t]*>(?: ?>)* ?")
 _LONGEST_HEADER_BLOCK = 10
@@ -36,6 +37,8 @@ def classify(lines: list[str]) -> list[BodyLine]:
             result += [BodyLine(line, "quoted") for line in lines[at : at + length]]
         elif in_unmarked_quote and not _MARKS.match(lines[at]):
             result.append(BodyLine(lines[at], "uncertain"))
+        elif length := unedited_length(lines, at):
+            result += [BodyLine(line, "uncertain") for line in lines[at : at + length]]
         else:
             result.append(_by_marks(lines[at]))
     return result

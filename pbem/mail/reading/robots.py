@@ -1,4 +1,4 @@
-"""Tell bounces and automatic replies from people's mail, by headers alone.
+"""Tell bounces and automatic replies from people's mail.
 
 A player taken for a robot loses their orders unanswered, so signs that people's mail also
 carries count for nothing: X-Auto-Response-Suppress, `Precedence: list` and the List headers.
@@ -26,7 +26,9 @@ _AUTOMATIC = {
 }
 
 
-def which_robot(headers: Mapping[str, str], sender: str, subject: str, envelope_sender: str | None) -> Robot | None:
+def which_robot(
+    headers: Mapping[str, str], sender: str, subject: str, envelope_sender: str | None, raw: bytes
+) -> Robot | None:
     """`headers` has lower-case names."""
     return_path = headers.get("return-path") if envelope_sender is None else envelope_sender
     if (
@@ -43,4 +45,6 @@ def which_robot(headers: Mapping[str, str], sender: str, subject: str, envelope_
     # Absence notices use the null sender too, so it means a bounce only once they are ruled out.
     if return_path is not None and (not return_path.strip("<> ") or _DAEMON.match(return_path)):
         return "bounce"
-    return "auto" if _NO_REPLY.match(sender) else None
+    if not _NO_REPLY.match(sender):
+        return None
+    return "bounce" if re.search(rb"could not be delivered|undeliverable", raw[:5000], re.I) else "auto"

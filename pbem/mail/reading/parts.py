@@ -1,0 +1,68 @@
+"""Parse a mail into its parts, and decode one part into lines."""
+
+import email
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from email.errors import InvalidBase64LengthDefect
+from email.message import Message
+from email.policy import Compat32
+from email.utils import collapse_rfc2231_value
+
+from .charsets import decode_text
+from .errors import UnreadableMail
+from .heading import from_first_header
+from .html import html_lines
+from .plain import split_lines, tidy, unflow
+
+TOO_DEEP = "The mail's parts are nested too deeply to read. Please send it as plain text."
+DAMAGED = "The mail arrived damaged, and its text cannot be decoded. Please send it again."
+
+
+class _ShortHeaders(Compat32):
+    """`email` takes minutes over the parameters of a huge header, and no real part needs one."""
+
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        name, value = super().header_source_parse(sourcelines)
+        return name, value[:2000]
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise UnreadableMail(TOO_DEEP) from None
+    except (ValueError, TypeError, LookupError) as error:  # How `email` refuses malformed header parameters.
+        raise UnreadableMail(DAMAGED) from error
+
+
+def parse(raw: bytes) -> Message:
+    return email.message_from_bytes(from_first_header(raw), policy=_ShortHeaders())
+
+
+def text_lines(part: Message) -> list[str]:
+    data, charset = _payload(part), _parameter(part, "charset")
+    if part.get_content_type() == "text/html":
+        if not charset and (meta := re.search(rb"charset=[\"']?([\w-]+)", data[:2000], re.I)):
+            charset = meta[1].decode()
+        lines = html_lines(decode_text(data, charset))
+    else:
+        lines = split_lines(decode_text(data, charset))
+        if _parameter(part, "format") == "flowed":
+            lines = unflow(lines, delsp=_parameter(part, "delsp") == "yes")
+    return [tidy(line) for line in lines]
+
+
+def _parameter(part: Message, name: str) -> str:
+    return collapse_rfc2231_value(part.get_param(name, "")).lower()
+
+
+def _payload(part: Message) -> bytes:
+    # `email` leaves the text encoded if so much as a space follows the encoding's name.
+    if encoding := re.search(r"[\w-]+", str(part.get("content-transfer-encoding", ""))):
+        part.replace_header("content-transfer-encoding", encoding[0])
+    data = part.get_payload(decode=True)
+    if not isinstance(data, bytes) or any(isinstance(defect, InvalidBase64LengthDefect) for defect in part.defects):
+        raise UnreadableMail(DAMAGED)
+    return data
