@@ -81,7 +81,7 @@ def read_bounce(raw: bytes, envelope_sender: str | None = None) -> Bounce | None
     # Some servers return nothing, and name the letter only in their own headers or prose.
     returned = "\n".join(filter(None, (returned or notice, heading.in_reply_to, heading.references)))
     notice = notice[:_LONGEST_NOTICE]
-    report = re.sub(r"\n[ \t]+", " ", report[:_LONGEST_NOTICE]) or notice
+    report = re.sub(r"\n[ \t]+", " ", report[:_LONGEST_NOTICE] or notice)
     reason = _reason(report, notice) or heading.subject or "No reason was given."
     if len(reason) > _LONGEST_REASON:
         reason = reason[: _LONGEST_REASON - 3] + "..."
