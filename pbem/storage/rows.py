@@ -69,7 +69,7 @@ class Filed:
     """What became of a mail in the inbox. `answered` is who got an answer that moved no game."""
 
     id: int
-    state: Literal["handled", "duplicate", "robot", "failed"]
+    state: Literal["new", "handled", "duplicate", "robot", "failed", "discarded"]
     answered: str | None = None
 
 

@@ -116,10 +116,13 @@ class Store:
         rows = self._read("SELECT * FROM held WHERE game = ?", game) if game else self._read("SELECT * FROM held")
         return [Held(*row) for row in rows]
 
-    def receive(self, now: Callable[[], float], sender: str, recipients: str, raw: bytes) -> None:
-        with self._arrivals:
-            self._write(
-                "INSERT INTO inbox (received, sender, recipients, raw) VALUES (?,?,?,?)", now(), sender, recipients, raw
+    def receive(self, now: Callable[[], float], sender: str, recipients: str, raw: bytes, key: str = "") -> None:
+        """With a key, the mail is marked as handled under it, and a second copy raises Conflict."""
+        with self._arrivals, _translated(), self._datastore.transaction(commit=True) as cursor:
+            _write_rows(cursor, Commit(handled=Handled(key, "", b"") if key else None))
+            cursor.execute(
+                "INSERT INTO inbox (received, sender, recipients, raw) VALUES (?,?,?,?)",
+                (now(), sender, recipients, raw),
             )
         self.on_write(None)
 
@@ -140,6 +143,10 @@ class Store:
 
     def failed_arrivals(self) -> int:
         return int(self._read("SELECT count(*) FROM inbox WHERE state = 'failed'")[0][0])
+
+    def arrivals(self, state: str, since: float = 0) -> list[Arrival]:
+        query = "SELECT received, sender, recipients, raw, id FROM inbox WHERE state = ? AND received >= ? ORDER BY id"
+        return [Arrival(*row) for row in self._read(query, state, since)]
 
     def retry_mail(self) -> None:
         """Give another chance to mail that was set aside, coming in or going out."""
