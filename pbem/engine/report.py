@@ -2,40 +2,36 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+
+from pbem.engine.records import Record
 
 # Mail clients leave lines this short alone, even after adding quote marks.
 WIDTH = 68
 GUARD = "Try:"
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Record, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class Items:
+class Items(Record, frozen=True):
     lines: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Diagram:
+class Diagram(Record, frozen=True):
     """Lines that only make sense in a fixed-width font."""
 
     lines: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(Record, frozen=True):
     """An order that would work. It is shown behind a guard, so a quoted letter never runs it."""
 
     order: str
     note: str = ""
 
 
-@dataclass(frozen=True)
-class Attachment:
+class Attachment(Record, frozen=True):
     """A text file that goes with a report. Orders in it run only if a player edits it and sends it back."""
 
     name: str
@@ -45,8 +41,7 @@ class Attachment:
 Block = Paragraph | Items | Diagram | Example | Attachment
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Record, frozen=True):
     title: str
     blocks: Sequence[Block]
 

@@ -3,7 +3,7 @@
 The same loop runs real games and imagined ones, so legality is written once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -91,13 +91,28 @@ class Run:
                 self._interrupt(queued)
         self.proceed()
 
+    def intervene(self, act: Callable[[Context[Any]], Consequences]) -> None:
+        """Change the game from outside, as a ruling does. `proceed` must follow, to ask the open questions again."""
+        floor, context = len(self.steps), self._context(0)
+        consequences = act(context)
+        self.rolls += context.rolls
+        self._apply(consequences)
+        self.proceed(floor)
+
+    def unseat(self, seat: Seat) -> None:
+        """Drop all that a seat's last player left behind, so that the next one is asked afresh."""
+        self.queue = [queued for queued in self.queue if queued.seat != seat]
+        self.answered = [other for other in self.answered if other != seat]
+        self.prompts = [prompt for prompt in self.prompts if prompt.question.seat != seat]
+        self.intervene(lambda context: self.ruleset.forget(context.state, seat))
+
     def proceed(self, floor: int = 0) -> None:
         for count in range(MAX_STEPS):
             if self.ending or (floor and len(self.steps) <= floor):
                 return
             if not self.steps:
                 raise RulesError("the rules ran out of steps without ending the game")
-            context = Context(self.state, self.dice, self.queue, self.answered, self._holds, self._is_imagined, count)
+            context = self._context(count)
             try:
                 consequences = self.steps[-1].run(context)
             except Waiting as waiting:
@@ -136,6 +151,9 @@ class Run:
     @property
     def _is_imagined(self) -> bool:
         return self.imagined_by is not None
+
+    def _context(self, steps_run: int) -> Context[Any]:
+        return Context(self.state, self.dice, self.queue, self.answered, self._holds, self._is_imagined, steps_run)
 
     def _holds(self, seat: Seat, condition: Condition) -> bool:
         # Judged on what the seat can see, so that an `if` cannot probe for secrets.
