@@ -6,7 +6,7 @@ import click
 
 from pbem.campaign.campaign import NoSuchGame
 from pbem.campaign.creation import BadGame
-from pbem.cli import games, operating, playtest, serve
+from pbem.cli import deliver, doctor, games, init, operating, playtest, serve
 from pbem.cli.settings import BadSettings
 from pbem.engine.shelf import BadSetup
 from pbem.history.chain import DamagedHistory
@@ -35,7 +35,10 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        init.init,
         serve.serve,
+        doctor.doctor,
+        deliver.deliver,
         games.new,
         games.list_games,
         games.report,
@@ -44,6 +47,7 @@ class _Commands(click.Group):
         playtest.scenario,
         operating.trouble,
         operating.retry,
+        operating.discard,
         operating.modules,
         operating.schemas,
     ],

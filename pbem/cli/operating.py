@@ -1,44 +1,106 @@
 """Commands for looking after a server and the project."""
 
 import json
+import textwrap
+import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
 from pbem.campaign import due
 from pbem.cli import settings
-from pbem.engine.report import counted
+from pbem.engine.report import counted, listed
 from pbem.history.formats import installed
 from pbem.history.schemas import Schemas
+from pbem.mail.reading import decode_text
+from pbem.storage import Store
+from pbem.storage.rows import Commit, Filed, Letter
 from pbem.web.openapi import api_schemas
 
+# A running server reads a mail within a second.
+_OVERDUE = 60
 
-@click.command()
-@click.option("--details", is_flag=True, help="Show held orders and their errors, which may give away secrets.")
-def trouble(details: bool) -> None:
-    """List what is stuck: orders that crashed the rules, and mail in either direction."""
-    store = settings.load().open().store
+
+def stuck(store: Store, details: bool = False) -> list[str]:
     lines = []
     for held in store.held():
         lines.append(f"Game {held.game}: orders that came by {held.door} crashed the rules, and are held.")
         if details:
             lines += [*(f"  {line['text']}" for line in json.loads(held.lines)), held.error]
     lines += [f"Game {id}: a fault has stopped it or its mail. The log has more." for id in store.stuck()]
-    if failed := store.failed_arrivals():
-        lines.append(f"Incoming mail set aside: {failed}.")
+    for state, fate in (("failed", "set aside after a fault"), ("new", "not yet read; is the server running?")):
+        for mail in store.arrivals(state):
+            if state == "failed" or mail.received < time.time() - _OVERDUE:
+                when = datetime.fromtimestamp(mail.received, UTC)
+                lines.append(f"Mail {mail.id} from {mail.sender[:100]!r}, {when:%Y-%m-%d %H:%M} UTC: {fate}")
+                lines += [textwrap.indent(_printable(mail.raw[:4000]), "  ")] if details else []
     for letter in store.troubled_letters():
-        fate = "refused for good" if letter.next_try is None else f"tried {letter.attempts} times so far"
+        fate = "refused for good" if letter.next_try is None else f"tried {counted(letter.attempts, 'time')} so far"
         lines.append(f"Letter {letter.id} to {letter.recipient}: {fate}. {letter.error}")
-    click.echo("\n".join(lines) or "Nothing is stuck.")
+    return lines
+
+
+def _printable(raw: bytes) -> str:
+    """A stranger's mail must not drive the operator's terminal."""
+    return "".join(c for c in decode_text(raw) if c.isprintable() or c in "\n\t")
 
 
 @click.command()
-def retry() -> None:
-    """Run held orders again, and give the server back the mail that is stuck."""
-    held, cleared = due.retry_all(settings.load().open())
+@click.option("--details", is_flag=True, help="Show held orders, errors and mail, which may give away secrets.")
+def trouble(details: bool) -> None:
+    """List what is stuck: orders that crashed the rules, and mail in either direction."""
+    click.echo("\n".join(stuck(settings.load().open().store, details)) or "Nothing is stuck.")
+
+
+_mails = click.option("--mail", "mails", type=int, multiple=True, help="An incoming mail, by its number.")
+_letters = click.option("--letter", "letters", type=int, multiple=True, help="An outgoing letter, by its number.")
+
+
+def _chosen_letters(store: Store, mails: tuple[int, ...], letters: tuple[int, ...]) -> list[Letter]:
+    """Nothing is touched unless every number is of something stuck."""
+    troubled = {letter.id: letter for letter in store.troubled_letters()}
+    failed = {mail.id for mail in store.arrivals("failed")}
+    wrong = [f"mail {id}" for id in mails if id not in failed] + [
+        f"letter {id}" for id in letters if id not in troubled
+    ]
+    if wrong:
+        raise click.ClickException(f'Not stuck: {listed(wrong)}. "pbem trouble" lists what is.')
+    return [troubled[id] for id in letters]
+
+
+@click.command()
+@_mails
+@_letters
+def retry(mails: tuple[int, ...], letters: tuple[int, ...]) -> None:
+    """Try again all that is stuck, or only the mail that is named."""
+    campaign = settings.load().open()
+    if mails or letters:
+        for letter in _chosen_letters(campaign.store, mails, letters):
+            campaign.store.letter_failed(letter.id, letter.error, next_try=0)
+        for id in mails:
+            campaign.store.commit(Commit(filed=Filed(id, "new")))
+        click.echo('Queued again. A game that a fault has stopped waits for a plain "pbem retry".')
+        return
+    held, cleared = due.retry_all(campaign)
     click.echo(f"Held submissions: {held}, of which {cleared} went through. Stuck mail is queued again.")
     if cleared < held:
         raise click.ClickException('The rules still crash. "pbem trouble --details" shows how.')
+
+
+@click.command()
+@_mails
+@_letters
+def discard(mails: tuple[int, ...], letters: tuple[int, ...]) -> None:
+    """Give up on stuck mail, so that the letters behind it can go."""
+    if not mails and not letters:
+        raise click.UsageError('Name it with --mail or --letter. "pbem trouble" lists the numbers.')
+    store = settings.load().open().store
+    for letter in _chosen_letters(store, mails, letters):
+        store.letter_sent(letter.id)
+    for id in mails:
+        store.commit(Commit(filed=Filed(id, "discarded")))
+    click.echo("Discarded.")
 
 
 @click.command()

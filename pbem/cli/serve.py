@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from shutil import which
-from typing import TypeVar
 
 import click
 from aiohttp import web
@@ -17,15 +16,14 @@ from pbem.campaign import due
 from pbem.campaign.bell import Bell, rung
 from pbem.campaign.campaign import Campaign
 from pbem.cli import settings as configuration
-from pbem.cli.settings import BadSettings, Settings
+from pbem.cli.doors import bind, open_mail_doors, place, serving
+from pbem.cli.settings import Settings
 from pbem.mail.intake import Intake
 from pbem.mail.letters import LetterWriter
-from pbem.mail.listener import listen
-from pbem.mail.outbox import Maildir, Outbox
+from pbem.mail.outbox import Outbox
 from pbem.web.app import application
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 def program() -> str:
@@ -43,7 +41,8 @@ def serve() -> None:
     settings = configuration.load()
     campaign = settings.open(create=True)
     try:
-        asyncio.run(_serve(settings, campaign))
+        with serving(settings):
+            asyncio.run(_serve(settings, campaign))
     finally:
         campaign.store.close()
 
@@ -51,10 +50,9 @@ def serve() -> None:
 async def _serve(settings: Settings, campaign: Campaign) -> None:
     bell, stop = Bell(), asyncio.Event()
     campaign.store.on_write = bell.ring
-    postbox = settings.smtp_relay or Maildir(settings.data_dir / "Maildir")
     intake = Intake(campaign, settings.address)
     writer = LetterWriter(campaign, settings.address, settings.operator)
-    outbox = Outbox(campaign, settings.address, postbox, settings.operator)
+    outbox = Outbox(campaign, settings.address, settings.postbox, settings.operator, signer=settings.signer())
 
     def clerk() -> bool:
         return any([intake.handle_next(), due.sweep(campaign), writer.write_all()])
@@ -63,31 +61,19 @@ async def _serve(settings: Settings, campaign: Campaign) -> None:
         runner = web.AppRunner(application(campaign, settings.token(), bell), access_log=None, shutdown_timeout=5)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
-        await _bind("PBEM_HTTP_LISTEN", settings.http_listen, web.TCPSite(runner, *settings.http_listen).start())
-        smtp = await _bind(
-            "PBEM_SMTP_LISTEN", settings.smtp_listen, listen(campaign, settings.address, *settings.smtp_listen)
-        )
-        stack.callback(smtp.close)
+        await bind("PBEM_HTTP_LISTEN", settings.http_listen, web.TCPSite(runner, *settings.http_listen).start())
+        doors = await open_mail_doors(stack, settings, campaign)
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         # A restart is usually an upgrade, and may have brought the fix.
         await asyncio.to_thread(due.retry_all, campaign)
         await asyncio.to_thread(due.forgive_downtime, campaign)
         workers = [asyncio.create_task(_work(bell, job)) for job in (lambda: asyncio.to_thread(clerk), outbox.send_due)]
-        _announce(settings, _place(runner.addresses[0]), _place(smtp.sockets[0].getsockname()), str(postbox))
+        _announce(settings, place(runner.addresses[0]), doors)
         await stop.wait()
         bell.close()
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*workers), 5)
-
-
-async def _bind(setting: str, place: tuple[str, int], starting: Awaitable[T]) -> T:
-    try:
-        return await starting
-    except OSError as error:
-        raise BadSettings(
-            f"Cannot listen on {_place(place)}: {error.strerror}. {setting} chooses another place."
-        ) from None
 
 
 async def _work(bell: Bell, job: Callable[[], Awaitable[bool]]) -> None:
@@ -102,18 +88,14 @@ async def _work(bell: Bell, job: Callable[[], Awaitable[bool]]) -> None:
                 await asyncio.sleep(1)
 
 
-def _place(address: tuple[str, int]) -> str:
-    return f"[{address[0]}]:{address[1]}" if ":" in address[0] else f"{address[0]}:{address[1]}"
-
-
-def _announce(settings: Settings, http: str, smtp: str, postbox: str) -> None:
+def _announce(settings: Settings, http: str, doors: list[str]) -> None:
     pbem = program()
     token = "as set" if settings.operator_token else f"in {settings.token_file}"
     click.echo(
         f"pbem is running. Ctrl-C stops it.\n"
         f"  HTTP API   {settings.public_url or f'http://{http}'}/api/v1 (operator token {token})\n"
-        f"  Mail in    {smtp}, for {settings.address.address}\n"
-        f"  Mail out   {postbox}\n"
+        f"  Mail in    {', '.join(doors) or 'by pbem deliver'}, for {settings.address.address}\n"
+        f"  Mail out   {settings.postbox}\n"
         f"\nTo play a first game against the bot, in another terminal in this folder:\n"
         f'  {pbem} new warlords "Ada <ada@example.org>" bot\n'
         f"  {pbem} order last ready\n"

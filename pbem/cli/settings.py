@@ -5,8 +5,8 @@ import re
 import secrets
 import time
 import tomllib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,10 @@ from pbem.campaign.creation import is_address
 from pbem.cli.modules import shelf_in
 from pbem.engine.shelf import Shelf
 from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
-from pbem.mail.outbox import Relay
+from pbem.mail.imap import Account
+from pbem.mail.outbox import Maildir, Postbox, Relay
 from pbem.mail.reading import decode_text
+from pbem.mail.signing import Signer
 from pbem.storage import Store
 
 FILE = "pbem.toml"
@@ -32,7 +34,11 @@ class Settings:
     data_dir: Path = Path("pbem-data")
     database_url: None = None
     http_listen: tuple[str, int] = ("127.0.0.1", 8080)
-    smtp_listen: tuple[str, int] = ("127.0.0.1", 2525)
+    smtp_listen: tuple[str, int] | None = ("127.0.0.1", 2525)
+    lmtp_listen: tuple[str, int] | None = None
+    imap: Account | None = None
+    dkim_key: Path | None = None
+    dkim_selector: str = "pbem"
     smtp_relay: Relay | None = None
     address: Mailbox = Mailbox("pbem@localhost")  # noqa: RUF009
     public_url: str | None = None
@@ -42,7 +48,23 @@ class Settings:
 
     @property
     def operator(self) -> str:
-        return self.operator_address or f"postmaster@{self.address.domain}"
+        # The postmaster of an ordinary mailbox is its provider.
+        return self.operator_address or (self.address.address if self.imap else f"postmaster@{self.address.domain}")
+
+    @property
+    def postbox(self) -> Postbox:
+        return self.smtp_relay or Maildir(self.data_dir / "Maildir")
+
+    def signer(self) -> Signer | None:
+        """Read only by the commands that send, so that the others need no right to the key."""
+        try:
+            return (
+                Signer(self.address.domain, self.dkim_selector, self.dkim_key.read_bytes()) if self.dkim_key else None
+            )
+        except OSError as error:
+            raise BadSettings(f"dkim_key {self.dkim_key} cannot be read: {error.strerror}.") from None
+        except ValueError as error:
+            raise BadSettings(f"dkim_key {self.dkim_key} is wrong: {error}.") from None
 
     @property
     def token_file(self) -> Path:
@@ -88,10 +110,20 @@ def _address(text: str) -> str:
     return text
 
 
-def _mailbox(text: str) -> Mailbox:
-    if len(_address(text).rpartition("@")[0]) > MAX_LOCAL_PART:
-        raise ValueError(f"at most {MAX_LOCAL_PART} characters may come before the @, to leave room for a reply token")
-    return Mailbox(text)
+def _listen_or_off(text: str) -> tuple[str, int] | None:
+    return None if text.lower() in ("off", "no", "false") else _listen(text)
+
+
+def _switch(text: str) -> bool:
+    if text.lower() not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise ValueError("it should be true or false")
+    return text.lower() in ("true", "yes", "on", "1")
+
+
+def _selector(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9]+(?:[.-][A-Za-z0-9]+)*", text):
+        raise ValueError("it should be letters and digits, as in a host name")
+    return text
 
 
 def _url(text: str) -> str:
@@ -115,9 +147,14 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "modules_dir": lambda text: Path(text).expanduser(),
     "database_url": _no_database,
     "http_listen": _listen,
-    "smtp_listen": _listen,
+    "smtp_listen": _listen_or_off,
+    "lmtp_listen": _listen_or_off,
+    "imap": Account.at,
+    "plus_addressing": _switch,
+    "dkim_key": lambda text: Path(text).expanduser(),
+    "dkim_selector": _selector,
     "smtp_relay": Relay.at,
-    "address": _mailbox,
+    "address": lambda text: Mailbox(_address(text)),
     "public_url": _url,
     "operator_token": _token,
     "operator_address": _address,
@@ -133,6 +170,11 @@ def load(environment: Mapping[str, str] = os.environ, file: Path = Path(FILE)) -
             raise BadSettings(f"{file} cannot be read: {error}") from None
         given += [(f"{key} in {file}", key, value) for key, value in table.items()]
     given += [(key, key, value) for key, value in environment.items() if key.startswith("PBEM_")]
+    return from_values(given)
+
+
+def from_values(given: Iterable[tuple[str, str, object]]) -> Settings:
+    """Each is where it was found, its name and its value. Later ones win."""
     values = {}
     for where, key, value in given:
         name = key.lower().replace("-", "_").removeprefix("pbem_")
@@ -141,11 +183,21 @@ def load(environment: Mapping[str, str] = os.environ, file: Path = Path(FILE)) -
             advice = f"Did you mean {near[0]}?" if near else f"There are {', '.join(_READERS)}."
             raise BadSettings(f"{where} is not a setting. {advice}")
         try:
-            if isinstance(value, bool) or not isinstance(value, str | int):
+            if not isinstance(value, str | int) or (
+                isinstance(value, bool) and _READERS[name] not in (_switch, _listen_or_off)
+            ):
                 raise ValueError("it should be text in quotes")
             # An empty variable is how shells and compose files say "unset".
             if text := str(value).strip():
                 values[name] = _READERS[name](text)
         except (ValueError, RuntimeError) as error:
             raise BadSettings(f"{where} is wrong: {error}.") from None
-    return Settings(**values)
+    # An ordinary mailbox may well have no plus addressing.
+    plus = values.pop("plus_addressing", "imap" not in values)
+    chosen = Settings(**values)
+    if plus and len(chosen.address.address.rpartition("@")[0]) > MAX_LOCAL_PART:
+        raise BadSettings(
+            f"PBEM_ADDRESS is wrong: at most {MAX_LOCAL_PART} characters may come before the @, to leave room for a "
+            "reply token. Choose a shorter one, or set plus_addressing to false."
+        )
+    return replace(chosen, address=replace(chosen.address, plus=plus))

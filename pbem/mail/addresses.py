@@ -9,13 +9,19 @@ MAX_LOCAL_PART = 27
 @dataclass(frozen=True)
 class Mailbox:
     address: str
+    # Whether mail for "name+anything@" reaches it.
+    plus: bool = True
 
     @property
     def domain(self) -> str:
         return self.address.rpartition("@")[2]
 
     def reply_address(self, token: str) -> str:
-        return f"{self.address.rpartition('@')[0]}+{token}@{self.domain}"
+        return f"{self.address.rpartition('@')[0]}+{token}@{self.domain}" if self.plus else self.address
+
+    def subject(self, words: str, token: str | None) -> str:
+        """Where the address cannot carry the token the subject does, since some relays replace the Message-ID."""
+        return words if self.plus or not token else f"{words} [{token}]"
 
     def receives(self, address: str) -> bool:
         local, _, domain = address.lower().rpartition("@")

@@ -32,7 +32,7 @@ def compose(
     message["From"] = Address("pbem", addr_spec=mailbox.address)
     message["To"] = Address(addr_spec=to)
     # A name that looks like an encoded word would be decoded, line breaks and all.
-    message["Subject"] = " ".join(subject.replace("=?", "= ?").split())
+    message["Subject"] = mailbox.subject(" ".join(subject.replace("=?", "= ?").split()), token)
     message["Date"] = format_datetime(now)
     # The token is here too, so that In-Reply-To brings it back from a client that ignores Reply-To.
     message["Message-ID"] = f"<{token or 'notice'}.{secrets.token_hex(4)}@{mailbox.domain}>"

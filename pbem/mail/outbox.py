@@ -7,25 +7,35 @@ it again with the same Message-ID, which mail systems show once.
 import asyncio
 import logging
 import mailbox
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
-from urllib.parse import unquote, urlsplit
+from typing import Protocol, Self
 
 import aiosmtplib
 
 from pbem.campaign.campaign import Campaign
 from pbem.mail.addresses import Mailbox
+from pbem.mail.servers import Server, words_of
+from pbem.mail.signing import Signer
 from pbem.storage.rows import Alert, Commit, Letter
 
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 900
-_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+# About an hour of trying.
+ATTEMPTS_BEFORE_ALERT = 14
+# Relays keep their objections to us, the sender, until a recipient is named.
+_OUR_FAULT = re.compile(
+    r"^53[08]|relay(ing)? (access )?(is )?(denied|not|prohibited)|(unable|permitted) to relay|not relay|authenticat"
+    r"|sender (address|verify)|client host|helo command|(sending|rate) limit",
+    re.I,
+)
 
 
-class Undeliverable(Exception):
-    """Trying this letter again would not help."""
+class RecipientRefused(Exception):
+    """The relay says that this address will never take mail."""
 
 
 class Postbox(Protocol):
@@ -43,21 +53,14 @@ class Maildir:
         return f"the Maildir {self.folder}"
 
 
-@dataclass(frozen=True)
-class Relay:
-    scheme: str
-    host: str
-    port: int
-    user: str | None
-    password: str | None = field(repr=False)
+class Relay(Server):
+    PORTS = {"smtps": 465, "smtp+starttls": 587, "smtp": 25}  # noqa: RUF012
 
     @classmethod
-    def at(cls, url: str) -> "Relay":
-        parts = urlsplit(url)
-        if parts.scheme not in _PORTS or not parts.hostname or parts.path.strip("/") or parts.query or parts.fragment:
-            raise ValueError("it should look like smtp://HOST:PORT, smtp+starttls://USER:PASSWORD@HOST or smtps://...")
-        user, password = (unquote(part) if part else None for part in (parts.username, parts.password))
-        return cls(parts.scheme, parts.hostname, parts.port or _PORTS[parts.scheme], user, password)
+    def at(cls, url: str) -> Self:
+        if (relay := super().at(url)).folder:
+            raise ValueError("nothing may follow the host and port")
+        return relay
 
     async def send(self, sender: Mailbox, letter: Letter) -> None:
         try:
@@ -70,47 +73,75 @@ class Relay:
                 username=self.user,
                 password=self.password,
                 local_hostname=sender.domain,
-                use_tls=self.scheme == "smtps",
+                use_tls=self.is_tls,
                 # Never left to the library's default, which falls back to plain text.
-                start_tls=self.scheme == "smtp+starttls",
+                start_tls=self.is_starttls,
                 timeout=30,
             )
         except aiosmtplib.SMTPRecipientsRefused as error:
-            if error.recipients[0].code >= 500:
-                raise Undeliverable(str(error.recipients[0])) from None
-            raise
-        except aiosmtplib.SMTPDataError as error:
-            if error.code >= 500:
-                raise Undeliverable(str(error)) from None
-            raise
+            code, answer = error.recipients[0].code, f"{error.recipients[0].code} {error.recipients[0].message}"
+            is_final = code >= 500 and not _OUR_FAULT.search(answer.replace(letter.recipient, ""))
+            raise (RecipientRefused if is_final else aiosmtplib.SMTPException)(answer) from None
+        except aiosmtplib.SMTPResponseException as error:
+            raise aiosmtplib.SMTPException(f"{error.code} {error.message}") from error
 
     def __str__(self) -> str:
         return f"the relay {self.host}:{self.port}"
 
 
 class Outbox:
-    def __init__(self, campaign: Campaign, sender: Mailbox, postbox: Postbox, operator: str) -> None:
+    """`on_refused` hears of each letter whose recipient the relay refuses for good, with the relay's words.
+
+    It is called off the event loop, before the letter is set aside, so a crash repeats the call and never loses it.
+    """
+
+    def __init__(
+        self,
+        campaign: Campaign,
+        sender: Mailbox,
+        postbox: Postbox,
+        operator: str,
+        on_refused: Callable[[Letter, str], object] = lambda letter, reason: None,
+        signer: Signer | None = None,
+    ) -> None:
         self.store, self.clock = campaign.store, campaign.clock
         self.sender, self.postbox, self.operator = sender, postbox, operator
+        self.on_refused, self.signer = on_refused, signer
 
     async def send_due(self) -> bool:
         """Say whether any letter was tried."""
         letters = await asyncio.to_thread(self.store.sendable, self.clock())
         for letter in letters:
             try:
-                await self.postbox.send(self.sender, letter)
+                raw = await asyncio.to_thread(self.signer.sign, letter.raw) if self.signer else letter.raw
+                await self.postbox.send(self.sender, replace(letter, raw=raw))
+            except RecipientRefused as error:
+                await asyncio.to_thread(self._refused, letter, words_of(error))
             except Exception as error:
-                await asyncio.to_thread(self._failed, letter, error)
+                await asyncio.to_thread(self._defer, letter, words_of(error))
             else:
                 await asyncio.to_thread(self.store.letter_sent, letter.id)
         return bool(letters)
 
-    def _failed(self, letter: Letter, error: Exception) -> None:
-        reason = (str(error) or type(error).__name__).encode(errors="replace").decode()
-        if not isinstance(error, Undeliverable):
-            wait = min(LONGEST_WAIT, 2**letter.attempts)
-            log.warning("Letter %d was not sent, and will be tried again in %d s: %s", letter.id, wait, reason)
-            self.store.letter_failed(letter.id, reason, self.clock() + wait)
+    def _defer(self, letter: Letter, reason: str) -> None:
+        """Whatever is not the recipient's fault keeps the letter waiting, and so keeps its deadline from passing."""
+        wait = min(LONGEST_WAIT, 2**letter.attempts)
+        log.warning("Letter %d was not sent, and will be tried again in %d s: %s", letter.id, wait, reason)
+        self.store.letter_failed(letter.id, reason, self.clock() + wait)
+        # One alert at a time: in an outage, the first is stuck with all the rest.
+        if letter.attempts + 1 == ATTEMPTS_BEFORE_ALERT and not self._is_alerting():
+            text = f'A letter to {letter.recipient} has been failing for an hour: {reason}. "pbem trouble" lists all.'
+            self.store.commit(Commit(alerts=[Alert("Letters are not getting out", text)]))
+
+    def _is_alerting(self) -> bool:
+        return bool(self.store.alerts()) or self.store.is_waiting_to_send(self.operator)
+
+    def _refused(self, letter: Letter, reason: str) -> None:
+        try:
+            self.on_refused(letter, reason)
+        except Exception:
+            log.exception("The refusal of letter %d could not be acted on.", letter.id)
+            self._defer(letter, reason)
             return
         log.error("Letter %d was refused for good: %s", letter.id, reason)
         self.store.letter_failed(letter.id, reason, None)

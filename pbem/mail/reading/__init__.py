@@ -6,12 +6,13 @@ Nothing here knows of games or orders: lines are told apart by the mail's struct
 from .bounces import Bounce, read_bounce
 from .charsets import decode_text
 from .errors import UnreadableMail
-from .heading import Heading, read_heading
-from .mime import read_body
+from .heading import Heading, read_envelope_sender, read_heading
+from .mime import MAX_MAIL_BYTES, read_body
 from .quotes import BodyLine
 from .stamps import stamped
 
 __all__ = [
+    "MAX_MAIL_BYTES",
     "BodyLine",
     "Bounce",
     "Heading",
@@ -19,6 +20,7 @@ __all__ = [
     "decode_text",
     "read_body",
     "read_bounce",
+    "read_envelope_sender",
     "read_heading",
     "stamped",
 ]

@@ -50,6 +50,15 @@ def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
     )
 
 
+def read_envelope_sender(raw: bytes) -> str:
+    """For a mail that comes without its envelope: what the last server noted, or else its author."""
+    first = dict(reversed(_fields(raw)))
+    if "return-path" in first and not first["return-path"].strip("<> "):
+        return "<>"
+    # Never empty, which would pass for the null sender of a bounce.
+    return next((found[0] for name in ("return-path", "from") if (found := _addresses(first.get(name, "")))), "unknown")
+
+
 def from_first_header(raw: bytes) -> bytes:
     """Drop what an editor may have put before a saved mail's headers."""
     return raw.removeprefix(BOM_UTF8).lstrip(b"\r\n")

@@ -11,6 +11,9 @@ from .parts import DAMAGED, TOO_DEEP, parse, refusing_damage, text_lines
 from .quotes import BodyLine, classify, classify_marks
 from .stamps import is_unedited
 
+# Room for a photo in a signature.
+MAX_MAIL_BYTES = 5_000_000
+_TOO_LARGE = f"The mail is larger than {MAX_MAIL_BYTES // 10**6} MB. Please send it again without pictures."
 _DEEPEST = 30
 _ENCRYPTED = "The mail is encrypted or sealed with a signature. Please send it as plain text."
 _NO_TEXT = "The mail has no text. Please type in the mail itself, or attach a .txt file."
@@ -31,6 +34,8 @@ class _Text:
 
 def read_body(raw: bytes) -> list[BodyLine]:
     """The lines of attached text files, then the body's. Attached messages are left out."""
+    if len(raw) > MAX_MAIL_BYTES:
+        raise UnreadableMail(_TOO_LARGE)
     with refusing_damage():
         message = parse(raw)
         body = _body(message, depth=0)

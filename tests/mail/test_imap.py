@@ -1,0 +1,171 @@
+"""Fetching from a real Dovecot."""
+
+import itertools
+import time
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+
+from pbem.history.events import MovePlayed
+from pbem.mail import imap
+from pbem.mail.addresses import Mailbox
+from pbem.mail.imap import Account, Fetcher
+from pbem.mail.reading import MAX_MAIL_BYTES, UnreadableMail, read_body
+from pbem.storage import StorageError
+from tests.mail_servers import Dovecot, eventually
+from tests.service import HOUR
+
+MAILBOX = Mailbox("host@example.net", plus=False)
+FOLDERS = (f"Spiele {number} für uns" for number in itertools.count())
+
+
+@pytest.fixture(scope="module")
+def dovecot():
+    with Dovecot() as dovecot:
+        yield dovecot.start()
+
+
+class Folder:
+    def __init__(self, service, dovecot):
+        self.service, self.dovecot, self.name = service, dovecot, next(FOLDERS)
+        with dovecot.client("host") as client:
+            client.create_folder(self.name)
+
+    def fetcher(self, **more):
+        return Fetcher(self.service.campaign, MAILBOX, Account.at(self.dovecot.url(folder=self.name, **more)))
+
+    def put(self, body, at=None, headers="From: ada@example.net", flags=()):
+        raw = body if isinstance(body, bytes) else f"{headers}\r\n\r\n{body}\r\n".encode()
+        moment = datetime.fromtimestamp(at or self.service.time, UTC).astimezone(timezone(timedelta(hours=-7)))
+        with self.dovecot.client("host") as client:
+            client.append(self.name, raw, flags, moment)
+
+    def fetched(self):
+        return [arrival.raw.split()[-1].decode() for arrival in self.service.store.arrivals("new")]
+
+
+@pytest.fixture
+def folder(service, dovecot, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(dovecot.authority))
+    # Dovecot stores no arrival time that lies in the future.
+    service.time = float(int(time.time()) - 100 * 24 * HOUR)
+    return Folder(service, dovecot)
+
+
+def test_mail_is_fetched_with_its_arrival_time_and_sender_even_if_its_owner_has_read_it(service, folder):
+    fetcher, start = folder.fetcher(), service.time
+    folder.put("old", at=start - HOUR)
+    folder.put("one", start + 5, "Return-Path: <bounces@example.net>\r\nFrom: ada@example.net", [b"\\Seen"])
+    folder.put("two", start + 6)
+    folder.put("three", start + 7, "Return-Path: <>")
+    service.time += HOUR
+    fetcher.fetch_once()
+    assert [(mail.received - start, mail.sender) for mail in service.store.arrivals("new")] == [
+        (5, "bounces@example.net"),
+        (6, "ada@example.net"),
+        (7, "<>"),
+    ]
+
+
+def test_nothing_is_lost_or_doubled_by_a_failed_write_a_restart_or_a_renumbered_mailbox(service, folder, monkeypatch):
+    fetcher, receive = folder.fetcher(), service.store.receive
+
+    def fail_at_two(*arguments):
+        if b"two" in arguments[3]:
+            raise StorageError("disk full")
+        receive(*arguments)
+
+    for later, body in enumerate(["one", "two"]):
+        folder.put(body, service.time + later)
+    service.time += HOUR
+    with monkeypatch.context() as broken, pytest.raises(StorageError):
+        broken.setattr(service.store, "receive", fail_at_two)
+        fetcher.fetch_once()
+    fetcher.fetch_once()
+    assert folder.fetched() == ["one", "two"]
+
+    folder.put("three")
+    service.time += HOUR
+    service.start()
+    fetcher = folder.fetcher()
+    fetcher.fetch_once()
+    assert folder.fetched() == ["one", "two", "three"]
+
+    with folder.dovecot.client("host") as client:
+        client.rename_folder(folder.name, "Before")
+        client.create_folder(folder.name)
+        folder.put("four")
+        client.select_folder("Before")
+        client.copy(client.search(), folder.name)
+    fetcher.fetch_once()
+    assert folder.fetched() == ["one", "two", "three", "four"]
+
+
+def test_idle_brings_mail_without_waiting_for_the_next_look_even_after_an_outage(service, folder, monkeypatch):
+    monkeypatch.setattr(imap, "LOOK_EVERY", 3600)
+    monkeypatch.setattr(imap, "LONGEST_WAIT", 0.05)
+
+    def alerts_later():
+        service.time += 600
+        return service.store.alerts()
+
+    with folder.fetcher().running():
+        for expected in (["one"], ["one", "three"]):
+            service.time += 1
+            eventually(lambda: service.campaign.heard_until() > service.time - 2, "a look")
+            time.sleep(0.3)
+            folder.put(expected[-1])
+            eventually(lambda: folder.fetched() == expected, "the mail")  # noqa: B023
+            if len(expected) == 1:
+                folder.dovecot.stop()
+                service.time += HOUR
+                eventually(alerts_later, "an alert")
+                folder.dovecot.start()
+    assert [alert.subject for alert in service.store.alerts()] == ["The mailbox cannot be reached"]
+
+
+def test_no_deadline_passes_while_the_mailbox_is_unreachable_and_mail_that_came_in_time_counts(service, folder):
+    fetcher = folder.fetcher()
+    service.create()
+    ada = service.letters()[0]
+    fetcher.fetch_once()
+    folder.put(ada.reply("ready").as_bytes().replace(b"\n", b"\r\n"), at=service.time + HOUR)
+    service.time += 30 * 24 * HOUR
+    service.letters()
+    assert service.asked == [0, 1]
+    fetcher.fetch_once()
+    service.letters()
+    events = [service.game.format.decode(link.body) for link in service.store.links(service.id)]
+    doors = [(event.seat, event.door) for event in events if isinstance(event, MovePlayed)]
+    assert (0, "mail") in doors
+    assert (0, "deadline") not in doors
+    assert service.campaign.heard_until() == service.time
+
+
+def test_a_mail_that_is_too_large_is_fetched_far_enough_to_say_so(service, folder):
+    fetcher = folder.fetcher()
+    folder.put(("x" * 998 + "\r\n") * (MAX_MAIL_BYTES // 900))
+    fetcher.fetch_once()
+    raw = service.store.next_arrival().raw
+    assert len(raw) == MAX_MAIL_BYTES + 1
+    with pytest.raises(UnreadableMail, match="larger than 5 MB"):
+        read_body(raw)
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        ({"password": "wrong"}, "user name and password"),
+        ({"folder": "Missing"}, 'no folder "Missing"'),
+        ({"scheme": "imaps"}, "certificate is not valid"),
+        ({"scheme": "imap+starttls"}, "certificate is not valid"),
+    ],
+)
+def test_a_failure_comes_with_advice_and_an_unknown_certificate_is_one(service, folder, monkeypatch, change, advice):
+    if "scheme" in change:
+        monkeypatch.delenv("SSL_CERT_FILE")
+    account = Account.at(folder.dovecot.url(**change))
+    with pytest.raises(Exception) as raised:
+        Fetcher(service.campaign, MAILBOX, account).fetch_once()
+    assert advice in account.advice(raised.value)
+    assert service.campaign.heard_until() < service.time
