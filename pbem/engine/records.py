@@ -40,6 +40,8 @@ class Order(Record, frozen=True):
 
     # Orders such as `resign` need no open prompt, and run before the rest of their submission.
     anytime: ClassVar[bool] = False
+    # Sent along with an answer, such an order waits its turn in the list instead, since it may name what that makes.
+    keeps_place: ClassVar[bool] = False
     # An order with a phase waits in the list until that phase comes.
     home_phase: ClassVar[str | None] = None
 

@@ -83,11 +83,12 @@ class Run:
         kind = prompt.question.kind if prompt else ""
         sent = [Queued(seat, kind, self.position, i, line.line, line.text, line.order) for i, line in enumerate(lines)]
         self.queue += sent
-        if prompt and any(not queued.order.anytime for queued in sent):
+        answers = any(not queued.order.anytime for queued in sent)
+        if prompt and answers:
             self.prompts.remove(prompt)
             self.answered.append(seat)
         for queued in sent:
-            if queued.order.anytime and queued in self.queue:
+            if queued.order.anytime and not (answers and queued.order.keeps_place) and queued in self.queue:
                 self._interrupt(queued)
         self.proceed()
 
