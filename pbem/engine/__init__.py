@@ -4,8 +4,8 @@ from pbem.engine.context import Context
 from pbem.engine.desk import Desk, Rehearsal
 from pbem.engine.grammar import Grammar, Verb
 from pbem.engine.language import tidy
-from pbem.engine.names import Names
-from pbem.engine.orders import End, If, IllegalOrder, Resign, UnknownName, UnreadableOrder
+from pbem.engine.names import Names, squashed
+from pbem.engine.orders import During, End, If, IllegalOrder, Resign, UnknownName, UnreadableOrder, plain_orders
 from pbem.engine.pending import Question
 from pbem.engine.records import (
     Condition,
@@ -39,6 +39,7 @@ __all__ = [
     "Count",
     "Desk",
     "Diagram",
+    "During",
     "End",
     "Ending",
     "Example",
@@ -68,6 +69,8 @@ __all__ = [
     "counted",
     "defined_in",
     "listed",
+    "plain_orders",
     "secret",
+    "squashed",
     "tidy",
 ]

@@ -79,16 +79,28 @@ class Context(Generic[StateT]):
             held_for = phase_of(queued.order)
             if held_for != phase and not (held_for is None and unqualified):
                 continue
-            order = queued.order.order if isinstance(queued.order, During) else queued.order
-            if isinstance(order, If):
-                chosen = order.then if self._holds(seat, order.condition) else order.otherwise
-                if chosen is None:
-                    self.skipped.append((queued, "Its condition was not met."))
-                    continue
-                order = chosen
-            self.taken.append(queued)
-            return order
+            if order := self._open(queued):
+                return order
         return None
+
+    def waiting(self, seat: Seat, kind: str) -> list[Order]:
+        """The seat's orders still to be taken, as sent, for rules that put them in a sequence of their own."""
+        return [queued.order for queued in self._remaining(seat, kind)]
+
+    def take_at(self, seat: Seat, kind: str, index: int) -> Order | None:
+        """Take one of those that are `waiting`. None means that its `if` was not met, and it is skipped."""
+        return self._open(self._remaining(seat, kind)[index])
+
+    def _open(self, queued: Queued) -> Order | None:
+        order = queued.order.order if isinstance(queued.order, During) else queued.order
+        if isinstance(order, If):
+            chosen = order.then if self._holds(queued.seat, order.condition) else order.otherwise
+            if chosen is None:
+                self.skipped.append((queued, "Its condition was not met."))
+                return None
+            order = chosen
+        self.taken.append(queued)
+        return order
 
     def drop(self, seat: Seat, kind: str, reason: str) -> None:
         """Skip what is left of the seat's orders of this kind."""

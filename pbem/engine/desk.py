@@ -80,6 +80,9 @@ class Desk(Generic[ViewT]):
                     self.ruleset.check_names(start, self.seat, order, earlier)
             except IllegalOrder as error:
                 problems.append(error.problem(queued.line, queued.text))
+        if unrun := {queued.index: queued for queued in run.queue if queued.move == IMAGINED}:
+            faults = self.ruleset.foresee(start, self.seat, [line.order for line in lines])
+            problems += [error.problem(unrun[i].line, unrun[i].text) for i, error in faults.items() if i in unrun]
         if problems:
             raise Refused(problems)
         decision = run.decision()

@@ -1,7 +1,7 @@
 """What a game supplies to the engine. docs/rulesets.md walks through an example."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from types import ModuleType
@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from pbem.engine.context import Context
 from pbem.engine.desk import Desk
 from pbem.engine.grammar import Grammar
+from pbem.engine.orders import IllegalOrder
 from pbem.engine.records import Condition, Consequences, Correction, Fact, Order, Seat, Setup, Shape, Step
 from pbem.engine.report import Block, Section
 from pbem.engine.shelf import Shelf
@@ -115,6 +116,10 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
     def check_names(self, state: StateT, seat: Seat, order: Order, earlier: list[Order]) -> None:
         """Raise IllegalOrder if an order beyond a roll could not work, whatever comes of the `earlier` ones."""
         return
+
+    def foresee(self, state: StateT, seat: Seat, orders: Sequence[Order]) -> Mapping[int, IllegalOrder]:
+        """Like `check_names`, but of a whole submission at once: its faults, by index. It may change `state`."""
+        return {}
 
     @abstractmethod
     def view(self, state: StateT, seat: Seat | None) -> ViewT:
