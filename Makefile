@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint schemas docs lock
+.PHONY: run test fuzz lint schemas docs lock
 
 run: .venv/.run
 	@$(BIN)/pbem serve
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal
+
+fuzz: .venv/.dev
+	nice $(BIN)/python -m tests.fuzz
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -26,6 +26,8 @@ def orders(text, chat=True):
         "1. summon Archer\n2) move Archer to f7\n3. end",
         "• summon an Archer\n- move the Archer f7\n* end!",
         "“play Archer”\n*move Archer to f 7*\n“end”",
+        "a) summon Archer 👍🏽\nb) move Archer → f7 :)\n(c) End 🙂",
+        "o\tsummon *Archer*\n\uf0b7\t**move** Archer to f7\n[x] ‘end’",
         "summon Archer, then move Archer to f7 and end",
         "Hi Ben!\n\nsummon Archer\nmove Archer to f7\nend\n\nCheers,\nEd\nSent from my iPhone",
         "summon Archer\nIf you are not the intended recipient, then please delete this.\nmove Archer to f7\nend",
@@ -110,6 +112,8 @@ def test_a_line_about_the_game_in_the_middle_of_the_orders_is_an_error():
         "If you have received this message in error, please notify the sender and delete it.",
         "use, disclose or copy it, or take any action in reliance on what it says.",
         "Please consider the environment before printing this email",
+        "--\nUse Signal",
+        "Ada Lovelace\nGo Bears!",
         "Room 12, Floor 3\nTel 555 0100",
     ],
 )
@@ -129,6 +133,14 @@ def test_a_slip_for_end_is_an_error_only_when_it_stands_alone():
 def test_chat_about_the_game_and_orders_after_end_are_accounted_for():
     reading = read(GRAMMAR, ["Your Archer is a menace", "end", "summon Archer"], chat=True)
     assert {text for text, _ in reading.unread} == {"Your Archer is a menace", "summon Archer"}
+
+
+def test_a_slip_below_a_divider_is_still_an_error():
+    assert read(GRAMMAR, ["summon Blob", "--", "sumon Archr"], chat=True).problems[0].suggestion == "summon Archer"
+
+
+def test_check_counts_below_end_too():
+    assert read(GRAMMAR, ["summon Archer", "end", "Check"], chat=True).requests == ["check"]
 
 
 def test_hold_stops_the_reading_and_keeps_the_turn_open():

@@ -5,13 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from pbem.mail.reading import read_body, read_heading
+from pbem.mail.reading import read_body, read_bounce, read_heading
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "mail-corpus"
-KNOWN_FAULTS = {
-    # The end of a wrapped quote lost its mark, so it looks just like an inline answer.
-    ("replies/crisp-email-8.eml", "leaked"),
-}
+DELAY_WARNINGS = {"robots/flufl-simple-03.eml"}
 
 
 def collapse(text):
@@ -19,7 +16,7 @@ def collapse(text):
 
 
 @pytest.mark.skipif(not CORPUS.is_dir(), reason="the public mail corpus is not in ../shared/mail-corpus")
-def test_public_mail_is_read_as_labelled_but_for_the_known_faults():
+def test_public_mail_is_read_as_labelled():
     expected = json.loads((CORPUS / "expected.json").read_text(encoding="utf-8"))
     faults = set()
     for name, facts in expected.items():
@@ -27,9 +24,11 @@ def test_public_mail_is_read_as_labelled_but_for_the_known_faults():
         kind = read_heading(raw).robot or "reply"
         if kind != facts["kind"]:
             faults.add((name, f"taken for {kind}"))
+        if facts["kind"] == "bounce" and read_bounce(raw).permanent == (name in DELAY_WARNINGS):
+            faults.add((name, "permanence"))
         if facts["kind"] == "reply":
             typed = collapse(" ".join(line.text for line in read_body(raw) if line.kind == "typed"))
             faults |= {(name, "lost") for line in facts["typed"] if collapse(line) not in typed}
             faults |= {(name, "leaked") for line in facts["never"] if collapse(line) in typed}
 
-    assert faults == KNOWN_FAULTS
+    assert faults == set()

@@ -130,6 +130,19 @@ def test_text_files_come_before_the_body(file):
     assert typed(multipart("mixed", file)) == ["hold", "", "pass"]
 
 
+def test_orders_that_are_both_pasted_and_attached_are_read_once():
+    file = attached("text/plain", "orders.txt", b"summon Blob\r\n\r\nhold")
+    body = part("text/plain", "Hi\nsummon Blob\nhold")
+    assert typed(multipart("mixed", body, file, file)) == ["Hi", "summon Blob", "hold"]
+
+
+def test_a_spreadsheets_text_is_read_and_a_word_processors_file_is_named():
+    files = attached("text/csv", "deck.csv", b"4,Blob"), attached("text/plain", "Orders.rtf", b"{\\rtf1 pass}")
+    raw = multipart("mixed", PLAIN, *files)
+    assert typed(raw) == ["4,Blob", "plain"]
+    assert [line.remark[:38] for line in read_body(raw) if line.remark] == ['The attached "orders.rtf" was not read']
+
+
 UNREADABLE = [
     (multipart("mixed", IMAGE), "no text"),
     (multipart("mixed", part("message/rfc822", PLAIN)), "no text"),
@@ -138,6 +151,7 @@ UNREADABLE = [
     (part("text/plain", "-----BEGIN PGP MESSAGE-----\n\nabcd"), "encrypted"),
     (part("text/plain", "cGFzc", "Content-Transfer-Encoding: base64"), "damaged"),
     (part("multipart/mixed; boundary=missing", "pass"), "damaged"),
+    (part("text/plain", "\n" * 30_001), "more than 30,000 lines"),
     (nested(40), "nested too deeply"),
     (nested(1100), "nested too deeply"),
     (part("text/html", "<div>" * 400), "nested too deeply"),

@@ -73,6 +73,12 @@ def test_an_unmarked_quote_is_uncertain_and_the_line_above_it_is_typed(introduct
         assert of_kind("uncertain", body) == ["Your move.", "resign"]
 
 
+def test_the_end_of_a_wrapped_quote_that_lost_its_mark_is_uncertain():
+    long = "> " + "word " * 14
+    body = f"{long}and\npass\n>\n{long[:70]}\nhold\n>\n{long}so?\nhelp\n>"
+    assert (of_kind("uncertain", body), of_kind("typed", body)) == (["pass"], ["hold", "help"])
+
+
 def test_a_line_between_the_attribution_and_its_quote_is_typed():
     assert of_kind("typed", f"{WROTE}\npass\n> Your move.") == ["pass"]
 

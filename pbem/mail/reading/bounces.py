@@ -19,13 +19,13 @@ _LONGEST_NOTICE = 20_000
 
 _RETURNED_TYPES = re.compile(r"(message|text)/(rfc822|global)(-headers)?")
 _COPY_STARTS = re.compile(
-    r"^\W*(?:(?:received|return-path|dkim-signature|message-id|delivered-to):"
-    r"|(?:original|returned|unsent) message(?: follows| headers)?\W*$"
+    r"^[^\w\n]{0,80}(?:(?:received|return-path|dkim-signature|message-id|delivered-to):"
+    r"|(?:original|returned|unsent) message(?: follows| headers)?[^\w\n]{0,80}$"
     r"|(?:this is|below is|below this line is) a copy of)",
     re.I | re.M,
 )
 _DELAY = re.compile(
-    r"\bdelay(?:ed)?\b|not yet been delivered|warning (?:message )?only|only a warning|^\W*warning\b"
+    r"\bdelay(?:ed)?\b|not yet been delivered|warning (?:message )?only|only a warning|^[^\w\n]{0,80}warning\b"
     r"|will (?:keep|continue) (?:on |to )?(?:try|attempt)|will (?:be )?retr(?:y|ied)|attempts will continue"
     r"|still (?:trying|being retried|undelivered)|delivery incomplete|verzöger|retardé|retrasad",
     re.I,
@@ -108,7 +108,7 @@ def _has_given_up(report: str, subject: str, notice: str) -> bool:
     if actions := re.findall(r"^action: *(\w+)", report.lower(), re.M):
         return any(action.startswith("fail") or action == "expired" for action in actions)
     # The subject of our own letter, which many servers repeat, holds players' names.
-    words = re.sub(r"(?im)^\W*subject:.*", "", f"{subject.partition('[')[0]}\n{notice}")
+    words = re.sub(r"(?im)^[^\w\n]{0,80}subject:.*", "", f"{subject.partition('[')[0]}\n{notice}")
     if _GIVEN_UP.search(words):
         return True
     # Absence notices come from the null sender too, so a failure has to be stated.

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from email.message import Message
 
-from .charsets import decode_words
+from .charsets import decode_text, decode_words
 from .errors import UnreadableMail
+from .heading import one_line
 from .parts import DAMAGED, TOO_DEEP, parse, refusing_damage, text_lines
 from .quotes import BodyLine, classify, classify_marks
 from .stamps import is_unedited
@@ -17,6 +18,9 @@ _TOO_LARGE = f"The mail is larger than {MAX_MAIL_BYTES // 10**6} MB. Please send
 _DEEPEST = 30
 _ENCRYPTED = "The mail is encrypted or sealed with a signature. Please send it as plain text."
 _NO_TEXT = "The mail has no text. Please type in the mail itself, or attach a .txt file."
+_NOT_TEXT = 'The attached "{}" was not read. Orders in a file must be saved as plain text (.txt).'
+_UNEDITED = 'The attached "{}" is just as we sent it, so it was not run. Edit it, save it, and attach that copy.'
+_DOCUMENTS = (".doc", ".docx", ".numbers", ".ods", ".odt", ".pages", ".pdf", ".rtf", ".xls", ".xlsx", ".zip")
 _SEALED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 # Exchange turns whatever follows an attachment in the body into a file with such a name.
 _REST_OF_BODY = re.compile(r"att\d{5}\.(txt|htm)")
@@ -40,10 +44,15 @@ def read_body(raw: bytes) -> list[BodyLine]:
         message = parse(raw)
         body = _body(message, depth=0)
         files = [_file_lines(part) for part in _leaves(message) if _is_text_file(part)]
+        documents = [name for part in _leaves(message) if (name := _filename(part)).endswith(_DOCUMENTS)]
     if not body and not files:
         raise UnreadableMail(_NO_TEXT)
-    lines = [line for file in files for line in file]
-    lines += classify([line for text in body for line in text.lines])
+    lines = classify([line for text in body for line in text.lines])
+    for file in reversed(files):
+        # People paste their orders and attach them too, to be safe.
+        if not _typed(file) or _typed(file) not in _typed(lines):
+            lines = file + lines
+    lines += [BodyLine("", "quoted", _NOT_TEXT.format(_shown(name))) for name in documents[:3]]
     if BodyLine("-----BEGIN PGP MESSAGE-----", "typed") in lines:
         raise UnreadableMail(_ENCRYPTED)
     return lines
@@ -107,8 +116,8 @@ def _is_attached(part: Message) -> bool:
 
 def _is_text_file(part: Message) -> bool:
     name = _filename(part)
-    is_text = name.endswith(".txt") or part.get_content_type() == "text/plain"
-    return is_text and _is_attached(part) and not name.endswith((".eml", ".mbox"))
+    is_text = name.endswith((".txt", ".text", ".csv", ".tsv", ".md")) or part.get_content_type() == "text/plain"
+    return is_text and _is_attached(part) and not name.endswith((".eml", ".mbox", ".vcf", ".asc", *_DOCUMENTS))
 
 
 def _read(part: Message) -> _Text:
@@ -117,4 +126,16 @@ def _read(part: Message) -> _Text:
 
 def _file_lines(part: Message) -> list[BodyLine]:
     lines = text_lines(part)
-    return [BodyLine(line, "quoted") for line in lines] if is_unedited(lines) else classify_marks(lines)
+    if not is_unedited(lines):
+        return classify_marks(lines)
+    remark = _UNEDITED.format(_shown(_filename(part)))
+    return [*(BodyLine(line, "quoted") for line in lines), BodyLine("", "quoted", remark)]
+
+
+def _typed(lines: list[BodyLine]) -> str:
+    typed = [line.text.strip() for line in lines if line.kind == "typed" and line.text]
+    return "\n".join(["", *typed, ""]) if typed else ""
+
+
+def _shown(name: str) -> str:
+    return one_line(decode_text(name[:60].encode(errors="replace")))

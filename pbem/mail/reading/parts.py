@@ -15,6 +15,7 @@ from .heading import from_first_header
 from .html import html_lines
 from .plain import split_lines, tidy, unflow
 
+_MOST_LINES = 30_000
 TOO_DEEP = "The mail's parts are nested too deeply to read. Please send it as plain text."
 DAMAGED = "The mail arrived damaged, and its text cannot be decoded. Please send it again."
 
@@ -51,6 +52,8 @@ def text_lines(part: Message) -> list[str]:
         lines = split_lines(decode_text(data, charset))
         if _parameter(part, "format") == "flowed":
             lines = unflow(lines, delsp=_parameter(part, "delsp") == "yes")
+    if len(lines) > _MOST_LINES:
+        raise UnreadableMail(f"The mail has more than {_MOST_LINES:,} lines. Please send it without the quoted text.")
     return [tidy(line) for line in lines]
 
 

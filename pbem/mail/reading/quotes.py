@@ -19,6 +19,8 @@ _LONGEST_HEADER_BLOCK = 10
 class BodyLine:
     text: str  # Without quote marks.
     kind: Literal["typed", "quoted", "uncertain"]
+    # Something that the sender should be told, such as why an attached file was not read.
+    remark: str = ""
 
 
 def classify_marks(lines: list[str]) -> list[BodyLine]:
@@ -35,7 +37,7 @@ def classify(lines: list[str]) -> list[BodyLine]:
         in_unmarked_quote = in_unmarked_quote or unmarked
         if length:
             result += [BodyLine(line, "quoted") for line in lines[at : at + length]]
-        elif in_unmarked_quote and not _MARKS.match(lines[at]):
+        elif (in_unmarked_quote or _lost_its_mark(lines, at)) and not _MARKS.match(lines[at]):
             result.append(BodyLine(lines[at], "uncertain"))
         elif length := unedited_length(lines, at):
             result += [BodyLine(line, "uncertain") for line in lines[at : at + length]]
@@ -47,6 +49,13 @@ def classify(lines: list[str]) -> list[BodyLine]:
 def _by_marks(line: str) -> BodyLine:
     marks = _MARKS.match(line)
     return BodyLine(line[marks.end() :], "quoted") if marks else BodyLine(line, "typed")
+
+
+def _lost_its_mark(lines: list[str], at: int) -> bool:
+    """The end of a quoted line that was wrapped. Our own lines are never that long, even with their mark."""
+    if not (0 < at < len(lines) - 1 and _MARKS.match(lines[at - 1]) and _MARKS.match(lines[at + 1])):
+        return False
+    return 72 <= len(lines[at - 1]) <= 80 and lines[at - 1][-1] not in ".!?:)" and lines[at][:1].islower()
 
 
 def _introduction(lines: list[str], at: int) -> tuple[int, bool]:

@@ -1,0 +1,83 @@
+"""Orders that a mail program has broken across lines."""
+
+import textwrap
+
+import pytest
+
+from pbem.engine.language import read
+from tests.engine.test_language import GRAMMAR, PLAY, orders
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "attack Ben Ng's Fire Lizard 2 at f7 with my Ice Beast from f6",
+        "if my mind points >= 4 then cast Hurt on enemy Fire Lizard for 3 else summon Ice Beast at b13",
+        "main: if the Wolves is dead, move Archer 2 from a9 towards the centre otherwise attack Scout with Archer",
+        "summon Fire Lizard; move it to c9; attack Scout with Archer; cast Kill on Archer 2; discard Ghoul",
+        "Summon Ghoul and Ice Beast, then move Archer to f7 and attack Scout with Archer. Discard Blob.",
+        "block a9 a10 a11 b9 b10 b11 c9 c10 c11 d9 d10 d11 e9 e10 e11 f9 f10 f11 g9 g10 g11 h9 h10 h11 i9 i10",
+        "deck " + ", ".join(f"{copies.count} {copies.card}" for copies in PLAY.setup.data.decks[0].cards),
+    ],
+)
+def test_an_order_reads_the_same_at_every_width(typed):
+    clean = orders(f"{typed}\nend")
+    for width in range(60 if typed.startswith("deck") else 24, 81):
+        wrapped = textwrap.fill(typed, width)
+        assert orders(f"Hello\n{wrapped}\nend\nAda") == clean, wrapped
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("attack Scout\nwith Archer", ["attack Scout with Archer"]),
+        ("move Archer to\n  f7\nAda", ["move Archer to f7"]),
+        ("cast Kill\nAda", ["cast Kill"]),
+        ("cast Kill\nwith love,\nAda", ["cast Kill"]),
+        ("attack Scout\nfrom my phone", ["attack Scout"]),
+        ("attack Scout // or not\nsummon Archer", ["attack Scout", "summon Archer"]),
+    ],
+)
+def test_only_what_belongs_to_an_order_is_joined_to_it(typed, meant):
+    assert orders(typed) == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "suggestion"),
+    [
+        ("attack Scout\nwith Archr", "attack Scout with Archer"),
+        ("if mp >= 4 then summon Archer\nelse run away", None),
+    ],
+)
+def test_a_slip_in_the_second_half_keeps_the_first_from_running(typed, suggestion):
+    reading = read(GRAMMAR, ["Hi", *typed.splitlines()], chat=True)
+    assert (reading.lines, [(p.line, p.suggestion) for p in reading.problems]) == ([], [(2, suggestion)])
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "I have been thinking about it all week, and I believe next turn I will\nattack Scout.",
+        "What a long and dreadful war this has been, but never fear, it must soon\nend.",
+    ],
+)
+def test_the_wrapped_end_of_a_sentence_is_asked_about_and_never_run(chat):
+    reading = read(GRAMMAR, chat.splitlines(), chat=True)
+    assert (reading.lines, "leave a blank line" in reading.problems[0].reason) == ([], True)
+    assert len(orders(chat.replace("\n", "\n\n"))) == 1
+
+
+def test_a_wrapped_footer_is_passed_over_though_a_line_starts_with_a_verb():
+    footer = "This mail is private. If it was not meant for you, you must not copy it or\nuse it."
+    assert orders(f"summon Archer\n\n{footer}") == ["summon Archer"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "code"),
+    [
+        (["move Archer to the hills and far away, over there beyond the seven seas"] * 2000, "too_many"),
+        (["a " * 101_000], "too_long"),
+    ],
+)
+def test_text_that_would_take_minutes_to_read_is_refused(lines, code):
+    assert [problem.code for problem in read(GRAMMAR, lines, chat=True).problems] == [code]
