@@ -74,7 +74,7 @@ class _Daemon(contextlib.ExitStack):
 class Dovecot(_Daemon):
     """The provider of the mailboxes at example.net. It has no plus addressing."""
 
-    def __init__(self):
+    def __init__(self, more_settings=""):
         program = need_program("dovecot", "dovecot-imapd")
         for part in ("imap", "lmtp"):
             need_program(f"/usr/lib/dovecot/{part}", f"dovecot-{part}d")
@@ -132,6 +132,7 @@ service lmtp {{
     port = {self.lmtp_port}
   }}
 }}
+{more_settings}
 """)
         self.command = [program, "-F", "-c", folder / "dovecot.conf"]
 

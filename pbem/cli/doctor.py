@@ -22,7 +22,7 @@ from pbem.mail.outbox import RecipientRefused, Relay
 from pbem.mail.reading import read_bounce, read_heading
 from pbem.mail.servers import words_of
 from pbem.mail.signing import Signer
-from pbem.storage.rows import Arrival
+from pbem.storage.rows import Arrival, Commit, Filed
 
 _NO_PLUS = "If the mail system has no plus addressing, set plus_addressing = false."
 
@@ -137,7 +137,9 @@ class _Checkup:
         until = time.monotonic() + self.wait
         while not (arrival := self._find(started, *wanted)) and time.monotonic() < until:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
-        if not arrival and self._find(started, "new"):
+        if arrival and not self.served:
+            self.campaign.store.commit(Commit(filed=Filed(arrival.id, "robot")))
+        elif not arrival and self._find(started, "new"):
             self._fault("The test mail is in the inbox, but the server has not read it.", "The server's log says why.")
         elif not arrival:
             self._fault(f"The test mail did not come back in {self.wait:g} s.", self._routing_advice())

@@ -184,6 +184,9 @@ def _parts(grammar: Grammar, source: list[str]) -> list[_Part]:
     def is_read(text: str) -> bool:
         return len(text) <= MAX_ORDER_LENGTH and bool(grammar.reads(text) or text.lower().rstrip(":?") in REQUESTS)
 
+    def is_meant(text: str) -> bool:
+        return is_read(text) or (grammar.starts_order(text) and grammar.mentions(text))
+
     lines = Joiner(grammar, cache(lambda line: split(tidy(line))), is_read).rejoin(source)
     found: list[_Part] = []
     any_order = in_signature = False
@@ -191,7 +194,7 @@ def _parts(grammar: Grammar, source: list[str]) -> list[_Part]:
         parts, above = split(line), lines[number - 2] if number > 1 else ""
         leads = bool(parts) and (grammar.starts_order(parts[0]) or parts[0].lower().rstrip(":") in REQUESTS)
         trails = is_wrapped_prose(above, lines[number - 1]) and not re.search(r"^\s*#|(?<!:)//", above)
-        trails = trails and not any(map(is_read, split(tidy(above))))
+        trails = trails and not any(is_meant(part) for part in split(tidy(above)))
         found += [_Part(number, part, leads, trails, in_signature) for part in parts]
         if any(map(is_read, parts)):
             any_order, in_signature = True, False

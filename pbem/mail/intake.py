@@ -104,6 +104,7 @@ class Intake:
             for text in doubtful
             if grammar.starts_order(text) and language.read(grammar, [text], chat=True).lines
         ][:10]
+        remarks += [line.remark for line in body if line.remark]
         if len({found[1] for found in REPLY_TOKEN.finditer(arrival.recipients.lower())}) > 1:
             remarks.append("It was addressed to several games, and only this one took it. Write to each alone.")
         registered = self.store.seats(bearer.game)[bearer.seat].email or ""

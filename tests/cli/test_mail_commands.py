@@ -141,6 +141,7 @@ def test_the_doctor_checks_the_key_that_init_made(pbem, monkeypatch, port):
     assert f"Publish this TXT record: {record}" in pbem("doctor", code=1)
     monkeypatch.setattr(Signer, "published", lambda signer: record)
     assert "signature holds" in pbem("doctor")
+    assert settings.load().open().store.arrivals("new") == []
     send = aiosmtplib.send
     monkeypatch.setattr(aiosmtplib, "send", lambda raw, **more: send(raw + b"A footer\r\n", **more))
     assert "breaks their signature" in pbem("doctor", code=1)

@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.engine.language import read
-from pbem.mail.reading import read_body, read_heading
+from pbem.mail.reading import read_body, read_heading, stamped
 from tests.engine.test_language import GRAMMAR
 from tests.mail.clients import CLIENTS
 
@@ -28,5 +28,50 @@ def test_a_reply_gives_the_clean_orders_or_none_and_never_the_quoted_ones(name, 
     if place == "top" or client.mark or (html_only and name == "Yahoo"):
         assert orders == CLEAN
     else:
-        # Nothing tells these lines from the quote, so the receipt names them and says where orders go.
+        # Nothing tells these lines from a quote that is not our whole letter, so the receipt names them.
         assert (orders, [line.kind for line in body if "Archer" in line.text]) == ([], ["uncertain"])
+
+
+@pytest.fixture
+def letter(service):
+    """Ada's first letter, in a game against Ben."""
+    service.create()
+    return service.letters()[0]
+
+
+def answer(service, letter, raw):
+    service.receive(f"In-Reply-To: {letter.message['Message-ID']}\r\n".encode() + raw)
+    return service.letters()[0]
+
+
+@pytest.mark.parametrize("name", [name for name, client in CLIENTS.items() if not client.mark])
+def test_below_a_real_letter_an_order_runs_even_if_the_quote_has_no_marks(service, letter, name):
+    answer(service, letter, CLIENTS[name].reply(["Ready."], letter.text.splitlines(), "bottom"))
+    assert service.asked == [1]
+
+
+def test_what_stood_below_a_letter_in_an_earlier_reply_does_not_run(service, letter):
+    outlook = CLIENTS["Outlook"]
+    earlier = [*outlook.attribution.splitlines(), *letter.text.splitlines(), "ready"]
+    receipt = answer(service, letter, outlook.reply(["Oops"], ["Hello", *earlier]))
+    assert (service.asked, "It stood in the quoted part" in receipt.words) == ([0, 1], True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "asked", "words"),
+    [
+        ("orders.txt", "Ready\r\n", [1], "Waiting for Ben"),
+        ("orders.txt", stamped("ready"), [0, 1], '"orders.txt" is just as we sent it'),
+        ("orders.rtf", "ready", [0, 1], "must be saved as plain text"),
+    ],
+)
+def test_an_attached_file_runs_or_the_receipt_says_why_not(service, letter, name, text, asked, words):
+    reply = letter.reply("See the file")
+    reply.add_attachment(text.encode("utf-16"), "application", "octet-stream", filename=name)
+    service.receive(reply)
+    assert (words in service.letters()[0].words, service.asked) == (True, asked)
+
+
+def test_a_letter_that_comes_back_as_it_was_sent_is_not_answered_so_two_servers_fall_silent(service, letter):
+    service.receive(letter.message.as_bytes(), sender="pbem@elsewhere.example")
+    assert (service.letters(), service.asked) == ([], [0, 1])

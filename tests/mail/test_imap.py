@@ -169,3 +169,18 @@ def test_a_failure_comes_with_advice_and_an_unknown_certificate_is_one(service, 
         Fetcher(service.campaign, MAILBOX, account).fetch_once()
     assert advice in account.advice(raised.value)
     assert service.campaign.heard_until() < service.time
+
+
+def test_a_server_with_no_starttls_gets_no_password_and_one_with_no_idle_is_polled(service, monkeypatch):
+    monkeypatch.setattr(imap, "LOOK_EVERY", 0.05)
+    service.time = time.time()
+    with Dovecot("ssl = no\nimap_capability = IMAP4rev1") as dovecot:
+        account = Account.at(dovecot.start().url("imap+starttls"))
+        with pytest.raises(Exception, match="STARTTLS") as raised:
+            Fetcher(service.campaign, MAILBOX, account).fetch_once()
+        assert ("offers no STARTTLS" in account.advice(raised.value), "Login:" in dovecot.log.read_text()) == (True, False)
+        folder = Folder(service, dovecot)
+        with folder.fetcher(scheme="imap").running():
+            eventually(lambda: service.campaign.heard_until() == service.time, "a look")
+            folder.put("one")
+            assert eventually(folder.fetched, "the mail") == ["one"]

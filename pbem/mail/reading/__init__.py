@@ -1,6 +1,6 @@
 """Turn the bytes of a mail into its heading and its lines, each typed, quoted or uncertain.
 
-Nothing here knows of games or orders: lines are told apart by the mail's structure alone.
+Nothing here knows of games or orders: lines are told apart by the mail's structure and by our letters' own marks.
 """
 
 from .bounces import Bounce, read_bounce

@@ -1,6 +1,6 @@
 """Sort lines into what the sender typed, what is marked as a quote, and what could be either.
 
-Some clients quote without marks. From where they start, an answer typed inside or below the
+Some clients quote without marks. From where they start, an answer typed inside the
 quote looks just like the quote, so those lines are uncertain. Signatures are typed lines.
 """
 
@@ -13,6 +13,7 @@ from .stamps import unedited_length
 
 _MARKS = re.compile(r"[ \t]*>(?: ?>)* ?")
 _LONGEST_HEADER_BLOCK = 10
+_OUR_LAST_LINE = re.compile(r"\s*Reference [a-z0-9-]{1,40}-[a-z2-7]{16}")
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,20 @@ def classify(lines: list[str]) -> list[BodyLine]:
             result += [BodyLine(line, "uncertain") for line in lines[at : at + length]]
         else:
             result.append(_by_marks(lines[at]))
-    return result
+    return _typed_below_our_letter(result)
+
+
+def _typed_below_our_letter(lines: list[BodyLine]) -> list[BodyLine]:
+    """An unmarked quote has a known end if it is our letter and nothing else."""
+    unsure = [at for at, line in enumerate(lines) if line.kind == "uncertain" and line.text]
+    ends = [at for at in unsure if _OUR_LAST_LINE.fullmatch(lines[at].text)]
+    if not ends or any(line.kind == "quoted" for line in lines[unsure[0] :]):
+        return lines
+    below = [line.text for line in lines[ends[-1] + 1 :]]
+    # Our attached template may follow, shown in the body.
+    if any(unedited_length(below, at) for at in range(len(below))):
+        return lines
+    return lines[: ends[-1] + 1] + classify_marks(below)
 
 
 def _by_marks(line: str) -> BodyLine:

@@ -10,9 +10,15 @@ from typing import Literal
 
 Robot = Literal["bounce", "auto"]
 
-_DAEMON = re.compile(r"<?(mailer[-_. ]?daemon|postmaster)(@|>|$)", re.I)
+_DAEMON = re.compile(r"<?mailer[-_. ]?daemon(@|>|$)", re.I)
+_DAEMON_OR_POSTMASTER = re.compile(rf"{_DAEMON.pattern}|<?postmaster(@|>|$)", re.I)
 _NO_REPLY = re.compile(r"(no|do[-_.]?not)[-_.]?reply[@+-]", re.I)
-_AUTOMATIC_SUBJECT = re.compile(r"(automatic reply|(out of office )?auto[- ]?reply) ?:", re.I)
+_AUTOMATIC_SUBJECT = re.compile(
+    r"(automatic reply|(out of office )?auto[- ]?(reply|response)|out of (the )?office|automatische antwort"
+    r"|abwesenheitsnotiz|réponse automatique|respuesta automática|resposta automática|risposta automatica"
+    r"|automatisch antwoord|autosvar|automatiskt svar|автоматический ответ|自動応答|自动答复) ?[:：]",
+    re.I,
+)
 # Each header, and how its value starts on automatic mail.
 _AUTOMATIC = {
     "auto-submitted": r"(?!no\b)\w",
@@ -31,8 +37,10 @@ def which_robot(
 ) -> Robot | None:
     """`headers` has lower-case names."""
     return_path = headers.get("return-path") if envelope_sender is None else envelope_sender
+    # A postmaster may be a player too, and then writes a reply.
+    daemon = _DAEMON if subject.lower().startswith("re:") else _DAEMON_OR_POSTMASTER
     if (
-        _DAEMON.match(sender or headers.get("from", ""))
+        daemon.match(sender or headers.get("from", ""))
         or re.match(r'"?mail delivery (sub)?system\b', headers.get("from", ""), re.I)
         or "x-failed-recipients" in headers
         or re.match(r"multipart/report.*delivery-status", headers.get("content-type", ""), re.I)
@@ -43,7 +51,7 @@ def which_robot(
     ):
         return "auto"
     # Absence notices use the null sender too, so it means a bounce only once they are ruled out.
-    if return_path is not None and (not return_path.strip("<> ") or _DAEMON.match(return_path)):
+    if return_path is not None and (not return_path.strip("<> ") or daemon.match(return_path)):
         return "bounce"
     if not _NO_REPLY.match(sender):
         return None
