@@ -165,7 +165,9 @@ def load(environment: Mapping[str, str] = os.environ, file: Path = Path(FILE)) -
     given: list[tuple[str, str, object]] = []
     if file.exists():
         try:
-            table = tomllib.loads("\n".join(decode_text(file.read_bytes()).splitlines()))
+            text = "\n".join(decode_text(file.read_bytes()).splitlines())
+            # Settings copied from a web page have no-break spaces around the equals sign.
+            table = tomllib.loads(re.sub(r"(?m)^[^\S\n]*([\w-]+)[^\S\n]*=[^\S\n]*", r"\1 = ", text))
         except (OSError, tomllib.TOMLDecodeError) as error:
             raise BadSettings(f"{file} cannot be read: {error}") from None
         given += [(f"{key} in {file}", key, value) for key, value in table.items()]

@@ -145,3 +145,9 @@ def test_the_doctor_checks_the_key_that_init_made(pbem, monkeypatch, port):
     send = aiosmtplib.send
     monkeypatch.setattr(aiosmtplib, "send", lambda raw, **more: send(raw + b"A footer\r\n", **more))
     assert "breaks their signature" in pbem("doctor", code=1)
+
+
+def test_settings_copied_from_a_web_page_load(tmp_path):
+    (tmp_path / "pbem.toml").write_text('smtp_listen\u00a0=\u00a0"off"\nplus_addressing = false\n', "utf-8")
+    chosen = settings.load({}, tmp_path / "pbem.toml")
+    assert (chosen.smtp_listen, chosen.address.plus) == (None, False)

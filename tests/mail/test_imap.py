@@ -178,7 +178,10 @@ def test_a_server_with_no_starttls_gets_no_password_and_one_with_no_idle_is_poll
         account = Account.at(dovecot.start().url("imap+starttls"))
         with pytest.raises(Exception, match="STARTTLS") as raised:
             Fetcher(service.campaign, MAILBOX, account).fetch_once()
-        assert ("offers no STARTTLS" in account.advice(raised.value), "Login:" in dovecot.log.read_text()) == (True, False)
+        assert ("offers no STARTTLS" in account.advice(raised.value), "Login:" in dovecot.log.read_text()) == (
+            True,
+            False,
+        )
         folder = Folder(service, dovecot)
         with folder.fetcher(scheme="imap").running():
             eventually(lambda: service.campaign.heard_until() == service.time, "a look")
