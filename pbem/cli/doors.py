@@ -1,6 +1,5 @@
 """Open the ways in that the settings ask for."""
 
-import fcntl
 from collections.abc import Awaitable, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from typing import TypeVar
@@ -45,12 +44,16 @@ def place(address: tuple[str, int]) -> str:
 @contextmanager
 def serving(settings: Settings) -> Iterator[None]:
     """Let other commands see that a server runs. The system drops the lock however the process ends."""
+    import fcntl  # Not at the top: Windows has none, and its users can still run the offline commands.
+
     with (settings.data_dir / _LOCK).open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_SH)
         yield
 
 
 def is_served(settings: Settings) -> bool:
+    import fcntl
+
     try:
         with (settings.data_dir / _LOCK).open() as lock:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -5,6 +5,7 @@ import time
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
+from imapclient import IMAPClient
 
 from pbem.history.events import MovePlayed
 from pbem.mail import imap
@@ -104,6 +105,8 @@ def test_nothing_is_lost_or_doubled_by_a_failed_write_a_restart_or_a_renumbered_
 def test_idle_brings_mail_without_waiting_for_the_next_look_even_after_an_outage(service, folder, monkeypatch):
     monkeypatch.setattr(imap, "LOOK_EVERY", 3600)
     monkeypatch.setattr(imap, "LONGEST_WAIT", 0.05)
+    checks, idle_check = [], IMAPClient.idle_check
+    monkeypatch.setattr(IMAPClient, "idle_check", lambda *given: checks.append(1) or idle_check(*given))
 
     def alerts_later():
         service.time += 600
@@ -111,9 +114,8 @@ def test_idle_brings_mail_without_waiting_for_the_next_look_even_after_an_outage
 
     with folder.fetcher().running():
         for expected in (["one"], ["one", "three"]):
-            service.time += 1
-            eventually(lambda: service.campaign.heard_until() > service.time - 2, "a look")
-            time.sleep(0.3)
+            checks.clear()
+            eventually(lambda: checks, "IDLE")
             folder.put(expected[-1])
             eventually(lambda: folder.fetched() == expected, "the mail")  # noqa: B023
             if len(expected) == 1:
