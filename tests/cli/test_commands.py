@@ -3,23 +3,10 @@ from pathlib import Path
 
 import pbem_treasure as treasure
 import pytest
-from click.testing import CliRunner
 
-from pbem.cli import main, settings
+from pbem.cli import settings
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def pbem(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, code=0, input=None):
-        result = CliRunner().invoke(main, list(map(str, arguments)), input=input, catch_exceptions=False)
-        assert result.exit_code == code, result.output
-        return " ".join((result.output if code else result.stdout).split())
-
-    return run
 
 
 def test_a_game_against_the_bot_needs_no_server(pbem):

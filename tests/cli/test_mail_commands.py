@@ -7,27 +7,14 @@ from pathlib import Path
 
 import aiosmtplib
 import pytest
-from click.testing import CliRunner
 
-from pbem.cli import init, main, settings
+from pbem.cli import init, settings
 from pbem.mail.reading import MAX_MAIL_BYTES
 from pbem.mail.signing import Signer
 from pbem.storage.rows import Commit, Filed, Letter
 from tests.mail_servers import reserve_port
 
 MAIL = b"Return-Path: <ada@example.org>\nFrom: Ada <other@example.org>\n\nready\xff\n"
-
-
-@pytest.fixture
-def pbem(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, code=0, input=None):
-        result = CliRunner().invoke(main, list(map(str, arguments)), input=input, catch_exceptions=False)
-        assert result.exit_code == code, result.output
-        return " ".join(result.output.split())
-
-    return run
 
 
 @pytest.fixture

@@ -81,3 +81,8 @@ def test_a_wrapped_footer_is_passed_over_though_a_line_starts_with_a_verb():
 )
 def test_text_that_would_take_minutes_to_read_is_refused(lines, code):
     assert [problem.code for problem in read(GRAMMAR, lines, chat=True).problems] == [code]
+
+
+def test_two_whole_decks_are_not_gathered_into_one():
+    decks = ["deck " + ", ".join(f"{n.count} {n.card}" for n in deck.cards) for deck in PLAY.setup.data.decks[:2]]
+    assert orders("\n".join(decks)) == [order for deck in decks for order in orders(deck)]
