@@ -117,7 +117,7 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
         """Raise IllegalOrder if an order beyond a roll could not work, whatever comes of the `earlier` ones."""
         return
 
-    def foresee(self, state: StateT, seat: Seat, orders: Sequence[Order]) -> Mapping[int, IllegalOrder]:
+    def foresee(self, state: StateT, seat: Seat, orders: Sequence[Order], /) -> Mapping[int, IllegalOrder]:
         """Like `check_names`, but of a whole submission at once: its faults, by index. It may change `state`."""
         return {}
 

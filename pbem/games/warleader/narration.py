@@ -1,0 +1,194 @@
+"""Tell a seat what happened, a phase at a time, with every sum and every die."""
+
+from collections.abc import Sequence
+
+from pbem.engine import Block, Fact, Items, Paragraph, Seat, Setup, counted, listed
+from pbem.games.warleader import facts
+from pbem.games.warleader.data import Data
+from pbem.games.warleader.facts import Term, Trial
+from pbem.games.warleader.rules.combat import PER_EDGE
+from pbem.games.warleader.rules.queries import terms, total
+
+_GAITS = {
+    "move": "moved",
+    "charge": "galloped",
+    "withdraw": "withdrew",
+    "retreat": "retreated",
+    "flee": "fled",
+    "advance": "advanced",
+}
+_ATTACKS = {"fire": "shot at", "melee": "struck", "charge": "charged into", "spell": "blasted"}
+_RESULTS = {
+    "00": "Double zero: two Casualties",
+    "Shock": "Shock: a Casualty and a Morale Check",
+    "CAS": "CAS: a Casualty",
+    "2MC": "2MC: Morale Checks at +20",
+    "1MC": "1MC: Morale Checks at +10",
+    "MC": "MC: Morale Checks",
+    "PR": "PR: Pin/Retreat Checks",
+    "none": "No effect",
+}
+_CHECKS = {
+    "morale": "took a Morale Check",
+    "pin": "took a PR Check",
+    "rally": "tried to rally",
+    "planar": "made a Planar Check",
+}
+_MARKERS = {
+    "pinned": "Pinned",
+    "retreat": "marked to retreat",
+    "spent": "Spent, from Bone 9",
+    "fading": "Fading",
+    "anchored": "anchored for good",
+}
+_LEAVING = {"eliminated": "was eliminated", "off the edge": "left the field, and is lost", "vanished": "faded away"}
+
+
+def narrate(setup: Setup, seat: Seat | None, happened: Sequence[Fact]) -> list[Block]:
+    story = _Story(setup, seat)
+    for fact in happened:
+        for tell in (story.of_turns, story.of_movement, story.of_combat, story.of_magic):
+            tell(fact)
+    return story.blocks()
+
+
+def _added(parts: Sequence[Term]) -> str:
+    return "".join(f" {term.value:+} {term.name}" for term in parts)
+
+
+def _sum(parts: Sequence[Term]) -> str:
+    return f"{total(parts)} ({parts[0].value}{_added(parts[1:])})" if parts[1:] else str(total(parts))
+
+
+def _trial(trial: Trial) -> str:
+    if trial.roll == 0:
+        return "double zero"
+    worked = f"{_added(trial.modifiers)} = {trial.total}" if trial.modifiers else ""
+    return f"rolled {trial.roll:02}{worked} against {trial.needed}"
+
+
+class _Story:
+    def __init__(self, setup: Setup, reader: Seat | None) -> None:
+        self.names, self.reader = setup.names, reader
+        self.data: Data = setup.data
+        self.chapters: list[tuple[str, list[str]]] = [("", [])]
+        self.turn = "The"
+        # What the last line was about, so that the next fact can carry it on.
+        self.subject: tuple[object, ...] = ()
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = []
+        for title, lines in self.chapters:
+            if lines:
+                blocks += [Paragraph(title), Items(lines)] if title else [Items(lines)]
+        return blocks
+
+    def say(self, line: str, *subject: object) -> None:
+        self.chapters[-1][1].append(line[0].upper() + line[1:] if line.startswith("you") else line)
+        self.subject = subject
+
+    def extend(self, words: str) -> None:
+        self.chapters[-1][1][-1] = self.chapters[-1][1][-1].removesuffix(".") + words
+
+    def about(self, id: str, news: str) -> None:
+        """Goes on the line of the unit's own check, if that is the last."""
+        if self.subject == (id,):
+            self.extend(f". Now {news}.")
+        else:
+            self.say(f"{self.units(id)} is now {news}.", id)
+
+    def units(self, *ids: str) -> str:
+        known = self.data.roster.get(ids[0])
+        return f"{'your ' * bool(known and known.seat == self.reader)}{listed(ids)}"
+
+    def who(self, seat: Seat) -> str:
+        return "you" if seat == self.reader else self.names[seat]
+
+    def of_turns(self, fact: Fact) -> None:
+        match fact:
+            case facts.TurnBegan():
+                whose = "your" if fact.attacker == self.reader else f"{self.names[fact.attacker]}'s"
+                self.turn = f"Turn {fact.number}, {whose}"
+            case facts.PhaseBegan():
+                self.chapters.append((f"{self.turn} {fact.phase.title()} Phase:", []))
+                self.subject = ()
+            case facts.ObjectiveTaken():
+                holder = "Nobody holds" if fact.seat is None else f"{self.who(fact.seat)} took"
+                self.say(f"{holder} the objective at {fact.hex}.")
+
+    def of_movement(self, fact: Fact) -> None:
+        match fact:
+            case facts.Stepped():
+                if self.subject == (fact.units, fact.gait):
+                    self.extend(f" {fact.hex}.")
+                else:
+                    line = f"{self.units(*fact.units)} {_GAITS[fact.gait]} from {fact.origin} to {fact.hex}."
+                    self.say(line, fact.units, fact.gait)
+            case facts.Turned():
+                if self.subject[:1] == (fact.units,):
+                    self.extend(f", and faced {fact.facing}.")
+                else:
+                    self.say(f"{self.units(*fact.units)} turned to face {fact.facing}.")
+            case facts.MoveEnded(halted=True):
+                self.say(f"{self.units(*fact.units)} went no farther.")
+            case facts.UnitEntered(unit, "deployed"):
+                placed = f"{unit.id} at {unit.hex}"
+                if self.subject == ("deployed", unit.seat):
+                    self.extend(f", {placed}.")
+                else:
+                    self.say(f"{self.who(unit.seat)} deployed {placed}.", "deployed", unit.seat)
+            case facts.UnitEntered(unit, "summoned" | "restored"):
+                self.say(
+                    f"{self.units(unit.id)} {'appeared' if fact.how == 'summoned' else 'was put back'} at {unit.hex}."
+                )
+            case facts.UnitPlaced():
+                how = "was put at" if fact.how == "ruling" else "had no room, and fell back to"
+                self.say(f"{self.units(fact.unit)} {how} {fact.hex}, facing {fact.facing}.")
+            case facts.UnitLeft():
+                self.say(f"{self.units(fact.unit)} {_LEAVING[fact.how]}.")
+            case facts.RetreatBlocked():
+                self.say(f"{self.units(fact.unit)} found its retreat blocked: a Casualty.", fact.unit)
+            case facts.ChargeDeclared():
+                self.say(f"{self.units(fact.unit)} declared a charge at {self.units(fact.target)}.")
+            case facts.ChargeEnded() if fact.why:
+                self.say(f"{self.units(fact.unit)} lost its charge, because {fact.why}.")
+            case facts.Built(works):
+                kinds = ("stakes", works.stakes), ("an earthwork", works.earthwork)
+                what = listed(f"{kind} ({', '.join(sides)})" for kind, sides in kinds if sides) or "no field defenses"
+                builder = f"{self.units(fact.unit)} dug in. " if fact.unit else ""
+                self.say(f"{builder}Hex {works.hex} now has {what}.")
+
+    def of_combat(self, fact: Fact) -> None:
+        match fact:
+            case facts.AttackMade(odds):
+                factor = "AF" if odds.kind in ("melee", "charge") else "Strength"
+                modifiers = _added((*odds.modifiers, *terms(("Edge", PER_EDGE * odds.edge))))
+                score = f": {fact.roll:02}{modifiers} = {fact.score}" if fact.roll else ""
+                self.say(
+                    f"{self.units(*odds.units)} {_ATTACKS[odds.kind]} {self.units(*odds.targets)} at {odds.hex}. "
+                    f"{factor} {_sum(odds.strength)} against DF {_sum(odds.defense)}: Edge {odds.edge}. "
+                    f"Blood {fact.roll // 10}, Bone {fact.roll % 10}{score}. {_RESULTS[fact.result]}."
+                )
+            case facts.Checked():
+                outcome = "a setback" if fact.outcome == "setback" else fact.outcome
+                self.say(f"{self.units(fact.unit)} {_CHECKS[fact.kind]}: {_trial(fact.trial)}, {outcome}.", fact.unit)
+            case facts.StatusChanged():
+                self.about(fact.unit, fact.status.title())
+            case facts.Marked():
+                self.about(fact.unit, _MARKERS[fact.marker])
+
+    def of_magic(self, fact: Fact) -> None:
+        match fact:
+            case facts.InvocationRolled():
+                act = "prayed for" if self.data.spells[fact.spell].kind == "prayer" else "tried"
+                attempt = f"{self.units(fact.unit)} {act} {fact.spell} on {self.units(fact.target)}"
+                self.say(
+                    f"{attempt}: {_trial(fact.trial)}, {'and it worked' if fact.trial.passed else 'and it failed'}."
+                )
+            case facts.SpellPointsChanged(why="upkeep" | "refunded" | "ruling"):
+                why = {"upkeep": "paid its upkeep", "refunded": "got its points back", "ruling": "was put right"}[
+                    fact.why
+                ]
+                self.say(f"{self.units(fact.unit)} {why}, and has {counted(fact.points, 'spell point')}.")
+            case facts.SpellEnded(lasting):
+                self.say(f"{lasting.spell} on {self.units(lasting.target)} ended, because {fact.why}.")

@@ -1,0 +1,117 @@
+"""The position as one seat sees it: what it can do, the map, both armies, the score and its secrets."""
+
+from collections.abc import Iterable
+
+from pbem.engine import Block, Desk, Items, Paragraph, Seat, Section, counted, listed
+from pbem.games.warleader import drawing, reference
+from pbem.games.warleader.advice import advise
+from pbem.games.warleader.rules import magic, victory
+from pbem.games.warleader.rules.queries import attack_terms, defense, enemies_beside, total
+from pbem.games.warleader.state import State, Unit
+from pbem.games.warleader.view import View
+
+_MARKERS = {"pinned": "Pinned", "retreat": "to retreat", "spent": "Spent", "fading": "Fading", "anchored": "anchored"}
+
+
+def report(desk: Desk[View]) -> list[Section]:
+    state: State = desk.imagine()
+    seat, scenario = desk.seat, state.data.scenario
+    when = f"turn {state.turn.number} of {scenario.turns}" if state.turn.number else "before the battle"
+    return [
+        Section(f"The map: {scenario.name}, {when}", drawing.draw(state, seat)),
+        *(_army(state, side, seat) for side in ((1, 0) if seat else (0, 1))),
+        Section("The score", _score(state, seat)),
+        _listing("Spells and field defenses", _fixtures(state, seat)),
+        Section("What you can do", advise(desk, state)),
+        _listing("Your standing orders", _secrets(state, seat) if not desk.pending.ending else []),
+        _listing("Your spells and prayers", _repertoire(state, seat) if desk.question else []),
+        Section("Reading the map", drawing.key(state, seat)),
+    ]
+
+
+def _listing(title: str, lines: Iterable[str]) -> Section:
+    lines = list(lines)
+    return Section(title, [Items(lines)] if lines else [])
+
+
+def _unit(state: State, unit: Unit) -> str:
+    figures, ground = state.figures(unit), state.board.ground(unit.hex)
+    place = f"{unit.hex} facing {unit.facing}" + f", {ground}" * (ground != "clear")
+    now = f"{total(attack_terms(state, unit))}-{defense(state, unit)}-{figures.mf}"
+    changed = f" (printed {reference.factors(figures)})" * (now != reference.factors(figures))
+    values = [f"{reference.kind_of(figures)}, {now}{changed}, Morale {figures.morale}"]
+    values += reference.specials(figures, [])
+    if magic.starting_points(state, unit.id):
+        values.append(counted(unit.spell_points, "spell point"))
+    foes = listed(enemy.id for enemy in enemies_beside(state, unit.hex, unit.seat))
+    notes = [
+        *[unit.status.upper()] * (unit.status != "fit"),
+        *(_MARKERS[marker] for marker in unit.markers),
+        *([f"charging {unit.done.charge.target}"] if unit.done.charge else []),
+        *[f"engaged with {foes}"] * bool(foes),
+    ]
+    code = state.data.roster[unit.id].code
+    return f"{unit.id} ({code}) at {', '.join([place, *notes])}. {', '.join(values)}."
+
+
+def _army(state: State, side: Seat, reader: Seat | None) -> Section:
+    roster = [unit for unit in state.data.roster.values() if unit.seat == side]
+    blocks: list[Block] = [Items([_unit(state, unit) for unit in state.army(side)])] if state.army(side) else []
+    if not state.turn.number and not state.army(side):
+        blocks.append(Paragraph(f"Still to be deployed: {listed(u.id for u in roster if not u.figures.is_being)}."))
+    if lost := [unit.id for unit in roster if unit.id in state.eliminated]:
+        blocks.append(Paragraph(f"Lost: {listed(lost)}."))
+    whose = "Your army" if side == reader else f"{state.setup.names[side]}'s army"
+    return Section(f"{whose}: the {state.data.sides[side]}", blocks)
+
+
+def _score(state: State, reader: Seat | None) -> list[Block]:
+    lines = []
+    for side in (1, 0) if reader else (0, 1):
+        lost, started = victory.groups_lost(state, side)
+        held = listed(hex for hex, holder in state.objectives.items() if holder == side)
+        name, points = (
+            "You" if side == reader else state.setup.names[side],
+            counted(victory.points(state, side), "point"),
+        )
+        losses = f" GCs gone or Fleeing: {lost} of {started}; at {(started + 1) // 2} the army collapses."
+        lines.append(f"{name}: {points}{f', holding {held}' * bool(held)}.{losses * bool(started)}")
+    if free := listed(hex for hex, holder in state.objectives.items() if holder is None):
+        lines.append(f"Objectives that nobody holds: {free}.")
+    scenario = state.data.scenario
+    rule = (
+        f"{scenario.summary} Unless an army collapses, the most points after {counted(scenario.turns, 'turn')} win: 3 "
+        "for an objective, 2 for an enemy gone or Fleeing (3 if Elite or a Leader), and 1 for a Broken one."
+    )
+    sight = f" Nobody sees farther than {scenario.sight} hexes." * bool(scenario.sight)
+    return [Items(lines), *([Paragraph(rule.strip() + sight)] if state.turn.number <= 1 else [])]
+
+
+def _fixtures(state: State, reader: Seat | None) -> list[str]:
+    lines = []
+    for each in state.lasting:
+        whose = "yours" if each.seat == reader else f"{state.setup.names[each.seat]}'s"
+        lines.append(f"{each.spell} on {each.target} ({whose}).")
+    for works in state.works.values():
+        kinds = ("stakes", works.stakes), ("an earthwork", works.earthwork)
+        lines.append(f"Hex {works.hex} has {listed(f'{kind} ({listed(sides)})' for kind, sides in kinds if sides)}.")
+    return lines
+
+
+def _secrets(state: State, seat: Seat | None) -> list[str]:
+    if seat is None or not (standing := state.standing[seat]):
+        return []
+    clauses = [given.clause for given in standing.clauses if given.clause.unit not in state.eliminated]
+    lines = [f'In force: "{clause}".' for clause in clauses]
+    if any(state.figures(unit).fire for unit in state.army(seat)):
+        lines.append(
+            "Unless told otherwise, your shooters loose at movers within half range, then at the nearest enemy."
+        )
+    return [*lines, *["You will be woken when the enemy makes contact."] * standing.ask_contact]
+
+
+def _repertoire(state: State, seat: Seat | None) -> list[str]:
+    army = [] if seat is None else state.army(seat)
+    return [
+        f"{u.id} has {reference.spell_text(spell)}" for u in army for spell in state.data.repertoire(state.figures(u))
+    ]

@@ -1,0 +1,76 @@
+"""Play a turn's orders through with no dice: no shot or blow lands, and every spell works.
+
+The engine's check stops at the first roll, which here is usually the first line of a
+mail. This goes on to the last, by the same rules, so a slip anywhere refuses the mail
+while nothing is lost. The bot plans on it too.
+"""
+
+from collections.abc import Sequence
+
+from pbem.engine import Consequences, During, Fact, If, IllegalOrder, Order, Seat, plain_orders
+from pbem.games.warleader import facts
+from pbem.games.warleader.evolve import evolve
+from pbem.games.warleader.rules import naming, sequence
+from pbem.games.warleader.rules.advance import NOT_YET_OPEN
+from pbem.games.warleader.rules.sequence import ACTIVITIES, SEQUENCE, phase_of
+from pbem.games.warleader.rules.steps import Foreseeable
+from pbem.games.warleader.state import Activity, State
+
+
+class Sketch:
+    """Changes the state it is given."""
+
+    def __init__(self, state: State, seat: Seat) -> None:
+        self.state, self.seat, self.now = state, seat, state.turn.awaiting
+        self._follow([facts.PhaseBegan(phase_of(self.now))])
+
+    def reach(self, activity: Activity) -> bool:
+        """Go on to an activity, unless it is past."""
+        while ACTIVITIES.index(self.now) < ACTIVITIES.index(activity):
+            self._follow(SEQUENCE[self.now].then(self.state))
+            self.now = ACTIVITIES[ACTIVITIES.index(self.now) + 1]
+            self._follow([facts.PhaseBegan(phase_of(self.now))])
+        return self.now == activity
+
+    def obey(self, order: Order) -> None:
+        self._follow(SEQUENCE[self.now].orders[type(order)](self.state, self.seat, order))
+
+    def _follow(self, consequences: Consequences) -> None:
+        for fact in consequences:
+            if isinstance(fact, Fact):
+                evolve(self.state, fact)
+        for step in consequences:
+            if isinstance(step, Foreseeable):
+                self._follow(step.follows(self.state))
+
+
+def faults(state: State, seat: Seat, sent: Sequence[Order]) -> dict[int, IllegalOrder]:
+    waiting = {index: order for index, order in enumerate(sent) if not order.anytime}
+    if not state.turn.number:
+        return {}
+    sketch, found = Sketch(state, seat), {}
+    # Units whose whereabouts hang on an `if` or a faulty line. What else they are told cannot be judged.
+    unsure: set[str] = set()
+    for now in ACTIVITIES[ACTIVITIES.index(sketch.now) :]:
+        sketch.reach(now)
+        while sequence.actor(state, now) == seat:
+            if (due := sequence.next_due(state, seat, now, list(waiting.values()))) is None:
+                break
+            above = list(waiting.values())[:due]
+            order = waiting.pop(index := list(waiting)[due])
+            units = sequence.actors(state, seat, order)
+            try:
+                sequence.activity_for(state, seat, now, order, above)
+                for id in sorted(units):
+                    naming.check_own(state, seat, id)
+                if isinstance(order.order if isinstance(order, During) else order, If) or units & unsure:
+                    unsure |= units
+                else:
+                    sketch.obey(next(plain_orders(order)))
+            except IllegalOrder as error:
+                unsure |= units
+                if error.code != NOT_YET_OPEN:
+                    found[index] = error
+        if sequence.pause_due(now, list(waiting.values())) is not None:
+            break
+    return found

@@ -1,0 +1,119 @@
+"""Deployment: one mail each, the second mover first (H14, H15)."""
+
+from msgspec.structs import replace
+
+from pbem.engine import Consequences, Context, End, IllegalOrder, Order, Question, Seat, Step, counted, listed
+from pbem.games.warleader import facts, orders
+from pbem.games.warleader.figures import EDGES
+from pbem.games.warleader.hexes import Direction, Hex
+from pbem.games.warleader.rules import magic, naming, victory
+from pbem.games.warleader.rules.movement import raised
+from pbem.games.warleader.rules.queries import has_room
+from pbem.games.warleader.rules.turn import BeginTurn
+from pbem.games.warleader.state import State, Unit, Works
+
+DEPLOY = "deploy"
+
+
+def forward(seat: Seat) -> Direction:
+    return "S" if seat else "N"
+
+
+def zone(state: State, seat: Seat) -> list[Hex]:
+    return state.board.zone(state.data.scenario.armies[seat], EDGES[seat])
+
+
+def zone_in_words(state: State, seat: Seat) -> str:
+    if areas := state.data.scenario.armies[seat].zone:
+        return f"in {listed((area.replace('-', ' to ') for area in areas), 'or')}"
+    rows = sorted({hex[:2] for hex in zone(state, seat)})
+    return f"in the three rows at the {EDGES[seat]} edge ({', '.join(rows)})"
+
+
+def _nearest_room(state: State, unit: Unit, wanted: Hex) -> Hex:
+    mounted = state.figures(unit).is_mounted
+    hexes = sorted(zone(state, unit.seat), key=lambda hex: state.board.distance(hex, wanted))
+    return next(hex for hex in hexes if state.board.can_stand(hex, mounted) and has_room(state, hex, [unit]))
+
+
+def _empty(state: State) -> State:
+    """For trying placements on, since a step changes nothing itself."""
+    return State(state.setup)
+
+
+class Muster(Step, frozen=True):
+    """Draw the army up as the scenario suggests, for its player to change."""
+
+    seat: Seat
+
+    def run(self, context: Context[State]) -> Consequences:
+        state, trial = context.state, _empty(context.state)
+        hexes, theirs = zone(state, self.seat), zone(state, 1 - self.seat)
+        opposite = theirs[len(theirs) // 2]
+        middle = min(hexes, key=lambda hex: state.board.distance(hex, opposite))
+        army = [unit for unit in state.data.roster.values() if unit.seat == self.seat and not unit.figures.is_being]
+        for muster in sorted(army, key=lambda muster: not muster.at):
+            points = magic.starting_points(state, muster.id)
+            unit = Unit(muster.id, self.seat, middle, forward(self.seat), spell_points=points)
+            trial.units[unit.id] = replace(unit, hex=_nearest_room(trial, unit, muster.at or middle))
+        mustered = [facts.UnitEntered(unit, "mustered") for unit in trial.units.values()]
+        return [facts.TurnBegan(0, self.seat), *mustered, AwaitDeployment(self.seat)]
+
+
+class AwaitDeployment(Step, frozen=True):
+    seat: Seat
+
+    def run(self, context: Context[State]) -> Consequences:
+        state, seat, trial = context.state, self.seat, _empty(context.state)
+        context.ask(Question(seat, DEPLOY, f"Please deploy the {state.data.sides[seat]}."))
+        while context.waiting(seat, DEPLOY):
+            if (order := context.take_at(seat, DEPLOY, 0)) and order != End():
+                self._place(state, trial, order)
+        rest = [unit for unit in state.army(seat) if unit.id not in trial.units]
+        for unit in sorted(rest, key=lambda unit: not has_room(trial, unit.hex, [unit])):
+            trial.units[unit.id] = replace(unit, hex=_nearest_room(trial, unit, unit.hex))
+        army = [trial.units[unit.id] for unit in state.army(seat)]
+        for unit in army:
+            spare = len(trial.works) < state.data.scenario.armies[seat].stakes
+            if spare and state.figures(unit).is_group and unit.hex not in trial.works:
+                trial.works[unit.hex] = raised(Works(unit.hex), unit.facing)
+        return [
+            *(facts.UnitEntered(unit, "deployed") for unit in army),
+            *map(facts.Built, trial.works.values()),
+            *(claim for unit in army for claim in victory.claims(state, [unit], unit.hex)),
+            Muster(0) if seat else BeginTurn(1, 0),
+        ]
+
+    def _place(self, state: State, trial: State, order: Order) -> None:
+        if not isinstance(order, orders.Deploy | orders.Stakes):
+            instead = None
+            if isinstance(order, orders.Move) and order.goal in zone(state, self.seat):
+                instead = orders.Deploy(order.units, order.goal, order.facing)
+            elif isinstance(order, orders.Face) and (units := state.present(order.units)):
+                instead = orders.Deploy(order.units, units[0].hex, order.facing)
+            reason = "The battle has not begun. This mail only deploys your units and gives standing orders."
+            raise IllegalOrder("deploy.only", reason, instead)
+        units = [naming.own(state, self.seat, id) for id in dict.fromkeys(getattr(order, "units", ()))]
+        hexes, facing = zone(state, self.seat), order.facing or forward(self.seat)
+        mounted = any(state.figures(unit).is_mounted for unit in units)
+        if order.hex not in hexes:
+            why = f"You deploy {zone_in_words(state, self.seat)}, and {order.hex} is outside (rule H14)."
+        elif not state.board.can_stand(order.hex, mounted):
+            why = f"Nothing can stand at {order.hex}: it is {state.board.ground(order.hex)} (rule H4)."
+        elif units and not has_room(trial, order.hex, units):
+            why = f"{order.hex} would be overstacked: a hex holds one GC and two ICs (rule H3)."
+        elif isinstance(order, orders.Stakes):
+            self._stake(state, trial, Works(order.hex), facing)
+            return
+        else:
+            trial.units |= {unit.id: replace(unit, hex=order.hex, facing=facing) for unit in units}
+            return
+        free = [h for h in hexes if state.board.can_stand(h, mounted) and (not units or has_room(trial, h, units))]
+        nearest = min(free, key=lambda hex: state.board.distance(hex, order.hex), default=None)
+        raise IllegalOrder("deploy.hex", why, replace(order, hex=nearest) if nearest else None)
+
+    def _stake(self, state: State, trial: State, works: Works, facing: Direction) -> None:
+        allowed = state.data.scenario.armies[self.seat].stakes
+        if len({*trial.works, works.hex}) > allowed:
+            raise IllegalOrder("deploy.stakes", f"This scenario gives you free stakes for {counted(allowed, 'place')}.")
+        trial.works[works.hex] = raised(works, facing)

@@ -1,0 +1,185 @@
+"""The words in an order: units, hexes, directions and spells, read from left to right."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import TypeVar
+
+from pbem.engine import Names, Setup, UnknownName, UnreadableOrder, listed, squashed
+from pbem.games.warleader.data import Data
+from pbem.games.warleader.figures import Options
+from pbem.games.warleader.hexes import Direction, Hex
+
+T = TypeVar("T")
+
+_COMPASS: dict[Direction, str] = {
+    "N": "north",
+    "NE": "northeast",
+    "SE": "southeast",
+    "S": "south",
+    "SW": "southwest",
+    "NW": "northwest",
+}
+DIRECTIONS = {word: direction for direction, name in _COMPASS.items() for word in (direction.lower(), name)}
+_FILLERS = {"the", "a", "an", "my", "our", "your", "their", "enemy", "enemy's", "hex", "hexes", "unit", "spell"}
+_JOINTS = {"and", "then", "to", "at", "on", "in", "into", "with", "via", "toward", "towards", "face", "facing", "is"}
+_OTHERS = "any all never chargers nearest weakest infantry cavalry artillery individual creature fire cast strike keep"
+# No unit or spell may be called by one of these.
+RESERVED = {*DIRECTIONS, *_FILLERS, *_JOINTS, *_OTHERS.split(), "east", "west", "within", "for", "by", "from", "if"}
+_HEX = re.compile(r"(\d?)([a-z])0?(\d{1,2})", re.I)
+_NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
+LONGEST_NAME = 5
+
+
+def tokens(text: str) -> list[str]:
+    text = re.sub(r"(?i)\b(north|south)[ -](east|west)", r"\1\2", text)
+    text = re.sub(r"(?i)-+>|→|(?<=\d)[->/](?=\d?[a-z]\d)", " ", text)
+    return re.findall(r"[^\s,:()\[\]&+>]+", text)
+
+
+class Words:
+    """Units go by name and number, or by their code on the map. A type that is alone needs no number."""
+
+    def __init__(self, setup: Setup[Options, Data]) -> None:
+        self.data = data = setup.data
+        self.names = setup.names
+        self.units: defaultdict[str, list[str]] = defaultdict(list)
+        for unit in data.roster.values():
+            names = [squashed(name) for name in (unit.figures.name, *unit.figures.aliases)]
+            names += [name.removesuffix("s") if name.endswith("s") else name + "s" for name in names]
+            keys = [*names, *(name + unit.code[2:] for name in names), unit.code.lower(), unit.code[:2].lower()]
+            for key in set(keys) - RESERVED:
+                self.units[key].append(unit.id)
+        # Whatever else a word might be taken for, a full name means its own unit.
+        self.units |= {squashed(id): [id] for id in data.roster}
+        self.types = Names("unit", {unit.name: unit.aliases for unit in data.module.units})
+        self.spells = {squashed(name): name for name in data.spells}
+        self.spell_names = Names("spell", dict.fromkeys(data.spells, ()))
+
+    def mentions(self, text: str) -> bool:
+        sheet = "[1-9]" if len(self.data.board.sheets) > 1 else "[1-9]?"
+        codes = {unit.code.lower() for unit in self.data.roster.values()}
+        hex = re.search(rf"(?<![\w./@-]){sheet}[a-k](1\d|20|[1-9])\b", text, re.I)
+        return bool(hex) or self.types.mentioned_in(text) or not codes.isdisjoint(tokens(text.lower()))
+
+    def hex(self, word: str) -> Hex | None:
+        if not (found := _HEX.fullmatch(word)):
+            return None
+        board, label = self.data.board, f"{found[2].upper()}{int(found[3])}"
+        meant = [hex for sheet in found[1] or board.sheets if (hex := f"{sheet}{label}") in board.place]
+        if len(meant) > 1:
+            raise UnreadableOrder("which_sheet", f"Every sheet has a {label}. Say which: {listed(meant, 'or')}.")
+        if not meant:
+            sheets = listed(map(str, board.sheets), "or")
+            reason = f'There is no hex "{word}". A hex is a sheet ({sheets}), a row from A to K and a column to 20.'
+            raise UnreadableOrder("unknown_hex", reason)
+        return meant[0]
+
+
+class Phrase:
+    """Each method takes its thing from the front of what is left, or returns None and takes nothing."""
+
+    def __init__(self, words: Words, text: str) -> None:
+        self.words, self.left = words, tokens(text)
+
+    def _front(self) -> str:
+        while self.left and self.left[0].lower() in _FILLERS and not self._match(self.words.units):
+            del self.left[0]
+        return self.left[0].lower() if self.left else ""
+
+    def _match(self, known: Mapping[str, T]) -> tuple[int, T] | None:
+        for size in range(min(LONGEST_NAME, len(self.left)), 0, -1):
+            # "Reeve S" is not the plural of Reeve, nor "the Reeve" a longer name.
+            swallows = size > 1 and self.left[size - 1].lower() in DIRECTIONS
+            if not swallows and (key := squashed(" ".join(self.left[:size]))) in known:
+                return size, known[key]
+        return None
+
+    def _name(self, known: Mapping[str, T]) -> T | None:
+        if not self._front() or not (found := self._match(known)):
+            return None
+        del self.left[: found[0]]
+        return found[1]
+
+    @property
+    def done(self) -> bool:
+        return not self._front()
+
+    def word(self, *choices: str) -> str | None:
+        """A choice may be several words."""
+        self._front()
+        for choice in choices:
+            size = len(choice.split())
+            if " ".join(self.left[:size]).lower() == choice:
+                del self.left[:size]
+                return choice
+        return None
+
+    def number(self) -> int | None:
+        front = self._front()
+        number = int(front) if re.fullmatch("[0-9]{1,2}", front) else _NUMBERS.get(front)
+        if number is not None:
+            del self.left[0]
+        return number
+
+    def direction(self) -> Direction | None:
+        if (front := self._front()) in ("e", "w", "east", "west"):
+            side = front[0].upper()
+            raise UnreadableOrder("direction", f"No hexside lies due {front}: use N{side} or S{side}.")
+        if front in DIRECTIONS:
+            del self.left[0]
+        return DIRECTIONS.get(front)
+
+    def hex(self) -> Hex | None:
+        if hex := self.words.hex(self._front()):
+            del self.left[0]
+        return hex
+
+    def spell(self) -> str | None:
+        return self._name(self.words.spells)
+
+    def unit(self) -> str | None:
+        if not (meant := self._name(self.words.units)):
+            return None
+        if len(meant) > 1:
+            raise UnreadableOrder("which_unit", f"Say which you mean: {listed(meant, 'or')}.")
+        # Letters write "Spears 1 (SP1)".
+        self.word(self.words.data.roster[meant[0]].code.lower())
+        return meant[0]
+
+    def friends(self) -> list[str]:
+        """Units of one side, such as "Spears 1 and Reeve"."""
+        roster = self.words.data.roster
+        found: list[str] = []
+        while True:
+            before = list(self.left)
+            if found:
+                self.word("and", "with")
+            if not (unit := self.unit()) or (found and roster[unit].seat != roster[found[0]].seat):
+                self.left = before
+                return list(dict.fromkeys(found))
+            found.append(unit)
+
+    def target(self, *, located: bool = True) -> str | None:
+        """A unit or a hex. A unit may be followed by where it stands, as in a letter."""
+        if not (unit := self.unit()):
+            return self.hex()
+        before = list(self.left)
+        if not (located and self.word("at", "in", "on") and self.hex()):
+            self.left = before
+        return unit
+
+    def stuck(self, what: str = "unit") -> None:
+        """Call where a name was needed and none was found. Raises if the next word looks like a try at one."""
+        front = self._front()
+        if front[:1].isalpha() and front not in RESERVED and not _HEX.fullmatch(front):
+            names = self.words.types if what == "unit" else self.words.spell_names
+            typed = self.left[0].rstrip("0123456789#-")
+            try:
+                nearest: str | None = names.find(typed)
+            except UnknownName as error:
+                nearest = error.nearest
+            if nearest == typed or squashed(typed) in self.words.units:
+                ids = listed(self.words.units.get(squashed(typed), ()), "or")
+                raise UnreadableOrder("which_unit", f'There is no "{self.left[0]}". There is {ids or nearest}.')
+            raise UnknownName(what, typed, nearest)
