@@ -71,7 +71,7 @@ class Board:
         terrain = self.terrain[hex]
         if hex not in self.roads:
             return terrain.id
-        return f"{terrain.id} and road" if terrain.foot else "bridge"
+        return "road" if terrain.id == "clear" else f"{terrain.id} with a road" if terrain.foot else "bridge"
 
     def distance(self, one: Hex, other: Hex) -> int:
         return hexes.distance(self.place[one], self.place[other])

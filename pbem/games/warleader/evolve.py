@@ -30,6 +30,10 @@ def _note(state: State, ids: Iterable[str], **done: Any) -> None:
         _change(state, id, done=replace(state.units[id].done, **done))
 
 
+def _record(state: State, *deed: Any) -> None:
+    state.deeds.append(Deed(state.turn.player_turn, state.turn.phase, *deed))
+
+
 def _turns(state: State, fact: Fact) -> bool:
     match fact:
         case facts.PhaseBegan():
@@ -64,7 +68,7 @@ def _movement(state: State, fact: Fact) -> bool:
         case facts.UnitEntered():
             _enter(state, fact.unit)
             if fact.how == "summoned":
-                state.deeds.append(Deed(state.turn.player_turn, "summon", (fact.unit.id,), (fact.unit.hex,)))
+                _record(state, "summon", (fact.unit.id,), (fact.unit.hex,))
         case facts.UnitPlaced():
             _change(state, fact.unit, hex=fact.hex, facing=fact.facing)
         case facts.UnitLeft():
@@ -99,7 +103,7 @@ def _step(state: State, fact: facts.Stepped) -> None:
         if (deed.player_turn, deed.kind, deed.units, deed.hexes[-1]) == walk:
             state.deeds[index] = replace(deed, hexes=(*deed.hexes, fact.hex))
             return
-    state.deeds.append(Deed(state.turn.player_turn, fact.gait, fact.units, (fact.origin, fact.hex)))
+    _record(state, fact.gait, fact.units, (fact.origin, fact.hex))
 
 
 def _combat(state: State, fact: Fact) -> bool:
@@ -108,7 +112,7 @@ def _combat(state: State, fact: Fact) -> bool:
             if odds.kind == "fire":
                 _note(state, odds.units, fired=(*state.units[odds.units[0]].done.fired, state.turn.phase))
             kind, ends = "melee" if odds.kind == "charge" else odds.kind, (odds.origin, odds.hex)
-            state.deeds.append(Deed(state.turn.player_turn, kind, odds.units, ends, fact.roll, fact.result))
+            _record(state, kind, odds.units, ends, fact.roll, fact.result)
         case facts.Aimed():
             _note(state, [fact.unit], aim=fact.target)
         case facts.Checked():
@@ -134,8 +138,7 @@ def _magic(state: State, fact: Fact) -> bool:
         case facts.Invoked():
             _note(state, [fact.unit], cast=(*state.units[fact.unit].done.cast, state.turn.phase))
         case facts.InvocationRolled():
-            deed = Deed(state.turn.player_turn, "spell", (fact.unit,), fact.hexes, fact.trial.roll, fact.spell)
-            state.deeds.append(deed)
+            _record(state, "spell", (fact.unit,), fact.hexes, fact.trial.roll, fact.spell)
         case facts.PrayerGranted():
             state.prayers_granted[fact.seat] = fact.so_far
         case facts.SpellBegan():

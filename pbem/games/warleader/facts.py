@@ -60,7 +60,11 @@ class TurnBegan(Fact, frozen=True):
 
 
 class PhaseBegan(Fact, frozen=True):
+    """It says whose turn it is too, since a letter may take the story up in the middle of one."""
+
     phase: Phase
+    number: Count
+    attacker: Seat
 
 
 class OrdersAwaited(Fact, frozen=True):
@@ -147,6 +151,7 @@ class Checked(Fact, frozen=True):
     kind: CheckKind
     trial: Trial
     outcome: Literal["passed", "setback", "failed"]
+    cause: str = ""
 
 
 class StatusChanged(Fact, frozen=True):

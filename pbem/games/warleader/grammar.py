@@ -20,7 +20,12 @@ _FILTERS = {
     **dict.fromkeys(("never", "nobody", "nothing", "none"), NEVER),
     **{word: name for name in get_args(UnitClass) for word in (name, name + "s")},
 }
-_PHASES: dict[str, str] = {**{phase: phase for phase in PHASES}, "defence": "defense", "orders": "order", "move": "movement"}
+_PHASES: dict[str, str] = {
+    **{phase: phase for phase in PHASES},
+    "defence": "defense",
+    "orders": "order",
+    "move": "movement",
+}
 
 
 def _stack(p: Phrase) -> tuple[str, ...] | None:

@@ -1,12 +1,14 @@
 """Tell a seat what happened, a phase at a time, with every sum and every die."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pbem.engine import Block, Fact, Items, Paragraph, Seat, Setup, counted, listed
 from pbem.games.warleader import facts
 from pbem.games.warleader.data import Data
 from pbem.games.warleader.facts import Term, Trial
 from pbem.games.warleader.rules.combat import PER_EDGE
+from pbem.games.warleader.rules.morale import BONE_NINE
 from pbem.games.warleader.rules.queries import terms, total
 
 _GAITS = {
@@ -72,9 +74,8 @@ class _Story:
         self.names, self.reader = setup.names, reader
         self.data: Data = setup.data
         self.chapters: list[tuple[str, list[str]]] = [("", [])]
-        self.turn = "The"
         # What the last line was about, so that the next fact can carry it on.
-        self.subject: tuple[object, ...] = ()
+        self.subject: tuple[Any, ...] = ()
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
@@ -106,11 +107,9 @@ class _Story:
 
     def of_turns(self, fact: Fact) -> None:
         match fact:
-            case facts.TurnBegan():
-                whose = "your" if fact.attacker == self.reader else f"{self.names[fact.attacker]}'s"
-                self.turn = f"Turn {fact.number}, {whose}"
             case facts.PhaseBegan():
-                self.chapters.append((f"{self.turn} {fact.phase.title()} Phase:", []))
+                whose = "your" if fact.attacker == self.reader else f"{self.names[fact.attacker]}'s"
+                self.chapters.append((f"Turn {fact.number}, {whose} {fact.phase.title()} Phase:", []))
                 self.subject = ()
             case facts.ObjectiveTaken():
                 holder = "Nobody holds" if fact.seat is None else f"{self.who(fact.seat)} took"
@@ -119,11 +118,13 @@ class _Story:
     def of_movement(self, fact: Fact) -> None:
         match fact:
             case facts.Stepped():
-                if self.subject == (fact.units, fact.gait):
-                    self.extend(f" {fact.hex}.")
-                else:
-                    line = f"{self.units(*fact.units)} {_GAITS[fact.gait]} from {fact.origin} to {fact.hex}."
-                    self.say(line, fact.units, fact.gait)
+                path = (fact.origin,)
+                if self.subject[:2] == (fact.units, fact.gait):
+                    path = self.subject[2]
+                    self.chapters[-1][1].pop()
+                via = f" by {', '.join(path[1:])}" * (len(path) > 1)
+                line = f"{self.units(*fact.units)} {_GAITS[fact.gait]} from {path[0]}{via} to {fact.hex}."
+                self.say(line, fact.units, fact.gait, (*path, fact.hex))
             case facts.Turned():
                 if self.subject[:1] == (fact.units,):
                     self.extend(f", and faced {fact.facing}.")
@@ -170,8 +171,9 @@ class _Story:
                     f"Blood {fact.roll // 10}, Bone {fact.roll % 10}{score}. {_RESULTS[fact.result]}."
                 )
             case facts.Checked():
+                check = _CHECKS[fact.kind] + f" for its {fact.cause}" * (fact.cause == BONE_NINE)
                 outcome = "a setback" if fact.outcome == "setback" else fact.outcome
-                self.say(f"{self.units(fact.unit)} {_CHECKS[fact.kind]}: {_trial(fact.trial)}, {outcome}.", fact.unit)
+                self.say(f"{self.units(fact.unit)} {check}: {_trial(fact.trial)}, {outcome}.", fact.unit)
             case facts.StatusChanged():
                 self.about(fact.unit, fact.status.title())
             case facts.Marked():

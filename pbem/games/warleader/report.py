@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from pbem.engine import Block, Desk, Items, Paragraph, Seat, Section, counted, listed
 from pbem.games.warleader import drawing, reference
 from pbem.games.warleader.advice import advise
+from pbem.games.warleader.orders import StandingFire
 from pbem.games.warleader.rules import magic, victory
 from pbem.games.warleader.rules.queries import attack_terms, defense, enemies_beside, total
+from pbem.games.warleader.rules.turn import TURN
 from pbem.games.warleader.state import State, Unit
 from pbem.games.warleader.view import View
 
@@ -17,12 +19,16 @@ def report(desk: Desk[View]) -> list[Section]:
     state: State = desk.imagine()
     seat, scenario = desk.seat, state.data.scenario
     when = f"turn {state.turn.number} of {scenario.turns}" if state.turn.number else "before the battle"
+    advice = Section("What you can do", advise(desk, state))
+    # One word will do for a deployment or a call to the Defender, so that is said first.
+    brief = bool(desk.question and desk.question.kind != TURN)
     return [
+        *[advice] * brief,
         Section(f"The map: {scenario.name}, {when}", drawing.draw(state, seat)),
         *(_army(state, side, seat) for side in ((1, 0) if seat else (0, 1))),
         Section("The score", _score(state, seat)),
         _listing("Spells and field defenses", _fixtures(state, seat)),
-        Section("What you can do", advise(desk, state)),
+        *[advice] * (not brief),
         _listing("Your standing orders", _secrets(state, seat) if not desk.pending.ending else []),
         _listing("Your spells and prayers", _repertoire(state, seat) if desk.question else []),
         Section("Reading the map", drawing.key(state, seat)),
@@ -103,10 +109,9 @@ def _secrets(state: State, seat: Seat | None) -> list[str]:
         return []
     clauses = [given.clause for given in standing.clauses if given.clause.unit not in state.eliminated]
     lines = [f'In force: "{clause}".' for clause in clauses]
-    if any(state.figures(unit).fire for unit in state.army(seat)):
-        lines.append(
-            "Unless told otherwise, your shooters loose at movers within half range, then at the nearest enemy."
-        )
+    told = {clause.unit for clause in clauses if isinstance(clause, StandingFire)}
+    if untold := listed(unit.id for unit in state.army(seat) if state.figures(unit).fire and unit.id not in told):
+        lines.append(f"By default {untold} will shoot at a mover within half range, and then at the nearest enemy.")
     return [*lines, *["You will be woken when the enemy makes contact."] * standing.ask_contact]
 
 

@@ -99,6 +99,7 @@ class Deed(Shape, frozen=True, omit_defaults=True):
     """Something to draw: `hexes` is a path, or the two ends of an attack or spell."""
 
     player_turn: Count
+    phase: Phase
     kind: Gait | Literal["fire", "melee", "spell", "summon"]
     units: tuple[UnitId, ...]
     hexes: tuple[Hex, ...]

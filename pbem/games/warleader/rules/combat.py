@@ -7,7 +7,7 @@ from pbem.engine import Consequence, Consequences, Context, Step
 from pbem.games.warleader import facts
 from pbem.games.warleader.facts import Odds, Result, Term
 from pbem.games.warleader.hexes import Hex
-from pbem.games.warleader.rules.morale import DOUBLE_ZERO, Casualty, Check, best_leader_first, roll
+from pbem.games.warleader.rules.morale import BONE_NINE, DOUBLE_ZERO, Casualty, Check, best_leader_first, roll
 from pbem.games.warleader.rules.queries import defense_terms, led, total
 from pbem.games.warleader.rules.steps import Foreseeable
 from pbem.games.warleader.state import State, Unit
@@ -63,7 +63,9 @@ class RollAttack(Foreseeable, frozen=True):
             happened += self._harm(state, targets, result, bone_zero=dice % 10 == 0 and result != "00")
         if dice % 10 == 9 and attack.kind != "spell":
             striker = attack.units[0]
-            happened.append(facts.Marked(striker, "spent") if attack.kind == "fire" else Check(striker, "pin", True))
+            happened.append(
+                facts.Marked(striker, "spent") if attack.kind == "fire" else Check(striker, "pin", True, BONE_NINE)
+            )
         return happened
 
     def _harm(self, state: State, targets: list[Unit], result: Result, *, bone_zero: bool) -> list[Step]:

@@ -8,11 +8,10 @@ while nothing is lost. The bot plans on it too.
 from collections.abc import Sequence
 
 from pbem.engine import Consequences, During, Fact, If, IllegalOrder, Order, Seat, plain_orders
-from pbem.games.warleader import facts
 from pbem.games.warleader.evolve import evolve
 from pbem.games.warleader.rules import naming, sequence
 from pbem.games.warleader.rules.advance import NOT_YET_OPEN
-from pbem.games.warleader.rules.sequence import ACTIVITIES, SEQUENCE, phase_of
+from pbem.games.warleader.rules.sequence import ACTIVITIES, SEQUENCE
 from pbem.games.warleader.rules.steps import Foreseeable
 from pbem.games.warleader.state import Activity, State
 
@@ -22,14 +21,14 @@ class Sketch:
 
     def __init__(self, state: State, seat: Seat) -> None:
         self.state, self.seat, self.now = state, seat, state.turn.awaiting
-        self._follow([facts.PhaseBegan(phase_of(self.now))])
+        self._follow([sequence.beginning(self.state, self.now)])
 
     def reach(self, activity: Activity) -> bool:
         """Go on to an activity, unless it is past."""
         while ACTIVITIES.index(self.now) < ACTIVITIES.index(activity):
             self._follow(SEQUENCE[self.now].then(self.state))
             self.now = ACTIVITIES[ACTIVITIES.index(self.now) + 1]
-            self._follow([facts.PhaseBegan(phase_of(self.now))])
+            self._follow([sequence.beginning(self.state, self.now)])
         return self.now == activity
 
     def obey(self, order: Order) -> None:

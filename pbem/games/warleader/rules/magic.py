@@ -185,7 +185,7 @@ class Invoke(Foreseeable, frozen=True):
             if dice == DOUBLE_ZERO:
                 after.append(facts.SpellPointsChanged(caster.id, caster.spell_points + spell.cost, "refunded"))
             elif dice % 10 == 9:
-                after.append(morale.Check(caster.id, "morale"))
+                after.append(morale.Check(caster.id, "morale", cause=morale.BONE_NINE))
         ends = caster.hex, naming.hex_of(state, self.target)
         rolled = facts.InvocationRolled(caster.id, spell.name, self.target, ends, trial)
         return [rolled, *(self.follows(state) if trial.passed else ()), *after]

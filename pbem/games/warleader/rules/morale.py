@@ -13,6 +13,7 @@ from pbem.games.warleader.rules.queries import is_engaged, quality, support, ter
 from pbem.games.warleader.state import State, Unit
 
 DOUBLE_ZERO = 0
+BONE_NINE = "Bone 9"
 
 
 def roll(context: Context[State], seat: Seat) -> int:
@@ -68,7 +69,7 @@ class Casualty(Step, frozen=True):
 
 
 class Check(Step, frozen=True):
-    """A Morale Check, or a Pin/Retreat Check. `cause` names the modifier."""
+    """A Morale Check, or a Pin/Retreat Check. `modifier` comes from its `cause`."""
 
     unit: UnitId
     kind: Literal["morale", "pin"]
@@ -82,13 +83,14 @@ class Check(Step, frozen=True):
             return []
         modifiers = (*terms((self.cause, self.modifier)), *support(state, unit))
         trial = Trial(roll(context, unit.seat), modifiers, state.figures(unit).morale)
+        checked = facts.Checked(unit.id, self.kind, trial, "passed", self.cause)
         if trial.roll == DOUBLE_ZERO:
-            return [facts.Checked(unit.id, self.kind, trial, "passed"), *climbing(state, unit)]
+            return [checked, *climbing(state, unit)]
         if self.kind == "morale" and not trial.passed:
-            return [facts.Checked(unit.id, self.kind, trial, "failed"), Casualty(unit.id)]
+            return [replace(checked, outcome="failed"), Casualty(unit.id)]
         if not trial.passed or (self.kind == "morale" and trial.total == trial.needed):
-            return [facts.Checked(unit.id, self.kind, trial, "setback"), *self._setback(unit)]
-        return [facts.Checked(unit.id, self.kind, trial, "passed")]
+            return [replace(checked, outcome="setback"), *self._setback(unit)]
+        return [checked]
 
     def _setback(self, unit: Unit) -> list[Consequence]:
         if self.melee:

@@ -71,6 +71,10 @@ def phase_of(activity: Activity) -> Phase:
     return cast(Phase, activity.split()[0])
 
 
+def beginning(state: State, activity: Activity) -> facts.PhaseBegan:
+    return facts.PhaseBegan(phase_of(activity), state.turn.number, state.turn.attacker)
+
+
 def role_of(state: State, seat: Seat) -> Role:
     return "Attacker" if seat == state.turn.attacker else "Defender"
 

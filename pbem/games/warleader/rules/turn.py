@@ -16,7 +16,8 @@ class BeginTurn(Step, frozen=True):
     attacker: Seat
 
     def run(self, context: Context[State]) -> Consequences:
-        return [facts.TurnBegan(self.number, self.attacker), facts.PhaseBegan("order"), Proceed("order rally")]
+        turn = self.number, self.attacker
+        return [facts.TurnBegan(*turn), facts.PhaseBegan("order", *turn), Proceed("order rally")]
 
 
 class Proceed(Step, frozen=True):
@@ -27,7 +28,7 @@ class Proceed(Step, frozen=True):
     def run(self, context: Context[State]) -> Consequences:
         state, now = context.state, self.activity
         if state.turn.phase != phase_of(now):
-            return [facts.PhaseBegan(phase_of(now)), self]
+            return [sequence.beginning(state, now), self]
         if (seat := sequence.actor(state, now)) is not None:
             kind = TURN if seat == state.turn.attacker else CONTACT
             waiting = context.waiting(seat, kind)
