@@ -171,7 +171,7 @@ async def test_bad_orders_get_a_clear_answer_and_change_nothing(api, body, statu
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"ruleset": "chess"}, "treasure, warlords"),
+        ({"ruleset": "chess"}, "warleader, warlords"),
         ({"seats": SEATS[:1]}, "2 to 4 seats"),
         ({"seats": [{"name": "Ada"}, {"name": "ada"}]}, "Two seats"),
         ({"seats": [{"name": "A\nB"}, {"name": "Ben"}]}, "one line"),

@@ -28,6 +28,8 @@ TAKING, HOLDING = 70, 45
 BOLDNESS = 10
 # An enemy this near an objective could take it in a turn or two.
 THREAT = 8
+GUARD_REACH = 2
+SAFE_DISTANCE = 4
 
 
 def harm(shift: int) -> int:
@@ -83,7 +85,11 @@ def goals(state: State, seat: Seat) -> dict[str, Hex]:
     for _, id, hex in sorted((turns_to(unit, hex), unit.id, hex) for unit in takers for hex in wanted):
         if id not in found and hex not in found.values():
             found[id] = hex
+    on_guard = bool(state.objectives) and all(holder == seat for holder in state.objectives.values())
     for unit in troops:
+        # A side that holds everything lets the enemy come to it.
+        if on_guard and any(board.distance(unit.hex, hex) <= GUARD_REACH for hex in state.objectives):
+            found.setdefault(unit.id, unit.hex)
         near = [threat for threat in threats if board.distance(unit.hex, threat) <= state.figures(unit).mf + 1]
         choices = near or wanted or [*state.objectives] or [enemy.hex for enemy in enemies] or [unit.hex]
         found.setdefault(unit.id, min(choices, key=lambda hex: board.distance(unit.hex, hex)))
@@ -109,6 +115,9 @@ def value(state: State, unit: Unit, goal: Hex | None) -> int:
     if unit.hex in state.objectives and not figures.is_being:
         score += HOLDING if state.objectives[unit.hex] == unit.seat and unit.hex == goal else 0
         score += TAKING if state.objectives[unit.hex] != unit.seat else 0
+    if unit.status != "fit" and unit.hex not in state.objectives:
+        # Fall back, to where it can rally in peace.
+        score = PER_POINT_OF_DISTANCE * min(SAFE_DISTANCE, enemy_distance(state, unit)) - away
     if legal := melee.legal_targets(state, unit):
         blow = max(worth(state, melee.blow(state, [unit], enemy.hex)) for enemy in legal)
         # A Shaken unit rallies only out of contact, and a shooter shoots only there.
