@@ -1,0 +1,154 @@
+"""Lets See How This Goes: cities and armies under fog of war. docs/lshtg.md has the rules as played."""
+
+from collections.abc import Sequence
+from random import Random
+
+from msgspec.structs import replace
+
+from pbem.engine import (
+    Block,
+    Condition,
+    Consequences,
+    Context,
+    Correction,
+    Desk,
+    Fact,
+    Grammar,
+    Order,
+    Ruleset,
+    Seat,
+    Section,
+    Setup,
+    Shelf,
+    Step,
+    Types,
+    defined_in,
+)
+from pbem.games.lshtg import (
+    bot,
+    corrections,
+    evolve,
+    facts,
+    grammar,
+    maps,
+    narration,
+    orders,
+    report,
+    staging,
+    trials,
+    view,
+)
+from pbem.games.lshtg.figures import Data, Options, UnitFigures, tables
+from pbem.games.lshtg.rules import commands, conquest, correcting, naming, opening, turn
+from pbem.games.lshtg.rules.draft import Draft
+from pbem.games.lshtg.state import State, is_simultaneous, last_round
+from pbem.games.lshtg.view import View
+
+
+class LetsSeeHowThisGoes(Ruleset[State, View]):
+    id = "lshtg"
+    name = "Lets See How This Goes"
+    summary = "Found cities, raise armies and take the enemy capitals, under fog of war."
+    version = 1
+    seats = range(2, 7)
+    types = Types(
+        options=Options,
+        data=Data,
+        view=View,
+        catalog_entry=UnitFigures,
+        position=staging.Position,
+        orders=[order for order in defined_in(Order, orders) if order not in (orders.Command, orders.Standing)],
+        conditions=defined_in(Condition, orders),
+        corrections=defined_in(Correction, corrections),
+        facts=defined_in(Fact, facts),
+        steps=defined_in(Step, opening, turn),
+    )
+
+    def data(self, options: Options, seats: int, shelf: Shelf) -> Data:
+        return replace(tables(options.rules), board=maps.named(options.map, seats, shelf))
+
+    def inspect(self, shelf: Shelf) -> tuple[Sequence[str], Sequence[str]]:
+        return maps.inspect(shelf)
+
+    def likely_turns(self, setup: Setup) -> int:
+        seats, board = len(setup.names), setup.data.board
+        quick = max(board.width, board.height) < 18 if board else maps.is_small(setup.options.map)
+        rounds = min(last_round(setup), 20 + 5 * seats if quick else 30 + 8 * seats)
+        return 1 + rounds * (1 if is_simultaneous(setup) else seats)
+
+    def catalog(self) -> tuple[UnitFigures, ...]:
+        return tables().units
+
+    def grammar(self, setup: Setup) -> Grammar:
+        return grammar.grammar(setup)
+
+    def initial(self, setup: Setup) -> State:
+        return evolve.initial(setup)
+
+    def opening(self) -> Step:
+        return opening.DrawMap()
+
+    def stage(self, position: staging.Position) -> Step:
+        return staging.Stage(position)
+
+    def evolve(self, state: State, fact: Fact) -> None:
+        evolve.evolve(state, fact)
+
+    def interrupt(self, state: State, seat: Seat, order: Order) -> Consequences:
+        draft = Draft(state)
+        if isinstance(order, orders.Standing):
+            commands.carry_out(draft, seat, order)
+        else:
+            conquest.eliminate(draft, seat, resigned=True)
+        return draft.consequences()
+
+    def correct(self, context: Context[State], correction: Correction) -> Consequences:
+        return correcting.correct(context, correction)
+
+    def forget(self, state: State, seat: Seat) -> Consequences:
+        return correcting.forget(state, seat)
+
+    def shows_dice(self, fact: Fact) -> bool:
+        return narration.shows_dice(fact)
+
+    def holds(self, state: State, seat: Seat, condition: Condition) -> bool:
+        return naming.holds(state, seat, condition)
+
+    def check_names(self, state: State, seat: Seat, order: Order, earlier: list[Order]) -> None:
+        naming.check_names(state, seat, order, earlier)
+
+    def view(self, state: State, seat: Seat | None) -> View:
+        return view.view(state, seat)
+
+    def imagine(self, setup: Setup, seen: View) -> State:
+        return view.imagine(setup, seen)
+
+    def turn(self, seen: View) -> int:
+        return seen.round
+
+    def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
+        return narration.narrate(setup, seat, facts)
+
+    def report(self, desk: Desk[View]) -> Sequence[Section]:
+        return report.report(desk)
+
+    def bot(self, desk: Desk[View]) -> Sequence[Order]:
+        return bot.bot(desk)
+
+    def spar(self, desk: Desk[View], random: Random) -> Sequence[Order]:
+        return trials.spar(desk, random)
+
+    def features(self) -> Sequence[str]:
+        return [figures.name for figures in self.catalog()]
+
+    def feature_used(self, fact: Fact) -> Sequence[str]:
+        return trials.feature_used(fact)
+
+    def random_orders(self, desk: Desk[View], random: Random) -> Sequence[Order]:
+        return trials.random_orders(desk, random)
+
+    def random_correction(self, state: State, random: Random) -> Correction:
+        return trials.random_correction(state, random)
+
+    def scramble(self, state: State, seat: Seat, random: Random) -> None:
+        trials.scramble(state, seat, random)

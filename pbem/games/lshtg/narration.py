@@ -1,0 +1,123 @@
+"""Facts as a story. However much has happened, it stays short: the least weighty news is only counted."""
+
+from collections.abc import Sequence
+
+from pbem.engine import Attachment, Block, Fact, Items, Paragraph, Seat, Setup, counted, listed
+from pbem.games.lshtg import facts
+from pbem.games.lshtg.pieces import Sighting
+from pbem.games.lshtg.wording import census, clipped
+
+MOST_LINES = 45
+
+# The weight of each kind of news, and its sentence.
+_SENTENCES: dict[str, tuple[int, str]] = {
+    "produced": (0, "{who} produced {detail}."),
+    "lucky": (2, "The lucky roll at {who} gave {detail}."),
+    "waiting": (2, "Production at {who} waits: {detail}."),
+    "levelled": (1, "At {square}, {who} reached {detail}."),
+    "learned": (1, "At {square}, {who} gained {detail}."),
+    "found item": (2, "At {square}, {who} picked up: {detail}."),
+    "lost": (3, "At {square} you lost {who}, who {detail}."),
+    "unpaid": (3, "You could not pay {who}. They only defend, and leave if unpaid next turn too."),
+    "halted": (3, "At {square}, {who} gave up their orders: {detail}."),
+    "hid": (1, "At {square}, {who} hid from the enemy."),
+    "spotted": (2, "At {square}, {who} failed to hide."),
+    "rested": (2, "At {square}, {who} came down after five turns aloft, and must rest for this one."),
+    "cast": (1, "At {square}, {who} cast {detail}."),
+    "failed": (2, "At {square}, a spell of {who} failed: {detail}."),
+    "cut": (2, "At {square}, {who} cut an enemy's spell."),
+    "fired": (1, "From {square}, {who} fired on {detail}."),
+    "turned": (3, "At {square}, {who} is now yours."),
+    "site": (2, "The {who} at {square} {detail}."),
+    "founded": (3, "{detail} founded {who} at {square}."),
+    "battered": (3, "The {who} at {square} took {detail}."),
+    "captured": (4, "{detail} captured {who} at {square}."),
+    "razed": (4, "{detail} razed {who} at {square}."),
+}
+
+
+def shows_dice(fact: Fact) -> bool:
+    chance = ("lucky", "found item", "hid", "spotted", "failed", "battered", "turned")
+    return isinstance(fact, facts.Fought) or (isinstance(fact, facts.Happened) and fact.what in chance)
+
+
+def narrate(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> list[Block]:
+    lines = [line for fact in told if (line := _line(setup, seat, fact))]
+    kept = set(sorted(range(len(lines)), key=lambda index: -lines[index][0])[:MOST_LINES])
+    blocks: list[Block] = [Items([line for index, (_, line) in enumerate(lines) if index in kept])] if lines else []
+    if rest := [line for index, (_, line) in enumerate(lines) if index not in kept]:
+        blocks.append(Paragraph(f"There is less weighty news too, in {counted(len(rest), 'line')}."))
+        blocks.append(Attachment("news.txt", clipped(rest, 8_000)))
+    if dice := _dice(setup, [fact for fact in told if isinstance(fact, facts.Fought) and fact.blows]):
+        blocks.append(Attachment("dice.txt", clipped(dice, 8_000)))
+    return blocks
+
+
+def _line(setup: Setup, seat: Seat | None, fact: Fact) -> tuple[int, str] | None:
+    match fact:
+        case facts.Happened():
+            weight, sentence = _SENTENCES[fact.what]
+            detail = (
+                "You"
+                if seat is not None and sentence.startswith("{detail}") and fact.detail == setup.names[seat]
+                else fact.detail
+            )
+            return weight, sentence.format(who=fact.who, square=fact.square, detail=detail)
+        case facts.Marched():
+            start, *_, end = fact.path.split()
+            onward = f", on the way to {fact.goal}" if fact.goal else ""
+            return 0 if fact.goal else 1, f"{fact.who} went from {start} to {end}{onward}."
+        case facts.Sighted():
+            return 2, f"At {fact.square} you saw {forces(setup, fact.forces)} arrive."
+        case facts.Fought():
+            return 3 + any(tally.lost for tally in fact.tallies if tally.owner == seat), _battle(setup, seat, fact)
+        case facts.Eliminated():
+            return 5, f"{setup.names[fact.seat]} {'resigned' if fact.resigned else 'lost the capital, and is out'}."
+        case facts.MapDrawn():
+            return 5, f"The order of play is {listed(setup.names[each] for each in fact.order)}."
+        case facts.Foreseen():
+            return 5, "From here on this supposes that no enemy is met and no die is rolled."
+    return None
+
+
+def forces(setup: Setup, sightings: Sequence[Sighting]) -> str:
+    owners = sorted({group.owner for group in sightings})
+    return "; ".join(
+        f"{setup.names[o]}'s {census((g.kind, g.count) for g in sightings if g.owner == o)}" for o in owners
+    )
+
+
+def _battle(setup: Setup, seat: Seat | None, fact: facts.Fought) -> str:
+    if fact.how == "battle":
+        opening = f"Battle at {fact.square}, {counted(fact.exchanges, 'exchange')}."
+    else:
+        whose = "An unseen" if fact.by is None else "Your" if fact.by == seat else f"{setup.names[fact.by]}'s"
+        opening = f"{whose} {fact.how} struck {fact.square}."
+    sides = []
+    for owner in sorted({tally.owner for tally in fact.tallies}, key=lambda owner: owner != seat):
+        tallies = [tally for tally in fact.tallies if tally.owner == owner]
+        lost, damage = census((t.kind, t.lost) for t in tallies if t.lost), sum(t.damage for t in tallies)
+        outcome = f"lost {lost}" if lost else f"took {damage:,} damage, losing none" if damage else "was unhurt"
+        if all(tally.lost == tally.count for tally in tallies):
+            outcome = "lost all"
+        name = "Your side" if owner == seat else setup.names[owner]
+        sides.append(f"{name} had {census((t.kind, t.count) for t in tallies)}, and {outcome}.")
+    return " ".join([opening, *sides])
+
+
+def _dice(setup: Setup, fights: Sequence[facts.Fought]) -> list[str]:
+    def called(who: str) -> str:
+        owner, _, kind = who.partition(" ")
+        return f"{setup.names[int(owner)]}'s {kind}" if owner.isdigit() else "Unseen" if who == "?" else who
+
+    lines = []
+    for fight in fights:
+        blows = [blow.split("|") for blow in fight.blows.split("\n")]
+        some = f", of which the first {len(blows)} are here" if len(blows) < fight.attacks else ""
+        lines.append(f"# Round {fight.round}, {fight.how} at {fight.square}: {counted(fight.attacks, 'attack')}{some}")
+        for by, target, face, outcome in blows:
+            result = (
+                "miss" if outcome == "miss" else f"{outcome.rstrip('!')} damage{', killed' * outcome.endswith('!')}"
+            )
+            lines.append(f"#   {called(by)} > {called(target)}: {f'rolled {face}, ' * (face != '0')}{result}")
+    return lines

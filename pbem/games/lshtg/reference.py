@@ -1,0 +1,129 @@
+"""Units, spells and enhancements in words: for `unit NAME`, and for the reference in the docs."""
+
+from collections.abc import Iterable
+
+from pbem.engine import listed
+from pbem.games.lshtg.figures import Ability, Data, Enhancement, Level, Spell, UnitFigures
+from pbem.games.lshtg.powers import phrases
+from pbem.games.lshtg.rules.production import requirements
+from pbem.games.lshtg.wording import coin
+from pbem.games.lshtg.words import Words
+
+_STATS = ("hp", "move", "attack", "defense", "block", "range", "spot", "hide")
+_CLASSES = {"LI": "Light Infantry", "HI": "Heavy Infantry", "LC": "Light Cavalry", "HC": "Heavy Cavalry", "S": "Siege"}
+_SOURCES = {"hero": "A hero.", "random": "Comes only by the lucky roll.", "special": "Made by a Crafter."}
+
+
+def effect(ability: Ability) -> str:
+    offer = f"it also learns {listed(ability.offers, 'or')}" if ability.offers else ""
+    need = f"needs {ability.needs}" if ability.needs else ""
+    return "; ".join(filter(None, [", ".join(phrases(ability.gives)), ability.note, offer, need]))
+
+
+def explained(ability: Ability) -> str:
+    return f"{ability.name} ({effect(ability)})"
+
+
+def damage(figures: UnitFigures) -> str:
+    stats = figures.stats
+    return f"{stats.dice}{stats.damage:+}" if stats.dice and stats.damage else stats.dice or str(stats.damage)
+
+
+def figures_line(figures: UnitFigures) -> str:
+    stats = [f"{'HP' if stat == 'hp' else stat.title()} {getattr(figures.stats, stat)}" for stat in _STATS]
+    return ", ".join([*stats[:4], f"damage {damage(figures)}", *stats[4:]])
+
+
+def calling(figures: UnitFigures) -> str:
+    stats = figures.stats
+    roles = [f"leader +{stats.leadership}"] * stats.leads + [
+        f"{school} with {stats.mana} mana" for school in stats.schools
+    ]
+    return ", ".join([_CLASSES[figures.unit_class], *roles, *figures.races])
+
+
+def price(data: Data, figures: UnitFigures) -> str:
+    upkeep = f" Upkeep {coin(figures.upkeep)}." if figures.upkeep else ""
+    if figures.cost is None:
+        return _SOURCES[figures.group] + upkeep
+    needs = requirements(data, figures.name)
+    unlock = (
+        "Unlocked from the start" if figures.name in data.settings.unlocked else f"Unlocked for {coin(figures.unlock)}"
+    )
+    turns = f"{figures.build_turns} turn{'s' * (figures.build_turns or '').isdigit() * (figures.build_turns != '1')}"
+    return f"Costs {coin(figures.cost)} and takes {turns}.{upkeep} {unlock}{f'; needs {listed(needs)}' * bool(needs)}."
+
+
+def _levels(figures: UnitFigures) -> Iterable[str]:
+    told: set[str] = set()
+
+    def once(name: str) -> str:
+        words = name if name in told else explained(figures.ability(name))
+        told.add(name)
+        return words
+
+    def line(number: int, level: Level) -> str:
+        gains = [
+            *map(once, level.gains),
+            *(["one of " + listed(map(once, level.choice), "or")] if level.choice else []),
+        ]
+        return f"Level {number}, after {level.exp} exp, worth {level.worth}: {', and '.join(gains)}."
+
+    return [line(number, level) for number, level in enumerate(figures.levels, 2)]
+
+
+def unit_lines(data: Data, figures: UnitFigures) -> list[str]:
+    specials = [f"{special.name}: {effect(special)}." for special in figures.specials]
+    return [f"{figures_line(figures)}. Worth {figures.worth} exp.", price(data, figures), *specials, *_levels(figures)]
+
+
+def _cost(enhancement: Enhancement) -> str:
+    return coin(enhancement.cost) + " a level" * enhancement.per_level
+
+
+def _mana(spell: Spell) -> str:
+    return f"{spell.mana}{' or more' * (spell.effect in ('blast', 'unkill', 'heal', 'mend', 'store'))}"
+
+
+def lookup(words: Words, name: str) -> str:
+    data = words.data
+    if not words.kinds.get(name):
+        if enhancement := data.enhancement.get(words.purchases.get(name) or ""):
+            return f"{enhancement.name}, {_cost(enhancement)} coin: {enhancement.text}"
+        if spell := next((spell for spell in data.spells if spell.name == words.spells.get(name)), None):
+            return f"{spell.name}, {_mana(spell)} mana: {spell.text}"
+        ability = words.abilities.get(name)
+        if found := [f"{f.name}: {explained(a)}." for f in data.units for a in f.abilities if a.name == ability]:
+            return " ".join(found)
+    figures = data.unit[words.kinds.find(name)]
+    return " ".join([f"{figures.name}: {calling(figures)}.", *unit_lines(data, figures)])
+
+
+def markdown(data: Data) -> str:
+    """docs/lshtg-units.md."""
+    lines = [
+        "# Lets See How This Goes: units, spells and enhancements",
+        "",
+        "`make docs` writes this page from the game's tables. [The rules](lshtg.md) explain the figures. Unlock prices",
+        "and items are house rules. Exp counts afresh for each level. A unit's worth is the exp its killer gets.",
+    ]
+    for group, heading in (
+        ("hero", "Heroes"),
+        ("regular", "Regular units"),
+        ("random", "Lucky casters"),
+        ("special", "Special units"),
+    ):
+        lines += ["", f"## {heading}"]
+        for figures in (figures for figures in data.units if figures.group == group):
+            others = f" Also typed {listed(figures.aliases, 'or')}." if figures.aliases else ""
+            lines += ["", f"### {figures.name}", "", f"{calling(figures)}.{others}", ""]
+            lines += [f"- {line}" for line in unit_lines(data, figures)]
+    lines += ["", "## Spells", "", "| Spell | School | Mana | Effect |", "| --- | --- | --- | --- |"]
+    lines += [f"| {spell.name} | {spell.school or ''} | {_mana(spell)} | {spell.text} |" for spell in data.spells]
+    lines += ["", "## Enhancements", "", "| Enhancement | Coin | Effect |", "| --- | --- | --- |"]
+    lines += [
+        f"| {enhancement.name} | {_cost(enhancement)} | {enhancement.text} |" for enhancement in data.enhancements
+    ]
+    lines += ["", "## Items", "", "| Item | Effect |", "| --- | --- |"]
+    lines += [f"| {item.name} | {effect(item)} |" for item in data.items]
+    return "\n".join(lines) + "\n"

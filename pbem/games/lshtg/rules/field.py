@@ -1,0 +1,175 @@
+"""The hosts that one fight touches, the wounds they take, and what each seat learns of it afterwards."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from pbem.engine import Seat
+from pbem.games.lshtg import facts
+from pbem.games.lshtg.board import Square, distance
+from pbem.games.lshtg.pieces import Affliction, Unit
+from pbem.games.lshtg.powers import Ailment
+from pbem.games.lshtg.rules import casualties, levels, sight
+from pbem.games.lshtg.rules.draft import Draft
+from pbem.games.lshtg.rules.hosts import Fighter, Host
+
+# The event keeps every die. A seat is told this many attacks of one fight in full.
+BLOWS_TOLD = 100
+
+
+@dataclass
+class _Scene:
+    attacks: int = 0
+    # Attacker or building, target, d100 or 0, damage or None for a miss, and whether it killed.
+    blows: list[tuple[Fighter | str, Fighter, int, int | None, bool]] = field(default_factory=list)
+
+
+class Field:
+    """The draft is left alone until `finish`."""
+
+    def __init__(self, draft: Draft, seat: Seat, origin: Square | None, how: str) -> None:
+        self.draft, self.state = draft, draft.state
+        self.seat, self.origin, self.how = seat, origin, how
+        self.exchanges = 0
+        # Passengers whose carrier has fallen, and who have yet to reach the ground.
+        self.falling: list[Fighter] = []
+        self._hosts: dict[tuple[Seat, Square], Host] = {}
+        self._fighters: dict[tuple[Seat, Square], dict[int, Fighter]] = {}
+        self._officers: dict[Seat, list[Unit]] = {}
+        self._scenes: dict[Square, _Scene] = {}
+        self._servants: dict[Fighter, list[Unit]] = {}
+
+    def officers(self, seat: Seat) -> list[Unit]:
+        if seat not in self._officers:
+            self._officers[seat] = casualties.officers(self.state, seat)
+        return self._officers[seat]
+
+    def host(self, seat: Seat, square: Square) -> Host:
+        if (seat, square) not in self._hosts:
+            self._hosts[seat, square] = Host(self.state, seat, square, self.officers(seat))
+        return self._hosts[seat, square]
+
+    def hosts_at(self, square: Square) -> list[Host]:
+        return [self.host(seat, square) for seat in self.state.living if square in self.state.sides[seat].posts]
+
+    def fighter(self, unit: Unit) -> Fighter:
+        key = unit.owner, unit.square
+        if key not in self._fighters:
+            self._fighters[key] = {fighter.unit.number: fighter for fighter in self.host(*key).fighters}
+        return self._fighters[key][unit.number]
+
+    def note(self, by: Fighter | str, target: Fighter, face: int, damage: int | None) -> None:
+        """Count an attack, once its damage is dealt. One that fell on a hidden unit is never told."""
+        scene = self._scene(target)
+        if not target.unit.hidden:
+            target.host.provoked = True
+            scene.attacks += 1
+            if scene.attacks <= BLOWS_TOLD:
+                scene.blows.append((by, target, face, damage, target.hp <= 0))
+
+    def _scene(self, fighter: Fighter) -> _Scene:
+        square = fighter.host.square
+        return self._scenes.get(square) or self._scenes.setdefault(square, _Scene())
+
+    def afflict(self, target: Fighter, ailment: Ailment, turns: int = 1, clock: Seat | None = None) -> None:
+        """For that many whole turns of the target's owner, or of `clock`. A turn under way does not count."""
+        clock = target.host.seat if clock is None else clock
+        target.afflict(Affliction(ailment, turns + (self.state.active == clock), clock))
+
+    def wound(self, by: Fighter | None, target: Fighter, amount: int) -> None:
+        if amount <= 0 or target.hp <= 0:
+            return
+        if "deflects" in target.uses:
+            target = self._stand_in(target)
+        if target.hp == target.profile.hp:
+            target.host.wounded.append(target)
+        target.harm += min(amount, target.hp)
+        target.hp -= amount
+        if by:
+            if "leeched" in target.marks:
+                by.heal(max(1, amount // 2))
+            for curse in by.profile.curses:
+                self.afflict(target, curse)
+        if target.hp <= 0:
+            self.kill(by, target)
+
+    def _stand_in(self, master: Fighter) -> Fighter:
+        if master not in self._servants:
+            unit = master.unit
+            bound = (u for u in self.state.sides[unit.owner].units.values() if u.unkilled)
+            near = (u for u in bound if distance(u.square, unit.square) <= master.profile.range)
+            self._servants[master] = [u for u in near if u.unkilled and u.unkilled.master == unit.number]
+        servant = next((f for f in map(self.fighter, self._servants[master]) if f.hp > 0), master)
+        self._scene(servant)
+        return servant
+
+    def kill(self, by: Fighter | None, target: Fighter) -> None:
+        target.hp = 0
+        target.host.count(target, -1)
+        self._scene(target)
+        for rider in target.riders:
+            rider.adjust(*rider.ride, sign=-1)
+            self.falling.append(rider)
+        if by and by.host.seat != target.host.seat:
+            for mate in by.slot:
+                if not mate.unit.unkilled:
+                    mate.exp += target.profile.worth
+
+    def finish(self) -> None:
+        """Tell the witnesses, then write the outcome to the draft. The killers level only now."""
+        draft = self.draft
+        for square, scene in self._scenes.items():
+            for seat in sight.witnesses(self.state, square):
+                self._tell(seat, square, scene)
+        changed, dead, wiser = [], [], []
+        for host in self._hosts.values():
+            for fighter in host.fighters:
+                unit = fighter.unit
+                wounds = fighter.profile.hp - fighter.hp
+                if fighter.hp <= 0:
+                    dead.append(unit)
+                elif fighter.marks or (wounds, fighter.mana, fighter.exp) != (unit.wounds, unit.mana, unit.exp):
+                    marks = tuple(fighter.marks.values())
+                    changed.append(replace(unit, wounds=wounds, mana=fighter.mana, exp=fighter.exp, afflictions=marks))
+                    wiser += [unit] * (fighter.exp > unit.exp)
+        draft.put(changed)
+        casualties.bury(draft, dead)
+        for seat, square in dict.fromkeys(
+            (u.owner, u.square) for u in changed if u.aloft and draft.profile(u).sinks_at
+        ):
+            casualties.settle(draft, seat, square)
+        levels.advance(draft, draft.fresh(wiser))
+
+    def _tell(self, seat: Seat, square: Square, scene: _Scene) -> None:
+        shown = (f for host in self.hosts_at(square) for f in host.fighters if host.seat == seat or not f.unit.hidden)
+        tallies = _tallied(shown)
+        if not scene.attacks and not any(tally.damage or tally.lost for tally in tallies):
+            return
+
+        def called(who: Fighter | str) -> str:
+            if isinstance(who, str):
+                return who
+            seen = sight.sees(self.state, seat, who.host.square) and not who.unit.hidden
+            return f"{who.host.seat} {who.unit.kind}" if seen or who.host.seat == seat else "?"
+
+        blows = "\n".join(
+            f"{called(by)}|{called(target)}|{face}|{'miss' if damage is None else damage}{'!' * killed}"
+            for by, target, face, damage, killed in scene.blows
+        )
+        known = seat == self.seat or (self.origin is not None and sight.sees(self.state, seat, self.origin))
+        by = self.seat if known else None
+        fought = facts.Fought(
+            seat, self.state.round, square, self.how, tallies, by, self.exchanges, scene.attacks, blows
+        )
+        self.draft.record(fought, seat)
+
+
+def _tallied(fighters: Iterable[Fighter]) -> tuple[facts.Tally, ...]:
+    totals: dict[tuple[Seat, str], list[int]] = {}
+    for fighter in fighters:
+        total = totals.setdefault((fighter.host.seat, fighter.unit.kind), [0, 0, 0])
+        total[0] += 1
+        total[1] += fighter.hp <= 0
+        total[2] += fighter.harm
+    return tuple(facts.Tally(owner, kind, *total) for (owner, kind), total in sorted(totals.items()))

@@ -1,0 +1,67 @@
+"""Hide checks. A stack hides among enemies until its next turn, and must then hide again."""
+
+from collections.abc import Sequence
+
+from pbem.engine import Seat
+from pbem.games.lshtg.board import Square, distance
+from pbem.games.lshtg.pieces import Unit
+from pbem.games.lshtg.rules import battle, sight
+from pbem.games.lshtg.rules.draft import Draft
+from pbem.games.lshtg.rules.stacks import by_square, grouped, with_stack_mates
+from pbem.games.lshtg.wording import label
+
+
+def _best_spotter(draft: Draft, seat: Seat, square: Square) -> Unit | None:
+    """The enemy with the highest Spot that could attack the square."""
+    state, best, keenest = draft.state, None, 0
+    for side in (state.sides[other] for other in state.living if other != seat):
+        for post in sorted(side.posts):
+            far = distance(post, square)
+            for unit in side.at(post):
+                profile = draft.profile(unit)
+                reach = max(profile.range + bool(profile.range and unit.aloft), bool(profile.lunges))
+                if far <= reach and not (profile.unarmed or unit.hidden) and (not best or profile.spot > keenest):
+                    best, keenest = unit, profile.spot
+    return best
+
+
+def check(draft: Draft, units: Sequence[Unit]) -> bool:
+    """A hide check for each stack among units in one square. Returns whether all of them hid."""
+    seat, square = units[0].owner, units[0].square
+    spotter = None if draft.unforeseeable(seat) else _best_spotter(draft, seat, square)
+    hid: list[Unit] = []
+    seen: list[Unit] = []
+    for stack in grouped(units, lambda unit: unit.stack).values():
+        profiles = [draft.profile(unit) for unit in stack]
+        hides = not any(profile.never_hides for profile in profiles)
+        if hides and spotter:
+            # Multiplied out, so that the average is exact.
+            stealth = draft.roll(seat) * len(stack) + sum(profile.hide for profile in profiles)
+            hides = stealth > (draft.roll(spotter.owner) + draft.profile(spotter).spot) * len(stack)
+        (hid if hides else seen).extend(stack)
+    draft.change(hid, hidden=True)
+    draft.change(seen, hidden=False)
+    if hid and not draft.foreseen:
+        draft.tell(seat, "hid", square, label(hid))
+    if seen:
+        draft.tell(seat, "spotted", square, label(seen))
+    return not seen
+
+
+def renew(draft: Draft, seat: Seat) -> None:
+    """At the start of a turn. A stack that is found has the first volley."""
+    for units in by_square(unit for unit in draft.state.sides[seat].units.values() if unit.hidden):
+        square = units[0].square
+        if not (units := draft.fresh(units)):
+            continue
+        if not sight.enemies(draft.state, seat, square):
+            draft.change(units, hidden=False)
+        elif not check(draft, units):
+            battle.fight(draft, seat, square, "ambush")
+
+
+def reveal(draft: Draft, units: Sequence[Unit]) -> list[Unit]:
+    """Whoever acts from hiding gives their stack away."""
+    if hidden := [unit for unit in units if unit.hidden]:
+        draft.change(with_stack_mates(draft, hidden), hidden=False)
+    return draft.fresh(units)

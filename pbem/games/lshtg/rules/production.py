@@ -1,0 +1,221 @@
+"""Unlocking types, build queues, rally points, and the lucky roll."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from msgspec.structs import replace
+
+from pbem.engine import IllegalOrder, Seat, listed
+from pbem.games.lshtg import facts, orders
+from pbem.games.lshtg.board import Square
+from pbem.games.lshtg.figures import Data
+from pbem.games.lshtg.orders import EVERYONE, Pick
+from pbem.games.lshtg.pieces import Batch, City, CitySection, Task, Unit, Works
+from pbem.games.lshtg.profiles import plain_profile
+from pbem.games.lshtg.rules import carrying, casualties, cities, naming, policies, sections, stacks
+from pbem.games.lshtg.rules.draft import PARTIES, UNITS, Draft
+from pbem.games.lshtg.wording import coin, handle, roster, title
+
+Producer = City | Unit
+
+
+def unlock(draft: Draft, seat: Seat, order: orders.Unlock) -> None:
+    for kind in order.kinds:
+        figures = draft.data.unit[kind]
+        if figures.cost is None:
+            source = {"hero": "a hero is chosen at the start", "random": "it comes only by the lucky roll"}
+            reason = f"{kind} cannot be unlocked: {source.get(figures.group, 'a Crafter makes it')}."
+            raise IllegalOrder("unlock.never", reason)
+        if kind in draft.state.sides[seat].unlocked:
+            raise IllegalOrder("unlock.again", f"You have already unlocked {kind}.")
+        cities.spend(draft, seat, figures.unlock, f"Unlocking {kind}")
+        draft.record(facts.Unlocked(seat, (kind,)), seat)
+
+
+def requirements(data: Data, kind: str) -> list[str]:
+    profile = plain_profile(data, kind)
+    return [e.name for e in data.enhancements if profile.tags.intersection(e.permits) and not profile.factory_made]
+
+
+def _called(producer: Producer) -> str:
+    return producer.name if isinstance(producer, City) else handle(producer)
+
+
+def producers(draft: Draft, seat: Seat) -> list[Producer]:
+    kinds = {f.name for f in draft.data.units if any(s.gives.town or s.gives.factory for s in f.specials)}
+    return [
+        *draft.state.cities_of(seat),
+        *(unit for unit in draft.state.sides[seat].units.values() if unit.kind in kinds),
+    ]
+
+
+def _named(draft: Draft, seat: Seat, order: orders.Queue | orders.Rally) -> list[Producer]:
+    state = draft.state
+    if order.city == EVERYONE:
+        return list(state.cities_of(seat))
+    if not naming.find_city(state, seat, order.city):
+        units = [producer for producer in producers(draft, seat) if isinstance(producer, Unit)]
+        kind = next((u.kind for u in units if u.kind.replace(" ", "").casefold() == order.city.casefold()), order.city)
+        if found := [unit for unit in naming.matching(state, seat, Pick(kind)) if unit in units]:
+            return list(found)
+    return [naming.city(state, seat, order.city, order)]
+
+
+def _set_works(draft: Draft, producer: Producer, works: Works) -> None:
+    if isinstance(producer, City):
+        draft.set_city(replace(producer, works=works))
+    else:
+        draft.change([producer], works=works)
+
+
+def obstacle(draft: Draft, seat: Seat, producer: Producer, kind: str) -> IllegalOrder | None:
+    figures, name = draft.data.unit[kind], _called(producer)
+    if figures.cost is None:
+        return IllegalOrder("queue.never", f"{kind} has no price, and cannot be produced.")
+    factory = draft.profile(producer).factory if isinstance(producer, Unit) else ()
+    if factory and kind not in factory:
+        return IllegalOrder("queue.factory", f"{name} produces only {listed(factory)}.")
+    if not factory and plain_profile(draft.data, kind).factory_made:
+        makers = [f.name for f in draft.data.units if any(kind in special.gives.factory for special in f.specials)]
+        return IllegalOrder("queue.factory", f"Only a {listed(makers, 'or')} produces {kind}.")
+    has = producer.enhancements if isinstance(producer, City) else ()
+    lacking = tuple(need for need in requirements(draft.data, kind) if need not in has)
+    bill = listed(f"{need} ({coin(draft.data.enhancement[need].cost)})" for need in lacking)
+    if kind not in draft.state.sides[seat].unlocked:
+        reason = f"{kind} must first be unlocked, for {coin(figures.unlock)} coin." + f" It also needs {bill}." * bool(
+            bill
+        )
+        return IllegalOrder("queue.locked", reason, orders.Unlock((kind,)))
+    if lacking:
+        remedy = orders.Buy(name, lacking) if isinstance(producer, City) else None
+        return IllegalOrder("queue.lacks", f"To produce {kind}, {name} needs {bill}.", remedy)
+    return None
+
+
+def queue(draft: Draft, seat: Seat, order: orders.Queue) -> None:
+    """What is already paid for is finished first, unless production is stopped altogether."""
+    for producer in _named(draft, seat, order):
+        for batch in order.batches:
+            if error := obstacle(draft, seat, producer, batch.kind):
+                raise error
+        works = replace(producer.works or Works(), queue=order.batches, cycle=order.batches * order.repeat)
+        _set_works(draft, producer, works if order.batches else replace(works, started="", progress="0"))
+
+
+def rally(draft: Draft, seat: Seat, order: orders.Rally) -> None:
+    state, square, army = draft.state, None, ""
+    if order.to and (naming.is_square(order.to) or naming.find_city(state, seat, order.to)):
+        square = naming.place(state, seat, order.to)
+    elif order.to:
+        army = naming.claim(state, seat, order.to, reusing="army")
+    for producer in _named(draft, seat, order):
+        _set_works(draft, producer, replace(producer.works or Works(), rally=square, army=army))
+
+
+def enlist(draft: Draft, seat: Seat, kind: str, square: Square, **fields: Any) -> Unit:
+    """A new unit, which the caller has yet to put on the map."""
+    policy = policies.for_recruit(draft.state, seat, kind, fields.get("army", ""))
+    unit = Unit(seat, draft.next_number(seat, UNITS), kind, square, **{"policy": policy, **fields})
+    return replace(unit, mana=draft.profile(unit).mana)
+
+
+def produce(draft: Draft, seat: Seat) -> None:
+    for producer in producers(draft, seat):
+        if producer.works and (producer.works.queue or producer.works.cycle or producer.works.started):
+            works, finished = _work(draft, seat, producer, producer.works)
+            _set_works(draft, producer, works)
+            if finished:
+                _deliver(draft, seat, producer, works, finished)
+
+
+def _work(draft: Draft, seat: Seat, producer: Producer, works: Works) -> tuple[Works, list[str]]:
+    """One turn of work, which spills from each unit into the next."""
+    left, progress, started = Fraction(1), Fraction(works.progress), works.started
+    waiting, finished = list(works.queue), list[str]()
+    if why := _stoppage(draft, producer):
+        draft.tell(seat, "waiting", producer.square, _called(producer), why)
+        return works, []
+    while left:
+        if not started:
+            if not (waiting := waiting or list(works.cycle)):
+                break
+            kind, count = waiting[0].kind, waiting[0].count
+            if (cost := Fraction(draft.data.unit[kind].cost or 0)) > draft.state.sides[seat].coin:
+                draft.tell(seat, "waiting", producer.square, _called(producer), f"a {kind} costs {coin(cost)} coin")
+                break
+            draft.earn(seat, -cost, f"Production of {kind}")
+            started, waiting[:1] = kind, [Batch(kind, count - 1)] if count > 1 else []
+        needed = Fraction(draft.data.unit[started].build_turns or 1) - progress
+        if needed > left:
+            progress, left = progress + left, Fraction(0)
+        else:
+            finished.append(started)
+            progress, left, started = Fraction(0), left - needed, ""
+    return replace(works, queue=tuple(waiting), started=started, progress=str(progress)), finished
+
+
+def _stoppage(draft: Draft, producer: Producer) -> str | None:
+    if isinstance(producer, City):
+        return None
+    profile = draft.profile(producer)
+    if producer.unpaid:
+        return "it is unpaid"
+    if profile.factory:
+        borne = carrying.burdens(draft.state.sides[producer.owner].at(producer.square), draft)[producer.number]
+        full = (
+            producer.carrier or borne + max(plain_profile(draft.data, k).bulk for k in profile.factory) > profile.room
+        )
+        return "it has no room on board" if full else None
+    return "it is over lava" if draft.state.ground(producer.square).terrain == "lava" else None
+
+
+def _deliver(draft: Draft, seat: Seat, producer: Producer, works: Works, kinds: Sequence[str]) -> None:
+    square, fields = producer.square, dict[str, Any](army=works.army)
+    if isinstance(producer, City):
+        section: CitySection = "outside" if "garrison" in sections.held(draft.state, seat, square) else "garrison"
+        fields["section"] = section
+    elif draft.profile(producer).factory:
+        fields |= {"carrier": producer.number, "aloft": producer.aloft, "section": producer.section}
+    recruits, lucky = [], []
+    for index, kind in enumerate(kinds):
+        rolls = not (index and draft.data.settings.one_lucky_roll)
+        made = _lucky_roll(draft, seat, kind) if rolls else [(kind, None)]
+        units = [enlist(draft, seat, sort, square, lucky=leader, **fields) for sort, leader in made]
+        recruits += units
+        lucky += [unit for unit in units if unit.lucky or unit.kind != kind]
+    if "carrier" not in fields and (works.army or works.rally not in (None, square)):
+        # A party for each type, so that the quick do not wait for the slow.
+        parties = {kind: draft.next_number(seat, PARTIES) for kind in dict.fromkeys(unit.kind for unit in recruits)}
+        kind_of_task: Any = "join" if works.army else "move"
+        recruits = [replace(u, task=Task(kind_of_task, parties[u.kind], works.rally or square)) for u in recruits]
+    stacks.fall_in(draft, recruits)
+    draft.tell(seat, "produced", square, _called(producer), roster(recruits))
+    if lucky:
+        names = (title(unit) + f", a leader of class {unit.lucky}" * bool(unit.lucky) for unit in lucky)
+        draft.tell(seat, "lucky", square, _called(producer), "; ".join(names))
+
+
+def _lucky_roll(draft: Draft, seat: Seat, kind: str) -> list[tuple[str, Any]]:
+    """The types that a finished unit turns out to be, each with its class if it is a lucky leader."""
+    face = draft.roll(seat)
+    luck = max((luck for luck in draft.data.luck if luck.roll <= face), key=lambda luck: luck.roll, default=None)
+    if not luck or luck.leader:
+        return [(kind, luck and luck.leader)]
+    slow = draft.data.settings.caster_joins_from
+    joins = slow and Fraction(draft.data.unit[kind].build_turns or 1) >= slow
+    return [*([(kind, None)] if joins else []), (luck.caster, None)]
+
+
+def finish_crafting(draft: Draft, seat: Seat) -> None:
+    for crafter in [unit for unit in draft.state.sides[seat].units.values() if unit.crafting]:
+        assert crafter.crafting
+        if crafter.crafting.turns > 1:
+            crafting = replace(crafter.crafting, turns=crafter.crafting.turns - 1)
+            draft.change([crafter], crafting=crafting, acted=True, spent=99)
+            continue
+        draft.change([crafter], crafting=None)
+        made = enlist(draft, seat, crafter.crafting.kind, crafter.square, section=crafter.section, army=crafter.army)
+        stacks.fall_in(draft, [made])
+        draft.tell(seat, "produced", crafter.square, title(crafter), roster([made]))
+        casualties.settle(draft, seat, crafter.square)

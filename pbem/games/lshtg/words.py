@@ -1,0 +1,164 @@
+"""The words inside an order: squares, numbers, names, and who is meant."""
+
+import re
+from contextlib import suppress
+from typing import TypeVar
+
+from pbem.engine import Names, UnknownName, UnreadableOrder
+from pbem.games.lshtg.figures import Data
+from pbem.games.lshtg.orders import EVERYONE, HERO, LONGEST_LIST, RANKS, Pick
+from pbem.games.lshtg.pieces import SECTIONS, Batch
+from pbem.games.lshtg.profiles import COSTLY
+
+T = TypeVar("T")
+
+SQUARE = r"[1-9][0-9]?,[1-9][0-9]?"
+NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9}"
+LABEL = r"[^\W\d_][\w'-]{0,19}"
+PLACE = rf"{SQUARE}|{LABEL}"
+_SPELT = "one two three four five six seven eight nine ten eleven twelve"
+_COUNT = rf"[1-9][0-9]{{0,2}},[0-9]{{3}}|[1-9][0-9]{{0,5}}|{_SPELT.replace(' ', '|')}"
+_ALL = ("all", "everyone", "everybody", "everything", "units")
+_RESERVED = {
+    *_ALL, *SECTIONS, *RANKS, *_SPELT.split(), HERO, "a", "aloft", "an", "and", "army", "as", "at", "capital", "city",
+    "default", "else", "from", "hide", "idle", "in", "mana", "my", "nothing", "off", "on", "otherwise", "stack", "the",
+    "then", "to", "via", "with",
+}  # fmt: skip
+
+
+def match(pattern: str, text: str) -> re.Match[str] | None:
+    return re.fullmatch(pattern, plain(text), re.I)
+
+
+def plain(text: str) -> str:
+    """With every square as "5,3", whether typed "(5, 3)" or "05,03"."""
+    square = r"[(\[]? ?0?([0-9]{1,2}) ?, ?0?([0-9]{1,2})(?![\w/])(?: ?[)\]])?"
+    return " ".join(re.sub(rf"(?<![\w,#])(?! ){square}", r"\1,\2", text).split())
+
+
+def number(text: str) -> int:
+    spelt = _SPELT.split()
+    return spelt.index(text.lower()) + 1 if text.lower() in spelt else int(text.replace(",", ""))
+
+
+def items(text: str) -> list[str]:
+    """The parts of a list, at its commas and "and"s, but not at the comma in a square."""
+    parts = re.split(r"(?:(?<![0-9]),|,(?![0-9])) ?(?:(?:and|then) )?| (?:and|then|&|\+) ", plain(text), flags=re.I)
+    if len(parts) > LONGEST_LIST:
+        raise UnreadableOrder("too_many", f"A list may have {LONGEST_LIST} entries at most.")
+    return [part.strip() for part in parts if part.strip()]
+
+
+def all_of(found: list[T | None]) -> tuple[T, ...] | None:
+    return tuple(item for item in found if item) if found and all(found) else None
+
+
+class Words:
+    def __init__(self, data: Data) -> None:
+        self.data = data
+        self.kinds = Names("unit", {figures.name: figures.aliases for figures in data.units})
+        self.spells = Names("spell", {spell.name: spell.aliases for spell in data.spells})
+        self.purchases = Names("enhancement", {**{e.name: e.aliases for e in data.enhancements}, "Walls": ("Wall",)})
+        learnt = [ability for figures in data.units for ability in figures.abilities]
+        self.abilities = Names("ability", {ability.name: _spellings(ability.name) for ability in learnt})
+        every = [*learnt, *(special for figures in data.units for special in figures.specials)]
+        costly = {a.name: _spellings(a.name) for a in every if any(getattr(a.gives, part) for part in COSTLY)}
+        fighting = {s.name: s.aliases for s in data.spells if s.effect in ("blast", "hex", "fireball", "heal", "mend")}
+        self.permits = Names("ability", costly | fighting)
+
+    def mentions(self, text: str) -> bool:
+        marks = re.search(rf"(?<![\d,]){SQUARE}(?![\d,])|\b[US]\d+\b", text)
+        return bool(marks) or any(names.mentioned_in(text) for names in (self.kinds, self.purchases))
+
+    def new_name(self, text: str) -> str:
+        text = text.strip('"')
+        if not re.fullmatch(LABEL, text):
+            joined = "".join(word[:1].upper() + word[1:] for word in re.findall(r"\w+", text))[:20]
+            hint = f", such as {joined}" if re.fullmatch(LABEL, joined) else ""
+            raise UnreadableOrder("name", f"A name is one word of up to 20 letters and digits{hint}.")
+        if text.lower() in _RESERVED or self.kinds.get(text):
+            raise UnreadableOrder("name", f'"{text}" already means something in orders. Choose another name.')
+        return text
+
+    def place(self, text: str) -> str | None:
+        """A square, or the name of one of the player's cities or units."""
+        found = match(rf"(?:the |my )?(?:city (?:of |at )?|square )?({PLACE})", text)
+        return (self._name(found[1]) or found[1]) if found else None
+
+    def producer(self, text: str) -> str | None:
+        if match("(?:all|every|each)(?: of)?(?: my)?(?: cities| city)?|everywhere", text):
+            return EVERYONE
+        name = self.kinds.get(text) or self.place(text)
+        return name and name.replace(" ", "")
+
+    def _name(self, text: str) -> str | None:
+        if found := re.fullmatch(r"([us#]) ?0*([0-9]{1,9})", text, re.I):
+            return f"{'S' if found[1] in 'sS' else 'U'}{found[2]}"
+        if text.lower() in (*_ALL, HERO):
+            return HERO if text.lower() == HERO else EVERYONE
+        return self.kinds.get(text)
+
+    def pick(self, text: str) -> Pick | None:
+        """Raises UnknownName only for a near miss of a type, since anything else may be chat."""
+        found = match(
+            rf"(?:(?:(?P<count>{_COUNT})(?: ?x)?|(?P<one>an?)|all(?! (?:at|in|from) )) (?:of )?)?(?:the |my )?"
+            rf"(?P<idle>idle )?(?:army |stack )?(?P<name>.+?)(?: x ?(?P<times>{_COUNT}))?"
+            rf"(?: (?:at|in|from) (?P<at>{PLACE}))?",
+            text,
+        )
+        if not found:
+            return None
+        typed = found["name"].strip('"')
+        kind, _, own = typed.rpartition(" ")
+        name = self._name(typed)
+        if not name and (not kind or self.kinds.get(kind)) and own.lower() not in _RESERVED:
+            # Letters call a unit by its type and then its number or name, and players copy that.
+            name = self._name(own) or (own if re.fullmatch(LABEL, own) else None)
+        if not name:
+            self._refuse_near_miss(typed)
+            return None
+        count = found["count"] or found["times"] or (found["one"] and "1")
+        return Pick(
+            name, number(count) if count else None, bool(found["idle"]), found["at"] and self.place(found["at"])
+        )
+
+    def _refuse_near_miss(self, typed: str) -> None:
+        try:
+            self.kinds.find(typed)
+        except UnknownName as error:
+            if error.nearest:
+                raise
+
+    def who(self, text: str) -> tuple[Pick, ...] | None:
+        return all_of([self.pick(part) for part in items(text)])
+
+    def maybe_who(self, text: str) -> tuple[Pick, ...] | None:
+        with suppress(UnknownName):
+            return self.who(text)
+        return None
+
+    def is_general(self, pick: Pick) -> bool:
+        """Whether it could mean units in many squares, so that an "at" after it must say which."""
+        figures = self.data.unit.get(pick.name)
+        return pick.name == EVERYONE or (figures is not None and figures.group != "hero")
+
+    def batch(self, text: str) -> Batch | None:
+        found = match(rf"(?:({_COUNT})(?: ?x)? )?(.+?)(?: (?:x ?)?([1-9][0-9]{{0,5}}))?", text)
+        return Batch(self.kinds.find(found[2]), number(found[1] or found[3] or "1")) if found else None
+
+    def rank(self, text: str) -> str:
+        word = re.sub(r"^the ", "", text.lower())
+        word = {"strongest": "toughest"}.get(word, word)
+        return next((rank for rank in RANKS if word in (rank, f"{rank}s")), None) or self.kinds.find(text)
+
+
+def _spellings(name: str) -> list[str]:
+    """Misprints of the rulebook, their corrections, and short forms."""
+    swaps = (
+        ("Eclective", "Eclectic"),
+        ("Embers", "Enbers"),
+        ("Enhancements", "Enhancments"),
+        ("2 Weapon", "Two Weapon"),
+    )
+    others = [name.replace(one, other) for one, other in (*swaps, ("Armor", "Armour"), ("Defense", "Defence"))]
+    return [*others, re.sub("^(?:Wand of (?:the )?|Shape Shift |Blade of )", "", name)]
