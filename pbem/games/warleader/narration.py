@@ -59,7 +59,9 @@ def _added(parts: Sequence[Term]) -> str:
 
 
 def _sum(parts: Sequence[Term]) -> str:
-    return f"{total(parts)} ({parts[0].value}{_added(parts[1:])})" if parts[1:] else str(total(parts))
+    if rest := [term for term in parts[1:] if term.value]:
+        return f"{total(parts)} ({parts[0].value}{_added(rest)})"
+    return str(total(parts))
 
 
 def _trial(trial: Trial) -> str:

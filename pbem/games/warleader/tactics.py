@@ -137,7 +137,8 @@ def _individual_value(state: State, unit: Unit) -> int:
     if not troops:
         return enemy_distance(state, unit)
     escort = next((troop for troop in troops if troop.hex == unit.hex and troop.stands), None)
-    front = min(troops, key=lambda troop: enemy_distance(state, troop))
+    needy = [troop for troop in troops if troop.status != "fit" and figures.role == "leader"]
+    front = min(needy or troops, key=lambda troop: enemy_distance(state, troop))
     score, nearest = -3 * board.distance(unit.hex, front.hex), enemy_distance(state, unit)
     if figures.af >= 3:
         return score + (30 + 20 * (nearest == 1) if escort else -40 * (nearest <= 2))

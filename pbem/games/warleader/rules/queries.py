@@ -88,7 +88,7 @@ def attack_terms(state: State, unit: Unit) -> tuple[Term, ...]:
 
 def defense_terms(state: State, unit: Unit) -> tuple[Term, ...]:
     if not unit.stands:
-        return (Term(f"{unit.id}, {unit.status.title()}", 0),)
+        return (Term(unit.id, 0),)
     spells = terms(*((name, e.df) for name, e in effects_on(state, unit.id) if isinstance(e, Modify)))
     return (Term(unit.id, state.figures(unit).df), *spells)
 
