@@ -6,7 +6,10 @@ from pbem.engine import UnreadableOrder
 from pbem.engine.language import read
 from tests.warleader.table import WARLEADER, army, given, new_game
 
-_ARMIES = {"south": army("weir-league", "spears spears crossbows lancers reeve"), "north": army("heath-clans", "axes axes levy")}
+_ARMIES = {
+    "south": army("weir-league", "spears spears crossbows lancers reeve"),
+    "north": army("heath-clans", "axes axes levy"),
+}
 FORD = WARLEADER.ruleset.grammar(given(map=[[{"sheet": 1}]], magic=False, **_ARMIES).state.setup)
 KILNS = WARLEADER.ruleset.grammar(new_game(scenario="cold-kilns").state.setup)
 

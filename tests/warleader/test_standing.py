@@ -126,7 +126,9 @@ def test_a_check_stops_where_a_standing_order_might_act_and_shows_nothing_of_it(
 def test_h15_deployment_takes_one_mail_each_with_the_second_mover_first():
     game = new_game()
     assert (game.asked, game.state.army(0)) == ([("ben", "deploy")], [])
-    assert game.when("ben", "deploy Outriders at A3 facing SE; standing Slingers fire never").asked == [("ada", "deploy")]
+    assert game.when("ben", "deploy Outriders at A3 facing SE; standing Slingers fire never").asked == [
+        ("ada", "deploy")
+    ]
     assert (game.when("ada", "ready").asked, game.where("Outriders")) == ([("ada", "turn")], "A3 SE")
 
 
