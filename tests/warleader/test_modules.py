@@ -72,6 +72,12 @@ def test_a_spell_composed_of_two_effects_has_both():
     assert (game.spells, game["Lancers"].markers) == ([("Undertow", "Lancers")], ("pinned",))
 
 
+@pytest.mark.parametrize("name", ["Men of the North", "The Host", "Ægir's Own", "Hack-and-Slash", "Lancers Bane"])
+def test_a_unit_may_have_any_name_that_can_be_typed(name):
+    game = new_game(edited(units__0__name=name), scenario="low-tide").when("ben", f"deploy {name} 2 at A3 facing SE")
+    assert game.where(f"{name} 2") == "A3 SE"
+
+
 def test_a_modules_own_entry_wins_in_its_scenarios_and_nowhere_else():
     lancers = {**plain(modules.shipped().get("units", "lancers")), "af": 1}
     shelf = {**EXAMPLE, "saltmarsh/more.json": json.dumps({"units": [lancers]})}
@@ -144,6 +150,15 @@ def test_a_module_may_be_toml_and_may_have_notes():
 def test_each_mistake_is_named_by_file_and_field(changes, expected):
     found = mistakes(edited(**changes))
     assert (found[0].startswith(f"{PATH}: "), expected in found[0]) == (True, True), found
+
+
+def test_pasted_spaces_and_a_spreadsheets_numbers_give_the_same_game():
+    untidy = edited(units__0__af=7.0, units__0__id=" waders\n", sheets__0__name="The\u00a0\tCauseway")
+    assert modules.data(Options("low-tide"), untidy) == modules.data(Options("low-tide"), EXAMPLE)
+
+
+def test_a_mistake_never_quotes_what_cannot_be_printed():
+    assert all(fault.isprintable() for fault in mistakes(edited(units__0__id="\ud800\x1b[2J")) or ["\0"])
 
 
 def test_every_mistake_is_named_at_once_and_none_brings_others_in_its_train():

@@ -93,6 +93,10 @@ def test_3_17_what_may_not_be_done_in_the_advance_phase(units, order, reason):
     assert reason in given(*units, FAR, ground={"water": "G9"}).refuses("ada", order).reason
 
 
+def test_an_advance_to_a_far_hex_is_offered_as_a_move():
+    assert given("Pikes G10", FAR).refuses("ada", "advance Pikes to D10").suggestion == "move Pikes toward 5D10"
+
+
 def test_3_17_a_shaken_unit_may_still_turn():
     assert given("Pikes G10 shaken", FAR).when("ada", "advance: face Pikes NW").where("Pikes") == "G10 NW"
 

@@ -65,7 +65,8 @@ def _invocations(state: State, seat: Seat, kind: str) -> Iterator[Order]:
     for unit in state.army(seat):
         for spell in state.data.repertoire(state.figures(unit)):
             if spell.kind == kind and (targets := magic.targets(state, unit, spell)):
-                target = next((target for target in targets if target not in (unit.id, unit.hex)), targets[0])
+                troops = {name for u in state.units.values() if state.figures(u).is_group for name in (u.id, u.hex)}
+                target = next((target for target in targets if target in troops), targets[0])
                 yield (orders.Pray if kind == "prayer" else orders.Cast)(spell.name, target)
 
 

@@ -207,10 +207,12 @@ def _spell(p: Phrase) -> str | None:
 def _invoke(p: Phrase) -> Order | None:
     """Whether it is cast or prayed for follows from what it is, whichever verb was used."""
     p.word("with")
-    unit = p.unit()
-    p.word("for")
-    if not (spell := _spell(p)):
-        return None
+    spell = p.spell()
+    unit = None if spell else p.unit()
+    if not spell:
+        p.word("for")
+        if not (spell := _spell(p)):
+            return None
     if not unit and p.word("with", "by") and not (unit := _unit(p)):
         return None
     p.word("on", "at", "upon", "to", "in", "into", "for")

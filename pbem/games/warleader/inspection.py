@@ -52,8 +52,8 @@ def _refers(contents: Contents, at: str, kind: str, id: Any) -> Faults:
 
 
 def _typable(at: str, name: str) -> Faults:
-    if not re.fullmatch(r"[^\W\d_]{2,}(?:[ '-][^\W\d_]+){0,3}", name):
-        yield at, f'players must type "{name}", so it may have up to four words, of letters only.'
+    if not re.fullmatch(r"[^\W\d_]{2,}(?:(?:['-]| [^\W\d_])[^\W\d_]+){0,3}", name):
+        yield at, f'players must type "{name}", so it may have up to four words, each of two letters or more.'
     elif squashed(name) in RESERVED:
         yield at, f'"{name}" has a meaning of its own in orders.'
 

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -81,6 +82,8 @@ def read_files(texts: Shelf) -> Contents:
                 fault = "this must be a list." if kind in lists else _unknown(kind, list(lists))
                 contents.mistakes.append(f"{path}: {kind}: {fault}")
                 contents.torn = True
+    # They quote the author's ids and keys, which may hold anything.
+    contents.mistakes = ["".join(c if c.isprintable() else "?" for c in mistake) for mistake in contents.mistakes]
     return contents
 
 
@@ -98,7 +101,18 @@ def _parsed(path: str, text: str) -> dict[str, Any]:
         raise ValueError(f"line {error.lineno}, column {error.colno}: this is not JSON ({error.msg})") from None
     if not isinstance(document, dict):
         raise ValueError('the file must hold one object, such as {"units": [...]}')
-    return document
+    return {key: _tidied(value) for key, value in document.items()}
+
+
+def _tidied(value: Any) -> Any:
+    """Without the odd spaces of pasted text, or the ".0" of a spreadsheet's whole numbers."""
+    if isinstance(value, dict):
+        return {key: _tidied(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_tidied(item) for item in value]
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return " ".join(value.split()) if isinstance(value, str) else value
 
 
 def _enter(contents: Contents, path: str, kind: str, index: int, item: Any, shape: Any) -> None:
@@ -119,7 +133,7 @@ def _completed(entry: Any) -> Any:
         rows = (re.sub(rf"^{letter} |\s", "", row) for letter, row in zip(ROWS, entry.rows, strict=True))
         return replace(entry, rows=tuple(rows))
     if hasattr(entry, "name"):
-        entry = replace(entry, name=" ".join(entry.name.split()) or entry.id.replace("-", " ").title())
+        entry = replace(entry, name=entry.name or entry.id.replace("-", " ").title())
     if isinstance(entry, UnitFigures):
         counter: Any = entry.counter or {"individual": "IC", "creature": None}.get(entry.class_, "GC")
         code = entry.code or (re.sub("[^a-z]", "", entry.id) + "x")[:2]
@@ -135,7 +149,8 @@ def _faults(value: Any, shape: Any, where: str) -> list[str]:
         return _faults_within(value, shape, where) or [f"{where}: {_explained(value, shape, str(error))}"]
     if isinstance(value, dict | list):
         return _faults_within(value, shape, where)
-    return [] if str(value).isprintable() else [f"{where}: this must be printable text, on one line."]
+    unprintable = any(unicodedata.category(character) in ("Cc", "Cs") for character in str(value))
+    return [f"{where}: this must be printable text."] if unprintable else []
 
 
 def _choices(shape: Any) -> list[Any]:

@@ -89,8 +89,8 @@ class Phrase:
 
     def _match(self, known: Mapping[str, T]) -> tuple[int, T] | None:
         for size in range(min(LONGEST_NAME, len(self.left)), 0, -1):
-            # "Reeve S" is not the plural of Reeve, nor "the Reeve" a longer name.
-            swallows = size > 1 and self.left[size - 1].lower() in DIRECTIONS
+            # "Reeve S" is not the plural of Reeve.
+            swallows = size > 1 and self.left[size - 1].lower() == "s"
             if not swallows and (key := squashed(" ".join(self.left[:size]))) in known:
                 return size, known[key]
         return None

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequence, Consequences, During, IllegalOrder, Seat, listed
+from pbem.engine import Consequence, Consequences, During, IllegalOrder, Order, Seat, listed
 from pbem.games.warleader import facts, orders
 from pbem.games.warleader.hexes import FRONT, TURNS, Direction, Hex
 from pbem.games.warleader.rules import naming, victory
+from pbem.games.warleader.rules.movement import why_no_move
 from pbem.games.warleader.rules.queries import facing_of, is_engaged
 from pbem.games.warleader.state import State, Unit
 
@@ -48,7 +49,13 @@ def advance(state: State, seat: Seat, order: orders.Advance) -> Consequences:
             code = NOT_YET_OPEN
     else:
         why = f"{hex} is {state.board.ground(hex)}, which {first.id} cannot enter"
-    instead = orders.Advance(order.units, open[0], facing=order.facing) if open else None
+    instead: Order | None = orders.Advance(order.units, open[0], facing=order.facing) if open else None
+    if hex and state.board.distance(origin, hex) > 1 and not any(why_no_move(unit) for unit in stack):
+        # Probably the everyday word, and not the phase.
+        why, instead = (
+            f"An advance is one hex, at the end of the turn. {why}",
+            orders.Move(order.units, hex, toward=True),
+        )
     raise IllegalOrder(code, f"{why} (rule 3.17).", instead)
 
 

@@ -8,7 +8,7 @@ from pbem.engine import Consequence, Consequences, Count, IllegalOrder, Order, S
 from pbem.games.warleader import facts, orders
 from pbem.games.warleader.hexes import DIRECTIONS, FRONT, TURNS, Direction, Hex, is_hex
 from pbem.games.warleader.orders import UnitId
-from pbem.games.warleader.rules import combat, melee, naming, victory
+from pbem.games.warleader.rules import combat, fire, melee, naming, victory
 from pbem.games.warleader.rules.queries import has_room, in_front_arc, is_engaged, lead, sees
 from pbem.games.warleader.rules.routes import Routes, Way
 from pbem.games.warleader.rules.standing import DefensiveFire
@@ -124,7 +124,9 @@ def attack(state: State, seat: Seat, order: orders.Attack) -> Consequences:
             return aimed
     elif state.figures(first).fire:
         reason = f'{first.id} can shoot. Say "fire" for that, or "move {first.id} to {target.id}" for melee.'
-        raise IllegalOrder("attack.which", reason, orders.Fire(first.id, target.id))
+        closing = orders.Move(order.units, target.id, toward=True)
+        instead = orders.Fire(first.id, target.id) if target in fire.targets(state, first) else closing
+        raise IllegalOrder("attack.which", reason, instead)
     return [*aimed, *move(state, seat, orders.Move(order.units, target.id))]
 
 

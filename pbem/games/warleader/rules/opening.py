@@ -94,6 +94,9 @@ class AwaitDeployment(Step, frozen=True):
             reason = "The battle has not begun. This mail only deploys your units and gives standing orders."
             raise IllegalOrder("deploy.only", reason, instead)
         units = [naming.own(state, self.seat, id) for id in dict.fromkeys(getattr(order, "units", ()))]
+        allowed = state.data.scenario.armies[self.seat].stakes
+        if not units and len({*trial.works, order.hex}) > allowed:
+            raise IllegalOrder("deploy.stakes", f"This scenario gives you free stakes for {counted(allowed, 'place')}.")
         hexes, facing = zone(state, self.seat), order.facing or forward(self.seat)
         mounted = any(state.figures(unit).is_mounted for unit in units)
         if order.hex not in hexes:
@@ -103,7 +106,7 @@ class AwaitDeployment(Step, frozen=True):
         elif units and not has_room(trial, order.hex, units):
             why = f"{order.hex} would be overstacked: a hex holds one GC and two ICs (rule H3)."
         elif isinstance(order, orders.Stakes):
-            self._stake(state, trial, Works(order.hex), facing)
+            trial.works[order.hex] = raised(Works(order.hex), facing)
             return
         else:
             trial.units |= {unit.id: replace(unit, hex=order.hex, facing=facing) for unit in units}
@@ -111,9 +114,3 @@ class AwaitDeployment(Step, frozen=True):
         free = [h for h in hexes if state.board.can_stand(h, mounted) and (not units or has_room(trial, h, units))]
         nearest = min(free, key=lambda hex: state.board.distance(hex, order.hex), default=None)
         raise IllegalOrder("deploy.hex", why, replace(order, hex=nearest) if nearest else None)
-
-    def _stake(self, state: State, trial: State, works: Works, facing: Direction) -> None:
-        allowed = state.data.scenario.armies[self.seat].stakes
-        if len({*trial.works, works.hex}) > allowed:
-            raise IllegalOrder("deploy.stakes", f"This scenario gives you free stakes for {counted(allowed, 'place')}.")
-        trial.works[works.hex] = raised(works, facing)
