@@ -23,9 +23,10 @@ from pbem.engine.records import (
     Step,
     secret,
 )
-from pbem.engine.report import Attachment, Block, Diagram, Example, Items, Paragraph, Section, counted, listed
+from pbem.engine.report import Attachment, Block, Diagram, Example, Items, Paragraph, Section, counted, listed, listing
 from pbem.engine.ruleset import Ruleset, Types, defined_in
 from pbem.engine.shelf import BadSetup, Shelf
+from pbem.engine.story import Story
 
 __all__ = [
     "Attachment",
@@ -62,6 +63,7 @@ __all__ = [
     "Shape",
     "Shelf",
     "Step",
+    "Story",
     "Types",
     "UnknownName",
     "UnreadableOrder",
@@ -69,6 +71,7 @@ __all__ = [
     "counted",
     "defined_in",
     "listed",
+    "listing",
     "plain_orders",
     "secret",
     "squashed",

@@ -4,15 +4,17 @@ Checks, dry runs, reports and bots all start from a Desk and never see the real
 state. They run the real rules on a game imagined from the view, so they cannot leak.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pbem.engine.dice import Dice, MiddlingDice, NoDice, Uncertain
 from pbem.engine.orders import IllegalOrder, Line, Problem, Refused, plain_orders
 from pbem.engine.pending import Pending, Question, Result
 from pbem.engine.records import Fact, Order, Seat, Setup, working_copy
+from pbem.engine.report import Block, Example
 from pbem.engine.run import Play, Run, replace_state
 
 if TYPE_CHECKING:
@@ -97,6 +99,10 @@ class Desk(Generic[ViewT]):
         except Refused:
             return False
         return True
+
+    def examples(self, candidates: Iterable[Order], note: str = "", most: int = 1) -> list[Block]:
+        """The first of these orders that the rules allow, for a report to suggest."""
+        return [Example(str(order), note) for order in islice(filter(self.allows, candidates), most)]
 
     def rehearse(self) -> "Rehearsal":
         return Rehearsal(self._run(MiddlingDice()), self.question)

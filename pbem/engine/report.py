@@ -46,6 +46,12 @@ class Section(Record, frozen=True):
     blocks: Sequence[Block]
 
 
+def listing(title: str, lines: Iterable[str]) -> Section:
+    """A section of items, which is left out of the report if there are none."""
+    lines = list(lines)
+    return Section(title, [Items(lines)] if lines else [])
+
+
 def as_text(sections: Iterable[Section]) -> str:
     return "\n\n".join(_section(section) for section in sections if section.blocks)
 

@@ -37,10 +37,11 @@ class Types:
     conditions: Sequence[type[Condition]] = ()
 
 
-def defined_in(base: type[T], *modules: ModuleType) -> list[type[T]]:
-    """The subclasses of `base` that these modules define, so that none is left out of Types."""
+def defined_in(base: type[T], *modules: ModuleType, but: Sequence[type] = ()) -> list[type[T]]:
+    """The subclasses of `base` that these modules define, so that none is left out of Types. `but` is for bases."""
     found = ((module, value) for module in modules for value in vars(module).values() if isinstance(value, type))
-    return [cls for module, cls in found if issubclass(cls, base) and cls.__module__ == module.__name__]
+    defined = (cls for module, cls in found if cls.__module__ == module.__name__)
+    return [cls for cls in defined if issubclass(cls, base) and cls not in but]
 
 
 class Ruleset(ABC, Generic[StateT, ViewT]):

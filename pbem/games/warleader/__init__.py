@@ -72,7 +72,7 @@ class Warleader(Ruleset[State, View]):
         view=View,
         catalog_entry=UnitFigures,
         position=staging.Position,
-        orders=[order for order in defined_in(Order, orders) if order is not orders.Private],
+        orders=defined_in(Order, orders, but=[orders.Private]),
         conditions=defined_in(Condition, orders),
         corrections=defined_in(Correction, corrections),
         facts=defined_in(Fact, facts),

@@ -1,7 +1,6 @@
 """What a seat can do now, shown by examples that the rules have just accepted."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 
 from pbem.engine import Block, Desk, Example, Items, Order, Paragraph, Seat, counted, listed
 from pbem.games.warleader import bot, orders
@@ -13,9 +12,6 @@ from pbem.games.warleader.rules.turn import CONTACT
 from pbem.games.warleader.state import Activity, State
 from pbem.games.warleader.view import View
 
-# Each try runs the rules, so a report gives up on a kind of example after this many.
-TRIES = 4
-
 
 def advise(desk: Desk[View], state: State) -> list[Block]:
     if not desk.question or desk.seat is None:
@@ -24,19 +20,15 @@ def advise(desk: Desk[View], state: State) -> list[Block]:
     return advice(desk, Sketch(desk.imagine(), desk.seat).state, desk.seat)
 
 
-def _legal(desk: Desk[View], candidates: Iterable[Order], note: str = "") -> list[Block]:
-    return [Example(str(order), note) for order in islice(filter(desk.allows, islice(candidates, TRIES)), 1)]
-
-
 def _for_the_defence(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     standing, clauses = state.standing[seat], bot.standing_orders(state, seat)
     if standing and (standing.clauses or standing.ask_contact or state.turn.number > 2):
         return []
     note = "secret, and acts in the enemy's turn until you replace it"
     return [
-        *_legal(desk, (clause for clause in clauses if isinstance(clause, orders.StandingFire)), note),
-        *_legal(desk, (clause for clause in clauses if isinstance(clause, orders.StandingCast)), note),
-        *_legal(desk, [orders.Ask(True)] * bool(clauses), "to get a letter when the enemy closes in, and choose then"),
+        *desk.examples((clause for clause in clauses if isinstance(clause, orders.StandingFire)), note),
+        *desk.examples((clause for clause in clauses if isinstance(clause, orders.StandingCast)), note),
+        *desk.examples([orders.Ask(True)] * bool(clauses), "to get a letter when the enemy closes in, and choose then"),
     ]
 
 
@@ -51,8 +43,8 @@ def _deploying(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
         ),
         Example("ready"),
         Paragraph(f"Or put units anywhere {opening.zone_in_words(state, seat)}, all in the one reply."),
-        *_legal(desk, (orders.Deploy((unit.id,), hex, unit.facing) for hex in near), "the others stay where they are"),
-        *_legal(desk, [orders.Stakes(unit.hex, unit.facing)] * bool(stakes), free),
+        *desk.examples((orders.Deploy((unit.id,), hex, unit.facing) for hex in near), "the others stay where they are"),
+        *desk.examples([orders.Stakes(unit.hex, unit.facing)] * bool(stakes), free),
         *_for_the_defence(desk, state, seat),
     ]
 
@@ -82,9 +74,9 @@ def _defending(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     return [
         Paragraph("One reply covers the Defense and Battle Phases. Units you leave out follow your standing orders."),
         *([Items([f"{id} can shoot at {listed(ids, 'or')}." for id, ids in shots.items()])] if shots else []),
-        *_legal(desk, (orders.Fire(id, ids[0]) for id, ids in shots.items())),
-        *_legal(desk, _invocations(state, seat, "spell")),
-        *_legal(desk, _strikes(state, seat)),
+        *desk.examples((orders.Fire(id, ids[0]) for id, ids in shots.items())),
+        *desk.examples(_invocations(state, seat, "spell")),
+        *desk.examples(_strikes(state, seat)),
         Example("pass", "leave it all to your standing orders"),
         Example("ask never; pass", "and stop being woken"),
     ]
@@ -116,8 +108,7 @@ def _attacking(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     return [
         Paragraph(opening_words),
         *([Items(chances)] if chances else []),
-        *_legal(
-            desk,
+        *desk.examples(
             (
                 orders.Move((u.id,), min(goals, key=lambda hex: state.board.distance(u.hex, hex)), toward=True)
                 for u in free
@@ -125,21 +116,20 @@ def _attacking(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
             ),
             'or "to" a hex, or by steps such as "N N NE"; add "face NE" to turn at the end',
         ),
-        *_legal(
-            desk,
+        *desk.examples(
             (orders.Attack((u.id,), e.id) for u, e in close if not state.figures(u).fire),
             "it closes in, and strikes",
         ),
-        *_legal(desk, (orders.Charge(id, ids[0]) for id, ids in charges.items() if ids), "strikes first, at +6 AF"),
-        *_legal(desk, (orders.Fire(id, ids[0]) for id, ids in shots.items())),
-        *_legal(desk, _invocations(state, seat, "prayer")),
-        *_legal(desk, _invocations(state, seat, "spell")),
-        *_legal(desk, _strikes(state, seat), "otherwise it takes the best Edge"),
-        *_legal(desk, (orders.Build(u.id) for u in free if u.hex in state.objectives), "stakes, then an earthwork"),
-        *_legal(desk, (orders.Advance((u.id,), hex) for u, hex in steps), "one hex more, at the very end of the turn"),
+        *desk.examples((orders.Charge(id, ids[0]) for id, ids in charges.items() if ids), "strikes first, at +6 AF"),
+        *desk.examples((orders.Fire(id, ids[0]) for id, ids in shots.items())),
+        *desk.examples(_invocations(state, seat, "prayer")),
+        *desk.examples(_invocations(state, seat, "spell")),
+        *desk.examples(_strikes(state, seat), "otherwise it takes the best Edge"),
+        *desk.examples((orders.Build(u.id) for u in free if u.hex in state.objectives), "stakes, then an earthwork"),
+        *desk.examples((orders.Advance((u.id,), hex) for u, hex in steps), "one hex more, at the very end of the turn"),
         *_for_the_defence(desk, state, seat),
-        *_legal(
-            desk, [orders.Pause("retreat")] * to_come("battle melee"), 'in place of "end", to see the fighting first'
+        *desk.examples(
+            [orders.Pause("retreat")] * to_come("battle melee"), 'in place of "end", to see the fighting first'
         ),
         Example("end", "write this last, or the turn stays open"),
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pbem.engine import Block, Fact, Items, Paragraph, Seat, Setup, counted, listed
+from pbem.engine import Block, Fact, Seat, Setup, Story, counted, listed
 from pbem.games.warleader import facts
 from pbem.games.warleader.data import Data
 from pbem.games.warleader.facts import Term, Trial
@@ -71,27 +71,19 @@ def _trial(trial: Trial) -> str:
     return f"rolled {trial.roll:02}{worked} against {trial.needed}"
 
 
-class _Story:
+class _Story(Story):
     def __init__(self, setup: Setup, reader: Seat | None) -> None:
-        self.names, self.reader = setup.names, reader
+        super().__init__(setup, reader)
         self.data: Data = setup.data
-        self.chapters: list[tuple[str, list[str]]] = [("", [])]
         # What the last line was about, so that the next fact can carry it on.
         self.subject: tuple[Any, ...] = ()
 
-    def blocks(self) -> list[Block]:
-        blocks: list[Block] = []
-        for title, lines in self.chapters:
-            if lines:
-                blocks += [Paragraph(title), Items(lines)] if title else [Items(lines)]
-        return blocks
-
     def say(self, line: str, *subject: object) -> None:
-        self.chapters[-1][1].append(line[0].upper() + line[1:] if line.startswith("you") else line)
+        self.lines.append(line)
         self.subject = subject
 
     def extend(self, words: str) -> None:
-        self.chapters[-1][1][-1] = self.chapters[-1][1][-1].removesuffix(".") + words
+        self.lines[-1] = self.lines[-1].removesuffix(".") + words
 
     def about(self, id: str, news: str) -> None:
         """Goes on the line of the unit's own check, if that is the last."""
@@ -104,14 +96,10 @@ class _Story:
         known = self.data.roster.get(ids[0])
         return f"{'your ' * bool(known and known.seat == self.reader)}{listed(ids)}"
 
-    def who(self, seat: Seat) -> str:
-        return "you" if seat == self.reader else self.names[seat]
-
     def of_turns(self, fact: Fact) -> None:
         match fact:
             case facts.PhaseBegan():
-                whose = "your" if fact.attacker == self.reader else f"{self.names[fact.attacker]}'s"
-                self.chapters.append((f"Turn {fact.number}, {whose} {fact.phase.title()} Phase:", []))
+                self.begin(f"Turn {fact.number}, {self.owner(fact.attacker)} {fact.phase.title()} Phase:")
                 self.subject = ()
             case facts.ObjectiveTaken():
                 holder = "Nobody holds" if fact.seat is None else f"{self.who(fact.seat)} took"
@@ -123,7 +111,7 @@ class _Story:
                 path = (fact.origin,)
                 if self.subject[:2] == (fact.units, fact.gait):
                     path = self.subject[2]
-                    self.chapters[-1][1].pop()
+                    self.lines.pop()
                 via = f" by {', '.join(path[1:])}" * (len(path) > 1)
                 line = f"{self.units(*fact.units)} {_GAITS[fact.gait]} from {path[0]}{via} to {fact.hex}."
                 self.say(line, fact.units, fact.gait, (*path, fact.hex))

@@ -1,8 +1,6 @@
 """The position as one seat sees it: what it can do, the map, both armies, the score and its secrets."""
 
-from collections.abc import Iterable
-
-from pbem.engine import Block, Desk, Items, Paragraph, Seat, Section, counted, listed
+from pbem.engine import Block, Desk, Items, Paragraph, Seat, Section, counted, listed, listing
 from pbem.games.warleader import drawing, reference
 from pbem.games.warleader.advice import advise
 from pbem.games.warleader.orders import StandingFire
@@ -27,17 +25,12 @@ def report(desk: Desk[View]) -> list[Section]:
         Section(f"The map: {scenario.name}, {when}", drawing.draw(state, seat)),
         *(_army(state, side, seat) for side in ((1, 0) if seat else (0, 1))),
         Section("The score", _score(state, seat)),
-        _listing("Spells and field defenses", _fixtures(state, seat)),
+        listing("Spells and field defenses", _fixtures(state, seat)),
         *[advice] * (not brief),
-        _listing("Your standing orders", _secrets(state, seat) if not desk.pending.ending else []),
-        _listing("Your spells and prayers", _repertoire(state, seat) if desk.question else []),
+        listing("Your standing orders", _secrets(state, seat) if not desk.pending.ending else []),
+        listing("Your spells and prayers", _repertoire(state, seat) if desk.question else []),
         Section("Reading the map", drawing.key(state, seat)),
     ]
-
-
-def _listing(title: str, lines: Iterable[str]) -> Section:
-    lines = list(lines)
-    return Section(title, [Items(lines)] if lines else [])
 
 
 def _unit(state: State, unit: Unit) -> str:

@@ -66,11 +66,11 @@ class Warlords(Ruleset[State, View]):
         view=View,
         catalog_entry=CardFigures,
         position=staging.Position,
-        orders=[order for order in defined_in(Order, orders) if order is not orders.Private],
+        orders=defined_in(Order, orders, but=[orders.Private]),
         conditions=defined_in(Condition, orders),
         corrections=defined_in(Correction, corrections),
         facts=defined_in(Fact, facts),
-        steps=[step for step in defined_in(Step, *_modules(rules), *_modules(cards)) if step is not Happening],
+        steps=defined_in(Step, *_modules(rules), *_modules(cards), but=[Happening]),
     )
 
     def data(self, options: Options, seats: int, shelf: Shelf) -> Data:

@@ -1,9 +1,6 @@
 """What a seat can do now, shown by examples that the rules have just accepted."""
 
-from collections.abc import Iterable
-from itertools import islice
-
-from pbem.engine import Block, Desk, Example, Order, Paragraph, Seat, counted, listed
+from pbem.engine import Block, Desk, Example, Paragraph, Seat, counted, listed
 from pbem.games.warlords import orders, plays
 from pbem.games.warlords.board import CENTRE, PLACES, SEATING, quadrant_of, summoning_squares
 from pbem.games.warlords.bot import standing_orders
@@ -60,7 +57,7 @@ def _setting_up(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
 
 def _answering(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     candidates = plays.all_plays(state, seat, plays.settled(state), 1)
-    answers = _legal(desk, {str(order).split(" on ")[0]: order for order in candidates}.values(), most=4)
+    answers = desk.examples({str(order).split(" on ")[0]: order for order in candidates}.values(), most=4)
     note = "" if answers else " You seem to have nothing that could, but you are asked so that nobody can tell."
     return [
         Paragraph(f"A fast spell or an ability would take effect first.{note}"),
@@ -73,7 +70,7 @@ def _answering(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
 def _choosing(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     seen = [name for glimpse in state.players[seat].choices.glimpses[-1:] for name in glimpse.cards]
     names = [*map(name_of, state.visible), *map(Named, (*seen, *(card.name for card in state.players[seat].discard)))]
-    return [*_legal(desk, (orders.Choose((name,)) for name in names)), Example("pass", "leave it to the card")]
+    return [*desk.examples(orders.Choose((name,)) for name in names), Example("pass", "leave it to the card")]
 
 
 def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
@@ -89,29 +86,23 @@ def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     income = "it earns more mind points away from home: 1d6 on neutral ground, 1d8 on g7, against 1d4"
     blocks: list[Block] = [
         Paragraph("Reply with as many orders as you like, one a line. Each piece can walk and attack once."),
-        *_legal(desk, (order for order in cards if isinstance(order, orders.Summon)), arrival),
-        *_legal(desk, (order for order in cards if not isinstance(order, orders.Summon))),
-        *_legal(desk, plays.ability_plays(state, seat, random, 1)),
-        *_legal(
-            desk,
+        *desk.examples((order for order in cards if isinstance(order, orders.Summon)), arrival),
+        *desk.examples(order for order in cards if not isinstance(order, orders.Summon)),
+        *desk.examples(plays.ability_plays(state, seat, random, 1)),
+        *desk.examples(
             (orders.Attack(enemy, piece) for piece in mine for enemy in enemies),
             "it walks into range first, if need be",
         ),
-        *_legal(
-            desk,
+        *desk.examples(
             (orders.Move(piece, goal, True) for piece in mine if piece != lord),
             'or "to" a square; the route is found for you',
         ),
-        *_legal(desk, [orders.Move(lord, Named(square=CENTRE), True)], income),
-        *_legal(
-            desk, standing_orders(desk), "a standing order: it stays secret, and acts by itself when the time comes"
+        *desk.examples([orders.Move(lord, Named(square=CENTRE), True)], income),
+        *desk.examples(
+            standing_orders(desk), "a standing order: it stays secret, and acts by itself when the time comes"
         ),
     ]
     if extra := excess(state, state.players[seat].mind):
         note = f"you hold {counted(extra, 'card')} too many; unless you choose, the cheapest goes"
         blocks.append(Example(str(orders.Discard(state.mind_of(seat).hand[0].name)), note))
     return [*blocks, Example("end", "write this last, or the turn stays open and you see the results first")]
-
-
-def _legal(desk: Desk[View], candidates: Iterable[Order], note: str = "", most: int = 1) -> list[Block]:
-    return [Example(str(order), note) for order in islice(filter(desk.allows, candidates), most)]

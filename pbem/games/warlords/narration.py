@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbem.engine import Block, Fact, Items, Paragraph, Seat, Setup, counted, listed
+from pbem.engine import Block, Fact, Seat, Setup, Story, counted, listed
 from pbem.games.warlords import facts
 from pbem.games.warlords.figures import WARLORD
 from pbem.games.warlords.state import Zone
@@ -16,10 +16,9 @@ def narrate(setup: Setup, seat: Seat | None, happened: Sequence[Fact]) -> list[B
     return story.blocks()
 
 
-class _Story:
+class _Story(Story):
     def __init__(self, setup: Setup, reader: Seat | None) -> None:
-        self.names, self.reader = setup.names, reader
-        self.chapters: list[tuple[str, list[str]]] = [("", [])]
+        super().__init__(setup, reader)
         self.cards = setup.data.by_name
         self.attacks: dict[int, str] = {}
         self.roll = ""
@@ -29,27 +28,15 @@ class _Story:
         # Whether the last line told of cards without naming them.
         self.unnamed = False
 
-    def blocks(self) -> list[Block]:
-        blocks: list[Block] = []
-        for title, lines in self.chapters:
-            if lines:
-                sentences = Items([line[0].upper() + line[1:] if line.startswith("you") else line for line in lines])
-                blocks += [Paragraph(title), sentences] if title else [sentences]
-        return blocks
-
     def say(self, line: str) -> None:
-        self.chapters[-1][1].append(line)
+        self.lines.append(line)
         self.walk, self.struck, self.unnamed = (), None, False
 
     def add(self, words: str) -> None:
-        self.chapters[-1][1][-1] += f" {words}"
-
-    def who(self, seat: Seat) -> str:
-        return "you" if seat == self.reader else self.names[seat]
+        self.lines[-1] += f" {words}"
 
     def whose(self, seat: Seat, thing: str) -> str:
-        owner = "your" if seat == self.reader else f"{self.names[seat]}'s"
-        return f"{owner} {WARLORD if thing.endswith(WARLORD) else thing}"
+        return f"{self.owner(seat)} {WARLORD if thing.endswith(WARLORD) else thing}"
 
     def tell(self, fact: Fact) -> None:
         for tell in (self._of_turns, self._of_actions, self._of_cards, self._of_pieces, self._of_effects):
@@ -59,7 +46,7 @@ class _Story:
         match fact:
             case facts.TurnBegan():
                 self.tell_roll()
-                self.chapters.append((f"Turn {fact.number}, {self.who(fact.seat)}:", []))
+                self.begin(f"Turn {fact.number}, {self.who(fact.seat)}:")
                 self.walk, self.struck = (), None
             case facts.TurnSkipped():
                 self.say(f"{self.whose(fact.seat, 'turn')} was skipped, because of {fact.cause}.")
@@ -124,7 +111,7 @@ class _Story:
                 self.unnamed = True
             case facts.CardsMoved():
                 if self.unnamed:
-                    self.chapters[-1][1].pop()
+                    self.lines.pop()
                 self._passed(fact.source, fact.target, listed(card.name for card in fact.cards))
             case facts.CardTaken(shed=True):
                 self.say(f"{self.who(fact.zone.seat or 0)} gave up {fact.card.name}.")
@@ -161,7 +148,7 @@ class _Story:
                 self.say(f"{self.whose(piece.controller, piece.id)} {place} with {piece.life} life{self._dice()}.")
             case facts.PieceStepped():
                 if self.walk[:1] == (fact.piece,):
-                    self.chapters[-1][1].pop()
+                    self.lines.pop()
                 origin = self.walk[1] if self.walk[:1] == (fact.piece,) else fact.origin
                 self.say(f"{self.whose(fact.seat, fact.piece)} went from {origin} to {fact.square}.")
                 self.walk = fact.piece, origin

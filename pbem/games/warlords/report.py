@@ -1,9 +1,8 @@
 """The position as one seat sees it: board, pieces, spells, hand, and orders that would work now."""
 
 from collections import Counter
-from collections.abc import Iterable
 
-from pbem.engine import Block, Desk, Items, Paragraph, Seat, Section, counted, listed
+from pbem.engine import Block, Desk, Items, Paragraph, Seat, Section, counted, listed, listing
 from pbem.games.warlords.advice import advise
 from pbem.games.warlords.drawing import draw, token
 from pbem.games.warlords.figures import BLANK, KEYWORD_TEXTS
@@ -45,7 +44,7 @@ def report(desk: Desk[View]) -> list[Section]:
     table = [
         board,
         *(_side(state, other, seat) for other in sorted(state.living, key=lambda other: other != seat)),
-        _listing(
+        listing(
             "Spells and effects", (_effect(state, effect, seat) for effect in state.effects if effect.name != "Warlord")
         ),
     ]
@@ -53,15 +52,10 @@ def report(desk: Desk[View]) -> list[Section]:
     # An answer is about the hand, so the board can wait.
     answering = desk.question and desk.question.pace == "response"
     return [
-        _listing("Under way", reversed(waiting)),
+        listing("Under way", reversed(waiting)),
         *([*own, advice, *table] if answering else [*table, *own, advice]),
-        _listing("Abilities", _glossary(state, seat) if desk.question or seat is None else []),
+        listing("Abilities", _glossary(state, seat) if desk.question or seat is None else []),
     ]
-
-
-def _listing(title: str, lines: Iterable[str]) -> Section:
-    lines = list(lines)
-    return Section(title, [Items(lines)] if lines else [])
 
 
 def _side(state: State, seat: Seat, reader: Seat | None) -> Section:
@@ -165,8 +159,8 @@ def _private(state: State, seat: Seat) -> list[Section]:
         for glimpse in choices.glimpses[-3:]
     ]
     return [
-        _listing("Your standing orders", [*lines, *(f'Set: "{text}".' for text in settings)]),
-        _listing("You have seen", seen),
+        listing("Your standing orders", [*lines, *(f'Set: "{text}".' for text in settings)]),
+        listing("You have seen", seen),
     ]
 
 
