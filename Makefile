@@ -19,7 +19,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 schemas: .venv/.run
-	rm -r schemas/*/
+	rm -rf schemas/*/
 	$(BIN)/pbem schemas schemas
 
 docs: .venv/.run

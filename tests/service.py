@@ -2,13 +2,19 @@
 
 import email
 import email.policy
+import io
 import re
 import secrets
 from email.message import EmailMessage
+from email.utils import parseaddr
 
-from pbem.campaign import creation, due, orders, receipts
-from pbem.campaign.campaign import Campaign
-from pbem.campaign.creation import NewSeat
+from pbem.campaign import advice, creation, due, orders
+from pbem.campaign.campaign import Campaign, House
+from pbem.campaign.seating import NewSeat
+from pbem.campaign.visit import OPERATOR as OPERATOR_ACTOR
+from pbem.campaign.visit import carry_out
+from pbem.history import export
+from pbem.history.audit import audit
 from pbem.history.events import Timing
 from pbem.mail.addresses import Mailbox
 from pbem.mail.intake import Intake
@@ -16,6 +22,7 @@ from pbem.mail.letters import LetterWriter
 from pbem.storage import Store
 
 HOUR = 3600
+DAY = 24 * HOUR
 MAILBOX = Mailbox("pbem@example.org")
 OPERATOR = "operator@example.org"
 
@@ -56,19 +63,20 @@ class Letter:
 class Service:
     def __init__(self, folder):
         self.file, self.time = folder / "pbem.sqlite", 1_800_000_000.0
+        self.house = House(address=MAILBOX.address, public_url="https://games.example.org")
         self.start()
 
     def start(self):
         """Also a restart: nothing is carried over but the file."""
         self.store = Store(self.file)
-        self.campaign = Campaign(self.store, lambda: self.time)
+        self.campaign = Campaign(self.store, lambda: self.time, house=self.house)
 
-    def create(self, ruleset="warlords", *names, **options):
+    def create(self, ruleset="warlords", *names, timing=None, **options):
         seats = [
             NewSeat(name, bot=True) if name.startswith("Bot") else NewSeat(name, f"{name.lower()}@example.org")
             for name in names or ("Ada", "Ben")
         ]
-        self.id = creation.create(self.campaign, ruleset, seats, options, Timing()).id
+        self.id = creation.create(self.campaign, ruleset, seats, options, Timing(**timing or {})).id
         return self.id
 
     @property
@@ -81,13 +89,14 @@ class Service:
 
     def send(self, seat, text=None, **more):
         prompt = self.game.prompt_for(seat)
-        lines = (receipts.hint(self.game, seat) if text is None else text).splitlines()
+        lines = (advice.hint(self.game, seat) if text is None else text).splitlines()
         return orders.submit(self.campaign, orders.Request(self.id, seat, "http", prompt and prompt.id, lines, **more))
 
     def receive(self, message, sender=None):
         raw = message if isinstance(message, bytes) else message.as_bytes(policy=email.policy.SMTP)
         to = MAILBOX.address if isinstance(message, bytes) else str(message["To"])
-        self.store.receive(self.campaign.clock, sender or "ada@example.org", to, raw)
+        author = None if isinstance(message, bytes) or not message["From"] else parseaddr(str(message["From"]))[1]
+        self.store.receive(self.campaign.clock, sender or author or "ada@example.org", to, raw)
 
     def work(self):
         intake, writer = Intake(self.campaign, MAILBOX), LetterWriter(self.campaign, MAILBOX, OPERATOR)
@@ -101,9 +110,52 @@ class Service:
         while waiting := self.store.sendable(self.time):
             for letter in waiting:
                 taken.append(Letter(letter.raw))
-                self.store.letter_sent(letter.id)
+                self.store.letter_sent(letter.id, self.time)
         return taken
 
     def answer(self, letter, typed, **more):
         self.receive(letter.reply(typed, **more))
         return self.letters()
+
+    def write(self, sender, text, subject="Hello", **headers):
+        """A mail that answers nothing."""
+        message = EmailMessage()
+        message["From"], message["To"], message["Subject"] = sender, MAILBOX.address, subject
+        message["Message-ID"] = f"<{secrets.token_hex(8)}@example.org>"
+        for name, value in headers.items():
+            message[name] = value
+        message.set_content(text)
+        self.receive(message)
+        return self.letters()
+
+    def wait(self, hours, step=6):
+        """Let time pass with the server running, and return the letters that it sends meanwhile."""
+        letters, until = self.letters(), self.time + hours * HOUR
+        while self.time < until:
+            self.time = min(until, self.time + step * HOUR)
+            letters += self.letters()
+        return letters
+
+    def as_operator(self, work):
+        return carry_out(self.campaign, OPERATOR_ACTOR, lambda visit: work(visit.at(self.id)))
+
+    def play_on(self, moves=10_000):
+        """As the bot would, for this many moves or to the end."""
+        for _ in range(moves):
+            while due.advance(self.campaign, self.id, deadlines=False):
+                pass
+            if not self.asked:
+                return
+            assert self.send(self.asked[0]).status == "accepted"
+
+    def export(self):
+        return b"".join(export.write(self.game, self.store.links(self.id), self.store.game(self.id).seed))
+
+    def audit(self):
+        return audit(export.read(io.BytesIO(self.export())))
+
+
+def to(name, letters):
+    """The one letter that this person got."""
+    [letter] = [letter for letter in letters if letter.to == f"{name.lower()}@example.org"]
+    return letter

@@ -1,101 +1,194 @@
-"""Start a game."""
+"""Create a game: a new one, a fork of another, or one from an export."""
 
-import re
 import secrets
-import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
+import msgspec
+from msgspec import structs
+
+from pbem.campaign import invitations, secrecy
 from pbem.campaign.campaign import Campaign
-from pbem.campaign.once import Once
-from pbem.campaign.tokens import base32
-from pbem.engine.records import Shape
+from pbem.campaign.denials import Denied, Forbidden, Untimely
+from pbem.campaign.plans import Answer, Plan
+from pbem.campaign.seating import BadGame, NewSeat, address_of, checked_names
+from pbem.campaign.sitting import Sitting
+from pbem.campaign.tokens import new_id
+from pbem.campaign.visit import OPERATOR, Visit, carry_out
+from pbem.engine.dice import commitment
+from pbem.engine.records import Setup
 from pbem.engine.shelf import BadSetup
-from pbem.history import referee
-from pbem.history.events import Timing
+from pbem.history import interventions, referee
+from pbem.history.audit import Audit
+from pbem.history.deadlines import zone_named
+from pbem.history.events import GameCreated, Timing
+from pbem.history.export import Export
 from pbem.history.formats import UnknownRuleset, format_of
 from pbem.history.game import Game
+from pbem.history.referee import Change
 from pbem.history.schemas import SchemaViolation
-from pbem.storage import Conflict
 from pbem.storage.rows import GameRow, SeatRow
 
-MAX_NAME = 40
-_ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
-_ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*")
+GAMES_A_DAY = 20
+MAX_SUBSTITUTES = 10
 
 
-class BadGame(Exception):
-    pass
+@dataclass
+class Wish:
+    """A game that somebody wants."""
 
-
-class NewSeat(Shape, frozen=True):
-    """A person or a bot. A person with no address plays by HTTP or the command line alone."""
-
-    name: str
-    email: str | None = None
-    bot: bool = False
-
-
-def is_address(text: str) -> bool:
-    return len(text) <= 254 and "=?" not in text and bool(_ADDRESS.fullmatch(text))
+    ruleset: str
+    seats: Sequence[NewSeat]
+    options: Mapping[str, Any] = field(default_factory=dict)
+    timing: Timing = field(default_factory=Timing)
+    substitutes: Sequence[str] = ()
+    # Only the operator can do without.
+    invite: bool = False
 
 
 def create(
-    campaign: Campaign,
-    ruleset: str,
-    seats: Sequence[NewSeat],
-    options: Mapping[str, Any],
-    timing: Timing,
-    once: Once | None = None,
+    campaign: Campaign, ruleset: str, seats: Sequence[NewSeat], options: Mapping[str, Any], timing: Timing
 ) -> Game:
-    store = campaign.store
-    if once and (earlier := once.earlier_answer(store)):
-        return campaign.game(earlier.decode())
+    """As the operator, with no invitations."""
+    return carry_out(campaign, OPERATOR, lambda visit: new_game(visit, Wish(ruleset, seats, options, timing))).game
+
+
+def new_game(visit: Visit, wish: Wish) -> Sitting:
+    _may_create(visit)
     try:
-        format = format_of(ruleset)
-        chosen = format.options(options)
+        format = format_of(wish.ruleset)
+        options = format.options(wish.options)
     except UnknownRuleset as error:
         raise BadGame(str(error)) from None
     except SchemaViolation as error:
         raise BadGame(f"The options are wrong: {error}.") from None
-    allowed = format.ruleset.seats
-    if len(seats) not in allowed:
-        raise BadGame(f"{format.ruleset.name} takes {allowed[0]} to {allowed[-1]} seats, not {len(seats)}.")
-    names = _names(seats)
-    addresses = [_address(seat) for seat in seats]
-    id, seed = base32(secrets.token_bytes(5), 8), secrets.token_bytes(32)
-    bots = [number for number, seat in enumerate(seats) if seat.bot]
+    rules, count = format.ruleset, len(wish.seats)
+    if count not in rules.seats:
+        raise BadGame(f"{rules.name} takes {rules.seat_range} seats, not {count}.")
+    if not zone_named(wish.timing.zone):
+        raise BadGame(f"{wish.timing.zone!a} is not a time zone such as Europe/Berlin.")
+    if len(wish.substitutes) > MAX_SUBSTITUTES:
+        raise BadGame(f"A game has {MAX_SUBSTITUTES} substitutes at most.")
+    names, addresses = checked_names([seat.name for seat in wish.seats]), [address_of(seat) for seat in wish.seats]
+    substitutes = [(address_of(NewSeat("", email)) or "").lower() for email in wish.substitutes]
     try:
-        data = format.ruleset.data(chosen, len(seats), campaign.shelf_of(ruleset))
+        setup = Setup(names, options, rules.data(options, count, visit.campaign.shelf_of(rules.id)))
     except BadSetup as error:
         raise BadGame(str(error)) from None
-    change = referee.create(format, id, names, bots, chosen, data, timing, seed, campaign.now())
-    rows = [SeatRow(id, number, address, secrets.token_bytes(32)) for number, address in enumerate(addresses)]
-    commit = campaign.commit_for(None, change, GameRow(id, ruleset, seed, campaign.clock()), rows, [])
-    commit.seats, commit.handled = rows, once.answered(id.encode()) if once else None
-    try:
-        store.commit(commit)
-    except Conflict:
-        # The same request won the race, or the id was taken: either way a second look settles it.
-        return create(campaign, ruleset, seats, options, timing, once)
-    return change.game
+    bots = tuple(number for number, seat in enumerate(wish.seats) if seat.bot)
+    timing = structs.replace(wish.timing, dropout="replacement") if substitutes else wish.timing
+    draft = GameCreated(1, 1, visit.now, "", rules.id, setup, bots, timing, "")
+    return _plan(visit, draft, addresses, wish.invite, None, substitutes)
 
 
-def _names(seats: Sequence[NewSeat]) -> list[str]:
-    names = [unicodedata.normalize("NFC", re.sub(r"[ \xa0]+", " ", seat.name).strip()) for seat in seats]
-    for name in names:
-        if not name or len(name) > MAX_NAME or not name.isprintable():
-            raise BadGame(f"A name is 1 to {MAX_NAME} printable characters on one line, unlike {name[:60]!a}.")
-        if sum(other.casefold() == name.casefold() for other in names) > 1:
-            raise BadGame(f'Two seats are called "{name}".')
-    return names
+def fork(parent: Sitting, at: int, *, invite: bool = False, against_bots: bool = False) -> Sitting:
+    """The operator's starts at once and writes to nobody, unless it is to `invite` the same people."""
+    visit, game, seat = parent.visit, parent.before, parent.seat
+    parent.once_begun()
+    if not visit.actor.operator:
+        parent.own_seat()
+        if not secrecy.is_open(parent.campaign, game):
+            raise Forbidden("running", "A fork would show what is hidden, so it must wait until the game is over.")
+        _may_create(visit)
+    if not 1 <= at <= game.position:
+        raise Denied("no_such_position", f"The positions run from 1 to {game.position}.")
+    secrecy.operator_saw(parent, "forked the game, and can see all its secrets in the copy")
+    writes = invite or not visit.actor.operator
+    addresses = [row.email if writes and (row.seat == seat or not against_bots) else None for row in parent.seats]
+    stays = game.people if visit.actor.operator else [s for s in game.people if addresses[s] or s == seat]
+    bots = tuple(number for number in game.play.setup.seats if number not in stays)
+    return _plan(visit, structs.replace(game.created, bots=bots), addresses, invite, (game.id, at), [], seat)
 
 
-def _address(seat: NewSeat) -> str | None:
-    if seat.email is None:
-        return None
-    if seat.bot:
-        raise BadGame(f"{seat.name} is a bot, so it has no use for an address.")
-    if not is_address(seat.email.strip()):
-        raise BadGame(f"{seat.email[:80]!a} is not a mail address such as ada@example.org.")
-    return seat.email.strip()
+def _may_create(visit: Visit) -> None:
+    actor = visit.actor
+    if actor.operator:
+        return
+    if not visit.campaign.house.may_create(actor.email or ""):
+        raise Forbidden("not_allowed", "The operator of this server has not allowed your address to create games.")
+    visit.ration(f"games of {actor.email or actor.seat}", GAMES_A_DAY, f"You may create {GAMES_A_DAY} games a day.")
+
+
+def _plan(
+    visit: Visit,
+    draft: GameCreated,
+    addresses: Sequence[str | None],
+    invite: bool,
+    fork: tuple[str, int] | None,
+    substitutes: Sequence[str],
+    own: int | None = None,
+) -> Sitting:
+    actor, now, id, seed = visit.actor, visit.now, new_id(), secrets.token_bytes(32)
+    names, known = draft.setup.names, [email.lower() for email in addresses if email]
+    if own is None and actor.email in known:
+        own = [(email or "").lower() for email in addresses].index(actor.email or "")
+    if (invite or not actor.operator) and len(set(known)) < len(known):
+        raise BadGame("Two seats have the same address.")
+    answers: list[Answer] = []
+    for seat, email in enumerate(addresses):
+        if not (email or actor.operator or seat in draft.bots or seat == own):
+            raise BadGame(f"{names[seat]} needs a mail address, to be sent an invitation.")
+        answers.append("invited" if email and seat != own and (invite or not actor.operator) else "accepted")
+    for email in (
+        *(email for email, answer in zip(addresses, answers, strict=True) if answer == "invited"),
+        *substitutes,
+    ):
+        invitations.ration(visit, email or "")
+    plan = Plan(
+        draft.ruleset,
+        msgspec.json.encode(structs.replace(draft, game=id, commitment=commitment(seed))),
+        answers,
+        [referee.hashed(actor.entropy) if seat == own and actor.entropy else None for seat in range(len(names))],
+        "The operator" if actor.operator else actor.name or "An organiser" if own is None else names[own],
+        now.timestamp(),
+        (now + timedelta(days=invitations.DAYS)).timestamp(),
+        fork,
+    )
+    row = GameRow(id, draft.ruleset, seed, secrets.token_bytes(32), now.timestamp(), actor.email, " ".join(substitutes))
+    sitting = _seated(visit, row, plan.game(), addresses)
+    sitting.plan = plan
+    invitations.begin_if_ready(sitting)
+    for seat in (seat for seat, answer in enumerate(answers) if answer == "invited"):
+        sitting.notify(seat)
+    return sitting
+
+
+def _seated(visit: Visit, row: GameRow, game: Game, addresses: Sequence[str | None]) -> Sitting:
+    told = [max(0, game.table.last_answers.get(seat, 1) - 1) for seat in game.play.setup.seats]
+    seats = [SeatRow(row.id, s, email, secrets.token_bytes(32), told[s]) for s, email in enumerate(addresses)]
+    visit.commit.seats += seats
+    visit.sittings[row.id] = Sitting(visit, row, game, seats)
+    return visit.sittings[row.id]
+
+
+def imported(visit: Visit, export: Export, audit: Audit, people: Sequence[NewSeat]) -> Sitting:
+    """Only a history that has passed its audit. `people` gives addresses to seats, by name."""
+    game, seed = audit.game, bytes.fromhex(export.header.seed)
+    if visit.campaign.store.game(game.id):
+        raise Untimely("exists", f"Game {game.id} is on this server already. A fork makes a copy of it.")
+    checked_names(game.names)
+    addresses: list[str | None] = [None] * len(game.names)
+    for person in people:
+        seats = [seat for seat in game.people if game.names[seat].casefold() == person.name.casefold()]
+        if not seats or not person.email:
+            names = ", ".join(game.names[seat] for seat in game.people) or "none"
+            raise BadGame(
+                f'Give a seat as "NAME <ADDRESS>", unlike {person.name!a}. The people of this game are: {names}.'
+            )
+        addresses[seats[0]] = address_of(person)
+    running = game.status != "finished"
+    row = GameRow(
+        game.id,
+        game.created.ruleset,
+        secrets.token_bytes(32) if running else seed,
+        secrets.token_bytes(32),
+        visit.now.timestamp(),
+    )
+    sitting = _seated(visit, row, game, addresses)
+    sitting.change = Change(game, (), tuple(export.links))
+    if running:
+        dice = referee.dice_for(game, row.seed, new_seed=True)
+        sitting.record(interventions.reseeded(game, dice, "import", seed.hex(), commitment(row.seed), visit.now))
+    return sitting

@@ -1,30 +1,35 @@
-"""Take a seat's orders, from whichever door, through to a stored move or a receipt that says why not."""
+"""Take a seat's text, from whichever door, through to a stored move or a receipt that says why not."""
 
 import logging
-import traceback
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from dataclasses import replace as changed
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from pbem.campaign import moves, people
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
+from pbem.campaign.post import ByMail
 from pbem.campaign.receipts import Receipt, Status
+from pbem.campaign.sitting import Sitting
+from pbem.campaign.visit import Actor, Visit, carry_out
+from pbem.campaign.words import finding, running
+from pbem.campaign.words.finding import Command
 from pbem.engine import language
 from pbem.engine.language import Reading
-from pbem.engine.orders import Line, Problem, Refused, UnreadableOrder
+from pbem.engine.orders import End, Line, Problem, Refused, UnreadableOrder
 from pbem.engine.pending import seat_letter
 from pbem.engine.records import Seat
 from pbem.engine.report import Items
-from pbem.history import referee
-from pbem.history.events import Door, outcome_of
+from pbem.history import events
+from pbem.history.events import Door
 from pbem.history.game import Game
-from pbem.history.referee import Change, RulesCrashed, Submission
+from pbem.history.referee import Submission
 from pbem.history.schemas import SchemaViolation
-from pbem.storage import Conflict
-from pbem.storage.rows import Alert, Commit, Filed, Held, Notice
+from pbem.storage.rows import Filed
 
 log = logging.getLogger(__name__)
 
@@ -49,127 +54,123 @@ class Request:
     dry_run: bool = False
     entropy: str = ""
     once: Once | None = None
-    mail: "ByMail | None" = None
-
-
-@dataclass(frozen=True)
-class ByMail:
-    arrival: int
-    remarks: Sequence[str] = field(default_factory=tuple)
-    # Why there is no text, if the mail could not be read.
-    unreadable: str = ""
-    # Set when this seat has had too many answers that moved nothing, as in a loop with a robot.
-    muted: bool = False
+    mail: ByMail | None = None
+    # Whether it came with the token of the seat's person, and not only with the seat's.
+    signed_in: bool = False
 
 
 def submit(campaign: Campaign, request: Request) -> Receipt:
     """Whatever the receipt says is durable by the time it is returned."""
-    with campaign.lock(request.game):
-        while True:
-            if request.once and (earlier := request.once.earlier_answer(campaign.store)):
-                return msgspec.json.decode(earlier, type=Receipt)
-            game = campaign.game(request.game)
-            receipt, commit, after = _consider(campaign, game, request)
-            _add_bookkeeping(commit, request, receipt)
-            try:
-                if commit != Commit():
-                    campaign.store.commit(commit)
-            except Conflict:
-                continue
-            campaign.remember(after)
-            return receipt
+
+    def work(visit: Visit) -> Receipt:
+        if request.once and (earlier := request.once.earlier_answer(campaign.store)):
+            return msgspec.json.decode(earlier, type=Receipt)
+        receipt = _consider(visit.at(request.game), request)
+        if receipt.status not in ("accepted", "answered", "held"):
+            visit.discard()
+        _add_bookkeeping(visit.at(request.game), request, receipt)
+        return receipt
+
+    email = campaign.store.seats(campaign.row(request.game).id)[request.seat].email
+    actor = Actor(
+        request.door, email=email and email.lower(), seat=(request.game, request.seat), entropy=request.entropy
+    )
+    if mail := request.mail:
+        actor = changed(actor, proof="letter", votes=mail.votes, name=mail.name, zone=mail.zone)
+    return carry_out(campaign, changed(actor, proof="letter") if request.signed_in else actor, work, request.game)
 
 
-def _add_bookkeeping(commit: Commit, request: Request, receipt: Receipt) -> None:
-    mail, encoded = request.mail, msgspec.json.encode(receipt)
-    moved = receipt.status == "accepted"
+def _add_bookkeeping(sitting: Sitting, request: Request, receipt: Receipt) -> None:
+    visit, mail, moved = sitting.visit, request.mail, receipt.status == "accepted"
     # A client may correct a refused request and keep its key; a mail is answered once whatever it said.
-    if request.once and (moved or mail):
-        commit.handled = request.once.answered(encoded)
+    if request.once and (moved or mail or (receipt.done and receipt.status != "checked")):
+        visit.commit.handled = request.once.answered(
+            msgspec.json.encode(replace(receipt, answers=()) if mail else receipt)
+        )
     if receipt.status == "held" and not mail:
-        commit.notices.append(Notice(request.game, request.seat, encoded))
+        sitting.notify(request.seat, receipt=msgspec.json.encode(receipt))
     if mail:
-        commit.filed = Filed(mail.arrival, "handled", None if moved else f"{request.game}/{request.seat}")
+        visit.commit.filed = Filed(mail.arrival, "handled", None if moved else f"{request.game}/{request.seat}")
+        if visit.actor.email and visit.person(visit.actor.email).mail == "bounced":
+            people.start_mail(visit)
         if moved or not mail.muted:
-            commit.notices.append(Notice(request.game, request.seat, encoded))
+            kind: Any = "news" if receipt.is_routine and not people.is_asked(sitting) else "urgent"
+            sitting.notify(
+                request.seat, kind, msgspec.json.encode(replace(receipt, reply_to=mail.message_id or "unknown"))
+            )
 
 
-def _consider(campaign: Campaign, game: Game, request: Request) -> tuple[Receipt, Commit, Game]:
-    reading = _read(game, request)
+def _consider(sitting: Sitting, request: Request) -> Receipt:
+    mail, seat = request.mail, request.seat
+    if mail and mail.unreadable:
+        reason = f"Your mail could not be read, so nothing was done. {mail.unreadable}"
+        return Receipt("refused", sitting.game.position, reason, remarks=tuple(mail.remarks))
+    reading, commands, remarks = _read(sitting.game, request)
+    ran = running.run(sitting.visit, commands, request.game, chat=mail is not None)
     notes = [f'Not taken as an order: "{text}". {why}' for text, why in reading.unread[:10]]
     base = Receipt(
         "answered",
-        game.position,
+        sitting.before.position,
         requests=tuple(reading.requests),
-        remarks=(*notes, *(request.mail.remarks if request.mail else ())),
+        remarks=(*notes, *remarks, *ran.remarks, *(mail.remarks if mail else ())),
     )
-    if obstacle := _obstacle(game, request, reading):
-        problems = tuple(reading.problems) if obstacle[0] == "refused" else ()
-        return replace(base, status=obstacle[0], reason=obstacle[1], problems=problems), Commit(), game
+    game, problems = sitting.game, [*reading.problems, *ran.problems, *_against_own_vote(sitting, reading)]
+    if (obstacle := _obstacle(game, request, reading)) and (reading.lines or not (ran.done or ran.problems)):
+        return replace(
+            base, status=obstacle[0], reason=obstacle[1], problems=(*problems,) if obstacle[0] == "refused" else ()
+        )
+    is_check = request.dry_run or "check" in reading.requests
     try:
-        if reading.problems:
-            raise Refused(reading.problems + _other_problems(game, request.seat, reading.lines))
+        if problems:
+            raise Refused(problems + _other_problems(game, seat, reading.lines))
+        base = replace(base, done=tuple(ran.done), answers=tuple(sitting.visit.answers))
+        if is_check and (reading.lines or ran.done):
+            return _foresee(game, seat, reading.lines, base)
         if not reading.lines:
-            return base, Commit(), game
-        if request.dry_run or "check" in reading.requests:
-            return _foresee(game, request.seat, reading.lines, base), Commit(), game
-        submission = Submission(request.seat, request.door, reading.lines, request.entropy)
-        commit, change = attempt(campaign, game, submission)
+            return replace(base, position=game.position)
+        played = moves.attempt(sitting, Submission(seat, request.door, reading.lines, request.entropy))
     except Refused as refused:
         reason = f"{NOTHING_DONE} Please send them all again, with this put right:"
-        return replace(base, status="refused", reason=reason, problems=tuple(refused.problems)), Commit(), game
-    if commit.hold:
-        return replace(base, status="held", reason=KEPT), commit, change.game
-    outcome = outcome_of(change.events[0])
-    assert outcome
-    results = tuple(result for result in outcome.results if result.move == change.events[0].position)
-    return replace(base, status="accepted", position=change.game.position, results=results), commit, change.game
+        return replace(base, status="refused", reason=reason, problems=tuple(refused.problems), done=(), answers=())
+    if not played:
+        return replace(base, status="held", reason=KEPT)
+    move = next(event for event in sitting.change.events if isinstance(event, events.MovePlayed))
+    results = tuple(result for result in move.outcome.results if result.move == move.position)
+    return replace(base, status="accepted", position=sitting.game.position, results=results)
 
 
-def attempt(campaign: Campaign, game: Game, submission: Submission) -> tuple[Commit, Change]:
-    """The commit that plays a submission or, if the rules crash, holds it. Raises Refused."""
-    row = campaign.row(game.id)
-    try:
-        change = referee.play(game, row.seed, submission, campaign.now())
-    except RulesCrashed as crash:
-        return holding(campaign, game, submission, crash.change, crash.__cause__ or crash), crash.change
-    held = campaign.store.held(game.id)
-    if any(hold.seat == submission.seat for hold in held) and (prompt := change.game.prompt_for(submission.seat)):
-        # The turn's time ran on while its orders were held.
-        change = referee.extending(change, [prompt], campaign.now())
-    return campaign.commit_for(game, change, row, campaign.store.seats(game.id), held), change
+def _against_own_vote(sitting: Sitting, reading: Reading) -> list[Problem]:
+    vote, happened = sitting.game.table.voting.open, sitting.change.events
+    voted = any(isinstance(event, events.VoteOpened | events.VoteCast) for event in happened)
+    if not (reading.lines and voted and vote and isinstance(vote.motion, events.Rewind | events.Ruling)):
+        return []
+    first = reading.lines[0]
+    return [Problem(first.line, first.text, "voids_vote", "A move would void the vote. Send one or the other.")]
 
 
-def holding(campaign: Campaign, game: Game, submission: Submission, change: Change, error: BaseException) -> Commit:
-    seat, prompt = submission.seat, game.prompt_for(submission.seat)
-    answers = not submission.lines or any(not line.order.anytime for line in submission.lines)
-    trace = "".join(traceback.format_exception(error))
-    lines = msgspec.json.encode(list(submission.lines))
-    hold = Held(
-        game.id, seat, prompt.id if prompt and answers else None, submission.door, lines, submission.entropy, trace
-    )
-    earlier = campaign.store.held(game.id)
-    commit = campaign.commit_for(
-        game, change, campaign.row(game.id), [], [hold, *(h for h in earlier if h.seat != seat)]
-    )
-    commit.hold = hold
-    log.error("The rules crashed in game %s. The orders are held: see `pbem trouble`.", game.id)
-    if not any((h.seat, h.lines) == (seat, lines) for h in earlier):
-        # The operator is often a player, so the letter leaves the orders and the trace on the server.
-        text = (
-            f"The rules of {game.play.ruleset.name} crashed with {type(error).__name__} in game {game.id}, at position "
-            f'{game.position}. The game is unchanged and the orders are kept. "pbem trouble --details" shows the '
-            'error, and "pbem retry" or a restart runs them again.'
-        )
-        commit.alerts.append(Alert(f"The rules crashed in game {game.id}", text))
-    return commit
+def _read(game: Game, request: Request) -> tuple[Reading, list[Command], list[str]]:
+    if request.objects is not None:
+        return _read_objects(game, request.objects), [], []
+    chat = request.mail is not None
+    found = finding.find(game.grammar, request.text, chat=chat)
+    reading = language.read(game.grammar, found.rest, chat=chat)
+    ends = [line.line for line in reading.lines if line.order == End()]
+    ends += [number for number, line in enumerate(request.text, 1) if language.tidy(line).lower() == "hold"]
+    last = min(ends, default=len(request.text))
+    reading.unread += [
+        (late.text, "It came after the end of your orders.") for late in found.commands if late.line > last
+    ]
+    commands = [command for command in found.commands if command.line <= last]
+    if chat and commands and not reading.lines:
+        # A mail with no orders is searched for a slip of the finger, but this one has its point.
+        reading.problems = [p for p in reading.problems if p.code != "unknown_verb" or game.grammar.mentions(p.text)]
+    reading.problems += [problem for problem in found.problems if problem.line <= last]
+    return reading, commands, found.remarks[:1]
 
 
-def _read(game: Game, request: Request) -> Reading:
-    if request.objects is None:
-        return language.read(game.grammar, request.text, chat=request.mail is not None)
+def _read_objects(game: Game, objects: Sequence[Any]) -> Reading:
     reading = Reading()
-    for number, data in enumerate(request.objects, 1):
+    for number, data in enumerate(objects, 1):
         text = msgspec.json.encode(data).decode()
         try:
             # Through its text, so that names are looked up just as typed ones are.
@@ -183,19 +184,24 @@ def _read(game: Game, request: Request) -> Reading:
 
 
 def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, str] | None:
-    """What keeps a submission from being considered at all."""
+    """What keeps a submission's orders from being considered at all."""
     seat, prompt = request.seat, game.prompt_for(request.seat)
-    if request.mail and request.mail.unreadable:
-        return "refused", f"Your mail could not be read, so nothing was done. {request.mail.unreadable}"
     if not reading.lines and not reading.problems:
-        if game.status == "finished":
-            return "answered", "The game is over. For another, ask whoever runs this server."
+        if game.status == "finished" and not reading.requests:
+            return "answered", 'The game is over. The word "help" shows how to look back on it, or start another.'
         nothing = 'No orders were found in your message, so nothing was done. Write "help" for a list of them.'
+        if game.status == "inviting":
+            nothing = 'Nothing was done, since no line of your message was just "accept" or "decline".'
         return None if reading.requests else ("refused", nothing)
+    if not reading.lines and game.status != "playing":
+        return None
     if game.status == "finished":
         return "over", f"{NOTHING_DONE} The game is over."
+    if game.status != "playing":
+        state = 'is paused, and "resume" above your orders ends that' if game.position else "has not begun"
+        return "outdated", f"{NOTHING_DONE} The game {state}."
     if seat in game.play.pending.out:
-        return "over", f"{NOTHING_DONE} You are out of this game."
+        return ("over", f"{NOTHING_DONE} You are out of this game.") if reading.lines else None
     if all(line.order.anytime for line in reading.lines) and (not reading.problems or not prompt):
         return None
     if request.prompt and not request.prompt.endswith(seat_letter(seat)):
@@ -214,7 +220,8 @@ def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, s
 def _other_problems(game: Game, seat: Seat, lines: Sequence[Line]) -> list[Problem]:
     """The next attempt may be a day away, so the lines that could be read are checked as well."""
     try:
-        game.desk(seat).check(lines)
+        if lines:
+            game.desk(seat).check(lines)
     except Refused as refused:
         return refused.problems
     except Exception:
@@ -223,13 +230,14 @@ def _other_problems(game: Game, seat: Seat, lines: Sequence[Line]) -> list[Probl
 
 
 def _foresee(game: Game, seat: Seat, lines: Sequence[Line], base: Receipt) -> Receipt:
+    receipt = replace(base, status="checked", reason="Your orders were only checked, not played.", answers=())
+    if not lines:
+        return receipt
     dry_run = game.desk(seat).check(lines)
     blocks = game.play.ruleset.narrate(game.play.setup, seat, dry_run.facts)
     unsure = "It depends on dice or on what others do, so only its names were checked."
     return replace(
-        base,
-        status="checked",
-        reason="Your orders were only checked, not played.",
+        receipt,
         results=tuple(replace(r, note=unsure) if r.outcome == "waiting" else r for r in dry_run.results),
         story=tuple(line for block in blocks if isinstance(block, Items) for line in block.lines),
     )

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from pbem.campaign.campaign import NoSuchGame
-from pbem.campaign.creation import BadGame
-from pbem.cli import deliver, doctor, games, init, operating, playtest, serve
+from pbem.campaign.denials import Denied
+from pbem.cli import deliver, doctor, exports, games, history, init, operating, playtest, serve
 from pbem.cli.settings import BadSettings
 from pbem.engine.shelf import BadSetup
 from pbem.history.chain import DamagedHistory
@@ -20,11 +20,11 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except (
-            BadGame,
             BadScenario,
             BadSettings,
             BadSetup,
             DamagedHistory,
+            Denied,
             NoSuchGame,
             StorageError,
             UnknownRuleset,
@@ -43,6 +43,16 @@ class _Commands(click.Group):
         games.list_games,
         games.report,
         games.order,
+        games.organise,
+        history.log,
+        history.show,
+        history.diff,
+        history.rewind,
+        history.ruling,
+        history.fork,
+        exports.export_game,
+        exports.import_game,
+        exports.verify,
         playtest.simulate,
         playtest.scenario,
         operating.trouble,

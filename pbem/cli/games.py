@@ -1,29 +1,30 @@
 """Create, list, read and play games. These work on the data folder, with or without a running server."""
 
 import json
-import re
 import secrets
 import sys
-from collections.abc import Sequence
-from typing import Any, BinaryIO
+from collections.abc import Callable, Sequence
+from typing import Any, BinaryIO, TypeVar
 
 import click
 
-from pbem.campaign import creation, due, orders, receipts
+from pbem.campaign import advice, creation, due, lobby, orders, reports, secrecy, study
 from pbem.campaign.campaign import Campaign, NoSuchGame
-from pbem.campaign.creation import NewSeat
+from pbem.campaign.seating import numbering_bots, seat_from
+from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import seat_token
+from pbem.campaign.visit import OPERATOR, carry_out
 from pbem.cli import settings
 from pbem.cli.serve import program
-from pbem.engine.records import Seat
 from pbem.engine.report import as_text, listed
-from pbem.history import briefing
 from pbem.history.chain import DamagedHistory
 from pbem.history.events import Timing
 from pbem.history.formats import UnknownRuleset
 from pbem.history.game import Game
+from pbem.history.seen import Reader
 from pbem.mail.reading import decode_text
 
+T = TypeVar("T")
 _HOURS = click.IntRange(1, 24 * 365)
 
 
@@ -45,63 +46,70 @@ with_options = click.option(
 )
 
 
-def _seats(words: Sequence[str]) -> list[NewSeat]:
-    bots = [number for number, word in enumerate(words) if word.lower() == "bot"]
-    seats = []
-    for number, word in enumerate(words):
-        if number in bots:
-            seats.append(NewSeat("Bot" if len(bots) == 1 else f"Bot {bots.index(number) + 1}", bot=True))
-        elif found := re.fullmatch(r'\s*"?(.*?)"?\s*<(.*)>\s*', word) or re.fullmatch(r"()(\S*@\S*)", word):
-            seats.append(NewSeat(found[1] or found[2].partition("@")[0], found[2]))
-        else:
-            seats.append(NewSeat(word))
-    return seats
-
-
-def _people(game: Game) -> list[Seat]:
-    return [seat for seat in game.play.setup.seats if seat not in game.created.bots]
-
-
-def _game(campaign: Campaign, id: str) -> Game:
-    id = id.lower().encode(errors="replace").decode()
+def opened(id: str) -> tuple[Campaign, str]:
+    campaign, id = settings.load().open(), id.lower().encode(errors="replace").decode()
     if id == "last" and not (newest := campaign.store.games(limit=1)):
         raise NoSuchGame(id)
-    return campaign.game(newest[0].id if id == "last" else id)
+    return campaign, newest[0].id if id == "last" else id
 
 
-def _seat(game: Game, name: str) -> Seat:
-    for seat, known in enumerate(game.names):
-        if known.casefold() == name.casefold():
-            return seat
-    raise click.ClickException(f'There is no seat "{name}" in game {game.id}: there are {listed(game.names)}.')
+def at_game(id: str, work: Callable[[Sitting], T]) -> T:
+    """As the operator. GAME is an id, or "last"."""
+    campaign, id = opened(id)
+    return carry_out(campaign, OPERATOR, lambda visit: work(visit.at(id)))
 
 
-def _after_bots(campaign: Campaign, id: str) -> Game:
+def after_bots(campaign: Campaign, id: str) -> Game:
     """No server may be running, so the bots move here."""
     while due.advance(campaign, id, deadlines=False):
         pass
     return campaign.game(id)
 
 
+def echo_seats(sitting: Sitting) -> None:
+    for seat in sitting.game.people:
+        name, row = sitting.game.names[seat], sitting.seats[seat]
+        if sitting.plan and sitting.plan.answers[seat] == "invited":
+            click.echo(f"  {name}: invited at {row.email}")
+        else:
+            click.echo(
+                f"  {name}: {f'letters go to {row.email}' if row.email else 'no letters'}; API token {seat_token(row)}"
+            )
+
+
 @click.command()
 @click.argument("ruleset")
 @click.argument("seats", nargs=-1, required=True)
 @with_options
-@click.option("--turn-hours", type=_HOURS, default=Timing().turn_hours, show_default=True, help="Time for a turn.")
-@click.option(
-    "--response-hours", type=_HOURS, default=Timing().response_hours, show_default=True, help="And an answer."
-)
-def new(ruleset: str, seats: tuple[str, ...], options: dict[str, Any], turn_hours: int, response_hours: int) -> None:
+@click.option("--invite", is_flag=True, help="Ask each address first, and start when all have accepted.")
+@click.option("--turn-hours", type=_HOURS, default=Timing().turn_hours, help="Time for a turn.")
+@click.option("--response-hours", type=_HOURS, default=Timing().response_hours, help="And for a response.")
+@click.option("--grace-hours", type=click.IntRange(0, 24 * 365), default=Timing().grace_hours, help="After a deadline.")
+@click.option("--weekends/--no-weekends", default=True, help="Whether the clock runs on Saturday and Sunday.")
+@click.option("--zone", default="UTC", help="The time zone of those weekends.")
+@click.option("--away-days", type=click.IntRange(0, 365), default=Timing().away_days, help="For each seat, in all.")
+@click.option("--misses", type=click.IntRange(1, 99), default=Timing().misses, help="Missed turns that cost a seat.")
+@click.option("--dropout", type=click.Choice(["bot", "replacement", "forfeit"]), default="bot", help="What follows.")
+@click.option("--substitute", "substitutes", multiple=True, metavar="ADDRESS", help="Is offered a dropout's seat.")
+def new(
+    ruleset: str,
+    seats: tuple[str, ...],
+    options: dict[str, Any],
+    invite: bool,
+    substitutes: tuple[str, ...],
+    **pace: Any,
+) -> None:
     """Start a game. A seat is "Name <address>", a name alone (no letters), or "bot"."""
     campaign = settings.load().open(create=True)
-    game = creation.create(campaign, ruleset.lower(), _seats(seats), options, Timing(turn_hours, response_hours))
-    click.echo(f"Started {game.play.ruleset.name} game {game.id}.")
-    rows, people = campaign.store.seats(game.id), _people(game)
-    for seat in people:
-        letters = f"letters go to {rows[seat].email}" if rows[seat].email else "no letters"
-        click.echo(f"  {game.names[seat]}: {letters}; API token {seat_token(rows[seat])}")
-    if len(people) == 1:
-        click.echo("\n" + as_text(campaign.report(_after_bots(campaign, game.id), people[0])))
+    wish = creation.Wish(
+        ruleset.lower(), numbering_bots([*map(seat_from, seats)]), options, Timing(**pace), substitutes, invite
+    )
+    sitting = carry_out(campaign, OPERATOR, lambda visit: creation.new_game(visit, wish))
+    game = sitting.game
+    click.echo(f"{'Created' if sitting.plan else 'Started'} {game.play.ruleset.name} game {game.id}.")
+    echo_seats(sitting)
+    if len(game.people) == 1 and not sitting.plan:
+        click.echo("\n" + as_text(reports.report(campaign, after_bots(campaign, game.id), Reader(game.people[0]))))
         click.echo(f'\nTo answer from here: {program()} order {game.id} "YOUR ORDERS"')
 
 
@@ -112,7 +120,7 @@ def list_games() -> None:
     for row in campaign.store.games():
         try:
             game = campaign.game(row.id)
-            state = f"{', '.join(game.names)}: {briefing.headline(game, None)}"
+            state = f"{', '.join(game.names)}: {reports.headline(campaign, game, None)}"
         except (DamagedHistory, UnknownRuleset) as error:
             state = str(error)
         held = " Orders are held by a fault." if campaign.store.held(row.id) else ""
@@ -121,12 +129,11 @@ def list_games() -> None:
 
 @click.command()
 @click.argument("game_id", metavar="GAME")
-@click.option("--as", "name", metavar="NAME", help="Show this seat's report, secrets included.")
+@click.option("--as", "name", metavar="NAME", help="Show this seat's report, secrets included. The players are told.")
 def report(game_id: str, name: str | None) -> None:
     """Print the public report of a game. GAME is its id, or "last"."""
-    campaign = settings.load().open()
-    game = _game(campaign, game_id)
-    click.echo(as_text(campaign.report(game, _seat(game, name) if name else None)))
+    sitting, reader = at_game(game_id, lambda sitting: (sitting, study.reader(sitting, name)))
+    click.echo(as_text(reports.report(sitting.campaign, sitting.game, reader, messages=[] if name else None)))
 
 
 @click.command()
@@ -139,12 +146,17 @@ def order(game_id: str, words: tuple[str, ...], name: str | None, file: BinaryIO
     """Send orders, with ";" between them, and print the next report. GAME is its id, or "last"."""
     if bool(words) == bool(file):
         raise click.UsageError("Give the orders after the game, or in a --file, but not both.")
-    campaign = settings.load().open()
-    game = _game(campaign, game_id)
-    if not name and len(_people(game)) != 1:
-        raise click.UsageError(f"Say whose orders these are with --as: {listed(game.names, 'or')}.")
-    seat = _seat(game, name) if name else _people(game)[0]
-    prompt = _after_bots(campaign, game.id).prompt_for(seat)
+
+    def seated(sitting: Sitting) -> tuple[Sitting, int]:
+        if not name and len(sitting.game.people) != 1:
+            raise click.UsageError(f"Say whose orders these are with --as: {listed(sitting.game.names, 'or')}.")
+        seat = sitting.seat_named(name) if name else sitting.game.people[0]
+        secrecy.operator_saw(sitting, f"played for {sitting.game.names[seat]}, and so saw their secrets", seat)
+        return sitting, seat
+
+    sitting, seat = at_game(game_id, seated)
+    campaign, game = sitting.campaign, sitting.game
+    prompt = after_bots(campaign, game.id).prompt_for(seat)
     text = decode_text(file.read()) if file else " ".join(words)
     request = orders.Request(
         game.id,
@@ -156,9 +168,19 @@ def order(game_id: str, words: tuple[str, ...], name: str | None, file: BinaryIO
         entropy=secrets.token_hex(16),
     )
     receipt = orders.submit(campaign, request)
-    game = _after_bots(campaign, game.id)
-    sections = [*receipts.verdict(receipt), *receipts.remarks(receipt), *receipts.answers(game, seat, receipt.requests)]
+    game = after_bots(campaign, game.id)
+    sections = [*lobby.sections(receipt), *advice.answers(game, seat, receipt.requests)]
     if receipt.status == "accepted" or "status" in receipt.requests:
-        sections += campaign.report(game, seat)
+        sections += reports.report(campaign, game, Reader(seat))
     click.echo(as_text(sections), err=receipt.failed)
+    sys.exit(1 if receipt.failed else 0)
+
+
+@click.command()
+@click.argument("game_id", metavar="GAME")
+@click.argument("words", nargs=-1, required=True)
+def organise(game_id: str, words: tuple[str, ...]) -> None:
+    """Use an organiser's words on any game, such as "extend Ben by 2 days" or "replace Ben with bot"."""
+    receipt = at_game(game_id, lambda sitting: lobby.consider(sitting.visit, [" ".join(words)], sitting.row.id))
+    click.echo(as_text(lobby.sections(receipt)), err=receipt.failed)
     sys.exit(1 if receipt.failed else 0)

@@ -3,15 +3,19 @@
 import json
 import textwrap
 import time
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
-from pbem.campaign import due
+from pbem.campaign import retries, secrecy
+from pbem.campaign.tokens import find_reply_token
+from pbem.campaign.visit import OPERATOR, Visit, carry_out
 from pbem.cli import settings
 from pbem.engine.report import counted, listed
-from pbem.history.formats import installed
+from pbem.history.chain import DamagedHistory
+from pbem.history.formats import UnknownRuleset, installed
 from pbem.history.schemas import Schemas
 from pbem.mail.reading import decode_text
 from pbem.storage import Store
@@ -47,10 +51,26 @@ def _printable(raw: bytes) -> str:
 
 
 @click.command()
-@click.option("--details", is_flag=True, help="Show held orders, errors and mail, which may give away secrets.")
+@click.option(
+    "--details",
+    is_flag=True,
+    help="Show held orders, errors and mail, which may give away secrets. The players are told.",
+)
 def trouble(details: bool) -> None:
     """List what is stuck: orders that crashed the rules, and mail in either direction."""
-    click.echo("\n".join(stuck(settings.load().open().store, details)) or "Nothing is stuck.")
+    campaign = settings.load().open()
+    if details:
+        carry_out(campaign, OPERATOR, _tell_players)
+    click.echo("\n".join(stuck(campaign.store, details)) or "Nothing is stuck.")
+
+
+def _tell_players(visit: Visit) -> None:
+    store = visit.campaign.store
+    mails = (mail for state in ("failed", "new") for mail in store.arrivals(state))
+    bearers = filter(None, (find_reply_token(store, mail.raw.decode("latin-1")) for mail in mails))
+    for id in sorted({*(held.game for held in store.held()), *(bearer.game for bearer in bearers)}):
+        with suppress(DamagedHistory, UnknownRuleset):
+            secrecy.operator_saw(visit.at(id), "read orders that a fault had held up")
 
 
 _mails = click.option("--mail", "mails", type=int, multiple=True, help="An incoming mail, by its number.")
@@ -82,7 +102,7 @@ def retry(mails: tuple[int, ...], letters: tuple[int, ...]) -> None:
             campaign.store.commit(Commit(filed=Filed(id, "new")))
         click.echo('Queued again. A game that a fault has stopped waits for a plain "pbem retry".')
         return
-    held, cleared = due.retry_all(campaign)
+    held, cleared = retries.retry_all(campaign)
     click.echo(f"Held submissions: {held}, of which {cleared} went through. Stuck mail is queued again.")
     if cleared < held:
         raise click.ClickException('The rules still crash. "pbem trouble --details" shows how.')

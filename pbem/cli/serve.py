@@ -12,7 +12,7 @@ from shutil import which
 import click
 from aiohttp import web
 
-from pbem.campaign import due
+from pbem.campaign import due, retries
 from pbem.campaign.bell import Bell, rung
 from pbem.campaign.campaign import Campaign
 from pbem.cli import settings as configuration
@@ -52,9 +52,10 @@ async def _serve(settings: Settings, campaign: Campaign) -> None:
     campaign.store.on_write = bell.ring
     intake = Intake(campaign, settings.address)
     writer = LetterWriter(campaign, settings.address, settings.operator)
-    outbox = Outbox(campaign, settings.address, settings.postbox, settings.operator, signer=settings.signer())
+    outbox = Outbox(campaign, settings.address, settings.postbox, settings.operator, intake.refused, settings.signer())
 
     def clerk() -> bool:
+        campaign.store.beat(campaign.clock())
         return any([intake.handle_next(), due.sweep(campaign), writer.write_all()])
 
     async with AsyncExitStack() as stack:
@@ -66,8 +67,7 @@ async def _serve(settings: Settings, campaign: Campaign) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         # A restart is usually an upgrade, and may have brought the fix.
-        await asyncio.to_thread(due.retry_all, campaign)
-        await asyncio.to_thread(due.forgive_downtime, campaign)
+        await asyncio.to_thread(retries.retry_all, campaign)
         workers = [asyncio.create_task(_work(bell, job)) for job in (lambda: asyncio.to_thread(clerk), outbox.send_due)]
         _announce(settings, place(runner.addresses[0]), doors)
         await stop.wait()

@@ -11,8 +11,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from pbem.campaign.campaign import Campaign
-from pbem.campaign.creation import is_address
+from pbem.campaign.campaign import Campaign, House
+from pbem.campaign.seating import is_address
 from pbem.cli.modules import shelf_in
 from pbem.engine.shelf import Shelf
 from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
@@ -45,6 +45,8 @@ class Settings:
     operator_token: str | None = None
     operator_address: str | None = None
     modules_dir: Path = Path("modules")
+    creators: tuple[str, ...] = House.creators
+    invitations_a_day: int = House.invitations_a_day
 
     @property
     def operator(self) -> str:
@@ -85,7 +87,8 @@ class Settings:
             file.touch(mode=0o600)
         except OSError as error:
             raise BadSettings(f"The data folder {self.data_dir} cannot be used: {error.strerror}.") from None
-        return Campaign(Store(file), time.time, self.shelf)
+        house = House(self.creators, self.invitations_a_day, self.address.address, self.public_url)
+        return Campaign(Store(file), time.time, self.shelf, house)
 
     def token(self) -> str:
         """The operator's token: the one that is set, or one generated at the first start."""
@@ -138,6 +141,19 @@ def _token(text: str) -> str:
     return text
 
 
+def _creators(text: str) -> tuple[str, ...]:
+    words = re.findall(r"[^\s,;]+", text.lower())
+    if not all(word in ("anyone", "operator") or is_address(f"x{word}") for word in words):
+        raise ValueError('it should be "anyone", "operator", or addresses and @domains with commas between')
+    return tuple(words)
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise ValueError("it should be a whole number")
+    return int(text)
+
+
 def _no_database(text: str) -> None:
     raise ValueError("this version keeps its games in SQLite only, so leave it unset")
 
@@ -158,6 +174,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "public_url": _url,
     "operator_token": _token,
     "operator_address": _address,
+    "creators": _creators,
+    "invitations_a_day": _count,
 }
 
 
@@ -184,6 +202,8 @@ def from_values(given: Iterable[tuple[str, str, object]]) -> Settings:
             near = get_close_matches(name, _READERS, 1)
             advice = f"Did you mean {near[0]}?" if near else f"There are {', '.join(_READERS)}."
             raise BadSettings(f"{where} is not a setting. {advice}")
+        if name == "creators" and isinstance(value, list):
+            value = ",".join(map(str, value)) or "operator"
         try:
             if not isinstance(value, str | int) or (
                 isinstance(value, bool) and _READERS[name] not in (_switch, _listen_or_off)

@@ -36,6 +36,8 @@ class Attachment(Record, frozen=True):
 
     name: str
     text: str
+    # Anything else is sent exactly as it is, under its own name.
+    template: bool = True
 
 
 Block = Paragraph | Items | Diagram | Example | Attachment
@@ -58,7 +60,9 @@ def as_text(sections: Iterable[Section]) -> str:
 
 def _section(section: Section) -> str:
     body = "\n\n".join(_block(block) for block in section.blocks)
-    return f"== {section.title} ==\n{body}" if section.title else body
+    # An example opens a paragraph, so that no re-wrapping parts its guard from it.
+    gap = "\n\n" if isinstance(section.blocks[0], Example) else "\n"
+    return f"== {section.title} =={gap}{body}" if section.title else body
 
 
 def _block(block: Block) -> str:
@@ -73,6 +77,12 @@ def _block(block: Block) -> str:
             return f"{GUARD} {order}" + (f"\n{_fill(f'({note})', '     ', '      ')}" if note else "")
         case Attachment(name):
             return f"Attached: {name}"
+
+
+def lines_of(blocks: Iterable[Block]) -> list[str]:
+    """What the blocks state, with no examples or attachments."""
+    stated = (block for block in blocks if isinstance(block, Paragraph | Items | Diagram))
+    return [line for block in stated for line in ([block.text] if isinstance(block, Paragraph) else block.lines)]
 
 
 def attachments(sections: Iterable[Section]) -> list[Attachment]:

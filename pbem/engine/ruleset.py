@@ -53,6 +53,10 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
     seats: ClassVar[range]
     types: ClassVar[Types]
 
+    @property
+    def seat_range(self) -> str:
+        return f"{self.seats[0]} to {self.seats[-1]}" if len(self.seats) > 1 else str(self.seats[0])
+
     @abstractmethod
     def data(self, options: Any, seats: int, shelf: Shelf) -> Shape:
         """The figures a new game records, so that later edits never change it. May raise BadSetup."""

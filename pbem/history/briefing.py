@@ -1,21 +1,21 @@
 """A seat's report: where the game stands, what became of its orders, what happened, and the position."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 
 from pbem.engine.orders import Problem
-from pbem.engine.pending import Result, result_of
+from pbem.engine.pending import Prompt, Result, result_of
 from pbem.engine.records import Seat
 from pbem.engine.report import Block, Example, Items, Paragraph, Section, counted, listed
+from pbem.history.announcements import span, when
 from pbem.history.game import Game
-from pbem.history.seen import SeenEvent
+from pbem.history.seen import Reader, SeenEvent
 
-MISSES_ALLOWED = 3
 _LABELS = {"done": "Carried out", "skipped": "Skipped", "waiting": "Waiting"}
-
-
-def when(moment: datetime) -> str:
-    return f"{moment:%a} {moment.day} {moment:%b %Y, %H:%M} UTC"
+DROPOUT = {
+    "bot": "pass the seat to a bot",
+    "replacement": "pass the seat to a replacement",
+    "forfeit": "lose the game",
+}
 
 
 def waiting_for(game: Game) -> list[str]:
@@ -30,30 +30,56 @@ def headline(game: Game, seat: Seat | None) -> str:
         if len(ending.winners) == 1:
             return "You have won!" if seat in ending.winners else f"{winners} has won."
         return f"The game is a draw between {winners}." if winners else "Nobody has won."
+    if seat in game.table.voting.awaited:
+        return "Your vote is needed."
+    if game.status == "paused":
+        return "The game is paused."
+    if game.status == "inviting":
+        return "Waiting for the invitations to be answered."
     if prompt := game.prompt_for(seat):
         return prompt.question.text
     if seat in pending.out:
         return "You are out of the game."
+    if not game.has_begun:
+        return "The game is about to begin."
     return f"Waiting for {listed(waiting_for(game)) or 'another player to answer'}."
 
 
-def standing(game: Game, seat: Seat | None) -> Section:
+def standing(game: Game, reader: Reader) -> Section:
     """The first words of a report."""
+    seat, pending = reader.seat, game.play.pending
     sentences = [headline(game, seat)]
-    if ending := game.play.pending.ending:
-        sentences.append(ending.reason)
+    if pending.ending:
+        sentences.append(pending.ending.reason)
+    elif until := game.table.paused_until:
+        sentences.append(f'It goes on at {when(until, reader.zone)}, or as soon as any player writes "resume".')
     elif prompt := game.prompt_for(seat):
-        if game.table.is_reopened(prompt):
-            sentences.append('It is still open: send more orders, and finish with "end".')
-        deadline = when(game.table.deadlines[prompt.id])
-        sentences.append(f'Reply by {deadline}, or "{prompt.question.default}" is played for you.')
-        if misses := game.table.misses.get(prompt.question.seat):
-            sentences.append(f"You have missed {counted(misses, 'turn')}; {MISSES_ALLOWED} in a row lose the game.")
-    elif seat is not None and seat not in game.play.pending.out:
-        if any(queued.seat == seat for queued in game.play.pending.queue):
+        sentences += [prompt.question.text] if seat in game.table.voting.awaited else []
+        sentences += _asked(game, prompt, reader)
+    elif seat not in pending.out:
+        if turns := [game.table.deadlines[p.id].at for p in pending.prompts if p.question.pace == "turn"]:
+            sentences += (
+                [] if seat in game.table.voting.awaited else [f"They have until {when(max(turns), reader.zone)}."]
+            )
+        if any(queued.seat == seat for queued in pending.queue):
             sentences.append("Your waiting orders will then run by themselves.")
-        sentences.append("Nothing is needed from you until the next letter.")
+        if seat is not None and seat not in game.table.voting.awaited:
+            sentences.append("Nothing is needed from you until the next letter.")
     return Section("", [Paragraph(" ".join(sentences))])
+
+
+def _asked(game: Game, prompt: Prompt, reader: Reader) -> list[str]:
+    timing, sentences = game.timing, []
+    if game.table.is_reopened(prompt):
+        sentences.append('It is still open: send more orders, and finish with "end".')
+    deadline = when(game.table.deadlines[prompt.id].at, reader.zone)
+    grace = f" after {span(timing.grace_hours)} of grace" if timing.grace_hours else ""
+    sentences.append(f'Reply by {deadline}, or{grace} "{prompt.question.default}" is played for you.')
+    if misses := game.table.misses.get(prompt.question.seat):
+        sentences.append(
+            f"You have missed {counted(misses, 'turn')}; {timing.misses} in a row {DROPOUT[timing.dropout]}."
+        )
+    return sentences
 
 
 def _latest_results(game: Game, seat: Seat | None, seen: Iterable[SeenEvent]) -> list[Result]:
@@ -76,19 +102,33 @@ def refusal(problems: Iterable[Problem]) -> list[Block]:
     return blocks
 
 
+def announcements(game: Game, seen: Sequence[SeenEvent]) -> list[str]:
+    """An open vote is not among them: it gets a section of its own."""
+    vote = game.table.voting.open
+    lines = [event.text for event in seen if event.text and not (vote and event.position == vote.position)]
+    if any(event.position == game.table.rules[1] for event in seen):
+        lines.append(f"The referee's rules were corrected, and are now version {game.table.rules[0]}. The past stands.")
+    return [line for number, line in enumerate(lines) if not number or line != lines[number - 1]]
+
+
 def news(game: Game, seat: Seat | None, seen: Sequence[SeenEvent]) -> list[Section]:
+    seen = [event for event in seen if not event.undone]
     late = [event for event in seen if event.door == "deadline"]
     missed = [_missed(game, event.seat, seat) for event in late if event.seat is not None]
     story = game.play.ruleset.narrate(game.play.setup, seat, [fact for event in seen for fact in event.facts])
-    orders = receipt(_latest_results(game, seat, (event for event in seen if event not in late)))
+    orders = receipt(_latest_results(game, seat, (event for event in seen if event.door != "deadline")))
     return [Section("Your orders", orders), Section("What happened", [*missed, *story])]
 
 
 def _missed(game: Game, late: Seat, reader: Seat | None) -> Paragraph:
-    forfeit = f" {MISSES_ALLOWED} missed turns in a row count as resigning."
+    forfeits = game.timing.dropout == "forfeit" and game.table.misses.get(late, 0) >= game.timing.misses
     words = f"{'You' if late == reader else game.names[late]} let a deadline pass."
-    return Paragraph(words + (forfeit if game.table.misses.get(late, 0) >= MISSES_ALLOWED else ""))
+    return Paragraph(words + (f" {game.timing.misses} missed turns in a row count as resigning." if forfeits else ""))
 
 
-def report(game: Game, seat: Seat | None, seen: Sequence[SeenEvent]) -> list[Section]:
-    return [standing(game, seat), *news(game, seat, seen), *game.play.ruleset.report(game.desk(seat))]
+def position(game: Game, seat: Seat | None) -> Sequence[Section]:
+    return game.play.ruleset.report(game.desk(seat)) if game.has_begun else []
+
+
+def report(game: Game, reader: Reader, seen: Sequence[SeenEvent]) -> list[Section]:
+    return [standing(game, reader), *news(game, reader.seat, seen), *position(game, reader.seat)]

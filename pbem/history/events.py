@@ -8,25 +8,54 @@ from msgspec import Meta
 from pbem.engine.dice import PackedRolls
 from pbem.engine.orders import Line
 from pbem.engine.pending import Pending, PromptId, Result
-from pbem.engine.records import Count, DataT, FactT, OptionsT, OrderT, Record, Seat, Setup, Shape, StepT, Told
+from pbem.engine.records import (
+    CorrectionT,
+    Count,
+    DataT,
+    Ending,
+    FactT,
+    OptionsT,
+    OrderT,
+    Record,
+    Seat,
+    Setup,
+    Shape,
+    StepT,
+    Told,
+)
+
+MAX_REASON = 500
+YEAR = 24 * 365
 
 Hex256: TypeAlias = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 GameId: TypeAlias = Annotated[str, Meta(pattern="^[a-z2-7]{8}$")]
 Moment: TypeAlias = Annotated[datetime, Meta(tz=True)]
-Hours: TypeAlias = Annotated[int, Meta(ge=1, le=24 * 365)]
+Hours: TypeAlias = Annotated[int, Meta(ge=1, le=YEAR)]
+Reason: TypeAlias = Annotated[str, Meta(max_length=MAX_REASON)]
 Door: TypeAlias = Literal["mail", "http", "cli", "bot", "deadline"]
+Dropout: TypeAlias = Literal["bot", "replacement", "forfeit"]
+Verdict: TypeAlias = Literal["carried", "refused", "withdrawn", "lapsed", "voided", "failed"]
 
 
 class Timing(Shape, frozen=True):
-    """How long a seat has before silence plays the default."""
+    """How long a seat has, and what silence leads to."""
 
     turn_hours: Hours = 72
     response_hours: Hours = 24
+    grace_hours: Annotated[int, Meta(ge=0, le=YEAR, description="From a deadline until the default is played.")] = 24
+    weekends: Annotated[bool, Meta(description="Whether the clock runs on Saturday and Sunday.")] = True
+    zone: Annotated[str, Meta(max_length=64, description="The IANA time zone that says when weekends are.")] = "UTC"
+    away_days: Annotated[int, Meta(ge=0, le=365, description="How long each seat may be away, in all.")] = 21
+    misses: Annotated[int, Meta(ge=1, le=99, description="The missed turns in a row that cost a seat.")] = 3
+    dropout: Annotated[Dropout, Meta(description="What then becomes of the seat.")] = "bot"
 
 
 class Deadline(Shape, frozen=True):
+    """`since` is when its clock was last set. Time lost before that has been made good."""
+
     prompt: PromptId
     at: Moment
+    since: Moment
 
 
 class Outcome(Shape, Generic[FactT, OrderT, StepT], frozen=True):
@@ -59,9 +88,10 @@ class GameCreated(Event, Generic[OptionsT, DataT], frozen=True):
 
 
 class GameStarted(Event, Generic[FactT, OrderT, StepT], frozen=True):
-    """The rules ran up to their first question."""
+    """The rules ran up to their first question. `entropy` is what each seat added by accepting its invitation."""
 
     outcome: Outcome[FactT, OrderT, StepT]
+    entropy: tuple[Hex256 | None, ...] = ()
 
 
 class MovePlayed(Event, Generic[FactT, OrderT, StepT], frozen=True):
@@ -76,9 +106,129 @@ class MovePlayed(Event, Generic[FactT, OrderT, StepT], frozen=True):
     outcome: Outcome[FactT, OrderT, StepT]
 
 
-class DeadlinesExtended(Event, frozen=True):
-    """The service, and not the player, was to blame for a delay."""
+class Rewound(Event, Generic[FactT, OrderT, StepT], frozen=True):
+    """Play went back to how it stood at `to`, and the outcome applies there. With no `by`, the operator did it.
 
+    A game whose seed had been revealed goes on under a new `commitment`.
+    """
+
+    to: Count
+    by: Seat | None
+    reason: Reason
+    commitment: Hex256 | None
+    outcome: Outcome[FactT, OrderT, StepT]
+
+
+class RulingMade(Event, Generic[FactT, OrderT, StepT, CorrectionT], frozen=True):
+    """The position was corrected by hand. With no `by`, the operator did it."""
+
+    correction: CorrectionT
+    by: Seat | None
+    reason: Reason
+    outcome: Outcome[FactT, OrderT, StepT]
+
+
+class Forked(Event, Generic[FactT, OrderT, StepT], frozen=True):
+    """What came before is another game's history. From here it is `game`, with a seed of its own."""
+
+    game: GameId
+    parent_running: bool
+    bots: tuple[Seat, ...]
+    retired: Hex256
+    commitment: Hex256
+    outcome: Outcome[FactT, OrderT, StepT]
+
+
+class Reseeded(Event, Generic[FactT, OrderT, StepT], frozen=True):
+    """The running game was copied with its seed, which is now `retired`."""
+
+    cause: Literal["import", "restore"]
+    retired: Hex256
+    commitment: Hex256
+    outcome: Outcome[FactT, OrderT, StepT]
+
+
+class SeatChanged(Event, Generic[FactT, OrderT, StepT], frozen=True):
+    """Another person, or a bot, took the seat over. Its standing and waiting orders are gone."""
+
+    seat: Seat
+    bot: bool
+    cause: Literal["missed", "replaced", "left"]
+    outcome: Outcome[FactT, OrderT, StepT]
+
+
+class Motion(Record, frozen=True):
+    """What a vote is about."""
+
+
+class Rewind(Motion, frozen=True):
+    to: Count
+
+
+class Ruling(Motion, Generic[CorrectionT], frozen=True):
+    correction: CorrectionT
+
+
+class Pause(Motion, frozen=True):
+    until: Moment
+
+
+class Draw(Motion, frozen=True):
+    """Those still in the game share it."""
+
+
+class Abandon(Motion, frozen=True):
+    """The game ends with no winner."""
+
+
+class VoteOpened(Event, Generic[CorrectionT], frozen=True):
+    """All the `voters` must agree by `until`."""
+
+    seat: Seat
+    motion: Rewind | Ruling[CorrectionT] | Pause | Draw | Abandon
+    reason: Reason
+    voters: tuple[Seat, ...]
+    until: Moment
+
+
+class VoteCast(Event, frozen=True):
+    seat: Seat
+    agree: bool
+
+
+class VoteClosed(Event, frozen=True):
+    """What a carried motion calls for is the next event."""
+
+    verdict: Verdict
+
+
+class Paused(Event, frozen=True):
+    until: Moment
+
+
+class Resumed(Event, frozen=True):
+    """With no `by`, the pause ran out."""
+
+    by: Seat | None
+    deadlines: tuple[Deadline, ...]
+
+
+class EndedByVote(Event, frozen=True):
+    ending: Ending
+
+
+class AbsenceDeclared(Event, frozen=True):
+    """With no `until`, the seat is back early."""
+
+    seat: Seat
+    until: Moment | None
+    deadlines: tuple[Deadline, ...]
+
+
+class DeadlinesExtended(Event, frozen=True):
+    """The organiser gave more time, or a delay was not the player's doing."""
+
+    cause: Literal["organiser", "service", "vote"]
     deadlines: tuple[Deadline, ...]
 
 
@@ -94,5 +244,12 @@ class SeedRevealed(Event, frozen=True):
     seed: Hex256
 
 
+WITH_OUTCOME = GameStarted, MovePlayed, Rewound, RulingMade, Forked, Reseeded, SeatChanged
+
+
 def outcome_of(event: Event) -> Outcome | None:
-    return event.outcome if isinstance(event, GameStarted | MovePlayed) else None
+    return event.outcome if isinstance(event, WITH_OUTCOME) else None
+
+
+def type_of(event: Event) -> str:
+    return str(event.__struct_config__.tag)

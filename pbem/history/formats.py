@@ -9,10 +9,10 @@ import msgspec
 import rfc8785
 
 from pbem.engine.orders import During, End, If, Resign
-from pbem.engine.records import Order, Shape
+from pbem.engine.records import Correction, Order, Shape
 from pbem.engine.ruleset import Ruleset
-from pbem.history import events, schemas
-from pbem.history.events import Event
+from pbem.history import schemas
+from pbem.history.events import Event, Motion
 from pbem.history.schemas import Checker, Schemas, SchemaViolation
 
 log = logging.getLogger(__name__)
@@ -26,6 +26,11 @@ def _union(*members: Any) -> Any:
     return Union[members]  # noqa: UP007
 
 
+def _filled(kind: Any, parts: dict[str, Any]) -> Any:
+    names = [parameter.__name__ for parameter in getattr(kind, "__parameters__", ())]
+    return kind[tuple(parts[name] for name in names)] if names else kind
+
+
 def plain(value: Any) -> Any:
     """As JSON data, with lists where jsonschema would refuse tuples."""
     return msgspec.json.decode(msgspec.json.encode(value))
@@ -35,16 +40,23 @@ class Format:
     def __init__(self, ruleset: Ruleset[Any, Any]) -> None:
         self.ruleset = ruleset
         types = ruleset.types
-        generic: Any = If, During, events.GameCreated, events.GameStarted, events.MovePlayed
-        if_, during, created, started, played = generic
+        generic: Any = If, During
+        if_, during = generic
         order = _union(*types.orders, End, Resign)
         if types.conditions:
             order = _union(order, if_[order, _union(*types.conditions)])
         self._order = _union(order, during[order])
         self._fact = _union(*types.facts)
-        others = events.DeadlinesExtended, events.DiceRetired, events.SeedRevealed
-        parts = self._fact, self._order, _union(*types.steps)
-        self._event = _union(created[types.options, types.data], started[parts], played[parts], *others)
+        self._correction = _union(*types.corrections)
+        parts = {
+            "OptionsT": types.options,
+            "DataT": types.data,
+            "FactT": self._fact,
+            "OrderT": self._order,
+            "StepT": _union(*types.steps),
+            "CorrectionT": self._correction,
+        }
+        self._event = _union(*(_filled(kind, parts) for kind in Event.__subclasses__()))
         self._decoder = msgspec.json.Decoder(self._event)
 
     @property
@@ -54,16 +66,24 @@ class Format:
     def generate_schemas(self) -> Schemas:
         types, id = self.ruleset.types, self.ruleset.id
         groups: dict[str, Any] = {
-            "events": Event.__subclasses__(),
             "orders": [*types.orders, End, Resign, If, During],
             "conditions": types.conditions,
+            "corrections": types.corrections,
             "facts": types.facts,
             "steps": types.steps,
         }
         folders = {cls.__name__: folder for folder, classes in groups.items() for cls in classes}
+        shared = {
+            cls.__name__: f"{base.__name__.lower()}s" for base in (Event, Motion) for cls in base.__subclasses__()
+        }
+
+        def folder_of(name: str, is_shared: bool) -> str:
+            return f"{id}/{({**folders, **shared} if is_shared else {**shared, **folders}).get(name, 'parts')}"
+
         roots = {
             "event": self._event,
             "order": self._order,
+            "correction": self._correction,
             "fact": self._fact,
             "options": types.options,
             "view": types.view,
@@ -71,7 +91,7 @@ class Format:
             "position": types.position,
         }
         named = {f"{id}/{name}.json": root for name, root in roots.items()}
-        return schemas.generate(named, lambda name: f"{id}/{folders.get(name, 'parts')}")
+        return schemas.generate(named, folder_of)
 
     @cached_property
     def schemas(self) -> Schemas:
@@ -98,6 +118,10 @@ class Format:
     def order(self, data: Any) -> Order:
         order: Order = self._convert("order", data, self._order)
         return order
+
+    def correction(self, data: Any) -> Correction:
+        correction: Correction = self._convert("correction", data, self._correction)
+        return correction
 
     def options(self, data: Any) -> Shape:
         options: Shape = self._convert("options", data, self.ruleset.types.options)

@@ -2,72 +2,27 @@
 
 Loading applies recorded facts and never runs a rule, so correcting a card
 cannot change a turn the players have already read. One stream feeds two folds:
-the rules' Play, and the Table of deadlines, dice and missed turns around it.
+the rules' Play, which a rewind moves, and the Table around it.
 """
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 
 from pbem.engine.desk import Desk
 from pbem.engine.grammar import Grammar
-from pbem.engine.pending import Pending, Prompt, Question
-from pbem.engine.records import Seat, working_copy
-from pbem.engine.run import Play
+from pbem.engine.pending import Pending, Prompt
+from pbem.engine.records import Ending, Seat, working_copy
+from pbem.engine.run import Play, replace_state
 from pbem.history.chain import GENESIS, DamagedHistory, Link, chained
-from pbem.history.events import DeadlinesExtended, DiceRetired, Event, GameCreated, MovePlayed, SeedRevealed, outcome_of
+from pbem.history.events import EndedByVote, Event, GameCreated, Rewound, Timing, outcome_of
 from pbem.history.formats import Format, format_of
+from pbem.history.table import Table
 
-
-@dataclass(frozen=True)
-class Table:
-    deadlines: Mapping[str, datetime] = field(default_factory=dict)
-    # What each seat has added to the dice, in the order it came.
-    entropy: Mapping[Seat, str] = field(default_factory=dict)
-    # How many streams of dice are used up. It never goes back.
-    streams: int = 0
-    # Turns missed in a row.
-    misses: Mapping[Seat, int] = field(default_factory=dict)
-    seed: str | None = None
-    # The position of each seat's last answer to a prompt.
-    last_answers: Mapping[Seat, int] = field(default_factory=dict)
-    # The questions now open, and the last turn question that each seat has answered.
-    prompts: tuple[Prompt, ...] = ()
-    answered: Mapping[Seat, Question] = field(default_factory=dict)
-
-    def is_reopened(self, prompt: Prompt) -> bool:
-        """Whether this is a turn that its player has begun and not ended."""
-        return self.answered.get(prompt.question.seat) == prompt.question
-
-    def after(self, event: Event) -> "Table":
-        table = self
-        if outcome := outcome_of(event):
-            deadlines = {deadline.prompt: deadline.at for deadline in outcome.deadlines}
-            table = replace(table, deadlines=deadlines, streams=outcome.stream or table.streams)
-            table = replace(table, prompts=outcome.pending.prompts)
-        if isinstance(event, MovePlayed):
-            if event.prompt:
-                table = replace(table, last_answers={**table.last_answers, event.seat: event.position})
-            if event.public and event.prompt:
-                question = next(prompt.question for prompt in self.prompts if prompt.id == event.prompt)
-                table = replace(table, answered={**table.answered, event.seat: question})
-            if event.entropy:
-                table = replace(table, entropy={**table.entropy, event.seat: event.entropy})
-            if event.door != "deadline":
-                table = replace(table, misses={**table.misses, event.seat: 0})
-            elif event.public:
-                table = replace(table, misses={**table.misses, event.seat: table.misses.get(event.seat, 0) + 1})
-        elif isinstance(event, DeadlinesExtended):
-            table = replace(table, deadlines={**table.deadlines, **{d.prompt: d.at for d in event.deadlines}})
-        elif isinstance(event, DiceRetired):
-            table = replace(table, streams=event.stream)
-        elif isinstance(event, SeedRevealed):
-            table = replace(table, seed=event.seed)
-        return table
+Status: TypeAlias = Literal["inviting", "playing", "paused", "finished"]
 
 
 @dataclass(frozen=True)
@@ -86,19 +41,34 @@ class Game:
         """The game at position 0, ready for its first event."""
         format = format_of(created.ruleset)
         play = Play(format.ruleset, created.setup, format.ruleset.initial(created.setup), Pending())
-        return cls(format, created, play, Table(), 0, GENESIS)
+        return cls(format, created, play, Table(created.game, frozenset(created.bots)), 0, GENESIS)
 
     @property
     def id(self) -> str:
-        return self.created.game
+        return self.table.id
 
     @property
     def names(self) -> tuple[str, ...]:
         return self.created.setup.names
 
     @property
-    def status(self) -> str:
-        return "finished" if self.play.pending.ending else "playing"
+    def timing(self) -> Timing:
+        return self.created.timing
+
+    @property
+    def status(self) -> Status:
+        if self.play.pending.ending:
+            return "finished"
+        return "inviting" if not self.position else "paused" if self.table.paused_until else "playing"
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether the rules have set anything up."""
+        return self.position > 1
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.play.setup.seats if seat not in self.table.bots]
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -110,31 +80,76 @@ class Game:
     def desk(self, seat: Seat | None) -> Desk[Any]:
         return Desk.of(self.play, seat)
 
-    def advanced(self, links: Iterable[Link]) -> "Game":
-        """This game after more of its stored events."""
-        play, table, position, head = self.play, self.table, self.position, self.head
-        state, pending = None, play.pending
+    def is_undone(self, position: int) -> bool:
+        return not any(position in stretch for stretch in self._live)
+
+    @cached_property
+    def _live(self) -> list[range]:
+        return self.table.live(self.position)
+
+    def advanced(self, links: Sequence[Link]) -> "Game":
+        """This game after more of its stored events. Raises NeedsThePast if one rewinds to before it."""
+        game = self
+        for _, game in self.walk(links):  # noqa: B007
+            pass
+        return game
+
+    def walk(self, links: Sequence[Link]) -> Iterator[tuple[Event, "Game"]]:
+        """Each event, and the game after it. The state is changed in place, so it is good only until the next."""
+        if not links:
+            return
+        targets = rewind_targets(links)
+        kept, game = {self.position: self}, self.copy()
         for link in links:
-            position, head = position + 1, chained(head, link.salt, link.body)
+            position, head = game.position + 1, chained(game.head, link.salt, link.body)
             if (link.position, link.hash) != (position, head):
-                raise DamagedHistory(f"The history of game {self.id} is damaged at position {position}.")
+                raise DamagedHistory(f"The history of game {game.id} is damaged at position {position}.")
             event = self.format.decode(link.body)
-            table = table.after(event)
-            if outcome := outcome_of(event):
-                state, pending = working_copy(play.state) if state is None else state, outcome.pending
-                for told in outcome.facts:
-                    play.ruleset.evolve(state, told.fact)
-        if position == self.position:
-            return self
-        play = replace(play, state=play.state if state is None else state, pending=pending)
-        return replace(self, play=play, table=table, position=position, head=head)
+            if isinstance(event, Rewound) and event.to not in kept:
+                raise NeedsThePast
+            game = game.folded(event, head, kept[event.to].copy() if isinstance(event, Rewound) else game)
+            if position in targets:
+                kept[position] = game.copy()
+            yield event, game
+
+    def copy(self) -> "Game":
+        return replace(self, play=replace_state(self.play, working_copy(self.play.state)))
+
+    def folded(self, event: Event, head: str, base: "Game") -> "Game":
+        """The next position. `base` is this game or where a rewind goes to, and its state is used up."""
+        play = base.play
+        if outcome := outcome_of(event):
+            for told in outcome.facts:
+                play.ruleset.evolve(play.state, told.fact)
+            play = Play(play.ruleset, play.setup, play.state, outcome.pending)
+        elif isinstance(event, EndedByVote):
+            play = ended(play, event.ending)
+        return Game(self.format, self.created, play, self.table.after(event, base.table), event.position, head)
 
 
-class _Opening(msgspec.Struct):
-    ruleset: str
+class NeedsThePast(Exception):
+    """Only a replay from the start can follow these events."""
 
 
-def replay(links: list[Link]) -> Game:
-    created = format_of(msgspec.json.decode(links[0].body, type=_Opening).ruleset).decode(links[0].body)
+def ended(play: Play, ending: Ending) -> Play:
+    return replace(play, pending=Pending(out=play.pending.out, ending=ending))
+
+
+class _Glance(msgspec.Struct):
+    ruleset: str = ""
+    to: int = 0
+
+
+def rewind_targets(links: Sequence[Link]) -> set[int]:
+    """Keeping a copy at just these positions lets a replay take one pass."""
+    return {msgspec.json.decode(link.body, type=_Glance).to for link in links if link.type == "rewound"}
+
+
+def beginning(first: Link) -> Game:
+    created = format_of(msgspec.json.decode(first.body, type=_Glance).ruleset).decode(first.body)
     assert isinstance(created, GameCreated)
-    return Game.before(created).advanced(links)
+    return Game.before(created)
+
+
+def replay(links: Sequence[Link]) -> Game:
+    return beginning(links[0]).advanced(links)

@@ -2,20 +2,34 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
+from typing import Literal
 
-from pbem.engine.dice import Stream, commitment, packed
-from pbem.engine.orders import Line, Refused
+from msgspec import structs
+
+from pbem.engine.dice import Stream, packed
+from pbem.engine.orders import IllegalOrder, Line, Refused
 from pbem.engine.pending import Prompt
-from pbem.engine.records import Seat, Setup, Shape
+from pbem.engine.records import Seat
 from pbem.engine.run import Decision, Play, begin, decide
-from pbem.history import events
+from pbem.history import deadlines, events
 from pbem.history.chain import Link, chained
-from pbem.history.events import Door, Event, Timing
-from pbem.history.formats import Format
+from pbem.history.events import Deadline, Door, Event, GameCreated, type_of
 from pbem.history.game import Game
+from pbem.history.table import Table
+
+
+@dataclass(frozen=True)
+class Made:
+    """An event, and what the rules have already worked out about the game after it."""
+
+    event: Event
+    play: Play | None = None
+    # The table where a rewind goes to.
+    past: Table | None = None
 
 
 @dataclass(frozen=True)
@@ -26,22 +40,56 @@ class Change:
     events: tuple[Event, ...] = ()
     links: tuple[Link, ...] = ()
 
-    def then(self, event: Event, play: Play | None = None) -> "Change":
-        game, salt = self.game, secrets.token_hex(16)
+    @property
+    def next(self) -> int:
+        return self.game.position + 1
+
+    def then(self, made: Event | Made) -> "Change":
+        made = made if isinstance(made, Made) else Made(made)
+        game, event, salt = self.game, made.event, secrets.token_hex(16)
         body = game.format.encode(event)
-        link = Link(event.position, str(event.__struct_config__.tag), salt, body, chained(game.head, salt, body))
-        after = replace(
-            game, play=play or game.play, table=game.table.after(event), position=link.position, head=link.hash
-        )
+        link = Link(event.position, type_of(event), salt, body, chained(game.head, salt, body))
+        table = game.table.after(event, made.past)
+        after = replace(game, play=made.play or game.play, table=table, position=link.position, head=link.hash)
         return Change(after, (*self.events, event), (*self.links, link))
+
+    def settled(self, made: Made, seed: bytes) -> "Change":
+        """Add an event that changes play, and what follows: a vote may be void, and the seed revealed."""
+        change, now = self.then(made), made.event.at
+        if change.game.table.voting.open and _voids(made.event, self.game, change.game):
+            change = change.then(events.VoteClosed(1, change.next, now, "voided"))
+        if change.game.play.pending.ending:
+            change = change.then(events.SeedRevealed(1, change.next, now, seed.hex()))
+        return change
+
+
+def _voids(event: Event, before: Game, after: Game) -> bool:
+    """An offer to pause or stop outlasts ordinary moves, or with many players it could never be answered."""
+    vote, was, now = before.table.voting.open, before.play.pending, after.play.pending
+    about_the_position = vote is not None and isinstance(vote.motion, events.Rewind | events.Ruling)
+    return about_the_position or not isinstance(event, events.MovePlayed) or bool(now.ending) or was.out != now.out
 
 
 class RulesCrashed(Exception):
-    """A bug in a ruleset. `change` retires any dice that the attempt drew on, and alters nothing else."""
+    """A bug in a ruleset. Any dice that the attempt drew on must be retired."""
 
-    def __init__(self, change: Change) -> None:
-        super().__init__(f"the rules of {change.game.created.ruleset} crashed")
-        self.change = change
+    def __init__(self, game: Game, touched_dice: bool) -> None:
+        super().__init__(f"the rules of {game.created.ruleset} crashed")
+        self.touched_dice = touched_dice
+
+    def cleared(self, change: Change, now: datetime) -> Change:
+        retired = events.DiceRetired(1, change.next, now, change.game.table.dealing.streams + 1)
+        return change.then(retired) if self.touched_dice else change
+
+
+@contextmanager
+def guarding(game: Game, dice: Stream) -> Iterator[None]:
+    try:
+        yield
+    except (Refused, IllegalOrder):
+        raise
+    except Exception as error:
+        raise RulesCrashed(game, dice.touched) from error
 
 
 @dataclass(frozen=True)
@@ -53,86 +101,85 @@ class Submission:
     entropy: str = ""
 
 
-def create(
-    format: Format,
-    id: str,
-    names: Sequence[str],
-    bots: Sequence[Seat],
-    options: Shape,
-    data: Shape,
-    timing: Timing,
-    seed: bytes,
-    now: datetime,
-) -> Change:
-    ruleset = format.ruleset
-    setup = Setup(tuple(names), options, data)
-    created = events.GameCreated(1, 1, now, id, ruleset.id, setup, tuple(bots), timing, commitment(seed))
+def hashed(entropy: str) -> str:
+    return hashlib.sha256(entropy.encode(errors="replace")).hexdigest()
+
+
+def dice_for(game: Game, seed: bytes, added: Sequence[str | None] = (), *, new_seed: bool = False) -> Stream:
+    dealing = game.table.dealing
+    return Stream(seed, [*(() if new_seed else dealing.entropy.values()), *filter(None, added)], dealing.streams + 1)
+
+
+def create(created: GameCreated, seed: bytes, entropy: Sequence[str | None] = ()) -> Change:
     change = Change(Game.before(created)).then(created)
-    dice = Stream(seed, [], 1)
-    decision = begin(ruleset, setup, dice, 2)
-    return change.then(events.GameStarted(1, 2, now, _outcome(change.game, decision, dice, now)), decision.play)
+    return change.then(started(change.game, dice_for(change.game, seed, entropy), entropy, created.at))
 
 
-def play(game: Game, seed: bytes, submission: Submission, now: datetime) -> Change:
+def started(game: Game, dice: Stream, entropy: Sequence[str | None], now: datetime) -> Made:
+    decision = begin(game.play.ruleset, game.play.setup, dice, 2)
+    return Made(events.GameStarted(1, 2, now, outcome(game, decision, dice, now), tuple(entropy)), decision.play)
+
+
+def play(change: Change, seed: bytes, submission: Submission, now: datetime) -> Change:
     """Check a submission and carry it out. Raises Refused or RulesCrashed."""
-    seat, position = submission.seat, game.position + 1
-    adds_entropy = submission.entropy and seat not in game.table.entropy
-    entropy = hashlib.sha256(submission.entropy.encode(errors="replace")).hexdigest() if adds_entropy else None
-    dice = Stream(seed, [*game.table.entropy.values(), *filter(None, [entropy])], game.table.streams + 1)
-    prompt = game.prompt_for(seat) if any(not line.order.anytime for line in submission.lines) else None
-    try:
+    game, seat = change.game, submission.seat
+    entropy = hashed(submission.entropy) if submission.entropy and seat not in game.table.dealing.entropy else None
+    dice = dice_for(game, seed, [entropy])
+    with guarding(game, dice):
         game.desk(seat).check(submission.lines)
-        decision = decide(game.play, seat, submission.lines, dice, position)
-        move = events.MovePlayed(
-            1,
-            position,
-            now,
-            seat=seat,
-            door=submission.door,
-            prompt=prompt.id if prompt else None,
-            public=prompt.question.pace == "turn" if prompt else seat in decision.play.pending.out,
-            entropy=entropy,
-            lines=tuple(submission.lines),
-            outcome=_outcome(game, decision, dice, now),
-        )
-        change = Change(game).then(move, decision.play)
-    except Refused:
-        raise
-    except Exception as error:
-        retired = events.DiceRetired(1, position, now, game.table.streams + 1)
-        raise RulesCrashed(Change(game).then(retired) if dice.touched else Change(game)) from error
-    return (
-        change.then(events.SeedRevealed(1, position + 1, now, seed.hex())) if decision.play.pending.ending else change
+        return change.settled(moved(game, dice, submission, entropy, now), seed)
+
+
+def moved(game: Game, dice: Stream, submission: Submission, entropy: str | None, now: datetime) -> Made:
+    seat, lines = submission.seat, tuple(submission.lines)
+    prompt = game.prompt_for(seat) if any(not line.order.anytime for line in lines) else None
+    decision = decide(game.play, seat, lines, dice, game.position + 1)
+    move = events.MovePlayed(
+        1,
+        game.position + 1,
+        now,
+        seat=seat,
+        door=submission.door,
+        prompt=prompt.id if prompt else None,
+        public=prompt.question.pace == "turn" if prompt else seat in decision.play.pending.out,
+        entropy=entropy,
+        lines=lines,
+        outcome=outcome(game, decision, dice, now, mover=seat),
     )
+    return Made(move, decision.play)
 
 
-def _outcome(game: Game, decision: Decision, dice: Stream, now: datetime) -> events.Outcome:
+def outcome(game: Game, decision: Decision, dice: Stream, now: datetime, mover: Seat | None = None) -> events.Outcome:
     pending = decision.play.pending
     return events.Outcome(
         rules_version=game.play.ruleset.version,
         facts=decision.facts,
-        stream=game.table.streams + 1 if dice.touched else None,
+        stream=game.table.dealing.streams + 1 if dice.touched else None,
         rolls=packed(decision.rolls),
         results=decision.results,
         pending=pending,
-        deadlines=tuple(events.Deadline(prompt.id, _deadline(game, prompt, now)) for prompt in pending.prompts),
+        deadlines=tuple(_deadline(game, prompt, now, mover) for prompt in pending.prompts),
     )
 
 
-def _deadline(game: Game, prompt: Prompt, now: datetime) -> datetime:
+def _deadline(game: Game, prompt: Prompt, now: datetime, mover: Seat | None) -> Deadline:
     """A turn that stays open keeps its deadline, or it could be spun out for ever."""
-    before = game.prompt_for(prompt.question.seat)
-    if before and (before == prompt or (before.question == prompt.question and prompt.question.pace == "turn")):
-        return game.table.deadlines[before.id]
-    return _afresh(game, prompt, now)
+    seat, before = prompt.question.seat, game.prompt_for(prompt.question.seat)
+    goes_on = before and seat == mover and before.question == prompt.question and prompt.question.pace == "turn"
+    if before and (before == prompt or goes_on):
+        return structs.replace(game.table.deadlines[before.id], prompt=prompt.id)
+    return deadlines.afresh(game, prompt, now)
 
 
-def extending(change: Change, prompts: Sequence[Prompt], now: datetime) -> Change:
-    """Start these prompts' time again from now."""
-    deadlines = tuple(events.Deadline(prompt.id, _afresh(change.game, prompt, now)) for prompt in prompts)
-    return change.then(events.DeadlinesExtended(1, change.game.position + 1, now, deadlines)) if prompts else change
+def extended(
+    change: Change, new: Sequence[Deadline], now: datetime, cause: Literal["organiser", "service", "vote"] = "service"
+) -> Change:
+    return change.then(events.DeadlinesExtended(1, change.next, now, cause, tuple(new)))
 
 
-def _afresh(game: Game, prompt: Prompt, now: datetime) -> datetime:
-    timing = game.created.timing
-    return now + timedelta(hours=timing.turn_hours if prompt.question.pace == "turn" else timing.response_hours)
+def restarted(change: Change, prompts: Sequence[Prompt], now: datetime) -> Change:
+    """Give these prompts their full time again, where that is more than they have."""
+    game = change.game
+    fresh = [deadlines.afresh(game, prompt, now) for prompt in prompts]
+    kept = [structs.replace(new, at=max(new.at, game.table.deadlines[new.prompt].at)) for new in fresh]
+    return extended(change, kept, now) if prompts else change

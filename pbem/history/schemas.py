@@ -21,6 +21,8 @@ Schemas = dict[str, Schema]
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Inside the package when installed from a wheel; beside it in a checkout.
 PUBLISHED = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent / "schemas"
+# Marks a part whose shape is the ruleset's to say. Its schema becomes a choice among the rulesets' own.
+PART = "x-ruleset-part"
 _BASE = "file:///schemas/"
 
 
@@ -28,13 +30,17 @@ class SchemaViolation(Exception):
     """Its text says where the data departs from its schema, and how."""
 
 
-def generate(roots: Mapping[str, Any], folder_of: Callable[[str], str]) -> Schemas:
-    """A file for each root at its given path, and one for each class reached, in the folder its name calls for."""
+def generate(roots: Mapping[str, Any], folder_of: Callable[[str, bool], str]) -> Schemas:
+    """A file for each root at its given path, and one for each class reached, in the folder its name calls for.
+
+    `folder_of` is also told whether the class is the history's own, since a game may use the same name.
+    """
     heads, components = msgspec.json.schema_components(list(roots.values()), ref_template="{name}")
     paths: dict[str, str] = {}
     for key, component in components.items():
-        name = component["title"] = component["title"].partition("[")[0]
-        path = f"{folder_of(name)}/{snake_case(name)}.json"
+        name, generic, _ = component["title"].partition("[")
+        component["title"] = name
+        path = f"{folder_of(name, bool(generic) or key.startswith('pbem.history.'))}/{snake_case(name)}.json"
         if path in paths.values():
             raise TypeError(f"two stored classes are called {name}")
         paths[key] = path

@@ -1,8 +1,10 @@
 """Turn sections into the bytes of a mail, with a plain part and an HTML part that say the same."""
 
+import gzip
 import re
 import secrets
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from email import policy
 from email.headerregistry import Address
@@ -16,6 +18,8 @@ from pbem.mail.addresses import Mailbox
 from pbem.mail.reading import stamped
 from pbem.storage.rows import Letter
 
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
+_SQUEEZED_FROM = 1_000_000
 _templates = jinja2.Environment(loader=jinja2.PackageLoader("pbem.mail"), autoescape=True, trim_blocks=True)
 _templates.tests.update(
     {
@@ -25,28 +29,62 @@ _templates.tests.update(
 )
 
 
+@dataclass(frozen=True)
+class Threading:
+    """Message-IDs: this letter's, and those it follows, oldest first."""
+
+    id: str
+    follows: Sequence[str] = ()
+    # Whether the last of those is a person's mail, which this answers.
+    answers: bool = False
+
+
+def new_message_id(mailbox: Mailbox, token: str | None) -> str:
+    """The token is here too, so that In-Reply-To brings it back from a client that ignores Reply-To."""
+    return f"<{token or 'notice'}.{secrets.token_hex(4)}@{mailbox.domain}>"
+
+
 def compose(
-    mailbox: Mailbox, now: datetime, to: str, subject: str, sections: Sequence[Section], token: str | None = None
+    mailbox: Mailbox,
+    now: datetime,
+    to: str,
+    subject: str,
+    sections: Sequence[Section],
+    token: str | None = None,
+    threading: Threading | None = None,
+    unsubscribe: Sequence[str] = (),
 ) -> Letter:
-    message = EmailMessage(policy.SMTP)
+    """`unsubscribe` holds URLs."""
+    # At the usual line length the email package would mangle long ids and URLs.
+    wide = policy.SMTP.clone(max_line_length=998)
+    message, threading = EmailMessage(policy.SMTP), threading or Threading(new_message_id(mailbox, token))
     message["From"] = Address("pbem", addr_spec=mailbox.address)
     message["To"] = Address(addr_spec=to)
     # A name that looks like an encoded word would be decoded, line breaks and all.
     message["Subject"] = mailbox.subject(" ".join(subject.replace("=?", "= ?").split()), token)
     message["Date"] = format_datetime(now)
-    # The token is here too, so that In-Reply-To brings it back from a client that ignores Reply-To.
-    message["Message-ID"] = f"<{token or 'notice'}.{secrets.token_hex(4)}@{mailbox.domain}>"
+    message["Message-ID"] = threading.id
+    if follows := [id for id in dict.fromkeys(threading.follows) if _MESSAGE_ID.fullmatch(id) and "=?" not in id]:
+        message["In-Reply-To"], message["References"] = follows[-1], " ".join(follows)
     if token:
         message["Reply-To"] = Address("pbem", addr_spec=mailbox.reply_address(token))
-    message["Auto-Submitted"] = "auto-generated"
+    if unsubscribe:
+        message["List-Unsubscribe"] = ", ".join(f"<{url}>" for url in unsubscribe)
+    if any(url.startswith("http") for url in unsubscribe):
+        message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    message["Auto-Submitted"] = "auto-replied" if threading.answers else "auto-generated"
     message["X-Auto-Response-Suppress"] = "All"
     message.set_content(as_text(sections) + "\n", cte="quoted-printable")
     html = _templates.get_template("letter.html").render(sections=sections, guard=GUARD)
     message.add_alternative(html, subtype="html", cte="quoted-printable")
     for file in attachments(sections):
-        message.add_attachment(stamped(file.text), filename=_file_name(file), cte="quoted-printable")
-    # At the usual line length the email package would mangle a long Message-ID.
-    return Letter(to, message.as_bytes(policy=policy.SMTP.clone(max_line_length=998)))
+        if file.template:
+            message.add_attachment(stamped(file.text), filename=_file_name(file), cte="quoted-printable")
+        elif len(data := file.text.encode()) < _SQUEEZED_FROM:
+            message.add_attachment(data, "application", "octet-stream", filename=file.name)
+        else:
+            message.add_attachment(gzip.compress(data), "application", "gzip", filename=f"{file.name}.gz")
+    return Letter(to, message.as_bytes(policy=wide), written=now.timestamp())
 
 
 def _file_name(file: Attachment) -> str:

@@ -7,6 +7,8 @@ included, is tied to the word before it by a no-break space, where no line can b
 import re
 from collections.abc import Iterable
 
+from pbem.campaign.asking import NO, YES
+from pbem.campaign.words.finding import FIRST_WORDS, recognise
 from pbem.engine.grammar import Grammar
 from pbem.engine.language import REQUESTS, tidy
 from pbem.engine.report import Block, Example, Items, Paragraph, Section
@@ -14,15 +16,31 @@ from pbem.engine.report import Block, Example, Items, Paragraph, Section
 TIE = "\N{NO-BREAK SPACE}"
 # Stands before a verb that has no word before it.
 PROP = "~"
+_SHORTEST_LINE = 10
+
+
+def _first_word(words: str) -> str:
+    first = re.match(r"\W*(\w+)", tidy(words).lower())
+    return first[1] if first else ""
 
 
 class Guard:
-    def __init__(self, grammar: Grammar) -> None:
-        self._openers = {"if", *REQUESTS, *(word for verb in grammar.verbs for word in verb.words)}
+    def __init__(self, grammar: Grammar | None = None) -> None:
+        self._verbs = (
+            {"if", *REQUESTS, *(word for verb in grammar.verbs for word in verb.words)} if grammar else {"help"}
+        )
+        self._openers = self._verbs | FIRST_WORDS | YES | NO
 
     def _opens(self, words: str) -> bool:
-        first = re.match(r"\W*(\w+)", tidy(words).lower())
-        return bool(first and first[1] in self._openers)
+        return _first_word(words) in self._openers
+
+    def _needs_prop(self, text: str) -> bool:
+        """The service's words are common ones, so a text that only begins with one is left as it is."""
+        if (first := _first_word(text)) not in self._openers:
+            return False
+        ends = [found.end() for found in re.finditer(r"\S(?= |$)", text)][:20]
+        lines = [tidy(text[:end]) for end in ends if end == len(text) or text[:end].count(" ") or end > _SHORTEST_LINE]
+        return first in self._verbs or any(recognise(line) or line.lower() in YES | NO for line in lines)
 
     def _tied(self, text: str) -> list[str]:
         chunks: list[str] = []
@@ -35,7 +53,7 @@ class Guard:
 
     def text(self, text: str) -> str:
         tied = " ".join(self._tied(text))
-        return PROP + TIE + tied if self._opens(tied) else tied
+        return PROP + TIE + tied if self._needs_prop(tied) else tied
 
     def _block(self, block: Block) -> Block:
         match block:

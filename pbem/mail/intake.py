@@ -3,37 +3,29 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 
+from pbem.campaign import confirmations, people
 from pbem.campaign.campaign import Campaign
-from pbem.campaign.creation import is_address
 from pbem.campaign.once import Once, digest
-from pbem.campaign.orders import ByMail, Request, submit
+from pbem.campaign.orders import Request, submit
 from pbem.campaign.receipts import Receipt
-from pbem.campaign.tokens import REPLY_TOKEN, Bearer, find_reply_token
+from pbem.campaign.tokens import REPLY_TOKEN, Addressee, Bearer, find_memo_token, find_reply_token
+from pbem.campaign.visit import SERVICE, Visit, carry_out
 from pbem.engine import language
-from pbem.engine.report import Paragraph, Section
+from pbem.mail import correspondence
 from pbem.mail.addresses import Mailbox
-from pbem.mail.compose import compose
-from pbem.mail.letters import FIRST_LINE, LAST_LINE
-from pbem.mail.reading import BodyLine, Heading, UnreadableMail, read_body, read_heading
+from pbem.mail.correspondence import Mail
+from pbem.mail.reading import BodyLine, Heading, UnreadableMail, read_body, read_bounce, read_heading
+from pbem.mail.stationery import FIRST_LINE, LAST_LINE
 from pbem.storage import StorageError
-from pbem.storage.rows import Alert, Arrival, Commit, Filed, Notice
+from pbem.storage.rows import Alert, Arrival, Awaited, Commit, Filed, Letter, Notice
 
 log = logging.getLogger(__name__)
 
-HOUR = 3600
 MAX_LINES = 3000
-# Caps on answers that move no game. They end a loop with a robot that was not recognised as one.
-SEAT_ANSWERS_AN_HOUR = 30
-STRANGER_ANSWERS_A_DAY = 3
-
-NO_GAME = (
-    "Your mail could not be matched to a game, so nothing was done. Either it was not a reply to one of our "
-    "letters, or its reply address was changed on the way. Please open the latest letter of your game and reply "
-    "to that, leaving the address as it is."
-)
 
 
 class Intake:
@@ -53,50 +45,88 @@ class Intake:
             self._set_aside(arrival, error)
         return True
 
+    def refused(self, letter: Letter, reason: str) -> None:
+        """The relay's refusal of a recipient is a bounce that came at once."""
+        carry_out(self.campaign, SERVICE, lambda visit: people.bounced(visit, letter.recipient, reason))
+
     def _handle(self, arrival: Arrival) -> None:
         heading = read_heading(arrival.raw, arrival.sender)
+        # A mail program's own "unsubscribe" button may well mark its mail as automatic.
+        stopper = find_memo_token(self.store, f"{arrival.recipients} {heading.subject}")
+        if isinstance(stopper, Addressee) and stopper.may_only_stop and heading.robot != "bounce":
+            return correspondence.unsubscribe(self.campaign, arrival, stopper.person)
         if heading.robot:
-            self.store.commit(Commit(filed=Filed(arrival.id, "robot")))
-            return
+            return carry_out(self.campaign, SERVICE, partial(self._robot, arrival))
         try:
             body, unreadable = list(_own_letters_quoted(read_body(arrival.raw))), ""
         except UnreadableMail as error:
             body, unreadable = [], str(error)
-        bearer = self._bearer(arrival, heading, body)
+        holder = self._holder(arrival, heading, body)
         if sum(bool(line.text) and line.kind != "quoted" for line in body) > MAX_LINES:
             body, unreadable = [], f"It has more than {MAX_LINES} lines that are not quoted."
         # With no id and no date, a copy cannot be told from a repeat, and its prompt keeps it from acting twice.
         stamp = (heading.message_id + heading.date) or arrival.id
         # Blanking the other lines keeps the numbers that the sender sees.
         typed = [line.text if line.kind == "typed" else "" for line in body]
-        once = Once(digest("mail", bearer, heading.sender, stamp, "\n".join(typed).strip()))
+        whose = holder if isinstance(holder, Bearer) else None
+        once = Once(digest("mail", whose, heading.sender, stamp, "\n".join(typed).strip()))
+        mail = Mail(arrival, heading, typed, unreadable, once)
         if once.earlier_answer(self.store):
             self.store.commit(Commit(filed=Filed(arrival.id, "duplicate")))
-        elif bearer:
-            answers = self.store.answers_to(f"{bearer.game}/{bearer.seat}", arrival.received - HOUR)
-            mail = ByMail(
-                arrival.id, self._remarks(arrival, bearer, heading, body), unreadable, answers >= SEAT_ANSWERS_AN_HOUR
-            )
-            entropy = heading.message_id or once.key
-            request = Request(
-                bearer.game, bearer.seat, "mail", bearer.prompt, typed, entropy=entropy, once=once, mail=mail
-            )
-            submit(self.campaign, request)
-        else:
-            self._answer_stranger(arrival, heading, once)
+        elif isinstance(holder, Bearer):
+            self._from_seat(mail, holder, body)
+        elif isinstance(holder, Awaited):
+            correspondence.confirmation(self.campaign, mail, holder)
+        elif holder and self._is_theirs(mail, holder.person.email, None):
+            correspondence.from_person(self.campaign, mail, holder.person)
+        elif not holder:
+            correspondence.from_stranger(self.campaign, self.mailbox, mail)
+        return None
 
-    def _bearer(self, arrival: Arrival, heading: Heading, body: list[BodyLine]) -> Bearer | None:
-        places = (
+    def _holder(self, arrival: Arrival, heading: Heading, body: list[BodyLine]) -> Bearer | Addressee | Awaited | None:
+        for place in (
             arrival.recipients,
             *heading.recipients,
             heading.in_reply_to,
             heading.subject,
             "\n".join(line.text for line in body),
             " ".join(reversed(heading.references.split())),
-        )
-        return next(filter(None, (find_reply_token(self.store, place) for place in places)), None)
+        ):
+            found = find_reply_token(self.store, place) or find_memo_token(self.store, place)
+            if found and not (isinstance(found, Addressee) and found.may_only_stop):
+                return found
+        return None
 
-    def _remarks(self, arrival: Arrival, bearer: Bearer, heading: Heading, body: list[BodyLine]) -> list[str]:
+    def _is_theirs(self, mail: Mail, registered: str, seat: tuple[str, int] | None) -> bool:
+        """If not, the mail is held until they say that it is."""
+        if people.is_known_sender(self.campaign, registered, mail.sender):
+            return True
+
+        def hold(visit: Visit) -> None:
+            confirmations.hold_mail(visit, mail.arrival, registered, mail.sender, mail.typed, seat)
+
+        carry_out(self.campaign, SERVICE, hold)
+        return False
+
+    def _from_seat(self, mail: Mail, bearer: Bearer, body: list[BodyLine]) -> None:
+        registered = self.store.seats(bearer.game)[bearer.seat].email
+        if registered and not self._is_theirs(mail, registered, (bearer.game, bearer.seat)):
+            return
+        known = mail.known(self.campaign, f"{bearer.game}/{bearer.seat}")
+        by_mail = replace(known, votes=bearer.votes, remarks=self._remarks(mail.arrival, bearer, body))
+        request = Request(
+            bearer.game,
+            bearer.seat,
+            "mail",
+            bearer.prompt,
+            mail.typed,
+            entropy=mail.entropy,
+            once=mail.once,
+            mail=by_mail,
+        )
+        submit(self.campaign, request)
+
+    def _remarks(self, arrival: Arrival, bearer: Bearer, body: list[BodyLine]) -> list[str]:
         grammar = self.campaign.game(bearer.game).grammar
         doubtful = [language.tidy(line.text) for line in body if line.kind == "uncertain"]
         remarks = [
@@ -107,22 +137,22 @@ class Intake:
         remarks += [line.remark for line in body if line.remark]
         if len({found[1] for found in REPLY_TOKEN.finditer(arrival.recipients.lower())}) > 1:
             remarks.append("It was addressed to several games, and only this one took it. Write to each alone.")
-        registered = self.store.seats(bearer.game)[bearer.seat].email or ""
-        if heading.sender and heading.sender.lower() != registered.lower():
-            remarks.append(f"It came from {heading.sender[:100]}. Whoever has one of your letters can answer it.")
         return remarks
 
-    def _answer_stranger(self, arrival: Arrival, heading: Heading, once: Once) -> None:
-        # The envelope's sender, since that is the one a forger's own server has to answer for.
-        address = arrival.sender.lower()
-        commit = Commit(filed=Filed(arrival.id, "handled", address), handled=once.answered(b"{}"))
-        answers = self.store.answers_to(address, arrival.received - 24 * HOUR)
-        if is_address(arrival.sender) and not self.mailbox.receives(address) and answers < STRANGER_ANSWERS_A_DAY:
-            sections = [Section("", [Paragraph(NO_GAME)])]
-            commit.letters = [
-                compose(self.mailbox, self.campaign.now(), arrival.sender, "[pbem] No game found", sections)
-            ]
-        self.store.commit(commit)
+    def _robot(self, arrival: Arrival, visit: Visit) -> None:
+        """Anyone can write a bounce. A genuine one returns a token of ours, and the address it was sent to."""
+        visit.commit.filed = Filed(arrival.id, "robot")
+        if not (bounce := read_bounce(arrival.raw, arrival.sender)) or not bounce.permanent:
+            return
+        match find_reply_token(self.store, bounce.returned) or find_memo_token(self.store, bounce.returned):
+            case Bearer(game=game, seat=seat):
+                email = self.store.seats(game)[seat].email
+            case Addressee(person=person):
+                email = person.email
+            case _:
+                return
+        if email and email.lower() in bounce.returned.lower():
+            people.bounced(visit, email, bounce.reason)
 
     def _set_aside(self, arrival: Arrival, error: Exception) -> None:
         text = f'Handling it failed with {type(error).__name__}; the log has more. "pbem retry" tries it again.'

@@ -1,59 +1,80 @@
-"""Write the letters that notices call for: all that a seat is owed goes into one."""
+"""Write the letters that notices and memos call for: all that a seat is owed goes into one."""
 
 import logging
-import re
 from collections import defaultdict
 from dataclasses import replace
 
 import msgspec
 
-from pbem.campaign import receipts
+from pbem.campaign import advice, invitations, people, receipts, reports, talk
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.tokens import reply_token
-from pbem.engine.report import Paragraph, Section, listed
-from pbem.history import briefing
+from pbem.campaign.visit import enrolled, zone_of
+from pbem.engine.report import Block, Items, Paragraph, Section, listed
 from pbem.history.game import Game
+from pbem.history.seen import Reader
 from pbem.mail.addresses import Mailbox
-from pbem.mail.compose import compose
-from pbem.mail.guard import Guard
+from pbem.mail.compose import Threading, new_message_id
+from pbem.mail.digests import write_digests
+from pbem.mail.stationery import Stationery
 from pbem.storage import StorageError
-from pbem.storage.rows import Alert, Commit, Letter, Notice, SeatRow
+from pbem.storage.rows import Alert, Commit, Letter, Memo, Notice, SeatRow
 
 log = logging.getLogger(__name__)
-
-# Every letter to a seat opens and closes like this, so that it is known even when quoted with no marks.
-FIRST_LINE = re.compile(r"\W*pbem: .* game [a-z2-7]{8}\b")
-LAST_LINE = re.compile(r".*\b[a-z2-7]{8}-\d+[a-z]-[a-z2-7]{16}\W*$")
 
 
 class LetterWriter:
     def __init__(self, campaign: Campaign, mailbox: Mailbox, operator: str) -> None:
         self.campaign, self.store, self.mailbox, self.operator = campaign, campaign.store, mailbox, operator
+        self.stationery = Stationery(campaign, mailbox)
 
     def write_all(self) -> bool:
+        for memo in (memos := self.store.memos()):
+            self.store.commit(Commit(letters=[self._memo(memo)], memos_done=[memo.id]))
         owed: defaultdict[tuple[str, int], list[Notice]] = defaultdict(list)
-        for notice in self.store.notices(self.campaign.clock()):
+        notices = self.store.notices(self.campaign.clock())
+        for notice in (notice for notice in notices if notice.kind != "digest"):
             owed[notice.game, notice.seat].append(notice)
-        for (game, seat), notices in owed.items():
-            self._write(self.store.seats(game)[seat], notices)
+        for (game, seat), own in owed.items():
+            self._write(self.store.seats(game)[seat], own)
+        digests = not owed and write_digests(self.stationery, [n for n in notices if n.kind == "digest"])
         for alert in (alerts := self.store.alerts()):
-            letter = self._compose(self.operator, f"[pbem] {alert.subject}", [Section("", [Paragraph(alert.text)])])
+            letter = self.stationery.letter(
+                self.operator, f"[pbem] {alert.subject}", [Section("", [Paragraph(alert.text)])]
+            )
             self.store.commit(Commit(letters=[letter], alerts_done=[alert.id]))
-        return bool(owed or alerts)
+        return bool(memos or owed or digests or alerts)
 
-    def _compose(self, to: str, subject: str, sections: list[Section], token: str | None = None) -> Letter:
-        return compose(self.mailbox, self.campaign.now(), to, subject, sections, token)
+    def _memo(self, memo: Memo) -> Letter:
+        sections = msgspec.json.decode(memo.sections, type=list[Section])
+        threading = Threading(new_message_id(self.mailbox, memo.token), [memo.in_reply_to], bool(memo.in_reply_to))
+        return self.stationery.letter(
+            memo.recipient, f"[pbem] {memo.subject}", sections, memo.token, threading=threading
+        )
 
     def _write(self, row: SeatRow, notices: list[Notice]) -> None:
         commit = Commit(notices_done=[notice.id for notice in notices])
-        owed = [msgspec.json.decode(notice.receipt, type=Receipt) for notice in notices if notice.receipt]
+        person = enrolled(self.campaign, row.email) if row.email else None
+        if person and person.digest and all(notice.kind == "news" for notice in notices):
+            morning = people.next_digest(self.campaign.now(), zone_of(self.campaign, row.email))
+            commit.notices = [replace(notice, kind="digest", not_before=morning) for notice in notices]
+        elif person:
+            # What was kept for the digest goes now, in its order.
+            notices = [n for n in self.store.notices_of(row.game, row.seat) if n.kind == "digest"] + notices
+            commit.notices_done = [notice.id for notice in notices]
+            owed = [msgspec.json.decode(notice.receipt, type=Receipt) for notice in notices if notice.receipt]
+            # Someone who has stopped their mail still gets an answer to their own.
+            if person.mail == "on" or (person.mail == "stopped" and any(receipt.reply_to for receipt in owed)):
+                self._add_letter(commit, row, owed, any(notice.kind == "reminder" for notice in notices))
+        self.store.commit(commit)
+
+    def _add_letter(self, commit: Commit, row: SeatRow, owed: list[Receipt], reminder: bool) -> None:
+        assert row.email
         game = None
         try:
             game = self.campaign.game(row.game)
-            if row.email and (owed or game.position > row.told):
-                commit.letters = [self._letter(game, row, owed)]
-                commit.seats = [replace(row, told=game.position)]
+            self._report(commit, game, row, owed, reminder)
         except StorageError:
             raise
         except Exception as error:
@@ -61,52 +82,71 @@ class LetterWriter:
             text = f"Writing a letter failed with {type(error).__name__}. The log has more."
             commit.alerts = [Alert(f"A report of game {row.game} could not be written", text)]
             commit.stuck = row.game
-            commit.letters = [self._apology(game, row, row.email, owed)] if row.email else []
-        self.store.commit(commit)
+            commit.letters = [self._apology(game, row, row.email, owed)]
 
-    def _letter(self, game: Game, row: SeatRow, owed: list[Receipt]) -> Letter:
+    def _report(self, commit: Commit, game: Game, row: SeatRow, owed: list[Receipt], reminder: bool) -> None:
         assert row.email
-        seat, prompt = row.seat, game.prompt_for(row.seat)
-        token = reply_token(row, prompt.id if prompt else None)
-        name = game.play.ruleset.name
-        standing, *rest = briefing.report(game, seat, self.campaign.seen(game, seat, row.told))
-        rivals = listed(other for other in game.names if other != game.names[seat])
+        campaign, seat, prompt = self.campaign, row.seat, game.prompt_for(row.seat)
+        messages = talk.heard_by(campaign, game, seat, row.heard, row.told)
+        if not (owed or reminder or messages or game.position > row.told or not game.position):
+            return
+        reader = Reader(seat, zone=zone_of(campaign, row.email) or Reader.zone)
+        # A reminder, or a report that was asked for again, stands in for the letter that may have been lost.
+        again = reminder or any("status" in receipt.requests for receipt in owed)
+        after = min(row.told, game.table.last_answers.get(seat, 1) - 1) if again else row.told
+        standing, *rest = reports.report(campaign, game, reader, after, messages)
         sections = [
-            Section("", [Paragraph(f"pbem: {name} game {game.id}, against {rivals}")]),
             *(section for receipt in owed for section in receipts.verdict(receipt)),
             standing,
-            *(section for receipt in owed for section in receipts.remarks(receipt)),
-            *receipts.answers(game, seat, tuple(word for receipt in owed for word in receipt.requests)),
+            *(section for receipt in owed for section in (*receipts.remarks(receipt), *receipt.answers)),
+            *advice.answers(game, seat, tuple(word for receipt in owed for word in receipt.requests)),
             *rest,
-            _footer(game, token, first=row.told == 0),
+            _footer(game, first=row.told == 0 or not row.thread),
         ]
-        failed = "Orders not carried out. " if owed and owed[-1].failed else ""
-        subject = f"[{name} {game.id}] {failed}{briefing.headline(game, seat)}"
-        return self._compose(row.email, subject, Guard(game.grammar).sections(sections), token)
+        failed = ("Orders not carried out. " if game.position else "Not done. ") if owed and owed[-1].failed else ""
+        name, token = game.play.ruleset.name, reply_token(row, prompt.id if prompt else None, game.table.voting.count)
+        subject = f"[{name} {game.id}] {failed}{'Reminder: ' * reminder}{reports.headline(campaign, game, seat)}"
+        answered = [receipt.reply_to for receipt in owed if receipt.reply_to][-1:]
+        threading = Threading(new_message_id(self.mailbox, token), [*row.thread.split(), *answered], bool(answered))
+        opening = f"{name} game {game.id}, against {listed(other for other in game.names if other != game.names[seat])}"
+        commit.letters = [
+            self.stationery.letter(
+                row.email, subject, sections, token, opening=opening, grammar=game.grammar, threading=threading
+            )
+        ]
+        thread, heard = " ".join([*row.thread.split()[:1], threading.id]), max([row.heard, *(m.id for m in messages)])
+        commit.posted = [replace(row, told=game.position, heard=heard, thread=thread)]
 
     def _apology(self, game: Game | None, row: SeatRow, to: str, owed: list[Receipt]) -> Letter:
         prompt = game.prompt_for(row.seat) if game else None
         words = [
-            f"pbem: your game {row.game}",
             *(receipt.reason or "Your last message was taken." for receipt in owed),
             "A fault in the referee kept your report from being written, and the operator has been told.",
             "The game itself is safe. No deadline passes, and the report will follow once that is fixed.",
-            f"Reference {(token := reply_token(row, prompt.id if prompt else None))}",
         ]
-        sections = [Section("", [Paragraph(text) for text in words])]
-        return self._compose(to, f"[pbem {row.game}] Your report could not be written", sections, token)
-
-
-def _footer(game: Game, token: str, *, first: bool) -> Section:
-    advice = 'A reply of "help" lists every order, and "hint" shows what the bot would do.'
-    lines = [advice] if game.status == "playing" else []
-    if first:
-        options = msgspec.structs.asdict(game.play.setup.options)
-        lines.append(f"Options: {listed(f'{name} {value}' for name, value in options.items() if value is not None)}.")
-        lines.append(
-            f"The dice are fixed by a secret seed, shown when play is over. Its hash: {game.created.commitment}"
+        return self.stationery.letter(
+            to,
+            f"[pbem {row.game}] Your report could not be written",
+            [Section("", [Paragraph(text) for text in words])],
+            reply_token(row, prompt.id if prompt else None),
+            opening=f"your game {row.game}",
         )
-    if game.table.seed:
-        lines.append(f"The seed of the dice was {game.table.seed}")
-    lines += [f"Position {game.position} of the history has the hash {game.head}", f"Reference {token}"]
-    return Section("For the record", [Paragraph(line) for line in lines])
+
+
+def _footer(game: Game, *, first: bool) -> Section:
+    dealing, blocks = game.table.dealing, list[Block]()
+    if game.status == "playing":
+        blocks.append(Paragraph('A reply of "help" lists every order, and "hint" shows what the bot would do.'))
+    if first and game.position:
+        blocks += [Paragraph(invitations.pace(game.timing)), Items(list(invitations.options(game)))]
+    if first and not game.play.pending.ending:
+        commitment = dealing.commitment or game.created.commitment
+        blocks.append(
+            Paragraph(f"The dice are fixed by a secret seed, shown when play is over. Its hash: {commitment}")
+        )
+    if dealing.seed:
+        blocks.append(Paragraph('A reply of "log" tells the story with all its secrets, and "verify" checks the dice.'))
+        blocks.append(Paragraph(f"The seed of the dice was {dealing.seed}"))
+    if game.position:
+        blocks.append(Paragraph(f"Position {game.position} of the history has the hash {game.head}"))
+    return Section("For the record", blocks)

@@ -120,7 +120,7 @@ class Outbox:
             except Exception as error:
                 await asyncio.to_thread(self._defer, letter, words_of(error))
             else:
-                await asyncio.to_thread(self.store.letter_sent, letter.id)
+                await asyncio.to_thread(self.store.letter_sent, letter.id, self.clock())
         return bool(letters)
 
     def _defer(self, letter: Letter, reason: str) -> None:

@@ -1,7 +1,8 @@
 """The promises that every ruleset must keep, checked on one game of seeded random play."""
 
-import json
+import io
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -11,17 +12,18 @@ from msgspec import structs
 from pbem.engine.desk import as_lines
 from pbem.engine.dice import Stream, packed
 from pbem.engine.language import read
-from pbem.engine.orders import End, Refused, Resign
+from pbem.engine.orders import End, IllegalOrder, Refused, Resign
 from pbem.engine.records import Order, Seat, working_copy
 from pbem.engine.report import Example, as_text
 from pbem.engine.run import decide
-from pbem.history import briefing
+from pbem.history import briefing, export, interventions, referee, story
+from pbem.history.audit import audit
 from pbem.history.events import MovePlayed
 from pbem.history.formats import format_of, plain
 from pbem.history.game import Game, replay
-from pbem.history.referee import Change
-from pbem.history.seen import seen_by
-from pbem.playtest.match import Match
+from pbem.history.referee import Change, Made
+from pbem.history.seen import Reader, seen_by
+from pbem.playtest.match import NOW, Match
 
 
 class Nonconformity(AssertionError):
@@ -36,6 +38,8 @@ class Tally:
     refusals: int = 0
     scrambles: int = 0
     examples: int = 0
+    rewinds: int = 0
+    rulings: int = 0
 
 
 def check_conformance(ruleset: str, seats: int, seed: int, options: Mapping[str, Any] | None = None) -> Tally:
@@ -45,6 +49,7 @@ def check_conformance(ruleset: str, seats: int, seed: int, options: Mapping[str,
     try:
         while match.asked:
             suite.move()
+            suite.meddle()
         suite.finish()
     except Exception as error:
         error.add_note(f"{ruleset}, {seats} seats, seed {seed}, position {match.game.position}")
@@ -88,12 +93,51 @@ class _Suite:
         _require(game.status == "finished", "nobody is asked anything, yet the game has not ended")
         _require(replay(self.match.links) == game, "the game replayed from its start differs from the live one")
         _require(self.tally.scrambles > 0, "scramble never changed anything, so leaks went unchecked")
-        for link in self.match.links:
-            game.format.check("event", json.loads(link.body))
+        links, first = self.match.links, replay(self.match.links[:1])
+        audit(export.read(io.BytesIO(b"".join(export.write(game, links, self.match.seed)))))
         for seat in (None, *game.play.setup.seats):
             game.format.check("view", plain(game.desk(seat).view))
-            seen = [seen_by(seat, game.format.decode(link.body), link.hash) for link in self.match.links]
-            as_text(briefing.report(game, seat, seen))
+            game.format.check("view", plain(first.desk(seat).view))
+            as_text(briefing.report(game, Reader(seat), [seen_by(Reader(seat), game, link) for link in links]))
+        for only in (story.Filter(), story.Filter(dice=True)):
+            as_text(story.sections(story.story(game, links, Reader(0, whole=True), only), Reader()))
+
+    def meddle(self) -> None:
+        """Now and then, and always early on, do to the game what a vote or an operator can."""
+        if not self.match.asked or (self.tally.moves not in (3, 4, 5) and self.random.random() > 0.06):
+            return
+        game = self.match.game
+        act = (self._rewind, self._rule, self._replace)[self.tally.moves % 3]
+        if made := act(game, referee.dice_for(game, self.match.seed)):
+            self.match.record(Change(game).settled(made, self.match.seed))
+            self.reloaded = replay(self.match.links)
+            _require(self.reloaded == self.match.game, "after a change from outside, the reloaded game differs")
+
+    def _rewind(self, game: Game, dice: Stream) -> Made:
+        past = replay(self.match.links[: self.random.randrange(max(2, game.position - 4), game.position)])
+        made = interventions.rewound(game, past, dice, None, "", None, NOW)
+        assert made.play
+        if all(position <= past.position for position in game.table.changed.values()):
+            for seat in game.play.setup.seats:
+                same = self.rules.view(made.play.state, seat) == past.desk(seat).view
+                _require(same, f"a rewind changes what seat {seat} could see at that position")
+        self.tally.rewinds += 1
+        return made
+
+    def _rule(self, game: Game, dice: Stream) -> Made | None:
+        correction = self.rules.random_correction(game.play.state, self.random)
+        _require(game.grammar.correction(str(correction)) == correction, f'"{correction}" does not read back the same')
+        with suppress(IllegalOrder):
+            interventions.foresee_ruling(game, self.random.choice([None, *game.play.setup.seats]), correction)
+        try:
+            made = interventions.ruled(game, dice, correction, None, "", NOW)
+        except IllegalOrder:
+            return None
+        self.tally.rulings += 1
+        return made
+
+    def _replace(self, game: Game, dice: Stream) -> Made:
+        return interventions.seat_changed(game, dice, self.random.choice(self._playing(game)), True, "replaced", NOW)
 
     def _playing(self, game: Game) -> list[Seat]:
         return [seat for seat in game.play.setup.seats if seat not in game.play.pending.out]
@@ -150,12 +194,12 @@ class _Suite:
             checked = refused.problems
         hint = self.rules.bot(desk) if desk.question else []
         _require(not hint or desk.allows(*hint), f"the bot's orders are refused: {'; '.join(map(str, hint))}")
-        return [desk.view, as_text(briefing.report(game, seat, [])), checked, hint]
+        return [desk.view, as_text(briefing.report(game, Reader(seat), [])), checked, hint]
 
     def _decide_again(self, game: Game, change: Change) -> Any:
         move = change.events[0]
         assert isinstance(move, MovePlayed)
-        dice = Stream(self.match.seed, change.game.table.entropy.values(), game.table.streams + 1)
+        dice = referee.dice_for(game, self.match.seed, [move.entropy])
         return move, decide(game.play, move.seat, move.lines, dice, move.position)
 
     def _rerun_agrees(self, change: Change) -> None:

@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pbem.engine.desk import as_lines
-from pbem.engine.records import Order, Seat
+from pbem.engine.dice import commitment
+from pbem.engine.records import Order, Seat, Setup
 from pbem.engine.shelf import Shelf
 from pbem.history import referee
-from pbem.history.events import Timing
+from pbem.history.events import GameCreated, Timing
 from pbem.history.formats import Format
-from pbem.history.referee import Submission
+from pbem.history.referee import Change, Submission
 
 NOW = datetime(2000, 1, 1, tzinfo=UTC)
 # A game this long is not going to end.
@@ -29,9 +30,9 @@ class Match:
         self.seed = hashlib.sha256(str(seed).encode()).digest()
         chosen = format.options(dict(options))
         data = format.ruleset.data(chosen, seats, shelf or {})
-        change = referee.create(
-            format, "playtest", seat_names(seats), range(seats), chosen, data, Timing(), self.seed, NOW
-        )
+        setup, bots = Setup(tuple(seat_names(seats)), chosen, data), tuple(range(seats))
+        created = GameCreated(1, 1, NOW, "playtest", format.ruleset.id, setup, bots, Timing(), commitment(self.seed))
+        change = referee.create(created, self.seed)
         self.game, self.links = change.game, list(change.links)
         self.moves = 0
 
@@ -39,11 +40,15 @@ class Match:
     def asked(self) -> list[Seat]:
         return [prompt.question.seat for prompt in self.game.play.pending.prompts]
 
-    def play(self, seat: Seat, orders: Sequence[Order]) -> referee.Change:
+    def play(self, seat: Seat, orders: Sequence[Order]) -> Change:
         if self.moves == MAX_MOVES:
             raise RuntimeError(f"the game has not ended after {MAX_MOVES} moves")
-        change = referee.play(self.game, self.seed, Submission(seat, "bot", as_lines(orders), f"seat {seat}"), NOW)
+        submission = Submission(seat, "bot", as_lines(orders), f"seat {seat}")
+        change = self.record(referee.play(Change(self.game), self.seed, submission, NOW))
+        self.moves += 1
+        return change
+
+    def record(self, change: Change) -> Change:
         self.game = change.game
         self.links += change.links
-        self.moves += 1
         return change

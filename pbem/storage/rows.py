@@ -13,11 +13,21 @@ class GameRow:
     id: str
     ruleset: str
     seed: bytes
+    # Signs the spectators' token.
+    key: bytes
     created: float
-    status: str = "playing"
+    # With none, the operator is the organiser.
+    organiser: str | None = None
+    # The addresses, with spaces between, that are offered a seat in turn when a player drops out.
+    substitutes: str = ""
+    # A game has no history until its invitations are accepted, only this.
+    plan: bytes | None = None
+    status: str = "inviting"
     position: int = 0
-    # When a bot or a deadline next needs the game.
+    # When a bot, a reminder or a deadline next needs the game.
     due: float | None = None
+    # Counts the commits, so that of two made from the same reading only one is stored.
+    revision: int = 0
 
 
 @dataclass(frozen=True)
@@ -29,18 +39,97 @@ class SeatRow:
     email: str | None
     # Signs the seat's tokens.
     key: bytes
-    # The last position that a letter has told of.
+    # The last position and the last message that a letter has told of.
     told: int = 0
+    heard: int = 0
+    # The Message-IDs of the first letter and the latest.
+    thread: str = ""
+    # The deadline that the last reminder was for.
+    reminded: float = 0
+
+
+@dataclass(frozen=True)
+class Person:
+    """Whoever reads an address, which is in lower case."""
+
+    email: str
+    id: str
+    key: bytes
+    zone: str = ""
+    digest: bool = False
+    mail: Literal["on", "stopped", "bounced"] = "on"
+    bounced: float = 0
+
+
+@dataclass(frozen=True)
+class Watcher:
+    """A spectator by mail."""
+
+    game: str
+    email: str
+    told: int
+    due: float
+
+
+@dataclass(frozen=True)
+class Message:
+    """From a seat, or with no `sender` from the service. To a seat, or with no `addressee` to all."""
+
+    game: str
+    position: int
+    at: float
+    sender: int | None
+    addressee: int | None
+    text: str
+    id: int = 0
+
+
+@dataclass(frozen=True)
+class Awaited:
+    """Something that waits for a yes from `email`, which alone was sent `code`."""
+
+    code: str
+    kind: Literal["request", "alias", "old_address", "new_address", "erasure", "seat"]
+    email: str
+    detail: str
+    since: float
+    expires: float
+    game: str | None = None
+    seat: int | None = None
+    arrival: int | None = None
 
 
 @dataclass(frozen=True)
 class Notice:
-    """A seat must hear of the game, and get this receipt if there is one."""
+    """A seat must hear of the game, and get this receipt if there is one. Only `news` may wait for a digest."""
 
     game: str
     seat: int
     receipt: bytes | None = None
+    kind: Literal["urgent", "reminder", "news", "digest"] = "urgent"
+    not_before: float = 0
     id: int = 0
+
+
+@dataclass(frozen=True)
+class Memo:
+    """A letter that is no report. `sections` is JSON, and a reply comes back with `token`."""
+
+    recipient: str
+    subject: str
+    sections: bytes
+    token: str | None
+    in_reply_to: str = ""
+    id: int = 0
+
+
+@dataclass(frozen=True)
+class Outage:
+    """A time when nobody could play or, with a `recipient`, when letters to them could not leave."""
+
+    recipient: str | None
+    start: float
+    end: float
 
 
 @dataclass(frozen=True)
@@ -52,6 +141,7 @@ class Letter:
     attempts: int = 0
     next_try: float | None = 0
     error: str = ""
+    written: float = 0
     id: int = 0
 
 
@@ -69,7 +159,7 @@ class Filed:
     """What became of a mail in the inbox. `answered` is who got an answer that moved no game."""
 
     id: int
-    state: Literal["new", "handled", "duplicate", "robot", "failed", "discarded"]
+    state: Literal["new", "handled", "duplicate", "robot", "failed", "discarded", "unconfirmed"]
     answered: str | None = None
 
 
@@ -106,21 +196,42 @@ class Alert:
 class Commit:
     """All of it is stored, or none of it."""
 
-    # The game's row as this commit leaves it, and its new events.
-    game: GameRow | None = None
-    links: tuple[Link, ...] = ()
+    # Each game's row as this commit leaves it, with the revision it was read at, and its new events.
+    games: list[tuple[GameRow, tuple[Link, ...]]] = field(default_factory=list)
+    # Seats that are new or have changed hands, and seats whose `reminded` has changed.
     seats: list[SeatRow] = field(default_factory=list)
+    reminded: list[SeatRow] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    memos: list[Memo] = field(default_factory=list)
     handled: Handled | None = None
     filed: Filed | None = None
+    # Mail other than the one in hand.
+    refiled: list[Filed] = field(default_factory=list)
     hold: Held | None = None
-    # Seats of `game` whose held submissions no longer matter.
-    released: list[int] = field(default_factory=list)
+    # Games and seats whose held submissions no longer matter.
+    released: list[tuple[str, int]] = field(default_factory=list)
     # A game whose loading, letters or mail a fault has stopped, and one that is to be tried again.
     stuck: str | None = None
     unstuck: str | None = None
     alerts: list[Alert] = field(default_factory=list)
+
+    people: list[Person] = field(default_factory=list)
+    # Each is a registered address, and another that may write for it.
+    aliases: list[tuple[str, str]] = field(default_factory=list)
+    watchers: list[Watcher] = field(default_factory=list)
+    unwatched: list[tuple[str, str]] = field(default_factory=list)
+    awaited: list[Awaited] = field(default_factory=list)
+    answered: list[str] = field(default_factory=list)
+    # Each is something that has a daily limit, and when it was done.
+    tallies: list[tuple[str, float]] = field(default_factory=list)
+    # An old address and a new one; and an address to forget, last of all.
+    moved: tuple[str, str] | None = None
+    erased: str | None = None
+
     letters: list[Letter] = field(default_factory=list)
-    # The notices and alerts that `letters` discharge.
+    # What `letters` discharge, and the seats whose `told`, `heard` and `thread` they move on.
     notices_done: list[int] = field(default_factory=list)
     alerts_done: list[int] = field(default_factory=list)
+    memos_done: list[int] = field(default_factory=list)
+    posted: list[SeatRow] = field(default_factory=list)

@@ -1,44 +1,25 @@
 """Reads, and the single write. Calls block, and any thread or process may make them."""
 
-import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from eventsourcing.persistence import IntegrityError, PersistenceError
-from eventsourcing.sqlite import SQLiteCursor
-
 from pbem.history.chain import Link
 from pbem.storage.application import Envelope, Games
-from pbem.storage.rows import Alert, Arrival, Commit, GameRow, Handled, Held, Letter, Notice, SeatRow
+from pbem.storage.directory import Directory
+from pbem.storage.errors import StorageError, translated
+from pbem.storage.rows import Alert, Arrival, Commit, GameRow, Handled, Held, Letter, Memo, Notice, Outage, SeatRow
+from pbem.storage.writes import write_rows
 
 FORMAT = 1
-
-
-class StorageError(Exception):
-    """The database could not be read or written. Nothing was changed, and a later attempt may work."""
-
-
-class Conflict(StorageError):
-    """Somebody else's commit got there first."""
-
-
-@contextmanager
-def _translated() -> Iterator[None]:
-    try:
-        yield
-    except IntegrityError as error:
-        raise Conflict(str(error)) from error
-    except (PersistenceError, sqlite3.Error) as error:
-        raise StorageError(f"The database failed: {error}") from error
+# A shorter delay is the ordinary slowness of mail.
+SHORTEST_OUTAGE = 300
 
 
 class Store:
     def __init__(self, file: Path) -> None:
-        with _translated():
+        with translated():
             self._app = Games(file)
             self._datastore = self._app.recorder.datastore
             found = self._read("PRAGMA user_version")[0][0]
@@ -46,6 +27,7 @@ class Store:
                 raise StorageError(f"{file} was written by a later pbem (format {found}). Please upgrade.")
             if not found:
                 self._create_tables()
+        self.directory = Directory(self._read, self._write)
         self._arrivals = threading.Lock()
         # Called after each write, with the id of the game it moved, if any.
         self.on_write: Callable[[str | None], None] = lambda game: None
@@ -63,24 +45,25 @@ class Store:
         self._app.close()
 
     def _read(self, query: str, *values: Any) -> list[Any]:
-        with _translated(), self._datastore.transaction(commit=False) as cursor:
+        with translated(), self._datastore.transaction(commit=False) as cursor:
             cursor.execute(query, values)
             return list(cursor.fetchall())
 
     def _write(self, statement: str, *values: Any) -> None:
-        with _translated(), self._datastore.transaction(commit=True) as cursor:
+        with translated(), self._datastore.transaction(commit=True) as cursor:
             cursor.execute(statement, values)
 
     def commit(self, commit: Commit) -> None:
-        """Durable when it returns. Raises Conflict if the position or the key is already taken."""
-        id = commit.game.id if commit.game else ""
-        envelopes: list[Any] = [Envelope(id, link.position, link) for link in commit.links]
-        with _translated():
-            self._app.events.put(envelopes, rows=lambda cursor: _write_rows(cursor, commit))
-        self.on_write(id or None)
+        """Durable when it returns. Raises Conflict if a game has changed since it was read, or the key is taken."""
+        envelopes: list[Any] = [Envelope(row.id, link.position, link) for row, links in commit.games for link in links]
+        with translated():
+            self._app.events.put(envelopes, rows=lambda cursor: write_rows(cursor, commit))
+        for row, _ in commit.games:
+            self.on_write(row.id)
+        self.on_write(None)
 
     def links(self, game: str, after: int = 0, until: int | None = None) -> list[Link]:
-        with _translated():
+        with translated():
             envelopes: Iterator[Any] = self._app.events.get(game, gt=after, lte=until)
             return [envelope.link for envelope in envelopes]
 
@@ -109,6 +92,18 @@ class Store:
     def postpone(self, game: str, until: float) -> None:
         self._write("UPDATE games SET due = ? WHERE id = ?", until, game)
 
+    def beat(self, now: float) -> None:
+        """Note that a server runs. A long gap since the last beat, or before the first, was an outage."""
+        last = self._read("SELECT coalesce(max(at), 0) FROM pulse")[0][0]
+        if now - last > SHORTEST_OUTAGE:
+            self._write("INSERT INTO outages VALUES (NULL, ?, ?)", last, now)
+        if abs(now - last) > SHORTEST_OUTAGE / 5:
+            self._write("INSERT OR REPLACE INTO pulse VALUES (1, ?)", now)
+
+    def outages(self, recipient: str | None, since: float) -> list[Outage]:
+        query = "SELECT * FROM outages WHERE (recipient IS NULL OR recipient = lower(?)) AND ended > ? ORDER BY began"
+        return [Outage(*row) for row in self._read(query, recipient, since)]
+
     def handled(self, key: str) -> Handled | None:
         return next((Handled(*row) for row in self._read("SELECT * FROM handled WHERE key = ?", key)), None)
 
@@ -118,8 +113,8 @@ class Store:
 
     def receive(self, now: Callable[[], float], sender: str, recipients: str, raw: bytes, key: str = "") -> None:
         """With a key, the mail is marked as handled under it, and a second copy raises Conflict."""
-        with self._arrivals, _translated(), self._datastore.transaction(commit=True) as cursor:
-            _write_rows(cursor, Commit(handled=Handled(key, "", b"") if key else None))
+        with self._arrivals, translated(), self._datastore.transaction(commit=True) as cursor:
+            write_rows(cursor, Commit(handled=Handled(key, "", b"") if key else None))
             cursor.execute(
                 "INSERT INTO inbox (received, sender, recipients, raw) VALUES (?,?,?,?)",
                 (now(), sender, recipients, raw),
@@ -155,8 +150,16 @@ class Store:
 
     def notices(self, now: float) -> list[Notice]:
         """Those of games that no bot or deadline is about to move, so that one letter can tell all."""
-        query = "SELECT notices.* FROM notices JOIN games ON games.id = game WHERE due IS NULL OR due > ? ORDER BY 4"
+        ready = "not_before <= ?1 AND (due IS NULL OR due > ?1)"
+        query = f"SELECT notices.* FROM notices JOIN games ON games.id = game WHERE {ready} ORDER BY notices.id"
         return [Notice(*row) for row in self._read(query, now)]
+
+    def notices_of(self, game: str, seat: int) -> list[Notice]:
+        query = "SELECT * FROM notices WHERE game = ? AND seat = ? ORDER BY id"
+        return [Notice(*row) for row in self._read(query, game, seat)]
+
+    def memos(self) -> list[Memo]:
+        return [Memo(*row) for row in self._read("SELECT * FROM memos ORDER BY id LIMIT 50")]
 
     def alerts(self) -> list[Alert]:
         return [Alert(*row) for row in self._read("SELECT * FROM alerts ORDER BY id")]
@@ -170,7 +173,10 @@ class Store:
     def troubled_letters(self) -> list[Letter]:
         return [Letter(*row) for row in self._read("SELECT * FROM letters WHERE attempts > 0 ORDER BY id")]
 
-    def letter_sent(self, id: int) -> None:
+    def letter_sent(self, id: int, now: float = 0) -> None:
+        """One that was long in leaving is noted, so that its recipient gets the time back."""
+        late = "SELECT lower(recipient), written, ?1 FROM letters WHERE id = ?2 AND written BETWEEN 1 AND ?1 - ?3"
+        self._write(f"INSERT INTO outages {late}", now, id, SHORTEST_OUTAGE)
         self._write("DELETE FROM letters WHERE id = ?", id)
 
     def letter_failed(self, id: int, error: str, next_try: float | None) -> None:
@@ -178,33 +184,3 @@ class Store:
         self._write(
             "UPDATE letters SET attempts = attempts + 1, error = ?, next_try = ? WHERE id = ?", error, next_try, id
         )
-
-
-def _write_rows(cursor: SQLiteCursor, commit: Commit) -> None:
-    """Only writes: SQLite cannot wait for its turn in a transaction that has already read."""
-
-    def insert(target: str, rows: list[Any], skip: int = 0, conflict: str = "") -> None:
-        for row in filter(None, rows):
-            values = astuple(row)[: -skip or None]
-            marks = ",".join(["?"] * len(values) + ["NULL"] * skip)
-            cursor.execute(f"INSERT {target} VALUES ({marks}) {conflict}", values)
-
-    if game := commit.game:
-        # A commit with no event may have been overtaken, and must not set the clock back.
-        update = "status = excluded.status, position = excluded.position, due = excluded.due"
-        insert("INTO games", [game], conflict=f"ON CONFLICT DO UPDATE SET {update} WHERE position <= excluded.position")
-        cursor.executemany("DELETE FROM held WHERE game = ? AND seat = ?", [(game.id, s) for s in commit.released])
-    insert("INTO seats", commit.seats, conflict="ON CONFLICT DO UPDATE SET told = excluded.told")
-    insert("INTO handled", [commit.handled])
-    insert("OR REPLACE INTO held", [commit.hold])
-    insert("INTO notices", commit.notices, skip=1)
-    insert("INTO alerts", commit.alerts, skip=1)
-    insert("INTO letters", commit.letters, skip=1)
-    cursor.executemany("DELETE FROM notices WHERE id = ?", [(id,) for id in commit.notices_done])
-    cursor.executemany("DELETE FROM alerts WHERE id = ?", [(id,) for id in commit.alerts_done])
-    if commit.stuck:
-        cursor.execute("INSERT OR IGNORE INTO stuck VALUES (?)", (commit.stuck,))
-    if commit.unstuck:
-        cursor.execute("DELETE FROM stuck WHERE game = ?", (commit.unstuck,))
-    if filed := commit.filed:
-        cursor.execute("UPDATE inbox SET state = ?, answered = ? WHERE id = ?", (filed.state, filed.answered, filed.id))

@@ -8,18 +8,19 @@ from aiohttp.typedefs import Handler
 
 from pbem.campaign.bell import Bell, rung
 from pbem.campaign.campaign import Campaign
-from pbem.web import openapi
+from pbem.history import export
+from pbem.web import openapi, organising
 from pbem.web.calls import Call
 from pbem.web.problems import ApiError, as_problems
 from pbem.web.routes import LONGEST_WAIT, ROUTES, Route
 
 MAX_BODY_BYTES = 256_000
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
 def _json(value: object, status: int = 200) -> web.Response:
-    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
     return web.Response(
-        body=msgspec.json.encode(value), status=status, content_type="application/json", headers=headers
+        body=msgspec.json.encode(value), status=status, content_type="application/json", headers=_HEADERS
     )
 
 
@@ -30,10 +31,17 @@ def application(campaign: Campaign, operator_token: str, bell: Bell) -> web.Appl
             if unknown := sorted(set(request.query) - set(route.query)):
                 known = ", ".join(route.query) or "none"
                 raise ApiError(400, "bad_query", f'There is no parameter "{unknown[0][:40]}". This route has: {known}.')
+            if route.upload:
+                await asyncio.to_thread(route.upload[0], Call(campaign, operator_token, request, b""))
+                request = request.clone(client_max_size=route.upload[1])
             call = Call(campaign, operator_token, request, await request.read())
             if "wait" in route.query:
                 await _long_poll(call, bell)
-            return _json(await asyncio.to_thread(route.handler, call), route.status)
+            answer = await asyncio.to_thread(route.handler, call)
+            if isinstance(answer, bytes):
+                headers = {**_HEADERS, "Content-Disposition": f'attachment; filename="{call.game_id}.jsonl"'}
+                return web.Response(body=answer, content_type=export.MEDIA_TYPE, headers=headers)
+            return _json(answer[1], answer[0]) if isinstance(answer, tuple) else _json(answer)
 
         return handle
 
@@ -53,10 +61,17 @@ def application(campaign: Campaign, operator_token: str, bell: Bell) -> web.Appl
             raise ApiError(404, "no_such_schema", "There is no such schema. /schemas/ lists them.")
         return _json(schemas[path] if path else {"schemas": sorted(schemas)})
 
+    async def unsubscribe(request: web.Request) -> web.Response:
+        token, act = request.match_info["token"], request.method == "POST"
+        page = await asyncio.to_thread(organising.unsubscribe, campaign, token, act=act)
+        headers = {**_HEADERS, "Referrer-Policy": "no-referrer", "Content-Security-Policy": "default-src 'none'"}
+        return web.Response(text=page, content_type="text/html", headers=headers)
+
     app = web.Application(middlewares=[as_problems], client_max_size=MAX_BODY_BYTES)
     app.add_routes(web.route(route.method, openapi.PREFIX + route.path, serving(route)) for route in ROUTES)
     beside = {"/": index, "/healthz": health, "/openapi.json": document, "/schemas/{path:.*}": schema}
     app.add_routes(web.get(path, handler) for path, handler in beside.items())
+    app.add_routes(web.route(method, "/unsubscribe/{token}", unsubscribe) for method in ("GET", "POST"))
     return app
 
 
@@ -64,7 +79,7 @@ async def _long_poll(call: Call, bell: Bell) -> None:
     after, wait = call.number("after"), call.number("wait")
     if after is None or not wait:
         return
-    await asyncio.to_thread(call.viewer)
+    await asyncio.to_thread(call.admit)
     clock = asyncio.get_running_loop().time
     until = clock() + min(wait, LONGEST_WAIT)
     with bell.listening(call.game_id) as event:

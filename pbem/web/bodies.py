@@ -4,22 +4,26 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, field
 
-from pbem.campaign.creation import NewSeat
+from pbem.campaign.seating import NewSeat
 from pbem.engine.language import MAX_ORDERS
 from pbem.engine.orders import Problem
 from pbem.engine.pending import Outcome, PromptId
 from pbem.engine.records import Count, Shape
-from pbem.history.events import GameId, Hex256, Moment, Timing
+from pbem.history.difference import Difference
+from pbem.history.events import GameId, Hex256, Moment, Reason, Timing
+from pbem.history.game import Status
+from pbem.history.schemas import PART
 from pbem.history.seen import SeenEvent
+from pbem.history.story import Entry
 
-# Marks a part whose shape is the ruleset's to say. Its schema becomes a choice among the rulesets' own.
-PART = "x-ruleset-part"
 Options: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "options"})]
 Order: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "order"})]
 Fact: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "fact"})]
 View: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "view"})]
+CorrectionOrText: TypeAlias = Annotated[
+    Any, Meta(extra_json_schema={PART: "correction", "anyOf": [{"type": "string"}]})
+]
 CatalogEntry: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "catalog_entry"})]
-Status: TypeAlias = Literal["inviting", "playing", "paused", "finished"]
 
 
 class RulesetSummary(Shape, frozen=True):
@@ -55,11 +59,14 @@ class NewGame(Shape, frozen=True):
     seats: Annotated[list[NewSeat], Meta(max_length=26)]
     options: Options = field(default_factory=dict)
     timing: Timing = field(default_factory=Timing)
-    invite: Annotated[bool, Meta(description="This server sends no invitations, and refuses true.")] = False
+    substitutes: Annotated[list[str], Meta(description="Addresses that are offered a dropout's seat, in turn.")] = (
+        field(default_factory=list)
+    )
+    invite: Annotated[bool, Meta(description="For the operator. Anyone else's game always sends invitations.")] = False
 
 
 class SeatToken(Shape, frozen=True):
-    """A bot has no token."""
+    """The operator gets the tokens of those who were not invited, and anyone else their own."""
 
     name: str
     token: str | None
@@ -77,10 +84,16 @@ class GameSummary(Shape, frozen=True):
     position: Count
 
 
+class ListedGame(GameSummary, frozen=True):
+    """`asked` says whether the game waits for the caller."""
+
+    asked: bool
+
+
 class Games(Shape, frozen=True):
     """Newest first. Pass `next` as `after` for the following page."""
 
-    games: list[GameSummary]
+    games: list[ListedGame]
     next: GameId | None
 
 
@@ -92,6 +105,17 @@ class OpenPrompt(Shape, frozen=True):
     default: str
 
 
+class OpenVote(Shape, frozen=True):
+    """`id` is the position at which it was opened. The report says what a rewind would undo."""
+
+    id: Count
+    by: str
+    proposal: str
+    reason: str
+    awaited: list[str]
+    until: Moment
+
+
 class GameState(GameSummary, frozen=True):
     """`seats` are the names in seat order, `seat` is the caller's, and `prompts` are the caller's alone."""
 
@@ -101,6 +125,7 @@ class GameState(GameSummary, frozen=True):
     winners: list[str]
     waiting_for: list[str]
     prompts: list[OpenPrompt]
+    vote: OpenVote | None
     view: View
     report: str
 
@@ -138,6 +163,98 @@ class Events(Shape, frozen=True):
 
     events: list[SeenEvent[Fact]]
     next: Count | None
+
+
+class Log(Shape, frozen=True):
+    """Pass `next` as `after` for the following page."""
+
+    entries: list[Entry]
+    text: str
+    next: Count | None
+
+
+class Differences(Shape, frozen=True):
+    changes: list[Difference]
+    text: str
+
+
+class Audited(Shape, frozen=True):
+    """`intact` is a sound history with moves, made under other rules, that could not be run again."""
+
+    verdict: Literal["sound", "intact", "unsound"]
+    text: str
+
+
+class NewRewind(Shape, frozen=True):
+    to: Count
+    reason: Reason = ""
+
+
+class NewRuling(Shape, frozen=True):
+    """`correction` is an object, or the text that would follow the word "ruling"."""
+
+    correction: CorrectionOrText
+    reason: Reason
+
+
+class Ballot(Shape, frozen=True):
+    """With `vote`, it counts only for the vote of that id."""
+
+    agree: bool
+    vote: Count | None = None
+
+
+class NewFork(Shape, frozen=True):
+    """The operator's fork writes to nobody unless it is to `invite`. A player's invites the others, or seats bots."""
+
+    at: Count
+    invite: bool = False
+    against_bots: bool = False
+
+
+class Decided(Shape, frozen=True):
+    """`vote` is the one that is now open, if any."""
+
+    position: Count
+    vote: OpenVote | None
+    message: str
+
+
+class Commands(Shape, frozen=True):
+    """The service's own words, one a line, as in a mail. `help` lists them."""
+
+    text: Annotated[str, Meta(max_length=20_000)]
+
+
+class Said(Shape, frozen=True):
+    """With no `sender` it is from the service, and with no `to` it is for all."""
+
+    id: Count
+    position: Count
+    at: Moment
+    sender: str | None
+    to: str | None
+    text: str
+
+
+class Messages(Shape, frozen=True):
+    messages: list[Said]
+    next: Count | None
+
+
+class SignIn(Shape, frozen=True):
+    email: str
+
+
+class Confirmation(Shape, frozen=True):
+    """`code` is the reference at the foot of the letter that asked."""
+
+    code: str
+    agree: bool = True
+
+
+class Note(Shape, frozen=True):
+    message: str
 
 
 class ProblemDocument(Shape, frozen=True, omit_defaults=True):

@@ -1,21 +1,38 @@
 """One request: who is calling, and what they sent, checked."""
 
+import hashlib
 import hmac
 import re
-from dataclasses import dataclass
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
 import msgspec
 from aiohttp import web
 
+from pbem.campaign import tokens
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once, digest
-from pbem.campaign.tokens import Bearer, check_seat_token
-from pbem.engine.records import Seat
-from pbem.history.game import Game
+from pbem.campaign.sitting import Sitting
+from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.web.problems import ApiError
 
 T = TypeVar("T")
+
+
+def actor_for(campaign: Campaign, operator_token: str, token: str) -> Actor | None:
+    store = campaign.store
+    if hmac.compare_digest(token.encode(errors="replace"), operator_token.encode()):
+        return Actor("http", operator=True)
+    if bearer := tokens.check_seat_token(store, token):
+        email = store.seats(bearer.game)[bearer.seat].email
+        return Actor("http", email=email and email.lower(), seat=(bearer.game, bearer.seat))
+    if person := tokens.check_player_token(store, token, campaign.clock()):
+        return Actor("http", email=person.email, proof="letter")
+    row = tokens.check_watch_token(store, token)
+    return Actor("http", watches=row.id) if row else None
 
 
 @dataclass(frozen=True)
@@ -27,35 +44,52 @@ class Call:
     request: web.Request
     raw: bytes
 
-    def caller(self) -> Bearer | None:
-        """A seat, or None for the operator."""
+    @cached_property
+    def actor(self) -> Actor:
         scheme, _, token = self.request.headers.get("Authorization", "").strip().partition(" ")
         if scheme.lower() != "bearer" or not (token := token.strip()):
             raise ApiError(401, "no_token", 'Send a token, in the header "Authorization: Bearer TOKEN".')
-        if hmac.compare_digest(token.encode(errors="replace"), self.operator_token.encode()):
-            return None
-        if not (bearer := check_seat_token(self.campaign.store, token)):
-            raise ApiError(401, "bad_token", "This token is neither a seat's nor the operator's.")
-        return bearer
-
-    def viewer(self) -> Seat | None:
-        """The caller's seat in the game that the path names. The operator sees what the public does."""
-        caller = self.caller()
-        if caller and caller.game != self.game_id:
-            raise ApiError(403, "other_game", "This token belongs to a seat in another game.")
-        return caller.seat if caller else None
-
-    def seat(self) -> Seat:
-        if (seat := self.viewer()) is None:
-            raise ApiError(403, "no_seat", "This needs a seat's token, and the operator has no seat.")
-        return seat
+        if not (actor := actor_for(self.campaign, self.operator_token, token)):
+            raise ApiError(401, "bad_token", "This token is wrong, has run out, or is for a seat that changed hands.")
+        return replace(actor, entropy=self.request.headers.get("Idempotency-Key") or secrets.token_hex(16))
 
     @property
     def game_id(self) -> str:
         return self.request.match_info["id"].encode(errors="replace").decode()
 
-    def game(self, at: int | None = None) -> Game:
-        return self.campaign.game(self.game_id, at)
+    def admit(self) -> None:
+        """To the game that the path names."""
+        actor, id = self.actor, self.game_id
+        if actor.operator or id in (actor.watches, actor.seat and actor.seat[0]):
+            return
+        own = self.campaign.directory.games_of(actor.email) if actor.email and actor.proof != "seat" else []
+        if all(row.id != id for row in own):
+            raise ApiError(403, "other_game", "This token is not one for this game.")
+
+    def at_game(self, work: Callable[[Sitting], T]) -> T:
+        self.admit()
+        # Reading takes no lock, so a long turn holds up nobody's look at the board.
+        lock = None if self.request.method == "GET" else self.game_id
+        return carry_out(self.campaign, self.actor, lambda visit: work(visit.at(self.game_id)), lock)
+
+    def write(self, work: Callable[[Visit], tuple[int, object]], actor: Actor | None = None) -> tuple[int, object]:
+        """Once for each Idempotency-Key. `work` returns the status and the body."""
+        if game := self.request.match_info.get("id"):
+            self.admit()
+        once = self.once(anonymous=actor is not None)
+
+        def just_once(visit: Visit) -> tuple[int, object]:
+            if once and (earlier := once.earlier_answer(self.campaign.store)):
+                return msgspec.json.decode(earlier, type=tuple[int, msgspec.Raw])
+            answer = work(visit)
+            visit.commit.handled = once.answered(msgspec.json.encode(answer)) if once and answer[0] < 300 else None
+            return answer
+
+        return carry_out(self.campaign, actor or self.actor, just_once, game)
+
+    def text(self, name: str) -> str | None:
+        text = self.request.query.get(name)
+        return None if text is None else text.encode(errors="replace").decode()
 
     def number(self, name: str, least: int = 0) -> int | None:
         text = self.request.query.get(name)
@@ -81,11 +115,16 @@ class Call:
         except msgspec.ValidationError as error:
             raise ApiError(422, "bad_body", f"The body does not fit its schema: {error}.") from None
 
-    def once(self) -> Once | None:
+    def once(self, *, anonymous: bool = False) -> Once | None:
         if not (key := self.request.headers.get("Idempotency-Key")):
             return None
-        asked = msgspec.json.encode(msgspec.json.decode(self.raw.removeprefix(b"\xef\xbb\xbf")), order="sorted")
-        return Once(digest("http", self.caller(), key), digest(self.request.path, asked))
+        try:
+            asked = msgspec.json.encode(msgspec.json.decode(self.raw.removeprefix(b"\xef\xbb\xbf")), order="sorted")
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            asked = hashlib.sha256(self.raw).digest()
+        # Callers with no token are told apart by what they ask.
+        caller = asked if anonymous else (self.actor.operator, self.actor.seat or self.actor.email)
+        return Once(digest("http", caller, key), digest(self.request.path, asked))
 
 
 MAX_DEPTH = 20

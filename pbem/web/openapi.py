@@ -7,13 +7,14 @@ from importlib.metadata import version
 from typing import Any
 
 from pbem.engine.records import snake_case
-from pbem.history import schemas
+from pbem.history import export, schemas
 from pbem.history.formats import installed
 from pbem.history.schemas import Schema, Schemas
 from pbem.web import bodies, problems
 from pbem.web.routes import ROUTES, Route
 
 PREFIX = "/api/v1"
+_LINES = "The first line fits /schemas/api/export_header.json, and the others /schemas/api/export_line.json."
 
 
 def api_schemas(rulesets: Iterable[str]) -> Schemas:
@@ -21,16 +22,17 @@ def api_schemas(rulesets: Iterable[str]) -> Schemas:
 
     def filled(node: Any) -> Any:
         if isinstance(node, dict):
-            rest = {key: filled(value) for key, value in node.items() if key != bodies.PART}
-            choices = [{"$ref": f"../{id}/{node[bodies.PART]}.json"} for id in ids if bodies.PART in node]
-            return {**rest, "anyOf": choices} if choices else rest
+            rest = {key: filled(value) for key, value in node.items() if key != schemas.PART}
+            choices = [{"$ref": f"../{id}/{node[schemas.PART]}.json"} for id in ids if schemas.PART in node]
+            return {**rest, "anyOf": [*rest.get("anyOf", []), *choices]} if choices else rest
         return [filled(item) for item in node] if isinstance(node, list) else node
 
     used: list[type] = [
         bodies.ProblemDocument,
+        export.ExportHeader,
         *(kind for route in ROUTES for kind in (route.answer, route.body) if kind),
     ]
-    generated = schemas.generate({f"roots/{kind.__name__}": kind for kind in used}, lambda name: "api")
+    generated = schemas.generate({f"roots/{kind.__name__}": kind for kind in used}, lambda name, _: "api")
     return {path: filled(schema) for path, schema in generated.items() if path.startswith("api/")}
 
 
@@ -46,6 +48,8 @@ def _component(path: str) -> str:
 
 
 def _content(kind: type, media_type: str = "application/json") -> Schema:
+    if kind is export.ExportLine:
+        return {export.MEDIA_TYPE: {"schema": {"type": "string", "description": _LINES}}}
     return {media_type: {"schema": {"$ref": f"#/components/schemas/api.{snake_case(kind.__name__)}"}}}
 
 
@@ -62,7 +66,10 @@ def _operation(route: Route) -> Schema:
         "security": [] if route.public else [{"token": []}],
         "parameters": parameters,
         "responses": {
-            str(route.status): {"description": route.summary, "content": _content(route.answer)},
+            **{
+                str(status): {"description": route.summary, "content": _content(route.answer)}
+                for status in route.statuses
+            },
             "default": {"description": "A failure", "content": _content(bodies.ProblemDocument, problems.MEDIA_TYPE)},
         },
     }
@@ -79,7 +86,7 @@ def _operation(route: Route) -> Schema:
 def document() -> Schema:
     """Holds the schemas that the API's bodies reach, under names made from their paths."""
     components: Schemas = {}
-    waiting = [path for path in all_schemas() if path.startswith("api/")]
+    waiting = [path for path in all_schemas() if path.startswith("api/") and path != "api/export_line.json"]
 
     def linked(path: str) -> Schema:
         def target(ref: str) -> str:

@@ -8,9 +8,10 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from pbem.campaign.campaign import NoSuchGame
-from pbem.campaign.creation import BadGame
+from pbem.campaign.denials import Denied, Forbidden, Missing, TooOften, Untimely
 from pbem.campaign.once import KeyReused
 from pbem.engine.orders import Problem
+from pbem.history.export import BadExport
 from pbem.history.formats import UnknownRuleset
 from pbem.storage import StorageError
 from pbem.web.bodies import ProblemDocument
@@ -21,9 +22,9 @@ MEDIA_TYPE = "application/problem+json"
 _KNOWN: dict[type[Exception], tuple[int, str]] = {
     NoSuchGame: (404, "no_such_game"),
     UnknownRuleset: (404, "no_such_ruleset"),
-    BadGame: (422, "bad_game"),
     KeyReused: (422, "key_reused"),
 }
+_DENIALS: dict[type[Exception], int] = {Forbidden: 403, Missing: 404, Untimely: 409, TooOften: 429}
 
 
 class ApiError(Exception):
@@ -40,6 +41,11 @@ async def as_problems(request: web.Request, handler: Handler) -> web.StreamRespo
         return await handler(request)
     except ApiError as error:
         problem = error
+    except Denied as error:
+        advice = f' Try "{error.suggestion}".' if error.suggestion else ""
+        problem = ApiError(_DENIALS.get(type(error), 422), error.code, error.reason + advice)
+    except BadExport as error:
+        problem = ApiError(422, "bad_export", f"{error} Nothing was imported.")
     except web.HTTPException as error:
         headers = {"Allow": error.headers["Allow"]} if "Allow" in error.headers else {}
         details = {404: "There is no such route. /openapi.json lists them.", 405: "This route takes another method."}

@@ -3,9 +3,10 @@
 import pbem_treasure as treasure
 import pytest
 
-from pbem.campaign import due
+from pbem.campaign import retries
 from pbem.games.warlords import bot, report
 from pbem.games.warlords.rules import movement, opening
+from pbem.history.seen import Reader
 from pbem.mail import intake
 from tests.service import HOUR, OPERATOR
 
@@ -28,10 +29,10 @@ def crashed(service, monkeypatch):
 def test_the_game_stays_as_it_was_and_the_dice_are_retired(service, crashed):
     service.start()
     assert service.game.play == service.before.play
-    assert [event.type for event in service.campaign.seen(service.game, None, service.before.position)] == [
+    assert [event.type for event in service.campaign.seen(service.game, Reader(), service.before.position)] == [
         "dice_retired"
     ]
-    assert service.game.table.streams == service.before.table.streams + 1
+    assert service.game.table.dealing.streams == service.before.table.dealing.streams + 1
 
 
 def test_the_player_and_the_operator_are_told_but_shown_no_secret(crashed):
@@ -49,11 +50,11 @@ def test_nobody_is_timed_out_while_their_orders_are_held(service, crashed):
 
 
 def test_a_retry_runs_the_kept_orders_once_the_bug_is_fixed(service, crashed, monkeypatch):
-    assert due.retry_all(service.campaign) == (1, 0)
+    assert retries.retry_all(service.campaign) == (1, 0)
     assert service.letters() == []
     monkeypatch.undo()
     service.start()
-    assert due.retry_all(service.campaign) == (1, 1)
+    assert retries.retry_all(service.campaign) == (1, 1)
     assert (service.game.play.state.blockades, service.store.held()) == ({"k3"}, [])
     assert any("your orders have been run" in letter.words for letter in service.letters())
 
@@ -88,7 +89,7 @@ def test_a_bot_that_crashes_is_reported_once_and_can_be_retried(service, monkeyp
     player, operator = service.letters()
     assert ("stopped the game for now" in player.words, operator.to) == (True, OPERATOR)
     monkeypatch.undo()
-    assert due.retry_all(service.campaign) == (1, 1)
+    assert retries.retry_all(service.campaign) == (1, 1)
     assert service.asked == [0]
 
 
@@ -109,7 +110,7 @@ def test_a_retry_sends_the_report_that_could_not_be_written_and_no_time_is_lost(
     service.letters()
     monkeypatch.undo()
     service.time += HOUR
-    due.retry_all(service.campaign)
+    retries.retry_all(service.campaign)
     [letter] = service.letters()
     assert ("ready" in letter.examples, service.store.stuck()) == (True, [])
 
@@ -122,7 +123,7 @@ def test_mail_that_was_set_aside_still_counts_after_its_deadline(service, monkey
     monkeypatch.undo()
     service.time += 100 * HOUR
     service.letters()
-    due.retry_all(service.campaign)
+    retries.retry_all(service.campaign)
     service.work()
     assert (service.asked, service.game.table.misses) == ([1], {0: 0})
 
@@ -137,7 +138,7 @@ def test_a_turn_left_open_by_held_orders_gets_its_time_afresh(service, monkeypat
     assert any("your orders are kept" in letter.words for letter in service.letters())
     monkeypatch.undo()
     service.time += 100 * HOUR
-    due.retry_all(service.campaign)
+    retries.retry_all(service.campaign)
     service.letters()
     assert service.asked == [seat]
 

@@ -12,13 +12,13 @@ from pbem.storage import StorageError, Store, store
 def test_a_commit_that_fails_halfway_leaves_nothing(service, monkeypatch):
     service.create()
     service.letters()
-    honest = store._write_rows
+    honest = store.write_rows
 
     def failing(cursor, commit):
         honest(cursor, commit)
         raise sqlite3.OperationalError("database or disk is full")
 
-    monkeypatch.setattr(store, "_write_rows", failing)
+    monkeypatch.setattr(store, "write_rows", failing)
     with pytest.raises(StorageError, match="disk is full"):
         service.send(0, "resign confirm", once=Once("key"))
     monkeypatch.undo()

@@ -37,7 +37,7 @@ def test_every_roll_can_be_checked_from_the_events_alone(match):
     assert hashlib.sha256(seed).hexdigest() == events[0]["commitment"]
     entropy, streams = [], []
     for event in (event for event in events if "outcome" in event):
-        entropy += filter(None, [event.get("entropy")])
+        entropy += filter(None, [event["entropy"]] if event["type"] == "move_played" else event.get("entropy", []))
         if event["outcome"]["rolls"]:
             streams.append(event["outcome"]["stream"])
             dice = Stream(seed, entropy, streams[-1])

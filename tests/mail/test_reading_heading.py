@@ -27,6 +27,7 @@ def test_headers_are_unfolded_and_decoded(start):
         date="Mon, 3 Mar 2025 10:15:00 +0100",
         in_reply_to="<2@example.org>",
         references="<1@example.org> <2@example.org>",
+        name="Lovelace, Ada",
         robot=None,
     )
 

@@ -4,10 +4,10 @@ from email.message import EmailMessage
 import pytest
 
 from pbem.campaign import creation
-from pbem.campaign.creation import NewSeat
+from pbem.campaign.seating import NewSeat
 from pbem.engine.language import read
 from pbem.history.events import Timing
-from pbem.mail.intake import SEAT_ANSWERS_AN_HOUR, STRANGER_ANSWERS_A_DAY
+from pbem.mail.correspondence import ANSWERS_AN_HOUR, STRANGER_NOTES_A_DAY
 from pbem.mail.reading.html import html_lines
 from tests.service import MAILBOX
 
@@ -133,11 +133,6 @@ def test_a_forged_token_or_a_bare_from_proves_nothing_and_reveals_nothing(servic
     assert service.asked == [0, 1]
 
 
-def test_answers_go_only_to_the_registered_address(service, opening):
-    [letter] = service.answer(opening, "status", From="other@example.org")
-    assert (letter.to, "It came from other@example.org" in letter.words) == ("ada@example.org", True)
-
-
 def test_a_mail_that_cannot_be_read_is_answered_with_the_cause(service, opening):
     message = EmailMessage()
     message["To"] = opening.reply_to
@@ -160,12 +155,12 @@ def test_robots_are_neither_run_nor_answered(service, opening, headers):
 def test_a_loop_with_an_unmarked_robot_dies_out_but_orders_still_count(service):
     service.create("treasure", "Ada", "Ben")
     letter = service.letters()[0]
-    answers = [service.answer(letter, "I am away") for _ in range(SEAT_ANSWERS_AN_HOUR + 2)]
-    assert sum(map(len, answers)) == SEAT_ANSWERS_AN_HOUR
+    answers = [service.answer(letter, "I am away") for _ in range(ANSWERS_AN_HOUR + 2)]
+    assert sum(map(len, answers)) == ANSWERS_AN_HOUR
     assert len(service.answer(letter, "dig a1")) == 1
     for number in range(10):
         service.receive(f"Subject: hello\n\n{number}".encode())
-    assert len(service.letters()) == STRANGER_ANSWERS_A_DAY
+    assert len(service.letters()) == STRANGER_NOTES_A_DAY
 
 
 def test_a_letter_included_with_no_quote_marks_is_still_not_read(service, turn):

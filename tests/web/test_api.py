@@ -9,7 +9,7 @@ from openapi_spec_validator import validate
 from pbem.campaign.bell import Bell
 from pbem.history import schemas
 from pbem.history.formats import installed
-from pbem.web import routes
+from pbem.web import auditing, playing, routes
 from pbem.web.app import application
 from pbem.web.openapi import all_schemas
 
@@ -105,6 +105,7 @@ async def test_nobody_learns_who_sent_a_private_move(api):
     assert theirs == {
         "position": 3,
         "type": "move_played",
+        "undone": False,
         "at": mine["at"],
         "hash": mine["hash"],
         "facts": [],
@@ -179,7 +180,7 @@ async def test_bad_orders_get_a_clear_answer_and_change_nothing(api, body, statu
         ({"options": {"rules": "house"}}, "rules"),
         ({"options": {"colour": "red"}}, "colour"),
         ({"options": []}, "object"),
-        ({"invite": True}, "no invitations"),
+        ({"timing": {"zone": "Mars/Olympus"}}, "not a time zone"),
     ],
 )
 async def test_a_bad_game_is_refused_with_the_cause(api, change, words):
@@ -204,7 +205,8 @@ async def test_each_route_checks_its_token(api):
 
 
 async def test_games_and_events_come_in_pages(api, monkeypatch):
-    monkeypatch.setattr(routes, "PAGE", 2)
+    monkeypatch.setattr(playing, "PAGE", 2)
+    monkeypatch.setattr(auditing, "PAGE", 2)
     first = api.game
     await api.start()
     await api.start()

@@ -27,6 +27,8 @@ class Heading:
     in_reply_to: str
     references: str
     robot: Robot | None
+    # As the sender's mail program gives it.
+    name: str = ""
 
 
 def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
@@ -47,6 +49,7 @@ def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
         in_reply_to=first.get("in-reply-to", ""),
         references=first.get("references", ""),
         robot=which_robot(first, sender, subject, envelope_sender, raw),
+        name=one_line(decode_words(first.get("from", "")[:200].rpartition("<")[0])).strip(' "'),
     )
 
 

@@ -1,0 +1,74 @@
+"""The answers to `help`, `hint` and `card`."""
+
+from pbem.campaign.words.running import help_sections
+from pbem.engine.language import REQUESTS
+from pbem.engine.orders import UnknownName
+from pbem.engine.records import Seat
+from pbem.engine.report import Block, Example, Items, Paragraph, Section
+from pbem.history.formats import installed
+from pbem.history.game import Game
+
+
+def answers(game: Game, seat: Seat, requests: tuple[str, ...]) -> list[Section]:
+    """`status` needs nothing here: the report always follows."""
+    sections = []
+    if "hint" in requests:
+        orders = [Example(order) for order in hint(game, seat).splitlines()]
+        sections.append(Section("What the bot would do", orders or [Paragraph("Nothing is being asked of you.")]))
+    if cards := [_card(game, request.removeprefix("card ")) for request in requests if request.startswith("card ")]:
+        sections.append(Section(f"{game.grammar.lookup_word.title()}s", [block for card in cards for block in card]))
+    if "help" in requests:
+        sections += [_orders(game), *help_sections()]
+    return sections
+
+
+def hint(game: Game, seat: Seat) -> str:
+    if not (prompt := game.prompt_for(seat)):
+        return ""
+    orders, default = list(game.play.ruleset.bot(game.desk(seat))), prompt.question.default
+    # In the word that the question itself offers: "pass" or "ready" rather than "end".
+    return default if orders == [game.grammar.parse(default)] else "\n".join(map(str, orders))
+
+
+def _card(game: Game, name: str) -> list[Block]:
+    assert game.grammar.lookup
+    try:
+        return [Paragraph(game.grammar.lookup(name))]
+    except UnknownName as error:
+        return [
+            Paragraph(error.reason),
+            *([Example(f"{game.grammar.lookup_word} {error.nearest}")] if error.nearest else []),
+        ]
+
+
+def _orders(game: Game) -> Section:
+    grammar = game.grammar
+    forms = [
+        f'Form "{verb.usage}": {verb.summary}' + (f" (also {'/'.join(verb.words[1:])})" if verb.words[1:] else "")
+        for verb in grammar.verbs
+    ]
+    if grammar.condition:
+        forms.append(f'Form "if CONDITION then ORDER else ORDER": a condition is one of {grammar.condition_usage}.')
+    opening = (
+        "Write one order a line, in any letter case. Parts in [brackets] may be left out. "
+        "If one line is wrong, none is carried out, and you are told why."
+    )
+    services = [f'Word "{word}": {summary}' for word, summary in REQUESTS.items() if word != "card" or grammar.lookup]
+    services = [line.replace("card", grammar.lookup_word) for line in services]
+    return Section("All the orders", [Paragraph(opening), Items(forms), Items(services)])
+
+
+def welcome() -> list[Section]:
+    """`help` for someone who writes about no game in particular."""
+    rulesets = {id: format.ruleset for id, format in installed().items()}
+    games = [f"The game {rules.name} ({id}), for {rules.seat_range}: {rules.summary}" for id, rules in rulesets.items()]
+    first = max(rulesets, key=lambda id: installed()[id].is_shipped)
+    opening: list[Block] = [
+        Paragraph("This is a referee for slow games by mail. You get a letter, and you reply with your orders."),
+        Items(games),
+        Example(f"new {first} with a bot"),
+        Example(f"new {first} with Ben <ben@example.org>"),
+        Paragraph('Write one thing a line. A line about one of your games ends with "in game" and its id.'),
+    ]
+    titles = "Starting a game", "Your games and your mail", "For a game's organiser"
+    return [Section("", opening), *help_sections(titles)]

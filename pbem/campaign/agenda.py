@@ -1,0 +1,109 @@
+"""What a game will need with nobody asking, and when."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING, Literal
+
+from pbem.engine.pending import Prompt
+from pbem.history import deadlines, events
+
+if TYPE_CHECKING:
+    from pbem.campaign.sitting import Sitting
+
+DAY = 24 * 3600
+# How often a deadline that waits for a letter to leave is looked at again.
+RECHECK = 300
+_LAG = 10
+# How long after a bounce the organiser has to find the player, before silence counts against them.
+AFTER_A_BOUNCE = 7 * DAY
+# How long before an invitation expires its one reminder goes out.
+LAST_CALL = 2 * DAY
+
+
+@dataclass(frozen=True)
+class Chore:
+    at: float
+    kind: Literal["bot", "remind", "time_out", "lapse", "resume", "last_call", "expire"]
+    prompt: Prompt | None = None
+
+
+def next_due(sitting: "Sitting") -> float | None:
+    """While the mailbox cannot be read, what has run out waits for it, without holding up the game's letters."""
+    now, heard = sitting.campaign.clock(), sitting.campaign.heard_until()
+    is_deaf = heard < now - _LAG
+    return min(
+        (
+            now + _LAG if is_deaf and chore.kind != "bot" and heard <= chore.at <= now else chore.at
+            for chore in chores(sitting)
+        ),
+        default=None,
+    )
+
+
+def chores(sitting: "Sitting") -> Iterator[Chore]:
+    game, plan = sitting.game, sitting.plan
+    if plan and not plan.called_off:
+        expires = plan.expires + _lost_once_due(sitting, plan.since, plan.expires)
+        yield Chore(expires, "expire")
+        yield from [] if plan.reminded else [Chore(plan.expires - LAST_CALL, "last_call")]
+    if vote := game.table.voting.open:
+        until = vote.until.timestamp()
+        yield Chore(until + _lost_once_due(sitting, vote.at.timestamp(), until), "lapse")
+    if paused := game.table.paused_until:
+        yield Chore(paused.timestamp(), "resume")
+        return
+    # Nobody is timed out, and no bot tries again, while their orders wait on a bug.
+    for prompt in (p for p in game.play.pending.prompts if all(p.id != held.prompt for held in sitting.held)):
+        if prompt.question.seat in game.table.bots:
+            yield Chore(sitting.now.timestamp(), "bot", prompt)
+        else:
+            yield from _waiting_on(sitting, prompt)
+
+
+def _waiting_on(sitting: "Sitting", prompt: Prompt) -> Iterator[Chore]:
+    game, row = sitting.game, sitting.seats[prompt.question.seat]
+    deadline, reminder = game.table.deadlines[prompt.id], deadlines.reminder(game, prompt)
+    cutoff = deadlines.cutoff(game, prompt).timestamp()
+    if reminder and row.email and row.reminded != deadline.at.timestamp() and sitting.now.timestamp() < cutoff:
+        yield Chore(reminder.timestamp(), "remind", prompt)
+    vote = game.table.voting.open
+    # Silence would void the vote that its player may be waiting for. When that closes, they are given time.
+    if not (vote and isinstance(vote.motion, events.Rewind | events.Ruling)):
+        yield Chore(max(cutoff, *_reprieves(sitting, prompt, cutoff)), "time_out", prompt)
+
+
+def _reprieves(sitting: "Sitting", prompt: Prompt, cutoff: float) -> list[float]:
+    """Reasons to wait longer, looked up only once they matter."""
+    campaign, now, row = sitting.campaign, sitting.campaign.clock(), sitting.seats[prompt.question.seat]
+    times = [cutoff]
+    if cutoff > now or not row.email:
+        return times
+    if campaign.store.is_waiting_to_send(row.email):
+        times.append(now + RECHECK)
+    if (person := campaign.directory.person(row.email)) and person.mail == "bounced":
+        times.append(person.bounced + AFTER_A_BOUNCE)
+    answered, since = sitting.visit.commit.answered, sitting.game.table.deadlines[prompt.id].since.timestamp()
+    for mail in campaign.directory.awaited_in(row.game):
+        if (
+            (mail.kind, mail.seat) == ("alias", row.seat)
+            and since <= mail.since <= cutoff
+            and mail.code not in answered
+        ):
+            times.append(mail.expires)
+    return times
+
+
+def time_lost(sitting: "Sitting", since: float, *emails: str | None) -> timedelta:
+    """For how long since then the server was down, or letters to one of these addresses could not leave."""
+    store, lost, reached = sitting.campaign.store, 0.0, since
+    outages = [outage for email in {None, *emails} for outage in store.outages(email, since)]
+    for outage in sorted(outages, key=lambda outage: outage.start):
+        lost += max(0, outage.end - max(outage.start, reached))
+        reached = max(reached, outage.end)
+    return timedelta(seconds=int(lost))
+
+
+def _lost_once_due(sitting: "Sitting", since: float, due: float) -> float:
+    emails = (row.email for row in sitting.seats)
+    return time_lost(sitting, since, *emails).total_seconds() if due <= sitting.campaign.clock() else 0

@@ -1,0 +1,51 @@
+"""Take a text that holds only the service's words: from a person outside any game, an organiser, or the operator."""
+
+from collections.abc import Sequence
+
+from pbem.campaign import advice, receipts, secrecy
+from pbem.campaign.receipts import Receipt
+from pbem.campaign.visit import Visit
+from pbem.campaign.words import finding, running
+from pbem.engine.language import echo, tidy
+from pbem.engine.orders import Problem
+from pbem.engine.report import Section
+
+
+def asks_for_help(line: str) -> bool:
+    return tidy(line).lower().rstrip("?") in ("help", "info", "commands", "help me")
+
+
+def consider(visit: Visit, lines: Sequence[str], game: str | None = None, *, chat: bool = False) -> Receipt:
+    """All of the text is carried out, or none."""
+    found = finding.find(None, lines, chat=chat)
+    wants_help, problems = any(map(asks_for_help, found.rest)), found.problems
+    if not chat:
+        unknown = [
+            (number, tidy(line)) for number, line in enumerate(found.rest, 1) if tidy(line) and not asks_for_help(line)
+        ]
+        problems += [
+            Problem(n, echo(text), "unknown_verb", 'The word "help" lists what can be asked here.')
+            for n, text in unknown
+        ]
+    try:
+        ran = running.run(visit, found.commands, game, chat=chat)
+    except secrecy.Probed as probe:
+        assert game
+        visit.discard()
+        secrecy.operator_saw(visit.at(game), probe.deed)
+        return Receipt("refused", visit.at(game).game.position, probe.reason)
+    position = visit.at(game).game.position if game else 0
+    if problems := sorted([*problems, *ran.problems], key=lambda problem: problem.line):
+        visit.discard()
+        return Receipt(
+            "refused", position, "Nothing was done. Please send it all again, with this put right:", (*problems,)
+        )
+    answers = [*visit.answers, *((running.help_sections() if game else advice.welcome()) if wants_help else ())]
+    if not ran.done and not wants_help:
+        reason = "Nothing was done, since no line asked for anything. Orders for a game go in reply to its own letters."
+        return Receipt("refused", position, reason, remarks=tuple(ran.remarks), answers=tuple(advice.welcome()))
+    return Receipt("answered", position, remarks=tuple(ran.remarks), done=tuple(ran.done), answers=tuple(answers))
+
+
+def sections(receipt: Receipt) -> list[Section]:
+    return [*receipts.verdict(receipt), *receipts.remarks(receipt), *receipt.answers]

@@ -1,0 +1,200 @@
+"""What belongs to a person and not to a game: their address, their mail, their games and their details."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from typing import Any
+
+from pbem.campaign import asking, invitations, reports, seats
+from pbem.campaign.agenda import AFTER_A_BOUNCE
+from pbem.campaign.campaign import Campaign
+from pbem.campaign.denials import Denied, Forbidden, Missing
+from pbem.campaign.seating import is_address
+from pbem.campaign.sitting import Sitting
+from pbem.campaign.tokens import SIGNED_IN_DAYS, check_watch_token, player_token
+from pbem.campaign.visit import Visit
+from pbem.engine.report import Block, Diagram, Example, Items, Paragraph, Section, listed
+from pbem.history.announcements import span, when
+from pbem.storage.rows import Person, Watcher
+
+DIGEST_TIME = time(7)
+REQUESTS_A_DAY = 5
+_GAMES_LISTED = 50
+
+
+def next_digest(now: datetime, zone: tzinfo | None) -> float:
+    local = now.astimezone(zone or UTC)
+    today = datetime.combine(local.date(), DIGEST_TIME, local.tzinfo)
+    return (today if today > local else today + timedelta(days=1)).timestamp()
+
+
+def prefer(visit: Visit, **choices: Any) -> Person:
+    if not visit.actor.email:
+        raise Forbidden("no_address", "That is a setting of a mail address, and there is none behind this token.")
+    visit.commit.people.append(replace(visit.person(visit.actor.email), **choices))
+    return visit.commit.people[-1]
+
+
+def sittings_of(visit: Visit, email: str, *, finished: bool = False) -> list[tuple[Sitting, list[int]]]:
+    """Each of a person's games, with their seats in it."""
+    rows = [row for row in visit.campaign.directory.games_of(email) if finished or row.status != "finished"]
+    sittings = [visit.at(row.id) for row in rows]
+    return [(s, [row.seat for row in s.seats if (row.email or "").lower() == email]) for s in sittings]
+
+
+def start_mail(visit: Visit) -> None:
+    email = prefer(visit, mail="on").email
+    for sitting, own in sittings_of(visit, email):
+        sitting.touched = True
+        for seat in own:
+            sitting.notify(seat)
+
+
+def is_asked(sitting: Sitting) -> bool:
+    seat, game = sitting.seat, sitting.game
+    if sitting.plan:
+        return seat is not None and not sitting.plan.called_off and sitting.plan.answers[seat] == "invited"
+    return seat in game.table.voting.awaited or (game.status == "playing" and bool(game.prompt_for(seat)))
+
+
+def games(visit: Visit) -> Section:
+    """Those that wait for this person come first."""
+    rows = sorted(visit.campaign.directory.games_of(visit.email), key=lambda row: row.status == "finished")
+    lines = []
+    for sitting in sorted((visit.at(row.id) for row in rows[:_GAMES_LISTED]), key=lambda s: not is_asked(s)):
+        game, seat = sitting.game, sitting.seat
+        prompt = game.prompt_for(seat) if game.status == "playing" else None
+        due = f" Reply by {when(game.table.deadlines[prompt.id].at, visit.zone)}." if prompt else ""
+        state = reports.headline(visit.campaign, game, seat)
+        players = listed("you" if number == seat else name for number, name in enumerate(game.names))
+        lines.append(f"{game.play.ruleset.name} game {game.id}, for {players}: {state}{due}")
+    lines += [f"There are {len(rows) - _GAMES_LISTED} older ones."] if len(rows) > _GAMES_LISTED else []
+    return Section("Your games", [Items(lines) if lines else Paragraph("You have none.")])
+
+
+def sign_in(visit: Visit, email: str) -> None:
+    """The token goes to the mailbox, which is what proves the person."""
+    if not is_address(email):
+        raise Denied("address", f"{email[:80]!a} is not a mail address such as ada@example.org.")
+    visit.ration(f"sign-ins of {email.lower()}", REQUESTS_A_DAY, "That address has been sent enough for today.")
+    token, url = player_token(visit.person(email), visit.now.timestamp()), visit.campaign.house.public_url
+    blocks: list[Block] = [
+        Paragraph(f"For {SIGNED_IN_DAYS} days, this token lets whoever holds it play and create games as you:"),
+        Diagram([token]),
+        Paragraph(f'Send it to {url or ""}/api/v1 in the header "Authorization: Bearer".'),
+    ]
+    visit.write_to(email, "Your sign-in token", blocks)
+
+
+def watch(visit: Visit, token: str) -> str:
+    if not (row := check_watch_token(visit.campaign.store, token.lower())):
+        raise Missing("no_such_game", 'That is not the code of a game. Any of its players gets it with "spectators".')
+    visit.commit.watchers.append(Watcher(row.id, visit.email, max(0, row.position - 2), visit.now.timestamp()))
+    return f"You get what is public of game {row.id}, once a day when it has moved."
+
+
+def ask_to_move(visit: Visit, new: str) -> str:
+    """Both mailboxes must agree, or a forwarded letter would be enough to take over all of someone's games."""
+    old = visit.email
+    if not is_address(new) or new.lower() == old:
+        raise Denied(
+            "address", "That is your address already." if is_address(new) else f"{new[:80]!a} is not a mail address."
+        )
+    visit.ration(f"moves of {old}", REQUESTS_A_DAY, "You have asked for that often enough today.")
+    if visit.actor.proof == "mailbox":
+        return ask_new_address(visit, old, new)
+    text = f"You asked for all your letters to go to {new} from now on."
+    asking.ask(
+        visit,
+        asking.awaiting(visit, "old_address", old, new),
+        "Please confirm your change of address",
+        [Paragraph(text)],
+    )
+    return f"A letter of its own asks you to confirm, and then one to {new} will too."
+
+
+def ask_new_address(visit: Visit, old: str, new: str) -> str:
+    visit.ration(f"moves to {new.lower()}", REQUESTS_A_DAY, f"{new} cannot be written to again today.")
+    text = f"{old} asked for the letters of their games to come to this address from now on."
+    asking.ask(
+        visit, asking.awaiting(visit, "new_address", new, old), "Please confirm your new address", [Paragraph(text)]
+    )
+    return f"The change is made once the letter to {new} is answered."
+
+
+def move(visit: Visit, old: str, new: str) -> str:
+    last = visit.person(old)
+    for sitting, own in sittings_of(visit, old, finished=True):
+        if sitting.row.organiser == old:
+            sitting.row = replace(sitting.row, organiser=new)
+        for seat in own:
+            sitting.hand_over(seat, new)
+        if sitting.game.status == "finished":
+            visit.commit.notices = [notice for notice in visit.commit.notices if notice.game != sitting.row.id]
+    visit.commit.people.append(replace(visit.person(new), zone=last.zone, digest=last.digest, mail="on"))
+    visit.commit.moved = old, new
+    farewell = Section("", [Paragraph(f"Your letters now go to {new}. Those you have here can no longer be answered.")])
+    visit.memo(old, "Your address is changed", [farewell], None)
+    return "Your address is changed, and each running game sends a fresh report. Older letters and tokens are void."
+
+
+def ask_to_erase(visit: Visit) -> str:
+    email = visit.email
+    visit.ration(f"erasures of {email}", REQUESTS_A_DAY, "You have asked for that often enough today.")
+    text = (
+        "You asked for your details to be erased: your addresses, settings, messages and stored mail. A bot takes your "
+        "seat in each running game, and you can no longer open any game. Your moves and the name you played under stay "
+        "in each game's history, which is the other players' too. This cannot be undone."
+    )
+    asking.ask(
+        visit,
+        asking.awaiting(visit, "erasure", email, ""),
+        "Please confirm that you want to be erased",
+        [Paragraph(text)],
+    )
+    return "A letter of its own asks you to confirm."
+
+
+def erase(visit: Visit, email: str) -> str:
+    for sitting, own in sittings_of(visit, email):
+        if sitting.row.organiser == email:
+            sitting.row = replace(sitting.row, organiser=None)
+            if sitting.plan:
+                invitations.call_off(sitting, "The organiser called the game off.")
+        for seat in own:
+            if sitting.plan:
+                invitations.withdraw(sitting, seat)
+            elif sitting.game.status != "finished" and seat not in sitting.game.play.pending.out:
+                seats.vacate(sitting, seat, "left")
+    visit.commit.erased = email
+    return "Your details are erased. This is our last letter."
+
+
+def bounced(visit: Visit, email: str, reason: str) -> None:
+    """Pause mail to an address that refuses it for good, and tell whoever can reach its owner another way."""
+    person = visit.campaign.directory.person(email)
+    if not person or person.mail != "on":
+        return
+    visit.commit.people.append(replace(person, mail="bounced", bounced=visit.now.timestamp()))
+    for sitting, own in sittings_of(visit, person.email):
+        for name in (sitting.game.names[seat] for seat in own):
+            id = sitting.row.id
+            text = (
+                f'Letters to {name} in game {id} cannot be delivered ("{reason}"), so they are paused '
+                f"until {name} answers any letter. No deadline of theirs falls for {span(AFTER_A_BOUNCE // 3600)}, "
+                "in which you can give the seat to another address."
+            )
+            if sitting.row.organiser == person.email:
+                visit.alert(f"The organiser of game {id} cannot be reached", text)
+            else:
+                example = Example(f"replace {name} with NAME@example.org in game {id}")
+                sitting.tell_organiser(f"{name} cannot be reached in game {id}", text, example)
+
+
+def is_known_sender(campaign: Campaign, registered: str, sender: str) -> bool:
+    """Someone who gave ada+games@ writes from ada@."""
+
+    def mailbox(address: str) -> tuple[str, str]:
+        local, _, domain = address.lower().rpartition("@")
+        return local.partition("+")[0], domain
+
+    return mailbox(registered) == mailbox(sender) or campaign.directory.is_alias(registered, sender)

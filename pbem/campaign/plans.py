@@ -1,0 +1,46 @@
+"""A game whose invitations are out. It is an ordinary row, so one that never starts leaves no history."""
+
+from dataclasses import replace
+from typing import Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from pbem.engine.records import Ending
+from pbem.history.events import GameCreated
+from pbem.history.formats import format_of
+from pbem.history.game import Game, ended
+from pbem.storage.rows import GameRow
+
+Answer: TypeAlias = Literal["invited", "accepted", "declined"]
+
+
+class Plan(Struct):
+    ruleset: str
+    # The first event as it would be now.
+    draft: bytes
+    answers: list[Answer]
+    entropy: list[str | None]
+    host: str
+    since: float
+    expires: float
+    # The game and position that it is to be forked from.
+    fork: tuple[str, int] | None = None
+    reminded: bool = False
+    # Why it will never start.
+    called_off: str = ""
+
+    @classmethod
+    def of(cls, row: GameRow) -> "Plan":
+        assert row.plan
+        return msgspec.json.decode(row.plan, type=cls)
+
+    @property
+    def created(self) -> GameCreated:
+        created = format_of(self.ruleset).decode(self.draft)
+        assert isinstance(created, GameCreated)
+        return created
+
+    def game(self) -> Game:
+        game = Game.before(self.created)
+        return replace(game, play=ended(game.play, Ending((), self.called_off))) if self.called_off else game

@@ -1,0 +1,21 @@
+"""What the mail door tells of a mail, besides its lines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+
+
+@dataclass(frozen=True)
+class ByMail:
+    arrival: int
+    message_id: str = ""
+    # The sender's name and the offset of their clock, as their mail program gives them.
+    name: str = ""
+    zone: tzinfo | None = None
+    # How many votes the letter it answers knew of.
+    votes: int | None = None
+    remarks: Sequence[str] = ()
+    # Why there is no text, if the mail could not be read.
+    unreadable: str = ""
+    # Set when its sender has had too many answers that moved nothing, as in a loop with a robot.
+    muted: bool = False

@@ -1,0 +1,101 @@
+"""The whole report of a game for one reader: the briefing, with the vote, the announcements and the messages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbem.campaign import invitations, talk
+from pbem.campaign.campaign import Campaign
+from pbem.campaign.plans import Plan
+from pbem.engine.records import Seat, Told
+from pbem.engine.report import Block, Example, Items, Paragraph, Section, counted, listed
+from pbem.history import briefing, events
+from pbem.history.announcements import because, proposal, when
+from pbem.history.events import outcome_of
+from pbem.history.game import Game
+from pbem.history.seen import Reader
+from pbem.history.story import told_to
+from pbem.storage.rows import Message
+
+_MOST_LINES = 40
+
+
+def _plan(campaign: Campaign, game: Game) -> Plan | None:
+    row = None if game.position else campaign.row(game.id)
+    return Plan.of(row) if row and row.plan else None
+
+
+def headline(campaign: Campaign, game: Game, seat: Seat | None) -> str:
+    return invitations.headline(game, plan, seat) if (plan := _plan(campaign, game)) else briefing.headline(game, seat)
+
+
+def report(
+    campaign: Campaign,
+    game: Game,
+    reader: Reader,
+    after: int | None = None,
+    messages: Sequence[Message] | None = None,
+    *,
+    with_position: bool = True,
+) -> list[Section]:
+    """With the story after a position: by default since the seat last answered, or for the public of two moves."""
+    if plan := _plan(campaign, game):
+        return invitations.report(game, plan, reader)
+    seat, reader = reader.seat, replace(reader, whole=False)
+    usual = max(0, game.position - 2) if seat is None else game.table.last_answers.get(seat, 1) - 1
+    after = usual if after is None else after
+    # After a rewind, the story that leads to the position is told again.
+    rewound = any(position > after for position, _ in game.table.rewinds[-1:])
+    seen = campaign.seen(game, reader, min(after, usual) if rewound else after)
+    if messages is None:
+        messages = talk.heard_by(campaign, game, seat, position=after)
+    lines = briefing.announcements(game, [event for event in seen if event.position > after])
+    lines += talk.spoken(game, seat, messages)
+    table = [_vote(campaign, game, reader), Section("At the table", [Items(lines)] if lines else [])]
+    position = briefing.position(game, seat) if with_position else []
+    return [briefing.standing(game, reader), *table, *briefing.news(game, seat, seen), *position]
+
+
+def _vote(campaign: Campaign, game: Game, reader: Reader) -> Section:
+    if not (vote := game.table.voting.open):
+        return Section("", [])
+    awaited, seat = game.table.voting.awaited, reader.seat
+    names = listed("you" if voter == seat else game.names[voter] for voter in awaited)
+    voided = " Any new move voids it." if isinstance(vote.motion, events.Rewind | events.Ruling) else ""
+    proposer = "You propose" if vote.seat == seat else f"{game.names[vote.seat]} proposes"
+    blocks: list[Block] = [
+        Paragraph(f"{proposer} {proposal(vote.motion, reader.zone)}.{because(vote.reason)}"),
+        Paragraph(f"It needs a yes from {names} by {when(vote.until, reader.zone)}; silence is a no.{voided}"),
+    ]
+    if seat in awaited:
+        blocks += [Example("vote yes"), Example("vote no")]
+    elif seat == vote.seat:
+        blocks += [Example("vote no", "to withdraw it")]
+    if isinstance(vote.motion, events.Rewind):
+        blocks += _at_stake(campaign, game, seat, vote.motion.to)
+    return Section("The vote", blocks)
+
+
+def _at_stake(campaign: Campaign, game: Game, seat: Seat | None, to: int) -> list[Block]:
+    """Only as far as this seat knows. To say whose secrets are in there would give some of them away."""
+    rules, kept = game.play.ruleset, game.table.live(to)
+    lost, regained = list[list[Told]](), list[list[Told]]()
+    for link in campaign.store.links(
+        game.id, min(to, *(target for _, target in game.table.rewinds), to), game.position
+    ):
+        stays = any(link.position in stretch for stretch in kept)
+        if stays == game.is_undone(link.position) and (outcome := outcome_of(game.format.decode(link.body))):
+            (regained if stays else lost).append([told for told in outcome.facts if told.reaches(seat)])
+    facts = [told for move in lost for told in move]
+    parts = {
+        f"This would be undone ({counted(len(lost), 'move')}):": [told.fact for told in facts],
+        "These rolls have been seen, and would be made afresh:": [t.fact for t in facts if rules.shows_dice(t.fact)],
+        "These secrets have been shown to you:": [told.fact for told in facts if told.to is not None],
+        "This was undone before, and would stand again:": [told.fact for move in regained for told in move],
+    }
+    blocks: list[Block] = []
+    for title, selection in parts.items():
+        if lines := told_to(game, seat, selection):
+            more = [f'{len(lines) - _MOST_LINES} more lines are in "log from {to + 1}".'] * (len(lines) > _MOST_LINES)
+            blocks += [Paragraph(title), Items([*lines[:_MOST_LINES], *more])]
+    nothing = [] if blocks else [Paragraph(f"It would undo {counted(len(lost), 'move')}, of which you saw nothing.")]
+    return [*blocks, *nothing, Paragraph("Each of the others has seen their own secrets too, and cannot unsee them.")]

@@ -1,0 +1,92 @@
+"""Who is to sit in a game: names and addresses, as they are typed and as they are allowed."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from pbem.campaign.denials import Denied
+from pbem.engine.records import Shape
+
+MAX_NAME = 40
+_ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
+_ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*")
+_NUMBERS = {"a": 1, "the": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+
+
+class BadGame(Denied):
+    def __init__(self, reason: str) -> None:
+        super().__init__("bad_game", reason)
+
+
+class NewSeat(Shape, frozen=True):
+    """A person or a bot. A person with no address plays by HTTP or the command line alone."""
+
+    name: str
+    email: str | None = None
+    bot: bool = False
+
+
+def is_address(text: str) -> bool:
+    return len(text) <= 254 and "=?" not in text and bool(_ADDRESS.fullmatch(text))
+
+
+def without_links(text: str) -> str:
+    """Mail programs turn a typed address into "ada@example.org <mailto:ada@example.org>" and the like."""
+    text = re.sub(r" ?[<(\[]mailto:[^>)\]]*[>)\]]", "", text, flags=re.I)
+    return re.sub(r"([^\s<>]+@[^\s<>]+) ?<\1>", r"\1", text)
+
+
+def seat_from(text: str) -> NewSeat:
+    """One of "Ada <ada@example.org>", "Ada ada@example.org", an address or a name alone, or "bot"."""
+    text = without_links(text).strip()
+    if re.fullmatch(r"(?:a |the )?bot", text, re.I):
+        return NewSeat("Bot", bot=True)
+    found = re.fullmatch(r'"?(.*?)"?\s*<(.*)>', text) or re.fullmatch(r"(?:(.*?)(?: at|:)? )?\(?(\S*@[^\s)]*)\)?", text)
+    return NewSeat(found[1] or name_from(found[2]), found[2]) if found else NewSeat(text)
+
+
+def name_from(address: str) -> str:
+    return re.split(r"[+@]", address)[0][:MAX_NAME].capitalize()
+
+
+def seats_from(text: str) -> list[NewSeat]:
+    """A list as people write one: "Ben <ben@example.org>, cara@example.org and two bots"."""
+    seats = []
+    for part in filter(
+        None, re.split(r'\s*(?:[,;]|\band\b(?![^\s,]*@)|&(?=\s))\s*(?=(?:[^"]*"[^"]*")*[^"]*$)', without_links(text))
+    ):
+        if bots := re.fullmatch(rf"(\d|{'|'.join(_NUMBERS)}) bots", part, re.I):
+            seats += [NewSeat("Bot", bot=True)] * (_NUMBERS.get(bots[1].lower()) or int(bots[1]))
+        elif part.count("@") > 1 and all(map(is_address, part.split())):
+            seats += map(seat_from, part.split())
+        elif part.lower() not in ("me", "myself"):
+            seats.append(seat_from(part))
+    return seats
+
+
+def numbering_bots(seats: Sequence[NewSeat]) -> list[NewSeat]:
+    bots = [number for number, seat in enumerate(seats) if seat == NewSeat("Bot", bot=True)]
+    return [
+        NewSeat(f"Bot {bots.index(number) + 1}", bot=True) if number in bots and len(bots) > 1 else seat
+        for number, seat in enumerate(seats)
+    ]
+
+
+def checked_names(typed: Sequence[str]) -> tuple[str, ...]:
+    names = tuple(unicodedata.normalize("NFC", re.sub(r"[ \xa0]+", " ", name).strip()) for name in typed)
+    for name in names:
+        if not name or len(name) > MAX_NAME or not name.isprintable():
+            raise BadGame(f"A name is 1 to {MAX_NAME} printable characters on one line, unlike {name[:60]!a}.")
+        if sum(other.casefold() == name.casefold() for other in names) > 1:
+            raise BadGame(f'Two seats are called "{name}".')
+    return names
+
+
+def address_of(seat: NewSeat) -> str | None:
+    if seat.email is None:
+        return None
+    if seat.bot:
+        raise BadGame(f"{seat.name} is a bot, so it has no use for an address.")
+    if not is_address(seat.email.strip()):
+        raise BadGame(f"{seat.email[:80]!a} is not a mail address such as ada@example.org.")
+    return seat.email.strip()

@@ -1,0 +1,159 @@
+"""One game's part in a visit: its new events, its seats, and who must hear of it."""
+
+import secrets
+from dataclasses import replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
+
+from pbem.campaign import agenda
+from pbem.campaign.denials import Denied, Forbidden, Untimely
+from pbem.campaign.plans import Plan
+from pbem.engine.names import squashed
+from pbem.engine.records import Seat
+from pbem.engine.report import Block, Paragraph, listed
+from pbem.history import events
+from pbem.history.events import Event
+from pbem.history.game import Game
+from pbem.history.referee import Change, Made
+from pbem.storage.rows import Commit, GameRow, Held, Message, Notice, SeatRow
+
+if TYPE_CHECKING:
+    from pbem.campaign.visit import Visit
+
+# What everyone hears of at once, even those who are out; and what those in the game hear of in good time.
+_UPHEAVALS = events.Rewound, events.RulingMade, events.Forked, events.Reseeded
+_NEWS = events.VoteOpened, events.VoteClosed, events.SeatChanged, events.AbsenceDeclared
+
+
+class Sitting:
+    def __init__(self, visit: "Visit", row: GameRow, game: Game, seats: list[SeatRow]) -> None:
+        self.visit, self.campaign, self.row, self.seats = visit, visit.campaign, row, seats
+        self.before, self.change, self._stored = game, Change(game), row
+        self.held: list[Held] = self.campaign.store.held(row.id)
+        self.plan = Plan.of(row) if row.plan else None
+        # Whether the row's due time is to be worked out again, even if nothing else has changed.
+        self.touched = not row.revision
+
+    @property
+    def game(self) -> Game:
+        return self.change.game
+
+    @property
+    def now(self) -> datetime:
+        return self.visit.now
+
+    @property
+    def seat(self) -> Seat | None:
+        """The actor's, if they have one here."""
+        actor = self.visit.actor
+        if actor.seat and actor.seat[0] == self.row.id:
+            return actor.seat[1]
+        known = actor.email if actor.proof != "seat" else None
+        return next((row.seat for row in self.seats if known and (row.email or "").lower() == known), None)
+
+    def own_seat(self) -> Seat:
+        if self.seat is None:
+            raise Forbidden("no_seat", "This is for the players of the game, and you have no seat in it.")
+        return self.seat
+
+    @property
+    def is_organiser(self) -> bool:
+        actor = self.visit.actor
+        return actor.operator or (actor.email is not None and actor.email == self.row.organiser)
+
+    def as_organiser(self) -> None:
+        if not self.is_organiser:
+            raise Forbidden("not_organiser", "Only the organiser, who created the game, may do that.")
+
+    def while_running(self) -> None:
+        if self.game.status == "finished":
+            raise Untimely("over", "The game is over.")
+        self.once_begun()
+
+    def once_begun(self) -> None:
+        if not self.game.position:
+            raise Untimely("not_begun", "The game has not begun.")
+
+    def seat_named(self, typed: str) -> Seat:
+        names, key = self.game.names, squashed(typed)
+        found = [seat for seat, name in enumerate(names) if name.casefold() == typed.casefold()]
+        found = found or [seat for seat, name in enumerate(names) if key and squashed(name) == key]
+        found = found or [seat for seat, name in enumerate(names) if key and squashed(name.split()[0]) == key]
+        if len(found) != 1:
+            raise Denied("unknown_seat", f'There is no one seat "{typed[:60]}". There are {listed(names)}.')
+        return found[0]
+
+    def record(self, made: Event | Made) -> None:
+        """An event that changes play comes as Made."""
+        self.change = self.change.settled(made, self.row.seed) if isinstance(made, Made) else self.change.then(made)
+
+    def hand_over(self, seat: Seat, email: str | None, *, new_key: bool = True) -> None:
+        """The next letter tells of all since the seat last answered. A new key ends the last holder's tokens."""
+        told = max(0, self.game.table.last_answers.get(seat, 1) - 1)
+        self.seats[seat] = SeatRow(
+            self.row.id, seat, email, secrets.token_bytes(32) if new_key else self.seats[seat].key, told
+        )
+        self.visit.commit.seats.append(self.seats[seat])
+        self.visit.commit.released.append((self.row.id, seat))
+        self.held = [held for held in self.held if held.seat != seat]
+        self.touched = True
+        self.notify(seat)
+
+    def notify(self, seat: Seat, kind: Literal["urgent", "reminder", "news"] = "urgent", receipt: bytes = b"") -> None:
+        if self.seats[seat].email:
+            self.visit.commit.notices.append(Notice(self.row.id, seat, receipt or None, kind))
+
+    def post(self, text: str, sender: Seat | None = None, addressee: Seat | None = None) -> None:
+        """A message, by default from the service to all."""
+        message = Message(self.row.id, self.game.position, self.now.timestamp(), sender, addressee, text)
+        self.visit.commit.messages.append(message)
+        for row in self.seats:
+            if row.seat != sender and addressee in (None, row.seat):
+                self.notify(row.seat, "news")
+
+    def tell_organiser(self, subject: str, text: str, *more: Block) -> None:
+        if self.row.organiser:
+            self.visit.write_to(self.row.organiser, subject, [Paragraph(text), *more])
+        else:
+            self.visit.alert(subject, text)
+
+    def seal(self, commit: Commit) -> None:
+        """Add to the commit the game's events and row, and the notices that they call for."""
+        game, row = self.game, replace(self.row, plan=msgspec.json.encode(self.plan) if self.plan else None)
+        if not (self.touched or self.change.links or row != self._stored):
+            return
+        open_ids = {prompt.id for prompt in game.play.pending.prompts}
+        movers = {event.seat for event in self.change.events if isinstance(event, events.MovePlayed)}
+        for held in self.held:
+            if game.play.pending.ending or (held.prompt not in open_ids if held.prompt else held.seat in movers):
+                commit.released.append((row.id, held.seat))
+        due = agenda.next_due(self)
+        row = replace(row, status=game.status, position=game.position, due=due)
+        if self.change.links or row != self._stored or not row.revision or self.visit.commit.seats:
+            commit.games.append((row, self.change.links))
+        for seat in (seat for seat in self.seats if seat.email and self.change.events):
+            if kind := self._concerns(seat.seat):
+                commit.notices.append(Notice(row.id, seat.seat, None, kind))
+
+    def _concerns(self, seat: Seat) -> Literal["urgent", "news"] | None:
+        before, after, happened = self.before, self.game, self.change.events
+        was_out, is_out = (seat in game.play.pending.out for game in (before, after))
+        if before.status != after.status or was_out != is_out or any(isinstance(e, _UPHEAVALS) for e in happened):
+            return "urgent"
+        if seat in after.table.voting.awaited and after.table.voting.open != before.table.voting.open:
+            return "urgent"
+        own = [event for event in happened if isinstance(event, events.MovePlayed) and event.seat == seat]
+        prompt = after.prompt_for(seat)
+        if prompt and prompt != before.prompt_for(seat):
+            # Someone playing a turn bit by bit at a screen needs no letter for each bit.
+            if not (own and after.table.is_reopened(prompt)):
+                return "urgent"
+        elif (
+            prompt and seat != self.seat and after.table.deadlines[prompt.id].at != before.table.deadlines[prompt.id].at
+        ):
+            return "urgent"
+        if any(event.door == "deadline" and event.public for event in own):
+            return "urgent"
+        return "news" if seat != self.seat and not is_out and any(isinstance(e, _NEWS) for e in happened) else None

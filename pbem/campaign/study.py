@@ -1,0 +1,103 @@
+"""Read, export and audit a history, as far as the one who asks may."""
+
+import io
+from collections.abc import Iterator
+
+from pbem.campaign import secrecy
+from pbem.campaign.denials import Forbidden, Missing
+from pbem.campaign.sitting import Sitting
+from pbem.engine.report import Attachment, Example, Paragraph, Section
+from pbem.history import briefing, export, story
+from pbem.history.audit import Audit, audit
+from pbem.history.game import Game, beginning
+from pbem.history.seen import Reader
+
+
+def reader(sitting: Sitting, viewpoint: str | None = None, *, secrets: bool = False) -> Reader:
+    """Their own knowledge, or once the game is over a player's of everything. The operator has to ask for more."""
+    visit, own = sitting.visit, sitting.seat
+    seat = own if viewpoint is None else sitting.seat_named(viewpoint)
+    if own is not None and secrecy.is_open(sitting.campaign, sitting.game):
+        return Reader(seat, True, visit.zone)
+    if seat != own or secrets:
+        if not visit.actor.operator:
+            raise Forbidden("secret", "Another seat's secrets are open only to the players, once the game is over.")
+        whose = "everyone's" if secrets or seat is None else f"{sitting.game.names[seat]}'s"
+        secrecy.operator_saw(sitting, f"read {whose} secrets", None if secrets else seat)
+    return Reader(seat, secrets, visit.zone)
+
+
+def position(sitting: Sitting, at: int | None) -> Game:
+    game = sitting.before
+    if at is None:
+        return game
+    if not 1 <= at <= game.position:
+        raise Missing("no_such_position", f"The game has only reached position {game.position}.")
+    return sitting.campaign.game(game.id, at)
+
+
+def shown(sitting: Sitting, at: int | None, reader: Reader) -> list[Section]:
+    """A position to look at, with nothing that invites orders."""
+    game = position(sitting, at)
+    whose = "the public" if reader.seat is None else game.names[reader.seat]
+    undone = " A rewind has undone it." if sitting.before.is_undone(game.position) else ""
+    opening = Paragraph(f"This is position {game.position} as {whose} saw it. {briefing.headline(game, None)}{undone}")
+    sections = briefing.position(game, reader.seat)
+    return [
+        Section(f"Position {game.position}", [opening]),
+        *(
+            Section(s.title, [block for block in s.blocks if not isinstance(block, Example | Attachment)])
+            for s in sections
+        ),
+    ]
+
+
+def log(sitting: Sitting, reader: Reader, only: story.Filter) -> Iterator[story.Entry]:
+    game = sitting.before
+    return (
+        story.story(game, sitting.campaign.store.links(game.id, 0, game.position), reader, only)
+        if game.position
+        else iter(())
+    )
+
+
+def start_of_turn(sitting: Sitting, turn: int) -> int:
+    sitting.once_begun()
+    game, rules = sitting.before, sitting.before.play.ruleset
+    links = sitting.campaign.store.links(game.id, 0, game.position)
+    for _, then in beginning(links[0]).walk(links):
+        if then.has_begun and not game.is_undone(then.position) and rules.turn(then.desk(None).view) >= turn:
+            return then.position
+    raise Missing("no_such_turn", f"The game has not reached turn {turn}.")
+
+
+def exported(sitting: Sitting) -> Iterator[bytes]:
+    sitting.once_begun()
+    if sitting.visit.actor.operator:
+        secrecy.operator_saw(sitting, "exported the game, with all its secrets and the seed of its dice")
+    else:
+        _require_open(sitting)
+    return _lines(sitting)
+
+
+def audited(sitting: Sitting) -> Audit:
+    """Raises BadExport if what the server holds is not sound."""
+    sitting.once_begun()
+    _require_open(sitting)
+    return audit(export.read(io.BytesIO(b"".join(_lines(sitting)))))
+
+
+def _require_open(sitting: Sitting) -> None:
+    if not sitting.visit.actor.operator:
+        sitting.own_seat()
+    if sitting.game.status != "finished":
+        raise Forbidden(
+            "running", "That holds every secret and the seed of the dice, so it waits until the game is over."
+        )
+    if not secrecy.is_open(sitting.campaign, sitting.game):
+        raise Forbidden("parent_running", "This is a fork, and holds the secrets of a game that is still running.")
+
+
+def _lines(sitting: Sitting) -> Iterator[bytes]:
+    game = sitting.before
+    return export.write(game, sitting.campaign.store.links(game.id, 0, game.position), sitting.row.seed)

@@ -1,0 +1,138 @@
+"""Find the service's words among the lines of a text, and leave the rest for the game's own language."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from pbem.campaign.words import history, personal, table
+from pbem.campaign.words.word import Word
+from pbem.engine.grammar import Grammar
+from pbem.engine.language import MAX_ORDER_LENGTH, echo, tidy
+from pbem.engine.orders import Problem
+
+GROUPS = {
+    "At the table": [*table.TALK, *table.VOTES],
+    "The history": history.HISTORY,
+    "Starting a game": [*personal.STARTING, *table.INVITATIONS],
+    "For a game's organiser": table.ORGANISING,
+    "Your games and your mail": personal.PERSONAL,
+}
+WORDS = [word for group in GROUPS.values() for word in group]
+FIRST_WORDS = frozenset(opener.split()[0] for word in WORDS for opener in word.openers)
+# Mail programs break lines at about 72 characters, so one that had room for the next word was ended by hand.
+_ROOMY = 64
+_GAME = re.compile(r",? (?:(?:in|for|of) )?game ([a-z2-7]{8})$", re.I)
+_AWAY = re.compile(r"\b(?:I'm|I am|I'll be|I will be) (?:away|on holiday|on vacation)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Command:
+    line: int
+    text: str
+    word: Word
+    found: re.Match[str]
+    # The game that it names.
+    game: str | None = None
+
+
+@dataclass
+class Findings:
+    commands: list[Command] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    # The text with those taken out, and every line where it was.
+    rest: list[str] = field(default_factory=list)
+
+
+@cache
+def _patterns() -> list[tuple[Word, re.Pattern[str]]]:
+    def opening(word: Word) -> str:
+        return "|".join(sorted(map(re.escape, word.openers), key=len, reverse=True))
+
+    return [(word, re.compile(rf"(?:{opening(word)})(?:$| ?: ?| |(?=,))", re.I)) for word in WORDS]
+
+
+def _candidates(text: str) -> Iterator[tuple[Word, str]]:
+    if re.split(r"[ :,]", text.lower(), maxsplit=1)[0] in FIRST_WORDS and len(text) <= MAX_ORDER_LENGTH:
+        for word, opening in _patterns():
+            if opened := opening.match(text):
+                yield word, text[opened.end() :]
+
+
+def recognise(text: str, line: int = 0) -> Command | Problem | None:
+    """`text` is tidy. A Problem is a near miss."""
+    named = _GAME.search(text)
+    # "cancel game ID" and "resend game ID" both end in it.
+    shortened = [text[: named.start()], f"{text[: named.start()]} game"] if named else []
+    for attempt in (*shortened, text):
+        for word, rest in _candidates(attempt):
+            if (found := re.fullmatch(word.rest, rest, re.I)) and word.only_if(found):
+                game = named[1].lower() if named and attempt != text else None
+                return Command(line, echo(text), word, found, game)
+    for word, rest in _candidates(text):
+        if word.near is not None and re.match(word.near, rest, re.I):
+            return Problem(line, echo(text), "usage", f'The form is "{word.usage}".')
+    return None
+
+
+def find(grammar: Grammar | None, source: Sequence[str], *, chat: bool) -> Findings:
+    findings = Findings(rest=list(source))
+    for index in range(len(source)):
+        parts, kept = findings.rest[index].split(";"), list[str]()
+        while parts:
+            text = tidy(parts[0])
+            is_order = bool(grammar and text and grammar.starts_order(text))
+            # A game's own verbs come first, and what follows chat on a line is chat.
+            found = None if is_order and grammar and grammar.reads(text) else recognise(text, index + 1)
+            if isinstance(found, Command):
+                findings.commands.append(_whole(grammar, findings, found, parts, chat) if found.word.free else found)
+                parts = [] if found.word.free else parts[1:]
+            elif found and not is_order:
+                findings.problems.append(found)
+                parts = parts[1:]
+            else:
+                taken = 1 if is_order or not chat or text.lower() == "check" else len(parts)
+                kept, parts = [*kept, *parts[:taken]], parts[taken:]
+                findings.remarks += ['Your clock stops only for a line such as "away until 5 May".'] * bool(
+                    _AWAY.search(text)
+                )
+        findings.rest[index] = ";".join(kept)
+    return findings
+
+
+def _whole(grammar: Grammar | None, findings: Findings, start: Command, parts: list[str], chat: bool) -> Command:
+    """A command that ends in free words takes the rest of its line, and the lines it was wrapped on to."""
+    lines, index = [";".join(parts).strip()], start.line
+    is_open = chat and "text" in start.found.re.groupindex and not start.found["text"]
+    while chat and index < len(findings.rest) and (following := findings.rest[index].strip()):
+        is_wrapped = len(lines[-1]) + 1 + len(following.split()[0]) > _ROOMY
+        stands_alone = bool(
+            isinstance(recognise(tidy(following)), Command) or (grammar and grammar.reads(tidy(following)))
+        )
+        if (
+            stands_alone
+            and is_wrapped
+            and not lines[-1].endswith((".", "!", "?", '"', ")", ">"))
+            and "text" in start.found.re.groupindex
+        ):
+            reason = "It may be the end of the message above it, or an order. Put an empty line before an order."
+            findings.problems.append(Problem(index + 1, echo(following), "ambiguous", reason))
+        if stands_alone or not (is_wrapped or is_open or lines[-1].endswith(",")):
+            break
+        lines.append(following)
+        findings.rest[index], index = "", index + 1
+    typed = " ".join(lines)
+    if "text" in start.found.re.groupindex:
+        # Tidying would take the punctuation from a message, and cut a link short.
+        verbatim = re.split(r"\b(?:say|tell)\b ?:? ?", " ".join(typed.split()), maxsplit=1, flags=re.I)[-1]
+        named = _GAME.search(verbatim) if start.game else None
+        found = re.fullmatch(start.word.rest, verbatim[: named.start()] if named else verbatim, re.I)
+        return Command(start.line, echo(typed), start.word, found or start.found, start.game if named else None)
+    whole = recognise(tidy(typed), start.line)
+    if isinstance(whole, Command):
+        return whole
+    findings.problems.append(
+        Problem(start.line, echo(typed), "usage", f'The form is "{start.word.usage}", on a line of its own.')
+    )
+    return start

@@ -1,0 +1,73 @@
+"""One of the service's words, and what its handler is given."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from pbem.campaign.denials import Denied, Missing
+from pbem.campaign.seating import NewSeat
+from pbem.campaign.sitting import Sitting
+from pbem.campaign.visit import Visit
+from pbem.engine.report import listed
+
+
+@dataclass
+class Draft:
+    """The lines that describe a new game, in whatever order they come."""
+
+    ruleset: str = ""
+    name: str = ""
+    plays: bool = True
+    seats: list[NewSeat] = field(default_factory=list)
+    substitutes: list[str] = field(default_factory=list)
+    options: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Said:
+    visit: Visit
+    found: re.Match[str]
+    # The game that the line names, and that of the letter or route it came by.
+    named: str | None
+    home: str | None
+    draft: Draft
+
+    def __getitem__(self, group: str) -> str:
+        return self.found[group] or ""
+
+    @property
+    def sitting(self) -> Sitting:
+        visit = self.visit
+        if self.home and self.named in (None, self.home):
+            return visit.at(self.home)
+        own = visit.campaign.directory.games_of(visit.email)
+        if self.named:
+            if all(row.id != self.named for row in own):
+                raise Missing("no_such_game", f'You have no game {self.named}. The words "my games" list them.')
+            return visit.at(self.named)
+        if len(likely := [row for row in own if row.status != "finished"] or own) != 1:
+            ids = listed([row.id for row in likely[:8]], "or")
+            raise Denied("which_game", f'Add "in game" and its id: {ids}.' if likely else "You have no games.")
+        return visit.at(likely[0].id)
+
+
+@dataclass(frozen=True)
+class Word:
+    """A line is this word if it is one of `openers` followed by `rest`. `run` returns what to tell its sender."""
+
+    openers: tuple[str, ...]
+    rest: str
+    run: Callable[[Said], str]
+    # For `help`. A word with no summary is another way to write one that has.
+    usage: str = ""
+    summary: str = ""
+    # What follows an opener in a botched attempt at this word, as opposed to chat.
+    near: str | None = None
+    # A further test of what `rest` matched.
+    only_if: Callable[[re.Match[str]], bool] = lambda found: True
+    # It ends in a person's own words, which may hold ";" and run on over lines.
+    free: bool = False
+    # It is also everyday chat, so in a mail it is only remarked on when it makes no sense.
+    soft: bool = False
+    # It replays the history.
+    heavy: bool = False

@@ -1,0 +1,122 @@
+"""Export, import and verify histories."""
+
+import re
+import sys
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+from rich.console import Console
+from rich.progress import Progress
+
+from pbem.campaign import creation, study
+from pbem.campaign.seating import seat_from
+from pbem.campaign.visit import OPERATOR, carry_out
+from pbem.cli import settings
+from pbem.cli.games import at_game, echo_seats
+from pbem.engine.report import as_text, counted
+from pbem.history import export
+from pbem.history.audit import Audit, audit
+from pbem.history.export import BadExport, Export
+
+OTHER_RULES = 3
+# Where no bar can be drawn, a line is printed after this many events.
+_EVERY = 1000
+
+_file = click.argument("file", type=click.File("rb"))
+_limit = click.option(
+    "--max-mb",
+    type=click.IntRange(1),
+    default=export.DEFAULT_MEGABYTES,
+    show_default=True,
+    help="The largest file to read.",
+)
+
+
+@click.command("export")
+@click.argument("game_id", metavar="GAME")
+@click.option(
+    "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A file, in place of standard output."
+)
+def export_game(game_id: str, output: Path | None) -> None:
+    """Write a game's whole history as JSON Lines. It holds every secret, so a running game's players are told."""
+    lines = at_game(game_id, study.exported)
+    if not output:
+        sys.stdout.buffer.writelines(lines)
+        return
+    try:
+        output.touch(mode=0o600)
+        with output.open("wb") as file:
+            file.writelines(lines)
+    except OSError as error:
+        raise click.ClickException(f"{output} cannot be written: {error.strerror}.") from None
+    click.echo(f"Written to {output}.")
+
+
+def _audited(file: BinaryIO, megabytes: int, heads: list[str]) -> tuple[Export, Audit]:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Reading", total=None)
+        read = export.read(file, megabytes)
+        bar.update(task, description="Checking", total=len(read.links))
+
+        def step() -> None:
+            bar.advance(task)
+            if not console.is_terminal and not (done := int(bar.tasks[0].completed)) % _EVERY:
+                click.echo(f"Checked {done} of {len(read.links)} events.", err=True)
+
+        return read, audit(read, heads, step)
+
+
+def _read_heads(context: click.Context, parameter: click.Parameter, typed: tuple[str, ...]) -> list[str]:
+    """As pasted from a letter, which may have wrapped or quoted it."""
+    heads = [re.sub(r"[\s>\"'.]", "", text).lower() for text in typed]
+    if not all(re.fullmatch("[0-9a-f]{16,64}", head) for head in heads):
+        raise click.BadParameter("it should be the 64 hexadecimal digits of a hash, or at least the first 16")
+    return heads
+
+
+@click.command()
+@_file
+@click.option(
+    "--head", "heads", multiple=True, metavar="HASH", callback=_read_heads, help="A hash from any old letter."
+)
+@_limit
+def verify(file: BinaryIO, heads: list[str], max_mb: int) -> None:
+    """Check an export, with no server.
+
+    Exits with 0 if it is sound, 1 if it is not, and 3 if it is intact but has moves, made under another version of the
+    rules, that could not be run again.
+    """
+    try:
+        read, found = _audited(file, max_mb, heads)
+    except BadExport as error:
+        click.echo(f"NOT VERIFIED. {error}")
+        sys.exit(1)
+    click.echo(as_text(found.sections()))
+    for head in heads:
+        position = next(link.position for link in read.links if link.hash.startswith(head))
+        click.echo(f"\nThe hash {head[:16]}... is that of position {position}: nothing up to there has changed.")
+    sys.exit(OTHER_RULES if found.other_versions else 0)
+
+
+@click.command("import")
+@_file
+@click.option("--seat", "people", multiple=True, metavar='"NAME <ADDRESS>"', help="Where a seat's letters are to go.")
+@_limit
+def import_game(file: BinaryIO, people: tuple[str, ...], max_mb: int) -> None:
+    """Take in an export that verifies. A running game carries on, with new tokens and a new seed."""
+    configured = settings.load()
+    try:
+        read, found = _audited(file, max_mb, [])
+    except BadExport as error:
+        raise click.ClickException(f"{error} Nothing was imported.") from None
+    seats = [seat_from(text) for text in people]
+    sitting = carry_out(
+        configured.open(create=True), OPERATOR, lambda visit: creation.imported(visit, read, found, seats)
+    )
+    state = "It is finished." if found.game.status == "finished" else "It carries on with a new seed."
+    click.echo(f"Imported game {sitting.row.id}, with {counted(len(read.links), 'event')}. {state}")
+    if found.other_versions:
+        click.echo("Some of its moves were made under another version of the rules, and could not be run again.")
+    echo_seats(sitting)

@@ -1,0 +1,54 @@
+"""When a prompt is due, when its reminder goes out, and when silence plays."""
+
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pbem.engine.pending import Prompt
+from pbem.history.events import Deadline, Timing
+from pbem.history.game import Game
+
+LONGEST_NOTICE = timedelta(hours=24)
+_SATURDAY = 5
+
+
+def zone_named(name: str) -> tzinfo | None:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return None
+
+
+def later(timing: Timing, start: datetime, hours: float) -> datetime:
+    """When this many hours will have run on the game's clock, which may stand still at weekends."""
+    moment, left = start, timedelta(hours=hours)
+    zone = zone_named(timing.zone) or UTC
+    while left and not timing.weekends:
+        today = moment.astimezone(zone).date()
+        midnight = datetime.combine(today + timedelta(days=1), time(), zone).astimezone(UTC)
+        if today.weekday() < _SATURDAY:
+            if moment + left < midnight:
+                break
+            left -= midnight - moment
+        moment = midnight
+    return moment + left
+
+
+def hours_for(timing: Timing, prompt: Prompt) -> int:
+    return timing.turn_hours if prompt.question.pace == "turn" else timing.response_hours
+
+
+def afresh(game: Game, prompt: Prompt, now: datetime) -> Deadline:
+    """The full time from now or, since their clock stands still, from when the seat's player is back."""
+    start = max(now, game.table.away.get(prompt.question.seat, now))
+    return Deadline(prompt.id, later(game.timing, start, hours_for(game.timing, prompt)), now)
+
+
+def cutoff(game: Game, prompt: Prompt) -> datetime:
+    return later(game.timing, game.table.deadlines[prompt.id].at, game.timing.grace_hours)
+
+
+def reminder(game: Game, prompt: Prompt) -> datetime | None:
+    """When a third of the time is left, or a day if that is less. None if a letter has come since then anyway."""
+    deadline = game.table.deadlines[prompt.id]
+    moment = deadline.at - min(LONGEST_NOTICE, timedelta(hours=hours_for(game.timing, prompt)) / 3)
+    return moment if moment > deadline.since else None

@@ -1,0 +1,129 @@
+"""Whether an event may come where it does: who may move, who must agree, and when a seed may change."""
+
+from pbem.engine.dice import commitment
+from pbem.engine.orders import Resign
+from pbem.engine.records import Ending, Seat
+from pbem.history import events
+from pbem.history.events import Event, Motion, outcome_of
+from pbem.history.game import Game
+
+_AFTER_THE_END = events.VoteOpened, events.VoteCast, events.VoteClosed, events.Rewound, events.SeedRevealed
+
+
+class Unsound(Exception):
+    """Its text follows "The first bad position is N:"."""
+
+
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise Unsound(fault)
+
+
+def voters(game: Game, proposer: Seat) -> tuple[Seat, ...]:
+    return tuple(seat for seat in game.people if seat != proposer and seat not in game.table.voteless)
+
+
+def ending_for(game: Game, motion: Motion) -> Ending:
+    if isinstance(motion, events.Draw):
+        playing = tuple(seat for seat in game.play.setup.seats if seat not in game.play.pending.out)
+        return Ending(playing, "The players agreed to a draw.")
+    return Ending((), "The players agreed to abandon the game.")
+
+
+class Procedure:
+    def __init__(self) -> None:
+        # A vote that was carried by the event before.
+        self._carried: events.VoteOpened | None = None
+
+    def owed(self, game: Game) -> str:
+        """What must come before the history can rest."""
+        if self._carried:
+            return "what the vote carried"
+        return "the seed" if game.play.pending.ending and not game.table.dealing.seed else ""
+
+    def check(self, game: Game, event: Event) -> None:
+        """Raises Unsound."""
+        carried, self._carried = self._carried, None
+        if isinstance(event, events.GameCreated):
+            require(event.position == 1, "a game is created only once.")
+            require(len(event.setup.names) in game.play.ruleset.seats, "the rules do not take that many seats.")
+            return None
+        self._check_seats(game, event)
+        if isinstance(event, events.Forked):
+            # It may branch off anywhere, even in the middle of a vote.
+            return self._check_seed(game, event.retired)
+        require(isinstance(event, events.GameStarted) == (event.position == 2), "a game starts at position 2.")
+        require(not game.play.pending.ending or isinstance(event, _AFTER_THE_END), "the game was over by then.")
+        self._check_mandate(game, event, carried)
+        match event:
+            case events.MovePlayed():
+                self._check_move(game, event)
+            case events.Rewound():
+                require(1 <= event.to < game.position, f"it cannot rewind to position {event.to}.")
+                require(not self.owed(game), "the seed was not revealed when the game ended.")
+                require(bool(event.commitment) == bool(game.table.dealing.seed), "only a revealed seed is replaced.")
+                require(event.commitment not in game.table.dealing.seeds, "its new seed has been shown before.")
+            case events.Reseeded():
+                self._check_seed(game, event.retired)
+            case events.SeedRevealed():
+                require(game.play.pending.ending, "the game was not over.")
+                self._check_seed(game, event.seed)
+            case events.DiceRetired():
+                require(event.stream == game.table.dealing.streams + 1, "only the next stream can be retired.")
+            case events.VoteOpened() | events.VoteCast() | events.VoteClosed():
+                self._check_vote(game, event)
+        return None
+
+    def _check_seats(self, game: Game, event: Event) -> None:
+        seats = [getattr(event, "seat", None), getattr(event, "by", None)]
+        if outcome := outcome_of(event):
+            pending = outcome.pending
+            seats += [*(p.question.seat for p in pending.prompts), *(pending.ending.winners if pending.ending else ())]
+            require([p.id for p in pending.prompts] == [d.prompt for d in outcome.deadlines], "a deadline is missing.")
+        require(all(seat is None or seat in game.play.setup.seats for seat in seats), "it names a seat too many.")
+
+    def _check_seed(self, game: Game, seed: str) -> None:
+        matches = commitment(bytes.fromhex(seed)) == game.table.dealing.commitment
+        require(matches, "its seed is not the one that the game committed to.")
+
+    def _check_move(self, game: Game, move: events.MovePlayed) -> None:
+        require(game.status == "playing", "the game was paused.")
+        require(move.seat not in game.play.pending.out, "its seat was out of the game.")
+        require(move.door != "bot" or move.seat in game.table.bots, "a bot played a person's seat.")
+        require(not move.entropy or move.seat not in game.table.dealing.entropy, "its seat adds to the dice twice.")
+        if move.door == "deadline":
+            prompt = game.prompt_for(move.seat)
+            require(prompt and move.at >= game.table.deadlines[prompt.id].at, "no deadline had passed.")
+            assert prompt
+            if move.outcome.rules_version == game.play.ruleset.version:
+                allowed = [[game.grammar.reads(prompt.question.default)]]
+                allowed += [[Resign()]] if game.timing.dropout == "forfeit" else []
+                require([line.order for line in move.lines] in allowed, "silence played more than the default.")
+
+    def _check_vote(self, game: Game, event: Event) -> None:
+        voting = game.table.voting
+        require(isinstance(event, events.VoteOpened) != bool(voting.open), "there is one vote at a time.")
+        match event:
+            case events.VoteOpened():
+                require(event.voters == voters(game, event.seat), "it does not name those who have a vote.")
+            case events.VoteCast():
+                require(event.seat in voting.awaited, "its seat had no vote to cast.")
+            case events.VoteClosed(verdict="carried"):
+                require(not voting.awaited, "not everyone had agreed.")
+                self._carried = voting.open
+
+    def _check_mandate(self, game: Game, event: Event, carried: events.VoteOpened | None) -> None:
+        done: object = None
+        match event:
+            case events.Rewound(by=int()):
+                done = event.by, events.Rewind(event.to)
+            case events.RulingMade(by=int()):
+                done = event.by, events.Ruling(event.correction)
+            case events.Paused():
+                done = carried and carried.seat, events.Pause(event.until)
+            case events.EndedByVote():
+                motions = [
+                    m for m in (events.Draw(), events.Abandon()) if ending_for(game, m).winners == event.ending.winners
+                ]
+                done = carried and carried.seat, *motions
+        require(done == (carried and (carried.seat, carried.motion)), "it is not what a vote had just carried.")

@@ -1,0 +1,107 @@
+"""The history as a story, one entry an event."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from pbem.engine.records import Count, Fact, Seat, Shape
+from pbem.engine.report import Block, Items, Paragraph, Section, lines_of
+from pbem.history.announcements import when
+from pbem.history.chain import Link
+from pbem.history.events import Door, Event, Moment, outcome_of
+from pbem.history.game import Game, beginning
+from pbem.history.seen import Reader, seen_by
+
+_DOORS = {"mail": "by mail", "http": "over HTTP", "cli": "by command line", "bot": "as a bot", "deadline": "by silence"}
+_PLAIN = {
+    "game_created": "The game was created.",
+    "dice_retired": "Some dice were put aside unused, after a fault in the referee.",
+    "seed_revealed": "The seed of the dice was revealed.",
+}
+# Facts that only the referee knew have no narration, and may be a whole deck.
+_LONGEST_RAW = 400
+
+
+class Entry(Shape, frozen=True):
+    """One event. `turn` is the one it was made in, and `seat` and `door` are null while they are a secret."""
+
+    position: Count
+    type: str
+    at: Moment
+    turn: Count
+    undone: bool
+    seat: str | None
+    door: Door | None
+    orders: tuple[str, ...]
+    lines: tuple[str, ...]
+    rolls: str
+
+
+@dataclass(frozen=True)
+class Filter:
+    seat: Seat | None = None
+    turn: int | None = None
+    piece: str = ""
+    # Only what shows how dice fell.
+    dice: bool = False
+    after: int = 0
+
+
+def story(game: Game, links: Sequence[Link], reader: Reader, only: Filter) -> Iterator[Entry]:
+    """`links` are all of the game's."""
+    rules, turn = game.play.ruleset, 0
+    piece = re.compile(rf"(?<!\w){re.escape(only.piece)}s?(?!\w)", re.I)
+    for link, (event, then) in zip(links, beginning(links[0]).walk(links), strict=True):
+        if link.position > only.after and only.turn in (None, turn):
+            seen = seen_by(reader, game, link, event)
+            lines = [] if only.dice else [line for line in (seen.text, _PLAIN.get(seen.type)) if line]
+            lines += _narrated(game, event, reader, only.dice)
+            orders, rolls = ((), seen.rolls) if only.dice else (seen.orders, seen.rolls)
+            if only.piece:
+                lines, orders, rolls = [*filter(piece.search, lines)], (*filter(piece.search, orders),), ""
+            if only.seat in (None, seen.seat) and (lines or orders or rolls or not (only.piece or only.dice)):
+                name = None if seen.seat is None else game.names[seen.seat]
+                yield Entry(
+                    seen.position, seen.type, seen.at, turn, seen.undone, name, seen.door, orders, (*lines,), rolls
+                )
+        if then.has_begun and (link.position == only.after or (link.position > only.after and outcome_of(event))):
+            turn = rules.turn(rules.view(then.play.state, None))
+
+
+def _narrated(game: Game, event: Event, reader: Reader, dice: bool) -> list[str]:
+    rules, outcome = game.play.ruleset, outcome_of(event)
+    facts = [told for told in outcome.facts if not dice or rules.shows_dice(told.fact)] if outcome else []
+    lines = told_to(game, reader.seat, [told.fact for told in facts if told.reaches(reader.seat)])
+    if not reader.whole:
+        return lines
+    unseen = [told for told in facts if not told.reaches(reader.seat)]
+    for seat, name in enumerate(game.names):
+        lines += [
+            f"Told to {name}: {line}" for line in told_to(game, seat, [t.fact for t in unseen if t.reaches(seat)])
+        ]
+    return lines + [f"Known to the referee: {_raw(told.fact)}" for told in unseen if told.to == ()]
+
+
+def told_to(game: Game, seat: Seat | None, facts: Sequence[Fact]) -> list[str]:
+    return lines_of(game.play.ruleset.narrate(game.play.setup, seat, facts)) if facts else []
+
+
+def _raw(fact: Fact) -> str:
+    text = msgspec.json.encode(fact).decode()
+    return text if len(text) <= _LONGEST_RAW else text[:_LONGEST_RAW] + "..."
+
+
+def sections(entries: Iterable[Entry], reader: Reader) -> Iterator[Section]:
+    for entry in entries:
+        sender = f"{entry.seat}, {_DOORS[entry.door]}, " if entry.door else ""
+        blocks: list[Block] = [Paragraph(sender + when(entry.at, reader.zone))]
+        orders = "; ".join(entry.orders)
+        lines = [*([f'Orders: "{orders}"'] if orders else []), *entry.lines]
+        lines += (
+            [f"Rolls: {entry.rolls[:_LONGEST_RAW]}{'...' * (len(entry.rolls) > _LONGEST_RAW)}"] if entry.rolls else []
+        )
+        blocks += [Items(lines)] if lines else []
+        turn = f", turn {entry.turn}" if entry.turn else ""
+        yield Section(f"Position {entry.position}{turn}{' (undone)' if entry.undone else ''}", blocks)

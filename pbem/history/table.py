@@ -1,0 +1,192 @@
+"""All that surrounds play: seats, dice, deadlines, absences and votes. A rewind does not take these back."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from pbem.engine.dice import commitment
+from pbem.engine.pending import Prompt, Question
+from pbem.engine.records import Seat
+from pbem.history import events
+from pbem.history.events import Deadline, Event, Outcome, VoteOpened, outcome_of
+
+
+@dataclass(frozen=True)
+class Dealing:
+    """What the next dice are made from."""
+
+    commitment: str = ""
+    # What each seat has added to the present seed, in the order it came.
+    entropy: Mapping[Seat, str] = field(default_factory=dict)
+    # How many streams are used up. It never goes back.
+    streams: int = 0
+    # The present seed, once it is revealed.
+    seed: str | None = None
+    # Every seed that the history holds, by its commitment.
+    seeds: Mapping[str, str] = field(default_factory=dict)
+
+    def after(self, event: Event) -> "Dealing":
+        dealing = self
+        match event:
+            case events.MovePlayed(entropy=str(added)):
+                dealing = replace(self, entropy={**self.entropy, event.seat: added})
+            case events.GameStarted():
+                dealing = replace(self, entropy={seat: added for seat, added in enumerate(event.entropy) if added})
+            case events.GameCreated(commitment=fresh) | events.Rewound(commitment=str(fresh)):
+                dealing = Dealing(fresh, {}, self.streams, None, self.seeds)
+            case events.Forked() | events.Reseeded():
+                dealing = Dealing(event.commitment, {}, self.streams, None, self._with(event.retired))
+            case events.DiceRetired():
+                dealing = replace(self, streams=event.stream)
+            case events.SeedRevealed():
+                dealing = replace(self, seed=event.seed, seeds=self._with(event.seed))
+        outcome = outcome_of(event)
+        return replace(dealing, streams=outcome.stream) if outcome and outcome.stream else dealing
+
+    def _with(self, seed: str) -> dict[str, str]:
+        return {**self.seeds, commitment(bytes.fromhex(seed)): seed}
+
+
+@dataclass(frozen=True)
+class Voting:
+    open: VoteOpened | None = None
+    agreed: tuple[Seat, ...] = ()
+    # How many votes there have ever been. A reply token holds it, so that a late "yes" counts for no other.
+    count: int = 0
+    # Who has proposed something since the last move, once for each proposal.
+    proposers: tuple[Seat, ...] = ()
+
+    @property
+    def awaited(self) -> list[Seat]:
+        return [seat for seat in self.open.voters if seat not in self.agreed] if self.open else []
+
+    def after(self, event: Event) -> "Voting":
+        match event:
+            case events.VoteOpened():
+                return Voting(event, (), self.count + 1, (*self.proposers, event.seat))
+            case events.VoteCast(agree=True):
+                return replace(self, agreed=(*self.agreed, event.seat))
+            case events.VoteClosed():
+                return replace(self, open=None, agreed=())
+            case events.Forked():
+                return Voting(count=self.count)
+            case events.MovePlayed(prompt=str()) if self.proposers:
+                return replace(self, proposers=())
+        return self
+
+
+@dataclass(frozen=True)
+class Table:
+    id: str
+    bots: frozenset[Seat]
+    dealing: Dealing = Dealing()
+    voting: Voting = Voting()
+    deadlines: Mapping[str, Deadline] = field(default_factory=dict)
+    paused_until: datetime | None = None
+    # When each seat's latest absence ends, and how long all of its absences are.
+    away: Mapping[Seat, datetime] = field(default_factory=dict)
+    time_away: Mapping[Seat, timedelta] = field(default_factory=dict)
+    # Turns missed in a row.
+    misses: Mapping[Seat, int] = field(default_factory=dict)
+    # Where each seat last changed hands.
+    changed: Mapping[Seat, int] = field(default_factory=dict)
+    # The position of each rewind, and where it went to.
+    rewinds: tuple[tuple[int, int], ...] = ()
+    # The games that this one was forked from, and whether each was running then.
+    ancestors: tuple[tuple[str, bool], ...] = ()
+    # The version of the rules in use, and where it last changed.
+    rules: tuple[int, int] = (0, 0)
+    # The rest follows play, so a rewind does take it back.
+    prompts: tuple[Prompt, ...] = ()
+    # The position of each seat's last answer to a prompt, and the last turn question that it answered.
+    last_answers: Mapping[Seat, int] = field(default_factory=dict)
+    answered: Mapping[Seat, Question] = field(default_factory=dict)
+    # Seats that are out, except by the move that ended the game: they may want that one back.
+    voteless: tuple[Seat, ...] = ()
+
+    def is_reopened(self, prompt: Prompt) -> bool:
+        """Whether this is a turn that its player has begun and not ended."""
+        return self.answered.get(prompt.question.seat) == prompt.question
+
+    def live(self, position: int) -> list[range]:
+        """The stretches of history, latest first, that led to this position. The others were undone."""
+        stretches = []
+        for rewind, to in reversed(self.rewinds):
+            if rewind <= position:
+                stretches.append(range(rewind, position + 1))
+                position = to
+        return [*stretches, range(1, position + 1)]
+
+    def after(self, event: Event, past: "Table | None" = None) -> "Table":
+        """For a rewind, `past` is the table where it goes to."""
+        table = self._seated(event, past or self)
+        if outcome := outcome_of(event):
+            table = table._paused_at(outcome, event.position)
+        dealing, voting = self.dealing.after(event), self.voting.after(event)
+        if dealing is self.dealing and voting is self.voting:
+            return table
+        return replace(table, dealing=dealing, voting=voting)
+
+    def _paused_at(self, outcome: Outcome, position: int) -> "Table":
+        pending, version = outcome.pending, outcome.rules_version
+        return replace(
+            self,
+            prompts=pending.prompts,
+            deadlines={deadline.prompt: deadline for deadline in outcome.deadlines},
+            voteless=self.voteless if pending.ending else pending.out,
+            paused_until=None if pending.ending else self.paused_until,
+            rules=self.rules if version == self.rules[0] else (version, position if self.rules[0] else 0),
+        )
+
+    def _seated(self, event: Event, past: "Table") -> "Table":
+        match event:
+            case events.MovePlayed():
+                return self._moved(event)
+            case events.Rewound():
+                rewinds = (*self.rewinds, (event.position, event.to))
+                table = replace(self, last_answers=past.last_answers, answered=past.answered, voteless=past.voteless)
+                return replace(table, rewinds=rewinds, misses={})
+            case events.Forked():
+                ancestors = (*self.ancestors, (self.id, event.parent_running))
+                table = replace(self, id=event.game, bots=frozenset(event.bots), ancestors=ancestors)
+                return replace(table, paused_until=None, away={}, time_away={}, misses={})
+            case events.SeatChanged(seat=seat):
+                return replace(
+                    self,
+                    bots=self.bots | {seat} if event.bot else self.bots - {seat},
+                    changed={**self.changed, seat: event.position},
+                    misses={**self.misses, seat: 0},
+                    away={**self.away, seat: event.at},
+                    time_away={**self.time_away, seat: timedelta()},
+                )
+            case events.AbsenceDeclared(seat=seat):
+                until = event.until or event.at
+                away, spent = {**self.away, seat: until}, self.time_away_if(seat, event.at, until)
+                return replace(self._timed(event.deadlines), away=away, time_away={**self.time_away, seat: spent})
+            case events.DeadlinesExtended():
+                return self._timed(event.deadlines)
+            case events.Paused():
+                return replace(self, paused_until=event.until)
+            case events.Resumed():
+                return replace(self._timed(event.deadlines), paused_until=None)
+            case events.EndedByVote():
+                return replace(self, prompts=(), deadlines={}, paused_until=None)
+        return self
+
+    def time_away_if(self, seat: Seat, now: datetime, until: datetime) -> timedelta:
+        """All of a seat's time away, were its absence to end at `until`. Coming back early is a refund."""
+        return self.time_away.get(seat, timedelta()) + (until - max(now, self.away.get(seat, now)))
+
+    def _timed(self, deadlines: Iterable[Deadline]) -> "Table":
+        return replace(self, deadlines={**self.deadlines, **{deadline.prompt: deadline for deadline in deadlines}})
+
+    def _moved(self, move: events.MovePlayed) -> "Table":
+        seat, last_answers, answered = move.seat, self.last_answers, self.answered
+        prompt = next((prompt for prompt in self.prompts if prompt.id == move.prompt), None)
+        if prompt:
+            last_answers = {**last_answers, seat: move.position}
+            answered = {**answered, seat: prompt.question} if move.public else answered
+        misses = self.misses.get(seat, 0) if move.door == "deadline" else 0
+        # A turn that its player began is not a missed one.
+        misses += move.door == "deadline" and move.public and not (prompt and self.is_reopened(prompt))
+        return replace(self, last_answers=last_answers, answered=answered, misses={**self.misses, seat: misses})

@@ -1,0 +1,166 @@
+"""Mail that answers no game's report: from a stranger, from a person we have written to, or with a confirmation."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+
+from pbem.campaign import advice, confirmations, lobby, people
+from pbem.campaign.agenda import DAY
+from pbem.campaign.asking import NO, YES
+from pbem.campaign.campaign import Campaign
+from pbem.campaign.once import Once
+from pbem.campaign.post import ByMail
+from pbem.campaign.seating import MAX_NAME, is_address
+from pbem.campaign.tokens import memo_token
+from pbem.campaign.visit import Actor, Visit, carry_out
+from pbem.campaign.words import finding, personal, table
+from pbem.engine.language import tidy
+from pbem.engine.report import Block, Example, Paragraph, Section
+from pbem.mail.addresses import Mailbox
+from pbem.mail.reading import Heading
+from pbem.storage.rows import Arrival, Awaited, Filed, Person
+
+# Caps on answers that move no game. They end a loop with a robot that was not recognised as one.
+ANSWERS_AN_HOUR = 30
+STRANGER_NOTES_A_DAY = 3
+STRANGER_REQUESTS_A_DAY = 8
+_LONGEST_REQUEST = 3000
+
+NO_GAME = (
+    "Your mail could not be matched to a game, so nothing was done. It may not have been a reply to one of our "
+    "letters, that letter may be void by now, or its reply address was changed on the way. To play your turn, open "
+    "the latest letter of your game and reply to that, leaving the address as it is. For anything else, write one of "
+    "these:"
+)
+
+
+@dataclass(frozen=True)
+class Mail:
+    arrival: Arrival
+    heading: Heading
+    # Its lines, with all but the typed ones blank.
+    typed: list[str]
+    unreadable: str
+    once: Once
+
+    @property
+    def sender(self) -> str:
+        return self.heading.sender or self.arrival.sender
+
+    @property
+    def entropy(self) -> str:
+        return self.heading.message_id or self.once.key
+
+    def known(self, campaign: Campaign, counted_as: str) -> ByMail:
+        zone = None
+        with suppress(ValueError, TypeError, OverflowError):
+            zone = parsedate_to_datetime(self.heading.date).tzinfo
+        # A first name is enough for a history that is kept for ever.
+        words = [] if "@" in self.heading.name else self.heading.name.rpartition(", ")[2].split()
+        name = words[0][:MAX_NAME] if words and words[0].isprintable() else ""
+        muted = campaign.store.answers_to(counted_as, self.arrival.received - 3600) >= ANSWERS_AN_HOUR
+        return ByMail(self.arrival.id, self.heading.message_id, name, zone, unreadable=self.unreadable, muted=muted)
+
+    def file(self, visit: Visit, counted_as: str) -> None:
+        visit.commit.filed, visit.commit.handled = (
+            Filed(self.arrival.id, "handled", counted_as),
+            self.once.answered(b"{}"),
+        )
+
+
+def unsubscribe(campaign: Campaign, arrival: Arrival, person: Person) -> None:
+    def work(visit: Visit) -> None:
+        people.prefer(visit, mail="stopped")
+        visit.commit.filed = Filed(arrival.id, "handled")
+
+    carry_out(campaign, Actor("mail", email=person.email), work)
+
+
+def from_person(campaign: Campaign, mail: Mail, person: Person) -> None:
+    known = mail.known(campaign, person.id)
+
+    def work(visit: Visit) -> None:
+        if mail.unreadable:
+            subject, sections = (
+                "Nothing was done",
+                [Section("", [Paragraph(f"Your mail could not be read. {mail.unreadable}")])],
+            )
+        else:
+            receipt = lobby.consider(visit, mail.typed, chat=True)
+            subject, sections = (
+                "Nothing was done" if receipt.failed else "The answer to your mail",
+                lobby.sections(receipt),
+            )
+        if visit.person(person.email).mail == "bounced":
+            people.start_mail(visit)
+        if not known.muted:
+            visit.memo(person.email, subject, sections, memo_token(person), known.message_id)
+        mail.file(visit, person.id)
+
+    actor = Actor("mail", email=person.email, proof="letter", name=known.name, zone=known.zone, entropy=mail.entropy)
+    carry_out(campaign, actor, work)
+
+
+def confirmation(campaign: Campaign, mail: Mail, awaited: Awaited) -> None:
+    """From whatever address: only the mailbox that was asked has the code."""
+    known, lines = mail.known(campaign, awaited.code), (tidy(line).lower() for line in mail.typed)
+    said = {
+        found[1]
+        for line in lines
+        if (found := re.fullmatch(r"(?:i |yes,? |no,? )?(\w+)(?:,? thanks?(?: you)?| as .+)?", line))
+    }
+
+    def work(visit: Visit) -> None:
+        if bool(said & YES) == bool(said & NO):
+            words = ("accept", "decline") if awaited.kind == "seat" else ("confirm", "deny")
+            blocks: list[Block] = [
+                Paragraph("Nothing was done. Please reply with just one of these words:"),
+                *map(Example, words),
+            ]
+            if not known.muted:
+                visit.memo(awaited.email, "Nothing was done", [Section("", blocks)], awaited.code, known.message_id)
+        elif sections := confirmations.answer(visit, awaited, bool(said & YES)):
+            is_known = not visit.commit.erased and bool(said & YES or campaign.directory.person(awaited.email))
+            token = memo_token(visit.person(awaited.email)) if is_known else None
+            visit.memo(awaited.email, "The answer to your mail", sections, token, known.message_id)
+        mail.file(visit, awaited.code)
+
+    carry_out(campaign, Actor("mail", email=awaited.email, proof="mailbox", entropy=mail.entropy), work, awaited.game)
+
+
+def from_stranger(campaign: Campaign, mailbox: Mailbox, mail: Mail) -> None:
+    """Nothing is done, and nothing is told that depends on who they claim to be."""
+    subject = re.sub(r"^(?:(?:re|fwd?|aw): ?)+", "", mail.heading.subject, flags=re.I)
+    request = _request(mail.typed) or _request([subject, "", *mail.typed])
+    wants_help = any(map(lobby.asks_for_help, [subject, *mail.typed])) or bool(
+        finding.find(None, mail.typed, chat=True).problems
+    )
+    # A mere note goes to the envelope's sender, since that is the one a forger's own server has to answer for.
+    to = mail.sender if request or wants_help else mail.arrival.sender
+    limit = STRANGER_REQUESTS_A_DAY if request or wants_help else STRANGER_NOTES_A_DAY
+    may_answer = campaign.store.answers_to(to.lower(), mail.arrival.received - DAY) < limit
+
+    def work(visit: Visit) -> None:
+        mail.file(visit, to.lower())
+        if not (may_answer and is_address(to)) or mailbox.receives(to):
+            return
+        if request:
+            confirmations.hold_request(visit, to, request, mail.known(campaign, to.lower()))
+        elif wants_help:
+            visit.memo(to, "How to play by mail", advice.welcome(), None, mail.heading.message_id)
+        else:
+            note = Section("", [Paragraph(NO_GAME), Example("help"), Example("resend my reports")])
+            visit.memo(to, "No game found", [note], None, mail.heading.message_id)
+
+    carry_out(campaign, Actor("mail"), work)
+
+
+def _request(lines: list[str]) -> list[str]:
+    """The lines that ask for something, if any does that needs no game's letter. They are all shown for confirming."""
+    found = finding.find(None, lines, chat=True)
+    standalone = personal.STARTING[0], *personal.PERSONAL, *table.ORGANISING
+    if not any(command.word in standalone or command.game for command in found.commands):
+        return []
+    taken = [" ".join(line.split()) for line, left in zip(lines, found.rest, strict=True) if line != left]
+    return taken if sum(map(len, taken)) <= _LONGEST_REQUEST else []

@@ -1,0 +1,51 @@
+"""What every letter has around its words: a first and last line, a way to stop mail, and the guard."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from pbem.campaign.campaign import Campaign
+from pbem.campaign.tokens import memo_token
+from pbem.engine.grammar import Grammar
+from pbem.engine.report import Paragraph, Section
+from pbem.mail.addresses import Mailbox
+from pbem.mail.compose import Threading, compose
+from pbem.mail.guard import Guard
+from pbem.storage.rows import Letter
+
+# A letter that can be answered opens and closes like this, so that it is known even when quoted with no marks.
+FIRST_LINE = re.compile(r"\W*pbem: (?:.*\sgame\s[a-z2-7]{8}\b|a\sletter\sfrom\sthe\sreferee)")
+LAST_LINE = re.compile(r".*\b(?:[a-z2-7]{8}-\d+[a-z]|(?:me|ok)-[a-z2-7]{8})-[a-z2-7]{16}\W*$")
+PLAIN_OPENING = "a letter from the referee"
+
+
+class Stationery:
+    def __init__(self, campaign: Campaign, mailbox: Mailbox) -> None:
+        self.campaign, self.mailbox = campaign, mailbox
+
+    def letter(
+        self,
+        to: str,
+        subject: str,
+        sections: Sequence[Section],
+        token: str | None = None,
+        *,
+        opening: str = PLAIN_OPENING,
+        grammar: Grammar | None = None,
+        threading: Threading | None = None,
+    ) -> Letter:
+        if token:
+            sections = [
+                Section("", [Paragraph(f"pbem: {opening}")]),
+                *sections,
+                Section("", [Paragraph(f"Reference {token}")]),
+            ]
+        guarded = Guard(grammar).sections(sections)
+        return compose(self.mailbox, self.campaign.now(), to, subject, guarded, token, threading, self._unsubscribe(to))
+
+    def _unsubscribe(self, to: str) -> list[str]:
+        if not (person := self.campaign.directory.person(to)):
+            return []
+        token, url = memo_token(person, "stop"), self.campaign.house.public_url
+        by_mail = f"mailto:{quote(self.mailbox.reply_address(token), safe='@')}?subject={token}"
+        return [*([f"{quote(url, safe=':/[]%')}/unsubscribe/{token}"] if url else []), by_mail]

@@ -1,0 +1,61 @@
+"""Reads about people: who they are, their games, and what waits for their word."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pbem.storage.rows import Awaited, GameRow, Message, Person, Watcher
+from pbem.storage.writes import DAY
+
+
+class Directory:
+    def __init__(self, read: Callable[..., list[Any]], write: Callable[..., None]) -> None:
+        self._read, self._write = read, write
+
+    def person(self, email: str) -> Person | None:
+        return next((Person(*row) for row in self._read("SELECT * FROM people WHERE email = ?", email.lower())), None)
+
+    def person_with_id(self, id: str) -> Person | None:
+        return next((Person(*row) for row in self._read("SELECT * FROM people WHERE id = ?", id)), None)
+
+    def enrol(self, person: Person) -> None:
+        """Unless the address is known. It need not be part of a commit, since it changes nothing by itself."""
+        self._write("INSERT OR IGNORE INTO people VALUES (?,?,?,'',0,'on',0)", person.email, person.id, person.key)
+
+    def is_alias(self, email: str, alias: str) -> bool:
+        return bool(self._read("SELECT 1 FROM aliases WHERE email = ? AND alias = ?", email.lower(), alias.lower()))
+
+    def games_of(self, email: str) -> list[GameRow]:
+        """Newest first: those that this person plays, organises or watches."""
+        ids = (
+            "SELECT game FROM seats WHERE lower(email) = ?1 UNION SELECT id FROM games WHERE organiser = ?1 "
+            "UNION SELECT game FROM watchers WHERE email = ?1"
+        )
+        rows = self._read(f"SELECT * FROM games WHERE id IN ({ids}) ORDER BY rowid DESC", email.lower())
+        return [GameRow(*row) for row in rows]
+
+    def watching(self, email: str) -> list[Watcher]:
+        return [Watcher(*row) for row in self._read("SELECT * FROM watchers WHERE email = ?", email.lower())]
+
+    def watchers_due(self, now: float) -> list[Watcher]:
+        return [Watcher(*row) for row in self._read("SELECT * FROM watchers WHERE due <= ?", now)]
+
+    def messages(self, game: str, after: int = 0, position: int = 0) -> list[Message]:
+        """Those with an id beyond `after`, written at `position` or later."""
+        query = "SELECT * FROM messages WHERE game = ? AND id > ? AND position >= ? ORDER BY id"
+        return [Message(*row) for row in self._read(query, game, after, position)]
+
+    def awaited(self, code: str) -> Awaited | None:
+        return next((Awaited(*row) for row in self._read("SELECT * FROM awaited WHERE code = ?", code)), None)
+
+    def awaited_in(self, game: str) -> list[Awaited]:
+        return [Awaited(*row) for row in self._read("SELECT * FROM awaited WHERE game = ? ORDER BY since", game)]
+
+    def awaited_from(self, email: str) -> list[Awaited]:
+        return [Awaited(*row) for row in self._read("SELECT * FROM awaited WHERE email = ? ORDER BY since", email)]
+
+    def expired(self, now: float) -> list[Awaited]:
+        return [Awaited(*row) for row in self._read("SELECT * FROM awaited WHERE expires < ? LIMIT 50", now)]
+
+    def tally(self, what: str, now: float) -> int:
+        """How often it was done in the last day."""
+        return int(self._read("SELECT count(*) FROM tallies WHERE what = ? AND at > ?", what, now - DAY)[0][0])

@@ -1,0 +1,184 @@
+"""The routes for rulesets, games and orders."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any, cast
+
+from msgspec import structs
+
+from pbem.campaign import advice, creation, orders, people, receipts, reports, study, talk
+from pbem.campaign.denials import Untimely
+from pbem.campaign.receipts import Receipt
+from pbem.campaign.sitting import Sitting
+from pbem.campaign.tokens import seat_token
+from pbem.campaign.visit import Visit
+from pbem.engine.records import Setup
+from pbem.engine.report import Section, as_text
+from pbem.engine.ruleset import Ruleset
+from pbem.history import briefing
+from pbem.history.announcements import proposal
+from pbem.history.formats import format_of, installed
+from pbem.history.game import Game, Status
+from pbem.web import bodies
+from pbem.web.calls import Call
+from pbem.web.problems import ApiError
+
+PAGE = 100
+_FAILURES = {"refused": 422, "outdated": 409, "over": 409, "wrong_seat": 403, "held": 500}
+
+
+def _summary(ruleset: Ruleset[Any, Any]) -> bodies.RulesetSummary:
+    return bodies.RulesetSummary(ruleset.id, ruleset.name, ruleset.summary, ruleset.seats[0], ruleset.seats[-1])
+
+
+def list_rulesets(call: Call) -> object:
+    return bodies.Rulesets([_summary(format.ruleset) for format in installed().values()])
+
+
+def get_ruleset(call: Call) -> object:
+    format = format_of(call.request.match_info["id"])
+    ruleset, options = format.ruleset, format.options({})
+    names = tuple(f"Seat {number}" for number in range(ruleset.seats[0]))
+    verbs = ruleset.grammar(Setup(names, options, ruleset.data(options, len(names), {}))).verbs
+    return bodies.RulesetDetails(
+        **structs.asdict(_summary(ruleset)),
+        version=ruleset.version,
+        options=options,
+        options_schema=f"/schemas/{ruleset.id}/options.json",
+        orders=[bodies.OrderForm(verb.words, verb.usage, verb.summary) for verb in verbs],
+        catalog=list(ruleset.catalog()),
+    )
+
+
+def list_games(call: Call) -> object:
+    actor, after, campaign = call.actor, call.text("after"), call.campaign
+    if actor.operator:
+        rows = campaign.store.games(after, PAGE + 1)
+    else:
+        one = actor.seat[0] if actor.seat else actor.watches
+        rows = [campaign.row(one)] if one else campaign.directory.games_of(actor.email or "")
+        ids = [row.id for row in rows]
+        rows = rows[ids.index(after) + 1 :] if after in ids else [] if after else rows
+    visit = Visit(campaign, actor)
+    games = [
+        bodies.ListedGame(
+            r.id, r.ruleset, cast(Status, r.status), r.position, not actor.operator and people.is_asked(visit.at(r.id))
+        )
+        for r in rows[:PAGE]
+    ]
+    return bodies.Games(games, games[-1].id if len(rows) > PAGE else None)
+
+
+def created(sitting: Sitting) -> tuple[int, object]:
+    game, plan, operator = sitting.game, sitting.plan, sitting.visit.actor.operator
+    own = {*game.people} if operator else {sitting.seat}
+    own -= {seat for seat, answer in enumerate(plan.answers) if answer == "invited"} if plan else set()
+    tokens = [seat_token(row) if row.seat in own else None for row in sitting.seats]
+    return 201, bodies.CreatedGame(sitting.row.id, list(map(bodies.SeatToken, game.names, tokens)))
+
+
+def create_game(call: Call) -> object:
+    if call.actor.seat or call.actor.watches:
+        raise ApiError(403, "not_signed_in", "Creating a game takes a signed-in player's token, or the operator's.")
+    new = call.body(bodies.NewGame)
+    wish = creation.Wish(new.ruleset, new.seats, new.options, new.timing, new.substitutes, new.invite)
+    return call.write(lambda visit: created(creation.new_game(visit, wish)))
+
+
+def open_vote(game: Game) -> bodies.OpenVote | None:
+    if not (vote := game.table.voting.open):
+        return None
+    awaited = [game.names[seat] for seat in game.table.voting.awaited]
+    return bodies.OpenVote(
+        vote.position, game.names[vote.seat], proposal(vote.motion, UTC), vote.reason, awaited, vote.until
+    )
+
+
+def get_game(call: Call) -> object:
+    def work(sitting: Sitting) -> object:
+        game, reader = study.position(sitting, call.number("at", least=1)), study.reader(sitting, call.text("as"))
+        ending, desk, deadlines = game.play.pending.ending, game.desk(reader.seat), game.table.deadlines
+        # Messages stay private, whatever else is opened.
+        messages: tuple[()] | None = None if reader.seat == sitting.seat else ()
+        return bodies.GameState(
+            id=game.id,
+            ruleset=game.created.ruleset,
+            status=game.status,
+            position=game.position,
+            head=game.head,
+            seats=game.names,
+            seat=None if reader.seat is None else game.names[reader.seat],
+            winners=[game.names[winner] for winner in ending.winners] if ending else [],
+            waiting_for=briefing.waiting_for(game),
+            prompts=[
+                bodies.OpenPrompt(p.id, p.question.kind, p.question.text, deadlines[p.id].at, p.question.default)
+                for p in desk.pending.prompts
+            ],
+            vote=open_vote(game),
+            view=desk.view,
+            report=as_text(reports.report(call.campaign, game, reader, messages=messages)),
+        )
+
+    return call.at_game(work)
+
+
+def get_hint(call: Call) -> object:
+    def work(sitting: Sitting) -> object:
+        if not (prompt := sitting.game.prompt_for(seat := sitting.own_seat())):
+            raise Untimely("no_prompt", "Nothing is being asked of you just now.")
+        return bodies.Hint(prompt.id, advice.hint(sitting.game, seat))
+
+    return call.at_game(work)
+
+
+def accepted(receipt: Receipt, more: list[Section]) -> bodies.Accepted:
+    """Raises ApiError for a receipt that failed."""
+    if receipt.failed:
+        detail = as_text(receipts.verdict(receipt)) if receipt.problems else receipt.reason
+        raise ApiError(_FAILURES[receipt.status], receipt.status, " ".join(detail.split()), receipt.problems)
+    results = [bodies.LineResult(done.line, done.text, "done", done.note) for done in receipt.done]
+    results += [bodies.LineResult(r.line, r.text, r.outcome, r.note) for r in receipt.results]
+    message = [*receipts.verdict(receipt), *receipts.remarks(receipt), *receipt.answers, *more]
+    return bodies.Accepted(receipt.position, sorted(results, key=lambda result: result.line), as_text(message))
+
+
+def send_orders(call: Call) -> object:
+    call.admit()
+    actor = call.actor
+    seat = actor.seat[1] if actor.seat else call.at_game(Sitting.own_seat)
+    sent, dry_run = call.body(bodies.Orders), call.flag("dry_run")
+    request = orders.Request(
+        call.game_id,
+        seat,
+        "http",
+        sent.prompt,
+        text=sent.orders.splitlines() if isinstance(sent.orders, str) else (),
+        objects=None if isinstance(sent.orders, str) else sent.orders,
+        dry_run=dry_run,
+        entropy=sent.entropy or actor.entropy,
+        once=None if dry_run else call.once(),
+        signed_in=not actor.seat,
+    )
+    receipt, more = orders.submit(call.campaign, request), []
+    if receipt.requests and not receipt.failed:
+        sitting = Visit(call.campaign, actor).at(call.game_id)
+        more = advice.answers(sitting.game, seat, receipt.requests)
+        if "status" in receipt.requests:
+            more += reports.report(call.campaign, sitting.game, replace(study.reader(sitting), whole=False))
+    return accepted(receipt, more)
+
+
+def list_messages(call: Call) -> object:
+    def work(sitting: Sitting) -> object:
+        game, found = sitting.game, talk.heard_by(call.campaign, sitting.game, sitting.seat, call.number("after") or 0)
+
+        def name(seat: int | None) -> str | None:
+            return None if seat is None else game.names[seat]
+
+        said = [
+            bodies.Said(m.id, m.position, datetime.fromtimestamp(m.at, UTC), name(m.sender), name(m.addressee), m.text)
+            for m in found[:PAGE]
+        ]
+        return bodies.Messages(said, said[-1].id if len(found) > PAGE else None)
+
+    return call.at_game(work)
