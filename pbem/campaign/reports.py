@@ -1,11 +1,13 @@
 """The whole report of a game for one reader: the briefing, with the vote, the announcements and the messages."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.campaign import invitations, talk
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.plans import Plan
+from pbem.engine.picture import Picture
 from pbem.engine.records import Seat, Told
 from pbem.engine.report import Block, Example, Items, Paragraph, Section, counted, listed
 from pbem.history import briefing, events
@@ -16,7 +18,10 @@ from pbem.history.seen import Reader
 from pbem.history.story import told_to
 from pbem.storage.rows import Message
 
+log = logging.getLogger(__name__)
 _MOST_LINES = 40
+# A seat that has long been silent, or is out, gets arrows for no more events than this.
+_MOST_DRAWN = 40
 
 
 def _plan(campaign: Campaign, game: Game) -> Plan | None:
@@ -41,7 +46,7 @@ def report(
     if plan := _plan(campaign, game):
         return invitations.report(game, plan, reader)
     seat, reader = reader.seat, replace(reader, whole=False)
-    usual = max(0, game.position - 2) if seat is None else game.table.last_answers.get(seat, 1) - 1
+    usual = _lately(game, seat)
     after = usual if after is None else after
     # After a rewind, the story that leads to the position is told again.
     rewound = any(position > after for position, _ in game.table.rewinds[-1:])
@@ -53,6 +58,24 @@ def report(
     table = [_vote(campaign, game, reader), Section("At the table", [Items(lines)] if lines else [])]
     position = briefing.position(game, seat) if with_position else []
     return [briefing.standing(game, reader), *table, *briefing.news(game, seat, seen), *position]
+
+
+def _lately(game: Game, seat: Seat | None) -> int:
+    return max(0, game.position - 2) if seat is None else game.table.last_answers.get(seat, 1) - 1
+
+
+def picture(campaign: Campaign, game: Game, reader: Reader, after: int | None = None) -> Picture | None:
+    """The position, with arrows for what followed `after`, as in a report. None if there is none, or it fails."""
+    try:
+        if not game.has_begun:
+            return None
+        after = max(_lately(game, reader.seat) if after is None else after, game.position - _MOST_DRAWN)
+        seen = campaign.seen(game, replace(reader, whole=False), after)
+        facts = [fact for event in seen if not event.undone for fact in event.facts]
+        return game.play.ruleset.picture(game.desk(reader.seat), facts)
+    except Exception:
+        log.exception("The picture of game %s could not be drawn.", game.id)
+        return None
 
 
 def _vote(campaign: Campaign, game: Game, reader: Reader) -> Section:

@@ -7,6 +7,7 @@ from pbem.engine.language import tidy
 from pbem.engine.names import Names, squashed
 from pbem.engine.orders import During, End, If, IllegalOrder, Resign, UnknownName, UnreadableOrder, plain_orders
 from pbem.engine.pending import Question
+from pbem.engine.picture import Picture
 from pbem.engine.records import (
     Condition,
     Consequence,
@@ -23,7 +24,20 @@ from pbem.engine.records import (
     Step,
     secret,
 )
-from pbem.engine.report import Attachment, Block, Diagram, Example, Items, Paragraph, Section, counted, listed, listing
+from pbem.engine.report import (
+    Attachment,
+    Block,
+    Diagram,
+    Example,
+    Items,
+    Paragraph,
+    Row,
+    Section,
+    Table,
+    counted,
+    listed,
+    listing,
+)
 from pbem.engine.ruleset import Ruleset, Types, defined_in
 from pbem.engine.shelf import BadSetup, Shelf
 from pbem.engine.story import Story
@@ -53,9 +67,11 @@ __all__ = [
     "Order",
     "Out",
     "Paragraph",
+    "Picture",
     "Question",
     "Rehearsal",
     "Resign",
+    "Row",
     "Ruleset",
     "Seat",
     "Section",
@@ -64,6 +80,7 @@ __all__ = [
     "Shelf",
     "Step",
     "Story",
+    "Table",
     "Types",
     "UnknownName",
     "UnreadableOrder",

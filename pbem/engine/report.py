@@ -18,6 +18,25 @@ class Items(Record, frozen=True):
     lines: Sequence[str]
 
 
+class Row(Record, frozen=True):
+    """`line` says it all in a sentence. A table shows the `cells` instead, with the `note` across the row below."""
+
+    line: str
+    cells: Sequence[str]
+    note: str = ""
+
+
+class Table(Record, frozen=True):
+    """A hand or a roster. Columns do not survive plain text on a phone, so there it is a list of its rows' lines."""
+
+    headers: Sequence[str]
+    rows: Sequence[Row]
+
+    @property
+    def lines(self) -> list[str]:
+        return [row.line for row in self.rows]
+
+
 class Diagram(Record, frozen=True):
     """Lines that only make sense in a fixed-width font."""
 
@@ -40,7 +59,7 @@ class Attachment(Record, frozen=True):
     template: bool = True
 
 
-Block = Paragraph | Items | Diagram | Example | Attachment
+Block = Paragraph | Items | Table | Diagram | Example | Attachment
 
 
 class Section(Record, frozen=True):
@@ -69,8 +88,8 @@ def _block(block: Block) -> str:
     match block:
         case Paragraph(text):
             return _fill(text)
-        case Items(lines):
-            return "\n".join(_fill(line, "- ", "  ") for line in lines)
+        case Items() | Table():
+            return "\n".join(_fill(line, "- ", "  ") for line in block.lines)
         case Diagram(lines):
             return "\n".join(line.rstrip() for line in lines)
         case Example(order, note):
@@ -81,7 +100,7 @@ def _block(block: Block) -> str:
 
 def lines_of(blocks: Iterable[Block]) -> list[str]:
     """What the blocks state, with no examples or attachments."""
-    stated = (block for block in blocks if isinstance(block, Paragraph | Items | Diagram))
+    stated = (block for block in blocks if isinstance(block, Paragraph | Items | Table | Diagram))
     return [line for block in stated for line in ([block.text] if isinstance(block, Paragraph) else block.lines)]
 
 

@@ -11,6 +11,7 @@ from pbem.engine.context import Context
 from pbem.engine.desk import Desk
 from pbem.engine.grammar import Grammar
 from pbem.engine.orders import IllegalOrder
+from pbem.engine.picture import Picture
 from pbem.engine.records import Condition, Consequences, Correction, Fact, Order, Seat, Setup, Shape, Step
 from pbem.engine.report import Block, Section
 from pbem.engine.shelf import Shelf
@@ -145,6 +146,10 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
     @abstractmethod
     def report(self, desk: Desk[ViewT]) -> Sequence[Section]:
         """The position, and what the seat can do about it."""
+
+    def picture(self, desk: Desk[ViewT], facts: Sequence[Fact], /) -> Picture | None:
+        """The position drawn. `facts` are those that reached the seat lately, in order, for arrows."""
+        return None
 
     @abstractmethod
     def bot(self, desk: Desk[ViewT]) -> Sequence[Order]:

@@ -17,6 +17,7 @@ from pbem.engine import (
     Grammar,
     Names,
     Order,
+    Picture,
     Ruleset,
     Seat,
     Section,
@@ -35,6 +36,7 @@ from pbem.games.warlords import (
     grammar,
     narration,
     orders,
+    picture,
     report,
     rules,
     staging,
@@ -135,6 +137,9 @@ class Warlords(Ruleset[State, View]):
 
     def report(self, desk: Desk[View]) -> Sequence[Section]:
         return report.report(desk)
+
+    def picture(self, desk: Desk[View], facts: Sequence[Fact]) -> Picture:
+        return picture.picture(desk, facts)
 
     def bot(self, desk: Desk[View]) -> Sequence[Order]:
         return bot.bot(desk)

@@ -69,7 +69,7 @@ def _side(state: State, seat: Seat, reader: Seat | None) -> Section:
     away = [f"{piece.id} is off the board for now." for piece in state.aside.values() if piece.controller == seat]
     blocks: list[Block] = [
         Paragraph(purse),
-        Items([*(_piece(state, piece) for piece in state.controlled_by(seat)), *away]),
+        Items([*(piece_line(state, piece) for piece in state.controlled_by(seat)), *away]),
     ]
     if player.discard:
         blocks.append(Paragraph(f"Discarded: {listed(_tally([card.name for card in player.discard]).values())}."))
@@ -91,7 +91,7 @@ def _stat(stat: Stat, piece: Piece) -> str:
     )
 
 
-def _piece(state: State, piece: Piece) -> str:
+def piece_line(state: State, piece: Piece) -> str:
     now = traits(state, piece)
     parts = [f"life {piece.life}", f"strength {_stat(now.strength, piece)}"]
     if piece.controller != state.turn.seat:
