@@ -23,7 +23,9 @@ def test_a_renamed_copy_of_the_example_installs_conforms_and_plays(tmp_path):
     (source := tmp_path / "truffles").mkdir()
     for name in ("pbem_treasure.py", "pyproject.toml", "test_treasure.py"):
         (source / renamed(name)).write_text(renamed((ROOT / "examples/treasure" / name).read_text()))
-    run(sys.executable, "-m", "pip", "install", "--no-index", "--no-build-isolation", "--target", tmp_path / "site", ".")
+    run(
+        sys.executable, "-m", "pip", "install", "--no-index", "--no-build-isolation", "--target", tmp_path / "site", "."
+    )
     (source / "pbem_truffles.py").unlink()
     assert "2 passed" in run(sys.executable, "-m", "pytest", "-q")
     totals = json.loads(run(Path(sys.executable).with_name("pbem"), "simulate", "truffles", "--games", "2", "--json"))

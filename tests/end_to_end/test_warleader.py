@@ -45,6 +45,6 @@ def test_typed_orders_a_woken_defender_and_a_module_that_is_deleted_in_mid_game(
         assert "move Reeve toward 5A1" in refusal.examples
         server.mail(refusal.reply("move Lancers to D10\nend"))
         server.mail(letter_to("ben", "has made contact").reply("cast Undertow on the Lancers"))
-        told = letter_to("ada", "Tidecaller tried Undertow on your Lancers")
+        told = letter_to("ben", "Your Tidecaller tried Undertow on Lancers")
         assert re.search(r"AF \d+ .*against DF .*: Edge -?\d+\. Blood \d, Bone \d", told.words)
         assert len(played(server)) == 4

@@ -123,6 +123,10 @@ def test_a_mail_may_be_laid_out_under_headings_among_chat():
     ]
 
 
+def test_a_heading_does_not_bind_an_order_that_its_phase_has_no_place_for():
+    assert orders_in("Movement:\nmove Crossbows N\nfire at Levy") == ["move Crossbows N", "fire Crossbows at Levy"]
+
+
 @pytest.mark.parametrize(
     ("typed", "suggestion"),
     [

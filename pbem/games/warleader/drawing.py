@@ -74,7 +74,7 @@ def draw(state: State, reader: Seat | None) -> list[Block]:
         blocks.append(Diagram(_lines(state, columns, rows, reader)))
     if len(board.sheets) > 1:
         lines = _lines(state, range(board.columns), range(board.rows), reader)
-        blocks.append(Attachment("map.txt", "\n".join(line.rstrip() for line in lines) + "\n"))
+        blocks.append(Attachment("map.txt", "\n".join(line.rstrip() for line in lines) + "\n", template=False))
     return blocks
 
 

@@ -382,6 +382,12 @@ _FORMS = (
     _Form("ask", "ask contact|never", "Whether to be woken when the enemy charges or engages you.", _ask),
 )
 _VERBS = [word for form in _FORMS for word in form.words.split()]
+# The verbs for which a heading makes a choice.
+_OF_SEVERAL_PHASES = {
+    **dict.fromkeys(("skirmish", "defense", "battle"), "fire|shoot|cast"),
+    "movement": "cast",
+    "advance": "face|rotate",
+}
 _SYNONYMS = {"turn": "face", "wheel": "face", "go": "move", "retreat": "move", "put": "deploy", "fortify": "build"}
 
 
@@ -431,8 +437,7 @@ def _under_headings(words: Words, lines: list[str]) -> list[str]:
             heading, line = _PHASES.get(found[1].lower(), "standing"), ""
         elif heading == "standing" and _reads_as_standing(words, text):
             line = f"standing {text}"
-        elif heading in ("skirmish", "movement", "defense", "battle", "advance"):
-            verbs = "face|rotate" if heading == "advance" else "fire|shoot|cast"
+        elif verbs := _OF_SEVERAL_PHASES.get(heading):
             line = re.sub(rf"(^|; ?)(?=(?:{verbs}) )", rf"\1{heading}: ", text, flags=re.I)
         result.append(line)
     return result
