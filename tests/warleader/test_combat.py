@@ -114,7 +114,7 @@ def test_h7_half_range_is_rounded_up():
     [
         (["Crossbows J10", "Levy E10"], "range of 4"),
         (["Crossbows G10 SE", "Levy E10"], "Front arc"),
-        (["Crossbows H10", "Pikes G10", "Levy E10"], "cannot see"),
+        (["Crossbows H10", "Pikes G10", "Levy E10"], "blocked by Pikes at 5G10"),
         (["Crossbows F10", "Levy E10"], "Crossbows is engaged"),
         (["Crossbows G10", "Pikes D10", "Levy E10"], "which is engaged"),
         (["Crossbows G10 spent", "Levy E10"], "Spent"),

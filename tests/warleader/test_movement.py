@@ -168,7 +168,7 @@ def test_h16_1_the_worked_charge():
         (["Lancers I10", "Axes 1 F10", "Chief J10"], {}, "engaged"),
         (["Lancers H10", "Axes 1 F10"], {}, "at least 3"),
         (["Lancers I10 S", "Axes 1 F10"], {}, "Front arc"),
-        (["Lancers I10", "Axes 1 F10"], {"woods": "H10"}, "cannot see"),
+        (["Lancers I10", "Axes 1 F10"], {"woods": "H10"}, "blocked by the woods at 5H10"),
         (["Lancers K10", "Axes 1 A10"], {}, "8 movement points"),
         (["Lancers I10", "Axes 1 F10"], {"marsh": "H9 H10 H11 I9 I11"}, "clear, road or hill"),
     ],

@@ -133,7 +133,7 @@ class Warleader(Ruleset[State, View]):
         return view.imagine(setup, seen)
 
     def turn(self, seen: View) -> int:
-        return seen.turn.player_turn
+        return seen.turn.number
 
     def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
         return narration.narrate(setup, seat, facts)

@@ -5,7 +5,7 @@ from pbem.games.warleader import orders
 from pbem.games.warleader.facts import Odds, Term
 from pbem.games.warleader.hexes import Hex
 from pbem.games.warleader.rules import combat, naming
-from pbem.games.warleader.rules.queries import cover, facing_of, in_front_arc, is_engaged, quality, sees, terms
+from pbem.games.warleader.rules.queries import cover, facing_of, in_front_arc, is_engaged, obstruction, quality, terms
 from pbem.games.warleader.state import State, Unit
 
 FIRE, LONG_RANGE, HURRIED = 20, 10, 10
@@ -44,7 +44,8 @@ def why_no_shot(state: State, unit: Unit, target: Unit) -> str | None:
         return "is engaged, so it may fire only at an adjacent enemy"
     if away > 1 and is_engaged(state, target):
         return f"may not fire at {target.id}, which is engaged"
-    return None if sees(state, unit.hex, target.hex) else f"cannot see {target.id}"
+    hidden = obstruction(state, unit.hex, target.hex)
+    return hidden and f"cannot see {target.id}: {hidden}"
 
 
 def targets(state: State, unit: Unit) -> list[Unit]:

@@ -9,7 +9,7 @@ from pbem.games.warleader.orders import SpellName, Target, UnitId
 from pbem.games.warleader.rules import combat, morale, naming
 from pbem.games.warleader.rules.fire import FIRE
 from pbem.games.warleader.rules.morale import DOUBLE_ZERO
-from pbem.games.warleader.rules.queries import cover, is_engaged, lead, sees, terms
+from pbem.games.warleader.rules.queries import cover, is_engaged, lead, obstruction, terms
 from pbem.games.warleader.rules.steps import Foreseeable
 from pbem.games.warleader.state import Lasting, State, Unit
 
@@ -110,7 +110,8 @@ def why_not_on(state: State, caster: Unit, spell: Spell, target: Target) -> str 
         return f"{target} bears no lasting spell, and is no enemy being that can be made to check"
     if any((each.spell, each.target) == (spell.name, target) for each in state.lasting):
         return f"{target} has {spell.name} already, and it does not stack"
-    return None if spell.kind == "prayer" or sees(state, caster.hex, hex) else f"{caster.id} cannot see {target}"
+    hidden = None if spell.kind == "prayer" else obstruction(state, caster.hex, hex)
+    return hidden and f"{caster.id} cannot see {target}: {hidden}"
 
 
 def as_target(state: State, spell: Spell, named: Target) -> Target:

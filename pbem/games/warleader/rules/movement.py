@@ -9,7 +9,7 @@ from pbem.games.warleader import facts, orders
 from pbem.games.warleader.hexes import DIRECTIONS, FRONT, TURNS, Direction, Hex, is_hex
 from pbem.games.warleader.orders import UnitId
 from pbem.games.warleader.rules import combat, fire, melee, naming, victory
-from pbem.games.warleader.rules.queries import has_room, in_front_arc, is_engaged, lead, sees
+from pbem.games.warleader.rules.queries import has_room, in_front_arc, is_engaged, lead, obstruction
 from pbem.games.warleader.rules.routes import Routes, Way
 from pbem.games.warleader.rules.standing import DefensiveFire
 from pbem.games.warleader.rules.steps import Foreseeable
@@ -171,8 +171,8 @@ def charge_at(state: State, unit: Unit, target: Unit, via: Sequence[Hex] = ()) -
         return f"{target.id} is {away} hexes away, and {unit.id} has {routes.points} movement points"
     if not in_front_arc(state, unit, target.hex):
         return f"{target.id} is outside the Front arc of {unit.id}"
-    if not sees(state, unit.hex, target.hex):
-        return f"{unit.id} cannot see {target.id}"
+    if hidden := obstruction(state, unit.hex, target.hex):
+        return f"{unit.id} cannot see {target.id}: {hidden}"
     booked = {other.done.charge.path[-1] for other in state.units.values() if other.done.charge}
     ways = [way for way in routes.ways(via, target.hex, 1) if way.hex not in booked]
     # A path that is given in full is kept to.

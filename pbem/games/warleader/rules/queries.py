@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbem.engine import Seat
+from pbem.engine import Seat, listed
 from pbem.games.warleader import hexes
 from pbem.games.warleader.facts import Term
 from pbem.games.warleader.figures import Effect, Modify, Obscure
@@ -113,22 +113,32 @@ def support(state: State, unit: Unit) -> tuple[Term, ...]:
     return terms(min(leaders, key=lambda leader: leader[1])) if leaders else ()
 
 
-def sees(state: State, origin: Hex, hex: Hex) -> bool:
+def obstruction(state: State, origin: Hex, hex: Hex) -> str | None:
+    """Why there is no line of sight, if there is none."""
     board, limit = state.board, state.data.scenario.sight
     if limit and board.distance(origin, hex) > limit:
-        return False
+        return f"sight is limited to {limit} hexes"
     (q, r), end = board.place[origin], board.place[hex]
     level = max(board.terrain[origin].level, board.terrain[hex].level)
-    groups = {unit.hex for unit in state.units.values() if state.figures(unit).is_group}
+    groups = {unit.hex: unit.id for unit in state.units.values() if state.figures(unit).is_group}
 
-    def blocks(offset: hexes.Place) -> bool:
-        between = board.hex_at.get((q + offset[0], r + offset[1]))
-        if between is None:
-            return False
-        too_high = board.terrain[between].height + (between in groups) > level
-        return too_high or any(isinstance(effect, Obscure) for _, effect in effects_on(state, between))
+    def blocker(offset: hexes.Place) -> str | None:
+        if not (between := board.hex_at.get((q + offset[0], r + offset[1]))):
+            return None
+        terrain = board.terrain[between]
+        found = [name for name, effect in effects_on(state, between) if isinstance(effect, Obscure)]
+        if terrain.height + (between in groups) > level:
+            found.append(f"the {terrain.id}" if terrain.height > level else groups[between])
+        return f"{found[0]} at {between}" if found else None
 
-    return not any(all(map(blocks, offsets)) for offsets in hexes.crossed(end[0] - q, end[1] - r))
+    for offsets in hexes.crossed(end[0] - q, end[1] - r):
+        if all(blockers := list(map(blocker, offsets))):
+            return f"the line is blocked by {listed(filter(None, blockers))}"
+    return None
+
+
+def sees(state: State, origin: Hex, hex: Hex) -> bool:
+    return not obstruction(state, origin, hex)
 
 
 def in_front_arc(state: State, unit: Unit, hex: Hex) -> bool:
