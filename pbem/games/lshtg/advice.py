@@ -107,14 +107,14 @@ def _ideas(state: State, seat: Seat, groups: Sequence[Group]) -> Iterator[tuple[
         if (
             workers
             and free
-            and distance(near := min(free, key=lambda s: distance(s, workers.square)), workers.square) < 6
+            and distance(near := min(free, key=lambda s: distance(s, workers.square)), workers.square) < 5
         ):
             yield orders.Work((Pick(workers.kind, count, idle=True),), near), note
     hostile = sight.hostile_cities(state, seat)
     for group in idle:
         fighters = sum(not profile(state.data, unit).unarmed for unit in group.units)
         if fighters >= 15 and hostile:
-            goal = min(hostile, key=lambda city: distance(city.square, group.square))
+            goal = min(hostile, key=lambda city: (not city.capital, distance(city.square, group.square)))
             yield orders.Assault(group.picks, goal.square), "they march there, breach its walls and push in"
             break
     caches = [ground.square for ground in state.grounds.values() if ground.cache or ground.items]

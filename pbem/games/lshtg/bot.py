@@ -9,7 +9,7 @@ from pbem.games.lshtg.board import Square, distance, xy
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.pieces import Batch, City, Unit
 from pbem.games.lshtg.planning import Planner
-from pbem.games.lshtg.profiles import profile
+from pbem.games.lshtg.profiles import plain_profile
 from pbem.games.lshtg.rules import levels, naming, sight
 from pbem.games.lshtg.rules.opening import HERO
 from pbem.games.lshtg.rules.stacks import grouped
@@ -17,8 +17,9 @@ from pbem.games.lshtg.view import View
 from pbem.games.lshtg.wording import handle
 
 WORKER, SCOUT, SOLDIER = "Citizen", "Scout", "Warrior"
+RESERVE = "Reserve"
 CITY_PRICE = 5000
-MOST_CITIES = 14
+MOST_CITIES = 20
 # Where every miner is paid, this many go to a mine.
 CREW = 10
 # A phalanx smaller than this takes too long over a wall.
@@ -94,7 +95,7 @@ class Bot(Planner):
             self.attempt(orders.Work((Pick(WORKER, count, True, post),), square))
 
     def _expand(self) -> None:
-        """New cities go up where it has a unit, as near the enemy as is safe."""
+        """New cities go up where it has a unit, as near the capital as can be."""
         state = self.state
         for _ in range(3):
             cities, rivals = self.state.cities_of(self.seat), self._rivals()
@@ -102,7 +103,7 @@ class Bot(Planner):
                 return
             free = (s for s in self.side.posts if s not in self.state.cities and not state.ground(s).site)
             plains = [s for s in free if state.ground(s).terrain == "plain"]
-            camp = self._camp()
+            camp = self.capital.square
             names = (f"Town{number}" for number in range(len(cities) + 1, 999))
             name = next(name for name in names if not naming.find_city(self.state, self.seat, name))
             if not any(
@@ -110,11 +111,6 @@ class Bot(Planner):
                 for s in sorted(plains, key=lambda s: (distance(s, camp), xy(s)))[:3]
             ):
                 return
-
-    def _camp(self) -> Square:
-        """Where its soldiers gather: with the largest body of them."""
-        soldiers = [unit for unit in self.side.units.values() if unit.army]
-        return naming.main_body(soldiers) if soldiers else self.capital.square
 
     def _produce(self) -> None:
         units = Counter(unit.kind for unit in self.side.units.values())
@@ -131,12 +127,12 @@ class Bot(Planner):
                 self.attempt(orders.Queue(city.name, (Batch(SOLDIER),), repeat=True))
 
     def _scout(self) -> None:
-        """Some stand ready as sites for cities. The rest look, from hiding, at what it has not seen for longest."""
+        """Some stand ready as sites for cities. The rest claim empty ones, or spy on what is longest unseen."""
         state, memories = self.state, self.side.memories
         bound = {unit.task.goal for unit in self.side.units.values() if unit.task} | set(self.side.posts)
-        camp = self._camp()
+        camp = self.capital.square
         sites = [
-            s for s in state.board.around(camp, 2) if state.ground(s).terrain == "plain" and not state.ground(s).site
+            s for s in state.board.around(camp, 3) if state.ground(s).terrain == "plain" and not state.ground(s).site
         ]
         sites = sorted((s for s in sites if s not in state.cities), key=lambda s: (distance(s, camp), xy(s)))
         sights = [city.square for city in self._rivals()]
@@ -145,49 +141,52 @@ class Bot(Planner):
             key=lambda s: (s in memories and memories[s].round, xy(s)),
         )
         scouts = self._idle(SCOUT)
-        standing = [scout for scout in scouts if scout.square in sites or scout.square == sights[0]]
-        goals = [square for square in (*sights[:1], *sites[:2], *sights[1:]) if square not in bound]
+        standing = [scout for scout in scouts if scout.square in sites[:3] or scout.square == sights[0]]
+        towns = sight.hostile_cities(state, self.seat)
+        empty = [city.square for city in towns if city.owner not in state.living and not any(city.walls)]
+        goals = [square for square in (*sights[:1], *sites[:2], *empty, *sights[1:]) if square not in bound]
         for scout, goal in zip([scout for scout in scouts if scout not in standing][:3], goals, strict=False):
-            self.attempt(orders.Move(_each([scout]), goal, hide=True))
+            who = _each([scout])
+            self.attempt(orders.Assault(who, goal) if goal in empty else orders.Move(who, goal, hide=True))
 
     def _campaign(self) -> None:
         if not (rivals := self._rivals()):
             return
         state = self.state
-        recruits = [u for u in self.side.units.values() if not u.army and not u.task and u.kind not in (WORKER, SCOUT)]
-        recruits = [
-            unit for unit in recruits if not profile(state.data, unit).unarmed and profile(state.data, unit).move
-        ]
+        kinds = {unit.kind for unit in self.side.units.values() if not unit.army and not unit.task} - {WORKER, SCOUT}
+        fighters = [kind for kind in sorted(kinds) if (p := plain_profile(state.data, kind)).move and not p.unarmed]
+        if fighters:
+            self.attempt(orders.Army(tuple(Pick(kind, idle=True) for kind in fighters), RESERVE))
+        for city in state.cities_of(self.seat)[1:]:
+            if city.works.army != RESERVE:
+                self.attempt(orders.Rally(city.name, RESERVE))
         armies = grouped((unit for unit in self.side.units.values() if unit.army), lambda unit: unit.army)
-        reserve = "Reserve"
-        if recruits:
-            kinds = sorted({unit.kind for unit in recruits})
-            self.attempt(orders.Army(tuple(Pick(kind, idle=True) for kind in kinds), reserve))
-        if any(city.works.army != reserve for city in state.cities_of(self.seat) if not city.capital):
-            for city in state.cities_of(self.seat)[1:]:
-                if city.works.army != reserve:
-                    self.attempt(orders.Rally(city.name, reserve))
         for name, members in armies.items():
-            if name != reserve:
-                self._lead(name, members, rivals)
-        waiting = naming.matching(self.state, self.seat, Pick(reserve))
-        if waiting:
-            camp = naming.main_body(waiting)
-            ready = [unit for unit in waiting if unit.square == camp]
-            goal = min(rivals, key=lambda city: distance(city.square, camp))
-            if sum(unit.kind == SOLDIER for unit in ready) >= min(LARGEST_WAIT, self._needed(goal)):
-                name = f"Army{state.round}"
-                self.attempt(orders.Army((Pick(reserve, at=camp),), name), orders.Assault((Pick(name),), goal.square))
+            self._muster(members, rivals) if name == RESERVE else self._lead(name, members, rivals)
+
+    def _muster(self, reserve: list[Unit], rivals: list[City]) -> None:
+        """The reserve guards the capital until it is strong enough for the nearest rival's."""
+        camp = naming.main_body(reserve)
+        present, there = [unit for unit in reserve if unit.square == camp], (Pick(RESERVE, at=camp),)
+        goal = min(rivals, key=lambda city: distance(city.square, camp))
+        if sum(unit.kind == SOLDIER for unit in present) >= min(LARGEST_WAIT, self._needed(goal)):
+            name = f"Army{self.state.round}"
+            self.attempt(orders.Army(there, name), orders.Assault((Pick(name),), goal.square))
+        elif camp != self.capital.square and not all(unit.task for unit in present):
+            self.attempt(orders.Move(there, self.capital.square))
 
     def _needed(self, city: City) -> int:
-        memory = self.side.memories.get(city.square)
-        forces = sight.glimpse(self.state, self.seat, city.square).forces or (memory.forces if memory else ())
+        state, memory = self.state, self.side.memories.get(city.square)
+        forces = memory.forces if memory else sight.glimpse(state, self.seat, city.square).forces
         guards = sum(group.count for group in forces if group.kind not in (WORKER, SCOUT))
-        return max(SMALLEST_ARMY + self.state.round // 4, 2 * guards + 6)
+        return max(SMALLEST_ARMY + state.round // 4, 2 * guards + 6)
 
     def _lead(self, name: str, members: list[Unit], rivals: list[City]) -> None:
+        """On to the nearest capital, taking any open town that lies in the way."""
         camp = naming.main_body(members)
-        task = next(unit.task for unit in members if unit.square == camp)
-        if not task or task.goal not in (city.square for city in rivals):
-            goal = min(rivals, key=lambda city: distance(city.square, camp))
-            self.attempt(orders.Assault((Pick(name),), goal.square))
+        goal = min((city.square for city in rivals), key=lambda square: distance(square, camp))
+        towns = (c.square for c in sight.hostile_cities(self.state, self.seat) if not c.capital and not any(c.walls))
+        near = (s for s in towns if distance(s, camp) <= 1 and distance(s, goal) < distance(camp, goal))
+        goal, task = next(near, goal), next(unit.task for unit in members if unit.square == camp)
+        if not task or task.goal != goal:
+            self.attempt(orders.Assault((Pick(name),), goal))

@@ -1,11 +1,11 @@
-"""The map in text: two characters a square, the first for its terrain and the second for what is on it."""
+"""The map in text. A narrow one has room for both a square's terrain and a mark; on a wide one the mark covers it."""
 
 from pbem.engine import Block, Diagram, Paragraph
 from pbem.games.lshtg.board import CACHE, LETTERS, SIGNS, Square, at
 from pbem.games.lshtg.view import View
 
-# So many columns fit a phone.
-PANEL = 32
+# The characters that a row's squares may take.
+ROOM = 64
 _KEY = {
     "C": "your city",
     "U": "your units",
@@ -37,18 +37,24 @@ def _marks(view: View) -> dict[Square, str]:
 def drawn(view: View) -> list[Block]:
     board, marks = view.board, _marks(view)
     changed = {g.square: LETTERS[g.ground.terrain] for g in (*view.memories, *view.sight) if g.ground}
-    panels = -(-board.width // PANEL)
+    roomy = 3 * board.width <= ROOM
+
+    def cell(x: int, y: int) -> str:
+        letter, mark = changed.get(at(x, y), board.rows[y - 1][x - 1]), marks.get(at(x, y), "").strip()
+        return f"{(letter.strip('.') * roomy + mark) if mark else letter:>{2 + roomy}}"
+
+    panels = -(-2 * board.width // ROOM)
     width = -(-board.width // panels)
     blocks: list[Block] = []
     for first in range(1, board.width + 1, width):
         columns = range(first, min(board.width, first + width - 1) + 1)
-        tens, ones = ("".join(f"{x:2}"[digit] + " " for x in columns) for digit in (0, 1))
-        lines = [f"   {tens}"] * bool(tens.strip()) + [f"   {ones}"]
-        for y, row in enumerate(board.rows, 1):
-            lines.append(
-                f"{y:2} " + "".join(changed.get(at(x, y), row[x - 1]) + marks.get(at(x, y), " ") for x in columns)
-            )
-        blocks.append(Diagram(lines))
+        heads = (
+            ["".join(f"{x:3}" for x in columns)]
+            if roomy
+            else ["".join(f" {f'{x:2}'[d]}" for x in columns) for d in (0, 1)]
+        )
+        rows = [f"{y:2} " + "".join(cell(x, y) for x in columns) for y in range(1, board.height + 1)]
+        blocks.append(Diagram([*(f"   {head}" for head in heads), *rows]))
     terrain = ", ".join(f"{letter} {name}" for name, letter in LETTERS.items())
     key = ", ".join(f"{mark} {meaning}" for mark, meaning in _KEY.items() if mark in marks.values())
-    return [*blocks, Paragraph(f"A square is column,row. Terrain: {terrain}. Beside it: {key}.")]
+    return [*blocks, Paragraph(f"A square is column,row. Terrain: {terrain}. Marks: {key}.")]

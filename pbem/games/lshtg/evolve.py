@@ -16,7 +16,7 @@ def initial(setup: Setup) -> State:
 
 def evolve(state: State, fact: Fact) -> None:
     match fact:
-        case facts.Happened() | facts.Marched() | facts.Fought() | facts.Sighted():
+        case facts.Happened() | facts.Marched() | facts.Produced() | facts.Fought() | facts.Sighted():
             state.sides[fact.seat].news += (fact,)
         case facts.UnitsChanged():
             _change_units(state.sides[fact.seat], fact)

@@ -7,7 +7,7 @@ from msgspec import Meta
 from pbem.engine import Count, Fact, Seat
 from pbem.games.lshtg.board import Board, Ground, Lean, Square
 from pbem.games.lshtg.figures import Exact, Name
-from pbem.games.lshtg.pieces import City, Corpse, Doctrine, Glimpse, Sighting, Zone
+from pbem.games.lshtg.pieces import Batch, City, Corpse, Doctrine, Glimpse, Sighting, Zone
 
 Squares: TypeAlias = Annotated[str, Meta(pattern="^[0-9, ]*$", description="Squares, with a space between.")]
 
@@ -110,12 +110,20 @@ class Foreseen(Fact, frozen=True):
 
 
 class Marched(Fact, frozen=True):
-    """`path` starts where the party stood. With no `goal` it has arrived."""
+    """`path` starts where the party stood. With no `goal` it has arrived. Recruits are `joining` their army."""
 
     seat: Seat
     who: str
     path: Squares
     goal: Square | None = None
+    joining: bool = False
+
+
+class Produced(Fact, frozen=True):
+    seat: Seat
+    square: Square
+    by: str
+    batches: tuple[Batch, ...]
 
 
 class Sighted(Fact, frozen=True):
@@ -151,7 +159,7 @@ class Fought(Fact, frozen=True):
 
 
 Happening: TypeAlias = Literal[
-    "produced", "lucky", "waiting", "levelled", "learned", "found item", "lost", "unpaid", "halted", "hid", "spotted",
+    "raised", "lucky", "waiting", "levelled", "learned", "found item", "lost", "unpaid", "halted", "hid", "spotted",
     "rested", "cast", "failed", "cut", "fired", "turned", "site", "founded", "built", "battered", "captured", "razed",
 ]  # fmt: skip
 
@@ -166,4 +174,4 @@ class Happened(Fact, frozen=True):
     detail: str = ""
 
 
-News: TypeAlias = Marched | Sighted | Fought | Happened
+News: TypeAlias = Marched | Produced | Sighted | Fought | Happened

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from pbem.engine import Order, Seat, counted, listed
@@ -33,17 +33,26 @@ class Group:
     def task(self) -> Task | None:
         return self.units[0].task
 
+    @property
+    def is_joining(self) -> bool:
+        """An army's recruits are one group, wherever they are."""
+        return self.task is not None and self.task.kind == "join"
+
 
 def groups(state: State, seat: Seat) -> list[Group]:
     """Those that a player has named come first, then the largest."""
 
     def calling(unit: Unit) -> Hashable:
         name = unit.army or (unit.stack if is_named(unit.stack) else "")
+        if unit.task and unit.task.kind == "join":
+            return name
         alone = not name and (unit.name or unit.works or is_hero(state.data, unit))
         return unit.square, name, unit.number if alone else 0, unit.task and (unit.task.kind, unit.task.goal)
 
     found = [_group(state, units) for units in grouped(state.sides[seat].units.values(), calling).values()]
-    return sorted(found, key=lambda group: (not group.name, -len(group.units), xy(group.square)))
+    parts = Counter(group.name for group in found if not group.is_joining)
+    found = [replace(g, picks=(Pick(g.name, at=g.square),)) if g.name and parts[g.name] > 1 else g for g in found]
+    return sorted(found, key=lambda group: (not group.name or group.is_joining, -len(group.units), xy(group.square)))
 
 
 def _group(state: State, units: list[Unit]) -> Group:
@@ -69,7 +78,7 @@ def _doing(state: State, group: Group) -> str:
         left = counted(10 - ground.worked, "turn")
         return {"farm": "farming", "mine": f"mining, {left} left"}.get(ground.site, f"restoring the mine, {left} to go")
     verbs = {"move": "going to", "work": "going to work at", "capture": "to capture", "raze": "to raze"}
-    return f"{verbs[task.kind]} {task.goal}" if task.kind in verbs else "on the way to join the rest"
+    return f"{verbs[task.kind]} {task.goal}"
 
 
 def _condition(units: Sequence[Unit]) -> list[str]:
@@ -95,6 +104,8 @@ def _condition(units: Sequence[Unit]) -> list[str]:
 
 def described(state: State, group: Group) -> str:
     units = group.units
+    if group.is_joining:
+        return f"On the way to join {group.name or 'an army'}: {roster(units)}"
     if len(units) == 1 and not (units[0].army or is_named(units[0].stack)):
         who = title(units[0])
     else:
@@ -117,7 +128,7 @@ def particulars(state: State, unit: Unit) -> str:
         f"{unit.lucky or ''} leader +{own.leadership}".strip() * bool(own.leadership),
         f"{unit.mana} mana" * bool(own.schools),
         f"{unit.stored} mana stored" * bool(unit.stored),
-        f"crafting a {unit.crafting.kind}" if unit.crafting else "",
+        f"crafting 1 {unit.crafting.kind}" if unit.crafting else "",
         f"unkilled for {counted(unit.unkilled.turns, 'round')}" if unit.unkilled else "",
         *dict.fromkeys(unit.abilities),
         *unit.items,
@@ -133,7 +144,7 @@ def producing(state: State, works: Works) -> str:
     parts = []
     if works.started:
         left = Fraction(state.data.unit[works.started].build_turns or 1) - Fraction(works.progress)
-        parts.append(f"a {works.started} in {counted(-(-left // 1), 'turn')}")
+        parts.append(f"1 {works.started} in {counted(-(-left // 1), 'turn')}")
     parts += [batches(works.queue)] * bool(works.queue and works.queue != works.cycle)
     parts += [f"{batches(works.cycle)}, repeating"] * bool(works.cycle)
     rally = f" They join {works.army}." if works.army else f" They go to {works.rally}." if works.rally else ""
@@ -141,7 +152,7 @@ def producing(state: State, works: Works) -> str:
 
 
 def fabric(city: City) -> str:
-    walls = f"walls {'+'.join(map(str, city.walls))} HP" if city.walls else "no walls"
+    walls = f"walls {' + '.join(f'{hp:,}' for hp in city.walls)} HP" if city.walls else "no walls"
     extras = [name for name in city.enhancements if name != "No Walls"]
     return ", ".join([f"level {city.level}", walls, f"Garrison {city.garrison} HP", *extras])
 

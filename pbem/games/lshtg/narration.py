@@ -11,8 +11,7 @@ MOST_LINES = 45
 
 # The weight of each kind of news, and its sentence.
 _SENTENCES: dict[str, tuple[int, str]] = {
-    "produced": (0, "{who} produced {detail}."),
-    "lucky": (2, "The lucky roll at {who} gave {detail}."),
+    "raised": (1, "At {square}, {who} raised the unkilled {detail}."),
     "waiting": (2, "Production at {who} waits: {detail}."),
     "levelled": (1, "At {square}, {who} reached {detail}."),
     "learned": (1, "At {square}, {who} gained {detail}."),
@@ -38,11 +37,11 @@ _SENTENCES: dict[str, tuple[int, str]] = {
 
 def shows_dice(fact: Fact) -> bool:
     chance = ("lucky", "found item", "hid", "spotted", "failed", "battered", "turned")
-    return isinstance(fact, facts.Fought) or (isinstance(fact, facts.Happened) and fact.what in chance)
+    return isinstance(fact, facts.Fought | facts.Produced) or (isinstance(fact, facts.Happened) and fact.what in chance)
 
 
 def narrate(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> list[Block]:
-    lines = [line for fact in told if (line := _line(setup, seat, fact))]
+    lines = [*(line for fact in told if (line := _line(setup, seat, fact))), *_routine(told)]
     kept = set(sorted(range(len(lines)), key=lambda index: -lines[index][0])[:MOST_LINES])
     blocks: list[Block] = [Items([line for index, (_, line) in enumerate(lines) if index in kept])] if lines else []
     if rest := [line for index, (_, line) in enumerate(lines) if index not in kept]:
@@ -53,9 +52,26 @@ def narrate(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> list[Block
     return blocks
 
 
+def _routine(told: Sequence[Fact]) -> list[tuple[int, str]]:
+    """What happens in many places every turn is told once."""
+    made = [fact for fact in told if isinstance(fact, facts.Produced)]
+    lucky = [fact.detail for fact in told if isinstance(fact, facts.Happened) and fact.what == "lucky"]
+    joined = sum(isinstance(fact, facts.Marched) and fact.joining and not fact.goal for fact in told)
+    lines = []
+    if made:
+        makers = list(dict.fromkeys(fact.by for fact in made))
+        total = census(((batch.kind, batch.count) for fact in made for batch in fact.batches), 12)
+        lines.append(f"{listed(makers) if len(makers) <= 3 else f'{len(makers)} places'} produced {total}.")
+    if lucky:
+        lines.append(f"The lucky roll gave {'; '.join(lucky[:8])}{'; and more' * (len(lucky) > 8)}.")
+    if joined:
+        lines.append(f"Recruits caught up with their army, in {counted(joined, 'band')}.")
+    return [(3, line) for line in lines]
+
+
 def _line(setup: Setup, seat: Seat | None, fact: Fact) -> tuple[int, str] | None:
     match fact:
-        case facts.Happened():
+        case facts.Happened() if fact.what != "lucky":
             weight, sentence = _SENTENCES[fact.what]
             detail = (
                 "You"
@@ -63,7 +79,7 @@ def _line(setup: Setup, seat: Seat | None, fact: Fact) -> tuple[int, str] | None
                 else fact.detail
             )
             return weight, sentence.format(who=fact.who, square=fact.square, detail=detail)
-        case facts.Marched():
+        case facts.Marched(joining=False):
             start, *_, end = fact.path.split()
             onward = f", on the way to {fact.goal}" if fact.goal else ""
             return 0 if fact.goal else 1, f"{fact.who} went from {start} to {end}{onward}."

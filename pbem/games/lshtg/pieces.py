@@ -18,6 +18,8 @@ Number: TypeAlias = Annotated[int, Meta(ge=1, le=999_999)]
 
 WALL_HP = 1000
 GARRISON_HP = 500
+# More than any unit's Move.
+ALL_SPENT = 99
 
 
 class Permit(Lean, frozen=True):

@@ -14,6 +14,8 @@ from pbem.games.lshtg.template import template
 from pbem.games.lshtg.view import View
 from pbem.games.lshtg.wording import census, clipped, coin, roster
 
+_PLURALS = {"City": "Cities", "Farm": "Farms", "Mine": "Mines"}
+
 
 def report(desk: Desk[View]) -> list[Section]:
     view, seat, state = desk.view, desk.seat, desk.imagine()
@@ -53,40 +55,45 @@ def _players(state: State) -> str:
 
 
 def _ledger(view: View) -> list[Block]:
-    """It adds up exactly, even when the smallest entries have to share a line."""
+    """It adds up exactly. A long one has a line for each kind of entry, and comes in full as a file."""
     entries = [(Fraction(entry.amount), entry.reason) for entry in view.ledger]
     opening = Fraction(view.coin) - sum(amount for amount, _ in entries)
 
     def lines(rows: Sequence[tuple[Fraction, str]]) -> list[str]:
-        table = [
-            (coin(opening), "Brought forward"),
-            *(("+" * (a > 0) + coin(a), r) for a, r in rows),
-            (coin(view.coin), "In hand"),
-        ]
+        changes = [("+" * (amount > 0) + coin(amount), reason) for amount, reason in rows]
+        table = [(coin(opening), "Brought forward"), *changes, (coin(view.coin), "In hand")]
         width = max(len(amount) for amount, _ in table)
         return [f"{amount:>{width}}  {reason}" for amount, reason in table]
 
-    largest = set(sorted(range(len(entries)), key=lambda index: -abs(entries[index][0]))[:16])
-    if len(entries) <= len(largest) + 1:
+    if len(entries) <= 12:
         return [Diagram(lines(entries))]
-    rest = [amount for index, (amount, _) in enumerate(entries) if index not in largest]
+    kinds: dict[str, list[tuple[Fraction, str]]] = {}
+    for amount, reason in entries:
+        kinds.setdefault(_PLURALS.get(word := reason.split()[0], word), []).append((amount, reason))
     rows = [
-        *(entry for index, entry in enumerate(entries) if index in largest),
-        (sum(rest, Fraction(0)), f"{len(rest)} smaller entries"),
+        (
+            sum((amount for amount, _ in alike), Fraction(0)),
+            alike[0][1] if len(alike) == 1 else f"{kind}, {len(alike)} entries",
+        )
+        for kind, alike in kinds.items()
     ]
     return [Diagram(lines(rows)), Attachment("ledger.txt", clipped([f"# {line}" for line in lines(entries)], 8_000))]
 
 
 def _cities(state: State, view: View) -> list[Block]:
-    lines = [
-        f"{city.name}{' (capital)' * city.capital} at {city.square}: {muster.fabric(city)}. "
-        + muster.producing(state, city.works)
-        for city in view.cities
-    ]
+    alike: dict[str, list[str]] = {}
+    for city in view.cities:
+        words = f"{'your capital, ' * city.capital}{muster.fabric(city)}. {muster.producing(state, city.works)}"
+        alike.setdefault(words, []).append(f"{city.name} ({city.square})")
+    lines = [f"{_some(names)}: {words}" for words, names in alike.items()]
     return [
-        *_listing(lines, 10, "place", ", in the order template"),
+        *_listing(lines, 10, "line", ", in the order template"),
         Paragraph(f"You can produce {listed(view.unlocked)}."),
     ]
+
+
+def _some(names: Sequence[str]) -> str:
+    return listed([*names[:8], *[f"{len(names) - 8} more"] * (len(names) > 8)])
 
 
 def _forces(state: State, seat: Seat, groups: Sequence[muster.Group]) -> list[Block]:
@@ -94,7 +101,9 @@ def _forces(state: State, seat: Seat, groups: Sequence[muster.Group]) -> list[Bl
     if not side.units:
         return [Paragraph("You have no units.")]
     notable = [unit for unit in side.units.values() if muster.is_notable(state, unit)]
-    notable.sort(key=lambda unit: (state.data.unit[unit.kind].group != "hero", not unit.name, -unit.level))
+    notable.sort(
+        key=lambda unit: (state.data.unit[unit.kind].group != "hero", not unit.name, -unit.level, not unit.mana)
+    )
     particulars = [muster.particulars(state, unit) for unit in notable[:400]]
     policies = [str(order) for d in side.doctrines for order in muster.policy_orders((Pick(d.scope),), d.policy)]
     zones = [f"Your lethal zone reaches {z.reach} from {z.centre} for {z.turns} more turns." for z in side.zones]
@@ -155,14 +164,24 @@ def _seen(setup: Setup, view: View, glimpse: Glimpse) -> list[str]:
 
 
 def _memories(setup: Setup, view: View) -> list[Block]:
-    lines = []
+    def date(memory: Glimpse) -> str:
+        return f"round {memory.round}" if memory.round else "at the start"
+
+    capitals, armies, towns = [], [], dict[str, list[str]]()
     for memory in sorted(view.memories, key=lambda memory: -memory.round):
-        parts = [narration.forces(setup, [group for group in memory.forces if group.owner in view.living])]
-        if city := memory.city:
-            parts.insert(
-                0, _city(setup, city) + " (its owner has since fallen)" * (city.owner not in (None, *view.living))
+        forces = narration.forces(setup, [group for group in memory.forces if group.owner in view.living])
+        city = memory.city
+        if city and city.capital and city.owner in view.living:
+            capitals.append(
+                f"{memory.square}, {date(memory)}: {'; '.join(filter(None, [_city(setup, city), forces]))}."
             )
-        if any(parts):
-            date = f"in round {memory.round}" if memory.round else "at the start"
-            lines.append(f"{memory.square}, {date}: {'; '.join(filter(None, parts))}.")
-    return _listing(lines, 12, "older one", ", marked on the map")
+            continue
+        if city:
+            whose = (
+                f"{setup.names[city.owner]}'s" if city.owner is not None and city.owner in view.living else "Unowned"
+            )
+            towns.setdefault(whose, []).append(f"{memory.square} ({'walled, ' * any(city.walls)}{date(memory)})")
+        if forces:
+            armies.append(f"{memory.square}, {date(memory)}: {forces}.")
+    lines = [*capitals, *(f"{whose} cities: {_some(squares)}." for whose, squares in towns.items()), *armies]
+    return _listing(lines, len(lines) - len(armies) + 8, "older sighting", ", marked on the map")

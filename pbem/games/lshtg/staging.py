@@ -110,7 +110,7 @@ def _lay_out(draft: Draft, seat: Seat, realm: Realm) -> None:
         del shared["kind"], shared["mana"]
         units = [production.enlist(draft, seat, placed.kind, placed.at, **shared) for _ in range(placed.count)]
         if placed.wounds >= draft.profile(units[0]).hp:
-            raise ValueError(f"{placed.wounds} wounds would kill a {placed.kind}")
+            raise ValueError(f"{placed.wounds} wounds would kill the {placed.kind}")
         units = [unit if placed.mana is None else replace(unit, mana=placed.mana) for unit in units]
         draft.put(units) if placed.stack else stacks.fall_in(draft, units)
 
@@ -129,4 +129,4 @@ def _check(board: Board, data: Data, realm: Realm) -> None:
         wrong = {*placed.abilities} - {ability.name for ability in figures.abilities}
         wrong |= {*placed.items} - {item.name for item in data.items}
         if wrong or placed.level > len(figures.levels) + 1:
-            raise ValueError(f"a {placed.kind} cannot have {min(wrong, default=f'level {placed.level}')}")
+            raise ValueError(f"the {placed.kind} cannot have {min(wrong, default=f'level {placed.level}')}")

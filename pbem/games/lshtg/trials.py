@@ -47,7 +47,9 @@ def spar(desk: Desk[View], random: Random) -> list[Order]:
 
 
 def feature_used(fact: Fact) -> list[str]:
-    """The types that were in a fight."""
+    """The types that were produced, or in a fight."""
+    if isinstance(fact, facts.Produced):
+        return [batch.kind for batch in fact.batches]
     return [tally.kind for tally in fact.tallies if tally.owner == fact.seat] if isinstance(fact, facts.Fought) else []
 
 

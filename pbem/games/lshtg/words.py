@@ -32,7 +32,7 @@ def match(pattern: str, text: str) -> re.Match[str] | None:
 
 def plain(text: str) -> str:
     """With every square as "5,3", whether typed "(5, 3)" or "05,03"."""
-    square = r"[(\[]? ?0?([0-9]{1,2}) ?, ?0?([0-9]{1,2})(?![\w/])(?: ?[)\]])?"
+    square = r"[(\[]? ?(?:0(?=[0-9]\b))?([0-9]{1,2}) ?, ?(?:0(?=[0-9]\b))?([0-9]{1,2})(?![\w/])(?: ?[)\]])?"
     return " ".join(re.sub(rf"(?<![\w,#])(?! ){square}", r"\1,\2", text).split())
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pbem.engine import IllegalOrder, Seat
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.pieces import Unit
+from pbem.games.lshtg.pieces import ALL_SPENT, Unit
 from pbem.games.lshtg.profiles import suffers
 from pbem.games.lshtg.rules import battle, carrying, conquest, hiding, naming, sections, sight
 from pbem.games.lshtg.rules.combat import FROM_ABOVE, Combat, is_able, reaches
@@ -184,7 +184,7 @@ def bombard(draft: Draft, seat: Seat, order: orders.Bombard) -> None:
     if not (guns := [unit for unit, fault in zip(units, faults, strict=True) if not fault]):
         raise IllegalOrder("bombard.cannot", f"{title(units[0])} {faults[0]}.")
     for battery in by_square(spend_action(draft, guns)):
-        draft.change((unit for unit in battery if draft.profile(unit).rockets), spent=99)
+        draft.change((unit for unit in battery if draft.profile(unit).rockets), spent=ALL_SPENT, moved=True)
         if not (battery := draft.fresh(battery)):
             continue
         draft.tell(seat, "fired", battery[0].square, label(battery), " and ".join(squares))

@@ -49,7 +49,7 @@ def fight(draft: Draft, seat: Seat, square: Square, cause: Cause, ordered: Seque
 def _exchange(field: Sorcery, hosts: Sequence[Host], leaving: Seat | None) -> bool:
     square, lively = hosts[0].square, False
     field.ready_scavengers(square)
-    for host in hosts:
+    for host in hosts if sum(host.alive > 0 for host in hosts) > 1 else ():
         for fighter in host.wounded:
             if fighter.profile.self_repair:
                 fighter.heal(fighter.profile.self_repair)

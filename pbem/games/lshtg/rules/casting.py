@@ -10,7 +10,7 @@ from pbem.engine import IllegalOrder, Seat, listed
 from pbem.games.lshtg import facts, orders
 from pbem.games.lshtg.board import Square, distance
 from pbem.games.lshtg.figures import Spell
-from pbem.games.lshtg.pieces import Crafting, Unit, Unkilled, Zone
+from pbem.games.lshtg.pieces import ALL_SPENT, Crafting, Unit, Unkilled, Zone
 from pbem.games.lshtg.rules import attacks, battle, carrying, casualties, movement, naming, production, sight, stacks
 from pbem.games.lshtg.rules.combat import odds
 from pbem.games.lshtg.rules.draft import UNITS, Draft
@@ -23,6 +23,8 @@ THROUGH_THE_GLASS = 6
 FULL_STRENGTH = 18
 HARMFUL = ("blast", "hex", "fireball")
 GAZING = ("turn", "passage")
+# Refusals that an earlier order of the same turn might have made void.
+UNSETTLED = ("cast.nobody", "cast.no_corpse", "cast.unknown_square")
 
 
 @dataclass
@@ -90,7 +92,7 @@ def cast(draft: Draft, seat: Seat, order: orders.Cast) -> None:
         except IllegalOrder as fault:
             faults.append(fault)
     if len(faults) == len(casters):
-        raise draft.doubt(faults[0])
+        raise draft.doubt(faults[0]) if faults[0].code in UNSETTLED else faults[0]
     for square in harassed:
         if square in draft.state.sides[seat].posts:
             battle.fight(draft, seat, square, "reply")
@@ -203,7 +205,8 @@ def _turn(c: _Casting) -> _Outcome:
     target, hits = max(foes, key=lambda foe: (foe.profile.worth, foe.hp)), list[bool]()
 
     def stare() -> None:
-        hits.extend(target.hp > 0 and c.field.harmless(fighter, target, odds(fighter, target)[0]) for _ in range(2))
+        for _ in range(2):
+            hits.append(target.hp > 0 and c.field.harmless(fighter, target, odds(fighter, target)[0]) is target)
 
     def convert() -> None:
         for old in draft.fresh([target.unit]) if hits == [True, True] else ():
@@ -214,7 +217,7 @@ def _turn(c: _Casting) -> _Outcome:
             flying = old.aloft and casualties.can_fly(draft.profile(old), old)
             new = Unit(c.seat, draft.next_number(c.seat, UNITS), old.kind, square, aloft=flying, unkilled=risen, **kept)
             casualties.lose(draft, draft.change([old], items=()), "was turned by a Mind Catching Orb", died=False)
-            stacks.fall_in(draft, [replace(new, acted=True, spent=movement.ALL_SPENT)])
+            stacks.fall_in(draft, [replace(new, acted=True, spent=ALL_SPENT)])
             draft.tell(c.seat, "turned", square, title(new))
             casualties.settle(draft, c.seat, square)
 
@@ -243,7 +246,7 @@ def _transport(c: _Casting, units: Sequence[Unit], square: Square) -> Callable[[
         moved = movement.relocate(draft, moved)
         casualties.settle(draft, c.seat, square)
         if (moved := draft.fresh(moved)) and movement.arrive(draft, moved):
-            draft.change(moved, spent=movement.ALL_SPENT)
+            draft.change(moved, spent=ALL_SPENT)
 
     return carry
 
@@ -290,13 +293,13 @@ def _unkill(c: _Casting) -> _Outcome:
             draft, c.seat, c.spell.makes or corpse.kind, square, section=section, unkilled=risen, **fields
         )
         stacks.fall_in(draft, [unit])
-        draft.tell(c.seat, "produced", square, title(c.caster), f"the unkilled {title(unit)}")
+        draft.tell(c.seat, "raised", square, title(c.caster), title(unit))
 
     return None, rise
 
 
 def _craft(c: _Casting) -> _Outcome:
-    spent = movement.ALL_SPENT if c.spell.turns > 1 else c.caster.spent
+    spent = ALL_SPENT if c.spell.turns > 1 else c.caster.spent
     return None, lambda: c.draft.change([c.caster], crafting=Crafting(c.spell.makes, c.spell.turns), spent=spent)
 
 

@@ -59,7 +59,8 @@ def found(draft: Draft, seat: Seat, order: orders.Found) -> None:
         "there are enemies there": sight.enemies(state, seat, square),
     }
     if why := next((why for why, applies in obstacles.items() if applies), None):
-        raise draft.doubt(IllegalOrder("found.barred", f"No city can be founded at {square}: {why}."))
+        error = IllegalOrder("found.barred", f"No city can be founded at {square}: {why}.")
+        raise error if ground.site or ground.terrain in IMPASSABLE else draft.doubt(error)
     swamp = [e for e in data.enhancements if e.needs_water and ground.terrain == "water"]
     enhancements = (*([] if order.walls else [no_walls(data).name]), *(e.name for e in swamp))
     price = _net(draft, seat, square, order.level * level_cost(data, enhancements), masonry=True)
@@ -102,7 +103,7 @@ def buy(draft: Draft, seat: Seat, order: orders.Buy) -> None:
         if why := unmet(draft.state, seat, city, enhancement):
             raise IllegalOrder("buy.unmet", f"{name} {why}.")
         price = enhancement.cost * (city.level if enhancement.per_level else 1)
-        spend(draft, seat, _net(draft, seat, city.square, price), f"{name} in {city.name}")
+        spend(draft, seat, _net(draft, seat, city.square, price), f"Buying {name} for {city.name}")
         draft.set_city(replace(city, enhancements=(*city.enhancements, name)))
 
 
@@ -129,7 +130,12 @@ def _raise_walls(draft: Draft, seat: Seat, city: City) -> None:
         raise IllegalOrder("buy.again", f"{city.name} already has walls.", orders.Repair(city.name))
     _at_peace(draft, seat, city, "No wall can be raised")
     lack = no_walls(draft.data)
-    spend(draft, seat, _net(draft, seat, city.square, -lack.cost * city.level, masonry=True), f"Walls for {city.name}")
+    spend(
+        draft,
+        seat,
+        _net(draft, seat, city.square, -lack.cost * city.level, masonry=True),
+        f"Buying walls for {city.name}",
+    )
     enhancements = tuple(name for name in city.enhancements if name != lack.name)
     draft.set_city(replace(city, walls=(WALL_HP,) * city.level, enhancements=enhancements))
 

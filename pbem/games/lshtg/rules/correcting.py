@@ -75,7 +75,7 @@ def _shift(draft: Draft, square: Square, units: list[Unit]) -> None:
 def _restore(draft: Draft, seat: Seat, correction: corrections.RestoreUnits) -> None:
     figures, square = draft.data.unit[correction.kind], _footing(draft.state, correction.at)
     if correction.level > len(figures.levels) + 1:
-        raise IllegalOrder("ruling.level", f"A {figures.name} goes no higher than level {len(figures.levels) + 1}.")
+        raise IllegalOrder("ruling.level", f"{figures.name} goes no higher than level {len(figures.levels) + 1}.")
     exp = sum(level.exp for level in figures.levels[: correction.level - 1])
     units = [production.enlist(draft, seat, figures.name, square, exp=exp) for _ in range(correction.count)]
     levels.advance(draft, stacks.fall_in(draft, units))

@@ -14,14 +14,16 @@ from pbem.games.lshtg.wording import label
 def _best_spotter(draft: Draft, seat: Seat, square: Square) -> Unit | None:
     """The enemy with the highest Spot that could attack the square."""
     state, best, keenest = draft.state, None, 0
+    # No unit of a type reaches further than this, which spares looking into most of them.
+    longest = {f.name: f.stats.range + sum(a.gives.range for a in f.abilities) + 1 for f in state.data.units}
     for side in (state.sides[other] for other in state.living if other != seat):
         for post in sorted(side.posts):
             far = distance(post, square)
-            for unit in side.at(post):
-                profile = draft.profile(unit)
-                reach = max(profile.range + bool(profile.range and unit.aloft), bool(profile.lunges))
-                if far <= reach and not (profile.unarmed or unit.hidden) and (not best or profile.spot > keenest):
-                    best, keenest = unit, profile.spot
+            for unit in side.at(post) if far <= max(longest.values()) else ():
+                if far <= longest[unit.kind] and not unit.hidden and not (profile := draft.profile(unit)).unarmed:
+                    reach = max(profile.range + bool(profile.range and unit.aloft), bool(profile.lunges))
+                    if far <= reach and (not best or profile.spot > keenest):
+                        best, keenest = unit, profile.spot
     return best
 
 

@@ -59,7 +59,9 @@ class Fighter:
         """The same ailment again starts its time afresh, and does no more."""
         if affliction.ailment not in self.marks and affliction.ailment in PENALTIES:
             self.adjust(*PENALTIES[affliction.ailment], sign=-1)
-        self.marks[affliction.ailment] = affliction
+        earlier = self.marks.get(affliction.ailment)
+        if not earlier or earlier.turns <= affliction.turns:
+            self.marks[affliction.ailment] = affliction
 
     def heal(self, amount: int) -> None:
         if self.hp > 0 and "poisoned" not in self.marks:

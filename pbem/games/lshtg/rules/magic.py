@@ -94,18 +94,20 @@ class Sorcery(Combat):
         assert spell.ailment
         seat = caster.host.seat
         for target in targets:
-            if self.harmless(caster, target, self._need(caster, target, spell.aim)):
-                self.afflict(target, spell.ailment, clock=seat if spell.ailment == "stunned" else None)
+            if victim := self.harmless(caster, target, self._need(caster, target, spell.aim)):
+                self.afflict(victim, spell.ailment, clock=seat if spell.ailment == "stunned" else None)
 
-    def harmless(self, attacker: Fighter, target: Fighter, need: int) -> bool:
-        """An attack that does no damage. One that a cloak turns back merely fails."""
+    def harmless(self, attacker: Fighter, target: Fighter, need: int) -> Fighter | None:
+        """An attack that does no damage. Returns whom it hit, if they still stand."""
         if target.profile.fragile:
-            return self.resolve(attacker, target, need, (), 0) and target.hp > 0
-        turned = target.profile.reflects and self.draft.roll(target.host.seat) <= target.profile.reflects
-        face = 0 if turned else self.draft.roll(attacker.host.seat)
-        hit = not turned and face >= need
+            self.resolve(attacker, target, need, (), 0)
+            return None
+        if target.profile.reflects and self.draft.roll(target.host.seat) <= target.profile.reflects:
+            self.note(target, attacker, 0, 0)
+            return attacker
+        hit = (face := self.draft.roll(attacker.host.seat)) >= need
         self.note(attacker, target, face, 0 if hit else None)
-        return hit
+        return target if hit else None
 
     def in_range(self, caster: Fighter) -> list[Square]:
         return self.state.board.around(caster.host.square, caster.profile.range)

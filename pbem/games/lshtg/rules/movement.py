@@ -8,15 +8,12 @@ from pbem.engine import Seat
 from pbem.games.lshtg import facts
 from pbem.games.lshtg.board import TERRAINS, Square, xy
 from pbem.games.lshtg.paths import Gait, cheapest, step_cost
-from pbem.games.lshtg.pieces import Task, Unit
+from pbem.games.lshtg.pieces import ALL_SPENT, Task, Unit
 from pbem.games.lshtg.profiles import Profile, suffers
 from pbem.games.lshtg.rules import battle, carrying, casualties, hiding, sections, sight, stacks
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.wording import is_hero, label, title
-
-# More than any unit's Move.
-ALL_SPENT = 99
 
 
 def speed(profile: Profile, unit: Unit) -> int:
@@ -84,19 +81,27 @@ def walk(draft: Draft, movers: Sequence[Unit], task: Task) -> bool:
     who, trail, stretch = label(party), [movers[0].square], _restful(draft, movers, path) if flying else path
     if not (party := _set_out(draft, party, flying)):
         return False
-    met = False
+    met, told = False, 0
+
+    def tell() -> int:
+        if len(trail) > told + 1:
+            goal = None if len(trail) > len(path) else task.goal
+            draft.record(facts.Marched(seat, who, " ".join(trail[told:]), goal, task.kind == "join"), seat)
+        return len(trail) - 1
+
     for square in stretch:
         before = party[0].square
         party = _step(draft, party, square, flying)
         if not party or party[0].square == before:
             break
         trail.append(square)
-        if met := _is_contested(draft, seat, square) and not (task.hide and hiding.check(draft, party)):
-            break
-        party = draft.fresh(party)
+        if _is_contested(draft, seat, square):
+            told = tell()
+            if met := not (task.hide and hiding.check(draft, party)):
+                break
+            party = draft.fresh(party)
+    tell()
     there = len(trail) > len(path)
-    if len(trail) > 1:
-        draft.record(facts.Marched(seat, who, " ".join(trail), None if there else task.goal), seat)
     via = list(task.via)
     for square in trail:
         via = via[1:] if via and via[0] == square else via

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from msgspec.structs import replace
@@ -66,8 +66,8 @@ def main_body(units: Iterable[Unit]) -> Square:
     return max(weights, key=weights.__getitem__)
 
 
-def labels(units: Iterable[Unit]) -> set[str]:
-    return {label for unit in units for label in (unit.name, unit.stack, unit.army)} - {""}
+def labels(units: Collection[Unit]) -> set[str]:
+    return ({unit.name for unit in units} | {unit.stack for unit in units} | {unit.army for unit in units}) - {""}
 
 
 def matching(state: State, seat: Seat, pick: Pick) -> list[Unit]:
@@ -84,8 +84,8 @@ def matching(state: State, seat: Seat, pick: Pick) -> list[Unit]:
         units = [unit for unit in units if is_hero(state.data, unit)]
     elif pick.name != EVERYONE:
         key = pick.name.casefold()
-        name = next((label for label in labels(units) if label.casefold() == key), None)
-        units = [unit for unit in units if name in (unit.army, unit.stack, unit.name)] if name else []
+        names = {label for label in labels(units) if label.casefold() == key}
+        units = [unit for unit in units if unit.army in names or unit.stack in names or unit.name in names]
     return [unit for unit in units if not unit.task and not unit.army] if pick.idle else units
 
 
@@ -142,7 +142,8 @@ def claim(state: State, seat: Seat, name: str, reusing: str = "") -> str:
     if any(city.name.casefold() == key for city in state.cities_of(seat)):
         raise IllegalOrder("name.taken", f'One of your cities is already called "{name}".')
     if not (bearers := matching(state, seat, Pick(name))):
-        return name
+        awaited = (city.works.army for city in state.cities_of(seat))
+        return next((army for army in awaited if army.casefold() == key), name)
     if reusing and (spelt := str(getattr(bearers[0], reusing))).casefold() == key:
         return spelt
     raise IllegalOrder("name.taken", f'You already have a unit, stack or army called "{name}".')

@@ -1,5 +1,6 @@
 """Unlocking types, build queues, rally points, and the lucky roll."""
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -11,11 +12,11 @@ from pbem.games.lshtg import facts, orders
 from pbem.games.lshtg.board import Square
 from pbem.games.lshtg.figures import Data
 from pbem.games.lshtg.orders import EVERYONE, Pick
-from pbem.games.lshtg.pieces import Batch, City, CitySection, Task, Unit, Works
+from pbem.games.lshtg.pieces import ALL_SPENT, Batch, City, CitySection, Task, Unit, Works
 from pbem.games.lshtg.profiles import plain_profile
 from pbem.games.lshtg.rules import carrying, casualties, cities, naming, policies, sections, stacks
 from pbem.games.lshtg.rules.draft import PARTIES, UNITS, Draft
-from pbem.games.lshtg.wording import coin, handle, roster, title
+from pbem.games.lshtg.wording import coin, handle, title
 
 Producer = City | Unit
 
@@ -78,7 +79,7 @@ def obstacle(draft: Draft, seat: Seat, producer: Producer, kind: str) -> Illegal
         return IllegalOrder("queue.factory", f"{name} produces only {listed(factory)}.")
     if not factory and plain_profile(draft.data, kind).factory_made:
         makers = [f.name for f in draft.data.units if any(kind in special.gives.factory for special in f.specials)]
-        return IllegalOrder("queue.factory", f"Only a {listed(makers, 'or')} produces {kind}.")
+        return IllegalOrder("queue.factory", f"{kind} is produced only by: {listed(makers)}.")
     has = producer.enhancements if isinstance(producer, City) else ()
     lacking = tuple(need for need in requirements(draft.data, kind) if need not in has)
     bill = listed(f"{need} ({coin(draft.data.enhancement[need].cost)})" for need in lacking)
@@ -142,7 +143,7 @@ def _work(draft: Draft, seat: Seat, producer: Producer, works: Works) -> tuple[W
                 break
             kind, count = waiting[0].kind, waiting[0].count
             if (cost := Fraction(draft.data.unit[kind].cost or 0)) > draft.state.sides[seat].coin:
-                draft.tell(seat, "waiting", producer.square, _called(producer), f"a {kind} costs {coin(cost)} coin")
+                draft.tell(seat, "waiting", producer.square, _called(producer), f"the next {kind} costs {coin(cost)} coin")
                 break
             draft.earn(seat, -cost, f"Production of {kind}")
             started, waiting[:1] = kind, [Batch(kind, count - 1)] if count > 1 else []
@@ -190,7 +191,8 @@ def _deliver(draft: Draft, seat: Seat, producer: Producer, works: Works, kinds: 
         kind_of_task: Any = "join" if works.army else "move"
         recruits = [replace(u, task=Task(kind_of_task, parties[u.kind], works.rally or square)) for u in recruits]
     stacks.fall_in(draft, recruits)
-    draft.tell(seat, "produced", square, _called(producer), roster(recruits))
+    batches = tuple(Batch(kind, count) for kind, count in Counter(unit.kind for unit in recruits).items())
+    draft.record(facts.Produced(seat, square, _called(producer), batches), seat)
     if lucky:
         names = (title(unit) + f", a leader of class {unit.lucky}" * bool(unit.lucky) for unit in lucky)
         draft.tell(seat, "lucky", square, _called(producer), "; ".join(names))
@@ -212,10 +214,10 @@ def finish_crafting(draft: Draft, seat: Seat) -> None:
         assert crafter.crafting
         if crafter.crafting.turns > 1:
             crafting = replace(crafter.crafting, turns=crafter.crafting.turns - 1)
-            draft.change([crafter], crafting=crafting, acted=True, spent=99)
+            draft.change([crafter], crafting=crafting, acted=True, spent=ALL_SPENT)
             continue
         draft.change([crafter], crafting=None)
         made = enlist(draft, seat, crafter.crafting.kind, crafter.square, section=crafter.section, army=crafter.army)
         stacks.fall_in(draft, [made])
-        draft.tell(seat, "produced", crafter.square, title(crafter), roster([made]))
+        draft.record(facts.Produced(seat, crafter.square, title(crafter), (Batch(made.kind),)), seat)
         casualties.settle(draft, seat, crafter.square)

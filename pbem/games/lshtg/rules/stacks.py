@@ -38,23 +38,20 @@ def _new_stack(draft: Draft, seat: Seat) -> str:
 def restack(draft: Draft, units: Sequence[Unit]) -> None:
     """Sort units into stacks wherever they stand together: a leader at the head of each, then like with like."""
     changed = []
-    for together in grouped(units, lambda unit: (unit.square, unit.section, unit.aloft)).values():
+    for together in grouped(units, lambda unit: (unit.square, unit.section, unit.aloft, unit.hidden)).values():
         ranked = sorted(together, key=lambda unit: (-draft.profile(unit).leadership, unit.kind, unit.number))
         needed = -(-sum(draft.profile(unit).slot for unit in together) // STACK)
-        heads = [unit for unit in ranked[:needed] if draft.profile(unit).leadership]
-        stacks = [[head] for head in heads]
-        filled = [draft.profile(head).slot for head in heads]
-        open_one = 0
-        for unit in sorted(ranked[len(heads) :], key=lambda unit: (draft.profile(unit).unarmed, unit.kind)):
+        stacks = [[unit] for unit in ranked[:needed] if draft.profile(unit).leadership]
+        room = {index: STACK - draft.profile(head).slot for index, [head] in enumerate(stacks)}
+        for unit in sorted(ranked[len(stacks) :], key=lambda unit: (draft.profile(unit).unarmed, unit.kind)):
             slot = draft.profile(unit).slot
-            while open_one < len(stacks) and filled[open_one] == STACK:
-                open_one += 1
-            index = next((i for i in range(open_one, len(stacks)) if filled[i] + slot <= STACK), len(stacks))
+            index = next((index for index, left in room.items() if slot <= left), len(stacks))
             if index == len(stacks):
                 stacks.append([])
-                filled.append(0)
             stacks[index].append(unit)
-            filled[index] += slot
+            room[index] = room.get(index, STACK) - slot
+            if not room[index]:
+                del room[index]
         for stack in stacks:
             name = _new_stack(draft, stack[0].owner)
             changed += [replace(unit, stack=name) for unit in stack]

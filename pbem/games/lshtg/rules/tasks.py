@@ -112,16 +112,21 @@ def carry_on(draft: Draft, seat: Seat) -> None:
     workers = (unit for unit in side.units.values() if unit.task and unit.task.kind == "work")
     for (square, task), party in grouped(workers, lambda unit: (unit.square, unit.task)).items():
         assert task
-        if square == task.goal or movement.route(draft, party, task) == []:
+        if (square == task.goal and state.ground(square).site) or movement.route(draft, party, task) == []:
             economy.toil(draft, party, task)
         else:
             draft.change(party, working=False)
 
 
+def _is_on_its_peak(draft: Draft, party: list[Unit], task: Task) -> bool:
+    """A mountain is dug from its foot."""
+    return task.kind == "work" and draft.state.ground(party[0].square).terrain == "mountain"
+
+
 def _pursue(draft: Draft, party: list[Unit], task: Task) -> None:
     if not party:
         return
-    settled = party[0].square == task.goal and not task.via
+    settled = party[0].square == task.goal and not task.via and not _is_on_its_peak(draft, party, task)
     if not (settled or movement.walk(draft, party, task)) or not (party := draft.fresh(party)):
         return
     if task.kind == "move":
