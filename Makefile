@@ -25,6 +25,7 @@ schemas: .venv/.run
 docs: .venv/.run
 	$(BIN)/python -c 'from pbem.games.warlords import Warlords, reference; print(reference.markdown(Warlords().catalog()), end="")' > docs/warlords-cards.md
 	$(BIN)/python -c 'from pbem.games.warleader import manual; print(manual.markdown(), end="")' > docs/warleader-units.md
+	$(BIN)/python -c 'from pbem.games.lshtg import figures, reference; print(reference.markdown(figures.tables()), end="")' > docs/lshtg-units.md
 
 # Resolved in a fresh environment, so the lock holds only what pyproject.toml asks for.
 lock:

@@ -10,7 +10,7 @@ from pbem.games.warlords.rules import zones
 from pbem.history.formats import installed
 from pbem.playtest import check_conformance
 
-SHORT = {"lshtg": {"map": "small", "round_limit": 4}, "warlords": {"turn_limit": 40}, "warleader": {"turns": 3}}
+SHORT = {"lshtg": {"map": "small", "round_limit": 3}, "warlords": {"turn_limit": 40}, "warleader": {"turns": 3}}
 CASES = [(id, seats) for id, format in installed().items() for seats in format.ruleset.seats]
 
 

@@ -5,7 +5,6 @@ so at 5,5 only Ada's units are led, at 8,8 only Ben's, and at 9,3 nobody's.
 """
 
 from collections import deque, namedtuple
-from dataclasses import replace
 
 import msgspec
 import pytest
@@ -14,10 +13,11 @@ from pbem.engine import Section, Setup
 from pbem.engine.desk import Desk
 from pbem.engine.language import read
 from pbem.engine.orders import Refused
+from pbem.engine.records import working_copy
 from pbem.engine.report import as_text, attachments
 from pbem.engine.run import Run, begin, decide, replace_state
-from pbem.engine.records import Told, working_copy
 from pbem.games.lshtg import facts
+from pbem.games.lshtg.figures import tables
 from pbem.games.lshtg.profiles import profile
 from pbem.games.lshtg.rules import combat
 from pbem.games.lshtg.rules.draft import Draft
@@ -25,6 +25,7 @@ from pbem.history.formats import format_of, plain
 
 LSHTG = format_of("lshtg")
 RULES = LSHTG.ruleset
+GRAMMAR = RULES.grammar(Setup(("Ada", "Ben"), LSHTG.options({}), tables()))
 Blow = namedtuple("Blow", "by target face damage killed")
 
 
@@ -102,7 +103,7 @@ class Table:
         return self
 
     def _lines(self, name, orders):
-        reading = read(RULES.grammar(self.last.play.setup), orders.splitlines())
+        reading = read(GRAMMAR, orders.splitlines())
         if reading.problems:
             raise Refused(reading.problems)
         return reading.lines
@@ -190,7 +191,9 @@ class Table:
         found = []
         for fight in self.told(name, facts.Fought):
             for line in fight.blows.splitlines():
-                attacker, target, face, outcome = (part.lstrip("012345 ") if i < 2 else part for i, part in enumerate(line.split("|")))
+                attacker, target, face, outcome = (
+                    part.lstrip("012345 ") if i < 2 else part for i, part in enumerate(line.split("|"))
+                )
                 damage = None if outcome == "miss" else int(outcome.rstrip("!"))
                 found.append(Blow(attacker, target, int(face), damage, outcome.endswith("!")))
         return [blow for blow in found if by in (None, blow.by)]

@@ -89,7 +89,9 @@ def test_an_attack_is_one_action_and_wounds_heal_at_the_owners_next_turn():
 
 
 def test_a_shot_needs_range_and_a_spotter_and_is_not_answered():
-    assert given(side("Archer 7,3"), side("Archer 9,3")).refuses("ada", "attack 9,3 with Archer").code == "attack.nobody"
+    assert (
+        given(side("Archer 7,3"), side("Archer 9,3")).refuses("ada", "attack 9,3 with Archer").code == "attack.nobody"
+    )
     game = given(side("Archer 6,3", "Archer 7,3", u("Scout 9,3", hidden=True)), side("Elven Warrior 9,3"))
     assert game.refuses("ada", "attack 9,3 with U1").code == "attack.out_of_reach"
     assert [blow.by for blow in game.when("ada", "attack 9,3 with Archer").blows()] == ["Archer"]
@@ -106,7 +108,11 @@ def test_a_leader_commands_as_far_as_its_range():
         game = given(side("Warrior 9,3", leader), side("Citizen 9,4"), turn=1).when("ada", "stance all hold")
         return bool(game.when("ben", "move Citizen to 9,3", high=True).blows())
 
-    assert [fires(leader) for leader in ("Nikhil Vinay 11,3", "Nikhil Vinay 12,3", "Knight 9,3")] == [False, True, False]
+    assert [fires(leader) for leader in ("Nikhil Vinay 11,3", "Nikhil Vinay 12,3", "Knight 9,3")] == [
+        False,
+        True,
+        False,
+    ]
 
 
 def test_units_that_return_fire_wait_to_be_attacked():
@@ -144,7 +150,9 @@ def test_leadership_is_whole_in_the_stack_and_half_in_the_square_and_not_for_the
 
 
 def test_a_fallen_leader_inspires_no_more():
-    game = given(side(u("Scout 8,8", lucky="LI", stack="Van"), u("Archer 8,8", stack="Van")), side("Iron Golem 8,8"), turn=1)
+    game = given(
+        side(u("Scout 8,8", lucky="LI", stack="Van"), u("Archer 8,8", stack="Van")), side("Iron Golem 8,8"), turn=1
+    )
     game.when("ben", "attack with all", 100, 1, 14, 15, 1, high=True)
     assert [(blow.target, blow.damage) for blow in game.blows()[:2]] == [("Scout", 3), ("Iron Golem", None)]
 
@@ -206,7 +214,10 @@ def test_a_hidden_stack_is_unseen_and_safe_until_its_next_check_and_then_fires_f
 
 
 def test_a_hidden_stack_slips_past_and_attacking_gives_it_away():
-    assert given(side("Rouge 8,3"), side("Warrior 9,3")).when("ada", "move Rouge to 10,3 hide").unit("ada").square == "10,3"
+    assert (
+        given(side("Rouge 8,3"), side("Warrior 9,3")).when("ada", "move Rouge to 10,3 hide").unit("ada").square
+        == "10,3"
+    )
     game = given(side(u("Rouge 9,3", hidden=True)), side("Airship 9,3")).when("ada", "attack with Rouge")
     assert not game.unit("ada").hidden
 

@@ -109,7 +109,9 @@ def test_a_long_build_is_paid_at_its_start_and_waits_for_coin():
 def test_a_type_is_unlocked_once_and_some_never():
     game = given(side(coin=5000))
     assert game.refuses("ada", "queue Home Horseman").suggestion == "unlock Horseman"
-    assert [game.refuses("ada", f"unlock {kind}").code for kind in ("Katie", "Healer", "Dirt Golem")] == ["unlock.never"] * 3
+    assert [game.refuses("ada", f"unlock {kind}").code for kind in ("Katie", "Healer", "Dirt Golem")] == [
+        "unlock.never"
+    ] * 3
     assert game.when("ada", "unlock Horseman, Beast").coin("ada") == 5000 - 400 - 4000
     assert game.refuses("ada", "unlock Horseman").code == "unlock.again"
 
@@ -239,7 +241,11 @@ def test_an_assault_marches_breaches_fights_and_captures_with_no_more_orders():
     game = given(side("2 Battering Ram 6,8", "Scout 8,8"), keep("Stables", units=guards)).when("ben", "stance all hold")
     game.when("ada", "capture 8,8 with Battering Ram")
     assert [game.rounds(high=True).city("8,8").owner for _ in range(3)] == [1, 1, 0]
-    assert (game.city("8,8").enhancements, game.units("ben"), game.units("ada")[0].task is None) == (("Stables",), [], False)
+    assert (game.city("8,8").enhancements, game.units("ben"), game.units("ada")[0].task is None) == (
+        ("Stables",),
+        [],
+        False,
+    )
 
 
 def test_a_captured_city_takes_a_free_name():
@@ -248,9 +254,15 @@ def test_a_captured_city_takes_a_free_name():
 
 
 def test_razing_pays_a_tenth_and_puts_the_survivors_outside():
-    game = given(side("2 Battering Ram 8,8"), keep("No Walls", "Stables", level=2, units=[u("Citizen 8,8", section="dungeon")]))
+    game = given(
+        side("2 Battering Ram 8,8"), keep("No Walls", "Stables", level=2, units=[u("Citizen 8,8", section="dungeon")])
+    )
     game.when("ada", "raze with all", high=True)
-    assert (game.city("8,8"), game.coin("ada"), {unit.section for unit in game.units("ada")}) == (None, 2050, {"outside"})
+    assert (game.city("8,8"), game.coin("ada"), {unit.section for unit in game.units("ada")}) == (
+        None,
+        2050,
+        {"outside"},
+    )
 
 
 def test_recruits_appear_outside_if_the_enemy_holds_the_garrison():
@@ -262,19 +274,37 @@ def test_recruits_appear_outside_if_the_enemy_holds_the_garrison():
 def test_losing_the_capital_is_losing_the_game():
     ben = side("Warrior 9,3", cities=[town("Home", "12,12", walls=[0]), town("Keep", "8,8")])
     assert given(side("Scout 12,12"), ben).when("ada", "capture with Scout; end").winners == ["ada"]
-    game = given(side("Scout 12,12"), ben, cy=side(), options={"turns": "alternating"}).when("ada", "capture with Scout; end")
-    assert (game.asked, game.units("ben"), game.city("8,8").owner, game.city("12,12").capital) == (["cy"], [], None, False)
+    game = given(side("Scout 12,12"), ben, cy=side(), options={"turns": "alternating"}).when(
+        "ada", "capture with Scout; end"
+    )
+    assert (game.asked, game.units("ben"), game.city("8,8").owner, game.city("12,12").capital) == (
+        ["cy"],
+        [],
+        None,
+        False,
+    )
     assert "Ben lost the capital" in game.report("cy")
 
 
 @pytest.mark.parametrize(
     ("face", "kind", "lucky"),
     [
-        (85, "Warrior", None), (86, "Crafter", None), (89, "Crafter", None), (90, "Blaster", None), (91, "Looker", None),
-        (92, "Deather", None), (93, "Healer", None), (94, "Warrior", "LI"), (95, "Warrior", "LI"), (96, "Warrior", "HI"),
-        (97, "Warrior", "HI"), (98, "Warrior", "LC"), (99, "Warrior", "LC"), (100, "Warrior", "HC"),
+        (85, "Warrior", None),
+        (86, "Crafter", None),
+        (89, "Crafter", None),
+        (90, "Blaster", None),
+        (91, "Looker", None),
+        (92, "Deather", None),
+        (93, "Healer", None),
+        (94, "Warrior", "LI"),
+        (95, "Warrior", "LI"),
+        (96, "Warrior", "HI"),
+        (97, "Warrior", "HI"),
+        (98, "Warrior", "LC"),
+        (99, "Warrior", "LC"),
+        (100, "Warrior", "HC"),
     ],
-)  # fmt: skip
+)
 def test_the_lucky_roll(face, kind, lucky):
     game = given().when("ada", "queue Home Warrior; end").when("ben", "end", face)
     unit, own = game.unit("ada"), game.profile("ada")
@@ -282,7 +312,9 @@ def test_the_lucky_roll(face, kind, lucky):
     assert own.unit_class == (lucky or "LI")
 
 
-@pytest.mark.parametrize(("options", "leaders", "after_ram"), [({}, 10, ["Blaster"]), (BALANCED, 1, ["Battering Ram", "Blaster"])])
+@pytest.mark.parametrize(
+    ("options", "leaders", "after_ram"), [({}, 10, ["Blaster"]), (BALANCED, 1, ["Battering Ram", "Blaster"])]
+)
 def test_balanced_rolls_once_a_city_and_spares_a_long_build(options, leaders, after_ram):
     game = given(options=options).when("ada", "queue Home 10 Citizen").rounds(high=True)
     assert sum(bool(unit.lucky) for unit in game.units("ada")) == leaders
@@ -296,7 +328,12 @@ def test_recruits_rally_to_a_square_or_follow_an_army_and_take_its_policy():
     game = given(side(u("Warrior 3,3", army="North")))
     game.when("ada", "queue Home 1 Scout; rally Home to north; target North: caster; move North to 3,9").rounds(3)
     warrior, scout = game.units("ada")
-    assert (scout.army, scout.square, scout.task, scout.policy.targets) == ("North", warrior.square, warrior.task, ("caster",))
+    assert (scout.army, scout.square, scout.task, scout.policy.targets) == (
+        "North",
+        warrior.square,
+        warrior.task,
+        ("caster",),
+    )
 
 
 @covers(("Shadlith", "Summon"))
@@ -309,7 +346,9 @@ def test_shadlith_is_a_town_without_enhancements():
 
 @covers(("Flying City", "Factory"), ("Warforged Flier", "Specialized Production Techniques"))
 def test_only_a_flying_city_makes_fliers_and_carries_them():
-    game = given(works("Forge", "Siege Workshop", unlocked=["Warforged Flier"]) | {"units": [u("Flying City 5,5", aloft=True)]})
+    game = given(
+        works("Forge", "Siege Workshop", unlocked=["Warforged Flier"]) | {"units": [u("Flying City 5,5", aloft=True)]}
+    )
     assert [game.refuses("ada", f"queue {what}").code for what in ("Home Flier", "U1 Warrior")] == ["queue.factory"] * 2
     flier = game.when("ada", "queue Flying City Flier").rounds().unit("ada", "Warforged Flier")
     assert (flier.carrier, flier.aloft) == (1, True)

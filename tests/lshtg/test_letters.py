@@ -35,7 +35,9 @@ def test_the_ledger_adds_up_exactly():
 def test_any_part_of_the_news_can_be_told():
     game = realm()
     news, setup = game.desk("ada").view.news, game.last.play.setup
-    assert len(news) > 1 and all(RULES.narrate(setup, 0, [fact]) for fact in news if not getattr(fact, "joining", False))
+    assert len(news) > 1 and all(
+        RULES.narrate(setup, 0, [fact]) for fact in news if not getattr(fact, "joining", False)
+    )
 
 
 def test_the_largest_map_fits_a_phone():
@@ -55,5 +57,5 @@ def test_a_letter_stays_small_with_thousands_of_units():
     sections = [Section("What happened", RULES.narrate(game.last.play.setup, 0, news)), *RULES.report(game.desk("ada"))]
     letter = compose(Mailbox("pbem@example.org"), datetime.now(UTC), "ada@example.org", "Round 2", sections)
     assert len(game.units("ada")) > 3000 and len(attachments(sections)) == 5
-    # The service adds a few kilobytes of its own.
-    assert len(letter.raw) < 85_000
+    # The service adds a receipt and a picture.
+    assert len(letter.raw) < 75_000

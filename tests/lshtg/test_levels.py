@@ -33,7 +33,10 @@ def test_a_choice_is_banked_until_a_plan_comes_even_between_turns():
     assert (game.unit("ada").level, game.unit("ada").abilities) == (2, ())
     assert "Try: plan U1: Fire Arrows" in game.report("ada")
     assert "The choices are Fire Arrows" in game.refuses("ada", "plan Nikhil Bash").reason
-    assert (game.when("ada", "plan Nikhil Frost Arrows").unit("ada").abilities, game.asked) == (("Frost Arrows",), ["ben"])
+    assert (game.when("ada", "plan Nikhil Frost Arrows").unit("ada").abilities, game.asked) == (
+        ("Frost Arrows",),
+        ["ben"],
+    )
 
 
 @pytest.mark.parametrize("figures", [figures for figures in tables().units if figures.levels], ids=lambda f: f.name)
@@ -48,7 +51,10 @@ def test_every_ability_can_be_reached_by_a_plan(figures):
 
 
 def test_a_prerequisite_must_be_met_and_nothing_is_chosen_twice():
-    assert risen("Antonious De Vesco", "Longbow", "Sneak", "Armor Plating", "Deshell", "Shortbow").abilities[-1] == "Shortbow"
+    assert (
+        risen("Antonious De Vesco", "Longbow", "Sneak", "Armor Plating", "Deshell", "Shortbow").abilities[-1]
+        == "Shortbow"
+    )
     taken = risen("Nikhil Vinay", "Fire Arrows", "Composite Shortbow", "Longbow").abilities
     assert taken == ("Fire Arrows", "Composite Shortbow", "Longbow")
     assert risen("Healer").abilities == ("Mana Boost",) * 4
@@ -63,8 +69,14 @@ def test_fixed_gains_come_while_choices_wait():
 @pytest.mark.parametrize(
     ("kind", "plan"),
     [
-        ("Blaster", ["Staff of Defense", "Blade of Spellcutting", "Cloak of Chaos", "Wand of Embers", "Wand of the Inferno"]),
-        ("Elven SpellWeaver", ["Staff of Defense", "Blade of Spellcutting", "Cloak of Chaos", "Wand of Roots", "Wand of Restoration"]),
+        (
+            "Blaster",
+            ["Staff of Defense", "Blade of Spellcutting", "Cloak of Chaos", "Wand of Embers", "Wand of the Inferno"],
+        ),
+        (
+            "Elven SpellWeaver",
+            ["Staff of Defense", "Blade of Spellcutting", "Cloak of Chaos", "Wand of Roots", "Wand of Restoration"],
+        ),
     ],
 )
 def test_eclective_learning_brings_a_first_wand_before_the_last_choice(kind, plan):

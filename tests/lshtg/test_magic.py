@@ -26,7 +26,9 @@ def test_a_spell_needs_mana_range_and_an_action():
     assert game.refuses("ada", "cast Blaster Scry 9,3").code == "cast.unknown"
 
 
-@pytest.mark.parametrize(("order", "left"), [("stance all fight", 0), ("allow all Blast reserve 3", 3), ("forbid all Blast", 5)])
+@pytest.mark.parametrize(
+    ("order", "left"), [("stance all fight", 0), ("allow all Blast reserve 3", 3), ("forbid all Blast", 5)]
+)
 def test_in_battle_blasters_blast_as_their_policy_allows(order, left):
     assert given(side("Blaster 9,3"), side(DUMMY)).when("ada", f"{order}; attack with all").unit("ada").mana == left
 
@@ -44,7 +46,11 @@ def test_one_enemy_is_stunned_until_the_casters_next_turn_ends(kind, wand):
     game = given(side(u(f"{kind} 8,3", wand), "Citizen 9,3"), side(DUMMY, "Airship 9,3", "Scout 9,3"))
     mana = game.unit("ada", kind).mana
     game.when("ada", f"cast {wand} at 9,3 on Airship with U1", 24)
-    assert (ailments(game), game.unit("ada", kind).mana, game.units("ben")[0].wounds) == ([["stunned"], [], []], mana - 2, 0)
+    assert (ailments(game), game.unit("ada", kind).mana, game.units("ben")[0].wounds) == (
+        [["stunned"], [], []],
+        mana - 2,
+        0,
+    )
     assert ailments(game.rounds())[0] == ["stunned"] and ailments(game.when("ada", "end"))[0] == []
 
 
@@ -65,7 +71,9 @@ def test_the_wand_of_flame_weakens_without_wounding():
 @pytest.mark.parametrize(("kind", "wand"), [("Blaster", "Wand of Glaciers"), ("Elven SpellWeaver", "Wand of Storms")])
 def test_a_zone_destroys_those_who_begin_any_of_five_turns_in_it(kind, wand):
     def cast(face):
-        return given(side(u(f"{kind} 2,3", wand), "Warrior 3,3"), side("Shadlith 3,4", "Airship 9,3", coin=9000)).when("ada", f"cast U1 {wand}", face)
+        return given(side(u(f"{kind} 2,3", wand), "Warrior 3,3"), side("Shadlith 3,4", "Airship 9,3", coin=9000)).when(
+            "ada", f"cast U1 {wand}", face
+        )
 
     assert len(cast(20).rounds().units("ben")) == 2
     game = cast(21).rounds()
@@ -91,9 +99,7 @@ def test_a_fireball_burns_all_but_its_caster_within_three():
     assert game.unit("ada", "Shadlith").mana == 40
 
 
-@covers(
-    ("Katie Van Winkle", "Herbalist"), ("Shadlith", "Arcane Genius"), ("Elven SpellWeaver", "Wand of Restoration")
-)
+@covers(("Katie Van Winkle", "Herbalist"), ("Shadlith", "Arcane Genius"), ("Elven SpellWeaver", "Wand of Restoration"))
 @pytest.mark.parametrize(
     ("healer", "healed"),
     [
@@ -179,7 +185,9 @@ def test_a_scrying_pool_attacks_the_scried_square():
 
 @covers(("Looker", "Through the Looking Glass"))
 def test_six_units_a_turn_step_through_the_glass():
-    game = given(side(u("Looker 1,9", "Through the Looking Glass"), "7 Warrior 1,9")).when("ada", "cast Looker Scry 9,3")
+    game = given(side(u("Looker 1,9", "Through the Looking Glass"), "7 Warrior 1,9")).when(
+        "ada", "cast Looker Scry 9,3"
+    )
     assert game.refuses("ada", "cast Looker Looking Glass on Warrior").code == "cast.crowd"
     game.when("ada", "cast Looker Looking Glass on 6 Warrior")
     assert [unit.square for unit in game.units("ada", "Warrior")] == ["9,3"] * 6 + ["1,9"]
@@ -215,7 +223,9 @@ def figures(game, kind="Iron Golem"):
     return own.hp, own.attack, own.defense, own.damage, game.unit("ada", kind).unkilled.turns
 
 
-@pytest.mark.parametrize(("mana", "risen"), [(1, (10, 36, 5, 3, 5)), (9, (18, 40, 25, 3, 21)), (25, (20, 40, 50, 3, 53))])
+@pytest.mark.parametrize(
+    ("mana", "risen"), [(1, (10, 36, 5, 3, 5)), (9, (18, 40, 25, 3, 21)), (25, (20, 40, 50, 3, 53))]
+)
 def test_more_mana_unkills_stronger_and_for_longer(mana, risen):
     assert figures(graveyard(mana=25).when("ada", f"cast Deather Unkill at 9,3 mana {mana}")) == risen
 
@@ -242,7 +252,13 @@ def test_enhancements_strengthen_the_unkilled(degree, risen):
 
 @covers(("Deather", "Great Unkilling"))
 def test_great_unkilling_makes_a_whole_warrior_with_more_damage():
-    assert figures(graveyard("Great Unkilling").when("ada", "cast U1 Great Unkilling at 9,3"), "Warrior") == (10, 10, 50, 5, 5)
+    assert figures(graveyard("Great Unkilling").when("ada", "cast U1 Great Unkilling at 9,3"), "Warrior") == (
+        10,
+        10,
+        50,
+        5,
+        5,
+    )
 
 
 @covers(("Deather", "Lord of Death"))
@@ -264,7 +280,11 @@ def test_a_deather_may_pass_its_wounds_to_its_unkilled(verb, wounds):
 @covers(("Deather", "Death Harvest"))
 def test_a_death_in_range_lends_mana_until_the_next_turn_ends():
     game = graveyard("Death Harvest")
-    assert [game.units("ada")[0].mana, game.rounds().units("ada")[0].mana, game.when("ada", "end").units("ada")[0].mana] == [6, 6, 5]
+    assert [
+        game.units("ada")[0].mana,
+        game.rounds().units("ada")[0].mana,
+        game.when("ada", "end").units("ada")[0].mana,
+    ] == [6, 6, 5]
 
 
 def carried(caster, *runes, others=(), foes=()):
@@ -273,7 +293,9 @@ def carried(caster, *runes, others=(), foes=()):
 
 
 @covers(*(("Mage Carrier", rune) for rune in ("Shellcarved Runes", "Rune of Harnessing", "Rune of Channeling")))
-@pytest.mark.parametrize(("runes", "mana"), [([], 15), (["Rune of Harnessing"], 25), (["Rune of Harnessing", "Rune of Channeling"], 35)])
+@pytest.mark.parametrize(
+    ("runes", "mana"), [([], 15), (["Rune of Harnessing"], 25), (["Rune of Harnessing", "Rune of Channeling"], 35)]
+)
 def test_runes_give_a_carried_caster_mana(runes, mana):
     assert carried("Healer 8,3", *runes).rounds().unit("ada", "Healer").mana == mana
 
@@ -281,7 +303,9 @@ def test_runes_give_a_carried_caster_mana(runes, mana):
 @covers(("Mage Carrier", "Rune of Magecraft"))
 def test_magecraft_improves_every_school():
     rune, hurt = "Rune of Magecraft", [u("2 Warrior 8,3", wounds=3), u("2 Dirt Golem 8,3", wounds=3)]
-    assert carried("Blaster 8,3", rune, foes=[DUMMY]).when("ada", "cast U1 Blast 9,3", high=True).unit("ben").wounds == 12
+    assert (
+        carried("Blaster 8,3", rune, foes=[DUMMY]).when("ada", "cast U1 Blast 9,3", high=True).unit("ben").wounds == 12
+    )
     assert carried("Looker 8,3", rune).when("ada", "cast U1 Scry 9,9").units("ada")[0].mana == 4
     assert carried("Crafter 8,3", rune).when("ada", "cast U1 Dirt Golem").units("ada")[0].mana == 2
     for caster, spell, wounds in (("Healer", "Heal", [1, 1, 3, 3]), ("Crafter", "Mend", [3, 3, 1, 1])):

@@ -22,14 +22,21 @@ def test_a_generated_map_is_fair(seats, small):
     assert max(rival_costs(board)) - min(rival_costs(board)) <= 2
 
     def surroundings(capital):
-        sites = Counter((g.site, distance(g.square, capital)) for g in board.features if distance(g.square, capital) <= home)
+        sites = Counter(
+            (g.site, distance(g.square, capital)) for g in board.features if distance(g.square, capital) <= home
+        )
         return sites, Counter((board.terrain(s), distance(s, capital)) for s in board.around(capital, home))
 
     sites, terrain = surroundings(board.capitals[0])
     assert all(surroundings(capital) == (sites, terrain) for capital in board.capitals)
     assert (sites["farm", 1] + sites["farm", 2], sites["mine", 1] + sites["mine", 2]) == (3, 1)
     assert (terrain["mountain", home], terrain["water", home]) == (2, 2)
-    assert Counter(g.site for g in board.features) == {"farm": 5 * seats, "mine": 2 * seats, "old mine": seats, "": seats}
+    assert Counter(g.site for g in board.features) == {
+        "farm": 5 * seats,
+        "mine": 2 * seats,
+        "old mine": seats,
+        "": seats,
+    }
 
 
 def test_a_full_map_has_every_terrain_in_about_its_share():
@@ -46,7 +53,11 @@ def test_the_same_seed_gives_the_same_map():
 def test_a_hosts_map_is_played_and_listed():
     board = new_game("Ada", "Ben", map="Isle", shelf={"isle.txt": ISLE}).state.board
     assert (board.rows, board.capitals) == (("..fw", "h..."), ("1,1", "4,2"))
-    assert [(ground.square, ground.site) for ground in board.features] == [("2,1", "farm"), ("1,2", "mine"), ("3,2", "farm")]
+    assert [(ground.square, ground.site) for ground in board.features] == [
+        ("2,1", "farm"),
+        ("1,2", "mine"),
+        ("3,2", "farm"),
+    ]
     lines, faults = RULES.inspect({"isle.txt": ISLE})
     assert (lines[-2:], faults) == (["crossing: 13 by 9, for up to 2 players", "isle: 4 by 2, for up to 2 players"], [])
 

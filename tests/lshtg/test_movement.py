@@ -15,13 +15,27 @@ def cost(kind, start, end, *abilities):
 @covers(*(("terrain", terrain) for terrain in ("plain", "hill", "forest", "valley", "water")))
 @pytest.mark.parametrize(
     ("start", "end", "moves"),
-    [(".", ".", 1), (".", "h", 2), ("h", ".", 1), (".", "f", 2), (".", "v", 1), ("v", ".", 2), (".", "w", 2), ("w", ".", 2), ("w", "w", 3), ("v", "h", 3)],
-)  # fmt: skip
+    [
+        (".", ".", 1),
+        (".", "h", 2),
+        ("h", ".", 1),
+        (".", "f", 2),
+        (".", "v", 1),
+        ("v", ".", 2),
+        (".", "w", 2),
+        ("w", ".", 2),
+        ("w", "w", 3),
+        ("v", "h", 3),
+    ],
+)
 def test_terrain_costs_moves_and_slow_walkers_save_up(start, end, moves):
     assert (cost("Horseman", start, end), cost("Warrior", start, end)) == (moves, moves)
 
 
-SWIMMERS = [("Antonious De Vesco", "Aquatic"), *((k, "Swim") for k in ("War Turtle", "Siege Turtle", "Archery Turtle", "Mage Carrier"))]
+SWIMMERS = [
+    ("Antonious De Vesco", "Aquatic"),
+    *((k, "Swim") for k in ("War Turtle", "Siege Turtle", "Archery Turtle", "Mage Carrier")),
+]
 
 
 @covers(*SWIMMERS)
@@ -92,7 +106,9 @@ FLIERS = ["Shadlith", "Airship", "Raven", "Hawk", "Flying City", "Warforged Flie
 
 
 @covers(*((kind, "Fly") for kind in FLIERS), ("Katie Van Winkle", "Shape Shift Bird"))
-@pytest.mark.parametrize("unit", [*(u(f"{kind} 1,2") for kind in FLIERS), u("Katie Van Winkle 1,2", "Shape Shift Bird")])
+@pytest.mark.parametrize(
+    "unit", [*(u(f"{kind} 1,2") for kind in FLIERS), u("Katie Van Winkle 1,2", "Shape Shift Bird")]
+)
 def test_fliers_cross_anything_for_one_move(unit):
     game = given(side(unit), map=strip("v", "l")).when("ada", "fly all to 2,2")
     assert (game.unit("ada").square, game.unit("ada").spent, game.unit("ada").aloft) == ("2,2", 1, True)
@@ -130,12 +146,19 @@ def aboard(carrier, riders):
     game = given(side(riders + " 5,5", carrier if isinstance(carrier, dict) else f"{carrier} 5,5"))
     count = len(game.units("ada")) - 1
     for number in range(count, 0, -1):
-        if game.desk("ada").allows(game._lines("ada", f"load {number} {game.units('ada')[0].kind} on U{count + 1}")[0].order):
+        if game.desk("ada").allows(
+            game._lines("ada", f"load {number} {game.units('ada')[0].kind} on U{count + 1}")[0].order
+        ):
             return number
     return 0
 
 
-NO_MOUNTS = [("Antonious De Vesco", "Ridden"), ("Nikhil Vinay", "Ridden"), ("Archery Turtle", "Ridden"), ("Raven", "Small")]
+NO_MOUNTS = [
+    ("Antonious De Vesco", "Ridden"),
+    ("Nikhil Vinay", "Ridden"),
+    ("Archery Turtle", "Ridden"),
+    ("Raven", "Small"),
+]
 
 
 @covers(*NO_MOUNTS, ("Worg", "Artillery"))

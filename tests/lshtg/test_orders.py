@@ -3,9 +3,7 @@
 import pytest
 
 from pbem.engine.language import read
-from tests.lshtg.table import RULES, given, side, u
-
-GRAMMAR = RULES.grammar(given().last.play.setup)
+from tests.lshtg.table import GRAMMAR, RULES, given, side, u
 
 
 @pytest.mark.parametrize(
@@ -53,14 +51,17 @@ GRAMMAR = RULES.grammar(given().last.play.setup)
         ("stance North hold fire", "stance North hold"),
         ("target North caster, leaders, weakest", "target North: caster, leader, weakest"),
         ("shield North Warrior", "shield North: Warrior"),
-        ("plan Nikhil Fire Arrows, Composite Shortbow, Longbow", "plan Nikhil Vinay: Fire Arrows, Composite Shortbow, Longbow"),
+        (
+            "plan Nikhil Fire Arrows, Composite Shortbow, Longbow",
+            "plan Nikhil Vinay: Fire Arrows, Composite Shortbow, Longbow",
+        ),
         ("plan Blaster wand of enbers, eclectic learning", "plan Blaster: Wand of Embers, Eclective Learning"),
         ("allow Assassin poison using Citizens", "allow Assassin: Poison using Citizen"),
         ("if enemies at 10,9 <= 8: attack Nikhil 10,9", "if enemies at 10,9 <= 8 then attack 10,9 with Nikhil Vinay"),
         ("if no enemies at (10, 9), move North to 10,9", "if enemies at 10,9 = 0 then move North to 10,9"),
         ("if I have at least 5,000 coin then upgrade Home", "if coin >= 5000 then upgrade Home"),
         ("if coin > 1,050 then upgrade Home", "if coin > 1050 then upgrade Home"),
-("if North is at 5,5 then found Rome at 5,5", "if North at 5,5 > 0 then found Rome at 5,5"),
+        ("if North is at 5,5 then found Rome at 5,5", "if North at 5,5 > 0 then found Rome at 5,5"),
     ],
 )
 def test_an_order_is_read_as_meant(typed, meant):
@@ -123,7 +124,12 @@ def test_a_check_follows_orders_past_fog_and_dice():
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("rogue", "Stealth: its attacks ignore Block"), ("traps", "500 coin"), ("scry", "5 mana"), ("bash", "+10 Defense")],
+    [
+        ("rogue", "Stealth: its attacks ignore Block"),
+        ("traps", "500 coin"),
+        ("scry", "5 mana"),
+        ("bash", "+10 Defense"),
+    ],
 )
 def test_things_can_be_looked_up(name, words):
     assert words in GRAMMAR.lookup(name)

@@ -15,7 +15,10 @@ def ailments(unit):
 
 @covers(("Warrior", "Phalanx"))
 def test_phalanx_counts_the_other_warriors_still_standing():
-    assert [odds(given(side(f"{n} Warrior 9,3", "Archer 9,3"), side(DUMMY))) for n in (1, 4)] == [(40, 1, 6), (25, 4, 9)]
+    assert [odds(given(side(f"{n} Warrior 9,3", "Archer 9,3"), side(DUMMY))) for n in (1, 4)] == [
+        (40, 1, 6),
+        (25, 4, 9),
+    ]
     game = given(side("3 Warrior 8,8"), side("Battering Ram 8,8"), turn=1).when("ben", "attack with all", high=True)
     assert [blow.damage for blow in game.blows(by="Warrior")[:3]] == [7, 7, 6]
 
@@ -258,7 +261,9 @@ def test_a_hexer_curses_what_it_damages_until_its_next_turn_ends(curse, change):
 
 @covers(("Goblin Hexer", "Lifestealer"))
 def test_whoever_damages_the_leeched_regains_half():
-    game = given(side(u("Goblin Hexer 8,3", "Lifestealer"), u("Katie Van Winkle 8,3", wounds=9), "Citizen 9,3"), side(DUMMY))
+    game = given(
+        side(u("Goblin Hexer 8,3", "Lifestealer"), u("Katie Van Winkle 8,3", wounds=9), "Citizen 9,3"), side(DUMMY)
+    )
     game.when("ada", "attack 9,3 with Hexer; attack 9,3 with Katie", high=True)
     assert game.unit("ada", "Katie Van Winkle").wounds == 9 - 4
 
@@ -278,12 +283,21 @@ def test_a_wizard_leads_its_stack_and_by_radio_all_within_five():
         wizard = u(f"Warforged Wizard {at}", "Battlefield Analysis", *abilities)
         return 15 - odds(given(side("Archer 9,3", wizard), side(DUMMY)))[0]
 
-    assert [bonus("9,3"), bonus("8,3"), bonus("9,3", "Radio"), bonus("4,3", "Radio"), bonus("3,3", "Radio")] == [3, 0, 6, 6, 0]
+    assert [bonus("9,3"), bonus("8,3"), bonus("9,3", "Radio"), bonus("4,3", "Radio"), bonus("3,3", "Radio")] == [
+        3,
+        0,
+        6,
+        6,
+        0,
+    ]
 
 
 @covers(("Warforged Wizard", "Enchant Armor"))
 def test_enchant_armor_wards_the_warforged_it_leads():
-    game = given(side("Warforged 9,3", "Warrior 9,3", u("Warforged Wizard 4,3", "Radio", "Enchant Armor")), side("Battering Ram 9,3"))
+    game = given(
+        side("Warforged 9,3", "Warrior 9,3", u("Warforged Wizard 4,3", "Radio", "Enchant Armor")),
+        side("Battering Ram 9,3"),
+    )
     assert [odds(game, ("ben", None), ("ada", kind))[:2] for kind in ("Warforged", "Warrior")] == [(60, 0), (50, 10)]
 
 
@@ -323,4 +337,6 @@ def test_ravens_rob_an_enemy_town_of_a_tenth_at_most():
 def test_a_dirt_golem_enriches_a_farm_for_one_harvest():
     game = given(side(u("Dirt Golem 2,1", "Fertile Dirt"), "Citizen 2,1"), map=["1 * . 2"])
     game.when("ada", "work with Citizen; use Dirt Golem Fertile Dirt")
-    assert [game.rounds().ledger("ada")["Farm at 2,1"] for _ in range(2)] == ["110", "100"] and len(game.units("ada")) == 1
+    assert [game.rounds().ledger("ada")["Farm at 2,1"] for _ in range(2)] == ["110", "100"] and len(
+        game.units("ada")
+    ) == 1

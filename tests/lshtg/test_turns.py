@@ -4,7 +4,7 @@ import pytest
 
 from pbem.engine import IllegalOrder, UnreadableOrder
 from pbem.games.lshtg import facts
-from tests.lshtg.table import RULES, given, new_game, side, town, u
+from tests.lshtg.table import RULES, given, new_game, side, town
 
 
 def test_heroes_are_chosen_secretly_and_may_be_the_same():
@@ -17,7 +17,10 @@ def test_heroes_are_chosen_secretly_and_may_be_the_same():
 
 
 def test_shadlith_is_a_hero_as_printed_and_otherwise_only_for_all():
-    assert new_game("Ada", "Ben", map="small").when("ada", "hero Shadlith").when("ben", "end").unit("ada").kind == "Shadlith"
+    assert (
+        new_game("Ada", "Ben", map="small").when("ada", "hero Shadlith").when("ben", "end").unit("ada").kind
+        == "Shadlith"
+    )
     assert new_game("Ada", "Ben", map="small", rules="balanced").refuses("ada", "hero Shadlith").code == "hero.unknown"
     game = new_game("Ada", "Ben", map="small", rules="balanced", dragons=True)
     assert (game.unit("ben").kind, game.coin("ben")) == ("Shadlith", 20_000)
@@ -120,4 +123,9 @@ def test_a_new_player_inherits_no_standing_orders():
     game = given(side("Warrior 5,5")).when("ada", "move all to 9,9; stance all hold; queue Home Warrior repeat")
     game.intervene(lambda run: run.unseat(0))
     unit = game.unit("ada")
-    assert (unit.task, unit.policy.stance, game.city("1,1").works.cycle, game.state.sides[0].doctrines) == (None, None, (), ())
+    assert (unit.task, unit.policy.stance, game.city("1,1").works.cycle, game.state.sides[0].doctrines) == (
+        None,
+        None,
+        (),
+        (),
+    )

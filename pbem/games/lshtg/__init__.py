@@ -57,7 +57,7 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
         view=View,
         catalog_entry=UnitFigures,
         position=staging.Position,
-        orders=[order for order in defined_in(Order, orders) if order not in (orders.Command, orders.Standing)],
+        orders=defined_in(Order, orders, but=(orders.Command, orders.Standing)),
         conditions=defined_in(Condition, orders),
         corrections=defined_in(Correction, corrections),
         facts=defined_in(Fact, facts),

@@ -46,9 +46,9 @@ def narrate(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> list[Block
     blocks: list[Block] = [Items([line for index, (_, line) in enumerate(lines) if index in kept])] if lines else []
     if rest := [line for index, (_, line) in enumerate(lines) if index not in kept]:
         blocks.append(Paragraph(f"There is less weighty news too, in {counted(len(rest), 'line')}."))
-        blocks.append(Attachment("news.txt", clipped(rest, 8_000)))
+        blocks.append(Attachment("news.txt", clipped(rest, 5_000)))
     if dice := _dice(setup, [fact for fact in told if isinstance(fact, facts.Fought) and fact.blows]):
-        blocks.append(Attachment("dice.txt", clipped(dice, 8_000)))
+        blocks.append(Attachment("dice.txt", clipped(dice, 5_000)))
     return blocks
 
 

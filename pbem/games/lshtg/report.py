@@ -77,7 +77,7 @@ def _ledger(view: View) -> list[Block]:
         )
         for kind, alike in kinds.items()
     ]
-    return [Diagram(lines(rows)), Attachment("ledger.txt", clipped([f"# {line}" for line in lines(entries)], 8_000))]
+    return [Diagram(lines(rows)), Attachment("ledger.txt", clipped([f"# {line}" for line in lines(entries)], 5_000))]
 
 
 def _cities(state: State, view: View) -> list[Block]:
@@ -121,7 +121,7 @@ def _forces(state: State, seat: Seat, groups: Sequence[muster.Group]) -> list[Bl
             Paragraph("Leaders, casters and named units:"),
             *_listing(particulars[:6] + [""] * len(notable[6:]), 6, "such unit"),
         ]
-        blocks += [Attachment("officers.txt", clipped([f"# {line}" for line in particulars], 8_000))] * (
+        blocks += [Attachment("officers.txt", clipped([f"# {line}" for line in particulars], 5_000))] * (
             len(notable) > 6
         )
     if policies:

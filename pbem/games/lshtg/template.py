@@ -9,7 +9,7 @@ from pbem.games.lshtg.pieces import Batch
 from pbem.games.lshtg.state import State
 from pbem.games.lshtg.wording import clipped, coin
 
-SIZE = 24_000
+SIZE = 18_000
 
 
 def template(state: State, seat: Seat, groups: Sequence[Group]) -> Attachment:

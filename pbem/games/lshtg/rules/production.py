@@ -143,7 +143,9 @@ def _work(draft: Draft, seat: Seat, producer: Producer, works: Works) -> tuple[W
                 break
             kind, count = waiting[0].kind, waiting[0].count
             if (cost := Fraction(draft.data.unit[kind].cost or 0)) > draft.state.sides[seat].coin:
-                draft.tell(seat, "waiting", producer.square, _called(producer), f"the next {kind} costs {coin(cost)} coin")
+                draft.tell(
+                    seat, "waiting", producer.square, _called(producer), f"the next {kind} costs {coin(cost)} coin"
+                )
                 break
             draft.earn(seat, -cost, f"Production of {kind}")
             started, waiting[:1] = kind, [Batch(kind, count - 1)] if count > 1 else []
