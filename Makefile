@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test fuzz lint schemas docs lock
+.PHONY: run test fuzz lint schemas fixtures docs lock
 
 run: .venv/.run
 	@$(BIN)/pbem serve
@@ -21,6 +21,9 @@ lint: .venv/.dev
 schemas: .venv/.run
 	rm -rf schemas/*/
 	$(BIN)/pbem schemas schemas
+
+fixtures: .venv/.dev
+	$(BIN)/python -m tests.fixtures.make
 
 docs: .venv/.run
 	$(BIN)/python -c 'from pbem.games.warlords import Warlords, reference; print(reference.markdown(Warlords().catalog()), end="")' > docs/warlords-cards.md

@@ -211,7 +211,7 @@ def report(game: Game, plan: Plan, reader: Reader) -> list[Section]:
     if plan.called_off:
         return [Section("", [Paragraph(plan.called_off)])]
     expires = when(datetime.fromtimestamp(plan.expires, UTC), reader.zone)
-    opening: list[Block] = [Paragraph(f"{first} The invitations expire at {expires}.")]
+    opening: list[Block] = [Paragraph(f"{first} The invitations expire on {expires}.")]
     if seat is not None and plan.answers[seat] == "invited":
         opening += [Paragraph("Reply with one word:"), Example("accept"), Example("decline")]
         opening += (

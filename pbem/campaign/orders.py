@@ -85,7 +85,7 @@ def _add_bookkeeping(sitting: Sitting, request: Request, receipt: Receipt) -> No
     # A client may correct a refused request and keep its key; a mail is answered once whatever it said.
     if request.once and (moved or mail or (receipt.done and receipt.status != "checked")):
         visit.commit.handled = request.once.answered(
-            msgspec.json.encode(replace(receipt, answers=()) if mail else receipt)
+            msgspec.json.encode(Receipt(receipt.status, receipt.position) if mail else receipt)
         )
     if receipt.status == "held" and not mail:
         sitting.notify(request.seat, receipt=msgspec.json.encode(receipt))

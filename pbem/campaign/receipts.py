@@ -55,7 +55,7 @@ def verdict(receipt: Receipt) -> list[Section]:
     blocks: list[Block] = [Paragraph(receipt.reason)] if receipt.reason else []
     blocks += briefing.refusal(receipt.problems)
     if receipt.done:
-        label = "Would work" if receipt.status == "checked" else "Done"
+        label = "Would work" if receipt.status == "checked" else "Carried out"
         blocks.append(Items([f'{label}: "{done.text}". {done.note}' for done in receipt.done]))
     if receipt.status == "checked":
         blocks += briefing.receipt(receipt.results, _FORESEEN)

@@ -19,7 +19,7 @@ from pbem.history.story import told_to
 from pbem.storage.rows import Message
 
 log = logging.getLogger(__name__)
-_MOST_LINES = 40
+_MOST_LINES = 25
 # A seat that has long been silent, or is out, gets arrows for no more events than this.
 _MOST_DRAWN = 40
 
@@ -55,7 +55,9 @@ def report(
         messages = talk.heard_by(campaign, game, seat, position=after)
     lines = briefing.announcements(game, [event for event in seen if event.position > after])
     lines += talk.spoken(game, seat, messages)
-    table = [_vote(campaign, game, reader), Section("At the table", [Items(lines)] if lines else [])]
+    table = [_vote(game, reader), Section("At the table", [Items(lines)] if lines else [])]
+    if (vote := game.table.voting.open) and isinstance(vote.motion, events.Rewind):
+        table.append(Section("What the rewind would change", _at_stake(campaign, game, seat, vote.motion.to)))
     position = briefing.position(game, seat) if with_position else []
     return [briefing.standing(game, reader), *table, *briefing.news(game, seat, seen), *position]
 
@@ -78,7 +80,7 @@ def picture(campaign: Campaign, game: Game, reader: Reader, after: int | None = 
         return None
 
 
-def _vote(campaign: Campaign, game: Game, reader: Reader) -> Section:
+def _vote(game: Game, reader: Reader) -> Section:
     if not (vote := game.table.voting.open):
         return Section("", [])
     awaited, seat = game.table.voting.awaited, reader.seat
@@ -93,8 +95,6 @@ def _vote(campaign: Campaign, game: Game, reader: Reader) -> Section:
         blocks += [Example("vote yes"), Example("vote no")]
     elif seat == vote.seat:
         blocks += [Example("vote no", "to withdraw it")]
-    if isinstance(vote.motion, events.Rewind):
-        blocks += _at_stake(campaign, game, seat, vote.motion.to)
     return Section("The vote", blocks)
 
 

@@ -93,12 +93,14 @@ def _raw(fact: Fact) -> str:
     return text if len(text) <= _LONGEST_RAW else text[:_LONGEST_RAW] + "..."
 
 
-def sections(entries: Iterable[Entry], reader: Reader) -> Iterator[Section]:
+def sections(entries: Iterable[Entry], reader: Reader, most_lines: int | None = None) -> Iterator[Section]:
     for entry in entries:
         sender = f"{entry.seat}, {_DOORS[entry.door]}, " if entry.door else ""
         blocks: list[Block] = [Paragraph(sender + when(entry.at, reader.zone))]
         orders = "; ".join(entry.orders)
-        lines = [*([f'Orders: "{orders}"'] if orders else []), *entry.lines]
+        lines = [*([f'Orders: "{orders}"'] if orders else []), *entry.lines[:most_lines]]
+        if most_lines and len(entry.lines) > most_lines:
+            lines.append(f'{len(entry.lines) - most_lines} more lines are left out; "piece" and a name picks some.')
         lines += (
             [f"Rolls: {entry.rolls[:_LONGEST_RAW]}{'...' * (len(entry.rolls) > _LONGEST_RAW)}"] if entry.rolls else []
         )

@@ -12,7 +12,8 @@ from pbem.engine.report import Attachment, Example, Paragraph, Section
 from pbem.history import difference, story
 from pbem.history.export import MEGABYTE, BadExport
 
-ENTRIES = 30
+ENTRIES = 20
+LINES_AN_ENTRY = 60
 LARGEST_EXPORT = 50 * MEGABYTE
 _NUMBER = r"\d{1,9}"
 _FILTER = r"(?:turn|from|seat|by|piece|of) \S.*|dice\b.*|rolls"
@@ -41,7 +42,7 @@ def _log(said: Said) -> str:
     entries = study.log(said.sitting, reader, only)
     forwards = bool(re.search(r"\bfrom \d", said["filter"], re.I))
     shown = list(islice(entries, ENTRIES + 1) if forwards else deque(entries, ENTRIES + 1))
-    said.visit.answers += story.sections(shown[:ENTRIES] if forwards else shown[-ENTRIES:], reader)
+    said.visit.answers += story.sections(shown[:ENTRIES] if forwards else shown[-ENTRIES:], reader, LINES_AN_ENTRY)
     if len(shown) > ENTRIES:
         rest = re.sub(r"from \d+", "", said["filter"], flags=re.I).strip()
         example = Example(f"log from {shown[-1].position if forwards else 1} {rest}".strip())

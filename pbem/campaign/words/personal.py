@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 import msgspec
 
-from pbem.campaign import creation, dates, people
+from pbem.campaign import creation, dates, invitations, people
 from pbem.campaign.denials import Denied
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.seating import BadGame, NewSeat, name_from, numbering_bots, seat_from, seats_from
@@ -17,6 +17,7 @@ from pbem.engine.report import listed
 from pbem.history.announcements import when
 from pbem.history.events import Timing
 from pbem.history.formats import installed
+from pbem.history.seen import Reader
 
 _SPANS = {"turn": "turn_hours", "response": "response_hours", "grace": "grace_hours", "away": "away_days"}
 _SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
@@ -105,6 +106,7 @@ def found_game(visit: Visit, draft: Draft) -> str:
     sitting = creation.new_game(visit, creation.Wish(draft.ruleset, seats, options, timing, draft.substitutes))
     if not sitting.plan:
         return f"Game {sitting.row.id} has begun, and its first letter comes separately."
+    visit.answers += invitations.report(sitting.game, sitting.plan, Reader(sitting.seat, zone=visit.zone))
     invited = listed(seat.name for seat, answer in zip(seats, sitting.plan.answers, strict=True) if answer == "invited")
     return f"Game {sitting.row.id} begins as soon as {invited} accept{'' if ' and ' in invited else 's'}."
 

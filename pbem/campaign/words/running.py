@@ -34,7 +34,9 @@ def run(visit: Visit, commands: Sequence[Command], home: str | None, *, chat: bo
     for command in commands:
         try:
             if note := command.word.run(Said(visit, command.found, command.game, home, draft)):
-                ran.done.append(Done(command.line, command.text, note))
+                # Receipts are kept, and a message must be erasable.
+                text = f"{command.text.split()[0]} ..." if "text" in command.found.re.groupindex else command.text
+                ran.done.append(Done(command.line, text, note))
         except secrecy.Probed:
             raise
         except Denied as error:

@@ -1,0 +1,243 @@
+"""Messages, digests, spectators, and a person's own address and details."""
+
+import re
+import sqlite3
+from email.message import EmailMessage
+
+import pytest
+
+from pbem.mail.intake import Intake
+from pbem.storage.rows import Letter
+from tests.service import HOUR, MAILBOX, OPERATOR, to
+
+
+@pytest.fixture
+def first(service):
+    service.create("treasure", "Ada", "Ben", "Cy")
+    return service.letters()
+
+
+def bounce(service, letter, status="5.1.1", action="failed", returned=None):
+    raw = (
+        "From: MAILER-DAEMON@example.org\nSubject: Undelivered Mail\nMIME-Version: 1.0\n"
+        'Content-Type: multipart/report; report-type=delivery-status; boundary="b"\n\n'
+        "--b\n\nSorry.\n--b\nContent-Type: message/delivery-status\n\nReporting-MTA: dns; example.org\n\n"
+        f"Final-Recipient: rfc822; {letter.to}\nAction: {action}\nStatus: {status}\n"
+        f"Diagnostic-Code: smtp; 550 No such user\n\n--b\nContent-Type: text/rfc822-headers\n\n"
+        f"To: {letter.to}\nMessage-ID: {returned or letter.message['Message-ID']}\n\n--b--\n"
+    )
+    service.receive(raw.encode(), sender="<>")
+    return service.letters()
+
+
+def test_a_message_reaches_the_table_or_one_player_just_as_it_was_typed(service, first):
+    said = "Good luck; see https://example.org/a // <b>é</b> 👩‍💻!"
+    letters = service.answer(first[0], f"Say: {said}\n\ntell Cy, gang up on Ben?\n\ndig a1")
+    assert (f'From Ada to all: "{said}"' in to("Ben", letters).words, "gang up" in to("Ben", letters).words) == (
+        True,
+        False,
+    )
+    assert 'From Ada to you: "gang up on Ben?"' in to("Cy", letters).words
+    assert ("&lt;b&gt;" in to("Ben", letters).html, service.asked) == (True, [1, 2])
+    assert "Good luck" not in to("Ben", service.answer(first[1], "dig a2")).words
+
+
+def test_a_wrapped_message_is_whole_and_its_end_never_runs(service, first):
+    text = "say I have been thinking about this for days and I really do not know\nwhere to look any more."
+    assert "do not know where to look any more." in to("Ben", service.answer(first[0], text)).words
+    [letter] = service.answer(first[0], "say I have been thinking about this for days and I think you should\ndig a1")
+    assert ("may be the end of the message" in letter.words, service.asked) == (True, [0, 1, 2])
+
+
+@pytest.mark.parametrize(
+    "chat", ["Tell me if this works", "No", "Back", "Call me later", "New York", "Away we go", "Log in here"]
+)
+def test_chat_that_opens_like_one_of_the_services_words_costs_no_turn(service, first, chat):
+    assert [letter.to for letter in service.answer(first[0], f"{chat}\n\ndig a1")] == ["ada@example.org"]
+    assert service.asked == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("tell Benn hi", "no one seat"),
+        ("rewind please", "The form is"),
+        ("away 5 days", "away until DATE"),
+        ("vote maybe", "vote yes|no"),
+    ],
+)
+def test_a_near_miss_of_one_refuses_the_whole_mail(service, first, typed, words):
+    [letter] = service.answer(first[0], f"{typed}\ndig a1")
+    assert (words in letter.words, service.asked) == (True, [0, 1, 2])
+
+
+def test_what_asks_nothing_waits_for_the_digest_and_a_question_does_not(service, first):
+    service.answer(first[0], "digest on\ntimezone Berlin")
+    other = service.id
+    service.create("treasure", "Ada", "Di")
+    second = service.letters()
+    assert service.answer(first[0], "dig a1") + service.answer(second[0], "dig a1") == []
+    service.answer(first[1], "say one")
+    service.answer(second[1], "say two")
+    assert service.wait(21, 1) == []
+    [digest] = service.wait(1, 1)
+    assert [words in digest.words for words in (other, service.id, '"one"', '"two"', '"dig a1"')] == [True] * 5
+    assert "Reply by" in to("Ada", service.answer(second[1], "dig a2")).words
+    assert not [letter for letter in service.wait(30) if "Today" in letter.subject]
+
+
+def test_a_spectator_gets_what_is_public_once_a_day(service):
+    service.create("warlords", "Ada", "Ben")
+    code = re.search(r"watch (\S+)\"", service.send(0, "spectators").done[0].note)[1]
+    service.letters()
+    [asking] = service.write("zed@example.org", f"watch {code}")
+    service.answer(asking, "confirm")
+    service.send(0, "say our own talk")
+    service.play_on(4)
+    digest = to("Zed", service.wait(24))
+    assert ("Ada drew 5 cards" in digest.words, "== The board ==" in digest.text) == (True, True)
+    assert ("Your hand" in digest.words, "You drew" in digest.words, "own talk" in digest.words) == (False,) * 3
+    assert not [letter for letter in service.wait(24) if letter.to.startswith("zed")]
+    assert "no seat" in service.answer(digest, "say hello")[0].words
+    service.answer(digest, f"unwatch game {service.id}")
+    assert service.campaign.directory.watching("zed@example.org") == []
+
+
+def test_my_games_lists_those_that_wait_first_and_resend_sends_each_report(service, first):
+    waiting = service.id
+    service.create("treasure", "Ada", "Di")
+    service.send(0, "dig a1")
+    service.letters()
+    [letter] = service.answer(first[0], "my games")
+    listing = letter.words.split("Your games")[1]
+    assert listing.index(waiting) < listing.index(service.id)
+    [asking] = service.write("ada@example.org", "Resend my reports, please")
+    subjects = " ".join(letter.subject for letter in service.answer(asking, "confirm"))
+    assert (waiting in subjects, service.id in subjects) == (True, True)
+
+
+def test_mail_from_an_unknown_address_is_held_and_counts_from_its_arrival(service, first):
+    service.send(1, "pass")
+    service.send(2, "pass")
+    service.wait(95)
+    [asking] = service.answer(first[0], "dig a1", From="ada@work.example")
+    assert (asking.to, "ada@work.example" in asking.words, service.asked) == ("ada@example.org", True, [0])
+    service.start()
+    assert service.wait(30) == []
+    letters = service.answer(asking, "confirm", From="ada@work.example")
+    assert ('Carried out: "dig a1"' in to("Ada", letters).words, service.game.table.misses[0]) == (True, 0)
+    service.answer(to("Ada", letters), "dig a2", From="Ada@Work.example")
+    assert service.asked == [1, 2]
+
+
+def test_held_mail_that_is_never_confirmed_never_runs(service, first):
+    service.answer(first[0], "resign confirm", From="eve@example.net")
+    service.wait(100)
+    assert (service.game.play.pending.out, service.game.table.misses[0]) == ((), 1)
+
+
+def test_denying_held_mail_voids_the_letter_that_leaked(service, first):
+    [asking] = service.answer(first[0], "resign confirm", From="eve@example.net")
+    fresh = service.answer(asking, "deny")[-1]
+    assert "could not be matched" in service.answer(first[0], "dig a1")[0].words
+    service.answer(fresh, "dig a1")
+    assert service.asked == [1, 2]
+
+
+def test_a_plus_suffix_or_capitals_make_no_other_address(service, first):
+    service.answer(first[0], "dig a1", From="ADA+games@example.org")
+    assert service.asked == [1, 2]
+
+
+def test_a_change_of_address_needs_a_yes_from_both_mailboxes(service, first):
+    asking, _ = service.answer(first[0], "Change my address to ada@new.example.")
+    letters = service.answer(asking, "confirm")
+    [new] = [letter for letter in letters if letter.to == "ada@new.example"]
+    assert service.store.seats(service.id)[0].email == "ada@example.org"
+    letters = service.answer(new, "confirm")
+    assert "now go to ada@new.example" in to("Ada", letters).words
+    assert "could not be matched" in service.answer(first[0], "dig a1")[0].words
+    service.answer(letters[-1], "dig a1")
+    assert (letters[-1].to, service.asked) == ("ada@new.example", [1, 2])
+
+
+def test_stopping_mail_leaves_only_answers_to_ones_own(service, first):
+    assert "no more mail" in service.answer(first[0], "Unsubscribe")[0].words
+    assert "ada@example.org" not in [letter.to for letter in service.wait(100)]
+    assert service.game.table.misses[0] == 1
+    letter = to("Ada", service.answer(first[0], "start mail"))
+    assert "You let a deadline pass" in letter.words
+
+
+def test_a_mail_programs_unsubscribe_button_works_and_its_token_does_nothing_else(service, first):
+    url, by_mail = re.findall(r"<(.*?)>", first[0].message["List-Unsubscribe"])
+    assert url.startswith("https://games.example.org/unsubscribe/stop-")
+    assert first[0].message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    message = EmailMessage()
+    message["To"], message["Auto-Submitted"] = by_mail.removeprefix("mailto:").partition("?")[0], "auto-generated"
+    message.set_content("erase my details")
+    service.receive(message)
+    assert (service.letters(), service.campaign.directory.person("ada@example.org").mail) == ([], "stopped")
+
+
+def test_letters_of_a_game_form_one_thread_with_the_players_replies(service, first):
+    reply = first[0].reply("dig a1")
+    service.receive(reply)
+    [answer] = service.letters()
+    assert (answer.message["In-Reply-To"], answer.message["Auto-Submitted"]) == (reply["Message-ID"], "auto-replied")
+    reminder = to("Ben", service.wait(50))
+    assert reminder.message["References"] == first[1].message["Message-ID"]
+    assert answer.message["References"].split()[0] == first[0].message["Message-ID"]
+
+
+def test_erasure_leaves_the_address_and_the_messages_nowhere_and_the_game_goes_on(service, first):
+    service.answer(first[0], "say my phone is 555 0100")
+    [asking] = service.answer(first[0], "status", From="ada@work.example")
+    service.answer(asking, "confirm")
+    asking, _ = service.answer(first[0], "erase my details")
+    letters = service.answer(asking, "confirm")
+    assert "last letter" in to("Ada", letters).words
+    assert "since its player has left" in to("Ben", letters).words
+    with sqlite3.connect(service.file) as database:
+        tables = [row[0] for row in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        stored = repr([database.execute(f"SELECT * FROM {table}").fetchall() for table in tables])
+    assert [text for text in ("ada@example.org", "ada@work", "555 0100", "ben@example.org") if text in stored] == [
+        "ben@example.org"
+    ]
+    service.play_on()
+    assert service.audit().game.status == "finished"
+
+
+def test_a_hard_bounce_pauses_mail_tells_the_organiser_and_holds_the_deadline_for_a_week(service, first):
+    service.send(1, "away for 20 days")
+    service.send(2, "away for 20 days")
+    service.letters()
+    [alert] = bounce(service, first[0])
+    assert (alert.to, "550 No such user" in alert.words) == (OPERATOR, True)
+    assert (bounce(service, first[0]), service.wait(6 * 24), service.asked) == ([], [], [0, 1, 2])
+    assert (service.wait(30), service.asked) == ([], [1, 2])
+    assert "You let a deadline pass" in to("Ada", service.answer(first[0], "status")).words
+
+
+@pytest.mark.parametrize(
+    "how",
+    [{"status": "4.4.1", "action": "delayed"}, {"returned": "<aaaaaaaa-2a-aaaaaaaaaaaaaaaa.1@example.org>"}],
+    ids=["delay", "forged"],
+)
+def test_a_delay_or_a_forged_bounce_pauses_nothing(service, first, how):
+    assert (bounce(service, first[0], **how), service.campaign.directory.person("ada@example.org").mail) == ([], "on")
+
+
+def test_a_relays_refusal_is_a_bounce_too(service, first):
+    Intake(service.campaign, MAILBOX).refused(Letter("Ada@example.org", b""), "550 No such user")
+    assert service.campaign.directory.person("ada@example.org").mail == "bounced"
+
+
+def test_two_servers_writing_to_each_other_fall_silent(service, first):
+    """Even if something between them drops the headers that mark a robot."""
+    letter, count = service.write("pbem@elsewhere.example", "new treasure with a bot")[0], 0
+    while letter and count < 100:
+        count += 1
+        service.time += HOUR / 100
+        letter = next(iter(service.answer(letter, letter.text)), None)
+    assert (count <= 31, len(service.store.games())) == (True, 1)

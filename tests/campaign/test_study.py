@@ -1,0 +1,141 @@
+"""Reading, forking and exporting, by mail."""
+
+import io
+
+import pytest
+
+from pbem.campaign import creation, study
+from pbem.history import export, story
+from pbem.history.audit import audit
+from pbem.history.seen import Reader
+from tests.service import to
+
+
+@pytest.fixture
+def running(service):
+    service.create("warlords", "Ada", "Ben")
+    service.send(1, "ask never")
+    service.play_on(6)
+    return to("Ada", service.letters())
+
+
+@pytest.fixture
+def finished(service, running):
+    service.send(1, "resign confirm")
+    return to("Ada", service.letters())
+
+
+def entries(service, reader, **only):
+    return list(story.story(service.game, service.store.links(service.id), reader, story.Filter(**only)))
+
+
+def test_while_it_runs_the_log_holds_only_ones_own_knowledge(service, running):
+    [letter] = service.answer(running, "log")
+    assert ("You drew" in letter.words, "Ben, over HTTP" in letter.words) == (True, True)
+    for secret in ("ask never", "Told to", "Known to the referee", "Rolls:"):
+        assert secret not in letter.words
+    private = entries(service, Reader(0))[2]
+    assert (private.seat, private.door, private.orders, private.lines) == (None, None, (), ())
+    for typed in ("show 5 as Ben", "diff 5 6 as Ben", "export", "verify", "fork at 5"):
+        assert "game is over" in service.send(0, typed).problems[0].reason
+
+
+def test_when_it_is_over_its_players_see_everything(service, finished):
+    [letter] = service.answer(finished, "log")
+    for secret in ('Orders: "ask never"', "Told to Ben: You drew", "Known to the referee", "Rolls:"):
+        assert secret in letter.words
+    card = service.campaign.game(service.id, 8).play.state.mind_of(1).hand[0].name
+    shown = service.answer(finished, "show 8 as Ben")[0].words.split("as Ben saw it")[1]
+    assert card in shown.split("== Your hand")[1].split("==")[1]
+
+
+def test_the_log_is_filtered_by_seat_turn_piece_and_dice(service, running):
+    everything = entries(service, Reader(0))
+    assert [e.position for e in entries(service, Reader(0), seat=1)] == [
+        e.position for e in everything if e.seat == "Ben"
+    ]
+    assert entries(service, Reader(0), turn=2) == [entry for entry in everything if entry.turn == 2] != []
+    assert entries(service, Reader(0), after=6) == everything[6:]
+    lines = [line for entry in entries(service, Reader(0), piece="warlord") for line in entry.lines]
+    assert lines == [line for entry in everything for line in entry.lines if "Warlord" in line] != []
+    assert all("(" in line or "rolled" in line for e in entries(service, Reader(0), dice=True) for line in e.lines)
+    words = (
+        service.answer(running, "Log turn 2 by Ada piece Warlord")[0].words
+        + service.answer(running, "log turn 2 by Ben")[0].words
+    )
+    assert ("turn 2 ==" in words, "turn 3 ==" in words) == (True, False)
+
+
+def test_a_long_log_comes_in_parts(service, running):
+    for _ in range(25):
+        service.send(0, "ask never")
+    [letter] = service.answer(running, "log")
+    assert ("== Position 1 ==" in letter.text, "log from 1" in letter.examples) == (False, True)
+    assert "log from 21" in service.answer(running, "log from 1")[0].examples
+
+
+def test_an_earlier_position_and_a_difference(service, running):
+    [letter] = service.answer(running, "show turn 1\ndiff 5 and 7")
+    assert "position 5 as Ada saw it" in letter.words
+    assert ("Only at position 5" in letter.words, "Only at position 7" in letter.words) == (True, True)
+    assert "look the same" in service.answer(running, "diff 2 3")[0].words
+
+
+def test_the_export_comes_attached_verifies_and_holds_no_address_or_token(service, finished):
+    [letter] = service.answer(finished, "export\nverify")
+    [file] = letter.message.iter_attachments()
+    data = file.get_content()
+    assert audit(export.read(io.BytesIO(data)), [service.game.head]).game == service.game
+    assert (b"example.org" in data, finished.reply_to.split("+")[1][:20].encode() in data) == (False, False)
+    assert all(row.key.hex().encode() not in data for row in service.store.seats(service.id))
+    assert "Dice against expectation" in letter.words
+
+
+def test_a_player_forks_a_finished_game_and_the_others_are_invited(service, finished):
+    parent = service.game
+    letters = service.answer(finished, "fork at 6")
+    assert "fork of game" in to("Ben", letters).words
+    service.answer(to("Ben", letters), "accept")
+    service.id = service.store.games()[0].id
+    assert service.game.desk(0).view == service.campaign.game(parent.id, 6).desk(0).view
+    assert service.game.table.dealing.commitment != parent.table.dealing.commitment
+    service.play_on(3)
+    assert service.audit().game.id == service.id != parent.id
+    assert service.campaign.game(parent.id) == parent
+
+
+def test_a_fork_against_bots_begins_at_once(service, finished):
+    letters = service.answer(finished, "fork from turn 2 against the bot")
+    assert ({letter.to for letter in letters}, service.store.games()[0].status) == ({"ada@example.org"}, "playing")
+
+
+def test_a_fork_gives_its_seats_nothing_while_the_parent_runs_and_the_parent_is_told(service, running):
+    parent = service.id
+    fork = service.as_operator(lambda sitting: creation.fork(sitting, 6)).row.id
+    assert ["The operator forked the game" in letter.words for letter in service.letters()] == [True, True]
+    service.id = fork
+    service.send(1, "resign confirm")
+    for typed, code in (("export", "parent_running"), ("show 5 as Ben", "secret"), ("fork at 5", "running")):
+        assert service.send(0, typed).problems[0].code == code
+    service.id = parent
+    service.send(1, "resign confirm")
+    service.id = fork
+    assert service.send(0, "verify").done[0].note.startswith("The audit follows")
+
+
+@pytest.mark.parametrize(
+    ("look", "words"),
+    [
+        (lambda sitting: study.reader(sitting, "Ben"), "The operator read Ben's secrets"),
+        (lambda sitting: study.reader(sitting, secrets=True), "The operator read everyone's secrets"),
+        (study.exported, "The operator exported the game"),
+    ],
+)
+def test_players_are_told_once_when_the_operator_reads_secrets_of_a_running_game(service, running, look, words):
+    position = service.game.position
+    service.as_operator(study.reader)
+    assert service.letters() == []
+    service.as_operator(look)
+    assert [words in letter.words for letter in service.letters()] == [True, True]
+    service.as_operator(look)
+    assert (service.letters(), service.game.position) == ([], position)
