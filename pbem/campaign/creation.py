@@ -148,7 +148,7 @@ def _plan(
     )
     row = GameRow(id, draft.ruleset, seed, secrets.token_bytes(32), now.timestamp(), actor.email, " ".join(substitutes))
     sitting = _seated(visit, row, plan.game(), addresses)
-    sitting.plan = plan
+    sitting.plan, sitting.founder = plan, own
     invitations.begin_if_ready(sitting)
     for seat in (seat for seat, answer in enumerate(answers) if answer == "invited"):
         sitting.notify(seat)

@@ -35,6 +35,8 @@ class Sitting:
         self.plan = Plan.of(row) if row.plan else None
         # Whether the row's due time is to be worked out again, even if nothing else has changed.
         self.touched = not row.revision
+        # The actor's seat in a game that they are creating, for which they have no token yet.
+        self.founder: Seat | None = None
 
     @property
     def game(self) -> Game:
@@ -48,6 +50,8 @@ class Sitting:
     def seat(self) -> Seat | None:
         """The actor's, if they have one here."""
         actor = self.visit.actor
+        if self.founder is not None:
+            return self.founder
         if actor.seat and actor.seat[0] == self.row.id:
             return actor.seat[1]
         known = actor.email if actor.proof != "seat" else None
@@ -107,7 +111,8 @@ class Sitting:
 
     def post(self, text: str, sender: Seat | None = None, addressee: Seat | None = None) -> None:
         """A message, by default from the service to all."""
-        message = Message(self.row.id, self.game.position, self.now.timestamp(), sender, addressee, text)
+        author = None if sender is None else self.visit.actor.email
+        message = Message(self.row.id, self.game.position, self.now.timestamp(), sender, addressee, text, author)
         self.visit.commit.messages.append(message)
         for row in self.seats:
             if row.seat != sender and addressee in (None, row.seat):

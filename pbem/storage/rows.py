@@ -81,6 +81,8 @@ class Message:
     sender: int | None
     addressee: int | None
     text: str
+    # The sender's address, by which it is erased even after the seat has changed hands.
+    author: str | None = None
     id: int = 0
 
 

@@ -80,6 +80,7 @@ def _update_game(cursor: SQLiteCursor, game: GameRow) -> None:
 def _move(cursor: SQLiteCursor, old: str, new: str) -> None:
     """The seats and the organiser's games are moved one by one, since each is told."""
     cursor.execute("UPDATE OR IGNORE watchers SET email = ? WHERE email = ?", (new, old))
+    cursor.execute("UPDATE messages SET author = ? WHERE author = ?", (new, old))
     for table in ("people", "aliases", "watchers", "awaited"):
         cursor.execute(f"DELETE FROM {table} WHERE email = ?", (old,))
     cursor.execute("DELETE FROM letters WHERE lower(recipient) = ?", (old,))
@@ -93,7 +94,7 @@ def _erase(cursor: SQLiteCursor, email: str) -> None:
             {"email": address},
         )
     for statement in (
-        "DELETE FROM messages WHERE (game, sender) IN (SELECT game, seat FROM seats WHERE lower(email) = :email)",
+        "DELETE FROM messages WHERE author = :email",
         "UPDATE seats SET email = NULL, key = randomblob(32), thread = '' WHERE lower(email) = :email",
         "UPDATE games SET organiser = NULL, revision = revision + 1 WHERE organiser = :email",
         "UPDATE games SET substitutes = trim(replace(' ' || substitutes || ' ', ' ' || :email || ' ', ' ')), "

@@ -5,11 +5,10 @@ import pytest
 
 from pbem.cli import exports
 from pbem.games.warlords import Warlords
-from tests.cli.test_commands import pbem  # noqa: F401
 
 
 @pytest.fixture
-def game(pbem):  # noqa: F811
+def game(pbem):
     pbem("new", "warlords", "Ada", "Ben", "-o", "pace=express")
     for name in ("Ada", "Ben"):
         pbem("order", "last", "--as", name, "ready")
@@ -17,7 +16,7 @@ def game(pbem):  # noqa: F811
     return pbem
 
 
-def play(pbem, turns):  # noqa: F811
+def play(pbem, turns):
     for _ in range(turns):
         pbem("order", "last", "--as", pbem("games").split("Waiting for ")[1][:3], "end")
 

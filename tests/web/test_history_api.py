@@ -2,24 +2,24 @@ import json
 
 import pytest
 
-from tests.web.test_api import OPERATOR, api  # noqa: F401
+from tests.web.conftest import OPERATOR
 
 
 @pytest.fixture
-async def played(api, service):  # noqa: F811
+async def played(api, service):
     service.id = api.game.rpartition("/")[2]
     service.play_on(6)
     return api
 
 
-async def download(api, token, status=200):  # noqa: F811
+async def download(api, token, status=200):
     response = await api.client.get(f"/api/v1{api.game}/export", headers={"Authorization": f"Bearer {token}"})
     assert response.status == status
     return await response.read()
 
 
 async def test_a_seats_rewind_opens_a_vote_and_the_last_yes_carries_it(played):
-    api, game = played, played.game  # noqa: F811
+    api, game = played, played.game
     earlier = await api.call("GET", f"{game}?at=5", api.ben)
     opened = await api.call("POST", f"{game}/rewinds", api.ada, {"to": 5, "reason": "slip"}, 202, key="k")
     assert opened == await api.call("POST", f"{game}/rewinds", api.ada, {"to": 5, "reason": "slip"}, 202, key="k")
@@ -36,7 +36,7 @@ async def test_a_seats_rewind_opens_a_vote_and_the_last_yes_carries_it(played):
 
 
 async def test_the_operator_rewinds_and_rules_at_once(played):
-    api, game = played, played.game  # noqa: F811
+    api, game = played, played.game
     await api.call("POST", f"{game}/rewinds", OPERATOR, {"to": 99}, 422)
     assert (await api.call("POST", f"{game}/rewinds", OPERATOR, {"to": 5}, 201))["position"] == 9
     typed = {"correction": "set mind points of Ben to 40", "reason": "miscounted"}
@@ -58,7 +58,7 @@ async def test_a_ruling_that_fails_on_a_secret_is_told_to_the_players(played):
 
 
 async def test_secrets_open_to_the_players_when_the_game_is_over_and_not_before(played):
-    api, game = played, played.game  # noqa: F811
+    api, game = played, played.game
     closed = "?as=Ben", "/log?as=Ben", "/events?secrets=true", "/diff?from=4&as=Ben", "/audit"
     for path in closed:
         await api.call("GET", game + path, api.ada, status=403)
@@ -89,7 +89,7 @@ async def test_the_log_and_the_difference(played):
 
 
 async def test_the_operators_fork_plays_on_by_itself_with_its_own_tokens(played):
-    api = played  # noqa: F811
+    api = played
     fork = await api.call("POST", f"{api.game}/forks", OPERATOR, {"at": 5}, 201)
     path, token = f"/games/{fork['id']}", fork["seats"][0]["token"]
     assert (await api.call("GET", path, token))["view"] == (await api.call("GET", f"{api.game}?at=5", api.ada))["view"]
@@ -99,7 +99,7 @@ async def test_the_operators_fork_plays_on_by_itself_with_its_own_tokens(played)
 
 
 async def test_an_import_is_the_operators_and_a_bad_one_imports_nothing(played, service):
-    api, data = played, await download(played, OPERATOR)  # noqa: F811
+    api, data = played, await download(played, OPERATOR)
     await api.call("POST", "/imports", api.ada, data, 403)
     assert (await api.call("POST", "/imports", OPERATOR, data, 409))["code"] == "exists"
     for table in ("stored_events", "games", "seats", "notices"):

@@ -1,23 +1,23 @@
 import re
 
 from tests.service import DAY, to
-from tests.web.test_api import OPERATOR, api  # noqa: F401
+from tests.web.conftest import OPERATOR
 
 SEATS = [{"name": "Cy", "email": "cy@example.org"}, {"name": "Di", "email": "di@example.org"}]
 
 
-async def signed_in(api, service, name):  # noqa: F811
+async def signed_in(api, service, name):
     service.letters()
     await api.call("POST", "/sign-ins", None, {"email": f"{name}@example.org"}, 202)
     return re.search(r"^player-\S+$", to(name, service.letters()).text, re.M)[0]
 
 
-async def say(api, path, token, text, status=200):  # noqa: F811
+async def say(api, path, token, text, status=200):
     answer = await api.call("POST", f"{path}/commands", token, {"text": text}, status)
     return " ".join(answer.get("message", answer.get("detail")).split())
 
 
-async def test_signed_in_players_create_accept_and_play(api, service):  # noqa: F811
+async def test_signed_in_players_create_accept_and_play(api, service):
     cy, di = await signed_in(api, service, "cy"), await signed_in(api, service, "di")
     made = await api.call(
         "POST", "/games", cy, {"ruleset": "treasure", "seats": SEATS, "timing": {"turn_hours": 5}}, 201
@@ -36,7 +36,7 @@ async def test_signed_in_players_create_accept_and_play(api, service):  # noqa: 
     await api.call("GET", api.game, cy, status=403)
 
 
-async def test_the_operator_may_invite_too(api, service):  # noqa: F811
+async def test_the_operator_may_invite_too(api, service):
     made = await api.call("POST", "/games", OPERATOR, {"ruleset": "warlords", "seats": SEATS, "invite": True}, 201)
     assert [seat["token"] for seat in made["seats"]] == [None, None]
     letters = service.letters()
@@ -46,14 +46,14 @@ async def test_the_operator_may_invite_too(api, service):  # noqa: F811
     assert (await api.call("GET", f"/games/{made['id']}", OPERATOR))["status"] == "playing"
 
 
-async def test_a_seats_token_has_no_power_over_its_person(api, service):  # noqa: F811
+async def test_a_seats_token_has_no_power_over_its_person(api, service):
     await say(api, "", api.ada, "my games", 403)
     for text in ("my games", "change address to eve@example.net", "erase me", "sign in", "new warlords with a bot"):
         assert "signed-in player" in await say(api, api.game, api.ada, text, 422)
     assert "Berlin" in await say(api, api.game, api.ada, "timezone Berlin")
 
 
-async def test_a_players_own_words_and_their_confirmation(api, service):  # noqa: F811
+async def test_a_players_own_words_and_their_confirmation(api, service):
     ada = await signed_in(api, service, "ada")
     assert "erase my details" in await say(api, "", ada, "help")
     assert "lists what can be asked" in await say(api, "", ada, "my games\nfrobnicate", 422)
@@ -65,7 +65,7 @@ async def test_a_players_own_words_and_their_confirmation(api, service):  # noqa
         await api.call("GET", "/games", token, status=401)
 
 
-async def test_a_sign_in_is_limited_and_runs_out(api, service):  # noqa: F811
+async def test_a_sign_in_is_limited_and_runs_out(api, service):
     token = await signed_in(api, service, "ada")
     for status in (202, 202, 202, 202, 429):
         await api.call("POST", "/sign-ins", None, {"email": "Ada@example.org"}, status)
@@ -74,7 +74,7 @@ async def test_a_sign_in_is_limited_and_runs_out(api, service):  # noqa: F811
     await api.call("GET", "/games", token, status=401)
 
 
-async def test_a_spectator_sees_what_the_public_does_and_can_do_nothing(api, service):  # noqa: F811
+async def test_a_spectator_sees_what_the_public_does_and_can_do_nothing(api, service):
     code = re.search(r"\S+-watch-\w+", await say(api, api.game, api.ada, "spectators"))[0]
     await api.order(api.ada, "2a", "ready")
     assert await api.call("GET", api.game, code) == await api.call("GET", api.game, OPERATOR)
@@ -89,7 +89,7 @@ async def test_a_spectator_sees_what_the_public_does_and_can_do_nothing(api, ser
     assert "no seat" in await say(api, api.game, code, "export", 422)
 
 
-async def test_the_unsubscribe_link_acts_on_a_post_and_never_on_a_get(api, service):  # noqa: F811
+async def test_the_unsubscribe_link_acts_on_a_post_and_never_on_a_get(api, service):
     path = re.search(r"/unsubscribe/[^>]+", service.letters()[0].message["List-Unsubscribe"])[0]
     assert "<form" in await (await api.client.get(path)).text()
     assert service.campaign.directory.person("ada@example.org").mail == "on"
