@@ -58,7 +58,7 @@ def test_two_people_play_to_a_conquest_by_mail(tmp_path, relay):
         assert "Ada captured Home" in final["ben"].words and game["head"] in final["ben"].text
         # One mail was a whole turn.
         assert len(played(server)) == sent
-        told = [fact for event in server.events(tokens[1]) for fact in event.get("facts", ())]
+        told = [fact for event in server.events(tokens[1]) for fact in event.get("facts", ()) if fact.get("seat") == 1]
         made = [batch.get("count", 1) for fact in told if fact["type"] == "produced" for batch in fact["batches"]]
         assert sum(made) == 5
 

@@ -1,5 +1,6 @@
 """The whole of a game. It is a few dicts of frozen things, so a copy costs little however large the armies."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -14,8 +15,9 @@ from pbem.games.lshtg.pieces import City, Corpse, Doctrine, Glimpse, Unit, Zone
 
 class Side(Struct):
     units: dict[int, Unit] = field(default_factory=dict)
-    # The numbers of its units in each square that has any.
+    # The numbers of its units in each square that has any, and under each name.
     posts: dict[Square, frozenset[int]] = field(default_factory=dict)
+    named: dict[str, frozenset[int]] = field(default_factory=dict)
     memories: dict[Square, Glimpse] = field(default_factory=dict)
     counters: tuple[int, int, int] = (0, 0, 0)
     coin: Fraction = Fraction(0)
@@ -30,27 +32,59 @@ class Side(Struct):
     def at(self, square: Square) -> list[Unit]:
         return [self.units[number] for number in sorted(self.posts.get(square, ()))]
 
+    def called(self, name: str) -> list[Unit]:
+        """Those with this name, or in a stack or an army of this name, in any letter case."""
+        return [self.units[number] for number in sorted(self.named.get(name.casefold(), ()))]
+
     def update(self, units: Iterable[Unit], removed: Iterable[int] = ()) -> list[Square]:
         """Store and remove units, and return the squares that this leaves without any."""
-        came: dict[Square, list[int]] = {}
-        went: dict[Square, list[int]] = {}
+        posts, named = _Changes(), _Changes()
         for unit in units:
-            old = self.units.get(unit.number)
-            self.units[unit.number] = unit
-            if old is None or old.square != unit.square:
-                came.setdefault(unit.square, []).append(unit.number)
-                if old:
-                    went.setdefault(old.square, []).append(unit.number)
+            number, old = unit.number, self.units.get(unit.number, _NOBODY)
+            self.units[number] = unit
+            if old.square != unit.square:
+                posts.note(number, [old.square], [unit.square])
+            if old.stack != unit.stack or old.army != unit.army or old.name != unit.name:
+                named.note(number, _names(old), _names(unit))
         for number in removed:
-            went.setdefault(self.units.pop(number).square, []).append(number)
-        for square, numbers in came.items():
-            self.posts[square] = self.posts.get(square, frozenset()).union(numbers)
-        for square, numbers in went.items():
-            if left := self.posts[square].difference(numbers):
-                self.posts[square] = left
+            old = self.units.pop(number)
+            posts.note(number, [old.square], [])
+            named.note(number, _names(old), [])
+        named.apply(self.named)
+        return posts.apply(self.posts)
+
+
+_NOBODY = Unit(0, 0, "", "")
+
+
+def _names(unit: Unit) -> list[str]:
+    return [unit.stack.casefold(), unit.army.casefold(), unit.name.casefold()]
+
+
+class _Changes:
+    """Gathered first, since making a set anew for each unit would cost a great army dear."""
+
+    def __init__(self) -> None:
+        self._came, self._went = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
+
+    def note(self, number: int, before: list[str], after: list[str]) -> None:
+        for key in before:
+            if key and key not in after:
+                self._went[key].append(number)
+        for key in after:
+            if key and key not in before:
+                self._came[key].append(number)
+
+    def apply(self, index: dict[str, frozenset[int]]) -> list[str]:
+        """Returns the keys that are left with nobody."""
+        for key, numbers in self._came.items():
+            index[key] = index.get(key, frozenset()).union(numbers)
+        for key, numbers in self._went.items():
+            if left := index[key].difference(numbers):
+                index[key] = left
             else:
-                del self.posts[square]
-        return [square for square in went if square not in self.posts]
+                del index[key]
+        return [key for key in self._went if key not in index]
 
 
 class State(Struct):

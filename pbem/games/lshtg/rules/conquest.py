@@ -9,7 +9,7 @@ from pbem.engine import Ending, Out, Seat
 from pbem.games.lshtg import facts
 from pbem.games.lshtg.board import Square
 from pbem.games.lshtg.pieces import City, Works
-from pbem.games.lshtg.rules import cities, naming, sections, sight
+from pbem.games.lshtg.rules import cities, sections, sight
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.state import State
 
@@ -28,8 +28,7 @@ def capture(draft: Draft, seat: Seat) -> None:
 
 
 def _free_name(state: State, seat: Seat, city: City) -> str:
-    used = {*naming.labels(state.sides[seat].units.values()), *(other.name for other in state.cities_of(seat))}
-    taken = {name.casefold() for name in used}
+    taken = {*state.sides[seat].named, *(other.name.casefold() for other in state.cities_of(seat))}
     names = (f"{city.name[:16]}{number}" if number > 1 else city.name for number in count(1))
     return next(name for name in names if name.casefold() not in taken)
 

@@ -22,7 +22,10 @@ class Draft:
     """On an imagined state it rolls nothing and meets nothing unseen, so that a check can follow every order."""
 
     def __init__(self, state: State, context: Context[State] | None = None) -> None:
-        sides = [replace(s, units=dict(s.units), posts=dict(s.posts), memories=dict(s.memories)) for s in state.sides]
+        sides = [
+            replace(s, units=dict(s.units), posts=dict(s.posts), named=dict(s.named), memories=dict(s.memories))
+            for s in state.sides
+        ]
         self.state = replace(
             state, sides=sides, cities=dict(state.cities), grounds=dict(state.grounds), corpses=dict(state.corpses)
         )

@@ -77,15 +77,14 @@ def matching(state: State, seat: Seat, pick: Pick) -> list[Unit]:
     if re.fullmatch(r"U\d{1,9}", pick.name):
         unit = side.units.get(int(pick.name[1:]))
         return [unit] if unit and square in (None, unit.square) else []
-    units = side.at(square) if square else list(side.units.values())
-    if pick.name in state.data.unit:
-        units = [unit for unit in units if unit.kind == pick.name]
-    elif pick.name == HERO:
-        units = [unit for unit in units if is_hero(state.data, unit)]
-    elif pick.name != EVERYONE:
-        key = pick.name.casefold()
-        names = {label for label in labels(units) if label.casefold() == key}
-        units = [unit for unit in units if unit.army in names or unit.stack in names or unit.name in names]
+    if pick.name not in (EVERYONE, HERO) and pick.name not in state.data.unit:
+        units = [unit for unit in side.called(pick.name) if square in (None, unit.square)]
+    else:
+        units = side.at(square) if square else list(side.units.values())
+        if pick.name == HERO:
+            units = [unit for unit in units if is_hero(state.data, unit)]
+        elif pick.name != EVERYONE:
+            units = [unit for unit in units if unit.kind == pick.name]
     return [unit for unit in units if not unit.task and not unit.army] if pick.idle else units
 
 

@@ -77,7 +77,7 @@ def _scope(state: State, seat: Seat, pick: Pick) -> str | None:
         return None
     if pick.name == EVERYONE or pick.name in state.data.unit:
         return pick.name
-    armies = {unit.army for unit in state.sides[seat].units.values()}
+    armies = {unit.army for unit in state.sides[seat].called(pick.name)}
     armies |= {city.works.army for city in state.cities_of(seat)}
     return next((army for army in sorted(armies) if army.casefold() == pick.name.casefold()), None)
 
