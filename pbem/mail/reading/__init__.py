@@ -3,8 +3,9 @@
 Nothing here knows of games or orders: lines are told apart by the mail's structure and by our letters' own marks.
 """
 
+from pbem.engine.charsets import decode_text
+
 from .bounces import Bounce, read_bounce
-from .charsets import decode_text
 from .errors import UnreadableMail
 from .heading import Heading, read_envelope_sender, read_heading
 from .mime import MAX_MAIL_BYTES, read_body

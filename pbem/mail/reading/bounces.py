@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from email.message import Message
 
-from .charsets import decode_text, decode_words
+from pbem.engine.charsets import decode_text, decode_words
+
 from .errors import UnreadableMail
 from .heading import one_line, read_heading
 from .parts import parse, refusing_damage, text_lines

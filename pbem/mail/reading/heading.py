@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
 
-from .charsets import decode_text, decode_words
+from pbem.engine.charsets import decode_text, decode_words
+
 from .robots import Robot, which_robot
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")

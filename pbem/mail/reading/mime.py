@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from email.message import Message
 
-from .charsets import decode_text, decode_words
+from pbem.engine.charsets import decode_text, decode_words
+
 from .errors import UnreadableMail
 from .heading import one_line
 from .parts import DAMAGED, TOO_DEEP, parse, refusing_damage, text_lines

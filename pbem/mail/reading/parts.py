@@ -9,7 +9,8 @@ from email.message import Message
 from email.policy import Compat32
 from email.utils import collapse_rfc2231_value
 
-from .charsets import decode_text
+from pbem.engine.charsets import decode_text
+
 from .errors import UnreadableMail
 from .heading import from_first_header
 from .html import html_lines
