@@ -32,6 +32,13 @@ class House:
     invitations_a_day: int = 20
     address: str = "pbem@localhost"
     public_url: str | None = None
+    # Where this server listens. It is set only while letters stay on this machine.
+    local_url: str | None = None
+
+    def link(self, token: str) -> str | None:
+        """What opens the pages for a token's holder, if they can reach them."""
+        url = self.public_url or self.local_url
+        return url and f"{url}/open/{token}"
 
     def may_create(self, email: str) -> bool:
         return bool({"anyone", email, "@" + email.rpartition("@")[2]} & set(self.creators))

@@ -12,7 +12,7 @@ from pbem.campaign.seating import is_address
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import SIGNED_IN_DAYS, check_watch_token, player_token
 from pbem.campaign.visit import Visit
-from pbem.engine.report import Block, Diagram, Example, Items, Paragraph, Section, listed
+from pbem.engine.report import Block, Diagram, Example, Items, Link, Paragraph, Section, listed
 from pbem.history.announcements import span, when
 from pbem.storage.rows import Person, Watcher
 
@@ -82,6 +82,8 @@ def sign_in(visit: Visit, email: str) -> None:
         Diagram([token]),
         Paragraph(f'Send it to {url or ""}/api/v1 in the header "Authorization: Bearer".'),
     ]
+    if link := visit.campaign.house.link(token):
+        blocks = [Link("Your link to sign in to the pages", link), *blocks]
     visit.write_to(email, "Your sign-in token", blocks)
 
 

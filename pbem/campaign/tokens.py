@@ -17,6 +17,7 @@ REPLY_TOKEN = re.compile(r"([a-z2-7]{8})-(\d{1,9})([a-z])-([a-z2-7]{2})[a-z2-7]{
 MEMO_TOKEN = re.compile(r"(me|ok|stop)-([a-z2-7]{8})-[a-z2-7]{16}")
 WATCH_TOKEN = re.compile(r"([a-z2-7]{8})-watch-[a-z2-7]{16}")
 _SEAT_TOKEN = re.compile(r"([a-z2-7]{8})-([a-z])-[a-z2-7]{32}")
+_PAGE_TOKEN = re.compile(r"([a-z2-7]{8})-p([a-z])-[a-z2-7]{20}")
 _PLAYER_TOKEN = re.compile(r"player-([a-z2-7]{8})-(\d{1,12})-[a-z2-7]{32}")
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
 VOTES_TOLD_APART = len(_ALPHABET) ** 2
@@ -61,6 +62,11 @@ def seat_token(row: SeatRow) -> str:
     return _signed(row.key, f"{row.game}-{seat_letter(row.seat)}-", 32)
 
 
+def page_token(row: SeatRow) -> str:
+    """For the link in a letter: short enough that mail programs leave it on one line."""
+    return _signed(row.key, f"{row.game}-p{seat_letter(row.seat)}-", 20)
+
+
 def reply_token(row: SeatRow, prompt: str | None, votes: int = 0) -> str:
     count = "".join(_ALPHABET[digit] for digit in divmod(votes % VOTES_TOLD_APART, len(_ALPHABET)))
     return _signed(row.key, f"{row.game}-{prompt or '0' + seat_letter(row.seat)}-{count}", 14)
@@ -86,6 +92,12 @@ def check_seat_token(store: Store, token: str) -> Bearer | None:
     found = _SEAT_TOKEN.fullmatch(token)
     row = _seat_row(store, found[1], found[2]) if found else None
     return Bearer(row.game, row.seat) if row and hmac.compare_digest(token, seat_token(row)) else None
+
+
+def check_page_token(store: Store, token: str) -> Bearer | None:
+    found = _PAGE_TOKEN.fullmatch(token)
+    row = _seat_row(store, found[1], found[2]) if found else None
+    return Bearer(row.game, row.seat) if row and hmac.compare_digest(token, page_token(row)) else None
 
 
 def check_watch_token(store: Store, token: str) -> GameRow | None:

@@ -59,7 +59,14 @@ class Attachment(Record, frozen=True):
     template: bool = True
 
 
-Block = Paragraph | Items | Table | Diagram | Example | Attachment
+class Link(Record, frozen=True):
+    """To one of the service's own pages. A ruleset has no use for it."""
+
+    text: str
+    url: str
+
+
+Block = Paragraph | Items | Table | Diagram | Example | Attachment | Link
 
 
 class Section(Record, frozen=True):
@@ -96,6 +103,8 @@ def _block(block: Block) -> str:
             return f"{GUARD} {order}" + (f"\n{_fill(f'({note})', '     ', '      ')}" if note else "")
         case Attachment(name):
             return f"Attached: {name}"
+        case Link(text, url):
+            return f"{_fill(f'{text}:')}\n{url}"
 
 
 def lines_of(blocks: Iterable[Block]) -> list[str]:

@@ -13,7 +13,7 @@ from email.utils import format_datetime
 
 import jinja2
 
-from pbem.engine.report import GUARD, Attachment, Diagram, Items, Paragraph, Section, Table, as_text, attachments
+from pbem.engine.report import GUARD, Attachment, Diagram, Items, Link, Paragraph, Section, Table, as_text, attachments
 from pbem.mail.addresses import Mailbox
 from pbem.mail.reading import stamped
 from pbem.storage.rows import Letter
@@ -24,7 +24,7 @@ _templates = jinja2.Environment(loader=jinja2.PackageLoader("pbem.mail"), autoes
 _templates.tests.update(
     {
         kind.__name__: lambda block, kind=kind: isinstance(block, kind)
-        for kind in (Paragraph, Items, Table, Diagram, Attachment)
+        for kind in (Paragraph, Items, Table, Diagram, Attachment, Link)
     }
 )
 

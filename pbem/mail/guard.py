@@ -11,7 +11,7 @@ from pbem.campaign.asking import NO, YES
 from pbem.campaign.words.finding import FIRST_WORDS, recognise
 from pbem.engine.grammar import Grammar
 from pbem.engine.language import REQUESTS, tidy
-from pbem.engine.report import Block, Example, Items, Paragraph, Row, Section, Table
+from pbem.engine.report import Block, Example, Items, Link, Paragraph, Row, Section, Table
 
 TIE = "\N{NO-BREAK SPACE}"
 # Stands before a verb that has no word before it.
@@ -64,6 +64,8 @@ class Guard:
             case Table(headers, rows):
                 guarded = [Row(self.text(r.line), [*map(self.text, r.cells)], self.text(r.note)) for r in rows]
                 return Table([*map(self.text, headers)], guarded)
+            case Link(text, url):
+                return Link(self.text(text), url)
             case Example(order, note):
                 # Both already follow something: the guard, and a bracket.
                 return Example(" ".join(self._tied(order)), " ".join(self._tied(note)))

@@ -9,9 +9,9 @@ import msgspec
 from pbem.campaign import advice, invitations, people, receipts, reports, talk
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.receipts import Receipt
-from pbem.campaign.tokens import reply_token
+from pbem.campaign.tokens import page_token, reply_token
 from pbem.campaign.visit import enrolled, zone_of
-from pbem.engine.report import Block, Items, Paragraph, Section, listed
+from pbem.engine.report import Block, Items, Link, Paragraph, Section, listed
 from pbem.history.game import Game
 from pbem.history.seen import Reader
 from pbem.mail.addresses import Mailbox
@@ -95,9 +95,11 @@ class LetterWriter:
         again = reminder or any("status" in receipt.requests for receipt in owed)
         after = min(row.told, game.table.last_answers.get(seat, 1) - 1) if again else row.told
         standing, *rest = reports.report(campaign, game, reader, after, messages)
+        url = campaign.house.link(page_token(row))
         sections = [
             *(section for receipt in owed for section in receipts.verdict(receipt)),
             standing,
+            Section("", [Link("Your page for this game (keep the link to yourself)", url)] if url else []),
             *(section for receipt in owed for section in (*receipts.remarks(receipt), *receipt.answers)),
             *advice.answers(game, seat, tuple(word for receipt in owed for word in receipt.requests)),
             *rest,
