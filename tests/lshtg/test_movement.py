@@ -237,6 +237,13 @@ def test_heroes_pick_items_up_and_drop_them_when_they_die():
     assert (game.state.ground("2,2").cache, game.state.ground("4,2").items) == (False, ("Boots",))
 
 
+def test_a_goal_may_be_where_a_unit_of_ones_own_is():
+    assert (
+        given(side("Scout 3,3", "Katie Van Winkle 5,5")).when("ada", "move Scout to Katie").units("ada")[0].square
+        == "5,5"
+    )
+
+
 def test_a_route_ends_in_the_garrison_of_a_city_of_ones_own():
     game = given(side("Scout 3,3", cities=[town("Port", "5,5")])).when("ada", "move Scout to Port")
     assert (game.unit("ada").square, game.unit("ada").section) == ("5,5", "garrison")

@@ -18,6 +18,7 @@ from tests.lshtg.table import GRAMMAR, RULES, given, side, u
         ("move Warrior U12, #13 and s4 to 5,3", "move U12, U13, S4 to 5,3"),
         ("move all my warriors at 4,4 to the garrison", "enter Warrior at 4,4 garrison"),
         ("move all at 4,4 home", "move all at 4,4 to home"),
+        ("move Scout to Katie", "move Scout to KatieVanWinkle"),
         ("move my hero to 2,2", "move hero to 2,2"),
         ("fly Hawk to 5,5", "move Hawk to 5,5 aloft"),
         ("stack Diggers 6 Citizen at 5,3", "stack 6 Citizen at 5,3 as Diggers"),
@@ -129,6 +130,7 @@ def test_a_check_follows_orders_past_fog_and_dice():
         ("traps", "500 coin"),
         ("scry", "5 mana"),
         ("bash", "+10 Defense"),
+        ("types", "Archer 240;"),
     ],
 )
 def test_things_can_be_looked_up(name, words):

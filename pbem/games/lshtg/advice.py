@@ -82,8 +82,8 @@ def suggestions(state: State, seat: Seat, groups: Sequence[Group]) -> list[Block
     how = sealed if is_simultaneous(state.setup) else 'Send your orders, one a line, and finish with "end".'
     going = ' Routes, work and queues go on by themselves, so "end" alone is a fair turn.'
     basics = (
-        ' Whoever loses the capital is out. "help" lists the orders, "unit Warrior" looks a type up, '
-        'and "hint" offers a whole turn.'
+        ' Whoever loses the capital is out. "help" lists the orders, and "hint" offers a whole turn. "unit Warrior", '
+        '"unit types" and "unit enhancements" look things up.'
     )
     return [Paragraph(how + (basics if state.round <= BEGINNER else going)), *examples]
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from pbem.engine import Correction, Verb
+from pbem.engine import Correction, Verb, tidy
 from pbem.games.lshtg.board import Square
 from pbem.games.lshtg.figures import Amount, Exact, Name
 from pbem.games.lshtg.orders import Pick
@@ -72,19 +72,22 @@ class RestoreUnits(Correction, frozen=True):
 
 
 def verbs(words: Words, names: Sequence[str]) -> list[Verb[Correction]]:
-    typed = {plain(name).casefold(): name for name in names}
-    player = "(" + "|".join(re.escape(plain(name)) for name in sorted(names, key=len, reverse=True)) + ")"
+    forms = {re.escape(plain(form)): name for name in names for form in (name, tidy(name)) if form.strip()}
+    player = f"({'|'.join(sorted(forms, key=len, reverse=True))})"
     whose = rf"{player}(?:'s|')? "
 
+    def named(typed: str) -> str:
+        return next(name for form, name in forms.items() if re.fullmatch(form, typed, re.I))
+
     def coin(text: str) -> Correction | None:
-        amount = rf"({NUMBER})(/[1-9]\d{{0,3}})?"
+        amount = rf"({NUMBER})(/[1-9]\d?)?"
         found = match(rf"(?:the )?coin of {player} to {amount}", text) or match(rf"{whose}coin to {amount}", text)
-        return SetCoin(typed[found[1].casefold()], f"{number(found[2])}{found[3] or ''}") if found else None
+        return SetCoin(named(found[1]), f"{number(found[2])}{found[3] or ''}") if found else None
 
     def wounds(text: str) -> Correction | None:
         found = match(rf"(?:the )?wounds of {whose}(.+) to ({NUMBER})", text)
         units = found and words.pick(found[2])
-        return SetWounds(typed[found[1].casefold()], units, number(found[3])) if found and units else None
+        return SetWounds(named(found[1]), units, number(found[3])) if found and units else None
 
     def walls(text: str) -> Correction | None:
         found = match(rf"(?:the )?walls (?:at|of) ({SQUARE}) to ({NUMBER})", text)
@@ -93,18 +96,18 @@ def verbs(words: Words, names: Sequence[str]) -> list[Verb[Correction]]:
     def move(text: str) -> Correction | None:
         found = match(rf"{whose}(.+) to ({SQUARE})", text)
         units = found and words.pick(found[2])
-        return ShiftUnits(typed[found[1].casefold()], units, found[3]) if found and units else None
+        return ShiftUnits(named(found[1]), units, found[3]) if found and units else None
 
     def remove(text: str) -> Correction | None:
         found = match(rf"{whose}(.+)", text)
         units = found and words.pick(found[2])
-        return RemoveUnits(typed[found[1].casefold()], units) if found and units else None
+        return RemoveUnits(named(found[1]), units) if found and units else None
 
     def restore(text: str) -> Correction | None:
         if not (found := match(rf"{whose}(?:([1-9]\d{{0,3}}) )?(.+) at ({SQUARE})(?: level ([1-5]))?", text)):
             return None
         kind = words.kinds.find(found[3])
-        return RestoreUnits(typed[found[1].casefold()], kind, int(found[2] or 1), found[4], int(found[5] or 1))
+        return RestoreUnits(named(found[1]), kind, int(found[2] or 1), found[4], int(found[5] or 1))
 
     return [
         Verb(("set",), "set coin of PLAYER to NUMBER", "A player's coin.", coin),

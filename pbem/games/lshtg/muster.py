@@ -78,7 +78,8 @@ def _doing(state: State, group: Group) -> str:
         left = counted(10 - ground.worked, "turn")
         return {"farm": "farming", "mine": f"mining, {left} left"}.get(ground.site, f"restoring the mine, {left} to go")
     verbs = {"move": "going to", "work": "going to work at", "capture": "to capture", "raze": "to raze"}
-    return f"{verbs[task.kind]} {task.goal}"
+    saving = ", saving up for a slow step" * any(unit.banked for unit in group.units)
+    return f"{verbs[task.kind]} {task.goal}{saving}"
 
 
 def _condition(units: Sequence[Unit]) -> list[str]:

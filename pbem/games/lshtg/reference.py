@@ -87,6 +87,14 @@ def _mana(spell: Spell) -> str:
 
 def lookup(words: Words, name: str) -> str:
     data = words.data
+    lists = {
+        "type": (f"{figures.name} {coin(figures.unlock)}" for figures in data.units if figures.cost),
+        "enhancement": (f"{enhancement.name} {_cost(enhancement)}" for enhancement in data.enhancements),
+        "spell": (f"{spell.name} {_mana(spell)}" for spell in data.spells),
+    }
+    if (topic := {"list": "type"}.get(name.lower(), name.lower().removesuffix("s"))) in lists:
+        prices = {"type": "the coin to unlock it", "enhancement": "its price", "spell": "its mana"}
+        return f"Each {topic}, with {prices[topic]}: {'; '.join(lists[topic])}."
     if not words.kinds.get(name):
         if enhancement := data.enhancement.get(words.purchases.get(name) or ""):
             return f"{enhancement.name}, {_cost(enhancement)} coin: {enhancement.text}"

@@ -132,8 +132,23 @@ def _forces(state: State, seat: Seat, groups: Sequence[muster.Group]) -> list[Bl
     return [*blocks, *_listing(zones, 4, "zone")]
 
 
+def _place(group: Sighting) -> str:
+    return "aloft" if group.aloft else group.section.title() * (group.section != "outside")
+
+
+def _by_place(groups: Sequence[Sighting]) -> str:
+    """For a crowd, levels and wounds are only counted."""
+    parts = []
+    for place in dict.fromkeys(map(_place, groups)):
+        here = [group for group in groups if _place(group) == place]
+        veterans, wounded = sum(g.count for g in here if g.level > 1), sum(g.count for g in here if g.wounds)
+        marks = [place, f"{veterans:,} above level 1" * bool(veterans), f"{wounded:,} wounded" * bool(wounded)]
+        parts.append(census((g.kind, g.count) for g in here) + f" ({', '.join(filter(None, marks))})" * any(marks))
+    return ", ".join(parts)
+
+
 def _sighting(group: Sighting) -> str:
-    place = "aloft" if group.aloft else group.section.title() * (group.section != "outside")
+    place = _place(group)
     level, wounds = f"level {group.level}" * (group.level > 1), f"{group.wounds} wounds" * bool(group.wounds)
     marks = [level, "leader" * bool(group.lucky), "unkilled" * group.unkilled, wounds, place, "hidden" * group.hidden]
     return f"{group.count:,} {group.kind}" + f" ({', '.join(filter(None, marks))})" * any(marks)
@@ -152,7 +167,7 @@ def _seen(setup: Setup, view: View, glimpse: Glimpse) -> list[str]:
     parts = [_city(setup, glimpse.city)] if glimpse.city and glimpse.city.owner != view.seat else []
     for owner in sorted({group.owner for group in glimpse.forces}):
         groups = [group for group in glimpse.forces if group.owner == owner]
-        words = ", ".join(map(_sighting, groups)) if len(groups) <= 6 else census((g.kind, g.count) for g in groups)
+        words = ", ".join(map(_sighting, groups)) if len(groups) <= 6 else _by_place(groups)
         parts.append(f"{setup.names[owner]}'s {words}")
     if corpses := [
         corpse for remains in view.remains if remains.square == glimpse.square for corpse in remains.corpses

@@ -19,11 +19,11 @@ PLACE = rf"{SQUARE}|{LABEL}"
 _SPELT = "one two three four five six seven eight nine ten eleven twelve"
 _COUNT = rf"[1-9][0-9]{{0,2}},[0-9]{{3}}|[1-9][0-9]{{0,5}}|{_SPELT.replace(' ', '|')}"
 _ALL = ("all", "everyone", "everybody", "everything", "units")
-_RESERVED = {
-    *_ALL, *SECTIONS, *RANKS, *_SPELT.split(), HERO, "a", "aloft", "an", "and", "army", "as", "at", "capital", "city",
-    "default", "else", "from", "hide", "idle", "in", "mana", "my", "nothing", "off", "on", "otherwise", "stack", "the",
-    "then", "to", "via", "with",
-}  # fmt: skip
+_KEYWORDS = """
+    a aloft an and army as at capital capture city coin coins default else enemies enemy from hidden hide hiding idle in
+    into mana my nothing of off on otherwise out raze repeat stack the then to using via wall with
+"""
+_RESERVED = {*_ALL, *SECTIONS, *RANKS, HERO, *_SPELT.split(), *_KEYWORDS.split()}
 
 
 def match(pattern: str, text: str) -> re.Match[str] | None:
@@ -82,14 +82,19 @@ class Words:
 
     def place(self, text: str) -> str | None:
         """A square, or the name of one of the player's cities or units."""
-        found = match(rf"(?:the |my )?(?:city (?:of |at )?|square )?({PLACE})", text)
-        return (self._name(found[1]) or found[1]) if found else None
+        found = match(rf"(?:the |my )?(?:city (?:of |at )?|square )?({PLACE}|#[0-9]{{1,9}})", self._unspaced(text))
+        if not found or found[1].lower() in _RESERVED - {"capital", HERO}:
+            return None
+        return (self._name(found[1]) or found[1]).replace(" ", "")
 
     def producer(self, text: str) -> str | None:
         if match("(?:all|every|each)(?: of)?(?: my)?(?: cities| city)?|everywhere", text):
             return EVERYONE
-        name = self.kinds.get(text) or self.place(text)
-        return name and name.replace(" ", "")
+        return self.place(text)
+
+    def _unspaced(self, text: str) -> str:
+        """A place is one word, even if it is a type such as Flying City."""
+        return (self.kinds.get(text) or "").replace(" ", "") or text
 
     def _name(self, text: str) -> str | None:
         if found := re.fullmatch(r"([us#]) ?0*([0-9]{1,9})", text, re.I):
@@ -117,10 +122,10 @@ class Words:
         if not name:
             self._refuse_near_miss(typed)
             return None
+        if not (at := found["at"] and self.place(found["at"])) and found["at"]:
+            return None
         count = found["count"] or found["times"] or (found["one"] and "1")
-        return Pick(
-            name, number(count) if count else None, bool(found["idle"]), found["at"] and self.place(found["at"])
-        )
+        return Pick(name, number(count) if count else None, bool(found["idle"]), at)
 
     def _refuse_near_miss(self, typed: str) -> None:
         try:

@@ -35,7 +35,8 @@ def fight(draft: Draft, seat: Seat, square: Square, cause: Cause, ordered: Seque
     while field.exchanges < MOST_EXCHANGES:
         lively = _exchange(field, hosts, seat if cause == "leaving" and not field.exchanges else None)
         # A building cannot be fought, so it never keeps a battle going by itself.
-        defended = city is not None and (lively or not field.exchanges) and _defend(field, city, hosts, cause)
+        roused = lively or (bool(works) and not field.exchanges)
+        defended = city is not None and roused and _defend(field, city, hosts)
         field.exchanges += lively or defended
         _come_down(field)
         if not lively:
@@ -67,9 +68,7 @@ def _defences(draft: Draft, city: City) -> list[Enhancement]:
     return [work for work in works if work.traps or (work.ballista and any(city.walls))]
 
 
-def _defend(field: Sorcery, city: City, hosts: Sequence[Host], cause: Cause) -> bool:
-    if cause == "leaving" and not field.exchanges and not any(host.provoked for host in hosts):
-        return False
+def _defend(field: Sorcery, city: City, hosts: Sequence[Host]) -> bool:
     acted = False
     for work in _defences(field.draft, city):
         assert city.owner is not None

@@ -52,9 +52,15 @@ def place(state: State, seat: Seat, name: str) -> Square:
         return on_map(state, name)
     if found := find_city(state, seat, name):
         return found.square
-    if units := matching(state, seat, Pick(name)):
+    if units := bearers(state, seat, name):
         return main_body(units)
     raise IllegalOrder("place.unknown", f'"{name}" is neither a square, such as 5,3, nor anything of yours.')
+
+
+def bearers(state: State, seat: Seat, place: str) -> list[Unit]:
+    """The units that a place's name means. There a type is written as one word."""
+    kind = next((kind for kind in state.data.unit if kind.replace(" ", "") == place), place)
+    return matching(state, seat, Pick(kind))
 
 
 def main_body(units: Iterable[Unit]) -> Square:
@@ -140,10 +146,10 @@ def claim(state: State, seat: Seat, name: str, reusing: str = "") -> str:
         raise IllegalOrder("name.reserved", f'"{name}" has the form of a number that the game gives out.')
     if any(city.name.casefold() == key for city in state.cities_of(seat)):
         raise IllegalOrder("name.taken", f'One of your cities is already called "{name}".')
-    if not (bearers := matching(state, seat, Pick(name))):
+    if not (holders := matching(state, seat, Pick(name))):
         awaited = (city.works.army for city in state.cities_of(seat))
         return next((army for army in awaited if army.casefold() == key), name)
-    if reusing and (spelt := str(getattr(bearers[0], reusing))).casefold() == key:
+    if reusing and (spelt := str(getattr(holders[0], reusing))).casefold() == key:
         return spelt
     raise IllegalOrder("name.taken", f'You already have a unit, stack or army called "{name}".')
 
@@ -180,7 +186,6 @@ def check_names(state: State, seat: Seat, order: Order, earlier: list[Order]) ->
                 reason, better = _missing(state, seat, Pick(pick.name))
                 who = (*order.who[:index], replace(pick, name=better.name), *order.who[index + 1 :]) if better else None
                 raise IllegalOrder("units.none", reason, replace(order, who=who) if who else None)
-    elif (name := getattr(order, "city", EVERYONE)).casefold() not in {EVERYONE, *coined}:
-        kinds = {kind.replace(" ", "") for kind in state.data.unit}
-        if name not in kinds and not matching(state, seat, Pick(name)):
-            city(state, seat, name, order)
+    name = getattr(order, "city", EVERYONE)
+    if name.casefold() not in {EVERYONE, *coined} and not bearers(state, seat, name):
+        city(state, seat, name, order)

@@ -11,7 +11,7 @@ from pbem.engine import IllegalOrder, Seat, listed
 from pbem.games.lshtg import facts, orders
 from pbem.games.lshtg.board import Square
 from pbem.games.lshtg.figures import Data
-from pbem.games.lshtg.orders import EVERYONE, Pick
+from pbem.games.lshtg.orders import EVERYONE
 from pbem.games.lshtg.pieces import ALL_SPENT, Batch, City, CitySection, Task, Unit, Works
 from pbem.games.lshtg.profiles import plain_profile
 from pbem.games.lshtg.rules import carrying, casualties, cities, naming, policies, sections, stacks
@@ -56,9 +56,8 @@ def _named(draft: Draft, seat: Seat, order: orders.Queue | orders.Rally) -> list
     if order.city == EVERYONE:
         return list(state.cities_of(seat))
     if not naming.find_city(state, seat, order.city):
-        units = [producer for producer in producers(draft, seat) if isinstance(producer, Unit)]
-        kind = next((u.kind for u in units if u.kind.replace(" ", "").casefold() == order.city.casefold()), order.city)
-        if found := [unit for unit in naming.matching(state, seat, Pick(kind)) if unit in units]:
+        able = {producer.number for producer in producers(draft, seat) if isinstance(producer, Unit)}
+        if found := [unit for unit in naming.bearers(state, seat, order.city) if unit.number in able]:
             return list(found)
     return [naming.city(state, seat, order.city, order)]
 
