@@ -1,20 +1,18 @@
 """The Defender's secret standing orders, which fire and cast while the Attacker's mail is played (H15)."""
 
 from collections.abc import Sequence
-from typing import get_args
 
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, IllegalOrder, Order, Seat, Step, listed, secret
 from pbem.games.warleader import facts, orders
-from pbem.games.warleader.figures import Spell, UnitClass
+from pbem.games.warleader.figures import Spell
 from pbem.games.warleader.hexes import is_hex
 from pbem.games.warleader.orders import ANY, CHARGERS, NEAREST, NEVER, WEAKEST, Clause, Target, UnitId
 from pbem.games.warleader.rules import combat, fire, magic, naming
 from pbem.games.warleader.rules.queries import defense, is_engaged
 from pbem.games.warleader.state import Given, Standing, State, Unit
 
-FILTERS = (ANY, CHARGERS, NEVER, *get_args(UnitClass))
 MOST_CLAUSES = 8
 
 
