@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pbem.campaign.words import finding
 from pbem.engine.language import read
 from tests.warlords.table import WARLORDS, new_game
 
@@ -28,3 +29,22 @@ def test_each_example_order_is_read(line):
 def test_each_link_leads_to_a_file(page):
     links = re.findall(r"\]\(([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+WORDS = [
+    line
+    for page in PAGES
+    for block in re.findall(r"```words\n(.*?)```", page.read_text(), re.S)
+    for line in block.splitlines()
+]
+
+
+@pytest.mark.parametrize("line", WORDS)
+def test_each_example_of_the_services_words_is_one(line):
+    assert len(finding.find(None, [line], chat=True).commands) == 1
+
+
+def test_each_word_that_help_offers_is_in_the_manual():
+    manual = (ROOT / "docs/campaign.md").read_text() + (ROOT / "docs/audit.md").read_text()
+    openings = {re.split(r" [A-Z\[]|\|", word.usage)[0] for word in finding.WORDS if word.summary}
+    assert [opening for opening in openings if not re.search(rf"(?m)(^|`){opening}", manual)] == []
