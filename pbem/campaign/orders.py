@@ -165,7 +165,7 @@ def _read(game: Game, request: Request) -> tuple[Reading, list[Command], list[st
         # A mail with no orders is searched for a slip of the finger, but this one has its point.
         reading.problems = [p for p in reading.problems if p.code != "unknown_verb" or game.grammar.mentions(p.text)]
     reading.problems += [problem for problem in found.problems if problem.line <= last]
-    return reading, commands, found.remarks[:1]
+    return reading, commands, list(dict.fromkeys(found.remarks))[:5]
 
 
 def _read_objects(game: Game, objects: Sequence[Any]) -> Reading:

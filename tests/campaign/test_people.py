@@ -49,6 +49,12 @@ def test_a_wrapped_message_is_whole_and_its_end_never_runs(service, first):
     assert ("may be the end of the message" in letter.words, service.asked) == (True, [0, 1, 2])
 
 
+def test_the_wrapped_end_of_a_sentence_is_no_message(service, first):
+    text = "Between ourselves, this has not been my finest hour, and I would have to\nsay that Ben is a bore.\n\ndig a1"
+    [letter] = service.answer(first[0], text)
+    assert ("seems to end the sentence" in letter.words, service.asked) == (True, [1, 2])
+
+
 @pytest.mark.parametrize(
     "chat", ["Tell me if this works", "No", "Back", "Call me later", "New York", "Away we go", "Log in here"]
 )

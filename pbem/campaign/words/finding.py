@@ -10,6 +10,7 @@ from pbem.campaign.words.word import Word
 from pbem.engine.grammar import Grammar
 from pbem.engine.language import MAX_ORDER_LENGTH, echo, tidy
 from pbem.engine.orders import Problem
+from pbem.engine.wrapping import is_wrapped_prose
 
 GROUPS = {
     "At the table": [*table.TALK, *table.VOTES],
@@ -85,7 +86,10 @@ def find(grammar: Grammar | None, source: Sequence[str], *, chat: bool) -> Findi
             is_order = bool(grammar and text and grammar.starts_order(text))
             # A game's own verbs come first, and what follows chat on a line is chat.
             found = None if is_order and grammar and grammar.reads(text) else recognise(text, index + 1)
-            if isinstance(found, Command):
+            if found and chat and not kept and _ends_a_sentence(grammar, findings, index):
+                findings.remarks.append(f'Not acted on: "{echo(text)}". It seems to end the sentence above it.')
+                parts = []
+            elif isinstance(found, Command):
                 findings.commands.append(_whole(grammar, findings, found, parts, chat) if found.word.free else found)
                 parts = [] if found.word.free else parts[1:]
             elif found and not is_order:
@@ -99,6 +103,11 @@ def find(grammar: Grammar | None, source: Sequence[str], *, chat: bool) -> Findi
                 )
         findings.rest[index] = ";".join(kept)
     return findings
+
+
+def _ends_a_sentence(grammar: Grammar | None, findings: Findings, index: int) -> bool:
+    above = findings.rest[index - 1] if index else ""
+    return is_wrapped_prose(above, findings.rest[index]) and not (grammar and grammar.starts_order(tidy(above)))
 
 
 def _whole(grammar: Grammar | None, findings: Findings, start: Command, parts: list[str], chat: bool) -> Command:
