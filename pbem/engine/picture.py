@@ -6,15 +6,23 @@ its own paper, so it looks the same in dark mode. Each side has a shape as well 
 
 import math
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from xml.etree.ElementTree import Element
 
+from pbem.engine.records import Seat
 from pbem.engine.svg import Point, line_through, markup, outline, placed, tag
 
+if TYPE_CHECKING:
+    from pbem.engine.desk import Desk
+
+T = TypeVar("T")
+
 WIDTH = 600
-PAPER, INK, FAINT, WHITE, BLOW = "#f4efe3", "#1f2328", "#5c5a52", "#ffffff", "#c2181d"
+PAPER, INK, FAINT, WHITE, BLOW, MAGIC = "#f4efe3", "#1f2328", "#5c5a52", "#ffffff", "#c2181d", "#7b2fb5"
 FONTS = "Roboto,Helvetica,Arial,sans-serif"
 _LEGEND_TYPE, _LEGEND_ROW, _EDGE = 17, 30, 12
 
@@ -42,6 +50,16 @@ class Livery:
     def token(self, fill: str = "") -> Element:
         return tag("path", d=self.shape, fill=fill or self.colour, stroke=INK, stroke_width=1.5)
 
+    def ghost(self, fill: str = "") -> Element:
+        """The token of what is hidden, remembered or broken."""
+        edge = self.line
+        return tag("path", d=self.shape, fill=fill or self.tint, stroke=edge, stroke_width=3, stroke_dasharray="6 3")
+
+    @property
+    def line(self) -> str:
+        """For arrows, which a pale colour would lose."""
+        return self.colour if self.ink == WHITE else "#6b5410"
+
 
 _ROUND = "M-19 0a19 19 0 1 0 38 0a19 19 0 1 0-38 0z"
 _SQUARE = "M-17-17h34v34h-34z"
@@ -63,20 +81,38 @@ LIVERIES = (
 )
 
 
-def label(text: object, at: Point, size: float, fill: str = INK, *, bold: bool = False, halo: str = "") -> Element:
-    """Text centred on a point. A `halo` of the colour given keeps it legible over anything."""
-    return tag(
-        "text",
-        text=str(text),
-        x=at[0] or None,
-        y=at[1] + size * 0.36,
-        font_size=size,
-        fill=fill,
-        font_weight="bold" if bold else None,
-        stroke=halo or None,
-        stroke_width=size / 4 if halo else None,
-        paint_order="stroke" if halo else None,
-    )
+@dataclass(frozen=True)
+class Look:
+    """A kind of terrain. `mark` is a path of relative moves from the centre, which tells it apart without colour."""
+
+    fill: str
+    mark: str = ""
+    ink: str = INK
+
+    def marks(self, centres: Iterable[Point]) -> Element | None:
+        d = self.mark and repeated(self.mark, centres)
+        return tag("path", d=d, fill="none", stroke=self.ink, stroke_width=2.2, stroke_linecap="round") if d else None
+
+    def key(self, meaning: str) -> Key:
+        return swatch(self.fill, self.marks([(0, 0)])), meaning
+
+
+WOODS = Look("#b5d39a", "m0 12v-5m-9 0l9-19l9 19z", "#4d7a3c")
+HILL = Look("#e6cd9c", "m-12 6q12-20 24 0", "#9a7738")
+WATER = Look("#a6cdea", "m-12-4q4-5 8 0t8 0t8 0m-24 10q4-5 8 0t8 0t8 0", "#4c86b5")
+
+
+def repeated(shape: str, centres: Iterable[Point]) -> str:
+    """One path for all, which keeps a large map small."""
+    return "".join(line_through([centre]) + shape for centre in centres)
+
+
+def label(text: object, at: Point, size: float, fill: str = INK, *, bold: bool = False, room: float = 0) -> Element:
+    """Text centred on a point, and made smaller if it would be wider than `room`."""
+    if room and (needed := breadth(str(text), size)) > room:
+        size *= room / needed
+    weight = "bold" if bold else None
+    return tag("text", text=str(text), x=at[0], y=at[1] + size * 0.36, font_size=size, fill=fill, font_weight=weight)
 
 
 def words(text: str, at: Point, size: float, fill: str = INK, *, bold: bool = False) -> Element:
@@ -105,27 +141,72 @@ def clipped(text: str, size: float, room: float) -> str:
     return f"{text.rstrip()}…"
 
 
-def arrow(route: Sequence[Point], colour: str = INK, clear: float = 0, *, blow: bool = False) -> Element | None:
-    """A move is a solid line; a `blow` is dotted, with a barbed head. It stops `clear` short of its last point."""
-    points = [point for index, point in enumerate(route) if not index or point != route[index - 1]]
+def pill(text: str, at: Point, size: float, ink: str, fill: str = WHITE) -> Element:
+    """A few characters on a tag of their own, legible over anything."""
+    width, height = max(breadth(text, size) + 6, size + 2), size + 2
+    x, y = at[0] - width / 2, at[1] - height / 2
+    box = tag("rect", x=x, y=y, width=width, height=height, rx=size / 3, fill=fill, stroke=ink)
+    return tag("g", box, label(text, at, size, ink, bold=True))
+
+
+def cross() -> Element:
+    return tag("path", d="M-11-11l22 22M11-11l-22 22", stroke=INK, stroke_width=5, stroke_linecap="round")
+
+
+def charm() -> Element:
+    return tag("circle", r=20, fill="none", stroke=MAGIC, stroke_width=5, stroke_dasharray="5 3")
+
+
+def runs(path: Iterable[T], shown: Callable[[T], bool]) -> list[list[T]]:
+    """The stretches of a path that a panel shows."""
+    return [list(run) for inside, run in groupby(path, shown) if inside]
+
+
+def _towards(origin: Point, goal: Point, along: float, across: float = 0) -> Point:
+    length = math.dist(origin, goal)
+    dx, dy = (goal[0] - origin[0]) / length, (goal[1] - origin[1]) / length
+    return origin[0] + dx * along - dy * across, origin[1] + dy * along + dx * across
+
+
+def _shaft(points: Sequence[Point], colour: str, dashes: str | None = None) -> Element:
+    d = line_through(points)
+    halo = tag("path", d=d, stroke=WHITE, stroke_width=6.5, stroke_opacity=0.75)
+    return tag("g", halo, tag("path", d=d, stroke=colour, stroke_width=3.5, stroke_dasharray=dashes), fill="none")
+
+
+def arrow(route: Sequence[Point], colour: str = INK, clear: float = 0) -> Element | None:
+    """A move: a solid line that stops `clear` short of its last point."""
+    points = [point for point, _ in groupby(route)]
     if len(points) < 2:
         return None
-    (x0, y0), (x1, y1) = points[-2:]
-    length = math.hypot(x1 - x0, y1 - y0)
-    dx, dy, clear = (x1 - x0) / length, (y1 - y0) / length, min(clear, length / 2)
+    back = partial(_towards, points[-1], points[-2])
+    head = outline([back(clear), back(clear + 14, 8), back(clear + 14, -8)])
+    return tag("g", _shaft([*points[:-1], back(clear + 10)], colour), tag("path", d=head, fill=colour, stroke=WHITE))
 
-    def back(along: float, across: float = 0) -> Point:
-        return x1 - dx * (clear + along) - dy * across, y1 - dy * (clear + along) + dx * across
 
-    head = [back(0), back(14, 8), *([back(9)] if blow else []), back(14, -8)]
-    shaft = line_through([*points[:-1], back(min(9, length - clear))])
+def blow(origin: Point, goal: Point, clear: float, colour: str = BLOW) -> Element | None:
+    """An attack: a dashed line with a hollow, barbed head. It keeps to one side, so that the answer to it shows too."""
+    if origin == goal:
+        return None
+    at, tip = partial(_towards, origin, goal), math.dist(origin, goal) - clear + 5
+    head = outline([at(tip, 8), at(tip - 17, 17), at(tip - 12, 8), at(tip - 17, -1)])
+    shaft = _shaft([at(clear, 8), at(tip - 12, 8)], colour, "6 4") if tip - 12 > clear else None
     return tag(
-        "g",
-        tag("path", d=shaft, fill="none", stroke=WHITE, stroke_width=6, stroke_opacity=0.7),
-        tag("path", d=shaft, fill="none", stroke=colour, stroke_width=3.5, stroke_dasharray="1 6" if blow else None),
-        tag("path", d=outline(head), fill=colour, stroke=WHITE, stroke_width=1),
-        stroke_linecap="round",
+        "g", shaft, tag("path", d=head, fill="#ffd84a" if colour == BLOW else WHITE, stroke=colour, stroke_width=2)
     )
+
+
+def move_key() -> Key:
+    return tag("g", arrow([(-19, 0), (21, 0)])), "moved"
+
+
+def blow_key(meaning: str = "attacked", colour: str = BLOW) -> Key:
+    return tag("g", blow((-20, -8), (17, -8), 0, colour)), meaning
+
+
+def whose(desk: "Desk[Any]", seat: Seat) -> str:
+    """A player's name for the legend, cut so that it leaves room for the rest."""
+    return clipped(desk.setup.names[seat], _LEGEND_TYPE, 220) + " (you)" * (seat == desk.seat)
 
 
 def overlay(*parts: Element | None) -> Element:
@@ -168,10 +249,6 @@ def framed(parts: Iterable[Element | None], height: float, legend: Iterable[Sequ
     return Picture(markup(svg), alt)
 
 
-def arrow_key(meaning: str, *, blow: bool = False) -> Key:
-    return tag("g", arrow([(-19, 0), (21, 0)], BLOW if blow else INK, blow=blow)), meaning
-
-
 def swatch(fill: str, *marks: Element | None) -> Element:
     """A square of ground, for the legend."""
-    return tag("g", tag("rect", x=-18, y=-18, width=36, height=36, fill=fill, stroke=FAINT), *marks)
+    return tag("g", tag("rect", x=-20, y=-20, width=40, height=40, fill=fill, stroke=FAINT), *marks)

@@ -16,7 +16,7 @@ ELEMENTS = frozenset({"svg", "g", "title", "rect", "circle", "path", "text"})
 ATTRIBUTES = frozenset(
     {
         *("xmlns", "viewBox", "role", "aria-label", "pointer-events", "transform", "opacity"),
-        *("x", "y", "width", "height", "rx", "cx", "cy", "r", "d", "fill", "fill-opacity", "paint-order"),
+        *("x", "y", "width", "height", "rx", "cx", "cy", "r", "d", "fill", "fill-opacity"),
         *("stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linecap", "stroke-linejoin"),
         *("font-family", "font-size", "font-weight", "text-anchor"),
         *("data-place", "data-piece", "data-on-place", "data-on-piece"),
@@ -52,7 +52,7 @@ def outline(points: Iterable[Point]) -> str:
 
 def placed(at: Point, scale: float = 1) -> str:
     """The `transform` of something drawn around the origin."""
-    return f"translate({_written(at[0])} {_written(at[1])})" + (f" scale({_written(scale)})" if scale != 1 else "")
+    return f"translate({_written(at[0])} {_written(at[1])})" + (f" scale({scale:.4g})" if scale != 1 else "")
 
 
 def markup(element: Element) -> str:

@@ -15,6 +15,7 @@ from pbem.engine import (
     Fact,
     Grammar,
     Order,
+    Picture,
     Ruleset,
     Seat,
     Section,
@@ -33,6 +34,7 @@ from pbem.games.lshtg import (
     maps,
     narration,
     orders,
+    picture,
     report,
     staging,
     trials,
@@ -131,6 +133,9 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
 
     def report(self, desk: Desk[View]) -> Sequence[Section]:
         return report.report(desk)
+
+    def picture(self, desk: Desk[View], facts: Sequence[Fact]) -> Picture | None:
+        return picture.picture(desk, facts)
 
     def bot(self, desk: Desk[View]) -> Sequence[Order]:
         return bot.bot(desk)

@@ -16,6 +16,7 @@ from pbem.engine import (
     IllegalOrder,
     Order,
     Out,
+    Picture,
     Ruleset,
     Seat,
     Section,
@@ -35,6 +36,7 @@ from pbem.games.warleader import (
     modules,
     narration,
     orders,
+    picture,
     report,
     staging,
     trials,
@@ -140,6 +142,9 @@ class Warleader(Ruleset[State, View]):
 
     def report(self, desk: Desk[View]) -> Sequence[Section]:
         return report.report(desk)
+
+    def picture(self, desk: Desk[View], facts: Sequence[Fact]) -> Picture:
+        return picture.picture(desk, facts)
 
     def bot(self, desk: Desk[View]) -> Sequence[Order]:
         return bot.bot(desk)

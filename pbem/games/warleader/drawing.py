@@ -47,15 +47,15 @@ def _lines(state: State, columns: range, rows: range, reader: Seat | None) -> li
     return [*lines, numbers(rows[-1])]
 
 
-def _strips(wanted: Iterable[int], width: int) -> list[range]:
+def strips(wanted: Iterable[int], width: int) -> list[range]:
     """As few windows of a sheet's width as will show these columns."""
-    strips, left = [], sorted(set(wanted))
+    found, left = [], sorted(set(wanted))
     while left:
         shown = [column for column in left if column < left[0] + COLUMNS]
         start = max(0, min(width - COLUMNS, (shown[0] + shown[-1] + 1 - COLUMNS) // 2))
-        strips.append(range(start, start + COLUMNS))
-        left = [column for column in left if column not in strips[-1]]
-    return strips
+        found.append(range(start, start + COLUMNS))
+        left = [column for column in left if column not in found[-1]]
+    return found
 
 
 def draw(state: State, reader: Seat | None) -> list[Block]:
@@ -66,7 +66,7 @@ def draw(state: State, reader: Seat | None) -> list[Block]:
     ]
     whole = len(board.sheets) == 1 or not state.turn.number or not places
     blocks: list[Block] = []
-    for columns in _strips(range(board.columns) if whole else (column for column, _ in places), board.columns):
+    for columns in strips(range(board.columns) if whole else (column for column, _ in places), board.columns):
         used = [row for column, row in places if column in columns]
         rows = (
             range(board.rows) if whole else range(max(0, min(used) - MARGIN), min(board.rows, max(used) + MARGIN + 1))

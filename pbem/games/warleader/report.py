@@ -33,7 +33,7 @@ def report(desk: Desk[View]) -> list[Section]:
     ]
 
 
-def _unit(state: State, unit: Unit) -> str:
+def unit_line(state: State, unit: Unit) -> str:
     figures, ground = state.figures(unit), state.board.ground(unit.hex)
     place = f"{unit.hex} facing {unit.facing}" + f", {ground}" * (ground != "clear")
     now = f"{total(attack_terms(state, unit))}-{defense(state, unit)}-{figures.mf}"
@@ -55,7 +55,7 @@ def _unit(state: State, unit: Unit) -> str:
 
 def _army(state: State, side: Seat, reader: Seat | None) -> Section:
     roster = [unit for unit in state.data.roster.values() if unit.seat == side]
-    blocks: list[Block] = [Items([_unit(state, unit) for unit in state.army(side)])] if state.army(side) else []
+    blocks: list[Block] = [Items([unit_line(state, unit) for unit in state.army(side)])] if state.army(side) else []
     if not state.turn.number and not state.army(side):
         blocks.append(Paragraph(f"Still to be deployed: {listed(u.id for u in roster if not u.figures.is_being)}."))
     if lost := [unit.id for unit in roster if unit.id in state.eliminated]:

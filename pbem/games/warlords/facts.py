@@ -299,10 +299,13 @@ class PieceStepped(Fact, frozen=True):
 
 
 class PieceJumped(Fact, frozen=True):
+    """Here and in the facts below, a square is missing if the piece was in hiding."""
+
     piece: PieceId
     seat: Seat
     square: Square
     how: Jump
+    origin: Square | None = None
 
 
 class PieceRevealed(Fact, frozen=True):
@@ -328,6 +331,8 @@ class AttackMade(Fact, frozen=True):
     target: PieceId
     against: Seat
     counter: bool = False
+    origin: Square | None = None
+    square: Square | None = None
 
 
 class DamagePrevented(Fact, frozen=True):
@@ -361,6 +366,7 @@ class PieceLeft(Fact, frozen=True):
     piece: PieceId
     seat: Seat
     how: Literal["died", "removed"]
+    square: Square | None = None
 
 
 class EffectBegan(Fact, frozen=True):

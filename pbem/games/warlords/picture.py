@@ -1,35 +1,58 @@
 """The board as a picture: quadrants, blockades, pieces with their life, and what has just happened."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import count
 from xml.etree.ElementTree import Element
 
-from pbem.engine import Desk, Fact, Picture, Seat
-from pbem.engine.picture import (
-    FAINT,
-    LIVERIES,
-    WHITE,
-    WIDTH,
-    Livery,
-    framed,
-    label,
-    overlay,
-)
+from pbem.engine import Desk, Fact, Picture, Seat, listed
+from pbem.engine import picture as art
+from pbem.engine.picture import BLOW, FAINT, INK, MAGIC, WHITE, WIDTH, Key, Livery, label
 from pbem.engine.svg import Point, placed, tag
-from pbem.games.warlords.board import CASTLES, FILES, PLACES, Square, quadrant_of
+from pbem.games.warlords import facts
+from pbem.games.warlords.board import CASTLES, CENTRE, FILES, PLACES, Square, is_black, quadrant_of, summoning_squares
 from pbem.games.warlords.report import piece_line
+from pbem.games.warlords.rules.routes import passable
 from pbem.games.warlords.state import Piece, State
 from pbem.games.warlords.view import View
 
 _SIDE, _MARGIN = 42, 27
-_LIVERY = dict(zip(CASTLES, LIVERIES, strict=False))
+_LIVERY: dict[str, Livery] = dict(zip(CASTLES, art.LIVERIES, strict=False))
+_NEUTRAL = {True: "#dcd5c3", False: "#fffdf7"}
+_LINES, _STONE = "#a9a391", "#57534e"
+_CROWN = "M-9-3l-2-11l6 5l5-8l5 8l6-5l-2 11z"
+_BRICKS = "M-19-7h38M-19 7h38M0-19v12M-9-7v14M9-7v14M0 7v12"
+_STAR = "M0-12l3 8l9 1l-7 5l3 9l-8-5l-8 5l3-9l-7-5l9-1z"
 
 
 def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
     state: State = desk.imagine()
-    squares = [_square(state, square) for square in PLACES if square in state.board]
-    pieces = [_piece(state, piece, desk.seat) for piece in state.visible]
-    sides = [(_livery(state, seat).token(), state.setup.names[seat]) for seat in state.living]
-    return framed([overlay(*_coordinates()), *squares, *pieces], WIDTH, [sides], "The board.")
+    shown = [(piece, square) for piece in state.pieces.values() if (square := state.lair(piece))]
+    codes = _codes(sorted({piece.name for piece, _ in shown if not piece.is_warlord}))
+    marks, ground_keys = _ground(state)
+    under, over, news_keys = _news(state, lately)
+    parts = [
+        tag("g", *(_square(square) for square in PLACES if square in state.board), stroke=_LINES),
+        art.overlay(*_coordinates(), *marks, *under),
+        *(_piece(state, piece, square, codes, desk.seat) for piece, square in shown),
+        art.overlay(*over),
+    ]
+    sides = [
+        (_livery(state, seat).token(), f"{state.players[seat].colour}: {art.whose(desk, seat)}")
+        for seat in state.living
+    ]
+    kinds = [
+        (tag("path", d=_CROWN, fill=INK, transform=placed((0, 15), 1.6)), "Warlord"),
+        *((label(code, (0, 0), 27, bold=True), name) for name, code in codes.items()),
+        (label(9, (0, 0), 30, bold=True), "life"),
+        *[(_LIVERY["Red"].ghost(WHITE), "in hiding")] * any(piece.hidden for piece, _ in shown),
+    ]
+    return art.framed(parts, WIDTH, [sides, kinds, [*ground_keys, *news_keys]], _alt(state))
+
+
+def _alt(state: State) -> str:
+    lords = listed(f"{p.id} on {p.square} with {p.life} life" for p in state.visible if p.is_warlord)
+    return f"The board{f' in turn {state.turn.number}' * bool(state.turn.number)}{f': {lords}' * bool(lords)}."
 
 
 def _centre(square: Square) -> Point:
@@ -45,27 +68,116 @@ def _coordinates() -> Iterator[Element]:
     for number, file in enumerate(FILES, 1):
         x, y = _centre(f"{file}{number}")
         for edge in (_MARGIN / 2, WIDTH - _MARGIN / 2):
-            yield from (label(file, (x, edge), 18, FAINT), label(number, (edge, y), 18, FAINT))
+            yield from (label(file, (x, edge - 1), 19, FAINT), label(number, (edge, y), 18, FAINT))
 
 
-def _square(state: State, square: Square) -> Element:
+def _square(square: Square) -> Element:
     (x, y), colour = _centre(square), quadrant_of(square)
-    fill = FAINT if square in state.blockades else _LIVERY[colour].tint if colour else WHITE
-    return tag(
-        "rect", x=x - _SIDE / 2, y=y - _SIDE / 2, width=_SIDE, height=_SIDE, fill=fill, stroke=FAINT, data_place=square
-    )
+    fill = _LIVERY[colour].tint if colour else _NEUTRAL[bool(is_black(square))]
+    return tag("rect", x=x - _SIDE / 2, y=y - _SIDE / 2, width=_SIDE, height=_SIDE, fill=fill, data_place=square)
 
 
-def _piece(state: State, piece: Piece, reader: Seat | None) -> Element:
+def _wall(fill: str) -> Element:
+    block = tag("rect", x=-20, y=-20, width=40, height=40, fill=fill)
+    return tag("g", block, tag("path", d=_BRICKS, stroke=WHITE, stroke_opacity=0.55, stroke_width=1.5))
+
+
+def _ground(state: State) -> tuple[list[Element], list[Key]]:
+    """What marks the squares, and a key to those marks that are in use."""
+    open_squares = passable(state)
+    homes = [square for seat in state.living for square in summoning_squares(state.players[seat].colour)]
+    charmed = {mark.square for effect in state.effects if effect.duration == "permanent" for mark in effect.marks}
+    planned = {square for player in state.players for square in player.choices.blockades if not state.turn.number}
+    kinds = [
+        (tag("path", d="M-8 0h16M0-8v16", stroke=FAINT, stroke_width=3), "summoning square", set(homes)),
+        (tag("path", d=_STAR, fill="#b8901c"), "centre", {CENTRE}),
+        (_wall(_STONE), "blockade", state.blockades),
+        (_wall(_LINES), "your planned blockade", planned - state.blockades),
+        (_wall(MAGIC), "blocked by a spell", state.board - open_squares - state.blockades),
+        (art.charm(), "spell on a square", open_squares & charmed),
+    ]
+    marks = [
+        tag("g", sign, transform=placed(_centre(square)))
+        for sign, _, squares in kinds
+        for square in PLACES
+        if square in squares
+    ]
+    return marks, [(sign, meaning) for sign, meaning, squares in kinds if squares]
+
+
+def _codes(names: Sequence[str]) -> dict[str, str]:
+    """Two letters for each kind of creature, and no two alike."""
+    codes: dict[str, str] = {}
+    for name in names:
+        first, *others = name.removeprefix("The ").split()
+        seconds = [*(word[0].upper() for word in reversed(others)), *filter(str.isalpha, first[1:])]
+        spare = (chr(letter) for letter in count(ord("a")))
+        codes[name] = next(
+            first[0] + each for group in (seconds, spare) for each in group if first[0] + each not in codes.values()
+        )
+    return codes
+
+
+def _piece(state: State, piece: Piece, square: Square, codes: dict[str, str], reader: Seat | None) -> Element:
     livery, own = _livery(state, piece.controller), piece.controller == reader
+    ink = INK if piece.hidden else livery.ink
+    if piece.is_warlord:
+        badge = tag("path", d=_CROWN, fill=ink)
+    else:
+        badge = label(codes[piece.name] + piece.id.rpartition(" ")[2], (0, -8), 14, ink, room=29)
     return tag(
         "g",
         tag("title", text=piece_line(state, piece)),
-        livery.token(),
-        label(piece.life, (0, 0), 18, livery.ink, bold=True),
-        transform=placed(_centre(piece.square)),
+        livery.ghost() if piece.hidden else livery.token(),
+        badge,
+        label(piece.life, (0, 7), 19, ink, bold=True, room=28),
+        transform=placed(_centre(square)),
         data_piece=piece.id,
-        data_place=piece.square,
+        data_place=square,
         data_on_place=f"move {piece.id} to {{place}}" if own else None,
         data_on_piece=f"attack {{piece}} with {piece.id}" if own else None,
     )
+
+
+def _news(state: State, lately: Sequence[Fact]) -> tuple[list[Element | None], list[Element | None], list[Key]]:
+    """What goes under the pieces, what goes over them, and its key. Only a piece's latest turn is traced."""
+    routes: dict[str, tuple[int, Seat, list[Square]]] = {}
+    blows: dict[str, tuple[Square, Square]] = {}
+    graves: dict[str, Square] = {}
+    changes, turn = Counter[str](), 0
+    for fact in lately:
+        match fact:
+            case facts.TurnBegan():
+                turn += 1
+            case facts.PieceStepped() | facts.PieceJumped() if fact.origin:
+                began, _, route = routes.get(fact.piece, (turn, fact.seat, []))
+                route = route if began == turn and route[-1:] == [fact.origin] else [fact.origin]
+                routes[fact.piece] = turn, fact.seat, [*route, fact.square]
+            case facts.AttackMade() if fact.origin and fact.square and not fact.counter:
+                blows[f"{fact.piece} at {fact.target}"] = fact.origin, fact.square
+            case facts.LifeChanged():
+                changes[fact.piece] += fact.change
+            case facts.PieceLeft() if fact.square and fact.how == "died" and fact.piece not in state.pieces:
+                graves[fact.piece] = fact.square
+    now = {piece.id: piece.square for piece in state.visible}
+    # A move that a card took back leads to where its piece is not.
+    walks = [
+        art.arrow([*map(_centre, route)], _livery(state, seat).line, 19)
+        for id, (_, seat, route) in routes.items()
+        if route[-1] == (now | graves).get(id)
+    ]
+    dead = [tag("g", art.cross(), transform=placed(_centre(square))) for square in graves.values()]
+    attacks = [art.blow(_centre(origin), _centre(square), 17) for origin, square in dict.fromkeys(blows.values())]
+    tags = [_change(change, _centre(now[id])) for id, change in changes.items() if change and id in now]
+    keys = [
+        *[art.move_key()] * bool(walks),
+        *[art.blow_key()] * bool(attacks),
+        *[(tag("g", _change(-3, (-14, 19)), transform=placed((0, 0), 1.6)), "change of life")] * bool(tags),
+        *[(art.cross(), "died")] * bool(dead),
+    ]
+    return [*dead, *walks], [*attacks, *tags], keys
+
+
+def _change(change: int, at: Point) -> Element:
+    text = f"{change:+}".replace("-", "\N{MINUS SIGN}")
+    return art.pill(text, (at[0] + 14, at[1] - 21), 14, BLOW if change < 0 else INK)

@@ -99,6 +99,10 @@ class Piece(Shape, frozen=True):
     def is_warlord(self) -> bool:
         return self.name == WARLORD
 
+    @property
+    def seen_on(self) -> Square | None:
+        return None if self.hidden else self.square
+
 
 class Mark(Shape, frozen=True, omit_defaults=True):
     """One target: a piece, a square, an action on the stack, an effect, a deck, or a card with the zone it is in."""

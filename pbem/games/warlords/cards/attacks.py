@@ -95,7 +95,8 @@ class Sweep(Step, frozen=True):
         blows: list[Consequence] = []
         for id, needs in self.victims:
             if victim := state.pieces.get(id):
-                made = facts.AttackMade(attacker.id, attacker.controller, id, victim.controller, False)
+                squares = attacker.seen_on, victim.seen_on
+                made = facts.AttackMade(attacker.id, attacker.controller, id, victim.controller, False, *squares)
                 blows += [made, Blow(attacker.id, id, amount, needs)]
         return blows
 

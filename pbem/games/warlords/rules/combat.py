@@ -154,9 +154,10 @@ class Strike(Happening, frozen=True):
             return None
         attacker, target = pair
         strength = traits(state, attacker).strength.figure
+        squares = attacker.seen_on, target.seen_on
         answer = [] if self.counter or self.unanswered else [CounterAttack(target.id, target.controller, attacker.id)]
         return [
-            facts.AttackMade(attacker.id, attacker.controller, target.id, target.controller, self.counter),
+            facts.AttackMade(attacker.id, attacker.controller, target.id, target.controller, self.counter, *squares),
             *rolling(Roll(attacker.controller, "strength", strength, attacker.id, attacker.is_warlord)),
             Hit(attacker.id, target.id, strength, self.needs(state, attacker, target)),
             CheckState(),

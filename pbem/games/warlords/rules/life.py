@@ -94,7 +94,7 @@ class Death(Happening, frozen=True):
 def departing(
     context: Context[State], piece: Piece, how: Literal["died", "removed"], zone: Zone | None = None
 ) -> list[Consequence]:
-    gone: list[Consequence] = [facts.PieceLeft(piece.id, piece.controller, how)]
+    gone: list[Consequence] = [facts.PieceLeft(piece.id, piece.controller, how, piece.seen_on)]
     if piece.mind is not None and (hand := context.state.minds[piece.mind].hand):
         context.consult_hidden()
         gone += [facts.ZoneFilled(zones.hand(context.state, piece.mind), ()), *zones.discarding(hand)]

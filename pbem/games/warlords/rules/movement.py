@@ -121,7 +121,7 @@ class Jump(Happening, frozen=True):
         piece = context.state.pieces.get(self.piece)
         if not piece or self.square not in routes.landing_squares(context.state, piece):
             return None
-        return [facts.PieceJumped(piece.id, piece.controller, self.square, self.how), Arrive(piece.id)]
+        return [facts.PieceJumped(piece.id, piece.controller, self.square, self.how, piece.seen_on), Arrive(piece.id)]
 
 
 class Arrive(Happening, frozen=True):
