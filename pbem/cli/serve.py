@@ -21,6 +21,7 @@ from pbem.cli.settings import Settings
 from pbem.mail.intake import Intake
 from pbem.mail.letters import LetterWriter
 from pbem.mail.outbox import Outbox
+from pbem.mail.pictures import RASTERISER, Darkroom
 from pbem.web.app import application
 
 log = logging.getLogger(__name__)
@@ -52,7 +53,8 @@ async def _serve(settings: Settings, campaign: Campaign) -> None:
     campaign.store.on_write = bell.ring
     intake = Intake(campaign, settings.address)
     writer = LetterWriter(campaign, settings.address, settings.operator)
-    outbox = Outbox(campaign, settings.address, settings.postbox, settings.operator, intake.refused, settings.signer())
+    finishing = settings.signer(), Darkroom(RASTERISER if settings.pictures else None)
+    outbox = Outbox(campaign, settings.address, settings.postbox, settings.operator, intake.refused, *finishing)
 
     def clerk() -> bool:
         campaign.store.beat(campaign.clock())

@@ -44,6 +44,7 @@ class Settings:
     public_url: str | None = None
     operator_token: str | None = None
     operator_address: str | None = None
+    pictures: bool = True
     modules_dir: Path = Path("modules")
     creators: tuple[str, ...] = House.creators
     invitations_a_day: int = House.invitations_a_day
@@ -167,6 +168,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "lmtp_listen": _listen_or_off,
     "imap": Account.at,
     "plus_addressing": _switch,
+    "pictures": _switch,
     "dkim_key": lambda text: Path(text).expanduser(),
     "dkim_selector": _selector,
     "smtp_relay": Relay.at,

@@ -63,7 +63,7 @@ class Livery:
 
 _ROUND = "M-19 0a19 19 0 1 0 38 0a19 19 0 1 0-38 0z"
 _SQUARE = "M-17-17h34v34h-34z"
-_SHIELD = "M-17-18h34v24q0 9-17 14q-17-5-17-14z"
+_SHIELD = "M-18-18h36v19q0 12-18 21q-18-9-18-21z"
 _HEXAGON = "M-20 0l9-18h22l9 18l-9 18h-22z"
 _HOUSE = "M-17 18v-27l17-11l17 11v27z"
 _CROSS = "M-11-19h22v8h8v22h-8v8h-22v-8h-8v-22h8z"
@@ -184,15 +184,19 @@ def arrow(route: Sequence[Point], colour: str = INK, clear: float = 0) -> Elemen
     return tag("g", _shaft([*points[:-1], back(clear + 10)], colour), tag("path", d=head, fill=colour, stroke=WHITE))
 
 
-def blow(origin: Point, goal: Point, clear: float, colour: str = BLOW) -> Element | None:
-    """An attack: a dashed line with a hollow, barbed head. It keeps to one side, so that the answer to it shows too."""
-    if origin == goal:
-        return None
-    at, tip = partial(_towards, origin, goal), math.dist(origin, goal) - clear + 5
-    head = outline([at(tip, 8), at(tip - 17, 17), at(tip - 12, 8), at(tip - 17, -1)])
-    shaft = _shaft([at(clear, 8), at(tip - 12, 8)], colour, "6 4") if tip - 12 > clear else None
-    return tag(
-        "g", shaft, tag("path", d=head, fill="#ffd84a" if colour == BLOW else WHITE, stroke=colour, stroke_width=2)
+def blows(ends: Iterable[tuple[Point, Point]], clear: float, colour: str = BLOW) -> tuple[Element, Element]:
+    """Attacks: dashed lines, to go under the pieces, and their barbed heads, to go over them.
+
+    Each keeps to one side, so that the answer to it shows too.
+    """
+    shafts, heads = [], ""
+    for origin, goal in (pair for pair in ends if pair[0] != pair[1]):
+        at, tip = partial(_towards, origin, goal), math.dist(origin, goal) - clear + 4
+        shafts.append(_shaft([at(0, 11), at(tip - 10, 11)], colour, "6 4"))
+        heads += outline([at(tip, 11), at(tip - 14, 18), at(tip - 10, 11), at(tip - 14, 4)])
+    fill = "#ffd84a" if colour == BLOW else WHITE
+    return tag("g", *shafts), tag(
+        "g", tag("path", d=heads, fill=fill, stroke=colour, stroke_width=1.5) if heads else None
     )
 
 
@@ -201,7 +205,7 @@ def move_key() -> Key:
 
 
 def blow_key(meaning: str = "attacked", colour: str = BLOW) -> Key:
-    return tag("g", blow((-20, -8), (17, -8), 0, colour)), meaning
+    return tag("g", *blows([((-20, -11), (17, -11))], 0, colour)), meaning
 
 
 def whose(desk: "Desk[Any]", seat: Seat) -> str:

@@ -11,7 +11,10 @@ GUARD = "Try:"
 
 
 class Paragraph(Record, frozen=True):
+    """With `sketch`, it is the key to a map in text, and is left out where a picture takes that map's place."""
+
     text: str
+    sketch: bool = False
 
 
 class Items(Record, frozen=True):
@@ -38,9 +41,10 @@ class Table(Record, frozen=True):
 
 
 class Diagram(Record, frozen=True):
-    """Lines that only make sense in a fixed-width font."""
+    """Lines that only make sense in a fixed-width font. A `sketch` is a map that the game's picture shows better."""
 
     lines: Sequence[str]
+    sketch: bool = False
 
 
 class Example(Record, frozen=True):
@@ -72,6 +76,10 @@ Block = Paragraph | Items | Table | Diagram | Example | Attachment | Link
 class Section(Record, frozen=True):
     title: str
     blocks: Sequence[Block]
+
+
+def is_sketch(block: Block) -> bool:
+    return isinstance(block, Paragraph | Diagram) and block.sketch
 
 
 def listing(title: str, lines: Iterable[str]) -> Section:

@@ -10,6 +10,7 @@ from pbem.history.announcements import span, when
 from pbem.history.game import Game
 from pbem.history.seen import Reader, SeenEvent
 
+STORY = "What happened"
 _LABELS = {"done": "Carried out", "skipped": "Skipped", "waiting": "Waiting"}
 DROPOUT = {
     "bot": "pass the seat to a bot",
@@ -117,7 +118,7 @@ def news(game: Game, seat: Seat | None, seen: Sequence[SeenEvent]) -> list[Secti
     missed = [_missed(game, event.seat, seat) for event in late if event.seat is not None]
     story = game.play.ruleset.narrate(game.play.setup, seat, [fact for event in seen for fact in event.facts])
     orders = receipt(_latest_results(game, seat, (event for event in seen if event.door != "deadline")))
-    return [Section("Your orders", orders), Section("What happened", [*missed, *story])]
+    return [Section("Your orders", orders), Section(STORY, [*missed, *story])]
 
 
 def _missed(game: Game, late: Seat, reader: Seat | None) -> Paragraph:

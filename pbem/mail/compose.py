@@ -11,22 +11,15 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import format_datetime
 
-import jinja2
-
-from pbem.engine.report import GUARD, Attachment, Diagram, Items, Link, Paragraph, Section, Table, as_text, attachments
+from pbem.engine.report import Attachment, Section, as_text, attachments
 from pbem.mail.addresses import Mailbox
+from pbem.mail.page import page
+from pbem.mail.pictures import WIDE, enclose
 from pbem.mail.reading import stamped
 from pbem.storage.rows import Letter
 
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 _SQUEEZED_FROM = 1_000_000
-_templates = jinja2.Environment(loader=jinja2.PackageLoader("pbem.mail"), autoescape=True, trim_blocks=True)
-_templates.tests.update(
-    {
-        kind.__name__: lambda block, kind=kind: isinstance(block, kind)
-        for kind in (Paragraph, Items, Table, Diagram, Attachment, Link)
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -55,8 +48,6 @@ def compose(
     unsubscribe: Sequence[str] = (),
 ) -> Letter:
     """`unsubscribe` holds URLs."""
-    # At the usual line length the email package would mangle long ids and URLs.
-    wide = policy.SMTP.clone(max_line_length=998)
     message, threading = EmailMessage(policy.SMTP), threading or Threading(new_message_id(mailbox, token))
     message["From"] = Address("pbem", addr_spec=mailbox.address)
     message["To"] = Address(addr_spec=to)
@@ -75,16 +66,17 @@ def compose(
     message["Auto-Submitted"] = "auto-replied" if threading.answers else "auto-generated"
     message["X-Auto-Response-Suppress"] = "All"
     message.set_content(as_text(sections) + "\n", cte="quoted-printable")
-    html = _templates.get_template("letter.html").render(sections=sections, guard=GUARD)
+    html, overflow = page(sections)
     message.add_alternative(html, subtype="html", cte="quoted-printable")
-    for file in attachments(sections):
+    enclose(list(message.iter_parts())[-1], sections)
+    for file in [*attachments(sections), *overflow]:
         if file.template:
             message.add_attachment(stamped(file.text), filename=_file_name(file), cte="quoted-printable")
         elif len(data := file.text.encode()) < _SQUEEZED_FROM:
             message.add_attachment(data, "application", "octet-stream", filename=file.name)
         else:
             message.add_attachment(gzip.compress(data), "application", "gzip", filename=f"{file.name}.gz")
-    return Letter(to, message.as_bytes(policy=wide), written=now.timestamp())
+    return Letter(to, message.as_bytes(policy=WIDE), written=now.timestamp())
 
 
 def _file_name(file: Attachment) -> str:

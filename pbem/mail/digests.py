@@ -14,6 +14,7 @@ from pbem.engine.report import Example, Paragraph, Section, counted, listed
 from pbem.history.game import Game
 from pbem.history.seen import Reader
 from pbem.mail.guard import Guard
+from pbem.mail.pictures import illustrated
 from pbem.mail.stationery import Stationery
 from pbem.storage import StorageError
 from pbem.storage.rows import Commit, Notice, SeatRow, Watcher
@@ -66,7 +67,10 @@ def _part(campaign: Campaign, commit: Commit, place: SeatRow | Watcher) -> list[
         return []
     stated = [Section(s.title, [block for block in s.blocks if not isinstance(block, Example)]) for s in sections]
     title = f"{game.play.ruleset.name} game {game.id}: {listed(game.names)}"
-    return Guard(game.grammar).sections([Section(title, stated[0].blocks), *stated[1:]])
+    reader = Reader(None if isinstance(place, Watcher) else place.seat)
+    picture = reports.picture(campaign, game, reader, place.told) if game.position > place.told else None
+    parts = illustrated([Section(title, stated[0].blocks), *stated[1:]], picture, game.grammar)
+    return Guard(game.grammar).sections(parts)
 
 
 def _played(campaign: Campaign, commit: Commit, game: Game, row: SeatRow, reader: Reader) -> list[Section]:

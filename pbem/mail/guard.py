@@ -7,6 +7,8 @@ included, is tied to the word before it by a no-break space, where no line can b
 import re
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from pbem.campaign.asking import NO, YES
 from pbem.campaign.words.finding import FIRST_WORDS, recognise
 from pbem.engine.grammar import Grammar
@@ -55,15 +57,20 @@ class Guard:
         tied = " ".join(self._tied(text))
         return PROP + TIE + tied if self._needs_prop(tied) else tied
 
+    def _cell(self, text: str) -> str:
+        """A quoted table may come back with any cell opening a line, and with the next cells after it."""
+        tied = " ".join(self._tied(text))
+        return PROP + TIE + tied if self._opens(tied) else tied
+
     def _block(self, block: Block) -> Block:
         match block:
             case Paragraph(text):
-                return Paragraph(self.text(text))
+                return replace(block, text=self.text(text))
             case Items(lines):
                 return Items([self.text(line) for line in lines])
             case Table(headers, rows):
-                guarded = [Row(self.text(r.line), [*map(self.text, r.cells)], self.text(r.note)) for r in rows]
-                return Table([*map(self.text, headers)], guarded)
+                guarded = [Row(self.text(r.line), [*map(self._cell, r.cells)], self.text(r.note)) for r in rows]
+                return Table([*map(self._cell, headers)], guarded)
             case Link(text, url):
                 return Link(self.text(text), url)
             case Example(order, note):
@@ -72,4 +79,6 @@ class Guard:
         return block
 
     def sections(self, sections: Iterable[Section]) -> list[Section]:
-        return [Section(self.text(s.title), [self._block(block) for block in s.blocks]) for s in sections]
+        return [
+            replace(s, title=self.text(s.title), blocks=[self._block(block) for block in s.blocks]) for s in sections
+        ]

@@ -17,6 +17,7 @@ from pbem.history.seen import Reader
 from pbem.mail.addresses import Mailbox
 from pbem.mail.compose import Threading, new_message_id
 from pbem.mail.digests import write_digests
+from pbem.mail.pictures import illustrated
 from pbem.mail.stationery import Stationery
 from pbem.storage import StorageError
 from pbem.storage.rows import Alert, Commit, Letter, Memo, Notice, SeatRow
@@ -95,6 +96,7 @@ class LetterWriter:
         again = reminder or any("status" in receipt.requests for receipt in owed)
         after = min(row.told, game.table.last_answers.get(seat, 1) - 1) if again else row.told
         standing, *rest = reports.report(campaign, game, reader, after, messages)
+        rest = illustrated(rest, reports.picture(campaign, game, reader, after), game.grammar)
         url = campaign.house.link(page_token(row))
         sections = [
             *(section for receipt in owed for section in receipts.verdict(receipt)),

@@ -17,6 +17,7 @@ import aiosmtplib
 
 from pbem.campaign.campaign import Campaign
 from pbem.mail.addresses import Mailbox
+from pbem.mail.pictures import Darkroom
 from pbem.mail.servers import Server, words_of
 from pbem.mail.signing import Signer
 from pbem.storage.rows import Alert, Commit, Letter
@@ -24,6 +25,8 @@ from pbem.storage.rows import Alert, Commit, Letter
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 900
+# A letter that has queued for so many seconds goes without its picture, so that a backlog clears.
+BACKLOG = 120
 # About an hour of trying.
 ATTEMPTS_BEFORE_ALERT = 14
 # Relays keep their objections to us, the sender, until a recipient is named.
@@ -103,17 +106,20 @@ class Outbox:
         operator: str,
         on_refused: Callable[[Letter, str], object] = lambda letter, reason: None,
         signer: Signer | None = None,
+        darkroom: Darkroom | None = None,
     ) -> None:
         self.store, self.clock = campaign.store, campaign.clock
         self.sender, self.postbox, self.operator = sender, postbox, operator
-        self.on_refused, self.signer = on_refused, signer
+        self.on_refused, self.signer, self.darkroom = on_refused, signer, darkroom or Darkroom(None)
 
     async def send_due(self) -> bool:
         """Say whether any letter was tried."""
         letters = await asyncio.to_thread(self.store.sendable, self.clock())
         for letter in letters:
             try:
-                raw = await asyncio.to_thread(self.signer.sign, letter.raw) if self.signer else letter.raw
+                is_behind = not letter.attempts and self.clock() - letter.written > BACKLOG
+                raw = await self.darkroom.developed(letter.raw, hurried=is_behind)
+                raw = await asyncio.to_thread(self.signer.sign, raw) if self.signer else raw
                 await self.postbox.send(self.sender, replace(letter, raw=raw))
             except RecipientRefused as error:
                 await asyncio.to_thread(self._refused, letter, words_of(error))

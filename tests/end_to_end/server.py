@@ -17,6 +17,8 @@ class Server:
     def __init__(self, folder, relay=None, program=None):
         self.folder, self.program = folder, program or Path(sys.executable).with_name("pbem")
         self.settings = {"PBEM_HTTP_LISTEN": "127.0.0.1:0", "PBEM_SMTP_LISTEN": "127.0.0.1:0"}
+        # Whole games would spend most of their time on pictures.
+        self.settings["PBEM_PICTURES"] = "off"
         self.settings |= {"PBEM_SMTP_RELAY": relay.url} if relay else {}
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

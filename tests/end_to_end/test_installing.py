@@ -29,9 +29,12 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, relay):
     assert json.loads(run(home / "bin/pbem", "simulate", "warlords", "--games", "1", "--json", cwd=tmp_path))[
         "finished"
     ]
-    with Server(tmp_path, relay, home / "bin/pbem"):
+    server = Server(tmp_path, relay, home / "bin/pbem")
+    del server.settings["PBEM_PICTURES"]
+    with server:
         run(home / "bin/pbem", "new", "warlords", "ada@example.org", "bot", cwd=tmp_path)
-        assert "<pre" in relay.letters.get(timeout=PATIENCE).html
+        letter = relay.letters.get(timeout=PATIENCE)
+        assert "image/png" in [part.get_content_type() for part in letter.message.walk()]
 
 
 def test_the_lock_holds_versions_and_nothing_else():

@@ -54,7 +54,7 @@ def drawn(view: View) -> list[Block]:
             else ["".join(f" {f'{x:2}'[d]}" for x in columns) for d in (0, 1)]
         )
         rows = [f"{y:2} " + "".join(cell(x, y) for x in columns) for y in range(1, board.height + 1)]
-        blocks.append(Diagram([*(f"   {head}" for head in heads), *rows]))
+        blocks.append(Diagram([*(f"   {head}" for head in heads), *rows], sketch=True))
     terrain = ", ".join(f"{letter} {name}" for name, letter in LETTERS.items())
     key = ", ".join(f"{mark} {meaning}" for mark, meaning in _KEY.items() if mark in marks.values())
-    return [*blocks, Paragraph(f"A square is column,row. Terrain: {terrain}. Marks: {key}.")]
+    return [*blocks, Paragraph(f"A square is column,row. Terrain: {terrain}. Marks: {key}.", sketch=True)]

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from pbem.engine import Order, Seat, counted, listed
+from pbem.engine import Order, Row, Seat, counted, listed
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import xy
 from pbem.games.lshtg.orders import Pick
@@ -104,16 +104,22 @@ def _condition(units: Sequence[Unit]) -> list[str]:
 
 
 def described(state: State, group: Group) -> str:
+    return row(state, group).line
+
+
+def row(state: State, group: Group) -> Row:
     units = group.units
     if group.is_joining:
-        return f"On the way to join {group.name or 'an army'}: {roster(units)}"
+        army = group.name or "an army"
+        return Row(f"On the way to join {army}: {roster(units)}", ["", roster(units), f"on the way to join {army}"])
     if len(units) == 1 and not (units[0].army or is_named(units[0].stack)):
         who = title(units[0])
     else:
         stacks = sorted({unit.stack for unit in units}, key=lambda stack: (len(stack), stack))
         who = f"{group.name}, {roster(units)}" if group.name else roster(units)
         who += f" ({listed(stacks)})" if len(stacks) <= 3 and not group.name else ""
-    return f"{group.square}: " + "; ".join(filter(None, [who, *_condition(units), _doing(state, group)]))
+    notes = list(filter(None, [*_condition(units), _doing(state, group)]))
+    return Row(f"{group.square}: {'; '.join([who, *notes])}", [group.square, who, "; ".join(notes)])
 
 
 def is_notable(state: State, unit: Unit) -> bool:

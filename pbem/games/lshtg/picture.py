@@ -14,7 +14,7 @@ from pbem.engine.picture import FAINT, INK, LIVERIES, WIDTH, Key, label
 from pbem.engine.svg import Point, placed, tag
 from pbem.games.lshtg import facts, muster, narration, signs
 from pbem.games.lshtg.board import Ground, Square, at, xy
-from pbem.games.lshtg.pieces import City, Glimpse
+from pbem.games.lshtg.pieces import City, Glimpse, Unit
 from pbem.games.lshtg.signs import SIDE
 from pbem.games.lshtg.state import State
 from pbem.games.lshtg.view import View
@@ -58,8 +58,9 @@ class _Scene:
 
     state: State
     view: View
-    # Cities and tokens, bottom first.
-    things: dict[Square, list[Element]] = field(default_factory=lambda: defaultdict(list))
+    # Cities and tokens, bottom first, and the small marks that go over them all.
+    things: dict[Square, list[Element]] = field(default_factory=dict)
+    marks: dict[Square, list[Element | None]] = field(default_factory=dict)
     marches: list[tuple[Square, ...]] = field(default_factory=list)
     battles: list[Square] = field(default_factory=list)
 
@@ -71,8 +72,7 @@ def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture | None:
     paths = [tuple(fact.path.split()) for fact in lately if isinstance(fact, facts.Marched)]
     scene = _Scene(desk.imagine(), view, marches=list(dict.fromkeys(paths))[-_MOST_ARROWS:])
     scene.battles = list(dict.fromkeys(fact.square for fact in lately if isinstance(fact, facts.Fought)))
-    _cities(scene)
-    _forces(scene)
+    _populate(scene)
     whole = _Panel(range(1, board.width + 1), range(1, board.height + 1), 0)
     parts, bottom = _panel(scene, whole), whole.bottom
     if board.width > _LEGIBLE and view.seat in view.living:
@@ -85,10 +85,11 @@ def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture | None:
 
 def _alt(view: View) -> str:
     the_map = f"The map, {view.board.width} by {view.board.height}" + f", in round {view.round}" * bool(view.round)
-    if view.seat not in view.living:
+    if not view.units:
         return f"{the_map}, with the capitals."
     contacts = sum(bool(glimpse.forces) for glimpse in view.sight)
-    return f"{the_map}: your {counted(len(view.units), 'unit')}, and enemies seen in {counted(contacts, 'square')}."
+    enemies = f"enemies in sight in {counted(contacts, 'square')}" if contacts else "no enemy in sight"
+    return f"{the_map}: your {counted(len(view.units), 'unit')}, and {enemies}."
 
 
 def _centre(square: Square, shift: Point = (0, 0)) -> Point:
@@ -100,50 +101,58 @@ def _date(glimpse: Glimpse) -> str:
     return f"in round {glimpse.round}" if glimpse.round else "at the start"
 
 
-def _cities(scene: _Scene) -> None:
-    view, names = scene.view, scene.state.setup.names
-    dates = {memory.square: f" As seen {_date(memory)}." for memory in view.memories}
-    cities = dict(scene.state.cities)
+def _cities(state: State, view: View) -> dict[Square, City]:
+    if view.seat is not None:
+        return state.cities
+    capitals = [(seat, view.board.capitals[seat]) for seat in view.living]
+    return {square: City(square, "Capital", seat, capital=True) for seat, square in capitals}
+
+
+def _city(scene: _Scene, city: City, memory: Glimpse | None) -> Element:
+    whose = next((scene.state.setup.names[seat] for seat in scene.view.living if seat == city.owner), "Nobody")
+    title = f"{whose}'s {'capital' if city.capital else 'city'} at {city.square}"
+    if scene.view.seat is not None:
+        title += f", {city.name}{f', as it was {_date(memory)}' if memory else ''}: {muster.fabric(city)}"
+    sign, place = signs.city(city.capital), placed(_centre(city.square))
+    return tag("g", tag("title", text=f"{title}."), sign, transform=place, data_place=city.square)
+
+
+def _tokens(scene: _Scene) -> dict[Square, dict[Seat, Element]]:
+    view, tokens = scene.view, defaultdict[Square, dict[Seat, Element]](dict)
     if view.seat is None:
-        capitals = [(seat, view.board.capitals[seat]) for seat in view.living]
-        cities = {square: City(square, names[seat], seat, capital=True) for seat, square in capitals}
-    for square, city in cities.items():
-        owner = city.owner if city.owner in view.living else None
-        whose = "Nobody" if owner is None else names[owner]
-        title = f"{whose}'s {'capital' if city.capital else 'city'} at {square}"
-        title += "." if view.seat is None else f", {city.name}: {muster.fabric(city)}.{dates.get(square, '')}"
-        sign = signs.city(None if owner is None else LIVERIES[owner], city.capital)
-        scene.things[square].append(
-            tag("g", tag("title", text=title), sign, transform=placed(_centre(square)), data_place=square)
-        )
-
-
-def _forces(scene: _Scene) -> None:
-    view, tokens = scene.view, defaultdict[Square, list[Element]](list)
+        return {}
     posts = defaultdict[Square, list[muster.Group]](list)
-    for group in muster.groups(scene.state, view.seat) if view.seat is not None else ():
-        posts[group.square].append(group)
-    for square, groups in posts.items():
-        tokens[square].append(_own(square, groups))
+    for group in muster.groups(scene.state, view.seat):
+        posts[group.square] += [] if group.is_joining else [group]
+    side = scene.state.sides[view.seat]
+    for square in side.posts:
+        tokens[square][view.seat] = _own(square, side.at(square), posts[square])
     for glimpses, remembered in ((view.sight, False), (view.memories, True)):
         for glimpse in glimpses:
-            owners = sorted({group.owner for group in glimpse.forces}.intersection(view.living))
-            tokens[glimpse.square] += [_enemy(scene, glimpse, owner, remembered) for owner in owners]
-    dates = {m.square: m.round for m in view.memories if m.round and (m.city or tokens[m.square])}
-    for square, here in tokens.items():
-        in_city = square in scene.things
-        for token, (shift, scale) in zip(here, signs.places(len(here), in_city), strict=True):
+            for owner in sorted({group.owner for group in glimpse.forces}.intersection(view.living)):
+                tokens[glimpse.square][owner] = _enemy(scene, glimpse, owner, remembered)
+    return dict(tokens)
+
+
+def _populate(scene: _Scene) -> None:
+    view, cities, tokens = scene.view, _cities(scene.state, scene.view), _tokens(scene)
+    memories = {memory.square: memory for memory in view.memories}
+    for square in sorted({*cities, *tokens}, key=xy):
+        city, here, memory, centre = cities.get(square), tokens.get(square, {}), memories.get(square), _centre(square)
+        for token, (shift, scale) in zip(here.values(), signs.places(len(here), bool(city)), strict=True):
             token.set("transform", placed(_centre(square, shift), scale))
-            scene.things[square].append(token)
-    for square, round in dates.items():
-        scene.things[square].append(art.overlay(signs.date(round, _centre(square, (0, 24)))))
+        scene.things[square] = [*([_city(scene, city, memory)] if city else []), *here.values()]
+        marks = scene.marks[square] = [signs.underfoot(scene.state.ground(square), centre)]
+        if city and city.owner is not None and city.owner in view.living and list(here) != [city.owner]:
+            marks.append(tag("g", signs.owner(LIVERIES[city.owner], bool(here)), transform=placed(centre)))
+        if memory and memory.round:
+            marks.append(signs.date(memory.round, _centre(square, (0, 25))))
 
 
-def _own(square: Square, groups: Sequence[muster.Group]) -> Element:
-    units = [unit for group in groups for unit in group.units]
-    # A name may select units elsewhere too, as its order in the template does.
-    name = ", ".join(map(str, groups[0].picks))
-    who = name if len(groups) == len(groups[0].picks) == 1 and "{" not in name else f"all at {square}"
+def _own(square: Square, units: Sequence[Unit], groups: Sequence[muster.Group]) -> Element:
+    """It goes by its group's name if that is all there is here, unless that looks like a template's gap."""
+    names = [str(pick) for group in groups if len(group.units) == len(units) for pick in group.picks]
+    who = names[0] if len(names) == 1 and "{" not in names[0] else f"all at {square}"
     named = "".join(f"{group.name}, " for group in groups[:3] if group.name and group.name != group.units[0].kind)
     return tag(
         "g",
@@ -217,6 +226,7 @@ def _panel(scene: _Scene, panel: _Panel) -> list[Element]:
             *(tag("g", signs.battle(), transform=placed(_centre(s))) for s in scene.battles if s in panel),
         ),
         *(thing for square, things in scene.things.items() if square in panel for thing in things),
+        art.overlay(*(mark for square, marks in scene.marks.items() if square in panel for mark in marks)),
         transform=placed(panel.origin, panel.scale),
     )
     return [drawn, art.overlay(*_coordinates(panel))]
@@ -249,8 +259,8 @@ def _legend(desk: Desk[View], scene: _Scene) -> list[list[Key]]:
     rival = LIVERIES[next((seat for seat in view.living if seat != view.seat), 0)]
     dated = any(memory.round and (memory.forces or memory.city) for memory in view.memories)
     things = [
-        (signs.city(None, True), "capital"),
-        *[(signs.city(None, False), "city")] * any(not city.capital for city in state.cities.values()),
+        (signs.city(True), "capital"),
+        *[(signs.city(False), "city")] * any(not city.capital for city in state.cities.values()),
         *[(tag("g", *signs.force(own, 12)), "number of units")] * bool(view.units),
         *[(rival.ghost(), "as last seen")] * any(memory.forces for memory in view.memories),
         *[(tag("g", signs.date(3, (0, 0)), transform=placed((0, 0), 1.4)), "seen in round 3")] * dated,

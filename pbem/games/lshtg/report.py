@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from pbem.engine import Attachment, Block, Desk, Diagram, Items, Paragraph, Seat, Section, Setup, listed
+from pbem.engine import Attachment, Block, Desk, Diagram, Items, Paragraph, Seat, Section, Setup, Table, listed
 from pbem.games.lshtg import advice, drawing, muster, narration
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.pieces import City, Glimpse, Sighting
@@ -42,9 +42,12 @@ def report(desk: Desk[View]) -> list[Section]:
 
 
 def _listing(lines: Sequence[str], most: int, what: str, where: str = "") -> list[Block]:
-    more = len(lines) - most
-    rest = [Paragraph(f"And {more:,} more {what}{'s' * (more > 1)}{where}.")] if more > 0 else []
-    return [Items([line if len(line) <= 300 else line[:297] + "..." for line in lines[:most]]), *rest] if lines else []
+    shown = [line if len(line) <= 300 else line[:297] + "..." for line in lines[:most]]
+    return [Items(shown), *_more(len(lines) - most, what, where)] if lines else []
+
+
+def _more(more: int, what: str, where: str) -> list[Block]:
+    return [Paragraph(f"And {more:,} more {what}{'s' * (more > 1)}{where}.")] if more > 0 else []
 
 
 def _players(state: State) -> str:
@@ -110,12 +113,8 @@ def _forces(state: State, seat: Seat, groups: Sequence[muster.Group]) -> list[Bl
     blocks: list[Block] = [Paragraph(f"{len(side.units):,} in all: {roster(side.units.values(), 12)}.")] * (
         len(groups) > 1
     )
-    blocks += _listing(
-        [muster.described(state, group) for group in groups[:20]] + [""] * len(groups[20:]),
-        20,
-        "group",
-        ", in the order template",
-    )
+    blocks.append(Table(("Square", "Who", "Doing"), [muster.row(state, group) for group in groups[:20]]))
+    blocks += _more(len(groups) - 20, "group", ", in the order template")
     if notable:
         blocks += [
             Paragraph("Leaders, casters and named units:"),

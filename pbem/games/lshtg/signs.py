@@ -21,7 +21,6 @@ TERRAIN = {
 }
 _VEILS = {"remembered": 0.14, "never seen": 0.36}
 _WALLS = "M-21 20v-41h9v5h7v-5h10v5h7v-5h9v41z"
-_FLAG = "M0-21v-17l17 6l-17 6"
 _BURST = "M0-32l8 12l15-3l-3 15l12 8l-12 8l3 15l-15-3l-8 12l-8-12l-15 3l3-15l-12-8l12-8l-3-15l15 3z"
 
 
@@ -54,6 +53,12 @@ def features(grounds: Iterable[tuple[Ground, Point]]) -> Iterator[Element]:
             yield tag("path", d=d, fill=fill, stroke=INK, stroke_width=1.5)
 
 
+def underfoot(ground: Ground, centre: Point) -> Element | None:
+    """A site that a token would hide."""
+    corner = placed((centre[0] + 14, centre[1] - 14), 0.6)
+    return tag("g", *features([(ground, (0, 0))]), transform=corner) if _feature(ground) else None
+
+
 def key(grounds: Sequence[Ground]) -> list[Key]:
     terrains, sited = {g.terrain for g in grounds}, {_feature(g): g for g in grounds}
     return [
@@ -71,14 +76,14 @@ def veil(kind: str, centres: Sequence[Point]) -> Element | None:
     return tag("path", d=d, fill="#39414f", fill_opacity=_VEILS[kind]) if d else None
 
 
-def city(livery: Livery | None, capital: bool) -> Element:
-    """Its owner's token stands in it, where any units will cover it."""
-    return tag(
-        "g",
-        tag("path", d=_FLAG, fill=livery.colour if livery else WHITE, stroke=INK, stroke_width=2) if capital else None,
-        tag("path", d=_WALLS, fill=WHITE, stroke=INK, stroke_width=2.5),
-        tag("g", livery.token(), transform=placed((0, 2), 0.55)) if livery else None,
-    )
+def city(capital: bool) -> Element:
+    fill, edge = ("#2b2b30", "#ffd84a") if capital else (WHITE, INK)
+    return tag("path", d=_WALLS, fill=fill, stroke=edge, stroke_width=2.5)
+
+
+def owner(livery: Livery, aside: bool) -> Element:
+    """A city's owner, in its middle or, if units stand there, at its corner."""
+    return tag("g", livery.token(), transform=placed((-16, -16), 0.42) if aside else placed((0, 2), 0.6))
 
 
 def short(number: int) -> str:
@@ -94,7 +99,7 @@ def force(livery: Livery, count: int, remembered: bool = False) -> list[Element]
 def places(count: int, in_city: bool) -> Sequence[tuple[Point, float]]:
     """Where so many tokens go in one square, and how large they are."""
     if count <= 1:
-        return [((0, 2), 0.86) if in_city else ((0, 0), 1)][:count]
+        return [((0, 2), 0.82) if in_city else ((0, 0), 0.95)][:count]
     if count == 2:
         return [((-10, -9), 0.76), ((10, 9), 0.76)]
     return [((24 * (index % 2) - 12, 36 * (index // 2) / ((count - 1) // 2) - 18), 0.6) for index in range(count)]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import cycle
 from xml.etree.ElementTree import Element
 
 from pbem.engine import Seat
@@ -9,7 +10,7 @@ from pbem.engine import picture as art
 from pbem.engine.picture import BLOW, INK, WHITE, Key, label
 from pbem.engine.svg import Point, line_through, placed, tag
 from pbem.games.warleader.hexes import DIRECTIONS, Direction, Hex
-from pbem.games.warleader.report import unit_line
+from pbem.games.warleader.report import unit_row
 from pbem.games.warleader.rules.queries import lead
 from pbem.games.warleader.state import State, Unit, Works
 
@@ -17,7 +18,9 @@ RADIUS, HEIGHT = 26, 45
 HEXAGON = "m-26 0l13-22.5h26l13 22.5l-13 22.5h-26z"
 # Round against square, which is plain at any size.
 LIVERIES = art.LIVERIES[0], art.Livery(art.LIVERIES[1].colour, art.LIVERIES[1].tint, WHITE, art.LIVERIES[2].shape)
-_NOSE = "M0-29l11 14h-22z"
+_NOSE = "M0-30l16 16h-32z"
+# How far a counter stands back from the centre of its hex, to leave room for its nose.
+_SET_BACK, _SCALE = 3.5, 0.88
 _STATES = {"shaken": "S", "broken": "B", "fleeing": "F"}
 _GOLD = "#d9a400"
 
@@ -27,16 +30,15 @@ def hexside(direction: Direction, radius: float = RADIUS) -> list[Point]:
     return [(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]
 
 
-def ring(colour: str, *, solid: bool = False) -> Element:
-    if solid:
-        return tag("path", d=f"M0 0{HEXAGON}", fill=colour, fill_opacity=0.75, stroke=INK, stroke_opacity=0.25)
-    return tag("path", d=f"M0 0{HEXAGON}", fill="none", stroke=colour, stroke_width=4)
+def zone(seat: Seat) -> Element:
+    return tag("path", d=f"M0 0{HEXAGON}", fill=LIVERIES[seat].colour, fill_opacity=0.16)
 
 
 def objective(holder: Seat | None) -> Element:
     """Its holder's token stands in it."""
-    held = None if holder is None else tag("g", LIVERIES[holder].token(), transform=placed((0, 0), 0.4))
-    return tag("g", ring(_GOLD), tag("circle", r=13, fill="#ffe680", stroke=INK, stroke_width=1.5), held)
+    held = None if holder is None else tag("g", LIVERIES[holder].token(), transform=placed((0, 3), 0.36))
+    ring = tag("path", d=f"M0 0{HEXAGON}", fill="none", stroke=_GOLD, stroke_width=4)
+    return tag("g", ring, tag("circle", cy=3, r=11, fill="#ffe680", stroke=INK, stroke_width=1.5), held)
 
 
 def works(built: Works) -> Element:
@@ -47,19 +49,29 @@ def works(built: Works) -> Element:
     return tag("g", along(built.stakes, 9, "2.5 3"), along(built.earthwork, 6, None))
 
 
-def _nose(facing: Direction) -> Element:
-    turn = f"rotate({60 * DIRECTIONS.index(facing)})"
-    return tag("path", d=_NOSE, fill=INK, stroke=WHITE, stroke_width=1, transform=turn)
+def _body(unit: Unit, livery: art.Livery, *, leads: bool) -> Element:
+    """Turned so that its nose points the way it faces."""
+    nose = tag("path", d=_NOSE, fill=INK, stroke=WHITE, stroke_width=1.5)
+    halo = tag("path", d=livery.shape, stroke=WHITE, stroke_width=6)
+    body = livery.token() if unit.stands else livery.ghost()
+    return tag("g", nose if leads else halo, body, transform=f"rotate({60 * DIRECTIONS.index(unit.facing)})")
+
+
+def _around(centre: Point, facing: Direction, degrees: float, reach: float) -> Point:
+    angle = math.radians(60 * DIRECTIONS.index(facing) + degrees)
+    return centre[0] + reach * math.sin(angle), centre[1] - reach * math.cos(angle)
 
 
 def stack(state: State, hex: Hex, centre: Point, reader: Seat | None) -> Iterator[Element]:
     """The lead unit, then the others as small counters at the corners behind it, where each can be clicked."""
     units = state.at(hex)
     first = lead(state, units)
-    yield _counter(state, first, placed(centre, 0.98), reader, leads=True)
-    for unit, across in zip((unit for unit in units if unit is not first), (-14, 14, 0, -7, 7), strict=False):
-        down = -18 if first.facing in ("S", "SE", "SW") else 18
-        yield _counter(state, unit, placed((centre[0] + across, centre[1] + down), 0.6), reader, leads=False)
+    yield _counter(state, first, placed(_around(centre, first.facing, 180, _SET_BACK), _SCALE), reader, leads=True)
+    # Away from the ends of the lead unit's name, which is always written level.
+    corners = (_around(centre, "N", degrees, 25) for degrees in (212, 148, 328, 32))
+    behind = sorted(corners, key=lambda corner: round(math.dist(corner, _around(centre, first.facing, 180, 23))))
+    for unit, corner in zip((unit for unit in units if unit is not first), cycle(behind)):
+        yield _counter(state, unit, placed(corner, 0.58), reader, leads=False)
 
 
 def _counter(state: State, unit: Unit, transform: str, reader: Seat | None, *, leads: bool) -> Element:
@@ -67,11 +79,10 @@ def _counter(state: State, unit: Unit, transform: str, reader: Seat | None, *, l
     order = f"move {unit.id} to {{place}}" if state.turn.number else f"deploy {unit.id} at {{place}}"
     return tag(
         "g",
-        tag("title", text=unit_line(state, unit)),
-        _nose(unit.facing) if leads else None,
-        livery.token() if unit.stands else livery.ghost(),
-        None if leads else tag("path", d=livery.shape, fill="none", stroke=WHITE, stroke_width=2),
-        label(state.data.roster[unit.id].code, (0, 0), 20, livery.ink if unit.stands else INK, bold=True, room=34),
+        tag("title", text=unit_row(state, unit).line),
+        _body(unit, livery, leads=leads),
+        label(state.data.roster[unit.id].code, (0, 0), 20, livery.ink if unit.stands else INK, bold=True, room=37),
+        None if leads or not _letters(unit) else _badge(_letters(unit), (18, 18), 20),
         transform=transform,
         data_piece=unit.id,
         data_place=unit.hex,
@@ -84,26 +95,29 @@ def _letters(unit: Unit) -> str:
     return _STATES.get(unit.status, "") + "P" * ("pinned" in unit.markers)
 
 
-def _badge(letters: str, at: Point, size: float = 16) -> Element:
+def _badge(letters: str, at: Point, size: float = 15) -> Element:
     return art.pill(letters, at, size, BLOW if letters[0] in "BF" else INK, "#ffe680" if "S" in letters else WHITE)
 
 
-def marks(state: State, hex: Hex) -> Element:
-    """Morale and spells, which go over everything else. The badge is the lead unit's."""
+def charm() -> Element:
+    return tag("g", art.charm(), transform=placed((0, 0), 1.1))
+
+
+def morale(state: State, hex: Hex) -> Element:
+    """The lead unit's badge, which goes over everything else."""
     units = state.at(hex)
     first = lead(state, units)
-    charmed = any(each.target == unit.id for each in state.lasting for unit in units)
-    letters, corner = _letters(first), (-17 if first.facing in ("NE", "SE") else 17, -17)
-    if len(units) > 1 and first.facing in ("S", "SE", "SW"):
-        corner = corner[0], 17
-    return tag("g", art.charm() if charmed else None, _badge(letters, corner) if letters else None)
+    # At a corner that neither its nose nor the rest of the stack takes up.
+    letters, ahead = _letters(first), first.facing in ("S", "SE", "SW")
+    corner = -16 if first.facing in ("NE", "SE") else 16, 16 if ahead == (len(units) > 1) else -16
+    return tag("g", _badge(letters, corner) if letters else None)
 
 
 def key(state: State) -> list[Key]:
     used = {letter for unit in state.units.values() for letter in _letters(unit)}
     meanings = {**{letter: status.title() for status, letter in _STATES.items()}, "P": "Pinned"}
     built = state.works.values()
-    facing = tag("g", _nose("NE"), LIVERIES[0].token(WHITE), transform=placed((-2, 2), 0.8))
+    facing = tag("g", _body(Unit("", 0, "", "NE"), LIVERIES[0], leads=True), transform=placed((-3, 2), 0.85))
     return [
         *[(facing, "facing")] * bool(state.units),
         *((_badge(letter, (0, 0), 26), meaning) for letter, meaning in meanings.items() if letter in used),

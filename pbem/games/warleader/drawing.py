@@ -5,7 +5,7 @@ Neighbouring columns take turns on alternate lines, as the hexes do, which leave
 
 from collections.abc import Iterable
 
-from pbem.engine import Attachment, Block, Diagram, Items, Paragraph, Seat
+from pbem.engine import Attachment, Block, Diagram, Paragraph, Row, Seat, Table
 from pbem.games.warleader import hexes
 from pbem.games.warleader.hexes import COLUMNS, Hex
 from pbem.games.warleader.reference import terrain_text
@@ -71,7 +71,7 @@ def draw(state: State, reader: Seat | None) -> list[Block]:
         rows = (
             range(board.rows) if whole else range(max(0, min(used) - MARGIN), min(board.rows, max(used) + MARGIN + 1))
         )
-        blocks.append(Diagram(_lines(state, columns, rows, reader)))
+        blocks.append(Diagram(_lines(state, columns, rows, reader), sketch=True))
     if len(board.sheets) > 1:
         lines = _lines(state, range(board.columns), range(board.rows), reader)
         blocks.append(Attachment("map.txt", "\n".join(line.rstrip() for line in lines) + "\n", template=False))
@@ -81,10 +81,14 @@ def draw(state: State, reader: Seat | None) -> list[Block]:
 def key(state: State, reader: Seat | None) -> list[Block]:
     mine = next(unit for unit in state.data.roster.values() if unit.seat == (reader or 0))
     whose = "Your units" if reader is not None else f"The {state.data.sides[0]}"
-    text = (
-        f"North is up. A hex is its row and column: {state.board.sheets[0]}F10. {whose} are in capitals, with their "
-        f"facing: {mine.code}ne is {mine.id} facing NE. A stack shows its lead unit. = is a road (cost 1 along it), "
-        "and * * an objective. Figures such as 7-3-4 are AF, DF and MF."
+    letters = (
+        f"{whose} are in capitals, with their facing: {mine.code}ne is {mine.id} facing NE. A stack shows its lead "
+        "unit. = is a road, and * * an objective."
     )
-    chart = [f"{terrain.symbol * 3} {terrain_text(terrain)}" for terrain in state.data.module.terrain]
-    return [Paragraph(text), Items([line for line in chart if " clear:" not in line])]
+    text = (
+        f"North is up. A hex is its sheet, row and column: {state.board.sheets[0]}F10. A step along a road costs 1. "
+        "Figures such as 7-3-4 are AF, DF and MF."
+    )
+    chart = [(terrain.symbol, terrain_text(terrain)) for terrain in state.data.module.terrain if terrain.id != "clear"]
+    rows = [Row(f"{symbol * 3} {line}", line.split(": ", 1)) for symbol, line in chart]
+    return [Paragraph(text), Paragraph(letters, sketch=True), *[Table(("Terrain", "Effect"), rows)] * bool(rows)]

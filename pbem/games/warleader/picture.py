@@ -1,6 +1,7 @@
 """The hex sheets as a picture: terrain, counters with their facing and morale, and what has just happened.
 
 A map wider than a sheet is cut down to the columns where the armies are, as the one in text is.
+Once they meet, a close-up follows, since a whole sheet is small on a phone.
 """
 
 import math
@@ -18,13 +19,15 @@ from pbem.games.warleader import counters, facts, hexes
 from pbem.games.warleader.counters import HEIGHT, LIVERIES, RADIUS
 from pbem.games.warleader.drawing import strips
 from pbem.games.warleader.figures import EDGES
-from pbem.games.warleader.hexes import COLUMNS, Hex
+from pbem.games.warleader.hexes import COLUMNS, Hex, Place
 from pbem.games.warleader.state import State
 from pbem.games.warleader.view import View
 
 _MARGIN = 25
 # So many columns are still legible in one panel.
 _WIDEST = 26
+# The columns of a close-up, and how near an enemy must be to call for one.
+_CLOSE_UP, _NEAR = 11, 3
 _LOOKS = {
     "clear": Look("#f7f3d7"),
     "hill": art.HILL,
@@ -41,7 +44,7 @@ _SPARE_LOOKS = (
     Look("#cfcfcf", "m-8-8h16v16h-16z", "#6b6b6b"),
     Look("#f0cfa0", "m0-10l10 10l-10 10l-10-10z", "#9a6c2a"),
 )
-_ROAD = "#a9825a"
+_ROAD = "#cfae84"
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,10 @@ class _Panel:
     def bottom(self) -> float:
         return self.top + 2 * _MARGIN + self.scale * HEIGHT * (len(self.rows) + 0.5)
 
+    def __contains__(self, place: Place) -> bool:
+        column, row = hexes.column_and_row(place)
+        return column in self.columns and row in self.rows
+
 
 def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
     state: State = desk.imagine()
@@ -73,6 +80,10 @@ def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
         panel = _Panel(columns, range(state.board.rows), bottom)
         parts += [_panel(state, panel, looks, news, desk.seat), art.overlay(*_coordinates(state, panel))]
         bottom = panel.bottom
+    if near := _thick_of_it(state, bottom + 26):
+        parts += [label("Close-up of the fighting", (WIDTH / 2, bottom + 12), 19, bold=True)]
+        parts += [_panel(state, near, looks, news, desk.seat), art.overlay(*_coordinates(state, near))]
+        bottom = near.bottom
     return art.framed(parts, bottom, _legend(desk, state, looks, news), _alt(state))
 
 
@@ -91,6 +102,26 @@ def _windows(state: State) -> list[range]:
     columns = [board.place[hex][0] for hex in wanted] or [0]
     first, last = max(0, min(columns) - 1), min(board.columns - 1, max(columns) + 1)
     return [range(first, last + 1)] if COLUMNS < last + 1 - first <= _WIDEST else strips(columns, board.columns)
+
+
+def _thick_of_it(state: State, top: float) -> _Panel | None:
+    """The few columns with most of the units that have an enemy near."""
+    board, units = state.board, state.units.values()
+    engaged = [
+        hexes.column_and_row(board.place[unit.hex])
+        for unit in units
+        if any(other.seat != unit.seat and board.distance(unit.hex, other.hex) <= _NEAR for other in units)
+    ]
+    if not engaged:
+        return None
+
+    def busiest(places: Sequence[int]) -> list[int]:
+        return max(([p for p in places if 0 <= p - first < _CLOSE_UP - 2] for first in sorted(places)), key=len)
+
+    across = busiest([column for column, _ in engaged])
+    left = max(0, min(board.columns - _CLOSE_UP, (min(across) + max(across) + 2 - _CLOSE_UP) // 2))
+    down = busiest([row for column, row in engaged if column in across])
+    return _Panel(range(left, left + _CLOSE_UP), range(max(0, min(down) - 1), min(board.rows, max(down) + 2)), top)
 
 
 def _centre(state: State, hex: Hex) -> Point:
@@ -128,7 +159,7 @@ class _News:
 
 def _panel(state: State, panel: _Panel, looks: dict[str, Look], news: _News, reader: Seat | None) -> Element:
     board = state.board
-    shown = {hex: _centre(state, hex) for hex, place in board.place.items() if place[0] in panel.columns}
+    shown = {hex: _centre(state, hex) for hex, place in board.place.items() if place in panel}
     by_terrain = defaultdict[str, list[Hex]](list)
     for hex in shown:
         by_terrain[board.terrain[hex].id].append(hex)
@@ -141,12 +172,14 @@ def _panel(state: State, panel: _Panel, looks: dict[str, Look], news: _News, rea
         for id, some in by_terrain.items()
     ]
     scenery = [
-        *(put(counters.ring(LIVERIES[reader or 0].tint, solid=True), hex) for hex in _zone(state, reader)),
+        *(put(counters.zone(reader or 0), hex) for hex in _zone(state, reader)),
         _roads(state, shown),
-        *(looks[id].marks(shown[hex] for hex in some if hex not in board.roads) for id, some in by_terrain.items()),
-        *_seams(state, panel),
+        *(looks[id].marks((shown[hex][0], shown[hex][1] + 4) for hex in some) for id, some in by_terrain.items()),
+        _names(shown),
+        *_seams(state, shown),
         *(put(counters.objective(holder), hex) for hex, holder in state.objectives.items()),
-        *(put(art.charm(), each.target) for each in state.lasting),
+        *(put(counters.charm(), hex) for hex in _charmed(state)),
+        *(put(counters.works(works), hex) for hex, works in state.works.items()),
         *(put(art.cross(), hex) for hex in news.graves),
         *(
             art.arrow([shown[hex] for hex in run], LIVERIES[state.data.roster[ids[0]].seat].line, 19)
@@ -154,20 +187,29 @@ def _panel(state: State, panel: _Panel, looks: dict[str, Look], news: _News, rea
             for run in art.runs(path, shown.__contains__)
         ),
     ]
+    within = [(a, b, colour) for (a, b), colour in news.blows.items() if a in shown and b in shown]
+    blows = [
+        art.blows([(shown[a], shown[b]) for a, b, its in within if its == colour], 21, colour)
+        for colour in (MAGIC, art.BLOW)
+    ]
     stacks = [hex for hex in dict.fromkeys(unit.hex for unit in state.units.values()) if hex in shown]
     above = [
-        *(put(counters.works(works), hex) for hex, works in state.works.items()),
-        *(art.blow(shown[a], shown[b], 19, colour) for (a, b), colour in news.blows.items() if {a, b} <= shown.keys()),
-        *(put(counters.marks(state, hex), hex) for hex in stacks),
+        *(heads for _, heads in blows),
+        *(put(counters.morale(state, hex), hex) for hex in stacks),
     ]
     return tag(
         "g",
         *ground,
-        art.overlay(*scenery),
+        art.overlay(*scenery, *(shafts for shafts, _ in blows)),
         *(counter for hex in stacks for counter in counters.stack(state, hex, shown[hex], reader)),
         art.overlay(*above),
         transform=placed(panel.origin, panel.scale),
     )
+
+
+def _charmed(state: State) -> list[Hex]:
+    targets = (each.target for each in state.lasting)
+    return [state.units[target].hex if target in state.units else target for target in targets]
 
 
 def _zone(state: State, reader: Seat | None) -> list[Hex]:
@@ -177,13 +219,25 @@ def _zone(state: State, reader: Seat | None) -> list[Hex]:
 
 
 def _hex(hex: Hex, centre: Point) -> Element:
-    return tag("path", tag("title", text=hex), d=art.repeated(counters.HEXAGON, [centre]), data_place=hex)
+    return tag("path", d=art.repeated(counters.HEXAGON, [centre]), data_place=hex)
+
+
+def _names(shown: dict[Hex, Point]) -> Element:
+    """Rows zigzag, so that the edges alone would leave a player counting."""
+    names = (tag("text", text=hex[1:], x=x, y=y - 11) for hex, (x, y) in shown.items())
+    return tag("g", *names, font_size=12, fill=FAINT)
 
 
 def _roads(state: State, shown: dict[Hex, Point]) -> Element | None:
-    paved = [hex for hex in shown if hex in state.board.roads]
-    ends = [(hex, near) for hex in paved for near in (hex, *state.board.neighbours[hex].values()) if near >= hex]
-    d = "".join(line_through([shown[hex], shown[near]]) for hex, near in ends if near in paved)
+    """Three road hexes that touch are joined by two lines, not by a triangle."""
+    joined: dict[Hex, set[Hex]] = {hex: set() for hex in shown if hex in state.board.roads}
+    d = art.repeated("h0", (shown[hex] for hex in joined))
+    for direction in hexes.DIRECTIONS[:3]:
+        for hex in joined:
+            if (near := state.board.neighbours[hex].get(direction, "")) in joined and not joined[hex] & joined[near]:
+                joined[hex].add(near)
+                joined[near].add(hex)
+                d += line_through([shown[hex], shown[near]])
     return _road(d) if d else None
 
 
@@ -191,14 +245,14 @@ def _road(d: str) -> Element:
     return tag("path", d=d, stroke=_ROAD, stroke_width=6, stroke_linecap="round")
 
 
-def _seams(state: State, panel: _Panel) -> Iterator[Element]:
+def _seams(state: State, shown: dict[Hex, Point]) -> Iterator[Element]:
     """The hexsides between one sheet and the next."""
-    board, d = state.board, ""
-    for hex, place in board.place.items():
-        for direction, near in board.neighbours[hex].items():
-            if near[0] > hex[0] and place[0] in panel.columns and board.place[near][0] in panel.columns:
-                x, y = _centre(state, hex)
-                d += line_through((x + a, y + b) for a, b in counters.hexside(direction))
+    d = "".join(
+        line_through((x + across, y + down) for across, down in counters.hexside(direction))
+        for hex, (x, y) in shown.items()
+        for direction, near in state.board.neighbours[hex].items()
+        if near[0] > hex[0] and near in shown
+    )
     if d:
         yield tag("path", d=d, stroke=INK, stroke_width=2, stroke_opacity=0.6)
 
@@ -231,11 +285,11 @@ def _legend(desk: Desk[View], state: State, looks: dict[str, Look], news: _News)
         *[(art.cross(), "lost")] * bool(news.graves),
         *[(art.charm(), "lasting spell")] * bool(state.lasting),
     ]
-    zone = counters.ring(LIVERIES[desk.seat or 0].tint, solid=True)
+    zone = tag("g", counters.zone(desk.seat or 0), transform=placed((0, 0), 0.8))
     ground = [
         *(look.key(id) for id, look in looks.items() if id in present and look.mark),
         *[(_road("M-16 0h32"), "road")] * bool(board.roads),
-        *[(counters.objective(None), "objective")] * bool(state.objectives),
+        *[(tag("g", counters.objective(None), transform=placed((0, 0), 0.8)), "objective")] * bool(state.objectives),
         *[(zone, "where you may deploy")] * bool(_zone(state, desk.seat)),
     ]
     return [sides, [*counters.key(state), *happenings], ground]

@@ -1,6 +1,6 @@
 """The position as one seat sees it: what it can do, the map, both armies, the score and its secrets."""
 
-from pbem.engine import Block, Desk, Items, Paragraph, Seat, Section, counted, listed, listing
+from pbem.engine import Block, Desk, Items, Paragraph, Row, Seat, Section, Table, counted, listed, listing
 from pbem.games.warleader import drawing, reference
 from pbem.games.warleader.advice import advise
 from pbem.games.warleader.orders import StandingFire
@@ -33,7 +33,7 @@ def report(desk: Desk[View]) -> list[Section]:
     ]
 
 
-def unit_line(state: State, unit: Unit) -> str:
+def unit_row(state: State, unit: Unit) -> Row:
     figures, ground = state.figures(unit), state.board.ground(unit.hex)
     place = f"{unit.hex} facing {unit.facing}" + f", {ground}" * (ground != "clear")
     now = f"{total(attack_terms(state, unit))}-{defense(state, unit)}-{figures.mf}"
@@ -50,12 +50,17 @@ def unit_line(state: State, unit: Unit) -> str:
         *[f"engaged with {foes}"] * bool(foes),
     ]
     code = state.data.roster[unit.id].code
-    return f"{unit.id} ({code}) at {', '.join([place, *notes])}. {', '.join(values)}."
+    line = f"{unit.id} ({code}) at {', '.join([place, *notes])}. {', '.join(values)}."
+    particulars = [*notes, *[ground] * (ground != "clear"), reference.kind_of(figures) + changed, *values[1:]]
+    cells = [f"{unit.id} ({code})", unit.hex, unit.facing, now, str(figures.morale)]
+    note = ", ".join(particulars)
+    return Row(line, cells, f"{note[0].upper()}{note[1:]}.")
 
 
 def _army(state: State, side: Seat, reader: Seat | None) -> Section:
     roster = [unit for unit in state.data.roster.values() if unit.seat == side]
-    blocks: list[Block] = [Items([unit_line(state, unit) for unit in state.army(side)])] if state.army(side) else []
+    rows = [unit_row(state, unit) for unit in state.army(side)]
+    blocks: list[Block] = [Table(("Unit", "Hex", "Facing", "Factors", "Morale"), rows)] if rows else []
     if not state.turn.number and not state.army(side):
         blocks.append(Paragraph(f"Still to be deployed: {listed(u.id for u in roster if not u.figures.is_being)}."))
     if lost := [unit.id for unit in roster if unit.id in state.eliminated]:

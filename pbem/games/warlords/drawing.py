@@ -27,7 +27,7 @@ def draw(state: State) -> list[Block]:
         f"{rank:>2}" + "".join(f"{tokens.get(f'{file}{rank}') or _ground(state, f'{file}{rank}'):>3}" for file in FILES)
         for rank in range(13, 0, -1)
     ]
-    return [Diagram([files, *rows, files]), Paragraph(KEY)]
+    return [Diagram([files, *rows, files], sketch=True), Paragraph(KEY, sketch=True)]
 
 
 def _ground(state: State, square: Square) -> str:

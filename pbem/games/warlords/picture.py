@@ -11,7 +11,7 @@ from pbem.engine.picture import BLOW, FAINT, INK, MAGIC, WHITE, WIDTH, Key, Live
 from pbem.engine.svg import Point, placed, tag
 from pbem.games.warlords import facts
 from pbem.games.warlords.board import CASTLES, CENTRE, FILES, PLACES, Square, is_black, quadrant_of, summoning_squares
-from pbem.games.warlords.report import piece_line
+from pbem.games.warlords.report import piece_row
 from pbem.games.warlords.rules.routes import passable
 from pbem.games.warlords.state import Piece, State
 from pbem.games.warlords.view import View
@@ -127,7 +127,7 @@ def _piece(state: State, piece: Piece, square: Square, codes: dict[str, str], re
         badge = label(codes[piece.name] + piece.id.rpartition(" ")[2], (0, -8), 14, ink, room=29)
     return tag(
         "g",
-        tag("title", text=piece_line(state, piece)),
+        tag("title", text=piece_row(state, piece).line),
         livery.ghost() if piece.hidden else livery.token(),
         badge,
         label(piece.life, (0, 7), 19, ink, bold=True, room=28),
@@ -142,10 +142,12 @@ def _piece(state: State, piece: Piece, square: Square, codes: dict[str, str], re
 def _news(state: State, lately: Sequence[Fact]) -> tuple[list[Element | None], list[Element | None], list[Key]]:
     """What goes under the pieces, what goes over them, and its key. Only a piece's latest turn is traced."""
     routes: dict[str, tuple[int, Seat, list[Square]]] = {}
-    blows: dict[str, tuple[Square, Square]] = {}
+    blows: dict[tuple[Square, Square], None] = {}
     graves: dict[str, Square] = {}
     changes, turn = Counter[str](), 0
-    for fact in lately:
+    # More than a round of it would be a tangle.
+    starts = [0, *(index for index, fact in enumerate(lately) if isinstance(fact, facts.TurnBegan))]
+    for fact in lately[starts[-len(state.living) - 1 :][0] :]:
         match fact:
             case facts.TurnBegan():
                 turn += 1
@@ -154,7 +156,7 @@ def _news(state: State, lately: Sequence[Fact]) -> tuple[list[Element | None], l
                 route = route if began == turn and route[-1:] == [fact.origin] else [fact.origin]
                 routes[fact.piece] = turn, fact.seat, [*route, fact.square]
             case facts.AttackMade() if fact.origin and fact.square and not fact.counter:
-                blows[f"{fact.piece} at {fact.target}"] = fact.origin, fact.square
+                blows[fact.origin, fact.square] = None
             case facts.LifeChanged():
                 changes[fact.piece] += fact.change
             case facts.PieceLeft() if fact.square and fact.how == "died" and fact.piece not in state.pieces:
@@ -167,17 +169,17 @@ def _news(state: State, lately: Sequence[Fact]) -> tuple[list[Element | None], l
         if route[-1] == (now | graves).get(id)
     ]
     dead = [tag("g", art.cross(), transform=placed(_centre(square))) for square in graves.values()]
-    attacks = [art.blow(_centre(origin), _centre(square), 17) for origin, square in dict.fromkeys(blows.values())]
+    shafts, heads = art.blows([(_centre(origin), _centre(square)) for origin, square in blows], 17)
     tags = [_change(change, _centre(now[id])) for id, change in changes.items() if change and id in now]
     keys = [
         *[art.move_key()] * bool(walks),
-        *[art.blow_key()] * bool(attacks),
-        *[(tag("g", _change(-3, (-14, 19)), transform=placed((0, 0), 1.6)), "change of life")] * bool(tags),
+        *[art.blow_key()] * bool(blows),
+        *[(tag("g", _change(-3, (-16, 22)), transform=placed((0, 0), 1.6)), "change of life")] * bool(tags),
         *[(art.cross(), "died")] * bool(dead),
     ]
-    return [*dead, *walks], [*attacks, *tags], keys
+    return [*dead, *walks, shafts], [heads, *tags], keys
 
 
 def _change(change: int, at: Point) -> Element:
     text = f"{change:+}".replace("-", "\N{MINUS SIGN}")
-    return art.pill(text, (at[0] + 14, at[1] - 21), 14, BLOW if change < 0 else INK)
+    return art.pill(text, (at[0] + 16, at[1] - 22), 14, BLOW if change < 0 else INK)

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from pbem.engine import Block, Desk, Items, Paragraph, Seat, Section, counted, listed, listing
+from pbem.engine import Block, Desk, Items, Paragraph, Row, Seat, Section, Table, counted, listed, listing
 from pbem.games.warlords.advice import advise
 from pbem.games.warlords.drawing import draw, token
-from pbem.games.warlords.figures import BLANK, KEYWORD_TEXTS
+from pbem.games.warlords.figures import BLANK, KEYWORD_TEXTS, CardFigures
 from pbem.games.warlords.orders import SEARCH
 from pbem.games.warlords.reference import card_text, forms
 from pbem.games.warlords.rules import zones
@@ -69,7 +69,10 @@ def _side(state: State, seat: Seat, reader: Seat | None) -> Section:
     away = [f"{piece.id} is off the board for now." for piece in state.aside.values() if piece.controller == seat]
     blocks: list[Block] = [
         Paragraph(purse),
-        Items([*(piece_line(state, piece) for piece in state.controlled_by(seat)), *away]),
+        Table(
+            ("Piece", "Square", "Life", "Strength", "Speed"), [piece_row(state, p) for p in state.controlled_by(seat)]
+        ),
+        *[Items(away)] * bool(away),
     ]
     if player.discard:
         blocks.append(Paragraph(f"Discarded: {listed(_tally([card.name for card in player.discard]).values())}."))
@@ -91,14 +94,14 @@ def _stat(stat: Stat, piece: Piece) -> str:
     )
 
 
-def piece_line(state: State, piece: Piece) -> str:
+def piece_row(state: State, piece: Piece) -> Row:
     now = traits(state, piece)
-    parts = [f"life {piece.life}", f"strength {_stat(now.strength, piece)}"]
-    if piece.controller != state.turn.seat:
-        parts.append(f"speed {_stat(now.speed, piece)}")
-    else:
+    strength, speed, parts = _stat(now.strength, piece), _stat(now.speed, piece), list[str]()
+    pace = f"speed {speed}"
+    if piece.controller == state.turn.seat and state.turn.number:
         jump = "may Warp to any free square" if piece.warp else "has its jump"
-        parts.append(jump if may_jump(state, piece) else f"{counted(steps_left(state, piece), 'step')} left")
+        pace = jump if may_jump(state, piece) else f"{counted(steps_left(state, piece), 'step')} left"
+        speed = ("Warp" if piece.warp else "jump") if may_jump(state, piece) else f"{steps_left(state, piece)} left"
         parts += ["has attacked"] if piece.attacks >= now.attacks else []
     parts += now.keywords
     parts += [f"held by {cause}" for cause in dict.fromkeys(now.barred.values())]
@@ -108,10 +111,14 @@ def piece_line(state: State, piece: Piece) -> str:
         mind = state.minds[piece.mind]
         parts.append(f"{counted(mind.points, 'mind point')} and {counted(len(mind.hand), 'card')}")
     texts = [] if piece.is_warlord else [state.figures(part.name).text for part in piece.parts]
-    place = f"on {piece.square} [{token(state, piece)}]"
+    place, square = f"on {piece.square} [{token(state, piece)}]", state.lair(piece)
     if piece.hidden:
-        place = f"hiding on {lair}" if (lair := state.lair(piece)) else "in hiding"
-    return " ".join([f"{piece.name if piece.is_warlord else piece.id} {place}: {', '.join(parts)}.", *texts]).strip()
+        place = f"hiding on {square}" if square else "in hiding"
+    name, figures = piece.name if piece.is_warlord else piece.id, [f"life {piece.life}", f"strength {strength}", pace]
+    line = " ".join([f"{name} {place}: {', '.join([*figures, *parts])}.", *texts]).strip()
+    notes = ", ".join([*["in hiding"] * piece.hidden, *parts])
+    note = " ".join([*[f"{notes[:1].upper()}{notes[1:]}."] * bool(notes), *texts]).strip()
+    return Row(line, [name, square or "?", str(piece.life), strength, speed], note)
 
 
 def _effect(state: State, effect: Effect, reader: Seat | None) -> str:
@@ -130,16 +137,23 @@ def _tally(names: list[str]) -> dict[str, str]:
 
 
 def _hand(state: State, index: int) -> Section:
-    mind, lines = state.minds[index], []
+    mind, rows = state.minds[index], []
     for name, tally in _tally(sorted((card.name for card in mind.hand), key=lambda n: state.figures(n).cost)).items():
         card = state.figures(name)
         cost = price(state, index, card.cost) if card.price.isdigit() else card.price
-        lines.append(f"{tally}, cost {cost}: {card_text(card)}{forms(card)}")
+        rows.append(_card_row(card, tally, str(cost)))
     whose = next((f"{lord.id}'s" for lord in state.lords if lord.mind == index and not lord.is_warlord), "Your")
     empty = "Empty." if state.players[mind.seat or 0].turns else "Your first cards come with your first turn."
-    return Section(
-        f"{whose} hand ({counted(mind.points, 'mind point')})", [Items(lines) if lines else Paragraph(empty)]
-    )
+    hand = Table(("In hand", "Cost", "Life", "Strength", "Speed"), rows) if rows else Paragraph(empty)
+    return Section(f"{whose} hand ({counted(mind.points, 'mind point')})", [hand])
+
+
+def _card_row(card: CardFigures, tally: str, cost: str) -> Row:
+    line = f"{tally}, cost {cost}: {card_text(card)}{forms(card)}"
+    if card.type == "spell":
+        return Row(line, [tally, cost, "", "", ""], card_text(card) + forms(card))
+    keywords = f"{', '.join(card.keywords)}. " * bool(card.keywords)
+    return Row(line, [tally, cost, card.life, card.strength, card.speed], f"{keywords}{card.text}{forms(card)}".strip())
 
 
 def _private(state: State, seat: Seat) -> list[Section]:
