@@ -4,13 +4,14 @@ import pbem_treasure as treasure
 import pytest
 from msgspec.structs import replace
 
-from pbem.engine import secret
-from pbem.games.warlords import view
+from pbem.engine import Picture, secret
+from pbem.games.warlords import picture, view
 from pbem.games.warlords.rules import zones
 from pbem.history.formats import installed
 from pbem.playtest import check_conformance
 
 SHORT = {"lshtg": {"map": "small", "round_limit": 3}, "warlords": {"turn_limit": 40}, "warleader": {"turns": 3}}
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1">{}</svg>'
 CASES = [(id, seats) for id, format in installed().items() for seats in format.ruleset.seats]
 
 
@@ -19,12 +20,36 @@ CASES = [(id, seats) for id, format in installed().items() for seats in format.r
 def test_the_ruleset_conforms(ruleset, seats, seed):
     tally = check_conformance(ruleset, seats, seed * 100 + seats, SHORT.get(ruleset))
     assert min(tally.moves, tally.refusals, tally.scrambles, tally.examples) > 0
+    assert tally.pictures > 0 or ruleset == "treasure"
 
 
 def test_a_view_that_shows_another_hand_is_caught(monkeypatch):
     honest = view.view
     monkeypatch.setattr(view, "view", lambda s, seat: replace(honest(s, seat), choices=s.players[0].choices))
     with pytest.raises(AssertionError, match="depends on what it cannot see"):
+        check_conformance("warlords", 2, 1, SHORT["warlords"])
+
+
+def test_a_picture_drawn_from_a_remembered_state_is_caught(monkeypatch):
+    states, honest = [], view.view
+    monkeypatch.setattr(view, "view", lambda state, seat: states.append(state) or honest(state, seat))
+    monkeypatch.setattr(picture, "picture", lambda desk, facts: Picture(SVG.format(""), str(states[-1].players)))
+    with pytest.raises(AssertionError, match=r"the picture of seat . depends on what it cannot see"):
+        check_conformance("warlords", 2, 1, SHORT["warlords"])
+
+
+@pytest.mark.parametrize(
+    ("inside", "fault"),
+    [
+        ("<text>Tom & Jerry</text>", "not well-formed"),
+        ('<g style="fill:red"/><script/>', "uses script, style"),
+        ('<g data-piece="Archer 1" data-place="a1"/>', "without a title"),
+        ('<g data-piece="x" data-place="a1" data-on-place="amble to {place}"><title/></g>', "which is no order"),
+    ],
+)
+def test_a_picture_that_a_page_could_not_use_is_caught(monkeypatch, inside, fault):
+    monkeypatch.setattr(picture, "picture", lambda desk, facts: Picture(SVG.format(inside), "The board."))
+    with pytest.raises(AssertionError, match=fault):
         check_conformance("warlords", 2, 1, SHORT["warlords"])
 
 

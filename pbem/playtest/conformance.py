@@ -13,6 +13,7 @@ from pbem.engine.desk import as_lines
 from pbem.engine.dice import Stream, packed
 from pbem.engine.language import read
 from pbem.engine.orders import End, IllegalOrder, Refused, Resign
+from pbem.engine.picture import Picture
 from pbem.engine.records import Order, Seat, working_copy
 from pbem.engine.report import Example, as_text
 from pbem.engine.run import decide
@@ -23,6 +24,7 @@ from pbem.history.formats import format_of, plain
 from pbem.history.game import Game, replay
 from pbem.history.referee import Change, Made
 from pbem.history.seen import Reader, seen_by
+from pbem.playtest import pictures
 from pbem.playtest.match import NOW, Match
 
 
@@ -40,6 +42,7 @@ class Tally:
     examples: int = 0
     rewinds: int = 0
     rulings: int = 0
+    pictures: int = 0
 
 
 def check_conformance(ruleset: str, seats: int, seed: int, options: Mapping[str, Any] | None = None) -> Tally:
@@ -99,6 +102,8 @@ class _Suite:
             game.format.check("view", plain(game.desk(seat).view))
             game.format.check("view", plain(first.desk(seat).view))
             as_text(briefing.report(game, Reader(seat), [seen_by(Reader(seat), game, link) for link in links]))
+        for seat in (None, 0):
+            self._picture(game, seat)
         for only in (story.Filter(), story.Filter(dice=True)):
             as_text(story.sections(story.story(game, links, Reader(0, whole=True), only), Reader()))
 
@@ -184,6 +189,18 @@ class _Suite:
             _SHOWN, self._shown(game, seat, orders), self._shown(other, seat, orders), strict=True
         ):
             _require(one == two, f"the {what} of seat {seat} depends on what it cannot see")
+        # Drawing costs more than the rest of a move.
+        if self.tally.moves % 8 == 1:
+            same = self._picture(game, seat) == self._picture(other, seat)
+            _require(same, f"the picture of seat {seat} depends on what it cannot see")
+
+    def _picture(self, game: Game, seat: Seat | None) -> Picture | None:
+        lately = [fact for link in self.match.links[-3:] for fact in seen_by(Reader(seat), game, link).facts]
+        if picture := self.rules.picture(game.desk(seat), lately):
+            for fault in pictures.faults(picture, game.grammar):
+                raise Nonconformity(f"the picture of {'the public' if seat is None else f'seat {seat}'} {fault}")
+            self.tally.pictures += 1
+        return picture
 
     def _shown(self, game: Game, seat: Seat, orders: Sequence[Order]) -> list[Any]:
         desk = game.desk(seat)
