@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test fuzz lint schemas fixtures docs lock
+.PHONY: run test fuzz lint schemas fixtures docs pictures lock
 
 run: .venv/.run
 	@$(BIN)/pbem serve
@@ -29,6 +29,9 @@ docs: .venv/.run
 	$(BIN)/python -c 'from pbem.games.warlords import Warlords, reference; print(reference.markdown(Warlords().catalog()), end="")' > docs/warlords-cards.md
 	$(BIN)/python -c 'from pbem.games.warleader import manual; print(manual.markdown(), end="")' > docs/warleader-units.md
 	$(BIN)/python -c 'from pbem.games.lshtg import figures, reference; print(reference.markdown(figures.tables()), end="")' > docs/lshtg-units.md
+
+pictures: .venv/.run
+	$(BIN)/python docs/pictures/draw.py
 
 # Resolved in a fresh environment, so the lock holds only what pyproject.toml asks for.
 lock:

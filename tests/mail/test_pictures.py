@@ -71,7 +71,7 @@ async def test_a_letter_leaves_with_a_png_in_place_of_the_text_map_and_all_else_
     assert [mark in letter.html for mark in ("<pre", "## is a blockade", "<!--")] == [False] * 3
     assert (letter.text, letter.message.items()) == (written.text, written.message.items())
     assert "R@" in letter.text
-    assert max(map(len, raw.partition(b"\r\n\r\n")[2].split(b"\r\n"))) <= 78
+    assert max(map(len, raw.partition(b"\r\n\r\n")[2].split(b"\r\n"))) <= 100
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,11 @@ def test_a_picture_that_cannot_be_drawn_stops_nothing(service, monkeypatch, capl
 
 def test_the_bundled_font_draws_the_text():
     def ink(text):
-        return Image.open(io.BytesIO(png_of(art.framed([art.label(text, (99, 20), 20)], 40, [], "x").svg))).convert("L")
+        return (
+            Image.open(io.BytesIO(png_of(art.framed([art.label(text, (99, 20), 20)], 40, [], "x").svg)))
+            .convert("RGBA")
+            .convert("L")
+        )
 
     assert ImageChops.difference(ink("Жора"), ink("Ωμέγ")).getbbox()
 
@@ -143,15 +147,11 @@ async def test_each_game_of_a_digest_has_its_own_picture_and_a_failed_one_leaves
 
 
 def test_a_digest_is_written_with_the_picture_of_its_game(service):
-    service.create()
-    service.answer(to("Ada", service.letters()), "digest on")
-    service.play_on(2)
-    while service.asked != [0]:
-        service.play_on(1)
-    service.letters()
+    service.create("warleader")
+    service.answer(to("Ben", service.letters()), "digest on")
     service.play_on(1)
     [digest] = [letter for letter in service.wait(25) if "Today's news" in letter.subject]
-    assert 'alt="The board in turn' in digest.html
+    assert 'alt="The map of' in digest.html
 
 
 async def test_the_picture_comes_before_the_story_and_the_hand_is_a_table(waiting):

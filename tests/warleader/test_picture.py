@@ -38,7 +38,7 @@ def test_a_shot_is_drawn_and_a_close_up_follows_once_the_armies_meet():
 
 def test_before_the_battle_a_click_deploys_and_the_whole_zone_is_shown():
     game = new_game(scenario="cold-kilns")
-    picture, data = drawn(game, "ada"), game.state.data
-    assert set(data.board.zone(data.scenario.south, "south")) <= picture.places
+    picture, data = drawn(game, "ben"), game.state.data
+    assert set(data.board.zone(data.scenario.north, "north")) <= picture.places
     orders = [piece.get("data-on-place") for piece in picture.pieces.values() if piece.get("data-on-place")]
     assert {order.split()[0] for order in orders} == {"deploy"}

@@ -34,14 +34,14 @@ def test_a_walk_an_attack_and_a_death_are_drawn_where_they_happened():
     assert {"moved", "attacked", "died"} <= set(picture.legend)
 
 
-def test_blockades_are_drawn_for_their_planner_alone_until_all_have_chosen():
+def test_blockades_are_drawn_once_all_have_chosen():
     game = new_game("Ada", "Ben")
     before = drawn(game, "ben").svg
     game.when("ada", "block c11-e11")
     assert drawn(game, "ben").svg == before
-    assert "blockade" in drawn(game.when("ben", "ready"), "ben").legend
+    assert "blockade" in drawn(game.when("ben", "ready", [6, 1]), "ben").legend
 
 
 def test_creatures_whose_names_begin_alike_get_different_letters():
-    picture = drawn(given(ada=side("Scout f7", "Scorpion f8"), ben=side()), "ada")
-    assert texts(picture.pieces["Scout 1"])[0] != texts(picture.pieces["Scorpion 1"])[0]
+    picture = drawn(given(ada=side("Shade f7", "Shapeshifter f8"), ben=side()), "ada")
+    assert texts(picture.pieces["Shade 1"])[0] != texts(picture.pieces["Shapeshifter 1"])[0]

@@ -87,12 +87,10 @@ def _ground(state: State) -> tuple[list[Element], list[Key]]:
     open_squares = passable(state)
     homes = [square for seat in state.living for square in summoning_squares(state.players[seat].colour)]
     charmed = {mark.square for effect in state.effects if effect.duration == "permanent" for mark in effect.marks}
-    planned = {square for player in state.players for square in player.choices.blockades if not state.turn.number}
     kinds = [
         (tag("path", d="M-8 0h16M0-8v16", stroke=FAINT, stroke_width=3), "summoning square", set(homes)),
         (tag("path", d=_STAR, fill="#b8901c"), "centre", {CENTRE}),
         (_wall(_STONE), "blockade", state.blockades),
-        (_wall(_LINES), "your planned blockade", planned - state.blockades),
         (_wall(MAGIC), "blocked by a spell", state.board - open_squares - state.blockades),
         (art.charm(), "spell on a square", open_squares & charmed),
     ]
