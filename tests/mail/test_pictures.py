@@ -148,8 +148,9 @@ async def test_each_game_of_a_digest_has_its_own_picture_and_a_failed_one_leaves
 
 def test_a_digest_is_written_with_the_picture_of_its_game(service):
     service.create("warleader")
-    service.answer(to("Ben", service.letters()), "digest on")
-    service.play_on(1)
+    letter = to("Ben", service.letters())
+    service.answer(letter, "digest on")
+    service.answer(letter, "end")
     [digest] = [letter for letter in service.wait(25) if "Today's news" in letter.subject]
     assert 'alt="The map of' in digest.html
 

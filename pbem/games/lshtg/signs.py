@@ -16,7 +16,7 @@ TERRAIN = {
     "hill": art.HILL,
     "valley": Look("#dcecb4", "m-12-4q12 18 24 0", "#7d9a48"),
     "water": art.WATER,
-    "mountain": Look("#a8a29b", "m-14 11l9-21l6 12l4-6l9 15z", "#4a4540"),
+    "mountain": Look("#b4b0c0", "m-14 11l9-21l6 12l4-6l9 15z", "#4a4540"),
     "lava": Look("#ee8a55", "m-13 4l6-9l7 10l7-10l6 9", "#8f2408"),
 }
 _VEILS = {"remembered": 0.14, "never seen": 0.36}

@@ -68,10 +68,10 @@ def stack(state: State, hex: Hex, centre: Point, reader: Seat | None) -> Iterato
     first = lead(state, units)
     yield _counter(state, first, placed(_around(centre, first.facing, 180, _SET_BACK), _SCALE), reader, leads=True)
     # Away from the ends of the lead unit's name, which is always written level.
-    corners = (_around(centre, "N", degrees, 25) for degrees in (212, 148, 328, 32))
+    corners = (_around(centre, "N", degrees, 22) for degrees in (212, 148, 328, 32))
     behind = sorted(corners, key=lambda corner: round(math.dist(corner, _around(centre, first.facing, 180, 23))))
     for unit, corner in zip((unit for unit in units if unit is not first), cycle(behind)):
-        yield _counter(state, unit, placed(corner, 0.58), reader, leads=False)
+        yield _counter(state, unit, placed(corner, 0.54), reader, leads=False)
 
 
 def _counter(state: State, unit: Unit, transform: str, reader: Seat | None, *, leads: bool) -> Element:
