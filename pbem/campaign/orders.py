@@ -13,7 +13,7 @@ from pbem.campaign import moves, people
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
 from pbem.campaign.post import ByMail
-from pbem.campaign.receipts import Receipt, Status
+from pbem.campaign.receipts import UNKNOWN_MAIL, Receipt, Status
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.campaign.words import finding, running
@@ -96,7 +96,7 @@ def _add_bookkeeping(sitting: Sitting, request: Request, receipt: Receipt) -> No
         if moved or not mail.muted:
             kind: Any = "news" if receipt.is_routine and not people.is_asked(sitting) else "urgent"
             sitting.notify(
-                request.seat, kind, msgspec.json.encode(replace(receipt, reply_to=mail.message_id or "unknown"))
+                request.seat, kind, msgspec.json.encode(replace(receipt, reply_to=mail.message_id or UNKNOWN_MAIL))
             )
 
 

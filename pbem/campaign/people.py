@@ -10,7 +10,7 @@ from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied, Forbidden, Missing
 from pbem.campaign.seating import is_address
 from pbem.campaign.sitting import Sitting
-from pbem.campaign.tokens import SIGNED_IN_DAYS, check_watch_token, player_token
+from pbem.campaign.tokens import SIGNED_IN_DAYS, check_watch_token, memo_token, player_token
 from pbem.campaign.visit import Visit
 from pbem.engine.report import Block, Diagram, Example, Items, Link, Paragraph, Section, listed
 from pbem.history.announcements import span, when
@@ -18,6 +18,7 @@ from pbem.storage.rows import Person, Watcher
 
 DIGEST_TIME = time(7)
 REQUESTS_A_DAY = 5
+NEWCOMERS_A_DAY = 500
 _GAMES_LISTED = 50
 
 
@@ -76,6 +77,9 @@ def sign_in(visit: Visit, email: str) -> None:
     if not is_address(email):
         raise Denied("address", f"{email[:80]!a} is not a mail address such as ada@example.org.")
     visit.ration(f"sign-ins of {email.lower()}", REQUESTS_A_DAY, "That address has been sent enough for today.")
+    if not visit.campaign.directory.person(email):
+        # Anyone may ask for this with no token, so it must be no way to mail the whole world.
+        visit.ration("first sign-ins", NEWCOMERS_A_DAY, "This server has written to enough new addresses for today.")
     token, url = player_token(visit.person(email), visit.now.timestamp()), visit.campaign.house.public_url
     blocks: list[Block] = [
         Paragraph(f"For {SIGNED_IN_DAYS} days, this token lets whoever holds it play and create games as you:"),
@@ -84,7 +88,10 @@ def sign_in(visit: Visit, email: str) -> None:
     ]
     if link := visit.campaign.house.link(token):
         blocks = [Link("Your link to sign in to the pages", link), *blocks]
-    visit.write_to(email, "Your sign-in token", blocks)
+    if visit.actor.email == email:
+        visit.memo(email, "Your sign-in token", [Section("", blocks)], memo_token(visit.person(email)))
+    else:
+        visit.write_to(email, "Your sign-in token", blocks)
 
 
 def watch(visit: Visit, token: str) -> str:

@@ -10,6 +10,8 @@ from pbem.history import briefing
 
 Status = Literal["accepted", "checked", "answered", "refused", "outdated", "wrong_seat", "over", "held"]
 
+# Stands for the Message-ID of a request that had none.
+UNKNOWN_MAIL = "unknown"
 _FORESEEN = {"done": "Would work", "skipped": "Would be skipped", "waiting": "Cannot be foreseen"}
 
 

@@ -1,5 +1,6 @@
 """Read, export and audit a history, as far as the one who asks may."""
 
+import hashlib
 import io
 from collections.abc import Iterator
 
@@ -11,6 +12,9 @@ from pbem.history import briefing, export, story
 from pbem.history.audit import Audit, audit
 from pbem.history.game import Game, beginning
 from pbem.history.seen import Reader
+
+_AUDITS_KEPT = 32
+_audits: dict[bytes, Audit] = {}
 
 
 def reader(sitting: Sitting, viewpoint: str | None = None, *, secrets: bool = False) -> Reader:
@@ -84,7 +88,14 @@ def audited(sitting: Sitting) -> Audit:
     """Raises BadExport if what the server holds is not sound."""
     sitting.once_begun()
     _require_open(sitting)
-    return audit(export.read(io.BytesIO(b"".join(_lines(sitting)))))
+    data = b"".join(_lines(sitting))
+    # It runs every move again, and the same bytes get the same verdict.
+    if not (found := _audits.get(key := hashlib.sha256(data).digest())):
+        found = audit(export.read(io.BytesIO(data)))
+        if len(_audits) >= _AUDITS_KEPT:
+            _audits.clear()
+        _audits[key] = found
+    return found
 
 
 def _require_open(sitting: Sitting) -> None:

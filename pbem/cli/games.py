@@ -16,7 +16,7 @@ from pbem.campaign.tokens import seat_token
 from pbem.campaign.visit import OPERATOR, carry_out
 from pbem.cli import settings
 from pbem.cli.serve import program
-from pbem.engine.report import as_text, listed
+from pbem.engine.report import as_text, attachments, listed
 from pbem.history.chain import DamagedHistory
 from pbem.history.events import Timing
 from pbem.history.formats import UnknownRuleset
@@ -130,10 +130,12 @@ def list_games() -> None:
 @click.command()
 @click.argument("game_id", metavar="GAME")
 @click.option("--as", "name", metavar="NAME", help="Show this seat's report, secrets included. The players are told.")
-def report(game_id: str, name: str | None) -> None:
+@click.option("--attachments", "attached", is_flag=True, help="Print what its letter would have attached instead.")
+def report(game_id: str, name: str | None, attached: bool) -> None:
     """Print the public report of a game. GAME is its id, or "last"."""
     sitting, reader = at_game(game_id, lambda sitting: (sitting, study.reader(sitting, name)))
-    click.echo(as_text(reports.report(sitting.campaign, sitting.game, reader, messages=[] if name else None)))
+    sections = reports.report(sitting.campaign, sitting.game, reader, messages=[] if name else None)
+    click.echo("\n".join(file.text for file in attachments(sections)) if attached else as_text(sections))
 
 
 @click.command()

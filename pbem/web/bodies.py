@@ -116,6 +116,13 @@ class OpenVote(Shape, frozen=True):
     until: Moment
 
 
+class File(Shape, frozen=True):
+    """What a letter would have attached, such as an order template."""
+
+    name: str
+    text: str
+
+
 class GameState(GameSummary, frozen=True):
     """`seats` are the names in seat order, `seat` is the caller's, and `prompts` are the caller's alone."""
 
@@ -128,6 +135,7 @@ class GameState(GameSummary, frozen=True):
     vote: OpenVote | None
     view: View
     report: str
+    attachments: list[File]
 
 
 class Hint(Shape, frozen=True):

@@ -13,7 +13,7 @@ from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import seat_token
 from pbem.campaign.visit import Visit
 from pbem.engine.records import Setup
-from pbem.engine.report import Section, as_text
+from pbem.engine.report import Section, as_text, attachments
 from pbem.engine.ruleset import Ruleset
 from pbem.history import briefing
 from pbem.history.announcements import proposal
@@ -100,6 +100,7 @@ def get_game(call: Call) -> object:
         ending, desk, deadlines = game.play.pending.ending, game.desk(reader.seat), game.table.deadlines
         # Messages stay private, whatever else is opened.
         messages: tuple[()] | None = None if reader.seat == sitting.seat else ()
+        report = reports.report(call.campaign, game, reader, messages=messages)
         return bodies.GameState(
             id=game.id,
             ruleset=game.created.ruleset,
@@ -116,7 +117,8 @@ def get_game(call: Call) -> object:
             ],
             vote=open_vote(game),
             view=desk.view,
-            report=as_text(reports.report(call.campaign, game, reader, messages=messages)),
+            report=as_text(report),
+            attachments=[bodies.File(file.name, file.text) for file in attachments(report)],
         )
 
     return call.at_game(work)

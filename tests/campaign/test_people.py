@@ -171,8 +171,10 @@ def test_stopping_mail_leaves_only_answers_to_ones_own(service, first):
     assert "no more mail" in service.answer(first[0], "Unsubscribe")[0].words
     assert "ada@example.org" not in [letter.to for letter in service.wait(100)]
     assert service.game.table.misses[0] == 1
+    assert "player-" in service.answer(first[0], "sign in")[0].words
     letter = to("Ada", service.answer(first[0], "start mail"))
-    assert "You let a deadline pass" in letter.words
+    assert "letters are on again" in letter.words
+    assert "ada@example.org" in [letter.to for letter in service.wait(72)]
 
 
 def test_a_mail_programs_unsubscribe_button_works_and_its_token_does_nothing_else(service, first):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.web.conftest import OPERATOR
+from tests.web.conftest import OPERATOR, SEATS
 
 
 @pytest.fixture
@@ -114,3 +114,13 @@ async def test_an_import_is_the_operators_and_a_bad_one_imports_nothing(played, 
     events = (await api.call("GET", f"{api.game}/events", made["seats"][0]["token"]))["events"]
     assert [event["hash"] for event in events[:-1]] == [json.loads(line)["hash"] for line in data.splitlines()[1:]]
     assert "moved to another server" in service.letters()[0].words
+
+
+async def test_an_order_template_comes_with_the_report(api, service):
+    made = await api.call(
+        "POST", "/games", OPERATOR, {"ruleset": "lshtg", "seats": SEATS, "options": {"map": "small"}}, 201
+    )
+    service.id = made["id"]
+    service.play_on(2)
+    [file] = (await api.call("GET", f"/games/{service.id}", made["seats"][service.asked[0]]["token"]))["attachments"]
+    assert service.send(service.asked[0], file["text"]).status == "accepted"

@@ -8,7 +8,7 @@ import msgspec
 
 from pbem.campaign import creation, dates, invitations, people
 from pbem.campaign.denials import Denied
-from pbem.campaign.receipts import Receipt
+from pbem.campaign.receipts import UNKNOWN_MAIL, Receipt
 from pbem.campaign.seating import BadGame, NewSeat, name_from, numbering_bots, seat_from, seats_from
 from pbem.campaign.visit import Visit
 from pbem.campaign.words.word import Draft, Said, Word
@@ -128,7 +128,10 @@ def _resend(said: Said) -> str:
     for sitting, own in found:
         for seat in own:
             sitting.notify(
-                seat, receipt=msgspec.json.encode(Receipt("answered", sitting.game.position, requests=("status",)))
+                seat,
+                receipt=msgspec.json.encode(
+                    Receipt("answered", sitting.game.position, requests=("status",), reply_to=UNKNOWN_MAIL)
+                ),
             )
     return (
         "Each report comes in a letter of its own." if any(own for _, own in found) else "You play in no running game."
