@@ -190,6 +190,7 @@ async def test_a_letter_quoted_back_as_html_runs_nothing(service, ruleset):
     service.work()
     [letter] = map(Letter, await sent(service, Darkroom(QUICK)))
     assert ("<table" in letter.html, "<img" in letter.html) == (True, True)
+    assert not re.search("is a blockade|in capitals|Marks:", letter.html.replace("\xa0", " "))
     assert not re.search(r'<th scope="col"[^>]*>~', letter.html)
     assert runs_nothing(service.game, letter.html)
     reply, position = letter.reply(""), service.game.position

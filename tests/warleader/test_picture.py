@@ -16,7 +16,7 @@ def test_a_counter_is_turned_the_way_it_faces_and_the_sides_differ_in_shape():
 
 def test_morale_is_marked_by_letter():
     picture = drawn(given("Spears 1 J10", "Axes 1 B10 shaken pinned", "Axes 2 B12 broken"), "ada")
-    assert {"SP", "B"} <= set(texts(picture.root[1]))
+    assert {"S+P", "B"} <= set(texts(picture.root[1]))
     assert [word in picture.legend for word in ("Shaken", "Pinned", "Broken", "Fleeing")] == [True, True, True, False]
 
 

@@ -83,7 +83,8 @@ def city(capital: bool) -> Element:
 
 def owner(livery: Livery, aside: bool) -> Element:
     """A city's owner, in its middle or, if units stand there, at its corner."""
-    return tag("g", livery.token(), transform=placed((-16, -16), 0.42) if aside else placed((0, 2), 0.6))
+    halo = tag("path", d=livery.shape, stroke=WHITE, stroke_width=10)
+    return tag("g", halo, livery.token(), transform=placed((-16, -16), 0.42) if aside else placed((0, 2), 0.6))
 
 
 def short(number: int) -> str:
@@ -102,7 +103,7 @@ def places(count: int, in_city: bool) -> Sequence[tuple[Point, float]]:
         return [((0, 2), 0.82) if in_city else ((0, 0), 0.95)][:count]
     if count == 2:
         return [((-10, -9), 0.76), ((10, 9), 0.76)]
-    return [((24 * (index % 2) - 12, 36 * (index // 2) / ((count - 1) // 2) - 18), 0.6) for index in range(count)]
+    return [((22 * (index % 2) - 11, 22 * (index // 2) / ((count - 1) // 2) - 11), 0.56) for index in range(count)]
 
 
 def date(round: int, at: Point) -> Element:

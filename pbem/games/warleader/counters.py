@@ -62,15 +62,18 @@ def _around(centre: Point, facing: Direction, degrees: float, reach: float) -> P
     return centre[0] + reach * math.sin(angle), centre[1] - reach * math.cos(angle)
 
 
+def _corners(centre: Point, facing: Direction) -> list[Point]:
+    """Rearmost first, and clear of the ends of the lead unit's name, which is always written level."""
+    corners = (_around(centre, "N", degrees, 22) for degrees in (145, 215, 35, 325))
+    return sorted(corners, key=lambda corner: round(math.dist(corner, _around(centre, facing, 180, 22))))
+
+
 def stack(state: State, hex: Hex, centre: Point, reader: Seat | None) -> Iterator[Element]:
     """The lead unit, then the others as small counters at the corners behind it, where each can be clicked."""
     units = state.at(hex)
     first = lead(state, units)
     yield _counter(state, first, placed(_around(centre, first.facing, 180, _SET_BACK), _SCALE), reader, leads=True)
-    # Away from the ends of the lead unit's name, which is always written level.
-    corners = (_around(centre, "N", degrees, 22) for degrees in (212, 148, 328, 32))
-    behind = sorted(corners, key=lambda corner: round(math.dist(corner, _around(centre, first.facing, 180, 23))))
-    for unit, corner in zip((unit for unit in units if unit is not first), cycle(behind)):
+    for unit, corner in zip((unit for unit in units if unit is not first), cycle(_corners(centre, first.facing))):
         yield _counter(state, unit, placed(corner, 0.54), reader, leads=False)
 
 
@@ -92,7 +95,7 @@ def _counter(state: State, unit: Unit, transform: str, reader: Seat | None, *, l
 
 
 def _letters(unit: Unit) -> str:
-    return _STATES.get(unit.status, "") + "P" * ("pinned" in unit.markers)
+    return "+".join(filter(None, (_STATES.get(unit.status), "P" * ("pinned" in unit.markers))))
 
 
 def _badge(letters: str, at: Point, size: float = 15) -> Element:
@@ -107,9 +110,7 @@ def morale(state: State, hex: Hex) -> Element:
     """The lead unit's badge, which goes over everything else."""
     units = state.at(hex)
     first = lead(state, units)
-    # At a corner that neither its nose nor the rest of the stack takes up.
-    letters, ahead = _letters(first), first.facing in ("S", "SE", "SW")
-    corner = -16 if first.facing in ("NE", "SE") else 16, 16 if ahead == (len(units) > 1) else -16
+    letters, corner = _letters(first), _corners((0, 0), first.facing)[min(3, len(units) - 1)]
     return tag("g", _badge(letters, corner) if letters else None)
 
 

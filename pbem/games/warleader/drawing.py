@@ -78,17 +78,21 @@ def draw(state: State, reader: Seat | None) -> list[Block]:
     return blocks
 
 
-def key(state: State, reader: Seat | None) -> list[Block]:
+def letters(state: State, reader: Seat | None) -> Block:
     mine = next(unit for unit in state.data.roster.values() if unit.seat == (reader or 0))
     whose = "Your units" if reader is not None else f"The {state.data.sides[0]}"
-    letters = (
+    text = (
         f"{whose} are in capitals, with their facing: {mine.code}ne is {mine.id} facing NE. A stack shows its lead "
         "unit. = is a road, and * * an objective."
     )
+    return Paragraph(text, sketch=True)
+
+
+def key(state: State) -> list[Block]:
     text = (
         f"North is up. A hex is its sheet, row and column: {state.board.sheets[0]}F10. A step along a road costs 1. "
         "Figures such as 7-3-4 are AF, DF and MF."
     )
     chart = [(terrain.symbol, terrain_text(terrain)) for terrain in state.data.module.terrain if terrain.id != "clear"]
     rows = [Row(f"{symbol * 3} {line}", line.split(": ", 1)) for symbol, line in chart]
-    return [Paragraph(text), Paragraph(letters, sketch=True), *[Table(("Terrain", "Effect"), rows)] * bool(rows)]
+    return [Paragraph(text), *[Table(("Terrain", "Effect"), rows)] * bool(rows)]

@@ -22,14 +22,14 @@ def report(desk: Desk[View]) -> list[Section]:
     brief = bool(desk.question and desk.question.kind != TURN)
     return [
         *[advice] * brief,
-        Section(f"The map: {scenario.name}, {when}", drawing.draw(state, seat)),
+        Section(f"The map: {scenario.name}, {when}", [*drawing.draw(state, seat), drawing.letters(state, seat)]),
         *(_army(state, side, seat) for side in ((1, 0) if seat else (0, 1))),
         Section("The score", _score(state, seat)),
         listing("Spells and field defenses", _fixtures(state, seat)),
         *[advice] * (not brief),
         listing("Your standing orders", _secrets(state, seat) if not desk.pending.ending else []),
         listing("Your spells and prayers", _repertoire(state, seat) if desk.question else []),
-        Section("Reading the map", drawing.key(state, seat)),
+        Section("Reading the map", drawing.key(state)),
     ]
 
 
@@ -51,10 +51,10 @@ def unit_row(state: State, unit: Unit) -> Row:
     ]
     code = state.data.roster[unit.id].code
     line = f"{unit.id} ({code}) at {', '.join([place, *notes])}. {', '.join(values)}."
-    particulars = [*notes, *[ground] * (ground != "clear"), reference.kind_of(figures) + changed, *values[1:]]
+    particulars = [notes, [reference.kind_of(figures) + changed, *values[1:]], [ground] * (ground != "clear")]
     cells = [f"{unit.id} ({code})", unit.hex, unit.facing, now, str(figures.morale)]
-    note = ", ".join(particulars)
-    return Row(line, cells, f"{note[0].upper()}{note[1:]}.")
+    sentences = (", ".join(words) for words in particulars if words)
+    return Row(line, cells, " ".join(f"{words[0].upper()}{words[1:]}." for words in sentences))
 
 
 def _army(state: State, side: Seat, reader: Seat | None) -> Section:
