@@ -1,6 +1,6 @@
-"""Everything durable, in one SQLite file. This is the only package that knows the database."""
+"""Everything durable, in an SQLite file or in PostgreSQL. This is the only package that knows the database."""
 
-from pbem.storage.errors import Conflict, StorageError
+from pbem.storage.errors import Conflict, StorageError, Taken
 from pbem.storage.store import Store
 
-__all__ = ["Conflict", "StorageError", "Store"]
+__all__ = ["Conflict", "StorageError", "Store", "Taken"]

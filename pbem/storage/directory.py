@@ -1,10 +1,14 @@
 """Reads about people: who they are, their games, and what waits for their word."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from typing import Any
 
 from pbem.storage.rows import Awaited, GameRow, Message, Person, Watcher
 from pbem.storage.writes import DAY
+
+# By name, since PostgreSQL's table has a column more.
+GAMES = f"SELECT {', '.join(field.name for field in fields(GameRow))} FROM games"
 
 
 class Directory:
@@ -19,7 +23,8 @@ class Directory:
 
     def enrol(self, person: Person) -> None:
         """Unless the address is known. It need not be part of a commit, since it changes nothing by itself."""
-        self._write("INSERT OR IGNORE INTO people VALUES (?,?,?,'',0,'on',0)", person.email, person.id, person.key)
+        statement = "INSERT INTO people VALUES (?,?,?,'',0,'on',0) ON CONFLICT DO NOTHING"
+        self._write(statement, person.email, person.id, person.key)
 
     def is_alias(self, email: str, alias: str) -> bool:
         return bool(self._read("SELECT 1 FROM aliases WHERE email = ? AND alias = ?", email.lower(), alias.lower()))
@@ -30,7 +35,7 @@ class Directory:
             "SELECT game FROM seats WHERE lower(email) = ?1 UNION SELECT id FROM games WHERE organiser = ?1 "
             "UNION SELECT game FROM watchers WHERE email = ?1"
         )
-        rows = self._read(f"SELECT * FROM games WHERE id IN ({ids}) ORDER BY rowid DESC", email.lower())
+        rows = self._read(f"{GAMES} WHERE id IN ({ids}) ORDER BY rowid DESC", email.lower())
         return [GameRow(*row) for row in rows]
 
     def watching(self, email: str) -> list[Watcher]:

@@ -1,63 +1,73 @@
 """Reads, and the single write. Calls block, and any thread or process may make them."""
 
-import threading
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from pbem.history.chain import Link
+from pbem.storage import copying
 from pbem.storage.application import Envelope, Games
-from pbem.storage.directory import Directory
+from pbem.storage.database import Database, Transaction
+from pbem.storage.directory import GAMES, Directory
 from pbem.storage.errors import StorageError, translated
 from pbem.storage.rows import Alert, Arrival, Commit, GameRow, Handled, Held, Letter, Memo, Notice, Outage, SeatRow
+from pbem.storage.sqlite import Sqlite
 from pbem.storage.writes import write_rows
 
-FORMAT = 1
 # A shorter delay is the ordinary slowness of mail.
 SHORTEST_OUTAGE = 300
 
 
+def _opened(place: Path | str) -> Database:
+    if isinstance(place, Path):
+        return Sqlite(place)
+    try:
+        from pbem.storage.postgres import Postgres
+    except ImportError:
+        raise StorageError("PostgreSQL needs pbem's extra: pip install '.[postgres]' in pbem's folder.") from None
+    return Postgres(place)
+
+
 class Store:
-    def __init__(self, file: Path) -> None:
-        with translated():
-            self._app = Games(file)
-            self._datastore = self._app.recorder.datastore
-            found = self._read("PRAGMA user_version")[0][0]
-            if found > FORMAT:
-                raise StorageError(f"{file} was written by a later pbem (format {found}). Please upgrade.")
-            if not found:
-                self._create_tables()
+    def __init__(self, place: Path | str) -> None:
+        """An SQLite file, or the URL of a PostgreSQL database. Either is migrated to this version's tables."""
+        self._database = _opened(place)
+        self._app, self._read = Games(self._database.recorder), self._database.read
         self.directory = Directory(self._read, self._write)
-        self._arrivals = threading.Lock()
         # Called after each write, with the id of the game it moved, if any.
         self.on_write: Callable[[str | None], None] = lambda game: None
 
-    def _create_tables(self) -> None:
-        with self._datastore.get_connection(commit=True) as connection:
-            # Taking the write lock first makes two first starts queue instead of fail.
-            cursor = connection.cursor()
-            cursor.execute("BEGIN IMMEDIATE")
-            for statement in self._app.recorder.create_table_statements:
-                cursor.execute(statement)
-            connection.commit()
+    def __str__(self) -> str:
+        return str(self._database)
 
     def close(self) -> None:
-        self._app.close()
-
-    def _read(self, query: str, *values: Any) -> list[Any]:
-        with translated(), self._datastore.transaction(commit=False) as cursor:
-            cursor.execute(query, values)
-            return list(cursor.fetchall())
+        self._database.close()
 
     def _write(self, statement: str, *values: Any) -> None:
-        with translated(), self._datastore.transaction(commit=True) as cursor:
-            cursor.execute(statement, values)
+        self._database.write(lambda transaction: transaction.run(statement, *values))
+
+    def claim(self, work: str) -> AbstractContextManager[bool]:
+        """Says, without waiting, whether this work is the caller's alone. Read what is to be done after claiming."""
+        return self._database.claim(work)
+
+    def copy_into(self, empty: "Store") -> None:
+        copying.copy(self._database, empty._database)
+
+    def check_is_empty(self) -> None:
+        copying.check_is_empty(self._database)
 
     def commit(self, commit: Commit) -> None:
         """Durable when it returns. Raises Conflict if a game has changed since it was read, or the key is taken."""
         envelopes: list[Any] = [Envelope(row.id, link.position, link) for row, links in commit.games for link in links]
-        with translated():
-            self._app.events.put(envelopes, rows=lambda cursor: write_rows(cursor, commit))
+        events = [self._app.mapper.to_stored_event(envelope) for envelope in envelopes]
+
+        def work(transaction: Transaction) -> None:
+            write_rows(transaction, commit)
+            if events:
+                transaction.append(events)
+
+        self._database.write(work)
         for row, _ in commit.games:
             self.on_write(row.id)
         self.on_write(None)
@@ -68,12 +78,12 @@ class Store:
             return [envelope.link for envelope in envelopes]
 
     def game(self, id: str) -> GameRow | None:
-        return next((GameRow(*row) for row in self._read("SELECT * FROM games WHERE id = ?", id)), None)
+        return next((GameRow(*row) for row in self._read(f"{GAMES} WHERE id = ?", id)), None)
 
-    def games(self, after: str | None = None, limit: int = -1) -> list[GameRow]:
+    def games(self, after: str | None = None, limit: int = 2**31) -> list[GameRow]:
         """Newest first, starting after the game with this id."""
-        start = "WHERE rowid < (SELECT rowid FROM games WHERE id = ?)" if after else "WHERE ? IS NULL"
-        rows = self._read(f"SELECT * FROM games {start} ORDER BY rowid DESC LIMIT ?", after or None, limit)
+        start = "WHERE rowid < (SELECT rowid FROM games WHERE id = ?2)" if after else ""
+        rows = self._read(f"{GAMES} {start} ORDER BY rowid DESC LIMIT ?1", limit, *filter(None, [after]))
         return [GameRow(*row) for row in rows]
 
     def seats(self, game: str) -> list[SeatRow]:
@@ -98,11 +108,11 @@ class Store:
         if now - last > SHORTEST_OUTAGE:
             self._write("INSERT INTO outages VALUES (NULL, ?, ?)", last, now)
         if abs(now - last) > SHORTEST_OUTAGE / 5:
-            self._write("INSERT OR REPLACE INTO pulse VALUES (1, ?)", now)
+            self._write('INSERT INTO pulse VALUES (1, ?1) ON CONFLICT ("only") DO UPDATE SET at = ?1', now)
 
     def outages(self, recipient: str | None, since: float) -> list[Outage]:
-        query = "SELECT * FROM outages WHERE (recipient IS NULL OR recipient = lower(?)) AND ended > ? ORDER BY began"
-        return [Outage(*row) for row in self._read(query, recipient, since)]
+        query = "SELECT * FROM outages WHERE (recipient IS NULL OR recipient = ?) AND ended > ? ORDER BY began"
+        return [Outage(*row) for row in self._read(query, recipient and recipient.lower(), since)]
 
     def handled(self, key: str) -> Handled | None:
         return next((Handled(*row) for row in self._read("SELECT * FROM handled WHERE key = ?", key)), None)
@@ -113,13 +123,18 @@ class Store:
 
     def receive(self, now: Callable[[], float], sender: str, recipients: str, raw: bytes, key: str = "") -> None:
         """With a key, the mail is marked as handled under it, and a second copy raises Conflict."""
-        with self._arrivals, translated(), self._datastore.transaction(commit=True) as cursor:
-            write_rows(cursor, Commit(handled=Handled(key, "", b"") if key else None))
-            cursor.execute(
-                "INSERT INTO inbox (received, sender, recipients, raw) VALUES (?,?,?,?)",
-                (now(), sender, recipients, raw),
-            )
+
+        def work(transaction: Transaction) -> None:
+            transaction.arriving()
+            write_rows(transaction, Commit(handled=Handled(key, "", b"") if key else None))
+            statement = "INSERT INTO inbox (received, sender, recipients, raw) VALUES (?,?,?,?)"
+            transaction.run(statement, now(), sender, recipients, raw)
+
+        self._database.write(work)
         self.on_write(None)
+
+    def has_mail(self) -> bool:
+        return bool(self._read("SELECT 1 FROM inbox WHERE state = 'new' LIMIT 1"))
 
     def next_arrival(self) -> Arrival | None:
         rows = self._read(
@@ -129,9 +144,10 @@ class Store:
 
     def handled_until(self, now: Callable[[], float]) -> float:
         """The moment before which no mail is waiting, or on its way into the inbox."""
-        with self._arrivals:
-            oldest = self._read("SELECT min(received) FROM inbox WHERE state = 'new'")[0][0]
-            return now() if oldest is None else min(now(), oldest)
+        moment = now()
+        self._database.await_arrivals()
+        oldest = self._read("SELECT min(received) FROM inbox WHERE state = 'new'")[0][0]
+        return moment if oldest is None else min(moment, oldest)
 
     def answers_to(self, address: str, since: float) -> int:
         return int(self._read("SELECT count(*) FROM inbox WHERE answered = ? AND received > ?", address, since)[0][0])
@@ -170,14 +186,22 @@ class Store:
         rows = self._read(f"SELECT * FROM letters WHERE id IN ({first}) AND next_try <= ? ORDER BY id LIMIT 50", now)
         return [Letter(*row) for row in rows]
 
+    def is_unchanged(self, letter: Letter) -> bool:
+        """Whether nobody has sent it, or tried to, since it was read."""
+        return bool(self._read("SELECT 1 FROM letters WHERE id = ? AND attempts = ?", letter.id, letter.attempts))
+
     def troubled_letters(self) -> list[Letter]:
         return [Letter(*row) for row in self._read("SELECT * FROM letters WHERE attempts > 0 ORDER BY id")]
 
     def letter_sent(self, id: int, now: float = 0) -> None:
         """One that was long in leaving is noted, so that its recipient gets the time back."""
-        late = "SELECT lower(recipient), written, ?1 FROM letters WHERE id = ?2 AND written BETWEEN 1 AND ?1 - ?3"
-        self._write(f"INSERT INTO outages {late}", now, id, SHORTEST_OUTAGE)
-        self._write("DELETE FROM letters WHERE id = ?", id)
+        late = "SELECT lower(recipient), written, ?1 FROM letters WHERE id = ?2 AND written BETWEEN 1 AND ?3"
+
+        def work(transaction: Transaction) -> None:
+            transaction.run(f"INSERT INTO outages {late}", float(now), id, now - SHORTEST_OUTAGE)
+            transaction.run("DELETE FROM letters WHERE id = ?", id)
+
+        self._database.write(work)
 
     def letter_failed(self, id: int, error: str, next_try: float | None) -> None:
         """With no next try, the letter waits for the operator."""

@@ -1,108 +1,127 @@
-"""The rows of a commit. Writes come first: SQLite cannot wait for its turn in a transaction that has read."""
+"""The rows of a commit."""
 
+import os
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from eventsourcing.sqlite import SQLiteCursor
-
-from pbem.storage.errors import Conflict
+from pbem.storage.database import Transaction
+from pbem.storage.errors import Conflict, Taken
 from pbem.storage.rows import Commit, GameRow
 
 DAY = 24 * 3600
+# The tables in which a row replaces one with the same key.
+_KEYS = {"seats": "game, seat", "held": "game, seat", "people": "email", "watchers": "email, game"}
+_NUMBERED = ("messages", "notices", "memos", "alerts", "letters")
 
 
-def write_rows(cursor: SQLiteCursor, commit: Commit) -> None:
+@cache
+def _insertion(table: str, columns: tuple[str, ...]) -> str:
+    statement = f"INSERT INTO {table} ({','.join(columns)}) VALUES ({','.join('?' * len(columns))})"
+    changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
+    return f"{statement} ON CONFLICT ({_KEYS[table]}) DO UPDATE SET {changes}" if table in _KEYS else statement
+
+
+def write_rows(transaction: Transaction, commit: Commit) -> None:
     def each(statement: str, values: Iterable[Sequence[Any]]) -> None:
         for row in values:
-            cursor.execute(statement, row)
+            transaction.run(statement, *row)
 
-    def insert(target: str, rows: Sequence[Any], numbered: bool = False) -> None:
+    def insert(table: str, rows: Sequence[Any]) -> None:
         for row in filter(None, rows):
-            values = astuple(row)[: -1 if numbered else None]
-            cursor.execute(f"INSERT {target} VALUES ({','.join('?' * len(values))}{',NULL' * numbered})", values)
+            given = {name: value for name, value in vars(row).items() if name != "id" or table not in _NUMBERED}
+            transaction.run(_insertion(table, tuple(given)), *given.values())
 
     def delete(table: str, column: str, keys: Iterable[Any]) -> None:
         each(f"DELETE FROM {table} WHERE {column} = ?", ([key] for key in keys if key))
 
+    _discharge(transaction, commit)
     for game, _ in commit.games:
         if game.revision:
-            _update_game(cursor, game)
+            _update_game(transaction, game)
         else:
-            insert("INTO games", [replace(game, revision=1)])
+            insert("games", [replace(game, revision=1)])
+    # Holding the game's row makes its messages appear in the order of their ids, by which readers keep their place.
+    each("UPDATE games SET due = due WHERE id = ?", sorted({(message.game,) for message in commit.messages}))
     each("DELETE FROM held WHERE game = ? AND seat = ?", commit.released)
     # What the seat's last holder was owed is not for the next.
     each("DELETE FROM notices WHERE game = ? AND seat = ?", ((seat.game, seat.seat) for seat in commit.seats))
-    insert("OR REPLACE INTO seats", commit.seats)
+    insert("seats", commit.seats)
     this_seat = "WHERE game = ? AND seat = ? AND key = ?"
     each(f"UPDATE seats SET reminded = ? {this_seat}", ((s.reminded, s.game, s.seat, s.key) for s in commit.reminded))
     posted = ((s.told, s.heard, s.thread, s.game, s.seat, s.key) for s in commit.posted)
     each(f"UPDATE seats SET told = ?, heard = ?, thread = ? {this_seat}", posted)
 
-    insert("INTO handled", [commit.handled])
-    insert("OR REPLACE INTO held", [commit.hold])
-    each("INSERT OR IGNORE INTO stuck VALUES (?)", [[commit.stuck]] if commit.stuck else [])
+    insert("handled", [commit.handled])
+    insert("held", [commit.hold])
+    each("INSERT INTO stuck VALUES (?) ON CONFLICT DO NOTHING", [[commit.stuck]] if commit.stuck else [])
     delete("stuck", "game", [commit.unstuck])
-    filed = ((mail.state, mail.answered, mail.id) for mail in (commit.filed, *commit.refiled) if mail)
-    each("UPDATE inbox SET state = ?, answered = ? WHERE id = ?", filed)
+    each("UPDATE inbox SET state = ?, answered = ? WHERE id = ?", ((m.state, m.answered, m.id) for m in commit.refiled))
 
-    insert("OR REPLACE INTO people", commit.people)
-    each("INSERT OR IGNORE INTO aliases VALUES (?,?)", commit.aliases)
-    insert("OR REPLACE INTO watchers", commit.watchers)
+    insert("people", commit.people)
+    each("INSERT INTO aliases VALUES (?,?) ON CONFLICT DO NOTHING", commit.aliases)
+    insert("watchers", commit.watchers)
     each("DELETE FROM watchers WHERE game = ? AND email = ?", commit.unwatched)
     delete("awaited", "code", commit.answered)
-    insert("INTO awaited", commit.awaited)
+    insert("awaited", commit.awaited)
     each("DELETE FROM tallies WHERE what = ? AND at < ?", ((what, at - DAY) for what, at in commit.tallies))
     each("INSERT INTO tallies VALUES (?,?)", commit.tallies)
     if commit.moved:
-        _move(cursor, *commit.moved)
+        _move(transaction, *commit.moved)
     if commit.erased:
-        _erase(cursor, commit.erased)
+        _erase(transaction, commit.erased)
 
-    for table in ("messages", "notices", "memos", "alerts", "letters"):
-        insert(f"INTO {table}", getattr(commit, table), numbered=True)
+    for table in _NUMBERED:
+        insert(table, getattr(commit, table))
+
+
+def _discharge(transaction: Transaction, commit: Commit) -> None:
+    """A claim is lost with its connection, so this is what makes sure that work counts once."""
+    filing = "UPDATE inbox SET state = ?, answered = ? WHERE id = ? AND state = 'new'"
+    if (mail := commit.filed) and not transaction.run(filing, mail.state, mail.answered, mail.id):
+        raise Taken(f"Mail {mail.id} has been handled already.")
     for table in ("notices", "memos", "alerts"):
-        delete(table, "id", getattr(commit, f"{table}_done"))
+        for id in sorted(set(getattr(commit, f"{table}_done"))):
+            if not transaction.run(f"DELETE FROM {table} WHERE id = ?", id):
+                raise Taken(f"Number {id} of the {table} has been dealt with already.")
 
 
-def _update_game(cursor: SQLiteCursor, game: GameRow) -> None:
+def _update_game(transaction: Transaction, game: GameRow) -> None:
     values = game.seed, game.organiser, game.substitutes, game.plan, game.status, game.position, game.due
-    cursor.execute(
+    statement = (
         "UPDATE games SET seed = ?, organiser = ?, substitutes = ?, plan = ?, status = ?, position = ?, due = ?, "
-        "revision = revision + 1 WHERE id = ? AND revision = ?",
-        (*values, game.id, game.revision),
+        "revision = revision + 1 WHERE id = ? AND revision = ?"
     )
-    cursor.execute("SELECT changes()")
-    if not cursor.fetchone()[0]:
+    if not transaction.run(statement, *values, game.id, game.revision):
         raise Conflict(f"game {game.id} has changed since it was read")
 
 
-def _move(cursor: SQLiteCursor, old: str, new: str) -> None:
+def _move(transaction: Transaction, old: str, new: str) -> None:
     """The seats and the organiser's games are moved one by one, since each is told."""
-    cursor.execute("UPDATE OR IGNORE watchers SET email = ? WHERE email = ?", (new, old))
-    cursor.execute("UPDATE messages SET author = ? WHERE author = ?", (new, old))
+    unwatched = "game NOT IN (SELECT game FROM watchers WHERE email = ?1)"
+    transaction.run(f"UPDATE watchers SET email = ?1 WHERE email = ?2 AND {unwatched}", new, old)
+    transaction.run("UPDATE messages SET author = ? WHERE author = ?", new, old)
     for table in ("people", "aliases", "watchers", "awaited"):
-        cursor.execute(f"DELETE FROM {table} WHERE email = ?", (old,))
-    cursor.execute("DELETE FROM letters WHERE lower(recipient) = ?", (old,))
+        transaction.run(f"DELETE FROM {table} WHERE email = ?", old)
+    transaction.run("DELETE FROM letters WHERE lower(recipient) = ?", old)
 
 
-def _erase(cursor: SQLiteCursor, email: str) -> None:
-    cursor.execute("SELECT alias FROM aliases WHERE email = ?", (email,))
-    for address in (email, *(row[0] for row in cursor.fetchall())):
-        cursor.execute(
-            "DELETE FROM inbox WHERE state != 'new' AND (lower(sender) = :email OR instr(lower(raw), :email))",
-            {"email": address},
-        )
+def _erase(transaction: Transaction, email: str) -> None:
+    for address in (email, *(row[0] for row in transaction.rows("SELECT alias FROM aliases WHERE email = ?", email))):
+        theirs = "lower(sender) = ?1 OR instr(lower(raw), ?1) > 0"
+        transaction.run(f"DELETE FROM inbox WHERE state != 'new' AND ({theirs})", address)
+    transaction.run("UPDATE seats SET email = NULL, key = ?, thread = '' WHERE lower(email) = ?", os.urandom(32), email)
     for statement in (
-        "DELETE FROM messages WHERE author = :email",
-        "UPDATE seats SET email = NULL, key = randomblob(32), thread = '' WHERE lower(email) = :email",
-        "UPDATE games SET organiser = NULL, revision = revision + 1 WHERE organiser = :email",
-        "UPDATE games SET substitutes = trim(replace(' ' || substitutes || ' ', ' ' || :email || ' ', ' ')), "
-        "revision = revision + 1 WHERE instr(substitutes, :email)",
-        *(f"DELETE FROM {table} WHERE email = :email" for table in ("people", "aliases", "watchers")),
-        *(f"DELETE FROM {table} WHERE lower(recipient) = :email" for table in ("letters", "memos", "outages")),
-        "DELETE FROM awaited WHERE email = :email OR instr(lower(detail), :email)",
-        "DELETE FROM tallies WHERE instr(what, :email)",
-        "UPDATE handled SET answer = CAST(replace(answer, :email, 'erased') AS BLOB) WHERE instr(answer, :email)",
+        "DELETE FROM messages WHERE author = ?1",
+        "UPDATE games SET organiser = NULL, revision = revision + 1 WHERE organiser = ?1",
+        "UPDATE games SET substitutes = trim(replace(' ' || substitutes || ' ', ' ' || ?1 || ' ', ' ')), "
+        "revision = revision + 1 WHERE instr(substitutes, ?1) > 0",
+        *(f"DELETE FROM {table} WHERE email = ?1" for table in ("people", "aliases", "watchers")),
+        *(f"DELETE FROM {table} WHERE lower(recipient) = ?1" for table in ("letters", "memos", "outages")),
+        "DELETE FROM awaited WHERE email = ?1 OR instr(lower(detail), ?1) > 0",
+        "DELETE FROM tallies WHERE instr(what, ?1) > 0",
     ):
-        cursor.execute(statement, {"email": email})
+        transaction.run(statement, email)
+    for key, answer in transaction.rows("SELECT key, answer FROM handled WHERE instr(lower(answer), ?) > 0", email):
+        transaction.run("UPDATE handled SET answer = ? WHERE key = ?", answer.replace(email.encode(), b"erased"), key)

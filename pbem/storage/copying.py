@@ -1,0 +1,51 @@
+"""Copy a whole database into an empty one of either kind: a backup, a restore and a move are all this."""
+
+from pbem.storage.database import Database, Transaction
+from pbem.storage.errors import StorageError
+
+# Each table's columns. One that ends in `id` is numbered by the database.
+TABLES = {
+    "games": "id ruleset seed key created organiser substitutes plan status position due revision",
+    "stored_events": "originator_id originator_version topic state",
+    "seats": "game seat email key told heard thread reminded",
+    "people": "email id key zone digest mail bounced",
+    "aliases": "email alias",
+    "watchers": "game email told due",
+    "messages": "game position at sender addressee text author id",
+    "awaited": "code kind email detail since expires game seat arrival",
+    "tallies": "what at",
+    "outages": "recipient began ended",
+    "pulse": '"only" at',
+    "notices": "game seat receipt kind not_before id",
+    "memos": "recipient subject sections token in_reply_to id",
+    "alerts": "subject text id",
+    "letters": "recipient raw attempts next_try error written id",
+    "inbox": "received sender recipients raw state answered id",
+    "handled": "key fingerprint answer",
+    "held": "game seat prompt door lines entropy error",
+    "stuck": "game",
+}
+# What a server notes by merely having run.
+_TRACES = ("pulse", "outages", "handled")
+
+
+def check_is_empty(database: Database) -> None:
+    if any(database.read(f"SELECT 1 FROM {table} LIMIT 1") for table in TABLES if table not in _TRACES):
+        raise StorageError(f"{database} already holds games or mail, and nothing is ever overwritten.")
+
+
+def copy(source: Database, target: Database) -> None:
+    """As of one moment, and in one transaction."""
+
+    def fill(to: Transaction) -> None:
+        for table, listed in TABLES.items():
+            columns, order = listed.split(), " ORDER BY rowid" * (table == "games")
+            if table in _TRACES:
+                to.run(f"DELETE FROM {table}")
+            to.fill(table, columns, frozen.stream(f"SELECT {','.join(columns)} FROM {table}{order}"))
+            if columns[-1] == "id":
+                to.set_last_id(table, frozen.last_id(table))
+
+    check_is_empty(target)
+    with source.frozen() as frozen:
+        target.write(fill)

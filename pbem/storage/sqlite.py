@@ -1,0 +1,170 @@
+"""SQLite, for one server. Commits that wait together share one fsync."""
+
+import sqlite3
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from eventsourcing.persistence import StoredEvent
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+
+from pbem.storage.database import Database, Row, Transaction
+from pbem.storage.errors import StorageError, translated
+
+_PATIENCE = 30
+
+
+class _Transaction(Transaction):
+    def __init__(self, connection: sqlite3.Connection, recorder: SQLiteApplicationRecorder) -> None:
+        self._connection, self._recorder = connection, recorder
+
+    def run(self, statement: str, *values: Any) -> int:
+        return self._connection.execute(statement, values).rowcount
+
+    def rows(self, query: str, *values: Any) -> list[Row]:
+        return self._connection.execute(query, values).fetchall()
+
+    def append(self, events: Sequence[StoredEvent]) -> None:
+        self._recorder._insert_events(SQLiteCursor(self._connection.cursor()), events)
+
+    def arriving(self) -> None:
+        """It holds the one write lock already."""
+
+    def stream(self, query: str) -> Iterator[Row]:
+        with translated():
+            yield from self._connection.execute(query)
+
+    def fill(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+        marks = ",".join("?" * len(columns))
+        self._connection.executemany(f"INSERT INTO {table} ({','.join(columns)}) VALUES ({marks})", rows)
+
+    def last_id(self, table: str) -> int:
+        return int(self.rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?", table)[0][0])
+
+    def set_last_id(self, table: str, id: int) -> None:
+        self.run("DELETE FROM sqlite_sequence WHERE name = ?", table)
+        self.run("INSERT INTO sqlite_sequence VALUES (?,?)", table, id)
+
+
+@dataclass
+class _Job:
+    work: Callable[[Transaction], object]
+    is_over: bool = False
+    error: BaseException | None = None
+
+
+class Sqlite(Database):
+    recorder: SQLiteApplicationRecorder
+
+    def __init__(self, file: Path) -> None:
+        super().__init__()
+        self._file, self._uri = file, file.resolve().as_uri()
+        self._idle: list[sqlite3.Connection] = []
+        self._waiting: deque[_Job] = deque()
+        self._writing = threading.Lock()
+        datastore = SQLiteDatastore(self._uri, lock_timeout=_PATIENCE, pool_timeout=_PATIENCE, originator_id_type="text")
+        self.recorder = SQLiteApplicationRecorder(datastore)
+        if self._owed(self.read("PRAGMA user_version")[0][0]):
+            self.read("PRAGMA journal_mode = WAL")
+            self.write(self._migrate)
+
+    def __str__(self) -> str:
+        return str(self._file)
+
+    def _migrate(self, transaction: Transaction) -> None:
+        for number, script in self._owed(transaction.rows("PRAGMA user_version")[0][0]):
+            ours = "\n".join(line for line in script.splitlines() if not line.startswith("--")).split(";")
+            for statement in (*(self.recorder.create_table_statements if number == 1 else ()), *ours):
+                transaction.run(statement)
+            transaction.run(f"PRAGMA user_version = {number}")
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        with translated():
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = sqlite3.connect(
+                    self._uri, _PATIENCE, uri=True, isolation_level=None, check_same_thread=False
+                )
+                connection.execute("PRAGMA synchronous = FULL")
+            try:
+                yield connection
+            finally:
+                if connection.in_transaction:
+                    connection.rollback()
+                self._idle.append(connection)
+
+    def read(self, query: str, *values: Any) -> list[Row]:
+        with self._connection() as connection:
+            return connection.execute(query, values).fetchall()
+
+    def write(self, work: Callable[[Transaction], object]) -> None:
+        self._waiting.append(job := _Job(work))
+        with self._writing:
+            if not job.is_over:
+                self._write_all([self._waiting.popleft() for _ in range(len(self._waiting))])
+        if job.error:
+            raise job.error
+
+    def _write_all(self, jobs: list[_Job]) -> None:
+        try:
+            with self._connection() as connection:
+                connection.execute("BEGIN IMMEDIATE")
+                for job in jobs:
+                    self._attempt(connection, job)
+                connection.execute("COMMIT")
+        except BaseException as error:
+            for job in jobs:
+                job.error = error
+        finally:
+            for job in jobs:
+                job.is_over = True
+
+    def _attempt(self, connection: sqlite3.Connection, job: _Job) -> None:
+        connection.execute("SAVEPOINT job")
+        try:
+            with translated():
+                job.work(_Transaction(connection, self.recorder))
+        except Exception as error:
+            # A full disk ends the whole transaction.
+            if not connection.in_transaction:
+                raise
+            connection.execute("ROLLBACK TO job")
+            job.error = error
+
+    @contextmanager
+    def frozen(self) -> Iterator[Transaction]:
+        with self._connection() as connection:
+            connection.execute("BEGIN")
+            yield _Transaction(connection, self.recorder)
+
+    def await_arrivals(self) -> None:
+        # Taking the write lock and writing nothing costs no fsync, and waits for `pbem deliver` too.
+        self.write(lambda transaction: None)
+
+    def close(self) -> None:
+        self.recorder.datastore.close()
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
+
+def check_is_ours(file: Path) -> None:
+    """Without changing the file, as opening it would."""
+    try:
+        with translated():
+            connection = sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)
+            try:
+                verdict = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
+                connection.execute("SELECT 1 FROM games, stored_events LIMIT 1")
+            finally:
+                connection.close()
+    except StorageError as error:
+        verdict = str(error).removeprefix("The database failed: ")
+    if verdict != "ok":
+        raise StorageError(f"{file} is not a sound backup of pbem: {' '.join(verdict.split())}.")
