@@ -4,6 +4,7 @@ import secrets
 
 import pytest
 
+from tests.postgres import Postgres
 from tests.relay import Relay
 from tests.service import Service
 
@@ -20,9 +21,34 @@ def same_dice_every_run(monkeypatch):
     monkeypatch.setattr(secrets, "token_bytes", random.Random(1).randbytes)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Run every test of the service on PostgreSQL.")
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_databases"):
+        metafunc.parametrize("database", ["sqlite", "postgres"])
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def service(tmp_path):
-    service = Service(tmp_path)
+def database(request):
+    return "postgres" if request.config.getoption("--postgres") else "sqlite"
+
+
+@pytest.fixture
+def database_url(request, database):
+    return request.getfixturevalue("postgres").fresh_url() if database == "postgres" else None
+
+
+@pytest.fixture
+def service(tmp_path, database_url):
+    service = Service(tmp_path, database_url)
     yield service
     service.store.close()
 

@@ -61,14 +61,17 @@ class Letter:
 
 
 class Service:
-    def __init__(self, folder):
-        self.file, self.time = folder / "pbem.sqlite", 1_800_000_000.0
+    def __init__(self, folder, url=None):
+        self.place, self.time = url or folder / "pbem.sqlite", 1_800_000_000.0
         self.house = House(address=MAILBOX.address, public_url="https://games.example.org")
+        self.store = None
         self.start()
 
     def start(self):
-        """Also a restart: nothing is carried over but the file."""
-        self.store = Store(self.file)
+        """Also a restart: nothing is carried over but the database."""
+        if self.store:
+            self.store.close()
+        self.store = Store(self.place)
         self.campaign = Campaign(self.store, lambda: self.time, house=self.house)
 
     def create(self, ruleset="warlords", *names, timing=None, **options):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from weakref import WeakValueDictionary
 
 from pbem.campaign.plans import Plan
 from pbem.engine.shelf import Shelf
@@ -58,14 +59,15 @@ class Campaign:
         self.heard_until = clock
         self._cache: OrderedDict[str, Game] = OrderedDict()
         self._cache_lock = threading.Lock()
-        self._locks = [threading.Lock() for _ in range(64)]
+        self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     def now(self) -> datetime:
         return datetime.fromtimestamp(int(self.clock()), UTC)
 
     def lock(self, id: str) -> threading.Lock:
         """Spares this process's threads a conflict. Between processes the database decides."""
-        return self._locks[hash(id) % len(self._locks)]
+        with self._cache_lock:
+            return self._locks.setdefault(id, threading.Lock())
 
     def row(self, id: str) -> GameRow:
         if not (row := self.store.game(id)):

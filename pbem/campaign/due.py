@@ -23,10 +23,12 @@ QUARANTINE = 24 * 3600
 
 def sweep(campaign: Campaign) -> bool:
     """Do one chore for each due game, and say whether there were any. One damaged game does not stop the rest."""
-    progress = confirmations.expire(campaign)
+    with campaign.store.claim("expiries") as is_mine:
+        progress = is_mine and confirmations.expire(campaign)
     for id in campaign.store.due_games(campaign.clock()):
         try:
-            progress |= advance(campaign, id)
+            with campaign.store.claim(f"chores of {id}") as is_mine:
+                progress |= is_mine and advance(campaign, id)
         except StorageError:
             raise
         except Exception as error:

@@ -6,7 +6,7 @@ import click
 
 from pbem.campaign.campaign import NoSuchGame
 from pbem.campaign.denials import Denied
-from pbem.cli import deliver, doctor, exports, games, history, init, operating, playtest, serve
+from pbem.cli import backups, deliver, doctor, exports, games, history, init, operating, playtest, serve
 from pbem.cli.settings import BadSettings
 from pbem.engine.shelf import BadSetup
 from pbem.history.chain import DamagedHistory
@@ -55,6 +55,9 @@ class _Commands(click.Group):
         exports.verify,
         playtest.simulate,
         playtest.scenario,
+        backups.backup,
+        backups.restore,
+        backups.to_postgres,
         operating.trouble,
         operating.retry,
         operating.discard,

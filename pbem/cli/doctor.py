@@ -138,7 +138,7 @@ class _Checkup:
         while not (arrival := self._find(started, *wanted)) and time.monotonic() < until:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         if arrival and not self.served:
-            self.campaign.store.commit(Commit(filed=Filed(arrival.id, "robot")))
+            self.campaign.store.commit(Commit(refiled=[Filed(arrival.id, "robot")]))
         elif not arrival and self._find(started, "new"):
             self._fault("The test mail is in the inbox, but the server has not read it.", "The server's log says why.")
         elif not arrival:

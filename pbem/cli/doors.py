@@ -1,5 +1,6 @@
 """Open the ways in that the settings ask for."""
 
+import time
 from collections.abc import Awaitable, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from typing import TypeVar
@@ -47,7 +48,17 @@ def serving(settings: Settings) -> Iterator[None]:
     import fcntl  # Not at the top: Windows has none, and its users can still run the offline commands.
 
     with (settings.data_dir / _LOCK).open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_SH)
+        # Only PostgreSQL can be shared. A lock that goes at once was another command's, looking for a server.
+        for tries_left in reversed(range(20)):
+            try:
+                fcntl.flock(lock, (fcntl.LOCK_SH if settings.database_url else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if not tries_left:
+                    raise BadSettings(
+                        f"A server is running on {settings.data_dir} already. Only PostgreSQL can be shared."
+                    ) from None
+                time.sleep(0.05)
         yield
 
 

@@ -99,7 +99,7 @@ def retry(mails: tuple[int, ...], letters: tuple[int, ...]) -> None:
         for letter in _chosen_letters(campaign.store, mails, letters):
             campaign.store.letter_failed(letter.id, letter.error, next_try=0)
         for id in mails:
-            campaign.store.commit(Commit(filed=Filed(id, "new")))
+            campaign.store.commit(Commit(refiled=[Filed(id, "new")]))
         click.echo('Queued again. A game that a fault has stopped waits for a plain "pbem retry".')
         return
     held, cleared = retries.retry_all(campaign)
@@ -119,7 +119,7 @@ def discard(mails: tuple[int, ...], letters: tuple[int, ...]) -> None:
     for letter in _chosen_letters(store, mails, letters):
         store.letter_sent(letter.id)
     for id in mails:
-        store.commit(Commit(filed=Filed(id, "discarded")))
+        store.commit(Commit(refiled=[Filed(id, "discarded")]))
     click.echo("Discarded.")
 
 

@@ -4,7 +4,9 @@ import asyncio
 import logging
 import signal
 import sys
+import time
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from shutil import which
@@ -15,6 +17,7 @@ from aiohttp import web
 from pbem.campaign import due, retries
 from pbem.campaign.bell import Bell, rung
 from pbem.campaign.campaign import Campaign
+from pbem.cli import logs
 from pbem.cli import settings as configuration
 from pbem.cli.doors import bind, open_mail_doors, place, serving
 from pbem.cli.settings import Settings
@@ -23,8 +26,14 @@ from pbem.mail.letters import LetterWriter
 from pbem.mail.outbox import Outbox
 from pbem.mail.pictures import RASTERISER, Darkroom
 from pbem.web.app import application
+from pbem.web.metrics import measure
+from pbem.web.throttle import throttle
 
 log = logging.getLogger(__name__)
+
+THREADS = 16
+# How long requests and work in hand get to finish, after a signal to stop.
+GRACE = 5
 
 
 def program() -> str:
@@ -38,17 +47,22 @@ def program() -> str:
 @click.command()
 def serve() -> None:
     """Run the service: the HTTP API, incoming mail, letters, bots and deadlines."""
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     settings = configuration.load()
     campaign = settings.open(create=True)
+    # A long turn keeps the interpreter, and other requests wait this long for it at each query.
+    sys.setswitchinterval(0.0005)
     try:
         with serving(settings):
-            asyncio.run(_serve(settings, campaign))
+            token = settings.token(campaign.store)
+            logs.start([token, *(server.password for server in (settings.smtp_relay, settings.imap) if server)])
+            asyncio.run(_serve(settings, campaign, token))
     finally:
         campaign.store.close()
+    log.info("Stopped.")
 
 
-async def _serve(settings: Settings, campaign: Campaign) -> None:
+async def _serve(settings: Settings, campaign: Campaign, token: str) -> None:
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
     bell, stop = Bell(), asyncio.Event()
     campaign.store.on_write = bell.ring
     intake = Intake(campaign, settings.address)
@@ -61,21 +75,28 @@ async def _serve(settings: Settings, campaign: Campaign) -> None:
         return any([intake.handle_next(), due.sweep(campaign), writer.write_all()])
 
     async with AsyncExitStack() as stack:
-        runner = web.AppRunner(application(campaign, settings.token(), bell), access_log=None, shutdown_timeout=5)
+        app = application(campaign, token, bell)
+        throttle(app, settings.requests_a_minute, token, time.monotonic)
+        measure(app, campaign)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=GRACE)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         await bind("PBEM_HTTP_LISTEN", settings.http_listen, web.TCPSite(runner, *settings.http_listen).start())
-        doors = await open_mail_doors(stack, settings, campaign)
+        mail_doors = await stack.enter_async_context(AsyncExitStack())
+        doors = await open_mail_doors(mail_doors, settings, campaign)
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         # A restart is usually an upgrade, and may have brought the fix.
         await asyncio.to_thread(retries.retry_all, campaign)
-        workers = [asyncio.create_task(_work(bell, job)) for job in (lambda: asyncio.to_thread(clerk), outbox.send_due)]
+        jobs = (lambda: asyncio.to_thread(clerk), lambda: outbox.send_due(stop.is_set))
+        workers = [asyncio.create_task(_work(bell, job)) for job in jobs]
         _announce(settings, place(runner.addresses[0]), doors)
+        log.info("Started, on %s.", campaign.store)
         await stop.wait()
         bell.close()
+        await mail_doors.aclose()
         with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*workers), 5)
+            await asyncio.wait_for(asyncio.gather(*workers), GRACE)
 
 
 async def _work(bell: Bell, job: Callable[[], Awaitable[bool]]) -> None:

@@ -6,6 +6,7 @@ import secrets
 import time
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -20,9 +21,12 @@ from pbem.mail.imap import Account
 from pbem.mail.outbox import Maildir, Postbox, Relay
 from pbem.mail.reading import decode_text
 from pbem.mail.signing import Signer
-from pbem.storage import Store
+from pbem.storage import Conflict, Store
+from pbem.storage.rows import Commit, Handled
+from pbem.web.throttle import REQUESTS_A_MINUTE
 
 FILE = "pbem.toml"
+_TOKEN = "operator token"
 
 
 class BadSettings(Exception):
@@ -32,7 +36,7 @@ class BadSettings(Exception):
 @dataclass(frozen=True)
 class Settings:
     data_dir: Path = Path("pbem-data")
-    database_url: None = None
+    database_url: str | None = None
     http_listen: tuple[str, int] = ("127.0.0.1", 8080)
     smtp_listen: tuple[str, int] | None = ("127.0.0.1", 2525)
     lmtp_listen: tuple[str, int] | None = None
@@ -48,6 +52,7 @@ class Settings:
     modules_dir: Path = Path("modules")
     creators: tuple[str, ...] = House.creators
     invitations_a_day: int = House.invitations_a_day
+    requests_a_minute: int = REQUESTS_A_MINUTE
 
     @property
     def operator(self) -> str:
@@ -76,29 +81,62 @@ class Settings:
     def shelf(self, ruleset: str) -> Shelf:
         return shelf_in(self.modules_dir / ruleset)
 
+    @property
+    def file(self) -> Path:
+        return self.data_dir / "pbem.sqlite"
+
+    @property
+    def moved_file(self) -> Path:
+        return self.data_dir / "pbem.sqlite.moved"
+
+    @property
+    def house(self) -> House:
+        return House(self.creators, self.invitations_a_day, self.address.address, self.public_url)
+
     def open(self, *, create: bool = False) -> Campaign:
-        file = self.data_dir / "pbem.sqlite"
         try:
-            if not create and not file.exists():
+            self._check_place(create)
+            # It holds the seeds of the dice and the seats' keys.
+            if create or not self.database_url:
+                self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self.database_url:
+                self.file.touch(mode=0o600)
+        except OSError as error:
+            raise BadSettings(f"The data folder {self.data_dir} cannot be used: {error.strerror}.") from None
+        return Campaign(Store(self.database_url or self.file), time.time, self.shelf, self.house)
+
+    def _check_place(self, create: bool) -> None:
+        """A server that started on the wrong database would turn away every player's reply."""
+        if self.database_url and self.file.exists():
+            raise BadSettings(
+                f'PBEM_DATABASE_URL is set, but {self.file} exists. "pbem to-postgres" moves its games there; '
+                "if they are not wanted, remove the file."
+            )
+        if not self.database_url and not self.file.exists():
+            if self.moved_file.exists():
+                raise BadSettings(
+                    f"The games were moved to PostgreSQL. Set PBEM_DATABASE_URL, or remove {self.moved_file}."
+                )
+            if not create:
                 raise BadSettings(
                     f'There are no games in {self.data_dir}. Start one with "pbem new", or set PBEM_DATA_DIR.'
                 )
-            # It holds the seeds of the dice and the seats' keys.
-            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            file.touch(mode=0o600)
-        except OSError as error:
-            raise BadSettings(f"The data folder {self.data_dir} cannot be used: {error.strerror}.") from None
-        house = House(self.creators, self.invitations_a_day, self.address.address, self.public_url)
-        return Campaign(Store(file), time.time, self.shelf, house)
 
-    def token(self) -> str:
+    def token(self, store: Store) -> str:
         """The operator's token: the one that is set, or one generated at the first start."""
         if self.operator_token:
             return self.operator_token
         self.token_file.touch(mode=0o600)
-        if not self.token_file.read_text().strip():
-            self.token_file.write_text(secrets.token_urlsafe(32) + "\n")
-        return self.token_file.read_text().strip()
+        written = self.token_file.read_text().strip()
+        token = written or secrets.token_urlsafe(32)
+        if self.database_url:
+            # Every machine takes that of the first.
+            with suppress(Conflict):
+                store.commit(Commit(handled=Handled(_TOKEN, "", token.encode())))
+            token = shared.answer.decode() if (shared := store.handled(_TOKEN)) else token
+        if token != written:
+            self.token_file.write_text(token + "\n")
+        return token
 
 
 def _listen(text: str) -> tuple[str, int]:
@@ -155,14 +193,18 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def _no_database(text: str) -> None:
-    raise ValueError("this version keeps its games in SQLite only, so leave it unset")
+def _database(text: str) -> str:
+    if not (found := re.match(r"postgres(?:ql)?(?:\+\w+)?://", text, re.I)):
+        raise ValueError("it should be like postgresql://USER:PASSWORD@HOST/DATABASE, or unset for SQLite")
+    if text.partition("?")[0].count("@") > 1:
+        raise ValueError("an @ in the password has to be written %40")
+    return "postgresql://" + text[found.end() :]
 
 
 _READERS: dict[str, Callable[[str], Any]] = {
     "data_dir": lambda text: Path(text).expanduser(),
     "modules_dir": lambda text: Path(text).expanduser(),
-    "database_url": _no_database,
+    "database_url": _database,
     "http_listen": _listen,
     "smtp_listen": _listen_or_off,
     "lmtp_listen": _listen_or_off,
@@ -178,6 +220,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "operator_address": _address,
     "creators": _creators,
     "invitations_a_day": _count,
+    "requests_a_minute": _count,
 }
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -20,7 +21,7 @@ from pbem.mail.addresses import Mailbox
 from pbem.mail.correspondence import Mail
 from pbem.mail.reading import BodyLine, Heading, UnreadableMail, read_body, read_bounce, read_heading
 from pbem.mail.stationery import FIRST_LINE, LAST_LINE
-from pbem.storage import StorageError
+from pbem.storage import StorageError, Taken
 from pbem.storage.rows import Alert, Arrival, Awaited, Commit, Filed, Letter, Notice
 
 log = logging.getLogger(__name__)
@@ -34,8 +35,17 @@ class Intake:
 
     def handle_next(self) -> bool:
         """Say whether there was a mail. One that crashes us is set aside, so that it cannot stop the rest."""
-        if not (arrival := self.store.next_arrival()):
+        if not self.store.has_mail():
             return False
+        # One process at a time, which keeps mail in order.
+        with self.store.claim("inbox") as is_mine:
+            if not (arrival := self.store.next_arrival() if is_mine else None):
+                return False
+            with suppress(Taken):
+                self._attempt(arrival)
+        return True
+
+    def _attempt(self, arrival: Arrival) -> None:
         try:
             self._handle(arrival)
         except StorageError:
@@ -43,7 +53,6 @@ class Intake:
         except Exception as error:
             log.exception("Mail %d could not be handled.", arrival.id)
             self._set_aside(arrival, error)
-        return True
 
     def refused(self, letter: Letter, reason: str) -> None:
         """The relay's refusal of a recipient is a bounce that came at once."""

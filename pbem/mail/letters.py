@@ -2,7 +2,9 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 
@@ -19,7 +21,7 @@ from pbem.mail.compose import Threading, new_message_id
 from pbem.mail.digests import write_digests
 from pbem.mail.pictures import illustrated
 from pbem.mail.stationery import Stationery
-from pbem.storage import StorageError
+from pbem.storage import StorageError, Taken
 from pbem.storage.rows import Alert, Commit, Letter, Memo, Notice, SeatRow
 
 log = logging.getLogger(__name__)
@@ -31,21 +33,44 @@ class LetterWriter:
         self.stationery = Stationery(campaign, mailbox)
 
     def write_all(self) -> bool:
+        """Say whether there was anything to write, that no other process had in hand."""
+        games, wrote = self.store.games_owing(self.campaign.clock()), False
+        jobs: dict[str, Callable[[], bool]] = {"memos": self._write_memos}
+        jobs |= {f"letters of {game}": partial(self._write_reports, game) for game in games}
+        jobs |= {} if games else {"digests": self._write_digests}
+        for name, job in {**jobs, "alerts": self._write_alerts}.items():
+            with self.store.claim(name) as is_mine:
+                try:
+                    wrote |= is_mine and job()
+                except Taken:
+                    wrote = True
+        return wrote
+
+    def _write_memos(self) -> bool:
         for memo in (memos := self.store.memos()):
             self.store.commit(Commit(letters=[self._memo(memo)], memos_done=[memo.id]))
-        owed: defaultdict[tuple[str, int], list[Notice]] = defaultdict(list)
-        notices = self.store.notices(self.campaign.clock())
-        for notice in (notice for notice in notices if notice.kind != "digest"):
-            owed[notice.game, notice.seat].append(notice)
-        for (game, seat), own in owed.items():
+        return bool(memos)
+
+    def _write_reports(self, game: str) -> bool:
+        owed: defaultdict[int, list[Notice]] = defaultdict(list)
+        for notice in self.store.notices(self.campaign.clock(), game):
+            if notice.kind != "digest":
+                owed[notice.seat].append(notice)
+        for seat, own in owed.items():
             self._write(self.store.seats(game)[seat], own)
-        digests = not owed and write_digests(self.stationery, [n for n in notices if n.kind == "digest"])
+        return bool(owed)
+
+    def _write_digests(self) -> bool:
+        notices = self.store.notices(self.campaign.clock())
+        return write_digests(self.stationery, [notice for notice in notices if notice.kind == "digest"])
+
+    def _write_alerts(self) -> bool:
         for alert in (alerts := self.store.alerts()):
             letter = self.stationery.letter(
                 self.operator, f"[pbem] {alert.subject}", [Section("", [Paragraph(alert.text)])]
             )
             self.store.commit(Commit(letters=[letter], alerts_done=[alert.id]))
-        return bool(memos or owed or digests or alerts)
+        return bool(alerts)
 
     def _memo(self, memo: Memo) -> Letter:
         sections = msgspec.json.decode(memo.sections, type=list[Section])

@@ -9,6 +9,7 @@ import logging
 import mailbox
 import re
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol, Self
@@ -111,23 +112,45 @@ class Outbox:
         self.store, self.clock = campaign.store, campaign.clock
         self.sender, self.postbox, self.operator = sender, postbox, operator
         self.on_refused, self.signer, self.darkroom = on_refused, signer, darkroom or Darkroom(None)
+        self._sent: tuple[int, float] | None = None
 
-    async def send_due(self) -> bool:
-        """Say whether any letter was tried."""
-        letters = await asyncio.to_thread(self.store.sendable, self.clock())
-        for letter in letters:
+    async def send_due(self, stopping: Callable[[], bool] = lambda: False) -> bool:
+        """Say whether any letter was tried, here or by another process since it was read."""
+        tried = False
+        # With a full disk a letter can be sent but not struck off, and must not go again each second.
+        if self._sent:
+            await asyncio.to_thread(self._strike_off)
+        for letter in await asyncio.to_thread(self.store.sendable, self.clock()):
+            if stopping():
+                break
+            claims = ExitStack()
             try:
-                is_behind = not letter.attempts and self.clock() - letter.written > BACKLOG
-                raw = await self.darkroom.developed(letter.raw, hurried=is_behind)
-                raw = await asyncio.to_thread(self.signer.sign, raw) if self.signer else raw
-                await self.postbox.send(self.sender, replace(letter, raw=raw))
-            except RecipientRefused as error:
-                await asyncio.to_thread(self._refused, letter, words_of(error))
-            except Exception as error:
-                await asyncio.to_thread(self._defer, letter, words_of(error))
-            else:
-                await asyncio.to_thread(self.store.letter_sent, letter.id, self.clock())
-        return bool(letters)
+                if await asyncio.to_thread(claims.enter_context, self.store.claim(f"letter {letter.id}")):
+                    tried = True
+                    if await asyncio.to_thread(self.store.is_unchanged, letter):
+                        await self._send(letter)
+            finally:
+                await asyncio.to_thread(claims.close)
+        return tried
+
+    async def _send(self, letter: Letter) -> None:
+        try:
+            is_behind = not letter.attempts and self.clock() - letter.written > BACKLOG
+            raw = await self.darkroom.developed(letter.raw, hurried=is_behind)
+            raw = await asyncio.to_thread(self.signer.sign, raw) if self.signer else raw
+            await self.postbox.send(self.sender, replace(letter, raw=raw))
+        except RecipientRefused as error:
+            await asyncio.to_thread(self._refused, letter, words_of(error))
+        except Exception as error:
+            await asyncio.to_thread(self._defer, letter, words_of(error))
+        else:
+            self._sent = letter.id, self.clock()
+            await asyncio.to_thread(self._strike_off)
+
+    def _strike_off(self) -> None:
+        if self._sent:
+            self.store.letter_sent(*self._sent)
+            self._sent = None
 
     def _defer(self, letter: Letter, reason: str) -> None:
         """Whatever is not the recipient's fault keeps the letter waiting, and so keeps its deadline from passing."""

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,7 +66,9 @@ class Sqlite(Database):
         self._idle: list[sqlite3.Connection] = []
         self._waiting: deque[_Job] = deque()
         self._writing = threading.Lock()
-        datastore = SQLiteDatastore(self._uri, lock_timeout=_PATIENCE, pool_timeout=_PATIENCE, originator_id_type="text")
+        datastore = SQLiteDatastore(
+            self._uri, lock_timeout=_PATIENCE, pool_timeout=_PATIENCE, originator_id_type="text"
+        )
         self.recorder = SQLiteApplicationRecorder(datastore)
         if self._owed(self.read("PRAGMA user_version")[0][0]):
             self.read("PRAGMA journal_mode = WAL")
@@ -154,17 +156,13 @@ class Sqlite(Database):
                 self._idle.pop().close()
 
 
-def check_is_ours(file: Path) -> None:
-    """Without changing the file, as opening it would."""
+def check_is_ours(file: Path, name: str) -> None:
+    """Opening an empty file, or another program's, would make a database of it."""
     try:
-        with translated():
-            connection = sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)
-            try:
-                verdict = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
-                connection.execute("SELECT 1 FROM games, stored_events LIMIT 1")
-            finally:
-                connection.close()
-    except StorageError as error:
-        verdict = str(error).removeprefix("The database failed: ")
+        with closing(sqlite3.connect(file)) as connection:
+            verdict = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
+            connection.execute("SELECT 1 FROM games, stored_events LIMIT 1")
+    except sqlite3.Error as error:
+        verdict = str(error)
     if verdict != "ok":
-        raise StorageError(f"{file} is not a sound backup of pbem: {' '.join(verdict.split())}.")
+        raise StorageError(f"{name} is not a sound backup of pbem: {' '.join(verdict.split())}.")

@@ -17,6 +17,20 @@ from pbem.storage.writes import write_rows
 
 # A shorter delay is the ordinary slowness of mail.
 SHORTEST_OUTAGE = 300
+# The notices of games that no bot or deadline is about to move, so that one letter can tell all.
+_READY = "notices JOIN games ON games.id = game WHERE not_before <= ?1 AND (due IS NULL OR due > ?1)"
+_BACKLOG = {
+    "outbox_letters": "count(*) FROM letters WHERE next_try IS NOT NULL",
+    "outbox_age_seconds": "?1 - min(written) FROM letters WHERE next_try IS NOT NULL AND written > 0",
+    "refused_letters": "count(*) FROM letters WHERE next_try IS NULL",
+    "inbox_mails": "count(*) FROM inbox WHERE state = 'new'",
+    "inbox_age_seconds": "?1 - min(received) FROM inbox WHERE state = 'new'",
+    "failed_mails": "count(*) FROM inbox WHERE state = 'failed'",
+    "notices": "count(*) FROM notices WHERE not_before <= ?1",
+    "overdue_seconds": "?1 - min(due) FROM games WHERE due <= ?1",
+    "held_submissions": "count(*) FROM held",
+    "stuck_games": "count(*) FROM stuck",
+}
 
 
 def _opened(place: Path | str) -> Database:
@@ -85,6 +99,13 @@ class Store:
         start = "WHERE rowid < (SELECT rowid FROM games WHERE id = ?2)" if after else ""
         rows = self._read(f"{GAMES} {start} ORDER BY rowid DESC LIMIT ?1", limit, *filter(None, [after]))
         return [GameRow(*row) for row in rows]
+
+    def count_games(self) -> int:
+        return int(self._read("SELECT count(*) FROM games")[0][0])
+
+    def backlog(self, now: float) -> dict[str, float]:
+        [row] = self._read("SELECT " + ", ".join(f"(SELECT {query})" for query in _BACKLOG.values()), float(now))
+        return {name: max(0, value or 0) for name, value in zip(_BACKLOG, row, strict=True)}
 
     def seats(self, game: str) -> list[SeatRow]:
         return [SeatRow(*row) for row in self._read("SELECT * FROM seats WHERE game = ? ORDER BY seat", game)]
@@ -164,11 +185,14 @@ class Store:
         self._write("UPDATE inbox SET state = 'new' WHERE state = 'failed'")
         self._write("UPDATE letters SET next_try = 0")
 
-    def notices(self, now: float) -> list[Notice]:
-        """Those of games that no bot or deadline is about to move, so that one letter can tell all."""
-        ready = "not_before <= ?1 AND (due IS NULL OR due > ?1)"
-        query = f"SELECT notices.* FROM notices JOIN games ON games.id = game WHERE {ready} ORDER BY notices.id"
-        return [Notice(*row) for row in self._read(query, now)]
+    def games_owing(self, now: float) -> list[str]:
+        """Some of those with letters to be written, the longest waiting first."""
+        query = f"SELECT game FROM {_READY} AND kind != 'digest' GROUP BY game ORDER BY min(notices.id) LIMIT 50"
+        return [row[0] for row in self._read(query, now)]
+
+    def notices(self, now: float, game: str | None = None) -> list[Notice]:
+        query = f"SELECT notices.* FROM {_READY} {'AND game = ?2' if game else ''} ORDER BY notices.id"
+        return [Notice(*row) for row in self._read(query, now, *filter(None, [game]))]
 
     def notices_of(self, game: str, seat: int) -> list[Notice]:
         query = "SELECT * FROM notices WHERE game = ? AND seat = ? ORDER BY id"

@@ -1,12 +1,12 @@
 """Messages, digests, spectators, and a person's own address and details."""
 
 import re
-import sqlite3
 from email.message import EmailMessage
 
 import pytest
 
 from pbem.mail.intake import Intake
+from pbem.storage.copying import TABLES
 from pbem.storage.rows import Letter
 from tests.service import HOUR, MAILBOX, OPERATOR, to
 
@@ -206,9 +206,7 @@ def test_erasure_leaves_the_address_and_the_messages_nowhere_and_the_game_goes_o
     letters = service.answer(asking, "confirm")
     assert "last letter" in to("Ada", letters).words
     assert "since its player has left" in to("Ben", letters).words
-    with sqlite3.connect(service.file) as database:
-        tables = [row[0] for row in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        stored = repr([database.execute(f"SELECT * FROM {table}").fetchall() for table in tables])
+    stored = repr([service.store._read(f"SELECT * FROM {table}") for table in TABLES])
     assert [text for text in ("ada@example.org", "ada@work", "555 0100", "ben@example.org") if text in stored] == [
         "ben@example.org"
     ]

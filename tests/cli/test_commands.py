@@ -108,7 +108,7 @@ def test_the_example_settings_load():
         ("PBEM_HTTP_LISTEN", "localhost", "HOST:PORT"),
         ("PBEM_SMTP_RELAY", "mail.example.org", "smtp://"),
         ("PBEM_ADDRESS", "pbem", "mail address"),
-        ("PBEM_DATABASE_URL", "postgresql:///pbem", "SQLite only"),
+        ("PBEM_DATABASE_URL", "mysql:///pbem", "postgresql://"),
     ],
 )
 def test_a_bad_setting_is_a_clear_error(pbem, monkeypatch, name, value, words):
