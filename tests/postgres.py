@@ -22,16 +22,17 @@ def free_port():
 
 
 class Postgres:
-    def __init__(self, *, durable=False):
+    def __init__(self, *, durable=False, within=None):
         found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
         self.programs = Path(need(next(filter(None, found), None), "PostgreSQL is not installed")).parent
         self.port, self.durable, self._numbers = free_port(), durable, itertools.count()
+        self._within = within
         self.url = f"postgresql://pbem:s3cret-word@127.0.0.1:{self.port}/postgres"
         # It will not run as root.
         self._user = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
 
     def __enter__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="pbem-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="pbem-postgres-", dir=self._within))
         (self.folder / "password").write_text("s3cret-word")
         if self._user:
             shutil.chown(self.folder, "nobody")
@@ -57,6 +58,14 @@ class Postgres:
                 assert self.process.poll() is None, (self.folder / "log").read_text()
                 time.sleep(0.05)
         raise AssertionError("PostgreSQL did not start")
+
+    def revive(self):
+        """A full disk may have stopped it."""
+        try:
+            self.run("SELECT 1")
+        except psycopg.OperationalError:
+            self.crash()
+            self.start()
 
     def crash(self):
         """With no checkpoint, so the next start has to recover."""

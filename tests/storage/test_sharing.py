@@ -51,7 +51,7 @@ def test_each_deadline_fires_once(service, services):
     ids = [service.create("treasure") for _ in range(5)]
     service.letters()
     for each in services:
-        each.time = service.game.table.deadlines["2a"].at.timestamp() + DAY
+        each.time = service.game.table.deadlines["2a"].at.timestamp() + 5 * DAY
     work_together(services)
     for id in ids:
         assert sorted((move.prompt, move.door) for move in moves(service, id)) == [
@@ -67,7 +67,7 @@ def test_a_games_mail_is_handled_once_in_order_and_before_its_deadline(service, 
         service.receive(letter.reply(f"say {number}"))
     service.receive(letter.reply("dig a1"))
     for each in services:
-        each.time = service.game.table.deadlines["2a"].at.timestamp() + DAY
+        each.time = service.game.table.deadlines["2a"].at.timestamp() + 5 * DAY
     work_together(services)
     service.work()
     assert [message.text for message in service.store.directory.messages(service.id)] == list("01234567")
@@ -84,7 +84,7 @@ def test_a_deadline_waits_for_mail_that_another_process_is_still_storing(service
         let_go.wait()
         return sent
 
-    service.time = service.game.table.deadlines["2a"].at.timestamp() + DAY
+    service.time = service.game.table.deadlines["2a"].at.timestamp() + 5 * DAY
     with ThreadPoolExecutor() as pool:
         pool.submit(services[1].store.receive, slow_clock, "ada@example.org", reply["To"], reply.as_bytes())
         storing.wait()

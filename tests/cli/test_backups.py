@@ -1,0 +1,145 @@
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+
+from pbem.campaign import orders
+from pbem.campaign.tokens import check_seat_token, seat_token
+from pbem.cli import settings
+from pbem.cli.doors import serving
+from pbem.storage import Store
+from pbem.storage.copying import TABLES
+from pbem.storage.rows import Commit, Message
+from tests.service import Service, to
+
+
+def service_in(folder, url=None):
+    folder.mkdir(exist_ok=True)
+    service = Service(folder, url)
+    service.time = time.time()
+    return service
+
+
+def contents(store):
+    return {table: store._read(f"SELECT {','.join(names.split())} FROM {table}") for table, names in TABLES.items()}
+
+
+@pytest.fixture
+def busy(tmp_path, database_url, monkeypatch):
+    """A finished game, and a running one with a letter that has not left and a mail that has not been read."""
+    monkeypatch.setenv("PBEM_DATABASE_URL", database_url or "")
+    service = service_in(tmp_path / "pbem-data", database_url)
+    service.finished = service.create("treasure")
+    service.play_on()
+    service.letters()
+    service.create("treasure", size=9)
+    service.letter = to("Ada", service.letters())
+    service.send(1, "say hello")
+    service.work()
+    service.receive(service.letter.reply("dig a1"))
+    yield service
+    service.store.close()
+
+
+@pytest.mark.both_databases
+def test_a_backup_holds_everything_and_is_the_owners_alone(pbem, busy, tmp_path):
+    assert "2 games" in pbem("backup", "copy")
+    assert (tmp_path / "copy").stat().st_mode & 0o077 == 0
+    with closing(Store(tmp_path / "copy")) as copy:
+        assert {t: sorted(rows, key=str) for t, rows in contents(copy).items()} == {
+            t: sorted(rows, key=str) for t, rows in contents(busy.store).items()
+        }
+    assert "exists already" in pbem("backup", "copy", code=1)
+    assert "nowhere cannot be written to" in pbem("backup", "nowhere/copy", code=1)
+
+
+def test_a_backup_is_of_one_moment_while_moves_go_on(pbem, busy, tmp_path, monkeypatch):
+    from pbem.storage.sqlite import _Transaction
+
+    def fill_then_move(self, table, *rest, honest=_Transaction.fill):
+        honest(self, table, *rest)
+        if table == "games":
+            busy.send(1, "dig b2")
+
+    monkeypatch.setattr(_Transaction, "fill", fill_then_move)
+    pbem("backup", "copy")
+    with closing(Store(tmp_path / "copy")) as copy:
+        assert (busy.game.position, copy.game(busy.id).position, len(copy.links(busy.id))) == (3, 2, 2)
+
+
+def test_every_table_and_column_is_copied(service):
+    tables = {row[0] for row in service.store._read("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    found = {table: {row[1] for row in service.store._read(f"PRAGMA table_info({table})")} for table in tables}
+    copied = {table: set(names.replace('"', "").split()) for table, names in TABLES.items()}
+    assert {table: found[table] for table in tables - {"sqlite_sequence", "snapshots"}} == copied
+
+
+@pytest.mark.both_databases
+def test_a_restore_gives_running_games_new_dice_and_prompts_and_tells_their_players(
+    pbem, busy, tmp_path, monkeypatch, request, database
+):
+    pbem("backup", "copy")
+    assert "already holds games" in pbem("restore", "copy", code=1)
+    url = request.getfixturevalue("postgres").fresh_url() if database == "postgres" else ""
+    monkeypatch.setenv("PBEM_DATABASE_URL", url)
+    monkeypatch.setenv("PBEM_DATA_DIR", "new")
+    assert "2 games, of which 1 running" in pbem("restore", "copy")
+
+    restored = service_in(tmp_path / "new", url)
+    restored.id = busy.id
+    assert restored.store.links(busy.finished) == busy.store.links(busy.finished)
+    assert restored.store.game(busy.id).seed != busy.store.game(busy.id).seed
+    assert [prompt.id for prompt in restored.game.play.pending.prompts] == ["3a", "3b"]
+    letters = restored.letters()
+    assert {letter.to for letter in letters if "restored from a backup" in letter.words} == {
+        "ada@example.org",
+        "ben@example.org",
+    }
+    assert orders.submit(restored.campaign, orders.Request(busy.id, 0, "http", "2a", ["dig a1"])).status == "outdated"
+    assert busy.store.game(busy.id).seed.hex() not in "".join(letter.text for letter in letters)
+    restored.play_on()
+    assert restored.audit().game.status == "finished"
+    restored.store.close()
+
+
+@pytest.mark.parametrize("damage", ["empty", "text", "cut short", "another program's"])
+def test_a_bad_backup_restores_nothing(pbem, busy, tmp_path, monkeypatch, damage):
+    pbem("backup", "copy")
+    whole = (tmp_path / "copy").read_bytes()
+    (tmp_path / "bad").write_bytes({"text": b"words " * 999, "cut short": whole[: len(whole) // 2]}.get(damage, b""))
+    if damage == "another program's":
+        with closing(sqlite3.connect(tmp_path / "bad")) as other:
+            other.execute("CREATE TABLE notes (text)")
+    monkeypatch.setenv("PBEM_DATA_DIR", "new")
+    assert "bad is not a sound backup" in pbem("restore", "bad", code=1)
+    assert "2 games" in pbem("restore", "copy")
+
+
+def test_one_command_moves_a_server_to_postgres_with_its_tokens_and_waiting_mail(pbem, busy, postgres, monkeypatch):
+    token, seat = settings.load().token(busy.store), seat_token(busy.store.seats(busy.id)[1])
+    busy.store.commit(Commit(messages=[Message(busy.id, 2, 0, None, None, "gone")]))
+    [(last_message,)] = busy.store._read("SELECT max(id) FROM messages")
+    busy.store._write("DELETE FROM messages WHERE text = 'gone'")
+    before = contents(busy.store)
+    busy.store.close()
+    assert "Set PBEM_DATABASE_URL" in pbem("to-postgres", code=1)
+    with serving(settings.load()):
+        monkeypatch.setenv("PBEM_DATABASE_URL", url := postgres.fresh_url())
+        assert "Stop the server" in pbem("to-postgres", code=1)
+    assert "pbem to-postgres" in pbem("games", code=1)
+    assert "2 games" in pbem("to-postgres")
+
+    busy.place = url
+    busy.start()
+    assert {**contents(busy.store), "handled": before["handled"]} == before
+    assert [row.id for row in busy.store.games()] == [busy.id, busy.finished]
+    assert check_seat_token(busy.store, seat).seat == 1
+    settings.load().token_file.unlink()
+    assert settings.load().token(busy.store) == token
+    assert "hello" in busy.letters()[0].words
+    assert busy.asked == [1]
+    busy.send(1, "say again")
+    assert busy.store.directory.messages(busy.id)[-1].id > last_message
+    monkeypatch.delenv("PBEM_DATABASE_URL")
+    assert "moved to PostgreSQL" in pbem("new", "treasure", "Ada", "bot", code=1)
