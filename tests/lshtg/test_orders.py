@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.engine.language import read
-from tests.lshtg.table import GRAMMAR, RULES, given, side, u
+from tests.lshtg.table import GRAMMAR, RULES, given, side, town, u
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,8 @@ from tests.lshtg.table import GRAMMAR, RULES, given, side, u
         ("build 10 citizens in Home", "queue Home 10 Citizen"),
         ("queue Home 2 Battering Ram, 6 Warrior repeat", "queue Home 2 Battering Ram, 6 Warrior repeat"),
         ("queue all cities: Warrior x3, then Horsemen", "queue all 3 Warrior, 1 Horseman"),
+        ("pick Katie", "hero Katie Van Winkle"),
+        ("buy Home elven tree", "buy Home Elven Trees"),
         ("queue Home nothing", "queue Home nothing"),
         ("rally Home North", "rally Home to North"),
         ("stance North hold fire", "stance North hold"),
@@ -82,17 +84,17 @@ def test_an_order_is_read_as_meant(typed, meant):
         ("move Nroth to 5,3", "move North to 5,3"),
         ("queue Hom 3 Warrior", "queue Home 3 Warrior"),
         ("queue Home 3 Warior", "queue Home 3 Warrior"),
-        ("build 5 warriors", "queue capital 5 warriors"),
-        ("buy Stables", "buy capital Stables"),
+        ("build 5 warriors", "queue Home 5 Warrior"),
+        ("buy Stables", "buy Home Stables"),
         ("buy Home 3 Warriors", "queue Home 3 Warrior"),
         ("work 2 Warriors at 2,1", "work 2,1 with 2 idle Warrior"),
         ("attack 9,9 with North", "move North to 9,9"),
         ("attack 12,12 with North", "capture 12,12 with North"),
-        ("I choose Katie", "hero Katie Van Winkle"),
+        ("I'll take Katie", "hero Katie Van Winkle"),
     ],
 )
 def test_a_wrong_order_gets_one_that_works(typed, suggestion):
-    game = given(side("2 Scout 5,5", u("2 Warrior 5,5", army="North")))
+    game = given(side("2 Scout 5,5", u("2 Warrior 5,5", army="North"), cities=[town("Port", "3,3")]))
     assert game.refuses("ada", typed).suggestion == suggestion
 
 
@@ -111,10 +113,17 @@ def test_an_error_names_its_cause(typed, words):
     assert words in given(side("Scout 5,5")).refuses("ada", typed).reason
 
 
-def test_chat_round_the_orders_is_passed_over():
-    mail = ["Hi all,", "Sorry, work has been busy this week.", "", "queue Home Warrior", "end", "", "Cheers,", "Andy"]
-    reading = read(GRAMMAR, mail, chat=True)
+@pytest.mark.parametrize(
+    "chat", ["Hi Katie,", "Good work!", "Sorry, had to work late.", "Nice move, Ben", "We can stop here"]
+)
+def test_chat_round_the_orders_is_passed_over(chat):
+    reading = read(GRAMMAR, [chat, "", "queue Home Warrior", "end", "", "Cheers,", "Andy"], chat=True)
     assert (reading.problems, len(reading.lines)) == ([], 2)
+
+
+def test_with_one_city_there_is_no_need_to_name_it():
+    city = given().when("ada", "buy a roost; build 10 citizens").city("1,1")
+    assert (city.enhancements, city.works.queue[0].count) == (("Roost",), 10)
 
 
 def test_a_check_follows_orders_past_fog_and_dice():

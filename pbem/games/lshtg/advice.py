@@ -78,8 +78,8 @@ def suggestions(state: State, seat: Seat, groups: Sequence[Group]) -> list[Block
     for order, note in _ideas(state, seat, groups):
         if len(examples) < 4 and Planner(state, seat).attempt(order):
             examples.append(Example(str(order), note))
-    sealed = "Send all your orders in one reply; they stay sealed until everyone's are in."
-    how = sealed if is_simultaneous(state.setup) else 'Send your orders, one a line, and finish with "end".'
+    sealed = "All your orders go in one reply, and stay sealed until everyone's are in."
+    how = sealed if is_simultaneous(state.setup) else 'Write one order a line, and finish with "end".'
     going = ' Routes, work and queues go on by themselves, so "end" alone is a fair turn.'
     basics = (
         ' Whoever loses the capital is out. "help" lists the orders, and "hint" offers a whole turn. "unit Warrior", '

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -205,22 +206,22 @@ class _Reader(Words):
         city = found and self.producer(found[1])
         return (city, found[2]) if found and city else None
 
+    def _are_types(self, text: str) -> bool:
+        with suppress(UnreadableOrder):
+            return bool(all_of([self.batch(part) for part in items(text)]))
+        return False
+
     def buy(self, text: str) -> Order | None:
-        if all_of([self.purchases.get(part) for part in items(text)]):
-            raise UnreadableOrder("which_city", "Say for which city.", f"buy capital {text}")
-        if not (found := self._for_city(text)):
-            return None
-        if all_of([self.kinds.get(re.sub(r"^\d+ ", "", part)) for part in items(found[1])]):
+        if what := all_of([self.purchases.get(part) for part in items(text)]):
+            return orders.Buy(None, what)
+        found = self._for_city(text)
+        if self._are_types(text) or (found and self._are_types(found[1])):
             raise UnreadableOrder("not_for_sale", "Units are queued in a city, not bought.", self.queue(text))
-        return orders.Buy(found[0], tuple(map(self.purchases.find, items(found[1]))))
+        return orders.Buy(found[0], tuple(map(self.purchases.find, items(found[1])))) if found else None
 
     def queue(self, text: str) -> Order | None:
         text, repeat = _cut("(?:and |on |then )?(?:repeat|repeating|repeatedly|forever)", plain(text))
-        if all_of([self.kinds.get(re.sub(r"^\d+x? ", "", part)) for part in items(text)]):
-            raise UnreadableOrder(
-                "which_city", "Say in which city.", f"queue capital {text}" + " repeat" * bool(repeat)
-            )
-        if not (found := self._for_city(text)):
+        if not (found := (None, text) if self._are_types(text) or match(_NOTHING, text) else self._for_city(text)):
             return None
         if match(_NOTHING, found[1]):
             return orders.Queue(found[0])
@@ -313,15 +314,17 @@ def _gathered(lines: list[str]) -> list[str]:
     return [tidied(line) for line in lines]
 
 
-def _rewordings(verbs: set[str], text: str) -> Iterator[str]:
+def _rewordings(reader: _Reader, verbs: set[str], text: str) -> Iterator[str]:
     yield re.sub(r"\b([0-9]{1,2})[ ./x:-]([0-9]{1,2})\b", r"\1,\2", text)
+    if not reader.mentions(text):
+        return
     words = text.replace(":", "").split()
     for index, word in enumerate(words[1:5], 1):
         # "North moves to 5,3", "Home: build 5 Warrior".
         if verb := next((form for form in (word.lower(), word.lower().removesuffix("s")) if form in verbs), None):
             yield " ".join([verb, *words[:index], *words[index + 1 :]])
-    if len(words) <= 5:
-        yield f"hero {re.sub('(?i)^(?:I )?(?:choose|pick|take|want) ', '', text)}" if len(words) > 1 else ""
+    if found := match("(?:I(?:'ll| will|'d)? )?(?:take|want|like|play|be)(?: as)? (.+)", text):
+        yield f"hero {found[1]}"
 
 
 def grammar(setup: Setup) -> Grammar:
@@ -331,7 +334,7 @@ def grammar(setup: Setup) -> Grammar:
         return Verb(tuple(words.split()), usage, summary, read)
 
     verbs = [
-        verb("hero", "hero NAME", "Choose your hero, before the first round.", r.hero),
+        verb("hero choose pick", "hero NAME", "Choose your hero, before the first round.", r.hero),
         verb(
             "move goto go march send",
             "move WHO to X,Y [via X,Y] [hide]",
@@ -408,7 +411,7 @@ def grammar(setup: Setup) -> Grammar:
         mentions=r.mentions,
         condition=r.condition,
         condition_usage='"enemies at 5,3 <= 8", "coin >= 5000", "North at 5,3", "North >= 20"',
-        rewordings=partial(_rewordings, {word for verb in verbs for word in verb.words}),
+        rewordings=partial(_rewordings, r, {word for verb in verbs for word in verb.words}),
         gather=_gathered,
         lookup=partial(reference.lookup, r),
         lookup_word="unit",

@@ -203,9 +203,9 @@ class Upgrade(Order, frozen=True):
 
 
 class Buy(Order, frozen=True):
-    """Enhancements, or "Walls" for a city that has none."""
+    """Enhancements, or "Walls" for a city that has none. A player with one city need not name it."""
 
-    city: Label
+    city: Label | None
     what: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=LONGEST_LIST)]
 
     def __str__(self) -> str:
@@ -222,7 +222,7 @@ class Repair(Order, frozen=True):
 class Queue(Order, frozen=True):
     """`city` may also be "all", or a unit that produces. With no batches, production stops."""
 
-    city: Label
+    city: Label | None
     batches: Annotated[tuple[Batch, ...], Meta(max_length=LONGEST_LIST)] = ()
     repeat: bool = False
 

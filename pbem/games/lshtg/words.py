@@ -23,7 +23,11 @@ _KEYWORDS = """
     a aloft an and army as at capital capture city coin coins default else enemies enemy from hidden hide hiding idle in
     into mana my nothing of off on otherwise out raze repeat stack the then to using via wall with
 """
-_RESERVED = {*_ALL, *SECTIONS, *RANKS, HERO, *_SPELT.split(), *_KEYWORDS.split()}
+# After a verb such as "work" or "stop", these make chat and not an order.
+_SMALL_TALK = (
+    "again already anyway hard here it late later me now please so soon that them there this today too up us you"
+)
+_RESERVED = {*_ALL, *SECTIONS, *RANKS, HERO, *f"{_SPELT} {_KEYWORDS} {_SMALL_TALK}".split()}
 
 
 def match(pattern: str, text: str) -> re.Match[str] | None:
@@ -58,7 +62,10 @@ class Words:
         self.data = data
         self.kinds = Names("unit", {figures.name: figures.aliases for figures in data.units})
         self.spells = Names("spell", {spell.name: spell.aliases for spell in data.spells})
-        self.purchases = Names("enhancement", {**{e.name: e.aliases for e in data.enhancements}, "Walls": ("Wall",)})
+        self.purchases = Names(
+            "enhancement",
+            {**{e.name: (*e.aliases, e.name.removesuffix("s")) for e in data.enhancements}, "Walls": ("Wall",)},
+        )
         learnt = [ability for figures in data.units for ability in figures.abilities]
         self.abilities = Names("ability", {ability.name: _spellings(ability.name) for ability in learnt})
         every = [*learnt, *(special for figures in data.units for special in figures.specials)]
@@ -120,7 +127,8 @@ class Words:
             # Letters call a unit by its type and then its number or name, and players copy that.
             name = self._name(own) or (own if re.fullmatch(LABEL, own) else None)
         if not name:
-            self._refuse_near_miss(typed)
+            if own.lower() not in _RESERVED:
+                self._refuse_near_miss(typed)
             return None
         if not (at := found["at"] and self.place(found["at"])) and found["at"]:
             return None

@@ -37,10 +37,17 @@ def find_city(state: State, seat: Seat, name: str) -> City | None:
     return named or next((city for city in cities if city.capital and key == "capital"), None)
 
 
-def city(state: State, seat: Seat, name: str, order: Order) -> City:
+def city(state: State, seat: Seat, name: str | None, order: Order) -> City:
+    cities = state.cities_of(seat)
+    names = [city.name for city in cities]
+    if name is None:
+        if len(cities) > 1:
+            raise IllegalOrder(
+                "city.which", f"Say which city: {listed(names[:12], 'or')}.", replace(order, city=names[0])
+            )
+        return cities[0]
     if found := find_city(state, seat, name):
         return found
-    names = [city.name for city in state.cities_of(seat)]
     near = _nearest(name, names) or (names[0] if len(names) == 1 else None)
     reason = f'You have no city "{name}". Yours: {listed(names[:12])}.'
     raise IllegalOrder("city.unknown", reason, replace(order, city=near) if near else None)
@@ -186,6 +193,6 @@ def check_names(state: State, seat: Seat, order: Order, earlier: list[Order]) ->
                 reason, better = _missing(state, seat, Pick(pick.name))
                 who = (*order.who[:index], replace(pick, name=better.name), *order.who[index + 1 :]) if better else None
                 raise IllegalOrder("units.none", reason, replace(order, who=who) if who else None)
-    name = getattr(order, "city", EVERYONE)
+    name = getattr(order, "city", None) or EVERYONE
     if name.casefold() not in {EVERYONE, *coined} and not bearers(state, seat, name):
         city(state, seat, name, order)

@@ -55,7 +55,7 @@ def _named(draft: Draft, seat: Seat, order: orders.Queue | orders.Rally) -> list
     state = draft.state
     if order.city == EVERYONE:
         return list(state.cities_of(seat))
-    if not naming.find_city(state, seat, order.city):
+    if order.city and not naming.find_city(state, seat, order.city):
         able = {producer.number for producer in producers(draft, seat) if isinstance(producer, Unit)}
         if found := [unit for unit in naming.bearers(state, seat, order.city) if unit.number in able]:
             return list(found)
