@@ -61,6 +61,12 @@ def test_every_enemy_in_range_is_stunned(kind, wand):
     assert ailments(game.when("ada", f"cast U1 {wand}", 24, 23, 24)) == [["stunned"], [], ["stunned"], []]
 
 
+def test_the_stunned_cannot_attack_but_can_still_craft():
+    game = given(side(u("Blaster 2,3", "Wand of Ice")), side("Crafter 3,3")).when("ada", "cast U1 Ice; end", 90)
+    assert "is stunned" in game.refuses("ben", "attack with Crafter").reason
+    assert game.when("ben", "cast Crafter Dirt Golem").unit("ben").crafting
+
+
 @covers(("Blaster", "Wand of Flame"))
 def test_the_wand_of_flame_weakens_without_wounding():
     game = given(side(u("Blaster 8,3", "Wand of Flame")), side("Warrior 9,3")).when("ada", "cast U1 Flame 9,3", 23)

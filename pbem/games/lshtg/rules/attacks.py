@@ -22,13 +22,13 @@ SIEGE_FACTOR = 4
 SQUARE_DEFENSE = 51
 
 
-def hindrance(draft: Draft, unit: Unit, square: Square | None = None) -> str | None:
-    """Why a unit cannot attack, cast or work just now."""
+def hindrance(draft: Draft, unit: Unit, square: Square | None = None, *, peaceful: bool = False) -> str | None:
+    """Why a unit cannot attack just now or, if `peaceful`, cannot work or cast a harmless spell."""
     profile = draft.profile(unit)
     reasons = {
         "has already acted this turn": unit.acted,
         "is unpaid, and only defends": unit.unpaid,
-        "is stunned": suffers(unit, "stunned"),
+        "is stunned": suffers(unit, "stunned") and not peaceful,
         "is scrying, which takes its whole round": unit.scrying and not (profile.scry_shot and unit.scrying == square),
         "is Slow, and has moved this turn": profile.slow and unit.moved,
     }

@@ -101,7 +101,8 @@ def cast(draft: Draft, seat: Seat, order: orders.Cast) -> None:
 def _cast(draft: Draft, order: orders.Cast, spell: Spell, caster: Unit) -> None:
     seat, gazing = caster.owner, spell.effect in GAZING
     ready = replace(caster, acted=caster.gazed, scrying=None) if gazing else caster
-    if why := attacks.hindrance(draft, replace(ready, acted=False) if spell.effect == "store" else ready):
+    ready = replace(ready, acted=False) if spell.effect == "store" else ready
+    if why := attacks.hindrance(draft, ready, peaceful=spell.effect not in (*HARMFUL, "zone", "turn")):
         raise IllegalOrder("cast.unable", f"{title(caster)} {why}.")
     field = Sorcery(draft, seat, caster.square, spell.name)
     casting = _Casting(draft, order, spell, caster, field, _price(draft, order, spell, caster))

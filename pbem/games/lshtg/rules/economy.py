@@ -75,7 +75,9 @@ def _pay_for_work(draft: Draft, seat: Seat, ground: Ground, workers: int, prospe
 
 def toil(draft: Draft, units: Sequence[Unit], task: Task) -> None:
     """At the end of the turn, for a party at its worksite or at the foot of its mountain. Work takes the whole turn."""
-    workers = [unit for unit in units if not (unit.moved or unit.spent or unit.aloft or hindrance(draft, unit))]
+    workers = [
+        unit for unit in units if not (unit.moved or unit.spent or unit.aloft or hindrance(draft, unit, peaceful=True))
+    ]
     idle = {unit.number for unit in units} - {unit.number for unit in workers}
     draft.change((unit for unit in units if unit.number in idle and unit.working), working=False)
     draft.change((unit for unit in workers if not unit.working), working=True)

@@ -1,0 +1,303 @@
+"""The words after each verb. Most orders take their units either first, or last after "with"."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from pbem.engine import Condition, Order, UnreadableOrder
+from pbem.games.lshtg import orders
+from pbem.games.lshtg.orders import LONGEST_LIST, Pick
+from pbem.games.lshtg.pieces import SECTIONS
+from pbem.games.lshtg.words import NUMBER, PLACE, SQUARE, Words, all_of, items, match, number, plain
+
+_SECTION = rf"(?:the )?({'|'.join(SECTIONS)}|wall|out)"
+_COMPARISONS = {
+    "<=": "<=|=<|≤|at most|no more than",
+    ">=": ">=|=>|≥|at least",
+    "<": "<|under|below|(?:less|fewer) than",
+    ">": ">|over|above|more than",
+    "=": "==?|exactly",
+}
+_STANCES = {"fight": "fight|attack", "return": "return(?: fire)?|defend", "hold": "hold(?: fire)?"}
+_NOTHING = "nothing|none|default|off|clear|stop"
+
+Who = tuple[Pick, ...]
+
+
+def _section(word: str) -> Any:
+    return {"wall": "walls", "out": "outside"}.get(word.lower(), word.lower())
+
+
+def _cut(pattern: str, text: str) -> tuple[str, re.Match[str] | None]:
+    """The text without the first phrase that fits the pattern, and that phrase."""
+    found = re.search(rf"(?:^|,? )(?:{pattern})(?=$|,? )", text, re.I)
+    return (plain(text[: found.start()] + text[found.end() :]).strip(" ,"), found) if found else (text, None)
+
+
+class Reader(Words):
+    def hero(self, text: str) -> Order | None:
+        return orders.Hero(self.kinds.find(re.sub(r"(?i)^(?:is|=) ", "", text))) if text else None
+
+    def simple(self, kind: Callable[[Who], Order], text: str) -> Order | None:
+        who = self.who(text)
+        return kind(who) if who else None
+
+    def _named_group(self, text: str) -> tuple[str, Who] | None:
+        """ "NAME WHO", "NAME: WHO" or "WHO as NAME"."""
+        if found := match("(.+) (?:as|into|called|named) (.+)", text):
+            name, members = found[2], found[1]
+        elif found := match("([^:=]+?) ?[:=] ?(.+)", text) or match(r"(\S+) (?:of |with |from )?(.+)", text):
+            name, members = found[1], found[2]
+        else:
+            return None
+        who = self.who(members)
+        return (self.new_name(name), who) if who else None
+
+    def stack(self, text: str) -> Order | None:
+        if who := self.maybe_who(text):
+            return orders.Stack(who)
+        group = self._named_group(text)
+        return orders.Stack(group[1], group[0]) if group else None
+
+    def army(self, text: str) -> Order | None:
+        group = self._named_group(text)
+        return orders.Army(group[1], group[0]) if group else None
+
+    def rename(self, text: str) -> Order | None:
+        found = match("(.+?) (?:as|to) (.+)", text) or match(r'(.+?) (".+")', text) or match(r"(.+) (\S+)", text)
+        who = found and self.who(found[1])
+        return orders.Rename(who, self.new_name(found[2])) if found and who else None
+
+    def load(self, text: str) -> Order | None:
+        if not (found := match("(.+) (on|onto|into|aboard|with) (.+)", text)):
+            return None
+        riders, mounts = self.who(found[1]), self.who(found[3])
+        if found[2].lower() == "with":
+            riders, mounts = mounts, riders
+        return orders.Load(riders, mounts) if riders and mounts else None
+
+    def move(self, text: str, manner: Any = "") -> Order | None:
+        text, hide = _cut("(?:and )?(?:hide|hiding|hidden)", plain(text))
+        text, way = _cut("aloft|on foot", text)
+        text, via = _cut(rf"(?:via|through)((?:,? (?:and |then )?{SQUARE})+)", text)
+        if found := match("to (.+?) with (.+)", text):
+            goal, members = found[1], found[2]
+        elif found := match("(.+) (?:to|into|towards?|-?>) (.+)", text) or match(
+            f"(.+?)(?<! at) ({SQUARE}|home)", text
+        ):
+            goal, members = found[2], found[1]
+        else:
+            return None
+        if not (who := self.who(members)):
+            return None
+        if section := match(_SECTION, goal):
+            return orders.Enter(who, _section(section[1]))
+        stops = tuple(re.findall(SQUARE, via[1])) if via else ()
+        if not (to := self.place(goal)) or len(stops) > LONGEST_LIST:
+            return None
+        manner = way[0].strip(" ,").lower() if way else manner
+        return orders.Move(who, to, stops, bool(hide), manner)
+
+    def fly(self, text: str) -> Order | None:
+        who = self.maybe_who(text)
+        return orders.Fly(who) if who else self.move(text, "aloft")
+
+    def enter(self, text: str) -> Order | None:
+        if found := match(f"{_SECTION} with (.+)", text):
+            section, who = found[1], self.who(found[2])
+        elif found := match(f"(.+?) (?:in |into |to )?{_SECTION}", text):
+            section, who = found[2], self.who(found[1])
+        else:
+            return None
+        return orders.Enter(who, _section(section)) if who else None
+
+    def _aimed(self, text: str) -> tuple[Who, list[str]] | None:
+        """Units and the squares that they aim at: "5,3 with WHO", or "WHO 5,3"."""
+        squares = rf"{SQUARE}(?:(?:,| and)? {SQUARE})?"
+        if found := match(
+            rf"(?:(?:the )?(?:city |farm |mine |mountain |enemy |enemies )?(?:at |on |in )?({squares}) )?with (.+)",
+            text,
+        ):
+            aim, who = found[1], self.who(found[2])
+        elif found := match(rf"(.+?)(?<! at)(?<! in)(?<! from)(?<! and) (?:on |against |to )?({squares})", text):
+            aim, who = found[2], self.who(found[1])
+        else:
+            aim, who = "", self.who(text)
+            if who and (last := who[-1]).at and match(SQUARE, last.at) and not self.is_general(last):
+                aim, who = last.at, (*who[:-1], replace(last, at=None))
+        return (who, re.findall(SQUARE, aim or "")) if who else None
+
+    def _at_one(self, kind: Callable[[Who, str | None], Order], text: str) -> Order | None:
+        aimed = self._aimed(text)
+        return kind(aimed[0], next(iter(aimed[1]), None)) if aimed and len(aimed[1]) < 2 else None
+
+    def attack(self, text: str) -> Order | None:
+        text, found = _cut("(?:the )?(walls?|garrison)(?: of)?", plain(text))
+        return self._at_one(partial(orders.Attack, building=found and _section(found[1])), text)
+
+    def bombard(self, text: str) -> Order | None:
+        aimed = self._aimed(text)
+        return orders.Bombard(aimed[0], tuple(aimed[1])) if aimed and aimed[1] else None
+
+    def assault(self, text: str, raze: bool = False) -> Order | None:
+        text, found = _cut("(?:and |to )?(capture|raze)", plain(text))
+        return self._at_one(partial(orders.Assault, raze=found[1].lower() == "raze" if found else raze), text)
+
+    def work(self, text: str) -> Order | None:
+        return self._at_one(orders.Work, text)
+
+    def cast(self, text: str) -> Order | None:
+        text, fertile = _cut("fertile dirt(?: with)?", plain(text))
+        if fertile:
+            return self.simple(orders.Fertilise, text)
+        text, mana = _cut(r"(?:with |for |using )?(?:mana ([1-9][0-9]{0,5})|([1-9][0-9]{0,5}) mana)", text)
+        last = match("(.+) with (.+)", text)
+        words = (last[1] if last else text).split()
+        spans = ((start, end) for start in range(*(0, 1) if last else (1, 12)) for end in range(start + 5, start, -1))
+        for start, end in spans:
+            if end <= len(words) and (spell := self.spells.get(" ".join(words[start:end]))):
+                who = self.who(last[2]) if last else self.maybe_who(" ".join(words[:start]))
+                if who:
+                    return self._spell(who, spell, " ".join(words[end:]), int(mana[1] or mana[2]) if mana else None)
+        if last:
+            self.spells.find(re.split(r" (?:at|on|to) | [0-9]", last[1])[0])
+        return None
+
+    def _spell(self, who: Who, spell: str, aim: str, mana: int | None) -> Order | None:
+        own = next(known.effect for known in self.data.spells if known.name == spell) in ("heal", "mend", "passage")
+        aim, square = (
+            (aim, None) if own and not match(f"(?:at )?{SQUARE}.*", aim) else _cut(f"(?:at |to |on )?({SQUARE})", aim)
+        )
+        on = self.who(re.sub("(?i)^on ", "", aim)) if aim else None
+        if on and not own:
+            on = (Pick(self.kinds.find(on[0].name)),)
+        return orders.Cast(who, spell, square and square[1], on, mana) if on or not aim else None
+
+    def unlock(self, text: str) -> Order | None:
+        kinds = tuple(map(self.kinds.find, items(text)))
+        return orders.Unlock(kinds) if kinds else None
+
+    def found(self, text: str) -> Order | None:
+        text, open_city = _cut("(?:with )?no ?walls?|without walls|unwalled", plain(text))
+        text, level = _cut("(?:at )?level ([0-9]+)", text)
+        text, square = _cut(f"(?:at |on |in )?({SQUARE})", text)
+        name = re.sub(
+            "(?i)^(?:an? |the )?(?:new )?city(?: (?:called|named|of))?(?: |$)|^(?:called|named|as) ", "", text
+        )
+        if not square or not name:
+            return None
+        if level and level[1] not in list("12345"):
+            raise UnreadableOrder("level", "A city's level is from 1 to 5.")
+        return orders.Found(self.new_name(name), square[1], int(level[1]) if level else 1, not open_city)
+
+    def city(self, kind: Callable[[str], Order], text: str) -> Order | None:
+        place = self.place(re.sub("(?i)^(?:the )?walls (?:of|at|in) ", "", text))
+        return kind(place) if place else None
+
+    def _for_city(self, text: str) -> tuple[str, str] | None:
+        """ "CITY THINGS" or "THINGS in CITY"."""
+        if (found := match("(.+) (?:in|at|for) (.+)", text)) and (city := self.producer(found[2])):
+            return city, found[1]
+        found = match(rf"(?:in |at |for )?(all cities|flying city|{PLACE}|#[0-9]+):? (.+)", text)
+        city = found and self.producer(found[1])
+        return (city, found[2]) if found and city else None
+
+    def _are_types(self, text: str) -> bool:
+        with suppress(UnreadableOrder):
+            return bool(all_of([self.batch(part) for part in items(text)]))
+        return False
+
+    def buy(self, text: str) -> Order | None:
+        if what := all_of([self.purchases.get(part) for part in items(text)]):
+            return orders.Buy(None, what)
+        found = self._for_city(text)
+        if self._are_types(text) or (found and self._are_types(found[1])):
+            raise UnreadableOrder("not_for_sale", "Units are queued in a city, not bought.", self.queue(text))
+        return orders.Buy(found[0], tuple(map(self.purchases.find, items(found[1])))) if found else None
+
+    def queue(self, text: str) -> Order | None:
+        text, repeat = _cut("(?:and |on |then )?(?:repeat|repeating|repeatedly|forever)", plain(text))
+        if not (found := (None, text) if self._are_types(text) or match(_NOTHING, text) else self._for_city(text)):
+            return None
+        if match(_NOTHING, found[1]):
+            return orders.Queue(found[0])
+        batches = all_of([self.batch(part) for part in items(found[1])])
+        return orders.Queue(found[0], batches, bool(repeat)) if batches else None
+
+    def build(self, text: str) -> Order | None:
+        found = self._for_city(text)
+        if all_of([self.purchases.get(part) for part in items(found[1] if found else text)]):
+            return self.buy(text)
+        return self.found(text) if match("(?:an? )?(?:new )?city .+", text) else self.queue(text)
+
+    def rally(self, text: str) -> Order | None:
+        found = match("(.+?) (?:to|at|on) (.+)", text) or match(r"(.+) (\S+)", text)
+        if not found or not (city := self.producer(found[1])):
+            return None
+        if match(_NOTHING, found[2]):
+            return orders.Rally(city)
+        to = re.sub("(?i)^(?:the )?army ", "", found[2])
+        return orders.Rally(city, to if match(f"{SQUARE}|capital", to) else self.new_name(to))
+
+    def stance(self, text: str) -> Order | None:
+        for stance, spellings in _STANCES.items():
+            if (found := match(f"(.+?):? (?:to |is )?(?:{spellings})", text)) and (who := self.who(found[1])):
+                bearing: Any = stance
+                return orders.Stance(who, bearing)
+        return None
+
+    def _listed(self, text: str, read: Callable[[str], Any]) -> tuple[Who, Any] | None:
+        """ "WHO: LIST". Without the colon, the units are the fewest words after which a list can be read."""
+        if found := match("([^:]+?) ?: ?(.+)", text):
+            who = self.who(found[1])
+            return (who, read(found[2])) if who else None
+        words, failure = plain(text).split(), None
+        for split in range(1, min(len(words), 40)):
+            if not words[split - 1].endswith(",") and (who := self.maybe_who(" ".join(words[:split]))):
+                try:
+                    return who, read(re.sub("(?i)^(?:with|to use|to) ", "", " ".join(words[split:])))
+                except UnreadableOrder as error:
+                    failure = error
+        if failure:
+            raise failure
+        return None
+
+    def listing(
+        self, kind: Callable[[Who, tuple[str, ...]], Order], name: Callable[[str], str], text: str
+    ) -> Order | None:
+        def read(rest: str) -> tuple[str, ...]:
+            rest = re.sub("(?i)oh look, ", "Oh look ", rest)
+            return () if match(_NOTHING, rest) else tuple(map(name, items(rest)))
+
+        found = self._listed(text, read)
+        return kind(*found) if found else None
+
+    def allow(self, text: str, allowed: bool = True) -> Order | None:
+        text, reserve = _cut(r"(?:reserve|keeping) ([0-9]{1,6})(?: mana)?", plain(text))
+        text, using = _cut("(?:using|sacrificing) (.+)", text)
+        if not (found := self._listed(text, self.permits.find)):
+            return None
+        return orders.Allow(*found, allowed, int(reserve[1]) if reserve else 0, using and self.kinds.find(using[1]))
+
+    def condition(self, text: str) -> Condition | None:
+        compare: Any = ">"
+        text, amount = re.sub(r"(?i)^(?:there (?:are|is)|I (?:have|see)) |\b(?:is|are) ", "", plain(text)), 0
+        text = plain(re.sub("([<>=≤≥]+)", r" \1 ", text))
+        for sign, spellings in _COMPARISONS.items():
+            text, found = _cut(f"(?:{spellings}) ({NUMBER})", text)
+            if found:
+                compare, amount = sign, number(found[1])
+                break
+        else:
+            text, none = _cut("no", text)
+            compare = "=" if none else ">"
+        if found := match(rf"(?:an |any )?enem(?:y|ies) (?:at|in|on) ({SQUARE})", text):
+            return orders.EnemiesAt(found[1], compare, amount)
+        if match("(?:my )?coins?", text):
+            return orders.CoinIs(compare, amount)
+        pick = self.pick(text)
+        return orders.Strength(pick, compare, amount) if pick and not pick.count else None
