@@ -8,6 +8,7 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from shutil import which
 
@@ -23,10 +24,11 @@ from pbem.cli.doors import bind, open_mail_doors, place, serving
 from pbem.cli.settings import Settings
 from pbem.mail.intake import Intake
 from pbem.mail.letters import LetterWriter
-from pbem.mail.outbox import Outbox
+from pbem.mail.outbox import Maildir, Outbox
 from pbem.mail.pictures import RASTERISER, Darkroom
 from pbem.web.app import application
 from pbem.web.metrics import measure
+from pbem.web.pages import Site
 from pbem.web.throttle import throttle
 
 log = logging.getLogger(__name__)
@@ -46,7 +48,7 @@ def program() -> str:
 
 @click.command()
 def serve() -> None:
-    """Run the service: the HTTP API, incoming mail, letters, bots and deadlines."""
+    """Run the service: the pages, the HTTP API, incoming mail, letters, bots and deadlines."""
     settings = configuration.load()
     campaign = settings.open(create=True)
     # A long turn keeps the interpreter, and other requests wait this long for it at each query.
@@ -75,13 +77,16 @@ async def _serve(settings: Settings, campaign: Campaign, token: str) -> None:
         return any([intake.handle_next(), due.sweep(campaign), writer.write_all()])
 
     async with AsyncExitStack() as stack:
-        app = application(campaign, token, bell)
+        maildir = postbox.folder if isinstance(postbox := settings.postbox, Maildir) else None
+        app = application(campaign, token, bell, settings.operator, maildir)
         throttle(app, settings.requests_a_minute, token, time.monotonic)
         measure(app, campaign)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=GRACE)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         await bind("PBEM_HTTP_LISTEN", settings.http_listen, web.TCPSite(runner, *settings.http_listen).start())
+        url = _local_url(runner.addresses[0])
+        campaign.house = replace(campaign.house, local_url=url if maildir else None)
         mail_doors = await stack.enter_async_context(AsyncExitStack())
         doors = await open_mail_doors(mail_doors, settings, campaign)
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -90,7 +95,7 @@ async def _serve(settings: Settings, campaign: Campaign, token: str) -> None:
         await asyncio.to_thread(retries.retry_all, campaign)
         jobs = (lambda: asyncio.to_thread(clerk), lambda: outbox.send_due(stop.is_set))
         workers = [asyncio.create_task(_work(bell, job)) for job in jobs]
-        _announce(settings, place(runner.addresses[0]), doors)
+        _announce(settings, settings.public_url or url, doors, Site(campaign, token).operator_pass)
         log.info("Started, on %s.", campaign.store)
         await stop.wait()
         bell.close()
@@ -111,15 +116,31 @@ async def _work(bell: Bell, job: Callable[[], Awaitable[bool]]) -> None:
                 await asyncio.sleep(1)
 
 
-def _announce(settings: Settings, http: str, doors: list[str]) -> None:
+def _local_url(address: tuple[str, int]) -> str:
+    return f"http://{place(({'0.0.0.0': '127.0.0.1', '::': '::1'}.get(address[0], address[0]), address[1]))}"
+
+
+def _way_in(settings: Settings, link: str) -> str:
+    """The link signs the operator in, so it is shown only on a terminal. Any other output is somebody's log."""
+    if sys.stdout.isatty():
+        return f"open this link, which signs you in as the operator:\n  {link}"
+    file = settings.data_dir / "operator-link"
+    file.touch(mode=0o600)
+    file.write_text(f"{link}\n")
+    return f"open the link in {file}, which signs you in as the operator."
+
+
+def _announce(settings: Settings, url: str, doors: list[str], operator_pass: str) -> None:
     pbem = program()
     token = "as set" if settings.operator_token else f"in {settings.token_file}"
     click.echo(
         f"pbem is running. Ctrl-C stops it.\n"
-        f"  HTTP API   {settings.public_url or f'http://{http}'}/api/v1 (operator token {token})\n"
+        f"  HTTP API   {url}/api/v1 (operator token {token})\n"
         f"  Mail in    {', '.join(doors) or 'by pbem deliver'}, for {settings.address.address}\n"
         f"  Mail out   {settings.postbox}\n"
-        f"\nTo play a first game against the bot, in another terminal in this folder:\n"
+        f"  Pages      {url}/\n"
+        f"\nTo play a first game against the bot, {_way_in(settings, f'{url}/open/{operator_pass}')}\n"
+        f"\nOr in another terminal in this folder:\n"
         f'  {pbem} new warlords "Ada <ada@example.org>" bot\n'
         f"  {pbem} order last ready\n"
     )

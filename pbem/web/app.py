@@ -1,15 +1,18 @@
 """The aiohttp application."""
 
 import asyncio
+import logging
+from pathlib import Path
 
 import msgspec
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from pbem.campaign.bell import Bell, rung
 from pbem.campaign.campaign import Campaign
 from pbem.history import export
-from pbem.web import openapi, organising
+from pbem.web import openapi, organising, pages
 from pbem.web.calls import Call
 from pbem.web.problems import ApiError, as_problems
 from pbem.web.routes import LONGEST_WAIT, ROUTES, Route
@@ -24,7 +27,22 @@ def _json(value: object, status: int = 200) -> web.Response:
     )
 
 
-def application(campaign: Campaign, operator_token: str, bell: Bell) -> web.Application:
+def _quotes_no_request(record: logging.LogRecord) -> bool:
+    """aiohttp logs the line of a malformed request, and a token with it."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+
+
+def application(
+    campaign: Campaign,
+    operator_token: str,
+    bell: Bell,
+    operator_address: str = pages.Site.operator_address,
+    maildir: Path | None = None,
+) -> web.Application:
+    """With a `maildir`, the operator can read and answer its letters in a browser."""
+    site = pages.Site(campaign, operator_token, operator_address, maildir)
+    logging.getLogger("aiohttp.server").addFilter(_quotes_no_request)
+
     def serving(route: Route) -> Handler:
         async def handle(request: web.Request) -> web.Response:
             # A misspelt `dry_run` must not play the orders.
@@ -67,7 +85,9 @@ def application(campaign: Campaign, operator_token: str, bell: Bell) -> web.Appl
         headers = {**_HEADERS, "Referrer-Policy": "no-referrer", "Content-Security-Policy": "default-src 'none'"}
         return web.Response(text=page, content_type="text/html", headers=headers)
 
-    app = web.Application(middlewares=[as_problems], client_max_size=MAX_BODY_BYTES)
+    middlewares = [as_problems, pages.for_browsers(site, openapi.PREFIX)]
+    app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES)
+    app.add_routes(pages.routes(site))
     app.add_routes(web.route(route.method, openapi.PREFIX + route.path, serving(route)) for route in ROUTES)
     beside = {"/": index, "/healthz": health, "/openapi.json": document, "/schemas/{path:.*}": schema}
     app.add_routes(web.get(path, handler) for path, handler in beside.items())

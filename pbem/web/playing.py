@@ -24,7 +24,7 @@ from pbem.web.calls import Call
 from pbem.web.problems import ApiError
 
 PAGE = 100
-_FAILURES = {"refused": 422, "outdated": 409, "over": 409, "wrong_seat": 403, "held": 500}
+FAILURES = {"refused": 422, "outdated": 409, "over": 409, "wrong_seat": 403, "held": 500}
 
 
 def _summary(ruleset: Ruleset[Any, Any]) -> bodies.RulesetSummary:
@@ -137,7 +137,7 @@ def accepted(receipt: Receipt, more: list[Section]) -> bodies.Accepted:
     """Raises ApiError for a receipt that failed."""
     if receipt.failed:
         detail = as_text(receipts.verdict(receipt)) if receipt.problems else receipt.reason
-        raise ApiError(_FAILURES[receipt.status], receipt.status, " ".join(detail.split()), receipt.problems)
+        raise ApiError(FAILURES[receipt.status], receipt.status, " ".join(detail.split()), receipt.problems)
     results = [bodies.LineResult(done.line, done.text, "done", done.note) for done in receipt.done]
     results += [bodies.LineResult(r.line, r.text, r.outcome, r.note) for r in receipt.results]
     message = [*receipts.verdict(receipt), *receipts.remarks(receipt), *receipt.answers, *more]

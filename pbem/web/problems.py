@@ -27,6 +27,10 @@ _KNOWN: dict[type[Exception], tuple[int, str]] = {
 _DENIALS: dict[type[Exception], int] = {Forbidden: 403, Missing: 404, Untimely: 409, TooOften: 429}
 
 
+def denial_status(error: Denied) -> int:
+    return next((status for kind, status in _DENIALS.items() if isinstance(error, kind)), 422)
+
+
 class ApiError(Exception):
     def __init__(self, status: int, code: str, detail: str, errors: tuple[Problem, ...] = ()) -> None:
         super().__init__(detail)
@@ -43,7 +47,7 @@ async def as_problems(request: web.Request, handler: Handler) -> web.StreamRespo
         problem = error
     except Denied as error:
         advice = f' Try "{error.suggestion}".' if error.suggestion else ""
-        problem = ApiError(_DENIALS.get(type(error), 422), error.code, error.reason + advice)
+        problem = ApiError(denial_status(error), error.code, error.reason + advice)
     except BadExport as error:
         problem = ApiError(422, "bad_export", f"{error} Nothing was imported.")
     except web.HTTPException as error:

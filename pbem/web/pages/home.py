@@ -1,0 +1,80 @@
+"""Home: a visitor's games, and the games there are to play."""
+
+import logging
+from dataclasses import dataclass
+from datetime import datetime
+
+from aiohttp import web
+
+from pbem.campaign import people, reports
+from pbem.campaign.visit import Visit
+from pbem.engine.report import listed
+from pbem.history.formats import installed
+from pbem.web.pages.browsing import Browsing, whole_number
+from pbem.web.pages.deadline import Deadline, deadline_of
+from pbem.web.pages.starting import usual_name
+from pbem.web.pages.visitor import game_of
+
+log = logging.getLogger(__name__)
+
+FINISHED_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Listed:
+    id: str
+    title: str
+    headline: str
+    players: str = ""
+    is_asked: bool = False
+    is_over: bool = False
+    deadline: Deadline | None = None
+
+    @property
+    def urgency(self) -> tuple[bool, bool, datetime | int]:
+        return not self.is_asked, not self.deadline, self.deadline.at if self.deadline else 0
+
+
+def _listed(browsing: Browsing, id: str) -> Listed | None:
+    if not (actor := browsing.visitor.actor_in(id)):
+        return None
+    try:
+        sitting = Visit(browsing.campaign, actor).at(id)
+    except Exception:
+        log.exception("Game %s could not be loaded for a list.", id)
+        return Listed(id, "A game", "A fault keeps it from being shown. The operator's log has it.")
+    game, seat = sitting.game, sitting.seat
+    others = listed(name for number, name in enumerate(game.names) if number != seat)
+    return Listed(
+        id,
+        game.play.ruleset.name,
+        reports.headline(browsing.campaign, game, seat),
+        f"{'between' if seat is None else 'against'} {others}",
+        people.is_asked(sitting),
+        game.status == "finished",
+        deadline_of(sitting),
+    )
+
+
+def page(browsing: Browsing) -> web.Response:
+    visitor, campaign = browsing.visitor, browsing.campaign
+    email = visitor.person.email if visitor.person else None
+    rows = {row.id: row for row in campaign.directory.games_of(email)} if email else {}
+    rows |= {row.id: row for link in visitor.links if (row := campaign.store.game(game_of(link)))}
+    finished = [id for id, row in rows.items() if row.status == "finished"]
+    skipped = whole_number(browsing.asked("older") or "0", "The place in the list")
+    shown = [id for id in rows if id not in finished] + finished[skipped : skipped + FINISHED_SHOWN]
+    games = sorted(filter(None, (_listed(browsing, id) for id in shown)), key=lambda game: game.urgency)
+    return browsing.render(
+        "home",
+        groups={
+            "Waiting for you": [game for game in games if game.is_asked],
+            "Under way": [game for game in games if not game.is_asked and not game.is_over],
+            "Finished": [game for game in games if game.is_over],
+        },
+        older=skipped + FINISHED_SHOWN if len(finished) > skipped + FINISHED_SHOWN else 0,
+        rulesets=[format.ruleset for format in installed().values()],
+        name=usual_name(browsing) if email else "",
+        address=campaign.house.address,
+        is_local=bool(browsing.site.maildir),
+    )

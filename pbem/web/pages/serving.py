@@ -1,0 +1,132 @@
+"""What surrounds every page: its headers, the check of its form, and its failures."""
+
+import asyncio
+import logging
+import mimetypes
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from http import HTTPStatus
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+from aiohttp.typedefs import Handler
+
+from pbem.campaign.denials import Denied, Forbidden, Missing
+from pbem.engine.charsets import decode_text
+from pbem.history.formats import UnknownRuleset
+from pbem.storage import StorageError
+from pbem.web.pages.browsing import Browsing, SignInFirst, set_cookie, words_of
+from pbem.web.pages.site import Site, static_files
+from pbem.web.pages.visitor import BROWSER, Visitor, same
+from pbem.web.problems import denial_status
+
+log = logging.getLogger(__name__)
+
+Page = Callable[[Browsing], web.Response]
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+    "Vary": "Accept",
+}
+# How long the answer to a form waits for bots, so that the next page already shows their moves.
+_BOTS_SECONDS = 2.0
+
+
+async def static(request: web.Request) -> web.Response:
+    if (data := static_files().get(name := request.match_info["name"])) is None:
+        raise web.HTTPNotFound
+    # Pages ask for each edition under another address.
+    headers = _HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
+    return web.Response(body=data, content_type=mimetypes.guess_type(name)[0], charset="utf-8", headers=headers)
+
+
+def serving(site: Site, page: Page) -> Handler:
+    async def handle(request: web.Request) -> web.Response:
+        browser = request.cookies.get(BROWSER) or secrets.token_hex(16)
+        browsing = Browsing(site, request, Visitor(site, {**request.cookies, BROWSER: browser}))
+        try:
+            browsing = await _with_form(browsing) if request.method == "POST" else browsing
+        except web.HTTPRequestEntityTooLarge:
+            limit = f"{request.client_max_size // 1000} kB"
+            words = f"That is more than the {limit} a form may hold, so nothing was done. Go back and send less."
+            response = await asyncio.to_thread(_failure, browsing, 413, words)
+        except (ValueError, LookupError, AssertionError, HttpProcessingError, web.RequestPayloadError):
+            response = await asyncio.to_thread(_failure, browsing, 400, "The form arrived damaged. Nothing was done.")
+        else:
+            response = await asyncio.to_thread(_made, page, browsing)
+        if request.method == "POST" and response.status == 303 and browsing.game_id:
+            await _bots_done(site, browsing.game_id)
+        if browser != request.cookies.get(BROWSER):
+            set_cookie(site, response, BROWSER, browser)
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
+        return response
+
+    return handle
+
+
+async def _with_form(browsing: Browsing) -> Browsing:
+    form, upload = {}, b""
+    for name, value in (await browsing.request.post()).items():
+        if isinstance(value, web.FileField):
+            with value.file:
+                upload = value.file.read()
+        elif isinstance(value, str):
+            form[name] = decode_text(value.encode(errors="replace")).replace("\r\n", "\n")
+    return replace(browsing, form=form, upload=upload)
+
+
+def _check_origin(browsing: Browsing) -> None:
+    is_ours = browsing.request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
+    if not (is_ours and same(browsing.typed("seal"), browsing.visitor.seal(browsing.game_id))):
+        raise Forbidden(
+            "stale_form",
+            "Nothing was done. The form came from another site, or this browser has changed seats, signed in or out, "
+            "or dropped its cookies since the page was opened. Please open the page afresh.",
+        )
+
+
+def _made(page: Page, browsing: Browsing) -> web.Response:
+    try:
+        if browsing.request.method == "POST":
+            _check_origin(browsing)
+        return page(browsing)
+    except SignInFirst as error:
+        return browsing.refuse("sign_in", error, offer=None, sent="", is_local=bool(browsing.site.maildir))
+    except Denied as error:
+        return _failure(browsing, denial_status(error), words_of(error))
+    except UnknownRuleset as error:
+        return _failure(browsing, 404, str(error))
+    except Exception as error:
+        log.exception("A page failed.")
+        # Without cookies, since reading them may be what failed.
+        browsing = replace(browsing, visitor=Visitor(browsing.site, {}))
+        if isinstance(error, StorageError):
+            return _failure(browsing, 503, "The database failed. Please try again later.")
+        return _failure(browsing, 500, "A fault in the server stopped this page. The operator's log has it.")
+
+
+def _failure(browsing: Browsing, status: int, words: str) -> web.Response:
+    return browsing.render("failure", status, title=HTTPStatus(status).phrase, error=words, game_id=browsing.game_id)
+
+
+def no_such_page(browsing: Browsing) -> web.Response:
+    raise Missing("no_such_page", "There is no such page.")
+
+
+async def _bots_done(site: Site, game: str) -> None:
+    clock = asyncio.get_running_loop().time
+    until = clock() + _BOTS_SECONDS
+    while clock() < until:
+        row = await asyncio.to_thread(site.campaign.store.game, game)
+        if not row or row.due is None or row.due > site.campaign.clock():
+            return
+        await asyncio.sleep(0.05)

@@ -1,0 +1,65 @@
+"""What all pages share: the server's settings, its templates and its static files."""
+
+import hashlib
+import hmac
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import jinja2
+
+from pbem.campaign.campaign import Campaign
+from pbem.campaign.tokens import base32
+from pbem.engine.report import counted, listed
+from pbem.history.announcements import when
+
+
+@dataclass(frozen=True)
+class Site:
+    campaign: Campaign
+    operator_token: str
+    # The operator's own games are those of this address.
+    operator_address: str = "postmaster@localhost"
+    # Where letters go while no relay is set.
+    maildir: Path | None = None
+
+    @property
+    def root(self) -> str:
+        """The path under which a proxy shows the pages."""
+        return urlsplit(self.campaign.house.public_url or "").path
+
+    @property
+    def is_secure(self) -> bool:
+        return (self.campaign.house.public_url or "").startswith("https:")
+
+    def signed(self, *parts: object) -> str:
+        return base32(hmac.digest(self.operator_token.encode(), ascii(parts).encode(), "sha256"), 32)
+
+    @property
+    def operator_pass(self) -> str:
+        """Stands for the operator in a browser, whose history should not hold the token of the API."""
+        return f"operator-{self.signed('operator')}"
+
+
+@cache
+def static_files() -> dict[str, bytes]:
+    return {file.name: file.read_bytes() for file in Path(__file__).with_name("static").iterdir()}
+
+
+@cache
+def _edition() -> str:
+    return hashlib.sha256(b"".join(data for _, data in sorted(static_files().items()))).hexdigest()[:8]
+
+
+templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("pbem.web.pages"),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
+templates.filters.update(kind=lambda block: type(block).__name__, listed=listed, counted=counted, when=when)
+# Narration ends a heading with a colon.
+templates.tests["heading"] = lambda line: line.endswith(":")
+templates.globals["edition"] = _edition
