@@ -21,9 +21,7 @@ from pbem.web.pages.browsing import Browsing, SignInFirst, whole_number, words_o
 from pbem.web.playing import FAILURES
 from pbem.web.problems import denial_status
 
-_MOVED_ON = (
-    f"{orders.NOTHING_DONE} The game has moved on since that page. Look at it afresh, and send them again."
-)
+_MOVED_ON = f"{orders.NOTHING_DONE} The game has moved on since that page. Look at it afresh, and send them again."
 # Forms that are a line of the service's words, with the fields filled in.
 _LINES = {
     "away": "away until {until}",
@@ -148,7 +146,8 @@ def act(browsing: Browsing) -> web.Response:
     except Denied as error:
         return game_page.shown(browsing, Receipt("refused", 0, words_of(error)), denial_status(error))
     if receipt.status == "accepted" or (receipt.status == "answered" and (receipt.done or not receipt.requests)):
-        place = "#messages" if name == "say" else ""
+        # With no fragment, the browser would keep that of the form's action.
+        place = "#messages" if name == "say" else "#top"
         return browsing.go(f"/games/{browsing.game_id}?done={browsing.ticket}{place}")
     return game_page.shown(browsing, receipt, FAILURES.get(receipt.status, 200))
 

@@ -108,9 +108,7 @@ class Browsing:
             "error": "",
         }
         text = templates.get_template(f"{template}.html").render(common | values).encode(errors="replace")
-        return web.Response(
-            body=text, status=status, content_type="text/html", charset="utf-8"
-        )
+        return web.Response(body=text, status=status, content_type="text/html", charset="utf-8")
 
     def refuse(self, template: str, error: Denied, /, **values: object) -> web.Response:
         return self.render(template, denial_status(error), error=words_of(error), **values)

@@ -19,6 +19,9 @@ from pbem.storage.rows import Message
 from pbem.web.pages.browsing import Browsing
 from pbem.web.pages.deadline import deadline_of
 
+# The report's section on the orders last sent, which is folded away while all went well.
+_RECEIPT = "Your orders"
+
 
 def told(sitting: Sitting, receipt: Receipt | None) -> list[Section]:
     """All that a receipt has to say beyond the report."""
@@ -73,9 +76,7 @@ def shown(browsing: Browsing, receipt: Receipt | None, status: int = 200) -> web
     standing, *sections = reports.report(campaign, game, reader, messages=())
     # The page has buttons where a letter has words to reply with.
     opening = next(iter(lines_of(standing.blocks)), "").removeprefix(headline).strip()
-    vote: list[Any] = []
-    if game.table.voting.open:
-        vote = [block for block in sections.pop(0).blocks if not isinstance(block, Example)]
+    vote = [b for b in sections.pop(0).blocks if not isinstance(b, Example)] if game.table.voting.open else []
     picture = reports.picture(campaign, game, reader)
     sections, diagrams = apart_from_diagrams(sections, bool(picture))
     is_running = game.status in ("playing", "paused")
@@ -96,7 +97,8 @@ def shown(browsing: Browsing, receipt: Receipt | None, status: int = 200) -> web
         told=told(sitting, receipt),
         vote=vote,
         picture=picture,
-        sections=sections,
+        sections=[section for section in sections if section.title != _RECEIPT],
+        results=[line for section in sections if section.title == _RECEIPT for line in lines_of(section.blocks)],
         diagrams=diagrams,
         prompt=game.prompt_for(seat) if game.status == "playing" else None,
         is_running=is_running,

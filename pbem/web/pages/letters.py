@@ -33,9 +33,8 @@ def _maildir(browsing: Browsing) -> mailbox.Maildir | None:
 def _letter(browsing: Browsing) -> EmailMessage:
     if (box := _maildir(browsing)) is not None:
         with suppress(KeyError):
-            return email.message_from_bytes(
-                box.get_bytes(browsing.request.match_info["key"]), policy=email.policy.default
-            )
+            raw = box.get_bytes(browsing.request.match_info["key"])
+            return email.message_from_bytes(raw, policy=email.policy.default)
     raise Missing("no_such_letter", "There is no such letter.")
 
 

@@ -33,7 +33,7 @@ class Entry:
 
 def _figures(value: Any) -> str:
     if isinstance(value, dict):
-        parts = ((name.replace("_", " "), item) for name, item in value.items() if item)
+        parts = ((name.upper() if len(name) < 3 else name.replace("_", " "), v) for name, v in value.items() if v)
         return ", ".join(name if item is True else f"{name} {_nested(item)}" for name, item in parts)
     return ", ".join(map(_nested, value)) if isinstance(value, list | tuple) else str(value)
 
@@ -52,12 +52,12 @@ def _reference(id: str) -> tuple[Grammar, list[Entry]]:
     counts = Counter(figures["name"] for figures in catalog)
     for figures in catalog:
         name, aliases = figures.pop("name"), figures.pop("aliases", [])
-        text = _figures(figures)
+        text = _figures({key: value for key, value in figures.items() if key != "id"}) + "."
         # The game's own words, unless a game with the default options lacks this entry or might mean another.
         with suppress(UnreadableOrder):
             if grammar.lookup and counts[name] == 1 and (found := grammar.lookup(name)).startswith(name):
                 text = found.removeprefix(name).lstrip(":, ")
-        entries.append(Entry(name, list(aliases), text))
+        entries.append(Entry(name, list(aliases), text[:1].upper() + text[1:]))
     return grammar, sorted(entries, key=lambda entry: squashed(entry.name))
 
 

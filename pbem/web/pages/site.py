@@ -62,4 +62,5 @@ templates = jinja2.Environment(
 templates.filters.update(kind=lambda block: type(block).__name__, listed=listed, counted=counted, when=when)
 # Narration ends a heading with a colon.
 templates.tests["heading"] = lambda line: line.endswith(":")
+templates.tests["carried_out"] = lambda line: line.startswith("Carried out")
 templates.globals["edition"] = _edition

@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pbem.campaign import tokens
@@ -70,16 +70,16 @@ class Visitor:
         guests = [guest for link in self.links if game_of(link) == game and (guest := guest_for(self.site, link))]
         email = self.person.email if self.person else None
         if seated := next((guest for guest in guests if guest.seat), None):
-            return (
-                Actor("http", email=email, proof="letter", seat=seated.seat)
-                if email == seated.email and email
-                else seated
-            )
+            return replace(seated, proof="letter") if email and email == seated.email else seated
         if email and any(row.id == game for row in self.site.campaign.directory.games_of(email)):
             return Actor("http", email=email, proof="letter")
         return Actor("http", watches=game) if guests or self.is_operator else None
 
     def seal(self, game: str = "") -> str:
-        """What a form must bring back. It is tied to the cookies it acts with, which no other site can read."""
-        seats = [link for link in self.links if game_of(link) == game and not tokens.WATCH_TOKEN.fullmatch(link)]
-        return self.site.signed("form", self.cookies.get(BROWSER), seats or self.cookies.get(PERSON))
+        """What a form must bring back. It holds for one browser, and for whoever that browser then acts as."""
+        actor = self.actor_in(game) if game else self.person
+        email, seat = (actor.email, actor.seat) if actor else (None, None)
+        if game and email and not seat:
+            rows = self.site.campaign.store.seats(game)
+            seat = next(((game, row.seat) for row in rows if (row.email or "").lower() == email), None)
+        return self.site.signed("form", self.cookies.get(BROWSER), email, seat)

@@ -18,6 +18,7 @@ function replace(text, from, to) {
 function write(order) {
   const ending = /(^|\n)(end|done|pass|ready)\s*$/i.exec(box.value);
   const at = ending ? ending.index + ending[1].length : box.value.length;
+  if (ending && order.toLowerCase() === ending[2].toLowerCase()) return;
   const isWhole = !order.endsWith(" ");
   replace((at > lineStart(at) ? "\n" : "") + order + (isWhole || ending ? "\n" : ""), at, at);
   if (!isWhole) {
@@ -143,11 +144,18 @@ function setUpOrders() {
     const example = event.target.closest("[data-write]");
     if (!example || (event.key && (example.tagName === "BUTTON" || !["Enter", " "].includes(event.key)))) return;
     event.preventDefault();
-    write(example.dataset.write);
+    // A suggestion under a problem stands in for the line at fault.
+    const number = verdict.contains(example) && !verdict.matches(".stale") && /^Line (\d+),/.exec(example.parentElement.previousElementSibling?.textContent)?.[1];
+    const lines = box.value.split("\n"), faulty = number && lines[number - 1];
+    if (faulty && !faulty.includes(";")) {
+      const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
+      replace(example.dataset.write, start, start + faulty.length);
+    } else write(example.dataset.write);
     box.scrollIntoView({ block: "nearest" });
   };
   for (const type of ["click", "keydown"]) document.addEventListener(type, use);
   offerExamples();
+  if (finish) new IntersectionObserver((seen) => (one("#return").hidden = seen.at(-1).boundingClientRect.bottom > 0)).observe(form);
   const kept = !("sent" in form.dataset) && !box.value && draft((storage, key) => storage.getItem(key));
   box.selectionStart = box.selectionEnd = box.value.length;
   if (kept) replace(kept, 0, 0);
@@ -210,5 +218,5 @@ for (const element of all("[data-scripted]")) element.hidden = !form && element.
 if (form) setUpOrders();
 if (one(".board")) setUpBoard(one(".board"));
 // A reload then neither repeats the receipt nor sends the form again.
-history.replaceState(null, "", news.dataset.url);
+history.replaceState(null, "", news.dataset.url + location.hash.replace("#top", ""));
 if (!("over" in news.dataset)) listen(1000);

@@ -1,0 +1,220 @@
+"""The pages in Chromium, at a desktop's width and a phone's."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from pbem.campaign import reports
+from pbem.history.formats import installed
+from pbem.history.seen import Reader
+from tests.end_to_end.server import PATIENCE, Server
+from tests.needs import need_program
+
+SCREENS = {
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+    "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True, "color_scheme": "dark"},
+}
+SHIPPED = [id for id, format in installed().items() if format.is_shipped]
+on_both_screens = pytest.mark.parametrize("page", SCREENS, indirect=True)
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = need_program("chromium", "chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser, request):
+    """Fails on a script's error, and on whatever the content security policy refuses."""
+    context, complaints = browser.new_context(**SCREENS[getattr(request, "param", "desktop")]), []
+    context.set_default_timeout(PATIENCE * 1000)
+    page = context.new_page()
+    page.on("pageerror", lambda error: complaints.append(error.message))
+    page.on("console", lambda message: "Content Security Policy" in message.text and complaints.append(message.text))
+    yield page
+    context.close()
+    assert complaints == []
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def a_legal_move(service):
+    """A piece, a free place, and the order that clicking them should write."""
+    nodes = [n.attrib for n in ElementTree.fromstring(reports.picture(service.campaign, service.game, Reader(0)).svg).iter()]
+    taken = {node.get("data-place") for node in nodes if "data-piece" in node}
+    places = [node["data-place"] for node in nodes if "data-place" in node and "data-piece" not in node]
+    # The last drawn is on top.
+    for piece in reversed([node for node in nodes if "data-on-place" in node]):
+        here = places.index(piece["data-place"])
+        for place in sorted(set(places) - taken, key=lambda place: abs(places.index(place) - here) * 2 + (places.index(place) > here))[:30]:
+            receipt = service.send(0, order := piece["data-on-place"].format(place=place), dry_run=True)
+            if receipt.status == "checked" and receipt.results[0].outcome != "skipped":
+                return piece["data-piece"], place, order
+    raise AssertionError("No piece can move.")
+
+
+def click(page, selector):
+    """On whatever is drawn at its centre, as a finger would."""
+    target = page.locator(f".board {selector}").first
+    target.evaluate("element => element.scrollIntoView({block: 'center'})")
+    box = target.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+@on_both_screens
+@pytest.mark.parametrize("ruleset", SHIPPED)
+def test_a_turn_is_played_by_clicking(page, host, service, ruleset):
+    service.create(ruleset, "Ada", "Bot")
+    service.work()
+    page.goto(host.link(0))
+    press(page, "Just “")
+    expect(page.get_by_role("button", name="Just “end”")).to_be_visible()
+    service.work()
+    page.reload()
+    piece, place, order = a_legal_move(service)
+    click(page, f'[data-piece="{piece}"]')
+    click(page, f'[data-place="{place}"]')
+    expect(page.locator("#box")).to_have_value(f"{order}\n")
+    expect(page.locator("#verdict .good")).to_contain_text(order)
+    assert fits(page)
+    prompt = service.game.prompt_for(0)
+    press(page, "Send and end turn")
+    expect(page.locator("main")).to_contain_text(f'Carried out: "{order}"')
+    expect(page.locator("#box")).to_have_value("")
+    assert service.game.prompt_for(0) != prompt
+    assert page.url == f"{host.url}/games/{service.id}"
+
+
+@on_both_screens
+def test_a_history_is_stepped_and_scrubbed(page, host, service):
+    service.create()
+    service.play_on(6)
+    service.send(1, "resign confirm")
+    last, heading = service.game.position, page.locator("#entry h2")
+
+    def is_at(position):
+        expect(heading).to_have_text(re.compile(rf"Position {position}\b"))
+        expect(page).to_have_url(re.compile(rf"at={position}\b"))
+
+    page.goto(host.link(0))
+    page.get_by_role("link", name="History").click()
+    is_at(last)
+    for key, position in ("ArrowLeft", last - 1), ("Home", 1), ("ArrowLeft", 1), ("ArrowRight", 2), ("End", last):
+        page.keyboard.press(key)
+        is_at(position)
+    board, slider = page.locator(".board").inner_html(), page.get_by_role("slider").bounding_box()
+    middle = slider["y"] + slider["height"] / 2
+    page.mouse.move(slider["x"] + slider["width"] - 8, middle)
+    page.mouse.down()
+    page.mouse.move(slider["x"] + 8 + (slider["width"] - 16) * 3 / (last - 1), middle, steps=4)
+    page.mouse.up()
+    is_at(4)
+    assert (page.locator(".board").inner_html() != board, fits(page)) == (True, True)
+    page.get_by_label("Whose view").select_option("Ben")
+    expect(page.locator("#entry")).to_contain_text("As Ben saw it")
+    page.get_by_role("link", name="Forward").click()
+    is_at(5)
+    page.reload()
+    expect(page.locator("#entry")).to_contain_text(re.compile("Position 5.*As Ben saw it", re.S))
+    page.locator('.timeline [data-at="4"]').click()
+    is_at(4)
+    press(page, "Propose the rewind")
+    expect(page.locator(".vote")).to_contain_text("a rewind to position 4")
+
+
+def test_completion_the_live_check_a_file_and_a_draft(page, host, service):
+    service.create()
+    page.goto(host.link(0))
+    box, verdict = page.locator("#box"), page.locator("#verdict")
+    box.press_sequentially("su")
+    box.press("Tab")
+    box.press_sequentially("zombie k")
+    expect(page.locator("#usage")).to_contain_text("summon CARD")
+    page.locator("#suggestions").get_by_text("Zombie Knight").click()
+    expect(box).to_have_value("summon Zombie Knight ")
+    box.fill("block ")
+    click(page, '[data-place="c11"]')
+    expect(box).to_have_value("block c11 ")
+    box.fill("deck Cript")
+    expect(verdict.locator(".bad")).to_contain_text("deck Crypt")
+    verdict.get_by_role("button", name="deck Crypt").click()
+    expect(box).to_have_value("deck Crypt")
+    box.fill("ready")
+    page.locator("[type=file]").set_input_files(
+        {"name": "deck.txt", "mimeType": "text/plain", "buffer": "25 Archer\r\n25 Pirate\r\n".encode("utf-16")}
+    )
+    expect(box).to_have_value("25 Archer\n25 Pirate\nready")
+    expect(verdict.locator(".good")).to_contain_text("Would work")
+    assert service.asked == [0, 1]
+    service.send(1, "say are you there?")
+    page.get_by_role("link", name="Show it").click()
+    expect(page.locator("#messages")).to_contain_text("are you there?")
+    expect(box).to_have_value("25 Archer\n25 Pirate\nready")
+
+
+def test_an_attack_is_written_by_clicking_and_the_page_follows_the_game(page, host, service):
+    service.create()
+    service.send(0)
+    page.goto(host.link(0))
+    service.send(1)
+    expect(page.locator("h1")).to_contain_text(re.compile("Turn 1 is yours|Waiting for Ben"))
+    own, enemy = page.locator("[data-on-piece]").first, page.locator("[data-piece]:not([data-on-piece])").first
+    own.click()
+    enemy.click()
+    order = own.get_attribute("data-on-piece").format(piece=enemy.get_attribute("data-piece"))
+    expect(page.locator("#box")).to_have_value(f"{order}\n")
+
+
+def test_orders_are_sent_with_scripts_off(browser, host, service):
+    service.create()
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(host.link(0))
+        page.get_by_label("Your orders").fill("deck Crypt")
+        press(page, "Send and finish")
+        page.wait_for_url(re.compile("done="))
+    assert service.asked == [1]
+
+
+@pytest.mark.parametrize("page", ["phone"], indirect=True)
+def test_the_reference_is_searched_while_typing(page, host):
+    page.goto(f"{host.url}/rules/warlords")
+    assert fits(page)
+    page.get_by_role("link", name="Reference", exact=True).click()
+    page.get_by_role("searchbox").fill("ZOMBIE kni")
+    expect(page.locator("[data-key]:visible h3")).to_have_text(["Zombie Knight"])
+    assert fits(page)
+
+
+def test_a_newcomer_is_in_a_game_in_two_clicks_and_answers_its_letter(page, tmp_path):
+    with Server(tmp_path) as server:
+        while "operator-link" not in (line := server.process.stdout.readline()):
+            assert line and "/open/" not in line
+        page.goto((tmp_path / "pbem-data/operator-link").read_text().strip())
+        page.locator(".tiles section", has_text="Warlords").get_by_role("button", name="Play against the bot").click()
+        expect(page.locator("h1")).to_contain_text("The game begins")
+        game = page.url
+        page.get_by_role("link", name="Letters").click()
+        while not page.locator(".rows a[href*=letters]").count():
+            page.reload()
+        page.locator(".rows a").last.click()
+        letter = page.url
+        page.get_by_label("Your answer").fill("ready")
+        press(page, "Send it")
+        page.goto(letter)
+        page.frame_locator("iframe").get_by_role("link", name="Your page for this game").click()
+        expect(page).to_have_url(game)
+        expect(page.locator("main")).to_contain_text('Carried out: "ready"')

@@ -1,0 +1,190 @@
+"""Links, sign-in, and what keeps one visitor out of another's game."""
+
+import json
+import logging
+import re
+import socket
+from dataclasses import replace
+
+import pytest
+
+from pbem.campaign import seats
+from pbem.campaign.seating import NewSeat
+from pbem.campaign.tokens import watch_token
+from tests.pages.hosting import TOKEN
+from tests.service import DAY, to
+
+
+def link_in(letter):
+    [link] = re.findall(r"^http\S+/open/\S+$", letter.text, re.M)
+    assert f'href="{link}"' in letter.html
+    return link
+
+
+def stored(service):
+    tables = "games", "seats", "messages", "notices", "memos", "inbox", "handled", "tallies"
+    return [service.store._read(f"SELECT * FROM {table}") for table in tables]
+
+
+def test_a_letters_link_opens_its_seat_and_leaves_the_address_bar(host, service):
+    service.create()
+    link = link_in(to("Ben", service.letters()))
+    for _ in range(2):
+        page = host.visitor().get(link)
+        assert (page.url, "Ben (you)" in page.words) == (f"{host.url}/games/{service.id}", True)
+        assert link.rpartition("/")[2] not in page.html
+    assert page.headers["Referrer-Policy"] == "no-referrer"
+    cookies = list(page.visitor.jar)
+    assert len(cookies) == 2
+    assert all(c.has_nonstandard_attr("HttpOnly") and c.get_nonstandard_attr("SameSite") == "Lax" for c in cookies)
+
+
+@pytest.mark.parametrize("mangled", [str.upper, "{}.".format, "{}%3E".format, "{}/".format])
+def test_a_link_survives_what_mail_programs_do_to_it(host, service, mangled):
+    service.create()
+    start, _, token = host.link(0).rpartition("/")
+    assert "Ada (you)" in host.visitor().get(f"{start}/{mangled(token)}").words
+
+
+def test_letters_carry_no_link_when_the_server_has_no_address(service):
+    service.campaign.house = replace(service.house, public_url=None)
+    service.create()
+    assert "http" not in to("Ada", service.letters()).text
+
+
+def test_a_link_opens_one_game_and_not_the_person(host, service):
+    other, _ = service.create(), service.create()
+    page = host.seat(0)
+    assert [page.get(path).status for path in (f"/games/{other}", "/games/aaaaaaaa", "/new/warlords")] == [403] * 3
+    home = page.get("/")
+    assert (service.id in home.words, other in home.words) == (True, False)
+    for words in ("stop mail", "my games", "sign in", "change address to eve@example.org", "new warlords with a bot"):
+        assert page.press("Send and go on", orders=words).status in (403, 422), words
+    assert page.press("Send and go on", orders=f"say hello in game {other}").status == 422
+    assert service.campaign.directory.person("ada@example.org").mail == "on"
+    token = host.link(0).rpartition("/")[2]
+    assert page.visitor.get(f"/api/v1/games/{service.id}", Authorization=f"Bearer {token}").status == 401
+
+
+def test_a_replaced_players_link_and_open_page_stop_working(host, service):
+    service.create()
+    link, page = host.link(0), host.seat(0)
+    service.as_operator(lambda sitting: seats.replace_player(sitting, 0, NewSeat("Cara", "cara@example.org")))
+    position, void = service.game.position, host.visitor().get(link)
+    assert (void.status, "/open/" in void.url, "changed hands" in void.words) == (403, False, True)
+    assert page.get(page.url).status == 403
+    refused = page.press("Send and finish", orders="deck Crypt")
+    assert (refused.status, refused.text("textarea"), service.game.position) == (403, "deck Crypt", position)
+    assert host.seat(0).status == 200
+
+
+def test_signing_in_by_mailed_link(host, service):
+    ids = [service.create() for _ in range(3)]
+    service.send(0)
+    service.letters()
+    sent = host.visitor().get("/").press("Mail me a link", email=" Ada <ADA@example.org> ")
+    assert "A letter is on its way to ADA@example.org" in sent.words
+    [letter] = service.letters()
+    offer = host.visitor().get(link_in(letter))
+    # Another site could send anyone to such a link, so opening it is not enough.
+    assert (offer.url, ids[0] in offer.get("/").words) == (f"{host.url}/sign-in", False)
+    home = offer.press("That is me")
+    assert re.findall("|".join(ids), home.words)[-1] == ids[2]
+    assert re.search(f"Waiting for you .*{ids[0]}.* Under way .*{ids[2]}", home.words)
+    assert "Ada (you)" in home.follow(ids[0]).words
+    assert home.press("Sign out").get(f"/games/{ids[0]}").status == 403
+    service.time += 91 * DAY
+    assert host.visitor().get(link_in(letter)).status == 403
+
+
+def test_a_bad_address_is_named_and_kept(host):
+    page = host.visitor().get("/sign-in").press("Mail me a link", email="ada at home")
+    assert (page.status, "is not a mail address" in page.words, 'value="ada at home"' in page.html) == (422, True, True)
+
+
+def test_the_operators_token_signs_in_and_shows_only_the_public_view(host, service):
+    service.create()
+    service.play_on(4)
+    assert host.visitor().get("/sign-in").press("Open", code=TOKEN + "x").status == 403
+    home = host.visitor().get("/sign-in").press("Open", code=TOKEN)
+    assert "The operator" in home.text("footer")
+    assert not any(TOKEN in cookie.value for cookie in home.visitor.jar)
+    assert ("Your hand" in host.seat(0).words, "Your hand" in home.get(f"/games/{service.id}").words) == (True, False)
+    assert [home.get(f"/games/{service.id}/{path}").status for path in ("history?as=Ada", "export")] == [403, 403]
+
+
+def test_a_spectators_code_opens_the_public_view(host, service):
+    service.create()
+    service.play_on(4)
+    service.send(0, "say a private word")
+    link = host.seat(0).tree.css_first("input[readonly]").attributes["value"]
+    code = watch_token(service.store.game(service.id))
+    for page in host.visitor().get(link), host.visitor().get("/sign-in").press("Open", code=code):
+        assert (page.status, bool(page.tree.css("main svg")), page.tree.css("main form")) == (200, True, [])
+        assert not re.search("Your hand|a private word|data-on-", page.html)
+        assert "As the public saw it" in page.follow("History").words
+    assert "Ada (you)" in host.seat(0).get(link).words
+
+
+def test_no_get_changes_anything(host, service):
+    service.create()
+    service.play_on(4)
+    service.letters()
+    page, game, before = host.signed_in("ada@example.org"), f"/games/{service.id}", stored(service)
+    paths = [host.link(0), host.sign_in_link("ben@example.org"), host.operator_link, "/", "/new/warlords?others=bot"]
+    paths += [f"{game}?act=finish&orders=end", f"{game}/history?act=rewind&at=2", f"{game}/stamp"]
+    assert [page.get(path).status for path in paths] == [200] * len(paths)
+    assert [page.get(path).status for path in ("/sign-out", f"{game}/check")] == [405, 405]
+    assert stored(service) == before
+
+
+def test_every_form_needs_its_seal_and_its_own_site(host, service):
+    service.create()
+    service.play_on(4)
+    home, theirs = host.signed_in("ada@example.org"), host.signed_in("ada@example.org")
+    pages = ["/", "/sign-in", "/new/warlords", f"/games/{service.id}", f"/games/{service.id}/history"]
+    before, pressed = stored(service), 0
+    for path in pages:
+        page, seal = home.get(path), theirs.get(path).tree.css_first("[name=seal]").attributes["value"]
+        for form in page.tree.css("form[method=post]"):
+            words = form.css_first("button:not([type])").text()
+            assert page.press(words, seal="").status == page.press(words, seal=seal).status == 403
+            assert page.press(words, {"Sec-Fetch-Site": "same-site"}).status == 403
+            pressed += 1
+    assert (pressed > 15, stored(service)) == (True, before)
+
+
+def test_a_page_left_open_never_acts_for_another_seat(host, service):
+    service.create()
+    page = host.signed_in("ada@example.org").follow(service.id)
+    page.get(host.link(0))
+    assert page.press("Check", orders="ready").status == 200
+    page.get(host.link(1))
+    assert page.press("Send the message", message="hello").status == 403
+
+
+def test_behind_a_proxy_with_https_and_a_path(host, service):
+    service.campaign.house = replace(service.house, public_url="https://example.org/games")
+    page = host.visitor().get("/")
+    assert "Secure" in page.headers["Set-Cookie"] and "Path=/games" in page.headers["Set-Cookie"]
+    addresses = re.findall(r'(?:href|src|action)="(/[^"]*)"', page.html)
+    assert addresses and all(address.startswith("/games/") for address in addresses)
+
+
+def test_only_browsers_get_pages_at_the_root_and_for_unknown_paths(host):
+    visitor = host.visitor()
+    assert json.loads(visitor.get("/", Accept="*/*").raw)["service"] == "pbem"
+    assert "Slow games by mail" in visitor.get("/").words
+    kinds = [visitor.get(path).headers.get_content_type() for path in ("/nowhere", "/api/v1/nowhere")]
+    assert kinds == ["text/html", "application/problem+json"]
+
+
+def test_a_mangled_link_is_not_logged(host, service, caplog):
+    service.create()
+    token = host.link(0).rpartition("/")[2]
+    with caplog.at_level(logging.DEBUG), socket.create_connection(host.runner.addresses[0]) as connection:
+        connection.sendall(b"GET /sign-in HTTP/1.1\r\nHost: here\r\n\r\n")
+        connection.recv(100_000)
+        connection.sendall(f"GET /open/{token} and more HTTP/1.1\r\nHost: here\r\n\r\n".encode())
+        assert b" 400 " in b"".join(iter(lambda: connection.recv(100_000), b""))
+    assert token not in caplog.text

@@ -1,0 +1,199 @@
+"""The game page and the form that starts a game, with scripts off."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from pbem.campaign import creation
+from pbem.campaign.seating import NewSeat
+from pbem.history.events import Timing
+from pbem.history.formats import installed
+from pbem.web.pages.serving import POLICY
+from tests.service import to
+
+DECK = "Card,Count\nArcher,20\nPirate,20\nWarrior,10\n"
+MARKUP = "<img src=x id=\"in\">'{{7*7}}&amp;"
+
+
+def asked(host, service):
+    return host.seat(service.asked[0])
+
+
+@pytest.mark.parametrize("ruleset", installed())
+def test_the_hint_can_be_sent_move_after_move(host, service, ruleset):
+    service.create(ruleset, "Ada", "Bot")
+    service.work()
+    page = host.seat(0)
+    for _ in range(3):
+        if service.game.status == "playing":
+            prompt = service.game.prompt_for(0)
+            # The button adds "end" itself.
+            orders = page.press("Hint").box().removesuffix("end\n")
+            page = page.press("Send and", orders=orders)
+            assert (page.status, service.game.prompt_for(0) != prompt) == (200, True), page.text("#verdict")
+            assert "Skipped" not in page.words or service.game.status == "playing"
+
+
+def test_a_turn_stays_open_until_it_is_ended(host, service):
+    service.create()
+    service.play_on(2)
+    [seat], page = service.asked, asked(host, service)
+    page = page.press("Send and go on", orders="move my Warlord toward g7")
+    assert ("It is still open" in page.words, page.box(), service.asked) == (True, "", [seat])
+    for question in ("help", "say one moment", "card Archer"):
+        assert (page.press("Send and end turn", orders=question).status, service.asked) == (200, [seat])
+    assert "Life 3" in page.press("Send and go on", orders="card Archer").words or "Archer (" in page.words
+    page.press("Send and end turn")
+    assert service.asked != [seat]
+
+
+def test_a_check_plays_nothing_and_a_refusal_keeps_the_text(host, service):
+    service.create()
+    position, page = service.game.position, host.seat(0)
+    checked = page.press("Check", orders="deck Crypt")
+    assert ('Would work: "deck Crypt"' in checked.words, checked.box()) == (True, "deck Crypt")
+    typed = "\ndeck Cript\n</textarea> é"
+    refused = page.press("Send and finish", orders=typed)
+    assert (refused.status, refused.box(), "deck Crypt" in refused.text("#verdict")) == (422, typed, True)
+    assert page.press("Send and go on", orders=" ").status == 422
+    assert service.game.position == position
+
+
+def test_orders_from_an_outdated_page_are_kept_and_not_run(host, service):
+    service.create()
+    service.play_on(2)
+    page, seat = asked(host, service), service.asked[0]
+    service.send(seat, "move my Warlord toward g7")
+    position, refused = service.game.position, page.press("Send and end turn", orders="end")
+    assert (refused.status, refused.box(), service.game.position) == (409, "end", position)
+    assert "The game has moved on" in refused.words
+    assert refused.press("Send and end turn").status == 200
+
+
+@pytest.mark.parametrize(
+    ("button", "typed"),
+    [("Send and finish", {"orders": "deck Crypt"}), ("Send and go on", {"orders": "say hi"}), ("Send the", {"message": "hi"})],
+)
+def test_a_double_submit_acts_once(host, service, button, typed):
+    service.create()
+    page, position = host.seat(0), service.game.position
+    with ThreadPoolExecutor(2) as pool:
+        answers = list(pool.map(lambda _: page.press(button, **typed), range(3)))
+    assert [answer.status for answer in answers] == [200] * 3
+    assert service.game.position - position + len(service.campaign.directory.messages(service.id)) == 1
+
+
+@pytest.mark.parametrize(
+    "file", [None, DECK.encode(), DECK.encode("utf-16"), DECK.replace("\n", "\r").encode("utf-8-sig")]
+)
+def test_a_deck_is_pasted_or_uploaded(host, service, file):
+    service.create()
+    page = host.seat(0).press("Send and finish", file=file, orders="ready" if file else DECK)
+    assert (page.status, service.asked) == (200, [1])
+    assert "20 Archer" in page.words or "Archer,20" in page.words
+
+
+def test_a_file_that_cannot_be_used_is_refused_in_words(host, service):
+    service.create()
+    page = host.seat(0)
+    refused = page.press("Send and finish", file=b"PK\x03\x04\x14\x01\x06", orders="ready")
+    assert ("not plain text" in refused.words, refused.box()) == (True, "ready")
+    assert "Archr,20" in page.press("Send and finish", file=DECK.replace("Archer", "Archr,").encode().replace(b",,", b",") + b"Zzzz,4\n").box()
+    assert "more than the 256 kB" in page.press("Send and finish", file=b"Archer\n" * 40_000).words
+    assert service.asked == [0, 1]
+
+
+def test_standing_orders_are_set_out_of_turn(host, service):
+    service.create()
+    service.play_on(2)
+    page = host.seat(1 - service.asked[0]).press("Send", orders="ask never")
+    assert 'Your standing orders Set: "ask never"' in page.words
+
+
+def test_messages_reach_only_their_addressee(host, service):
+    service.create("warlords", "Ada", "Ben", "Cara")
+    stamp = host.seat(2).get(f"/games/{service.id}/stamp").html
+    page = host.seat(0).press("Send the message", message="Psst; end\nresign confirm", to="Ben")
+    assert "to Ben alone" in page.text("#messages")
+    assert "Psst; end resign confirm" in host.seat(1).text("#messages")
+    assert ("Psst" in host.seat(2).html, host.seat(2).get(f"/games/{service.id}/stamp").html) == (False, stamp)
+    refused = page.press("Send the message", message="x" * 2001)
+    assert (refused.status, refused.box("message")) == (422, "x" * 2001)
+
+
+def test_names_and_messages_stay_text_under_a_strict_policy(host, service):
+    seats = [NewSeat(MARKUP, "ada@example.org"), NewSeat("Ben", "ben@example.org")]
+    service.id = creation.create(service.campaign, "warlords", seats, {}, Timing()).id
+    service.play_on(4)
+    host.seat(0).press("Send the message", message=MARKUP).follow("History").press("Propose", at="2", reason=MARKUP)
+    game = host.seat(1)
+    for page in game, game.follow("History"), game.get("/"), game.press("Check", orders=MARKUP):
+        assert MARKUP in page.words
+        assert page.tree.css("#in, style, [style], script:not([src])") == []
+        assert not any(name.startswith("on") for node in page.tree.css("*") for name in node.attributes)
+        assert page.headers["Content-Security-Policy"] == POLICY
+    assert json.loads(game.tree.css_first("#orders").attributes["data-vocabulary"])["names"]
+    assert "unsafe" not in POLICY
+
+
+def test_going_away_and_coming_back(host, service):
+    service.create()
+    page = host.seat(0)
+    assert "21 days away in all" in page.press("Stop my clock", until="2027-03-01").text(".bad")
+    page = page.press("Stop my clock", until="2027-01-20")
+    assert service.game.table.away[0].day in (20, 21)
+    assert "Your clock runs again" in page.press("I am back").words
+
+
+def test_votes(host, service):
+    service.create()
+    service.play_on(2)
+    host.seat(0).press("Propose a pause", pause="2027-01-25")
+    stale = host.seat(1)
+    assert "Ada proposes a pause" in stale.text(".vote")
+    host.seat(0).press("Withdraw").press("Propose a draw")
+    assert (stale.press("Vote yes").status, service.game.status) == (409, "playing")
+    assert "refused" in host.seat(1).press("Vote no").words
+    host.seat(1).press("Propose a pause", pause="2027-01-25")
+    paused = host.seat(0).press("Vote yes")
+    assert service.game.status == "paused"
+    paused.press("Resume").press("Propose a ruling", correction="nonsense", reason="x")
+    assert (service.game.status, service.game.table.voting.open) == ("playing", None)
+    host.seat(0).press("Propose to abandon")
+    assert "Nobody has won" in host.seat(1).press("Vote yes").words
+
+
+def test_starting_a_game_with_invitations(host, service):
+    form = host.signed_in("ada@example.org").get("/new/warlords")
+    choices = {"option.turn_limit": "50", "option.rules": "balanced", "timing.turn_hours": "48", "timing.weekends": "no"}
+    others = "Ben <ben@example.org>\n\ncara@example.org, bot\n"
+    page = form.press("Start the game", name="Queen Ada", others=others, **choices)
+    assert form.press("Start the game", name="Queen Ada", others=others, **choices).url == page.url
+    service.id = page.url[-8:]
+    assert "Waiting for Ben and Cara to accept" in page.words
+    assert "invites you" in to("Ben", service.letters()).subject
+    host.seat(1).press("Accept", name="Benedict")
+    assert "You have declined" in host.seat(2).press("Decline").words
+    page.get(page.url).press("Replace", leaver="Cara", heir="bot")
+    game = service.game
+    assert (game.status, game.names[:2], game.timing.turn_hours) == ("playing", ("Queen Ada", "Benedict"), 48)
+    assert (game.timing.weekends, game.play.setup.options.turn_limit) == (False, 50)
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ({"others": "Ben"}, "Ben needs a mail address"),
+        ({"others": "5 bots"}, "takes 2 to 4 seats"),
+        ({"option.turn_limit": "lots"}, "Turn limit must be a whole number"),
+        ({"option.turn_limit": "0"}, "turn_limit"),
+        ({"timing.turn_hours": "0"}, "turn_hours"),
+        ({"timing.zone": "Mars"}, "is not a time zone"),
+    ],
+)
+def test_a_game_that_cannot_start_says_why_and_keeps_the_form(host, service, typed, why):
+    typed = {"others": "bot", "name": "Queen Ada", **typed}
+    page = host.signed_in("ada@example.org").get("/new/warlords").press("Start the game", **typed)
+    assert (page.status, why in page.text(".bad"), page.box("others")) == (422, True, typed["others"])
+    assert ('value="Queen Ada"' in page.html, service.store.games()) == (True, [])
