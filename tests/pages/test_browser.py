@@ -16,7 +16,7 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True, "color_scheme": "dark"},
 }
-SHIPPED = [id for id, format in installed().items() if format.is_shipped]
+SHIPPED = [id for id, format in installed().items() if "picture" in vars(type(format.ruleset))]
 on_both_screens = pytest.mark.parametrize("page", SCREENS, indirect=True)
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -53,13 +53,17 @@ def press(page, name):
 
 def a_legal_move(service):
     """A piece, a free place, and the order that clicking them should write."""
-    nodes = [n.attrib for n in ElementTree.fromstring(reports.picture(service.campaign, service.game, Reader(0)).svg).iter()]
+    nodes = [
+        n.attrib for n in ElementTree.fromstring(reports.picture(service.campaign, service.game, Reader(0)).svg).iter()
+    ]
     taken = {node.get("data-place") for node in nodes if "data-piece" in node}
     places = [node["data-place"] for node in nodes if "data-place" in node and "data-piece" not in node]
     # The last drawn is on top.
     for piece in reversed([node for node in nodes if "data-on-place" in node]):
         here = places.index(piece["data-place"])
-        for place in sorted(set(places) - taken, key=lambda place: abs(places.index(place) - here) * 2 + (places.index(place) > here))[:30]:
+        for place in sorted(
+            set(places) - taken, key=lambda place: abs(places.index(place) - here) * 2 + (places.index(place) > here)
+        )[:30]:
             receipt = service.send(0, order := piece["data-on-place"].format(place=place), dry_run=True)
             if receipt.status == "checked" and receipt.results[0].outcome != "skipped":
                 return piece["data-piece"], place, order

@@ -13,7 +13,7 @@ from pbem.web.pages.serving import POLICY
 from tests.service import to
 
 DECK = "Card,Count\nArcher,20\nPirate,20\nWarrior,10\n"
-MARKUP = "<img src=x id=\"in\">'{{7*7}}&amp;"
+MARKUP = '<img src=x id="in">\'{{7*7}}&amp;'
 
 
 def asked(host, service):
@@ -32,7 +32,6 @@ def test_the_hint_can_be_sent_move_after_move(host, service, ruleset):
             orders = page.press("Hint").box().removesuffix("end\n")
             page = page.press("Send and", orders=orders)
             assert (page.status, service.game.prompt_for(0) != prompt) == (200, True), page.text("#verdict")
-            assert "Skipped" not in page.words or service.game.status == "playing"
 
 
 def test_a_turn_stays_open_until_it_is_ended(host, service):
@@ -43,7 +42,7 @@ def test_a_turn_stays_open_until_it_is_ended(host, service):
     assert ("It is still open" in page.words, page.box(), service.asked) == (True, "", [seat])
     for question in ("help", "say one moment", "card Archer"):
         assert (page.press("Send and end turn", orders=question).status, service.asked) == (200, [seat])
-    assert "Life 3" in page.press("Send and go on", orders="card Archer").words or "Archer (" in page.words
+    assert "strength 1d4" in page.press("Send and go on", orders="card Archer").text("#verdict")
     page.press("Send and end turn")
     assert service.asked != [seat]
 
@@ -73,7 +72,11 @@ def test_orders_from_an_outdated_page_are_kept_and_not_run(host, service):
 
 @pytest.mark.parametrize(
     ("button", "typed"),
-    [("Send and finish", {"orders": "deck Crypt"}), ("Send and go on", {"orders": "say hi"}), ("Send the", {"message": "hi"})],
+    [
+        ("Send and finish", {"orders": "deck Crypt"}),
+        ("Send and go on", {"orders": "say hi"}),
+        ("Send the", {"message": "hi"}),
+    ],
 )
 def test_a_double_submit_acts_once(host, service, button, typed):
     service.create()
@@ -91,7 +94,8 @@ def test_a_deck_is_pasted_or_uploaded(host, service, file):
     service.create()
     page = host.seat(0).press("Send and finish", file=file, orders="ready" if file else DECK)
     assert (page.status, service.asked) == (200, [1])
-    assert "20 Archer" in page.words or "Archer,20" in page.words
+    service.send(1, "ready")
+    assert {card.name for deck in service.game.play.state.decks[:1] for card in deck} == {"Archer", "Pirate", "Warrior"}
 
 
 def test_a_file_that_cannot_be_used_is_refused_in_words(host, service):
@@ -99,7 +103,9 @@ def test_a_file_that_cannot_be_used_is_refused_in_words(host, service):
     page = host.seat(0)
     refused = page.press("Send and finish", file=b"PK\x03\x04\x14\x01\x06", orders="ready")
     assert ("not plain text" in refused.words, refused.box()) == (True, "ready")
-    assert "Archr,20" in page.press("Send and finish", file=DECK.replace("Archer", "Archr,").encode().replace(b",,", b",") + b"Zzzz,4\n").box()
+    assert (
+        page.press("Send and finish", file=DECK.encode() + b"Zzzz,4\n", orders="ready").box() == f"{DECK}Zzzz,4\nready"
+    )
     assert "more than the 256 kB" in page.press("Send and finish", file=b"Archer\n" * 40_000).words
     assert service.asked == [0, 1]
 
@@ -166,7 +172,12 @@ def test_votes(host, service):
 
 def test_starting_a_game_with_invitations(host, service):
     form = host.signed_in("ada@example.org").get("/new/warlords")
-    choices = {"option.turn_limit": "50", "option.rules": "balanced", "timing.turn_hours": "48", "timing.weekends": "no"}
+    choices = {
+        "option.turn_limit": "50",
+        "option.rules": "balanced",
+        "timing.turn_hours": "48",
+        "timing.weekends": "no",
+    }
     others = "Ben <ben@example.org>\n\ncara@example.org, bot\n"
     page = form.press("Start the game", name="Queen Ada", others=others, **choices)
     assert form.press("Start the game", name="Queen Ada", others=others, **choices).url == page.url

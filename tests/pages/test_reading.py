@@ -18,7 +18,9 @@ def test_each_game_has_its_rules_and_a_reference_of_its_whole_catalog(host, id):
     reference = page.follow("Reference")
     assert len(reference.tree.css("[data-key]")) == len(rules.catalog())
     for entry in rules.catalog()[-1:]:
-        assert entry.name in reference.get(f"?q={entry.name.upper().replace(' ', '+')}").text("[data-key]:not([hidden])")
+        assert entry.name in reference.get(f"?q={entry.name.upper().replace(' ', '+')}").text(
+            "[data-key]:not([hidden])"
+        )
     assert reference.get("?q=zzzz").tree.css("[data-key]:not([hidden])") == []
 
 
