@@ -16,7 +16,7 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True, "color_scheme": "dark"},
 }
-SHIPPED = [id for id, format in installed().items() if "picture" in vars(type(format.ruleset))]
+SHIPPED = [id for id, format in installed().items() if format.is_shipped]
 on_both_screens = pytest.mark.parametrize("page", SCREENS, indirect=True)
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -174,7 +174,8 @@ def test_an_attack_is_written_by_clicking_and_the_page_follows_the_game(page, ho
     service.send(0)
     page.goto(host.link(0))
     service.send(1)
-    expect(page.locator("h1")).to_contain_text(re.compile("Turn 1 is yours|Waiting for Ben"))
+    expect(page.locator("main")).to_contain_text("What happened")
+    page.wait_for_load_state()
     own, enemy = page.locator("[data-on-piece]").first, page.locator("[data-piece]:not([data-on-piece])").first
     own.click()
     enemy.click()

@@ -13,7 +13,7 @@ from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import watch_token
 from pbem.campaign.words.finding import GROUPS
 from pbem.engine.language import REQUESTS
-from pbem.engine.report import Diagram, Example, Paragraph, Section, lines_of
+from pbem.engine.report import Example, Paragraph, Section, is_sketch, lines_of
 from pbem.history.game import Game
 from pbem.storage.rows import Message
 from pbem.web.pages.browsing import Browsing
@@ -58,11 +58,14 @@ def _vocabulary(game: Game) -> dict[str, object]:
     }
 
 
-def apart_from_diagrams(sections: Sequence[Section], has_picture: bool) -> tuple[list[Section], list[Section]]:
+def apart_from_sketches(sections: Sequence[Section], has_picture: bool) -> tuple[list[Section], list[Section]]:
     """The sections to show, and those that only draw in text what the picture shows."""
-    sections = [section for section in sections if section.blocks]
-    drawn = [s for s in sections if has_picture and isinstance(s.blocks[0], Diagram)]
-    return [section for section in sections if section not in drawn], drawn
+
+    def only(sketches: bool) -> list[Section]:
+        parts = ((s.title, [b for b in s.blocks if (has_picture and is_sketch(b)) == sketches]) for s in sections)
+        return [Section(title, blocks) for title, blocks in parts if blocks]
+
+    return only(sketches=False), only(sketches=True)
 
 
 def page(browsing: Browsing) -> web.Response:
@@ -78,7 +81,7 @@ def shown(browsing: Browsing, receipt: Receipt | None, status: int = 200) -> web
     opening = next(iter(lines_of(standing.blocks)), "").removeprefix(headline).strip()
     vote = [b for b in sections.pop(0).blocks if not isinstance(b, Example)] if game.table.voting.open else []
     picture = reports.picture(campaign, game, reader)
-    sections, diagrams = apart_from_diagrams(sections, bool(picture))
+    sections, diagrams = apart_from_sketches(sections, bool(picture))
     is_running = game.status in ("playing", "paused")
     since = game.table.last_answers.get(seat, 0) if seat is not None else 0
     code = watch_token(sitting.row) if seat is not None or sitting.is_organiser else ""

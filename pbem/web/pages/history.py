@@ -17,7 +17,7 @@ from pbem.engine.report import counted
 from pbem.history import events, export, story
 from pbem.history.seen import Reader
 from pbem.web.pages.browsing import Browsing, SignInFirst, whole_number
-from pbem.web.pages.game import apart_from_diagrams
+from pbem.web.pages.game import apart_from_sketches
 from pbem.web.pages.visitor import LINKS
 
 
@@ -50,7 +50,7 @@ def _position(browsing: Browsing, sitting: Sitting) -> dict[str, Any]:
     entry = next(study.log(sitting, replace(reader, whole=False), only))
     whole = next(study.log(sitting, reader, only)) if reader.whole else entry
     picture = reports.picture(browsing.campaign, then, reader, at - 1)
-    sections, diagrams = apart_from_diagrams(study.shown(sitting, at, reader)[1:], bool(picture))
+    sections, diagrams = apart_from_sketches(study.shown(sitting, at, reader)[1:], bool(picture))
     return {
         "game": sitting.game,
         "at": at,
