@@ -1,12 +1,14 @@
+import re
 from datetime import UTC, datetime
 from fractions import Fraction
+from pathlib import Path
 
 from pbem.engine.dice import Stream
 from pbem.engine.language import read
 from pbem.engine.report import WIDTH, Section, as_text, attachments
 from pbem.mail.addresses import Mailbox
 from pbem.mail.compose import compose
-from tests.lshtg.table import RULES, given, new_game, side, town, u
+from tests.lshtg.table import GRAMMAR, RULES, given, new_game, side, town, u
 
 
 def realm():
@@ -59,3 +61,10 @@ def test_a_letter_stays_small_with_thousands_of_units():
     assert len(game.units("ada")) > 3000 and len(attachments(sections)) == 5
     # The service adds a receipt and a picture.
     assert len(letter.raw) < 75_000
+
+
+def test_the_manuals_orders_and_rulings_can_be_read():
+    page = (Path(__file__).parents[2] / "docs/lshtg-orders.md").read_text()
+    readings = [read(GRAMMAR, block.splitlines()) for block in re.findall(r"```orders lshtg\n(.*?)```", page, re.S)]
+    assert len(readings) == 3 and all(reading.lines and not reading.problems for reading in readings)
+    assert len([GRAMMAR.correction(text) for text in re.findall(r"^ruling (.+)", page, re.M)]) == 6

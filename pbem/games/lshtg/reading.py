@@ -195,7 +195,7 @@ class Reader(Words):
         return orders.Found(self.new_name(name), square[1], int(level[1]) if level else 1, not open_city)
 
     def city(self, kind: Callable[[str], Order], text: str) -> Order | None:
-        place = self.place(re.sub("(?i)^(?:the )?walls (?:of|at|in) ", "", text))
+        place = self.producer(re.sub("(?i)^(?:the )?walls (?:of|at|in) ", "", text))
         return kind(place) if place else None
 
     def _for_city(self, text: str) -> tuple[str, str] | None:
