@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test fuzz lint schemas fixtures docs pictures lock
+.PHONY: run test test-postgres fuzz fuzz-api faults bench lint schemas fixtures docs pictures lock
 
 run: .venv/.run
 	@$(BIN)/pbem serve
@@ -11,6 +11,18 @@ test: .venv/.dev
 
 fuzz: .venv/.dev
 	nice $(BIN)/python -m tests.fuzz
+
+test-postgres: .venv/.dev
+	$(BIN)/pytest -n 2 --dist worksteal --postgres tests/storage tests/campaign tests/mail tests/web
+
+fuzz-api: .venv/.dev
+	nice $(BIN)/python -m tests.fuzz_api
+
+faults: .venv/.dev
+	$(BIN)/python -m tests.faults
+
+bench: .venv/.dev
+	$(BIN)/python -m tests.benchmarks.speed
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

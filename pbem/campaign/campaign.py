@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from weakref import WeakValueDictionary
 
+from pbem.campaign import loading
 from pbem.campaign.plans import Plan
 from pbem.engine.shelf import Shelf
-from pbem.history.game import Game, NeedsThePast, replay
+from pbem.history.game import Game, NeedsThePast
 from pbem.history.seen import Reader, SeenEvent, seen_by
 from pbem.storage import Store
 from pbem.storage.rows import GameRow
@@ -80,13 +81,12 @@ class Campaign:
         if cached and (at is None or at >= cached.position):
             with suppress(NeedsThePast):
                 game = cached.advanced(self.store.links(id, cached.position, at))
-        if not game and not (links := self.store.links(id, 0, at)):
+        if not game and not (game := loading.load(self.store, id, at)):
             if (row := self.row(id)).plan:
                 return Plan.of(row).game()
             # It has started since its events were looked for, or they are gone.
-            if not (links := self.store.links(id, 0, at)):
+            if not (game := loading.load(self.store, id, at)):
                 raise NoSuchGame(id)
-        game = game or replay(links)
         if at is None:
             self.remember(game)
         # Before its fork, a history is that of the parent.
@@ -95,10 +95,12 @@ class Campaign:
     def remember(self, game: Game) -> None:
         """Only for a game whose events are all stored."""
         with self._cache_lock:
-            self._cache[game.id] = game
+            before, self._cache[game.id] = self._cache.get(game.id, game), game
             self._cache.move_to_end(game.id)
             if len(self._cache) > CACHED_GAMES:
                 self._cache.popitem(last=False)
+        if game.position // loading.SNAPSHOT_EVERY > before.position // loading.SNAPSHOT_EVERY:
+            loading.keep(self.store, game.id, game)
 
     def seen(self, game: Game, reader: Reader, after: int, until: int | None = None) -> list[SeenEvent]:
         links = self.store.links(game.id, after, min(until or game.position, game.position))

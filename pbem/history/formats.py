@@ -9,6 +9,7 @@ import msgspec
 import rfc8785
 
 from pbem.engine.orders import During, End, If, Resign
+from pbem.engine.pending import Pending
 from pbem.engine.records import Correction, Order, Shape
 from pbem.engine.ruleset import Ruleset
 from pbem.history import schemas
@@ -56,6 +57,8 @@ class Format:
             "StepT": _union(*types.steps),
             "CorrectionT": self._correction,
         }
+        pending: Any = Pending
+        self.pending = pending[parts["StepT"], self._order]
         self._event = _union(*(_filled(kind, parts) for kind in Event.__subclasses__()))
         self._decoder = msgspec.json.Decoder(self._event)
 

@@ -13,6 +13,7 @@ from referencing import Registry
 from referencing.jsonschema import DRAFT202012
 
 from pbem.engine.records import snake_case
+from pbem.history import quick
 
 Schema = dict[str, Any]
 # Schemas by their path under schemas/.
@@ -102,8 +103,13 @@ class Checker:
         resources = [(_BASE + path, DRAFT202012.create_resource(schema)) for path, schema in bare.items()]
         registry = Registry[Any]().with_resources(resources).crawl()
         self._validators = {path: _Validator({"$ref": _BASE + path}, registry=registry) for path in schemas}
+        self.is_surely_valid = quick.verdicts({_BASE + path: schema for path, schema in schemas.items()}, _BASE)
 
     def check(self, path: str, data: Any) -> None:
+        if not self.is_surely_valid(path, data):
+            self.check_slowly(path, data)
+
+    def check_slowly(self, path: str, data: Any) -> None:
         for error in self._validators[path].iter_errors(data):
             while error.context:
                 # Of the ways to be right, the one that got furthest says most.

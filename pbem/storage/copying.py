@@ -3,7 +3,7 @@
 from pbem.storage.database import Database, Transaction
 from pbem.storage.errors import StorageError
 
-# Each table's columns. One that ends in `id` is numbered by the database.
+# Each table's columns. One that ends in `id` is numbered by the database. Snapshots are made again as needed.
 TABLES = {
     "games": "id ruleset seed key created organiser substitutes plan status position due revision",
     "stored_events": "originator_id originator_version topic state",

@@ -91,6 +91,22 @@ class Store:
             envelopes: Iterator[Any] = self._app.events.get(game, gt=after, lte=until)
             return [envelope.link for envelope in envelopes]
 
+    def snapshot(self, game: str, code: str, until: int | None) -> bytes | None:
+        """The latest that this code made, up to a position."""
+        query = (
+            "SELECT data FROM snapshots WHERE game = ? AND code = ? AND position <= ? ORDER BY position DESC LIMIT 1"
+        )
+        return next((row[0] for row in self._read(f"{query} LIMIT 1", game, code, until or 2**62)), None)
+
+    def keep_snapshot(self, game: str, position: int, code: str, data: bytes) -> None:
+        def work(transaction: Transaction) -> None:
+            transaction.run(
+                "DELETE FROM snapshots WHERE game = ? AND (code != ? OR position = ?)", game, code, position
+            )
+            transaction.run("INSERT INTO snapshots VALUES (?,?,?,?)", game, position, code, data)
+
+        self._database.write(work)
+
     def game(self, id: str) -> GameRow | None:
         return next((GameRow(*row) for row in self._read(f"{GAMES} WHERE id = ?", id)), None)
 

@@ -104,12 +104,15 @@ class Call:
         return text in ("true", "1", "")
 
     def body(self, type: type[T]) -> T:
+        too_deep = ApiError(400, "bad_json", f"The body is nested more than {MAX_DEPTH} levels deep.")
         try:
             data = msgspec.json.decode(self.raw.removeprefix(b"\xef\xbb\xbf"))
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        except RecursionError:
+            raise too_deep from None
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise ApiError(400, "bad_json", f"The body is not JSON in UTF-8: {error}.") from None
         if _depth(data) > MAX_DEPTH:
-            raise ApiError(400, "bad_json", f"The body is nested more than {MAX_DEPTH} levels deep.")
+            raise too_deep
         try:
             return msgspec.convert(data, type)
         except msgspec.ValidationError as error:

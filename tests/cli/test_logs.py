@@ -1,0 +1,36 @@
+import json
+import logging
+
+from pbem.campaign.tokens import memo_token, new_code, player_token, reply_token, seat_token, watch_token
+from pbem.campaign.visit import enrolled
+from pbem.cli.logs import JsonLines
+from pbem.storage import StorageError
+
+
+def logged(message, error=None):
+    record = logging.LogRecord("pbem.test", logging.ERROR, "", 0, "%s", (message,), error and (None, error, None))
+    line = JsonLines(["hunter2!", None]).format(record)
+    assert "\n" not in line
+    return json.loads(line)
+
+
+def test_no_kind_of_token_and_no_password_reaches_the_log(service):
+    id = service.create("treasure")
+    seat, person = service.store.seats(id)[0], enrolled(service.campaign, "ada@example.org")
+    tokens = [seat_token(seat), reply_token(seat, "2a"), watch_token(service.store.game(id)), new_code()]
+    for token in (*tokens, memo_token(person), player_token(person, service.time)):
+        text = logged(f"550 <pbem+{token}@example.org>\nand {token.upper()} in game {id}")["message"]
+        assert token[-14:] not in text.lower()
+        assert text.endswith(f"in game {id}")
+    text = logged("hunter2! at smtps://ada:other@mail.example.org with Bearer abc")["message"]
+    assert text == "[hidden] at smtps://[hidden]@mail.example.org with Bearer [hidden]"
+
+
+def test_an_errors_place_is_logged_but_not_its_words_which_may_name_a_card():
+    try:
+        {}["Fireball"]
+    except KeyError as error:
+        entry = logged("It failed.", error)
+    assert (entry["error"], entry["level"], "Fireball" in str(entry)) == ("KeyError", "error", False)
+    assert "test_logs.py" in entry["trace"][0]
+    assert logged("It failed.", StorageError("disk full"))["error"] == "StorageError: disk full"

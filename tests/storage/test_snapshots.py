@@ -1,0 +1,64 @@
+import pytest
+
+from pbem.campaign import loading, votes
+from pbem.history import snapshots
+from pbem.history.events import Rewind
+from pbem.history.game import Game, beginning, replay
+from tests import matches
+
+
+@pytest.mark.parametrize("ruleset", matches.SHIPPED)
+def test_each_position_of_a_real_game_comes_back_from_its_snapshot(ruleset):
+    links = matches.played(ruleset).links
+    start = beginning(links[0])
+    for _, game in start.walk(links):
+        assert snapshots.thawed(start, snapshots.frozen(game)) == game
+
+
+@pytest.fixture
+def played(service, monkeypatch):
+    """Twenty positions, with a rewind across two snapshots."""
+    monkeypatch.setattr(loading, "SNAPSHOT_EVERY", 4)
+    service.create("treasure", size=9, rounds=50)
+    while service.game.position < 20:
+        if service.game.position == 13:
+            service.as_operator(lambda sitting: votes.propose(sitting, Rewind(5), "A test"))
+        assert service.send(service.asked[0], "end").status == "accepted"
+    service.start()
+    return service
+
+
+def stored(service):
+    return service.store._read("SELECT position, code FROM snapshots ORDER BY position")
+
+
+@pytest.mark.both_databases
+def test_every_position_loads_the_same_with_snapshots_and_folds_few_events(played, monkeypatch):
+    links, folds = played.store.links(played.id), []
+    assert [position for position, _ in stored(played)] == [4, 8, 12, 16, 20]
+    assert all(played.campaign.game(played.id, at) == replay(links[:at]) for at in range(1, 21))
+    monkeypatch.setattr(Game, "folded", lambda *parts, fold=Game.folded: folds.append(1) or fold(*parts))
+    assert (played.campaign.game(played.id, 19).position, len(folds)) == (19, 3)
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        "DELETE FROM snapshots",
+        "UPDATE snapshots SET code = 'of another version'",
+        "UPDATE snapshots SET data = substr(data, 1, 40)",
+    ],
+)
+def test_snapshots_that_are_gone_stale_or_damaged_are_made_again(played, harm):
+    before = stored(played)
+    played.store._write(harm)
+    assert played.game == replay(played.store.links(played.id))
+    assert stored(played) == before
+
+
+def test_another_games_snapshot_is_not_believed(played):
+    first = played.id
+    played.create("treasure")
+    played.store._write("UPDATE snapshots SET game = ? WHERE game = ?", played.id, first)
+    played.start()
+    assert played.game == replay(played.store.links(played.id))

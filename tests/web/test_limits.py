@@ -1,0 +1,87 @@
+"""The limits of docs/limits.md that the API meets. Those of mail are in tests/mail."""
+
+import json
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+import rfc8785
+
+from pbem.campaign import creation, talk
+from pbem.campaign.tokens import player_token
+from pbem.campaign.visit import enrolled
+from pbem.engine import language
+from pbem.history.formats import plain
+from pbem.mail import intake
+from pbem.mail.reading import MAX_MAIL_BYTES
+from pbem.web import app, calls, throttle
+from tests.matches import SHIPPED, played
+
+ROOT = Path(__file__).parents[2]
+ABSURD = ["9007199254740992", "-" + "9" * 30, "9" * 5000]
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [
+        ("A request's body", app.MAX_BODY_BYTES),
+        ("JSON nesting", calls.MAX_DEPTH),
+        ("Request rate", throttle.REQUESTS_A_MINUTE),
+        ("A mail", MAX_MAIL_BYTES),
+        ("Lines of a mail", intake.MAX_LINES),
+        ("Orders in a submission", language.MAX_ORDERS),
+        ("Text of a submission", language.MAX_TEXT_LENGTH),
+        ("Games created", creation.GAMES_A_DAY),
+        ("Messages", talk.A_DAY),
+    ],
+)
+def test_the_manual_gives_the_limit_that_is_in_force(name, limit):
+    assert f"| {name} | {limit:,} " in (ROOT / "docs/limits.md").read_text()
+
+
+async def test_past_a_limit_a_submission_is_refused_by_name_and_nothing_is_done(api):
+    def nested(depth):
+        return b'{"orders": ' + b"[" * depth + b"]" * depth + b"}"
+
+    for body, status, words in [
+        (nested(calls.MAX_DEPTH), 400, "20 levels"),
+        (nested(100_000), 400, "20 levels"),
+        (b" " * (app.MAX_BODY_BYTES + 1), 413, "256000"),
+        (json.dumps({"prompt": "2a", "orders": "summon Archer\n" * 501}).encode(), 422, "500 orders"),
+        (json.dumps({"prompt": "2a", "orders": [{"type": "end"}] * 501}).encode(), 422, "500"),
+    ]:
+        assert words in json.dumps(await api.call("POST", f"{api.game}/orders", api.ada, body, status))
+    assert await api.position() == 2
+
+
+async def test_one_creator_has_so_many_games_a_day(api, service, monkeypatch):
+    monkeypatch.setattr(creation, "GAMES_A_DAY", 2)
+    token = player_token(enrolled(service.campaign, "ada@example.org"), service.time)
+    wish = {"ruleset": "treasure", "seats": [{"name": "Ada", "email": "ada@example.org"}, {"name": "B", "bot": True}]}
+    answers = [await api.call("POST", "/games", token, wish, status) for status in (201, 201, 429)]
+    assert "2 games a day" in answers[-1]["detail"]
+    service.time += 25 * 3600
+    await api.call("POST", "/games", token, wish, 201)
+
+
+@pytest.mark.parametrize("ruleset", SHIPPED)
+def test_an_absurd_number_in_an_order_is_refused_or_harmless(ruleset):
+    """It must not crash the reader, nor become an order that could not be stored."""
+    game = played(ruleset).game
+    format, grammar, desk = game.format, game.grammar, game.desk(played(ruleset).asked[0])
+    orders = [str(order) for seed in range(40) for order in format.ruleset.random_orders(desk, Random(seed))]
+    pages = "\n".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    examples = {
+        text for text in [*re.findall(r"[^\n`|]+", pages), *orders] if len(text) < 90 and re.search(r"\d", text)
+    }
+    examples = sorted(text for text in map(str.strip, examples) if grammar.reads(text))
+    assert len(examples) > 5
+    for example in examples:
+        for number in re.finditer(r"\d+", example):
+            for absurd in ABSURD:
+                reading = language.read(grammar, [example[: number.start()] + absurd + example[number.end() :]])
+                assert reading.lines or reading.problems
+                for line in reading.lines:
+                    format.check("order", plain(line.order))
+                    rfc8785.dumps(plain(line.order))
