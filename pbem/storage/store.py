@@ -93,9 +93,7 @@ class Store:
 
     def snapshot(self, game: str, code: str, until: int | None) -> bytes | None:
         """The latest that this code made, up to a position."""
-        query = (
-            "SELECT data FROM snapshots WHERE game = ? AND code = ? AND position <= ? ORDER BY position DESC LIMIT 1"
-        )
+        query = "SELECT data FROM snapshots WHERE game = ? AND code = ? AND position <= ? ORDER BY position DESC"
         return next((row[0] for row in self._read(f"{query} LIMIT 1", game, code, until or 2**62)), None)
 
     def keep_snapshot(self, game: str, position: int, code: str, data: bytes) -> None:

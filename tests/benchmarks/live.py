@@ -161,8 +161,8 @@ def huge_turn(seconds):
         asyncio.run(measure(server))
     median, worst = (1000 * statistics.quantiles(waits, n=100, method="inclusive")[n] for n in (49, 98))
     yield (
-        f"Beside lshtg turns of {statistics.median(lengths):.1f} s with 20,000 units, {len(waits)} moves in other games: "
-        f"median {median:.0f} ms, 99th percentile {worst:.0f} ms"
+        f"Beside lshtg turns of {statistics.median(lengths):.1f} s with 20,000 units, "
+        f"{len(waits)} moves in other games: median {median:.0f} ms, 99th percentile {worst:.0f} ms"
     )
 
 
@@ -178,6 +178,7 @@ def reply(seconds):
             for seat, token in enumerate(client.tokens):
                 if (await client.call(f"/games/{client.id}", token))["prompts"]:
                     return SEATS[seat]["email"], (await client.call(f"/games/{client.id}/hint", token))["orders"]
+        raise AssertionError("The game is over.")
 
     def settle():
         time.sleep(1)

@@ -71,7 +71,7 @@ def replay(seconds):
             cpu(lambda: stock.repository.get(aggregate.id)),
         )
         size = statistics.mean(len(link.body) for link in match.links)
-        yield f"10,000 events of {size:.0f} bytes: {ours:.3f} s, a stock Aggregate {theirs:.3f} s; {theirs / ours:.1f} times"
+        yield f"10,000 events of {size:.0f} B: {ours:.3f} s, stock Aggregate {theirs:.3f} s; {theirs / ours:.1f} times"
 
         def opening(id, length):
             # The first load leaves the snapshots.

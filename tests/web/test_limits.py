@@ -68,8 +68,8 @@ async def test_one_creator_has_so_many_games_a_day(api, service, monkeypatch):
 @pytest.mark.parametrize("ruleset", SHIPPED)
 def test_an_absurd_number_in_an_order_is_refused_or_harmless(ruleset):
     """It must not crash the reader, nor become an order that could not be stored."""
-    game = played(ruleset).game
-    format, grammar, desk = game.format, game.grammar, game.desk(played(ruleset).asked[0])
+    game = played(ruleset, 4).game
+    format, grammar, desk = game.format, game.grammar, game.desk(played(ruleset, 4).asked[0])
     orders = [str(order) for seed in range(40) for order in format.ruleset.random_orders(desk, Random(seed))]
     pages = "\n".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     examples = {
