@@ -47,7 +47,7 @@ def frozen(game: Game) -> bytes | None:
     parts = game.play.state, game.play.pending, game.table, game.position, game.head
     try:
         data = msgspec.json.encode(parts, enc_hook=_as_pair)
-        return zlib.compress(data, 1) if _decoder(game.format, type(parts[0])).decode(data) == parts else None
+        return zlib.compress(data, 1) if _decoder(game.format, parts[0].__class__).decode(data) == parts else None
     except (TypeError, NameError, msgspec.MsgspecError):
         return None
 
@@ -56,7 +56,9 @@ def thawed(start: Game, data: bytes) -> Game | None:
     """`start` is the game before its first event. None if the snapshot is damaged."""
     play = start.play
     try:
-        state, pending, table, position, head = _decoder(start.format, type(play.state)).decode(zlib.decompress(data))
+        state, pending, table, position, head = _decoder(start.format, play.state.__class__).decode(
+            zlib.decompress(data)
+        )
     except (zlib.error, msgspec.MsgspecError):
         return None
     return Game(start.format, start.created, Play(play.ruleset, play.setup, state, pending), table, position, head)
