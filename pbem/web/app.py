@@ -1,12 +1,10 @@
 """The aiohttp application."""
 
 import asyncio
-import logging
 from pathlib import Path
 
 import msgspec
 from aiohttp import web
-from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from pbem.campaign.bell import Bell, rung
@@ -27,11 +25,6 @@ def _json(value: object, status: int = 200) -> web.Response:
     )
 
 
-def _quotes_no_request(record: logging.LogRecord) -> bool:
-    """aiohttp logs the line of a malformed request, and a token with it."""
-    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
-
-
 def application(
     campaign: Campaign,
     operator_token: str,
@@ -41,7 +34,6 @@ def application(
 ) -> web.Application:
     """With a `maildir`, the operator can read and answer its letters in a browser."""
     site = pages.Site(campaign, operator_token, operator_address, maildir)
-    logging.getLogger("aiohttp.server").addFilter(_quotes_no_request)
 
     def serving(route: Route) -> Handler:
         async def handle(request: web.Request) -> web.Response:

@@ -7,6 +7,7 @@ import venv
 from pathlib import Path
 
 from tests.end_to_end.server import PATIENCE, Server
+from tests.pages.hosting import SHIPPED, Visitor
 
 ROOT = Path(__file__).parents[2]
 
@@ -35,6 +36,9 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, relay):
         run(home / "bin/pbem", "new", "warlords", "ada@example.org", "bot", cwd=tmp_path)
         letter = relay.letters.get(timeout=PATIENCE)
         assert "image/png" in [part.get_content_type() for part in letter.message.walk()]
+        browser = Visitor(server.url)
+        assert [bool(browser.get(f"/rules/{id}").tree.css("article h2")) for id in SHIPPED] == [True] * len(SHIPPED)
+        assert browser.get("/static/pbem.css").status == 200
 
 
 def test_the_lock_holds_versions_and_nothing_else():

@@ -15,11 +15,13 @@ from pbem.campaign import due
 from pbem.campaign.bell import Bell
 from pbem.campaign.tokens import page_token, player_token
 from pbem.campaign.visit import enrolled
+from pbem.history.formats import installed
 from pbem.web.app import application
 from pbem.web.pages import Site
 from tests.service import OPERATOR
 
 TOKEN = "Operator-Token"
+SHIPPED = [id for id, format in installed().items() if format.is_shipped]
 
 
 class Host:

@@ -7,16 +7,15 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from pbem.campaign import reports
-from pbem.history.formats import installed
 from pbem.history.seen import Reader
 from tests.end_to_end.server import PATIENCE, Server
 from tests.needs import need_program
+from tests.pages.hosting import SHIPPED
 
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True, "color_scheme": "dark"},
 }
-SHIPPED = [id for id, format in installed().items() if format.is_shipped]
 on_both_screens = pytest.mark.parametrize("page", SCREENS, indirect=True)
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -180,6 +179,21 @@ def test_an_attack_is_written_by_clicking_and_the_page_follows_the_game(page, ho
     own.click()
     enemy.click()
     order = own.get_attribute("data-on-piece").format(piece=enemy.get_attribute("data-piece"))
+    expect(page.locator("#box")).to_have_value(f"{order}\n")
+
+
+def test_a_piece_is_sent_to_where_another_stands(page, host, service):
+    service.create("lshtg", "Ada", "Bot")
+    service.play_on(3)
+    service.work()
+    page.goto(host.link(0))
+    first = page.locator("[data-on-place]").last
+    place = first.get_attribute("data-place")
+    second = page.locator(f'[data-on-place]:not([data-place="{place}"])').last
+    first.click()
+    second.click()
+    order = first.get_attribute("data-on-place").format(place=second.get_attribute("data-place"))
+    press(page, f"Or {order}")
     expect(page.locator("#box")).to_have_value(f"{order}\n")
 
 

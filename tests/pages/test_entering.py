@@ -11,6 +11,7 @@ import pytest
 from pbem.campaign import seats
 from pbem.campaign.seating import NewSeat
 from pbem.campaign.tokens import watch_token
+from pbem.cli.logs import JsonLines
 from tests.pages.hosting import TOKEN
 from tests.service import DAY, to
 
@@ -187,4 +188,5 @@ def test_a_mangled_link_is_not_logged(host, service, caplog):
         connection.recv(100_000)
         connection.sendall(f"GET /open/{token} and more HTTP/1.1\r\nHost: here\r\n\r\n".encode())
         assert b" 400 " in b"".join(iter(lambda: connection.recv(100_000), b""))
-    assert token not in caplog.text
+    assert token in caplog.text
+    assert token not in "".join(map(JsonLines([]).format, caplog.records))

@@ -51,7 +51,7 @@ def test_a_check_plays_nothing_and_a_refusal_keeps_the_text(host, service):
     service.create()
     position, page = service.game.position, host.seat(0)
     checked = page.press("Check", orders="deck Crypt")
-    assert ('Would work: "deck Crypt"' in checked.words, checked.box()) == (True, "deck Crypt")
+    assert ("Would work: deck Crypt" in checked.words, checked.box()) == (True, "deck Crypt")
     typed = "\ndeck Cript\n</textarea> é"
     refused = page.press("Send and finish", orders=typed)
     assert (refused.status, refused.box(), "deck Crypt" in refused.text("#verdict")) == (422, typed, True)
@@ -190,6 +190,21 @@ def test_starting_a_game_with_invitations(host, service):
     game = service.game
     assert (game.status, game.names[:2], game.timing.turn_hours) == ("playing", ("Queen Ada", "Benedict"), 48)
     assert (game.timing.weekends, game.play.setup.options.turn_limit) == (False, 50)
+
+
+def test_an_organiser_without_a_seat_sees_no_secrets_and_can_call_a_game_off(host, service):
+    home = host.signed_in("ada@example.org")
+    page = home.get("/new/warlords").press("Start the game", others="ben@example.org\nbot", organise="on")
+    assert page.get(f"{page.url}/history").status == 409
+    assert "The game is called off" in page.press("Call the game off").text("h1")
+    page = home.get("/new/warlords").press("Start the game", others="ben@example.org\nbot", organise="on")
+    service.id = page.url[-8:]
+    host.seat(0).press("Accept")
+    service.play_on(2)
+    page, [deadline] = page.get(page.url), service.game.table.deadlines.values()
+    assert ("Your hand" in page.words, page.tree.css("#orders")) == (False, [])
+    page.press("Extend", span="2 days")
+    assert (service.game.table.deadlines[deadline.prompt].at - deadline.at).days == 2
 
 
 @pytest.mark.parametrize(

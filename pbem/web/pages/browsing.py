@@ -17,7 +17,7 @@ from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import SIGNED_IN_DAYS
 from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.web.pages.site import Site, templates
-from pbem.web.pages.visitor import Visitor
+from pbem.web.pages.visitor import OFFER, Visitor
 from pbem.web.problems import denial_status
 
 
@@ -122,7 +122,7 @@ class Browsing:
 
 def set_cookie(site: Site, response: web.StreamResponse, name: str, value: str) -> None:
     """An empty value removes it. Lax, since a link in a letter arrives from another site."""
-    age = SIGNED_IN_DAYS * 24 * 3600 if value else 0
+    age = 0 if not value else 3600 if name == OFFER else SIGNED_IN_DAYS * 24 * 3600
     response.set_cookie(
         name, value, max_age=age, path=site.root or "/", httponly=True, samesite="Lax", secure=site.is_secure
     )

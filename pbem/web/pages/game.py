@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from aiohttp import web
+from msgspec import structs
 
 from pbem.campaign import advice, people, receipts, reports, study, talk
 from pbem.campaign.receipts import Receipt
@@ -29,6 +30,8 @@ def told(sitting: Sitting, receipt: Receipt | None) -> list[Section]:
         return []
     seat = sitting.seat
     asked = advice.answers(sitting.game, seat, receipt.requests) if seat is not None and receipt.requests else []
+    # A live check is read again and again, so the page marks its lines in short.
+    receipt = structs.replace(receipt, results=(), story=())
     sections = [*receipts.verdict(receipt), *receipts.remarks(receipt), *receipt.answers, *asked]
     return [section for section in sections if section.blocks]
 
@@ -78,7 +81,8 @@ def shown(browsing: Browsing, receipt: Receipt | None, status: int = 200) -> web
     headline, messages = reports.headline(campaign, game, seat), talk.heard_by(campaign, game, seat)
     standing, *sections = reports.report(campaign, game, reader, messages=())
     # The page has buttons where a letter has words to reply with.
-    opening = next(iter(lines_of(standing.blocks)), "").removeprefix(headline).strip()
+    first, *more = lines_of(standing.blocks)
+    opening = [first.removeprefix(headline).strip(), *([] if sitting.plan else more)]
     vote = [b for b in sections.pop(0).blocks if not isinstance(b, Example)] if game.table.voting.open else []
     picture = reports.picture(campaign, game, reader)
     sections, diagrams = apart_from_sketches(sections, bool(picture))
@@ -93,7 +97,7 @@ def shown(browsing: Browsing, receipt: Receipt | None, status: int = 200) -> web
         seat=seat,
         zone=reader.zone,
         headline=headline,
-        opening=[Paragraph(opening)] if opening else [],
+        opening=[Paragraph(text) for text in opening if text],
         is_asked=people.is_asked(sitting),
         deadline=deadline_of(sitting),
         receipt=receipt,

@@ -1,7 +1,7 @@
 """The history page: any position as the reader may know it, and what can be done from there."""
 
-from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from aiohttp import web
@@ -12,7 +12,7 @@ from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import page_token
 from pbem.campaign.visit import Visit
-from pbem.engine.dice import Throw, unpacked
+from pbem.engine.dice import Roll, Throw, unpacked
 from pbem.engine.report import counted
 from pbem.history import events, export, story
 from pbem.history.seen import Reader
@@ -22,15 +22,17 @@ from pbem.web.pages.visitor import LINKS
 
 
 def _rolls(names: tuple[str, ...], packed: str) -> list[str]:
-    with suppress(ValueError):
-        return [
-            f"{'The referee' if roll.seat is None else names[roll.seat]}, d{roll.sides}: "
-            + ", ".join(map(str, roll.faces))
-            if isinstance(roll, Throw)
-            else f"A shuffle of {counted(len(roll.order), 'thing')}"
-            for roll in unpacked(packed)
-        ]
-    return [packed]
+    """In the order they fell. A great battle rolls thousands, so a run of one kind shares a line."""
+
+    def kind(roll: Roll) -> str:
+        if isinstance(roll, Throw):
+            return f"{'The referee' if roll.seat is None else names[roll.seat]}, d{roll.sides}"
+        return "Shuffled"
+
+    def result(roll: Roll) -> str:
+        return ", ".join(map(str, roll.faces)) if isinstance(roll, Throw) else counted(len(roll.order), "thing")
+
+    return [f"{name}: {', '.join(map(result, run))}" for name, run in groupby(unpacked(packed), kind)]
 
 
 def _reader(browsing: Browsing, sitting: Sitting) -> Reader:

@@ -47,7 +47,8 @@ function complete({ forms, names }) {
     }
   };
   if (!lower.includes(" ")) {
-    offer(lower ? forms.map(([word]) => word) : forms.filter(([word, usage]) => usage.startsWith(word)).map(([word]) => word), 0);
+    const fitting = forms.filter(([word, usage]) => lower || (form.prompt.value && usage.startsWith(word)));
+    offer(fitting.map(([word]) => word), 0);
   } else {
     const pieces = all(".board [data-piece]").map((piece) => piece.dataset.piece);
     const report = all("main section.card").map((section) => section.textContent).join(" ");
@@ -165,7 +166,7 @@ function setUpOrders() {
 // The board
 
 function setUpBoard(board) {
-  const caption = one("#pointing"), usual = caption.textContent;
+  const caption = one("#pointing"), usual = caption.textContent, join = one("#join");
   let picked = null;
   const pick = (piece, words) => {
     picked?.classList.remove("picked");
@@ -173,6 +174,7 @@ function setUpBoard(board) {
     picked?.classList.add("picked");
     board.classList.toggle("picking", Boolean(picked));
     caption.textContent = words || usual;
+    join.hidden = true;
   };
   const order = (template, values) => {
     const text = template.replace(/\{(place|piece)\}/g, (_, name) => values[name]);
@@ -187,8 +189,13 @@ function setUpBoard(board) {
       replace(`${name ?? place} `, box.selectionEnd, box.selectionEnd);
       pick(null, about);
     } else if (piece && piece === picked) pick(null);
-    else if (isOwn) pick(piece, `${about.replace(/\.$/, "")}. Now pick a place or a target.`);
-    else if (piece && picked?.dataset.onPiece) order(picked.dataset.onPiece, { piece: name, place });
+    else if (isOwn) {
+      // A second piece of one's own may be a change of mind, or where the first is to go.
+      const template = picked?.dataset.place !== place && picked?.dataset.onPlace;
+      pick(piece, `${about.replace(/\.$/, "")}. Now pick a place or a target.`);
+      const textContent = `Or ${template && template.replace("{place}", () => place)}`;
+      Object.assign(join, { hidden: !(template && place), textContent, onclick: () => order(template, { place }) });
+    } else if (piece && picked?.dataset.onPiece) order(picked.dataset.onPiece, { piece: name, place });
     else if (place && picked?.dataset.onPlace) order(picked.dataset.onPlace, { place });
     else pick(null, about);
   });
@@ -204,13 +211,18 @@ function setUpBoard(board) {
 
 // News
 
+// A reload must not cut short a form or a link that is on its way.
+let isLeaving = false;
+addEventListener("beforeunload", () => (isLeaving = true));
+addEventListener("submit", (event) => (isLeaving = !event.defaultPrevented));
+
 async function listen(pause) {
   await new Promise((resolve) => setTimeout(resolve, pause));
   const response = document.hidden ? null : await fetch(`${news.dataset.url}/stamp`).catch(() => null);
   if (response?.status === 403) return;
   if (!response?.ok || (await response.text()) === news.dataset.stamp) return listen(Math.min(pause * 1.5, 15000));
   const isTyping = all("textarea, input:not([type=hidden], [readonly])").some((field) => field.value !== (field.type === "text" ? field.defaultValue : ""));
-  if (isTyping) news.hidden = false;
+  if (isTyping || isLeaving || one(".picked")) news.hidden = false;
   else location.replace(news.dataset.url);
 }
 
