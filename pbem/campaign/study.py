@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pbem.campaign import secrecy
 from pbem.campaign.denials import Forbidden, Missing
@@ -46,14 +46,24 @@ def shown(sitting: Sitting, at: int | None, reader: Reader) -> list[Section]:
     whose = "the public" if reader.seat is None else game.names[reader.seat]
     undone = " A rewind has undone it." if sitting.before.is_undone(game.position) else ""
     opening = Paragraph(f"This is position {game.position} as {whose} saw it. {briefing.headline(game, None)}{undone}")
-    sections = briefing.position(game, reader.seat)
+    return [Section(f"Position {game.position}", [opening]), *described(game, reader)]
+
+
+def described(game: Game, reader: Reader) -> list[Section]:
     return [
-        Section(f"Position {game.position}", [opening]),
-        *(
-            Section(s.title, [block for block in s.blocks if not isinstance(block, Example | Attachment)])
-            for s in sections
-        ),
+        Section(s.title, [block for block in s.blocks if not isinstance(block, Example | Attachment)])
+        for s in briefing.position(game, reader.seat)
     ]
+
+
+def step(sitting: Sitting, at: int, readers: Sequence[Reader]) -> tuple[Game, list[story.Entry]]:
+    """The game at a position, and each reader's entry for the event that led there, for the price of one replay."""
+    then = before = position(sitting, at - 1 if 1 < at <= sitting.before.position else at)
+    [link] = sitting.campaign.store.links(before.id, at - 1, at)
+    if at > 1:
+        then = position(sitting, at) if link.type == "rewound" else before.advanced([link])
+    turn = before.play.ruleset.turn(before.desk(None).view) if before.has_begun else 0
+    return then, [entry for reader in readers for entry in story.told_of(sitting.before, link, reader, turn)]
 
 
 def log(sitting: Sitting, reader: Reader, only: story.Filter) -> Iterator[story.Entry]:

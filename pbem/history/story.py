@@ -52,22 +52,28 @@ class Filter:
 def story(game: Game, links: Sequence[Link], reader: Reader, only: Filter) -> Iterator[Entry]:
     """`links` are all of the game's."""
     rules, turn = game.play.ruleset, 0
-    piece = re.compile(rf"(?<!\w){re.escape(only.piece)}s?(?!\w)", re.I)
     for link, (event, then) in zip(links, beginning(links[0]).walk(links), strict=True):
         if link.position > only.after and only.turn in (None, turn):
-            seen = seen_by(reader, game, link, event)
-            lines = [] if only.dice else [line for line in (seen.text, _PLAIN.get(seen.type)) if line]
-            lines += _narrated(game, event, reader, only.dice)
-            orders, rolls = ((), seen.rolls) if only.dice else (seen.orders, seen.rolls)
-            if only.piece:
-                lines, orders, rolls = [*filter(piece.search, lines)], (*filter(piece.search, orders),), ""
-            if only.seat in (None, seen.seat) and (lines or orders or rolls or not (only.piece or only.dice)):
-                name = None if seen.seat is None else game.names[seen.seat]
-                yield Entry(
-                    seen.position, seen.type, seen.at, turn, seen.undone, name, seen.door, orders, (*lines,), rolls
-                )
+            yield from told_of(game, link, reader, turn, only, event)
         if then.has_begun and (link.position == only.after or (link.position > only.after and outcome_of(event))):
             turn = rules.turn(rules.view(then.play.state, None))
+
+
+def told_of(
+    game: Game, link: Link, reader: Reader, turn: int, only: Filter = Filter(), event: Event | None = None
+) -> Iterator[Entry]:
+    """One event's entry, unless the filter leaves nothing of it."""
+    event = event or game.format.decode(link.body)
+    seen = seen_by(reader, game, link, event)
+    lines = [] if only.dice else [line for line in (seen.text, _PLAIN.get(seen.type)) if line]
+    lines += _narrated(game, event, reader, only.dice)
+    orders, rolls = ((), seen.rolls) if only.dice else (seen.orders, seen.rolls)
+    if only.piece:
+        piece = re.compile(rf"(?<!\w){re.escape(only.piece)}s?(?!\w)", re.I)
+        lines, orders, rolls = [*filter(piece.search, lines)], (*filter(piece.search, orders),), ""
+    if only.seat in (None, seen.seat) and (lines or orders or rolls or not (only.piece or only.dice)):
+        name = None if seen.seat is None else game.names[seen.seat]
+        yield Entry(seen.position, seen.type, seen.at, turn, seen.undone, name, seen.door, orders, (*lines,), rolls)
 
 
 def _narrated(game: Game, event: Event, reader: Reader, dice: bool) -> list[str]:

@@ -136,7 +136,7 @@ class Page:
         if "enctype" not in form.attributes:
             return self.visitor.get(action, urllib.parse.urlencode(fields).encode(), **headers)
         parts = [(f'name="{name}"', value) for name, value in fields.items()]
-        parts.append((f'name="file"; filename="{"list.txt" if file else ""}"', file or b""))
+        parts.append((f'name="file"; filename="{"" if file is None else "list.txt"}"', file or b""))
         body = b"".join(
             b"--edge\r\nContent-Disposition: form-data; %s\r\n\r\n%s\r\n" % (name.encode(), data)
             for name, data in parts

@@ -45,6 +45,8 @@ def test_a_rewind_is_proposed_and_its_branch_stays_readable(host, service):
     page = host.seat(1).press("Vote yes").follow("History")
     assert [int(node.text()) for node in page.tree.css(".timeline .undone b")] == list(range(5, last + 1))
     assert "Undone by a rewind" in page.get(f"?at={last}").words
+    assert "rewound to position 4" in page.text("#entry")
+    assert page.text("#report") == page.get("?at=4").text("#report") != page.get(f"?at={last}").text("#report")
 
 
 def test_a_finished_game_is_verified_downloaded_and_forked(host, service):

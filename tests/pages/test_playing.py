@@ -106,6 +106,7 @@ def test_a_file_that_cannot_be_used_is_refused_in_words(host, service):
     assert (
         page.press("Send and finish", file=DECK.encode() + b"Zzzz,4\n", orders="ready").box() == f"{DECK}Zzzz,4\nready"
     )
+    assert "That file is empty" in page.press("Send and finish", file=b"").words
     assert "more than the 256 kB" in page.press("Send and finish", file=b"Archer\n" * 40_000).words
     assert service.asked == [0, 1]
 

@@ -63,13 +63,15 @@ _CALLS: dict[str, Callable[[Browsing, Sitting], str]] = {
 
 def _with_upload(browsing: Browsing) -> Browsing:
     """The file goes first, since the box may hold the word that ends the reading."""
-    if not browsing.upload:
+    if browsing.upload is None:
         return browsing
     text = "\n".join(decode_text(browsing.upload).splitlines()).strip("\n")
+    if not text.strip():
+        raise Denied("empty_file", "That file is empty, so nothing was done.")
     if any(character < " " and character not in "\n\t" for character in text[:2000]):
         raise Denied("not_text", "That file is not plain text. Save it as .txt or .csv, or paste its lines.")
     form = {**browsing.form, "orders": f"{text}\n{browsing.form.get('orders', '')}"}
-    return replace(browsing, form=form, upload=b"")
+    return replace(browsing, form=form, upload=None)
 
 
 def _finished(game: Game, seat: int, lines: list[str]) -> list[str]:

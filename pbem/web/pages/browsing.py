@@ -33,7 +33,7 @@ class Browsing:
     request: web.Request
     visitor: Visitor
     form: Mapping[str, str] = field(default_factory=dict)
-    upload: bytes = b""
+    upload: bytes | None = None
 
     @property
     def campaign(self) -> Campaign:

@@ -47,12 +47,10 @@ def _at(browsing: Browsing, sitting: Sitting) -> int:
 
 def _position(browsing: Browsing, sitting: Sitting) -> dict[str, Any]:
     reader, at = _reader(browsing, sitting), _at(browsing, sitting)
-    then, only = study.position(sitting, at), story.Filter(after=at - 1)
     # A seat's view is what it knew at the time, even once all is open.
-    entry = next(study.log(sitting, replace(reader, whole=False), only))
-    whole = next(study.log(sitting, reader, only)) if reader.whole else entry
+    then, (entry, whole) = study.step(sitting, at, [replace(reader, whole=False), reader])
     picture = reports.picture(browsing.campaign, then, reader, at - 1)
-    sections, diagrams = apart_from_sketches(study.shown(sitting, at, reader)[1:], bool(picture))
+    sections, diagrams = apart_from_sketches(study.described(then, reader), bool(picture))
     return {
         "game": sitting.game,
         "at": at,

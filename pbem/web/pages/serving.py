@@ -74,7 +74,7 @@ def serving(site: Site, page: Page) -> Handler:
 
 
 async def _with_form(browsing: Browsing) -> Browsing:
-    form, upload = {}, b""
+    form, upload = {}, None
     for name, value in (await browsing.request.post()).items():
         if isinstance(value, web.FileField):
             with value.file:
