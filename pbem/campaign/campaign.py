@@ -92,6 +92,13 @@ class Campaign:
         # Before its fork, a history is that of the parent.
         return game if game.id == id else replace(game, table=replace(game.table, id=id))
 
+    def game_of(self, row: GameRow) -> Game:
+        """At the row's position or later. It needs no query if nothing has happened since it was last loaded."""
+        if (cached := self._cache.get(row.id)) and cached.position == row.position:
+            self.remember(cached)
+            return cached
+        return self.game(row.id)
+
     def remember(self, game: Game) -> None:
         """Only for a game whose events are all stored."""
         with self._cache_lock:

@@ -75,7 +75,8 @@ class Visit:
 
     def at(self, id: str) -> Sitting:
         while id not in self.sittings:
-            row, seats, game = self.campaign.row(id), self.campaign.store.seats(id), self.campaign.game(id)
+            row, seats = self.campaign.row(id), self.campaign.store.seats(id)
+            game = self.campaign.game_of(row)
             # They must be of one moment: a rewind changes the seed in the row.
             if game.position == row.position or self.campaign.row(id) == row:
                 self.sittings[id] = Sitting(self, row, game, seats)

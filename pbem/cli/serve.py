@@ -36,6 +36,8 @@ log = logging.getLogger(__name__)
 THREADS = 16
 # How long requests and work in hand get to finish, after a signal to stop.
 GRACE = 5
+# Under load every write rings, and workers with nothing to do would look without pause.
+BREATH = 0.02
 
 
 def program() -> str:
@@ -110,6 +112,7 @@ async def _work(bell: Bell, job: Callable[[], Awaitable[bool]]) -> None:
         while not bell.closing:
             try:
                 if not await job():
+                    await asyncio.sleep(BREATH)
                     await rung(event)
             except Exception:
                 log.exception("Background work failed, and will be tried again.")

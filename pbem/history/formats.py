@@ -6,13 +6,13 @@ from importlib.metadata import entry_points
 from typing import Any, Union
 
 import msgspec
-import rfc8785
 
 from pbem.engine.orders import During, End, If, Resign
 from pbem.engine.pending import Pending
 from pbem.engine.records import Correction, Order, Shape
 from pbem.engine.ruleset import Ruleset
 from pbem.history import schemas
+from pbem.history.canonical import canonical
 from pbem.history.events import Event, Motion
 from pbem.history.schemas import Checker, Schemas, SchemaViolation
 
@@ -112,7 +112,7 @@ class Format:
         """The canonical bytes of an event that fits its schema."""
         data = plain(event)
         self.check("event", data)
-        return rfc8785.dumps(data)
+        return canonical(data)
 
     def decode(self, body: bytes) -> Event:
         event: Event = self._decoder.decode(body)

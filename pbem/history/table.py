@@ -125,12 +125,17 @@ class Table:
         dealing, voting = self.dealing.after(event), self.voting.after(event)
         if dealing is self.dealing and voting is self.voting:
             return table
-        return replace(table, dealing=dealing, voting=voting)
+        return table._with(dealing=dealing, voting=voting)
+
+    def _with(self, **changes: object) -> "Table":
+        """`replace`, without the checks that would take half the time of a replay."""
+        table = object.__new__(Table)
+        vars(table).update(vars(self), **changes)
+        return table
 
     def _paused_at(self, outcome: Outcome, position: int) -> "Table":
         pending, version = outcome.pending, outcome.rules_version
-        return replace(
-            self,
+        return self._with(
             prompts=pending.prompts,
             deadlines={deadline.prompt: deadline for deadline in outcome.deadlines},
             voteless=self.voteless if pending.ending else pending.out,
@@ -189,4 +194,4 @@ class Table:
         misses = self.misses.get(seat, 0) if move.door == "deadline" else 0
         # A turn that its player began is not a missed one.
         misses += move.door == "deadline" and move.public and not (prompt and self.is_reopened(prompt))
-        return replace(self, last_answers=last_answers, answered=answered, misses={**self.misses, seat: misses})
+        return self._with(last_answers=last_answers, answered=answered, misses={**self.misses, seat: misses})
