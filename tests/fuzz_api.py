@@ -17,6 +17,7 @@ CONFIG = """
 include-path-regex = "/games/.id."
 parameters = {{ "path.id" = "{game}", "query.wait" = 0 }}
 """
+HOOKS = 'import schemathesis; schemathesis.serializer.alias("application/jsonl", "text/plain")'
 
 
 def fuzz(server, ruleset, role, *options):
@@ -24,9 +25,11 @@ def fuzz(server, ruleset, role, *options):
     created = server.get("/api/v1/games", body={"ruleset": ruleset, "seats": seats})
     token = server.operator if role == "operator" else created["seats"][0]["token"]
     (server.folder / "schemathesis.toml").write_text(CONFIG.format(game=created["id"]))
+    (server.folder / "hooks.py").write_text(HOOKS)
+    environment = os.environ | {"NO_PROXY": "*", "SCHEMATHESIS_HOOKS": "hooks"}
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--checks", CHECKS]
     command += ["--header", f"Authorization: Bearer {token}", "--suppress-health-check", "all", "--max-redirects", "0"]
-    return subprocess.run([*command, *options], cwd=server.folder, env=os.environ | {"NO_PROXY": "*"}).returncode
+    return subprocess.run([*command, *options], cwd=server.folder, env=environment).returncode
 
 
 @click.command()

@@ -51,7 +51,7 @@ class Transaction(ABC):
 
 
 class Database(ABC):
-    """Any thread may call any method. Every failure is a StorageError."""
+    """Any thread may call any method."""
 
     recorder: ApplicationRecorder
 

@@ -4,9 +4,11 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from eventsourcing.persistence import IntegrityError, PersistenceError
+from eventsourcing.persistence import PersistenceError
 
-_DEADLOCK = "40P01"
+# PostgreSQL's codes and SQLite's, or their beginnings.
+_RIVAL = "23505", "40P01", "SQLITE_CONSTRAINT_PRIMARYKEY", "SQLITE_CONSTRAINT_UNIQUE"
+_BAD_VALUE = "22", "23", "54", "SQLITE_CONSTRAINT", "SQLITE_TOOBIG"
 
 
 class StorageError(Exception):
@@ -24,6 +26,10 @@ class Taken(StorageError):
     """The mail or notice that a commit deals with has been dealt with already. Nothing was stored."""
 
 
+class Unstorable(Exception):
+    """A value that the database will never take. It is no StorageError, so its mail or game is set aside."""
+
+
 @contextmanager
 def translated() -> Iterator[None]:
     try:
@@ -31,7 +37,9 @@ def translated() -> Iterator[None]:
     except (PersistenceError, sqlite3.Error) as error:
         # PostgreSQL's further lines quote the row, keys and all.
         words = str(error).partition("\n")[0]
-        is_deadlock = getattr(error.__cause__, "sqlstate", None) == _DEADLOCK
-        if is_deadlock or isinstance(error, IntegrityError | sqlite3.IntegrityError):
+        code = getattr(error.__cause__, "sqlstate", None) or getattr(error, "sqlite_errorname", "")
+        if code.startswith(_RIVAL):
             raise Conflict(words) from None
+        if code.startswith(_BAD_VALUE):
+            raise Unstorable(words) from None
         raise StorageError(f"The database failed: {words}") from None

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -126,6 +127,8 @@ class Postgres(Database):
         pool.kwargs, pool._configure = {**self._options, "row_factory": dict_row}, _configure
         # Its waits between attempts double, and would otherwise outlast an outage by minutes.
         pool.reconnect_timeout = 2
+        # Or a command that ends without closing would wait for the pool's threads.
+        weakref.finalize(self, pool.close)
         try:
             with translated():
                 self.recorder = _Recorder(self._datastore)

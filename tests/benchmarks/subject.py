@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import logging
 import os
 import sqlite3
 import sys
@@ -41,6 +42,7 @@ def pbem(words):
     from tests.benchmarks import lshtg_scale, tally
 
     tally.install()
+    logging.disable(logging.INFO)
     if "quiet" in words:
         LetterWriter.write_all = lambda self: False
     if "huge" in words:

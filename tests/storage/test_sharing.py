@@ -1,9 +1,12 @@
 """Several processes on one PostgreSQL database. Each Service has its own connections, locks and cache."""
 
 import asyncio
+import subprocess
+import sys
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -48,7 +51,7 @@ def test_each_notice_becomes_one_letter(service, services):
 
 
 def test_each_deadline_fires_once(service, services):
-    ids = [service.create("treasure") for _ in range(5)]
+    ids = [service.create("treasure", f"Ada{number}", f"Ben{number}") for number in range(5)]
     service.letters()
     for each in services:
         each.time = service.game.table.deadlines["2a"].at.timestamp() + 5 * DAY
@@ -140,6 +143,13 @@ def test_a_process_outlives_a_crash_of_the_database(service, postgres):
     postgres.start()
     assert service.send(0, "dig a1").status == "accepted"
     assert len(service.letters()) == 2
+
+
+def test_a_command_works_on_the_shared_database_and_leaves_quietly(service, tmp_path):
+    service.create("treasure")
+    command, environment = [Path(sys.executable).with_name("pbem"), "games"], {"PBEM_DATABASE_URL": service.place}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=60)
+    assert (service.id in done.stdout, done.stderr, list(tmp_path.iterdir())) == (True, "", [])
 
 
 def test_a_wrong_password_is_named_and_not_shown(postgres):

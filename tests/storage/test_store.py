@@ -6,6 +6,7 @@ import pytest
 from pbem.campaign import orders
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
+from pbem.campaign.sitting import Sitting
 from pbem.storage import Conflict, StorageError, Store, database, store
 from pbem.storage.rows import Alert, Commit, Handled
 
@@ -84,6 +85,17 @@ def test_processes_may_all_start_at_once_on_an_empty_database(tmp_path, database
         for opened in pool.map(Store, [database_url or tmp_path / "new"] * 4):
             assert opened.games() == []
             opened.close()
+
+
+@pytest.mark.both_databases
+def test_a_mail_whose_outcome_cannot_be_stored_does_not_block_the_inbox(service, monkeypatch):
+    service.create("treasure")
+    ada, ben = service.letters()
+    service.receive(ada.reply("say poison"))
+    service.receive(ben.reply("dig a1"))
+    monkeypatch.setattr(Sitting, "post", lambda self, *text: self.visit.alert("No text", None))
+    service.work()
+    assert (service.store.failed_arrivals(), service.asked) == (1, [0])
 
 
 def test_stray_variables_cannot_send_games_to_memory(service, monkeypatch):
