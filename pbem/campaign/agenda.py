@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Literal
 
 from pbem.engine.pending import Prompt
-from pbem.history import deadlines, events
+from pbem.history import deadlines, referee
 
 if TYPE_CHECKING:
     from pbem.campaign.sitting import Sitting
@@ -67,9 +67,7 @@ def _waiting_on(sitting: "Sitting", prompt: Prompt) -> Iterator[Chore]:
     cutoff = deadlines.cutoff(game, prompt).timestamp()
     if reminder and row.email and row.reminded != deadline.at.timestamp() and sitting.now.timestamp() < cutoff:
         yield Chore(reminder.timestamp(), "remind", prompt)
-    vote = game.table.voting.open
-    # Silence would void the vote that its player may be waiting for. When that closes, they are given time.
-    if not (vote and isinstance(vote.motion, events.Rewind | events.Ruling)):
+    if not referee.is_held(game, deadline):
         yield Chore(max(cutoff, *_reprieves(sitting, prompt, cutoff)), "time_out", prompt)
 
 

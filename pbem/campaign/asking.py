@@ -16,7 +16,7 @@ NO = frozenset({"deny", "no", "decline", "cancel"})
 
 def awaiting(
     visit: Visit,
-    kind: Literal["request", "alias", "old_address", "new_address", "erasure"],
+    kind: Literal["request", "alias", "old_address", "new_address", "erasure", "release"],
     email: str,
     detail: str,
     *,

@@ -36,6 +36,7 @@ def hold_request(visit: Visit, sender: str, lines: Sequence[str], mail: ByMail) 
         Paragraph("A mail from your address asked for this:"),
         Items([f'Line "{line}"' for line in lines]),
     ]
+    blocks.append(Paragraph("Nothing else in it is acted on. Orders for a turn go in reply to that game's letter."))
     asking.ask(visit, awaited, "Please confirm your request", blocks, mail.message_id)
 
 
@@ -83,6 +84,9 @@ def _settled(visit: Visit, awaited: Awaited, yes: bool) -> str:
     if awaited.kind == "seat":
         assert awaited.game
         return seats.answer_offer(visit.at(awaited.game), awaited, yes)
+    if awaited.kind == "release":
+        assert awaited.game
+        return seats.answer_release(visit.at(awaited.game), awaited, yes)
     if awaited.kind == "alias":
         return _alias(visit, awaited) if yes else _disown(visit, awaited)
     if not yes:
@@ -116,7 +120,7 @@ def _disown(visit: Visit, awaited: Awaited) -> str:
 
 
 def expire(campaign: Campaign) -> bool:
-    """Silence is a no. Say whether anything ran out."""
+    """Silence is a no, except from a player who is asked to give up a seat. Say whether anything ran out."""
     expired = campaign.directory.expired(campaign.store.handled_until(campaign.heard_until))
     for awaited in expired:
         try:
@@ -133,5 +137,7 @@ def _lapse(awaited: Awaited, visit: Visit) -> None:
     visit.commit.answered.append(awaited.code)
     if awaited.arrival:
         visit.commit.refiled.append(Filed(awaited.arrival, "discarded"))
+    elif awaited.game and awaited.kind == "release":
+        seats.answer_release(visit.at(awaited.game), awaited, True)
     elif awaited.game:
         seats.answer_offer(visit.at(awaited.game), awaited, False)

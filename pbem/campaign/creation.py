@@ -190,5 +190,8 @@ def imported(visit: Visit, export: Export, audit: Audit, people: Sequence[NewSea
     sitting.change = Change(game, (), tuple(export.links))
     if running:
         dice = referee.dice_for(game, row.seed, new_seed=True)
-        sitting.record(interventions.reseeded(game, dice, "import", seed.hex(), commitment(row.seed), visit.now))
+        try:
+            sitting.record(interventions.reseeded(game, dice, "import", seed.hex(), commitment(row.seed), visit.now))
+        except Exception as error:
+            raise BadGame(f"The rules here cannot carry on from its last position ({type(error).__name__}).") from error
     return sitting

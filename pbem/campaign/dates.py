@@ -17,6 +17,7 @@ _NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS, 1)}
 _HOURS = {"h": 1, "d": 24, "w": 168, "f": 336, "m": 720}
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = re.compile(r"\b(?:(next|this) )?(mon|tue|wed|thu|fri|sat|sun)(?:s|nes|rs?|ur)?(?:day)?\b\.?", re.I)
+_MONTHS_END = re.compile(r"^(?:the )?end of ([a-z]{3,9})$(?<!day)", re.I)
 _END_OF_DAY = time(23, 59)
 # People write these all the year round for a place, whatever its clocks then say.
 _SHORT_ZONES = {
@@ -43,7 +44,7 @@ def read_span(text: str) -> timedelta | None:
 
 def read_moment(text: str, now: datetime, zone: tzinfo, verb: str) -> datetime:
     """A day with no time lasts to its end. `verb` is what goes before a date in a suggestion."""
-    readings = sorted(_readings(text, now.astimezone(zone)))
+    readings = sorted(_readings(_MONTHS_END.sub(lambda found: _last_of(found[1], now), text), now.astimezone(zone)))
     ahead = [moment for moment in readings if moment > now]
     if len(ahead) > 1:
         one, other = (f"{moment:%A} {moment.day} {moment:%B %Y}" for moment in ahead[:2])
@@ -55,8 +56,16 @@ def read_moment(text: str, now: datetime, zone: tzinfo, verb: str) -> datetime:
     return ahead[0].astimezone(UTC)
 
 
+def _last_of(month: str, now: datetime) -> str:
+    try:
+        first = parser.parse(month, default=now.replace(day=1))
+    except (ValueError, OverflowError):
+        return month
+    return f"{(first + relativedelta(years=first.month < now.month, day=31)):%Y-%m-%d}"
+
+
 def _readings(text: str, now: datetime) -> set[datetime]:
-    text = re.sub(r"\b(?:the|on|at|end of|morning|evening|night|inclusive)\b|,", " ", text.lower()).replace(
+    text = re.sub(r"\b(?:the|on|at|end of|morning|afternoon|evening|night|inclusive)\b|,", " ", text.lower()).replace(
         "noon", "12:00"
     )
     weekday, tomorrow = _WEEKDAY.search(text), "tomorrow" in text

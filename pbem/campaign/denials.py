@@ -21,3 +21,7 @@ class Missing(Denied):
 
 class TooOften(Denied):
     """A daily limit is reached."""
+
+
+class NotMeant(Denied):
+    """It only looks like one of the service's words. In a mail it is chat, and costs no turn."""

@@ -89,5 +89,5 @@ def _made_good(sitting: Sitting, prompt: Prompt) -> bool:
         return False
     # They learn only now that they can play again, so that is never too late.
     at = max(deadline.at + lost, now + min(lost, allowed, timedelta(hours=game.timing.response_hours)))
-    sitting.change = referee.extended(sitting.change, [Deadline(prompt.id, at, now)], now)
+    sitting.change = referee.extended(sitting.change, [Deadline(prompt.id, at, now, deadline.held)], now)
     return True

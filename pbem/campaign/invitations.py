@@ -28,6 +28,8 @@ RECEIVED_A_DAY = 5
 
 
 def ration(visit: Visit, email: str) -> None:
+    if (person := visit.campaign.directory.person(email)) and person.mail != "on":
+        raise Denied("unreachable", f'{email} gets no mail from this server until they write "start mail" to it.')
     if not visit.actor.operator:
         limit, host = visit.campaign.house.invitations_a_day, visit.actor.email or visit.actor.seat
         visit.ration(f"invitations by {host}", limit, f"You may send {counted(limit, 'invitation')} a day.")
@@ -67,7 +69,7 @@ def accept(sitting: Sitting, name: str = "") -> str:
 def decline(sitting: Sitting) -> str:
     _open_plan(sitting)
     if sitting.is_organiser:
-        return cancel(sitting)
+        raise Denied("organiser", "It is your own game.", "cancel game")
     withdraw(sitting, sitting.own_seat())
     return "The organiser is told, and you will hear no more of it."
 

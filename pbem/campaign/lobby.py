@@ -27,8 +27,11 @@ def consider(visit: Visit, lines: Sequence[str], game: str | None = None, *, cha
             Problem(n, echo(text), "unknown_verb", 'The word "help" lists what can be asked here.')
             for n, text in unknown
         ]
+    ran = running.Running(visit, found.commands, game, chat, remarks=found.remarks[:5])
     try:
-        ran = running.run(visit, found.commands, game, chat=chat)
+        ran.prepare()
+        if not problems:
+            ran.decide()
     except secrecy.Probed as probe:
         assert game
         visit.discard()

@@ -34,6 +34,7 @@ from pbem.storage.rows import Filed
 log = logging.getLogger(__name__)
 
 NOTHING_DONE = "None of your orders were carried out."
+_TOO_LATE = "outdated", "over"
 KEPT = (
     "A fault in the referee stopped your orders; it is nothing you did. The game is as it was, the operator has "
     "been told, and your orders are kept to be run once it is fixed. Your deadline waits meanwhile. "
@@ -66,7 +67,7 @@ def submit(campaign: Campaign, request: Request) -> Receipt:
         if request.once and (earlier := request.once.earlier_answer(campaign.store)):
             return msgspec.json.decode(earlier, type=Receipt)
         receipt = _consider(visit.at(request.game), request)
-        if receipt.status not in ("accepted", "answered", "held"):
+        if receipt.status in ("refused", "checked"):
             visit.discard()
         _add_bookkeeping(visit.at(request.game), request, receipt)
         return receipt
@@ -101,42 +102,60 @@ def _add_bookkeeping(sitting: Sitting, request: Request, receipt: Receipt) -> No
 
 
 def _consider(sitting: Sitting, request: Request) -> Receipt:
-    mail, seat = request.mail, request.seat
+    mail = request.mail
     if mail and mail.unreadable:
         reason = f"Your mail could not be read, so nothing was done. {mail.unreadable}"
         return Receipt("refused", sitting.game.position, reason, remarks=tuple(mail.remarks))
     reading, commands, remarks = _read(sitting.game, request)
-    ran = running.run(sitting.visit, commands, request.game, chat=mail is not None)
     notes = [f'Not taken as an order: "{text}". {why}' for text, why in reading.unread[:10]]
-    base = Receipt(
-        "answered",
-        sitting.before.position,
-        requests=tuple(reading.requests),
-        remarks=(*notes, *remarks, *ran.remarks, *(mail.remarks if mail else ())),
-    )
-    game, problems = sitting.game, [*reading.problems, *ran.problems, *_against_own_vote(sitting, reading)]
-    if (obstacle := _obstacle(game, request, reading)) and (reading.lines or not (ran.done or ran.problems)):
-        return replace(
-            base, status=obstacle[0], reason=obstacle[1], problems=(*problems,) if obstacle[0] == "refused" else ()
-        )
-    is_check = request.dry_run or "check" in reading.requests
+    ran = running.Running(sitting.visit, commands, request.game, mail is not None, remarks=[*notes, *remarks])
     try:
-        if problems:
-            raise Refused(problems + _other_problems(game, seat, reading.lines))
-        base = replace(base, done=tuple(ran.done), answers=tuple(sitting.visit.answers))
-        if is_check and (reading.lines or ran.done):
-            return _foresee(game, seat, reading.lines, base)
-        if not reading.lines:
-            return replace(base, position=game.position)
-        played = moves.attempt(sitting, Submission(seat, request.door, reading.lines, request.entropy))
+        receipt = _carried_out(sitting, request, reading, ran)
     except Refused as refused:
-        reason = f"{NOTHING_DONE} Please send them all again, with this put right:"
-        return replace(base, status="refused", reason=reason, problems=tuple(refused.problems), done=(), answers=())
-    if not played:
-        return replace(base, status="held", reason=KEPT)
+        nothing = "Nothing in your message was carried out." if commands else NOTHING_DONE
+        reason = f"{nothing} Please send {'it' if commands else 'them'} all again, with this put right:"
+        receipt = Receipt("refused", sitting.before.position, reason, tuple(refused.problems))
+    if receipt.status in ("accepted", "answered", "held", "checked") or (mail and receipt.status in _TOO_LATE):
+        answers = () if receipt.status == "checked" else tuple(sitting.visit.answers)
+        receipt = replace(receipt, done=tuple(sorted(ran.done, key=lambda done: done.line)), answers=answers)
+    return replace(receipt, requests=tuple(reading.requests), remarks=(*ran.remarks, *(mail.remarks if mail else ())))
+
+
+def _carried_out(sitting: Sitting, request: Request, reading: Reading, ran: running.Running) -> Receipt:
+    """Raises Refused."""
+    seat, lines, position = request.seat, reading.lines, sitting.before.position
+    ran.prepare()
+    obstacle, problems = _obstacle(sitting.game, request, reading), [*reading.problems, *ran.problems]
+    is_check = request.dry_run or "check" in reading.requests
+    if obstacle and (lines or reading.problems):
+        # A mail's other words were meant whatever became of its orders, and its sender may have left by now.
+        if request.mail and obstacle[0] in _TOO_LATE and not (is_check or ran.problems):
+            ran.decide()
+        if is_check or ran.problems or not request.mail:
+            sitting.visit.discard()
+            ran.done, ran.remarks = [], [*ran.remarks, *["Nor was anything else in it."] * bool(ran.commands)]
+        return Receipt(obstacle[0], position, obstacle[1], (*problems,) if obstacle[0] == "refused" else ())
+    if problems:
+        raise Refused(problems + _other_problems(sitting.game, seat, lines))
+    if is_check and (lines or ran.commands):
+        ran.skip_deciding()
+        return _foresee(sitting.game, seat, lines, Receipt("checked", position))
+    if lines and ran.decisive:
+        sitting.game.desk(seat).check(lines)
+    if ran.decide():
+        ran.remarks += ["That changed the game, so your orders were not played."] * bool(lines)
+        return Receipt("answered", sitting.game.position)
+    if problems := [*ran.problems, *_against_own_vote(sitting, reading)]:
+        raise Refused(problems)
+    if obstacle and not ran.done:
+        return Receipt(obstacle[0], position, obstacle[1])
+    if not lines:
+        return Receipt("answered", sitting.game.position)
+    if not moves.attempt(sitting, Submission(seat, request.door, lines, request.entropy)):
+        return Receipt("held", position, KEPT)
     move = next(event for event in sitting.change.events if isinstance(event, events.MovePlayed))
     results = tuple(result for result in move.outcome.results if result.move == move.position)
-    return replace(base, status="accepted", position=sitting.game.position, results=results)
+    return Receipt("accepted", sitting.game.position, results=results)
 
 
 def _against_own_vote(sitting: Sitting, reading: Reading) -> list[Problem]:
@@ -165,6 +184,12 @@ def _read(game: Game, request: Request) -> tuple[Reading, list[Command], list[st
         # A mail with no orders is searched for a slip of the finger, but this one has its point.
         reading.problems = [p for p in reading.problems if p.code != "unknown_verb" or game.grammar.mentions(p.text)]
     reading.problems += [problem for problem in found.problems if problem.line <= last]
+    if (
+        len(reading.lines) == 1
+        and isinstance(also := finding.recognise(reading.lines[0].text), Command)
+        and not reading.lines[0].order.anytime
+    ):
+        found.remarks.append(f'"{also.text}" is an order in this game. The service\'s own form is "{also.word.usage}".')
     return reading, commands, list(dict.fromkeys(found.remarks))[:5]
 
 
@@ -197,7 +222,7 @@ def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, s
         return None
     if game.status == "finished":
         return "over", f"{NOTHING_DONE} The game is over."
-    if game.status != "playing":
+    if game.status == "inviting" or (game.status == "paused" and not all(line.order.anytime for line in reading.lines)):
         state = 'is paused, and "resume" above your orders ends that' if game.position else "has not begun"
         return "outdated", f"{NOTHING_DONE} The game {state}."
     if seat in game.play.pending.out:

@@ -8,7 +8,7 @@ from pbem.campaign import asking, invitations, reports, seats
 from pbem.campaign.agenda import AFTER_A_BOUNCE
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied, Forbidden, Missing
-from pbem.campaign.seating import is_address
+from pbem.campaign.seating import is_address, is_same_mailbox
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import SIGNED_IN_DAYS, check_watch_token, memo_token, player_token
 from pbem.campaign.visit import Visit
@@ -133,6 +133,8 @@ def ask_new_address(visit: Visit, old: str, new: str) -> str:
 def move(visit: Visit, old: str, new: str) -> str:
     last = visit.person(old)
     for sitting, own in sittings_of(visit, old, finished=True):
+        if own and sitting.game.status != "finished" and any((row.email or "").lower() == new for row in sitting.seats):
+            raise Denied("seated", f"That address has another seat in game {sitting.row.id}, so nothing was changed.")
         if sitting.row.organiser == old:
             sitting.row = replace(sitting.row, organiser=new)
         for seat in own:
@@ -200,10 +202,4 @@ def bounced(visit: Visit, email: str, reason: str) -> None:
 
 
 def is_known_sender(campaign: Campaign, registered: str, sender: str) -> bool:
-    """Someone who gave ada+games@ writes from ada@."""
-
-    def mailbox(address: str) -> tuple[str, str]:
-        local, _, domain = address.lower().rpartition("@")
-        return local.partition("+")[0], domain
-
-    return mailbox(registered) == mailbox(sender) or campaign.directory.is_alias(registered, sender)
+    return is_same_mailbox(registered, sender) or campaign.directory.is_alias(registered, sender)

@@ -44,7 +44,11 @@ def report(
 ) -> list[Section]:
     """With the story after a position: by default since the seat last answered, or for the public of two moves."""
     if plan := _plan(campaign, game):
-        return invitations.report(game, plan, reader)
+        said = talk.spoken(
+            game, reader.seat, talk.heard_by(campaign, game, reader.seat) if messages is None else messages
+        )
+        first, *rest = invitations.report(game, plan, reader)
+        return [first, Section("At the table", [Items(said)] if said else []), *rest]
     seat, reader = reader.seat, replace(reader, whole=False)
     usual = _lately(game, seat)
     after = usual if after is None else after

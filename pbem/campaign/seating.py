@@ -30,6 +30,11 @@ def is_address(text: str) -> bool:
     return len(text) <= 254 and "=?" not in text and bool(_ADDRESS.fullmatch(text))
 
 
+def is_same_mailbox(one: str, other: str) -> bool:
+    """Someone who gave ada+games@ writes from ada@."""
+    return len({re.sub(r"\+[^@]*(?=@)", "", address.lower()) for address in (one, other)}) == 1
+
+
 def without_links(text: str) -> str:
     """Mail programs turn a typed address into "ada@example.org <mailto:ada@example.org>" and the like."""
     text = re.sub(r" ?[<(\[]mailto:[^>)\]]*[>)\]]", "", text, flags=re.I)

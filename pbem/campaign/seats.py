@@ -3,17 +3,18 @@
 from dataclasses import replace
 from typing import Literal
 
-from pbem.campaign import invitations, moves
+from pbem.campaign import asking, invitations, moves
 from pbem.campaign.agenda import DAY
 from pbem.campaign.denials import Denied, Untimely
-from pbem.campaign.seating import NewSeat, address_of
+from pbem.campaign.seating import NewSeat, address_of, is_same_mailbox
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import new_code
 from pbem.engine.pending import Prompt
 from pbem.engine.records import Seat
-from pbem.engine.report import Example, Paragraph, listed
+from pbem.engine.report import Block, Example, Paragraph, Section, listed
 from pbem.history import interventions, referee
 from pbem.history.announcements import span
+from pbem.history.seen import Reader
 from pbem.storage.rows import Awaited
 
 OFFER_DAYS = 4
@@ -64,23 +65,76 @@ def replace_player(sitting: Sitting, seat: Seat, heir: NewSeat) -> str:
         raise Untimely("out", f"{name} is out of the game.")
     if not email and not heir.bot:
         raise Denied("address", "Give the new player's mail address.", f"replace {name} with NAME@example.org")
-    if not email:
-        if seat in game.table.bots:
-            raise Untimely("bot", f"A bot plays {name}'s seat already.")
-        _change(sitting, seat, None, "replaced")
-        return f"A bot now plays {name}'s seat, and everyone is told."
-    if _is_seated(sitting, email):
+    if not email and seat in game.table.bots:
+        raise Untimely("bot", f"A bot plays {name}'s seat already.")
+    if email and _is_seated(sitting, email):
         raise Denied("seated", "That address has a seat in this game already.")
     if sitting.visit.actor.operator:
         _change(sitting, seat, email, "replaced")
-        return f"{name}'s letters now go to {email}, and everyone is told."
-    invitations.ration(sitting.visit, email)
-    _offer(sitting, seat, email)
-    return f"{email} has {span(OFFER_DAYS * 24)} to accept {name}'s seat. Until then it stays as it is."
+        return f"{email or 'A bot'} now plays {name}'s seat, and everyone is told."
+    if email:
+        invitations.ration(sitting.visit, email)
+    if holder := _in_good_standing(sitting, seat):
+        _ask_to_release(sitting, seat, holder, email)
+        return f"{name} is playing, and so has {span(asking.DAYS * 24)} to object."
+    return _pass_on(sitting, seat, email)
+
+
+def _pass_on(sitting: Sitting, seat: Seat, email: str | None) -> str:
+    name = sitting.game.names[seat]
+    if email:
+        _offer(sitting, seat, email)
+        return f"{email} has {span(OFFER_DAYS * 24)} to accept {name}'s seat. Until then it stays as it is."
+    _change(sitting, seat, None, "replaced")
+    return f"A bot now plays {name}'s seat, and everyone is told."
+
+
+def _in_good_standing(sitting: Sitting, seat: Seat) -> str | None:
+    """The address of a player who is there and in time. Taking such a seat would take their vote and their secrets."""
+    game, email, prompt = sitting.game, sitting.seats[seat].email, sitting.game.prompt_for(seat)
+    is_late = prompt and prompt.question.pace == "turn" and game.table.deadlines[prompt.id].at < sitting.now
+    if not email or seat == sitting.seat or game.table.misses.get(seat) or (is_late and game.status == "playing"):
+        return None
+    return None if sitting.visit.person(email).mail == "bounced" else email
+
+
+def _ask_to_release(sitting: Sitting, seat: Seat, holder: str, heir: str | None) -> None:
+    game, visit = sitting.game, sitting.visit
+    visit.ration(f"releases of {game.id}/{seat}", 2, f"{game.names[seat]} has been asked often enough today.")
+    awaited = asking.awaiting(visit, "release", holder, heir or "", game=game.id, seat=seat)
+    # Someone who is away has until they are back.
+    back = game.table.away.get(seat, sitting.now).timestamp()
+    visit.commit.awaited[-1] = replace(awaited, expires=awaited.expires + max(0, back - sitting.now.timestamp()))
+    text = (
+        f"The organiser of {game.play.ruleset.name} game {game.id} wants to give your seat as {game.names[seat]} to "
+        f"{heir or 'a bot'}. That goes ahead in {span(asking.DAYS * 24)}, unless you object or play on."
+    )
+    blocks: list[Block] = [Paragraph(text), Example("confirm", "to give it up now"), Example("deny", "to keep it")]
+    visit.memo(holder, f"Do you give up your seat in game {game.id}?", [Section("", blocks)], awaited.code)
+
+
+def answer_release(sitting: Sitting, asked: Awaited, released: bool) -> str:
+    game, seat = sitting.game, asked.seat
+    assert seat is not None
+    if (
+        game.status == "finished"
+        or seat in game.play.pending.out
+        or (sitting.seats[seat].email or "").lower() != asked.email
+    ):
+        return "That no longer matters."
+    has_played_on = sitting.visit.actor.email is None and any(
+        event.seat == seat and event.door != "deadline" and event.at.timestamp() > asked.since
+        for event in sitting.campaign.seen(game, Reader(seat), game.table.last_answers.get(seat, 1) - 1)
+    )
+    if released and not has_played_on:
+        return _pass_on(sitting, seat, asked.detail or None)
+    name = game.names[seat]
+    sitting.tell_organiser(f"{name} stays in game {game.id}", f"{name} keeps their seat in game {game.id}.")
+    return "You keep your seat, and the organiser is told."
 
 
 def _is_seated(sitting: Sitting, email: str) -> bool:
-    return any((row.email or "").lower() == email.lower() for row in sitting.seats)
+    return any(row.email and is_same_mailbox(row.email, email) for row in sitting.seats)
 
 
 def offer_to_next(sitting: Sitting, seat: Seat, news: str = "") -> None:

@@ -3,17 +3,20 @@
 import secrets
 from dataclasses import replace
 from datetime import datetime
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
 from pbem.campaign import agenda
-from pbem.campaign.denials import Denied, Forbidden, Untimely
+from pbem.campaign.denials import Denied, Forbidden, NotMeant, Untimely
 from pbem.campaign.plans import Plan
 from pbem.engine.names import squashed
 from pbem.engine.records import Seat
 from pbem.engine.report import Block, Paragraph, listed
 from pbem.history import events
+from pbem.history.announcements import announcement
+from pbem.history.briefing import headline
 from pbem.history.events import Event
 from pbem.history.game import Game
 from pbem.history.referee import Change, Made
@@ -86,7 +89,10 @@ class Sitting:
         found = found or [seat for seat, name in enumerate(names) if key and squashed(name) == key]
         found = found or [seat for seat, name in enumerate(names) if key and squashed(name.split()[0]) == key]
         if len(found) != 1:
-            raise Denied("unknown_seat", f'There is no one seat "{typed[:60]}". There are {listed(names)}.')
+            is_a_slip = found or get_close_matches(key, [squashed(name) for name in names], 1)
+            raise (Denied if is_a_slip else NotMeant)(
+                "unknown_seat", f'There is no one seat "{typed[:60]}". There are {listed(names)}.'
+            )
         return found[0]
 
     def record(self, made: Event | Made) -> None:
@@ -138,9 +144,25 @@ class Sitting:
         row = replace(row, status=game.status, position=game.position, due=due)
         if self.change.links or row != self._stored or not row.revision or self.visit.commit.seats:
             commit.games.append((row, self.change.links))
+        if self.change.events:
+            self._tell_absent_organiser()
         for seat in (seat for seat in self.seats if seat.email and self.change.events):
             if kind := self._concerns(seat.seat):
                 commit.notices.append(Notice(row.id, seat.seat, None, kind))
+
+    def _tell_absent_organiser(self) -> None:
+        """One with no seat gets no reports, but hears of the start, the end, and each seat that changes hands."""
+        game, organiser = self.game, self.row.organiser
+        if not organiser or any((row.email or "").lower() == organiser for row in self.seats):
+            return
+        news = [
+            announcement(game.names, event) for event in self.change.events if isinstance(event, events.SeatChanged)
+        ]
+        if game.status != self.before.status and "paused" not in (game.status, self.before.status):
+            news.append(f"It is over. {headline(game, None)}" if game.status == "finished" else "It is under way.")
+        if news:
+            about = f"You organise {game.play.ruleset.name} game {game.id}, for {listed(game.names)}."
+            self.tell_organiser(f"News of game {game.id}", " ".join([about, *news]))
 
     def _concerns(self, seat: Seat) -> Literal["urgent", "news"] | None:
         before, after, happened = self.before, self.game, self.change.events
@@ -161,4 +183,6 @@ class Sitting:
             return "urgent"
         if any(event.door == "deadline" and event.public for event in own):
             return "urgent"
-        return "news" if seat != self.seat and not is_out and any(isinstance(e, _NEWS) for e in happened) else None
+        had_waiting, has_waiting = (any(q.seat == seat for q in game.play.pending.queue) for game in (before, after))
+        is_news = (had_waiting and not has_waiting) or any(isinstance(event, _NEWS) for event in happened)
+        return "news" if is_news and seat != self.seat and not is_out else None

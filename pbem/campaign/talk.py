@@ -15,7 +15,6 @@ A_DAY = 50
 
 def say(sitting: Sitting, text: str, addressee: Seat | None = None) -> str:
     seat, game = sitting.own_seat(), sitting.game
-    sitting.once_begun()
     # Not every unprintable character: emoji are joined by some.
     text = "".join(c for c in " ".join(text.split()) if c.isprintable() or c == "\N{ZERO WIDTH JOINER}")
     if not 0 < len(text) <= LONGEST:

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from msgspec import structs
-
 from pbem.campaign.denials import Denied, Forbidden, Untimely
 from pbem.campaign.sitting import Sitting
 from pbem.engine.pending import Prompt
@@ -58,8 +56,11 @@ def come_back(sitting: Sitting) -> str:
 def _declare(sitting: Sitting, seat: Seat, until: datetime | None) -> None:
     """A deadline moves by just what the budget is charged or refunded, so coming and going gains nothing."""
     table, now = sitting.game.table, sitting.now
-    shift = (until or now) - max(now, table.away.get(seat, now))
-    new = [structs.replace(table.deadlines[p.id], at=table.deadlines[p.id].at + shift) for p in _prompts(sitting, seat)]
+    timing, was_to_start = sitting.game.timing, max(now, table.away.get(seat, now))
+    new = [
+        deadlines.restarted_at(timing, table.deadlines[p.id], was_to_start, until or now)
+        for p in _prompts(sitting, seat)
+    ]
     sitting.record(events.AbsenceDeclared(1, sitting.change.next, now, seat, until, tuple(new)))
 
 

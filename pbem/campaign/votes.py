@@ -13,7 +13,7 @@ from pbem.engine.records import Correction, Seat
 from pbem.engine.report import listed
 from pbem.history import deadlines, events, interventions, referee
 from pbem.history.announcements import proposal, when
-from pbem.history.events import MAX_REASON, Deadline, Motion, Verdict
+from pbem.history.events import MAX_REASON, Motion, Verdict
 from pbem.history.game import Game, ended
 from pbem.history.procedure import ending_for, voters
 from pbem.history.referee import Made
@@ -39,6 +39,7 @@ def propose(sitting: Sitting, motion: Motion, reason: str) -> str:
     if not about_the_position and seat in game.play.pending.out:
         raise Forbidden("out", "You are out of the game, so you may propose only a rewind or a ruling.")
     asked, until = voters(game, seat), deadlines.later(game.timing, sitting.now, game.timing.turn_hours)
+    until = min(until, motion.until) if isinstance(motion, events.Pause) else until
     if asked and voting.proposers.count(seat) >= PROPOSALS_BETWEEN_MOVES:
         raise Untimely("too_many", f"You have made {PROPOSALS_BETWEEN_MOVES} proposals since the last move.")
     sitting.record(events.VoteOpened(1, sitting.change.next, sitting.now, seat, motion, reason, asked, until))
@@ -148,11 +149,4 @@ def _carry(sitting: Sitting) -> str:
 
 
 def close(sitting: Sitting, verdict: Verdict) -> None:
-    """End a vote that was not carried. Whoever was waiting for it has at least a response's time to play."""
-    game, now, vote = sitting.game, sitting.now, sitting.game.table.voting.open
-    assert vote
-    sitting.record(events.VoteClosed(1, sitting.change.next, now, verdict))
-    soonest = deadlines.later(game.timing, now, game.timing.response_hours)
-    short = [Deadline(id, soonest, now) for id, deadline in game.table.deadlines.items() if deadline.at < now]
-    if short and game.status == "playing" and isinstance(vote.motion, events.Rewind | events.Ruling):
-        sitting.change = referee.extended(sitting.change, short, now, "vote")
+    sitting.change = sitting.change.vote_dropped(verdict, sitting.now)

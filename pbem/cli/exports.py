@@ -14,7 +14,7 @@ from pbem.campaign.seating import seat_from
 from pbem.campaign.visit import OPERATOR, carry_out
 from pbem.cli import settings
 from pbem.cli.games import at_game, echo_seats
-from pbem.engine.report import as_text, counted
+from pbem.engine.report import as_text, counted, printable
 from pbem.history import export
 from pbem.history.audit import Audit, audit
 from pbem.history.export import BadExport, Export
@@ -91,7 +91,7 @@ def verify(file: BinaryIO, heads: list[str], max_mb: int) -> None:
     try:
         read, found = _audited(file, max_mb, heads)
     except BadExport as error:
-        click.echo(f"NOT VERIFIED. {error}")
+        click.echo(printable(f"NOT VERIFIED. {error}"))
         sys.exit(1)
     click.echo(as_text(found.sections()))
     for head in heads:
@@ -110,7 +110,7 @@ def import_game(file: BinaryIO, people: tuple[str, ...], max_mb: int) -> None:
     try:
         read, found = _audited(file, max_mb, [])
     except BadExport as error:
-        raise click.ClickException(f"{error} Nothing was imported.") from None
+        raise click.ClickException(printable(f"{error} Nothing was imported.")) from None
     seats = [seat_from(text) for text in people]
     sitting = carry_out(
         configured.open(create=True), OPERATOR, lambda visit: creation.imported(visit, read, found, seats)

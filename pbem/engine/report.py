@@ -1,5 +1,6 @@
 """What a player reads, before anyone has chosen between plain text and HTML."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 
@@ -8,6 +9,7 @@ from pbem.engine.records import Record
 # Mail clients leave lines this short alone, even after adding quote marks.
 WIDTH = 68
 GUARD = "Try:"
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Paragraph(Record, frozen=True):
@@ -89,7 +91,12 @@ def listing(title: str, lines: Iterable[str]) -> Section:
 
 
 def as_text(sections: Iterable[Section]) -> str:
-    return "\n\n".join(_section(section) for section in sections if section.blocks)
+    return printable("\n\n".join(_section(section) for section in sections if section.blocks))
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which somebody's words could drive a terminal."""
+    return _CONTROLS.sub("", text)
 
 
 def _section(section: Section) -> str:

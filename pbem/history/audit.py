@@ -93,6 +93,7 @@ class _Auditor:
         self.format, self.header = format, export.header
         self.procedure, self.head = Procedure(), GENESIS
         self.found: Audit | None = None
+        self.unchecked = 0
         self.kept: dict[int, Game] = {}
         self.targets = set(_glimpsed(export.links, "to", int, "rewound"))
         named = [*_glimpsed(export.links, "seed", str, "seed_revealed"), self.header.seed]
@@ -137,7 +138,8 @@ class _Auditor:
         require(outcome.stream in (None, stream), f"its dice should be stream {stream}, not {outcome.stream}.")
         require(bool(outcome.stream) or not outcome.rolls, "it has rolls, but no stream of dice.")
         if not (seed := self.seeds.get(dealing.commitment)):
-            # The fault is where the wrong seed is given, and that is checked there.
+            # The fault is best named where the wrong seed is given.
+            self.unchecked = self.unchecked or event.position
             return
         self._check_rolls(found, Stream(seed, dealing.entropy.values(), stream), outcome)
         if outcome.rules_version != game.play.ruleset.version:
@@ -180,6 +182,8 @@ class _Auditor:
             raise BadPosition(count, "the header names another last hash, or another game.")
         if commitment(bytes.fromhex(header.seed)) != game.table.dealing.commitment:
             raise BadExport("The header's seed is not the one that the game committed to.")
+        if self.unchecked:
+            raise BadPosition(self.unchecked, "the file does not hold the seed of its dice.")
         return self.found
 
 

@@ -3,6 +3,8 @@
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from msgspec import structs
+
 from pbem.engine.pending import Prompt
 from pbem.history.events import Deadline, Timing
 from pbem.history.game import Game
@@ -20,7 +22,7 @@ def zone_named(name: str) -> tzinfo | None:
 
 def later(timing: Timing, start: datetime, hours: float) -> datetime:
     """When this many hours will have run on the game's clock, which may stand still at weekends."""
-    moment, left = start, timedelta(hours=hours)
+    moment, left = start, timedelta(seconds=round(hours * 3600))
     zone = zone_named(timing.zone) or UTC
     while left and not timing.weekends:
         today = moment.astimezone(zone).date()
@@ -31,6 +33,25 @@ def later(timing: Timing, start: datetime, hours: float) -> datetime:
             left -= midnight - moment
         moment = midnight
     return moment + left
+
+
+def running_hours(timing: Timing, start: datetime, end: datetime) -> float:
+    """How many hours run on the game's clock between two moments, of which the first is the earlier."""
+    moment, ran, zone = start, timedelta(), zone_named(timing.zone) or UTC
+    while moment < end:
+        today = moment.astimezone(zone).date()
+        midnight = datetime.combine(today + timedelta(days=1), time(), zone).astimezone(UTC)
+        if timing.weekends or today.weekday() < _SATURDAY:
+            ran += min(midnight, end) - moment
+        moment = midnight
+    return ran / timedelta(hours=1)
+
+
+def restarted_at(timing: Timing, deadline: Deadline, stopped: datetime, started: datetime) -> Deadline:
+    """The deadline, if what was left of its time at one moment is left at another."""
+    if deadline.at <= stopped:
+        return structs.replace(deadline, at=deadline.at + (started - stopped))
+    return structs.replace(deadline, at=later(timing, started, running_hours(timing, stopped, deadline.at)))
 
 
 def hours_for(timing: Timing, prompt: Prompt) -> int:

@@ -51,11 +51,15 @@ class Timing(Shape, frozen=True):
 
 
 class Deadline(Shape, frozen=True):
-    """`since` is when its clock was last set. Time lost before that has been made good."""
+    """`since` is when its clock was last set. Time lost before that has been made good.
+
+    A clock stands still for one vote on a rewind or a ruling, and has then been `held`.
+    """
 
     prompt: PromptId
     at: Moment
     since: Moment
+    held: bool = False
 
 
 class Outcome(Shape, Generic[FactT, OrderT, StepT], frozen=True):

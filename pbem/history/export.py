@@ -129,6 +129,12 @@ def _json(line: str) -> Any:
         raise _Broken(f"the line is not sound JSON ({str(error)[:100]}).") from None
 
 
+def _refuse_line_ends(data: dict[str, Any]) -> None:
+    """The "$" of a pattern lets one through."""
+    if odd := [name for name, value in data.items() if isinstance(value, str) and not value.isprintable()]:
+        raise msgspec.ValidationError(f"{odd[0]!a} holds a character that cannot be printed")
+
+
 def _header(line: str) -> ExportHeader:
     if not line:
         raise _Broken("the file is empty.")
@@ -138,6 +144,7 @@ def _header(line: str) -> ExportHeader:
     if isinstance(version := data.get("version"), int) and version > VERSION:
         raise BadExport(f"This export was written by a later pbem (format {version}). Please upgrade.")
     try:
+        _refuse_line_ends(data)
         return msgspec.convert(data, ExportHeader)
     except msgspec.ValidationError as error:
         raise _Broken(f"its header is wrong ({error}).") from None
@@ -145,7 +152,8 @@ def _header(line: str) -> ExportHeader:
 
 def _link(text: str) -> Link:
     try:
-        line = msgspec.convert(_json(text), ExportLine)
+        line = msgspec.convert(data := _json(text), ExportLine)
+        _refuse_line_ends(data)
         return Link(line.position, line.type, line.salt, rfc8785.dumps(line.event), line.hash)
     except (msgspec.ValidationError, rfc8785.CanonicalizationError, UnicodeError, RecursionError) as error:
         raise _Broken(f"the line is not an event ({str(error)[:200]}).") from None

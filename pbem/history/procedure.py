@@ -1,13 +1,18 @@
 """Whether an event may come where it does: who may move, who must agree, and when a seed may change."""
 
+from datetime import UTC, datetime, timedelta
+
 from pbem.engine.dice import commitment
 from pbem.engine.orders import Resign
 from pbem.engine.records import Ending, Seat
-from pbem.history import events
+from pbem.history import deadlines, events
 from pbem.history.events import Event, Motion, outcome_of
 from pbem.history.game import Game
 
 _AFTER_THE_END = events.VoteOpened, events.VoteCast, events.VoteClosed, events.Rewound, events.SeedRevealed
+# Clocks are set back now and then, and those of two servers differ.
+_CLOCK_SLIP = timedelta(days=1)
+_EARLIEST, _LATEST = datetime(2000, 1, 1, tzinfo=UTC), datetime(2500, 1, 1, tzinfo=UTC)
 
 
 class Unsound(Exception):
@@ -30,10 +35,20 @@ def ending_for(game: Game, motion: Motion) -> Ending:
     return Ending((), "The players agreed to abandon the game.")
 
 
+def _is_overdue(game: Game, seat: Seat, now: datetime) -> bool:
+    prompt, grace = game.prompt_for(seat), timedelta(hours=game.timing.grace_hours)
+    return prompt is not None and game.status == "playing" and now >= game.table.deadlines[prompt.id].at + grace
+
+
+def _drops_out(game: Game, seat: Seat, now: datetime) -> bool:
+    return _is_overdue(game, seat, now) and game.table.misses.get(seat, 0) + 1 >= game.timing.misses
+
+
 class Procedure:
     def __init__(self) -> None:
         # A vote that was carried by the event before.
         self._carried: events.VoteOpened | None = None
+        self._latest = _EARLIEST
 
     def owed(self, game: Game) -> str:
         """What must come before the history can rest."""
@@ -44,11 +59,15 @@ class Procedure:
     def check(self, game: Game, event: Event) -> None:
         """Raises Unsound."""
         carried, self._carried = self._carried, None
+        self._check_times(event)
+        words = [getattr(event, "reason", ""), *game.names]
+        require(all(text.isprintable() for text in words), "a name or a reason holds what cannot be printed.")
+        self._check_seats(game, event)
         if isinstance(event, events.GameCreated):
             require(event.position == 1, "a game is created only once.")
             require(len(event.setup.names) in game.play.ruleset.seats, "the rules do not take that many seats.")
             return None
-        self._check_seats(game, event)
+        self._check_deadlines(game, event)
         if isinstance(event, events.Forked):
             # It may branch off anywhere, even in the middle of a vote.
             return self._check_seed(game, event.retired)
@@ -68,6 +87,13 @@ class Procedure:
             case events.SeedRevealed():
                 require(game.play.pending.ending, "the game was not over.")
                 self._check_seed(game, event.seed)
+            case events.SeatChanged(cause="missed"):
+                require(_drops_out(game, event.seat, event.at), "its seat had not missed that many turns.")
+            case events.Resumed():
+                require(game.status == "paused", "the game was not paused.")
+            case events.AbsenceDeclared():
+                spent = game.table.time_away_if(event.seat, event.at, event.until or event.at)
+                require(spent <= timedelta(days=game.timing.away_days), "its seat had not that much time away left.")
             case events.DiceRetired():
                 require(event.stream == game.table.dealing.streams + 1, "only the next stream can be retired.")
             case events.VoteOpened() | events.VoteCast() | events.VoteClosed():
@@ -75,29 +101,53 @@ class Procedure:
         return None
 
     def _check_seats(self, game: Game, event: Event) -> None:
-        seats = [getattr(event, "seat", None), getattr(event, "by", None)]
+        seats = [getattr(event, "seat", None), getattr(event, "by", None), *getattr(event, "bots", ())]
         if outcome := outcome_of(event):
             pending = outcome.pending
+            require(pending.ending or (pending.steps and pending.prompts), "it leaves the game nothing to wait for.")
             seats += [*(p.question.seat for p in pending.prompts), *(pending.ending.winners if pending.ending else ())]
             require([p.id for p in pending.prompts] == [d.prompt for d in outcome.deadlines], "a deadline is missing.")
         require(all(seat is None or seat in game.play.setup.seats for seat in seats), "it names a seat too many.")
+
+    def _check_times(self, event: Event) -> None:
+        require(self._latest - _CLOCK_SLIP <= event.at < _LATEST, "its time is out of order.")
+        self._latest = max(self._latest, event.at)
+        ends = [getattr(event, "until", None), getattr(getattr(event, "motion", None), "until", None)]
+        ends += [deadline.at for deadline in getattr(outcome_of(event) or event, "deadlines", ())]
+        require(all(end is None or _EARLIEST <= end < _LATEST for end in ends), "it names a time beyond all reason.")
+
+    def _check_deadlines(self, game: Game, event: Event) -> None:
+        """Nobody gets less time than the game allows. The exact time depends on the zone data at hand."""
+        had, outcome = game.table.deadlines, outcome_of(event)
+        for prompt, deadline in zip(outcome.pending.prompts, outcome.deadlines, strict=True) if outcome else ():
+            least = event.at + timedelta(hours=deadlines.hours_for(game.timing, prompt))
+            before = game.prompt_for(prompt.question.seat)
+            goes_on = before and before.question == prompt.question and deadline.at >= had[before.id].at
+            require(goes_on or deadline.at >= least, "it gives less time than the game allows.")
+        for deadline in () if outcome else getattr(event, "deadlines", ()):
+            require(deadline.prompt in had, "it sets a deadline for no open prompt.")
+            # An absence that is cut short takes back the time it gave.
+            is_back = isinstance(event, events.AbsenceDeclared) and game.table.away.get(event.seat, event.at) > event.at
+            require(is_back or deadline.at >= had[deadline.prompt].at, "it brings a deadline forward.")
 
     def _check_seed(self, game: Game, seed: str) -> None:
         matches = commitment(bytes.fromhex(seed)) == game.table.dealing.commitment
         require(matches, "its seed is not the one that the game committed to.")
 
     def _check_move(self, game: Game, move: events.MovePlayed) -> None:
-        require(game.status == "playing", "the game was paused.")
+        require(game.status == "playing" or not move.prompt, "the game was paused.")
         require(move.seat not in game.play.pending.out, "its seat was out of the game.")
         require(move.door != "bot" or move.seat in game.table.bots, "a bot played a person's seat.")
         require(not move.entropy or move.seat not in game.table.dealing.entropy, "its seat adds to the dice twice.")
         if move.door == "deadline":
             prompt = game.prompt_for(move.seat)
-            require(prompt and move.at >= game.table.deadlines[prompt.id].at, "no deadline had passed.")
+            require(_is_overdue(game, move.seat, move.at), "no deadline had passed, with its grace.")
             assert prompt
             if move.outcome.rules_version == game.play.ruleset.version:
                 allowed = [[game.grammar.reads(prompt.question.default)]]
-                allowed += [[Resign()]] if game.timing.dropout == "forfeit" else []
+                allowed += (
+                    [[Resign()]] if game.timing.dropout == "forfeit" and _drops_out(game, move.seat, move.at) else []
+                )
                 require([line.order for line in move.lines] in allowed, "silence played more than the default.")
 
     def _check_vote(self, game: Game, event: Event) -> None:

@@ -17,7 +17,7 @@ from pbem.engine.records import Seat
 from pbem.engine.run import Decision, Play, begin, decide
 from pbem.history import deadlines, events
 from pbem.history.chain import Link, chained
-from pbem.history.events import Deadline, Door, Event, GameCreated, type_of
+from pbem.history.events import Deadline, Door, Event, GameCreated, Verdict, type_of
 from pbem.history.game import Game
 from pbem.history.table import Table
 
@@ -57,10 +57,29 @@ class Change:
         """Add an event that changes play, and what follows: a vote may be void, and the seed revealed."""
         change, now = self.then(made), made.event.at
         if change.game.table.voting.open and _voids(made.event, self.game, change.game):
-            change = change.then(events.VoteClosed(1, change.next, now, "voided"))
+            change = change.vote_dropped("voided", now)
         if change.game.play.pending.ending:
             change = change.then(events.SeedRevealed(1, change.next, now, seed.hex()))
         return change
+
+    def vote_dropped(self, verdict: Verdict, now: datetime) -> "Change":
+        """Close a vote that was not carried, and give back the time for which it held the clocks."""
+        game, vote = self.game, self.game.table.voting.open
+        assert vote
+        change = self.then(events.VoteClosed(1, self.next, now, verdict))
+        stopped = [(d, max(vote.at, d.since)) for d in game.table.deadlines.values() if is_held(game, d)]
+        new = [
+            structs.replace(deadlines.restarted_at(game.timing, d, since, now), held=True)
+            for d, since in stopped
+            if since < now
+        ]
+        return extended(change, new, now, "vote") if new else change
+
+
+def is_held(game: Game, deadline: Deadline) -> bool:
+    """Silence would void the vote that its player may be waiting for. Once a turn, or it could be spun out."""
+    vote = game.table.voting.open
+    return vote is not None and isinstance(vote.motion, events.Rewind | events.Ruling) and not deadline.held
 
 
 def _voids(event: Event, before: Game, after: Game) -> bool:

@@ -14,7 +14,7 @@ from pbem.campaign.post import ByMail
 from pbem.campaign.seating import MAX_NAME, is_address
 from pbem.campaign.tokens import memo_token
 from pbem.campaign.visit import Actor, Visit, carry_out
-from pbem.campaign.words import finding, personal, table
+from pbem.campaign.words import finding, personal
 from pbem.engine.language import tidy
 from pbem.engine.report import Block, Example, Paragraph, Section
 from pbem.mail.addresses import Mailbox
@@ -105,10 +105,11 @@ def from_person(campaign: Campaign, mail: Mail, person: Person) -> None:
 def confirmation(campaign: Campaign, mail: Mail, awaited: Awaited) -> None:
     """From whatever address: only the mailbox that was asked has the code."""
     known, lines = mail.known(campaign, awaited.code), (tidy(line).lower() for line in mail.typed)
+    # The first word of a short line, as in "Yes, that was me".
     said = {
         found[1]
         for line in lines
-        if (found := re.fullmatch(r"(?:i |yes,? |no,? )?(\w+)(?:,? thanks?(?: you)?| as .+)?", line))
+        if (found := re.fullmatch(r"(?:i )?(\w+)(?:[,.!] .{1,30}| thank.*| as .+| it)?", line))
     }
 
     def work(visit: Visit) -> None:
@@ -157,10 +158,13 @@ def from_stranger(campaign: Campaign, mailbox: Mailbox, mail: Mail) -> None:
 
 
 def _request(lines: list[str]) -> list[str]:
-    """The lines that ask for something, if any does that needs no game's letter. They are all shown for confirming."""
+    """The lines that ask for something, if any does. They are all shown for confirming."""
     found = finding.find(None, lines, chat=True)
-    standalone = personal.STARTING[0], *personal.PERSONAL, *table.ORGANISING
-    if not any(command.word in standalone or command.game for command in found.commands):
+    if all((c.word.soft and not c.game) or c.word in personal.STARTING[1:] for c in found.commands):
         return []
-    taken = [" ".join(line.split()) for line, left in zip(lines, found.rest, strict=True) if line != left]
+    taken, is_asking = [], False
+    for line, left in zip(lines, found.rest, strict=True):
+        # With what stands right below them and may have been meant too, so that the answer can remark on it.
+        is_asking = line != left or (is_asking and bool(re.search(r"[@\d]", line)))
+        taken += [" ".join(line.split())] * is_asking
     return taken if sum(map(len, taken)) <= _LONGEST_REQUEST else []

@@ -91,7 +91,7 @@ class Awaited:
     """Something that waits for a yes from `email`, which alone was sent `code`."""
 
     code: str
-    kind: Literal["request", "alias", "old_address", "new_address", "erasure", "seat"]
+    kind: Literal["request", "alias", "old_address", "new_address", "erasure", "seat", "release"]
     email: str
     detail: str
     since: float
@@ -136,7 +136,7 @@ class Outage:
 
 @dataclass(frozen=True)
 class Letter:
-    """Written once, so that every attempt sends the same bytes."""
+    """Written once, so that every attempt has the same words and Message-ID."""
 
     recipient: str
     raw: bytes

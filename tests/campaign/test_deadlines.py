@@ -204,3 +204,19 @@ def test_with_no_zone_set_a_date_is_read_by_the_clock_of_the_mail(service, duel)
 def test_saying_that_one_is_away_stops_no_clock_but_is_pointed_out(service, duel):
     [letter] = service.answer(duel[1], "I'm away until Monday, so:\ndig a1")
     assert ("clock stops only for a line" in letter.words, service.asked, service.game.table.away) == (True, [0], {})
+
+
+def test_an_absence_over_working_days_gives_back_working_days(service):
+    service.time += 3 * DAY
+    service.create("treasure", "Ada", "Ben", timing={"weekends": False})
+    service.send(0, "away for 4 days")
+    assert deadline(service, 0) == service.time + 9 * DAY
+    service.send(0, "back")
+    assert deadline(service, 0) == service.time + 3 * DAY
+
+
+def test_an_absence_counts_though_the_orders_with_it_came_too_late(service, duel):
+    service.send(0, "dig a1")
+    letter = to("Ada", service.answer(duel[0], "away until the end of January\ndig a2"))
+    assert ("None of your orders" in letter.words, "until Sun 31 Jan" in letter.words) == (True, True)
+    assert 0 in service.game.table.away

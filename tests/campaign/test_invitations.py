@@ -196,7 +196,8 @@ def test_a_replaced_players_tokens_standing_orders_and_messages_are_gone(service
     service.play_on(3)
     old, before = to("Ben", service.letters()), service.game.position
     assert service.game.play.state.players[1].choices.standing
-    offer = to("Dee", service.answer(to("Ada", begun), "replace Ben with Dee <dee@example.org>"))
+    asking = to("Ben", service.answer(to("Ada", begun), "replace Ben with Dee <dee@example.org>"))
+    offer = to("Dee", service.answer(asking, "confirm"))
     assert ("take over Ben's seat" in offer.words, "Your hand" in offer.words) == (True, False)
     letters = service.answer(offer, "accept")
     assert "Another player has taken over Ben's seat" in to("Ada", letters).words
@@ -212,7 +213,7 @@ def test_a_replaced_players_tokens_standing_orders_and_messages_are_gone(service
 
 
 def test_nobody_gets_a_second_seat_by_replacing_an_opponent(service, begun):
-    assert "has a seat" in service.answer(to("Ada", begun), "replace Ben with ada@example.org")[0].words
+    assert "has a seat" in service.answer(to("Ada", begun), "replace Ben with ada+2@example.org")[0].words
 
 
 @pytest.mark.parametrize("answer", ["accept", "decline", None])
@@ -223,3 +224,37 @@ def test_a_dropouts_seat_is_played_by_a_bot_while_the_substitute_is_asked(servic
     letters = service.answer(offer, answer) if answer else service.wait(97)
     assert service.game.table.bots == (set() if answer == "accept" else {1})
     assert any("You may name a new player" in letter.words for letter in letters) == (answer != "accept")
+
+
+@pytest.mark.parametrize(("answer", "bots"), [("deny", set()), ("play", set()), ("silence", {1})])
+def test_a_player_in_good_standing_loses_the_seat_only_by_silence(service, begun, answer, bots):
+    service.send(0, "away for 10 days")
+    asking = to("Ben", service.answer(to("Ada", begun), "replace Ben with bot\npropose abandon")[:2])
+    assert (service.game.table.bots, service.game.status) == (set(), "playing")
+    service.time += 60
+    if answer != "silence":
+        service.answer(asking if answer == "deny" else to("Ben", begun), "deny" if answer == "deny" else "ready")
+    service.wait(73)
+    assert service.game.table.bots == bots
+
+
+def test_an_organiser_with_no_seat_hears_of_the_start_and_the_end(service):
+    letters = start(
+        service, "I'd like to start a game of treasure with ben@example.org\nand a bot\nturn 2 days\nnot playing"
+    )
+    assert "2 days for a turn" in to("Ben", letters).words
+    assert "under way" in to("Ada", service.answer(to("Ben", letters), "Count me in")).words
+    service.play_on()
+    assert "It is over" in to("Ada", service.letters()).words
+
+
+def test_chat_around_a_new_game_names_nobody_and_a_line_that_is_not_understood_is_said_to_be(service):
+    letters = start(service, "new treasure with ben@example.org\n3 day turns\n\nCall me if anything is unclear.")
+    assert (service.game.names[0], 'not acted on: "3 day turns"' in to("Ada", letters).words) == ("Ada", True)
+    assert "your own game" in service.answer(to("Ada", letters), "No thanks")[0].words
+    assert "start on Monday" in to("Ben", service.answer(to("Ada", letters), "say I can start on Monday")).words
+
+
+def test_the_organiser_is_told_of_an_address_that_takes_no_mail(service):
+    service.answer(to("Ben", start(service)), "stop mail")
+    assert "gets no mail" in start(service)[0].words

@@ -56,11 +56,46 @@ def test_the_wrapped_end_of_a_sentence_is_no_message(service, first):
 
 
 @pytest.mark.parametrize(
-    "chat", ["Tell me if this works", "No", "Back", "Call me later", "New York", "Away we go", "Log in here"]
+    "chat",
+    [
+        "Tell me if this works",
+        "No",
+        "Back",
+        "Call me later",
+        "New York",
+        "Away we go",
+        "Log in here",
+        "Tell Sarah I said hi!",
+        "Time zone differences make this slow, sorry.",
+        "Option two looks better",
+        "Extend my thanks to Ben",
+        "Pause for thought",
+        "Propose whatever you like",
+        "Undo is not allowed I guess",
+        "OK",
+        "Hi\nAda\nUnsubscribe",
+    ],
 )
 def test_chat_that_opens_like_one_of_the_services_words_costs_no_turn(service, first, chat):
     assert [letter.to for letter in service.answer(first[0], f"{chat}\n\ndig a1")] == ["ada@example.org"]
-    assert service.asked == [1, 2]
+    assert (service.asked, service.game.position, service.campaign.directory.person("ada@example.org").mail) == (
+        [1, 2],
+        3,
+        "on",
+    )
+
+
+def test_a_message_runs_to_the_end_of_its_paragraph_but_never_takes_in_an_order(service, first):
+    letters = service.answer(first[0], "tell Ben A deal?\nI stay north.\nYou stay south.\ndig a1")
+    assert ('"A deal? I stay north. You stay south."' in to("Ben", letters).words, service.asked) == (True, [1, 2])
+    [letter] = service.answer(first[1], "say hello\ndog a1")
+    assert "Try: dig a1" in letter.words
+
+
+@pytest.mark.parametrize("typed", ["away until 25 January", "say hello", "resign confirm", "status in game {}"])
+def test_a_fresh_mail_about_ones_only_game_is_confirmed_and_carried_out(service, first, typed):
+    [asking] = service.write("ada@example.org", typed.format(service.id))
+    assert "Carried out" in service.answer(asking, "Yes, go ahead")[0].words
 
 
 @pytest.mark.parametrize(

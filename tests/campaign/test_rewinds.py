@@ -117,7 +117,7 @@ def test_a_player_who_waits_for_the_vote_is_not_timed_out_meanwhile(service, pla
     [seat] = service.asked
     service.wait(70)
     service.send(seat, "rewind to 5")
-    service.wait(80)
+    service.wait(90)
     assert (service.asked, service.game.table.misses[seat]) == ([seat], 0)
 
 
@@ -274,3 +274,66 @@ def test_a_game_can_be_ended_by_vote(service, played, typed, winners):
     assert "The players agreed" in to("Cy", letters).words
     service.start()
     assert service.audit().game.status == "finished"
+
+
+@pytest.mark.parametrize("undo", ["check\n", "frobnicate\n"])
+def test_no_vote_can_be_tried_out_and_taken_back(service, undo):
+    service.create("warlords", "Ada", "Ben")
+    service.play_on(4)
+    service.send(1, "propose draw")
+    held, position = service.game.play.state.mind_of(1).hand[0].name, service.game.position
+    receipts = [service.send(0, f"{undo}vote yes\nlog piece {card}\nshow 4 as Ben") for card in (held, "Zzz")]
+    assert [{problem.code for problem in receipt.problems} >= {"secret"} for receipt in receipts] == [True, True]
+    assert service.game.position == position
+
+
+def test_a_check_of_a_ruling_against_the_bot_tells_nothing_of_its_hand(service):
+    service.create("warlords", "Ada", "Bot")
+    service.play_on(3)
+    held = service.game.play.state.mind_of(1).hand[0].name
+    one, other = (service.send(0, f"ruling take {card} from Bot because x", dry_run=True) for card in (held, "Peasant"))
+    assert (one.status, one.done[0].note) == (other.status, other.done[0].note)
+
+
+def test_the_last_yes_counts_though_orders_came_with_it(service, played):
+    service.send(2, "resign confirm")
+    [seat] = service.asked
+    service.send(1 - seat, "I offer a draw")
+    letter = service.answer(to(service.game.names[seat], service.letters()), "Accept draw, thanks!\nend")[seat]
+    assert (service.game.status, "orders were not played" in letter.words) == ("finished", True)
+
+
+def test_a_vote_that_a_move_voids_gives_its_time_back_but_only_once_a_turn(service, played):
+    [seat] = service.asked
+    [before], other = service.game.table.deadlines.values(), (seat + 1) % 3
+    for _ in range(2):
+        service.wait(24, 24)
+        service.send(seat, "rewind to 5")
+        service.wait(48, 24)
+        service.send(other, "ask never")
+        service.work()
+    [after] = service.game.table.deadlines.values()
+    assert (service.asked, (after.at - before.at).days, service.game.table.misses.get(seat, 0)) == ([seat], 2, 0)
+    service.send(seat, "rewind to 5")
+    service.wait(1)
+    assert service.asked != [seat]
+    service.audit()
+
+
+def test_a_player_can_resign_during_a_pause(service):
+    service.create("warlords", "Ada", "Bot")
+    service.send(0, "pause")
+    assert (service.send(0, "resign confirm").status, service.audit().game.status) == ("accepted", "finished")
+
+
+def test_a_vote_on_a_pause_lapses_when_the_pause_would_end(service, played):
+    service.send(0, "propose pause for 1 day")
+    service.wait(25)
+    assert not service.game.table.voting.open
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"), [("rewind 2", "usage"), ("undo", "usage"), ("take back my last move", None)]
+)
+def test_a_rewind_that_could_mean_two_things_is_asked_about(service, played, typed, code):
+    assert [problem.code for problem in service.send(0, typed).problems] == [code] * bool(code)

@@ -176,6 +176,12 @@ def rolled(event):
         (change("move_played", rolled, rolls="", stream=None), "other rolls"),
         (change("move_played", door="bot"), "a bot played"),
         (change("move_played", door="deadline"), "no deadline had passed"),
+        (change("game_started", deadlines=lambda ds: [d | {"at": d["since"]} for d in ds]), "less time"),
+        (change("move_played", at="2001-01-01T00:00:00Z"), "out of order"),
+        (change("game_created", bots=[7]), "a seat too many"),
+        (change("vote_opened", reason="\x1b[2J"), "cannot be printed"),
+        (change("vote_opened", until="9999-12-31T00:00:00Z"), "beyond all reason"),
+        (change("move_played", rules_version=0, pending=lambda p: p | {"steps": []}), "nothing to wait for"),
         (change("move_played", seat=9), "a seat too many"),
         (change("move_played", public=False), "misstates"),
         (change("move_played", extra=1), "does not fit its schema"),
@@ -203,7 +209,7 @@ def test_claiming_other_rules_never_passes_as_sound(lines):
 def test_the_hash_from_an_old_letter_shows_up_a_history_that_was_rewritten_or_cut(lines):
     quoted = lines[8]["hash"]
     assert verify(lines, quoted, quoted[:16]).game.position == len(lines) - 1
-    lines[3]["event"]["at"] = "2020-01-01T00:00:00Z"
+    lines[3]["event"]["door"] = "mail"
     verify(rechained(lines))
     with pytest.raises(BadExport, match="No position has the hash"):
         verify(lines, quoted)
@@ -230,6 +236,8 @@ def test_a_foreign_file_is_refused_with_the_cause(data, words):
 def test_an_unknown_ruleset_a_wrong_seed_and_an_oversized_file_are_refused(whole, lines):
     with pytest.raises(BadExport, match='no ruleset "chess"'):
         verify([lines[0] | {"ruleset": "chess"}, *lines[1:]])
+    with pytest.raises(BadExport, match="cannot be printed"):
+        verify([lines[0] | {"seed": lines[0]["seed"] + "\n"}, *lines[1:]])
     with pytest.raises(BadExport, match="header's seed"):
         verify([lines[0] | {"seed": "0" * 64}, *lines[1:]])
     with pytest.raises(BadExport, match="more than 1 MB"):

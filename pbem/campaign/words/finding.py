@@ -8,7 +8,7 @@ from functools import cache
 from pbem.campaign.words import history, personal, table
 from pbem.campaign.words.word import Word
 from pbem.engine.grammar import Grammar
-from pbem.engine.language import MAX_ORDER_LENGTH, echo, tidy
+from pbem.engine.language import MAX_ORDER_LENGTH, REQUESTS, echo, read, tidy
 from pbem.engine.orders import Problem
 from pbem.engine.wrapping import is_wrapped_prose
 
@@ -20,11 +20,15 @@ GROUPS = {
     "Your games and your mail": personal.PERSONAL,
 }
 WORDS = [word for group in GROUPS.values() for word in group]
-FIRST_WORDS = frozenset(opener.split()[0] for word in WORDS for opener in word.openers)
+FIRST_WORDS = frozenset(opener.split()[0].rstrip(",") for word in WORDS for opener in word.openers)
 # Mail programs break lines at about 72 characters, so one that had room for the next word was ended by hand.
 _ROOMY = 64
 _GAME = re.compile(r",? (?:(?:in|for|of) )?game ([a-z2-7]{8})$", re.I)
-_AWAY = re.compile(r"\b(?:I'm|I am|I'll be|I will be) (?:away|on holiday|on vacation)\b", re.I)
+_AWAY = re.compile(
+    r"(?:^|\b(?:I'm|I am|I'll be|I will be) )(?:away(?= )|on holiday|on vacation)(?: until ([\w /.]{3,20}))?", re.I
+)
+_COURTESY = re.compile(r"(?:[,.!]? (?:thanks|thank you|sorry|no problem|cheers|of course|fine by me))+$", re.I)
+_LEADING_LINES = 2
 
 
 @dataclass(frozen=True)
@@ -66,10 +70,10 @@ def recognise(text: str, line: int = 0) -> Command | Problem | None:
     named = _GAME.search(text)
     # "cancel game ID" and "resend game ID" both end in it.
     shortened = [text[: named.start()], f"{text[: named.start()]} game"] if named else []
-    for attempt in (*shortened, text):
+    for attempt in (*shortened, text, _COURTESY.sub("", text)):
         for word, rest in _candidates(attempt):
             if (found := re.fullmatch(word.rest, rest, re.I)) and word.only_if(found):
-                game = named[1].lower() if named and attempt != text else None
+                game = named[1].lower() if named and attempt in shortened else None
                 return Command(line, echo(text), word, found, game)
     for word, rest in _candidates(text):
         if word.near is not None and re.match(word.near, rest, re.I):
@@ -83,9 +87,11 @@ def find(grammar: Grammar | None, source: Sequence[str], *, chat: bool) -> Findi
         parts, kept = findings.rest[index].split(";"), list[str]()
         while parts:
             text = tidy(parts[0])
-            is_order = bool(grammar and text and grammar.starts_order(text))
+            is_order = bool(grammar and text and (grammar.starts_order(text) or text.lower() in REQUESTS))
             # A game's own verbs come first, and what follows chat on a line is chat.
-            found = None if is_order and grammar and grammar.reads(text) else recognise(text, index + 1)
+            found = None if grammar and is_order and _is_the_games(grammar, text) else recognise(text, index + 1)
+            if chat and isinstance(found, Command) and found.word.leading:
+                found = found if sum(bool(line.strip()) for line in source[:index]) < _LEADING_LINES else None
             if found and chat and not kept and _ends_a_sentence(grammar, findings, index):
                 findings.remarks.append(f'Not acted on: "{echo(text)}". It seems to end the sentence above it.')
                 parts = []
@@ -96,13 +102,19 @@ def find(grammar: Grammar | None, source: Sequence[str], *, chat: bool) -> Findi
                 findings.problems.append(found)
                 parts = parts[1:]
             else:
-                taken = 1 if is_order or not chat or text.lower() == "check" else len(parts)
+                taken = 1 if is_order or not chat else len(parts)
                 kept, parts = [*kept, *parts[:taken]], parts[taken:]
-                findings.remarks += ['Your clock stops only for a line such as "away until 5 May".'] * bool(
-                    _AWAY.search(text)
-                )
+                if (away := _AWAY.search(text)) and (away[1] or not text.lower().startswith("away")):
+                    line = f"away until {(away[1] or '5 May').strip()}"
+                    findings.remarks.append(f'Your clock stops only for a line such as "{line}".')
+                elif not grammar and findings.commands and source[index - 1].strip() and re.search(r"[@\d]", text):
+                    findings.remarks.append(f'Not understood, and so not acted on: "{echo(text)}".')
         findings.rest[index] = ";".join(kept)
     return findings
+
+
+def _is_the_games(grammar: Grammar, text: str) -> bool:
+    return text.lower() in REQUESTS or grammar.reads(text) is not None
 
 
 def _ends_a_sentence(grammar: Grammar | None, findings: Findings, index: int) -> bool:
@@ -111,28 +123,28 @@ def _ends_a_sentence(grammar: Grammar | None, findings: Findings, index: int) ->
 
 
 def _whole(grammar: Grammar | None, findings: Findings, start: Command, parts: list[str], chat: bool) -> Command:
-    """A command that ends in free words takes the rest of its line, and the lines it was wrapped on to."""
-    lines, index = [";".join(parts).strip()], start.line
-    is_open = chat and "text" in start.found.re.groupindex and not start.found["text"]
+    """A command that ends in free words takes the rest of its line, and the lines it goes on in.
+
+    A message goes on to the end of its paragraph, but never into what may be an order, which would give that away.
+    """
+    lines, index, is_message = [";".join(parts).strip()], start.line, "text" in start.found.re.groupindex
     while chat and index < len(findings.rest) and (following := findings.rest[index].strip()):
         is_wrapped = len(lines[-1]) + 1 + len(following.split()[0]) > _ROOMY
-        stands_alone = bool(
-            isinstance(recognise(tidy(following)), Command) or (grammar and grammar.reads(tidy(following)))
+        alone = read(grammar, [following], chat=True) if grammar else None
+        stands_alone = isinstance(recognise(tidy(following)), Command) or bool(
+            alone and (alone.lines or alone.requests)
         )
-        if (
-            stands_alone
-            and is_wrapped
-            and not lines[-1].endswith((".", "!", "?", '"', ")", ">"))
-            and "text" in start.found.re.groupindex
-        ):
+        if stands_alone and is_message and is_wrapped and not lines[-1].endswith((".", "!", "?", '"', ")", ">")):
             reason = "It may be the end of the message above it, or an order. Put an empty line before an order."
             findings.problems.append(Problem(index + 1, echo(following), "ambiguous", reason))
-        if stands_alone or not (is_wrapped or is_open or lines[-1].endswith(",")):
+        is_listed = lines[-1].endswith((",", " and")) or following.lower().startswith("and ")
+        is_botched = bool(alone and (alone.problems or (grammar and grammar.starts_order(tidy(following)))))
+        if stands_alone or not (is_wrapped or is_listed or (is_message and not is_botched)):
             break
         lines.append(following)
         findings.rest[index], index = "", index + 1
     typed = " ".join(lines)
-    if "text" in start.found.re.groupindex:
+    if is_message:
         # Tidying would take the punctuation from a message, and cut a link short.
         verbatim = re.split(r"\b(?:say|tell)\b ?:? ?", " ".join(typed.split()), maxsplit=1, flags=re.I)[-1]
         named = _GAME.search(verbatim) if start.game else None

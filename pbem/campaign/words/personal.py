@@ -2,12 +2,14 @@
 
 import json
 import re
+from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 
 import msgspec
 
 from pbem.campaign import creation, dates, invitations, people
-from pbem.campaign.denials import Denied
+from pbem.campaign.denials import Denied, NotMeant
 from pbem.campaign.receipts import UNKNOWN_MAIL, Receipt
 from pbem.campaign.seating import BadGame, NewSeat, name_from, numbering_bots, seat_from, seats_from
 from pbem.campaign.visit import Visit
@@ -21,6 +23,7 @@ from pbem.history.seen import Reader
 
 _SPANS = {"turn": "turn_hours", "response": "response_hours", "grace": "grace_hours", "away": "away_days"}
 _SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
+_NOT_A_NAME = r"(?:later|back|soon|now|any ?time|maybe|tomorrow|tonight|today|whenever|asap)$|.*\d"
 PACE_OPTIONS = "turn 3 days, response 1 day, grace 1 day, weekends on, away 21 days, misses 3, dropout bot"
 
 
@@ -67,6 +70,15 @@ def _option(said: Said) -> str:
     return ""
 
 
+def _pace(name: str, said: Said) -> str:
+    said.draft.options[name] = said["value"]
+    return ""
+
+
+def _is_a_span(found: re.Match[str]) -> bool:
+    return dates.read_span(found["value"]) is not None
+
+
 def _sorted_options(draft: Draft) -> tuple[dict[str, object], dict[str, object]]:
     known = installed()[draft.ruleset].ruleset.types.options.__struct_encode_fields__
     rules: dict[str, object] = {}
@@ -91,8 +103,6 @@ def _sorted_options(draft: Draft) -> tuple[dict[str, object], dict[str, object]]
 
 def found_game(visit: Visit, draft: Draft) -> str:
     """Once all of a text's lines are read."""
-    if not draft.ruleset:
-        raise Denied("no_game", "That describes a new game, but no line says which.", "new GAME with a bot")
     email, (options, pace) = visit.email, _sorted_options(draft)
     try:
         timing = msgspec.convert({"zone": visit.person(email).zone or "UTC", **pace}, Timing)
@@ -149,8 +159,8 @@ def _digest(said: Said) -> str:
     return "Every letter now comes at once."
 
 
-def stop_mail(visit: Visit) -> str:
-    people.prefer(visit, mail="stopped")
+def _stop_mail(said: Said) -> str:
+    said.visit.commit.people.append(replace(said.visit.person(said.visit.email), mail="stopped"))
     return (
         'You get no more mail, but for answers to your own. Your deadlines still run. The words "start mail" undo this.'
     )
@@ -171,21 +181,38 @@ def _unwatch(said: Said) -> str:
     return f"You no longer watch game {said.sitting.row.id}."
 
 
-_NEW = tuple(f"{verb}{what}" for verb in ("new", "start", "create") for what in ("", " a", " a new", " new"))
+def out_of_place(word: Word) -> Denied:
+    """For a line that describes a new game, in a text that starts none."""
+    reason = 'That belongs below "new". A game that has not begun can be changed by "replace", or by "cancel game".'
+    return (Denied if "@" in word.rest else NotMeant)("no_game", reason)
+
+
+_STARTS = "new", "start", "create", "play", "i'd like to start", "i'd like to play", "i want to start", "i want to play"
+NEW = Word(
+    tuple(f"{verb}{what}" for verb in _STARTS for what in ("", " a", " a new", " new")),
+    r"(?:game:? (?:of )?)?(?P<ruleset>.{1,60}?)(?: game)?(?:,? (?:with|against|vs\.?) (?P<seats>.+))?",
+    _new,
+    "new GAME with ADDRESS, ADDRESS and a bot",
+    "Start a game, and send its invitations. The lines below may follow.",
+    near=r"game\b(?! plan)(?: \w+)?$",
+    # "New York" under a signature starts no game.
+    only_if=lambda found: bool(_ruleset(found["ruleset"]) or re.search(r"@|\bbots?$", found["seats"] or "")),
+    free=True,
+)
 STARTING = [
-    Word(
-        _NEW,
-        r"(?:game:? (?:of )?)?(?P<ruleset>.{1,60}?)(?: game)?(?:,? (?:with|against|vs\.?) (?P<seats>.+))?",
-        _new,
-        "new GAME with ADDRESS, ADDRESS and a bot",
-        "Start a game, and send its invitations. The lines below may follow.",
-        near=r"game\b(?! plan)(?: \w+)?$",
-        # "New York" under a signature starts no game.
-        only_if=lambda found: bool(_ruleset(found["ruleset"]) or re.search(r"@|\bbots?$", found["seats"] or "")),
-        free=True,
-    ),
+    NEW,
     Word(("invite",), r"(?P<seats>.*(?:@|\bbots?\b).*)", _invite, "invite NAME <ADDRESS>", "One more seat.", free=True),
-    Word(("call me",), r"(?P<name>\D{1,60})", _name, "call me NAME", "Your own name in it.", soft=True),
+    Word(
+        ("call me",),
+        rf"(?!{_NOT_A_NAME})(?P<name>\S+|(?-i:(?:[A-Z]\S* ?){{2,3}}))",
+        _name,
+        "call me NAME",
+        "Your own name in it.",
+    ),
+    *(
+        Word((name,), r"(?P<value>.+)", partial(_pace, name), only_if=_is_a_span)
+        for name in ("turn", "response", "grace")
+    ),
     Word(
         ("option",),
         r"(?P<name>[a-z_-]+(?: limit| size)?)(?: ?[=:] ?| is | )(?P<value>.+)",
@@ -205,9 +232,10 @@ PERSONAL = [
         "resend [game ID]",
         "Send your reports again.",
     ),
+    Word(("status",), "", _resend, soft=True),
     Word(
         ("timezone", "time zone"),
-        r"(?:is |to )?(?P<zone>.+)",
+        r"(?:is |to )?(?P<zone>\S+(?: \S+){0,2})",
         _timezone,
         "timezone CITY",
         "Read and show dates in your own time.",
@@ -221,12 +249,13 @@ PERSONAL = [
         "Gather letters that ask nothing into one a day.",
     ),
     Word(
-        ("stop mail", "stop all mail", "stop email", "stop emails", "unsubscribe"),
-        "(?:me)?",
-        lambda said: stop_mail(said.visit),
+        ("stop mail", "stop all mail", "stop email", "stop emails"),
+        "",
+        _stop_mail,
         "stop mail",
         "Stop all mail to you.",
     ),
+    Word(("unsubscribe",), "(?:me)?", _stop_mail, leading=True),
     Word(("start mail", "resume mail", "resubscribe"), "", _start_mail, "start mail", "Start it again."),
     Word(
         tuple(f"change {my}{what}" for my in ("", "my ") for what in ("address", "email", "email address")),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from pbem.campaign import secrecy
-from pbem.campaign.denials import Denied
+from pbem.campaign.denials import Denied, NotMeant
 from pbem.campaign.receipts import Done
 from pbem.campaign.visit import Visit
 from pbem.campaign.words import personal
@@ -12,49 +12,87 @@ from pbem.campaign.words.finding import GROUPS, Command
 from pbem.campaign.words.word import Draft, Said
 from pbem.engine.orders import Problem
 from pbem.engine.report import Items, Section
+from pbem.history.events import outcome_of
 
 MAX_COMMANDS = 40
 MAX_HEAVY = 5
+_DECISIONS = "carried", "failed"
 
 
 @dataclass
-class Ran:
-    """With any problem, the visit must be discarded: a text is carried out whole or not at all."""
+class Running:
+    """A text's commands, in two rounds. With any problem the visit must be discarded: it acts whole or not at all.
 
+    Whatever can be refused comes first. Once the game has changed nothing more is tried, since a refusal would take the
+    change back and keep what was learnt from it.
+    """
+
+    visit: Visit
+    commands: Sequence[Command]
+    home: str | None
+    chat: bool
     done: list[Done] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    _draft: Draft = field(default_factory=Draft)
 
+    def prepare(self) -> None:
+        commands = self.commands
+        if len(commands) > MAX_COMMANDS or sum(command.word.heavy for command in commands) > MAX_HEAVY:
+            reason = f"One text may hold {MAX_COMMANDS} of the service's words, {MAX_HEAVY} of them about the history."
+            self.problems.append(Problem(commands[-1].line, commands[-1].text, "too_many", reason))
+            return
+        is_new_game = any(command.word is personal.NEW for command in commands)
+        for command in (command for command in commands if not command.word.decisive):
+            if command.word in personal.STARTING and not is_new_game:
+                self._refuse(command, personal.out_of_place(command.word))
+            else:
+                self._run(command)
+        if is_new_game and not self.problems:
+            first = next(command for command in commands if command.word is personal.NEW)
+            try:
+                self.done.append(Done(first.line, first.text, personal.found_game(self.visit, self._draft)))
+            except Denied as error:
+                self._refuse(first, error)
 
-def run(visit: Visit, commands: Sequence[Command], home: str | None, *, chat: bool) -> Ran:
-    ran, draft = Ran(), Draft()
-    if len(commands) > MAX_COMMANDS or sum(command.word.heavy for command in commands) > MAX_HEAVY:
-        reason = f"One text may hold {MAX_COMMANDS} of the service's words, {MAX_HEAVY} of them about the history."
-        return Ran(problems=[Problem(commands[-1].line, commands[-1].text, "too_many", reason)])
-    for command in commands:
+    @property
+    def decisive(self) -> list[Command]:
+        return [command for command in self.commands if command.word.decisive]
+
+    def decide(self) -> bool:
+        """Say whether the game has changed, so that the visit must be stored as it is."""
+        start = {id: len(sitting.change.events) for id, sitting in self.visit.sittings.items()}
+
+        def has_changed() -> bool:
+            new = (e for id, sitting in self.visit.sittings.items() for e in sitting.change.events[start.get(id, 0) :])
+            return any(outcome_of(event) or getattr(event, "verdict", None) in _DECISIONS for event in new)
+
+        for command in self.decisive:
+            if has_changed():
+                self.remarks.append(f'Not acted on: "{command.text}". The line before it had changed the game.')
+            elif not self.problems:
+                self._run(command)
+        return has_changed()
+
+    def skip_deciding(self) -> None:
+        self.done += [Done(command.line, command.text, "A check only reads it.") for command in self.decisive]
+
+    def _run(self, command: Command) -> None:
         try:
-            if note := command.word.run(Said(visit, command.found, command.game, home, draft)):
+            if note := command.word.run(Said(self.visit, command.found, command.game, self.home, self._draft)):
                 # Receipts are kept, and a message must be erasable.
                 text = f"{command.text.split()[0]} ..." if "text" in command.found.re.groupindex else command.text
-                ran.done.append(Done(command.line, text, note))
+                self.done.append(Done(command.line, text, note))
         except secrecy.Probed:
             raise
         except Denied as error:
-            if chat and command.word.soft and not command.found[0]:
-                ran.remarks.append(f'Not acted on: "{command.text}". {error.reason}')
-            else:
-                ran.problems.append(error.problem(command.line, command.text))
-    # "Call me when you can" starts no game.
-    drafting = [
-        command for command in commands if command.word in personal.STARTING and not (chat and command.word.soft)
-    ]
-    if drafting and not ran.problems:
-        first = next((command for command in drafting if command.word is personal.STARTING[0]), drafting[0])
-        try:
-            ran.done.append(Done(first.line, first.text, personal.found_game(visit, draft)))
-        except Denied as error:
-            ran.problems.append(error.problem(first.line, first.text))
-    return ran
+            self._refuse(command, error)
+
+    def _refuse(self, command: Command, error: Denied) -> None:
+        if self.chat and (isinstance(error, NotMeant) or (command.word.soft and not command.found[0])):
+            self.remarks.append(f'Not acted on: "{command.text}". {error.reason}')
+        else:
+            self.problems.append(error.problem(command.line, command.text))
 
 
 def help_sections(titles: Iterable[str] = GROUPS) -> list[Section]:

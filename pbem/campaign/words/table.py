@@ -3,13 +3,15 @@
 import re
 from datetime import datetime
 
-from pbem.campaign import dates, invitations, seats, study, talk, timekeeping, votes
+from pbem.campaign import dates, invitations, moves, seats, study, talk, timekeeping, votes
 from pbem.campaign.denials import Denied, Untimely
 from pbem.campaign.seating import seat_from
 from pbem.campaign.tokens import watch_token
 from pbem.campaign.words.word import Said, Word
-from pbem.engine.orders import UnreadableOrder
+from pbem.engine.desk import as_lines
+from pbem.engine.orders import Resign, UnreadableOrder
 from pbem.history import events
+from pbem.history.referee import Submission
 
 _REASON = r"(?:(?:,? (?:because|since|as|reason)\b:?|[:,.]| -+) ?(?P<reason>.+))?"
 _UNTIL = r"(?:(?:until|till?|to|through|thru) (?P<date>.+)|(?:for|by) (?P<span>.+))"
@@ -94,11 +96,32 @@ def _spectators(said: Said) -> str:
     return f'Anyone can follow what is public by mailing "watch {token}" to {address}. The code is also an API token.'
 
 
-def _proposing(*nouns: str, alone: bool = True) -> tuple[str, ...]:
-    proposed = (
-        f"{verb} {article}{noun}" for verb in ("propose", "offer") for article in ("", "a ", "to ") for noun in nouns
+def _resign(said: Said) -> str:
+    sitting = said.sitting
+    sitting.while_running()
+    if (seat := sitting.own_seat()) in sitting.game.play.pending.out:
+        raise Untimely("out", "You are out of this game already.")
+    played = moves.attempt(sitting, Submission(seat, said.visit.actor.door, as_lines([Resign()])))
+    return "You have resigned." if played else "A fault in the referee stopped it. It is kept, and the operator knows."
+
+
+def _away_later(said: Said) -> str:
+    raise Denied(
+        "away_later", "An absence starts when it is sent. Please write on the day.", f"away until {said['date']}"
     )
-    return (*(nouns if alone else ()), *proposed)
+
+
+def _proposing(*nouns: str, alone: bool = True) -> tuple[str, ...]:
+    verbs, articles = ("propose", "offer", "i propose", "i offer"), ("", "a ", "to ")
+    return (
+        *(nouns if alone else ()),
+        *(f"{verb} {article}{noun}" for verb in verbs for article in articles for noun in nouns),
+    )
+
+
+def _is_a_time(found: re.Match[str]) -> bool:
+    """A pause "for thought" is chat."""
+    return bool(not found["span"] or dates.read_span(found["span"]) or re.search(r"\d", found["span"]))
 
 
 TALK = [
@@ -113,6 +136,7 @@ TALK = [
     Word(
         ("tell",), r"(?!(?:me|us|you|your)\b)(?P<text>.+)", _tell, "tell NAME TEXT", "Write to one player.", free=True
     ),
+    Word(("away",), r"from .+? (?:to|until|till?|-) (?P<date>.+)", _away_later),
     Word(
         ("away",),
         _UNTIL,
@@ -121,21 +145,32 @@ TALK = [
         'Stop your clock. Also "away for 5 days".',
         near=r"$|.*\d|.*day|.*week",
     ),
-    Word(("back",), "", lambda said: timekeeping.come_back(said.sitting), "back", "Start it again early.", soft=True),
+    Word(
+        ("back", "i'm back", "i am back"),
+        "",
+        lambda s: timekeeping.come_back(s.sitting),
+        "back",
+        "Start it again early.",
+        soft=True,
+    ),
     Word(("spectators",), "", _spectators, "spectators", "Get a code that lets others watch."),
+    # In a game's own letters it is the game's order.
+    Word(("resign confirm",), "", _resign, "resign confirm", decisive=True),
 ]
 VOTES = [
     Word(
-        _proposing("rewind", "undo"),
-        r"(?:the game ?)?(?:(?:back )?(?:to )?"
-        r"(?:(?:the start of )?turn (?P<turn>\d{1,9})|(?:position )?(?P<position>\d{1,9}))"
-        rf"|my (?:last )?(?:move|turn|orders)){_REASON}",
+        _proposing("rewind", "undo", "take back"),
+        # A bare number could as well count moves.
+        r"(?:the game ?)?(?:(?:back )?(?:(?:to )?(?:the start of )?turn (?P<turn>\d{1,9})"
+        r"|(?:to |position |to position )(?P<position>\d{1,9}))"
+        rf"|(?:my |the )?(?:last )?(?:move|turn|orders)){_REASON}",
         _rewind,
         "rewind to POSITION because REASON",
         'Propose to take moves back. Also "rewind to turn 5" and "undo my last move".',
-        near="",
+        near=r"$|\S+$|.*\d|.*\b(?:moves?|turns?|position)\b",
         free=True,
         heavy=True,
+        decisive=True,
     ),
     Word(
         _proposing("ruling"),
@@ -144,6 +179,7 @@ VOTES = [
         "ruling CORRECTION because REASON",
         'Propose to put the position right by hand. A bare "ruling" lists the corrections.',
         free=True,
+        decisive=True,
     ),
     Word(
         _proposing("pause"),
@@ -151,7 +187,9 @@ VOTES = [
         _pause,
         "propose pause until DATE",
         "Propose to stop all play and all clocks.",
+        only_if=_is_a_time,
         free=True,
+        decisive=True,
     ),
     Word(
         ("resume", "unpause"),
@@ -167,6 +205,7 @@ VOTES = [
         "propose draw",
         "Propose that those still in the game share it.",
         free=True,
+        decisive=True,
     ),
     Word(
         (*_proposing("abandon", alone=False), "abandon game", "abandon the game"),
@@ -175,8 +214,11 @@ VOTES = [
         "propose abandon",
         "Propose to end the game with no winner.",
         free=True,
+        decisive=True,
     ),
-    Word(("propose",), "(?!)", str, "propose rewind|ruling|pause|draw|abandon", near=""),
+    Word(
+        ("propose",), "(?!)", str, "propose rewind|ruling|pause|draw|abandon", near=r"(?:a |to )?\S*$|.*(?:pause|draw)"
+    ),
     Word(
         ("vote", "i vote"),
         r"(?P<answer>yes|no|for|against|aye|nay)(?: (?:on )?(?P<number>\d{1,9}))?",
@@ -184,26 +226,38 @@ VOTES = [
         "vote yes|no",
         "Answer a proposal. All must agree.",
         near=r"$|\S+$|yes|no\b",
+        decisive=True,
     ),
-    Word(("yes", "agree", "agreed", "i agree"), "", lambda said: _answer(said, True), soft=True),
-    Word(("no", "disagree", "no thanks"), "", lambda said: _answer(said, False), soft=True),
+    Word(("yes", "agree", "agreed", "i agree"), "", lambda said: _answer(said, True), soft=True, decisive=True),
+    Word(("no", "disagree", "i disagree"), "", lambda said: _answer(said, False), soft=True, decisive=True),
 ]
+_WHAT = "(?:(?:the |your )?(?:invitation|invite|draw|offer|proposal|rewind|ruling|pause))?"
 INVITATIONS = [
     Word(
         ("accept", "accepted", "i accept"),
-        r"(?:the invitation)?|as (?P<name>.+)",
-        lambda said: invitations.accept(said.sitting, said["name"]),
+        rf"{_WHAT}|as (?P<name>.+)",
+        lambda said: invitations.accept(said.sitting, said["name"]) if said["name"] else _answer(said, True),
         "accept [as NAME]",
         "Take the seat you are invited to.",
         soft=True,
+        decisive=True,
+    ),
+    # Too common in chat to count as a vote.
+    Word(
+        ("ok", "okay", "count me in", "i'm in", "yes, i'm in"),
+        "",
+        lambda s: invitations.accept(s.sitting),
+        soft=True,
+        decisive=True,
     ),
     Word(
         ("decline", "i decline"),
-        "(?:the invitation)?",
-        lambda said: invitations.decline(said.sitting),
+        _WHAT,
+        lambda s: _answer(s, False),
         "decline",
         "Turn it down.",
         soft=True,
+        decisive=True,
     ),
 ]
 ORGANISING = [
@@ -222,6 +276,7 @@ ORGANISING = [
         "replace NAME with ADDRESS|bot",
         "Give a seat to someone else.",
         near=r".*@",
+        decisive=True,
     ),
     Word(
         ("cancel game", "cancel the game"),

@@ -69,5 +69,9 @@ class Word:
     free: bool = False
     # It is also everyday chat, so in a mail it is only remarked on when it makes no sense.
     soft: bool = False
+    # It may start, change or end the game at once. Nothing may then look at the result and take it back.
+    decisive: bool = False
+    # It counts only at the top of a mail, since footers say it too.
+    leading: bool = False
     # It replays the history.
     heavy: bool = False
