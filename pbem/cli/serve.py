@@ -1,6 +1,7 @@
 """The whole service in one process."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -22,6 +23,7 @@ from pbem.cli import logs
 from pbem.cli import settings as configuration
 from pbem.cli.doors import bind, open_mail_doors, place, serving
 from pbem.cli.settings import Settings
+from pbem.history.formats import installed
 from pbem.mail.intake import Intake
 from pbem.mail.letters import LetterWriter
 from pbem.mail.outbox import Maildir, Outbox
@@ -53,8 +55,7 @@ def serve() -> None:
     """Run the service: the pages, the HTTP API, incoming mail, letters, bots and deadlines."""
     settings = configuration.load()
     campaign = settings.open(create=True)
-    # A long turn keeps the interpreter, and other requests wait this long for it at each query.
-    sys.setswitchinterval(0.0005)
+    _share_the_interpreter()
     try:
         with serving(settings):
             token = settings.token(campaign.store)
@@ -63,6 +64,16 @@ def serve() -> None:
     finally:
         campaign.store.close()
     log.info("Stopped.")
+
+
+def _share_the_interpreter() -> None:
+    """So that one long turn does not hold up other games' requests."""
+    # They wait this long for the interpreter after each query.
+    sys.setswitchinterval(0.0005)
+    # A full collection stops every thread, so it is made rare, and spared the rulesets.
+    installed()
+    gc.freeze()
+    gc.set_threshold(10_000, 10, 100)
 
 
 async def _serve(settings: Settings, campaign: Campaign, token: str) -> None:
