@@ -1,6 +1,7 @@
 """The pages in Chromium, at a desktop's width and a phone's."""
 
 import re
+from functools import cache
 from xml.etree import ElementTree
 
 import pytest
@@ -16,6 +17,8 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True, "color_scheme": "dark"},
 }
+# Tests follow one another on new ports, and need no process for each.
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-site-isolation-trials"]
 on_both_screens = pytest.mark.parametrize("page", SCREENS, indirect=True)
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -24,21 +27,27 @@ expect.set_options(timeout=PATIENCE * 1000)
 def browser():
     path = need_program("chromium", "chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield browser
         browser.close()
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for each screen, since opening it is most of a test's cost."""
+    return cache(lambda screen: browser.new_context(**SCREENS[screen]).new_page())
+
+
 @pytest.fixture
-def page(browser, request):
+def page(tab, request):
     """Fails on a script's error, and on whatever the content security policy refuses."""
-    context, complaints = browser.new_context(**SCREENS[getattr(request, "param", "desktop")]), []
-    context.set_default_timeout(PATIENCE * 1000)
-    page = context.new_page()
+    page, complaints = tab(getattr(request, "param", "desktop")), []
+    page.set_default_timeout(PATIENCE * 1000)
     page.on("pageerror", lambda error: complaints.append(error.message))
     page.on("console", lambda message: "Content Security Policy" in message.text and complaints.append(message.text))
     yield page
-    context.close()
+    page.goto("about:blank")
+    page.context.clear_cookies()
     assert complaints == []
 
 
@@ -81,12 +90,9 @@ def click(page, selector):
 @pytest.mark.parametrize("ruleset", SHIPPED)
 def test_a_turn_is_played_by_clicking(page, host, service, ruleset):
     service.create(ruleset, "Ada", "Bot")
+    service.play_on(1)
     service.work()
     page.goto(host.link(0))
-    press(page, "Just “")
-    expect(page.get_by_role("button", name="Just “end”")).to_be_visible()
-    service.work()
-    page.reload()
     piece, place, order = a_legal_move(service)
     click(page, f'[data-piece="{piece}"]')
     click(page, f'[data-place="{place}"]')
@@ -98,7 +104,7 @@ def test_a_turn_is_played_by_clicking(page, host, service, ruleset):
     expect(page.locator("main")).to_contain_text(f'Carried out: "{order}"')
     expect(page.locator("#box")).to_have_value("")
     assert service.game.prompt_for(0) != prompt
-    assert page.url == f"{host.url}/games/{service.id}"
+    expect(page).to_have_url(f"{host.url}/games/{service.id}")
 
 
 @on_both_screens
@@ -170,8 +176,9 @@ def test_completion_the_live_check_a_file_and_a_draft(page, host, service):
 
 def test_an_attack_is_written_by_clicking_and_the_page_follows_the_game(page, host, service):
     service.create()
-    service.send(0)
     page.goto(host.link(0))
+    press(page, "Just “ready”")
+    expect(page.locator("h1")).to_contain_text("Waiting for Ben")
     service.send(1)
     expect(page.locator("main")).to_contain_text("What happened")
     page.wait_for_load_state()
@@ -219,7 +226,9 @@ def test_the_reference_is_searched_while_typing(page, host):
 
 
 def test_a_newcomer_is_in_a_game_in_two_clicks_and_answers_its_letter(page, tmp_path):
-    with Server(tmp_path) as server:
+    server = Server(tmp_path)
+    del server.settings["PBEM_PICTURES"]
+    with server:
         while "operator-link" not in (line := server.process.stdout.readline()):
             assert line and "/open/" not in line
         page.goto((tmp_path / "pbem-data/operator-link").read_text().strip())
@@ -227,13 +236,18 @@ def test_a_newcomer_is_in_a_game_in_two_clicks_and_answers_its_letter(page, tmp_
         expect(page.locator("h1")).to_contain_text("The game begins")
         game = page.url
         page.get_by_role("link", name="Letters").click()
-        while not page.locator(".rows a[href*=letters]").count():
+        for _ in range(PATIENCE):
+            if page.locator(".rows a[href*=letters]").count():
+                break
+            page.wait_for_timeout(500)
             page.reload()
         page.locator(".rows a").last.click()
         letter = page.url
         page.get_by_label("Your answer").fill("ready")
         press(page, "Send it")
         page.goto(letter)
+        picture = page.frame_locator("iframe").locator("img")
+        assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)")
         page.frame_locator("iframe").get_by_role("link", name="Your page for this game").click()
         expect(page).to_have_url(game)
         expect(page.locator("main")).to_contain_text('Carried out: "ready"')

@@ -33,7 +33,8 @@ class Entry:
 
 def _figures(value: Any) -> str:
     if isinstance(value, dict):
-        parts = ((name.upper() if len(name) < 3 else name.replace("_", " "), v) for name, v in value.items() if v)
+        stated = {name: item for name, item in value.items() if item or type(item) is int}
+        parts = ((name.upper() if len(name) < 3 else name.replace("_", " "), item) for name, item in stated.items())
         return ", ".join(name if item is True else f"{name} {_nested(item)}" for name, item in parts)
     return ", ".join(map(_nested, value)) if isinstance(value, list | tuple) else str(value)
 
