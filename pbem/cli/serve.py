@@ -154,7 +154,5 @@ def _announce(settings: Settings, url: str, doors: list[str], operator_pass: str
         f"  Mail out   {settings.postbox}\n"
         f"  Pages      {url}/\n"
         f"\nTo play a first game against the bot, {_way_in(settings, f'{url}/open/{operator_pass}')}\n"
-        f"\nOr in another terminal in this folder:\n"
-        f'  {pbem} new warlords "Ada <ada@example.org>" bot\n'
-        f"  {pbem} order last ready\n"
+        f'\nOr play from another terminal in this folder: "{pbem} new --help" shows how.\n'
     )
