@@ -26,30 +26,49 @@ from pbem.storage.rows import Alert, Commit, Letter, Memo, Notice, SeatRow
 
 log = logging.getLogger(__name__)
 
+# How long what could not be written at all is left alone.
+REST = 300
+
 
 class LetterWriter:
     def __init__(self, campaign: Campaign, mailbox: Mailbox, operator: str) -> None:
         self.campaign, self.store, self.mailbox, self.operator = campaign, campaign.store, mailbox, operator
         self.stationery = Stationery(campaign, mailbox)
+        self._failed: dict[str, float] = {}
 
     def write_all(self) -> bool:
         """Say whether there was anything to write, that no other process had in hand."""
         games, wrote = self.store.games_owing(self.campaign.clock()), False
         jobs: dict[str, Callable[[], bool]] = {"memos": self._write_memos}
         jobs |= {f"letters of {game}": partial(self._write_reports, game) for game in games}
-        jobs |= {} if games else {"digests": self._write_digests}
+        is_busy = any(not self._is_resting(f"letters of {game}") for game in games)
+        jobs |= {} if is_busy else {"digests": self._write_digests}
         for name, job in {**jobs, "alerts": self._write_alerts}.items():
             with self.store.claim(name) as is_mine:
-                try:
-                    wrote |= is_mine and job()
-                except Taken:
-                    wrote = True
+                wrote |= is_mine and self._sparing_the_rest(name, job)
         return wrote
 
+    def _is_resting(self, name: str) -> bool:
+        return self._failed.get(name, 0) + REST > self.campaign.clock()
+
+    def _sparing_the_rest(self, name: str, job: Callable[[], bool]) -> bool:
+        try:
+            return not self._is_resting(name) and job()
+        except Taken:
+            return True
+        except StorageError:
+            raise
+        except Exception:
+            log.exception("Writing %s failed, and will be tried again in %d s.", name, REST)
+            self._failed[name] = self.campaign.clock()
+            return False
+
     def _write_memos(self) -> bool:
-        for memo in (memos := self.store.memos()):
+        def write(memo: Memo) -> bool:
             self.store.commit(Commit(letters=[self._memo(memo)], memos_done=[memo.id]))
-        return bool(memos)
+            return True
+
+        return sum(self._sparing_the_rest(f"memo {memo.id}", partial(write, memo)) for memo in self.store.memos()) > 0
 
     def _write_reports(self, game: str) -> bool:
         owed: defaultdict[int, list[Notice]] = defaultdict(list)

@@ -8,7 +8,7 @@ from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
 from pbem.campaign.sitting import Sitting
 from pbem.storage import Conflict, StorageError, Store, database, store
-from pbem.storage.rows import Alert, Commit, Handled
+from pbem.storage.rows import Alert, Commit, Handled, Memo, Notice
 
 
 @pytest.mark.both_databases
@@ -96,6 +96,15 @@ def test_a_mail_whose_outcome_cannot_be_stored_does_not_block_the_inbox(service,
     monkeypatch.setattr(Sitting, "post", lambda self, *text: self.visit.alert("No text", None))
     service.work()
     assert (service.store.failed_arrivals(), service.asked) == (1, [0])
+
+
+def test_a_damaged_memo_or_notice_is_kept_and_does_not_stop_other_letters(service):
+    damaged = service.create("treasure", "Cy", "Di")
+    memos = [Memo("eve@example.org", "Bad", b"{", None), Memo("fay@example.org", "Good", b"[]", None)]
+    service.store.commit(Commit(memos=memos, notices=[Notice(damaged, 0, b"{")]))
+    service.create("treasure")
+    assert {letter.to[:3] for letter in service.letters()} == {"ada", "ben", "fay"}
+    assert [memo.subject for memo in service.store.memos()] == ["Bad"]
 
 
 def test_stray_variables_cannot_send_games_to_memory(service, monkeypatch):
