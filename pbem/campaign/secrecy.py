@@ -33,7 +33,7 @@ def operator_saw(sitting: Sitting, deed: str, seat: Seat | None = None) -> None:
     # Someone who plays the bots from the command line is reading their own hand.
     if game.people == [seat] and not game.table.ancestors:
         return
-    if game.status != "finished":
+    if game.status in ("playing", "paused"):
         _disclose(sitting, f"The operator {deed}.")
     for id in filter(campaign.store.game, running_ancestors(campaign, game)):
         _disclose(sitting.visit.at(id), f"In a fork of this game, the operator {deed}.")

@@ -87,7 +87,7 @@ async def _serve(settings: Settings, campaign: Campaign, token: str) -> None:
 
     def clerk() -> bool:
         campaign.store.beat(campaign.clock())
-        return any([intake.handle_next(), due.sweep(campaign), writer.write_all()])
+        return any([intake.handle_next(), due.sweep(campaign)])
 
     async with AsyncExitStack() as stack:
         maildir = postbox.folder if isinstance(postbox := settings.postbox, Maildir) else None
@@ -106,7 +106,12 @@ async def _serve(settings: Settings, campaign: Campaign, token: str) -> None:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         # A restart is usually an upgrade, and may have brought the fix.
         await asyncio.to_thread(retries.retry_all, campaign)
-        jobs = (lambda: asyncio.to_thread(clerk), lambda: outbox.send_due(stop.is_set))
+        # Letters have a worker of their own, so that drawing a picture keeps no mail waiting.
+        jobs = (
+            lambda: asyncio.to_thread(clerk),
+            lambda: asyncio.to_thread(writer.write_all),
+            lambda: outbox.send_due(stop.is_set),
+        )
         workers = [asyncio.create_task(_work(bell, job)) for job in jobs]
         _announce(settings, settings.public_url or url, doors, Site(campaign, token).operator_pass)
         log.info("Started, on %s.", campaign.store)

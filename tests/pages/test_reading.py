@@ -65,6 +65,8 @@ def test_the_operator_alone_reads_and_answers_local_letters(service, tmp_path):
         service.work()
         assert service.asked == [0]
         assert operator.get("/letters/1.M1P1.nowhere").status == 404
+        [told] = service.campaign.directory.messages(service.id)
+        assert told.text.startswith("The operator read Ben's letters")
 
 
 def test_there_are_no_letters_to_read_once_a_relay_is_set(host):

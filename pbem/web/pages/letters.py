@@ -11,7 +11,10 @@ from email.utils import format_datetime, parseaddr
 
 from aiohttp import web
 
+from pbem.campaign import secrecy
 from pbem.campaign.denials import Denied, Forbidden, Missing
+from pbem.campaign.tokens import find_reply_token
+from pbem.campaign.visit import OPERATOR, Visit, carry_out
 from pbem.storage import Conflict
 from pbem.web.pages.browsing import Browsing, whole_number
 
@@ -34,8 +37,22 @@ def _letter(browsing: Browsing) -> EmailMessage:
     if (box := _maildir(browsing)) is not None:
         with suppress(KeyError):
             raw = box.get_bytes(browsing.request.match_info["key"])
-            return email.message_from_bytes(raw, policy=email.policy.default)
+            _tell_players(browsing, letter := email.message_from_bytes(raw, policy=email.policy.default))
+            return letter
     raise Missing("no_such_letter", "There is no such letter.")
+
+
+def _tell_players(browsing: Browsing, letter: EmailMessage) -> None:
+    """A report holds its seat's secrets."""
+    campaign = browsing.campaign
+    bearer = find_reply_token(campaign.store, str(letter["Message-ID"]))
+    if bearer and str(letter["To"]).lower() != browsing.person.email:
+
+        def work(visit: Visit) -> None:
+            sitting = visit.at(bearer.game)
+            secrecy.operator_saw(sitting, f"read {sitting.game.names[bearer.seat]}'s letters", bearer.seat)
+
+        carry_out(campaign, OPERATOR, work, bearer.game)
 
 
 def _written(key: str) -> tuple[int, ...]:

@@ -65,7 +65,7 @@ class AwaitDeployment(Step, frozen=True):
 
     def run(self, context: Context[State]) -> Consequences:
         state, seat, trial = context.state, self.seat, _empty(context.state)
-        context.ask(Question(seat, DEPLOY, f"Please deploy the {state.data.sides[seat]}."))
+        context.ask(Question(seat, DEPLOY, f"It is time to deploy the {state.data.sides[seat]}."))
         while context.waiting(seat, DEPLOY):
             if (order := context.take_at(seat, DEPLOY, 0)) and order != End():
                 self._place(state, trial, order)
