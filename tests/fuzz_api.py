@@ -16,6 +16,11 @@ CONFIG = """
 [[operations]]
 include-path-regex = "/games/.id."
 parameters = {{ "path.id" = "{game}", "query.wait" = 0 }}
+
+# Covering every case of every ruleset's orders takes too long, so these are only fuzzed.
+[[operations]]
+include-path-regex = "/(orders|rulings)$"
+phases.coverage.enabled = false
 """
 HOOKS = 'import schemathesis; schemathesis.serializer.alias("application/jsonl", "text/plain")'
 
