@@ -25,6 +25,7 @@ from pbem.engine.pending import seat_letter
 from pbem.engine.records import Seat
 from pbem.engine.report import Items
 from pbem.history import events
+from pbem.history.briefing import TO_RETRACT
 from pbem.history.events import Door
 from pbem.history.game import Game
 from pbem.history.referee import Submission
@@ -125,6 +126,9 @@ def _carried_out(sitting: Sitting, request: Request, reading: Reading, ran: runn
     """Raises Refused."""
     seat, lines, position = request.seat, reading.lines, sitting.before.position
     ran.prepare()
+    if (asked := sitting.game.prompt_for(seat)) and not sitting.before.prompt_for(seat):
+        # The text itself has retracted the last answer.
+        request = changed(request, prompt=asked.id)
     obstacle, problems = _obstacle(sitting.game, request, reading), [*reading.problems, *ran.problems]
     is_check = request.dry_run or "check" in reading.requests
     if obstacle and (lines or reading.problems):
@@ -232,7 +236,12 @@ def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, s
     if request.prompt and not request.prompt.endswith(seat_letter(seat)):
         return "wrong_seat", f"{NOTHING_DONE} Prompt {request.prompt} is not one of your seat's."
     if not prompt:
-        return "outdated", f"{NOTHING_DONE} Nothing is being asked of you just now."
+        why = (
+            f"Yours are sealed already. {TO_RETRACT}"
+            if game.has_sealed_orders(seat)
+            else "Nothing is being asked of you just now."
+        )
+        return "outdated", f"{NOTHING_DONE} {why}"
     if request.prompt == prompt.id or (request.dry_run and not request.prompt):
         return None
     if request.mail:

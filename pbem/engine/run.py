@@ -100,6 +100,11 @@ class Run:
         self._apply(consequences)
         self.proceed(floor)
 
+    def retract(self, seat: Seat) -> None:
+        """Take back a sealed answer, so that `proceed` asks for it again."""
+        self._skip([(queued, "You took it back.") for queued in self.queue if queued.seat == seat])
+        self.answered.remove(seat)
+
     def unseat(self, seat: Seat) -> None:
         """Drop all that a seat's last player left behind, so that the next one is asked afresh."""
         self.queue = [queued for queued in self.queue if queued.seat != seat]

@@ -59,6 +59,8 @@ def announcement(names: Sequence[str], event: Event, zone: tzinfo = UTC) -> str:
         case events.Rewound():
             seed = f" The dice have a new seed, whose hash is {event.commitment}." if event.commitment else ""
             return f"The game was rewound to position {event.to}, {authority(event.by)}.{seed}{because(event.reason)}"
+        case events.OrdersRetracted():
+            return f"{names[event.seat]} took back their sealed orders."
         case events.RulingMade():
             return f'The ruling "{event.correction}" was made, {authority(event.by)}.{because(event.reason)}'
         case events.Forked():

@@ -204,6 +204,8 @@ def _made_again(game: Game, base: Game, event: Event, dice: Stream) -> Made:
             return referee.started(game, dice, event.entropy, now)
         case events.MovePlayed():
             return referee.moved(game, dice, Submission(event.seat, event.door, event.lines), event.entropy, now)
+        case events.OrdersRetracted():
+            return interventions.retracted(game, dice, event.seat, now)
         case events.Rewound():
             return interventions.rewound(game, base, dice, event.by, event.reason, event.commitment, now)
         case events.RulingMade():

@@ -12,6 +12,7 @@ from pbem.history.seen import Reader, SeenEvent
 
 STORY = "What happened"
 _LABELS = {"done": "Carried out", "skipped": "Skipped", "waiting": "Waiting"}
+TO_RETRACT = 'To change your orders, send them all again below the word "retract".'
 DROPOUT = {
     "bot": "pass the seat to a bot",
     "replacement": "pass the seat to a replacement",
@@ -64,6 +65,7 @@ def standing(game: Game, reader: Reader) -> Section:
             )
         if any(queued.seat == seat for queued in pending.queue):
             sentences.append("Your waiting orders will then run by themselves.")
+        sentences += [TO_RETRACT] * game.has_sealed_orders(seat)
         if seat is not None and seat not in game.table.voting.awaited:
             sentences.append("Nothing is needed from you until the next letter.")
     return Section("", [Paragraph(" ".join(sentences))])

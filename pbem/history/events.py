@@ -110,6 +110,13 @@ class MovePlayed(Event, Generic[FactT, OrderT, StepT], frozen=True):
     outcome: Outcome[FactT, OrderT, StepT]
 
 
+class OrdersRetracted(Event, Generic[FactT, OrderT, StepT], frozen=True):
+    """A seat took back its sealed orders while others had yet to send theirs."""
+
+    seat: Seat
+    outcome: Outcome[FactT, OrderT, StepT]
+
+
 class Rewound(Event, Generic[FactT, OrderT, StepT], frozen=True):
     """Play went back to how it stood at `to`, and the outcome applies there. With no `by`, the operator did it.
 
@@ -248,7 +255,7 @@ class SeedRevealed(Event, frozen=True):
     seed: Hex256
 
 
-WITH_OUTCOME = GameStarted, MovePlayed, Rewound, RulingMade, Forked, Reseeded, SeatChanged
+WITH_OUTCOME = GameStarted, MovePlayed, OrdersRetracted, Rewound, RulingMade, Forked, Reseeded, SeatChanged
 
 
 def outcome_of(event: Event) -> Outcome | None:

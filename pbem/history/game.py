@@ -77,6 +77,11 @@ class Game:
     def prompt_for(self, seat: Seat | None) -> Prompt | None:
         return self.play.pending.prompt_for(seat)
 
+    def has_sealed_orders(self, seat: Seat | None) -> bool:
+        """Whether it has answered a turn that others were asked for at once, and they have not."""
+        pending = self.play.pending
+        return seat in pending.answered and any(prompt.question.pace == "turn" for prompt in pending.prompts)
+
     def desk(self, seat: Seat | None) -> Desk[Any]:
         return Desk.of(self.play, seat)
 

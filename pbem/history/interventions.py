@@ -8,6 +8,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Literal
 
+from msgspec import structs
+
 from pbem.engine.desk import IMAGINED
 from pbem.engine.dice import NoDice, Stream, Uncertain
 from pbem.engine.records import Correction, Seat
@@ -80,6 +82,19 @@ def seat_changed(
     present = replace(game, table=replace(game.table, away={**game.table.away, seat: now}))
     event = events.SeatChanged(1, run.position, now, seat, bot, cause, outcome(present, decision, dice, now))
     return Made(event, decision.play)
+
+
+def retracted(game: Game, dice: Stream, seat: Seat, now: datetime) -> Made:
+    run = Run(game.copy().play, dice, game.position + 1)
+    run.retract(seat)
+    decision, had = _decided(run), game.table.deadlines
+    made = outcome(game, decision, dice, now)
+    # The round keeps its deadline.
+    soonest = min(had.values(), key=lambda deadline: deadline.at)
+    kept = tuple(had.get(new.prompt) or structs.replace(soonest, prompt=new.prompt) for new in made.deadlines)
+    return Made(
+        events.OrdersRetracted(1, run.position, now, seat, structs.replace(made, deadlines=kept)), decision.play
+    )
 
 
 def _redrawn(game: Game, dice: Stream, position: int, strangers: list[Seat]) -> Decision:

@@ -89,6 +89,8 @@ class Procedure:
                 self._check_seed(game, event.seed)
             case events.SeatChanged(cause="missed"):
                 require(_drops_out(game, event.seat, event.at), "its seat had not missed that many turns.")
+            case events.OrdersRetracted():
+                require(game.has_sealed_orders(event.seat), "its seat had no sealed orders.")
             case events.Resumed():
                 require(game.status == "paused", "the game was not paused.")
             case events.AbsenceDeclared():
@@ -121,6 +123,8 @@ class Procedure:
         had, outcome = game.table.deadlines, outcome_of(event)
         for prompt, deadline in zip(outcome.pending.prompts, outcome.deadlines, strict=True) if outcome else ():
             least = event.at + timedelta(hours=deadlines.hours_for(game.timing, prompt))
+            if isinstance(event, events.OrdersRetracted):
+                least = min((other.at for other in had.values()), default=least)
             before = game.prompt_for(prompt.question.seat)
             goes_on = before and before.question == prompt.question and deadline.at >= had[before.id].at
             require(goes_on or deadline.at >= least, "it gives less time than the game allows.")

@@ -86,7 +86,12 @@ def _voids(event: Event, before: Game, after: Game) -> bool:
     """An offer to pause or stop outlasts ordinary moves, or with many players it could never be answered."""
     vote, was, now = before.table.voting.open, before.play.pending, after.play.pending
     about_the_position = vote is not None and isinstance(vote.motion, events.Rewind | events.Ruling)
-    return about_the_position or not isinstance(event, events.MovePlayed) or bool(now.ending) or was.out != now.out
+    return (
+        about_the_position
+        or not isinstance(event, events.MovePlayed | events.OrdersRetracted)
+        or bool(now.ending)
+        or was.out != now.out
+    )
 
 
 class RulesCrashed(Exception):

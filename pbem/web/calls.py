@@ -104,7 +104,7 @@ class Call:
         return text in ("true", "1", "")
 
     def body(self, type: type[T]) -> T:
-        too_deep = ApiError(400, "bad_json", f"The body is nested more than {MAX_DEPTH} levels deep.")
+        too_deep = ApiError(400, "bad_json", f"The JSON is nested more than {MAX_DEPTH} levels deep.")
         try:
             data = msgspec.json.decode(self.raw.removeprefix(b"\xef\xbb\xbf"))
         except RecursionError:

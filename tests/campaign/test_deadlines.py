@@ -220,3 +220,31 @@ def test_an_absence_counts_though_the_orders_with_it_came_too_late(service, duel
     letter = to("Ada", service.answer(duel[0], "away until the end of January\ndig a2"))
     assert ("None of your orders" in letter.words, "until Sun 31 Jan" in letter.words) == (True, True)
     assert 0 in service.game.table.away
+
+
+def test_sealed_orders_can_be_replaced_until_the_last_have_come_and_no_time_is_gained(service, duel):
+    before = deadline(service, 0)
+    [receipt] = service.answer(duel[0], "dig a1")
+    service.time += DAY
+    assert 'below the word "retract"' in service.answer(duel[0], "dig a2")[0].words
+    assert "not carried out" in service.answer(receipt, "retract\ndig z99")[0].subject
+    service.answer(receipt, "retract")
+    assert (service.asked, deadline(service, 0)) == ([0, 1], before)
+    service.send(0, "dig a3")
+    service.answer(duel[0], "Retract my orders\ndig a4")
+    service.send(1, "pass")
+    assert [hole.square for hole in service.game.play.state.holes] == ["a4"]
+    assert service.send(0, "retract").problems[0].code == "not_sealed"
+    service.audit()
+
+
+def test_a_round_of_lshtg_runs_only_the_orders_that_replaced_the_first(service):
+    service.create("lshtg", "Ada", "Ben", "Cy")
+    service.play_on(3)
+    service.send(0, "queue Home 5 Scout")
+    assert service.send(0, "retract\nqueue Home 3 Warrior", dry_run=True).status == "checked"
+    assert service.send(0, "retract\nqueue Home 3 Warrior").status == "accepted"
+    service.send(1, "end")
+    service.send(2, "end")
+    produced = {unit.kind for unit in service.audit().game.desk(0).view.units}
+    assert ("Warrior" in produced, "Scout" in produced) == (True, False)

@@ -10,7 +10,7 @@ from pbem.campaign.tokens import watch_token
 from pbem.campaign.words.word import Said, Word
 from pbem.engine.desk import as_lines
 from pbem.engine.orders import Resign, UnreadableOrder
-from pbem.history import events
+from pbem.history import events, interventions, referee
 from pbem.history.referee import Submission
 
 _REASON = r"(?:(?:,? (?:because|since|as|reason)\b:?|[:,.]| -+) ?(?P<reason>.+))?"
@@ -105,6 +105,16 @@ def _resign(said: Said) -> str:
     return "You have resigned." if played else "A fault in the referee stopped it. It is kept, and the operator knows."
 
 
+def _retract(said: Said) -> str:
+    sitting = said.sitting
+    if not sitting.game.has_sealed_orders(seat := sitting.own_seat()):
+        raise Untimely("not_sealed", 'You have no sealed orders. Those that have run can be undone by "rewind".')
+    sitting.record(
+        interventions.retracted(sitting.game, referee.dice_for(sitting.game, sitting.row.seed), seat, sitting.now)
+    )
+    return "The orders that you sent before are taken back."
+
+
 def _away_later(said: Said) -> str:
     raise Denied(
         "away_later", "An absence starts when it is sent. Please write on the day.", f"away until {said['date']}"
@@ -152,6 +162,13 @@ TALK = [
         "back",
         "Start it again early.",
         soft=True,
+    ),
+    Word(
+        ("retract",),
+        "(?:(?:my |the )?orders)?",
+        _retract,
+        "retract",
+        "Take back sealed orders, while others have yet to send theirs. New ones may follow.",
     ),
     Word(("spectators",), "", _spectators, "spectators", "Get a code that lets others watch."),
     # In a game's own letters it is the game's order.
