@@ -4,6 +4,7 @@ WORKDIR /source
 COPY pyproject.toml requirements.lock README.md ./
 COPY pbem pbem
 COPY schemas schemas
+COPY docs docs
 RUN python -m venv /opt/pbem && /opt/pbem/bin/pip install --no-cache-dir --constraint requirements.lock '.[postgres]'
 
 FROM python:3.11-slim-bookworm

@@ -7,6 +7,7 @@ import signal
 import ssl
 import subprocess
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -90,10 +91,12 @@ def test_systemd_finds_nothing_wrong_with_the_units_and_the_server_well_confined
     assert subprocess.run(scoring, capture_output=True).returncode == 0
 
 
-def test_the_image_is_built_from_files_that_exist_and_are_not_ignored():
+def test_the_image_is_built_from_all_that_the_wheel_needs():
     copied = [line.split()[1:-1] for line in re.findall(r"(?m)^COPY [^-].*", (DEPLOY / "Dockerfile").read_text())]
     kept = re.findall(r"(?m)^!(.*)", (DEPLOY / "Dockerfile.dockerignore").read_text())
     assert [name for names in copied for name in names] == [name for name in kept if (DEPLOY.parent / name).exists()]
+    wheel = tomllib.loads((DEPLOY.parent / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    assert {name.partition("/")[0] for name in (*wheel["packages"], *wheel["force-include"])} <= set(kept)
 
 
 @pytest.mark.parametrize("file", ["Dockerfile", "compose.yaml"])

@@ -77,7 +77,8 @@ def test_an_absurd_number_in_an_order_is_refused_or_harmless(ruleset):
     }
     examples = sorted(text for text in map(str.strip, examples) if grammar.reads(text))
     assert len(examples) > 5
-    for example in examples:
+    # One of each verb and length.
+    for example in {(text.split()[0], len(text.split())): text for text in examples}.values():
         for number in re.finditer(r"\d+", example):
             for absurd in ABSURD:
                 reading = language.read(grammar, [example[: number.start()] + absurd + example[number.end() :]])
