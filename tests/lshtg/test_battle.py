@@ -226,3 +226,9 @@ def test_a_hidden_stack_slips_past_and_attacking_gives_it_away():
 def test_one_knight_keeps_its_stack_from_hiding():
     game = given(side(u("Knight 8,3", stack="Van"), u("5 Rouge 8,3", stack="Van")), side("Airship 9,3"))
     assert not any(unit.hidden for unit in game.when("ada", "move Van to 9,3 hide").units("ada"))
+
+
+def test_the_unled_turn_to_another_stack_when_a_shield_cannot_be_hurt():
+    game = given(side("Warrior 8,3"), side("Andy McCombs 9,3", "Archer 9,3", "Goblin Slasher 9,3"), turn=1)
+    game.when("ben", "stack Andy, Archer as Guard; stance all hold; end").when("ada", "move Warrior to 9,3", high=True)
+    assert [(blow.target, blow.killed) for blow in game.blows()] == [("Goblin Slasher", True)]

@@ -88,3 +88,17 @@ def test_a_route_does_not_know_of_a_mountain_that_others_have_mined():
 
 def test_the_public_sees_the_starting_map_and_no_more():
     assert given(ADA, SECRETS).desk(None).view == given().desk(None).view
+
+
+def test_a_hidden_unit_sees_who_marches_past_and_they_do_not_see_it():
+    ben, march = side("Citizen 9,3", "5 Horseman 8,3"), "move Horseman to 11,3 via 9,3"
+    game = given(side(u("Scout 9,3", hidden=True)), ben, turn=1).when("ben", march)
+    assert "At 9,3 you saw Ben's 5 Horseman arrive." in game.report("ada")
+    assert game.knowledge("ben") == given(side(), ben, turn=1).when("ben", march).knowledge("ben")
+
+
+def test_what_a_scry_found_is_told_in_full_in_the_next_letter_and_later_in_brief():
+    ben = side(u("Rouge 9,3", hidden=True), u("Hawk 9,3", aloft=True), "Scout 9,3")
+    game = given(side("Looker 5,5"), ben).when("ada", "cast Scry at 9,3 with Looker; end").when("ben", "end")
+    assert "1 Hawk (aloft)" in game.report("ada")
+    assert "Ben's 1 Hawk, 1 Rouge, 1 Scout." in game.rounds(2).report("ada")

@@ -6,6 +6,8 @@ from pathlib import Path
 from pbem.engine.dice import Stream
 from pbem.engine.language import read
 from pbem.engine.report import WIDTH, Section, as_text, attachments
+from pbem.games.lshtg.figures import tables
+from pbem.games.lshtg.reference import effect
 from pbem.mail.addresses import Mailbox
 from pbem.mail.compose import compose
 from tests.lshtg.table import GRAMMAR, RULES, given, new_game, side, town, u
@@ -68,3 +70,10 @@ def test_the_manuals_orders_and_rulings_can_be_read():
     readings = [read(GRAMMAR, block.splitlines()) for block in re.findall(r"```orders lshtg\n(.*?)```", page, re.S)]
     assert len(readings) == 3 and all(reading.lines and not reading.problems for reading in readings)
     assert len([GRAMMAR.correction(text) for text in re.findall(r"^ruling (.+)", page, re.M)]) == 6
+
+
+def test_the_reference_says_what_each_curse_does():
+    hexer = tables().unit["Goblin Hexer"]
+    figures = {"Inaccuracy": "-5 Attack", "Weakness": "-1 damage", "Defenselessness": "-5 Defense"}
+    assert all(figure in effect(hexer.ability(f"Curse of {name}")) for name, figure in figures.items())
+    assert "half the damage" in effect(hexer.ability("Lifestealer"))

@@ -81,3 +81,9 @@ def test_fixed_gains_come_while_choices_wait():
 )
 def test_eclective_learning_brings_a_first_wand_before_the_last_choice(kind, plan):
     assert sorted(risen(kind, *plan).abilities) == sorted([*plan, "Eclective Learning"])
+
+
+def test_the_example_for_a_waiting_choice_keeps_the_plan_for_later_levels():
+    game = given(side(u("Nikhil Vinay 8,3", exp=4)), side("Scout 8,3"))
+    game.when("ada", "plan hero: Longsword; attack with hero", high=True)
+    assert "Try: plan U1: Fire Arrows, Longsword" in game.report("ada")

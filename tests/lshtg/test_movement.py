@@ -247,3 +247,20 @@ def test_a_goal_may_be_where_a_unit_of_ones_own_is():
 def test_a_route_ends_in_the_garrison_of_a_city_of_ones_own():
     game = given(side("Scout 3,3", cities=[town("Port", "5,5")])).when("ada", "move Scout to Port")
     assert (game.unit("ada").square, game.unit("ada").section) == ("5,5", "garrison")
+
+
+def test_waiting_for_the_slow_saves_up_no_moves():
+    game = given(side("Warrior 3,5", "Archer 3,5")).when("ada", "move all to 11,5").rounds()
+    assert "saving up" not in game.report("ada")
+    assert game.unit("ada", "Archer").square == "4,5"
+    assert game.when("ada", "move Archer to 11,5").unit("ada", "Archer").square == "6,5"
+
+
+def test_diggers_go_round_an_enemy_city():
+    rows = ["1 . . . . .", ". . . m . .", ". . . . . .", ". . . . . 2"]
+    game = given(side("Citizen 1,2", "Scout 2,2"), side(cities=[town("Fort", "2,2")]), map=rows)
+    game.when("ada", "work 4,2 with Citizen")
+    assert game.unit("ada", "Citizen").square in ("2,1", "2,3")
+    rows[0], rows[2] = "1 . l l l .", ". . . . . ."
+    game = given(side("Citizen 2,2", "Scout 3,2"), side(cities=[town("Fort", "3,2")]), map=rows)
+    assert game.when("ada", "work 4,2 with Citizen").unit("ada", "Citizen").square == "3,3"

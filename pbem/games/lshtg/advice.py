@@ -63,7 +63,9 @@ def warnings(state: State, seat: Seat) -> list[Block]:
         choices = listed((reference.explained(figures.ability(name)) for name in options), "or")
         blocks.append(Paragraph(f"A choice for level {owed.level} is waiting for {label(units)}: {choices}."))
         who = Pick(handle(units[0]) if len(units) == 1 else kind)
-        blocks.append(Example(str(orders.Plan((who,), (options[0],)))))
+        # A plan replaces the one before, so the example keeps what is planned for later levels.
+        planned = (name for name in units[0].policy.plan if name not in abilities)
+        blocks.append(Example(str(orders.Plan((who,), (options[0], *planned)))))
     if len(banked) > 4:
         blocks.append(
             Paragraph(

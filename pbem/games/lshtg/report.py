@@ -162,12 +162,18 @@ def _city(setup: Setup, city: City) -> str:
     return f"{whose} {city.name}, {muster.fabric(city)}"
 
 
-def _seen(setup: Setup, view: View, glimpse: Glimpse) -> list[str]:
-    parts = [_city(setup, glimpse.city)] if glimpse.city and glimpse.city.owner != view.seat else []
-    for owner in sorted({group.owner for group in glimpse.forces}):
-        groups = [group for group in glimpse.forces if group.owner == owner]
+def _enemies(setup: Setup, forces: Sequence[Sighting]) -> list[str]:
+    parts = []
+    for owner in sorted({group.owner for group in forces}):
+        groups = [group for group in forces if group.owner == owner]
         words = ", ".join(map(_sighting, groups)) if len(groups) <= 6 else _by_place(groups)
         parts.append(f"{setup.names[owner]}'s {words}")
+    return parts
+
+
+def _seen(setup: Setup, view: View, glimpse: Glimpse) -> list[str]:
+    parts = [_city(setup, glimpse.city)] if glimpse.city and glimpse.city.owner != view.seat else []
+    parts += _enemies(setup, glimpse.forces)
     if corpses := [
         corpse for remains in view.remains if remains.square == glimpse.square for corpse in remains.corpses
     ]:
@@ -183,7 +189,10 @@ def _memories(setup: Setup, view: View) -> list[Block]:
 
     capitals, armies, towns = [], [], dict[str, list[str]]()
     for memory in sorted(view.memories, key=lambda memory: -memory.round):
-        forces = narration.forces(setup, [group for group in memory.forces if group.owner in view.living])
+        living = [group for group in memory.forces if group.owner in view.living]
+        # What a scry or a passing scout found reaches its owner only as a memory, so a fresh one is told in full.
+        fresh = memory.round >= view.round - 1
+        forces = "; ".join(_enemies(setup, living)) if fresh else narration.forces(setup, living)
         city = memory.city
         if city and city.capital and city.owner in view.living:
             capitals.append(

@@ -127,10 +127,12 @@ class Combat(Field):
     def choose(self, attacker: Fighter, square: Square, *, regardless: bool = False) -> Fighter | None:
         """Its best target that can be hurt or, `regardless`, its best of any."""
         for target in self.candidates(attacker, square):
-            if can_hurt(attacker, target):
-                break
-        else:
-            return next(self.candidates(attacker, square), None) if regardless else None
+            if can_hurt(attacker, target) and (struck := self._struck(attacker, target, regardless)):
+                return struck
+        return next(self.candidates(attacker, square), None) if regardless else None
+
+    def _struck(self, attacker: Fighter, target: Fighter, regardless: bool) -> Fighter | None:
+        """Whom an attack aimed at this target falls on. Nobody, if it would be wasted on a shield."""
         if attacker.led:
             return target
         stack, host, place = target.stack, target.host, target.place

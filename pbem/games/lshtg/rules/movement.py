@@ -41,9 +41,9 @@ def route(draft: Draft, movers: Sequence[Unit], task: Task) -> list[Square] | No
     gait = Gait(*(all(column) for column in zip(*gaits, strict=True)))
     rows, here = sight.known_rows(state, seat), movers[0].square
     goals = [*task.via, task.goal]
-    if task.kind == "work" and TERRAINS[rows[xy(task.goal)[1] - 1][xy(task.goal)[0] - 1]] == "mountain":
-        return _to_the_foot(draft, rows, gait, here, task.goal)
     shunned = frozenset(city.square for city in sight.hostile_cities(state, seat)) - set(goals)
+    if task.kind == "work" and TERRAINS[rows[xy(task.goal)[1] - 1][xy(task.goal)[0] - 1]] == "mountain":
+        return _to_the_foot(draft, rows, gait, here, task.goal, shunned)
     path: list[Square] = []
     for start, goal in zip([here, *goals], goals, strict=False):
         if (leg := cheapest(rows, gait, start, goal, shunned)) is None:
@@ -52,12 +52,14 @@ def route(draft: Draft, movers: Sequence[Unit], task: Task) -> list[Square] | No
     return path
 
 
-def _to_the_foot(draft: Draft, rows: tuple[str, ...], gait: Gait, here: Square, peak: Square) -> list[Square] | None:
+def _to_the_foot(
+    draft: Draft, rows: tuple[str, ...], gait: Gait, here: Square, peak: Square, shunned: frozenset[Square]
+) -> list[Square] | None:
     feet = [
         square for square in draft.state.board.around(peak) if rows[xy(square)[1] - 1][xy(square)[0] - 1] not in "ml"
     ]
-    ways = [way for foot in feet if (way := cheapest(rows, gait, here, foot)) is not None]
-    return [*min(ways, key=lambda way: len(way))] if ways else None
+    ways = [way for foot in feet if (way := cheapest(rows, gait, here, foot, shunned)) is not None]
+    return [*min(ways, key=lambda way: (len(shunned.intersection(way)), len(way)))] if ways else None
 
 
 def abandon(draft: Draft, units: Sequence[Unit], why: str) -> None:
@@ -100,6 +102,8 @@ def walk(draft: Draft, movers: Sequence[Unit], task: Task) -> bool:
             if met := not (task.hide and hiding.check(draft, party)):
                 break
             party = draft.fresh(party)
+        else:
+            _be_seen(draft, party)
     tell()
     there = len(trail) > len(path)
     via = list(task.via)
@@ -150,8 +154,9 @@ def _step(draft: Draft, party: list[Unit], square: Square, flying: bool) -> list
     movers = [(unit, draft.profile(unit)) for unit in party if not unit.carrier]
     costs = {unit.number: step_cost(_gait(profile, flying), leaving, entering) or 1 for unit, profile in movers}
     left = {unit.number: moves_left(profile, unit) for unit, profile in movers}
-    if any(left[u.number] + u.banked < costs[u.number] for u, _ in movers):
-        banks = ((u, min(costs[u.number], u.banked + left[u.number])) for u, _ in movers)
+    if short := {u.number for u, _ in movers if left[u.number] + u.banked < costs[u.number]}:
+        # Those who only wait for the others save nothing.
+        banks = ((u, u.banked + left[u.number] * (u.number in short)) for u, _ in movers)
         draft.put([replace(unit, banked=banked, spent=ALL_SPENT) for unit, banked in banks])
         return draft.fresh(party)
     if flying and carrying.sky_is_taken(draft, party, square):
@@ -201,14 +206,19 @@ def _meet(draft: Draft, party: list[Unit], halts: bool) -> None:
 
 def arrive(draft: Draft, party: Sequence[Unit]) -> bool:
     """Whoever is there attacks. Returns whether there was a battle; if not, the two sides only see each other."""
-    state, seat, square = draft.state, party[0].owner, party[0].square
-    if battle.fight(draft, seat, square, "entering"):
+    if battle.fight(draft, party[0].owner, party[0].square, "entering"):
         return True
-    if forces := sight.looks(state, [unit for unit in party if not unit.hidden]):
-        for other in sight.witnesses(state, square):
-            if other != seat and square not in state.sides[other].scried:
-                draft.record(facts.Sighted(other, square, forces), other)
+    _be_seen(draft, party)
     return False
+
+
+def _be_seen(draft: Draft, party: Sequence[Unit]) -> None:
+    """By all who have eyes in its square, even from hiding. A scryer has been told already."""
+    state, seat, square = draft.state, party[0].owner, party[0].square
+    for other in sight.witnesses(state, square):
+        watching = other != seat and square not in state.sides[other].scried
+        if watching and (forces := sight.looks(state, [unit for unit in party if not unit.hidden])):
+            draft.record(facts.Sighted(other, square, forces), other)
 
 
 def _pass_by(draft: Draft, party: Sequence[Unit]) -> None:
