@@ -25,7 +25,7 @@ from pbem.history.game import Game, replay
 from pbem.history.referee import Change, Made
 from pbem.history.seen import Reader, seen_by
 from pbem.playtest import pictures
-from pbem.playtest.match import NOW, Match
+from pbem.playtest.match import NOW, Match, legal_part
 
 
 class Nonconformity(AssertionError):
@@ -83,7 +83,8 @@ class _Suite:
         self._examples_are_legal(game, seat)
         for watcher in {seat, self.random.choice(self._playing(game))}:
             self._nothing_leaks(game, watcher, orders)
-        orders = self._legal_part(game, seat, orders)
+        orders, refusals = legal_part(game.desk(seat), orders)
+        self.tally.refusals += refusals
         change = self.match.play(seat, orders)
         self._rerun_agrees(change)
         self._facts_tell_no_more_than_views(game, change)
@@ -146,17 +147,6 @@ class _Suite:
 
     def _playing(self, game: Game) -> list[Seat]:
         return [seat for seat in game.play.setup.seats if seat not in game.play.pending.out]
-
-    def _legal_part(self, game: Game, seat: Seat, orders: list[Order]) -> list[Order]:
-        while orders:
-            try:
-                game.desk(seat).check(as_lines(orders))
-            except Refused as refused:
-                self.tally.refusals += 1
-                del orders[refused.problems[0].line - 1]
-            else:
-                return orders
-        return [End()]
 
     def _orders_read_back(self, game: Game, orders: Sequence[Order]) -> None:
         for order in orders:

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from pbem.engine.desk import as_lines
+from pbem.engine.desk import Desk, as_lines
 from pbem.engine.dice import commitment
+from pbem.engine.orders import End, Refused
 from pbem.engine.records import Order, Seat, Setup
 from pbem.engine.shelf import Shelf
 from pbem.history import referee
@@ -21,6 +22,19 @@ MAX_MOVES = 20_000
 
 def seat_names(count: int) -> list[str]:
     return [f"Bot {number + 1}" for number in range(count)]
+
+
+def legal_part(desk: Desk[Any], orders: Sequence[Order]) -> tuple[list[Order], int]:
+    """What is left once each refused order is struck out, and how many were."""
+    left = list(orders)
+    while left:
+        try:
+            desk.check(as_lines(left))
+        except Refused as refused:
+            del left[refused.problems[0].line - 1]
+        else:
+            break
+    return left or [End()], len(orders) - len(left)
 
 
 class Match:
