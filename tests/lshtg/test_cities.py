@@ -388,3 +388,16 @@ def test_three_turns_of_digging_make_a_mountain_a_mined_hill():
     game = given(side("5 Citizen 1,2"), map=strip(".", "m")).when("ada", "work 2,2 with Citizen")
     assert [game.rounds().state.ground("2,2").terrain for _ in range(3)] == ["mountain", "mountain", "hill"]
     assert game.rounds(3).ledger("ada")["Mine at 2,2, 5 working"] == "500"
+
+
+@pytest.mark.parametrize("front, back", [("walls", "courtyard"), ("courtyard", "garrison"), ("garrison", "dungeon")])
+def test_a_citizen_cannot_bar_the_way_to_the_ally_that_shelters_it(front, back):
+    defenders = u("Citizen 12,12", section=front), u("Healer 12,12", section=back)
+    ben = side(*defenders, cities=[town("Home", "12,12", walls=[0])])
+    game = given(side("Andy McCombs 12,12"), ben).when("ada", "capture 12,12 with hero; end", high=True)
+    assert game.winners == ["ada"]
+
+
+def test_a_citizen_outside_is_sheltered_by_an_ally_in_any_section():
+    ben = side("Citizen 12,12", u("Healer 12,12", section="dungeon"))
+    assert given(side("Warrior 12,12"), ben).refuses("ada", "attack with Warrior").code == "attack.out_of_reach"

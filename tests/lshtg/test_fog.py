@@ -102,3 +102,31 @@ def test_what_a_scry_found_is_told_in_full_in_the_next_letter_and_later_in_brief
     game = given(side("Looker 5,5"), ben).when("ada", "cast Scry at 9,3 with Looker; end").when("ben", "end")
     assert "1 Hawk (aloft)" in game.report("ada")
     assert "Ben's 1 Hawk, 1 Rouge, 1 Scout." in game.rounds(2).report("ada")
+
+
+def test_a_hidden_raven_steals_nothing_so_the_ledger_cannot_give_it_away():
+    def after_a_turn(*ravens):
+        return given(side("Citizen 1,1"), side(*ravens), turn=1).when("ben", "end")
+
+    assert after_a_turn(u("Raven 1,1", "My Shiny!", hidden=True)).knowledge("ada") == after_a_turn().knowledge("ada")
+    assert after_a_turn(u("Raven 1,1", "My Shiny!")).ledger("ada")["City of Home"] == "90"
+
+
+@pytest.mark.parametrize("mover, blocker", [("Flying City", "Hawk"), ("Hawk", "Flying City")])
+def test_fliers_learn_that_an_airspace_is_full_only_by_coming_in_under_it(mover, blocker):
+    ada, ben = side(u(f"{mover} 8,3", aloft=True)), side(u(f"{blocker} 9,3", aloft=True))
+    game = given(ada, ben).when("ada", f"move {mover} to 11,3 via 9,3")
+    assert (game.unit("ada").square, game.unit("ada").aloft, game.unit("ben").aloft) == ("9,3", False, True)
+    assert "no room" not in game.report("ada")
+
+
+def test_an_airspace_that_is_seen_to_be_full_is_not_entered():
+    game = given(side(u("Flying City 8,3", aloft=True), "Scout 9,3"), side(u("Hawk 9,3", aloft=True)))
+    assert game.when("ada", "move Flying City to 9,3").unit("ada", "Flying City").square == "8,3"
+    assert "no room" in game.report("ada")
+
+
+def test_fliers_that_meet_unawares_over_lava_are_not_forced_into_it():
+    ada, ben = side(u("Flying City 1,2", aloft=True)), side(u("Hawk 2,2", aloft=True))
+    city = given(ada, ben, map=strip(".", "l", ".")).when("ada", "move Flying City to 2,2").unit("ada")
+    assert (city.square, city.aloft) == ("2,2", True)

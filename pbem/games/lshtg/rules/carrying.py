@@ -13,7 +13,7 @@ from pbem.games.lshtg.profiles import WHOLE, Profile
 from pbem.games.lshtg.rules import battle, casualties, hiding, naming, sight
 from pbem.games.lshtg.rules.casualties import can_fly
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.rules.stacks import by_square
+from pbem.games.lshtg.rules.stacks import by_square, expose
 from pbem.games.lshtg.wording import label, title
 
 LONGEST_FLIGHT = 5
@@ -60,6 +60,7 @@ def load(draft: Draft, seat: Seat, order: orders.Load) -> None:
         borne = burdens(state.sides[seat].at(here[0].square), draft)
         near = [mount for mount in mounts if mount.square == here[0].square]
         draft.put([_board(draft, rider, near, borne) for rider in here])
+        expose(draft, seat, here[0].square)
 
 
 def _board(draft: Draft, rider: Unit, mounts: list[Unit], borne: Counter[int]) -> Unit:
@@ -75,7 +76,7 @@ def _board(draft: Draft, rider: Unit, mounts: list[Unit], borne: Counter[int]) -
             why = "with enemies about, it must be in its carrier's section"
         elif borne[mount.number] + profile.bulk <= draft.profile(mount).room:
             borne[mount.number] += profile.bulk
-            place = {"section": mount.section, "aloft": mount.aloft, "hidden": mount.hidden and rider.hidden}
+            place = {"section": mount.section, "aloft": mount.aloft}
             return replace(rider, carrier=mount.number, task=None, working=False, **place)
     if borne[rider.number]:
         why = "it has passengers of its own"

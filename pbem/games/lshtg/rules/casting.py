@@ -242,8 +242,6 @@ def _transport(c: _Casting, units: Sequence[Unit], square: Square) -> Callable[[
         draft.change((unit for unit in party if unit.carrier and unit.carrier not in numbers), carrier=0)
         going = stacks.split_off(draft, draft.fresh(party))
         away = {"square": square, "section": "outside", "hidden": False, "working": False, "task": None, "banked": 0}
-        if carrying.sky_is_taken(draft, going, square):
-            away["aloft"] = False
         spent = c.spell.effect == "passage"
         moved = [replace(unit, spent=unit.spent + spent, moved=unit.moved or spent, **away) for unit in going]
         moved = movement.relocate(draft, moved)

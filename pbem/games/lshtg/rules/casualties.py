@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from pbem.engine import Seat
 from pbem.games.lshtg import facts
 from pbem.games.lshtg.board import Square, distance
 from pbem.games.lshtg.pieces import Corpse, Unit
 from pbem.games.lshtg.profiles import Profile
-from pbem.games.lshtg.rules import sight
+from pbem.games.lshtg.rules import items, sight
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.state import State
 from pbem.games.lshtg.wording import roster
@@ -39,12 +37,10 @@ def bury(draft: Draft, units: Sequence[Unit], *, died: bool = True) -> None:
     for unit in units:
         squares.setdefault(unit.square, []).append(unit)
     for square, dead in squares.items():
-        ground = draft.state.ground(square)
-        if ground.terrain != "lava" and (items := tuple(item for unit in dead for item in unit.items)):
-            draft.record(facts.GroundChanged(replace(ground, items=ground.items + items)))
+        items.drop(draft, square, dead)
         if died:
             _harvest(draft, square, dead)
-            if ground.terrain != "lava":
+            if draft.state.ground(square).terrain != "lava":
                 _leave_corpses(draft, square, dead)
     carriers = {(unit.owner, unit.square) for unit in units if draft.profile(unit).room}
     # Passengers are let go first, so that no unit is ever seen on a carrier that is gone.
@@ -54,6 +50,8 @@ def bury(draft: Draft, units: Sequence[Unit], *, died: bool = True) -> None:
     draft.put((), units)
     for seat, square in sorted(carriers):
         settle(draft, seat, square)
+    for square in squares:
+        items.pick_up(draft, square)
 
 
 def _leave_corpses(draft: Draft, square: Square, dead: Sequence[Unit]) -> None:

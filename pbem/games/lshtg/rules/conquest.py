@@ -9,7 +9,7 @@ from pbem.engine import Ending, Out, Seat
 from pbem.games.lshtg import facts
 from pbem.games.lshtg.board import Square
 from pbem.games.lshtg.pieces import City, Works
-from pbem.games.lshtg.rules import cities, sections, sight
+from pbem.games.lshtg.rules import cities, items, sections, sight
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.state import State
 
@@ -54,11 +54,11 @@ def eliminate(draft: Draft, seat: Seat, *, resigned: bool = False) -> None:
     """Its units vanish, and its other cities stand empty and unowned."""
     state = draft.state
     units = list(state.sides[seat].units.values())
+    draft.put((), units)
     for unit in units:
         if unit.items:
-            ground = state.ground(unit.square)
-            draft.record(facts.GroundChanged(replace(ground, items=ground.items + unit.items)))
-    draft.put((), units)
+            items.drop(draft, unit.square, [unit])
+            items.pick_up(draft, unit.square)
     for city in state.cities_of(seat):
         draft.set_city(replace(city, owner=None, capital=False, works=Works()))
     draft.magic(seat, scried=(), fertile=(), zones=())

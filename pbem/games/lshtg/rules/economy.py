@@ -26,13 +26,13 @@ def _percent(amount: int, bonus: int) -> Fraction:
 
 
 def city_income(draft: Draft, seat: Seat, city: City, prosperity: int) -> Fraction:
-    """Percentages add up; they do not compound."""
+    """Percentages add up; they do not compound. The hidden steal nothing, or the ledger would give them away."""
     sides = draft.state.sides
     present = [draft.profile(unit) for unit in sides[seat].at(city.square)]
     thieves = (unit for other, side in enumerate(sides) if other != seat for unit in side.at(city.square))
     bonus = prosperity + LEADER_BONUS * min(MOST_LEADERS, sum(profile.leads for profile in present))
     bonus += min(100, sum(profile.town_income for profile in present))
-    bonus -= max((draft.profile(thief).steals for thief in thieves), default=0)
+    bonus -= max((draft.profile(thief).steals for thief in thieves if not thief.hidden), default=0)
     return _percent(draft.data.settings.income * city.level, bonus)
 
 

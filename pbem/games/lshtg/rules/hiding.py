@@ -7,7 +7,7 @@ from pbem.games.lshtg.board import Square, distance
 from pbem.games.lshtg.pieces import Unit
 from pbem.games.lshtg.rules import battle, sight
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.rules.stacks import by_square, grouped, with_stack_mates
+from pbem.games.lshtg.rules.stacks import by_square, expose, hiding_together
 from pbem.games.lshtg.wording import label
 
 
@@ -21,7 +21,8 @@ def _best_spotter(draft: Draft, seat: Seat, square: Square) -> Unit | None:
             far = distance(post, square)
             for unit in side.at(post) if far <= max(longest.values()) else ():
                 if far <= longest[unit.kind] and not unit.hidden and not (profile := draft.profile(unit)).unarmed:
-                    reach = max(profile.range + bool(profile.range and unit.aloft), bool(profile.lunges))
+                    above = bool(profile.range) and sight.airborne(state, unit)
+                    reach = max(profile.range + above, bool(profile.lunges))
                     if far <= reach and (not best or profile.spot > keenest):
                         best, keenest = unit, profile.spot
     return best
@@ -33,7 +34,7 @@ def check(draft: Draft, units: Sequence[Unit]) -> bool:
     spotter = None if draft.unforeseeable(seat) else _best_spotter(draft, seat, square)
     hid: list[Unit] = []
     seen: list[Unit] = []
-    for stack in grouped(units, lambda unit: unit.stack).values():
+    for stack in hiding_together(units):
         profiles = [draft.profile(unit) for unit in stack]
         hides = not any(profile.never_hides for profile in profiles)
         if hides and spotter:
@@ -63,7 +64,8 @@ def renew(draft: Draft, seat: Seat) -> None:
 
 
 def reveal(draft: Draft, units: Sequence[Unit]) -> list[Unit]:
-    """Whoever acts from hiding gives their stack away."""
-    if hidden := [unit for unit in units if unit.hidden]:
-        draft.change(with_stack_mates(draft, hidden), hidden=False)
+    """Whoever acts from hiding gives away all who hide with them."""
+    for hidden in by_square(unit for unit in units if unit.hidden):
+        draft.change(hidden, hidden=False)
+        expose(draft, hidden[0].owner, hidden[0].square)
     return draft.fresh(units)

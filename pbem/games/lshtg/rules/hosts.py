@@ -7,7 +7,7 @@ from typing import Any
 from pbem.engine import Seat
 from pbem.games.lshtg.board import Square, distance
 from pbem.games.lshtg.figures import Enhancement
-from pbem.games.lshtg.pieces import Affliction, Permit, Unit
+from pbem.games.lshtg.pieces import SECTIONS, Affliction, Permit, Unit
 from pbem.games.lshtg.powers import Ailment
 from pbem.games.lshtg.profiles import WHOLE, Profile, permit, profile
 from pbem.games.lshtg.rules import sight
@@ -112,8 +112,9 @@ class Host:
     def __init__(self, state: State, seat: Seat, square: Square, officers: Sequence[Unit]) -> None:
         self.seat, self.square = seat, square
         self.provoked = False
-        self.alive = self.leaders = self.phalanx = self.shelterers = self.guards = self.coordinates = self.version = 0
+        self.alive = self.leaders = self.phalanx = self.guards = self.coordinates = self.version = 0
         self.radio = [0, 0]
+        self.shelterers = dict.fromkeys(SECTIONS, 0)
         self.worths = Counter[int](), Counter[int]()
         self.wards: list[Profile] = []
         self.commanded = any(
@@ -166,8 +167,8 @@ class Host:
             self.phalanx += sign
         if profile.flock_damage:
             fighter.stack.flock += sign
-        if not (profile.sheltered or unit.hidden or unit.section == "dungeon"):
-            self.shelterers += sign
+        if not (profile.sheltered or unit.hidden):
+            self.shelterers[unit.section] += sign
         if profile.leads:
             self.leaders += sign
             self._broadcast(profile, unit, sign)
@@ -218,7 +219,14 @@ class Host:
 
     def is_open(self, fighter: Fighter) -> bool:
         """Whether an attack may be aimed at it."""
-        return fighter.hp > 0 and not fighter.unit.hidden and not (fighter.profile.sheltered and self.shelterers)
+        return (
+            fighter.hp > 0 and not fighter.unit.hidden and not (fighter.profile.sheltered and self._shelters(fighter))
+        )
+
+    def _shelters(self, fighter: Fighter) -> bool:
+        """Inside a city an ally further in does not count: each would keep the other out of reach for ever."""
+        depth = SECTIONS.index(fighter.unit.section) or len(SECTIONS)
+        return any(self.shelterers[section] for section in SECTIONS[: depth + 1])
 
     def bands(self) -> list[deque[Fighter]]:
         """Targets that an attacker cannot tell apart. There are few bands, however many fighters."""

@@ -10,10 +10,10 @@ from pbem.games.lshtg.board import TERRAINS, Square, xy
 from pbem.games.lshtg.paths import Gait, cheapest, step_cost
 from pbem.games.lshtg.pieces import ALL_SPENT, Task, Unit
 from pbem.games.lshtg.profiles import Profile, suffers
-from pbem.games.lshtg.rules import battle, carrying, casualties, hiding, sections, sight, stacks
+from pbem.games.lshtg.rules import battle, carrying, casualties, hiding, items, sections, sight, stacks
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.wording import is_hero, label, title
+from pbem.games.lshtg.wording import label
 
 
 def speed(profile: Profile, unit: Unit) -> int:
@@ -104,6 +104,8 @@ def walk(draft: Draft, movers: Sequence[Unit], task: Task) -> bool:
             party = draft.fresh(party)
         else:
             _be_seen(draft, party)
+            items.pick_up(draft, square)
+            party = draft.fresh(party)
     tell()
     there = len(trail) > len(path)
     via = list(task.via)
@@ -159,7 +161,7 @@ def _step(draft: Draft, party: list[Unit], square: Square, flying: bool) -> list
         banks = ((u, u.banked + left[u.number] * (u.number in short)) for u, _ in movers)
         draft.put([replace(unit, banked=banked, spent=ALL_SPENT) for unit, banked in banks])
         return draft.fresh(party)
-    if flying and carrying.sky_is_taken(draft, party, square):
+    if flying and sight.sees(state, seat, square) and carrying.sky_is_taken(draft, party, square):
         abandon(draft, [unit for unit, _ in movers], f"the airspace at {square} has no room for them")
         return draft.fresh(party)
     if not all(unit.hidden or unit.disengaged for unit in party) and battle.fight(draft, seat, here, "leaving"):
@@ -184,10 +186,17 @@ def _step(draft: Draft, party: list[Unit], square: Square, flying: bool) -> list
 
 
 def relocate(draft: Draft, moved: Sequence[Unit]) -> list[Unit]:
-    """Store a party that is now in another square."""
+    """Store a party that is now in another square.
+
+    Fliers that find no room in its airspace come in on the ground, so they learn of that only by seeing it.
+    Nothing can land on lava, so there they crowd in.
+    """
+    square = moved[0].square
+    crowded = any(unit.aloft for unit in moved) and carrying.sky_is_taken(draft, moved, square)
+    if crowded and draft.state.ground(square).terrain != "lava":
+        moved = [replace(unit, aloft=False, spent=ALL_SPENT) for unit in moved]
     draft.put(moved)
     _pass_by(draft, moved)
-    _collect(draft, moved)
     return draft.fresh(moved)
 
 
@@ -206,6 +215,7 @@ def _meet(draft: Draft, party: list[Unit], halts: bool) -> None:
 
 def arrive(draft: Draft, party: Sequence[Unit]) -> bool:
     """Whoever is there attacks. Returns whether there was a battle; if not, the two sides only see each other."""
+    items.pick_up(draft, party[0].square)
     if battle.fight(draft, party[0].owner, party[0].square, "entering"):
         return True
     _be_seen(draft, party)
@@ -227,17 +237,3 @@ def _pass_by(draft: Draft, party: Sequence[Unit]) -> None:
     for other in state.living:
         if other != seat and square in state.sides[other].scried:
             draft.record(facts.Sighted(other, square, sight.looks(state, party)), other)
-
-
-def _collect(draft: Draft, party: Sequence[Unit]) -> None:
-    """A hero that comes to a square takes what lies there. What a cache holds is rolled only now."""
-    ground = draft.state.ground(party[0].square)
-    if not (ground.cache or ground.items) or not (hero := next((u for u in party if is_hero(draft.data, u)), None)):
-        return
-    if draft.unforeseeable(hero.owner):
-        return
-    items = draft.data.items
-    found = ground.items + ((items[draft.roll(hero.owner, len(items)) - 1].name,) if ground.cache else ())
-    draft.record(facts.GroundChanged(replace(ground, cache=False, items=())))
-    draft.change([hero], items=hero.items + found)
-    draft.tell(hero.owner, "found item", hero.square, title(hero), ", ".join(found))

@@ -179,6 +179,7 @@ def _deliver(draft: Draft, seat: Seat, producer: Producer, works: Works, kinds: 
         fields["section"] = section
     elif draft.profile(producer).factory:
         fields |= {"carrier": producer.number, "aloft": producer.aloft, "section": producer.section}
+        fields["hidden"] = producer.hidden
     recruits, lucky = [], []
     for index, kind in enumerate(kinds):
         rolls = not (index and draft.data.settings.one_lucky_roll)

@@ -9,7 +9,7 @@ from pbem.engine import Seat
 from pbem.games.lshtg.board import distance
 from pbem.games.lshtg.pieces import Unit, Zone
 from pbem.games.lshtg.profiles import suffers
-from pbem.games.lshtg.rules import carrying, casualties, conquest, economy, hiding, production, tasks
+from pbem.games.lshtg.rules import carrying, casualties, conquest, economy, hiding, items, production, tasks
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.combat import EXPOSED
 from pbem.games.lshtg.rules.draft import Draft
@@ -85,6 +85,9 @@ def _make(draft: Draft, seat: Seat) -> None:
 def end(draft: Draft, seat: Seat) -> None:
     tasks.carry_on(draft, seat)
     conquest.capture(draft, seat)
+    # For a hero that has come out of hiding, or was put there by magic or a ruling.
+    for square in sorted(draft.state.sides[seat].posts.keys() & draft.state.grounds.keys()):
+        items.pick_up(draft, square)
     state, side = draft.state, draft.state.sides[seat]
     fresh: dict[str, Any] = {
         "spent": 0,

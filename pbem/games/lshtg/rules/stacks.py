@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Seat, listed
 from pbem.games.lshtg import orders
+from pbem.games.lshtg.board import Square
 from pbem.games.lshtg.pieces import Unit
 from pbem.games.lshtg.profiles import STACK
 from pbem.games.lshtg.rules import naming, policies
@@ -106,6 +107,29 @@ def with_stack_mates(draft: Draft, units: Sequence[Unit]) -> list[Unit]:
     ]
 
 
+def hiding_together(units: Sequence[Unit]) -> list[list[Unit]]:
+    """Those of one square that hide as one: a stack, with any stack that it carries or is carried by."""
+    stacks = {unit.number: unit.stack for unit in units}
+    heads = {stack: stack for stack in stacks.values()}
+
+    def head(stack: str) -> str:
+        while heads[stack] != stack:
+            stack = heads[stack]
+        return stack
+
+    for unit in units:
+        if unit.carrier in stacks:
+            heads[head(unit.stack)] = head(stacks[unit.carrier])
+    return list(grouped(units, lambda unit: head(unit.stack)).values())
+
+
+def expose(draft: Draft, seat: Seat, square: Square) -> None:
+    """Nobody stays hidden in a stack, on a mount or under a rider that is in plain sight."""
+    for group in hiding_together(draft.state.sides[seat].at(square)):
+        if not all(unit.hidden for unit in group):
+            draft.change((unit for unit in group if unit.hidden), hidden=False)
+
+
 def form_stack(draft: Draft, seat: Seat, order: orders.Stack) -> None:
     units = naming.picked(draft.state, seat, order)
     if not order.name:
@@ -119,6 +143,7 @@ def form_stack(draft: Draft, seat: Seat, order: orders.Stack) -> None:
         reason = "A stack holds six units, and a colossal one is a stack by itself. An army may be of any size."
         raise IllegalOrder("stack.too_big", reason, orders.Army(order.who, name))
     draft.change(units, stack=name)
+    expose(draft, seat, squares[0])
     return None
 
 
