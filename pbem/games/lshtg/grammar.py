@@ -1,13 +1,14 @@
 """The verbs, and the help that players get with them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from pbem.engine import Grammar, Order, Setup, Verb
-from pbem.games.lshtg import corrections, orders, reference
+from pbem.games.lshtg import corrections, orders, primer
 from pbem.games.lshtg.reading import Reader
-from pbem.games.lshtg.words import match, plain
+from pbem.games.lshtg.rephrasing import Rephraser
+from pbem.games.lshtg.words import plain
 
 
 def _gathered(lines: list[str]) -> list[str]:
@@ -21,19 +22,6 @@ def _gathered(lines: list[str]) -> list[str]:
     return [tidied(line) for line in lines]
 
 
-def _rewordings(reader: Reader, verbs: set[str], text: str) -> Iterator[str]:
-    yield re.sub(r"\b([0-9]{1,2})[ ./x:-]([0-9]{1,2})\b", r"\1,\2", text)
-    if not reader.mentions(text):
-        return
-    words = text.replace(":", "").split()
-    for index, word in enumerate(words[1:5], 1):
-        # "North moves to 5,3", "Home: build 5 Warrior".
-        if verb := next((form for form in (word.lower(), word.lower().removesuffix("s")) if form in verbs), None):
-            yield " ".join([verb, *words[:index], *words[index + 1 :]])
-    if found := match("(?:I(?:'ll| will|'d)? )?(?:take|want|like|play|be)(?: as)? (.+)", text):
-        yield f"hero {found[1]}"
-
-
 def grammar(setup: Setup) -> Grammar:
     r = Reader(setup.data)
 
@@ -41,7 +29,7 @@ def grammar(setup: Setup) -> Grammar:
         return Verb(tuple(words.split()), usage, summary, read)
 
     verbs = [
-        verb("hero choose pick", "hero NAME", "Choose your hero, before the first round.", r.hero),
+        verb("hero choose pick", "hero NAME", "Choose your hero, before the first round.", r.choose),
         verb(
             "move goto go march send",
             "move WHO to X,Y [via X,Y] [hide]",
@@ -54,8 +42,10 @@ def grammar(setup: Setup) -> Grammar:
             "The same for fliers that should stay on the ground.",
             partial(r.move, manner="on foot"),
         ),
-        verb("halt stop", "halt WHO", "Drop a route, work or an assault.", partial(r.simple, orders.Halt)),
-        verb("work mine farm dig", "work X,Y with WHO", "Go to a farm, mine or mountain, and keep working it.", r.work),
+        verb("halt stop", "halt WHO", "Drop a route, work or an assault.", r.halt),
+        verb(
+            "work mine farm dig", "work X,Y with WHO", "Go to a farm, mine or mountain, and keep earning there.", r.work
+        ),
         verb("attack shoot", "attack [X,Y] [walls|garrison] with WHO", "Attack once, here or within Range.", r.attack),
         verb(
             "capture assault besiege",
@@ -83,12 +73,17 @@ def grammar(setup: Setup) -> Grammar:
         verb("stack", "stack WHO [as NAME]", "Sort units into stacks, or name one stack of up to six.", r.stack),
         verb("name rename", "name WHO as NAME", "Name one unit or city.", r.rename),
         verb("disband", "disband WHO", "Dismiss units for good.", partial(r.simple, orders.Disband)),
-        verb("queue train produce recruit", "queue CITY 2 TYPE, 6 TYPE [repeat]", "Set what a city produces.", r.queue),
-        verb("build", "build WHAT in CITY", "Queue units, or buy an enhancement.", r.build),
+        verb(
+            "build train produce recruit",
+            "build 2 TYPE, 6 TYPE in CITY",
+            "Add to the end of what a city is producing.",
+            r.build,
+        ),
+        verb("queue", "queue CITY 2 TYPE, 6 TYPE [repeat]", 'Replace all that. "nothing" stops it.', r.queue),
         verb("rally", "rally CITY to X,Y|ARMY", 'Send on new units. "off" keeps them at home.', r.rally),
         verb("unlock", "unlock TYPE", "Pay once to be able to produce a type.", r.unlock),
         verb("found", "found NAME at X,Y [level N] [no walls]", "Found a city where you have a unit.", r.found),
-        verb("upgrade", "upgrade CITY", "Add a level.", partial(r.city, orders.Upgrade)),
+        verb("upgrade", "upgrade CITY", "Add a level, for more income and another wall.", r.upgrade),
         verb("buy", "buy CITY ENHANCEMENT", "Buy an enhancement, or walls.", r.buy),
         verb("repair", "repair CITY", "Mend its Garrison and walls.", partial(r.city, orders.Repair)),
         verb("stance", "stance WHO fight|return|hold", "When led units open fire.", r.stance),
@@ -108,19 +103,20 @@ def grammar(setup: Setup) -> Grammar:
             "plan learn",
             "plan WHO: ABILITY, ABILITY",
             "What to choose on gaining levels.",
-            partial(r.listing, orders.Plan, r.abilities.find),
+            r.plan,
         ),
         verb("allow", "allow WHO: ABILITY [reserve N] [using TYPE]", "Use a spell or a sacrifice in battle.", r.allow),
         verb("forbid", "forbid WHO: ABILITY", "Stop using it.", partial(r.allow, allowed=False)),
     ]
+    rephraser = Rephraser(r, verbs, setup.names)
     return Grammar(
         verbs,
         mentions=r.mentions,
         condition=r.condition,
         condition_usage='"enemies at 5,3 <= 8", "coin >= 5000", "North at 5,3", "North >= 20"',
-        rewordings=partial(_rewordings, r, {word for verb in verbs for word in verb.words}),
+        rewordings=rephraser.guesses,
         gather=_gathered,
-        lookup=partial(reference.lookup, r),
+        lookup=partial(primer.lookup, r, verbs),
         lookup_word="unit",
         corrections=corrections.verbs(r, setup.names),
     )

@@ -12,6 +12,8 @@ from pbem.games.lshtg.pieces import Batch, Bearing, CitySection, Manner, Number
 LONGEST_LIST = 60
 EVERYONE = "all"
 HERO = "hero"
+# The one unit that can cast the spell, or those with a choice of the ability waiting.
+ANYONE = "whoever"
 RANKS = ("leader", "caster", "siege", "weakest", "toughest")
 
 # One word of the player's choosing. Where it stands for a place, a square will do too.
@@ -21,18 +23,61 @@ Comparison: TypeAlias = Literal["<", "<=", "=", ">=", ">"]
 
 
 class Pick(Lean, frozen=True):
-    """`name` is a type, "all", "hero", a unit such as U12, a stack or an army. The `idle` have no task and no army."""
+    """`name` is a type, "all", "hero", a unit such as U12, a stack or an army. The `idle` have no task and no army.
+
+    With `but`, these are left out of the others in the list.
+    """
 
     name: Name
     count: Number | None = None
     idle: bool = False
     at: Label | None = None
+    but: bool = False
 
     def __str__(self) -> str:
-        return _words(self.count, self.idle and "idle", self.name, self.at and f"at {self.at}")
+        return _words(self.but and "except", self.count, self.idle and "idle", self.name, self.at and f"at {self.at}")
 
 
 Who: TypeAlias = Annotated[tuple[Pick, ...], Meta(min_length=1, max_length=LONGEST_LIST)]
+
+
+class CityCalled(Lean, frozen=True, tag="city_called"):
+    """Anyone's city, or the capital of a player of this name. `owner` is a player's name as typed, or "enemy"."""
+
+    name: Label
+    owner: Name | None = None
+
+    def __str__(self) -> str:
+        return _words(self.owner and f"{self.owner}'s", self.name)
+
+
+class Foes(Lean, frozen=True, tag="foes"):
+    """Where enemies of a type are in sight."""
+
+    kind: Name
+    at: Square | None = None
+
+    def __str__(self) -> str:
+        return _words("enemy", self.kind, self.at and f"at {self.at}")
+
+
+class Nearest(Lean, frozen=True, tag="nearest"):
+    site: Literal["farm", "mine", "mountain"]
+
+    def __str__(self) -> str:
+        return f"nearest {self.site}"
+
+
+class Heading(Lean, frozen=True, tag="heading"):
+    steps: Number
+    direction: Literal["north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest"]
+
+    def __str__(self) -> str:
+        return f"{self.steps} {self.direction}"
+
+
+# A square that only the position can tell.
+Aim: TypeAlias = CityCalled | Foes | Nearest | Heading
 
 
 def _words(*parts: object) -> str:
@@ -95,13 +140,14 @@ class Unload(Command, frozen=True):
 
 
 class Move(Command, frozen=True):
-    to: Label
+    to: Label | CityCalled | Heading
     via: Annotated[tuple[Square, ...], Meta(max_length=LONGEST_LIST)] = ()
     hide: bool = False
     manner: Manner = ""
 
     def __str__(self) -> str:
-        return _words("move", self.who, "to", self.to, self.via and "via", *self.via, self.hide and "hide", self.manner)
+        goal = self.to if isinstance(self.to, Heading) else f"to {self.to}"
+        return _words("move", self.who, goal, self.via and "via", *self.via, self.hide and "hide", self.manner)
 
 
 class Halt(Command, frozen=True):
@@ -131,9 +177,10 @@ class Attack(Command, frozen=True):
 
     at: Square | None = None
     building: Literal["walls", "garrison"] | None = None
+    aim: CityCalled | Foes | None = None
 
     def __str__(self) -> str:
-        return _words("attack", self.at, self.building, "with", self.who)
+        return _words("attack", self.at or self.aim, self.building, "with", self.who)
 
 
 class Bombard(Command, frozen=True):
@@ -146,16 +193,18 @@ class Bombard(Command, frozen=True):
 class Assault(Command, frozen=True):
     at: Square | None = None
     raze: bool = False
+    aim: CityCalled | None = None
 
     def __str__(self) -> str:
-        return _words("raze" if self.raze else "capture", self.at, "with", self.who)
+        return _words("raze" if self.raze else "capture", self.at or self.aim, "with", self.who)
 
 
 class Work(Command, frozen=True):
     at: Square | None = None
+    aim: Nearest | None = None
 
     def __str__(self) -> str:
-        return _words("work", self.at, "with", self.who)
+        return _words("work", self.at or self.aim, "with", self.who)
 
 
 class Cast(Command, frozen=True):
@@ -165,9 +214,11 @@ class Cast(Command, frozen=True):
     at: Square | None = None
     on: Who | None = None
     mana: Number | None = None
+    aim: CityCalled | None = None
 
     def __str__(self) -> str:
-        aim = _words(self.at and f"at {self.at}", self.on and "on", self.on, self.mana and f"mana {self.mana}")
+        where = self.at or self.aim
+        aim = _words(where and f"at {where}", self.on and "on", self.on, self.mana and f"mana {self.mana}")
         return _words("cast", self.spell, aim, "with", self.who)
 
 
@@ -196,10 +247,13 @@ class Found(Order, frozen=True):
 
 
 class Upgrade(Order, frozen=True):
+    """A `level` must be the next."""
+
     city: Label
+    level: Number | None = None
 
     def __str__(self) -> str:
-        return f"upgrade {self.city}"
+        return _words("upgrade", self.city, self.level and f"to level {self.level}")
 
 
 class Buy(Order, frozen=True):
@@ -220,14 +274,20 @@ class Repair(Order, frozen=True):
 
 
 class Queue(Order, frozen=True):
-    """`city` may also be "all", or a unit that produces. With no batches, production stops."""
+    """`city` may also be "all", or a unit that produces. With no batches, production stops.
+
+    They take the place of the queue, unless the order `adds` them to its end.
+    """
 
     city: Label | None
     batches: Annotated[tuple[Batch, ...], Meta(max_length=LONGEST_LIST)] = ()
     repeat: bool = False
+    adds: bool = False
 
     def __str__(self) -> str:
         batches = tuple(f"{batch.count} {batch.kind}" for batch in self.batches)
+        if self.adds:
+            return _words("build", batches, self.city and f"in {self.city}")
         return _words("queue", self.city, batches or "nothing", self.repeat and "repeat")
 
 

@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from pbem.engine import Condition, Order, UnreadableOrder
 from pbem.games.lshtg import orders
-from pbem.games.lshtg.orders import LONGEST_LIST, Pick
+from pbem.games.lshtg.orders import ANYONE, LONGEST_LIST, Pick
 from pbem.games.lshtg.pieces import SECTIONS
 from pbem.games.lshtg.words import NUMBER, PLACE, SQUARE, Words, all_of, items, match, number, plain
+
+T = TypeVar("T")
 
 _SECTION = rf"(?:the )?({'|'.join(SECTIONS)}|wall|out)"
 _COMPARISONS = {
@@ -25,7 +27,11 @@ _COMPARISONS = {
 _STANCES = {"fight": "fight|attack", "return": "return(?: fire)?|defend", "hold": "hold(?: fire)?"}
 _NOTHING = "nothing|none|default|off|clear|stop"
 
+_WORK = "work|mine|farm|dig"
+_SITE = "(?:old )?mine|farm|mountain"
+
 Who = tuple[Pick, ...]
+_ANYONE = (Pick(ANYONE),)
 
 
 def _section(word: str) -> Any:
@@ -42,12 +48,26 @@ class Reader(Words):
     def hero(self, text: str) -> Order | None:
         return orders.Hero(self.kinds.find(re.sub(r"(?i)^(?:is|=) ", "", text))) if text else None
 
+    def choose(self, text: str) -> Order | None:
+        """A hero, or an ability at a new level."""
+        return self._learning(text) or self.hero(re.sub("(?i) as (?:my )?hero$", "", text))
+
+    def halt(self, text: str) -> Order | None:
+        making = "(?:production|producing|building|queue)"
+        if found := match(f"(?:the |all )?{making}(?: (?:in|at|of) (.+))?", text) or match(
+            f"(.+?)(?:'s)? {making}", text
+        ):
+            city = found[1] and self.producer(found[1])
+            return orders.Queue(city) if city or not found[1] else None
+        return self.simple(orders.Halt, text)
+
     def simple(self, kind: Callable[[Who], Order], text: str) -> Order | None:
         who = self.who(text)
         return kind(who) if who else None
 
     def _named_group(self, text: str) -> tuple[str, Who] | None:
         """ "NAME WHO", "NAME: WHO" or "WHO as NAME"."""
+        text = re.sub("(?i)^(?:called|named) ", "", text)
         if found := match("(.+) (?:as|into|called|named) (.+)", text):
             name, members = found[2], found[1]
         elif found := match("([^:=]+?) ?[:=] ?(.+)", text) or match(r"(\S+) (?:of |with |from )?(.+)", text):
@@ -81,15 +101,20 @@ class Reader(Words):
         return orders.Load(riders, mounts) if riders and mounts else None
 
     def move(self, text: str, manner: Any = "") -> Order | None:
+        if errand := self._errand(text):
+            return errand
         text, hide = _cut("(?:and )?(?:hide|hiding|hidden)", plain(text))
-        text, way = _cut("aloft|on foot", text)
+        text, way = _cut("aloft|on foot", _cut("back", text)[0])
         text, via = _cut(rf"(?:via|through)((?:,? (?:and |then )?{SQUARE})+)", text)
+        to: str | orders.CityCalled | orders.Heading | None = None
         if found := match("to (.+?) with (.+)", text):
             goal, members = found[1], found[2]
         elif found := match("(.+) (?:to|into|towards?|-?>) (.+)", text) or match(
             f"(.+?)(?<! at) ({SQUARE}|home)", text
         ):
             goal, members = found[2], found[1]
+        elif heading := self.heading(text):
+            goal, (members, to) = "", heading
         else:
             return None
         if not (who := self.who(members)):
@@ -97,10 +122,22 @@ class Reader(Words):
         if section := match(_SECTION, goal):
             return orders.Enter(who, _section(section[1]))
         stops = tuple(re.findall(SQUARE, via[1])) if via else ()
-        if not (to := self.place(goal)) or len(stops) > LONGEST_LIST:
+        if (called := self.city_called(goal)) and called.owner:
+            to = called
+        goal = re.sub(f"(?i)^(?:the )?(?:{_SITE}|item|hill|forest) (?:at|on) ", "", goal)
+        if not (to := to or self.place(goal)) or len(stops) > LONGEST_LIST:
             return None
         manner = way[0].strip(" ,").lower() if way else manner
         return orders.Move(who, to, stops, bool(hide), manner)
+
+    def _errand(self, text: str) -> Order | None:
+        """A march for a purpose: "WHO to mine at 2,2", "WHO to 9,9 and capture it"."""
+        deed = f"(?P<deed>{_WORK}|capture|raze)"
+        found = match(f"(?P<who>.+?) to (?P<goal>.+?),? (?:and|to) {deed}(?: it| there)?", text)
+        if not (found := found or match(f"(?P<who>.+?) to {deed} (?P<goal>.+)", text)):
+            return None
+        words = f"{found['goal']} with {found['who']}"
+        return self.work(words) if match(_WORK, found["deed"]) else self.assault(words, found["deed"].lower() == "raze")
 
     def fly(self, text: str) -> Order | None:
         who = self.maybe_who(text)
@@ -119,7 +156,7 @@ class Reader(Words):
         """Units and the squares that they aim at: "5,3 with WHO", or "WHO 5,3"."""
         squares = rf"{SQUARE}(?:(?:,| and)? {SQUARE})?"
         if found := match(
-            rf"(?:(?:the )?(?:city |farm |mine |mountain |enemy |enemies )?(?:at |on |in )?({squares}) )?with (.+)",
+            rf"(?:(?:the )?(?:(?:city|{_SITE}|enemy|enemies) )?(?:at |on |in )?({squares}) )?with (.+)",
             text,
         ):
             aim, who = found[1], self.who(found[2])
@@ -135,9 +172,24 @@ class Reader(Words):
         aimed = self._aimed(text)
         return kind(aimed[0], next(iter(aimed[1]), None)) if aimed and len(aimed[1]) < 2 else None
 
+    def _by_name(self, text: str, read: Callable[[str], T | None]) -> tuple[Who, T] | None:
+        """Units and an aim that is no square: "Town2 with WHO"."""
+        found = match("(.+?) with (.+)", text)
+        aim = found and read(found[1])
+        who = found and aim and self.who(found[2])
+        return (who, aim) if who and aim else None
+
+    def _foes(self, text: str) -> orders.Foes | None:
+        found = match(rf"(?:the )?(?:enemy |their |\S+'s )?(.+?)(?: (?:at|on|in) ({SQUARE}))?", text)
+        kind = found and self.kinds.get(found[1])
+        return orders.Foes(kind, found[2]) if found and kind else None
+
     def attack(self, text: str) -> Order | None:
         text, found = _cut("(?:the )?(walls?|garrison)(?: of)?", plain(text))
-        return self._at_one(partial(orders.Attack, building=found and _section(found[1])), text)
+        attack = partial(orders.Attack, building=found and _section(found[1]))
+        if named := self._by_name(text, lambda aim: self._foes(aim) or self.city_called(aim)):
+            return attack(named[0], aim=named[1])
+        return self._at_one(attack, text)
 
     def bombard(self, text: str) -> Order | None:
         aimed = self._aimed(text)
@@ -145,9 +197,15 @@ class Reader(Words):
 
     def assault(self, text: str, raze: bool = False) -> Order | None:
         text, found = _cut("(?:and |to )?(capture|raze)", plain(text))
-        return self._at_one(partial(orders.Assault, raze=found[1].lower() == "raze" if found else raze), text)
+        assault = partial(orders.Assault, raze=found[1].lower() == "raze" if found else raze)
+        if named := self._by_name(text, self.city_called):
+            return assault(named[0], aim=named[1])
+        return self._at_one(assault, text)
 
     def work(self, text: str) -> Order | None:
+        if named := self._by_name(text, partial(match, "(?:at )?(?:the )?(?:nearest|closest) (farm|mine|mountain)")):
+            site: Any = named[1][1].lower()
+            return orders.Work(named[0], aim=orders.Nearest(site))
         return self._at_one(orders.Work, text)
 
     def cast(self, text: str) -> Order | None:
@@ -157,10 +215,10 @@ class Reader(Words):
         text, mana = _cut(r"(?:with |for |using )?(?:mana ([1-9][0-9]{0,5})|([1-9][0-9]{0,5}) mana)", text)
         last = match("(.+) with (.+)", text)
         words = (last[1] if last else text).split()
-        spans = ((start, end) for start in range(*(0, 1) if last else (1, 12)) for end in range(start + 5, start, -1))
+        spans = ((start, end) for start in range(1 if last else 12) for end in range(start + 5, start, -1))
         for start, end in spans:
             if end <= len(words) and (spell := self.spells.get(" ".join(words[start:end]))):
-                who = self.who(last[2]) if last else self.maybe_who(" ".join(words[:start]))
+                who = self.who(last[2]) if last else self.maybe_who(" ".join(words[:start])) if start else _ANYONE
                 if who:
                     return self._spell(who, spell, " ".join(words[end:]), int(mana[1] or mana[2]) if mana else None)
         if last:
@@ -172,6 +230,9 @@ class Reader(Words):
         aim, square = (
             (aim, None) if own and not match(f"(?:at )?{SQUARE}.*", aim) else _cut(f"(?:at |to |on )?({SQUARE})", aim)
         )
+        city = not (own or square) and self.city_called(re.sub("(?i)^(?:at|to|on) ", "", aim))
+        if city and not self.kinds.get(city.name):
+            return orders.Cast(who, spell, mana=mana, aim=city)
         on = self.who(re.sub("(?i)^on ", "", aim)) if aim else None
         if on and not own:
             on = (Pick(self.kinds.find(on[0].name)),)
@@ -198,6 +259,10 @@ class Reader(Words):
         place = self.producer(re.sub("(?i)^(?:the )?walls (?:of|at|in) ", "", text))
         return kind(place) if place else None
 
+    def upgrade(self, text: str) -> Order | None:
+        text, level = _cut("to (?:level|lvl) ?([1-9])", plain(text))
+        return self.city(partial(orders.Upgrade, level=int(level[1]) if level else None), text)
+
     def _for_city(self, text: str) -> tuple[str, str] | None:
         """ "CITY THINGS" or "THINGS in CITY"."""
         if (found := match("(.+) (?:in|at|for) (.+)", text)) and (city := self.producer(found[2])):
@@ -216,23 +281,29 @@ class Reader(Words):
             return orders.Buy(None, what)
         found = self._for_city(text)
         if self._are_types(text) or (found and self._are_types(found[1])):
-            raise UnreadableOrder("not_for_sale", "Units are queued in a city, not bought.", self.queue(text))
+            return self.queue(text, adds=True)
         return orders.Buy(found[0], tuple(map(self.purchases.find, items(found[1])))) if found else None
 
-    def queue(self, text: str) -> Order | None:
-        text, repeat = _cut("(?:and |on |then )?(?:repeat|repeating|repeatedly|forever)", plain(text))
+    def queue(self, text: str, adds: bool = False) -> Order | None:
+        text, repeat = _cut("(?:and |on |then )?(?:repeat|repeating|repeatedly|forever|every turn)", plain(text))
+        text, instead = _cut("instead", text)
         if not (found := (None, text) if self._are_types(text) or match(_NOTHING, text) else self._for_city(text)):
             return None
         if match(_NOTHING, found[1]):
             return orders.Queue(found[0])
-        batches = all_of([self.batch(part) for part in items(found[1])])
-        return orders.Queue(found[0], batches, bool(repeat)) if batches else None
+        if not (batches := all_of([self.batch(part) for part in items(found[1])])):
+            return None
+        if not repeat and any(map(self.is_uncounted, items(found[1]))):
+            endless = orders.Queue(found[0], batches, repeat=True)
+            raise UnreadableOrder("how_many", 'Say how many, or "repeat" to go on making them.', endless)
+        adds = (adds or "more" in found[1].lower().split()) and not (repeat or instead)
+        return orders.Queue(found[0], batches, bool(repeat), adds)
 
     def build(self, text: str) -> Order | None:
         found = self._for_city(text)
         if all_of([self.purchases.get(part) for part in items(found[1] if found else text)]):
             return self.buy(text)
-        return self.found(text) if match("(?:an? )?(?:new )?city .+", text) else self.queue(text)
+        return self.found(text) if match("(?:an? )?(?:new )?city .+", text) else self.queue(text, adds=True)
 
     def rally(self, text: str) -> Order | None:
         found = match("(.+?) (?:to|at|on) (.+)", text) or match(r"(.+) (\S+)", text)
@@ -275,6 +346,17 @@ class Reader(Words):
 
         found = self._listed(text, read)
         return kind(*found) if found else None
+
+    def _learning(self, text: str) -> Order | None:
+        """ "ABILITY", or "ABILITY for WHO"."""
+        found = match("(.+?)(?: (?:for|with) (.+))?", text)
+        if not found or not (abilities := all_of([self.abilities.get(part) for part in items(found[1])])):
+            return None
+        who = self.who(found[2]) if found[2] else _ANYONE
+        return orders.Plan(who, abilities) if who else None
+
+    def plan(self, text: str) -> Order | None:
+        return self._learning(text) or self.listing(orders.Plan, self.abilities.find, text)
 
     def allow(self, text: str, allowed: bool = True) -> Order | None:
         text, reserve = _cut(r"(?:reserve|keeping) ([0-9]{1,6})(?: mana)?", plain(text))

@@ -7,6 +7,8 @@ from fractions import Fraction
 from pbem.games.lshtg.figures import Data
 from pbem.games.lshtg.pieces import Unit
 
+CLASSES = {"LI": "Light Infantry", "HI": "Heavy Infantry", "LC": "Light Cavalry", "HC": "Heavy Cavalry", "S": "Siege"}
+
 
 def coin(amount: Fraction | int | str) -> str:
     """Exactly: "1,200", "99 5/6"."""

@@ -2,11 +2,13 @@
 
 import re
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from pbem.engine import Names, UnknownName, UnreadableOrder
 from pbem.games.lshtg.figures import Data
-from pbem.games.lshtg.orders import EVERYONE, HERO, LONGEST_LIST, RANKS, Pick
+from pbem.games.lshtg.orders import ANYONE, EVERYONE, HERO, LONGEST_LIST, RANKS, CityCalled, Heading, Pick
 from pbem.games.lshtg.pieces import SECTIONS, Batch
 from pbem.games.lshtg.profiles import COSTLY
 
@@ -20,14 +22,23 @@ _SPELT = "one two three four five six seven eight nine ten eleven twelve"
 _COUNT = rf"[1-9][0-9]{{0,2}},[0-9]{{3}}|[1-9][0-9]{{0,5}}|{_SPELT.replace(' ', '|')}"
 _ALL = ("all", "everyone", "everybody", "everything", "units")
 _KEYWORDS = """
-    a aloft an and army as at capital capture city coin coins default else enemies enemy from hidden hide hiding idle in
-    into mana my nothing of off on otherwise out raze repeat stack the then to using via wall with
+    a aloft an and army as at back capital capture city coin coins default else enemies enemy except from hidden hide
+    hiding idle in instead into mana my nearest nothing of off on otherwise out production queue raze repeat stack the
+    then to using via wall with
 """
 # After a verb such as "work" or "stop", these make chat and not an order.
 _SMALL_TALK = (
     "again already anyway hard here it late later me now please so soon that them there this today too up us you"
 )
-_RESERVED = {*_ALL, *SECTIONS, *RANKS, HERO, *f"{_SPELT} {_KEYWORDS} {_SMALL_TALK}".split()}
+_RESERVED = {*_ALL, *SECTIONS, *RANKS, HERO, ANYONE, *f"{_SPELT} {_KEYWORDS} {_SMALL_TALK}".split()}
+_IDLE = "idle|free|spare|other|remaining|more|rest of (?:the|my)"
+_DIRECTION = "(?:north|south)[ -]?(?:east|west)|north|south|east|west|up|down|left|right"
+_COMPASS = {"up": "north", "down": "south", "left": "west", "right": "east"}
+# Words that chat has little use for.
+_JARGON = re.compile(
+    rf"(?<![\d,]){SQUARE}(?![\d,])|\b(?:[US]\d+|(?:in|at|to|'s) Home|Home's"
+    r"|(?i:hero|army|queue|garrison|golems?|(?:wand|staff|blade|cloak) of))\b"
+)
 
 
 def match(pattern: str, text: str) -> re.Match[str] | None:
@@ -35,7 +46,8 @@ def match(pattern: str, text: str) -> re.Match[str] | None:
 
 
 def plain(text: str) -> str:
-    """With every square as "5,3", whether typed "(5, 3)" or "05,03"."""
+    """With every square as "5,3", whether typed "(5, 3)" or "05,03", and "w/" spelt out."""
+    text = text.replace(" w/o ", " without ").replace(" w/ ", " with ")
     square = r"[(\[]? ?(?:0(?=[0-9]\b))?([0-9]{1,2}) ?, ?(?:0(?=[0-9]\b))?([0-9]{1,2})(?![\w/])(?: ?[)\]])?"
     return " ".join(re.sub(rf"(?<![\w,#])(?! ){square}", r"\1,\2", text).split())
 
@@ -74,8 +86,7 @@ class Words:
         self.permits = Names("ability", costly | fighting)
 
     def mentions(self, text: str) -> bool:
-        marks = re.search(rf"(?<![\d,]){SQUARE}(?![\d,])|\b[US]\d+\b", text)
-        return bool(marks) or any(names.mentioned_in(text) for names in (self.kinds, self.purchases))
+        return bool(_JARGON.search(text)) or any(names.mentioned_in(text) for names in (self.kinds, self.purchases))
 
     def new_name(self, text: str) -> str:
         text = text.strip('"')
@@ -94,6 +105,24 @@ class Words:
             return None
         return (self._name(found[1]) or found[1]).replace(" ", "")
 
+    def city_called(self, text: str) -> CityCalled | None:
+        """ "Town2", "Ben", "Ben's capital" or "the enemy capital"."""
+        if found := match(rf"(?:the )?(?:([^ ,:]{{1,40}}?)(?:'s|(?<=s)')|enemy|their) (?:city of )?({LABEL})", text):
+            return CityCalled(found[2], found[1] or "enemy")
+        name = self.place(text)
+        return CityCalled(name) if name and re.fullmatch(LABEL, name) and not self.kinds.get(name) else None
+
+    def heading(self, text: str) -> tuple[str, Heading] | None:
+        """What comes before a closing "2 north" or "north 2 squares", and that."""
+        steps, direction = rf"(?P<steps>{_COUNT})(?: (?:squares?|steps?|spaces?))?", f"(?P<direction>{_DIRECTION})"
+        start = r"(?P<start>.+?)(?<!,)(?<! and)(?<! to)"
+        found = match(f"{start} {steps} {direction}", text) or match(f"{start} {direction} (?:by )?{steps}", text)
+        if not found:
+            return None
+        word = re.sub("[ -]", "", found["direction"].lower())
+        way: Any = _COMPASS.get(word, word)
+        return found["start"], Heading(number(found["steps"]), way)
+
     def producer(self, text: str) -> str | None:
         if match("(?:all|every|each)(?: of)?(?: my)?(?: cities| city)?|everywhere", text):
             return EVERYONE
@@ -106,16 +135,17 @@ class Words:
     def _name(self, text: str) -> str | None:
         if found := re.fullmatch(r"([us#]) ?0*([0-9]{1,9})", text, re.I):
             return f"{'S' if found[1] in 'sS' else 'U'}{found[2]}"
-        if text.lower() in (*_ALL, HERO):
-            return HERO if text.lower() == HERO else EVERYONE
-        return self.kinds.get(text)
+        if text.lower() in (HERO, ANYONE):
+            return text.lower()
+        return EVERYONE if text.lower() in _ALL else self.kinds.get(text)
 
     def pick(self, text: str) -> Pick | None:
         """Raises UnknownName only for a near miss of a type, since anything else may be chat."""
         found = match(
-            rf"(?:(?:(?P<count>{_COUNT})(?: ?x)?|(?P<one>an?)|all(?! (?:at|in|from) )) (?:of )?)?(?:the |my )?"
-            rf"(?P<idle>idle )?(?:army |stack )?(?P<name>.+?)(?: x ?(?P<times>{_COUNT}))?"
-            rf"(?: (?:at|in|from) (?P<at>{PLACE}))?",
+            rf"(?:(?:(?P<count>{_COUNT})(?: ?x)?|(?P<one>an?|another)|(?P<two>both)"
+            r"|all(?! (?:at|in|from) )) (?:of )?)?(?:the |my )?"
+            rf"(?P<idle>(?:{_IDLE}) )?(?:army |stack )?(?P<name>.+?)(?: x ?(?P<times>{_COUNT}))?"
+            rf"(?: (?:at|in|on|from) (?:the |my )?(?P<at>{PLACE}))?",
             text,
         )
         if not found:
@@ -132,8 +162,9 @@ class Words:
             return None
         if not (at := found["at"] and self.place(found["at"])) and found["at"]:
             return None
-        count = found["count"] or found["times"] or (found["one"] and "1")
-        return Pick(name, number(count) if count else None, bool(found["idle"]), at)
+        count = found["count"] or found["times"] or (found["one"] and "1") or (found["two"] and "2")
+        idle = bool(found["idle"]) or (found["one"] or "").lower() == "another"
+        return Pick(name, number(count) if count else None, idle, at)
 
     def _refuse_near_miss(self, typed: str) -> None:
         try:
@@ -143,7 +174,11 @@ class Words:
                 raise
 
     def who(self, text: str) -> tuple[Pick, ...] | None:
-        return all_of([self.pick(part) for part in items(text)])
+        wanted, *unwanted = re.split(r"(?i),? (?:except(?: for)?|but(?: not)?|apart from) ", text)
+        left_out = [self.pick(part) for part in items(", ".join(unwanted))]
+        picks = [self.pick(part) for part in items(wanted)]
+        every = [*picks, *(pick and replace(pick, but=True) for pick in left_out)]
+        return all_of(every) if picks and len(every) <= LONGEST_LIST else None
 
     def maybe_who(self, text: str) -> tuple[Pick, ...] | None:
         with suppress(UnknownName):
@@ -156,8 +191,12 @@ class Words:
         return pick.name == EVERYONE or (figures is not None and figures.group != "hero")
 
     def batch(self, text: str) -> Batch | None:
-        found = match(rf"(?:({_COUNT})(?: ?x)? )?(.+?)(?: (?:x ?)?([1-9][0-9]{{0,5}}))?", text)
+        found = match(rf"(?:({_COUNT})(?: ?x)? )?(?:more )?(.+?)(?: (?:x ?)?([1-9][0-9]{{0,5}}))?", text)
         return Batch(self.kinds.find(found[2]), number(found[1] or found[3] or "1")) if found else None
+
+    def is_uncounted(self, text: str) -> bool:
+        """Whether it is a plural with no number."""
+        return bool(self.kinds.get(text)) and text.lower().endswith(("s", "men"))
 
     def rank(self, text: str) -> str:
         word = re.sub(r"^the ", "", text.lower())

@@ -1,4 +1,4 @@
-"""Which units, city or square a player means. Only their own things have names, so no error can leak."""
+"""Which of their own units and cities a player means. Nothing else is looked at, so no error can leak."""
 
 import operator
 import re
@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from pbem.engine import Condition, IllegalOrder, Order, Seat, listed
 from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import Square
-from pbem.games.lshtg.orders import EVERYONE, HERO, Command, Pick
+from pbem.games.lshtg.board import Square, distance
+from pbem.games.lshtg.orders import ANYONE, EVERYONE, HERO, Command, Pick
 from pbem.games.lshtg.pieces import City, Unit
 from pbem.games.lshtg.rules import sight
 from pbem.games.lshtg.state import State
@@ -53,8 +53,9 @@ def city(state: State, seat: Seat, name: str | None, order: Order) -> City:
     raise IllegalOrder("city.unknown", reason, replace(order, city=near) if near else None)
 
 
-def place(state: State, seat: Seat, name: str) -> Square:
+def place(state: State, seat: Seat, name: str | orders.Aim) -> Square:
     """A square, or where a city, an army, a stack or a unit of the seat's is."""
+    assert isinstance(name, str), "aiming.resolved makes a square of any other aim"
     if is_square(name):
         return on_map(state, name)
     if found := find_city(state, seat, name):
@@ -91,7 +92,8 @@ def matching(state: State, seat: Seat, pick: Pick) -> list[Unit]:
         unit = side.units.get(int(pick.name[1:]))
         return [unit] if unit and square in (None, unit.square) else []
     if pick.name not in (EVERYONE, HERO) and pick.name not in state.data.unit:
-        units = [unit for unit in side.called(pick.name) if square in (None, unit.square)]
+        called = side.called(pick.name) or _family(state, seat, pick.name)
+        units = [unit for unit in called if square in (None, unit.square)]
     else:
         units = side.at(square) if square else list(side.units.values())
         if pick.name == HERO:
@@ -101,15 +103,46 @@ def matching(state: State, seat: Seat, pick: Pick) -> list[Unit]:
     return [unit for unit in units if not unit.task and not unit.army] if pick.idle else units
 
 
+def _family(state: State, seat: Seat, word: str) -> list[Unit]:
+    """ "Golems" or "goblins": the units of every type that is so called, or that is of that race."""
+    plural, singular = word.casefold(), {"elves": "elf"}.get(word.casefold(), word.casefold().removesuffix("s"))
+    kinds = {
+        figures.name
+        for figures in state.data.units
+        if figures.group != "hero"
+        and (
+            singular == figures.name.casefold().split()[-1]
+            or singular in map(str.casefold, figures.races * (plural != singular))
+        )
+    }
+    return [unit for unit in state.sides[seat].units.values() if unit.kind in kinds] if kinds else []
+
+
 def picked(state: State, seat: Seat, order: Command, field: str = "who") -> list[Unit]:
-    """Of more than are asked for, those with least to do go first."""
+    """Of more than are asked for, those with least to do go first, then the nearest, and leaders last."""
     picks: tuple[Pick, ...] = getattr(order, field)
+    goal = getattr(order, "at", None) or getattr(order, "to", None)
+    goal = goal if isinstance(goal, str) and is_square(goal) else None
+
+    def reluctance(unit: Unit) -> tuple[int, ...]:
+        far = distance(unit.square, goal) if goal else 0
+        return bool(unit.task), bool(unit.army), unit.moved or unit.acted, far, bool(unit.lucky)
+
+    spared: set[int] = set()
+    if exceptions := tuple(replace(pick, but=False) for pick in picks if pick.but):
+        try:
+            spared = {unit.number for unit in picked(state, seat, replace(order, **{field: exceptions}), field)}
+        except IllegalOrder as error:
+            # Its suggestion would give the order to the very units that were to be left out.
+            raise IllegalOrder(error.code, error.reason) from None
     chosen: dict[int, Unit] = {}
     for index, pick in enumerate(picks):
+        if pick.but:
+            continue
 
         def reworded(*others: Pick, index: int = index) -> Order | None:
             who = (*picks[:index], *others, *picks[index + 1 :])
-            return replace(order, **{field: who}) if who else None
+            return replace(order, **{field: who}) if who and not who[0].but else None
 
         if not (units := matching(state, seat, pick)):
             reason, better = _missing(state, seat, pick)
@@ -117,14 +150,17 @@ def picked(state: State, seat: Seat, order: Command, field: str = "who") -> list
             if better is None:
                 raise IllegalOrder("units.none", reason, reworded(), shorten=True)
             raise IllegalOrder("units.none", reason, reworded(better))
+        units = [unit for unit in units if unit.number not in spared]
         if pick.count:
             units = [unit for unit in units if unit.number not in chosen]
             if len(units) < pick.count:
                 fewer = reworded(*([replace(pick, count=len(units))] if units else []))
                 reason = f"You have only {len(units)} {replace(pick, count=None)}."
                 raise IllegalOrder("units.too_few", reason, fewer, shorten=True)
-            units.sort(key=lambda unit: (bool(unit.task), bool(unit.army), unit.moved or unit.acted))
+            units.sort(key=reluctance)
         chosen.update((unit.number, unit) for unit in units[: pick.count])
+    if not chosen:
+        raise IllegalOrder("units.none", "The exceptions leave nobody.")
     return [chosen[number] for number in sorted(chosen)]
 
 
@@ -153,7 +189,7 @@ def claim(state: State, seat: Seat, name: str, reusing: str = "") -> str:
         raise IllegalOrder("name.reserved", f'"{name}" has the form of a number that the game gives out.')
     if any(city.name.casefold() == key for city in state.cities_of(seat)):
         raise IllegalOrder("name.taken", f'One of your cities is already called "{name}".')
-    if not (holders := matching(state, seat, Pick(name))):
+    if not (holders := state.sides[seat].called(name)):
         awaited = (city.works.army for city in state.cities_of(seat))
         return next((army for army in awaited if army.casefold() == key), name)
     if reusing and (spelt := str(getattr(holders[0], reusing))).casefold() == key:
@@ -182,12 +218,14 @@ def check_names(state: State, seat: Seat, order: Order, earlier: list[Order]) ->
     coined |= {str(other.to).casefold() for other in earlier if isinstance(other, orders.Rally)}
     for value in (getattr(order, field, None) for field in ("at", "to", "via", "squares")):
         for square in value if isinstance(value, tuple) else (value,):
-            if square and is_square(square):
+            if isinstance(square, str) and is_square(square):
                 on_map(state, square)
     if isinstance(order, Command):
         for index, pick in enumerate(order.who):
             known = (
-                pick.name in state.data.unit or pick.name.casefold() in coined or re.fullmatch(r"[US]\d+", pick.name)
+                pick.name in state.data.unit
+                or pick.name.casefold() in {ANYONE, *coined}
+                or re.fullmatch(r"[US]\d+", pick.name)
             )
             if not known and not matching(state, seat, Pick(pick.name)):
                 reason, better = _missing(state, seat, Pick(pick.name))
