@@ -9,8 +9,11 @@ from typing import Generic
 
 from typing_extensions import TypeVar
 
+from pbem.engine.manners import own_deed
 from pbem.engine.orders import During, End, If, Resign, UnknownName, UnreadableOrder, plain_orders
 from pbem.engine.records import Condition, Correction, Order
+
+MAX_ORDER_LENGTH = 8000
 
 ReadT = TypeVar("ReadT", default=Order, covariant=True)
 
@@ -49,6 +52,8 @@ class Grammar:
     condition: Callable[[str], Condition | None] | None = None
     condition_usage: str = ""
     phases: Sequence[str] = ()
+    # What a text with no verb first surely means, as "Archer to f7" means "move Archer to f7". It gets no "I'll".
+    rephrase: Callable[[str], str | None] = lambda text: None
     # Ways to reword a text that is no order, tried only to suggest one.
     rewordings: Callable[[str], Iterator[str]] | None = None
     # The orders that one text stands for, as "summon Archer and Blob" stands for two.
@@ -77,7 +82,7 @@ class Grammar:
         if qualified := self._qualified(text):
             text = qualified[1]
         if branches := re.match(r"if .+?(?: then|,(?! then)) (.+)", text, re.I):
-            text = branches[1]
+            text = own_deed(branches[1]) or branches[1]
         return _verb_of(text)[0] in self._by_word
 
     def parse(self, text: str) -> Order:
@@ -125,12 +130,13 @@ class Grammar:
         found = re.fullmatch(r"if (.+?)(?:,? then|,) (.+?)(?:,? (?:else|otherwise) (.+))?", text, re.I)
         if not found:
             raise UnreadableOrder("usage", 'The form is "if CONDITION then ORDER", with "else ORDER" if you like.')
-        if self.standing and not found[3] and (standing := self.standing(found[1], found[2])):
+        then = own_deed(found[2]) or found[2]
+        if self.standing and not found[3] and (standing := self.standing(found[1], then)):
             return standing
         condition = self.condition(found[1])
         if condition is None:
             raise UnreadableOrder("condition", f"A condition has one of these forms: {self.condition_usage}.")
-        return If(condition, self._plain(found[2]), self._plain(found[3]) if found[3] else None)
+        return If(condition, self._plain(then), self._plain(found[3]) if found[3] else None)
 
     def _plain(self, text: str) -> Order:
         word, rest = _verb_of(text)
@@ -150,6 +156,7 @@ class Grammar:
         word, rest = _verb_of(text)
         if error.code == "unknown_verb":
             yield from (f"{near} {rest}".strip() for near in get_close_matches(word, self._by_word, 2, 0.66))
+        yield from filter(None, [self.rephrase(text)] if error.code == "unknown_verb" else [])
         if self.rewordings:
             yield from self.rewordings(text)
         if error.code == "unknown_verb":

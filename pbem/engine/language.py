@@ -10,13 +10,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
+from pbem.engine.chat import Part, is_near_miss, weigh
+from pbem.engine.clauses import Clause, clauses
+from pbem.engine.grammar import MAX_ORDER_LENGTH as MAX_ORDER_LENGTH
 from pbem.engine.grammar import Grammar
+from pbem.engine.manners import bare, without_opening
 from pbem.engine.orders import End, Line, Problem, UnreadableOrder
 from pbem.engine.report import GUARD
 from pbem.engine.wrapping import Joiner, TooTangled, is_wrapped_prose
 
 MAX_ORDERS = 500
-MAX_ORDER_LENGTH = 8000
 MAX_TEXT_LENGTH = 200_000
 # How much of a player's line is kept and quoted back.
 ECHO = 120
@@ -30,12 +33,6 @@ REQUESTS = {
     "hold": "Stop reading here and keep the turn open.",
 }
 
-# Words that open a wish to do something, though they are nobody's verbs.
-_ACTION = re.compile(
-    r"(?:I(?:'ll| will|'d like to| want to)? |let's )?"
-    r"(?:advance|bring|charge|choose|drop|kill|march|pick|place|put|retreat|run|send|take|teleport|use)\b",
-    re.I,
-)
 _STAND_INS = {
     "'": "‘’‚`´′ʼ",
     '"': "“”„«»″",
@@ -51,6 +48,9 @@ _BULLETS = re.compile(r"^(?:(?:->|[-*+•·‣⁃]|\[[ xX]?\]|\(?\d{1,3}[.)]\)?)
 # Word draws its bullets with letters of a symbol font.
 _WORD_BULLET = re.compile(r"^\s*[o§Øü](?:\t|\s{2})")
 _LINK_OR_SMILEY = re.compile(r" ?<(?:mailto|tel):[^<>]{0,300}>| [:;]-?[()DP]$")
+_LOOKUP = re.compile(r"(?:card|unit|look ?up|help(?: on| with)?):? (.{1,200}?)\??", re.I)
+_QUESTION = re.compile(r"what(?:(?:'?s| is| are)(?: in)? (.{1,60}?)| do(?:es)? (.{1,60}?) do)\??", re.I)
+_MOST_LOOKUPS = 10
 _SIGNATURE_MARK = re.compile(r"\s*(?:--|—)\s*")
 
 
@@ -63,27 +63,13 @@ class Reading:
     unread: list[tuple[str, str]] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Part:
-    """A would-be order, and where it stands."""
-
-    number: int
-    text: str
-    # Whether its line opens as an order does.
-    leads: bool
-    # Whether it seems to be the wrapped end of a sentence of chat.
-    trails: bool
-    # Whether it is below "--", or in a paragraph of chat below the orders.
-    in_signature: bool
-
-
 def tidy(text: str) -> str:
     """Undo what phones and word processors do to a line, and drop its comment."""
     text = unicodedata.normalize("NFKC", _WORD_BULLET.sub("", text).translate(_PLAIN))
     text = " ".join("".join(c for c in " ".join(text.split()) if _is_wording(c)).split())
     text = "" if text.startswith("#") else re.sub(r"(?<!:)//.*", "", text)
     text = re.sub(r"(?<!\S)\*{1,2}(\w[^*]{0,200})\*{1,2}(?!\w)", r"\1", _LINK_OR_SMILEY.sub("", text))
-    return _bare(_BULLETS.sub("", text.strip()))
+    return bare(_BULLETS.sub("", text.strip()))
 
 
 def _is_wording(character: str) -> bool:
@@ -93,21 +79,12 @@ def _is_wording(character: str) -> bool:
     return character.isprintable() and unicodedata.category(character) not in ("So", "Sk") and character != "\ufe0f"
 
 
-def _bare(text: str) -> str:
-    text = text.strip(" *_").rstrip(".!… ")
-    text = re.sub(r"^(?:(?:please|then|and|now|also|first|next|finally),? )+|,? please$", "", text, flags=re.I)
-    return text[1:-1].rstrip(".! ") if re.fullmatch("\"[^\"]+\"|'[^']+'", text) else text
-
-
 def echo(text: str) -> str:
     return text if len(text) <= ECHO else text[: ECHO - 3] + "..."
 
 
 def read(grammar: Grammar, source: Iterable[str], *, chat: bool = False) -> Reading:
     """Read every line. Without `chat`, whatever is not an order is a problem."""
-    reading = Reading()
-    stopped_by = None
-    passed_over: list[tuple[Problem, str]] = []
     lines = list(source)
     if sum(map(len, lines)) > MAX_TEXT_LENGTH:
         reason = f"The text is longer than {MAX_TEXT_LENGTH:,} characters. Please send the orders alone."
@@ -117,50 +94,127 @@ def read(grammar: Grammar, source: Iterable[str], *, chat: bool = False) -> Read
     except TooTangled as error:
         reason = "Too many lines up to here look like orders and cannot be read."
         return Reading(problems=[Problem(error.number, echo(tidy(lines[error.number - 1])), "too_many", reason)])
-    for part in parts:
-        number, text = part.number, part.text
-        if stopped_by and text.lower() == "check":
-            # As in a mail's body, which is read after its attached orders.
-            reading.requests.append("check")
-        elif stopped_by:
-            if grammar.reads(text) not in (None, End()) or grammar.mentions(text):
-                reading.unread.append((echo(text), f'It came after "{stopped_by}".'))
-        elif grammar.lookup and (asked := re.fullmatch(r"(?:card|unit|look ?up):? (.{1,60}?)\??", text, re.I)):
-            reading.requests.append(f"card {asked[1]}")
-        elif (request := text.lower().rstrip(":?")) in REQUESTS and request != "card":
-            reading.requests.append(request)
-            stopped_by = "hold" if request == "hold" else None
+    return _Reader(grammar, chat).read(parts)
+
+
+class _Reader:
+    def __init__(self, grammar: Grammar, chat: bool) -> None:
+        self.grammar, self.chat, self.reading = grammar, chat, Reading()
+        self.taken: list[Part] = []
+        self.passed_over: list[tuple[Part, Problem]] = []
+
+    def read(self, parts: list[Part]) -> Reading:
+        reading, rest = self.reading, iter(parts)
+        deeds = (part for part in reversed(parts) if self._is_deed(part))
+        last_deed = next(deeds, None) if any(part.text == "end" for part in parts) else None
+        stop = None
+        for part in rest:
+            # "I'm ready" above the orders is a greeting.
+            if part.text == "end" and part.clause.manner != "plain" and last_deed and last_deed.number > part.number:
+                continue
+            if self._take(part):
+                stop = part
+                break
+            if len(reading.lines) + len(reading.problems) > MAX_ORDERS:
+                reason = f"The limit is {MAX_ORDERS} orders."
+                reading.problems.append(Problem(part.number, echo(part.text), "too_many", reason))
+                return reading
+        for part, problem in self.passed_over:
+            self._weigh(part, problem)
+        is_chatty = any(self.grammar.mentions(text) for text, _ in reading.unread)
+        if stop:
+            self._account_for(rest, stop)
+        if self.chat:
+            self._doubt(is_chatty or bool(reading.unread and stop and stop.clause.manner != "plain"))
+        return reading
+
+    def _is_deed(self, part: Part) -> bool:
+        return len(part.text) <= MAX_ORDER_LENGTH and self.grammar.reads(part.text) not in (None, End())
+
+    def _take(self, part: Part) -> bool:
+        """Whether the reading stops here."""
+        reading = self.reading
+        if requests := _requests(self.grammar, part.text):
+            reading.requests += requests
+            return requests == ["hold"]
+        try:
+            reading.lines.append(_line(self.grammar, part, self.chat))
+        except UnreadableOrder as error:
+            problem = error.problem(part.number, echo(part.text))
+            if not self.chat or is_near_miss(self.grammar, part, error):
+                reading.problems.append(problem)
+            else:
+                self.passed_over.append((part, problem))
+            return False
+        self.taken.append(part)
+        return reading.lines[-1].order == End()
+
+    def _weigh(self, part: Part, problem: Problem) -> None:
+        reading = self.reading
+        # "Ned" under some orders is a signature; with no orders, it may be a slip for "end".
+        if problem.suggestion and not reading.lines and not reading.requests:
+            reading.problems.append(problem)
+        elif (verdict := weigh(self.grammar, part, reading.lines)) == "refuse":
+            reason = f'{problem.reason} If it is only chat, leave it out or put "say" before it.'
+            reading.problems.append(Problem(problem.line, problem.text, problem.code, reason, problem.suggestion))
+        elif verdict == "note":
+            reading.unread.append((problem.text, "It does not read as one, and no other player sees it."))
+
+    def _account_for(self, rest: Iterable[Part], stop: Part) -> None:
+        reading = self.reading
+        for part in rest:
+            order = self.grammar.reads(part.text) if self._is_deed(part) else None
+            if part.text.lower() == "check":
+                # As in a mail's body, which is read after its attached orders.
+                reading.requests.append("check")
+            elif order and order.anytime and part.number == stop.number and len(reading.lines) < MAX_ORDERS:
+                # "Pass, and never ask me" is said in one breath.
+                reading.lines.insert(-1, Line(part.number, echo(part.text), order))
+                self.taken.insert(-1, part)
+            elif order or self.grammar.mentions(part.text):
+                reading.unread.append((echo(part.text), f'It came after "{stop.text}".'))
+
+    def _doubt(self, is_chatty: bool) -> None:
+        """An order with no verb first could be a piece of chat or of a letter, so it counts only where none is."""
+        if is_chatty:
+            doubted = {"personal", "short"}
+            reason = "Your mail also talks about the game, so each order in it has to start with its verb."
         else:
-            try:
-                reading.lines.append(_line(grammar, part, chat))
-                stopped_by = text if reading.lines[-1].order == End() else None
-            except UnreadableOrder as error:
-                if not chat or (_near_miss(grammar, text, error) and not _is_aside(grammar, part, error)):
-                    reading.problems.append(error.problem(number, echo(text)))
-                else:
-                    passed_over.append((error.problem(number, echo(text)), text))
-        if len(reading.lines) + len(reading.problems) > MAX_ORDERS:
-            reading.problems.append(Problem(number, echo(text), "too_many", f"The limit is {MAX_ORDERS} orders."))
-            break
-    for problem, text in passed_over:
-        _weigh(grammar, reading, problem, text)
-    return reading
+            is_alone = all(part.clause.manner == "short" for part in self.taken) and not self.reading.requests
+            doubted = {"short"} if is_alone else set()
+            reason = "In a mail with no other order, it has to start with its verb."
+        lines = list(zip(self.reading.lines, self.taken, strict=True))
+        self.reading.lines = [line for line, part in lines if part.clause.manner not in doubted]
+        for line, part in lines:
+            if part.clause.manner in doubted:
+                self.reading.problems.append(
+                    Problem(line.line, echo(part.clause.typed), "unsure", reason, str(line.order))
+                )
 
 
-def _weigh(grammar: Grammar, reading: Reading, problem: Problem, text: str) -> None:
-    """Greetings come before the orders and signatures after, so where a line stands says what it is."""
-    acts, mentions = grammar.starts_order(text) or bool(_ACTION.match(text)), grammar.mentions(text)
-    before_an_order = any(line.line >= problem.line for line in reading.lines)
-    after_an_order = any(line.line <= problem.line for line in reading.lines)
-    # "Ned" under some orders is a signature; with no orders, it may be a slip for "end".
-    slip = problem.suggestion and not reading.lines and not reading.requests
-    if slip or (acts and (mentions or before_an_order)) or (mentions and before_an_order and after_an_order):
-        reading.problems.append(problem)
-    elif acts or mentions:
-        reading.unread.append((problem.text, "It does not read as one, and no other player sees it."))
+def _requests(grammar: Grammar, text: str) -> list[str]:
+    text = without_opening(text)
+    if (word := text.lower().rstrip(":?")) in REQUESTS and word != "card":
+        return [word]
+    if word in ("help me", "rules"):
+        return ["help"]
+    if grammar.lookup and (asked := _LOOKUP.fullmatch(text)):
+        names = [asked[1]] if _is_known(grammar, asked[1]) else re.split(r", ?(?:and )?| and ", asked[1])
+        # "Help me, I'm losing" asks for nothing.
+        if not text.lower().startswith("help") or all(_is_known(grammar, name) for name in names):
+            return [f"card {name[:60]}" for name in names[:_MOST_LOOKUPS] if name]
+    asked = _QUESTION.fullmatch(text)
+    return [f"card {name}"] if asked and _is_known(grammar, name := asked[1] or asked[2]) else []
 
 
-def _line(grammar: Grammar, part: _Part, chat: bool) -> Line:
+def _is_known(grammar: Grammar, name: str) -> bool:
+    try:
+        return bool(grammar.lookup and grammar.lookup(name[:60]))
+    except UnreadableOrder:
+        return False
+
+
+def _line(grammar: Grammar, part: Part, chat: bool) -> Line:
     text = part.text
     if len(text) > MAX_ORDER_LENGTH:
         raise UnreadableOrder("too_long", f"An order may be {MAX_ORDER_LENGTH} characters long at most.")
@@ -175,10 +229,10 @@ def _line(grammar: Grammar, part: _Part, chat: bool) -> Line:
     return Line(part.number, echo(text), order)
 
 
-def _parts(grammar: Grammar, source: list[str]) -> list[_Part]:
+def _parts(grammar: Grammar, source: list[str]) -> list[Part]:
     @cache
-    def split(line: str) -> list[str]:
-        return [order for part in map(_bare, line.split(";")) if part for order in _run_on(grammar, part)]
+    def split(line: str) -> list[Clause]:
+        return clauses(grammar, line)
 
     @cache
     def is_read(text: str) -> bool:
@@ -188,33 +242,19 @@ def _parts(grammar: Grammar, source: list[str]) -> list[_Part]:
         return is_read(text) or (grammar.starts_order(text) and grammar.mentions(text))
 
     lines = Joiner(grammar, cache(lambda line: split(tidy(line))), is_read).rejoin(source)
-    found: list[_Part] = []
+    found: list[Part] = []
     any_order = in_signature = False
     for number, line in _joined(grammar, lines):
-        parts, above = split(line), lines[number - 2] if number > 1 else ""
+        parts, above = [clause.text for clause in split(line)], lines[number - 2] if number > 1 else ""
         leads = bool(parts) and (grammar.starts_order(parts[0]) or parts[0].lower().rstrip(":") in REQUESTS)
         trails = is_wrapped_prose(above, lines[number - 1]) and not re.search(r"^\s*#|(?<!:)//", above)
-        trails = trails and not any(is_meant(part) for part in split(tidy(above)))
-        found += [_Part(number, part, leads, trails, in_signature) for part in parts]
+        trails = trails and not any(is_meant(clause.text) for clause in split(tidy(above)))
+        found += [Part(number, clause, leads, trails, in_signature) for clause in split(line)]
         if any(map(is_read, parts)):
             any_order, in_signature = True, False
         elif _SIGNATURE_MARK.fullmatch(lines[number - 1]) or (any_order and parts and not leads and not above.strip()):
             in_signature = True
     return found
-
-
-def _run_on(grammar: Grammar, text: str) -> list[str]:
-    """Part "summon Archer, then move it to c9. End turn. Thanks" before each verb and after each sentence."""
-    if len(text) > MAX_ORDER_LENGTH or not grammar.starts_order(text) or grammar.reads(text):
-        return [text]
-    first, *others = re.split(r"((?:[,.!] | (?=and |then ))(?:and )?(?:then )?)", text, flags=re.I)
-    parts = [first]
-    for joint, words in zip(others[::2], others[1::2], strict=True):
-        if joint[0] in ".!" or (grammar.starts_order(words) and not parts[-1].lower().startswith("if ")):
-            parts.append(words)
-        else:
-            parts[-1] += joint + words
-    return [order for part in map(_bare, parts) for order in ([part] if grammar.reads(part) else grammar.expand(part))]
 
 
 def _joined(grammar: Grammar, source: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -230,25 +270,3 @@ def _joined(grammar: Grammar, source: Iterable[str]) -> Iterator[tuple[int, str]
             yield number, line
     if held:
         yield start, held.rstrip(",")
-
-
-def _is_aside(grammar: Grammar, part: _Part, error: UnreadableOrder) -> bool:
-    """Mottoes and legal footers start with verbs too."""
-    if grammar.mentions(part.text):
-        return False
-    return (part.trails and error.code == "after_chat") or ((part.trails or part.in_signature) and not error.suggestion)
-
-
-def _near_miss(grammar: Grammar, text: str, error: UnreadableOrder) -> bool:
-    if error.code == "too_long":
-        return grammar.starts_order(text)
-    if grammar.starts_order(text):
-        # Any other error means that the verb made sense of its words, and found fault with them.
-        understood = error.code != "usage" and not error.code.startswith("unknown")
-        return understood or bool(error.suggestion) or grammar.mentions(text) or len(text.split()) <= 3
-    if error.code == "guard":
-        return bool(error.suggestion)
-    if error.code != "unknown_verb":
-        # An `if` with no order after `then`: usually a legal footer.
-        return grammar.mentions(text)
-    return bool(error.suggestion) and (grammar.mentions(text) or len(text.split()) > 1)

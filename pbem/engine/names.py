@@ -14,6 +14,10 @@ def squashed(name: str) -> str:
     return re.sub(r"[\W_]", "", re.sub(r"^(?:the|an?) ", "", letters))
 
 
+def _singular(key: str) -> str:
+    return f"{key[:-3]}y" if key.endswith("ies") else f"{key[:-3]}man" if key.endswith("men") else key
+
+
 class Names:
     def __init__(self, what: str, aliases: Mapping[str, Iterable[str]]) -> None:
         self._what = what
@@ -22,7 +26,7 @@ class Names:
 
     def get(self, typed: str) -> str | None:
         key = squashed(typed)
-        return self._names.get(key) or self._names.get(key.removesuffix("s"))
+        return self._names.get(key) or self._names.get(key.removesuffix("s")) or self._names.get(_singular(key))
 
     def fragment(self, typed: str) -> str | None:
         """A word of a longer name, such as "knight", for the rules to match against what is at hand."""
@@ -32,7 +36,10 @@ class Names:
         if name := self.get(typed):
             return name
         key = squashed(typed)
-        near = get_close_matches(key, self._names, 1, 0.72) or [n for n in self._names if len(key) > 3 and key in n]
+        within = [name for name in self._names if len(key) > 3 and key in name]
+        near = (
+            [name for name in within if name.startswith(key)] or get_close_matches(key, self._names, 1, 0.72) or within
+        )
         raise UnknownName(self._what, typed, self._names[near[0]] if near else None)
 
     def mentioned_in(self, text: str) -> bool:

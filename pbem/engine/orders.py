@@ -95,6 +95,11 @@ class OrderError(Exception):
 class UnreadableOrder(OrderError):
     """The words do not make an order."""
 
+    @property
+    def is_understood(self) -> bool:
+        """Whether a verb made sense of its words, and found fault with them."""
+        return self.code != "usage" and not self.code.startswith("unknown")
+
 
 class UnknownName(UnreadableOrder):
     """A word should name a card, unit or the like. `nearest` is the name it most resembles."""

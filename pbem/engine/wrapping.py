@@ -8,8 +8,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from pbem.engine.clauses import Clause
 from pbem.engine.grammar import Grammar
-from pbem.engine.orders import UnreadableOrder
+from pbem.engine.orders import End, UnreadableOrder
 
 # Mail programs break lines between these widths.
 _NARROWEST, _USUAL, _WIDEST = 60, 72, 80
@@ -47,7 +48,7 @@ class TooTangled(Exception):
 class Joiner:
     grammar: Grammar
     # The would-be orders in a line as it was typed, and whether one of them is understood.
-    parts: Callable[[str], list[str]]
+    clauses: Callable[[str], list[Clause]]
     is_read: Callable[[str], bool]
     _wasted: int = 0
 
@@ -64,6 +65,18 @@ class Joiner:
             joined += [text, *[""] * (end - at - 1)]
         return joined
 
+    def parts(self, line: str) -> list[str]:
+        return [clause.text for clause in self.clauses(line)]
+
+    def _stands_alone(self, above: str, line: str) -> bool:
+        """Whether it opens with an order. One with no verb, such as "Scout to f7", may be the end of a longer one."""
+        first = self.clauses(line)[:1]
+        is_broken = _is_full(above, line) or _UNFINISHED.search(above.rstrip())
+        return any(self.is_read(clause.text) and not (clause.manner == "short" and is_broken) for clause in first)
+
+    def _is_end(self, above: str, line: str) -> bool:
+        return [*map(self.grammar.reads, self.parts(line))] == [End()] and not _ORDER_FOLLOWS.search(above.rstrip())
+
     def _opens(self, part: str) -> bool:
         return self.grammar.starts_order(part) or bool(re.match(r"(?:[\w ]{1,30}: ?)?if\b", part, re.I))
 
@@ -72,8 +85,8 @@ class Joiner:
         if not below or not _may_join(last, below[0]) or not any(map(self._opens, before := self.parts(text))):
             return 0
         after = self.parts(below[0])
-        is_whole, next_is_whole = self.is_read(before[-1]), bool(after) and self.is_read(after[0])
-        if is_whole and (next_is_whole or self._may_be_signature(last, below)):
+        is_whole, next_is_whole = self.is_read(before[-1]), self._stands_alone(last, below[0])
+        if self._is_end(last, below[0]) or (is_whole and (next_is_whole or self._may_be_signature(last, below))):
             return 0
         longer, apart = text, {*before, *after}
         for count, line in enumerate(below, 1):
@@ -103,7 +116,7 @@ class Joiner:
         return not any(map(self.is_read, later))
 
     def _may_reach(self, above: str, line: str, count: int) -> bool:
-        if not _may_join(above, line) or (count > 4 and not _is_full(above, line)):
+        if not _may_join(above, line) or self._is_end(above, line) or (count > 4 and not _is_full(above, line)):
             return False
         if _ORDER_FOLLOWS.search(above.rstrip()) or _GOES_ON.match(line):
             return True

@@ -70,7 +70,7 @@ def test_the_forms_that_people_use(typed, meant):
         ("Archer attacks Scout", "attack Scout with Archer"),
         ("Archer to f7", "move Archer to f7"),
         ("kill Scout", "cast Kill on Scout"),
-        ("I will summon Archer", "summon Archer"),
+        ("Maybe I will summon Archer", "summon Archer"),
         ("Hello; summon Archer", "summon Archer"),
         ("Try: summon Archer", "summon Archer"),
         ("resign", "resign confirm"),

@@ -240,7 +240,7 @@ def _block(text: str) -> Order | None:
 def _expand(text: str) -> list[str]:
     if match("pass until my (?:next )?turn", text):
         return [str(orders.Snooze())]
-    if found := match(r"summon (?:([2-4]) ?x? (.+)|(.+) x ?([2-4]))", text):
+    if found := match(r"summon (?:([1-4]) ?x? (.+)|(.+) x ?([1-4]))", text):
         return [f"summon {found[2] or found[3]}"] * int(found[1] or found[4])
     found = match(r"(summon |discard |(?:attack|shoot|hit) .+ with )(.+)()", text)
     if found := found or match(r"(move )(.+?)( (?:to|towards?) .+)", text):

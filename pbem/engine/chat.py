@@ -1,0 +1,90 @@
+"""Tell a botched order from chat. Refusing chat costs its sender a minute; passing over an order may cost the turn."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from pbem.engine import manners
+from pbem.engine.clauses import Clause
+from pbem.engine.grammar import Grammar
+from pbem.engine.orders import Line, UnreadableOrder
+
+# Words that open a wish to do something, though they may be nobody's verbs.
+_ACTION = re.compile(
+    r"(?:activate|add|advance|bring|cancel|charge|chase|choose|defend|drop|follow|give|heal|join|kill|march|pick|place"
+    r"|put|retreat|run|send|take|teleport|use)\b",
+    re.I,
+)
+_REMARK = re.compile(
+    r"\?$|,$|\b(?:your?|is|isn't|was|are|were|has|had|been|did|sorry|thanks|cheers|regards|hi|hello|dear|nice|good"
+    r"|great|best|well|poor|wow|ouch|argh|oh|ha(?:ha)*|lol|hm+|ok|okay|hope|love|hate|what|how|damn)\b|\w's a\b",
+    re.I,
+)
+_NOUN_FOLLOWS = frozenset(("a", "an", "the", "my", "your", "that", "this", "nice", "good", "great", "bad", "last"))
+# An item of a list of orders is no longer than this, and a legal footer is.
+_ITEM_WORDS = 10
+
+
+@dataclass(frozen=True)
+class Part:
+    """A would-be order, and where it stands."""
+
+    number: int
+    clause: Clause
+    # Whether its line opens as an order does.
+    leads: bool
+    # Whether it seems to be the wrapped end of a sentence of chat.
+    trails: bool
+    # Whether it is below "--", or in a paragraph of chat below the orders.
+    in_signature: bool
+
+    @property
+    def text(self) -> str:
+        return self.clause.text
+
+
+def is_near_miss(grammar: Grammar, part: Part, error: UnreadableOrder) -> bool:
+    """Whether its words alone show that it was meant as an order."""
+    text = part.text
+    if _is_aside(grammar, part, error):
+        return False
+    if error.code == "too_long":
+        return grammar.starts_order(text)
+    if grammar.starts_order(text):
+        return error.is_understood or bool(error.suggestion) or grammar.mentions(text) or len(text.split()) <= 3
+    if error.code == "guard":
+        return bool(error.suggestion)
+    if error.code != "unknown_verb":
+        # An `if` with no order after `then`: usually a legal footer.
+        return grammar.mentions(text)
+    return bool(error.suggestion) and (grammar.mentions(text) or len(text.split()) > 1)
+
+
+def _is_aside(grammar: Grammar, part: Part, error: UnreadableOrder) -> bool:
+    """Mottoes and legal footers start with verbs too."""
+    if grammar.mentions(part.text):
+        return False
+    return (part.trails and error.code == "after_chat") or ((part.trails or part.in_signature) and not error.suggestion)
+
+
+def weigh(grammar: Grammar, part: Part, orders: list[Line]) -> Literal["refuse", "note", "pass over"]:
+    """Greetings come before the orders and signatures after, so where a line stands says what it is."""
+    text, places = part.text, {line.line - part.number for line in orders}
+    acts = grammar.starts_order(text) or bool(_ACTION.match(manners.own_deed(text) or text))
+    mentions, has_verb, is_remark = grammar.mentions(text), _has_verb(grammar, text), bool(_REMARK.search(text))
+    above_an_order = any(place >= 0 for place in places)
+    is_item = not is_remark and len(text.split()) <= _ITEM_WORDS and not text.endswith(":")
+    if (acts and (mentions or above_an_order)) or (is_item and {-1, 1} <= places and 0 not in places):
+        return "refuse"
+    if mentions and (has_verb or not is_remark) and (above_an_order or (-1 in places and len(text.split()) > 2)):
+        return "refuse"
+    return "note" if acts or mentions or (has_verb and is_item and places & {-1, 1}) else "pass over"
+
+
+def _has_verb(grammar: Grammar, text: str) -> bool:
+    words = ["", *re.findall(r"[\w']+", text.lower())]
+    verbs = {word for verb in grammar.own_verbs for word in verb.words}
+    return any(
+        {word, word.removesuffix("s")} & verbs and before not in _NOUN_FOLLOWS for before, word in pairwise(words)
+    )

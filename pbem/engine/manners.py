@@ -1,0 +1,73 @@
+"""The English that people put round an order in any game, and that adds nothing to it."""
+
+import re
+
+_ROUND = r"^(?:(?:please|then|and|now|also|first|next|finally),? )+|,? please$"
+_OPENING = re.compile(
+    r"^(?:(?:(?:hi|hello|hey|dear|good (?:morning|afternoon|evening))(?: \w+)?[,.!:]"
+    r"|(?:right|well|sure|alright|thanks|thank you|sorry|oops|hm+)[,.!]"
+    r"|(?:ok|okay|so|after that|afterwards|lastly)[,.!]?) )+",
+    re.I,
+)
+_CLOSING = re.compile(
+    r"(?:(?:,| -)? (?:(?:thanks|thank you|thx|cheers)(?: \w+)?|please|too|as well|(?:for )?now|this (?:turn|time)"
+    r"|if (?:I can|it can|possible))){1,3}$",
+    re.I,
+)
+_FIRST_PERSON = re.compile(
+    r"(?:(?:I|we)(?:'?ll| will| shall|(?:'m|'re| am| are) going to|(?:'d| would) like to| want to| choose to)?|let'?s) "
+    r"(?:(?:just|now|then|also|first) )?",
+    re.I,
+)
+_FINISHED = re.compile(
+    r"I(?:'?m| am) (?:all )?(?:done|finished|ready)|that(?:'?s| is) (?:all|my turn)|that ends my turn"
+    r"|finish(?: my)? turn|no (?:response|answer|reaction)|let it (?:happen|resolve)|I(?:'ll| will)? do nothing",
+    re.I,
+)
+# These turn up inside other sentences too.
+_HANDING_OVER = re.compile(r"your (?:turn|move|go)|over to you|all done|finished|turn over|that(?:'?s| is) it", re.I)
+_NUMBERS = (
+    *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen"),
+    *("fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_VALUES = {word: value for value, word in enumerate(_NUMBERS, 1)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
+_NUMBER = re.compile(rf"\b(?:({'|'.join(_TENS)})(?:[ -]({'|'.join(_NUMBERS[:9])}))?|({'|'.join(_NUMBERS)}))\b")
+
+
+def bare(text: str) -> str:
+    """Without the "please", "then", quotes and full stop round it."""
+    text = re.sub(_ROUND, "", text.strip(" *_").rstrip(".!… "), flags=re.I)
+    return text[1:-1].rstrip(".! ") if re.fullmatch("\"[^\"]+\"|'[^']+'", text) else text
+
+
+def without_opening(text: str) -> str:
+    return bare(_OPENING.sub("", text))
+
+
+def without_closing(text: str) -> str:
+    return _CLOSING.sub("", text)
+
+
+def own_deed(text: str) -> str | None:
+    """What follows "I'll" or "let's". With a "you" in it, it is said to an opponent and not to the referee."""
+    found = _FIRST_PERSON.match(text)
+    return text[found.end() :] if found and not re.search(r"\byour?\b", text, re.I) else None
+
+
+def says_finished(text: str) -> bool:
+    return bool(_FINISHED.fullmatch(text))
+
+
+def hands_over(text: str) -> bool:
+    return bool(_HANDING_OVER.fullmatch(text))
+
+
+def with_digits(text: str) -> str:
+    """With "twenty-five" as 25."""
+
+    def value(word: re.Match[str]) -> str:
+        found = _NUMBER.fullmatch(word[0].lower())
+        return str(sum(_VALUES[part] for part in found.groups() if part)) if found else word[0]
+
+    return re.sub(_NUMBER.pattern, value, text, flags=re.I)

@@ -1,0 +1,119 @@
+"""Orders in everyday English, and the chat that must never be taken for them."""
+
+import pytest
+
+from pbem.engine.language import read
+from tests.engine.test_language import GRAMMAR, orders
+
+
+def reading(text):
+    return read(GRAMMAR, text.splitlines(), chat=True)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "I summon Archer\nI'll move it to f7\nI'm done",
+        "Hi Ben! Let's summon the Archer. Then move it to f7, and that's all.",
+        "OK, I'd like to summon Archer please and then I will move it to f7 if I can\nOver to you",
+        "summon one Archer & move it to f7 too. Done, thanks!",
+        "I'm ready.\nsummon Archer, thanks\nmove it to f7 now\nEnd of my turn. Good luck Ben!",
+    ],
+)
+def test_manners_change_nothing(typed):
+    assert orders(typed) == ["summon Archer", "move it to f7", "end"]
+
+
+@pytest.mark.parametrize(
+    "typed", ["Ready. Good luck Ben!", "End. Thanks", "Pass, thanks", "I'll pass", "No response.", "Let it happen"]
+)
+def test_ways_to_do_nothing(typed):
+    assert orders(typed) == ["end"]
+
+
+@pytest.mark.parametrize(("typed", "amount"), [("three", 3), ("Twelve", 12), ("twenty-five", 25), ("forty", 40)])
+def test_numbers_may_be_words(typed, amount):
+    assert orders(f"cast Hurt on Scout for {typed}") == [f"cast Hurt on Scout for {amount}"]
+
+
+def test_a_setting_counts_on_the_line_of_the_end_but_not_below_it():
+    assert orders("Pass. Ask never") == ["ask never", "end"]
+    assert reading("pass\nask never").unread == [("ask never", 'It came after "pass".')]
+
+
+def test_when_sets_a_standing_order_but_is_no_ordinary_if():
+    assert orders("When enemy casts Kill, I'll cast Counterspell") == ["if enemy casts Kill then cast Counterspell"]
+    assert not reading("when Scout is dead, summon Archer").lines
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "I'll attack your Archer",
+        "I'll attack Ben next week",
+        "I will go first",
+        "Shall I attack Ben?",
+        "I won't attack Ben",
+        "I'm done for",
+        "Your turn",
+        "That's it! I have had enough",
+        "Watch out. I will attack Ben",
+        "Your Archer is a menace.\n\nI'll attack Ben",
+        "I'm done\n\nYour Archer is a menace",
+    ],
+)
+def test_chat_never_runs(chat):
+    assert not reading(chat).lines
+
+
+def test_a_doubted_order_is_quoted_as_typed_with_the_form_that_works():
+    [problem] = reading("Your Archer is a menace.\n\nI'll attack Ben Ng\nend").problems
+    assert (problem.text, problem.suggestion) == ("I'll attack Ben Ng", "attack Green Warlord")
+
+
+def test_i_resign_asks_for_its_confirmation():
+    [problem] = reading("I resign").problems
+    assert (problem.code, problem.suggestion) == ("confirm", "resign confirm")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "New archer at b13, walk it 4 squares right.\nEnd",
+        "Archer, shoot the ice beast. Actually no, shoot the warlord\n\nsummon Blob\nend",
+        "Walking Dead forward\nend",
+        "I think my Archer is going to attack somebody\nend",
+        "activate it\nend",
+        "summon Blob\nthe other one sits tight\nend",
+        "summon Blob\nWalking Dead one square forward",
+    ],
+)
+def test_a_line_that_may_be_an_order_is_never_passed_over_at_the_cost_of_the_turn(typed):
+    assert len(reading(typed).problems) == 1
+
+
+@pytest.mark.parametrize(
+    "chat", ["Nice move with that Archer!", "Sorry, no chance to write until now", "haha", "Here are my moves:"]
+)
+def test_a_remark_among_the_orders_stops_nothing(chat):
+    assert orders(f"summon Blob\n{chat}\nend") == ["summon Blob", "end"]
+
+
+def test_end_is_never_joined_to_a_broken_order_above_it():
+    assert [problem.text for problem in reading("move Archer to\nend").problems] == ["move Archer to"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "requests"),
+    [
+        ("What does Iceball do?", ["card Iceball"]),
+        ("Hi! what's a Blob?", ["card a Blob"]),
+        ("card iceball, kill and Blob", ["card iceball", "card kill", "card Blob"]),
+        ("help Iceball", ["card Iceball"]),
+        ("Rules?", ["help"]),
+        ("What is the time?", []),
+        ("help is on its way", []),
+    ],
+)
+def test_questions(typed, requests):
+    assert reading(typed).requests == requests
