@@ -5,7 +5,7 @@ import re
 _ROUND = r"^(?:(?:please|then|and|now|also|first|next|finally),? )+|,? please$"
 _OPENING = re.compile(
     r"^(?:(?:(?:hi|hello|hey|dear|good (?:morning|afternoon|evening))(?: \w+)?[,.!:]"
-    r"|(?:right|well|sure|alright|thanks|thank you|sorry|oops|hm+)[,.!]"
+    r"|(?:right|well|sure|alright|thanks|thank you|sorry|oops|hmm?)[,.!]"
     r"|(?:ok|okay|so|after that|afterwards|lastly)[,.!]?) )+",
     re.I,
 )
@@ -15,7 +15,7 @@ _CLOSING = re.compile(
     re.I,
 )
 _FIRST_PERSON = re.compile(
-    r"(?:(?:I|we)(?:'?ll| will| shall|(?:'m|'re| am| are) going to|(?:'d| would) like to| want to| choose to)?|let'?s) "
+    r"(?:(?:I|we)(?:'ll| will| shall|(?:'m|'re| am| are) going to|(?:'d| would) like to| want to| choose to)?|let'?s) "
     r"(?:(?:just|now|then|also|first) )?",
     re.I,
 )
@@ -26,6 +26,14 @@ _FINISHED = re.compile(
 )
 # These turn up inside other sentences too.
 _HANDING_OVER = re.compile(r"your (?:turn|move|go)|over to you|all done|finished|turn over|that(?:'?s| is) it", re.I)
+# The first words of all those that make an order by themselves, for a letter to keep from the start of its lines.
+OPENERS = frozenset(
+    (
+        *("hi", "hello", "hey", "dear", "good", "right", "well", "sure", "alright", "thanks", "thank", "sorry", "oops"),
+        *("hm", "hmm", "ok", "okay", "so", "after", "afterwards", "lastly", "when", "whenever"),
+        *("i", "im", "we", "let", "lets", "that", "thats", "finish", "no"),
+    )
+)
 _NUMBERS = (
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen"),
     *("fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
