@@ -20,7 +20,7 @@ def load(store: Store, id: str, at: int | None) -> Game | None:
         # A rewind may lead to before the snapshot.
         if (latest := min(rewind_targets(links), default=game.position)) >= game.position:
             break
-    for _, game in game.walk(links):  # noqa: B020
+    for _, game in game.walk(links, stops=range(0, 2**62, SNAPSHOT_EVERY)):  # noqa: B020
         if game.position % SNAPSHOT_EVERY == 0:
             keep(store, id, game)
     return game

@@ -10,7 +10,7 @@ PromptId: TypeAlias = Annotated[str, Meta(pattern="^[0-9]{1,9}[a-z]$")]
 Outcome: TypeAlias = Literal["done", "skipped", "waiting"]
 
 
-class Question(Shape, frozen=True):
+class Question(Shape, frozen=True, omit_defaults=True):
     """Something a step needs to hear from one seat."""
 
     seat: Seat
@@ -45,7 +45,7 @@ class Queued(Shape, Generic[OrderT], frozen=True):
     order: OrderT
 
 
-class Result(Shape, frozen=True):
+class Result(Shape, frozen=True, omit_defaults=True):
     """What became of order `index` of the move at position `move`. Only its sender sees this."""
 
     seat: Seat
@@ -61,7 +61,7 @@ def result_of(queued: Queued, outcome: Outcome, note: str = "") -> Result:
     return Result(queued.seat, queued.move, queued.index, queued.line, queued.text, outcome, note)
 
 
-class Pending(Shape, Generic[StepT, OrderT], frozen=True):
+class Pending(Shape, Generic[StepT, OrderT], frozen=True, omit_defaults=True):
     """All that is left to do. The last step runs first."""
 
     steps: tuple[StepT, ...] = ()

@@ -1,7 +1,8 @@
 """The hash chain. The salt keeps a quoted hash from confirming a guess at a secret event."""
 
-import hashlib
-from dataclasses import dataclass
+from hashlib import sha256
+
+from msgspec import Struct
 
 GENESIS = "0" * 64
 
@@ -10,8 +11,7 @@ class DamagedHistory(Exception):
     """Stored events do not form the chain they claim to."""
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True, gc=False):
     """An event as it is stored: `body` is its RFC 8785 JSON, kept byte for byte."""
 
     position: int
@@ -22,4 +22,4 @@ class Link:
 
 
 def chained(previous: str, salt: str, body: bytes) -> str:
-    return hashlib.sha256(bytes.fromhex(previous) + hashlib.sha256(bytes.fromhex(salt) + body).digest()).hexdigest()
+    return sha256(bytes.fromhex(previous) + sha256(bytes.fromhex(salt) + body).digest()).hexdigest()

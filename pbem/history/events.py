@@ -50,7 +50,7 @@ class Timing(Shape, frozen=True):
     dropout: Annotated[Dropout, Meta(description="What then becomes of the seat.")] = "bot"
 
 
-class Deadline(Shape, frozen=True):
+class Deadline(Shape, frozen=True, omit_defaults=True):
     """`since` is when its clock was last set. Time lost before that has been made good.
 
     A clock stands still for one vote on a rewind or a ruling, and has then been `held`.

@@ -1,6 +1,7 @@
 """The installed rulesets, each with the concrete types and schemas of its events."""
 
 import logging
+from collections.abc import Callable
 from functools import cache, cached_property
 from importlib.metadata import entry_points
 from typing import Any, Union
@@ -14,6 +15,7 @@ from pbem.engine.ruleset import Ruleset
 from pbem.history import schemas
 from pbem.history.canonical import canonical
 from pbem.history.events import Event, Motion
+from pbem.history.gist import Gist
 from pbem.history.schemas import Checker, Schemas, SchemaViolation
 
 log = logging.getLogger(__name__)
@@ -61,6 +63,7 @@ class Format:
         self.pending = pending[parts["StepT"], self._order]
         self._event = _union(*(_filled(kind, parts) for kind in Event.__subclasses__()))
         self._decoder = msgspec.json.Decoder(self._event)
+        self.gist: Callable[[bytes], Gist] = msgspec.json.Decoder(_filled(Gist, parts)).decode
 
     @property
     def is_shipped(self) -> bool:

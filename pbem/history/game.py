@@ -5,9 +5,10 @@ cannot change a turn the players have already read. One stream feeds two folds:
 the rules' Play, which a rewind moves, and the Table around it.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, Literal, TypeAlias
 
 import msgspec
@@ -35,6 +36,8 @@ class Game:
     table: Table
     position: int
     head: str
+    # Shared by all its positions, since a grammar is slow to build.
+    _grammar: list[Grammar] = field(default_factory=list, compare=False, repr=False)
 
     @classmethod
     def before(cls, created: GameCreated) -> "Game":
@@ -70,9 +73,11 @@ class Game:
     def people(self) -> list[Seat]:
         return [seat for seat in self.play.setup.seats if seat not in self.table.bots]
 
-    @cached_property
+    @property
     def grammar(self) -> Grammar:
-        return self.play.ruleset.grammar(self.play.setup)
+        if not self._grammar:
+            self._grammar.append(self.play.ruleset.grammar(self.play.setup))
+        return self._grammar[0]
 
     def prompt_for(self, seat: Seat | None) -> Prompt | None:
         return self.play.pending.prompt_for(seat)
@@ -95,27 +100,41 @@ class Game:
     def advanced(self, links: Sequence[Link]) -> "Game":
         """This game after more of its stored events. Raises NeedsThePast if one rewinds to before it."""
         game = self
-        for _, game in self.walk(links):  # noqa: B007
+        for _, game in self.walk(links, stops=()):  # noqa: B007
             pass
         return game
 
-    def walk(self, links: Sequence[Link]) -> Iterator[tuple[Event, "Game"]]:
-        """Each event, and the game after it. The state is changed in place, so it is good only until the next."""
+    def walk(self, links: Sequence[Link], stops: Container[int] | None = None) -> Iterator[tuple[Event, "Game"]]:
+        """Each event and the game after it or, with `stops`, only those positions and the last.
+
+        The state is changed in place, so it is good only until the next.
+        """
         if not links:
             return
         targets = rewind_targets(links)
         kept, game = {self.position: self}, self.copy()
-        for link in links:
-            position, head = game.position + 1, chained(game.head, link.salt, link.body)
-            if (link.position, link.hash) != (position, head):
-                raise DamagedHistory(f"The history of game {game.id} is damaged at position {position}.")
-            event = self.format.decode(link.body)
+        position, head, table, state = game.position, game.head, game.table.copy(), game.play.state
+        gist, evolve = self.format.gist, self.play.ruleset.evolve
+        for link, following in zip_longest(links, links[1:]):
+            position, head = position + 1, chained(head, link.salt, link.body)
+            if link.position != position or link.hash != head:
+                raise DamagedHistory(f"The history of game {table.id} is damaged at position {position}.")
+            is_stop = stops is None or not following or position in stops
+            if not is_stop and link.type == following.type == "move_played" and position not in targets:
+                table.take_move(move := gist(link.body))
+                for told in move.outcome.facts:
+                    evolve(state, told.fact)
+                continue
+            # Of the game before it, only the state and the table are up to date, and a move needs no more.
+            event, game = self.format.decode(link.body), game.at(game.position, game.head, game.play, table)
             if isinstance(event, Rewound) and event.to not in kept:
                 raise NeedsThePast
             game = game.folded(event, head, kept[event.to].copy() if isinstance(event, Rewound) else game)
+            table, state = game.table.copy(), game.play.state
             if position in targets:
                 kept[position] = game.copy()
-            yield event, game
+            if is_stop:
+                yield event, game
 
     def copy(self) -> "Game":
         return replace(self, play=replace_state(self.play, working_copy(self.play.state)))
@@ -129,7 +148,10 @@ class Game:
             play = Play(play.ruleset, play.setup, play.state, outcome.pending)
         elif isinstance(event, EndedByVote):
             play = ended(play, event.ending)
-        return Game(self.format, self.created, play, self.table.after(event, base.table), event.position, head)
+        return self.at(event.position, head, play, self.table.after(event, base.table))
+
+    def at(self, position: int, head: str, play: Play, table: Table) -> "Game":
+        return Game(self.format, self.created, play, table, position, head, self._grammar)
 
 
 class NeedsThePast(Exception):

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
@@ -50,7 +50,7 @@ class Change:
         body = game.format.encode(event)
         link = Link(event.position, type_of(event), salt, body, chained(game.head, salt, body))
         table = game.table.after(event, made.past)
-        after = replace(game, play=made.play or game.play, table=table, position=link.position, head=link.hash)
+        after = game.at(link.position, link.hash, made.play or game.play, table)
         return Change(after, (*self.events, event), (*self.links, link))
 
     def settled(self, made: Made, seed: bytes) -> "Change":

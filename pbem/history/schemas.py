@@ -4,6 +4,7 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -74,24 +75,44 @@ def published(folder: str) -> Schemas:
     return {file.relative_to(PUBLISHED).as_posix(): json.loads(file.read_bytes()) for file in files}
 
 
+@cache
+def _reference(target: str) -> Schema:
+    return {"$ref": target}
+
+
+@cache
+def _strict(pattern: str) -> re.Pattern[str]:
+    # Python's $ would let a trailing newline through.
+    return re.compile(re.sub(r"\$$", r"\\Z", pattern))
+
+
 def _any_of(validator: Any, choices: Any, instance: Any, schema: Schema) -> Iterator[ValidationError]:
     """Go straight to the choice that `type` names. The verdict is the same, much sooner and better worded."""
     mapping = schema.get("discriminator", {}).get("mapping")
+    if instance is None and {"type": "null"} in choices:
+        return
     if not mapping or not isinstance(instance, dict):
         yield from Draft202012Validator.VALIDATORS["anyOf"](validator, choices, instance, schema)
     elif isinstance(tag := instance.get("type"), str) and tag in mapping:
-        yield from validator.descend(instance, {"$ref": mapping[tag]})
+        yield from validator.descend(instance, _reference(mapping[tag]))
     else:
         yield ValidationError(f"'type' must be one of {', '.join(mapping)}")
 
 
 def _pattern(validator: Any, pattern: str, instance: Any, schema: Schema) -> Iterator[ValidationError]:
-    # Python's $ would let a trailing newline through.
-    if isinstance(instance, str) and not re.search(re.sub(r"\$$", r"\\Z", pattern), instance):
+    if isinstance(instance, str) and not _strict(pattern).search(instance):
         yield ValidationError(f"{instance!r} does not match {pattern!r}")
 
 
 _Validator = validators.extend(Draft202012Validator, {"anyOf": _any_of, "pattern": _pattern})  # type: ignore[no-untyped-call]
+
+
+def _walker(schemas: Schemas) -> quick.Walker:
+    def from_the_top(path: str, reference: str) -> str:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(path), reference))
+
+    linked = {path: relink(schema, partial(from_the_top, path)) for path, schema in schemas.items()}
+    return quick.Walker(linked, _Validator.VALIDATORS)
 
 
 class Checker:
@@ -103,7 +124,7 @@ class Checker:
         resources = [(_BASE + path, DRAFT202012.create_resource(schema)) for path, schema in bare.items()]
         registry = Registry[Any]().with_resources(resources).crawl()
         self._validators = {path: _Validator({"$ref": _BASE + path}, registry=registry) for path in schemas}
-        self.is_surely_valid = quick.verdicts({_BASE + path: schema for path, schema in schemas.items()}, _BASE)
+        self.is_surely_valid = quick.by_rust(schemas, _BASE) or _walker(schemas).is_valid
 
     def check(self, path: str, data: Any) -> None:
         if not self.is_surely_valid(path, data):

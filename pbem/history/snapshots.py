@@ -61,4 +61,4 @@ def thawed(start: Game, data: bytes) -> Game | None:
         )
     except (zlib.error, msgspec.MsgspecError):
         return None
-    return Game(start.format, start.created, Play(play.ruleset, play.setup, state, pending), table, position, head)
+    return start.at(position, head, Play(play.ruleset, play.setup, state, pending), table)

@@ -8,7 +8,8 @@ from pbem.engine.dice import commitment
 from pbem.engine.pending import Prompt, Question
 from pbem.engine.records import Seat
 from pbem.history import events
-from pbem.history.events import Deadline, Event, Outcome, VoteOpened, outcome_of
+from pbem.history.events import Deadline, Event, VoteOpened, outcome_of
+from pbem.history.gist import Gist, OutcomeGist
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class Dealing:
     def after(self, event: Event) -> "Dealing":
         dealing = self
         match event:
-            case events.MovePlayed(entropy=str(added)):
-                dealing = replace(self, entropy={**self.entropy, event.seat: added})
+            case events.MovePlayed():
+                return self.after_move(event.seat, event.entropy, event.outcome.stream)
             case events.GameStarted():
                 dealing = replace(self, entropy={seat: added for seat, added in enumerate(event.entropy) if added})
             case events.GameCreated(commitment=fresh) | events.Rewound(commitment=str(fresh)):
@@ -42,6 +43,10 @@ class Dealing:
                 dealing = replace(self, seed=event.seed, seeds=self._with(event.seed))
         outcome = outcome_of(event)
         return replace(dealing, streams=outcome.stream) if outcome and outcome.stream else dealing
+
+    def after_move(self, seat: Seat, entropy: str | None, stream: int | None) -> "Dealing":
+        added = {**self.entropy, seat: entropy} if entropy else self.entropy
+        return Dealing(self.commitment, added, stream or self.streams, self.seed, self.seeds)
 
     def _with(self, seed: str) -> dict[str, str]:
         return {**self.seeds, commitment(bytes.fromhex(seed)): seed}
@@ -70,13 +75,13 @@ class Voting:
                 return replace(self, open=None, agreed=())
             case events.Forked():
                 return Voting(count=self.count)
-            case events.MovePlayed(prompt=str()) if self.proposers:
-                return replace(self, proposers=())
         return self
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
+    """A game's table never changes. Only a replay changes one, in a copy of its own."""
+
     id: str
     bots: frozenset[Seat]
     dealing: Dealing = Dealing()
@@ -87,7 +92,7 @@ class Table:
     away: Mapping[Seat, datetime] = field(default_factory=dict)
     time_away: Mapping[Seat, timedelta] = field(default_factory=dict)
     # Turns missed in a row.
-    misses: Mapping[Seat, int] = field(default_factory=dict)
+    misses: dict[Seat, int] = field(default_factory=dict)
     # Where each seat last changed hands.
     changed: Mapping[Seat, int] = field(default_factory=dict)
     # The position of each rewind, and where it went to.
@@ -99,8 +104,8 @@ class Table:
     # The rest follows play, so a rewind does take it back.
     prompts: tuple[Prompt, ...] = ()
     # The position of each seat's last answer to a prompt, and the last turn question that it answered.
-    last_answers: Mapping[Seat, int] = field(default_factory=dict)
-    answered: Mapping[Seat, Question] = field(default_factory=dict)
+    last_answers: dict[Seat, int] = field(default_factory=dict)
+    answered: dict[Seat, Question] = field(default_factory=dict)
     # Seats that are out, except by the move that ended the game: they may want that one back.
     voteless: tuple[Seat, ...] = ()
 
@@ -119,34 +124,52 @@ class Table:
 
     def after(self, event: Event, past: "Table | None" = None) -> "Table":
         """For a rewind, `past` is the table where it goes to."""
-        table = self._seated(event, past or self)
-        if outcome := outcome_of(event):
-            table = table._paused_at(outcome, event.position)
-        dealing, voting = self.dealing.after(event), self.voting.after(event)
-        if dealing is self.dealing and voting is self.voting:
+        if isinstance(event, events.MovePlayed):
+            (table := self.copy()).take_move(event)
             return table
-        return table._with(dealing=dealing, voting=voting)
-
-    def _with(self, **changes: object) -> "Table":
-        """`replace`, without the checks that would take half the time of a replay."""
-        table = object.__new__(Table)
-        vars(table).update(vars(self), **changes)
+        table = self._seated(event, past or self).copy()
+        table.dealing, table.voting = self.dealing.after(event), self.voting.after(event)
+        if outcome := outcome_of(event):
+            table._pause_at(outcome, event.position)
         return table
 
-    def _paused_at(self, outcome: Outcome, position: int) -> "Table":
-        pending, version = outcome.pending, outcome.rules_version
-        return self._with(
-            prompts=pending.prompts,
-            deadlines={deadline.prompt: deadline for deadline in outcome.deadlines},
-            voteless=self.voteless if pending.ending else pending.out,
-            paused_until=None if pending.ending else self.paused_until,
-            rules=self.rules if version == self.rules[0] else (version, position if self.rules[0] else 0),
-        )
+    def copy(self) -> "Table":
+        table = object.__new__(Table)
+        vars(table).update(vars(self))
+        table.misses, table.last_answers, table.answered = {**self.misses}, {**self.last_answers}, {**self.answered}
+        return table
+
+    def take_move(self, move: events.MovePlayed | Gist) -> None:
+        """In place, since moves are most of a replay."""
+        seat, outcome, is_begun = move.seat, move.outcome, False
+        for prompt in self.prompts:
+            if prompt.id == move.prompt:
+                is_begun = move.door == "deadline" and self.is_reopened(prompt)
+                self.last_answers[seat] = move.position
+                if move.public:
+                    self.answered[seat] = prompt.question
+        # A turn that its player began is not a missed one.
+        self.misses[seat] = self.misses.get(seat, 0) + (move.public and not is_begun) if move.door == "deadline" else 0
+        if move.entropy or outcome.stream:
+            self.dealing = self.dealing.after_move(seat, move.entropy, outcome.stream)
+        if self.voting.proposers and move.prompt:
+            self.voting = replace(self.voting, proposers=())
+        self._pause_at(outcome, move.position)
+
+    def _pause_at(self, outcome: events.Outcome | OutcomeGist, position: int) -> None:
+        pending = outcome.pending
+        self.prompts = pending.prompts
+        if outcome.deadlines or self.deadlines:
+            self.deadlines = {deadline.prompt: deadline for deadline in outcome.deadlines}
+        if pending.ending:
+            self.paused_until = None
+        else:
+            self.voteless = pending.out
+        if outcome.rules_version != self.rules[0]:
+            self.rules = outcome.rules_version, position if self.rules[0] else 0
 
     def _seated(self, event: Event, past: "Table") -> "Table":
         match event:
-            case events.MovePlayed():
-                return self._moved(event)
             case events.Rewound():
                 rewinds = (*self.rewinds, (event.position, event.to))
                 table = replace(self, last_answers=past.last_answers, answered=past.answered, voteless=past.voteless)
@@ -184,14 +207,3 @@ class Table:
 
     def _timed(self, deadlines: Iterable[Deadline]) -> "Table":
         return replace(self, deadlines={**self.deadlines, **{deadline.prompt: deadline for deadline in deadlines}})
-
-    def _moved(self, move: events.MovePlayed) -> "Table":
-        seat, last_answers, answered = move.seat, self.last_answers, self.answered
-        prompt = next((prompt for prompt in self.prompts if prompt.id == move.prompt), None)
-        if prompt:
-            last_answers = {**last_answers, seat: move.position}
-            answered = {**answered, seat: prompt.question} if move.public else answered
-        misses = self.misses.get(seat, 0) if move.door == "deadline" else 0
-        # A turn that its player began is not a missed one.
-        misses += move.door == "deadline" and move.public and not (prompt and self.is_reopened(prompt))
-        return self._with(last_answers=last_answers, answered=answered, misses={**self.misses, seat: misses})

@@ -21,7 +21,7 @@ class Envelope:
     timestamp: datetime = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-class _State(msgspec.Struct):
+class _State(msgspec.Struct, gc=False):
     salt: str
     hash: str
     body: msgspec.Raw
@@ -39,12 +39,13 @@ class _Mapper(Mapper[str]):
         return StoredEvent(domain_event.originator_id, link.position, link.type, state)
 
     def to_domain_event(self, stored_event: StoredEvent) -> Any:
-        game, position = str(stored_event.originator_id), stored_event.originator_version
+        """The bare link, since its reader knows which game it asked for."""
+        game, position = stored_event.originator_id, stored_event.originator_version
         try:
             state = _read_state(stored_event.state)
         except (msgspec.DecodeError, UnicodeDecodeError):
             raise DamagedHistory(f"The history of game {game} is damaged at position {position}.") from None
-        return Envelope(game, position, Link(position, stored_event.topic, state.salt, bytes(state.body), state.hash))
+        return Link(position, stored_event.topic, state.salt, bytes(state.body), state.hash)
 
 
 class Games(Application[str]):

@@ -1,6 +1,5 @@
 import hashlib
 import json
-from dataclasses import replace
 
 import pytest
 import rfc8785
@@ -11,8 +10,9 @@ from pbem.engine.records import Step
 from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import format_of
-from pbem.history.game import replay
+from pbem.history.game import beginning, replay
 from pbem.playtest.match import Match
+from tests.matches import SHIPPED, played
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +62,11 @@ def test_loading_runs_no_rule_and_reads_no_card(match, monkeypatch):
 @pytest.mark.parametrize(
     "tamper",
     [
-        lambda links: [*links[:4], replace(links[4], body=links[4].body.replace(b'"bot"', b'"cli"')), *links[5:]],
+        lambda links: [
+            *links[:4],
+            structs.replace(links[4], body=links[4].body.replace(b'"bot"', b'"cli"')),
+            *links[5:],
+        ],
         lambda links: [*links[:4], *links[5:]],
         lambda links: [*links[:4], links[5], links[4], *links[6:]],
     ],
@@ -71,3 +75,16 @@ def test_loading_runs_no_rule_and_reads_no_card(match, monkeypatch):
 def test_a_tampered_history_does_not_load(match, tamper):
     with pytest.raises(DamagedHistory, match="position 5"):
         replay(tamper(match.links))
+
+
+@pytest.mark.parametrize("ruleset", SHIPPED)
+def test_reading_only_the_gist_of_moves_gives_the_same_game_at_every_position(ruleset):
+    links = played(ruleset).links
+    for _, game in beginning(links[0]).walk(links):
+        assert replay(links[: game.position]) == game
+
+
+def test_loading_more_events_leaves_the_game_that_it_started_from_as_it_was(match):
+    earlier = replay(match.links[:4])
+    assert earlier.advanced(match.links[4:]) == match.game
+    assert earlier == replay(match.links[:4])

@@ -1,4 +1,4 @@
-"""jsonschema-rs and jsonschema must give the same verdicts."""
+"""Both quick ways of validating must give the verdicts of jsonschema's own validator."""
 
 import copy
 import json
@@ -40,8 +40,11 @@ def is_valid(check, *arguments):
     return True
 
 
+@pytest.mark.parametrize("extra", ["with the extra", "without"])
 @pytest.mark.parametrize("ruleset", SHIPPED)
-def test_real_events_and_damaged_ones_get_the_same_verdict(ruleset):
+def test_real_events_and_damaged_ones_get_the_same_verdict(ruleset, extra, monkeypatch):
+    if extra == "without":
+        monkeypatch.setitem(sys.modules, "jsonschema_rs", None)
     events = [json.loads(link.body) for link in played(ruleset).links]
     checker, path, random = Checker(format_of(ruleset).schemas), f"{ruleset}/event.json", Random(1)
     assert all(checker.is_surely_valid(path, event) for event in events)
@@ -55,5 +58,6 @@ def test_real_events_and_damaged_ones_get_the_same_verdict(ruleset):
 def test_without_the_extra_jsonschema_decides_alone(monkeypatch):
     monkeypatch.setitem(sys.modules, "jsonschema_rs", None)
     checker = Checker({"number.json": {"type": "integer"}})
-    assert not checker.is_surely_valid("number.json", 1)
-    assert [is_valid(checker.check, "number.json", data) for data in (1, "1")] == [True, False]
+    assert [is_valid(checker.check, "number.json", data) for data in (1, 1.0, 1.5, True, "1")] == [True] * 2 + [
+        False
+    ] * 3

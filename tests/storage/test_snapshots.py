@@ -2,8 +2,9 @@ import pytest
 
 from pbem.campaign import loading, votes
 from pbem.history import snapshots
+from pbem.history.chain import chained
 from pbem.history.events import Rewind
-from pbem.history.game import Game, beginning, replay
+from pbem.history.game import beginning, replay
 from tests import matches
 
 
@@ -37,7 +38,7 @@ def test_every_position_loads_the_same_with_snapshots_and_folds_few_events(playe
     links, folds = played.store.links(played.id), []
     assert [position for position, _ in stored(played)] == [4, 8, 12, 16, 20]
     assert all(played.campaign.game(played.id, at) == replay(links[:at]) for at in range(1, 21))
-    monkeypatch.setattr(Game, "folded", lambda *parts, fold=Game.folded: folds.append(1) or fold(*parts))
+    monkeypatch.setattr("pbem.history.game.chained", lambda *parts: folds.append(1) or chained(*parts))
     assert (played.campaign.game(played.id, 19).position, len(folds)) == (19, 3)
 
 
