@@ -82,14 +82,16 @@ async def _serve(settings: Settings, campaign: Campaign, token: str) -> None:
     campaign.store.on_write = bell.ring
     intake = Intake(campaign, settings.address)
     writer = LetterWriter(campaign, settings.address, settings.operator)
-    finishing = settings.signer(), Darkroom(RASTERISER if settings.pictures else None)
-    outbox = Outbox(campaign, settings.address, settings.postbox, settings.operator, intake.refused, *finishing)
+    darkroom = Darkroom(RASTERISER if settings.pictures else None)
+    outbox = Outbox(
+        campaign, settings.address, settings.postbox, settings.operator, intake.refused, settings.signer(), darkroom
+    )
 
     def clerk() -> bool:
         campaign.store.beat(campaign.clock())
         return any([intake.handle_next(), due.sweep(campaign)])
 
-    async with AsyncExitStack() as stack:
+    async with darkroom.standing_by(), AsyncExitStack() as stack:
         maildir = postbox.folder if isinstance(postbox := settings.postbox, Maildir) else None
         app = application(campaign, token, bell, settings.operator, maildir)
         throttle(app, settings.requests_a_minute, token, time.monotonic)

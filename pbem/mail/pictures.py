@@ -11,7 +11,9 @@ import logging
 import re
 import sys
 import time
-from collections.abc import Sequence
+from asyncio.subprocess import PIPE, Process
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from email import policy
 from email.message import EmailMessage, MIMEPart
 from email.parser import BytesParser
@@ -69,6 +71,19 @@ class Darkroom:
     def __init__(self, command: Sequence[str] | None = RASTERISER, patience: float = PATIENCE) -> None:
         self.command, self.patience = command, patience
         self._resting_until = 0.0
+        self._keeps_a_spare = False
+        self._spare: Process | None = None
+
+    @asynccontextmanager
+    async def standing_by(self) -> AsyncIterator[None]:
+        """After each picture, start the process for the next, since starting takes as long as a small picture."""
+        self._keeps_a_spare = True
+        try:
+            yield
+        finally:
+            self._keeps_a_spare = False
+            if self._spare:
+                await _ended(self._spare)
 
     async def developed(self, raw: bytes, *, hurried: bool = False) -> bytes:
         """A `hurried` letter goes without its pictures."""
@@ -89,7 +104,11 @@ class Darkroom:
         if not self.command or time.monotonic() < self._resting_until:
             return None
         try:
-            return await asyncio.wait_for(_output_of(self.command, svg), self.patience)
+            spare, self._spare = self._spare, None
+            process = spare if spare and spare.returncode is None else await _started(self.command)
+            png = await asyncio.wait_for(_output_of(process, svg), self.patience)
+            self._spare = await _started(self.command) if self._keeps_a_spare else None
+            return png
         except TimeoutError:
             log.warning("A picture took over %g s. Letters go without pictures for %g s.", self.patience, REST)
             self._resting_until = time.monotonic() + REST
@@ -98,15 +117,22 @@ class Darkroom:
         return None
 
 
-async def _output_of(command: Sequence[str], svg: bytes) -> bytes:
-    pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, stderr=pipe)
+async def _started(command: Sequence[str]) -> Process:
+    return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+
+
+async def _ended(process: Process) -> None:
+    if process.returncode is None:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.communicate()
+
+
+async def _output_of(process: Process, svg: bytes) -> bytes:
     try:
         png, errors = await process.communicate(svg)
     finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
+        await _ended(process)
     if process.returncode or not png.startswith(b"\x89PNG"):
         last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
         raise ChildProcessError(f"the rasteriser ended with status {process.returncode} and no PNG. {last_words}")

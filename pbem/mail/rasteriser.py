@@ -9,8 +9,8 @@ import font_roboto
 import resvg_py
 from PIL import Image
 
-# Sharp on a phone, and still so when zoomed to twice the size.
-PIXELS = 1200
+# As many as a phone's screen has. Time and size grow with its square.
+PIXELS = 960
 # Roboto has Latin, Greek and Cyrillic. For a name in another script the machine's own fonts are tried.
 _OTHER_SCRIPT = re.compile("[^\x00-\u052f\u1e00-\u1eff\u2010-\u2027\u2212]")
 
@@ -30,4 +30,7 @@ def png_of(svg: str) -> bytes:
 
 if __name__ == "__main__":
     os.nice(5)
-    sys.stdout.buffer.write(png_of(sys.stdin.buffer.read().decode()))
+    # It may be started long before it is needed, so it loads what it can first.
+    Image.preinit()
+    if svg := sys.stdin.buffer.read():
+        sys.stdout.buffer.write(png_of(svg.decode()))

@@ -65,7 +65,7 @@ async def test_a_letter_leaves_with_a_png_in_place_of_the_text_map_and_all_else_
     letter = Letter(raw)
     assert kinds(letter) == ["multipart/alternative", "text/plain", "multipart/related", "text/html", "image/png"]
     *_, png = letter.message.walk()
-    assert Image.open(io.BytesIO(png.get_content())).width == 1200
+    assert Image.open(io.BytesIO(png.get_content())).width == 960
     assert png.get_content_disposition() == "inline"
     assert f'<img src="cid:{png["Content-ID"].strip("<>")}" alt="The board: Red Warlord on a13' in letter.html
     assert [mark in letter.html for mark in ("<pre", "## is a blockade", "<!--")] == [False] * 3
@@ -106,6 +106,17 @@ async def test_moves_and_incoming_mail_go_on_while_a_picture_is_being_made(waiti
     assert (waiting.game.position > position, sending.done()) == (True, False)
     gate.touch()
     assert len(await sending) == 1
+
+
+async def test_a_rasteriser_stands_by_for_the_next_picture_and_is_replaced_if_it_has_died(waiting):
+    raw, darkroom = waiting.store.sendable(waiting.time)[0].raw, Darkroom(QUICK)
+    async with darkroom.standing_by():
+        first = await darkroom.developed(raw)
+        darkroom._spare.kill()
+        await darkroom._spare.wait()
+        assert await darkroom.developed(raw) == await darkroom.developed(raw) == first
+        spare = darkroom._spare
+    assert ("image/png" in kinds(Letter(first)), spare.returncode is not None) == (True, True)
 
 
 async def test_a_backlog_clears_without_pictures(waiting):
