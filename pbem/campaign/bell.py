@@ -15,10 +15,12 @@ class Bell:
         self._listeners: defaultdict[str | None, set[asyncio.Event]] = defaultdict(set)
         self.closing = False
 
-    def ring(self, game: str | None) -> None:
-        """From any thread."""
-        with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(self._wake, {game, None})
+    def ring(self, games: list[str]) -> None:
+        """From any thread. It spares the loop while all who listen have yet to answer the last ring."""
+        topics = {*games, None}
+        if any(not event.is_set() for topic in topics for event in tuple(self._listeners.get(topic, ()))):
+            with suppress(RuntimeError):
+                self._loop.call_soon_threadsafe(self._wake, topics)
 
     def close(self) -> None:
         self.closing = True

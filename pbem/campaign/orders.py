@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from dataclasses import replace as changed
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -13,14 +14,13 @@ from pbem.campaign import moves, people
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
 from pbem.campaign.post import ByMail
+from pbem.campaign.reading import read_objects, read_text
 from pbem.campaign.receipts import UNKNOWN_MAIL, Receipt, Status
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Actor, Visit, carry_out
-from pbem.campaign.words import finding, running
-from pbem.campaign.words.finding import Command
-from pbem.engine import language
+from pbem.campaign.words import running
 from pbem.engine.language import Reading
-from pbem.engine.orders import End, Line, Problem, Refused, UnreadableOrder
+from pbem.engine.orders import Line, Problem, Refused
 from pbem.engine.pending import seat_letter
 from pbem.engine.records import Seat
 from pbem.engine.report import Items
@@ -29,7 +29,6 @@ from pbem.history.briefing import TO_RETRACT
 from pbem.history.events import Door
 from pbem.history.game import Game
 from pbem.history.referee import Submission
-from pbem.history.schemas import SchemaViolation
 from pbem.storage.rows import Filed
 
 log = logging.getLogger(__name__)
@@ -63,23 +62,35 @@ class Request:
 
 def submit(campaign: Campaign, request: Request) -> Receipt:
     """Whatever the receipt says is durable by the time it is returned."""
+    return carry_out(campaign, sender_of(request), partial(take, request), request.game)
 
-    def work(visit: Visit) -> Receipt:
-        if request.once and (earlier := request.once.earlier_answer(campaign.store)):
-            return msgspec.json.decode(earlier, type=Receipt)
-        receipt = _consider(visit.at(request.game), request)
-        if receipt.status in ("refused", "checked"):
-            visit.discard()
-        _add_bookkeeping(visit.at(request.game), request, receipt)
-        return receipt
 
-    email = campaign.store.seats(campaign.row(request.game).id)[request.seat].email
-    actor = Actor(
-        request.door, email=email and email.lower(), seat=(request.game, request.seat), entropy=request.entropy
+def sender_of(request: Request) -> Actor:
+    """Their address is filled in by `take`, from the seat as it then is."""
+    seat, mail = (request.game, request.seat), request.mail
+    if not mail:
+        return Actor(request.door, proof="letter" if request.signed_in else "seat", seat=seat, entropy=request.entropy)
+    return Actor(
+        request.door,
+        proof="letter",
+        seat=seat,
+        votes=mail.votes,
+        name=mail.name,
+        zone=mail.zone,
+        entropy=request.entropy,
     )
-    if mail := request.mail:
-        actor = changed(actor, proof="letter", votes=mail.votes, name=mail.name, zone=mail.zone)
-    return carry_out(campaign, changed(actor, proof="letter") if request.signed_in else actor, work, request.game)
+
+
+def take(request: Request, visit: Visit) -> Receipt:
+    if request.once and (earlier := request.once.earlier_answer(visit.campaign.store)):
+        return msgspec.json.decode(earlier, type=Receipt)
+    email = visit.at(request.game).seats[request.seat].email
+    visit.actor = changed(visit.actor, email=email and email.lower())
+    receipt = _consider(visit.at(request.game), request)
+    if receipt.status in ("refused", "checked"):
+        visit.discard()
+    _add_bookkeeping(visit.at(request.game), request, receipt)
+    return receipt
 
 
 def _add_bookkeeping(sitting: Sitting, request: Request, receipt: Receipt) -> None:
@@ -107,7 +118,10 @@ def _consider(sitting: Sitting, request: Request) -> Receipt:
     if mail and mail.unreadable:
         reason = f"Your mail could not be read, so nothing was done. {mail.unreadable}"
         return Receipt("refused", sitting.game.position, reason, remarks=tuple(mail.remarks))
-    reading, commands, remarks = _read(sitting.game, request)
+    if request.objects is None:
+        reading, commands, remarks = read_text(sitting.game, request.text, chat=mail is not None)
+    else:
+        reading, commands, remarks = read_objects(sitting.game, request.objects), [], []
     notes = [f'Not taken as an order: "{text}". {why}' for text, why in reading.unread[:10]]
     ran = running.Running(sitting.visit, commands, request.game, mail is not None, remarks=[*notes, *remarks])
     try:
@@ -169,47 +183,6 @@ def _against_own_vote(sitting: Sitting, reading: Reading) -> list[Problem]:
         return []
     first = reading.lines[0]
     return [Problem(first.line, first.text, "voids_vote", "A move would void the vote. Send one or the other.")]
-
-
-def _read(game: Game, request: Request) -> tuple[Reading, list[Command], list[str]]:
-    if request.objects is not None:
-        return _read_objects(game, request.objects), [], []
-    chat = request.mail is not None
-    found = finding.find(game.grammar, request.text, chat=chat)
-    reading = language.read(game.grammar, found.rest, chat=chat)
-    ends = [line.line for line in reading.lines if line.order == End()]
-    ends += [number for number, line in enumerate(request.text, 1) if language.tidy(line).lower() == "hold"]
-    last = min(ends, default=len(request.text))
-    reading.unread += [
-        (late.text, "It came after the end of your orders.") for late in found.commands if late.line > last
-    ]
-    commands = [command for command in found.commands if command.line <= last]
-    if chat and commands and not reading.lines:
-        # A mail with no orders is searched for a slip of the finger, but this one has its point.
-        reading.problems = [p for p in reading.problems if p.code != "unknown_verb" or game.grammar.mentions(p.text)]
-    reading.problems += [problem for problem in found.problems if problem.line <= last]
-    if (
-        len(reading.lines) == 1
-        and isinstance(also := finding.recognise(reading.lines[0].text), Command)
-        and not reading.lines[0].order.anytime
-    ):
-        found.remarks.append(f'"{also.text}" is an order in this game. The service\'s own form is "{also.word.usage}".')
-    return reading, commands, list(dict.fromkeys(found.remarks))[:5]
-
-
-def _read_objects(game: Game, objects: Sequence[Any]) -> Reading:
-    reading = Reading()
-    for number, data in enumerate(objects, 1):
-        text = msgspec.json.encode(data).decode()
-        try:
-            # Through its text, so that names are looked up just as typed ones are.
-            text = str(game.format.order(data))
-            reading.lines.append(Line(number, language.echo(text), game.grammar.parse(text)))
-        except SchemaViolation as error:
-            reading.problems.append(Problem(number, language.echo(text), "schema", f"{error}."))
-        except UnreadableOrder as error:
-            reading.problems.append(error.problem(number, language.echo(text)))
-    return reading
 
 
 def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, str] | None:

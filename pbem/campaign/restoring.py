@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from pbem.campaign.campaign import Campaign
+from pbem.campaign.tokens import new_era
 from pbem.campaign.visit import SERVICE, Visit, carry_out
 from pbem.engine.dice import commitment
 from pbem.history import interventions, referee
@@ -30,5 +31,6 @@ def _reseed(id: str, visit: Visit) -> None:
     sitting = visit.at(id)
     retired, seed = sitting.row.seed, secrets.token_bytes(32)
     sitting.row = replace(sitting.row, seed=seed)
+    visit.commit.era = id, new_era(sitting.seats[0].era)
     dice = referee.dice_for(sitting.game, seed, new_seed=True)
     sitting.record(interventions.reseeded(sitting.game, dice, "restore", retired.hex(), commitment(seed), visit.now))

@@ -1,6 +1,7 @@
 """One game's part in a visit: its new events, its seats, and who must hear of it."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from difflib import get_close_matches
@@ -31,10 +32,12 @@ _NEWS = events.VoteOpened, events.VoteClosed, events.SeatChanged, events.Absence
 
 
 class Sitting:
-    def __init__(self, visit: "Visit", row: GameRow, game: Game, seats: list[SeatRow]) -> None:
+    def __init__(
+        self, visit: "Visit", row: GameRow, game: Game, seats: list[SeatRow], held: Sequence[Held] = ()
+    ) -> None:
         self.visit, self.campaign, self.row, self.seats = visit, visit.campaign, row, seats
         self.before, self.change, self._stored = game, Change(game), row
-        self.held: list[Held] = self.campaign.store.held(row.id)
+        self.held = list(held)
         self.plan = Plan.of(row) if row.plan else None
         # Whether the row's due time is to be worked out again, even if nothing else has changed.
         self.touched = not row.revision
@@ -102,9 +105,9 @@ class Sitting:
     def hand_over(self, seat: Seat, email: str | None, *, new_key: bool = True) -> None:
         """The next letter tells of all since the seat last answered. A new key ends the last holder's tokens."""
         told = max(0, self.game.table.last_answers.get(seat, 1) - 1)
-        self.seats[seat] = SeatRow(
-            self.row.id, seat, email, secrets.token_bytes(32) if new_key else self.seats[seat].key, told
-        )
+        last = self.seats[seat]
+        key = secrets.token_bytes(32) if new_key else last.key
+        self.seats[seat] = SeatRow(self.row.id, seat, email, key, told, era=last.era)
         self.visit.commit.seats.append(self.seats[seat])
         self.visit.commit.released.append((self.row.id, seat))
         self.held = [held for held in self.held if held.seat != seat]
@@ -132,8 +135,8 @@ class Sitting:
 
     def seal(self, commit: Commit) -> None:
         """Add to the commit the game's events and row, and the notices that they call for."""
-        game, row = self.game, replace(self.row, plan=msgspec.json.encode(self.plan) if self.plan else None)
-        if not (self.touched or self.change.links or row != self._stored):
+        game, row, plan = self.game, self.row, msgspec.json.encode(self.plan) if self.plan else None
+        if not (self.touched or self.change.links or row != self._stored or plan != row.plan):
             return
         open_ids = {prompt.id for prompt in game.play.pending.prompts}
         movers = {event.seat for event in self.change.events if isinstance(event, events.MovePlayed)}
@@ -141,7 +144,7 @@ class Sitting:
             if game.play.pending.ending or (held.prompt not in open_ids if held.prompt else held.seat in movers):
                 commit.released.append((row.id, held.seat))
         due = agenda.next_due(self)
-        row = replace(row, status=game.status, position=game.position, due=due)
+        row = replace(row, plan=plan, status=game.status, position=game.position, due=due)
         if self.change.links or row != self._stored or not row.revision or self.visit.commit.seats:
             commit.games.append((row, self.change.links))
         if self.change.events:

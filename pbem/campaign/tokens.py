@@ -1,10 +1,9 @@
 """Tokens prove a seat, a person or a spectator. Each is signed with its holder's own key, so none is stored."""
 
-import base64
 import hmac
 import re
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pbem.engine.pending import seat_letter
@@ -12,7 +11,7 @@ from pbem.engine.records import Seat
 from pbem.storage import Store
 from pbem.storage.rows import Awaited, GameRow, Person, SeatRow
 
-REPLY_TOKEN = re.compile(r"([a-z2-7]{8})-(\d{1,9})([a-z])-([a-z2-7]{2})[a-z2-7]{14}")
+REPLY_TOKEN = re.compile(r"([a-z2-7]{8})-(\d{1,9})([a-z])-([a-z2-7]{2})([a-z2-7])[a-z2-7]{13}")
 # For letters that are no report: "me" answers as a person, "ok" confirms one thing, and "stop" only stops mail.
 MEMO_TOKEN = re.compile(r"(me|ok|stop)-([a-z2-7]{8})-[a-z2-7]{16}")
 WATCH_TOKEN = re.compile(r"([a-z2-7]{8})-watch-[a-z2-7]{16}")
@@ -43,11 +42,18 @@ class Addressee:
 
 
 def base32(data: bytes, length: int) -> str:
-    return base64.b32encode(data).decode().lower()[:length]
+    """The start of RFC 4648's, in lower case. The standard library's takes as long as the query before it."""
+    number, bits = int.from_bytes(data), 8 * len(data)
+    return "".join([_ALPHABET[number >> shift & 31] for shift in range(bits - 5, bits - 5 - 5 * length, -5)])
 
 
 def new_id() -> str:
     return base32(secrets.token_bytes(5), 8)
+
+
+def new_era(last: str) -> str:
+    """At random, since one backup may be restored twice."""
+    return secrets.choice(_ALPHABET.replace(last, ""))
 
 
 def new_code() -> str:
@@ -69,7 +75,7 @@ def page_token(row: SeatRow) -> str:
 
 def reply_token(row: SeatRow, prompt: str | None, votes: int = 0) -> str:
     count = "".join(_ALPHABET[digit] for digit in divmod(votes % VOTES_TOLD_APART, len(_ALPHABET)))
-    return _signed(row.key, f"{row.game}-{prompt or '0' + seat_letter(row.seat)}-{count}", 14)
+    return _signed(row.key, f"{row.game}-{prompt or '0' + seat_letter(row.seat)}-{count}{row.era}", 13)
 
 
 def watch_token(row: GameRow) -> str:
@@ -85,13 +91,13 @@ def player_token(person: Person, now: float) -> str:
 
 
 def _seat_row(store: Store, game: str, letter: str) -> SeatRow | None:
-    return next((row for row in store.seats(game) if seat_letter(row.seat) == letter), None)
+    return store.seat(game, ord(letter) - ord("a"))
 
 
-def check_seat_token(store: Store, token: str) -> Bearer | None:
+def check_seat_token(store: Store, token: str) -> SeatRow | None:
     found = _SEAT_TOKEN.fullmatch(token)
     row = _seat_row(store, found[1], found[2]) if found else None
-    return Bearer(row.game, row.seat) if row and hmac.compare_digest(token, seat_token(row)) else None
+    return row if row and hmac.compare_digest(token, seat_token(row)) else None
 
 
 def check_page_token(store: Store, token: str) -> Bearer | None:
@@ -118,8 +124,9 @@ def find_reply_token(store: Store, text: str) -> Bearer | None:
     for found in list(REPLY_TOKEN.finditer(text.lower()))[:20]:
         row, prompt = _seat_row(store, found[1], found[3]), None if found[2] == "0" else found[2] + found[3]
         votes = _ALPHABET.index(found[4][0]) * len(_ALPHABET) + _ALPHABET.index(found[4][1])
-        if row and hmac.compare_digest(found[0].encode(), reply_token(row, prompt, votes).encode()):
-            return Bearer(row.game, row.seat, prompt, votes)
+        if row and hmac.compare_digest(found[0], reply_token(replace(row, era=found[5]), prompt, votes)):
+            # A letter from before a restore still proves its seat, but answers no prompt and no vote.
+            return Bearer(row.game, row.seat, *((prompt, votes) if found[5] == row.era else (None, -1)))
     return None
 
 

@@ -3,13 +3,14 @@
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from typing import Literal, TypeVar
 
 import msgspec
+from msgspec import structs
 
-from pbem.campaign.campaign import Campaign
+from pbem.campaign.campaign import Campaign, NoSuchGame
 from pbem.campaign.denials import Forbidden, TooOften
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import memo_token, new_id
@@ -75,11 +76,13 @@ class Visit:
 
     def at(self, id: str) -> Sitting:
         while id not in self.sittings:
-            row, seats = self.campaign.row(id), self.campaign.store.seats(id)
+            if not (rows := self.campaign.store.rows_of(id)):
+                raise NoSuchGame(id)
+            row, seats, held = rows
             game = self.campaign.game_of(row)
             # They must be of one moment: a rewind changes the seed in the row.
             if game.position == row.position or self.campaign.row(id) == row:
-                self.sittings[id] = Sitting(self, row, game, seats)
+                self.sittings[id] = Sitting(self, row, game, seats, held)
         return self.sittings[id]
 
     def person(self, email: str) -> Person:
@@ -116,12 +119,16 @@ class Visit:
     def alert(self, subject: str, text: str) -> None:
         self.commit.alerts.append(Alert(subject, text))
 
-    def store(self) -> None:
-        commit = replace(self.commit, games=[], notices=[*self.commit.notices], released=[*self.commit.released])
+    def sealed(self) -> Commit | None:
+        """What is to be stored, if anything is."""
+        commit = self.commit
+        commit = structs.replace(commit, games=[], notices=[*commit.notices], released=[*commit.released])
         for sitting in self.sittings.values():
             sitting.seal(commit)
-        if commit != Commit():
-            self.campaign.store.commit(commit)
+        return commit if commit.games or commit != Commit() else None
+
+    def remember(self) -> None:
+        """Only once that is stored."""
         for sitting in self.sittings.values():
             if sitting.change.links:
                 self.campaign.remember(sitting.game)
@@ -134,10 +141,12 @@ def carry_out(campaign: Campaign, actor: Actor, work: Callable[[Visit], T], game
             visit = Visit(campaign, actor)
             result = work(visit)
             try:
-                visit.store()
+                if commit := visit.sealed():
+                    campaign.store.commit(commit)
             except Conflict:
                 if not attempts_left:
                     raise
             else:
                 break
+        visit.remember()
         return result

@@ -7,7 +7,7 @@ from pbem.storage.errors import StorageError
 TABLES = {
     "games": "id ruleset seed key created organiser substitutes plan status position due revision",
     "stored_events": "originator_id originator_version topic state",
-    "seats": "game seat email key told heard thread reminded",
+    "seats": "game seat email key told heard thread reminded era",
     "people": "email id key zone digest mail bounced",
     "aliases": "email alias",
     "watchers": "game email told due",

@@ -54,6 +54,8 @@ class Database(ABC):
     """Any thread may call any method."""
 
     recorder: ApplicationRecorder
+    # Whether `write_each` is any quicker than as many writes from as many threads.
+    shares_commits = False
 
     def __init__(self) -> None:
         self._claimed: set[str] = set()
@@ -65,6 +67,17 @@ class Database(ABC):
     @abstractmethod
     def write(self, work: Callable[[Transaction], object]) -> None:
         """Durable when it returns. `work` may run in another thread."""
+
+    def write_each(self, works: Sequence[Callable[[Transaction], object]]) -> list[BaseException | None]:
+        """Each is stored whole or not at all, whatever becomes of the others. Returns what stopped each."""
+        errors: list[BaseException | None] = []
+        for work in works:
+            try:
+                self.write(work)
+                errors.append(None)
+            except Exception as error:
+                errors.append(error)
+        return errors
 
     @abstractmethod
     def frozen(self) -> AbstractContextManager[Transaction]:

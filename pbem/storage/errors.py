@@ -1,8 +1,6 @@
 """What can go wrong with the database."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from eventsourcing.persistence import PersistenceError
 
@@ -30,11 +28,15 @@ class Unstorable(Exception):
     """A value that the database will never take. It is no StorageError, so its mail or game is set aside."""
 
 
-@contextmanager
-def translated() -> Iterator[None]:
-    try:
-        yield
-    except (PersistenceError, sqlite3.Error) as error:
+class translated:
+    """A context in which either database's errors become ours. As a generator it would cost as much as a query."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if not (error and isinstance(error, PersistenceError | sqlite3.Error)):
+            return
         # PostgreSQL's further lines quote the row, keys and all.
         words = str(error).partition("\n")[0]
         code = getattr(error.__cause__, "sqlstate", None) or getattr(error, "sqlite_errorname", "")

@@ -1,7 +1,9 @@
 """What is kept beside the events, and the one write that changes any of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from pbem.history.chain import Link
 
@@ -46,6 +48,8 @@ class SeatRow:
     thread: str = ""
     # The deadline that the last reminder was for.
     reminded: float = 0
+    # Changed by a restore. Prompts' ids then recur, so reply tokens hold it.
+    era: str = "a"
 
 
 @dataclass(frozen=True)
@@ -88,10 +92,13 @@ class Message:
 
 @dataclass(frozen=True)
 class Awaited:
-    """Something that waits for a yes from `email`, which alone was sent `code`."""
+    """Something that waits for a yes from `email`, which alone was sent `code`.
+
+    An "absence" waits only for its time: it is booked to start when it `expires`, and has no `email`.
+    """
 
     code: str
-    kind: Literal["request", "alias", "old_address", "new_address", "erasure", "seat", "release"]
+    kind: Literal["request", "alias", "old_address", "new_address", "erasure", "seat", "release", "absence"]
     email: str
     detail: str
     since: float
@@ -194,46 +201,47 @@ class Alert:
     id: int = 0
 
 
-@dataclass
-class Commit:
+class Commit(Struct):
     """All of it is stored, or none of it."""
 
     # Each game's row as this commit leaves it, with the revision it was read at, and its new events.
-    games: list[tuple[GameRow, tuple[Link, ...]]] = field(default_factory=list)
+    games: list[tuple[GameRow, tuple[Link, ...]]] = []
     # Seats that are new or have changed hands, and seats whose `reminded` has changed.
-    seats: list[SeatRow] = field(default_factory=list)
-    reminded: list[SeatRow] = field(default_factory=list)
-    messages: list[Message] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
-    memos: list[Memo] = field(default_factory=list)
+    seats: list[SeatRow] = []
+    reminded: list[SeatRow] = []
+    # A game, and the new `era` of its seats.
+    era: tuple[str, str] | None = None
+    messages: list[Message] = []
+    notices: list[Notice] = []
+    memos: list[Memo] = []
     handled: Handled | None = None
     filed: Filed | None = None
     # Mail other than the one in hand.
-    refiled: list[Filed] = field(default_factory=list)
+    refiled: list[Filed] = []
     hold: Held | None = None
     # Games and seats whose held submissions no longer matter.
-    released: list[tuple[str, int]] = field(default_factory=list)
+    released: list[tuple[str, int]] = []
     # A game whose loading, letters or mail a fault has stopped, and one that is to be tried again.
     stuck: str | None = None
     unstuck: str | None = None
-    alerts: list[Alert] = field(default_factory=list)
+    alerts: list[Alert] = []
 
-    people: list[Person] = field(default_factory=list)
+    people: list[Person] = []
     # Each is a registered address, and another that may write for it.
-    aliases: list[tuple[str, str]] = field(default_factory=list)
-    watchers: list[Watcher] = field(default_factory=list)
-    unwatched: list[tuple[str, str]] = field(default_factory=list)
-    awaited: list[Awaited] = field(default_factory=list)
-    answered: list[str] = field(default_factory=list)
+    aliases: list[tuple[str, str]] = []
+    watchers: list[Watcher] = []
+    unwatched: list[tuple[str, str]] = []
+    awaited: list[Awaited] = []
+    answered: list[str] = []
     # Each is something that has a daily limit, and when it was done.
-    tallies: list[tuple[str, float]] = field(default_factory=list)
+    tallies: list[tuple[str, float]] = []
     # An old address and a new one; and an address to forget, last of all.
     moved: tuple[str, str] | None = None
     erased: str | None = None
 
-    letters: list[Letter] = field(default_factory=list)
+    letters: list[Letter] = []
     # What `letters` discharge, and the seats whose `told`, `heard` and `thread` they move on.
-    notices_done: list[int] = field(default_factory=list)
-    alerts_done: list[int] = field(default_factory=list)
-    memos_done: list[int] = field(default_factory=list)
-    posted: list[SeatRow] = field(default_factory=list)
+    notices_done: list[int] = []
+    alerts_done: list[int] = []
+    memos_done: list[int] = []
+    posted: list[SeatRow] = []

@@ -59,6 +59,7 @@ class _Job:
 
 class Sqlite(Database):
     recorder: SQLiteApplicationRecorder
+    shares_commits = True
 
     def __init__(self, file: Path) -> None:
         super().__init__()
@@ -84,16 +85,18 @@ class Sqlite(Database):
                 transaction.run(statement)
             transaction.run(f"PRAGMA user_version = {number}")
 
+    def _take_connection(self) -> sqlite3.Connection:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            connection = sqlite3.connect(self._uri, _PATIENCE, uri=True, isolation_level=None, check_same_thread=False)
+            connection.execute("PRAGMA synchronous = FULL")
+            return connection
+
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         with translated():
-            try:
-                connection = self._idle.pop()
-            except IndexError:
-                connection = sqlite3.connect(
-                    self._uri, _PATIENCE, uri=True, isolation_level=None, check_same_thread=False
-                )
-                connection.execute("PRAGMA synchronous = FULL")
+            connection = self._take_connection()
             try:
                 yield connection
             finally:
@@ -102,16 +105,23 @@ class Sqlite(Database):
                 self._idle.append(connection)
 
     def read(self, query: str, *values: Any) -> list[Row]:
-        with self._connection() as connection:
-            return connection.execute(query, values).fetchall()
+        with translated():
+            connection = self._take_connection()
+            try:
+                return connection.execute(query, values).fetchall()
+            finally:
+                self._idle.append(connection)
 
     def write(self, work: Callable[[Transaction], object]) -> None:
-        self._waiting.append(job := _Job(work))
+        if error := self.write_each([work])[0]:
+            raise error
+
+    def write_each(self, works: Sequence[Callable[[Transaction], object]]) -> list[BaseException | None]:
+        self._waiting.extend(jobs := [_Job(work) for work in works])
         with self._writing:
-            if not job.is_over:
+            if not all(job.is_over for job in jobs):
                 self._write_all([self._waiting.popleft() for _ in range(len(self._waiting))])
-        if job.error:
-            raise job.error
+        return [job.error for job in jobs]
 
     def _write_all(self, jobs: list[_Job]) -> None:
         try:
@@ -138,6 +148,7 @@ class Sqlite(Database):
                 raise
             connection.execute("ROLLBACK TO job")
             job.error = error
+        connection.execute("RELEASE job")
 
     @contextmanager
     def frozen(self) -> Iterator[Transaction]:

@@ -1,7 +1,9 @@
 """Reads, and the single write. Calls block, and any thread or process may make them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +19,15 @@ from pbem.storage.writes import write_rows
 
 # A shorter delay is the ordinary slowness of mail.
 SHORTEST_OUTAGE = 300
+# For how long a mail that has been dealt with can still be looked into.
+MAIL_KEPT = 90 * 24 * 3600
 # The notices of games that no bot or deadline is about to move, so that one letter can tell all.
 _READY = "notices JOIN games ON games.id = game WHERE not_before <= ?1 AND (due IS NULL OR due > ?1)"
+_GAME_WIDTH = len(fields(GameRow))
+_ROWS_OF = (
+    f"SELECT EXISTS (SELECT 1 FROM held WHERE game = ?1), g.*, seats.* FROM ({GAMES} WHERE id = ?1) AS g "
+    "JOIN seats ON seats.game = ?1 ORDER BY seat"
+)
 _BACKLOG = {
     "outbox_letters": "count(*) FROM letters WHERE next_try IS NOT NULL",
     "outbox_age_seconds": "?1 - min(written) FROM letters WHERE next_try IS NOT NULL AND written > 0",
@@ -48,9 +57,10 @@ class Store:
         """An SQLite file, or the URL of a PostgreSQL database. Either is migrated to this version's tables."""
         self._database = _opened(place)
         self._app, self._read = Games(self._database.recorder), self._database.read
+        self.shares_commits = self._database.shares_commits
         self.directory = Directory(self._read, self._write)
-        # Called after each write, with the id of the game it moved, if any.
-        self.on_write: Callable[[str | None], None] = lambda game: None
+        # Called after each write, with the ids of the games it moved.
+        self.on_write: Callable[[list[str]], None] = lambda games: None
 
     def __str__(self) -> str:
         return str(self._database)
@@ -73,23 +83,24 @@ class Store:
 
     def commit(self, commit: Commit) -> None:
         """Durable when it returns. Raises Conflict if a game has changed since it was read, or the key is taken."""
-        envelopes: list[Any] = [Envelope(row.id, link.position, link) for row, links in commit.games for link in links]
-        events = [self._app.mapper.to_stored_event(envelope) for envelope in envelopes]
+        if error := self.commit_each([commit])[0]:
+            raise error
 
-        def work(transaction: Transaction) -> None:
-            write_rows(transaction, commit)
-            if events:
-                transaction.append(events)
+    def commit_each(self, commits: Sequence[Commit]) -> list[BaseException | None]:
+        """Returns what `commit` would have raised for each."""
+        errors = self._database.write_each([partial(self._write_commit, commit) for commit in commits])
+        self.on_write([row.id for commit in commits for row, _ in commit.games])
+        return errors
 
-        self._database.write(work)
-        for row, _ in commit.games:
-            self.on_write(row.id)
-        self.on_write(None)
+    def _write_commit(self, commit: Commit, transaction: Transaction) -> None:
+        write_rows(transaction, commit)
+        if envelopes := [Envelope(row.id, link.position, link) for row, links in commit.games for link in links]:
+            transaction.append([self._app.mapper.to_stored_event(envelope) for envelope in envelopes])
 
     def links(self, game: str, after: int = 0, until: int | None = None) -> list[Link]:
         with translated():
-            envelopes: Iterator[Any] = self._app.events.get(game, gt=after, lte=until)
-            return [envelope.link for envelope in envelopes]
+            links: Iterator[Any] = self._app.events.get(game, gt=after, lte=until)
+            return list(links)
 
     def snapshot(self, game: str, code: str, until: int | None) -> bytes | None:
         """The latest that this code made, up to a position."""
@@ -124,6 +135,17 @@ class Store:
     def seats(self, game: str) -> list[SeatRow]:
         return [SeatRow(*row) for row in self._read("SELECT * FROM seats WHERE game = ? ORDER BY seat", game)]
 
+    def seat(self, game: str, seat: int) -> SeatRow | None:
+        rows = self._read("SELECT * FROM seats WHERE game = ? AND seat = ?", game, seat)
+        return SeatRow(*rows[0]) if rows else None
+
+    def rows_of(self, game: str) -> tuple[GameRow, list[SeatRow], list[Held]] | None:
+        """Its row and its seats as of one moment, and what it holds."""
+        if not (rows := self._read(_ROWS_OF, game)):
+            return None
+        seats = [SeatRow(*row[1 + _GAME_WIDTH :]) for row in rows]
+        return GameRow(*rows[0][1 : 1 + _GAME_WIDTH]), seats, self.held(game) if rows[0][0] else []
+
     def stuck(self) -> list[str]:
         return [row[0] for row in self._read("SELECT game FROM stuck")]
 
@@ -144,6 +166,14 @@ class Store:
             self._write("INSERT INTO outages VALUES (NULL, ?, ?)", last, now)
         if abs(now - last) > SHORTEST_OUTAGE / 5:
             self._write('INSERT INTO pulse VALUES (1, ?1) ON CONFLICT ("only") DO UPDATE SET at = ?1', now)
+            self._forget_old_mail(now)
+
+    def _forget_old_mail(self, now: float) -> None:
+        """A little at a time. Its mark stays, so a copy that comes later is still known."""
+        for state in ("handled", "duplicate", "robot", "discarded"):
+            oldest = f"SELECT id FROM inbox WHERE state = '{state}' ORDER BY id"
+            if self._read(f"SELECT 1 FROM inbox WHERE id = ({oldest} LIMIT 1) AND received < ?", now - MAIL_KEPT):
+                self._write(f"DELETE FROM inbox WHERE id IN ({oldest} LIMIT 1000) AND received < ?", now - MAIL_KEPT)
 
     def outages(self, recipient: str | None, since: float) -> list[Outage]:
         query = "SELECT * FROM outages WHERE (recipient IS NULL OR recipient = ?) AND ended > ? ORDER BY began"
@@ -166,7 +196,7 @@ class Store:
             transaction.run(statement, now(), sender, recipients, raw)
 
         self._database.write(work)
-        self.on_write(None)
+        self.on_write([])
 
     def has_mail(self) -> bool:
         return bool(self._read("SELECT 1 FROM inbox WHERE state = 'new' LIMIT 1"))

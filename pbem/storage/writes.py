@@ -1,9 +1,9 @@
 """The rows of a commit."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from pbem.storage.database import Transaction
@@ -23,19 +23,14 @@ def _insertion(table: str, columns: tuple[str, ...]) -> str:
     return f"{statement} ON CONFLICT ({_KEYS[table]}) DO UPDATE SET {changes}" if table in _KEYS else statement
 
 
+def _insert(transaction: Transaction, table: str, rows: Iterable[Any]) -> None:
+    for row in rows:
+        given = {name: value for name, value in vars(row).items() if name != "id" or table not in _NUMBERED}
+        transaction.run(_insertion(table, tuple(given)), *given.values())
+
+
 def write_rows(transaction: Transaction, commit: Commit) -> None:
-    def each(statement: str, values: Iterable[Sequence[Any]]) -> None:
-        for row in values:
-            transaction.run(statement, *row)
-
-    def insert(table: str, rows: Sequence[Any]) -> None:
-        for row in filter(None, rows):
-            given = {name: value for name, value in vars(row).items() if name != "id" or table not in _NUMBERED}
-            transaction.run(_insertion(table, tuple(given)), *given.values())
-
-    def delete(table: str, column: str, keys: Iterable[Any]) -> None:
-        each(f"DELETE FROM {table} WHERE {column} = ?", ([key] for key in keys if key))
-
+    run, insert = transaction.run, partial(_insert, transaction)
     _discharge(transaction, commit)
     for game, _ in commit.games:
         if game.revision:
@@ -43,30 +38,33 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
         else:
             insert("games", [replace(game, revision=1)])
     # Holding the game's row makes its messages appear in the order of their ids, by which readers keep their place.
-    each("UPDATE games SET due = due WHERE id = ?", sorted({(message.game,) for message in commit.messages}))
-    each("DELETE FROM held WHERE game = ? AND seat = ?", commit.released)
-    # What the seat's last holder was owed is not for the next.
-    each("DELETE FROM notices WHERE game = ? AND seat = ?", ((seat.game, seat.seat) for seat in commit.seats))
-    insert("seats", commit.seats)
-    this_seat = "WHERE game = ? AND seat = ? AND key = ?"
-    each(f"UPDATE seats SET reminded = ? {this_seat}", ((s.reminded, s.game, s.seat, s.key) for s in commit.reminded))
-    posted = ((s.told, s.heard, s.thread, s.game, s.seat, s.key) for s in commit.posted)
-    each(f"UPDATE seats SET told = ?, heard = ?, thread = ? {this_seat}", posted)
+    for id in sorted({message.game for message in commit.messages}):
+        run("UPDATE games SET due = due WHERE id = ?", id)
+    for released in commit.released:
+        run("DELETE FROM held WHERE game = ? AND seat = ?", *released)
+    _write_seats(transaction, commit)
 
-    insert("handled", [commit.handled])
-    insert("held", [commit.hold])
-    each("INSERT INTO stuck VALUES (?) ON CONFLICT DO NOTHING", [[commit.stuck]] if commit.stuck else [])
-    delete("stuck", "game", [commit.unstuck])
-    each("UPDATE inbox SET state = ?, answered = ? WHERE id = ?", ((m.state, m.answered, m.id) for m in commit.refiled))
+    insert("handled", filter(None, [commit.handled]))
+    insert("held", filter(None, [commit.hold]))
+    if commit.stuck:
+        run("INSERT INTO stuck VALUES (?) ON CONFLICT DO NOTHING", commit.stuck)
+    if commit.unstuck:
+        run("DELETE FROM stuck WHERE game = ?", commit.unstuck)
+    for mail in commit.refiled:
+        run("UPDATE inbox SET state = ?, answered = ? WHERE id = ?", mail.state, mail.answered, mail.id)
 
     insert("people", commit.people)
-    each("INSERT INTO aliases VALUES (?,?) ON CONFLICT DO NOTHING", commit.aliases)
+    for alias in commit.aliases:
+        run("INSERT INTO aliases VALUES (?,?) ON CONFLICT DO NOTHING", *alias)
     insert("watchers", commit.watchers)
-    each("DELETE FROM watchers WHERE game = ? AND email = ?", commit.unwatched)
-    delete("awaited", "code", commit.answered)
+    for unwatched in commit.unwatched:
+        run("DELETE FROM watchers WHERE game = ? AND email = ?", *unwatched)
+    for code in commit.answered:
+        run("DELETE FROM awaited WHERE code = ?", code)
     insert("awaited", commit.awaited)
-    each("DELETE FROM tallies WHERE what = ? AND at < ?", ((what, at - DAY) for what, at in commit.tallies))
-    each("INSERT INTO tallies VALUES (?,?)", commit.tallies)
+    for what, at in commit.tallies:
+        run("DELETE FROM tallies WHERE what = ? AND at < ?", what, at - DAY)
+        run("INSERT INTO tallies VALUES (?,?)", what, at)
     if commit.moved:
         _move(transaction, *commit.moved)
     if commit.erased:
@@ -76,13 +74,28 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
         insert(table, getattr(commit, table))
 
 
+def _write_seats(transaction: Transaction, commit: Commit) -> None:
+    run, this_seat = transaction.run, "WHERE game = ? AND seat = ? AND key = ?"
+    for seat in commit.seats:
+        # What the seat's last holder was owed is not for the next.
+        run("DELETE FROM notices WHERE game = ? AND seat = ?", seat.game, seat.seat)
+    _insert(transaction, "seats", commit.seats)
+    for seat in commit.reminded:
+        run(f"UPDATE seats SET reminded = ? {this_seat}", seat.reminded, seat.game, seat.seat, seat.key)
+    for seat in commit.posted:
+        values = seat.told, seat.heard, seat.thread, seat.game, seat.seat, seat.key
+        run(f"UPDATE seats SET told = ?, heard = ?, thread = ? {this_seat}", *values)
+    if commit.era:
+        run("UPDATE seats SET era = ?2 WHERE game = ?1", *commit.era)
+
+
 def _discharge(transaction: Transaction, commit: Commit) -> None:
     """A claim is lost with its connection, so this is what makes sure that work counts once."""
     filing = "UPDATE inbox SET state = ?, answered = ? WHERE id = ? AND state = 'new'"
     if (mail := commit.filed) and not transaction.run(filing, mail.state, mail.answered, mail.id):
         raise Taken(f"Mail {mail.id} has been handled already.")
-    for table in ("notices", "memos", "alerts"):
-        for id in sorted(set(getattr(commit, f"{table}_done"))):
+    for table, done in ("notices", commit.notices_done), ("memos", commit.memos_done), ("alerts", commit.alerts_done):
+        for id in sorted(set(done)):
             if not transaction.run(f"DELETE FROM {table} WHERE id = ?", id):
                 raise Taken(f"Number {id} of the {table} has been dealt with already.")
 

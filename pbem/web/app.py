@@ -1,7 +1,9 @@
 """The aiohttp application."""
 
 import asyncio
+from inspect import iscoroutinefunction
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from aiohttp import web
@@ -9,9 +11,10 @@ from aiohttp.typedefs import Handler
 
 from pbem.campaign.bell import Bell, rung
 from pbem.campaign.campaign import Campaign
+from pbem.campaign.tray import Tray
 from pbem.history import export
 from pbem.web import openapi, organising, pages
-from pbem.web.calls import Call
+from pbem.web.calls import TRAY, Call
 from pbem.web.problems import ApiError, as_problems
 from pbem.web.routes import LONGEST_WAIT, ROUTES, Route
 
@@ -36,6 +39,9 @@ def application(
     site = pages.Site(campaign, operator_token, operator_address, maildir)
 
     def serving(route: Route) -> Handler:
+        handler: Any = route.handler
+        is_async = iscoroutinefunction(handler)
+
         async def handle(request: web.Request) -> web.Response:
             # A misspelt `dry_run` must not play the orders.
             if unknown := sorted(set(request.query) - set(route.query)):
@@ -47,7 +53,7 @@ def application(
             call = Call(campaign, operator_token, request, await request.read())
             if "wait" in route.query:
                 await _long_poll(call, bell)
-            answer = await asyncio.to_thread(route.handler, call)
+            answer = await (handler(call) if is_async else asyncio.to_thread(handler, call))
             if isinstance(answer, bytes):
                 headers = {**_HEADERS, "Content-Disposition": f'attachment; filename="{call.game_id}.jsonl"'}
                 return web.Response(body=answer, content_type=export.MEDIA_TYPE, headers=headers)
@@ -79,6 +85,7 @@ def application(
 
     middlewares = [as_problems, pages.for_browsers(site, openapi.PREFIX)]
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES)
+    app[TRAY] = Tray(campaign)
     app.add_routes(pages.routes(site))
     app.add_routes(web.route(route.method, openapi.PREFIX + route.path, serving(route)) for route in ROUTES)
     beside = {"/": index, "/healthz": health, "/openapi.json": document, "/schemas/{path:.*}": schema}

@@ -5,8 +5,7 @@ import hmac
 import re
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import TypeVar
 
 import msgspec
@@ -16,26 +15,27 @@ from pbem.campaign import tokens
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once, digest
 from pbem.campaign.sitting import Sitting
+from pbem.campaign.tray import Tray
 from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.web.problems import ApiError
 
 T = TypeVar("T")
+TRAY = web.AppKey("tray", Tray)
 
 
-def actor_for(campaign: Campaign, operator_token: str, token: str) -> Actor | None:
+def actor_for(campaign: Campaign, operator_token: str, token: str, entropy: str = "") -> Actor | None:
     store = campaign.store
     if hmac.compare_digest(token.encode(errors="replace"), operator_token.encode()):
-        return Actor("http", operator=True)
-    if bearer := tokens.check_seat_token(store, token):
-        email = store.seats(bearer.game)[bearer.seat].email
-        return Actor("http", email=email and email.lower(), seat=(bearer.game, bearer.seat))
+        return Actor("http", operator=True, entropy=entropy)
+    if seat := tokens.check_seat_token(store, token):
+        return Actor("http", email=seat.email and seat.email.lower(), seat=(seat.game, seat.seat), entropy=entropy)
     if person := tokens.check_player_token(store, token, campaign.clock()):
-        return Actor("http", email=person.email, proof="letter")
+        return Actor("http", email=person.email, proof="letter", entropy=entropy)
     row = tokens.check_watch_token(store, token)
     return Actor("http", watches=row.id) if row else None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Call:
     """Its methods may block, so handlers run off the event loop."""
 
@@ -43,15 +43,22 @@ class Call:
     operator_token: str
     request: web.Request
     raw: bytes
+    _actor: Actor | None = None
 
-    @cached_property
+    @property
     def actor(self) -> Actor:
+        # Before Python 3.12, cached_property would make every request wait for this one's query.
+        self._actor = self._actor or self._identified()
+        return self._actor
+
+    def _identified(self) -> Actor:
         scheme, _, token = self.request.headers.get("Authorization", "").strip().partition(" ")
         if scheme.lower() != "bearer" or not (token := token.strip()):
             raise ApiError(401, "no_token", 'Send a token, in the header "Authorization: Bearer TOKEN".')
-        if not (actor := actor_for(self.campaign, self.operator_token, token)):
+        entropy = self.request.headers.get("Idempotency-Key") or secrets.token_hex(16)
+        if not (actor := actor_for(self.campaign, self.operator_token, token, entropy)):
             raise ApiError(401, "bad_token", "This token is wrong, has run out, or is for a seat that changed hands.")
-        return replace(actor, entropy=self.request.headers.get("Idempotency-Key") or secrets.token_hex(16))
+        return actor
 
     @property
     def game_id(self) -> str:

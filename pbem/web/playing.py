@@ -1,7 +1,9 @@
 """The routes for rulesets, games and orders."""
 
+import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, cast
 
 from msgspec import structs
@@ -12,7 +14,7 @@ from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import seat_token
 from pbem.campaign.visit import Visit
-from pbem.engine.records import Setup
+from pbem.engine.records import Seat, Setup
 from pbem.engine.report import Section, as_text, attachments
 from pbem.engine.ruleset import Ruleset
 from pbem.history import briefing
@@ -20,7 +22,7 @@ from pbem.history.announcements import proposal
 from pbem.history.formats import format_of, installed
 from pbem.history.game import Game, Status
 from pbem.web import bodies
-from pbem.web.calls import Call
+from pbem.web.calls import TRAY, Call
 from pbem.web.problems import ApiError
 
 PAGE = 100
@@ -144,12 +146,18 @@ def accepted(receipt: Receipt, more: list[Section]) -> bodies.Accepted:
     return bodies.Accepted(receipt.position, sorted(results, key=lambda result: result.line), as_text(message))
 
 
-def send_orders(call: Call) -> object:
+async def send_orders(call: Call) -> object:
+    request, receipt = await call.request.app[TRAY].submit(call.game_id, partial(_orders_in, call))
+    is_asking = receipt.requests and not receipt.failed
+    return accepted(receipt, await asyncio.to_thread(_answers, call, request.seat, receipt) if is_asking else [])
+
+
+def _orders_in(call: Call) -> orders.Request:
     call.admit()
     actor = call.actor
     seat = actor.seat[1] if actor.seat else call.at_game(Sitting.own_seat)
     sent, dry_run = call.body(bodies.Orders), call.flag("dry_run")
-    request = orders.Request(
+    return orders.Request(
         call.game_id,
         seat,
         "http",
@@ -161,13 +169,14 @@ def send_orders(call: Call) -> object:
         once=None if dry_run else call.once(),
         signed_in=not actor.seat,
     )
-    receipt, more = orders.submit(call.campaign, request), []
-    if receipt.requests and not receipt.failed:
-        sitting = Visit(call.campaign, actor).at(call.game_id)
-        more = advice.answers(sitting.game, seat, receipt.requests)
-        if "status" in receipt.requests:
-            more += reports.report(call.campaign, sitting.game, replace(study.reader(sitting), whole=False))
-    return accepted(receipt, more)
+
+
+def _answers(call: Call, seat: Seat, receipt: Receipt) -> list[Section]:
+    sitting = Visit(call.campaign, call.actor).at(call.game_id)
+    more = advice.answers(sitting.game, seat, receipt.requests)
+    if "status" in receipt.requests:
+        more += reports.report(call.campaign, sitting.game, replace(study.reader(sitting), whole=False))
+    return more
 
 
 def list_messages(call: Call) -> object:

@@ -4,10 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from pbem.campaign import orders
+from pbem.campaign import orders, votes
 from pbem.campaign.tokens import check_seat_token, seat_token
 from pbem.cli import settings
 from pbem.cli.doors import serving
+from pbem.history.events import Rewind
 from pbem.storage import Store
 from pbem.storage.copying import TABLES
 from pbem.storage.rows import Commit, Message
@@ -143,3 +144,26 @@ def test_one_command_moves_a_server_to_postgres_with_its_tokens_and_waiting_mail
     assert busy.store.directory.messages(busy.id)[-1].id > last_message
     monkeypatch.delenv("PBEM_DATABASE_URL")
     assert "moved to PostgreSQL" in pbem("new", "treasure", "Ada", "bot", code=1)
+
+
+def test_a_reply_to_a_letter_that_a_restore_undid_is_refused_though_its_prompt_recurs(pbem, tmp_path, monkeypatch):
+    lost = service_in(tmp_path / "old", None)
+    monkeypatch.setenv("PBEM_DATA_DIR", "old")
+    lost.create("warlords")
+    pbem("backup", "copy")
+    lost.send(0, "ready")
+    lost.as_operator(lambda sitting: votes.propose(sitting, Rewind(2), "A test"))
+    late = to("Ben", lost.letters())
+    monkeypatch.setenv("PBEM_DATA_DIR", "new")
+    pbem("restore", "copy")
+    restored = service_in(tmp_path / "new", None)
+    restored.id = lost.id
+    restored.as_operator(lambda sitting: votes.propose(sitting, Rewind(2), "A test"))
+    fresh = to("Ben", restored.letters())
+    assert restored.game.prompt_for(1).id == lost.game.prompt_for(1).id
+    assert "has moved on" in to("Ben", restored.answer(late, "ready")).words
+    assert restored.asked == [0, 1]
+    restored.answer(fresh, "ready")
+    assert restored.asked == [0]
+    for service in (lost, restored):
+        service.store.close()

@@ -9,6 +9,7 @@ from pbem.campaign.once import Once
 from pbem.campaign.sitting import Sitting
 from pbem.storage import Conflict, StorageError, Store, database, store
 from pbem.storage.rows import Alert, Commit, Handled, Memo, Notice
+from tests.service import DAY, to
 
 
 @pytest.mark.both_databases
@@ -132,3 +133,20 @@ def test_a_database_from_a_later_version_or_another_program_is_refused(tmp_path)
     (tmp_path / "text").write_text("not a database" * 100)
     with pytest.raises(StorageError, match="not a database"):
         Store(tmp_path / "text")
+
+
+@pytest.mark.both_databases
+def test_mail_that_was_dealt_with_is_forgotten_in_time_and_a_late_copy_still_does_not_act(service):
+    service.create("treasure")
+    reply = to("Ada", service.letters()).reply("dig a1")
+    service.receive(reply)
+    service.letters()
+    service.receive(b"Subject: waiting\r\n\r\n")
+    kept = []
+    for days in (89, 91):
+        service.store.beat(service.time + days * DAY)
+        kept.append([len(service.store.arrivals(state)) for state in ("handled", "new")])
+    assert kept == [[1, 1], [0, 1]]
+    service.receive(reply)
+    service.work()
+    assert len(service.store.arrivals("duplicate")) == 1

@@ -7,7 +7,7 @@ CREATE INDEX games_due ON games (due) WHERE due IS NOT NULL;
 CREATE INDEX games_organiser ON games (organiser) WHERE organiser IS NOT NULL;
 CREATE TABLE seats (
     game TEXT NOT NULL, seat INTEGER NOT NULL, email TEXT, key BLOB NOT NULL, told INTEGER NOT NULL,
-    heard INTEGER NOT NULL, thread TEXT NOT NULL, reminded REAL NOT NULL,
+    heard INTEGER NOT NULL, thread TEXT NOT NULL, reminded REAL NOT NULL, era TEXT NOT NULL,
     PRIMARY KEY (game, seat)
 );
 CREATE INDEX seats_email ON seats (lower(email));
