@@ -217,9 +217,6 @@ class Store:
     def answers_to(self, address: str, since: float) -> int:
         return int(self._read("SELECT count(*) FROM inbox WHERE answered = ? AND received > ?", address, since)[0][0])
 
-    def failed_arrivals(self) -> int:
-        return int(self._read("SELECT count(*) FROM inbox WHERE state = 'failed'")[0][0])
-
     def arrivals(self, state: str, since: float = 0) -> list[Arrival]:
         query = "SELECT received, sender, recipients, raw, id FROM inbox WHERE state = ? AND received >= ? ORDER BY id"
         return [Arrival(*row) for row in self._read(query, state, since)]

@@ -80,7 +80,7 @@ def test_a_crash_while_only_checking_holds_nothing(service, monkeypatch):
     monkeypatch.setattr(treasure.Round, "_choice", crash)
     player, operator = service.answer(ada, "check\ndig a1")
     assert "fault in the referee" in player.words
-    assert (operator.to, service.store.held(), service.store.failed_arrivals()) == (OPERATOR, [], 1)
+    assert (operator.to, service.store.held(), len(service.store.arrivals("failed"))) == (OPERATOR, [], 1)
 
 
 def test_a_bot_that_crashes_is_reported_once_and_can_be_retried(service, monkeypatch):

@@ -96,7 +96,7 @@ def test_a_mail_whose_outcome_cannot_be_stored_does_not_block_the_inbox(service,
     service.receive(ben.reply("dig a1"))
     monkeypatch.setattr(Sitting, "post", lambda self, *text: self.visit.alert("No text", None))
     service.work()
-    assert (service.store.failed_arrivals(), service.asked) == (1, [0])
+    assert (len(service.store.arrivals("failed")), service.asked) == (1, [0])
 
 
 def test_a_damaged_memo_or_notice_is_kept_and_does_not_stop_other_letters(service):
