@@ -1,6 +1,6 @@
 """Squares, terrain and the map as it stands when a game begins, which every seat knows."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
@@ -85,6 +85,7 @@ def at(x: int, y: int) -> Square:
     return f"{x},{y}"
 
 
+@lru_cache(maxsize=65536)
 def distance(one: Square, other: Square) -> int:
     """A diagonal counts as one."""
     (x, y), (u, v) = xy(one), xy(other)

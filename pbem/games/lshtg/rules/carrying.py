@@ -146,6 +146,14 @@ def touch_down(draft: Draft, units: Sequence[Unit]) -> None:
     casualties.settle(draft, units[0].owner, units[0].square)
 
 
+def alight(draft: Draft, units: Sequence[Unit]) -> None:
+    """Fliers of one square come down unbidden, unless lava or an enemy is below."""
+    if fliers := [unit for unit in units if unit.aloft and not unit.carrier]:
+        state, square = draft.state, fliers[0].square
+        if state.ground(square).terrain != "lava" and not sight.enemies(state, fliers[0].owner, square):
+            touch_down(draft, fliers)
+
+
 def land(draft: Draft, seat: Seat, order: orders.Land) -> None:
     units = [unit for unit in naming.picked(draft.state, seat, order) if not unit.carrier]
     if not (units := [unit for unit in units if unit.aloft or draft.profile(unit).long_legs]):

@@ -91,7 +91,8 @@ class Draft:
 
     def change(self, units: Iterable[Unit], **fields: Any) -> list[Unit]:
         changed = [replace(unit, **fields) for unit in self.fresh(units)]
-        self.put(changed)
+        if changed:
+            self.put(changed)
         return changed
 
     def fresh(self, units: Iterable[Unit]) -> list[Unit]:

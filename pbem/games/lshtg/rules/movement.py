@@ -77,6 +77,10 @@ def walk(draft: Draft, movers: Sequence[Unit], task: Task) -> bool:
         return True
     seat, flying = movers[0].owner, will_fly(draft, movers, task)
     party = carrying.with_riders(draft, movers)
+    if any(unit.flown >= LONGEST_FLIGHT for unit in movers):
+        # They rest together. If each rested in its own time, a large party would always be waiting for someone.
+        carrying.alight(draft, movers)
+        return False
     # Whoever has walked this turn is not also carried.
     if not all(moves_left(draft.profile(u), u) for u in movers) or any(u.carrier and u.moved for u in party):
         return False

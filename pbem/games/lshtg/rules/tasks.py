@@ -144,8 +144,8 @@ def _rest(draft: Draft, party: list[Unit], task: Task) -> None:
     city = state.cities.get(square)
     if city and city.owner == seat:
         sections.shift(draft, party, "garrison")
-    elif fliers := [unit for unit in party if unit.aloft]:
-        carrying.touch_down(draft, fliers)
+    else:
+        carrying.alight(draft, party)
 
 
 def _join(draft: Draft, seat: Seat, parties: Sequence[tuple[Task, list[Unit]]]) -> None:
@@ -164,7 +164,7 @@ def _join(draft: Draft, seat: Seat, parties: Sequence[tuple[Task, list[Unit]]]) 
 
 
 def _report_for_duty(draft: Draft, army: str, recruits: list[Unit]) -> None:
-    """They take up their army's task, and its section if the city is quiet and open to them."""
+    """They take up their army's task and, where all is quiet, its section and its place on the ground."""
     state, seat, square = draft.state, recruits[0].owner, recruits[0].square
     veterans = (unit for unit in state.sides[seat].at(square) if unit.army == army and not unit.carrier)
     model = next((unit for unit in veterans if not unit.task or unit.task.kind != "join"), recruits[0])
@@ -173,6 +173,8 @@ def _report_for_duty(draft: Draft, army: str, recruits: list[Unit]) -> None:
         way_in = sections.furthest(state, seat, square, start, model.section) == model.section
         if start != model.section and way_in and not sight.enemies(state, seat, square):
             sections.shift(draft, group, model.section)
+    if not model.aloft:
+        carrying.alight(draft, draft.fresh(recruits))
     stacks.fall_in(draft, draft.change(recruits, task=task, banked=model.banked))
 
 
