@@ -401,3 +401,10 @@ def test_a_citizen_cannot_bar_the_way_to_the_ally_that_shelters_it(front, back):
 def test_a_citizen_outside_is_sheltered_by_an_ally_in_any_section():
     ben = side("Citizen 12,12", u("Healer 12,12", section="dungeon"))
     assert given(side("Warrior 12,12"), ben).refuses("ada", "attack with Warrior").code == "attack.out_of_reach"
+
+
+def test_building_adds_to_the_queue_and_keeps_what_repeats():
+    game = given().when("ada", "queue Home 5 Scout repeat; build 10 Citizen")
+    works = game.city("1,1").works
+    assert [batch.kind for batch in (*works.queue, *works.cycle)] == ["Scout", "Citizen", "Scout"]
+    assert game.refuses("ada", "; ".join(["build 1 Warrior"] * 59)).code == "queue.full"

@@ -264,3 +264,16 @@ def test_diggers_go_round_an_enemy_city():
     rows[0], rows[2] = "1 . l l l .", ". . . . . ."
     game = given(side("Citizen 2,2", "Scout 3,2"), side(cities=[town("Fort", "3,2")]), map=rows)
     assert game.when("ada", "work 4,2 with Citizen").unit("ada", "Citizen").square == "3,3"
+
+
+def test_an_army_of_fliers_that_keeps_receiving_recruits_is_not_grounded_for_good():
+    ada = side(u("Raven 2,2", army="Flock"), unlocked=["Raven"], cities=[town("Home", "1,1", "Stables", "Roost")])
+    game = given(ada).when("ada", "queue Home 1 Raven repeat; rally Home to Flock").rounds(8)
+    assert not any(unit.aloft for unit in game.units("ada") if not unit.task)
+    assert game.when("ada", "move Flock at 2,2 to 5,5").units("ada")[0].square == "5,5"
+
+
+def test_fliers_that_wait_for_a_tired_one_rest_with_it():
+    game = given(side(u("Hawk 5,5", aloft=True), "Hawk 5,5")).rounds(3).when("ada", "fly U2").rounds(2)
+    game.when("ada", "move Hawk to 11,5")
+    assert [(unit.square, unit.aloft) for unit in game.units("ada")] == [("5,5", False)] * 2

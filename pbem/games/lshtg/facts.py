@@ -161,6 +161,7 @@ class Fought(Fact, frozen=True):
 Happening: TypeAlias = Literal[
     "raised", "lucky", "waiting", "levelled", "learned", "found item", "lost", "unpaid", "halted", "hid", "spotted",
     "rested", "cast", "failed", "cut", "fired", "turned", "site", "founded", "built", "battered", "captured", "razed",
+    "dropped",
 ]  # fmt: skip
 
 

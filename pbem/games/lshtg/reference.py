@@ -1,16 +1,16 @@
 """Units, spells and enhancements in words: for `unit NAME`, and for the reference in the docs."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
 from pbem.engine import listed
 from pbem.games.lshtg.figures import Ability, Data, Enhancement, Level, Spell, UnitFigures
 from pbem.games.lshtg.powers import phrases
 from pbem.games.lshtg.rules.production import requirements
-from pbem.games.lshtg.wording import coin
+from pbem.games.lshtg.wording import CLASSES, coin
 from pbem.games.lshtg.words import Words
 
 _STATS = ("hp", "move", "attack", "defense", "block", "range", "spot", "hide")
-_CLASSES = {"LI": "Light Infantry", "HI": "Heavy Infantry", "LC": "Light Cavalry", "HC": "Heavy Cavalry", "S": "Siege"}
 _SOURCES = {"hero": "A hero.", "random": "Comes only by the lucky roll.", "special": "Made by a Crafter."}
 
 
@@ -39,7 +39,7 @@ def calling(figures: UnitFigures) -> str:
     roles = [f"leader +{stats.leadership}"] * stats.leads + [
         f"{school} with {stats.mana} mana" for school in stats.schools
     ]
-    return ", ".join([_CLASSES[figures.unit_class], *roles, *figures.races])
+    return ", ".join([CLASSES[figures.unit_class], *roles, *figures.races])
 
 
 def price(data: Data, figures: UnitFigures) -> str:
@@ -50,8 +50,12 @@ def price(data: Data, figures: UnitFigures) -> str:
     unlock = (
         "Unlocked from the start" if figures.name in data.settings.unlocked else f"Unlocked for {coin(figures.unlock)}"
     )
-    turns = f"{figures.build_turns} turn{'s' * (figures.build_turns or '').isdigit() * (figures.build_turns != '1')}"
-    return f"Costs {coin(figures.cost)} and takes {turns}.{upkeep} {unlock}{f'; needs {listed(needs)}' * bool(needs)}."
+    cost, turns = Fraction(figures.cost), Fraction(figures.build_turns or 1)
+    if turns < 1:
+        making = f"A city makes {1 / turns} a turn, for {coin(cost / turns)} coin in all"
+    else:
+        making = f"Costs {coin(cost)} and takes {turns} turn{'s' * (turns > 1)}"
+    return f"{making}.{upkeep} {unlock}{f'; needs {listed(needs)}' * bool(needs)}."
 
 
 def _levels(figures: UnitFigures) -> Iterable[str]:
@@ -95,6 +99,10 @@ def lookup(words: Words, name: str) -> str:
     if (topic := {"list": "type"}.get(name.lower(), name.lower().removesuffix("s"))) in lists:
         prices = {"type": "the coin to unlock it", "enhancement": "its price", "spell": "its mana"}
         return f"Each {topic}, with {prices[topic]}: {'; '.join(lists[topic])}."
+    if topic == "item":
+        return f"A hero's items: {'; '.join(map(explained, data.items))}."
+    if item := next((item for item in data.items if item.name.lower() in (topic, name.lower())), None):
+        return f"{item.name}, an item for a hero: {effect(item)}."
     if not words.kinds.get(name):
         if enhancement := data.enhancement.get(words.purchases.get(name) or ""):
             return f"{enhancement.name}, {_cost(enhancement)} coin: {enhancement.text}"

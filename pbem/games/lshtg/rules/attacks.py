@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from pbem.engine import IllegalOrder, Seat
+from pbem.engine import IllegalOrder, Order, Seat
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.pieces import ALL_SPENT, Unit
+from pbem.games.lshtg.pieces import ALL_SPENT, SECTIONS, Unit
 from pbem.games.lshtg.profiles import suffers
 from pbem.games.lshtg.rules import battle, carrying, conquest, hiding, naming, sections, sight
 from pbem.games.lshtg.rules.combat import FROM_ABOVE, Combat, is_able, reaches
@@ -88,14 +88,48 @@ def _at_units(draft: Draft, units: list[Unit], square: Square, order: orders.Att
         swoop(draft, [unit for unit in units if unit.square == square])
     able = _those(draft, draft.fresh(units), lambda field, fighter: any(field.candidates(fighter, square)))
     if not able:
-        reason = f"No enemy at {square} is within their reach: Range, airspace or a city's sections are in the way."
-        return IllegalOrder("attack.out_of_reach", reason, go if units[0].square != square else None)
+        return _out_of_reach(draft, draft.fresh(units), foes, order)
     able = spend_action(draft, able)
     for shooters in by_square(unit for unit in able if unit.square != square):
         _shoot(draft, draft.fresh(shooters), square)
     if close := draft.fresh(unit for unit in able if unit.square == square):
         battle.fight(draft, seat, square, "attack", close)
     return None
+
+
+def _out_of_reach(draft: Draft, units: Sequence[Unit], foes: Sequence[Unit], order: orders.Attack) -> IllegalOrder:
+    """Why none of them can attack, told of the one with most Range."""
+    state, square = draft.state, foes[0].square
+    field = Combat(draft, units[0].owner, None, "")
+    best = field.fighter(max(units, key=lambda unit: draft.profile(unit).range))
+    who, profile, far = title(best.unit), best.profile, distance(best.unit.square, square)
+    ground = sorted({foe.section for foe in foes if not sight.airborne(state, foe)}, key=SECTIONS.index)
+    city, better = state.cities.get(square), list[Order]()
+    if any(reaches(best, square, place) for place in ground):
+        reason = "Those within reach are Defenseless, and cannot be attacked until their allies there are dead."
+    elif far > profile.range + (best.place == AIR and profile.range > 0):
+        reason, better = (
+            f"{square} is {far} away, and {who} has a Range of {profile.range}.",
+            [orders.Move(order.who, square)],
+        )
+    elif not ground and profile.range < 2:
+        reason = f"The enemy is in airspace. From the ground that takes a Range of 2, and {who} has {profile.range}."
+    elif not ground:
+        reason = "The enemy is in airspace, which the Dungeon cannot reach, nor a Garrison without a Tall Tower."
+        better = [orders.Enter(order.who, "courtyard")] * (not far)
+    elif profile.arcs and not far:
+        reason = f"{who} cannot attack units in its own square."
+    elif best.place == AIR and not profile.range:
+        reason, better = f"{who} has no Range, so it must land to fight those below.", [orders.Land(order.who)]
+    else:
+        source = "another square" if far else "airspace" if best.place == AIR else f'"{best.place}"'
+        reason = f'The nearest enemy is in the section "{ground[0]}", which cannot be attacked from {source}.'
+        ours = city is not None and city.owner == best.host.seat
+        better = [
+            orders.Enter(order.who, ground[0]) if ours and ground[0] == "outside" else orders.Assault(order.who, square)
+        ]
+        better *= not ours or ground[0] == "outside"
+    return IllegalOrder("attack.out_of_reach", reason, next(iter(better), None))
 
 
 def _shoot(draft: Draft, shooters: Sequence[Unit], square: Square) -> None:

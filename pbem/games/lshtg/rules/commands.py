@@ -6,6 +6,7 @@ from typing import Any
 from pbem.engine import IllegalOrder, Order, Seat
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.rules import (
+    aiming,
     attacks,
     carrying,
     casting,
@@ -53,6 +54,7 @@ def carry_out(draft: Draft, seat: Seat, order: Order) -> None:
         raise IllegalOrder("hero.too_late", "Heroes are chosen once, before the first round.")
     if not draft.state.round:
         raise IllegalOrder("hero.first", "Only your hero is chosen now. Other orders come with the first round.")
+    order = aiming.resolved(draft.state, seat, order)
     if isinstance(order, orders.Standing):
         policies.set_policy(draft, seat, order)
     else:

@@ -16,7 +16,7 @@ from pbem.games.lshtg.pieces import ALL_SPENT, Batch, City, CitySection, Task, U
 from pbem.games.lshtg.profiles import plain_profile
 from pbem.games.lshtg.rules import carrying, casualties, cities, naming, policies, sections, stacks
 from pbem.games.lshtg.rules.draft import PARTIES, UNITS, Draft
-from pbem.games.lshtg.wording import coin, handle, title
+from pbem.games.lshtg.wording import CLASSES, coin, handle, title
 
 Producer = City | Unit
 
@@ -99,7 +99,14 @@ def queue(draft: Draft, seat: Seat, order: orders.Queue) -> None:
         for batch in order.batches:
             if error := obstacle(draft, seat, producer, batch.kind):
                 raise error
-        works = replace(producer.works or Works(), queue=order.batches, cycle=order.batches * order.repeat)
+        old = producer.works or Works()
+        if order.adds:
+            if len(waiting := (*old.queue, *order.batches)) > orders.LONGEST_LIST:
+                reason = f"A queue holds {orders.LONGEST_LIST} entries, and that of {_called(producer)} has no room."
+                raise IllegalOrder("queue.full", reason, replace(order, adds=False))
+            _set_works(draft, producer, replace(old, queue=waiting))
+            continue
+        works = replace(old, queue=order.batches, cycle=order.batches * order.repeat)
         _set_works(draft, producer, works if order.batches else replace(works, started="", progress="0"))
 
 
@@ -196,7 +203,7 @@ def _deliver(draft: Draft, seat: Seat, producer: Producer, works: Works, kinds: 
     batches = tuple(Batch(kind, count) for kind, count in Counter(unit.kind for unit in recruits).items())
     draft.record(facts.Produced(seat, square, _called(producer), batches), seat)
     if lucky:
-        names = (title(unit) + f", a leader of class {unit.lucky}" * bool(unit.lucky) for unit in lucky)
+        names = (title(unit) + (f", a leader of {CLASSES[unit.lucky]}" if unit.lucky else "") for unit in lucky)
         draft.tell(seat, "lucky", square, _called(producer), "; ".join(names))
 
 
