@@ -4,12 +4,13 @@ They are likely, not certain, to be legal. The rules have the last word.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
 from msgspec.structs import replace
 
-from pbem.engine import Order, Seat
+from pbem.engine import Desk, Order, Seat
 from pbem.games.warlords import orders
 from pbem.games.warlords.board import span
 from pbem.games.warlords.orders import Named
@@ -17,8 +18,56 @@ from pbem.games.warlords.rules import abilities, casting, naming, queries, targe
 from pbem.games.warlords.rules.aims import SUMMONING_SQUARE
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, Playable
 from pbem.games.warlords.state import Action, Mark, State
+from pbem.games.warlords.view import View
 
-Details = tuple[tuple[Named, ...], int | None, tuple[str, ...]]
+
+@dataclass(frozen=True)
+class Offer:
+    """A card or an ability at hand, and the order for it that still lacks targets, amount and options."""
+
+    state: State
+    action: Action
+    bare: orders.Cast | orders.Activate
+
+    @property
+    def playable(self) -> Playable:
+        return targeting.playable_of(self.action)
+
+    def order(self, marks: Sequence[Mark], x: int | None, words: Sequence[str]) -> orders.Cast | orders.Activate:
+        targets = tuple(name_for(self.state, self.action.seat, mark) for mark in marks)
+        return replace(self.bare, targets=targets, x=x, words=(*self.bare.words, *words))
+
+
+def offers(state: State, seat: Seat) -> list[Offer]:
+    return [*_card_offers(state, seat), *_ability_offers(state, seat)]
+
+
+def _card_offers(state: State, seat: Seat) -> Iterator[Offer]:
+    slow = casting.is_slow_time(state, seat)
+    for mind in state.minds_of(seat):
+        held = sorted((state.figures(card.name) for card in state.minds[mind].hand), key=lambda card: -card.cost)
+        for card in dict.fromkeys(held):
+            if not (slow or card.fast) or casting.price(state, mind, card.cost) > state.minds[mind].points:
+                continue
+            action = Action("card", seat, name=card.name, mind=mind)
+            if CARDS[card.name].carries:
+                for carried in dict.fromkeys(c.name for c in reversed(held) if c.type == "spell" and not c.fast):
+                    yield Offer(state, replace(action, name=carried), orders.Cast(card.name, partner=carried))
+            elif card.type == "spell":
+                yield Offer(state, action, orders.Cast(card.name))
+            else:
+                yield Offer(state, action, orders.Summon(card.name))
+                others = [c.name for c in held if c.type == "creature" and c != card]
+                if others and queries.any_says(state, queries.MERGES, mind):
+                    yield Offer(state, action, orders.Summon(card.name, partner=others[-1]))
+
+
+def _ability_offers(state: State, seat: Seat) -> Iterator[Offer]:
+    for source, ability in abilities.usable(state, seat):
+        action = abilities.using(state, seat, source, ability)
+        named, words = name_for(state, seat, abilities.mark_of(source)), (ability.word,) if ability.word else ()
+        action = abilities.recasting(action, source) if ability.recasts else action
+        yield Offer(state, action, orders.Activate(named, words=words))
 
 
 def name_for(state: State, seat: Seat, mark: Mark) -> Named:
@@ -52,7 +101,8 @@ def _aimed(state: State, action: Action, aims: Sequence[Aim], random: Random, mo
             yield from _aimed(state, replace(action, marks=(*action.marks, mark)), aims[1:], random, 1)
 
 
-def _details(state: State, action: Action, playable: Playable, random: Random, most: int) -> Iterator[Details]:
+def _filled(offer: Offer, random: Random, most: int) -> Iterator[orders.Cast | orders.Activate]:
+    state, action, playable = offer.state, offer.action, offer.playable
     aims, points = targeting.aims_of(playable), state.minds[action.mind].points
     for aimed in _aimed(state, action, aims, random, most):
         lives = [state.pieces[id].life for id in aimed.targets]
@@ -66,7 +116,7 @@ def _details(state: State, action: Action, playable: Playable, random: Random, m
                 continue
             words = random.choice(options)
             more = _new_targets(state, replace(sized, words=words), random) if aims and aims[0].retargets else ()
-            yield tuple(name_for(state, action.seat, mark) for mark in (*aimed.marks, *more)), x, words
+            yield offer.order((*aimed.marks, *more), x, words)
 
 
 def _new_targets(state: State, action: Action, random: Random) -> tuple[Mark, ...]:
@@ -77,34 +127,13 @@ def _new_targets(state: State, action: Action, random: Random) -> tuple[Mark, ..
     return next(aimed, other).marks
 
 
-def card_plays(state: State, seat: Seat, random: Random, most: int = 3) -> Iterator[orders.Cast]:
+def card_plays(state: State, seat: Seat, random: Random, most: int = 3) -> Iterator[orders.Cast | orders.Activate]:
     """Dearest card first, with up to `most` targets for each."""
-    slow = casting.is_slow_time(state, seat)
-    for mind in state.minds_of(seat):
-        held = sorted((state.figures(card.name) for card in state.minds[mind].hand), key=lambda card: -card.cost)
-        for card in dict.fromkeys(held):
-            if not (slow or card.fast) or casting.price(state, mind, card.cost) > state.minds[mind].points:
-                continue
-            partner, aimed = None, card.name
-            if CARDS[card.name].carries:
-                if not (partner := next((c.name for c in reversed(held) if c.type == "spell" and not c.fast), None)):
-                    continue
-                aimed = partner
-            verb = orders.Summon if card.type == "creature" else orders.Cast
-            for details in _details(state, Action("card", seat, name=aimed, mind=mind), CARDS[aimed], random, most):
-                yield verb(card.name, *details, partner)
-            others = [c.name for c in held if c.type == "creature" and c != card]
-            if verb is orders.Summon and others and queries.any_says(state, queries.MERGES, mind):
-                yield verb(card.name, partner=others[-1])
+    return (order for offer in _card_offers(state, seat) for order in _filled(offer, random, most))
 
 
-def ability_plays(state: State, seat: Seat, random: Random, most: int = 3) -> Iterator[orders.Activate]:
-    for source, ability in abilities.usable(state, seat):
-        action = abilities.using(state, seat, source, ability)
-        action = abilities.recasting(action, source) if ability.recasts else action
-        for targets, x, words in _details(state, action, targeting.playable_of(action), random, most):
-            named = name_for(state, seat, abilities.mark_of(source))
-            yield orders.Activate(named, targets, x, (*filter(None, [ability.word]), *words))
+def ability_plays(state: State, seat: Seat, random: Random, most: int = 3) -> Iterator[orders.Cast | orders.Activate]:
+    return (order for offer in _ability_offers(state, seat) for order in _filled(offer, random, most))
 
 
 def all_plays(state: State, seat: Seat, random: Random, most: int = 3) -> list[Order]:
@@ -114,3 +143,21 @@ def all_plays(state: State, seat: Seat, random: Random, most: int = 3) -> list[O
 def settled(state: State) -> Random:
     """Chance that depends on the position alone, so that a hint or an example is the same each time."""
     return Random(state.turn.number * 10_000 + state.serial)
+
+
+def standing_orders(desk: Desk[View]) -> Iterator[Order]:
+    """Those that the cards in hand and in play suggest for themselves, and that are not yet set."""
+    view, grammar = desk.view, None
+    assert view.choices
+    names = [
+        *(card.name for card in view.hand),
+        *(piece.name for piece in view.pieces if piece.controller == desk.seat),
+    ]
+    room = 20 - len(view.choices.standing)
+    for name in list(dict.fromkeys(names)):
+        usage = desk.setup.data.by_name[name].usage if name in desk.setup.data.by_name else ()
+        if room > 0 and usage and usage[0].startswith("if "):
+            grammar = grammar or desk.ruleset.grammar(desk.setup)
+            if (order := grammar.parse(usage[0])) not in view.choices.standing:
+                room -= 1
+                yield order

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pbem.engine import Correction, Desk, End, Fact, If, Order, Seat
 from pbem.games.warlords import corrections, facts, orders, plays
 from pbem.games.warlords.board import PLACES, quadrant_of
-from pbem.games.warlords.bot import Plan, bot, standing_orders
+from pbem.games.warlords.bot import bot
 from pbem.games.warlords.figures import Copies, Data
 from pbem.games.warlords.orders import Ask, Named, Policy
 from pbem.games.warlords.rules import naming, zones
@@ -17,6 +17,7 @@ from pbem.games.warlords.rules.choosing import CHOICE
 from pbem.games.warlords.rules.opening import SET_UP
 from pbem.games.warlords.rules.turn import TURN
 from pbem.games.warlords.state import Card, State
+from pbem.games.warlords.strategy.planning import Plan
 from pbem.games.warlords.view import View
 
 _ASKS: tuple[Ask, ...] = ("default", "always", "never")
@@ -51,9 +52,10 @@ def spar(desk: Desk[View], random: Random) -> list[Order]:
         return [random_deck(desk.setup.data, random)]
     plan = Plan(desk.rehearse(), desk.seat)
     if desk.question.kind != TURN:
-        answers = [order for order in plan.plays() if isinstance(order, orders.Cast) and random.random() < 0.5]
+        answers = [order for order in plays.card_plays(plan.state, desk.seat, random) if random.random() < 0.5]
         return next(([order] for order in answers if desk.allows(order)), bot(desk))
-    plan.prepare(desk)
+    for order in plays.standing_orders(desk):
+        plan.attempt(order)
     dearest = max((plan.state.figures(card.name).cost for card in desk.view.hand), default=0)
     saving = dearest >= 12 and plan.state.mind_of(desk.seat).points < dearest
     for _ in range(2):
@@ -63,10 +65,12 @@ def spar(desk: Desk[View], random: Random) -> list[Order]:
         # Abilities and the dearest cards come up least, so they go first.
         whims.sort(key=lambda order: isinstance(order, orders.Cast) and plan.state.figures(order.card).cost < 12)
         if random.random() < 0.7:
-            any(plan.rehearsal.attempt(order) for order in whims)
-    if not saving:
-        plan.spend()
-    return plan.finish()
+            any(plan.attempt(order) for order in whims)
+    if saving:
+        plan.march()
+    else:
+        plan.take_turn()
+    return [*plan.rehearsal.orders, End()]
 
 
 def random_orders(desk: Desk[View], random: Random) -> list[Order]:
@@ -81,7 +85,7 @@ def random_orders(desk: Desk[View], random: Random) -> list[Order]:
     if desk.question.kind == CHOICE:
         return [orders.Choose((random.choice([*everyone, Named(random.choice(cards).name)]),))]
     enemies = [naming.name_of(piece) for piece in state.pieces.values() if piece.controller != seat] or everyone
-    chosen: list[Order] = [*plays.all_plays(state, seat, random, 1) * 3, *standing_orders(desk)]
+    chosen: list[Order] = [*plays.all_plays(state, seat, random, 1) * 3, *plays.standing_orders(desk)]
     chosen += [orders.SetAsk(random.choice(_ASKS)), orders.SetPolicy(random.choice(_POLICIES))]
     for piece in map(naming.name_of, state.controlled_by(seat)):
         square = Named(square=random.choice(list(PLACES)))

@@ -1,0 +1,1 @@
+"""How the bot thinks. Unlike the rules, it knows cards by name, and it deals in estimates."""
