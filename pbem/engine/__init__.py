@@ -4,6 +4,7 @@ from pbem.engine.context import Context
 from pbem.engine.desk import Desk, Rehearsal
 from pbem.engine.grammar import Grammar, Verb
 from pbem.engine.language import tidy
+from pbem.engine.manners import with_digits
 from pbem.engine.names import Names, squashed
 from pbem.engine.orders import During, End, If, IllegalOrder, Resign, UnknownName, UnreadableOrder, plain_orders
 from pbem.engine.pending import Question
@@ -93,4 +94,5 @@ __all__ = [
     "secret",
     "squashed",
     "tidy",
+    "with_digits",
 ]

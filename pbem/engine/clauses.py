@@ -95,10 +95,10 @@ def _verb_first(grammar: Grammar, text: str) -> Clause | None:
 
 def _is_meant(grammar: Grammar, clause: Clause) -> bool:
     """Whether one that cannot be read is a faulty order, as "I resign" is and "I'll go first" is not."""
-    if clause.manner != "personal":
-        return clause.manner == "plain"
+    if clause.manner == "plain":
+        return True
     try:
         grammar.parse(clause.text)
     except UnreadableOrder as error:
-        return error.is_understood or grammar.mentions(clause.text)
+        return error.is_understood or (clause.manner == "personal" and grammar.mentions(clause.text))
     return True

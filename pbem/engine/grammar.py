@@ -155,7 +155,10 @@ class Grammar:
         yield text
         word, rest = _verb_of(text)
         if error.code == "unknown_verb":
-            yield from (f"{near} {rest}".strip() for near in get_close_matches(word, self._by_word, 2, 0.66))
+            # A slip of the finger keeps the first letter, or only swaps some: "curse" is none for "use".
+            verbs = [verb for verb in self._by_word if verb[0] == word[:1] or sorted(verb) == sorted(word)]
+            verbs += [verb for verb in self._by_word if verb[1:] in (word, word[1:]) and len(verb) > 3]
+            yield from (f"{near} {rest}".strip() for near in get_close_matches(word, verbs, 2, 0.66))
         yield from filter(None, [self.rephrase(text)] if error.code == "unknown_verb" else [])
         if self.rewordings:
             yield from self.rewordings(text)

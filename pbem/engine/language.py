@@ -49,7 +49,7 @@ _BULLETS = re.compile(r"^(?:(?:->|[-*+•·‣⁃]|\[[ xX]?\]|\(?\d{1,3}[.)]\)?)
 _WORD_BULLET = re.compile(r"^\s*[o§Øü](?:\t|\s{2})")
 _LINK_OR_SMILEY = re.compile(r" ?<(?:mailto|tel):[^<>]{0,300}>| [:;]-?[()DP]$")
 _LOOKUP = re.compile(r"(?:card|unit|look ?up|help(?: on| with)?):? (.{1,200}?)\??", re.I)
-_QUESTION = re.compile(r"what(?:(?:'?s| is| are)(?: in)? (.{1,60}?)| do(?:es)? (.{1,60}?) do)\??", re.I)
+_QUESTION = re.compile(r"what(?:(?:'?s| is| are)(?: in)? (.{1,60}?)| do(?:es)? (.{1,60}?) (?:do|mean))\??", re.I)
 _MOST_LOOKUPS = 10
 _SIGNATURE_MARK = re.compile(r"\s*(?:--|—)\s*")
 
@@ -246,7 +246,7 @@ def _parts(grammar: Grammar, source: list[str]) -> list[Part]:
     any_order = in_signature = False
     for number, line in _joined(grammar, lines):
         parts, above = [clause.text for clause in split(line)], lines[number - 2] if number > 1 else ""
-        leads = bool(parts) and (grammar.starts_order(parts[0]) or parts[0].lower().rstrip(":") in REQUESTS)
+        leads = bool(parts) and (grammar.starts_order(parts[0]) or is_read(parts[0]))
         trails = is_wrapped_prose(above, lines[number - 1]) and not re.search(r"^\s*#|(?<!:)//", above)
         trails = trails and not any(is_meant(clause.text) for clause in split(tidy(above)))
         found += [Part(number, clause, leads, trails, in_signature) for clause in split(line)]

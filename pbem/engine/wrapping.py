@@ -68,11 +68,10 @@ class Joiner:
     def parts(self, line: str) -> list[str]:
         return [clause.text for clause in self.clauses(line)]
 
-    def _stands_alone(self, above: str, line: str) -> bool:
-        """Whether it opens with an order. One with no verb, such as "Scout to f7", may be the end of a longer one."""
-        first = self.clauses(line)[:1]
+    def _opening(self, above: str, line: str) -> list[str]:
+        """Its first would-be order, unless that has no verb and may end the line above, as "Scout to f7" may."""
         is_broken = _is_full(above, line) or _UNFINISHED.search(above.rstrip())
-        return any(self.is_read(clause.text) and not (clause.manner == "short" and is_broken) for clause in first)
+        return [clause.text for clause in self.clauses(line)[:1] if not (clause.manner == "short" and is_broken)]
 
     def _is_end(self, above: str, line: str) -> bool:
         return [*map(self.grammar.reads, self.parts(line))] == [End()] and not _ORDER_FOLLOWS.search(above.rstrip())
@@ -85,7 +84,7 @@ class Joiner:
         if not below or not _may_join(last, below[0]) or not any(map(self._opens, before := self.parts(text))):
             return 0
         after = self.parts(below[0])
-        is_whole, next_is_whole = self.is_read(before[-1]), self._stands_alone(last, below[0])
+        is_whole, next_is_whole = self.is_read(before[-1]), any(map(self.is_read, self._opening(last, below[0])))
         if self._is_end(last, below[0]) or (is_whole and (next_is_whole or self._may_be_signature(last, below))):
             return 0
         longer, apart = text, {*before, *after}
@@ -121,7 +120,7 @@ class Joiner:
         if _ORDER_FOLLOWS.search(above.rstrip()) or _GOES_ON.match(line):
             return True
         # A word of a long name may happen to be a verb.
-        return not any(map(self.is_read if _is_full(above, line) else self._opens, self.parts(line)[:1]))
+        return not any(map(self.is_read if _is_full(above, line) else self._opens, self._opening(above, line)))
 
     def _is_slip(self, part: str) -> bool:
         try:

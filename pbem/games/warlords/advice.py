@@ -1,8 +1,10 @@
 """What a seat can do now, shown by examples that the rules have just accepted."""
 
-from pbem.engine import Block, Desk, Example, Paragraph, Seat, counted, listed
+from collections.abc import Iterable
+
+from pbem.engine import Block, Desk, Example, Order, Paragraph, Seat, counted, listed
 from pbem.games.warlords import orders, plays
-from pbem.games.warlords.board import CENTRE, PLACES, SEATING, quadrant_of, summoning_squares
+from pbem.games.warlords.board import CASTLES, CENTRE, PLACES, SEATING, quadrant_of, summoning_squares
 from pbem.games.warlords.bot import standing_orders
 from pbem.games.warlords.figures import WARLORD
 from pbem.games.warlords.orders import Named
@@ -20,6 +22,11 @@ _PACES = {
     "default": "The game waits for your answer to the first spell aimed at you in a turn, and to a deadly attack.",
     "full": "The game waits for your answer to every enemy card, ability, attack and move.",
 }
+
+
+def is_learning(state: State, seat: Seat) -> bool:
+    """The rules are spelt out for a player's first two turns, and after that on request."""
+    return state.players[seat].turns <= 2
 
 
 def advise(desk: Desk[View], state: State) -> list[Block]:
@@ -52,6 +59,7 @@ def _setting_up(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
             f"For a deck of your own, list at least {state.data.smallest_deck} cards with a count and a name on "
             f"each line{limits}. {_PACES[state.pace]}"
         ),
+        Example(f"card {usual.name}", 'see what is in a deck or what a card does; "card list" names them all'),
     ]
 
 
@@ -83,26 +91,29 @@ def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     goal, lord = name_of(state.warlord_of(state.clockwise_after(seat)[0])), Named(WARLORD, side="my")
     cards = list(plays.card_plays(state, seat, random, 1))
     arrival = "it can walk at once, but this turn it only attacks inside your quadrant"
+    if state.warlord_of(seat).square == CASTLES[state.players[seat].colour]:
+        arrival += "; it arrives beside your Warlord, so move one of them before a second walls the Warlord in"
     income = "it earns more mind points away from home: 1d6 on neutral ground, 1d8 on g7, against 1d4"
-    blocks: list[Block] = [
-        Paragraph("Reply with as many orders as you like, one a line. Each piece can walk and attack once."),
-        *desk.examples((order for order in cards if isinstance(order, orders.Summon)), arrival),
-        *desk.examples(order for order in cards if not isinstance(order, orders.Summon)),
-        *desk.examples(plays.ability_plays(state, seat, random, 1)),
-        *desk.examples(
-            (orders.Attack(enemy, piece) for piece in mine for enemy in enemies),
-            "it walks into range first, if need be",
-        ),
-        *desk.examples(
+    ideas: list[tuple[Iterable[Order], str]] = [
+        ((order for order in cards if isinstance(order, orders.Summon)), arrival),
+        ((order for order in cards if not isinstance(order, orders.Summon)), ""),
+        (plays.ability_plays(state, seat, random, 1), ""),
+        ((orders.Attack(enemy, piece) for piece in mine for enemy in enemies), "it walks into range first, if need be"),
+        (
             (orders.Move(piece, goal, True) for piece in mine if piece != lord),
             'or "to" a square; the route is found for you',
         ),
-        *desk.examples([orders.Move(lord, Named(square=CENTRE), True)], income),
-        *desk.examples(
-            standing_orders(desk), "a standing order: it stays secret, and acts by itself when the time comes"
-        ),
     ]
+    learning, blocks = is_learning(state, seat), list[Block]()
+    if learning:
+        blocks.append(
+            Paragraph("Reply with all your orders, one a line. Each piece can walk, not diagonally, and attack once.")
+        )
+        ideas.append(([orders.Move(lord, Named(square=CENTRE), True)], income))
+    for candidates, note in ideas:
+        blocks += desk.examples(candidates, note if learning else "")
+    blocks += desk.examples(standing_orders(desk), "a secret standing order, which acts by itself when the time comes")
     if extra := excess(state, state.players[seat].mind):
         note = f"you hold {counted(extra, 'card')} too many; unless you choose, the cheapest goes"
         blocks.append(Example(str(orders.Discard(state.mind_of(seat).hand[0].name)), note))
-    return [*blocks, Example("end", "write this last, or the turn stays open and you see the results first")]
+    return [*blocks, Example("end", "write this last, or the turn stays open")]

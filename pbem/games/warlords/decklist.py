@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
-from pbem.engine import Names, Setup, UnknownName, UnreadableOrder, tidy
+from pbem.engine import Names, Setup, UnknownName, UnreadableOrder, tidy, with_digits
 from pbem.games.warlords.figures import Copies, Data, Options, ReadyDeck
 
 COPY_LIMITS = {"common": 4, "uncommon": 3, "rare": 2}
@@ -21,6 +21,7 @@ _FURNITURE = re.compile(
 
 
 def _entry(text: str) -> tuple[str, int | None]:
+    text = with_digits(text)
     found = re.fullmatch(rf"[x×]? ?{_COUNT}(?: ?[x×](?= )| ?[-:*])? (.+)|(\d{{1,3}})[x×](\D.+)", text, re.I)
     if found:
         return found[2] or found[4], int(found[1] or found[3])

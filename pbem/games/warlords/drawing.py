@@ -5,11 +5,14 @@ from pbem.games.warlords.board import CENTRE, FILES, Square, quadrant_of, summon
 from pbem.games.warlords.rules.routes import passable
 from pbem.games.warlords.state import Piece, State
 
-KEY = (
-    "A piece shows its colour and its initial; @ is a Warlord. "
-    "## is a blockade, ! a square with a spell on it, + a summoning square, . a quadrant, : neutral ground and "
-    "* the centre."
-)
+_KEY = {
+    "@": "a Warlord",
+    "##": "a blockade",
+    "!": "a spell",
+    "+": "a summoning square",
+    ":": "neutral ground",
+    "*": "the centre",
+}
 
 
 def token(state: State, piece: Piece) -> str:
@@ -27,7 +30,8 @@ def draw(state: State) -> list[Block]:
         f"{rank:>2}" + "".join(f"{tokens.get(f'{file}{rank}') or _ground(state, f'{file}{rank}'):>3}" for file in FILES)
         for rank in range(13, 0, -1)
     ]
-    return [Diagram([files, *rows, files], sketch=True), Paragraph(KEY, sketch=True)]
+    key = ", ".join(f"{sign} {meaning}" for sign, meaning in _KEY.items() if any(sign in row for row in rows))
+    return [Diagram([files, *rows, files], sketch=True), Paragraph(f"Key: {key}.", sketch=True)]
 
 
 def _ground(state: State, square: Square) -> str:

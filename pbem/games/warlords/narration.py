@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from pbem.engine import Block, Fact, Seat, Setup, Story, counted, listed
 from pbem.games.warlords import facts
+from pbem.games.warlords.board import SEATING
 from pbem.games.warlords.figures import WARLORD
-from pbem.games.warlords.state import Zone
+from pbem.games.warlords.state import Zone, warlord_id
 
 
 def narrate(setup: Setup, seat: Seat | None, happened: Sequence[Fact]) -> list[Block]:
@@ -20,17 +21,32 @@ class _Story(Story):
     def __init__(self, setup: Setup, reader: Seat | None) -> None:
         super().__init__(setup, reader)
         self.cards = setup.data.by_name
+        self.lords = {warlord_id(colour): seat for seat, colour in enumerate(SEATING[len(setup.names)])}
         self.attacks: dict[int, str] = {}
         self.roll = ""
-        # The piece and origin of the walk that the last line told, or the victim of its attack.
-        self.walk: tuple[str, ...] = ()
+        # What the last line told of, so that more of the same can go on in it: a piece, a card or a kind of roll.
+        self.subject: str | None = None
+        # Its words before the square where a walk has got to.
+        self.walk = ""
+        # The victim of its attack.
         self.struck: str | None = None
         # Whether the last line told of cards without naming them.
         self.unnamed = False
 
-    def say(self, line: str) -> None:
+    def say(self, line: str, subject: str | None = None) -> None:
         self.lines.append(line)
-        self.walk, self.struck, self.unnamed = (), None, False
+        self.subject, self.walk, self.struck, self.unnamed = subject, "", None, False
+
+    def _does(self, seat: Seat, piece: str, deed: str) -> None:
+        """A piece's arrival, walk and attack make one line."""
+        if self.subject == piece and not self.struck:
+            told = self.lines.pop().removesuffix(".")
+            self.say(f"{told}, then {deed}.", piece)
+        else:
+            self.say(f"{self.whose(seat, piece)} {deed}.", piece)
+
+    def _listed(self, targets: Sequence[str]) -> str:
+        return listed(self.whose(self.lords[name], name) if name in self.lords else name for name in targets)
 
     def add(self, words: str) -> None:
         self.lines[-1] += f" {words}"
@@ -47,7 +63,7 @@ class _Story(Story):
             case facts.TurnBegan():
                 self.tell_roll()
                 self.begin(f"Turn {fact.number}, {self.who(fact.seat)}:")
-                self.walk, self.struck = (), None
+                self.subject, self.walk, self.struck = None, "", None
             case facts.TurnSkipped():
                 self.say(f"{self.whose(fact.seat, 'turn')} was skipped, because of {fact.cause}.")
             case facts.DiceRolled():
@@ -74,9 +90,9 @@ class _Story(Story):
             case facts.ActionDeclared(action) if action.name and action.kind != "attack":
                 self._declared(fact)
             case facts.ActionDeclared(action) if action.kind == "attack":
-                self.attacks[action.id] = f"with {action.piece} on {listed(fact.targets)}"
+                self.attacks[action.id] = f"with {action.piece} on {self._listed(fact.targets)}"
             case facts.ActionChanged(action) if fact.targets:
-                self.say(f"{action.name} was turned on {listed(fact.targets)}.")
+                self.say(f"{action.name} was turned on {self._listed(fact.targets)}.")
             case facts.ActionEnded() if fact.how != "resolved":
                 what = " ".join(filter(None, (fact.what, self.attacks.get(fact.action))))
                 fate = "was countered" if fact.how == "countered" else "came to nothing"
@@ -90,7 +106,7 @@ class _Story(Story):
         is_spell = self.cards[action.name or ""].type == "spell"
         name = " with ".join(filter(None, (action.name, action.partner)))
         # A creature's square is told when it arrives.
-        targets = listed(fact.targets) if is_spell or action.kind == "ability" or not action.squares else ""
+        targets = self._listed(fact.targets) if is_spell or action.kind == "ability" or not action.squares else ""
         options = ", ".join(filter(None, (action.ability, *action.words)))
         details = (("on", targets), ("for", action.x < 999 and action.x), ("as", options))
         how = "".join(f" {word} {value}" for word, value in details if value)
@@ -98,7 +114,8 @@ class _Story(Story):
             self.say(f"A copy of {name} was made{how}.")
         else:
             verb = "used" if action.kind == "ability" else "cast" if is_spell else "summoned"
-            self.say(f"{self.who(action.seat)} {verb} {name}{how}" + (f", paying {fact.price}." if fact.price else "."))
+            paying = f", paying {fact.price}" if fact.price else ""
+            self.say(f"{self.who(action.seat)} {verb} {name}{how}{paying}.", action.name)
 
     def _place(self, zone: Zone) -> str:
         kind = "discard pile" if zone.kind == "discard" else zone.kind
@@ -145,15 +162,17 @@ class _Story(Story):
         match fact:
             case facts.PieceEntered(piece) if not piece.is_warlord:
                 place = "went into hiding" if piece.hidden else f"arrived on {piece.square}"
-                self.say(f"{self.whose(piece.controller, piece.id)} {place} with {piece.life} life{self._dice()}.")
+                is_told = self.subject == piece.name
+                who = f"{self.lines.pop()} {piece.id}" if is_told else self.whose(piece.controller, piece.id)
+                self.say(f"{who} {place} with {piece.life} life{self._dice()}.", piece.id)
             case facts.PieceStepped():
-                if self.walk[:1] == (fact.piece,):
-                    self.lines.pop()
-                origin = self.walk[1] if self.walk[:1] == (fact.piece,) else fact.origin
-                self.say(f"{self.whose(fact.seat, fact.piece)} went from {origin} to {fact.square}.")
-                self.walk = fact.piece, origin
+                if not (self.walk and self.subject == fact.piece):
+                    is_told = self.subject == fact.piece and not self.struck
+                    self._does(fact.seat, fact.piece, "went to" if is_told else f"went from {fact.origin} to")
+                    self.walk = self.lines[-1].removesuffix(".")
+                self.lines[-1] = f"{self.walk} {fact.square}."
             case facts.PieceJumped():
-                self.say(f"{self.whose(fact.seat, fact.piece)} {fact.how} to {fact.square}.")
+                self._does(fact.seat, fact.piece, f"{fact.how} to {fact.square}")
             case facts.PieceRevealed():
                 self.say(f"{self.whose(fact.seat, fact.piece)} was found on {fact.square}.")
             case facts.PieceSetAside():
@@ -162,12 +181,12 @@ class _Story(Story):
                 self.say(f"{self.whose(fact.seat, fact.piece)} came back to {fact.square}.")
             case facts.AttackMade():
                 verb = "hit back at" if fact.counter else "attacked"
-                self.say(f"{self.whose(fact.seat, fact.piece)} {verb} {self.whose(fact.against, fact.target)}.")
+                self._does(fact.seat, fact.piece, f"{verb} {self.whose(fact.against, fact.target)}")
                 self.struck = fact.target
             case facts.LifeChanged():
                 change = f"took {-fact.change} damage" if fact.change < 0 else f"gained {fact.change} life"
                 cause, left = (
-                    f" from {fact.cause}" if fact.cause else "",
+                    f" from {fact.cause}" if fact.cause and not fact.piece.startswith(fact.cause) else "",
                     f", and has {fact.life} life" if fact.life > 0 else "",
                 )
                 self._outcome(fact.seat, fact.piece, f"{change}{cause}{self._dice()}{left}.")
@@ -179,19 +198,26 @@ class _Story(Story):
                 self._outcome(fact.former, fact.piece, f"went over to {self.who(fact.controller)}{self._dice()}.")
 
     def _outcome(self, seat: Seat, piece: str, words: str) -> None:
+        if piece in self.lords:
+            # These faces do nothing to a Warlord.
+            words = words.replace(", Kill)", ")").replace(", Control)", ")")
         if piece == self.struck:
             self.add(f"It {words}")
+            self.subject = None
         else:
             self.say(f"{self.whose(seat, piece)} {words}")
             self.struck = piece
 
     def _rolled(self, fact: facts.DiceRolled) -> None:
         roll = fact.roll
-        if roll.purpose in ("first turn", "turn", "chance"):
-            what = {"first turn": "for the first turn", "turn": "for the next turn", "chance": "out of 100"}[
-                roll.purpose
-            ]
-            self.say(f"{self.who(fact.seat)} {'rolled' if fact.faces else 'got'} {roll.total} {what}.")
+        who = self.who(fact.seat)
+        if roll.purpose == "first turn":
+            is_told = self.subject == roll.purpose
+            told = f"{self.lines.pop().removesuffix('.')}, {who}" if is_told else f"To go first, {who} rolled"
+            self.say(f"{told} {roll.total}.", roll.purpose)
+        elif roll.purpose in ("turn", "chance"):
+            what = "for the next turn" if roll.purpose == "turn" else "out of 100"
+            self.say(f"{who} {'rolled' if fact.faces else 'got'} {roll.total} {what}.")
         # Speeds stand beside the pieces, where they are of use.
         elif roll.purpose != "speed":
             self.tell_roll()

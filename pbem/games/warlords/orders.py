@@ -67,10 +67,10 @@ class BuildDeck(Order, frozen=True):
 
 
 class Blockade(Order, frozen=True):
-    squares: Annotated[tuple[Square, ...], Meta(min_length=1, max_length=169)]
+    squares: Annotated[tuple[Square, ...], Meta(max_length=169)]
 
     def __str__(self) -> str:
-        return "block " + " ".join(self.squares)
+        return "block " + (" ".join(self.squares) or "nothing")
 
 
 class Cast(Order, frozen=True):

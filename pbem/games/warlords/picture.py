@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
 from xml.etree.ElementTree import Element
 
 from pbem.engine import Desk, Fact, Picture, Seat, listed
@@ -15,6 +14,7 @@ from pbem.games.warlords.report import piece_row
 from pbem.games.warlords.rules.routes import passable
 from pbem.games.warlords.state import Piece, State
 from pbem.games.warlords.view import View
+from pbem.games.warlords.words import codes
 
 _SIDE, _MARGIN = 42, 27
 _LIVERY: dict[str, Livery] = dict(zip(CASTLES, art.LIVERIES, strict=False))
@@ -28,13 +28,14 @@ _STAR = "M0-12l3 8l9 1l-7 5l3 9l-8-5l-8 5l3-9l-7-5l9-1z"
 def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
     state: State = desk.imagine()
     shown = [(piece, square) for piece in state.pieces.values() if (square := state.lair(piece))]
-    codes = _codes(sorted({piece.name for piece, _ in shown if not piece.is_warlord}))
+    letters = codes(state.data.cards)
+    names = sorted({piece.name for piece, _ in shown if not piece.is_warlord})
     marks, ground_keys = _ground(state)
     under, over, news_keys = _news(state, lately)
     parts = [
         tag("g", *(_square(square) for square in PLACES if square in state.board), stroke=_LINES),
         art.overlay(*_coordinates(), *marks, *under),
-        *(_piece(state, piece, square, codes, desk.seat) for piece, square in shown),
+        *(_piece(state, piece, square, letters, desk.seat) for piece, square in shown),
         art.overlay(*over),
     ]
     sides = [
@@ -43,7 +44,7 @@ def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
     ]
     kinds = [
         (tag("path", d=_CROWN, fill=INK, transform=placed((0, 15), 1.6)), "Warlord"),
-        *((label(code, (0, 0), 27, bold=True), name) for name, code in codes.items()),
+        *((label(letters[name], (0, 0), 27, bold=True), name) for name in names),
         (label(9, (0, 0), 30, bold=True), "life"),
         *[(_LIVERY["Red"].ghost(WHITE), "in hiding")] * any(piece.hidden for piece, _ in shown),
     ]
@@ -103,26 +104,13 @@ def _ground(state: State) -> tuple[list[Element], list[Key]]:
     return marks, [(sign, meaning) for sign, meaning, squares in kinds if squares]
 
 
-def _codes(names: Sequence[str]) -> dict[str, str]:
-    """Two letters for each kind of creature, and no two alike."""
-    codes: dict[str, str] = {}
-    for name in names:
-        first, *others = name.removeprefix("The ").split()
-        seconds = [*(word[0].upper() for word in reversed(others)), *filter(str.isalpha, first[1:])]
-        spare = (chr(letter) for letter in count(ord("a")))
-        codes[name] = next(
-            first[0] + each for group in (seconds, spare) for each in group if first[0] + each not in codes.values()
-        )
-    return codes
-
-
-def _piece(state: State, piece: Piece, square: Square, codes: dict[str, str], reader: Seat | None) -> Element:
+def _piece(state: State, piece: Piece, square: Square, letters: dict[str, str], reader: Seat | None) -> Element:
     livery, own = _livery(state, piece.controller), piece.controller == reader
     ink = INK if piece.hidden else livery.ink
     if piece.is_warlord:
         badge = tag("path", d=_CROWN, fill=ink)
     else:
-        badge = label(codes[piece.name] + piece.id.rpartition(" ")[2], (0, -8), 14, ink, room=29)
+        badge = label(letters[piece.name] + piece.id.rpartition(" ")[2], (0, -8), 14, ink, room=29)
     return tag(
         "g",
         tag("title", text=piece_row(state, piece).line),

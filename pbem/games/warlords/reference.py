@@ -2,7 +2,15 @@
 
 from collections.abc import Iterable
 
-from pbem.games.warlords.figures import CardFigures
+from pbem.engine import listed
+from pbem.games.warlords.figures import KEYWORD_TEXTS, CardFigures
+from pbem.games.warlords.words import Words, match
+
+WARLORD_DICE = (
+    "A Warlord rolls a second die. For strength it adds 1 to 4, or slays a creature (Kill), or wins it over "
+    "(Control). For speed it adds 2 or 3, or a second d8, or a jump to any square (Warp). For mind points it adds "
+    "1 or 2, or doubles (X2), or takes 2 off each card that turn (Discount)."
+)
 
 
 def card_text(card: CardFigures) -> str:
@@ -18,6 +26,26 @@ def forms(card: CardFigures) -> str:
 
 def card_entry(card: CardFigures) -> str:
     return f"{card.name} ({card.rarity}), cost {card.price}: {card_text(card)}{forms(card)}"
+
+
+def lookup(words: Words, name: str) -> str:
+    """A card, a ready-made deck, an ability, the Warlord, or the list of all cards."""
+    data = words.data
+    if match("list|all|names", name):
+        kinds = {"Creatures": "creature", "Spells": "spell"}
+        return " ".join(
+            f"{title}, with their costs: {listed(f'{c.name} {c.price}' for c in data.cards if c.type == kind)}."
+            for title, kind in kinds.items()
+        )
+    if match("(?:the |an? |my )?warlords?|dic?e|warp|discount|control|x2", name):
+        return f"Warlord: life {data.warlord_life}, strength 1d8, speed 1d8. {WARLORD_DICE}"
+    named = words.decks.get(name.lower().removesuffix(" deck").removeprefix("deck "))
+    if deck := next((deck for deck in data.decks if deck.name == named), None):
+        return f"The {deck.name} deck ({deck.plan}): {listed(f'{n.count} {n.card}' for n in deck.cards)}."
+    keyword = "".join(f"{key}: {text}." for key, text in KEYWORD_TEXTS.items() if key == words.options.get(name))
+    if keyword and not words.cards.get(name):
+        return keyword
+    return f"{card_entry(data.by_name[words.cards.find(name)])} {keyword}".strip()
 
 
 def markdown(cards: Iterable[CardFigures]) -> str:

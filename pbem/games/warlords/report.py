@@ -3,25 +3,22 @@
 from collections import Counter
 
 from pbem.engine import Block, Desk, Items, Paragraph, Row, Seat, Section, Table, counted, listed, listing
-from pbem.games.warlords.advice import advise
+from pbem.games.warlords.advice import advise, is_learning
 from pbem.games.warlords.drawing import draw, token
 from pbem.games.warlords.figures import BLANK, KEYWORD_TEXTS, CardFigures
-from pbem.games.warlords.orders import SEARCH
-from pbem.games.warlords.reference import card_text, forms
+from pbem.games.warlords.orders import SEARCH, Cast, Snooze, Standing
+from pbem.games.warlords.reference import WARLORD_DICE, card_text, forms
 from pbem.games.warlords.rules import zones
 from pbem.games.warlords.rules.casting import price
+from pbem.games.warlords.rules.combat import can_attack
 from pbem.games.warlords.rules.declaring import label
+from pbem.games.warlords.rules.naming import called
 from pbem.games.warlords.rules.queries import Stat, traits
 from pbem.games.warlords.rules.responses import describe
 from pbem.games.warlords.rules.speed import may_jump, steps_left
 from pbem.games.warlords.state import Effect, Piece, State
 from pbem.games.warlords.view import View
 
-WARLORD_DICE = (
-    "A Warlord rolls a second die. For strength it adds 1 to 4, or slays a creature (Kill), or wins it over "
-    "(Control). For speed it adds 2 or 3, or a second d8, or a jump to any square (Warp). For mind points it adds "
-    "1 or 2, or doubles (X2), or takes 2 off each card that turn (Discount)."
-)
 _LASTING = {
     "turn": "this turn",
     "bearer's next turn": "for its next turn",
@@ -54,7 +51,7 @@ def report(desk: Desk[View]) -> list[Section]:
     return [
         listing("Under way", reversed(waiting)),
         *([*own, advice, *table] if answering else [*table, *own, advice]),
-        listing("Abilities", _glossary(state, seat) if desk.question or seat is None else []),
+        listing("Abilities", _glossary(state, seat) if (desk.question and not answering) or seat is None else []),
     ]
 
 
@@ -67,11 +64,14 @@ def _side(state: State, seat: Seat, reader: Seat | None) -> Section:
     if extra := state.schedule.extra.count(seat):
         purse += f" {counted(extra, 'extra turn')} to come."
     away = [f"{piece.id} is off the board for now." for piece in state.aside.values() if piece.controller == seat]
+    pieces, acting = state.controlled_by(seat), seat == reader == state.turn.seat and not state.stack
+    rows = [
+        piece_row(state, piece, brief=any(p.parts == piece.parts for p in pieces[:place]), reach=acting)
+        for place, piece in enumerate(pieces)
+    ]
     blocks: list[Block] = [
         Paragraph(purse),
-        Table(
-            ("Piece", "Square", "Life", "Strength", "Speed"), [piece_row(state, p) for p in state.controlled_by(seat)]
-        ),
+        Table(("Piece", "Square", "Life", "Strength", "Speed"), rows),
         *[Items(away)] * bool(away),
     ]
     if player.discard:
@@ -94,7 +94,13 @@ def _stat(stat: Stat, piece: Piece) -> str:
     )
 
 
-def piece_row(state: State, piece: Piece) -> Row:
+def _in_reach(state: State, piece: Piece) -> list[str]:
+    enemies = [e.id for e in state.visible if e.controller != piece.controller and can_attack(state, piece, e)]
+    return [f"In reach: {listed(enemies)}."] if enemies else []
+
+
+def piece_row(state: State, piece: Piece, *, brief: bool = False, reach: bool = False) -> Row:
+    """A `brief` row leaves out the card's text. With `reach` it names the enemies it could attack now."""
     now = traits(state, piece)
     strength, speed, parts = _stat(now.strength, piece), _stat(now.speed, piece), list[str]()
     pace = f"speed {speed}"
@@ -102,6 +108,8 @@ def piece_row(state: State, piece: Piece) -> Row:
         jump = "may Warp to any free square" if piece.warp else "has its jump"
         pace = jump if may_jump(state, piece) else f"{counted(steps_left(state, piece), 'step')} left"
         speed = ("Warp" if piece.warp else "jump") if may_jump(state, piece) else f"{steps_left(state, piece)} left"
+        if "Move" in now.barred:
+            pace, speed = "cannot move", "0 left"
         parts += ["has attacked"] if piece.attacks >= now.attacks else []
     parts += now.keywords
     parts += [f"held by {cause}" for cause in dict.fromkeys(now.barred.values())]
@@ -110,7 +118,8 @@ def piece_row(state: State, piece: Piece) -> Row:
     if piece.mind is not None and not piece.is_warlord:
         mind = state.minds[piece.mind]
         parts.append(f"{counted(mind.points, 'mind point')} and {counted(len(mind.hand), 'card')}")
-    texts = [] if piece.is_warlord else [state.figures(part.name).text for part in piece.parts]
+    texts = [] if piece.is_warlord or brief else [state.figures(part.name).text for part in piece.parts]
+    texts = [*filter(None, texts), *(_in_reach(state, piece) if reach else [])]
     place, square = f"on {piece.square} [{token(state, piece)}]", state.lair(piece)
     if piece.hidden:
         place = f"hiding on {square}" if square else "in hiding"
@@ -129,7 +138,9 @@ def _effect(state: State, effect: Effect, reader: Seat | None) -> str:
     notes += [f"{swap.printed} reads {swap.now}" for swap in effect.swaps]
     on = f" on {targets}" if targets else ""
     noted = ", ".join(str(note) for note in notes if note)
-    return f"{effect.name} {effect.id}{on} ({noted}). {state.figures(effect.name).text}"
+    # Its number is only for telling it from another of its name.
+    number = f" {effect.id}" if sum(other.name == effect.name for other in state.effects) > 1 else ""
+    return f"{effect.name}{number}{on} ({noted}). {state.figures(effect.name).text}"
 
 
 def _tally(names: list[str]) -> dict[str, str]:
@@ -156,11 +167,28 @@ def _card_row(card: CardFigures, tally: str, cost: str) -> Row:
     return Row(line, [tally, cost, card.life, card.strength, card.speed], f"{keywords}{card.text}{forms(card)}".strip())
 
 
+def _hindrance(state: State, seat: Seat, standing: Standing) -> str:
+    """A standing order that cannot be played is passed over without a word, so its owner is warned."""
+    if not isinstance(order := standing.order, Cast):
+        return ""
+    hands = [(mind, card.name) for mind in state.minds_of(seat) for card in state.minds[mind].hand]
+    held = [(mind, name) for mind, name in hands if called(state, name, order.card)]
+    if not held:
+        return f" You hold no {order.card} yet."
+    costs = {mind: price(state, mind, state.figures(name).cost + (order.x or 0)) for mind, name in held}
+    is_dear = all(cost > state.minds[mind].points for mind, cost in costs.items())
+    return f" It needs {counted(min(costs.values()), 'mind point')}, which you lack." if is_dear else ""
+
+
 def _private(state: State, seat: Seat) -> list[Section]:
     choices = state.players[seat].choices
-    lines = [f'Number {number}: "{order}".' for number, order in enumerate(choices.standing, 1)]
+    lines = [
+        f'Number {number}: "{order}".{_hindrance(state, seat, order)}'
+        for number, order in enumerate(choices.standing, 1)
+    ]
     settings = [
         *([f"ask {choices.ask}"] if choices.ask != "default" else []),
+        *([str(Snooze())] if choices.snoozing else []),
         *(f"ask when {cue}" for cue in choices.ask_when),
         *([f"policy {choices.policy}"] if choices.policy != "careful" else []),
         *(str(preference) for preference in choices.preferences if preference.topic != SEARCH),
@@ -182,4 +210,5 @@ def _glossary(state: State, seat: Seat | None) -> list[str]:
     hand = [card for mind in state.minds_of(seat) for card in state.minds[mind].hand]
     seen = {keyword for card in hand for keyword in state.figures(card.name).keywords}
     seen |= {keyword for piece in state.pieces.values() for keyword in traits(state, piece).keywords}
-    return [*(f"{keyword}: {text}." for keyword, text in KEYWORD_TEXTS.items() if keyword in seen), WARLORD_DICE]
+    dice = [WARLORD_DICE] if seat is None or is_learning(state, seat) else []
+    return [*(f"{keyword}: {text}." for keyword, text in KEYWORD_TEXTS.items() if keyword in seen), *dice]

@@ -1,14 +1,16 @@
 """The names in an order: squares, sides, pieces, cards and options."""
 
 import re
+from collections.abc import Sequence
+from string import ascii_lowercase
 from typing import Any
 
-from pbem.engine import Names, Setup, UnreadableOrder
+from pbem.engine import Names, Setup, UnknownName, UnreadableOrder, listed
 from pbem.games.warlords.board import CASTLES, CENTRE, PLACES, SEATING, Square
-from pbem.games.warlords.figures import COMBAT_KEYWORDS, WARLORD, Data, Options
+from pbem.games.warlords.figures import COMBAT_KEYWORDS, WARLORD, CardFigures, Data, Options
 from pbem.games.warlords.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
 
-SQUARE = r"(?:[a-z] ?\d{1,2}|(?:the )?cent(?:re|er))"
+SQUARE = r"(?:[a-z] ?\d{1,2}|(?:the )?(?:cent(?:re|er)|middle)(?: square)?)"
 
 # Every word that can follow "as" or "prefer".
 OPTIONS = (
@@ -27,7 +29,7 @@ def match(pattern: str, text: str) -> re.Match[str] | None:
 
 
 def square(text: str) -> Square:
-    found = CENTRE if "cent" in text.lower() else text.lower().replace(" ", "")
+    found = CENTRE if re.search("(?i)cent|middle", text) else text.lower().replace(" ", "")
     if found not in PLACES:
         raise UnreadableOrder("unknown_square", f'There is no square "{text}": they run from a1 to m13.')
     return found
@@ -38,6 +40,18 @@ def items(text: str) -> list[str]:
     return [item for item in re.split(r" ?, ?(?:and )?| (?:and|to|into) ", text, flags=re.I) if item]
 
 
+def codes(cards: Sequence[CardFigures]) -> dict[str, str]:
+    """The two letters that stand for each card in the picture, no two alike. Common creatures have first pick."""
+    found: dict[str, str] = {}
+    taken: set[str] = set()
+    for card in sorted(cards, key=lambda card: (card.type != "creature", card.rarity != "common")):
+        first, *others = card.name.removeprefix("The ").split()
+        seconds = (*(word[0].upper() for word in reversed(others)), *filter(str.isalpha, first[1:]), *ascii_lowercase)
+        found[card.name] = next((first[0] + c for c in seconds if (first[0] + c).lower() not in taken), first[:2])
+        taken.add(found[card.name].lower())
+    return found
+
+
 class Words:
     def __init__(self, setup: Setup[Options, Data]) -> None:
         aliases = {card.name: card.aliases for card in setup.data.cards}
@@ -45,6 +59,8 @@ class Words:
         self.data = setup.data
         self.cards = Names("card", aliases)
         self.pieces = Names("card", {**aliases, WARLORD: ()})
+        self.colours = list(colours.values())
+        self.codes = {code.lower(): name for name, code in codes(setup.data.cards).items()}
         self.decks = Names("deck", {deck.name: () for deck in setup.data.decks})
         self.options = Names(
             "option",
@@ -57,7 +73,9 @@ class Words:
             **{name.casefold(): colour for name, colour in colours.items()},
             **{colour.lower(): colour for colour in CASTLES},
             **dict.fromkeys(("my", "own", "my own", "your", "me", "myself", "i"), "my"),
-            **dict.fromkeys(("enemy", "an enemy", "opponent", "their", "his", "her"), "enemy"),
+            **dict.fromkeys(
+                ("enemy", "an enemy", "opponent", "my opponent", "their", "his", "her", "he", "she", "they"), "enemy"
+            ),
         }
 
     def mentions(self, text: str) -> bool:
@@ -68,15 +86,30 @@ class Words:
         """Its full name, or one word of it for the rules to match against the hand."""
         return self.cards.get(text) or self.cards.fragment(re.sub("(?i)^(an?|the) ", "", text)) or self.cards.find(text)
 
+    def leading_card(self, text: str) -> tuple[str, str] | None:
+        """The card that a text opens with, and the rest."""
+        parts = text.split()
+        cards = ((self.cards.get(" ".join(parts[:size])), size) for size in range(min(6, len(parts)), 0, -1))
+        return next(((card, " ".join(parts[size:])) for card, size in cards if card), None)
+
+    def no_square(self) -> UnreadableOrder:
+        castles = listed(f"{colour}'s {CASTLES[colour]}" for colour in self.colours)
+        reason = f'Name the square, as in "toward g7", and the route is found for you. The castles are {castles}.'
+        return UnreadableOrder("no_square", reason)
+
     def named(self, text: str) -> Named:
         """Letters write "Ben's Archer 2 at f7", so every part of that is understood."""
         if match(SQUARE, text):
             return Named(square=square(text))
-        if match("it|him|them|there", text):
+        if match("it|him|there|the attacker", text):
             return IT
+        if match("them(?: both| all)?|they|both(?: .+)?|(?:all|each) of them", text):
+            raise UnreadableOrder("unknown_group", f'"{text}" is unclear. Name each piece, or write "everyone".')
+        if (coded := match(r"([a-z]{2})([1-9]\d{0,2})", text)) and (name := self.codes.get(coded[1].lower())):
+            return Named(name, int(coded[2]))
         if match("nobody|nothing|none", text):
             return NOBODY
-        if match("everyone|everybody|everything|all", text):
+        if match("every(?:one|body|thing)|all|(?:all(?: of)?(?: my)?|my) (?:creatures|troops|army)", text):
             return EVERYONE
         if not (found := match(rf"(?:the )?(.+?)(?: (?:at|on|in) ({SQUARE}))?", text)):
             raise UnreadableOrder("usage", "A piece is named by its card or its square.")
@@ -84,17 +117,23 @@ class Words:
         place = square(found[2]) if found[2] else None
         if side and match("[a-z]", text):
             return Named(text.upper(), None, side, place)
+        if match("castle|home|corner", text):
+            if side not in CASTLES:
+                raise self.no_square()
+            return Named(square=CASTLES[side])
         numbered = match(r"(?:an? |any )?(.+?)(?:[ #-]*([1-9]\d{0,5}))?", text)
         assert numbered
         word = numbered[1].lower().removesuffix("s")
         general = {CREATURE: CREATURE, DECK: DECK, "hand": WARLORD}.get(word)
-        name = (
-            general
-            or self.pieces.get(numbered[1])
-            or self.pieces.fragment(numbered[1])
-            or self.pieces.find(numbered[1])
-        )
+        name = general or self._name(numbered[1])
         return Named(name, int(numbered[2]) if numbered[2] else None, side, place)
+
+    def _name(self, text: str) -> str:
+        try:
+            return self.pieces.get(text) or self.pieces.fragment(text) or self.pieces.find(text)
+        except UnknownName as error:
+            error.reason = f'"{text}" is no piece, card or square.'
+            raise
 
     def _side(self, text: str) -> tuple[Any, str]:
         # A card's own name wins over a side that is its first word, as in "Red Wizard".

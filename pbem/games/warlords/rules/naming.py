@@ -135,6 +135,8 @@ def find_piece(state: State, seat: Seat, named: Named, *, friendly: bool = False
     if not (found := matching(state, seat, named)):
         raise missing(state, named)
     piece = state.pieces[pick(state, seat, named, [Mark(piece=piece.id) for piece in found], friendly).piece or ""]
+    if named == IT and not friendly and not state.stack and piece.controller == seat:
+        raise IllegalOrder("target.own", f'"it" would be your own {piece.id}. Name the piece you mean.')
     if piece.hidden and not friendly:
         raise IllegalOrder("piece.hidden", f"{piece.id} is in hiding.")
     return piece
