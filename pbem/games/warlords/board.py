@@ -1,7 +1,7 @@
 """The board (Part Three): four quadrants around a neutral cross, 13 squares a side."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Annotated, Literal, TypeAlias
 
@@ -55,6 +55,12 @@ def neighbours(square: Square, directions: tuple[Direction, ...] = ORTHOGONAL) -
     return tuple(near for direction in directions if (near := next(ray(square, direction), None)))
 
 
+def between(one: Square, other: Square) -> tuple[Square, ...]:
+    """The squares that a straight line from the one to the other passes over."""
+    lines = (tuple(ray(one, direction)) for direction in EVERY_WAY)
+    return next((line[: line.index(other)] for line in lines if other in line), ())
+
+
 def summoning_squares(colour: Colour) -> tuple[Square, ...]:
     return (*neighbours(CASTLES[colour]), CASTLES[colour])
 
@@ -88,6 +94,7 @@ def shortest_routes(
     enterable: Callable[[Square], bool],
     directions: tuple[Direction, ...] = ORTHOGONAL,
     links: Mapping[Square, tuple[Square, ...]] | None = None,
+    dead_ends: Container[Square] = (),
 ) -> dict[Square, tuple[Square, ...]]:
     """For each square that can be reached, nearest first, the squares stepped on to get there."""
     routes: dict[Square, tuple[Square, ...]] = {start: ()}
@@ -97,5 +104,6 @@ def shortest_routes(
         for near in neighbours(here, directions) + (links.get(here, ()) if links else ()):
             if near not in routes and enterable(near):
                 routes[near] = (*routes[here], near)
-                frontier.append(near)
+                if near not in dead_ends:
+                    frontier.append(near)
     return routes

@@ -57,6 +57,7 @@ def _pieces(state: State, fact: Fact) -> bool:
     match fact:
         case facts.PieceStepped():
             _change(state, fact.piece, square=fact.square, moved=fact.moved)
+            _note_deed(state, fact.piece)
         case facts.SpeedSet():
             _change(state, fact.piece, speed=fact.speed, warp=fact.warp)
         case facts.AllowanceSpent():
@@ -72,6 +73,8 @@ def _pieces(state: State, fact: Fact) -> bool:
             _change(state, fact.piece, parts=fact.parts)
         case facts.PieceJumped():
             _change(state, fact.piece, square=fact.square)
+            if fact.how in ("warped", "jumped"):
+                _note_deed(state, fact.piece)
         case facts.PieceRevealed():
             _change(state, fact.piece, square=fact.square, hidden=False)
         case facts.PieceSetAside():
@@ -105,6 +108,8 @@ def _stack(state: State, fact: Fact) -> bool:
             state.serial = action.id
             it = action.piece if action.kind in ("move", "attack") and not fact.response else state.turn.it
             state.turn = replace(state.turn, it=it, responses=state.turn.responses + fact.response)
+            if action.kind == "attack" and action.piece:
+                _note_deed(state, action.piece)
         case facts.MomentOpened():
             state.stack.append(fact.action)
         case facts.ActionChanged():
@@ -225,6 +230,11 @@ def _change(state: State, piece: str, **changes: Any) -> None:
     state.pieces[piece] = replace(state.pieces[piece], **changes)
 
 
+def _note_deed(state: State, id: str) -> None:
+    if (piece := state.pieces.get(id)) and not piece.is_warlord and piece.controller == state.turn.seat:
+        state.turn = replace(state.turn, creature_acted=True)
+
+
 def _choose(state: State, seat: Seat, **changes: Any) -> None:
     state.players[seat].choices = replace(state.players[seat].choices, **changes)
 
@@ -240,6 +250,7 @@ def _snapshot(state: State) -> Snapshot:
         discards=tuple(tuple(player.discard) for player in state.players),
         decks=tuple(player.decks for player in state.players),
         schedule=state.schedule,
+        creature_acted=state.turn.creature_acted,
     )
 
 
@@ -247,6 +258,7 @@ def _restore(state: State, snapshot: Snapshot) -> None:
     state.pieces = {piece.id: piece for piece in snapshot.pieces}
     state.aside = {piece.id: piece for piece in snapshot.aside}
     state.effects, state.schedule = list(snapshot.effects), snapshot.schedule
+    state.turn = replace(state.turn, creature_acted=snapshot.creature_acted)
     state.minds = list(map(Mind, snapshot.holders, snapshot.points, map(list, snapshot.hands)))
     for player, discard, decks in zip(state.players, snapshot.discards, snapshot.decks, strict=True):
         player.discard, player.decks = list(discard), decks

@@ -8,6 +8,8 @@ from msgspec import Meta
 from pbem.engine import Shape
 
 LIMIT = 9999
+# The X that stands for the most that a roll could show.
+HIGHEST = 999
 WARLORD = "Warlord"
 # What an imagined game calls a card that it cannot see.
 BLANK = "Unseen"
@@ -68,7 +70,10 @@ def highest(figure: Figure) -> int:
 class Options(Shape, frozen=True):
     rules: Annotated[
         Literal["printed", "balanced"],
-        Meta(description="balanced limits a deck to 4 of a common card, 3 of an uncommon and 2 of a rare."),
+        Meta(
+            description="balanced limits a deck to 4 of a common card, 3 of an uncommon and 2 of a rare; "
+            "an extra turn is no new round; and Shalmehr works once a round."
+        ),
     ] = "printed"
     turn_limit: Annotated[
         int, Meta(ge=1, le=2000, description="After this many turns the Warlord with most life wins.")

@@ -8,13 +8,12 @@ from pbem.games.warlords.board import Square
 from pbem.games.warlords.corrections import Alive
 from pbem.games.warlords.figures import Amount, Name, average
 from pbem.games.warlords.rules import zones
-from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.opening import warlord
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.schedule import CloseTurn
-from pbem.games.warlords.rules.summoning import body_of
-from pbem.games.warlords.rules.turn import TakeOrder, phases
-from pbem.games.warlords.state import Action, Card, Piece, Schedule, State
+from pbem.games.warlords.rules.summoning import body_of, is_placeable, uncast
+from pbem.games.warlords.rules.turn import TakeOrder, Ticks, phases
+from pbem.games.warlords.state import Card, Piece, Schedule, State
 
 
 class Placed(Shape, frozen=True):
@@ -76,7 +75,7 @@ class Stage(Step, frozen=True):
             if square not in state.board or taken.count(square) > 1:
                 raise ValueError(f"{square} is off the board, or is given more than one piece or blockade")
         rest = *phases(active, "discard"), CloseTurn()
-        return [*laid, *map(facts.PieceEntered, pieces), TakeOrder(active), *rest]
+        return [*laid, *map(facts.PieceEntered, pieces), Ticks(("turn has begun",)), TakeOrder(active), *rest]
 
 
 def _cards(state: State, seat: Seat, side: Side) -> list[Consequence]:
@@ -100,11 +99,10 @@ def _add_pieces(state: State, seat: Seat, side: Side, pieces: list[Piece]) -> No
     lord = replace(lord, square=side.at or lord.square, life=side.life or lord.life, warp=side.warp)
     pieces.append(ready(lord, 0 if side.warp else side.speed))
     for placed in side.creatures:
-        name, figures = placed.card, state.figures(placed.card)
-        if figures.type != "creature" or CARDS[name].lasts or figures.life == "X":
+        if not is_placeable(state, name := placed.card):
             raise ValueError(f"{name} cannot be placed: put it in a hand, and play it")
         id = f"{name} {sum(piece.name == name for piece in pieces) + 1}"
-        body = body_of(state, Action("copy", seat, mind=seat), name)
+        body = body_of(state, uncast(state, seat, name), name)
         life = placed.life or average(body.life)
         part = body.part if placed.counters is None else replace(body.part, counters=placed.counters)
         piece = Piece(id, name, (part,), (Card(name, seat),), seat, seat, placed.at, life, life, age=len(pieces))

@@ -57,6 +57,15 @@ class Zone(Shape, frozen=True):
     seat: Seat | None
 
 
+class Form(Shape, frozen=True, omit_defaults=True):
+    """What can be copied of a creature."""
+
+    name: Name
+    strength: Figure
+    speed: Figure
+    keywords: tuple[Keyword, ...] = ()
+
+
 class Part(Shape, frozen=True, omit_defaults=True):
     """What one card contributes to a piece. Most pieces have one part."""
 
@@ -66,7 +75,13 @@ class Part(Shape, frozen=True, omit_defaults=True):
     keywords: tuple[Keyword, ...] = ()
     counters: Amount = 0
     # Creatures it has shared the board with, if its card cares.
-    met: tuple[Name, ...] = ()
+    met: tuple[Form, ...] = ()
+    # Whether it is another card's form, which the piece has put on.
+    borrowed: bool = False
+
+    @property
+    def form(self) -> Form:
+        return Form(self.name, self.strength, self.speed, self.keywords)
 
 
 class Piece(Shape, frozen=True):
@@ -153,6 +168,8 @@ class Action(Shape, frozen=True, omit_defaults=True):
     effect: Count | None = None
     marks: tuple[Mark, ...] = ()
     x: Amount = 0
+    # What it came to on top of its fixed cost, which new targets do not change.
+    extra: Amount = 0
     words: tuple[Word, ...] = ()
     swaps: tuple[Swap, ...] = ()
     gait: Gait = "walk"
@@ -264,6 +281,8 @@ class Turn(Shape, frozen=True):
     responses: Count = 0
     # The piece that last arrived, walked or attacked, which an order may call "it".
     it: PieceId | None = None
+    # Whether a creature of its seat has moved or attacked, even one that has since gone.
+    creature_acted: bool = False
 
 
 class Schedule(Shape, frozen=True):
@@ -273,6 +292,8 @@ class Schedule(Shape, frozen=True):
     extra: tuple[Seat, ...] = ()
     second: Seat | None = None
     in_a_row: Count = 0
+    # How many slots have opened since anybody took a turn.
+    idle: Count = 0
 
 
 class Use(Shape, frozen=True):
@@ -295,6 +316,7 @@ class Snapshot(Shape, frozen=True):
     discards: tuple[tuple[Card, ...], ...]
     decks: tuple[tuple[Count, ...], ...]
     schedule: Schedule
+    creature_acted: bool = False
 
 
 class State(Struct):
@@ -329,6 +351,10 @@ class State(Struct):
     @property
     def pace(self) -> Pace:
         return self.setup.options.pace or ("default" if len(self.players) == 2 else "express")
+
+    @property
+    def is_balanced(self) -> bool:
+        return self.setup.options.rules == "balanced"
 
     @property
     def board(self) -> frozenset[Square]:

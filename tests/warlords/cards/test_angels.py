@@ -101,7 +101,7 @@ def test_angel_of_purity():
     assert life(game.when("ada", "use Angel of Purity")) == 37
     assert game.refuses("ada", "use Angel of Purity").code == "ability.spent"
     game.when("ada", "end").when("ben", "end").when("ada", "summon Peasant")
-    assert game.refuses("ada", "use Angel of Purity").code == "ability.timing"
+    assert life(game.when("ada", "use Angel of Purity")) == 39
     game.when("ada", "end").when("ben", "end")
     assert game.refuses("ada", "use Angel of Purity").code == "card.forbidden"
 
@@ -117,3 +117,38 @@ def test_a_card_played_out_of_turn_breaks_temperance():
     game = given(ada=side("Angel of Temperance a9", hand=["Wrath"], mind_points=1), ben=side())
     game.when("ada", "if enemy turn ends then cast Wrath on Ben; end").when("ben", "end")
     assert game.refuses("ada", "use Angel of Temperance").code == "card.forbidden"
+
+
+def test_purity_is_judged_as_the_turn_began_and_not_as_it_is_used():
+    game = given(ada=side("Angel of Purity a9", "Scout f7", hand=["Kill"], mind_points=4), ben=side())
+    assert game.when("ada", "cast Kill on Scout").refuses("ada", "use Angel of Purity").code == "card.forbidden"
+
+
+@pytest.mark.parametrize("angel", ["Angel of Purity", "Angel of Temperance"])
+def test_an_angel_taken_during_the_turn_missed_its_beginning(angel):
+    game = given(ada=side(hand=["Mind Contol"], mind_points=2), ben=side(f"{angel} g7"))
+    assert game.when("ada", "cast Mind Control on g7").refuses("ada", f"use {angel}").code == "card.forbidden"
+
+
+def test_a_card_played_in_this_turn_breaks_only_the_next_temperance():
+    game = given(ada=side("Angel of Temperance a9", hand=["Peasant"]), ben=side())
+    assert life(game.when("ada", "summon Peasant; use Angel of Temperance; end")) == 38
+    assert game.when("ben", "end").refuses("ada", "use Angel of Temperance").code == "card.forbidden"
+
+
+def test_a_standing_order_can_use_the_angels_of_the_beginning():
+    game = given(ada=side("Angel of Temperance a9"), ben=side())
+    game.when("ada", "if my turn starts then use Angel of Temperance repeat; end").when("ben", "end")
+    assert life(game.when("ada", "end").when("ben", "end")) == 41
+
+
+@pytest.mark.parametrize("deed", ["attack Nobleman with Scout", "cast Flee on Scout to f9"])
+def test_courage_knows_what_was_done_before_it_came(deed):
+    game = given(ada=side("Scout f7", hand=["Angel of Courage", "Flee"], mind_points=7), ben=side("Nobleman g7"))
+    game.when("ada", f"{deed}; summon Angel of Courage")
+    assert game.refuses("ada", "use Angel of Courage").code == "card.forbidden"
+
+
+def test_a_move_taken_back_does_not_count_against_courage():
+    game = given(ada=side("Scout f7", "Shalmehr a9", "Angel of Courage b9"), ben=side())
+    assert life(game.when("ada", "move Scout to f9; use Shalmehr").when("ada", "use Angel of Courage")) == 36

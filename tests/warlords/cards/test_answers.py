@@ -108,3 +108,22 @@ def test_a_spent_ability_stays_spent_after_an_undo():
     game.when("ada", "move Scout to g7; use Angel of Faith; use Shalmehr")
     assert game["Red Warlord"].life == 35
     assert game.refuses("ada", "use Angel of Faith").code == "ability.spent"
+
+
+@pytest.mark.parametrize(("rules", "square"), [("printed", "f7"), ("balanced", "f9")])
+def test_shalmehr_works_in_each_turn_as_printed_and_once_a_round_balanced(rules, square):
+    game = given(options={"rules": rules}, ada=side("Shalmehr a9", "Scout f8"), ben=side("Claw f7"))
+    game.when("ada", "if enemy has acted then use Shalmehr; move Scout to g8; use Shalmehr").when("ada", "end")
+    assert game.when("ben", "move Claw to f9")["Claw 1"].square == square
+
+
+def test_a_slow_ability_is_a_deed_of_its_own_to_take_back():
+    game = given(ada=side("Shalmehr f7", "Demon of Gluttony f8", "Scout f9"), ben=side())
+    game.when("ada", "move Scout to f10; use Demon of Gluttony on Scout; use Shalmehr")
+    assert (game["Scout 1"].square, game["Red Warlord"].life) == ("f10", 35)
+
+
+def test_a_new_shalmehr_cannot_reach_back_to_the_time_of_the_last():
+    game = given(ada=side("Shalmehr f7", "Scout f9", hand=["Kill", "Shalmehr"], mind_points=16), ben=side())
+    game.when("ada", "cast Kill on Shalmehr; move Scout to f10; summon Shalmehr; use Shalmehr")
+    assert (game["Scout 1"].square, game.hand("ada")) == ("f10", ["Shalmehr"])

@@ -170,3 +170,39 @@ def test_a_vendetta_outlasts_a_possession():
     game = given(ada=ada, ben=side("Scout g7"))
     game.when("ada", "cast Vendetta on Behemoth, Scout; cast Possession on Behemoth, Peasant; end")
     assert game.effects == ["Vendetta"]
+
+
+def test_a_newcomers_circular_slash_stays_inside_its_quadrant():
+    ada = side(hand=["Behemoth", "Circular Slash", "Teleport"], mind_points=26)
+    game = given(ada=ada, ben=side("Scout e10", "Archer f9"))
+    game.when("ada", "summon Behemoth; cast Circular Slash on Behemoth; cast Teleport on Behemoth to e9")
+    assert game.when("ada", "attack Scout with Behemoth").discard("ben") == ["Scout"]
+
+
+def test_a_gloved_living_tree_has_two_attacks_a_round():
+    game = given(ada=side("Living Tree f7", hand=["Golden Glove"], mind_points=3), ben=side(("Claw g7", {"life": 90})))
+    game.when("ada", "cast Golden Glove on Living Tree; attack Claw with Living Tree")
+    game.when(
+        "ada", "if enemy turn starts then use Living Tree on Claw; if enemy turn ends then use Living Tree on Claw"
+    )
+    assert game.when("ada", "end").when("ben", "end")["Claw 1"].life == 50
+
+
+def test_an_imp_cannot_goad_what_cannot_attack():
+    game = given(ada=side("Imp f7", hand=["Sleep"], mind_points=1), ben=side("Imp g7", "Claw f8"))
+    assert game.refuses("ada", "use Imp 1 on Imp 2").code == "card.forbidden"
+    assert game.when("ada", "cast Sleep on Claw").refuses("ada", "use Imp 1 on Claw").code == "card.forbidden"
+
+
+def test_a_warlord_that_cannot_attack_keeps_its_psi_attack():
+    game = given(ada=side("Demon of Lust f7", hand=["Psi-Attack"], mind_points=2), ben=side())
+    game.when("ada", "use Demon of Lust on my Warlord")
+    assert game.refuses("ada", "cast Psi-Attack on Ben").code == "card.forbidden"
+
+
+def test_a_reworded_vendetta_still_binds_each_rival_apart():
+    game = given(
+        ada=side("Claw f7", "Scout f8", hand=["Vendetta", "Wish", "Armor of Faith"], mind_points=11), ben=side()
+    )
+    game.when("ada", "cast Vendetta on Claw, Scout; cast Wish on Vendetta as Attack to Move")
+    assert game.when("ada", "cast Armor of Faith on Claw").refuses("ada", "move Scout to f9").code == "piece.held"

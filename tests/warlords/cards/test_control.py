@@ -1,3 +1,5 @@
+import pytest
+
 from tests.warlords.table import given, side
 
 
@@ -89,9 +91,10 @@ def test_the_original_returns_where_the_substitute_dies():
     assert (game["Archer 1"].square, game.discard("ben"), game.effects) == ("f9", ["Behemoth"], [])
 
 
-def test_the_original_returns_at_once_if_the_substitute_has_no_life():
-    game = haunted(dead="Inspiration").when("ada", "cast Possession on my Archer, Inspiration")
-    assert (game["Archer 1"].square, game.discard("ben")) == ("f7", ["Inspiration"])
+def test_a_substitute_must_have_life():
+    assert (
+        haunted(dead="Inspiration").refuses("ada", "cast Possession on my Archer, Inspiration").code == "card.forbidden"
+    )
 
 
 def test_the_substitute_obeys_the_same_player():
@@ -99,3 +102,45 @@ def test_the_substitute_obeys_the_same_player():
     game.when("ada", "cast Possession on Behemoth, Peasant")
     assert (game["Peasant 1"].controller, game["Peasant 1"].square) == (1, "k3")
     assert sorted(game.when("ada", "end").discard("ada")) == ["Peasant", "Possession"]
+
+
+def jumping_in():
+    game = given(
+        ada=side("Peasant f7", hand=["Possession", "Kill"], discard=["Soul Jumper"], mind_points=6),
+        ben=side("Behemoth g7", "Claw g9"),
+    )
+    assert game.refuses("ada", "cast Possession on Peasant, Soul Jumper").code == "card.forbidden"
+    return game.when("ada", "cast Possession on Peasant, Soul Jumper, Behemoth")
+
+
+def test_a_soul_jumper_stands_in_by_living_in_another_creature_until_the_turn_ends():
+    game = jumping_in()
+    assert ("Peasant 1" in game, game["Behemoth 1"].controller) == (False, 0)
+    game.when("ada", "use Soul Jumper on Claw")
+    assert ("Peasant 1" in game, game["Behemoth 1"].controller, game["Claw 1"].controller) == (False, 1, 0)
+    game.when("ada", "end")
+    assert (game["Peasant 1"].square, game["Claw 1"].controller, game.effects) == ("f7", 1, [])
+    assert sorted(game.discard("ada")) == ["Possession", "Soul Jumper"]
+
+
+def test_the_original_returns_when_the_soul_jumpers_host_dies():
+    game = jumping_in().when("ada", "cast Kill on Behemoth")
+    assert (game["Peasant 1"].square, game.effects) == ("f7", [])
+
+
+@pytest.mark.parametrize("answer", ["Stop for 1", "Soulless Armor on Peasant"])
+def test_a_possession_that_an_answer_spoils_leaves_the_original_in_play(answer):
+    game = given(
+        ada=side("Peasant f7", hand=["Possession"], discard=["Behemoth"], mind_points=2),
+        ben=side(hand=["Spellhack", "Stop", "Soulless Armor"], mind_points=5),
+    )
+    game.when("ben", f"if enemy casts Possession then cast Spellhack with {answer}")
+    game.when("ada", "cast Possession on Peasant, Behemoth")
+    assert (game["Peasant 1"].square, sorted(game.discard("ada"))) == ("f7", ["Behemoth", "Possession"])
+
+
+@pytest.mark.parametrize(("roll", "controller"), [(25, 1), (26, 0)])
+def test_a_soul_jumper_must_weather_a_demonic_storm(roll, controller):
+    game = given(ada=side(hand=["Demonic Storm", "Soul Jumper"], mind_points=15), ben=side("Scout g7"))
+    game.when("ada", "cast Demonic Storm; summon Soul Jumper on Scout", dice=[roll])
+    assert game["Scout 1"].controller == controller

@@ -171,3 +171,16 @@ def test_one_card_is_cast_at_most_twice_a_turn():
     game = given(ada=side(hand=["Ditto", "Apprentice of the Light"], discard=["Wrath"], mind_points=30), ben=side())
     game.when("ada", "cast Ditto on Wrath; cast Wrath on Ben; cast Apprentice of the Light on Ditto")
     assert game.refuses("ada", "cast Ditto on Wrath").code == "card.worn"
+
+
+def test_a_clone_arrives_where_its_card_could():
+    game = given(ada=side(hand=["Clone", "Clone"], mind_points=20), ben=side("Living Tree g7", "Scout g8"))
+    assert game.refuses("ada", "cast Clone on Scout, h9").code == "target.illegal"
+    game.when("ada", "cast Clone on Scout, b13; cast Clone on Living Tree, h9")
+    assert (game["Scout 2"].square, game["Living Tree 2"].square) == ("b13", "h9")
+
+
+@pytest.mark.parametrize(("amount", "speed"), [("", 4), (" for 0", 8)])
+def test_a_cloned_chameleon_may_have_no_strength(amount, speed):
+    game = given(ada=side("Chameleon f7", hand=["Clone"], mind_points=8), ben=side())
+    assert game.when("ada", f"cast Clone on Chameleon{amount}")["Chameleon 2"].speed == speed

@@ -94,3 +94,8 @@ def test_garaths_curse_is_paid_unasked_if_it_would_kill():
 def test_garaths_curse_is_paid_by_preference():
     game = cursed().when("ada", "prefer Garath's Curse: Pay; end")
     assert (lives(game), game.points("ada")) == ((35, 35), 1)
+
+
+def test_a_spell_on_a_rabid_dragon_keeps_the_rounds_of_whoever_has_it():
+    game = given(ada=side(("Rabid Dragon f8", {"life": 10}), hand=["Disease"], mind_points=3), ben=side())
+    assert game.when("ada", "cast Disease on Rabid Dragon; end").when("ben", "end")["Rabid Dragon 1"].life == 8

@@ -92,3 +92,37 @@ def test_a_warlord_returns_beside_a_castle_that_is_taken():
     game = given(ada=side("Demon of Sloth a13", at="f7"), ben=side())
     game.when("ada", "use Demon of Sloth; end").when("ben", "end").when("ben", "end")
     assert game["Red Warlord"].square == "a12"
+
+
+def proud(order, *creatures):
+    game = given(ada=side(*creatures), ben=side("Demon of Pride k3", at="h7"))
+    return game.when("ben", order)
+
+
+def test_out_of_turn_pride_lets_the_warlord_walk_up_strike_and_withdraw():
+    game = proud("if enemy turn ends then use Demon of Pride on Behemoth, h5", "Behemoth f7")
+    game.when("ada", "end", dice=[2, 1, 8, 4])
+    assert (game["Behemoth 1"].life, game["Green Warlord"].life, game["Green Warlord"].square) == (6, 32, "h5")
+
+
+def test_pride_can_carry_a_warlord_out_of_an_attack():
+    game = proud("if my Warlord is attacked then use Demon of Pride on h1", "Behemoth g7")
+    game.when("ada", "attack Ben with Behemoth")
+    assert (game["Green Warlord"].life, game["Green Warlord"].square) == (32, "h4")
+
+
+def test_out_of_turn_each_use_of_pride_is_one_attack_and_no_more():
+    game = proud("if enemy attacks then use Demon of Pride on it repeat", "Behemoth g7", "Stone Golem h8")
+    game.when("ada", "attack Ben with Behemoth; attack Ben with Stone Golem")
+    assert (game["Behemoth 1"].life, game["Stone Golem 1"].life, game["Green Warlord"].life) == (16, 13, 13)
+    assert game["Green Warlord"].attacks == game.traits("Green Warlord").attacks
+
+
+def test_a_sally_that_falls_short_is_told():
+    game = proud("if enemy turn ends then use Demon of Pride on Behemoth", "Behemoth a9").when("ada", "end")
+    assert (game["Green Warlord"].square, "attack came to nothing" in game.story("ben")) == ("h7", True)
+
+
+def test_out_of_turn_pride_needs_somewhere_to_go():
+    game = given(pace="full", ada=side("Scout f7"), ben=side("Demon of Pride k3")).when("ada", "move Scout to f8")
+    assert game.refuses("ben", "use Demon of Pride").code == "card.forbidden"

@@ -31,7 +31,9 @@ def test_garath():
     game = given(ada=side("Imp f6", "Archer g8", "Scout b7", at="h7"), ben=side("Garath g7"))
     assert game.refuses("ada", "move Imp to f5").code == "piece.held"
     assert game.refuses("ada", "attack Garath with Archer").code == "piece.held"
-    game.when("ada", "attack Garath with Scout; attack Garath with Warlord")
+    assert game.refuses("ada", "attack Garath with Scout").code == "attack.halted"
+    game.when("ada", "move Scout to f7; attack Garath with Warlord")
+    assert game.refuses("ada", "attack Garath with Scout").code == "piece.held"
     assert (game["Scout 1"].square, game["Garath 1"].life) == ("f7", 6)
 
 

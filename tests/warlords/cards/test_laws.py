@@ -105,7 +105,45 @@ def test_a_freak_has_special_movement_as_an_alternative(square):
     assert (game["Horseman 1"].speed, game["Horseman 1"].square) == (5, square)
 
 
-@pytest.mark.parametrize("card", ["Soul Jumper", "Spectral Twin", "Shapeshifter", "Wolf-In-Sheeps-Clothing"])
+@pytest.mark.parametrize("card", ["Soul Jumper", "Wolf-In-Sheeps-Clothing"])
 def test_some_creatures_never_merge(card):
     game = given(ada=side(hand=["Freak", "Scout", card], mind_points=30), ben=side()).when("ada", "cast Freak")
     assert game.refuses("ada", f"summon Scout with {card}").code == "card.partner"
+
+
+def freakish(one, other, **ada):
+    return given(ada=side(hand=["Freak", one, other], mind_points=40, **ada), ben=side()).when("ada", "cast Freak")
+
+
+def test_a_merged_twin_has_its_mind():
+    game = freakish("Archer", "Spectral Twin", deck=["Kill"]).when("ada", "summon Archer with Spectral Twin; end")
+    game.when("ben", "end")
+    assert (game["Archer 1"].life, [card.name for card in game.state.minds[2].hand]) == (22, ["Kill"])
+
+
+def test_a_merged_shapeshifter_keeps_its_other_half():
+    game = given(ada=side(hand=["Freak", "Peasant", "Shapeshifter"], mind_points=14), ben=side("Archer g7"))
+    game.when("ada", "cast Freak; summon Peasant with Shapeshifter; end").when("ben", "end")
+    assert game.when("ada", "use Shapeshifter on Archer")["Peasant 1"].speed == 7
+
+
+def test_each_merged_creature_has_its_own_x():
+    game = freakish("Nightcrawler", "Inspiration", discard=["Scout"] * 10)
+    game.when("ada", "summon Nightcrawler with Inspiration for 1")
+    assert (game["Nightcrawler 1"].life, game.points("ada")) == (11, 25)
+
+
+def test_a_merged_chameleon_may_have_no_strength():
+    game = freakish("Chameleon", "Peasant").when("ada", "summon Chameleon with Peasant for 0")
+    assert game["Chameleon 1"].speed == 10
+
+
+def test_either_merged_creature_may_be_the_one_that_comes_anywhere():
+    game = freakish("Archer", "Living Tree").when("ada", "summon Archer with Living Tree at g7")
+    assert game["Archer 1"].square == "g7"
+
+
+def test_two_merged_vampires_hunger_no_faster_than_one():
+    game = freakish("Vampire", "Vampire").when("ada", "summon Vampire with Vampire")
+    alive = ["Vampire 1" in game.when("ada", "end").when("ben", "end") for _ in range(3)]
+    assert alive == [True, True, False]

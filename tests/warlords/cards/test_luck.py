@@ -125,3 +125,8 @@ def test_priests_blessing_leaves_the_roll_for_chaos_alone():
 def test_on_tails_the_opponent_may_spare_everyone():
     game = gamblers("default").when("ada", "cast Chance on Blob, Pirate", dice=[2]).when("ben", "choose nobody")
     assert (game.discard("ben"), game.discard("ada")) == ([], ["Chance"])
+
+
+def test_no_blessing_reaches_a_creature_with_protection_from_magic():
+    game = given(ada=side("The Grim Reaper f7", hand=["Priest's Blessing"], mind_points=4), ben=side("Behemoth g7"))
+    assert game.when("ada", "cast Priest's Blessing; attack Behemoth with Reaper", dice=[4])["Behemoth 1"].life == 14

@@ -89,3 +89,8 @@ def test_a_departing_hell_does_not_catch_itself():
     game = given(ada=side(hand=["Lore Strike", "Dispell"], mind_points=3), ben=side(hand=["Hell"]))
     game.when("ada", "cast Lore Strike on Ben; cast Hell; cast Dispell on Hell")
     assert (game.discard("ada"), game.discard("ben")) == (["Dispell"], ["Hell"])
+
+
+def test_a_fallen_players_creatures_escape_hell():
+    game = given(ada=side(hand=["Hell", "Wrath"], mind_points=2), ben=side("Scout g7", life=1), cy=side())
+    assert game.when("ada", "cast Hell; cast Wrath on Ben").discard("ada") == ["Wrath"]

@@ -75,8 +75,9 @@ def test_mechanical_golem():
     assert game.refuses("ada", "use Mechanical Golem as Fast").code == "ability.spent"
 
 
-def test_a_setting_does_not_change_in_an_extra_turn():
-    game = given(ada=side("Mechanical Golem f7", hand=["Sleepless Night"], mind_points=8), ben=side())
+def test_under_the_balanced_rules_a_setting_does_not_change_in_an_extra_turn():
+    ada = side("Mechanical Golem f7", hand=["Sleepless Night"], mind_points=8)
+    game = given(options={"rules": "balanced"}, ada=ada, ben=side())
     game.when("ada", "cast Sleepless Night on my Warlord; end")
     assert game.refuses("ada", "use Mechanical Golem as Fast").code == "card.forbidden"
 
@@ -129,8 +130,59 @@ def test_a_shapeshifter_can_take_a_golems_setting():
     assert game["Shapeshifter 1"].speed == 8
 
 
-@pytest.mark.parametrize("card", ["Spectral Twin", "Wolf-In-Sheeps-Clothing"])
-def test_a_shapeshifter_cannot_copy_a_spirit(card):
-    game = given(ada=side("Shapeshifter f7", hand=[card], mind_points=15), ben=side())
-    next_round(game.when("ada", f"summon {card}"))
-    assert game.refuses("ada", f"use Shapeshifter on {card}").code == "target.missing"
+def test_a_shapeshifter_cannot_copy_a_twin():
+    game = given(ada=side("Shapeshifter f7", hand=["Spectral Twin"], mind_points=15), ben=side())
+    next_round(game.when("ada", "summon Spectral Twin"))
+    assert game.refuses("ada", "use Shapeshifter on Spectral Twin").code == "target.missing"
+
+
+@pytest.mark.parametrize(
+    ("card", "how", "strength", "speed"),
+    [
+        ("Inspiration", "for 4", "*+4", "*+4"),
+        ("Warrior From Below", "as d6, d10, d8", "*+1d10", "*+1d8"),
+        ("Wolf-In-Sheeps-Clothing", "at h9", "*+10", "*+0"),
+    ],
+)
+def test_a_shapeshifter_takes_the_figures_that_the_creature_had(card, how, strength, speed):
+    game = given(ada=side("Shapeshifter f7", hand=[card], mind_points=6), ben=side())
+    next_round(game.when("ada", f"summon {card} {how}"))
+    game.when("ada", f"use Shapeshifter on {card}")
+    assert figures(game, "Shapeshifter 1")[1:] == (strength, speed)
+
+
+def test_a_shapeshifter_takes_what_another_wears():
+    game = given(ada=side("Shapeshifter f7", "Archer f8"), ben=side("Shapeshifter g7"))
+    game.when("ada", "use Shapeshifter 1 on Archer; end").when("ben", "use Shapeshifter 2 on Shapeshifter 1")
+    assert (game["Shapeshifter 2"].speed, game.traits("Shapeshifter 2").keywords) == (5, ["Missile Attack"])
+
+
+def test_copying_a_bare_shapeshifter_puts_off_a_form():
+    game = given(ada=side("Shapeshifter f7", "Archer f8"), ben=side("Shapeshifter g7"))
+    next_round(game.when("ada", "use Shapeshifter 1 on Archer"))
+    assert game.when("ada", "use Shapeshifter 1 on enemy Shapeshifter")["Shapeshifter 1"].speed == 0
+
+
+def test_a_shapeshifter_is_faithful_again_once_it_is_no_rabid_dragon():
+    game = given(ada=side("Shapeshifter f7", "Rabid Dragon g7", "Scout g8"), ben=side())
+    assert game.when("ada", "use Shapeshifter on Rabid Dragon; end")["Shapeshifter 1"].controller == 1
+    assert game.when("ben", "use Shapeshifter on Scout")["Shapeshifter 1"].controller == 0
+
+
+def test_a_standing_order_can_change_a_setting():
+    game = given(ada=side("Mechanical Golem f7"), ben=side())
+    next_round(game.when("ada", "if my turn starts then use Mechanical Golem as Fast"))
+    assert game["Mechanical Golem 1"].speed == 8
+
+
+def test_a_nightcrawler_is_not_saved_by_those_that_die_with_it():
+    game = given(
+        ada=side("Scout f7", hand=["Blast of Doom", "Nightcrawler"], discard=["Imp"] * 2, mind_points=6), ben=side()
+    )
+    game.when("ada", "summon Nightcrawler; cast Blast of Doom on Scout, Nightcrawler for 2")
+    assert game.state.creatures == []
+
+
+def test_a_thought_beast_that_would_have_no_life_is_refused():
+    game = given(ada=side(hand=["Thought Beast"], mind_points=15), ben=side())
+    assert game.refuses("ada", "summon Thought Beast").code == "card.forbidden"

@@ -114,3 +114,37 @@ def test_a_wolf_found_in_an_enemys_turn_attacks_in_its_own():
     game = grown(lurking("Imp i7")).when("ada", "if enemy moves then use WISC on Imp; end")
     assert game.when("ben", "move Warlord to m2; end")[WOLF].hidden is False
     assert game.when("ada", "attack Imp with WISC").discard("ben") == ["Imp"]
+
+
+def twin_holding(card, *creatures, **ben):
+    """Ada's Twin has 6 mind points and this card, and stands on a12."""
+    ada = side(*creatures, hand=["Spectral Twin", "Advantage", "Wrath"], deck=[card, "Kain", "Imp"], mind_points=15)
+    game = given(ada=ada, ben=side(**ben)).when("ada", "summon Spectral Twin; end").when("ben", "end")
+    return game.when("ada", "cast Advantage on Twin")
+
+
+def test_a_twin_strikes_its_own_psi_attack():
+    assert twin_holding("Psi-Attack").when("ada", "cast Psi-Attack on Ben", dice=[6])["Green Warlord"].life == 29
+
+
+def test_a_twin_gathers_where_it_stands():
+    game = twin_holding("The Gathering Place").when("ada", "move Twin to b12; cast The Gathering Place")
+    assert game.state.effects[0].marks[0].square == "b12"
+
+
+def test_a_twin_summons_with_its_own_blood():
+    game = twin_holding("Blood of the Wizard").when("ada", "cast Wrath on Twin; summon Blood of the Wizard")
+    assert game["Blood of the Wizard 1"].life == 3
+
+
+@pytest.mark.parametrize("answer", ["Fire of Command", "Spellhack with Mind Control"])
+def test_a_twins_card_fails_if_the_twin_is_lost_first(answer):
+    game = twin_holding("Apprentice of the Dark", hand=["Fire of Command", "Spellhack", "Mind Contol"], mind_points=6)
+    game.when("ben", f"if enemy casts Apprentice of the Dark then cast {answer} on Twin")
+    game.when("ada", "cast Apprentice of the Dark on Imp")
+    assert (game.deck("ada"), "Apprentice of the Dark" in game.discard("ada")) == (["Imp"], True)
+
+
+@pytest.mark.parametrize("card", ["The Grim Reaper", "Queen"])
+def test_what_spares_warlords_spares_a_twin(card):
+    assert twin_holding("Kill", f"{card} b12").refuses("ada", f"attack Twin with {card}").code == "piece.held"

@@ -45,8 +45,8 @@ def test_the_gathering_place():
 
 def test_trap():
     game = given(ada=side("Behemoth f7", hand=["Trap"], mind_points=1), ben=side()).when("ada", "cast Trap on g7")
-    assert game.when("ada", "move Behemoth to h7", dice=[40, 5])["Behemoth 1"].life == 13
-    assert game.when("ada", "move Behemoth to f7", dice=[41])["Behemoth 1"].life == 13
+    assert game.when("ada", "move Behemoth to g7; move Behemoth to h7", dice=[40, 5])["Behemoth 1"].life == 13
+    assert game.when("ada", "move Behemoth to g7", dice=[41])["Behemoth 1"].life == 13
     assert game.effects == ["Trap"]
 
 
@@ -68,7 +68,7 @@ def flooded(*creatures, **ada):
 
 def test_lake_of_blood():
     game = flooded("Behemoth f7").when("ada", "if my Behemoth is dying then cast Revive; cast Lake of Blood on g7, g8")
-    game.when("ada", "move Behemoth to h7")
+    game.when("ada", "move Behemoth to g7")
     assert ("Behemoth 1" in game, game.hand("ada"), game.points("ada")) == (False, ["Revive"], 4)
     assert [mark.square for mark in game.state.effects[0].marks] == ["g8"]
 
@@ -84,3 +84,10 @@ def test_a_lake_spares_a_warlord_and_goes_when_it_has_dried():
     game = flooded("Behemoth g8", at="f7").when("ada", "cast Lake of Blood on g7; move Warlord to h7")
     assert (game["Red Warlord"].life, game.effects) == (35, ["Lake of Blood"])
     assert game.when("ada", "move Behemoth to g7").discard("ada")[2:] == ["Lake of Blood", "Behemoth"]
+
+
+def test_no_portal_takes_a_warlord_where_nobody_could_follow():
+    game = given(ada=side("Scout a12", hand=["Portal"], mind_points=3, blockades=["f1", "h1", "g2"]), ben=side())
+    game.when("ada", "cast Portal on b13, g1")
+    assert game.refuses("ada", "move Warlord to g1").code == "move.no_route"
+    assert game.when("ada", "move Scout to g1")["Scout 1"].square == "g1"

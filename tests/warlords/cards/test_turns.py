@@ -25,7 +25,19 @@ def test_jinx():
 
 def test_jinxes_on_everyone_still_end():
     game = holding("Jinx", "Jinx").when("ada", "cast Jinx on Ben; cast Jinx on my Warlord")
-    assert (turns(game, 2), game.effects) == (["ada", "ben"], [])
+    assert (turns(game, 2), game.effects) == (["ben", "ada"], [])
+
+
+def test_a_jinx_turned_on_its_caster_costs_them_a_turn():
+    game = given(ada=side(hand=["Jinx"], mind_points=6), ben=side(hand=["Redirect"], mind_points=4))
+    game.when("ben", "if enemy casts Jinx then cast Redirect on Jinx, Ada").when("ada", "cast Jinx on Ben")
+    assert turns(game, 3) == ["ben", "ben", "ada"]
+
+
+def test_play_goes_on_though_chaos_can_roll_only_a_jinxed_player():
+    game = holding("Chaos", "Wish", "Jinx")
+    game.when("ada", "cast Chaos; cast Wish on Chaos as Red to Green; cast Jinx on Ben")
+    assert (turns(game, 1), game.effects) == (["ada"], ["Chaos"])
 
 
 def test_jinx_skips_both_turns_of_a_pair():
@@ -38,10 +50,17 @@ def test_expansion():
     assert turns(game, 5) == ["ben", "ben", "ada", "ada", "ben"]
 
 
-def test_only_the_first_of_two_turns_opens_a_round():
-    game = holding("Expansion", "Psychosis").when("ada", "cast Expansion; cast Psychosis on Ben")
-    turns(game, 3)
-    assert game["Green Warlord"].life == 34
+@pytest.mark.parametrize(("rules", "rounds"), [("printed", 2), ("balanced", 1)])
+def test_the_second_of_two_turns_opens_a_round_only_as_printed(rules, rounds):
+    game = holding("Expansion", "Psychosis", options={"rules": rules})
+    turns(game.when("ada", "cast Expansion; cast Psychosis on Ben"), 3)
+    assert game["Green Warlord"].life == 35 - rounds
+
+
+@pytest.mark.parametrize(("rules", "after"), [("printed", "ben"), ("balanced", "ada")])
+def test_an_extra_turn_ends_a_rounds_spell_only_as_printed(rules, after):
+    game = holding("Jinx", "Sleepless Night", options={"rules": rules})
+    assert turns(game.when("ada", "cast Jinx on Ben; cast Sleepless Night"), 2) == ["ada", after]
 
 
 def test_chaos():

@@ -126,3 +126,15 @@ def test_tholars_bane_does_not_pay_a_cost_in_life():
     ada = side("Demon of Greed f7", life=1, hand=["Tholar's Bane"], deck=["Kill"], mind_points=4)
     game = given(ada=ada, ben=side()).when("ada", "cast Tholar's Bane")
     assert game.refuses("ada", "use Demon of Greed").code == "ability.life"
+
+
+def test_one_revive_averts_every_death_that_hangs_over_a_creature():
+    game = given(
+        pace="default",
+        ada=side(hand=["Kill", "Fire of Command"], mind_points=10),
+        ben=side("Scout g7", hand=["Revive"], mind_points=2),
+    )
+    game.when("ben", "ask never; ask when my Scout is dying")
+    game.when("ada", "ask never; if enemy Scout is dying then cast Fire of Command on it; cast Kill on Scout")
+    assert game.when("ben", "pass").asked == [("ben", "response")]
+    assert "Scout 1" in game.when("ben", "cast Revive")

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from pbem.engine import Consequences
+from pbem.engine import Consequences, Seat
 from pbem.games.warlords.cards.common import bar, caster, skipping
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import Definition, Playable, Rank, Source, creature
-from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.effects import (
     EndEffect,
     leaving,
@@ -21,7 +20,8 @@ from pbem.games.warlords.rules.zones import Draw, GainMindPoints
 from pbem.games.warlords.state import Action, Effect, Piece, State
 
 
-def angel(virtue: str, text: str, **more: Any) -> Definition:
+def angel(virtue: str, does: str = "", **more: Any) -> Definition:
+    text = more.pop("text", f"Use it, once in your turn, to {does}")
     return creature(f"Angel of {virtue}", "rare", 6, 10, 2, "1d10", text=text, **more)
 
 
@@ -29,16 +29,12 @@ def blessing(
     card: Definition, life: int, also: Callable[[State, Action], Consequences] = lambda s, a: [], **details: Any
 ) -> Playable:
     def bless(state: State, action: Action) -> Consequences:
-        return [GainLife(caster(state, action), life, action.name), *also(state, action)]
+        return [GainLife(caster(state, action).id, life, action.name), *also(state, action)]
 
     return card.ability(**{"timing": "own turn", **details}, once_a="turn", resolution=bless)
 
 
-def _own_creatures(state: State, action: Action) -> list[Piece]:
-    return [piece for piece in state.creatures if piece.controller == action.seat]
-
-
-charity = angel("Charity", "Use it to give 3 mind points to an opponent who has fewer than you, and gain 2 life.")
+charity = angel("Charity", "give 3 mind points to an opponent who has fewer than you, and gain 2 life.")
 alms = blessing(charity, 2, lambda s, a: [GainMindPoints(s.mind_at(a.target), 3)], aims=[aims.ENEMY_WARLORD], cost=3)
 
 
@@ -48,25 +44,13 @@ def not_poorer(state: State, action: Action) -> str | None:
     return None if poorer else f"{action.target} has no fewer mind points than you."
 
 
-courage = angel("Courage", "Use it to gain 1 life, in a turn when none of your creatures moves or attacks.")
+courage = angel("Courage", "gain 1 life, if none of your creatures moves or attacks in that turn.")
 stand_firm = blessing(courage, 1, lambda state, action: [leaving(action, "turn")])
-
-
-@courage.after(Declare)
-def note_deed(state: State, source: Source, declared: Declare) -> Consequences:
-    """A creature that dies or changes sides takes its own tally with it."""
-    action = declared.action
-    piece = state.pieces.get(action.piece or "")
-    acted = piece and not piece.is_warlord and action.kind in ("move", "attack") and not declared.forced
-    return [zones.using(state, f"creature acted {action.seat}")] if acted else []
 
 
 @stand_firm.unless
 def already_acted(state: State, action: Action) -> str | None:
-    acted = state.used(f"creature acted {action.seat}") or any(
-        piece.moved or piece.jumps or piece.attacks for piece in _own_creatures(state, action)
-    )
-    return "One of your creatures has already moved or attacked this turn." if acted else None
+    return "One of your creatures has already moved or attacked this turn." if state.turn.creature_acted else None
 
 
 @courage.answers(queries.MODIFIES)
@@ -80,7 +64,7 @@ def _already_owed(state: State, action: Action) -> str | None:
     return "You have already given that up." if owed else None
 
 
-faith = angel("Faith", "Use it to gain 2 life and do without the card of your next draw phase.")
+faith = angel("Faith", "gain 2 life and do without the card of your next draw phase.")
 blessing(faith, 2, lambda state, action: [leaving(action, "its own")], objection=_already_owed)
 
 
@@ -92,7 +76,7 @@ def do_without(state: State, source: Source, draw: Draw) -> Consequences | None:
 
 foresight = angel(
     "Forsight",
-    "Use it to Skip your next turn and give it a counter, or in a later turn to Spend one on an extra turn.",
+    text="Use it to Skip your next turn and give it a counter, or in a later turn to Spend one on an extra turn.",
     aliases=("Angel of Foresight",),
     usage=("use Angel of Forsight as Skip", "use Angel of Forsight as Spend"),
 )
@@ -127,7 +111,7 @@ foresight.ability(
 )
 
 hope = angel(
-    "Hope", "Use it to gain 3 life and let an opponent draw. If they then hold ten, they keep all until down to nine."
+    "Hope", "gain 3 life and let an opponent draw. If they then hold ten or more, they keep all until down to nine."
 )
 blessing(
     hope, 3, lambda s, a: [Draw(s.mind_at(a.target), 1), leaving(a, "its own", a.target)], aims=[aims.ENEMY_WARLORD]
@@ -143,25 +127,29 @@ def down_to_nine(state: State, effect: Effect) -> bool:
     )
 
 
-blessing(
-    angel("Purity", "Use it first thing in your turn to gain 2 life, if it is your only creature."),
+def at_dawn(card: Definition, life: int, holds: Callable[[State, Seat], bool], otherwise: str) -> None:
+    """The letter comes after the beginning phase, so the Angel notes then whether it may be used."""
+
+    @card.at("turn has begun")
+    def note(state: State, source: Source) -> Consequences:
+        ready = source.controller == state.turn.seat and holds(state, source.controller)
+        return [zones.using(state, f"{source.id}/{card.name}/ready")] if ready else []
+
+    def objection(state: State, action: Action) -> str | None:
+        return None if state.used(f"{action.piece}/{card.name}/ready") else otherwise
+
+    blessing(card, life, timing="beginning", objection=objection)
+
+
+at_dawn(
+    angel("Purity", "gain 2 life, if it was your only creature as the turn began."),
     2,
-    timing="first thing",
-    objection=lambda state, action: "It is not your only creature." if len(_own_creatures(state, action)) > 1 else None,
+    lambda state, seat: sum(piece.controller == seat for piece in state.creatures) == 1,
+    "It was not your only creature as this turn began.",
 )
-
-
-def _has_indulged(state: State, action: Action) -> str | None:
-    played = state.used(f"cards {action.seat}", state.players[action.seat].previous_turn)
-    return "You have played a card since your last turn began." if played else None
-
-
-blessing(
-    angel(
-        "Temperance",
-        "Use it first thing in your turn to gain 3 life, if you have played no card since your last turn began.",
-    ),
+at_dawn(
+    angel("Temperance", "gain 3 life, if you played no card from the start of your last turn to the start of this."),
     3,
-    timing="first thing",
-    objection=_has_indulged,
+    lambda state, seat: not state.used(f"cards {seat}", state.players[seat].previous_turn),
+    "It must have been yours as this turn began, with no card played since the start of your last.",
 )

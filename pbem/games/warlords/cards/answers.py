@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Seat, Step, secret
 from pbem.games.warlords import facts
-from pbem.games.warlords.rules import aims, queries
+from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import creature, spell
 from pbem.games.warlords.rules.declaring import labels
 from pbem.games.warlords.rules.life import (
@@ -72,15 +72,18 @@ shalmehr = creature(
     6,
     4,
     6,
-    text="Use it, once a round, to undo this turn's latest move, attack or slow card, unless that showed a secret.",
+    text="Use it to undo this turn's latest move, attack or slow play, unless that showed a secret. It works once a "
+    "turn, or once a round under the balanced rules.",
     usage=("if enemy has acted then use Shalmehr", "ask when enemy has acted"),
 )
 shalmehr.answers(queries.REMEMBERS)(lambda state, source: True)
-take_back = shalmehr.ability(once_a="round")
+take_back = shalmehr.ability()
 
 
 @take_back.unless
 def nothing_to_undo(state: State, action: Action) -> str | None:
+    if state.is_balanced and state.used(f"undid {action.piece}", state.players[action.seat].round_began):
+        return f"{action.name} can do that once a round, and already has."
     if not state.checkpoint:
         return "There is nothing to take back: this turn has had no such deed, or it showed a secret."
     busy = any(other.kind != "acted" for other in state.stack)
@@ -100,4 +103,4 @@ class Undo(Step, frozen=True):
         return [*later, secret(facts.TableRestored(state.checkpoint)), facts.ActionTakenBack(self.seat)]
 
 
-take_back.resolves(lambda state, action: [Undo(action.seat)])
+take_back.resolves(lambda state, action: [zones.using(state, f"undid {action.piece}"), Undo(action.seat)])

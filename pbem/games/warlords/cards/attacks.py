@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Context, Step
 from pbem.games.warlords import facts
+from pbem.games.warlords.cards.common import caster
 from pbem.games.warlords.figures import (
     COMBAT_KEYWORDS,
     COORDINATION,
@@ -15,11 +16,10 @@ from pbem.games.warlords.figures import (
 )
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell, warded, word
-from pbem.games.warlords.rules.combat import Blow, CounterAttack, Engage, Strike, forbidden
-from pbem.games.warlords.rules.effects import Attach
+from pbem.games.warlords.rules.combat import Blow, CounterAttack, Engage, Strike, forbidden, is_too_new
+from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.life import CheckState, Damage, cancelling
 from pbem.games.warlords.rules.queries import Traits, traits
-from pbem.games.warlords.rules.resolving import lasting
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
 from pbem.games.warlords.state import Action, Effect, Mark, Piece, PieceId, State
 
@@ -109,7 +109,8 @@ def sweep(state: State, source: Source, strike: Strike) -> Consequences | None:
     victims = [
         piece
         for piece in state.visible
-        if piece is not attacker and routes.in_range(state, attacker, piece) and not forbidden(state, attacker, piece)
+        if piece is not attacker and routes.in_range(state, attacker, piece)
+        if not forbidden(state, attacker, piece) and not is_too_new(state, attacker, piece)
     ]
     if not victims:
         return None
@@ -165,13 +166,17 @@ psi_attack = spell(
     2,
     aims.PIECE,
     fast=True,
-    text="Your Warlord strikes any piece with its own dice, from afar and with no Counter Attack.",
+    text="Your Warlord, or the Twin that casts it, strikes any piece with its own dice, from afar and with no Counter "
+    "Attack.",
 )
+
+
+psi_attack.unless(lambda state, action: forbidden(state, caster(state, action), state.pieces[action.target]))
 
 
 @psi_attack.resolves
 def strike_from_afar(state: State, action: Action) -> Consequences:
-    return [Strike(state.warlord_of(action.seat).id, action.target, anywhere=True, unanswered=True)]
+    return [Strike(caster(state, action).id, action.target, anywhere=True, unanswered=True)]
 
 
 imp = creature(
@@ -192,9 +197,16 @@ def no_attack(state: State, source: Source, piece: Piece, now: Traits) -> None:
     now.initiates &= not source.is_(piece.id)
 
 
-@imp.ability(aims=[aims.ADJACENT_CREATURE], timing="own turn").resolves
+def _cannot_be_goaded(state: State, action: Action) -> str | None:
+    goaded = state.pieces[action.target]
+    if any(part.name == imp.name for part in goaded.parts):
+        return f"{goaded.id} never starts an attack."
+    return forbidden(state, goaded, state.pieces[action.piece or ""])
+
+
+@imp.ability(aims=[aims.ADJACENT_CREATURE], timing="own turn", objection=_cannot_be_goaded).resolves
 def taunt(state: State, action: Action) -> Consequences:
-    return [Engage(action.target, action.piece or "", forced=True)]
+    return [Engage(action.target, action.piece or "", None)]
 
 
 cromwell = creature(
@@ -221,7 +233,7 @@ living_tree = creature(
     text="It is summoned to any free square. From your next round on it has one attack a round, in anyone's turn.",
     usage=("if enemy is about to enter any square then use Living Tree on it repeat",),
 )
-living_tree.ability(aims=[aims.PIECE_IN_RANGE], attack=True, once_a="round")
+living_tree.ability(aims=[aims.PIECE_IN_RANGE], attack=True, once_a="round", per_attack=True)
 living_tree.answers(queries.MODIFIES)(no_attack)
 
 

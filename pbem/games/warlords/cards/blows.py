@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Step
+from pbem.games.warlords import facts
 from pbem.games.warlords.cards.common import bar
 from pbem.games.warlords.figures import (
     COUNTER_ATTACK,
@@ -11,7 +12,7 @@ from pbem.games.warlords.figures import (
     Name,
 )
 from pbem.games.warlords.rules import naming, queries, zones
-from pbem.games.warlords.rules.cardbook import Rank, Source, creature, sources
+from pbem.games.warlords.rules.cardbook import Rank, Source, creature
 from pbem.games.warlords.rules.combat import Blow
 from pbem.games.warlords.rules.effects import (
     Attach,
@@ -58,7 +59,7 @@ def drain(state: State, source: Source, damage: Damage) -> Consequences:
     return zones.changing_points(state, mind, -state.minds[mind].points)
 
 
-shade = creature("Shade", "uncommon", 6, "1d8", 3, "1d6", text="It gains as much life as its blows take.")
+shade = creature("Shade", "uncommon", 6, "1d8", 3, "1d6", text="It gains as much life as its blows deal.")
 
 
 @shade.after(Damage)
@@ -87,9 +88,8 @@ minotaur = creature(
 
 @minotaur.instead(Blow)
 def halve(state: State, source: Source, blow: Blow) -> Consequences | None:
-    if not source.is_(blow.attacker):
+    if not source.is_(blow.attacker) or not (victim := state.pieces.get(blow.target)):
         return None
-    victim = state.pieces[blow.target]
     return [replace(blow, amount=max(0, victim.life + (not victim.is_warlord)) // 2)]
 
 
@@ -126,23 +126,23 @@ def hunger(state: State, source: Source) -> Consequences:
     return [with_counters(source, source.counters + 1), *([Destroy(source.id)] if source.counters >= 2 else [])]
 
 
-@vampire.after(Death)
-def drink(state: State, source: Source, death: Death) -> Consequences:
-    killed = death.cause == "wounds" and source.is_(state.pieces[death.piece].struck_by)
-    return [with_counters(source, 0)] if killed and source.counters else []
-
-
 class Sate(Step, frozen=True):
-    """A Warlord has no death to watch for, so its life is read once the blow has run its course."""
+    """It has killed. A Warlord has no death to watch for, so its life is read once the blow has run its course."""
 
     vampire: PieceId
-    lord: PieceId
+    lord: PieceId | None = None
 
     def run(self, context: Context[State]) -> Consequences:
-        state = context.state
-        if state.pieces[self.lord].life > 0:
+        piece, lord = (context.state.pieces.get(id or "") for id in (self.vampire, self.lord))
+        if not piece or (lord and lord.life > 0):
             return []
-        return [with_counters(source, 0) for source in sources(state, [vampire.name]) if source.is_(self.vampire)]
+        parts = tuple(replace(part, counters=0) if part.name == vampire.name else part for part in piece.parts)
+        return [] if parts == piece.parts else [facts.PieceReformed(piece.id, piece.controller, parts)]
+
+
+@vampire.after(Death)
+def drink(state: State, source: Source, death: Death) -> Consequences:
+    return [Sate(source.id)] if death.cause == "wounds" and source.is_(state.pieces[death.piece].struck_by) else []
 
 
 @vampire.after(Blow)
@@ -168,7 +168,8 @@ grim_reaper = creature(
 
 @grim_reaper.answers(queries.FORBIDS_ATTACK)
 def spares_warlords(state: State, source: Source, attacker: Piece, target: Piece) -> str | None:
-    return f"{attacker.id} never attacks a Warlord." if source.is_(attacker.id) and target.is_warlord else None
+    spared = source.is_(attacker.id) and target.mind is not None
+    return f"{attacker.id} never attacks a Warlord, or what counts as one." if spared else None
 
 
 @grim_reaper.instead(Death, Rank.REDIRECTION)

@@ -80,7 +80,7 @@ blaze = spell(
     BEARER,
     lasts="turn",
     words=("Strength",),
-    text="For this turn you may use it to give its creature 1 strength for each mind point.",
+    text="For this turn its creature's player may use it to raise that creature's strength, at 1 mind point a point.",
 )
 adding(blaze, lambda effect: effect.counters)
 
@@ -92,7 +92,7 @@ def stoke(state: State, action: Action) -> Consequences:
 
 
 def dragon(name: str, cost: int, more: str = "") -> Definition:
-    text = f"Use it to give it 1 strength for this turn for each mind point. {more}".strip()
+    text = f"Use it to raise its strength for this turn, at 1 mind point a point. {more}".strip()
     card = creature(name, "rare", cost, "3d6", "3d4", "3d6", MISSILE_ATTACK, text=text)
     card.ability(
         cost=1, repeatable=True, resolution=lambda state, action: [leaving(action, "turn", action.piece, x=action.x)]
@@ -111,6 +111,13 @@ def change_sides(state: State, source: Source) -> Consequences:
         return []
     old = [EndEffect(e.id) for e in state.effects if (e.name, e.bearer, e.controls) == (source.name, source.id, True)]
     return [*old, Attach(Effect(source.name, state.turn.seat or 0, "its own", bearer=source.id, controls=True))]
+
+
+@rabid_dragon.answers(queries.LAPSES)
+def tamed(state: State, effect: Effect) -> bool:
+    """A piece that only had its form for a time is faithful again."""
+    bearer = state.pieces.get(effect.bearer or "")
+    return bool(effect.controls and bearer and all(part.name != effect.name for part in bearer.parts))
 
 
 armyhack = spell(

@@ -11,12 +11,12 @@ from pbem.games.warlords.rules import naming
 from pbem.games.warlords.rules.cardbook import CARDS, Body, Source, warded, word
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import NextTurn, TakeTurn
-from pbem.games.warlords.state import Action, Effect, Piece, PieceId, State
+from pbem.games.warlords.state import Action, Effect, Piece, State
 
 
-def caster(state: State, action: Action) -> PieceId:
+def caster(state: State, action: Action) -> Piece:
     """The Warlord whose mind played it, or the creature that counts as one."""
-    return next((lord for lord in state.lords if lord.mind == action.mind), state.warlord_of(action.seat)).id
+    return next((lord for lord in state.lords if lord.mind == action.mind), state.warlord_of(action.seat))
 
 
 def exposed(state: State, pieces: Iterable[Piece]) -> list[Piece]:
@@ -59,7 +59,9 @@ def opponents(state: State, action: Action) -> list[tuple[str, ...]]:
 
 
 def named_opponent(state: State, action: Action) -> Seat:
-    return next(seat for seat, player in enumerate(state.players) if player.colour in action.words)
+    """Failing that, the next one: a copy may name its own caster, and a player may have fallen since."""
+    others = state.clockwise_after(action.seat)
+    return next((seat for seat in others if state.players[seat].colour in action.words), others[0])
 
 
 def skipping(source: Source, turn: TakeTurn, *first: Consequence) -> Consequences:
@@ -67,4 +69,4 @@ def skipping(source: Source, turn: TakeTurn, *first: Consequence) -> Consequence
 
 
 def replace_part(body: Body, **figures: Any) -> Body:
-    return Body(body.life, replace(body.part, **figures), body.has_mind)
+    return Body(body.life, replace(body.part, **figures))

@@ -4,17 +4,19 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Step
 from pbem.games.warlords import facts
+from pbem.games.warlords.figures import highest
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Source, creature, spell
 from pbem.games.warlords.rules.combat import Blow
 from pbem.games.warlords.rules.effects import (
     Attach,
+    EndEffect,
     leaving,
 )
 from pbem.games.warlords.rules.life import Death, departing
 from pbem.games.warlords.rules.movement import ComeBack
 from pbem.games.warlords.rules.queries import traits
-from pbem.games.warlords.rules.summoning import Materialise, next_id
+from pbem.games.warlords.rules.summoning import Materialise, body_of, next_id, uncast
 from pbem.games.warlords.state import Action, Effect, Mark, PieceId, State
 
 spell(
@@ -42,7 +44,7 @@ spell(
 )
 
 false_god = creature(
-    "False God", "rare", 6, 4, 0, "1d8", text="A creature it attacks obeys you for as long as it stays in play."
+    "False God", "rare", 6, 4, 0, "1d8", text="A creature it attacks obeys you until the False God leaves play."
 )
 
 
@@ -66,7 +68,6 @@ soul_jumper = creature(
     aims=[aims.CREATURE],
     lasts="permanent",
     controls=True,
-    singular=True,
     text="It lives in a creature, which obeys you, and dies with it. Use it, once in your turn, to pass to a creature "
     "in its host's line of fire.",
     usage=("summon Soul Jumper on enemy Archer", "use Soul Jumper on enemy Scout"),
@@ -83,46 +84,76 @@ def change_hosts(state: State, action: Action) -> Consequences:
         return []
     # A new effect, since the newest control wins.
     moved = replace(soul, id=state.serial + 1, bearer=action.target, marks=action.marks)
-    return [facts.EffectEnded(soul.id), facts.EffectBegan(moved), zones.using(state, f"jumped {moved.id}")]
+    old, new = Mark(effect=soul.id), Mark(effect=moved.id)
+    followed = [
+        facts.EffectChanged(replace(effect, marks=tuple(new if mark == old else mark for mark in effect.marks)))
+        for effect in state.effects
+        if old in effect.marks
+    ]
+    return [facts.EffectEnded(soul.id), facts.EffectBegan(moved), *followed, zones.using(state, f"jumped {moved.id}")]
+
+
+def _cannot_leave(state: State, action: Action, mark: Mark) -> str | None:
+    return f"{mark.piece} cannot leave play." if traits(state, state.pieces[mark.piece or ""]).undying else None
+
+
+def _cannot_stand_in(state: State, action: Action) -> str | None:
+    name, host = action.marks[1].card or "", action.marks[2:]
+    if CARDS[name].lasts:
+        return None if host else f"{name} needs a creature to live in. Name one after it."
+    if host:
+        return f"{name} needs no creature to live in, so name none after it."
+    body = body_of(state, uncast(state, state.pieces[action.target].controller, name), name)
+    return None if highest(body.life) else f"{name} would come with no life."
 
 
 possession = spell(
     "Possession",
     "uncommon",
     2,
-    aims.CREATURE,
-    aims.discarded(
-        "a creature in a discard pile", own=False, allows=lambda s, name: not s.is_spell(name) and not CARDS[name].lasts
-    ),
+    aims.narrowed(aims.CREATURE, aims.CREATURE.noun, _cannot_leave),
+    aims.discarded("a creature in a discard pile", own=False, allows=lambda state, name: not state.is_spell(name)),
+    aims.together(aims.optional(aims.CREATURE), _cannot_stand_in),
     fast=True,
     keeps_card=True,
-    usage=("cast Possession on enemy Behemoth, Peasant",),
+    usage=("cast Possession on enemy Behemoth, Peasant", "cast Possession on my Peasant, Soul Jumper, enemy Behemoth"),
     text="For this turn a creature gives its place to one from any discard pile, which obeys the same player.",
 )
 
 
-@possession.unless
-def cannot_leave(state: State, action: Action) -> str | None:
-    return f"{action.target} cannot leave play." if traits(state, state.pieces[action.target]).undying else None
+class Unpossessed(Step, frozen=True):
+    """A Possession that was kept out of play gives the original back at once."""
+
+    effect: Effect
+
+    def run(self, context: Context[State]) -> Consequences:
+        state, original = context.state, self.effect.marks[:1]
+        holds = any(effect.name == self.effect.name and effect.marks[:1] == original for effect in state.effects)
+        return [] if holds else exorcise(state, self.effect)
 
 
 @possession.resolves
 def possess(state: State, action: Action) -> Consequences:
-    piece, (_, ghost) = state.pieces[action.target], action.marks
+    piece, (original, ghost, *host) = state.pieces[action.target], action.marks
     assert ghost.zone and ghost.card
     card = next(card for card in state.players[ghost.zone.index].discard if card.name == ghost.card)
-    square, mind = Mark(square=piece.square), state.players[piece.controller].mind
-    summons = Action("copy", piece.controller, name=card.name, cards=(card,), mind=mind, marks=(square,))
-    marks = (Mark(piece=piece.id), Mark(piece=next_id(state, card.name)), square)
+    square = Mark(square=piece.square)
+    summons = replace(uncast(state, piece.controller, card.name), cards=(card,), marks=tuple(host) or (square,))
+    stand_in = Mark(effect=state.serial + 1) if host else Mark(piece=next_id(state, card.name))
+    effect = Effect(possession.name, action.seat, "turn", cards=action.cards, marks=(original, stand_in, square))
     return [
         facts.PieceSetAside(piece.id, piece.controller),
         facts.CardTaken(ghost.zone, card),
         Materialise(summons, like=piece),
-        Attach(Effect(possession.name, action.seat, "turn", cards=action.cards, marks=marks)),
+        Attach(effect),
+        Unpossessed(effect),
     ]
 
 
-possession.answers(queries.LAPSES)(lambda state, effect: effect.marks[1].piece not in {**state.pieces, **state.aside})
+@possession.answers(queries.LAPSES)
+def stand_in_gone(state: State, effect: Effect) -> bool:
+    ghost = effect.marks[1]
+    return not state.effect(ghost.effect) and ghost.piece not in {**state.pieces, **state.aside}
 
 
 @possession.after(Death)
@@ -146,4 +177,5 @@ class Vanish(Step, frozen=True):
 def exorcise(state: State, effect: Effect) -> Consequences:
     original, ghost, place = effect.marks
     there = state.pieces.get(ghost.piece or "")
-    return [Vanish(ghost.piece or ""), ComeBack(original.piece or "", there.square if there else place.square or "")]
+    gone = Vanish(ghost.piece) if ghost.piece else EndEffect(ghost.effect or 0)
+    return [gone, ComeBack(original.piece or "", there.square if there else place.square or "")]

@@ -13,6 +13,7 @@ from pbem.games.warlords.cards.draws import Give
 from pbem.games.warlords.figures import (
     BLANK,
 )
+from pbem.games.warlords.orders import Named
 from pbem.games.warlords.rules import aims, casting, targeting, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, spell
 from pbem.games.warlords.rules.choosing import AskChoice, chosen
@@ -68,8 +69,8 @@ class AimCopy(Step, frozen=True):
     def run(self, context: Context[State]) -> Consequences:
         marks: tuple[Mark, ...] = ()
         if names := chosen(context, self.chooser):
-            blank = replace(self.original, seat=self.chooser, marks=())
-            marks = targeting.choosing(context.state, blank, targeting.playable_of(blank).aims, names)[0].marks
+            copy = replace(self.original, seat=self.action.seat, mind=self.action.mind)
+            marks = targeting.new_targets(context.state, copy, names, self.chooser)
         return [copying(self.original, self.action.seat, self.action.mind, marks)]
 
 
@@ -143,10 +144,12 @@ clone = spell(
     "uncommon",
     2,
     aims.CREATURE,
+    aims.optional(aims.SQUARE),
     x=range(1000),
-    usual_x=0,
+    given_x=lambda state, action: CARDS[state.pieces[action.target].name].usual_x or 0,
     options=_like_its_target,
     text="Summon a copy of a creature, paying its price as well. The copy has no card.",
+    usage=("cast Clone on enemy Archer, b13",),
 )
 
 
@@ -154,8 +157,9 @@ def _cloning(state: State, action: Action) -> tuple[Action, int]:
     """The summons that a Clone makes, and its price."""
     name = state.pieces[action.target].name
     summons = Action("copy", action.seat, name=name, mind=action.mind)
-    summons, _ = targeting.choosing(state, summons, [aims.SUMMONING_SQUARE], ())
-    summons = casting.as_part(state, summons, name, action.x or None, action.words)
+    place = [Named(square=square) for square in action.squares]
+    summons, _ = targeting.choosing(state, summons, targeting.aims_of(CARDS[name]), place)
+    summons = casting.as_part(state, summons, name, action.x, action.words)
     if (objection := CARDS[name].objection) and (reason := objection(state, summons)):
         raise IllegalOrder("card.forbidden", reason)
     return summons, casting.price(state, action.mind, casting.full_cost(state, summons))

@@ -10,19 +10,19 @@ from pbem.games.warlords.rules.cardbook import Source, spell
 from pbem.games.warlords.rules.effects import (
     Attach,
     EndEffect,
+    lasting,
     source_of,
     with_counters,
 )
 from pbem.games.warlords.rules.life import Damage, Destroy
 from pbem.games.warlords.rules.queries import traits
-from pbem.games.warlords.rules.resolving import lasting
 from pbem.games.warlords.state import Action, Effect, Mark, Piece, State
 
-spell("Psychosis", "rare", 3, aims.WARLORD, lasts="permanent", text="A Warlord takes 1 damage each round.").at(
+spell("Psychosis", "rare", 3, aims.WARLORD, lasts="permanent", text="Each round it wounds a Warlord for 1.").at(
     "own round"
 )(lambda state, source: [Damage(source.id, 1, source.name)])
 
-spell("Screams of Writhing Pain", "rare", 3, lasts="permanent", text="Every Warlord takes 1 damage each round.").at(
+spell("Screams of Writhing Pain", "rare", 3, lasts="permanent", text="Each round it wounds every Warlord for 1.").at(
     "every round"
 )(lambda state, source: [Damage(lord.id, 1, source.name) for lord in own_lords(state)])
 

@@ -86,7 +86,7 @@ spikes = spell(
     fast=True,
     words=("Black",),
     aliases=("Spikes of Judgment",),
-    text="Every creature on a black square dies. Those are the neutral squares of the other colour than g7.",
+    text="Every creature on a black square dies. Only neutral squares have a colour: g7 is white, and f7 black.",
 )
 
 
@@ -148,4 +148,4 @@ class Harvest(Step, frozen=True):
 @black_art.resolves
 def offer_up(state: State, action: Action) -> Consequences:
     lives = tuple((id, max(0, state.pieces[id].life)) for id in action.targets)
-    return [*destroying(state, action), Harvest(caster(state, action), lives, action.x, action.name)]
+    return [*destroying(state, action), Harvest(caster(state, action).id, lives, action.x, action.name)]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from pbem.engine import Consequences
 from pbem.games.warlords import board
+from pbem.games.warlords.board import Square
 from pbem.games.warlords.cards.common import bar
 from pbem.games.warlords.rules import aims, queries, routes, zones
 from pbem.games.warlords.rules.cardbook import Source, creature, spell, warded, word
@@ -57,6 +58,12 @@ garath = creature(
 def transfix(state: State, source: Source, piece: Piece, now: Traits) -> None:
     if source.piece and not piece.is_warlord and routes.adjacent(source.piece, piece, board.EVERY_WAY):
         bar(source, now)
+
+
+@garath.answers(queries.HALTS)
+def within_his_gaze(state: State, source: Source, piece: Piece) -> tuple[Square, ...]:
+    assert source.piece
+    return () if piece.is_warlord or source.is_(piece.id) else board.neighbours(source.piece.square, board.EVERY_WAY)
 
 
 gas_spore = creature(

@@ -9,11 +9,12 @@ from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted
 from pbem.games.warlords import facts
 from pbem.games.warlords.cards.common import caster, cost_of, named_opponent, opponents
 from pbem.games.warlords.figures import (
+    HIGHEST,
     Amount,
 )
 from pbem.games.warlords.orders import NOBODY
 from pbem.games.warlords.rules import aims, targeting
-from pbem.games.warlords.rules.cardbook import Happening, Rank, Source, spell, word
+from pbem.games.warlords.rules.cardbook import Happening, Rank, Source, spell, warded, word
 from pbem.games.warlords.rules.choosing import AskChoice, chosen
 from pbem.games.warlords.rules.effects import EndEffect, leaving
 from pbem.games.warlords.rules.life import Destroy, cancelling
@@ -136,7 +137,10 @@ priests_blessing = spell(
 
 @priests_blessing.instead(Roll)
 def bless(state: State, source: Source, roll: Roll) -> Consequences | None:
-    return None if roll.purpose in ("chance", "turn") else [replace(roll, bonus=roll.bonus + 1)]
+    piece = state.pieces.get(roll.piece or "")
+    if roll.purpose in ("chance", "turn") or (piece and warded(state, piece)):
+        return None
+    return [replace(roll, bonus=roll.bonus + 1)]
 
 
 _BOOKABLE = ("Strength", "Speed", "Mind Points", "Life", "Damage", "Draw", "Chance", "Turn")
@@ -166,7 +170,7 @@ fortune = spell(
     fast=True,
     harmless=True,
     x=range(1, 1000),
-    usual_x=999,
+    usual_x=HIGHEST,
     options=_outcomes,
     text="You decide a roll: the one you are answering, or a piece's next of some kind. With no amount it is "
     "the highest.",
@@ -181,7 +185,7 @@ def _face(words: Sequence[str]) -> Face | None:
 @fortune.resolves
 def decree(state: State, action: Action) -> Consequences:
     if action.words[:1] and action.words[0] in _BOOKABLE:
-        piece = action.target if action.marks else caster(state, action)
+        piece = action.target if action.marks else caster(state, action).id
         return [leaving(action, "its own", piece, x=action.x, words=action.words)]
     if not (moment := _roll_on_stack(state)) or not moment.roll:
         return []

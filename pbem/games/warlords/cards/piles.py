@@ -111,5 +111,7 @@ hell = spell("Hell", "rare", 1, lasts="permanent", text="Every card that is disc
 
 
 @hell.instead(ToDiscard, Rank.REDIRECTION)
-def damn(state: State, source: Source, discard: ToDiscard) -> Consequences:
-    return [replace(discard, seat=source.controller)]
+def damn(state: State, source: Source, discard: ToDiscard) -> Consequences | None:
+    """A fallen player's cards leave the game, and so does a fallen player's Hell."""
+    fallen = any(state.players[seat].out for seat in (discard.card.owner, source.controller))
+    return None if fallen else [replace(discard, seat=source.controller)]

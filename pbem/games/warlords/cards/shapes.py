@@ -1,14 +1,13 @@
 """Creatures whose figures are chosen, counted or changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import permutations
 from typing import Any
 
 from msgspec.structs import replace
 
 from pbem.engine import Consequences
-from pbem.games.warlords import facts
-from pbem.games.warlords.cards.common import creatures_discarded, replace_part
+from pbem.games.warlords.cards.common import caster, creatures_discarded, replace_part
 from pbem.games.warlords.figures import (
     COMBAT_KEYWORDS,
     COORDINATION,
@@ -17,9 +16,8 @@ from pbem.games.warlords.figures import (
     SHADOW_WALKING,
     Figure,
 )
+from pbem.games.warlords.rules import casting
 from pbem.games.warlords.rules.cardbook import (
-    CARDS,
-    Aim,
     Body,
     Definition,
     Source,
@@ -30,17 +28,17 @@ from pbem.games.warlords.rules.effects import (
     source_of,
 )
 from pbem.games.warlords.rules.life import GainLife
+from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.speed import RollSpeed
-from pbem.games.warlords.rules.summoning import Enter, printed_part
 from pbem.games.warlords.rules.zones import ToDiscard
-from pbem.games.warlords.state import Action, Mark, Part, State
+from pbem.games.warlords.state import Action, State
 
 
 def _of_size(state: State, action: Action, body: Body) -> Body:
     return Body(str(action.x), replace(body.part, strength=str(action.x), speed=str(action.x)))
 
 
-def _reshaping(state: State, source: Source | None, **figures: Any) -> Consequences:
+def reshaping(state: State, source: Source | None, **figures: Any) -> Consequences:
     """A new speed is rolled only if its dice have changed."""
     if not source or not source.piece or not source.part or replace(source.part, **figures) == source.part:
         return []
@@ -58,20 +56,20 @@ def _counted(name: str, count: Callable[[State, Action], int], text: str) -> Def
 
 _counted(
     "Blood of the Wizard",
-    lambda state, action: max(0, state.data.warlord_life - state.warlord_of(action.seat).life),
+    lambda state, action: max(0, caster(state, action).entry_life - caster(state, action).life),
     "X is how far your Warlord is below its starting life.",
 )
 
 nightcrawler = _counted(
     "Nightcrawler",
     lambda state, action: creatures_discarded(state),
-    "X is the number of creatures in all discard piles. Its strength and speed follow that each turn, "
+    "Count every discarded creature: that is X. Its strength and speed follow that each turn, "
     "and it gains 1 life for each creature discarded.",
 )
 
 
 def _following(count: Callable[[State, Source], int]) -> Callable[[State, Source], Consequences]:
-    return lambda state, source: _reshaping(
+    return lambda state, source: reshaping(
         state, source, strength=str(count(state, source)), speed=str(count(state, source))
     )
 
@@ -81,7 +79,12 @@ nightcrawler.at("every turn")(_following(lambda state, source: creatures_discard
 
 @nightcrawler.after(ToDiscard)
 def scavenge(state: State, source: Source, discard: ToDiscard) -> Consequences:
-    return [] if state.is_spell(discard.card.printed or discard.card.name) else [GainLife(source.id, 1, source.name)]
+    """Creatures die together, so the others' going does not save one that is mortally wounded."""
+    assert source.piece
+    doomed = source.piece.life <= 0 and not traits(state, source.piece).undying
+    if doomed or state.is_spell(discard.card.printed or discard.card.name):
+        return []
+    return [GainLife(source.id, 1, source.name)]
 
 
 thought_beast = creature(
@@ -97,6 +100,13 @@ thought_beast.enters(
     lambda state, action, body: _of_size(state, replace(action, x=state.minds[action.mind].points), body)
 )
 thought_beast.at("every turn")(_following(lambda state, source: state.mind_of(state.pieces[source.id].owner).points))
+
+
+@thought_beast.unless
+def thoughtless(state: State, action: Action) -> str | None:
+    spends_all = state.minds[action.mind].points == casting.price(state, action.mind, thought_beast.figures.cost)
+    return f"X would be 0 once you had paid, and {action.name} needs more." if spends_all else None
+
 
 inspiration = creature(
     "Inspiration",
@@ -132,7 +142,7 @@ def share_dice(state: State, action: Action, body: Body) -> Body:
     return Body(life, replace(body.part, strength=strength, speed=speed))
 
 
-def _not_a_new_round(state: State, action: Action) -> str | None:
+def not_a_new_round(state: State, action: Action) -> str | None:
     return None if state.turn.opens_round else f"{action.name} changes only as your round begins."
 
 
@@ -142,9 +152,9 @@ def with_settings(card: Definition, figures: Callable[[Action], dict[str, Any]],
     card.enters(lambda state, action, body: replace_part(body, **figures(action)))
     card.ability(
         timing="first thing",
-        objection=_not_a_new_round,
+        objection=not_a_new_round,
         **choice,
-        resolution=lambda state, action: _reshaping(state, source_of(state, action), **figures(action)),
+        resolution=lambda state, action: reshaping(state, source_of(state, action), **figures(action)),
     )
 
 
@@ -207,44 +217,3 @@ _modes(
         SHADOW_WALKING: ("1d6", "1d8"),
     },
 )
-
-shapeshifter = creature(
-    "Shapeshifter",
-    "rare",
-    10,
-    "1d20",
-    "*",
-    "*",
-    singular=True,
-    usage=("use Shapeshifter on Archer",),
-    text="Use it first thing in a round to take on all but the life of any creature it has shared the board with.",
-)
-
-
-def _meeting(met: Iterable[str], parts: Iterable[Part]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((*met, *(part.name for part in parts if not CARDS[part.name].singular))))
-
-
-shapeshifter.enters(
-    lambda state, action, body: replace_part(body, met=_meeting((), (p for c in state.creatures for p in c.parts)))
-)
-
-
-@shapeshifter.after(Enter)
-def meet(state: State, source: Source, entry: Enter) -> Consequences:
-    assert source.part
-    return _reshaping(state, source, met=_meeting(source.part.met, entry.parts))
-
-
-def _met(state: State, action: Action) -> list[Mark]:
-    source = source_of(state, action)
-    return [Mark(card=name) for name in source.part.met] if source and source.part else []
-
-
-@shapeshifter.ability(
-    aims=[Aim("a creature it has met", _met)], timing="first thing", objection=_not_a_new_round
-).resolves
-def shift(state: State, action: Action) -> Consequences:
-    piece = state.pieces[action.piece or ""]
-    parts = (piece.parts[0], printed_part(state, action.marks[0].card or ""))
-    return [] if parts == piece.parts else [facts.PieceReformed(piece.id, piece.controller, parts), RollSpeed(piece.id)]

@@ -4,6 +4,7 @@ from pbem.engine import Consequences
 from pbem.games.warlords import facts
 from pbem.games.warlords.board import Square
 from pbem.games.warlords.cards.attacks import too_new
+from pbem.games.warlords.cards.common import caster
 from pbem.games.warlords.rules import aims, queries
 from pbem.games.warlords.rules.cardbook import Body, Rank, Source, creature
 from pbem.games.warlords.rules.declaring import Declare
@@ -21,14 +22,12 @@ spectral_twin = creature(
     "X",
     "1d6",
     "1d6",
-    singular=True,
+    has_mind=True,
     usage=("cast Kill on enemy Archer as Twin",),
-    text="X is half your life. It counts as a Warlord too, with a hand and mind points that you play: "
+    text="X is half your life, rounded up. It counts as a Warlord too, with a hand and mind points that you play: "
     "each round it gains 1d4 and draws from your deck.",
 )
-spectral_twin.enters(
-    lambda state, action, body: Body(str(max(0, state.warlord_of(action.seat).life + 1) // 2), body.part, has_mind=True)
-)
+spectral_twin.enters(lambda state, action, body: Body(str(max(0, caster(state, action).life + 1) // 2), body.part))
 
 
 @spectral_twin.at("own round")
@@ -46,7 +45,6 @@ wolf = creature(
     0,
     aims=[aims.ANYWHERE],
     hides=True,
-    singular=True,
     aliases=("WISC",),
     text="It hides on any free square. From your next round it may attack once in anyone's turn, until a "
     "Counter Attack or a piece that runs into it gives it away.",

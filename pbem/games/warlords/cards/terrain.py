@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pbem.engine import Consequences, Context, Seat, Step, counted
 from pbem.games.warlords import board, facts
 from pbem.games.warlords.board import Square
-from pbem.games.warlords.cards.common import creatures_discarded
+from pbem.games.warlords.cards.common import caster, creatures_discarded
 from pbem.games.warlords.cards.luck import percentage
 from pbem.games.warlords.figures import Name
 from pbem.games.warlords.rules import aims, queries, routes
@@ -15,6 +15,7 @@ from pbem.games.warlords.rules.effects import (
 )
 from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
 from pbem.games.warlords.rules.movement import Arrive
+from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.state import Action, Mark, Piece, PieceId, State
 
@@ -43,7 +44,8 @@ spell(
     aims.narrowed(aims.FREE_SQUARE, "a free square", _would_cut_off),
     fast=True,
     lasts="permanent",
-    text="A free square becomes a blockade. It may not cut off a Warlord or a castle.",
+    text="A free square becomes a blockade. It may not take g7 or a summoning square, or cut off a Warlord or a "
+    "castle.",
     usage=("if enemy is about to enter f7 then cast Roadblock on f7",),
 ).answers(queries.BLOCKS)(lambda state, source: _squares(source))
 
@@ -61,11 +63,15 @@ portal = spell(
 
 @portal.answers(queries.LINKS)
 def linked(state: State, source: Source, piece: Piece) -> tuple[Square, ...] | None:
-    return _squares(source) if piece.controller == source.controller and not warded(state, piece) else None
+    if piece.controller != source.controller or warded(state, piece):
+        return None
+    # No Warlord may go where nobody could get at it.
+    open_to = routes.connected(routes.passable(state)) if piece.is_warlord else state.board
+    return tuple(square for square in _squares(source) if square in open_to)
 
 
 def _underfoot(state: State, action: Action) -> list[Mark]:
-    return [Mark(square=state.warlord_of(action.seat).square)]
+    return [Mark(square=caster(state, action).square)]
 
 
 spell(
@@ -93,6 +99,9 @@ trap = spell(
 )
 
 
+trap.answers(queries.ENDANGERS)(lambda state, source, piece: () if warded(state, piece) else _squares(source))
+
+
 class Spring(Step, frozen=True):
     """Follows the percentage and then, if that was within the odds, the damage roll."""
 
@@ -114,11 +123,16 @@ def snare(state: State, source: Source, arrival: Arrive) -> Consequences:
     return [percentage(seat), Spring(seat, arrival.piece, source.name)] if _caught(state, source, arrival) else []
 
 
+def _scattered(state: State, action: Action) -> str | None:
+    joined = board.shortest_routes(action.squares[0], action.squares.__contains__)
+    return None if len(joined) == len(action.squares) else "The squares of the lake must touch side to side."
+
+
 lake_of_blood = spell(
     "Lake of Blood",
     "rare",
     "2X",
-    aims.many(aims.FREE_SQUARE),
+    aims.together(aims.many(aims.FREE_SQUARE), _scattered),
     fast=True,
     lasts="permanent",
     extra=lambda state, action: 2 * len(action.marks),
@@ -132,8 +146,12 @@ lake_of_blood = spell(
 def too_wide(state: State, action: Action) -> str | None:
     if len(action.squares) > (most := creatures_discarded(state)):
         return f"The discard piles hold {counted(most, 'creature')}, so the lake can cover no more squares than that."
-    joined = board.shortest_routes(action.squares[0], action.squares.__contains__)
-    return None if len(joined) == len(action.squares) else "The squares of the lake must touch side to side."
+    return None
+
+
+@lake_of_blood.answers(queries.HALTS)
+def deadly(state: State, source: Source, piece: Piece) -> tuple[Square, ...]:
+    return () if piece.is_warlord or warded(state, piece) or traits(state, piece).undying else _squares(source)
 
 
 @lake_of_blood.after(Arrive)

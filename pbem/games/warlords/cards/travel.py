@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from pbem.engine import Consequences, Context, Step
-from pbem.games.warlords.board import Square
+from pbem.games.warlords.board import Square, between
 from pbem.games.warlords.cards.blows import spares_warlords
 from pbem.games.warlords.figures import SHADOW_WALKING, Figure
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell
 from pbem.games.warlords.rules.combat import Blow
 from pbem.games.warlords.rules.life import Destroy
-from pbem.games.warlords.rules.movement import Displace, Jump, going
+from pbem.games.warlords.rules.movement import Displace, Jump, Walk, going
 from pbem.games.warlords.rules.queries import Traits, traits
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
 from pbem.games.warlords.state import Action, Gait, Piece, PieceId, State
@@ -53,11 +53,28 @@ queen.answers(queries.MODIFIES)(leaping("slide"))
 queen.answers(queries.FORBIDS_ATTACK)(spares_warlords)
 
 
+class Capture(Step, frozen=True):
+    """She has slid as far as `beside`, unless something on the way stopped her."""
+
+    queen: PieceId
+    victim: PieceId
+    beside: Square
+
+    def run(self, context: Context[State]) -> Consequences:
+        piece, victim = (context.state.pieces.get(id) for id in (self.queen, self.victim))
+        if not piece or not victim or piece.square != self.beside or not routes.in_range(context.state, piece, victim):
+            return []
+        return [Destroy(victim.id), Jump(piece.id, victim.square, "jumped")]
+
+
 @queen.instead(Blow, Rank.REDIRECTION)
 def capture(state: State, source: Source, blow: Blow) -> Consequences | None:
-    if not source.is_(blow.attacker):
+    if not source.is_(blow.attacker) or not (victim := state.pieces.get(blow.target)):
         return None
-    return [Destroy(blow.target), Jump(blow.attacker, state.pieces[blow.target].square, "jumped")]
+    origin = state.pieces[source.id].square
+    path = between(origin, victim.square)
+    slide = Walk(source.id, origin, path, free=True)
+    return [slide, Capture(source.id, victim.id, (origin, *path)[-1]), Displace(source.id)]
 
 
 spell(
@@ -98,11 +115,9 @@ class Bolt(Step, frozen=True):
         piece = state.pieces.get(self.piece)
         if not piece or "Move" in (now := traits(state, piece)).barred:
             return []
-        ways, free = (
-            routes.ways(state, piece, now.speed.of(value_of(state, self.figure)), True),
-            routes.free_squares(state, piece),
-        )
-        way = ways[routes.nearest(state, piece, self.goal, [square for square in ways if square in free])]
+        ways = routes.ways(state, piece, now.speed.of(value_of(state, self.figure)), True)
+        there = self.goal in ways and self.goal in routes.free_squares(state, piece)
+        way = ways[self.goal if there else routes.approach(state, piece, self.goal, ways)]
         return [*going(piece, way, free=True), Displace(piece.id)] if way.route else []
 
 

@@ -10,21 +10,39 @@ from pbem.games.warlords.cards.common import skipping
 from pbem.games.warlords.rules import aims, queries
 from pbem.games.warlords.rules.cardbook import Aim, Rank, Source, spell, word
 from pbem.games.warlords.rules.declaring import Declare
-from pbem.games.warlords.rules.effects import EndEffect, leaving, with_counters
+from pbem.games.warlords.rules.effects import Attach, EndEffect, lasting, leaving, with_counters
 from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.schedule import ChooseSlot, OpenSlot, TakeTurn, extra_turn
 from pbem.games.warlords.state import Action, Mark, State
 
-spell("Jinx", "uncommon", 6, aims.PLAYER, lasts="rounds", text="A player takes no turn until your next round.").instead(
-    TakeTurn, Rank.PROHIBITION
-)(lambda state, source, turn: skipping(source, turn) if turn.seat == source.holder else None)
+jinx = spell(
+    "Jinx",
+    "uncommon",
+    6,
+    aims.PLAYER,
+    lasts="rounds",
+    keeps_card=True,
+    text="A player takes no turn until your next round. If that is you, you miss that round.",
+)
+jinx.instead(TakeTurn, Rank.PROHIBITION)(
+    lambda state, source, turn: skipping(source, turn) if turn.seat == source.holder else None
+)
+
+
+@jinx.resolves
+def bewitch(state: State, action: Action) -> Consequences:
+    # On its own caster it would run out just before the turn that it is to take.
+    own = state.pieces[action.target].controller == action.seat
+    return [Attach(replace(lasting(action, jinx), counters=1 + own))]
+
 
 spell("Expansion", "rare", 8, lasts="permanent", harmless=True, text="Each player takes two turns running.").instead(
     OpenSlot
 )(lambda state, source, slot: [replace(slot, twice=True)])
 
 COLOURS = tuple(board.CASTLES)
+MOST_IDLE = 8
 chaos = spell(
     "Chaos",
     "rare",
@@ -50,7 +68,10 @@ class Lot(Step, frozen=True):
 def draw_lots(state: State, source: Source, choice: ChooseSlot) -> Consequences | None:
     playing = {state.players[seat].colour: seat for seat in state.living}
     seats = tuple(playing.get(word(source.spell, colour)) for colour in COLOURS)
-    return None if set(seats) == {None} else [Roll(source.controller, "turn", "1d4"), Lot(seats, source.controller)]
+    # A changed colour can leave only skipped players on the die.
+    if set(seats) == {None} or state.schedule.idle >= MOST_IDLE:
+        return None
+    return [Roll(source.controller, "turn", "1d4"), Lot(seats, source.controller)]
 
 
 sleepless_night = spell(

@@ -64,9 +64,8 @@ def _reword(state: State, action: Action) -> Consequences:
     target = _spell(state, action)
     swaps, marks = targeting.swapped(target.swaps, *action.words), action.marks[1:] or target.marks
     if isinstance(target, Effect):
-        return [
-            facts.EffectChanged(replace(target, swaps=swaps, marks=marks, bearer=marks[0].piece if marks else None))
-        ]
+        bearer = action.marks[1].piece if action.marks[1:] else target.bearer
+        return [facts.EffectChanged(replace(target, swaps=swaps, marks=marks, bearer=bearer))]
     return [facts.ActionChanged(replace(target, swaps=swaps, marks=marks))]
 
 

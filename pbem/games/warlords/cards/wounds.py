@@ -26,6 +26,11 @@ def _dearer_on_warlords(state: State, action: Action) -> int:
     return action.x * (3 if state.pieces[action.target].is_warlord else 1)
 
 
+def _points_bought(state: State, action: Action) -> int:
+    """Paid for at a creature's rate and then turned on a Warlord, it does a third as much."""
+    return min(action.x, action.extra // 3) if state.pieces[action.target].is_warlord else action.x
+
+
 heal = spell(
     "Heal",
     "common",
@@ -33,13 +38,13 @@ heal = spell(
     aims.friendly(aims.PIECE),
     x=ANY_AMOUNT,
     extra=_dearer_on_warlords,
-    text="Adds X life. Each point costs 1 more for a creature, 3 more for a Warlord.",
+    text="Adds X life. It costs 2, and then 1 a point for a creature or 3 a point for a Warlord.",
 )
 
 
 @heal.resolves
 def add_life(state: State, action: Action) -> Consequences:
-    return [GainLife(action.target, action.x)]
+    return [GainLife(action.target, _points_bought(state, action))]
 
 
 def hitting(amount: int | None = None) -> Callable[[State, Action], Consequences]:
@@ -54,8 +59,8 @@ spell(
     aims.PIECE,
     x=ANY_AMOUNT,
     extra=_dearer_on_warlords,
-    resolution=hitting(),
-    text="Does X damage. Each point costs 1 more on a creature, 3 more on a Warlord.",
+    resolution=lambda state, action: [Damage(action.target, _points_bought(state, action), action.name)],
+    text="Does X damage. It costs 2, and then 1 a point on a creature or 3 a point on a Warlord.",
 )
 spell(
     "Wrath", "common", 1, aims.PIECE, fast=True, resolution=hitting(3), text="Does 3 damage to a creature or Warlord."
@@ -105,15 +110,15 @@ def recover(state: State, source: Source) -> Consequences:
     return [GainLife(source.id, max(0, source.piece.entry_life - source.piece.life), source.name)]
 
 
-def _is_dying(state: State, piece: Piece) -> Action | None:
-    return next((action for action in state.stack if action.kind == "dying" and action.piece == piece.id), None)
+def _deaths(state: State, piece: Piece) -> list[Action]:
+    return [action for action in state.stack if action.kind == "dying" and action.piece == piece.id]
 
 
 revive = spell(
     "Revive",
     "common",
     2,
-    aims.friendly(aims.only_pieces(aims.CREATURE, "a dying creature", lambda s, a, p: _is_dying(s, p))),
+    aims.friendly(aims.only_pieces(aims.CREATURE, "a dying creature", lambda s, a, p: _deaths(s, p))),
     fast=True,
     text="A dying creature lives on, with the life it arrived with. A sacrifice cannot be undone.",
     usage=("if my creature is dying then cast Revive",),
@@ -123,9 +128,8 @@ revive = spell(
 @revive.resolves
 def bring_back(state: State, action: Action) -> Consequences:
     piece = state.pieces[action.target]
-    dying = _is_dying(state, piece)
-    assert dying
-    return [secret(facts.MomentClosed(dying.id)), *setting_life(piece, piece.entry_life, action.name)]
+    averted = (secret(facts.MomentClosed(death.id)) for death in _deaths(state, piece))
+    return [*averted, *setting_life(piece, piece.entry_life, action.name)]
 
 
 vicious_dreams = creature(
@@ -153,7 +157,8 @@ soulless_armor = spell(
     4,
     aims.friendly(aims.CREATURE),
     lasts="permanent",
-    text="A creature drops to 0 life but cannot leave play. After three of its rounds the armor breaks.",
+    text="A creature drops to 0 life but cannot leave play. After three of its rounds the armor breaks, and "
+    "it dies unless healed.",
 )
 
 

@@ -93,11 +93,19 @@ def _activate(state: State, seat: Seat, source: Source, ability: Ability, order:
     paid = [*casting.paying(state, action, cost, order), *_other_costs(state, action, source, ability, times)]
     free = not (cost or ability.life or ability.counters or ability.sacrifice or ability.consumes)
     if limit := ability.once_a or ("turn" if free else None):
-        key = f"{source.key}/{ability.word}/{seat if ability.anyone else ''}"
-        if state.used(key, state.players[seat].round_began if limit == "round" else None):
-            raise IllegalOrder("ability.spent", f"{source.name} can do that once a {limit}, and already has.")
-        paid.append(zones.using(state, key))
+        paid.append(_counting(state, seat, source, ability, limit))
     return [*paid, Declare(action, cost), *_dear_costs(state, action, ability, times)]
+
+
+def _counting(state: State, seat: Seat, source: Source, ability: Ability, limit: str) -> Consequence:
+    """Take one of the uses that a turn or a round allows."""
+    uses = traits(state, source.piece).attacks if ability.per_attack and source.piece else 1
+    since = state.players[seat].round_began if limit == "round" else None
+    for use in range(uses):
+        if not state.used(key := f"{source.key}/{ability.word}/{seat if ability.anyone else ''}/{use}", since):
+            return zones.using(state, key)
+    often = "once" if uses == 1 else f"{uses} times"
+    raise IllegalOrder("ability.spent", f"{source.name} can do that {often} a {limit}, and already has.")
 
 
 def recasting(action: Action, source: Source) -> Action:
@@ -125,11 +133,13 @@ def _recast(state: State, use: Action, source: Source, ability: Ability, order: 
 
 def _require_timing(state: State, action: Action, ability: Ability) -> None:
     own_turn, slow = state.turn.seat == action.seat, casting.is_slow_time(state, action.seat)
+    first = own_turn and (state.turn.phase == "beginning" or (slow and not state.used("begun")))
     fits, when = {
         "fast": (True, ""),
         "slow": (slow, "in your main phase, and not as an answer"),
         "own turn": (own_turn, "in your own turn"),
-        "first thing": (slow and not state.used("begun"), "at the very start of your turn, before other orders"),
+        "beginning": (own_turn, "in your own turn"),
+        "first thing": (first, "at the very start of your turn, before other orders"),
         "others' turns": (not own_turn, "in another player's turn"),
     }[ability.timing]
     if not fits:

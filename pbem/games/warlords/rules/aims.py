@@ -6,7 +6,7 @@ from dataclasses import replace
 from pbem.engine import Seat, listed
 from pbem.games.warlords.board import PLACES, Square, summoning_squares
 from pbem.games.warlords.rules import routes, zones
-from pbem.games.warlords.rules.cardbook import CARDS, Aim, warded, word
+from pbem.games.warlords.rules.cardbook import CARDS, Aim, Objection, warded, word
 from pbem.games.warlords.rules.effects import is_permanent_spell
 from pbem.games.warlords.rules.queries import SUMMONS_AT
 from pbem.games.warlords.state import Action, Mark, Piece, State
@@ -24,6 +24,10 @@ def many(aim: Aim) -> Aim:
 
 def optional(aim: Aim) -> Aim:
     return replace(aim, count="optional")
+
+
+def together(aim: Aim, objection: Objection) -> Aim:
+    return replace(aim, together=objection)
 
 
 def narrowed(aim: Aim, noun: str, test: Test) -> Aim:

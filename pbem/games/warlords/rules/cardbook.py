@@ -31,7 +31,11 @@ class Source:
 
     @property
     def key(self) -> str:
-        return f"{self.effect.id if self.effect else self.id}/{self.name}"
+        if self.effect:
+            return f"{self.effect.id}/{self.name}"
+        # Two cards of one name may be merged into a piece.
+        alike = [part for part in self.piece.parts if part.name == self.name] if self.piece else []
+        return f"{self.id}/{self.name}" + "+" * next((n for n, part in enumerate(alike) if part is self.part), 0)
 
     @property
     def id(self) -> PieceId:
@@ -100,7 +104,7 @@ class Rank(IntEnum):
 
 F = TypeVar("F", bound=Callable[..., Any])
 H = TypeVar("H", bound=Happening)
-Moment: TypeAlias = Literal["own round", "every round", "every turn", "end of every turn"]
+Moment: TypeAlias = Literal["own round", "every round", "every turn", "turn has begun", "end of every turn"]
 Resolution: TypeAlias = Callable[[State, Action], Consequences]
 Replacement: TypeAlias = Callable[[State, Source, H], Consequences | None]
 Trigger: TypeAlias = Callable[[State, Source, H], Consequences]
@@ -136,6 +140,8 @@ class Aim:
     private: bool = False
     # It may name what an earlier target already has.
     repeats: bool = False
+    # Why the targets, each legal alone, do not go together.
+    together: Objection | None = None
 
 
 @dataclass(kw_only=True)
@@ -146,7 +152,7 @@ class Playable:
     # The values of X that the player may name, and the one taken if they name none.
     x: range | None = None
     usual_x: int | None = None
-    # X, where the table decides it.
+    # X, where the table decides it and the player does not.
     given_x: Callable[[State, Action], int] | None = None
     # Mind points on top of the fixed cost.
     extra: Callable[[State, Action], int] | None = None
@@ -178,11 +184,14 @@ class Ability(Playable):
     sacrifice: Callable[[State, Action], PieceId] | None = None
     # It uses up a creature by its effect, which lifts that limit too.
     consumes: bool = False
-    timing: Literal["fast", "slow", "own turn", "first thing", "others' turns"] = "fast"
+    # A "beginning" one is judged as the turn began, so it may be ordered at any point of it.
+    timing: Literal["fast", "slow", "own turn", "beginning", "first thing", "others' turns"] = "fast"
     once_a: Literal["turn", "round"] | None = None
     anyone: bool = False
     # It is an attack by its creature on its target, and can be answered as one.
     attack: bool = False
+    # Its limit counts once for each attack that its creature has.
+    per_attack: bool = False
     # It casts a copy of the spell that its effect keeps, at `cost` times that spell's own.
     recasts: bool = False
 
@@ -193,7 +202,6 @@ class Body:
 
     life: Figure
     part: Part
-    has_mind: bool = False
 
 
 @dataclass(kw_only=True)
@@ -215,8 +223,8 @@ class Definition(Playable):
     carries: bool = False
     # It copies or keeps another spell, and so cannot be aimed at its own kind.
     copies: bool = False
-    # It cannot be merged with or copied by another creature.
-    singular: bool = False
+    # It has a hand and mind points of its own.
+    has_mind: bool = False
     # It is summoned to a secret square.
     hides: bool = False
     casts_a_turn: int = 2

@@ -106,8 +106,9 @@ def _cast(state: State, action: Action, card: Card, order: Cast) -> Consequences
     elif partner:
         first, second = merged(state, action, partner.name, order, words)
         cards = (*action.cards, _marked(state, partner))
-        priced = [replace(first, partner=partner.name), second]
-        actions = [replace(first, cards=cards, partner=partner.name, x=first.x or second.x, words=tuple(words))]
+        priced = [replace(first, partner=partner.name), replace(second, partner=card.name)]
+        x = first.x if definition.x else second.x
+        actions = [replace(first, cards=cards, partner=partner.name, x=x, words=tuple(words))]
     else:
         actions = priced = [targeting.filled(state, action, definition, order, words)]
     for each in priced:
@@ -151,14 +152,19 @@ def _partner(state: State, action: Action, card: Card, order: Cast) -> Card | No
             raise IllegalOrder("card.partner", f"{card.name} goes with a slow spell, and {partner.name} is none.")
     elif not any_says(state, MERGES, action.mind):
         raise IllegalOrder("card.partner", "Nothing in play lets you play two cards as one.")
-    elif odd := next((c for c in (card, partner) if state.is_spell(c.name) or CARDS[c.name].singular), None):
+    elif odd := next((c for c in (card, partner) if not _stands_in_the_open(state, c.name)), None):
         raise IllegalOrder("card.partner", f"{odd.name} cannot be merged with another card.")
     return partner
 
 
+def _stands_in_the_open(state: State, name: str) -> bool:
+    return not (state.is_spell(name) or CARDS[name].lasts or CARDS[name].hides)
+
+
 def merged(state: State, action: Action, partner: str, order: Cast, words: list[str]) -> tuple[Action, Action]:
     """The order's X and options go to whichever of the two creatures can use them."""
-    placed, _ = targeting.choosing(state, action, targeting.aims_of(CARDS[action.name or ""]), order.targets)
+    aims = CARDS[partner].aims or targeting.aims_of(CARDS[action.name or ""])
+    placed, _ = targeting.choosing(state, action, aims, order.targets)
     first, second = (as_part(state, placed, name, order.x, words) for name in (action.name or "", partner))
     if words and tuple(words) not in (first.words, second.words):
         raise IllegalOrder("card.options", f'Neither creature has the option "{", ".join(words)}".')

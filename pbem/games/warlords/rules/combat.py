@@ -65,18 +65,30 @@ def plan_attack(
     stays = traits(state, attacker).captures or deed_objection(state, attacker, "Move")
     reach = {attacker.square: Way("walk", ())} if stays else routes.within_reach(state, attacker)
     free, in_range = routes.free_squares(state, attacker), routes.striking_squares(state, attacker, target)
+    halts, risks = routes.halting(state, attacker), routes.risky(state, attacker)
     options = [option for option in reach if option in in_range and square in (None, option)]
-    for option in sorted(options, key=lambda option: option not in free):
+    if options and all(option in halts for option in options):
+        reason = f"{halts[options[0]]} would stop {attacker.id} at {options[0]}, before it could strike."
+        raise IllegalOrder("attack.halted", reason)
+    options = [option for option in options if option not in halts]
+    for option in sorted(options, key=lambda option: (not risks.isdisjoint(reach[option].route), option not in free)):
         way_out: tuple[Square, ...] | None = ()
         if option not in free or exit:
             exits = routes.routes(state, attacker, option).items()
-            way_out = next((route for end, route in exits if end in free and exit in (None, end)), None)
+            ends = free & {exit} if exit else free - halts.keys()
+            way_out = next((route for end, route in exits if end in ends), None)
         if way_out is not None and (
             not way_out or len(reach[option].route) + len(way_out) <= steps_left(state, attacker)
         ):
             leaving = [movement.Walk(attacker.id, option, way_out), movement.Displace(attacker.id)] if way_out else []
-            return [*movement.travelling(state, attacker, reach[option]), Engage(attacker.id, target.id), *leaving]
+            engage = Engage(attacker.id, target.id, attacker.controller)
+            return [*movement.travelling(state, attacker, reach[option]), engage, *leaving]
     raise _out_of_reach(state, attacker, target, square, exit)
+
+
+def is_too_new(state: State, attacker: Piece, target: Piece) -> bool:
+    """In the turn of its summoning, a creature attacks only inside its summoner's quadrant."""
+    return attacker.arrived == state.turn.number and quadrant_of(target.square) != state.players[attacker.owner].colour
 
 
 def _require_attack(state: State, attacker: Piece, target: Piece) -> None:
@@ -89,8 +101,7 @@ def _require_attack(state: State, attacker: Piece, target: Piece) -> None:
         raise IllegalOrder("attack.never", f"{attacker.id} has no ordinary attack.")
     if attacker.attacks >= now.attacks or (now.captures and not may_jump(state, attacker)):
         raise IllegalOrder("attack.spent", f"{attacker.id} has no attack left this turn.")
-    at_home = quadrant_of(target.square) == state.players[attacker.owner].colour
-    if attacker.arrived == state.turn.number and not at_home:
+    if is_too_new(state, attacker, target):
         reason = f"{attacker.id} was summoned this turn, so it can only attack pieces inside your quadrant."
         raise IllegalOrder("attack.newcomer", reason)
 
@@ -98,6 +109,8 @@ def _require_attack(state: State, attacker: Piece, target: Piece) -> None:
 def _out_of_reach(
     state: State, attacker: Piece, target: Piece, square: Square | None, exit: Square | None
 ) -> IllegalOrder:
+    if traits(state, attacker).captures:
+        return IllegalOrder("attack.out_of_reach", f"{attacker.id} has no clear, safe line to {target.id}.")
     left = counted(steps_left(state, attacker), "square")
     if square or exit:
         how = (f" from {square}" if square else "") + (f" and get to {exit}" if exit else "")
@@ -118,23 +131,23 @@ def _pair(state: State, attacker: PieceId, target: PieceId, *, anywhere: bool = 
 
 
 class Engage(Step, frozen=True):
-    """Declare an attack, so that it can be answered. One that is `forced` spends no allowance."""
+    """Declare an attack, so that it can be answered. `seat` ordered it; with none it is forced, and spends nothing."""
 
     attacker: PieceId
     target: PieceId
-    forced: bool = False
+    seat: Seat | None
 
     def run(self, context: Context[State]) -> Consequences:
         state = context.state
         if not (pair := _pair(state, self.attacker, self.target)):
             return []
-        attacker = pair[0]
-        if not self.forced and attacker.controller != state.turn.seat:
+        attacker, forced = pair[0], self.seat is None
+        if not forced and attacker.controller != self.seat:
             return []
         jumps = attacker.jumps + traits(state, attacker).captures
-        spent = [] if self.forced else [facts.AllowanceSpent(attacker.id, jumps, attacker.attacks + 1)]
+        spent = [] if forced else [facts.AllowanceSpent(attacker.id, jumps, attacker.attacks + 1)]
         action = Action("attack", attacker.controller, piece=attacker.id, marks=(Mark(piece=self.target),))
-        return [*spent, Declare(action, forced=self.forced), settling(state)]
+        return [*spent, Declare(action, forced=forced), settling(state)]
 
 
 class Strike(Happening, frozen=True):

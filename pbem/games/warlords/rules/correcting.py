@@ -8,10 +8,9 @@ from pbem.games.warlords.board import Colour, Square
 from pbem.games.warlords.figures import average
 from pbem.games.warlords.orders import Named
 from pbem.games.warlords.rules import life, naming, routes, zones
-from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.effects import EndEffect
-from pbem.games.warlords.rules.summoning import body_of, next_id
-from pbem.games.warlords.state import Action, Card, Choices, Piece, State
+from pbem.games.warlords.rules.summoning import body_of, is_placeable, next_id, uncast
+from pbem.games.warlords.state import Card, Choices, Piece, State
 
 
 def correct(context: Context[State], correction: Correction) -> Consequences:
@@ -95,10 +94,9 @@ def _restoring(state: State, correction: corrections.RestoreCreature) -> Consequ
     seat, name = _seat(state, correction.side), correction.card
     if not (card := _find(state.players[seat].discard, name)):
         raise IllegalOrder("card.not_discarded", f"There is no {name} in {state.setup.names[seat]}'s discard pile.")
-    figures = state.figures(name)
-    body = body_of(state, Action("copy", seat, mind=seat), name) if figures.type == "creature" else None
-    if not body or body.has_mind or CARDS[name].lasts or figures.life == "X":
+    if not is_placeable(state, name):
         raise IllegalOrder("ruling.not_placeable", f"{name} has to be played. Give the card back instead.")
+    body = body_of(state, uncast(state, seat, name), name)
     alive, square = correction.life or average(body.life), _free(state, correction.square)
     piece = Piece(next_id(state, name), name, (body.part,), (card,), seat, seat, square, alive, alive)
     return [facts.CardTaken(zones.discard_pile(seat), card), facts.PieceEntered(replace(piece, age=state.serial + 1))]

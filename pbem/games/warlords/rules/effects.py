@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pbem.engine import Consequence, Consequences, Context, Count
 from pbem.games.warlords import facts
 from pbem.games.warlords.figures import LIMIT
-from pbem.games.warlords.rules.cardbook import CARDS, Happening, Source
+from pbem.games.warlords.rules.cardbook import CARDS, Definition, Happening, Source
 from pbem.games.warlords.rules.queries import LEAVES
 from pbem.games.warlords.rules.zones import discarding
 from pbem.games.warlords.state import Action, Duration, Effect, Part, Piece, State
@@ -30,6 +30,24 @@ class Attach(Happening, frozen=True):
         if (effect.bearer and effect.bearer not in state.pieces) or state.players[effect.controller].out:
             return discarding(effect.cards)
         return [facts.EffectBegan(replace(effect, id=state.serial + 1, began=state.turn.number))]
+
+
+def lasting(action: Action, definition: Definition) -> Effect:
+    assert definition.lasts
+    rounds = max(1, action.x) if definition.lasts == "rounds" else 0
+    return Effect(
+        definition.name,
+        action.seat,
+        definition.lasts,
+        cards=action.cards,
+        bearer=action.marks[0].piece if action.marks else None,
+        marks=action.marks,
+        x=action.x,
+        counters=definition.counters or rounds,
+        words=action.words,
+        swaps=action.swaps,
+        controls=definition.controls,
+    )
 
 
 def leaving(action: Action, duration: Duration, bearer: str | None = None, **details: Any) -> Attach:

@@ -1,6 +1,6 @@
 """Moving (Parts Eleven and Twelve)."""
 
-from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted
+from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted, listed
 from pbem.games.warlords import facts
 from pbem.games.warlords.board import Square
 from pbem.games.warlords.orders import Move, Named
@@ -34,9 +34,10 @@ def move(state: State, seat: Seat, order: Move) -> Consequences:
     if not left and not may_jump(state, piece):
         raise IllegalOrder("move.spent", f"{piece.id} has no movement left this turn.")
     reach, free = routes.within_reach(state, piece), routes.free_squares(state, piece)
-    if goal in reach and goal in free:
+    halts = routes.halting(state, piece)
+    if goal in reach and goal in free and not (order.toward and goal in halts):
         return travelling(state, piece, reach[goal])
-    nearest = routes.nearest(state, piece, goal, [square for square in reach if square in free])
+    nearest = routes.approach(state, piece, goal, reach)
     if order.toward or order.goal.name:
         if nearest == piece.square:
             raise IllegalOrder("move.no_nearer", f"{piece.id} can get no nearer to {order.goal} this turn.")
@@ -50,6 +51,8 @@ def move(state: State, seat: Seat, order: Move) -> Consequences:
         code, reason = "move.too_far", f"{piece.id} can go {more} this turn, and the way to {goal} takes {len(route)}."
     else:
         code, reason = "move.no_route", f"Blockades and pieces bar every way from {piece.square} to {goal}."
+    if halts and goal in free:
+        reason += f" Its ways go around {listed(dict.fromkeys(halts.values()))}."
     shorter = Move(order.piece, Named(square=nearest)) if nearest != piece.square else None
     raise IllegalOrder(code, reason, shorter, shorten=True)
 

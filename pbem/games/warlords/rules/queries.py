@@ -63,6 +63,9 @@ FORBIDS = Query[Callable[[State, Source, Action], str | None]]()
 FORBIDS_ATTACK = Query[Callable[[State, Source, Piece, Piece], str | None]]()
 FORBIDS_DEED = Query[Callable[[State, Source, Piece, str], str | None]]()
 BLOCKS = Query[Callable[[State, Source], Iterable[Square]]]()
+# Squares where a piece would die or be held, and squares where it might be hurt.
+HALTS = Query[Callable[[State, Source, Piece], Iterable[Square]]]()
+ENDANGERS = Query[Callable[[State, Source, Piece], Iterable[Square]]]()
 # Two squares that are neighbours for a piece's movement.
 LINKS = Query[Callable[[State, Source, Piece], tuple[Square, ...] | None]]()
 SUMMONS_AT = Query[Callable[[State, Source, Seat], Iterable[Square]]]()

@@ -7,10 +7,10 @@ from pbem.games.warlords import facts
 from pbem.games.warlords.rules import movement, targeting, zones
 from pbem.games.warlords.rules.cardbook import Ability, Definition, Playable
 from pbem.games.warlords.rules.combat import Strike
-from pbem.games.warlords.rules.effects import Attach
+from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.life import CheckState, Death, cancelling, describe
 from pbem.games.warlords.rules.summoning import Materialise
-from pbem.games.warlords.state import Action, Effect, State
+from pbem.games.warlords.state import Action, State
 
 
 class Resolve(Step, frozen=True):
@@ -25,7 +25,9 @@ class Resolve(Step, frozen=True):
                 return [ended, Strike(action.piece or "", action.target)]
             case "card" | "copy" | "ability":
                 playable = targeting.playable_of(action)
-                if action.carried or not (aimed := _still_aimed(state, action, playable)):
+                # A creature that played it may have gone, or changed sides.
+                forsaken = action.mind not in state.minds_of(action.seat)
+                if action.carried or forsaken or not (aimed := _still_aimed(state, action, playable)):
                     return cancelling(action, "failed")
                 return [ended, *_effect_of(state, aimed, playable), CheckState()]
         closed: list[Consequence] = [secret(facts.MomentClosed(action.id))]
@@ -61,26 +63,8 @@ def _effect_of(state: State, action: Action, playable: Playable) -> list[Consequ
     own = list(playable.resolution(state, action)) if playable.resolution else []
     if not isinstance(playable, Definition) or playable.keeps_card:
         return [*own, *kept]
-    if playable.lasts:
-        return [Attach(lasting(action, playable)), *own, *kept]
     if playable.figures.type == "creature":
         return [Materialise(action), *own]
+    if playable.lasts:
+        return [Attach(lasting(action, playable)), *own, *kept]
     return [*own, *kept, *zones.discarding(action.cards)]
-
-
-def lasting(action: Action, definition: Definition) -> Effect:
-    assert definition.lasts
-    rounds = max(1, action.x) if definition.lasts == "rounds" else 0
-    return Effect(
-        definition.name,
-        action.seat,
-        definition.lasts,
-        cards=action.cards,
-        bearer=action.marks[0].piece if action.marks else None,
-        marks=action.marks,
-        x=action.x,
-        counters=definition.counters or rounds,
-        words=action.words,
-        swaps=action.swaps,
-        controls=definition.controls,
-    )

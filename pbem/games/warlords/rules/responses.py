@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from pbem.engine import Consequences, Context, Count, End, IllegalOrder, Order, Question, Seat, Step, listed, secret
 from pbem.games.warlords import facts, orders
-from pbem.games.warlords.figures import highest
+from pbem.games.warlords.figures import HIGHEST, highest
 from pbem.games.warlords.rules import abilities, casting, naming, targeting
 from pbem.games.warlords.rules.cardbook import BACKSTOP, Definition
 from pbem.games.warlords.rules.declaring import labels
@@ -27,7 +27,7 @@ def describe(state: State, action: Action, reader: Seat | None) -> str:
     who, s = ("You", "") if action.seat == reader else (state.setup.names[action.seat], "s")
     own = {piece.id: f"your {piece.name if piece.is_warlord else piece.id}" for piece in state.controlled_by(reader)}
     targets = listed(own.get(name, name) for name in labels(state, action))
-    on = (f" on {targets}" if targets else "") + (f" for {action.x}" if action.x else "")
+    on = (f" on {targets}" if targets else "") + (f" for {action.x}" if 0 < action.x < HIGHEST else "")
     match action.kind:
         case "card" if not state.is_spell(action.name):
             return f"{who} summon{s} {action.name}{on.replace(' on ', ' at ', 1) if action.squares else on}"

@@ -1,13 +1,13 @@
 """Where a piece can stand, walk, jump and strike (Parts Three, Eleven and Twelve)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 
 from pbem.games.warlords import board
 from pbem.games.warlords.board import EVERY_WAY, ORTHOGONAL, PLACES, Direction, Square, ray, span
 from pbem.games.warlords.figures import COORDINATION, MISSILE_ATTACK, SHADOW_WALKING
-from pbem.games.warlords.rules.queries import BLOCKS, LINKS, traits
+from pbem.games.warlords.rules.queries import BLOCKS, ENDANGERS, HALTS, LINKS, traits
 from pbem.games.warlords.rules.speed import may_jump, steps_left
 from pbem.games.warlords.state import Gait, Piece, State
 
@@ -62,24 +62,46 @@ def enterable(state: State, piece: Piece) -> frozenset[Square]:
     return state.board if SHADOW_WALKING in traits(state, piece).keywords else free_squares(state, piece)
 
 
-def routes(state: State, piece: Piece, start: Square | None = None) -> dict[Square, tuple[Square, ...]]:
+def halting(state: State, piece: Piece) -> dict[Square, str]:
+    """The squares that the piece would never get past, each with the card that makes it so."""
+    return {square: source.name for source, halts in HALTS(state) for square in halts(state, source, piece)}
+
+
+def risky(state: State, piece: Piece) -> set[Square]:
+    return {square for source, endangers in ENDANGERS(state) for square in endangers(state, source, piece)}
+
+
+def routes(
+    state: State, piece: Piece, start: Square | None = None, shunned: Collection[Square] = ()
+) -> dict[Square, tuple[Square, ...]]:
+    """A route may end on a square that is halting or shunned, but never goes through one."""
     links: dict[Square, tuple[Square, ...]] = {}
     for source, linked in LINKS(state):
         for square in (ends := linked(state, source, piece) or ()):
             links[square] = links.get(square, ()) + ends
     directions = directions_of(traits(state, piece).keywords)
-    return board.shortest_routes(start or piece.square, enterable(state, piece).__contains__, directions, links)
+    dead_ends = {*halting(state, piece), *shunned}
+    return board.shortest_routes(
+        start or piece.square, enterable(state, piece).__contains__, directions, links, dead_ends
+    )
 
 
 def ways(state: State, piece: Piece, steps: int, jump: bool) -> dict[Square, Way]:
-    """Every square the piece can enter with this many steps or one jump, the nearest walks first."""
+    """Every square the piece can enter with this many steps or one jump, the nearest walks first.
+
+    A walk goes around risky squares if the steps suffice.
+    """
     walks = routes(state, piece).items() if steps else [(piece.square, ())]
     found = {square: Way("walk", route) for square, route in walks if len(route) <= steps}
+    if steps and (risks := risky(state, piece)):
+        detours = routes(state, piece, shunned=risks).items()
+        found |= {square: Way("walk", route) for square, route in detours if len(route) <= steps}
     for gait in traits(state, piece).gaits if jump else ():
         free = landing_squares(state, piece)
         if gait == "slide":
             lines = [tuple(takewhile(free.__contains__, ray(piece.square, direction))) for direction in EVERY_WAY]
-            leaps = [line[: place + 1] for line in lines for place in range(len(line))]
+            halts = halting(state, piece).keys()
+            leaps = [line[: n + 1] for line in lines for n in range(len(line)) if halts.isdisjoint(line[:n])]
         else:
             leaps = [(square,) for square in (PLACES if gait == "warp" else board.knight_jumps(piece.square))]
         for route in sorted(leaps, key=lambda route: span(piece.square, route[-1])):
@@ -108,6 +130,14 @@ def nearest(state: State, piece: Piece, goal: Square, choices: Collection[Square
     return min(choices, key=remaining, default=piece.square)
 
 
+def approach(state: State, piece: Piece, goal: Square, reach: Mapping[Square, Way]) -> Square:
+    """The free square in reach that is nearest the goal: never a halting one, and by a risky way only to get on."""
+    free, risks = free_squares(state, piece) - halting(state, piece).keys(), risky(state, piece)
+    choices = [square for square in reach if square in free]
+    safest = nearest(state, piece, goal, [square for square in choices if risks.isdisjoint(reach[square].route)])
+    return nearest(state, piece, goal, choices) if risks and safest == piece.square else safest
+
+
 def striking_squares(
     state: State, attacker: Piece, target: Piece, keywords: Collection[str] | None = None
 ) -> set[Square]:
@@ -118,6 +148,8 @@ def striking_squares(
         # The second is a Shadow Walker inside a blockade or another piece.
         return set()
     clear = state.board if SHADOW_WALKING in keywords else free_squares(state, attacker)
+    if now.captures:
+        clear -= halting(state, attacker).keys()
     squares = set()
     for direction in EVERY_WAY if now.strikes_all_ways or now.captures else directions_of(keywords):
         for square in takewhile(clear.__contains__, ray(target.square, direction)):

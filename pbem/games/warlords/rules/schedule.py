@@ -1,6 +1,7 @@
 """Whose turn comes next, and the durations that run out between turns (Parts Four and Five).
 
-An extra turn comes first, then the second of a pair, then a new slot. Only a slot's first turn opens a round.
+An extra turn comes first, then the second of a pair, then a new slot. As printed, every turn opens a round;
+under the balanced rules only a slot's first turn does.
 """
 
 from msgspec.structs import replace
@@ -59,15 +60,19 @@ class OpenSlot(Happening, frozen=True):
 
     def happen(self, context: Context[State]) -> Consequences:
         state, seat = context.state, self.seat
-        schedule = replace(state.schedule, slot=seat, second=seat if self.twice else None)
-        opened: list[Consequence] = [facts.Scheduled(schedule), facts.RoundBegan(seat)]
-        for effect in state.effects:
-            if effect.duration == "rounds" and effect.controller == seat:
-                last = effect.counters <= 1
-                opened.append(
-                    EndEffect(effect.id) if last else facts.EffectChanged(replace(effect, counters=effect.counters - 1))
-                )
-        return [*opened, TakeTurn(seat, True)]
+        schedule = replace(state.schedule, slot=seat, second=seat if self.twice else None, idle=state.schedule.idle + 1)
+        return [facts.Scheduled(schedule), *_opening_round(state, seat), TakeTurn(seat, True)]
+
+
+def _opening_round(state: State, seat: Seat) -> Consequences:
+    running = (effect for effect in state.effects if effect.duration == "rounds" and effect.controller == seat)
+    return [
+        facts.RoundBegan(seat),
+        *(
+            EndEffect(e.id) if e.counters <= 1 else facts.EffectChanged(replace(e, counters=e.counters - 1))
+            for e in running
+        ),
+    ]
 
 
 class TakeTurn(Happening, frozen=True):
@@ -80,9 +85,12 @@ class TakeTurn(Happening, frozen=True):
         state = context.state
         if self.seat not in state.living:
             return [NextTurn()]
-        if self.seat == state.turn.seat and state.schedule.in_a_row >= MOST_IN_A_ROW:
-            return [BeginTurn(state.clockwise_after(self.seat)[0], False)]
-        return [BeginTurn(self.seat, self.opens_round)]
+        seat, opened = self.seat, self.opens_round
+        if seat == state.turn.seat and state.schedule.in_a_row >= MOST_IN_A_ROW:
+            seat, opened = state.clockwise_after(seat)[0], False
+        if opened or state.is_balanced:
+            return [BeginTurn(seat, opened)]
+        return [*_opening_round(state, seat), BeginTurn(seat, True)]
 
 
 class BeginTurn(Happening, frozen=True):
@@ -94,7 +102,7 @@ class BeginTurn(Happening, frozen=True):
         in_a_row = state.schedule.in_a_row + 1 if seat == state.turn.seat else 1
         waited = [e for e in state.effects if e.duration == "until controller's turn" and e.controller == seat]
         return [
-            facts.Scheduled(replace(state.schedule, in_a_row=in_a_row)),
+            facts.Scheduled(replace(state.schedule, in_a_row=in_a_row, idle=0)),
             facts.TurnBegan(state.turn.number + 1, seat, self.opens_round),
             *(EndEffect(effect.id) for effect in waited),
             *phases(seat),

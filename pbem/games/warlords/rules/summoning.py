@@ -4,31 +4,38 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequence, Consequences, Context, IllegalOrder, Step, secret
+from pbem.engine import Consequence, Consequences, Context, IllegalOrder, Seat, Step, secret
 from pbem.games.warlords import facts
 from pbem.games.warlords.board import CENTRE
 from pbem.games.warlords.figures import Figure
 from pbem.games.warlords.rules import routes, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Body, Happening
 from pbem.games.warlords.rules.casting import as_part
+from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.movement import Arrive
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
 from pbem.games.warlords.rules.speed import RollSpeed
 from pbem.games.warlords.state import Action, Lair, Part, Piece, State
 
 
-def printed_part(state: State, name: str) -> Part:
+def uncast(state: State, seat: Seat, name: str) -> Action:
+    """The summons of a creature that comes without being cast. It has the usual X and options, if there are any."""
+    action = Action("copy", seat, name=name, mind=state.players[seat].mind)
+    with suppress(IllegalOrder):
+        return as_part(state, action, name, None, ())
+    return action
+
+
+def is_placeable(state: State, name: str) -> bool:
+    """Whether a card makes a piece that can be put on the board from outside the game."""
     figures = state.figures(name)
-    return Part(name, figures.strength, figures.speed, figures.keywords)
+    return figures.type == "creature" and not CARDS[name].lasts and figures.life != "X"
 
 
 def body_of(state: State, action: Action, name: str) -> Body:
-    """A creature that comes without being cast may lack the X or the option that it asks for."""
-    action = replace(action, name=name)
-    if action.partner or action.kind == "copy":
-        with suppress(IllegalOrder):
-            action = as_part(state, action, name, action.x or None, action.words)
-    printed, definition = Body(state.figures(name).life, printed_part(state, name)), CARDS[name]
+    action = as_part(state, action, name, action.x, action.words) if action.partner else action
+    figures, definition = state.figures(name), CARDS[name]
+    printed = Body(figures.life, Part(name, figures.strength, figures.speed, figures.keywords))
     return definition.body(state, action, printed) if definition.body else printed
 
 
@@ -44,9 +51,12 @@ class Materialise(Happening, frozen=True):
 
     def happen(self, context: Context[State]) -> Consequences:
         action = self.action
+        if (definition := CARDS[action.name or ""]).lasts:
+            # It has no body of its own.
+            return [Attach(lasting(action, definition))]
         bodies = [body_of(context.state, action, name) for name in (action.name, action.partner) if name]
         life = "+".join(body.life for body in bodies)
-        enter = Enter(action, life, tuple(body.part for body in bodies), any(b.has_mind for b in bodies), self.like)
+        enter = Enter(action, life, tuple(body.part for body in bodies), self.like)
         return [*rolling(Roll(action.seat, "life", life)), enter]
 
 
@@ -56,7 +66,6 @@ class Enter(Happening, frozen=True):
     action: Action
     life: Figure
     parts: tuple[Part, ...]
-    has_mind: bool = False
     like: Piece | None = None
 
     def happen(self, context: Context[State]) -> Consequences | None:
@@ -65,7 +74,9 @@ class Enter(Happening, frozen=True):
         square = CENTRE if hidden else routes.nearest_free(state, action.squares[0])
         if not square or state.players[seat].out:
             return zones.discarding(action.cards)
-        id, life, mind = next_id(state, name), value_of(state, self.life), len(state.minds) if self.has_mind else None
+        id, life, mind = next_id(state, name), value_of(state, self.life), None
+        if any(CARDS[part.name].has_mind for part in self.parts):
+            mind = len(state.minds)
         piece = Piece(id, name, self.parts, action.cards, seat, seat, square, life, life, state.turn.number)
         piece = replace(piece, age=state.serial + 1, mind=mind, hidden=hidden)
         if like := self.like:

@@ -49,10 +49,16 @@ def base_die(state: State, seat: Seat) -> Figure:
     return "1d12" if square == CASTLES[colour] else "1d8"
 
 
-def _ticks(state: State, *moments: Moment) -> list[Step]:
-    due = [(source, moment) for moment in moments for source, _ in hooks(state, moment)]
-    due = [pair for pair in due if pair[1] != "own round" or pair[0].holder == state.turn.seat]
-    return [step for source, moment in active_first(state, due) for step in (Tick(source.key, moment), CheckState())]
+class Ticks(Step, frozen=True):
+    """The cards that act at these moments do so, the active player's first."""
+
+    moments: tuple[Moment, ...]
+
+    def run(self, context: Context[State]) -> Consequences:
+        state = context.state
+        due = [(source, moment) for moment in self.moments for source, _ in hooks(state, moment)]
+        due = [pair for pair in due if pair[1] != "own round" or pair[0].holder == state.turn.seat]
+        return [step for source, at in active_first(state, due) for step in (Tick(source.key, at), CheckState())]
 
 
 class Tick(Step, frozen=True):
@@ -80,11 +86,9 @@ class BeginPhase(Happening, frozen=True):
         seat, mind = self.seat, state.players[self.seat].mind
         match self.phase:
             case "beginning":
-                moments: list[Moment] = ["every turn", "own round", "every round"]
-                return [
-                    *_ticks(state, *moments[: 3 if state.turn.opens_round else 1]),
-                    Pause(Action("turn starts", seat)),
-                ]
+                # Whose round it is for a card is settled only once the turn has had its say on control.
+                rounds = [Ticks(("own round", "every round"))] if state.turn.opens_round else []
+                return [Ticks(("every turn",)), *rounds, Ticks(("turn has begun",)), Pause(Action("turn starts", seat))]
             case "mind point":
                 roll = Roll(seat, "mind points", base_die(state, seat), state.warlord_of(seat).id, ability_die=True)
                 return [roll, CountMindPoints(mind)]
@@ -95,7 +99,7 @@ class BeginPhase(Happening, frozen=True):
                 return [*(RollSpeed(piece.id) for piece in state.controlled_by(seat)), TakeOrder(seat)]
             case "discard":
                 return [DiscardDown(seat)]
-        return [Pause(Action("turn ends", seat)), *_ticks(state, "end of every turn")]
+        return [Pause(Action("turn ends", seat)), Ticks(("end of every turn",))]
 
 
 class CountMindPoints(Step, frozen=True):
@@ -167,10 +171,12 @@ class TakeOrder(Step, frozen=True):
         """Note that the turn is under way and, for a card that can take a deed back, how the table stood."""
         played = next((item.action for item in deed if isinstance(item, Declare) and item.action.name), None)
         ability = targeting.playable_of(played) if played else None
-        opening = isinstance(ability, Ability) and ability.timing == "first thing"
-        begun = [] if opening or state.used("begun") else [zones.using(state, "begun")]
-        slow = not played or (played.kind == "card" and not state.figures(played.name).fast)
-        if not slow or not any(remembers(state, source) for source, remembers in REMEMBERS(state)):
+        timing = ability.timing if isinstance(ability, Ability) else None
+        begun = [] if timing in ("beginning", "first thing") or state.used("begun") else [zones.using(state, "begun")]
+        slow_card = played and not timing and not played.carried and not state.figures(played.name).fast
+        # An older note must not outlive this deed, though the card that wanted it has gone.
+        wanted = state.checkpoint or any(remembers(state, source) for source, remembers in REMEMBERS(state))
+        if not wanted or (played and not slow_card and timing != "slow"):
             return [*begun, *deed]
         return [*begun, facts.Checkpointed(), *deed, Pause(Action("acted", self.seat))]
 
