@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.campaign.words import finding
+from pbem.campaign.words import finding, topics
 from pbem.engine.language import read
 from tests.warlords.table import WARLORDS, new_game
 
@@ -46,5 +46,5 @@ def test_each_example_of_the_services_words_is_one(line):
 
 def test_each_word_that_help_offers_is_in_the_manual():
     manual = (ROOT / "docs/campaign.md").read_text() + (ROOT / "docs/audit.md").read_text()
-    openings = {re.split(r" [A-Z\[]|\|", word.usage)[0] for word in finding.WORDS if word.summary}
+    openings = {re.split(r" [A-Z\[]|\|", word.usage)[0] for word in topics.WORDS if word.summary}
     assert [opening for opening in openings if not re.search(rf"(?m)(^|`){opening}", manual)] == []

@@ -1,6 +1,6 @@
 """The answers to `help`, `hint` and `card`."""
 
-from pbem.campaign.words.running import help_sections
+from pbem.campaign.words.topics import TOPICS, help_on
 from pbem.engine.language import REQUESTS
 from pbem.engine.orders import UnknownName
 from pbem.engine.records import Seat
@@ -16,10 +16,29 @@ def answers(game: Game, seat: Seat, requests: tuple[str, ...]) -> list[Section]:
         orders = [Example(order) for order in hint(game, seat).splitlines()]
         sections.append(Section("What the bot would do", orders or [Paragraph("Nothing is being asked of you.")]))
     if cards := [_card(game, request.removeprefix("card ")) for request in requests if request.startswith("card ")]:
-        sections.append(Section(f"{game.grammar.lookup_word.title()}s", [block for card in cards for block in card]))
+        sections.append(Section("Looked up", [block for card in cards for block in card]))
     if "help" in requests:
-        sections += [_orders(game), *help_sections()]
+        sections += _help(game)
     return sections
+
+
+def _help(game: Game) -> list[Section]:
+    """Only what is of use as the game stands."""
+    topics = {"inviting": ["starting", "organising"], "finished": ["history", "starting"]}.get(game.status, ["table"])
+    more = [Example(f"help {topic}", title) for topic, (title, _) in TOPICS.items() if topic not in topics]
+    return [*([_orders(game)] if "table" in topics else []), *help_on(topics), Section("More help", more)]
+
+
+def nothing_found(game: Game, seat: Seat) -> str:
+    """For a text with no orders and none of the service's words."""
+    if game.status == "finished":
+        return 'The game is over. The word "help" shows how to look back on it, or start another.'
+    if game.status == "inviting":
+        return 'Nothing was done. An invitation is answered by a line that is just "accept" or "decline".'
+    if seat in game.table.voting.awaited:
+        return 'Nothing was done. A vote is a line that is just "vote yes" or "vote no".'
+    others = ' Other players see only what you write after "say:".' * (len(game.people) > 1)
+    return f'No orders were found in your message, so nothing was done. Write "help" for a list of them.{others}'
 
 
 def hint(game: Game, seat: Seat) -> str:
@@ -58,17 +77,21 @@ def _orders(game: Game) -> Section:
     return Section("All the orders", [Paragraph(opening), Items(forms), Items(services)])
 
 
-def welcome() -> list[Section]:
-    """`help` for someone who writes about no game in particular."""
+def introduction() -> Section:
     rulesets = {id: format.ruleset for id, format in installed().items()}
     games = [f"The game {rules.name} ({id}), for {rules.seat_range}: {rules.summary}" for id, rules in rulesets.items()]
     first = max(rulesets, key=lambda id: installed()[id].is_shipped)
-    opening: list[Block] = [
+    blocks: list[Block] = [
         Paragraph("This is a referee for slow games by mail. You get a letter, and you reply with your orders."),
         Items(games),
+        Paragraph("To begin, send a line like one of these, with the game that you want:"),
         Example(f"new {first} with a bot"),
-        Example(f"new {first} with Ben <ben@example.org>"),
-        Paragraph('Write one thing a line. A line about one of your games ends with "in game" and its id.'),
+        Example(f"new {first} with Ben <ben@example.org>", "your friend is sent an invitation"),
     ]
-    titles = "Starting a game", "Your games and your mail", "For a game's organiser"
-    return [Section("", opening), *help_sections(titles)]
+    return Section("", blocks)
+
+
+def welcome() -> list[Section]:
+    """`help` for someone who writes about no game in particular."""
+    how = Paragraph('Write one thing a line. A line about one of your games ends with "in game" and its id.')
+    return [introduction(), Section("", [how]), *help_on(["starting", "mail", "organising"])]

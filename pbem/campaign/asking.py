@@ -1,17 +1,27 @@
 """Ask a mailbox for its yes. confirmations.py acts on the answer."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
 from pbem.campaign.agenda import DAY
 from pbem.campaign.tokens import new_code
 from pbem.campaign.visit import Visit
+from pbem.campaign.words import answers
 from pbem.engine.report import Block, Example, Paragraph, Section
 from pbem.storage.rows import Awaited
 
 DAYS = 3
 YES = frozenset({"confirm", "confirmed", "yes", "accept", "accepted", "ok", "okay"})
 NO = frozenset({"deny", "no", "decline", "cancel"})
+
+
+def answer_in(line: str) -> bool | None:
+    """The yes or no of a tidy line. The first word of a short one will do, as in "Yes, that was me"."""
+    if meaning := answers.meaning(line):
+        return meaning in ("yes", "in")
+    found = re.fullmatch(r"(?:i )?(\w+)(?:[,.!] (?!.*\bbut\b).{1,30}(?<!\?)| thank.*| as .+| it)?", line.lower())
+    return found[1] in YES if found and found[1] in YES | NO else None
 
 
 def awaiting(
@@ -31,7 +41,7 @@ def awaiting(
     return awaited
 
 
-def ask(visit: Visit, awaited: Awaited, subject: str, blocks: Sequence[Block], answers: str = "") -> None:
+def ask(visit: Visit, awaited: Awaited, subject: str, blocks: Sequence[Block], answered: str = "") -> None:
     closing = Paragraph(f'If it was not you, reply "deny" or do nothing: the request runs out in {DAYS} days.')
     sections = [Section("", [*blocks, Paragraph("To go ahead, reply with one word:"), Example("confirm"), closing])]
-    visit.memo(awaited.email, subject, sections, awaited.code, answers)
+    visit.memo(awaited.email, subject, sections, awaited.code, answered)

@@ -7,7 +7,7 @@ from functools import partial
 
 import msgspec
 
-from pbem.campaign import asking, lobby, people, seats
+from pbem.campaign import absences, asking, lobby, people, seats
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied
 from pbem.campaign.post import ByMail
@@ -137,6 +137,8 @@ def _lapse(awaited: Awaited, visit: Visit) -> None:
     visit.commit.answered.append(awaited.code)
     if awaited.arrival:
         visit.commit.refiled.append(Filed(awaited.arrival, "discarded"))
+    elif awaited.game and awaited.kind == "absence":
+        absences.begin(visit.at(awaited.game), awaited)
     elif awaited.game and awaited.kind == "release":
         seats.answer_release(visit.at(awaited.game), awaited, True)
     elif awaited.game:

@@ -47,6 +47,22 @@ class Wish:
     # Only the operator can do without.
     invite: bool = False
 
+    @classmethod
+    def like(cls, sitting: Sitting) -> "Wish":
+        game = sitting.game
+        seats = [NewSeat(game.names[row.seat], row.email, row.seat in game.table.bots) for row in sitting.seats]
+        options = msgspec.json.decode(msgspec.json.encode(game.play.setup.options))
+        return cls(game.created.ruleset, seats, options, game.timing, sitting.row.substitutes.split())
+
+    @property
+    def addresses(self) -> list[str | None]:
+        return [address_of(seat) for seat in self.seats]
+
+    @property
+    def reserves(self) -> list[str]:
+        """The substitutes' addresses, checked."""
+        return [(address_of(NewSeat("", email)) or "").lower() for email in self.substitutes]
+
 
 def create(
     campaign: Campaign, ruleset: str, seats: Sequence[NewSeat], options: Mapping[str, Any], timing: Timing
@@ -57,6 +73,11 @@ def create(
 
 def new_game(visit: Visit, wish: Wish) -> Sitting:
     _may_create(visit)
+    return _plan(visit, drafted(visit, wish), wish.addresses, wish.invite, None, wish.reserves)
+
+
+def drafted(visit: Visit, wish: Wish) -> GameCreated:
+    """Its first event, but for the id and the seed."""
     try:
         format = format_of(wish.ruleset)
         options = format.options(wish.options)
@@ -71,16 +92,29 @@ def new_game(visit: Visit, wish: Wish) -> Sitting:
         raise BadGame(f"{wish.timing.zone!a} is not a time zone such as Europe/Berlin.")
     if len(wish.substitutes) > MAX_SUBSTITUTES:
         raise BadGame(f"A game has {MAX_SUBSTITUTES} substitutes at most.")
-    names, addresses = checked_names([seat.name for seat in wish.seats]), [address_of(seat) for seat in wish.seats]
-    substitutes = [(address_of(NewSeat("", email)) or "").lower() for email in wish.substitutes]
+    names = checked_names([seat.name for seat in wish.seats])
     try:
         setup = Setup(names, options, rules.data(options, count, visit.campaign.shelf_of(rules.id)))
     except BadSetup as error:
         raise BadGame(str(error)) from None
     bots = tuple(number for number, seat in enumerate(wish.seats) if seat.bot)
-    timing = structs.replace(wish.timing, dropout="replacement") if substitutes else wish.timing
-    draft = GameCreated(1, 1, visit.now, "", rules.id, setup, bots, timing, "")
-    return _plan(visit, draft, addresses, wish.invite, None, substitutes)
+    timing = structs.replace(wish.timing, dropout="replacement") if wish.substitutes else wish.timing
+    return GameCreated(1, 1, visit.now, "", rules.id, setup, bots, timing, "")
+
+
+def rematch(parent: Sitting) -> Sitting:
+    """The same people, options and pace. Bots take the seats that have no address."""
+    own, wish = parent.own_seat(), Wish.like(parent)
+    if parent.game.status != "finished":
+        raise Untimely("running", "A rematch waits until this game is over.")
+    wish.seats = [
+        seat if seat.email or number == own else NewSeat(seat.name, bot=True) for number, seat in enumerate(wish.seats)
+    ]
+    _may_create(visit := parent.visit)
+    sitting = _plan(visit, drafted(visit, wish), wish.addresses, False, None, [], own)
+    if sitting.plan:
+        sitting.plan.discreet = True
+    return sitting
 
 
 def fork(parent: Sitting, at: int, *, invite: bool = False, against_bots: bool = False) -> Sitting:
@@ -145,9 +179,10 @@ def _plan(
         now.timestamp(),
         (now + timedelta(days=invitations.DAYS)).timestamp(),
         fork,
+        discreet=bool(fork),
     )
     row = GameRow(id, draft.ruleset, seed, secrets.token_bytes(32), now.timestamp(), actor.email, " ".join(substitutes))
-    sitting = _seated(visit, row, plan.game(), addresses)
+    sitting = seated(visit, row, plan.game(), addresses)
     sitting.plan, sitting.founder = plan, own
     invitations.begin_if_ready(sitting)
     for seat in (seat for seat, answer in enumerate(answers) if answer == "invited"):
@@ -155,7 +190,7 @@ def _plan(
     return sitting
 
 
-def _seated(visit: Visit, row: GameRow, game: Game, addresses: Sequence[str | None]) -> Sitting:
+def seated(visit: Visit, row: GameRow, game: Game, addresses: Sequence[str | None]) -> Sitting:
     told = [max(0, game.table.last_answers.get(seat, 1) - 1) for seat in game.play.setup.seats]
     seats = [SeatRow(row.id, s, email, secrets.token_bytes(32), told[s]) for s, email in enumerate(addresses)]
     visit.commit.seats += seats
@@ -186,7 +221,7 @@ def imported(visit: Visit, export: Export, audit: Audit, people: Sequence[NewSea
         secrets.token_bytes(32),
         visit.now.timestamp(),
     )
-    sitting = _seated(visit, row, game, addresses)
+    sitting = seated(visit, row, game, addresses)
     sitting.change = Change(game, (), tuple(export.links))
     if running:
         dice = referee.dice_for(game, row.seed, new_seed=True)

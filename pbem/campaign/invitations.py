@@ -1,7 +1,6 @@
 """From the invitations to the first letter of the game, or to its being called off."""
 
-from collections.abc import Iterator
-from datetime import UTC, datetime
+from collections.abc import Container
 
 import msgspec
 from msgspec import structs
@@ -14,14 +13,10 @@ from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Visit
 from pbem.engine.dice import commitment
 from pbem.engine.records import Seat
-from pbem.engine.report import Block, Example, Items, Paragraph, Section, counted, listed
+from pbem.engine.report import Example, Paragraph, counted, listed
 from pbem.history import interventions, referee
-from pbem.history.announcements import span, when
-from pbem.history.briefing import DROPOUT
-from pbem.history.events import Timing
-from pbem.history.game import Game, replay
+from pbem.history.game import replay
 from pbem.history.referee import Change
-from pbem.history.seen import Reader
 
 DAYS = 7
 RECEIVED_A_DAY = 5
@@ -36,7 +31,7 @@ def ration(visit: Visit, email: str) -> None:
         visit.ration(f"invitations to {email.lower()}", RECEIVED_A_DAY, f"{email} cannot be invited again today.")
 
 
-def _open_plan(sitting: Sitting) -> Plan:
+def open_plan(sitting: Sitting) -> Plan:
     if not sitting.plan:
         raise Untimely("begun", "The game has begun already.")
     if sitting.plan.called_off:
@@ -57,7 +52,7 @@ def _redraft(sitting: Sitting, plan: Plan, seat: Seat, name: str, bot: bool) -> 
 
 
 def accept(sitting: Sitting, name: str = "") -> str:
-    plan, seat = _open_plan(sitting), sitting.own_seat()
+    plan, seat = open_plan(sitting), sitting.own_seat()
     if name:
         _redraft(sitting, plan, seat, name, bot=False)
     entropy = sitting.visit.actor.entropy
@@ -67,11 +62,23 @@ def accept(sitting: Sitting, name: str = "") -> str:
 
 
 def decline(sitting: Sitting) -> str:
-    _open_plan(sitting)
+    open_plan(sitting)
     if sitting.is_organiser:
         raise Denied("organiser", "It is your own game.", "cancel game")
     withdraw(sitting, sitting.own_seat())
     return "The organiser is told, and you will hear no more of it."
+
+
+def spare_those_who_declined(sitting: Sitting) -> None:
+    """They were promised to hear no more of the game."""
+    answers = sitting.plan.answers if sitting.plan else []
+    spare(sitting, [seat for seat, answer in enumerate(answers) if answer == "declined"])
+
+
+def spare(sitting: Sitting, seats: Container[Seat]) -> None:
+    """These get no letter for the news so far."""
+    commit = sitting.visit.commit
+    commit.notices = [n for n in commit.notices if (n.game, n.kind) != (sitting.row.id, "news") or n.seat not in seats]
 
 
 def withdraw(sitting: Sitting, seat: Seat) -> None:
@@ -84,12 +91,13 @@ def withdraw(sitting: Sitting, seat: Seat) -> None:
             "invitations expire, the game is called off.",
             Example(f"replace {name} with NAME@example.org in game {game.id}"),
             Example(f"replace {name} with a bot in game {game.id}"),
+            *[Example(f"remove {name} in game {game.id}")] * (len(game.names) - 1 in game.play.ruleset.seats),
             Example(f"cancel game {game.id}"),
         )
 
 
 def invite_instead(sitting: Sitting, seat: Seat, heir: NewSeat) -> str:
-    plan, email, names = _open_plan(sitting), address_of(heir), sitting.game.names
+    plan, email, names = open_plan(sitting), address_of(heir), sitting.game.names
     if not email and not heir.bot:
         raise Denied("address", "Give the new player's mail address.", f"replace {names[seat]} with NAME@example.org")
     if email and any(row.seat != seat and (row.email or "").lower() == email.lower() for row in sitting.seats):
@@ -105,7 +113,7 @@ def invite_instead(sitting: Sitting, seat: Seat, heir: NewSeat) -> str:
     plan.answers[seat], plan.entropy[seat] = "invited" if email else "accepted", None
     sitting.hand_over(seat, email)
     begin_if_ready(sitting)
-    return f"{name} is invited." if email else "A bot takes the seat."
+    return f"{name} is invited, at {email}." if email else "A bot takes the seat."
 
 
 def cancel(sitting: Sitting) -> str:
@@ -115,14 +123,14 @@ def cancel(sitting: Sitting) -> str:
 
 
 def last_call(sitting: Sitting) -> None:
-    plan = _open_plan(sitting)
+    plan = open_plan(sitting)
     plan.reminded = True
     for seat in (seat for seat, answer in enumerate(plan.answers) if answer == "invited"):
         sitting.notify(seat, "reminder")
 
 
 def expire(sitting: Sitting) -> None:
-    plan, game = _open_plan(sitting), sitting.game
+    plan, game = open_plan(sitting), sitting.game
     missing = listed(name for name, answer in zip(game.names, plan.answers, strict=True) if answer != "accepted")
     call_off(sitting, f"The game was called off, since {missing} had not accepted when the invitations expired.")
     if not any((row.email or "").lower() == sitting.row.organiser for row in sitting.seats):
@@ -130,7 +138,7 @@ def expire(sitting: Sitting) -> None:
 
 
 def call_off(sitting: Sitting, why: str) -> None:
-    plan = _open_plan(sitting)
+    plan = open_plan(sitting)
     plan.called_off = why
     sitting.change = Change(plan.game())
     for seat in (seat for seat, answer in enumerate(plan.answers) if answer != "declined"):
@@ -138,7 +146,7 @@ def call_off(sitting: Sitting, why: str) -> None:
 
 
 def begin_if_ready(sitting: Sitting) -> None:
-    plan, seed = _open_plan(sitting), sitting.row.seed
+    plan, seed = open_plan(sitting), sitting.row.seed
     if any(answer != "accepted" for answer in plan.answers):
         return
     created, sitting.plan = structs.replace(plan.created, at=sitting.now), None
@@ -156,79 +164,3 @@ def begin_if_ready(sitting: Sitting) -> None:
     )
     for row_of_seat in sitting.seats:
         sitting.hand_over(row_of_seat.seat, row_of_seat.email, new_key=False)
-
-
-def pace(timing: Timing) -> str:
-    grace = f", with {span(timing.grace_hours)} of grace" if timing.grace_hours else ""
-    weekends = "" if timing.weekends else f" Weekends in {timing.zone} do not count."
-    return (
-        f"You have {span(timing.turn_hours)} for a turn and {span(timing.response_hours)} for a response{grace}."
-        f"{weekends} Each player may be away for {counted(timing.away_days, 'day')} in all. "
-        f"{counted(timing.misses, 'missed turn')} in a row {DROPOUT[timing.dropout]}."
-    )
-
-
-def options(game: Game) -> Iterator[str]:
-    chosen = game.play.setup.options
-    kind = msgspec.inspect.type_info(type(chosen))
-    assert isinstance(kind, msgspec.inspect.StructType)
-    for option in kind.fields:
-        value, about = getattr(chosen, option.name), getattr(option.type, "extra_json_schema", None) or {}
-        shown = "unset" if value is None else value if isinstance(value, str) else msgspec.json.encode(value).decode()
-        yield f"The option {option.encode_name} is {shown}. {about.get('description', '')}".strip()
-
-
-def _length(game: Game) -> str:
-    rules, timing = game.play.ruleset, game.timing
-    turns = rules.likely_turns(game.play.setup)
-
-    def lasting(hours: float) -> str:
-        days = max(1, round(turns * hours / 24 * (1 if timing.weekends else 7 / 5)))
-        return (
-            counted(days, "day")
-            if days < 21
-            else counted(days // 7, "week")
-            if days < 90
-            else counted(days // 30, "month")
-        )
-
-    return (
-        f"Expect about {turns} turns, one after another: {lasting(timing.turn_hours / 3)} if people take a third of "
-        f"their time, and {lasting(timing.turn_hours)} if they take it all."
-    )
-
-
-def headline(game: Game, plan: Plan, seat: Seat | None) -> str:
-    if plan.called_off:
-        return "The game is called off."
-    if seat is not None and plan.answers[seat] != "accepted":
-        declined = plan.answers[seat] == "declined"
-        return "You have declined." if declined else f"{plan.host} invites you to play {game.play.ruleset.name}."
-    waiting = listed(name for name, answer in zip(game.names, plan.answers, strict=True) if answer == "invited")
-    return f"Waiting for {waiting} to accept." if waiting else "Waiting for the organiser to fill a seat."
-
-
-def report(game: Game, plan: Plan, reader: Reader) -> list[Section]:
-    seat, first = reader.seat, headline(game, plan, reader.seat)
-    if plan.called_off:
-        return [Section("", [Paragraph(plan.called_off)])]
-    expires = when(datetime.fromtimestamp(plan.expires, UTC), reader.zone)
-    opening: list[Block] = [Paragraph(f"{first} The invitations expire on {expires}.")]
-    if seat is not None and plan.answers[seat] == "invited":
-        opening += [Paragraph("Reply with one word:"), Example("accept"), Example("decline")]
-        opening += (
-            [] if plan.fork else [Example("accept as NAME", f"to play under another name than {game.names[seat]}")]
-        )
-    states = {"invited": "has not answered", "accepted": "is in", "declined": "has declined"}
-    players = [
-        f"{name}{' (you)' * (number == seat)} {'is a bot' if number in game.table.bots else states[answer]}."
-        for number, (name, answer) in enumerate(zip(game.names, plan.answers, strict=True))
-    ]
-    about: list[Block] = [Paragraph(game.play.ruleset.summary), Items(list(options(game)))]
-    length = f"It is a fork of game {plan.fork[0]}, from position {plan.fork[1]}." if plan.fork else _length(game)
-    return [
-        Section("", opening),
-        Section("The players", [Items(players)]),
-        Section(game.play.ruleset.name, about),
-        Section("The pace", [Paragraph(pace(game.timing)), Paragraph(length)]),
-    ]

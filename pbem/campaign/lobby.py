@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from pbem.campaign import advice, receipts, secrecy
+from pbem.campaign import advice, people, prospectus, receipts, secrecy
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.visit import Visit
-from pbem.campaign.words import finding, running
+from pbem.campaign.words import finding, running, topics
 from pbem.engine.language import echo, tidy
 from pbem.engine.orders import Problem
-from pbem.engine.report import Section
+from pbem.engine.report import Example, Section
 
 
 def asks_for_help(line: str) -> bool:
@@ -43,11 +43,21 @@ def consider(visit: Visit, lines: Sequence[str], game: str | None = None, *, cha
         return Receipt(
             "refused", position, "Nothing was done. Please send it all again, with this put right:", (*problems,)
         )
-    answers = [*visit.answers, *((running.help_sections() if game else advice.welcome()) if wants_help else ())]
+    answers = [*visit.answers, *((topics.help_on() if game else advice.welcome()) if wants_help else ())]
     if not ran.done and not wants_help:
         reason = "Nothing was done, since no line asked for anything. Orders for a game go in reply to its own letters."
-        return Receipt("refused", position, reason, remarks=tuple(ran.remarks), answers=tuple(advice.welcome()))
+        return Receipt("refused", position, reason, remarks=tuple(ran.remarks), answers=tuple(_ways_on(visit, game)))
     return Receipt("answered", position, remarks=tuple(ran.remarks), done=tuple(ran.done), answers=tuple(answers))
+
+
+def _ways_on(visit: Visit, game: str | None) -> list[Section]:
+    """For a text that asked for nothing. An organiser whose invitations are out most likely wants to change them."""
+    sections = []
+    if not game and visit.actor.email and visit.actor.proof != "seat":
+        for sitting in (visit.at(row.id) for row in people.invitations_by(visit)[:3]):
+            assert sitting.plan
+            sections.append(Section(f"To change game {sitting.row.id}", prospectus.changes(sitting.game, sitting.plan)))
+    return [*(sections or [advice.introduction()]), Section("", [Example("my games"), Example("help")])]
 
 
 def sections(receipt: Receipt) -> list[Section]:

@@ -14,7 +14,7 @@ from pbem.campaign.tokens import SIGNED_IN_DAYS, check_watch_token, memo_token, 
 from pbem.campaign.visit import Visit
 from pbem.engine.report import Block, Diagram, Example, Items, Link, Paragraph, Section, listed
 from pbem.history.announcements import span, when
-from pbem.storage.rows import Person, Watcher
+from pbem.storage.rows import GameRow, Person, Watcher
 
 DIGEST_TIME = time(7)
 REQUESTS_A_DAY = 5
@@ -40,6 +40,12 @@ def sittings_of(visit: Visit, email: str, *, finished: bool = False) -> list[tup
     rows = [row for row in visit.campaign.directory.games_of(email) if finished or row.status != "finished"]
     sittings = [visit.at(row.id) for row in rows]
     return [(s, [row.seat for row in s.seats if (row.email or "").lower() == email]) for s in sittings]
+
+
+def invitations_by(visit: Visit) -> list[GameRow]:
+    """The games that the actor organises and that have yet to begin."""
+    rows = visit.campaign.directory.games_of(visit.email)
+    return [row for row in rows if row.status == "inviting" and row.organiser == visit.email]
 
 
 def start_mail(visit: Visit) -> None:

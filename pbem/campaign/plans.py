@@ -29,6 +29,10 @@ class Plan(Struct):
     reminded: bool = False
     # Why it will never start.
     called_off: str = ""
+    # The game that it goes on as, with fewer seats.
+    successor: str = ""
+    # Whether its addresses come from another game, so that the organiser may not know them.
+    discreet: bool = False
 
     @classmethod
     def of(cls, row: GameRow) -> "Plan":

@@ -19,3 +19,5 @@ class ByMail:
     unreadable: str = ""
     # Set when its sender has had too many answers that moved nothing, as in a loop with a robot.
     muted: bool = False
+    # Set for the last answer before that.
+    warning: str = ""

@@ -66,4 +66,5 @@ def verdict(receipt: Receipt) -> list[Section]:
 
 
 def remarks(receipt: Receipt) -> list[Section]:
-    return [Section("About your message", [Items(receipt.remarks)] if receipt.remarks else [])]
+    """They go right below the verdict or the first words of a report, where they cannot be missed."""
+    return [Section("", [Items(receipt.remarks)] if receipt.remarks else [])]

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.campaign import invitations, talk
+from pbem.campaign import prospectus, talk
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.plans import Plan
 from pbem.engine.picture import Picture
@@ -30,7 +30,7 @@ def _plan(campaign: Campaign, game: Game) -> Plan | None:
 
 
 def headline(campaign: Campaign, game: Game, seat: Seat | None) -> str:
-    return invitations.headline(game, plan, seat) if (plan := _plan(campaign, game)) else briefing.headline(game, seat)
+    return prospectus.headline(game, plan, seat) if (plan := _plan(campaign, game)) else briefing.headline(game, seat)
 
 
 def report(
@@ -47,7 +47,7 @@ def report(
         said = talk.spoken(
             game, reader.seat, talk.heard_by(campaign, game, reader.seat) if messages is None else messages
         )
-        first, *rest = invitations.report(game, plan, reader)
+        first, *rest = prospectus.report(game, plan, reader, _known_addresses(campaign, game, reader.seat))
         return [first, Section("At the table", [Items(said)] if said else []), *rest]
     seat, reader = reader.seat, replace(reader, whole=False)
     usual = _lately(game, seat)
@@ -64,6 +64,13 @@ def report(
         table.append(Section("What the rewind would change", _at_stake(campaign, game, seat, vote.motion.to)))
     position = briefing.position(game, seat) if with_position else []
     return [briefing.standing(game, reader), *table, *briefing.news(game, seat, seen), *position]
+
+
+def _known_addresses(campaign: Campaign, game: Game, seat: Seat | None) -> list[str | None]:
+    """None but for the organiser."""
+    addresses = [row.email for row in campaign.store.seats(game.id)]
+    is_organiser = seat is not None and (addresses[seat] or "").lower() == campaign.row(game.id).organiser
+    return addresses if is_organiser else []
 
 
 def _lately(game: Game, seat: Seat | None) -> int:
@@ -125,4 +132,11 @@ def _at_stake(campaign: Campaign, game: Game, seat: Seat | None, to: int) -> lis
             more = [f'{len(lines) - _MOST_LINES} more lines are in "log from {to + 1}".'] * (len(lines) > _MOST_LINES)
             blocks += [Paragraph(title), Items([*lines[:_MOST_LINES], *more])]
     nothing = [] if blocks else [Paragraph(f"It would undo {counted(len(lost), 'move')}, of which you saw nothing.")]
-    return [*blocks, *nothing, Paragraph("Each of the others has seen their own secrets too, and cannot unsee them.")]
+    turn = rules.turn(campaign.game(game.id, to).desk(None).view) if to > 1 else 0
+    where = Paragraph(f"The game would go back to {f'turn {turn}' if turn else 'before the first turn'}.")
+    return [
+        where,
+        *blocks,
+        *nothing,
+        Paragraph("Each of the others has seen their own secrets too, and cannot unsee them."),
+    ]

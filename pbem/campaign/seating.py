@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from itertools import takewhile
 
 from pbem.campaign.denials import Denied
 from pbem.engine.records import Shape
@@ -11,6 +13,10 @@ MAX_NAME = 40
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*")
 _NUMBERS = {"a": 1, "the": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_BOT = r"(?:(?:a |the )?(?:bot|computer)|(?:an|the) ai)"
+_PROVIDERS = "gmail.com", "hotmail.com", "outlook.com", "yahoo.com", "icloud.com"
+# Real ones that are a letter away from those.
+_LOOKALIKES = "mail.com", "email.com", "ymail.com"
 
 
 class BadGame(Denied):
@@ -35,6 +41,15 @@ def is_same_mailbox(one: str, other: str) -> bool:
     return len({re.sub(r"\+[^@]*(?=@)", "", address.lower()) for address in (one, other)}) == 1
 
 
+def likely_meant(email: str, others: Iterable[str | None]) -> str | None:
+    """The address, if its domain seems a slip for a big provider's or for that of an earlier one among `others`."""
+    user, _, domain = email.lower().rpartition("@")
+    earlier = takewhile(lambda other: other != email, others)
+    known = {*_PROVIDERS, *(other.lower().rpartition("@")[2] for other in earlier if other)}
+    near = [] if domain in (*known, *_LOOKALIKES) else get_close_matches(domain, sorted(known), 1, 0.87)
+    return f"{user}@{near[0]}" if near else None
+
+
 def without_links(text: str) -> str:
     """Mail programs turn a typed address into "ada@example.org <mailto:ada@example.org>" and the like."""
     text = re.sub(r" ?[<(\[]mailto:[^>)\]]*[>)\]]", "", text, flags=re.I)
@@ -44,7 +59,7 @@ def without_links(text: str) -> str:
 def seat_from(text: str) -> NewSeat:
     """One of "Ada <ada@example.org>", "Ada ada@example.org", an address or a name alone, or "bot"."""
     text = without_links(text).strip()
-    if re.fullmatch(r"(?:a |the )?bot", text, re.I):
+    if re.fullmatch(_BOT, text, re.I):
         return NewSeat("Bot", bot=True)
     found = re.fullmatch(r'"?(.*?)"?\s*<(.*)>', text) or re.fullmatch(r"(?:(.*?)(?: at|:)? )?\(?(\S*@[^\s)]*)\)?", text)
     return NewSeat(found[1] or name_from(found[2]), found[2]) if found else NewSeat(text)

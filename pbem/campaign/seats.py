@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from pbem.campaign import asking, invitations, moves
+from pbem.campaign import asking, invitations, moves, prospectus
 from pbem.campaign.agenda import DAY
 from pbem.campaign.denials import Denied, Untimely
 from pbem.campaign.seating import NewSeat, address_of, is_same_mailbox
@@ -42,8 +42,8 @@ def _change(sitting: Sitting, seat: Seat, email: str | None, cause: Literal["mis
     dice = referee.dice_for(game, sitting.row.seed)
     sitting.record(interventions.seat_changed(game, dice, seat, email is None, cause, sitting.now))
     sitting.hand_over(seat, email)
-    offers = sitting.campaign.directory.awaited_in(game.id)
-    sitting.visit.commit.answered += [offer.code for offer in offers if (offer.kind, offer.seat) == ("seat", seat)]
+    waiting = [row for row in sitting.campaign.directory.awaited_in(game.id) if row.kind in ("seat", "absence")]
+    sitting.visit.commit.answered += [row.code for row in waiting if row.seat == seat]
     if last and cause != "left":
         why = f"You missed {game.timing.misses} turns in a row, so" if cause == "missed" else "At the organiser's word,"
         text = (
@@ -163,7 +163,7 @@ def _offer(sitting: Sitting, seat: Seat, email: str) -> None:
         Paragraph(
             f"You are invited to take over {game.names[seat]}'s seat in a game of {rules.name} against {others}."
         ),
-        Paragraph(f"{rules.summary} It has reached turn {turn}. {invitations.pace(game.timing)}"),
+        Paragraph(f"{rules.summary} It has reached turn {turn}. {prospectus.pace(game.timing)}"),
         Paragraph(f"The offer stands for {span(OFFER_DAYS * 24)}. Reply with one word:"),
     ]
     sitting.visit.write_to(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pbem.campaign import invitations
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied
 from pbem.campaign.sitting import Sitting
@@ -23,8 +24,11 @@ def say(sitting: Sitting, text: str, addressee: Seat | None = None) -> str:
         raise Denied(
             "addressee", "That is yourself." if addressee == seat else "That seat is a bot's, which reads nothing."
         )
+    if addressee is not None and not game.position:
+        raise Denied("not_begun", "Until the game begins a seat may go to someone else, so write to all.", "say: TEXT")
     sitting.visit.ration(f"messages of {game.id}/{seat}", A_DAY, f"You may send {A_DAY} messages a day.")
     sitting.post(text, seat, addressee)
+    invitations.spare_those_who_declined(sitting)
     return f"It goes to {'everyone at the table' if addressee is None else game.names[addressee] + ' alone'}."
 
 

@@ -1,4 +1,4 @@
-"""Reminders, absences, extensions and the end of a pause."""
+"""Reminders, extensions and the end of a pause."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -29,53 +29,14 @@ def within_reach(sitting: Sitting, until: datetime) -> datetime:
     return until
 
 
-def go_away(sitting: Sitting, until: datetime) -> str:
-    seat, game, now, zone = _playing(sitting), sitting.game, sitting.now, sitting.visit.zone
-    budget, spent = (
-        timedelta(days=game.timing.away_days),
-        game.table.time_away_if(seat, now, within_reach(sitting, until)),
-    )
-    if spent > budget:
-        left = budget - game.table.time_away_if(seat, now, now)
-        reason = f"This game allows {span(budget // HOUR)} away in all, and you have {_roughly(left)} left."
-        advice = f"away for {span(left // HOUR)}" if left >= HOUR else "propose pause"
-        raise Denied("budget", f"{reason} For longer, the others can agree to a pause.", advice)
-    _declare(sitting, seat, until)
-    return f"Your clock stands still until {when(until, zone)}. You have {_roughly(budget - spent)} away left."
-
-
-def come_back(sitting: Sitting) -> str:
-    seat, game = _playing(sitting), sitting.game
-    if game.table.away.get(seat, sitting.now) <= sitting.now:
-        raise Untimely("not_away", "You are not away.")
-    _declare(sitting, seat, None)
-    left = timedelta(days=game.timing.away_days) - sitting.game.table.time_away[seat]
-    return f"Your clock runs again. You have {_roughly(left)} away left."
-
-
-def _declare(sitting: Sitting, seat: Seat, until: datetime | None) -> None:
-    """A deadline moves by just what the budget is charged or refunded, so coming and going gains nothing."""
-    table, now = sitting.game.table, sitting.now
-    timing, was_to_start = sitting.game.timing, max(now, table.away.get(seat, now))
-    new = [
-        deadlines.restarted_at(timing, table.deadlines[p.id], was_to_start, until or now)
-        for p in _prompts(sitting, seat)
-    ]
-    sitting.record(events.AbsenceDeclared(1, sitting.change.next, now, seat, until, tuple(new)))
-
-
-def _roughly(time: timedelta) -> str:
-    return span(time.days * 24 if time.days > 1 else time // HOUR)
-
-
-def _playing(sitting: Sitting) -> Seat:
+def playing(sitting: Sitting) -> Seat:
     sitting.while_running()
     if (seat := sitting.own_seat()) in sitting.game.play.pending.out:
         raise Forbidden("out", "You are out of the game.")
     return seat
 
 
-def _prompts(sitting: Sitting, seat: Seat | None) -> list[Prompt]:
+def prompts_of(sitting: Sitting, seat: Seat | None) -> list[Prompt]:
     return [prompt for prompt in sitting.game.play.pending.prompts if seat in (None, prompt.question.seat)]
 
 
@@ -95,7 +56,8 @@ def extend(sitting: Sitting, seat: Seat | None, more: timedelta | datetime) -> s
     sitting.while_running()
     table = sitting.game.table
     new = [
-        Deadline(p.id, put_back(table.deadlines[p.id].at), table.deadlines[p.id].since) for p in _prompts(sitting, seat)
+        Deadline(p.id, put_back(table.deadlines[p.id].at), table.deadlines[p.id].since)
+        for p in prompts_of(sitting, seat)
     ]
     sitting.change = referee.extended(sitting.change, new, now, "organiser")
     whose = "Every open deadline" if seat is None else f"Any open deadline of {sitting.game.names[seat]}'s"
@@ -107,7 +69,7 @@ def resume(sitting: Sitting, by: Seat | None) -> str:
     """A pause needs everyone's agreement for as long as it lasts, so any one player may end it."""
     game, now = sitting.game, sitting.now
     if by is not None:
-        _playing(sitting)
+        playing(sitting)
     if game.status != "paused":
         raise Untimely("not_paused", "The game is not paused.")
     fresh = [deadlines.afresh(game, prompt, now) for prompt in game.play.pending.prompts]

@@ -11,6 +11,7 @@ from pbem.history.game import Game
 from pbem.history.seen import Reader, SeenEvent
 
 STORY = "What happened"
+_MOST_ECHOED = 5
 _LABELS = {"done": "Carried out", "skipped": "Skipped", "waiting": "Waiting"}
 TO_RETRACT = 'To change your orders, send them all again below the word "retract".'
 DROPOUT = {
@@ -97,6 +98,14 @@ def receipt(results: Iterable[Result], labels: Mapping[str, str] = _LABELS) -> l
     return [Items(lines)] if lines else []
 
 
+def _in_brief(results: Sequence[Result]) -> list[Block]:
+    """Of a long list, only the orders that did not simply run, or the exceptions would be lost among them."""
+    notable = [result for result in results if result.outcome != "done" or result.note]
+    if (plain := len(results) - len(notable)) <= _MOST_ECHOED:
+        return receipt(results)
+    return [*receipt(notable), Paragraph(f"{'The other' if notable else 'All'} {plain} were carried out.")]
+
+
 def refusal(problems: Iterable[Problem]) -> list[Block]:
     blocks: list[Block] = []
     for problem in problems:
@@ -119,7 +128,7 @@ def news(game: Game, seat: Seat | None, seen: Sequence[SeenEvent]) -> list[Secti
     late = [event for event in seen if event.door == "deadline"]
     missed = [_missed(game, event.seat, seat) for event in late if event.seat is not None]
     story = game.play.ruleset.narrate(game.play.setup, seat, [fact for event in seen for fact in event.facts])
-    orders = receipt(_latest_results(game, seat, (event for event in seen if event.door != "deadline")))
+    orders = _in_brief(_latest_results(game, seat, (event for event in seen if event.door != "deadline")))
     return [Section("Your orders", orders), Section(STORY, [*missed, *story])]
 
 

@@ -17,6 +17,7 @@ from pbem.history.seen import Reader, seen_by
 _DOORS = {"mail": "by mail", "http": "over HTTP", "cli": "by command line", "bot": "as a bot", "deadline": "by silence"}
 _PLAIN = {
     "game_created": "The game was created.",
+    "game_started": "The game began.",
     "dice_retired": "Some dice were put aside unused, after a fault in the referee.",
     "seed_revealed": "The seed of the dice was revealed.",
 }
@@ -110,6 +111,6 @@ def sections(entries: Iterable[Entry], reader: Reader, most_lines: int | None = 
         lines += (
             [f"Rolls: {entry.rolls[:_LONGEST_RAW]}{'...' * (len(entry.rolls) > _LONGEST_RAW)}"] if entry.rolls else []
         )
-        blocks += [Items(lines)] if lines else []
+        blocks.append(Items(lines or ["Nothing of it is shown to you."]))
         turn = f", turn {entry.turn}" if entry.turn else ""
         yield Section(f"Position {entry.position}{turn}{' (undone)' if entry.undone else ''}", blocks)

@@ -5,16 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
-from pbem.campaign import advice, confirmations, lobby, people
+from pbem.campaign import advice, asking, confirmations, lobby, people
 from pbem.campaign.agenda import DAY
-from pbem.campaign.asking import NO, YES
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
 from pbem.campaign.post import ByMail
 from pbem.campaign.seating import MAX_NAME, is_address
-from pbem.campaign.tokens import memo_token
+from pbem.campaign.tokens import MEMO_TOKEN, REPLY_TOKEN, memo_token
 from pbem.campaign.visit import Actor, Visit, carry_out
-from pbem.campaign.words import finding, personal
+from pbem.campaign.words import finding, starting
 from pbem.engine.language import tidy
 from pbem.engine.report import Block, Example, Paragraph, Section
 from pbem.mail.addresses import Mailbox
@@ -27,11 +26,22 @@ STRANGER_NOTES_A_DAY = 3
 STRANGER_REQUESTS_A_DAY = 8
 _LONGEST_REQUEST = 3000
 
+LAST_ANSWER = (
+    f"That makes {ANSWERS_AN_HOUR} mails in an hour that played no move. For up to an hour, more such mail is still "
+    "acted on but gets no answer, in case it comes from a robot. Orders that are played are answered as ever."
+)
 NO_GAME = (
-    "Your mail could not be matched to a game, so nothing was done. It may not have been a reply to one of our "
-    "letters, that letter may be void by now, or its reply address was changed on the way. To play your turn, open "
-    "the latest letter of your game and reply to that, leaving the address as it is. For anything else, write one of "
-    "these:"
+    "Your mail could not be matched to a game, so nothing was done. The letter that it answers may be void by now, or "
+    "answered already, or its reply address was changed on the way. To play your turn, open the latest letter of your "
+    "game and reply to that, leaving the address as it is. For anything else, write one of these:"
+)
+FIRST_STEPS = Section(
+    "Already playing?",
+    [
+        Paragraph("Your mail could not be matched to a game. Orders count only in reply to the game's latest letter."),
+        Example("resend my reports", "if you have lost it"),
+        Example("help", "for all else that can be asked"),
+    ],
 )
 
 
@@ -59,8 +69,16 @@ class Mail:
         # A first name is enough for a history that is kept for ever.
         words = [] if "@" in self.heading.name else self.heading.name.rpartition(", ")[2].split()
         name = words[0][:MAX_NAME] if words and words[0].isprintable() else ""
-        muted = campaign.store.answers_to(counted_as, self.arrival.received - 3600) >= ANSWERS_AN_HOUR
-        return ByMail(self.arrival.id, self.heading.message_id, name, zone, unreadable=self.unreadable, muted=muted)
+        answered = campaign.store.answers_to(counted_as, self.arrival.received - 3600)
+        return ByMail(
+            self.arrival.id,
+            self.heading.message_id,
+            name,
+            zone,
+            unreadable=self.unreadable,
+            muted=answered >= ANSWERS_AN_HOUR,
+            warning=LAST_ANSWER * (answered == ANSWERS_AN_HOUR - 1),
+        )
 
     def file(self, visit: Visit, counted_as: str) -> None:
         visit.commit.filed, visit.commit.handled = (
@@ -95,6 +113,7 @@ def from_person(campaign: Campaign, mail: Mail, person: Person) -> None:
         if visit.person(person.email).mail == "bounced":
             people.start_mail(visit)
         if not known.muted:
+            sections = [Section("", [Paragraph(known.warning)] if known.warning else []), *sections]
             visit.memo(person.email, subject, sections, memo_token(person), known.message_id)
         mail.file(visit, person.id)
 
@@ -104,16 +123,11 @@ def from_person(campaign: Campaign, mail: Mail, person: Person) -> None:
 
 def confirmation(campaign: Campaign, mail: Mail, awaited: Awaited) -> None:
     """From whatever address: only the mailbox that was asked has the code."""
-    known, lines = mail.known(campaign, awaited.code), (tidy(line).lower() for line in mail.typed)
-    # The first word of a short line, as in "Yes, that was me".
-    said = {
-        found[1]
-        for line in lines
-        if (found := re.fullmatch(r"(?:i )?(\w+)(?:[,.!] .{1,30}| thank.*| as .+| it)?", line))
-    }
+    known, lines = mail.known(campaign, awaited.code), [tidy(line) for line in mail.typed]
+    said = {answer for answer in map(asking.answer_in, lines) if answer is not None}
 
     def work(visit: Visit) -> None:
-        if bool(said & YES) == bool(said & NO):
+        if len(said) != 1:
             words = ("accept", "decline") if awaited.kind == "seat" else ("confirm", "deny")
             blocks: list[Block] = [
                 Paragraph("Nothing was done. Please reply with just one of these words:"),
@@ -121,8 +135,8 @@ def confirmation(campaign: Campaign, mail: Mail, awaited: Awaited) -> None:
             ]
             if not known.muted:
                 visit.memo(awaited.email, "Nothing was done", [Section("", blocks)], awaited.code, known.message_id)
-        elif sections := confirmations.answer(visit, awaited, bool(said & YES)):
-            is_known = not visit.commit.erased and bool(said & YES or campaign.directory.person(awaited.email))
+        elif sections := confirmations.answer(visit, awaited, True in said):
+            is_known = not visit.commit.erased and bool(True in said or campaign.directory.person(awaited.email))
             token = memo_token(visit.person(awaited.email)) if is_known else None
             visit.memo(awaited.email, "The answer to your mail", sections, token, known.message_id)
         mail.file(visit, awaited.code)
@@ -140,27 +154,38 @@ def from_stranger(campaign: Campaign, mailbox: Mailbox, mail: Mail) -> None:
     # A mere note goes to the envelope's sender, since that is the one a forger's own server has to answer for.
     to = mail.sender if request or wants_help else mail.arrival.sender
     limit = STRANGER_REQUESTS_A_DAY if request or wants_help else STRANGER_NOTES_A_DAY
-    may_answer = campaign.store.answers_to(to.lower(), mail.arrival.received - DAY) < limit
+    answered = campaign.store.answers_to(to.lower(), mail.arrival.received - DAY)
+    last = [Section("", [Paragraph("Today, no more mail like yours from this address is answered.")])]
+    last *= answered == limit - 1
 
     def work(visit: Visit) -> None:
         mail.file(visit, to.lower())
-        if not (may_answer and is_address(to)) or mailbox.receives(to):
+        if answered >= limit or not is_address(to) or mailbox.receives(to):
             return
         if request:
             confirmations.hold_request(visit, to, request, mail.known(campaign, to.lower()))
         elif wants_help:
-            visit.memo(to, "How to play by mail", advice.welcome(), None, mail.heading.message_id)
+            visit.memo(to, "How to play by mail", [*advice.welcome(), *last], None, mail.heading.message_id)
+        elif not _is_a_reply(mail):
+            visit.memo(to, "Welcome", [advice.introduction(), FIRST_STEPS, *last], None, mail.heading.message_id)
         else:
             note = Section("", [Paragraph(NO_GAME), Example("help"), Example("resend my reports")])
-            visit.memo(to, "No game found", [note], None, mail.heading.message_id)
+            visit.memo(to, "No game found", [note, *last], None, mail.heading.message_id)
 
     carry_out(campaign, Actor("mail"), work)
+
+
+def _is_a_reply(mail: Mail) -> bool:
+    """To a letter that could be answered, whatever has become of its token."""
+    heading = mail.heading
+    places = " ".join([mail.arrival.recipients, heading.subject, heading.in_reply_to]).lower()
+    return bool(REPLY_TOKEN.search(places) or MEMO_TOKEN.search(places) or re.search(r"\[.* [a-z2-7]{8}\]", places))
 
 
 def _request(lines: list[str]) -> list[str]:
     """The lines that ask for something, if any does. They are all shown for confirming."""
     found = finding.find(None, lines, chat=True)
-    if all((c.word.soft and not c.game) or c.word in personal.STARTING[1:] for c in found.commands):
+    if all((c.word.soft and not c.game) or c.word in starting.DETAILS for c in found.commands):
         return []
     taken, is_asking = [], False
     for line, left in zip(lines, found.rest, strict=True):

@@ -17,7 +17,7 @@ from pbem.mail.guard import Guard
 from pbem.mail.pictures import illustrated
 from pbem.mail.stationery import Stationery
 from pbem.storage import StorageError
-from pbem.storage.rows import Commit, Notice, SeatRow, Watcher
+from pbem.storage.rows import Alert, Commit, Notice, SeatRow, Watcher
 
 log = logging.getLogger(__name__)
 
@@ -60,8 +60,10 @@ def _part(campaign: Campaign, commit: Commit, place: SeatRow | Watcher) -> list[
             sections = _played(campaign, commit, game, place, Reader(place.seat, zone=zone))
     except StorageError:
         raise
-    except Exception:
+    except Exception as error:
         log.exception("Game %s is left out of a digest.", place.game)
+        text = f"Writing its part failed with {type(error).__name__}. The log has more."
+        commit.alerts.append(Alert(f"Game {place.game} is left out of a digest", text))
         return []
     if not sections:
         return []

@@ -10,9 +10,10 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from pbem.campaign.asking import NO, YES
-from pbem.campaign.words.finding import FIRST_WORDS, recognise
+from pbem.campaign.words.finding import FIRST_PAIRS, FIRST_WORDS, recognise
 from pbem.engine.grammar import Grammar
-from pbem.engine.language import REQUESTS, tidy
+from pbem.engine.language import REQUESTS, read, tidy
+from pbem.engine.manners import OPENERS
 from pbem.engine.report import Block, Example, Items, Link, Paragraph, Row, Section, Table
 
 TIE = "\N{NO-BREAK SPACE}"
@@ -28,21 +29,26 @@ def _first_word(words: str) -> str:
 
 class Guard:
     def __init__(self, grammar: Grammar | None = None) -> None:
+        self._grammar = grammar
         self._verbs = (
             {"if", *REQUESTS, *(word for verb in grammar.verbs for word in verb.words)} if grammar else {"help"}
         )
-        self._openers = self._verbs | FIRST_WORDS | YES | NO
+        self._openers = self._verbs | FIRST_WORDS | OPENERS | YES | NO | {pair.split()[1] for pair in FIRST_PAIRS}
 
     def _opens(self, words: str) -> bool:
-        return _first_word(words) in self._openers
+        first = _first_word(words)
+        return first in self._openers or (first in ("on", "of") and tidy(words).lower().startswith(FIRST_PAIRS))
 
     def _needs_prop(self, text: str) -> bool:
         """The service's words are common ones, so a text that only begins with one is left as it is."""
-        if (first := _first_word(text)) not in self._openers:
+        if not self._opens(text):
             return False
+        first = _first_word(text)
         ends = [found.end() for found in re.finditer(r"\S(?= |$)", text)][:20]
         lines = [tidy(text[:end]) for end in ends if end == len(text) or text[:end].count(" ") or end > _SHORTEST_LINE]
-        return first in self._verbs or any(recognise(line) or line.lower() in YES | NO for line in lines)
+        if first in self._verbs or any(recognise(line) or line.lower() in YES | NO for line in lines):
+            return True
+        return bool(self._grammar and first in OPENERS and read(self._grammar, [text], chat=True).lines)
 
     def _tied(self, text: str) -> list[str]:
         chunks: list[str] = []

@@ -8,18 +8,18 @@ from functools import partial
 
 import msgspec
 
-from pbem.campaign import advice, invitations, people, receipts, reports, talk
+from pbem.campaign import people
+from pbem.campaign.agenda import DAY
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.receipts import Receipt
-from pbem.campaign.tokens import page_token, reply_token
+from pbem.campaign.tokens import reply_token
 from pbem.campaign.visit import enrolled, zone_of
-from pbem.engine.report import Block, Items, Link, Paragraph, Section, listed
+from pbem.engine.report import Paragraph, Section
 from pbem.history.game import Game
-from pbem.history.seen import Reader
 from pbem.mail.addresses import Mailbox
 from pbem.mail.compose import Threading, new_message_id
 from pbem.mail.digests import write_digests
-from pbem.mail.pictures import illustrated
+from pbem.mail.report_letter import add_report
 from pbem.mail.stationery import Stationery
 from pbem.storage import StorageError, Taken
 from pbem.storage.rows import Alert, Commit, Letter, Memo, Notice, SeatRow
@@ -58,9 +58,13 @@ class LetterWriter:
             return True
         except StorageError:
             raise
-        except Exception:
+        except Exception as error:
             log.exception("Writing %s failed, and will be tried again in %d s.", name, REST)
+            is_new = self._failed.get(name, 0) + DAY < self.campaign.clock()
             self._failed[name] = self.campaign.clock()
+            if is_new and name != "alerts":
+                text = f"Writing {name} failed with {type(error).__name__}. It is tried every {REST // 60} minutes, "
+                self.store.commit(Commit(alerts=[Alert("Mail could not be written", f"{text}and the log has more.")]))
             return False
 
     def _write_memos(self) -> bool:
@@ -119,7 +123,7 @@ class LetterWriter:
         game = None
         try:
             game = self.campaign.game(row.game)
-            self._report(commit, game, row, owed, reminder)
+            add_report(self.stationery, commit, game, row, owed, reminder)
         except StorageError:
             raise
         except Exception as error:
@@ -128,42 +132,6 @@ class LetterWriter:
             commit.alerts = [Alert(f"A report of game {row.game} could not be written", text)]
             commit.stuck = row.game
             commit.letters = [self._apology(game, row, row.email, owed)]
-
-    def _report(self, commit: Commit, game: Game, row: SeatRow, owed: list[Receipt], reminder: bool) -> None:
-        assert row.email
-        campaign, seat, prompt = self.campaign, row.seat, game.prompt_for(row.seat)
-        messages = talk.heard_by(campaign, game, seat, row.heard, row.told)
-        if not (owed or reminder or messages or game.position > row.told or not game.position):
-            return
-        reader = Reader(seat, zone=zone_of(campaign, row.email) or Reader.zone)
-        # A reminder, or a report that was asked for again, stands in for the letter that may have been lost.
-        again = reminder or any("status" in receipt.requests for receipt in owed)
-        after = min(row.told, game.table.last_answers.get(seat, 1) - 1) if again else row.told
-        standing, *rest = reports.report(campaign, game, reader, after, messages)
-        rest = illustrated(rest, reports.picture(campaign, game, reader, after), game.grammar)
-        url = campaign.house.link(page_token(row))
-        sections = [
-            *(section for receipt in owed for section in receipts.verdict(receipt)),
-            standing,
-            Section("", [Link("Your page for this game (keep the link to yourself)", url)] if url else []),
-            *(section for receipt in owed for section in (*receipts.remarks(receipt), *receipt.answers)),
-            *advice.answers(game, seat, tuple(word for receipt in owed for word in receipt.requests)),
-            *rest,
-            _footer(game, first=row.told == 0 or not row.thread),
-        ]
-        failed = ("Orders not carried out. " if game.position else "Not done. ") if owed and owed[-1].failed else ""
-        name, token = game.play.ruleset.name, reply_token(row, prompt.id if prompt else None, game.table.voting.count)
-        subject = f"[{name} {game.id}] {failed}{'Reminder: ' * reminder}{reports.headline(campaign, game, seat)}"
-        answered = [receipt.reply_to for receipt in owed if receipt.reply_to][-1:]
-        threading = Threading(new_message_id(self.mailbox, token), [*row.thread.split(), *answered], bool(answered))
-        opening = f"{name} game {game.id}, against {listed(other for other in game.names if other != game.names[seat])}"
-        commit.letters = [
-            self.stationery.letter(
-                row.email, subject, sections, token, opening=opening, grammar=game.grammar, threading=threading
-            )
-        ]
-        thread, heard = " ".join([*row.thread.split()[:1], threading.id]), max([row.heard, *(m.id for m in messages)])
-        commit.posted = [replace(row, told=game.position, heard=heard, thread=thread)]
 
     def _apology(self, game: Game | None, row: SeatRow, to: str, owed: list[Receipt]) -> Letter:
         prompt = game.prompt_for(row.seat) if game else None
@@ -179,22 +147,3 @@ class LetterWriter:
             reply_token(row, prompt.id if prompt else None),
             opening=f"your game {row.game}",
         )
-
-
-def _footer(game: Game, *, first: bool) -> Section:
-    dealing, blocks = game.table.dealing, list[Block]()
-    if game.status == "playing":
-        blocks.append(Paragraph('A reply of "help" lists every order, and "hint" shows what the bot would do.'))
-    if first and game.position:
-        blocks += [Paragraph(invitations.pace(game.timing)), Items(list(invitations.options(game)))]
-    if first and not game.play.pending.ending:
-        commitment = dealing.commitment or game.created.commitment
-        blocks.append(
-            Paragraph(f"The dice are fixed by a secret seed, shown when play is over. Its hash: {commitment}")
-        )
-    if dealing.seed:
-        blocks.append(Paragraph('A reply of "log" tells the story with all its secrets, and "verify" checks the dice.'))
-        blocks.append(Paragraph(f"The seed of the dice was {dealing.seed}"))
-    if game.position:
-        blocks.append(Paragraph(f"Position {game.position} of the history has the hash {game.head}"))
-    return Section("For the record", blocks)

@@ -201,11 +201,6 @@ def test_with_no_zone_set_a_date_is_read_by_the_clock_of_the_mail(service, duel)
     assert "until Sat 16 Jan 2027, 00:00 UTC" in to("Ada", letters).words
 
 
-def test_saying_that_one_is_away_stops_no_clock_but_is_pointed_out(service, duel):
-    [letter] = service.answer(duel[1], "I'm away until Monday, so:\ndig a1")
-    assert ("clock stops only for a line" in letter.words, service.asked, service.game.table.away) == (True, [0], {})
-
-
 def test_an_absence_over_working_days_gives_back_working_days(service):
     service.time += 3 * DAY
     service.create("treasure", "Ada", "Ben", timing={"weekends": False})

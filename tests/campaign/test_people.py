@@ -102,8 +102,8 @@ def test_a_fresh_mail_about_ones_only_game_is_confirmed_and_carried_out(service,
     ("typed", "words"),
     [
         ("tell Benn hi", "no one seat"),
-        ("rewind please", "The form is"),
-        ("away 5 days", "away until DATE"),
+        ("rewind please", "say how far"),
+        ("away", "away until DATE"),
         ("vote maybe", "vote yes|no"),
     ],
 )

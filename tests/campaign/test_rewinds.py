@@ -96,7 +96,7 @@ def test_against_the_bot_alone_it_is_carried_at_once(service):
     service.create("warlords", "Ada", "Bot")
     service.play_on(3)
     asked = service.campaign.game(service.id, service.game.table.last_answers[0] - 1).prompt_for(0).question
-    assert "carried" in service.send(0, "undo my last turn").done[0].note
+    assert "carried" in service.send(0, "undo my last move").done[0].note
     assert service.game.prompt_for(0).question == asked
 
 
@@ -333,7 +333,7 @@ def test_a_vote_on_a_pause_lapses_when_the_pause_would_end(service, played):
 
 
 @pytest.mark.parametrize(
-    ("typed", "code"), [("rewind 2", "usage"), ("undo", "usage"), ("take back my last move", None)]
+    ("typed", "code"), [("rewind 2", "how_far"), ("rewind", "how_far"), ("take back my last move", None)]
 )
 def test_a_rewind_that_could_mean_two_things_is_asked_about(service, played, typed, code):
     assert [problem.code for problem in service.send(0, typed).problems] == [code] * bool(code)

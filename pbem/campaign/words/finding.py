@@ -5,29 +5,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from pbem.campaign.words import history, personal, table
+from pbem.campaign.words import answers, away
+from pbem.campaign.words.topics import WORDS
 from pbem.campaign.words.word import Word
-from pbem.engine.grammar import Grammar
-from pbem.engine.language import MAX_ORDER_LENGTH, REQUESTS, echo, read, tidy
+from pbem.engine.clauses import clauses
+from pbem.engine.grammar import MAX_ORDER_LENGTH, Grammar
+from pbem.engine.language import REQUESTS, echo, read, tidy
 from pbem.engine.orders import Problem
 from pbem.engine.wrapping import is_wrapped_prose
 
-GROUPS = {
-    "At the table": [*table.TALK, *table.VOTES],
-    "The history": history.HISTORY,
-    "Starting a game": [*personal.STARTING, *table.INVITATIONS],
-    "For a game's organiser": table.ORGANISING,
-    "Your games and your mail": personal.PERSONAL,
-}
-WORDS = [word for group in GROUPS.values() for word in group]
-FIRST_WORDS = frozenset(opener.split()[0].rstrip(",") for word in WORDS for opener in word.openers)
+_OPENERS = frozenset(opener.split()[0] for word in WORDS for opener in word.openers)
+# All that a line which is one of these words can begin with: a word or, where that is too common, a pair.
+FIRST_WORDS = _OPENERS - {"on"} | answers.FIRST_WORDS | {"oops", "fyi", "btw"}
+FIRST_PAIRS = "on holiday", "on vacation", "of course"
+_PLAIN_ANSWERS = {"yes": "yes", "no": "no", "in": "count me in", "out": "count me out"}
 # Mail programs break lines at about 72 characters, so one that had room for the next word was ended by hand.
 _ROOMY = 64
 _GAME = re.compile(r",? (?:(?:in|for|of) )?game ([a-z2-7]{8})$", re.I)
-_AWAY = re.compile(
-    r"(?:^|\b(?:I'm|I am|I'll be|I will be) )(?:away(?= )|on holiday|on vacation)(?: until ([\w /.]{3,20}))?", re.I
-)
 _COURTESY = re.compile(r"(?:[,.!]? (?:thanks|thank you|sorry|no problem|cheers|of course|fine by me))+$", re.I)
+_PREAMBLE = re.compile(r"^(?:sorry|oops|fyi|btw|hi|hello)(?:[,.!:]| -)? (?=i\b|im\b|away\b|undo\b)", re.I)
 _LEADING_LINES = 2
 
 
@@ -59,7 +55,7 @@ def _patterns() -> list[tuple[Word, re.Pattern[str]]]:
 
 
 def _candidates(text: str) -> Iterator[tuple[Word, str]]:
-    if re.split(r"[ :,]", text.lower(), maxsplit=1)[0] in FIRST_WORDS and len(text) <= MAX_ORDER_LENGTH:
+    if re.split(r"[ :,]", text.lower(), maxsplit=1)[0] in _OPENERS and len(text) <= MAX_ORDER_LENGTH:
         for word, opening in _patterns():
             if opened := opening.match(text):
                 yield word, text[opened.end() :]
@@ -70,7 +66,8 @@ def recognise(text: str, line: int = 0) -> Command | Problem | None:
     named = _GAME.search(text)
     # "cancel game ID" and "resend game ID" both end in it.
     shortened = [text[: named.start()], f"{text[: named.start()]} game"] if named else []
-    for attempt in (*shortened, text, _COURTESY.sub("", text)):
+    plain = [_PLAIN_ANSWERS[meaning]] if (meaning := answers.meaning(text)) else []
+    for attempt in (*shortened, *plain, _PREAMBLE.sub("", _COURTESY.sub("", text)), text):
         for word, rest in _candidates(attempt):
             if (found := re.fullmatch(word.rest, rest, re.I)) and word.only_if(found):
                 game = named[1].lower() if named and attempt in shortened else None
@@ -89,12 +86,17 @@ def find(grammar: Grammar | None, source: Sequence[str], *, chat: bool) -> Findi
             text = tidy(parts[0])
             is_order = bool(grammar and text and (grammar.starts_order(text) or text.lower() in REQUESTS))
             # A game's own verbs come first, and what follows chat on a line is chat.
-            found = None if grammar and is_order and _is_the_games(grammar, text) else recognise(text, index + 1)
+            found = recognise(text, index + 1)
+            if found and grammar and _is_the_games(grammar, text):
+                found, is_order = None, True
             if chat and isinstance(found, Command) and found.word.leading:
                 found = found if sum(bool(line.strip()) for line in source[:index]) < _LEADING_LINES else None
             if found and chat and not kept and _ends_a_sentence(grammar, findings, index):
                 findings.remarks.append(f'Not acted on: "{echo(text)}". It seems to end the sentence above it.')
                 parts = []
+            elif chat and isinstance(found, Command) and (doubt := found.word.doubt(text)):
+                findings.remarks.append(doubt)
+                kept, parts = [*kept, *parts], []
             elif isinstance(found, Command):
                 findings.commands.append(_whole(grammar, findings, found, parts, chat) if found.word.free else found)
                 parts = [] if found.word.free else parts[1:]
@@ -104,17 +106,22 @@ def find(grammar: Grammar | None, source: Sequence[str], *, chat: bool) -> Findi
             else:
                 taken = 1 if is_order or not chat else len(parts)
                 kept, parts = [*kept, *parts[:taken]], parts[taken:]
-                if (away := _AWAY.search(text)) and (away[1] or not text.lower().startswith("away")):
-                    line = f"away until {(away[1] or '5 May').strip()}"
-                    findings.remarks.append(f'Your clock stops only for a line such as "{line}".')
+                if remark := away.remark_on(text):
+                    findings.remarks.append(remark)
                 elif not grammar and findings.commands and source[index - 1].strip() and re.search(r"[@\d]", text):
                     findings.remarks.append(f'Not understood, and so not acted on: "{echo(text)}".')
         findings.rest[index] = ";".join(kept)
     return findings
 
 
+def in_force(commands: Sequence[Command], source: Sequence[str], last: int) -> list[Command]:
+    """Those down to the line that ends the orders and, above any signature, the few that may follow it."""
+    signature = next((n for n, line in enumerate(source, 1) if line.strip() in ("--", "—")), len(source) + 1)
+    return [c for c in commands if c.line <= last or (c.word.trailing and c.line < signature)]
+
+
 def _is_the_games(grammar: Grammar, text: str) -> bool:
-    return text.lower() in REQUESTS or grammar.reads(text) is not None
+    return text.lower() in REQUESTS or bool(grammar.reads(text) or read(grammar, [text], chat=True).lines)
 
 
 def _ends_a_sentence(grammar: Grammar | None, findings: Findings, index: int) -> bool:
@@ -134,7 +141,10 @@ def _whole(grammar: Grammar | None, findings: Findings, start: Command, parts: l
         stands_alone = isinstance(recognise(tidy(following)), Command) or bool(
             alone and (alone.lines or alone.requests)
         )
-        if stands_alone and is_message and is_wrapped and not lines[-1].endswith((".", "!", "?", '"', ")", ">")):
+        runs_on = is_wrapped and not lines[-1].endswith((".", "!", "?", '"', ")", ">"))
+        # "I'll attack Ben" is as likely a threat as an order.
+        is_spoken = grammar is not None and any(c.manner != "plain" for c in clauses(grammar, tidy(following)))
+        if stands_alone and is_message and (runs_on or is_spoken):
             reason = "It may be the end of the message above it, or an order. Put an empty line before an order."
             findings.problems.append(Problem(index + 1, echo(following), "ambiguous", reason))
         is_listed = lines[-1].endswith((",", " and")) or following.lower().startswith("and ")

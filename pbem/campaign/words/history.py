@@ -70,7 +70,8 @@ def _export(said: Said) -> str:
         route = f"/api/v1/games/{said.sitting.row.id}/export"
         raise Denied("elsewhere", f'Fetch it from {route}, with the token that the words "sign in" send you.')
     check = Paragraph(
-        f'Check it on your own computer with "pbem verify {name}". Add "--head" and the hash from any letter.'
+        f'On your own computer, "pbem verify {name}" checks it. With "--head" and the hash from any letter, it also '
+        "shows that nothing up to that letter was changed."
     )
     said.visit.answers.append(Section("The whole history", [Attachment(name, text.decode(), template=False), check]))
     return "It is attached."
@@ -120,7 +121,14 @@ HISTORY = [
         near="",
         heavy=True,
     ),
-    Word(("export",), "(?:the )?(?:game|history)?", _export, "export", "A finished game's whole history.", heavy=True),
+    Word(
+        ("export", "send the export", "send me the export"),
+        "(?:the )?(?:game|history)?",
+        _export,
+        "export",
+        "A finished game's whole history.",
+        heavy=True,
+    ),
     Word(
         ("verify", "audit"),
         "(?:the )?(?:game|history|dice)?",

@@ -1,17 +1,18 @@
-"""Carry out the commands of one text, and list them all for `help`."""
+"""Carry out the commands of one text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from pbem.campaign import secrecy
 from pbem.campaign.denials import Denied, NotMeant
 from pbem.campaign.receipts import Done
+from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Visit
-from pbem.campaign.words import personal
-from pbem.campaign.words.finding import GROUPS, Command
+from pbem.campaign.words import starting
+from pbem.campaign.words.finding import Command
 from pbem.campaign.words.word import Draft, Said
 from pbem.engine.orders import Problem
-from pbem.engine.report import Items, Section
 from pbem.history.events import outcome_of
 
 MAX_COMMANDS = 40
@@ -42,18 +43,31 @@ class Running:
             reason = f"One text may hold {MAX_COMMANDS} of the service's words, {MAX_HEAVY} of them about the history."
             self.problems.append(Problem(commands[-1].line, commands[-1].text, "too_many", reason))
             return
-        is_new_game = any(command.word is personal.NEW for command in commands)
+        new = next((command for command in commands if command.word is starting.NEW), None)
+        amended: dict[Sitting, list[Command]] = {}
         for command in (command for command in commands if not command.word.decisive):
-            if command.word in personal.STARTING and not is_new_game:
-                self._refuse(command, personal.out_of_place(command.word))
-            else:
+            if new or command.word not in starting.DETAILS:
                 self._run(command)
-        if is_new_game and not self.problems:
-            first = next(command for command in commands if command.word is personal.NEW)
+                continue
             try:
-                self.done.append(Done(first.line, first.text, personal.found_game(self.visit, self._draft)))
+                amended.setdefault(starting.to_amend(self._said(command), command.word), []).append(command)
             except Denied as error:
-                self._refuse(first, error)
+                self._refuse(command, error)
+        if new:
+            self._conclude([new], partial(starting.found_game, self.visit, self._draft))
+        for sitting, own in amended.items():
+            self._draft = Draft()
+            for command in own:
+                self._run(command)
+            self._conclude(own, partial(starting.amend_game, sitting, self._draft))
+
+    def _conclude(self, commands: Sequence[Command], act: Callable[[], str]) -> None:
+        """Lines that describe a game are carried out together."""
+        line, text = commands[0].line, "; ".join(command.text for command in commands)
+        try:
+            self.done += [] if self.problems else [Done(line, text, act())]
+        except Denied as error:
+            self.problems.append(error.problem(line, text))
 
     @property
     def decisive(self) -> list[Command]:
@@ -77,9 +91,12 @@ class Running:
     def skip_deciding(self) -> None:
         self.done += [Done(command.line, command.text, "A check only reads it.") for command in self.decisive]
 
+    def _said(self, command: Command) -> Said:
+        return Said(self.visit, command.found, command.game, self.home, self._draft)
+
     def _run(self, command: Command) -> None:
         try:
-            if note := command.word.run(Said(self.visit, command.found, command.game, self.home, self._draft)):
+            if note := command.word.run(self._said(command)):
                 # Receipts are kept, and a message must be erasable.
                 text = f"{command.text.split()[0]} ..." if "text" in command.found.re.groupindex else command.text
                 self.done.append(Done(command.line, text, note))
@@ -90,13 +107,7 @@ class Running:
 
     def _refuse(self, command: Command, error: Denied) -> None:
         if self.chat and (isinstance(error, NotMeant) or (command.word.soft and not command.found[0])):
-            self.remarks.append(f'Not acted on: "{command.text}". {error.reason}')
+            advice = f' You could write "{error.suggestion}".' if error.suggestion else ""
+            self.remarks.append(f'Not acted on: "{command.text}". {error.reason}{advice}')
         else:
             self.problems.append(error.problem(command.line, command.text))
-
-
-def help_sections(titles: Iterable[str] = GROUPS) -> list[Section]:
-    return [
-        Section(title, [Items([f'Form "{word.usage}": {word.summary}' for word in GROUPS[title] if word.summary])])
-        for title in titles
-    ]

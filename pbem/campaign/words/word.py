@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
+from pbem.campaign import dates, people
 from pbem.campaign.denials import Denied, Missing
 from pbem.campaign.seating import NewSeat
 from pbem.campaign.sitting import Sitting
@@ -37,6 +39,28 @@ class Said:
 
     @property
     def sitting(self) -> Sitting:
+        sitting, visit = self._meant(), self.visit
+        # An answer to an invitation still counts after the game has lost a seat, and with that its id.
+        while sitting.plan and (id := sitting.plan.successor):
+            if not ((new := visit.at(id)).is_organiser or new.seat is not None):
+                break
+            sitting = new
+        return sitting
+
+    @property
+    def invitation(self) -> Sitting:
+        """For a word about a game that has not begun, which needs no id if its sender organises only one."""
+        if not (self.home or self.named) and len(rows := people.invitations_by(self.visit)) == 1:
+            return replace(self, named=rows[0].id).sitting
+        return self.sitting
+
+    def moment(self, verb: str) -> datetime:
+        """From the group `date`, or else `span`."""
+        if self["date"]:
+            return dates.read_moment(self["date"], self.visit.now, self.visit.zone, f"{verb} until")
+        return self.visit.now + dates.span_of(self["span"], f"{verb} for")
+
+    def _meant(self) -> Sitting:
         visit = self.visit
         if self.home and self.named in (None, self.home):
             return visit.at(self.home)
@@ -73,5 +97,9 @@ class Word:
     decisive: bool = False
     # It counts only at the top of a mail, since footers say it too.
     leading: bool = False
+    # It counts below "end" too, since it has nothing to do with the turn.
+    trailing: bool = False
+    # Given a line of a mail that may as well be prose, it says why that is left alone.
+    doubt: Callable[[str], str] = lambda text: ""
     # It replays the history.
     heavy: bool = False

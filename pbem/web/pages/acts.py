@@ -1,5 +1,6 @@
 """What the game page's forms do."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -26,6 +27,8 @@ _MOVED_ON = f"{orders.NOTHING_DONE} The game has moved on since that page. Look 
 _LINES = {
     "away": "away until {until}",
     "back": "back",
+    "book": "away from {first} to {last}",
+    "unbook": "cancel my absence",
     "resume": "resume",
     "pause": "propose pause until {pause}",
     "draw": "propose draw",
@@ -34,6 +37,9 @@ _LINES = {
     "ruling": "ruling {correction} because {reason}",
     "extend": "extend by {span}",
     "replace": "replace {leaver} with {heir}",
+    "invite": "invite {guest}",
+    "remove": "remove {leaver}",
+    "option": "option {option}",
     "cancel": "cancel game",
 }
 
@@ -125,7 +131,7 @@ def _at_the_table(browsing: Browsing, visit: Visit) -> Receipt:
         return Receipt("answered", sitting.game.position, _CALLS[name](browsing, sitting))
     if name not in _LINES:
         raise Denied("no_such_act", "The form does not say what to do.")
-    fields = ("until", "pause", "correction", "reason", "span", "leaver", "heir")
+    fields = re.findall(r"{(\w+)}", _LINES[name])
     typed = {field: " ".join(browsing.typed(field).replace(";", ",").split()) for field in fields}
     receipt = lobby.consider(visit, [_LINES[name].format_map(typed)], browsing.game_id)
     if problem := next(iter(receipt.problems), None):

@@ -8,11 +8,11 @@ from typing import Any
 from aiohttp import web
 from msgspec import structs
 
-from pbem.campaign import advice, people, receipts, reports, study, talk
+from pbem.campaign import absences, advice, people, receipts, reports, study, talk
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import watch_token
-from pbem.campaign.words.finding import GROUPS
+from pbem.campaign.words.topics import TOPICS
 from pbem.engine.language import REQUESTS
 from pbem.engine.report import Example, Paragraph, Section, is_sketch, lines_of
 from pbem.history.game import Game
@@ -50,7 +50,7 @@ def stamp(browsing: Browsing) -> web.Response:
 def _vocabulary(game: Game) -> dict[str, object]:
     """For completion. The script adds the picture's pieces and places."""
     grammar, rules = game.grammar, game.play.ruleset
-    forms = {word.openers[0]: (word.usage, word.summary) for word in GROUPS["At the table"] if word.summary}
+    forms = {word.openers[0]: (word.usage, word.summary) for word in TOPICS["table"][1] if word.summary}
     forms |= {word: (word, summary) for word, summary in REQUESTS.items()}
     forms |= {"if": ("if CONDITION then ORDER", grammar.condition_usage)} if grammar.condition else {}
     own = {word: (verb.usage, verb.summary) for verb in grammar.verbs for word in verb.words}
@@ -111,6 +111,7 @@ def shown(browsing: Browsing, receipt: Receipt | None, status: int = 200) -> web
         is_running=is_running,
         is_playing=is_running and seat is not None and seat not in game.play.pending.out,
         away=until if seat is not None and (until := game.table.away.get(seat)) and until > sitting.now else None,
+        booked=sorted(absences.booked(sitting, seat).values()) if is_running and seat is not None else [],
         messages=[(message, datetime.fromtimestamp(message.at, UTC)) for message in messages],
         unread=sum(message.position >= since and message.sender != seat for message in messages),
         vocabulary=_vocabulary(game),

@@ -1,0 +1,68 @@
+"""The organiser's words."""
+
+import re
+
+from pbem.campaign import amending, invitations, seats, timekeeping
+from pbem.campaign.denials import NotMeant
+from pbem.campaign.seating import seat_from
+from pbem.campaign.words.word import Said, Word
+
+_UNTIL = r"(?:(?:until|till?|to|through|thru) (?P<date>.+)|(?:for|by) (?P<span>.+))"
+
+
+def _extend(said: Said) -> str:
+    sitting, name = (
+        said.sitting,
+        re.sub(r"(?:the )?(?:deadlines?|invitations?|time)(?: of| for)?|'s\b", "", said["who"], flags=re.I),
+    )
+    seat = None if name.strip().lower() in ("", "all", "everyone") else sitting.seat_named(name.strip())
+    until = said.moment("extend")
+    return timekeeping.extend(sitting, seat, until if said["date"] else until - said.visit.now)
+
+
+def _replace(said: Said) -> str:
+    return seats.replace_player(said.sitting, said.sitting.seat_named(said["name"]), seat_from(said["heir"]))
+
+
+def _remove(said: Said) -> str:
+    sitting = said.invitation
+    if not sitting.plan:
+        raise NotMeant("begun", 'A game that has begun keeps its seats. Its organiser can "replace" a player.')
+    names = re.split(r", ?(?:and )?| and ", said["names"])
+    return amending.remove(sitting, sorted({sitting.seat_named(name) for name in names}))
+
+
+ORGANISING = [
+    Word(
+        ("extend",),
+        rf"(?P<who>.*?) ?\b{_UNTIL}",
+        _extend,
+        "extend [NAME] by 2 days",
+        'Put a deadline back. Also "until DATE".',
+        near=r"$|.*\d|.*deadline",
+    ),
+    Word(
+        ("replace",),
+        r"(?P<name>.+?) (?:with|by) (?P<heir>.+)",
+        _replace,
+        "replace NAME with ADDRESS|bot",
+        "Give a seat to someone else.",
+        near=r".*@",
+        decisive=True,
+    ),
+    Word(
+        ("remove", "uninvite", "start without", "begin without", "play without"),
+        r"(?P<names>[^\s,]+(?:,? [^\s,]+){0,6})",
+        _remove,
+        "remove NAME",
+        'Go on without that seat, before the game begins. Until then "invite" and "option" work too.',
+        decisive=True,
+    ),
+    Word(
+        ("cancel game", "cancel the game"),
+        "",
+        lambda said: invitations.cancel(said.invitation),
+        "cancel game",
+        "Call off a game that has not begun.",
+    ),
+]

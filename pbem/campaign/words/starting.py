@@ -1,0 +1,217 @@
+"""Words that describe a game: a new one, or one whose invitations are out."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import partial
+
+import msgspec
+
+from pbem.campaign import amending, creation, dates, prospectus
+from pbem.campaign.denials import Denied, NotMeant
+from pbem.campaign.seating import BadGame, NewSeat, name_from, numbering_bots, seats_from
+from pbem.campaign.sitting import Sitting
+from pbem.campaign.visit import Visit
+from pbem.campaign.words.word import Draft, Said, Word
+from pbem.engine.names import squashed
+from pbem.engine.report import listed
+from pbem.history.events import Timing
+from pbem.history.formats import installed
+from pbem.history.seen import Reader
+
+_SPANS = {"turn": "turn_hours", "response": "response_hours", "grace": "grace_hours", "away": "away_days"}
+_SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
+_NOT_A_NAME = r"(?:later|back|soon|now|any ?time|maybe|tomorrow|tonight|today|whenever|asap)$|.*\d"
+_PACE_OF_TURNS = re.compile(
+    r",? (?:and |with |at )?(\w+ (?:hour|day|week)s?) (?:(?:per|a|each) (?:turn|move)|turns)$",
+    re.I,
+)
+PACE_OPTIONS = "turn 3 days, response 1 day, grace 1 day, weekends on, away 21 days, misses 3, dropout bot"
+
+
+def _ruleset(typed: str) -> str | None:
+    names = {squashed(name): id for id, format in installed().items() for name in (id, format.ruleset.name)}
+    return names.get(squashed(typed))
+
+
+def _new(said: Said) -> str:
+    if said.draft.ruleset:
+        raise Denied("one_game", "One mail starts one game.")
+    if not (id := _ruleset(said["ruleset"])):
+        near = get_close_matches(said["ruleset"].lower(), installed(), 1)
+        reason = f'There is no game called "{said["ruleset"]}". This server has {listed(installed())}.'
+        raise Denied("no_such_ruleset", reason, f"new {near[0]} with {said['seats']}" if near else None)
+    said.draft.ruleset = id
+    if pace := _PACE_OF_TURNS.search(said["seats"]):
+        said.draft.options["turn"] = pace[1]
+    said.draft.seats += seats_from(_PACE_OF_TURNS.sub("", said["seats"]))
+    return ""
+
+
+def _invite(said: Said) -> str:
+    said.draft.seats += seats_from(re.sub(r",? (?:too|as well|to the game)$", "", said["seats"], flags=re.I))
+    return ""
+
+
+def _substitute(said: Said) -> str:
+    said.draft.substitutes += [seat.email or seat.name for seat in seats_from(said["seats"])]
+    return ""
+
+
+def _name(said: Said) -> str:
+    said.draft.name = said["name"]
+    return ""
+
+
+def _not_playing(said: Said) -> str:
+    said.draft.plays = False
+    return ""
+
+
+def _option(said: Said) -> str:
+    """The ruleset's options may have the same names as the pace's, so which is which is settled with the ruleset."""
+    said.draft.options[re.sub("[ -]", "_", said["name"].lower())] = said["value"]
+    return ""
+
+
+def _pace(name: str, said: Said) -> str:
+    said.draft.options[name] = said["value"]
+    return ""
+
+
+def _is_a_span(found: re.Match[str]) -> bool:
+    return dates.read_span(found["value"]) is not None
+
+
+def _sorted_options(draft: Draft) -> tuple[dict[str, object], dict[str, object]]:
+    known = installed()[draft.ruleset].ruleset.types.options.__struct_encode_fields__
+    rules: dict[str, object] = {}
+    pace: dict[str, object] = {}
+    for name, text in draft.options.items():
+        value = _SWITCHES.get(text.lower(), text.lower())
+        if re.fullmatch(r"\d{1,9}|true|false", text.lower()):
+            value = json.loads(text.lower())
+        if name in known:
+            rules[name] = value
+        elif name in _SPANS:
+            span = dates.read_span("0 hours" if value in (0, False, "none") else text)
+            if span is None:
+                raise BadGame(f'The option {name} is a length of time, such as "2 days" or "12 hours".')
+            pace[_SPANS[name]] = span.days if name == "away" else int(span.total_seconds() // 3600)
+        elif name in ("weekends", "misses", "dropout"):
+            pace[name] = value
+        else:
+            raise BadGame(f'There is no option "{name[:40]}". There are {", ".join(known)}, and these: {PACE_OPTIONS}.')
+    return rules, pace
+
+
+def _timing(base: Timing, pace: dict[str, object]) -> Timing:
+    try:
+        return msgspec.convert(msgspec.structs.asdict(base) | pace, Timing)
+    except msgspec.ValidationError as error:
+        raise BadGame(f"The pace is wrong: {error}. By default it is {PACE_OPTIONS}.") from None
+
+
+def found_game(visit: Visit, draft: Draft) -> str:
+    """Once all of a text's lines are read."""
+    email, (options, pace) = visit.email, _sorted_options(draft)
+    timing = _timing(Timing(zone=visit.person(email).zone or "UTC"), pace)
+    own = NewSeat(draft.name or visit.actor.name or name_from(email), email)
+    listed_self = any((seat.email or "").lower() == email for seat in draft.seats)
+    seats = numbering_bots([own] * (draft.plays and not listed_self) + draft.seats)
+    if not draft.seats:
+        raise Denied("alone", "Say whom to invite.", f"new {draft.ruleset} with Ben <ben@example.org> and a bot")
+    return _founded(creation.new_game(visit, creation.Wish(draft.ruleset, seats, options, timing, draft.substitutes)))
+
+
+def _founded(sitting: Sitting) -> str:
+    if not (plan := sitting.plan):
+        return f"Game {sitting.row.id} has begun, and its first letter comes separately."
+    reader, addresses = Reader(sitting.seat, zone=sitting.visit.zone), [row.email for row in sitting.seats]
+    sitting.visit.answers += prospectus.report(sitting.game, plan, reader, addresses)
+    invited = [name for name, answer in zip(sitting.game.names, plan.answers, strict=True) if answer == "invited"]
+    return f"Game {sitting.row.id} begins as soon as {listed(invited)} accept{'s' * (len(invited) == 1)}."
+
+
+def to_amend(said: Said, word: Word) -> Sitting:
+    """The game that a line is about, in a text that starts none."""
+    with suppress(Denied):
+        if word in _AMENDING and (sitting := said.invitation).plan:
+            return sitting
+    reason = 'That belongs below "new"'
+    if word in _AMENDING:
+        reason += ', or is for a game of yours that has not begun. If you have several, add "in game" and its id'
+    raise (Denied if "@" in word.rest else NotMeant)("no_game", f"{reason}.")
+
+
+def amend_game(sitting: Sitting, draft: Draft) -> str:
+    wish = creation.Wish.like(sitting)
+    options, pace = _sorted_options(replace(draft, ruleset=wish.ruleset))
+    wish.seats = numbering_bots([*wish.seats, *draft.seats])
+    wish.options, wish.timing = {**wish.options, **options}, _timing(wish.timing, pace)
+    wish.substitutes = [*wish.substitutes, *draft.substitutes]
+    return amending.amend(sitting, wish)
+
+
+_WISHES = "i'd like to", "i would like to", "i want to"
+_STARTS = (
+    "new",
+    "start",
+    "create",
+    "play",
+    "set up",
+    *(f"{wish} {verb}" for wish in _WISHES for verb in ("start", "play")),
+)
+NEW = Word(
+    tuple(f"{verb}{what}" for verb in _STARTS for what in ("", " a", " a new", " new")),
+    r"(?:game:? (?:of )?)?(?P<ruleset>.{1,60}?)(?: game)?(?:,? (?:with|against|vs\.?) (?P<seats>.+))?",
+    _new,
+    "new GAME with ADDRESS, ADDRESS and a bot",
+    "Start a game, and send its invitations. The lines below may follow.",
+    near=r"game\b(?! plan)(?: \w+)?$",
+    # "New York" under a signature starts no game.
+    only_if=lambda found: bool(_ruleset(found["ruleset"]) or re.search(r"@|\bbots?$", found["seats"] or "")),
+    free=True,
+)
+_AMENDING = [
+    Word(("invite",), r"(?P<seats>.*(?:@|\bbots?\b).*)", _invite, "invite NAME <ADDRESS>", "One more seat.", free=True),
+    Word(("add",), r"(?P<seats>(?:\S+ ){0,2}\S+@\S+|(?:a|one|two|\d) bots?)(?: to the game| too)?", _invite),
+    *(
+        Word((name,), r"(?P<value>.+)", partial(_pace, name), only_if=_is_a_span)
+        for name in ("turn", "response", "grace")
+    ),
+    Word(
+        ("option",),
+        r"(?P<name>[a-z_-]+(?: limit| size)?)(?: ?[=:] ?| is | )(?P<value>.+)",
+        _option,
+        "option NAME VALUE",
+        f"A rules option, or one of these, here at their defaults: {PACE_OPTIONS} (or replacement, forfeit).",
+    ),
+    Word(("substitute",), r"(?P<seats>.*@.*)", _substitute, "substitute ADDRESS", "Who is offered a dropout's seat."),
+]
+# The lines that may go with "new".
+DETAILS = [
+    *_AMENDING,
+    Word(
+        ("call me",),
+        rf"(?!{_NOT_A_NAME})(?P<name>\S+|(?-i:(?:[A-Z]\S* ?){{2,3}}))",
+        _name,
+        "call me NAME",
+        "Your own name in it.",
+    ),
+    Word(("not playing",), "", _not_playing, "not playing", "Organise it without a seat of your own.", soft=True),
+]
+STARTING = [
+    NEW,
+    *DETAILS,
+    Word(
+        ("rematch",),
+        "",
+        lambda said: _founded(creation.rematch(said.sitting)),
+        "rematch",
+        "Invite the players of a finished game to another like it.",
+        soft=True,
+    ),
+]

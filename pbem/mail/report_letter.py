@@ -1,0 +1,107 @@
+"""A seat's letter: its subject, and what stands around the report."""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from pbem.campaign import advice, prospectus, receipts, reports, talk
+from pbem.campaign.campaign import House
+from pbem.campaign.receipts import Receipt
+from pbem.campaign.tokens import page_token, reply_token
+from pbem.campaign.visit import zone_of
+from pbem.engine.report import Block, Items, Link, Paragraph, Section, listed
+from pbem.history.game import Game
+from pbem.history.seen import Reader
+from pbem.mail.compose import Threading, new_message_id
+from pbem.mail.pictures import illustrated
+from pbem.mail.stationery import Stationery
+from pbem.storage.rows import Commit, Message, SeatRow
+
+
+def add_report(
+    stationery: Stationery, commit: Commit, game: Game, row: SeatRow, owed: list[Receipt], reminder: bool
+) -> None:
+    assert row.email
+    campaign, seat, prompt = stationery.campaign, row.seat, game.prompt_for(row.seat)
+    messages = talk.heard_by(campaign, game, seat, row.heard, row.told)
+    if not (owed or reminder or messages or game.position > row.told or not game.position):
+        return
+    reader = Reader(seat, zone=zone_of(campaign, row.email) or Reader.zone)
+    # A reminder, or a report that was asked for again, stands in for the letter that may have been lost.
+    again = reminder or any("status" in receipt.requests for receipt in owed)
+    after = min(row.told, game.table.last_answers.get(seat, 1) - 1) if again else row.told
+    standing, *rest = reports.report(campaign, game, reader, after, messages)
+    rest = illustrated(rest, reports.picture(campaign, game, reader, after), game.grammar)
+    url = campaign.house.link(page_token(row))
+    owed = [_in_the_prompts_word(receipt, prompt.question.default) if prompt else receipt for receipt in owed]
+    sections = [
+        *(section for receipt in owed for section in receipts.verdict(receipt)),
+        *(section for receipt in owed if receipt.failed for section in receipts.remarks(receipt)),
+        standing,
+        *(section for receipt in owed if not receipt.failed for section in receipts.remarks(receipt)),
+        Section("", [Link("Your page for this game (keep the link to yourself)", url)] if url else []),
+        *(section for receipt in owed for section in receipt.answers),
+        *advice.answers(game, seat, tuple(word for receipt in owed for word in receipt.requests)),
+        *rest,
+        _footer(game, campaign.house, first=row.told == 0 or not row.thread),
+    ]
+    name, token = game.play.ruleset.name, reply_token(row, prompt.id if prompt else None, game.table.voting.count)
+    subject = f"[{name} {game.id}] {_occasion(game, row, owed, messages)}{'Reminder: ' * reminder}"
+    subject += reports.headline(campaign, game, seat)
+    answered = [receipt.reply_to for receipt in owed if receipt.reply_to][-1:]
+    threading = Threading(new_message_id(stationery.mailbox, token), [*row.thread.split(), *answered], bool(answered))
+    opening = f"{name} game {game.id}, against {listed(other for other in game.names if other != game.names[seat])}"
+    commit.letters = [
+        stationery.letter(
+            row.email, subject, sections, token, opening=opening, grammar=game.grammar, threading=threading
+        )
+    ]
+    thread, heard = " ".join([*row.thread.split()[:1], threading.id]), max([row.heard, *(m.id for m in messages)])
+    commit.posted = [replace(row, told=game.position, heard=heard, thread=thread)]
+
+
+def _in_the_prompts_word(receipt: Receipt, default: str) -> Receipt:
+    """A letter that offers "pass" or "ready" should not suggest "end"."""
+    if default not in ("pass", "ready"):
+        return receipt
+    problems = (structs.replace(p, suggestion=default) if p.suggestion == "end" else p for p in receipt.problems)
+    return structs.replace(receipt, problems=tuple(problems))
+
+
+def _occasion(game: Game, row: SeatRow, owed: list[Receipt], messages: list[Message]) -> str:
+    """For the subject, where the state of the game is not why the letter is sent."""
+    if owed and owed[-1].failed:
+        return "Orders not carried out. " if game.position else "Not done. "
+    if game.position > row.told:
+        return ""
+    if writers := dict.fromkeys(
+        game.names[m.sender] for m in messages if m.sender is not None and m.sender != row.seat
+    ):
+        return f"A message from {listed(writers)}. "
+    return "The answer to your mail. " if game.status == "finished" and owed else ""
+
+
+def _footer(game: Game, house: House, *, first: bool) -> Section:
+    dealing, blocks = game.table.dealing, list[Block]()
+    if game.status == "playing":
+        blocks.append(Paragraph('A reply of "help" lists every order, and "hint" shows what the bot would do.'))
+    if first and (url := house.public_url or house.local_url) and not game.play.pending.ending:
+        blocks.append(Link("The rules", f"{url}/rules/{game.created.ruleset}"))
+    if first and game.position:
+        blocks.append(Paragraph(prospectus.pace(game.timing)))
+        blocks += [Items(chosen)] if (chosen := list(prospectus.options(game, usual=False))) else []
+    if first and not game.play.pending.ending:
+        commitment = dealing.commitment or game.created.commitment
+        blocks.append(
+            Paragraph(f"The dice are fixed by a secret seed, shown when play is over. Its hash: {commitment}")
+        )
+    if dealing.seed:
+        afterwards = (
+            'A reply of "log" tells the story with all its secrets, "verify" checks the dice, "export" sends the '
+            'history, and "rematch" starts another game.'
+        )
+        blocks.append(Paragraph(afterwards))
+        blocks.append(Paragraph(f"The seed of the dice was {dealing.seed}"))
+    if game.position:
+        blocks.append(Paragraph(f"Position {game.position} of the history has the hash {game.head}"))
+    return Section("For the record", blocks)
