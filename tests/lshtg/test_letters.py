@@ -1,7 +1,5 @@
-import re
 from datetime import UTC, datetime
 from fractions import Fraction
-from pathlib import Path
 
 from pbem.engine.dice import Stream
 from pbem.engine.language import read
@@ -10,7 +8,7 @@ from pbem.games.lshtg.figures import tables
 from pbem.games.lshtg.reference import effect
 from pbem.mail.addresses import Mailbox
 from pbem.mail.compose import compose
-from tests.lshtg.table import GRAMMAR, RULES, given, new_game, side, town, u
+from tests.lshtg.table import RULES, given, new_game, side, town, u
 
 
 def realm():
@@ -63,13 +61,6 @@ def test_a_letter_stays_small_with_thousands_of_units():
     assert len(game.units("ada")) > 3000 and len(attachments(sections)) == 5
     # The service adds a receipt and a picture.
     assert len(letter.raw) < 75_000
-
-
-def test_the_manuals_orders_and_rulings_can_be_read():
-    page = (Path(__file__).parents[2] / "docs/lshtg-orders.md").read_text()
-    readings = [read(GRAMMAR, block.splitlines()) for block in re.findall(r"```orders lshtg\n(.*?)```", page, re.S)]
-    assert len(readings) == 3 and all(reading.lines and not reading.problems for reading in readings)
-    assert len([GRAMMAR.correction(text) for text in re.findall(r"^ruling (.+)", page, re.M)]) == 6
 
 
 def test_the_reference_says_what_each_curse_does():

@@ -77,7 +77,6 @@ def test_an_order_is_read_as_meant(typed, meant):
     ("typed", "suggestion"),
     [
         ("move Scout to 5 3", "move Scout to 5,3"),
-        ("Scout move to 5,3", "move Scout to 5,3"),
         ("move Scuot to 5,3", "move Scout to 5,3"),
         ("move 3 Scouts to 5,3", "move 2 Scout to 5,3"),
         ("move Scout at 4,4 to 5,3", "move Scout at 5,5 to 5,3"),
@@ -89,7 +88,6 @@ def test_an_order_is_read_as_meant(typed, meant):
         ("work 2 Warriors at 2,1", "work 2,1 with 2 idle Warrior"),
         ("attack 9,9 with North", "move North to 9,9"),
         ("attack 12,12 with North", "capture 12,12 with North"),
-        ("I'll take Katie", "hero Katie Van Winkle"),
     ],
 )
 def test_a_wrong_order_gets_one_that_works(typed, suggestion):

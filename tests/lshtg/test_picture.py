@@ -1,4 +1,8 @@
-from pbem.games.lshtg.signs import short
+import math
+import re
+
+from pbem.engine.picture import LIVERIES
+from pbem.games.lshtg.signs import owner, places, short
 from tests.drawn import Drawn, texts
 from tests.lshtg.table import RULES, given, new_game, side, u
 
@@ -35,6 +39,11 @@ def test_thousands_of_units_take_no_more_room_than_a_few():
     assert [texts(piece) for piece in many.pieces.values()] == [["1.2k"]] * 3
     assert len(many.svg) < len(few.svg) + 200
     assert list(map(short, (999, 1000, 9999, 25_400))) == ["999", "1k", "9.9k", "25k"]
+
+
+def test_the_owners_badge_on_a_contested_city_is_clear_of_both_numbers():
+    x, y = map(float, re.findall(r"-?[\d.]+", owner(LIVERIES[0], 2).get("transform"))[:2])
+    assert all(math.dist((x, y), centre) > 20 for centre, _ in places(2, in_city=True))
 
 
 def test_a_large_map_has_a_close_up_of_ones_own_land():

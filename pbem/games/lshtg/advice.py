@@ -1,24 +1,30 @@
-"""What needs a player's attention, and orders that would work just now."""
+"""Orders that are worth giving just now, and why. Each can be sent alone, or with the rest."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from pbem.engine import Block, End, Example, Items, Order, Paragraph, Seat, listed
-from pbem.games.lshtg import orders, reference
-from pbem.games.lshtg.board import distance
+from pbem.engine import Block, End, Example, Order, Paragraph, Seat
+from pbem.games.lshtg import alerts, orders, primer, reference
+from pbem.games.lshtg.board import Square, distance, xy
 from pbem.games.lshtg.muster import Group
 from pbem.games.lshtg.orders import Pick
-from pbem.games.lshtg.pieces import Batch
+from pbem.games.lshtg.pieces import Batch, Unit
 from pbem.games.lshtg.planning import Planner
 from pbem.games.lshtg.profiles import profile
-from pbem.games.lshtg.rules import economy, levels, sight
-from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
+from pbem.games.lshtg.rules import attacks, economy, naming, sight
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.stacks import grouped
 from pbem.games.lshtg.state import State, is_simultaneous
-from pbem.games.lshtg.wording import coin, handle, label
+from pbem.games.lshtg.wording import coin, forces, handle, is_hero, roster
 
-# For this many rounds a letter also explains the basics.
+# For this many rounds a letter also says where to learn more.
 BEGINNER = 3
+MOST_IDEAS = 6
+WORKER, SCOUT, SOLDIER = "Citizen", "Scout", "Warrior"
+ENOUGH_WORKERS, SMALL_ARMY, LARGE_ARMY = 30, 4, 15
+WORTH_THE_WALK = 4
+
+Ideas = Iterator[tuple[Order, str]]
 
 
 def heroes(state: State) -> list[Block]:
@@ -29,104 +35,173 @@ def heroes(state: State) -> list[Block]:
             f"{reference.calling(figures)}. {reference.figures_line(figures)}.{specials} Upkeep {coin(figures.upkeep)}"
         )
         if figures.upkeep > state.data.settings.coin:
-            note += ", far more than you earn at first; unpaid twice, a unit is lost"
-        blocks.append(Example(f"hero {next(iter(figures.aliases), figures.name)}", note))
-    return [
-        Paragraph('Reply with one of these. The others do not learn which. "unit Katie" tells more of one.'),
-        *blocks,
-    ]
-
-
-def warnings(state: State, seat: Seat) -> list[Block]:
-    side, lines = state.sides[seat], []
-    for city in state.cities_of(seat):
-        if sight.enemies(state, seat, city.square):
-            lines.append(f"Enemies are at {city.name}{', your capital' * city.capital}.")
-    if idle := [c.name for c in state.cities_of(seat) if not (c.works.queue or c.works.cycle or c.works.started)]:
-        lines.append(f"Nothing is being produced in {listed(idle[:8])}{' and elsewhere' * (len(idle) > 8)}.")
-    draft = Draft(state)
-    bill = sum(economy.upkeep_of(draft, unit) for unit in side.units.values())
-    if bill > side.coin + sum(economy.city_income(draft, seat, city, 0) for city in state.cities_of(seat)):
-        lines.append(f"Next turn's upkeep is {coin(bill)}, more than your purse and cities cover without workers.")
-    doomed = [
-        u
-        for u in side.units.values()
-        if u.aloft and u.flown == LONGEST_FLIGHT - 1 and state.board.terrain(u.square) == "lava"
-    ]
-    if doomed:
-        lines.append(f"After this turn {label(doomed)} must come down, and will die if still over lava.")
-    blocks: list[Block] = [Items(lines[:12])] if lines else []
-    banked = grouped((u for u in side.units.values() if u.owed), lambda u: (u.kind, u.abilities, u.owed[0]))
-    for (kind, abilities, owed), units in list(banked.items())[:4]:
-        figures = state.data.unit[kind]
-        options = levels.open_options(figures, abilities, owed)
-        choices = listed((reference.explained(figures.ability(name)) for name in options), "or")
-        blocks.append(Paragraph(f"A choice for level {owed.level} is waiting for {label(units)}: {choices}."))
-        who = Pick(handle(units[0]) if len(units) == 1 else kind)
-        # A plan replaces the one before, so the example keeps what is planned for later levels.
-        planned = (name for name in units[0].policy.plan if name not in abilities)
-        blocks.append(Example(str(orders.Plan((who,), (options[0], *planned)))))
-    if len(banked) > 4:
-        blocks.append(
-            Paragraph(
-                f"Other choices wait for {label([unit for units in list(banked.values())[4:] for unit in units])}."
-            )
+            note += ": you can pay that only once, and it leaves in round 3, so you play on with no hero"
+        note += "".join(
+            f". Only this hero can buy a {e.name}" for e in state.data.enhancements if e.needs_hero == figures.name
         )
-    return blocks
+        blocks.append(Example(f"hero {next(iter(figures.aliases), figures.name)}", note))
+    how = (
+        "Reply with one of these; the others do not learn which. A leader's bonus goes to the Attack and Defense of "
+        'those beside it. "unit Katie" tells more of one.'
+    )
+    return [Paragraph(how), *blocks]
 
 
-def suggestions(state: State, seat: Seat, groups: Sequence[Group]) -> list[Block]:
-    examples: list[Block] = []
-    for order, note in _ideas(state, seat, groups):
-        if len(examples) < 4 and Planner(state, seat).attempt(order):
+def ideas(state: State, seat: Seat, groups: Sequence[Group]) -> list[Example]:
+    adviser, examples = _Adviser(state, seat), list[Example]()
+    for order, note in adviser.ideas(groups) if state.cities_of(seat) else ():
+        if adviser.attempt(order):
             examples.append(Example(str(order), note))
+        if len(examples) == MOST_IDEAS:
+            break
+    return examples
+
+
+def what_to_do(state: State, seat: Seat, examples: Sequence[Example]) -> list[Block]:
     sealed = "All your orders go in one reply, and stay sealed until everyone's are in."
     how = sealed if is_simultaneous(state.setup) else 'Write one order a line, and finish with "end".'
-    going = ' Routes, work and queues go on by themselves, so "end" alone is a fair turn.'
-    basics = (
-        ' Whoever loses the capital is out. "help" lists the orders, and "hint" offers a whole turn. "unit Warrior", '
-        '"unit types" and "unit enhancements" look things up.'
-    )
-    return [Paragraph(how + (basics if state.round <= BEGINNER else going)), *examples]
+    going = "Routes, work and queues go on by themselves."
+    basics = '"help" lists the orders, "help basics" says how to play, and "hint" offers a whole turn.'
+    purse = f"You have {coin(state.sides[seat].coin)} coin."
+    opening = Paragraph(f"{purse} {how} {basics if state.round <= BEGINNER else going}")
+    return [opening, *(examples or [Example(str(End()))])]
 
 
-def _ideas(state: State, seat: Seat, groups: Sequence[Group]) -> Iterator[tuple[Order, str]]:
-    side, cities = state.sides[seat], state.cities_of(seat)
-    idle = [group for group in groups if not group.task][:20]
-    for city in [city for city in cities if not (city.works.queue or city.works.cycle)][:1]:
-        if len(side.units) < 10:
-            batches = Batch("Citizen", 10), Batch("Scout", 5), Batch("Warrior", 20)
-            yield orders.Queue(city.name, batches), "ten Citizens, five Scouts or one Warrior take a turn"
-        else:
-            yield orders.Queue(city.name, (Batch("Warrior"),), repeat=True), ""
-    busy = {unit.task.goal for unit in side.units.values() if unit.task and unit.task.kind == "work"}
-    workers = next((u for group in idle for u in group.units if profile(state.data, u).works and not u.army), None)
-    for site, count, note in (
-        ("mine", 6, "a mine pays 100 a turn for each miner"),
-        ("farm", 1, "a farm pays 100 a turn"),
-    ):
-        free = [ground.square for ground in state.grounds.values() if ground.site == site and ground.square not in busy]
+class _Adviser(Planner):
+    """Each idea is drawn from the position as the ideas already taken have left it."""
+
+    def ideas(self, groups: Sequence[Group]) -> Ideas:
+        yield from chain(self._work(), self._founding(), self._production(), self._spells(), self._attacks(groups))
+        yield from chain(self._campaign(groups), self._errands())
+
+    def _idle(self) -> list[Unit]:
+        return [unit for unit in self.side.units.values() if not (unit.task or unit.army or unit.moved or unit.acted)]
+
+    def _soldiers(self, units: Sequence[Unit]) -> list[Unit]:
+        return [unit for unit in units if unit.kind != SCOUT and not profile(self.state.data, unit).unarmed]
+
+    def _contacts(self) -> list[Square]:
+        return [s for s in sight.in_sight(self.state, self.seat) if sight.enemies(self.state, self.seat, s)][:10]
+
+    def _attacks(self, groups: Sequence[Group]) -> Ideas:
+        """Only those that cost nothing: a shot, or a battle with the unarmed."""
+        for square in self._contacts()[:2]:
+            draft, enemies = Draft(self.state), sight.enemies(self.state, self.seat, square)
+            harmless = all(draft.profile(enemy).unarmed for enemy in enemies)
+            for group in groups[:20]:
+                able = attacks.ready(draft, draft.fresh(group.units))
+                far, reach = distance(group.square, square), max((draft.profile(u).range for u in able), default=0)
+                if 0 < far <= reach:
+                    yield orders.Attack(group.picks, square), f"a shot at {roster(enemies, 2)}, which gets no reply"
+                    break
+                if not far and harmless and able:
+                    yield orders.Attack(group.picks, square), f"{roster(enemies, 2)} cannot fight back"
+                    break
+
+    def _work(self) -> Ideas:
+        data = self.state.data
+        for site in ("mine", "farm"):
+            if not (idle := alerts.idle_workers(self.state, self.seat)):
+                return
+            crew = max(grouped(idle, lambda unit: (unit.square, unit.kind)).values(), key=len)
+            taken = grouped(self.side.units.values(), lambda u: u.task and u.task.kind == "work" and u.task.goal)
+            # With no limit at a mine, all but one go there, and that one farms.
+            places = 1 if site == "farm" else data.settings.miners or len(self.side.units)
+            free = [
+                ground.square
+                for ground in self.state.grounds.values()
+                if ground.site == site
+                and ground.worked < economy.MINE_LASTS // 2
+                and len(taken.get(ground.square, ())) < places
+                and distance(ground.square, crew[0].square) <= WORTH_THE_WALK
+            ]
+            if free:
+                square = min(free, key=lambda square: (distance(square, crew[0].square), xy(square)))
+                count = min(places - len(taken.get(square, ())), max(1, len(crew) - 1))
+                pays = primer.mine_pays(data) if site == "mine" else f"{economy.WAGE} a turn"
+                yield orders.Work((Pick(crew[0].kind, count, idle=True),), square), f"a {site} pays {pays}"
+
+    def _founding(self) -> Ideas:
+        state, capital = self.state, self.state.cities_of(self.seat)[0]
+        if self.side.coin < primer.open_city_cost(state.data):
+            return
+        why = f"{coin(primer.open_city_cost(state.data))} for a city that adds to your production"
+        plains = [
+            square
+            for square in state.board.around(capital.square, WORTH_THE_WALK)
+            if square not in state.cities and state.ground(square).terrain == "plain" and not state.ground(square).site
+        ]
+        plains.sort(key=lambda square: (square not in self.side.posts, distance(square, capital.square)))
+        for square in plains[:1]:
+            if square in self.side.posts:
+                yield orders.Found(self._unused("Town"), square, walls=False), why
+            elif near := [unit for unit in self._idle() if distance(unit.square, square) == 1]:
+                yield orders.Move((Pick(handle(near[-1])),), square), f'then "found" there: {why}'
+
+    def _unused(self, stem: str) -> str:
+        names = (f"{stem}{number}" for number in range(1, 9999))
+        return next(n for n in names if not (naming.find_city(self.state, self.seat, n) or self.side.called(n)))
+
+    def _production(self) -> Ideas:
+        kinds = grouped(self.side.units.values(), lambda unit: unit.kind)
+        idle = [city for city in self.state.cities_of(self.seat) if not (city.works.queue or city.works.cycle)]
+        for city in idle[:2]:
+            if city.capital and len(kinds.get(WORKER, ())) < ENOUGH_WORKERS:
+                batches = Batch(WORKER, 20), *[Batch(SCOUT, 5)] * (SCOUT not in kinds)
+                yield orders.Queue(city.name, batches, adds=True), "Citizens earn your coin, and ten take one turn"
+            else:
+                yield orders.Queue(city.name, (Batch(SOLDIER),), repeat=True), "one a turn; they fight best in numbers"
+
+    def _spells(self) -> Ideas:
+        casters = [unit for unit in self.side.units.values() if unit.mana and not unit.acted and not unit.crafting]
+        for kind, units in grouped(casters, lambda unit: unit.kind).items():
+            first = units[0]
+            own = profile(self.state.data, first)
+            spells = {spell.effect: spell for spell in own.spellbook if spell.mana <= first.mana}
+            near = [square for square in self._contacts() if 0 < distance(square, first.square) <= own.range]
+            if "blast" in spells and near:
+                yield orders.Cast((Pick(handle(first)),), spells["blast"].name, near[0]), "it strikes every enemy there"
+            elif "craft" in spells and not any(unit.task for unit in units):
+                yield orders.Cast((Pick(kind),), spells["craft"].name), "mana refills every turn, so it is free"
+            elif "scry" in spells and not first.task and (goal := self._rival(first.square)):
+                yield orders.Cast((Pick(handle(first)),), spells["scry"].name, goal), "it shows who guards that capital"
+
+    def _rival(self, start: Square) -> Square | None:
+        """The nearest capital still to be taken."""
+        capitals = [self.state.board.capitals[seat] for seat in self.state.living if seat != self.seat]
+        return min(capitals, key=lambda square: distance(square, start), default=None)
+
+    def _campaign(self, groups: Sequence[Group]) -> Ideas:
+        state, capital = self.state, self.state.cities_of(self.seat)[0]
+        armies = [group for group in groups if group.units[0].army and not group.is_joining]
+        loose = [unit.kind for unit in self._soldiers(self._idle()) if unit.square == capital.square]
+        if not armies and len(loose) >= SMALL_ARMY:
+            picks = tuple(Pick(kind, idle=True, at=capital.square) for kind in dict.fromkeys(loose))
+            yield orders.Army(picks, self._unused("Army")), "one name for all, and they keep together"
+        if armies and not any(city.works.army or city.works.rally for city in state.cities_of(self.seat)):
+            yield orders.Rally(orders.EVERYONE, armies[0].name), "every new unit then joins it by itself"
+        for group in (group for group in groups[:20] if not group.task):
+            if (strength := len(self._soldiers(group.units))) >= LARGE_ARMY and (goal := self._rival(group.square)):
+                memory = self.side.memories.get(goal)
+                guards = memory.forces if memory else sight.glimpse(state, self.seat, goal).forces
+                if strength >= 2 * sum(guard.count for guard in guards if guard.kind != WORKER):
+                    last_seen = f"you last saw {forces(state.setup, guards, 3)} there" if guards else "scout it first"
+                    yield orders.Assault(group.picks, goal), f"they breach its walls and push in; {last_seen}"
+                return
+
+    def _errands(self) -> Ideas:
+        state, idle = self.state, self._idle()
+        caches = [ground.square for ground in state.grounds.values() if ground.cache or ground.items]
+        for hero in (unit for unit in idle if caches and is_hero(state.data, unit)):
+            square = min(caches, key=lambda square: distance(square, hero.square))
+            if distance(square, hero.square) <= WORTH_THE_WALK:
+                yield orders.Move((Pick(orders.HERO),), square), "an item lies there"
+        scouts = [unit for unit in self.side.units.values() if unit.kind == SCOUT]
+        spare = [unit for unit in idle if unit.kind == SCOUT]
         if (
-            workers
-            and free
-            and distance(near := min(free, key=lambda s: distance(s, workers.square)), workers.square) < 5
+            spare
+            and len(spare) == len(scouts)
+            and (goal := self._rival(spare[0].square))
+            and goal not in self.side.posts
         ):
-            yield orders.Work((Pick(workers.kind, count, idle=True),), near), note
-    hostile = sight.hostile_cities(state, seat)
-    for group in idle:
-        fighters = sum(not profile(state.data, unit).unarmed for unit in group.units)
-        if fighters >= 15 and hostile:
-            goal = min(hostile, key=lambda city: (not city.capital, distance(city.square, group.square)))
-            yield orders.Assault(group.picks, goal.square), "they march there, breach its walls and push in"
-            break
-    caches = [ground.square for ground in state.grounds.values() if ground.cache or ground.items]
-    if caches and cities and any(group.name in state.data.settings.heroes for group in idle):
-        yield (
-            orders.Move((Pick(orders.HERO),), min(caches, key=lambda s: distance(s, cities[0].square))),
-            "an item lies there",
-        )
-    for square in [post for post in sorted(side.posts) if post not in state.cities and not state.ground(post).site][:1]:
-        yield orders.Found(f"Town{len(cities) + 1}", square, walls=False), "5,000 on a plain; with walls, 10,000"
-    if state.round <= BEGINNER:
-        yield orders.Unlock(("Battering Ram",)), "for breaking walls; its city also needs a Siege Workshop"
-    yield End(), ""
+            yield orders.Move((Pick(handle(spare[0])),), goal, hide=True), "you see only where you have a unit"

@@ -114,6 +114,8 @@ def grammar(setup: Setup) -> Grammar:
         mentions=r.mentions,
         condition=r.condition,
         condition_usage='"enemies at 5,3 <= 8", "coin >= 5000", "North at 5,3", "North >= 20"',
+        rephrase=rephraser.certain,
+        expand=rephraser.expand,
         rewordings=rephraser.guesses,
         gather=_gathered,
         lookup=partial(primer.lookup, r, verbs),

@@ -11,10 +11,11 @@ from pbem.games.lshtg.board import xy
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.pieces import Batch, City, Policy, Task, Unit, Works
 from pbem.games.lshtg.profiles import profile
+from pbem.games.lshtg.rules import economy
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.stacks import grouped, is_named
 from pbem.games.lshtg.state import State
-from pbem.games.lshtg.wording import handle, is_hero, roster, title
+from pbem.games.lshtg.wording import CLASSES, handle, is_hero, roster, some, title
 
 
 @dataclass(frozen=True)
@@ -69,17 +70,22 @@ def _group(state: State, units: list[Unit]) -> Group:
 
 
 def _doing(state: State, group: Group) -> str:
-    if not (task := group.task):
-        return ""
-    if task.kind == "work" and any(unit.working for unit in group.units):
+    task, city = group.task, state.cities.get(group.square)
+    arrived = task and task.goal == group.square
+    if not task or (arrived and task.kind in ("capture", "raze") and city and city.owner == group.units[0].owner):
+        return "idle"
+    if task.kind == "work" and (arrived or any(unit.working for unit in group.units)):
         ground = state.ground(task.goal)
-        if task.goal != group.square:
-            return f"digging at {task.goal}, {counted(3 - task.dug, 'turn')} to go"
-        left = counted(10 - ground.worked, "turn")
-        return {"farm": "farming", "mine": f"mining, {left} left"}.get(ground.site, f"restoring the mine, {left} to go")
-    verbs = {"move": "going to", "work": "going to work at", "capture": "to capture", "raze": "to raze"}
-    saving = ", saving up for a slow step" * any(unit.banked for unit in group.units)
-    return f"{verbs[task.kind]} {task.goal}{saving}"
+        if not arrived:
+            return f"digging at {task.goal}, {counted(economy.DIGGING_TAKES - task.dug, 'turn')} to go"
+        if ground.site == "mine":
+            return f"mining, {counted(economy.MINE_LASTS - ground.worked, 'turn')} left"
+        left = counted(economy.RESTORING_TAKES - ground.worked, "turn")
+        return "farming" if ground.site == "farm" else f"restoring the mine, with no pay for {left}"
+    if arrived and task.kind != "move":
+        return f"storming the city, to {task.kind} it"
+    verbs = {"move": "going to", "work": "going to work at", "capture": "going to capture", "raze": "going to raze"}
+    return f"{verbs[task.kind]} {task.goal}{', slowed by the ground' * any(unit.banked for unit in group.units)}"
 
 
 def _condition(units: Sequence[Unit]) -> list[str]:
@@ -122,18 +128,30 @@ def row(state: State, group: Group) -> Row:
     return Row(f"{group.square}: {'; '.join([who, *notes])}", [group.square, who, "; ".join(notes)])
 
 
-def is_notable(state: State, unit: Unit) -> bool:
+def officers(state: State, seat: Seat) -> list[str]:
+    """Leaders, casters and named units, the hero first. Those that are alike and together share a line."""
+    notable = [unit for unit in state.sides[seat].units.values() if _is_notable(state, unit)]
+    notable.sort(key=lambda unit: (not is_hero(state.data, unit), not unit.name, -unit.level, not unit.mana))
+    alike = grouped(notable, lambda unit: (unit.kind, unit.square, unit.army, _particulars(state, unit)))
+    return [
+        f"{kind} {some([handle(unit) for unit in units])} at {square}{f', in {army}' * bool(army)}: {particulars}"
+        for (kind, square, army, particulars), units in alike.items()
+    ]
+
+
+def _is_notable(state: State, unit: Unit) -> bool:
     return bool(unit.name or unit.lucky or unit.mana or unit.stored or unit.works) or profile(state.data, unit).leads
 
 
-def particulars(state: State, unit: Unit) -> str:
+def _particulars(state: State, unit: Unit) -> str:
     own, levels = profile(state.data, unit), state.data.unit[unit.kind].levels
     exp = f" ({unit.exp}/{levels[unit.level - 1].exp} exp)" if unit.level <= len(levels) and not unit.unkilled else ""
+    spells = [spell.name for spell in own.spellbook if spell.effect != "store"]
     parts = [
         f"level {unit.level}{exp}",
-        f"HP {own.hp - unit.wounds}/{own.hp}",
-        f"{unit.lucky or ''} leader +{own.leadership}".strip() * bool(own.leadership),
-        f"{unit.mana} mana" * bool(own.schools),
+        f"HP {own.hp - unit.wounds}/{own.hp}" * bool(unit.wounds),
+        f"{CLASSES.get(unit.lucky or '', '')} leader +{own.leadership}".strip() * bool(own.leadership),
+        f"{unit.mana} mana for {listed(spells, 'or')}" * bool(spells),
         f"{unit.stored} mana stored" * bool(unit.stored),
         f"crafting 1 {unit.crafting.kind}" if unit.crafting else "",
         f"unkilled for {counted(unit.unkilled.turns, 'round')}" if unit.unkilled else "",
@@ -141,7 +159,7 @@ def particulars(state: State, unit: Unit) -> str:
         *unit.items,
     ]
     production = f". {producing(state, unit.works)}" if unit.works else ""
-    return f"{title(unit)} at {unit.square}, in {unit.army or unit.stack}: {', '.join(filter(None, parts))}{production}"
+    return ", ".join(filter(None, parts)) + production
 
 
 def producing(state: State, works: Works) -> str:
@@ -154,7 +172,8 @@ def producing(state: State, works: Works) -> str:
         parts.append(f"1 {works.started} in {counted(-(-left // 1), 'turn')}")
     parts += [batches(works.queue)] * bool(works.queue and works.queue != works.cycle)
     parts += [f"{batches(works.cycle)}, repeating"] * bool(works.cycle)
-    rally = f" They join {works.army}." if works.army else f" They go to {works.rally}." if works.rally else ""
+    goal = f"join {works.army}" if works.army else works.rally and f"go to {works.rally}"
+    rally = f" New units {goal}." if goal else ""
     return f"Producing {'; then '.join(parts) or 'nothing'}.{rally}"
 
 
@@ -171,6 +190,12 @@ def task_order(picks: tuple[Pick, ...], task: Task) -> Order | None:
     if task.kind == "work":
         return orders.Work(picks, task.goal)
     return None if task.kind == "join" else orders.Assault(picks, task.goal, task.kind == "raze")
+
+
+def doctrines(state: State, seat: Seat) -> list[Order]:
+    """The orders that set the policies which pass to newcomers. A hero has none, so its own are left out."""
+    kept = (d for d in state.sides[seat].doctrines if d.scope not in state.data.settings.heroes)
+    return [order for doctrine in kept for order in policy_orders((Pick(doctrine.scope),), doctrine.policy)]
 
 
 def policy_orders(picks: tuple[Pick, ...], policy: Policy) -> list[Order]:

@@ -2,20 +2,24 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pbem.engine import Attachment, Block, Fact, Items, Paragraph, Seat, Setup, counted, listed
-from pbem.games.lshtg import facts
-from pbem.games.lshtg.pieces import Sighting
-from pbem.games.lshtg.wording import census, clipped
+from pbem.games.lshtg import facts, reference
+from pbem.games.lshtg.wording import census, clipped, forces, some
 
 MOST_LINES = 45
+# With more than this many, those who are only on their way, and the places that produce, are told in one line.
+FEW = 3
 
 # The weight of each kind of news, and its sentence.
 _SENTENCES: dict[str, tuple[int, str]] = {
     "raised": (1, "At {square}, {who} raised the unkilled {detail}."),
     "waiting": (2, "Production at {who} waits: {detail}."),
+    "dropped": (3, "The new queue at {who} took the place of {detail}."),
     "levelled": (1, "At {square}, {who} reached {detail}."),
     "learned": (1, "At {square}, {who} gained {detail}."),
-    "found item": (2, "At {square}, {who} picked up: {detail}."),
+    "found item": (2, "At {square}, {who} picked up {detail}."),
     "lost": (3, "At {square} you lost {who}, who {detail}."),
     "unpaid": (3, "You could not pay {who}. They only defend, and leave if unpaid next turn too."),
     "halted": (3, "At {square}, {who} gave up their orders: {detail}."),
@@ -41,7 +45,17 @@ def shows_dice(fact: Fact) -> bool:
 
 
 def narrate(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> list[Block]:
-    lines = [*(line for fact in told if (line := _line(setup, seat, fact))), *_routine(told)]
+    told = _condensed(told)
+    eventful = {fact.square for fact in told if isinstance(fact, facts.Fought | facts.Sighted | facts.Happened)}
+    marches = (fact for fact in told if isinstance(fact, facts.Marched) and fact.goal and not fact.joining)
+    plodding = {fact for fact in marches if fact.path.split()[-1] not in eventful}
+    plodding = plodding if len(plodding) > FEW else set()
+    lines = [
+        line
+        for fact in told
+        if not (isinstance(fact, facts.Marched) and fact in plodding) and (line := _line(setup, seat, fact))
+    ]
+    lines += [(1, f"{len(plodding)} parties went on their way.")] * bool(plodding) + _routine(told)
     kept = set(sorted(range(len(lines)), key=lambda index: -lines[index][0])[:MOST_LINES])
     blocks: list[Block] = [Items([line for index, (_, line) in enumerate(lines) if index in kept])] if lines else []
     if rest := [line for index, (_, line) in enumerate(lines) if index not in kept]:
@@ -52,18 +66,42 @@ def narrate(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> list[Block
     return blocks
 
 
+def _condensed(told: Sequence[Fact]) -> list[Fact]:
+    """Those who do the same thing one after another share a sentence, and staying hidden is told once."""
+    kept: list[Fact] = []
+    doers: list[str] = []
+    hidden = set[tuple[str, str]]()
+    for fact in told:
+        if isinstance(fact, facts.Happened) and fact.what == "hid":
+            if (fact.who, fact.square) in hidden:
+                continue
+            hidden.add((fact.who, fact.square))
+        last = kept[-1] if kept else None
+        if isinstance(last, facts.Happened) and isinstance(fact, facts.Happened) and _is_same_spell(last, fact):
+            doers = [*(doers or [last.who]), fact.who]
+            kept[-1] = replace(fact, who=some(doers, 4))
+        else:
+            kept.append(fact)
+            doers = []
+    return kept
+
+
+def _is_same_spell(one: facts.Happened, other: facts.Happened) -> bool:
+    return one.what == "cast" and replace(one, who=other.who) == other
+
+
 def _routine(told: Sequence[Fact]) -> list[tuple[int, str]]:
     """What happens in many places every turn is told once."""
     made = [fact for fact in told if isinstance(fact, facts.Produced)]
     lucky = [fact.detail for fact in told if isinstance(fact, facts.Happened) and fact.what == "lucky"]
     joined = sum(isinstance(fact, facts.Marched) and fact.joining and not fact.goal for fact in told)
     lines = []
-    if made:
-        makers = list(dict.fromkeys(fact.by for fact in made))
-        total = census(((batch.kind, batch.count) for fact in made for batch in fact.batches), 12)
-        lines.append(f"{listed(makers) if len(makers) <= 3 else f'{len(makers)} places'} produced {total}.")
+    makers = list(dict.fromkeys(fact.by for fact in made))
+    for names in [[maker] for maker in makers] if len(makers) <= FEW else [makers]:
+        total = census(((batch.kind, batch.count) for fact in made if fact.by in names for batch in fact.batches), 12)
+        lines.append(f"{some(names, FEW)} produced {total}.")
     if lucky:
-        lines.append(f"The lucky roll gave {'; '.join(lucky[:8])}{'; and more' * (len(lucky) > 8)}.")
+        lines.append(f"By luck, the new units include {'; '.join(lucky[:8])}{'; and more' * (len(lucky) > 8)}.")
     if joined:
         lines.append(f"Recruits caught up with their army, in {counted(joined, 'band')}.")
     return [(3, line) for line in lines]
@@ -78,6 +116,10 @@ def _line(setup: Setup, seat: Seat | None, fact: Fact) -> tuple[int, str] | None
                 if seat is not None and sentence.startswith("{detail}") and fact.detail == setup.names[seat]
                 else fact.detail
             )
+            if fact.what == "found item":
+                detail = listed(
+                    reference.explained(item) for item in setup.data.items if item.name in detail.split(", ")
+                )
             return weight, sentence.format(who=fact.who, square=fact.square, detail=detail)
         case facts.Marched(joining=False):
             start, *_, end = fact.path.split()
@@ -96,16 +138,11 @@ def _line(setup: Setup, seat: Seat | None, fact: Fact) -> tuple[int, str] | None
     return None
 
 
-def forces(setup: Setup, sightings: Sequence[Sighting]) -> str:
-    owners = sorted({group.owner for group in sightings})
-    return "; ".join(
-        f"{setup.names[o]}'s {census((g.kind, g.count) for g in sightings if g.owner == o)}" for o in owners
-    )
-
-
 def _battle(setup: Setup, seat: Seat | None, fact: facts.Fought) -> str:
     if fact.how == "battle":
         opening = f"Battle at {fact.square}, {counted(fact.exchanges, 'exchange')}."
+        if (first := fact.blows.partition(" ")[0]).isdigit():
+            opening += f" {'You' if int(first) == seat else setup.names[int(first)]} struck first."
     else:
         whose = "An unseen" if fact.by is None else "Your" if fact.by == seat else f"{setup.names[fact.by]}'s"
         opening = f"{whose} {fact.how} struck {fact.square}."
@@ -118,7 +155,9 @@ def _battle(setup: Setup, seat: Seat | None, fact: facts.Fought) -> str:
             outcome = "lost all"
         name = "Your side" if owner == seat else setup.names[owner]
         sides.append(f"{name} had {census((t.kind, t.count) for t in tallies)}, and {outcome}.")
-    return " ".join([opening, *sides])
+    heroes = setup.data.settings.heroes
+    fallen = [f"Your hero, {t.kind}, is dead." for t in fact.tallies if t.owner == seat and t.lost and t.kind in heroes]
+    return " ".join([opening, *sides, *fallen])
 
 
 def _dice(setup: Setup, fights: Sequence[facts.Fought]) -> list[str]:

@@ -12,13 +12,13 @@ from pbem.engine import Desk, Fact, Picture, Seat, counted
 from pbem.engine import picture as art
 from pbem.engine.picture import FAINT, INK, LIVERIES, WIDTH, Key, label
 from pbem.engine.svg import Point, placed, tag
-from pbem.games.lshtg import facts, muster, narration, signs
+from pbem.games.lshtg import facts, muster, signs
 from pbem.games.lshtg.board import Ground, Square, at, xy
 from pbem.games.lshtg.pieces import City, Glimpse, Unit
 from pbem.games.lshtg.signs import SIDE
 from pbem.games.lshtg.state import State
 from pbem.games.lshtg.view import View
-from pbem.games.lshtg.wording import roster
+from pbem.games.lshtg.wording import forces, roster
 
 _MARGIN = 26
 # In squares: the widest map that is legible whole, and the side of a close-up.
@@ -144,7 +144,7 @@ def _populate(scene: _Scene) -> None:
         scene.things[square] = [*([_city(scene, city, memory)] if city else []), *here.values()]
         marks = scene.marks[square] = [signs.underfoot(scene.state.ground(square), centre)]
         if city and city.owner is not None and city.owner in view.living and list(here) != [city.owner]:
-            marks.append(tag("g", signs.owner(LIVERIES[city.owner], bool(here)), transform=placed(centre)))
+            marks.append(tag("g", signs.owner(LIVERIES[city.owner], len(here)), transform=placed(centre)))
         if memory and memory.round:
             marks.append(signs.date(memory.round, _centre(square, (0, 25))))
 
@@ -169,7 +169,7 @@ def _enemy(scene: _Scene, glimpse: Glimpse, owner: Seat, remembered: bool) -> El
     date = f", {_date(glimpse)}" * remembered
     return tag(
         "g",
-        tag("title", text=f"{glimpse.square}{date}: {narration.forces(scene.state.setup, groups)}."),
+        tag("title", text=f"{glimpse.square}{date}: {forces(scene.state.setup, groups)}."),
         *signs.force(LIVERIES[owner], sum(group.count for group in groups), remembered),
         data_piece=glimpse.square,
         data_place=glimpse.square,

@@ -12,7 +12,7 @@ from pbem.engine import Condition, Order, UnreadableOrder
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.orders import ANYONE, LONGEST_LIST, Pick
 from pbem.games.lshtg.pieces import SECTIONS
-from pbem.games.lshtg.words import NUMBER, PLACE, SQUARE, Words, all_of, items, match, number, plain
+from pbem.games.lshtg.words import NOTHING, NUMBER, PLACE, SQUARE, Words, all_of, items, match, number, plain
 
 T = TypeVar("T")
 
@@ -25,7 +25,6 @@ _COMPARISONS = {
     "=": "==?|exactly",
 }
 _STANCES = {"fight": "fight|attack", "return": "return(?: fire)?|defend", "hold": "hold(?: fire)?"}
-_NOTHING = "nothing|none|default|off|clear|stop"
 
 _WORK = "work|mine|farm|dig"
 _SITE = "(?:old )?mine|farm|mountain"
@@ -101,8 +100,13 @@ class Reader(Words):
         return orders.Load(riders, mounts) if riders and mounts else None
 
     def move(self, text: str, manner: Any = "") -> Order | None:
+        if (hero := match("(?:with|for) (.+)", text)) and self.is_hero(hero[1]):
+            return self.hero(hero[1])
         if errand := self._errand(text):
             return errand
+        # "To 5,5 then 6,6" goes by way of the first.
+        text = re.sub(rf"(?i) to ({SQUARE}),? (?:and )?then (?:on )?(?:to )?({SQUARE})$", r" to \2 via \1", plain(text))
+        text = re.sub("(?i),? and (?:wait|stay|stop)(?: there)?$", "", text)
         text, hide = _cut("(?:and )?(?:hide|hiding|hidden)", plain(text))
         text, way = _cut("aloft|on foot", _cut("back", text)[0])
         text, via = _cut(rf"(?:via|through)((?:,? (?:and |then )?{SQUARE})+)", text)
@@ -110,17 +114,19 @@ class Reader(Words):
         if found := match("to (.+?) with (.+)", text):
             goal, members = found[1], found[2]
         elif found := match("(.+) (?:to|into|towards?|-?>) (.+)", text) or match(
-            f"(.+?)(?<! at) ({SQUARE}|home)", text
+            f"(.+?)(?<! at) ({SQUARE}|home|outside)", text
         ):
             goal, members = found[2], found[1]
         elif heading := self.heading(text):
             goal, (members, to) = "", heading
         else:
             return None
-        if not (who := self.who(members)):
+        if not (who := self.who(re.sub("(?i) (?:along |together )?with ", " and ", members))):
             return None
         if section := match(_SECTION, goal):
             return orders.Enter(who, _section(section[1]))
+        if match(f"(?:the )?(?:{_SITE}) (?:at|on) .+", goal) and all(map(self.only_works, who)):
+            return self.work(f"{goal} with {members}")
         stops = tuple(re.findall(SQUARE, via[1])) if via else ()
         if (called := self.city_called(goal)) and called.owner:
             to = called
@@ -185,7 +191,7 @@ class Reader(Words):
         return orders.Foes(kind, found[2]) if found and kind else None
 
     def attack(self, text: str) -> Order | None:
-        text, found = _cut("(?:the )?(walls?|garrison)(?: of)?", plain(text))
+        text, found = _cut("(?:the )?(walls?|garrison)(?: of)?", re.sub("(?i) using ", " with ", plain(text)))
         attack = partial(orders.Attack, building=found and _section(found[1]))
         if named := self._by_name(text, lambda aim: self._foes(aim) or self.city_called(aim)):
             return attack(named[0], aim=named[1])
@@ -244,11 +250,18 @@ class Reader(Words):
 
     def found(self, text: str) -> Order | None:
         text, open_city = _cut("(?:with )?no ?walls?|without walls|unwalled", plain(text))
+        text, _ = (text, None) if open_city else _cut("(?:with|and) walls|walled", text)
         text, level = _cut("(?:at )?level ([0-9]+)", text)
         text, square = _cut(f"(?:at |on |in )?({SQUARE})", text)
-        name = re.sub(
-            "(?i)^(?:an? |the )?(?:new )?city(?: (?:called|named|of))?(?: |$)|^(?:called|named|as) ", "", text
-        )
+        text = re.sub("(?i)^(?:an? |the )?(?:new )?(?:city|town)(?: of)?(?:,? |$)", "", text)
+        name = re.sub("(?i)^(?:called|named|as|(?:and )?(?:call|name) it) ", "", text)
+        # Any unit in the square will do, so who is named as founder changes nothing.
+        if (founder := match("(.+?) with (.+)", name)) and self.maybe_who(founder[2]):
+            name = founder[1]
+        if square and not name:
+            raise UnreadableOrder(
+                "name", "A city needs a name.", orders.Found("Newtown", square[1], walls=not open_city)
+            )
         if not square or not name:
             return None
         if level and level[1] not in list("12345"):
@@ -265,7 +278,7 @@ class Reader(Words):
 
     def _for_city(self, text: str) -> tuple[str, str] | None:
         """ "CITY THINGS" or "THINGS in CITY"."""
-        if (found := match("(.+) (?:in|at|for) (.+)", text)) and (city := self.producer(found[2])):
+        if (found := match("(.+) (?:in|at|for|a?round) (.+)", text)) and (city := self.producer(found[2])):
             return city, found[1]
         found = match(rf"(?:in |at |for )?(all cities|flying city|{PLACE}|#[0-9]+):? (.+)", text)
         city = found and self.producer(found[1])
@@ -287,15 +300,19 @@ class Reader(Words):
     def queue(self, text: str, adds: bool = False) -> Order | None:
         text, repeat = _cut("(?:and |on |then )?(?:repeat|repeating|repeatedly|forever|every turn)", plain(text))
         text, instead = _cut("instead", text)
-        if not (found := (None, text) if self._are_types(text) or match(_NOTHING, text) else self._for_city(text)):
+        no_city = self._are_types(text) or match(f"{NOTHING}|[0-9]+ (?!.* (?:in|at|for) ).+", text)
+        if not (found := (None, text) if no_city else self._for_city(text)):
             return None
-        if match(_NOTHING, found[1]):
+        if match(NOTHING, found[1]):
             return orders.Queue(found[0])
         if not (batches := all_of([self.batch(part) for part in items(found[1])])):
             return None
         if not repeat and any(map(self.is_uncounted, items(found[1]))):
             endless = orders.Queue(found[0], batches, repeat=True)
             raise UnreadableOrder("how_many", 'Say how many, or "repeat" to go on making them.', endless)
+        if repeat and " then " in found[1].lower():
+            first = orders.Queue(found[0], batches[:-1])
+            raise UnreadableOrder("repeat", "A queue repeats as a whole. Order the rest when these are made.", first)
         adds = (adds or "more" in found[1].lower().split()) and not (repeat or instead)
         return orders.Queue(found[0], batches, bool(repeat), adds)
 
@@ -303,13 +320,17 @@ class Reader(Words):
         found = self._for_city(text)
         if all_of([self.purchases.get(part) for part in items(found[1] if found else text)]):
             return self.buy(text)
-        return self.found(text) if match("(?:an? )?(?:new )?city .+", text) else self.queue(text, adds=True)
+        if self.spells.get(text) and (kind := self.kinds.get(text)) and self.data.unit[kind].cost is None:
+            return self.cast(text)
+        return self.found(text) if match("(?:an? )?(?:new )?(?:city|town) .+", text) else self.queue(text, adds=True)
 
     def rally(self, text: str) -> Order | None:
+        text = re.sub("(?i)^(?:all )?(?:new units|recruits) to ", "all to ", text)
+        text = re.sub("(?i)^(?:(?:all )?(?:new units|recruits)|point) (?:from|of|at|in|for) ", "", text)
         found = match("(.+?) (?:to|at|on) (.+)", text) or match(r"(.+) (\S+)", text)
         if not found or not (city := self.producer(found[1])):
             return None
-        if match(_NOTHING, found[2]):
+        if match(NOTHING, found[2]):
             return orders.Rally(city)
         to = re.sub("(?i)^(?:the )?army ", "", found[2])
         return orders.Rally(city, to if match(f"{SQUARE}|capital", to) else self.new_name(to))
@@ -342,7 +363,7 @@ class Reader(Words):
     ) -> Order | None:
         def read(rest: str) -> tuple[str, ...]:
             rest = re.sub("(?i)oh look, ", "Oh look ", rest)
-            return () if match(_NOTHING, rest) else tuple(map(name, items(rest)))
+            return () if match(NOTHING, rest) else tuple(map(name, items(rest)))
 
         found = self._listed(text, read)
         return kind(*found) if found else None

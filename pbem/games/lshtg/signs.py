@@ -81,10 +81,11 @@ def city(capital: bool) -> Element:
     return tag("path", d=_WALLS, fill=fill, stroke=edge, stroke_width=2.5)
 
 
-def owner(livery: Livery, aside: bool) -> Element:
-    """A city's owner, in its middle or, if units stand there, at its corner."""
+def owner(livery: Livery, tokens: int) -> Element:
+    """A city's owner, in its middle or, if tokens stand there, at a corner where it hides no number."""
     halo = tag("path", d=livery.shape, stroke=WHITE, stroke_width=10)
-    return tag("g", halo, livery.token(), transform=placed((-16, -16), 0.42) if aside else placed((0, 2), 0.6))
+    where = {0: placed((0, 2), 0.6), 1: placed((-16, -16), 0.42), 2: placed((15, -15), 0.42)}
+    return tag("g", halo, livery.token(), transform=where.get(tokens, placed((0, -21), 0.3)))
 
 
 def short(number: int) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from pbem.engine import Attachment, Order, Seat
-from pbem.games.lshtg import muster, orders
+from pbem.engine import Attachment, Example, Order, Seat
+from pbem.games.lshtg import alerts, muster, orders
 from pbem.games.lshtg.muster import Group
 from pbem.games.lshtg.pieces import Batch
 from pbem.games.lshtg.state import State
@@ -12,7 +12,7 @@ from pbem.games.lshtg.wording import clipped, coin
 SIZE = 18_000
 
 
-def template(state: State, seat: Seat, groups: Sequence[Group]) -> Attachment:
+def template(state: State, seat: Seat, groups: Sequence[Group], ideas: Sequence[Example]) -> Attachment:
     def offered(*given: Order | None) -> list[str]:
         return [f"// {order}" for order in given if order]
 
@@ -23,6 +23,10 @@ def template(state: State, seat: Seat, groups: Sequence[Group]) -> Attachment:
         "# Routes, work, queues and policies go on by themselves if left alone.",
         "# Send this file back, or paste its lines into your reply.",
     ]
+    for choice in alerts.choices(state, seat):
+        lines += ["", f"# {choice.heading}", *offered(*(order for order, _ in choice.options))]
+    if ideas:
+        lines += ["", "# The letter's suggestions", *(f"// {idea.order}" for idea in ideas)]
     for city in state.cities_of(seat):
         works = city.works
         queue = orders.Queue(
@@ -30,10 +34,9 @@ def template(state: State, seat: Seat, groups: Sequence[Group]) -> Attachment:
         )
         lines += ["", f"# {city.name} at {city.square}: {muster.fabric(city)}", f"# {muster.producing(state, works)}"]
         lines += offered(queue, orders.Rally(city.name, works.army or works.rally))
-    if side.doctrines:
-        lines += ["", "# Policies that pass to newcomers"]
-        lines += offered(*(o for d in side.doctrines for o in muster.policy_orders((orders.Pick(d.scope),), d.policy)))
-    scopes = {doctrine.policy for doctrine in side.doctrines}
+    if doctrines := muster.doctrines(state, seat):
+        lines += ["", "# Policies that pass to newcomers", *offered(*doctrines)]
+    scopes = {d.policy for d in side.doctrines if d.scope not in state.data.settings.heroes}
     for group in groups:
         task, policy = group.task, group.units[0].policy
         lines += ["", f"# {muster.described(state, group)}"]

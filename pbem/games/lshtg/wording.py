@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from pbem.engine import Setup, listed
 from pbem.games.lshtg.figures import Data
-from pbem.games.lshtg.pieces import Unit
+from pbem.games.lshtg.pieces import Sighting, Unit
 
 CLASSES = {"LI": "Light Infantry", "HI": "Heavy Infantry", "LC": "Light Cavalry", "HC": "Heavy Cavalry", "S": "Siege"}
 
@@ -37,12 +38,25 @@ def census(counts: Iterable[tuple[str, int]], most: int = 8) -> str:
     for kind, count in counts:
         total[kind] += count
     ranked = sorted(total.items(), key=lambda entry: (-entry[1], entry[0]))
+    # "1 others" would be no shorter than its name.
+    most += len(ranked) == most + 1
     rest = sum(count for _, count in ranked[most:])
     return ", ".join([f"{count:,} {kind}" for kind, count in ranked[:most]] + [f"{rest:,} others"] * bool(rest))
 
 
 def roster(units: Iterable[Unit], most: int = 8) -> str:
     return census(Counter(unit.kind for unit in units).items(), most)
+
+
+def forces(setup: Setup, sightings: Sequence[Sighting], most: int = 8) -> str:
+    owners = sorted({group.owner for group in sightings})
+    return "; ".join(
+        f"{setup.names[o]}'s {census(((g.kind, g.count) for g in sightings if g.owner == o), most)}" for o in owners
+    )
+
+
+def some(names: Sequence[str], most: int = 8) -> str:
+    return listed([*names[:most], *[f"{len(names) - most:,} more"] * (len(names) > most)])
 
 
 def label(units: Sequence[Unit]) -> str:

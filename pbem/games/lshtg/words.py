@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from pbem.engine import Names, UnknownName, UnreadableOrder
 from pbem.games.lshtg.figures import Data
 from pbem.games.lshtg.orders import ANYONE, EVERYONE, HERO, LONGEST_LIST, RANKS, CityCalled, Heading, Pick
 from pbem.games.lshtg.pieces import SECTIONS, Batch
-from pbem.games.lshtg.profiles import COSTLY
+from pbem.games.lshtg.profiles import COSTLY, plain_profile
 
 T = TypeVar("T")
 
@@ -18,6 +19,7 @@ SQUARE = r"[1-9][0-9]?,[1-9][0-9]?"
 NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9}"
 LABEL = r"[^\W\d_][\w'-]{0,19}"
 PLACE = rf"{SQUARE}|{LABEL}"
+NOTHING = "nothing|none|default|off|clear|stop"
 _SPELT = "one two three four five six seven eight nine ten eleven twelve"
 _COUNT = rf"[1-9][0-9]{{0,2}},[0-9]{{3}}|[1-9][0-9]{{0,5}}|{_SPELT.replace(' ', '|')}"
 _ALL = ("all", "everyone", "everybody", "everything", "units")
@@ -37,7 +39,8 @@ _COMPASS = {"up": "north", "down": "south", "left": "west", "right": "east"}
 # Words that chat has little use for.
 _JARGON = re.compile(
     rf"(?<![\d,]){SQUARE}(?![\d,])|\b(?:[US]\d+|(?:in|at|to|'s) Home|Home's"
-    r"|(?i:hero|army|queue|garrison|golems?|(?:wand|staff|blade|cloak) of))\b"
+    r"|(?i:hero|army|queue|garrison|(?:the|my|enemy|\w+'s) capital|casters?|golems?|mining|level up|go outside"
+    r"|hold (?:fire|position)|stay put|(?:wand|staff|blade|cloak) of))\b"
 )
 
 
@@ -45,6 +48,7 @@ def match(pattern: str, text: str) -> re.Match[str] | None:
     return re.fullmatch(pattern, plain(text), re.I)
 
 
+@lru_cache(maxsize=64)
 def plain(text: str) -> str:
     """With every square as "5,3", whether typed "(5, 3)" or "05,03", and "w/" spelt out."""
     text = text.replace(" w/o ", " without ").replace(" w/ ", " with ")
@@ -59,7 +63,9 @@ def number(text: str) -> int:
 
 def items(text: str) -> list[str]:
     """The parts of a list, at its commas and "and"s, but not at the comma in a square."""
-    parts = re.split(r"(?:(?<![0-9]),|,(?![0-9])) ?(?:(?:and|then) )?| (?:and|then|&|\+) ", plain(text), flags=re.I)
+    parts = re.split(
+        r"(?:(?<![0-9]),|,(?![0-9])) ?(?:(?:and|then) )?| (?:and then|and|then|&|\+) ", plain(text), flags=re.I
+    )
     if len(parts) > LONGEST_LIST:
         raise UnreadableOrder("too_many", f"A list may have {LONGEST_LIST} entries at most.")
     return [part.strip() for part in parts if part.strip()]
@@ -145,7 +151,7 @@ class Words:
             rf"(?:(?:(?P<count>{_COUNT})(?: ?x)?|(?P<one>an?|another)|(?P<two>both)"
             r"|all(?! (?:at|in|from) )) (?:of )?)?(?:the |my )?"
             rf"(?P<idle>(?:{_IDLE}) )?(?:army |stack )?(?P<name>.+?)(?: x ?(?P<times>{_COUNT}))?"
-            rf"(?: (?:at|in|on|from) (?:the |my )?(?P<at>{PLACE}))?",
+            rf"(?: (?:at|in|on|from) (?:the |my )?(?:(?:mine|farm) at )?(?P<at>{PLACE}))?",
             text,
         )
         if not found:
@@ -185,6 +191,13 @@ class Words:
             return self.who(text)
         return None
 
+    def is_hero(self, text: str) -> bool:
+        return self.kinds.get(text) in self.data.settings.heroes
+
+    def only_works(self, pick: Pick) -> bool:
+        figures = pick.name in self.data.unit and plain_profile(self.data, pick.name)
+        return bool(figures and figures.works and figures.unarmed)
+
     def is_general(self, pick: Pick) -> bool:
         """Whether it could mean units in many squares, so that an "at" after it must say which."""
         figures = self.data.unit.get(pick.name)
@@ -199,7 +212,7 @@ class Words:
         return bool(self.kinds.get(text)) and text.lower().endswith(("s", "men"))
 
     def rank(self, text: str) -> str:
-        word = re.sub(r"^the ", "", text.lower())
+        word = re.sub(r"^the | first$", "", text.lower())
         word = {"strongest": "toughest"}.get(word, word)
         return next((rank for rank in RANKS if word in (rank, f"{rank}s")), None) or self.kinds.find(text)
 

@@ -19,6 +19,8 @@ def resolved(state: State, seat: Seat, order: Order) -> Order:
         return _next_level(state, seat, order)
     if isinstance(order, orders.Standing) and any(pick.but for pick in order.who):
         raise IllegalOrder("policy.except", "A policy takes no exceptions. Give it to all, and then another to those.")
+    if isinstance(order, orders.Disband):
+        _spare_armies(state, seat, order)
     if isinstance(order, orders.Plan) and order.who == (Pick(ANYONE),):
         return _choosers(state, seat, order)
     if isinstance(order, orders.Cast) and order.who == (Pick(ANYONE),):
@@ -40,6 +42,16 @@ def _next_level(state: State, seat: Seat, order: orders.Upgrade) -> Order:
     if order.level != city.level + 1:
         raise IllegalOrder("city.level", f"{city.name} is at level {city.level}, and each order adds one.", plain)
     return plain
+
+
+def _spare_armies(state: State, seat: Seat, order: orders.Disband) -> None:
+    """To "disband" an army may well mean only to break it up."""
+    for pick in order.who:
+        members = naming.matching(state, seat, pick)
+        if not (pick.count or pick.but) and any(unit.army.casefold() == pick.name.casefold() for unit in members):
+            sure = orders.Disband((replace(pick, count=len(members)),))
+            reason = f'That would dismiss its units for good. If you mean that, write "{sure}". To break it up:'
+            raise IllegalOrder("disband.army", reason, orders.Army((pick,)))
 
 
 def _choosers(state: State, seat: Seat, order: orders.Plan) -> Order:

@@ -1,0 +1,233 @@
+"""Orders as they are typed on a phone, and chat that looks like them."""
+
+import pytest
+
+from pbem.engine.language import read
+from tests.lshtg.table import GRAMMAR, given, side, town, u
+
+
+def mailed(*lines):
+    return read(GRAMMAR, lines, chat=True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("I'll take Andy please", "hero Andy McCombs"),
+        ("I choose Katie.", "hero Katie Van Winkle"),
+        ("pick Nikhil as my hero", "hero Nikhil Vinay"),
+        ("I'll go with Nikhil, thanks", "hero Nikhil Vinay"),
+        ("Have Nikhil fetch the item at 10,6", "move Nikhil Vinay to 10,6"),
+        ("move Katie with 5 warriors to 5,5 then 6,6", "move Katie Van Winkle, 5 Warrior to 6,6 via 5,5"),
+        ("Hammer go outside", "enter Hammer outside"),
+        ("put the archers on the walls", "enter Archer walls"),
+        ("Hammer stay put", "halt Hammer"),
+        ("set Hammer to hold fire", "stance Hammer hold"),
+        ("merge Anvil into Hammer", "army Hammer Anvil"),
+        ("take Town2 with Hammer", "capture Town2 with Hammer"),
+        ("conquer Ben's capital with everything", "capture Ben's capital with all"),
+        ("level up Home", "upgrade Home"),
+        ("keep making warriors in Midway", "queue Midway 1 Warrior repeat"),
+        ("found a city at 5,5 and call it Rome", "found Rome at 5,5"),
+        ("build a new town called Rome at 5,5 with walls", "found Rome at 5,5"),
+        ("rally new units to Hammer", "rally all to Hammer"),
+        ("make a dirt golem", "cast Dirt Golem with whoever"),
+        ("Katie: rural druid", "plan Katie Van Winkle: Rural Druid"),
+        ("Katie to 6,8", "move Katie Van Winkle to 6,8"),
+        ("2 scouts to Midway", "move 2 Scout to Midway"),
+        ("Hammer -> Midway", "move Hammer to Midway"),
+        ("move Katie back home", "move Katie Van Winkle to home"),
+        ("retreat Hammer to the capital", "move Hammer to capital"),
+        ("Nikhil go north 2", "move Nikhil Vinay 2 north"),
+        ("move North two squares south-east", "move North 2 southeast"),
+        ("move 2 North to 5,5", "move 2 North to 5,5"),
+        ("send a scout to Ben's capital and hide", "move 1 Scout to Ben's capital hide"),
+        ("scout 7,7 with 1 scout", "move 1 Scout to 7,7"),
+        (
+            "move everyone at Home except the looker and U3 to Midway",
+            "move all at Home, except Looker, except U3 to Midway",
+        ),
+        ("Send 6 citizens to mine at 2,2", "work 2,2 with 6 Citizen"),
+        ("send 6 citizens to the mine at 2,2", "work 2,2 with 6 Citizen"),
+        ("send 6 warriors to the mine at 2,2", "move 6 Warrior to 2,2"),
+        ("move 17 citizens from 2,2 to 3,5 and dig", "work 3,5 with 17 Citizen at 2,2"),
+        ("put 8 citizens on the mine at 2,2", "work 2,2 with 8 Citizen"),
+        ("1 citizen farm 2,4", "work 2,4 with 1 Citizen"),
+        ("farm 4,4 with another citizen", "work 4,4 with 1 idle Citizen"),
+        ("work 4,6 w/ 1 citizen", "work 4,6 with 1 Citizen"),
+        ("dig 3,5 with the rest of the citizens", "work 3,5 with idle Citizen"),
+        ("mine the nearest mine with all citizens", "work nearest mine with Citizen"),
+        ("make 2 battering rams and 10 warriors", "build 2 Battering Ram, 10 Warrior"),
+        ("queue 10 more citizens, then 5 scouts", "build 10 Citizen, 5 Scout"),
+        ("add 5 scouts to Home's queue", "build 5 Scout in Home"),
+        ("add 5 scouts to the queue", "build 5 Scout"),
+        ("buy 3 warriors in Home", "build 3 Warrior in Home"),
+        ("build 5 scouts in Home instead", "queue Home 5 Scout"),
+        ("Midway: build warriors forever", "queue Midway 1 Warrior repeat"),
+        ("stop production in Home", "queue Home nothing"),
+        ("cancel Home's queue", "queue Home nothing"),
+        ("upgrade Home to level 2", "upgrade Home to level 2"),
+        ("form an army called Hammer from Katie and the golems", "army Hammer Katie Van Winkle, golems"),
+        ("Add the idle golems to Hammer", "army Hammer idle golems"),
+        ("Have the ram join Hammer", "army Hammer Battering Ram"),
+        ("Katie and the archer shoot 6,6", "attack 6,6 with Katie Van Winkle, Archer"),
+        ("attack the citizens at 6,6 with Katie", "attack enemy Citizen at 6,6 with Katie Van Winkle"),
+        ("assault Town2 with Hammer and the archers", "capture Town2 with Hammer, Archer"),
+        ("capture Ben's Home with hero", "capture Ben's Home with hero"),
+        ("raze the enemy capital with Hammer", "raze enemy's capital with Hammer"),
+        ("send Hammer to 9,9 and capture it", "capture 9,9 with Hammer"),
+        ("Looker scry 9,9", "cast Scry at 9,9 with Looker"),
+        ("scry Ben's capital with the looker", "cast Scry at Ben's capital with Looker"),
+        ("both crafters cast dirt golem", "cast Dirt Golem with 2 Crafter"),
+        ("cast dirt golem", "cast Dirt Golem with whoever"),
+        ("heal the warriors with Katie", "cast Heal on Warrior with Katie Van Winkle"),
+        ("U6 takes Wand of Embers", "plan U6: Wand of Embers"),
+        ("learn Wand of Embers with U6", "plan U6: Wand of Embers"),
+        ("choose wand of embers", "plan whoever: Wand of Embers"),
+    ],
+)
+def test_an_order_is_read_as_meant(typed, meant):
+    reading = mailed(typed, "end")
+    assert (reading.problems, [str(line.order) for line in reading.lines]) == ([], [meant, "end"])
+    assert GRAMMAR.parse(meant) == reading.lines[0].order
+
+
+@pytest.mark.parametrize(
+    ("typed", "suggestion"),
+    [
+        ("Katie", "hero Katie Van Winkle"),
+        ("build warriors in Home", "queue Home 1 Warrior repeat"),
+        ("Add the new golems to Hammer", "army Hammer idle golems"),
+        ("destroy Town2 with Hammer", "raze Town2 with Hammer"),
+        ("Hammer attack", "attack with Hammer"),
+        ("build a city at 5,5", "found Newtown at 5,5"),
+        ("build 10 citizens and then warriors forever", "queue 10 Citizen"),
+        ("make 2 wariors", "build 2 Warrior"),
+    ],
+)
+def test_what_is_less_than_certain_is_only_suggested(typed, suggestion):
+    reading = mailed(typed)
+    assert (reading.lines, [problem.suggestion for problem in reading.problems]) == ([], [suggestion])
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "Welcome to Home",
+        "Andy, go home",
+        "Ben attacks 5,5",
+        "Should Katie go to 6,8?",
+        "Katie to 6,8?",
+        "Maybe Katie to 6,8 next turn",
+        "Don't attack 5,5 with Katie",
+        "Never move Katie to 6,8",
+        "Katie went to 6,8",
+        "Take care",
+        "Katie: nothing",
+        "Make sure you feed the Warriors",
+        "Scouts move fast",
+        "Everyone stop",
+        "Re: move on",
+    ],
+)
+def test_chat_never_runs(chat):
+    assert [str(line.order) for line in mailed(chat, "end").lines] == ["end"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("farm 2,4 and 4,4 with 1 citizen each", ["work 2,4 with 1 Citizen", "work 4,4 with 1 Citizen"]),
+        ("send a scout each to 2,4 and 4,4", ["move 1 Scout to 2,4", "move 1 Scout to 4,4"]),
+        ("build stables and 2 horsemen in Home", ["buy Home Stables", "build 2 Horseman in Home"]),
+        ("rally Home and Port to North", ["rally Home to North", "rally Port to North"]),
+    ],
+)
+def test_one_line_may_stand_for_several_orders(typed, meant):
+    assert [str(line.order) for line in mailed(typed).lines] == meant
+
+
+def land(*units, **more):
+    ben = side("2 Citizen 5,5", "Citizen 6,6", "Warrior 6,6", cities=[town("Port", "6,6")])
+    rows = ["1" + " ." * 6 + " $", *[". " * 8] * 3, "$" + " ." * 7, *[". " * 8] * 2, ". " * 7 + "2"]
+    return given(side("Scout 5,5", "Scout 6,6", *units, **more), ben, map=rows)
+
+
+@pytest.mark.parametrize(
+    ("typed", "goal"),
+    [
+        ("capture Port with Warrior", "6,6"),
+        ("capture Home with Warrior", "8,8"),
+        ("capture Ben with Warrior", "8,8"),
+        ("move Warrior to the enemy capital", "8,8"),
+        ("move Warrior to port", "6,6"),
+        ("move Warrior to Home", "1,1"),
+        ("move Warrior 3 east", "6,3"),
+        ("work nearest mine with Warrior", "1,5"),
+    ],
+)
+def test_a_place_can_be_called_by_what_it_is(typed, goal):
+    assert land("Warrior 3,3").when("ada", typed).unit("ada", "Warrior").task.goal == goal
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "suggestion"),
+    [
+        ("capture Prot with Warrior", "Those you know: Port (6,6) and Home (8,8)", None),
+        ("move Warrior 3 north", "off the map", None),
+        ("move Scout 1 north", "in several squares", None),
+        ("attack the citizens with Warrior", "could be 5,5 or 6,6", "attack 5,5 with Warrior"),
+        ("attack the warrior at 6,6 with Scout", "others are there too", "attack 6,6 with Scout"),
+        ("attack Home with Warrior", "could be 8,8 or 1,1", "attack 8,8 with Warrior"),
+        ("cast dirt golem", "Crafter U4 or Crafter U5", "cast Dirt Golem with U4"),
+        ("cast blast at 5,5", "None of your units", None),
+        ("choose wand of embers", "Nobody has a choice", None),
+        ("upgrade Home to level 3", "each order adds one", "upgrade Home"),
+        ("disband all except Merlin", 'called "Merlin"', None),
+        ("disband Scout except Scout", "leave nobody", None),
+        ("stance all except Scout hold", "no exceptions", None),
+    ],
+)
+def test_what_the_position_leaves_open_is_asked(typed, words, suggestion):
+    problem = land("Warrior 3,3", "2 Crafter 1,1").refuses("ada", typed)
+    assert (words in problem.reason, problem.suggestion) == (True, suggestion), problem.reason
+
+
+def test_a_city_that_was_never_seen_cannot_be_found_by_its_name():
+    hidden, absent = (given(side("Warrior 3,3"), side(cities=cities)) for cities in ([town("Port", "6,6")], []))
+    assert hidden.refuses("ada", "capture Port with Warrior") == absent.refuses("ada", "capture Port with Warrior")
+
+
+def test_the_only_caster_and_the_only_chooser_need_not_be_named():
+    game = land(u("Blaster 4,4", exp=4)).when("ada", "cast blast at 5,5", high=True).when("ada", "choose wand of snow")
+    assert game.unit("ada", "Blaster").abilities == ("Wand of Snow",)
+
+
+def test_families_and_exceptions():
+    game = given(side("Dirt Golem 3,3", "Iron Golem 3,3", "Stone Golem 3,3", "Archer 3,3", "Warrior 3,3"))
+    game.when("ada", "army Rock the golems except the iron golem; army Wood elves")
+    assert [unit.army for unit in game.units("ada")] == ["Rock", "", "Rock", "Wood", ""]
+
+
+def test_units_from_an_army_are_its_members_and_not_its_neighbours():
+    game = given(side("2 Warrior 3,3", u("3 Warrior 3,3", army="North"))).when(
+        "ada", "move 2 warriors from North to 9,9"
+    )
+    assert [unit.army for unit in game.units("ada") if unit.task] == ["North", "North"]
+
+
+def test_an_army_is_dismissed_only_by_its_number():
+    game = given(side(u("3 Warrior 3,3", army="North")))
+    problem = game.refuses("ada", "disband army North")
+    assert (problem.suggestion, '"disband 3 North"' in problem.reason) == ("detach North", True)
+    assert game.when("ada", "disband 3 North").units("ada") == []
+
+
+def test_of_more_than_are_asked_for_the_nearest_go_and_leaders_last():
+    game = given(side("Citizen 1,1", u("Citizen 7,7", lucky="LI"), "Citizen 7,7")).when("ada", "move a citizen to 9,9")
+    assert [unit.number for unit in game.units("ada") if unit.task] == [3]
+
+
+def test_building_keeps_the_queue():
+    game = given().when("ada", "build 5 scouts\nbuild 10 citizens")
+    assert "Producing 5 Scout, 10 Citizen." in game.report("ada")
