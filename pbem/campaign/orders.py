@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from pbem.campaign import moves, people
+from pbem.campaign import advice, moves, people
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
 from pbem.campaign.post import ByMail
@@ -133,7 +133,9 @@ def _consider(sitting: Sitting, request: Request) -> Receipt:
     if receipt.status in ("accepted", "answered", "held", "checked") or (mail and receipt.status in _TOO_LATE):
         answers = () if receipt.status == "checked" else tuple(sitting.visit.answers)
         receipt = replace(receipt, done=tuple(sorted(ran.done, key=lambda done: done.line)), answers=answers)
-    return replace(receipt, requests=tuple(reading.requests), remarks=(*ran.remarks, *(mail.remarks if mail else ())))
+    remarks = [*ran.remarks, *(mail.remarks if mail else ())]
+    remarks += [mail.warning] if mail and mail.warning and receipt.status != "accepted" else []
+    return replace(receipt, requests=tuple(reading.requests), remarks=tuple(remarks))
 
 
 def _carried_out(sitting: Sitting, request: Request, reading: Reading, ran: running.Running) -> Receipt:
@@ -189,12 +191,8 @@ def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, s
     """What keeps a submission's orders from being considered at all."""
     seat, prompt = request.seat, game.prompt_for(request.seat)
     if not reading.lines and not reading.problems:
-        if game.status == "finished" and not reading.requests:
-            return "answered", 'The game is over. The word "help" shows how to look back on it, or start another.'
-        nothing = 'No orders were found in your message, so nothing was done. Write "help" for a list of them.'
-        if game.status == "inviting":
-            nothing = 'Nothing was done, since no line of your message was just "accept" or "decline".'
-        return None if reading.requests else ("refused", nothing)
+        status: Status = "answered" if game.status == "finished" else "refused"
+        return None if reading.requests else (status, advice.nothing_found(game, seat))
     if not reading.lines and game.status != "playing":
         return None
     if game.status == "finished":

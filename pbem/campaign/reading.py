@@ -27,10 +27,8 @@ def read_text(game: Game, text: Sequence[str], *, chat: bool) -> tuple[Reading, 
     ends = [line.line for line in reading.lines if line.order == End()]
     ends += [number for number, line in enumerate(text, 1) if language.tidy(line).lower() == "hold"]
     last = min(ends, default=len(text))
-    reading.unread += [
-        (late.text, "It came after the end of your orders.") for late in found.commands if late.line > last
-    ]
-    commands = [command for command in found.commands if command.line <= last]
+    commands = finding.in_force(found.commands, text, last)
+    reading.unread += [(c.text, "It came after the end of your orders.") for c in found.commands if c not in commands]
     if chat and commands and not reading.lines:
         # A mail with no orders is searched for a slip of the finger, but this one has its point.
         reading.problems = [p for p in reading.problems if p.code != "unknown_verb" or game.grammar.mentions(p.text)]
