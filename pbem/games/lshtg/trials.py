@@ -7,12 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Correction, Desk, End, Fact, If, Order, Seat
-from pbem.games.lshtg import corrections, facts, orders
+from pbem.games.lshtg import bot, corrections, facts, orders
 from pbem.games.lshtg.board import IMPASSABLE, Ground, Square, at
-from pbem.games.lshtg.bot import Bot
 from pbem.games.lshtg.figures import Data
 from pbem.games.lshtg.orders import RANKS, Pick
 from pbem.games.lshtg.pieces import SECTIONS, Batch, City, Corpse, Doctrine, Policy, Unit, Works, Zone
+from pbem.games.lshtg.planning import Planner
 from pbem.games.lshtg.profiles import profile
 from pbem.games.lshtg.rules import production
 from pbem.games.lshtg.rules.opening import HERO
@@ -26,8 +26,7 @@ def spar(desk: Desk[View], random: Random) -> list[Order]:
     assert desk.seat is not None
     if desk.question and desk.question.kind == HERO:
         return [orders.Hero(random.choice(desk.setup.data.settings.heroes))]
-    player = Bot(desk.imagine(), desk.seat)
-    player.turn()
+    player = Planner(desk.imagine(), desk.seat)
     cities, data = player.state.cities_of(desk.seat), desk.setup.data
     if len(cities) > 2 and random.random() < 0.25:
         kind, city = (
@@ -43,7 +42,7 @@ def spar(desk: Desk[View], random: Random) -> list[Order]:
         order := _any_order(player.state, desk.seat, random), orders.Cast | orders.Attack | orders.Bombard | orders.Load
     ):
         player.attempt(order)
-    return [*player.orders, End()]
+    return [*player.orders, *bot.turn(player.state, desk.seat), End()]
 
 
 def feature_used(fact: Fact) -> list[str]:

@@ -84,7 +84,7 @@ class Rank:
         self.members.append(fighter)
         self.shields = self.shields or fighter.unit.policy.shields
         size = fighter.profile.slot
-        shared = (s for s in self.slots if s[0].profile.slot == size and size * (len(s) + 1) <= WHOLE)
+        shared = (s for s in reversed(self.slots) if s[0].profile.slot == size and size * (len(s) + 1) <= WHOLE)
         fighter.slot = (size < WHOLE and next(shared, None)) or []
         if not fighter.slot:
             self.slots.append(fighter.slot)
@@ -139,7 +139,9 @@ class Host:
             for work in works:
                 _fortify(fighter, work, own, walled=bool(city and any(city.walls)))
         for unit in officers:
-            self._hear(profile(state.data, unit), unit)
+            # Once they are led, only what a leader has learnt can matter from afar.
+            if unit.abilities or not self.commanded:
+                self._hear(profile(state.data, unit), unit)
         self.wounded = [fighter for fighter in self.fighters if fighter.unit.wounds]
         self.scavengers: dict[str, deque[Fighter]] = {}
         self._bands: list[deque[Fighter]] | None = None

@@ -1,0 +1,55 @@
+"""Where the bot's Citizens work."""
+
+from collections import Counter
+
+from pbem.games.lshtg import orders
+from pbem.games.lshtg.board import Square, distance, xy
+from pbem.games.lshtg.orders import Pick
+from pbem.games.lshtg.rules.economy import MINE_LASTS
+from pbem.games.lshtg.rules.stacks import grouped
+from pbem.games.lshtg.tactics.council import WORKER, Council
+from pbem.games.lshtg.tactics.forecast import armed
+
+# Where every miner is paid, this many earn as much as the bot can spend.
+MINERS = 30
+REACH = 4
+
+
+def vacancies(council: Council) -> dict[Square, int]:
+    """How many more workers each site could use, the best site first."""
+    state, home, cap = council.state, council.home, council.data.settings.miners
+    crews = Counter(unit.task.goal for unit in council.side.units.values() if unit.task and unit.task.kind == "work")
+    unsafe = {square for square in council.contacts if armed(council.enemies(square))}
+    near = [s for s in state.board.around(home, REACH) if council.is_ours(s) and s not in unsafe]
+    grounds = [state.ground(square) for square in sorted(near, key=lambda s: (distance(s, home), xy(s)))]
+    mines = [g.square for g in grounds if g.site == "mine" and g.worked + distance(g.square, home) < MINE_LASTS]
+    farms = [g.square for g in grounds if g.site == "farm"]
+    peaks = [g.square for g in grounds if g.terrain == "mountain"]
+    spent = [g.square for g in grounds if g.site == "old mine"]
+    if cap:
+        wanted = dict.fromkeys(mines, cap) | dict.fromkeys(farms, 1) | dict.fromkeys(peaks, cap)
+    else:
+        # A mine lasts ten turns however many work it, so all go to one, while the next is being dug.
+        mines.sort(key=lambda square: not crews[square])
+        wanted = dict.fromkeys(peaks[: 2 - len(mines[:2])], 1) | dict.fromkeys(mines[:1], MINERS)
+        wanted |= dict.fromkeys(farms, 1)
+    wanted |= dict.fromkeys(spent, 1)
+    return {square: places - crews[square] for square, places in wanted.items() if places > crews[square]}
+
+
+def work(council: Council) -> None:
+    _lay_off(council)
+    for square, places in vacancies(council).items():
+        posts = grouped(council.idle(WORKER), lambda unit: unit.square)
+        for post in sorted(posts, key=lambda post: distance(post, square)):
+            count = min(places, len(posts[post]))
+            if count and council.attempt(orders.Work((Pick(WORKER, count, True, post),), square)):
+                places -= count
+
+
+def _lay_off(council: Council) -> None:
+    """One worker restores a spent mine as soon as many do."""
+    workers = council.units(lambda unit: unit.kind == WORKER and unit.task and unit.task.goal == unit.square)
+    for square, crew in grouped(workers, lambda unit: unit.square).items():
+        if len(crew) > 1 and council.state.ground(square).site == "old mine":
+            council.attempt(orders.Halt((Pick(WORKER, at=square),)))
