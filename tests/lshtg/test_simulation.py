@@ -21,7 +21,7 @@ def test_the_bot_expands_scouts_fights_and_takes_a_capital():
         game.when(name, "\n".join(map(str, RULES.bot(game.desk(name)))), dice=dice)
         seen.update(getattr(fact, "what", type(fact)) for fact in game.told(name))
     assert game.last.play.pending.ending.reason == "Only one capital stands."
-    assert min(seen[what] for what in ("founded", "hid", facts.Fought, "battered", "captured")) > 0
+    assert min(seen[what] for what in ("founded", "cast", facts.Fought, "battered", "captured")) > 0
 
 
 def menagerie(random):

@@ -1,6 +1,6 @@
 """A player that sees only its own view. docs/lshtg-bot.md tells how it plays, and how well."""
 
-from pbem.engine import Desk, End, Order, Seat
+from pbem.engine import Desk, Order, Seat
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.rules.opening import HERO
 from pbem.games.lshtg.state import State
@@ -47,12 +47,11 @@ def bot(desk: Desk[View]) -> list[Order]:
     if desk.question and desk.question.kind == HERO:
         heroes = [name for name in desk.setup.data.settings.heroes if name != desk.setup.data.settings.dragon]
         return [orders.Hero(heroes[desk.seat % len(heroes)])]
-    return [*turn(desk.imagine(), desk.seat), End()]
+    return convene(desk.imagine(), desk.seat).conclude()
 
 
-def turn(state: State, seat: Seat) -> list[Order]:
-    if not state.cities_of(seat) or not (council := Council(state, seat)).rivals:
-        return []
-    for duty in DUTIES:
+def convene(state: State, seat: Seat) -> Council:
+    council = Council(state, seat)
+    for duty in DUTIES if council.cities and council.rivals else ():
         duty(council)
-    return council.conclude()
+    return council

@@ -12,7 +12,6 @@ from pbem.games.lshtg.board import IMPASSABLE, Ground, Square, at
 from pbem.games.lshtg.figures import Data
 from pbem.games.lshtg.orders import RANKS, Pick
 from pbem.games.lshtg.pieces import SECTIONS, Batch, City, Corpse, Doctrine, Policy, Unit, Works, Zone
-from pbem.games.lshtg.planning import Planner
 from pbem.games.lshtg.profiles import profile
 from pbem.games.lshtg.rules import production
 from pbem.games.lshtg.rules.opening import HERO
@@ -26,7 +25,7 @@ def spar(desk: Desk[View], random: Random) -> list[Order]:
     assert desk.seat is not None
     if desk.question and desk.question.kind == HERO:
         return [orders.Hero(random.choice(desk.setup.data.settings.heroes))]
-    player = Planner(desk.imagine(), desk.seat)
+    player = bot.convene(desk.imagine(), desk.seat)
     cities, data = player.state.cities_of(desk.seat), desk.setup.data
     if len(cities) > 2 and random.random() < 0.25:
         kind, city = (
@@ -42,7 +41,7 @@ def spar(desk: Desk[View], random: Random) -> list[Order]:
         order := _any_order(player.state, desk.seat, random), orders.Cast | orders.Attack | orders.Bombard | orders.Load
     ):
         player.attempt(order)
-    return [*player.orders, *bot.turn(player.state, desk.seat), End()]
+    return player.conclude()
 
 
 def feature_used(fact: Fact) -> list[str]:

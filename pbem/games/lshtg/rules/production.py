@@ -16,7 +16,7 @@ from pbem.games.lshtg.pieces import ALL_SPENT, Batch, City, CitySection, Task, U
 from pbem.games.lshtg.profiles import plain_profile
 from pbem.games.lshtg.rules import carrying, casualties, cities, naming, policies, sections, stacks
 from pbem.games.lshtg.rules.draft import PARTIES, UNITS, Draft
-from pbem.games.lshtg.wording import CLASSES, coin, handle, title
+from pbem.games.lshtg.wording import CLASSES, census, coin, handle, title
 
 Producer = City | Unit
 
@@ -106,6 +106,9 @@ def queue(draft: Draft, seat: Seat, order: orders.Queue) -> None:
                 raise IllegalOrder("queue.full", reason, replace(order, adds=False))
             _set_works(draft, producer, replace(old, queue=waiting))
             continue
+        kept = {batch.kind for batch in (*old.cycle, *order.batches)}
+        if dropped := census((batch.kind, batch.count) for batch in old.queue if batch.kind not in kept):
+            draft.tell(seat, "dropped", producer.square, _called(producer), dropped)
         works = replace(old, queue=order.batches, cycle=order.batches * order.repeat)
         _set_works(draft, producer, works if order.batches else replace(works, started="", progress="0"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from pbem.engine import Condition, If, Order, Seat
+from pbem.engine import Condition, End, If, Order, Seat
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import Square, distance, xy
 from pbem.games.lshtg.figures import Enhancement
@@ -42,7 +42,7 @@ class Council(Planner):
         self.glimpses: dict[Square, Glimpse] = dict(self.side.memories)
         self.glimpses.update((square, sight.glimpse(state, seat, square)) for square in self.in_sight)
         self.hostile = sight.hostile_cities(state, seat)
-        self.home = self.cities[0].square
+        self.home = state.board.capitals[seat]
         self._sequels: list[tuple[Square, Order]] = []
 
     @property
@@ -130,4 +130,4 @@ class Council(Planner):
                 self.attempt(order)
             else:
                 unsure.append(If(orders.EnemiesAt(square, ">", 0), order))
-        return [*self.orders, *unsure]
+        return [*self.orders, *unsure, End()]
