@@ -1,26 +1,15 @@
-"""Every example order is played.
-
-A block opens with "orders GAME SCENARIO". The moves of docs/examples/SCENARIO.toml are played, and then the block is
-sent by the first seat that is asked. With a fourth word, "each", every line is sent alone from that position.
-"""
-
-import tomllib
+"""The games' examples are played: orders, rulings, scenario files and the README's letter."""
 
 import pytest
+from click.testing import CliRunner
 
+from pbem.cli import main
 from pbem.engine.language import read
+from pbem.engine.report import Section, as_text
+from pbem.engine.run import Run
 from pbem.history.formats import format_of
-from pbem.playtest.scenario import Scenario
-from tests.manual.pages import ROOT, blocks
-
-
-def staged(game, name):
-    file = tomllib.loads((ROOT / f"docs/examples/{name}.toml").read_text())
-    assert file["ruleset"] == game
-    scenario = Scenario(format_of(game), file["seats"], file.get("options", {}), file.get("position"))
-    for move in file.get("moves", ()):
-        scenario.send(move["seat"], move["orders"], move.get("dice", ()))
-    return scenario
+from pbem.playtest.scenario import LoadedDice, Scenario
+from tests.manual.pages import ROOT, blocks, staged
 
 
 @pytest.mark.parametrize("block", blocks("orders"), ids=str)
@@ -39,3 +28,33 @@ def test_the_orders_are_accepted_and_none_is_skipped(block):
         results = scenario.send(scenario.names[start.play.pending.prompts[0].question.seat], text).results
         assert results, text
         assert [(result.text, result.note) for result in results if result.outcome == "skipped"] == []
+
+
+@pytest.mark.parametrize("block", [block for block in blocks("words") if len(block.marks) > 1], ids=str)
+def test_the_rulings_can_be_made(block):
+    """One that cannot raises IllegalOrder."""
+    facts = []
+    for line in block.text.splitlines():
+        play = staged(*block.marks[:2]).last.play
+        correction = play.ruleset.grammar(play.setup).correction(line.removeprefix("ruling ").partition(" because ")[0])
+        run = Run(play, LoadedDice(), 99)
+        run.intervene(lambda context, run=run, correction=correction: run.ruleset.correct(context, correction))
+        facts += run.facts
+    assert facts
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "docs/examples").glob("*.toml")), ids=lambda file: file.stem)
+def test_each_scenario_file_plays_to_its_end(file):
+    result = CliRunner().invoke(main, ["scenario", str(file)], catch_exceptions=False)
+    assert (result.exit_code, "In the end" in result.output, "Dice left over" in result.output) == (0, True, False)
+    assert result.output.count("Refused.") == file.read_text().count("# This is refused")
+
+
+@pytest.mark.parametrize("block", [block for block in blocks("text") if "letter" in block.marks], ids=str)
+def test_a_quoted_letter_is_as_the_game_writes_it(block):
+    scenario = staged(*block.marks[1:])
+    play, facts = scenario.last.play, scenario.last.facts
+    seat = play.pending.prompts[0].question.seat
+    story = play.ruleset.narrate(play.setup, seat, [told.fact for told in facts if told.reaches(seat)])
+    letter = as_text([Section("", story), *play.ruleset.report(scenario.desk(seat))])
+    assert [part for part in block.text.split("[...]\n") if part.rstrip() not in letter] == []

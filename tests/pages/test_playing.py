@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pbem.campaign import creation
+from pbem.campaign import creation, due
 from pbem.campaign.seating import NewSeat
 from pbem.history.events import Timing
 from pbem.history.formats import installed
@@ -202,6 +202,8 @@ def test_an_organiser_without_a_seat_sees_no_secrets_and_can_call_a_game_off(hos
     service.id = page.url[-8:]
     host.seat(0).press("Accept")
     service.play_on(2)
+    while due.advance(service.campaign, service.id, deadlines=False):
+        pass
     page, [deadline] = page.get(page.url), service.game.table.deadlines.values()
     assert ("Your hand" in page.words, page.tree.css("#orders")) == (False, [])
     page.press("Extend", span="2 days")
@@ -224,3 +226,16 @@ def test_a_game_that_cannot_start_says_why_and_keeps_the_form(host, service, typ
     page = host.signed_in("ada@example.org").get("/new/warlords").press("Start the game", **typed)
     assert (page.status, why in page.text(".bad"), page.box("others")) == (422, True, typed["others"])
     assert ('value="Queen Ada"' in page.html, service.store.games()) == (True, [])
+
+
+def test_an_organiser_changes_an_invitation_and_a_player_books_an_absence(host, service):
+    page = host.signed_in("ada@example.org").get("/new/treasure").press("Start the game", others="ben@example.org")
+    page = page.press("Invite", guest="bot").press("Change it", option="turn 2 days")
+    assert ("Ben (ben@example.org)" in page.words, "2 days for a turn" in page.words) == (True, True)
+    page = page.press("Remove the seat", leaver="Ben")
+    service.id = service.store.games()[0].id
+    assert (service.game.names, service.game.timing.turn_hours) == (("Ada", "Bot"), 48)
+    assert page.url.endswith(service.id)
+    page = page.press("Book it", first="2027-02-01", last="2027-02-03")
+    assert "You will be away from Mon 1 Feb 2027, 00:00 UTC until Wed 3 Feb" in page.words
+    assert "You will be away" not in page.press("Cancel what is booked").words

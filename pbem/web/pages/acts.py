@@ -156,6 +156,9 @@ def act(browsing: Browsing) -> web.Response:
     if receipt.status == "accepted" or (receipt.status == "answered" and (receipt.done or not receipt.requests)):
         # With no fragment, the browser would keep that of the form's action.
         place = "#messages" if name == "say" else "#top"
+        # A game that loses a seat goes on under another id, which the link of the old one does not open.
+        if name == "remove" and (plan := browsing.sitting().plan) and browsing.visitor.actor_in(plan.successor):
+            return browsing.go(f"/games/{plan.successor}")
         return browsing.go(f"/games/{browsing.game_id}?done={browsing.ticket}{place}")
     return game_page.shown(browsing, receipt, FAILURES.get(receipt.status, 200))
 

@@ -1,0 +1,185 @@
+"""The service's words as people type them, and the prose that only looks like them."""
+
+import re
+
+import pytest
+
+from pbem.campaign.words import answers, finding
+from pbem.engine.language import read
+from pbem.mail import correspondence, digests
+from pbem.mail.guard import Guard
+from pbem.mail.letters import LetterWriter
+from tests.campaign.test_invitations import ADA, start
+from tests.service import OPERATOR, to
+
+
+@pytest.fixture
+def duel(service):
+    service.create("treasure", "Ada", "Ben")
+    return service.letters()
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "Say hi to your mum",
+        "say happy birthday to Jo for me!",
+        "Say hello from me.",
+        "Say what?",
+        "Say no to drugs",
+        "Say it with flowers",
+        "Say if that was wrong",
+        "Say I dig b2, what then?",
+    ],
+)
+def test_prose_that_opens_with_say_is_sent_to_nobody(chat):
+    found = finding.find(None, [chat], chat=True)
+    assert (found.commands, found.problems, "Not sent" in found.remarks[0]) == ([], [], True)
+    assert len(finding.find(None, [f"say: {chat[4:]}"], chat=True).commands) == 1
+    assert len(finding.find(None, [chat], chat=False).commands) == 1
+
+
+def test_a_message_below_the_end_of_the_orders_is_sent_but_a_motto_is_not(service, duel):
+    letters = service.answer(duel[0], 'dig a1\nend\nsay "good luck"\n\nSay hi to your mum\n-- \nSay less, do more')
+    ben = to("Ben", letters)
+    assert ('to all: "good luck"' in ben.words, "mum" in ben.words, "less" in ben.words) == (True, False, False)
+    assert "Not sent" in to("Ada", letters).words.partition("Your page")[0]
+
+
+def test_a_letter_that_brings_only_a_message_says_so_in_its_subject(service, duel):
+    assert "A message from Ada." in to("Ben", service.answer(duel[0], "say: hello")).subject
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("Sure, count me in", "in"),
+        ("I accept, thanks Ada", "yes"),
+        ("Thanks for the invite! I'd love to", "in"),
+        ("Fine by me", "yes"),
+        ("Sorry, I can't make it this time", "out"),
+        ("No thanks", "no"),
+        ("No problem", None),
+        ("Yes, but not this week", None),
+        ("Yes?", None),
+        ("Yes, no", None),
+        ("Thanks Ben", None),
+    ],
+)
+def test_a_yes_or_a_no_is_known_among_courtesies(text, meaning):
+    assert answers.meaning(text) == meaning
+
+
+def test_an_invitation_is_answered_in_ones_own_words(service):
+    letters = start(service)
+    assert "You are in" in service.answer(to("Ben", letters), "Sure, count me in!")[0].words
+    declined = service.answer(to("Cy", letters), "Sorry, I can’t make it this time.")
+    assert (
+        f"remove Cy in game {service.id}" in to("Ada", declined).examples,
+        "The pace" in to("Cy", declined).words,
+    ) == (True, False)
+    service.answer(to("Cy", declined), "accept")
+    assert service.game.status == "playing"
+
+
+def test_a_vote_takes_a_clear_yes_and_asks_about_a_mere_ok(service, duel):
+    ben = to("Ben", service.answer(duel[0], "propose draw"))
+    assert 'write "vote yes"' in service.answer(ben, "ok")[0].words
+    assert "A vote is a line" in service.answer(ben, "Hmm, let me think")[0].words
+    service.answer(ben, "Fine by me!")
+    assert service.game.status == "finished"
+
+
+def test_undo_takes_back_sealed_orders_with_no_vote_and_else_proposes_a_rewind(service, duel):
+    service.send(0, "dig a1")
+    service.answer(duel[0], "Undo")
+    assert (service.asked, service.game.table.voting.open) == ([0, 1], None)
+    before = service.game.position
+    service.play_on(2)
+    assert "go back to turn 1" in to("Ben", service.answer(to("Ada", service.letters()), "undo")).words
+    assert service.game.table.voting.open.motion.to == before
+
+
+@pytest.mark.parametrize("typed", ["rewind 2", "rewind two turns", "undo 2 moves", "rewind"])
+def test_a_rewind_by_a_bare_number_offers_each_reading_and_its_example_works(service, duel, typed):
+    service.play_on(4)
+    [problem] = service.send(0, typed).problems
+    assert ("in turn 3, at position 6" in problem.reason, '"rewind to turn' in problem.reason) == (True, True)
+    service.send(0, problem.suggestion)
+    assert service.game.table.voting.open.motion.to == (4 if typed == "rewind" else 2)
+
+
+@pytest.mark.parametrize(("what", "moves"), [("move", 1), ("turn", 2)])
+def test_a_turn_that_was_sent_in_pieces_is_taken_back_whole(service, what, moves):
+    service.create()
+    service.play_on(2)
+    [seat] = service.asked
+    service.send(seat, "move Warlord toward g7")
+    service.send(seat, "end")
+    position = service.game.position
+    service.send(seat, f"undo my last {what}")
+    assert service.game.table.voting.open.motion.to == position - moves
+
+
+def test_a_first_mail_in_any_words_is_welcomed_with_a_line_that_starts_a_game(service):
+    [welcome] = service.write(ADA, "A friend told me I can play games here. How does it work?")
+    assert "Welcome" in welcome.subject
+    [asking] = service.write(
+        ADA, welcome.examples[0].replace("new", "I would like to play").replace("a bot", "the computer")
+    )
+    assert any("Reply by" in letter.words for letter in service.answer(asking, "Sure, go ahead"))
+    assert "answered already" in service.answer(asking, "Confirmed")[0].words
+
+
+def test_help_keeps_to_what_is_of_use_and_leads_to_the_rest(service, duel):
+    [letter] = service.answer(duel[0], "help")
+    assert ("away until" in letter.words, "erase my details" in letter.words) == (True, False)
+    topics = [example for example in letter.examples if example.startswith("help")]
+    [letter] = service.answer(letter, "\n".join(topics))
+    assert [words in letter.words for words in ("erase my details", "fork at", "rematch", "remove NAME")] == [True] * 4
+
+
+def test_the_last_answer_before_a_limit_says_that_it_is(service, duel, monkeypatch):
+    monkeypatch.setattr(correspondence, "ANSWERS_AN_HOUR", 2)
+    told = [["gets no answer" in letter.words for letter in service.answer(duel[0], "status")] for _ in range(3)]
+    assert told == [[False], [True], []]
+    told = [["no more mail" in letter.words for letter in service.write("zed@example.org", "Hi")] for _ in range(4)]
+    assert told == [[False], [False], [True], []]
+
+
+def test_the_operator_hears_of_a_letter_that_cannot_be_written_and_it_goes_when_it_can(service, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(LetterWriter, "_memo", lambda self, memo: 1 / 0)
+        [alert] = service.write(ADA, "help")
+    assert (alert.to, "ZeroDivisionError" in alert.words) == (OPERATOR, True)
+    assert "How to play" in to("Ada", service.letters()).subject
+
+
+def test_the_operator_hears_of_a_game_that_is_left_out_of_a_digest(service, duel, monkeypatch):
+    service.answer(duel[1], "digest on")
+    service.answer(duel[0], "say: hello")
+    monkeypatch.setattr(digests, "_played", lambda *arguments: 1 / 0)
+    assert [letter.to for letter in service.wait(24, 24)] == [OPERATOR]
+
+
+def test_a_threat_below_a_message_is_asked_about_and_an_order_that_reads_like_a_no_is_an_order(service, duel):
+    [letter] = service.answer(duel[0], "say: Hello all\nI'll dig a1")
+    assert ("may be the end of the message" in letter.words, service.asked) == (True, [0, 1])
+    service.answer(duel[0], "OK, I'll pass")
+    assert service.asked == [1]
+
+
+def test_a_long_list_of_orders_that_all_ran_is_not_read_back_and_a_refusal_uses_the_letters_word(service):
+    service.create()
+    ada = to("Ada", service.letters())
+    assert service.answer(ada, "redy")[0].examples[0] == "ready"
+    [letter] = service.answer(ada, "\n".join(["ask always", "ask never"] * 3))
+    assert ("All 6 were carried out" in letter.words, "ask never" in letter.words) == (True, False)
+
+
+@pytest.mark.parametrize("end", ["on holiday for a week", "of course, yes", "I'll dig a1", "sorry, undo", "fine by me"])
+def test_no_wrapping_of_a_quoted_message_makes_an_order(service, duel, end):
+    grammar = service.game.grammar
+    for text in (Guard(grammar).text(f"As I said {end}"), Guard(grammar).text(end)):
+        lines = [text[space.end() :] for space in re.finditer("^| ", text)]
+        assert (finding.find(grammar, lines, chat=True).commands, read(grammar, lines, chat=True).lines) == ([], [])
