@@ -8,7 +8,7 @@ from typing import Literal
 from pbem.engine import manners
 from pbem.engine.clauses import Clause
 from pbem.engine.grammar import Grammar
-from pbem.engine.orders import Line, UnreadableOrder
+from pbem.engine.orders import UnreadableOrder
 
 # Words that open a wish to do something, though they may be nobody's verbs.
 _ACTION = re.compile(
@@ -17,7 +17,7 @@ _ACTION = re.compile(
     re.I,
 )
 _REMARK = re.compile(
-    r"\?$|,$|\b(?:your?|is|isn't|was|are|were|has|had|been|did|sorry|thanks|cheers|regards|hi|hello|dear|nice|good"
+    r"\?$|,$|\b(?:your?|is|isn't|was|are|were|has|had|been|did|sorry|thanks|cheers|regards|hi|hello|dear|here|nice|good"
     r"|great|best|well|poor|wow|ouch|argh|oh|ha(?:ha)*|lol|hm+|ok|okay|hope|love|hate|what|how|damn)\b|\w's a\b",
     re.I,
 )
@@ -68,23 +68,26 @@ def _is_aside(grammar: Grammar, part: Part, error: UnreadableOrder) -> bool:
     return (part.trails and error.code == "after_chat") or ((part.trails or part.in_signature) and not error.suggestion)
 
 
-def weigh(grammar: Grammar, part: Part, orders: list[Line]) -> Literal["refuse", "note", "pass over"]:
+def weigh(grammar: Grammar, part: Part, order_lines: set[int]) -> Literal["refuse", "note", "pass over"]:
     """Greetings come before the orders and signatures after, so where a line stands says what it is."""
-    text, places = part.text, {line.line - part.number for line in orders}
+    text, places = part.text, {line - part.number for line in order_lines}
     acts = grammar.starts_order(text) or bool(_ACTION.match(manners.own_deed(text) or text))
     mentions, has_verb, is_remark = grammar.mentions(text), _has_verb(grammar, text), bool(_REMARK.search(text))
     above_an_order = any(place >= 0 for place in places)
     is_item = not is_remark and len(text.split()) <= _ITEM_WORDS and not text.endswith(":")
-    if (acts and (mentions or above_an_order)) or (is_item and {-1, 1} <= places and 0 not in places):
+    if acts and (mentions or above_an_order):
+        return "refuse"
+    if is_item and 1 in places and 0 not in places and (has_verb or -1 in places):
         return "refuse"
     if mentions and (has_verb or not is_remark) and (above_an_order or (-1 in places and len(text.split()) > 2)):
         return "refuse"
-    return "note" if acts or mentions or (has_verb and is_item and places & {-1, 1}) else "pass over"
+    return "note" if acts or mentions or (has_verb and is_item and -1 in places) else "pass over"
 
 
 def _has_verb(grammar: Grammar, text: str) -> bool:
     words = ["", *re.findall(r"[\w']+", text.lower())]
     verbs = {word for verb in grammar.own_verbs for word in verb.words}
     return any(
-        {word, word.removesuffix("s")} & verbs and before not in _NOUN_FOLLOWS for before, word in pairwise(words)
+        ({word, word.removesuffix("s")} & verbs or _ACTION.fullmatch(word)) and before not in _NOUN_FOLLOWS
+        for before, word in pairwise(words)
     )

@@ -2,14 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from pbem.engine import manners
-from pbem.engine.grammar import MAX_ORDER_LENGTH, Grammar
+from pbem.engine.grammar import LONGEST_SENTENCE, MAX_ORDER_LENGTH, Grammar
 from pbem.engine.orders import UnreadableOrder
 
-# No sentence that somebody typed is longer, and trying each way to say it takes time.
-_LONGEST_SENTENCE = 300
 _JOINT = re.compile(r"((?:[,.!] | (?=and |then |& ))(?:and |& )?(?:then )?)", re.I)
 
 
@@ -40,6 +39,9 @@ def _run_on(grammar: Grammar, text: str) -> list[Clause]:
     found = [(part, _orders(grammar, part)) for part in map(manners.without_opening, parts) if part]
     if not found or not found[0][1]:
         return [Clause(text)]
+    # What only seems to open with an order, and goes on as prose, is prose.
+    if found[0][1][0].manner == "short" and any(later and not orders for (_, orders), (_, later) in pairwise(found)):
+        return [Clause(text)]
     return [clause for part, orders in found for clause in orders or [Clause(part)]]
 
 
@@ -54,9 +56,10 @@ def _parts_from(grammar: Grammar, before: str, words: str) -> bool:
 def _orders(grammar: Grammar, text: str) -> list[Clause]:
     """What one clause stands for, in the first of its wordings that can be read. Chat stands for nothing."""
     wordings = [text]
-    if len(text) <= _LONGEST_SENTENCE:
+    if len(text) <= LONGEST_SENTENCE:
         curt = manners.without_closing(text)
-        wordings += [curt, manners.with_digits(curt).replace(" & ", " and ")]
+        spelt = manners.with_digits(curt).replace(" & ", " and ")
+        wordings += [curt, spelt, *([manners.condition_first(spelt)] if grammar.starts_order(spelt) else [])]
     unreadable: list[Clause] = []
     for wording in dict.fromkeys(wordings):
         if not (clause := _verb_first(grammar, wording)):
@@ -77,7 +80,7 @@ def _all_read(grammar: Grammar, found: list[Clause]) -> bool:
 def _verb_first(grammar: Grammar, text: str) -> Clause | None:
     if grammar.starts_order(text):
         return Clause(text)
-    if len(text) > _LONGEST_SENTENCE:
+    if len(text) > LONGEST_SENTENCE:
         return None
     if manners.says_finished(text) or manners.hands_over(text):
         return Clause("end", "personal" if manners.says_finished(text) else "short")
@@ -89,7 +92,7 @@ def _verb_first(grammar: Grammar, text: str) -> Clause | None:
     deed = manners.own_deed(text)
     if deed and grammar.starts_order(deed):
         return Clause(deed, "personal")
-    rephrased = grammar.rephrase(deed or text)
+    rephrased = None if manners.addresses_someone(text) else grammar.rephrase(deed or text)
     return Clause(rephrased, "personal" if deed else "short") if rephrased else None
 
 

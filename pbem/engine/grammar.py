@@ -9,11 +9,13 @@ from typing import Generic
 
 from typing_extensions import TypeVar
 
-from pbem.engine.manners import own_deed
+from pbem.engine.manners import OPENERS, own_deed
 from pbem.engine.orders import During, End, If, Resign, UnknownName, UnreadableOrder, plain_orders
 from pbem.engine.records import Condition, Correction, Order
 
 MAX_ORDER_LENGTH = 8000
+# No sentence that somebody typed is longer, and trying each way to say it takes time.
+LONGEST_SENTENCE = 300
 
 ReadT = TypeVar("ReadT", default=Order, covariant=True)
 
@@ -82,7 +84,7 @@ class Grammar:
         if qualified := self._qualified(text):
             text = qualified[1]
         if branches := re.match(r"if .+?(?: then|,(?! then)) (.+)", text, re.I):
-            text = own_deed(branches[1]) or branches[1]
+            text = self._verb_first(branches[1])
         return _verb_of(text)[0] in self._by_word
 
     def parse(self, text: str) -> Order:
@@ -130,13 +132,19 @@ class Grammar:
         found = re.fullmatch(r"if (.+?)(?:,? then|,) (.+?)(?:,? (?:else|otherwise) (.+))?", text, re.I)
         if not found:
             raise UnreadableOrder("usage", 'The form is "if CONDITION then ORDER", with "else ORDER" if you like.')
-        then = own_deed(found[2]) or found[2]
+        then = self._verb_first(found[2])
         if self.standing and not found[3] and (standing := self.standing(found[1], then)):
             return standing
         condition = self.condition(found[1])
         if condition is None:
             raise UnreadableOrder("condition", f"A condition has one of these forms: {self.condition_usage}.")
-        return If(condition, self._plain(then), self._plain(found[3]) if found[3] else None)
+        return If(condition, self._plain(then), self._plain(self._verb_first(found[3])) if found[3] else None)
+
+    def _verb_first(self, branch: str) -> str:
+        """After "if", there is no doubt that an order is meant."""
+        branch = own_deed(branch) or branch
+        is_plain = _verb_of(branch)[0] in self._by_word or len(branch) > LONGEST_SENTENCE
+        return branch if is_plain else self.rephrase(branch) or branch
 
     def _plain(self, text: str) -> Order:
         word, rest = _verb_of(text)
@@ -154,12 +162,13 @@ class Grammar:
     def _candidates(self, text: str, error: UnreadableOrder) -> Iterator[str]:
         yield text
         word, rest = _verb_of(text)
-        if error.code == "unknown_verb":
+        if error.code == "unknown_verb" and word not in OPENERS:
             # A slip of the finger keeps the first letter, or only swaps some: "curse" is none for "use".
             verbs = [verb for verb in self._by_word if verb[0] == word[:1] or sorted(verb) == sorted(word)]
             verbs += [verb for verb in self._by_word if verb[1:] in (word, word[1:]) and len(verb) > 3]
             yield from (f"{near} {rest}".strip() for near in get_close_matches(word, verbs, 2, 0.66))
-        yield from filter(None, [self.rephrase(text)] if error.code == "unknown_verb" else [])
+        if error.code == "unknown_verb":
+            yield self._verb_first(text)
         if self.rewordings:
             yield from self.rewordings(text)
         if error.code == "unknown_verb":

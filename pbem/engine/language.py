@@ -15,7 +15,7 @@ from pbem.engine.clauses import Clause, clauses
 from pbem.engine.grammar import MAX_ORDER_LENGTH as MAX_ORDER_LENGTH
 from pbem.engine.grammar import Grammar
 from pbem.engine.manners import bare, without_opening
-from pbem.engine.orders import End, Line, Problem, UnreadableOrder
+from pbem.engine.orders import End, Line, Problem, Resign, UnreadableOrder
 from pbem.engine.report import GUARD
 from pbem.engine.wrapping import Joiner, TooTangled, is_wrapped_prose
 
@@ -119,8 +119,9 @@ class _Reader:
                 reason = f"The limit is {MAX_ORDERS} orders."
                 reading.problems.append(Problem(part.number, echo(part.text), "too_many", reason))
                 return reading
+        order_lines = {line.line for line in reading.lines} | {problem.line for problem in reading.problems}
         for part, problem in self.passed_over:
-            self._weigh(part, problem)
+            self._weigh(part, problem, order_lines)
         is_chatty = any(self.grammar.mentions(text) for text, _ in reading.unread)
         if stop:
             self._account_for(rest, stop)
@@ -149,12 +150,12 @@ class _Reader:
         self.taken.append(part)
         return reading.lines[-1].order == End()
 
-    def _weigh(self, part: Part, problem: Problem) -> None:
+    def _weigh(self, part: Part, problem: Problem, order_lines: set[int]) -> None:
         reading = self.reading
         # "Ned" under some orders is a signature; with no orders, it may be a slip for "end".
         if problem.suggestion and not reading.lines and not reading.requests:
             reading.problems.append(problem)
-        elif (verdict := weigh(self.grammar, part, reading.lines)) == "refuse":
+        elif (verdict := weigh(self.grammar, part, order_lines)) == "refuse":
             reason = f'{problem.reason} If it is only chat, leave it out or put "say" before it.'
             reading.problems.append(Problem(problem.line, problem.text, problem.code, reason, problem.suggestion))
         elif verdict == "note":
@@ -167,7 +168,13 @@ class _Reader:
             if part.text.lower() == "check":
                 # As in a mail's body, which is read after its attached orders.
                 reading.requests.append("check")
-            elif order and order.anytime and part.number == stop.number and len(reading.lines) < MAX_ORDERS:
+            elif (
+                order
+                and order.anytime
+                and order != Resign()
+                and part.number == stop.number
+                and len(reading.lines) < MAX_ORDERS
+            ):
                 # "Pass, and never ask me" is said in one breath.
                 reading.lines.insert(-1, Line(part.number, echo(part.text), order))
                 self.taken.insert(-1, part)
@@ -180,7 +187,7 @@ class _Reader:
             doubted = {"personal", "short"}
             reason = "Your mail also talks about the game, so each order in it has to start with its verb."
         else:
-            is_alone = all(part.clause.manner == "short" for part in self.taken) and not self.reading.requests
+            is_alone = len({part.clause.typed for part in self.taken}) == 1 and not self.reading.requests
             doubted = {"short"} if is_alone else set()
             reason = "In a mail with no other order, it has to start with its verb."
         lines = list(zip(self.reading.lines, self.taken, strict=True))

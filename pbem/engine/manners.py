@@ -4,13 +4,14 @@ import re
 
 _ROUND = r"^(?:(?:please|then|and|now|also|first|next|finally),? )+|,? please$"
 _OPENING = re.compile(
-    r"^(?:(?:(?:hi|hello|hey|dear|good (?:morning|afternoon|evening))(?: \w+)?[,.!:]"
+    r"^(?:(?:(?:hi|hello|hey|dear|(?:good )?(?:morning|afternoon|evening))(?: \w+)?[,.!:]"
     r"|(?:right|well|sure|alright|thanks|thank you|sorry|oops|hmm?)[,.!]"
     r"|(?:ok|okay|so|after that|afterwards|lastly)[,.!]?) )+",
     re.I,
 )
 _CLOSING = re.compile(
-    r"(?:(?:,| -)? (?:(?:thanks|thank you|thx|cheers)(?: \w+)?|please|too|as well|(?:for )?now|this (?:turn|time)"
+    r"(?:(?:,| -)? (?:(?:thanks|thank you|thx|cheers)(?: \w+)?|please"
+    r"|too|as well|first|afterwards|(?:for )?now|this (?:turn|time)"
     r"|if (?:I can|it can|possible))){1,3}$",
     re.I,
 )
@@ -20,7 +21,8 @@ _FIRST_PERSON = re.compile(
     re.I,
 )
 _FINISHED = re.compile(
-    r"I(?:'?m| am) (?:all )?(?:done|finished|ready)|that(?:'?s| is) (?:all|my turn)|that ends my turn"
+    r"I(?:'?m| am) (?:all )?(?:done|finished|ready)"
+    r"|that(?:'?s| is) (?:all(?: from me)?|my turn|me done)|that ends my turn"
     r"|finish(?: my)? turn|no (?:response|answer|reaction)|let it (?:happen|resolve)|I(?:'ll| will)? do nothing",
     re.I,
 )
@@ -30,7 +32,21 @@ _HANDING_OVER = re.compile(r"your (?:turn|move|go)|over to you|all done|finished
 OPENERS = frozenset(
     (
         *("hi", "hello", "hey", "dear", "good", "right", "well", "sure", "alright", "thanks", "thank", "sorry", "oops"),
-        *("hm", "hmm", "ok", "okay", "so", "after", "afterwards", "lastly", "when", "whenever"),
+        *(
+            "morning",
+            "afternoon",
+            "evening",
+            "hm",
+            "hmm",
+            "ok",
+            "okay",
+            "so",
+            "after",
+            "afterwards",
+            "lastly",
+            "when",
+            "whenever",
+        ),
         *("i", "im", "we", "let", "lets", "that", "thats", "finish", "no"),
     )
 )
@@ -58,9 +74,20 @@ def without_closing(text: str) -> str:
 
 
 def own_deed(text: str) -> str | None:
-    """What follows "I'll" or "let's". With a "you" in it, it is said to an opponent and not to the referee."""
+    """What follows "I'll" or "let's"."""
     found = _FIRST_PERSON.match(text)
-    return text[found.end() :] if found and not re.search(r"\byour?\b", text, re.I) else None
+    return text[found.end() :] if found and not addresses_someone(text) else None
+
+
+def addresses_someone(text: str) -> bool:
+    """With a "you" in it, it is said to an opponent, or by a letter, and not to the referee."""
+    return bool(re.search(r"\byour?\b", text, re.I))
+
+
+def condition_first(text: str) -> str:
+    """With "ORDER if CONDITION" turned round."""
+    found = re.fullmatch(r"(?!if )(.+?),? if (.+)", text, re.I)
+    return f"if {found[2]} then {found[1]}" if found else text
 
 
 def says_finished(text: str) -> bool:

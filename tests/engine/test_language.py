@@ -76,7 +76,7 @@ def test_the_forms_that_people_use(typed, meant):
         ("resign", "resign confirm"),
         ("I resign. Good game!", "resign confirm"),
         ("Maybe the Vanguard deck please.", "deck Vanguard"),
-        ("Send the zombie after Ben", None),
+        ("Send the zombie round the back", None),
         ("Use my last 3 points on a Poltergeist", None),
         ("move Archer to z99", None),
         ("move Archer", None),

@@ -38,6 +38,7 @@ def test_numbers_may_be_words(typed, amount):
 
 def test_a_setting_counts_on_the_line_of_the_end_but_not_below_it():
     assert orders("Pass. Ask never") == ["ask never", "end"]
+    assert orders("pass; resign confirm") == ["end"]
     assert reading("pass\nask never").unread == [("ask never", 'It came after "pass".')]
 
 
@@ -84,6 +85,7 @@ def test_i_resign_asks_for_its_confirmation():
         "Walking Dead forward\nend",
         "I think my Archer is going to attack somebody\nend",
         "follow it\nend",
+        "everyone charge!\nend",
         "summon Blob\nthe other one sits tight\nend",
         "summon Blob\nWalking Dead one square forward",
     ],
@@ -93,7 +95,15 @@ def test_a_line_that_may_be_an_order_is_never_passed_over_at_the_cost_of_the_tur
 
 
 @pytest.mark.parametrize(
-    "chat", ["Nice move with that Archer!", "Sorry, no chance to write until now", "haha", "Here are my moves:"]
+    "chat",
+    [
+        "Nice move with that Archer!",
+        "Sorry, no chance to write until now",
+        "haha",
+        "Here are my moves:",
+        "Hi Ben",
+        "Good one Ben",
+    ],
 )
 def test_a_remark_among_the_orders_stops_nothing(chat):
     assert orders(f"summon Blob\n{chat}\nend") == ["summon Blob", "end"]

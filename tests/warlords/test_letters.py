@@ -46,3 +46,9 @@ def test_the_rules_are_spelt_out_for_two_turns_only():
         taught.append("A Warlord rolls a second die" in game.report(name))
         game.when(name, "end")
     assert taught == [True] * 4 + [False] * 2
+
+
+def test_a_square_after_a_piece_is_where_it_goes():
+    game = given(ada=side("The Maestro c9", hand=["Teleport"], mind_points=9), ben=side())
+    game.when("ada", "cast Teleport on Maestro to f7")
+    assert "on The Maestro 1 to f7" in game.story("ada") and "Your Maestro 1 " in game.story("ada")

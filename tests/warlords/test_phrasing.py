@@ -47,6 +47,19 @@ from tests.warlords.table import given, side
         ("if my Archer dies, summon Blob", "if my Archer is dead then summon Blob"),
         ("if Scout has 3 life or less, cast Wrath on Scout", "if Scout life <= 3 then cast Wrath on Scout"),
         ("if I have at least four mind points, summon Blob", "if mp >= 4 then summon Blob"),
+        ("if Blob survives, Scout attacks it", "if Blob is alive then attack Blob with Scout"),
+        ("cast Kill on Blob if Blob is still alive", "if Blob is alive then cast Kill on Blob"),
+        ("If Ben attacks, wrath the attacker", "if Green attacks then cast Wrath on it"),
+        ("Morning! Warlord heads for the centre first", "move Warlord toward g7"),
+        ("Bring in the archer and the wolves", "summon Archer; summon Wolves"),
+        ("move archers 1 and 2 toward Ben", "move Archer 1 toward Green Warlord; move Archer 2 toward Green Warlord"),
+        ("Archer and Scout both attack f7", "attack f7 with Archer; attack f7 with Scout"),
+        ("move warlord to g7 via f8", "move Warlord to f8; move Warlord to g7"),
+        ("move warlord a13-a9", "move Warlord at a13 to a9"),
+        ("attack Blob 1 on j1 [Gb] with archer (f2)", "attack Blob 1 at j1 with Archer at f2"),
+        ("give the sword to my archer", "cast Sword on my Archer"),
+        ("hurt blob for 3", "cast Hurt on Blob for 3"),
+        ("respond with counterspell", "cast Counterspell"),
         ("cancel number 1", "cancel 1"),
         ("cancel 1 and 3", "cancel 3; cancel 1"),
         ("cancel 1\ncancel 2", "cancel 2; cancel 1"),
@@ -68,7 +81,8 @@ def test_it_is_read_as_meant(typed, meant):
         ("Archer to my castle", "Name the square", None),
         ("move it 4 squares east", "Name the square", None),
         ("move master to i2", '"master" is no piece, card or square', "move Mastermind to i2"),
-        ("if it rains, cast Darkness", "PIECE is attacked", None),
+        ("if it survives, attack Blob", "Name the piece", None),
+        ("if rain falls, cast Darkness", "PIECE is attacked", None),
     ],
 )
 def test_what_is_in_doubt_is_refused_with_a_way_on(typed, told, suggestion):
@@ -81,6 +95,15 @@ def test_a_piece_of_a_letter_never_runs(piece):
     assert not read(GRAMMAR, [piece], chat=True).lines
     typed = read(GRAMMAR, ["summon Blob", "", "Your Archer was hurt.", piece], chat=True)
     assert [str(line.order) for line in typed.lines] == ["summon Blob"]
+
+
+@pytest.mark.parametrize("chat", ["Your Archer attacks my Scout", "Back to me", "My Dragon will attack Ben"])
+def test_talk_is_not_taken_for_an_order_even_beside_one(chat):
+    assert [str(line.order) for line in read(GRAMMAR, [chat, "end"], chat=True).lines] == ["end"]
+
+
+def test_two_orders_in_short_need_no_third():
+    assert orders("Crypt deck, and a wall from d9 to d10. Thanks!") == ["deck Crypt", "block d9 d10"]
 
 
 def test_each_code_in_the_picture_names_its_own_card():

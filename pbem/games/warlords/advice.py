@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pbem.engine import Block, Desk, Example, Order, Paragraph, Seat, counted, listed
 from pbem.games.warlords import orders, plays
 from pbem.games.warlords.board import CASTLES, CENTRE, PLACES, SEATING, quadrant_of, summoning_squares
-from pbem.games.warlords.bot import standing_orders
 from pbem.games.warlords.figures import WARLORD
 from pbem.games.warlords.orders import Named
 from pbem.games.warlords.rules.choosing import CHOICE
@@ -112,7 +111,9 @@ def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
         ideas.append(([orders.Move(lord, Named(square=CENTRE), True)], income))
     for candidates, note in ideas:
         blocks += desk.examples(candidates, note if learning else "")
-    blocks += desk.examples(standing_orders(desk), "a secret standing order, which acts by itself when the time comes")
+    blocks += desk.examples(
+        plays.standing_orders(desk), "a secret standing order, which acts by itself when the time comes"
+    )
     if extra := excess(state, state.players[seat].mind):
         note = f"you hold {counted(extra, 'card')} too many; unless you choose, the cheapest goes"
         blocks.append(Example(str(orders.Discard(state.mind_of(seat).hand[0].name)), note))

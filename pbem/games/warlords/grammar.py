@@ -77,7 +77,7 @@ def grammar(setup: Setup[Options, Data]) -> Grammar:
         rewordings=partial(rephrasing.rewordings, read.words),
         expand=partial(rephrasing.expand, read.words),
         standing=read.standing,
-        gather=lambda lines: rephrasing.last_cancelled_first(decklist.gather(read.words.cards, lines)),
+        gather=lambda lines: rephrasing.settled(decklist.gather(read.words.cards, lines)),
         lookup=partial(reference.lookup, read.words),
         corrections=corrections.verbs(read.words),
     )

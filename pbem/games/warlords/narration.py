@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from pbem.engine import Block, Fact, Seat, Setup, Story, counted, listed
 from pbem.games.warlords import facts
-from pbem.games.warlords.board import SEATING
-from pbem.games.warlords.figures import WARLORD
+from pbem.games.warlords.board import PLACES, SEATING
+from pbem.games.warlords.figures import HIGHEST, WARLORD
 from pbem.games.warlords.state import Zone, warlord_id
+
+_CHANGE_A_WORD = ("Wish", "Djini of the Lamp")
 
 
 def narrate(setup: Setup, seat: Seat | None, happened: Sequence[Fact]) -> list[Block]:
@@ -46,13 +48,16 @@ class _Story(Story):
             self.say(f"{self.whose(seat, piece)} {deed}.", piece)
 
     def _listed(self, targets: Sequence[str]) -> str:
-        return listed(self.whose(self.lords[name], name) if name in self.lords else name for name in targets)
+        """A square after a piece is where it is sent."""
+        names = [self.whose(self.lords[name], name) if name in self.lords else name for name in targets]
+        is_sent = len(names) == 2 and names[1] in PLACES and names[0] not in PLACES
+        return " to ".join(names) if is_sent else listed(names)
 
     def add(self, words: str) -> None:
         self.lines[-1] += f" {words}"
 
     def whose(self, seat: Seat, thing: str) -> str:
-        return f"{self.owner(seat)} {WARLORD if thing.endswith(WARLORD) else thing}"
+        return f"{self.owner(seat)} {WARLORD if thing.endswith(WARLORD) else thing.removeprefix('The ')}"
 
     def tell(self, fact: Fact) -> None:
         for tell in (self._of_turns, self._of_actions, self._of_cards, self._of_pieces, self._of_effects):
@@ -107,8 +112,9 @@ class _Story(Story):
         name = " with ".join(filter(None, (action.name, action.partner)))
         # A creature's square is told when it arrives.
         targets = self._listed(fact.targets) if is_spell or action.kind == "ability" or not action.squares else ""
-        options = ", ".join(filter(None, (action.ability, *action.words)))
-        details = (("on", targets), ("for", action.x < 999 and action.x), ("as", options))
+        swaps = action.name in _CHANGE_A_WORD and len(action.words) == 2
+        options = (" to " if swaps else ", ").join(filter(None, (action.ability, *action.words)))
+        details = (("on", targets), ("for", action.x < HIGHEST and action.x), ("as", options))
         how = "".join(f" {word} {value}" for word, value in details if value)
         if action.kind == "copy":
             self.say(f"A copy of {name} was made{how}.")

@@ -8,7 +8,6 @@ from pbem.engine import Order, Setup, UnreadableOrder, listed
 from pbem.games.warlords import cues, decklist, orders
 from pbem.games.warlords.board import Square, rectangle
 from pbem.games.warlords.figures import WARLORD, Data, Options
-from pbem.games.warlords.rephrasing import rephrase
 from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.words import SQUARE, Words, items, match, square
 
@@ -42,13 +41,13 @@ class Reader:
         return self.words.card(found[1]), found[2] or ""
 
     def play(self, verb: type[orders.Cast], text: str) -> Order | None:
-        text, x, words = self._details(re.sub("(?i)^my ", "", text))
+        text, x, words = self._details(re.sub("(?i)^my | in (?:response|answer)$", "", text))
         if not text:
             return None
         (card, rest), partner = self._leading_card(text), None
         if found := match("with (.+)", rest):
             partner, rest = self._leading_card(found[1])
-        if found := match(r"(\d{1,4})(?: (.+))?", rest):
+        if found := match(r"\(?(\d{1,4})\)?(?: (.+))?", rest):
             x, rest = int(found[1]), found[2] or ""
         if figures := self.setup.data.by_name.get(card):
             verb = orders.Summon if figures.type == "creature" else orders.Cast
@@ -56,7 +55,7 @@ class Reader:
         is_list = text.removesuffix(rest).rstrip().endswith(",") and self.words.leading_card(rest)
         if is_list or (verb is orders.Summon and match(".+ and .+", rest)):
             return None
-        return verb(card, self.words.targets(re.sub(f"(?i)^(?:{_ON}) ", "", rest)), x, words, partner)
+        return verb(card, self.words.targets(re.sub(rf"(?i)^(?:{_ON}) |^\((.+)\)$", r"\1", rest)), x, words, partner)
 
     def use(self, text: str) -> Order | None:
         if found := match(r"(.+?) to (?:attack|shoot|hit) (.+)", text):
@@ -67,7 +66,8 @@ class Reader:
         return orders.Activate(self.words.named(found[1]), self.words.targets(found[2] or ""), x, words)
 
     def move(self, text: str) -> Order | None:
-        ways = "to|towards?|next to|beside|closer to|after|->"
+        ways = "to|towards?|next to|adjacent to|beside|closer to|after|->"
+        text = re.sub(r"(?i)(?<= )([a-m]\d{1,2}) ?- ?(?=[a-m]\d{1,2}$)", r"from \1 to ", text)
         found = match(rf"(?:(.+?) )??(?:from ({SQUARE}) )?{_ON_THE_WAY}({ways}) (.+)", text)
         if not (found := found or match(rf"(.+?)()[ -]()({SQUARE})", text)):
             if match(_NO_SQUARE, text) and (self.words.mentions(text) or match("it .+", text)):
@@ -104,12 +104,12 @@ class Reader:
 
     def standing(self, when: str, then: str) -> Order | None:
         watched, _, also = re.sub("(?i) and ", " and ", when).partition(" and ")
-        if not match(_ANSWER, then):
-            then = rephrase(self.words, then) or then
         # Judged at once, "if my Archer dies" would be of no use to the card that is to save it.
         if (dying := match("(my .+) dies", watched)) and self._is_fast(then):
             watched = f"{dying[1]} is dying"
         if not (cue := cues.cue(self.words, watched)):
+            if match("(?:it|he)(?:'s)? .+", when):
+                raise UnreadableOrder("condition", 'Name the piece: "it" may be the attacker as well as its target.')
             if cues.condition(self.words, when):
                 return None
             raise UnreadableOrder("condition", cues.AFTER_IF)

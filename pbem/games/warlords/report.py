@@ -5,7 +5,7 @@ from collections import Counter
 from pbem.engine import Block, Desk, Items, Paragraph, Row, Seat, Section, Table, counted, listed, listing
 from pbem.games.warlords.advice import advise, is_learning
 from pbem.games.warlords.drawing import draw, token
-from pbem.games.warlords.figures import BLANK, KEYWORD_TEXTS, CardFigures
+from pbem.games.warlords.figures import BLANK, HIGHEST, KEYWORD_TEXTS, CardFigures
 from pbem.games.warlords.orders import SEARCH, Cast, Snooze, Standing
 from pbem.games.warlords.reference import WARLORD_DICE, card_text, forms
 from pbem.games.warlords.rules import zones
@@ -133,7 +133,12 @@ def piece_row(state: State, piece: Piece, *, brief: bool = False, reach: bool = 
 def _effect(state: State, effect: Effect, reader: Seat | None) -> str:
     whose = "yours" if effect.controller == reader else f"{state.setup.names[effect.controller]}'s"
     targets = listed(dict.fromkeys([*filter(None, [effect.bearer]), *(label(state, mark) for mark in effect.marks)]))
-    notes = [whose, _LASTING.get(effect.duration), *effect.words, effect.x and effect.x < 999 and f"X is {effect.x}"]
+    notes = [
+        whose,
+        _LASTING.get(effect.duration),
+        *effect.words,
+        effect.x and effect.x < HIGHEST and f"X is {effect.x}",
+    ]
     notes += [effect.counters and counted(effect.counters, "round" if effect.duration == "rounds" else "counter")]
     notes += [f"{swap.printed} reads {swap.now}" for swap in effect.swaps]
     on = f" on {targets}" if targets else ""

@@ -11,6 +11,7 @@ from pbem.games.warlords.figures import COMBAT_KEYWORDS, WARLORD, CardFigures, D
 from pbem.games.warlords.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
 
 SQUARE = r"(?:[a-z] ?\d{1,2}|(?:the )?(?:cent(?:re|er)|middle)(?: square)?)"
+_IT = "it|him|there|the attacker"
 
 # Every word that can follow "as" or "prefer".
 OPTIONS = (
@@ -69,10 +70,16 @@ class Words:
                 **{w: [n for n, c in colours.items() if c == w] for w in OPTIONS[1:]},
             },
         )
+        first_names = [name.split()[0].casefold() for name in colours]
         self.sides: dict[str, Any] = {
+            **{
+                first: colour
+                for first, colour in zip(first_names, self.colours, strict=True)
+                if first_names.count(first) == 1 and not self.pieces.fragment(first) and len(first) > 1
+            },
             **{name.casefold(): colour for name, colour in colours.items()},
             **{colour.lower(): colour for colour in CASTLES},
-            **dict.fromkeys(("my", "own", "my own", "your", "me", "myself", "i"), "my"),
+            **dict.fromkeys(("my", "own", "my own", "your", "me", "myself", "self", "i"), "my"),
             **dict.fromkeys(
                 ("enemy", "an enemy", "opponent", "my opponent", "their", "his", "her", "he", "she", "they"), "enemy"
             ),
@@ -92,6 +99,11 @@ class Words:
         cards = ((self.cards.get(" ".join(parts[:size])), size) for size in range(min(6, len(parts)), 0, -1))
         return next(((card, " ".join(parts[size:])) for card, size in cards if card), None)
 
+    def is_piece(self, text: str) -> bool:
+        """Whether the text names something on the board, or points at it."""
+        is_side = text.casefold().removeprefix("the ") in self.sides
+        return is_side or self.mentions(text) or bool(match(_IT, text))
+
     def no_square(self) -> UnreadableOrder:
         castles = listed(f"{colour}'s {CASTLES[colour]}" for colour in self.colours)
         reason = f'Name the square, as in "toward g7", and the route is found for you. The castles are {castles}.'
@@ -99,9 +111,10 @@ class Words:
 
     def named(self, text: str) -> Named:
         """Letters write "Ben's Archer 2 at f7", so every part of that is understood."""
+        text = re.sub(rf"(?i) \((?:on |at )?({SQUARE})\)$", r" at \1", re.sub(r" \[\w[\w@]\]$", "", text))
         if match(SQUARE, text):
             return Named(square=square(text))
-        if match("it|him|there|the attacker", text):
+        if match(_IT, text):
             return IT
         if match("them(?: both| all)?|they|both(?: .+)?|(?:all|each) of them", text):
             raise UnreadableOrder("unknown_group", f'"{text}" is unclear. Name each piece, or write "everyone".')
@@ -121,7 +134,7 @@ class Words:
             if side not in CASTLES:
                 raise self.no_square()
             return Named(square=CASTLES[side])
-        numbered = match(r"(?:an? |any )?(.+?)(?:[ #-]*([1-9]\d{0,5}))?", text)
+        numbered = match(r"(?:an? |any )?(.+?)(?:(?: no\.?| number)?[ #-]*([1-9]\d{0,5}))?", text)
         assert numbered
         word = numbered[1].lower().removesuffix("s")
         general = {CREATURE: CREATURE, DECK: DECK, "hand": WARLORD}.get(word)
