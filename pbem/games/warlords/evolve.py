@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pbem.engine import Fact, Seat, Setup
 from pbem.games.warlords import facts
 from pbem.games.warlords.board import SEATING
-from pbem.games.warlords.state import Card, Mind, Player, Snapshot, State, Turn, Zone
+from pbem.games.warlords.state import Action, Card, Mind, Player, Snapshot, State, Turn, Zone
 
 # After one of these, somebody may know more than they did, so the checkpoint is lost.
 _FINAL = (
@@ -104,9 +104,9 @@ def _pieces(state: State, fact: Fact) -> bool:
 def _stack(state: State, fact: Fact) -> bool:
     match fact:
         case facts.ActionDeclared(action):
+            it = state.turn.it if fact.response else _subject(state, action) or state.turn.it
             state.stack.append(action)
             state.serial = action.id
-            it = action.piece if action.kind in ("move", "attack") and not fact.response else state.turn.it
             state.turn = replace(state.turn, it=it, responses=state.turn.responses + fact.response)
             if action.kind == "attack" and action.piece:
                 _note_deed(state, action.piece)
@@ -230,6 +230,14 @@ def _change(state: State, piece: str, **changes: Any) -> None:
     state.pieces[piece] = replace(state.pieces[piece], **changes)
 
 
+def _subject(state: State, action: Action) -> str | None:
+    """The piece that acts, or the creature of one's own that an order, and not an answer, is aimed at."""
+    if action.kind in ("move", "attack"):
+        return action.piece
+    aimed = state.pieces.get(action.marks[0].piece or "") if action.marks and not state.stack else None
+    return aimed.id if aimed and aimed.controller == action.seat and not aimed.is_warlord else None
+
+
 def _note_deed(state: State, id: str) -> None:
     if (piece := state.pieces.get(id)) and not piece.is_warlord and piece.controller == state.turn.seat:
         state.turn = replace(state.turn, creature_acted=True)
@@ -251,6 +259,7 @@ def _snapshot(state: State) -> Snapshot:
         decks=tuple(player.decks for player in state.players),
         schedule=state.schedule,
         creature_acted=state.turn.creature_acted,
+        uses=tuple(use for use in state.uses.values() if use.undoable),
     )
 
 
@@ -259,6 +268,7 @@ def _restore(state: State, snapshot: Snapshot) -> None:
     state.aside = {piece.id: piece for piece in snapshot.aside}
     state.effects, state.schedule = list(snapshot.effects), snapshot.schedule
     state.turn = replace(state.turn, creature_acted=snapshot.creature_acted)
+    state.uses = {use.key: use for use in (*(u for u in state.uses.values() if not u.undoable), *snapshot.uses)}
     state.minds = list(map(Mind, snapshot.holders, snapshot.points, map(list, snapshot.hands)))
     for player, discard, decks in zip(state.players, snapshot.discards, snapshot.decks, strict=True):
         player.discard, player.decks = list(discard), decks

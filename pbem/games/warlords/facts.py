@@ -159,13 +159,14 @@ class PhaseBegan(Fact, frozen=True):
 
 
 class MindPointsChanged(Fact, frozen=True):
-    """`paid` marks the price of a card or ability."""
+    """`paid` marks the price of a card or ability. `cause` is a card that did it without just being played."""
 
     mind: Count
     seat: Seat
     change: Change
     points: Amount
     paid: bool = False
+    cause: Name | None = None
 
 
 class MindAwoke(Fact, frozen=True):

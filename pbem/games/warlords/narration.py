@@ -78,7 +78,8 @@ class _Story(Story):
             case facts.MindPointsChanged() if not fact.paid:
                 who = self.who(fact.seat) if fact.mind < len(self.names) else self.whose(fact.seat, "Twin")
                 change = f"{'gained' if fact.change > 0 else 'lost'} {counted(abs(fact.change), 'mind point')}"
-                self.say(f"{who} {change}{self._dice()}, making {fact.points}.")
+                cause = f" {'from' if fact.change > 0 else 'to'} {fact.cause}" if fact.cause else ""
+                self.say(f"{who} {change}{cause}{self._dice()}, making {fact.points}.")
             case facts.PlayerEliminated():
                 self.say(f"{self.who(fact.seat)} {'resigned' if fact.resigned else 'fell'}, and left the game.")
             case facts.DeckChosen():

@@ -74,6 +74,8 @@ class Part(Shape, frozen=True, omit_defaults=True):
     speed: Figure
     keywords: tuple[Keyword, ...] = ()
     counters: Amount = 0
+    # What X was as it came, if that decided its figures.
+    x: Amount = 0
     # Creatures it has shared the board with, if its card cares.
     met: tuple[Form, ...] = ()
     # Whether it is another card's form, which the piece has put on.
@@ -279,7 +281,7 @@ class Turn(Shape, frozen=True):
     discount: Amount = 0
     # How many cards and abilities the other seats have played in it.
     responses: Count = 0
-    # The piece that last arrived, walked or attacked, which an order may call "it".
+    # The piece that last arrived, walked, attacked or was aimed at by its own player, which an order may call "it".
     it: PieceId | None = None
     # Whether a creature of its seat has moved or attacked, even one that has since gone.
     creature_acted: bool = False
@@ -296,12 +298,16 @@ class Schedule(Shape, frozen=True):
     idle: Count = 0
 
 
-class Use(Shape, frozen=True):
-    """How often something limited was done in the last turn that it was done at all."""
+class Use(Shape, frozen=True, omit_defaults=True):
+    """How often something limited was done in the last turn that it was done at all.
+
+    An `undoable` count goes back with a deed that is taken back. The others guard against loops, and never do.
+    """
 
     key: str
     turn: Count
     times: Count
+    undoable: bool = False
 
 
 class Snapshot(Shape, frozen=True):
@@ -317,6 +323,7 @@ class Snapshot(Shape, frozen=True):
     decks: tuple[tuple[Count, ...], ...]
     schedule: Schedule
     creature_acted: bool = False
+    uses: tuple[Use, ...] = ()
 
 
 class State(Struct):

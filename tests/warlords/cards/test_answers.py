@@ -127,3 +127,15 @@ def test_a_new_shalmehr_cannot_reach_back_to_the_time_of_the_last():
     game = given(ada=side("Shalmehr f7", "Scout f9", hand=["Kill", "Shalmehr"], mind_points=16), ben=side())
     game.when("ada", "cast Kill on Shalmehr; move Scout to f10; summon Shalmehr; use Shalmehr")
     assert (game["Scout 1"].square, game.hand("ada")) == ("f10", ["Shalmehr"])
+
+
+def test_a_move_taken_back_is_not_winters_one():
+    game = given(ada=side("Shalmehr a9", "Scout f7", "Claw f8", hand=["Winter"], mind_points=6), ben=side())
+    game.when("ada", "cast Winter; move Scout to g7; use Shalmehr")
+    assert game.when("ada", "move Claw to g8")["Claw 1"].square == "g8"
+
+
+def test_a_card_taken_back_is_not_the_wizards_blocks_one():
+    game = given(ada=side("Shalmehr a9", hand=["Wizard's Block", "Scout", "Peasant"], mind_points=4), ben=side())
+    game.when("ada", "cast Wizard's Block; end").when("ben", "end").when("ada", "summon Scout; use Shalmehr")
+    assert game.when("ada", "summon Peasant").hand("ada") == ["Scout"]

@@ -103,50 +103,6 @@ def test_a_psi_attack_is_both_magic_and_battle_and_draws_no_counter_attack():
     assert game.when("ada", "cast Psi-Attack on Ice Beast", dice=[1, 5]).discard("ben") == ["Ice Beast"]
 
 
-def test_imp():
-    game = given(ada=side("Imp f7"), ben=side("Behemoth g7", "Scout f5"))
-    assert game.refuses("ada", "attack Behemoth with Imp").code == "attack.never"
-    assert game.refuses("ada", "use Imp on Scout").code == "target.illegal"
-    game.when("ada", "use Imp on Behemoth")
-    assert (game["Imp 1"].life, game["Behemoth 1"].life) == (5, 14)
-    assert game.refuses("ada", "use Imp on Behemoth").code == "ability.spent"
-
-
-def test_an_imp_taunts_only_in_its_own_turn():
-    game = given(ada=side("Behemoth g7"), ben=side("Imp f7"))
-    game.when("ben", "if enemy moves then use Imp on Behemoth").when("ada", "move Warlord to b13")
-    assert (game["Imp 1"].life, game["Behemoth 1"].life) == (15, 18)
-
-
-def test_cromwell():
-    game = given(ada=side("Behemoth g7"), ben=side("Cromwell g3", mind_points=5))
-    game.when("ben", "if enemy moves then use Cromwell on Behemoth repeat")
-    game.when("ada", "move Behemoth to g6; move Behemoth to g5", dice=[6])
-    assert (game["Behemoth 1"].life, game.points("ben")) == (12, 4)
-    assert game.when("ada", "end").refuses("ben", "use Cromwell on Behemoth").code == "ability.timing"
-    assert game.when("ben", "attack Behemoth with Cromwell", dice=[2])["Behemoth 1"].life == 10
-
-
-@pytest.mark.parametrize(("card", "points"), [("Cromwell", 0), ("Living Tree", 1)])
-def test_an_attack_out_of_turn_can_be_answered(card, points):
-    game = given(ada=side("Behemoth g7", hand=["Darkness"], mind_points=1), ben=side(f"{card} g6", mind_points=1))
-    game.when("ben", f"if enemy moves then use {card} on Behemoth")
-    game.when("ada", "if enemy attacks then cast Darkness").when("ada", "move Warlord to b13")
-    assert (game["Behemoth 1"].life, game.discard("ada"), game.points("ben")) == (18, ["Darkness"], points)
-
-
-def test_living_tree():
-    game = given(ada=side(hand=["Living Tree"], mind_points=10), ben=side("Scout k3", life=99))
-    game.when("ada", "summon Living Tree at m2")
-    assert game.refuses("ada", "attack Ben with Living Tree").code == "piece.held"
-    game.when("ada", "if enemy moves then use Living Tree on Ben repeat").when("ada", "end")
-    assert game.when("ben", "move Scout to k4; end")["Green Warlord"].life == 99
-    game.when("ada", "end").when("ben", "move Scout to k3; move Scout to k4; end")
-    assert game["Green Warlord"].life == 79
-    game.when("ada", "attack Ben with Living Tree; end").when("ben", "move Scout to k3")
-    assert game["Green Warlord"].life == 59
-
-
 def test_vendetta():
     game = given(ada=side("Behemoth f7", hand=["Vendetta"], mind_points=2), ben=side("Scout g7", at="f8"))
     game.when("ada", "cast Vendetta on Behemoth, Scout")
@@ -177,21 +133,6 @@ def test_a_newcomers_circular_slash_stays_inside_its_quadrant():
     game = given(ada=ada, ben=side("Scout e10", "Archer f9"))
     game.when("ada", "summon Behemoth; cast Circular Slash on Behemoth; cast Teleport on Behemoth to e9")
     assert game.when("ada", "attack Scout with Behemoth").discard("ben") == ["Scout"]
-
-
-def test_a_gloved_living_tree_has_two_attacks_a_round():
-    game = given(ada=side("Living Tree f7", hand=["Golden Glove"], mind_points=3), ben=side(("Claw g7", {"life": 90})))
-    game.when("ada", "cast Golden Glove on Living Tree; attack Claw with Living Tree")
-    game.when(
-        "ada", "if enemy turn starts then use Living Tree on Claw; if enemy turn ends then use Living Tree on Claw"
-    )
-    assert game.when("ada", "end").when("ben", "end")["Claw 1"].life == 50
-
-
-def test_an_imp_cannot_goad_what_cannot_attack():
-    game = given(ada=side("Imp f7", hand=["Sleep"], mind_points=1), ben=side("Imp g7", "Claw f8"))
-    assert game.refuses("ada", "use Imp 1 on Imp 2").code == "card.forbidden"
-    assert game.when("ada", "cast Sleep on Claw").refuses("ada", "use Imp 1 on Claw").code == "card.forbidden"
 
 
 def test_a_warlord_that_cannot_attack_keeps_its_psi_attack():

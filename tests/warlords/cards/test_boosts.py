@@ -54,3 +54,9 @@ def test_a_full_moon_doubles_a_bonus_that_came_after_it():
     game = given(ada=side("Scout f7", hand=["Full Moon", "Sword"], mind_points=6), ben=side("Behemoth g7"))
     game.when("ada", "cast Full Moon on Scout; cast Sword on Scout; attack Behemoth")
     assert game["Behemoth 1"].life == 8
+
+
+def test_it_is_the_creature_of_ones_own_that_a_spell_was_just_cast_on():
+    game = given(ada=side("Scout f7", "Claw g8", hand=["Sword"], mind_points=1), ben=side("Behemoth g7"))
+    game.when("ada", "move Scout to g6; cast Sword on Claw; attack Behemoth with it")
+    assert game["Behemoth 1"].life == 12

@@ -144,3 +144,16 @@ def test_a_soul_jumper_must_weather_a_demonic_storm(roll, controller):
     game = given(ada=side(hand=["Demonic Storm", "Soul Jumper"], mind_points=15), ben=side("Scout g7"))
     game.when("ada", "cast Demonic Storm; summon Soul Jumper on Scout", dice=[roll])
     assert game["Scout 1"].controller == controller
+
+
+def turncoat(cue, order):
+    game = given(ada=side("Behemoth f7"), ben=side("Scout g7", hand=["Spellhack", "Mind Contol"], mind_points=3))
+    return game.when("ben", f"if {cue} then cast Spellhack with Mind Control on it").when("ada", order)
+
+
+def test_an_attacker_that_changes_sides_does_not_strike():
+    assert turncoat("enemy attacks", "attack Scout with Behemoth")["Scout 1"].life == 2
+
+
+def test_a_walker_that_changes_sides_stops():
+    assert turncoat("enemy is about to enter f9", "move Behemoth to f12")["Behemoth 1"].square == "f8"

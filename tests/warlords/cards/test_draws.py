@@ -137,3 +137,18 @@ def test_jumbled_thoughts(monkeypatch):
     game.when("ada", "cast Jumbled Thoughts")
     assert (game.hand("ada"), game.hand("ben")) == (["Tholar"], ["Mummy", "Kain"])
     assert "Mummy" not in game.knowledge("ada")
+
+
+def test_another_player_may_write_while_a_search_waits_for_its_choice():
+    game = given(ada=side(hand=["Apprentice of the Dark"], deck=["Kill", "Imp"], mind_points=4), ben=side())
+    game.when("ada", "cast Apprentice of the Dark").when("ben", "ask never")
+    assert game.when("ada", "choose Kill").hand("ada") == ["Kill"]
+
+
+def test_a_copied_search_does_not_go_by_an_old_wish_list():
+    game = given(
+        ada=side(hand=["Apprentice of the Dark", "Duplicate"], deck=["Kill", "Kill", "Imp"], mind_points=8),
+        ben=side(hand=["Apprentice of the Dark"], mind_points=4),
+    )
+    game.when("ada", "cast Apprentice of the Dark on Kill; if enemy casts then cast Duplicate; end")
+    assert game.when("ben", "cast Apprentice of the Dark").asked == [("ada", "choice")]

@@ -147,3 +147,9 @@ def test_two_merged_vampires_hunger_no_faster_than_one():
     game = freakish("Vampire", "Vampire").when("ada", "summon Vampire with Vampire")
     alive = ["Vampire 1" in game.when("ada", "end").when("ben", "end") for _ in range(3)]
     assert alive == [True, True, False]
+
+
+def test_a_merged_piece_is_worth_what_its_two_cards_cost():
+    game = given(ada=side(hand=["Freak", "Inspiration", "Behemoth", "Suit of Death"], mind_points=26), ben=side())
+    game.when("ada", "cast Freak; summon Inspiration with Behemoth for 2; cast Suit of Death on Inspiration")
+    assert game.points("ada") == 22

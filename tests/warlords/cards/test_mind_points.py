@@ -98,3 +98,9 @@ def test_blackmail_may_be_refused():
     game = given(ada=side(hand=["Blackmail"], mind_points=6), ben=side(mind_points=5))
     game.when("ben", "prefer Blackmail: Refuse").when("ada", "cast Blackmail on Ben; end")
     assert (game["Green Warlord"].life, game.points("ada"), game.points("ben")) == (34, 0, 7)
+
+
+def test_the_story_names_the_card_behind_a_gain_or_a_loss():
+    game = given(ada=side(hand=["Blackmail"], mind_points=6), ben=side(mind_points=1))
+    story = game.when("ada", "cast Blackmail on Ben; end").story("ben")
+    assert ("lost 1 mind point to Blackmail" in story, "gained 1 mind point from Blackmail" in story) == (True, True)

@@ -138,3 +138,10 @@ def test_one_revive_averts_every_death_that_hangs_over_a_creature():
     game.when("ada", "ask never; if enemy Scout is dying then cast Fire of Command on it; cast Kill on Scout")
     assert game.when("ben", "pass").asked == [("ben", "response")]
     assert "Scout 1" in game.when("ben", "cast Revive")
+
+
+def test_a_turn_still_ends_for_the_madman_when_its_player_has_fallen():
+    ada = side(hand=["Wrath", "Wrath"], mind_points=2, life=1)
+    game = given(ada=ada, ben=side("Madman g7", hand=["Garath's Curse"], mind_points=6), cy=side(), turn=1)
+    game.when("ben", "cast Garath's Curse; end").when("cy", "end")
+    assert game.when("ada", "cast Wrath on Madman; cast Wrath on my Warlord")["Madman 1"].life == 4

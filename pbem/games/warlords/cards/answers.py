@@ -7,9 +7,7 @@ from pbem.games.warlords import facts
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import creature, spell
 from pbem.games.warlords.rules.declaring import labels
-from pbem.games.warlords.rules.life import (
-    cancelling,
-)
+from pbem.games.warlords.rules.life import cancelling
 from pbem.games.warlords.state import Action, State
 
 

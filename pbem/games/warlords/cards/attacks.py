@@ -5,18 +5,10 @@ from msgspec.structs import replace
 from pbem.engine import Consequence, Consequences, Context, Step
 from pbem.games.warlords import facts
 from pbem.games.warlords.cards.common import caster
-from pbem.games.warlords.figures import (
-    COMBAT_KEYWORDS,
-    COORDINATION,
-    COUNTER_ATTACK,
-    MISSILE_ATTACK,
-    PROTECTION_FROM_MAGIC,
-    Figure,
-    Keyword,
-)
+from pbem.games.warlords.figures import COMBAT_KEYWORDS, COORDINATION, COUNTER_ATTACK, Figure, Keyword
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell, warded, word
-from pbem.games.warlords.rules.combat import Blow, CounterAttack, Engage, Strike, forbidden, is_too_new
+from pbem.games.warlords.rules.combat import Blow, CounterAttack, Strike, forbidden, is_too_new
 from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.life import CheckState, Damage, cancelling
 from pbem.games.warlords.rules.queries import Traits, traits
@@ -35,7 +27,7 @@ golden_glove = spell(
     "Golden Glove",
     "uncommon",
     3,
-    aims.friendly(aims.CREATURE),
+    aims.FRIENDLY_CREATURE,
     lasts="permanent",
     words=("Attack",),
     text="A creature gets one more attack each turn.",
@@ -69,7 +61,7 @@ circular_slash = spell(
     "Circular Slash",
     "rare",
     3,
-    aims.friendly(aims.CREATURE),
+    aims.FRIENDLY_CREATURE,
     lasts="permanent",
     text="A creature's attack strikes in all eight directions together, friends included.",
 )
@@ -128,7 +120,7 @@ crystal_shield = spell(
     "Crystal Shield",
     "rare",
     1,
-    aims.friendly(aims.CREATURE),
+    aims.FRIENDLY_CREATURE,
     lasts="permanent",
     words=COMBAT_KEYWORDS,
     text="A creature is unhurt by any attack that needed one of the four combat abilities to be made.",
@@ -178,72 +170,6 @@ psi_attack.unless(lambda state, action: forbidden(state, caster(state, action), 
 def strike_from_afar(state: State, action: Action) -> Consequences:
     return [Strike(caster(state, action).id, action.target, anywhere=True, unanswered=True)]
 
-
-imp = creature(
-    "Imp",
-    "uncommon",
-    5,
-    15,
-    4,
-    10,
-    PROTECTION_FROM_MAGIC,
-    COUNTER_ATTACK,
-    text="It starts no attack. Use it, once in your turn, to make a creature beside it attack it.",
-)
-
-
-@imp.answers(queries.MODIFIES)
-def no_attack(state: State, source: Source, piece: Piece, now: Traits) -> None:
-    now.initiates &= not source.is_(piece.id)
-
-
-def _cannot_be_goaded(state: State, action: Action) -> str | None:
-    goaded = state.pieces[action.target]
-    if any(part.name == imp.name for part in goaded.parts):
-        return f"{goaded.id} never starts an attack."
-    return forbidden(state, goaded, state.pieces[action.piece or ""])
-
-
-@imp.ability(aims=[aims.ADJACENT_CREATURE], timing="own turn", objection=_cannot_be_goaded).resolves
-def taunt(state: State, action: Action) -> Consequences:
-    return [Engage(action.target, action.piece or "", None)]
-
-
-cromwell = creature(
-    "Cromwell",
-    "rare",
-    12,
-    12,
-    "1d8",
-    "1d8",
-    MISSILE_ATTACK,
-    text="Use him, for 1, to attack once in each turn that is not yours.",
-    usage=("if enemy attacks then use Cromwell on it repeat",),
-)
-cromwell.ability(aims=[aims.PIECE_IN_RANGE], cost=1, attack=True, timing="others' turns", once_a="turn")
-
-living_tree = creature(
-    "Living Tree",
-    "rare",
-    10,
-    15,
-    20,
-    0,
-    aims=[aims.ANYWHERE],
-    text="It is summoned to any free square. From your next round on it has one attack a round, in anyone's turn.",
-    usage=("if enemy is about to enter any square then use Living Tree on it repeat",),
-)
-living_tree.ability(aims=[aims.PIECE_IN_RANGE], attack=True, once_a="round", per_attack=True)
-living_tree.answers(queries.MODIFIES)(no_attack)
-
-
-def too_new(state: State, source: Source, attacker: Piece, target: Piece) -> str | None:
-    if source.is_(attacker.id) and state.players[attacker.controller].round_began <= attacker.arrived:
-        return f"{attacker.id} cannot attack before your next round."
-    return None
-
-
-living_tree.answers(queries.FORBIDS_ATTACK)(too_new)
 
 vendetta = spell(
     "Vendetta",

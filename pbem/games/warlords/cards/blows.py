@@ -5,19 +5,11 @@ from msgspec.structs import replace
 from pbem.engine import Consequences, Context, Step
 from pbem.games.warlords import facts
 from pbem.games.warlords.cards.common import bar
-from pbem.games.warlords.figures import (
-    COUNTER_ATTACK,
-    PROTECTION_FROM_BATTLE,
-    PROTECTION_FROM_MAGIC,
-    Name,
-)
+from pbem.games.warlords.figures import COUNTER_ATTACK, PROTECTION_FROM_BATTLE, PROTECTION_FROM_MAGIC, Name
 from pbem.games.warlords.rules import naming, queries, zones
 from pbem.games.warlords.rules.cardbook import Rank, Source, creature
 from pbem.games.warlords.rules.combat import Blow
-from pbem.games.warlords.rules.effects import (
-    Attach,
-    with_counters,
-)
+from pbem.games.warlords.rules.effects import Attach, with_counters
 from pbem.games.warlords.rules.life import Damage, Death, Destroy, GainLife, setting_life
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.state import Effect, Piece, PieceId, State
@@ -56,7 +48,7 @@ def drain(state: State, source: Source, damage: Damage) -> Consequences:
     mind = state.pieces[damage.piece].mind
     if mind is None or not source.is_(damage.attacker):
         return []
-    return zones.changing_points(state, mind, -state.minds[mind].points)
+    return zones.changing_points(state, mind, -state.minds[mind].points, source.name)
 
 
 shade = creature("Shade", "uncommon", 6, "1d8", 3, "1d6", text="It gains as much life as its blows deal.")

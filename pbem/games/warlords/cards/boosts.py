@@ -6,23 +6,13 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Count, Step
 from pbem.games.warlords import facts
-from pbem.games.warlords.figures import (
-    MISSILE_ATTACK,
-)
+from pbem.games.warlords.figures import MISSILE_ATTACK
 from pbem.games.warlords.rules import aims, queries
 from pbem.games.warlords.rules.cardbook import Definition, Source, creature, spell, word
-from pbem.games.warlords.rules.effects import (
-    Attach,
-    EndEffect,
-    leaving,
-    source_of,
-    with_counters,
-)
+from pbem.games.warlords.rules.effects import Attach, EndEffect, leaving, source_of, with_counters
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.state import Action, Effect, Piece, State
-
-BEARER = aims.friendly(aims.CREATURE)
 
 
 def adding(card: Definition, amount: Callable[[Effect], int]) -> None:
@@ -38,7 +28,7 @@ sword = spell(
     "Sword",
     "common",
     1,
-    BEARER,
+    aims.FRIENDLY_CREATURE,
     lasts="permanent",
     words=("Strength", "Creature"),
     text="A creature gains 3 strength for good.",
@@ -49,7 +39,7 @@ great_power = spell(
     "Great Power",
     "uncommon",
     2,
-    BEARER,
+    aims.FRIENDLY_CREATURE,
     fast=True,
     lasts="turn",
     words=("Strength", "Creature"),
@@ -77,7 +67,7 @@ blaze = spell(
     "Blaze of the Mind",
     "common",
     2,
-    BEARER,
+    aims.FRIENDLY_CREATURE,
     lasts="turn",
     words=("Strength",),
     text="For this turn its creature's player may use it to raise that creature's strength, at 1 mind point a point.",
@@ -140,7 +130,7 @@ full_moon = spell(
     "Full Moon",
     "uncommon",
     5,
-    BEARER,
+    aims.FRIENDLY_CREATURE,
     lasts="turn",
     words=("Strength", "Speed"),
     text="A creature is twice as strong and twice as fast for this turn.",

@@ -40,9 +40,9 @@ def creatures_discarded(state: State) -> int:
 
 
 def cost_of(state: State, piece: Piece) -> int:
-    """What it cost to summon. A creature priced at X came with X life."""
-    figures = [state.figures(name) for name in [card.name for card in piece.cards] or [piece.name]]
-    return sum(piece.entry_life if card.price == "X" else card.cost for card in figures)
+    """What it cost to summon."""
+    own = [(part, state.figures(part.name)) for part in piece.parts if not part.borrowed]
+    return sum(part.x if card.price == "X" else card.cost for part, card in own)
 
 
 def in_play(state: State) -> list[Effect]:

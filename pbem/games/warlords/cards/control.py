@@ -8,11 +8,7 @@ from pbem.games.warlords.figures import highest
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Source, creature, spell
 from pbem.games.warlords.rules.combat import Blow
-from pbem.games.warlords.rules.effects import (
-    Attach,
-    EndEffect,
-    leaving,
-)
+from pbem.games.warlords.rules.effects import Attach, EndEffect, leaving
 from pbem.games.warlords.rules.life import Death, departing
 from pbem.games.warlords.rules.movement import ComeBack
 from pbem.games.warlords.rules.queries import traits

@@ -10,9 +10,7 @@ from pbem.games.warlords import board, facts
 from pbem.games.warlords.cards.answers import aimed_at
 from pbem.games.warlords.cards.common import in_play, named_opponent, opponents
 from pbem.games.warlords.cards.draws import Give
-from pbem.games.warlords.figures import (
-    BLANK,
-)
+from pbem.games.warlords.figures import BLANK
 from pbem.games.warlords.orders import Named
 from pbem.games.warlords.rules import aims, casting, targeting, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, spell
@@ -31,7 +29,13 @@ def copying(original: Action, seat: Seat, mind: int, marks: tuple[Mark, ...]) ->
 
 
 def _first_copy(state: State, action: Action) -> Consequences:
-    return [copying(aimed_at(state, action), action.seat, action.mind, action.marks[1:])]
+    original = aimed_at(state, action)
+    copy = copying(original, action.seat, action.mind, action.marks[1:])
+    if original.seat == action.seat and not action.marks[1:]:
+        return [copy]
+    # A copied search must not go by the wish list of some earlier one.
+    shown, wishes = casting.keeping_private(state, copy.action)
+    return [*wishes, replace(copy, action=shown)]
 
 
 spell(
@@ -176,7 +180,7 @@ def grow(state: State, action: Action) -> Consequences:
     with suppress(IllegalOrder):
         summons, price = _cloning(state, action)
         if price <= state.minds[action.mind].points:
-            return [*zones.changing_points(state, action.mind, -price), Materialise(summons)]
+            return [*zones.changing_points(state, action.mind, -price, action.name), Materialise(summons)]
     return []
 
 

@@ -7,13 +7,7 @@ from pbem.games.warlords import board
 from pbem.games.warlords.cards.common import cost_of, exposed, own_lords
 from pbem.games.warlords.rules import aims, naming, routes, zones
 from pbem.games.warlords.rules.cardbook import Source, spell
-from pbem.games.warlords.rules.effects import (
-    Attach,
-    EndEffect,
-    lasting,
-    source_of,
-    with_counters,
-)
+from pbem.games.warlords.rules.effects import Attach, EndEffect, lasting, source_of, with_counters
 from pbem.games.warlords.rules.life import Damage, Destroy
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.state import Action, Effect, Mark, Piece, State
@@ -111,7 +105,7 @@ garaths_curse.ability(
     timing="own turn",
     once_a="turn",
     extra=_counters,
-    resolution=lambda state, action: [zones.using(state, f"spared {action.effect}")],
+    resolution=lambda state, action: [zones.using(state, f"spared {action.effect}", undoable=True)],
 )
 garaths_curse.ability(
     word="Destroy",
@@ -124,11 +118,12 @@ garaths_curse.ability(
 
 @garaths_curse.at("end of every turn")
 def toll(state: State, source: Source) -> Consequences:
-    seat = state.turn.seat or 0
+    if (seat := state.turn.seat or 0) not in state.living:
+        return []
     lord, mind, due = state.warlord_of(seat), state.players[seat].mind, source.counters
     if state.used(f"spared {source.spell.id}") or lord.id not in state.pieces:
         return []
     willing = due >= lord.life or "Pay" in zones.preference(state, seat, source.name).words
     if willing and state.minds[mind].points >= due:
-        return zones.changing_points(state, mind, -due)
+        return zones.changing_points(state, mind, -due, source.name)
     return [Damage(lord.id, due, source.name)]

@@ -11,11 +11,7 @@ from pbem.games.warlords.cards.wounds import hitting
 from pbem.games.warlords.orders import Move, Named
 from pbem.games.warlords.rules import aims, combat, movement, queries
 from pbem.games.warlords.rules.cardbook import Aim, Definition, Source, creature
-from pbem.games.warlords.rules.effects import (
-    EndEffect,
-    leaving,
-    with_counters,
-)
+from pbem.games.warlords.rules.effects import EndEffect, leaving, with_counters
 from pbem.games.warlords.rules.life import CheckState, GainLife
 from pbem.games.warlords.rules.movement import ComeBack
 from pbem.games.warlords.rules.naming import name_of

@@ -5,15 +5,10 @@ from collections.abc import Iterator
 from pbem.engine import Consequences, Context, Step
 from pbem.games.warlords import board
 from pbem.games.warlords.cards.common import caster, cost_of, exposed, in_play
-from pbem.games.warlords.figures import (
-    Amount,
-    Name,
-)
+from pbem.games.warlords.figures import Amount, Name
 from pbem.games.warlords.rules import aims
 from pbem.games.warlords.rules.cardbook import Aim, creature, spell, word
-from pbem.games.warlords.rules.effects import (
-    EndEffect,
-)
+from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.life import Destroy, GainLife
 from pbem.games.warlords.rules.zones import GainMindPoints
 from pbem.games.warlords.state import Action, Mark, PieceId, State
@@ -55,7 +50,7 @@ spell(
     "Exocutioner's Block",
     "rare",
     0,
-    aims.friendly(aims.WARLORD),
+    aims.FRIENDLY_WARLORD,
     fast=True,
     lasts="permanent",
     aliases=("Executioner's Block",),

@@ -10,8 +10,6 @@ from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.zones import Draw, Look, Shed, TakeAtRandom
 from pbem.games.warlords.state import Action, Card, State, Zone
 
-OWN_WARLORD = aims.friendly(aims.WARLORD)
-
 
 def _for_x(state: State, action: Action) -> int:
     return action.x
@@ -21,7 +19,7 @@ spell(
     "Brain Growth",
     "uncommon",
     "X",
-    OWN_WARLORD,
+    aims.FRIENDLY_WARLORD,
     x=range(1, 1000),
     extra=_for_x,
     text="A Warlord draws X cards.",
@@ -41,7 +39,7 @@ spell(
     "Forgotten Lore",
     "uncommon",
     3,
-    OWN_WARLORD,
+    aims.FRIENDLY_WARLORD,
     lasts="permanent",
     text="Its Warlord may use it to draw cards, at 4 each.",
 ).ability(cost=4, repeatable=True, resolution=lambda state, action: [Draw(action.mind, action.x)])
@@ -133,7 +131,12 @@ spell(
     resolution=lambda state, action: [Search(action.seat, action.mind, _hand_of(state, action))],
 )
 spell(
-    "Telescope", "uncommon", 1, OWN_WARLORD, lasts="permanent", text="Its Warlord may use it, for 1, to see a hand."
+    "Telescope",
+    "uncommon",
+    1,
+    aims.FRIENDLY_WARLORD,
+    lasts="permanent",
+    text="Its Warlord may use it, for 1, to see a hand.",
 ).ability(aims=[aims.WARLORD], cost=1, resolution=lambda state, action: [Look(action.seat, _hand_of(state, action))])
 
 spy = creature(

@@ -13,12 +13,8 @@ from pbem.games.warlords.figures import (
 )
 from pbem.games.warlords.rules import aims
 from pbem.games.warlords.rules.cardbook import GRANTS, Source, creature, spell, word
-from pbem.games.warlords.rules.effects import (
-    leaving,
-)
+from pbem.games.warlords.rules.effects import leaving
 from pbem.games.warlords.state import Piece, State
-
-BEARER = aims.friendly(aims.CREATURE)
 
 
 def granting(name: str, rarity: Any, cost: int, printed: str, lasts: str = "permanent", **more: Any) -> None:
@@ -28,7 +24,7 @@ def granting(name: str, rarity: Any, cost: int, printed: str, lasts: str = "perm
         return now if now in COMBAT_KEYWORDS else f"Protection from {now}"
 
     text = f"A creature has {ability(printed)} {'for good' if lasts == 'permanent' else 'for this turn'}."
-    card = spell(name, rarity, cost, BEARER, lasts=lasts, words=(printed,), text=text, **more)
+    card = spell(name, rarity, cost, aims.FRIENDLY_CREATURE, lasts=lasts, words=(printed,), text=text, **more)
     card.answers(GRANTS)(
         lambda state, source, piece: ability(word(source.spell, printed)) if source.bears_on(piece.id) else None
     )
@@ -62,7 +58,7 @@ def wizard(colour: str, rarity: Any, cost: int, strength: int, *keywords: Keywor
     text = f"Use it, for 2, to give a creature {listed(keywords, 'or')} for this turn."
     card = creature(f"{colour} Wizard", rarity, cost, 5, strength, "1d6", text=text)
     card.ability(
-        aims=[BEARER],
+        aims=[aims.FRIENDLY_CREATURE],
         cost=2,
         options=lambda state, action: [(keyword,) for keyword in keywords],
         resolution=lambda state, action: [leaving(action, "turn", action.target, words=action.words)],

@@ -122,7 +122,7 @@ def first_out(state: State, source: Source, declared: Declare) -> Consequences:
     action = declared.action
     if declared.forced or not _chilled(state, source, state.pieces.get(action.piece or ""), action.kind.title()):
         return []
-    return [zones.using(state, f"{source.key}/{whose}") for whose in (action.seat, action.piece)]
+    return [zones.using(state, f"{source.key}/{whose}", undoable=True) for whose in (action.seat, action.piece)]
 
 
 @winter.answers(queries.FORBIDS_DEED)

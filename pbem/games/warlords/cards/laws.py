@@ -3,11 +3,7 @@
 from pbem.engine import Consequences
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Rank, Source, spell
-from pbem.games.warlords.rules.effects import (
-    Attach,
-    EndEffect,
-    is_permanent_spell,
-)
+from pbem.games.warlords.rules.effects import Attach, EndEffect, is_permanent_spell
 from pbem.games.warlords.rules.life import cancelling
 from pbem.games.warlords.rules.queries import Price
 from pbem.games.warlords.rules.summoning import Enter
@@ -92,7 +88,7 @@ spell(
     "Freak",
     "rare",
     4,
-    aims.friendly(aims.WARLORD),
+    aims.FRIENDLY_WARLORD,
     lasts="permanent",
     usage=("summon Archer with Scout",),
     text="A Warlord may summon two creatures as one piece, paying for both. It adds their figures and has all "

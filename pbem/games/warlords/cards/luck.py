@@ -8,10 +8,7 @@ from msgspec.structs import replace
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted, secret
 from pbem.games.warlords import facts
 from pbem.games.warlords.cards.common import caster, cost_of, named_opponent, opponents
-from pbem.games.warlords.figures import (
-    HIGHEST,
-    Amount,
-)
+from pbem.games.warlords.figures import HIGHEST, Amount
 from pbem.games.warlords.orders import NOBODY
 from pbem.games.warlords.rules import aims, targeting
 from pbem.games.warlords.rules.cardbook import Happening, Rank, Source, spell, warded, word

@@ -11,13 +11,11 @@ from pbem.games.warlords.rules.turn import CollectMindPoints
 from pbem.games.warlords.rules.zones import GainMindPoints
 from pbem.games.warlords.state import State
 
-OWN_WARLORD = aims.friendly(aims.WARLORD)
-
 spell(
     "Advantage",
     "uncommon",
     0,
-    OWN_WARLORD,
+    aims.FRIENDLY_WARLORD,
     text="A Warlord gains 5 mind points.",
     resolution=lambda state, action: [GainMindPoints(state.mind_at(action.target), 5)],
 )
@@ -25,7 +23,7 @@ spell(
     "Absorb",
     "rare",
     4,
-    OWN_WARLORD,
+    aims.FRIENDLY_WARLORD,
     lasts="permanent",
     text="Its Warlord may use it to turn life into mind points, one for one.",
 ).ability(life=1, repeatable=True, resolution=lambda state, action: [GainMindPoints(action.mind, action.x)])
@@ -34,10 +32,10 @@ spell(
     "Pillar of Fire",
     "uncommon",
     1,
-    OWN_WARLORD,
+    aims.FRIENDLY_WARLORD,
     lasts="permanent",
     text="A Warlord gains 1 more mind point each round.",
-).at("own round")(lambda state, source: [GainMindPoints(state.mind_at(source.id), 1)])
+).at("own round")(lambda state, source: [GainMindPoints(state.mind_at(source.id), 1, source.name)])
 
 spell(
     "Eruption",
@@ -46,11 +44,13 @@ spell(
     lasts="permanent",
     harmless=True,
     text="Every Warlord gains 2 more mind points each round.",
-).at("every round")(lambda state, source: [GainMindPoints(state.mind_at(lord.id), 2) for lord in own_lords(state)])
+).at("every round")(
+    lambda state, source: [GainMindPoints(state.mind_at(lord.id), 2, source.name) for lord in own_lords(state)]
+)
 
 creature("Mastermind", "uncommon", 6, "1d8", "1d6", "1d6", text="You gain 2 more mind points each round.").at(
     "own round"
-)(lambda state, source: [GainMindPoints(state.players[source.controller].mind, 2)])
+)(lambda state, source: [GainMindPoints(state.players[source.controller].mind, 2, source.name)])
 
 
 def _reserves(state: State) -> list[tuple[int, int]]:
@@ -96,7 +96,7 @@ spirit_grasp = spell(
     "Spirit Grasp",
     "rare",
     12,
-    OWN_WARLORD,
+    aims.FRIENDLY_WARLORD,
     lasts="permanent",
     text="The mind points that a Warlord rolls are taken from its opponents, as far as they have any.",
 )
@@ -112,7 +112,7 @@ def grasp(state: State, source: Source, rolled: CollectMindPoints) -> Consequenc
     points = [mind for nth in range(rolled.amount) for mind in victims if state.minds[mind].points > nth][
         : rolled.amount
     ]
-    losses = [fact for mind in victims for fact in zones.changing_points(state, mind, -points.count(mind))]
+    losses = [fact for mind in victims for fact in zones.changing_points(state, mind, -points.count(mind), source.name)]
     return [*losses, GainMindPoints(rolled.mind, len(points))]
 
 
@@ -133,4 +133,5 @@ def extort(state: State, source: Source) -> Consequences:
     mind = state.mind_at(source.id)
     if not state.minds[mind].points or "Refuse" in zones.preference(state, source.holder, source.name).words:
         return [Damage(source.id, 1, source.name)]
-    return [*zones.changing_points(state, mind, -1), GainMindPoints(state.players[source.controller].mind, 1)]
+    paid = zones.changing_points(state, mind, -1, source.name)
+    return [*paid, GainMindPoints(state.players[source.controller].mind, 1, source.name)]

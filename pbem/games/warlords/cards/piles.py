@@ -100,7 +100,7 @@ spell(
     "Theives of the Night",
     "rare",
     5,
-    aims.friendly(aims.WARLORD),
+    aims.FRIENDLY_WARLORD,
     lasts="permanent",
     aliases=("Thieves of the Night",),
     text="A Warlord draws from whichever deck its player prefers.",

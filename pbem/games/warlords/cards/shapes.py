@@ -17,16 +17,8 @@ from pbem.games.warlords.figures import (
     Figure,
 )
 from pbem.games.warlords.rules import casting
-from pbem.games.warlords.rules.cardbook import (
-    Body,
-    Definition,
-    Source,
-    creature,
-)
-from pbem.games.warlords.rules.effects import (
-    reforming,
-    source_of,
-)
+from pbem.games.warlords.rules.cardbook import Body, Definition, Source, creature
+from pbem.games.warlords.rules.effects import reforming, source_of
 from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.speed import RollSpeed
@@ -35,7 +27,7 @@ from pbem.games.warlords.state import Action, State
 
 
 def _of_size(state: State, action: Action, body: Body) -> Body:
-    return Body(str(action.x), replace(body.part, strength=str(action.x), speed=str(action.x)))
+    return Body(str(action.x), replace(body.part, strength=str(action.x), speed=str(action.x), x=action.x))
 
 
 def reshaping(state: State, source: Source | None, **figures: Any) -> Consequences:

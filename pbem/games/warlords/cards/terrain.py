@@ -10,9 +10,7 @@ from pbem.games.warlords.cards.luck import percentage
 from pbem.games.warlords.figures import Name
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.cardbook import Aim, Source, spell, warded
-from pbem.games.warlords.rules.effects import (
-    EndEffect,
-)
+from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
 from pbem.games.warlords.rules.movement import Arrive
 from pbem.games.warlords.rules.queries import traits

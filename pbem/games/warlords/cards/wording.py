@@ -8,10 +8,7 @@ from msgspec.structs import replace
 from pbem.engine import Consequences
 from pbem.games.warlords import board, facts
 from pbem.games.warlords.cards.common import in_play, replace_part
-from pbem.games.warlords.figures import (
-    COMBAT_KEYWORDS,
-    SHADOW_WALKING,
-)
+from pbem.games.warlords.figures import COMBAT_KEYWORDS, SHADOW_WALKING
 from pbem.games.warlords.rules import aims, targeting
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, creature, spell, word
 from pbem.games.warlords.state import Action, Effect, Mark, State

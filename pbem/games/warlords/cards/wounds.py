@@ -4,17 +4,10 @@ from collections.abc import Callable
 
 from pbem.engine import Consequences, Context, Step, secret
 from pbem.games.warlords import facts
-from pbem.games.warlords.figures import (
-    COORDINATION,
-    Name,
-)
+from pbem.games.warlords.figures import COORDINATION, Name
 from pbem.games.warlords.rules import aims, queries
 from pbem.games.warlords.rules.cardbook import Source, creature, spell, warded
-from pbem.games.warlords.rules.effects import (
-    EndEffect,
-    source_of,
-    with_counters,
-)
+from pbem.games.warlords.rules.effects import EndEffect, source_of, with_counters
 from pbem.games.warlords.rules.life import Damage, GainLife, setting_life
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.state import Action, Piece, PieceId, State
@@ -79,7 +72,7 @@ spell(
     "Magic Mace",
     "uncommon",
     2,
-    aims.friendly(aims.WARLORD),
+    aims.FRIENDLY_WARLORD,
     lasts="permanent",
     text="Its Warlord may use it to wound a creature, at 2 mind points for each point of damage.",
 ).ability(aims=[aims.CREATURE], cost=2, repeatable=True, resolution=hitting())
@@ -155,7 +148,7 @@ soulless_armor = spell(
     "Soulless Armor",
     "rare",
     4,
-    aims.friendly(aims.CREATURE),
+    aims.FRIENDLY_CREATURE,
     lasts="permanent",
     text="A creature drops to 0 life but cannot leave play. After three of its rounds the armor breaks, and "
     "it dies unless healed.",

@@ -122,7 +122,7 @@ def _recast(state: State, use: Action, source: Source, ability: Ability, order: 
     casting.require_allowed(state, action, definition)
     cost = ability.cost * casting.full_cost(state, action)
     action, wishes = casting.keeping_private(state, action)
-    counts = [zones.using(state, key) for key in (source.key, f"cards {action.seat}")]
+    counts = zones.using(state, source.key), casting.counting_a_card(state, action.seat)
     return [
         *casting.paying(state, action, cost, order),
         *counts,

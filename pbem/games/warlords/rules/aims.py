@@ -61,6 +61,9 @@ CREATURE = only_pieces(
         piece.mind is not None if word(action, "Creature") == "Warlord" else not piece.is_warlord
     ),
 )
+# Anyone's will do, but a bare name means one's own.
+FRIENDLY_CREATURE = friendly(CREATURE)
+FRIENDLY_WARLORD = friendly(WARLORD)
 OWN_CREATURE = friendly(only_pieces(CREATURE, "a creature of yours", lambda s, a, piece: piece.controller == a.seat))
 ENEMY_WARLORD = only_pieces(WARLORD, "an enemy Warlord", lambda s, a, piece: piece.controller != a.seat)
 # A Warlord that takes turns.

@@ -59,6 +59,10 @@ def paying(state: State, action: Action, cost: int, order: Cast | Activate | Non
     return [*zones.changing_points(state, action.mind, -cost, paid=True), zones.using(state, f"actions {action.seat}")]
 
 
+def counting_a_card(state: State, seat: Seat) -> Consequence:
+    return zones.using(state, f"cards {seat}", undoable=True)
+
+
 def cast(state: State, seat: Seat, order: Cast) -> Consequences:
     """From the seat's own mind if that can play it, and otherwise from a creature's."""
     held = cards_held(state, seat, order.card)
@@ -115,7 +119,7 @@ def _cast(state: State, action: Action, card: Card, order: Cast) -> Consequences
         require_allowed(state, each, CARDS[each.name or ""])
     cost = sum(price(state, action.mind, full_cost(state, each)) for each in priced)
     played: list[Consequence] = [facts.CardTaken(zones.hand(state, action.mind), c) for c in (card, partner) if c]
-    played += [*paying(state, action, cost, order), zones.using(state, f"cards {action.seat}")]
+    played += [*paying(state, action, cost, order), counting_a_card(state, action.seat)]
     shown, secrets = keeping_private(state, actions[0])
     actions = [shown, *actions[1:]]
     return [*played, *secrets, *(Declare(each, cost if each is actions[-1] else 0) for each in actions)]

@@ -70,6 +70,9 @@ class Pick(Step, frozen=True):
 
     def run(self, context: Context[State]) -> Consequences:
         state = context.state
+        if self.zone.kind != "discard" and not state.players[self.seat].choices.glimpses:
+            # Another seat is imagining the game, and has not seen what this one has.
+            context.consult_hidden()
         there, names = on_offer(state, self.seat, self.zone), chosen(context, self.seat)
         fitting = [name for named in names for name in there if named.name and called(state, name, named.name)]
         if names and not fitting:

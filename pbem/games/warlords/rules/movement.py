@@ -75,12 +75,13 @@ def making(state: State, action: Action) -> Consequences:
 
 
 class Walk(Step, frozen=True):
-    """Follow a route a square at a time, stopping where the way has closed."""
+    """Follow a route a square at a time, stopping where the way has closed. `seat` had the piece as it set out."""
 
     piece: PieceId
     origin: Square
     route: tuple[Square, ...]
     free: bool = False
+    seat: Seat | None = None
 
     def run(self, context: Context[State]) -> Consequences:
         piece = context.state.pieces.get(self.piece)
@@ -88,22 +89,29 @@ class Walk(Step, frozen=True):
             return []
         ahead, *rest = self.route
         moment = Action("step", piece.controller, piece=piece.id, marks=(Mark(square=ahead),))
-        step = Advance(piece.id, self.origin, ahead, self.free)
-        return [Pause(moment), step, Walk(piece.id, ahead, tuple(rest), self.free)]
+        seat = piece.controller if self.seat is None else self.seat
+        step = Advance(piece.id, seat, self.origin, ahead, self.free)
+        return [Pause(moment), step, Walk(piece.id, ahead, tuple(rest), self.free, seat)]
 
 
 class Advance(Happening, frozen=True):
     """One step of a walk."""
 
     piece: PieceId
+    seat: Seat
     origin: Square
     square: Square
     free: bool = False
 
+    def walker(self, state: State) -> Piece | None:
+        """The piece, unless it has been moved, taken or held since it set out."""
+        piece = state.pieces.get(self.piece)
+        ready = piece and (piece.square, piece.controller) == (self.origin, self.seat)
+        return piece if piece and ready and "Move" not in traits(state, piece).barred else None
+
     def happen(self, context: Context[State]) -> Consequences | None:
         state = context.state
-        piece = state.pieces.get(self.piece)
-        if not piece or piece.square != self.origin or "Move" in traits(state, piece).barred:
+        if not (piece := self.walker(state)):
             return None
         if self.square not in routes.enterable(state, piece) or not (self.free or steps_left(state, piece)):
             return None

@@ -28,7 +28,7 @@ def on_side(state: State, seat: Seat, named: Named, whose: Seat | None) -> bool:
 
 
 def the_it(state: State) -> Mark:
-    """In an answer, the piece that is acting or dying; otherwise the last to arrive, walk or attack."""
+    """In an answer, the piece that is acting or dying; otherwise the one last dealt with in this turn."""
     return Mark(piece=state.stack[-1].piece if state.stack else state.turn.it)
 
 

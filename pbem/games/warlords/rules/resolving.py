@@ -22,6 +22,8 @@ class Resolve(Step, frozen=True):
             case "move":
                 return [ended, *movement.making(state, action), CheckState()]
             case "attack":
+                if (attacker := state.pieces.get(action.piece or "")) and attacker.controller != action.seat:
+                    return cancelling(action, "failed")
                 return [ended, Strike(action.piece or "", action.target)]
             case "card" | "copy" | "ability":
                 playable = targeting.playable_of(action)

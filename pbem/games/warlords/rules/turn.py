@@ -79,7 +79,7 @@ class BeginPhase(Happening, frozen=True):
 
     def happen(self, context: Context[State]) -> Consequences | None:
         if context.state.players[self.seat].out:
-            return None
+            return [Ticks(("end of every turn",))] if self.phase == "end" else None
         return [facts.PhaseBegan(self.phase), *self._work(context.state)]
 
     def _work(self, state: State) -> Consequences:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pbem.engine import Consequence, Consequences, Context, Count, Seat, Step, secret
 from pbem.games.warlords import facts
 from pbem.games.warlords.evolve import cards_in
-from pbem.games.warlords.figures import BLANK, LIMIT, Amount
+from pbem.games.warlords.figures import BLANK, LIMIT, Amount, Name
 from pbem.games.warlords.orders import DECK, Named, Prefer
 from pbem.games.warlords.rules.cardbook import Happening
 from pbem.games.warlords.rules.queries import DRAWS_ANYWHERE, SHOWS_TOPS, any_says
@@ -81,22 +81,27 @@ def discarding(cards: Iterable[Card]) -> list[Step]:
     return [ToDiscard(card) for card in cards]
 
 
-def using(state: State, key: str) -> facts.Used:
-    return facts.Used(Use(key, state.turn.number, state.used(key) + 1))
+def using(state: State, key: str, *, undoable: bool = False) -> facts.Used:
+    return facts.Used(Use(key, state.turn.number, state.used(key) + 1, undoable))
 
 
-def changing_points(state: State, mind: int, change: int, *, paid: bool = False) -> list[Consequence]:
+def changing_points(
+    state: State, mind: int, change: int, cause: str | None = None, *, paid: bool = False
+) -> list[Consequence]:
     seat, before = state.minds[mind].seat, state.minds[mind].points
     after = max(0, min(LIMIT, before + change))
-    return [] if seat is None or after == before else [facts.MindPointsChanged(mind, seat, after - before, after, paid)]
+    if seat is None or after == before:
+        return []
+    return [facts.MindPointsChanged(mind, seat, after - before, after, paid, cause)]
 
 
 class GainMindPoints(Happening, frozen=True):
     mind: Count
     amount: Amount
+    cause: Name | None = None
 
     def happen(self, context: Context[State]) -> Consequences | None:
-        return changing_points(context.state, self.mind, self.amount) or None
+        return changing_points(context.state, self.mind, self.amount, self.cause) or None
 
 
 class ToDiscard(Happening, frozen=True):
