@@ -130,17 +130,11 @@ def test_a_heading_does_not_bind_an_order_that_its_phase_has_no_place_for():
 @pytest.mark.parametrize(
     ("typed", "suggestion"),
     [
-        ("Spears 1 move to H8", "move Spears 1 to 1H8"),
-        ("SP1: move H8", "move Spears 1 to 1H8"),
-        ("Lancers charge Axes 1", "charge Lancers at Axes 1"),
-        ("Crossbows fires at Levy", "fire Crossbows at Levy"),
-        ("Spears 1 to H8", "move Spears 1 to 1H8"),
-        ("turn Lancers NE", "face Lancers NE"),
         ("move Lancres to H8", "move Lancers to 1H8"),
         ("move Speers 2 to H8", "move Spears 2 to 1H8"),
         ("mvoe Lancers to H8", "move Lancers to 1H8"),
         ("fire Crossbows at chargers within 2", "standing Crossbows fire chargers within 2"),
-        ("Crossbows fire any within 2", "standing Crossbows fire any within 2"),
+        ("Crossbows hold fire", "standing Crossbows fire never"),
     ],
 )
 def test_a_near_miss_in_a_mail_is_refused_with_the_order_that_was_meant(typed, suggestion):
@@ -158,7 +152,7 @@ def test_a_near_miss_in_a_mail_is_refused_with_the_order_that_was_meant(typed, s
         (FORD, "move Lancers east", "use NE or SE"),
         (FORD, "move Lancers N 21", "at most 20"),
         (FORD, "cast Whet on Lancers", "no spells or prayers"),
-        (KILNS, "move Veils 1 to H8", "1H8, 2H8, 3H8 or 4H8"),
+        (KILNS, "if H8 is empty then move Veils 1 N", "1H8, 2H8, 3H8 or 4H8"),
         (KILNS, "cast Fgo on 1H8", 'no spell called "Fgo"'),
     ],
 )

@@ -146,7 +146,7 @@ def test_a_unit_left_undeployed_makes_way_for_one_that_is():
         ("deploy Outriders at A3; deploy Axes 1 at A3", "overstacked"),
         ("deploy Lancers at A3", "the enemy's"),
         ("stakes at A3", "free stakes for 0"),
-        ("move Outriders to A3", "has not begun"),
+        ("move Outriders toward A3", "has not begun"),
     ],
 )
 def test_h14_faulty_deployments_are_refused_with_a_suggestion_that_works(orders, reason):

@@ -1,15 +1,15 @@
 """What a seat can do now, shown by examples that the rules have just accepted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from pbem.engine import Block, Desk, Example, Items, Order, Paragraph, Seat, counted, listed
-from pbem.games.warleader import bot, orders
-from pbem.games.warleader.rules import advance, fire, magic, melee, movement, opening
+from pbem.engine import Block, Desk, Example, Items, Order, Paragraph, Seat, counted
+from pbem.games.warleader import bot, orders, prospects
+from pbem.games.warleader.rules import advance, fire, magic, melee, opening
 from pbem.games.warleader.rules.foresight import Sketch
-from pbem.games.warleader.rules.queries import is_engaged
+from pbem.games.warleader.rules.queries import enemy_distance, is_engaged
 from pbem.games.warleader.rules.sequence import ACTIVITIES, phase_of
 from pbem.games.warleader.rules.turn import CONTACT
-from pbem.games.warleader.state import Activity, State
+from pbem.games.warleader.state import State, Unit
 from pbem.games.warleader.view import View
 
 
@@ -54,12 +54,19 @@ def _shots(state: State, seat: Seat) -> dict[str, list[str]]:
 
 
 def _invocations(state: State, seat: Seat, kind: str) -> Iterator[Order]:
+    """On the troops nearest the enemy, if it is for troops."""
+    troops = sorted(
+        (u for u in state.units.values() if state.figures(u).is_group), key=lambda u: _from_the_fight(state, u)
+    )
     for unit in state.army(seat):
         for spell in state.data.repertoire(state.figures(unit)):
             if spell.kind == kind and (targets := magic.targets(state, unit, spell)):
-                troops = {name for u in state.units.values() if state.figures(u).is_group for name in (u.id, u.hex)}
-                target = next((target for target in targets if target in troops), targets[0])
+                target = next((name for u in troops for name in (u.id, u.hex) if name in targets), targets[0])
                 yield (orders.Pray if kind == "prayer" else orders.Cast)(spell.name, target)
+
+
+def _from_the_fight(state: State, unit: Unit) -> tuple[int, int]:
+    return enemy_distance(state, unit), -state.figures(unit).af
 
 
 def _strikes(state: State, seat: Seat) -> Iterator[Order]:
@@ -70,10 +77,10 @@ def _strikes(state: State, seat: Seat) -> Iterator[Order]:
 
 
 def _defending(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
-    shots = _shots(state, seat)
+    shots, lines = _shots(state, seat), [prospects.shooting(state, unit) for unit in state.army(seat)]
     return [
         Paragraph("One reply covers the Defense and Battle Phases. Units you leave out follow your standing orders."),
-        *([Items([f"{id} can shoot at {listed(ids, 'or')}." for id, ids in shots.items()])] if shots else []),
+        *_items(f"{unit.id} {line}." for unit, line in zip(state.army(seat), lines, strict=True) if line),
         *desk.examples((orders.Fire(id, ids[0]) for id, ids in shots.items())),
         *desk.examples(_invocations(state, seat, "spell")),
         *desk.examples(_strikes(state, seat)),
@@ -82,46 +89,47 @@ def _defending(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     ]
 
 
+def _items(lines: Iterable[str]) -> list[Block]:
+    lines = list(lines)
+    return [Items(lines)] if lines else []
+
+
+def _opening_words(state: State) -> str:
+    now = state.turn.awaiting
+    if now == "order prayers":
+        return "One order a line. A unit with none stays where it is. Rallies, melee and retreats need no orders."
+    if now == ACTIVITIES[-1]:
+        return "Your turn is over but for its last word."
+    past = " Moves are over, but a Fit unit may still advance one hex." * (
+        not prospects.to_come(state, "movement moves")
+    )
+    return f"Your turn goes on from the {phase_of(now).title()} Phase.{past}"
+
+
 def _attacking(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
-    now, army, enemies = state.turn.awaiting, state.army(seat), state.army(1 - seat)
-
-    def to_come(activity: Activity) -> bool:
-        return ACTIVITIES.index(now) <= ACTIVITIES.index(activity)
-
-    shots = _shots(state, seat) if to_come("battle fire") else {}
-    charges = {u.id: [e.id for e, _ in movement.chargeable(state, u)] for u in army if to_come("skirmish charges")}
-    chances = [f"{id} can shoot at {listed(ids, 'or')}." for id, ids in shots.items()]
-    chances += [f"{id} could reach {listed(ids, 'or')} with a charge." for id, ids in charges.items() if ids]
-    groups = [unit for unit in army if unit.stands and state.figures(unit).is_group]
-    free = [u for u in groups if to_come("movement moves") and not movement.why_no_move(u) and not is_engaged(state, u)]
-    goals = [hex for hex, holder in state.objectives.items() if holder != seat] or [enemy.hex for enemy in enemies]
-    close = [(u, e) for u in free for e in enemies if state.board.distance(u.hex, e.hex) <= state.figures(u).mf]
-    steps = [(u, hex) for u in groups if u.status == "fit" for hex in advance.open_hexes(state, [u])[:1]]
-    opening_words = "Reply with one order a line. They run phase by phase, and melee and retreats see to themselves."
-    if now != "order prayers":
-        phase = (
-            "is over but for its last word"
-            if now == ACTIVITIES[-1]
-            else f"goes on from the {phase_of(now).title()} Phase"
-        )
-        opening_words = f"Your turn {phase}."
+    army = [unit for unit in state.army(seat) if unit.stands]
+    groups = [unit for unit in army if state.figures(unit).is_group]
+    free = [unit for unit in groups if prospects.can_move(state, unit) and not is_engaged(state, unit)]
+    # Nobody is told to walk off an objective.
+    roving = [unit for unit in free if unit.hex not in state.objectives]
+    goals = [hex for hex, holder in state.objectives.items() if holder != seat] or [e.hex for e in state.army(1 - seat)]
+    marches = sorted(((u, hex) for u in roving for hex in goals), key=lambda go: state.board.distance(go[0].hex, go[1]))
+    attacks = (orders.Attack((u.id,), id) for u in roving for id in prospects.reachable(state, u)[:1])
+    charges = (orders.Charge(u.id, id) for u in free for id in prospects.charges(state, u)[:1])
+    shots = _shots(state, seat) if prospects.to_come(state, "battle fire") else {}
+    steps = [(u, hex) for u in groups if u.status == "fit" for hex in advance.open_hexes(state, [u])]
+    steps = [(u, hex) for u, hex in steps if u.hex not in state.objectives]
+    steps.sort(key=lambda step: step[1] not in goals)
     return [
-        Paragraph(opening_words),
-        *([Items(chances)] if chances else []),
+        Paragraph(_opening_words(state)),
+        *_items(filter(None, (prospects.of(state, unit) for unit in state.army(seat)))),
         *desk.examples(
-            (
-                orders.Move((u.id,), min(goals, key=lambda hex: state.board.distance(u.hex, hex)), toward=True)
-                for u in free
-                if goals
-            ),
+            (orders.Move((u.id,), hex, toward=True) for u, hex in marches),
             'or "to" a hex, or by steps such as "N N NE"; add "face NE" to turn at the end',
         ),
-        *desk.examples(
-            (orders.Attack((u.id,), e.id) for u, e in close if not state.figures(u).fire),
-            "it closes in, and strikes",
-        ),
-        *desk.examples((orders.Charge(id, ids[0]) for id, ids in charges.items() if ids), "strikes first, at +6 AF"),
-        *desk.examples((orders.Fire(id, ids[0]) for id, ids in shots.items())),
+        *desk.examples(attacks, "it closes in by the best side, and strikes"),
+        *desk.examples(charges, "strikes first, at +6 AF"),
+        *desk.examples((orders.Fire(id, ids[0]) for id, ids in shots.items()), "to move first, put the move above it"),
         *desk.examples(_invocations(state, seat, "prayer")),
         *desk.examples(_invocations(state, seat, "spell")),
         *desk.examples(_strikes(state, seat), "otherwise it takes the best Edge"),
@@ -129,7 +137,8 @@ def _attacking(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
         *desk.examples((orders.Advance((u.id,), hex) for u, hex in steps), "one hex more, at the very end of the turn"),
         *_for_the_defence(desk, state, seat),
         *desk.examples(
-            [orders.Pause("retreat")] * to_come("battle melee"), 'in place of "end", to see the fighting first'
+            [orders.Pause("retreat")] * prospects.to_come(state, "battle melee"),
+            'in place of "end", to see the fighting first',
         ),
         Example("end", "write this last, or the turn stays open"),
     ]

@@ -38,6 +38,12 @@ class Board:
         }
         # On foot, then mounted: each hex that can be entered from here, with its direction and cost.
         self.exits = [{hex: self._exits(hex, mounted) for hex in self.place} for mounted in (False, True)]
+        # The same steps, by the hex that they enter.
+        self._entries: list[dict[Hex, list[tuple[Hex, int]]]] = [{hex: [] for hex in self.place} for _ in self.exits]
+        for entries, exits in zip(self._entries, self.exits, strict=True):
+            for origin, steps in exits.items():
+                for _, hex, cost in steps:
+                    entries[hex].append((origin, cost))
         self.costs_to = lru_cache(maxsize=128)(self._costs_to)
 
     def _lay(self, sheet: Sheet, turned: bool, across: int, down: int, by_symbol: dict[str, Terrain]) -> None:
@@ -73,6 +79,10 @@ class Board:
             return terrain.id
         return "road" if terrain.id == "clear" else f"{terrain.id} with a road" if terrain.foot else "bridge"
 
+    def labelled(self, label: str) -> list[Hex]:
+        """The hex itself or, if it has no sheet, that of each."""
+        return [label] if label in self.place else [f"{sheet}{label}" for sheet in self.sheets]
+
     def distance(self, one: Hex, other: Hex) -> int:
         return hexes.distance(self.place[one], self.place[other])
 
@@ -97,15 +107,16 @@ class Board:
 
     def _costs_to(self, goal: Hex, mounted: bool) -> dict[Hex, int]:
         """The movement points from every hex to this one, by terrain alone. Where no way leads, very many."""
-        costs, frontier = {}, [(0, goal)]
+        costs, entries = {goal: 0}, self._entries[mounted]
+        # A goal in the water can still be approached.
+        frontier = sorted((self.cost(near, goal, mounted) or 1, near) for near in self.neighbours[goal].values())
         while frontier:
             cost, hex = heapq.heappop(frontier)
             if hex in costs:
                 continue
             costs[hex] = cost
-            for near in self.neighbours[hex].values():
-                # A goal in the water can still be approached.
-                if near not in costs and (step := self.cost(near, hex, mounted) or hex == goal):
+            for near, step in entries[hex]:
+                if near not in costs:
                     heapq.heappush(frontier, (cost + step, near))
         return {hex: costs[hex] if hex in costs else 1000 + self.distance(hex, goal) for hex in self.place}
 

@@ -91,7 +91,8 @@ def letters(state: State, reader: Seat | None) -> Block:
 def key(state: State) -> list[Block]:
     text = (
         f"North is up. A hex is its sheet, row and column: {state.board.sheets[0]}F10. A step along a road costs 1. "
-        "Figures such as 7-3-4 are AF, DF and MF."
+        "Figures such as 7-3-4 are attack, defense and movement (AF, DF, MF). A GC is a body of troops, and an IC one "
+        'person. Low rolls are good. Reply "help turn", "help Edge" or the like to have a word explained.'
     )
     chart = [(terrain.symbol, terrain_text(terrain)) for terrain in state.data.module.terrain if terrain.id != "clear"]
     rows = [Row(f"{symbol * 3} {line}", line.split(": ", 1)) for symbol, line in chart]

@@ -9,6 +9,8 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
 
+from pbem.engine import listed
+
 ROWS = "ABCDEFGHIJK"
 COLUMNS = 20
 LABEL = "[A-K](?:1[0-9]|20|[1-9])"
@@ -22,12 +24,17 @@ DIRECTIONS: tuple[Direction, ...] = ("N", "NE", "SE", "S", "SW", "NW")
 OFFSETS: dict[Direction, Place] = {"N": (0, -1), "NE": (1, -1), "SE": (1, 0), "S": (0, 1), "SW": (-1, 1), "NW": (-1, 0)}
 # How many hexsides lie between two directions, the short way round.
 TURNS = {(a, b): min((i - j) % 6, (j - i) % 6) for i, a in enumerate(DIRECTIONS) for j, b in enumerate(DIRECTIONS)}
+OPPOSITE = {a: b for (a, b), turns in TURNS.items() if turns == 3}
 FRONT = {facing: tuple(side for side in DIRECTIONS if TURNS[facing, side] <= 1) for facing in DIRECTIONS}
 
 
 def is_hex(name: str) -> bool:
-    """Tells a hex from a unit, whose name starts with a letter."""
-    return name[:1].isdigit()
+    """Tells a hex from a unit, whose name starts with a word. In an order, a hex may lack its sheet."""
+    return name[:1].isdigit() or name[1:].isdigit()
+
+
+def which_sheet(hexes: list[Hex]) -> str:
+    return f"Every sheet has a hex {hexes[0][1:]}. Say which: {listed(hexes, 'or')}."
 
 
 def place_of(column: int, row: int) -> Place:
@@ -68,11 +75,16 @@ def in_front_arc(origin: Place, facing: Direction, place: Place) -> bool:
     return _alignment(facing, origin, place) >= 0
 
 
-def hexsides_toward(origin: Place, place: Place) -> list[Direction]:
+def hexsides_toward(origin: Place, place: Place) -> tuple[Direction, ...]:
     """The hexside by which a line to `place` leaves; both, if it leaves by their corner."""
-    alignments = {direction: _alignment(direction, origin, place) for direction in DIRECTIONS}
+    return _hexsides_toward(place[0] - origin[0], place[1] - origin[1])
+
+
+@cache
+def _hexsides_toward(q: int, r: int) -> tuple[Direction, ...]:
+    alignments = {direction: _alignment(direction, (0, 0), (q, r)) for direction in DIRECTIONS}
     best = max(alignments.values())
-    return [direction for direction in DIRECTIONS if alignments[direction] == best]
+    return tuple(direction for direction in DIRECTIONS if alignments[direction] == best)
 
 
 @cache

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pbem.engine import Block, Fact, Seat, Setup, Story, counted, listed
+from pbem.engine import Block, Fact, Items, Seat, Setup, Story, counted, listed
 from pbem.games.warleader import facts
 from pbem.games.warleader.data import Data
 from pbem.games.warleader.facts import Term, Trial
-from pbem.games.warleader.rules.combat import PER_EDGE
+from pbem.games.warleader.rules.combat import PER_EDGE, is_bone_zero
 from pbem.games.warleader.rules.morale import BONE_NINE
 from pbem.games.warleader.rules.queries import terms, total
+from pbem.games.warleader.upshot import summary
 
+# A story of more lines than this opens with what came of it.
+_SHORT_STORY = 12
 _GAITS = {
     "move": "moved",
     "charge": "galloped",
@@ -51,7 +54,9 @@ def narrate(setup: Setup, seat: Seat | None, happened: Sequence[Fact]) -> list[B
     for fact in happened:
         for tell in (story.of_turns, story.of_movement, story.of_combat, story.of_magic):
             tell(fact)
-    return story.blocks()
+    blocks = story.blocks()
+    is_long = sum(len(block.lines) for block in blocks if isinstance(block, Items)) > _SHORT_STORY
+    return [*summary(story, setup.data, happened), *blocks] if is_long else blocks
 
 
 def _added(parts: Sequence[Term]) -> str:
@@ -96,6 +101,9 @@ class _Story(Story):
         known = self.data.roster.get(ids[0])
         return f"{'your ' * bool(known and known.seat == self.reader)}{listed(ids)}"
 
+    def is_group(self, id: str) -> bool:
+        return self.data.roster[id].figures.is_group
+
     def of_turns(self, fact: Fact) -> None:
         match fact:
             case facts.PhaseBegan():
@@ -108,13 +116,12 @@ class _Story(Story):
     def of_movement(self, fact: Fact) -> None:
         match fact:
             case facts.Stepped():
-                path = (fact.origin,)
+                start = fact.origin
                 if self.subject[:2] == (fact.units, fact.gait):
-                    path = self.subject[2]
+                    start = self.subject[2]
                     self.lines.pop()
-                via = f" by {', '.join(path[1:])}" * (len(path) > 1)
-                line = f"{self.units(*fact.units)} {_GAITS[fact.gait]} from {path[0]}{via} to {fact.hex}."
-                self.say(line, fact.units, fact.gait, (*path, fact.hex))
+                line = f"{self.units(*fact.units)} {_GAITS[fact.gait]} from {start} to {fact.hex}."
+                self.say(line, fact.units, fact.gait, start)
             case facts.Turned():
                 if self.subject[:1] == (fact.units,):
                     self.extend(f", and faced {fact.facing}.")
@@ -155,11 +162,15 @@ class _Story(Story):
                 factor = "AF" if odds.kind in ("melee", "charge") else "Strength"
                 modifiers = _added((*odds.modifiers, *terms(("Edge", PER_EDGE * odds.edge))))
                 score = f": {fact.roll:02}{modifiers} = {fact.score}" if fact.roll else ""
+                # A Broken unit adds nothing to its stack's blow.
+                strikers = [id for id in odds.units if any(term.name == id for term in odds.strength)] or odds.units
                 self.say(
-                    f"{self.units(*odds.units)} {_ATTACKS[odds.kind]} {self.units(*odds.targets)} at {odds.hex}. "
+                    f"{self.units(*strikers)} {_ATTACKS[odds.kind]} {self.units(*odds.targets)} at {odds.hex}. "
                     f"{factor} {_sum(odds.strength)} against DF {_sum(odds.defense)}: Edge {odds.edge}. "
                     f"Blood {fact.roll // 10}, Bone {fact.roll % 10}{score}. {_RESULTS[fact.result]}."
                 )
+                if is_bone_zero(fact.roll, fact.result) and not all(self.is_group(id) for id in odds.targets[1:]):
+                    self.extend(". Bone 0: a Casualty for an IC with it.")
             case facts.Checked():
                 check = _CHECKS[fact.kind] + f" for its {fact.cause}" * (fact.cause == BONE_NINE)
                 outcome = "a setback" if fact.outcome == "setback" else fact.outcome

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 from msgspec import Meta
 
 from pbem.engine import Condition, Order, listed
-from pbem.games.warleader.hexes import Direction, Hex
+from pbem.games.warleader.hexes import LABEL, Direction, Hex
 
 UnitId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=44)]
 SpellName: TypeAlias = Annotated[str, Meta(min_length=1, max_length=40)]
@@ -13,7 +13,9 @@ SpellName: TypeAlias = Annotated[str, Meta(min_length=1, max_length=40)]
 Target: TypeAlias = UnitId
 # One GC and two ICs.
 Stack: TypeAlias = Annotated[tuple[UnitId, ...], Meta(min_length=1, max_length=3)]
-Path: TypeAlias = Annotated[tuple[Hex, ...], Meta(max_length=20)]
+# A hex, whose sheet may be left for the rules to find.
+Label: TypeAlias = Annotated[str, Meta(pattern=f"^[1-9]?{LABEL}$")]
+Path: TypeAlias = Annotated[tuple[Label, ...], Meta(max_length=20)]
 Small: TypeAlias = Annotated[int, Meta(ge=0, le=99)]
 Phase: TypeAlias = Literal["order", "skirmish", "movement", "defense", "battle", "retreat", "advance"]
 PHASES: tuple[Phase, ...] = ("order", "skirmish", "movement", "defense", "battle", "retreat", "advance")
@@ -22,6 +24,8 @@ LADDER: tuple[Status, ...] = ("fit", "shaken", "broken", "fleeing")
 
 # What a standing order may name in place of a unit.
 ANY, CHARGERS, NEVER, NEAREST, WEAKEST = "any", "chargers", "never", "nearest", "weakest engaged"
+# Any order may name the nearest enemy, and a move this.
+NEAREST_OBJECTIVE = "nearest objective"
 
 
 def _part(word: str, value: object) -> str:
@@ -29,24 +33,24 @@ def _part(word: str, value: object) -> str:
 
 
 class Deploy(Order, frozen=True):
-    """Place units before the battle."""
+    """Place units before the battle, in a hex or with a friend."""
 
     units: Stack
-    hex: Hex
+    at: Target
     facing: Direction | None = None
 
     def __str__(self) -> str:
-        return f"deploy {listed(self.units)} at {self.hex}{_part('facing', self.facing)}"
+        return f"deploy {listed(self.units)} at {self.at}{_part('facing', self.facing)}"
 
 
 class Stakes(Order, frozen=True):
     """Place stakes that the scenario gives for free."""
 
-    hex: Hex
+    at: Target
     facing: Direction | None = None
 
     def __str__(self) -> str:
-        return f"stakes at {self.hex}{_part('facing', self.facing)}"
+        return f"stakes at {self.at}{_part('facing', self.facing)}"
 
 
 class Pray(Order, frozen=True):
@@ -109,14 +113,24 @@ class Move(Order, frozen=True):
 
 
 class March(Order, frozen=True):
-    """A move given as the direction of each step."""
+    """A move given as the direction of each step. With `far`, one direction, for as far as the units can get."""
 
     units: Stack
     steps: Annotated[tuple[Direction, ...], Meta(min_length=1, max_length=20)]
     facing: Direction | None = None
+    far: bool = False
 
     def __str__(self) -> str:
-        return f"move {listed(self.units)} {' '.join(self.steps)}{_part('face', self.facing)}"
+        return f"move {listed(self.units)} {'toward ' * self.far}{' '.join(self.steps)}{_part('face', self.facing)}"
+
+
+class Halt(Order, frozen=True):
+    """Says that units are meant to stand still, as they do with no order. With none named, all the rest."""
+
+    units: Annotated[tuple[UnitId, ...], Meta(max_length=3)] = ()
+
+    def __str__(self) -> str:
+        return f"halt {listed(self.units) or 'the rest'}"
 
 
 class Attack(Order, frozen=True):
@@ -158,7 +172,7 @@ class Advance(Order, frozen=True):
     """With neither `hex` nor `direction`, straight ahead."""
 
     units: Stack
-    hex: Hex | None = None
+    hex: Label | None = None
     direction: Direction | None = None
     facing: Direction | None = None
 
@@ -241,7 +255,7 @@ class Ask(Private, frozen=True):
 
 class UnitIs(Condition, frozen=True):
     unit: UnitId
-    state: Literal["fit", "shaken", "broken", "fleeing", "gone", "engaged", "pinned"]
+    state: Literal["fit", "shaken", "broken", "fleeing", "gone", "engaged", "pinned", "unbroken"]
     negated: bool = False
 
     def __str__(self) -> str:

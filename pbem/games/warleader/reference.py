@@ -1,7 +1,9 @@
 """A counter, a spell or a kind of terrain, put into words from its figures."""
 
-from pbem.engine import Names, counted, listed, squashed
-from pbem.games.warleader import figures
+from collections.abc import Sequence
+
+from pbem.engine import Names, Verb, counted, listed, squashed
+from pbem.games.warleader import figures, glossary
 from pbem.games.warleader.data import Data
 from pbem.games.warleader.figures import Spell, Terrain, UnitFigures
 from pbem.games.warleader.words import Words
@@ -89,13 +91,19 @@ def terrain_text(terrain: Terrain) -> str:
     return f"{terrain.id}: {', '.join(note for note in notes if isinstance(note, str))}"
 
 
-def look_up(words: Words, name: str) -> str:
+def look_up(words: Words, verbs: Sequence[Verb], name: str) -> str:
     data = words.data
     texts = {
+        **{
+            verb.words[0]: f'The form is "{verb.usage}". {verb.summary}'
+            for verb in verbs
+            if verb.words[0] != "standing"
+        },
+        **{term: f"{term}: {meaning}" for term, meaning in glossary.TERMS.items()},
         **{terrain.id: f"{terrain_text(terrain).capitalize()}." for terrain in data.module.terrain},
         **{spell.name: spell_text(spell) for spell in data.module.spells},
         **{unit.name: unit_text(data, unit) for unit in data.module.units},
     }
     if meant := words.units.get(squashed(name)):
         name = data.roster[meant[0]].figures.name
-    return texts[Names("unit", dict.fromkeys(texts, ())).find(name)]
+    return texts[Names("unit", {key: glossary.ALIASES.get(key, ()) for key in texts}).find(name)]

@@ -1,7 +1,7 @@
 """The position as one seat sees it: what it can do, the map, both armies, the score and its secrets."""
 
 from pbem.engine import Block, Desk, Items, Paragraph, Row, Seat, Section, Table, counted, listed, listing
-from pbem.games.warleader import drawing, reference
+from pbem.games.warleader import drawing, glossary, reference
 from pbem.games.warleader.advice import advise
 from pbem.games.warleader.orders import StandingFire
 from pbem.games.warleader.rules import magic, victory
@@ -17,20 +17,23 @@ def report(desk: Desk[View]) -> list[Section]:
     state: State = desk.imagine()
     seat, scenario = desk.seat, state.data.scenario
     when = f"turn {state.turn.number} of {scenario.turns}" if state.turn.number else "before the battle"
-    advice = Section("What you can do", advise(desk, state))
-    # One word will do for a deployment or a call to the Defender, so that is said first.
-    brief = bool(desk.question and desk.question.kind != TURN)
+    score, advice = Section("The score", _score(state, seat)), Section("What you can do", advise(desk, state))
     return [
-        *[advice] * brief,
+        # One word will do for a deployment or a call to the Defender, so that is said first.
+        *([advice, score] if desk.question and desk.question.kind != TURN else [score, advice]),
         Section(f"The map: {scenario.name}, {when}", [*drawing.draw(state, seat), drawing.letters(state, seat)]),
         *(_army(state, side, seat) for side in ((1, 0) if seat else (0, 1))),
-        Section("The score", _score(state, seat)),
+        listing("What those states mean", _states(state)),
         listing("Spells and field defenses", _fixtures(state, seat)),
-        *[advice] * (not brief),
         listing("Your standing orders", _secrets(state, seat) if not desk.pending.ending else []),
         listing("Your spells and prayers", _repertoire(state, seat) if desk.question else []),
         Section("Reading the map", drawing.key(state)),
     ]
+
+
+def _states(state: State) -> list[str]:
+    present = {word.title() for unit in state.units.values() for word in (unit.status, *unit.markers)}
+    return [f"{name}: {meaning}" for name, meaning in glossary.STATES.items() if name in present]
 
 
 def unit_row(state: State, unit: Unit) -> Row:
@@ -88,14 +91,17 @@ def _score(state: State, reader: Seat | None) -> list[Block]:
         "for an objective, 2 for an enemy gone or Fleeing (3 if Elite or a Leader), and 1 for a Broken one."
     )
     sight = f" Nobody sees farther than {scenario.sight} hexes." * bool(scenario.sight)
-    return [Items(lines), *([Paragraph(rule.strip() + sight)] if state.turn.number <= 1 else [])]
+    return [
+        Items(lines),
+        *([Paragraph(rule.strip() + sight)] if not 1 < state.turn.number < scenario.turns - 1 else []),
+    ]
 
 
 def _fixtures(state: State, reader: Seat | None) -> list[str]:
     lines = []
     for each in state.lasting:
         whose = "yours" if each.seat == reader else f"{state.setup.names[each.seat]}'s"
-        lines.append(f"{each.spell} on {each.target} ({whose}).")
+        lines.append(f"{each.target} has {each.spell} ({whose}).")
     for works in state.works.values():
         kinds = ("stakes", works.stakes), ("an earthwork", works.earthwork)
         lines.append(f"Hex {works.hex} has {listed(f'{kind} ({listed(sides)})' for kind, sides in kinds if sides)}.")
@@ -114,7 +120,14 @@ def _secrets(state: State, seat: Seat | None) -> list[str]:
 
 
 def _repertoire(state: State, seat: Seat | None) -> list[str]:
-    army = [] if seat is None else state.army(seat)
-    return [
-        f"{u.id} has {reference.spell_text(spell)}" for u in army for spell in state.data.repertoire(state.figures(u))
-    ]
+    lines = []
+    for unit in [] if seat is None else state.army(seat):
+        figures, spells = state.figures(unit), state.data.repertoire(state.figures(unit))
+        if spells and figures.magic:
+            points = f"{counted(unit.spell_points, 'spell point')}, gains {figures.magic.power} a turn"
+            lines.append(f"{unit.id} has {points}, and succeeds on {figures.magic.skill} or less.")
+        if spells and figures.faith:
+            needed = figures.faith.piety - magic.PER_PRAYER * state.prayers_granted[unit.seat]
+            lines.append(f"The next prayer of {unit.id} is granted on {max(0, needed)} or less.")
+        lines += [f"{unit.id} has {reference.spell_text(spell)}" for spell in spells]
+    return lines

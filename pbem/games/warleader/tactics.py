@@ -1,169 +1,258 @@
-"""How the bot weighs a place on the map. Values are in hundredths of a Casualty."""
+"""How the bot weighs a place on the map for one unit, and finds the best within its reach."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pbem.engine import Seat
-from pbem.games.warleader.facts import Odds
-from pbem.games.warleader.hexes import DIRECTIONS, FRONT, TURNS, Direction, Hex, aspect
-from pbem.games.warleader.rules import combat, melee
-from pbem.games.warleader.rules.queries import (
-    LEADER_REACH,
-    attack_terms,
-    cover,
-    defense,
-    enemies_beside,
-    is_engaged,
-    quality,
-    sees,
-    total,
-)
-from pbem.games.warleader.rules.routes import Routes
-from pbem.games.warleader.state import State, Unit
+from pbem.games.warleader import chances
+from pbem.games.warleader.chances import Fighter
+from pbem.games.warleader.hexes import DIRECTIONS, FRONT, OPPOSITE, TURNS, Direction, Hex
+from pbem.games.warleader.rules import combat, fire, melee, opening
+from pbem.games.warleader.rules.queries import LEADER_REACH, enemy_distance, is_engaged, sees
+from pbem.games.warleader.rules.routes import Routes, Way
+from pbem.games.warleader.state import Charging, Unit
+from pbem.games.warleader.strategy import Goal, Strategy
+from pbem.games.warleader.threats import Threats, stacks
 
-PER_POINT_OF_DISTANCE = 7
-TAKING, HOLDING = 70, 45
+# As a percentage of one round: a melee goes on in the enemy's turn.
+ROUNDS = 150
 # What makes it close in on an even fight.
 BOLDNESS = 10
-# An enemy this near an objective could take it in a turn or two.
-THREAT = 8
-GUARD_REACH = 2
-SAFE_DISTANCE = 4
+# Of a chance to rally, of keeping a shooter busy, of a turn spent digging, and of barring a retreat.
+RALLY, SILENCING, DIGGING, CUTTING_OFF = 50, 15, 12, 40
+# How many of the likeliest hexes are weighed in full.
+SHORTLIST = 10
+# An IC with this much AF is there to fight.
+HEROIC = 3
 
 
-def harm(shift: int) -> int:
-    """Half of all Morale Checks fail, and a score below zero needs none."""
-    return (max(0, min(100, 55 - shift)) + max(0, min(100, -shift))) // 2
+class Choice(NamedTuple):
+    value: int
+    hex: Hex
+    facing: Direction
+    # An objective to take in passing.
+    via: tuple[Hex, ...] = ()
 
 
-def worth(state: State, attack: Odds) -> int:
-    target = state.units[attack.targets[0]]
-    return harm(combat.shift(attack)) // (1 if target.stands else 2)
+@cache
+def _within_turns(facing: Direction, turns: int) -> list[Direction]:
+    return [side for side in DIRECTIONS if TURNS[facing, side] <= turns]
 
 
-def enemy_distance(state: State, unit: Unit) -> int:
-    return min((state.board.distance(unit.hex, e.hex) for e in state.army(1 - unit.seat) if e.stands), default=99)
+class Appraisal:
+    """The field as one unit finds it. A subclass says what a hex offers, and what it is worth all told."""
+
+    def __init__(self, threats: Threats, strategy: Strategy, unit: Unit) -> None:
+        self.threats, self.strategy, self.unit = threats, strategy, unit
+        self.state = state = threats.state
+        self.board, self.figures = state.board, state.figures(unit)
+        self.me, self.friends = chances.fighter(state, [unit]), stacks(state, unit.seat, but=unit.id)
+        self.troops = {hex: each for hex, each in self.friends.items() if state.figures(each.lead).is_group}
+        self.held = {hex for each in self.troops.values() if each.lead.stands for hex in self.front(each)}
+        takes = self.figures.is_group and not self.figures.is_being
+        self.prizes = [hex for hex, holder in state.objectives.items() if takes and holder != unit.seat]
+        self.rounds = 100 if strategy.last_word else ROUNDS
+
+    def promise(self, hex: Hex) -> int:
+        """A quick and hopeful guess at `value`."""
+        raise NotImplementedError
+
+    def value(self, hex: Hex, facing: Direction) -> int:
+        raise NotImplementedError
+
+    def front(self, ours: Fighter) -> list[Hex]:
+        around = self.board.neighbours[ours.hex]
+        return [around[side] for side in FRONT[ours.facing] if side in around]
+
+    def blow(self, ours: Fighter) -> int:
+        beside = self.threats.beside(ours.hex)
+        legal = [(side, foe) for side, foe in beside if side in FRONT[ours.facing]] or beside
+        # To shake an enemy off an objective is half of taking it.
+        return max(
+            (
+                self.threats.blow(ours, side, replace(foe, stake=foe.stake + self.prize(foe.hex) // 2))
+                for side, foe in legal
+            ),
+            default=0,
+        )
+
+    def exposure(self, ours: Fighter) -> int:
+        return self.threats.exposure(ours, self.troops, self.held) * self.strategy.caution // 100
+
+    def prize(self, hex: Hex) -> int:
+        return self.strategy.prize if hex in self.prizes else 0
+
+    def facings(self, hex: Hex, allowed: Iterable[Direction]) -> list[Direction]:
+        """Those worth weighing: toward the nearest enemy, each enemy beside it, and an objective to advance on."""
+        foes, sides = self.threats.foes, [side for side in DIRECTIONS if side in allowed]
+        nearest = min(
+            foes, key=lambda at: self.board.distance(hex, at) + 6 * (not self._is_troop(foes[at])), default=None
+        )
+        wanted = [self.board.hexside(hex, nearest) if nearest else self.unit.facing]
+        wanted += [side for side, near in self.board.neighbours[hex].items() if near in foes or self.prize(near)]
+        # The last word on facing is in the Advance Phase, so there every one is tried.
+        wanted += sides if self.state.turn.phase == "advance" else []
+        return list(dict.fromkeys(min(sides, key=lambda facing: TURNS[facing, side]) for side in wanted))
+
+    def _is_troop(self, foe: Fighter) -> bool:
+        return foe.lead.stands and self.state.figures(foe.lead).is_group
+
+    def best_of(self, hexes: Sequence[Hex], allowed: dict[Hex, set[Direction]]) -> Choice:
+        return max(
+            (Choice(self.value(hex, side), hex, side) for hex in hexes for side in self.facings(hex, allowed[hex])),
+            key=lambda choice: choice.value,
+        )
+
+    def best_move(self) -> Choice:
+        routes = Routes(self.state, [self.unit])
+        best = self._best_way(routes, routes.ways())
+        for hex in self.prizes:
+            near = 0 < self.board.distance(self.unit.hex, hex) < routes.points
+            if near and (ways := [way for way in routes.ways([hex]) if way.hex != hex]):
+                onward = self._best_way(routes, ways)
+                # It may be lost again, if it is left open.
+                kept = self.strategy.last_word or not self.threats.can_enter(hex)
+                value = onward.value + self.prize(hex) // (1 if kept else 3)
+                best = onward._replace(value=value, via=(hex,)) if value > best.value else best
+        return best
+
+    def _best_way(self, routes: Routes, ways: Sequence[Way]) -> Choice:
+        allowed: dict[Hex, set[Direction]] = {}
+        for way in ways:
+            allowed.setdefault(way.hex, set()).update(_within_turns(way.facing, routes.turns_left(way)))
+        likely = sorted(allowed, key=self.promise, reverse=True)[:SHORTLIST]
+        return self.best_of(list(dict.fromkeys([*[self.unit.hex] * (self.unit.hex in allowed), *likely])), allowed)
 
 
-def danger(state: State, unit: Unit) -> int:
-    """What the enemies beside it would do to a unit standing there. One that is busy may strike elsewhere."""
-    harms = 0
-    for enemy in enemies_beside(state, unit.hex, unit.seat):
-        if enemy.stands:
-            strength = total(attack_terms(state, enemy))
-            if state.board.hexside(enemy.hex, unit.hex) not in FRONT[enemy.facing]:
-                strength = (strength + 1) // 2
-            side = aspect(unit.facing, state.board.hexside(unit.hex, enemy.hex))
-            edge = strength - defense(state, unit) - melee.EXPOSURE[side]
-            shift = (
-                quality(state, enemy)[1] + total(cover(state, enemy.hex, unit.hex, melee=True)) + combat.PER_EDGE * edge
-            )
-            busy = any(other.id != unit.id and other.stands for other in enemies_beside(state, enemy.hex, enemy.seat))
-            harms += harm(shift) // (3 if busy else 1)
-    return harms
+class GroupAppraisal(Appraisal):
+    def __init__(self, threats: Threats, strategy: Strategy, unit: Unit) -> None:
+        super().__init__(threats, strategy, unit)
+        self.goal = strategy.goals.get(unit.id, Goal(unit.hex))
+        self.costs = self.board.costs_to(self.goal.hex, self.figures.is_mounted)
+        # Once the fighting is over, a place offers only the melee of the enemy's turn.
+        self.advancing = self.state.turn.phase == "advance"
+        self.rounds -= 100 * self.advancing
+        self.approaches = {near for hex in self.prizes for near in self.board.neighbours[hex].values()}
+        self.can_shoot = bool(self.figures.fire) and not unit.done.fired and "spent" not in unit.markers
+        self.unmoved = [each for each in self.troops.values() if each.lead.status == "fit" and not each.lead.done.moved]
 
+    def _position(self, hex: Hex) -> int:
+        value = self.prize(hex) - self.strategy.pull * max(0, self.costs[hex] - self.goal.slack)
+        if self.state.objectives.get(hex) == self.unit.seat and not self.strategy.last_word:
+            value += self.strategy.prize * 2 // 3 * self.threats.can_enter(hex)
+        return value
 
-def goals(state: State, seat: Seat) -> dict[str, Hex]:
-    """The nearest troops take or guard each objective that needs it, and the rest make for the fighting."""
-    board, enemies = state.board, state.army(1 - seat)
-    troops = [unit for unit in state.army(seat) if unit.stands and state.figures(unit).is_group]
-    threats = [enemy.hex for enemy in enemies if enemy.stands and state.figures(enemy).is_group]
-    wanted = [
-        hex
-        for hex, holder in state.objectives.items()
-        if holder != seat or any(board.distance(hex, threat) <= THREAT for threat in threats)
-    ]
+    def promise(self, hex: Hex) -> int:
+        value, beside = self._position(hex), self.threats.beside(hex)
+        value += self.strategy.prize // 2 * (hex in self.approaches)
+        if not beside:
+            return value + RALLY * (self.unit.status != "fit") + self.board.terrain[hex].melee_cover // 4
+        return value + max(self.threats.blow(replace(self.me, hex=hex, facing=side), side, foe) for side, foe in beside)
 
-    def turns_to(unit: Unit, hex: Hex) -> int:
-        figures = state.figures(unit)
-        reluctance = 15 * bool(figures.fire) + 5 * figures.is_mounted + 5 * (unit.status != "fit")
-        return 10 * board.costs_to(hex, figures.is_mounted)[unit.hex] // max(1, figures.mf) + reluctance
+    def value(self, hex: Hex, facing: Direction, charge: int = 0) -> int:
+        ours = replace(self.me, hex=hex, facing=facing)
+        value = self._position(hex) - self.exposure(ours)
+        if self.unit.status == "fit" and not self.advancing and hex not in self.state.objectives:
+            value += max((self.prize(near) for near in self.front(ours) if not self.state.at(near)), default=0) * 3 // 4
+        if beside := self.threats.beside(hex):
+            return value + self._melee(ours, beside) + charge
+        if self.unit.status != "fit" and not self.strategy.last_word:
+            value += RALLY
+        stays = (hex, facing) == (self.unit.hex, self.unit.facing)
+        return value + (self._shot(hex, facing, stays=stays) if self.figures.fire else DIGGING * (stays and self.digs))
 
-    found: dict[str, Hex] = {}
-    takers = [u for u in troops if state.figures(u).class_ != "artillery" and not state.figures(u).is_being]
-    for _, id, hex in sorted((turns_to(unit, hex), unit.id, hex) for unit in takers for hex in wanted):
-        if id not in found and hex not in found.values():
-            found[id] = hex
-    on_guard = bool(state.objectives) and all(holder == seat for holder in state.objectives.values())
-    for unit in troops:
-        # A side that holds everything lets the enemy come to it.
-        if on_guard and any(board.distance(unit.hex, hex) <= GUARD_REACH for hex in state.objectives):
-            found.setdefault(unit.id, unit.hex)
-        near = [threat for threat in threats if board.distance(unit.hex, threat) <= state.figures(unit).mf + 1]
-        choices = near or wanted or [*state.objectives] or [enemy.hex for enemy in enemies] or [unit.hex]
-        found.setdefault(unit.id, min(choices, key=lambda hex: board.distance(unit.hex, hex)))
-    return found
+    @property
+    def digs(self) -> bool:
+        arrived = self.costs[self.unit.hex] <= self.goal.slack
+        return arrived and self.figures.class_ == "infantry" and self.unit.status == "fit" and not self.advancing
 
+    def _melee(self, ours: Fighter, beside: list[tuple[Direction, Fighter]]) -> int:
+        # Friends that have yet to move can join in, and then the enemy's one blow buys several of ours.
+        helpers = sum(
+            any(self.board.distance(each.hex, foe.hex) <= self.state.figures(each.lead).mf for _, foe in beside)
+            for each in self.unmoved
+            if not self.advancing and not self.threats.beside(each.hex)
+        )
+        retaliation = self.threats.retaliation(ours, self.friends) * 4 // (4 + min(helpers, 2))
+        value = (self.blow(ours) - retaliation) * self.rounds // 100 + BOLDNESS * (not self.advancing)
+        homeward = opening.forward(self.unit.seat)
+        for side, foe in beside:
+            if not any(near in self.friends for near in self.board.neighbours[foe.hex].values()):
+                value += RALLY * (foe.lead.status == "shaken" and not self.strategy.last_word) // 2
+                value += SILENCING * (foe in self.threats.shooters)
+            # From right behind it, our Front covers both its other ways home.
+            if side == ours.facing == OPPOSITE[homeward] and not self.advancing:
+                value += foe.stake if foe.lead.status == "broken" else CUTTING_OFF
+        return value
 
-def facing_for(state: State, unit: Unit, hex: Hex, allowed: Sequence[Direction]) -> Direction:
-    """The nearest it can get to facing the nearest enemy."""
-    enemies = state.army(1 - unit.seat)
-    if not enemies:
-        return allowed[0]
-    nearest = min(enemies, key=lambda e: state.board.distance(hex, e.hex) + 3 * (not e.stands))
-    side = state.board.hexside(hex, nearest.hex)
-    return min(allowed, key=lambda facing: TURNS[facing, side])
-
-
-def value(state: State, unit: Unit, goal: Hex | None) -> int:
-    """Of a GC standing as given, which need not be where the state has it."""
-    figures, board = state.figures(unit), state.board
-    away = board.costs_to(goal, figures.is_mounted)[unit.hex] if goal else 0
-    terrain = board.terrain[unit.hex]
-    score = -PER_POINT_OF_DISTANCE * away + (terrain.melee_cover + terrain.cover_from_below) // 4
-    if unit.hex in state.objectives and not figures.is_being:
-        score += HOLDING if state.objectives[unit.hex] == unit.seat and unit.hex == goal else 0
-        score += TAKING if state.objectives[unit.hex] != unit.seat else 0
-    if unit.status != "fit" and unit.hex not in state.objectives:
-        # Fall back, to where it can rally in peace.
-        score = PER_POINT_OF_DISTANCE * min(SAFE_DISTANCE, enemy_distance(state, unit)) - away
-    if legal := melee.legal_targets(state, unit):
-        blow = max(worth(state, melee.blow(state, [unit], enemy.hex)) for enemy in legal)
-        # A Shaken unit rallies only out of contact, and a shooter shoots only there.
-        wary = unit.status != "fit" or figures.fire
-        return score + blow - danger(state, unit) * (2 if wary else 1) + BOLDNESS
-    if figures.fire:
-        marks = [e for e in state.army(1 - unit.seat) if board.distance(unit.hex, e.hex) <= figures.fire.range]
-        score += 25 * any(not is_engaged(state, enemy) and sees(state, unit.hex, enemy.hex) for enemy in marks)
-        score -= 15 * (enemy_distance(state, unit) <= 2 < figures.fire.range - 1)
-    return score
-
-
-def _individual_value(state: State, unit: Unit) -> int:
-    """A Hero joins a fight. Anyone else keeps out of it, near those who need support."""
-    board, figures = state.board, state.figures(unit)
-    troops = [u for u in state.army(unit.seat) if state.figures(u).is_group and u.status != "fleeing"]
-    if not troops:
-        return enemy_distance(state, unit)
-    escort = next((troop for troop in troops if troop.hex == unit.hex and troop.stands), None)
-    needy = [troop for troop in troops if troop.status != "fit" and figures.role == "leader"]
-    front = min(needy or troops, key=lambda troop: enemy_distance(state, troop))
-    score, nearest = -3 * board.distance(unit.hex, front.hex), enemy_distance(state, unit)
-    if figures.af >= 3:
-        return score + (30 + 20 * (nearest == 1) if escort else -40 * (nearest <= 2))
-    for troop in troops:
-        if board.distance(unit.hex, troop.hex) <= LEADER_REACH:
-            score += 4 + 8 * (enemy_distance(state, troop) == 1)
-            score += 16 * (troop.status != "fit" and figures.role == "leader")
-    return score - (60 if nearest == 1 else 0 if escort else 8 * max(0, 4 - nearest))
-
-
-def best_move(state: State, unit: Unit, goal: Hex | None) -> tuple[Hex, Direction]:
-    routes = Routes(state, [unit])
-    facings: dict[Hex, set[Direction]] = {}
-    for way in routes.ways():
-        turns = routes.turns_left(way)
-        facings.setdefault(way.hex, set()).update(side for side in DIRECTIONS if TURNS[way.facing, side] <= turns)
-    if not state.figures(unit).is_group:
-        troops = [u.hex for u in state.army(unit.seat) if state.figures(u).is_group]
-        hexes = [h for h in facings if any(state.board.distance(h, troop) <= LEADER_REACH for troop in troops)] or [
-            *facings
+    def _shot(self, hex: Hex, facing: Direction, *, stays: bool) -> int:
+        """Of the best shot from there: this turn's if it has one left, and half as much for the enemy's turn."""
+        state, ranged = self.state, self.figures.fire
+        assert ranged
+        there = replace(self.unit, hex=hex, facing=facing, done=replace(self.unit.done, moved=not stays))
+        shots = [
+            (chances.harm(combat.shift(fire.shot(state, there, at)), foe), at)
+            for at, foe in self.threats.foes.items()
+            if self.board.distance(hex, at) <= ranged.range and TURNS[facing, self.board.hexside(hex, at)] <= 1
+            if not is_engaged(state, foe.lead)
         ]
-        return max(hexes, key=lambda hex: _individual_value(state, replace(unit, hex=hex))), unit.facing
-    places = [
-        replace(unit, hex=hex, facing=facing_for(state, unit, hex, [side for side in DIRECTIONS if side in allowed]))
-        for hex, allowed in facings.items()
-    ]
-    best = max(places, key=lambda there: value(state, there, goal))
-    return best.hex, best.facing
+        best = next((harm for harm, at in sorted(shots, reverse=True) if sees(state, hex, at)), 0)
+        now = self.can_shoot and not self.advancing and (stays or self.figures.class_ != "artillery")
+        return best * now + best // 2
+
+    def charge(self, charge: Charging) -> int:
+        hex, target = charge.path[-1], self.threats.foes[charge.target]
+        ours, side = replace(self.me, hex=hex, facing=charge.facing), self.board.hexside(hex, charge.target)
+        impact = self.threats.blow(replace(ours, af=ours.af + melee.CHARGE_AF), side, target)
+        # Striking first also weakens the answer.
+        return self.value(hex, charge.facing, impact * 5 // 4 - self.threats.blow(ours, side, target))
+
+
+class IndividualAppraisal(Appraisal):
+    """A Leader keeps near those who need support, a Magic-User in sight of the fight, and a Hero in it."""
+
+    def __init__(self, threats: Threats, strategy: Strategy, unit: Unit) -> None:
+        super().__init__(threats, strategy, unit)
+        self.needs = [self._need(each) for each in self.troops.values() if each.lead.status != "fleeing"]
+        self.centre = max(self.needs, key=lambda need: need[1], default=(unit.hex, 0))[0]
+        spells = [spell for spell in self.state.data.repertoire(self.figures) if spell.kind == "spell"]
+        self.range = max((spell.range for spell in spells if spell.target == "enemy"), default=0)
+
+    def _need(self, troop: Fighter) -> tuple[Hex, int]:
+        """Where the GC will be, and how much a Leader would help it."""
+        hex, away = troop.hex, enemy_distance(self.state, troop.lead)
+        need = 30 if away == 1 else max(2, 16 - 2 * away)
+        if self.figures.role != "leader":
+            return hex, need // 3 * troop.lead.stands
+        if troop.lead.status == "broken":
+            # Two Retreat Phases come before its rally.
+            for _ in range(2):
+                hex = self.board.neighbours[hex].get(OPPOSITE[opening.forward(self.unit.seat)], hex)
+        return hex, need + {"fit": 0, "shaken": 35 * (away > 1), "broken": 70}[troop.lead.status]
+
+    def promise(self, hex: Hex) -> int:
+        value = sum(need for at, need in self.needs if self.board.distance(hex, at) <= LEADER_REACH)
+        value -= 2 * self.board.distance(hex, self.centre)
+        escort = self.troops.get(hex)
+        if escort and escort.lead.stands:
+            joined = replace(escort, af=escort.af + self.me.af)
+            return value + 8 + 2 * (self.blow(joined) - self.blow(escort)) + 15 * (self.figures.af >= HEROIC)
+        return value - 40 * bool(self.threats.beside(hex))
+
+    def value(self, hex: Hex, facing: Direction) -> int:
+        value, escort = self.promise(hex), self.troops.get(hex)
+        if escort and escort.lead.stands:
+            # It only takes checks there, and those on its own Morale.
+            ours = replace(escort, df=escort.df + self.me.df, nerve=self.me.nerve, stake=self.me.stake // 2)
+        else:
+            ours = replace(self.me, hex=hex, facing=facing, stake=2 * self.me.stake)
+        blows = sum(self.threats.blow(foe, OPPOSITE[side], ours) for side, foe in self.threats.beside(hex))
+        marks = (at for at in self.threats.foes if self.board.distance(hex, at) <= self.range)
+        return value - blows - self.exposure(ours) + 25 * any(sees(self.state, hex, at) for at in marks)
+
+
+def appraisal(threats: Threats, strategy: Strategy, unit: Unit) -> Appraisal:
+    kind = GroupAppraisal if threats.state.figures(unit).is_group else IndividualAppraisal
+    return kind(threats, strategy, unit)

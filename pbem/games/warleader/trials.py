@@ -94,7 +94,9 @@ class _Chooser:
             orders.Move(stack, enemy, toward=True),
             orders.Move(stack, enemy, toward=True),
             orders.March(stack, (side,) * random.randint(1, 3), facing),
-            orders.Attack(stack, enemy),
+            orders.March(stack, (side,), facing, far=True),
+            orders.Halt(stack),
+            orders.Attack(stack, random.choice([enemy, enemy, NEAREST])),
             orders.Face(stack, side),
             orders.Fire(unit, enemy),
             orders.Charge(unit, enemy, via),
@@ -121,7 +123,7 @@ class _Chooser:
         if chance < 0.18:
             return orders.Pause(self.maybe(PHASES))
         if chance < 0.25:
-            state: Any = random.choice([*LADDER, "gone", "engaged", "pinned"])
+            state: Any = random.choice([*LADDER, "gone", "engaged", "pinned", "unbroken"])
             unit, negated = self.unit(random.randrange(2)), random.random() < 0.5
             condition = random.choice(
                 [orders.UnitIs(unit, state, negated), orders.HexIsEmpty(self.near(unit, 1), negated)]

@@ -8,7 +8,7 @@ from typing import TypeVar
 from pbem.engine import Names, Setup, UnknownName, UnreadableOrder, listed, squashed
 from pbem.games.warleader.data import Data
 from pbem.games.warleader.figures import Options
-from pbem.games.warleader.hexes import Direction, Hex
+from pbem.games.warleader.hexes import Direction, Hex, which_sheet
 
 T = TypeVar("T")
 
@@ -26,14 +26,20 @@ _JOINTS = {"and", "then", "to", "at", "on", "in", "into", "with", "via", "toward
 _OTHERS = "any all never chargers nearest weakest infantry cavalry artillery individual creature fire cast strike keep"
 # No unit or spell may be called by one of these.
 RESERVED = {*DIRECTIONS, *_FILLERS, *_JOINTS, *_OTHERS.split(), "east", "west", "within", "for", "by", "from", "if"}
+_EVERYONE = {"everyone", "everybody", "everything", "all", "army", "troops", "stack"}
 _HEX = re.compile(r"(\d?)([a-z])0?(\d{1,2})", re.I)
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
 LONGEST_NAME = 5
 
 
+def _run_of_numbers(found: re.Match[str]) -> str:
+    return " and ".join(map(str, range(int(found[1]), int(found[2]) + 1))) or found[0]
+
+
 def tokens(text: str) -> list[str]:
     text = re.sub(r"(?i)\b(north|south)[ -](east|west)", r"\1\2", text)
     text = re.sub(r"(?i)-+>|→|(?<=\d)[->/](?=\d?[a-z]\d)", " ", text)
+    text = re.sub(r"(?<= )(\d)-(\d)\b", _run_of_numbers, text)
     return re.findall(r"[^\s,:()\[\]&+>]+", text)
 
 
@@ -62,13 +68,16 @@ class Words:
         hex = re.search(rf"(?<![\w./@-]){sheet}[a-k](1\d|20|[1-9])\b", text, re.I)
         return bool(hex) or self.types.mentioned_in(text) or not codes.isdisjoint(tokens(text.lower()))
 
-    def hex(self, word: str) -> Hex | None:
+    def hex(self, word: str, *, loose: bool) -> Hex | None:
+        """If `loose`, a label that several sheets have is left without one."""
         if not (found := _HEX.fullmatch(word)):
             return None
         board, label = self.data.board, f"{found[2].upper()}{int(found[3])}"
         meant = [hex for sheet in found[1] or board.sheets if (hex := f"{sheet}{label}") in board.place]
         if len(meant) > 1:
-            raise UnreadableOrder("which_sheet", f"Every sheet has a {label}. Say which: {listed(meant, 'or')}.")
+            if loose:
+                return label
+            raise UnreadableOrder("which_sheet", which_sheet(meant))
         if not meant:
             sheets = listed(map(str, board.sheets), "or")
             reason = f'There is no hex "{word}". A hex is a sheet ({sheets}), a row from A to K and a column to 20.'
@@ -79,12 +88,16 @@ class Words:
 class Phrase:
     """Each method takes its thing from the front of what is left, or returns None and takes nothing."""
 
-    def __init__(self, words: Words, text: str) -> None:
-        self.words, self.left = words, tokens(text)
+    def __init__(self, words: Words, text: str, *, loose: bool = False) -> None:
+        self.words, self.text, self.loose, self.left = words, text, loose, tokens(text)
+        # What was left when the reading had got farthest.
+        self.unread = list(self.left)
 
     def _front(self) -> str:
         while self.left and self.left[0].lower() in _FILLERS and not self._match(self.words.units):
             del self.left[0]
+        if len(self.left) < len(self.unread):
+            self.unread = list(self.left)
         return self.left[0].lower() if self.left else ""
 
     def _match(self, known: Mapping[str, T]) -> tuple[int, T] | None:
@@ -131,37 +144,63 @@ class Phrase:
         return DIRECTIONS.get(front)
 
     def hex(self) -> Hex | None:
-        if hex := self.words.hex(self._front()):
+        if hex := self.words.hex(self._front(), loose=self.loose):
             del self.left[0]
         return hex
 
     def spell(self) -> str | None:
         return self._name(self.words.spells)
 
+    def kind(self) -> list[str]:
+        """Every unit that a name could mean."""
+        return self._name(self.words.units) or []
+
     def unit(self) -> str | None:
-        if not (meant := self._name(self.words.units)):
+        if not (meant := self.kind()):
             return None
         if len(meant) > 1:
-            raise UnreadableOrder("which_unit", f"Say which you mean: {listed(meant, 'or')}.")
+            every = f"{'both' if len(meant) == 2 else 'all'} {self.words.data.roster[meant[0]].figures.name}"
+            raise UnreadableOrder("which_unit", f'Say which you mean: {listed(meant, "or")}. "{every}" orders each.')
         # Letters write "Spears 1 (SP1)".
         self.word(self.words.data.roster[meant[0]].code.lower())
         return meant[0]
 
+    def sibling(self, unit: str) -> str | None:
+        """The unit of the same type whose number comes next, as in "Spears 1 and 2". It takes nothing."""
+        roster = self.words.data.roster
+        id = f"{roster[unit].figures.name} {self._front()}"
+        return id if id in roster else None
+
+    def _next_friends(self, last: str | None) -> list[str]:
+        joint = last and self.word("and", "with")
+        if last and (sibling := self.sibling(last)):
+            # In "Spears 1 2 north", the 2 is a distance.
+            follows = self.left[1].lower() if self.left[1:] else ""
+            if joint == "and" or follows.isdigit() or follows in _JOINTS - {"in"}:
+                del self.left[0]
+                return [sibling]
+        if every := self.word("all of", "both of", "all", "both"):
+            return meant if len(meant := self.kind()) == 2 or every.startswith("all") else []
+        return [unit] if (unit := self.unit()) else []
+
     def friends(self) -> list[str]:
-        """Units of one side, such as "Spears 1 and Reeve"."""
+        """Units of one side, such as "Spears 1 and Reeve", "Spears 1 and 2" or "both Spears"."""
         roster = self.words.data.roster
         found: list[str] = []
         while True:
             before = list(self.left)
-            if found:
-                self.word("and", "with")
-            if not (unit := self.unit()) or (found and roster[unit].seat != roster[found[0]].seat):
+            units = self._next_friends(found[-1] if found else None)
+            if not units or (found and roster[units[0]].seat != roster[found[0]].seat):
                 self.left = before
                 return list(dict.fromkeys(found))
-            found.append(unit)
+            found += units
 
     def target(self, *, located: bool = True) -> str | None:
-        """A unit or a hex. A unit may be followed by where it stands, as in a letter."""
+        """A unit or a hex. A unit may be followed by where it stands, which also tells it from others of its type."""
+        before = list(self.left)
+        if len(self.kind()) > 1 and located and self.word("at", "in", "on") and (hex := self.hex()):
+            return hex
+        self.left = before
         if not (unit := self.unit()):
             return self.hex()
         before = list(self.left)
@@ -172,6 +211,8 @@ class Phrase:
     def stuck(self, what: str = "unit") -> None:
         """Call where a name was needed and none was found. Raises if the next word looks like a try at one."""
         front = self._front()
+        if what == "unit" and front in _EVERYONE and not self.words.types.mentioned_in(" ".join(self.left[1:3])):
+            raise UnreadableOrder("usage", 'Name the units. A list will do, and so will "all" before a type.')
         if front[:1].isalpha() and front not in RESERVED and not _HEX.fullmatch(front):
             names = self.words.types if what == "unit" else self.words.spell_names
             typed = self.left[0].rstrip("0123456789#-")
@@ -182,4 +223,6 @@ class Phrase:
             if nearest == typed or squashed(typed) in self.words.units:
                 ids = listed(self.words.units.get(squashed(typed), ()), "or")
                 raise UnreadableOrder("which_unit", f'There is no "{self.left[0]}". There is {ids or nearest}.')
-            raise UnknownName(what, typed, nearest)
+            # An everyday word in the middle of an order is no try at a name.
+            if nearest or typed.istitle() or len(self.left) == len(tokens(self.text)):
+                raise UnknownName(what, typed, nearest)

@@ -16,12 +16,20 @@ LEAST_EDGE, MOST_EDGE, PER_EDGE = -2, 14, -5
 PINNED = 10
 # The highest score that gives each result.
 TABLE: tuple[tuple[int, Result], ...] = ((-21, "Shock"), (-1, "CAS"), (19, "2MC"), (39, "1MC"), (54, "MC"), (69, "PR"))
-_CASUALTIES = {"00": 2, "Shock": 1, "CAS": 1}
-_CHECK_MODIFIERS = {"2MC": 20, "1MC": 10}
+CASUALTIES = {"00": 2, "Shock": 1, "CAS": 1}
+CHECK_MODIFIERS = {"2MC": 20, "1MC": 10}
 
 
 def result_of(score: int) -> Result:
     return next((result for highest, result in TABLE if score <= highest), "none")
+
+
+def is_bone_zero(dice: int, result: Result) -> bool:
+    return dice % 10 == 0 and result not in ("00", "none")
+
+
+def edge_of(strength: int, defense: int) -> int:
+    return max(LEAST_EDGE, min(MOST_EDGE, strength - defense))
 
 
 def odds(
@@ -35,7 +43,7 @@ def odds(
 ) -> Odds:
     targets = led(state, state.at(hex))
     defense = (*(term for target in targets for term in defense_terms(state, target)), *exposure)
-    edge = max(LEAST_EDGE, min(MOST_EDGE, total(strength) - total(defense)))
+    edge = edge_of(total(strength), total(defense))
     ids, target_ids = tuple(unit.id for unit in units), tuple(target.id for target in targets)
     return Odds(kind, ids, target_ids, units[0].hex, hex, tuple(strength), defense, edge, tuple(modifiers))
 
@@ -60,7 +68,7 @@ class RollAttack(Foreseeable, frozen=True):
         result: Result = "00" if dice == DOUBLE_ZERO else result_of(score)
         happened: list[Consequence] = [facts.AttackMade(attack, dice, score, result)]
         if result != "none":
-            happened += self._harm(state, targets, result, bone_zero=dice % 10 == 0 and result != "00")
+            happened += self._harm(state, targets, result, bone_zero=is_bone_zero(dice, result))
         if dice % 10 == 9 and attack.kind != "spell":
             striker = attack.units[0]
             happened.append(
@@ -73,7 +81,7 @@ class RollAttack(Foreseeable, frozen=True):
         first, *others = led(state, targets)
         individuals = [unit for unit in others if not state.figures(unit).is_group]
         unlucky = max(individuals, key=lambda unit: state.figures(unit).rating) if bone_zero and individuals else None
-        casualties = _CASUALTIES.get(result, 0)
+        casualties = CASUALTIES.get(result, 0)
         test = "1MC" if casualties else result
         steps: list[Step] = [Casualty(first.id)] * casualties
         for unit in best_leader_first(state, others if casualties else [first, *others]):
@@ -82,5 +90,5 @@ class RollAttack(Foreseeable, frozen=True):
             elif test == "PR":
                 steps.append(Check(unit.id, "pin", melee))
             else:
-                steps.append(Check(unit.id, "morale", melee, test, _CHECK_MODIFIERS.get(test, 0)))
+                steps.append(Check(unit.id, "morale", melee, test, CHECK_MODIFIERS.get(test, 0)))
         return [*steps, *[Check(first.id, "morale", melee)] * (result == "Shock")]

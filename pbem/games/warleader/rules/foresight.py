@@ -6,9 +6,11 @@ while nothing is lost. The bot plans on it too.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from pbem.engine import Consequences, During, Fact, If, IllegalOrder, Order, Seat, plain_orders
 from pbem.games.warleader.evolve import evolve
+from pbem.games.warleader.orders import UnitIs
 from pbem.games.warleader.rules import naming, sequence
 from pbem.games.warleader.rules.advance import NOT_YET_OPEN
 from pbem.games.warleader.rules.sequence import ACTIVITIES, SEQUENCE
@@ -32,7 +34,7 @@ class Sketch:
         return self.now == activity
 
     def obey(self, order: Order) -> None:
-        self._follow(SEQUENCE[self.now].orders[type(order)](self.state, self.seat, order))
+        self._follow(sequence.carry_out(self.state, self.seat, self.now, order))
 
     def _follow(self, consequences: Consequences) -> None:
         for fact in consequences:
@@ -41,6 +43,11 @@ class Sketch:
         for step in consequences:
             if isinstance(step, Foreseeable):
                 self._follow(step.follows(self.state))
+
+
+def _is_roll_call(order: If[Any, Any], units: set[str]) -> bool:
+    """Whether it only asks if its own unit can take orders, as each part of an order to "all" does."""
+    return not order.otherwise and any(order.condition == UnitIs(id, "unbroken") for id in units)
 
 
 def faults(state: State, seat: Seat, sent: Sequence[Order]) -> dict[int, IllegalOrder]:
@@ -62,9 +69,10 @@ def faults(state: State, seat: Seat, sent: Sequence[Order]) -> dict[int, Illegal
                 sequence.activity_for(state, seat, now, order, above)
                 for id in sorted(units):
                     naming.check_own(state, seat, id)
-                if isinstance(order.order if isinstance(order, During) else order, If) or units & unsure:
+                choice = order.order if isinstance(order, During) else order
+                if units & unsure or (isinstance(choice, If) and not _is_roll_call(choice, units)):
                     unsure |= units
-                else:
+                elif not isinstance(choice, If) or naming.holds(state, choice.condition):
                     sketch.obey(next(plain_orders(order)))
             except IllegalOrder as error:
                 unsure |= units

@@ -2,9 +2,9 @@
 
 from pbem.engine import Consequence, Consequences, Context, IllegalOrder, Seat, Step, counted, listed
 from pbem.games.warleader import facts, figures, orders
-from pbem.games.warleader.facts import Term, Trial
+from pbem.games.warleader.facts import Odds, Term, Trial
 from pbem.games.warleader.figures import Spell
-from pbem.games.warleader.hexes import is_hex
+from pbem.games.warleader.hexes import Hex, is_hex
 from pbem.games.warleader.orders import SpellName, Target, UnitId
 from pbem.games.warleader.rules import combat, morale, naming
 from pbem.games.warleader.rules.fire import FIRE
@@ -161,6 +161,11 @@ def invoking(caster: Unit, spell: Spell, target: Target) -> list[Consequence]:
     return [attempt, *paid, Invoke(caster.id, spell.name, target)]
 
 
+def blast(state: State, caster: Unit, name: str, harm: figures.Harm, hex: Hex) -> Odds:
+    modifiers = (Term("fire", FIRE), *cover(state, caster.hex, hex, melee=False))
+    return combat.odds(state, "spell", [caster], hex, [Term(name, harm.strength)], modifiers)
+
+
 class Invoke(Foreseeable, frozen=True):
     """The roll for a spell that has been paid for, or for a prayer."""
 
@@ -200,9 +205,7 @@ class Invoke(Foreseeable, frozen=True):
         hex = naming.hex_of(state, self.target)
         match effect:
             case figures.Harm():
-                modifiers = (Term("fire", FIRE), *cover(state, caster.hex, hex, melee=False))
-                strength = [Term(self.spell, effect.strength)]
-                return [combat.RollAttack(combat.odds(state, "spell", [caster], hex, strength, modifiers))]
+                return [combat.RollAttack(blast(state, caster, self.spell, effect, hex))]
             case figures.Daunt():
                 return [morale.Check(self.target, effect.check, False, self.spell, effect.modifier)]
             case figures.Recover():

@@ -108,21 +108,33 @@ def _no_way(routes: Routes, order: orders.Move, goal: Hex) -> IllegalOrder:
 
 
 def march(state: State, seat: Seat, order: orders.March) -> Consequences:
-    path = [_movers(state, seat, order.units)[0].hex]
-    for side in order.steps:
-        if side not in state.board.neighbours[path[-1]]:
+    first = _movers(state, seat, order.units)[0]
+    path = [first.hex]
+    for side in order.steps * (state.figures(first).mf if order.far else 1):
+        if side in state.board.neighbours[path[-1]]:
+            path.append(state.board.neighbours[path[-1]][side])
+        elif not order.far or len(path) == 1:
             raise IllegalOrder("move.off_map", f"{side} of {path[-1]} is off the map.")
-        path.append(state.board.neighbours[path[-1]][side])
-    return move(state, seat, orders.Move(order.units, path[-1], tuple(path[1:-1]), facing=order.facing))
+    via = () if order.far else tuple(path[1:-1])
+    return move(state, seat, orders.Move(order.units, path[-1], via, order.far, order.facing))
+
+
+def halt(state: State, seat: Seat, order: orders.Halt) -> Consequences:
+    for id in order.units:
+        naming.check_own(state, seat, id)
+    return []
 
 
 def attack(state: State, seat: Seat, order: orders.Attack) -> Consequences:
     stack, target = naming.stack(state, seat, order.units), naming.enemy(state, seat, order.target)
     first, aimed = stack[0], [facts.Aimed(unit.id, target.id) for unit in stack]
     if state.board.distance(first.hex, target.hex) == 1:
-        if state.board.hexside(first.hex, target.hex) in FRONT[first.facing]:
+        if (side := state.board.hexside(first.hex, target.hex)) in FRONT[first.facing]:
             return aimed
-    elif state.figures(first).fire:
+        if first.done.turns_left:
+            facing = min(FRONT[side], key=lambda each: TURNS[first.facing, each])
+            return [*aimed, *turn(state, seat, orders.Face(order.units, facing))]
+    elif state.figures(first).fire and not is_engaged(state, target):
         reason = f'{first.id} can shoot. Say "fire" for that, or "move {first.id} to {target.id}" for melee.'
         closing = orders.Move(order.units, target.id, toward=True)
         instead = orders.Fire(first.id, target.id) if target in fire.targets(state, first) else closing

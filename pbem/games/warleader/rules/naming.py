@@ -58,5 +58,9 @@ def holds(state: State, condition: Condition) -> bool:
         return bool(state.at(condition.hex)) == condition.negated
     assert isinstance(condition, orders.UnitIs)
     unit = state.units.get(condition.unit)
-    states = [unit.status, *unit.markers, *["engaged"] * is_engaged(state, unit)] if unit else ["gone"]
+    states = (
+        [unit.status, *unit.markers, *["engaged"] * is_engaged(state, unit), *["unbroken"] * unit.stands]
+        if unit
+        else ["gone"]
+    )
     return (condition.state in states) != condition.negated

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pbem.engine import Consequences, Context, End, IllegalOrder, Order, Question, Seat, Step, counted, listed
 from pbem.games.warleader import facts, orders
 from pbem.games.warleader.figures import EDGES
-from pbem.games.warleader.hexes import Direction, Hex
+from pbem.games.warleader.hexes import Direction, Hex, is_hex, which_sheet
 from pbem.games.warleader.rules import magic, naming, victory
 from pbem.games.warleader.rules.movement import raised
 from pbem.games.warleader.rules.queries import has_room
@@ -68,7 +68,7 @@ class AwaitDeployment(Step, frozen=True):
         context.ask(Question(seat, DEPLOY, f"It is time to deploy the {state.data.sides[seat]}."))
         while context.waiting(seat, DEPLOY):
             if (order := context.take_at(seat, DEPLOY, 0)) and order != End():
-                self._place(state, trial, order)
+                self._place(state, trial, self._placing(order))
         rest = [unit for unit in state.army(seat) if unit.id not in trial.units]
         for unit in sorted(rest, key=lambda unit: not has_room(trial, unit.hex, [unit])):
             trial.units[unit.id] = replace(unit, hex=_nearest_room(trial, unit, unit.hex))
@@ -84,33 +84,47 @@ class AwaitDeployment(Step, frozen=True):
             Muster(0) if seat else BeginTurn(1, 0),
         ]
 
-    def _place(self, state: State, trial: State, order: Order) -> None:
-        if not isinstance(order, orders.Deploy | orders.Stakes):
-            instead = None
-            if isinstance(order, orders.Move) and order.goal in zone(state, self.seat):
-                instead = orders.Deploy(order.units, order.goal, order.facing)
-            elif isinstance(order, orders.Face) and (units := state.present(order.units)):
-                instead = orders.Deploy(order.units, units[0].hex, order.facing)
-            reason = "The battle has not begun. This mail only deploys your units and gives standing orders."
-            raise IllegalOrder("deploy.only", reason, instead)
+    def _placing(self, order: Order) -> orders.Deploy | orders.Stakes:
+        """Before the battle, to move or face a unit can only mean to deploy it."""
+        if isinstance(order, orders.Deploy | orders.Stakes):
+            return order
+        if isinstance(order, orders.Move) and not order.toward and not order.via:
+            return orders.Deploy(order.units, order.goal, order.facing)
+        if isinstance(order, orders.Face):
+            return orders.Deploy(order.units, order.units[0], order.facing)
+        reason = "The battle has not begun. This mail only deploys your units and gives standing orders."
+        raise IllegalOrder("deploy.only", reason)
+
+    def _hex(self, state: State, trial: State, at: str) -> Hex:
+        if at in state.data.roster:
+            return trial.units.get(at, naming.own(state, self.seat, at)).hex
+        if not is_hex(at):
+            raise IllegalOrder("deploy.hex", "Say which hex.")
+        meant = state.board.labelled(at)
+        if len(inside := [hex for hex in meant if hex in zone(state, self.seat)]) > 1:
+            raise IllegalOrder("which_sheet", which_sheet(inside))
+        return (inside or meant)[0]
+
+    def _place(self, state: State, trial: State, order: orders.Deploy | orders.Stakes) -> None:
         units = [naming.own(state, self.seat, id) for id in dict.fromkeys(getattr(order, "units", ()))]
+        at = self._hex(state, trial, order.at)
         allowed = state.data.scenario.armies[self.seat].stakes
-        if not units and len({*trial.works, order.hex}) > allowed:
+        if not units and len({*trial.works, at}) > allowed:
             raise IllegalOrder("deploy.stakes", f"This scenario gives you free stakes for {counted(allowed, 'place')}.")
         hexes, facing = zone(state, self.seat), order.facing or forward(self.seat)
         mounted = any(state.figures(unit).is_mounted for unit in units)
-        if order.hex not in hexes:
-            why = f"You deploy {zone_in_words(state, self.seat)}, and {order.hex} is outside (rule H14)."
-        elif not state.board.can_stand(order.hex, mounted):
-            why = f"Nothing can stand at {order.hex}: it is {state.board.ground(order.hex)} (rule H4)."
-        elif units and not has_room(trial, order.hex, units):
-            why = f"{order.hex} would be overstacked: a hex holds one GC and two ICs (rule H3)."
+        if at not in hexes:
+            why = f"You deploy {zone_in_words(state, self.seat)}, and {at} is outside (rule H14)."
+        elif not state.board.can_stand(at, mounted):
+            why = f"Nothing can stand at {at}: it is {state.board.ground(at)} (rule H4)."
+        elif units and not has_room(trial, at, units):
+            why = f"{at} would be overstacked: a hex holds one GC and two ICs (rule H3)."
         elif isinstance(order, orders.Stakes):
-            trial.works[order.hex] = raised(Works(order.hex), facing)
+            trial.works[at] = raised(Works(at), facing)
             return
         else:
-            trial.units |= {unit.id: replace(unit, hex=order.hex, facing=facing) for unit in units}
+            trial.units |= {unit.id: replace(unit, hex=at, facing=facing) for unit in units}
             return
         free = [h for h in hexes if state.board.can_stand(h, mounted) and (not units or has_room(trial, h, units))]
-        nearest = min(free, key=lambda hex: state.board.distance(hex, order.hex), default=None)
-        raise IllegalOrder("deploy.hex", why, replace(order, hex=nearest) if nearest else None)
+        nearest = min(free, key=lambda hex: state.board.distance(hex, at), default=None)
+        raise IllegalOrder("deploy.hex", why, replace(order, at=nearest) if nearest else None)

@@ -62,6 +62,11 @@ def is_engaged(state: State, unit: Unit) -> bool:
     return bool(enemies_beside(state, unit.hex, unit.seat))
 
 
+def enemy_distance(state: State, unit: Unit) -> int:
+    """To the nearest that is Fit or Shaken."""
+    return min((state.board.distance(unit.hex, e.hex) for e in state.army(1 - unit.seat) if e.stands), default=99)
+
+
 def enemy_fronts(state: State, seat: Seat) -> dict[Hex, Unit]:
     """The hexes in the Front of a Fit or Shaken enemy GC, each with one such enemy."""
     neighbours = state.board.neighbours

@@ -4,9 +4,12 @@ import heapq
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pbem.games.warleader.hexes import TURNS, Direction, Hex
+from pbem.games.warleader.hexes import DIRECTIONS, TURNS, Direction, Hex
 from pbem.games.warleader.rules.queries import enemy_fronts, has_room
 from pbem.games.warleader.state import State, Unit
+
+# A step into a Front hex turns the unit for nothing.
+_PAID_TURNS = {facing: {side: max(0, TURNS[facing, side] - 1) for side in DIRECTIONS} for facing in DIRECTIONS}
 
 
 class Way(NamedTuple):
@@ -58,27 +61,31 @@ class Routes:
 
     def _spread(self, starts: list[Way], goal: Hex | None, near: int) -> list[Way]:
         board, exits = self.state.board, self.state.board.exits[self.mounted]
+        points, free = self.points, self.turns_freely
         frontier, found = sorted(starts), {}
+        # The least that each arrival is known to cost, so that dearer ways are never queued.
+        least: dict[tuple[Hex, Direction | None], int] = {}
         while frontier:
             way = heapq.heappop(frontier)
-            key = way.hex, None if self.turns_freely else way.facing
-            if key in found:
+            spent, length, path, origin, facing = way
+            if (key := (origin, None if free else facing)) in found:
                 continue
             found[key] = way
-            if way.hex in self.fronts:
+            if origin in self.fronts or spent == points:
                 continue
-            for side, hex, entry in exits[way.hex]:
-                turns = 0 if self.turns_freely else max(0, TURNS[way.facing, side] - 1)
-                cost = way.cost + turns + entry
-                if cost > self.points or hex in self.enemies or (hex, None if self.turns_freely else side) in found:
+            for side, hex, entry in exits[origin]:
+                turns = 0 if free else _PAID_TURNS[facing][side]
+                cost, key = spent + turns + entry, (hex, None if free else side)
+                if cost > least.get(key, points) or hex in self.enemies:
                     continue
-                if goal and cost + board.distance(hex, goal) - near > self.points:
+                if goal and cost + board.distance(hex, goal) - near > points:
                     continue
                 if self.charging and (
-                    turns or not (board.terrain[hex].charge_through or board.along_road(way.hex, hex))
+                    turns or not (board.terrain[hex].charge_through or board.along_road(origin, hex))
                 ):
                     continue
-                heapq.heappush(frontier, Way(cost, way.length + 1, (*way.path, hex), hex, side))
+                least[key] = cost
+                heapq.heappush(frontier, Way(cost, length + 1, (*path, hex), hex, side))
         return list(found.values())
 
     def turns_left(self, way: Way) -> int:

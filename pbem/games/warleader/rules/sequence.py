@@ -12,7 +12,7 @@ from typing import Any, Literal, cast
 from pbem.engine import Consequences, During, End, If, IllegalOrder, Order, Seat, listed, plain_orders
 from pbem.games.warleader import facts, orders
 from pbem.games.warleader.orders import PHASES, Phase
-from pbem.games.warleader.rules import advance, fire, magic, melee, morale, movement, retreat
+from pbem.games.warleader.rules import advance, fire, locating, magic, melee, morale, movement, retreat
 from pbem.games.warleader.rules.standing import DefensiveFire, DefensiveSpells
 from pbem.games.warleader.state import Activity, State
 
@@ -36,6 +36,7 @@ def _opening_order_phase(state: State) -> Consequences:
 _MOVES: dict[type[Order], Any] = {
     orders.Move: movement.move,
     orders.March: movement.march,
+    orders.Halt: movement.halt,
     orders.Attack: movement.attack,
     orders.Face: movement.turn,
 }
@@ -100,6 +101,11 @@ def actors(state: State, seat: Seat, order: Order) -> set[str]:
     return found
 
 
+def carry_out(state: State, seat: Seat, now: Activity, order: Order) -> Consequences:
+    units = [unit for unit in state.army(seat) if unit.id in actors(state, seat, order)]
+    return SEQUENCE[now].orders[type(order)](state, seat, locating.located(state, units, order))
+
+
 def pause_after(order: Order) -> str | None:
     pause = bare(order)
     assert isinstance(pause, orders.Pause)
@@ -121,7 +127,8 @@ def activity_for(state: State, seat: Seat, now: Activity, order: Order, above: S
         return None
     allowed = [a for a, slot in SEQUENCE.items() if slot.role == role and all(type(b) in slot.orders for b in branches)]
     if not allowed:
-        raise IllegalOrder("sequence.never", _never(role, branches))
+        moving = orders.Move(plain.units, plain.at, facing=plain.facing) if isinstance(plain, orders.Deploy) else None
+        raise IllegalOrder("sequence.never", _never(role, branches), moving if role == "Attacker" else None)
     phases = listed(dict.fromkeys(phase_of(activity).title() for activity in allowed), "or")
     if isinstance(order, During) and not (allowed := [a for a in allowed if phase_of(a) == order.phase]):
         rule = f"3.1{PHASES.index(cast(Phase, order.phase)) + 1}"

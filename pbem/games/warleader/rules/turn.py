@@ -37,7 +37,7 @@ class Proceed(Step, frozen=True):
                     return [self]
                 # Raises if it is due only to be refused.
                 sequence.activity_for(state, seat, now, waiting[index], waiting[:index])
-                return [*SEQUENCE[now].orders[type(order)](state, seat, order), self]
+                return [*sequence.carry_out(state, seat, now, order), self]
             if kind == TURN and not waiting:
                 return asking(now)
         if now == ACTIVITIES[-1]:

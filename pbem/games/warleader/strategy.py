@@ -1,0 +1,88 @@
+"""What the bot wants of a turn: where each GC is bound, and how much it will risk to get there."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pbem.engine import Seat
+from pbem.games.warleader.hexes import Hex
+from pbem.games.warleader.rules import victory
+from pbem.games.warleader.rules.queries import LEADER_REACH
+from pbem.games.warleader.state import State, Unit
+
+# An objective's value in the last turn, in the one before, and earlier: only the last holder scores.
+PRIZES = 500, 180, 80
+# An enemy this near an objective could take it in a turn or two.
+THREAT = 8
+GUARD_REACH = 3
+
+
+class Goal(NamedTuple):
+    """Within `slack` movement points of the hex is as good as on it."""
+
+    hex: Hex
+    slack: int = 0
+
+
+@dataclass(frozen=True)
+class Strategy:
+    goals: dict[str, Goal]
+    prize: int
+    # The value of a movement point toward the goal.
+    pull: int
+    # The percentage of what the enemy could do in its next turn that is held against a place.
+    caution: int
+    # Whether the game ends with this Player Turn.
+    last_word: bool
+
+
+def strategy(state: State, seat: Seat) -> Strategy:
+    """The side that leads lets the enemy come. The other presses, and harder as time runs out."""
+    left = state.data.scenario.turns - state.turn.number
+    leads = victory.points(state, seat) > victory.points(state, 1 - seat)
+    pull, caution = (8, 40) if leads else (10, 30) if left > 2 else (18, 15)
+    last_word = not left and seat == 1
+    prize = PRIZES[min(left, len(PRIZES) - 1)]
+    return Strategy(_goals(state, seat, left, leads=leads), prize, pull, 0 if last_word else caution, last_word)
+
+
+def _goals(state: State, seat: Seat, left: int, *, leads: bool) -> dict[str, Goal]:
+    board, enemies = state.board, state.army(1 - seat)
+    troops = [unit for unit in state.army(seat) if unit.stands and state.figures(unit).is_group]
+    threats = [enemy.hex for enemy in enemies if enemy.stands and state.figures(enemy).is_group]
+    wanted = [
+        hex
+        for hex, holder in state.objectives.items()
+        if holder != seat or any(board.distance(hex, threat) <= THREAT for threat in threats)
+    ]
+    found = _takers(state, troops, wanted, left)
+    leaders = [unit.hex for unit in state.army(seat) if unit.stands and state.figures(unit).role == "leader"]
+    for unit in (unit for unit in troops if unit.id not in found):
+        figures = state.figures(unit)
+        near = [hex for hex in threats if board.distance(unit.hex, hex) <= figures.mf + 1]
+        if unit.status != "fit" and leaders and left:
+            choices, slack = leaders, LEADER_REACH
+        elif leads and state.objectives and not figures.is_being:
+            choices, slack = wanted or [*state.objectives], GUARD_REACH
+        else:
+            theirs = [hex for hex in wanted if state.objectives[hex] != seat and not figures.is_being]
+            choices = near or theirs or threats or [enemy.hex for enemy in enemies] or [unit.hex]
+            slack = figures.fire.range - 1 if figures.fire else 0
+        found[unit.id] = Goal(min(choices, key=lambda hex: board.distance(unit.hex, hex)), slack)
+    return found
+
+
+def _takers(state: State, troops: list[Unit], wanted: list[Hex], left: int) -> dict[str, Goal]:
+    """One GC for each objective, of those that can be there in time."""
+    bids = []
+    for unit in troops:
+        figures = state.figures(unit)
+        if figures.class_ != "artillery" and not figures.is_being:
+            reluctance = 15 * bool(figures.fire) + 5 * figures.is_mounted + 10 * (unit.status != "fit")
+            for hex in wanted:
+                tenths = 10 * state.board.costs_to(hex, figures.is_mounted)[unit.hex] // (figures.mf + 1)
+                bids += [(tenths + reluctance, unit.id, hex)] * (tenths <= 10 * left + 15)
+    found: dict[str, Goal] = {}
+    for _, id, hex in sorted(bids):
+        if id not in found and Goal(hex) not in found.values():
+            found[id] = Goal(hex)
+    return found

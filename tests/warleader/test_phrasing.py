@@ -1,0 +1,191 @@
+"""Orders as people put them in a mail: the unit first, several at once, and places that the position settles."""
+
+import pytest
+
+from pbem.engine.language import read
+from pbem.games.warleader import facts
+from tests.warleader.table import MISS, WARLEADER, given, new_game
+
+FORD = WARLEADER.ruleset.grammar(new_game().state.setup)
+KILNS = WARLEADER.ruleset.grammar(new_game(scenario="cold-kilns").state.setup)
+
+
+def mailed(text, grammar=FORD):
+    return read(grammar, [*text.splitlines(), "end"], chat=True)
+
+
+def orders_in(text, grammar=FORD):
+    reading = mailed(text, grammar)
+    assert (reading.problems, reading.unread) == ([], []), text
+    return "; ".join(str(line.order) for line in reading.lines[:-1])
+
+
+@pytest.mark.parametrize(
+    ("meant", "typed"),
+    [
+        ("move Reeve to 1H10", "Put the reeve on H10|Reeve to H10|RE1: move H10|send the reeve to H10"),
+        ("move Reeve to 1H10", "pull the Reeve back to H10|fall back with the reeve to H10|move Reeve up to H10"),
+        ("move Reeve to 1H10", "The reeve retreats to H10|I'll bring the Reeve over to H10|have the reeve go to H10"),
+        ("move Spears 2 toward 1F15", "sp2 march toward f15|Spears 2 towards F15|move SP2 to F15 as far as possible"),
+        ("move Spears 2 to 1F15", "retake F15 with spears 2"),
+        ("move Reeve to Spears 2", "move Reeve to join Spears 2"),
+        ("move Lancers toward N", "move lancers north as far as they can go|Lancers ride north at full speed"),
+        ("move Lancers toward nearest objective", "move the lancers toward the nearest objective"),
+        ("move Crossbows 2 to 1H14 face N", "CR2 to H14 facing north|CR2 to H14 and turn to face north"),
+        ("face Crossbows 2 S", "Turn crossbows 2 to face south|crossbows 2 wheel south"),
+        ("fire Crossbows 2 at Chief", "Crossbows 2 target the chief|Crossbows 2: fire at Chief|cr2 shoots the Chief"),
+        ("fire Crossbows 1 at nearest", "fire cr1 at nearest enemy|shoot the closest target with cr1"),
+        ("fire Crossbows 2 at 1F15", "fire cr2 at the axes on F15"),
+        ("attack Axes 1 with Spears 2", "spears 2 attack axes 1|Spears 2 turn and attack axes 1|SP2 will engage AX1"),
+        ("charge Lancers at Axes 1", "Lancers charge Axes 1!"),
+        ("build with Spears 2", "Spears 2 dig in|SP2 build|fortify with spears 2"),
+        ("advance Lancers to 1F10", "advance lancers back to F10|Lancers advance into F10"),
+        ("halt Spears 1", "Spears 1 hold|spears 1 stay put|Rally spears 1|Spears 1 keep fighting|SP1 hold position"),
+        ("halt the rest", "Everyone else stays put|the rest hold"),
+        ("deploy Reeve at Crossbows 1", "deploy Reeve with Crossbows 1"),
+        ("stakes at Spears 1", "stakes in front of Spears 1"),
+        ("standing Crossbows 1 fire any within 3", "Crossbows 1 shoot anyone who comes within 3"),
+        ("cancel Reeve", "cancel reeves standing order"),
+        ("ask never", "stop asking me|Don't wake me"),
+        ("fire Crossbows 1 at Axes 2; fire Crossbows 2 at Axes 2", "Shoot Axes 2 with both crossbows"),
+        ("fire Crossbows 1 at Axes 2; fire Crossbows 2 at Axes 2", "Crossbows 1 and 2 fire at Axes 2"),
+        ("move Spears 1 N; move Spears 2 N", "move Spears 1 and 2 north|move spears 1-2 north"),
+        ("move Spears 1 N N", "move Spears 1 2 north|move spears 1 two steps north"),
+        ("deploy Spears 2 at 1I15; deploy Spears 1 at 1I6", "deploy Spears 2 to I15, spears 1 at I6"),
+        ("advance Spears 1 to 1E6; advance Lancers to 1E10", "advance Spears 1 to E6 and the Lancers to E10"),
+        ("fire Crossbows 1 at Chief; fire Crossbows 2 at Levy 1", "fire cr1 at the chief and cr2 at levy 1"),
+        ("stakes at 1I17; stakes at 1I13", "place stakes at I17 and I13"),
+        ("move Crossbows 1 to 1G9; fire Crossbows 1 at Chief", "move cr1 to G9 and fire at the chief"),
+        ("move Crossbows 1 to 1G9; fire Crossbows 2 at 1F9", "move cr1 to G9 and fire cr2 at F9"),
+        ("attack Levy 1 with Lancers; advance Lancers", "Lancers attack levy 1, then advance"),
+        ("battle: fire Crossbows 1 at Chief; battle: fire Crossbows 2 at Chief", "battle: fire CR1 and CR2 at Chief"),
+    ],
+)
+def test_these_all_mean_the_same(meant, typed):
+    assert [orders_in(text) for text in typed.split("|")] == [meant] * len(typed.split("|"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("summon at 3H20", "cast Summon on 3H20"),
+        ("have the lampthief cast dread on hammers 2", "cast Dread on Hammers 2 with Lampthief"),
+        ("Glasswright, drop Harden", "release Harden"),
+        (
+            "move veils 1, 2 and nd1 toward 3C18",
+            "; ".join(f"move {u} toward 3C18" for u in ("Veils 1", "Veils 2", "Needlers 1")),
+        ),
+        ("standing all needlers fire never", "standing Needlers 1 fire never; standing Needlers 2 fire never"),
+    ],
+)
+def test_spells_and_lists(typed, meant):
+    assert orders_in(typed, KILNS) == meant
+
+
+def test_h15_a_mail_may_put_each_unit_first_under_headings():
+    mail = """SKIRMISH
+      LA1 charge AX1 via 1H10 1G10 1F10
+    MOVEMENT
+      SP1 move 1H8 1G8 face N
+      SP2 build
+    BATTLE
+      CR1 fire AX2
+      SP1 strike AX2 else any
+    ADVANCE
+      LA1 advance 1E10
+    STANDING
+      CR1 fire any within 4 in defense
+      ask never"""
+    assert orders_in(mail).split("; ") == [
+        "charge Lancers at Axes 1 via 1H10 1G10 1F10",
+        "move Spears 1 to 1G8 via 1H8 face N",
+        "build with Spears 2",
+        "battle: fire Crossbows 1 at Axes 2",
+        "strike Axes 2 with Spears 1",
+        "advance Lancers to 1E10",
+        "standing Crossbows 1 fire any within 4 in defense",
+        "ask never",
+    ]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Your Lancers charge Axes 1 every game",
+        "Should the Lancers charge Axes 1?",
+        "Lancers charge Axes 1?",
+        "Your Lancers charge Axes 1",
+        "Send my regards to the Reeve",
+        "Spears 1 held up well",
+        "Hold on",
+        "Stay safe",
+        "Lancers at 1I10",
+        "Crossbows 1 can shoot at Axes 2",
+        "Crossbows 1 hold fire",
+    ],
+)
+def test_talk_about_the_game_never_runs(prose):
+    assert [str(line.order) for line in mailed(f"{prose}\n").lines] == ["end"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason", "suggestion"),
+    [
+        ("attack levy 2 with lancers from the front", '"from the front" was not', "attack Levy 2 with Lancers"),
+        ("move the reeve next to the lancers", '"next to the lancers" was not understood', None),
+        ("move everyone north", "Name the units", None),
+        ("move the spears north", '"both Spears" orders each', None),
+        ("move Spears 1, 2 north", "a unit or a distance", "move Spears 1 N N"),
+    ],
+)
+def test_a_refusal_names_the_words_at_fault(typed, reason, suggestion):
+    [problem] = mailed(typed).problems
+    assert reason in problem.reason
+    assert problem.suggestion == suggestion
+
+
+def test_an_order_to_all_of_a_type_passes_over_those_that_take_no_orders():
+    game = given("Spears 1 G10 broken", "Spears 2 G12", "Pikes I12", "Levy A1")
+    game.when("ada", "move all spears north; move Pikes to G12")
+    assert [game.where(id) for id in ("Spears 1", "Spears 2", "Pikes")] == ["G10 N", "F12 N", "G12 N"]
+
+
+def test_a_fault_in_an_order_to_all_is_still_refused_after_a_roll():
+    game = given("Crossbows G10", "Spears 1 K1", "Spears 2 K3", "Levy E10")
+    assert "off the map" in game.refuses("ada", "fire Crossbows at Levy; move all Spears south").reason
+
+
+def test_as_far_as_it_can_stops_at_the_edge_of_the_map():
+    game = given("Spears 1 I3", "Lancers D5", "Levy A20").when("ada", "move Spears 1 toward N; move Lancers toward N")
+    assert (game.where("Spears 1"), game.where("Lancers")) == ("E3 N", "A5 N")
+
+
+def test_nearest_is_the_nearest_legal_shot_or_objective_not_held():
+    objectives = [{"hex": "5J3", "held_by": "south"}, {"hex": "5F3"}, {"hex": "5A3"}]
+    game = given("Crossbows G10", "Spears 1 I3", "Chief I10", "Levy D10", objectives=objectives)
+    game.when("ada", "fire Crossbows at nearest; move Spears 1 to the nearest objective", [MISS])
+    assert (game.attacks[0].odds.targets, game.where("Spears 1")) == (("Levy",), "F3 N")
+
+
+def test_an_attack_below_a_move_uses_the_last_turn_of_that_move():
+    game = given("Spears 1 I10", "Chief H11").when("ada", "move Spears 1 to G10 and attack the Chief")
+    assert (game.where("Spears 1"), game.facts(facts.Aimed)) == ("G10 NE", [facts.Aimed("Spears 1", "Chief")])
+
+
+def test_a_shooter_told_to_attack_an_engaged_enemy_closes_in():
+    game = given("Crossbows H12", "Spears 1 G10", "Levy F10").when("ada", "attack Levy with Crossbows")
+    assert game.state.board.distance(game["Crossbows"].hex, "5F10") == 1
+
+
+def test_in_a_deployment_moves_and_turns_deploy_and_the_zone_settles_the_sheet():
+    game = new_game(scenario="toll-hill")
+    game.when("ben", "move CR3 to I16; face CR3 SE; deploy Reeve with CR3; stakes in front of CR3; stakes at I17")
+    assert (game["Crossbows 3"].hex, game["Crossbows 3"].facing, game["Reeve"].hex) == ("1I16", "SE", "1I16")
+    assert list(game.state.works) == ["1I16", "1I17"]
+
+
+def test_a_hex_with_no_sheet_is_the_one_near_the_unit_unless_another_could_be_meant():
+    game = new_game(scenario="cold-kilns").when("ben", "ready").when("ada", "ready")
+    assert "1I17, 2I17, 3I17 or 4I17" in game.refuses("ada", "move BR1 toward I17").reason
+    assert "Say which" in game.refuses("ada", "move VE1 toward K18").reason
+    assert game.when("ada", "move VE1 to G18 via H18")["Veils 1"].hex == "3G18"
