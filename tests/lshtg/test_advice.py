@@ -88,6 +88,15 @@ def test_routine_news_and_like_units_share_lines():
     assert "Crafter U1 and U2 at 1,1: level 1" in report
 
 
+def test_arrivals_one_after_another_are_told_together():
+    game = given(side("Citizen 5,5"), side("Citizen 4,4", "Citizen 6,6"), turn=1).when("ben", "move all to 5,5")
+    assert "At 5,5 you saw Ben's 2 Citizen arrive." in game.report("ada")
+
+
+def test_with_no_mine_near_idle_workers_are_sent_to_dig_one():
+    assert "work 3,1 with 5 idle Citizen" in tries(given(side("5 Citizen 1,1"), map=["1 . m . . . . 2", ". " * 8]))
+
+
 def test_an_item_is_told_with_what_it_does():
     found = facts.Happened(0, "found item", "2,2", "Katie", "Sword, Boots")
     [news] = RULES.narrate(given().state.setup, 0, [found])

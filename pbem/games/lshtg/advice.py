@@ -1,11 +1,12 @@
 """Orders that are worth giving just now, and why. Each can be sent alone, or with the rest."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from pbem.engine import Block, End, Example, Order, Paragraph, Seat
 from pbem.games.lshtg import alerts, orders, primer, reference
-from pbem.games.lshtg.board import Square, distance, xy
+from pbem.games.lshtg.board import Square, distance
 from pbem.games.lshtg.muster import Group
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.pieces import Batch, Unit
@@ -50,7 +51,7 @@ def heroes(state: State) -> list[Block]:
 def ideas(state: State, seat: Seat, groups: Sequence[Group]) -> list[Example]:
     adviser, examples = _Adviser(state, seat), list[Example]()
     for order, note in adviser.ideas(groups) if state.cities_of(seat) else ():
-        if adviser.attempt(order):
+        if Planner(state, seat).attempt(order) and adviser.attempt(order):
             examples.append(Example(str(order), note))
         if len(examples) == MOST_IDEAS:
             break
@@ -71,7 +72,9 @@ class _Adviser(Planner):
     """Each idea is drawn from the position as the ideas already taken have left it."""
 
     def ideas(self, groups: Sequence[Group]) -> Ideas:
-        yield from chain(self._work(), self._founding(), self._production(), self._spells(), self._attacks(groups))
+        yield from chain(
+            self._work(), self._founding(), self._founding(), self._production(), self._spells(), self._attacks(groups)
+        )
         yield from chain(self._campaign(groups), self._errands())
 
     def _idle(self) -> list[Unit]:
@@ -100,32 +103,40 @@ class _Adviser(Planner):
 
     def _work(self) -> Ideas:
         data = self.state.data
-        for site in ("mine", "farm"):
+        reasons = {
+            "mine": f"a mine pays {primer.mine_pays(data)}",
+            "farm": f"a farm pays {economy.WAGE} a turn",
+            "mountain": f"{economy.DIGGING_TAKES} turns of digging make a mine of it",
+        }
+        for site, why in reasons.items():
             if not (idle := alerts.idle_workers(self.state, self.seat)):
                 return
             crew = max(grouped(idle, lambda unit: (unit.square, unit.kind)).values(), key=len)
-            taken = grouped(self.side.units.values(), lambda u: u.task and u.task.kind == "work" and u.task.goal)
-            # With no limit at a mine, all but one go there, and that one farms.
-            places = 1 if site == "farm" else data.settings.miners or len(self.side.units)
-            free = [
-                ground.square
-                for ground in self.state.grounds.values()
-                if ground.site == site
-                and ground.worked < economy.MINE_LASTS // 2
-                and len(taken.get(ground.square, ())) < places
-                and distance(ground.square, crew[0].square) <= WORTH_THE_WALK
-            ]
-            if free:
-                square = min(free, key=lambda square: (distance(square, crew[0].square), xy(square)))
-                count = min(places - len(taken.get(square, ())), max(1, len(crew) - 1))
-                pays = primer.mine_pays(data) if site == "mine" else f"{economy.WAGE} a turn"
-                yield orders.Work((Pick(crew[0].kind, count, idle=True),), square), f"a {site} pays {pays}"
+            if vacancy := self._vacancy(site, crew[0].square):
+                # One is kept back from the mine, for a farm.
+                count = min(vacancy[1], max(1, len(crew) - (site == "mine")))
+                yield orders.Work((Pick(crew[0].kind, count, idle=True),), vacancy[0]), why
+
+    def _vacancy(self, site: str, start: Square) -> tuple[Square, int] | None:
+        """The nearest site of a kind that is worth the walk, and how many more it would pay."""
+        state, units = self.state, self.side.units.values()
+        crews = Counter(unit.task.goal for unit in units if unit.task and unit.task.kind == "work")
+        places = 1 if site == "farm" else state.data.settings.miners or len(units)
+        free = [
+            ground.square
+            for ground in map(state.ground, state.board.around(start, WORTH_THE_WALK))
+            if site in (ground.site, ground.terrain)
+            and ground.worked < economy.MINE_LASTS // 2
+            and crews[ground.square] < places
+        ]
+        square = min(free, key=lambda square: distance(square, start), default=None)
+        return (square, places - crews[square]) if square else None
 
     def _founding(self) -> Ideas:
         state, capital = self.state, self.state.cities_of(self.seat)[0]
         if self.side.coin < primer.open_city_cost(state.data):
             return
-        why = f"{coin(primer.open_city_cost(state.data))} for a city that adds to your production"
+        why = f"{coin(primer.open_city_cost(state.data))} coin, for one more city to produce in"
         plains = [
             square
             for square in state.board.around(capital.square, WORTH_THE_WALK)
@@ -136,7 +147,10 @@ class _Adviser(Planner):
             if square in self.side.posts:
                 yield orders.Found(self._unused("Town"), square, walls=False), why
             elif near := [unit for unit in self._idle() if distance(unit.square, square) == 1]:
-                yield orders.Move((Pick(handle(near[-1])),), square), f'then "found" there: {why}'
+                yield (
+                    orders.Move((Pick(handle(near[-1])),), square),
+                    "once it is there, a city can be founded on the next line",
+                )
 
     def _unused(self, stem: str) -> str:
         names = (f"{stem}{number}" for number in range(1, 9999))
@@ -174,11 +188,12 @@ class _Adviser(Planner):
     def _campaign(self, groups: Sequence[Group]) -> Ideas:
         state, capital = self.state, self.state.cities_of(self.seat)[0]
         armies = [group for group in groups if group.units[0].army and not group.is_joining]
-        loose = [unit.kind for unit in self._soldiers(self._idle()) if unit.square == capital.square]
+        loose = [unit.kind for unit in self._soldiers(self._idle()) if unit.square == capital.square and not unit.mana]
         if not armies and len(loose) >= SMALL_ARMY:
             picks = tuple(Pick(kind, idle=True, at=capital.square) for kind in dict.fromkeys(loose))
             yield orders.Army(picks, self._unused("Army")), "one name for all, and they keep together"
-        if armies and not any(city.works.army or city.works.rally for city in state.cities_of(self.seat)):
+        rallies = {city.works.army or city.works.rally for city in state.cities_of(self.seat)}
+        if armies and None in rallies and rallies <= {None, armies[0].name}:
             yield orders.Rally(orders.EVERYONE, armies[0].name), "every new unit then joins it by itself"
         for group in (group for group in groups[:20] if not group.task):
             if (strength := len(self._soldiers(group.units))) >= LARGE_ARMY and (goal := self._rival(group.square)):

@@ -80,6 +80,8 @@ def _condensed(told: Sequence[Fact]) -> list[Fact]:
         if isinstance(last, facts.Happened) and isinstance(fact, facts.Happened) and _is_same_spell(last, fact):
             doers = [*(doers or [last.who]), fact.who]
             kept[-1] = replace(fact, who=some(doers, 4))
+        elif isinstance(last, facts.Sighted) and isinstance(fact, facts.Sighted) and last.square == fact.square:
+            kept[-1] = replace(fact, forces=last.forces + fact.forces)
         else:
             kept.append(fact)
             doers = []
@@ -94,16 +96,16 @@ def _routine(told: Sequence[Fact]) -> list[tuple[int, str]]:
     """What happens in many places every turn is told once."""
     made = [fact for fact in told if isinstance(fact, facts.Produced)]
     lucky = [fact.detail for fact in told if isinstance(fact, facts.Happened) and fact.what == "lucky"]
-    joined = sum(isinstance(fact, facts.Marched) and fact.joining and not fact.goal for fact in told)
+    joined = any(isinstance(fact, facts.Marched) and fact.joining and not fact.goal for fact in told)
     lines = []
     makers = list(dict.fromkeys(fact.by for fact in made))
     for names in [[maker] for maker in makers] if len(makers) <= FEW else [makers]:
         total = census(((batch.kind, batch.count) for fact in made if fact.by in names for batch in fact.batches), 12)
-        lines.append(f"{some(names, FEW)} produced {total}.")
+        lines.append(f"{names[0] if len(names) == 1 else 'In all, you'} produced {total}.")
     if lucky:
         lines.append(f"By luck, the new units include {'; '.join(lucky[:8])}{'; and more' * (len(lucky) > 8)}.")
     if joined:
-        lines.append(f"Recruits caught up with their army, in {counted(joined, 'band')}.")
+        lines.append("Recruits caught up with their army.")
     return [(3, line) for line in lines]
 
 

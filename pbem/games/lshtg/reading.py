@@ -298,7 +298,9 @@ class Reader(Words):
         return orders.Buy(found[0], tuple(map(self.purchases.find, items(found[1])))) if found else None
 
     def queue(self, text: str, adds: bool = False) -> Order | None:
-        text, repeat = _cut("(?:and |on |then )?(?:repeat|repeating|repeatedly|forever|every turn)", plain(text))
+        text, repeat = _cut(
+            "(?:and |on |then )?(?:repeat|repeating|repeatedly|forever|every turn|from now on)", plain(text)
+        )
         text, instead = _cut("instead", text)
         no_city = self._are_types(text) or match(f"{NOTHING}|[0-9]+ (?!.* (?:in|at|for) ).+", text)
         if not (found := (None, text) if no_city else self._for_city(text)):

@@ -49,6 +49,8 @@ _FORMS = {
     "(?:remove|split) (.+ from .+)": "detach {1}",
     "(?:put|set|assign) (.+?) to work (?:on |at |in )?(.+)": "work {2} with {1}",
     "(?:put|set|assign) (.+?) (?:on|in|to) (the (?:old )?(?:mine|farm) .+)": "work {2} with {1}",
+    "(?:get|set) (.+) (?:mining|farming|digging|working) (.+)": "work {2} with {1}",
+    f"({LABEL}): ([0-9].+|.+ repeat)": "build {2} in {1}",
     "put (.+) (?:on|in) (the .+)": "enter {1} {2}",
     "man (the walls) with (.+)": "enter {2} {1}",
     "(?:scout|explore) (.+) with (.+)": "move {2} to {1}",
@@ -136,14 +138,16 @@ class Rephraser:
         return subject.casefold() not in self._players and all(map(self._are_known, parts))
 
     def _with_subject(self, subject: str, rest: str) -> str | None:
-        rest = re.sub(f"(?i)^(?:will|to(?= (?:{_WITH}) )) ", "", rest)
+        rest = re.sub(f"(?i)^(?:will|should|back(?= to )|to(?= (?:{_WITH}) )) ", "", rest)
+        rest = re.sub("(?i)^makes? ", "build ", rest)
         if found := match(f"({_WITH})s? (.+)", rest):
             return f"{found[1]} {found[2]} with {subject}"
         if found := match(f"({_FIRST})(?:e?s)?:? (.+)", rest):
             return f"{found[1]} {subject} {found[2]}"
         if found := match(f"({_SPELLS})s? (.+)", rest):
             return f"cast {found[1]} {found[2]} with {subject}"
-        marches = match(f"-> .+|to {SQUARE}.*", rest) or (match("to .+", rest) and self._are_known(subject))
+        bound = match("to .+", rest) or self._words.heading(f"{subject} {rest}")
+        marches = match(f"-> .+|to {SQUARE}.*", rest) or (bound and self._are_known(subject))
         return f"move {subject} {rest}" if marches else None
 
     def _are_known(self, subject: str) -> bool:

@@ -33,7 +33,7 @@ _SMALL_TALK = (
     "again already anyway hard here it late later me now please so soon that them there this today too up us you"
 )
 _RESERVED = {*_ALL, *SECTIONS, *RANKS, HERO, ANYONE, *f"{_SPELT} {_KEYWORDS} {_SMALL_TALK}".split()}
-_IDLE = "idle|free|spare|other|remaining|more|rest of (?:the|my)"
+_IDLE = "idle|free|spare|other|last|remaining|more|rest of (?:the|my)"
 _DIRECTION = "(?:north|south)[ -]?(?:east|west)|north|south|east|west|up|down|left|right"
 _COMPASS = {"up": "north", "down": "south", "left": "west", "right": "east"}
 # Words that chat has little use for.
@@ -130,7 +130,7 @@ class Words:
         return found["start"], Heading(number(found["steps"]), way)
 
     def producer(self, text: str) -> str | None:
-        if match("(?:all|every|each)(?: of)?(?: my)?(?: cities| city)?|everywhere", text):
+        if match("(?:all|every|each)(?: of)?(?: my)?(?: cities| city)?|every(?:where|thing|one)", text):
             return EVERYONE
         return self.place(text)
 
