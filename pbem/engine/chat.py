@@ -21,6 +21,7 @@ _REMARK = re.compile(
     r"|great|best|well|poor|wow|ouch|argh|oh|ha(?:ha)*|lol|hm+|ok|okay|hope|love|hate|what|how|damn)\b|\w's a\b",
     re.I,
 )
+_GREETING = re.compile(r"^(?:hi|hello|dear|ok|okay|good (?:morning|afternoon|evening))\b", re.I)
 _NOUN_FOLLOWS = frozenset(("a", "an", "the", "my", "your", "that", "this", "nice", "good", "great", "bad", "last"))
 # An item of a list of orders is no longer than this, and a legal footer is.
 _ITEM_WORDS = 10
@@ -72,7 +73,9 @@ def weigh(grammar: Grammar, part: Part, order_lines: set[int]) -> Literal["refus
     """Greetings come before the orders and signatures after, so where a line stands says what it is."""
     text, places = part.text, {line - part.number for line in order_lines}
     acts = grammar.starts_order(text) or bool(_ACTION.match(manners.own_deed(text) or text))
-    mentions, has_verb, is_remark = grammar.mentions(text), _has_verb(grammar, text), bool(_REMARK.search(text))
+    mentions, has_verb = grammar.mentions(text), _has_verb(grammar, text)
+    # A greeting says nothing of the sentence after it.
+    is_remark = bool(_REMARK.search(_GREETING.sub("", text) if mentions else text))
     above_an_order = any(place >= 0 for place in places)
     is_item = not is_remark and len(text.split()) <= _ITEM_WORDS and not text.endswith(":")
     if acts and (mentions or above_an_order):
@@ -88,6 +91,6 @@ def _has_verb(grammar: Grammar, text: str) -> bool:
     words = ["", *re.findall(r"[\w']+", text.lower())]
     verbs = {word for verb in grammar.own_verbs for word in verb.words}
     return any(
-        ({word, word.removesuffix("s")} & verbs or _ACTION.fullmatch(word)) and before not in _NOUN_FOLLOWS
+        (verbs.intersection(manners.stems(word)) or _ACTION.fullmatch(word)) and before not in _NOUN_FOLLOWS
         for before, word in pairwise(words)
     )

@@ -58,8 +58,7 @@ def _orders(grammar: Grammar, text: str) -> list[Clause]:
     wordings = [text]
     if len(text) <= LONGEST_SENTENCE:
         curt = manners.without_closing(text)
-        spelt = manners.with_digits(curt).replace(" & ", " and ")
-        wordings += [curt, spelt, *([manners.condition_first(spelt)] if grammar.starts_order(spelt) else [])]
+        wordings += [curt, manners.with_digits(curt).replace(" & ", " and ")]
     unreadable: list[Clause] = []
     for wording in dict.fromkeys(wordings):
         if not (clause := _verb_first(grammar, wording)):
@@ -70,6 +69,12 @@ def _orders(grammar: Grammar, text: str) -> list[Clause]:
             return found
         if not unreadable and _is_meant(grammar, clause):
             unreadable = found
+    if (
+        len(text) <= LONGEST_SENTENCE
+        and " if " in text
+        and grammar.reads(turned := manners.condition_first(wordings[-1]))
+    ):
+        return [Clause(turned, "plain" if grammar.starts_order(text) else "short", text)]
     return unreadable
 
 
@@ -90,8 +95,11 @@ def _verb_first(grammar: Grammar, text: str) -> Clause | None:
         if order and order.anytime:
             return Clause(f"if {cue[1]}", "personal")
     deed = manners.own_deed(text)
-    if deed and grammar.starts_order(deed):
-        return Clause(deed, "personal")
+    if deed:
+        word, space, rest = deed.partition(" ")
+        forms = (stem + space + rest for stem in manners.stems(word.lower()))
+        if plain := next(filter(grammar.starts_order, forms), None):
+            return Clause(plain, "personal")
     rephrased = None if manners.addresses_someone(text) else grammar.rephrase(deed or text)
     return Clause(rephrased, "personal" if deed else "short") if rephrased else None
 

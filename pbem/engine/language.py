@@ -156,7 +156,7 @@ class _Reader:
         if problem.suggestion and not reading.lines and not reading.requests:
             reading.problems.append(problem)
         elif (verdict := weigh(self.grammar, part, order_lines)) == "refuse":
-            reason = f'{problem.reason} If it is only chat, leave it out or put "say" before it.'
+            reason = f'{problem.reason} For chat, put "say" before it.'
             reading.problems.append(Problem(problem.line, problem.text, problem.code, reason, problem.suggestion))
         elif verdict == "note":
             reading.unread.append((problem.text, "It does not read as one, and no other player sees it."))

@@ -16,13 +16,14 @@ _CLOSING = re.compile(
     re.I,
 )
 _FIRST_PERSON = re.compile(
-    r"(?:(?:I|we)(?:'ll| will| shall|(?:'m|'re| am| are) going to|(?:'d| would) like to| want to| choose to)?|let'?s) "
+    r"(?:(?:I|we)(?:'ll| will| shall|(?:'m|'re| am| are)(?: going to|(?= \w+ing\b))"
+    r"|(?:'d| would) like to| want to| choose to)?|let'?s) "
     r"(?:(?:just|now|then|also|first) )?",
     re.I,
 )
 _FINISHED = re.compile(
     r"I(?:'?m| am) (?:all )?(?:done|finished|ready)"
-    r"|that(?:'?s| is) (?:all(?: from me)?|my turn|me done)|that ends my turn"
+    r"|that'll do|that(?:'?s| is) (?:all(?: from me)?|my turn|me done)|that ends my turn"
     r"|finish(?: my)? turn|no (?:response|answer|reaction)|let it (?:happen|resolve)|I(?:'ll| will)? do nothing",
     re.I,
 )
@@ -70,13 +71,19 @@ def without_opening(text: str) -> str:
 
 
 def without_closing(text: str) -> str:
-    return _CLOSING.sub("", text)
+    return re.sub(r"(?i),? please,? ", " ", _CLOSING.sub("", text))
 
 
 def own_deed(text: str) -> str | None:
     """What follows "I'll" or "let's"."""
     found = _FIRST_PERSON.match(text)
     return text[found.end() :] if found and not addresses_someone(text) else None
+
+
+def stems(word: str) -> list[str]:
+    """The verbs that a word may be a form of: itself, or without its "s" or "ing"."""
+    stem = word.removesuffix("ing")
+    return [word, word.removesuffix("s")] if stem == word else [word, stem, f"{stem}e", stem[:-1]]
 
 
 def addresses_someone(text: str) -> bool:
@@ -87,7 +94,7 @@ def addresses_someone(text: str) -> bool:
 def condition_first(text: str) -> str:
     """With "ORDER if CONDITION" turned round."""
     found = re.fullmatch(r"(?!if )(.+?),? if (.+)", text, re.I)
-    return f"if {found[2]} then {found[1]}" if found else text
+    return f"if {found[2]} then {without_closing(found[1])}" if found else text
 
 
 def says_finished(text: str) -> bool:

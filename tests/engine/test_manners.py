@@ -85,6 +85,7 @@ def test_i_resign_asks_for_its_confirmation():
         "Walking Dead forward\nend",
         "I think my Archer is going to attack somebody\nend",
         "follow it\nend",
+        "hi Ben, my warlord sneaks off to c12\nend",
         "everyone charge!\nend",
         "summon Blob\nthe other one sits tight\nend",
         "summon Blob\nWalking Dead one square forward",

@@ -14,7 +14,9 @@ from pbem.games.warlords.words import SQUARE, Words, items, match, square
 _ON = "on|at|to|onto|against|targeting"
 _ANSWER = r"(cast|play|use|attack) (.+?)(,? (?:repeat|every time))?"
 _UNITS = r"(?: (?:damage|life|rounds?|turns?|cards?|(?:mind )?points?|mp))?"
-_ON_THE_WAY = r"(?:(?:up|down|back|over|across|forward|straight|as (?:far|close|near) as (?:possible|(?:it|I) can)) )?"
+_ON_THE_WAY = (
+    r"(?:(?:up|down|back|over|out|across|forward|straight|as (?:far|close|near) as (?:possible|(?:it|I) can)) )?"
+)
 _NO_SQUARE = r".*\b(?:home|castle|away|back|forwards?|north|south|east|west|left|right|up|down|squares?|steps?)\b.*"
 
 
@@ -53,7 +55,7 @@ class Reader:
             verb = orders.Summon if figures.type == "creature" else orders.Cast
         # "Blob, Ghoul" and "Blob at a12 and Ghoul" are two orders each, which `expand` parts.
         is_list = text.removesuffix(rest).rstrip().endswith(",") and self.words.leading_card(rest)
-        if is_list or (verb is orders.Summon and match(".+ and .+", rest)):
+        if is_list or (verb is orders.Summon and match("(?:.+ and|plus) .+", rest)):
             return None
         return verb(card, self.words.targets(re.sub(rf"(?i)^(?:{_ON}) |^\((.+)\)$", r"\1", rest)), x, words, partner)
 

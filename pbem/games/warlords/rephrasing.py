@@ -7,9 +7,9 @@ from pbem.engine import tidy
 from pbem.games.warlords import orders
 from pbem.games.warlords.words import SQUARE, Words, match
 
-_MOVES = "(?:move|go|goe|walk|warp|run|retreat|advance|march|head)s?"
+_MOVES = "(?:move|go|goe|walk|warp|run|retreat|advance|march|head|step)s?"
 _ATTACKS = "(?:attack|shoot|hit|strike|charge|fight)s?|fires? at"
-_TO = "(?:(?:back|up|down|over) )?(?:to|towards?|next to|after|->)"
+_TO = "(?:(?:back|up|down|over|out) )?(?:to|towards?|next to|after|->)"
 # In plain English these could ask for an attack or for nothing, so only "on" makes them a card.
 _ALSO_WORDS = ("Kill", "Hurt", "Gore", "Claw", "Stop", "Flee", "Wish", "Hell", "Chance")
 # In "if Blob survives, attack it", the rules would take "it" for the last attacker.
@@ -92,7 +92,7 @@ def expand(words: Words, text: str) -> list[str]:
 
 def _items(text: str) -> list[str]:
     """With "Archers 1 and 2" as two pieces."""
-    items = re.split(r",? and |, ", re.sub(r"(?i)^both (?=.+ and )", "", text))
+    items = re.split(r"(?:,? and|,| plus) (?!(?:at|on|for|as) )", re.sub(r"(?i)^both (?=.+ and )", "", text))
     kind = match(r"(.+?) ?\d+", items[0])
     return [f"{kind[1]} {item}" if kind and item.isdigit() else item for item in items]
 

@@ -117,7 +117,7 @@ class Words:
         if match(_IT, text):
             return IT
         if match("them(?: both| all)?|they|both(?: .+)?|(?:all|each) of them", text):
-            raise UnreadableOrder("unknown_group", f'"{text}" is unclear. Name each piece, or write "everyone".')
+            raise UnreadableOrder("group", f'"{text}" is unclear. Name each piece, or write "everyone".')
         if (coded := match(r"([a-z]{2})([1-9]\d{0,2})", text)) and (name := self.codes.get(coded[1].lower())):
             return Named(name, int(coded[2]))
         if match("nobody|nothing|none", text):
