@@ -93,6 +93,18 @@ def test_arrivals_one_after_another_are_told_together():
     assert "At 5,5 you saw Ben's 2 Citizen arrive." in game.report("ada")
 
 
+def test_battles_in_a_row_in_one_square_are_summed():
+    game = given(side("9 Warrior 5,5"), side("Warrior 4,4", "2 Warrior 6,6"), turn=1)
+    report = game.when("ben", "move all to 5,5", high=True).report("ada")
+    assert "There were 2 battles at 5,5. Your side lost none, and had 9 Warrior left. Ben lost 3 Warrior" in report
+
+
+def test_an_army_that_attacks_in_parts_is_warned_of():
+    game = given(side(u("Warrior 2,5", army="North"), u("Warrior 5,2", army="North")))
+    assert "each part marches" not in game.report("ada")
+    assert "North is in 2 squares, and each part" in game.when("ada", "capture Ben with North").report("ada")
+
+
 def test_with_no_mine_near_idle_workers_are_sent_to_dig_one():
     assert "work 3,1 with 5 idle Citizen" in tries(given(side("5 Citizen 1,1"), map=["1 . m . . . . 2", ". " * 8]))
 

@@ -3,6 +3,7 @@
 import pytest
 
 from pbem.engine.language import read
+from pbem.games.lshtg import orders
 from tests.lshtg.table import GRAMMAR, given, side, town, u
 
 
@@ -231,6 +232,11 @@ def test_an_army_is_dismissed_only_by_its_number():
     problem = game.refuses("ada", "disband army North")
     assert (problem.suggestion, '"disband 3 North"' in problem.reason) == ("detach North", True)
     assert game.when("ada", "disband 3 North").units("ada") == []
+
+
+@pytest.mark.parametrize("name", ["all", "whoever", "Archer"])
+def test_an_order_sent_as_an_object_cannot_take_a_word_of_the_language_as_a_name(name):
+    assert not given(side("Scout 3,3")).desk("ada").allows(orders.Army((orders.Pick("Scout"),), name))
 
 
 def test_of_more_than_are_asked_for_the_nearest_go_and_leaders_last():

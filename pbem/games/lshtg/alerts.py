@@ -60,6 +60,12 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
                 yield f"{forces(state.setup, armed, 3)} were seen at {where}."
     if met := [glimpse.square for glimpse in seen if glimpse.forces and glimpse.square in side.posts]:
         yield f"Enemies share a square with your units at {some(met)}."
+    marching = (
+        unit for unit in side.units.values() if unit.army and unit.task and unit.task.kind in ("capture", "raze")
+    )
+    for army, members in grouped(marching, lambda unit: unit.army).items():
+        if (parts := len({unit.square for unit in members})) > 1:
+            yield f"{army} is in {parts} squares, and each part marches and fights alone."
     tired = (unit for unit in side.units.values() if unit.aloft and unit.flown == LONGEST_FLIGHT - 1)
     if doomed := [unit for unit in tired if state.board.terrain(unit.square) == "lava"]:
         yield f"After this turn {label(doomed)} must come down, and will die if still over lava."

@@ -1,11 +1,12 @@
 """Facts as a story. However much has happened, it stays short: the least weighty news is only counted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from pbem.engine import Attachment, Block, Fact, Items, Paragraph, Seat, Setup, counted, listed
-from pbem.games.lshtg import facts, reference
+from pbem.games.lshtg import facts, fights, reference
 from pbem.games.lshtg.wording import census, clipped, forces, some
 
 MOST_LINES = 45
@@ -45,25 +46,41 @@ def shows_dice(fact: Fact) -> bool:
 
 
 def narrate(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> list[Block]:
-    told = _condensed(told)
-    eventful = {fact.square for fact in told if isinstance(fact, facts.Fought | facts.Sighted | facts.Happened)}
-    marches = (fact for fact in told if isinstance(fact, facts.Marched) and fact.goal and not fact.joining)
-    plodding = {fact for fact in marches if fact.path.split()[-1] not in eventful}
-    plodding = plodding if len(plodding) > FEW else set()
-    lines = [
-        line
-        for fact in told
-        if not (isinstance(fact, facts.Marched) and fact in plodding) and (line := _line(setup, seat, fact))
-    ]
-    lines += [(1, f"{len(plodding)} parties went on their way.")] * bool(plodding) + _routine(told)
+    lines = [*_story(setup, seat, _condensed(told)), *_routine(told)]
     kept = set(sorted(range(len(lines)), key=lambda index: -lines[index][0])[:MOST_LINES])
     blocks: list[Block] = [Items([line for index, (_, line) in enumerate(lines) if index in kept])] if lines else []
     if rest := [line for index, (_, line) in enumerate(lines) if index not in kept]:
         blocks.append(Paragraph(f"There is less weighty news too, in {counted(len(rest), 'line')}."))
         blocks.append(Attachment("news.txt", clipped(rest, 5_000)))
-    if dice := _dice(setup, [fact for fact in told if isinstance(fact, facts.Fought) and fact.blows]):
+    if dice := fights.dice(setup, [fact for fact in told if isinstance(fact, facts.Fought) and fact.blows]):
         blocks.append(Attachment("dice.txt", clipped(dice, 5_000)))
     return blocks
+
+
+def _story(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> Iterator[tuple[int, str]]:
+    eventful = {fact.square for fact in told if isinstance(fact, facts.Fought | facts.Sighted | facts.Happened)}
+
+    def is_uneventful(fact: Fact) -> bool:
+        on_the_way = isinstance(fact, facts.Marched) and fact.goal and not fact.joining and fact.path.split()[-1]
+        return bool(on_the_way) and on_the_way not in eventful
+
+    def battlefield(fact: Fact) -> str | None:
+        return fact.square if isinstance(fact, facts.Fought) and fact.how == "battle" else None
+
+    if (marching := sum(map(is_uneventful, told))) > FEW:
+        told = [fact for fact in told if not is_uneventful(fact)]
+    for square, run in groupby(told, battlefield):
+        if square:
+            yield _fighting(setup, seat, [fact for fact in run if isinstance(fact, facts.Fought)])
+        else:
+            yield from filter(None, (_line(setup, seat, fact) for fact in run))
+    if marching > FEW:
+        yield 1, f"{marching} parties went on their way."
+
+
+def _fighting(setup: Setup, seat: Seat | None, fought: Sequence[facts.Fought]) -> tuple[int, str]:
+    losses = any(tally.lost for fight in fought for tally in fight.tallies if tally.owner == seat)
+    return 3 + losses, fights.told(setup, seat, fought)
 
 
 def _condensed(told: Sequence[Fact]) -> list[Fact]:
@@ -130,7 +147,7 @@ def _line(setup: Setup, seat: Seat | None, fact: Fact) -> tuple[int, str] | None
         case facts.Sighted():
             return 2, f"At {fact.square} you saw {forces(setup, fact.forces)} arrive."
         case facts.Fought():
-            return 3 + any(tally.lost for tally in fact.tallies if tally.owner == seat), _battle(setup, seat, fact)
+            return _fighting(setup, seat, [fact])
         case facts.Eliminated():
             return 5, f"{setup.names[fact.seat]} {'resigned' if fact.resigned else 'lost the capital, and is out'}."
         case facts.MapDrawn():
@@ -138,43 +155,3 @@ def _line(setup: Setup, seat: Seat | None, fact: Fact) -> tuple[int, str] | None
         case facts.Foreseen():
             return 5, "From here on this supposes that no enemy is met and no die is rolled."
     return None
-
-
-def _battle(setup: Setup, seat: Seat | None, fact: facts.Fought) -> str:
-    if fact.how == "battle":
-        opening = f"Battle at {fact.square}, {counted(fact.exchanges, 'exchange')}."
-        if (first := fact.blows.partition(" ")[0]).isdigit():
-            opening += f" {'You' if int(first) == seat else setup.names[int(first)]} struck first."
-    else:
-        whose = "An unseen" if fact.by is None else "Your" if fact.by == seat else f"{setup.names[fact.by]}'s"
-        opening = f"{whose} {fact.how} struck {fact.square}."
-    sides = []
-    for owner in sorted({tally.owner for tally in fact.tallies}, key=lambda owner: owner != seat):
-        tallies = [tally for tally in fact.tallies if tally.owner == owner]
-        lost, damage = census((t.kind, t.lost) for t in tallies if t.lost), sum(t.damage for t in tallies)
-        outcome = f"lost {lost}" if lost else f"took {damage:,} damage, losing none" if damage else "was unhurt"
-        if all(tally.lost == tally.count for tally in tallies):
-            outcome = "lost all"
-        name = "Your side" if owner == seat else setup.names[owner]
-        sides.append(f"{name} had {census((t.kind, t.count) for t in tallies)}, and {outcome}.")
-    heroes = setup.data.settings.heroes
-    fallen = [f"Your hero, {t.kind}, is dead." for t in fact.tallies if t.owner == seat and t.lost and t.kind in heroes]
-    return " ".join([opening, *sides, *fallen])
-
-
-def _dice(setup: Setup, fights: Sequence[facts.Fought]) -> list[str]:
-    def called(who: str) -> str:
-        owner, _, kind = who.partition(" ")
-        return f"{setup.names[int(owner)]}'s {kind}" if owner.isdigit() else "Unseen" if who == "?" else who
-
-    lines = []
-    for fight in fights:
-        blows = [blow.split("|") for blow in fight.blows.split("\n")]
-        some = f", of which the first {len(blows)} are here" if len(blows) < fight.attacks else ""
-        lines.append(f"# Round {fight.round}, {fight.how} at {fight.square}: {counted(fight.attacks, 'attack')}{some}")
-        for by, target, face, outcome in blows:
-            result = (
-                "miss" if outcome == "miss" else f"{outcome.rstrip('!')} damage{', killed' * outcome.endswith('!')}"
-            )
-            lines.append(f"#   {called(by)} > {called(target)}: {f'rolled {face}, ' * (face != '0')}{result}")
-    return lines

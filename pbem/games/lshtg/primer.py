@@ -63,7 +63,7 @@ def _topic(data: Data, name: str) -> str:
         "armies": """
             An army is any number of units under one name, which move at the pace of the slowest. The game sorts it into
             stacks of six, and a leader adds to the Attack and Defense of its stack. A city that rallies to an army
-            sends it every new unit.
+            sends it every new unit, though each must walk there alone.
         """,
         "movement": """
             A step in any of eight directions costs one Move. Forest, hill and water cost two, and leaving a valley or

@@ -56,6 +56,12 @@ def plain(text: str) -> str:
     return " ".join(re.sub(rf"(?<![\w,#])(?! ){square}", r"\1,\2", text).split())
 
 
+def cut(pattern: str, text: str) -> tuple[str, re.Match[str] | None]:
+    """The text without the first phrase that fits the pattern, and that phrase."""
+    found = re.search(rf"(?:^|,? )(?:{pattern})(?=$|,? )", text, re.I)
+    return (plain(text[: found.start()] + text[found.end() :]).strip(" ,"), found) if found else (text, None)
+
+
 def number(text: str) -> int:
     spelt = _SPELT.split()
     return spelt.index(text.lower()) + 1 if text.lower() in spelt else int(text.replace(",", ""))

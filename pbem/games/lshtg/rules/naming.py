@@ -192,6 +192,8 @@ def claim(state: State, seat: Seat, name: str, reusing: str = "") -> str:
     key = name.casefold()
     if re.fullmatch(r"[us]\d+", key) or is_square(name):
         raise IllegalOrder("name.reserved", f'"{name}" has the form of a number that the game gives out.')
+    if key in (EVERYONE, HERO, ANYONE) or name in state.data.unit:
+        raise IllegalOrder("name.reserved", f'"{name}" already means something in orders.')
     if any(city.name.casefold() == key for city in state.cities_of(seat)):
         raise IllegalOrder("name.taken", f'One of your cities is already called "{name}".')
     if not (holders := state.sides[seat].called(name)):
