@@ -1,9 +1,9 @@
 """Ada is the bot, with her capital at 1,1, and Ben's is at 12,12. Her orders go as text, through the check."""
 
 from pbem.engine.dice import Stream
+from pbem.games.lshtg.bot import doctrine
+from pbem.games.lshtg.bot.forecast import force_of, forecast
 from pbem.games.lshtg.figures import tables
-from pbem.games.lshtg.tactics import doctrine
-from pbem.games.lshtg.tactics.forecast import force_of, forecast
 from tests.lshtg.table import RULES, given, new_game, side, strip, town, u
 
 KEEP = {"section": "garrison"}

@@ -104,7 +104,7 @@ def test_a_damaged_memo_or_notice_is_kept_and_does_not_stop_other_letters(servic
     memos = [Memo("eve@example.org", "Bad", b"{", None), Memo("fay@example.org", "Good", b"[]", None)]
     service.store.commit(Commit(memos=memos, notices=[Notice(damaged, 0, b"{")]))
     service.create("treasure")
-    assert {letter.to[:3] for letter in service.letters()} == {"ada", "ben", "fay"}
+    assert {letter.to[:3] for letter in service.letters()} == {"ada", "ben", "fay", "ope"}, "the operator is told"
     assert [memo.subject for memo in service.store.memos()] == ["Bad"]
 
 

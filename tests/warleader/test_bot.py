@@ -2,10 +2,11 @@
 
 import pytest
 
-from pbem.games.warleader import chances, facts
+from pbem.games.warleader import facts
+from pbem.games.warleader.bot import chances
+from pbem.games.warleader.bot.threats import Threats
 from pbem.games.warleader.hexes import DIRECTIONS
 from pbem.games.warleader.rules import combat, melee
-from pbem.games.warleader.threats import Threats
 from pbem.playtest import check_conformance
 from tests.warleader.table import WARLEADER, given
 

@@ -8,7 +8,7 @@ from typing import Any
 from pbem.engine import Grammar, Order, Setup, UnreadableOrder, Verb
 from pbem.games.warleader import corrections, reading, reference
 from pbem.games.warleader.orders import PHASES
-from pbem.games.warleader.phrasing import Phrasing
+from pbem.games.warleader.rephrasing import Rephrasing
 from pbem.games.warleader.words import Phrase, Words, tokens
 
 # How much of an order is quoted back as not understood.
@@ -92,7 +92,7 @@ def _order(words: Words, form: _Form, text: str) -> Order | None:
 def grammar(setup: Setup) -> Grammar:
     words = Words(setup)
     verbs = [Verb(tuple(form.words.split()), form.usage, form.summary, partial(_order, words, form)) for form in _FORMS]
-    phrasing = Phrasing(words, Grammar(verbs, words.mentions))
+    phrasing = Rephrasing(words, Grammar(verbs, words.mentions))
     return Grammar(
         verbs,
         mentions=words.mentions,

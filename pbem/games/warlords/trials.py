@@ -9,6 +9,7 @@ from pbem.engine import Correction, Desk, End, Fact, If, Order, Seat
 from pbem.games.warlords import corrections, facts, orders, plays
 from pbem.games.warlords.board import PLACES, quadrant_of
 from pbem.games.warlords.bot import bot
+from pbem.games.warlords.bot.planning import Plan
 from pbem.games.warlords.figures import Copies, Data
 from pbem.games.warlords.orders import Ask, Named, Policy
 from pbem.games.warlords.rules import naming, zones
@@ -17,7 +18,6 @@ from pbem.games.warlords.rules.choosing import CHOICE
 from pbem.games.warlords.rules.opening import SET_UP
 from pbem.games.warlords.rules.turn import TURN
 from pbem.games.warlords.state import Card, State
-from pbem.games.warlords.strategy.planning import Plan
 from pbem.games.warlords.view import View
 
 _ASKS: tuple[Ask, ...] = ("default", "always", "never")

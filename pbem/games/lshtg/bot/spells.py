@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import Square, distance
+from pbem.games.lshtg.bot import scouting
+from pbem.games.lshtg.bot.council import Council, each
 from pbem.games.lshtg.figures import Spell
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.pieces import Unit
 from pbem.games.lshtg.rules.stacks import grouped
-from pbem.games.lshtg.tactics import scouting
-from pbem.games.lshtg.tactics.council import Council, each
 
 # A blast leaves a Hexer without mana until its next turn, so it is not spent on fewer.
 WORTH_A_BLAST = 4

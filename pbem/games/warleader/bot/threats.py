@@ -6,8 +6,8 @@ from functools import cache
 from msgspec.structs import replace
 
 from pbem.engine import Seat
-from pbem.games.warleader import chances
-from pbem.games.warleader.chances import Fighter
+from pbem.games.warleader.bot import chances
+from pbem.games.warleader.bot.chances import Fighter
 from pbem.games.warleader.hexes import OPPOSITE, TURNS, Direction, Hex
 from pbem.games.warleader.rules import combat, fire
 from pbem.games.warleader.rules.queries import cover, enemies_beside, total

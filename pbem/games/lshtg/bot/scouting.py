@@ -2,8 +2,8 @@
 
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import Square, distance, xy
-from pbem.games.lshtg.tactics.council import NEVER, SCOUT, Council, bound_for, each
-from pbem.games.lshtg.tactics.forecast import armed
+from pbem.games.lshtg.bot.council import NEVER, SCOUT, Council, bound_for, each
+from pbem.games.lshtg.bot.forecast import armed
 
 SENT_A_TURN = 4
 

@@ -2,9 +2,7 @@
 
 from pbem.engine import Desk, Order, Seat
 from pbem.games.lshtg import orders
-from pbem.games.lshtg.rules.opening import HERO
-from pbem.games.lshtg.state import State
-from pbem.games.lshtg.tactics import (
+from pbem.games.lshtg.bot import (
     building,
     campaign,
     doctrine,
@@ -16,7 +14,9 @@ from pbem.games.lshtg.tactics import (
     spells,
     storming,
 )
-from pbem.games.lshtg.tactics.council import Council
+from pbem.games.lshtg.bot.council import Council
+from pbem.games.lshtg.rules.opening import HERO
+from pbem.games.lshtg.state import State
 from pbem.games.lshtg.view import View
 
 # Those that come earlier have first call on coin, and on a unit's move and action.

@@ -5,13 +5,13 @@ from itertools import count
 
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import Square, distance
+from pbem.games.lshtg.bot import storming
+from pbem.games.lshtg.bot.council import ALARM, RESERVE, STANDING, Council, bound_for
+from pbem.games.lshtg.bot.forecast import armed, forecast
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.pieces import City, Unit
 from pbem.games.lshtg.rules import naming
 from pbem.games.lshtg.rules.stacks import grouped
-from pbem.games.lshtg.tactics import storming
-from pbem.games.lshtg.tactics.council import ALARM, RESERVE, STANDING, Council, bound_for
-from pbem.games.lshtg.tactics.forecast import armed, forecast
 
 CAUTION = 1.3
 # The Reserve marches when it is this large, and could breach the walls in this many turns.

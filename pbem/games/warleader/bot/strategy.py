@@ -35,7 +35,7 @@ class Strategy:
     last_word: bool
 
 
-def strategy(state: State, seat: Seat) -> Strategy:
+def strategy_of(state: State, seat: Seat) -> Strategy:
     """The side that leads lets the enemy come. The other presses, and harder as time runs out."""
     left = state.data.scenario.turns - state.turn.number
     leads = victory.points(state, seat) > victory.points(state, 1 - seat)

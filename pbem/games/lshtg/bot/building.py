@@ -4,10 +4,10 @@ from itertools import count
 
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import Square, distance
+from pbem.games.lshtg.bot.council import WARDENS, Council, each
 from pbem.games.lshtg.pieces import WALL_HP, Unit
 from pbem.games.lshtg.rules import cities, economy, movement, naming
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.tactics.council import WARDENS, Council, each
 
 REACH = 4
 # Each is bought once there are this many cities.

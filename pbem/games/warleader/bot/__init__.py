@@ -6,7 +6,11 @@ It plans on a sketch of the game, so every order it sends has passed the rules.
 from collections.abc import Iterator, Sequence
 
 from pbem.engine import Desk, During, End, If, IllegalOrder, Order, Seat
-from pbem.games.warleader import chances, orders, spellcraft, tactics
+from pbem.games.warleader import orders
+from pbem.games.warleader.bot import chances, spellcraft, tactics
+from pbem.games.warleader.bot.strategy import strategy_of
+from pbem.games.warleader.bot.tactics import GroupAppraisal
+from pbem.games.warleader.bot.threats import Threats
 from pbem.games.warleader.hexes import FRONT
 from pbem.games.warleader.orders import CHARGERS, Clause
 from pbem.games.warleader.rules import advance, fire, melee, movement, standing
@@ -16,9 +20,6 @@ from pbem.games.warleader.rules.queries import enemy_distance, is_engaged, lead,
 from pbem.games.warleader.rules.sequence import phase_of
 from pbem.games.warleader.rules.turn import CONTACT
 from pbem.games.warleader.state import Activity, State, Unit
-from pbem.games.warleader.strategy import strategy
-from pbem.games.warleader.tactics import GroupAppraisal
-from pbem.games.warleader.threats import Threats
 from pbem.games.warleader.view import View
 
 
@@ -52,7 +53,7 @@ def standing_orders(state: State, seat: Seat) -> list[Clause]:
 class _Plan:
     def __init__(self, state: State, seat: Seat) -> None:
         self.state, self.seat, self.sketch = state, seat, Sketch(state, seat)
-        self.strategy, self.threats = strategy(state, seat), Threats(state, seat)
+        self.strategy, self.threats = strategy_of(state, seat), Threats(state, seat)
         self.orders: list[Order] = []
 
     def attack(self) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from pbem.games.warlords.board import CENTRE, Square, neighbours, quadrant_of, span, summoning_squares
+from pbem.games.warlords.bot import distances, values
+from pbem.games.warlords.bot.fighters import DEATHBLOW, Fighter
+from pbem.games.warlords.bot.outlook import Outlook
 from pbem.games.warlords.rules import routes
 from pbem.games.warlords.rules.turn import base_die
-from pbem.games.warlords.strategy import distances, values
-from pbem.games.warlords.strategy.fighters import DEATHBLOW, Fighter
-from pbem.games.warlords.strategy.outlook import Outlook
 
 # How much of the harm that could come to a piece is expected to: the enemy has other things to attack.
 _CREATURES_CAUTION, _WARLORDS_CAUTION = 0.3, 0.7

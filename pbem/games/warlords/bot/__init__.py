@@ -7,15 +7,15 @@ from msgspec import structs
 from pbem.engine import Desk, End, Order, Seat
 from pbem.games.warlords import orders
 from pbem.games.warlords.board import CASTLES, PLACES, in_board_order, quadrant_of
+from pbem.games.warlords.bot import standing, values
+from pbem.games.warlords.bot.candidates import Candidate, candidates
+from pbem.games.warlords.bot.planning import Plan
 from pbem.games.warlords.plays import standing_orders as standing_orders
 from pbem.games.warlords.rules.choosing import CHOICE, Pick, on_offer
 from pbem.games.warlords.rules.naming import name_of
 from pbem.games.warlords.rules.opening import SET_UP
 from pbem.games.warlords.rules.responses import RESPONSE
 from pbem.games.warlords.state import State
-from pbem.games.warlords.strategy import standing, values
-from pbem.games.warlords.strategy.candidates import Candidate, candidates
-from pbem.games.warlords.strategy.planning import Plan
 from pbem.games.warlords.view import View
 
 # Files and ranks from the castle. They stop missiles at the summoning squares, and leave the way to the centre open.

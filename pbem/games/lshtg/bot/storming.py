@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from pbem.engine import Order
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import IMPASSABLE, Square, distance
+from pbem.games.lshtg.bot import building
+from pbem.games.lshtg.bot.council import RIDERS, Council, bound_for, each
+from pbem.games.lshtg.bot.forecast import demolition, forecast
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.paths import walking_cost
 from pbem.games.lshtg.pieces import City, Unit
 from pbem.games.lshtg.rules import movement, sight
-from pbem.games.lshtg.tactics import building
-from pbem.games.lshtg.tactics.council import RIDERS, Council, bound_for, each
-from pbem.games.lshtg.tactics.forecast import demolition, forecast
 
 CAUTION = 1.1
 # So many fliers go in first, for the Hexers to spend their mana on.

@@ -5,10 +5,10 @@ from collections import Counter
 from pbem.engine import Order
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import distance
+from pbem.games.lshtg.bot import building, labour
+from pbem.games.lshtg.bot.council import FLIER, FLOCK, HEXER, MOUNT, RESERVE, SCOUT, SOLDIER, WORKER, Council
 from pbem.games.lshtg.pieces import Batch, City
 from pbem.games.lshtg.rules import production
-from pbem.games.lshtg.tactics import building, labour
-from pbem.games.lshtg.tactics.council import FLIER, FLOCK, HEXER, MOUNT, RESERVE, SCOUT, SOLDIER, WORKER, Council
 
 # What the second city produces, then the third, and so on round again.
 ROTA = (FLIER, FLIER, HEXER, MOUNT, FLIER, FLIER, SOLDIER, FLIER)

@@ -1,7 +1,8 @@
 """Which spell or prayer the bot wants, and on what. It judges by effects, so a module's own spells are used too."""
 
 from pbem.engine import Seat
-from pbem.games.warleader import chances, figures, orders
+from pbem.games.warleader import figures, orders
+from pbem.games.warleader.bot import chances
 from pbem.games.warleader.figures import Spell
 from pbem.games.warleader.orders import NEAREST, WEAKEST
 from pbem.games.warleader.rules import combat, magic, naming, standing

@@ -1,10 +1,10 @@
 """The policies that answer for the bot's units in battle, and their level-up plans."""
 
 from pbem.games.lshtg import orders
+from pbem.games.lshtg.bot.council import SCOUT, Council, each
 from pbem.games.lshtg.orders import EVERYONE, Pick
 from pbem.games.lshtg.pieces import Policy
 from pbem.games.lshtg.rules import levels, policies
-from pbem.games.lshtg.tactics.council import SCOUT, Council, each
 
 # A blast strikes a whole army, so casters must die first.
 TARGETS = ("caster", "weakest")

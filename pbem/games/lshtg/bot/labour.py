@@ -4,11 +4,11 @@ from collections import Counter
 
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import Square, distance, xy
+from pbem.games.lshtg.bot.council import WORKER, Council
+from pbem.games.lshtg.bot.forecast import armed
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.rules.economy import MINE_LASTS
 from pbem.games.lshtg.rules.stacks import grouped
-from pbem.games.lshtg.tactics.council import WORKER, Council
-from pbem.games.lshtg.tactics.forecast import armed
 
 # Where every miner is paid, this many earn as much as the bot can spend.
 MINERS = 30

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import Square, distance
+from pbem.games.lshtg.bot import storming
+from pbem.games.lshtg.bot.council import FLOCK, Council, each
+from pbem.games.lshtg.bot.forecast import armed, forecast
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.pieces import Unit
 from pbem.games.lshtg.profiles import STACK
 from pbem.games.lshtg.rules import movement
 from pbem.games.lshtg.rules.stacks import by_square
-from pbem.games.lshtg.tactics import storming
-from pbem.games.lshtg.tactics.council import FLOCK, Council, each
-from pbem.games.lshtg.tactics.forecast import armed, forecast
 
 CAUTION = 1.5
 # In units killed.

@@ -6,6 +6,7 @@ from functools import cached_property
 from pbem.engine import Condition, End, If, Order, Seat
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import Square, distance, xy
+from pbem.games.lshtg.bot.forecast import Force, demolition, force_of, force_seen
 from pbem.games.lshtg.figures import Enhancement
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.pieces import WALL_HP, City, Glimpse, Unit
@@ -14,7 +15,6 @@ from pbem.games.lshtg.profiles import Profile, profile
 from pbem.games.lshtg.rules import sight
 from pbem.games.lshtg.rules.combat import EXPOSED
 from pbem.games.lshtg.state import State
-from pbem.games.lshtg.tactics.forecast import Force, demolition, force_of, force_seen
 from pbem.games.lshtg.wording import handle
 
 WORKER, SCOUT, SOLDIER, FLIER, HEXER, MOUNT = "Citizen", "Scout", "Warrior", "Raven", "Goblin Hexer", "Worg"

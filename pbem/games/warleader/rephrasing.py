@@ -46,7 +46,7 @@ _LINKS = "to", "toward", "towards", "at", "on", "in", "into", *DIRECTIONS
 _LONGEST_SUBJECT, _LONGEST_LINE = 16, 300
 
 
-class Phrasing:
+class Rephrasing:
     def __init__(self, words: Words, plain: Grammar) -> None:
         self.words, self.plain = words, plain
         self.verbs = {word for verb in plain.own_verbs for word in verb.words}

@@ -4,9 +4,7 @@ from collections import Counter
 
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import distance
-from pbem.games.lshtg.pieces import Unit
-from pbem.games.lshtg.rules.stacks import by_square, grouped
-from pbem.games.lshtg.tactics.council import (
+from pbem.games.lshtg.bot.council import (
     FLOCK,
     HEXER,
     MOUNT,
@@ -18,6 +16,8 @@ from pbem.games.lshtg.tactics.council import (
     bound_for,
     each,
 )
+from pbem.games.lshtg.pieces import Unit
+from pbem.games.lshtg.rules.stacks import by_square, grouped
 from pbem.games.lshtg.wording import is_hero
 
 # Those with this Range do most good from a Garrison.

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from pbem.games.warlords.board import EVERY_WAY, Square
+from pbem.games.warlords.bot import distances, values
 from pbem.games.warlords.figures import (
     COUNTER_ATTACK,
     MISSILE_ATTACK,
@@ -19,7 +20,6 @@ from pbem.games.warlords.rules.life import rightful_controller
 from pbem.games.warlords.rules.queries import Stat, Traits, traits
 from pbem.games.warlords.rules.speed import may_jump, steps_left
 from pbem.games.warlords.state import Piece, State
-from pbem.games.warlords.strategy import distances, values
 
 # What felling a Warlord is worth, beyond the life that it had left.
 DEATHBLOW = 40.0

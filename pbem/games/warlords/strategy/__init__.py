@@ -1,1 +1,0 @@
-"""How the bot thinks. Unlike the rules, it knows cards by name, and it deals in estimates."""
