@@ -22,6 +22,12 @@ _REMARK = re.compile(
     re.I,
 )
 _GREETING = re.compile(r"^(?:hi|hello|dear|ok|okay|good (?:morning|afternoon|evening))\b", re.I)
+# Beside these, "I'll attack Ben" is a quotation or a plan, and "I'm done" may be a lament.
+_MUSING = re.compile(
+    r"\b(?:said|wrote|typed|think|thinking|thought|wonder(?:ing)?|what if|suppose|maybe|perhaps|(?:should|shall|can) I"
+    r"|beat(?:en)? me|you(?:'ve| have)? w[io]n|give up|this game)\b",
+    re.I,
+)
 _NOUN_FOLLOWS = frozenset(("a", "an", "the", "my", "your", "that", "this", "nice", "good", "great", "bad", "last"))
 # An item of a list of orders is no longer than this, and a legal footer is.
 _ITEM_WORDS = 10
@@ -85,6 +91,10 @@ def weigh(grammar: Grammar, part: Part, order_lines: set[int]) -> Literal["refus
     if mentions and (has_verb or not is_remark) and (above_an_order or (-1 in places and len(text.split()) > 2)):
         return "refuse"
     return "note" if acts or mentions or (has_verb and is_item and -1 in places) else "pass over"
+
+
+def is_musing(part: Part) -> bool:
+    return bool(_MUSING.search(part.text))
 
 
 def _has_verb(grammar: Grammar, text: str) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from pbem.engine.chat import Part, is_near_miss, weigh
+from pbem.engine.chat import Part, is_musing, is_near_miss, weigh
 from pbem.engine.clauses import Clause, clauses
 from pbem.engine.grammar import MAX_ORDER_LENGTH as MAX_ORDER_LENGTH
 from pbem.engine.grammar import Grammar
@@ -126,11 +126,17 @@ class _Reader:
         if stop:
             self._account_for(rest, stop)
         if self.chat:
+            is_chatty = is_chatty or self._muses_beside_an_order(parts)
             self._doubt(is_chatty or bool(reading.unread and stop and stop.clause.manner != "plain"))
         return reading
 
     def _is_deed(self, part: Part) -> bool:
         return len(part.text) <= MAX_ORDER_LENGTH and self.grammar.reads(part.text) not in (None, End())
+
+    def _muses_beside_an_order(self, parts: list[Part]) -> bool:
+        taken = set(self.taken)
+        near = {part.number + step for part in taken if part.clause.manner != "plain" for step in (-1, 0, 1)}
+        return any(part.number in near and part not in taken and is_musing(part) for part in parts)
 
     def _take(self, part: Part) -> bool:
         """Whether the reading stops here."""

@@ -32,23 +32,9 @@ _HANDING_OVER = re.compile(r"your (?:turn|move|go)|over to you|all done|finished
 # The first words of all those that make an order by themselves, for a letter to keep from the start of its lines.
 OPENERS = frozenset(
     (
-        *("hi", "hello", "hey", "dear", "good", "right", "well", "sure", "alright", "thanks", "thank", "sorry", "oops"),
-        *(
-            "morning",
-            "afternoon",
-            "evening",
-            "hm",
-            "hmm",
-            "ok",
-            "okay",
-            "so",
-            "after",
-            "afterwards",
-            "lastly",
-            "when",
-            "whenever",
-        ),
-        *("i", "im", "we", "let", "lets", "that", "thats", "finish", "no"),
+        *("hi", "hello", "hey", "dear", "good", "morning", "afternoon", "evening", "right", "well", "sure", "alright"),
+        *("thanks", "thank", "sorry", "oops", "hm", "hmm", "ok", "okay", "so", "after", "afterwards", "lastly"),
+        *("when", "whenever", "i", "im", "we", "let", "lets", "that", "thats", "finish", "no"),
     )
 )
 _NUMBERS = (

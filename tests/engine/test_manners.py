@@ -61,6 +61,11 @@ def test_when_sets_a_standing_order_but_is_no_ordinary_if():
         "Watch out. I will attack Ben",
         "Your Archer is a menace.\n\nI'll attack Ben",
         "I'm done\n\nYour Archer is a menace",
+        "I'm finished. You've beaten me",
+        "I'm done\nThis game is too hard",
+        "Last time I said:\nI'll attack Ben",
+        "What if\nI attack Ben",
+        "Should I do this?\nI'll attack Ben",
     ],
 )
 def test_chat_never_runs(chat):
