@@ -4,6 +4,7 @@ With two seats a round is every pair of decks, both ways round. With more it giv
 Nothing is checked against a schema, stored or hashed.
 """
 
+import statistics
 import sys
 import time
 from collections import Counter
@@ -64,24 +65,29 @@ def tables(seats, random):
 
 def main(rounds, seed=1, seats=2):
     random, played, won, beat, done, by_seat = Random(seed), Counter(), Counter(), Counter(), Counter(), Counter()
-    games, turns, times = [decks for _ in range(rounds) for decks in tables(seats, random)], 0, []
+    games, turns, times = [decks for _ in range(rounds) for decks in tables(seats, random)], [], []
+    by_start = Counter()
     for number, decks in enumerate(games):
+        first = None
         for desk, orders, took, decision in play(decks, (seed, number)):
             times.append(took)
             done.update(deeds(desk, orders, decision))
-        turns += decision.play.state.turn.number
+            if first is None:
+                first = decision.play.state.turn.seat
+        turns.append(decision.play.state.turn.number)
         played.update(decks)
         if len(winners := decision.play.pending.ending.winners) == 1:
             won[decks[winners[0]]] += 1
             by_seat[winners[0]] += 1
+            by_start[(winners[0] - first) % seats] += 1
             beat.update((decks[winners[0]], other) for other in decks if other != decks[winners[0]])
     print(f"{'beats':10}", *(f"{deck:>9}" for deck in DECKS), "  overall")
     for deck in DECKS:
         row = (f"{beat[deck, other] if other != deck else '':9}" for other in DECKS)
         print(f"{deck:10}", *row, f"  {won[deck]} of {played[deck]}, {won[deck] / played[deck]:.0%}")
-    print(
-        f"{len(games)} games, {turns / len(games):.1f} turns each. Wins by seat: {[by_seat[s] for s in range(seats)]}"
-    )
+    print(f"{len(games)} games, of a median of {statistics.median(turns):.0f} turns and at most {max(turns)}.")
+    print("Wins by seat:", [by_seat[seat] for seat in range(seats)])
+    print("Wins by order of play:", [by_start[place] for place in range(seats)])
     print(
         "For one player in one game:",
         ", ".join(f"{n / len(games) / seats:.2f} {name}" for name, n in sorted(done.items())),

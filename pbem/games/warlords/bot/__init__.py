@@ -10,7 +10,6 @@ from pbem.games.warlords.board import CASTLES, PLACES, in_board_order, quadrant_
 from pbem.games.warlords.bot import standing, values
 from pbem.games.warlords.bot.candidates import Candidate, candidates
 from pbem.games.warlords.bot.planning import Plan
-from pbem.games.warlords.plays import standing_orders as standing_orders
 from pbem.games.warlords.rules.choosing import CHOICE, Pick, on_offer
 from pbem.games.warlords.rules.naming import name_of
 from pbem.games.warlords.rules.opening import SET_UP
