@@ -206,6 +206,12 @@ def test_a_stack_hides_if_its_average_beats_the_keenest_spotter_in_range():
     assert (hidden(31), hidden(32)) == (False, True)
 
 
+@pytest.mark.parametrize(("catapult", "hidden"), [("9,3", True), ("10,3", False)])
+def test_a_catapult_spots_only_where_it_can_attack(catapult, hidden):
+    game = given(side("Warrior 8,3"), side("Citizen 9,3", f"Catapult {catapult}"))
+    assert game.when("ada", "move all to 9,3 hide").unit("ada").hidden == hidden
+
+
 def test_a_hidden_stack_is_unseen_and_safe_until_its_next_check_and_then_fires_first():
     game = given(side("Rouge 8,3"), side("Warrior 9,3")).when("ada", "move Rouge to 9,3 hide; end")
     assert "Rouge" not in game.report("ben") and game.refuses("ben", "attack with Warrior").code == "attack.nobody"

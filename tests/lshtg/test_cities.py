@@ -171,6 +171,11 @@ def test_a_ballista_shoots_outside_while_a_wall_stands():
     assert given(side("Warrior 7,8"), keep("Ballista", walls=[0])).when("ada", "move all to 8,8").blows() == []
 
 
+def test_a_ballista_destroys_a_goblin_scout_however_well_led():
+    game = given(side("Goblin Scout 7,8", "Andy McCombs 7,8"), keep("Ballista")).when("ada", "move all to 8,8")
+    assert game.units("ada", "Goblin Scout") == []
+
+
 def test_a_city_cannot_rouse_its_own_ballista_by_shuffling_about():
     game = given(side("Warrior 8,8"), keep("Ballista", units=[u("Citizen 8,8", section="garrison")]), turn=1)
     assert game.when("ben", "enter all dungeon; enter all garrison", high=True).blows() == []

@@ -83,6 +83,12 @@ def test_eclective_learning_brings_a_first_wand_before_the_last_choice(kind, pla
     assert sorted(risen(kind, *plan).abilities) == sorted([*plan, "Eclective Learning"])
 
 
+def test_a_choice_left_waiting_cannot_build_on_a_later_level():
+    unit = risen("Blaster", "Wand of Snow", "Wand of Blizzards", "Wand of Embers")
+    assert "Wand of Blizzards" in unit.abilities and "Wand of Embers" not in unit.abilities
+    assert [owed.level for owed in unit.owed] == [3, 5, 5]
+
+
 def test_the_example_for_a_waiting_choice_keeps_the_plan_for_later_levels():
     game = given(side(u("Nikhil Vinay 8,3", exp=4)), side("Scout 8,3"))
     game.when("ada", "plan hero: Longsword; attack with hero", high=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.lshtg.table import covers, given, odds, side, u
+from tests.lshtg.table import covers, given, odds, side, strip, u
 
 DUMMY = "Airship 9,3"
 SPOTTER = u("Scout 9,3", hidden=True)
@@ -59,6 +59,19 @@ def test_one_enemy_is_stunned_until_the_casters_next_turn_ends(kind, wand):
 def test_every_enemy_in_range_is_stunned(kind, wand):
     game = given(side(u(f"{kind} 2,3", wand)), side("Warrior 3,3", "Warrior 3,4", "Warrior 3,4", "Warrior 9,3"))
     assert ailments(game.when("ada", f"cast U1 {wand}", 24, 23, 24)) == [["stunned"], [], ["stunned"], []]
+
+
+def test_a_wand_reaches_a_square_further_from_airspace():
+    game = given(side(u("Blaster 2,3", "Wand of Ice"), "Hawk 2,3"), side("Warrior 4,3", u("Hawk 4,3", aloft=True)))
+    game.when("ada", "load Blaster on Hawk; fly Hawk; cast U1 Ice", high=True)
+    assert ailments(game) == [["stunned"], []]
+
+
+@pytest.mark.parametrize(("turn", "neighbour"), [(0, ["stunned"]), (1, [])])
+def test_a_wand_reaches_past_its_square_only_in_its_own_turn(turn, neighbour):
+    game = given(side(u("Blaster 5,5", "Wand of Ice")), side("Mage Carrier 5,5", "Warrior 6,5"), turn=turn)
+    game.when("ada", "allow Blaster: Wand of Ice").when(game.asked[0], "attack 5,5 with U1", *[1] * turn, high=True)
+    assert ailments(game)[-1] == neighbour
 
 
 def test_the_stunned_cannot_attack_but_can_still_craft():
@@ -198,6 +211,13 @@ def test_six_units_a_turn_step_through_the_glass():
     game.when("ada", "cast Looker Looking Glass on 6 Warrior")
     assert [unit.square for unit in game.units("ada", "Warrior")] == ["9,3"] * 6 + ["1,9"]
     assert game.refuses("ada", "cast Looker Looking Glass on U8").code == "cast.unable"
+
+
+def test_the_glass_takes_no_walker_onto_a_mountain():
+    units = u("Looker 1,2", "Through the Looking Glass"), "Warrior 1,2", u("Hawk 1,2", aloft=True)
+    game = given(side(*units), map=strip(".")).when("ada", "cast Looker Scry 3,3")
+    assert game.refuses("ada", "cast Looker Looking Glass on Warrior").code == "cast.mountain"
+    assert game.when("ada", "cast Looker Looking Glass on Hawk").unit("ada", "Hawk").square == "3,3"
 
 
 @covers(("Looker", "Mind Catching Orb"))

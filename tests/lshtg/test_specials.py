@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.games.lshtg import facts
-from tests.lshtg.table import covers, given, odds, side, town, u
+from tests.lshtg.table import covers, given, odds, side, strip, town, u
 
 DUMMY = "Airship 9,3"
 BEN_THEN_ADA = ("ben", None), ("ada", None)
@@ -86,6 +86,13 @@ def test_the_slow_move_or_attack(kind, at):
     assert game.blows() == [] and "is Slow" in game.refuses("ada", "attack 9,3 with U1").reason
     game = given(side(f"{kind} {at}", "Citizen 9,3"), side("Scout 9,3"))
     assert game.when("ada", "attack 9,3 with U1; move U1 to 8,2", high=True).units("ada")[0].square == at
+
+
+@pytest.mark.parametrize(("enemies", "reached"), [(["Citizen 1,1"], "1,1"), ([], "2,2")])
+def test_the_slow_stay_after_a_battle_that_used_up_no_action(enemies, reached):
+    game = given(side(u("Andy McCombs 1,1", section="garrison")), side(*enemies))
+    game.when("ada", "enter hero outside; move hero to 2,2", high=True)
+    assert (game.units("ben"), game.unit("ada").square) == ([], reached)
 
 
 @covers(("Rouge", "Stealth"), ("Assassin", "Stealth"))
@@ -194,6 +201,16 @@ def test_artillery_deals_a_tenth_to_all_in_a_square():
         return [unit.wounds for unit in (game.unit("ada", "Airship"), *game.units("ben"))]
 
     assert (wounds(50), wounds(51)) == ([0, 0, 0], [10, 10, 5])
+
+
+def test_a_bombardment_from_airspace_has_its_bonuses():
+    def wounds(*faces):
+        game = given(side("Catapult 5,3", "Airship 5,3"), side("Battering Ram 9,3"))
+        game.when("ada", "load Catapult on Airship; fly Airship; bombard 9,3 with Catapult", *faces, high=True)
+        return game.unit("ben").wounds
+
+    # The dice come to 95.
+    assert (wounds(45), wounds(46, 5)) == (0, 10)
 
 
 @covers(("Warforged Siege Engine", "Rocket Launchers"))
@@ -306,6 +323,20 @@ def test_an_airship_comes_down_at_300_hp():
     game = given(side(u(DUMMY, aloft=True, wounds=96)), side("2 Archer 7,3", "Citizen 9,3"), turn=1)
     assert game.when("ben", "attack 9,3 with U1", 50, 1).unit("ada").aloft
     assert not game.when("ben", "attack 9,3 with U2", 50, 1).unit("ada").aloft
+
+
+@pytest.mark.parametrize(("wounds", "third"), [(89, "Archer"), (90, "Warrior")])
+def test_an_airship_that_sinks_in_battle_can_be_reached_from_the_next_exchange(wounds, third):
+    game = given(side("Archer 9,3", "Warrior 9,3"), side(u(DUMMY, aloft=True, wounds=wounds)))
+    game.when("ada", "attack with Archer", 50, 8, 1, high=True)
+    assert [blow.by for blow in game.blows()[:3]] == ["Archer", "Archer", third]
+
+
+def test_an_airship_that_sinks_over_lava_takes_its_passengers_with_it():
+    ben = side(u("Airship 2,2", aloft=True, wounds=90), u("Hawk 2,2", aloft=True), u("Raven 2,2", aloft=True))
+    game = given(side(u("Katie Van Winkle 2,2", "Queen of Nature", "Wild Druid")), ben, map=strip(".", "l"), turn=1)
+    game.when("ben", "load Raven on Airship; end").when("ada", "target all: Airship; attack with hero", 50, 3)
+    assert [(unit.kind, unit.aloft) for unit in game.units("ben")] == [("Hawk", True)]
 
 
 @covers(("Airship", "Sailed"))

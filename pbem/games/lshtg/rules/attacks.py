@@ -226,7 +226,7 @@ def bombard(draft: Draft, seat: Seat, order: orders.Bombard) -> None:
             continue
         field = Sorcery(draft, seat, battery[0].square, "bombardment")
         for gun in map(field.fighter, battery):
-            attack, bonus = gun.host.offence(gun)
+            attack, bonus = (figure + FROM_ABOVE * (gun.place == AIR) for figure in gun.host.offence(gun))
             for square in squares:
                 if gun.hp > 0 and draft.roll(seat) + attack >= SQUARE_DEFENSE:
                     damage = bonus + sum(draft.roll(seat, sides, count) for count, sides in gun.profile.throws)

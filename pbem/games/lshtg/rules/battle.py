@@ -6,11 +6,11 @@ from typing import Literal
 from pbem.engine import Seat
 from pbem.games.lshtg.board import Square
 from pbem.games.lshtg.figures import Enhancement
-from pbem.games.lshtg.pieces import City, Unit
+from pbem.games.lshtg.pieces import ALL_SPENT, City, Unit
 from pbem.games.lshtg.rules import sight
 from pbem.games.lshtg.rules.combat import is_able, is_willing
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.rules.hosts import AIR, Host, rank_key
+from pbem.games.lshtg.rules.hosts import AIR, Fighter, Host, rank_key
 from pbem.games.lshtg.rules.magic import Sorcery
 
 MOST_EXCHANGES = 100
@@ -42,6 +42,7 @@ def fight(draft: Draft, seat: Seat, square: Square, cause: Cause, ordered: Seque
         if not lively:
             break
     field.finish()
+    draft.change((unit for unit in field.rooted.values() if unit.owner == seat), spent=ALL_SPENT)
     if sight.enemies(draft.state, seat, square) and field.exchanges:
         draft.change(draft.state.sides[seat].at(square), disengaged=True)
     return field.exchanges > 0
@@ -82,19 +83,31 @@ def _defend(field: Sorcery, city: City, hosts: Sequence[Host]) -> bool:
         if outside:
             target = min(outside, key=lambda foe: rank_key(("weakest",), foe))
             defense, block = target.host.defence(target)
-            hit = (face := field.draft.roll(city.owner)) >= defense
-            field.wound(None, target, (work.ballista - block) * hit)
-            field.note(work.name, target, face, max(0, work.ballista - block) if hit else None)
+            face = 0 if target.profile.fragile else field.draft.roll(city.owner)
+            hit = target.profile.fragile or face >= defense
+            damage = target.hp if target.profile.fragile else max(0, work.ballista - block)
+            field.wound(None, target, damage * hit)
+            field.note(work.name, target, face, damage if hit else None)
             acted = True
     return acted
 
 
 def _come_down(field: Sorcery) -> None:
-    """Passengers of a fallen carrier go on fighting from the ground, unless they can fly or it is lava."""
+    """A carrier that sinks takes all on board with it. Of one that has fallen, those who can fly stay up."""
+    for ship in field.sinking:
+        for fighter in (ship, *ship.riders) if ship.hp > 0 and ship.place == AIR else ():
+            _ground(field, fighter)
     for fighter in field.falling:
-        if fighter.hp > 0 and fighter.place == AIR and not (fighter.profile.flies and fighter.unit.aloft):
-            fighter.place = fighter.unit.section
-            field.regroup(fighter.host)
-            if field.state.ground(fighter.host.square).terrain == "lava" and not fighter.profile.goes_anywhere:
-                field.kill(None, fighter)
+        if not (fighter.profile.flies and fighter.unit.aloft):
+            _ground(field, fighter)
+    field.sinking.clear()
     field.falling.clear()
+
+
+def _ground(field: Sorcery, fighter: Fighter) -> None:
+    """It goes on fighting from there, unless it is lava."""
+    if fighter.hp > 0 and fighter.place == AIR:
+        fighter.place = fighter.unit.section
+        field.regroup(fighter.host)
+        if field.state.ground(fighter.host.square).terrain == "lava" and not fighter.profile.goes_anywhere:
+            field.kill(None, fighter)

@@ -233,6 +233,9 @@ def _transport(c: _Casting, units: Sequence[Unit], square: Square) -> Callable[[
     walkers = [unit for unit in party if not (unit.aloft or unit.carrier or draft.profile(unit).goes_anywhere)]
     if terrain == "lava" and walkers:
         raise c.refusal("lava", f"{title(walkers[0])} would die on the lava at {square}.")
+    if terrain == "mountain" and walkers and c.spell.effect == "passage":
+        reason = f"It is a step like any other, and {title(walkers[0])} cannot enter the mountain at {square} on foot."
+        raise c.refusal("mountain", reason)
     if square == c.caster.square:
         raise c.refusal("here", f"They are at {square} already.")
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from pbem.engine import Seat
 from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.pieces import Affliction, Permit
+from pbem.games.lshtg.pieces import Affliction, Permit, Unit
 from pbem.games.lshtg.profiles import Throws
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.field import Field
@@ -93,6 +93,8 @@ def can_hurt(attacker: Fighter, target: Fighter) -> bool:
 class Combat(Field):
     def __init__(self, draft: Draft, seat: Seat, origin: Square | None, how: str) -> None:
         super().__init__(draft, seat, origin, how)
+        # The slow who have attacked. Even in a battle that uses up no action, that costs them their move.
+        self.rooted: dict[Fighter, Unit] = {}
         self._rankings: dict[Hashable, list[deque[Fighter]]] = {}
         self._fodder: dict[tuple[Host, str], deque[Fighter]] = {}
         self._scavenging = False
@@ -159,6 +161,8 @@ class Combat(Field):
                     again.afflict(Affliction("stunned", 1, again.host.seat))
         if "backstabs" in attacker.uses and attacker.hp > 0 and square == attacker.host.square:
             attacked |= self._backstab(attacker)
+        if attacked and profile.slow:
+            self.rooted[attacker] = attacker.unit
         return attacked
 
     def strike(self, attacker: Fighter, target: Fighter) -> bool:

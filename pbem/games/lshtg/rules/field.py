@@ -34,6 +34,8 @@ class Field:
         self.exchanges = 0
         # Passengers whose carrier has fallen, and who have yet to reach the ground.
         self.falling: list[Fighter] = []
+        # Those too badly hurt to stay in the air.
+        self.sinking: list[Fighter] = []
         self._hosts: dict[tuple[Seat, Square], Host] = {}
         self._fighters: dict[tuple[Seat, Square], dict[int, Fighter]] = {}
         self._officers: dict[Seat, list[Unit]] = {}
@@ -93,6 +95,8 @@ class Field:
                 self.afflict(target, curse)
         if target.hp <= 0:
             self.kill(by, target)
+        elif target.hp <= target.profile.sinks_at and not target.unit.carrier:
+            self.sinking.append(target)
 
     def _stand_in(self, master: Fighter) -> Fighter:
         if master not in self._servants:

@@ -23,7 +23,7 @@ def _best_spotter(draft: Draft, seat: Seat, square: Square) -> Unit | None:
                 if far <= longest[unit.kind] and not unit.hidden and not (profile := draft.profile(unit)).unarmed:
                     above = bool(profile.range) and sight.airborne(state, unit)
                     reach = max(profile.range + above, bool(profile.lunges))
-                    if far <= reach and (not best or profile.spot > keenest):
+                    if profile.arcs <= far <= reach and (not best or profile.spot > keenest):
                         best, keenest = unit, profile.spot
     return best
 

@@ -55,7 +55,9 @@ def _choose(figures: UnitFigures, unit: Unit) -> Unit:
     abilities, banked = list(unit.abilities), list[Owed]()
     for owed in unit.owed:
         options = open_options(figures, abilities, owed)
-        if planned := [name for name in unit.policy.plan if name in options]:
+        # What an earlier choice would build on is not taken before that choice is made.
+        awaited = {figures.ability(name).needs for earlier in banked for name in earlier.options}
+        if planned := [name for name in unit.policy.plan if name in options and name not in awaited]:
             abilities.append(planned[0])
         elif banked or len(options) > 1:
             # An earlier choice may yet open or close options here.

@@ -109,12 +109,12 @@ class Sorcery(Combat):
         self.note(attacker, target, face, 0 if hit else None)
         return target if hit else None
 
-    def in_range(self, caster: Fighter) -> list[Square]:
-        return self.state.board.around(caster.host.square, caster.profile.range)
-
     def hexed_by(self, caster: Fighter, spell: Spell, square: Square, kind: str | None = None) -> list[Fighter]:
         if spell.spread == "range":
-            return [target for near in self.in_range(caster) for target in self.everyone(caster, near)]
+            # It is an attack: longer from airspace, and past its square only in its owner's turn.
+            reach = caster.profile.range + (caster.place == AIR) if self.state.active == caster.host.seat else 0
+            squares = self.state.board.around(caster.host.square, reach)
+            return [target for near in squares for target in self.everyone(caster, near)]
         targets = [target for target in self.everyone(caster, square) if kind in (None, target.unit.kind)]
         if spell.spread == "unit":
             return [target for target in targets if spell.ailment not in target.marks][:1] or targets[:1]
@@ -123,7 +123,7 @@ class Sorcery(Combat):
     def fireball(self, caster: Fighter, spell: Spell) -> None:
         [(count, sides)] = throws_of(spell.dice)
         damage = self.draft.roll(caster.host.seat, sides, count)
-        for square in self.in_range(caster):
+        for square in self.state.board.around(caster.host.square, caster.profile.range):
             self.devastate(caster, square, damage)
 
     def devastate(self, by: Fighter, square: Square, damage: int) -> None:
