@@ -138,6 +138,11 @@ def test_h10_a_summoned_being_is_fit_faces_as_its_caster_and_acts_at_once():
     assert (game.facts(facts.UnitEntered)[0].unit.facing, game.where("Pale Swarm")) == ("SE", "E11 SE")
 
 
+def test_h10_a_being_called_from_a_stack_faces_as_the_lead_unit_does():
+    game = given("Pikes H10 NE", "Overseer H10 S", FAR).when("ada", "pray Herald at E10; pause after order", [PASS] * 2)
+    assert game.where("Ember Saint") == "E10 NE"
+
+
 def test_h9_herald_calls_the_being_which_then_makes_that_order_phases_check():
     game = given("Overseer H10", FAR).when("ada", "pray Herald at E10; pause after order", [PASS, 60])
     assert (game.where("Ember Saint"), game.checks) == ("E10 N", [("Ember Saint", "planar", 60)])

@@ -9,7 +9,7 @@ from pbem.games.warleader.orders import SpellName, Target, UnitId
 from pbem.games.warleader.rules import combat, morale, naming
 from pbem.games.warleader.rules.fire import FIRE
 from pbem.games.warleader.rules.morale import DOUBLE_ZERO
-from pbem.games.warleader.rules.queries import cover, is_engaged, lead, obstruction, terms
+from pbem.games.warleader.rules.queries import cover, facing_of, is_engaged, lead, obstruction, terms
 from pbem.games.warleader.rules.steps import Foreseeable
 from pbem.games.warleader.state import Lasting, State, Unit
 
@@ -217,8 +217,8 @@ class Invoke(Foreseeable, frozen=True):
             case figures.Summon():
                 being = state.data.being(caster.seat)
                 assert being
-                unit = Unit(being.id, caster.seat, hex, caster.facing, spell_points=starting_points(state, being.id))
-                return [facts.UnitEntered(unit, "summoned")]
+                facing, points = facing_of(state, caster.hex), starting_points(state, being.id)
+                return [facts.UnitEntered(Unit(being.id, caster.seat, hex, facing, spell_points=points), "summoned")]
         return []
 
 
