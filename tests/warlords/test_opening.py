@@ -48,7 +48,7 @@ def test_blockades_stay_secret_until_everyone_has_chosen():
         ("block a13", "blockade.castle"),
         ("block b13", "blockade.castle"),
         ("block a11 b12 c13", "blockade.cut_off"),
-        ("block b11; block d11; block c10; block c12", "blockade.cut_off"),
+        ("block a11; block b12; block c13", "blockade.cut_off"),
         ("deck Crypt; deck Vanguard", "deck.twice"),
         ("deck 49 Archer", "deck.illegal"),
         ("deck 201 Archer", "deck.illegal"),
@@ -85,3 +85,10 @@ def test_resigning_during_set_up_leaves_the_others_to_play():
 def test_dice_that_can_never_settle_a_tie_are_a_clear_error():
     with pytest.raises(BadScenario, match="Give this move its dice"):
         new_game("Ada", "Ben").when("ada", "ready").when("ben", "ready")
+
+
+def test_blockades_may_close_off_squares_other_than_the_castle():
+    game = new_game("Ada", "Ben").when("ada", "block b11 d11 c10 c12").when("ben", "ready", dice=[2, 1, 1, 1, 1, 5])
+    assert game.state.blockades == {"b11", "d11", "c10", "c12"}
+    assert game.refuses("ada", "move Warlord to c11").code == "move.too_far"
+    assert game.when("ada", "move Warlord to d12")["Red Warlord"].square == "d12"

@@ -72,7 +72,7 @@ class Options(Shape, frozen=True):
         Literal["printed", "balanced"],
         Meta(
             description="balanced limits a deck to 4 of a common card, 3 of an uncommon and 2 of a rare; "
-            "an extra turn is no new round; and Shalmehr works once a round."
+            "an extra turn is no new round; and Shalmehr, Freeze Spell, Roadblock and two Angels are curbed."
         ),
     ] = "printed"
     turn_limit: Annotated[

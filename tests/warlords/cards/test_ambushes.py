@@ -134,3 +134,27 @@ def test_a_wolf_found_in_an_enemys_turn_attacks_in_its_own():
     game = grown(lurking("Imp i7")).when("ada", "if enemy moves then use WISC on Imp; end")
     assert game.when("ben", "move Warlord to m2; end")[WOLF].hidden is False
     assert game.when("ada", "attack Imp with WISC").discard("ben") == ["Imp"]
+
+
+def test_garath_holds_a_hidden_wolf():
+    game = given(ada=side(hand=["Wolf-In-Sheeps-Clothing"], mind_points=6), ben=side("Garath g7"))
+    game.when("ada", "summon WISC at f7; end")
+    assert "Garath keeps" not in game.report("ben")
+    assert game.when("ben", "end").refuses("ada", "attack Garath with WISC").code == "piece.held"
+
+
+def test_a_borrowed_living_tree_still_waits_out_its_first_round():
+    game = given(ada=side(hand=["Living Tree"], mind_points=10), ben=side(hand=["Mind Contol"], mind_points=2))
+    game.when("ada", "summon Living Tree at a12; end").when("ben", "cast Mind Control on Living Tree")
+    assert game.refuses("ben", "attack Ada with Living Tree").code == "piece.held"
+
+
+@pytest.mark.parametrize("card", ["Living Tree", "Wolf-In-Sheeps-Clothing"])
+def test_powerful_world_gives_an_ambusher_a_second_attack_only_in_its_own_turn(card):
+    game = given(ada=side(hand=[card, "Powerful World"], mind_points=16), ben=side("Scout k3", at="g7", life=200))
+    blow = 20 if card == "Living Tree" else 10
+    game.when("ada", f"summon {card} at f7; cast Powerful World; end").when("ben", "end")
+    game.when("ada", f"use {card} on Ben; use {card} on Ben; end").when("ben", "end")
+    assert game["Green Warlord"].life == 200 - 2 * blow
+    game.when("ada", f"if enemy is about to enter any square then use {card} on Ben repeat; end")
+    assert game.when("ben", "move Scout to k6")["Green Warlord"].life == 200 - 3 * blow

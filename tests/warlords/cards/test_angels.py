@@ -11,7 +11,18 @@ def test_angel_of_charity():
     game = given(ada=side("Angel of Charity a9", mind_points=10), ben=side())
     game.when("ada", "use Angel of Charity on Ben")
     assert (life(game), game.points("ada"), game.points("ben")) == (37, 7, 3)
-    assert game.refuses("ada", "use Angel of Charity on Ben").code == "ability.spent"
+    game.when("ada", "use Angel of Charity on Ben")
+    assert (life(game), game.points("ada"), game.points("ben")) == (39, 4, 6)
+
+
+@pytest.mark.parametrize(("angel", "gain"), [("Angel of Charity", 2), ("Angel of Hope", 3)])
+def test_charity_and_hope_work_in_any_turn_as_printed_and_once_in_ones_own_balanced(angel, gain):
+    for rules, uses in ("printed", 2), ("balanced", 1):
+        game = given(options={"rules": rules}, ada=side(f"{angel} a9", mind_points=20), ben=side())
+        game.when("ada", f"use {angel} on Ben; if enemy turn starts then use {angel} on Ben")
+        if (rules, angel) != ("printed", "Angel of Charity"):
+            assert game.refuses("ada", f"use {angel} on Ben").code == "ability.spent"
+        assert life(game.when("ada", "end")) == 35 + uses * gain
 
 
 @pytest.mark.parametrize(("own", "theirs", "code"), [(2, 0, "card.too_dear"), (4, 4, "card.forbidden")])
@@ -37,7 +48,7 @@ def test_courage_counts_a_creature_that_acted_and_died():
     assert game.refuses("ada", "use Angel of Courage").code == "card.forbidden"
 
 
-def test_an_angel_works_only_in_its_controllers_turn():
+def test_an_angel_whose_drawback_is_its_players_turn_works_only_in_that():
     game = given(pace="full", ada=side(hand=["Psychosis"], mind_points=3), ben=side("Angel of Faith k3"))
     game.when("ada", "cast Psychosis on Ben")
     assert game.refuses("ben", "use Angel of Faith").code == "ability.timing"

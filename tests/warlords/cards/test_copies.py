@@ -107,10 +107,23 @@ def test_freeze_spell():
     assert (game["Claw 1"].life, game.points("ada"), game.discard("ada")) == (7, 40 - 3 - 2 - 10, [])
 
 
-def test_a_frozen_spell_is_recast_once_a_turn():
-    game = frozen("Advantage", "", points=2).when("ada", "use Freeze Spell")
-    assert game.points("ada") == 10
+@pytest.mark.parametrize(("card", "before", "after"), [("Advantage", 2, 10), ("Mind Blast", 10, 16)])
+def test_a_frozen_spell_that_pays_for_itself_is_recast_once_a_turn(card, before, after):
+    game = frozen(card, "", points=before).when("ada", "use Freeze Spell")
+    assert game.points("ada") == after
     assert game.refuses("ada", "use Freeze Spell").code == "ability.spent"
+
+
+def test_a_frozen_spell_is_recast_as_often_as_is_paid_for_unless_the_rules_are_balanced():
+    orders = "if I cast Wrath then cast Freeze Spell; cast Wrath on Ben; use Freeze Spell on Ben"
+    printed, balanced = (
+        given(options={"rules": rules}, ada=side(hand=["Wrath", "Freeze Spell"], mind_points=7), ben=side()).when(
+            "ada", orders
+        )
+        for rules in ("printed", "balanced")
+    )
+    assert (printed.when("ada", "use Freeze Spell on Ben")["Green Warlord"].life, printed.points("ada")) == (26, 0)
+    assert balanced.refuses("ada", "use Freeze Spell on Ben").code == "ability.spent"
 
 
 def test_a_frozen_spell_keeps_its_speed():
@@ -184,3 +197,18 @@ def test_a_clone_arrives_where_its_card_could():
 def test_a_cloned_chameleon_may_have_no_strength(amount, speed):
     game = given(ada=side("Chameleon f7", hand=["Clone"], mind_points=8), ben=side())
     assert game.when("ada", f"cast Clone on Chameleon{amount}")["Chameleon 2"].speed == speed
+
+
+@pytest.mark.parametrize(
+    ("card", "taken"), [("Rebirth", ["Kain", "Kain"]), ("Apprentice of the Light", ["Kain", "Kain", "Kill"])]
+)
+def test_field_aura_reaches_every_copy_in_a_discard_pile(card, taken):
+    game = given(ada=side(hand=[card, "Field Aura"], discard=["Kain", "Kill", "Kain"], mind_points=5), ben=side())
+    game.when("ada", f"if I cast spell then cast Field Aura; cast {card} on Kain")
+    assert sorted(game.hand("ada")) == taken
+
+
+def test_ditto_sees_a_frozen_spell_and_a_creature_that_is_set_aside():
+    assert frozen("Kill", "on Claw", "Ditto").when("ada", "cast Ditto on Kill").hand("ada") == ["Kill"]
+    game = given(ada=side(hand=["Possession", "Ditto"], discard=["Scout"], mind_points=8), ben=side("Kain g7"))
+    assert game.when("ada", "cast Possession on Kain, Scout; cast Ditto on Kain").hand("ada") == ["Kain"]

@@ -99,3 +99,15 @@ def test_garaths_curse_is_paid_by_preference():
 def test_a_spell_on_a_rabid_dragon_keeps_the_rounds_of_whoever_has_it():
     game = given(ada=side(("Rabid Dragon f8", {"life": 10}), hand=["Disease"], mind_points=3), ben=side())
     assert game.when("ada", "cast Disease on Rabid Dragon; end").when("ben", "end")["Rabid Dragon 1"].life == 8
+
+
+def test_the_mist_stays_while_a_warlord_has_a_creature_that_it_cannot_take():
+    game = given(ada=side(hand=["Mist of Suicidal Tendency"], mind_points=6), ben=side("Imp g7", hand=["Peasant"]))
+    game.when("ada", "cast Mist of Suicidal Tendency on Ben; end").when("ben", "summon Peasant; end").when("ada", "end")
+    assert (game.discard("ben"), "Imp 1" in game) == (["Peasant"], True)
+
+
+def test_disease_does_not_spread_under_stop():
+    game = given(ada=side(hand=["Disease", "Stop"], mind_points=4), ben=side("Claw g7", "Kain g8"))
+    game.when("ada", "cast Disease on Claw; cast Stop for 1; end")
+    assert (game["Claw 1"].life, game.effects) == (9, ["Disease", "Stop"])

@@ -62,7 +62,7 @@ def test_wish_sends_an_apprentice_to_the_other_pile():
 
 def test_apprentice_of_the_light():
     game = given(ada=side(hand=["Apprentice of the Light"], discard=["Kill", "Kain"], mind_points=4), ben=side())
-    assert game.refuses("ada", "cast Apprentice of the Light on Scout").code == "card.forbidden"
+    assert game.refuses("ada", "cast Apprentice of the Light on Scout").code == "target.missing"
     game.when("ada", "cast Apprentice of the Light on Kill")
     assert (game.hand("ada"), game.discard("ada")) == (["Kill"], ["Kain", "Apprentice of the Light"])
 
@@ -152,3 +152,18 @@ def test_a_copied_search_does_not_go_by_an_old_wish_list():
     )
     game.when("ada", "cast Apprentice of the Dark on Kill; if enemy casts then cast Duplicate; end")
     assert game.when("ben", "cast Apprentice of the Dark").asked == [("ada", "choice")]
+
+
+def test_the_light_apprentices_card_is_a_target_that_can_be_redirected():
+    ada = side(hand=["Apprentice of the Light"], discard=["Kain", "Scout"], mind_points=4)
+    game = given(ada=ada, ben=side(hand=["Redirect"], mind_points=4))
+    game.when("ben", "if enemy casts spell then cast Redirect on it, Scout")
+    assert game.when("ada", "cast Apprentice of the Light on Kain").hand("ada") == ["Scout"]
+
+
+def test_the_light_apprentice_sent_to_the_deck_asks_afresh():
+    hand = ["Apprentice of the Dark", "Apprentice of the Light", "Wish"]
+    game = given(ada=side(hand=hand, deck=["Kill", "Kill", "Imp"], discard=["Kain"], mind_points=12), ben=side())
+    game.when("ada", "cast Apprentice of the Dark on Kill; if I cast spell then cast Wish as Discard, Deck")
+    assert game.when("ada", "cast Apprentice of the Light on Kain").asked == [("ada", "choice")]
+    assert game.when("ada", "choose Imp").hand("ada") == ["Kill", "Imp"]

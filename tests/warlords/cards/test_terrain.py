@@ -10,7 +10,7 @@ def test_roadblock():
     assert game.refuses("ada", "move Scout to h7").code == "move.taken"
 
 
-@pytest.mark.parametrize("square", ["g7", "a13", "b13", "m2", "f7", "c13"])
+@pytest.mark.parametrize("square", ["g7", "a13", "b13", "m1", "f7", "c13"])
 def test_roadblock_spares_vital_and_occupied_squares_and_the_last_way_out(square):
     walls = ["b12", "a11"]
     game = given(ada=side("Scout f7", at="f8", hand=["Roadblock"], mind_points=1, blockades=walls), ben=side())
@@ -91,3 +91,11 @@ def test_no_portal_takes_a_warlord_where_nobody_could_follow():
     game.when("ada", "cast Portal on b13, g1")
     assert game.refuses("ada", "move Warlord to g1").code == "move.no_route"
     assert game.when("ada", "move Scout to g1")["Scout 1"].square == "g1"
+
+
+def test_roadblock_may_take_one_summoning_square_unless_the_rules_are_balanced():
+    sides = {"ada": side(hand=["Roadblock"] * 2, mind_points=2), "ben": side(at="g6", hand=["Peasant"])}
+    assert given(options={"rules": "balanced"}, **sides).refuses("ada", "cast Roadblock on m2").code == "target.illegal"
+    game = given(**sides).when("ada", "cast Roadblock on l1")
+    assert game.refuses("ada", "cast Roadblock on m2").code == "target.illegal"
+    assert game.when("ada", "end").when("ben", "summon Peasant")["Peasant 1"].square == "m2"

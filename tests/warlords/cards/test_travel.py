@@ -64,3 +64,11 @@ def test_a_sleeping_creature_does_not_flee():
     game = given(ada=side("Peasant f7", hand=["Sleep", "Flee"], mind_points=2), ben=side())
     game.when("ada", "cast Sleep on my Peasant; cast Flee on Peasant to h7")
     assert (game["Peasant 1"].square, game.discard("ada")) == ("f7", ["Flee"])
+
+
+def test_a_golden_glove_gives_the_queen_a_second_capture():
+    game = given(ada=side("Queen f7", hand=["Golden Glove"], mind_points=3), ben=side("Claw g7", "Kain j7", "Imp j8"))
+    game.when("ada", "cast Golden Glove on Queen; attack Claw with Queen")
+    assert game.refuses("ada", "move Queen to g8").code == "move.spent"
+    assert game.when("ada", "attack Kain with Queen").discard("ben") == ["Claw", "Kain"]
+    assert game.refuses("ada", "attack Imp with Queen").code == "attack.spent"

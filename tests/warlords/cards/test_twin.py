@@ -75,3 +75,10 @@ def test_a_twins_card_fails_if_the_twin_is_lost_first(answer):
 @pytest.mark.parametrize("card", ["The Grim Reaper", "Queen"])
 def test_what_spares_warlords_spares_a_twin(card):
     assert twin_holding("Kill", f"{card} b12").refuses("ada", f"attack Twin with {card}").code == "piece.held"
+
+
+def test_intelligence_reaches_the_twins_draw_and_faith_forfeits_only_its_players():
+    ada = side("Angel of Faith a9", hand=["Spectral Twin", "Intelligence"], deck=["Kain"] * 9, mind_points=21)
+    game = given(ada=ada, ben=side())
+    game.when("ada", "summon Spectral Twin; cast Intelligence; use Angel of Faith; end").when("ben", "end", dice=[1, 3])
+    assert (len(game.state.minds[game["Spectral Twin 1"].mind].hand), game.hand("ada")) == (3, [])

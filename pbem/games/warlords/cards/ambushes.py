@@ -71,8 +71,8 @@ living_tree.answers(queries.MODIFIES)(no_attack)
 
 
 def too_new(state: State, source: Source, attacker: Piece, target: Piece) -> str | None:
-    if source.is_(attacker.id) and state.players[attacker.controller].round_began <= attacker.arrived:
-        return f"{attacker.id} cannot attack before your next round."
+    if source.is_(attacker.id) and state.players[attacker.owner].round_began <= attacker.arrived:
+        return f"{attacker.id} cannot attack before its summoner's next round."
     return None
 
 
@@ -93,7 +93,7 @@ wolf = creature(
     usage=("summon Wolf-In-Sheeps-Clothing at f7", "if enemy is about to enter any square then use WISC on it repeat"),
 )
 wolf.answers(queries.FORBIDS_ATTACK)(too_new)
-pounce = wolf.ability(aims=[aims.PIECE_IN_RANGE], attack=True)
+pounce = wolf.ability(aims=[aims.PIECE_IN_RANGE], attack=True, per_attack=True)
 pounce.unless(
     lambda state, action: (
         None if state.pieces[action.piece or ""].hidden else "It has been found, and attacks like any other."

@@ -1,4 +1,4 @@
-"""The seven Angels. Each works once in its controller's turn, and only if its drawback can be paid."""
+"""The seven Angels. Each works only if its drawback can be paid."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +14,8 @@ from pbem.games.warlords.rules.schedule import TakeTurn, extra_turn
 from pbem.games.warlords.rules.zones import Draw, GainMindPoints
 from pbem.games.warlords.state import Action, Effect, Piece, State
 
+_CURBED = "Under the balanced rules it works once in your own turn."
+
 
 def angel(virtue: str, does: str = "", **more: Any) -> Definition:
     text = more.pop("text", f"Use it, once in your turn, to {does}")
@@ -26,11 +28,21 @@ def blessing(
     def bless(state: State, action: Action) -> Consequences:
         return [GainLife(caster(state, action).id, life, action.name), *also(state, action)]
 
-    return card.ability(**{"timing": "own turn", **details}, once_a="turn", resolution=bless)
+    return card.ability(**{"timing": "own turn", **details}, resolution=bless)
 
 
-charity = angel("Charity", "give 3 mind points to an opponent who has fewer than you, and gain 2 life.")
-alms = blessing(charity, 2, lambda s, a: [GainMindPoints(s.mind_at(a.target), 3)], aims=[aims.ENEMY_WARLORD], cost=3)
+charity = angel(
+    "Charity", text=f"Use it to give 3 mind points to an opponent who has fewer than you, and gain 2 life. {_CURBED}"
+)
+alms = blessing(
+    charity,
+    2,
+    lambda s, a: [GainMindPoints(s.mind_at(a.target), 3)],
+    aims=[aims.ENEMY_WARLORD],
+    cost=3,
+    timing="fast",
+    curbed=True,
+)
 
 
 @alms.unless
@@ -65,7 +77,7 @@ blessing(faith, 2, lambda state, action: [leaving(action, "its own")], objection
 
 @faith.instead(Draw, Rank.PROHIBITION)
 def do_without(state: State, source: Source, draw: Draw) -> Consequences | None:
-    forfeit = source.effect and draw.usual and state.turn.seat == source.controller
+    forfeit = source.effect and draw.usual and draw.mind == state.players[source.controller].mind
     return [EndEffect(source.spell.id)] if forfeit else None
 
 
@@ -106,10 +118,17 @@ foresight.ability(
 )
 
 hope = angel(
-    "Hope", "gain 3 life and let an opponent draw. If they then hold ten or more, they keep all until down to nine."
+    "Hope",
+    text="Use it, once in any turn, to gain 3 life and let an opponent draw. If they then hold ten or more, "
+    f"they keep all until down to nine. {_CURBED}",
 )
 blessing(
-    hope, 3, lambda s, a: [Draw(s.mind_at(a.target), 1), leaving(a, "its own", a.target)], aims=[aims.ENEMY_WARLORD]
+    hope,
+    3,
+    lambda s, a: [Draw(s.mind_at(a.target), 1), leaving(a, "its own", a.target)],
+    aims=[aims.ENEMY_WARLORD],
+    timing="fast",
+    curbed=True,
 )
 hope.answers(queries.KEEPS_HAND)(lambda state, source, mind: bool(source.effect) and state.mind_at(source.id) == mind)
 

@@ -47,7 +47,7 @@ powerful_world = spell(
     lasts="permanent",
     harmless=True,
     words=("Move", "Attack"),
-    text="Every creature gets one more move and one more attack each turn.",
+    text="Every creature gets one more move and one more attack in its player's turn.",
 )
 
 
@@ -55,6 +55,7 @@ powerful_world = spell(
 def empowered(state: State, source: Source, piece: Piece, now: Traits) -> None:
     for deed in () if piece.is_warlord else ("Move", "Attack"):
         now.allow_another(word(source.spell, deed))
+        now.own_turn_attacks += word(source.spell, deed) == "Attack"
 
 
 circular_slash = spell(

@@ -45,9 +45,13 @@ def cost_of(state: State, piece: Piece) -> int:
     return sum(part.x if card.price == "X" else card.cost for part, card in own)
 
 
+def is_card(state: State, effect: Effect) -> bool:
+    """Or a copy of one, as opposed to something that a card has left behind."""
+    return bool(effect.cards) or (state.is_spell(effect.name) and effect.duration == CARDS[effect.name].lasts)
+
+
 def in_play(state: State) -> list[Effect]:
-    """The effects that are cards in play, or copies of them."""
-    return [e for e in state.effects if e.cards or (state.is_spell(e.name) and e.duration == CARDS[e.name].lasts)]
+    return [effect for effect in state.effects if is_card(state, effect)]
 
 
 def opponents(state: State, action: Action) -> list[tuple[str, ...]]:

@@ -10,7 +10,8 @@ from pbem.games.warlords import board, facts
 from pbem.games.warlords.cards.answers import aimed_at
 from pbem.games.warlords.cards.common import in_play, named_opponent, opponents
 from pbem.games.warlords.cards.draws import Give
-from pbem.games.warlords.figures import BLANK
+from pbem.games.warlords.evolve import cards_in
+from pbem.games.warlords.figures import BLANK, WARLORD
 from pbem.games.warlords.orders import Named
 from pbem.games.warlords.rules import aims, casting, targeting, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, spell
@@ -97,12 +98,18 @@ field_aura = spell(
 )
 
 
+def _copies_of(state: State, mark: Mark) -> int:
+    """One mark stands for all the cards of a name in a pile."""
+    return sum(card.name == mark.card for card in cards_in(state, mark.zone)) if mark.zone else 1
+
+
 @field_aura.resolves
 def radiate(state: State, action: Action) -> Consequences:
     original = aimed_at(state, action)
     legal = targeting.legal_marks(state, replace(original, marks=()), targeting.playable_of(original).aims[0])
     places = {Mark(piece=piece.id): board.PLACES[piece.square] for piece in state.visible}
-    if not (marks := sorted(legal, key=lambda mark: places.get(mark, (13, 0)))):
+    each = (mark for mark in legal for _ in range(_copies_of(state, mark)))
+    if not (marks := sorted(each, key=lambda mark: places.get(mark, (13, 0)))):
         return []
     # The stack resolves from the top, so the original takes the last target.
     last = replace(original, marks=(marks[-1],), offered=True)
@@ -121,8 +128,8 @@ freeze_spell = spell(
     copies=True,
     keeps_card=True,
     lasts="permanent",
-    text="A spell being cast stays in play once it has worked. Use this, once a turn, to cast it again at "
-    "twice its cost.",
+    text="A spell being cast stays in play once it has worked. Use this to cast it again at twice its cost: "
+    "once a turn if that is free, is Mind Blast, or the rules are balanced.",
     usage=("if I cast spell then cast Freeze Spell", "use Freeze Spell on enemy Archer"),
 )
 freeze_spell.ability(recasts=True, cost=2)
@@ -187,15 +194,15 @@ def grow(state: State, action: Action) -> Consequences:
 def _seen_cards(state: State, action: Action) -> Iterator[Mark]:
     glimpses = [g for g in state.players[action.seat].choices.glimpses if g.turn == state.turn.number]
     names = [
-        *(part.name for piece in state.creatures for part in piece.parts),
-        *(effect.name for effect in in_play(state)),
+        *(part.name for piece in (*state.creatures, *state.aside.values()) for part in piece.parts),
+        *(name for effect in in_play(state) for name in (effect.name, *(card.name for card in effect.cards))),
         *(card.name for other in state.stack for card in other.cards),
         *(card.name for player in state.players for card in player.discard),
         *(card.name for mind in state.minds_of(action.seat) for card in state.minds[mind].hand),
         *(deck[0].name for deck in state.decks if deck and zones.tops_face_up(state)),
         *(name for glimpse in glimpses for name in glimpse.cards),
     ]
-    return (Mark(card=name) for name in dict.fromkeys(names) if name not in (action.name, BLANK))
+    return (Mark(card=name) for name in dict.fromkeys(names) if name not in (action.name, BLANK, WARLORD))
 
 
 ditto = spell(

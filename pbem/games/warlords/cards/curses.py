@@ -69,13 +69,10 @@ def spread(state: State, action: Action) -> Consequences:
 @mist.at("own round")
 def despair(state: State, source: Source) -> Consequences:
     seat = source.holder
-    own = [
-        piece
-        for piece in exposed(state, state.creatures)
-        if piece.controller == seat and not traits(state, piece).undying
-    ]
-    if not own:
+    if not (creatures := [piece for piece in state.creatures if piece.controller == seat]):
         return [EndEffect(source.spell.id)]
+    if not (own := [piece for piece in exposed(state, creatures) if not traits(state, piece).undying]):
+        return []
     wishes = zones.preference(state, seat, "sacrifice").targets
     preferred = (piece for named in wishes for piece in own if naming.fits_piece(state, seat, named, piece))
     return [Destroy(next(preferred, min(own, key=lambda piece: cost_of(state, piece))).id, "sacrificed")]

@@ -1,6 +1,6 @@
 """Cards that draw, fetch, steal, show or discard cards."""
 
-from pbem.engine import Consequences, Context, Count, Step, listed, secret
+from pbem.engine import Consequences, Context, Count, Step, secret
 from pbem.games.warlords import facts
 from pbem.games.warlords.cards.common import exposed
 from pbem.games.warlords.rules import aims, zones
@@ -54,7 +54,7 @@ intelligence = spell(
     6,
     lasts="permanent",
     harmless=True,
-    text="Every draw phase gives 1d4 cards in place of one.",
+    text="Every Warlord's usual draw is 1d4 cards in place of one.",
 )
 
 
@@ -67,41 +67,50 @@ class DrawRolled(Step, frozen=True):
 
 @intelligence.instead(Draw)
 def draw_more(state: State, source: Source, draw: Draw) -> Consequences | None:
-    return [Roll(state.turn.seat or 0, "draw", "1d4"), DrawRolled(draw.mind)] if draw.usual else None
+    reached = draw.usual and any(lord.mind == draw.mind for lord in exposed(state, state.lords))
+    return [Roll(state.turn.seat or 0, "draw", "1d4"), DrawRolled(draw.mind)] if reached else None
 
 
-def apprentice(name: str, printed: str, text: str) -> None:
-    def zone(state: State, action: Action) -> Zone:
-        searches_deck = word(action, printed) == "Deck"
-        return (
-            zones.deck(state, zones.usual_pile(state, action.mind))
-            if searches_deck
-            else zones.discard_pile(action.seat)
-        )
-
-    def not_there(state: State, action: Action) -> str | None:
-        names = {card.name for card in state.players[action.seat].discard}
-        wanted = {mark.card for mark in action.marks}
-        if zone(state, action).kind == "discard" and not (names & wanted if wanted else names):
-            return f"Your discard pile holds {listed(sorted(names)) or 'nothing'}."
-        return None
-
-    spell(
-        name,
-        "uncommon",
-        4,
-        aims.CARD_NAMES,
-        harmless=True,
-        words=(printed,),
-        objection=not_there,
-        resolution=lambda state, action: [Search(action.seat, action.mind, zone(state, action))],
-        text=f"{text} Name it, or several in order of choice, or you will be asked.",
-        usage=(f"cast {name} on Kill, Archer",),
-    )
+def _own_deck(state: State, action: Action) -> Zone:
+    return zones.deck(state, zones.usual_pile(state, action.mind))
 
 
-apprentice("Apprentice of the Dark", "Deck", "Take a card of your choice from your deck, which is then shuffled.")
-apprentice("Apprentice of the Light", "Discard", "Take a card of your choice from your discard pile.")
+dark_apprentice = spell(
+    "Apprentice of the Dark",
+    "uncommon",
+    4,
+    aims.CARD_NAMES,
+    harmless=True,
+    words=("Deck",),
+    text="Take a card of your choice from your deck, which is then shuffled. Name it, or several in order of choice, "
+    "or you will be asked.",
+    usage=("cast Apprentice of the Dark on Kill, Archer",),
+)
+
+
+@dark_apprentice.resolves
+def search(state: State, action: Action) -> Consequences:
+    zone = _own_deck(state, action) if word(action, "Deck") == "Deck" else zones.discard_pile(action.seat)
+    return [Search(action.seat, action.mind, zone)]
+
+
+light_apprentice = spell(
+    "Apprentice of the Light",
+    "uncommon",
+    4,
+    aims.discarded("a card in your discard pile", own=True),
+    words=("Discard",),
+    text="Take a card from your discard pile back into your hand.",
+    usage=("cast Apprentice of the Light on Kill",),
+)
+
+
+@light_apprentice.resolves
+def recall(state: State, action: Action) -> Consequences:
+    if word(action, "Discard") == "Deck":
+        return [Search(action.seat, action.mind, _own_deck(state, action), wished=False)]
+    return reborn(state, action)
+
 
 rebirth = spell(
     "Rebirth",

@@ -6,7 +6,7 @@ from pbem.engine import Consequences
 from pbem.games.warlords import board
 from pbem.games.warlords.board import Square
 from pbem.games.warlords.cards.common import bar
-from pbem.games.warlords.rules import aims, queries, routes, zones
+from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import Source, creature, spell, warded, word
 from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.effects import Attach, source_of, with_counters
@@ -56,7 +56,7 @@ garath = creature(
 
 @garath.answers(queries.MODIFIES)
 def transfix(state: State, source: Source, piece: Piece, now: Traits) -> None:
-    if source.piece and not piece.is_warlord and routes.adjacent(source.piece, piece, board.EVERY_WAY):
+    if (square := state.lair(piece)) and square in within_his_gaze(state, source, piece):
         bar(source, now)
 
 

@@ -1,6 +1,7 @@
 """Spells that change what may be cast, and at what price."""
 
 from pbem.engine import Consequences
+from pbem.games.warlords.cards.common import is_card
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Rank, Source, spell
 from pbem.games.warlords.rules.effects import Attach, EndEffect, is_permanent_spell
@@ -55,7 +56,7 @@ def no_creature(state: State, source: Source, entry: Enter) -> Consequences:
 
 @stop.instead(Attach, Rank.PROHIBITION)
 def no_spell(state: State, source: Source, attach: Attach) -> Consequences | None:
-    return zones.discarding(attach.effect.cards) if attach.effect.cards else None
+    return zones.discarding(attach.effect.cards) if is_card(state, attach.effect) else None
 
 
 bleaque = spell(

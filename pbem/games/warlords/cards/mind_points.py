@@ -63,6 +63,7 @@ spell(
     "rare",
     2,
     harmless=True,
+    pays_back=True,
     text="Everyone's mind points double.",
     resolution=lambda state, action: [GainMindPoints(mind, points) for mind, points in _reserves(state)],
 )

@@ -24,8 +24,10 @@ def _squares(source: Source) -> tuple[Square, ...]:
 
 def _would_cut_off(state: State, action: Action, mark: Mark) -> str | None:
     colours = [state.players[seat].colour for seat in state.living]
-    if mark.square in (board.CENTRE, *(square for colour in colours for square in board.summoning_squares(colour))):
-        return "The centre, the castles and the summoning squares stay open."
+    if mark.square in (board.CENTRE, *(board.CASTLES[colour] for colour in colours)):
+        return "The centre and the castles stay open."
+    if state.is_balanced and any(mark.square in board.summoning_squares(colour) for colour in colours):
+        return "Under the balanced rules the summoning squares stay open."
     vital = [*(board.CASTLES[colour] for colour in colours), *(p.square for p in state.visible if p.is_warlord)]
     reached = routes.connected(routes.passable(state) - {mark.square})
     return (
@@ -42,8 +44,8 @@ spell(
     aims.narrowed(aims.FREE_SQUARE, "a free square", _would_cut_off),
     fast=True,
     lasts="permanent",
-    text="A free square becomes a blockade. It may not take g7 or a summoning square, or cut off a Warlord or a "
-    "castle.",
+    text="A free square becomes a blockade. It may not take g7 or a castle, or cut a Warlord or a castle off from "
+    "g7. Under the balanced rules it spares summoning squares too.",
     usage=("if enemy is about to enter f7 then cast Roadblock on f7",),
 ).answers(queries.BLOCKS)(lambda state, source: _squares(source))
 

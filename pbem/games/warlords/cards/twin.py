@@ -26,4 +26,4 @@ spectral_twin.enters(lambda state, action, body: Body(str(max(0, caster(state, a
 @spectral_twin.at("own round")
 def ponder(state: State, source: Source) -> Consequences:
     mind = state.mind_at(source.id)
-    return [Roll(source.controller, "mind points", "1d4", source.id), CountMindPoints(mind), Draw(mind, 1)]
+    return [Roll(source.controller, "mind points", "1d4", source.id), CountMindPoints(mind), Draw(mind, 1, usual=True)]

@@ -1,5 +1,7 @@
 """Using the ability of a creature or of a spell in play."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, IllegalOrder, Seat, counted, listed
@@ -81,6 +83,8 @@ def _activate(state: State, seat: Seat, source: Source, ability: Ability, order:
     piece, action = source.piece, using(state, seat, source, ability)
     if ability.recasts:
         return _recast(state, action, source, ability, order)
+    if ability.curbed and state.is_balanced:
+        ability = dataclasses.replace(ability, timing="own turn", once_a="turn")
     _require_timing(state, action, ability)
     action = targeting.filled(state, action, ability, order, [word for word in order.words if word != ability.word])
     casting.require_allowed(state, action, ability)
@@ -99,7 +103,10 @@ def _activate(state: State, seat: Seat, source: Source, ability: Ability, order:
 
 def _counting(state: State, seat: Seat, source: Source, ability: Ability, limit: str) -> Consequence:
     """Take one of the uses that a turn or a round allows."""
-    uses = traits(state, source.piece).attacks if ability.per_attack and source.piece else 1
+    uses = 1
+    if ability.per_attack and source.piece:
+        now = traits(state, source.piece)
+        uses = now.attacks - (0 if seat == state.turn.seat else now.own_turn_attacks)
     since = state.players[seat].round_began if limit == "round" else None
     for use in range(uses):
         if not state.used(key := f"{source.key}/{ability.word}/{seat if ability.anyone else ''}/{use}", since):
@@ -116,11 +123,11 @@ def _recast(state: State, use: Action, source: Source, ability: Ability, order: 
     action = recasting(use, source)
     definition = CARDS[action.name or ""]
     casting.require_time_for(state, action)
-    if state.used(source.key):
-        raise IllegalOrder("ability.spent", f"{source.name} can do that once a turn, and already has.")
     action = targeting.filled(state, action, definition, order, order.words)
     casting.require_allowed(state, action, definition)
     cost = ability.cost * casting.full_cost(state, action)
+    if state.used(source.key) and (state.is_balanced or not cost or definition.pays_back):
+        raise IllegalOrder("ability.spent", f"{source.name} can do that once a turn, and already has.")
     action, wishes = casting.keeping_private(state, action)
     counts = zones.using(state, source.key), casting.counting_a_card(state, action.seat)
     return [

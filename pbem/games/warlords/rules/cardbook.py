@@ -187,6 +187,8 @@ class Ability(Playable):
     # A "beginning" one is judged as the turn began, so it may be ordered at any point of it.
     timing: Literal["fast", "slow", "own turn", "beginning", "first thing", "others' turns"] = "fast"
     once_a: Literal["turn", "round"] | None = None
+    # The balanced rules allow it once in its player's own turn.
+    curbed: bool = False
     anyone: bool = False
     # It is an attack by its creature on its target, and can be answered as one.
     attack: bool = False
@@ -228,6 +230,8 @@ class Definition(Playable):
     # It is summoned to a secret square.
     hides: bool = False
     casts_a_turn: int = 2
+    # It can give more mind points than it costs, so recasting it would never end.
+    pays_back: bool = False
     # The words that `prefer` takes for it, the default first.
     preferences: tuple[str, ...] = ()
     body: Callable[[State, Action, Body], Body] | None = None

@@ -40,13 +40,15 @@ class Search(Step, frozen=True):
     seat: Seat
     mind: Count
     zone: Zone
+    # Whether it was cast with a wish list. If not, the list is some earlier search's.
+    wished: bool = True
 
     def run(self, context: Context[State]) -> Consequences:
         if self.zone.kind != "discard":
             context.consult_hidden()
         names = {card.name for card in cards_in(context.state, self.zone)}
         look = [] if self.zone.kind == "discard" or not names else [zones.Look(self.seat, self.zone)]
-        wanted = [named.name for named in zones.preference(context.state, self.seat, SEARCH).targets]
+        wanted = [named.name for named in zones.preference(context.state, self.seat, SEARCH).targets if self.wished]
         if name := next((name for name in (*wanted, *(names if len(names) == 1 else ())) if name in names), None):
             return [*(look if self.zone.kind == "hand" else []), Fetch(self.mind, self.zone, name)]
         ask = AskChoice(self.seat, f"You may take a card from the {self.zone.kind}: which?")

@@ -99,7 +99,7 @@ def _require_attack(state: State, attacker: Piece, target: Piece) -> None:
         raise IllegalOrder("attack.itself", f"{attacker.id} cannot attack itself.")
     if not now.initiates:
         raise IllegalOrder("attack.never", f"{attacker.id} has no ordinary attack.")
-    if attacker.attacks >= now.attacks or (now.captures and not may_jump(state, attacker)):
+    if attacker.attacks >= now.attacks or (now.captures and not may_jump(state, attacker, capturing=True)):
         raise IllegalOrder("attack.spent", f"{attacker.id} has no attack left this turn.")
     if is_too_new(state, attacker, target):
         reason = f"{attacker.id} was summoned this turn, so it can only attack pieces inside your quadrant."

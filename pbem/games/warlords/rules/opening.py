@@ -85,9 +85,8 @@ def _check_blockades(state: State, seat: Seat, squares: list[Square]) -> None:
         raise IllegalOrder("blockade.outside", reason)
     if kept := [square for square in squares if square in board.summoning_squares(colour)]:
         raise IllegalOrder("blockade.castle", f"Your castle and summoning squares stay open: {listed(kept)}.")
-    reached = connected(state.board - set(squares))
-    if cut_off := [square for square in quadrant if square not in squares and square not in reached]:
-        reason = f"Every open square needs a way to the centre, and that would cut off {listed(cut_off)}."
+    if board.CASTLES[colour] not in connected(state.board - set(squares)):
+        reason = f"Your castle needs a way to the centre, and that would cut off {board.CASTLES[colour]}."
         raise IllegalOrder("blockade.cut_off", reason)
 
 

@@ -30,6 +30,8 @@ class Traits:
     # How many times a turn it may spend its speed or a jump, and attack.
     moves: int = 1
     attacks: int = 1
+    # How many of those attacks are only for its controller's turn.
+    own_turn_attacks: int = 0
     gaits: list[Gait] = field(default_factory=list)
     # Whether it has an ordinary attack at all.
     initiates: bool = True

@@ -14,10 +14,12 @@ def steps_left(state: State, piece: Piece) -> int:
     return max(0, min(LIMIT, now.speed.of(piece.speed) * (now.moves - piece.jumps)) - piece.moved)
 
 
-def may_jump(state: State, piece: Piece) -> bool:
+def may_jump(state: State, piece: Piece, *, capturing: bool = False) -> bool:
+    """A capture takes a move, but an extra attack brings the move that it needs."""
     now = traits(state, piece)
+    moves = max(now.moves, now.attacks) if capturing else now.moves
     stride = max(1, now.speed.of(piece.speed))
-    return bool(now.gaits) and piece.jumps + -(-piece.moved // stride) < now.moves
+    return bool(now.gaits) and piece.jumps + -(-piece.moved // stride) < moves
 
 
 class RollSpeed(Step, frozen=True):

@@ -122,7 +122,7 @@ class ToDiscard(Happening, frozen=True):
 
 
 class Draw(Happening, frozen=True):
-    """`usual` marks the one card of a draw phase. An empty deck yields nothing, and costs nothing."""
+    """`usual` marks the card of a draw phase or a Twin's round. An empty deck yields nothing, and costs nothing."""
 
     mind: Count
     count: Count
