@@ -113,3 +113,13 @@ def test_several_answers_stay_sealed_and_count_clockwise():
 def test_a_caster_who_resigns_takes_the_spell_and_the_question_along():
     game = duel(cy=side()).when("ada", "cast Kill on Blob").when("ada", "resign confirm")
     assert ("Blob 1" in game, game.state.stack, game.asked) == (True, [], [("ben", "turn")])
+
+
+def test_an_answer_sent_before_its_moment_is_shown_the_standing_order():
+    ada = side(hand=["Kill", "Duplicate", "Sleep"], mind_points=9)
+    game = given(pace="default", ada=ada, ben=side("Claw g7", hand=["Revive"], mind_points=2))
+    assert '"if I cast spell then cast Duplicate"' in game.refuses("ada", "cast Kill on Claw; cast Duplicate").reason
+    assert "standing" not in game.refuses("ada", "cast Sleep on Ben").reason
+    game.when("ada", "cast Kill on Claw")
+    example = game.refuses("ben", "cast Revive on Claw").reason.split('"')[1]
+    assert game.when("ben", f"{example}\npass").discard("ben") == ["Revive"]

@@ -78,7 +78,17 @@ def cast(state: State, seat: Seat, order: Cast) -> Consequences:
         raise IllegalOrder("card.not_in_hand", f"No creature of yours holds {order.card}.")
     if errors[0].code in ("card.too_dear", "card.x") and CARDS[held[0][1].name].x:
         errors[0].suggestion = _most_affordable(state, seat, *held[0], order)
+    if errors[0].code.startswith("target.") and (example := _in_good_time(state, seat, *held[0])):
+        raise IllegalOrder(errors[0].code, f'{errors[0].reason} A standing order can wait for the moment: "{example}".')
     raise errors[0]
+
+
+def _in_good_time(state: State, seat: Seat, mind: int, card: Card) -> str | None:
+    """The standing order for an answering card that has nothing to aim at just now."""
+    action, aims = Action("card", seat, name=card.name, mind=mind), CARDS[card.name].aims
+    if not state.is_spell(card.name) or not aims or any(targeting.legal_marks(state, action, aims[0])):
+        return None
+    return next((example for example in state.figures(card.name).usage if example.startswith("if ")), None)
 
 
 def _most_affordable(state: State, seat: Seat, mind: int, card: Card, order: Cast) -> Cast | None:
