@@ -123,3 +123,9 @@ def test_an_answer_sent_before_its_moment_is_shown_the_standing_order():
     game.when("ada", "cast Kill on Claw")
     example = game.refuses("ben", "cast Revive on Claw").reason.split('"')[1]
     assert game.when("ben", f"{example}\npass").discard("ben") == ["Revive"]
+
+
+def test_a_card_asked_for_by_a_word_of_another_in_hand_points_to_that():
+    game = given(ada=side(hand=["Wolf-In-Sheeps-Clothing"], mind_points=6), ben=side())
+    assert "For Wolf-In-Sheeps-Clothing, write its whole name." in game.refuses("ada", "summon wolf at f8").reason
+    assert "whole name" not in game.refuses("ada", "summon Archer").reason

@@ -1,6 +1,9 @@
 import pytest
 
+from pbem.engine import IllegalOrder
 from pbem.games.warlords import facts
+from pbem.games.warlords.orders import CASTLE, Named
+from pbem.games.warlords.rules.naming import goal_of
 from tests.warlords.table import given, side
 
 
@@ -109,3 +112,13 @@ def test_everyone_marches_and_attacks_as_far_as_each_can():
 def test_a_square_where_nothing_can_stand_is_refused_even_beyond_a_roll():
     game = given(ada=side("Archer g7"), ben=side("Behemoth g9"))
     assert game.refuses("ada", "attack Behemoth with Archer; move Warlord to a1").code == "move.taken"
+
+
+@pytest.mark.parametrize(("whose", "square"), [(None, "a13"), ("my", "a13"), ("enemy", "m1"), ("Green", "m1")])
+def test_a_castle_is_a_goal(whose, square):
+    assert goal_of(given(ada=side(), ben=side()).state, 0, Named(CASTLE, side=whose)) == Named(square=square)
+
+
+def test_of_several_enemy_castles_one_must_be_named():
+    with pytest.raises(IllegalOrder, match="Blue's on m13 or Green's on m1"):
+        goal_of(given(ada=side(), ben=side(), cy=side()).state, 0, Named(CASTLE, side="enemy"))

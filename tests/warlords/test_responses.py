@@ -179,3 +179,8 @@ def test_a_copy_of_redirect_that_names_no_new_target_does_no_harm():
     )
     game.when("ada", "cast Kill on Blob")
     assert ("Blob 1" in game, game.discard("ada")) == (True, ["Scout", "Kill"])
+
+
+def test_an_attack_to_be_answered_names_the_attacker_as_the_story_does():
+    game = given(pace="full", ada=side(at="f7"), ben=side(at="g7", hand=["Darkness"])).when("ada", "attack Ben")
+    assert game.pending.prompts[0].question.text == "Ada's Warlord attacks your Warlord. You may answer it."

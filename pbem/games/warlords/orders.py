@@ -37,6 +37,8 @@ EVERYONE = Named("everyone")
 NOBODY = Named("nobody")
 CREATURE = "creature"
 DECK = "deck"
+# As the goal of a move, the castle of its side, or one's own.
+CASTLE = "castle"
 # The topic under which the wish list of a search is kept.
 SEARCH = "search"
 Targets: TypeAlias = Annotated[tuple[Named, ...], Meta(max_length=200)]

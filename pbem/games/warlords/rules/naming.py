@@ -5,8 +5,9 @@ from typing import Any
 
 from pbem.engine import Condition, IllegalOrder, Order, Seat, listed
 from pbem.games.warlords import orders
+from pbem.games.warlords.board import CASTLES
 from pbem.games.warlords.figures import WARLORD
-from pbem.games.warlords.orders import CREATURE, DECK, EVERYONE, IT, Named
+from pbem.games.warlords.orders import CASTLE, CREATURE, DECK, EVERYONE, IT, Named
 from pbem.games.warlords.rules.zones import names_pile
 from pbem.games.warlords.state import Card, Effect, Mark, Piece, State
 
@@ -149,6 +150,18 @@ def own_piece(state: State, seat: Seat, named: Named) -> Piece:
     return piece
 
 
+def goal_of(state: State, seat: Seat, named: Named) -> Named:
+    """A castle as its square, and anything else as it is."""
+    if named.name != CASTLE:
+        return named
+    seats = [other for other in state.living if on_side(state, seat, named, other)] if named.side else [seat]
+    if len(seats) == 1:
+        return Named(square=CASTLES[state.players[seats[0]].colour])
+    colours = (state.players[other].colour for other in seats or state.living)
+    castles = listed((f"{colour}'s on {CASTLES[colour]}" for colour in colours), "or")
+    raise IllegalOrder("target.ambiguous", f"Say which castle: {castles}.")
+
+
 def missing(state: State, named: Named) -> IllegalOrder:
     if not named.name:
         return IllegalOrder("piece.missing", f"No piece stands on {named.square}.")
@@ -163,7 +176,11 @@ def cards_held(state: State, seat: Seat, name: str) -> list[tuple[int, Card]]:
     fitting = [(mind, card) for mind, card in held if called(state, card.name, name)]
     if not fitting:
         names = listed(dict.fromkeys(card.name for _, card in held)) or "nothing"
-        raise IllegalOrder("card.not_in_hand", f"There is no {name} in your hand. You hold {names}.")
+        # "Wolf" is read as Wolves, though its writer may hold the other.
+        aliases = state.figures(name).aliases if name in state.data.by_name else ()
+        meant = next((card.name for _, card in held if any(called(state, card.name, a) for a in aliases)), None)
+        hint = f" For {meant}, write its whole name." if meant else ""
+        raise IllegalOrder("card.not_in_hand", f"There is no {name} in your hand. You hold {names}.{hint}")
     if len(options := sorted({card.name for _, card in fitting})) > 1:
         raise IllegalOrder("card.ambiguous", f'"{name}" could be {listed(options, "or")}. Say which.')
     fitting.sort(key=lambda pair: (pair[0], pair[1].casts if pair[1].cast_on == state.turn.number else 0))
@@ -185,7 +202,7 @@ def check_names(state: State, seat: Seat, order: Order, earlier: list[Order]) ->
         case orders.Cast() | orders.Discard():
             cards_held(state, seat, order.card)
         case orders.Move():
-            pieces = [order.piece, order.goal]
+            pieces = [order.piece, goal_of(state, seat, order.goal)]
         case orders.Attack():
             pieces = [order.target, order.attacker]
     to_come = {card.name for mind in state.minds_of(seat) for card in state.minds[mind].hand}

@@ -36,7 +36,10 @@ def describe(state: State, action: Action, reader: Seat | None) -> str:
         case "copy":
             return f"A copy of {action.name} is waiting{on}"
         case "attack":
-            return f"{who} attack{s} {targets} with {action.piece}"
+            attacker = state.pieces.get(action.piece or "")
+            name = attacker.name if attacker and attacker.is_warlord else action.piece
+            whose = f"{who}'s" if s else "Your"
+            return f"{whose} {name} attacks {targets}"
         case "move":
             between = " ".join(action.squares[1:-1])
             return f"{who} move{s} {action.piece} to {targets}" + (f", by way of {between}" if between else "")

@@ -1,5 +1,7 @@
 """A turn's six phases (Parts Six, Thirteen and Fourteen)."""
 
+from msgspec.structs import replace
+
 from pbem.engine import (
     Consequence,
     Consequences,
@@ -22,7 +24,7 @@ from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.groups import everyone
 from pbem.games.warlords.rules.life import CheckState
 from pbem.games.warlords.rules.moments import Pause, Settle
-from pbem.games.warlords.rules.naming import cards_held
+from pbem.games.warlords.rules.naming import cards_held, goal_of
 from pbem.games.warlords.rules.queries import KEEPS_HAND, REMEMBERS, any_says
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.speed import RollSpeed
@@ -154,6 +156,8 @@ class TakeOrder(Step, frozen=True):
                 return [*casting.cast(state, self.seat, order), Settle()]
             case orders.Activate():
                 return [*abilities.activate(state, self.seat, order), Settle()]
+            case orders.Move(goal=orders.Named(name=orders.CASTLE)):
+                return self._carry_out(state, replace(order, goal=goal_of(state, self.seat, order.goal)))
             case orders.Move(piece=orders.EVERYONE) | orders.Attack(attacker=orders.EVERYONE):
                 return everyone(state, self.seat, order)
             case orders.Move():
