@@ -99,6 +99,19 @@ def test_battles_in_a_row_in_one_square_are_summed():
     assert "There were 2 battles at 5,5. Your side lost none, and had 9 Warrior left. Ben lost 3 Warrior" in report
 
 
+def test_a_level_gained_between_battles_does_not_part_them():
+    game = given(side(u("Nikhil Vinay 5,5", exp=4)), side("Scout 4,4", "Scout 6,6"), turn=1)
+    report = game.when("ben", "move all to 5,5", high=True).report("ada")
+    assert report.index("There were 2 battles at 5,5") < report.index("reached level 2")
+
+
+def test_a_unit_put_in_an_army_from_afar_is_pointed_out_with_the_order_that_brings_it():
+    game = given(side(u("2 Warrior 3,3", army="North"), "Archer 4,4")).when("ada", "add the archer to North; end")
+    order = "move North at 4,4 to 3,3"
+    assert f'North has 1 Archer standing apart at 4,4. To gather it: "{order}".' in game.report("ada")
+    assert "standing apart" not in game.when("ben", "end").when("ada", order).report("ada")
+
+
 def test_an_army_that_attacks_in_parts_is_warned_of():
     game = given(side(u("Warrior 2,5", army="North"), u("Warrior 5,2", army="North")))
     assert "each part marches" not in game.report("ada")
@@ -136,4 +149,4 @@ def test_topics_and_verbs_can_be_looked_up(asked, words):
 
 def test_every_topic_that_the_basics_name_has_an_answer():
     topics = primer.basics(tables())[-1].split("topic: ")[1].split(".")[0].replace(" or ", ", ").split(", ")
-    assert len({GRAMMAR.lookup(topic) for topic in topics}) == len(topics) == 8
+    assert len({GRAMMAR.lookup(topic) for topic in topics}) == len(topics) == 10

@@ -64,6 +64,7 @@ def what_to_do(state: State, seat: Seat, examples: Sequence[Example]) -> list[Bl
     going = "Routes, work and queues go on by themselves."
     basics = '"help" lists the orders, "help basics" says how to play, and "hint" offers a whole turn.'
     purse = f"You have {coin(state.sides[seat].coin)} coin."
+    basics += f' {primer.NUMBERING} "help names" says more.'
     opening = Paragraph(f"{purse} {how} {basics if state.round <= BEGINNER else going}")
     return [opening, *(examples or [Example(str(End()))])]
 

@@ -9,7 +9,7 @@ from pbem.games.lshtg.board import distance
 from pbem.games.lshtg.orders import Pick
 from pbem.games.lshtg.pieces import Unit
 from pbem.games.lshtg.profiles import plain_profile, profile
-from pbem.games.lshtg.rules import economy, sight
+from pbem.games.lshtg.rules import economy, naming, sight
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.stacks import grouped
@@ -80,10 +80,22 @@ def _waste(state: State, seat: Seat) -> Iterator[str]:
         yield f"Nothing is being produced in {some(idle)}."
     if workers := idle_workers(state, seat):
         yield f"No work has been given to {roster(workers)}."
+    yield from _stragglers(state, seat)
     worked = sorted({unit.square for unit in state.sides[seat].units.values() if unit.working})
     grounds = map(state.ground, worked)
     if ending := [g.square for g in grounds if g.site == "mine" and g.worked == economy.MINE_LASTS - 1]:
         yield f"This is the last turn of mining at {some(ending)}. Restoring a mine pays nothing for ten turns."
+
+
+def _stragglers(state: State, seat: Seat) -> Iterator[str]:
+    """To be put in an army is not to be sent to it."""
+    enrolled = (unit for unit in state.sides[seat].units.values() if unit.army)
+    for army, members in grouped(enrolled, lambda unit: unit.army).items():
+        camp = naming.main_body(members)
+        if apart := [unit for unit in members if unit.square != camp and not (unit.task or unit.carrier)]:
+            squares = list(dict.fromkeys(unit.square for unit in apart))
+            order = orders.Move((Pick(army, at=squares[0]),), camp)
+            yield f'{army} has {roster(apart, 3)} standing apart at {some(squares)}. To gather it: "{order}".'
 
 
 def idle_workers(state: State, seat: Seat) -> list[Unit]:

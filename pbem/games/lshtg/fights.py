@@ -31,7 +31,7 @@ def _battle(setup: Setup, seat: Seat | None, fact: facts.Fought) -> str:
             opening += f" {'You' if int(first) == seat else setup.names[int(first)]} struck first."
     else:
         whose = "An unseen" if fact.by is None else "Your" if fact.by == seat else f"{setup.names[fact.by]}'s"
-        opening = f"{whose} {fact.how} struck {fact.square}."
+        opening = f"{whose} {fact.how} struck {fact.square}{', from out of your sight' * (fact.by is None)}."
     sides = []
     for owner in sorted({tally.owner for tally in fact.tallies}, key=lambda owner: owner != seat):
         tallies = [tally for tally in fact.tallies if tally.owner == owner]
@@ -40,7 +40,8 @@ def _battle(setup: Setup, seat: Seat | None, fact: facts.Fought) -> str:
         if all(tally.lost == tally.count for tally in tallies):
             outcome = "lost all"
         name = "Your side" if owner == seat else setup.names[owner]
-        sides.append(f"{name} had {census((t.kind, t.count) for t in tallies)}, and {outcome}.")
+        there = "" if fact.how == "battle" or owner == seat else " there"
+        sides.append(f"{name} had {census((t.kind, t.count) for t in tallies)}{there}, and {outcome}.")
     return " ".join([opening, *sides])
 
 

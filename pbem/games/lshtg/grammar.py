@@ -5,25 +5,24 @@ from collections.abc import Callable
 from functools import partial
 
 from pbem.engine import Grammar, Order, Setup, Verb
-from pbem.games.lshtg import corrections, orders, primer
-from pbem.games.lshtg.reading import Reader
+from pbem.games.lshtg import corrections, orders, primer, questions
+from pbem.games.lshtg.reading import Reader, faults
 from pbem.games.lshtg.rephrasing import Rephraser
 from pbem.games.lshtg.words import plain
 
 
-def _gathered(lines: list[str]) -> list[str]:
-    """Before the engine looks for the comma that ends a condition, take the space out of its squares."""
-
+def _gathered(lookup: Callable[[str], str], lines: list[str]) -> list[str]:
     def tidied(line: str) -> str:
         if not re.match(r"\W*if ", line, re.I):
-            return line
+            return questions.as_lookup(lookup, line)
+        # Before the engine looks for the comma that ends a condition, the space must be out of its squares.
         return plain(line) if re.search(r"\bthen\b", line, re.I) else plain(line).replace(": ", " then ", 1)
 
     return [tidied(line) for line in lines]
 
 
 def grammar(setup: Setup) -> Grammar:
-    r = Reader(setup.data)
+    r = Reader(setup.data, setup.names)
 
     def verb(words: str, usage: str, summary: str, read: Callable[[str], Order | None]) -> Verb:
         return Verb(tuple(words.split()), usage, summary, read)
@@ -82,7 +81,7 @@ def grammar(setup: Setup) -> Grammar:
         verb("queue", "queue CITY 2 TYPE, 6 TYPE [repeat]", 'Replace all that. "nothing" stops it.', r.queue),
         verb("rally", "rally CITY to X,Y|ARMY", 'Send on new units. "off" keeps them at home.', r.rally),
         verb("unlock", "unlock TYPE", "Pay once to be able to produce a type.", r.unlock),
-        verb("found", "found NAME at X,Y [level N] [no walls]", "Found a city where you have a unit.", r.found),
+        verb("found", faults.FOUNDING, "Found a city where you have a unit.", r.found),
         verb("upgrade", "upgrade CITY", "Add a level, for more income and another wall.", r.upgrade),
         verb("buy", "buy CITY ENHANCEMENT", "Buy an enhancement, or walls.", r.buy),
         verb("repair", "repair CITY", "Mend its Garrison and walls.", partial(r.city, orders.Repair)),
@@ -108,7 +107,8 @@ def grammar(setup: Setup) -> Grammar:
         verb("allow", "allow WHO: ABILITY [reserve N] [using TYPE]", "Use a spell or a sacrifice in battle.", r.allow),
         verb("forbid", "forbid WHO: ABILITY", "Stop using it.", partial(r.allow, allowed=False)),
     ]
-    rephraser = Rephraser(r, verbs, setup.names)
+    rephraser = Rephraser(r, verbs)
+    lookup = partial(primer.lookup, r, verbs)
     return Grammar(
         verbs,
         mentions=r.mentions,
@@ -117,8 +117,8 @@ def grammar(setup: Setup) -> Grammar:
         rephrase=rephraser.certain,
         expand=rephraser.expand,
         rewordings=rephraser.guesses,
-        gather=_gathered,
-        lookup=partial(primer.lookup, r, verbs),
+        gather=partial(_gathered, lookup),
+        lookup=lookup,
         lookup_word="unit",
         corrections=corrections.verbs(r, setup.names),
     )

@@ -64,18 +64,33 @@ def _story(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> Iterator[tu
         on_the_way = isinstance(fact, facts.Marched) and fact.goal and not fact.joining and fact.path.split()[-1]
         return bool(on_the_way) and on_the_way not in eventful
 
-    def battlefield(fact: Fact) -> str | None:
-        return fact.square if isinstance(fact, facts.Fought) and fact.how == "battle" else None
-
     if (marching := sum(map(is_uneventful, told))) > FEW:
         told = [fact for fact in told if not is_uneventful(fact)]
-    for square, run in groupby(told, battlefield):
+    for square, run in groupby(_levels_last(told), _battlefield):
         if square:
             yield _fighting(setup, seat, [fact for fact in run if isinstance(fact, facts.Fought)])
         else:
             yield from filter(None, (_line(setup, seat, fact) for fact in run))
     if marching > FEW:
         yield 1, f"{marching} parties went on their way."
+
+
+def _battlefield(fact: Fact) -> str | None:
+    return fact.square if isinstance(fact, facts.Fought) and fact.how == "battle" else None
+
+
+def _levels_last(told: Sequence[Fact]) -> Iterator[Fact]:
+    """Levels gained between battles in one square are told after them all, so that the battles can be summed."""
+    square, levels = None, list[Fact]()
+    for fact in told:
+        if isinstance(fact, facts.Happened) and fact.what in ("levelled", "learned") and fact.square == square:
+            levels.append(fact)
+            continue
+        if (field := _battlefield(fact)) != square:
+            yield from levels
+            square, levels = field, []
+        yield fact
+    yield from levels
 
 
 def _fighting(setup: Setup, seat: Seat | None, fought: Sequence[facts.Fought]) -> tuple[int, str]:

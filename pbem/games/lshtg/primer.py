@@ -13,15 +13,18 @@ from pbem.games.lshtg.words import Words
 
 # Each topic, and the other words that ask for it.
 _TOPICS = {
+    "names": "who where square number",
     "coin": "money income economy work mine mining farm farming dig mountain upkeep",
     "cities": "city found upgrade production build queue unlock",
     "armies": "army stack leader rally",
     "movement": "move moving terrain map sight fog hide",
+    "scouting": "explore exploring exploration",
     "battle": "combat fight fighting attack range",
     "sieges": "siege capture assault raze wall garrison enter",
     "magic": "cast caster mana",
     "levels": "level exp plan learn ability abilities",
 }
+NUMBERING = "In letters and orders, U12 is one unit and S3 a stack of up to six."
 
 
 def open_city_cost(data: Data) -> int:
@@ -48,6 +51,16 @@ def basics(data: Data) -> list[str]:
 def _topic(data: Data, name: str) -> str:
     settings = data.settings
     texts = {
+        "names": f"""
+            {NUMBERING} For WHO write either, or an army's name, or a type: "Scout" is all your Scouts, "2 Scout" any
+            two, "idle Scout" those with no order, and "Scout at 5,3" those in one square. X,Y is a column and then a
+            row. A city's name will often do in its place.
+        """,
+        "scouting": """
+            You see only the squares where you have a unit, so send Scouts to those that you want to see, as in "move 1
+            Scout to 9,9 hide". With "hide" it tries to go unseen by the enemies that it meets. Your letters list what
+            you last saw in each square. A Looker can scry any square from afar.
+        """,
         "coin": f"""
             A mine pays {mine_pays(data)}. After {MINE_LASTS} turns it is an old mine, which pays nothing for the
             {RESTORING_TAKES} turns of restoring it. {DIGGING_TAKES} turns of digging make a new mine of a mountain. A

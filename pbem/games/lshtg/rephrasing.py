@@ -8,79 +8,18 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from pbem.engine import Grammar, Verb
+from pbem.games.lshtg.idioms import AFTER_SUBJECT, BY_NAME, FIRST, FORMS, GUESSES, SPELLS, WITH
 from pbem.games.lshtg.orders import EVERYONE, HERO
-from pbem.games.lshtg.words import LABEL, NOTHING, SQUARE, Words, items, match, plain
+from pbem.games.lshtg.words import LABEL, SQUARE, Words, items, match, plain
 
-# Verbs whose units are safest at the end, and those that take their units or city first.
-_WITH = "work|mine|farm|dig|attack|shoot|capture|assault|besiege|raze|bombard|cast|use"
-_FIRST = "move|go|march|walk|fly|enter|build|train|produce|recruit|queue|buy|rally|stance|target|shield|plan|learn"
-_SPELLS = "blast|scry|heal|mend|unkill|raise|fireball|teleport"
-_MAKING = "(?:mak|build|train|produc|recruit)ing"
 # Trying every wording of a longer text would let one mail hold up the others.
 _LONGEST = 160
-_ARMY = rf"(?:the )?(?:army )?({LABEL})"
-_ABILITY = f"(?!(?:{NOTHING})$)(.+)"
 _SQUARES = rf"{SQUARE}(?:(?:,|,? and) {SQUARE})+"
-# Other words for a verb. They are no verbs themselves, since chat opens with them too.
-_SYNONYMS = {
-    "make|create": "build",
-    "return|retreat|withdraw|bring|advance": "move",
-    "take|storm|conquer|siege|lay siege to": "capture",
-    "fire (?:at|on)|fight": "attack",
-    "restore": "work",
-    "settle": "found",
-    "research": "unlock",
-    "craft|summon": "cast",
-    "mount": "load",
-    "level up": "upgrade",
-    "set (?:the )?rally": "rally",
-    f"start {_MAKING}": "build",
-}
-_FORMS = {
-    "(?:take|play(?: as)?) (?P<hero>.+?)(?: as my hero)?": "hero {1}",
-    f"keep {_MAKING} (.+)": "build {1} repeat",
-    r"(?:add|append) (.+) to (?:the |my )?(?:([^ ']+)(?:'s)? )?queue": "build {1} in {2}",
-    r"(?:cancel|clear|empty) (.*\b(?:queue|production)\b.*)": "stop {1}",
-    "(?:form|create|make) (?:an? |the )?(?:new )?(army|stack) (?:of |from )?(.+)": "{1} {2}",
-    rf"call (U[0-9]+) ({LABEL})": "name {1} as {2}",
-    "group (.+ as .+)": "army {1}",
-    f"(?:add|join|attach|put|merge) (.+) (?:to|into|with) {_ARMY}": "army {2}: {1}",
-    f"(.+?) joins? {_ARMY}": "army {2}: {1}",
-    "(?:remove|split) (.+ from .+)": "detach {1}",
-    "(?:put|set|assign) (.+?) to work (?:on |at |in )?(.+)": "work {2} with {1}",
-    "(?:put|set|assign) (.+?) (?:on|in|to) (the (?:old )?(?:mine|farm) .+)": "work {2} with {1}",
-    "(?:get|set) (.+) (?:mining|farming|digging|working) (.+)": "work {2} with {1}",
-    f"({LABEL}): ([0-9].+|.+ repeat)": "build {2} in {1}",
-    "put (.+) (?:on|in) (the .+)": "enter {1} {2}",
-    "man (the walls) with (.+)": "enter {2} {1}",
-    "(?:scout|explore) (.+) with (.+)": "move {2} to {1}",
-    "sneak (.+)": "move {1} hide",
-    "(.+?) (?:advances?|retreats?|returns?) (?:to|on) (.+)": "move {1} to {2}",
-    "(.+?) (?:fetch|get|grab|collect|pick up) (the item .+)": "move {1} to {2}",
-    "(.+?):? (?:stay put|hold position)|(.+): (?:stop|halt)": "halt {1}{2}",
-    "(?:set )?(.+?):? (?:to )?((?:hold|return) fire)": "stance {1} {2}",
-    f"(.+?)(?::| takes?| chooses?| picks?| learns) {_ABILITY}": "plan {1}: {2}",
-    f"level up (.+) with {_ABILITY}": "plan {1}: {2}",
-    rf"give (\S+) {_ABILITY}": "plan {1}: {2}",
-    **{f"(?:{words}) (.+)": f"{verb} {{1}}" for words, verb in _SYNONYMS.items()},
-}
-# These may mean something else, or do what cannot be undone.
-_GUESSES = {
-    "(?:I(?:'ll| will|'d)? )?(?:take|play|want|like|be)(?: as)? (.+)": "hero {1}",
-    "(?P<hero>.+?)(?: for me| it is)?": "hero {1}",
-    "([0-9].+ (?:in|at) .+)": "build {1}",
-    "destroy (.+)": "raze {1}",
-    "kill (.+)": "attack {1}",
-    "garrison (.+)": "enter {1} garrison",
-    r"(?!nice|good|great|bold|an? |the |your )(\S+) attacks?": "attack with {1}",
-    r"(\S+), (.+)": "{1} {2}",
-}
 
 
 class Rephraser:
-    def __init__(self, words: Words, verbs: Sequence[Verb], players: Sequence[str]) -> None:
+    def __init__(self, words: Words, verbs: Sequence[Verb]) -> None:
         self._words, self._strict = words, Grammar(verbs, words.mentions)
-        self._players = {word.casefold() for name in players for word in name.split()}
 
     def certain(self, text: str) -> str | None:
         """The same order with its verb first."""
@@ -91,8 +30,10 @@ class Rephraser:
         yield re.sub(r"\b([0-9]{1,2})[ ./x:-]([0-9]{1,2})\b", r"\1,\2", text)
         if self._is_about_the_game(text) or match(r"(?:make|create) [0-9]+ .{1,40}|\S+ attacks?", text):
             idle = re.sub(r"(?i)\b(?:new|newest|fresh)\b", "idle", plain(text))
-            for other in dict.fromkeys((idle, *self._reworded(_GUESSES, idle), plain(text))):
+            for other in dict.fromkeys((idle, *self._reworded(GUESSES, idle), plain(text))):
                 yield from (other, *self._variants(other))
+        if len(text) <= _LONGEST and text.partition(" ")[0].casefold() not in self._words.players:
+            yield from self._reworded(BY_NAME, text)
 
     def expand(self, text: str) -> list[str]:
         """The orders that one stands for, if it names several squares, cities or kinds of thing."""
@@ -102,6 +43,8 @@ class Rephraser:
             return [f"work {square} with {found[3]}" for square in re.findall(SQUARE, found[2])]
         if found := match(f"(?:move|send) (.+) each to ({_SQUARES})", text):
             return [f"move {found[1]} to {square}" for square in re.findall(SQUARE, found[2])]
+        if found := match(f"(build|train) (.+) (?:in|at) ({LABEL}(?:, {LABEL})*,? and {LABEL})", text):
+            return [f"build {found[2]} in {city}" for city in items(found[3])]
         if found := match("rally (.+ and .+) to (.+)", text):
             return [f"rally {city} to {found[2]}" for city in items(found[1])]
         found = match(r"(build|buy) (.+ and .+?)( (?:in|at) \S+)?", text)
@@ -121,10 +64,10 @@ class Rephraser:
 
     def _variants(self, text: str) -> Iterator[str]:
         text = re.sub("(?i)^(?:have|let) ", "", text)
-        yield from self._reworded(_FORMS, text)
-        if match(f"(?:{_SPELLS}) .+", text):
+        yield from self._reworded(FORMS, text)
+        if match(f"(?:{SPELLS}) .+", text):
             yield f"cast {text}"
-        words = re.sub(f"(?i)^set (.+) to (?={_FIRST})", r"\1 ", text).split()
+        words = re.sub(f"(?i)^set (.+) to (?={FIRST})", r"\1 ", text).split()
         for split in range(1, min(len(words), 12)):
             subject, rest = " ".join(words[:split]), " ".join(words[split:])
             # "Andy, go home" and "Ben attacks 5,5" are said to a player, or of one.
@@ -135,16 +78,17 @@ class Rephraser:
     def _may_act(self, subject: str) -> bool:
         """A type and then any word is a unit with that name, but not in "Katie went to 6,8"."""
         parts = (part for part in items(subject) if " " in re.sub("(?i)^(?:the |my )?(?:army )?", "", part))
-        return subject.casefold() not in self._players and all(map(self._are_known, parts))
+        return subject.casefold() not in self._words.players and all(map(self._are_known, parts))
 
     def _with_subject(self, subject: str, rest: str) -> str | None:
-        rest = re.sub(f"(?i)^(?:will|should|back(?= to )|to(?= (?:{_WITH}) )) ", "", rest)
-        rest = re.sub("(?i)^makes? ", "build ", rest)
-        if found := match(f"({_WITH})s? (.+)", rest):
+        rest = re.sub(f"(?i)^(?:will|should|back(?= to )|(?:to|go(?:es)?(?: and)?)(?= (?:{WITH}) )) ", "", rest)
+        for words, verb in AFTER_SUBJECT.items():
+            rest = re.sub(f"(?i)^(?:{words}) ", f"{verb} ", rest)
+        if found := match(f"({WITH})s? (.+)", rest):
             return f"{found[1]} {found[2]} with {subject}"
-        if found := match(f"({_FIRST})(?:e?s)?:? (.+)", rest):
+        if found := match(f"({FIRST})(?:e?s)?:? (.+)", rest):
             return f"{found[1]} {subject} {found[2]}"
-        if found := match(f"({_SPELLS})s? (.+)", rest):
+        if found := match(f"({SPELLS})s? (.+)", rest):
             return f"cast {found[1]} {found[2]} with {subject}"
         bound = match("to .+", rest) or self._words.heading(f"{subject} {rest}")
         marches = match(f"-> .+|to {SQUARE}.*", rest) or (bound and self._are_known(subject))

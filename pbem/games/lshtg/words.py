@@ -1,6 +1,7 @@
 """The words inside an order: squares, numbers, names, and who is meant."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -32,15 +33,19 @@ _KEYWORDS = """
 _SMALL_TALK = (
     "again already anyway hard here it late later me now please so soon that them there this today too up us you"
 )
-_RESERVED = {*_ALL, *SECTIONS, *RANKS, HERO, ANYONE, *f"{_SPELT} {_KEYWORDS} {_SMALL_TALK}".split()}
+# What lies on the map, or is done there. "Found gold at 5,5" founds no city, and "rally Home to mine" no army.
+_SIGHTS = """
+    farm farming gold item lava mine mining mountain next nobody rally rallying rest some someone something treasure
+"""
+_RESERVED = {*_ALL, *SECTIONS, *RANKS, HERO, ANYONE, *f"{_SPELT} {_KEYWORDS} {_SMALL_TALK} {_SIGHTS}".split()}
 _IDLE = "idle|free|spare|other|last|remaining|more|rest of (?:the|my)"
 _DIRECTION = "(?:north|south)[ -]?(?:east|west)|north|south|east|west|up|down|left|right"
 _COMPASS = {"up": "north", "down": "south", "left": "west", "right": "east"}
 # Words that chat has little use for.
 _JARGON = re.compile(
     rf"(?<![\d,]){SQUARE}(?![\d,])|\b(?:[US]\d+|(?:in|at|to|'s) Home|Home's"
-    r"|(?i:hero|army|queue|garrison|(?:the|my|enemy|\w+'s) capital|casters?|golems?|mining|level up|go outside"
-    r"|hold (?:fire|position)|stay put|(?:wand|staff|blade|cloak) of))\b"
+    r"|(?i:hero|army|queue|garrison|(?:the|my|enemy|\w+'s) capital|the (?:mine|farm|rally)|casters?|golems?|mining"
+    r"|level up|go outside|hold (?:fire|position)|stay put|(?:wand|staff|blade|cloak) of))\b"
 )
 
 
@@ -82,8 +87,9 @@ def all_of(found: list[T | None]) -> tuple[T, ...] | None:
 
 
 class Words:
-    def __init__(self, data: Data) -> None:
+    def __init__(self, data: Data, players: Sequence[str] = ()) -> None:
         self.data = data
+        self.players = {word.casefold() for name in players for word in name.split()}
         self.kinds = Names("unit", {figures.name: figures.aliases for figures in data.units})
         self.spells = Names("spell", {spell.name: spell.aliases for spell in data.spells})
         self.purchases = Names(
@@ -136,7 +142,7 @@ class Words:
         return found["start"], Heading(number(found["steps"]), way)
 
     def producer(self, text: str) -> str | None:
-        if match("(?:all|every|each)(?: of)?(?: my)?(?: cities| city)?|every(?:where|thing|one)", text):
+        if match("(?:all|every|each|both)(?: of)?(?: my)?(?: cities| city)?|every(?:where|thing|one)", text):
             return EVERYONE
         return self.place(text)
 
@@ -179,6 +185,9 @@ class Words:
         return Pick(name, number(count) if count else None, idle, at)
 
     def _refuse_near_miss(self, typed: str) -> None:
+        if (new := match("(?:new|newest|fresh) (.+)", typed)) and (kind := self.kinds.get(new[1])):
+            # The nearest name would be the whole type, with all those who are busy.
+            raise UnknownName("unit", typed, f"idle {kind}")
         try:
             self.kinds.find(typed)
         except UnknownName as error:
@@ -190,6 +199,9 @@ class Words:
         left_out = [self.pick(part) for part in items(", ".join(unwanted))]
         picks = [self.pick(part) for part in items(wanted)]
         every = [*picks, *(pick and replace(pick, but=True) for pick in left_out)]
+        if (few := match(f"all but ({_COUNT}) (?:of )?(.+)", text)) and (kind := self.kinds.get(few[2])):
+            both = [f'"{who} except {few[1]} {kind}"' for who in (kind, EVERYONE)]
+            raise UnreadableOrder("which_all", f"Write {both[0]} or, to take in every other type too, {both[1]}.")
         return all_of(every) if picks and len(every) <= LONGEST_LIST else None
 
     def maybe_who(self, text: str) -> tuple[Pick, ...] | None:

@@ -7,7 +7,10 @@ from functools import partial
 
 from pbem.engine import Order, UnreadableOrder
 from pbem.games.lshtg import orders
+from pbem.games.lshtg.reading import faults
 from pbem.games.lshtg.words import NOTHING, PLACE, SQUARE, Words, all_of, cut, items, match, plain
+
+NEW_CITY = "(?:an? |the |another |my )?(?:new |second |third )?(?:city|town)"
 
 
 class CityReader(Words):
@@ -20,17 +23,19 @@ class CityReader(Words):
         text, _ = (text, None) if open_city else cut("(?:with|and) walls|walled", text)
         text, level = cut("(?:at )?level ([0-9]+)", text)
         text, square = cut(f"(?:at |on |in )?({SQUARE})", text)
-        text = re.sub("(?i)^(?:an? |the )?(?:new )?(?:city|town)(?: of)?(?:,? |$)", "", text)
+        text = re.sub(f"(?i)^{NEW_CITY}(?: of)?(?:,? |$)", "", text)
         name = re.sub("(?i)^(?:called|named|as|(?:and )?(?:call|name) it) ", "", text)
         # Any unit in the square will do, so who is named as founder changes nothing.
-        if (founder := match("(.+?) with (.+)", name)) and self.maybe_who(founder[2]):
-            name = founder[1]
+        if (founder := match("(?:(.+?) )?with (.+)", name)) and self.maybe_who(founder[2]):
+            name = founder[1] or ""
         if square and not name:
             raise UnreadableOrder(
                 "name", "A city needs a name.", orders.Found("Newtown", square[1], walls=not open_city)
             )
-        if not square or not name:
-            return None
+        if not square:
+            faults.refuse(f'Give the square, where one of your units must stand. The form is "{faults.FOUNDING}".')
+        if name.casefold() in self.players:
+            raise UnreadableOrder("name", f"{name} is a player. A city needs a name of its own.")
         if level and level[1] not in list("12345"):
             raise UnreadableOrder("level", "A city's level is from 1 to 5.")
         return orders.Found(self.new_name(name), square[1], int(level[1]) if level else 1, not open_city)
@@ -69,6 +74,7 @@ class CityReader(Words):
             "(?:and |on |then )?(?:repeat|repeating|repeatedly|forever|every turn|from now on)", plain(text)
         )
         text, instead = cut("instead", text)
+        text = re.sub("(?i)^(?:some|lots of) |^as many (.+) as (?:possible|I can)| next$", r"\1", text)
         no_city = self._are_types(text) or match(f"{NOTHING}|[0-9]+ (?!.* (?:in|at|for) ).+", text)
         if not (found := (None, text) if no_city else self._for_city(text)):
             return None
@@ -86,12 +92,19 @@ class CityReader(Words):
         return orders.Queue(found[0], batches, bool(repeat), adds)
 
     def rally(self, text: str) -> Order | None:
-        text = re.sub("(?i)^(?:all )?(?:new units|recruits) to ", "all to ", text)
+        if (few := match("(?:the |all )?new (.+?)(?: (?:from|of|in|at) (.+?))? to (.+)", text)) and self.kinds.get(
+            few[1]
+        ):
+            whole = self.rally(f"{few[2] or 'all'} to {few[3]}")
+            raise UnreadableOrder("rally_type", "A rally point is for every type that a city makes.", whole)
+        text = re.sub("(?i)^(?:(?:all )?(?:new units|recruits) )?to ", "all to ", text)
         text = re.sub("(?i)^(?:(?:all )?(?:new units|recruits)|point) (?:from|of|at|in|for) ", "", text)
         found = match("(.+?) (?:to|at|on) (.+)", text) or match(r"(.+) (\S+)", text)
         if not found or not (city := self.producer(found[1])):
             return None
         if match(NOTHING, found[2]):
             return orders.Rally(city)
-        to = re.sub("(?i)^(?:the )?army ", "", found[2])
+        to = re.sub("(?i)^(?:the )?(?:army |(?:mine|farm) at )|^the ", "", found[2])
+        if match("mine|farm", to) or self.kinds.get(to):
+            faults.refuse(f'New units go to a square, a city or an army, as in "rally {city} to 5,3".')
         return orders.Rally(city, to if match(f"{SQUARE}|capital", to) else self.new_name(to))

@@ -7,16 +7,18 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from pbem.engine import Order
+from pbem.engine import Order, UnreadableOrder
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.orders import ANYONE, LONGEST_LIST, Pick, Who
 from pbem.games.lshtg.pieces import SECTIONS
+from pbem.games.lshtg.reading import faults
 from pbem.games.lshtg.words import SQUARE, Words, cut, match, plain
 
 T = TypeVar("T")
 _SECTION = rf"(?:the )?({'|'.join(SECTIONS)}|wall|out)"
 _WORK = "work|mine|farm|dig"
 _SITE = "(?:old )?mine|farm|mountain"
+_NEAREST = "(?:(?:at|in|on) )?(?:the |an? |(?:the )?(?:nearest|closest) )(farm|mine|mountain)"
 
 
 def _section(word: str) -> Any:
@@ -69,12 +71,13 @@ class UnitReader(Words):
     def move(self, text: str, manner: Any = "") -> Order | None:
         if (hero := match("(?:with|for) (.+)", text)) and self.is_hero(hero[1]):
             return self.hero(hero[1])
-        if errand := self._errand(text):
-            return errand
+        return self._errand(text) or self._march(text, manner) or faults.of_march(self, plain(text))
+
+    def _march(self, text: str, manner: Any) -> Order | None:
         # "To 5,5 then 6,6" goes by way of the first.
         text = re.sub(rf"(?i) to ({SQUARE}),? (?:and )?then (?:on )?(?:to )?({SQUARE})$", r" to \2 via \1", plain(text))
         text = re.sub("(?i),? and (?:wait|stay|stop)(?: there)?$", "", text)
-        text, hide = cut("(?:and )?(?:hide|hiding|hidden)", plain(text))
+        text, hide = cut("(?:and )?(?:hide|hiding|(?:stay(?:ing)? |keep(?:ing)? )?hidden|stealthily)", plain(text))
         text, way = cut("aloft|on foot", cut("back", text)[0])
         text, via = cut(rf"(?:via|through)((?:,? (?:and |then )?{SQUARE})+)", text)
         to: str | orders.CityCalled | orders.Heading | None = None
@@ -92,11 +95,14 @@ class UnitReader(Words):
             return None
         if section := match(_SECTION, goal):
             return orders.Enter(who, _section(section[1]))
-        if match(f"(?:the )?(?:{_SITE}) (?:at|on) .+", goal) and all(map(self.only_works, who)):
+        if match(f"(?:the )?(?:nearest |closest )?(?:{_SITE})(?: (?:at|on) .+)?", goal) and all(
+            map(self.only_works, who)
+        ):
             return self.work(f"{goal} with {members}")
         stops = tuple(re.findall(SQUARE, via[1])) if via else ()
         if (called := self.city_called(goal)) and called.owner:
             to = called
+        goal = re.sub("(?i)^(?:pick up|fetch|get|grab|collect|scout|explore|guard|defend|watch) ", "", goal)
         goal = re.sub(f"(?i)^(?:the )?(?:{_SITE}|item|hill|forest) (?:at|on) ", "", goal)
         if not (to := to or self.place(goal)) or len(stops) > LONGEST_LIST:
             return None
@@ -162,7 +168,17 @@ class UnitReader(Words):
         attack = partial(orders.Attack, building=found and _section(found[1]))
         if named := self._by_name(text, lambda aim: self._foes(aim) or self.city_called(aim)):
             return attack(named[0], aim=named[1])
-        return self._at_one(attack, text)
+        if not found:
+            self._refuse_either_side(text)
+        return self._at_one(attack, text) or faults.of_deed(self, "attack", text)
+
+    def _refuse_either_side(self, text: str) -> None:
+        """In "attack the Scout", the Scout is more likely the enemy's than the attacker."""
+        if match(f"(?:.+ )?with .+|(?!the ).+(?<! at)(?<! in)(?<! on) {SQUARE}", text):
+            return
+        who = self.maybe_who(re.sub(rf"(?i)^(?:the )?(?:enemy|their) | (?:(?:at|in|on) )?{SQUARE}$", "", text)) or ()
+        if any(pick.name in self.data.unit or pick.name.casefold() in self.players for pick in who):
+            raise UnreadableOrder("whose", f'Say who attacks, after "with", as in "attack {text} with 3 Warrior".')
 
     def bombard(self, text: str) -> Order | None:
         aimed = self._aimed(text)
@@ -173,13 +189,13 @@ class UnitReader(Words):
         assault = partial(orders.Assault, raze=found[1].lower() == "raze" if found else raze)
         if named := self._by_name(text, self.city_called):
             return assault(named[0], aim=named[1])
-        return self._at_one(assault, text)
+        return self._at_one(assault, text) or faults.of_deed(self, "raze" if raze else "capture", text)
 
     def work(self, text: str) -> Order | None:
-        if named := self._by_name(text, partial(match, "(?:at )?(?:the )?(?:nearest|closest) (farm|mine|mountain)")):
+        if named := self._by_name(text, partial(match, _NEAREST)):
             site: Any = named[1][1].lower()
             return orders.Work(named[0], aim=orders.Nearest(site))
-        return self._at_one(orders.Work, text)
+        return self._at_one(orders.Work, text) or faults.of_deed(self, "work", text)
 
     def cast(self, text: str) -> Order | None:
         text, fertile = cut("fertile dirt(?: with)?", plain(text))
