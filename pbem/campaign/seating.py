@@ -14,6 +14,9 @@ _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*")
 _NUMBERS = {"a": 1, "the": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _BOT = r"(?:(?:a |the )?(?:bot|computer)|(?:an|the) ai)"
+_KIN = r"friend|mate|pal|brother|sister|son|daughter|dad|father|mum|mom|mother|wife|husband|partner|cousin|colleague"
+_INTRODUCTION = re.compile(rf"\bmy (?:{_KIN})s?,? (?=[^\s@]+[ ,.])", re.I)
+_POINTER = re.compile(r"[.,]? (\(?)(?:whose|his|her|their) (?:e-?mail(?: address)?|address)(?: is|:) ", re.I)
 _PROVIDERS = "gmail.com", "hotmail.com", "outlook.com", "yahoo.com", "icloud.com"
 # Real ones that are a letter away from those.
 _LOOKALIKES = "mail.com", "email.com", "ymail.com"
@@ -71,17 +74,24 @@ def name_from(address: str) -> str:
 
 def seats_from(text: str) -> list[NewSeat]:
     """A list as people write one: "Ben <ben@example.org>, cara@example.org and two bots"."""
-    seats = []
-    for part in filter(
-        None, re.split(r'\s*(?:[,;]|\band\b(?![^\s,]*@)|&(?=\s))\s*(?=(?:[^"]*"[^"]*")*[^"]*$)', without_links(text))
-    ):
+    seats: list[NewSeat] = []
+    text = _POINTER.sub(r" \1", _INTRODUCTION.sub("", without_links(text)))
+    for part in filter(None, re.split(r'\s*(?:[,;]|\band\b(?![^\s,]*@)|&(?=\s))\s*(?=(?:[^"]*"[^"]*")*[^"]*$)', text)):
         if bots := re.fullmatch(rf"(\d|{'|'.join(_NUMBERS)}) bots", part, re.I):
             seats += [NewSeat("Bot", bot=True)] * (_NUMBERS.get(bots[1].lower()) or int(bots[1]))
         elif part.count("@") > 1 and all(map(is_address, part.split())):
             seats += map(seat_from, part.split())
+        elif seats and _belongs_to(seats[-1], part):
+            seats[-1] = NewSeat(seats[-1].name, part)
         elif part.lower() not in ("me", "myself"):
             seats.append(seat_from(part))
     return seats
+
+
+def _belongs_to(seat: NewSeat, address: str) -> bool:
+    """As in "Ben, ben@example.org". An address without the name in it may be somebody else's."""
+    is_named = any(word in address.lower().partition("@")[0] for word in seat.name.lower().split())
+    return is_named and not (seat.email or seat.bot) and is_address(address)
 
 
 def numbering_bots(seats: Sequence[NewSeat]) -> list[NewSeat]:

@@ -258,3 +258,30 @@ def test_chat_around_a_new_game_names_nobody_and_a_line_that_is_not_understood_i
 def test_the_organiser_is_told_of_an_address_that_takes_no_mail(service):
     service.answer(to("Ben", start(service)), "stop mail")
     assert "gets no mail" in start(service)[0].words
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Can I start a game of treasure with Ben Ng, ben@example.org?",
+        "Could you set up a Treasure game for me and Ben Ng (ben@example.org)",
+        "Please start a game of Treasure between me and Ben Ng ben@example.org. Good luck to us!",
+        "I'd like to play treasure with my brother Ben Ng. His email is ben@example.org",
+        "Let's play treasure with Ben Ng (his address is ben@example.org)",
+        "new game: Treasure\nPlayers: Ben Ng <ben@example.org>",
+    ],
+)
+def test_a_request_in_a_sentence_seats_the_same_people(service, text):
+    assert {letter.to for letter in start(service, text)} == {"ada@example.org", "ben@example.org"}
+    assert service.game.names == ("Ada", "Ben Ng")
+
+
+def test_the_pace_may_follow_the_players_in_a_sentence_of_its_own(service):
+    text = "I want to start a game of Treasure with my friend Ben (ben@example.org). We are busy, so a week per turn."
+    assert "Turns are to last a week. Nothing else after" in to("Ada", start(service, text)).words
+    assert (service.game.names[1], service.game.timing.turn_hours) == ("Ben", 168)
+
+
+@pytest.mark.parametrize("text", ["Let's play treasure with Cy next", "Can we play chess with ben@example.org?"])
+def test_talk_of_playing_starts_nothing(service, text):
+    assert [letter.subject for letter in service.write(ADA, text)] == ["[pbem] Welcome"]

@@ -43,7 +43,7 @@ class Running:
             reason = f"One text may hold {MAX_COMMANDS} of the service's words, {MAX_HEAVY} of them about the history."
             self.problems.append(Problem(commands[-1].line, commands[-1].text, "too_many", reason))
             return
-        new = next((command for command in commands if command.word is starting.NEW), None)
+        new = next((command for command in commands if command.word in starting.NEW), None)
         amended: dict[Sitting, list[Command]] = {}
         for command in (command for command in commands if not command.word.decisive):
             if new or command.word not in starting.DETAILS:

@@ -25,9 +25,11 @@ _SPANS = {"turn": "turn_hours", "response": "response_hours", "grace": "grace_ho
 _SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
 _NOT_A_NAME = r"(?:later|back|soon|now|any ?time|maybe|tomorrow|tonight|today|whenever|asap)$|.*\d"
 _PACE_OF_TURNS = re.compile(
-    r",? (?:and |with |at )?(\w+ (?:hour|day|week)s?) (?:(?:per|a|each) (?:turn|move)|turns)$",
+    r",? (?:and |with |at )?(\w+ (?:hour|day|week)s?) (?:(?:per|a|each) (?:turn|move)|turns)\b",
     re.I,
 )
+# The full stop after the last guest. That of "Dr. Ng" comes before an address.
+_END_OF_LIST = re.compile(r"(?:@\S+?|\bbots?|\bcomputer)([.!?](?: [^@]*)?)$", re.I)
 PACE_OPTIONS = "turn 3 days, response 1 day, grace 1 day, weekends on, away 21 days, misses 3, dropout bot"
 
 
@@ -46,8 +48,13 @@ def _new(said: Said) -> str:
     said.draft.ruleset = id
     if pace := _PACE_OF_TURNS.search(said["seats"]):
         said.draft.options["turn"] = pace[1]
-    said.draft.seats += seats_from(_PACE_OF_TURNS.sub("", said["seats"]))
-    return ""
+    guests = _PACE_OF_TURNS.sub("", said["seats"])
+    end = _END_OF_LIST.search(guests)
+    said.draft.seats += seats_from(guests[: end.start(1)] if end else guests)
+    if not (end and end[1].strip(".!? ")):
+        return ""
+    taken = f"Turns are to last {pace[1]}. Nothing else" if pace else "Nothing"
+    return f"{taken} after the players is acted on."
 
 
 def _invite(said: Said) -> str:
@@ -155,28 +162,44 @@ def amend_game(sitting: Sitting, draft: Draft) -> str:
     return amending.amend(sitting, wish)
 
 
-_WISHES = "i'd like to", "i would like to", "i want to"
-_STARTS = (
-    "new",
-    "start",
-    "create",
-    "play",
-    "set up",
-    *(f"{wish} {verb}" for wish in _WISHES for verb in ("start", "play")),
+def _starting(*leads: str) -> tuple[str, ...]:
+    verbs = "start", "create", "play", "set up"
+    return tuple(f"{lead}{verb}{what}" for lead in leads for verb in verbs for what in ("", " a", " a new", " new"))
+
+
+def _has_guests(found: re.Match[str]) -> bool:
+    return bool(re.search(r"@|\bbots?\??$", found["seats"] or ""))
+
+
+_GAME_AND_GUESTS = (
+    r"(?:game:? (?:of )?)?(?P<ruleset>.{1,60}?)(?: game)?"
+    r"(?:,? (?:with|against|vs\.?|between|for(?= me\b)) (?P<seats>.+))?"
 )
-NEW = Word(
-    tuple(f"{verb}{what}" for verb in _STARTS for what in ("", " a", " a new", " new")),
-    r"(?:game:? (?:of )?)?(?P<ruleset>.{1,60}?)(?: game)?(?:,? (?:with|against|vs\.?) (?P<seats>.+))?",
-    _new,
-    "new GAME with ADDRESS, ADDRESS and a bot",
-    "Start a game, and send its invitations. The lines below may follow.",
-    near=r"game\b(?! plan)(?: \w+)?$",
-    # "New York" under a signature starts no game.
-    only_if=lambda found: bool(_ruleset(found["ruleset"]) or re.search(r"@|\bbots?$", found["seats"] or "")),
-    free=True,
-)
+NEW = [
+    Word(
+        ("new", *_starting("", "i'd like to ", "i would like to ", "i want to ")),
+        _GAME_AND_GUESTS,
+        _new,
+        "new GAME with ADDRESS, ADDRESS and a bot",
+        "Start a game, and send its invitations. The lines below may follow.",
+        near=r"game\b(?! plan)(?: \w+)?$",
+        # "New York" under a signature starts no game.
+        only_if=lambda found: bool(_ruleset(found["ruleset"])) or _has_guests(found),
+        free=True,
+    ),
+    # These are also said across the table, so they need both a game and its guests.
+    Word(
+        _starting("can i ", "can we ", "can you ", "could i ", "could we ", "could you ", "let's ", "we'd like to "),
+        _GAME_AND_GUESTS,
+        _new,
+        "new GAME with ADDRESS",
+        only_if=lambda found: bool(_ruleset(found["ruleset"])) and _has_guests(found),
+        free=True,
+    ),
+]
 _AMENDING = [
     Word(("invite",), r"(?P<seats>.*(?:@|\bbots?\b).*)", _invite, "invite NAME <ADDRESS>", "One more seat.", free=True),
+    Word(("players", "opponent", "opponents"), r"(?P<seats>.*@.*)", _invite, "invite ADDRESS", free=True),
     Word(("add",), r"(?P<seats>(?:\S+ ){0,2}\S+@\S+|(?:a|one|two|\d) bots?)(?: to the game| too)?", _invite),
     *(
         Word((name,), r"(?P<value>.+)", partial(_pace, name), only_if=_is_a_span)
@@ -204,7 +227,7 @@ DETAILS = [
     Word(("not playing",), "", _not_playing, "not playing", "Organise it without a seat of your own.", soft=True),
 ]
 STARTING = [
-    NEW,
+    *NEW,
     *DETAILS,
     Word(
         ("rematch",),
