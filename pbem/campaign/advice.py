@@ -38,7 +38,12 @@ def nothing_found(game: Game, seat: Seat) -> str:
     if seat in game.table.voting.awaited:
         return 'Nothing was done. A vote is a line that is just "vote yes" or "vote no".'
     others = ' Other players see only what you write after "say:".' * (len(game.people) > 1)
-    return f'No orders were found in your message, so nothing was done. Write "help" for a list of them.{others}'
+    prompt = game.prompt_for(seat)
+    idle = f'"{prompt.question.default}" to answer as silence would, ' if prompt else ""
+    return (
+        f'No orders were found in your message, so nothing was done. Write "help" for a list of them, {idle}'
+        f'"undo" to ask for your last move back, or "resign" to give up.{others}'
+    )
 
 
 def hint(game: Game, seat: Seat) -> str:

@@ -63,7 +63,7 @@ def report(
     if (vote := game.table.voting.open) and isinstance(vote.motion, events.Rewind):
         table.append(Section("What the rewind would change", _at_stake(campaign, game, seat, vote.motion.to)))
     position = briefing.position(game, seat) if with_position else []
-    return [briefing.standing(game, reader), *table, *briefing.news(game, seat, seen), *position]
+    return [briefing.standing(game, reader), *table, *briefing.news(game, seat, seen, retold=rewound), *position]
 
 
 def _known_addresses(campaign: Campaign, game: Game, seat: Seat | None) -> list[str | None]:

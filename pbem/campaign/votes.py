@@ -105,7 +105,10 @@ def cast(sitting: Sitting, agree: bool, number: int | None = None) -> str:
     """`number` is the position at which the vote that is meant was opened."""
     seat, voting, knew = sitting.own_seat(), sitting.game.table.voting, sitting.visit.actor.votes
     if not voting.open:
-        raise Untimely("no_vote", "No vote is open. It may have been refused, or voided by a move.")
+        # A "no" to "You may answer it" means the answer that does nothing.
+        prompt = sitting.game.prompt_for(seat)
+        default = prompt.question.default if prompt and prompt.question.pace != "turn" and not agree else None
+        raise Untimely("no_vote", "No vote is open. It may have been refused, or voided by a move.", default)
     if number not in (None, voting.open.position) or knew not in (None, voting.count % VOTES_TOLD_APART):
         raise Untimely("other_vote", "The open vote is not the one you answer. Please read it, and answer it afresh.")
     if seat == voting.open.seat and not agree:

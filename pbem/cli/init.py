@@ -20,6 +20,8 @@ _REMARKS = {
     "smtp_relay": "The server that takes letters out.",
     "imap": "The mailbox that replies are fetched from.",
     "lmtp_listen": "Where your own mail server hands replies over.",
+    "smtp_listen": "Where mail comes in by SMTP, if not at 127.0.0.1:2525.",
+    "http_listen": "Where the pages and the API are served, if not at 127.0.0.1:8080.",
     "public_url": "Where players reach the pages and the API.",
     "dkim_key": "Signs letters. Its public half must be in the DNS.",
 }

@@ -150,7 +150,8 @@ class Grammar:
         word, rest = _verb_of(text)
         verb = self._by_word.get(word)
         if verb is None:
-            raise UnreadableOrder("unknown_verb", 'An order starts with its verb. The word "help" gets you the list.')
+            reason = 'An order starts with its verb, which must be one of those that "help" lists.'
+            raise UnreadableOrder("unknown_verb", reason)
         order = verb.read(rest)
         if order is None:
             raise UnreadableOrder("usage", f'The form is "{verb.usage}".')
@@ -169,6 +170,10 @@ class Grammar:
             yield from (f"{near} {rest}".strip() for near in get_close_matches(word, verbs, 2, 0.66))
         if error.code == "unknown_verb":
             yield self._verb_first(text)
+        if word == "if" and len(text) <= LONGEST_SENTENCE:
+            words = text.split()
+            verbs_at = (at for at in range(2, len(words)) if words[at].lower() in self._by_word)
+            yield from (" ".join([*words[:at], "then", *words[at:]]) for at in verbs_at)
         if self.rewordings:
             yield from self.rewordings(text)
         if error.code == "unknown_verb":

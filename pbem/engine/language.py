@@ -49,7 +49,11 @@ _BULLETS = re.compile(r"^(?:(?:->|[-*+•·‣⁃]|\[[ xX]?\]|\(?\d{1,3}[.)]\)?)
 _WORD_BULLET = re.compile(r"^\s*[o§Øü](?:\t|\s{2})")
 _LINK_OR_SMILEY = re.compile(r" ?<(?:mailto|tel):[^<>]{0,300}>| [:;]-?[()DP]$")
 _LOOKUP = re.compile(r"(?:card|unit|look ?up|help(?: on| with)?):? (.{1,200}?)\??", re.I)
-_QUESTION = re.compile(r"what(?:(?:'?s| is| are)(?: in)? (.{1,60}?)| do(?:es)? (.{1,60}?) (?:do|mean))\??", re.I)
+_QUESTION = re.compile(
+    r"(?:what(?:'?s| is| are)(?: in)?|(?:tell me|what) about|show me|explain|describe) (.{1,120}?)\??"
+    r"|(?:what|how) do(?:es)? (.{1,120}?) (?:do|mean|work)\??",
+    re.I,
+)
 _MOST_LOOKUPS = 10
 _SIGNATURE_MARK = re.compile(r"\s*(?:--|—)\s*")
 
@@ -212,12 +216,17 @@ def _requests(grammar: Grammar, text: str) -> list[str]:
     if word in ("help me", "rules"):
         return ["help"]
     if grammar.lookup and (asked := _LOOKUP.fullmatch(text)):
-        names = [asked[1]] if _is_known(grammar, asked[1]) else re.split(r", ?(?:and )?| and ", asked[1])
+        names = _names(grammar, asked[1])
         # "Help me, I'm losing" asks for nothing.
         if not text.lower().startswith("help") or all(_is_known(grammar, name) for name in names):
-            return [f"card {name[:60]}" for name in names[:_MOST_LOOKUPS] if name]
-    asked = _QUESTION.fullmatch(text)
-    return [f"card {name}"] if asked and _is_known(grammar, name := asked[1] or asked[2]) else []
+            return [f"card {name}" for name in names]
+    names = _names(grammar, asked[1] or asked[2]) if (asked := _QUESTION.fullmatch(text)) else []
+    return [f"card {name}" for name in names] if all(_is_known(grammar, name) for name in names) else []
+
+
+def _names(grammar: Grammar, text: str) -> list[str]:
+    names = [text] if _is_known(grammar, text) else re.split(r", ?(?:and )?| and ", text)
+    return [name[:60] for name in names[:_MOST_LOOKUPS] if name]
 
 
 def _is_known(grammar: Grammar, name: str) -> bool:

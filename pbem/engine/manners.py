@@ -5,7 +5,7 @@ import re
 _ROUND = r"^(?:(?:please|then|and|now|also|first|next|finally),? )+|,? please$"
 _OPENING = re.compile(
     r"^(?:(?:(?:hi|hello|hey|dear|(?:good )?(?:morning|afternoon|evening))(?: \w+)?[,.!:]"
-    r"|(?:right|well|sure|alright|thanks|thank you|sorry|oops|hmm?)[,.!]"
+    r"|(?:right|well|sure|alright|thanks|thank you|sorry|oops|ouch|hmm?)[,.!]"
     r"|(?:ok|okay|so|after that|afterwards|lastly)[,.!]?) )+",
     re.I,
 )
@@ -22,9 +22,11 @@ _FIRST_PERSON = re.compile(
     re.I,
 )
 _FINISHED = re.compile(
-    r"I(?:'?m| am) (?:all )?(?:done|finished|ready)"
-    r"|that'll do|that(?:'?s| is) (?:all(?: from me)?|my turn|me done)|that ends my turn"
-    r"|finish(?: my)? turn|no (?:response|answer|reaction)|let it (?:happen|resolve)|I(?:'ll| will)? do nothing",
+    r"(?:I(?:'?m| am) (?:all )?(?:done|finished|ready)"
+    r"|that'll do|that(?:'?s| is) (?:all(?: from me)?|my turn|me done)|that ends my turn|my turn is (?:over|done)"
+    r"|finish(?: my)? turn|no (?:response|answer|reaction|(?:new )?orders)|let it (?:happen|resolve)"
+    r"|(?:I(?:'ll| will)? )?do nothing|nothing (?:else|more|new|to do))"
+    r"(?: for (?:now|today)|(?: for)? this (?:turn|round))?(?:, (?:end(?: my)? turn|carry on|go ahead))?",
     re.I,
 )
 # These turn up inside other sentences too.
@@ -35,6 +37,7 @@ OPENERS = frozenset(
         *("hi", "hello", "hey", "dear", "good", "morning", "afternoon", "evening", "right", "well", "sure", "alright"),
         *("thanks", "thank", "sorry", "oops", "hm", "hmm", "ok", "okay", "so", "after", "afterwards", "lastly"),
         *("when", "whenever", "i", "im", "we", "let", "lets", "that", "thats", "finish", "no"),
+        *("ouch", "my", "do", "nothing"),
     )
 )
 _NUMBERS = (

@@ -123,13 +123,17 @@ def announcements(game: Game, seen: Sequence[SeenEvent]) -> list[str]:
     return [line for number, line in enumerate(lines) if not number or line != lines[number - 1]]
 
 
-def news(game: Game, seat: Seat | None, seen: Sequence[SeenEvent]) -> list[Section]:
+def news(game: Game, seat: Seat | None, seen: Sequence[SeenEvent], *, retold: bool = False) -> list[Section]:
+    """`retold` is after a rewind, when the story is an old one and its orders were not just sent."""
     seen = [event for event in seen if not event.undone]
     late = [event for event in seen if event.door == "deadline"]
     missed = [_missed(game, event.seat, seat) for event in late if event.seat is not None]
     story = game.play.ruleset.narrate(game.play.setup, seat, [fact for event in seen for fact in event.facts])
-    orders = _in_brief(_latest_results(game, seat, (event for event in seen if event.door != "deadline")))
-    return [Section("Your orders", orders), Section(STORY, [*missed, *story])]
+    since = game.table.rewinds[-1][0] if retold else 0
+    answered = (event for event in seen if event.door != "deadline" and event.position >= since)
+    orders = _in_brief(_latest_results(game, seat, answered))
+    lead = [Paragraph("The story picks up from before the point that was gone back to.")] * bool(retold and story)
+    return [Section("Your orders", orders), Section(STORY, [*lead, *missed, *story])]
 
 
 def _missed(game: Game, late: Seat, reader: Seat | None) -> Paragraph:

@@ -183,3 +183,20 @@ def test_no_wrapping_of_a_quoted_message_makes_an_order(service, duel, end):
     for text in (Guard(grammar).text(f"As I said {end}"), Guard(grammar).text(end)):
         lines = [text[space.end() :] for space in re.finditer("^| ", text)]
         assert (finding.find(grammar, lines, chat=True).commands, read(grammar, lines, chat=True).lines) == ([], [])
+
+
+def test_a_mail_with_no_orders_is_told_the_words_for_what_it_most_likely_meant(service, duel):
+    [answer] = service.answer(to("Ada", duel), "Oops, that was a mistake. Can we go back?")
+    assert '"undo" to ask for your last move back, or "resign" to give up' in answer.words
+
+
+def test_tell_me_about_a_card_looks_it_up_and_a_no_is_pointed_to_the_default(service):
+    service.create("warlords", "Ada", "Ben")
+    [answer] = service.answer(to("Ada", service.letters()), "Tell me about Lake of Blood")
+    assert "== Looked up ==" in answer.text
+    for _ in range(300):
+        service.play_on(1)
+        if (prompt := service.game.play.pending.prompts[0]).question.pace != "turn":
+            break
+    asked = to(service.game.names[prompt.question.seat], service.letters())
+    assert f'You could write "{prompt.question.default}"' in service.answer(asked, "No")[0].words

@@ -42,6 +42,14 @@ def test_the_others_are_told_what_is_at_stake_and_the_last_yes_rewinds(service, 
     assert service.audit().notable[0].startswith("Position")
 
 
+def test_the_letter_after_a_rewind_retells_the_story_but_claims_no_orders(service, played):
+    assert any("== Your orders ==" in letter.text for letter in played)
+    rewind(service, 7)
+    letters = service.letters()
+    assert [letter.to for letter in letters if "== Your orders ==" in letter.text] == []
+    assert all("The story picks up from before" in letter.words for letter in letters)
+
+
 def test_a_proposal_shows_no_voter_a_card_of_anothers(service, played):
     service.send(0, "rewind to 2")
     state, ben = service.game.play.state, to("Ben", service.letters())

@@ -25,7 +25,12 @@ def test_manners_change_nothing(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["Ready. Good luck Ben!", "End. Thanks", "Pass, thanks", "I'll pass", "No response.", "Let it happen"]
+    "typed",
+    [
+        *("Ready. Good luck Ben!", "End. Thanks", "Pass, thanks", "I'll pass", "No response.", "Let it happen"),
+        *("That's all for this turn.", "My turn is over", "Nothing else, end my turn", "do nothing"),
+        *("Ouch. No response, go ahead.", "Nothing new this turn, carry on."),
+    ],
 )
 def test_ways_to_do_nothing(typed):
     assert orders(typed) == ["end"]
@@ -127,6 +132,10 @@ def test_end_is_never_joined_to_a_broken_order_above_it():
         ("card iceball, kill and Blob", ["card iceball", "card kill", "card Blob"]),
         ("what does Coordination mean?", ["card Coordination"]),
         ("help Iceball", ["card Iceball"]),
+        ("what do Iceball and Blob do?", ["card Iceball", "card Blob"]),
+        ("How does Iceball work?", ["card Iceball"]),
+        ("show me Blob", ["card Blob"]),
+        ("show me mercy", []),
         ("Rules?", ["help"]),
         ("What is the time?", []),
         ("help is on its way", []),
@@ -134,3 +143,8 @@ def test_end_is_never_joined_to_a_broken_order_above_it():
 )
 def test_questions(typed, requests):
     assert reading(typed).requests == requests
+
+
+def test_an_if_with_no_then_is_refused_with_the_form_that_works():
+    [problem] = reading("if Scout is dead summon Archer").problems
+    assert problem.suggestion == "if Scout is dead then summon Archer"

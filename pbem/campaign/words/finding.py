@@ -121,7 +121,10 @@ def in_force(commands: Sequence[Command], source: Sequence[str], last: int) -> l
 
 
 def _is_the_games(grammar: Grammar, text: str) -> bool:
-    return text.lower() in REQUESTS or bool(grammar.reads(text) or read(grammar, [text], chat=True).lines)
+    if text.lower() in REQUESTS or grammar.reads(text):
+        return True
+    reading = read(grammar, [text], chat=True)
+    return bool(reading.lines) or any(request.startswith("card ") for request in reading.requests)
 
 
 def _ends_a_sentence(grammar: Grammar | None, findings: Findings, index: int) -> bool:
