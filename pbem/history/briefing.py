@@ -28,13 +28,13 @@ def waiting_for(game: Game) -> list[str]:
 
 def headline(game: Game, seat: Seat | None) -> str:
     pending = game.play.pending
+    if seat in game.table.voting.awaited:
+        return "Your vote is needed."
     if ending := pending.ending:
         winners = listed("you" if winner == seat else game.names[winner] for winner in ending.winners)
         if len(ending.winners) == 1:
             return "You have won!" if seat in ending.winners else f"{winners} has won."
         return f"The game is a draw between {winners}." if winners else "Nobody has won."
-    if seat in game.table.voting.awaited:
-        return "Your vote is needed."
     if game.status == "paused":
         return "The game is paused."
     if game.status == "inviting":

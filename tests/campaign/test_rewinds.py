@@ -50,6 +50,13 @@ def test_the_letter_after_a_rewind_retells_the_story_but_claims_no_orders(servic
     assert all("The story picks up from before" in letter.words for letter in letters)
 
 
+def test_the_subject_asks_for_a_vote_on_a_finished_game_too(service):
+    service.create("treasure", "Ada", "Ben")
+    service.play_on()
+    letters = service.answer(to("Ada", service.letters()), "rewind to 3")
+    assert to("Ben", letters).subject.endswith("Your vote is needed.")
+
+
 def test_a_proposal_shows_no_voter_a_card_of_anothers(service, played):
     service.send(0, "rewind to 2")
     state, ben = service.game.play.state, to("Ben", service.letters())
