@@ -64,6 +64,40 @@ from tests.warlords.table import given, side
         ("I'm summoning a blob plus the mummy", "summon Blob; summon Mummy"),
         ("Summon Phantom please, at l1", "summon Phantom at l1"),
         ("Scout hits Blob as well if Blob survives", "if Blob is alive then attack Blob with Scout"),
+        ("Put a wall from c11 to e11 and another one at c10", "block c11 d11 e11 c10"),
+        ("Build a wall along e9-e10", "block e9 e10"),
+        ("blockade e9 through e11", "block e9 e10 e11"),
+        ("a wall between e9 and e11", "block e9 e10 e11"),
+        ("Curse the enemy with psychosis", "cast Psychosis on enemy Warlord"),
+        ("Freeze the ice beast for 2 turns with Iceball", "cast Iceball on Ice Beast for 2"),
+        ("Finish off the blob with my warlord", "attack Blob with my Warlord"),
+        ("kill the blob with Hurt for 3", "cast Hurt on Blob for 3"),
+        ("equip Archer with a sword", "cast Sword on Archer"),
+        ("Heal my soldier by 3", "cast Heal on my Soldier for 3"),
+        ("cast heal on soldier, 3 points", "cast Heal on Soldier for 3"),
+        ("cast Iceball on Blob, X=3\nscout to f7", "cast Iceball on Blob for 3; move Scout to f7"),
+        ("Iceball -> Blob for 10", "cast Iceball on Blob for 10"),
+        ("Use Kill on the mummy", "cast Kill on Mummy"),
+        ("use Freeze Spell on Blob", "use Freeze Spell on Blob"),
+        ("Soldier c8-f8", "move Soldier at c8 to f8"),
+        ("move my soldier as far as he can toward the enemy", "move my Soldier toward enemy Warlord"),
+        ("hit poltergeist w/ warlord", "attack Poltergeist with Warlord"),
+        ("Summon an archer next to my castle", "summon Archer"),
+        ("hide the WISC on f8", "summon Wolf-In-Sheeps-Clothing at f8"),
+        ("Summon the imp and give it the crystal shield", "summon Imp; cast Crystal Shield on it"),
+        ("Summon the imp with a crystal shield on it", "summon Imp; cast Crystal Shield on it"),
+        ("If Ben attacks my soldier, let me know", "ask when Green attacks my Soldier"),
+        ("If Blob attacks me, put it to sleep", "if Blob attacks my Warlord then cast Sleep on it"),
+        ("Counter the next spell Ben casts", "if enemy casts spell then cast Counterspell"),
+        ("if Ben attacks, respond with Wrath on it", "if Green attacks then cast Wrath on it"),
+        ("Counter Attack on Archer", "cast Counter Attack on Archer"),
+        ("forget order 1\nforget order 2", "cancel 2; cancel 1"),
+        ("drop all my standing orders", "cancel all"),
+        ("summon Blob\nWarlord stays put\nLeave the Scout where he is\ndon't move Archer 2", "summon Blob"),
+        ("Crypt deck with no walls", "deck Crypt; block nothing"),
+        ("deck Crypt with walls on c11-d11", "deck Crypt; block c11 d11"),
+        ("heal myself for 2", "cast Heal on my Warlord for 2"),
+        ("move warlord near g7", "move Warlord toward g7"),
         ("cancel number 1", "cancel 1"),
         ("cancel 1 and 3", "cancel 3; cancel 1"),
         ("cancel 1\ncancel 2", "cancel 2; cancel 1"),
@@ -79,7 +113,24 @@ def test_it_is_read_as_meant(typed, meant):
     [
         ("Kill the poltergeist", "starts with its verb", "cast Kill on Poltergeist"),
         ("Advantage", "starts with its verb", "cast Advantage"),
-        ("Curse the enemy with psychosis", "starts with its verb", "cast Psychosis on enemy Warlord"),
+        ("Smite the enemy with psychosis", "", "cast Psychosis on enemy Warlord"),
+        ("imp provokes the mummy", "", "use Imp on Mummy"),
+        ("I'll take the hit", "", "end"),
+        ("stop asking me about attacks", "", "ask default"),
+        ("if Blob attacks me cast Sleep on it", "The form is", "if Blob attacks my Warlord then cast Sleep on it"),
+        ("Cancel my standing order", "Give its number", None),
+        ("cast Iceball on Blob for as long as possible", "as a number", None),
+        ("advance the soldier", "Name the square", "move Soldier toward enemy Warlord"),
+        ("Soldier: 2 squares east", "Name the square", None),
+        ("summon Archer next to my Scout", "Name the square", "summon Archer"),
+        ("attack Blob with Archer\nretreat to c9", "Name the piece", None),
+        ("Archer and Scout attack Blob, then retreat to c9", "Name the piece", None),
+        ("attack Blob with Archer and Scout, then go to g7", "Name the piece", None),
+        ("move everyone toward Ben\nArcher stays put", "", None),
+        ("deck Fortress without 3 Gas Spore", "has 2 Gas Spore to take out", None),
+        ("deck Fortress without Dragon", "has no Dragon", None),
+        ("deck Fortress with Dragon", "how many", None),
+        ("deck Fortress without Gas Spore", "this has 48", None),
         ("move them toward g7", 'write "everyone"', None),
         ("move Warlord home", "Red's a13 and Green's m1", None),
         ("Archer to my castle", "Name the square", None),
@@ -90,7 +141,7 @@ def test_it_is_read_as_meant(typed, meant):
     ],
 )
 def test_what_is_in_doubt_is_refused_with_a_way_on(typed, told, suggestion):
-    [problem] = read(GRAMMAR, [typed, "end"], chat=True).problems
+    [problem] = read(GRAMMAR, [*typed.splitlines(), "end"], chat=True).problems
     assert (told in problem.reason, problem.suggestion) == (True, suggestion)
 
 
@@ -101,9 +152,86 @@ def test_a_piece_of_a_letter_never_runs(piece):
     assert [str(line.order) for line in typed.lines] == ["summon Blob"]
 
 
-@pytest.mark.parametrize("chat", ["Your Archer attacks my Scout", "Back to me", "My Dragon will attack Ben"])
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "Your Archer attacks my Scout",
+        "Back to me",
+        "My Dragon will attack Ben",
+        "Your Blob hits Scout and runs to g7",
+        "I'll respond properly tomorrow",
+        "Counter attacks are so annoying",
+        "Kill me with kindness",
+        "Give me a break",
+        "I had to put the cat to sleep",
+    ],
+)
 def test_talk_is_not_taken_for_an_order_even_beside_one(chat):
     assert [str(line.order) for line in read(GRAMMAR, [chat, "end"], chat=True).lines] == ["end"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("attack Blob with Archer, then retreat to c9", "attack Blob with Archer; move Archer to c9"),
+        ("attack Blob with Archer\nThen go back to c9", "attack Blob with Archer; move Archer to c9"),
+        ("Archer: attack the blob, then move to c9", "attack Blob with Archer; move Archer to c9"),
+        ("Scout attacks Ben, then runs back to the centre", "attack Green Warlord with Scout; move Scout to g7"),
+        ("Archer goes to f7 and shoots the blob", "move Archer to f7; attack Blob with Archer"),
+        ("move Archer to f7 and attack Blob", "move Archer to f7; attack Blob with Archer"),
+        ("move f6 to f7 and attack Blob", "move f6 to f7; attack Blob with it"),
+        ("move Archer to f7 and attack Blob with Scout", "move Archer to f7; attack Blob with Scout"),
+        ("summon Archer and head for the centre", "summon Archer; move it toward g7"),
+        ("Summon an archer, and walk her down to e9", "summon Archer; move it to e9"),
+        ("summon Queen and cast Heal on her for 3", "summon Queen; cast Heal on it for 3"),
+        ("Move my warlord next to the blob and hit it", "move my Warlord to Blob; attack Blob with my Warlord"),
+        ("attack Blob with my Warlord\ngo back to g7", "attack Blob with my Warlord; move Warlord to g7"),
+        ("cast Kill on Blob and go to g7", "cast Kill on Blob; move Warlord to g7"),
+        ("attack Blob with Archer and cast Kill on it", "attack Blob with Archer; cast Kill on Blob"),
+        ("attack Blob with Archer\nwrath it", "attack Blob with Archer; cast Wrath on Blob"),
+        ("attack f7 with Archer\nattack it again with Scout", "attack f7 with Archer; attack f7 with Scout"),
+        ("Archer hits Blob. Then Scout attacks it", "attack Blob with Archer; attack Blob with Scout"),
+        ("attack Blob with Archer, then cast Sword on it", "attack Blob with Archer; cast Sword on it"),
+        ("cast Iceball on Blob for 2, then shoot it", "cast Iceball on Blob for 2; attack Blob"),
+        ("cast Sword on Archer and move him to f7", "cast Sword on Archer; move Archer to f7"),
+        ("cast Sword on Archer and attack Blob", "cast Sword on Archer; attack Blob with Archer"),
+        ("Archer to f7, Scout to f8, and attack Blob", "move Archer to f7; move Scout to f8; attack Blob"),
+        ("attack Blob\nif Ben attacks, cast Sleep on it", "attack Blob; if Green attacks then cast Sleep on it"),
+        ("attack Blob\nif mp >= 4, cast Kill on it", "attack Blob; if mp >= 4 then cast Kill on Blob"),
+        ("move Archer to f7; attack Blob", "move Archer to f7; attack Blob"),
+    ],
+)
+def test_a_sentence_keeps_to_the_piece_it_began_with(typed, meant):
+    assert orders(f"{typed}\nend") == [*meant.split("; "), "end"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("counter it", "cast Counterspell"),
+        ("Counter the Kill!", "cast Counterspell on Kill"),
+        ("respond with Sleep on the mummy", "cast Sleep on Mummy"),
+        ("respond with Red Wizard on Blob", "use Red Wizard on Blob"),
+    ],
+)
+def test_an_answer_needs_no_other_order_beside_it(typed, meant):
+    assert orders(typed) == [meant]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "I'll take the Fortress deck but swap the 2 Gas Spores for 2 Counterspells",
+        "deck Fortress without Gas Spore, with two Counterspells",
+        "deck Fortress minus 2 Gas Spore plus Counterspell x2",
+        "deck Fortress with 2 Counterspell instead of the Gas Spores",
+        "deck Fortress, replacing both Gas Spores with a Counterspell and 1 Counterspell",
+    ],
+)
+def test_a_ready_made_deck_can_be_changed(typed):
+    [fortress] = [deck.cards for deck in PLAY.setup.data.decks if deck.name == "Fortress"]
+    kept = ", ".join(f"{n.count} {n.card}" for n in fortress if n.card != "Gas Spore")
+    assert orders(typed) == [f"deck {kept}, 2 Counterspell"]
 
 
 def test_two_orders_in_short_need_no_third():

@@ -1,14 +1,18 @@
 """What a seat can do now, shown by examples that the rules have just accepted."""
 
+import re
 from collections.abc import Iterable
+
+from msgspec.structs import replace
 
 from pbem.engine import Block, Desk, Example, Order, Paragraph, Seat, counted, listed
 from pbem.games.warlords import orders, plays
 from pbem.games.warlords.board import CASTLES, CENTRE, PLACES, SEATING, quadrant_of, summoning_squares
 from pbem.games.warlords.figures import WARLORD
 from pbem.games.warlords.orders import Named
+from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.choosing import CHOICE
-from pbem.games.warlords.rules.naming import name_of
+from pbem.games.warlords.rules.naming import matching, name_of
 from pbem.games.warlords.rules.opening import SET_UP, default_deck
 from pbem.games.warlords.rules.responses import RESPONSE
 from pbem.games.warlords.rules.turn import excess
@@ -63,15 +67,40 @@ def _setting_up(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
 
 
 def _answering(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
-    candidates = plays.all_plays(state, seat, plays.settled(state), 1)
-    answers = desk.examples({str(order).split(" on ")[0]: order for order in candidates}.values(), most=4)
-    note = "" if answers else " You seem to have nothing that could, but you are asked so that nobody can tell."
+    cards, abilities = (each(state, seat, plays.settled(state), 1) for each in (plays.card_plays, plays.ability_plays))
+    candidates = [
+        *(replace(order, targets=(_acting(state),)) if _stops_a_piece(state, order) else order for order in cards),
+        *abilities,
+    ]
+    apt = {str(order).split(" on ")[0]: order for order in candidates if _is_well_aimed(state, seat, order)}
+    answers = desk.examples(apt.values(), most=4)
+    note = "" if answers else " You seem to have nothing that would help, but are asked so that nobody can tell."
     return [
         Paragraph(f"A fast spell or an ability would take effect first.{note}"),
         *answers,
         Example("pass", "do nothing"),
         Example("ask never; pass", "and stop being asked"),
     ]
+
+
+def _acting(state: State) -> Named:
+    piece = state.pieces.get(state.stack[-1].piece or "") if state.stack else None
+    return name_of(piece) if piece else orders.IT
+
+
+def _stops_a_piece(state: State, order: orders.Cast | orders.Activate) -> bool:
+    """Whether the card is meant for an enemy piece in the middle of its deed, as Sleep is."""
+    usage = state.figures(order.card).usage[:1] if isinstance(order, orders.Cast) else ()
+    return len(order.targets) == 1 and any(re.fullmatch("if enemy .+ on it", form) for form in usage)
+
+
+def _is_well_aimed(state: State, seat: Seat, order: orders.Cast | orders.Activate) -> bool:
+    """The rules allow a shield on an enemy and a curse on a friend, but a letter should suggest neither."""
+    aims = CARDS[order.card].aims if isinstance(order, orders.Cast) else ()
+    if not aims or not order.targets or not order.targets[0].name:
+        return True
+    pieces = matching(state, seat, order.targets[0])
+    return all((piece.controller == seat) == aims[0].friendly for piece in pieces)
 
 
 def _choosing(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
@@ -88,7 +117,19 @@ def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     ]
     enemies = [name_of(piece) for piece in state.visible if piece.controller != seat]
     goal, lord = name_of(state.warlord_of(state.clockwise_after(seat)[0])), Named(WARLORD, side="my")
-    cards = list(plays.card_plays(state, seat, random, 1))
+    cards = [
+        order
+        for order in plays.card_plays(state, seat, random, 1)
+        if _is_well_aimed(state, seat, order) and not _stops_a_piece(state, order)
+    ]
+    waiting = {each.order.card for each in state.players[seat].choices.standing if isinstance(each.order, orders.Cast)}
+    standing = (
+        each
+        for each in plays.standing_orders(desk)
+        if not (
+            isinstance(each, orders.Standing) and isinstance(each.order, orders.Cast) and each.order.card in waiting
+        )
+    )
     arrival = "it can walk at once, but this turn it only attacks inside your quadrant"
     if state.warlord_of(seat).square == CASTLES[state.players[seat].colour]:
         arrival += "; it arrives beside your Warlord, so move one of them before a second walls the Warlord in"
@@ -111,9 +152,7 @@ def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
         ideas.append(([orders.Move(lord, Named(square=CENTRE), True)], income))
     for candidates, note in ideas:
         blocks += desk.examples(candidates, note if learning else "")
-    blocks += desk.examples(
-        plays.standing_orders(desk), "a secret standing order, which acts by itself when the time comes"
-    )
+    blocks += desk.examples(standing, "a secret standing order, which acts by itself when the time comes")
     if extra := excess(state, state.players[seat].mind):
         note = f"you hold {counted(extra, 'card')} too many; unless you choose, the cheapest goes"
         blocks.append(Example(str(orders.Discard(state.mind_of(seat).hand[0].name)), note))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from pbem.engine import Grammar, Setup, Verb
-from pbem.games.warlords import corrections, cues, decklist, orders, reading, reference, rephrasing
+from pbem.games.warlords import corrections, cues, decklist, orders, reading, reference, rephrasing, settling
 from pbem.games.warlords.figures import Data, Options
 from pbem.games.warlords.reading import Reader
 
@@ -24,6 +24,8 @@ def grammar(setup: Setup[Options, Data]) -> Grammar:
                 "Cast a spell.",
                 partial(read.play, orders.Cast),
             ),
+            Verb(("respond",), "respond with CARD [on TARGET]", "Cast a fast spell in answer.", read.respond),
+            Verb(("counter",), "counter it|CARD", "Cast Counterspell.", read.counter),
             Verb(("use",), "use CARD [on TARGET] [for X] [as OPTION]", "Use an ability of a card in play.", read.use),
             Verb(
                 ("move", "go", "walk", "warp"),
@@ -62,7 +64,7 @@ def grammar(setup: Setup[Options, Data]) -> Grammar:
             Verb(
                 ("deck",),
                 "deck NAME, or deck 4 CARD, 3 CARD, ...",
-                "Before play. A list may also go a card a line.",
+                'Before play. A list may also go a card a line. "deck Crypt without 2 Blob, with 2 Imp" changes one.',
                 read.deck,
             ),
             Verb(
@@ -77,7 +79,7 @@ def grammar(setup: Setup[Options, Data]) -> Grammar:
         rewordings=partial(rephrasing.rewordings, read.words),
         expand=partial(rephrasing.expand, read.words),
         standing=read.standing,
-        gather=lambda lines: rephrasing.settled(decklist.gather(read.words.cards, lines)),
+        gather=lambda lines: settling.settled(read.words, decklist.gather(read.words.cards, lines)),
         lookup=partial(reference.lookup, read.words),
         corrections=corrections.verbs(read.words),
     )

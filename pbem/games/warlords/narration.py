@@ -25,6 +25,8 @@ class _Story(Story):
         self.cards = setup.data.by_name
         self.lords = {warlord_id(colour): seat for seat, colour in enumerate(SEATING[len(setup.names)])}
         self.attacks: dict[int, str] = {}
+        # An attack that is declared and not yet made, to be told if somebody answers it.
+        self.threat = ""
         self.roll = ""
         # What the last line told of, so that more of the same can go on in it: a piece, a card or a kind of roll.
         self.subject: str | None = None
@@ -32,6 +34,8 @@ class _Story(Story):
         self.walk = ""
         # The victim of its attack.
         self.struck: str | None = None
+        # Those who have rolled to go first, since the last tie.
+        self.openers: set[Seat] = set()
         # Whether the last line told of cards without naming them.
         self.unnamed = False
 
@@ -92,11 +96,17 @@ class _Story(Story):
     def _of_actions(self, fact: Fact) -> None:
         match fact:
             case facts.StandingOrdersSet(fired=fired) if fired:
+                self._tell_threat()
                 self.say(f'Your standing order acted: "{fired}".')
             case facts.ActionDeclared(action) if action.name and action.kind != "attack":
+                self._tell_threat()
                 self._declared(fact)
             case facts.ActionDeclared(action) if action.kind == "attack":
                 self.attacks[action.id] = f"with {action.piece} on {self._listed(fact.targets)}"
+                attacker = self.whose(action.seat, action.piece or "")
+                self.threat = f"{attacker} made to attack {self._listed(fact.targets)}."
+            case facts.ActionEnded() if fact.how == "resolved" and fact.action in self.attacks:
+                self.threat = ""
             case facts.ActionChanged(action) if fact.targets:
                 self.say(f"{action.name} was turned on {self._listed(fact.targets)}.")
             case facts.ActionEnded() if fact.how != "resolved":
@@ -105,6 +115,11 @@ class _Story(Story):
                 self.say(f"{self.whose(fact.seat, what)} {fate}{self._dice()}.")
             case facts.ActionTakenBack():
                 self.say(f"{self.who(fact.seat)} took back the latest deed, and all that had followed it.")
+
+    def _tell_threat(self) -> None:
+        if self.threat:
+            self.say(self.threat)
+        self.threat = ""
 
     def _declared(self, fact: facts.ActionDeclared) -> None:
         action = fact.action
@@ -159,7 +174,8 @@ class _Story(Story):
     def _of_effects(self, fact: Fact) -> None:
         match fact:
             case facts.EffectBegan(effect) if effect.bearer and not effect.cards and not effect.controls:
-                self.say(f"{effect.bearer} is now under the effect of {effect.name}.")
+                gift = f" ({listed(effect.words)})" if effect.words else ""
+                self.say(f"{effect.bearer} is now under the effect of {effect.name}{gift}.")
             case facts.EffectChanged(effect) if self.roll:
                 self.say(f"{effect.name} came to {effect.x}{self._dice()}.")
             case facts.EffectEnded(name=name) if name:
@@ -187,6 +203,7 @@ class _Story(Story):
             case facts.PieceReturned():
                 self.say(f"{self.whose(fact.seat, fact.piece)} came back to {fact.square}.")
             case facts.AttackMade():
+                self.threat = ""
                 verb = "hit back at" if fact.counter else "attacked"
                 self._does(fact.seat, fact.piece, f"{verb} {self.whose(fact.against, fact.target)}")
                 self.struck = fact.target
@@ -209,6 +226,8 @@ class _Story(Story):
             # These faces do nothing to a Warlord.
             words = words.replace(", Kill)", ")").replace(", Control)", ")")
         if piece == self.struck:
+            if words.startswith("died") and "was saved by" in self.lines[-1]:
+                words = words.replace("died", "died all the same", 1)
             self.add(f"It {words}")
             self.subject = None
         else:
@@ -221,6 +240,9 @@ class _Story(Story):
         if roll.purpose == "first turn":
             is_told = self.subject == roll.purpose
             told = f"{self.lines.pop().removesuffix('.')}, {who}" if is_told else f"To go first, {who} rolled"
+            if fact.seat in self.openers:
+                told, self.openers = f"{told.removesuffix(f', {who}')}; after the tie, {who}", set()
+            self.openers.add(fact.seat)
             self.say(f"{told} {roll.total}.", roll.purpose)
         elif roll.purpose in ("turn", "chance"):
             what = "for the next turn" if roll.purpose == "turn" else "out of 100"

@@ -9,14 +9,13 @@ from pbem.games.warlords import cues, decklist, orders
 from pbem.games.warlords.board import Square, rectangle
 from pbem.games.warlords.figures import WARLORD, Data, Options
 from pbem.games.warlords.rules.cardbook import CARDS
-from pbem.games.warlords.words import SQUARE, Words, items, match, square
+from pbem.games.warlords.words import SQUARE, UNITS, WALLS, Words, items, match, square
 
-_ON = "on|at|to|onto|against|targeting"
-_ANSWER = r"(cast|play|use|attack) (.+?)(,? (?:repeat|every time))?"
-_UNITS = r"(?: (?:damage|life|rounds?|turns?|cards?|(?:mind )?points?|mp))?"
-_ON_THE_WAY = (
-    r"(?:(?:up|down|back|over|out|across|forward|straight|as (?:far|close|near) as (?:possible|(?:it|I) can)) )?"
-)
+_ON = "on|at|to|onto|against|targeting|->"
+_ANSWER = r"(cast|play|use|attack|respond|counter) (.+?)(,? (?:repeat|every time))?"
+_AMOUNT = rf"(.+?)(?:,? (?:for |by |(?:with |for )?x ?= ?)|, (?=\d+{UNITS}))(\d{{1,4}})(?:{UNITS})?(,? .+)?"
+_ALL_THE_WAY = r"as (?:far|close|near) as (?:possible|(?:it|I|s?he|they) can)"
+_ON_THE_WAY = rf"(?:(?:up|down|back|over|out|across|forward|straight|{_ALL_THE_WAY}) )?"
 _NO_SQUARE = r".*\b(?:home|castle|away|back|forwards?|north|south|east|west|left|right|up|down|squares?|steps?)\b.*"
 
 
@@ -27,8 +26,10 @@ class Reader:
     def _details(self, text: str) -> tuple[str, int | None, tuple[str, ...]]:
         """Take out the amount and the options, wherever they stand."""
         x, words = None, ""
-        if found := match(rf"(.+?),? (?:for (\d{{1,4}})|(?:with |for )?x ?= ?(\d{{1,4}})){_UNITS}( .+)?", text):
-            text, x = found[1] + (found[4] or ""), int(found[2] or found[3])
+        if match(r".+ for (?:as (?:long|much|many) as .+|(?:the )?max(?:imum)?|all I have)", text):
+            raise UnreadableOrder("amount", 'Give the amount as a number, as in "for 3".')
+        if found := match(_AMOUNT, text):
+            text, x = found[1] + (found[3] or ""), int(found[2])
         if found := match(r"(.+?) as (.+?)( on .+)?", text):
             text, words = found[1] + (found[3] or ""), found[2]
         return text, x, self.words.words(words)
@@ -53,11 +54,35 @@ class Reader:
             x, rest = int(found[1]), found[2] or ""
         if figures := self.setup.data.by_name.get(card):
             verb = orders.Summon if figures.type == "creature" else orders.Cast
+        if verb is orders.Summon:
+            # With no square named, that is where a creature arrives.
+            rest = re.sub(r"(?i)^(?:next to|beside|by|near) (?:my |the )?castle$|^at home$", "", rest)
+            rest = re.sub(rf"(?i)^in (?={SQUARE}$)", "", rest)
+            if match("(?:next to|beside|near|behind|in front of) .+", rest):
+                reason = f'Name the square, as in "summon {card} at b13", or leave it out for the first that is free.'
+                raise UnreadableOrder("no_square", reason, verb(card, (), x, words, partner))
+            if partner and match("on (?:it|him|her)", rest):
+                return None
         # "Blob, Ghoul" and "Blob at a12 and Ghoul" are two orders each, which `expand` parts.
         is_list = text.removesuffix(rest).rstrip().endswith(",") and self.words.leading_card(rest)
         if is_list or (verb is orders.Summon and match("(?:.+ and|plus) .+", rest)):
             return None
         return verb(card, self.words.targets(re.sub(rf"(?i)^(?:{_ON}) |^\((.+)\)$", r"\1", rest)), x, words, partner)
+
+    def respond(self, text: str) -> Order | None:
+        found = match("(?:with|by (?:casting|playing)) (.+)", text)
+        if not found:
+            return None
+        return self.play(orders.Cast, found[1]) if self.words.is_spell(found[1]) else self.use(found[1])
+
+    def counter(self, text: str) -> Order | None:
+        if match("attack(?: (?:on|for|->) .+)", text):
+            return self.play(orders.Cast, f"Counter {text}")
+        if found := match(r"(?:the|their|his|her) next (spell|card)(?: .+ (?:casts?|plays?))?", text):
+            return self.standing(f"enemy casts a {found[1]}", "cast Counterspell")
+        if match("it|that|this|(?:(?:the|that) )?spell", text):
+            return orders.Cast("Counterspell")
+        return orders.Cast("Counterspell", self.words.targets(text)) if text and not match("attack.*", text) else None
 
     def use(self, text: str) -> Order | None:
         if found := match(r"(.+?) to (?:attack|shoot|hit) (.+)", text):
@@ -65,27 +90,36 @@ class Reader:
         text, x, words = self._details(re.sub(r"(?i)^the (?:ability|power) of |'s (?:ability|power)\b", "", text))
         if not (found := match(rf"(.+?(?: at {SQUARE})?)(?: (?:on|against|targeting) (.+))?", text)):
             return None
-        return orders.Activate(self.words.named(found[1]), self.words.targets(found[2] or ""), x, words)
+        source, targets = self.words.named(found[1]), self.words.targets(found[2] or "")
+        card = self.words.cards.get(found[1].removeprefix("my "))
+        # The only use of a spell that has no ability is to cast it.
+        if card and self.words.is_spell(card) and not CARDS[card].abilities:
+            return orders.Cast(card, targets, x, words)
+        return orders.Activate(source, targets, x, words)
 
     def move(self, text: str) -> Order | None:
-        ways = "to|towards?|next to|adjacent to|beside|closer to|after|->"
+        ways = "to|towards?|next to|adjacent to|beside|closer to|near|after|->"
         text = re.sub(r"(?i)(?<= )([a-m]\d{1,2}) ?- ?(?=[a-m]\d{1,2}$)", r"from \1 to ", text)
         found = match(rf"(?:(.+?) )??(?:from ({SQUARE}) )?{_ON_THE_WAY}({ways}) (.+)", text)
         if not (found := found or match(rf"(.+?)()[ -]()({SQUARE})", text)):
             if match(_NO_SQUARE, text) and (self.words.mentions(text) or match("it .+", text)):
-                raise self.words.no_square()
+                onward = match("(.+) forwards?", text)
+                enemy = orders.Named(WARLORD, side="enemy")
+                raise self.words.no_square(orders.Move(self.words.own(onward[1]), enemy, True) if onward else None)
             return None
         piece = " at ".join(part for part in found.group(1, 2) if part) or WARLORD
-        toward = bool(match("towards?|closer to", found[3]) or re.search(r"(?i)\bas (?:far|close|near) as\b", text))
-        return orders.Move(self.words.named(piece), self.words.named(found[4]), toward)
+        toward = bool(
+            match("towards?|closer to|near", found[3]) or re.search(r"(?i)\bas (?:far|close|near) as\b", text)
+        )
+        return orders.Move(self.words.own(piece), self.words.named(found[4]), toward)
 
     def attack(self, text: str) -> Order | None:
-        text = re.sub(rf"(?i)( from {SQUARE})( (?:with|using) .+)", r"\2\1", text)
+        text = re.sub(rf"(?i)( from {SQUARE})( (?:with|using) .+)", r"\2\1", text.replace(" w/ ", " with "))
         found = match(rf"(?:at )?(.+?)(?: (?:with|using) (.+?))?(?: from ({SQUARE}))?(?: exit ({SQUARE}))?", text)
         if not found or match("(?:with|using) .+", text):
             return None
         target, attacker, *squares = found.groups()
-        by = self.words.named(attacker) if attacker else None
+        by = self.words.own(attacker) if attacker else None
         return orders.Attack(self.words.named(target), by, *(square(given) if given else None for given in squares))
 
     def discard(self, text: str) -> Order | None:
@@ -115,13 +149,13 @@ class Reader:
             if cues.condition(self.words, when):
                 return None
             raise UnreadableOrder("condition", cues.AFTER_IF)
-        if not also and match("ask(?: me)?", then):
+        if not also and match("ask(?: me)?|let me know|(?:warn|tell) me", then):
             return orders.AskWhen(cue)
         condition = cues.condition(self.words, also) if also else None
         if also and not condition:
             raise UnreadableOrder("condition", f'After "and" comes one of {cues.CONDITIONS}.')
         found = match(_ANSWER, then)
-        readers = {"use": self.use, "attack": self.attack}
+        readers = {"use": self.use, "attack": self.attack, "respond": self.respond, "counter": self.counter}
         order = readers.get(found[1].lower(), partial(self.play, orders.Cast))(found[2]) if found else None
         if isinstance(order, orders.Attack) and order.attacker:
             order = orders.Activate(order.attacker, (order.target,))
@@ -157,15 +191,22 @@ class Reader:
         )
 
     def deck(self, text: str) -> Order | None:
+        # A deck and its walls are two orders, which `expand` parts.
+        if match(rf".+ (?:with|but) (?:no |an? )?{WALLS}\b.*", text):
+            return None
+        changed = match(rf"(.+?)(?: deck)?({decklist.CHANGED} .+)", text)
+        if changed and (name := self.words.decks.get(changed[1])):
+            return orders.BuildDeck(decklist.read_changes(self.setup, self.words.cards, name, changed[2]))
         if not re.search(r"[\d,]", text):
             return orders.ChooseDeck(self.words.decks.find(re.sub("(?i) deck$", "", text))) if text else None
         return orders.BuildDeck(decklist.read_list(self.setup, self.words.cards, text.split(",")))
 
 
 def cancel(text: str) -> Order | None:
-    found = match(
-        r"(?:(?:my )?(?:standing )?order )?(?:number |no\.? ?|#)?(\d{1,3})|all(?: (?:my )?standing orders)?", text
-    )
+    if match("(?:(?:my|the|that) )?standing order", text):
+        raise UnreadableOrder("cancel.which", 'Give its number from your letter, as in "cancel 1", or "cancel all".')
+    every = "all|(?:all )?(?:(?:of )?(?:my|the) )?standing orders"
+    found = match(rf"(?:(?:my )?(?:standing )?order )?(?:number |no\.? ?|#)?(\d{{1,3}})|{every}", text)
     return orders.Cancel(int(found[1]) if found[1] else None) if found else None
 
 
@@ -178,8 +219,9 @@ def block(text: str) -> Order | None:
     if match("nothing|none", text):
         return orders.Blockade(())
     squares: list[Square] = []
-    text = re.sub("(?i)^(?:on|at|from|squares?) ", "", text)
-    for item in re.split(r"(?:[ ,]|\band\b)+", re.sub(r" ?- ?| to ", "-", text.lower()).strip(" ,")):
+    text = re.sub(r"(?i)\bbetween (\w+) and ", r"\1-", text)
+    text = re.sub(r"(?i)\b(?:on|at|from|along|across|squares?|another|one|an?|walls?|blockades?) ", "", text)
+    for item in re.split(r"(?:[ ,]|\band\b)+", re.sub(r" ?- ?| (?:to|through|thru) ", "-", text.lower()).strip(" ,")):
         if not (found := match(r"([a-z]\d+)(?:-([a-z]\d+))?", item)):
             return None
         squares += rectangle(square(found[1]), square(found[2] or found[1]))

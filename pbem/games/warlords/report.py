@@ -16,7 +16,7 @@ from pbem.games.warlords.rules.naming import called
 from pbem.games.warlords.rules.queries import Stat, traits
 from pbem.games.warlords.rules.responses import describe
 from pbem.games.warlords.rules.speed import may_jump, steps_left
-from pbem.games.warlords.state import Effect, Piece, State
+from pbem.games.warlords.state import Action, Effect, Piece, State
 from pbem.games.warlords.view import View
 
 _LASTING = {
@@ -35,9 +35,7 @@ def report(desk: Desk[View]) -> list[Section]:
             f"{name} plays {player.colour}." for name, player in zip(state.setup.names, state.players, strict=True)
         ]
         return [advice, Section(board.title, [*board.blocks, Items(sides)])]
-    waiting = [
-        f"{describe(state, a, seat)}. {state.figures(a.name).text if a.name else ''}".strip() for a in state.stack
-    ]
+    waiting = [f"{describe(state, action, seat)}. {_at_stake(state, action)}".strip() for action in state.stack]
     table = [
         board,
         *(_side(state, other, seat) for other in sorted(state.living, key=lambda other: other != seat)),
@@ -53,6 +51,18 @@ def report(desk: Desk[View]) -> list[Section]:
         *([*own, advice, *table] if answering else [*table, *own, advice]),
         listing("Abilities", _glossary(state, seat) if (desk.question and not answering) or seat is None else []),
     ]
+
+
+def _at_stake(state: State, action: Action) -> str:
+    """What an answer turns on, so that its letter need not be read to the end."""
+    if action.name:
+        return state.figures(action.name).text
+    if action.kind != "attack":
+        return ""
+    attacker, target = state.pieces.get(action.piece or ""), state.pieces.get(action.target)
+    if not attacker or not target:
+        return ""
+    return f"That is strength {_stat(traits(state, attacker).strength, attacker)} against {target.life} life."
 
 
 def _side(state: State, seat: Seat, reader: Seat | None) -> Section:

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import Any
 
-from pbem.engine import Names, Setup, UnknownName, UnreadableOrder, listed
+from pbem.engine import Names, Order, Setup, UnknownName, UnreadableOrder, listed
 from pbem.games.warlords.board import CASTLES, CENTRE, PLACES, SEATING, Square
 from pbem.games.warlords.figures import COMBAT_KEYWORDS, WARLORD, CardFigures, Data, Options
 from pbem.games.warlords.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
 
 SQUARE = r"(?:[a-z] ?\d{1,2}|(?:the )?(?:cent(?:re|er)|middle)(?: square)?)"
-_IT = "it|him|there|the attacker"
+UNITS = r" (?:damage|life|rounds?|turns?|cards?|(?:mind )?points?|mp)"
+WALLS = "(?:walls?|blockades?|blocks)"
+# Stands for a piece that its order leaves in doubt.
+SOMEONE = "someone"
+_IT = "it|him|her|there|the attacker"
 
 # Every word that can follow "as" or "prefer".
 OPTIONS = (
@@ -99,15 +103,20 @@ class Words:
         cards = ((self.cards.get(" ".join(parts[:size])), size) for size in range(min(6, len(parts)), 0, -1))
         return next(((card, " ".join(parts[size:])) for card, size in cards if card), None)
 
+    def is_spell(self, text: str) -> bool:
+        """Whether the text opens with the name of one."""
+        leading = self.leading_card(text)
+        return bool(leading and self.data.by_name[leading[0]].type == "spell")
+
     def is_piece(self, text: str) -> bool:
         """Whether the text names something on the board, or points at it."""
         is_side = text.casefold().removeprefix("the ") in self.sides
         return is_side or self.mentions(text) or bool(match(_IT, text))
 
-    def no_square(self) -> UnreadableOrder:
+    def no_square(self, suggestion: Order | None = None) -> UnreadableOrder:
         castles = listed(f"{colour}'s {CASTLES[colour]}" for colour in self.colours)
         reason = f'Name the square, as in "toward g7", and the route is found for you. The castles are {castles}.'
-        return UnreadableOrder("no_square", reason)
+        return UnreadableOrder("no_square", reason, suggestion)
 
     def named(self, text: str) -> Named:
         """Letters write "Ben's Archer 2 at f7", so every part of that is understood."""
@@ -141,6 +150,12 @@ class Words:
         name = general or self._name(numbered[1])
         return Named(name, int(numbered[2]) if numbered[2] else None, side, place)
 
+    def own(self, text: str) -> Named:
+        """The piece that is to move or attack. Elsewhere "he" and "she" are the opponent."""
+        if match(SOMEONE, text):
+            raise UnreadableOrder("doer", 'Name the piece that is to do it, as in "move my Warlord to g7".')
+        return IT if match("s?he", text) else self.named(text)
+
     def _name(self, text: str) -> str:
         try:
             return self.pieces.get(text) or self.pieces.fragment(text) or self.pieces.find(text)
@@ -155,7 +170,8 @@ class Words:
         for word in sorted(self.sides, key=len, reverse=True):
             if text[:1].casefold() == word[:1] and (owned := match(rf"{re.escape(word)}(?:'s?)?(?: (.+))?", text)):
                 return self.sides[word], owned[1] or WARLORD
-        if label := match(r"([rbgy])([a-z@])", text):
+        # On the board these have a capital.
+        if text not in ("go", "by", "be") and (label := match(r"([rbgy])([a-z@])", text)):
             return next(c for c in CASTLES if c[0] == label[1].upper()), WARLORD if label[2] == "@" else label[2]
         return None, text
 
