@@ -116,6 +116,8 @@ def test_an_army_that_attacks_in_parts_is_warned_of():
     game = given(side(u("Warrior 2,5", army="North"), u("Warrior 5,2", army="North")))
     assert "each part marches" not in game.report("ada")
     assert "North is in 2 squares, and each part" in game.when("ada", "capture Ben with North").report("ada")
+    order = game.report("ada").split('To gather it: "')[1].split('"')[0]
+    assert len({unit.square for unit in game.when("ada", order).rounds(4).units("ada")}) == 1
 
 
 def test_with_no_mine_near_idle_workers_are_sent_to_dig_one():

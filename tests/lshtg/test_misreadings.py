@@ -13,6 +13,7 @@ from tests.lshtg.test_phrasing import mailed
         ("attack the scouts and the warriors", "Say who attacks", None),
         ("shoot Katie at 5,5", "Say who attacks", None),
         ("attack the archer on 9,3", "Say who attacks", None),
+        ("blast the scout with the blaster", '"cast Blast at 5,3"', None),
         ("attack Ben", "Say who attacks", None),
         ("move all but 2 citizens to 9,9", '"Citizen except 2 Citizen" or', None),
         ("Found Ben at 5,5", "Ben is a player", None),

@@ -65,7 +65,8 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
     )
     for army, members in grouped(marching, lambda unit: unit.army).items():
         if (parts := len({unit.square for unit in members})) > 1:
-            yield f"{army} is in {parts} squares, and each part marches and fights alone."
+            order = orders.Move((Pick(army),), naming.main_body(members))
+            yield f'{army} is in {parts} squares, and each part marches and fights alone. To gather it: "{order}".'
     tired = (unit for unit in side.units.values() if unit.aloft and unit.flown == LONGEST_FLIGHT - 1)
     if doomed := [unit for unit in tired if state.board.terrain(unit.square) == "lava"]:
         yield f"After this turn {label(doomed)} must come down, and will die if still over lava."

@@ -23,8 +23,12 @@ class Rephraser:
 
     def certain(self, text: str) -> str | None:
         """The same order with its verb first."""
-        variants = self._variants(plain(text)) if self._is_about_the_game(text) else ()
-        return next((other for other in variants if all(map(self._strict.reads, self.expand(other)))), None)
+        if not self._is_about_the_game(text):
+            return None
+        # A spell and its caster make an order even if it is faulty, and "cast" can then name the fault.
+        faulty = f"cast {text}" if match("(?:blast|fireball|scry|unkill) .+ with .+", text) else None
+        variants = self._variants(plain(text))
+        return next((other for other in variants if all(map(self._strict.reads, self.expand(other)))), faulty)
 
     def guesses(self, text: str) -> Iterator[str]:
         yield re.sub(r"\b([0-9]{1,2})[ ./x:-]([0-9]{1,2})\b", r"\1,\2", text)

@@ -217,7 +217,8 @@ class UnitReader(Words):
         return None
 
     def _spell(self, who: Who, spell: str, aim: str, mana: int | None) -> Order | None:
-        own = next(known.effect for known in self.data.spells if known.name == spell) in ("heal", "mend", "passage")
+        effect = next(known.effect for known in self.data.spells if known.name == spell)
+        own = effect in ("heal", "mend", "passage")
         aim, square = (
             (aim, None) if own and not match(f"(?:at )?{SQUARE}.*", aim) else cut(f"(?:at |to |on )?({SQUARE})", aim)
         )
@@ -225,6 +226,9 @@ class UnitReader(Words):
         if city and not self.kinds.get(city.name):
             return orders.Cast(who, spell, mana=mana, aim=city)
         on = self.who(re.sub("(?i)^on ", "", aim)) if aim else None
+        if on and not square and effect in ("blast", "fireball"):
+            # With no square it would fall on the caster's own, wherever they stand.
+            raise UnreadableOrder("where", f'{spell} strikes a whole square. Give it, as in "cast {spell} at 5,3".')
         if on and not own:
             on = (Pick(self.kinds.find(on[0].name)),)
         return orders.Cast(who, spell, square and square[1], on, mana) if on or not aim else None
