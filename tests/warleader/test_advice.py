@@ -73,3 +73,17 @@ def test_a_long_story_opens_with_what_came_of_it():
 def test_an_ic_that_is_hurt_with_no_check_is_told_why(roll, dice, told):
     game = given("Crossbows G10", "Levy E10", "Chief E10").when("ada", "fire Crossbows at Levy", [roll, *dice])
     assert ("Bone 0: a Casualty for an IC" in game.story("ben")) == told
+
+
+def test_the_upshot_tells_a_rally_from_a_fall():
+    rally = facts.Checked("Spears 1", "rally", facts.Trial(1, (), 35), "passed")
+    happened = [
+        *[facts.Stepped(("Lancers",), "1I15", "1H15", "move"), facts.Marked("Lancers", "pinned")] * 7,
+        facts.StatusChanged("Reeve", "shaken", True),
+        facts.StatusChanged("Reeve", "fit"),
+        facts.StatusChanged("Spears 2", "shaken", True),
+        rally,
+        facts.StatusChanged("Spears 1", "shaken"),
+    ]
+    _, sides, *_ = WARLEADER.ruleset.narrate(new_game().state.setup, 0, happened)
+    assert sides.lines == ["Your side: Reeve hurt but Fit again; Spears 2 now Shaken; Spears 1 back up to Shaken."]

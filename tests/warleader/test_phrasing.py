@@ -46,6 +46,24 @@ def orders_in(text, grammar=FORD):
         ("stakes at Spears 1", "stakes in front of Spears 1"),
         ("standing Crossbows 1 fire any within 3", "Crossbows 1 shoot anyone who comes within 3"),
         ("cancel Reeve", "cancel reeves standing order"),
+        ("move Lancers to 1F15", "Lancers take the ford at F15|LA1 -> F15|move lancers onto the objective in F15"),
+        ("move Spears 2 to 1G10", "Spears 2 march up the road to G10|put the second spears on G10"),
+        ("move Spears 2 to 1G10 face N", "Spears 2 fall back to G10 but keep facing north"),
+        ("move Spears 1 toward 1F6", "Spears 1 head for the west ford at F6"),
+        ("move Spears 1 N N", "Spears 1 north 2"),
+        ("move Reeve to Spears 1", "Send the Reeve over to Spears 1 to rally them|Reeve join Spears 1"),
+        ("attack Slingers with Spears 2 and Reeve", "Spears 2 attack the slingers, Reeve too"),
+        ("fire Crossbows 1 at 1C7", "fire cr1 at the enemy on the hill at C7|CR1 concentrate fire on C7 again"),
+        ("halt Lancers", "lancers rest|don't move the lancers|Lancers do nothing|Lancers stand by"),
+        ("halt Spears 1; halt Spears 2", "Spears wait"),
+        ("halt the rest", "nobody else moves|everyone hold"),
+        ("if Levy 1 is not unbroken then advance Lancers", "If Levy 1 breaks, advance the lancers"),
+        ("if Levy 1 is gone then advance Lancers", "if levy 1 dies then advance LA1|if LE1 is destroyed, advance LA1"),
+        ("standing Crossbows 2 fire any within 2", "Crossbows 2 hold fire until they get within 2"),
+        ("standing Crossbows 2 fire any within 2", "when the enemy comes within 2 hexes, CR2 shoot them"),
+        ("standing Crossbows 2 fire chargers", "if anyone charges, crossbows 2 fire"),
+        ("standing Crossbows 2 fire Outriders", "if the outriders come in range then fire crossbows 2 at them"),
+        ("ask contact", "Let me know if they charge me"),
         ("ask never", "stop asking me|Don't wake me"),
         ("fire Crossbows 1 at Axes 2; fire Crossbows 2 at Axes 2", "Shoot Axes 2 with both crossbows"),
         ("fire Crossbows 1 at Axes 2; fire Crossbows 2 at Axes 2", "Crossbows 1 and 2 fire at Axes 2"),
@@ -70,6 +88,12 @@ def test_these_all_mean_the_same(meant, typed):
     [
         ("summon at 3H20", "cast Summon on 3H20"),
         ("have the lampthief cast dread on hammers 2", "cast Dread on Hammers 2 with Lampthief"),
+        ("Lampthief summon a swarm at 3J19", "cast Summon on 3J19 with Lampthief"),
+        ("Lampthief, dread the clay walker again", "cast Dread on Clay Walker with Lampthief"),
+        ("Lampthief cast fog on himself", "cast Fog on Lampthief with Lampthief"),
+        ("riders 2 toward the village at C3", "move Beetle Riders 2 toward C3"),
+        ("Whenever an enemy comes in range, Lampthief casts Dread on it", "standing Lampthief cast Dread on nearest"),
+        ("standing Lampthief cast Dread on anyone in range", "standing Lampthief cast Dread on nearest"),
         ("Glasswright, drop Harden", "release Harden"),
         (
             "move veils 1, 2 and nd1 toward 3C18",
@@ -118,6 +142,10 @@ def test_h15_a_mail_may_put_each_unit_first_under_headings():
         "Send my regards to the Reeve",
         "Spears 1 held up well",
         "Hold on",
+        "The Chief does nothing",
+        "The Lancers take a beating",
+        "Lancers north of the river look strong",
+        "Everyone stay safe",
         "Stay safe",
         "Lancers at 1I10",
         "Crossbows 1 can shoot at Axes 2",
@@ -133,6 +161,26 @@ def test_talk_about_the_game_never_runs(prose):
     [
         ("attack levy 2 with lancers from the front", '"from the front" was not', "attack Levy 2 with Lancers"),
         ("move the reeve next to the lancers", '"next to the lancers" was not understood', None),
+        ("Spears 1 attack Axes 1 from behind", '"from behind" was not', "attack Axes 1 with Spears 1"),
+        ("Lancers, charge Axes 2 in the flank", '"in the flank" was not', "charge Lancers at Axes 2"),
+        ("Lancers charge the fleeing axes", '"the fleeing axes" was not', None),
+        ("Lancers charge!", "Only Lancers is named", None),
+        ("charge the lancers", "Only Lancers is named", None),
+        ("Spears 1 head for the west ford", "Do you mean 1F6, 1F10 or 1F15?", None),
+        ("Lancers take the ford at G15", '"ford at G15" is not on the map', None),
+        ("CR1 forward 2", "Say where", "move Crossbows 1 N N"),
+        ("Outriders forward", "Say where", "move Outriders S"),
+        ("lancers retreat", "Say where", "move Lancers S"),
+        ("Reeve stays with Spears 1", "below that of Spears 1", "move Reeve to Spears 1"),
+        ("move Reeve with Spears 1", "below that of Spears 1", "move Reeve to Spears 1"),
+        ("Spears 1 follow the lancers", "below that of Lancers", "move Spears 1 toward Lancers"),
+        ("Reeve rally Spears 1", "needs no order", "move Reeve to Spears 1"),
+        ("rally Spears 1 with the Reeve", "needs no order", "move Reeve to Spears 1"),
+        ("advance lancers toward F15", "An advance is one hex", "move Lancers toward 1F15"),
+        ("turn spears 2 around", "which way", None),
+        ("Crossbows 2 hold fire until they are close", "Give a range", None),
+        ("if anyone comes within 2, charge Axes 1 with Lancers", "Only a standing order", None),
+        ("Lancers chase the outriders", "verb", "attack Outriders with Lancers"),
         ("move everyone north", "Name the units", None),
         ("move the spears north", '"both Spears" orders each', None),
         ("move Spears 1, 2 north", "a unit or a distance", "move Spears 1 N N"),
@@ -142,6 +190,17 @@ def test_a_refusal_names_the_words_at_fault(typed, reason, suggestion):
     [problem] = mailed(typed).problems
     assert reason in problem.reason
     assert problem.suggestion == suggestion
+
+
+@pytest.mark.parametrize("typed", ["Everyone advance north", "Cavalry charge", "The rest of the spears move north"])
+def test_an_order_to_unnamed_troops_is_never_passed_over(typed):
+    [problem] = mailed(f"{typed}\nfingers crossed, wish me good luck").problems
+    assert "Name the units" in problem.reason
+
+
+def test_a_spell_with_no_target_is_told_what_it_needs():
+    [problem] = mailed("Lampthief summon", KILNS).problems
+    assert problem.reason == 'Name its target, as "cast Summon on HEX". Its range is 1.'
 
 
 def test_an_order_to_all_of_a_type_passes_over_those_that_take_no_orders():

@@ -53,6 +53,17 @@ def test_a_report_gives_each_combats_factors_modifiers_and_dice_to_both_players(
     assert "Levy (LE1) at 5E10 facing S, SHAKEN. Conscript Infantry, 2-1-4 (printed 5-1-4)" in game.report("ada")
 
 
+def test_a_shaken_leader_does_not_seem_to_weaken_its_troops():
+    game = given("Spears 1 G10", "Reeve G10 shaken", "Levy F10")
+    game.when("ada", "pause after battle", [MISS, PASS, MISS])
+    assert "AF 7 against DF 1" in game.story("ada")
+
+
+def test_a_unit_that_has_to_rally_shows_the_roll_it_needs():
+    report = given("Spears 1 G10 shaken", "Pikes G12", "Levy A1").report("ada")
+    assert report.count("rallies on 35 with no Leader near") == 1
+
+
 def test_the_view_holds_what_moved_and_fought_since_the_seats_last_turn():
     game = given("Spears 1 I10", "Slingers E10").when("ada", "move Spears 1 N N; end", [MISS, MISS])
     deeds = [(deed.kind, deed.phase, deed.hexes) for deed in game.scenario.desk(1).view.deeds]

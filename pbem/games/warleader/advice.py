@@ -131,7 +131,7 @@ def _attacking(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
         *desk.examples(charges, "strikes first, at +6 AF"),
         *desk.examples((orders.Fire(id, ids[0]) for id, ids in shots.items()), "to move first, put the move above it"),
         *desk.examples(_invocations(state, seat, "prayer")),
-        *desk.examples(_invocations(state, seat, "spell")),
+        *desk.examples(_invocations(state, seat, "spell"), most=3),
         *desk.examples(_strikes(state, seat), "otherwise it takes the best Edge"),
         *desk.examples((orders.Build(u.id) for u in free if u.hex in state.objectives), "stakes, then an earthwork"),
         *desk.examples((orders.Advance((u.id,), hex) for u, hex in steps), "one hex more, at the very end of the turn"),

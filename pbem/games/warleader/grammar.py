@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from pbem.engine import Grammar, Order, Setup, UnreadableOrder, Verb
-from pbem.games.warleader import corrections, reading, reference
+from pbem.games.warleader import corrections, cues, reading, reference
 from pbem.games.warleader.orders import PHASES
 from pbem.games.warleader.rephrasing import Rephrasing
-from pbem.games.warleader.words import Phrase, Words, tokens
+from pbem.games.warleader.words import Phrase, Words, tokens, without_tail
 
 # How much of an order is quoted back as not understood.
 _QUOTED = 6
@@ -62,11 +62,11 @@ _FORMS = (
         "standing",
         "standing UNIT fire|cast|strike ...",
         'Secret orders for the enemy\'s turn. "help standing" has their forms.',
-        reading.standing,
+        cues.standing,
         False,
     ),
-    _Form("cancel", "cancel UNIT|all", "Drop standing orders.", reading.cancel),
-    _Form("ask", "ask contact|never", "Whether to be woken when the enemy charges or engages you.", reading.ask),
+    _Form("cancel", "cancel UNIT|all", "Drop standing orders.", cues.cancel),
+    _Form("ask", "ask contact|never", "Whether to be woken when the enemy charges or engages you.", cues.ask),
 )
 
 
@@ -82,11 +82,23 @@ def _order(words: Words, form: _Form, text: str) -> Order | None:
     order = form.read(phrase)
     if phrase.done and order:
         return order
-    unread = phrase.unread
-    if not unread or not words.mentions(understood := " ".join(tokens(text)[: -len(unread)])):
+    parts = tokens(text)
+    read = without_tail(parts[: -len(phrase.unread)]) if phrase.unread else []
+    if not words.mentions(understood := " ".join(read)):
         return None
-    reason = f'"{" ".join(unread[:_QUOTED])}" was not understood. The form is "{form.usage}".'
-    raise UnreadableOrder("usage", reason, _whole(words, form.read, understood, loose=form.loose))
+    stray, link, actor = " ".join(parts[len(read) :]).partition(" with ")
+    reason = f'"{" ".join(stray.split()[:_QUOTED])}" was not understood. The form is "{form.usage}".'
+    raise UnreadableOrder(
+        "stray_words", reason, _offer(words, form, understood + link + actor) or _offer(words, form, understood)
+    )
+
+
+def _offer(words: Words, form: _Form, text: str) -> Order | None:
+    try:
+        order: Order | None = _whole(words, form.read, text, loose=form.loose)
+    except UnreadableOrder:
+        return None
+    return order
 
 
 def grammar(setup: Setup) -> Grammar:
@@ -96,12 +108,13 @@ def grammar(setup: Setup) -> Grammar:
     return Grammar(
         verbs,
         mentions=words.mentions,
-        condition=partial(_whole, words, reading.condition),
+        condition=partial(_whole, words, cues.condition),
         condition_usage='"UNIT is [not] fit|shaken|broken|fleeing|gone|unbroken|engaged|pinned" or '
         '"HEX is [not] empty"',
         phases=PHASES,
         rephrase=phrasing.rephrase,
         rewordings=phrasing.rewordings,
+        standing=partial(cues.on_approach, words),
         expand=phrasing.expand,
         gather=phrasing.gather,
         lookup=partial(reference.look_up, words, verbs),

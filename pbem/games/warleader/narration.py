@@ -80,6 +80,8 @@ class _Story(Story):
     def __init__(self, setup: Setup, reader: Seat | None) -> None:
         super().__init__(setup, reader)
         self.data: Data = setup.data
+        # The terms of an attack that belong to one unit of a stack.
+        self.personal = {"Shaken", "at least 0", *self.data.spells}
         # What the last line was about, so that the next fact can carry it on.
         self.subject: tuple[Any, ...] = ()
 
@@ -100,6 +102,16 @@ class _Story(Story):
     def units(self, *ids: str) -> str:
         known = self.data.roster.get(ids[0])
         return f"{'your ' * bool(known and known.seat == self.reader)}{listed(ids)}"
+
+    def strength(self, parts: Sequence[Term]) -> str:
+        """What ails an IC is folded into its own share, lest it be read as the troops'."""
+        shares: list[Term] = []
+        for term in parts:
+            if len(shares) > 1 and shares[-1].name in self.data.roster and term.name in self.personal:
+                shares[-1] = Term(shares[-1].name, shares[-1].value + term.value)
+            else:
+                shares.append(term)
+        return _sum(shares)
 
     def is_group(self, id: str) -> bool:
         return self.data.roster[id].figures.is_group
@@ -166,7 +178,7 @@ class _Story(Story):
                 strikers = [id for id in odds.units if any(term.name == id for term in odds.strength)] or odds.units
                 self.say(
                     f"{self.units(*strikers)} {_ATTACKS[odds.kind]} {self.units(*odds.targets)} at {odds.hex}. "
-                    f"{factor} {_sum(odds.strength)} against DF {_sum(odds.defense)}: Edge {odds.edge}. "
+                    f"{factor} {self.strength(odds.strength)} against DF {_sum(odds.defense)}: Edge {odds.edge}. "
                     f"Blood {fact.roll // 10}, Bone {fact.roll % 10}{score}. {_RESULTS[fact.result]}."
                 )
                 if is_bone_zero(fact.roll, fact.result) and not all(self.is_group(id) for id in odds.targets[1:]):

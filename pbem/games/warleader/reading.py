@@ -2,29 +2,22 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, get_args
+from typing import Any, NoReturn
 
-from pbem.engine import Condition, Order, UnreadableOrder
+from pbem.engine import Order, UnreadableOrder, listed
 from pbem.games.warleader import orders
-from pbem.games.warleader.figures import UnitClass, UnitFigures
-from pbem.games.warleader.hexes import Direction, Hex, is_hex
-from pbem.games.warleader.orders import ANY, CHARGERS, NEAREST, NEAREST_OBJECTIVE, NEVER, PHASES, WEAKEST
+from pbem.games.warleader.figures import UnitFigures
+from pbem.games.warleader.hexes import Direction, Hex
+from pbem.games.warleader.orders import NEAREST, NEAREST_OBJECTIVE, PHASES
 from pbem.games.warleader.words import Phrase
 
 LONGEST_PATH = 20
-_FILTERS = {
-    **dict.fromkeys(("any", "anyone", "anything", "all", "will", "nearest"), ANY),
-    **dict.fromkeys(("chargers", "charger", "charges", "charging"), CHARGERS),
-    **dict.fromkeys(("never", "nobody", "nothing", "none"), NEVER),
-    **{word: name for name in get_args(UnitClass) for word in (name, name + "s")},
-}
 PHASE_WORDS: dict[str, str] = {
     **{phase: phase for phase in PHASES},
     "defence": "defense",
     "orders": "order",
     "move": "movement",
 }
-_STANDING = "standing orders", "standing order", "standing"
 _FAR = [f"as far as {who}" for who in ("it can go", "they can go", "it can", "they can", "possible")]
 _FAR += ["at full speed", "full speed"]
 
@@ -39,13 +32,13 @@ def _stack(p: Phrase) -> tuple[str, ...] | None:
     return tuple(units)
 
 
-def _unit(p: Phrase) -> str | None:
-    if not (unit := p.unit()):
+def named_unit(p: Phrase) -> str | None:
+    if not (unit := p.unit(may_be_several=True)):
         p.stuck()
     return unit
 
 
-def _target(p: Phrase) -> str | None:
+def named_target(p: Phrase) -> str | None:
     if not (target := p.target()):
         p.stuck()
     return target
@@ -63,8 +56,8 @@ def _mark(p: Phrase) -> str | None:
 
 def _facing(p: Phrase) -> Direction | None:
     before = list(p.left)
-    p.word("and", "then")
-    if p.word("face", "facing", "turn", "turning", "rotate"):
+    p.word("and", "then", "but")
+    if p.word("face", "facing", "keep facing", "still facing", "turn", "turning", "rotate"):
         p.word("to face", "to")
         if facing := p.direction():
             return facing
@@ -111,6 +104,35 @@ def _steps(p: Phrase) -> list[Direction]:
         steps += [side] * (1 if count is None else count)
 
 
+def _follow(p: Phrase, units: tuple[str, ...]) -> NoReturn:
+    """Where the other will be depends on the order of the lines, so this is never guessed."""
+    followers, host = (units[:-1], units[-1]) if p.done else (units, p.unit())
+    if not followers or not host:
+        raise _nowhere(units)
+    reason = f"Give {listed(followers)} a move of its own, below that of {host}."
+    if any(p.words.data.roster[id].figures.is_group for id in followers):
+        raise UnreadableOrder("follow", reason, orders.Move(followers, host, toward=True))
+    reason += f' Or name them together in one order, as "{host} and {listed(followers)}".'
+    raise UnreadableOrder("follow", reason, orders.Move(followers, host))
+
+
+def _nowhere(units: tuple[str, ...], meant: Order | None = None) -> UnreadableOrder:
+    reason = f'Say where to move {listed(units)}: "to" or "toward" a hex, or a direction such as "south 2".'
+    return UnreadableOrder("where", reason, meant)
+
+
+def _check_heading(p: Phrase, units: tuple[str, ...], way: str | None) -> None:
+    """ "Forward" might be the unit's facing or its army's, so it is only offered back as a direction."""
+    before = list(p.left)
+    count = p.number()
+    if p.done:
+        seat = p.words.data.roster[units[0]].seat
+        sides: dict[str | None, Direction] = {"back": "N" if seat else "S"}
+        sides |= dict.fromkeys(("forward", "forwards", "ahead"), "S" if seat else "N")
+        raise _nowhere(units, orders.March(units, _short([sides[way]] * (count or 1))) if way in sides else None)
+    p.left = before
+
+
 def move(p: Phrase) -> Order | None:
     p.word("with")
     if not (units := _stack(p)):
@@ -121,8 +143,16 @@ def move(p: Phrase) -> Order | None:
         )
     if p.word("from") and not p.hex():
         return None
-    back = p.word("back", "up", "down", "over", "across", "forward") == "back"
-    via, far = _via(p), p.word(*_FAR)
+    if p.word("following") or (p.done and len(units) == 2 and " with " in p.text.lower()):
+        _follow(p, units)
+    if p.word("to rally") and (shaken := p.unit()):
+        reason = "A rally needs no order. A Leader within two hexes makes it likelier."
+        raise UnreadableOrder("rally", reason, orders.Move(units, shaken))
+    way = p.word("back", "up", "down", "over", "across", "forwards", "forward", "ahead", "along")
+    if way:
+        p.word("road")
+    _check_heading(p, units, way)
+    via, far = (_hexes(p) if way == "along" else _via(p)), p.word(*_FAR)
     link = p.word("towards", "toward", "to join", "to", "into", "onto", "at", "on", "in")
     toward = bool(far) or link in ("toward", "towards")
     steps = [] if via else _steps(p)
@@ -137,9 +167,10 @@ def move(p: Phrase) -> Order | None:
     if steps:
         return None if toward and len(steps) > 1 else orders.March(units, _short(steps), facing, toward)
     if goal:
+        p.word("to rally them", "to rally it")
         return orders.Move(units, goal, _short(via), toward, facing)
     p.stuck()
-    return orders.Face(units, facing) if facing and not link and not back else None
+    return orders.Face(units, facing) if facing and not link and way != "back" else None
 
 
 def halt(p: Phrase) -> Order | None:
@@ -151,6 +182,8 @@ def halt(p: Phrase) -> Order | None:
 def face(p: Phrase) -> Order | None:
     units = _stack(p)
     p.word("to face", "facing", "to", "toward", "towards")
+    if units and (p.word("around", "round", "about", "left", "right") or p.kind() or p.hex()):
+        raise UnreadableOrder("direction", "Say which way it is to face: N, NE, SE, S, SW or NW.")
     return orders.Face(units, facing) if units and (facing := p.direction()) else None
 
 
@@ -163,28 +196,40 @@ def advance(p: Phrase) -> Order | None:
     hex = p.hex()
     side = None if hex else p.direction()
     p.word("straight ahead", "ahead", "forward")
-    return orders.Advance(units, hex, side, _facing(p)) if hex or side or not link else None
+    facing = _facing(p)
+    if not p.done and (meant := move(longer := Phrase(p.words, p.text, loose=p.loose))) and longer.done:
+        raise UnreadableOrder("one_hex", 'An advance is one hex, at the end of the turn. For more, say "move".', meant)
+    return orders.Advance(units, hex, side, facing) if hex or side or not link else None
 
 
 def _actor_and_target(p: Phrase, able: Callable[[UnitFigures], object]) -> tuple[tuple[str, ...], str] | None:
     """Either "X at Y" or "Y with X". X may be left out if only one unit could be meant."""
-    p.word("with")
+    is_actor = p.word("with")
     before = list(p.left)
     units = [] if p.word("at", "on") else p.friends()
-    p.word("at", "on", "against", "into")
+    roster = p.words.data.roster
+    link = p.word("at", "on", "against", "into")
+    # A lone name is a target only if that unit could not be the one to act.
+    if units and p.done and (is_actor or link or able(roster[units[0]].figures)):
+        raise UnreadableOrder("whom", f'Only {listed(units)} is named. Write both sides, as "UNIT at ENEMY".')
+    if link:
+        # As in "at the enemy on F10".
+        p.word("at", "on", "in")
     if units and (target := _mark(p)) and not p.word("with", "using"):
         return tuple(units), target
+    if units and is_actor:
+        p.stuck()
+        return None
     p.left = before
     p.word("at", "on")
-    if not (target := _mark(p) or _target(p)):
+    if not (target := _mark(p) or named_target(p)):
         return None
     if p.word("with", "using"):
         return (stack, target) if (stack := _stack(p)) else None
     p.word("at", "on", "against", "into")
     p.stuck()
-    roster = p.words.data.roster
     foes = [u.id for u in roster.values() if target in roster and u.seat != roster[target].seat and able(u.figures)]
-    return ((foes[0],), target) if len(foes) == 1 else None
+    return ((foes[0],), target) if len(foes) == 1 and p.done else None
 
 
 def fire(p: Phrase) -> Order | None:
@@ -216,12 +261,12 @@ def build(p: Phrase) -> Order | None:
     things = "stakes", "earthworks", "earthwork", "field defenses", "defenses", "defences", "in"
     p.word(*things)
     p.word("with", "for")
-    unit = _unit(p)
+    unit = named_unit(p)
     p.word(*things)
     return orders.Build(unit) if unit else None
 
 
-def _spell(p: Phrase) -> str | None:
+def named_spell(p: Phrase) -> str | None:
     if not p.words.spells:
         raise UnreadableOrder("no_magic", "This scenario has no spells or prayers.")
     if not (spell := p.spell()):
@@ -236,22 +281,30 @@ def invoke(p: Phrase) -> Order | None:
     unit = None if spell else p.unit()
     if not spell:
         p.word("for")
-        if not (spell := _spell(p)):
+        if not (spell := named_spell(p)):
             return None
-    if not unit and p.word("with", "by") and not (unit := _unit(p)):
+    if not unit and p.word("with", "by") and not (unit := named_unit(p)):
         return None
+    figures = p.words.data.spells[spell]
+    kind = orders.Pray if figures.kind == "prayer" else orders.Cast
+    before = list(p.left)
+    # In "summon a Pale Swarm at J19", the being is no target.
+    if not (figures.target == "open hex" and any(p.words.data.roster[id].figures.is_being for id in p.kind())):
+        p.left = before
     p.word("on", "at", "upon", "to", "in", "into", "for")
-    target = _target(p)
-    if not unit and p.word("with", "by", "using") and not (unit := _unit(p)):
+    if p.done or p.word("with", "front of", "next to", "beside", "near", "behind"):
+        form = kind(spell, "HEX" if "hex" in figures.target else "UNIT")
+        raise UnreadableOrder("where", f'Name its target, as "{form}". Its range is {figures.range}.')
+    target = (_mark(p) if figures.target == "enemy" else None) or named_target(p)
+    if not unit and p.word("with", "by", "using") and not (unit := named_unit(p)):
         return None
-    kind = orders.Pray if p.words.data.spells[spell].kind == "prayer" else orders.Cast
     return kind(spell, target, unit) if target else None
 
 
 def release(p: Phrase) -> Order | None:
-    spell = _spell(p)
+    spell = named_spell(p)
     p.word("on", "at", "from")
-    return orders.Release(spell, None if p.done else _target(p)) if spell else None
+    return orders.Release(spell, None if p.done else named_target(p)) if spell else None
 
 
 def deploy(p: Phrase) -> Order | None:
@@ -273,7 +326,7 @@ def stakes(p: Phrase) -> Order | None:
     return orders.Stakes(at, _facing(p) or p.direction()) if at else None
 
 
-def _phase(p: Phrase) -> Any:
+def named_phase(p: Phrase) -> Any:
     word = p.word(*PHASE_WORDS)
     p.word("phase")
     return PHASE_WORDS.get(word or "")
@@ -281,100 +334,9 @@ def _phase(p: Phrase) -> Any:
 
 def pause(p: Phrase) -> Order | None:
     if p.word("before"):
-        phase = _phase(p)
+        phase = named_phase(p)
         return orders.Pause(PHASES[PHASES.index(phase) - 1]) if phase in PHASES[1:] else None
     linked = p.word("after")
-    phase = _phase(p)
+    phase = named_phase(p)
     p.word("here")
     return orders.Pause(phase) if phase or not linked else None
-
-
-def standing(p: Phrase) -> Order | None:
-    p.word("orders", "order")
-    p.word("for")
-    verbs = "hold fire", "fire", "fires", "shoot", "cast", "casts", "strike", "strikes"
-    verb, unit = p.word(*verbs), _unit(p)
-    verb = verb or p.word(*verbs)
-    if not unit or not verb:
-        return None
-    if verb == "hold fire":
-        return orders.StandingFire(unit, NEVER)
-    if verb.startswith("cast"):
-        return _standing_cast(p, unit)
-    p.word("at", "on")
-    target = _FILTERS.get(p.word(*_FILTERS) or "") or p.unit()
-    if verb.startswith("strike"):
-        p.stuck()
-        return orders.StandingStrike(unit, target) if target and target != NEVER else None
-    within = phase = None
-    if p.word("who", "that", "which"):
-        p.word("comes", "come", "gets", "moves", "is")
-    while not p.done:
-        if p.word("in range"):
-            continue
-        if p.word("within range", "within", "at range", "range"):
-            if (within := p.number()) is None:
-                return None
-        elif not p.word("in", "during"):
-            if not target:
-                p.stuck()
-            return None
-        elif (phase := _phase(p)) not in ("movement", "defense"):
-            raise UnreadableOrder("phase", "The Defender fires in the Movement and Defense Phases (rules 3.13, 3.14).")
-    return orders.StandingFire(unit, target or ANY, within, phase)
-
-
-def _standing_cast(p: Phrase, unit: str) -> Order | None:
-    spell = _spell(p)
-    target = phase = keep = None
-    while spell and not p.done:
-        if p.word("keep", "keeping"):
-            if (keep := p.number()) is None:
-                return None
-            p.word("points", "point")
-        elif p.word("in", "during"):
-            if (phase := _phase(p)) not in ("defense", "battle"):
-                raise UnreadableOrder(
-                    "phase", "The Defender casts in the Defense and Battle Phases (rules 3.14, 3.15)."
-                )
-        elif target:
-            return None
-        else:
-            p.word("on", "at")
-            word = p.word(WEAKEST, "weakest", NEAREST)
-            if not (target := WEAKEST if word == "weakest" else word or _target(p)):
-                return None
-    return orders.StandingCast(unit, spell, target or NEAREST, phase, keep) if spell else None
-
-
-def cancel(p: Phrase) -> Order | None:
-    everyone = p.word("all", "everything")
-    named = p.word(*_STANDING)
-    p.word("for", "of")
-    if p.done:
-        return orders.Cancel() if everyone or named else None
-    unit = _unit(p)
-    p.word(*_STANDING)
-    return orders.Cancel(unit) if unit else None
-
-
-def ask(p: Phrase) -> Order | None:
-    p.word("me")
-    p.word("at", "on")
-    word = p.word("contact", "never")
-    return orders.Ask(word == "contact") if word else None
-
-
-def condition(p: Phrase) -> Condition | None:
-    subject = p.target(located=False)
-    if not subject:
-        p.stuck()
-        return None
-    negated = p.word("is not", "isn't", "are not", "aren't", "is", "are") not in ("is", "are", None)
-    if is_hex(subject):
-        word = p.word("empty", "open", "free", "occupied")
-        return orders.HexIsEmpty(subject, negated != (word == "occupied")) if word else None
-    state: Any = p.word(
-        "fit", "shaken", "broken", "fleeing", "gone", "eliminated", "dead", "engaged", "pinned", "unbroken"
-    )
-    return orders.UnitIs(subject, "gone" if state in ("eliminated", "dead") else state, negated) if state else None

@@ -4,29 +4,56 @@ import re
 from collections.abc import Iterator
 
 from pbem.engine import Grammar, UnreadableOrder, listed, tidy
-from pbem.games.warleader.orders import PHASES
+from pbem.games.warleader.orders import PHASES, Halt
 from pbem.games.warleader.reading import PHASE_WORDS
-from pbem.games.warleader.words import DIRECTIONS, Phrase, Words, tokens
+from pbem.games.warleader.words import ARMS, DIRECTIONS, Phrase, Words, tokens
 
 # Too common in chat to be verbs, so they count only where all the rest reads as an order.
 _SYNONYMS = {
     "attack": r"(?:turn|move)s? and attacks?|(?:engage|hit|fight)s?",
     "move": r"(?:fall|pull)s? back|go|goes|(?:send|put|bring|shift|pull|position|retreat|run|ride|walk|head)s?",
     "face": r"(?:turn|wheel)s?",
-    "fire": r"targets?|opens? fire",
+    "fire": r"targets?|(?:open|concentrate|focus|return)(?:e?s)? fire",
     "build": r"fortify|fortifies|entrench(?:es)?",
     "release": r"(?:drop|stop|dismiss)(?:e?s)?",
     "halt": r"rally|rallies|(?:hold|stay|stand|wait|remain)s?(?! fire)|(?:keep|continue)s? fighting",
 }
 _STAYING = re.compile(
-    r" ?\b(?:put|still|fast|firm|(?:its |their )?(?:ground|position)|in place|t?here|where (?:it is|they are))$", re.I
+    r" ?\b(?:put|still|fast|firm|by|(?:its |their )?(?:ground|position)|in place|t?here|where (?:it is|they are))$",
+    re.I,
 )
 _WHOLE = {
     r"(?:stop (?:asking|waking)|(?:do not|don't|never) (?:ask|wake)) me(?: again| up)?": "ask never",
     r"wake me(?: up)? (?:on|at) contact": "ask contact",
-    r"(?:every(?:one|body) else|all (?:the )?others|the (?:rest|others)) (?:hold|stay|stand|wait)s?": "halt the rest",
+    r"(?:wake me|let me know|ask me) (?:if|when) (?:they|the enemy) (?:charge|attack|engage)s?(?: me)?": "ask contact",
+    r"(?:every(?:one|body)(?: else)?|all others|(?:all )?the (?:rest|others)) "
+    r"(?:hold|stay|stand|wait)s?": "halt the rest",
+    r"(?:do not|don't) move (.+)": r"halt \1",
+    r"rally (.+) with (.+)": r"move \2 to rally \1",
+    r"(?:nobody|no one|nothing) else moves": "halt the rest",
+    r"(?:that(?:'?s| is) )?(?:my )?(?:set ?-?up|deployment)(?: is)? (?:done|finished|complete)": "end",
     r"(?:re)?(?:take|capture|seize|occupy) (\d?[a-k]\d+) with (.+)": r"move \2 to \1",
 }
+# What only a unit is told, so that it counts only after one. The rest of the line is \1.
+_PREDICATES = {
+    r"(?:(?:re)?takes?|captures?|seizes?|occupy|occupies) (the .+|\d?[a-k]\d.*)": r"move to \1",
+    r"joins? (.+)": r"move to \1",
+    r"(?:head|make)s? for (.+)": r"move toward \1",
+    r"(?:follows?|(?:go|goes|stays?|sticks?|comes?) with) (.+)": r"move following \1",
+    r"(?:fall|pull)s? back|retreats?|withdraws?": "move back",
+    r"rall(?:y|ies) (.+)": r"move to rally \1",
+    r"rest|do nothing|(?:do not|don't) move": "halt",
+    r"((?:(?:back|up|over|forward) )?(?:to|towards?|onto|into) .+)": r"move \1",
+    rf"((?:forwards?|back|(?:\d )?(?:{'|'.join(DIRECTIONS)}))(?: \d(?: hex(?:es)?)?)?)": r"move \1",
+}
+# Wishes that an order only comes near.
+_GUESSES = {"kill|destroy|chase|pursue|flank|outflank": "attack", "defend|guard": "move"}
+# Troops that are not named. An order to them is read only to be told so.
+_UNNAMED = re.compile(
+    r"every(?:one|body)(?: else)?|all (?:my )?(?:units|troops)|(?:the |my )?(?:whole )?army"
+    rf"|the (?:rest of the|other|remaining) \w+|(?:the |my |all )?(?:{'|'.join(ARMS)})",
+    re.I,
+)
 # Where each verb wants its units, if not straight after it.
 _FRAMES = {
     **dict.fromkeys(("attack", "strike", "melee", "build", "dig", "cast", "pray"), "{verb} {rest} with {units}"),
@@ -60,6 +87,7 @@ class Rephrasing:
                 return found.expand(meant)
         if opening := self._verb(text):
             return " ".join(opening)
+        text = re.sub(r"(?i) again$", "", re.sub(r" ?-+> ?", " to ", text))
         if (phrase := Phrase(self.words, text)).spell() and phrase.word("on", "at"):
             return f"cast {text}"
         parts = tokens(re.sub(r"(?i)^(?:have|let|order|get) ", "", text))
@@ -80,26 +108,49 @@ class Rephrasing:
         return next(((stem, rest) for stem in stems if stem in self.verbs), None)
 
     def _is_subject(self, text: str) -> bool:
+        if _UNNAMED.fullmatch(text):
+            return True
         phrase = Phrase(self.words, text)
         try:
             return bool(phrase.friends()) and phrase.done
         except UnreadableOrder:
             return phrase.done
 
+    def _deed(self, text: str) -> tuple[str, str] | None:
+        """As `_verb`, for what follows a unit."""
+        for pattern, meant in _PREDICATES.items():
+            if found := re.fullmatch(pattern, text, re.I):
+                return self._verb(found.expand(meant))
+        return self._verb(text) or (("cast", text) if Phrase(self.words, text).spell() else None)
+
     def _with(self, units: str, predicate: str) -> str | None:
         """The order for these units to do that."""
-        if not (opening := self._verb(re.sub(r"(?i)^(?:will|should|to) ", "", predicate))):
-            heading = re.match(r"(?i)(?:(?:back|up|over|forward) )?(?:to|towards?) ", predicate)
-            return f"move {units} {predicate}" if heading else None
-        verb, rest = opening
+        deed = re.sub(r"(?i)^(?:will|should|to) ", "", predicate)
+        if re.match(r"(?i)holds? (?:its |their )?fire (?:until|till|unless) ", deed):
+            return f"standing {units} {deed}"
+        if not (opening := self._deed(deed) or self._deed(predicate)):
+            return None
+        verb, rest = opening[0], re.sub(r"(?i)\b(?:him|her|it)self\b", lambda _: units, opening[1])
+        if verb == "halt" and _UNNAMED.fullmatch(units):
+            return None
+        if (also := re.fullmatch(r"(?i)(.+?) (?:and )?((?:the )?\w+) (?:too|as well)", rest)) and self._is_subject(
+            also[2]
+        ):
+            units, rest = f"{units} and {also[2]}", also[1]
         if verb in ("fire", "shoot") and re.search(r"(?i)\b(?:within|chargers)\b", rest):
             return f"standing {units} fire {rest}"
-        frame = _FRAMES.get(verb, "{verb} {units} {rest}")
+        is_aimless = verb in ("fire", "shoot", "charge") and not rest
+        frame = "{verb} with {units}" if is_aimless else _FRAMES.get(verb, "{verb} {units} {rest}")
         return " ".join(frame.format(verb=verb, units=units, rest=rest.removesuffix(" else any")).split())
 
     def rewordings(self, text: str) -> Iterator[str]:
         """Guesses, which are only ever suggested."""
         parts = tokens(text)
+        if re.search(r"(?i)\b(?:leave|keep) (?:them|it|every\w+) (?:as|where) (?:they are|it is)$", text):
+            yield "end"
+        for others, verb in _GUESSES.items():
+            if (guess := re.sub(rf"(?i)\b(?:{others})s?\b", verb, text, count=1)) != text:
+                yield self._plainly(guess)
         if "hold fire" in text.lower():
             yield f"standing {text}"
         for index in range(min(len(parts), 7)):
@@ -113,17 +164,31 @@ class Rephrasing:
         prefix = _PREFIX.match(text)
         assert prefix
         parts = tokens(text[prefix.end() :])
+        # Neither order spends a unit's turn, so a type with no number may safely mean them all.
+        if (
+            parts[1:]
+            and parts[0].lower() in ("halt", "standing")
+            and len(Phrase(self.words, " ".join(parts[1:])).kind()) > 1
+        ):
+            parts.insert(1, "all")
         for start in range(1, len(parts)):
             phrase = Phrase(self.words, " ".join(parts[start:]))
             try:
                 stacks = self._stacks(phrase.friends())
             except UnreadableOrder:
                 break
-            if len(stacks) > 1:
+            if len(stacks) > 1 and not (phrase.done and parts[0].lower() == "move" and len(stacks) == 2):
                 texts = [" ".join([*parts[:start], listed(stack), *phrase.left]) for stack in stacks]
                 order = self.plain.reads(texts[0])
                 acts = stacks[0][0] in (getattr(order, "unit", None), *getattr(order, "units", ()))
-                if order and acts and not order.anytime and not prefix[1] and "all" in map(str.lower, parts[start:]):
+                if (
+                    order
+                    and acts
+                    and not order.anytime
+                    and not isinstance(order, Halt)
+                    and not prefix[1]
+                    and "all" in map(str.lower, parts[start:])
+                ):
                     texts = [
                         f"if {stack[0]} is unbroken then {each}" for stack, each in zip(stacks, texts, strict=True)
                     ]

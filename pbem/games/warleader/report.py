@@ -42,6 +42,8 @@ def unit_row(state: State, unit: Unit) -> Row:
     now = f"{total(attack_terms(state, unit))}-{defense(state, unit)}-{figures.mf}"
     changed = f" (printed {reference.factors(figures)})" * (now != reference.factors(figures))
     values = [f"{reference.kind_of(figures)}, {now}{changed}, Morale {figures.morale}"]
+    if unit.status in ("shaken", "broken") and figures.leadership is not None:
+        values.append(f"rallies on {figures.leadership} with no Leader near")
     values += reference.specials(figures, [])
     if magic.starting_points(state, unit.id):
         values.append(counted(unit.spell_points, "spell point"))

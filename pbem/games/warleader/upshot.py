@@ -10,14 +10,23 @@ from pbem.games.warleader.data import Data
 def summary(story: Story, data: Data, happened: Sequence[Fact]) -> list[Block]:
     fates: dict[str, str] = {}
     holders: dict[str, Seat | None] = {}
+    # Those that were Fit when the story began, and the one that has just passed a check.
+    fit_before: set[str] = set()
+    passed: set[str] = set()
     for fact in happened:
         match fact:
-            case facts.StatusChanged():
-                fates[fact.unit] = "Fit again" if fact.status == "fit" else f"now {fact.status.title()}"
+            case facts.Checked():
+                passed = {fact.unit} if fact.outcome == "passed" else set()
+            case facts.StatusChanged(unit, "fit"):
+                fates[unit] = "hurt but Fit again" if unit in fit_before else "Fit again"
+            case facts.StatusChanged(unit, status):
+                if fact.casualty and status == "shaken" and unit not in fates:
+                    fit_before.add(unit)
+                fates[unit] = f"{'back up to' if unit in passed and not fact.casualty else 'now'} {status.title()}"
             case facts.UnitLeft():
                 fates[fact.unit] = "faded away" if fact.how == "vanished" else "lost"
-            case facts.UnitEntered(unit, "summoned" | "restored"):
-                fates[unit.id] = "newly arrived"
+            case facts.UnitEntered(how="summoned" | "restored"):
+                fates[fact.unit.id] = "newly arrived"
             case facts.ObjectiveTaken():
                 holders[fact.hex] = fact.seat
     lines = []

@@ -26,7 +26,18 @@ _JOINTS = {"and", "then", "to", "at", "on", "in", "into", "with", "via", "toward
 _OTHERS = "any all never chargers nearest weakest infantry cavalry artillery individual creature fire cast strike keep"
 # No unit or spell may be called by one of these.
 RESERVED = {*DIRECTIONS, *_FILLERS, *_JOINTS, *_OTHERS.split(), "east", "west", "within", "for", "by", "from", "if"}
-_EVERYONE = {"everyone", "everybody", "everything", "all", "army", "troops", "stack"}
+_EVERYONE = {"everyone", "everybody", "everything", "all", "whole", "army", "troops", "stack"}
+# What people call units by, where the scenario has none of that name.
+ARMS = "infantry", "cavalry", "horse", "artillery", "archers", "wizard", "mage", "leader"
+_VAGUE = {"rest", "other", "others", "remaining", *ARMS}
+_TROOPS = rf"(?:every(?:one|body)|units|army|troops|{'|'.join(ARMS)})"
+_DEEDS = r"(?:move|march|advance|attack|charge|fire|shoot|cast|retreat|withdraw|fall back|head|go|forward|north|south)"
+# An order to troops that it does not call by name.
+_UNNAMED = re.compile(rf"\b{_TROOPS},? (?:\w+ )?{_DEEDS}s?\b|^{_DEEDS} (?:\w+ ){{0,2}}{_TROOPS}\b", re.I)
+_WHICH = re.compile(r"(?:(?:north|south)?(?:east|west)|north|south)(?:ern)?|left|right|middle|central|near(?:est)?|far")
+_ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth"
+# More hexes of one terrain than this are not listed.
+_FEW = 6
 _HEX = re.compile(r"(\d?)([a-z])0?(\d{1,2})", re.I)
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
 LONGEST_NAME = 5
@@ -34,6 +45,14 @@ LONGEST_NAME = 5
 
 def _run_of_numbers(found: re.Match[str]) -> str:
     return " and ".join(map(str, range(int(found[1]), int(found[2]) + 1))) or found[0]
+
+
+def without_tail(parts: list[str]) -> list[str]:
+    """Without the "in the" that leads up to whatever comes next."""
+    end = len(parts)
+    while end and parts[end - 1].lower() in _FILLERS | _JOINTS:
+        end -= 1
+    return parts[:end]
 
 
 def tokens(text: str) -> list[str]:
@@ -59,6 +78,10 @@ class Words:
         # Whatever else a word might be taken for, a full name means its own unit.
         self.units |= {squashed(id): [id] for id in data.roster}
         self.types = Names("unit", {unit.name: unit.aliases for unit in data.module.units})
+        self.grounds: defaultdict[str, list[Hex]] = defaultdict(list)
+        for hex, terrain in data.board.terrain.items():
+            self.grounds[terrain.id.removesuffix("s")].append(hex)
+        self.grounds["objective"] = [objective.hex for objective in data.scenario.objectives]
         self.spells = {squashed(name): name for name in data.spells}
         self.spell_names = Names("spell", dict.fromkeys(data.spells, ()))
 
@@ -66,7 +89,11 @@ class Words:
         sheet = "[1-9]" if len(self.data.board.sheets) > 1 else "[1-9]?"
         codes = {unit.code.lower() for unit in self.data.roster.values()}
         hex = re.search(rf"(?<![\w./@-]){sheet}[a-k](1\d|20|[1-9])\b", text, re.I)
-        return bool(hex) or self.types.mentioned_in(text) or not codes.isdisjoint(tokens(text.lower()))
+        return (
+            bool(hex or _UNNAMED.search(text))
+            or self.types.mentioned_in(text)
+            or not codes.isdisjoint(tokens(text.lower()))
+        )
 
     def hex(self, word: str, *, loose: bool) -> Hex | None:
         """If `loose`, a label that several sheets have is left without one."""
@@ -136,6 +163,8 @@ class Phrase:
         return number
 
     def direction(self) -> Direction | None:
+        if self._landmark():
+            return None
         if (front := self._front()) in ("e", "w", "east", "west"):
             side = front[0].upper()
             raise UnreadableOrder("direction", f"No hexside lies due {front}: use N{side} or S{side}.")
@@ -143,24 +172,52 @@ class Phrase:
             del self.left[0]
         return DIRECTIONS.get(front)
 
+    def _landmark(self) -> tuple[int, str] | None:
+        """How many words "west ford" or "hill" has, and its terrain. It takes nothing."""
+        size = 2 if _WHICH.fullmatch(self._front()) else 1
+        ground = "".join(self.left[size - 1 : size]).lower().removesuffix("s")
+        return (size, ground) if ground in self.words.grounds else None
+
     def hex(self) -> Hex | None:
-        if hex := self.words.hex(self._front(), loose=self.loose):
-            del self.left[0]
+        """Its terrain may come first, as in "the ford at F15"."""
+        size, ground = self._landmark() or (0, "")
+        size += bool(ground) and "".join(self.left[size : size + 1]).lower() in ("at", "in", "on")
+        if not (hex := self.words.hex("".join(self.left[size : size + 1]).lower(), loose=self.loose)):
+            return None
+        if ground and set(self.words.data.board.labelled(hex)).isdisjoint(self.words.grounds[ground]):
+            raise UnreadableOrder(
+                "which_hex", f'"{" ".join(self.left[: size + 1])}" is not on the map.{self._places(ground)}'
+            )
+        del self.left[: size + 1]
         return hex
+
+    def _places(self, ground: str) -> str:
+        hexes = self.words.grounds[ground]
+        if len(hexes) > _FEW:
+            hexes = [hex for hex in hexes if hex in self.words.grounds["objective"]]
+        return f" Do you mean {listed(sorted(hexes, key=self.words.data.board.place.__getitem__), 'or')}?" * (
+            0 < len(hexes) <= _FEW
+        )
 
     def spell(self) -> str | None:
         return self._name(self.words.spells)
 
     def kind(self) -> list[str]:
         """Every unit that a name could mean."""
+        before = list(self.left)
+        if ordinal := self.word(*_ORDINALS):
+            if counted := (self._name(self.words.units) or [])[_ORDINALS.index(ordinal) :]:
+                return counted[:1]
+            self.left = before
         return self._name(self.words.units) or []
 
-    def unit(self) -> str | None:
+    def unit(self, *, may_be_several: bool = False) -> str | None:
         if not (meant := self.kind()):
             return None
         if len(meant) > 1:
             every = f"{'both' if len(meant) == 2 else 'all'} {self.words.data.roster[meant[0]].figures.name}"
-            raise UnreadableOrder("which_unit", f'Say which you mean: {listed(meant, "or")}. "{every}" orders each.')
+            several = f' "{every}" orders each.' * may_be_several
+            raise UnreadableOrder("which_unit", f"Say which you mean: {listed(meant, 'or')}.{several}")
         # Letters write "Spears 1 (SP1)".
         self.word(self.words.data.roster[meant[0]].code.lower())
         return meant[0]
@@ -181,7 +238,7 @@ class Phrase:
                 return [sibling]
         if every := self.word("all of", "both of", "all", "both"):
             return meant if len(meant := self.kind()) == 2 or every.startswith("all") else []
-        return [unit] if (unit := self.unit()) else []
+        return [unit] if (unit := self.unit(may_be_several=True)) else []
 
     def friends(self) -> list[str]:
         """Units of one side, such as "Spears 1 and Reeve", "Spears 1 and 2" or "both Spears"."""
@@ -211,8 +268,11 @@ class Phrase:
     def stuck(self, what: str = "unit") -> None:
         """Call where a name was needed and none was found. Raises if the next word looks like a try at one."""
         front = self._front()
-        if what == "unit" and front in _EVERYONE and not self.words.types.mentioned_in(" ".join(self.left[1:3])):
-            raise UnreadableOrder("usage", 'Name the units. A list will do, and so will "all" before a type.')
+        is_everyone = front in _EVERYONE and not self.words.types.mentioned_in(" ".join(self.left[1:3]))
+        if what == "unit" and (is_everyone or front in _VAGUE):
+            raise UnreadableOrder("which_unit", 'Name the units. A list will do, and so will "all" before a type.')
+        if what == "unit" and (landmark := self._landmark()):
+            raise UnreadableOrder("which_hex", f"Name that place by its hex.{self._places(landmark[1])}")
         if front[:1].isalpha() and front not in RESERVED and not _HEX.fullmatch(front):
             names = self.words.types if what == "unit" else self.words.spell_names
             typed = self.left[0].rstrip("0123456789#-")
