@@ -15,6 +15,7 @@ from pbem.engine.run import begin, decide
 from pbem.games.warleader import Warleader, facts
 from pbem.games.warleader.figures import Options
 from pbem.games.warleader.rules import victory
+from pbem.games.warleader.rules.turn import TURN
 
 REPORT_EVERY = 50
 
@@ -24,12 +25,13 @@ class PlainDice(Random):
         return self.randint(1, sides)
 
 
-def deeds(rules, state, seat, told):
-    """What came of one mail. Whatever the other seat did in it was by its standing orders."""
+def deeds(rules, state, question, told):
+    """What came of one mail. Whatever the Defender did during the Attacker's was by its standing orders."""
     for fact in (each.fact for each in told):
         for name in rules.feature_used(fact):
             doer = fact.odds.units[0] if name == "shot" else fact.unit if isinstance(fact, facts.Invoked) else None
-            yield f"standing {name}" if doer and state.data.roster[doer].seat != seat else name
+            standing = doer and question.kind == TURN and state.data.roster[doer].seat != question.seat
+            yield f"standing {name}" if standing else name
 
 
 def play(rules, setup, seed):
@@ -37,13 +39,13 @@ def play(rules, setup, seed):
     dice, totals, used = PlainDice(seed), Counter(), Counter()
     game = begin(rules, setup, dice, 2).play
     while not game.pending.ending:
-        seat = game.pending.prompts[0].question.seat
-        desk = Desk.of(game, seat)
+        question = game.pending.prompts[0].question
+        desk = Desk.of(game, question.seat)
         desk.check(lines := as_lines(rules.spar(desk, dice)))
-        decision = decide(game, seat, lines, dice, 3)
+        decision = decide(game, question.seat, lines, dice, 3)
         game = decision.play
         totals["mails"] += 1
-        used.update(deeds(rules, game.state, seat, decision.facts))
+        used.update(deeds(rules, game.state, question, decision.facts))
     totals[game.pending.ending.winners] += 1
     totals["collapses"] += "collapsed" in game.pending.ending.reason
     totals["turns"] += game.state.turn.number
