@@ -36,6 +36,8 @@ class Letter:
         # On one line, for finding phrases.
         self.words = " ".join(self.text.split())
         self.examples = [" ".join(order.split()) for order in re.findall(r"^Try: (.+)$", self.text, re.M)]
+        hint = re.search(r"== What the bot would do ==\n(.*?)\n== ", self.text.replace("\xa0", " "), re.S)
+        self.hinted = "\n".join(re.findall(r"Try: (.+)", hint[1])) if hint else None
 
     @property
     def reply_to(self):

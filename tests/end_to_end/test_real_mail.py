@@ -52,9 +52,8 @@ def play(postfix, dovecot, reply=Letter.reply):
             if re.search(r"ha(s|ve) won|draw", letter.subject):
                 final[letter.to] = letter
             elif "Reply by" in letter.words:
-                hinted = re.search(r"== What the bot would do ==\n(.*?)\n== ", letter.text, re.S)
-                moves += bool(hinted)
-                postfix.send(reply(letter, "\n".join(re.findall(r"Try: (.+)", hinted[1])) if hinted else "hint"))
+                moves += bool(letter.hinted)
+                postfix.send(reply(letter, letter.hinted or "hint"))
     return final, moves
 
 

@@ -24,9 +24,8 @@ def play_by_mail(server, relay, after_reply=lambda reply: None):
         if re.search(r"ha(s|ve) won|draw", letter.subject):
             final[letter.to] = letter
         elif "Reply by" in letter.words:
-            hinted = re.search(r"== What the bot would do ==\n(.*?)\n== ", letter.text, re.S)
-            orders = "\n".join(re.findall(r"Try: (.+)", hinted[1])) if hinted else "Hint"
-            moves += bool(hinted)
+            orders = letter.hinted or "Hint"
+            moves += bool(letter.hinted)
             reply = letter.reply(f"Hello,\n\n{orders}\n\nBest wishes\nSent from my phone")
             server.mail(reply)
             after_reply(reply)

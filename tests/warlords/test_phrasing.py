@@ -145,7 +145,16 @@ def test_what_is_in_doubt_is_refused_with_a_way_on(typed, told, suggestion):
     assert (told in problem.reason, problem.suggestion) == (True, suggestion)
 
 
-@pytest.mark.parametrize("piece", ["l1 to h2.", "Kill on Blob 1", "the Titans deck.", "enemy attacks my Warlord"])
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "l1 to h2.",
+        "Kill on Blob 1",
+        "the Titans deck.",
+        "enemy attacks my Warlord",
+        "- Shalmehr 1 on f1 [Gs]: life 6, strength 4, 6 steps left. Use it",
+    ],
+)
 def test_a_piece_of_a_letter_never_runs(piece):
     assert not read(GRAMMAR, [piece], chat=True).lines
     typed = read(GRAMMAR, ["summon Blob", "", "Your Archer was hurt.", piece], chat=True)

@@ -31,7 +31,7 @@ _REPHRASED = (
     (r"pick (.+)", r"choose \1"),
     (r"([a-m]\d{1,2}) ?- ?([a-m]\d{1,2})", r"move \1 to \2"),
     (r"([a-z][\w' -]*?):? ([a-m]\d{1,2}) ?- ?([a-m]\d{1,2})", r"move \1 from \2 to \3"),
-    (r"(.+?):? (?:(?:moves?|goes|walks?) )?(\d+ (?:squares?|steps?) \w+)", r"move \1 \2"),
+    (r"([\w' -]+?):? (?:(?:moves?|goes|walks?) )?(\d+ (?:squares?|steps?) \w+)", r"move \1 \2"),
     (r"bring (?:in|out) (.+)", r"summon \1"),
     (r"(?:(.+?) )?heads? for (.+)", r"move \1 toward \2"),
     (r"activate (.+)", r"use \1"),
