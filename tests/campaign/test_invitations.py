@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from pbem.campaign import invitations
@@ -274,6 +275,23 @@ def test_the_organiser_is_told_of_an_address_that_takes_no_mail(service):
 def test_a_request_in_a_sentence_seats_the_same_people(service, text):
     assert {letter.to for letter in start(service, text)} == {"ada@example.org", "ben@example.org"}
     assert service.game.names == ("Ada", "Ben Ng")
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Hi, could I have a game of Warlords against the computer please?", {}),
+        ("I'd like to try Warleader vs a bot", {}),
+        ("I'd like a game of warlords against the AI", {}),
+        ("Hello! Can I play Warlords with a bot, with balanced rules?", {"rules": "balanced"}),
+        ("start a game of Let's see how this goes against the bot on the small map", {"map": "small"}),
+        ("new warleader with a bot in the toll-hill scenario", {"scenario": "toll-hill"}),
+    ],
+)
+def test_a_game_against_a_bot_may_be_asked_for_politely_and_with_its_options(service, text, options):
+    start(service, text)
+    assert service.game.names == ("Ada", "Bot")
+    assert options.items() <= msgspec.to_builtins(service.game.play.setup.options).items()
 
 
 def test_the_pace_may_follow_the_players_in_a_sentence_of_its_own(service):

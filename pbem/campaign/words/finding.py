@@ -22,8 +22,12 @@ _PLAIN_ANSWERS = {"yes": "yes", "no": "no", "in": "count me in", "out": "count m
 # Mail programs break lines at about 72 characters, so one that had room for the next word was ended by hand.
 _ROOMY = 64
 _GAME = re.compile(r",? (?:(?:in|for|of) )?game ([a-z2-7]{8})$", re.I)
-_COURTESY = re.compile(r"(?:[,.!]? (?:thanks|thank you|sorry|no problem|cheers|of course|fine by me))+$", re.I)
-_PREAMBLE = re.compile(r"^(?:sorry|oops|fyi|btw|hi|hello)(?:[,.!:]| -)? (?=i\b|im\b|away\b|undo\b)", re.I)
+_COURTESY = re.compile(
+    r"(?:[,.!]? (?:please\??|thanks|thank you|sorry|no problem|cheers|of course|fine by me))+$", re.I
+)
+_PREAMBLE = re.compile(
+    r"^(?:sorry|oops|fyi|btw|hi|hello)(?:[,.!:]| -)? (?=(?:i|im|away|undo|can|could|may|let's|new)\b)", re.I
+)
 _LEADING_LINES = 2
 
 

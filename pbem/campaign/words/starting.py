@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
@@ -48,13 +49,25 @@ def _new(said: Said) -> str:
     said.draft.ruleset = id
     if pace := _PACE_OF_TURNS.search(said["seats"]):
         said.draft.options["turn"] = pace[1]
-    guests = _PACE_OF_TURNS.sub("", said["seats"])
+    guests = _without_options(said.draft, _PACE_OF_TURNS.sub("", said["seats"]))
     end = _END_OF_LIST.search(guests)
     said.draft.seats += seats_from(guests[: end.start(1)] if end else guests)
     if not (end and end[1].strip(".!? ")):
         return ""
     taken = f"Turns are to last {pace[1]}. Nothing else" if pace else "Nothing"
     return f"{taken} after the players is acted on."
+
+
+def _option_names(ruleset: str) -> tuple[str, ...]:
+    return installed()[ruleset].ruleset.types.options.__struct_encode_fields__
+
+
+def _without_options(draft: Draft, guests: str) -> str:
+    """Takes "on the small map" and "with balanced rules" into the draft."""
+    names = "|".join(map(re.escape, _option_names(draft.ruleset)))
+    chosen = re.compile(rf",? (?:and |on |with |under |using |in )+(?:the |an? )?([\w-]+) ({names})\b", re.I)
+    draft.options |= {name.lower(): value for value, name in chosen.findall(guests)}
+    return chosen.sub("", guests)
 
 
 def _invite(said: Said) -> str:
@@ -93,7 +106,7 @@ def _is_a_span(found: re.Match[str]) -> bool:
 
 
 def _sorted_options(draft: Draft) -> tuple[dict[str, object], dict[str, object]]:
-    known = installed()[draft.ruleset].ruleset.types.options.__struct_encode_fields__
+    known = _option_names(draft.ruleset)
     rules: dict[str, object] = {}
     pace: dict[str, object] = {}
     for name, text in draft.options.items():
@@ -162,22 +175,25 @@ def amend_game(sitting: Sitting, draft: Draft) -> str:
     return amending.amend(sitting, wish)
 
 
-def _starting(*leads: str) -> tuple[str, ...]:
-    verbs = "start", "create", "play", "set up"
+def _starting(leads: Sequence[str], verbs: Sequence[str] = ("start", "create", "play", "set up")) -> tuple[str, ...]:
     return tuple(f"{lead}{verb}{what}" for lead in leads for verb in verbs for what in ("", " a", " a new", " new"))
 
 
 def _has_guests(found: re.Match[str]) -> bool:
-    return bool(re.search(r"@|\bbots?\??$", found["seats"] or ""))
+    return bool(
+        re.search(r"@|\b(?:bots?|computer|ai)(?:$|[,.!?]| (?:on|with|under|using|in) )", found["seats"] or "", re.I)
+    )
 
 
+_WISHES = "i'd like to ", "i would like to ", "i want to "
+_ASKINGS = "can i ", "can we ", "can you ", "could i ", "could we ", "could you ", "may i ", "let's ", "we'd like to "
 _GAME_AND_GUESTS = (
     r"(?:game:? (?:of )?)?(?P<ruleset>.{1,60}?)(?: game)?"
     r"(?:,? (?:with|against|vs\.?|between|for(?= me\b)) (?P<seats>.+))?"
 )
 NEW = [
     Word(
-        ("new", *_starting("", "i'd like to ", "i would like to ", "i want to ")),
+        ("new", *_starting(("", *_WISHES))),
         _GAME_AND_GUESTS,
         _new,
         "new GAME with ADDRESS, ADDRESS and a bot",
@@ -189,7 +205,12 @@ NEW = [
     ),
     # These are also said across the table, so they need both a game and its guests.
     Word(
-        _starting("can i ", "can we ", "can you ", "could i ", "could we ", "could you ", "let's ", "we'd like to "),
+        (
+            *_starting(_ASKINGS),
+            *_starting((*_WISHES, *_ASKINGS, "i'd love to "), ("have", "try", "begin", "get")),
+            *_starting(("i'd ",), ("like", "love", "love to play")),
+            *_starting(("i ",), ("want", "would like")),
+        ),
         _GAME_AND_GUESTS,
         _new,
         "new GAME with ADDRESS",
