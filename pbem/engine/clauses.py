@@ -55,12 +55,14 @@ def _parts_from(grammar: Grammar, before: str, words: str) -> bool:
 
 def _orders(grammar: Grammar, text: str) -> list[Clause]:
     """What one clause stands for, in the first of its wordings that can be read. Chat stands for nothing."""
-    wordings = [text]
+    wordings, bidden = [text], []
     if len(text) <= LONGEST_SENTENCE:
         curt = manners.without_closing(text)
         wordings += [curt, manners.with_digits(curt).replace(" & ", " and ")]
+        # Only with a doer first: "I need help" and "have done" bid nobody do anything.
+        bidden = [each for each in manners.bidden(wordings[-1]) if not grammar.starts_order(each)]
     unreadable: list[Clause] = []
-    for wording in dict.fromkeys(wordings):
+    for wording in dict.fromkeys((*wordings, *bidden)):
         if not (clause := _verb_first(grammar, wording)):
             continue
         texts = [clause.text] if grammar.reads(clause.text) else grammar.expand(clause.text)

@@ -179,7 +179,9 @@ class Grammar:
         if error.code == "unknown_verb":
             words = text.split()
             # "I will summon Archer". One word is too little to go on: "all done" is chat.
-            yield from (" ".join(words[start:]) for start in range(1, min(5, len(words) - 1)))
+            starts = range(1, min(5, len(words) - 1))
+            # Without the piece that was named, it would be another order.
+            yield from (" ".join(words[start:]) for start in starts if not self.mentions(" ".join(words[:start])))
             if own := re.match(r"I(?:'m| am|'ll| will)? (\w+)(?:[.,!]|$)", text, re.I):
                 yield own[1]
 

@@ -18,13 +18,16 @@ _CLOSING = re.compile(
 _FIRST_PERSON = re.compile(
     r"(?:(?:I|we)(?:'ll| will| shall|(?:'m|'re| am| are)(?: going to|(?= \w+ing\b))"
     r"|(?:'d| would) like to| want to| choose to)?|let'?s) "
-    r"(?:(?:just|now|then|also|first) )?",
+    r"(?:(?:just|now|then|also|first) )?(?:try (?:to|and) )?|try (?:to|and) ",
     re.I,
 )
+_BIDDING = re.compile(r"^(?:have|get|order|I(?:'d| would)? (?:want|like|need)) ", re.I)
+_OUGHT = re.compile(r"(?<=\w) (?:both|should|needs? to|tr(?:y|ies) to|go and)(?= \w)", re.I)
 _FINISHED = re.compile(
     r"(?:I(?:'?m| am) (?:all )?(?:done|finished|ready)"
     r"|that'll do|that(?:'?s| is) (?:all(?: from me)?|my turn|me done)|that ends my turn|my turn is (?:over|done)"
     r"|finish(?: my)? turn|no (?:response|answer|reaction|(?:new )?orders)|let it (?:happen|resolve)"
+    r"|I (?:don't|do not|won't)(?: want to)? (?:respond|react)|(?:keep|leave) everything (?:as|where) it is"
     r"|(?:I(?:'ll| will)? )?do nothing|nothing (?:else|more|new|to do))"
     r"(?: for (?:now|today)|(?: for)? this (?:turn|round))?(?:, (?:end(?: my)? turn|carry on|go ahead))?",
     re.I,
@@ -37,7 +40,7 @@ OPENERS = frozenset(
         *("hi", "hello", "hey", "dear", "good", "morning", "afternoon", "evening", "right", "well", "sure", "alright"),
         *("thanks", "thank", "sorry", "oops", "hm", "hmm", "ok", "okay", "so", "after", "afterwards", "lastly"),
         *("when", "whenever", "i", "im", "we", "let", "lets", "that", "thats", "finish", "no"),
-        *("ouch", "my", "do", "nothing"),
+        *("ouch", "my", "do", "nothing", "try", "keep", "leave"),
     )
 )
 _NUMBERS = (
@@ -67,6 +70,12 @@ def own_deed(text: str) -> str | None:
     """What follows "I'll" or "let's"."""
     found = _FIRST_PERSON.match(text)
     return text[found.end() :] if found and not addresses_someone(text) else None
+
+
+def bidden(text: str) -> list[str]:
+    """ "Have X attack", "I want X to attack" and "X should attack", as "X attack". The "to" may belong to a move."""
+    plain = _OUGHT.sub("", _BIDDING.sub("", text))
+    return [plain, plain.replace(" to ", " ", 1)] if plain != text and not addresses_someone(text) else []
 
 
 def stems(word: str) -> list[str]:

@@ -109,12 +109,22 @@ def mailed(*lines):
         ("send all new units to Hammer", "rally all to Hammer"),
         ("rally Home to the mine at 5,3", "rally Home to 5,3"),
         ("cancel the rally", "rally all off"),
+        ("Make 10 citizens first, then 3 scouts", "build 10 Citizen, 3 Scout"),
+        ("Queue up 10 citizens", "queue 10 Citizen"),
+        ("Build another 5 warriors", "build 5 Warrior"),
+        ("Get Andy back home", "move Andy McCombs to home"),
+        ("I want 10 more citizens", "build 10 Citizen"),
+        ("Andy should go and pick up the item at 11,6", "move Andy McCombs to 11,6"),
+        ("Scouts explore towards 3,3", "move Scout to 3,3"),
+        ("Group all warriors into an army called North", "army North Warrior"),
+        ("Send one scout to 5,5 and another to 6,6", "move 1 Scout to 5,5; move 1 idle Scout to 6,6"),
+        ("Unlock archers and build 10 of them", "unlock Archer; build 10 Archer"),
     ],
 )
 def test_an_order_is_read_as_meant(typed, meant):
     reading = mailed(typed, "end")
-    assert (reading.problems, [str(line.order) for line in reading.lines]) == ([], [meant, "end"])
-    assert GRAMMAR.parse(meant) == reading.lines[0].order
+    assert (reading.problems, [str(line.order) for line in reading.lines]) == ([], [*meant.split("; "), "end"])
+    assert GRAMMAR.parse(meant.split("; ")[0]) == reading.lines[0].order
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,14 @@ from functools import partial
 from pbem.engine import Grammar, Order, Setup, Verb
 from pbem.games.lshtg import corrections, orders, primer, questions
 from pbem.games.lshtg.reading import Reader, faults
-from pbem.games.lshtg.rephrasing import Rephraser
+from pbem.games.lshtg.rephrasing import Rephraser, with_types_repeated
 from pbem.games.lshtg.words import plain
 
 
 def _gathered(lookup: Callable[[str], str], lines: list[str]) -> list[str]:
     def tidied(line: str) -> str:
         if not re.match(r"\W*if ", line, re.I):
-            return questions.as_lookup(lookup, line)
+            return questions.as_lookup(lookup, with_types_repeated(line))
         # Before the engine looks for the comma that ends a condition, the space must be out of its squares.
         return plain(line) if re.search(r"\bthen\b", line, re.I) else plain(line).replace(": ", " then ", 1)
 

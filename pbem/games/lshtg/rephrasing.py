@@ -17,6 +17,18 @@ _LONGEST = 160
 _SQUARES = rf"{SQUARE}(?:(?:,|,? and) {SQUARE})+"
 
 
+def with_types_repeated(line: str) -> str:
+    """In "send one Scout to 5,5 and another to 6,6", and "unlock Archer and build 10 of them"."""
+    if len(line) > _LONGEST:
+        return line
+    line = re.sub(r"(?i)\b((?:one|1|an?) ([a-z ]{1,30}?) to \S+ and (?:another|the other))(?= to )", _another, line)
+    return re.sub(r"(?i)\b(unlock ([a-z ]{1,30}?),? (?:and |then )+build \w+) of them", r"\1 \2", line)
+
+
+def _another(found: re.Match[str]) -> str:
+    return re.sub("(?i)the other$", "another", found[1]) + f" {found[2]}"
+
+
 class Rephraser:
     def __init__(self, words: Words, verbs: Sequence[Verb]) -> None:
         self._words, self._strict = words, Grammar(verbs, words.mentions)

@@ -11,17 +11,20 @@ from pbem.games.warleader.words import ARMS, DIRECTIONS, Phrase, Words, tokens
 # Too common in chat to be verbs, so they count only where all the rest reads as an order.
 _SYNONYMS = {
     "attack": r"(?:turn|move)s? and attacks?|(?:engage|hit|fight)s?",
-    "move": r"(?:fall|pull)s? back|go|goes|(?:send|put|bring|shift|pull|position|retreat|run|ride|walk|head)s?",
+    "move": r"(?:fall|pull)s? back|go|goes|(?:push|press)(?:es)? on"
+    r"|(?:send|put|bring|shift|pull|position|retreat|run|ride|gallop|walk|step|head)s?",
     "face": r"(?:turn|wheel)s?",
-    "fire": r"targets?|(?:open|concentrate|focus|return)(?:e?s)? fire",
+    "fire": r"targets?|takes? a shot|(?:open|concentrate|focus|return)(?:e?s)? fire",
     "build": r"fortify|fortifies|entrench(?:es)?",
     "release": r"(?:drop|stop|dismiss)(?:e?s)?",
-    "halt": r"rally|rallies|(?:hold|stay|stand|wait|remain)s?(?! fire)|(?:keep|continue)s? fighting",
+    "halt": r"rally|rallies|(?:hold|stay|stand|wait|remain)s?(?! fire)"
+    r"|(?:keep|continue)s? (?:on )?(?:fighting|attacking)",
 }
 _STAYING = re.compile(
     r" ?\b(?:put|still|fast|firm|by|(?:its |their )?(?:ground|position)|in place|t?here|where (?:it is|they are))$",
     re.I,
 )
+_AGAINST = "(.+?) (?:against|(?:in )?to attack) (.+)"
 _WHOLE = {
     r"(?:stop (?:asking|waking)|(?:do not|don't|never) (?:ask|wake)) me(?: again| up)?": "ask never",
     r"wake me(?: up)? (?:on|at) contact": "ask contact",
@@ -29,6 +32,7 @@ _WHOLE = {
     r"(?:every(?:one|body)(?: else)?|all others|(?:all )?the (?:rest|others)) "
     r"(?:hold|stay|stand|wait)s?": "halt the rest",
     r"(?:do not|don't) move (.+)": r"halt \1",
+    f"send {_AGAINST}": r"attack \2 with \1",
     r"rally (.+) with (.+)": r"move \2 to rally \1",
     r"(?:nobody|no one|nothing) else moves": "halt the rest",
     r"(?:that(?:'?s| is) )?(?:my )?(?:set ?-?up|deployment)(?: is)? (?:done|finished|complete)": "end",
@@ -37,6 +41,8 @@ _WHOLE = {
 # What only a unit is told, so that it counts only after one. The rest of the line is \1.
 _PREDICATES = {
     r"(?:(?:re)?takes?|captures?|seizes?|occupy|occupies) (the .+|\d?[a-k]\d.*)": r"move to \1",
+    r"go(?:es)? (?:for|after) ((?:the )?[a-z]{2}.*)": r"attack \1",
+    r"gets? ((?:on)?to .+)": r"move \1",
     r"joins? (.+)": r"move to \1",
     r"(?:head|make)s? for (.+)": r"move toward \1",
     r"(?:follows?|(?:go|goes|stays?|sticks?|comes?) with) (.+)": r"move following \1",
@@ -70,7 +76,17 @@ _PREFIX = re.compile(
 )
 _JOINT = re.compile(r",? (?:and |& )?then |,? (?:and|&) |, ", re.I)
 _LINKS = "to", "toward", "towards", "at", "on", "in", "into", *DIRECTIONS
+_HEX = r"\d?[a-k]\d{1,2}"
 _LONGEST_SUBJECT, _LONGEST_LINE = 16, 300
+
+
+def _shared_out(rest: str, stacks: int) -> list[str]:
+    """Two stacks sent "to G11 and G13" get a hex each."""
+    found = re.fullmatch(rf"(?i)(.*?\b(?:to|towards?|at|on|onto|into) )((?:{_HEX} )+and {_HEX})(.*)", rest)
+    hexes = re.findall(_HEX, found[2], re.I) if found else []
+    if not found or len(hexes) != stacks:
+        return [rest] * stacks
+    return [found[1] + hex + found[3].replace(" respectively", "") for hex in hexes]
 
 
 class Rephrasing:
@@ -161,6 +177,7 @@ class Rephrasing:
 
     def expand(self, text: str) -> list[str]:
         """ "advance Spears 1 and 2" is an order for each. With "all", it passes over those that take no orders."""
+        text = re.sub(f"(?i)^move {_AGAINST}", r"attack \2 with \1", text)
         prefix = _PREFIX.match(text)
         assert prefix
         parts = tokens(text[prefix.end() :])
@@ -178,7 +195,10 @@ class Rephrasing:
             except UnreadableOrder:
                 break
             if len(stacks) > 1 and not (phrase.done and parts[0].lower() == "move" and len(stacks) == 2):
-                texts = [" ".join([*parts[:start], listed(stack), *phrase.left]) for stack in stacks]
+                texts = [
+                    " ".join([*parts[:start], listed(stack), rest])
+                    for stack, rest in zip(stacks, _shared_out(" ".join(phrase.left), len(stacks)), strict=True)
+                ]
                 order = self.plain.reads(texts[0])
                 acts = stacks[0][0] in (getattr(order, "unit", None), *getattr(order, "units", ()))
                 if (

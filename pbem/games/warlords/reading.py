@@ -80,6 +80,7 @@ class Reader:
             return self.play(orders.Cast, f"Counter {text}")
         if found := match(r"(?:the|their|his|her) next (spell|card)(?: .+ (?:casts?|plays?))?", text):
             return self.standing(f"enemy casts a {found[1]}", "cast Counterspell")
+        text = re.sub("(?i) (?:with|using) (?:my |an? )?Counterspell$", "", text)
         if match("it|that|this|(?:(?:the|that) )?spell", text):
             return orders.Cast("Counterspell")
         return orders.Cast("Counterspell", self.words.targets(text)) if text and not match("attack.*", text) else None
@@ -98,7 +99,7 @@ class Reader:
         return orders.Activate(source, targets, x, words)
 
     def move(self, text: str) -> Order | None:
-        ways = "to|towards?|next to|adjacent to|beside|closer to|near|after|->"
+        ways = "to|into|onto|towards?|next to|adjacent to|beside|closer to|near|after|->"
         text = re.sub(r"(?i)(?<= )([a-m]\d{1,2}) ?- ?(?=[a-m]\d{1,2}$)", r"from \1 to ", text)
         found = match(rf"(?:(.+?) )??(?:from ({SQUARE}) )?{_ON_THE_WAY}({ways}) (.+)", text)
         if not (found := found or match(rf"(.+?)()[ -]()({SQUARE})", text)):

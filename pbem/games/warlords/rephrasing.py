@@ -9,8 +9,8 @@ from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.words import SQUARE, UNITS, WALLS, Words, match
 
 MOVES = "(?:move|go|goe|walk|warp|run|retreat|advance|march|head|step)s?"
-ATTACKS = "(?:attack|shoot|hit|strike|charge|fight)s?|fires? at"
-TO = "(?:(?:back|up|down|over|out) )?(?:to|towards?|next to|beside|after|->)"
+ATTACKS = "(?:fires?|shoots?|takes? a shot) at|(?:attack|shoot|hit|strike|charge|fight)s?"
+TO = "(?:(?:back|up|down|over|out) )?(?:to|towards?|(?:in|on)to|next to|beside|after|->)"
 CANCELS = "forget|drop|remove|delete|scrap|clear"
 _WORKS_ON = "curse|freeze|kill|destroy|finish off|zap|blast|hurt|heal|protect|shield|arm|equip|boost"
 # In plain English these could ask for an attack or for nothing, so only "on" makes them a card.
@@ -21,21 +21,24 @@ _REPHRASED = (
     (r"(?:when|whenever|if) (.+?),? (?:then )?(?:ask me|let me know)", r"ask when \1"),
     (r"(?:let me know|warn me) (?:when|whenever|if) (.+)", r"ask when \1"),
     (rf"(?:{CANCELS}) ((?:all )?(?:(?:my|the) )?(?:standing orders?|order (?=.*\d)).*)", r"cancel \1"),
-    (r"no (?:walls|blockades|blocks)", "block nothing"),
+    (r"no (?:walls|blockades|blocks)(?: needed| for me)?", "block nothing"),
     (r"(?:(?:put|place|build) )?(?:an? )?(?:walls?|blockades?|blocks):? (.+)", r"block \1"),
     (r"counterspell (?:it|that)", "cast Counterspell"),
     (r"(?:answer with|in response,? (?:cast|play)) (.+)", r"cast \1"),
     (r"(?:put|send) (.+) to sleep", r"cast Sleep on \1"),
     (rf"hide (.+ (?:on|at|in) {SQUARE})", r"summon \1"),
     (r"hurt (.+ for \d+.*)", r"cast Hurt on \1"),
+    (r"throw away (.+)", r"discard \1"),
     (r"pick (.+)", r"choose \1"),
     (r"([a-m]\d{1,2}) ?- ?([a-m]\d{1,2})", r"move \1 to \2"),
     (r"([a-z][\w' -]*?):? ([a-m]\d{1,2}) ?- ?([a-m]\d{1,2})", r"move \1 from \2 to \3"),
     (r"([\w' -]+?):? (?:(?:moves?|goes|walks?) )?(\d+ (?:squares?|steps?) \w+)", r"move \1 \2"),
     (r"bring (?:in|out) (.+)", r"summon \1"),
-    (r"(?:(.+?) )?heads? for (.+)", r"move \1 toward \2"),
+    (r"(?:bring|get) (.+) out", r"summon \1"),
+    (r"spend (\d+)(?: (?:mind )?points?| mp)? on (.+?) (?:on|against|at) (.+)", r"cast \2 on \3 for \1"),
+    (r"(?:(.+?) )?(?:heads? for|(?:advances?|march(?:es)?) on) (.+)", r"move \1 toward \2"),
     (r"activate (.+)", r"use \1"),
-    (rf"(?:run|retreat|advance|march|head|send|bring) ((?:.+ )?{TO} .+)", r"move \1"),
+    (rf"(?:run|retreat|advance|march|head|send|bring|pull) ((?:.+ )?{TO} .+)", r"move \1"),
     (r"advance (.+)", r"move \1 forward"),
     (r"(?:strike|charge|fight|fire at) (.+)", r"attack \1"),
     (rf"(.+?)[,:]? (?:both |all )?(?:{ATTACKS}) (.+)", r"attack \2 with \1"),
@@ -46,7 +49,8 @@ def rephrase(words: Words, text: str) -> str | None:
     if deck := _deck(words, text):
         return deck
     if found := match(rf"({_WORKS_ON}) (.+) (?:with|using) (.+)", text):
-        if (leading := words.leading_card(found[3])) and words.is_spell(found[3]):
+        means = re.sub(r"(?i)^my (.+?)(?: spell| card)?$", r"\1", found[3])
+        if (leading := words.leading_card(means)) and words.is_spell(means):
             return f"cast {leading[0]} on {found[2]} {leading[1]}".strip()
         if match("kill|destroy|finish off", found[1]):
             return f"attack {found[2]} with {found[3]}"
@@ -55,7 +59,7 @@ def rephrase(words: Words, text: str) -> str | None:
     for pattern, order in _REPHRASED:
         if found := match(pattern, text):
             return found.expand(order)
-    placed = match("(?:lay|put|place|set|give) (.+)", text)
+    placed = match("(?:lay|put|place|drop|set|give) (.+)", text)
     card, rest = words.leading_card(placed[1] if placed else text) or (None, "")
     if card and (placed or words.data.by_name[card].type == "spell"):
         is_aimed = match(r"(?:on|at|for|->) .+", rest) or (placed and match("to .+", rest))
@@ -68,7 +72,9 @@ def rephrase(words: Words, text: str) -> str | None:
 
 
 def _deck(words: Words, text: str) -> str | None:
-    found = match(r"(?:(?:take|pick|choose|use|play|want|try|go with) )?(.+?)(?: deck)?(?: for me)?", text)
+    found = match(
+        r"(?:(?:take|pick|choose|use|play|want|try|go with) )?(.+?)(?: deck)?(?: for me| is fine| will do)?", text
+    )
     if found and (name := words.decks.get(found[1])):
         return f"deck {name}"
     found = match(rf"(?:(?:take|pick|choose|use|play|want) )?(.+?)(?: deck)?({CHANGED} .+)", text)
@@ -86,6 +92,8 @@ def rewordings(words: Words, text: str) -> Iterator[str]:
         yield "pass"
     if match(r"(?:stop asking|(?:don't|do not) ask)(?: me)? (?:about|when|if) .+", text):
         yield "ask default"
+    if found := match(rf"(?:have )?(.+?)(?::| (?:guard|defend|hold|take)s?) ({SQUARE})", text):
+        yield f"move {found[1]} to {found[2]}"
     if leading := words.leading_card(text):
         card, deed = leading[0], match(r"(?:uses .+ on|\w+s) (.+)", leading[1])
         yield f"use {card} on {deed[1]}" if deed and CARDS[card].abilities else f"cast {text}"

@@ -10,7 +10,7 @@ from pbem.games.warlords.board import CASTLES, CENTRE, PLACES, SEATING, Square
 from pbem.games.warlords.figures import COMBAT_KEYWORDS, WARLORD, CardFigures, Data, Options
 from pbem.games.warlords.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
 
-SQUARE = r"(?:[a-z] ?\d{1,2}|(?:the )?(?:cent(?:re|er)|middle)(?: square)?)"
+SQUARE = r"(?:[a-z] ?\d{1,2}|(?:the )?(?:cent(?:re|er)|middle)(?: square| of the board)?)"
 UNITS = r" (?:damage|life|rounds?|turns?|cards?|(?:mind )?points?|mp)"
 WALLS = "(?:walls?|blockades?|blocks)"
 # Stands for a piece that its order leaves in doubt.

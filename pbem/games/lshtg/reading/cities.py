@@ -75,6 +75,7 @@ class CityReader(Words):
         )
         text, instead = cut("instead", text)
         text = re.sub("(?i)^(?:some|lots of) |^as many (.+) as (?:possible|I can)| next$", r"\1", text)
+        text = re.sub(r"(?i)\banother ([0-9]+)", r"\1 more", re.sub("(?i)^up ", "", text))
         no_city = self._are_types(text) or match(f"{NOTHING}|[0-9]+ (?!.* (?:in|at|for) ).+", text)
         if not (found := (None, text) if no_city else self._for_city(text)):
             return None
