@@ -32,7 +32,7 @@ def _help(game: Game) -> list[Section]:
 def nothing_found(game: Game, seat: Seat) -> str:
     """For a text with no orders and none of the service's words."""
     if game.status == "finished":
-        return 'The game is over. The word "help" shows how to look back on it, or start another.'
+        return 'The game is over. Write "rematch" for another like it, or "help" for ways to look back on it.'
     if game.status == "inviting":
         return 'Nothing was done. An invitation is answered by a line that is just "accept" or "decline".'
     if seat in game.table.voting.awaited:

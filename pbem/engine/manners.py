@@ -22,11 +22,12 @@ _FIRST_PERSON = re.compile(
     re.I,
 )
 _BIDDING = re.compile(r"^(?:have|get|order|I(?:'d| would)? (?:want|like|need)) ", re.I)
-_OUGHT = re.compile(r"(?<=\w) (?:both|should|needs? to|tr(?:y|ies) to|go and)(?= \w)", re.I)
+_OUGHT = re.compile(r"(?<=\w) (?:both|then|now|also|should|needs? to|tr(?:y|ies) to|go and)(?= \w)", re.I)
 _FINISHED = re.compile(
     r"(?:I(?:'?m| am) (?:all )?(?:done|finished|ready)"
     r"|that'll do|that(?:'?s| is) (?:all(?: from me)?|my turn|me done)|that ends my turn|my turn is (?:over|done)"
     r"|finish(?: my)? turn|no (?:response|answer|reaction|(?:new )?orders)|let it (?:happen|resolve)"
+    r"|that(?:'?s| is) it(?= for )|no changes|I(?:'m| am) not doing anything"
     r"|I (?:don't|do not|won't)(?: want to)? (?:respond|react)|(?:keep|leave) everything (?:as|where) it is"
     r"|(?:I(?:'ll| will)? )?do nothing|nothing (?:else|more|new|to do))"
     r"(?: for (?:now|today)|(?: for)? this (?:turn|round))?(?:, (?:end(?: my)? turn|carry on|go ahead))?",

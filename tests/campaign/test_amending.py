@@ -92,12 +92,13 @@ def test_a_change_that_cannot_be_made_changes_nothing(service, letters, who, typ
     assert (service.store.games(), len(service.store.seats(service.id))) == (before[0], len(before[1]))
 
 
-def test_a_rematch_has_the_same_people_and_pace_and_shows_no_address(service):
+@pytest.mark.parametrize("words", ["Rematch!", "Can we have a rematch?"])
+def test_a_rematch_has_the_same_people_and_pace_and_shows_no_address(service, words):
     service.create("treasure", "Ada", "Ben", "Bot", timing={"turn_hours": 48})
     first = service.letters()
     assert "waits until this game is over" in service.answer(first[1], "rematch")[0].words
     service.play_on()
-    new = service.answer(to("Ben", service.letters()), "Rematch!")
+    new = service.answer(to("Ben", service.letters()), words)
     assert ("ada@" in to("Ben", new).words, "The answer to your mail" in to("Ben", new).subject) == (False, True)
     service.answer(to("Ada", new), "Sure!")
     game = newest(service)

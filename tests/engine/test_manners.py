@@ -16,12 +16,21 @@ def reading(text):
         "I summon Archer\nI'll move it to f7\nI'm done",
         "Hi Ben! Let's summon the Archer. Then move it to f7, and that's all.",
         "OK, I'd like to summon Archer please and then I will move it to f7 if I can\nOver to you",
+        "summon Archer\nmove it to f7\nThat's it for this turn",
         "summon one Archer & move it to f7 too. Done, thanks!",
         "I'm ready.\nsummon Archer, thanks\nmove it to f7 now\nEnd of my turn. Good luck Ben!",
     ],
 )
 def test_manners_change_nothing(typed):
     assert orders(typed) == ["summon Archer", "move it to f7", "end"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["No changes this turn", "I'm not doing anything this turn", "I don't want to respond", "Keep everything as it is"],
+)
+def test_doing_nothing_may_be_said_in_words(typed):
+    assert orders(typed) == ["end"]
 
 
 @pytest.mark.parametrize(

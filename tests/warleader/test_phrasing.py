@@ -71,7 +71,7 @@ def orders_in(text, grammar=FORD):
         ("move Lancers to 1G15", "Lancers gallop to G15|Lancers push on to G15"),
         ("fire Crossbows 1 at Slingers", "Crossbows 1 take a shot at the Slingers"),
         ("attack Levy 2 with Lancers", "Move the lancers in to attack Levy 2"),
-        ("halt Spears 2", "Spears 2 keep attacking"),
+        ("halt Spears 2", "Spears 2 keep attacking|Spears 2 stand and fight"),
         ("ask contact", "Let me know if they charge me"),
         ("ask never", "stop asking me|Don't wake me"),
         ("fire Crossbows 1 at Axes 2; fire Crossbows 2 at Axes 2", "Shoot Axes 2 with both crossbows"),

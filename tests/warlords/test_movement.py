@@ -1,6 +1,7 @@
 import pytest
 
 from pbem.engine import IllegalOrder
+from pbem.engine.orders import Refused
 from pbem.games.warlords import facts
 from pbem.games.warlords.orders import CASTLE, Named
 from pbem.games.warlords.rules.naming import goal_of
@@ -61,6 +62,12 @@ def test_shadow_walking_passes_through_but_cannot_stop_inside():
 def test_toward_a_piece_stops_beside_it():
     game = given(ada=side("Scout a7"), ben=side("Blob k7")).when("ada", "move Scout to Blob")
     assert game["Scout 1"].square == "j7"
+
+
+def test_a_piece_that_friends_hem_in_is_told_so():
+    game = given(ada=side("Scout a12", "Blob b13"), ben=side())
+    with pytest.raises(Refused, match="hemmed in"):
+        game.when("ada", "move Warlord toward g7")
 
 
 @pytest.mark.parametrize(("dice", "speed"), [([5, 1], 7), ([5, 2], 7), ([5, 3], 8), ([5, 4], 8), ([5, 6, 7], 12)])

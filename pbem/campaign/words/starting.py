@@ -251,8 +251,8 @@ STARTING = [
     *NEW,
     *DETAILS,
     Word(
-        ("rematch",),
-        "",
+        ("rematch", *(f"{lead} a rematch" for lead in ("can we have", "how about", "i'd like", "let's have"))),
+        r"\??",
         lambda said: _founded(creation.rematch(said.sitting)),
         "rematch",
         "Invite the players of a finished game to another like it.",

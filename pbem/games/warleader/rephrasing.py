@@ -17,7 +17,7 @@ _SYNONYMS = {
     "fire": r"targets?|takes? a shot|(?:open|concentrate|focus|return)(?:e?s)? fire",
     "build": r"fortify|fortifies|entrench(?:es)?",
     "release": r"(?:drop|stop|dismiss)(?:e?s)?",
-    "halt": r"rally|rallies|(?:hold|stay|stand|wait|remain)s?(?! fire)"
+    "halt": r"stands? and fights?|rally|rallies|(?:hold|stay|stand|wait|remain)s?(?! fire)"
     r"|(?:keep|continue)s? (?:on )?(?:fighting|attacking)",
 }
 _STAYING = re.compile(

@@ -8,9 +8,9 @@ from pbem.games.warlords.decklist import CHANGED
 from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.words import SQUARE, UNITS, WALLS, Words, match
 
-MOVES = "(?:move|go|goe|walk|warp|run|retreat|advance|march|head|step)s?"
+MOVES = "(?:move|go|goe|walk|warp|run|retreat|advance|march|head|step|fall|pull)s?"
 ATTACKS = "(?:fires?|shoots?|takes? a shot) at|(?:attack|shoot|hit|strike|charge|fight)s?"
-TO = "(?:(?:back|up|down|over|out) )?(?:to|towards?|(?:in|on)to|next to|beside|after|->)"
+TO = "(?:(?:back|up|down|over|out|along|on) )?(?:to|towards?|(?:in|on)to|next to|beside|after|->)"
 CANCELS = "forget|drop|remove|delete|scrap|clear"
 _WORKS_ON = "curse|freeze|kill|destroy|finish off|zap|blast|hurt|heal|protect|shield|arm|equip|boost"
 # In plain English these could ask for an attack or for nothing, so only "on" makes them a card.
@@ -135,7 +135,7 @@ def _items(text: str) -> list[str]:
 
 
 def _copies(item: str) -> list[str]:
-    if found := match(r"(?:both|another) (?:of )?(.+)", item):
+    if found := match(r"(?:both|another|(?:the|a|my) (?:second|other)) (?:of )?(.+)", item):
         return [found[1]] * (2 if item.lower().startswith("both") else 1)
     found = match(r"([1-4]) ?x? (?!(?:mind )?point|mp|damage)(.+)|(.+) x ?([1-4])", item)
     return [found[2] or found[3]] * int(found[1] or found[4]) if found else [item]

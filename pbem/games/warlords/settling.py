@@ -24,6 +24,7 @@ _BARE_MOVE = rf"{_I_WILL}({MOVES}) ((?:{TO}|for) (.+))"
 _BARE_ATTACK = rf"({ATTACKS}) ((?!.*\b(?:with|using|w/) ).+)"
 _IT = "it|him|her"
 _ATTACK_ON_IT = rf"(?:.+ )?(?:{ATTACKS}) (?:{_IT})(?: again)?(?: (?:with|using|from) .+)?"
+_AFTERTHOUGHT = re.compile(r"(?<=\w)(?: too| as well| first| afterwards| now| if (?:I|it) can| if possible)$", re.I)
 _CUE = re.compile(r"when(?:ever)? |if (?!.*\b(?:dead|dies|alive|survives|lives|life|mp|points)\b)|if .+ is dying", re.I)
 _DEEDS = (
     rf"{_I_WILL}(?:{MOVES}|send) (?P<doer>.+?) (?P<way>{TO}) (?P<victim>.+)",
@@ -91,8 +92,10 @@ class _Sentences:
             # In a standing order "it" is whatever piece is acting by then.
             is_waiting = is_waiting or bool(_CUE.match(parts[place]))
             if not is_waiting:
-                parts[place] = self._with_doer(self._with_victim(parts[place]))
-                self._note(parts[place], joint)
+                plain = _AFTERTHOUGHT.sub("", parts[place])
+                spelt = self._with_doer(self._with_victim(plain))
+                parts[place] = parts[place] if spelt == plain else spelt
+                self._note(spelt, joint)
         return line if "".join(parts) == text else "".join(parts)
 
     def _spell(self, clause: str) -> tuple[Aim, str] | None:

@@ -40,7 +40,8 @@ def move(state: State, seat: Seat, order: Move) -> Consequences:
     nearest = routes.approach(state, piece, goal, reach)
     if order.toward or order.goal.name:
         if nearest == piece.square:
-            raise IllegalOrder("move.no_nearer", f"{piece.id} can get no nearer to {order.goal} this turn.")
+            why = " It is hemmed in: friends block the way as enemies do." * (set(reach) <= {piece.square})
+            raise IllegalOrder("move.no_nearer", f"{piece.id} can get no nearer to {order.goal} this turn.{why}")
         return travelling(state, piece, reach[nearest])
     if goal not in free:
         code, reason = "move.taken", routes.why_not_free(state, goal)
