@@ -155,6 +155,10 @@ def _founded(sitting: Sitting) -> str:
     return f"Game {sitting.row.id} begins as soon as {listed(invited)} accept{'s' * (len(invited) == 1)}."
 
 
+def _rematch(said: Said) -> str:
+    return _founded(creation.rematch(said.sitting))
+
+
 def to_amend(said: Said, word: Word) -> Sitting:
     """The game that a line is about, in a text that starts none."""
     with suppress(Denied):
@@ -250,12 +254,6 @@ DETAILS = [
 STARTING = [
     *NEW,
     *DETAILS,
-    Word(
-        ("rematch", *(f"{lead} a rematch" for lead in ("can we have", "how about", "i'd like", "let's have"))),
-        r"\??",
-        lambda said: _founded(creation.rematch(said.sitting)),
-        "rematch",
-        "Invite the players of a finished game to another like it.",
-        soft=True,
-    ),
+    Word(("rematch",), "", _rematch, "rematch", "Invite the players of a finished game to another like it.", soft=True),
+    Word(("can we have a", "how about a", "i'd like a", "let's have a"), r"rematch\??", _rematch, soft=True),
 ]
