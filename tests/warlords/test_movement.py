@@ -1,7 +1,6 @@
 import pytest
 
 from pbem.engine import IllegalOrder
-from pbem.engine.orders import Refused
 from pbem.games.warlords import facts
 from pbem.games.warlords.orders import CASTLE, Named
 from pbem.games.warlords.rules.naming import goal_of
@@ -66,8 +65,7 @@ def test_toward_a_piece_stops_beside_it():
 
 def test_a_piece_that_friends_hem_in_is_told_so():
     game = given(ada=side("Scout a12", "Blob b13"), ben=side())
-    with pytest.raises(Refused, match="hemmed in"):
-        game.when("ada", "move Warlord toward g7")
+    assert "hemmed in" in game.refuses("ada", "move Warlord toward g7").reason
 
 
 @pytest.mark.parametrize(("dice", "speed"), [([5, 1], 7), ([5, 2], 7), ([5, 3], 8), ([5, 4], 8), ([5, 6, 7], 12)])
@@ -114,6 +112,23 @@ def test_everyone_marches_and_attacks_as_far_as_each_can():
     game = given(ada=side("Phantom c7", "Scout a7", "Zombie Knight a8"), ben=side("Behemoth g7"))
     game.when("ada", "attack Behemoth with everyone; move everyone toward Behemoth")
     assert (game["Behemoth 1"].life, game["Zombie Knight 1"].moved, game["Red Warlord"].square) == (12, 2, "a13")
+
+
+@pytest.mark.parametrize("who", ["Both my Phantoms", "all Phantoms", "every Phantom"])
+def test_all_the_creatures_of_one_name_take_one_order(who):
+    game = given(ada=side("Phantom c7", "Phantom g10", "Scout h7"), ben=side("Behemoth g7", "Phantom g6"))
+    game.when("ada", f"{who} attack Behemoth; end")
+    assert [piece.id for piece in game.state.pieces.values() if piece.square in ("f7", "g8")] == [
+        "Phantom 1",
+        "Phantom 2",
+    ]
+    assert game["Behemoth 1"].life == 18 - 2 * 4
+
+
+def test_both_of_three_is_asked_about():
+    game = given(ada=side("Scout c7", "Scout d7", "Scout e7"), ben=side())
+    assert game.refuses("ada", "move both Scouts toward g7").code == "group.which"
+    assert game.when("ada", "move every Scout toward m7")["Scout 1"].square != "c7"
 
 
 def test_a_square_where_nothing_can_stand_is_refused_even_beyond_a_roll():

@@ -20,15 +20,17 @@ class Named(Shape, frozen=True, omit_defaults=True):
     """A piece, card, spell, deck or square as a player points it out: "enemy Archer", "Sword 7", "deck 2" or "f7".
 
     A name may be one word of the card's, its initial as the board shows it, or "it", "everyone", "creature" or "deck".
+    With `several`, it is all the player's creatures of that name, as those that move or attack.
     """
 
     name: Name | None = None
     number: Annotated[int, Meta(ge=1, le=999_999)] | None = None
     side: Literal["my", "enemy"] | Colour | None = None
     square: Square | None = None
+    several: Literal["both", "every"] | None = None
 
     def __str__(self) -> str:
-        words = " ".join(str(part) for part in (self.side, self.name, self.number) if part)
+        words = " ".join(str(part) for part in (self.several, self.side, self.name, self.number) if part)
         return f"{words} at {self.square}" if self.name and self.square else self.square or words
 
 

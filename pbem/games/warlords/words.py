@@ -154,6 +154,9 @@ class Words:
         """The piece that is to move or attack. Elsewhere "he" and "she" are the opponent."""
         if match(SOMEONE, text):
             raise UnreadableOrder("doer", 'Name the piece that is to do it, as in "move my Warlord to g7".')
+        found = match(r"(?:(both)|all|every|each)(?: of)?(?: my| the)? (.+)", text)
+        if found and (name := self.cards.get(found[2])):
+            return Named(name, several="both" if found[1] else "every")
         return IT if match("s?he", text) else self.named(text)
 
     def _name(self, text: str) -> str:

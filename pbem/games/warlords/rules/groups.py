@@ -1,4 +1,4 @@
-"""Orders for "everyone": each piece that can do it does, the nearest first."""
+"""Orders for "everyone", or "every Archer": each piece that can do it does, the nearest first."""
 
 from contextlib import suppress
 
@@ -6,21 +6,24 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step
 from pbem.games.warlords.board import span
-from pbem.games.warlords.orders import Attack, Move
+from pbem.games.warlords.orders import Attack, Move, Named
 from pbem.games.warlords.rules import combat, movement
-from pbem.games.warlords.rules.naming import find_piece, name_of
+from pbem.games.warlords.rules.naming import find_piece, fits_piece, name_of
 from pbem.games.warlords.state import State
 
 
-def everyone(state: State, seat: Seat, order: Move | Attack) -> Consequences:
+def everyone(state: State, seat: Seat, order: Move | Attack, doers: Named) -> Consequences:
     """The Warlord joins an attack only from where it stands, and never a march."""
     aim = order.goal if isinstance(order, Move) else order.target
     square = aim.square if isinstance(order, Move) and not aim.name else None
     target = None if square else find_piece(state, seat, aim)
     goal = target.square if target else square
     assert goal
+    pieces = [p for p in state.controlled_by(seat) if not doers.several or fits_piece(state, seat, doers, p)]
+    if doers.several == "both" and len(pieces) > 2:
+        raise IllegalOrder("group.which", f'You have {len(pieces)} of them. Name two, or write "every {doers.name}".')
     steps = []
-    for piece in sorted(state.controlled_by(seat), key=lambda piece: span(piece.square, goal)):
+    for piece in sorted(pieces, key=lambda piece: span(piece.square, goal)):
         if isinstance(order, Attack):
             assert target
             own: Move | Attack = Attack(name_of(target), name_of(piece), piece.square if piece.is_warlord else None)

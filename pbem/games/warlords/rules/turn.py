@@ -158,8 +158,10 @@ class TakeOrder(Step, frozen=True):
                 return [*abilities.activate(state, self.seat, order), Settle()]
             case orders.Move(goal=orders.Named(name=orders.CASTLE)):
                 return self._carry_out(state, replace(order, goal=goal_of(state, self.seat, order.goal)))
-            case orders.Move(piece=orders.EVERYONE) | orders.Attack(attacker=orders.EVERYONE):
-                return everyone(state, self.seat, order)
+            case orders.Move(piece=doers) | orders.Attack(attacker=orders.Named() as doers) if (
+                doers == orders.EVERYONE or doers.several
+            ):
+                return everyone(state, self.seat, order, doers)
             case orders.Move():
                 return movement.move(state, self.seat, order)
             case orders.Attack():
