@@ -9,7 +9,7 @@ from pbem.games.warlords import cues, decklist, orders
 from pbem.games.warlords.board import Square, rectangle
 from pbem.games.warlords.figures import WARLORD, Data, Options
 from pbem.games.warlords.rules.cardbook import CARDS
-from pbem.games.warlords.words import SQUARE, UNITS, WALLS, Words, items, match, square
+from pbem.games.warlords.words import SOMEONE, SQUARE, UNITS, WALLS, Words, items, match, square
 
 _ON = "on|at|to|onto|against|targeting|->"
 _ANSWER = r"(cast|play|use|attack|respond|counter) (.+?)(,? (?:repeat|every time))?"
@@ -120,6 +120,8 @@ class Reader:
         if not found or match("(?:with|using) .+", text):
             return None
         target, attacker, *squares = found.groups()
+        if match("mine|my own", attacker or ""):
+            attacker = f"my {name}" if (name := self.words.named(target).name) else SOMEONE
         by = self.words.own(attacker) if attacker else None
         return orders.Attack(self.words.named(target), by, *(square(given) if given else None for given in squares))
 
