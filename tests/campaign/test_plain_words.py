@@ -200,3 +200,15 @@ def test_tell_me_about_a_card_looks_it_up_and_a_no_is_pointed_to_the_default(ser
             break
     asked = to(service.game.names[prompt.question.seat], service.letters())
     assert f'You could write "{prompt.question.default}"' in service.answer(asked, "No")[0].words
+
+
+@pytest.mark.parametrize(
+    ("typed", "missed"),
+    [("Argh, so close! Please undo my last move", "undo my last move"), ("Well played. Rematch?", "Rematch")],
+)
+def test_a_word_that_follows_chat_on_its_line_is_pointed_out(service, typed, missed):
+    service.create("treasure", "Ada", "Bot")
+    service.play_on()
+    position = service.game.position
+    [answer] = service.answer(service.letters()[-1], typed)
+    assert (f'Not acted on: "{missed}' in answer.words, service.game.position) == (True, position)

@@ -110,7 +110,7 @@ def find(grammar: Grammar | None, source: Sequence[str], *, chat: bool) -> Findi
             else:
                 taken = 1 if is_order or not chat else len(parts)
                 kept, parts = [*kept, *parts[:taken]], parts[taken:]
-                if remark := away.remark_on(text):
+                if remark := away.remark_on(text) or (not is_order and _remark_on_last_sentence(text)):
                     findings.remarks.append(remark)
                 elif not grammar and findings.commands and source[index - 1].strip() and re.search(r"[@\d]", text):
                     findings.remarks.append(f'Not understood, and so not acted on: "{echo(text)}".')
@@ -122,6 +122,16 @@ def in_force(commands: Sequence[Command], source: Sequence[str], last: int) -> l
     """Those down to the line that ends the orders and, above any signature, the few that may follow it."""
     signature = next((n for n, line in enumerate(source, 1) if line.strip() in ("--", "—")), len(source) + 1)
     return [c for c in commands if c.line <= last or (c.word.trailing and c.line < signature)]
+
+
+def _remark_on_last_sentence(text: str) -> str | None:
+    """ "So close! Undo my last move" is chat, but its writer must not think it done."""
+    *earlier, last = re.split(r"(?<=[.!?]) ", text)
+    found = recognise(last := tidy(last)) if earlier and not answers.meaning(last) else None
+    # Remarks are kept, and a message must be erasable.
+    if isinstance(found, Command) and "text" not in found.found.re.groupindex:
+        return f'Not acted on: "{echo(last)}". It follows other words, so give it a line of its own.'
+    return None
 
 
 def _is_the_games(grammar: Grammar, text: str) -> bool:

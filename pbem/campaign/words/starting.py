@@ -255,5 +255,6 @@ STARTING = [
     *NEW,
     *DETAILS,
     Word(("rematch",), "", _rematch, "rematch", "Invite the players of a finished game to another like it.", soft=True),
+    Word(("rematch?",), "", _rematch, soft=True),
     Word(("can we have a", "how about a", "i'd like a", "let's have a"), r"rematch\??", _rematch, soft=True),
 ]
