@@ -15,7 +15,7 @@ _ON = "on|at|to|onto|against|targeting|->"
 _ANSWER = r"(cast|play|use|attack|respond|counter) (.+?)(,? (?:repeat|every time))?"
 _AMOUNT = rf"(.+?)(?:,? (?:for |by |(?:with |for )?x ?= ?)|, (?=\d+{UNITS}))(\d{{1,4}})(?:{UNITS})?(,? .+)?"
 _ALL_THE_WAY = r"as (?:far|close|near) as (?:possible|(?:it|I|s?he|they) can)"
-_ON_THE_WAY = rf"(?:(?:up|down|back|over|out|along|on|across|forward|straight|{_ALL_THE_WAY}) )?"
+_ON_THE_WAY = rf"(?:(?:up|down|back|over|out|along|on|home|across|forward|straight|{_ALL_THE_WAY}) )?"
 _NO_SQUARE = r".*\b(?:home|castle|away|back|forwards?|north|south|east|west|left|right|up|down|squares?|steps?)\b.*"
 
 

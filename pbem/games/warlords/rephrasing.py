@@ -10,7 +10,7 @@ from pbem.games.warlords.words import SQUARE, UNITS, WALLS, Words, match
 
 MOVES = "(?:move|go|goe|walk|warp|run|retreat|advance|march|head|step|fall|pull)s?"
 ATTACKS = "(?:fires?|shoots?|takes? a shot) at|(?:attack|shoot|hit|strike|charge|fight)s?"
-TO = "(?:(?:back|up|down|over|out|along|on) )?(?:to|towards?|(?:in|on)to|next to|beside|after|->)"
+TO = "(?:(?:back|up|down|over|out|along|on|home) )?(?:to|towards?|(?:in|on)to|next to|beside|after|->)"
 CANCELS = "forget|drop|remove|delete|scrap|clear"
 _WORKS_ON = "curse|freeze|kill|destroy|finish off|zap|blast|hurt|heal|protect|shield|arm|equip|boost"
 # In plain English these could ask for an attack or for nothing, so only "on" makes them a card.
