@@ -33,6 +33,18 @@ def test_an_order_reads_the_same_at_every_width(typed):
         ("attack Scout\nwith Archer", ["attack Scout with Archer"]),
         ("move Archer to\n  f7\nAda", ["move Archer to f7"]),
         ("cast Kill\nAda", ["cast Kill"]),
+        *(
+            (f"summon Mummy\n{rest}", ["summon Mummy", "if Blob is alive then attack Blob with Archer"])
+            for rest in (
+                "if Blob is alive then attack Blob with\nArcher",
+                "if Blob is alive\nthen attack Blob with Archer",
+                "if Blob is alive, attack Blob with\nArcher",
+            )
+        ),
+        (
+            "attack Ben Ng's Fire Lizard 2 at f7 with my Ice Beast from f6\nif Blob is alive",
+            ["if Blob is alive then attack Green Fire Lizard 2 at f7 with my Ice Beast from f6"],
+        ),
         ("cast Kill\nwith love,\nAda", ["cast Kill"]),
         ("attack Scout\nfrom my phone", ["attack Scout"]),
         ("attack Scout // or not\nsummon Archer", ["attack Scout", "summon Archer"]),

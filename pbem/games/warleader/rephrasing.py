@@ -188,7 +188,7 @@ class Rephrasing:
             and len(Phrase(self.words, " ".join(parts[1:])).kind()) > 1
         ):
             parts.insert(1, "all")
-        for start in range(1, len(parts)):
+        for start in range(1, min(len(parts), _LONGEST_SUBJECT)):
             phrase = Phrase(self.words, " ".join(parts[start:]))
             try:
                 stacks = self._stacks(phrase.friends())

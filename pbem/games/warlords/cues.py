@@ -28,7 +28,7 @@ Condition = orders.IsAlive | orders.LifeIs | orders.MindPointsAre
 
 def _in_signs(text: str) -> str:
     """ "I have 4 mind points or more" as "mp >= 4", and "Scout has under 3 life" as "Scout life < 3"."""
-    text = re.sub(r"(?i)(\d+) (life|mp|mind points)(?: left)? (or \w+)$", r"\1 \3 \2", text)
+    text = re.sub(r"(?i)\b(\d+) (life|mp|mind points)(?: left)? (or \w+)$", r"\1 \3 \2", text)
     for words, sign in _IN_SIGNS:
         text = re.sub(rf"(?i)(?:is |are )?\b(?:{words})", rf"{sign} \1\2", text)
     if found := match(r"I (?:still )?have ([<>]=? )?(\d+) (?:mp|(?:mind )?points)(?: left)?", text):
