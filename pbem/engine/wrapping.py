@@ -87,7 +87,7 @@ class Joiner:
         is_whole, next_is_whole = self.is_read(before[-1]), any(map(self.is_read, self._opening(last, below[0])))
         if self._is_end(last, below[0]) or (is_whole and (next_is_whole or self._may_be_signature(last, below))):
             return 0
-        if is_whole and _starts_its_own_if(last, below):
+        if is_whole and after and re.match(r"if\b", after[0], re.I) and _is_its_own_if(last, below):
             return 0
         longer, apart = text, {*before, *after}
         for count, line in enumerate(below, 1):
@@ -138,10 +138,8 @@ def _may_join(above: str, below: str) -> bool:
     return not (_COMMENT.search(above) or _BULLET.match(below) or below.lstrip().startswith(("#", "//")))
 
 
-def _starts_its_own_if(above: str, below: list[str]) -> bool:
+def _is_its_own_if(above: str, below: list[str]) -> bool:
     """Joined to the order above, its condition would be read as that order's: "summon Archer if ..."."""
-    if not re.match(r"\s*if\b", below[0], re.I):
-        return False
     return not _is_full(above, below[0]) or bool(re.search(r"\bthen\b|, ", " ".join(below[:3]), re.I))
 
 

@@ -37,6 +37,7 @@ def test_an_order_reads_the_same_at_every_width(typed):
             (f"summon Mummy\n{rest}", ["summon Mummy", "if Blob is alive then attack Blob with Archer"])
             for rest in (
                 "if Blob is alive then attack Blob with\nArcher",
+                "➢ if Blob is alive then attack Blob with\nArcher",
                 "if Blob is alive\nthen attack Blob with Archer",
                 "if Blob is alive, attack Blob with\nArcher",
             )
