@@ -95,8 +95,10 @@ class Joiner:
                 break
             longer = f"{longer} {line.strip()}"
             new = [part for part in self.parts(longer) if part not in apart]
+            # A join that leaves less of a whole order than there was has spoilt it.
+            is_better = new and self.is_read(new[0]) and not (is_whole and before[-1].startswith(new[0]))
             # A later part may be broken again, at the end of this line.
-            if (new and self.is_read(new[0])) or (not new and not is_whole and before[-1] not in self.parts(longer)):
+            if is_better or (not new and not is_whole and before[-1] not in self.parts(longer)):
                 return count
             self._wasted += len(longer)
         # Joined so that the mistake is refused, where the first half alone would run. But not "with love,".

@@ -86,3 +86,9 @@ def test_a_greeting_of_the_same_shape_costs_nothing(chat):
 def test_a_question_is_answered(question, answer):
     [request] = mailed(question).requests
     assert answer in GRAMMAR.lookup(request.removeprefix("card "))
+
+
+def test_a_list_keeps_its_last_item_above_an_order_that_is_wrapped():
+    lines = "shield Scout: caster, Citizen", "plan Blaster: Wand of Embers, Wand of Flares, Cloak of", "Chaos"
+    reading = mailed(*lines, "end")
+    assert [str(line.order) for line in reading.lines] == [lines[0], f"{lines[1]} {lines[2]}", "end"]
