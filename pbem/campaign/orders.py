@@ -103,7 +103,8 @@ def _add_bookkeeping(sitting: Sitting, request: Request, receipt: Receipt) -> No
     if receipt.status == "held" and not mail:
         sitting.notify(request.seat, receipt=msgspec.json.encode(receipt))
     if mail:
-        visit.commit.filed = Filed(mail.arrival, "handled", None if moved else f"{request.game}/{request.seat}")
+        seat = f"{request.game}/{request.seat}"
+        visit.commit.filed = Filed(mail.arrival, "handled", None if moved else seat, seat if moved else None)
         if visit.actor.email and visit.person(visit.actor.email).mail == "bounced":
             people.start_mail(visit)
         if moved or not mail.muted:

@@ -27,7 +27,7 @@ STRANGER_REQUESTS_A_DAY = 8
 _LONGEST_REQUEST = 3000
 
 LAST_ANSWER = (
-    f"That makes {ANSWERS_AN_HOUR} mails in an hour that played no move. For up to an hour, more such mail is still "
+    f"That makes {ANSWERS_AN_HOUR} mails in a row that played no move. For up to an hour, more such mail is still "
     "acted on but gets no answer, in case it comes from a robot. Orders that are played are answered as ever."
 )
 NO_GAME = (

@@ -165,11 +165,15 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Filed:
-    """What became of a mail in the inbox. `answered` is who got an answer that moved no game."""
+    """What became of a mail in the inbox. `answered` is who got an answer that moved no game.
+
+    `mover` is who played a move instead. That shows a person at work, so their count of such answers starts again.
+    """
 
     id: int
     state: Literal["new", "handled", "duplicate", "robot", "failed", "discarded", "unconfirmed"]
     answered: str | None = None
+    mover: str | None = None
 
 
 @dataclass(frozen=True)

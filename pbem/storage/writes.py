@@ -94,6 +94,8 @@ def _discharge(transaction: Transaction, commit: Commit) -> None:
     filing = "UPDATE inbox SET state = ?, answered = ? WHERE id = ? AND state = 'new'"
     if (mail := commit.filed) and not transaction.run(filing, mail.state, mail.answered, mail.id):
         raise Taken(f"Mail {mail.id} has been handled already.")
+    if mail and mail.mover:
+        transaction.run("UPDATE inbox SET answered = NULL WHERE answered = ?", mail.mover)
     for table, done in ("notices", commit.notices_done), ("memos", commit.memos_done), ("alerts", commit.alerts_done):
         for id in sorted(set(done)):
             if not transaction.run(f"DELETE FROM {table} WHERE id = ?", id):

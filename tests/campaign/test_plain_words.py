@@ -147,6 +147,16 @@ def test_the_last_answer_before_a_limit_says_that_it_is(service, duel, monkeypat
     assert told == [[False], [False], [True], []]
 
 
+def test_a_player_who_moves_between_questions_is_never_taken_for_a_robot(service, monkeypatch):
+    monkeypatch.setattr(correspondence, "ANSWERS_AN_HOUR", 2)
+    service.create("warlords", "Ada", "Bot", pace="express")
+    [letter] = service.letters()
+    for _ in range(4):
+        [answer] = service.answer(letter, "hint")
+        assert "gets no answer" not in answer.words
+        [letter] = service.answer(answer, "end")
+
+
 def test_the_operator_hears_of_a_letter_that_cannot_be_written_and_it_goes_when_it_can(service, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(LetterWriter, "_memo", lambda self, memo: 1 / 0)
