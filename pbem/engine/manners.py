@@ -27,6 +27,7 @@ _FINISHED = re.compile(
     r"(?:I(?:'?m| am) (?:all )?(?:done|finished|ready)"
     r"|that'll do|that(?:'?s| is) (?:all(?: from me)?|my turn|me done)|that ends my turn|my turn is (?:over|done)"
     r"|finish(?: my)? turn|no (?:response|answer|reaction|(?:new )?orders)|let it (?:happen|resolve)"
+    r"|(?:looks|all) (?:good|fine)(?: to me)?[,.!]? (?:I'm )?ready"
     r"|that(?:'?s| is) it(?= for )|no changes|I(?:'m| am) not doing anything"
     r"|I (?:don't|do not|won't)(?: want to)? (?:respond|react)|(?:keep|leave) everything (?:as|where) it is"
     r"|(?:I(?:'ll| will)? )?do nothing|nothing (?:else|more|new|to do))"
@@ -41,7 +42,7 @@ OPENERS = frozenset(
         *("hi", "hello", "hey", "dear", "good", "morning", "afternoon", "evening", "right", "well", "sure", "alright"),
         *("thanks", "thank", "sorry", "oops", "hm", "hmm", "ok", "okay", "so", "after", "afterwards", "lastly"),
         *("when", "whenever", "i", "im", "we", "let", "lets", "that", "thats", "finish", "no"),
-        *("ouch", "my", "do", "nothing", "try", "keep", "leave"),
+        *("ouch", "my", "do", "nothing", "try", "keep", "leave", "looks", "all"),
     )
 )
 _NUMBERS = (

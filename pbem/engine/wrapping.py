@@ -70,7 +70,7 @@ class Joiner:
 
     def _opening(self, above: str, line: str) -> list[str]:
         """Its first would-be order, unless that has no verb and may end the line above, as "Scout to f7" may."""
-        is_broken = _is_full(above, line) or _UNFINISHED.search(above.rstrip())
+        is_broken = _is_broken(above, line)
         return [clause.text for clause in self.clauses(line)[:1] if not (clause.manner == "short" and is_broken)]
 
     def _is_end(self, above: str, line: str) -> bool:
@@ -102,7 +102,9 @@ class Joiner:
                 return count
             self._wasted += len(longer)
         # Joined so that the mistake is refused, where the first half alone would run. But not "with love,".
-        is_linked = _GOES_ON.match(below[0]) or (not is_whole and self._opens(before[-1]))
+        is_linked = _GOES_ON.match(below[0]) or (
+            not is_whole and self._opens(before[-1]) and _is_broken(last, below[0])
+        )
         if is_linked and not next_is_whole and not below[0].rstrip().endswith(","):
             new = [part for part in self.parts(f"{text} {below[0].strip()}") if part not in apart]
             is_branch = before[-1].lower().startswith("if ") and re.match(r"\s*(?:else|otherwise)\b", below[0])
@@ -143,6 +145,10 @@ def _may_join(above: str, below: str) -> bool:
 def _is_its_own_if(above: str, below: list[str]) -> bool:
     """Joined to the order above, its condition would be read as that order's: "summon Archer if ..."."""
     return not _is_full(above, below[0]) or bool(re.search(r"\bthen\b|, ", " ".join(below[:3]), re.I))
+
+
+def _is_broken(above: str, below: str) -> bool:
+    return _is_full(above, below) or bool(_UNFINISHED.search(above.rstrip()))
 
 
 def _is_full(above: str, below: str) -> bool:

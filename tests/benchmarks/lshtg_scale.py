@@ -19,6 +19,7 @@ from tests.service import Service
 
 SIDE = 32
 MAP = ["1 " + ". " * (SIDE - 2) + "2", *[". " * SIDE] * (SIDE - 1)]
+RUNS = 9
 MOST_GROWTH = 15
 
 
@@ -85,7 +86,9 @@ def main():
     print("| --- " * 8 + "|")
     worst = 0
     for name, (case, units) in CASES.items():
-        small, large = (min(measure(case, size) for _ in range(3)) for size in (units // 10, units))
+        # In turns and by medians: a processor's speed drifts, and the least of short runs would catch its best moment.
+        pairs = [(measure(case, units // 10), measure(case, units)) for _ in range(RUNS)]
+        small, large = (sorted(runs)[RUNS // 2] for runs in zip(*pairs, strict=True))
         cpu, clock, writing, size, attacks = large
         worst = max(worst, cpu / small[0])
         times = f"{small[0]:.3f} s | {cpu:.2f} s | {clock:.2f} s | {cpu / small[0]:.1f} | {writing:.2f} s"

@@ -285,6 +285,7 @@ def test_a_request_in_a_sentence_seats_the_same_people(service, text):
         ("I'd like a game of warlords against the AI", {}),
         ("Hello! Can I play Warlords with a bot, with balanced rules?", {"rules": "balanced"}),
         ("start a game of Let's see how this goes against the bot on the small map", {"map": "small"}),
+        ("New warleader with a bot, scenario toll hill", {"scenario": "toll-hill"}),
         ("new warleader with a bot in the toll-hill scenario", {"scenario": "toll-hill"}),
     ],
 )

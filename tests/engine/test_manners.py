@@ -27,7 +27,13 @@ def test_manners_change_nothing(typed):
 
 @pytest.mark.parametrize(
     "typed",
-    ["No changes this turn", "I'm not doing anything this turn", "I don't want to respond", "Keep everything as it is"],
+    [
+        "No changes this turn",
+        "I'm not doing anything this turn",
+        "I don't want to respond",
+        "Keep everything as it is",
+        "Looks good, ready",
+    ],
 )
 def test_doing_nothing_may_be_said_in_words(typed):
     assert orders(typed) == ["end"]

@@ -30,7 +30,7 @@ def orders_in(text, grammar=FORD, chat=False):
         ("move Spears 1 to 1H8", "move Spearmen 1 (SP1) to 1h8.|1. Please move the Spears-1 to H8"),
         ("move Spears 1 to 1G8 via 1H8 face N", "move SP1 1H8 1G8 face N|move SP1 via H8 to G8, facing north"),
         ("move Spears 1 to 1G8 via 1H8 face N", "move SP1 H8-G8 and face N|move SP1 to H8 then G8 then turn to north"),
-        ("move Reeve S", "move Reeve S|move reeve south|move RE1 1 S"),
+        ("move Reeve S", "move Reeve S|move reeve south 1|move RE1 1 S"),
         (
             "move Lancers N N NE",
             "move Lancers 2 N 1 NE|move lancer north 2, north-east|move LA two north then north east",

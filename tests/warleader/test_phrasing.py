@@ -76,7 +76,7 @@ def orders_in(text, grammar=FORD):
         ("ask never", "stop asking me|Don't wake me"),
         ("fire Crossbows 1 at Axes 2; fire Crossbows 2 at Axes 2", "Shoot Axes 2 with both crossbows"),
         ("fire Crossbows 1 at Axes 2; fire Crossbows 2 at Axes 2", "Crossbows 1 and 2 fire at Axes 2"),
-        ("move Spears 1 N; move Spears 2 N", "move Spears 1 and 2 north|move spears 1-2 north"),
+        ("move Spears 1 N; move Spears 2 N", "move Spears 1 and 2 north 1|move spears 1-2 N"),
         ("move Spears 1 N N", "move Spears 1 2 north|move spears 1 two steps north"),
         ("deploy Spears 2 at 1I15; deploy Spears 1 at 1I6", "deploy Spears 2 to I15, spears 1 at I6"),
         ("advance Spears 1 to 1E6; advance Lancers to 1E10", "advance Spears 1 to E6 and the Lancers to E10"),
@@ -190,6 +190,7 @@ def test_talk_about_the_game_never_runs(prose):
         ("Crossbows 2 hold fire until they are close", "Give a range", None),
         ("if anyone comes within 2, charge Axes 1 with Lancers", "Only a standing order", None),
         ("Lancers chase the outriders", "verb", "attack Outriders with Lancers"),
+        ("Lancers march north", "Say how far", "move Lancers toward N"),
         ("move everyone north", "Name the units", None),
         ("move the spears north", '"both Spears" orders each', None),
         ("move Spears 1, 2 north", "a unit or a distance", "move Spears 1 N N"),
@@ -207,6 +208,19 @@ def test_an_order_to_unnamed_troops_is_never_passed_over(typed):
     assert "Name the units" in problem.reason
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Axes 2 attack Spears 2 from the flank", "Axes 1 focus on the spears"),
+        ("Chief go with Axes 2", "Outriders head for the village"),
+        ("Levy 1 and 2 advance toward 1C18", "Axes 1 and 2 advance toward 1C17"),
+    ],
+)
+def test_faulty_orders_on_short_lines_are_refused_each_by_itself(lines):
+    apart = [(problem.text, problem.reason) for line in lines for problem in mailed(line).problems]
+    assert [(problem.text, problem.reason) for problem in mailed("\n".join(lines)).problems] == apart != []
+
+
 def test_a_spell_with_no_target_is_told_what_it_needs():
     [problem] = mailed("Lampthief summon", KILNS).problems
     assert problem.reason == 'Name its target, as "cast Summon on HEX". Its range is 1.'
@@ -214,13 +228,13 @@ def test_a_spell_with_no_target_is_told_what_it_needs():
 
 def test_an_order_to_all_of_a_type_passes_over_those_that_take_no_orders():
     game = given("Spears 1 G10 broken", "Spears 2 G12", "Pikes I12", "Levy A1")
-    game.when("ada", "move all spears north; move Pikes to G12")
+    game.when("ada", "move all spears N; move Pikes to G12")
     assert [game.where(id) for id in ("Spears 1", "Spears 2", "Pikes")] == ["G10 N", "F12 N", "G12 N"]
 
 
 def test_a_fault_in_an_order_to_all_is_still_refused_after_a_roll():
     game = given("Crossbows G10", "Spears 1 K1", "Spears 2 K3", "Levy E10")
-    assert "off the map" in game.refuses("ada", "fire Crossbows at Levy; move all Spears south").reason
+    assert "off the map" in game.refuses("ada", "fire Crossbows at Levy; move all Spears S").reason
 
 
 def test_as_far_as_it_can_stops_at_the_edge_of_the_map():

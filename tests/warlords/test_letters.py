@@ -14,7 +14,9 @@ def test_a_summons_and_its_walk_are_one_line():
 def test_a_walk_and_its_attack_are_one_line_and_a_face_that_did_nothing_is_left_out():
     game = given(ada=side(at="g7"), ben=side(at="g5"))
     game.when("ada", "attack Ben", [3, 5])
-    told = "- Ada's Warlord went from g7 to g6, then attacked your Warlord. It took 3 damage (1d8: 3), and has 32 life."
+    told = (
+        "- Ada's Warlord went from g7 to g6, then attacked your Warlord, which took 3 damage (1d8: 3), and has 32 life."
+    )
     assert game.story("ben") == told
 
 

@@ -28,6 +28,7 @@ from tests.warlords.table import given, side
         ("The Warrior then attacks Archer 1", "attack Archer 1 with Warrior"),
         ("attack his Warlord with mine", "attack enemy Warlord with my Warlord"),
         ("Warlord goes home to a12", "move Warlord to a12"),
+        ("Then bring out my guardsman and head for his warlord", "summon Guardsman; move it toward enemy Warlord"),
         ("Get the Scout to g7", "move Scout to g7"),
         ("Pull the Archer back to b12", "move Archer to b12"),
         ("Kill the Blob with my Kill spell", "cast Kill on Blob"),

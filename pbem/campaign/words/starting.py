@@ -63,11 +63,14 @@ def _option_names(ruleset: str) -> tuple[str, ...]:
 
 
 def _without_options(draft: Draft, guests: str) -> str:
-    """Takes "on the small map" and "with balanced rules" into the draft."""
+    """Takes "on the small map", "with balanced rules" and ", scenario toll hill" into the draft."""
     names = "|".join(map(re.escape, _option_names(draft.ruleset)))
     chosen = re.compile(rf",? (?:and |on |with |under |using |in )+(?:the |an? )?([\w-]+) ({names})\b", re.I)
     draft.options |= {name.lower(): value for value, name in chosen.findall(guests)}
-    return chosen.sub("", guests)
+    guests = chosen.sub("", guests)
+    if last := re.search(rf"(?i), (?:option )?({names}):? ([\w -]+)$", guests):
+        draft.options[last[1].lower()] = last[2].replace(" ", "-")
+    return guests[: last.start()] if last else guests
 
 
 def _invite(said: Said) -> str:
@@ -254,7 +257,13 @@ DETAILS = [
 STARTING = [
     *NEW,
     *DETAILS,
-    Word(("rematch",), "", _rematch, "rematch", "Invite the players of a finished game to another like it.", soft=True),
-    Word(("rematch?",), "", _rematch, soft=True),
+    Word(
+        ("rematch", "rematch?"),
+        "",
+        _rematch,
+        "rematch",
+        "Invite the players of a finished game to another like it.",
+        soft=True,
+    ),
     Word(("can we have a", "how about a", "i'd like a", "let's have a"), r"rematch\??", _rematch, soft=True),
 ]

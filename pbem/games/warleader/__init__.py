@@ -65,7 +65,10 @@ from pbem.games.warleader.view import View
 class Warleader(Ruleset[State, View]):
     id = "warleader"
     name = "Warleader"
-    summary = "Lead a fantasy army through a tactical battle on hexes: shoot, charge, and hold the line."
+    summary = (
+        "Lead a fantasy army through a tactical battle on hexes: shoot, charge, and hold the line. "
+        "Its scenarios are drovers-ford, toll-hill and cold-kilns."
+    )
     version = 1
     seats = range(2, 3)
     types = Types(

@@ -113,7 +113,8 @@ def _follow(p: Phrase, units: tuple[str, ...]) -> NoReturn:
     if any(p.words.data.roster[id].figures.is_group for id in followers):
         raise UnreadableOrder("follow", reason, orders.Move(followers, host, toward=True))
     reason += f' Or name them together in one order, as "{host} and {listed(followers)}".'
-    raise UnreadableOrder("follow", reason, orders.Move(followers, host))
+    # They may stand in different hexes.
+    raise UnreadableOrder("follow", reason, orders.Move(followers[:1], host))
 
 
 def _nowhere(units: tuple[str, ...], meant: Order | None = None) -> UnreadableOrder:
@@ -155,7 +156,9 @@ def move(p: Phrase) -> Order | None:
     via, far = (_hexes(p) if way == "along" else _via(p)), p.word(*_FAR)
     link = p.word("towards", "toward", "to join", "to", "into", "onto", "at", "on", "in")
     toward = bool(far) or link in ("toward", "towards")
-    steps = [] if via else _steps(p)
+    is_spelt_out = bool(p.left) and len(p.left[0]) > 2
+    before, steps = len(p.left), [] if via else _steps(p)
+    is_heading = is_spelt_out and len(steps) == 1 and before - len(p.left) == 1
     goal = None
     if not steps:
         path = _hexes(p)
@@ -164,6 +167,9 @@ def move(p: Phrase) -> Order | None:
         via = via[:-1] if via and via[-1] == goal else via
     toward = bool(p.word(*_FAR)) or toward
     facing = _facing(p)
+    if is_heading and not toward:
+        reason = f'Say how far: "{steps[0]} 1" is one hex, and "toward {steps[0]}" as far as it can go.'
+        raise UnreadableOrder("how_far", reason, orders.March(units, _short(steps), facing, True))
     if steps:
         return None if toward and len(steps) > 1 else orders.March(units, _short(steps), facing, toward)
     if goal:

@@ -228,7 +228,11 @@ class _Story(Story):
         if piece == self.struck:
             if words.startswith("died") and "was saved by" in self.lines[-1]:
                 words = words.replace("died", "died all the same", 1)
-            self.add(f"It {words}")
+            # After "attacked the Blob", "it" could be taken for the attacker.
+            if self.lines[-1].endswith(f"{piece.rpartition(' ')[2] if piece.endswith(WARLORD) else piece}."):
+                self.lines[-1] = f"{self.lines[-1][:-1]}, which {words}"
+            else:
+                self.add(f"It {words}")
             self.subject = None
         else:
             self.say(f"{self.whose(seat, piece)} {words}")

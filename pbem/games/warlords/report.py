@@ -115,7 +115,7 @@ def piece_row(state: State, piece: Piece, *, brief: bool = False, reach: bool = 
     strength, speed, parts = _stat(now.strength, piece), _stat(now.speed, piece), list[str]()
     pace = f"speed {speed}"
     if piece.controller == state.turn.seat and state.turn.number:
-        jump = "may Warp to any free square" if piece.warp else "has its jump"
+        jump = "may Warp once to any free square, as its whole move" if piece.warp else "has its jump"
         pace = jump if may_jump(state, piece) else f"{counted(steps_left(state, piece), 'step')} left"
         speed = ("Warp" if piece.warp else "jump") if may_jump(state, piece) else f"{steps_left(state, piece)} left"
         if "Move" in now.barred:

@@ -149,7 +149,7 @@ class _Sentences:
     def _cast_in(self, clause: str) -> tuple[str, str] | None:
         if (spell := self._spell(clause)) and (piece := _piece(self.words, spell[1])) and piece.name:
             return (spell[1], "") if spell[0].friendly else ("", spell[1])
-        found = match(rf"{_I_WILL}(?:summon|play|bring (?:in|out)) (.+)", clause)
+        found = match(rf"{_I_WILL}(?:summon|play|bring (?:in|out)) (?:my )?(.+)", clause)
         leading = self.words.leading_card(found[1]) if found else None
         return ("it", "") if leading and self.words.data.by_name[leading[0]].type == "creature" else None
 
