@@ -55,7 +55,7 @@ def serve() -> None:
     """Run the service: the pages, the HTTP API, incoming mail, letters, bots and deadlines."""
     settings = configuration.load()
     campaign = settings.open(create=True)
-    _share_the_interpreter()
+    share_the_interpreter()
     try:
         with serving(settings):
             token = settings.token(campaign.store)
@@ -66,7 +66,7 @@ def serve() -> None:
     log.info("Stopped.")
 
 
-def _share_the_interpreter() -> None:
+def share_the_interpreter() -> None:
     """So that one long turn does not hold up other games' requests."""
     # They wait this long for the interpreter after each query.
     sys.setswitchinterval(0.0005)

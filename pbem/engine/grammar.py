@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Generic
+from typing import Any, Generic
 
 from typing_extensions import TypeVar
 
@@ -70,6 +71,12 @@ class Grammar:
     lookup_word: str = "card"
     # What may follow the word "ruling".
     corrections: Sequence[Verb[Correction]] = ()
+
+    def __post_init__(self) -> None:
+        # These share code with a game's readers, which raise. What they give up on is left for `parse` to refuse.
+        object.__setattr__(self, "rephrase", _or_else(self.rephrase, lambda text: None))
+        object.__setattr__(self, "expand", _or_else(self.expand, lambda text: [text]))
+        object.__setattr__(self, "gather", _or_else(self.gather, lambda lines: lines))
 
     @property
     def verbs(self) -> list[Verb]:
@@ -175,7 +182,8 @@ class Grammar:
             verbs_at = (at for at in range(2, len(words)) if words[at].lower() in self._by_word)
             yield from (" ".join([*words[:at], "then", *words[at:]]) for at in verbs_at)
         if self.rewordings:
-            yield from self.rewordings(text)
+            with suppress(UnreadableOrder):
+                yield from self.rewordings(text)
         if error.code == "unknown_verb":
             words = text.split()
             # "I will summon Archer". One word is too little to go on: "all done" is chat.
@@ -196,6 +204,16 @@ class Grammar:
             except UnreadableOrder as error:
                 return error.suggestion if isinstance(error.suggestion, Order) else None
         return None
+
+
+def _or_else(hook: Callable[[Any], Any], fallback: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def guarded(given: Any) -> Any:
+        try:
+            return hook(given)
+        except UnreadableOrder:
+            return fallback(given)
+
+    return guarded
 
 
 def _verb_of(text: str) -> tuple[str, str]:

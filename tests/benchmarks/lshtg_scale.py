@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 import msgspec
 
+from pbem.cli.serve import share_the_interpreter
 from pbem.games.lshtg import facts
 from tests.lshtg.table import RULES, side, town, u
 from tests.service import Service
@@ -82,6 +83,9 @@ def measure(case, units):
 
 
 def main():
+    # As in a server, once it has loaded what it needs.
+    measure(realm, 200)
+    share_the_interpreter()
     print("| Case | Attacks | A tenth | Whole | By the clock | Growth | Letters | Largest |")
     print("| --- " * 8 + "|")
     worst = 0

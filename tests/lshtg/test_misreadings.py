@@ -92,3 +92,9 @@ def test_a_list_keeps_its_last_item_above_an_order_that_is_wrapped():
     lines = "shield Scout: caster, Citizen", "plan Blaster: Wand of Embers, Wand of Flares, Cloak of", "Chaos"
     reading = mailed(*lines, "end")
     assert [str(line.order) for line in reading.lines] == [lines[0], f"{lines[1]} {lines[2]}", "end"]
+
+
+@pytest.mark.parametrize("entry", [",a", " and x"])
+@pytest.mark.parametrize("typed", ["buy Home Traps", "rally Home", "Katie", "make 1 Scout", "Home: 1 Scout"])
+def test_a_list_that_is_too_long_is_refused_and_never_raises(typed, entry):
+    assert mailed(typed + entry * 65 + " to 5,5", "end").problems
