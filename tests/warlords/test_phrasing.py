@@ -163,6 +163,7 @@ def test_it_is_read_as_meant(typed, meant):
         ("if it survives, attack Blob", "Name the piece", None),
         ("Maybe the Archer could attack the Blob with the Scout", "", None),
         ("Have the Warrior guard c11", "starts with its verb", "move Warrior to c11"),
+        ("move my İ to b10", "no piece", None),
         ("if rain falls, cast Darkness", "PIECE is attacked", None),
     ],
 )

@@ -137,7 +137,7 @@ class Words:
             raise UnreadableOrder("usage", "A piece is named by its card or its square.")
         side, text = self._side(found[1])
         place = square(found[2]) if found[2] else None
-        if side and match("[a-z]", text):
+        if side and re.fullmatch("[A-Za-z]", text):
             return Named(text.upper(), None, side, place)
         if match("castle|home|corner", text):
             if side not in CASTLES:
