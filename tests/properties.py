@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from random import Random
 
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.engine.orders import End
 from pbem.history.formats import format_of, installed, plain
 from pbem.mail.reading import UnreadableMail, read_body, read_bounce, read_envelope_sender, read_heading

@@ -1,7 +1,7 @@
 """The answers to `help`, `hint` and `card`."""
 
 from pbem.campaign.words.topics import TOPICS, help_on
-from pbem.engine.language import REQUESTS
+from pbem.engine.parsing.requests import REQUESTS
 from pbem.engine.orders import UnknownName
 from pbem.engine.records import Seat
 from pbem.engine.report import Block, Example, Items, Paragraph, Section

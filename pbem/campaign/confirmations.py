@@ -12,7 +12,7 @@ from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied
 from pbem.campaign.post import ByMail
 from pbem.campaign.visit import SERVICE, Visit, carry_out
-from pbem.engine.language import echo, tidy
+from pbem.engine.parsing.text import echo, tidy
 from pbem.engine.records import Seat
 from pbem.engine.report import Block, Items, Paragraph, Section
 from pbem.storage import StorageError

@@ -6,7 +6,7 @@ from pbem.campaign import advice, people, prospectus, receipts, secrecy
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.visit import Visit
 from pbem.campaign.words import finding, running, topics
-from pbem.engine.language import echo, tidy
+from pbem.engine.parsing.text import echo, tidy
 from pbem.engine.orders import Problem
 from pbem.engine.report import Example, Section
 

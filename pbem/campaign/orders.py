@@ -19,7 +19,7 @@ from pbem.campaign.receipts import UNKNOWN_MAIL, Receipt, Status
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.campaign.words import running
-from pbem.engine.language import Reading
+from pbem.engine.parsing.reading import Reading
 from pbem.engine.orders import Line, Problem, Refused
 from pbem.engine.pending import seat_letter
 from pbem.engine.records import Seat

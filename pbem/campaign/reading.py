@@ -9,8 +9,8 @@ import msgspec
 from pbem.campaign.words import finding
 from pbem.campaign.words.finding import Command
 from pbem.engine import language
-from pbem.engine.grammar import Grammar
-from pbem.engine.language import Reading
+from pbem.engine.parsing.grammar import Grammar
+from pbem.engine.parsing.reading import Reading
 from pbem.engine.orders import End, Line, Problem, UnreadableOrder
 from pbem.history.game import Game
 from pbem.history.schemas import SchemaViolation

@@ -2,9 +2,10 @@
 
 from pbem.engine.context import Context
 from pbem.engine.desk import Desk, Rehearsal
-from pbem.engine.grammar import Grammar, Verb
-from pbem.engine.language import tidy
-from pbem.engine.manners import with_digits
+from pbem.engine.parsing.forms import Verb
+from pbem.engine.parsing.grammar import Grammar
+from pbem.engine.parsing.text import tidy
+from pbem.engine.parsing.text import with_digits
 from pbem.engine.names import Names, squashed
 from pbem.engine.orders import During, End, If, IllegalOrder, Resign, UnknownName, UnreadableOrder, plain_orders
 from pbem.engine.pending import Question

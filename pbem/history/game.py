@@ -14,7 +14,7 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 
 from pbem.engine.desk import Desk
-from pbem.engine.grammar import Grammar
+from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.pending import Pending, Prompt
 from pbem.engine.records import Ending, Seat, working_copy
 from pbem.engine.run import Play, replace_state

@@ -14,7 +14,7 @@ from pbem.campaign.seating import MAX_NAME, is_address
 from pbem.campaign.tokens import MEMO_TOKEN, REPLY_TOKEN, memo_token
 from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.campaign.words import finding, starting
-from pbem.engine.language import tidy
+from pbem.engine.parsing.text import tidy
 from pbem.engine.report import Block, Example, Paragraph, Section
 from pbem.mail.addresses import Mailbox
 from pbem.mail.reading import Heading

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from pbem.campaign.asking import NO, YES
 from pbem.campaign.words.finding import FIRST_PAIRS, FIRST_WORDS, recognise
-from pbem.engine.grammar import Grammar
+from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.language import REQUESTS, read, tidy
 from pbem.engine.manners import OPENERS
 from pbem.engine.report import Block, Example, Items, Link, Paragraph, Row, Section, Table

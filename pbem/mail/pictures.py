@@ -19,7 +19,7 @@ from email.message import EmailMessage, MIMEPart
 from email.parser import BytesParser
 from typing import Any
 
-from pbem.engine.grammar import Grammar
+from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.picture import Picture
 from pbem.engine.report import Section, is_sketch
 from pbem.history.briefing import STORY

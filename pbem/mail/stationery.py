@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.tokens import memo_token
-from pbem.engine.grammar import Grammar
+from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.report import Paragraph, Section
 from pbem.mail.addresses import Mailbox
 from pbem.mail.compose import Threading, compose

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from pbem.engine.desk import as_lines
 from pbem.engine.dice import Stream, packed
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.engine.orders import End, IllegalOrder, Refused, Resign
 from pbem.engine.picture import Picture
 from pbem.engine.records import Order, Seat, working_copy

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import ParseError, fromstring
 
-from pbem.engine.grammar import Grammar
-from pbem.engine.language import read
+from pbem.engine.parsing.grammar import Grammar
+from pbem.engine.parsing.reader import read
 from pbem.engine.picture import Picture
 from pbem.engine.svg import ATTRIBUTES, ELEMENTS
 

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from pbem.engine.desk import Desk
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.engine.orders import Refused
 from pbem.engine.records import Seat, Setup, Shape
 from pbem.engine.report import Block, Paragraph, Section, listed

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta, field
 
 from pbem.campaign.seating import NewSeat
-from pbem.engine.language import MAX_ORDERS
+from pbem.engine.parsing.reader import MAX_ORDERS
 from pbem.engine.orders import Problem
 from pbem.engine.pending import Outcome, PromptId
 from pbem.engine.records import Count, Shape

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pbem.campaign.words import answers, finding
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.mail import correspondence, digests
 from pbem.mail.guard import Guard
 from pbem.mail.letters import LetterWriter

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.engine.language import MAX_ORDERS, read
+from pbem.engine.parsing.reader import MAX_ORDERS, read
 from pbem.history.formats import format_of, plain
 from tests.warlords.table import new_game
 

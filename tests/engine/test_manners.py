@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from tests.engine.test_language import GRAMMAR, orders
 
 

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from tests.engine.test_language import GRAMMAR, PLAY, orders
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from pbem.engine import Section, Setup
 from pbem.engine.desk import Desk
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.engine.orders import Refused
 from pbem.engine.records import working_copy
 from pbem.engine.report import as_text, attachments

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 from fractions import Fraction
 
 from pbem.engine.dice import Stream
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.engine.report import WIDTH, Section, as_text, attachments
 from pbem.games.lshtg.figures import tables
 from pbem.games.lshtg.reference import effect

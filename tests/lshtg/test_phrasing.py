@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.games.lshtg import orders
 from tests.lshtg.table import GRAMMAR, given, side, town, u
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.mail.reading import read_body, read_heading, stamped
 from tests.engine.test_language import GRAMMAR
 from tests.mail.clients import CLIENTS

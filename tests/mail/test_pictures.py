@@ -13,7 +13,7 @@ from PIL import Image, ImageChops
 from pbem.campaign.words.finding import find
 from pbem.engine import Items, Paragraph, Picture, Row, Section, Table
 from pbem.engine import picture as art
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.games.warlords import picture as warlords_picture
 from pbem.mail.compose import compose
 from pbem.mail.guard import Guard

@@ -5,7 +5,7 @@ import pytest
 
 from pbem.campaign import creation
 from pbem.campaign.seating import NewSeat
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.history.events import Timing
 from pbem.mail.correspondence import ANSWERS_AN_HOUR, STRANGER_NOTES_A_DAY
 from pbem.mail.reading.html import html_lines

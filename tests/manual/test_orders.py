@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from pbem.cli import main
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.engine.report import Section, as_text
 from pbem.engine.run import Run
 from pbem.history.formats import format_of

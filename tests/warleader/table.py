@@ -3,7 +3,7 @@
 import json
 
 from pbem.engine import Fact
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.games.warleader import facts
 from pbem.history.formats import format_of, plain
 from tests.table import Table

@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.engine import UnreadableOrder
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from tests.warleader.table import WARLEADER, army, given, new_game
 
 _ARMIES = {

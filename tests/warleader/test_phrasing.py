@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.games.warleader import facts
 from tests.warleader.table import MISS, WARLEADER, given, new_game
 

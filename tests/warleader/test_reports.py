@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from pbem.engine import Attachment, Diagram, IllegalOrder
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.engine.records import working_copy
 from pbem.engine.report import WIDTH, Section, as_text
 from pbem.engine.run import Run, replace_state

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.engine.language import read
+from pbem.engine.parsing.reader import read
 from pbem.games.warlords.reference import markdown
 from tests.warlords.table import WARLORDS, new_game
 

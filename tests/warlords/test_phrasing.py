@@ -2,8 +2,8 @@
 
 import pytest
 
-from pbem.engine.language import read
-from pbem.games.warlords.words import codes
+from pbem.engine.parsing.reader import read
+from pbem.games.warlords.names import codes
 from tests.engine.test_language import GRAMMAR, PLAY, orders
 from tests.warlords.table import given, side
 

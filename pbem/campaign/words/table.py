@@ -7,7 +7,7 @@ from pbem.campaign.denials import Untimely
 from pbem.campaign.tokens import watch_token
 from pbem.campaign.words.word import Said, Word
 from pbem.engine.desk import as_lines
-from pbem.engine.language import echo
+from pbem.engine.parsing.text import echo
 from pbem.engine.orders import Resign
 from pbem.history import interventions, referee
 from pbem.history.referee import Submission

@@ -30,10 +30,10 @@ from pbem.games.lshtg import (
     corrections,
     evolve,
     facts,
-    grammar,
     maps,
     narration,
     orders,
+    parsing,
     picture,
     report,
     staging,
@@ -82,7 +82,7 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
         return tables().units
 
     def grammar(self, setup: Setup) -> Grammar:
-        return grammar.grammar(setup)
+        return parsing.grammar(setup)
 
     def initial(self, setup: Setup) -> State:
         return evolve.initial(setup)

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from pbem.engine import Verb, listed
+from pbem.engine import listed
+from pbem.engine.parsing.forms import Form
 from pbem.games.lshtg import reference
 from pbem.games.lshtg.figures import Data
 from pbem.games.lshtg.pieces import GARRISON_HP, WALL_HP
 from pbem.games.lshtg.rules.cities import LEVEL_COST, level_cost, no_walls
 from pbem.games.lshtg.rules.economy import DIGGING_TAKES, MINE_LASTS, RESTORING_TAKES, WAGE
 from pbem.games.lshtg.wording import coin
-from pbem.games.lshtg.words import Words
+from pbem.games.lshtg.names import Catalog
 
 # Each topic, and the other words that ask for it.
 _TOPICS = {
@@ -108,12 +109,12 @@ def _topic(data: Data, name: str) -> str:
     return " ".join(texts[name].split())
 
 
-def lookup(words: Words, verbs: Sequence[Verb], name: str) -> str:
+def lookup(catalog: Catalog, verbs: Sequence[Form], name: str) -> str:
     """A verb and its topic, or else a unit, a spell or the like."""
     word = name.lower()
     if word in ("basics", "rules", "how to play", "topics"):
-        return " ".join(basics(words.data))
+        return " ".join(basics(catalog.data))
     spellings = {word, word.removesuffix("s")}
     forms = [f'The form is "{verb.usage}": {verb.summary}' for verb in verbs if word in verb.words]
-    topics = [_topic(words.data, topic) for topic, others in _TOPICS.items() if spellings & {topic, *others.split()}]
-    return " ".join([*forms, *topics]) or reference.lookup(words, name)
+    topics = [_topic(catalog.data, topic) for topic, others in _TOPICS.items() if spellings & {topic, *others.split()}]
+    return " ".join([*forms, *topics]) or reference.lookup(catalog, name)

@@ -8,7 +8,7 @@ from pbem.games.lshtg.figures import Ability, Data, Enhancement, Level, Spell, U
 from pbem.games.lshtg.powers import phrases
 from pbem.games.lshtg.rules.production import requirements
 from pbem.games.lshtg.wording import CLASSES, coin
-from pbem.games.lshtg.words import Words
+from pbem.games.lshtg.names import Catalog
 
 _STATS = ("hp", "move", "attack", "defense", "block", "range", "spot", "hide")
 _SOURCES = {"hero": "A hero.", "random": "Comes only by the lucky roll.", "special": "Made by a Crafter."}
@@ -89,8 +89,8 @@ def _mana(spell: Spell) -> str:
     return f"{spell.mana}{' or more' * (spell.effect in ('blast', 'unkill', 'heal', 'mend', 'store'))}"
 
 
-def lookup(words: Words, name: str) -> str:
-    data = words.data
+def lookup(catalog: Catalog, name: str) -> str:
+    data = catalog.data
     lists = {
         "type": (f"{figures.name} {coin(figures.unlock)}" for figures in data.units if figures.cost),
         "enhancement": (f"{enhancement.name} {_cost(enhancement)}" for enhancement in data.enhancements),
@@ -103,15 +103,15 @@ def lookup(words: Words, name: str) -> str:
         return f"A hero's items: {'; '.join(map(explained, data.items))}."
     if item := next((item for item in data.items if item.name.lower() in (topic, name.lower())), None):
         return f"{item.name}, an item for a hero: {effect(item)}."
-    if not words.kinds.get(name):
-        if enhancement := data.enhancement.get(words.purchases.get(name) or ""):
+    if not catalog.kinds.get(name):
+        if enhancement := data.enhancement.get(catalog.purchases.get(name) or ""):
             return f"{enhancement.name}, {_cost(enhancement)} coin: {enhancement.text}"
-        if spell := next((spell for spell in data.spells if spell.name == words.spells.get(name)), None):
+        if spell := next((spell for spell in data.spells if spell.name == catalog.spells.get(name)), None):
             return f"{spell.name}, {_mana(spell)} mana: {spell.text}"
-        ability = words.abilities.get(name)
+        ability = catalog.abilities.get(name)
         if found := [f"{f.name}: {explained(a)}." for f in data.units for a in f.abilities if a.name == ability]:
             return " ".join(found)
-    figures = data.unit[words.kinds.find(name)]
+    figures = data.unit[catalog.kinds.find(name)]
     return " ".join([f"{figures.name}: {calling(figures)}.", *unit_lines(data, figures)])
 
 

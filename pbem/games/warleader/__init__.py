@@ -32,10 +32,10 @@ from pbem.games.warleader import (
     corrections,
     evolve,
     facts,
-    grammar,
     modules,
     narration,
     orders,
+    parsing,
     picture,
     report,
     staging,
@@ -97,7 +97,7 @@ class Warleader(Ruleset[State, View]):
         return modules.shipped().own("units")
 
     def grammar(self, setup: Setup) -> Grammar:
-        return grammar.grammar(setup)
+        return parsing.grammar(setup)
 
     def initial(self, setup: Setup) -> State:
         return evolve.initial(setup)

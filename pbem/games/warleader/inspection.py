@@ -13,7 +13,7 @@ from pbem.games.warleader.data import Data
 from pbem.games.warleader.figures import EDGES, Allegiance, Army, Scenario, Sheet, Spell, Terrain, UnitFigures
 from pbem.games.warleader.hexes import COLUMNS, ROWS
 from pbem.games.warleader.module_files import Contents
-from pbem.games.warleader.words import RESERVED
+from pbem.games.warleader.parsing.scope import RESERVED
 
 # Each is a field and what is wrong with it.
 Faults: TypeAlias = Iterator[tuple[str, str]]

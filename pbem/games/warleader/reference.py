@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from pbem.engine import Names, Verb, counted, listed, squashed
+from pbem.engine import Names, counted, listed, squashed
+from pbem.engine.parsing.forms import Form
 from pbem.games.warleader import figures, glossary
 from pbem.games.warleader.data import Data
 from pbem.games.warleader.figures import Spell, Terrain, UnitFigures
-from pbem.games.warleader.words import Words
 
 
 def factors(unit: UnitFigures) -> str:
@@ -91,8 +91,7 @@ def terrain_text(terrain: Terrain) -> str:
     return f"{terrain.id}: {', '.join(note for note in notes if isinstance(note, str))}"
 
 
-def look_up(words: Words, verbs: Sequence[Verb], name: str) -> str:
-    data = words.data
+def look_up(data: Data, verbs: Sequence[Form], name: str) -> str:
     texts = {
         **{
             verb.words[0]: f'The form is "{verb.usage}". {verb.summary}'
@@ -104,6 +103,7 @@ def look_up(words: Words, verbs: Sequence[Verb], name: str) -> str:
         **{spell.name: spell_text(spell) for spell in data.module.spells},
         **{unit.name: unit_text(data, unit) for unit in data.module.units},
     }
-    if meant := words.units.get(squashed(name)):
-        name = data.roster[meant[0]].figures.name
+    for unit in data.roster.values():
+        if squashed(name) in map(squashed, (unit.id, unit.code, unit.figures.code, *unit.figures.aliases)):
+            name = unit.figures.name
     return texts[Names("unit", {key: glossary.ALIASES.get(key, ()) for key in texts}).find(name)]

@@ -33,9 +33,9 @@ from pbem.games.warlords import (
     corrections,
     evolve,
     facts,
-    grammar,
     narration,
     orders,
+    parsing,
     picture,
     report,
     rules,
@@ -86,7 +86,7 @@ class Warlords(Ruleset[State, View]):
         return tuple(CARDS[name].figures for name in sorted(CARDS))
 
     def grammar(self, setup: Setup) -> Grammar:
-        return grammar.grammar(setup)
+        return parsing.grammar(setup)
 
     def initial(self, setup: Setup) -> State:
         return evolve.initial(setup)

@@ -12,9 +12,6 @@ COPY_LIMITS = {"common": 4, "uncommon": 3, "rare": 2}
 _COUNT = r"(\d{1,3})(?:[.,]0+)?"
 # Stands for the count of a row with several numbers. No deck is large enough for it to be a real one.
 _UNCLEAR = 999
-# Opens the changes to a ready-made deck.
-CHANGED = r",? (?:but|with|without|minus|plus|swap(?:ping)?|replac(?:e|ing))"
-_TAKING = r"without|minus|remove|swap(?:ping)?(?: out)?|replac(?:e|ing)"
 # The headings and sums of a table.
 _FURNITURE = re.compile(
     r"(?:(?:my|deck|list|cards?|names?|count|qty|quantity|copies|number|no|amount|type|cost|notes?|creatures?|spells?"
@@ -154,28 +151,6 @@ def read_list(setup: Setup[Options, Data], cards: Names, entries: Iterable[str])
     if faults := faults + deck_faults(setup, copies, unknown):
         raise UnreadableOrder("deck.illegal", " ".join(faults[:40]))
     return copies
-
-
-def read_changes(setup: Setup[Options, Data], cards: Names, name: str, text: str) -> tuple[Copies, ...]:
-    """A ready-made deck "without 2 Blob, with 2 Imp", or "but swap 2 Blob for 2 Imp"."""
-    counts = Counter({n.card: n.count for deck in setup.data.decks if deck.name == name for n in deck.cards})
-    text = re.sub(r"(?i)\bwith (.+?) instead of ", r"with \1 without ", text)
-    before, *changes = re.split(rf"(?i)\b({_TAKING}|with|plus|add|for) ", text)
-    if not changes or not re.fullmatch(r"(?i)[ ,]*(?:but )?", before):
-        raise UnreadableOrder("deck.changes", f'A change goes as in "deck {name} without 2 CARD, with 2 CARD".')
-    for word, entries in zip(changes[::2], changes[1::2], strict=True):
-        for entry in filter(None, map(str.strip, re.split(r"(?i),|\b(?:and|but)\b", entries))):
-            typed, count = _entry(re.sub("(?i)^an? ", "1 ", re.sub("(?i)^(?:the|all(?: the)?|both) ", "", entry)))
-            card = cards.find(typed)
-            if not re.fullmatch(_TAKING, word, re.I):
-                if count is None:
-                    raise UnreadableOrder("deck.changes", f'Say how many to add, as in "2 {card}".')
-                counts[card] += count
-            elif (count or 1) > counts[card]:
-                raise UnreadableOrder("deck.changes", f"The {name} deck has {counts[card] or 'no'} {card} to take out.")
-            else:
-                counts[card] -= counts[card] if count is None else count
-    return read_list(setup, cards, (f"{count} {card}" for card, count in counts.items()))
 
 
 def deck_faults(setup: Setup[Options, Data], cards: Sequence[Copies], others: int = 0) -> list[str]:

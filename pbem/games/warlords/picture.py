@@ -14,7 +14,7 @@ from pbem.games.warlords.report import piece_row
 from pbem.games.warlords.rules.routes import passable
 from pbem.games.warlords.state import Piece, State
 from pbem.games.warlords.view import View
-from pbem.games.warlords.words import codes
+from pbem.games.warlords.names import codes
 
 _SIDE, _MARGIN = 42, 27
 _LIVERY: dict[str, Livery] = dict(zip(CASTLES, art.LIVERIES, strict=False))

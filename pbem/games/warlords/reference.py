@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from pbem.engine import listed
+from pbem.engine import listed, squashed
 from pbem.games.warlords.figures import KEYWORD_TEXTS, CardFigures
-from pbem.games.warlords.words import Words, match
+from pbem.games.warlords.names import Catalog
 
 WARLORD_DICE = (
     "A Warlord rolls a second die. For strength it adds 1 to 4, or slays a creature (Kill), or wins it over "
@@ -28,24 +28,24 @@ def card_entry(card: CardFigures) -> str:
     return f"{card.name} ({card.rarity}), cost {card.price}: {card_text(card)}{forms(card)}"
 
 
-def lookup(words: Words, name: str) -> str:
+def lookup(catalog: Catalog, name: str) -> str:
     """A card, a ready-made deck, an ability, the Warlord, or the list of all cards."""
-    data = words.data
-    if match("list|all|names", name):
+    data = catalog.data
+    if name.lower() in ("list", "all", "names"):
         kinds = {"Creatures": "creature", "Spells": "spell"}
         return " ".join(
             f"{title}, with their costs: {listed(f'{c.name} {c.price}' for c in data.cards if c.type == kind)}."
             for title, kind in kinds.items()
         )
-    if match("(?:the |an? |my )?warlords?|dic?e|warp|discount|control|x2", name):
+    if squashed(name.removeprefix("my ")) in ("warlord", "warlords", "die", "dice", "warp", "discount", "control", "x2"):
         return f"Warlord: life {data.warlord_life}, strength 1d8, speed 1d8. {WARLORD_DICE}"
-    named = words.decks.get(name.lower().removesuffix(" deck").removeprefix("deck "))
+    named = catalog.decks.get(name.lower().removesuffix(" deck").removeprefix("deck "))
     if deck := next((deck for deck in data.decks if deck.name == named), None):
         return f"The {deck.name} deck ({deck.plan}): {listed(f'{n.count} {n.card}' for n in deck.cards)}."
-    keyword = "".join(f"{key}: {text}." for key, text in KEYWORD_TEXTS.items() if key == words.options.get(name))
-    if keyword and not words.cards.get(name):
+    keyword = "".join(f"{key}: {text}." for key, text in KEYWORD_TEXTS.items() if key == catalog.options.get(name))
+    if keyword and not catalog.cards.get(name):
         return keyword
-    return f"{card_entry(data.by_name[words.cards.find(name)])} {keyword}".strip()
+    return f"{card_entry(data.by_name[catalog.cards.find(name)])} {keyword}".strip()
 
 
 def markdown(cards: Iterable[CardFigures]) -> str:

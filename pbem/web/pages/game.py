@@ -13,7 +13,7 @@ from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import watch_token
 from pbem.campaign.words.topics import TOPICS
-from pbem.engine.language import REQUESTS
+from pbem.engine.parsing.requests import REQUESTS
 from pbem.engine.report import Example, Paragraph, Section, is_sketch, lines_of
 from pbem.history.game import Game
 from pbem.storage.rows import Message

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from aiohttp import web
 
-from pbem.engine.grammar import Grammar
+from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.names import squashed
 from pbem.engine.orders import UnreadableOrder
 from pbem.engine.records import Setup

@@ -1,0 +1,223 @@
+"""Fill the roles of a form from the words at one place in a sentence. Each way of doing so has a cost."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pbem.engine.parsing.forms import Form, Role, Use
+from pbem.engine.parsing.nouns import Nouns
+from pbem.engine.parsing.scope import HEADING, NEW_NAME, NUMBER, PRONOUN, UNNAMED, Noun, Sense
+
+# What counts against a reading.
+WRONG_SIDE, SKIPPED = 4.0, 7.0
+_OUT_OF_ORDER, _FRONTED, _FRONTED_BARE, _PAUSE, _NOISE, _UNLISTED = 1.5, 0.75, 2.5, 0.4, 0.2, 1.25
+_MOST_SKIPPED = 4
+_LONGEST_LIST = 200
+
+
+class TooTangled(Exception):
+    """A sentence can be read in so many ways that trying them would hold up every other game."""
+
+
+class Fill(NamedTuple):
+    role: Role
+    noun: Noun
+    marker: str
+    # Its own preposition, or else what joins it to a list.
+    link: str = ""
+
+
+class Draft(NamedTuple):
+    """A clause as far as `stop`."""
+
+    form: Form
+    stop: int
+    cost: float = 0
+    verb: Use | None = None
+    fills: tuple[Fill, ...] = ()
+    # A preposition that waits for its noun, or else "and" or "pause" if one has just been passed.
+    marker: Use | None = None
+    joint: str = ""
+    # Its noise words, and the classes of English word that it has passed over.
+    noise: frozenset[str] = frozenset()
+    # The tokens that it could make nothing of.
+    skipped: tuple[int, ...] = ()
+    guessed: bool = False
+
+
+class Filler:
+    """With `skipping`, a clause may go on past a few words that it has no use for."""
+
+    def __init__(self, nouns: Nouns, budget: int, *, skipping: bool) -> None:
+        self.nouns, self.terms, self.scope = nouns, nouns.terms, nouns.scope
+        self.budget, self.skipping = budget, skipping
+
+    def drafts(self, form: Form, start: int) -> list[Draft]:
+        """Every clause of this form that begins here, whole or not."""
+        found: list[Draft] = []
+        order, seen = count(), dict[tuple[object, ...], int]()
+        waiting = [(start, 0.0, -1, Draft(form, start))]
+        while waiting:
+            draft = heapq.heappop(waiting)[3]
+            # Of those that would go on alike, the best two are enough to show a tie.
+            roles = frozenset(fill.role for fill in draft.fills)
+            key = draft.stop, draft.verb, roles, draft.fills[-1:] and draft.fills[-1].role, draft.marker, draft.joint
+            seen[key] = seen.get(key, 0) + 1
+            if seen[key] > 2:
+                continue
+            self.budget -= 1
+            if self.budget < 0:
+                raise TooTangled
+            is_begun = bool(draft.verb or draft.fills)
+            if is_begun and not (draft.marker or draft.joint) and draft.stop - 1 not in draft.skipped:
+                found.append(draft)
+            for longer in self._longer(draft, is_begun):
+                heapq.heappush(waiting, (longer.stop, longer.cost, next(order), longer))
+        return found
+
+    def _longer(self, draft: Draft, is_begun: bool) -> Iterator[Draft]:
+        at, terms = draft.stop, self.terms
+        if at >= terms.stop:
+            return
+        if is_begun and terms.text.opens_line(at):
+            draft = draft._replace(cost=draft.cost + _NOISE)
+        for end, sense in terms.at(at):
+            if sense.kind == "word":
+                for use in draft.form.uses.get(sense.value, ()):
+                    if used := self._used(draft, use, end, sense):
+                        yield used
+            elif passed := self._passed(draft, sense, end, is_begun):
+                yield passed
+        for end, noun in self.nouns.at(at):
+            yield from self._filled(draft, end, noun)
+        if any(NEW_NAME in role.costs for role in draft.form.roles) and (is_begun or draft.marker or draft.noise):
+            for end, noun in self.nouns.new_names(at):
+                yield from self._filled(draft, end, noun)
+        if self.skipping and is_begun and len(draft.skipped) < _MOST_SKIPPED and self._may_skip(at):
+            end = terms.after(at)
+            yield draft._replace(stop=end, cost=draft.cost + SKIPPED, skipped=(*draft.skipped, *range(at, end)))
+
+    def _may_skip(self, at: int) -> bool:
+        text = self.terms.text
+        return text.tokens[at].key[0].isalpha() and not text.opens_line(at) and not self.terms.ends(at, "and", "if")
+
+    def _used(self, draft: Draft, use: Use, end: int, sense: Sense) -> Draft | None:
+        cost, guessed = draft.cost + use.cost + sense.cost, draft.guessed or use.guessed or sense.guessed
+        role, last = use.role, draft.fills[-1].role if draft.fills else None
+        if use.kind == "noise":
+            noise = draft.noise | {use.value}
+            return draft._replace(stop=end, cost=cost + _NOISE, noise=noise, joint="", guessed=guessed)
+        if draft.marker:
+            return None
+        if use.kind == "verb":
+            if draft.verb or draft.joint == "and":
+                return None
+            for fill in draft.fills:
+                cost += 0 if fill.role.subject else _FRONTED if fill.marker or fill.role.choices else _FRONTED_BARE
+            # "Attacks" has someone before it.
+            cost += _FRONTED * (use.told and not draft.fills)
+            return draft._replace(stop=end, cost=cost, verb=use, joint="", guessed=guessed)
+        assert role
+        if any(fill.role is role for fill in draft.fills) and not (role.plural and role is last):
+            # A word may be said twice over, as in "every turn from now on".
+            is_echo = use.kind == "choice" and any(f.role is role and f.noun.value == use.value for f in draft.fills)
+            return draft._replace(stop=end, cost=cost + _NOISE, joint="") if is_echo else None
+        if use.kind == "marker":
+            cost += _FRONTED * (role is last) + _PAUSE * (draft.joint == "and")
+            return draft._replace(stop=end, cost=cost, marker=use, joint="", guessed=guessed)
+        fill = Fill(role, Noun("choice", use.value), "")
+        return draft._replace(stop=end, cost=cost, fills=(*draft.fills, fill), joint="", guessed=guessed)
+
+    def _passed(self, draft: Draft, sense: Sense, end: int, is_begun: bool) -> Draft | None:
+        kind = sense.kind
+        match kind:
+            case "filler" | "too" | "first" if is_begun:
+                return draft._replace(stop=end, cost=draft.cost + _NOISE / 2, noise=draft.noise | {f"<{kind}>"})
+            case "pause" if is_begun or draft.marker:
+                sign = self.terms.text.tokens[draft.stop].key
+                if sign == ")":
+                    return draft._replace(stop=end)
+                joint = "" if draft.marker else draft.joint or {",": "pause", "/": "pause", "-": "dash"}.get(sign, "colon")
+                return draft._replace(stop=end, cost=draft.cost + (_PAUSE if sign == "," else _NOISE), joint=joint)
+            case "and" if draft.fills and not draft.marker and draft.joint != "and":
+                return draft._replace(stop=end, cost=draft.cost + _NOISE + sense.cost, joint="and")
+            case "both" | "every" if draft.fills and draft.fills[-1].role.subject and not draft.marker:
+                return draft._replace(stop=end, cost=draft.cost + _PAUSE)
+            case "same" if not draft.verb and not draft.marker:
+                return draft._replace(stop=end, noise=draft.noise | {"<same>"}, joint="")
+            case "causative" if not is_begun and not draft.noise:
+                return draft._replace(stop=end, cost=draft.cost + _FRONTED + 0.1, noise=frozenset({"<causative>"}))
+            case "infinitive" | "should" | "request" if draft.fills and not (draft.verb or draft.marker):
+                noise = draft.noise | {f"<{kind}>", "<verb due>"}
+                return draft._replace(stop=end, cost=draft.cost + _NOISE, noise=noise)
+            case "article" | "one" | "mine" if is_begun and self._is_noise(draft.form, end):
+                return draft._replace(stop=end, cost=draft.cost + _NOISE)
+            case PRONOUN if draft.fills and draft.fills[-1].role.subject and not (draft.verb or draft.marker):
+                # "My hero he returns"
+                return draft._replace(stop=end, cost=draft.cost + 2, noise=draft.noise | {"<verb due>"})
+        return None
+
+    def _is_noise(self, form: Form, at: int) -> bool:
+        words = (sense.value for _, sense in self.terms.at(at) if sense.kind == "word")
+        return any(use.kind != "marker" for word in words for use in form.uses.get(word, ()))
+
+    def _filled(self, draft: Draft, end: int, noun: Noun) -> Iterator[Draft]:
+        last = draft.fills[-1] if draft.fills else None
+
+        def filled(role: Role, noun: Noun, marker: str, cost: float) -> Draft:
+            link = marker if draft.marker else f"{last.link} and" if last and draft.joint == "and" else ""
+            fills, guessed = (*draft.fills, Fill(role, noun, marker, link)), draft.guessed or noun.guessed
+            return draft._replace(stop=end, cost=draft.cost + cost, fills=fills, marker=None, joint="", guessed=guessed)
+
+        if draft.marker:
+            role = draft.marker.role
+            assert role
+            if (cost := self._fit(role, noun)) is not None:
+                yield filled(role, noun, draft.marker.value, cost)
+            return
+        if last and last.role.plural and len(draft.fills) < _LONGEST_LIST:
+            if noun.kind == NUMBER and last.noun.number and draft.joint in ("and", "pause", "dash"):
+                yield from self._siblings(draft, end, last, noun.value)
+            elif draft.joint != "dash" and noun.kind != UNNAMED and (cost := self._fit(last.role, noun)) is not None:
+                is_listed = draft.joint in ("and", "pause") or noun.kind == HEADING or not self.scope.kinds.get(noun.kind)
+                yield filled(last.role, noun, last.marker, cost + (0 if is_listed else _UNLISTED))
+        if draft.joint == "and":
+            return
+        roles, taken = draft.form.roles, [fill.role for fill in draft.fills]
+        for place, role in enumerate(roles):
+            is_subject = role.subject and not draft.verb
+            if role in taken or (role.bare is None and not is_subject) or (cost := self._fit(role, noun)) is None:
+                continue
+            if not (is_subject and not taken):
+                cost += role.bare or 0
+                unmarked = (fill.role for fill in draft.fills if not (fill.marker or fill.role.subject))
+                cost += _OUT_OF_ORDER * any(roles.index(other) > place and not other.choices for other in unmarked)
+                cost += _OUT_OF_ORDER * (is_subject and not all(fill.marker for fill in draft.fills))
+            yield filled(role, noun, "", cost + _PAUSE * (draft.joint == "pause"))
+
+    def _siblings(self, draft: Draft, end: int, last: Fill, number: int) -> Iterator[Draft]:
+        """ "Spears 1 and 2", "Veils 1-3"."""
+        assert last.noun.number
+        numbers = range(last.noun.number + 1 if draft.joint == "dash" else number, number + 1)
+        if 0 < len(numbers) < 20 and number:
+            nouns = [self.scope.refine(replace(last.noun, number=each, at=None, cost=0)) for each in numbers]
+            if all(nouns):
+                fills = (*draft.fills, *(last._replace(noun=noun) for noun in nouns if noun))
+                cost = draft.cost + sum(noun.cost for noun in nouns if noun)
+                yield draft._replace(stop=end, cost=cost, fills=fills, joint="")
+
+    def _fit(self, role: Role, noun: Noun) -> float | None:
+        costs, scope = role.costs, self.scope
+        if noun.kind == PRONOUN:
+            kinds = scope.places if noun.value == "there" else (*scope.pieces, *scope.places)
+            is_aside = role.optional and noun.value == "there" and not role.plural
+            return 0.3 + is_aside if any(kind in costs for kind in kinds) else None
+        if noun.kind == UNNAMED:
+            return noun.cost if any("count" in scope.kinds.get(k, ()) or k in scope.pieces for k in costs) else None
+        if (cost := costs.get(noun.kind)) is None:
+            return None
+        is_wrong = noun.side and isinstance(role.side, str) and noun.side != role.side
+        return cost + noun.cost + WRONG_SIDE * bool(is_wrong)

@@ -1,0 +1,172 @@
+"""Complete a clause from those before it: "it", "there", "the other", "same with", and a subject left unsaid."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from pbem.engine.orders import UnreadableOrder
+from pbem.engine.parsing.clauses import Draft
+from pbem.engine.parsing.forms import Clause, Form, Role
+from pbem.engine.parsing.nouns import marked
+from pbem.engine.parsing.scope import PRONOUN, UNNAMED, Noun, Scope
+
+MISSING = 5.0
+_BORROWED_VERB, _BORROWED_ROLE, _REFUSED = 0.6, 2.0, 1.5
+
+
+class Context(NamedTuple):
+    previous: Clause | None = None
+    # Whether that is in the same sentence, and whether the sentence has had several subjects.
+    is_near: bool = False
+    is_crowded: bool = False
+    subjects: Sequence[Noun] = ()
+    # What "it" may mean.
+    own: Sequence[Noun] = ()
+    enemy: Sequence[Noun] = ()
+    place: Sequence[Noun] = ()
+    conditions: tuple[Any, ...] = ()
+    # What the heading above gives: one of the game's own, a verb as in "Summon:", or a subject as in "Home:".
+    heading: str = ""
+    verb: tuple[Form, str] | None = None
+    topic: Sequence[Noun] = ()
+
+    def after(self, clause: Clause, scope: Scope) -> "Context":
+        nouns = [noun for nouns in clause.fills.values() for noun in nouns]
+        others = [noun for noun in nouns if noun.kind in scope.pieces and noun not in clause.subjects]
+        own = clause.subjects or [noun for noun in others if noun.side == "own"][:1]
+        own = own if clause.focus is None else clause.focus
+        enemy = [noun for noun in others if noun.side != "own" and noun not in own]
+        place = [noun for noun in nouns if noun.kind in scope.places and noun not in clause.subjects][-1:]
+        is_crowded = self.is_near and (self.is_crowded or bool(own and self.own and _names(own) != _names(self.own)))
+        return self._replace(
+            previous=clause,
+            is_near=True,
+            is_crowded=is_crowded,
+            subjects=own or self.subjects,
+            own=own or self.own,
+            enemy=enemy[-1:] or ([] if place else self.enemy),
+            place=place or enemy[-1:] or self.place,
+        )
+
+
+def _names(nouns: Sequence[Noun]) -> list[tuple[object, ...]]:
+    return [(noun.kind, noun.value, noun.number) for noun in nouns]
+
+
+def least_cost(draft: Draft, context: Context) -> float | None:
+    """What a draft costs at best once it is complete, or None if it cannot be."""
+    if draft.verb:
+        return draft.cost
+    if "<verb due>" in draft.noise:
+        return None
+    if _borrows(draft, context):
+        return draft.cost + min(_BORROWED_VERB, draft.form.verbless or _BORROWED_VERB)
+    given = {fill.role for fill in draft.fills}
+    if draft.form.verbless is None or "<same>" in draft.noise:
+        return None
+    is_whole = all(role in given or role.optional or (role.subject and context.topic) for role in draft.form.roles)
+    return draft.cost + draft.form.verbless if is_whole else None
+
+
+def _borrows(draft: Draft, context: Context) -> str:
+    """The verb that it takes over from the clause before, or from its heading."""
+    previous = context.previous
+    if previous and previous.form is draft.form and (context.is_near or draft.noise & {"<same>", "<too>"}):
+        return previous.verb or " "
+    return context.verb[1] if context.verb and context.verb[0] is draft.form else ""
+
+
+def completed(draft: Draft, start: int, cost: float, context: Context, scope: Scope) -> Clause | None:
+    """The clause with its orders built, or None if it makes none."""
+    form, fills = draft.form, dict[str, list[Noun]]()
+    for fill in draft.fills:
+        fills.setdefault(fill.role.name, []).append(fill.noun)
+    markers = {fill.role.name: fill.marker for fill in draft.fills if fill.marker}
+    borrowed = "" if draft.verb else _borrows(draft, context)
+    verb = draft.verb.value if draft.verb else borrowed.strip()
+    clause = Clause(form, scope, verb, fills, markers, draft.noise, context.heading, context.conditions)
+    clause.start, clause.stop, clause.cost, clause.earlier = start, draft.stop, cost, context.subjects
+    clause.previous = context.previous if context.is_near else None
+    clause.links = {name: [fill.link for fill in draft.fills if fill.role.name == name] for name in fills}
+    clause.is_faint = not verb or bool(draft.noise & {"<request>"})
+    _inherit(clause, draft, context, bool(borrowed))
+    try:
+        for role in form.roles:
+            if role.name in fills:
+                fills[role.name] = [each for noun in fills[role.name] for each in _meant(noun, role, clause, context)]
+        if missing := [role for role in form.roles if not role.optional and role.name not in fills]:
+            if not draft.verb:
+                return None
+            clause.cost += MISSING * len(missing) - _REFUSED
+            raise UnreadableOrder("usage", f'The {missing[0].name} is missing. The form is "{form.usage}".')
+        built = form.build(clause)
+    except UnreadableOrder as error:
+        clause.error, clause.cost = error, clause.cost + _REFUSED
+        return clause
+    clause.built = built if isinstance(built, list) else [built]
+    return None if built is None else clause
+
+
+def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) -> None:
+    previous, subject, form = context.previous, clause.form.subject, clause.form
+    is_echo = bool(draft.noise & {"<same>", "<too>"})
+    if previous and previous.form is form and (is_echo or (is_borrowed and context.is_near)):
+        wanted = [role for role in form.roles if role.name in previous.fills and role.name not in clause.fills]
+        wanted = [role for role in wanted if not role.optional or (is_borrowed and (is_echo or role.subject))]
+        for role in wanted:
+            clause.fills[role.name] = previous.fills[role.name]
+            clause.markers[role.name] = previous.markers.get(role.name, "")
+        clause.noise |= previous.noise - {"<first>"} if is_borrowed else frozenset()
+        if wanted and not is_echo:
+            clause.cost += _BORROWED_ROLE
+            if len(draft.fills) == 1 and not draft.fills[0].marker:
+                clause.doubt = "It may be a further order like the one before it."
+    if not subject or subject.name in clause.fills:
+        return
+    for nouns, is_sure in ((context.own if context.is_near else (), not context.is_crowded), (context.topic, True)):
+        if nouns and all(noun.kind in subject.costs for noun in nouns) and (subject.plural or len(nouns) == 1):
+            clause.fills[subject.name] = [marked(noun, "inherited", *["unsure"] * (not is_sure)) for noun in nouns]
+            clause.cost += 0.5
+            if not is_sure and not subject.optional:
+                clause.doubt = "It does not say who is to do it."
+            return
+    if not subject.optional and draft.verb and context.own and context.own[0].kind in subject.costs:
+        clause.fills[subject.name], clause.doubt = list(context.own), "It does not say who is to do it."
+        clause.cost += MISSING - 1
+
+
+def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence[Noun]:
+    scope = clause.scope
+    if noun.kind == UNNAMED:
+        earlier = [*(context.previous.all(role.name) if context.previous else ()), *context.own]
+        for model in (each for each in earlier if each.kind in role.costs):
+            marks = (model.marks - {"a", "the", "inherited"}) | noun.marks | {"unnamed"}
+            number = noun.number or (model.number if "other" in marks else None)
+            if meant := scope.refine(replace(model, count=noun.count, every=noun.every, number=number, marks=marks)):
+                return [meant]
+        clause.cost += MISSING
+        raise UnreadableOrder("unnamed", "Name what is meant, and not only how many.")
+    if noun.kind != PRONOUN:
+        return [noun]
+    # In a standing order, "it" is whatever is acting by then.
+    if clause.is_waiting and (meant := scope.pronoun(noun)):
+        return [meant]
+    side = role.side(clause) if callable(role.side) else role.side
+    if noun.value == "itself":
+        choices = [clause.subjects or context.own]
+    elif noun.value == "there":
+        choices = [context.place]
+    elif role.subject or side == "own":
+        choices = [context.own]
+    else:
+        choices = [context.enemy, context.place]
+    for nouns in choices:
+        if nouns and all(each.kind in role.costs for each in nouns):
+            if len(nouns) > 1 and (noun.value == "it" or not role.plural):
+                clause.doubt = "It could mean any of several."
+            return [marked(each, "pronoun") for each in nouns]
+    if meant := scope.pronoun(noun):
+        return [meant]
+    clause.cost += MISSING / 2
+    raise UnreadableOrder("pronoun", f'Nothing before it says what "{noun.value}" is. Please name it.')

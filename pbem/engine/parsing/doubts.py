@@ -1,0 +1,228 @@
+"""Weigh all that was found in a text together: what the talk may govern, and what follows the end."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pbem.engine.orders import End, Problem, Resign
+from pbem.engine.parsing import smalltalk
+from pbem.engine.parsing.reading import Entry, Reading
+from pbem.engine.parsing.sentences import LeftOver
+from pbem.engine.parsing.shared import HOLD
+from pbem.engine.parsing.talk import PUTS_OFF, Doubt, Place, Talk
+from pbem.engine.parsing.terms import Terms
+from pbem.engine.parsing.text import echo
+from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
+
+
+@dataclass
+class Findings:
+    text: Text
+    mentions: Callable[[str], bool]
+    entries: list[Entry] = field(default_factory=list)
+    talk: list[Talk] = field(default_factory=list)
+    # Each with the token that it stands at.
+    requests: list[tuple[int, str]] = field(default_factory=list)
+    spared: list[tuple[int, int, Any]] = field(default_factory=list)
+    # How many sentences name something of the game and are no order.
+    misses: int = 0
+
+    def left_over(self, terms: Terms, part: LeftOver, entries: Sequence[Entry]) -> None:
+        """Words in a sentence that also has orders. If no comma parts them from one, they are part of that order."""
+        text = self.text
+        is_apart = text.opens_line(part.start) and text.opens_line(part.stop)
+        talk = Talk(terms, part.start, part.stop, is_attached=not is_apart, is_reason=part.is_reason)
+        self.misses += bool(talk.names)
+        touched = [entry for entry in entries if part.touches_before and entry.stop == part.start]
+        later = [entry for entry in entries if entry.start >= part.stop]
+        touched += [entry for entry in later if part.touches_after and entry.start == later[0].start]
+        if not (touched and talk.words):
+            self.talk.append(talk)
+            return
+        doubt = talk.doubt("between", None) or Doubt("unread", f'"{talk.typed}" was not understood.')
+        is_put_off = doubt.code in PUTS_OFF
+        for entry in (*touched, *later * is_put_off):
+            entry.order = None if is_put_off else entry.order
+            entry.typed = text.typed(min(entry.start, part.start), max(entry.stop, part.stop))
+            entry.doubt(*doubt)
+
+
+def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
+    reading = Reading(found.entries, [request for _, request in found.requests])
+    _mind_the_end(found, reading, chat)
+    entries = reading.entries
+    starts, targets = [entry.start for entry in entries], {name for entry in entries for name, _ in entry.names}
+    is_chatty = False
+    for talk, place in _placed(found, entries, chat):
+        doubt = talk.doubt(place, turn, targets) or _unread_mention(found, talk, place)
+        below = entries[bisect_left(starts, talk.stop) :]
+        if not doubt and chat and below and talk.words and _is_wrapped(found.text, talk.stop - 1, below[0]):
+            doubt = Doubt("unfinished", f'"{talk.typed}" may go on in the next line.')
+        if doubt:
+            _raise(reading, found.text, talk, doubt, below)
+        is_chatty |= bool(talk.words) and place != "signature" and not talk.introduces(turn)
+    if chat:
+        _mind_comments(found.text, entries)
+    _mind_spared(found, reading)
+    if is_chatty and len(entries) == 1 and entries[0].is_faint:
+        entries[0].doubt("unsure", "Among other talk, it may not be meant as an order.")
+    return reading
+
+
+def _mind_the_end(found: Findings, reading: Reading, chat: bool) -> None:
+    """An order below "end" is a doubt, since it may be an afterthought or only a note."""
+    text, entries = found.text, reading.entries
+    last_order = max((entry.start for entry in entries if entry.order and entry.order != End()), default=-1)
+    # "I'm ready" above the orders is a greeting.
+    first = entries[0] if entries else None
+    if first and first.order == End() and first.is_faint and first.start < last_order:
+        del entries[0]
+    stops = [entry for entry in entries if entry.order == End() or entry.command == HOLD]
+    if not stops:
+        return
+    stop = stops[0]
+    reading.requests += ["hold"] * (stop.command == HOLD)
+    kept = [entry for entry in entries if entry.start <= stop.start and entry is not stop]
+    for entry in (entry for entry in entries if entry.start > stop.start):
+        is_setting = bool(entry.order and entry.order.anytime and entry.order != Resign())
+        if entry.order == End() or entry.command == HOLD:
+            stop.is_faint &= entry.is_faint
+            if entry.order != stop.order:
+                problem = Problem(entry.line, echo(entry.typed), "ambiguous", "The turn is both ended and kept open.")
+                reading.doubts.append(problem)
+        elif entry.may_trail or (is_setting and entry.line == stop.line):
+            kept.append(entry)
+        elif not chat and text.opens_line(entry.start) and not stop.is_faint and entry.typed == str(entry.order):
+            reading.unread.append((echo(entry.typed), f'It came after "{stop.typed}".'))
+        else:
+            entry.doubt("after_end", f'It comes after "{echo(stop.typed)}", so it may not be meant for now.')
+            kept.append(entry)
+    reading.entries = [*kept, stop] if stop.order else kept
+    reading.entries.sort(key=lambda entry: entry.start)
+
+
+def _placed(found: Findings, entries: Sequence[Entry], chat: bool) -> Iterator[tuple[Talk, Place]]:
+    text = found.text
+    first, last = (entries[0].start, entries[-1].start) if entries else (len(text.tokens), 0)
+    marks = (line.first for line in text.lines if line.is_signature_mark and line.first > last)
+    signature = next(marks, len(text.tokens))
+    for talk in sorted(found.talk, key=lambda talk: talk.start):
+        if talk.start < first:
+            yield talk, "opening"
+        elif talk.start < last:
+            yield talk, "between"
+        else:
+            is_postscript = text.tokens[talk.start].key.replace(".", "") in ("ps", "pps", "oh", "btw", "also", "and")
+            signature = len(text.tokens) if is_postscript else signature
+            yield talk, "signature" if talk.start >= signature else "closing"
+            if talk.is_sign_off or (chat and "sent" in talk.classes.get("phrase", "").lower()):
+                signature = min(signature, talk.start)
+
+
+def _unread_mention(found: Findings, talk: Talk, place: Place) -> Doubt | None:
+    """A game whose verbs read their own text has no scope, and says itself what touches it."""
+    if place != "signature" and talk.words and found.mentions(talk.typed):
+        return Doubt("unread", f'"{talk.typed}" was not understood.')
+    return None
+
+
+def _raise(reading: Reading, text: Text, talk: Talk, doubt: Doubt, below: Sequence[Entry]) -> None:
+    line, entries = text.tokens[talk.words[0]].line + 1, reading.entries
+    problem = Problem(line, talk.typed, doubt.code, doubt.reason)
+    governed = _governed(text, talk, below) if doubt.code in PUTS_OFF | {"unfinished"} else []
+    if not any(entry.is_final for entry in entries) and not governed:
+        # Nothing hangs on it, unless it was itself meant as an order.
+        if doubt.code == "unread" and talk.verbs and talk.verbs[0][0] == talk.words[0]:
+            reading.doubts.append(_with_form(talk, problem))
+        elif talk.names or talk.verbs:
+            reading.unread.append((talk.typed, "It does not read as one, and no other player sees it."))
+        return
+    above = [entry for entry in entries if entry.stop <= talk.start]
+    if doubt.code == "correction" and above and above[-1].order != End():
+        governed = [entry for entry in above if entry.start == above[-1].start]
+    if doubt.code == "unread" and (talk.names or talk.verbs) and not talk.is_reason:
+        gap = Entry(line, talk.typed, problem=_with_form(talk, problem), start=talk.start, stop=talk.stop)
+        entries.insert(len(above), gap)
+        return
+    reading.doubts.append(problem)
+    for entry in governed:
+        entry.order, entry.command, entry.problem = None, None, problem
+
+
+def _with_form(talk: Talk, problem: Problem) -> Problem:
+    verb = talk.verbs[0][1] if talk.verbs else ""
+    form = next((form for form in talk.terms.words.verbs.get(verb, ()) if verb in form.words), None)
+    unknown = [talk.terms.text.typed(at, talk.terms.after(at)) for at in talk.words if not talk.terms.at(at)]
+    reason = f'"{unknown[0]}" is not a name or a word of this game.' if len(unknown) == 1 else "It was not understood."
+    reason += f' The form is "{form.usage}".' if form else ' A reply of "help" lists the orders.'
+    return Problem(problem.line, problem.text, "usage" if form else "unknown_verb", reason)
+
+
+def _governed(text: Text, talk: Talk, below: Sequence[Entry]) -> list[Entry]:
+    """The orders that it puts off: the rest of its sentence or, under a heading, of the paragraph."""
+    is_heading = text.opens_line(talk.stop) and not talk.is_attached and (talk.last == ":" or len(talk.words) < 8)
+    at, governed = talk.stop, list[Entry]()
+    for entry in below:
+        if is_heading:
+            lines = text.lines[text.tokens[at - 1].line + 1 : entry.line - 1]
+            is_parted = any(line.is_blank or line.text.rstrip().endswith(":") for line in lines) and bool(governed)
+        else:
+            is_parted = any(map(text.ends_sentence, range(at, entry.start))) or (
+                text.opens_line(entry.start) and (bool(governed) or not talk.is_unfinished)
+            )
+        if is_parted and entry.start >= at or entry.order == End():
+            break
+        governed.append(entry)
+        at = entry.stop
+    return governed
+
+
+def _is_wrapped(text: Text, last: int, entry: Entry) -> bool:
+    """Whether an entry may be the tail of the words that end at token `last`."""
+    above = text.line_of(last)
+    is_next = entry.start == last + 1 and text.opens_line(entry.start) and entry.line == text.tokens[last].line + 2
+    return is_next and _is_tail(above.text, text.lines[entry.line - 1].text)
+
+
+def _is_tail(above: str, below: str) -> bool:
+    return below[:1].islower() and above.rstrip()[-1:] not in ".!?)" and is_full(above, below)
+
+
+def _mind_comments(text: Text, entries: Sequence[Entry]) -> None:
+    """A mail program wraps a comment like any line, and a player may use one as a heading."""
+    heading, by_line = "", dict[int, list[Entry]]()
+    for entry in entries:
+        by_line.setdefault(entry.line - 1, []).append(entry)
+    for number, line in enumerate(text.lines):
+        above = text.lines[number - 1] if number else line
+        words = keys_of((above.comment or "")[-200:]) if number else ()
+        is_tail = bool(words and line.text.strip() and not line.is_item) and (
+            (words[-1] in UNFINISHED and line.text[:1].islower()) or _is_tail(above.text, line.text)
+        )
+        for entry in by_line.get(number, ()):
+            if entry.order != End() and (is_tail or heading):
+                entry.order = entry.order if is_tail and words[-1] not in UNFINISHED else None
+                entry.doubt("unfinished", "It may be part of the comment above it.")
+        if line.comment is not None and line.first == line.stop:
+            comment = Text([line.comment[:200]])
+            found = [s.kind for at in range(len(comment.tokens)) for _, s in _classes(comment, at)]
+            is_short = len(comment.tokens) < 7 or line.comment.rstrip().endswith(":")
+            heading = line.comment if is_short and {"deferral", "time", "negation"}.intersection(found) else ""
+        elif line.is_blank:
+            heading = ""
+
+
+def _classes(text: Text, at: int) -> Iterator[tuple[int, Any]]:
+    return smalltalk.lexicon().find(text.tokens, at, len(text.tokens))
+
+
+def _mind_spared(found: Findings, reading: Reading) -> None:
+    """A piece that is to stay as it is may be caught up in another order."""
+    for start, stop, (name, number) in found.spared:
+        is_rest = name == "the rest"
+        for entry in reading.entries:
+            is_named = any(name == other and (number == n or None in (number, n)) for other, n in entry.names)
+            if not is_rest and entry.start != start and (entry.is_for_group or is_named):
+                entry.order = None
+                entry.doubt("exception", f'It may clash with "{echo(found.text.typed(start, stop))}".')

@@ -1,0 +1,211 @@
+"""The English of orders, the same in every game. A game's forms use its prepositions, and add their own verbs."""
+
+import re
+from collections.abc import Iterator
+
+
+def phrases(text: str) -> list[str]:
+    """Those of a list such as "to | next to". Words in [brackets] may be left out, and a/b is either word."""
+    return [phrase for part in text.split("|") for phrase in _spelt_out(" ".join(part.split())) if phrase]
+
+
+def _spelt_out(part: str) -> Iterator[str]:
+    if found := re.search(r"\[([^]]*)]", part):
+        for inside in (found[1], ""):
+            yield from _spelt_out(" ".join(f"{part[: found.start()]}{inside}{part[found.end() :]}".split()))
+    elif found := re.search(r"[\w']{1,30}(?:/[\w']{2,30})+", part):
+        for word in [found[0]] if found[0] == "w/o" else found[0].split("/"):
+            yield from _spelt_out(part[: found.start()] + word + part[found.end() :])
+    else:
+        yield part
+
+
+def inflected(verb: str) -> tuple[list[str], list[str]]:
+    """Its forms in -s and in -ing. There is no past tense: "sent" reports, where "send" orders."""
+    head, space, rest = verb.partition(" ")
+    if len(head) < 3 and head not in ("go", "do"):
+        return [], []
+    if head.endswith("y") and head[-2] not in "aeou":
+        told = f"{head[:-1]}ies"
+    else:
+        told = f"{head}es" if head.endswith(("s", "sh", "ch", "x", "o")) else f"{head}s"
+    is_doubled = re.fullmatch("[^aeiou]+[aeiou][^aeiouwxy]", head)
+    stem = head + head[-1] if is_doubled else head if head.endswith("ee") else head.removesuffix("e")
+    return [told + space + rest], [f"{stem}ing{space}{rest}"]
+
+
+# Prepositions, for the roles of forms.
+ARROW = "-> | > | -"
+TO = f"to | too | into | onto | on to | in to | upto | as far as | {ARROW}"
+TOWARD = """toward | towards | to wards | twd | twds | tward | closer/nearer to | in [the] direction of | near | nearer
+    | close to | on towards/toward | after"""
+BESIDE = "next to | beside | adjacent to | alongside | up against"
+AT = "at | on | in | @"
+AIMED = f"at | on | against | onto | upon | to | into | in | @ | targeting | vs | vs. | {ARROW}"
+WITH = "with | using | w/ | w | by"
+FROM = "from | out of | off"
+VIA = "via | through | thru | by way of | along | passing [through] | by"
+EXCEPT = "except [for] | but [not] | apart/aside from | other than | excluding | bar | minus | not including"
+# Words round a move that add nothing to its goal, and those that ask for all the movement there is.
+ON_THE_WAY = """up | down | back | over | out | along | on | across | forward | forwards | ahead | straight | onward
+    | onwards | round | around | off | away | outta there | out of there/trouble/danger | all the way | further | in"""
+AS_FAR = """as far/close/near/fast as possible | as far/close/near/fast as it/he/she/they/you/we can [go/get]
+    | as far/close/near as i can | [at] full speed/move/movement/pace/tilt | flat out | max [move/distance/speed]
+    | as far as it/he/she/they will/can go | as far as it'll/he'll/they'll go | as far as it/he/she goes | asap"""
+MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift | push | pull | ride | gallop | hurry
+    | rush | sprint | dash | come | return | retreat | fall back | pull back | drop back | back off | get | take | put
+    | march | advance | walk | withdraw | relocate | reposition | position | shuffle | scoot | trundle | press on
+    | make for | make his/her/its/their way | set off/out | continue | carry on | keep going/moving/heading/marching
+    | keep walking/advancing/pushing | jump | hop | slide | nudge | stroll | wander | creep | edge | plod | trot
+    | approach | close in | make retreat | go | move | dispatch | leg it | flee | park | station | post"""
+ATTACK = """atk | att | attk | x | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
+    | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at | take a swing/swipe at
+    | have a go/swing/crack at | take on | go for/at | lay/pile/get into | get stuck into | beat up | pound | batter"""
+SHOOT = """shoot | fire | snipe | take a shot/potshot | have a shot | open fire | let fly | loose [a volley] | volley
+    | focus/concentrate fire | pepper | pelt"""
+STAY = """stay | remain | wait | hold | stand | rest | sit [tight] | keep | leave | do nothing | don't move
+    | do not move | doesn't move | does not move | no move | not moving | hang back | stay/stand/keep/sit still"""
+IN_PLACE = """put | still | there | here | fast | firm | by | tight | alone | be | in place/position/reserve | back
+    | [its/his/her/their/the] position/positions/ground/line | where/as it/he/she is | where/as they are | behind
+    | [at] home | for now | for the moment | where it/he/she stands | where they stand | as is | steady"""
+REPEAT = """repeat | repeating | repeatedly | rpt | rep | forever | every/each turn/round/time | from now on | on repeat
+    | on [a] loop | loop | continuously | continually | nonstop | non stop | over and over | indefinitely | ongoing
+    | turn after turn | until further notice | until i say [otherwise/stop] | per turn | a turn | permanently"""
+
+END = """end | done | pass | ready | end/finish [of] [my/the/this/our] turn/go/orders/round | eot | endturn | turn end
+    | end of my/the move | end/finish it there/here | end there/here | fin | pass [the/my] turn | turn ends"""
+# These end a turn too, but they turn up in chat.
+FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/finished/ready | all done/set | finished
+    | finish | that's/thats all/it/everything [from/for me] | that/this/it is all/it/everything [from/for me]
+    | that's/thats my turn/go/lot/move [done/over] | that is my turn/go/lot/move [done/over] | that's/thats me [done]
+    | that'll do [me] | that will do [me] | that/this ends/concludes/completes/finishes my/the turn/go/orders
+    | that's/thats the lot/turn | that's/thats [the] end of my/the turn/go | that is the end of my/the turn/go
+    | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you | ur turn/go
+    | nothing else/more/further [to do/add] [from me] | no [more/further/other/new] orders/changes/moves | do nothing
+    | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything | call it a turn/day
+    | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | good to go | over and out
+    | ready to go/start/play/begin | orders complete/end/ends | carry on as before | that should do it | i pass"""
+# Said to a question out of turn, they decline to answer it.
+NO_ANSWER = """no response/responses/answer/reaction/counter | let it/that/him/her/them happen/resolve/through/go/stand
+    | let it/that go through/ahead | allow it/that | i don't/won't [want to] respond/react/answer | go ahead | resolves
+    | take the hit/damage | no thanks | nothing [from me] | nope | not responding | carry on | it resolves
+    | nothing i can do [about it/that] | can't/cannot stop it/that | i have no response/answer | so be it"""
+# Said of what the letter proposes at the start of a game, they accept it.
+AS_PROPOSED = """looks/seems good/fine/great/ok/okay [to me] | all good/fine | [that's/thats] fine [as it is]
+    | [i'm/im] happy with it/that/this | leave/keep it/them as it/they is/are | fine by me | as is | as it stands"""
+HOLD = """hold | keep/leave [my/the] turn open | don't/dont end [my/the] turn [yet] | do not end [my/the] turn [yet]
+    | [i'm/im] not done/finished [yet] | not ending [my/the] [turn] [yet] | more [orders] to follow/come
+    | i am not done/finished [yet] | don't/dont end yet | no end yet"""
+
+_WILL = "[just/now/then/also]"
+GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | hallo | hola | bonjour | ciao | ahoy
+    | [good] morning/afternoon/evening | good day | hi/hello/hey there/all/again/everyone/folks | g'day | salut"""
+SIGN_OFF = """[many] thanks [a lot] | thanks/thx again/all | thank you [very/so much] | thank you kindly | thx | ty | ta
+    | cheers | [best/kind/warm/kindest] regards | best [wishes] | all the best | yours [sincerely/faithfully/truly]
+    | sincerely | bye | take care | love | saludos | gracias | merci | danke | tia | thanks in advance | xx | xxx
+    | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully | cordially | warmly"""
+ADDRESSEE = "referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks | all | team | friend"
+
+# The classes of word that the parser knows. A filler may stand anywhere, and a joint only between clauses.
+CLASSES = {
+    "filler": f"""please | pls | plz | pleas | kindly | just | now | right now/away | um | uh | er | erm | uhm | simply
+        | i | we | i'll | ill | we'll | will | shall | i'm | im | i am | we're | 'll | must | let's | lets | let us
+        | [is/are] going to | gonna | i'd/id/we'd like/love [to] | would like/love [to] | want [to] | wanna | wants to
+        | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to | i've decided to
+        | i have decided to | i think i'll | i guess i'll | i think i will | go ahead and | time to | it's time to
+        | [for] this turn/round/go/time | today | for now | for me | if i/it/he/she/they/you can | if possible
+        | immediately | at once | straight away | directly | quickly | carefully | bravely | slowly | boldly | quietly
+        | as planned/suggested/usual/before | as you suggest/suggested | of course | obviously | definitely | again
+        | if you please | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
+        | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to""",
+    # It asks politely, or else it asks a question.
+    "request": "could/would/will/can you [please/kindly] | can/could/may i/we [please] | can | could | may",
+    "should": "should | ought to | had better",
+    # These come before someone who is then told what to do.
+    "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
+        | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
+    "infinitive": "to | go [and/to] | goes [and/to] | off to | over to | is | are | start | starts | begin",
+    "too": "too | as well | also | aswell",
+    "same": """[do/does] [the] same [thing] [with/for] | likewise [with/for] | ditto [with/for] | so do/does
+        | same goes for | follow/follows suit | similarly""",
+    "and": "and | & | + | n | plus | as well as | along/together with | nd",
+    "pause": ", | : | ( | ) | [ | ] | - | ... | = | /",
+    "joint": f"""then | and then | next | after that/which/this | after | afterwards | afterward | finally | lastly | last
+        | so | ok | okay | k | kk | alright | all right | well | oh | ah | anyway | anyways | yeah | yes | yep | sure
+        | secondly | thirdly | second | third | followed by | and finally | in addition | additionally | furthermore
+        | with that | here goes | here we go | in the meantime | at the same time | while | whilst | lol | haha | hmm
+        | hm | ouch | ow | ugh | argh | wow | yay | cool | nice | great | good | fine | right then | righto | therefore
+        | to finish | to start [with] | as for | ha | heh | lmao | {_WILL}""",
+    "first": "first | firstly | first of all | first off/up",
+    "but": "but",
+    "if": "if | only if | provided [that] | as long as | in case",
+    "when": "when | whenever | as soon as | any/each/every time",
+    "else": "else | otherwise | or else | if not",
+    "reason": """because | cos | cuz | coz | since | as | so [that] | so as to | in order to | to | hoping | ready to/for
+        | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they | just in case
+        | for safety/cover/protection/support/defence/defense/luck/fun/now | out of [harm's] way/range/reach/danger""",
+    "article": "the | that | those | this | these | da | teh | said",
+    "one": "a | an | a single | some more",
+    "every": "all | every | each | all and every | the whole [of] | the entire",
+    "both": "both",
+    "of": "of",
+    "times": "x",
+    "hash": "# | no. | number | nr | no",
+    "more": "more | extra | additional | further",
+    "another": "another | one more",
+    "other": "other | remaining | last | leftover | rest of",
+    "new": "new | newly made/built/trained/summoned | fresh | freshly made/built/trained/summoned",
+    "mine": "my | our | my/our own | own",
+    "theirs": "enemy | enemy's | the enemy | your | their | his | her | opponent's | my opponent's | opposing | ur | ya",
+    "'s": "'s",
+    "praise": """brave | poor | little | lil | big | trusty | good old | old | lovely | pesky | nasty | annoying | dear
+        | mighty | faithful | gallant | noble | damn | damned | bloody | stupid | wretched | cheeky | lazy | shiny
+        | valiant | plucky | fine | beloved | horrible | rotten | loyal | stout | blasted | darn""",
+    "locator": "at | on | in | @ | from | ( | sitting/standing at/on/in | that's/who's at/on/in | currently at/on/in",
+    "ones": "one | ones | of them/those | lot | unit | units",
+    "steps": "square | squares | hex | hexes | step | steps | space | spaces | tile | tiles | sq | sqs",
+    "greeting": GREETING,
+    "sign-off": SIGN_OFF,
+    "addressee": ADDRESSEE,
+}
+# These belong to their classes only where nothing else fits.
+UNLIKELY = frozenset(("n", "nd", "k", "da", "teh", "said", "ill", "im", "ya", "no", "right", "last", "after", "next"))
+PRONOUNS = {
+    "it": "it | him | her | he | she | that | this | that/this one | that guy/thing | the same target/one/unit",
+    "them": "them | they | em | them both/all | they both/all | both/all/each of them",
+    "there": "there | the same place/square/hex/spot | that square/hex/spot/place",
+    "itself": "itself | himself | herself | themselves | self",
+}
+COMPARISONS = {
+    "<=": "<= | = < | at most | no more than | or less/fewer/lower/under/below",
+    ">=": ">= | at least | no less/fewer than | or more/higher/above/over/better | +",
+    "<": "< | under | below | less/fewer than",
+    ">": "> | over | above | more/greater than",
+    "=": "= | == | exactly",
+}
+DIRECTIONS = {
+    "N": "n | north | northward | northwards | due north",
+    "S": "s | south | southward | southwards | due south",
+    "E": "e | east | eastward | eastwards | due east",
+    "W": "w | west | westward | westwards | due west",
+    "NE": "ne | northeast | north east | north - east",
+    "NW": "nw | northwest | north west | north - west",
+    "SE": "se | southeast | south east | south - east",
+    "SW": "sw | southwest | south west | south - west",
+    **{word: word for word in ("up", "down", "left", "right")},
+    "forward": "forward | forwards | [straight] ahead | fwd | straight on",
+    "back": "back | backward | backwards",
+}
+# What those words mean on a map with north at the top.
+ON_THE_MAP = {"up": "N", "down": "S", "left": "W", "right": "E"}
+
+_UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen""".split()  # noqa: SIM905
+_TENS = "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"
+NUMBERS = {word: value for value, word in enumerate(_UNITS, 1)} | {word: 10 * n for n, word in enumerate(_TENS, 2)}
+NUMBERS |= {f"{t}{gap}{unit}": NUMBERS[t] + NUMBERS[unit] for t in _TENS for unit in _UNITS[:9] for gap in " -"}
+AMOUNTS = {"a couple of": 2, "a couple": 2, "a pair of": 2, "a dozen": 12, "half a dozen": 6, "a hundred": 100}
+ORDINALS = {
+    **{word: n for n, word in enumerate(("first", "second", "third", "fourth", "fifth", "sixth"), 1)},
+    **{word: n for n, word in enumerate(("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th", "10th"), 1)},
+}

@@ -1,0 +1,150 @@
+"""Turn the clauses of one sentence into entries. The grammar of `if` is strict: anything loose in it is a doubt."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pbem.engine.orders import During, End, UnreadableOrder
+from pbem.engine.parsing.forms import Clause
+from pbem.engine.parsing.reading import Entry
+from pbem.engine.parsing.scope import Noun
+from pbem.engine.parsing.sentences import Placed
+from pbem.engine.parsing.shared import HOLD
+from pbem.engine.parsing.text import echo
+from pbem.engine.parsing.tokens import Text
+from pbem.engine.parsing.verbs import check_unconditional
+from pbem.engine.records import Order
+
+if TYPE_CHECKING:
+    from pbem.engine.parsing.grammar import Grammar
+
+_LOOSE_IF = 'The form is "if CONDITION then ORDER", with "else ORDER" if you like, as a sentence of its own.'
+
+
+def name_of(noun: Noun) -> tuple[Any, int | None]:
+    return noun.value, noun.number
+
+
+def entries_of(grammar: "Grammar", text: Text, parts: Sequence[Placed], phase: str) -> list[Entry]:
+    """`phase` is the one that the sentence is held for, if any."""
+    first = next((place for place, part in enumerate(parts) if part.is_condition), len(parts))
+    is_trailing = first < len(parts) and parts[-1].is_condition
+    # In "A, B if X", the condition is surely B's and perhaps A's.
+    plain = parts[: max(0, first - is_trailing)]
+    entries = [entry for part in plain for entry in _plain(text, part)]
+    if governed := parts[len(plain) :]:
+        if is_trailing and entries and not text.opens_line(governed[0].clause.start):
+            entries[-1].doubt("condition", "The condition after it may be meant for it too.")
+        entries += _conditional(grammar, text, governed)
+    for entry in entries:
+        try:
+            if phase and entry.order and entry.order != End():
+                entry.order = During(phase, entry.order)
+            check_unconditional(entry.order)
+        except UnreadableOrder as error:
+            _refuse(entry, error)
+    return entries
+
+
+def _entry(text: Text, start: int, stop: int) -> Entry:
+    return Entry(text.tokens[start].line + 1, text.typed(start, stop), start=start, stop=stop)
+
+
+def _refuse(entry: Entry, error: UnreadableOrder) -> None:
+    entry.order = error.suggestion if isinstance(error.suggestion, Order) else None
+    entry.problem = error.problem(entry.line, echo(entry.typed))
+
+
+def _plain(text: Text, part: Placed) -> Iterator[Entry]:
+    clause = part.clause
+    for built in [None] if clause.error else clause.built:
+        entry = _entry(text, clause.start, clause.stop)
+        if built == HOLD:
+            entry.command = HOLD
+        elif isinstance(built, Order):
+            entry.order = built
+        elif not clause.error:
+            entry.doubt("usage", f'The form is "{clause.form.usage}".')
+        _describe(entry, text, part)
+        if "else" in part.leads:
+            entry.order = None
+            entry.doubt("condition", _LOOSE_IF)
+        yield entry
+
+
+def _describe(entry: Entry, text: Text, part: Placed) -> None:
+    """Give an entry what is known of one of its clauses, doubts included."""
+    clause, tokens = part.clause, text.tokens
+    nouns = [noun for nouns in clause.fills.values() for noun in nouns]
+    entry.is_faint, entry.names = clause.is_faint, [*entry.names, *map(name_of, nouns)]
+    entry.is_for_group |= any(_is_group(noun) for noun in clause.subjects)
+    if part.skipped:
+        words = " ".join(text.word(at) for at in part.skipped)
+        entry.doubt("unread", f'"{echo(words)}" was not understood there.')
+    if clause.error:
+        _refuse(entry, clause.error)
+    elif clause.doubt:
+        entry.doubt("unsure", clause.doubt)
+    elif part.guessed:
+        entry.doubt("unsure", "A word of it had to be guessed at.")
+    elif tokens[clause.start].quoted and (clause.verb or tokens[clause.stop - 1].quoted):
+        entry.order = None
+        entry.doubt("report", "It is in quotation marks, so it may be somebody else's words.")
+    elif "aside" in part.leads and clause.built and tokens[clause.start - 1].key == "(":
+        entry.doubt("unsure", "It is in brackets, so it may be only a remark.")
+    elif "but" in part.leads and not clause.spared and clause.built not in ([], [End()], [HOLD]):
+        entry.doubt("unsure", 'After "but", it may change the order before it.')
+    elif "<should>" in clause.noise and "<filler>" in clause.noise:
+        entry.is_faint = True
+
+
+def _is_group(noun: Noun) -> bool:
+    return bool(noun.every or noun.kind in ("everyone", "choice") or (noun.plural and not noun.number))
+
+
+def _conditional(grammar: "Grammar", text: Text, parts: Sequence[Placed]) -> list[Entry]:
+    """The parts are "if TEST ORDER... [else ORDER]" or "ORDER if TEST". A further `if` starts afresh."""
+    again = (at for at in range(1, len(parts)) if parts[at].is_condition and not parts[at - 1].is_condition)
+    split = next((at for at in again if parts[0].is_condition or at > 1), len(parts))
+    parts, rest = parts[:split], parts[split:]
+    tests = [part for part in parts if part.is_condition]
+    branches = [part for part in parts if not part.is_condition and "else" not in part.leads]
+    otherwise = [part for part in parts if "else" in part.leads]
+    whole = _entry(text, parts[0].clause.start - parts[0].is_condition, parts[-1].clause.stop)
+    if not branches or len(otherwise) > 1 or any(len(part.clause.built) > 1 for part in otherwise):
+        whole.doubt("condition", _LOOSE_IF)
+        return [whole]
+    entries = []
+    for branch in branches:
+        # "If X then A, and end" ends the turn either way.
+        if branch is not branches[0] and (branch.clause.built == [End()] or text.opens_line(branch.clause.start)):
+            entries += _plain(text, branch)
+            continue
+        for built in branch.clause.built or [None]:
+            entry = _entry(text, whole.start, whole.stop)
+            entries.append(entry)
+            _build(entry, grammar, tests, branch.clause, built, otherwise)
+            for part in (*tests, branch, *otherwise):
+                _describe(entry, text, part)
+                entry.order = None if part.clause.error else entry.order
+            if branch is not branches[0]:
+                entry.doubt("condition", "The condition may or may not be meant for all that follows it.")
+            entry.is_faint = False
+    return [*entries, *(_conditional(grammar, text, rest) if rest else ())]
+
+
+def _build(
+    entry: Entry, grammar: "Grammar", tests: Sequence[Placed], clause: Clause, built: Any, otherwise: Sequence[Placed]
+) -> None:
+    if any(part.clause.error for part in (*tests, *otherwise)) or clause.error:
+        return
+    alternative = next((each for part in otherwise for each in part.clause.built), None)
+    try:
+        if built is None or HOLD in (built, alternative):
+            raise UnreadableOrder("condition", _LOOSE_IF)
+        order = grammar.conditional([test for part in tests for test in part.clause.built], clause, built, alternative)
+        entry.order = order
+        # Only a standing order waits for its moment.
+        if "when" in tests[0].leads and not order.anytime:
+            entry.doubt("condition", 'A condition is judged once, in its place, and does not wait as "when" would.')
+    except UnreadableOrder as error:
+        _refuse(entry, error)

@@ -1,0 +1,183 @@
+"""How a game declares its orders: verbs, and the roles that nouns fill."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, Literal, NamedTuple
+
+from typing_extensions import TypeVar
+
+from pbem.engine.orders import UnreadableOrder
+from pbem.engine.parsing.english import inflected, phrases
+from pbem.engine.parsing.scope import Noun, Side
+from pbem.engine.parsing.tokens import keys_of
+from pbem.engine.records import Condition, Order
+
+ReadT = TypeVar("ReadT", default=Order, covariant=True)
+_EVERYDAY, _GUESS = 0.75, 2.5
+
+
+@dataclass(frozen=True)
+class Verb(Generic[ReadT]):
+    """A form that reads its own text. `read` gets the words after the verb, and returns None if they do not fit."""
+
+    words: tuple[str, ...]
+    usage: str
+    summary: str
+    read: Callable[[str], ReadT | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Role:
+    """A place in an order for nouns of some `kinds`, such as "piece square:1", where a square costs 1 more."""
+
+    name: str
+    kinds: str = ""
+    # Its prepositions, and the cost of a noun that has none. With None it must have one.
+    markers: str = ""
+    bare: float | None = 0
+    # Whose things usually fill it.
+    side: "Side | Callable[[Clause], Side | None] | None" = None
+    subject: bool = False
+    plural: bool = False
+    optional: bool = False
+    # Words that fill it by themselves, under the value that each gives.
+    choices: Mapping[Any, str] = field(default_factory=dict)
+
+    @cached_property
+    def costs(self) -> dict[str, float]:
+        parts = (kind.partition(":") for kind in self.kinds.split())
+        return {kind.replace("_", " "): float(cost or 0) for kind, _, cost in parts}
+
+
+def flag(name: str, words: str) -> Role:
+    return Role(name, optional=True, choices={True: words})
+
+
+class Use(NamedTuple):
+    """What a phrase does in one form. A verb's value is its plain form, and it is `told` if it ends in -s."""
+
+    kind: Literal["verb", "marker", "choice", "noise"]
+    value: Any = None
+    role: Role | None = None
+    cost: float = 0
+    told: bool = False
+    guessed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """`build` gives the orders that a clause stands for, or None if it is no such order. It may raise UnreadableOrder.
+
+    A form with no `summary` is another way to give one that has.
+    """
+
+    words: tuple[str, ...]
+    usage: str
+    summary: str
+    build: Callable[["Clause"], Any]
+    roles: Sequence[Role] = ()
+    # Other verbs that people use, and those that may mean something else and so are only offered back.
+    everyday: str = ""
+    guesses: str = ""
+    # Words that add nothing in this form.
+    noise: str = ""
+    # The cost of leaving the verb out. With None it cannot be.
+    verbless: float | None = None
+
+    @cached_property
+    def uses(self) -> dict[str, list[Use]]:
+        table: dict[str, list[Use]] = {}
+
+        def add(phrase: str, use: Use) -> None:
+            uses = table.setdefault(" ".join(keys_of(phrase)), [])
+            if all(other.kind != use.kind or other.role is not use.role for other in uses):
+                uses.append(use)
+
+        for verbs, cost in ((self.words, 0.0), (phrases(self.everyday), _EVERYDAY), (phrases(self.guesses), _GUESS)):
+            for verb in verbs:
+                use, (told, going) = Use("verb", verb, None, cost, guessed=cost == _GUESS), inflected(verb)
+                add(verb, use)
+                for phrase in (*told, *going):
+                    add(phrase, use._replace(told=phrase in told, cost=cost + 0.1))
+        for role in self.roles:
+            for marker in phrases(role.markers):
+                add(marker, Use("marker", marker, role))
+            for value, words in role.choices.items():
+                for phrase in phrases(words):
+                    add(phrase, Use("choice", value, role))
+        for phrase in phrases(self.noise):
+            add(phrase, Use("noise", phrase))
+        return table
+
+    @cached_property
+    def subject(self) -> Role | None:
+        return next((role for role in self.roles if role.subject), None)
+
+
+@dataclass(eq=False)
+class Clause:
+    """One form with its roles filled, as `build` gets it. `verb` is empty if it had none."""
+
+    form: Form
+    scope: Any
+    verb: str
+    fills: dict[str, list[Noun]]
+    markers: dict[str, str]
+    noise: frozenset[str]
+    # The heading that it stands under, and what the `if` before it tests.
+    heading: str = ""
+    conditions: tuple[Any, ...] = ()
+    # The last subject; the clause before it in its sentence; and for each role, the word before each of its nouns.
+    earlier: Sequence[Noun] = ()
+    previous: "Clause | None" = None
+    links: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # Its tokens.
+    start: int = 0
+    stop: int = 0
+
+    # `build` may set these: what counts against this reading, and why its writer must be asked.
+    cost: float = 0
+    doubt: str = ""
+    # Those that "it" now means, if not the subject; and those that are told to stay as they are.
+    focus: list[Noun] | None = None
+    spared: Sequence[Noun] = ()
+    # Whether it could as well be chat, and so needs a surer order beside it.
+    is_faint: bool = False
+    # Whether it takes in the clause before, as "attack him" does "go after the Scout".
+    replaces: bool = False
+
+    built: Sequence[Any] = ()
+    error: UnreadableOrder | None = None
+
+    def __getitem__(self, role: str) -> Noun:
+        return self.fills[role][0]
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.fills
+
+    def get(self, role: str) -> Noun | None:
+        return self[role] if role in self.fills else None
+
+    def all(self, role: str) -> list[Noun]:
+        return self.fills.get(role, [])
+
+    def value(self, role: str, default: Any = None) -> Any:
+        return self[role].value if role in self.fills else default
+
+    def marked(self, role: str, markers: Sequence[str]) -> bool:
+        return self.markers.get(role) in markers
+
+    @property
+    def subjects(self) -> list[Noun]:
+        return self.all(self.form.subject.name) if self.form.subject else []
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether it follows a cue, which makes a standing order, and not a condition that is judged at once."""
+        return any(not isinstance(test, Condition) for test in self.conditions)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has the verb that `help` gives, and so is to be taken at its word."""
+        return self.verb in self.form.words[:1]

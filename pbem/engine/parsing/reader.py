@@ -1,0 +1,307 @@
+"""Read a whole text, sentence by sentence. doubts.py then weighs what it found."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from pbem.engine.orders import Problem, UnreadableOrder
+from pbem.engine.parsing import shared, verbs
+from pbem.engine.parsing.clauses import TooTangled
+from pbem.engine.parsing.context import Context
+from pbem.engine.parsing.doubts import Findings, weighed
+from pbem.engine.parsing.english import phrases
+from pbem.engine.parsing.entries import entries_of, name_of
+from pbem.engine.parsing.forms import Form
+from pbem.engine.parsing.nouns import Nouns
+from pbem.engine.parsing.reading import Entry, Reading
+from pbem.engine.parsing.requests import requests_in
+from pbem.engine.parsing.sentences import LeftOver, Parse, Parser, Placed
+from pbem.engine.parsing.talk import Talk
+from pbem.engine.parsing.terms import Terms, vocabulary
+from pbem.engine.parsing.text import echo, plain
+from pbem.engine.parsing.tokens import Text
+from pbem.engine.records import Order
+
+if TYPE_CHECKING:
+    from pbem.engine.desk import Desk
+    from pbem.engine.parsing.grammar import Grammar
+
+MAX_ORDERS = 500
+MAX_TEXT_LENGTH = 200_000
+# No sentence that somebody typed has more tokens, and the longest list of squares has fewer.
+_LONGEST_SENTENCE = 800
+_MOST_UNREAD = 60
+
+
+@dataclass(frozen=True)
+class Taken:
+    """The service's words, from some token up to `stop`. If they `give_way`, an order of the game's comes first."""
+
+    entries: Sequence[Entry]
+    stop: int
+    gives_way: bool = True
+
+
+# Finds the service's words at a token. Its last argument says whether the game can read a stretch as orders.
+Words = Callable[[Text, int, Callable[[int, int], bool]], Taken | None]
+
+
+def read(
+    grammar: "Grammar",
+    source: Iterable[str],
+    *,
+    chat: bool = False,
+    desk: "Desk[Any] | None" = None,
+    words: Words | None = None,
+) -> Reading:
+    """With `chat` the text is a mail, which may be wrapped and signed."""
+    lines = list(source)
+    if sum(map(len, lines)) > MAX_TEXT_LENGTH:
+        reason = f"The text is longer than {MAX_TEXT_LENGTH:,} characters. Please send the orders alone."
+        return Reading(doubts=[Problem(1, echo(" ".join(lines[0][:1000].split())), "too_long", reason)])
+    reader = _Reader(grammar, lines, desk, words)
+    if problem := reader.read():
+        return Reading(doubts=[problem])
+    return weighed(reader.found, chat=chat, turn=desk.ruleset.turn(desk.view) if desk else None)
+
+
+def read_one(grammar: "Grammar", text: str) -> Any:
+    """Exactly one order, or else UnreadableOrder."""
+    reading = read(grammar, [text])
+    if reading.problems:
+        problem, guess = reading.problems[0], next((entry.order for entry in reading.entries if entry.problem), None)
+        raise UnreadableOrder(problem.code, problem.reason, guess)
+    if len(reading.lines) != 1:
+        raise UnreadableOrder("usage", "That is not one order.")
+    return reading.lines[0].order
+
+
+class _Reader:
+    def __init__(self, grammar: "Grammar", lines: list[str], desk: "Desk[Any] | None", words: Words | None) -> None:
+        self.grammar, self.scope, self.words = grammar, grammar.scope(desk), words
+        self.text = Text(self._gathered(lines))
+        is_response = not desk or bool(desk.question and desk.question.pace == "response")
+        self.forms: tuple[Form, ...] = (*grammar.forms, *[shared.NO_ANSWER] * is_response, *self.scope.forms)
+        self.vocabulary = vocabulary((*self.forms, *grammar.tests))
+        self.context, self.found = Context(), Findings(self.text, grammar.mentions)
+        self.headings = {phrase: name for name, words in grammar.headings.items() for phrase in phrases(words)}
+
+    def _gathered(self, lines: list[str]) -> list[str]:
+        try:
+            return self.grammar.gather(lines) if self.scope.takes_lists else lines
+        except UnreadableOrder:
+            return lines
+
+    def read(self) -> Problem | None:
+        """Returns the limit that was passed, if one was."""
+        text, at, found = self.text, 0, self.found
+        while at < len(text.tokens):
+            line = text.tokens[at].line
+            if text.opens_line(at) and line and text.lines[line - 1].is_blank and self.context.previous:
+                self.context = self.context._replace(verb=None, topic=())
+            try:
+                at = self._sentence(at)
+            except TooTangled:
+                reason = "It can be read in too many ways. Please write one order a line."
+                return Problem(line + 1, echo(text.lines[line].text.strip()), "too_long", reason)
+            if len(found.entries) > MAX_ORDERS + 40 or found.misses > _MOST_UNREAD:
+                reason = f"The limit is {MAX_ORDERS} orders, and {_MOST_UNREAD} sentences that are nearly orders."
+                return Problem(line + 1, echo(text.lines[line].text.strip()), "too_many", reason)
+        if len(orders := [entry for entry in found.entries if entry.order]) > MAX_ORDERS:
+            extra = orders[MAX_ORDERS]
+            return Problem(extra.line, echo(extra.typed), "too_many", f"The limit is {MAX_ORDERS} orders.")
+        return None
+
+    def _terms(self, stop: int, *, guessing: bool = False) -> Terms:
+        return Terms(self.text, stop, self.scope, self.vocabulary, guessing=guessing)
+
+    def _parser(self, terms: Terms, *, partly: bool = False) -> Parser:
+        return Parser(terms, self.forms, self.grammar.tests, partly=partly)
+
+    def _is_orders(self, start: int, stop: int) -> bool:
+        """Whether these words would be played if they stood alone."""
+        if not 0 < stop - start < _LONGEST_SENTENCE:
+            return False
+        terms = self._terms(stop)
+        if verbs.opens(self.grammar, terms, start) is not None and self.grammar.reads(plain(self.text, start, stop)):
+            return True
+        parse = self._parser(terms).parse(start, Context())
+        return bool(parse and any(isinstance(p, Placed) and p.clause.built and not p.clause.error for p in parse.parts))
+
+    def _stands_alone(self, start: int) -> bool:
+        if start == len(self.text.tokens):
+            return True
+        line = self.text.line_of(start)
+        if self.text.tokens[start].key in self.grammar.text_verbs or self._guard(start) > start:
+            return True
+        is_request = requests_in(self.text, start, line.stop, None)
+        return bool(is_request or (self.words and self.words(self.text, start, lambda start, stop: False)))
+
+    def _guard(self, start: int) -> int:
+        """Past the "Try:" of an order that was copied from a letter."""
+        keys = [token.key for token in self.text.tokens[start : start + 2]]
+        return start + 2 * (keys == ["try", ":"] and not self.text.opens_line(start + 2))
+
+    def _sentence(self, start: int) -> int:
+        """Returns where the next begins."""
+        text, found = self.text, self.found
+        is_copied, start = self._guard(start) > start, self._guard(start)
+        stop, after = text.sentence(start, self._stands_alone)
+        taken = self.words(text, start, self._is_orders) if self.words else None
+        requests = requests_in(text, start, stop, self.grammar.lookup)
+        if taken and not (taken.gives_way and (requests or self._is_orders(start, stop))):
+            for entry in taken.entries if is_copied else ():
+                if entry.is_final:
+                    entry.doubt("report", "It is copied from a letter, and cannot be taken back.")
+            found.entries += taken.entries
+            return taken.stop
+        if requests:
+            found.requests += [(start, request) for request in requests]
+        elif start < stop:
+            is_question = any(token.key == "?" for token in text.tokens[stop:after])
+            is_near = text.tokens[start].key in ("then", "and")
+            self.context = self.context._replace(is_near=is_near, is_crowded=False, conditions=())
+            first = len(found.entries)
+            self._words_of(start, stop, is_question)
+            if is_question and not self._is_polite(start, stop):
+                for entry in found.entries[first:]:
+                    entry.doubt("question", "It is a question, so it may not be meant as an order.")
+        return after
+
+    def _is_polite(self, start: int, stop: int) -> bool:
+        """ "Could you summon the Archer?" asks for it to be done."""
+        keys = [token.key for token in self.text.tokens[start:stop]]
+        words = f" {' '.join(keys)} "
+        return " please " in words or any(f" {verb} you " in words for verb in ("could", "would", "will"))
+
+    def _words_of(self, start: int, stop: int, is_question: bool) -> None:
+        terms, found = self._terms(stop), self.found
+        while start < stop and (opening := verbs.opens(self.grammar, terms, start)) is not None:
+            if not (end := self._by_verb(opening, stop, lambda: verbs.read(self.grammar, terms, opening))):  # noqa: B023
+                break
+            start = end
+        if start == stop or self._heading(terms, start):
+            return
+        if stop - start > _LONGEST_SENTENCE:
+            found.talk.append(Talk(terms, start, stop, is_question))
+            return
+        phase, start = self._phase(terms, start)
+        while start < stop:
+            parse = self._parse(terms, start)
+            if not any(isinstance(part, Placed) for part in parse.parts):
+                if not (self.grammar.text_verbs and self._by_verb(start, stop, lambda: self._reworded(start, stop))):  # noqa: B023
+                    found.talk.append(Talk(terms, start, stop, is_question))
+                    found.misses += bool(found.talk[-1].names)
+                return
+            start, terms = self._take(parse, terms, start, phase), self._terms(stop)
+
+    def _reworded(self, start: int, stop: int) -> tuple[list[Any], int] | None:
+        orders = verbs.reworded(self.grammar, plain(self.text, start, stop)) if stop - start < 60 else None
+        return (orders, stop) if orders else None
+
+    def _by_verb(self, start: int, stop: int, reads: Callable[[], tuple[list[Any], int] | None]) -> int:
+        """Enter what a verb makes of its own text, and return where that stops, or 0."""
+        line, entries = self.text.tokens[start].line + 1, self.found.entries
+        try:
+            orders, stop = reads() or ([], 0)
+        except UnreadableOrder as error:
+            typed, guess = self.text.typed(start, stop), error.suggestion
+            order = guess if isinstance(guess, Order) else None
+            entries.append(Entry(line, typed, order, None, error.problem(line, echo(typed)), start, stop))
+            return stop
+        entries += [Entry(line, self.text.typed(start, stop), order, start=start, stop=stop) for order in orders]
+        return stop
+
+    def _heading(self, terms: Terms, start: int) -> bool:
+        """Take a line such as "Battle phase:", "Summon:" or "Home:", which bears on those below it."""
+        text, stop = self.text, terms.stop
+        if not (text.opens_line(start) and text.opens_line(stop)) or stop - start > 8:
+            return False
+        words = [token.key for token in text.tokens[start:stop] if token.key.isalnum()]
+        has_colon, plain_context = text.tokens[stop - 1].key == ":", self.context._replace(verb=None, topic=())
+        if name := self.headings.get(" ".join(words)):
+            self.context = plain_context._replace(heading=name)
+            return True
+        if not has_colon:
+            return False
+        forms = [form for form in self.vocabulary.verbs.get(" ".join(words), ()) if " ".join(words) in form.words]
+        nouns = [noun for end, noun in Nouns(terms).at(start) if end == stop - 1 and noun.side == "own"]
+        topic = min(nouns, key=lambda noun: noun.cost, default=None)
+        self.context = plain_context._replace(previous=None, heading="")
+        if forms and forms[0].roles:
+            self.context = self.context._replace(verb=(forms[0], " ".join(words)))
+        elif topic and topic.cost < 1:
+            self.context = self.context._replace(topic=[topic], own=[topic])
+        return bool(self.context.verb or self.context.topic)
+
+    def _phase(self, terms: Terms, start: int) -> tuple[str, int]:
+        """The phase that "battle:" or "in the main phase," holds a sentence for, and where the rest begins."""
+        tokens, at = self.text.tokens, start
+        while at < terms.stop and tokens[at].key in ("in", "during", "the"):
+            at += 1
+        if at < terms.stop and (phase := tokens[at].key.replace("defence", "defense")) in self.grammar.phases:
+            is_named = at + 1 < terms.stop and tokens[at + 1].key == "phase"
+            rest = at + 1 + is_named
+            if rest + 1 < terms.stop and tokens[rest].key in (":,-" if is_named else ":"):
+                # A phase may be named like a verb, as in "discard: Archer".
+                parse = self._parser(terms).parse(rest + 1, Context()) if phase in self.vocabulary.verbs else None
+                if phase not in self.vocabulary.verbs or is_named or (parse and _has_verbs(parse)):
+                    return phase, rest + 1
+        return "", start
+
+    def _parse(self, terms: Terms, start: int) -> Parse:
+        whole = self._parser(terms).parse(start, self.context)
+        if whole and not any(isinstance(part, Placed) and part.clause.error for part in whole.parts):
+            return whole
+        options = [whole, self._parser(terms, partly=True).parse(start, self.context)]
+        if terms.has_guesses:
+            guessed = self._parser(self._terms(terms.stop, guessing=True)).parse(start, self.context)
+            options += [guessed] if guessed and _is_credible(guessed) else []
+        parses = (parse for parse in options if parse)
+        return min(parses, key=lambda parse: parse.cost, default=Parse((), 0, self.context))
+
+    def _take(self, parse: Parse, terms: Terms, start: int, phase: str) -> int:
+        """Enter a sentence's parts, or those up to one that brings a new name. Returns where they stop."""
+        found, parts, stop, context = self.found, list(parse.parts), terms.stop, self.context
+        for place, part in enumerate(parts):
+            if isinstance(part, Placed) and not part.is_condition:
+                context = context.after(part.clause, self.scope)
+                brings = [self.scope.note(order) for order in part.clause.built if isinstance(order, Order)]
+                has_if = any(isinstance(each, Placed) and each.is_condition for each in parts)
+                if any(brings) and not has_if and place + 1 < len(parts) and _may_part(parts[place + 1]):
+                    parts, stop = parts[: place + 1], part.clause.stop
+                    break
+        self.context = context
+        placed = [part for part in parts if isinstance(part, Placed)]
+        entries = entries_of(self.grammar, self.text, placed, phase)
+        if parse.rival and stop == terms.stop:
+            rivals = [each for each in parse.rival if isinstance(each, Order) and all(e.order != each for e in entries)]
+            for entry in [entry for entry in entries if entry.order not in parse.rival][:1] or entries[-1:]:
+                entry.doubt("ambiguous", f'It could also mean "{rivals[0]}".' if rivals else "It can be read two ways.")
+        for part in placed:
+            is_first = "first" in part.leads or "<first>" in part.clause.noise
+            for entry in (entry for entry in entries if entry.start == part.clause.start and is_first):
+                if any(earlier.order and earlier.start < entry.start for earlier in (*found.entries, *entries)):
+                    entry.doubt("sequence", 'It says "first", but stands below other orders.')
+            found.spared += [(part.clause.start, part.clause.stop, name_of(noun)) for noun in part.clause.spared]
+        found.entries += entries
+        for part in (part for part in parts if isinstance(part, LeftOver)):
+            found.left_over(terms, part._replace(start=max(part.start, start)), entries)
+        return stop
+
+
+def _has_verbs(parse: Parse) -> bool:
+    return all(isinstance(part, Placed) and (part.clause.verb or part.is_condition) for part in parse.parts)
+
+
+def _is_credible(parse: Parse) -> bool:
+    """A guess at a word counts only where the rest is plainly an order."""
+    clauses = [part.clause for part in parse.parts if isinstance(part, Placed) and part.guessed]
+    return all(
+        clause.built and clause.fills and bool(clause.verb) + len(clause.fills) > 1 and clause.cost < 9
+        for clause in clauses
+    )
+
+
+def _may_part(following: Placed | LeftOver) -> bool:
+    return isinstance(following, Placed) or not (following.is_reason or following.touches_before)

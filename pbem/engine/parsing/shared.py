@@ -1,0 +1,74 @@
+"""The forms that every game has: ending a turn, resigning, and leaving a piece as it is."""
+
+from collections.abc import Callable
+
+from pbem.engine.orders import End, Resign, UnreadableOrder
+from pbem.engine.parsing import english
+from pbem.engine.parsing.english import phrases
+from pbem.engine.parsing.forms import Clause, Form, Role, flag
+from pbem.engine.records import Order
+
+# What `hold` builds: it keeps the turn open, and is no order.
+HOLD = "hold"
+_FIRM = frozenset(phrases(english.END))
+
+
+def _end(clause: Clause) -> Order | None:
+    clause.is_faint = clause.verb not in _FIRM
+    return End()
+
+
+def _resign(clause: Clause) -> Order:
+    if "confirmed" not in clause:
+        raise UnreadableOrder("confirm", "Resigning cannot be undone, so it has to be confirmed.", Resign())
+    return Resign()
+
+
+def ending(words: str) -> Form:
+    return Form((), "end", "", _end, everyday=words, noise="for/this [this] turn/round | from me | here | there")
+
+
+END = Form(
+    ("end", "done", "pass", "ready"),
+    "end",
+    "Finish your turn, or answer by doing nothing more.",
+    _end,
+    everyday=f"{english.END} | {english.FINISHED}",
+    noise="from me | for the day/moment | with my/the turn",
+)
+RESIGN = Form(
+    ("resign",),
+    "resign confirm",
+    "Leave the game for good.",
+    _resign,
+    [flag("confirmed", "confirm | confirmed")],
+    noise="[the] game",
+)
+KEEP_OPEN = Form((), "hold", "", lambda clause: HOLD, everyday=english.HOLD)
+NO_ANSWER, AS_PROPOSED = ending(english.NO_ANSWER), ending(english.AS_PROPOSED)
+# Those who are not named, in "the others stay put".
+THE_REST = """the others/rest [of them] | everyone/everybody/everything else | all [the] others | the other units
+    | the rest of the/my army/units/troops/creatures/line | all [the/my] other units/creatures | others | rest"""
+
+
+def spare(clause: Clause) -> list[Order] | None:
+    clause.spared, clause.focus = clause.all("piece"), []
+    is_bare = clause.verb in ("keep", "leave") and not clause.noise.intersection(phrases(english.IN_PLACE))
+    return None if is_bare or "inherited" in clause["piece"].marks and clause.verb.startswith(("do", "no")) else []
+
+
+def staying(kinds: str, build: Callable[[Clause], object] = spare) -> Form:
+    """ "The Archer stays put", for pieces of these kinds."""
+    piece = Role("piece", kinds, side="own", subject=True, plural=True, choices={"the rest": THE_REST})
+    return Form((), "PIECE stays", "", build, [piece], everyday=english.STAY, noise=english.IN_PLACE)
+
+
+def _left_out(clause: Clause) -> list[Order]:
+    clause.spared, clause.focus = clause.all("piece"), []
+    return []
+
+
+def sparing(kinds: str) -> Form:
+    """ "...but not the Soldier". It gives no order, and is a doubt only if an order takes that piece in."""
+    piece = Role("piece", kinds, "at | on", plural=True)
+    return Form((), "not PIECE", "", _left_out, [piece], everyday="not")

@@ -1,0 +1,131 @@
+"""The words of small talk, and those that may bear on the orders near them. talk.py weighs them."""
+
+from functools import cache
+
+from pbem.engine.parsing.english import GREETING, SIGN_OFF, phrases
+from pbem.engine.parsing.scope import Lexicon, Sense
+
+_PERIOD = "week/weekend/morning/afternoon/evening/month/year/time/game"
+_IT = "it/this/that"
+CLASSES = {
+    # Whole phrases that are harmless, whatever their words would be apart.
+    "phrase": f"""{GREETING} | {SIGN_OFF} | sorry/apologies for/about [the/my] | sorry/apologies i'm/it's/to
+        | sorry this/it is/took/was | sorry these are | the wait/delay | keep/kept you waiting | to be honest
+        | can't/cannot wait | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets
+        | no hard feelings | no offence/offense | oh no | not bad | not fair | not again | why not | not impressed/happy
+        | this/last {_PERIOD} | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
+        | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
+        | that/this was | that's/thats a | that hurt/hurts/stung/stings | that's/thats not fair/nice/good/cricket
+        | bring it [on] | here goes [nothing] | here we/i go/come [again] | off we go | let's/lets go/roll/play/begin
+        | let's/lets do this/it | let's/lets see [how/what/if/where] [{_IT}] [goes/works/happens] | go team | come on
+        | we'll/we see [how] [{_IT}] [goes] | see how {_IT} goes | game on | take that | have at you/thee | do your worst
+        | hope/hopefully [that] {_IT} works/is/was/helps/makes | hope that's/thats/it's | fingers crossed | wish me luck
+        | hope/trust [that] all is/goes | hope i've/i got/did/have {_IT} right | hope i'm/i doing/did {_IT} right
+        | hope {_IT} finds you | see/talk/speak/catch/chat [to] [you/ya/u] later/soon/tomorrow/then | until next time
+        | see you/ya [next] turn/time/week/round | till next time | more soon/later/tomorrow | better late than never
+        | how are/is you/things/life [doing] | how's/hows it/things/life [going] | how was your | what's/whats up
+        | [i] don't/didn't like [the look of] [{_IT}] | didn't/never see/saw {_IT} coming | didn't expect [{_IT}]
+        | not much | never played | new to this | first time/game/go/try | my first | getting the hang of [{_IT}]
+        | no idea what i'm/i doing | love/loving/enjoying/enjoy [{_IT}] | like this game | this is fun/great/tense/hard
+        | sent from/with/via/using my | sent from/with/via/using | get outlook for | excuse [any] [my] typos | back at you
+        | i'm/im back | back from/home | welcome back | get/getting back to you | oh well | ah well | oh dear | go on
+        | well played/done | nice/good/bold/clever/great/sneaky/cheeky move/moves/try/shot/play/game | watch out
+        | look out | take care | no time | got to/ta go/run/dash | gotta go/run/dash | must dash/run/go/fly | after all
+        | at last | at work | from work | all right | all good | all well | that's/thats life | so be it | tally ho
+        | that should do/help/hurt/teach/slow/keep/hold | that'll teach/show | that will teach/show | too bad | me too
+        | you too | same to you | happy new year | it begins | here/there it is/comes/goes | if you can/dare | about time
+        | if that's/thats ok/okay/alright/allowed | if that is ok/okay/alright/allowed | as always/ever | once again/more
+        | for once | on my phone | on the train/bus/go/road | onward | onwards | forward | to victory/battle/war/arms
+        | keep/keeping it simple/short/brief | nothing fancy/clever/exciting/special | let me know if | going well
+        | looking forward to [{_IT}] | makes sense | make sense | big turn this | what a | may the best | do better
+        | can't/couldn't resist | long time no see | worth a try/shot/go | go go go | lets gooo | let's gooo""",
+    # One of these shows a sentence to be sociable.
+    "social": """sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
+        thanks thank hope hoping hopefully wish luck lucky unlucky fun enjoy enjoyed enjoying love lovely loved nice
+        great good brilliant excellent splendid wonderful cool awesome neat sweet fantastic marvellous jolly fine
+        glad happy pleased excited exciting interesting tense tricky tough hard easy clever cunning sneaky cheeky bold
+        brave nasty scary scared worried worrying nervous annoying irritating pain painful ouch ow oof argh ugh yikes
+        eek gah grr wow whoa phew yay hooray hurrah huzzah woohoo woo lol lmao haha hahaha hehe heh ha omg hmm hm um oh
+        ah aha blimey crikey gosh goodness damn darn dang drat rats bother curses alas rude mean cruel brutal harsh evil
+        poor terrible awful horrible dreadful rubbish grim ugly menace nuisance trouble deserved shame pity typical
+        revenge payback vengeance glory victory doom doomed beware tremble mercy war showtime rip gg brb btw fyi
+        you your you're you've you'll yours u ur mate friend buddy pal weather rain raining rainy snow snowing sunny
+        cold hot freezing holiday holidays vacation trip travelling traveling flight train bus airport commute office
+        work meeting meetings shift boss school exam exams class homework kids children baby daughter son wife husband
+        partner family mum mom dad grandma grandkids dog cat dinner lunch breakfast coffee tea beer wine bed sleep
+        tired ill sick flu dentist doctor birthday christmas weekend week day night morning evening phone typing
+        driving walking garden life beginner newbie learning rusty invitation invite letter report game match dice
+        rolls rolled economy money rich broke steady simple quiet calm peaceful aggressive defensive careful cautious
+        time finally right okay ok alright well here ready fast strong weak huge big close dangerous ominous promising
+        gentlemen lads boys troops men chaps everyone yes yeah yep indeed understood noted welcome congrats
+        congratulations bravo touche fair gutted impressive impressed surprise surprised enough dead meat toast""",
+    "footer": """recipient recipients confidential confidentiality privileged unsubscribe disclaimer addressee virus
+        viruses liability registered printing sender phishing attachments""",
+    # These take back or change what stands above.
+    "correction": """actually wait oops whoops oopsie scratch scrap scrub strike ignore ignored cancel cancelled canceled
+        disregard forget undo revert retract withdraw withdrawn rescind void delete remove omit skip drop nix belay bin
+        instead rather meant correction correct corrected typo mistake mistaken error wrong accident accidentally
+        change changed amend edit replace swap switch reverse reversed opposite kidding joking joke jk psych sike bluff
+        bluffing lie lying sarcasm nevermind nvm abort stop halt reconsider reconsidered rethink regret prefer better
+        choice except minus without apart besides twice double halve half stet dud bogus fake nonsense gibberish
+        | i mean | never mind | my bad | second thought/thoughts | on reflection | hang/hold on/off/up | make it/that
+        | take/taking it/that/this/those/them back | take back | taking back | other way | leave it/that/them out/off
+        | come to think | then again | my mind | cross out | crossed out | as you were | should be/read/say | or not""",
+    # These make what is near them something less than an order for now.
+    "deferral": """draft drafts hypothetical hypothetically theory theoretically suppose supposing pretend imagine
+        example examples sample idea ideas option options alternative alternatives alternatively possibility
+        possibilities tentative tentatively provisional provisionally pencil pencilled preview test testing practice
+        rehearsal simulate simulation brainstorm brainstorming musing musings wondering wonder considering consider
+        considered pondering mulling debating toying tempted tempting undecided unsure rejected discarded abandoned
+        backup fallback contingency reminder memo notes note todo wishlist someday eventually future postpone defer
+        suggest suggests suggested suggestion suggestions advice advised advises recommend recommends recommended hint
+        legal illegal allowed valid confirm confirmation approval pending reference record copy copied pasted quote
+        quoting previous previously earlier old message forwarded unofficial maybe perhaps possibly
+        | thinking of/about/aloud/out | still thinking | think about/it | plan a/b/c | dry run | what if | not sure
+        | other game | sleep on it | to follow | for later | sit on | on hold | on ice | real orders/turn/ones/move
+        | to do | the bot | last turn's""",
+    # These do so only along with a pointer, or with something of the game.
+    "negation": """not no never don't dont doesn't doesnt didn't didnt won't wont can't cant cannot shouldn't shouldnt
+        wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't nope nah neither nor none nothing nobody
+        avoid refuse nein non nicht pas nyet""",
+    "condition": """if unless provided providing assuming depending depends otherwise else or either only whether once
+        until till til when whenever whichever after before first | in case | as long/soon as | subject to""",
+    "modal": "might would could should may probably thinking think thought guess plan plans planning planned i'd almost",
+    "time": """later tomorrow tonight yet soon yesterday already monday tuesday wednesday thursday friday saturday sunday
+        | next/last/following/another turn/round/go/time/week | in a turn/round/while | turns | rounds | save | saving""",
+    "report": "said says say told tells tell wrote writes typed asked asks reckons thinks wants according claims",
+    # These may point at the orders.
+    "pointer": """that this these those it it's its them they one ones all everything anything same last second third
+        both rest other others latter former which any each lot bit part stuff too again""",
+    "orders": """order orders line lines above below following follows move moves instruction instructions command
+        commands list mail email ending finish step steps item items""",
+    "copula": """is are was were looks look looked seems seem seemed feels sounds been being am i'm 's they're got had
+        did has have getting""",
+}
+# A line of these words alone introduces the orders.
+HEADING = """here here's heres 's are is my our the for this of as follows follow below please find orders order moves
+    move turn round go instructions commands plan list today now so ok okay right well anyway then and i will do we
+    i'll would like to what want following things in sequence real actual final new set up setup deployment changes
+    change few a two three four five couple some just small one only cities city army armies units troops economy
+    production military scouts scouting movement magic spells combat attacks shooting left centre center flank wing
+    infantry cavalry missile missiles workers opening next first second third finally general others game it goes"""
+
+
+def _listed(words: str) -> list[str]:
+    """Single words, and then phrases."""
+    first, _, others = words.partition("|")
+    return [*first.split(), *phrases(others)]
+
+
+@cache
+def lexicon() -> Lexicon:
+    found = Lexicon()
+    for kind, words in CLASSES.items():
+        found.add(phrases(words) if kind == "phrase" else _listed(words), Sense(kind))
+    return found
+
+
+def may_describe(word: str) -> bool:
+    """Whether it may stand before a name and change nothing, as "wounded" does where there is one Archer."""
+    kinds = {sense.kind for sense in lexicon().phrases.get(word, ())}
+    return word.isalpha() and len(word) > 3 and kinds <= {"social"} and word not in ("next", "nearest", "closest")

@@ -1,0 +1,172 @@
+"""Account for the words that are in no order. Small talk is passed over, and anything else is a doubt."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from pbem.engine.parsing import smalltalk
+from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
+from pbem.engine.parsing.terms import Terms
+from pbem.engine.parsing.text import echo
+from pbem.engine.parsing.tokens import UNFINISHED
+
+# Where talk stands among the orders.
+Place: TypeAlias = Literal["opening", "between", "closing", "signature"]
+_HEADING_WORDS = frozenset(smalltalk.HEADING.split())
+_SHORT = 3
+_REASONS = {
+    "correction": "may change or take back an order",
+    "deferral": "may mean that some orders are not for now",
+    "negation": "may forbid an order",
+    "condition": "may set a condition",
+    "modal": "may mean that some orders are only thought of",
+    "time": "may put an order off",
+    "report": "may mean that some orders are somebody else's words",
+    "question": "is a question, so the orders may be part of it",
+    "heading": "may be a heading for the lines below it",
+    "unfinished": "may go on in the next line",
+    "unread": "was not understood",
+}
+# What these govern is not offered back.
+PUTS_OFF = frozenset(("deferral", "negation", "condition", "modal", "time", "report"))
+
+
+class Doubt(NamedTuple):
+    code: str
+    reason: str
+
+
+@dataclass
+class Talk:
+    """Words in no clause. They are `attached` if a clause shares their sentence."""
+
+    terms: Terms
+    start: int
+    stop: int
+    is_question: bool = False
+    is_attached: bool = False
+    is_reason: bool = False
+    # Each class of smalltalk.py that it has, with the first word of that class.
+    classes: dict[str, str] = field(default_factory=dict)
+    # What it names of the position, and the game's verbs that it has.
+    names: list[Sense] = field(default_factory=list)
+    verbs: list[tuple[int, str]] = field(default_factory=list)
+    # Where its words begin, but for those of harmless phrases and the names of players.
+    words: list[int] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        terms, tokens, at = self.terms, self.terms.text.tokens, self.start
+        while at < self.stop:
+            found = list(smalltalk.lexicon().find(tokens, at, self.stop))
+            end = max((end for end, _ in found), default=0)
+            kinds = [sense.kind for last, sense in found if last == end]
+            is_harmless = "phrase" in kinds
+            named = terms.named(at)
+            player = max(terms.ends(at, PLAYER, "addressee"), default=0)
+            if player and player >= max(end, named[0] if named else 0):
+                end, kinds, is_harmless = player, [], True
+            elif named and named[0] >= end + is_harmless and (named[1].cost < 0.5 or not kinds):
+                self.names.append(named[1])
+                end, kinds, is_harmless = named[0], [], False
+            for kind in ["phrase"] if "phrase" in kinds else kinds:
+                self.classes.setdefault(kind, terms.text.typed(at, end))
+            if not is_harmless and tokens[at].key[0].isalnum():
+                self.words.append(at)
+                phrases = (sense.value for _, sense in terms.at(at) if sense.kind == "word" and not sense.cost)
+                self.verbs += [(at, phrase) for phrase in phrases if self._is_verb(phrase)][:1]
+                if not kinds and terms.ends(at, NUMBER):
+                    self.classes.setdefault(NUMBER, tokens[at].key)
+            at = max(end, terms.after(at))
+
+    def _is_verb(self, phrase: str) -> bool:
+        return any(phrase in form.words for form in self.terms.words.verbs.get(phrase, ()))
+
+    @property
+    def typed(self) -> str:
+        return echo(self.terms.text.typed(self.start, self.stop).strip(" ,-("))
+
+    @property
+    def last(self) -> str:
+        return self.terms.text.tokens[self.stop - 1].key
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.last in UNFINISHED and self.words[-1:] == [self.stop - 1] and self.terms.text.opens_line(self.stop)
+
+    @property
+    def is_sign_off(self) -> bool:
+        """Such as "Cheers," or the writer's own name, below which a signature may stand."""
+        senses = [sense for at in range(self.start, self.stop) for _, sense in self.terms.at(at)]
+        return not self.words and any(s.kind == "sign-off" or (s.kind == PLAYER and s.side == "own") for s in senses)
+
+    def introduces(self, turn: int | None) -> bool:
+        """Whether it is such as "Here are my orders for turn 3"."""
+        keys = [self.terms.text.tokens[at].key for at in self.words]
+        numbers = [int(key) for key in keys if key.isascii() and key.isdigit() and len(key) < 9]
+        is_now = turn is None or all(number == turn for number in numbers)
+        return is_now and "time" not in self.classes and all(key in _HEADING_WORDS or key.isdigit() for key in keys)
+
+    def doubt(self, place: Place, turn: int | None, targets: Collection[object] = ()) -> Doubt | None:
+        """`targets` are what the orders near it aim at."""
+        code = self._code(place, turn, targets)
+        return Doubt(code, f'"{self.typed}" {_REASONS[code]}.') if code else None
+
+    def _code(self, place: Place, turn: int | None, targets: Collection[object]) -> str:
+        has, is_above = self.classes, place in ("opening", "between")
+        if not self.words or ("footer" in has and len(self.words) > 5 and not self.is_attached):
+            return ""
+        if is_above and not (self.is_question or self.is_reason) and self.introduces(turn):
+            return "" if self.last == ":" or place == "opening" or not self.is_attached else "unread"
+        if code := self._bearing(place):
+            return code
+        if self.is_question and (self.names or has.keys() & {"pointer", "orders", "modal"} or "social" not in has):
+            return "question"
+        if is_above and (self.last == ":" or self.is_unfinished):
+            return "heading" if self.last == ":" else "unfinished"
+        if self.is_reason:
+            return "unread" if self.verbs and any(name.side != "own" for name in self.names) else ""
+        return "" if self._is_small_talk(place, targets) else "unread"
+
+    def _bearing(self, place: Place) -> str:
+        """The class of any word by which it may govern an order."""
+        has = self.classes
+        if self.is_reason:
+            return next((kind for kind in ("correction", "condition") if kind in has), "")
+        points = bool(has.keys() & {"pointer", "orders"} or self.names)
+        if "deferral" in has and (place != "signature" or points or len(self.words) <= _SHORT):
+            return "deferral"
+        is_apology = place != "opening" and has.get("social", "").lower() in ("sorry", "apologies")
+        if ("correction" in has or is_apology) and (place != "opening" or points):
+            return "correction" if place != "signature" or points or len(self.words) <= 2 * _SHORT else ""
+        is_close = self.is_attached or place == "between" or len(self.words) <= _SHORT or self.last == ":"
+        opening = self.terms.text.tokens[self.words[0]].key
+        for kind in ("negation", "time", "condition", "report", "modal"):
+            if kind in has and (points or is_close or (kind != "modal" and has[kind].lower() == opening)):
+                return kind
+        return "time" if place == "opening" and has.get("time", "").endswith(("turn", "round")) else ""
+
+    def _is_small_talk(self, place: Place, targets: Collection[object]) -> bool:
+        has, text, scope = self.classes, self.terms.text, self.terms.scope
+        is_exclaimed = self.stop < len(text.tokens) and text.tokens[self.stop].key == "!"
+        is_sociable, is_statement = bool(has.keys() & {"social", "phrase"}), "copula" in has
+        if self.verbs and self.verbs[0][0] == self.words[0] and not (is_statement and is_sociable):
+            # A lone "Charge!" beside orders is a battle cry.
+            return is_exclaimed and len(self.words) == 1
+        if place == "signature":
+            return not (self.names and (self.verbs or any(name.kind in scope.places for name in self.names)))
+        if self.names:
+            if any(name.kind in scope.places and name.side != "enemy" for name in self.names):
+                return False
+            if all(name.side == "enemy" for name in self.names):
+                is_explained = place == "opening" and all(name.value in targets for name in self.names)
+                return is_explained or (not self.verbs and (is_sociable or is_statement))
+            is_lament = len(self.words) <= len(self.names) + 2 and is_exclaimed
+            return is_sociable and not self.verbs and (is_statement or is_lament)
+        if place != "opening" and (has.keys() & {"orders"} or has.keys() >= {NUMBER, "pointer"}):
+            return False
+        if is_sociable:
+            return place != "between" or not has.keys() & {"pointer", NUMBER}
+        if self.is_attached or place == "between" or has.keys() & {"pointer", "orders", NUMBER}:
+            return False
+        is_name = place == "closing" and all(text.word(at)[0].isupper() for at in self.words)
+        return is_exclaimed or is_name or len(self.words) > _SHORT + 1 or len(text.word(self.words[0])) == 1

@@ -1,0 +1,133 @@
+"""All that the words of a sentence may mean, by where each begins."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from pbem.engine.parsing import english, slips
+from pbem.engine.parsing.forms import Form
+from pbem.engine.parsing.scope import ABSENT, NUMBER, PRONOUN, SIGN, Lexicon, Scope, Sense
+from pbem.engine.parsing.tokens import Text
+
+Term = tuple[int, Sense]
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,2}(?![0-9])")
+
+
+@cache
+def _english() -> Lexicon:
+    lexicon = Lexicon()
+    for kind, words in english.CLASSES.items():
+        for phrase in (*english.phrases(words), *"[]" * (kind == "pause")):
+            lexicon.add([phrase], Sense(kind, cost=1.5 * (phrase in english.UNLIKELY)))
+    for kind, table in ((PRONOUN, english.PRONOUNS), (SIGN, english.COMPARISONS), ("direction", english.DIRECTIONS)):
+        for value, words in table.items():
+            lexicon.add(english.phrases(words), Sense(kind, value))
+    for kind, numbers in ((NUMBER, english.NUMBERS | english.AMOUNTS), ("ordinal", english.ORDINALS)):
+        for word, number in numbers.items():
+            lexicon.add([word], Sense(kind, number))
+    return lexicon
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words of some forms. `plain` gives each single word's plain form, and `verbs` the forms of each verb."""
+
+    lexicon: Lexicon
+    plain: dict[str, str]
+    verbs: dict[str, list[Form]]
+
+
+@lru_cache(maxsize=64)
+def vocabulary(forms: tuple[Form, ...]) -> Vocabulary:
+    found = Vocabulary(Lexicon(), {}, {})
+    for form in forms:
+        for phrase, uses in form.uses.items():
+            found.lexicon.add([phrase], Sense("word", phrase))
+            for use in uses:
+                if use.kind == "verb":
+                    found.verbs.setdefault(phrase, []).append(form)
+                is_usual = use.value in form.words if use.kind == "verb" else use.kind != "noise" and len(phrase) > 3
+                if phrase.isalpha() and is_usual:
+                    found.plain.setdefault(phrase, use.value if use.kind == "verb" else phrase.removesuffix("s"))
+    return found
+
+
+class Terms:
+    """With `guessing`, a word may also mean what it only resembles."""
+
+    def __init__(self, text: Text, stop: int, scope: Scope, words: Vocabulary, *, guessing: bool = False) -> None:
+        self.text, self.stop, self.scope, self.words, self.guessing = text, stop, scope, words, guessing
+        self._lexicons = _english(), words.lexicon, scope.present, scope.catalog
+        self._found: dict[int, list[Term]] = {}
+        # Whether guessing would add anything.
+        self.has_guesses = False
+
+    def at(self, start: int) -> Sequence[Term]:
+        if start >= self.stop:
+            return ()
+        if (found := self._found.get(start)) is None:
+            found = self._found[start] = self._find(start)
+        return found
+
+    def ends(self, start: int, *kinds: str) -> list[int]:
+        return [end for end, sense in self.at(start) if sense.kind in kinds]
+
+    def after(self, start: int) -> int:
+        """Where the word ends, with any digits or letters that are joined to it."""
+        tokens, end = self.text.tokens, start + 1
+        while end < self.stop and tokens[end].glued and tokens[end].key.isalnum() and tokens[end - 1].key.isalnum():
+            end += 1
+        return end
+
+    def named(self, start: int) -> Term | None:
+        """The longest name of something in the position that begins here."""
+        kinds = self.scope.kinds
+        names = (term for term in self.at(start) if term[1].kind in kinds and term[1].cost < ABSENT)
+        return max(names, key=lambda term: (term[0], -term[1].cost), default=None)
+
+    def _find(self, start: int) -> list[Term]:
+        tokens, scope, whole = self.text.tokens, self.scope, self.after(start)
+        key, best = tokens[start].key, dict[tuple[object, ...], Term]()
+        found = [term for lexicon in self._lexicons for term in lexicon.find(tokens, start, self.stop)]
+        if whole > start + 1:
+            # The "a" of "a13" is no article.
+            found = [(end, sense) for end, sense in found if end >= whole or sense.kind in scope.kinds or key == "x"]
+        found += self._by_pattern(start)
+        for end, sense in found:
+            same = end, sense.kind, sense.value, sense.owner
+            if same not in best or sense.cost < best[same][1].cost:
+                best[same] = end, sense
+        found = list(best.values())
+        # Part of a name is nothing by itself.
+        longest = max((end for end, sense in found if sense.kind in scope.kinds and sense.cost < 0.5), default=0)
+        found = [(end, sense) for end, sense in found if end >= longest]
+        if key.isalpha() and all(sense.cost >= ABSENT and sense.kind in scope.kinds for _, sense in found):
+            found += self._mended(start, bool(found))
+        if key.isalpha() and not longest:
+            found += [(whole, sense) for sense in scope.unknown(self.text.typed(start, whole), bool(found))]
+        self.has_guesses |= any(sense.guessed for _, sense in found)
+        return [term for term in found if self.guessing or not term[1].guessed]
+
+    def _by_pattern(self, start: int) -> list[Term]:
+        tokens, line = self.text.tokens, self.text.line_of(start)
+        token, found = tokens[start], list[Term]()
+        matches = [(match, read(match)) for p, read in self.scope.patterns if (match := p.match(line.text, token.start))]
+        if token.key.isascii() and token.key.isdigit() and len(token.key) < 10:
+            found.append((start + 1, Sense(NUMBER, int(token.key))))
+            if match := _THOUSANDS.match(line.text, token.start):
+                matches.append((match, Sense(NUMBER, int(match[0].replace(",", "")))))
+        for match, sense in matches:
+            ends = (at + 1 for at in range(start, min(line.stop, self.stop, start + 9)) if tokens[at].end == match.end())
+            if sense and (end := next(ends, None)):
+                found.append((end, sense))
+        return found
+
+    def _mended(self, start: int, is_listed: bool) -> list[Term]:
+        word, found = self.text.tokens[start].key, list[Term]()
+        if 2 < len(word) < 30:
+            found += [(start + 1, sense) for sense in slips.mended(word, self.scope.present.names, self.words.plain)]
+            if not found and not is_listed and len(word) > 3:
+                others = slips.mended(word, self.scope.catalog.names, {})
+                found += [(start + 1, sense._replace(guessed=True)) for sense in others]
+        return found

@@ -1,0 +1,193 @@
+"""Cut typed lines into tokens. Each keeps its place, so that whatever is quoted back is what was typed."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+# The key of an address or a link.
+LINK = "<link>"
+_STAND_INS = {
+    "'": "‘’‚`´′ʼ",
+    '"': "“”„«»″",
+    "-": "‐‑‒–—−",
+    ".": "。",
+    "->": "→➔➡⇒⟶➜\uf0e0",
+    ">=": "≥",
+    "<=": "≤",
+    "!=": "≠",
+    "x": "×⚔",
+}
+PLAIN = {ord(fancy): plain for plain, others in _STAND_INS.items() for fancy in others}
+# Most emoji only decorate, but these change what a line says.
+_SIGNS = {**dict.fromkeys("❌❎🚫⛔✗✘🛑👎🙅☐", "not"), **dict.fromkeys("❓❔🤔", "?"), "←": "<-", "⬅": "<-"}
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_COMMENT = re.compile(r"^\s*#(?![0-9])|(?<!:)//")
+_BULLET = re.compile(
+    r"\s*(?:(?:-+>|[-–—*•·‣⁃◦▪➢➔→\uf0b7✓✔✅]|\+\s|\[[xX]\]|[o§Øü](?=\t|\s\s)|\(?(?:[a-zA-Z]|[ivx]{2,4})[.)](?=\s+\w\w)"
+    r"|[(#]?(?P<number>[0-9]{1,3})(?P<sign>[.):](?![0-9])\)?|\ufe0f?\u20e3| [-–](?= )))\s*){0,3}"
+)
+_TOKEN = re.compile(
+    r"(?P<link>(?:https?://|www\.)\S+|[\w.+-]{1,64}@[\w-]+\.[\w.-]+)"
+    r"|(?P<nothing><(?:mailto|tel):[^<>]{0,300}>|(?<!\S)[:;]-?[()DP](?!\S)|[*_]+)"
+    r"|(?i:p\.s\b\.?|vs\.|no\.(?= ?[0-9])|w/o\b|w/|(?<=[0-9])x(?=[a-z][0-9])|['’]s\b)"
+    r"|[0-9]+|[^\W\d_]+(?:['’](?![sS]\b)[^\W\d_]+)*|[-–—=]+>+|<-+|[<>=]=|\.{2,}|-{2,}|\S"
+)
+_SENTENCE_ENDS = frozenset(".!?;|")
+# Mail programs break lines between these widths.
+_NARROWEST, _WIDEST = 60, 80
+_LINKS = "and as at by else for from in into of on onto or otherwise to toward towards using via with"
+_GOES_ON = frozenset(f"{_LINKS} if unless except but not instead facing within".split())
+UNFINISHED = frozenset(
+    f"""{_LINKS} i we a an the my your their if unless not never can could may might must shall should will would
+    i'll i'd we'll we'd don't won't can't shouldn't wouldn't than then well just also probably""".split()
+)
+
+
+class Token(NamedTuple):
+    key: str
+    line: int
+    start: int
+    end: int
+    # Whether it follows the last token with no space between.
+    glued: bool
+    quoted: bool
+
+
+@dataclass(frozen=True)
+class TypedLine:
+    """Its tokens run from `first` up to `stop`. `number` is that of a list item, and `sign` what follows the number."""
+
+    text: str
+    first: int
+    stop: int
+    comment: str | None
+    is_item: bool
+    number: int | None
+    sign: str
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.text.strip()
+
+    @property
+    def is_signature_mark(self) -> bool:
+        return self.text.strip() in ("--", "—")
+
+
+@lru_cache(maxsize=4096)
+def key_of(word: str) -> str:
+    """Without the case and accents that people vary. An emoji is a pause, like a comma."""
+    word = _SIGNS.get(word, word).translate(PLAIN)
+    if not word.isascii():
+        if len(word) == 1 and not word.isalnum() and word != "…":
+            return "," if unicodedata.category(word) == "So" else ""
+        word = "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
+    word = word.casefold()
+    if len(word) > 1 and not word[0].isalnum() and word not in ("'s", "<=", ">=", "==", "!="):
+        return "->" if word[-1] == ">" else "<-" if word[0] == "<" else "..." if word[0] == "." else "-"
+    return word if word.isprintable() else ""
+
+
+@lru_cache(maxsize=16384)
+def keys_of(phrase: str) -> tuple[str, ...]:
+    return tuple(key for found in _TOKEN.finditer(phrase) if (key := key_of(found[0])))
+
+
+def is_full(above: str, below: str) -> bool:
+    """Whether a mail program could have broken the line here for want of room."""
+    above = above.rstrip()
+    return len(above) <= _WIDEST and len(above) + 1 + len(below.split(maxsplit=1)[0]) >= _NARROWEST
+
+
+class Text:
+    """Lines are numbered from 0."""
+
+    def __init__(self, source: Sequence[str]) -> None:
+        self.lines: list[TypedLine] = []
+        self.tokens: list[Token] = []
+        self._quoted = False
+        for line in source:
+            self._add(_INVISIBLE.sub("", line))
+
+    def _add(self, text: str) -> None:
+        first, comment, bullet = len(self.tokens), _COMMENT.search(text), _BULLET.match(text)
+        assert bullet
+        stop = comment.start() if comment else len(text)
+        start, last = min(bullet.end(), stop), -1
+        found = [
+            (match, key)
+            for match in _TOKEN.finditer(text, start, stop)
+            if match.lastgroup != "nothing" and (key := LINK if match.lastgroup else key_of(match[0]))
+        ]
+        while found and found[0][1] == ",":
+            del found[0]
+        marks = [index for index, (_, key) in enumerate(found) if key in "\"'"]
+        # Quotation marks round a whole line only set it off.
+        is_set_off = len(marks) == 2 and not marks[0] and all(key in ".!" for _, key in found[marks[1] + 1 :])
+        self._quoted = self._quoted and bool(text.strip())
+        for match, key in found:
+            if key == '"' or (key == "'" and (self._quoted or match.start() != last)):
+                self._quoted = not (self._quoted or is_set_off)
+            elif key != "'":
+                self.tokens.append(Token(key, len(self.lines), *match.span(), match.start() == last, self._quoted))
+                last = match.end()
+        number = int(bullet["number"]) if bullet["number"] else None
+        said = text[comment.end() :] if comment else None
+        self.lines.append(
+            TypedLine(text, first, len(self.tokens), said, bool(bullet[0].strip()), number, bullet["sign"] or "")
+        )
+
+    def line_of(self, index: int) -> TypedLine:
+        return self.lines[self.tokens[index].line]
+
+    def opens_line(self, index: int) -> bool:
+        return index == len(self.tokens) or self.line_of(index).first == index
+
+    def word(self, index: int) -> str:
+        token = self.tokens[index]
+        return self.lines[token.line].text[token.start : token.end]
+
+    def typed(self, start: int, stop: int) -> str:
+        """What was typed from one token up to another, on one line."""
+        parts = []
+        while start < stop:
+            line = self.line_of(start)
+            last = min(stop, line.stop) - 1
+            parts.append(line.text[self.tokens[start].start : self.tokens[last].end])
+            start = last + 1
+        return " ".join(" ".join(parts).split())
+
+    def ends_sentence(self, index: int) -> bool:
+        token = self.tokens[index]
+        after = self.tokens[index + 1] if index + 1 < len(self.tokens) else None
+        if token.key == "/":
+            return not token.glued and not (after and after.glued)
+        # The full stop of "18.17" is a slip for a comma.
+        in_number = token.key == "." and token.glued and after is not None and after.glued and after.key.isdigit()
+        return token.key in _SENTENCE_ENDS and not in_number
+
+    def runs_on(self, number: int) -> bool:
+        """Whether a line may go on in the next."""
+        above, below = self.lines[number], self.lines[min(number + 1, len(self.lines) - 1)]
+        if above is below or above.comment is not None or below.is_item:
+            return False
+        if above.first == above.stop or below.first == below.stop or self.ends_sentence(above.stop - 1):
+            return False
+        last, following = self.tokens[above.stop - 1].key, self.word(below.first)
+        is_open = last in UNFINISHED or last == "," or following in _GOES_ON
+        return is_open or (last != ":" and is_full(above.text, below.text))
+
+    def sentence(self, start: int, stands_alone: Callable[[int], bool]) -> tuple[int, int]:
+        """Where the words of the sentence stop, and where the next begins. It takes in no line that `stands_alone`."""
+        stop, count = start, len(self.tokens)
+        while stop < count and not self.ends_sentence(stop):
+            stop += 1
+            if self.opens_line(stop) and (not self.runs_on(self.tokens[stop - 1].line) or stands_alone(stop)):
+                return stop, stop
+        after = min(stop + 1, count)
+        while not self.opens_line(after) and (self.ends_sentence(after) or self.tokens[after].key in ",)"):
+            after += 1
+        return stop, after

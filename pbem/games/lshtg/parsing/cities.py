@@ -1,0 +1,261 @@
+"""Orders about cities, as forms: founding, buying and producing."""
+
+from collections.abc import Callable
+
+from pbem.engine import Order, UnreadableOrder
+from pbem.engine.parsing.english import AT, REPEAT, TO
+from pbem.engine.parsing.forms import Clause, Form, Role, flag
+from pbem.engine.parsing.scope import Noun
+from pbem.games.lshtg import orders
+from pbem.games.lshtg.orders import EVERYONE, LONGEST_LIST
+from pbem.games.lshtg.pieces import Batch
+
+_MOST = 999_999
+_REPLACING = "queue", "switch", "change", "set", "q"
+
+
+def _label(noun: Noun) -> str:
+    return "capital" if noun.value == "city" else str(noun.value).replace(" ", "")
+
+
+def _cities(clause: Clause) -> list[str | None] | None:
+    """None if what stands for a city is a unit that produces nothing."""
+    nouns, data = clause.all("city"), clause.scope.data
+    for noun in (noun for noun in nouns if noun.kind == "unit" and noun.value != EVERYONE):
+        kinds = {unit.kind for unit in clause.scope.members(noun)} or {noun.value}
+        if any(kind in data.unit and kind not in ("Flying City", data.settings.dragon) for kind in kinds) or noun.count:
+            if "inherited" not in noun.marks:
+                return None
+            nouns = []
+    return [_label(noun) for noun in nouns] or [None]
+
+
+def _limited(names: list[str]) -> tuple[str, ...]:
+    if len(names) > LONGEST_LIST:
+        raise UnreadableOrder("too_many", f"A list may have {LONGEST_LIST} entries at most.")
+    return tuple(names)
+
+
+def _queue(clause: Clause) -> list[Order] | None:
+    nouns, cities, data = clause.all("type"), _cities(clause), clause.scope.data
+    if cities is None or (not clause.verb and not ("city" in clause or "repeat" in clause or "more" in nouns[0].marks)):
+        return None
+    if nouns[0].kind == "choice":
+        return [orders.Queue(city) for city in cities] if len(nouns) == 1 and clause.verb else None
+    bought, made = [n.value for n in nouns if n.kind == "enhancement"], [n for n in nouns if n.kind == "type"]
+    if any(data.unit[noun.value].cost is None for noun in made):
+        # Golems are crafted, and heroes chosen.
+        clause.cost += 3
+    if (bought and not clause.verb) or (len(made) > 1 and "count" in clause) or not 0 < clause.value("count", 1) <= _MOST:
+        return None
+    _limited([noun.value for noun in nouns])
+    batches = tuple(Batch(noun.value, noun.count or clause.value("count", 1)) for noun in made)
+    is_counted = "count" in clause or all(noun.count or not noun.plural for noun in made)
+    repeats = "repeat" in clause or clause.verb.startswith(("keep", "continue")) or (clause.verb == "switch" and not is_counted)
+    is_more = any("more" in noun.marks for noun in made) or "+" in clause.noise or clause.verb in ("+", "add")
+    adds = (clause.verb not in _REPLACING or is_more) and not (repeats or "instead" in clause)
+    if made and not repeats and not is_counted:
+        endless = orders.Queue(cities[0], batches, repeat=True)
+        raise UnreadableOrder("how_many", 'Say how many, or "repeat" to go on making them.', endless)
+    if made and not clause.verb and not (repeats or is_more) and clause.scope.has_queue(cities):
+        clause.doubt = "It may add to the queue, or replace it."
+    queues = [orders.Queue(city, batches, repeats, adds) for city in cities if made]
+    return [*(orders.Buy(city, tuple(bought)) for city in cities if bought), *queues]
+
+
+def _stop(clause: Clause) -> list[Order] | None:
+    cities = _cities(clause)
+    if "type" in clause and cities:
+        reason = 'A queue is stopped as a whole, or replaced, as in "queue Home 5 Scout".'
+        raise UnreadableOrder("stop_type", reason, orders.Queue(cities[0]))
+    return [orders.Queue(city) for city in cities] if cities else None
+
+
+def _rally(clause: Clause) -> list[Order] | None:
+    goal, cities = clause["goal"], _cities(clause)
+    if not cities or (not clause.is_plain and not clause.noise and clause.verb != "rally point"):
+        return None
+    if goal.kind == "choice":
+        to = None
+    elif goal.at:
+        to = goal.at.value
+    elif goal.kind == "site" or goal.value in clause.scope.data.unit:
+        raise UnreadableOrder("usage", 'New units go to a square, a city or an army, as in "rally Home to 5,3".')
+    else:
+        to = clause.scope.names.new_name(goal.value) if goal.kind == "new name" else _label(goal)
+    only = next(iter(clause.scope.cities)) if len(clause.scope.cities) == 1 else EVERYONE
+    return [orders.Rally(city or only, to) for city in cities]
+
+
+def _found(clause: Clause) -> Order | None:
+    scope, level = clause.scope, clause.value("level", 1)
+    if clause.verb not in ("found", "settle") and "city" not in clause:
+        return None
+    if not 1 <= level <= 5:
+        raise UnreadableOrder("level", "A city's level is from 1 to 5.")
+    square = scope.square_of(clause["square"]) if "square" in clause else None
+    squares = {unit.square for noun in clause.all("units") for unit in scope.members(noun)}
+    if not (square := square or (squares.pop() if len(squares) == 1 and not scope.sent else None)):
+        raise UnreadableOrder("usage", f'Give the square, where one of your units must stand. The form is "{FOUNDING}".')
+    walls = clause.value("walls", True)
+    if "name" not in clause:
+        raise UnreadableOrder("name", "A city needs a name.", orders.Found("Newtown", square, level, walls))
+    name = scope.names.new_name(clause.value("name"))
+    if any(name.casefold() in player.casefold().split() for player in scope.names.players):
+        raise UnreadableOrder("name", f"{name} is a player. A city needs a name of its own.")
+    clause.focus = [Noun("city", name, "own")]
+    return orders.Found(name, square, level, walls)
+
+
+def _each(kind: Callable[[str, Clause], Order | None]) -> Callable[[Clause], list[Order] | None]:
+    def build(clause: Clause) -> list[Order] | None:
+        built = [kind(_label(noun), clause) for noun in clause.all("city")]
+        return [order for order in built if order] if all(built) else None
+
+    return build
+
+
+def _upgrade(city: str, clause: Clause) -> Order | None:
+    return orders.Upgrade(city, clause.value("level")) if 0 < clause.value("level", 1) < 10 else None
+
+
+FOUNDING = "found NAME at X,Y [level N] [no walls]"
+_PRODUCERS = "city unit:0.5 square:1"
+_CITY = Role("city", _PRODUCERS, f"{AT} | for | from | to | of", 0.25, "own", subject=True, plural=True, optional=True)
+_ONE_CITY = Role("city", "city unit:2 square:1", f"{AT} | of | for", 0, "own", subject=True, plural=True)
+_MAKING = "making/building/training/producing/recruiting"
+_QUEUE = (
+    _CITY,
+    Role(
+        "type",
+        "type enhancement:0.2",
+        "to | with | of | then | and then | followed by",
+        plural=True,
+        choices={None: "nothing | none | off | clear | stop | empty"},
+    ),
+    Role("count", "number", "x", 1.5, optional=True),
+    flag("repeat", f"{REPEAT} | and repeat | then repeat"),
+    flag("instead", "instead"),
+)
+_QUEUED = f"""+ | up | production | ['s] queue | to the queue | to its queue | next | batch/batches of | some | lots of
+    | {_MAKING} | over | new"""
+FORMS = (
+    Form(
+        ("build", "train", "produce", "recruit"),
+        "build 2 TYPE, 6 TYPE in CITY",
+        "Add to the end of what a city is producing.",
+        _queue,
+        _QUEUE,
+        everyday=f"""make | create | hire | construct | add | raise | order | get | want | need | like | have | b | bld
+            | prod | churn/pump/crank/turn/knock out | start | start {_MAKING} | keep/continue [on] {_MAKING} | + | do
+            | put up | erect | install | spawn""",
+        noise=_QUEUED,
+        verbless=1.5,
+    ),
+    Form(
+        ("queue",),
+        "queue CITY 2 TYPE, 6 TYPE [repeat]",
+        'Replace all that. "nothing" stops it.',
+        _queue,
+        _QUEUE,
+        everyday="switch | change | set | q",
+        noise=_QUEUED,
+    ),
+    Form(
+        (),
+        "queue CITY nothing",
+        "",
+        _stop,
+        [
+            _CITY,
+            Role("what", choices={True: f"[all] production | ['s] queue | {_MAKING}"}),
+            Role("type", "type", optional=True),
+        ],
+        everyday="stop | halt | cancel | clear | empty",
+    ),
+    Form(
+        ("rally",),
+        "rally CITY to X,Y|ARMY",
+        'Send on new units. "off" keeps them at home.',
+        _rally,
+        [
+            _CITY,
+            Role(
+                "goal",
+                "square city:0.2 unit site new_name:1",
+                f"{TO} | at | on | join | to join",
+                0.75,
+                choices={None: "off | nothing | none | clear | stop | default"},
+            ),
+        ],
+        everyday="rally point | set | send | move",
+        noise="[new] recruits | new units/troops | rally [point] | point | all new units | ['s] rally [point]",
+    ),
+    Form(
+        (),
+        "rally CITY off",
+        "",
+        lambda clause: [orders.Rally(city or EVERYONE) for city in _cities(clause) or ()] or None,
+        [_CITY],
+        everyday="stop/cancel/clear [the] rally/rallying [point]",
+    ),
+    Form(
+        ("unlock",),
+        "unlock TYPE",
+        "Pay once to be able to produce a type.",
+        lambda clause: orders.Unlock(_limited([noun.value for noun in clause.all("type")])),
+        [Role("type", "type", plural=True)],
+        everyday="research | pay to unlock",
+    ),
+    Form(
+        ("found",),
+        FOUNDING,
+        "Found a city where you have a unit.",
+        _found,
+        [
+            flag("city", "[new/second/third/another] city/town/settlement/village/colony/outpost [of]"),
+            Role("name", "new_name", "called | named | as | name | [and] call/name it", optional=True),
+            Role("square", "square site:1", AT, 0.3, optional=True),
+            Role("level", "number", "[at] level/lvl", None, optional=True),
+            Role(
+                "walls",
+                optional=True,
+                choices={
+                    False: "[with/but] no/without [any] wall/walls | w/o walls | unwalled | nowalls | skip the walls",
+                    True: "with walls | walled | walls",
+                },
+            ),
+            Role("units", "unit", "with | using", None, "own", subject=True, plural=True, optional=True),
+        ],
+        everyday="settle | build | start | establish | create | make | plant | put | set up | place | want | like",
+        noise="where it/he/she is/stands | where they are/stand",
+        verbless=1,
+    ),
+    Form(
+        ("upgrade",),
+        "upgrade CITY",
+        "Add a level, for more income and another wall.",
+        _each(_upgrade),
+        [_ONE_CITY, Role("level", "number", "to [level/lvl]", None, optional=True)],
+        everyday="level up | upg | improve | expand",
+        noise="[by] a/one level",
+    ),
+    Form(
+        ("buy",),
+        "buy CITY ENHANCEMENT",
+        "Buy an enhancement, or walls.",
+        _queue,
+        _QUEUE,
+        everyday="purchase | give",
+        noise="round | around",
+    ),
+    Form(
+        ("repair",),
+        "repair CITY",
+        "Mend its Garrison and walls.",
+        _each(lambda city, clause: orders.Repair(city)),
+        [_ONE_CITY],
+        everyday="fix [up] | patch up",
+        noise="['s] walls",
+    ),
+)

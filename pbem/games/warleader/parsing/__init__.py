@@ -1,0 +1,32 @@
+"""What a player can type: the forms, and the names that fill them. docs/warleader-orders.md lists the forms."""
+
+from functools import partial
+
+from pbem.engine import Grammar, Setup
+from pbem.games.warleader import reference
+from pbem.games.warleader.orders import PHASES
+from pbem.games.warleader.parsing import cues, forms, rulings
+from pbem.games.warleader.parsing.scope import Roster, WarleaderScope
+
+FORMS = (*forms.FORMS, *cues.FORMS)
+_HEADINGS = {
+    **{phase: f"[in] [the] {phase} [phase]" for phase in PHASES if phase != "order"},
+    "order": "order phase",
+    "defense": "defense/defence [phase]",
+    "standing": "[my] [new] standing [orders/order]",
+}
+
+
+def grammar(setup: Setup) -> Grammar:
+    return Grammar(
+        FORMS,
+        condition_usage=cues.CONDITIONS,
+        phases=PHASES,
+        lookup=partial(reference.look_up, setup.data, [form for form in FORMS if form.summary]),
+        lookup_word="unit",
+        corrections=rulings.FORMS,
+        scope=partial(WarleaderScope, Roster(setup)),
+        tests=cues.TESTS,
+        conditional=cues.conditional,
+        headings=_HEADINGS,
+    )

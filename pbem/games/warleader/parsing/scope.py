@@ -1,0 +1,220 @@
+"""The names on the battlefield: units and their codes, hexes, landmarks and spells."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from pbem.engine import Desk, Order, Setup, UnreadableOrder, listed, plain_orders
+from pbem.engine.parsing import shared
+from pbem.engine.parsing.english import phrases
+from pbem.engine.parsing.scope import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope, Sense, Side
+from pbem.games.warleader import orders
+from pbem.games.warleader.data import Data, Muster
+from pbem.games.warleader.figures import Options, UnitFigures
+from pbem.games.warleader.hexes import Hex, column_and_row, which_sheet
+from pbem.games.warleader.orders import NEAREST, NEAREST_OBJECTIVE
+from pbem.games.warleader.rules.opening import DEPLOY
+from pbem.games.warleader.state import Unit
+from pbem.games.warleader.view import View
+
+_RESERVED = """n ne se s sw nw north northeast southeast south southwest northwest east west the a an my our your their
+    enemy hex hexes unit spell and then to at on in into with via toward towards face facing is any all never chargers
+    nearest weakest infantry cavalry artillery individual creature fire cast strike keep within for by from if"""
+# No unit or spell may be called by one of these.
+RESERVED = frozenset(_RESERVED.split())
+_HEX = re.compile(r"([1-9]|[il](?=[a-k]))?[ -]?([a-k])-?0?(20|1[0-9]|[1-9])(?![0-9])", re.I)
+_WHICH = {
+    "W": "west | western | left | left hand | left - hand | leftmost",
+    "E": "east | eastern | right | right hand | right - hand | rightmost",
+    "N": "north | northern | top | upper",
+    "S": "south | southern | bottom | lower",
+    "middle": "middle | central | centre | center",
+    "nearest": "nearest | closest | near | nearby | nearer | adjacent | neighbouring",
+}
+_ARMS = {
+    "infantry": "infantry | foot",
+    "cavalry": "cavalry | horse | horses | horsemen | cav",
+    "artillery": "artillery",
+    "shooters": "archers | shooters | bowmen | bows | missile troops",
+    "leader": "leader | general | commander",
+    "magic-user": "wizard | mage | magician | sorcerer | caster",
+    "hero": "hero",
+}
+_SLANG = {"Crossbows": ("xbow", "xb")}
+
+
+class Roster:
+    """What does not change in a game. A unit's sense has the ids of all that its word may mean."""
+
+    def __init__(self, setup: Setup[Options, Data]) -> None:
+        self.data, self.players = setup.data, setup.names
+        self.types = defaultdict[str, list[Muster]](list)
+        for unit in self.data.roster.values():
+            self.types[unit.figures.name].append(unit)
+        self.grounds = defaultdict[str, list[Hex]](list)
+        for hex, terrain in self.data.board.terrain.items():
+            self.grounds[terrain.id].append(hex)
+        self.grounds["objective"] = [objective.hex for objective in self.data.scenario.objectives]
+        self.grounds["bridge"] = [hex for hex in self.data.board.roads if not self.data.board.terrain[hex].foot]
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        lexicon = Lexicon()
+        for name, units in self.types.items():
+            ids, figures = tuple(unit.id for unit in units), units[0].figures
+            lexicon.name((name, *figures.aliases, *_SLANG.get(name, ())), Sense("unit", ids))
+            for unit in units:
+                lexicon.name([unit.code], Sense("unit", (unit.id,), cost=-0.1), plurals=False)
+            lexicon.name([figures.code] * (figures.code.lower() not in RESERVED), Sense("unit", ids, cost=1), plurals=False)
+        for arm, words in _ARMS.items():
+            if ids := tuple(unit.id for unit in self.data.roster.values() if arm in _arms(unit.figures)):
+                lexicon.add(phrases(words), Sense("unit", ids, cost=1, plural=arm == "infantry", mark="arm"))
+        for spell in self.data.spells:
+            lexicon.name([spell], Sense("spell", spell), plurals=False)
+        for ground in (ground for ground, hexes in self.grounds.items() if hexes and ground != "clear"):
+            lexicon.name([ground], Sense("landmark", ground, cost=0.6))
+        for which, words in _WHICH.items():
+            lexicon.add(phrases(words), Sense(ADJECTIVE, which))
+        for words, sense in (
+            ("road | crossroads | crossing | hilltop | ridge | trees | forest | town", Sense("landmark", "", cost=ABSENT)),
+            ("nearest/closest [enemy/target/unit/one] | nearest/closest enemy unit", Sense("mark", NEAREST, cost=ABSENT)),
+            ("nearest/closest objective", Sense("mark", NEAREST_OBJECTIVE, cost=0.2)),
+            ("everyone | everybody | [whole] army | all [units/troops]", Sense("everyone", None, "own", ABSENT)),
+        ):
+            lexicon.add(phrases(words), sense)
+        return lexicon
+
+
+def _arms(figures: UnitFigures) -> tuple[str | None, ...]:
+    return figures.class_, figures.role, "shooters" if figures.fire and figures.class_ == "infantry" else None
+
+
+class WarleaderScope(Scope):
+    kinds = {  # noqa: RUF012
+        "unit": ("owner", "number", "count", "every", "place", "description"),
+        "everyone": ("owner",),
+        "hex": (),
+        "landmark": ("place", "description", "owner"),
+        "mark": (),
+        "spell": (),
+    }
+    pieces = ("unit",)
+    places = "hex", "landmark"
+
+    def __init__(self, roster: Roster, desk: Desk[View] | None) -> None:
+        super().__init__()
+        self.roster, self.data, self.board = roster, roster.data, roster.data.board
+        self.view, self.seat = (desk.view, desk.seat) if desk else (None, None)
+        self.units: dict[str, Unit] = {unit.id: unit for unit in self.view.units} if self.view else {}
+        self.present, self.patterns = roster.lexicon, [(_HEX, self._hex)]
+        for seat, name in enumerate(roster.players):
+            self.catalog.name([name, name.split()[0], self.data.sides[seat]], Sense(PLAYER, seat, self._side(seat)), plurals=False)
+        self.is_deploying = bool(desk and desk.question and desk.question.kind == DEPLOY)
+        self.forms = [shared.AS_PROPOSED] * self.is_deploying
+        # The units that the orders so far have moved, and all that they have given any order.
+        self.moved: set[str] = set()
+        self.ordered: set[str] = set()
+
+    def _side(self, seat: int) -> Side | None:
+        return None if self.seat is None else "own" if seat == self.seat else "enemy"
+
+    def _hex(self, found: re.Match[str]) -> Sense | None:
+        sheet, label = found[1] or "", f"{found[2].upper()}{found[3]}"
+        is_spaced = " " in found[0]
+        meant = self.board.labelled(f"{'1' if sheet.isalpha() else sheet}{label}")
+        if is_spaced and (not sheet.isdigit() or meant[0] not in self.board.place):
+            return None
+        cost = 1 if sheet.isalpha() else 2.5 if is_spaced else 0
+        return Sense("hex", meant[0] if len(meant) == 1 else label if not sheet else f"{sheet}{label}", cost=cost)
+
+    def refine(self, noun: Noun) -> Noun | None:
+        if noun.kind == "landmark":
+            is_placed = noun.at is not None and noun.at.kind == "hex"
+            return replace(noun, cost=noun.cost - 0.5 * is_placed) if is_placed or (noun.value and not noun.at) else None
+        if noun.kind != "unit":
+            return None if noun.marks & set(_WHICH) else noun
+        units = [self.data.roster[id] for id in noun.value]
+        if "unnamed" in noun.marks or (noun.number and len(units) == 1):
+            units = self.roster.types[units[0].figures.name]
+        if "other" in noun.marks:
+            others = [unit for unit in units if unit.id not in self.ordered]
+            units, noun = others or units, replace(noun, number=None, every="all" if noun.plural else noun.every)
+        if noun.side and self.view:
+            units = [unit for unit in units if self._side(unit.seat) == noun.side] or units
+        if noun.number:
+            units = [unit for unit in units if unit.code[2:] == str(noun.number) and "arm" not in noun.marks]
+        elif self.view:
+            units = [unit for unit in units if unit.id in self.units] or units
+        cost = noun.cost
+        if noun.at and self.view:
+            hexes = self.roster.grounds[noun.at.value] if noun.at.kind == "landmark" else self.labelled(noun.at.value)
+            there = [unit for unit in units if unit.id in self.units and self.units[unit.id].hex in hexes]
+            units, cost = there or units, cost + (-0.5 if there else 3)
+        elif noun.at:
+            cost += 0.5
+        if not units or (noun.count or 0) > len(units):
+            return None
+        sides = {self._side(unit.seat) for unit in units}
+        is_vague = len(units) > 1 and not (noun.every or noun.count == len(units))
+        ids = tuple(unit.id for unit in units)
+        return replace(noun, value=ids, side=sides.pop() if len(sides) == 1 else None, cost=cost + is_vague)
+
+    def join(self, first: Noun, second: Noun) -> Noun | None:
+        if first.kind == "landmark" and not first.at and second.kind in ("hex", "landmark"):
+            if second.kind == "landmark":
+                return first if second.value == "objective" else None
+            return replace(first, at=second, cost=first.cost + second.cost + 0.3)
+        is_code = first.kind == second.kind == "unit" and second.cost < 0 and second.value[0] in first.value
+        return replace(first, value=second.value) if is_code else None
+
+    def note(self, order: Order) -> bool:
+        for each in plain_orders(order):
+            units = getattr(each, "units", None) or [getattr(each, "unit", "")]
+            self.ordered.update(units)
+            if isinstance(each, orders.Move | orders.March | orders.Attack | orders.Charge):
+                self.moved.update(units)
+        return False
+
+    def labelled(self, label: str) -> list[Hex]:
+        return [hex for hex in self.board.labelled(label) if hex in self.board.place]
+
+    def hex(self, label: str, *, loose: bool = True) -> str:
+        """If `loose`, a label that several sheets have is left for the rules to settle."""
+        if not (meant := self.labelled(label)):
+            sheets = listed(map(str, self.board.sheets), "or")
+            reason = f'There is no hex "{label}". A hex is a sheet ({sheets}), a row from A to K and a column to 20.'
+            raise UnreadableOrder("which_hex", reason)
+        if len(meant) > 1 and not loose:
+            raise UnreadableOrder("which_sheet", which_sheet(meant))
+        return label
+
+    def landmarks(self, noun: Noun, start: Hex | None) -> list[Hex]:
+        """What "the west ford" may mean, the likeliest first."""
+        grounds, board = self.roster.grounds, self.board
+        if noun.at:
+            return [hex for hex in self.labelled(noun.at.value) if hex in grounds[noun.value]] or [noun.at.value]
+        hexes = [hex for hex in grounds[noun.value] if hex in grounds["objective"]] or grounds[noun.value]
+        for which, axis, place in (("W", 0, 0), ("E", 0, -1), ("N", 1, 0), ("S", 1, -1), ("middle", 0, 1)):
+            if which in noun.marks and (which != "middle" or len(hexes) == 3):
+                hexes = [sorted(hexes, key=lambda hex: column_and_row(board.place[hex])[axis])[place]]
+        hexes = sorted(hexes, key=lambda hex: board.distance(start, hex)) if start else hexes
+        return hexes[:1] if "nearest" in noun.marks and start else hexes
+
+    def figures(self, id: str) -> UnitFigures:
+        return self.data.roster[id].figures
+
+    def own(self, ids: Iterable[str]) -> list[str]:
+        ids = list(ids)
+        return [id for id in ids if self._side(self.data.roster[id].seat) != "enemy"] or ids
+
+    def army(self) -> list[str]:
+        return [id for id, unit in self.units.items() if unit.seat == self.seat and unit.stands]
+
+    def distance(self, id: str, place: Any) -> int | None:
+        """From a unit to a hex or another unit, as the turn begins."""
+        hexes = [self.units[place].hex] if place in self.units else self.labelled(place) if id in self.units else []
+        return min((self.board.distance(self.units[id].hex, hex) for hex in hexes if id in self.units), default=None)

@@ -1,0 +1,25 @@
+"""What a Warlords player can type: its forms, and the names that fill them."""
+
+from functools import partial
+
+from pbem.engine import Grammar, Setup, Verb
+from pbem.games.warlords import decklist, reference
+from pbem.games.warlords.figures import Data, Options
+from pbem.games.warlords.parsing import cues, forms, rulings
+from pbem.games.warlords.names import Catalog
+from pbem.games.warlords.parsing.scope import WarlordsScope
+
+
+def grammar(setup: Setup[Options, Data]) -> Grammar:
+    catalog = Catalog(setup)
+    return Grammar(
+        [*forms.FORMS, Verb(("deck",), "", "", partial(forms.deck_list, catalog))],
+        condition_usage=cues.CONDITIONS,
+        phases=("main", "discard"),
+        gather=partial(decklist.gather, catalog.cards),
+        lookup=partial(reference.lookup, catalog),
+        corrections=rulings.FORMS,
+        scope=partial(WarlordsScope, catalog),
+        tests=cues.TESTS,
+        conditional=cues.conditional,
+    )
