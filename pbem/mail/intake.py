@@ -181,5 +181,5 @@ def _own_letters_quoted(body: list[BodyLine]) -> Iterator[BodyLine]:
     inside = False
     for line in body:
         inside = inside or (line.kind == "typed" and bool(FIRST_LINE.match(line.text)))
-        yield replace(line, kind="uncertain") if inside and line.kind == "typed" else line
+        yield replace(line, kind="uncertain", remark="") if inside and line.kind == "typed" else line
         inside = inside and not LAST_LINE.match(line.text[-200:])

@@ -9,9 +9,12 @@ from pbem.engine.charsets import decode_text, decode_words
 
 from .errors import UnreadableMail
 from .heading import one_line
-from .parts import DAMAGED, TOO_DEEP, parse, refusing_damage, text_lines
+from .html import strikes_or_hides
+from .parts import DAMAGED, TOO_DEEP, parse, refusing_damage, text_lines, text_of
 from .quotes import BodyLine, classify, classify_marks
 from .stamps import is_unedited
+from .strokes import unstruck
+from .struck import leave_out_struck
 
 # Room for a photo in a signature.
 MAX_MAIL_BYTES = 5_000_000
@@ -30,11 +33,15 @@ _REST_OF_BODY = re.compile(r"att\d{5}\.(txt|htm)")
 @dataclass(frozen=True)
 class _Text:
     lines: list[str]
-    html: bool
+    part: Message
 
     @property
-    def opening(self) -> str:
-        return next((line.strip() for line in self.lines if line), "")
+    def is_html(self) -> bool:
+        return self.part.get_content_type() == "text/html"
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(self.lines)
 
 
 def read_body(raw: bytes) -> list[BodyLine]:
@@ -53,6 +60,7 @@ def read_body(raw: bytes) -> list[BodyLine]:
         # People paste their orders and attach them too, to be safe.
         if not _typed(file) or _typed(file) not in _typed(lines):
             lines = file + lines
+    lines = leave_out_struck(lines)
     lines += [BodyLine("", "quoted", _NOT_TEXT.format(_shown(name))) for name in documents[:3]]
     if BodyLine("-----BEGIN PGP MESSAGE-----", "typed") in lines:
         raise UnreadableMail(_ENCRYPTED)
@@ -75,11 +83,14 @@ def _body(part: Message, depth: int) -> list[_Text]:
 
 
 def _best_alternative(part: Message, depth: int) -> list[_Text]:
+    for child in _children(part):
+        if any(map(_has_more_than_text, _leaves(child))):
+            return _body(child, depth + 1)
     blank: list[_Text] = []
     # Plain text first, and lazily: a fault in an unused alternative must not spoil the mail.
     for child in sorted(_children(part), key=lambda child: child.get_content_type() != "text/plain"):
         texts = _body(child, depth + 1)
-        if any(text.opening for text in texts):
+        if not all(text.is_blank for text in texts):
             return texts
         blank = blank or texts
     return blank
@@ -87,8 +98,35 @@ def _best_alternative(part: Message, depth: int) -> list[_Text]:
 
 def _without_repeats(texts: list[_Text]) -> list[_Text]:
     """Some senders put the plain and HTML forms side by side, and no order may be read twice."""
-    plain = {text.opening for text in texts if not text.html}
-    return [text for text in texts if not (text.html and text.opening in plain)]
+    if len({text.is_html for text in texts}) < 2:
+        return texts
+    # A gateway may have put its banner on top of one form only.
+    plain = {_start(line): at for at, text in enumerate(texts) if not text.is_html for line in _top(text)}
+    repeats = set()
+    for at, text in enumerate(texts):
+        if text.is_html and (top := _top(text)) and (twin := plain.get(_start(top[0]))) is not None:
+            repeats.add(twin if _has_more_than_text(text.part) else at)
+    return [text for at, text in enumerate(texts) if at not in repeats]
+
+
+def _top(text: _Text) -> list[str]:
+    return [line for line in text.lines if re.search(r"\w", line) and not line.startswith(">")][:10]
+
+
+def _start(line: str) -> str:
+    """As much of it as is the same in both forms, one of which may be wrapped."""
+    return re.sub(r"\W", "", unstruck(line[:400]))[:30]
+
+
+def _has_more_than_text(part: Message) -> bool:
+    """Striking or hiding, which the plain form of the same text has lost."""
+    if part.get_content_type() != "text/html" or _is_attached(part):
+        return False
+    try:
+        html = text_of(part)
+    except UnreadableMail:
+        return False
+    return strikes_or_hides(html)
 
 
 def _children(part: Message) -> list[Message]:
@@ -122,7 +160,7 @@ def _is_text_file(part: Message) -> bool:
 
 
 def _read(part: Message) -> _Text:
-    return _Text(text_lines(part), html=part.get_content_type() == "text/html")
+    return _Text(text_lines(part), part)
 
 
 def _file_lines(part: Message) -> list[BodyLine]:
@@ -134,7 +172,7 @@ def _file_lines(part: Message) -> list[BodyLine]:
 
 
 def _typed(lines: list[BodyLine]) -> str:
-    typed = [line.text.strip() for line in lines if line.kind == "typed" and line.text]
+    typed = [unstruck(line.text).replace("~", "").strip() for line in lines if line.kind == "typed" and line.text]
     return "\n".join(["", *typed, ""]) if typed else ""
 
 

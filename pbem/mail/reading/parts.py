@@ -44,13 +44,10 @@ def parse(raw: bytes) -> Message:
 
 
 def text_lines(part: Message) -> list[str]:
-    data, charset = _payload(part), _parameter(part, "charset")
     if part.get_content_type() == "text/html":
-        if not charset and (meta := re.search(rb"charset=[\"']?([\w-]+)", data[:2000], re.I)):
-            charset = meta[1].decode()
-        lines = html_lines(decode_text(data, charset))
+        lines = html_lines(text_of(part))
     else:
-        lines = split_lines(decode_text(data, charset))
+        lines = split_lines(text_of(part))
         if _parameter(part, "format") == "flowed":
             lines = unflow(lines, delsp=_parameter(part, "delsp") == "yes")
     if len(lines) > _MOST_LINES:
@@ -58,11 +55,18 @@ def text_lines(part: Message) -> list[str]:
     return [tidy(line) for line in lines]
 
 
+def text_of(part: Message) -> str:
+    data, charset = payload(part), _parameter(part, "charset")
+    if part.get_content_type() == "text/html" and (meta := re.search(rb"charset=[\"']?([\w-]+)", data[:2000], re.I)):
+        charset = charset or meta[1].decode()
+    return decode_text(data, charset)
+
+
 def _parameter(part: Message, name: str) -> str:
     return collapse_rfc2231_value(part.get_param(name, "")).lower()
 
 
-def _payload(part: Message) -> bytes:
+def payload(part: Message) -> bytes:
     # `email` leaves the text encoded if so much as a space follows the encoding's name.
     if encoding := re.search(r"[\w-]+", str(part.get("content-transfer-encoding", ""))):
         part.replace_header("content-transfer-encoding", encoding[0])

@@ -29,3 +29,9 @@ def unflow(lines: list[str], delsp: bool) -> list[str]:
         paragraphs[-1].append(text[:-1] if soft and delsp else text)
         open_at = marks if soft else None
     return ["".join(paragraph) for paragraph in paragraphs]
+
+
+def shortened(text: str, most: int = 100) -> str:
+    """For quoting back in a remark."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 3] + "..."

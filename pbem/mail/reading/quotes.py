@@ -10,6 +10,7 @@ from typing import Literal
 
 from .attributions import attribution_length, header_block_length, is_bare_attribution, is_separator, unglue
 from .stamps import unedited_length
+from .strokes import unstruck
 
 _MARKS = re.compile(r"[ \t]*>(?: ?>)* ?")
 _LONGEST_HEADER_BLOCK = 10
@@ -26,11 +27,12 @@ class BodyLine:
 
 def classify_marks(lines: list[str]) -> list[BodyLine]:
     """Every line is typed unless it starts with `>`."""
-    return [_by_marks(line) for line in lines]
+    return _with_strokes([_by_marks(unstruck(line)) for line in lines], lines)
 
 
 def classify(lines: list[str]) -> list[BodyLine]:
-    lines = [piece for line in lines for piece in ([line] if _MARKS.match(line) else unglue(line))]
+    written = [piece for line in lines for piece in ([line] if _MARKS.match(line) else unglue(line))]
+    lines = [unstruck(line) for line in written]
     result: list[BodyLine] = []
     in_unmarked_quote = False
     while (at := len(result)) < len(lines):
@@ -44,7 +46,13 @@ def classify(lines: list[str]) -> list[BodyLine]:
             result += [BodyLine(line, "uncertain") for line in lines[at : at + length]]
         else:
             result.append(_by_marks(lines[at]))
-    return _typed_below_our_letter(result)
+    return _with_strokes(_typed_below_our_letter(result), written)
+
+
+def _with_strokes(lines: list[BodyLine], written: list[str]) -> list[BodyLine]:
+    """Striking changes no line's kind, and matters only where it is typed."""
+    pairs = zip(lines, written, strict=True)
+    return [BodyLine(text, "typed") if line.kind == "typed" and line.text != text else line for line, text in pairs]
 
 
 def _typed_below_our_letter(lines: list[BodyLine]) -> list[BodyLine]:
