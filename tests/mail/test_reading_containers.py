@@ -171,6 +171,12 @@ def test_orders_in_an_opaque_signature_run(service, signer, kind, content):
     assert (outcome.ran, "not read" in outcome.words) == (ORDERS, False)
 
 
+def test_a_signature_that_was_streamed_in_pieces_is_read(service):
+    start = bytes.fromhex("3080 06092a864886f70d010702 a080 3080 020101 3100 3080 06092a864886f70d010701 a080 2480")
+    data = start + b"".join(b"\x04\x01" + bytes([byte]) for byte in plain(TEXT)) + bytes(6) + b"\x31\0" + bytes(6)
+    assert send(service, attached("application/pkcs7-mime", "smime.p7m", data)).ran == ORDERS
+
+
 def test_a_signed_file_is_read(service, signer):
     orders = attached("application/pkcs7-mime", "orders.txt.p7m", signed(b"deck Crypt", signer))
     assert send(service, multipart("mixed", plain("ready"), orders)).ran == ORDERS

@@ -4,8 +4,10 @@ No signature is checked: it is the reply token that says whose mail this is.
 """
 
 from email.message import Message
+from typing import Any
 
 from asn1crypto.cms import ContentInfo
+from asn1crypto.core import OctetString, SequenceOf, Void
 
 from . import tnef
 from .errors import UnreadableMail
@@ -15,6 +17,10 @@ _DEEPEST = 30
 # A signature may cover a winmail.dat, which may hold a signature. Each costs a pass over all that it holds.
 _MOST_CONTAINERS = 5
 _SMIME_TYPES = ("application/pkcs7-mime", "application/x-pkcs7-mime")
+
+
+class _Pieces(SequenceOf):  # type: ignore[misc]
+    _child_spec = OctetString
 
 
 def unwrapped(message: Message) -> Message:
@@ -51,14 +57,21 @@ def _signed_content(part: Message) -> Message | None:
         info = ContentInfo.load(payload(part))
         if info["content_type"].native != "signed_data":
             raise UnreadableMail(ENCRYPTED)
-        content = info["content"]["encap_content_info"]["content"].native
+        content = _joined(info["content"]["encap_content_info"]["content"])
     except (ValueError, TypeError, KeyError):
         raise UnreadableMail(DAMAGED if parameter(part, "smime-type") == "signed-data" else ENCRYPTED) from None
-    if not isinstance(content, bytes):
+    if content is None:
         return None
     # A signed file, such as orders.txt.p7m, has no headers inside.
     name = filename(part).removesuffix(".p7m")
     return new_part("application/octet-stream", content, name) if "." in name else parse(content)
+
+
+def _joined(content: Any) -> bytes | None:
+    """It may come in pieces, which `native` joins in quadratic time."""
+    if isinstance(content, Void):
+        return None
+    return b"".join(map(bytes, _Pieces(contents=content.contents))) if content.method else bytes(content)
 
 
 def _tnef_content(part: Message) -> Message | None:

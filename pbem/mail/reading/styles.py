@@ -24,6 +24,7 @@ _DECLARATION = re.compile(
 _COMPOUND = re.compile(r"(>?) ?((?:[^ >\[]|\[[^\]]*\])+)")
 _LONGEST_SHEETS = 300_000
 _MOST_STEPS = 200
+_MOST_MATCHES = 200_000
 
 
 class Look(NamedTuple):
@@ -56,14 +57,16 @@ class Styles:
         sheets = [sheet for sheet in dict.fromkeys(sheets) if MAY_STRIKE.search(sheet) or MAY_HIDE.search(sheet)]
         if sum(map(len, sheets)) > _LONGEST_SHEETS:
             raise UnreadableMail(TOO_MUCH)
-        number = 0
+        number = matches = 0
         for selector, declarations in (rule for sheet in sheets for rule in _rules(tinycss2.parse_stylesheet(sheet))):
             compounds = _COMPOUND.findall(selector)
             for index, (child, compound) in enumerate(compounds):
-                if (number := number + 1) > _MOST_STEPS:
+                nodes = _matching(page, compound)
+                number, matches = number + 1, matches + len(nodes)
+                if number > _MOST_STEPS or matches > _MOST_MATCHES:
                     raise UnreadableMail(TOO_MUCH)
                 step = _Step(number, not index, bool(child), declarations if index == len(compounds) - 1 else {})
-                for node in _matching(page, compound):
+                for node in nodes:
                     self._steps[node.mem_id].append(step)
 
     def look(self, node: LexborNode, parent: Look) -> Look:
