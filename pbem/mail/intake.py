@@ -16,10 +16,11 @@ from pbem.campaign.receipts import Receipt
 from pbem.campaign.tokens import REPLY_TOKEN, Addressee, Bearer, find_memo_token, find_reply_token
 from pbem.campaign.visit import SERVICE, Visit, carry_out
 from pbem.engine import language
+from pbem.engine.grammar import Grammar
 from pbem.mail import correspondence
 from pbem.mail.addresses import Mailbox
 from pbem.mail.correspondence import Mail
-from pbem.mail.reading import BodyLine, Heading, UnreadableMail, read_body, read_bounce, read_heading
+from pbem.mail.reading import BodyLine, Heading, UnreadableMail, is_notice, read_body, read_bounce, read_heading
 from pbem.mail.stationery import FIRST_LINE, LAST_LINE
 from pbem.storage import StorageError, Taken
 from pbem.storage.rows import Alert, Arrival, Awaited, Commit, Filed, Letter, Notice
@@ -27,6 +28,10 @@ from pbem.storage.rows import Alert, Arrival, Awaited, Commit, Filed, Letter, No
 log = logging.getLogger(__name__)
 
 MAX_LINES = 3000
+_WHERE_IT_STOOD = {
+    "uncertain": "It stood in the quoted part; orders go above that.",
+    "added": "It seemed to belong to a mail server's notice; leave a blank line round your orders.",
+}
 
 
 class Intake:
@@ -71,6 +76,8 @@ class Intake:
         except UnreadableMail as error:
             body, unreadable = [], str(error)
         holder = self._holder(arrival, heading, body)
+        if is_notice(heading, arrival.raw, body, partial(self._has_orders, holder), FIRST_LINE):
+            return carry_out(self.campaign, SERVICE, partial(self._robot, arrival))
         if sum(bool(line.text) and line.kind != "quoted" for line in body) > MAX_LINES:
             body, unreadable = [], f"It has more than {MAX_LINES} lines that are not quoted."
         # With no id and no date, a copy cannot be told from a repeat, and its prompt keeps it from acting twice.
@@ -106,6 +113,10 @@ class Intake:
                 return found
         return None
 
+    def _has_orders(self, holder: object, lines: list[str]) -> bool:
+        grammar = self.campaign.game(holder.game).grammar if isinstance(holder, Bearer) else None
+        return grammar is not None and any(_is_order(grammar, line) for line in lines[:MAX_LINES])
+
     def _is_theirs(self, mail: Mail, registered: str, seat: tuple[str, int] | None) -> bool:
         """If not, the mail is held until they say that it is."""
         if people.is_known_sender(self.campaign, registered, mail.sender):
@@ -137,11 +148,10 @@ class Intake:
 
     def _remarks(self, arrival: Arrival, bearer: Bearer, body: list[BodyLine]) -> list[str]:
         grammar = self.campaign.game(bearer.game).grammar
-        doubtful = [language.tidy(line.text) for line in body if line.kind == "uncertain"]
         remarks = [
-            f'Not taken as an order: "{language.echo(text)}". It stood in the quoted part; orders go above that.'
-            for text in doubtful
-            if grammar.starts_order(text) and language.read(grammar, [text], chat=True).lines
+            f'Not taken as an order: "{language.echo(language.tidy(line.text))}". {_WHERE_IT_STOOD[line.kind]}'
+            for line in body
+            if line.kind in _WHERE_IT_STOOD and _is_order(grammar, line.text)
         ][:10]
         remarks += [line.remark for line in body if line.remark]
         if len({found[1] for found in REPLY_TOKEN.finditer(arrival.recipients.lower())}) > 1:
@@ -174,6 +184,11 @@ class Intake:
             )
             commit.notices = [Notice(bearer.game, bearer.seat, msgspec.json.encode(Receipt("held", 0, reason)))]
         self.store.commit(commit)
+
+
+def _is_order(grammar: Grammar, line: str) -> bool:
+    text = language.tidy(line)
+    return grammar.starts_order(text) and bool(language.read(grammar, [text], chat=True).lines)
 
 
 def _own_letters_quoted(body: list[BodyLine]) -> Iterator[BodyLine]:

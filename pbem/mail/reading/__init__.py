@@ -1,4 +1,4 @@
-"""Turn the bytes of a mail into its heading and its lines, each typed, quoted or uncertain.
+"""Turn the bytes of a mail into its heading and its lines, each typed, quoted, uncertain or added.
 
 Nothing here knows of games or orders: lines are told apart by the mail's structure and by our letters' own marks.
 """
@@ -9,6 +9,7 @@ from .bounces import Bounce, read_bounce
 from .errors import UnreadableMail
 from .heading import Heading, read_envelope_sender, read_heading
 from .mime import MAX_MAIL_BYTES, read_body
+from .notices import is_notice
 from .quotes import BodyLine
 from .stamps import stamped
 
@@ -19,6 +20,7 @@ __all__ = [
     "Heading",
     "UnreadableMail",
     "decode_text",
+    "is_notice",
     "read_body",
     "read_bounce",
     "read_envelope_sender",

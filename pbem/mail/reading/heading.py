@@ -8,7 +8,7 @@ from email.utils import getaddresses
 
 from pbem.engine.charsets import decode_text, decode_words
 
-from .robots import Robot, which_robot
+from .robots import Robot, is_passed_on, which_robot
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,128}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,10}")
@@ -30,6 +30,7 @@ class Heading:
     robot: Robot | None
     # As the sender's mail program gives it.
     name: str = ""
+    passed_on: bool = False
 
 
 def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
@@ -51,6 +52,7 @@ def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
         references=first.get("references", ""),
         robot=which_robot(first, sender, subject, envelope_sender, raw),
         name=one_line(decode_words(first.get("from", "")[:200].rpartition("<")[0])).strip(' "'),
+        passed_on=is_passed_on(first),
     )
 
 

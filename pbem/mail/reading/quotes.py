@@ -20,7 +20,8 @@ _OUR_LAST_LINE = re.compile(r"\s*Reference [a-z0-9-]{1,40}-[a-z2-7]{16}")
 @dataclass(frozen=True)
 class BodyLine:
     text: str  # Without quote marks.
-    kind: Literal["typed", "quoted", "uncertain"]
+    # An added line is a machine's, such as a gateway's banner.
+    kind: Literal["typed", "quoted", "uncertain", "added"]
     # Something that the sender should be told, such as why an attached file was not read.
     remark: str = ""
 
