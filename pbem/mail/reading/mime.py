@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from email.message import Message
 
 from .attachments import file_lines, is_body, is_text_file, unread_remarks
+from .banners import mark_banners, without_proofpoint
 from .containers import unwrapped
 from .errors import UnreadableMail
 from .html import strikes_or_hides
@@ -51,7 +52,7 @@ def read_body(raw: bytes) -> list[BodyLine]:
         if not _typed(file) or _typed(file) not in _typed(lines):
             lines = file + lines
     refuse_if_encrypted([line.text for line in lines if line.kind == "typed"])
-    return [*leave_out_struck(lines), *(BodyLine("", "quoted", remark) for remark in unread)]
+    return [*mark_banners(leave_out_struck(lines)), *(BodyLine("", "quoted", remark) for remark in unread)]
 
 
 def _body(part: Message) -> list[_Text]:
@@ -59,7 +60,7 @@ def _body(part: Message) -> list[_Text]:
         return _best_alternative(part)
     if part.get_content_maintype() == "multipart":
         return _without_repeats([text for child in children(part) for text in _body(child)])
-    return [_Text(without_armour(text_lines(part)), part)] if is_body(part) else []
+    return [_Text(without_armour(without_proofpoint(text_lines(part))), part)] if is_body(part) else []
 
 
 def _best_alternative(part: Message) -> list[_Text]:
