@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from random import Random
 
-from pbem.engine.parsing.reader import read
 from pbem.engine.orders import End
+from pbem.engine.parsing.reader import read
 from pbem.history.formats import format_of, installed, plain
 from pbem.mail.reading import UnreadableMail, read_body, read_bounce, read_envelope_sender, read_heading
 from pbem.playtest.match import Match

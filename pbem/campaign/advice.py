@@ -1,10 +1,11 @@
 """The answers to `help`, `hint` and `card`."""
 
 from pbem.campaign.words.topics import TOPICS, help_on
-from pbem.engine.parsing.requests import REQUESTS
 from pbem.engine.orders import UnknownName
+from pbem.engine.parsing.requests import REQUESTS
 from pbem.engine.records import Seat
 from pbem.engine.report import Block, Example, Items, Paragraph, Section
+from pbem.history import briefing
 from pbem.history.formats import installed
 from pbem.history.game import Game
 
@@ -46,6 +47,16 @@ def nothing_found(game: Game, seat: Seat) -> str:
     )
 
 
+def example(game: Game, seat: Seat) -> list[Block]:
+    """An order that would work, for an answer that has no better one to offer."""
+    blocks = (
+        (block for section in briefing.position(game, seat) for block in section.blocks)
+        if game.prompt_for(seat)
+        else ()
+    )
+    return [Example(block.order) for block in blocks if isinstance(block, Example)][:1]
+
+
 def hint(game: Game, seat: Seat) -> str:
     if not (prompt := game.prompt_for(seat)):
         return ""
@@ -71,11 +82,11 @@ def _orders(game: Game) -> Section:
         f'Form "{verb.usage}": {verb.summary}' + (f" (also {'/'.join(verb.words[1:])})" if verb.words[1:] else "")
         for verb in grammar.verbs
     ]
-    if grammar.condition:
+    if grammar.condition_usage:
         forms.append(f'Form "if CONDITION then ORDER else ORDER": a condition is one of {grammar.condition_usage}.')
     opening = (
         "Write one order a line, in any letter case. Parts in [brackets] may be left out. "
-        "If one line is wrong, none is carried out, and you are told why."
+        "If one line is in doubt, none is carried out, and you are asked."
     )
     services = [f'Word "{word}": {summary}' for word, summary in REQUESTS.items() if word != "card" or grammar.lookup]
     services = [line.replace("card", grammar.lookup_word) for line in services]

@@ -141,5 +141,5 @@ def _lapse(awaited: Awaited, visit: Visit) -> None:
         absences.begin(visit.at(awaited.game), awaited)
     elif awaited.game and awaited.kind == "release":
         seats.answer_release(visit.at(awaited.game), awaited, True)
-    elif awaited.game:
+    elif awaited.game and awaited.kind == "seat":
         seats.answer_offer(visit.at(awaited.game), awaited, False)

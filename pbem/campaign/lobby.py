@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from pbem.campaign import advice, people, prospectus, receipts, secrecy
+from pbem.campaign import advice, people, prospectus, secrecy, verdicts
+from pbem.campaign.reading import read_words
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.visit import Visit
-from pbem.campaign.words import finding, running, topics
-from pbem.engine.parsing.text import echo, tidy
+from pbem.campaign.words import running, topics
 from pbem.engine.orders import Problem
+from pbem.engine.parsing.text import tidy
 from pbem.engine.report import Example, Section
 
 
@@ -17,17 +18,16 @@ def asks_for_help(line: str) -> bool:
 
 def consider(visit: Visit, lines: Sequence[str], game: str | None = None, *, chat: bool = False) -> Receipt:
     """All of the text is carried out, or none."""
-    found = finding.find(None, lines, chat=chat)
-    wants_help, problems = any(map(asks_for_help, found.rest)), found.problems
+    reading, remarks = read_words(lines, chat=chat)
+    wants_help, problems = any(map(asks_for_help, lines)), reading.problems
     if not chat:
-        unknown = [
-            (number, tidy(line)) for number, line in enumerate(found.rest, 1) if tidy(line) and not asks_for_help(line)
-        ]
+        unknown = [(line, typed) for line, typed in reading.talk if not asks_for_help(typed)]
+        unknown = [(line, typed) for line, typed in unknown if all(problem.line != line for problem in problems)]
         problems += [
-            Problem(n, echo(text), "unknown_verb", 'The word "help" lists what can be asked here.')
-            for n, text in unknown
+            Problem(*each, "unknown_verb", 'The word "help" lists what can be asked here.') for each in unknown
         ]
-    ran = running.Running(visit, found.commands, game, chat, remarks=found.remarks[:5])
+    commands = [entry.command for entry in reading.entries if entry.command and not entry.problem]
+    ran = running.Running(visit, commands, game, chat, remarks=remarks)
     try:
         ran.prepare()
         if not problems:
@@ -41,7 +41,7 @@ def consider(visit: Visit, lines: Sequence[str], game: str | None = None, *, cha
     if problems := sorted([*problems, *ran.problems], key=lambda problem: problem.line):
         visit.discard()
         return Receipt(
-            "refused", position, "Nothing was done. Please send it all again, with this put right:", (*problems,)
+            "refused", position, "Nothing was done. Please put that right, and send it all again.", (*problems,)
         )
     answers = [*visit.answers, *((topics.help_on() if game else advice.welcome()) if wants_help else ())]
     if not ran.done and not wants_help:
@@ -61,4 +61,4 @@ def _ways_on(visit: Visit, game: str | None) -> list[Section]:
 
 
 def sections(receipt: Receipt) -> list[Section]:
-    return [*receipts.verdict(receipt), *receipts.remarks(receipt), *receipt.answers]
+    return [*verdicts.verdict(receipt), *verdicts.remarks(receipt), *receipt.answers]

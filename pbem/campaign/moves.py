@@ -34,7 +34,7 @@ def attempt(sitting: Sitting, submission: Submission) -> bool:
     return True
 
 
-def play_for(sitting: Sitting, prompt: Prompt, door: Door, *, resign: bool = False) -> bool:
+def play_for(sitting: Sitting, prompt: Prompt, door: Door, *, resign: bool = False, excused: bool = False) -> bool:
     """The bot's orders, or those that silence plays."""
     game, seat, alerts = sitting.game, prompt.question.seat, len(sitting.visit.commit.alerts)
     try:
@@ -42,7 +42,7 @@ def play_for(sitting: Sitting, prompt: Prompt, door: Door, *, resign: bool = Fal
             orders = game.play.ruleset.bot(game.desk(seat))
         else:
             orders = [Resign() if resign else game.grammar.parse(prompt.question.default)]
-        played = attempt(sitting, Submission(seat, door, as_lines(orders)))
+        played = attempt(sitting, Submission(seat, door, as_lines(orders), excused=excused))
     except StorageError:
         raise
     except Exception as error:

@@ -10,8 +10,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from pbem.campaign import advice, moves, people
+from pbem.campaign import advice, mending, moves, offers, people
 from pbem.campaign.campaign import Campaign
+from pbem.campaign.offers import Offer
 from pbem.campaign.once import Once
 from pbem.campaign.post import ByMail
 from pbem.campaign.reading import read_objects, read_text
@@ -19,8 +20,8 @@ from pbem.campaign.receipts import UNKNOWN_MAIL, Receipt, Status
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.campaign.words import running
-from pbem.engine.parsing.reading import Reading
 from pbem.engine.orders import Line, Problem, Refused
+from pbem.engine.parsing.reading import Reading
 from pbem.engine.pending import seat_letter
 from pbem.engine.records import Seat
 from pbem.engine.report import Items
@@ -35,6 +36,15 @@ log = logging.getLogger(__name__)
 
 NOTHING_DONE = "None of your orders were carried out."
 _TOO_LATE = "outdated", "over"
+# Playing the list as it stands would meet these again.
+_UNMENDABLE = "voids_vote", "too_many", "too_long"
+_OVERTAKEN = "This mail was written before another of yours, which overtook it and has been acted on."
+_MOVED_ON = 'The game has moved on since the letter they answer. Reply to this one, or with "status" for the report.'
+_DROPPED = "Nothing was played. Please send your orders afresh."
+_CLOSED = (
+    "Nothing was done: the question that this answers is no longer open. Answer the latest letter, or send your "
+    'orders afresh. A vote is "vote yes" or "vote no".'
+)
 KEPT = (
     "A fault in the referee stopped your orders; it is nothing you did. The game is as it was, the operator has "
     "been told, and your orders are kept to be run once it is fixed. Your deadline waits meanwhile. "
@@ -58,6 +68,8 @@ class Request:
     mail: ByMail | None = None
     # Whether it came with the token of the seat's person, and not only with the seat's.
     signed_in: bool = False
+    # The offer that it answers. With None, as at a screen, that is the last one made there.
+    offer: str | None = None
 
 
 def submit(campaign: Campaign, request: Request) -> Receipt:
@@ -87,8 +99,6 @@ def take(request: Request, visit: Visit) -> Receipt:
     email = visit.at(request.game).seats[request.seat].email
     visit.actor = changed(visit.actor, email=email and email.lower())
     receipt = _consider(visit.at(request.game), request)
-    if receipt.status in ("refused", "checked"):
-        visit.discard()
     _add_bookkeeping(visit.at(request.game), request, receipt)
     return receipt
 
@@ -105,6 +115,8 @@ def _add_bookkeeping(sitting: Sitting, request: Request, receipt: Receipt) -> No
     if mail:
         seat = f"{request.game}/{request.seat}"
         visit.commit.filed = Filed(mail.arrival, "handled", None if moved else seat, seat if moved else None)
+        if mail.written and (moved or receipt.done):
+            visit.commit.tallies.append((_written_by(request), mail.written))
         if visit.actor.email and visit.person(visit.actor.email).mail == "bounced":
             people.start_mail(visit)
         if moved or not mail.muted:
@@ -114,29 +126,92 @@ def _add_bookkeeping(sitting: Sitting, request: Request, receipt: Receipt) -> No
             )
 
 
+def _written_by(request: Request) -> str:
+    return f"mail of {request.game}/{request.seat}"
+
+
+def _offer_answered(sitting: Sitting, request: Request) -> Offer | None:
+    """One that has been played or replaced comes back empty, so that a yes to it is still no vote."""
+    if request.offer == "" or request.objects is not None:
+        return None
+    # Most texts are plain orders from a program, and looking costs a query.
+    if request.offer is None and not mending.may_answer(request.text):
+        return None
+    offer = offers.pending(sitting, request.seat)
+    if request.offer:
+        return offer if offer and offer.id == request.offer else Offer(request.offer, request.prompt, request.door, 0)
+    prompt, voting = sitting.game.prompt_for(request.seat), sitting.game.table.voting
+    if not (offer and offer.items and offer.door == request.door and offer.prompt == (prompt and prompt.id)):
+        return None
+    # A vote has been called since, so a bare yes could be for either.
+    return replace(offer, items=()) if offer.votes != voting.count and request.seat in voting.awaited else offer
+
+
 def _consider(sitting: Sitting, request: Request) -> Receipt:
-    mail = request.mail
+    mail, visit, game = request.mail, sitting.visit, sitting.game
     if mail and mail.unreadable:
         reason = f"Your mail could not be read, so nothing was done. {mail.unreadable}"
-        return Receipt("refused", sitting.game.position, reason, remarks=tuple(mail.remarks))
+        return Receipt("refused", game.position, reason, remarks=tuple(mail.remarks))
+    offer = _offer_answered(sitting, request)
     if request.objects is None:
-        reading, commands, remarks = read_text(sitting.game, request.text, chat=mail is not None)
+        reading, remarks, reply = read_text(game, request.seat, request.text, chat=mail is not None, offer=offer)
     else:
-        reading, commands, remarks = read_objects(sitting.game, request.objects), [], []
+        reading, remarks, reply = read_objects(game, request.objects), [], None
+    if offer and reply == "mended":
+        request = changed(request, prompt=offer.prompt)
+    if (
+        mail
+        and mail.written
+        and reading.entries
+        and mail.written < visit.campaign.directory.latest(_written_by(request))
+    ):
+        reading.doubts.append(Problem(0, "", "overtaken", _OVERTAKEN))
     notes = [f'Not taken as an order: "{text}". {why}' for text, why in reading.unread[:10]]
-    ran = running.Running(sitting.visit, commands, request.game, mail is not None, remarks=[*notes, *remarks])
+    commands = [entry.command for entry in reading.entries if entry.command and not entry.problem]
+    ran = running.Running(visit, commands, request.game, mail is not None, remarks=[*notes, *remarks])
     try:
-        receipt = _carried_out(sitting, request, reading, ran)
+        if offer and reply and not (reading.entries or reading.doubts):
+            receipt = Receipt("refused", game.position, _DROPPED if offer.items else _CLOSED)
+            if offer.items and not request.dry_run:
+                offers.keep(sitting, request.seat)
+        else:
+            receipt = _carried_out(sitting, request, reading, ran)
+            if receipt.status in ("refused", "checked"):
+                visit.discard()
+            elif offer and reply == "mended" and not receipt.failed:
+                offers.withdraw(visit.at(request.game), request.seat)
     except Refused as refused:
-        nothing = "Nothing in your message was carried out." if commands else NOTHING_DONE
-        reason = f"{nothing} Please send {'it' if commands else 'them'} all again, with this put right:"
-        receipt = Receipt("refused", sitting.before.position, reason, tuple(refused.problems))
+        receipt = _asked(sitting, request, reading, refused.problems)
     if receipt.status in ("accepted", "answered", "held", "checked") or (mail and receipt.status in _TOO_LATE):
-        answers = () if receipt.status == "checked" else tuple(sitting.visit.answers)
+        answers = () if receipt.status == "checked" else tuple(visit.answers)
         receipt = replace(receipt, done=tuple(sorted(ran.done, key=lambda done: done.line)), answers=answers)
     remarks = [*ran.remarks, *(mail.remarks if mail else ())]
     remarks += [mail.warning] if mail and mail.warning and receipt.status != "accepted" else []
     return replace(receipt, requests=tuple(reading.requests), remarks=tuple(remarks))
+
+
+def _asked(sitting: Sitting, request: Request, reading: Reading, problems: Sequence[Problem]) -> Receipt:
+    """Nothing is done. The next attempt may be a day away, so all that was understood is checked and offered back."""
+    game, seat, visit = sitting.game, request.seat, sitting.visit
+    # A text may retract its sender's last answer, but nothing that it has set going may be looked at.
+    is_unseen = all(isinstance(event, events.OrdersRetracted | events.Resumed) for event in sitting.change.events)
+    game, failed = game if is_unseen else sitting.before, [p for p in problems if p not in reading.problems]
+    visit.discard()
+    entries = reading.entries
+    try:
+        entries = offers.checked(game, game.desk(seat), entries, failed) if game.status == "playing" else entries
+    except Exception:
+        log.exception("The rules crashed while checking refused orders in game %s.", game.id)
+    found = Reading(entries, doubts=reading.doubts).problems
+    found += [problem for problem in failed if all(problem.line != other.line for other in found)]
+    nothing = "Nothing in your message was carried out." if reading.commands else NOTHING_DONE
+    receipt = Receipt("refused", sitting.before.position, nothing, tuple(sorted(found, key=lambda each: each.line)))
+    if request.dry_run or "check" in reading.requests or not game.position or game.status == "finished":
+        return receipt
+    is_playable = offers.is_playable(entries) and not any(problem.code in _UNMENDABLE for problem in found)
+    entries = entries if is_playable or len(entries) > 1 else []
+    offer = offers.keep(visit.at(request.game), seat, entries)
+    return replace(receipt, offer=offers.shown(entries), offer_id=offer.id * bool(entries), takes_yes=is_playable)
 
 
 def _carried_out(sitting: Sitting, request: Request, reading: Reading, ran: running.Running) -> Receipt:
@@ -150,14 +225,14 @@ def _carried_out(sitting: Sitting, request: Request, reading: Reading, ran: runn
     is_check = request.dry_run or "check" in reading.requests
     if obstacle and (lines or reading.problems):
         # A mail's other words were meant whatever became of its orders, and its sender may have left by now.
-        if request.mail and obstacle[0] in _TOO_LATE and not (is_check or ran.problems):
+        if request.mail and obstacle[0] in _TOO_LATE and not (is_check or problems):
             ran.decide()
-        if is_check or ran.problems or not request.mail:
+        if is_check or problems or ran.problems or not request.mail:
             sitting.visit.discard()
             ran.done, ran.remarks = [], [*ran.remarks, *["Nor was anything else in it."] * bool(ran.commands)]
         return Receipt(obstacle[0], position, obstacle[1], (*problems,) if obstacle[0] == "refused" else ())
     if problems:
-        raise Refused(problems + _other_problems(sitting.game, seat, lines))
+        raise Refused(problems)
     if is_check and (lines or ran.commands):
         ran.skip_deciding()
         return _foresee(sitting.game, seat, lines, Receipt("checked", position))
@@ -171,12 +246,20 @@ def _carried_out(sitting: Sitting, request: Request, reading: Reading, ran: runn
     if obstacle and not ran.done:
         return Receipt(obstacle[0], position, obstacle[1])
     if not lines:
-        return Receipt("answered", sitting.game.position)
+        return Receipt("answered", sitting.game.position, _held_open(sitting, request, reading))
     if not moves.attempt(sitting, Submission(seat, request.door, lines, request.entropy)):
         return Receipt("held", position, KEPT)
     move = next(event for event in sitting.change.events if isinstance(event, events.MovePlayed))
     results = tuple(result for result in move.outcome.results if result.move == move.position)
     return Receipt("accepted", sitting.game.position, results=results)
+
+
+def _held_open(sitting: Sitting, request: Request, reading: Reading) -> str:
+    """What to say of a bare `hold`."""
+    if "hold" not in reading.requests or request.dry_run or not sitting.game.prompt_for(request.seat):
+        return ""
+    offers.keep(sitting, request.seat)
+    return "Nothing was played, and your turn stays open. If you send nothing more, it will not count as missed."
 
 
 def _against_own_vote(sitting: Sitting, reading: Reading) -> list[Problem]:
@@ -217,22 +300,10 @@ def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, s
     if request.prompt == prompt.id or (request.dry_run and not request.prompt):
         return None
     if request.mail:
-        return "outdated", f"{NOTHING_DONE} The game has moved on since the letter they answer. Reply to this one."
+        return "outdated", f"{NOTHING_DONE} {_MOVED_ON}"
     if not request.prompt:
         return "refused", f'{NOTHING_DONE} Say which prompt they answer: the open one is "{prompt.id}".'
     return "outdated", f'{NOTHING_DONE} Prompt {request.prompt} is not open; "{prompt.id}" is.'
-
-
-def _other_problems(game: Game, seat: Seat, lines: Sequence[Line]) -> list[Problem]:
-    """The next attempt may be a day away, so the lines that could be read are checked as well."""
-    try:
-        if lines:
-            game.desk(seat).check(lines)
-    except Refused as refused:
-        return refused.problems
-    except Exception:
-        log.exception("The rules crashed while checking refused orders in game %s.", game.id)
-    return []
 
 
 def _foresee(game: Game, seat: Seat, lines: Sequence[Line], base: Receipt) -> Receipt:

@@ -14,6 +14,8 @@ class ByMail:
     zone: tzinfo | None = None
     # How many votes the letter it answers knew of.
     votes: int | None = None
+    # When it was written, by its own date.
+    written: float | None = None
     remarks: Sequence[str] = ()
     # Why there is no text, if the mail could not be read.
     unreadable: str = ""

@@ -1,71 +1,86 @@
 """Read what a seat has sent: text, with the service's words among its orders, or JSON objects."""
 
-import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
-from pbem.campaign.words import finding
-from pbem.campaign.words.finding import Command
-from pbem.engine import language
+from pbem.campaign import mending, offers
+from pbem.campaign.offers import Offer
+from pbem.campaign.words import away, finding
+from pbem.campaign.words.word import Command
+from pbem.engine.orders import Problem, UnreadableOrder
 from pbem.engine.parsing.grammar import Grammar
-from pbem.engine.parsing.reading import Reading
-from pbem.engine.orders import End, Line, Problem, UnreadableOrder
+from pbem.engine.parsing.reader import read
+from pbem.engine.parsing.reading import Entry, Reading
+from pbem.engine.parsing.text import echo
+from pbem.engine.records import Seat
 from pbem.history.game import Game
 from pbem.history.schemas import SchemaViolation
 
-_PLAIN = re.compile(rf"[A-Za-z0-9 ,'-]{{1,{language.ECHO}}}")
+_MOST_REMARKS = 5
 
 
-def read_text(game: Game, text: Sequence[str], *, chat: bool) -> tuple[Reading, list[Command], list[str]]:
-    """The game's orders, the service's words, and remarks on the rest."""
-    if not chat and (exact := _read_exact(game.grammar, text)):
-        return exact, [], []
-    found = finding.find(game.grammar, text, chat=chat)
-    reading = language.read(game.grammar, found.rest, chat=chat)
-    ends = [line.line for line in reading.lines if line.order == End()]
-    ends += [number for number, line in enumerate(text, 1) if language.tidy(line).lower() == "hold"]
-    last = min(ends, default=len(text))
-    commands = finding.in_force(found.commands, text, last)
-    reading.unread += [(c.text, "It came after the end of your orders.") for c in found.commands if c not in commands]
-    if chat and commands and not reading.lines:
-        # A mail with no orders is searched for a slip of the finger, but this one has its point.
-        reading.problems = [p for p in reading.problems if p.code != "unknown_verb" or game.grammar.mentions(p.text)]
-    reading.problems += [problem for problem in found.problems if problem.line <= last]
-    if (
-        len(reading.lines) == 1
-        and isinstance(also := finding.recognise(reading.lines[0].text), Command)
-        and not reading.lines[0].order.anytime
-    ):
-        found.remarks.append(f'"{also.text}" is an order in this game. The service\'s own form is "{also.word.usage}".')
-    return reading, commands, list(dict.fromkeys(found.remarks))[:5]
+class _NoGame(Grammar):
+    forms = ()
 
 
-def _read_exact(grammar: Grammar, text: Sequence[str]) -> Reading | None:
-    """Programs write each order just as the game does, which needs no tidying and no search for slips."""
-    if not 0 < len(text) <= language.MAX_ORDERS or sum(map(len, text)) > language.MAX_TEXT_LENGTH:
-        return None
-    lines = []
-    for number, line in enumerate(text, 1):
-        if not _PLAIN.fullmatch(line) or line.partition(" ")[0] in finding.FIRST_WORDS:
-            return None
-        if not (order := grammar.reads(line)) or str(order) != line or (order == End() and number < len(text)):
-            return None
-        lines.append(Line(number, line, order))
-    return Reading(lines)
+_NO_GAME = _NoGame([])
+
+
+def read_text(
+    game: Game, seat: Seat, text: Sequence[str], *, chat: bool, offer: Offer | None = None
+) -> tuple[Reading, list[str], Literal["mended", "answered"] | None]:
+    """The orders and the service's words, remarks on the rest, and what the text does about the `offer`."""
+    is_voting, is_inviting = bool(game.table.voting.open), not game.position
+    readers = [game.names[other] for other in game.people if other != seat]
+    finder = finding.Finder(chat, game.names, readers, (is_voting or is_inviting) and not offer, is_voting)
+    desk = game.desk(seat) if game.has_begun else None
+    reading = read(game.grammar, text, chat=chat, desk=desk, words=mending.Replies(finder) if offer else finder)
+    reply: Literal["mended", "answered"] | None = None
+    if offer:
+        mended = mending.mended(reading, offers.entries_of(game, offer)) if offer.items else None
+        reply = "mended" if mended else "answered" if mending.replies_in(reading) else None
+        reading.entries = [entry for entry in reading.entries if not isinstance(entry.command, mending.Reply)]
+        reading = mended or reading
+    for earlier, entry in zip(reading.entries, reading.entries[1:], strict=False):
+        if earlier.order and entry.command and entry.is_faint:
+            entry.doubt("unsure", "Below an order, it may be about that order and not the vote.")
+    if len(lines := reading.lines) == 1 and not lines[0].order.anytime:
+        if isinstance(also := finding.recognise(lines[0].text), Command) and not also.word.soft:
+            finder.remarks.append(
+                f'"{also.text}" is an order in this game. The service\'s own form is "{also.word.usage}".'
+            )
+    return reading, _remarks(reading, finder), reply
+
+
+def read_words(text: Sequence[str], *, chat: bool) -> tuple[Reading, list[str]]:
+    """A text that holds only the service's words."""
+    finder = finding.Finder(chat)
+    reading = read(_NO_GAME, text, chat=chat, words=finder)
+    lines = {entry.line for entry in reading.entries}
+    for line, typed in reading.talk:
+        if line - 1 in lines and any(character.isdigit() or character == "@" for character in typed):
+            finder.remarks.append(f'Not understood, and so not acted on: "{typed}".')
+    return reading, _remarks(reading, finder)
+
+
+def _remarks(reading: Reading, finder: finding.Finder) -> list[str]:
+    remarks = [*finder.remarks, *filter(None, (away.remark_on(typed) for _, typed in reading.talk))]
+    return list(dict.fromkeys(remarks))[:_MOST_REMARKS]
 
 
 def read_objects(game: Game, objects: Sequence[Any]) -> Reading:
     reading = Reading()
     for number, data in enumerate(objects, 1):
-        text = msgspec.json.encode(data).decode()
+        entry = Entry(number, msgspec.json.encode(data).decode())
+        reading.entries.append(entry)
         try:
             # Through its text, so that names are looked up just as typed ones are.
-            text = str(game.format.order(data))
-            reading.lines.append(Line(number, language.echo(text), game.grammar.parse(text)))
+            entry.typed = str(game.format.order(data))
+            entry.order = game.grammar.parse(entry.typed)
         except SchemaViolation as error:
-            reading.problems.append(Problem(number, language.echo(text), "schema", f"{error}."))
+            entry.problem = Problem(number, echo(entry.typed), "schema", f"{error}.")
         except UnreadableOrder as error:
-            reading.problems.append(error.problem(number, language.echo(text)))
+            entry.problem = error.problem(number, echo(entry.typed))
     return reading

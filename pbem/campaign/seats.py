@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from pbem.campaign import asking, invitations, moves, prospectus
+from pbem.campaign import asking, invitations, moves, offers, prospectus
 from pbem.campaign.agenda import DAY
 from pbem.campaign.denials import Denied, Untimely
 from pbem.campaign.seating import NewSeat, address_of, is_same_mailbox
@@ -23,9 +23,10 @@ OFFER_DAYS = 4
 def time_out(sitting: Sitting, prompt: Prompt) -> None:
     game, seat = sitting.game, prompt.question.seat
     is_a_miss = prompt.question.pace == "turn" and not game.table.is_reopened(prompt)
-    drops_out = is_a_miss and game.table.misses.get(seat, 0) + 1 >= game.timing.misses
+    excused = is_a_miss and offers.has_answered(sitting, seat, prompt.id)
+    drops_out = is_a_miss and not excused and game.table.misses.get(seat, 0) + 1 >= game.timing.misses
     if not drops_out or game.timing.dropout == "forfeit":
-        moves.play_for(sitting, prompt, "deadline", resign=drops_out)
+        moves.play_for(sitting, prompt, "deadline", resign=drops_out, excused=excused)
     else:
         vacate(sitting, seat, "missed")
 

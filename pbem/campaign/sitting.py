@@ -110,6 +110,8 @@ class Sitting:
         self.seats[seat] = SeatRow(self.row.id, seat, email, key, told, era=last.era)
         self.visit.commit.seats.append(self.seats[seat])
         self.visit.commit.released.append((self.row.id, seat))
+        offers = (row for row in self.campaign.directory.awaited_in(self.row.id) if row.kind == "orders")
+        self.visit.commit.answered += [row.code for row in offers if row.seat == seat]
         self.held = [held for held in self.held if held.seat != seat]
         self.touched = True
         self.notify(seat)

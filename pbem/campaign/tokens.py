@@ -11,7 +11,7 @@ from pbem.engine.records import Seat
 from pbem.storage import Store
 from pbem.storage.rows import Awaited, GameRow, Person, SeatRow
 
-REPLY_TOKEN = re.compile(r"([a-z2-7]{8})-(\d{1,9})([a-z])-([a-z2-7]{2})([a-z2-7])[a-z2-7]{13}")
+REPLY_TOKEN = re.compile(r"([a-z2-7]{8})-(\d{1,9})([a-z])(?:[a-z2-7]{4})?-([a-z2-7]{2})([a-z2-7])[a-z2-7]{13}")
 # For letters that are no report: "me" answers as a person, "ok" confirms one thing, and "stop" only stops mail.
 MEMO_TOKEN = re.compile(r"(me|ok|stop)-([a-z2-7]{8})-[a-z2-7]{16}")
 WATCH_TOKEN = re.compile(r"([a-z2-7]{8})-watch-[a-z2-7]{16}")
@@ -25,12 +25,13 @@ SIGNED_IN_DAYS = 90
 
 @dataclass(frozen=True)
 class Bearer:
-    """A proven seat. A reply token also names the prompt its letter asked, and how many votes there had been."""
+    """A proven seat. A reply token also names its letter's prompt and offer, and how many votes there had been."""
 
     game: str
     seat: Seat
     prompt: str | None = None
     votes: int | None = None
+    offer: str = ""
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,9 @@ def page_token(row: SeatRow) -> str:
     return _signed(row.key, f"{row.game}-p{seat_letter(row.seat)}-", 20)
 
 
-def reply_token(row: SeatRow, prompt: str | None, votes: int = 0) -> str:
+def reply_token(row: SeatRow, prompt: str | None, votes: int = 0, offer: str = "") -> str:
     count = "".join(_ALPHABET[digit] for digit in divmod(votes % VOTES_TOLD_APART, len(_ALPHABET)))
-    return _signed(row.key, f"{row.game}-{prompt or '0' + seat_letter(row.seat)}-{count}{row.era}", 13)
+    return _signed(row.key, f"{row.game}-{prompt or '0' + seat_letter(row.seat)}{offer}-{count}{row.era}", 13)
 
 
 def watch_token(row: GameRow) -> str:
@@ -124,9 +125,13 @@ def find_reply_token(store: Store, text: str) -> Bearer | None:
     for found in list(REPLY_TOKEN.finditer(text.lower()))[:20]:
         row, prompt = _seat_row(store, found[1], found[3]), None if found[2] == "0" else found[2] + found[3]
         votes = _ALPHABET.index(found[4][0]) * len(_ALPHABET) + _ALPHABET.index(found[4][1])
-        if row and hmac.compare_digest(found[0], reply_token(replace(row, era=found[5]), prompt, votes)):
+        offer = found.string[found.end(3) : found.start(4) - 1]
+        if row and hmac.compare_digest(found[0], reply_token(replace(row, era=found[5]), prompt, votes, offer)):
             # A letter from before a restore still proves its seat, but answers no prompt and no vote.
-            return Bearer(row.game, row.seat, *((prompt, votes) if found[5] == row.era else (None, -1)))
+            is_current = found[5] == row.era
+            return (
+                Bearer(row.game, row.seat, prompt, votes, offer) if is_current else Bearer(row.game, row.seat, None, -1)
+            )
     return None
 
 

@@ -2,12 +2,11 @@
 
 from pbem.engine.context import Context
 from pbem.engine.desk import Desk, Rehearsal
-from pbem.engine.parsing.forms import Verb
-from pbem.engine.parsing.grammar import Grammar
-from pbem.engine.parsing.text import tidy
-from pbem.engine.parsing.text import with_digits
 from pbem.engine.names import Names, squashed
 from pbem.engine.orders import During, End, If, IllegalOrder, Resign, UnknownName, UnreadableOrder, plain_orders
+from pbem.engine.parsing.forms import Verb
+from pbem.engine.parsing.grammar import Grammar
+from pbem.engine.parsing.text import tidy, with_digits
 from pbem.engine.pending import Question
 from pbem.engine.picture import Picture
 from pbem.engine.records import (

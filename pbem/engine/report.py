@@ -21,6 +21,7 @@ class Paragraph(Record, frozen=True):
 
 class Items(Record, frozen=True):
     lines: Sequence[str]
+    numbered: bool = False
 
 
 class Row(Record, frozen=True):
@@ -50,7 +51,7 @@ class Diagram(Record, frozen=True):
 
 
 class Example(Record, frozen=True):
-    """An order that would work. It is shown behind a guard, so a quoted letter never runs it."""
+    """An order that would work. It is shown after "Try:"."""
 
     order: str
     note: str = ""
@@ -110,6 +111,8 @@ def _block(block: Block) -> str:
     match block:
         case Paragraph(text):
             return _fill(text)
+        case Items(lines, True):
+            return "\n".join(_fill(line, f"{number}: ", "   ") for number, line in enumerate(lines, 1))
         case Items() | Table():
             return "\n".join(_fill(line, "- ", "  ") for line in block.lines)
         case Diagram(lines):

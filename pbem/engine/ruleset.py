@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pbem.engine.context import Context
 from pbem.engine.desk import Desk
-from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.orders import IllegalOrder
+from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.picture import Picture
 from pbem.engine.records import Condition, Consequences, Correction, Fact, Order, Seat, Setup, Shape, Step
 from pbem.engine.report import Block, Section

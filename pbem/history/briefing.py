@@ -11,7 +11,6 @@ from pbem.history.game import Game
 from pbem.history.seen import Reader, SeenEvent
 
 STORY = "What happened"
-_MOST_ECHOED = 5
 _LABELS = {"done": "Carried out", "skipped": "Skipped", "waiting": "Waiting"}
 TO_RETRACT = 'To change your orders, send them all again below the word "retract".'
 DROPOUT = {
@@ -98,14 +97,6 @@ def receipt(results: Iterable[Result], labels: Mapping[str, str] = _LABELS) -> l
     return [Items(lines)] if lines else []
 
 
-def _in_brief(results: Sequence[Result]) -> list[Block]:
-    """Of a long list, only the orders that did not simply run, or the exceptions would be lost among them."""
-    notable = [result for result in results if result.outcome != "done" or result.note]
-    if (plain := len(results) - len(notable)) <= _MOST_ECHOED:
-        return receipt(results)
-    return [*receipt(notable), Paragraph(f"{'The other' if notable else 'All'} {plain} were carried out.")]
-
-
 def refusal(problems: Iterable[Problem]) -> list[Block]:
     blocks: list[Block] = []
     for problem in problems:
@@ -131,7 +122,7 @@ def news(game: Game, seat: Seat | None, seen: Sequence[SeenEvent], *, retold: bo
     story = game.play.ruleset.narrate(game.play.setup, seat, [fact for event in seen for fact in event.facts])
     since = game.table.rewinds[-1][0] if retold else 0
     answered = (event for event in seen if event.door != "deadline" and event.position >= since)
-    orders = _in_brief(_latest_results(game, seat, answered))
+    orders = receipt(_latest_results(game, seat, answered))
     lead = [Paragraph("The story picks up from before the point that was gone back to.")] * bool(retold and story)
     return [Section("Your orders", orders), Section(STORY, [*lead, *missed, *story])]
 

@@ -99,7 +99,10 @@ class GameStarted(Event, Generic[FactT, OrderT, StepT], frozen=True):
 
 
 class MovePlayed(Event, Generic[FactT, OrderT, StepT], frozen=True):
-    """One accepted submission. Unless it is `public`, only its sender may know who sent it."""
+    """One accepted submission. Unless it is `public`, only its sender may know who sent it.
+
+    A default that is `excused` is no missed turn: its player had answered, though with nothing that could be played.
+    """
 
     seat: Seat
     door: Door
@@ -108,6 +111,7 @@ class MovePlayed(Event, Generic[FactT, OrderT, StepT], frozen=True):
     entropy: Hex256 | None
     lines: tuple[Line[OrderT], ...]
     outcome: Outcome[FactT, OrderT, StepT]
+    excused: bool = False
 
 
 class OrdersRetracted(Event, Generic[FactT, OrderT, StepT], frozen=True):

@@ -33,3 +33,4 @@ class Gist(Struct, Generic[FactT], gc=False):
     public: bool
     entropy: str | None
     outcome: OutcomeGist[FactT]
+    excused: bool = False

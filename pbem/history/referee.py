@@ -123,6 +123,7 @@ class Submission:
     lines: Sequence[Line]
     # Text the sender chose. That of a seat's first move is mixed into the dice.
     entropy: str = ""
+    excused: bool = False
 
 
 def hashed(entropy: str) -> str:
@@ -169,6 +170,7 @@ def moved(game: Game, dice: Stream, submission: Submission, entropy: str | None,
         entropy=entropy,
         lines=lines,
         outcome=outcome(game, decision, dice, now, mover=seat),
+        excused=submission.excused,
     )
     return Made(move, decision.play)
 

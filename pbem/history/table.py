@@ -149,7 +149,8 @@ class Table:
                 if move.public:
                     self.answered[seat] = prompt.question
         # A turn that its player began is not a missed one.
-        self.misses[seat] = self.misses.get(seat, 0) + (move.public and not is_begun) if move.door == "deadline" else 0
+        is_missed = move.public and not (is_begun or move.excused)
+        self.misses[seat] = self.misses.get(seat, 0) + is_missed if move.door == "deadline" else 0
         if move.entropy or outcome.stream:
             self.dealing = self.dealing.after_move(seat, move.entropy, outcome.stream)
         if self.voting.proposers and move.prompt:

@@ -1,21 +1,24 @@
 """Mail that answers no game's report: from a stranger, from a person we have written to, or with a confirmation."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from operator import itemgetter
 
 from pbem.campaign import advice, asking, confirmations, lobby, people
 from pbem.campaign.agenda import DAY
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
 from pbem.campaign.post import ByMail
+from pbem.campaign.reading import read_words
 from pbem.campaign.seating import MAX_NAME, is_address
 from pbem.campaign.tokens import MEMO_TOKEN, REPLY_TOKEN, memo_token
 from pbem.campaign.visit import Actor, Visit, carry_out
-from pbem.campaign.words import finding, starting
+from pbem.campaign.words import starting
 from pbem.engine.parsing.text import tidy
-from pbem.engine.report import Block, Example, Paragraph, Section
+from pbem.engine.report import Block, Example, Paragraph, Section, listing
 from pbem.mail.addresses import Mailbox
 from pbem.mail.reading import Heading
 from pbem.storage.rows import Arrival, Awaited, Filed, Person
@@ -53,6 +56,8 @@ class Mail:
     typed: list[str]
     unreadable: str
     once: Once
+    # What its reader must be told of the parts that were not read.
+    remarks: Sequence[str] = ()
 
     @property
     def sender(self) -> str:
@@ -63,9 +68,11 @@ class Mail:
         return self.heading.message_id or self.once.key
 
     def known(self, campaign: Campaign, counted_as: str) -> ByMail:
-        zone = None
+        zone = written = None
         with suppress(ValueError, TypeError, OverflowError):
-            zone = parsedate_to_datetime(self.heading.date).tzinfo
+            date = parsedate_to_datetime(self.heading.date)
+            # A clock that is fast must not make its owner's next mails seem overtaken.
+            zone, written = date.tzinfo, min(date.timestamp(), self.arrival.received) if date.tzinfo else None
         # A first name is enough for a history that is kept for ever.
         words = [] if "@" in self.heading.name else self.heading.name.rpartition(", ")[2].split()
         name = words[0][:MAX_NAME] if words and words[0].isprintable() else ""
@@ -75,6 +82,7 @@ class Mail:
             self.heading.message_id,
             name,
             zone,
+            written=written,
             unreadable=self.unreadable,
             muted=answered >= ANSWERS_AN_HOUR,
             warning=LAST_ANSWER * (answered == ANSWERS_AN_HOUR - 1),
@@ -108,7 +116,7 @@ def from_person(campaign: Campaign, mail: Mail, person: Person) -> None:
             receipt = lobby.consider(visit, mail.typed, chat=True)
             subject, sections = (
                 "Nothing was done" if receipt.failed else "The answer to your mail",
-                lobby.sections(receipt),
+                [*lobby.sections(receipt), listing("", mail.remarks)],
             )
         if visit.person(person.email).mail == "bounced":
             people.start_mail(visit)
@@ -149,7 +157,7 @@ def from_stranger(campaign: Campaign, mailbox: Mailbox, mail: Mail) -> None:
     subject = re.sub(r"^(?:(?:re|fwd?|aw): ?)+", "", mail.heading.subject, flags=re.I)
     request = _request(mail.typed) or _request([subject, "", *mail.typed])
     wants_help = any(map(lobby.asks_for_help, [subject, *mail.typed])) or bool(
-        finding.find(None, mail.typed, chat=True).problems
+        read_words(mail.typed, chat=True)[0].problems
     )
     # A mere note goes to the envelope's sender, since that is the one a forger's own server has to answer for.
     to = mail.sender if request or wants_help else mail.arrival.sender
@@ -184,12 +192,14 @@ def _is_a_reply(mail: Mail) -> bool:
 
 def _request(lines: list[str]) -> list[str]:
     """The lines that ask for something, if any does. They are all shown for confirming."""
-    found = finding.find(None, lines, chat=True)
-    if all((c.word.soft and not c.game) or c.word in starting.DETAILS for c in found.commands):
+    reading, _ = read_words(lines, chat=True)
+    if reading.problems or all((c.word.soft and not c.game) or c.word in starting.DETAILS for c in reading.commands):
         return []
-    taken, is_asking = [], False
-    for line, left in zip(lines, found.rest, strict=True):
-        # With what stands right below them and may have been meant too, so that the answer can remark on it.
-        is_asking = line != left or (is_asking and bool(re.search(r"[@\d]", line)))
-        taken += [" ".join(line.split())] * is_asking
+    asked = {entry.line for entry in reading.entries}
+    # With what stands right below them and may have been meant too, so that the answer can remark on it.
+    near = [(line, typed) for line, typed in reading.talk if line - 1 in asked and re.search(r"[@\d]", typed)]
+    taken = [
+        typed
+        for _, typed in sorted([*((entry.line, entry.typed) for entry in reading.entries), *near], key=itemgetter(0))
+    ]
     return taken if sum(map(len, taken)) <= _LONGEST_REQUEST else []

@@ -13,7 +13,6 @@ from pbem.campaign.visit import enrolled, zone_of
 from pbem.engine.report import Example, Paragraph, Section, counted, listed
 from pbem.history.game import Game
 from pbem.history.seen import Reader
-from pbem.mail.guard import Guard
 from pbem.mail.pictures import illustrated
 from pbem.mail.stationery import Stationery
 from pbem.storage import StorageError
@@ -71,8 +70,7 @@ def _part(campaign: Campaign, commit: Commit, place: SeatRow | Watcher) -> list[
     title = f"{game.play.ruleset.name} game {game.id}: {listed(game.names)}"
     reader = Reader(None if isinstance(place, Watcher) else place.seat)
     picture = reports.picture(campaign, game, reader, place.told) if game.position > place.told else None
-    parts = illustrated([Section(title, stated[0].blocks), *stated[1:]], picture, game.grammar)
-    return Guard(game.grammar).sections(parts)
+    return illustrated([Section(title, stated[0].blocks), *stated[1:]], picture)
 
 
 def _played(campaign: Campaign, commit: Commit, game: Game, row: SeatRow, reader: Reader) -> list[Section]:

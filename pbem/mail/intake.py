@@ -15,8 +15,9 @@ from pbem.campaign.orders import Request, submit
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.tokens import REPLY_TOKEN, Addressee, Bearer, find_memo_token, find_reply_token
 from pbem.campaign.visit import SERVICE, Visit, carry_out
-from pbem.engine import language
-from pbem.engine.grammar import Grammar
+from pbem.engine.parsing.grammar import Grammar
+from pbem.engine.parsing.reader import read
+from pbem.engine.parsing.text import echo, tidy
 from pbem.mail import correspondence
 from pbem.mail.addresses import Mailbox
 from pbem.mail.correspondence import Mail
@@ -86,7 +87,7 @@ class Intake:
         typed = [line.text if line.kind == "typed" else "" for line in body]
         whose = holder if isinstance(holder, Bearer) else None
         once = Once(digest("mail", whose, heading.sender, stamp, "\n".join(typed).strip()))
-        mail = Mail(arrival, heading, typed, unreadable, once)
+        mail = Mail(arrival, heading, typed, unreadable, once, [line.remark for line in body if line.remark])
         if once.earlier_answer(self.store):
             self.store.commit(Commit(filed=Filed(arrival.id, "duplicate")))
         elif isinstance(holder, Bearer):
@@ -133,7 +134,9 @@ class Intake:
         if registered and not self._is_theirs(mail, registered, (bearer.game, bearer.seat)):
             return
         known = mail.known(self.campaign, f"{bearer.game}/{bearer.seat}")
-        by_mail = replace(known, votes=bearer.votes, remarks=self._remarks(mail.arrival, bearer, body))
+        by_mail = replace(
+            known, votes=bearer.votes, remarks=[*self._remarks(mail.arrival, bearer, body), *mail.remarks]
+        )
         request = Request(
             bearer.game,
             bearer.seat,
@@ -143,17 +146,17 @@ class Intake:
             entropy=mail.entropy,
             once=mail.once,
             mail=by_mail,
+            offer=bearer.offer,
         )
         submit(self.campaign, request)
 
     def _remarks(self, arrival: Arrival, bearer: Bearer, body: list[BodyLine]) -> list[str]:
         grammar = self.campaign.game(bearer.game).grammar
         remarks = [
-            f'Not taken as an order: "{language.echo(language.tidy(line.text))}". {_WHERE_IT_STOOD[line.kind]}'
+            f'Not taken as an order: "{echo(tidy(line.text))}". {_WHERE_IT_STOOD[line.kind]}'
             for line in body
             if line.kind in _WHERE_IT_STOOD and _is_order(grammar, line.text)
         ][:10]
-        remarks += [line.remark for line in body if line.remark]
         if len({found[1] for found in REPLY_TOKEN.finditer(arrival.recipients.lower())}) > 1:
             remarks.append("It was addressed to several games, and only this one took it. Write to each alone.")
         return remarks
@@ -187,8 +190,8 @@ class Intake:
 
 
 def _is_order(grammar: Grammar, line: str) -> bool:
-    text = language.tidy(line)
-    return grammar.starts_order(text) and bool(language.read(grammar, [text], chat=True).lines)
+    text = tidy(line)
+    return grammar.starts_order(text) and bool(read(grammar, [text], chat=True).lines)
 
 
 def _own_letters_quoted(body: list[BodyLine]) -> Iterator[BodyLine]:

@@ -19,11 +19,9 @@ from email.message import EmailMessage, MIMEPart
 from email.parser import BytesParser
 from typing import Any
 
-from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.picture import Picture
 from pbem.engine.report import Section, is_sketch
 from pbem.history.briefing import STORY
-from pbem.mail.guard import Guard
 
 log = logging.getLogger(__name__)
 
@@ -48,16 +46,15 @@ class Illustrated(Section, frozen=True):
         return f"{hashlib.sha256(self.picture.svg.encode()).hexdigest()[:16]}@pbem.invalid"
 
 
-def illustrated(sections: Sequence[Section], picture: Picture | None, grammar: Grammar) -> list[Section]:
+def illustrated(sections: Sequence[Section], picture: Picture | None) -> list[Section]:
     """Give a report its picture: where it has a map in text, or else at its end."""
     shown = [index for index, section in enumerate(sections) if section.blocks]
     if not (picture and shown):
         return list(sections)
     at = next((index for index in shown if any(map(is_sketch, sections[index].blocks))), shown[-1])
     # Some mail programs quote a picture as its alt text.
-    guarded = Picture(picture.svg, Guard(grammar).text(picture.alt))
     ahead = next((at - index for index in shown if index < at and sections[index].title == STORY), 0)
-    return [*sections[:at], Illustrated(sections[at].title, sections[at].blocks, guarded, ahead), *sections[at + 1 :]]
+    return [*sections[:at], Illustrated(sections[at].title, sections[at].blocks, picture, ahead), *sections[at + 1 :]]
 
 
 def enclose(html: MIMEPart, sections: Sequence[Section]) -> None:

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from pbem.campaign import advice, prospectus, receipts, reports, talk
-from pbem.campaign.campaign import House
+from pbem.campaign import advice, prospectus, reports, talk, verdicts
+from pbem.campaign.campaign import Campaign, House
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.tokens import page_token, reply_token
 from pbem.campaign.visit import zone_of
+from pbem.engine.records import Seat
 from pbem.engine.report import Block, Items, Link, Paragraph, Section, listed
 from pbem.history.game import Game
 from pbem.history.seen import Reader
@@ -17,47 +18,84 @@ from pbem.mail.pictures import illustrated
 from pbem.mail.stationery import Stationery
 from pbem.storage.rows import Commit, Message, SeatRow
 
+_REFUSALS = "refused", "outdated"
+# With the lines that open and close every letter, that makes 30 at most.
+_REFUSAL_LINES = 24
+
 
 def add_report(
     stationery: Stationery, commit: Commit, game: Game, row: SeatRow, owed: list[Receipt], reminder: bool
 ) -> None:
-    assert row.email
+    """An answer that refuses or asks goes by itself, and short. All else that is owed goes with the report."""
     campaign, seat, prompt = stationery.campaign, row.seat, game.prompt_for(row.seat)
     messages = talk.heard_by(campaign, game, seat, row.heard, row.told)
-    if not (owed or reminder or messages or game.position > row.told or not game.position):
-        return
-    reader = Reader(seat, zone=zone_of(campaign, row.email) or Reader.zone)
-    # A reminder, or a report that was asked for again, stands in for the letter that may have been lost.
-    again = reminder or any("status" in receipt.requests for receipt in owed)
-    after = min(row.told, game.table.last_answers.get(seat, 1) - 1) if again else row.told
-    standing, *rest = reports.report(campaign, game, reader, after, messages)
-    rest = illustrated(rest, reports.picture(campaign, game, reader, after), game.grammar)
-    url = campaign.house.link(page_token(row))
     owed = [_in_the_prompts_word(receipt, prompt.question.default) if prompt else receipt for receipt in owed]
-    sections = [
-        *(section for receipt in owed for section in receipts.verdict(receipt)),
-        *(section for receipt in owed if receipt.failed for section in receipts.remarks(receipt)),
-        standing,
-        *(section for receipt in owed if not receipt.failed for section in receipts.remarks(receipt)),
-        Section("", [Link("Your page for this game (keep the link to yourself)", url)] if url else []),
-        *(section for receipt in owed for section in receipt.answers),
-        *advice.answers(game, seat, tuple(word for receipt in owed for word in receipt.requests)),
-        *rest,
-        _footer(game, campaign.house, first=row.told == 0 or not row.thread),
-    ]
-    name, token = game.play.ruleset.name, reply_token(row, prompt.id if prompt else None, game.table.voting.count)
-    subject = f"[{name} {game.id}] {_occasion(game, row, owed, messages)}{'Reminder: ' * reminder}"
-    subject += reports.headline(campaign, game, seat)
+    refusals = [receipt for receipt in owed if receipt.status in _REFUSALS and game.position]
+    owed, is_first = [receipt for receipt in owed if receipt not in refusals], row.told == 0 or not row.thread
+    for receipt in refusals:
+        subject = "Nothing played yet: is this what you meant?" if receipt.takes_yes else "Orders not carried out."
+        row = _add(stationery, commit, game, row, subject, _refusal(game, seat, receipt), [receipt])
+    if owed or reminder or messages or game.position > row.told or not game.position:
+        subject = f"{_occasion(game, row, owed, messages)}{'Reminder: ' * reminder}"
+        subject += reports.headline(campaign, game, seat)
+        sections = [
+            *_report(campaign, game, row, owed, messages, reminder),
+            _footer(game, campaign.house, first=is_first),
+        ]
+        row = _add(stationery, commit, game, row, subject, sections, owed)
+        row = replace(row, told=game.position, heard=max([row.heard, *(message.id for message in messages)]))
+    commit.posted = [row] * bool(commit.letters)
+
+
+def _add(
+    stationery: Stationery,
+    commit: Commit,
+    game: Game,
+    row: SeatRow,
+    subject: str,
+    sections: list[Section],
+    owed: list[Receipt],
+) -> SeatRow:
+    """Returns the row with the letter in its thread."""
+    assert row.email
+    name, prompt = game.play.ruleset.name, game.prompt_for(row.seat)
+    offer = next((receipt.offer_id for receipt in owed if receipt.failed), "")
+    token = reply_token(row, prompt.id if prompt else None, game.table.voting.count, offer)
     answered = [receipt.reply_to for receipt in owed if receipt.reply_to][-1:]
     threading = Threading(new_message_id(stationery.mailbox, token), [*row.thread.split(), *answered], bool(answered))
-    opening = f"{name} game {game.id}, against {listed(other for other in game.names if other != game.names[seat])}"
-    commit.letters = [
-        stationery.letter(
-            row.email, subject, sections, token, opening=opening, grammar=game.grammar, threading=threading
-        )
+    others = listed(other for other in game.names if other != game.names[row.seat])
+    subject, opening = f"[{name} {game.id}] {subject}", f"{name} game {game.id}, against {others}"
+    commit.letters.append(stationery.letter(row.email, subject, sections, token, opening=opening, threading=threading))
+    return replace(row, thread=" ".join([*row.thread.split()[:1], threading.id]))
+
+
+def _refusal(game: Game, seat: Seat, receipt: Receipt) -> list[Section]:
+    more: list[Block] = [Items(receipt.remarks)] if receipt.remarks else []
+    if not (receipt.takes_yes or any(problem.suggestion for problem in receipt.problems)):
+        more = [*advice.example(game, seat), *more]
+    asked = [*receipt.answers, *advice.answers(game, seat, receipt.requests)]
+    return [Section("", verdicts.fitted(receipt, more, _REFUSAL_LINES)), *asked]
+
+
+def _report(
+    campaign: Campaign, game: Game, row: SeatRow, owed: list[Receipt], messages: list[Message], reminder: bool
+) -> list[Section]:
+    reader = Reader(row.seat, zone=zone_of(campaign, row.email) or Reader.zone)
+    # A reminder, or a report that was asked for again, stands in for the letter that may have been lost.
+    again = reminder or any("status" in receipt.requests for receipt in owed)
+    after = min(row.told, game.table.last_answers.get(row.seat, 1) - 1) if again else row.told
+    standing, *rest = reports.report(campaign, game, reader, after, messages)
+    url = campaign.house.link(page_token(row))
+    return [
+        *(section for receipt in owed for section in verdicts.verdict(receipt)),
+        *(section for receipt in owed if receipt.failed for section in verdicts.remarks(receipt)),
+        standing,
+        *(section for receipt in owed if not receipt.failed for section in verdicts.remarks(receipt)),
+        Section("", [Link("Your page for this game (keep the link to yourself)", url)] if url else []),
+        *(section for receipt in owed for section in receipt.answers),
+        *advice.answers(game, row.seat, tuple(word for receipt in owed for word in receipt.requests)),
+        *illustrated(rest, reports.picture(campaign, game, reader, after)),
     ]
-    thread, heard = " ".join([*row.thread.split()[:1], threading.id]), max([row.heard, *(m.id for m in messages)])
-    commit.posted = [replace(row, told=game.position, heard=heard, thread=thread)]
 
 
 def _in_the_prompts_word(receipt: Receipt, default: str) -> Receipt:

@@ -1,4 +1,4 @@
-"""What every letter has around its words: a first and last line, a way to stop mail, and the guard."""
+"""What every letter has around its words: a first and last line, and a way to stop mail."""
 
 import re
 from collections.abc import Sequence
@@ -6,16 +6,14 @@ from urllib.parse import quote
 
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.tokens import memo_token
-from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.report import Paragraph, Section
 from pbem.mail.addresses import Mailbox
 from pbem.mail.compose import Threading, compose
-from pbem.mail.guard import Guard
 from pbem.storage.rows import Letter
 
 # A letter that can be answered opens and closes like this, so that it is known even when quoted with no marks.
 FIRST_LINE = re.compile(r"\W*pbem: (?:.*\sgame\s[a-z2-7]{8}\b|a\sletter\sfrom\sthe\sreferee)")
-LAST_LINE = re.compile(r".*\b(?:[a-z2-7]{8}-\d+[a-z]|(?:me|ok)-[a-z2-7]{8})-[a-z2-7]{16}\W*$")
+LAST_LINE = re.compile(r".*\b(?:[a-z2-7]{8}-\d+[a-z](?:[a-z2-7]{4})?|(?:me|ok)-[a-z2-7]{8})-[a-z2-7]{16}\W*$")
 PLAIN_OPENING = "a letter from the referee"
 
 
@@ -31,7 +29,6 @@ class Stationery:
         token: str | None = None,
         *,
         opening: str = PLAIN_OPENING,
-        grammar: Grammar | None = None,
         threading: Threading | None = None,
     ) -> Letter:
         if token:
@@ -40,8 +37,9 @@ class Stationery:
                 *sections,
                 Section("", [Paragraph(f"Reference {token}")]),
             ]
-        guarded = Guard(grammar).sections(sections)
-        return compose(self.mailbox, self.campaign.now(), to, subject, guarded, token, threading, self._unsubscribe(to))
+        return compose(
+            self.mailbox, self.campaign.now(), to, subject, sections, token, threading, self._unsubscribe(to)
+        )
 
     def _unsubscribe(self, to: str) -> list[str]:
         if not (person := self.campaign.directory.person(to)):

@@ -11,8 +11,8 @@ from msgspec import structs
 
 from pbem.engine.desk import as_lines
 from pbem.engine.dice import Stream, packed
-from pbem.engine.parsing.reader import read
 from pbem.engine.orders import End, IllegalOrder, Refused, Resign
+from pbem.engine.parsing.reader import read
 from pbem.engine.picture import Picture
 from pbem.engine.records import Order, Seat, working_copy
 from pbem.engine.report import Example, as_text

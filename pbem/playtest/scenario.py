@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from pbem.engine.desk import Desk
-from pbem.engine.parsing.reader import read
 from pbem.engine.orders import Refused
+from pbem.engine.parsing.reader import read
 from pbem.engine.records import Seat, Setup, Shape
 from pbem.engine.report import Block, Paragraph, Section, listed
 from pbem.engine.run import Decision, begin, decide

@@ -61,6 +61,10 @@ class Directory:
     def expired(self, now: float) -> list[Awaited]:
         return [Awaited(*row) for row in self._read("SELECT * FROM awaited WHERE expires < ? LIMIT 50", now)]
 
+    def latest(self, what: str) -> float:
+        """When it was last done, or 0."""
+        return float(self._read("SELECT max(at) FROM tallies WHERE what = ?", what)[0][0] or 0)
+
     def tally(self, what: str, now: float) -> int:
         """How often it was done in the last day."""
         return int(self._read("SELECT count(*) FROM tallies WHERE what = ? AND at > ?", what, now - DAY)[0][0])

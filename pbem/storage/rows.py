@@ -95,10 +95,11 @@ class Awaited:
     """Something that waits for a yes from `email`, which alone was sent `code`.
 
     An "absence" waits only for its time: it is booked to start when it `expires`, and has no `email`.
+    For "orders", the seat's own tokens answer, and the code is never sent.
     """
 
     code: str
-    kind: Literal["request", "alias", "old_address", "new_address", "erasure", "seat", "release", "absence"]
+    kind: Literal["request", "alias", "old_address", "new_address", "erasure", "seat", "release", "absence", "orders"]
     email: str
     detail: str
     since: float

@@ -4,9 +4,10 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, field
 
+from pbem.campaign.receipts import Offered
 from pbem.campaign.seating import NewSeat
-from pbem.engine.parsing.reader import MAX_ORDERS
 from pbem.engine.orders import Problem
+from pbem.engine.parsing.reader import MAX_ORDERS
 from pbem.engine.pending import Outcome, PromptId
 from pbem.engine.records import Count, Shape
 from pbem.history.difference import Difference
@@ -149,6 +150,9 @@ class Orders(Shape, frozen=True):
     orders: str | Annotated[list[Order], Meta(max_length=MAX_ORDERS)]
     prompt: PromptId | None = None
     entropy: Annotated[str, Meta(max_length=1000)] = ""
+    offer: (
+        Annotated[str, Meta(pattern="^[a-z2-7]{4}$", description="The id of the offer that this answers.")] | None
+    ) = None
 
 
 class LineResult(Shape, frozen=True):
@@ -265,6 +269,14 @@ class Note(Shape, frozen=True):
     message: str
 
 
+class Offer(Shape, frozen=True):
+    """The orders as understood. Post "yes" to play them, if it `takes_yes`; "3: ORDER" and "drop 3" mend them."""
+
+    id: str
+    orders: tuple[Offered, ...]
+    takes_yes: bool
+
+
 class ProblemDocument(Shape, frozen=True, omit_defaults=True):
     """RFC 9457. `code` is for programs, and `errors` names each bad line of a submission."""
 
@@ -274,3 +286,4 @@ class ProblemDocument(Shape, frozen=True, omit_defaults=True):
     code: str
     detail: str
     errors: tuple[Problem, ...] = ()
+    offer: Offer | None = None

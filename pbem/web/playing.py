@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from msgspec import structs
 
-from pbem.campaign import advice, creation, orders, people, receipts, reports, study, talk
+from pbem.campaign import advice, creation, orders, people, reports, study, talk, verdicts
 from pbem.campaign.denials import Untimely
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
@@ -138,11 +138,12 @@ def get_hint(call: Call) -> object:
 def accepted(receipt: Receipt, more: list[Section]) -> bodies.Accepted:
     """Raises ApiError for a receipt that failed."""
     if receipt.failed:
-        detail = as_text(receipts.verdict(receipt)) if receipt.problems else receipt.reason
-        raise ApiError(FAILURES[receipt.status], receipt.status, " ".join(detail.split()), receipt.problems)
+        detail = as_text(verdicts.verdict(receipt)) if receipt.problems else receipt.reason
+        offer = bodies.Offer(receipt.offer_id, receipt.offer, receipt.takes_yes) if receipt.offer else None
+        raise ApiError(FAILURES[receipt.status], receipt.status, " ".join(detail.split()), receipt.problems, offer)
     results = [bodies.LineResult(done.line, done.text, "done", done.note) for done in receipt.done]
     results += [bodies.LineResult(r.line, r.text, r.outcome, r.note) for r in receipt.results]
-    message = [*receipts.verdict(receipt), *receipts.remarks(receipt), *receipt.answers, *more]
+    message = [*verdicts.verdict(receipt), *verdicts.remarks(receipt), *receipt.answers, *more]
     return bodies.Accepted(receipt.position, sorted(results, key=lambda result: result.line), as_text(message))
 
 
@@ -168,6 +169,7 @@ def _orders_in(call: Call) -> orders.Request:
         entropy=sent.entropy or actor.entropy,
         once=None if dry_run else call.once(),
         signed_in=not actor.seat,
+        offer=sent.offer,
     )
 
 

@@ -14,7 +14,7 @@ from pbem.engine.orders import Problem
 from pbem.history.export import BadExport
 from pbem.history.formats import UnknownRuleset
 from pbem.storage import StorageError
-from pbem.web.bodies import ProblemDocument
+from pbem.web.bodies import Offer, ProblemDocument
 
 log = logging.getLogger(__name__)
 
@@ -32,10 +32,12 @@ def denial_status(error: Denied) -> int:
 
 
 class ApiError(Exception):
-    def __init__(self, status: int, code: str, detail: str, errors: tuple[Problem, ...] = ()) -> None:
+    def __init__(
+        self, status: int, code: str, detail: str, errors: tuple[Problem, ...] = (), offer: Offer | None = None
+    ) -> None:
         super().__init__(detail)
         detail = detail.encode(errors="replace").decode()
-        self.document = ProblemDocument("about:blank", HTTPStatus(status).phrase, status, code, detail, errors)
+        self.document = ProblemDocument("about:blank", HTTPStatus(status).phrase, status, code, detail, errors, offer)
 
 
 @web.middleware

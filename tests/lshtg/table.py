@@ -11,8 +11,8 @@ import pytest
 
 from pbem.engine import Section, Setup
 from pbem.engine.desk import Desk
-from pbem.engine.parsing.reader import read
 from pbem.engine.orders import Refused
+from pbem.engine.parsing.reader import read
 from pbem.engine.records import working_copy
 from pbem.engine.report import as_text, attachments
 from pbem.engine.run import Run, begin, decide, replace_state

@@ -10,8 +10,7 @@ from pbem.campaign.receipts import Done
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Visit
 from pbem.campaign.words import starting
-from pbem.campaign.words.finding import Command
-from pbem.campaign.words.word import Draft, Said
+from pbem.campaign.words.word import Command, Draft, Said
 from pbem.engine.orders import Problem
 from pbem.history.events import outcome_of
 
@@ -41,7 +40,7 @@ class Running:
         commands = self.commands
         if len(commands) > MAX_COMMANDS or sum(command.word.heavy for command in commands) > MAX_HEAVY:
             reason = f"One text may hold {MAX_COMMANDS} of the service's words, {MAX_HEAVY} of them about the history."
-            self.problems.append(Problem(commands[-1].line, commands[-1].text, "too_many", reason))
+            self.problems.append(Problem(commands[-1].line, commands[-1].shown, "too_many", reason))
             return
         new = next((command for command in commands if command.word in starting.NEW), None)
         amended: dict[Sitting, list[Command]] = {}
@@ -63,7 +62,7 @@ class Running:
 
     def _conclude(self, commands: Sequence[Command], act: Callable[[], str]) -> None:
         """Lines that describe a game are carried out together."""
-        line, text = commands[0].line, "; ".join(command.text for command in commands)
+        line, text = commands[0].line, "; ".join(command.shown for command in commands)
         try:
             self.done += [] if self.problems else [Done(line, text, act())]
         except Denied as error:
@@ -83,31 +82,29 @@ class Running:
 
         for command in self.decisive:
             if has_changed():
-                self.remarks.append(f'Not acted on: "{command.text}". The line before it had changed the game.')
+                self.remarks.append(f'Not acted on: "{command.shown}". The line before it had changed the game.')
             elif not self.problems:
                 self._run(command)
         return has_changed()
 
     def skip_deciding(self) -> None:
-        self.done += [Done(command.line, command.text, "A check only reads it.") for command in self.decisive]
+        self.done += [Done(command.line, command.shown, "A check only reads it.") for command in self.decisive]
 
     def _said(self, command: Command) -> Said:
-        return Said(self.visit, command.found, command.game, self.home, self._draft)
+        return Said(self.visit, command.args, command.game, self.home, self._draft)
 
     def _run(self, command: Command) -> None:
         try:
             if note := command.word.run(self._said(command)):
-                # Receipts are kept, and a message must be erasable.
-                text = f"{command.text.split()[0]} ..." if "text" in command.found.re.groupindex else command.text
-                self.done.append(Done(command.line, text, note))
+                self.done.append(Done(command.line, command.shown, note))
         except secrecy.Probed:
             raise
         except Denied as error:
             self._refuse(command, error)
 
     def _refuse(self, command: Command, error: Denied) -> None:
-        if self.chat and (isinstance(error, NotMeant) or (command.word.soft and not command.found[0])):
+        if self.chat and (isinstance(error, NotMeant) or (command.word.soft and command.is_bare)):
             advice = f' You could write "{error.suggestion}".' if error.suggestion else ""
-            self.remarks.append(f'Not acted on: "{command.text}". {error.reason}{advice}')
+            self.remarks.append(f'Not acted on: "{command.shown}". {error.reason}{advice}')
         else:
-            self.problems.append(error.problem(command.line, command.text))
+            self.problems.append(error.problem(command.line, command.shown))

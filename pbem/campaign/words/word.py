@@ -1,7 +1,7 @@
 """One of the service's words, and what its handler is given."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from pbem.campaign.denials import Denied, Missing
 from pbem.campaign.seating import NewSeat
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Visit
+from pbem.engine.parsing.text import echo
 from pbem.engine.report import listed
 
 
@@ -28,14 +29,14 @@ class Draft:
 @dataclass(frozen=True)
 class Said:
     visit: Visit
-    found: re.Match[str]
+    args: Mapping[str, str]
     # The game that the line names, and that of the letter or route it came by.
     named: str | None
     home: str | None
     draft: Draft
 
     def __getitem__(self, group: str) -> str:
-        return self.found[group] or ""
+        return self.args[group]
 
     @property
     def sitting(self) -> Sitting:
@@ -99,7 +100,24 @@ class Word:
     leading: bool = False
     # It counts below "end" too, since it has nothing to do with the turn.
     trailing: bool = False
-    # Given a line of a mail that may as well be prose, it says why that is left alone.
-    doubt: Callable[[str], str] = lambda text: ""
+    # It is a message, which messages.py finds.
+    is_message: bool = False
     # It replays the history.
     heavy: bool = False
+
+
+@dataclass(frozen=True)
+class Command:
+    """A word as somebody used it. `args` are the groups of its `rest`, and `game` is the one that it names."""
+
+    line: int
+    text: str
+    word: Word
+    args: Mapping[str, str]
+    game: str | None = None
+    is_bare: bool = False
+
+    @property
+    def shown(self) -> str:
+        """For a receipt. Those are kept, and a message must be erasable."""
+        return f"{self.text.split()[0]} ..." if self.word.is_message else echo(self.text)

@@ -140,7 +140,9 @@ class Filler:
                 sign = self.terms.text.tokens[draft.stop].key
                 if sign == ")":
                     return draft._replace(stop=end)
-                joint = "" if draft.marker else draft.joint or {",": "pause", "/": "pause", "-": "dash"}.get(sign, "colon")
+                joint = (
+                    "" if draft.marker else draft.joint or {",": "pause", "/": "pause", "-": "dash"}.get(sign, "colon")
+                )
                 return draft._replace(stop=end, cost=draft.cost + (_PAUSE if sign == "," else _NOISE), joint=joint)
             case "and" if draft.fills and not draft.marker and draft.joint != "and":
                 return draft._replace(stop=end, cost=draft.cost + _NOISE + sense.cost, joint="and")
@@ -182,7 +184,9 @@ class Filler:
             if noun.kind == NUMBER and last.noun.number and draft.joint in ("and", "pause", "dash"):
                 yield from self._siblings(draft, end, last, noun.value)
             elif draft.joint != "dash" and noun.kind != UNNAMED and (cost := self._fit(last.role, noun)) is not None:
-                is_listed = draft.joint in ("and", "pause") or noun.kind == HEADING or not self.scope.kinds.get(noun.kind)
+                is_listed = (
+                    draft.joint in ("and", "pause") or noun.kind == HEADING or not self.scope.kinds.get(noun.kind)
+                )
                 yield filled(last.role, noun, last.marker, cost + (0 if is_listed else _UNLISTED))
         if draft.joint == "and":
             return

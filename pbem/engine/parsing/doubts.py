@@ -50,17 +50,20 @@ class Findings:
 
 def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
     reading = Reading(found.entries, [request for _, request in found.requests])
+    reading.numbers = {place + 1: line.number for place, line in enumerate(found.text.lines) if line.number}
     _mind_the_end(found, reading, chat)
     entries = reading.entries
     starts, targets = [entry.start for entry in entries], {name for entry in entries for name, _ in entry.names}
     is_chatty = False
     for talk, place in _placed(found, entries, chat):
-        doubt = talk.doubt(place, turn, targets) or _unread_mention(found, talk, place)
+        doubt = talk.doubt(place, turn, targets, chat=chat) or _unread_mention(found, talk, place)
         below = entries[bisect_left(starts, talk.stop) :]
         if not doubt and chat and below and talk.words and _is_wrapped(found.text, talk.stop - 1, below[0]):
             doubt = Doubt("unfinished", f'"{talk.typed}" may go on in the next line.')
         if doubt:
             _raise(reading, found.text, talk, doubt, below)
+        if talk.words:
+            reading.talk.append((found.text.tokens[talk.words[0]].line + 1, talk.typed))
         is_chatty |= bool(talk.words) and place != "signature" and not talk.introduces(turn)
     if chat:
         _mind_comments(found.text, entries)
@@ -141,7 +144,7 @@ def _raise(reading: Reading, text: Text, talk: Talk, doubt: Doubt, below: Sequen
     above = [entry for entry in entries if entry.stop <= talk.start]
     if doubt.code == "correction" and above and above[-1].order != End():
         governed = [entry for entry in above if entry.start == above[-1].start]
-    if doubt.code == "unread" and (talk.names or talk.verbs) and not talk.is_reason:
+    if doubt.code == "unread" and not talk.is_reason:
         gap = Entry(line, talk.typed, problem=_with_form(talk, problem), start=talk.start, stop=talk.stop)
         entries.insert(len(above), gap)
         return
@@ -171,7 +174,7 @@ def _governed(text: Text, talk: Talk, below: Sequence[Entry]) -> list[Entry]:
             is_parted = any(map(text.ends_sentence, range(at, entry.start))) or (
                 text.opens_line(entry.start) and (bool(governed) or not talk.is_unfinished)
             )
-        if is_parted and entry.start >= at or entry.order == End():
+        if (is_parted and entry.start >= at) or entry.order == End():
             break
         governed.append(entry)
         at = entry.stop

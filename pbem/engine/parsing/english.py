@@ -104,7 +104,9 @@ SIGN_OFF = """[many] thanks [a lot] | thanks/thx again/all | thank you [very/so 
     | cheers | [best/kind/warm/kindest] regards | best [wishes] | all the best | yours [sincerely/faithfully/truly]
     | sincerely | bye | take care | love | saludos | gracias | merci | danke | tia | thanks in advance | xx | xxx
     | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully | cordially | warmly"""
-ADDRESSEE = "referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks | all | team | friend"
+ADDRESSEE = (
+    "referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks | all | team | friend"
+)
 
 # The classes of word that the parser knows. A filler may stand anywhere, and a joint only between clauses.
 CLASSES = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from pbem.engine.orders import Problem, UnreadableOrder
 from pbem.engine.parsing import shared, verbs
@@ -42,8 +42,16 @@ class Taken:
     gives_way: bool = True
 
 
-# Finds the service's words at a token. Its last argument says whether the game can read a stretch as orders.
-Words = Callable[[Text, int, Callable[[int, int], bool]], Taken | None]
+class Probe(Protocol):
+    """What the game would make of some tokens, if they stood alone."""
+
+    def is_orders(self, start: int, stop: int) -> bool: ...
+
+    def resembles_order(self, start: int, stop: int) -> bool: ...
+
+
+# Finds the service's words at a token.
+Words = Callable[[Text, int, Probe], Taken | None]
 
 
 def read(
@@ -80,7 +88,7 @@ class _Reader:
     def __init__(self, grammar: "Grammar", lines: list[str], desk: "Desk[Any] | None", words: Words | None) -> None:
         self.grammar, self.scope, self.words = grammar, grammar.scope(desk), words
         self.text = Text(self._gathered(lines))
-        is_response = not desk or bool(desk.question and desk.question.pace == "response")
+        is_response = bool(desk.question and desk.question.pace == "response") if desk else bool(grammar.forms)
         self.forms: tuple[Form, ...] = (*grammar.forms, *[shared.NO_ANSWER] * is_response, *self.scope.forms)
         self.vocabulary = vocabulary((*self.forms, *grammar.tests))
         self.context, self.found = Context(), Findings(self.text, grammar.mentions)
@@ -118,15 +126,27 @@ class _Reader:
     def _parser(self, terms: Terms, *, partly: bool = False) -> Parser:
         return Parser(terms, self.forms, self.grammar.tests, partly=partly)
 
-    def _is_orders(self, start: int, stop: int) -> bool:
-        """Whether these words would be played if they stood alone."""
+    def is_orders(self, start: int, stop: int) -> bool:
         if not 0 < stop - start < _LONGEST_SENTENCE:
             return False
         terms = self._terms(stop)
         if verbs.opens(self.grammar, terms, start) is not None and self.grammar.reads(plain(self.text, start, stop)):
             return True
         parse = self._parser(terms).parse(start, Context())
-        return bool(parse and any(isinstance(p, Placed) and p.clause.built and not p.clause.error for p in parse.parts))
+        clauses = [part.clause for part in parse.parts if isinstance(part, Placed)] if parse else []
+        return any(clause.built and (clause.fills or not clause.is_faint) for clause in clauses)
+
+    def resembles_order(self, start: int, stop: int) -> bool:
+        """Whether it opens with one of the game's verbs or names, or has a place or a slip for one."""
+        if not 0 < stop - start < _LONGEST_SENTENCE:
+            return False
+        terms = self._terms(stop, guessing=True)
+        words = [sense.value for _, sense in terms.at(start) if sense.kind == "word" and not sense.guessed]
+        is_verb = any(word in form.words for word in words for form in self.vocabulary.verbs.get(word, ()))
+        names = [(at, named[1]) for at in range(start, stop) if (named := terms.named(at))]
+        is_named = any(at == start or name.kind in self.scope.places for at, name in names if name.mark != "player")
+        is_text_verb = self.text.tokens[start].key in self.grammar.text_verbs
+        return is_verb or is_named or is_text_verb or self.grammar.mentions(self.text.typed(start, stop))
 
     def _stands_alone(self, start: int) -> bool:
         if start == len(self.text.tokens):
@@ -135,7 +155,7 @@ class _Reader:
         if self.text.tokens[start].key in self.grammar.text_verbs or self._guard(start) > start:
             return True
         is_request = requests_in(self.text, start, line.stop, None)
-        return bool(is_request or (self.words and self.words(self.text, start, lambda start, stop: False)))
+        return bool(is_request or (self.words and self.words(self.text, start, self)))
 
     def _guard(self, start: int) -> int:
         """Past the "Try:" of an order that was copied from a letter."""
@@ -147,9 +167,9 @@ class _Reader:
         text, found = self.text, self.found
         is_copied, start = self._guard(start) > start, self._guard(start)
         stop, after = text.sentence(start, self._stands_alone)
-        taken = self.words(text, start, self._is_orders) if self.words else None
+        taken = self.words(text, start, self) if self.words else None
         requests = requests_in(text, start, stop, self.grammar.lookup)
-        if taken and not (taken.gives_way and (requests or self._is_orders(start, stop))):
+        if taken and not (taken.gives_way and (requests or self.is_orders(start, stop))):
             for entry in taken.entries if is_copied else ():
                 if entry.is_final:
                     entry.doubt("report", "It is copied from a letter, and cannot be taken back.")
@@ -177,7 +197,7 @@ class _Reader:
     def _words_of(self, start: int, stop: int, is_question: bool) -> None:
         terms, found = self._terms(stop), self.found
         while start < stop and (opening := verbs.opens(self.grammar, terms, start)) is not None:
-            if not (end := self._by_verb(opening, stop, lambda: verbs.read(self.grammar, terms, opening))):  # noqa: B023
+            if not (end := self._by_verb(opening, stop, lambda: verbs.read(self.grammar, terms, opening))):
                 break
             start = end
         if start == stop or self._heading(terms, start):

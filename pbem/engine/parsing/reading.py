@@ -52,6 +52,9 @@ class Reading:
     doubts: list[Problem] = field(default_factory=list)
     # Text that mentions the game or looks like an order but was not taken as one, and why.
     unread: list[tuple[str, str]] = field(default_factory=list)
+    # The small talk that was passed over, and the numbers that the writer gave to lines, both by line.
+    talk: list[tuple[int, str]] = field(default_factory=list)
+    numbers: dict[int, int] = field(default_factory=dict)
 
     @property
     def problems(self) -> list[Problem]:

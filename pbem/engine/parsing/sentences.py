@@ -188,7 +188,7 @@ class Parser:
                 parts = (*parts[:-1], last._replace(touches_after=True))
             elif _is_slight(draft) and draft.form.roles:
                 return None
-        if "to" in path.leads and (not draft.verb or draft.fills[:1] and draft.fills[0].role.subject or clause.error):
+        if "to" in path.leads and (not draft.verb or (draft.fills[:1] and draft.fills[0].role.subject) or clause.error):
             return None
         if "to" in path.leads and isinstance(last, Placed) and last.clause.form is draft.form:
             return None

@@ -54,7 +54,7 @@ THE_REST = """the others/rest [of them] | everyone/everybody/everything else | a
 def spare(clause: Clause) -> list[Order] | None:
     clause.spared, clause.focus = clause.all("piece"), []
     is_bare = clause.verb in ("keep", "leave") and not clause.noise.intersection(phrases(english.IN_PLACE))
-    return None if is_bare or "inherited" in clause["piece"].marks and clause.verb.startswith(("do", "no")) else []
+    return None if is_bare or ("inherited" in clause["piece"].marks and clause.verb.startswith(("do", "no"))) else []
 
 
 def staying(kinds: str, build: Callable[[Clause], object] = spare) -> Form:

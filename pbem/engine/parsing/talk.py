@@ -106,9 +106,14 @@ class Talk:
         is_now = turn is None or all(number == turn for number in numbers)
         return is_now and "time" not in self.classes and all(key in _HEADING_WORDS or key.isdigit() for key in keys)
 
-    def doubt(self, place: Place, turn: int | None, targets: Collection[object] = ()) -> Doubt | None:
+    def doubt(
+        self, place: Place, turn: int | None, targets: Collection[object] = (), *, chat: bool = True
+    ) -> Doubt | None:
         """`targets` are what the orders near it aim at."""
         code = self._code(place, turn, targets)
+        # Only a mail has a signature, or news of the day.
+        if not (code or chat or self.is_reason or not self.words or self.introduces(turn)):
+            code = "" if self.classes.keys() & {"social", "phrase", "copula"} else "unread"
         return Doubt(code, f'"{self.typed}" {_REASONS[code]}.') if code else None
 
     def _code(self, place: Place, turn: int | None, targets: Collection[object]) -> str:

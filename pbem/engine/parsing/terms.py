@@ -112,13 +112,17 @@ class Terms:
     def _by_pattern(self, start: int) -> list[Term]:
         tokens, line = self.text.tokens, self.text.line_of(start)
         token, found = tokens[start], list[Term]()
-        matches = [(match, read(match)) for p, read in self.scope.patterns if (match := p.match(line.text, token.start))]
+        matches = [
+            (match, read(match)) for p, read in self.scope.patterns if (match := p.match(line.text, token.start))
+        ]
         if token.key.isascii() and token.key.isdigit() and len(token.key) < 10:
             found.append((start + 1, Sense(NUMBER, int(token.key))))
             if match := _THOUSANDS.match(line.text, token.start):
                 matches.append((match, Sense(NUMBER, int(match[0].replace(",", "")))))
         for match, sense in matches:
-            ends = (at + 1 for at in range(start, min(line.stop, self.stop, start + 9)) if tokens[at].end == match.end())
+            ends = (
+                at + 1 for at in range(start, min(line.stop, self.stop, start + 9)) if tokens[at].end == match.end()
+            )
             if sense and (end := next(ends, None)):
                 found.append((end, sense))
         return found

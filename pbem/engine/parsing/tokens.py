@@ -27,7 +27,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _COMMENT = re.compile(r"^\s*#(?![0-9])|(?<!:)//")
 _BULLET = re.compile(
     r"\s*(?:(?:-+>|[-–—*•·‣⁃◦▪➢➔→\uf0b7✓✔✅]|\+\s|\[[xX]\]|[o§Øü](?=\t|\s\s)|\(?(?:[a-zA-Z]|[ivx]{2,4})[.)](?=\s+\w\w)"
-    r"|[(#]?(?P<number>[0-9]{1,3})(?P<sign>[.):](?![0-9])\)?|\ufe0f?\u20e3| [-–](?= )))\s*){0,3}"
+    r"|[(#]?(?P<number>[0-9]{1,3})(?:[.):](?![0-9])\)?|\ufe0f?\u20e3| [-–](?= )))\s*){0,3}"
 )
 _TOKEN = re.compile(
     r"(?P<link>(?:https?://|www\.)\S+|[\w.+-]{1,64}@[\w-]+\.[\w.-]+)"
@@ -58,7 +58,7 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class TypedLine:
-    """Its tokens run from `first` up to `stop`. `number` is that of a list item, and `sign` what follows the number."""
+    """Its tokens run from `first` up to `stop`. `number` is that of a list item."""
 
     text: str
     first: int
@@ -66,7 +66,6 @@ class TypedLine:
     comment: str | None
     is_item: bool
     number: int | None
-    sign: str
 
     @property
     def is_blank(self) -> bool:
@@ -111,6 +110,7 @@ class Text:
         self._quoted = False
         for line in source:
             self._add(_INVISIBLE.sub("", line))
+        self.signature_mark = next((n for n, line in enumerate(self.lines) if line.is_signature_mark), len(self.lines))
 
     def _add(self, text: str) -> None:
         first, comment, bullet = len(self.tokens), _COMMENT.search(text), _BULLET.match(text)
@@ -136,9 +136,7 @@ class Text:
                 last = match.end()
         number = int(bullet["number"]) if bullet["number"] else None
         said = text[comment.end() :] if comment else None
-        self.lines.append(
-            TypedLine(text, first, len(self.tokens), said, bool(bullet[0].strip()), number, bullet["sign"] or "")
-        )
+        self.lines.append(TypedLine(text, first, len(self.tokens), said, bool(bullet[0].strip()), number))
 
     def line_of(self, index: int) -> TypedLine:
         return self.lines[self.tokens[index].line]

@@ -34,7 +34,9 @@ def opens(grammar: "Grammar", terms: Terms, start: int) -> int | None:
 def read(grammar: "Grammar", terms: Terms, start: int) -> tuple[list[Any], int] | None:
     """The orders from here, and where they stop. They take the whole sentence if they can, or else up to a joint."""
     text, first = terms.text, None
-    joints = [at for at in range(start + 1, terms.stop) if terms.ends(at, "and") or text.tokens[at].key in (",", "then")]
+    joints = [
+        at for at in range(start + 1, terms.stop) if terms.ends(at, "and") or text.tokens[at].key in (",", "then")
+    ]
     stop = terms.stop
     while stop > start + 1 and text.tokens[stop - 1].key in _AFTER:
         stop -= 1

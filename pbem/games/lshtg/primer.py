@@ -6,11 +6,11 @@ from pbem.engine import listed
 from pbem.engine.parsing.forms import Form
 from pbem.games.lshtg import reference
 from pbem.games.lshtg.figures import Data
+from pbem.games.lshtg.names import Catalog
 from pbem.games.lshtg.pieces import GARRISON_HP, WALL_HP
 from pbem.games.lshtg.rules.cities import LEVEL_COST, level_cost, no_walls
 from pbem.games.lshtg.rules.economy import DIGGING_TAKES, MINE_LASTS, RESTORING_TAKES, WAGE
 from pbem.games.lshtg.wording import coin
-from pbem.games.lshtg.names import Catalog
 
 # Each topic, and the other words that ask for it.
 _TOPICS = {

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from pbem.engine import listed
 from pbem.games.lshtg.figures import Ability, Data, Enhancement, Level, Spell, UnitFigures
+from pbem.games.lshtg.names import Catalog
 from pbem.games.lshtg.powers import phrases
 from pbem.games.lshtg.rules.production import requirements
 from pbem.games.lshtg.wording import CLASSES, coin
-from pbem.games.lshtg.names import Catalog
 
 _STATS = ("hp", "move", "attack", "defense", "block", "range", "spot", "hide")
 _SOURCES = {"hero": "A hero.", "random": "Comes only by the lucky roll.", "special": "Made by a Crafter."}

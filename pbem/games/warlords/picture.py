@@ -10,11 +10,11 @@ from pbem.engine.picture import BLOW, FAINT, INK, MAGIC, WHITE, WIDTH, Key, Live
 from pbem.engine.svg import Point, placed, tag
 from pbem.games.warlords import facts
 from pbem.games.warlords.board import CASTLES, CENTRE, FILES, PLACES, Square, is_black, quadrant_of, summoning_squares
+from pbem.games.warlords.names import codes
 from pbem.games.warlords.report import piece_row
 from pbem.games.warlords.rules.routes import passable
 from pbem.games.warlords.state import Piece, State
 from pbem.games.warlords.view import View
-from pbem.games.warlords.names import codes
 
 _SIDE, _MARGIN = 42, 27
 _LIVERY: dict[str, Livery] = dict(zip(CASTLES, art.LIVERIES, strict=False))

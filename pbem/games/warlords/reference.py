@@ -37,7 +37,16 @@ def lookup(catalog: Catalog, name: str) -> str:
             f"{title}, with their costs: {listed(f'{c.name} {c.price}' for c in data.cards if c.type == kind)}."
             for title, kind in kinds.items()
         )
-    if squashed(name.removeprefix("my ")) in ("warlord", "warlords", "die", "dice", "warp", "discount", "control", "x2"):
+    if squashed(name.removeprefix("my ")) in (
+        "warlord",
+        "warlords",
+        "die",
+        "dice",
+        "warp",
+        "discount",
+        "control",
+        "x2",
+    ):
         return f"Warlord: life {data.warlord_life}, strength 1d8, speed 1d8. {WARLORD_DICE}"
     named = catalog.decks.get(name.lower().removesuffix(" deck").removeprefix("deck "))
     if deck := next((deck for deck in data.decks if deck.name == named), None):

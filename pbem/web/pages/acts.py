@@ -9,11 +9,11 @@ from aiohttp import web
 
 from pbem.campaign import advice, invitations, lobby, orders, talk, votes
 from pbem.campaign.denials import Denied
+from pbem.campaign.reading import read_text, read_words
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Visit
-from pbem.campaign.words import finding, personal
-from pbem.engine import language
+from pbem.campaign.words import personal
 from pbem.engine.charsets import decode_text
 from pbem.engine.orders import End
 from pbem.history.game import Game
@@ -85,16 +85,18 @@ def _finished(game: Game, seat: int, lines: list[str]) -> list[str]:
     prompt = game.prompt_for(seat)
     if not "".join(lines).strip():
         return [prompt.question.default if prompt else "end"]
-    given = language.read(game.grammar, finding.find(game.grammar, lines, chat=False).rest)
-    is_ended = "hold" in given.requests or any(line.order == End() for line in given.lines)
-    return [*lines, "end"] if prompt and given.lines and not is_ended else lines
+    given = read_text(game, seat, lines, chat=False)[0]
+    is_ended = "hold" in given.requests or any(entry.order == End() for entry in given.entries)
+    has_orders = any(not entry.command for entry in given.entries)
+    return [*lines, "", "end"] if prompt and has_orders and not is_ended else lines
 
 
 def _submit(browsing: Browsing, *, dry_run: bool) -> Receipt:
     sitting, actor, lines = browsing.sitting(), browsing.actor, browsing.form.get("orders", "").splitlines()
     game, seat, prompt = sitting.game, sitting.own_seat(), browsing.typed("prompt") or None
-    commands = finding.find(game.grammar, lines, chat=False).commands
-    if actor.proof == "seat" and any(command.word in personal.PERSONAL for command in commands):
+    lines = ["yes"] if browsing.typed("act") == "agree" else lines
+    commands = read_words(lines, chat=False)[0].commands if actor.proof == "seat" else []
+    if any(command.word in personal.PERSONAL for command in commands):
         raise Denied("not_signed_in", "A letter's link opens this game alone. Sign in for what concerns your address.")
     if browsing.typed("act") == "finish":
         lines = _finished(game, seat, lines)
@@ -110,6 +112,7 @@ def _submit(browsing: Browsing, *, dry_run: bool) -> Receipt:
         entropy=actor.entropy,
         once=None if dry_run else browsing.once(browsing.ticket),
         signed_in=actor.proof != "seat",
+        offer=browsing.typed("offer") or None,
     )
     receipt, now = orders.submit(browsing.campaign, request), game.prompt_for(seat)
     # The page chose the prompt, so its id would mean nothing to the player.
@@ -145,7 +148,7 @@ def act(browsing: Browsing) -> web.Response:
         browsing = _with_upload(browsing)
         if name == "hint":
             return game_page.shown(_hinted(browsing), None)
-        if name in ("finish", "send", "check"):
+        if name in ("finish", "send", "check", "agree"):
             receipt = _submit(browsing, dry_run=name == "check")
         else:
             receipt = browsing.write(browsing.actor, lambda visit: _at_the_table(browsing, visit))

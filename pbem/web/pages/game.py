@@ -8,7 +8,7 @@ from typing import Any
 from aiohttp import web
 from msgspec import structs
 
-from pbem.campaign import absences, advice, people, receipts, reports, study, talk
+from pbem.campaign import absences, advice, people, reports, study, talk, verdicts
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import watch_token
@@ -32,7 +32,7 @@ def told(sitting: Sitting, receipt: Receipt | None) -> list[Section]:
     asked = advice.answers(sitting.game, seat, receipt.requests) if seat is not None and receipt.requests else []
     # A live check is read again and again, so the page marks its lines in short.
     receipt = structs.replace(receipt, results=(), story=())
-    sections = [*receipts.verdict(receipt), *receipts.remarks(receipt), *receipt.answers, *asked]
+    sections = [*verdicts.verdict(receipt), *verdicts.remarks(receipt), *receipt.answers, *asked]
     return [section for section in sections if section.blocks]
 
 
@@ -52,7 +52,7 @@ def _vocabulary(game: Game) -> dict[str, object]:
     grammar, rules = game.grammar, game.play.ruleset
     forms = {word.openers[0]: (word.usage, word.summary) for word in TOPICS["table"][1] if word.summary}
     forms |= {word: (word, summary) for word, summary in REQUESTS.items()}
-    forms |= {"if": ("if CONDITION then ORDER", grammar.condition_usage)} if grammar.condition else {}
+    forms |= {"if": ("if CONDITION then ORDER", grammar.condition_usage)} if grammar.condition_usage else {}
     own = {word: (verb.usage, verb.summary) for verb in grammar.verbs for word in verb.words}
     catalog: Sequence[Any] = rules.catalog()
     return {

@@ -9,9 +9,9 @@ from typing import Any
 import msgspec
 from aiohttp import web
 
-from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.names import squashed
 from pbem.engine.orders import UnreadableOrder
+from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.records import Setup
 from pbem.history.formats import format_of
 from pbem.web import openapi

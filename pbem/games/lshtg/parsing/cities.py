@@ -46,12 +46,20 @@ def _queue(clause: Clause) -> list[Order] | None:
     if any(data.unit[noun.value].cost is None for noun in made):
         # Golems are crafted, and heroes chosen.
         clause.cost += 3
-    if (bought and not clause.verb) or (len(made) > 1 and "count" in clause) or not 0 < clause.value("count", 1) <= _MOST:
+    if (
+        (bought and not clause.verb)
+        or (len(made) > 1 and "count" in clause)
+        or not 0 < clause.value("count", 1) <= _MOST
+    ):
         return None
     _limited([noun.value for noun in nouns])
     batches = tuple(Batch(noun.value, noun.count or clause.value("count", 1)) for noun in made)
     is_counted = "count" in clause or all(noun.count or not noun.plural for noun in made)
-    repeats = "repeat" in clause or clause.verb.startswith(("keep", "continue")) or (clause.verb == "switch" and not is_counted)
+    repeats = (
+        "repeat" in clause
+        or clause.verb.startswith(("keep", "continue"))
+        or (clause.verb == "switch" and not is_counted)
+    )
     is_more = any("more" in noun.marks for noun in made) or "+" in clause.noise or clause.verb in ("+", "add")
     adds = (clause.verb not in _REPLACING or is_more) and not (repeats or "instead" in clause)
     if made and not repeats and not is_counted:
@@ -96,7 +104,9 @@ def _found(clause: Clause) -> Order | None:
     square = scope.square_of(clause["square"]) if "square" in clause else None
     squares = {unit.square for noun in clause.all("units") for unit in scope.members(noun)}
     if not (square := square or (squares.pop() if len(squares) == 1 and not scope.sent else None)):
-        raise UnreadableOrder("usage", f'Give the square, where one of your units must stand. The form is "{FOUNDING}".')
+        raise UnreadableOrder(
+            "usage", f'Give the square, where one of your units must stand. The form is "{FOUNDING}".'
+        )
     walls = clause.value("walls", True)
     if "name" not in clause:
         raise UnreadableOrder("name", "A city needs a name.", orders.Found("Newtown", square, level, walls))

@@ -81,7 +81,13 @@ FORMS = (
         everyday="prioritise | prioritize",
         noise="first",
     ),
-    Form(("shield",), "shield WHO: LIST", "Who takes the attacks of unled enemies.", _listing(orders.Shield), [*_FOR, _RANKS]),
+    Form(
+        ("shield",),
+        "shield WHO: LIST",
+        "Who takes the attacks of unled enemies.",
+        _listing(orders.Shield),
+        [*_FOR, _RANKS],
+    ),
     Form(
         ("plan", "learn"),
         "plan WHO: ABILITY, ABILITY",

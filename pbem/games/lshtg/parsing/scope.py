@@ -25,7 +25,10 @@ _SQUARE = re.compile(r"0?([1-9][0-9]?) ?, ?0?([1-9][0-9]?)(?![0-9]|,[0-9]{3})")
 _LOOSE_SQUARE = re.compile(r"(?:x ?)?([1-9][0-9]?)(?:[./x;:-]|,? y ?| comma | )([1-9][0-9]?)(?![0-9]| ?, ?[0-9])")
 _NUMBERED = re.compile(r"(?:([us])-?|#|(unit|stack|u) )0*([1-9][0-9]{0,8})(?![0-9]|,[0-9])", re.I)
 _WORDS = (
-    ("idle | free | spare | unemployed | unassigned | available | jobless | unused | waiting", Sense(ADJECTIVE, "idle")),
+    (
+        "idle | free | spare | unemployed | unassigned | available | jobless | unused | waiting",
+        Sense(ADJECTIVE, "idle"),
+    ),
     ("nearest | closest | nearby", Sense(ADJECTIVE, "nearest")),
     ("army | stack | group | unit | city/town [of]", Sense(ADJECTIVE, "titled", cost=0.3)),
     ("all | everyone | everybody | everything | [all] units/troops/forces", Sense("unit", EVERYONE, "own", ABSENT)),

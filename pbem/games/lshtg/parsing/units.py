@@ -131,7 +131,9 @@ def _move(clause: Clause) -> list[Order] | Order | None:
     if len(goals) > 1 and (len(who) == len(goals) or "each" in clause.noise):
         parties = [(pick,) for pick in who] if len(who) == len(goals) else [who] * len(goals)
         return [orders.Move(party, goal.value, via, hide, manner) for party, goal in zip(parties, goals, strict=True)]
-    if len(goals) > 1 and not all(clause.links["goal"]) or any(link.endswith("and") for link in clause.links.get("goal", ())):
+    if (len(goals) > 1 and not all(clause.links["goal"])) or any(
+        link.endswith("and") for link in clause.links.get("goal", ())
+    ):
         if len(who) == 1 and (who[0].count or len(scope.members(clause["units"]))) == len(goals):
             return [orders.Move((replace(who[0], count=1),), goal.value, via, hide, manner) for goal in goals]
         clause.doubt = "It names several squares, which are taken as a route."
@@ -207,7 +209,7 @@ def _cast(clause: Clause) -> list[Order] | Order | None:
         del clause.fills["units"]
     elif "units" in clause and not is_able:
         clause.cost += 3
-    if not clause.verb and len(clause.fills) < 2 or (clause["spell"].count or 1) > max(1, len(casters)):
+    if (not clause.verb and len(clause.fills) < 2) or (clause["spell"].count or 1) > max(1, len(casters)):
         return None
     who = scope.who(clause) if "units" in clause else (Pick(ANYONE),)
     if not 0 < (mana := clause.value("mana", 1)) <= _MOST:
@@ -218,7 +220,9 @@ def _cast(clause: Clause) -> list[Order] | Order | None:
     if on and not is_for_own and not place and on[0].at:
         square = scope.square_of(on[0].at)
     if on and effect in ("blast", "fireball"):
-        seen = [g.square for g in scope.view.sight if any(f.kind == on[0].value for f in g.forces)] if scope.view else []
+        seen = (
+            [g.square for g in scope.view.sight if any(f.kind == on[0].value for f in g.forces)] if scope.view else []
+        )
         if not (square or len(seen) == 1):
             # With no square it would fall on the caster's own, wherever they stand.
             raise UnreadableOrder("where", f'{spell} strikes a whole square. Give it, as in "cast {spell} at 5,3".')
@@ -247,7 +251,18 @@ def _army(clause: Clause) -> Order | None:
     is_known = clause["name"].kind == "unit" and "unknown" not in clause["name"].marks
     if not (clause.is_plain or is_known or clause.noise & {"army", "new army", "into an army", "as an army"}):
         return None
-    is_enrolling = clause.verb in ("add", "join", "attach", "merge", "put", "assign", "transfer", "enlist", "group", "form")
+    is_enrolling = clause.verb in (
+        "add",
+        "join",
+        "attach",
+        "merge",
+        "put",
+        "assign",
+        "transfer",
+        "enlist",
+        "group",
+        "form",
+    )
     if is_known and clause.scope.view and not clause.is_plain:
         armies = {unit.army for unit in clause.scope.members(clause["name"])}
         if not (is_enrolling or clause.noise) or (armies and clause.value("name") not in armies):
@@ -364,7 +379,11 @@ FORMS = (
         ("bombard",),
         "bombard X,Y [and X,Y] with WHO",
         "Fire artillery or rockets at whole squares.",
-        lambda c: orders.Bombard(c.scope.who(c), tuple(n.value for n in c.all("square"))) if c.fills["square"][2:] == [] else None,
+        lambda c: (
+            orders.Bombard(c.scope.who(c), tuple(n.value for n in c.all("square")))
+            if c.fills["square"][2:] == []
+            else None
+        ),
         [Role("square", "square", AIMED, plural=True), *crew()],
     ),
     Form(
@@ -438,7 +457,10 @@ FORMS = (
         "name WHO as NAME",
         "Name one unit or city.",
         _rename,
-        [Role("units", "unit city", side="own", subject=True, plural=True), Role("name", "new_name", "as | to | ->", 0.3)],
+        [
+            Role("units", "unit city", side="own", subject=True, plural=True),
+            Role("name", "new_name", "as | to | ->", 0.3),
+        ],
         everyday="call | christen | dub",
     ),
     Form(

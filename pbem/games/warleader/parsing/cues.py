@@ -98,7 +98,9 @@ def _ask(clause: Clause) -> Order | None:
     return orders.Ask(clause.value("when")) if "when" in clause else None
 
 
-_STANDING = flag("standing", "[as] [a] standing [order/orders] | from now on | in/on/during the enemy/enemy's/their turn")
+_STANDING = flag(
+    "standing", "[as] [a] standing [order/orders] | from now on | in/on/during the enemy/enemy's/their turn"
+)
 _PHASE = Role("phase", optional=True, choices={p: f"in/during [the] {words}" for p, words in PHASE_WORDS.items()})
 _UNITS = actors("for | with")
 _SETS = "set | give | add | so"
@@ -163,7 +165,18 @@ FORMS = (
         "cancel UNIT|all",
         "Drop standing orders.",
         _cancel,
-        [Role("units", "unit everyone", "for | of | on", 0, "own", plural=True, optional=True, choices={0: "everything"})],
+        [
+            Role(
+                "units",
+                "unit everyone",
+                "for | of | on",
+                0,
+                "own",
+                plural=True,
+                optional=True,
+                choices={0: "everything"},
+            )
+        ],
         everyday="drop | clear | remove | scrap | forget | delete",
         noise="['s] standing [order/orders]",
     ),
@@ -218,13 +231,25 @@ _STATES = {
 }
 _NOT, _IS = flag("not", "not | isn't | aren't | doesn't | don't"), "is | are | still | by then | then"
 TESTS = (
-    Form((), "UNIT is STATE", "", _unit_is, [Role("unit", "unit"), _NOT, Role("state", choices=_STATES)], noise=_IS, verbless=0),
+    Form(
+        (),
+        "UNIT is STATE",
+        "",
+        _unit_is,
+        [Role("unit", "unit"), _NOT, Role("state", choices=_STATES)],
+        noise=_IS,
+        verbless=0,
+    ),
     Form(
         (),
         "HEX is empty",
         "",
         _hex_is,
-        [Role("hex", "hex landmark"), _NOT, Role("state", choices={True: "empty | open | free | clear", False: "occupied"})],
+        [
+            Role("hex", "hex landmark"),
+            _NOT,
+            Role("state", choices={True: "empty | open | free | clear", False: "occupied"}),
+        ],
         noise=_IS,
         verbless=0,
     ),

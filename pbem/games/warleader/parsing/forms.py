@@ -62,7 +62,7 @@ def units_of(clause: Clause, *, freely: bool = False, able: Callable[[UnitFigure
             if not scope.view or noun.count:
                 raise UnreadableOrder("which_unit", f'Say which you mean: {listed(ids, "or")}. "{every}" orders each.')
             clause.doubt = f"It could mean any or all of {listed(ids)}."
-        if noun.kind != "unit" and not freely or noun.every == "both" and len(ids) != 2 or "unsure" in noun.marks:
+        if (noun.kind != "unit" and not freely) or (noun.every == "both" and len(ids) != 2) or "unsure" in noun.marks:
             clause.doubt = f"It is taken to mean {listed(ids)}."
         is_fit = [id for id in ids if id not in scope.units or scope.units[id].stands]
         found += is_fit if len(ids) > 1 and is_fit else ids
@@ -164,7 +164,7 @@ def _deploy(clause: Clause) -> list[Order] | None:
 
 
 def _stakes(clause: Clause) -> list[Order] | None:
-    if not clause.is_plain and (clause.scope.view and not clause.scope.is_deploying or "stakes" not in clause.noise):
+    if not clause.is_plain and ((clause.scope.view and not clause.scope.is_deploying) or "stakes" not in clause.noise):
         return None
     anyone = next(iter(clause.scope.army() or clause.scope.data.roster))
     return [orders.Stakes(place_of(clause, noun, None), _facing(clause, anyone)) for noun in clause.all("goal")]
@@ -196,7 +196,12 @@ def _moved(clause: Clause, stack: Stack, goals: list[Noun]) -> Order:
     facing = _facing(clause, stack[0])
     if goals[0].kind != "heading":
         path = [place_of(clause, noun, stack[0]) for noun in (*clause.all("via"), *goals)]
-        is_nearing |= clause.marked("goal", ("on", "against")) and clause.verb in ("advance", "march", "move", "close in")
+        is_nearing |= clause.marked("goal", ("on", "against")) and clause.verb in (
+            "advance",
+            "march",
+            "move",
+            "close in",
+        )
         via = [hex for hex in path[:-1] if hex != path[-1] and clause.scope.distance(stack[0], hex) != 0]
         if clause.verb in ("follow", "join") and path[-1] in clause.scope.moved:
             clause.doubt = f"It goes to where {path[-1]} is by then."

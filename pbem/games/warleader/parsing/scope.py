@@ -69,7 +69,9 @@ class Roster:
             lexicon.name((name, *figures.aliases, *_SLANG.get(name, ())), Sense("unit", ids))
             for unit in units:
                 lexicon.name([unit.code], Sense("unit", (unit.id,), cost=-0.1), plurals=False)
-            lexicon.name([figures.code] * (figures.code.lower() not in RESERVED), Sense("unit", ids, cost=1), plurals=False)
+            lexicon.name(
+                [figures.code] * (figures.code.lower() not in RESERVED), Sense("unit", ids, cost=1), plurals=False
+            )
         for arm, words in _ARMS.items():
             if ids := tuple(unit.id for unit in self.data.roster.values() if arm in _arms(unit.figures)):
                 lexicon.add(phrases(words), Sense("unit", ids, cost=1, plural=arm == "infantry", mark="arm"))
@@ -80,8 +82,14 @@ class Roster:
         for which, words in _WHICH.items():
             lexicon.add(phrases(words), Sense(ADJECTIVE, which))
         for words, sense in (
-            ("road | crossroads | crossing | hilltop | ridge | trees | forest | town", Sense("landmark", "", cost=ABSENT)),
-            ("nearest/closest [enemy/target/unit/one] | nearest/closest enemy unit", Sense("mark", NEAREST, cost=ABSENT)),
+            (
+                "road | crossroads | crossing | hilltop | ridge | trees | forest | town",
+                Sense("landmark", "", cost=ABSENT),
+            ),
+            (
+                "nearest/closest [enemy/target/unit/one] | nearest/closest enemy unit",
+                Sense("mark", NEAREST, cost=ABSENT),
+            ),
             ("nearest/closest objective", Sense("mark", NEAREST_OBJECTIVE, cost=0.2)),
             ("everyone | everybody | [whole] army | all [units/troops]", Sense("everyone", None, "own", ABSENT)),
         ):
@@ -112,7 +120,9 @@ class WarleaderScope(Scope):
         self.units: dict[str, Unit] = {unit.id: unit for unit in self.view.units} if self.view else {}
         self.present, self.patterns = roster.lexicon, [(_HEX, self._hex)]
         for seat, name in enumerate(roster.players):
-            self.catalog.name([name, name.split()[0], self.data.sides[seat]], Sense(PLAYER, seat, self._side(seat)), plurals=False)
+            self.catalog.name(
+                [name, name.split()[0], self.data.sides[seat]], Sense(PLAYER, seat, self._side(seat)), plurals=False
+            )
         self.is_deploying = bool(desk and desk.question and desk.question.kind == DEPLOY)
         self.forms = [shared.AS_PROPOSED] * self.is_deploying
         # The units that the orders so far have moved, and all that they have given any order.
@@ -134,7 +144,9 @@ class WarleaderScope(Scope):
     def refine(self, noun: Noun) -> Noun | None:
         if noun.kind == "landmark":
             is_placed = noun.at is not None and noun.at.kind == "hex"
-            return replace(noun, cost=noun.cost - 0.5 * is_placed) if is_placed or (noun.value and not noun.at) else None
+            return (
+                replace(noun, cost=noun.cost - 0.5 * is_placed) if is_placed or (noun.value and not noun.at) else None
+            )
         if noun.kind != "unit":
             return None if noun.marks & set(_WHICH) else noun
         units = [self.data.roster[id] for id in noun.value]

@@ -5,8 +5,8 @@ from functools import partial
 from pbem.engine import Grammar, Setup, Verb
 from pbem.games.warlords import decklist, reference
 from pbem.games.warlords.figures import Data, Options
-from pbem.games.warlords.parsing import cues, forms, rulings
 from pbem.games.warlords.names import Catalog
+from pbem.games.warlords.parsing import cues, forms, rulings
 from pbem.games.warlords.parsing.scope import WarlordsScope
 
 

@@ -245,7 +245,9 @@ def _cancel(clause: Clause) -> list[Order] | None:
         return None
     if not numbers and "all" not in clause and "standing orders" not in clause.noise:
         if not (clause.noise and clause.scope.view and len(clause.scope.view.choices.standing) == 1):
-            raise UnreadableOrder("cancel.which", 'Give its number from your letter, as in "cancel 1", or "cancel all".')
+            raise UnreadableOrder(
+                "cancel.which", 'Give its number from your letter, as in "cancel 1", or "cancel all".'
+            )
         numbers = [1]
     # The numbers are the letter's, and each cancel renumbers those above it.
     gone = clause.scope.cancelled
@@ -315,7 +317,9 @@ _OPTION = Role("option", "option", "as | to | into", None, plural=True, optional
 _PARTNER = Role("partner", "card:0.5", "with", None, optional=True)
 _TARGET = Role("target", _TARGETS, f"{AIMED} | for", 0.75, _aimed_side, plural=True, optional=True)
 _CARD = Role("card", "card", f"{WITH} | on", plural=True)
-_AT_HOME = "next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | out | in | up"
+_AT_HOME = (
+    "next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | out | in | up"
+)
 _IN_ANSWER = "in response/answer/reply | spell | card | from [my] hand | right back | worth"
 
 SUMMON = Form(

@@ -122,7 +122,9 @@ class WarlordsScope(Scope):
             self.present.name([name, *short], Sense("option", colour), plurals=False)
         for colour in (colour for colour in CASTLES if colour not in self.colours):
             self.present.name([colour], Sense(PLAYER, colour, cost=ABSENT), plurals=False)
-            self.present.name([colour], Sense("piece", WARLORD, cost=ABSENT, owner=colour, mark="player"), plurals=False)
+            self.present.name(
+                [colour], Sense("piece", WARLORD, cost=ABSENT, owner=colour, mark="player"), plurals=False
+            )
 
     def _add_cards(self, kind: str, names: Iterable[str]) -> None:
         """With each word of a name, and its initials, where that can mean only one."""

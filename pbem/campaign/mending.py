@@ -1,0 +1,150 @@
+"""The answer to an offer: `yes` plays it, `no` drops it, `3: ORDER` and `drop 3` mend it, and new orders replace it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from pbem.engine.orders import End, Problem
+from pbem.engine.parsing.english import ORDINALS, phrases
+from pbem.engine.parsing.reader import Probe, Taken, Words
+from pbem.engine.parsing.reading import Entry, Reading
+from pbem.engine.parsing.scope import Lexicon, Sense
+from pbem.engine.parsing.tokens import Text, keys_of
+
+_PHRASES = {
+    "yes": """yes | y | yep | yeah | yup | yea | aye | ok | okay | sure | correct | exactly | confirm | confirmed | agreed
+        | [that's/thats/that is] right/correct/fine/perfect | that's/thats it | [all] good | looks good/right/fine
+        | go ahead | do it/that | play it/them/that/those/these | send it/them | as understood | spot on | please do
+        | [that's/thats] what i meant/wanted | that is right/correct | that is what i meant | all correct""",
+    "no": "no | nope | nah | no thanks | forget it | never mind | don't play it/them/that",
+    "drop": "drop | remove | delete | skip | scrap | omit | without | leave out",
+    "mend": "change | replace | make",
+    "number": "number | no. | # | order | orders | line | item",
+    "aside": ", | . | ! | - | and | but | also | just | please | thanks | thank you | cheers | sorry [about that] | hi | oh",
+}
+_BECOMES = ":", "to", "with", "=", "->"
+_REPLY_WORDS = frozenset(
+    keys_of(phrase)[0] for kind in ("yes", "no", "drop", "mend") for phrase in phrases(_PHRASES[kind])
+)
+_NUMBERED = re.compile(r"^\W*[0-9]|[0-9] ?[:=]")
+
+
+@cache
+def _lexicon() -> Lexicon:
+    lexicon = Lexicon()
+    for kind, words in _PHRASES.items():
+        lexicon.add(phrases(words), Sense(kind))
+    return lexicon
+
+
+@dataclass(frozen=True)
+class Reply:
+    """With `mend`, the orders that follow on its line take the place of its one number."""
+
+    kind: Literal["yes", "no", "drop", "mend"]
+    numbers: tuple[int, ...] = ()
+
+
+@dataclass
+class Replies:
+    """Finds these before any of the service's other words."""
+
+    others: Words
+
+    def __call__(self, text: Text, start: int, probe: Probe) -> Taken | None:
+        stop = text.line_of(start).stop
+
+        def phrase(at: int) -> tuple[int, str]:
+            found = max(_lexicon().find(text.tokens, at, stop), key=lambda term: term[0], default=None)
+            return (found[0], found[1].kind) if found else (at, "")
+
+        def past(at: int, *kinds: str) -> int:
+            while phrase(at)[1] in kinds:
+                at = phrase(at)[0]
+            return at
+
+        def number(at: int) -> int | None:
+            key = text.tokens[at].key if at < stop else ""
+            return int(key) if key.isascii() and key.isdigit() and len(key) < 4 else ORDINALS.get(key)
+
+        end, kind = phrase(at := past(start, "aside"))
+        reply = None
+        if kind in ("yes", "no"):
+            after = past(end, kind, "aside")
+            if (
+                after == stop
+                or not text.tokens[after - 1].key.isalpha()
+                or text.tokens[after - 1].key in ("and", "but")
+            ):
+                reply, end = Reply("yes" if kind == "yes" else "no"), after
+        elif kind == "drop":
+            numbers = []
+            while (found := number(at := past(end, "aside", "number") if numbers else past(end, "number"))) is not None:
+                numbers, end = [*numbers, found], at + 1
+            if numbers and (end == stop or past(end, "aside") > end or text.ends_sentence(end)):
+                reply = Reply("drop", tuple(numbers))
+        elif (found := number(at := past(end if kind == "mend" else at, "number"))) and at + 2 < stop:
+            if text.tokens[at + 1].key in (_BECOMES if kind == "mend" else (":", "=")):
+                reply, end = Reply("mend", (found,)), at + 2
+        if not reply:
+            return self.others(text, start, probe)
+        entry = Entry(
+            text.tokens[start].line + 1, text.typed(start, end), None, reply, None, start, end, may_trail=True
+        )
+        return Taken([entry], end, gives_way=False)
+
+
+def may_answer(lines: Sequence[str]) -> bool:
+    """Whether a text could be a reply to an offer. It errs towards yes."""
+    return any(not _REPLY_WORDS.isdisjoint(keys_of(line[:200])) or _NUMBERED.search(line) for line in lines)
+
+
+def replies_in(reading: Reading) -> list[Reply]:
+    return [entry.command for entry in reading.entries if isinstance(entry.command, Reply)]
+
+
+def mended(reading: Reading, offered: Sequence[Entry]) -> Reading | None:
+    """The offer as the text leaves it, or None if the text brings new orders in its place."""
+    replies, new = replies_in(reading), defaultdict[int | None, list[Entry]](list)
+    number = line = None
+    for entry in reading.entries:
+        if isinstance(entry.command, Reply):
+            number, line = (entry.command.numbers[0], entry.line) if entry.command.kind == "mend" else (None, None)
+        else:
+            new[number if entry.line == line else reading.numbers.get(entry.line)].append(entry)
+    added, kinds = new.pop(None, []), {reply.kind for reply in replies}
+    is_own_list = len(new) > 1 and sorted(n or 0 for n in new) == [*range(1, len(new) + 1)] and not kinds
+    if not (kinds or new) or (kinds == {"no"} and not new) or (is_own_list and (len(new) >= len(offered) or added)):
+        return None
+    dropped = {number for reply in replies if reply.kind == "drop" for number in reply.numbers}
+    doubts = list(reading.doubts)
+
+    def doubt(reason: str) -> None:
+        doubts.append(Problem(0, "", "mending", reason))
+
+    entries = [
+        each
+        for number, entry in enumerate(offered, 1)
+        for each in new.pop(number, [] if number in dropped else [entry])
+    ]
+    if strange := sorted(n for n in (*dropped, *new) if n is not None and not 0 < n <= len(offered) + (n in new)):
+        doubt(f"There is no number {strange[0]}: the list had {len(offered)}.")
+    added += [entry for own in new.values() for entry in own]
+    if is_own_list:
+        doubt("Your numbered lines may mend the list, or replace it. They are taken to mend it.")
+    if kinds >= {"yes", "no"}:
+        doubt("It says both yes and no.")
+    if any(entry.order not in (None, End()) for entry in added):
+        doubt("Your further orders are taken to come after those of the list.")
+    gaps = [entry for entry in entries if not (entry.order or entry.command or entry.problem)]
+    if "yes" in kinds:
+        entries = [entry for entry in entries if all(entry is not gap for gap in gaps)]
+    elif gaps:
+        doubt(f'"{gaps[0].typed}" is still not understood.')
+    doubts += [entry.problem for entry in reading.entries if isinstance(entry.command, Reply) and entry.problem]
+    ends = [entry for entry in (*entries, *added) if entry.order == End()]
+    entries = [entry for entry in (*entries, *added) if entry.order != End()] + ends[:1]
+    return Reading(entries, reading.requests, doubts, reading.unread)
