@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-postgres fuzz fuzz-api faults bench lint schemas fixtures docs pictures lock
+.PHONY: run test test-postgres fuzz fuzz-api faults bench score lint schemas fixtures docs pictures lock
 
 run: .venv/.run
 	@$(BIN)/pbem serve
@@ -23,6 +23,9 @@ faults: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks.speed
+
+score: .venv/.dev
+	$(BIN)/python -m tests.benchmarks.replies $(FILE)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -49,12 +49,9 @@ def nothing_found(game: Game, seat: Seat) -> str:
 
 def example(game: Game, seat: Seat) -> list[Block]:
     """An order that would work, for an answer that has no better one to offer."""
-    blocks = (
-        (block for section in briefing.position(game, seat) for block in section.blocks)
-        if game.prompt_for(seat)
-        else ()
-    )
-    return [Example(block.order) for block in blocks if isinstance(block, Example)][:1]
+    sections = briefing.position(game, seat) if game.prompt_for(seat) else []
+    orders = [block.order for section in sections for block in section.blocks if isinstance(block, Example)]
+    return [Example(order) for order in orders[:1]]
 
 
 def hint(game: Game, seat: Seat) -> str:

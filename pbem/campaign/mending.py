@@ -15,15 +15,17 @@ from pbem.engine.parsing.scope import Lexicon, Sense
 from pbem.engine.parsing.tokens import Text, keys_of
 
 _PHRASES = {
-    "yes": """yes | y | yep | yeah | yup | yea | aye | ok | okay | sure | correct | exactly | confirm | confirmed | agreed
-        | [that's/thats/that is] right/correct/fine/perfect | that's/thats it | [all] good | looks good/right/fine
-        | go ahead | do it/that | play it/them/that/those/these | send it/them | as understood | spot on | please do
-        | [that's/thats] what i meant/wanted | that is right/correct | that is what i meant | all correct""",
+    "yes": """yes | y | yep | yeah | yup | yea | aye | ok | okay | sure | correct | exactly | confirm | confirmed
+        | agreed | [that's/thats/that is] right/correct/fine/perfect | that's/thats it | [all] good
+        | looks good/right/fine | go ahead | do it/that | play it/them/that/those/these | send it/them | as understood
+        | spot on | please do | [that's/thats] what i meant/wanted | that is right/correct | that is what i meant
+        | all correct""",
     "no": "no | nope | nah | no thanks | forget it | never mind | don't play it/them/that",
     "drop": "drop | remove | delete | skip | scrap | omit | without | leave out",
     "mend": "change | replace | make",
     "number": "number | no. | # | order | orders | line | item",
-    "aside": ", | . | ! | - | and | but | also | just | please | thanks | thank you | cheers | sorry [about that] | hi | oh",
+    "aside": """, | . | ! | - | and | but | also | just | please | thanks | thank you | cheers | sorry [about that] | hi
+        | oh""",
 }
 _BECOMES = ":", "to", "with", "=", "->"
 _REPLY_WORDS = frozenset(
@@ -81,13 +83,14 @@ class Replies:
             ):
                 reply, end = Reply("yes" if kind == "yes" else "no"), after
         elif kind == "drop":
-            numbers = []
+            numbers: list[int] = []
             while (found := number(at := past(end, "aside", "number") if numbers else past(end, "number"))) is not None:
                 numbers, end = [*numbers, found], at + 1
             if numbers and (end == stop or past(end, "aside") > end or text.ends_sentence(end)):
                 reply = Reply("drop", tuple(numbers))
-        elif (found := number(at := past(end if kind == "mend" else at, "number"))) and at + 2 < stop:
-            if text.tokens[at + 1].key in (_BECOMES if kind == "mend" else (":", "=")):
+        else:
+            found = number(at := past(end if kind == "mend" else at, "number"))
+            if found and at + 2 < stop and text.tokens[at + 1].key in (_BECOMES if kind == "mend" else (":", "=")):
                 reply, end = Reply("mend", (found,)), at + 2
         if not reply:
             return self.others(text, start, probe)

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from pbem.campaign import advice, mending, moves, offers, people
+from pbem.campaign import advice, mending, moves, offering, offers, people
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.offers import Offer
 from pbem.campaign.once import Once
@@ -199,7 +199,7 @@ def _asked(sitting: Sitting, request: Request, reading: Reading, problems: Seque
     visit.discard()
     entries = reading.entries
     try:
-        entries = offers.checked(game, game.desk(seat), entries, failed) if game.status == "playing" else entries
+        entries = offering.checked(game, game.desk(seat), entries, failed) if game.status == "playing" else entries
     except Exception:
         log.exception("The rules crashed while checking refused orders in game %s.", game.id)
     found = Reading(entries, doubts=reading.doubts).problems
@@ -208,10 +208,10 @@ def _asked(sitting: Sitting, request: Request, reading: Reading, problems: Seque
     receipt = Receipt("refused", sitting.before.position, nothing, tuple(sorted(found, key=lambda each: each.line)))
     if request.dry_run or "check" in reading.requests or not game.position or game.status == "finished":
         return receipt
-    is_playable = offers.is_playable(entries) and not any(problem.code in _UNMENDABLE for problem in found)
+    is_playable = offering.is_playable(entries) and not any(problem.code in _UNMENDABLE for problem in found)
     entries = entries if is_playable or len(entries) > 1 else []
-    offer = offers.keep(visit.at(request.game), seat, entries)
-    return replace(receipt, offer=offers.shown(entries), offer_id=offer.id * bool(entries), takes_yes=is_playable)
+    offer = offers.keep(visit.at(request.game), seat, tuple(map(offering.item_of, entries)))
+    return replace(receipt, offer=offering.shown(entries), offer_id=offer.id * bool(entries), takes_yes=is_playable)
 
 
 def _carried_out(sitting: Sitting, request: Request, reading: Reading, ran: running.Running) -> Receipt:

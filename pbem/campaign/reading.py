@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from pbem.campaign import mending, offers
+from pbem.campaign import mending, offering
 from pbem.campaign.offers import Offer
 from pbem.campaign.words import away, finding
 from pbem.campaign.words.word import Command
@@ -39,18 +39,19 @@ def read_text(
     reading = read(game.grammar, text, chat=chat, desk=desk, words=mending.Replies(finder) if offer else finder)
     reply: Literal["mended", "answered"] | None = None
     if offer:
-        mended = mending.mended(reading, offers.entries_of(game, offer)) if offer.items else None
+        mended = mending.mended(reading, offering.entries_of(game, offer)) if offer.items else None
         reply = "mended" if mended else "answered" if mending.replies_in(reading) else None
         reading.entries = [entry for entry in reading.entries if not isinstance(entry.command, mending.Reply)]
         reading = mended or reading
     for earlier, entry in zip(reading.entries, reading.entries[1:], strict=False):
         if earlier.order and entry.command and entry.is_faint:
             entry.doubt("unsure", "Below an order, it may be about that order and not the vote.")
-    if len(lines := reading.lines) == 1 and not lines[0].order.anytime:
-        if isinstance(also := finding.recognise(lines[0].text), Command) and not also.word.soft:
-            finder.remarks.append(
-                f'"{also.text}" is an order in this game. The service\'s own form is "{also.word.usage}".'
-            )
+    lines = reading.lines
+    also = finding.recognise(lines[0].text) if len(lines) == 1 and not lines[0].order.anytime else None
+    if isinstance(also, Command) and not also.word.soft:
+        finder.remarks.append(
+            f'"{also.text}" is an order in this game. The service\'s own form is "{also.word.usage}".'
+        )
     return reading, _remarks(reading, finder), reply
 
 

@@ -203,7 +203,8 @@ def _made_again(game: Game, base: Game, event: Event, dice: Stream) -> Made:
         case events.GameStarted():
             return referee.started(game, dice, event.entropy, now)
         case events.MovePlayed():
-            return referee.moved(game, dice, Submission(event.seat, event.door, event.lines), event.entropy, now)
+            submission = Submission(event.seat, event.door, event.lines, excused=event.excused)
+            return referee.moved(game, dice, submission, event.entropy, now)
         case events.OrdersRetracted():
             return interventions.retracted(game, dice, event.seat, now)
         case events.Rewound():

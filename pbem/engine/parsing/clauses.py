@@ -157,7 +157,7 @@ class Filler:
                 return draft._replace(stop=end, cost=draft.cost + _NOISE, noise=noise)
             case "article" | "one" | "mine" if is_begun and self._is_noise(draft.form, end):
                 return draft._replace(stop=end, cost=draft.cost + _NOISE)
-            case PRONOUN if draft.fills and draft.fills[-1].role.subject and not (draft.verb or draft.marker):
+            case "pronoun" if draft.fills and draft.fills[-1].role.subject and not (draft.verb or draft.marker):
                 # "My hero he returns"
                 return draft._replace(stop=end, cost=draft.cost + 2, noise=draft.noise | {"<verb due>"})
         return None

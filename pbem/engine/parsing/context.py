@@ -60,7 +60,7 @@ def least_cost(draft: Draft, context: Context) -> float | None:
         return draft.cost
     if "<verb due>" in draft.noise:
         return None
-    if _borrows(draft, context):
+    if _borrows(draft, context) and any(fill.noun.kind != "choice" or fill.role.subject for fill in draft.fills):
         return draft.cost + min(_BORROWED_VERB, draft.form.verbless or _BORROWED_VERB)
     given = {fill.role for fill in draft.fills}
     if draft.form.verbless is None or "<same>" in draft.noise:

@@ -132,20 +132,21 @@ CLASSES = {
         | same goes for | follow/follows suit | similarly""",
     "and": "and | & | + | n | plus | as well as | along/together with | nd",
     "pause": ", | : | ( | ) | [ | ] | - | ... | = | /",
-    "joint": f"""then | and then | next | after that/which/this | after | afterwards | afterward | finally | lastly | last
-        | so | ok | okay | k | kk | alright | all right | well | oh | ah | anyway | anyways | yeah | yes | yep | sure
-        | secondly | thirdly | second | third | followed by | and finally | in addition | additionally | furthermore
-        | with that | here goes | here we go | in the meantime | at the same time | while | whilst | lol | haha | hmm
-        | hm | ouch | ow | ugh | argh | wow | yay | cool | nice | great | good | fine | right then | righto | therefore
-        | to finish | to start [with] | as for | ha | heh | lmao | {_WILL}""",
+    "joint": f"""then | and then | next | after that/which/this | after | afterwards | afterward | finally | lastly
+        | last | so | ok | okay | k | kk | alright | all right | well | oh | ah | anyway | anyways | yeah | yes | yep
+        | sure | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
+        | furthermore | with that | here goes | here we go | in the meantime | at the same time | while | whilst | lol
+        | haha | hmm | hm | ouch | ow | ugh | argh | wow | yay | cool | nice | great | good | fine | right then | righto
+        | therefore | to finish | to start [with] | as for | ha | heh | lmao | {_WILL}""",
     "first": "first | firstly | first of all | first off/up",
     "but": "but",
     "if": "if | only if | provided [that] | as long as | in case",
     "when": "when | whenever | as soon as | any/each/every time",
     "else": "else | otherwise | or else | if not",
-    "reason": """because | cos | cuz | coz | since | as | so [that] | so as to | in order to | to | hoping | ready to/for
-        | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they | just in case
-        | for safety/cover/protection/support/defence/defense/luck/fun/now | out of [harm's] way/range/reach/danger""",
+    "reason": """because | cos | cuz | coz | since | as | so [that] | so as to | in order to | to | hoping
+        | ready to/for | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they
+        | just in case | for safety/cover/protection/support/defence/defense/luck/fun/now
+        | out of [harm's] way/range/reach/danger""",
     "article": "the | that | those | this | these | da | teh | said",
     "one": "a | an | a single | some more",
     "every": "all | every | each | all and every | the whole [of] | the entire",
@@ -158,7 +159,8 @@ CLASSES = {
     "other": "other | remaining | last | leftover | rest of",
     "new": "new | newly made/built/trained/summoned | fresh | freshly made/built/trained/summoned",
     "mine": "my | our | my/our own | own",
-    "theirs": "enemy | enemy's | the enemy | your | their | his | her | opponent's | my opponent's | opposing | ur | ya",
+    "theirs": """enemy | enemy's | the enemy | your | their | his | her | opponent's | my opponent's | opposing | ur
+        | ya""",
     "'s": "'s",
     "praise": """brave | poor | little | lil | big | trusty | good old | old | lovely | pesky | nasty | annoying | dear
         | mighty | faithful | gallant | noble | damn | damned | bloody | stupid | wretched | cheeky | lazy | shiny

@@ -113,7 +113,7 @@ def _conditional(grammar: "Grammar", text: Text, parts: Sequence[Placed]) -> lis
     if not branches or len(otherwise) > 1 or any(len(part.clause.built) > 1 for part in otherwise):
         whole.doubt("condition", _LOOSE_IF)
         return [whole]
-    entries = []
+    entries: list[Entry] = []
     for branch in branches:
         # "If X then A, and end" ends the turn either way.
         if branch is not branches[0] and (branch.clause.built == [End()] or text.opens_line(branch.clause.start)):

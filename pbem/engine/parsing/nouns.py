@@ -36,7 +36,7 @@ class Nouns:
         terms, text = self.terms, self.terms.text
         if start >= terms.stop or not text.tokens[start].key[0].isalpha():
             return []
-        found, end = [], start
+        found, end = list[Phrase](), start
         while end < terms.stop and len(found) < 3 and (end == start or not text.opens_line(end)):
             kinds = {sense.kind for _, sense in terms.at(end) if sense.cost < 1}
             is_capital, is_quoted = text.word(end)[0].isupper(), text.tokens[end].quoted

@@ -65,8 +65,8 @@ class Reading:
     @property
     def lines(self) -> list[Line]:
         """The orders that are in no doubt themselves, as they were understood."""
-        sure = (entry for entry in self.entries if entry.order and not entry.problem)
-        return [Line(entry.line, echo(entry.understood), entry.order) for entry in sure]
+        sure = (entry for entry in self.entries if not entry.problem)
+        return [Line(entry.line, echo(entry.understood), entry.order) for entry in sure if entry.order]
 
     @property
     def commands(self) -> list[Any]:

@@ -130,7 +130,7 @@ class Scope:
     """It is made from one seat's desk, or from none, and so can tell nothing that the seat may not know."""
 
     # Each kind of noun, and what may stand round it.
-    kinds: Mapping[str, Collection[Modifier]] = {}
+    kinds: Mapping[str, tuple[Modifier, ...]] = {}
     # The kinds that "it" and "there" can stand for.
     pieces: Collection[str] = ()
     places: Collection[str] = ()

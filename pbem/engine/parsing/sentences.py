@@ -140,9 +140,9 @@ class Parser:
         may_test = is_testing or (isinstance(last, Placed) and last.is_condition and "and" in path.leads)
         for form in (*(self.conditions if may_test else ()), *(() if is_testing else self.forms)):
             for draft in self._drafts_of(form, at, path.context):
-                if (cost := least_cost(draft, path.context)) is not None and not (is_amid_talk and _is_slight(draft)):
+                if (least := least_cost(draft, path.context)) is not None and not (is_amid_talk and _is_slight(draft)):
                     more = _CLAUSE + _RUN_ON * (not path.is_joined and not is_testing)
-                    yield draft.stop, cost + more, path, (draft, at, cost)
+                    yield draft.stop, least + more, path, (draft, at, least)
         if self.partly and not (isinstance(last, Placed) and not path.is_joined and _is_frail(last.clause)):
             yield self._left_over(at, path)
 

@@ -18,27 +18,29 @@ CLASSES = {
         | that/this was | that's/thats a | that hurt/hurts/stung/stings | that's/thats not fair/nice/good/cricket
         | bring it [on] | here goes [nothing] | here we/i go/come [again] | off we go | let's/lets go/roll/play/begin
         | let's/lets do this/it | let's/lets see [how/what/if/where] [{_IT}] [goes/works/happens] | go team | come on
-        | we'll/we see [how] [{_IT}] [goes] | see how {_IT} goes | game on | take that | have at you/thee | do your worst
-        | hope/hopefully [that] {_IT} works/is/was/helps/makes | hope that's/thats/it's | fingers crossed | wish me luck
-        | hope/trust [that] all is/goes | hope i've/i got/did/have {_IT} right | hope i'm/i doing/did {_IT} right
-        | hope {_IT} finds you | see/talk/speak/catch/chat [to] [you/ya/u] later/soon/tomorrow/then | until next time
+        | we'll/we see [how] [{_IT}] [goes] | see how {_IT} goes | game on | take that | have at you/thee
+        | do your worst | hope/hopefully [that] {_IT} works/is/was/helps/makes | hope that's/thats/it's
+        | fingers crossed | wish me luck | hope/trust [that] all is/goes | hope i've/i got/did/have {_IT} right
+        | hope i'm/i doing/did {_IT} right | hope {_IT} finds you
+        | see/talk/speak/catch/chat [to] [you/ya/u] later/soon/tomorrow/then | until next time
         | see you/ya [next] turn/time/week/round | till next time | more soon/later/tomorrow | better late than never
         | how are/is you/things/life [doing] | how's/hows it/things/life [going] | how was your | what's/whats up
         | [i] don't/didn't like [the look of] [{_IT}] | didn't/never see/saw {_IT} coming | didn't expect [{_IT}]
         | not much | never played | new to this | first time/game/go/try | my first | getting the hang of [{_IT}]
         | no idea what i'm/i doing | love/loving/enjoying/enjoy [{_IT}] | like this game | this is fun/great/tense/hard
-        | sent from/with/via/using my | sent from/with/via/using | get outlook for | excuse [any] [my] typos | back at you
-        | i'm/im back | back from/home | welcome back | get/getting back to you | oh well | ah well | oh dear | go on
-        | well played/done | nice/good/bold/clever/great/sneaky/cheeky move/moves/try/shot/play/game | watch out
-        | look out | take care | no time | got to/ta go/run/dash | gotta go/run/dash | must dash/run/go/fly | after all
-        | at last | at work | from work | all right | all good | all well | that's/thats life | so be it | tally ho
-        | that should do/help/hurt/teach/slow/keep/hold | that'll teach/show | that will teach/show | too bad | me too
-        | you too | same to you | happy new year | it begins | here/there it is/comes/goes | if you can/dare | about time
-        | if that's/thats ok/okay/alright/allowed | if that is ok/okay/alright/allowed | as always/ever | once again/more
-        | for once | on my phone | on the train/bus/go/road | onward | onwards | forward | to victory/battle/war/arms
-        | keep/keeping it simple/short/brief | nothing fancy/clever/exciting/special | let me know if | going well
-        | looking forward to [{_IT}] | makes sense | make sense | big turn this | what a | may the best | do better
-        | can't/couldn't resist | long time no see | worth a try/shot/go | go go go | lets gooo | let's gooo""",
+        | sent from/with/via/using my | sent from/with/via/using | get outlook for | excuse [any] [my] typos
+        | back at you | i'm/im back | back from/home | welcome back | get/getting back to you | oh well | ah well
+        | oh dear | go on | well played/done | nice/good/bold/clever/great/sneaky/cheeky move/moves/try/shot/play/game
+        | watch out | look out | take care | no time | got to/ta go/run/dash | gotta go/run/dash | must dash/run/go/fly
+        | after all | at last | at work | from work | all right | all good | all well | that's/thats life | so be it
+        | tally ho | that should do/help/hurt/teach/slow/keep/hold | that'll teach/show | that will teach/show | too bad
+        | me too | you too | same to you | happy new year | it begins | here/there it is/comes/goes | if you can/dare
+        | about time | if that's/thats ok/okay/alright/allowed | if that is ok/okay/alright/allowed | as always/ever
+        | once again/more | for once | on my phone | on the train/bus/go/road | onward | onwards | forward
+        | to victory/battle/war/arms | keep/keeping it simple/short/brief | nothing fancy/clever/exciting/special
+        | let me know if | going well | looking forward to [{_IT}] | makes sense | make sense | big turn this | what a
+        | may the best | do better | can't/couldn't resist | long time no see | worth a try/shot/go | go go go
+        | lets gooo | let's gooo""",
     # One of these shows a sentence to be sociable.
     "social": """sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
         thanks thank hope hoping hopefully wish luck lucky unlucky fun enjoy enjoyed enjoying love lovely loved nice
@@ -62,15 +64,16 @@ CLASSES = {
     "footer": """recipient recipients confidential confidentiality privileged unsubscribe disclaimer addressee virus
         viruses liability registered printing sender phishing attachments""",
     # These take back or change what stands above.
-    "correction": """actually wait oops whoops oopsie scratch scrap scrub strike ignore ignored cancel cancelled canceled
-        disregard forget undo revert retract withdraw withdrawn rescind void delete remove omit skip drop nix belay bin
-        instead rather meant correction correct corrected typo mistake mistaken error wrong accident accidentally
-        change changed amend edit replace swap switch reverse reversed opposite kidding joking joke jk psych sike bluff
-        bluffing lie lying sarcasm nevermind nvm abort stop halt reconsider reconsidered rethink regret prefer better
-        choice except minus without apart besides twice double halve half stet dud bogus fake nonsense gibberish
-        | i mean | never mind | my bad | second thought/thoughts | on reflection | hang/hold on/off/up | make it/that
-        | take/taking it/that/this/those/them back | take back | taking back | other way | leave it/that/them out/off
-        | come to think | then again | my mind | cross out | crossed out | as you were | should be/read/say | or not""",
+    "correction": """actually wait oops whoops oopsie scratch scrap scrub strike ignore ignored cancel cancelled
+        canceled disregard forget undo revert retract withdraw withdrawn rescind void delete remove omit skip drop nix
+        belay bin instead rather meant correction correct corrected typo mistake mistaken error wrong accident
+        accidentally change changed amend edit replace swap switch reverse reversed opposite kidding joking joke jk
+        psych sike bluff bluffing lie lying sarcasm nevermind nvm abort stop halt reconsider reconsidered rethink regret
+        prefer better choice except minus without apart besides twice double halve half stet dud bogus fake nonsense
+        gibberish | i mean | never mind | my bad | second thought/thoughts | on reflection | hang/hold on/off/up
+        | make it/that | take/taking it/that/this/those/them back | take back | taking back | other way
+        | leave it/that/them out/off | come to think | then again | my mind | cross out | crossed out | as you were
+        | should be/read/say | or not""",
     # These make what is near them something less than an order for now.
     "deferral": """draft drafts hypothetical hypothetically theory theoretically suppose supposing pretend imagine
         example examples sample idea ideas option options alternative alternatives alternatively possibility
@@ -86,13 +89,14 @@ CLASSES = {
         | to do | the bot | last turn's""",
     # These do so only along with a pointer, or with something of the game.
     "negation": """not no never don't dont doesn't doesnt didn't didnt won't wont can't cant cannot shouldn't shouldnt
-        wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't nope nah neither nor none nothing nobody
-        avoid refuse nein non nicht pas nyet""",
+        wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't nope nah neither nor none nothing
+        nobody avoid refuse nein non nicht pas nyet""",
     "condition": """if unless provided providing assuming depending depends otherwise else or either only whether once
         until till til when whenever whichever after before first | in case | as long/soon as | subject to""",
     "modal": "might would could should may probably thinking think thought guess plan plans planning planned i'd almost",
-    "time": """later tomorrow tonight yet soon yesterday already monday tuesday wednesday thursday friday saturday sunday
-        | next/last/following/another turn/round/go/time/week | in a turn/round/while | turns | rounds | save | saving""",
+    "time": """later tomorrow tonight yet soon yesterday already monday tuesday wednesday thursday friday saturday
+        sunday | next/last/following/another turn/round/go/time/week | in a turn/round/while | turns | rounds | save
+        | saving""",
     "report": "said says say told tells tell wrote writes typed asked asks reckons thinks wants according claims",
     # These may point at the orders.
     "pointer": """that this these those it it's its them they one ones all everything anything same last second third

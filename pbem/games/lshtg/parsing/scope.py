@@ -298,7 +298,6 @@ class LshtgScope(Scope):
         if len(picks) > LONGEST_LIST:
             raise UnreadableOrder("too_many", f"A list may have {LONGEST_LIST} entries at most.")
         # Those that a count has chosen cannot be named again, for a second count would choose others.
-        if any(noun.marks & {"inherited", "pronoun"} and noun.count for noun in nouns) and self.view:
-            if any(len(self.members(noun)) > (noun.count or 0) for noun in nouns):
-                clause.doubt = clause.doubt or "The same count may take other units than it did before."
+        if any(n.marks & {"inherited", "pronoun"} and 0 < (n.count or 0) < len(self.members(n)) for n in nouns):
+            clause.doubt = clause.doubt or "The same count may take other units than it did before."
         return tuple(picks)

@@ -126,7 +126,7 @@ def _move(clause: Clause) -> list[Order] | Order | None:
         if not clause.is_plain:
             clause.doubt = f'There is a {site and site.site} there. To go there and not work it, write "move".'
             return orders.Work(who, scope.square_of(goals[0]))
-    manner = clause.value("manner") or {"walk": "on foot", "fly": "aloft"}.get(clause.verb, "")
+    manner: Any = clause.value("manner") or {"walk": "on foot", "fly": "aloft"}.get(clause.verb, "")
     hide, via = "hide" in clause or clause.verb == "sneak", tuple(noun.value for noun in clause.all("via"))
     if len(goals) > 1 and (len(who) == len(goals) or "each" in clause.noise):
         parties = [(pick,) for pick in who] if len(who) == len(goals) else [who] * len(goals)
@@ -166,7 +166,7 @@ def _work(clause: Clause) -> list[Order] | Order | None:
 def _aim(target: Noun | None) -> tuple[str | None, Any]:
     """A square, or else what the rules are to find one from."""
     if target is None or target.kind == "square":
-        return target and target.value, None
+        return target.value if target else None, None
     if target.at and target.at.kind == "square":
         return target.at.value, None
     if target.kind == "city" or "unknown" in target.marks:
@@ -330,7 +330,8 @@ FORMS = (
         "Follow a route, for as many turns as it takes.",
         _move,
         _ROUTE,
-        everyday=f"{MOVE} | m | sneak | explore | scout | redirect | reroute | divert | fetch | grab | collect | pick up",
+        everyday=f"""{MOVE} | m | sneak | explore | scout | redirect | reroute | divert | fetch | grab | collect
+            | pick up""",
         guesses="guard | defend | watch",
         noise=_ON_THE_WAY,
         verbless=1,
@@ -398,7 +399,8 @@ FORMS = (
             Role("mana", "number", "mana | for | with | using | spending", 1, optional=True),
             *crew(bare=1, optional=True),
         ],
-        everyday="make | craft | summon | create | conjure | do | build | throw | fire | churn out | knock out/up | produce",
+        everyday="""make | craft | summon | create | conjure | do | build | throw | fire | churn out | knock out/up
+            | produce""",
         noise="mana | spell",
         verbless=1.25,
     ),

@@ -9,7 +9,7 @@ from pbem.games.warleader.parsing import cues, forms, rulings
 from pbem.games.warleader.parsing.scope import Roster, WarleaderScope
 
 FORMS = (*forms.FORMS, *cues.FORMS)
-_HEADINGS = {
+_HEADINGS: dict[str, str] = {
     **{phase: f"[in] [the] {phase} [phase]" for phase in PHASES if phase != "order"},
     "order": "order phase",
     "defense": "defense/defence [phase]",

@@ -230,9 +230,9 @@ def _advance(clause: Clause) -> list[Order] | None:
     found: list[Order] = []
     for stack in stacks:
         hex = place_of(clause, goal, stack[0]) if goal and goal.kind != "heading" else None
-        if hex and (scope.distance(stack[0], hex) or 0) > 1 and stack[0] not in scope.moved and not clause.heading:
-            if "inherited" not in clause["units"].marks:
-                return None
+        is_far = hex and (scope.distance(stack[0], hex) or 0) > 1
+        if is_far and not (stack[0] in scope.moved or clause.heading or "inherited" in clause["units"].marks):
+            return None
         is_ahead = not goal or hex or goal.value[0] == "forward"
         side = None if is_ahead or not goal else _side(clause, goal, stack[0])
         found.append(_unbroken(clause, orders.Advance(stack, hex, side, _facing(clause, stack[0]))))
@@ -335,9 +335,9 @@ def _invoke(clause: Clause) -> list[Order] | None:
     scope: WarleaderScope = clause.scope
     figures = scope.data.spells[clause.value("spell")]
     kind = orders.Pray if figures.kind == "prayer" else orders.Cast
-    if clause.heading == "standing" or clause.is_waiting or (kind is orders.Pray) != (clause.form is PRAY):
-        if clause.verb not in clause.form.words or clause.heading == "standing" or clause.is_waiting:
-            return None
+    is_other_form = (kind is orders.Pray) != (clause.form is PRAY) and clause.verb not in clause.form.words
+    if clause.heading == "standing" or clause.is_waiting or is_other_form:
+        return None
     casters = units_of(clause, able=lambda unit: figures in scope.data.repertoire(unit))
     if casters and figures not in scope.data.repertoire(scope.figures(casters[0])):
         if "inherited" in clause["units"].marks:

@@ -116,7 +116,7 @@ class WarleaderScope(Scope):
     def __init__(self, roster: Roster, desk: Desk[View] | None) -> None:
         super().__init__()
         self.roster, self.data, self.board = roster, roster.data, roster.data.board
-        self.view, self.seat = (desk.view, desk.seat) if desk else (None, None)
+        self.view, self.seat = desk.view if desk else None, desk.seat if desk else None
         self.units: dict[str, Unit] = {unit.id: unit for unit in self.view.units} if self.view else {}
         self.present, self.patterns = roster.lexicon, [(_HEX, self._hex)]
         for seat, name in enumerate(roster.players):

@@ -78,7 +78,8 @@ _PURPOSE = Role("purpose", optional=True, choices={purpose: purpose for purpose 
 _LIFE, _POINTS = "['s] life/hp/health", "mp | [mind] points"
 TESTS = (
     _test(
-        "is/are [still] alive/standing | survive | live | is/are not dead | isn't dead | doesn't die | 's [still] alive",
+        """is/are [still] alive/standing | survive | live | is/are not dead | isn't dead | doesn't die
+            | 's [still] alive""",
         lambda clause: orders.IsAlive(_piece(clause)),
         _PIECE,
     ),

@@ -40,8 +40,9 @@ _NEARING = phrases(f"{TOWARD} | for")
 _HEADS_FOR = phrases("approach | close in | make for | chase | follow | pursue | chase after/down")
 _WALLS = "wall | walls | blockade | blockades | blocks | barricade | barricades | barrier | barriers"
 _ARRIVING = f"{AT} | to | onto | into | -> | -"
-_WORKS_ON = """curse | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect | shield | arm | equip
-    | boost | buff | hit | smite | nuke | enchant | damage | take out | get rid of | deal with | kill off | attack"""
+_WORKS_ON = """curse | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect | shield | arm
+    | equip | boost | buff | hit | smite | nuke | enchant | damage | take out | get rid of | deal with | kill off
+    | attack"""
 _AMOUNTS = "damage | dmg | life | hp | health | point | points | pts | mp | mind point/points | round/rounds/turn/turns"
 
 
@@ -82,6 +83,8 @@ def _play(clause: Clause) -> list[Order] | None:
         clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons))
     if is_summons and not aims:
         clause.cost += 4 * any(target.name for target in targets)
+    if (before := clause.previous) and before.form is clause.form and before.value("card") == cards[0].value:
+        clause.cost += 3 * (scope.hand.count(cards[0].value) == 1)
     if len(cards) > 1 and (len(targets) not in (0, len(cards)) or "amount" in clause or "partner" in clause):
         clause.cost, clause.doubt = clause.cost + 3, "It does not say which card the rest is for."
     played: list[Order] = []
@@ -220,7 +223,8 @@ def _attack(clause: Clause) -> list[Order] | None:
     if (before := clause.previous) and before.marked("goal", ("after",)):
         clause.replaces = before.built == [orders.Move(by, targets[0], True) for by in attackers]
     squares = clause.value("square"), clause.value("exit")
-    return [orders.Attack(target, by, *squares) for target in targets for by in attackers or [None]]
+    anyone: list[Named | None] = [*attackers] or [None]
+    return [orders.Attack(target, by, *squares) for target in targets for by in anyone]
 
 
 def _discard(clause: Clause) -> list[Order]:
@@ -339,8 +343,8 @@ CAST = Form(
     "Cast a spell.",
     _play,
     [_CARD, _TARGET, _AMOUNT, _OPTION, _PARTNER, cues.REPEAT],
-    everyday=f"""use | put | give | lay [down] | place | drop | set | throw | slap | stick | pop | apply | spend | do | c
-        | chuck | fire | unleash | send | get | {_WORKS_ON}""",
+    everyday=f"""use | put | give | lay [down] | place | drop | set | throw | slap | stick | pop | apply | spend | do
+        | c | chuck | fire | unleash | send | get | {_WORKS_ON}""",
     noise=f"{_IN_ANSWER} | {_AMOUNTS}",
     verbless=1.5,
 )
@@ -522,7 +526,8 @@ FORMS = (
                 },
             ),
         ],
-        everyday=f"{_WALLS} | block off | wall off | put [up] | place | build | add | have | want | like | set up | blk",
+        everyday=f"""{_WALLS} | block off | wall off | put [up] | place | build | add | have | want | like | set up
+            | blk""",
         noise=f"{_WALLS} | square | squares | another [one] | one | needed | with [a] | off | row/line of | running",
         verbless=1,
     ),

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pbem.engine import Desk, Order, UnreadableOrder, listed
 from pbem.engine.parsing import shared
 from pbem.engine.parsing.english import phrases
-from pbem.engine.parsing.scope import ABSENT, PLAYER, Lexicon, Noun, Scope, Sense, Side
+from pbem.engine.parsing.scope import ABSENT, PLAYER, Lexicon, Modifier, Noun, Scope, Sense, Side
 from pbem.games.warlords import orders
 from pbem.games.warlords.board import CASTLES, CENTRE, SEATING, Colour
 from pbem.games.warlords.figures import WARLORD, CardFigures
@@ -68,7 +68,7 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
 
 
 class WarlordsScope(Scope):
-    kinds = {  # noqa: RUF012
+    kinds: Mapping[str, tuple[Modifier, ...]] = {
         "piece": ("owner", "number", "place", "every", "description"),
         "card": ("owner", "count", "every", "number", "description"),
         "castle": ("owner",),
@@ -109,7 +109,8 @@ class WarlordsScope(Scope):
 
     def _in_play(self, view: View) -> list[str]:
         names = [part.name for piece in view.pieces for part in piece.parts if not piece.is_warlord]
-        return [*names, *(each.name for each in (*view.effects, *view.stack) if each.name in self.data.by_name)]
+        others = [effect.name for effect in view.effects] + [pending.name for pending in view.stack]
+        return [*names, *(name for name in others if name in self.data.by_name)]
 
     def _add_players(self, names: Iterable[str]) -> None:
         firsts = [name.split()[0].casefold() for name in names]
@@ -220,7 +221,7 @@ class WarlordsScope(Scope):
         self.has_moves |= isinstance(order, orders.Move | orders.Attack | orders.Cast)
         match order:
             case orders.Move(piece) | orders.Attack(_, piece):
-                self.moved.add(piece and piece.name)
+                self.moved.add(piece.name if piece else None)
             case orders.Cancel(int(number)):
                 for gone in sorted(self.cancelled):
                     number += gone <= number
