@@ -157,7 +157,7 @@ class _Suite:
         desk = game.desk(seat)
         for block in (block for section in self.rules.report(desk) for block in section.blocks):
             if isinstance(block, Example):
-                reading = read(game.grammar, [block.order])
+                reading = read(game.grammar, [block.order], desk=desk)
                 legal = not reading.problems and desk.allows(*(line.order for line in reading.lines))
                 _require(legal, f'the report suggests "{block.order}", which is refused')
                 self.tally.examples += 1

@@ -83,7 +83,7 @@ class Scenario:
         play, seat = self.last.play, self.seat(name)
         if play.pending.ending or seat in play.pending.out:
             raise BadScenario(f"The game is already over for {name}.")
-        reading = read(play.ruleset.grammar(play.setup), orders.splitlines())
+        reading = read(play.ruleset.grammar(play.setup), orders.splitlines(), desk=self.desk(seat))
         if reading.problems:
             raise Refused(reading.problems)
         self.desk(seat).check(reading.lines)

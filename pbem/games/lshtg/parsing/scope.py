@@ -271,7 +271,9 @@ class LshtgScope(Scope):
         is_idle = bool(noun.marks & {"idle", "other", "more"})
         members = self.members(noun)
         idle = [unit for unit in members if not unit.task and not unit.army]
-        if "ordinal" in noun.marks or ("other" in noun.marks and not (noun.plural or count) and len(members) == 2):
+        if "ordinal" in noun.marks or (
+            "other" in noun.marks and not (noun.plural or count) and (len(members) == 2 or "unnamed" in noun.marks)
+        ):
             count = count or 1
         # A count takes those with least to do first, and "the other" may be any that no order has yet taken.
         is_idle &= "idle" in noun.marks or not count

@@ -291,8 +291,9 @@ def _halt(clause: Clause) -> Order | list[Order] | None:
 _ERRANDS = """[to/and] pick up | [to/and] fetch/grab/collect/get/explore/scout/guard/watch/defend/investigate [it/out]
     | [to/and] have/take a look [around] | [to/and] look around | and wait/stay/stop [there] | [to/and] pick it up"""
 _PLACES = "square site city:0.2 unit:1.5"
-_HIDING = """[and] hide [them/it/there/themselves] | hiding | hidden | stay/staying/keep/keeping hidden | stealthily
-    | in hiding | stealth | sneakily | unseen | try/trying to hide | keeping/staying out of sight | h"""
+_HIDING = """[and/then] hide [them/it/there/themselves] | n hide | & hide | + hide | hide [them/it/there/themselves]
+    | hiding | hidden | stay/staying/keep/keeping hidden | stealthily | in hiding | stealth | sneakily | unseen
+    | try/trying to hide | keeping/staying out of sight | h"""
 _ROUTE = (
     *crew("with", 0),
     Role("origin", "square city:0.5", FROM, 0.5, optional=True),

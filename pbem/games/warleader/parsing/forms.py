@@ -320,6 +320,9 @@ def _attack(clause: Clause) -> list[Order] | None:
             found.append(orders.Attack(stack, target))
         elif clause.form is STRIKE or stack[0] in scope.moved or (before and before.subjects and is_inherited):
             found.append(orders.Strike(stack[0], target))
+        elif clause.verb != "attack" and scope.is_off_front(stack[0], target):
+            clause.doubt = f'{target} is not in front of {stack[0]}. "attack" would turn to face it first.'
+            found.append(orders.Strike(stack[0], target))
         else:
             found.append(orders.Attack(stack, target))
     return [_unbroken(clause, order) for order in found]

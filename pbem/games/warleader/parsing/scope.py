@@ -15,7 +15,7 @@ from pbem.engine.parsing.scope import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, 
 from pbem.games.warleader import orders
 from pbem.games.warleader.data import Data, Muster
 from pbem.games.warleader.figures import Options, UnitFigures
-from pbem.games.warleader.hexes import Hex, column_and_row, which_sheet
+from pbem.games.warleader.hexes import FRONT, Hex, column_and_row, which_sheet
 from pbem.games.warleader.orders import NEAREST, NEAREST_OBJECTIVE
 from pbem.games.warleader.rules.opening import DEPLOY
 from pbem.games.warleader.state import Unit
@@ -225,6 +225,12 @@ class WarleaderScope(Scope):
 
     def army(self) -> list[str]:
         return [id for id, unit in self.units.items() if unit.seat == self.seat and unit.stands]
+
+    def is_off_front(self, id: str, target: str) -> bool:
+        """Whether an enemy is next to a unit that would have to turn to face it."""
+        if target not in self.units or self.distance(id, target) != 1:
+            return False
+        return self.board.hexside(self.units[id].hex, self.units[target].hex) not in FRONT[self.units[id].facing]
 
     def distance(self, id: str, place: Any) -> int | None:
         """From a unit to a hex or another unit, as the turn begins."""
