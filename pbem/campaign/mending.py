@@ -109,7 +109,7 @@ def replies_in(reading: Reading) -> list[Reply]:
     return [entry.command for entry in reading.entries if isinstance(entry.command, Reply)]
 
 
-def mended(reading: Reading, offered: Sequence[Entry]) -> Reading | None:
+def mended(reading: Reading, offered: Sequence[Entry], text: Sequence[str]) -> Reading | None:
     """The offer as the text leaves it, or None if the text brings new orders in its place."""
     replies, new = replies_in(reading), defaultdict[int | None, list[Entry]](list)
     number = line = None
@@ -119,7 +119,9 @@ def mended(reading: Reading, offered: Sequence[Entry]) -> Reading | None:
         else:
             new[number if entry.line == line else reading.numbers.get(entry.line)].append(entry)
     added, kinds = new.pop(None, []), {reply.kind for reply in replies}
-    is_own_list = len(new) > 1 and sorted(n or 0 for n in new) == [*range(1, len(new) + 1)] and not kinds
+    # "1: ORDER" alone is the form that mends, but "1. ORDER" may be a list of one.
+    is_list = len(new) > 1 or any(":" not in text[line - 1].lstrip()[:3] for line in reading.numbers)
+    is_own_list = is_list and sorted(n or 0 for n in new) == [*range(1, len(new) + 1)] and not kinds
     if not (kinds or new) or (kinds == {"no"} and not new) or (is_own_list and (len(new) >= len(offered) or added)):
         return None
     dropped = {number for reply in replies if reply.kind == "drop" for number in reply.numbers}

@@ -7,10 +7,11 @@ from typing import Any
 from pbem.campaign.offers import Item, Offer
 from pbem.campaign.receipts import Offered
 from pbem.campaign.words import finding, messages
+from pbem.campaign.words.table import RETRACT
 from pbem.campaign.words.word import Command
 from pbem.engine.desk import Desk
 from pbem.engine.orders import End, Line, Problem, Refused
-from pbem.engine.parsing.reading import Entry
+from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.text import echo
 from pbem.history.formats import plain
 from pbem.history.game import Game
@@ -66,12 +67,18 @@ def checked(game: Game, desk: Desk[Any], entries: Sequence[Entry], failed: Seque
 
 
 def is_playable(entries: Sequence[Entry]) -> bool:
-    """A bare `end` is a mere remnant, if anything else was meant."""
+    """A bare `end` or `retract` is a mere remnant, if anything else was meant."""
     is_whole = all(entry.order or entry.command for entry in entries)
-    is_ended = any(entry.order == End() for entry in entries)
-    if is_ended and not is_whole:
+    words = [entry.command.word for entry in entries if isinstance(entry.command, Command)]
+    if not is_whole and (RETRACT in words or any(entry.order == End() for entry in entries)):
         return any(entry.order not in (None, End()) for entry in entries)
     return any(entry.order or entry.command for entry in entries)
+
+
+def is_replaced(offer: Offer, reading: Reading) -> bool:
+    """By new orders, or by a new message in place of its own. A vote or an absence leaves it open."""
+    has_message = any(command.word.is_message for command in reading.commands)
+    return bool(reading.lines) or (has_message and any(item.message for item in offer.items))
 
 
 def shown(entries: Sequence[Entry]) -> tuple[Offered, ...]:

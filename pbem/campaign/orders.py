@@ -178,7 +178,7 @@ def _consider(sitting: Sitting, request: Request) -> Receipt:
             receipt = _carried_out(sitting, request, reading, ran)
             if receipt.status in ("refused", "checked"):
                 visit.discard()
-            elif offer and reply == "mended" and not receipt.failed:
+            elif offer and not receipt.failed and (reply == "mended" or offering.is_replaced(offer, reading)):
                 offers.withdraw(visit.at(request.game), request.seat)
     except Refused as refused:
         receipt = _asked(sitting, request, reading, refused.problems)

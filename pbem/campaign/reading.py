@@ -34,12 +34,13 @@ def read_text(
     """The orders and the service's words, remarks on the rest, and what the text does about the `offer`."""
     is_voting, is_inviting = bool(game.table.voting.open), not game.position
     readers = [game.names[other] for other in game.people if other != seat]
-    finder = finding.Finder(chat, game.names, readers, (is_voting or is_inviting) and not offer, is_voting)
+    is_asked = (is_voting or is_inviting) and not offer
+    finder = finding.Finder(chat, game.names, game.names[seat], readers, is_asked, is_voting)
     desk = game.desk(seat) if game.has_begun else None
     reading = read(game.grammar, text, chat=chat, desk=desk, words=mending.Replies(finder) if offer else finder)
     reply: Literal["mended", "answered"] | None = None
     if offer:
-        mended = mending.mended(reading, offering.entries_of(game, offer)) if offer.items else None
+        mended = mending.mended(reading, offering.entries_of(game, offer), text) if offer.items else None
         reply = "mended" if mended else "answered" if mending.replies_in(reading) else None
         reading.entries = [entry for entry in reading.entries if not isinstance(entry.command, mending.Reply)]
         reading = mended or reading

@@ -56,7 +56,7 @@ def _whole(receipt: Receipt) -> list[Block]:
 
 
 def fitted(receipt: Receipt, more: Sequence[Block], most: int) -> list[Block]:
-    """With `more` after it, in at most so many lines. Whatever is cut for that is attached."""
+    """With `more` after it, in at most so many lines. Whatever is cut for that is attached, but never an example."""
     blocks = [*_whole(receipt), *more]
     for shorter in _shorter(receipt, more):
         if len(as_text([Section("", blocks)]).splitlines()) <= most:
@@ -67,6 +67,7 @@ def fitted(receipt: Receipt, more: Sequence[Block], most: int) -> list[Block]:
 
 def _shorter(receipt: Receipt, more: Sequence[Block]) -> Iterator[list[Block]]:
     problems, how = receipt.problems, _how(receipt) if receipt.offer else []
+    examples = [block for block in more if isinstance(block, Example)]
     file = Attachment(_WHOLE, as_text([Section("", [*_whole(receipt), *more])]) + "\n", template=False)
 
     def run_in(items: Sequence[Offered], tail: str = "") -> Paragraph:
@@ -76,7 +77,8 @@ def _shorter(receipt: Receipt, more: Sequence[Block]) -> Iterator[list[Block]]:
 
     def causes(count: int) -> list[Block]:
         rest = [f'Line {p.line}, "{p.text}": {p.reason}' if p.line else p.reason for p in problems[1:count]]
-        rest += [f"There is more wrong with {counted(len(problems) - count, 'line')}."] * (len(problems) > count)
+        others = {problem.line for problem in problems[count:]}
+        rest += [f"There is more wrong with {counted(len(others), 'line')}."] * bool(others)
         return [*briefing.refusal(map(_clipped, problems[:1])), *([Items(rest)] if rest else [])]
 
     is_clipped = any(problem != _clipped(problem) for problem in problems[:1])
@@ -84,9 +86,9 @@ def _shorter(receipt: Receipt, more: Sequence[Block]) -> Iterator[list[Block]]:
         yield [*causes(len(problems)), *_whole(replace(receipt, problems=())), *more]
         yield [*causes(len(problems)), run_in(receipt.offer), *how, *more]
     for count in (3, 2, 1):
-        yield [*causes(count), run_in(receipt.offer), *how, file]
+        yield [*causes(count), run_in(receipt.offer), *how, *examples, file]
     doubted = [replace(item, order=item.order and echo(item.order)) for item in receipt.offer if item.in_doubt][:1]
-    yield [*causes(1), run_in(doubted, f"(and the rest of {_WHOLE})." * bool(receipt.offer)), *how, file]
+    yield [*causes(1), run_in(doubted, f"(and the rest of {_WHOLE})." * bool(receipt.offer)), *how, *examples, file]
 
 
 def _clipped(problem: Problem) -> Problem:

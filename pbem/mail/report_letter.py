@@ -71,7 +71,7 @@ def _add(
 
 def _refusal(game: Game, seat: Seat, receipt: Receipt) -> list[Section]:
     more: list[Block] = [Items(receipt.remarks)] if receipt.remarks else []
-    if not (receipt.takes_yes or any(problem.suggestion for problem in receipt.problems)):
+    if not (receipt.takes_yes or any(problem.suggestion for problem in receipt.problems[:1])):
         more = [*advice.example(game, seat), *more]
     asked = [*receipt.answers, *advice.answers(game, seat, receipt.requests)]
     return [Section("", verdicts.fitted(receipt, more, _REFUSAL_LINES)), *asked]

@@ -46,7 +46,7 @@ def remark_on(chat: str) -> str:
     return 'Your clock stops only for a line such as "away until 5 May".' if _MENTION.search(chat) else ""
 
 
-AWAY = [
+AWAY: list[Word] = [
     Word(
         ("away",),
         _PERIOD,

@@ -65,8 +65,9 @@ def recognise(text: str, line: int = 0) -> Command | Problem | None:
 @dataclass
 class Finder:
     chat: bool
-    # The game's players, and the others among them who can be written to. Outside a game there are none.
+    # The game's players, the one who writes, and the others who can be written to. Outside a game there are none.
     names: Sequence[str] = ()
+    writer: str = ""
     readers: Sequence[str] = ()
     # Whether a yes or a no would answer anything, and whether that would be a vote.
     is_asked: bool = True

@@ -93,7 +93,7 @@ def _fork(said: Said) -> str:
 
 
 _WHERE = rf"(?:(?:at|from) )?(?:turn (?P<turn>{_NUMBER})|(?:position )?(?P<at>{_NUMBER}))"
-HISTORY = [
+HISTORY: list[Word] = [
     Word(
         ("log", "history", "show log", "show the log"),
         rf"(?P<filter>{_FILTER})?",

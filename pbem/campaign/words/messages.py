@@ -15,13 +15,14 @@ from pbem.engine.parsing.english import SIGN_OFF, phrases
 from pbem.engine.parsing.reader import Probe, Taken
 from pbem.engine.parsing.reading import Entry
 from pbem.engine.parsing.text import echo
-from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
+from pbem.engine.parsing.tokens import LINK, UNFINISHED, Text, is_full, keys_of
 from pbem.engine.report import listed
 
 IN_GAME = re.compile(r",? (?:(?:in|for|of) )?game ([a-z2-7]{8})$", re.I)
 _LEAD_INS = frozenset(("please", "also", "and", "ps", "p.s.", "p.s", "then", ",", ":"))
 _VERBS = frozenset(("say", "tell", "message", "whisper"))
 _EVERYONE = {keys_of(phrase) for phrase in phrases("all | everyone | everybody | the table/others | all players")}
+_EXCEPT = frozenset(("but", "except", "apart"))
 _PRIVATELY = frozenset(("only", "alone", "privately"))
 _SECRET = frozenset((*_PRIVATELY, "private", "secret", "secretly", "psst", "whisper", "between", "confidence", "dm"))
 _SIGN_OFFS = [keys_of(phrase) for phrase in phrases(f"{SIGN_OFF} | sent from/with | get outlook")]
@@ -38,6 +39,7 @@ _PROSE = re.compile(
 class Table(Protocol):
     chat: bool
     names: Sequence[str]
+    writer: str
     readers: Sequence[str]
     remarks: list[str]
 
@@ -122,9 +124,8 @@ class Reader:
         """Those named from here, where "" is everyone, and where the names stop."""
         keys, found = [token.key for token in self.text.tokens[at : min(stop, at + 40)]], list[str]()
         if everyone := next((own for own in _EVERYONE if tuple(keys[: len(own)]) == own), None):
-            if keys[len(everyone) :][:1] in (["but"], ["except"], ["apart"]):
-                self.doubt = "A message goes to everyone, or to those who are named."
-            return [""], at + len(everyone)
+            at += len(everyone)
+            return self._all_but(at + 1, stop) if self._key(at, stop) in _EXCEPT else ([""], at)
         if not self.table.names and keys and keys[0] not in ("me", "us", "you", "your"):
             # Outside a game, its players are known only once the message has said which game.
             return [self.text.word(at)], at + 1
@@ -145,6 +146,12 @@ class Reader:
                 self.doubt = "It is not clear whom the message is for. A colon after the names settles that."
             used += 1
         return found, at + used + (bool(found) and keys[used:][:1] in [[word] for word in _PRIVATELY])
+
+    def _all_but(self, at: int, stop: int) -> tuple[list[str], int]:
+        spared, after = self._audience(at + (self._key(at, stop) in ("for", "from")), stop)
+        self.doubt = "A message goes to everyone, or to those who are named."
+        rest = [name for name in self.table.readers if name not in spared]
+        return (rest, after) if spared else ([], at)
 
     def _to_nobody(self, start: int, at: int, verb: str) -> Taken | None:
         text, line = self.text, self.text.line_of(start)
@@ -183,10 +190,11 @@ class Reader:
                 quoted = self._verbatim(number, column, stop)
                 if found := re.fullmatch(r"[\"“„«'‘](.+)[\"”“»'’][.;]?", quoted):
                     return found[1], stop
-        for each in (each for each in range(at + 1, line.stop - 1) if text.ends_sentence(each - 1)):
-            if self._may_be_orders(each, line.stop):
+        for each in range(at + 1, line.stop - 1):
+            is_led = tokens[each].key == "then" and self.probe.is_orders(each + 1, line.stop)
+            if is_led or (text.ends_sentence(each - 1) and self._may_be_orders(each, line.stop)):
                 self.doubt = f'"{echo(text.typed(each, line.stop))}" may be part of the message, or an order.'
-                return self._verbatim(number, column, each).rstrip("; "), each
+                return self._verbatim(number, column, each).rstrip(";, "), each
         if line.stop - at > 1 and text.ends_sentence(line.stop - 2) and self.probe.is_orders(line.stop - 1, line.stop):
             self.doubt = f'"{text.word(line.stop - 1)}" may be part of the message, or an order.'
             return self._verbatim(number, column, line.stop - 1).rstrip("; "), line.stop - 1
@@ -219,7 +227,7 @@ class Reader:
         if above is below or below.first == below.stop or below.is_signature_mark or above.comment is not None:
             return False
         keys, last = tuple(token.key for token in text.tokens[below.first : below.stop]), text.tokens[above.stop - 1]
-        is_open = last.key in UNFINISHED or last.key == ","
+        is_open = is_empty or last.key in UNFINISHED or (last.key == "," and below.text[0].islower())
         is_wrapped = not text.ends_sentence(above.stop - 1) and (is_open or is_full(above.text, below.text))
         is_tail = is_wrapped and (is_open or below.text[0].islower())
         if opens(text, below.first) or self.is_command(text, below.first):
@@ -229,10 +237,12 @@ class Reader:
                 self.doubt = f'"{echo(below.text.strip())}" may be the end of the message, or an order.'
             return False
         named = self._named(keys)
-        is_own_name = named and named[0] not in self.table.readers and len(keys) < named[1] + 3
-        if not is_open and (is_own_name or (any(keys[: len(own)] == own for own in _SIGN_OFFS) and len(keys) < 6)):
+        own_name = named[1] if named and named[0] == self.table.writer else 0
+        is_sign_off = any(keys[: len(own)] == own for own in _SIGN_OFFS) and len(keys) < 6
+        if not is_open and (is_sign_off or (own_name and len(keys) < own_name + 3)):
             return False
-        has_figures = sum(len(key) for key in keys if key.isdigit()) > 4 or "<link>" in keys
-        if not is_tail or has_figures:
+        has_figures = sum(len(key) for key in keys if key.isdigit()) > 4 or LINK in keys
+        may_be_signature = has_figures or bool(own_name)
+        if not is_tail or may_be_signature:
             self.doubt = f'"{echo(below.text.strip())}" may or may not be part of the message.'
-        return is_tail or not has_figures
+        return is_tail or not may_be_signature

@@ -32,7 +32,7 @@ def _remove(said: Said) -> str:
     return amending.remove(sitting, sorted({sitting.seat_named(name) for name in names}))
 
 
-ORGANISING = [
+ORGANISING: list[Word] = [
     Word(
         ("extend",),
         rf"(?P<who>.*?) ?\b{_UNTIL}",

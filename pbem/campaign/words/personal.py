@@ -71,7 +71,7 @@ def _unwatch(said: Said) -> str:
     return f"You no longer watch game {said.sitting.row.id}."
 
 
-PERSONAL = [
+PERSONAL: list[Word] = [
     Word(("my games", "games", "list games", "list my games"), "", _games, "my games", "List your games."),
     Word(
         ("resend",),
@@ -107,7 +107,7 @@ PERSONAL = [
     Word(("start mail", "resume mail", "resubscribe"), "", _start_mail, "start mail", "Start it again."),
     Word(
         tuple(f"change {my}{what}" for my in ("", "my ") for what in ("address", "email", "email address")),
-        r"(?:to )?(?P<address>.*@.*)",
+        r"(?:to )?(?P<address>.*@.*?)\.?",
         lambda said: people.ask_to_move(said.visit, seat_from(said["address"]).email or said["address"]),
         "change address to ADDRESS",
         "Move all your games there.",

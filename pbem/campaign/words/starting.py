@@ -254,7 +254,7 @@ DETAILS = [
     ),
     Word(("not playing",), "", _not_playing, "not playing", "Organise it without a seat of your own.", soft=True),
 ]
-STARTING = [
+STARTING: list[Word] = [
     *NEW,
     *DETAILS,
     Word(

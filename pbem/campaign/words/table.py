@@ -43,16 +43,17 @@ def retract(said: Said) -> str:
 
 SAY = Word(("say",), "", _say, "say: TEXT", "Write to the table.", is_message=True)
 TELL = Word(("tell",), "", _say, "tell NAME: TEXT", "Write to one player.", is_message=True)
-TALK = [
+RETRACT = Word(
+    ("retract",),
+    "(?:(?:my |the )?orders)?",
+    retract,
+    "retract",
+    "Take back sealed orders, while others have yet to send theirs. New ones may follow.",
+)
+TALK: list[Word] = [
     SAY,
     TELL,
-    Word(
-        ("retract",),
-        "(?:(?:my |the )?orders)?",
-        retract,
-        "retract",
-        "Take back sealed orders, while others have yet to send theirs. New ones may follow.",
-    ),
+    RETRACT,
     Word(("spectators",), "", _spectators, "spectators", "Get a code that lets others watch."),
     # In a game's own letters it is the game's order.
     Word(("resign confirm",), "", _resign, "resign confirm", decisive=True),

@@ -116,7 +116,7 @@ def _is_a_time(found: re.Match[str]) -> bool:
     return bool(not found["span"] or dates.read_span(found["span"]) or re.search(r"\d", found["span"]))
 
 
-VOTES = [
+VOTES: list[Word] = [
     Word(
         _proposing("rewind", "undo", "take back"),
         r"(?:the game ?)?(?:(?:back )?(?:(?:to )?(?:the start of )?turn (?P<turn>\d{1,9})"
@@ -209,7 +209,7 @@ VOTES = [
     Word(("no",), "", lambda said: _answer(said, False), soft=True, decisive=True),
 ]
 _WHAT = "(?:(?:the |your )?(?:invitation|invite|draw|offer|proposal|rewind|ruling|pause))?"
-INVITATIONS = [
+INVITATIONS: list[Word] = [
     Word(
         ("accept", "accepted", "i accept"),
         rf"{_WHAT}|as (?P<name>.+)",
