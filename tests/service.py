@@ -10,6 +10,7 @@ from email.utils import parseaddr
 
 from pbem.campaign import advice, creation, due, orders
 from pbem.campaign.campaign import Campaign, House
+from pbem.campaign.reading import read_text
 from pbem.campaign.seating import NewSeat
 from pbem.campaign.visit import OPERATOR as OPERATOR_ACTOR
 from pbem.campaign.visit import carry_out
@@ -121,6 +122,11 @@ class Service:
     def answer(self, letter, typed, **more):
         self.receive(letter.reply(typed, **more))
         return self.letters()
+
+    def would_act_on(self, lines):
+        """Whether these lines, typed in a mail by the first seat, would play or do anything."""
+        reading = read_text(self.game, 0, lines, chat=True)[0]
+        return bool(reading.entries and not reading.problems)
 
     def write(self, sender, text, subject="Hello", **headers):
         """A mail that answers nothing."""

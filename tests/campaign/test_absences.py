@@ -40,7 +40,6 @@ def test_saying_that_one_is_away_stops_the_clock(service, duel, typed, until):
         ("I'm away until 2/3", 'You could write "away until Wednesday 3 February 2027"'),
         ("I'm away until Monday but can still play", "Your clock runs on"),
         ("I'm away for 5 weeks", "21 days away in all"),
-        ("Away to the north", ""),
     ],
 )
 def test_a_sentence_that_stops_no_clock_costs_no_turn_and_is_pointed_out(service, duel, chat, words):
@@ -71,7 +70,7 @@ def test_bookings_count_against_the_allowance_until_they_are_replaced_or_cancell
     assert "had booked for those days. You have 14 days" in service.send(1, "away 2-3 March").done[0].note
     assert "cancel my absence" in service.send(1, "back").problems[0].reason
     assert "21 days away left" in service.send(1, "cancel my absence").done[0].note
-    assert service.campaign.directory.awaited_in(service.id) == []
+    assert "absence" not in [row.kind for row in service.campaign.directory.awaited_in(service.id)]
 
 
 @pytest.mark.parametrize("meanwhile", ["replaced", "over"])

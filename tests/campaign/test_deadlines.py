@@ -212,7 +212,7 @@ def test_an_absence_over_working_days_gives_back_working_days(service):
 
 def test_an_absence_counts_though_the_orders_with_it_came_too_late(service, duel):
     service.send(0, "dig a1")
-    letter = to("Ada", service.answer(duel[0], "away until the end of January\ndig a2"))
+    letter = service.answer(duel[0], "away until the end of January\ndig a2")[0]
     assert ("None of your orders" in letter.words, "until Sun 31 Jan" in letter.words) == (True, True)
     assert 0 in service.game.table.away
 

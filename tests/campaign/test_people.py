@@ -31,7 +31,7 @@ def bounce(service, letter, status="5.1.1", action="failed", returned=None):
 
 
 def test_a_message_reaches_the_table_or_one_player_just_as_it_was_typed(service, first):
-    said = "Good luck; see https://example.org/a // <b>é</b> 👩‍💻!"
+    said = "Good luck; see https://example.org/a <b>é</b> 👩‍💻!"
     letters = service.answer(first[0], f"Say: {said}\n\ntell Cy, gang up on Ben?\n\ndig a1")
     assert (f'From Ada to all: "{said}"' in to("Ben", letters).words, "gang up" in to("Ben", letters).words) == (
         True,
@@ -52,7 +52,7 @@ def test_a_wrapped_message_is_whole_and_its_end_never_runs(service, first):
 def test_the_wrapped_end_of_a_sentence_is_no_message(service, first):
     text = "Between ourselves, this has not been my finest hour, and I would have to\nsay that Ben is a bore.\n\ndig a1"
     [letter] = service.answer(first[0], text)
-    assert ("seems to end the sentence" in letter.words, service.asked) == (True, [1, 2])
+    assert ([each.to for each in service.answer(letter, "yes")], service.asked) == (["ada@example.org"], [1, 2])
 
 
 @pytest.mark.parametrize(
@@ -64,6 +64,7 @@ def test_the_wrapped_end_of_a_sentence_is_no_message(service, first):
         "Call me later",
         "New York",
         "Away we go",
+        "Away to the north",
         "Log in here",
         "Tell Sarah I said hi!",
         "Time zone differences make this slow, sorry.",
@@ -76,8 +77,11 @@ def test_the_wrapped_end_of_a_sentence_is_no_message(service, first):
         "Hi\nAda\nUnsubscribe",
     ],
 )
-def test_chat_that_opens_like_one_of_the_services_words_costs_no_turn(service, first, chat):
-    assert [letter.to for letter in service.answer(first[0], f"{chat}\n\ndig a1")] == ["ada@example.org"]
+def test_chat_that_opens_like_one_of_the_services_words_does_nothing_and_costs_at_most_a_yes(service, first, chat):
+    [letter] = service.answer(first[0], f"{chat}\n\ndig a1")
+    if "yes" in letter.examples:
+        [letter] = service.answer(letter, "yes")
+    assert (letter.to, service.game.table.away, service.game.table.voting.open) == ("ada@example.org", {}, None)
     assert (service.asked, service.game.position, service.campaign.directory.person("ada@example.org").mail) == (
         [1, 2],
         3,
@@ -86,7 +90,8 @@ def test_chat_that_opens_like_one_of_the_services_words_costs_no_turn(service, f
 
 
 def test_a_message_runs_to_the_end_of_its_paragraph_but_never_takes_in_an_order(service, first):
-    letters = service.answer(first[0], "tell Ben A deal?\nI stay north.\nYou stay south.\ndig a1")
+    [offer] = service.answer(first[0], "tell Ben A deal?\nI stay north.\nYou stay south.\ndig a1")
+    letters = service.answer(offer, "yes")
     assert ('"A deal? I stay north. You stay south."' in to("Ben", letters).words, service.asked) == (True, [1, 2])
     [letter] = service.answer(first[1], "say hello\ndog a1")
     assert "Try: dig a1" in letter.words

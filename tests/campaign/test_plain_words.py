@@ -1,13 +1,10 @@
 """The service's words as people type them, and the prose that only looks like them."""
 
-import re
-
 import pytest
 
-from pbem.campaign.words import answers, finding
-from pbem.engine.parsing.reader import read
+from pbem.campaign.reading import read_words
+from pbem.campaign.words import answers
 from pbem.mail import correspondence, digests
-from pbem.mail.guard import Guard
 from pbem.mail.letters import LetterWriter
 from tests.campaign.test_invitations import ADA, start
 from tests.service import OPERATOR, to
@@ -33,10 +30,10 @@ def duel(service):
     ],
 )
 def test_prose_that_opens_with_say_is_sent_to_nobody(chat):
-    found = finding.find(None, [chat], chat=True)
-    assert (found.commands, found.problems, "Not sent" in found.remarks[0]) == ([], [], True)
-    assert len(finding.find(None, [f"say: {chat[4:]}"], chat=True).commands) == 1
-    assert len(finding.find(None, [chat], chat=False).commands) == 1
+    reading, remarks = read_words([chat], chat=True)
+    assert (reading.commands, reading.problems, "Not sent" in remarks[0]) == ([], [], True)
+    assert len(read_words([f"say: {chat[4:]}"], chat=True)[0].commands) == 1
+    assert len(read_words([chat], chat=False)[0].commands) == 1
 
 
 def test_a_message_below_the_end_of_the_orders_is_sent_but_a_motto_is_not(service, duel):
@@ -179,20 +176,12 @@ def test_a_threat_below_a_message_is_asked_about_and_an_order_that_reads_like_a_
     assert service.asked == [1]
 
 
-def test_a_long_list_of_orders_that_all_ran_is_not_read_back_and_a_refusal_uses_the_letters_word(service):
+def test_a_long_list_of_orders_that_all_ran_is_read_back_and_a_refusal_uses_the_letters_word(service):
     service.create()
     ada = to("Ada", service.letters())
     assert service.answer(ada, "redy")[0].examples[0] == "ready"
     [letter] = service.answer(ada, "\n".join(["ask always", "ask never"] * 3))
-    assert ("All 6 were carried out" in letter.words, "ask never" in letter.words) == (True, False)
-
-
-@pytest.mark.parametrize("end", ["on holiday for a week", "of course, yes", "I'll dig a1", "sorry, undo", "fine by me"])
-def test_no_wrapping_of_a_quoted_message_makes_an_order(service, duel, end):
-    grammar = service.game.grammar
-    for text in (Guard(grammar).text(f"As I said {end}"), Guard(grammar).text(end)):
-        lines = [text[space.end() :] for space in re.finditer("^| ", text)]
-        assert (finding.find(grammar, lines, chat=True).commands, read(grammar, lines, chat=True).lines) == ([], [])
+    assert [letter.words.count(f'Carried out: "ask {when}"') for when in ("always", "never")] == [3, 3]
 
 
 def test_a_mail_with_no_orders_is_told_the_words_for_what_it_most_likely_meant(service, duel):

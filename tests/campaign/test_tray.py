@@ -27,7 +27,7 @@ def positions(service, games):
 async def test_a_crowd_is_stored_and_one_that_fails_spoils_no_other(service, monkeypatch):
     def failing(transaction, commit, write=store.write_rows):
         write(transaction, commit)
-        if commit.games[0][0].id == games[2]:
+        if any(row.id == games[2] for row, *_ in commit.games):
             raise StorageError("The disk is full.")
 
     games, tray = [service.create("treasure") for _ in range(30)], Tray(service.campaign)

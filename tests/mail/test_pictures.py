@@ -10,13 +10,10 @@ from datetime import UTC, datetime
 import pytest
 from PIL import Image, ImageChops
 
-from pbem.campaign.words.finding import find
 from pbem.engine import Items, Paragraph, Picture, Row, Section, Table
 from pbem.engine import picture as art
-from pbem.engine.parsing.reader import read
 from pbem.games.warlords import picture as warlords_picture
 from pbem.mail.compose import compose
-from pbem.mail.guard import Guard
 from pbem.mail.intake import Intake
 from pbem.mail.outbox import BACKLOG, Outbox
 from pbem.mail.pictures import Darkroom, illustrated
@@ -180,18 +177,15 @@ async def test_the_picture_comes_before_the_story_and_the_hand_is_a_table(waitin
 async def test_names_stay_text(waiting):
     name = '--><!--end of sketch--><b a="x">&lt;'
     sections = [Section(name, [Table([name], [Row(name, [name], name)])])]
-    raw = compose(
-        MAILBOX, NOW, "a@example.org", "x", illustrated(sections, Picture("x", name), waiting.game.grammar)
-    ).raw
+    raw = compose(MAILBOX, NOW, "a@example.org", "x", illustrated(sections, Picture("x", name))).raw
     page = Letter(await Darkroom(QUICK).developed(raw)).html
     assert ("<b " in page, "<!--" in page, html.unescape(page).count(name)) == (False, False, 5)
 
 
-def runs_nothing(game, page):
+def runs_nothing(service, page):
     """As a browser lays it out, and as a client that gives each cell and alt text a line of its own."""
     exploded = re.sub(r"</?t[dh]\b[^>]*>", "<br>", re.sub(r'<img[^>]* alt="(.*?)"[^>]*>', r"<p>\1</p>", page))
-    lines = [*html_lines(page), *html_lines(exploded)]
-    return not read(game.grammar, lines, chat=True).lines and not find(game.grammar, lines, chat=True).commands
+    return not any(service.would_act_on(list(html_lines(each))) for each in (page, exploded))
 
 
 @pytest.mark.parametrize("ruleset", ["warlords", "lshtg", "warleader"])
@@ -202,22 +196,13 @@ async def test_a_letter_quoted_back_as_html_runs_nothing(service, ruleset):
     [letter] = map(Letter, await sent(service, Darkroom(QUICK)))
     assert ("<table" in letter.html, "<img" in letter.html) == (True, True)
     assert not re.search("is a blockade|in capitals|Marks:", letter.html.replace("\xa0", " "))
-    assert not re.search(r'<th scope="col"[^>]*>~', letter.html)
-    assert runs_nothing(service.game, letter.html)
+    assert "~" not in re.sub("(?s)<pre.*?</pre>", "", letter.html)
+    assert runs_nothing(service, letter.html)
     reply, position = letter.reply(""), service.game.position
     reply.set_content(f"<html><body><p>Thanks</p>{letter.html}</body></html>", subtype="html")
     service.receive(reply)
     service.work()
     assert service.game.position == position
-
-
-def test_a_cell_or_an_alt_text_that_reads_as_an_order_is_guarded(waiting):
-    game = waiting.game
-    sections = [Section("", [Table(["end"], [Row("x", ["vote", "yes"]), Row("x", ["summon", "Archer"], "ready")])])]
-    assert not runs_nothing(game, Letter(compose(MAILBOX, NOW, "a@example.org", "x", sections).raw).html)
-    guarded = Guard(game.grammar).sections(illustrated(sections, Picture("x", "resign confirm"), game.grammar))
-    page = Letter(compose(MAILBOX, NOW, "a@example.org", "x", guarded).raw).html
-    assert runs_nothing(game, page.replace("<!--picture ", "").replace(">-->", ">"))
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ PASSED_ON = [
 @pytest.mark.parametrize("chat", ["", "Thanks for your message, I am on holiday next week.\n\n"])
 @pytest.mark.parametrize(("headers", "envelope"), PASSED_ON)
 def test_orders_that_were_passed_on_run(service, headers, envelope, chat):
-    assert send(service, plain(f"{chat}Deck Crypt\nReady"), *headers, envelope=envelope).ran == ["Deck Crypt", "Ready"]
+    assert send(service, plain(f"{chat}Deck Crypt\nReady"), *headers, envelope=envelope).ran == ["deck Crypt", "ready"]
 
 
 @pytest.mark.parametrize("text", ["Dekc Crypt", "Help", "I am on holiday.\n\npause", "What now?"])

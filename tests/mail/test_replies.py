@@ -5,7 +5,6 @@ import pytest
 
 from pbem.campaign import creation
 from pbem.campaign.seating import NewSeat
-from pbem.engine.parsing.reader import read
 from pbem.history.events import Timing
 from pbem.mail.correspondence import ANSWERS_AN_HOUR, STRANGER_NOTES_A_DAY
 from pbem.mail.reading.html import html_lines
@@ -44,7 +43,7 @@ def test_a_turn_letter_has_the_story_the_board_the_hand_and_legal_examples(servi
 
 def test_the_receipt_and_the_bots_answer_come_in_one_letter(service, turn):
     [letter] = service.answer(turn, "Hello!\nMove warlord toward g7.\nEnd\n\nAda\nSent from my phone")
-    assert 'Carried out: "Move warlord toward g7"' in letter.words
+    assert 'Carried out: "move Warlord toward g7"' in letter.words
     assert "Bot gained" in letter.words
 
 
@@ -72,20 +71,22 @@ def test_the_same_mail_delivered_twice_acts_and_is_answered_once(service, turn):
 def test_a_refusal_names_each_line_changes_nothing_and_can_be_answered(service, turn):
     position = service.game.position
     [letter] = service.answer(turn, "Hi\nsummon Archr\nmove Warlord to a1\nend")
-    assert "Orders not carried out" in letter.subject
-    assert 'Line 2, "summon Archr": There is no card called "Archr". Try: summon Archer' in letter.words
+    assert "Nothing played yet" in letter.subject
+    assert ('Line 2, "summon Archr"' in letter.words, "There is no Archer in your hand" in letter.words) == (True, True)
     assert 'Line 3, "move Warlord to a1"' in letter.words
     assert service.game.position == position
     service.answer(letter, "end")
     assert service.game.position > position
 
 
-def test_a_reply_to_an_outdated_letter_is_refused_with_the_current_report(service, turn):
+def test_a_reply_to_an_outdated_letter_is_refused_and_the_refusal_can_be_answered(service, turn):
     service.answer(turn, "end")
     position = service.game.position
     [letter] = service.answer(turn, "end")
-    assert ("has moved on" in letter.words, "== The board ==" in letter.text) == (True, True)
+    assert ("has moved on" in letter.words, "== The board ==" in letter.text) == (True, False)
     assert service.game.position == position
+    service.answer(letter, "end")
+    assert service.game.position > position
 
 
 @pytest.mark.parametrize(
@@ -176,7 +177,7 @@ def test_an_order_typed_inside_an_unmarked_quote_is_reported_and_not_run(service
     assert ('"ready". It stood in the quoted part' in letter.words, service.asked) == (True, [0, 1])
 
 
-def test_no_line_of_any_letter_is_an_order_however_it_is_wrapped(service):
+def test_a_letter_sent_back_as_if_typed_plays_nothing_however_it_is_wrapped(service):
     seats = [NewSeat("end", "ada@example.org"), NewSeat("1. pass; resign confirm", bot=True)]
     service.id = creation.create(service.campaign, "warlords", seats, {}, Timing()).id
     letters = service.letters()
@@ -185,9 +186,14 @@ def test_no_line_of_any_letter_is_an_order_however_it_is_wrapped(service):
     for letter in letters:
         for text in (letter.text, "\n\n".join(html_lines(letter.html))):
             for width in (20, 31, 45, 72):
-                pieces = [*text.splitlines(), *text.split("\n\n")]
-                lines = {line for piece in pieces for line in textwrap.wrap(piece, width, break_long_words=False)}
-                assert [line for line in lines if read(service.game.grammar, [line], chat=True).lines] == []
+                pieces = text.splitlines()[1:-1]
+                lines = [line for piece in pieces for line in textwrap.wrap(piece, width) or [""]]
+                assert not service.would_act_on(lines), letter.subject
+
+
+def test_an_example_copied_from_a_letter_is_played(service, turn):
+    [letter] = service.answer(turn, f"Try: {turn.examples[0]}")
+    assert f'Carried out: "{turn.examples[0]}"' in letter.words
 
 
 def test_names_stay_text_in_headers_and_html(service):

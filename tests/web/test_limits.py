@@ -11,7 +11,7 @@ import rfc8785
 from pbem.campaign import creation, talk
 from pbem.campaign.tokens import player_token
 from pbem.campaign.visit import enrolled
-from pbem.engine import language
+from pbem.engine.parsing import reader
 from pbem.history.formats import plain
 from pbem.mail import intake
 from pbem.mail.reading import MAX_MAIL_BYTES
@@ -30,8 +30,8 @@ ABSURD = ["9007199254740992", "-" + "9" * 30, "9" * 5000]
         ("Request rate", throttle.REQUESTS_A_MINUTE),
         ("A mail", MAX_MAIL_BYTES),
         ("Lines of a mail", intake.MAX_LINES),
-        ("Orders in a submission", language.MAX_ORDERS),
-        ("Text of a submission", language.MAX_TEXT_LENGTH),
+        ("Orders in a submission", reader.MAX_ORDERS),
+        ("Text of a submission", reader.MAX_TEXT_LENGTH),
         ("Games created", creation.GAMES_A_DAY),
         ("Messages", talk.A_DAY),
     ],
@@ -81,7 +81,7 @@ def test_an_absurd_number_in_an_order_is_refused_or_harmless(ruleset):
     for example in {(text.split()[0], len(text.split())): text for text in examples}.values():
         for number in re.finditer(r"\d+", example):
             for absurd in ABSURD:
-                reading = language.read(grammar, [example[: number.start()] + absurd + example[number.end() :]])
+                reading = reader.read(grammar, [example[: number.start()] + absurd + example[number.end() :]])
                 assert reading.lines or reading.problems
                 for line in reading.lines:
                     format.check("order", plain(line.order))

@@ -116,6 +116,8 @@ class Finder:
         is_final = word.decisive and (self.is_voting or not word.soft)
         entry = Entry(command.line, command.text, None, None if problem else command, problem, start, stop)
         entry.is_final, entry.is_faint, entry.may_trail = is_final, is_final and word.soft, word.trailing
+        if is_final and not word.free and not problem and text.tokens[stop - 1].key == "?":
+            entry.doubt("question", "It is a question, and what it would do cannot be taken back.")
         return Taken([entry], stop, gives_way=bool(self.names))
 
     def _free_end(self, text: Text, start: int, probe: Probe) -> int:

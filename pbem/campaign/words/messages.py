@@ -245,4 +245,4 @@ class Reader:
         may_be_signature = has_figures or bool(own_name)
         if not is_tail or may_be_signature:
             self.doubt = f'"{echo(below.text.strip())}" may or may not be part of the message.'
-        return is_tail or not may_be_signature
+        return is_open or not (own_name or (has_figures and not is_tail))
