@@ -2,7 +2,7 @@ import pytest
 
 from pbem.games.lshtg import reference
 from pbem.games.lshtg.figures import tables
-from pbem.games.lshtg.words import Words
+from pbem.games.lshtg.names import Catalog
 
 
 @pytest.mark.parametrize(
@@ -16,4 +16,4 @@ from pbem.games.lshtg.words import Words
     ],
 )
 def test_items_and_prices_are_told_in_plain_words(name, words):
-    assert words in reference.lookup(Words(tables()), name)
+    assert words in reference.lookup(Catalog(tables(), ()), name)

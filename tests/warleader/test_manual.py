@@ -17,7 +17,7 @@ def test_the_reference_page_is_what_make_docs_writes():
 
 def test_every_verb_is_explained():
     page, grammar = (DOCS / "warleader-orders.md").read_text(), WARLEADER.ruleset.grammar(new_game().state.setup)
-    assert [verb.words[0] for verb in grammar.own_verbs if not re.search(rf"[`\n]{verb.words[0]} ", page)] == []
+    assert [verb.words[0] for verb in grammar.verbs[:-2] if not re.search(rf"[`\n]{verb.words[0]} ", page)] == []
 
 
 def test_the_example_scenario_plays_the_worked_charge():

@@ -11,7 +11,6 @@ from pbem.engine.records import working_copy
 from pbem.engine.report import WIDTH, Section, as_text
 from pbem.engine.run import Run, replace_state
 from pbem.games.warleader import drawing, facts
-from pbem.mail.guard import Guard
 from pbem.playtest.match import Match
 from pbem.playtest.scenario import LoadedDice
 from tests.warleader.table import MISS, PASS, WARLEADER, given, new_game
@@ -87,7 +86,7 @@ def battle():
 def test_no_line_of_a_letter_reads_as_an_order(battle):
     game, desk, told = battle
     sections = [Section("", RULES.narrate(desk.setup, 0, told)), *RULES.report(desk)]
-    lines = as_text(Guard(game.grammar).sections(sections)).splitlines()
+    lines = as_text(sections).splitlines()
     assert len(lines) > 300
     assert [line for line in lines if read(game.grammar, [line]).lines] == []
 

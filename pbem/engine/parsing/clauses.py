@@ -9,11 +9,13 @@ from msgspec.structs import replace
 
 from pbem.engine.parsing.forms import Form, Role, Use
 from pbem.engine.parsing.nouns import Nouns
+from pbem.engine.parsing.tokens import keys_of
 from pbem.engine.parsing.scope import HEADING, NEW_NAME, NUMBER, PRONOUN, UNNAMED, Noun, Sense
 
 # What counts against a reading.
 WRONG_SIDE, SKIPPED = 4.0, 7.0
 _OUT_OF_ORDER, _FRONTED, _FRONTED_BARE, _PAUSE, _NOISE, _UNLISTED = 1.5, 0.75, 2.5, 0.4, 0.2, 1.25
+_UNUSUAL = 0.5
 _MOST_SKIPPED = 4
 _LONGEST_LIST = 200
 
@@ -28,6 +30,8 @@ class Fill(NamedTuple):
     marker: str
     # Its own preposition, or else what joins it to a list.
     link: str = ""
+    # Whether it came before the verb.
+    is_fronted: bool = False
 
 
 class Draft(NamedTuple):
@@ -46,6 +50,22 @@ class Draft(NamedTuple):
     # The tokens that it could make nothing of.
     skipped: tuple[int, ...] = ()
     guessed: bool = False
+
+
+def _is_late(draft: Draft, role: Role) -> bool:
+    """Whether a role comes after one that its form puts later. Whoever acts may always come before the verb."""
+    if not (draft.verb and draft.verb.value in draft.form.words and draft.fills) or draft.fills[-1].is_fronted:
+        return False
+    roles = draft.form.roles
+    return roles.index(role) < roles.index(draft.fills[-1].role)
+
+
+def _may_name(draft: Draft) -> bool:
+    return bool(draft.verb or draft.marker or draft.noise or any(fill.role.choices for fill in draft.fills))
+
+
+def _wants_verb(draft: Draft) -> bool:
+    return not draft.verb and "<verb due>" in draft.noise
 
 
 class Filler:
@@ -93,10 +113,11 @@ class Filler:
                 yield passed
         for end, noun in self.nouns.at(at):
             yield from self._filled(draft, end, noun)
-        if any(NEW_NAME in role.costs for role in draft.form.roles) and (is_begun or draft.marker or draft.noise):
+        if any(NEW_NAME in role.costs for role in draft.form.roles) and _may_name(draft):
             for end, noun in self.nouns.new_names(at):
                 yield from self._filled(draft, end, noun)
-        if self.skipping and is_begun and len(draft.skipped) < _MOST_SKIPPED and self._may_skip(at):
+        most = _MOST_SKIPPED if draft.verb and draft.verb.value in draft.form.words else 1
+        if self.skipping and is_begun and len(draft.skipped) < most and self._may_skip(at):
             end = terms.after(at)
             yield draft._replace(stop=end, cost=draft.cost + SKIPPED, skipped=(*draft.skipped, *range(at, end)))
 
@@ -110,7 +131,7 @@ class Filler:
         if use.kind == "noise":
             noise = draft.noise | {use.value}
             return draft._replace(stop=end, cost=cost + _NOISE, noise=noise, joint="", guessed=guessed)
-        if draft.marker:
+        if draft.marker or (use.kind != "verb" and _wants_verb(draft)):
             return None
         if use.kind == "verb":
             if draft.verb or draft.joint == "and":
@@ -119,6 +140,8 @@ class Filler:
                 cost += 0 if fill.role.subject else _FRONTED if fill.marker or fill.role.choices else _FRONTED_BARE
             # "Attacks" has someone before it.
             cost += _FRONTED * (use.told and not draft.fills)
+            # "Go for" is one verb before it is a verb and a preposition.
+            cost -= _PAUSE * (end > draft.stop + 1)
             return draft._replace(stop=end, cost=cost, verb=use, joint="", guessed=guessed)
         assert role
         if any(fill.role is role for fill in draft.fills) and not (role.plural and role is last):
@@ -126,10 +149,17 @@ class Filler:
             is_echo = use.kind == "choice" and any(f.role is role and f.noun.value == use.value for f in draft.fills)
             return draft._replace(stop=end, cost=cost + _NOISE, joint="") if is_echo else None
         if use.kind == "marker":
+            if role is last and not (draft.joint or draft.fills[-1].marker) and self._is_for_another(draft, use):
+                return None
             cost += _FRONTED * (role is last) + _PAUSE * (draft.joint == "and")
             return draft._replace(stop=end, cost=cost, marker=use, joint="", guessed=guessed)
         fill = Fill(role, Noun("choice", use.value), "")
         return draft._replace(stop=end, cost=cost, fills=(*draft.fills, fill), joint="", guessed=guessed)
+
+    def _is_for_another(self, draft: Draft, marker: Use) -> bool:
+        """In "fire A at B", unlike "block d4 to d7", a preposition does not go on with the list before it."""
+        is_shared = any(use.role not in (None, marker.role) for use in draft.form.uses[" ".join(keys_of(marker.value))])
+        return is_shared or draft.fills[-1].noun.kind in self.scope.pieces
 
     def _passed(self, draft: Draft, sense: Sense, end: int, is_begun: bool) -> Draft | None:
         kind = sense.kind
@@ -143,7 +173,7 @@ class Filler:
                 joint = (
                     "" if draft.marker else draft.joint or {",": "pause", "/": "pause", "-": "dash"}.get(sign, "colon")
                 )
-                return draft._replace(stop=end, cost=draft.cost + (_PAUSE if sign == "," else _NOISE), joint=joint)
+                return draft._replace(stop=end, cost=draft.cost + sense.cost + (_PAUSE if sign == "," else _NOISE), joint=joint)
             case "and" if draft.fills and not draft.marker and draft.joint != "and":
                 return draft._replace(stop=end, cost=draft.cost + _NOISE + sense.cost, joint="and")
             case "both" | "every" if draft.fills and draft.fills[-1].role.subject and not draft.marker:
@@ -168,10 +198,13 @@ class Filler:
 
     def _filled(self, draft: Draft, end: int, noun: Noun) -> Iterator[Draft]:
         last = draft.fills[-1] if draft.fills else None
+        if _wants_verb(draft):
+            return
 
         def filled(role: Role, noun: Noun, marker: str, cost: float) -> Draft:
             link = marker if draft.marker else f"{last.link} and" if last and draft.joint == "and" else ""
-            fills, guessed = (*draft.fills, Fill(role, noun, marker, link)), draft.guessed or noun.guessed
+            fills, guessed = (*draft.fills, Fill(role, noun, marker, link, not draft.verb)), draft.guessed or noun.guessed
+            cost += _UNUSUAL * _is_late(draft, role)
             return draft._replace(stop=end, cost=draft.cost + cost, fills=fills, marker=None, joint="", guessed=guessed)
 
         if draft.marker:

@@ -12,6 +12,7 @@ from pbem.engine.parsing.nouns import marked
 from pbem.engine.parsing.scope import PRONOUN, UNNAMED, Noun, Scope
 
 MISSING = 5.0
+A_PART_MISSING = "A part of it is missing."
 _BORROWED_VERB, _BORROWED_ROLE, _REFUSED = 0.6, 2.0, 1.5
 
 
@@ -35,7 +36,7 @@ class Context(NamedTuple):
         nouns = [noun for nouns in clause.fills.values() for noun in nouns]
         others = [noun for noun in nouns if noun.kind in scope.pieces and noun not in clause.subjects]
         own = clause.subjects or [noun for noun in others if noun.side == "own"][:1]
-        own = own if clause.focus is None else clause.focus
+        own = [noun for noun in own if noun.kind in scope.kinds] if clause.focus is None else clause.focus
         enemy = [noun for noun in others if noun.side != "own" and noun not in own]
         place = [noun for noun in nouns if noun.kind in scope.places and noun not in clause.subjects][-1:]
         is_crowded = self.is_near and (self.is_crowded or bool(own and self.own and _names(own) != _names(self.own)))
@@ -49,6 +50,15 @@ class Context(NamedTuple):
             place=place or enemy[-1:] or self.place,
         )
 
+    def mentioning(self, nouns: Sequence[Noun], scope: Scope) -> "Context":
+        """After a remark, "it" may be what the remark was about."""
+        pieces = [noun for noun in nouns if noun.kind in scope.pieces]
+        own, enemy = [n for n in pieces if n.side == "own"], [n for n in pieces if n.side != "own"]
+        place = [noun for noun in nouns if noun.kind in scope.places and noun not in pieces] or enemy
+        if not (own or place):
+            return self
+        return self._replace(own=own or self.own, enemy=enemy, place=place or self.place, is_crowded=True)
+
 
 def _names(nouns: Sequence[Noun]) -> list[tuple[object, ...]]:
     return [(noun.kind, noun.value, noun.number) for noun in nouns]
@@ -58,7 +68,8 @@ def least_cost(draft: Draft, context: Context) -> float | None:
     """What a draft costs at best once it is complete, or None if it cannot be."""
     if draft.verb:
         return draft.cost
-    if "<verb due>" in draft.noise:
+    is_foreign = any(fill.role.subject and fill.noun.side == "enemy" for fill in draft.fills)
+    if draft.noise & {"<verb due>", "<causative>"} or (is_foreign and draft.form.words):
         return None
     if _borrows(draft, context) and any(fill.noun.kind != "choice" or fill.role.subject for fill in draft.fills):
         return draft.cost + min(_BORROWED_VERB, draft.form.verbless or _BORROWED_VERB)
@@ -99,7 +110,7 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
             if not draft.verb:
                 return None
             clause.cost += MISSING * len(missing) - _REFUSED
-            raise UnreadableOrder("usage", f'The {missing[0].name} is missing. The form is "{form.usage}".')
+            raise UnreadableOrder("usage", f'{A_PART_MISSING} The form is "{form.usage}".')
         built = form.build(clause)
     except UnreadableOrder as error:
         clause.error, clause.cost = error, clause.cost + _REFUSED
@@ -113,6 +124,7 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
     is_echo = bool(draft.noise & {"<same>", "<too>"})
     if previous and previous.form is form and (is_echo or (is_borrowed and context.is_near)):
         wanted = [role for role in form.roles if role.name in previous.fills and role.name not in clause.fills]
+        clause.cost += 1.5 * (is_echo and len(draft.fills) == 1 and draft.fills[0].noun.kind == PRONOUN)
         wanted = [role for role in wanted if not role.optional or (is_borrowed and (is_echo or role.subject))]
         for role in wanted:
             clause.fills[role.name] = previous.fills[role.name]
@@ -127,7 +139,7 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
     for nouns, is_sure in ((context.own if context.is_near else (), not context.is_crowded), (context.topic, True)):
         if nouns and all(noun.kind in subject.costs for noun in nouns) and (subject.plural or len(nouns) == 1):
             clause.fills[subject.name] = [marked(noun, "inherited", *["unsure"] * (not is_sure)) for noun in nouns]
-            clause.cost += 0.5
+            clause.cost += 0.5 + 1.5 * (not draft.fills and clause.verb not in form.words)
             if not is_sure and not subject.optional:
                 clause.doubt = "It does not say who is to do it."
             return

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import replace
+
+from pbem.engine.parsing.context import A_PART_MISSING
 from pbem.engine.orders import End, Problem, Resign
 from pbem.engine.parsing import smalltalk
 from pbem.engine.parsing.reading import Entry, Reading
@@ -42,6 +45,10 @@ class Findings:
             return
         doubt = talk.doubt("between", None) or Doubt("unread", f'"{talk.typed}" was not understood.')
         is_put_off = doubt.code in PUTS_OFF
+        for entry in touched:
+            if entry.problem and entry.problem.code == "usage" and (word := talk.unknown):
+                reason = entry.problem.reason.replace(A_PART_MISSING, f'"{word}" is not a name in this game.')
+                entry.problem = replace(entry.problem, reason=reason)
         for entry in (*touched, *later * is_put_off):
             entry.order = None if is_put_off else entry.order
             entry.typed = text.typed(min(entry.start, part.start), max(entry.stop, part.stop))
@@ -60,7 +67,7 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
         below = entries[bisect_left(starts, talk.stop) :]
         if not doubt and chat and below and talk.words and _is_wrapped(found.text, talk.stop - 1, below[0]):
             doubt = Doubt("unfinished", f'"{talk.typed}" may go on in the next line.')
-        if doubt:
+        if doubt and talk.words:
             _raise(reading, found.text, talk, doubt, below)
         if talk.words:
             reading.talk.append((found.text.tokens[talk.words[0]].line + 1, talk.typed))
@@ -85,6 +92,9 @@ def _mind_the_end(found: Findings, reading: Reading, chat: bool) -> None:
     if not stops:
         return
     stop = stops[0]
+    # A program may keep notes below its "end".
+    is_firm = not (chat or stop.is_faint) and text.opens_line(stop.start) and text.opens_line(stop.stop)
+    found.talk = [talk for talk in found.talk if not is_firm or talk.start < stop.start]
     reading.requests += ["hold"] * (stop.command == HOLD)
     kept = [entry for entry in entries if entry.start <= stop.start and entry is not stop]
     for entry in (entry for entry in entries if entry.start > stop.start):
@@ -96,7 +106,7 @@ def _mind_the_end(found: Findings, reading: Reading, chat: bool) -> None:
                 reading.doubts.append(problem)
         elif entry.may_trail or (is_setting and entry.line == stop.line):
             kept.append(entry)
-        elif not chat and text.opens_line(entry.start) and not stop.is_faint and entry.typed == str(entry.order):
+        elif is_firm and entry.line > stop.line:
             reading.unread.append((echo(entry.typed), f'It came after "{stop.typed}".'))
         else:
             entry.doubt("after_end", f'It comes after "{echo(stop.typed)}", so it may not be meant for now.')
@@ -156,8 +166,7 @@ def _raise(reading: Reading, text: Text, talk: Talk, doubt: Doubt, below: Sequen
 def _with_form(talk: Talk, problem: Problem) -> Problem:
     verb = talk.verbs[0][1] if talk.verbs else ""
     form = next((form for form in talk.terms.words.verbs.get(verb, ()) if verb in form.words), None)
-    unknown = [talk.terms.text.typed(at, talk.terms.after(at)) for at in talk.words if not talk.terms.at(at)]
-    reason = f'"{unknown[0]}" is not a name or a word of this game.' if len(unknown) == 1 else "It was not understood."
+    reason = f'"{talk.unknown}" is not a name or a word of this game.' if talk.unknown else "It was not understood."
     reason += f' The form is "{form.usage}".' if form else ' A reply of "help" lists the orders.'
     return Problem(problem.line, problem.text, "usage" if form else "unknown_verb", reason)
 
@@ -169,7 +178,8 @@ def _governed(text: Text, talk: Talk, below: Sequence[Entry]) -> list[Entry]:
     for entry in below:
         if is_heading:
             lines = text.lines[text.tokens[at - 1].line + 1 : entry.line - 1]
-            is_parted = any(line.is_blank or line.text.rstrip().endswith(":") for line in lines) and bool(governed)
+            is_parted = any(line.is_blank or line.text.rstrip().endswith(":") for line in lines)
+            is_parted &= bool(governed) or talk.last != ":"
         else:
             is_parted = any(map(text.ends_sentence, range(at, entry.start))) or (
                 text.opens_line(entry.start) and (bool(governed) or not talk.is_unfinished)
@@ -210,7 +220,7 @@ def _mind_comments(text: Text, entries: Sequence[Entry]) -> None:
         if line.comment is not None and line.first == line.stop:
             comment = Text([line.comment[:200]])
             found = [s.kind for at in range(len(comment.tokens)) for _, s in _classes(comment, at)]
-            is_short = len(comment.tokens) < 7 or line.comment.rstrip().endswith(":")
+            is_short = 1 < len(comment.tokens) < 7 or line.comment.rstrip().endswith(":")
             heading = line.comment if is_short and {"deferral", "time", "negation"}.intersection(found) else ""
         elif line.is_blank:
             heading = ""

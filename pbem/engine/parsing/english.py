@@ -13,8 +13,8 @@ def _spelt_out(part: str) -> Iterator[str]:
     if found := re.search(r"\[([^]]*)]", part):
         for inside in (found[1], ""):
             yield from _spelt_out(" ".join(f"{part[: found.start()]}{inside}{part[found.end() :]}".split()))
-    elif found := re.search(r"[\w']{1,30}(?:/[\w']{2,30})+", part):
-        for word in [found[0]] if found[0] == "w/o" else found[0].split("/"):
+    elif found := re.search(r"\b(?!w/o\b)[\w']{1,30}(?:/[\w']{1,30})+", part):
+        for word in found[0].split("/"):
             yield from _spelt_out(part[: found.start()] + word + part[found.end() :])
     else:
         yield part
@@ -64,7 +64,7 @@ ATTACK = """atk | att | attk | x | vs | vs. | versus | hit | strike | fight | en
 SHOOT = """shoot | fire | snipe | take a shot/potshot | have a shot | open fire | let fly | loose [a volley] | volley
     | focus/concentrate fire | pepper | pelt"""
 STAY = """stay | remain | wait | hold | stand | rest | sit [tight] | keep | leave | do nothing | don't move
-    | do not move | doesn't move | does not move | no move | not moving | hang back | stay/stand/keep/sit still"""
+    | do not move | doesn't move | does not move | no move | not moving | hang back | stay/stand/keep/sit still | is/are fine/good/ok/happy | is/are staying/holding"""
 IN_PLACE = """put | still | there | here | fast | firm | by | tight | alone | be | in place/position/reserve | back
     | [its/his/her/their/the] position/positions/ground/line | where/as it/he/she is | where/as they are | behind
     | [at] home | for now | for the moment | where it/he/she stands | where they stand | as is | steady"""
@@ -73,7 +73,7 @@ REPEAT = """repeat | repeating | repeatedly | rpt | rep | forever | every/each t
     | turn after turn | until further notice | until i say [otherwise/stop] | per turn | a turn | permanently"""
 
 END = """end | done | pass | ready | end/finish [of] [my/the/this/our] turn/go/orders/round | eot | endturn | turn end
-    | end of my/the move | end/finish it there/here | end there/here | fin | pass [the/my] turn | turn ends"""
+    | end of my/the move | end/finish it there/here | end there/here | fin | rdy | dn | pass [the/my] turn | turn ends"""
 # These end a turn too, but they turn up in chat.
 FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/finished/ready | all done/set | finished
     | finish | that's/thats all/it/everything [from/for me] | that/this/it is all/it/everything [from/for me]
@@ -82,11 +82,11 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | that's/thats the lot/turn | that's/thats [the] end of my/the turn/go | that is the end of my/the turn/go
     | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you | ur turn/go
     | nothing else/more/further [to do/add] [from me] | no [more/further/other/new] orders/changes/moves | do nothing
-    | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything | call it a turn/day
+    | no response | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything | call it a turn/day
     | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | good to go | over and out
     | ready to go/start/play/begin | orders complete/end/ends | carry on as before | that should do it | i pass"""
 # Said to a question out of turn, they decline to answer it.
-NO_ANSWER = """no response/responses/answer/reaction/counter | let it/that/him/her/them happen/resolve/through/go/stand
+NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter | let it/that/him/her/them happen/resolve/through/go/stand
     | let it/that go through/ahead | allow it/that | i don't/won't [want to] respond/react/answer | go ahead | resolves
     | take the hit/damage | no thanks | nothing [from me] | nope | not responding | carry on | it resolves
     | nothing i can do [about it/that] | can't/cannot stop it/that | i have no response/answer | so be it"""
@@ -112,7 +112,7 @@ ADDRESSEE = (
 CLASSES = {
     "filler": f"""please | pls | plz | pleas | kindly | just | now | right now/away | um | uh | er | erm | uhm | simply
         | i | we | i'll | ill | we'll | will | shall | i'm | im | i am | we're | 'll | must | let's | lets | let us
-        | [is/are] going to | gonna | i'd/id/we'd like/love [to] | would like/love [to] | want [to] | wanna | wants to
+        | [is/are] going to | gonna | i'd/id/we'd like/love [to] | would/i'd [also/just/now/then/really/next] like/love [to] | you can/may | may as well | might as well | with what's/whats left | with the rest/change | while i'm at it | want [to] | wanna | wants to
         | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to | i've decided to
         | i have decided to | i think i'll | i guess i'll | i think i will | go ahead and | time to | it's time to
         | [for] this turn/round/go/time | today | for now | for me | if i/it/he/she/they/you can | if possible
@@ -126,7 +126,7 @@ CLASSES = {
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
         | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
-    "infinitive": "to | go [and/to] | goes [and/to] | off to | over to | is | are | start | starts | begin",
+    "infinitive": "to | for | go [and/to] | goes [and/to] | off to | over to | is | are | start | starts | begin",
     "too": "too | as well | also | aswell",
     "same": """[do/does] [the] same [thing] [with/for] | likewise [with/for] | ditto [with/for] | so do/does
         | same goes for | follow/follows suit | similarly""",
@@ -173,7 +173,7 @@ CLASSES = {
     "addressee": ADDRESSEE,
 }
 # These belong to their classes only where nothing else fits.
-UNLIKELY = frozenset(("n", "nd", "k", "da", "teh", "said", "ill", "im", "ya", "no", "right", "last", "after", "next"))
+UNLIKELY = frozenset(("n", "nd", "k", "da", "teh", "said", "ill", "im", "ya", "no", "right", "last", "after", "next", "="))
 PRONOUNS = {
     "it": "it | him | her | he | she | that | this | that/this one | that guy/thing | the same target/one/unit",
     "them": "them | they | em | them both/all | they both/all | both/all/each of them",

@@ -1,18 +1,19 @@
 """Turn the clauses of one sentence into entries. The grammar of `if` is strict: anything loose in it is a doubt."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from pbem.engine.orders import During, End, UnreadableOrder
+from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause
 from pbem.engine.parsing.reading import Entry
-from pbem.engine.parsing.scope import Noun
+from pbem.engine.parsing.scope import LIKELY, Noun
 from pbem.engine.parsing.sentences import Placed
 from pbem.engine.parsing.shared import HOLD
 from pbem.engine.parsing.text import echo
 from pbem.engine.parsing.tokens import Text
 from pbem.engine.parsing.verbs import check_unconditional
-from pbem.engine.records import Order
+from pbem.engine.records import Correction, Order
 
 if TYPE_CHECKING:
     from pbem.engine.parsing.grammar import Grammar
@@ -60,8 +61,8 @@ def _plain(text: Text, part: Placed) -> Iterator[Entry]:
         entry = _entry(text, clause.start, clause.stop)
         if built == HOLD:
             entry.command = HOLD
-        elif isinstance(built, Order):
-            entry.order = built
+        elif isinstance(built, Order | Correction):
+            entry.order = cast(Order, built)
         elif not clause.error:
             entry.doubt("usage", f'The form is "{clause.form.usage}".')
         _describe(entry, text, part)
@@ -84,7 +85,7 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
         _refuse(entry, clause.error)
     elif clause.doubt:
         entry.doubt("unsure", clause.doubt)
-    elif part.guessed:
+    elif part.guessed and not _is_likely(clause, nouns):
         entry.doubt("unsure", "A word of it had to be guessed at.")
     elif tokens[clause.start].quoted and (clause.verb or tokens[clause.stop - 1].quoted):
         entry.order = None
@@ -95,6 +96,12 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
         entry.doubt("unsure", 'After "but", it may change the order before it.')
     elif "<should>" in clause.noise and "<filler>" in clause.noise:
         entry.is_faint = True
+
+
+def _is_likely(clause: Clause, nouns: Sequence[Noun]) -> bool:
+    guesses = [noun for noun in nouns if noun.guessed]
+    is_clear = clause.verb not in phrases(clause.form.guesses) and not (clause.is_faint and len(nouns) < 2)
+    return is_clear and len(guesses) == 1 and LIKELY in guesses[0].marks and "other" not in guesses[0].marks
 
 
 def _is_group(noun: Noun) -> bool:

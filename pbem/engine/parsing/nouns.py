@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from pbem.engine.parsing import smalltalk
-from pbem.engine.parsing.scope import ADJECTIVE, HEADING, NEW_NAME, NUMBER, PLAYER, PRONOUN, SIGN, UNNAMED, Noun, Sense
+from pbem.engine.parsing.scope import ABSENT, ADJECTIVE, HEADING, NEW_NAME, NUMBER, PLAYER, PRONOUN, SIGN, UNNAMED, Noun, Sense
 from pbem.engine.parsing.terms import Terms
 
 Phrase = tuple[int, Noun]
@@ -31,6 +31,16 @@ class Nouns:
             found = self._found[start] = [*self._english(start), *self._phrases(start, _NOTHING, 0)]
         return found
 
+    def within(self, start: int, stop: int) -> list[Noun]:
+        """What some words name of the position, taking the longest phrase each time."""
+        found = []
+        while start < stop:
+            phrases = [(end, noun) for end, noun in self.at(start) if end <= stop and noun.kind in self.scope.kinds]
+            end, noun = max(phrases, key=lambda each: (each[0], -each[1].cost), default=(start + 1, None))
+            found += [noun] if noun and noun.cost < ABSENT and not noun.guessed else []
+            start = end
+        return found
+
     def new_names(self, start: int) -> list[Phrase]:
         """A made-up name is any word. Several with capitals are taken too, so that their writer can be told."""
         terms, text = self.terms, self.terms.text
@@ -48,7 +58,7 @@ class Nouns:
                 if not text.tokens[end].glued:
                     break
                 end = terms.after(end + 1)
-            cost = (0.5 if is_capital or is_quoted else 1.5) + bool(kinds) + 4 * (not is_free) + len(found)
+            cost = (0.5 if is_capital or is_quoted else 1.5) + bool(kinds) + 4 * (not is_free) + 4 * len(found)
             found.append((end, Noun(NEW_NAME, text.typed(start, end), cost=cost)))
         return found
 
@@ -86,7 +96,13 @@ class Nouns:
         """`noun` has the words that came before."""
         terms = self.terms
         if depth and (noun.count or noun.number or "other" in noun.marks):
-            yield from ((end, replace(noun, cost=noun.cost + 1)) for end in (start, *terms.ends(start, "ones")))
+            for end in (start, *terms.ends(start, "ones")):
+                is_one = end > start and terms.text.tokens[start].key == "one" and not noun.number
+                yield end, replace(noun, cost=noun.cost + 1, count=noun.count or (1 if is_one else None))
+        if "the" in noun.marks and not noun.count:
+            # "The one at c6" is whatever stands there.
+            starts = (at for end in terms.ends(start, "ones") for at in terms.ends(end, "locator"))
+            yield from ((end, marked(place, cost=0.5)) for at in starts for end, place in self._places(at))
         if depth > _MOST_MODIFIERS:
             return
         for end, sense in terms.at(start):
@@ -96,7 +112,7 @@ class Nouns:
                 for after, longer in self._modified(end, noun, sense, depth):
                     yield from self._phrases(after, longer, depth + 1)
         is_open = ("the" in noun.marks or noun.owner) and "described" not in noun.marks and start < terms.stop
-        if is_open and not terms.named(start) and smalltalk.may_describe(terms.text.tokens[start].key):
+        if is_open and not (terms.named(start) or terms.ends(start, "word")) and smalltalk.may_describe(terms.text.tokens[start].key):
             yield from self._phrases(start + 1, marked(noun, "described", cost=2), _MOST_MODIFIERS)
 
     def _modified(self, end: int, noun: Noun, sense: Sense, depth: int) -> Iterator[Phrase]:
@@ -120,7 +136,11 @@ class Nouns:
             case "more" | "other" | "new":
                 yield end, marked(noun, sense.kind)
             case "praise":
-                yield end, marked(noun, cost=0.25)
+                # With a capital it may be a name that the player has made up.
+                is_capital = self.terms.text.word(end - 1)[0].isupper() and not self.terms.text.opens_line(end - 1)
+                yield end, marked(noun, cost=0.25 + 3 * is_capital)
+            case "steps" if "hex" not in noun.marks and not noun.count:
+                yield end, marked(noun, "hex", cost=0.5)
             case "ordinal" if not noun.number:
                 yield end, replace(marked(noun, "ordinal"), number=sense.value)
             case "mine" | "theirs" if not noun.owner:
@@ -163,7 +183,8 @@ class Nouns:
         if terms.after(end - 1) == end or not terms.text.tokens[end].key.isdigit():
             yield end, noun
         if "number" in takes and not noun.number:
-            for after in (end, *terms.ends(end, "hash")):
+            hyphens = (at for at in self._word(end, "-") if at < terms.stop and terms.text.tokens[at].glued)
+            for after in (end, *terms.ends(end, "hash"), *hyphens):
                 numbers = ((last, sense.value) for last, sense in terms.at(after) if sense.kind == NUMBER)
                 yield from ((last, replace(noun, number=n)) for last, n in numbers if 0 < n < 1_000_000)
         if "count" in takes:

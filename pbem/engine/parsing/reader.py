@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pbem.engine.orders import Problem, UnreadableOrder
@@ -11,11 +12,11 @@ from pbem.engine.parsing.context import Context
 from pbem.engine.parsing.doubts import Findings, weighed
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.entries import entries_of, name_of
-from pbem.engine.parsing.forms import Form
+from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.nouns import Nouns
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.requests import requests_in
-from pbem.engine.parsing.sentences import LeftOver, Parse, Parser, Placed
+from pbem.engine.parsing.sentences import LeftOver, Parse, Parser, Placed, is_plain_order
 from pbem.engine.parsing.talk import Talk
 from pbem.engine.parsing.terms import Terms, vocabulary
 from pbem.engine.parsing.text import echo, plain
@@ -31,6 +32,8 @@ MAX_TEXT_LENGTH = 200_000
 # No sentence that somebody typed has more tokens, and the longest list of squares has fewer.
 _LONGEST_SENTENCE = 800
 _MOST_UNREAD = 60
+# A clause that costs more than this may be talk that happens to fit.
+_STRAINED = 4.5
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ def read(
     if sum(map(len, lines)) > MAX_TEXT_LENGTH:
         reason = f"The text is longer than {MAX_TEXT_LENGTH:,} characters. Please send the orders alone."
         return Reading(doubts=[Problem(1, echo(" ".join(lines[0][:1000].split())), "too_long", reason)])
-    reader = _Reader(grammar, lines, desk, words)
+    reader = _Reader(grammar, lines, desk, words, chat)
     if problem := reader.read():
         return Reading(doubts=[problem])
     return weighed(reader.found, chat=chat, turn=desk.ruleset.turn(desk.view) if desk else None)
@@ -85,8 +88,8 @@ def read_one(grammar: "Grammar", text: str) -> Any:
 
 
 class _Reader:
-    def __init__(self, grammar: "Grammar", lines: list[str], desk: "Desk[Any] | None", words: Words | None) -> None:
-        self.grammar, self.scope, self.words = grammar, grammar.scope(desk), words
+    def __init__(self, grammar: "Grammar", lines: list[str], desk: "Desk[Any] | None", words: Words | None, chat: bool) -> None:
+        self.grammar, self.scope, self.words, self.chat = grammar, grammar.scope(desk), words, chat
         self.text = Text(self._gathered(lines))
         is_response = bool(desk.question and desk.question.pace == "response") if desk else bool(grammar.forms)
         self.forms: tuple[Form, ...] = (*grammar.forms, *[shared.NO_ANSWER] * is_response, *self.scope.forms)
@@ -141,17 +144,22 @@ class _Reader:
         if not 0 < stop - start < _LONGEST_SENTENCE:
             return False
         terms = self._terms(stop, guessing=True)
-        words = [sense.value for _, sense in terms.at(start) if sense.kind == "word" and not sense.guessed]
-        is_verb = any(word in form.words for word in words for form in self.vocabulary.verbs.get(word, ()))
         names = [(at, named[1]) for at in range(start, stop) if (named := terms.named(at))]
         is_named = any(at == start or name.kind in self.scope.places for at, name in names if name.mark != "player")
-        is_text_verb = self.text.tokens[start].key in self.grammar.text_verbs
-        return is_verb or is_named or is_text_verb or self.grammar.mentions(self.text.typed(start, stop))
+        return self._opens_with_verb(start) or is_named or self.grammar.mentions(self.text.typed(start, stop))
 
-    def _stands_alone(self, start: int) -> bool:
-        if start == len(self.text.tokens):
-            return True
+    def _opens_with_verb(self, start: int) -> bool:
+        word = self.text.tokens[start].key
+        is_verb = any(word in form.words for form in self.vocabulary.verbs.get(word, ()))
+        return is_verb or word in self.grammar.text_verbs
+
+    def _stands_alone(self, first: int, start: int) -> bool:
+        """Whether the line at `start` is no part of the sentence that began at `first`."""
         line = self.text.line_of(start)
+        if not self.text.is_open(start):
+            is_listed = (self._opens_with_verb(start) or self.text.tokens[start].key == "if") and self.is_orders(start, line.stop)
+            if not self.chat or (is_listed and self.is_orders(first, start)):
+                return True
         if self.text.tokens[start].key in self.grammar.text_verbs or self._guard(start) > start:
             return True
         is_request = requests_in(self.text, start, line.stop, None)
@@ -166,7 +174,7 @@ class _Reader:
         """Returns where the next begins."""
         text, found = self.text, self.found
         is_copied, start = self._guard(start) > start, self._guard(start)
-        stop, after = text.sentence(start, self._stands_alone)
+        stop, after = text.sentence(start, partial(self._stands_alone, start))
         taken = self.words(text, start, self) if self.words else None
         requests = requests_in(text, start, stop, self.grammar.lookup)
         if taken and not (taken.gives_way and (requests or self.is_orders(start, stop))):
@@ -212,8 +220,12 @@ class _Reader:
                 if not (self.grammar.text_verbs and self._by_verb(start, stop, lambda: self._reworded(start, stop))):  # noqa: B023
                     found.talk.append(Talk(terms, start, stop, is_question))
                     found.misses += bool(found.talk[-1].names)
+                    self._mention(terms, start, stop)
                 return
             start, terms = self._take(parse, terms, start, phase), self._terms(stop)
+
+    def _mention(self, terms: Terms, start: int, stop: int) -> None:
+        self.context = self.context.mentioning(Nouns(terms).within(start, stop), self.scope)
 
     def _reworded(self, start: int, stop: int) -> tuple[list[Any], int] | None:
         orders = verbs.reworded(self.grammar, plain(self.text, start, stop)) if stop - start < 60 else None
@@ -271,9 +283,13 @@ class _Reader:
 
     def _parse(self, terms: Terms, start: int) -> Parse:
         whole = self._parser(terms).parse(start, self.context)
-        if whole and not any(isinstance(part, Placed) and part.clause.error for part in whole.parts):
-            return whole
-        options = [whole, self._parser(terms, partly=True).parse(start, self.context)]
+        clauses = [part.clause for part in whole.parts if isinstance(part, Placed)] if whole else []
+        if whole and not any(clause.error for clause in clauses):
+            is_plain = is_plain_order(whole.parts) and not terms.has_guesses
+            if is_plain or all(clause.cost <= _STRAINED for clause in clauses):
+                return whole
+        is_whole = whole and is_plain_order(whole.parts) and self._opens_with_verb(start)
+        options = [whole, None if is_whole else self._parser(terms, partly=True).parse(start, self.context)]
         if terms.has_guesses:
             guessed = self._parser(self._terms(terms.stop, guessing=True)).parse(start, self.context)
             options += [guessed] if guessed and _is_credible(guessed) else []
@@ -284,6 +300,8 @@ class _Reader:
         """Enter a sentence's parts, or those up to one that brings a new name. Returns where they stop."""
         found, parts, stop, context = self.found, list(parse.parts), terms.stop, self.context
         for place, part in enumerate(parts):
+            if isinstance(part, LeftOver) and not part.is_reason:
+                context = context.mentioning(Nouns(terms).within(max(part.start, start), part.stop), self.scope)
             if isinstance(part, Placed) and not part.is_condition:
                 context = context.after(part.clause, self.scope)
                 brings = [self.scope.note(order) for order in part.clause.built if isinstance(order, Order)]

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
+from pbem.engine.parsing.english import NUMBERS
 from pbem.engine.parsing.tokens import Token, keys_of
 from pbem.engine.records import Order
 
@@ -19,6 +20,8 @@ NUMBER, HEADING, SIGN, PRONOUN = "number", "heading", "sign", "pronoun"
 NEW_NAME, UNNAMED = "new name", "unnamed"
 # Kinds that a game gives to words round a noun: whoever may own things, and words such as "idle".
 PLAYER, ADJECTIVE = "player", "adjective"
+# The mark of a guess that is sure enough in a clause that has its verb.
+LIKELY = "likely"
 # The cost of a name that the game knows but the position lacks. In chat it is an ordinary word.
 ABSENT = 2.0
 
@@ -102,7 +105,7 @@ class Lexicon:
             # "Reeve S" is not the plural of Reeve.
             if name and key in ("s", "'s") and name in self.names and end + 1 == stop:
                 break
-            name += part
+            name += str(NUMBERS.get(part, part)) if name else part
             if key not in ("s", "'s") or name[:-1] not in self.names:
                 yield from ((end + 1, sense) for sense in self.names.get(name, ()))
             if name not in self._openings:

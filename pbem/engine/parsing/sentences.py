@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
+from pbem.engine.orders import End
+from pbem.engine.parsing import remarks
 from pbem.engine.parsing.clauses import SKIPPED, WRONG_SIDE, Draft, Filler
 from pbem.engine.parsing.context import Context, completed, least_cost
 from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.nouns import Nouns
-from pbem.engine.parsing.scope import PLAYER
+from pbem.engine.parsing.scope import PLAYER, PRONOUN, UNNAMED
 from pbem.engine.parsing.terms import Terms
 
 # Two readings that are closer in cost than this are equally likely.
 _TIE = 0.35
 _CLAUSE, _RUN_ON, _REASON, _LEFT_OVER, _NAME_LEFT_OVER = 1.0, 2.0, 5.0, 3.0, 9.0
+_REMARK, _UNUSED_VERB = 5.5, 2.0
 _KEPT = 3
 # How far beyond the start of a clause its verb is looked for, and the steps allowed for each token.
 _VERB_REACH, _STEPS = 400, 1500
@@ -75,7 +78,7 @@ class Parser:
     def __init__(self, terms: Terms, forms: Sequence[Form], conditions: Sequence[Form], *, partly: bool) -> None:
         self.terms, self.forms, self.conditions, self.partly = terms, forms, conditions, partly
         self._drafts: dict[tuple[int, Form], list[Draft]] = {}
-        self._nouns = Nouns(terms)
+        self._nouns, self._remarks = Nouns(terms), dict[int, int | None]()
 
     def parse(self, start: int, context: Context) -> Parse | None:
         terms, order = self.terms, count()
@@ -104,6 +107,9 @@ class Parser:
         if not (ends := kept.get(terms.stop)):
             return None
         (cost, best), *others = ends
+        # One clause in the form that `help` gives is not doubted for a way of cutting it up.
+        is_plain = is_plain_order(best.parts)
+        others = [(other, path) for other, path in others if not is_plain or len(path.parts) <= len(best.parts)]
         rivals = (path.meaning for other, path in others if other < cost + _TIE and path.meaning != best.meaning)
         return Parse(best.parts, cost, best.context, next(rivals, ()))
 
@@ -119,9 +125,9 @@ class Parser:
         is_amid_talk = isinstance(last, LeftOver) and not path.is_joined
         for end, sense in terms.at(at):
             kind = sense.kind
-            is_address = kind in (PLAYER, "addressee") and (path.is_joined or sense.side == "own")
+            is_address = kind in (PLAYER, "addressee") and (path.is_joined or sense.side == "own" or _has_ended(last))
             if kind in _BETWEEN or is_address or (kind in ("if", "when", "else") and self.conditions):
-                is_joined = path.is_joined or kind in _JOINING
+                is_joined = path.is_joined or kind in _JOINING or _opens_wish(terms, at)
                 if kind == "pause" and terms.text.tokens[at].key == "(":
                     kind = "aside"
                 cost = 0.05 + sense.cost + is_address * (0.1 if path.leads & {"greeting", "sign-off"} else 1.5)
@@ -138,13 +144,28 @@ class Parser:
                         yield stop, _REASON + names, tail, None
         is_testing = bool(path.leads & {"if", "when"})
         may_test = is_testing or (isinstance(last, Placed) and last.is_condition and "and" in path.leads)
+        is_verb = self._opens_with_verb(at) and not is_testing
         for form in (*(self.conditions if may_test else ()), *(() if is_testing else self.forms)):
             for draft in self._drafts_of(form, at, path.context):
                 if (least := least_cost(draft, path.context)) is not None and not (is_amid_talk and _is_slight(draft)):
-                    more = _CLAUSE + _RUN_ON * (not path.is_joined and not is_testing)
+                    more = _CLAUSE + (0 if path.is_joined or is_testing else _run_on(draft, last))
+                    more += _UNUSED_VERB * (is_verb and not draft.verb and "<causative>" not in draft.noise)
                     yield draft.stop, least + more, path, (draft, at, least)
+        if self.partly and path.is_joined and not is_testing and (stop := self._remark(at)):
+            context = path.context.mentioning(self._nouns.within(at, stop), terms.scope)
+            yield stop, _REMARK, _Path(_with_left_over(path, stop), context, is_joined=False), None
         if self.partly and not (isinstance(last, Placed) and not path.is_joined and _is_frail(last.clause)):
             yield self._left_over(at, path)
+
+    def _opens_with_verb(self, at: int) -> bool:
+        word, named = self.terms.text.tokens[at].key, self.terms.named(at)
+        return not named and any(word in form.words[:1] for form in self.terms.words.verbs.get(word, ()))
+
+    def _remark(self, start: int) -> int | None:
+        if start not in self._remarks:
+            stop = remarks.part_end(self.terms, start, self.terms.stop)
+            self._remarks[start] = stop if remarks.remark(self.terms, start, stop) else None
+        return self._remarks[start]
 
     def _pauses(self, start: int) -> list[int]:
         terms = self.terms
@@ -153,14 +174,8 @@ class Parser:
         return [then]
 
     def _left_over(self, at: int, path: _Path) -> tuple[int, float, _Path, None]:
-        named, parts, last = self.terms.named(at), path.parts, path.parts[-1] if path.parts else None
-        end = named[0] if named else self.terms.after(at)
-        if isinstance(last, LeftOver) and not last.is_reason:
-            parts = (*parts[:-1], last._replace(stop=end))
-        else:
-            # The words that led up to it are part of it.
-            start = last.stop if isinstance(last, LeftOver) else last.clause.stop if last else -1
-            parts = (*parts, LeftOver(start, end, touches_before=not path.is_joined))
+        named = self.terms.named(at)
+        parts = _with_left_over(path, end := named[0] if named else self.terms.after(at))
         return end, _NAME_LEFT_OVER if named else _LEFT_OVER, _Path(parts, path.context, is_joined=False), None
 
     def _drafts_of(self, form: Form, at: int, context: Context) -> Sequence[Draft]:
@@ -186,8 +201,10 @@ class Parser:
                 if _is_frail(clause) or clause.error or is_reported:
                     return None
                 parts = (*parts[:-1], last._replace(touches_after=True))
-            elif _is_slight(draft) and draft.form.roles:
+            elif draft.form.roles and (_is_slight(draft) or (not draft.verb and _is_dependent(draft))):
                 return None
+        if "sign-off" in path.leads and not draft.verb and len(draft.fills) < 2:
+            return None
         if "to" in path.leads and (not draft.verb or (draft.fills[:1] and draft.fills[0].role.subject) or clause.error):
             return None
         if "to" in path.leads and isinstance(last, Placed) and last.clause.form is draft.form:
@@ -196,12 +213,55 @@ class Parser:
             clause.start, parts = last.clause.start, parts[:-1]
         if clause.error and not draft.fills and (self.partly or clause.cost > 3 * WRONG_SIDE):
             return None
+        # Among other words, a faulty clause needs a real name and a verb, or any talk would pass for one.
+        is_named = any(fill.noun.kind in scope.kinds for fill in draft.fills)
+        if clause.error and self.partly and not (draft.verb and (is_named or clause.verb in draft.form.words)):
+            return None
+        if isinstance(last, Placed) and clause.built == last.clause.built and not (draft.verb and path.is_joined):
+            return None
         after = path.context.after(clause, scope)
         if is_condition:
             after = after._replace(previous=context.previous, is_near=False)
             after = after._replace(conditions=(*context.conditions, *clause.built))
         placed = Placed(clause, path.leads, is_condition, draft.skipped, draft.guessed)
         return clause.cost - cost, _Path((*parts, placed), after, is_joined=is_condition)
+
+
+def is_plain_order(parts: Sequence[Part]) -> bool:
+    """Whether, but for any conditions, it is one clause that has one of its form's own verbs."""
+    if not all(isinstance(part, Placed) and not part.skipped for part in parts):
+        return False
+    clauses = [part.clause for part in parts if isinstance(part, Placed) and not part.is_condition]
+    return len(clauses) == 1 and clauses[0].verb in clauses[0].form.words
+
+
+def _with_left_over(path: _Path, end: int) -> tuple[Part, ...]:
+    last = path.parts[-1] if path.parts else None
+    if isinstance(last, LeftOver) and not last.is_reason:
+        return (*path.parts[:-1], last._replace(stop=end))
+    # The words that led up to it are part of it.
+    start = last.stop if isinstance(last, LeftOver) else last.clause.stop if last else -1
+    return (*path.parts, LeftOver(start, end, touches_before=not path.is_joined))
+
+
+def _opens_wish(terms: Terms, start: int) -> bool:
+    """With no comma before it, "I want to" still begins afresh."""
+    keys = [token.key for token in terms.text.tokens[start : min(start + 3, terms.stop)]]
+    return keys[0] in ("please", "let's") or keys[:2] in (["i", "want"], ["i'd", "like"]) or keys[1:] == ["would", "like"]
+
+
+def _run_on(draft: Draft, last: Part | None) -> float:
+    """The cost of a clause that follows another with nothing between. With no verb, it should be of the same shape."""
+    is_alike = isinstance(last, Placed) and {fill.role.name for fill in draft.fills} == set(last.clause.fills)
+    return _RUN_ON if (draft.verb and not draft.verb.cost) or is_alike else 2.5 * _RUN_ON if not draft.verb else 1.5 * _RUN_ON
+
+
+def _has_ended(part: Part | None) -> bool:
+    return isinstance(part, Placed) and part.clause.built == [End()]
+
+
+def _is_dependent(draft: Draft) -> bool:
+    return bool(draft.fills[0].marker) or any(fill.noun.kind in (PRONOUN, UNNAMED) for fill in draft.fills)
 
 
 def _is_slight(draft: Draft) -> bool:

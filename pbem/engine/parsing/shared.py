@@ -47,12 +47,14 @@ RESIGN = Form(
 KEEP_OPEN = Form((), "hold", "", lambda clause: HOLD, everyday=english.HOLD)
 NO_ANSWER, AS_PROPOSED = ending(english.NO_ANSWER), ending(english.AS_PROPOSED)
 # Those who are not named, in "the others stay put".
-THE_REST = """the others/rest [of them] | everyone/everybody/everything else | all [the] others | the other units
+THE_REST = """the others/rest/remainder [of them] | everyone/everybody/everything else | all [the] others | the other units
     | the rest of the/my army/units/troops/creatures/line | all [the/my] other units/creatures | others | rest"""
 
 
 def spare(clause: Clause) -> list[Order] | None:
-    clause.spared, clause.focus = clause.all("piece"), []
+    # In "go to d4 and stay there", there is nothing to spare it from.
+    is_after = clause.previous and clause["piece"].marks & {"inherited", "pronoun"}
+    clause.spared, clause.focus = () if is_after else clause.all("piece"), []
     is_bare = clause.verb in ("keep", "leave") and not clause.noise.intersection(phrases(english.IN_PLACE))
     return None if is_bare or ("inherited" in clause["piece"].marks and clause.verb.startswith(("do", "no"))) else []
 

@@ -6,7 +6,7 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from pbem.engine.parsing.scope import Sense
+from pbem.engine.parsing.scope import LIKELY, Sense
 
 # Rarer words than this, in the dictionary's count, are more often slips than meant.
 _COMMON = 60
@@ -43,11 +43,32 @@ def mended(word: str, names: Mapping[str, Sequence[Sense]], verbs: Mapping[str, 
     # A name that is nearly as near makes a doubt, but of verbs there are too many for that.
     rivals = [key for key in distances if key in nearest or key in names]
     meanings = {str(names[key][0].value).casefold() if key in names else verbs[key] for key in rivals}
+    # A keyboard turns a long name into a word, and many a short form is one.
+    is_name = all(key in names and (len(word) > 6 or (len(word) > 3 and key.startswith(word))) for key in nearest)
     is_sure = len(meanings) == 1 and not is_english(word)
+    mark = LIKELY if len(meanings) == 1 and is_name and least == 1 and not is_sure else ""
     senses = [sense for key in nearest for sense in names.get(key, ())]
     senses += [Sense("word", key) for key in nearest if key in verbs]
     cost = _MENDED if is_sure else _GUESSED
     return [
-        sense._replace(cost=sense.cost + cost, guessed=not is_sure, plural=word.endswith("s"))
+        sense._replace(cost=sense.cost + cost, guessed=not is_sure, plural=word.endswith("s"), mark=mark or sense.mark)
         for sense in dict.fromkeys(senses)
     ]
+
+
+def mended_pair(first: str, second: str, names: Mapping[str, Sequence[Sense]]) -> list[Sense]:
+    """A name of two words with one of them right, as in "Zombie Night"."""
+    if min(len(first), len(second)) < 3 or first + second in names:
+        return []
+    near = process.extract(first + second, names.keys(), scorer=OSA.distance, score_cutoff=2, limit=4)
+    keys = [
+        key
+        for key, distance, _ in near
+        for right, wrong in ((first, second), (second, first))
+        if (key.startswith(first) if right is first else key.endswith(second))
+        and len(key) > len(right) + 2
+        and distance <= 1 + (len(wrong) > 5)
+    ]
+    senses = [sense for key in keys for sense in names[key]]
+    is_one = len({sense.value for sense in senses}) == 1
+    return [sense._replace(cost=sense.cost + 0.3) for sense in senses] if is_one else []

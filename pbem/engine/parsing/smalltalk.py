@@ -11,7 +11,7 @@ CLASSES = {
     # Whole phrases that are harmless, whatever their words would be apart.
     "phrase": f"""{GREETING} | {SIGN_OFF} | sorry/apologies for/about [the/my] | sorry/apologies i'm/it's/to
         | sorry this/it is/took/was | sorry these are | the wait/delay | keep/kept you waiting | to be honest
-        | can't/cannot wait | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets
+        | [i think] it's/its time | bear with me | fair enough | first time playing | can't/cannot wait | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets
         | no hard feelings | no offence/offense | oh no | not bad | not fair | not again | why not | not impressed/happy
         | this/last {_PERIOD} | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
         | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
@@ -47,7 +47,7 @@ CLASSES = {
         great good brilliant excellent splendid wonderful cool awesome neat sweet fantastic marvellous jolly fine
         glad happy pleased excited exciting interesting tense tricky tough hard easy clever cunning sneaky cheeky bold
         brave nasty scary scared worried worrying nervous annoying irritating pain painful ouch ow oof argh ugh yikes
-        eek gah grr wow whoa phew yay hooray hurrah huzzah woohoo woo lol lmao haha hahaha hehe heh ha omg hmm hm um oh
+        eek ooh oh wow ugh meh welp whew legend classic gah grr wow whoa phew yay hooray hurrah huzzah woohoo woo lol lmao haha hahaha hehe heh ha omg hmm hm um oh
         ah aha blimey crikey gosh goodness damn darn dang drat rats bother curses alas rude mean cruel brutal harsh evil
         poor terrible awful horrible dreadful rubbish grim ugly menace nuisance trouble deserved shame pity typical
         revenge payback vengeance glory victory doom doomed beware tremble mercy war showtime rip gg brb btw fyi
@@ -79,14 +79,14 @@ CLASSES = {
         example examples sample idea ideas option options alternative alternatives alternatively possibility
         possibilities tentative tentatively provisional provisionally pencil pencilled preview test testing practice
         rehearsal simulate simulation brainstorm brainstorming musing musings wondering wonder considering consider
-        considered pondering mulling debating toying tempted tempting undecided unsure rejected discarded abandoned
+        considered pondering mulling debating toying tempted undecided unsure rejected discarded abandoned
         backup fallback contingency reminder memo notes note todo wishlist someday eventually future postpone defer
         suggest suggests suggested suggestion suggestions advice advised advises recommend recommends recommended hint
         legal illegal allowed valid confirm confirmation approval pending reference record copy copied pasted quote
         quoting previous previously earlier old message forwarded unofficial maybe perhaps possibly
-        | thinking of/about/aloud/out | still thinking | think about/it | plan a/b/c | dry run | what if | not sure
+        | thinking of/about/aloud/out | still thinking | think about | think it over/through | plan a/b/c | dry run | what if | not sure
         | other game | sleep on it | to follow | for later | sit on | on hold | on ice | real orders/turn/ones/move
-        | to do | the bot | last turn's""",
+        | already sent/did/done/played | to do | the bot | last turn's""",
     # These do so only along with a pointer, or with something of the game.
     "negation": """not no never don't dont doesn't doesnt didn't didnt won't wont can't cant cannot shouldn't shouldnt
         wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't nope nah neither nor none nothing
@@ -94,7 +94,7 @@ CLASSES = {
     "condition": """if unless provided providing assuming depending depends otherwise else or either only whether once
         until till til when whenever whichever after before first | in case | as long/soon as | subject to""",
     "modal": "might would could should may probably thinking think thought guess plan plans planning planned i'd almost",
-    "time": """later tomorrow tonight yet soon yesterday already monday tuesday wednesday thursday friday saturday
+    "time": """later tomorrow tonight yet soon yesterday monday tuesday wednesday thursday friday saturday
         sunday | next/last/following/another turn/round/go/time/week | in a turn/round/while | turns | rounds | save
         | saving""",
     "report": "said says say told tells tell wrote writes typed asked asks reckons thinks wants according claims",

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from pbem.engine.parsing import smalltalk
-from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
+from pbem.engine.parsing import remarks, smalltalk
+from pbem.engine.parsing.scope import NUMBER, PLAYER, Scope, Sense
 from pbem.engine.parsing.terms import Terms
 from pbem.engine.parsing.text import echo
 from pbem.engine.parsing.tokens import UNFINISHED
@@ -13,7 +13,10 @@ from pbem.engine.parsing.tokens import UNFINISHED
 # Where talk stands among the orders.
 Place: TypeAlias = Literal["opening", "between", "closing", "signature"]
 _HEADING_WORDS = frozenset(smalltalk.HEADING.split())
-_SHORT = 3
+_SHORT, _MOST_PARTS = 3, 8
+_CONDITIONS = frozenset(("if", "unless", "provided", "providing", "assuming", "depends", "otherwise", "when", "whether"))
+_POINTERS = "that", "this", "these", "those", "it", "thats", "its", "all", "none", "one", "they're", "they", "above"
+_DOUBTING = frozenset(("negation", "time", "modal", "deferral", "condition", "correction"))
 _REASONS = {
     "correction": "may change or take back an order",
     "deferral": "may mean that some orders are not for now",
@@ -34,6 +37,10 @@ PUTS_OFF = frozenset(("deferral", "negation", "condition", "modal", "time", "rep
 class Doubt(NamedTuple):
     code: str
     reason: str
+
+
+def _squares(scope: Scope) -> set[str]:
+    return set(scope.places) - set(scope.pieces)
 
 
 @dataclass
@@ -86,6 +93,12 @@ class Talk:
         return echo(self.terms.text.typed(self.start, self.stop).strip(" ,-("))
 
     @property
+    def unknown(self) -> str:
+        """The one word that means nothing in the game, if there is just one."""
+        words = [self.terms.text.typed(at, self.terms.after(at)) for at in self.words if not self.terms.at(at)]
+        return words[0] if len(words) == 1 else ""
+
+    @property
     def last(self) -> str:
         return self.terms.text.tokens[self.stop - 1].key
 
@@ -122,15 +135,65 @@ class Talk:
             return ""
         if is_above and not (self.is_question or self.is_reason) and self.introduces(turn):
             return "" if self.last == ":" or place == "opening" or not self.is_attached else "unread"
+        is_open = is_above and (self.last == ":" or self.is_unfinished)
+        if not (is_open or self.is_reason) and self._is_commentary(place, turn, targets):
+            return ""
         if code := self._bearing(place):
             return code
         if self.is_question and (self.names or has.keys() & {"pointer", "orders", "modal"} or "social" not in has):
             return "question"
-        if is_above and (self.last == ":" or self.is_unfinished):
+        if is_open:
             return "heading" if self.last == ":" else "unfinished"
         if self.is_reason:
-            return "unread" if self.verbs and any(name.side != "own" for name in self.names) else ""
+            return "unread" if self.verbs and any(name.side == "enemy" for name in self.names) else ""
         return "" if self._is_small_talk(place, targets) else "unread"
+
+    def _is_commentary(self, place: Place, turn: int | None, targets: Collection[object]) -> bool:
+        """Whether each stretch of it is a remark on the game, or an exclamation beside one."""
+        terms, spans = self.terms, list(remarks.parts(self.terms, self.start, self.stop))[: _MOST_PARTS + 1]
+        parts = [part for span in spans if (part := Talk(terms, *span, is_attached=self.is_attached)).words]
+        found = [remarks.remark(terms, part.start, part.stop) for part in parts]
+        after = [token.key for token in terms.text.tokens[self.stop : self.stop + 2]]
+        is_cause = self.is_attached and (after[:1] == ["so"] or after == [",", "so"])
+        is_lively = any(found) or "social" in self.classes or "!" in after
+        if len(spans) > _MOST_PARTS or not (parts and is_lively) or (self.is_question and "!" not in after):
+            return False
+        return all(
+            part._is_harmless(remark, place, targets, is_cause)
+            if remark
+            else part._is_exclamation(place) or (len(parts) > 1 and not part._code(place, turn, targets))
+            for part, remark in zip(parts, found, strict=True)
+        )
+
+    def _is_harmless(self, remark: remarks.Remark, place: Place, targets: Collection[object], is_cause: bool) -> bool:
+        has, is_named = self.classes, not isinstance(remark.subject, str)
+        keys = {self.terms.text.tokens[at].key for at in self.words}
+        if "report" in has or keys & _CONDITIONS or ("deferral" in has and not is_named):
+            return False
+        if "orders" in has and not ("your" in keys or is_cause) and (place != "opening" or has.keys() & _DOUBTING):
+            return False
+        if "correction" in has and place != "opening":
+            return False
+        is_ordered = any(name.value in targets and name.side != "enemy" for name in self.names)
+        points = is_ordered or remark.subject in _POINTERS or ("pointer" in has and not self.names and bool(keys & {"i", "i'm"}))
+        if place != "opening" and NUMBER in has and not self.names and "social" not in has:
+            return False
+        return is_cause or not (points and has.keys() & _DOUBTING)
+
+    def _is_exclamation(self, place: Place) -> bool:
+        """Such as "Two Vampires already". Above the orders, it cannot be an afterthought to one."""
+        terms, has = self.terms, self.classes
+        if place != "opening" or self.is_attached or has.keys() & {"deferral", "condition", "report", "orders"}:
+            return False
+        if remarks.has_wish(terms, self.start, self.stop) or any(remarks.is_action(terms, at) for at in self.words):
+            return False
+        is_timed = has.get("time", "yet").lower() != "yet"
+        if is_timed or ("pointer" in has and has.keys() & _DOUBTING) or len(self.names) > 1:
+            return False
+        return all(
+            name.side == "enemy" or (has.keys() & {"social", "negation"} and name.kind not in _squares(terms.scope))
+            for name in self.names
+        )
 
     def _bearing(self, place: Place) -> str:
         """The class of any word by which it may govern an order."""
@@ -157,8 +220,12 @@ class Talk:
         if self.verbs and self.verbs[0][0] == self.words[0] and not (is_statement and is_sociable):
             # A lone "Charge!" beside orders is a battle cry.
             return is_exclaimed and len(self.words) == 1
+        if "please" in text.typed(self.start, self.stop).lower() and "social" not in has and place != "signature":
+            return False
         if place == "signature":
             return not (self.names and (self.verbs or any(name.kind in scope.places for name in self.names)))
+        if self.terms.ends(self.start, "sign-off") and not self.verbs and len(self.names) == 1 and "," not in self.typed:
+            return True
         if self.names:
             if any(name.kind in scope.places and name.side != "enemy" for name in self.names):
                 return False

@@ -94,6 +94,9 @@ class Terms:
             # The "a" of "a13" is no article.
             found = [(end, sense) for end, sense in found if end >= whole or sense.kind in scope.kinds or key == "x"]
         found += self._by_pattern(start)
+        is_pair = whole < self.stop and tokens[whole].key.isalpha() and tokens[whole].line == tokens[start].line
+        if is_pair and key.isalpha() and all(end <= whole or sense.kind not in scope.kinds for end, sense in found):
+            found += [(whole + 1, sense) for sense in slips.mended_pair(key, tokens[whole].key, scope.present.names)]
         for end, sense in found:
             same = end, sense.kind, sense.value, sense.owner
             if same not in best or sense.cost < best[same][1].cost:
@@ -105,7 +108,8 @@ class Terms:
         if key.isalpha() and all(sense.cost >= ABSENT and sense.kind in scope.kinds for _, sense in found):
             found += self._mended(start, bool(found))
         if key.isalpha() and not longest:
-            found += [(whole, sense) for sense in scope.unknown(self.text.typed(start, whole), bool(found))]
+            has_senses = any(sense.kind != "direction" and not sense.guessed for _, sense in found)
+            found += [(whole, sense) for sense in scope.unknown(self.text.typed(start, whole), has_senses)]
         self.has_guesses |= any(sense.guessed for _, sense in found)
         return [term for term in found if self.guessing or not term[1].guessed]
 

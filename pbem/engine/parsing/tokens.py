@@ -30,7 +30,7 @@ _BULLET = re.compile(
     r"|[(#]?(?P<number>[0-9]{1,3})(?:[.):](?![0-9])\)?|\ufe0f?\u20e3| [-–](?= )))\s*){0,3}"
 )
 _TOKEN = re.compile(
-    r"(?P<link>(?:https?://|www\.)\S+|[\w.+-]{1,64}@[\w-]+\.[\w.-]+)"
+    r"(?P<link>(?:https?://|www\.)\S+|[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)"
     r"|(?P<nothing><(?:mailto|tel):[^<>]{0,300}>|(?<!\S)[:;]-?[()DP](?!\S)|[*_]+)"
     r"|(?i:p\.s\b\.?|vs\.|no\.(?= ?[0-9])|w/o\b|w/|(?<=[0-9])x(?=[a-z][0-9])|['’]s\b)"
     r"|[0-9]+|[^\W\d_]+(?:['’](?![sS]\b)[^\W\d_]+)*|[-–—=]+>+|<-+|[<>=]=|\.{2,}|-{2,}|\S"
@@ -167,6 +167,11 @@ class Text:
         in_number = token.key == "." and token.glued and after is not None and after.glued and after.key.isdigit()
         return token.key in _SENTENCE_ENDS and not in_number
 
+    def is_open(self, index: int) -> bool:
+        """Whether the words on both sides of a line break, just before this token, show that they belong together."""
+        last = self.tokens[index - 1].key
+        return last in UNFINISHED or last == "," or self.word(index) in _GOES_ON
+
     def runs_on(self, number: int) -> bool:
         """Whether a line may go on in the next."""
         above, below = self.lines[number], self.lines[min(number + 1, len(self.lines) - 1)]
@@ -174,9 +179,7 @@ class Text:
             return False
         if above.first == above.stop or below.first == below.stop or self.ends_sentence(above.stop - 1):
             return False
-        last, following = self.tokens[above.stop - 1].key, self.word(below.first)
-        is_open = last in UNFINISHED or last == "," or following in _GOES_ON
-        return is_open or (last != ":" and is_full(above.text, below.text))
+        return self.is_open(below.first) or (self.tokens[above.stop - 1].key != ":" and is_full(above.text, below.text))
 
     def sentence(self, start: int, stands_alone: Callable[[int], bool]) -> tuple[int, int]:
         """Where the words of the sentence stop, and where the next begins. It takes in no line that `stands_alone`."""

@@ -1,6 +1,7 @@
 """Orders about cities, as forms: founding, buying and producing."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing.english import AT, REPEAT, TO
@@ -24,9 +25,12 @@ def _cities(clause: Clause) -> list[str | None] | None:
     for noun in (noun for noun in nouns if noun.kind == "unit" and noun.value != EVERYONE):
         kinds = {unit.kind for unit in clause.scope.members(noun)} or {noun.value}
         if any(kind in data.unit and kind not in ("Flying City", data.settings.dragon) for kind in kinds) or noun.count:
-            if "inherited" not in noun.marks:
+            if "inherited" in noun.marks:
+                nouns = []
+            elif clause.verb == "queue" and not noun.count:
+                clause.cost += 3
+            else:
                 return None
-            nouns = []
     return [_label(noun) for noun in nouns] or [None]
 
 
@@ -47,8 +51,8 @@ def _queue(clause: Clause) -> list[Order] | None:
         # Golems are crafted, and heroes chosen.
         clause.cost += 3
     if (
-        (bought and not clause.verb)
-        or (len(made) > 1 and "count" in clause)
+        (bought and not (clause.verb or "city" in clause))
+        or ("count" in clause and (len(made) != 1 or made[0].count))
         or not 0 < clause.value("count", 1) <= _MOST
     ):
         return None
@@ -189,7 +193,7 @@ FORMS = (
         'Send on new units. "off" keeps them at home.',
         _rally,
         [
-            _CITY,
+            replace(_CITY, markers=f"{AT} | for | from | of"),
             Role(
                 "goal",
                 "square city:0.2 unit site new_name:1",

@@ -167,15 +167,17 @@ class LshtgScope(Scope):
         return Sense("square", f"{found[1]},{found[2]}", cost=1.5)
 
     def _numbered(self, found: re.Match[str]) -> Sense:
-        return Sense("unit", f"{(found[1] or found[2] or 'u')[0].upper()}{found[3]}", "own")
+        name = f"{(found[1] or found[2] or 'u')[0].upper()}{found[3]}"
+        # In "stack 6 Warrior", the word is a verb.
+        return Sense("unit", name, "own", 1.5 * bool(found[2]))
 
     def unknown(self, word: str, has_senses: bool) -> Sequence[Sense]:
         """With no desk, any word may be a name that the player has given. With one, the rules say that it is not."""
         if not LABEL.fullmatch(word) or word.lower() in RESERVED or self.names.kinds.get(word):
             return ()
-        if self.view and (has_senses or not word[0].isupper()):
+        if sum((has_senses, bool(self.view), not word[0].isupper())) > 1:
             return ()
-        cost = ABSENT + 1 + has_senses * (1 if word[0].isupper() else 4)
+        cost = ABSENT + 1 + has_senses
         return [Sense(kind, word, cost=cost, guessed=bool(self.view), mark="unknown") for kind in ("unit", "city")]
 
     @cached_property
@@ -214,7 +216,7 @@ class LshtgScope(Scope):
 
     def refine(self, noun: Noun) -> Noun | None:
         if noun.kind in ("site", "city", "foes"):
-            if noun.at and noun.at.kind != "square":
+            if noun.at and (noun.at.kind != "square" or noun.value == EVERYONE):
                 return None
             is_vague = noun.kind == "site" and not (noun.value or noun.at)
             return None if is_vague else replace(noun, cost=noun.cost - 0.5 * bool(noun.at))
@@ -297,6 +299,9 @@ class LshtgScope(Scope):
             clause.doubt = "It does not say who is to do it."
         picks = [self.pick(replace(noun, at=noun.at or origin), clause) for noun in nouns]
         picks += [replace(self.pick(noun), but=True) for noun in clause.all("except") if role == "units"]
+        if len(picks) == 2 and picks[0].name == EVERYONE and picks[1].but and picks[1].count:
+            clause.doubt = f"It may mean all your units, or only your {picks[1].name}."
+            picks[0] = replace(picks[0], name=picks[1].name)
         if len(picks) > LONGEST_LIST:
             raise UnreadableOrder("too_many", f"A list may have {LONGEST_LIST} entries at most.")
         # Those that a count has chosen cannot be named again, for a second count would choose others.

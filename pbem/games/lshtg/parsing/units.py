@@ -147,9 +147,20 @@ def _nearest(who: Who, goals: list[Noun]) -> Order:
     return orders.Work(who, aim=orders.Nearest(site))
 
 
+def _follows_move(clause: Clause, place: Noun | None) -> bool:
+    """In "go to the mine and work it", the second order does the going too."""
+    before = clause.previous
+    if not (before and "goal" in before and place and len(before.built) == 1 and isinstance(before.built[0], orders.Move | orders.Work)):
+        return False
+    is_same_crew = all(noun.marks & {"inherited", "pronoun"} for noun in clause.all("units"))
+    return is_same_crew and not before.fills.keys() & {"via", "hide"} and before.value("goal") == place.value
+
+
 def _work(clause: Clause) -> list[Order] | Order | None:
     scope: LshtgScope = clause.scope
     who, places = scope.who(clause), clause.all("place")
+    if (before := clause.previous) and _follows_move(clause, goal := next(iter(places), before.get("goal"))) and goal:
+        places, clause.replaces, clause.doubt = before.all("goal"), True, ""
     sort = {"mine": "mine", "farm": "farm", "dig": "mountain"}.get(clause.verb)
     if not clause.is_plain and not places:
         if not sort:
@@ -196,6 +207,7 @@ def _assault(clause: Clause) -> Order | None:
     known = (glimpse for glimpse in (*scope.view.memories, *scope.view.sight)) if scope.view else ()
     if clause.verb not in clause.form.words and not (aim or any(g.city and g.square == square for g in known)):
         return None
+    clause.replaces = _follows_move(clause, target)
     return orders.Assault(scope.who(clause), square, clause.form.words[0] == "raze", aim)
 
 
@@ -289,7 +301,7 @@ def _halt(clause: Clause) -> Order | list[Order] | None:
 
 
 _ERRANDS = """[to/and] pick up | [to/and] fetch/grab/collect/get/explore/scout/guard/watch/defend/investigate [it/out]
-    | [to/and] have/take a look [around] | [to/and] look around | and wait/stay/stop [there] | [to/and] pick it up"""
+    | [to/and] have/take a look [around] | [to/and] look around | and wait/stay/stop [there] | [to/and] pick it up | for the/that item/treasure/loot | [to/and] fetch/grab/collect/get the/that item/treasure/loot | [to/and] pick up the/that item/treasure/loot"""
 _PLACES = "square site city:0.2 unit:1.5"
 _HIDING = """[and/then] hide [them/it/there/themselves] | n hide | & hide | + hide | hide [them/it/there/themselves]
     | hiding | hidden | stay/staying/keep/keeping hidden | stealthily | in hiding | stealth | sneakily | unseen
@@ -406,6 +418,7 @@ FORMS = (
         verbless=1.25,
     ),
     Form((), "use Fertile Dirt with WHO", "", _simple(orders.Fertilise), crew(), everyday="use/cast fertile dirt"),
+    Form((), "use WHO Fertile Dirt", "", _simple(orders.Fertilise), [*crew(bare=0), Role("what", choices={True: "fertile dirt"})], "use"),
     Form(
         ("enter",),
         "enter WHO SECTION",
@@ -452,7 +465,7 @@ FORMS = (
         "stack WHO [as NAME]",
         "Sort units into stacks, or name one stack of up to six.",
         lambda clause: orders.Stack(clause.scope.who(clause), _name(clause)),
-        [*crew("of", 0), Role("name", "new_name", f"{_NAMED} | into", 2, optional=True)],
+        [Role("name", "new_name", f"{_NAMED} | into", 1, optional=True), *crew("of", 0)],
         noise="up",
     ),
     Form(

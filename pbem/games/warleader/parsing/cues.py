@@ -191,7 +191,7 @@ FORMS = (
                 optional=True,
                 choices={
                     True: """[on/at/upon] contact | if/when [they/he/she/anyone/you] charge/charges/attack/attacks [me]
-                        | if/when the enemy charges/attacks/engages [me] | if/when there's contact
+                        | if/when the enemy charges/attacks/engages [me] | if/when/whenever there's contact | if/when/whenever the enemy makes contact
                         | if/when they/he/she make/makes contact""",
                     False: "never",
                 },

@@ -46,11 +46,17 @@ PHASE_WORDS: dict[Any, str] = {phase: f"{phase} [phase]" for phase in PHASES} | 
 }
 
 
+def _existing(noun: Noun) -> Noun:
+    if "no such" in noun.marks:
+        raise UnreadableOrder("which_unit", f"There is no number {noun.number}. Say {listed(noun.value, 'or')}.")
+    return noun
+
+
 def units_of(clause: Clause, *, freely: bool = False, able: Callable[[UnitFigures], object] | None = None) -> list[str]:
     """With `freely`, a type with no number means them all."""
     scope: WarleaderScope = clause.scope
     found: list[str] = []
-    for noun in clause.all("units"):
+    for noun in map(_existing, clause.all("units")):
         is_group = noun.kind != "unit" or noun.every or noun.count == len(noun.value) > 1
         ids = scope.own(noun.value) if noun.kind == "unit" else [id for id in scope.army() if id not in scope.ordered]
         if able and (len(ids) > 1 or "inherited" in noun.marks):
@@ -78,6 +84,7 @@ def stacks_of(clause: Clause, *, freely: bool = False) -> list[Stack]:
         for stack in stacks if scope.view else stacks[-1:]:
             groups = sum(scope.figures(each).is_group for each in (*stack, id))
             is_apart = scope.distance(id, stack[0]) and not (scope.is_deploying and stack is stacks[-1])
+            is_apart = is_apart and not scope.moved.intersection((id, *stack))
             if groups < 2 and len(stack) - groups < 2 and not is_apart:
                 stack.append(id)
                 break
@@ -89,7 +96,7 @@ def stacks_of(clause: Clause, *, freely: bool = False) -> list[Stack]:
 def place_of(clause: Clause, noun: Noun, actor: str | None, *, loose: bool = True) -> str:
     """A unit, a hex or "nearest". Of several that a name fits, one that alone can be reached is meant."""
     scope: WarleaderScope = clause.scope
-    if noun.kind == "hex":
+    if _existing(noun).kind == "hex":
         return scope.hex(noun.value, loose=loose)
     if noun.kind == "landmark":
         start = scope.units[actor].hex if actor in scope.units else None
@@ -231,7 +238,7 @@ def _advance(clause: Clause) -> list[Order] | None:
     for stack in stacks:
         hex = place_of(clause, goal, stack[0]) if goal and goal.kind != "heading" else None
         is_far = hex and (scope.distance(stack[0], hex) or 0) > 1
-        if is_far and not (stack[0] in scope.moved or clause.heading or "inherited" in clause["units"].marks):
+        if is_far and not (stack[0] in scope.moved or clause.heading or clause.conditions or "inherited" in clause["units"].marks):
             return None
         is_ahead = not goal or hex or goal.value[0] == "forward"
         side = None if is_ahead or not goal else _side(clause, goal, stack[0])
@@ -253,6 +260,8 @@ def _held(clause: Clause, order: Order, *phases: str) -> Order:
 
 def _halt(clause: Clause) -> list[Order] | None:
     clause.spared, clause.focus = clause.all("units"), []
+    if clause.scope.is_deploying and not clause.is_plain:
+        return []
     if any(noun.kind != "unit" for noun in clause.all("units")):
         clause.spared = ()
         return [orders.Halt()]
@@ -297,7 +306,7 @@ def _charge(clause: Clause) -> list[Order]:
     pairs = _aimed(clause, lambda figures: figures.class_ == "cavalry")
     if clause.scope.view and len(pairs) == 1 and clause.scope.figures(pairs[0][0]).class_ != "cavalry":
         clause.cost -= 2
-        raise UnreadableOrder("charge", "Only Cavalry charges.", orders.Attack(pairs[0][:1], pairs[0][1]))
+        raise UnreadableOrder("charge", f"{pairs[0][0]} is not Cavalry, and so cannot charge.", orders.Attack(pairs[0][:1], pairs[0][1]))
     return [_unbroken(clause, orders.Charge(*pair, via)) for pair in pairs]
 
 

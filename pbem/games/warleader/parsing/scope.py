@@ -16,7 +16,7 @@ from pbem.games.warleader import orders
 from pbem.games.warleader.data import Data, Muster
 from pbem.games.warleader.figures import Options, UnitFigures
 from pbem.games.warleader.hexes import FRONT, Hex, column_and_row, which_sheet
-from pbem.games.warleader.orders import NEAREST, NEAREST_OBJECTIVE
+from pbem.games.warleader.orders import LADDER, NEAREST, NEAREST_OBJECTIVE
 from pbem.games.warleader.rules.opening import DEPLOY
 from pbem.games.warleader.state import Unit
 from pbem.games.warleader.view import View
@@ -79,7 +79,7 @@ class Roster:
             lexicon.name([spell], Sense("spell", spell), plurals=False)
         for ground in (ground for ground, hexes in self.grounds.items() if hexes and ground != "clear"):
             lexicon.name([ground], Sense("landmark", ground, cost=0.6))
-        for which, words in _WHICH.items():
+        for which, words in (*_WHICH.items(), *zip(LADDER, LADDER, strict=True)):
             lexicon.add(phrases(words), Sense(ADJECTIVE, which))
         for words, sense in (
             (
@@ -139,7 +139,7 @@ class WarleaderScope(Scope):
         if is_spaced and (not sheet.isdigit() or meant[0] not in self.board.place):
             return None
         cost = 1 if sheet.isalpha() else 2.5 if is_spaced else 0
-        return Sense("hex", meant[0] if len(meant) == 1 else label if not sheet else f"{sheet}{label}", cost=cost)
+        return Sense("hex", meant[0] if len(meant) == 1 and meant[0] in self.board.place else f"{sheet}{label}", cost=cost)
 
     def refine(self, noun: Noun) -> Noun | None:
         if noun.kind == "landmark":
@@ -152,13 +152,18 @@ class WarleaderScope(Scope):
         units = [self.data.roster[id] for id in noun.value]
         if "unnamed" in noun.marks or (noun.number and len(units) == 1):
             units = self.roster.types[units[0].figures.name]
+        if states := noun.marks.intersection(LADDER):
+            units = [unit for unit in units if unit.id in self.units and self.units[unit.id].status in states] or units
         if "other" in noun.marks:
             others = [unit for unit in units if unit.id not in self.ordered]
             units, noun = others or units, replace(noun, number=None, every="all" if noun.plural else noun.every)
         if noun.side and self.view:
             units = [unit for unit in units if self._side(unit.seat) == noun.side] or units
         if noun.number:
-            units = [unit for unit in units if unit.code[2:] == str(noun.number) and "arm" not in noun.marks]
+            numbered = [unit for unit in units if unit.code[2:] == str(noun.number) and "arm" not in noun.marks]
+            if not (numbered or noun.marks & {"arm", "unnamed", "ordinal"}):
+                return replace(noun, value=tuple(u.id for u in units), marks=noun.marks | {"no such"}, cost=noun.cost + 4)
+            units = numbered
         elif self.view:
             units = [unit for unit in units if unit.id in self.units] or units
         cost = noun.cost

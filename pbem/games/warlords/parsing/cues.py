@@ -6,6 +6,7 @@ from typing import Any, get_args
 from pbem.engine import If, Order, UnreadableOrder
 from pbem.engine.parsing import english
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
+from pbem.engine.parsing.scope import ABSENT
 from pbem.games.warlords import orders
 from pbem.games.warlords.figures import LIMIT, WARLORD
 from pbem.games.warlords.orders import Cue, Named
@@ -41,7 +42,12 @@ def _by(clause: Clause) -> Named | None:
     if noun.kind == "choice":
         return None if noun.value == "anyone" else Named(side=noun.value)
     is_player = noun.value == WARLORD and noun.owner and "player" in noun.marks
-    return Named(side=noun.owner) if is_player else clause.scope.named(noun)
+    if is_player:
+        return Named(side="enemy" if noun.side == "enemy" and len(clause.scope.colours) == 2 else noun.owner)
+    # "The Vampire" is the one on the board, and not any that may come.
+    pieces = clause.scope.fitting(noun) if "the" in noun.marks and noun.value != WARLORD else ()
+    named: Named = clause.scope.name_of(pieces[0]) if len(pieces) == 1 else clause.scope.named(noun)
+    return named
 
 
 def _cue(does: Any) -> Callable[[Clause], Cue]:
@@ -49,7 +55,8 @@ def _cue(does: Any) -> Callable[[Clause], Cue]:
         card = clause.value("card")
         on = _piece(clause, "on") if "on" in clause else None
         comparison, amount = _compared(clause, "=") if "amount" in clause else (None, 0)
-        clause.focus = []
+        # A cue may name any card, in hand or not.
+        clause.focus, clause.cost = [], clause.cost - (min(ABSENT, clause["card"].cost) if card else 0)
         return Cue(does, _by(clause), card or None, on, clause.value("purpose"), comparison, amount)
 
     return build
@@ -66,10 +73,11 @@ _SIDES = {
 }
 _BY = Role("by", "piece:0.1", subject=True, choices=_SIDES)
 _PIECE = Role("piece", "piece square", subject=True, choices={"I": "i"})
-_ON = Role("on", "piece square", "on | at | against", optional=True)
+_ON = Role("on", "piece square", "on | at | against", None, optional=True)
 _CARD = Role(
     "card",
     "card",
+    bare=0.5,
     optional=True,
     choices={"spell": "[a/any] spell", "": "anything | something | a/an/any card/creature/ability"},
 )
@@ -105,7 +113,7 @@ TESTS = (
     _test("cast | play | try to cast", _cue("casts"), _BY, _CARD, _ON),
     _test("summon", _cue("summons"), _BY, _CARD, _ON),
     _test("use", _cue("uses"), _BY, _CARD, _ON),
-    _test("attack | hit | go for", _cue("attacks"), _BY, _ON),
+    _test("attack | hit | go for", _cue("attacks"), _BY, Role("on", "piece square", optional=True)),
     _test(
         "is/am/are/get/gets attacked | 'm attacked",
         _cue("attacks"),

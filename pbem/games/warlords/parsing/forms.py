@@ -26,7 +26,7 @@ from pbem.engine.parsing.english import (
     phrases,
 )
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
-from pbem.engine.parsing.scope import Noun, Side
+from pbem.engine.parsing.scope import ABSENT, Noun, Side
 from pbem.games.warlords import decklist, orders
 from pbem.games.warlords.board import FILES, PLACES, rectangle
 from pbem.games.warlords.figures import LIMIT, WARLORD
@@ -38,9 +38,10 @@ from pbem.games.warlords.rules.cardbook import CARDS
 
 _NEARING = phrases(f"{TOWARD} | for")
 _HEADS_FOR = phrases("approach | close in | make for | chase | follow | pursue | chase after/down")
+_KILLS = "kill | destroy | slay"
 _WALLS = "wall | walls | blockade | blockades | blocks | barricade | barricades | barrier | barriers"
 _ARRIVING = f"{AT} | to | onto | into | -> | -"
-_WORKS_ON = """curse | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect | shield | arm
+_WORKS_ON = """curse | sac | sacrifice | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect | shield | arm
     | equip | boost | buff | hit | smite | nuke | enchant | damage | take out | get rid of | deal with | kill off
     | attack"""
 _AMOUNTS = "damage | dmg | life | hp | health | point | points | pts | mp | mind point/points | round/rounds/turn/turns"
@@ -83,8 +84,9 @@ def _play(clause: Clause) -> list[Order] | None:
         clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons))
     if is_summons and not aims:
         clause.cost += 4 * any(target.name for target in targets)
-    if (before := clause.previous) and before.form is clause.form and before.value("card") == cards[0].value:
-        clause.cost += 3 * (scope.hand.count(cards[0].value) == 1)
+    earlier = clause.previous.all("card") if clause.previous and clause.previous.form is clause.form else []
+    is_again = [card.value for card in (*earlier, *cards)].count(cards[0].value) > 1
+    clause.cost += 4 * (is_again and scope.hand.count(cards[0].value) == 1)
     if len(cards) > 1 and (len(targets) not in (0, len(cards)) or "amount" in clause or "partner" in clause):
         clause.cost, clause.doubt = clause.cost + 3, "It does not say which card the rest is for."
     played: list[Order] = []
@@ -102,6 +104,10 @@ def _play(clause: Clause) -> list[Order] | None:
             played += [kind(card.value, own, _amount(clause), _options(clause), clause.value("partner"))] * copies
     if is_summons:
         clause.focus = [_arrived(scope, card.value) for card in cards]
+    elif cards[0].value == "Mind Contol":
+        clause.focus = [replace(noun, side="own") for noun in clause.all("target") if noun.kind == "piece"]
+    elif cards[0].value == "Counterspell" and clause.is_waiting and targets == [IT]:
+        return [orders.Cast("Counterspell")]
     return played
 
 
@@ -141,11 +147,9 @@ def _counter(clause: Clause) -> Order | None:
 
 def _use(clause: Clause) -> Order | None:
     source = clause["source"]
-    if source.value in CARDS and not CARDS[source.value].abilities:
-        # The only use of a spell that has no ability is to cast it.
-        if CARDS[source.value].figures.type == "spell":
-            return None
-        clause.cost += 2
+    if source.value in clause.scope.hand and source.cost >= ABSENT:
+        # What is only in hand is used by playing it.
+        return None
     clause.cost += 3 * ("inherited" in source.marks)
     named, targets = clause.scope.named(source), tuple(_nouns(clause, "target"))
     return orders.Activate(named, targets, _amount(clause), _options(clause))
@@ -173,17 +177,20 @@ def _move(clause: Clause) -> list[Order] | None:
     goals = [*clause.all("via"), *clause.all("goal")]
     if not clause.verb and ("piece" not in clause or (goals[-1].kind == "piece" and "goal" not in clause.markers)):
         return None
+    if not clause.verb and scope.view and clause["piece"].value in scope.hand and not scope.has_own(clause["piece"]):
+        return None
     if len(clause.all("goal")) > 1 and any(goal.kind not in ("square", "heading") for goal in goals):
         return None
     movers = _movers(clause, "piece")
     if not movers:
+        clause.cost += 2 * ("origin" in clause and "origin" not in clause.markers)
         movers = [Named(WARLORD, square=clause.value("origin"))]
         if clause.earlier and any(noun.value != WARLORD for noun in clause.earlier):
             movers, clause.doubt = [scope.named(clause.earlier[0])], "It does not say which piece is to move."
         clause.focus = [Noun("piece", movers[0].name, "own")]
     is_nearing = clause.marked("goal", _NEARING) or "far" in clause or clause.verb in _HEADS_FOR
     is_nearing |= goals[-1].kind == "piece" and clause.marked("goal", ("on", "at"))
-    if goals[-1].kind == "heading":
+    if any(goal.kind == "heading" for goal in goals):
         return [orders.Move(movers[0], Named(square=_reached(clause, goals)))]
     if any(piece.seen_on == goals[0].value for piece in scope.fitting(clause.get("piece") or goals[0])[:1]):
         clause.cost += 3 * ("piece" in clause and not scope.has_moves)
@@ -216,6 +223,8 @@ def _attack(clause: Clause) -> list[Order] | None:
     targets, attackers = _nouns(clause, "target", "enemy"), _movers(clause, "attacker")
     if any(target.several for target in targets):
         return None
+    if clause.verb in phrases(_KILLS) and not attackers:
+        clause.cost, clause.doubt = clause.cost + 2, "It may mean an attack, or a card."
     if "mine" in clause:
         attackers = [Named(targets[0].name, side="my")]
     clause.cost += 1.5 * (len(targets) > 1)
@@ -378,7 +387,7 @@ FORMS = (
         _use,
         [Role("source", "piece square:1", "of", side="own", subject=True), _TARGET, _AMOUNT, _OPTION, cues.REPEAT],
         everyday="activate | trigger",
-        noise=f"['s] ability/power/special | its/his/her ability/power | {_AMOUNTS}",
+        noise=f"['s] ability/power/special | its/his/her ability/power | [at] the top [card] of | {_AMOUNTS}",
     ),
     Form(
         ("move", "go", "walk", "warp"),
@@ -411,8 +420,8 @@ FORMS = (
             flag("mine", "with mine | with my own"),
             _EXCEPT,
         ],
-        everyday=f"{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | set upon",
-        guesses="kill | destroy | get | take | deal with | slay",
+        everyday=f"{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | set upon | {_KILLS}",
+        guesses="get | take | deal with",
         noise="back | off",
     ),
     Form(

@@ -133,6 +133,7 @@ class WarlordsScope(Scope):
         for name in dict.fromkeys(names):
             aliases = self.data.by_name[name].aliases if name in self.data.by_name else ()
             self.present.name((name, *aliases), Sense(kind, name))
+            self.present.name(["counter"] * ((kind, name) == ("piece", "Counterspell")), Sense(kind, name, cost=0.4))
             initials = "".join(word[0] for word in _fragments(name))
             for word in (*_fragments(name), *(w for alias in aliases for w in _fragments(alias)), initials):
                 shortened[word.title()].add(name)
@@ -185,6 +186,8 @@ class WarlordsScope(Scope):
             return replace(noun, side=sides.pop()) if sides and not self.has_moves else noun
         if noun.kind != "piece":
             return noun
+        if noun.value == DECK and noun.number:
+            return replace(noun, cost=0)
         is_letter = len(noun.value) == 1
         if (noun.value == WARLORD or is_letter) and noun.number:
             return None
@@ -199,7 +202,7 @@ class WarlordsScope(Scope):
             pieces = self.fitting(noun) or pieces
         sides = {self._side(piece.controller) for piece in pieces} | ({"own"} if is_coming else set())
         is_elsewhere = noun.value in self._in_play(self.view) and not self.fitting(Noun("piece", noun.value))
-        cost = noun.cost + (0 if sides or is_elsewhere or not noun.number or noun.value == DECK else 3)
+        cost = noun.cost + (0 if sides or is_elsewhere or not noun.number else 3)
         is_vague = noun.marks & {"other", "described", "new", "more"} and len(pieces) > 1 and not noun.number
         side = noun.side or (sides.pop() if len(sides) == 1 else None)
         return replace(noun, side=side, cost=cost, guessed=noun.guessed or bool(is_vague and not is_coming))
@@ -260,6 +263,9 @@ class WarlordsScope(Scope):
     def _own(self, noun: Noun) -> list[object]:
         coming = [name for name in self.summoned if name == noun.value]
         return [*coming, *(piece for piece in self.fitting(noun) if piece.controller == self.seat)]
+
+    def has_own(self, noun: Noun) -> bool:
+        return bool(self._own(noun))
 
     def has_moved(self, noun: Noun) -> bool:
         return bool(self.moved & {noun.value, None, IT.name, EVERYONE.name})

@@ -1,0 +1,124 @@
+"""Tell a remark, such as "that Scout is getting close", from what may be an order, by its mood and its subject."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pbem.engine.parsing import smalltalk
+from pbem.engine.parsing.english import phrases
+from pbem.engine.parsing.scope import PLAYER, Sense
+from pbem.engine.parsing.terms import Terms
+
+_BREAKS = frozenset(phrases(", | - | : | ( | ) | ... | so | but | and | because | though | although | then | since"))
+_PRESENT = frozenset(
+    """is are am i'm 's isn't aren't they're you're we're looks seems seem feels feel sounds keeps has hasn't haven't
+    i've we've you've they've can't cannot don't doesn't hes shes thats its theres""".split()  # noqa: SIM905
+)
+_PAST = frozenset(
+    """was were wasn't weren't been had did didn't got beat took lost won came went made saw fell ran gave knew forgot
+    hurt broke fled stole drew threw cost caught bit ate blew felt became began couldn't""".split()  # noqa: SIM905
+)
+# These are verbs of state only after "I" or "they".
+_FEELINGS = frozenset(phrases("like | love | hate | see | know | have | own | fear | miss | look | keep | reckon | bet"))
+_PERSONS = frozenset(phrases("i | we | you | they | really | still | only | now | already | also | do | don't"))
+_DETERMINERS = frozenset(phrases("the | a | an | my | your | his | her | their | our | those | these"))
+_WISHES = frozenset(
+    phrases("""please | pls | plz | want | wants | wanna | i'd | let's | lets | i'll | we'll | shall | must | should
+        | need | needs | target | order | supposed | meant | mean""")
+)
+# Games take these for verbs, but English uses them for much else.
+_LIGHT = frozenset(phrases("have | get | be | do | like | go | keep | take | make | try | look | turn | come | s | start"))
+
+
+class Remark(NamedTuple):
+    """`subject` is a name, or the word that stands for one."""
+
+    subject: Sense | str
+    is_past: bool
+
+
+def parts(terms: Terms, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """The stretches between commas and conjunctions."""
+    while start < stop:
+        if (end := part_end(terms, start, stop)) > start:
+            yield start, end
+        start = end + 1
+
+
+def part_end(terms: Terms, at: int, stop: int) -> int:
+    tokens = terms.text.tokens
+    while at < stop and not (tokens[at].key in _BREAKS and not _is_within(terms, at)):
+        at = named[0] if (named := terms.named(at)) else at + 1
+    return min(at, stop)
+
+
+def _is_within(terms: Terms, at: int) -> bool:
+    """As in "is so close" and "well-defended"."""
+    token, before = terms.text.tokens[at], terms.text.tokens[at - 1]
+    return (token.key == "so" and before.key in _PRESENT | _PAST) or (token.key == "-" and token.glued)
+
+
+def has_wish(terms: Terms, start: int, stop: int) -> bool:
+    keys = [token.key for token in terms.text.tokens[start:stop]]
+    pairs = set(zip(keys, keys[1:], strict=False))
+    return not _WISHES.isdisjoint(keys) or any((word, "to") in pairs for word in ("is", "are", "has", "have", "like"))
+
+
+def is_action(terms: Terms, at: int) -> bool:
+    """Whether one of the game's verbs begins here, in any tense."""
+    key, verbs = terms.text.tokens[at].key, terms.words.verbs
+    words = [sense.value for _, sense in terms.at(at) if sense.kind == "word" and not sense.cost]
+    words += [key[:-1], key[:-2], key[:-3]] if key.endswith("ed") else []
+    uses = (use for word in words for form in verbs.get(word, ()) if form.words and form.roles for use in form.uses[word])
+    return any(use.kind == "verb" and len(use.value) > 2 and use.value not in _LIGHT for use in uses)
+
+
+def remark(terms: Terms, start: int, stop: int) -> Remark | None:
+    """If these words state something, and could not be a way of giving an order."""
+    tokens, names, at, verb = terms.text.tokens, list[tuple[int, Sense]](), start, None
+    while at < stop:
+        named = terms.named(at)
+        if named and not (named[1].cost >= 0.5 and tokens[at].key in _PRESENT | _PAST):
+            is_theirs = at > start and bool(terms.ends(at - 1, "theirs"))
+            names.append((at, named[1]._replace(side="enemy") if is_theirs else named[1]))
+        elif verb is None and _is_finite(terms, start, at, names):
+            verb = at
+        at = named[0] if named and names[-1:] and names[-1][0] == at else at + 1
+    if verb is None or has_wish(terms, start, stop):
+        return None
+    subjects, objects = [name for at, name in names if at < verb], [name for at, name in names if at > verb]
+    subject = subjects[0] if subjects else tokens[max(start, verb - 1)].key
+    is_past = tokens[verb].key in _PAST or tokens[verb].key.endswith("ed")
+    is_enemy = subject in ("you", "you're", "you've") or any(name.side == "enemy" for name in subjects[:1])
+    is_enemy |= any(s.kind == PLAYER and s.side == "enemy" for _, s in terms.at(max(start, verb - 1)))
+    if is_enemy:
+        is_passive = any(name.side != "enemy" and _is_agent(terms, at) for at, name in names if at > verb)
+        return None if is_passive else Remark(subject, is_past)
+    named_at = {at for at, _ in names}
+    actions = [at for at in range(start, stop) if at not in named_at and is_action(terms, at)]
+    for at in actions:
+        is_noun = any(token.key in _DETERMINERS for token in tokens[max(start, verb + 1, at - 2) : at])
+        is_noun |= at > start and tokens[at - 1].key in _DETERMINERS
+        if not (is_noun or (at > verb and tokens[at].key.endswith("ed"))):
+            return None
+    is_placed = any(name.kind in terms.scope.places and name.kind not in terms.scope.pieces for name in objects)
+    is_aimed = subjects and objects and not is_past
+    return None if is_placed or is_aimed else Remark(subject, is_past)
+
+
+def _is_agent(terms: Terms, at: int) -> bool:
+    return any(token.key in ("by", "with", "for") for token in terms.text.tokens[max(0, at - 2) : at])
+
+
+def _is_finite(terms: Terms, start: int, at: int, names: list[tuple[int, Sense]]) -> bool:
+    key, before = terms.text.tokens[at].key, terms.text.tokens[at - 1].key if at > start else ""
+    if key == "'s":
+        return before in ("it", "that", "he", "she", "there", "what", "here")
+    if key in ("don't", "its"):
+        return before in _PERSONS or (key == "its" and not before)
+    if key in _PRESENT or key in _PAST or (key in _FEELINGS and before in _PERSONS):
+        return True
+    if not before or before in _DETERMINERS or len(key) < 5:
+        return False
+    has_subject = before in ("it", "he", "she", "that") or any(name.side == "enemy" for _, name in names[:1])
+    is_told = key.endswith("s") and has_subject and smalltalk.may_describe(key)
+    return is_told or (key.endswith("ed") and (has_subject or bool(names) or before in _PERSONS))
