@@ -16,7 +16,7 @@ from pbem.campaign.visit import OPERATOR as OPERATOR_ACTOR
 from pbem.campaign.visit import carry_out
 from pbem.history import export
 from pbem.history.audit import audit
-from pbem.history.events import Timing
+from pbem.history.events import MovePlayed, Timing
 from pbem.mail.addresses import Mailbox
 from pbem.mail.intake import Intake
 from pbem.mail.letters import LetterWriter
@@ -158,6 +158,12 @@ class Service:
             if not self.asked:
                 return
             assert self.send(self.asked[0]).status == "accepted"
+
+    def played(self, after=0):
+        """The orders of every move since a position, but for the bots'."""
+        events = (self.game.format.decode(link.body) for link in self.store.links(self.id, after))
+        moves = [event for event in events if isinstance(event, MovePlayed) and event.door != "bot"]
+        return [str(line.order) for move in moves for line in move.lines]
 
     def export(self):
         return b"".join(export.write(self.game, self.store.links(self.id), self.store.game(self.id).seed))

@@ -15,6 +15,7 @@ from pbem.engine.parsing.reader import read
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.text import echo
 from pbem.engine.records import Seat
+from pbem.engine.report import GUARD
 from pbem.history.game import Game
 from pbem.history.schemas import SchemaViolation
 
@@ -47,6 +48,9 @@ def read_text(
     for earlier, entry in zip(reading.entries, reading.entries[1:], strict=False):
         if earlier.order and entry.command and entry.is_faint:
             entry.doubt("unsure", "Below an order, it may be about that order and not the vote.")
+    for entry in reading.entries if reading.talk and reply != "mended" else ():
+        if text[entry.line - 1].lstrip().startswith(GUARD):
+            entry.doubt("report", "Among other words, it may be only a piece of a letter that was copied.")
     lines = reading.lines
     also = finding.recognise(lines[0].text) if len(lines) == 1 and not lines[0].order.anytime else None
     if isinstance(also, Command) and not also.word.soft:

@@ -62,6 +62,7 @@ def test_a_plain_message_goes_at_once(service, ada, typed, ben, cy):
         (f"tell Ben: {LONG}\nada quill, 3 mill lane", LONG, ""),
         ("say: Hello\ndig z99", "Hello", "Hello"),
         ("say: Hello\ndog a1", "Hello", "Hello"),
+        ("Nice one. Say you give up", "you give up", "you give up"),
         ("say: Hello; dig z99", "Hello", "Hello"),
         ("say: Hello. Dig a1", "Hello.", "Hello."),
         ("say: Hello, then dig a1", "Hello", "Hello"),
@@ -76,7 +77,14 @@ def test_a_message_in_doubt_waits_for_its_writers_yes(service, ada, typed, ben, 
 
 
 @pytest.mark.parametrize(
-    "typed", ["say to Zed: hi", "say to all but Zed: hi", "Next turn:\nsay: hi", "say: hi\n\nNo wait, don't send that."]
+    "typed",
+    [
+        "say to Zed: hi",
+        "say to all but Zed: hi",
+        "Next turn:\nsay: hi",
+        "dig a1\n-- \nsay: less is more",
+        "say: hi\n\nNo wait, don't send that.",
+    ],
 )
 def test_a_message_to_nobody_or_for_later_is_not_sent(service, ada, typed):
     assert [letter.to for letter in service.answer(ada, typed)] == ["ada@example.org"]

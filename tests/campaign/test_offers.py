@@ -7,7 +7,6 @@ from random import Random
 
 import pytest
 
-from pbem.history import events
 from tests.service import DAY, to
 
 DOUBTED = "move my Warlord toward g7\nask never\nwibble the Warlord\nend"
@@ -29,13 +28,6 @@ REPLIES = [
     ("yes if Ben agrees", []),
     ("1. ask always", []),
 ]
-
-
-def played(service, after):
-    """The orders that people have sent since a position."""
-    found = (service.game.format.decode(link.body) for link in service.store.links(service.id, after))
-    moves = [event for event in found if isinstance(event, events.MovePlayed) and event.door != "bot"]
-    return [str(line.order) for move in moves for line in move.lines]
 
 
 @pytest.fixture
@@ -71,7 +63,7 @@ def test_a_reply_plays_mends_drops_or_replaces_the_offer(service, turn, door, re
     else:
         service.send(1, DOUBTED)
         service.send(1, reply)
-    assert played(service, position) == orders
+    assert service.played(position) == orders
 
 
 @pytest.mark.both_databases
@@ -81,7 +73,7 @@ def test_an_offer_outlasts_a_restart_and_a_mending_that_leaves_a_doubt(service, 
     service.start()
     [offer] = service.answer(offer, "drop 2")
     receipt = to("Ada", service.answer(offer, "yes"))
-    assert played(service, position) == ["move my Warlord toward g7", "end"]
+    assert service.played(position) == ["move my Warlord toward g7", "end"]
     assert re.findall(r'Carried out: "(.*?)"', receipt.words) == ["move my Warlord toward g7", "end"]
 
 
@@ -101,7 +93,7 @@ def test_a_yes_to_another_letter_or_from_another_door_plays_nothing(service, tur
     service.send(1, "yes")
     assert service.game.position == position
     service.answer(offer, "yes")
-    assert played(service, position)[-1] == "end"
+    assert service.played(position)[-1] == "end"
 
 
 @pytest.mark.parametrize("door", ["mail", "http"])
@@ -146,8 +138,8 @@ def test_an_offer_is_the_same_whatever_the_other_player_holds(service, typed, mo
         service.create("warlords", "Ben", "Ada")
         service.send(0, f"deck {deck}\nready")
         service.send(1, "deck Crypt\nready")
-        if service.asked == [0]:
-            service.send(0, "end")
+        while service.asked == [0] or not service.game.play.state.mind_of(0).hand:
+            service.send(service.asked[0], "end")
         receipt = service.send(1, typed)
         answers.append((receipt.status, receipt.problems, receipt.offer, receipt.takes_yes))
         hands.append([sorted(card.name for card in service.game.play.state.mind_of(seat).hand) for seat in (0, 1)])
@@ -171,7 +163,7 @@ def test_silence_after_a_doubt_or_a_hold_plays_the_default_and_is_no_missed_turn
     if typed:
         service.answer(turn, typed)
     service.wait(4.5 * 24)
-    assert (played(service, position), service.game.table.misses[1]) == (["end"], misses)
+    assert (service.played(position), service.game.table.misses[1]) == (["end"], misses)
     service.start()
     assert service.game.table.misses[1] == service.audit().game.table.misses[1] == misses
 
@@ -222,7 +214,7 @@ def test_a_bare_retract_is_not_offered_in_place_of_new_orders(service, table):
     [letter] = service.answer(receipt, "retract\ndig z99")
     assert ("yes" in letter.examples, service.asked) == (False, [1, 2])
     service.answer(letter, "2: dig a2")
-    assert played(service, 0) == ["dig a1", "dig a2"]
+    assert service.played(0) == ["dig a1", "dig a2"]
 
 
 @pytest.mark.parametrize(
@@ -261,7 +253,7 @@ def test_a_player_who_is_named_like_a_card_is_meant_by_that_name(service):
     service.play_on(2)
     position = service.game.position
     service.answer(to("Ada", service.letters()), "move my Warlord toward Archer\nend")
-    assert played(service, position) == ["move my Warlord toward Red Warlord", "end"]
+    assert service.played(position) == ["move my Warlord toward Red Warlord", "end"]
 
 
 @pytest.mark.parametrize(("minutes", "is_overtaken"), [(-10, True), (0, False), (10, False)])
@@ -271,9 +263,9 @@ def test_a_mail_that_was_overtaken_is_asked_about(service, table, minutes, is_ov
     service.answer(receipt, "retract\ndig a2", Date=formatdate(service.time - 3600, usegmt=True))
     date = formatdate(service.time - 3600 + 60 * minutes, usegmt=True)
     [letter] = service.answer(receipt, "retract\ndig a3", Date=date)
-    assert ("overtook" in letter.words, played(service, 0)[-1]) == (
+    assert ("overtook" in letter.words, service.played(0)[-1]) == (
         is_overtaken,
         "dig a2" if is_overtaken else "dig a3",
     )
     service.answer(letter, "yes")
-    assert played(service, 0) == ["dig a1", "dig a2", "dig a3"]
+    assert service.played(0) == ["dig a1", "dig a2", "dig a3"]

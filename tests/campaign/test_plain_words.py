@@ -38,9 +38,11 @@ def test_prose_that_opens_with_say_is_sent_to_nobody(chat):
 
 def test_a_message_below_the_end_of_the_orders_is_sent_but_a_motto_is_not(service, duel):
     letters = service.answer(duel[0], 'dig a1\nend\nsay "good luck"\n\nSay hi to your mum\n-- \nSay less, do more')
+    assert "Not sent" in to("Ada", letters).words.partition("Your page")[0]
+    if "yes" in letters[0].examples:
+        letters = service.answer(letters[0], "yes")
     ben = to("Ben", letters)
     assert ('to all: "good luck"' in ben.words, "mum" in ben.words, "less" in ben.words) == (True, False, False)
-    assert "Not sent" in to("Ada", letters).words.partition("Your page")[0]
 
 
 def test_a_letter_that_brings_only_a_message_says_so_in_its_subject(service, duel):
@@ -179,7 +181,7 @@ def test_a_threat_below_a_message_is_asked_about_and_an_order_that_reads_like_a_
 def test_a_long_list_of_orders_that_all_ran_is_read_back_and_a_refusal_uses_the_letters_word(service):
     service.create()
     ada = to("Ada", service.letters())
-    assert service.answer(ada, "redy")[0].examples[0] == "ready"
+    assert service.answer(ada, "end?")[0].examples[0] == "ready"
     [letter] = service.answer(ada, "\n".join(["ask always", "ask never"] * 3))
     assert [letter.words.count(f'Carried out: "ask {when}"') for when in ("always", "never")] == [3, 3]
 
@@ -198,16 +200,18 @@ def test_tell_me_about_a_card_looks_it_up_and_a_no_is_pointed_to_the_default(ser
         if (prompt := service.game.play.pending.prompts[0]).question.pace != "turn":
             break
     asked = to(service.game.names[prompt.question.seat], service.letters())
-    assert f'You could write "{prompt.question.default}"' in service.answer(asked, "No")[0].words
+    assert service.answer(asked, "No")[0].examples == [prompt.question.default]
 
 
 @pytest.mark.parametrize(
-    ("typed", "missed"),
-    [("Argh, so close! Please undo my last move", "undo my last move"), ("Well played. Rematch?", "Rematch")],
+    ("typed", "words", "status"),
+    [
+        ("Argh, so close! Please undo my last move", 'Carried out: "undo my last move"', "playing"),
+        ("Well played. Rematch?", 'Write "rematch"', "finished"),
+    ],
 )
-def test_a_word_that_follows_chat_on_its_line_is_pointed_out(service, typed, missed):
+def test_a_word_that_follows_chat_on_its_line_is_carried_out_or_pointed_out(service, typed, words, status):
     service.create("treasure", "Ada", "Bot")
     service.play_on()
-    position = service.game.position
     [answer] = service.answer(service.letters()[-1], typed)
-    assert (f'Not acted on: "{missed}' in answer.words, service.game.position) == (True, position)
+    assert (words in answer.words, service.game.status) == (True, status)

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pbem_treasure as treasure
@@ -115,3 +116,27 @@ def test_a_bad_setting_is_a_clear_error(pbem, monkeypatch, name, value, words):
     monkeypatch.setenv(name, value)
     message = pbem("games", code=1)
     assert (name in message, words in message) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("reply", "played"),
+    [
+        ("yes", ["deck Crypt"]),
+        ("2: ask never", ["deck Crypt", "ask never"]),
+        ("drop 2", ["deck Crypt"]),
+        ("deck Titans", ["deck Titans"]),
+    ],
+)
+def test_a_doubt_is_offered_back_and_answered_by_the_next_order(pbem, reply, played):
+    pbem("new", "warlords", "Ada", "bot")
+    offer = pbem("order", "last", "deck Crypt; summon the wibble", code=1)
+    assert '1: deck Crypt 2: (left out) "summon the wibble"' in offer
+    assert re.findall(r'(?:Waiting|Carried out): "(.*?)"', pbem("order", "last", *reply.split())) == played
+    pbem("order", "last", "yes", code=1)
+
+
+def test_a_no_drops_the_offer(pbem):
+    pbem("new", "warlords", "Ada", "bot")
+    pbem("order", "last", "deck Crypt; summon the wibble", code=1)
+    assert "Nothing was played" in pbem("order", "last", "no", code=1)
+    assert "Crypt" not in pbem("order", "last", "yes", code=1)

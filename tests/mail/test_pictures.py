@@ -146,7 +146,7 @@ def test_the_bundled_font_draws_the_text():
 
 async def test_each_game_of_a_digest_has_its_own_picture_and_a_failed_one_leaves_the_others(waiting):
     def game(name):
-        return illustrated([Section(name, [Paragraph("News.")])], Picture(name, name), waiting.game.grammar)
+        return illustrated([Section(name, [Paragraph("News.")])], Picture(name, name))
 
     raw = compose(MAILBOX, NOW, "ada@example.org", "News", [*game("one"), *game("two"), *game("six")]).raw
     fussy = program(r"import sys; svg = sys.stdin.buffer.read(); sys.stdout.buffer.write(b'\x89PNG' * (svg != b'two'))")

@@ -70,9 +70,12 @@ def test_the_same_mail_delivered_twice_acts_and_is_answered_once(service, turn):
 
 def test_a_refusal_names_each_line_changes_nothing_and_can_be_answered(service, turn):
     position = service.game.position
-    [letter] = service.answer(turn, "Hi\nsummon Archr\nmove Warlord to a1\nend")
+    [letter] = service.answer(turn, "Hi\nsummon Dragon\nmove Warlord to a1\nend")
     assert "Nothing played yet" in letter.subject
-    assert ('Line 2, "summon Archr"' in letter.words, "There is no Archer in your hand" in letter.words) == (True, True)
+    assert ('Line 2, "summon Dragon"' in letter.words, "There is no Dragon in your hand" in letter.words) == (
+        True,
+        True,
+    )
     assert 'Line 3, "move Warlord to a1"' in letter.words
     assert service.game.position == position
     service.answer(letter, "end")

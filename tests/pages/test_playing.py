@@ -239,3 +239,32 @@ def test_an_organiser_changes_an_invitation_and_a_player_books_an_absence(host, 
     page = page.press("Book it", first="2027-02-01", last="2027-02-03")
     assert "You will be away from Mon 1 Feb 2027, 00:00 UTC until Wed 3 Feb" in page.words
     assert "You will be away" not in page.press("Cancel what is booked").words
+
+
+@pytest.mark.parametrize(
+    ("button", "typed", "played"),
+    [
+        ("Yes, play these", None, ["deck Crypt", "end"]),
+        ("Send and finish", "yes", ["deck Crypt", "end"]),
+        ("Send and finish", "2: ask never", ["deck Crypt", "ask never", "end"]),
+        ("Send and go on", "drop 2", ["deck Crypt", "end"]),
+        ("Send and go on", "deck Titans", ["deck Titans"]),
+        ("Send and finish", "no", []),
+    ],
+)
+def test_a_doubt_is_offered_back_and_can_be_agreed_to_or_mended(host, service, button, typed, played):
+    service.create()
+    page = host.seat(0).press("Send and finish", orders="deck Crypt\nsummon the <b>wibble")
+    listed = [item.text() for item in page.tree.css("#verdict ol li")]
+    assert (page.status, listed) == (422, ["deck Crypt", '(left out) "summon the <b>wibble"', "end"])
+    assert service.game.position == 2
+    page.press(button, **({"orders": typed} if typed else {}))
+    assert service.played(2) == played
+
+
+def test_the_button_of_an_offer_that_was_replaced_plays_nothing(host, service):
+    service.create()
+    old, _ = (
+        host.seat(0).press("Send and finish", orders=f"deck {deck}\nsummon wibble") for deck in ("Crypt", "Titans")
+    )
+    assert ("no longer open" in old.press("Yes, play these").text("#verdict"), service.game.position) == (True, 2)

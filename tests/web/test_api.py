@@ -187,3 +187,45 @@ async def test_a_bug_in_the_rules_is_a_500_that_says_the_orders_are_kept(api, se
     monkeypatch.setattr(treasure.Round, "_choice", None)
     assert "your orders are kept" in (await api.order(api.ada, "2a", "dig a1", 500))["detail"]
     assert (await api.position(), len(service.store.held())) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("reply", "played"),
+    [
+        ("yes", ["deck Crypt", "ready"]),
+        ("2: ask never", ["deck Crypt", "ask never", "ready"]),
+        ("drop 2", ["deck Crypt", "ready"]),
+        ("deck Titans", ["deck Titans"]),
+    ],
+)
+@pytest.mark.parametrize("names_it", [True, False])
+async def test_a_doubt_is_a_422_with_an_offer_that_can_be_answered(api, reply, played, names_it):
+    offer = (await api.order(api.ada, "2a", "deck Crypt\nsummon the wibble\nready", 422))["offer"]
+    listed = [(item["number"], item["order"], item["in_doubt"]) for item in offer["orders"]]
+    assert listed == [(1, "deck Crypt", False), (2, None, True), (3, "ready", False)]
+    assert (offer["takes_yes"], await api.position()) == (True, 2)
+    body = {"prompt": "2a", "orders": reply} | ({"offer": offer["id"]} if names_it else {})
+    answer = await api.call("POST", f"{api.game}/orders", api.ada, body)
+    assert [result["text"] for result in answer["results"]] == played
+
+
+async def test_a_yes_plays_only_its_own_seats_open_offer_and_a_dry_run_leaves_that_alone(api):
+    def yes(offer):
+        return {"prompt": "2a", "orders": "yes", "offer": offer["id"]}
+
+    route = f"{api.game}/orders"
+    old = (await api.order(api.ada, "2a", "deck Crypt\nsummon the wibble", 422))["offer"]
+    new = (await api.order(api.ada, "2a", "deck Titans\nsummon the wibble", 422))["offer"]
+    assert "no longer open" in (await api.call("POST", route, api.ada, yes(old), 422))["detail"]
+    await api.call("POST", route, api.ben, yes(new) | {"prompt": "2b"}, 422)
+    assert "offer" not in await api.order(api.ada, "2a", "deck Crypt\nsummon the wibble", 422, "?dry_run=true")
+    checked = await api.call("POST", f"{route}?dry_run=true", api.ada, yes(new))
+    assert [result["text"] for result in checked["results"]] == ["deck Titans"]
+    assert "Nothing was played" in (await api.order(api.ada, "2a", "no", 422))["detail"]
+    await api.call("POST", route, api.ada, yes(new), 422)
+    assert await api.position() == 2
+
+
+async def test_small_talk_beside_orders_is_passed_over(api):
+    answer = await api.order(api.ada, "2a", "Hello!\ndeck Crypt\nready\nThanks")
+    assert [result["text"] for result in answer["results"]] == ["deck Crypt", "ready"]

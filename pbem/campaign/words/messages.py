@@ -71,7 +71,7 @@ class Reader:
 
     def take(self, start: int) -> Taken | None:
         text = self.text
-        if (verb := _verb(text, start)) is None:
+        if (verb := _verb(text, start)) is None or text.signature_mark < text.tokens[start].line:
             return None
         line, number, word = text.line_of(verb), text.tokens[verb].line + 1, text.tokens[verb].key
         at = verb + 1 + (self._key(verb + 1, line.stop) == "to")
@@ -85,6 +85,8 @@ class Reader:
             return None
         if is_addressed and not has_colon and text.typed(at, line.stop).rstrip().endswith(":"):
             return None
+        if self.table.chat and not (has_colon or text.opens_line(start) or text.tokens[start - 1].key == ";"):
+            self.doubt = "After other words on its line, it may be chat and no message."
         words, stop = self._words(verb, at + has_colon, column)
         game = IN_GAME.search(words)
         words = words[: game.start()] if game else words
