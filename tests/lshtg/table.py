@@ -103,7 +103,7 @@ class Table:
         return self
 
     def _lines(self, name, orders):
-        reading = read(GRAMMAR, orders.splitlines())
+        reading = read(GRAMMAR, orders.splitlines(), desk=self.desk(name))
         if reading.problems:
             raise Refused(reading.problems)
         return reading.lines

@@ -83,12 +83,13 @@ def battle():
     return match.game, desk, told
 
 
-def test_no_line_of_a_letter_reads_as_an_order(battle):
+def test_no_paragraph_of_a_letter_plays_if_it_comes_back_unquoted(battle):
     game, desk, told = battle
     sections = [Section("", RULES.narrate(desk.setup, 0, told)), *RULES.report(desk)]
-    lines = as_text(sections).splitlines()
-    assert len(lines) > 300
-    assert [line for line in lines if read(game.grammar, [line]).lines] == []
+    paragraphs = [part for part in as_text(sections).split("\n\n") if "Try:" not in part]
+    readings = {part: read(game.grammar, part.splitlines(), chat=True, desk=desk) for part in paragraphs}
+    assert len(paragraphs) > 20
+    assert [part for part, reading in readings.items() if reading.lines and not reading.problems] == []
 
 
 def test_any_selection_of_facts_can_be_told_and_each_line_names_its_subject(battle):

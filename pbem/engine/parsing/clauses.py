@@ -16,6 +16,8 @@ from pbem.engine.parsing.scope import HEADING, NEW_NAME, NUMBER, PRONOUN, UNNAME
 WRONG_SIDE, SKIPPED = 4.0, 7.0
 _OUT_OF_ORDER, _FRONTED, _FRONTED_BARE, _PAUSE, _NOISE, _UNLISTED = 1.5, 0.75, 2.5, 0.4, 0.2, 1.25
 _UNUSUAL = 0.5
+# How much worse than the best to a token a draft may be.
+_WORSE = 8.0
 _MOST_SKIPPED = 4
 _LONGEST_LIST = 200
 
@@ -75,18 +77,19 @@ class Filler:
         self.nouns, self.terms, self.scope = nouns, nouns.terms, nouns.scope
         self.budget, self.skipping = budget, skipping
 
-    def drafts(self, form: Form, start: int) -> list[Draft]:
-        """Every clause of this form that begins here, whole or not."""
+    def drafts(self, form: Form, start: int, most: float) -> list[Draft]:
+        """Every clause of this form that begins here and costs at `most` so much, whole or not."""
         found: list[Draft] = []
         order, seen = count(), dict[tuple[object, ...], int]()
+        least: dict[int, float] = {}
         waiting = [(start, 0.0, -1, Draft(form, start))]
         while waiting:
             draft = heapq.heappop(waiting)[3]
             # Of those that would go on alike, the best two are enough to show a tie.
-            roles = frozenset(fill.role for fill in draft.fills)
+            roles = frozenset((fill.role, fill.noun.kind) for fill in draft.fills)
             key = draft.stop, draft.verb, roles, draft.fills[-1:] and draft.fills[-1].role, draft.marker, draft.joint
             seen[key] = seen.get(key, 0) + 1
-            if seen[key] > 2:
+            if seen[key] > 2 or draft.cost > least.setdefault(draft.stop, draft.cost) + _WORSE:
                 continue
             self.budget -= 1
             if self.budget < 0:
@@ -95,7 +98,8 @@ class Filler:
             if is_begun and not (draft.marker or draft.joint) and draft.stop - 1 not in draft.skipped:
                 found.append(draft)
             for longer in self._longer(draft, is_begun):
-                heapq.heappush(waiting, (longer.stop, longer.cost, next(order), longer))
+                if longer.cost <= most + _PAUSE:
+                    heapq.heappush(waiting, (longer.stop, longer.cost, next(order), longer))
         return found
 
     def _longer(self, draft: Draft, is_begun: bool) -> Iterator[Draft]:
@@ -116,7 +120,7 @@ class Filler:
         if any(NEW_NAME in role.costs for role in draft.form.roles) and _may_name(draft):
             for end, noun in self.nouns.new_names(at):
                 yield from self._filled(draft, end, noun)
-        most = _MOST_SKIPPED if draft.verb and draft.verb.value in draft.form.words else 1
+        most = _MOST_SKIPPED if draft.verb and draft.verb.value in draft.form.words else bool(draft.verb)
         if self.skipping and is_begun and len(draft.skipped) < most and self._may_skip(at):
             end = terms.after(at)
             yield draft._replace(stop=end, cost=draft.cost + SKIPPED, skipped=(*draft.skipped, *range(at, end)))
@@ -159,13 +163,13 @@ class Filler:
     def _is_for_another(self, draft: Draft, marker: Use) -> bool:
         """In "fire A at B", unlike "block d4 to d7", a preposition does not go on with the list before it."""
         is_shared = any(use.role not in (None, marker.role) for use in draft.form.uses[" ".join(keys_of(marker.value))])
-        return is_shared or draft.fills[-1].noun.kind in self.scope.pieces
+        return is_shared or (draft.fills[-1].noun.kind in self.scope.pieces and not draft.fills[-1].role.subject)
 
     def _passed(self, draft: Draft, sense: Sense, end: int, is_begun: bool) -> Draft | None:
         kind = sense.kind
         match kind:
             case "filler" | "too" | "first" if is_begun:
-                return draft._replace(stop=end, cost=draft.cost + _NOISE / 2, noise=draft.noise | {f"<{kind}>"})
+                return draft._replace(stop=end, cost=draft.cost + sense.cost + _NOISE / 2, noise=draft.noise | {f"<{kind}>"})
             case "pause" if is_begun or draft.marker:
                 sign = self.terms.text.tokens[draft.stop].key
                 if sign == ")":
@@ -186,10 +190,10 @@ class Filler:
                 noise = draft.noise | {f"<{kind}>", "<verb due>"}
                 return draft._replace(stop=end, cost=draft.cost + _NOISE, noise=noise)
             case "article" | "one" | "mine" if is_begun and self._is_noise(draft.form, end):
-                return draft._replace(stop=end, cost=draft.cost + _NOISE)
+                return draft._replace(stop=end, cost=draft.cost + _NOISE, joint="article")
             case "pronoun" if draft.fills and draft.fills[-1].role.subject and not (draft.verb or draft.marker):
                 # "My hero he returns"
-                return draft._replace(stop=end, cost=draft.cost + 2, noise=draft.noise | {"<verb due>"})
+                return draft._replace(stop=end, cost=draft.cost + 1, noise=draft.noise | {"<verb due>"})
         return None
 
     def _is_noise(self, form: Form, at: int) -> bool:
@@ -198,7 +202,7 @@ class Filler:
 
     def _filled(self, draft: Draft, end: int, noun: Noun) -> Iterator[Draft]:
         last = draft.fills[-1] if draft.fills else None
-        if _wants_verb(draft):
+        if _wants_verb(draft) or draft.joint == "article":
             return
 
         def filled(role: Role, noun: Noun, marker: str, cost: float) -> Draft:
@@ -218,7 +222,7 @@ class Filler:
                 yield from self._siblings(draft, end, last, noun.value)
             elif draft.joint != "dash" and noun.kind != UNNAMED and (cost := self._fit(last.role, noun)) is not None:
                 is_listed = (
-                    draft.joint in ("and", "pause") or noun.kind == HEADING or not self.scope.kinds.get(noun.kind)
+                    draft.joint in ("and", "pause") or noun.kind == HEADING or not (self.scope.kinds.get(noun.kind) or self.scope.kinds.get(last.noun.kind))
                 )
                 yield filled(last.role, noun, last.marker, cost + (0 if is_listed else _UNLISTED))
         if draft.joint == "and":

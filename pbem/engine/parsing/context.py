@@ -37,8 +37,11 @@ class Context(NamedTuple):
         others = [noun for noun in nouns if noun.kind in scope.pieces and noun not in clause.subjects]
         own = clause.subjects or [noun for noun in others if noun.side == "own"][:1]
         own = [noun for noun in own if noun.kind in scope.kinds] if clause.focus is None else clause.focus
+        aimed = (noun for role in clause.form.roles if role.side not in (None, "own") for noun in clause.all(role.name))
         enemy = [noun for noun in others if noun.side != "own" and noun not in own]
+        enemy = enemy or [noun for noun in aimed if noun.kind in scope.places and noun not in own]
         place = [noun for noun in nouns if noun.kind in scope.places and noun not in clause.subjects][-1:]
+        place = place or [noun for noun in clause.subjects if noun.kind not in scope.pieces and noun.kind in scope.places]
         is_crowded = self.is_near and (self.is_crowded or bool(own and self.own and _names(own) != _names(self.own)))
         return self._replace(
             previous=clause,
@@ -46,14 +49,14 @@ class Context(NamedTuple):
             is_crowded=is_crowded,
             subjects=own or self.subjects,
             own=own or self.own,
-            enemy=enemy[-1:] or ([] if place else self.enemy),
+            enemy=enemy[-1:] or self.enemy,
             place=place or enemy[-1:] or self.place,
         )
 
     def mentioning(self, nouns: Sequence[Noun], scope: Scope) -> "Context":
         """After a remark, "it" may be what the remark was about."""
         pieces = [noun for noun in nouns if noun.kind in scope.pieces]
-        own, enemy = [n for n in pieces if n.side == "own"], [n for n in pieces if n.side != "own"]
+        own, enemy = [n for n in nouns if n.side == "own" and scope.kinds[n.kind]], [n for n in pieces if n.side != "own"]
         place = [noun for noun in nouns if noun.kind in scope.places and noun not in pieces] or enemy
         if not (own or place):
             return self
@@ -111,6 +114,8 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
                 return None
             clause.cost += MISSING * len(missing) - _REFUSED
             raise UnreadableOrder("usage", f'{A_PART_MISSING} The form is "{form.usage}".')
+        for noun in (each for nouns in fills.values() for noun in nouns for each in (noun, noun.at) if each):
+            scope.check(noun)
         built = form.build(clause)
     except UnreadableOrder as error:
         clause.error, clause.cost = error, clause.cost + _REFUSED
@@ -124,7 +129,8 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
     is_echo = bool(draft.noise & {"<same>", "<too>"})
     if previous and previous.form is form and (is_echo or (is_borrowed and context.is_near)):
         wanted = [role for role in form.roles if role.name in previous.fills and role.name not in clause.fills]
-        clause.cost += 1.5 * (is_echo and len(draft.fills) == 1 and draft.fills[0].noun.kind == PRONOUN)
+        # In "attacks him too", "him" is not who attacks.
+        clause.cost += 3 * (is_echo and bool(wanted) and any(fill.noun.kind == PRONOUN for fill in draft.fills))
         wanted = [role for role in wanted if not role.optional or (is_borrowed and (is_echo or role.subject))]
         for role in wanted:
             clause.fills[role.name] = previous.fills[role.name]
@@ -143,9 +149,14 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
             if not is_sure and not subject.optional:
                 clause.doubt = "It does not say who is to do it."
             return
-    if not subject.optional and draft.verb and context.own and context.own[0].kind in subject.costs:
+    is_slight = clause.verb not in form.words and not any(fill.noun.kind in clause.scope.kinds for fill in draft.fills)
+    if not subject.optional and draft.verb and not is_slight and context.own and context.own[0].kind in subject.costs:
         clause.fills[subject.name], clause.doubt = list(context.own), "It does not say who is to do it."
         clause.cost += MISSING - 1
+
+
+def _is_own_goal(context: Context) -> bool:
+    return bool(context.enemy) and all(noun.side != "enemy" for noun in context.place)
 
 
 def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence[Noun]:
@@ -155,7 +166,7 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
         for model in (each for each in earlier if each.kind in role.costs):
             marks = (model.marks - {"a", "the", "inherited"}) | noun.marks | {"unnamed"}
             number = noun.number or (model.number if "other" in marks else None)
-            if meant := scope.refine(replace(model, count=noun.count, every=noun.every, number=number, marks=marks)):
+            if meant := scope.refine(replace(model, at=None if "other" in marks else model.at, count=noun.count, every=noun.every, number=number, marks=marks)):
                 return [meant]
         clause.cost += MISSING
         raise UnreadableOrder("unnamed", "Name what is meant, and not only how many.")
@@ -172,10 +183,11 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
     elif role.subject or side == "own":
         choices = [context.own]
     else:
-        choices = [context.enemy, context.place]
+        # "It" is the place or the enemy, whichever came last. "Him" is no place.
+        choices = [context.enemy] if noun.value != "it" or (side == "enemy" and _is_own_goal(context)) else [context.place, context.enemy]
     for nouns in choices:
         if nouns and all(each.kind in role.costs for each in nouns):
-            if len(nouns) > 1 and (noun.value == "it" or not role.plural):
+            if len(nouns) > 1 and (noun.value != "them" or not role.plural):
                 clause.doubt = "It could mean any of several."
             return [marked(each, "pronoun") for each in nouns]
     if meant := scope.pronoun(noun):

@@ -43,6 +43,9 @@ class Findings:
         if not (touched and talk.words):
             self.talk.append(talk)
             return
+        if not part.touches_before and talk.is_preamble:
+            self.talk.append(talk)
+            return
         doubt = talk.doubt("between", None) or Doubt("unread", f'"{talk.typed}" was not understood.')
         is_put_off = doubt.code in PUTS_OFF
         for entry in touched:
@@ -68,7 +71,7 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
         if not doubt and chat and below and talk.words and _is_wrapped(found.text, talk.stop - 1, below[0]):
             doubt = Doubt("unfinished", f'"{talk.typed}" may go on in the next line.')
         if doubt and talk.words:
-            _raise(reading, found.text, talk, doubt, below)
+            _raise(reading, found.text, talk, doubt, below, chat)
         if talk.words:
             reading.talk.append((found.text.tokens[talk.words[0]].line + 1, talk.typed))
         is_chatty |= bool(talk.words) and place != "signature" and not talk.introduces(turn)
@@ -140,11 +143,13 @@ def _unread_mention(found: Findings, talk: Talk, place: Place) -> Doubt | None:
     return None
 
 
-def _raise(reading: Reading, text: Text, talk: Talk, doubt: Doubt, below: Sequence[Entry]) -> None:
+def _raise(reading: Reading, text: Text, talk: Talk, doubt: Doubt, below: Sequence[Entry], chat: bool) -> None:
     line, entries = text.tokens[talk.words[0]].line + 1, reading.entries
     problem = Problem(line, talk.typed, doubt.code, doubt.reason)
     governed = _governed(text, talk, below) if doubt.code in PUTS_OFF | {"unfinished"} else []
-    if not any(entry.is_final for entry in entries) and not governed:
+    # The writer sees the list before saying yes, so only what is surely put off is kept from it.
+    is_sure = talk.last == ":" or talk.is_unfinished or doubt.code == "condition" or len(talk.words) < 4
+    if (chat or entries or reading.requests) and not any(entry.is_final for entry in entries) and not governed:
         # Nothing hangs on it, unless it was itself meant as an order.
         if doubt.code == "unread" and talk.verbs and talk.verbs[0][0] == talk.words[0]:
             reading.doubts.append(_with_form(talk, problem))
@@ -159,7 +164,7 @@ def _raise(reading: Reading, text: Text, talk: Talk, doubt: Doubt, below: Sequen
         entries.insert(len(above), gap)
         return
     reading.doubts.append(problem)
-    for entry in governed:
+    for entry in governed if is_sure or doubt.code == "correction" else ():
         entry.order, entry.command, entry.problem = None, None, problem
 
 

@@ -83,7 +83,7 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you | ur turn/go
     | nothing else/more/further [to do/add] [from me] | no [more/further/other/new] orders/changes/moves | do nothing
     | no response | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything | call it a turn/day
-    | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | good to go | over and out
+    | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all | otherwise i'm/im ready/done | nothing i can do | good to go | over and out
     | ready to go/start/play/begin | orders complete/end/ends | carry on as before | that should do it | i pass"""
 # Said to a question out of turn, they decline to answer it.
 NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter | let it/that/him/her/them happen/resolve/through/go/stand
@@ -95,7 +95,9 @@ AS_PROPOSED = """looks/seems good/fine/great/ok/okay [to me] | all good/fine | [
     | [i'm/im] happy with it/that/this | leave/keep it/them as it/they is/are | fine by me | as is | as it stands"""
 HOLD = """hold | keep/leave [my/the] turn open | don't/dont end [my/the] turn [yet] | do not end [my/the] turn [yet]
     | [i'm/im] not done/finished [yet] | not ending [my/the] [turn] [yet] | more [orders] to follow/come
-    | i am not done/finished [yet] | don't/dont end yet | no end yet"""
+    | i am not done/finished [yet] | don't/dont end yet | no end yet
+    | do/send/finish/sort/decide [on/out] the rest later/tomorrow/tonight/soon/afterwards | [the] rest to follow/come
+    | [the] rest later/tomorrow | more later | this is not the end of my turn | not the end of my turn"""
 
 _WILL = "[just/now/then/also]"
 GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | hallo | hola | bonjour | ciao | ahoy
@@ -103,7 +105,7 @@ GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | h
 SIGN_OFF = """[many] thanks [a lot] | thanks/thx again/all | thank you [very/so much] | thank you kindly | thx | ty | ta
     | cheers | [best/kind/warm/kindest] regards | best [wishes] | all the best | yours [sincerely/faithfully/truly]
     | sincerely | bye | take care | love | saludos | gracias | merci | danke | tia | thanks in advance | xx | xxx
-    | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully | cordially | warmly"""
+    | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully | cordially | warmly | mit freundlichen/besten grussen | viele/liebe/beste grusse | gruss | cordialement | groeten | un saludo | atentamente | ciao | cumprimentos | med vanliga halsningar | met vriendelijke groet"""
 ADDRESSEE = (
     "referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks | all | team | friend"
 )
@@ -112,21 +114,21 @@ ADDRESSEE = (
 CLASSES = {
     "filler": f"""please | pls | plz | pleas | kindly | just | now | right now/away | um | uh | er | erm | uhm | simply
         | i | we | i'll | ill | we'll | will | shall | i'm | im | i am | we're | 'll | must | let's | lets | let us
-        | [is/are] going to | gonna | i'd/id/we'd like/love [to] | would/i'd [also/just/now/then/really/next] like/love [to] | you can/may | may as well | might as well | with what's/whats left | with the rest/change | while i'm at it | want [to] | wanna | wants to
+        | [is/are] going to | gonna | i'd/id/we'd like/love [to] | would/should/i'd [also/just/now/then/really/next] like/love [to] | you can/may | may as well | might as well | with what's/whats left | with the rest/change | while i'm at it | want [to] | wanna | wants to
         | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to | i've decided to
         | i have decided to | i think i'll | i guess i'll | i think i will | go ahead and | time to | it's time to
         | [for] this turn/round/go/time | today | for now | for me | if i/it/he/she/they/you can | if possible
         | immediately | at once | straight away | directly | quickly | carefully | bravely | slowly | boldly | quietly
         | as planned/suggested/usual/before | as you suggest/suggested | of course | obviously | definitely | again
         | if you please | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
-        | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to""",
+        | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself | herself | themselves | all the same | anyway""",
     # It asks politely, or else it asks a question.
     "request": "could/would/will/can you [please/kindly] | can/could/may i/we [please] | can | could | may",
     "should": "should | ought to | had better",
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
         | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
-    "infinitive": "to | for | go [and/to] | goes [and/to] | off to | over to | is | are | start | starts | begin",
+    "infinitive": "to | for | go/goes [over/off/in/up] [and/to] | off to | over to | is | are | start | starts | begin",
     "too": "too | as well | also | aswell",
     "same": """[do/does] [the] same [thing] [with/for] | likewise [with/for] | ditto [with/for] | so do/does
         | same goes for | follow/follows suit | similarly""",
@@ -147,7 +149,7 @@ CLASSES = {
         | ready to/for | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they
         | just in case | for safety/cover/protection/support/defence/defense/luck/fun/now
         | out of [harm's] way/range/reach/danger""",
-    "article": "the | that | those | this | these | da | teh | said",
+    "article": "the | some | that | those | this | these | da | teh | said",
     "one": "a | an | a single | some more",
     "every": "all | every | each | all and every | the whole [of] | the entire",
     "both": "both",
@@ -175,7 +177,8 @@ CLASSES = {
 # These belong to their classes only where nothing else fits.
 UNLIKELY = frozenset(("n", "nd", "k", "da", "teh", "said", "ill", "im", "ya", "no", "right", "last", "after", "next", "="))
 PRONOUNS = {
-    "it": "it | him | her | he | she | that | this | that/this one | that guy/thing | the same target/one/unit",
+    "him": "him | her | he | she | that guy",
+    "it": "it | that | this | that/this one | that thing | the same target/one/unit",
     "them": "them | they | em | them both/all | they both/all | both/all/each of them",
     "there": "there | the same place/square/hex/spot | that square/hex/spot/place",
     "itself": "itself | himself | herself | themselves | self",

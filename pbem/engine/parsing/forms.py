@@ -9,7 +9,7 @@ from typing_extensions import TypeVar
 
 from pbem.engine.orders import UnreadableOrder
 from pbem.engine.parsing.english import inflected, phrases
-from pbem.engine.parsing.scope import Noun, Side
+from pbem.engine.parsing.scope import HEADING, PRONOUN, Noun, Side
 from pbem.engine.parsing.tokens import keys_of
 from pbem.engine.records import Condition, Order
 
@@ -48,6 +48,13 @@ class Role:
     def costs(self) -> dict[str, float]:
         parts = (kind.partition(":") for kind in self.kinds.split())
         return {kind.replace("_", " "): float(cost or 0) for kind, _, cost in parts}
+
+    @cached_property
+    def signs(self) -> list[str]:
+        """Of these words and <kinds> of word, a sentence that fills it has one."""
+        kinds = ("direction" if kind == HEADING else kind for kind in self.costs)
+        words = (" ".join(keys_of(phrase)) for words in self.choices.values() for phrase in phrases(words))
+        return [*(f"<{kind}>" for kind in (*kinds, *[PRONOUN] * bool(self.costs))), *words]
 
 
 def flag(name: str, words: str) -> Role:

@@ -65,7 +65,8 @@ class Nouns:
     def _english(self, start: int) -> Iterator[Phrase]:
         terms = self.terms
         for end, sense in terms.at(start):
-            if sense.kind in (NUMBER, SIGN, PRONOUN, PLAYER, *self.scope.options):
+            is_owner = sense.kind == PRONOUN and terms.ends(start, "theirs", "article") and terms.named(end)
+            if sense.kind in (NUMBER, SIGN, PRONOUN, PLAYER, *self.scope.options) and not is_owner:
                 yield end, Noun(sense.kind, sense.value, cost=sense.cost, guessed=sense.guessed)
             if sense.kind == "direction":
                 is_spelt = len(terms.text.tokens[start].key) > 2

@@ -1,11 +1,11 @@
 """Read a whole text, sentence by sentence. doubts.py then weighs what it found."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
-from pbem.engine.orders import Problem, UnreadableOrder
+from pbem.engine.orders import Problem, Resign, UnreadableOrder
 from pbem.engine.parsing import shared, verbs
 from pbem.engine.parsing.clauses import TooTangled
 from pbem.engine.parsing.context import Context
@@ -31,7 +31,8 @@ MAX_ORDERS = 500
 MAX_TEXT_LENGTH = 200_000
 # No sentence that somebody typed has more tokens, and the longest list of squares has fewer.
 _LONGEST_SENTENCE = 800
-_MOST_UNREAD = 60
+_COPIED = "It is copied from a letter, and cannot be taken back."
+_MOST_UNREAD, _MOST_TRIED = 60, 40
 # A clause that costs more than this may be talk that happens to fit.
 _STRAINED = 4.5
 
@@ -90,6 +91,7 @@ def read_one(grammar: "Grammar", text: str) -> Any:
 class _Reader:
     def __init__(self, grammar: "Grammar", lines: list[str], desk: "Desk[Any] | None", words: Words | None, chat: bool) -> None:
         self.grammar, self.scope, self.words, self.chat = grammar, grammar.scope(desk), words, chat
+        self.desk = desk
         self.text = Text(self._gathered(lines))
         is_response = bool(desk.question and desk.question.pace == "response") if desk else bool(grammar.forms)
         self.forms: tuple[Form, ...] = (*grammar.forms, *[shared.NO_ANSWER] * is_response, *self.scope.forms)
@@ -113,7 +115,7 @@ class _Reader:
             try:
                 at = self._sentence(at)
             except TooTangled:
-                reason = "It can be read in too many ways. Please write one order a line."
+                reason = f"It is over {_LONGEST_SENTENCE} words long, or can be read in too many ways. Please split it up."
                 return Problem(line + 1, echo(text.lines[line].text.strip()), "too_long", reason)
             if len(found.entries) > MAX_ORDERS + 40 or found.misses > _MOST_UNREAD:
                 reason = f"The limit is {MAX_ORDERS} orders, and {_MOST_UNREAD} sentences that are nearly orders."
@@ -180,7 +182,7 @@ class _Reader:
         if taken and not (taken.gives_way and (requests or self.is_orders(start, stop))):
             for entry in taken.entries if is_copied else ():
                 if entry.is_final:
-                    entry.doubt("report", "It is copied from a letter, and cannot be taken back.")
+                    entry.doubt("report", _COPIED)
             found.entries += taken.entries
             return taken.stop
         if requests:
@@ -191,6 +193,9 @@ class _Reader:
             self.context = self.context._replace(is_near=is_near, is_crowded=False, conditions=())
             first = len(found.entries)
             self._words_of(start, stop, is_question)
+            for entry in found.entries[first:]:
+                if is_copied and entry.order == Resign():
+                    entry.doubt("report", _COPIED)
             if is_question and not self._is_polite(start, stop):
                 for entry in found.entries[first:]:
                     entry.doubt("question", "It is a question, so it may not be meant as an order.")
@@ -200,7 +205,7 @@ class _Reader:
         """ "Could you summon the Archer?" asks for it to be done."""
         keys = [token.key for token in self.text.tokens[start:stop]]
         words = f" {' '.join(keys)} "
-        return " please " in words or any(f" {verb} you " in words for verb in ("could", "would", "will"))
+        return " please " in words or any(f" {verb} you " in words for verb in ("can", "could", "would", "will"))
 
     def _words_of(self, start: int, stop: int, is_question: bool) -> None:
         terms, found = self._terms(stop), self.found
@@ -212,10 +217,12 @@ class _Reader:
             return
         if stop - start > _LONGEST_SENTENCE:
             found.talk.append(Talk(terms, start, stop, is_question))
+            if found.talk[-1].names or self._opens_with_verb(start):
+                raise TooTangled
             return
         phase, start = self._phase(terms, start)
         while start < stop:
-            parse = self._parse(terms, start)
+            parse = self._settled(self._parse(terms, start))
             if not any(isinstance(part, Placed) for part in parse.parts):
                 if not (self.grammar.text_verbs and self._by_verb(start, stop, lambda: self._reworded(start, stop))):  # noqa: B023
                     found.talk.append(Talk(terms, start, stop, is_question))
@@ -296,6 +303,16 @@ class _Reader:
         parses = (parse for parse in options if parse)
         return min(parses, key=lambda parse: parse.cost, default=Parse((), 0, self.context))
 
+    def _settled(self, parse: Parse) -> Parse:
+        """Of two readings that are as likely, one that alone can be carried out is meant."""
+        if not (parse.rival and self.desk) or len(self.found.entries) > _MOST_TRIED:
+            return parse
+        earlier, readings = [entry.order for entry in self.found.entries if entry.order], (parse, parse.rival)
+        if not all(isinstance(each, Order) for reading in readings for each in reading.meaning):
+            return parse
+        legal = [reading for reading in readings if self.desk.allows(*earlier, *reading.meaning)]
+        return replace(legal[0], rival=None) if len(legal) == 1 else parse
+
     def _take(self, parse: Parse, terms: Terms, start: int, phase: str) -> int:
         """Enter a sentence's parts, or those up to one that brings a new name. Returns where they stop."""
         found, parts, stop, context = self.found, list(parse.parts), terms.stop, self.context
@@ -313,8 +330,9 @@ class _Reader:
         placed = [part for part in parts if isinstance(part, Placed)]
         entries = entries_of(self.grammar, self.text, placed, phase)
         if parse.rival and stop == terms.stop:
-            rivals = [each for each in parse.rival if isinstance(each, Order) and all(e.order != each for e in entries)]
-            for entry in [entry for entry in entries if entry.order not in parse.rival][:1] or entries[-1:]:
+            other = parse.rival.meaning
+            rivals = [each for each in other if isinstance(each, Order) and all(e.order != each for e in entries)]
+            for entry in [entry for entry in entries if entry.order not in other][:1] or entries[-1:]:
                 entry.doubt("ambiguous", f'It could also mean "{rivals[0]}".' if rivals else "It can be read two ways.")
         for part in placed:
             is_first = "first" in part.leads or "<first>" in part.clause.noise

@@ -27,6 +27,15 @@ _WISHES = frozenset(
 )
 # Games take these for verbs, but English uses them for much else.
 _LIGHT = frozenset(phrases("have | get | be | do | like | go | keep | take | make | try | look | turn | come | s | start"))
+_OBJECTS = frozenset(("him", "her", "them", "it", "my"))
+_AUXILIARIES = frozenset(phrases("""i | we | to | don't | dont | won't | can't | cant | cannot | i'll | we'll | i'd | will | would
+    | could | should | might | may | can | gonna | let's | lets | just | really | probably | never | better"""))
+_BEFORE_VERBS = _AUXILIARIES | frozenset(phrases("not | want | need | think | guess | hope | have | am | also | still | like"))
+# What a player may do with an order.
+_META = frozenset(phrases("""do | play | send | run | execute | carry | mean | meant | use | submit | order | act | process
+    | apply | bother | count | enter | commit | go | follow | decide | save | keep | leave | hold | put | make | take | write
+    | type | say | it | that | this | those | these | them | be | know | check | ask | end | want | allow | proceed | withdraw"""))
+_LONGEST = 12
 
 
 class Remark(NamedTuple):
@@ -63,8 +72,40 @@ def has_wish(terms: Terms, start: int, stop: int) -> bool:
     return not _WISHES.isdisjoint(keys) or any((word, "to") in pairs for word in ("is", "are", "has", "have", "like"))
 
 
+def is_retraction(terms: Terms, start: int, stop: int) -> bool:
+    """Whether they are such as "take that back", which is no move, and name nothing of the game."""
+    tokens = terms.text.tokens
+    found = smalltalk.lexicon().find(tokens, start, stop)
+    is_phrase = any(sense.kind == "correction" and end > start + 1 for end, sense in found)
+    return is_phrase and not any(terms.named(at) for at in range(start, stop))
+
+
+def ends_of_talk(terms: Terms, start: int) -> list[int]:
+    """Where a stretch that is plainly no order may end. In dictated text, that may be just before a verb."""
+    stop = part_end(terms, start, terms.stop)
+    names = [named[1] for at in range(start, stop) if (named := terms.named(at))]
+    is_idle = all(name.side == "enemy" for name in names) and not any(is_action(terms, at) for at in range(start, stop))
+    if start < stop and (is_idle or remark(terms, start, stop) or is_retraction(terms, start, stop)):
+        return [stop]
+    verbs = [at for at in range(start + 2, min(stop, start + _LONGEST)) if is_action(terms, at)][:2]
+    return [at for at in verbs if remark(terms, start, at)]
+
+
+def own_verb(terms: Terms, start: int, stop: int) -> int | None:
+    """Where a verb stands that is about something else than the orders, as "lose" is in "I don't want to lose"."""
+    keys = [token.key for token in terms.text.tokens[start:stop]]
+    places = [at for at in range(1, len(keys)) if keys[at - 1] in _AUXILIARIES and keys[at] not in _BEFORE_VERBS]
+    verbs = [keys[at] for at in places]
+    is_own = verbs and all(verb.isalpha() and verb not in _META and verb not in _DETERMINERS for verb in verbs)
+    return start + places[-1] if is_own else None
+
+
 def is_action(terms: Terms, at: int) -> bool:
     """Whether one of the game's verbs begins here, in any tense."""
+    tokens = terms.text.tokens
+    has_object = at + 2 < terms.stop and (tokens[at + 1].key in _OBJECTS or bool(terms.named(at + 1)))
+    if has_object and tokens[at].key in ("get", "take", "make", "keep", "turn") and tokens[at - 1].key != "to":
+        return True
     key, verbs = terms.text.tokens[at].key, terms.words.verbs
     words = [sense.value for _, sense in terms.at(at) if sense.kind == "word" and not sense.cost]
     words += [key[:-1], key[:-2], key[:-3]] if key.endswith("ed") else []

@@ -154,6 +154,9 @@ class Scope:
         """The noun with the side and the cost that the position gives it, or None if it can mean nothing."""
         return noun
 
+    def check(self, noun: Noun) -> None:
+        """Raise UnreadableOrder for what has the shape of a name and is none, such as a square off the board."""
+
     def join(self, first: Noun, second: Noun) -> Noun | None:
         """One thing named twice over, as in "Scout U23"."""
         return None

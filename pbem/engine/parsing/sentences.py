@@ -1,9 +1,10 @@
 """Find the likeliest way to cover a sentence with clauses, and leave over what no clause can use."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
+from math import inf
 from typing import Any, NamedTuple
 
 from pbem.engine.orders import End
@@ -12,16 +13,17 @@ from pbem.engine.parsing.clauses import SKIPPED, WRONG_SIDE, Draft, Filler
 from pbem.engine.parsing.context import Context, completed, least_cost
 from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.nouns import Nouns
-from pbem.engine.parsing.scope import PLAYER, PRONOUN, UNNAMED
+from pbem.engine.parsing.scope import ABSENT, PLAYER, PRONOUN, UNNAMED
 from pbem.engine.parsing.terms import Terms
 
 # Two readings that are closer in cost than this are equally likely.
 _TIE = 0.35
 _CLAUSE, _RUN_ON, _REASON, _LEFT_OVER, _NAME_LEFT_OVER = 1.0, 2.0, 5.0, 3.0, 9.0
 _REMARK, _UNUSED_VERB = 5.5, 2.0
-_KEPT = 3
-# How far beyond the start of a clause its verb is looked for, and the steps allowed for each token.
-_VERB_REACH, _STEPS = 400, 1500
+# How many paths to a token go on, and how much worse than the best they may be.
+_KEPT, _WORSE = 3, 8.0
+# The steps that a sentence may take.
+_STEPS, _STEPS_A_TOKEN = 15_000, 60
 _BETWEEN = frozenset(("filler", "too", "joint", "first", "but", "request", "greeting", "sign-off", "and", "pause"))
 _JOINING = frozenset(("joint", "but", "and", "pause", "greeting", "sign-off"))
 
@@ -58,8 +60,17 @@ class _Path(NamedTuple):
 
     @property
     def meaning(self) -> tuple[Any, ...]:
-        clauses = [part.clause for part in self.parts if isinstance(part, Placed)]
-        return tuple(each for clause in clauses for each in (clause.built if not clause.error else [clause.error.code]))
+        return _meaning(self.parts)
+
+
+def _meaning(parts: Sequence[Part]) -> tuple[Any, ...]:
+    clauses = [part.clause for part in parts if isinstance(part, Placed)]
+    return tuple(each for clause in clauses for each in (clause.built if not clause.error else [clause.error.code]))
+
+
+# A draft with its start and its least cost; and a way on to some token, with its cost.
+_Unbuilt = tuple[Draft, int, float]
+_Step = tuple[int, float, _Path, _Unbuilt | None]
 
 
 @dataclass(frozen=True)
@@ -69,7 +80,11 @@ class Parse:
     parts: Sequence[Part]
     cost: float
     context: Context
-    rival: Sequence[Any] = ()
+    rival: "Parse | None" = None
+
+    @property
+    def meaning(self) -> tuple[Any, ...]:
+        return _meaning(self.parts)
 
 
 class Parser:
@@ -78,45 +93,59 @@ class Parser:
     def __init__(self, terms: Terms, forms: Sequence[Form], conditions: Sequence[Form], *, partly: bool) -> None:
         self.terms, self.forms, self.conditions, self.partly = terms, forms, conditions, partly
         self._drafts: dict[tuple[int, Form], list[Draft]] = {}
-        self._nouns, self._remarks = Nouns(terms), dict[int, int | None]()
+        self._last: dict[Form | str, int] = {}
+        self._limit = inf
+        self._nouns, self._remarks = Nouns(terms), dict[int, list[int]]()
 
     def parse(self, start: int, context: Context) -> Parse | None:
         terms, order = self.terms, count()
-        self._filler = Filler(self._nouns, 5000 + _STEPS * min(terms.stop - start, 100), skipping=self.partly)
-        self._verbs: dict[Form, list[int]] = {}
-        for at in range(start, terms.stop):
-            for _, sense in terms.at(at):
-                for form in terms.words.verbs.get(sense.value, ()) if sense.kind == "word" else ():
-                    self._verbs.setdefault(form, []).append(at)
-        # A clause is built only once it is among the best to end where it does.
-        waiting: list[tuple[int, float, int, _Path, tuple[Draft, int, float] | None]]
-        waiting = [(start, 0.0, -1, _Path((), context), None)]
+        self._filler = Filler(self._nouns, _STEPS + _STEPS_A_TOKEN * (terms.stop - start), skipping=self.partly)
+        self._survey(start)
+        # The cheapest path goes on first, and a clause is built only once its turn comes.
+        waiting: list[tuple[float, int, int, _Path, _Unbuilt | None]] = [(0.0, -1, start, _Path((), context), None)]
         kept: dict[int, list[tuple[float, _Path]]] = {}
-        while waiting:
-            at, cost, _, path, unbuilt = heapq.heappop(waiting)
+        while waiting and waiting[0][0] <= self._limit:
+            cost, _, at, path, unbuilt = heapq.heappop(waiting)
             here = kept.setdefault(at, [])
-            if len(here) >= _KEPT + 2 * self.partly or (here and cost > here[0][0] + 2 * SKIPPED):
+            if len(here) >= _KEPT + 2 * self.partly or (here and cost > here[0][0] + _WORSE):
                 continue
+            steps: Iterable[_Step] = ()
             if unbuilt:
-                if built := self._built(path, *unbuilt):
-                    heapq.heappush(waiting, (at, cost + built[0], next(order), built[1], None))
+                steps = [(at, *built, None)] if (built := self._built(path, *unbuilt)) else []
             elif (at < terms.stop or self._is_whole(path)) and not any(_alike(path, other) for _, other in here):
                 here.append((cost, path))
-                for end, more, longer, draft in self._longer(at, path):
-                    heapq.heappush(waiting, (end, cost + more, next(order), longer, draft))
+                steps = self._longer(at, path, cost)
+            for end, more, longer, draft in steps:
+                if draft and end == terms.stop and cost + more <= self._limit:
+                    # One whole reading sets a limit on the search for all others.
+                    if not (built := self._built(longer, *draft)):
+                        continue
+                    more, longer, draft = more + built[0], built[1], None
+                if end == terms.stop and not draft and self._is_whole(longer):
+                    self._limit = min(self._limit, cost + more + _TIE)
+                heapq.heappush(waiting, (cost + more, next(order), end, longer, draft))
         if not (ends := kept.get(terms.stop)):
             return None
-        (cost, best), *others = ends
+        (cost, best), *others = sorted(ends, key=lambda end: end[0])
         # One clause in the form that `help` gives is not doubted for a way of cutting it up.
         is_plain = is_plain_order(best.parts)
         others = [(other, path) for other, path in others if not is_plain or len(path.parts) <= len(best.parts)]
-        rivals = (path.meaning for other, path in others if other < cost + _TIE and path.meaning != best.meaning)
-        return Parse(best.parts, cost, best.context, next(rivals, ()))
+        rivals = (end for end in others if end[0] < cost + _TIE and end[1].meaning != best.meaning)
+        return Parse(best.parts, cost, best.context, next((Parse(p.parts, c, p.context) for c, p in rivals), None))
+
+    def _survey(self, start: int) -> None:
+        """Note the last place of each form's verb, each kind of noun and each word, to try only forms that may fit."""
+        terms = self.terms
+        for at in range(start, terms.stop):
+            for _, sense in terms.at(at):
+                self._last[sense.value if sense.kind == "word" else f"<{sense.kind}>"] = at
+                for form in terms.words.verbs.get(sense.value, ()) if sense.kind == "word" else ():
+                    self._last[form] = at
 
     def _is_whole(self, path: _Path) -> bool:
         return not path.leads & {"if", "when", "else", "but", "to"}
 
-    def _longer(self, at: int, path: _Path) -> Iterator[tuple[int, float, _Path, tuple[Draft, int, float] | None]]:
+    def _longer(self, at: int, path: _Path, spent: float) -> Iterator[_Step]:
         terms, last = self.terms, path.parts[-1] if path.parts else None
         if at == terms.stop:
             return
@@ -138,20 +167,22 @@ class Parser:
                 if terms.text.tokens[at].key == "to" and end == at + 1:
                     yield end, 0.5, path._replace(leads=frozenset({"to"}), is_joined=True), None
                 if self.partly:
-                    for stop in self._pauses(end):
+                    # What an order lacks may stand after "to", misspelt.
+                    for stop in () if last.clause.error else self._pauses(end):
                         names = sum(bool(terms.named(each)) for each in range(end, stop))
                         tail = _Path((*path.parts, LeftOver(end, stop, True)), path.context, is_joined=False)
                         yield stop, _REASON + names, tail, None
         is_testing = bool(path.leads & {"if", "when"})
         may_test = is_testing or (isinstance(last, Placed) and last.is_condition and "and" in path.leads)
         is_verb = self._opens_with_verb(at) and not is_testing
-        for form in (*(self.conditions if may_test else ()), *(() if is_testing else self.forms)):
-            for draft in self._drafts_of(form, at, path.context):
+        forms = (*(self.conditions if may_test else ()), *(() if is_testing else self.forms))
+        for form in sorted(forms, key=lambda form: self._last.get(form, -1) < at):
+            for draft in self._drafts_of(form, at, path.context, spent):
                 if (least := least_cost(draft, path.context)) is not None and not (is_amid_talk and _is_slight(draft)):
                     more = _CLAUSE + (0 if path.is_joined or is_testing else _run_on(draft, last))
                     more += _UNUSED_VERB * (is_verb and not draft.verb and "<causative>" not in draft.noise)
                     yield draft.stop, least + more, path, (draft, at, least)
-        if self.partly and path.is_joined and not is_testing and (stop := self._remark(at)):
+        for stop in self._talk(at) if self.partly and path.is_joined and not is_testing else ():
             context = path.context.mentioning(self._nouns.within(at, stop), terms.scope)
             yield stop, _REMARK, _Path(_with_left_over(path, stop), context, is_joined=False), None
         if self.partly and not (isinstance(last, Placed) and not path.is_joined and _is_frail(last.clause)):
@@ -161,16 +192,15 @@ class Parser:
         word, named = self.terms.text.tokens[at].key, self.terms.named(at)
         return not named and any(word in form.words[:1] for form in self.terms.words.verbs.get(word, ()))
 
-    def _remark(self, start: int) -> int | None:
+    def _talk(self, start: int) -> list[int]:
         if start not in self._remarks:
-            stop = remarks.part_end(self.terms, start, self.terms.stop)
-            self._remarks[start] = stop if remarks.remark(self.terms, start, stop) else None
+            self._remarks[start] = remarks.ends_of_talk(self.terms, start)
         return self._remarks[start]
 
     def _pauses(self, start: int) -> list[int]:
         terms = self.terms
         pause = next((at for at in range(start, terms.stop) if terms.ends(at, "pause", "and", "but")), terms.stop)
-        then = next((at for at in range(start, pause) if terms.text.tokens[at].key == "then"), pause)
+        then = next((at for at in range(start, pause) if terms.text.tokens[at].key in ("then", "so")), pause)
         return [then]
 
     def _left_over(self, at: int, path: _Path) -> tuple[int, float, _Path, None]:
@@ -178,19 +208,27 @@ class Parser:
         parts = _with_left_over(path, end := named[0] if named else self.terms.after(at))
         return end, _NAME_LEFT_OVER if named else _LEFT_OVER, _Path(parts, path.context, is_joined=False), None
 
-    def _drafts_of(self, form: Form, at: int, context: Context) -> Sequence[Draft]:
-        has_verb = any(at <= place < at + _VERB_REACH for place in self._verbs.get(form, ()))
+    def _drafts_of(self, form: Form, at: int, context: Context, spent: float) -> Sequence[Draft]:
+        has_verb = self._last.get(form, -1) >= at
         is_lent = (context.previous and context.previous.form is form) or (context.verb and context.verb[0] is form)
-        if not (has_verb or is_lent or form.verbless is not None):
+        if not (has_verb or is_lent or (form.verbless is not None and self._may_fill(form, at, context))):
             return ()
         if (at, form) not in self._drafts:
-            self._drafts[at, form] = self._filler.drafts(form, at)
+            # A condition may turn out cheaper once it is built.
+            most = self._limit - spent - _CLAUSE + ABSENT * (form in self.conditions)
+            self._drafts[at, form] = self._filler.drafts(form, at, most - (0 if has_verb or is_lent else form.verbless or 0))
         return self._drafts[at, form]
+
+    def _may_fill(self, form: Form, at: int, context: Context) -> bool:
+        needed = (role for role in form.roles if not (role.optional or (role.subject and context.topic)))
+        return all(any(self._last.get(sign, -1) >= at for sign in role.signs) for role in needed)
 
     def _built(self, path: _Path, draft: Draft, start: int, cost: float) -> tuple[float, _Path] | None:
         context, scope, parts = path.context, self.terms.scope, path.parts
         # In "A to f7, B to f8, and attack", it may be either that attacks.
         context = context._replace(is_crowded=context.is_crowded and "pause" in path.leads)
+        if remarks.is_retraction(self.terms, start, draft.stop):
+            return None
         if not (clause := completed(draft, start, cost, context, scope)):
             return None
         last = parts[-1] if parts else None
@@ -198,7 +236,7 @@ class Parser:
         if not path.is_joined and not is_condition:
             if isinstance(last, LeftOver):
                 is_reported = any(noun.side == "enemy" for noun in clause.subjects)
-                if _is_frail(clause) or clause.error or is_reported:
+                if _is_frail(clause) or clause.error or is_reported or not draft.verb:
                     return None
                 parts = (*parts[:-1], last._replace(touches_after=True))
             elif draft.form.roles and (_is_slight(draft) or (not draft.verb and _is_dependent(draft))):
@@ -214,7 +252,7 @@ class Parser:
         if clause.error and not draft.fills and (self.partly or clause.cost > 3 * WRONG_SIDE):
             return None
         # Among other words, a faulty clause needs a real name and a verb, or any talk would pass for one.
-        is_named = any(fill.noun.kind in scope.kinds for fill in draft.fills)
+        is_named = any(fill.noun.kind in scope.kinds and fill.noun.cost < ABSENT for fill in draft.fills)
         if clause.error and self.partly and not (draft.verb and (is_named or clause.verb in draft.form.words)):
             return None
         if isinstance(last, Placed) and clause.built == last.clause.built and not (draft.verb and path.is_joined):
@@ -270,7 +308,12 @@ def _is_slight(draft: Draft) -> bool:
 
 
 def _is_frail(clause: Clause) -> bool:
-    return not clause.error and (bool(clause.verb) + len(clause.fills) < 2 or not clause.built)
+    """Whether words that run into it are likelier to be all one piece of talk with it."""
+    nouns = [noun for nouns in clause.fills.values() for noun in nouns if not noun.marks & {"inherited", "pronoun"}]
+    is_named = any(noun.kind in clause.scope.kinds and noun.cost < ABSENT for noun in nouns)
+    if clause.verb in clause.form.words:
+        return not clause.error and not (clause.fills and clause.built)
+    return not (is_named and clause.built and (clause.verb or len(nouns) > 1))
 
 
 def _alike(one: _Path, other: _Path) -> bool:

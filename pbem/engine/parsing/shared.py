@@ -44,6 +44,16 @@ RESIGN = Form(
     [flag("confirmed", "confirm | confirmed")],
     noise="[the] game",
 )
+HAND_OVER = Form(
+    (),
+    "end",
+    "",
+    lambda clause: _end(clause) if clause.verb or clause.noise & {"'s turn", "'s go", "'s move"} else None,
+    [Role("player", "player")],
+    everyday="over/back to | hand/pass [it] [over] to | hand/pass the turn to",
+    noise="'s turn/go/move | it's | it is | its",
+    verbless=0.5,
+)
 KEEP_OPEN = Form((), "hold", "", lambda clause: HOLD, everyday=english.HOLD)
 NO_ANSWER, AS_PROPOSED = ending(english.NO_ANSWER), ending(english.AS_PROPOSED)
 # Those who are not named, in "the others stay put".

@@ -33,7 +33,7 @@ def mended(word: str, names: Mapping[str, Sequence[Sense]], verbs: Mapping[str, 
         key: distance
         for table in (names, verbs)
         for key, distance, _ in process.extract(word, table.keys(), scorer=OSA.distance, score_cutoff=reach, limit=8)
-        if len(key) > 3 or sorted(key) == sorted(word)
+        if len(key) > 3 or sorted(key) == sorted(word) or (not names and len(word) == len(key))
     }
     distances |= {key: 1 for key in names if key.startswith(stem) and key not in distances}
     if not distances:

@@ -11,7 +11,7 @@ CLASSES = {
     # Whole phrases that are harmless, whatever their words would be apart.
     "phrase": f"""{GREETING} | {SIGN_OFF} | sorry/apologies for/about [the/my] | sorry/apologies i'm/it's/to
         | sorry this/it is/took/was | sorry these are | the wait/delay | keep/kept you waiting | to be honest
-        | [i think] it's/its time | bear with me | fair enough | first time playing | can't/cannot wait | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets
+        | [i think] it's/its time | not sure what i'm/i doing [yet] | no idea what/how/why | go easy [on me] | so far | bear with me | fair enough | first time playing | can't/cannot wait | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets
         | no hard feelings | no offence/offense | oh no | not bad | not fair | not again | why not | not impressed/happy
         | this/last {_PERIOD} | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
         | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
@@ -113,6 +113,8 @@ HEADING = """here here's heres 's are is my our the for this of as follows follo
     change few a two three four five couple some just small one only cities city army armies units troops economy
     production military scouts scouting movement magic spells combat attacks shooting left centre center flank wing
     infantry cavalry missile missiles workers opening next first second third finally general others game it goes"""
+_HEDGES = frozenset(phrases("""partly | mostly | shortly | presently | subsequently | previously | apparently | seemingly
+    | jokingly | recently | lastly | temporarily | differently | separately | secretly"""))
 
 
 def _listed(words: str) -> list[str]:
@@ -133,3 +135,8 @@ def may_describe(word: str) -> bool:
     """Whether it may stand before a name and change nothing, as "wounded" does where there is one Archer."""
     kinds = {sense.kind for sense in lexicon().phrases.get(word, ())}
     return word.isalpha() and len(word) > 3 and kinds <= {"social"} and word not in ("next", "nearest", "closest")
+
+
+def is_manner(word: str) -> bool:
+    """Whether it is an adverb such as "gleefully", which says how and not whether."""
+    return word.endswith(("fully", "ously", "ingly", "ively", "ily", "tly")) and word not in _HEDGES and may_describe(word)

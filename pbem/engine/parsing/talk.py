@@ -1,6 +1,6 @@
 """Account for the words that are in no order. Small talk is passed over, and anything else is a doubt."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -16,6 +16,8 @@ _HEADING_WORDS = frozenset(smalltalk.HEADING.split())
 _SHORT, _MOST_PARTS = 3, 8
 _CONDITIONS = frozenset(("if", "unless", "provided", "providing", "assuming", "depends", "otherwise", "when", "whether"))
 _POINTERS = "that", "this", "these", "those", "it", "thats", "its", "all", "none", "one", "they're", "they", "above"
+_OBJECTS = frozenset(("it", "him", "her", "them", "that", "this", "those", "these", "one", "there"))
+_LINKING = frozenset(("is", "was", "were", "are", "been", "had", "has", "have", "did", "against", "him", "it", "them", "you"))
 _DOUBTING = frozenset(("negation", "time", "modal", "deferral", "condition", "correction"))
 _REASONS = {
     "correction": "may change or take back an order",
@@ -107,6 +109,14 @@ class Talk:
         return self.last in UNFINISHED and self.words[-1:] == [self.stop - 1] and self.terms.text.opens_line(self.stop)
 
     @property
+    def is_preamble(self) -> bool:
+        """Whether it is complete in itself, so that an order may follow with no comma between."""
+        last = list(remarks.parts(self.terms, self.start, self.stop))[-1:]
+        is_remark = any(remarks.remark(self.terms, *span) for span in last) and self.last not in _LINKING
+        is_clean = not self.classes.keys() & (_DOUBTING | {"report"}) and self.last not in UNFINISHED
+        return is_clean and (is_remark or self.words[-1] < self.stop - 2) and self.terms.text.tokens[self.stop].key[-3:] != "ing"
+
+    @property
     def is_sign_off(self) -> bool:
         """Such as "Cheers," or the writer's own name, below which a signature may stand."""
         senses = [sense for at in range(self.start, self.stop) for _, sense in self.terms.at(at)]
@@ -117,7 +127,7 @@ class Talk:
         keys = [self.terms.text.tokens[at].key for at in self.words]
         numbers = [int(key) for key in keys if key.isascii() and key.isdigit() and len(key) < 9]
         is_now = turn is None or all(number == turn for number in numbers)
-        return is_now and "time" not in self.classes and all(key in _HEADING_WORDS or key.isdigit() for key in keys)
+        return is_now and not self.classes.keys() & {"time", "deferral"} and all(key in _HEADING_WORDS or key.isdigit() for key in keys)
 
     def doubt(
         self, place: Place, turn: int | None, targets: Collection[object] = (), *, chat: bool = True
@@ -155,14 +165,15 @@ class Talk:
         found = [remarks.remark(terms, part.start, part.stop) for part in parts]
         after = [token.key for token in terms.text.tokens[self.stop : self.stop + 2]]
         is_cause = self.is_attached and (after[:1] == ["so"] or after == [",", "so"])
-        is_lively = any(found) or "social" in self.classes or "!" in after
+        asides = [not remark and part._is_aside(place, self.names, targets, is_cause) for part, remark in zip(parts, found, strict=True)]
+        is_lively = any(found) or any(asides) or "social" in self.classes or "!" in after
         if len(spans) > _MOST_PARTS or not (parts and is_lively) or (self.is_question and "!" not in after):
             return False
         return all(
             part._is_harmless(remark, place, targets, is_cause)
             if remark
-            else part._is_exclamation(place) or (len(parts) > 1 and not part._code(place, turn, targets))
-            for part, remark in zip(parts, found, strict=True)
+            else is_aside or part._is_exclamation(place) or (len(parts) > 1 and not part._code(place, turn, targets))
+            for part, remark, is_aside in zip(parts, found, asides, strict=True)
         )
 
     def _is_harmless(self, remark: remarks.Remark, place: Place, targets: Collection[object], is_cause: bool) -> bool:
@@ -179,6 +190,25 @@ class Talk:
         if place != "opening" and NUMBER in has and not self.names and "social" not in has:
             return False
         return is_cause or not (points and has.keys() & _DOUBTING)
+
+    def _is_aside(self, place: Place, about: Sequence[Sense], targets: Collection[object], is_cause: bool) -> bool:
+        """Such as "I don't want to lose him". It has a verb of its own, which a "not" or a "might" belongs to."""
+        terms, has = self.terms, self.classes
+        keys = {terms.text.tokens[at].key for at in self.words}
+        if has.keys() & {"report", "deferral"} or keys & _CONDITIONS or "please" in keys:
+            return False
+        if any(name.kind in _squares(terms.scope) for name in self.names):
+            return False
+        is_refusal = "negation" in has and place == "opening"
+        if any(remarks.is_action(terms, at) for at in self.words) and (self.names or not is_refusal):
+            return False
+        if is_cause:
+            return True
+        if remarks.own_verb(terms, self.start, self.stop) is None or has.keys() & {"orders", "correction"}:
+            return False
+        # With a wish, an unknown verb may be an order, unless the orders deal with what it names.
+        is_explained = place == "opening" and bool(about) and all(name.value in targets for name in about)
+        return is_explained or (not self.names and (is_refusal or not (keys & _OBJECTS or NUMBER in has)))
 
     def _is_exclamation(self, place: Place) -> bool:
         """Such as "Two Vampires already". Above the orders, it cannot be an afterthought to one."""
@@ -217,7 +247,8 @@ class Talk:
         has, text, scope = self.classes, self.terms.text, self.terms.scope
         is_exclaimed = self.stop < len(text.tokens) and text.tokens[self.stop].key == "!"
         is_sociable, is_statement = bool(has.keys() & {"social", "phrase"}), "copula" in has
-        if self.verbs and self.verbs[0][0] == self.words[0] and not (is_statement and is_sociable):
+        is_slogan = place == "signature" and not self.names and NUMBER not in has
+        if self.verbs and self.verbs[0][0] == self.words[0] and not (is_slogan or (is_statement and is_sociable)):
             # A lone "Charge!" beside orders is a battle cry.
             return is_exclaimed and len(self.words) == 1
         if "please" in text.typed(self.start, self.stop).lower() and "social" not in has and place != "signature":

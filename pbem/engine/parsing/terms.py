@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from pbem.engine.parsing import english, slips
+from pbem.engine.parsing import english, slips, smalltalk
 from pbem.engine.parsing.forms import Form
 from pbem.engine.parsing.scope import ABSENT, NUMBER, PRONOUN, SIGN, Lexicon, Scope, Sense
 from pbem.engine.parsing.tokens import Text
@@ -105,6 +105,8 @@ class Terms:
         # Part of a name is nothing by itself.
         longest = max((end for end, sense in found if sense.kind in scope.kinds and sense.cost < 0.5), default=0)
         found = [(end, sense) for end, sense in found if end >= longest]
+        if not found and smalltalk.is_manner(key):
+            found.append((whole, Sense("filler", cost=1)))
         if key.isalpha() and all(sense.cost >= ABSENT and sense.kind in scope.kinds for _, sense in found):
             found += self._mended(start, bool(found))
         if key.isalpha() and not longest:

@@ -143,7 +143,7 @@ _QUEUE = (
     Role(
         "type",
         "type enhancement:0.2",
-        "to | with | of | then | and then | followed by",
+        "to | with | of | on | then | and then | followed by",
         plural=True,
         choices={None: "nothing | none | off | clear | stop | empty"},
     ),
@@ -152,7 +152,7 @@ _QUEUE = (
     flag("instead", "instead"),
 )
 _QUEUED = f"""+ | up | production | ['s] queue | to the queue | to its queue | next | batch/batches of | some | lots of
-    | {_MAKING} | over | new"""
+    | {_MAKING} | over | new | going | started"""
 FORMS = (
     Form(
         ("build", "train", "produce", "recruit"),

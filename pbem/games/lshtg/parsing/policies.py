@@ -54,7 +54,7 @@ def _strength(clause: Clause) -> Condition | None:
 
 
 _FOR = crew("for | of", 0)
-_RANKS = Role("list", "rank type", "then", plural=True, choices=_DEFAULT)
+_RANKS = Role("list", "rank type", "[first] then", plural=True, choices=_DEFAULT)
 _PERMIT = (
     *_FOR,
     Role("ability", "permit", "to use/cast | to | from using/casting"),
@@ -79,7 +79,7 @@ FORMS = (
         _listing(orders.Target),
         [*_FOR, _RANKS],
         everyday="prioritise | prioritize",
-        noise="first",
+        noise="first [then]",
     ),
     Form(
         ("shield",),

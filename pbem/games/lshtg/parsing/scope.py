@@ -101,6 +101,8 @@ class LshtgScope(Scope):
             self.present.name(spellings, Sense(PLAYER, name, side), plurals=False)
             if side != "own":
                 self.present.name(spellings, Sense("city", name.split()[0], "enemy", 0.7, mark="player"), plurals=False)
+        for race in {race for figures in self.data.unit.values() for race in figures.races} - {"Human"}:
+            self.present.name([f"{race}s"], Sense("unit", f"{race.lower()}s", cost=ABSENT + 0.5), plurals=False)
         if self.view:
             self._add_own(self.view)
             self._add_enemies(self.view)
@@ -151,6 +153,8 @@ class LshtgScope(Scope):
     def _add_city(self, name: str, square: str) -> None:
         self.cities[name] = square
         self.present.name([name], Sense("city", name, "own"), plurals=False)
+        if short := re.fullmatch(r"([^US])\D+(\d+)", name):
+            self.present.name([short[1] + short[2]], Sense("city", name, "own", 0.4), plurals=False)
 
     def _add_enemies(self, view: View) -> None:
         for glimpse in (*view.memories, *view.sight):
@@ -289,6 +293,8 @@ class LshtgScope(Scope):
                 is_idle = 0 < len(idle) < len(members)
                 count = None if noun.plural or len(idle) == 1 else 1
                 clause.doubt = clause.doubt or f"You have {len(members)} {noun.value}, and it does not say which."
+        if clause and "new" in noun.marks and noun.value == EVERYONE:
+            clause.doubt = 'It may mean those that are yet to be made, as in "rally all to 5,3".'
         if clause and noun.every == "both" and len(members) > 2 and len(idle) != 2:
             clause.doubt = clause.doubt or f"You have {len(members)} {noun.value}, and it does not say which two."
         return Pick(noun.value, count, is_idle or ("new" in noun.marks and bool(count)), at)

@@ -29,7 +29,7 @@ from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.engine.parsing.scope import Noun
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import distance
-from pbem.games.lshtg.orders import ANYONE, LONGEST_LIST, CityCalled, Pick, Who
+from pbem.games.lshtg.orders import ANYONE, EVERYONE, LONGEST_LIST, CityCalled, Pick, Who
 from pbem.games.lshtg.parsing.scope import LshtgScope
 from pbem.games.lshtg.profiles import plain_profile
 
@@ -113,8 +113,10 @@ def _move(clause: Clause) -> list[Order] | Order | None:
     goals, who = clause.all("goal"), scope.who(clause)
     if not clause.verb and "goal" not in clause.markers and goals[0].kind in ("unit", "city"):
         return None
-    if len(goals) > 1 and any(goal.kind != "square" for goal in goals):
+    if len(goals) > 1 and (any(goal.kind != "square" for goal in goals) or clause.links["goal"][:2] == ["at", "to"]):
         return None
+    if not clause.verb and goals[0].kind == "city" and clause.marked("goal", ("in", "at", "@", "for")):
+        clause.cost += 2
     if goals[0].kind == "section":
         return orders.Enter(who, goals[0].value)
     is_fetching = bool(clause.noise.intersection(phrases(_ERRANDS)))
@@ -260,6 +262,8 @@ def _name(clause: Clause) -> str | None:
 
 
 def _army(clause: Clause) -> Order | None:
+    if any("new" in noun.marks and noun.value == EVERYONE for noun in clause.all("units")):
+        return orders.Rally(EVERYONE, _name(clause))
     is_known = clause["name"].kind == "unit" and "unknown" not in clause["name"].marks
     if not (clause.is_plain or is_known or clause.noise & {"army", "new army", "into an army", "as an army"}):
         return None
@@ -303,7 +307,7 @@ def _halt(clause: Clause) -> Order | list[Order] | None:
 _ERRANDS = """[to/and] pick up | [to/and] fetch/grab/collect/get/explore/scout/guard/watch/defend/investigate [it/out]
     | [to/and] have/take a look [around] | [to/and] look around | and wait/stay/stop [there] | [to/and] pick it up | for the/that item/treasure/loot | [to/and] fetch/grab/collect/get the/that item/treasure/loot | [to/and] pick up the/that item/treasure/loot"""
 _PLACES = "square site city:0.2 unit:1.5"
-_HIDING = """[and/then] hide [them/it/there/themselves] | n hide | & hide | + hide | hide [them/it/there/themselves]
+_HIDING = """[and/then] hide [them/it/there/themselves] | [and/then] hides [there] | n hide | & hide | + hide | hide [them/it/there/themselves]
     | hiding | hidden | stay/staying/keep/keeping hidden | stealthily | in hiding | stealth | sneakily | unseen
     | try/trying to hide | keeping/staying out of sight | h"""
 _ROUTE = (

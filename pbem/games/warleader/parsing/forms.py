@@ -46,17 +46,13 @@ PHASE_WORDS: dict[Any, str] = {phase: f"{phase} [phase]" for phase in PHASES} | 
 }
 
 
-def _existing(noun: Noun) -> Noun:
-    if "no such" in noun.marks:
-        raise UnreadableOrder("which_unit", f"There is no number {noun.number}. Say {listed(noun.value, 'or')}.")
-    return noun
-
-
 def units_of(clause: Clause, *, freely: bool = False, able: Callable[[UnitFigures], object] | None = None) -> list[str]:
     """With `freely`, a type with no number means them all."""
     scope: WarleaderScope = clause.scope
     found: list[str] = []
-    for noun in map(_existing, clause.all("units")):
+    for noun in clause.all("units"):
+        if "elsewhere" in noun.marks and not scope.moved.intersection(noun.value):
+            clause.doubt = f"{listed(noun.value, 'or')} is not at {noun.at and noun.at.value}."
         is_group = noun.kind != "unit" or noun.every or noun.count == len(noun.value) > 1
         ids = scope.own(noun.value) if noun.kind == "unit" else [id for id in scope.army() if id not in scope.ordered]
         if able and (len(ids) > 1 or "inherited" in noun.marks):
@@ -96,7 +92,7 @@ def stacks_of(clause: Clause, *, freely: bool = False) -> list[Stack]:
 def place_of(clause: Clause, noun: Noun, actor: str | None, *, loose: bool = True) -> str:
     """A unit, a hex or "nearest". Of several that a name fits, one that alone can be reached is meant."""
     scope: WarleaderScope = clause.scope
-    if _existing(noun).kind == "hex":
+    if noun.kind == "hex":
         return scope.hex(noun.value, loose=loose)
     if noun.kind == "landmark":
         start = scope.units[actor].hex if actor in scope.units else None
@@ -185,6 +181,8 @@ def _move(clause: Clause) -> list[Order] | None:
         return None
     if not clause.verb and "unit" in kinds and "goal" not in clause.markers:
         return None
+    # In "Spears 2 north", the number is the unit's.
+    clause.cost += 3 * (kinds == {"heading"} and any(len(n.value or ()) > 1 and not n.every for n in clause.all("units")))
     if scope.is_deploying and kinds != {"heading"} and not clause.is_plain:
         clause.cost += 1
     if any(each.kind == "hex" and not _is_at(scope, clause, each) for each in clause.all("origin")):
@@ -512,7 +510,7 @@ FORMS = (
         "In the Skirmish Phase or, below its move, in Battle.",
         _fire,
         [actors(optional=True), _ENEMY, _PHASE, _EXCEPT],
-        everyday=f"{SHOOT} | target | return fire | sling | bombard | f | keep firing/shooting | aim",
+        everyday=f"{SHOOT} | aim for | target | return fire | sling | bombard | f | keep firing/shooting | aim",
         noise="away | back",
     ),
     STRIKE,

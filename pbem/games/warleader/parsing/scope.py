@@ -44,7 +44,7 @@ _ARMS = {
     "magic-user": "wizard | mage | magician | sorcerer | caster",
     "hero": "hero",
 }
-_SLANG = {"Crossbows": ("xbow", "xb")}
+_SLANG = {"Crossbows": ("xbow", "xb"), "Slingers": ("slings",)}
 
 
 class Roster:
@@ -171,6 +171,7 @@ class WarleaderScope(Scope):
             hexes = self.roster.grounds[noun.at.value] if noun.at.kind == "landmark" else self.labelled(noun.at.value)
             there = [unit for unit in units if unit.id in self.units and self.units[unit.id].hex in hexes]
             units, cost = there or units, cost + (-0.5 if there else 3)
+            noun = noun if there else replace(noun, marks=noun.marks | {"elsewhere"})
         elif noun.at:
             cost += 0.5
         if not units or (noun.count or 0) > len(units):
@@ -179,6 +180,10 @@ class WarleaderScope(Scope):
         is_vague = len(units) > 1 and not (noun.every or noun.count == len(units))
         ids = tuple(unit.id for unit in units)
         return replace(noun, value=ids, side=sides.pop() if len(sides) == 1 else None, cost=cost + is_vague)
+
+    def check(self, noun: Noun) -> None:
+        if "no such" in noun.marks:
+            raise UnreadableOrder("which_unit", f"There is no number {noun.number}. Say {listed(noun.value, 'or')}.")
 
     def join(self, first: Noun, second: Noun) -> Noun | None:
         if first.kind == "landmark" and not first.at and second.kind in ("hex", "landmark"):

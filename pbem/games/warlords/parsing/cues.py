@@ -122,7 +122,7 @@ TESTS = (
     ),
     _test("move", _cue("moves"), _BY),
     _test(
-        "is/am/are about to enter | enter | step on/onto | move to/onto/into",
+        "is/am/are about/going to enter | is/are about/going to step/move on/onto/to/into | enter | step on/onto | move to/onto/into",
         _cue("enters"),
         _BY,
         Role("on", "square", optional=True),

@@ -39,6 +39,7 @@ from pbem.games.warlords.rules.cardbook import CARDS
 _NEARING = phrases(f"{TOWARD} | for")
 _HEADS_FOR = phrases("approach | close in | make for | chase | follow | pursue | chase after/down")
 _KILLS = "kill | destroy | slay"
+_ARMS = "with the/his/her/its/my/a sword/bow/axe/blade/club/claws/teeth/weapon"
 _WALLS = "wall | walls | blockade | blockades | blocks | barricade | barricades | barrier | barriers"
 _ARRIVING = f"{AT} | to | onto | into | -> | -"
 _WORKS_ON = """curse | sac | sacrifice | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect | shield | arm
@@ -49,6 +50,16 @@ _AMOUNTS = "damage | dmg | life | hp | health | point | points | pts | mp | mind
 
 def _nouns(clause: Clause, role: str, side: Side | None = None) -> list[Named]:
     return [clause.scope.named(noun, side) for noun in clause.all(role)]
+
+
+def _each(clause: Clause, role: str) -> list[Named]:
+    """With "both Soldiers" as the two that there are."""
+    found: list[Named] = []
+    for noun in clause.all(role):
+        pieces = clause.scope.fitting(noun) if noun.every else []
+        is_exact = pieces and (noun.every == "all" or len(pieces) == 2) and len({p.controller for p in pieces}) == 1
+        found += map(clause.scope.name_of, pieces) if is_exact else [clause.scope.named(noun)]
+    return found
 
 
 def _amount(clause: Clause) -> int | None:
@@ -72,11 +83,14 @@ def _aimed_side(clause: Clause) -> Side | None:
 
 def _play(clause: Clause) -> list[Order] | None:
     scope: WarlordsScope = clause.scope
-    cards, targets = clause.all("card"), _nouns(clause, "target")
+    cards, targets = clause.all("card"), _each(clause, "target")
     figures = [scope.data.by_name.get(card.value) for card in cards]
     is_summons = all(each.type == "creature" if each else clause.form is SUMMON for each in figures)
     if is_summons != (clause.form is SUMMON) and len({each and each.type for each in figures}) == 1:
         clause.cost += 1 if clause.verb in clause.form.words else 3
+    # "Spend 3 on Heal"
+    clause.cost += 6 * (clause.marked("card", ("on",)) and clause.verb not in ("spend", "use", "put"))
+    clause.cost += 3 * (clause.verb == "use" and cards[0].value not in scope.hand)
     if not clause.verb and not _is_short_for_play(clause, is_summons):
         return None
     aims = CARDS[cards[0].value].aims if cards[0].value in CARDS else None
@@ -177,15 +191,20 @@ def _move(clause: Clause) -> list[Order] | None:
     goals = [*clause.all("via"), *clause.all("goal")]
     if not clause.verb and ("piece" not in clause or (goals[-1].kind == "piece" and "goal" not in clause.markers)):
         return None
-    if not clause.verb and scope.view and clause["piece"].value in scope.hand and not scope.has_own(clause["piece"]):
+    is_in_hand = any(noun.value in scope.hand and not scope.has_own(noun) for noun in clause.all("piece"))
+    if is_in_hand and not clause.is_plain:
         return None
     if len(clause.all("goal")) > 1 and any(goal.kind not in ("square", "heading") for goal in goals):
         return None
+    if clause.verb == "warp" and "piece" in clause and "inherited" in clause["piece"].marks:
+        del clause.fills["piece"]
     movers = _movers(clause, "piece")
+    if goals[-1].value == WARLORD and goals[-1].side == "own" and not movers:
+        return None
     if not movers:
         clause.cost += 2 * ("origin" in clause and "origin" not in clause.markers)
         movers = [Named(WARLORD, square=clause.value("origin"))]
-        if clause.earlier and any(noun.value != WARLORD for noun in clause.earlier):
+        if clause.verb != "warp" and clause.earlier and any(noun.value != WARLORD for noun in clause.earlier):
             movers, clause.doubt = [scope.named(clause.earlier[0])], "It does not say which piece is to move."
         clause.focus = [Noun("piece", movers[0].name, "own")]
     is_nearing = clause.marked("goal", _NEARING) or "far" in clause or clause.verb in _HEADS_FOR
@@ -225,9 +244,11 @@ def _attack(clause: Clause) -> list[Order] | None:
         return None
     if clause.verb in phrases(_KILLS) and not attackers:
         clause.cost, clause.doubt = clause.cost + 2, "It may mean an attack, or a card."
+    if clause.verb == "take" and not clause.noise & {"out", "down"}:
+        clause.cost, clause.doubt = clause.cost + 2, "It may mean an attack, or a move."
     if "mine" in clause:
         attackers = [Named(targets[0].name, side="my")]
-    clause.cost += 1.5 * (len(targets) > 1)
+    clause.cost += 1.5 * (len(targets) > 1) + 6 * (clause.verb == "x" and not attackers)
     # An attacker walks into range by itself.
     if (before := clause.previous) and before.marked("goal", ("after",)):
         clause.replaces = before.built == [orders.Move(by, targets[0], True) for by in attackers]
@@ -420,9 +441,9 @@ FORMS = (
             flag("mine", "with mine | with my own"),
             _EXCEPT,
         ],
-        everyday=f"{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | set upon | {_KILLS}",
-        guesses="get | take | deal with",
-        noise="back | off",
+        everyday=f"{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take | go over and attack/hit | set upon | {_KILLS}",
+        guesses="get | deal with",
+        noise=f"back | off | out | down | {_ARMS}",
     ),
     Form(
         ("discard",),

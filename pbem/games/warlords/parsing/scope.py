@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from pbem.engine import Desk, Order, UnreadableOrder, listed
 from pbem.engine.parsing import shared
-from pbem.engine.parsing.english import phrases
+from pbem.engine.parsing.english import NUMBERS, phrases
 from pbem.engine.parsing.scope import ABSENT, PLAYER, Lexicon, Modifier, Noun, Scope, Sense, Side
 from pbem.games.warlords import orders
-from pbem.games.warlords.board import CASTLES, CENTRE, SEATING, Colour
+from pbem.games.warlords.board import CASTLES, CENTRE, PLACES, SEATING, Colour
 from pbem.games.warlords.figures import WARLORD, CardFigures
 from pbem.games.warlords.names import OPTIONS, Catalog, codes
 from pbem.games.warlords.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
@@ -26,6 +26,8 @@ _EVERYONE = """everyone | everybody | everything | all | all [of] [my/the] creat
 _CENTRE = "centre/center/middle [square] | centre/center/middle of the board/map | mid"
 _LINKS = frozenset(("the", "from", "of", "and", "in"))
 _SQUARE = re.compile(r"([a-m]) ?0?(1[0-3]|[1-9])(?![0-9])", re.I)
+_SPOKEN_SQUARE = re.compile(rf"([a-m]) ({'|'.join(list(NUMBERS)[12::-1])})\b", re.I)
+_OFF_BOARD = re.compile(r"[a-z][0-9]{1,3}\b", re.I)
 _CODE = re.compile(r"([a-z]{2})([1-9][0-9]{0,2})\b", re.I)
 # "Gb" on the text map, and the same as an order writes it: "Green B".
 _MARK = re.compile(r"([RBGY])([a-z@])(?!\w)")
@@ -55,7 +57,7 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
         ("creature | creatures", Sense("piece", CREATURE, cost=ABSENT)),
         ("deck", Sense("piece", DECK, cost=ABSENT)),
         ("hand", Sense("piece", WARLORD, cost=ABSENT)),
-        ("me | myself", Sense("piece", WARLORD, "own", ABSENT, owner="my")),
+        ("me | myself | my guy/man/dude/hero/king/leader", Sense("piece", WARLORD, "own", ABSENT, owner="my")),
         ("enemy | opponent | you | yourself", Sense("piece", WARLORD, "enemy", ABSENT, owner="enemy")),
         ("the attacker", Sense("piece", IT.name, cost=ABSENT)),
         ("nobody | nothing | none | no one", Sense("piece", NOBODY.name, cost=ABSENT)),
@@ -87,7 +89,7 @@ class WarlordsScope(Scope):
         self.colours = SEATING[len(setup.names)]
         self.seat = desk.seat if desk else None
         self.catalog = _catalog(setup.data.cards, tuple(deck.name for deck in setup.data.decks))
-        self.patterns = [(_SQUARE, self._square), (_CODE, self._code), (_MARK, self._mark), (_INITIAL, self._initial)]
+        self.patterns = [(_SQUARE, self._square), (_SPOKEN_SQUARE, self._square), (_OFF_BOARD, self._off_board), (_CODE, self._code), (_MARK, self._mark), (_INITIAL, self._initial)]
         self.asked = desk.question.kind if desk and desk.question else ""
         self.takes_lists = not desk or self.asked == SET_UP or not desk.view.turn.number
         self.forms = [shared.AS_PROPOSED] * (self.asked == SET_UP)
@@ -95,6 +97,8 @@ class WarlordsScope(Scope):
         self.summoned: list[str] = []
         self.moved: set[str | None] = set()
         self.has_moves = False
+        # The ids of the pieces that the clauses so far have picked out.
+        self.ordered: set[str] = set()
         # The letter's numbers of the standing orders that they have cancelled.
         self.cancelled: list[int] = []
         self.hand = [card.name for mind in self.view.minds for card in mind.hand or ()] if self.view else []
@@ -145,7 +149,10 @@ class WarlordsScope(Scope):
         return None if self.seat is None else "own" if seat == self.seat else "enemy"
 
     def _square(self, found: re.Match[str]) -> Sense:
-        return Sense("square", f"{found[1].lower()}{found[2]}", cost=0.5 * (" " in found[0]))
+        return Sense("square", f"{found[1].lower()}{NUMBERS.get(found[2].lower(), found[2])}", cost=0.5 * (" " in found[0]) + ABSENT * (found[1] in "aiI" and found[2].isalpha()))
+
+    def _off_board(self, found: re.Match[str]) -> Sense | None:
+        return None if _SQUARE.fullmatch(found[0]) else Sense("square", found[0], cost=ABSENT + 1)
 
     def _code(self, found: re.Match[str]) -> Sense | None:
         name = _codes(self.data.cards).get(found[1].lower())
@@ -203,9 +210,17 @@ class WarlordsScope(Scope):
         sides = {self._side(piece.controller) for piece in pieces} | ({"own"} if is_coming else set())
         is_elsewhere = noun.value in self._in_play(self.view) and not self.fitting(Noun("piece", noun.value))
         cost = noun.cost + (0 if sides or is_elsewhere or not noun.number else 3)
+        if "other" in noun.marks and not noun.number:
+            others = [p for p in pieces if p.controller == self.seat and p.id not in self.ordered]
+            if len(others) == 1 and len(pieces) > 1 and self.ordered:
+                return replace(noun, number=self.name_of(others[0]).number, side="own")
         is_vague = noun.marks & {"other", "described", "new", "more"} and len(pieces) > 1 and not noun.number
         side = noun.side or (sides.pop() if len(sides) == 1 else None)
         return replace(noun, side=side, cost=cost, guessed=noun.guessed or bool(is_vague and not is_coming))
+
+    def check(self, noun: Noun) -> None:
+        if noun.kind == "square" and noun.value not in PLACES:
+            raise UnreadableOrder("unknown_square", f'There is no square "{noun.value}": they run from a1 to m13.')
 
     def join(self, first: Noun, second: Noun) -> Noun | None:
         if (first.kind, second.kind) == ("piece", "square") and not isinstance(first.value, tuple):
@@ -218,22 +233,29 @@ class WarlordsScope(Scope):
         return first if is_same or is_mark or (first.value == second.value == WARLORD and second.owner) else None
 
     def pronoun(self, noun: Noun) -> Noun | None:
-        return Noun("piece", IT.name) if noun.value in ("it", "there") else None
+        return Noun("piece", IT.name) if noun.value in ("it", "him", "there") else None
 
     def note(self, order: Order) -> bool:
         self.has_moves |= isinstance(order, orders.Move | orders.Attack | orders.Cast)
         match order:
             case orders.Move(piece) | orders.Attack(_, piece):
                 self.moved.add(piece.name if piece else None)
+                self._pick_out(piece)
             case orders.Cancel(int(number)):
                 for gone in sorted(self.cancelled):
                     number += gone <= number
                 self.cancelled.append(number)
         if not (self.view and isinstance(order, orders.Summon)):
-            return False
+            return isinstance(order, orders.Move) and bool(order.piece.number or order.piece.square)
         self.summoned.append(order.card)
         self._add_cards("piece", [order.card])
         return True
+
+    def _pick_out(self, named: Named | None) -> None:
+        if named and (named.number or named.square):
+            at = Noun("square", named.square) if named.square else None
+            noun = Noun("piece", named.name, number=named.number, at=at) if named.name else at
+            self.ordered.update(piece.id for piece in (self.fitting(noun) if noun else ()))
 
     def named(self, noun: Noun, side: Side | None = None) -> Named:
         """A noun as an order holds it. The rules then find the piece, when the order's turn comes."""
