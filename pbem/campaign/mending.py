@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -13,13 +13,15 @@ from pbem.engine.parsing.reader import Probe, Taken, Words
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.scope import Lexicon, Sense
 from pbem.engine.parsing.tokens import Text, keys_of
+from pbem.engine.report import GUARD
 
 _PHRASES = {
-    "yes": """yes | y | yep | yeah | yup | yea | aye | ok | okay | sure | correct | exactly | confirm | confirmed
-        | agreed | [that's/thats/that is] right/correct/fine/perfect | that's/thats it | [all] good
+    "yes": """yes | y | yep | yeah | yup | yea | aye | correct | exactly | confirm | confirmed | agreed
+        | that's/thats right/correct/fine/perfect/it | that is right/correct/fine/perfect | all good/correct
         | looks good/right/fine | go ahead | do it/that | play it/them/that/those/these | send it/them | as understood
-        | spot on | please do | [that's/thats] what i meant/wanted | that is right/correct | that is what i meant
-        | all correct""",
+        | spot on | please do | [that's/thats] what i meant/wanted | that is what i meant""",
+    # These may only show that the letter was read.
+    "ok": "ok | okay | sure | good | right | fine | perfect",
     "no": "no | nope | nah | no thanks | forget it | never mind | don't play it/them/that",
     "drop": "drop | remove | delete | skip | scrap | omit | without | leave out",
     "mend": "change | replace | make",
@@ -29,7 +31,7 @@ _PHRASES = {
 }
 _BECOMES = ":", "to", "with", "=", "->"
 _REPLY_WORDS = frozenset(
-    keys_of(phrase)[0] for kind in ("yes", "no", "drop", "mend") for phrase in phrases(_PHRASES[kind])
+    keys_of(phrase)[0] for kind in ("yes", "ok", "no", "drop", "mend") for phrase in phrases(_PHRASES[kind])
 )
 _NUMBERED = re.compile(r"^\W*[0-9]|[0-9] ?[:=]")
 
@@ -48,6 +50,7 @@ class Reply:
 
     kind: Literal["yes", "no", "drop", "mend"]
     numbers: tuple[int, ...] = ()
+    is_faint: bool = False
 
 
 @dataclass
@@ -58,6 +61,8 @@ class Replies:
 
     def __call__(self, text: Text, start: int, probe: Probe) -> Taken | None:
         stop = text.line_of(start).stop
+        if text.signature_mark < text.tokens[start].line:
+            return self.others(text, start, probe)
 
         def phrase(at: int) -> tuple[int, str]:
             found = max(_lexicon().find(text.tokens, at, stop), key=lambda term: term[0], default=None)
@@ -74,18 +79,21 @@ class Replies:
 
         end, kind = phrase(at := past(start, "aside"))
         reply = None
-        if kind in ("yes", "no"):
-            after = past(end, kind, "aside")
+        if kind in ("yes", "ok", "no"):
+            after = past(end, "aside", *(["no"] if kind == "no" else ["yes", "ok"]))
             if (
                 after == stop
                 or not text.tokens[after - 1].key.isalpha()
                 or text.tokens[after - 1].key in ("and", "but")
             ):
-                reply, end = Reply("yes" if kind == "yes" else "no"), after
+                is_faint = kind == "ok" and past(end, "aside", "ok") == after
+                reply, end = Reply("no" if kind == "no" else "yes", is_faint=is_faint), after
         elif kind == "drop":
             numbers: list[int] = []
             while (found := number(at := past(end, "aside", "number") if numbers else past(end, "number"))) is not None:
-                numbers, end = [*numbers, found], at + 1
+                last = number(at + 2) if at + 2 < stop and text.tokens[at + 1].key in ("-", "to") else None
+                numbers += range(min(found, last), max(found, last) + 1) if last else [found]
+                end = at + (3 if last else 1)
             if numbers and (end == stop or past(end, "aside") > end or text.ends_sentence(end)):
                 reply = Reply("drop", tuple(numbers))
         else:
@@ -97,6 +105,8 @@ class Replies:
         entry = Entry(
             text.tokens[start].line + 1, text.typed(start, end), None, reply, None, start, end, may_trail=True
         )
+        if end < stop and text.tokens[end].key == "?":
+            entry.doubt("question", "It is a question, so it may not be meant as the answer.")
         return Taken([entry], end, gives_way=False)
 
 
@@ -107,6 +117,30 @@ def may_answer(lines: Sequence[str]) -> bool:
 
 def replies_in(reading: Reading) -> list[Reply]:
     return [entry.command for entry in reading.entries if isinstance(entry.command, Reply)]
+
+
+def _doubts_of_replies(reading: Reading, text: Sequence[str]) -> Iterator[Problem]:
+    signature = next((number for number, line in enumerate(text, 1) if line.strip() in ("--", "—")), len(text) + 1)
+    talk = [line for line, _ in reading.talk if line < signature]
+    for entry in reading.entries:
+        if not isinstance(reply := entry.command, Reply):
+            continue
+        is_amid_talk = bool(talk) and (reply.is_faint or (talk[0] < entry.line and entry.line in talk))
+        if reply.kind == "yes" and is_amid_talk:
+            entry.doubt("unsure", "Among other words, it may not mean that the orders are to be played.")
+        # The letter itself offers "Try: yes".
+        is_copied = len(reading.entries) == 1 and not talk and text[entry.line - 1].strip() == f"{GUARD} yes"
+        if entry.problem and not is_copied:
+            yield entry.problem
+
+
+def asked_again(reading: Reading, offered: Sequence[Entry]) -> Reading | None:
+    """The offer as it was, if the text neither answers it clearly nor tries anything else."""
+    has_others = any(entry.order or entry.command or not entry.may_trail for entry in reading.entries)
+    if has_others or reading.requests or any(problem.code in ("usage", "too_long") for problem in reading.doubts):
+        return None
+    unclear = Problem(0, "", "mending", "Your answer was not understood.")
+    return Reading([*offered], doubts=reading.problems or [unclear])
 
 
 def mended(reading: Reading, offered: Sequence[Entry], text: Sequence[str]) -> Reading | None:
@@ -149,7 +183,7 @@ def mended(reading: Reading, offered: Sequence[Entry], text: Sequence[str]) -> R
         entries = [entry for entry in entries if all(entry is not gap for gap in gaps)]
     elif gaps:
         doubt(f'"{gaps[0].typed}" is still not understood.')
-    doubts += [entry.problem for entry in reading.entries if isinstance(entry.command, Reply) and entry.problem]
-    ends = [entry for entry in (*entries, *added) if entry.order == End()]
+    doubts += _doubts_of_replies(reading, text)
+    ends = [entry for entry in (*entries, *added) if entry.order == End() and "hold" not in reading.requests]
     entries = [entry for entry in (*entries, *added) if entry.order != End()] + ends[:1]
     return Reading(entries, reading.requests, doubts, reading.unread)

@@ -41,7 +41,8 @@ def read_text(
     reading = read(game.grammar, text, chat=chat, desk=desk, words=mending.Replies(finder) if offer else finder)
     reply: Literal["mended", "answered"] | None = None
     if offer:
-        mended = mending.mended(reading, offering.entries_of(game, offer), text) if offer.items else None
+        offered = offering.entries_of(game, offer)
+        mended = (mending.mended(reading, offered, text) or mending.asked_again(reading, offered)) if offered else None
         reply = "mended" if mended else "answered" if mending.replies_in(reading) else None
         reading.entries = [entry for entry in reading.entries if not isinstance(entry.command, mending.Reply)]
         reading = mended or reading

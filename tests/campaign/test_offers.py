@@ -19,7 +19,15 @@ REPLIES = [
     ("drop 2 and 3", ["move my Warlord toward g7", "end"]),
     ("drop 3\n2: ask always", ["move my Warlord toward g7", "ask always", "end"]),
     ("ask always\nend", ["ask always", "end"]),
+    ("Yes that's right", ["move my Warlord toward g7", "ask never", "end"]),
+    ("OK", ["move my Warlord toward g7", "ask never", "end"]),
+    ("Try: yes", ["move my Warlord toward g7", "ask never", "end"]),
+    ("yes\nhold", ["move my Warlord toward g7", "ask never"]),
+    ("drop 1-3", ["end"]),
     ("no", []),
+    ("drop 3?", []),
+    ("Oh, OK. Let me have another look.", []),
+    ("Thanks\n-- \nYes, we can!", []),
     ("drop 2", []),
     ("drop 9", []),
     ("yes\nno", []),
@@ -75,6 +83,15 @@ def test_an_offer_outlasts_a_restart_and_a_mending_that_leaves_a_doubt(service, 
     receipt = to("Ada", service.answer(offer, "yes"))
     assert service.played(position) == ["move my Warlord toward g7", "end"]
     assert re.findall(r'Carried out: "(.*?)"', receipt.words) == ["move my Warlord toward g7", "end"]
+
+
+@pytest.mark.parametrize("unclear", ["Yes, except 2", "Yes to 1 and 2", "Hmm, tricky"])
+def test_an_unclear_answer_gets_the_offer_again(service, turn, unclear):
+    position = service.game.position
+    [again] = service.answer(service.answer(turn, DOUBTED)[0], unclear)
+    assert service.game.position == position
+    service.answer(again, "yes")
+    assert service.played(position) == ["move my Warlord toward g7", "ask never", "end"]
 
 
 @pytest.mark.parametrize("meanwhile", ["no", "yes", "ask always", "ask always\nwibble the Warlord"])

@@ -235,7 +235,7 @@ def test_a_ruling_is_voted_on_announced_and_shown_by_the_audit(service, played):
     [
         ("ruling", "set life of PIECE to NUMBER"),
         ("ruling set life of Ada's Warlord to 12", "needs its reason"),
-        ("ruling set life of my Warlord to 12 because", "forms"),
+        ("ruling set life of my Warlord to 12 because", "say whose it is"),
         ("ruling move Ada's Warlord to a1 because so", "a1"),
     ],
 )

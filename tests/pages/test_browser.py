@@ -157,7 +157,7 @@ def test_completion_the_live_check_a_file_and_a_draft(page, host, service):
     box.fill("block ")
     click(page, '[data-place="c11"]')
     expect(box).to_have_value("block c11 ")
-    box.fill("deck Cript")
+    box.fill("deck Crypt?")
     expect(verdict.locator(".bad")).to_contain_text("deck Crypt")
     verdict.get_by_role("button", name="deck Crypt").click()
     expect(box).to_have_value("deck Crypt")

@@ -257,7 +257,7 @@ def test_a_doubt_is_offered_back_and_can_be_agreed_to_or_mended(host, service, b
     page = host.seat(0).press("Send and finish", orders="deck Crypt\nsummon the <b>wibble")
     listed = [item.text() for item in page.tree.css("#verdict ol li")]
     assert (page.status, listed) == (422, ["deck Crypt", '(left out) "summon the <b>wibble"', "end"])
-    assert service.game.position == 2
+    assert (service.game.position, "Try: yes" in page.words, page.tree.css('[data-write="yes"]')) == (2, False, [])
     page.press(button, **({"orders": typed} if typed else {}))
     assert service.played(2) == played
 

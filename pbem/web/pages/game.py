@@ -33,6 +33,8 @@ def told(sitting: Sitting, receipt: Receipt | None) -> list[Section]:
     # A live check is read again and again, so the page marks its lines in short.
     receipt = structs.replace(receipt, results=(), story=())
     sections = [*verdicts.verdict(receipt), *verdicts.remarks(receipt), *receipt.answers, *asked]
+    # The offer has a button, and a "yes" that was written below the orders in the box would repeat them.
+    sections = [structs.replace(s, blocks=[b for b in s.blocks if b != Example("yes")]) for s in sections]
     return [section for section in sections if section.blocks]
 
 
