@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pbem.engine.parsing.forms import Form, Role, Use
+from pbem.engine.parsing.forms import ANY_VERB, Form, Role, Use
 from pbem.engine.parsing.nouns import Nouns
-from pbem.engine.parsing.tokens import keys_of
 from pbem.engine.parsing.scope import HEADING, NEW_NAME, NUMBER, PRONOUN, UNNAMED, Noun, Sense
+from pbem.engine.parsing.tokens import keys_of
 
 # What counts against a reading.
 WRONG_SIDE, SKIPPED = 4.0, 7.0
@@ -64,6 +64,9 @@ def _is_late(draft: Draft, role: Role) -> bool:
 
 def _may_name(draft: Draft) -> bool:
     return bool(draft.verb or draft.marker or draft.noise or any(fill.role.choices for fill in draft.fills))
+
+
+_DUE = frozenset(("<verb due>", "<causative>"))
 
 
 def _wants_verb(draft: Draft) -> bool:
@@ -138,7 +141,7 @@ class Filler:
         if draft.marker or (use.kind != "verb" and _wants_verb(draft)):
             return None
         if use.kind == "verb":
-            if draft.verb or draft.joint == "and":
+            if draft.verb or draft.joint == "and" or (use.value == ANY_VERB and not draft.fills):
                 return None
             for fill in draft.fills:
                 cost += 0 if fill.role.subject else _FRONTED if fill.marker or fill.role.choices else _FRONTED_BARE
@@ -153,6 +156,8 @@ class Filler:
             is_echo = use.kind == "choice" and any(f.role is role and f.noun.value == use.value for f in draft.fills)
             return draft._replace(stop=end, cost=cost + _NOISE, joint="") if is_echo else None
         if use.kind == "marker":
+            if role is last and draft.fills[-1].noun.kind == PRONOUN:
+                return None
             if role is last and not (draft.joint or draft.fills[-1].marker) and self._is_for_another(draft, use):
                 return None
             cost += _FRONTED * (role is last) + _PAUSE * (draft.joint == "and")
@@ -168,8 +173,10 @@ class Filler:
     def _passed(self, draft: Draft, sense: Sense, end: int, is_begun: bool) -> Draft | None:
         kind = sense.kind
         match kind:
-            case "filler" | "too" | "first" if is_begun:
-                return draft._replace(stop=end, cost=draft.cost + sense.cost + _NOISE / 2, noise=draft.noise | {f"<{kind}>"})
+            case "filler" | "too" | "first" | "instead" if is_begun:
+                return draft._replace(
+                    stop=end, cost=draft.cost + sense.cost + _NOISE / 2, noise=draft.noise | {f"<{kind}>"}
+                )
             case "pause" if is_begun or draft.marker:
                 sign = self.terms.text.tokens[draft.stop].key
                 if sign == ")":
@@ -177,7 +184,9 @@ class Filler:
                 joint = (
                     "" if draft.marker else draft.joint or {",": "pause", "/": "pause", "-": "dash"}.get(sign, "colon")
                 )
-                return draft._replace(stop=end, cost=draft.cost + sense.cost + (_PAUSE if sign == "," else _NOISE), joint=joint)
+                return draft._replace(
+                    stop=end, cost=draft.cost + sense.cost + (_PAUSE if sign == "," else _NOISE), joint=joint
+                )
             case "and" if draft.fills and not draft.marker and draft.joint != "and":
                 return draft._replace(stop=end, cost=draft.cost + _NOISE + sense.cost, joint="and")
             case "both" | "every" if draft.fills and draft.fills[-1].role.subject and not draft.marker:
@@ -189,7 +198,7 @@ class Filler:
             case "infinitive" | "should" | "request" if draft.fills and not (draft.verb or draft.marker):
                 noise = draft.noise | {f"<{kind}>", "<verb due>"}
                 return draft._replace(stop=end, cost=draft.cost + _NOISE, noise=noise)
-            case "article" | "one" | "mine" if is_begun and self._is_noise(draft.form, end):
+            case "article" | "one" | "mine" if self._is_noise(draft.form, end):
                 return draft._replace(stop=end, cost=draft.cost + _NOISE, joint="article")
             case "pronoun" if draft.fills and draft.fills[-1].role.subject and not (draft.verb or draft.marker):
                 # "My hero he returns"
@@ -202,14 +211,25 @@ class Filler:
 
     def _filled(self, draft: Draft, end: int, noun: Noun) -> Iterator[Draft]:
         last = draft.fills[-1] if draft.fills else None
-        if _wants_verb(draft) or draft.joint == "article":
+        if draft.joint == "article":
+            return
+        if _wants_verb(draft):
+            role = next((role for role in draft.form.roles if role.is_verb and noun.kind in role.costs), None)
+            if role and all(fill.role is not role for fill in draft.fills):
+                yield from self._filled(draft._replace(noise=draft.noise - _DUE), end, noun)
             return
 
         def filled(role: Role, noun: Noun, marker: str, cost: float) -> Draft:
             link = marker if draft.marker else f"{last.link} and" if last and draft.joint == "and" else ""
-            fills, guessed = (*draft.fills, Fill(role, noun, marker, link, not draft.verb)), draft.guessed or noun.guessed
+            fills, guessed = (
+                (*draft.fills, Fill(role, noun, marker, link, not draft.verb)),
+                draft.guessed or noun.guessed,
+            )
             cost += _UNUSUAL * _is_late(draft, role)
-            return draft._replace(stop=end, cost=draft.cost + cost, fills=fills, marker=None, joint="", guessed=guessed)
+            noise = draft.noise - _DUE if role.is_verb and last and last.role.subject else draft.noise
+            return draft._replace(
+                stop=end, cost=draft.cost + cost, fills=fills, noise=noise, marker=None, joint="", guessed=guessed
+            )
 
         if draft.marker:
             role = draft.marker.role
@@ -217,12 +237,17 @@ class Filler:
             if (cost := self._fit(role, noun)) is not None:
                 yield filled(role, noun, draft.marker.value, cost)
             return
-        if last and last.role.plural and len(draft.fills) < _LONGEST_LIST:
+        is_parted = (
+            last and PRONOUN in (noun.kind, last.noun.kind) and (draft.joint != "and" or self._follows_comma(draft))
+        )
+        if last and last.role.plural and len(draft.fills) < _LONGEST_LIST and not is_parted:
             if noun.kind == NUMBER and last.noun.number and draft.joint in ("and", "pause", "dash"):
                 yield from self._siblings(draft, end, last, noun.value)
             elif draft.joint != "dash" and noun.kind != UNNAMED and (cost := self._fit(last.role, noun)) is not None:
                 is_listed = (
-                    draft.joint in ("and", "pause") or noun.kind == HEADING or not (self.scope.kinds.get(noun.kind) or self.scope.kinds.get(last.noun.kind))
+                    draft.joint in ("and", "pause")
+                    or noun.kind == HEADING
+                    or not (self.scope.kinds.get(noun.kind) or self.scope.kinds.get(last.noun.kind))
                 )
                 yield filled(last.role, noun, last.marker, cost + (0 if is_listed else _UNLISTED))
         if draft.joint == "and":
@@ -239,6 +264,9 @@ class Filler:
                 cost += _OUT_OF_ORDER * (is_subject and not all(fill.marker for fill in draft.fills))
             yield filled(role, noun, "", cost + _PAUSE * (draft.joint == "pause"))
 
+    def _follows_comma(self, draft: Draft) -> bool:
+        return self.terms.text.tokens[draft.stop - 2].key == ","
+
     def _siblings(self, draft: Draft, end: int, last: Fill, number: int) -> Iterator[Draft]:
         """ "Spears 1 and 2", "Veils 1-3"."""
         assert last.noun.number
@@ -254,6 +282,8 @@ class Filler:
         costs, scope = role.costs, self.scope
         if noun.kind == PRONOUN:
             kinds = scope.places if noun.value == "there" else (*scope.pieces, *scope.places)
+            if noun.value != "there" and not any(kind in costs for kind in kinds):
+                return 1.5 if any(kind in costs for kind in scope.things) else None
             is_aside = role.optional and noun.value == "there" and not role.plural
             return 0.3 + is_aside if any(kind in costs for kind in kinds) else None
         if noun.kind == UNNAMED:

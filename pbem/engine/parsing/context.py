@@ -9,10 +9,12 @@ from pbem.engine.orders import UnreadableOrder
 from pbem.engine.parsing.clauses import Draft
 from pbem.engine.parsing.forms import Clause, Form, Role
 from pbem.engine.parsing.nouns import marked
-from pbem.engine.parsing.scope import PRONOUN, UNNAMED, Noun, Scope
+from pbem.engine.parsing.scope import ABSENT, PRONOUN, UNNAMED, Noun, Scope
 
 MISSING = 5.0
 A_PART_MISSING = "A part of it is missing."
+# A clause with none of its form's own verbs is asked about above the first cost, and is talk above the second.
+_STRAINED, _FAR_FETCHED = 5.0, 8.0
 _BORROWED_VERB, _BORROWED_ROLE, _REFUSED = 0.6, 2.0, 1.5
 
 
@@ -26,6 +28,9 @@ class Context(NamedTuple):
     own: Sequence[Noun] = ()
     enemy: Sequence[Noun] = ()
     place: Sequence[Noun] = ()
+    is_enemy_last: bool = False
+    # Anything else that talk has just named, such as a card in hand.
+    things: Sequence[Noun] = ()
     conditions: tuple[Any, ...] = ()
     # What the heading above gives: one of the game's own, a verb as in "Summon:", or a subject as in "Home:".
     heading: str = ""
@@ -41,7 +46,9 @@ class Context(NamedTuple):
         enemy = [noun for noun in others if noun.side != "own" and noun not in own]
         enemy = enemy or [noun for noun in aimed if noun.kind in scope.places and noun not in own]
         place = [noun for noun in nouns if noun.kind in scope.places and noun not in clause.subjects][-1:]
-        place = place or [noun for noun in clause.subjects if noun.kind not in scope.pieces and noun.kind in scope.places]
+        place = place or [
+            noun for noun in clause.subjects if noun.kind not in scope.pieces and noun.kind in scope.places
+        ]
         is_crowded = self.is_near and (self.is_crowded or bool(own and self.own and _names(own) != _names(self.own)))
         return self._replace(
             previous=clause,
@@ -50,17 +57,30 @@ class Context(NamedTuple):
             subjects=own or self.subjects,
             own=own or self.own,
             enemy=enemy[-1:] or self.enemy,
+            is_enemy_last=bool(enemy),
+            things=(),
             place=place or enemy[-1:] or self.place,
         )
 
     def mentioning(self, nouns: Sequence[Noun], scope: Scope) -> "Context":
         """After a remark, "it" may be what the remark was about."""
         pieces = [noun for noun in nouns if noun.kind in scope.pieces]
-        own, enemy = [n for n in nouns if n.side == "own" and scope.kinds[n.kind]], [n for n in pieces if n.side != "own"]
+        own, enemy = (
+            [n for n in nouns if n.side == "own" and scope.kinds[n.kind]],
+            [n for n in pieces if n.side != "own"],
+        )
         place = [noun for noun in nouns if noun.kind in scope.places and noun not in pieces] or enemy
+        things = [noun for noun in nouns if noun.kind in scope.things] or self.things
         if not (own or place):
-            return self
-        return self._replace(own=own or self.own, enemy=enemy, place=place or self.place, is_crowded=True)
+            return self._replace(things=things)
+        return self._replace(
+            things=things,
+            own=own or self.own,
+            enemy=enemy,
+            place=place or self.place,
+            is_crowded=True,
+            is_enemy_last=bool(enemy),
+        )
 
 
 def _names(nouns: Sequence[Noun]) -> list[tuple[object, ...]]:
@@ -121,7 +141,15 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
         clause.error, clause.cost = error, clause.cost + _REFUSED
         return clause
     clause.built = built if isinstance(built, list) else [built]
-    return None if built is None else clause
+    is_strained = clause.verb not in form.words and clause.cost - _absent(clause) > _STRAINED
+    if is_strained and clause.built:
+        clause.doubt = clause.doubt or "It is put in an unusual way."
+    return None if built is None or (is_strained and clause.cost > _FAR_FETCHED and not draft.skipped) else clause
+
+
+def _absent(clause: Clause) -> float:
+    """What its names cost for not being in the position. The rules will have their say on those."""
+    return sum(min(noun.cost, 3) for nouns in clause.fills.values() for noun in nouns if noun.cost >= ABSENT)
 
 
 def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) -> None:
@@ -166,31 +194,46 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
         for model in (each for each in earlier if each.kind in role.costs):
             marks = (model.marks - {"a", "the", "inherited"}) | noun.marks | {"unnamed"}
             number = noun.number or (model.number if "other" in marks else None)
-            if meant := scope.refine(replace(model, at=None if "other" in marks else model.at, count=noun.count, every=noun.every, number=number, marks=marks)):
+            if meant := scope.refine(
+                replace(
+                    model,
+                    at=None if "other" in marks else model.at,
+                    count=noun.count,
+                    every=noun.every,
+                    number=number,
+                    marks=marks,
+                )
+            ):
                 return [meant]
         clause.cost += MISSING
         raise UnreadableOrder("unnamed", "Name what is meant, and not only how many.")
     if noun.kind != PRONOUN:
         return [noun]
-    # In a standing order, "it" is whatever is acting by then.
-    if clause.is_waiting and (meant := scope.pronoun(noun)):
-        return [meant]
     side = role.side(clause) if callable(role.side) else role.side
+    # In a standing order, "it" is whatever is acting by then.
+    is_placed = noun.value == "there" and any(each.kind not in scope.pieces for each in context.place)
+    if clause.is_waiting and not is_placed and (meant := scope.pronoun(noun, None)) and meant.kind in role.costs:
+        return [meant]
     if noun.value == "itself":
         choices = [clause.subjects or context.own]
     elif noun.value == "there":
         choices = [context.place]
-    elif role.subject or side == "own":
+    elif side == "own":
         choices = [context.own]
+    elif role.subject:
+        choices = [context.enemy, context.own] if context.is_enemy_last else [context.own, context.enemy]
     else:
-        # "It" is the place or the enemy, whichever came last. "Him" is no place.
-        choices = [context.enemy] if noun.value != "it" or (side == "enemy" and _is_own_goal(context)) else [context.place, context.enemy]
-    for nouns in choices:
+        # "Him" is no place, and nor is what one attacks after going somewhere.
+        is_piece = noun.value != "it" or (side == "enemy" and _is_own_goal(context))
+        choices = [context.enemy] if is_piece else [context.place, context.enemy]
+        choices += [context.own] * (side != "enemy" and not clause.subjects)
+    for nouns in (*choices, context.things):
         if nouns and all(each.kind in role.costs for each in nouns):
             if len(nouns) > 1 and (noun.value != "them" or not role.plural):
                 clause.doubt = "It could mean any of several."
             return [marked(each, "pronoun") for each in nouns]
-    if meant := scope.pronoun(noun):
+    if (meant := scope.pronoun(noun, side)) and meant.kind in role.costs:
+        clause.cost += 2.5 * (not context.previous and bool(context.things))
         return [meant]
     clause.cost += MISSING / 2
     raise UnreadableOrder("pronoun", f'Nothing before it says what "{noun.value}" is. Please name it.')

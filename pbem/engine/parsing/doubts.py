@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from pbem.engine.parsing.context import A_PART_MISSING
 from pbem.engine.orders import End, Problem, Resign
 from pbem.engine.parsing import smalltalk
+from pbem.engine.parsing.context import A_PART_MISSING
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.sentences import LeftOver
 from pbem.engine.parsing.shared import HOLD
@@ -43,7 +43,7 @@ class Findings:
         if not (touched and talk.words):
             self.talk.append(talk)
             return
-        if not part.touches_before and talk.is_preamble:
+        if not part.touches_before and touched[0].start == part.stop and talk.is_preamble:
             self.talk.append(talk)
             return
         doubt = talk.doubt("between", None) or Doubt("unread", f'"{talk.typed}" was not understood.')
@@ -103,8 +103,11 @@ def _mind_the_end(found: Findings, reading: Reading, chat: bool) -> None:
     for entry in (entry for entry in entries if entry.start > stop.start):
         is_setting = bool(entry.order and entry.order.anytime and entry.order != Resign())
         if entry.order == End() or entry.command == HOLD:
-            stop.is_faint &= entry.is_faint
-            if entry.order != stop.order:
+            stop.is_faint &= entry.is_faint or entry.command == HOLD
+            if stop.is_faint and entry.command == HOLD:
+                # "That's it for now, more later"
+                stop, reading.requests = entry, [*reading.requests, "hold"]
+            elif entry.order != stop.order:
                 problem = Problem(entry.line, echo(entry.typed), "ambiguous", "The turn is both ended and kept open.")
                 reading.doubts.append(problem)
         elif entry.may_trail or (is_setting and entry.line == stop.line):

@@ -34,6 +34,11 @@ def inflected(verb: str) -> tuple[list[str], list[str]]:
     return [told + space + rest], [f"{stem}ing{space}{rest}"]
 
 
+def passive(verb: str) -> list[str]:
+    """As in "Home is to be upgraded"."""
+    return [f"be {verb.removesuffix('e')}ed"] if verb.isalpha() and len(verb) > 4 else []
+
+
 # Prepositions, for the roles of forms.
 ARROW = "-> | > | -"
 TO = f"to | too | into | onto | on to | in to | upto | as far as | {ARROW}"
@@ -56,24 +61,28 @@ MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift
     | rush | sprint | dash | come | return | retreat | fall back | pull back | drop back | back off | get | take | put
     | march | advance | walk | withdraw | relocate | reposition | position | shuffle | scoot | trundle | press on
     | make for | make his/her/its/their way | set off/out | continue | carry on | keep going/moving/heading/marching
-    | keep walking/advancing/pushing | jump | hop | slide | nudge | stroll | wander | creep | edge | plod | trot
-    | approach | close in | make retreat | go | move | dispatch | leg it | flee | park | station | post"""
+    | run for it | make a run for it | keep walking/advancing/pushing | jump | hop | slide | nudge | stroll | wander
+    | creep | edge | plod | trot | approach | close in | make retreat | go | move | dispatch | leg it | flee | park
+    | station | post"""
 ATTACK = """atk | att | attk | x | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
     | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at | take a swing/swipe at
     | have a go/swing/crack at | take on | go for/at | lay/pile/get into | get stuck into | beat up | pound | batter"""
-SHOOT = """shoot | fire | snipe | take a shot/potshot | have a shot | open fire | let fly | loose [a volley] | volley
+SHOOT = """shoot | fire | snipe | take/have a/another shot/potshot/pop | open fire | let fly | loose [a volley] | volley
     | focus/concentrate fire | pepper | pelt"""
 STAY = """stay | remain | wait | hold | stand | rest | sit [tight] | keep | leave | do nothing | don't move
-    | do not move | doesn't move | does not move | no move | not moving | hang back | stay/stand/keep/sit still | is/are fine/good/ok/happy | is/are staying/holding"""
+    | do not move | doesn't move | does not move | no move | not moving | hang back | stay/stand/keep/sit still
+    | is/are fine/good/ok/happy | is/are staying/holding"""
 IN_PLACE = """put | still | there | here | fast | firm | by | tight | alone | be | in place/position/reserve | back
     | [its/his/her/their/the] position/positions/ground/line | where/as it/he/she is | where/as they are | behind
     | [at] home | for now | for the moment | where it/he/she stands | where they stand | as is | steady"""
 REPEAT = """repeat | repeating | repeatedly | rpt | rep | forever | every/each turn/round/time | from now on | on repeat
     | on [a] loop | loop | continuously | continually | nonstop | non stop | over and over | indefinitely | ongoing
-    | turn after turn | until further notice | until i say [otherwise/stop] | per turn | a turn | permanently"""
+    | turn after turn | one/1 each/a/per/every turn | until further notice | until i say [otherwise/stop] | per turn
+    | a turn | permanently"""
 
 END = """end | done | pass | ready | end/finish [of] [my/the/this/our] turn/go/orders/round | eot | endturn | turn end
-    | end of my/the move | end/finish it there/here | end there/here | fin | rdy | dn | pass [the/my] turn | turn ends"""
+    | end of my/the move | end/finish it there/here | end there/here | fin | rdy | dn | pass [the/my] turn
+    | turn ends"""
 # These end a turn too, but they turn up in chat.
 FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/finished/ready | all done/set | finished
     | finish | that's/thats all/it/everything [from/for me] | that/this/it is all/it/everything [from/for me]
@@ -82,22 +91,28 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | that's/thats the lot/turn | that's/thats [the] end of my/the turn/go | that is the end of my/the turn/go
     | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you | ur turn/go
     | nothing else/more/further [to do/add] [from me] | no [more/further/other/new] orders/changes/moves | do nothing
-    | no response | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything | call it a turn/day
-    | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all | otherwise i'm/im ready/done | nothing i can do | good to go | over and out
-    | ready to go/start/play/begin | orders complete/end/ends | carry on as before | that should do it | i pass"""
+    | no response | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything
+    | call it a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
+    | otherwise i'm/im ready/done | nothing i can do | good to go | over and out | ready when you are
+    | ready for battle/action/war | ready to go/start/play/begin | orders complete/end/ends | carry on as before
+    | that should do it | i pass"""
 # Said to a question out of turn, they decline to answer it.
-NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter | let it/that/him/her/them happen/resolve/through/go/stand
-    | let it/that go through/ahead | allow it/that | i don't/won't [want to] respond/react/answer | go ahead | resolves
-    | take the hit/damage | no thanks | nothing [from me] | nope | not responding | carry on | it resolves
-    | nothing i can do [about it/that] | can't/cannot stop it/that | i have no response/answer | so be it"""
+NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter
+    | let it/that/him/her/them happen/resolve/through/go/stand | let it/that go through/ahead | allow it/that
+    | i don't/won't [want to] respond/react/answer | go ahead | resolves | take the hit/damage | no thanks
+    | nothing [from me] | nope | not responding | carry on | it resolves | nothing i can do [about it/that]
+    | can't/cannot stop it/that | i have no response/answer | so be it"""
 # Said of what the letter proposes at the start of a game, they accept it.
 AS_PROPOSED = """looks/seems good/fine/great/ok/okay [to me] | all good/fine | [that's/thats] fine [as it is]
-    | [i'm/im] happy with it/that/this | leave/keep it/them as it/they is/are | fine by me | as is | as it stands"""
+    | [i'm/im] happy with it/that/this | leave/keep it/them as it/they is/are | fine by me | [ok/okay/fine] as is [, go]
+    | [otherwise] happy | as it stands"""
 HOLD = """hold | keep/leave [my/the] turn open | don't/dont end [my/the] turn [yet] | do not end [my/the] turn [yet]
     | [i'm/im] not done/finished [yet] | not ending [my/the] [turn] [yet] | more [orders] to follow/come
     | i am not done/finished [yet] | don't/dont end yet | no end yet
-    | do/send/finish/sort/decide [on/out] the rest later/tomorrow/tonight/soon/afterwards | [the] rest to follow/come
-    | [the] rest later/tomorrow | more later | this is not the end of my turn | not the end of my turn"""
+    | do/send/finish/sort/decide [on/out] the rest/others/moves later/tomorrow/tonight/soon/afterwards/after/once/when/at
+    | [the] rest to follow/come | [the] rest later/tomorrow | more later | might/may send more | not the end of my turn
+    | see how it/that/this goes before/first | see what happens before/first
+    | see the damage/result/results before/first"""
 
 _WILL = "[just/now/then/also]"
 GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | hallo | hola | bonjour | ciao | ahoy
@@ -105,44 +120,52 @@ GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | h
 SIGN_OFF = """[many] thanks [a lot] | thanks/thx again/all | thank you [very/so much] | thank you kindly | thx | ty | ta
     | cheers | [best/kind/warm/kindest] regards | best [wishes] | all the best | yours [sincerely/faithfully/truly]
     | sincerely | bye | take care | love | saludos | gracias | merci | danke | tia | thanks in advance | xx | xxx
-    | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully | cordially | warmly | mit freundlichen/besten grussen | viele/liebe/beste grusse | gruss | cordialement | groeten | un saludo | atentamente | ciao | cumprimentos | med vanliga halsningar | met vriendelijke groet"""
-ADDRESSEE = (
-    "referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks | all | team | friend"
-)
+    | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully | cordially | warmly
+    | mit freundlichen/besten grussen | viele/liebe/beste grusse | gruss | cordialement | groeten | un saludo
+    | atentamente | ciao | cumprimentos | med vanliga halsningar | met vriendelijke groet"""
+ADDRESSEE = """sir or madam | referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks | all | team
+        | friend"""
 
 # The classes of word that the parser knows. A filler may stand anywhere, and a joint only between clauses.
 CLASSES = {
     "filler": f"""please | pls | plz | pleas | kindly | just | now | right now/away | um | uh | er | erm | uhm | simply
         | i | we | i'll | ill | we'll | will | shall | i'm | im | i am | we're | 'll | must | let's | lets | let us
-        | [is/are] going to | gonna | i'd/id/we'd like/love [to] | would/should/i'd [also/just/now/then/really/next] like/love [to] | you can/may | may as well | might as well | with what's/whats left | with the rest/change | while i'm at it | want [to] | wanna | wants to
+        | [is/are] going to | gonna | i'd/id/we'd like/love [to]
+        | would/should/i'd [also/just/now/then/really/next] like/love [to] | you can/may | may as well | might as well
+        | with what's/whats left | with the rest/change | while i'm at it | want/wanted [to] | wanna | wants to
         | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to | i've decided to
         | i have decided to | i think i'll | i guess i'll | i think i will | go ahead and | time to | it's time to
-        | [for] this turn/round/go/time | today | for now | for me | if i/it/he/she/they/you can | if possible
-        | immediately | at once | straight away | directly | quickly | carefully | bravely | slowly | boldly | quietly
+        | [for] this turn/round/go/time | [for] today | please to | i'd/would prefer [to] | if i may | for now | for me
+        | if i/it/he/she/they/you can | if possible | immediately | at once | straight away | directly | quickly
+        | carefully | bravely | slowly | boldly | quietly | in that order | at the end
         | as planned/suggested/usual/before | as you suggest/suggested | of course | obviously | definitely | again
         | if you please | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
-        | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself | herself | themselves | all the same | anyway""",
+        | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself
+        | herself | themselves | all the same | anyway""",
     # It asks politely, or else it asks a question.
     "request": "could/would/will/can you [please/kindly] | can/could/may i/we [please] | can | could | may",
-    "should": "should | ought to | had better",
+    "should": "should | better | ought to | had better",
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
         | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
     "infinitive": "to | for | go/goes [over/off/in/up] [and/to] | off to | over to | is | are | start | starts | begin",
+    "instead": "instead",
     "too": "too | as well | also | aswell",
     "same": """[do/does] [the] same [thing] [with/for] | likewise [with/for] | ditto [with/for] | so do/does
         | same goes for | follow/follows suit | similarly""",
     "and": "and | & | + | n | plus | as well as | along/together with | nd",
-    "pause": ", | : | ( | ) | [ | ] | - | ... | = | /",
-    "joint": f"""then | and then | next | after that/which/this | after | afterwards | afterward | finally | lastly
-        | last | so | ok | okay | k | kk | alright | all right | well | oh | ah | anyway | anyways | yeah | yes | yep
-        | sure | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
+    "pause": "-> | , | : | ( | ) | [ | ] | - | ... | = | /",
+    "joint": f"""then | than | and then | next | after that/which/this | after | afterwards | afterward | finally
+        | lastly | last | so | ok | okay | k | kk | alright | all right | well | oh | ah | anyway | anyways | yeah | yes
+        | yep | sure | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
         | furthermore | with that | here goes | here we go | in the meantime | at the same time | while | whilst | lol
         | haha | hmm | hm | ouch | ow | ugh | argh | wow | yay | cool | nice | great | good | fine | right then | righto
-        | therefore | to finish | to start [with] | as for | ha | heh | lmao | {_WILL}""",
+        | therefore | new/next line | newline | full stop | to finish | to start [with] | as for | ha | heh | lmao
+        | {_WILL}""",
     "first": "first | firstly | first of all | first off/up",
     "but": "but",
-    "if": "if | only if | provided [that] | as long as | in case",
+    "if": """if | should | standing order : if | [as a] standing order [,] if | only if | provided [that] | as long as
+        | in case""",
     "when": "when | whenever | as soon as | any/each/every time",
     "else": "else | otherwise | or else | if not",
     "reason": """because | cos | cuz | coz | since | as | so [that] | so as to | in order to | to | hoping
@@ -152,7 +175,7 @@ CLASSES = {
     "article": "the | some | that | those | this | these | da | teh | said",
     "one": "a | an | a single | some more",
     "every": "all | every | each | all and every | the whole [of] | the entire",
-    "both": "both",
+    "both": "both | both lots/groups/units",
     "of": "of",
     "times": "x",
     "hash": "# | no. | number | nr | no",
@@ -165,8 +188,8 @@ CLASSES = {
         | ya""",
     "'s": "'s",
     "praise": """brave | poor | little | lil | big | trusty | good old | old | lovely | pesky | nasty | annoying | dear
-        | mighty | faithful | gallant | noble | damn | damned | bloody | stupid | wretched | cheeky | lazy | shiny
-        | valiant | plucky | fine | beloved | horrible | rotten | loyal | stout | blasted | darn""",
+        | lone | lonely | mighty | faithful | gallant | noble | damn | damned | bloody | stupid | wretched | cheeky
+        | lazy | shiny | valiant | plucky | fine | beloved | horrible | rotten | loyal | stout | blasted | darn""",
     "locator": "at | on | in | @ | from | ( | sitting/standing at/on/in | that's/who's at/on/in | currently at/on/in",
     "ones": "one | ones | of them/those | lot | unit | units",
     "steps": "square | squares | hex | hexes | step | steps | space | spaces | tile | tiles | sq | sqs",
@@ -175,7 +198,9 @@ CLASSES = {
     "addressee": ADDRESSEE,
 }
 # These belong to their classes only where nothing else fits.
-UNLIKELY = frozenset(("n", "nd", "k", "da", "teh", "said", "ill", "im", "ya", "no", "right", "last", "after", "next", "="))
+UNLIKELY = frozenset(
+    ("n", "nd", "k", "da", "teh", "said", "ill", "im", "ya", "no", "right", "last", "after", "next", "=")
+)
 PRONOUNS = {
     "him": "him | her | he | she | that guy",
     "it": "it | that | this | that/this one | that thing | the same target/one/unit",

@@ -66,7 +66,7 @@ def _plain(text: Text, part: Placed) -> Iterator[Entry]:
         elif not clause.error:
             entry.doubt("usage", f'The form is "{clause.form.usage}".')
         _describe(entry, text, part)
-        if "else" in part.leads:
+        if "else" in part.leads and built != End():
             entry.order = None
             entry.doubt("condition", _LOOSE_IF)
         yield entry
@@ -75,6 +75,8 @@ def _plain(text: Text, part: Placed) -> Iterator[Entry]:
 def _describe(entry: Entry, text: Text, part: Placed) -> None:
     """Give an entry what is known of one of its clauses, doubts included."""
     clause, tokens = part.clause, text.tokens
+    # "I feel mean, but attack" has nothing before it to change.
+    is_first = not (clause.previous or clause.earlier)
     nouns = [noun for nouns in clause.fills.values() for noun in nouns]
     entry.is_faint, entry.names = clause.is_faint, [*entry.names, *map(name_of, nouns)]
     entry.is_for_group |= any(_is_group(noun) for noun in clause.subjects)
@@ -92,7 +94,7 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
         entry.doubt("report", "It is in quotation marks, so it may be somebody else's words.")
     elif "aside" in part.leads and clause.built and tokens[clause.start - 1].key == "(":
         entry.doubt("unsure", "It is in brackets, so it may be only a remark.")
-    elif "but" in part.leads and not clause.spared and clause.built not in ([], [End()], [HOLD]):
+    elif "but" in part.leads and not is_first and not clause.spared and clause.built not in ([], [End()], [HOLD]):
         entry.doubt("unsure", 'After "but", it may change the order before it.')
     elif "<should>" in clause.noise and "<filler>" in clause.noise:
         entry.is_faint = True
@@ -101,7 +103,7 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
 def _is_likely(clause: Clause, nouns: Sequence[Noun]) -> bool:
     guesses = [noun for noun in nouns if noun.guessed]
     is_clear = clause.verb not in phrases(clause.form.guesses) and not (clause.is_faint and len(nouns) < 2)
-    return is_clear and len(guesses) == 1 and LIKELY in guesses[0].marks and "other" not in guesses[0].marks
+    return is_clear and bool(guesses) and all(LIKELY in noun.marks and "other" not in noun.marks for noun in guesses)
 
 
 def _is_group(noun: Noun) -> bool:
@@ -123,7 +125,10 @@ def _conditional(grammar: "Grammar", text: Text, parts: Sequence[Placed]) -> lis
     entries: list[Entry] = []
     for branch in branches:
         # "If X then A, and end" ends the turn either way.
-        if branch is not branches[0] and (branch.clause.built == [End()] or text.opens_line(branch.clause.start)):
+        is_now = "now" in {token.key for token in text.tokens[branches[0].clause.stop : branch.clause.start]}
+        if branch is not branches[0] and (
+            branch.clause.built == [End()] or is_now or text.opens_line(branch.clause.start)
+        ):
             entries += _plain(text, branch)
             continue
         for built in branch.clause.built or [None]:

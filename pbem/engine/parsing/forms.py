@@ -8,12 +8,14 @@ from typing import Any, Generic, Literal, NamedTuple
 from typing_extensions import TypeVar
 
 from pbem.engine.orders import UnreadableOrder
-from pbem.engine.parsing.english import inflected, phrases
+from pbem.engine.parsing.english import inflected, passive, phrases
 from pbem.engine.parsing.scope import HEADING, PRONOUN, Noun, Side
 from pbem.engine.parsing.tokens import keys_of
 from pbem.engine.records import Condition, Order
 
 ReadT = TypeVar("ReadT", default=Order, covariant=True)
+# Among a form's guesses, it stands for any word that means nothing else.
+ANY_VERB = "anyverb"
 _EVERYDAY, _GUESS = 0.75, 2.5
 
 
@@ -41,6 +43,8 @@ class Role:
     subject: bool = False
     plural: bool = False
     optional: bool = False
+    # Whether its noun may stand for the verb, as a spell's name does in "have the mage Blast it".
+    is_verb: bool = field(default=False, kw_only=True)
     # Words that fill it by themselves, under the value that each gives.
     choices: Mapping[Any, str] = field(default_factory=dict)
 
@@ -105,7 +109,7 @@ class Form:
             for verb in verbs:
                 use, (told, going) = Use("verb", verb, None, cost, guessed=cost == _GUESS), inflected(verb)
                 add(verb, use)
-                for phrase in (*told, *going):
+                for phrase in (*told, *going, *passive(verb)):
                     add(phrase, use._replace(told=phrase in told, cost=cost + 0.1))
         for role in self.roles:
             for marker in phrases(role.markers):

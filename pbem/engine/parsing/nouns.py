@@ -5,7 +5,19 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from pbem.engine.parsing import smalltalk
-from pbem.engine.parsing.scope import ABSENT, ADJECTIVE, HEADING, NEW_NAME, NUMBER, PLAYER, PRONOUN, SIGN, UNNAMED, Noun, Sense
+from pbem.engine.parsing.scope import (
+    ABSENT,
+    ADJECTIVE,
+    HEADING,
+    NEW_NAME,
+    NUMBER,
+    PLAYER,
+    PRONOUN,
+    SIGN,
+    UNNAMED,
+    Noun,
+    Sense,
+)
 from pbem.engine.parsing.terms import Terms
 
 Phrase = tuple[int, Noun]
@@ -33,11 +45,12 @@ class Nouns:
 
     def within(self, start: int, stop: int) -> list[Noun]:
         """What some words name of the position, taking the longest phrase each time."""
-        found = []
+        found: list[Noun] = []
         while start < stop:
             phrases = [(end, noun) for end, noun in self.at(start) if end <= stop and noun.kind in self.scope.kinds]
             end, noun = max(phrases, key=lambda each: (each[0], -each[1].cost), default=(start + 1, None))
-            found += [noun] if noun and noun.cost < ABSENT and not noun.guessed else []
+            kinds = {each.kind: each for last, each in phrases if last == end and noun and each.cost <= noun.cost}
+            found += [each for each in kinds.values() if each.cost < ABSENT and not each.guessed]
             start = end
         return found
 
@@ -75,7 +88,9 @@ class Nouns:
                     for last, steps in self._steps(after):
                         yield last, Noun(HEADING, (sense.value, steps))
             if sense.kind == "article":
-                yield from (phrase for phrase in self._english(end) if phrase[1].kind in (HEADING, *self.scope.options))
+                yield from (
+                    phrase for phrase in self._english(end) if phrase[1].kind in (HEADING, PLAYER, *self.scope.options)
+                )
         for end, steps in self._steps(start):
             for after in (end, *terms.ends(end, "times"), *self._word(end, "to the", "straight")):
                 ways = ((last, way.value) for last, way in terms.at(after) if way.kind == "direction")
@@ -96,7 +111,7 @@ class Nouns:
     def _phrases(self, start: int, noun: Noun, depth: int) -> Iterator[Phrase]:
         """`noun` has the words that came before."""
         terms = self.terms
-        if depth and (noun.count or noun.number or "other" in noun.marks):
+        if depth and (noun.count or noun.number or "other" in noun.marks) and noun.marks != {"a"}:
             for end in (start, *terms.ends(start, "ones")):
                 is_one = end > start and terms.text.tokens[start].key == "one" and not noun.number
                 yield end, replace(noun, cost=noun.cost + 1, count=noun.count or (1 if is_one else None))
@@ -113,7 +128,7 @@ class Nouns:
                 for after, longer in self._modified(end, noun, sense, depth):
                     yield from self._phrases(after, longer, depth + 1)
         is_open = ("the" in noun.marks or noun.owner) and "described" not in noun.marks and start < terms.stop
-        if is_open and not (terms.named(start) or terms.ends(start, "word")) and smalltalk.may_describe(terms.text.tokens[start].key):
+        if is_open and not terms.named(start) and smalltalk.may_describe(terms.text.tokens[start].key):
             yield from self._phrases(start + 1, marked(noun, "described", cost=2), _MOST_MODIFIERS)
 
     def _modified(self, end: int, noun: Noun, sense: Sense, depth: int) -> Iterator[Phrase]:
@@ -131,7 +146,7 @@ class Nouns:
             case "every" | "both" if not noun.every and not noun.count:
                 yield end, replace(noun, every="all" if sense.kind == "every" else "both")
             case "of" if noun.count or noun.every:
-                yield end, marked(noun, "of")
+                yield end, marked(noun, "of", *["a"] * (noun.count == 1))
             case "another" if not depth:
                 yield end, replace(marked(noun, "another", "more", "a"), count=1)
             case "more" | "other" | "new":
@@ -166,7 +181,7 @@ class Nouns:
             value=sense.value,
             side=side,
             cost=before.cost + sense.cost,
-            plural=sense.plural,
+            plural=sense.plural and before.count != 1,
             owner=sense.owner or before.owner,
             guessed=sense.guessed,
             count=count,
@@ -174,7 +189,7 @@ class Nouns:
         )
         for after, numbered in self._numbered(end, noun):
             for later, named in self._named_again(after, numbered):
-                for last, placed in self._placed(later, named):
+                for last, placed in (*self._placed(later, named), *self._owned(later, named)):
                     if refined := self.scope.refine(placed):
                         yield from self._with_aside(last, refined)
 
@@ -182,7 +197,14 @@ class Nouns:
         terms, takes = self.terms, self.scope.kinds[noun.kind]
         # "Axes1" is one word.
         if terms.after(end - 1) == end or not terms.text.tokens[end].key.isdigit():
-            yield end, noun
+            # A number right after a name is most likely its own.
+            is_cut = (
+                "number" in takes
+                and noun.kind in self.scope.pieces
+                and not noun.number
+                and bool(terms.ends(end, NUMBER))
+            )
+            yield end, marked(noun, cost=2) if is_cut else noun
         if "number" in takes and not noun.number:
             hyphens = (at for at in self._word(end, "-") if at < terms.stop and terms.text.tokens[at].glued)
             for after in (end, *terms.ends(end, "hash"), *hyphens):
@@ -212,6 +234,12 @@ class Nouns:
                     closed = self._word(last, ")") if self.terms.text.tokens[end].key == "(" else ()
                     yield (*closed, last)[0], replace(noun, at=place, cost=noun.cost + place.cost)
 
+    def _owned(self, end: int, noun: Noun) -> Iterator[Phrase]:
+        """ "The Warlord of Priya"."""
+        for after in self.terms.ends(end, "of") if "owner" in self.scope.kinds[noun.kind] and not noun.owner else ():
+            owners = ((last, sense) for last, sense in self.terms.at(after) if sense.kind == PLAYER)
+            yield from ((last, replace(noun, owner=sense.value, side=sense.side)) for last, sense in owners)
+
     def _places(self, start: int) -> Iterator[Phrase]:
         """A place that says where something is has no words of its own but "the" and its own square."""
         for first in (start, *self.terms.ends(start, "article", "mine", "steps")):
@@ -230,7 +258,11 @@ class Nouns:
         yield end, noun
         for opened in self._word(end, "(", "["):
             for after, sense in self.terms.at(opened):
-                if sense.kind == noun.kind:
-                    for last, second in self._numbered(after, Noun(sense.kind, sense.value, owner=sense.owner)):
+                if (sense.kind, sense.value) == (noun.kind, noun.value) and self._word(after, ")"):
+                    yield after + 1, noun
+                elif sense.kind in self.scope.kinds:
+                    for last, second in self._numbered(
+                        after, Noun(sense.kind, sense.value, sense.side, sense.cost, owner=sense.owner)
+                    ):
                         if self._word(last, ")", "]") and (both := self.scope.join(noun, second)):
                             yield last + 1, both

@@ -12,10 +12,11 @@ from pbem.engine.parsing.context import Context
 from pbem.engine.parsing.doubts import Findings, weighed
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.entries import entries_of, name_of
-from pbem.engine.parsing.forms import Clause, Form
+from pbem.engine.parsing.forms import Form
 from pbem.engine.parsing.nouns import Nouns
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.requests import requests_in
+from pbem.engine.parsing.scope import ABSENT
 from pbem.engine.parsing.sentences import LeftOver, Parse, Parser, Placed, is_plain_order
 from pbem.engine.parsing.talk import Talk
 from pbem.engine.parsing.terms import Terms, vocabulary
@@ -32,6 +33,7 @@ MAX_TEXT_LENGTH = 200_000
 # No sentence that somebody typed has more tokens, and the longest list of squares has fewer.
 _LONGEST_SENTENCE = 800
 _COPIED = "It is copied from a letter, and cannot be taken back."
+_POLITE = phrases("can/could/would/will you | could we | can we")
 _MOST_UNREAD, _MOST_TRIED = 60, 40
 # A clause that costs more than this may be talk that happens to fit.
 _STRAINED = 4.5
@@ -89,7 +91,9 @@ def read_one(grammar: "Grammar", text: str) -> Any:
 
 
 class _Reader:
-    def __init__(self, grammar: "Grammar", lines: list[str], desk: "Desk[Any] | None", words: Words | None, chat: bool) -> None:
+    def __init__(
+        self, grammar: "Grammar", lines: list[str], desk: "Desk[Any] | None", words: Words | None, chat: bool
+    ) -> None:
         self.grammar, self.scope, self.words, self.chat = grammar, grammar.scope(desk), words, chat
         self.desk = desk
         self.text = Text(self._gathered(lines))
@@ -115,7 +119,9 @@ class _Reader:
             try:
                 at = self._sentence(at)
             except TooTangled:
-                reason = f"It is over {_LONGEST_SENTENCE} words long, or can be read in too many ways. Please split it up."
+                reason = (
+                    f"It is over {_LONGEST_SENTENCE} words long, or can be read in too many ways. Please split it up."
+                )
                 return Problem(line + 1, echo(text.lines[line].text.strip()), "too_long", reason)
             if len(found.entries) > MAX_ORDERS + 40 or found.misses > _MOST_UNREAD:
                 reason = f"The limit is {MAX_ORDERS} orders, and {_MOST_UNREAD} sentences that are nearly orders."
@@ -158,8 +164,16 @@ class _Reader:
     def _stands_alone(self, first: int, start: int) -> bool:
         """Whether the line at `start` is no part of the sentence that began at `first`."""
         line = self.text.line_of(start)
+        if (
+            self.text.tokens[start - 1].key == "on"
+            and self.is_orders(first, start)
+            and self.is_orders(start, line.stop)
+        ):
+            return True
         if not self.text.is_open(start):
-            is_listed = (self._opens_with_verb(start) or self.text.tokens[start].key == "if") and self.is_orders(start, line.stop)
+            is_listed = (self._opens_with_verb(start) or self.text.tokens[start].key == "if") and self.is_orders(
+                start, line.stop
+            )
             if not self.chat or (is_listed and self.is_orders(first, start)):
                 return True
         if self.text.tokens[start].key in self.grammar.text_verbs or self._guard(start) > start:
@@ -205,7 +219,7 @@ class _Reader:
         """ "Could you summon the Archer?" asks for it to be done."""
         keys = [token.key for token in self.text.tokens[start:stop]]
         words = f" {' '.join(keys)} "
-        return " please " in words or any(f" {verb} you " in words for verb in ("can", "could", "would", "will"))
+        return " please " in words or any(f" {asking} " in words for asking in _POLITE)
 
     def _words_of(self, start: int, stop: int, is_question: bool) -> None:
         terms, found = self._terms(stop), self.found
@@ -293,7 +307,7 @@ class _Reader:
         clauses = [part.clause for part in whole.parts if isinstance(part, Placed)] if whole else []
         if whole and not any(clause.error for clause in clauses):
             is_plain = is_plain_order(whole.parts) and not terms.has_guesses
-            if is_plain or all(clause.cost <= _STRAINED for clause in clauses):
+            if is_plain or all(clause.cost <= (ABSENT if terms.has_guesses else _STRAINED) for clause in clauses):
                 return whole
         is_whole = whole and is_plain_order(whole.parts) and self._opens_with_verb(start)
         options = [whole, None if is_whole else self._parser(terms, partly=True).parse(start, self.context)]
@@ -339,11 +353,19 @@ class _Reader:
             for entry in (entry for entry in entries if entry.start == part.clause.start and is_first):
                 if any(earlier.order and earlier.start < entry.start for earlier in (*found.entries, *entries)):
                     entry.doubt("sequence", 'It says "first", but stands below other orders.')
+            for entry in (entry for entry in entries if entry.start == part.clause.start):
+                if "<instead>" in part.clause.noise and any(_may_replace(entry, e) for e in (*found.entries, *entries)):
+                    entry.doubt("correction", 'It says "instead", so it may take the place of an order above.')
             found.spared += [(part.clause.start, part.clause.stop, name_of(noun)) for noun in part.clause.spared]
         found.entries += entries
         for part in (part for part in parts if isinstance(part, LeftOver)):
             found.left_over(terms, part._replace(start=max(part.start, start)), entries)
         return stop
+
+
+def _may_replace(entry: Entry, earlier: Entry) -> bool:
+    is_alike = type(entry.order) is type(earlier.order) or any(name in earlier.names for name in entry.names)
+    return earlier.start < entry.start and is_alike
 
 
 def _has_verbs(parse: Parse) -> bool:
@@ -354,9 +376,15 @@ def _is_credible(parse: Parse) -> bool:
     """A guess at a word counts only where the rest is plainly an order."""
     clauses = [part.clause for part in parse.parts if isinstance(part, Placed) and part.guessed]
     return all(
-        clause.built and clause.fills and bool(clause.verb) + len(clause.fills) > 1 and clause.cost < 9
+        clause.built and (bool(clause.verb) + len(clause.fills) > 1 or _is_lone_slip(parse)) and clause.cost < 9
         for clause in clauses
     )
+
+
+def _is_lone_slip(parse: Parse) -> bool:
+    """Such as "ebd" on a line of its own."""
+    part, *others = parse.parts
+    return not others and isinstance(part, Placed) and part.clause.verb == "end"
 
 
 def _may_part(following: Placed | LeftOver) -> bool:

@@ -18,7 +18,10 @@ _PAST = frozenset(
     hurt broke fled stole drew threw cost caught bit ate blew felt became began couldn't""".split()  # noqa: SIM905
 )
 # These are verbs of state only after "I" or "they".
-_FEELINGS = frozenset(phrases("like | love | hate | see | know | have | own | fear | miss | look | keep | reckon | bet"))
+_FEELINGS = frozenset(
+    phrases("""like | love | hate | see | know | have | own | fear | miss | look | keep | reckon
+    | bet""")
+)
 _PERSONS = frozenset(phrases("i | we | you | they | really | still | only | now | already | also | do | don't"))
 _DETERMINERS = frozenset(phrases("the | a | an | my | your | his | her | their | our | those | these"))
 _WISHES = frozenset(
@@ -26,15 +29,27 @@ _WISHES = frozenset(
         | need | needs | target | order | supposed | meant | mean""")
 )
 # Games take these for verbs, but English uses them for much else.
-_LIGHT = frozenset(phrases("have | get | be | do | like | go | keep | take | make | try | look | turn | come | s | start"))
+_LIGHT = frozenset(
+    phrases("""have | get | be | do | like | go | keep | take | make | try | look | turn | come | s
+    | start""")
+)
 _OBJECTS = frozenset(("him", "her", "them", "it", "my"))
-_AUXILIARIES = frozenset(phrases("""i | we | to | don't | dont | won't | can't | cant | cannot | i'll | we'll | i'd | will | would
-    | could | should | might | may | can | gonna | let's | lets | just | really | probably | never | better"""))
-_BEFORE_VERBS = _AUXILIARIES | frozenset(phrases("not | want | need | think | guess | hope | have | am | also | still | like"))
+_AUXILIARIES = frozenset(
+    phrases("""i | we | to | don't | dont | won't | can't | cant | cannot | i'll | we'll | i'd
+    | will | would | could | should | might | may | can | gonna | let's | lets | just | really | probably | never
+    | better""")
+)
+_BEFORE_VERBS = _AUXILIARIES | frozenset(
+    phrases("""not | want | need | think | guess | hope | have | am | also | still
+    | like""")
+)
 # What a player may do with an order.
-_META = frozenset(phrases("""do | play | send | run | execute | carry | mean | meant | use | submit | order | act | process
-    | apply | bother | count | enter | commit | go | follow | decide | save | keep | leave | hold | put | make | take | write
-    | type | say | it | that | this | those | these | them | be | know | check | ask | end | want | allow | proceed | withdraw"""))
+_META = frozenset(
+    phrases("""do | play | send | run | execute | carry | mean | meant | use | submit | order | act
+    | process | apply | bother | count | enter | commit | go | follow | decide | save | keep | leave | hold | put | make
+    | take | write | type | say | it | that | this | those | these | them | be | know | check | ask | end | want | allow
+    | proceed | withdraw""")
+)
 _LONGEST = 12
 
 
@@ -85,10 +100,44 @@ def ends_of_talk(terms: Terms, start: int) -> list[int]:
     stop = part_end(terms, start, terms.stop)
     names = [named[1] for at in range(start, stop) if (named := terms.named(at))]
     is_idle = all(name.side == "enemy" for name in names) and not any(is_action(terms, at) for at in range(start, stop))
+    is_cause = any(token.key == "so" for token in terms.text.tokens[stop : min(stop + 2, terms.stop)])
+    is_idle |= (
+        is_cause
+        and has_verb(terms, start, stop)
+        and not any(is_order_verb(terms, start, at) for at in range(start, stop))
+    )
     if start < stop and (is_idle or remark(terms, start, stop) or is_retraction(terms, start, stop)):
         return [stop]
     verbs = [at for at in range(start + 2, min(stop, start + _LONGEST)) if is_action(terms, at)][:2]
     return [at for at in verbs if remark(terms, start, at)]
+
+
+def opens_with_subject(terms: Terms, at: int) -> bool:
+    """As "he's useless" does, which needs no comma before it."""
+    keys = [token.key for token in terms.text.tokens[at : min(at + 2, terms.stop)]]
+    return keys[0] in ("hes", "shes", "they're") or (keys[0] in ("he", "she") and keys[1:] in (["'s"], ["is"]))
+
+
+def has_verb(terms: Terms, start: int, stop: int) -> bool:
+    """Whether it is a clause with a subject, and so neither a command nor a fragment."""
+    names = [(at, named[1]) for at in range(start, stop) if (named := terms.named(at))]
+    is_personal = any(token.key in ("i", "we", "i'd", "i'll", "you") for token in terms.text.tokens[start : stop - 1])
+    return is_personal or any(
+        _is_finite(terms, start, at, [n for n in names if n[0] < at]) for at in range(start, stop)
+    )
+
+
+def is_order_verb(terms: Terms, start: int, at: int) -> bool:
+    """Whether one of the game's verbs stands here as an order's might: not as a noun, a past or what is denied."""
+    tokens = terms.text.tokens
+    before = {token.key for token in tokens[max(start, at - 3) : at]}
+    is_noun = at > start and (
+        tokens[at - 1].key in _DETERMINERS or (at > start + 1 and tokens[at - 2].key in ("a", "an"))
+    )
+    is_noun |= at > start and tokens[at].key.endswith("s") and tokens[at - 1].key.isdigit() and at < start + 2
+    is_denied = bool(before & {"not", "can't", "cannot", "don't", "won't", "didn't", "couldn't", "about", "of"})
+    is_past = tokens[at].key.endswith("ed") and bool(before & (_PRESENT | _PAST | {"he", "she", "you", "they"}))
+    return not (is_noun or is_denied or is_past or terms.named(at)) and is_action(terms, at)
 
 
 def own_verb(terms: Terms, start: int, stop: int) -> int | None:
@@ -109,7 +158,9 @@ def is_action(terms: Terms, at: int) -> bool:
     key, verbs = terms.text.tokens[at].key, terms.words.verbs
     words = [sense.value for _, sense in terms.at(at) if sense.kind == "word" and not sense.cost]
     words += [key[:-1], key[:-2], key[:-3]] if key.endswith("ed") else []
-    uses = (use for word in words for form in verbs.get(word, ()) if form.words and form.roles for use in form.uses[word])
+    uses = (
+        use for word in words for form in verbs.get(word, ()) if form.words and form.roles for use in form.uses[word]
+    )
     return any(use.kind == "verb" and len(use.value) > 2 and use.value not in _LIGHT for use in uses)
 
 
@@ -156,7 +207,11 @@ def _is_finite(terms: Terms, start: int, at: int, names: list[tuple[int, Sense]]
         return before in ("it", "that", "he", "she", "there", "what", "here")
     if key in ("don't", "its"):
         return before in _PERSONS or (key == "its" and not before)
-    if key in _PRESENT or key in _PAST or (key in _FEELINGS and before in _PERSONS):
+    if (
+        key in _PRESENT
+        or key in _PAST
+        or (key in _FEELINGS and (before in _PERSONS or (key == "have" and bool(names))))
+    ):
         return True
     if not before or before in _DETERMINERS or len(key) < 5:
         return False

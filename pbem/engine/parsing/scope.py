@@ -122,7 +122,7 @@ def _squashed(keys: Iterable[str]) -> str:
 
 
 def _other_numbers(key: str) -> Iterator[tuple[str, bool]]:
-    for one, many in (("man", "men"), ("y", "ies"), ("f", "ves"), ("x", "xes"), ("", "s")):
+    for one, many in (("man", "men"), ("y", "ies"), ("f", "ves"), ("x", "xes"), ("h", "hes"), ("", "s")):
         if key.endswith(many) and len(key) > 4:
             yield key.removesuffix(many) + one, False
         elif key.endswith(one):
@@ -137,6 +137,8 @@ class Scope:
     # The kinds that "it" and "there" can stand for.
     pieces: Collection[str] = ()
     places: Collection[str] = ()
+    # Other kinds that "it" can stand for, once they have been talked of.
+    things: Collection[str] = ()
     # Kinds that take nothing round them, and are such common words that they mean nothing by themselves.
     options: Collection[str] = ()
 
@@ -165,7 +167,7 @@ class Scope:
         """What a word that is no name in the position may yet be."""
         return ()
 
-    def pronoun(self, noun: Noun) -> Noun | None:
+    def pronoun(self, noun: Noun, side: Side | None) -> Noun | None:
         """What "it" means where the text has not said."""
         return None
 

@@ -2,18 +2,19 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from math import inf
 from typing import Any, NamedTuple
 
 from pbem.engine.orders import End
 from pbem.engine.parsing import remarks
-from pbem.engine.parsing.clauses import SKIPPED, WRONG_SIDE, Draft, Filler
-from pbem.engine.parsing.context import Context, completed, least_cost
+from pbem.engine.parsing.clauses import WRONG_SIDE, Draft, Filler
+from pbem.engine.parsing.context import A_PART_MISSING, Context, completed, least_cost
 from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.nouns import Nouns
 from pbem.engine.parsing.scope import ABSENT, PLAYER, PRONOUN, UNNAMED
+from pbem.engine.parsing.shared import HOLD
 from pbem.engine.parsing.terms import Terms
 
 # Two readings that are closer in cost than this are equally likely.
@@ -149,7 +150,7 @@ class Parser:
         terms, last = self.terms, path.parts[-1] if path.parts else None
         if at == terms.stop:
             return
-        if terms.text.opens_line(at):
+        if terms.text.opens_line(at) or (self.partly and remarks.opens_with_subject(terms, at)):
             path = path._replace(is_joined=True)
         is_amid_talk = isinstance(last, LeftOver) and not path.is_joined
         for end, sense in terms.at(at):
@@ -160,18 +161,32 @@ class Parser:
                 if kind == "pause" and terms.text.tokens[at].key == "(":
                     kind = "aside"
                 cost = 0.05 + sense.cost + is_address * (0.1 if path.leads & {"greeting", "sign-off"} else 1.5)
+                cost += _TIE * (kind == "first" and not path.is_joined)
                 if kind == "joint" and terms.text.tokens[at].key == "then":
                     kind = "then"
                 yield end, cost, path._replace(leads=path.leads | {kind}, is_joined=is_joined), None
-            if kind == "reason" and isinstance(last, Placed) and not last.is_condition and not path.leads - {"pause"}:
+            if (
+                kind == "reason"
+                and isinstance(last, Placed)
+                and not last.is_condition
+                and path.leads <= {"pause", "and"}
+            ):
                 if terms.text.tokens[at].key == "to" and end == at + 1:
                     yield end, 0.5, path._replace(leads=frozenset({"to"}), is_joined=True), None
-                if self.partly:
+                if self.partly and not terms.named(end):
                     # What an order lacks may stand after "to", misspelt.
                     for stop in () if last.clause.error else self._pauses(end):
                         names = sum(bool(terms.named(each)) for each in range(end, stop))
                         tail = _Path((*path.parts, LeftOver(end, stop, True)), path.context, is_joined=False)
                         yield stop, _REASON + names, tail, None
+        if isinstance(last, Placed) and last.clause.built == [HOLD] and not path.is_joined:
+            # Whatever the reason, the turn stays open.
+            stop = remarks.part_end(terms, at, terms.stop)
+            if stop > at and not any(
+                remarks.is_order_verb(terms, at, each) or terms.named(each) for each in range(at, stop)
+            ):
+                longer = last._replace(clause=replace(last.clause, stop=stop))
+                yield stop, 1, path._replace(parts=(*path.parts[:-1], longer)), None
         is_testing = bool(path.leads & {"if", "when"})
         may_test = is_testing or (isinstance(last, Placed) and last.is_condition and "and" in path.leads)
         is_verb = self._opens_with_verb(at) and not is_testing
@@ -206,7 +221,12 @@ class Parser:
     def _left_over(self, at: int, path: _Path) -> tuple[int, float, _Path, None]:
         named = self.terms.named(at)
         parts = _with_left_over(path, end := named[0] if named else self.terms.after(at))
-        return end, _NAME_LEFT_OVER if named else _LEFT_OVER, _Path(parts, path.context, is_joined=False), None
+        context = (
+            path.context.mentioning(self._nouns.within(at, self.terms.stop)[:1], self.terms.scope)
+            if named
+            else path.context
+        )
+        return end, _NAME_LEFT_OVER if named else _LEFT_OVER, _Path(parts, context, is_joined=False), None
 
     def _drafts_of(self, form: Form, at: int, context: Context, spent: float) -> Sequence[Draft]:
         has_verb = self._last.get(form, -1) >= at
@@ -216,7 +236,9 @@ class Parser:
         if (at, form) not in self._drafts:
             # A condition may turn out cheaper once it is built.
             most = self._limit - spent - _CLAUSE + ABSENT * (form in self.conditions)
-            self._drafts[at, form] = self._filler.drafts(form, at, most - (0 if has_verb or is_lent else form.verbless or 0))
+            self._drafts[at, form] = self._filler.drafts(
+                form, at, most - (0 if has_verb or is_lent else form.verbless or 0)
+            )
         return self._drafts[at, form]
 
     def _may_fill(self, form: Form, at: int, context: Context) -> bool:
@@ -247,7 +269,16 @@ class Parser:
             return None
         if "to" in path.leads and isinstance(last, Placed) and last.clause.form is draft.form:
             return None
-        if clause.replaces and isinstance(last, Placed):
+        # "Get the Archer away, send him to d4" says the rest in its second half.
+        is_rest = (
+            isinstance(last, Placed)
+            and last.clause.form is draft.form
+            and A_PART_MISSING in str(last.clause.error and last.clause.error.reason)
+        )
+        is_rest = (
+            is_rest and not clause.error and all(noun.marks & {"pronoun", "inherited"} for noun in clause.subjects)
+        )
+        if (clause.replaces or is_rest) and isinstance(last, Placed):
             clause.start, parts = last.clause.start, parts[:-1]
         if clause.error and not draft.fills and (self.partly or clause.cost > 3 * WRONG_SIDE):
             return None
@@ -285,13 +316,23 @@ def _with_left_over(path: _Path, end: int) -> tuple[Part, ...]:
 def _opens_wish(terms: Terms, start: int) -> bool:
     """With no comma before it, "I want to" still begins afresh."""
     keys = [token.key for token in terms.text.tokens[start : min(start + 3, terms.stop)]]
-    return keys[0] in ("please", "let's") or keys[:2] in (["i", "want"], ["i'd", "like"]) or keys[1:] == ["would", "like"]
+    return (
+        keys[0] in ("please", "let's")
+        or keys[:2] in (["i", "want"], ["i'd", "like"], ["can", "you"], ["could", "you"])
+        or keys[1:] == ["would", "like"]
+    )
 
 
 def _run_on(draft: Draft, last: Part | None) -> float:
     """The cost of a clause that follows another with nothing between. With no verb, it should be of the same shape."""
     is_alike = isinstance(last, Placed) and {fill.role.name for fill in draft.fills} == set(last.clause.fills)
-    return _RUN_ON if (draft.verb and not draft.verb.cost) or is_alike else 2.5 * _RUN_ON if not draft.verb else 1.5 * _RUN_ON
+    return (
+        _RUN_ON
+        if (draft.verb and not draft.verb.cost) or is_alike
+        else 2.5 * _RUN_ON
+        if not draft.verb
+        else 1.5 * _RUN_ON
+    )
 
 
 def _has_ended(part: Part | None) -> bool:

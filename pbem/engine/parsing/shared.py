@@ -34,7 +34,7 @@ END = Form(
     "Finish your turn, or answer by doing nothing more.",
     _end,
     everyday=f"{english.END} | {english.FINISHED}",
-    noise="from me | for the day/moment | with my/the turn",
+    noise="from me | for the day/moment | with my/the turn | there | here | after that | for battle",
 )
 RESIGN = Form(
     ("resign",),
@@ -54,14 +54,19 @@ HAND_OVER = Form(
     noise="'s turn/go/move | it's | it is | its",
     verbless=0.5,
 )
-KEEP_OPEN = Form((), "hold", "", lambda clause: HOLD, everyday=english.HOLD)
+READY_WHEN = Form((), "end", "", _end, [Role("player", "player")], everyday="ready when", noise="is")
+KEEP_OPEN = Form((), "hold", "", lambda clause: HOLD, everyday=english.HOLD, noise="let me | let's")
 NO_ANSWER, AS_PROPOSED = ending(english.NO_ANSWER), ending(english.AS_PROPOSED)
 # Those who are not named, in "the others stay put".
-THE_REST = """the others/rest/remainder [of them] | everyone/everybody/everything else | all [the] others | the other units
-    | the rest of the/my army/units/troops/creatures/line | all [the/my] other units/creatures | others | rest"""
+THE_REST = """the others/rest/remainder [of them] | everyone/everybody/everything else | all [the] others
+    | the other units | the rest of the/my army/units/troops/creatures/line | all [the/my] other units/creatures
+    | others | rest"""
 
 
 def spare(clause: Clause) -> list[Order] | None:
+    if clause.verb == "leave" and "there" in clause.noise and "pronoun" in clause["piece"].marks:
+        clause.doubt = '"Leave it there" may or may not end the turn.'
+        return [End()]
     # In "go to d4 and stay there", there is nothing to spare it from.
     is_after = clause.previous and clause["piece"].marks & {"inherited", "pronoun"}
     clause.spared, clause.focus = () if is_after else clause.all("piece"), []
@@ -75,7 +80,7 @@ def staying(kinds: str, build: Callable[[Clause], object] = spare) -> Form:
     return Form((), "PIECE stays", "", build, [piece], everyday=english.STAY, noise=english.IN_PLACE)
 
 
-def _left_out(clause: Clause) -> list[Order]:
+def left_out(clause: Clause) -> list[Order]:
     clause.spared, clause.focus = clause.all("piece"), []
     return []
 
@@ -83,4 +88,4 @@ def _left_out(clause: Clause) -> list[Order]:
 def sparing(kinds: str) -> Form:
     """ "...but not the Soldier". It gives no order, and is a doubt only if an order takes that piece in."""
     piece = Role("piece", kinds, "at | on", plural=True)
-    return Form((), "not PIECE", "", _left_out, [piece], everyday="not")
+    return Form((), "not PIECE", "", left_out, [piece], everyday="not")

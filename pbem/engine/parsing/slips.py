@@ -10,7 +10,7 @@ from pbem.engine.parsing.scope import LIKELY, Sense
 
 # Rarer words than this, in the dictionary's count, are more often slips than meant.
 _COMMON = 60
-_MENDED, _GUESSED = 1.0, 3.0
+_MENDED, _LIKELY, _GUESSED = 1.0, 1.9, 3.0
 
 
 @cache
@@ -25,7 +25,9 @@ def is_english(word: str) -> bool:
     return word in _english()
 
 
-def mended(word: str, names: Mapping[str, Sequence[Sense]], verbs: Mapping[str, str]) -> list[Sense]:
+def mended(
+    word: str, names: Mapping[str, Sequence[Sense]], verbs: Mapping[str, str], *, is_capital: bool = False
+) -> list[Sense]:
     """`verbs` gives the plain form of each word of the game's forms. Senses that are in doubt are `guessed`."""
     reach = 1 if len(word) < 7 else 2
     stem = word.removesuffix("s") if len(word) > 3 else word
@@ -33,7 +35,9 @@ def mended(word: str, names: Mapping[str, Sequence[Sense]], verbs: Mapping[str, 
         key: distance
         for table in (names, verbs)
         for key, distance, _ in process.extract(word, table.keys(), scorer=OSA.distance, score_cutoff=reach, limit=8)
-        if len(key) > 3 or sorted(key) == sorted(word) or (not names and len(word) == len(key))
+        if len(key) > 3
+        or sorted(key) == sorted(word)
+        or (key in verbs and len(word) == len(key) and not (names and is_english(word)))
     }
     distances |= {key: 1 for key in names if key.startswith(stem) and key not in distances}
     if not distances:
@@ -43,13 +47,17 @@ def mended(word: str, names: Mapping[str, Sequence[Sense]], verbs: Mapping[str, 
     # A name that is nearly as near makes a doubt, but of verbs there are too many for that.
     rivals = [key for key in distances if key in nearest or key in names]
     meanings = {str(names[key][0].value).casefold() if key in names else verbs[key] for key in rivals}
-    # A keyboard turns a long name into a word, and many a short form is one.
-    is_name = all(key in names and (len(word) > 6 or (len(word) > 3 and key.startswith(word))) for key in nearest)
-    is_sure = len(meanings) == 1 and not is_english(word)
+    # An English word is still a name if a keyboard has left its capital on it, or if it is how the name begins.
+    is_name = all(key in names and (is_capital or (len(word) > 3 and key.startswith(word))) for key in nearest)
+    # Of several verbs, the rest of the clause shows which is meant.
+    is_one = len(meanings) == 1 or (
+        len(word) > 3 and not any(key in names for key in rivals if distances[key] == least)
+    )
+    is_sure = is_one and not is_english(word) and all(len(key) > 3 or sorted(key) == sorted(word) for key in nearest)
     mark = LIKELY if len(meanings) == 1 and is_name and least == 1 and not is_sure else ""
     senses = [sense for key in nearest for sense in names.get(key, ())]
     senses += [Sense("word", key) for key in nearest if key in verbs]
-    cost = _MENDED if is_sure else _GUESSED
+    cost = _MENDED if is_sure else _LIKELY if mark else _GUESSED
     return [
         sense._replace(cost=sense.cost + cost, guessed=not is_sure, plural=word.endswith("s"), mark=mark or sense.mark)
         for sense in dict.fromkeys(senses)

@@ -11,8 +11,13 @@ CLASSES = {
     # Whole phrases that are harmless, whatever their words would be apart.
     "phrase": f"""{GREETING} | {SIGN_OFF} | sorry/apologies for/about [the/my] | sorry/apologies i'm/it's/to
         | sorry this/it is/took/was | sorry these are | the wait/delay | keep/kept you waiting | to be honest
-        | [i think] it's/its time | not sure what i'm/i doing [yet] | no idea what/how/why | go easy [on me] | so far | bear with me | fair enough | first time playing | can't/cannot wait | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets
-        | no hard feelings | no offence/offense | oh no | not bad | not fair | not again | why not | not impressed/happy
+        | [i think] it's/its time | not [too/really/quite] sure what i'm/i doing [yet] | i want it/that/him/them back
+        | no idea what/how/why | go easy [on me] | so far | [i] want/wanna [to] see what/how | let me see what/how
+        | mean to | one change | please be/bear/excuse/forgive/go | third time lucky | now or never | nothing for it
+        | isn't/aren't/wasn't it/i/they/we/he/she | at least | too early/soon | as they/you say | no one else moves
+        | please me | bear with me | nobody else moves | fair enough | first time playing | can't/cannot wait
+        | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings
+        | no offence/offense | oh no | not bad | not fair | not again | why not | not impressed/happy
         | this/last {_PERIOD} | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
         | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
         | that/this was | that's/thats a | that hurt/hurts/stung/stings | that's/thats not fair/nice/good/cricket
@@ -44,22 +49,22 @@ CLASSES = {
     # One of these shows a sentence to be sociable.
     "social": """sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
         thanks thank hope hoping hopefully wish luck lucky unlucky fun enjoy enjoyed enjoying love lovely loved nice
-        great good brilliant excellent splendid wonderful cool awesome neat sweet fantastic marvellous jolly fine
-        glad happy pleased excited exciting interesting tense tricky tough hard easy clever cunning sneaky cheeky bold
-        brave nasty scary scared worried worrying nervous annoying irritating pain painful ouch ow oof argh ugh yikes
-        eek ooh oh wow ugh meh welp whew legend classic gah grr wow whoa phew yay hooray hurrah huzzah woohoo woo lol lmao haha hahaha hehe heh ha omg hmm hm um oh
-        ah aha blimey crikey gosh goodness damn darn dang drat rats bother curses alas rude mean cruel brutal harsh evil
-        poor terrible awful horrible dreadful rubbish grim ugly menace nuisance trouble deserved shame pity typical
-        revenge payback vengeance glory victory doom doomed beware tremble mercy war showtime rip gg brb btw fyi
-        you your you're you've you'll yours u ur mate friend buddy pal weather rain raining rainy snow snowing sunny
-        cold hot freezing holiday holidays vacation trip travelling traveling flight train bus airport commute office
-        work meeting meetings shift boss school exam exams class homework kids children baby daughter son wife husband
-        partner family mum mom dad grandma grandkids dog cat dinner lunch breakfast coffee tea beer wine bed sleep
-        tired ill sick flu dentist doctor birthday christmas weekend week day night morning evening phone typing
-        driving walking garden life beginner newbie learning rusty invitation invite letter report game match dice
-        rolls rolled economy money rich broke steady simple quiet calm peaceful aggressive defensive careful cautious
-        time finally right okay ok alright well here ready fast strong weak huge big close dangerous ominous promising
-        gentlemen lads boys troops men chaps everyone yes yeah yep indeed understood noted welcome congrats
+        great good brilliant excellent splendid wonderful cool awesome neat sweet fantastic marvellous jolly fine glad
+        happy pleased excited exciting interesting tense tricky tough hard easy clever cunning sneaky cheeky bold brave
+        nasty scary scared worried worrying nervous annoying irritating pain painful ouch ow oof argh ugh yikes eek ooh
+        oh wow ugh meh welp whew legend classic gah grr wow whoa phew yay hooray hurrah huzzah woohoo woo lol lmao haha
+        hahaha hehe heh ha omg hmm hm um oh ah aha blimey crikey gosh goodness damn darn dang drat rats bother curses
+        alas rude mean cruel brutal harsh evil poor terrible awful horrible dreadful rubbish grim ugly menace nuisance
+        trouble deserved shame pity typical revenge payback vengeance glory victory doom doomed beware tremble mercy war
+        showtime rip gg brb btw fyi you your you're you've you'll yours u ur mate friend buddy pal weather rain raining
+        rainy snow snowing sunny cold hot freezing holiday holidays vacation trip travelling traveling flight train bus
+        airport commute office work meeting meetings shift boss school exam exams class homework kids children baby
+        daughter son wife husband partner family mum mom dad grandma grandkids dog cat dinner lunch breakfast coffee tea
+        beer wine bed sleep tired ill sick flu dentist doctor birthday christmas weekend week day night morning evening
+        phone typing driving walking garden life beginner newbie learning rusty invitation invite letter report game
+        match dice rolls rolled economy money rich broke steady simple quiet calm peaceful aggressive defensive careful
+        cautious time finally right okay ok alright well here ready fast strong weak huge big close dangerous ominous
+        promising gentlemen lads boys troops men chaps everyone yes yeah yep indeed understood noted welcome congrats
         congratulations bravo touche fair gutted impressive impressed surprise surprised enough dead meat toast""",
     "footer": """recipient recipients confidential confidentiality privileged unsubscribe disclaimer addressee virus
         viruses liability registered printing sender phishing attachments""",
@@ -79,14 +84,14 @@ CLASSES = {
         example examples sample idea ideas option options alternative alternatives alternatively possibility
         possibilities tentative tentatively provisional provisionally pencil pencilled preview test testing practice
         rehearsal simulate simulation brainstorm brainstorming musing musings wondering wonder considering consider
-        considered pondering mulling debating toying tempted undecided unsure rejected discarded abandoned
-        backup fallback contingency reminder memo notes note todo wishlist someday eventually future postpone defer
-        suggest suggests suggested suggestion suggestions advice advised advises recommend recommends recommended hint
-        legal illegal allowed valid confirm confirmation approval pending reference record copy copied pasted quote
-        quoting previous previously earlier old message forwarded unofficial maybe perhaps possibly
-        | thinking of/about/aloud/out | still thinking | think about | think it over/through | plan a/b/c | dry run | what if | not sure
-        | other game | sleep on it | to follow | for later | sit on | on hold | on ice | real orders/turn/ones/move
-        | already sent/did/done/played | to do | the bot | last turn's""",
+        considered pondering mulling debating toying undecided unsure rejected discarded abandoned backup fallback
+        contingency reminder memo notes note todo wishlist someday eventually future postpone defer suggest suggests
+        suggested suggestion suggestions advice advised advises recommend recommends recommended hint legal illegal
+        allowed valid confirm confirmation approval pending reference record copy copied pasted quote quoting previous
+        previously earlier forwarded unofficial maybe perhaps possibly | tempted to | old orders | original message
+        | thinking of/about/aloud/out | still thinking | think about | think it over/through | plan a/b/c | dry run
+        | what if | not sure | other game | sleep on it | to follow | for later | sit on | on hold | on ice
+        | real orders/turn/ones/move | already sent/did/done/played | to do | the bot | last turn's""",
     # These do so only along with a pointer, or with something of the game.
     "negation": """not no never don't dont doesn't doesnt didn't didnt won't wont can't cant cannot shouldn't shouldnt
         wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't nope nah neither nor none nothing
@@ -107,14 +112,21 @@ CLASSES = {
         did has have getting""",
 }
 # A line of these words alone introduces the orders.
-HEADING = """here here's heres 's are is my our the for this of as follows follow below please find orders order moves
-    move turn round go instructions commands plan list today now so ok okay right well anyway then and i will do we
-    i'll would like to what want following things in sequence real actual final new set up setup deployment changes
+HEADING = """rest here here's heres 's are is my our the for this of as follows follow below please find orders order
+    moves move turn round go instructions commands plan list today now so ok okay right well anyway then and i will do
+    we i'll would like to what want following things in sequence real actual final new set up setup deployment changes
     change few a two three four five couple some just small one only cities city army armies units troops economy
     production military scouts scouting movement magic spells combat attacks shooting left centre center flank wing
     infantry cavalry missile missiles workers opening next first second third finally general others game it goes"""
-_HEDGES = frozenset(phrases("""partly | mostly | shortly | presently | subsequently | previously | apparently | seemingly
-    | jokingly | recently | lastly | temporarily | differently | separately | secretly"""))
+_HEDGES = frozenset(
+    phrases("""partly | mostly | shortly | presently | subsequently | previously | apparently
+    | seemingly | jokingly | recently | lastly | temporarily | differently | separately | secretly""")
+)
+_NO_ADJECTIVES = frozenset(
+    phrases("""next | nearest | closest | with | from | into | onto | near | toward | towards
+    | using | against | beside | behind | through | then | over | under | past | along | across | around | upon | than
+    | while | attack | attacks""")
+)
 
 
 def _listed(words: str) -> list[str]:
@@ -134,9 +146,11 @@ def lexicon() -> Lexicon:
 def may_describe(word: str) -> bool:
     """Whether it may stand before a name and change nothing, as "wounded" does where there is one Archer."""
     kinds = {sense.kind for sense in lexicon().phrases.get(word, ())}
-    return word.isalpha() and len(word) > 3 and kinds <= {"social"} and word not in ("next", "nearest", "closest")
+    return word.isalpha() and len(word) > 3 and kinds <= {"social"} and word not in _NO_ADJECTIVES
 
 
 def is_manner(word: str) -> bool:
     """Whether it is an adverb such as "gleefully", which says how and not whether."""
-    return word.endswith(("fully", "ously", "ingly", "ively", "ily", "tly")) and word not in _HEDGES and may_describe(word)
+    return (
+        word.endswith(("fully", "ously", "ingly", "ively", "ily", "tly")) and word not in _HEDGES and may_describe(word)
+    )

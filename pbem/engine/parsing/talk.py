@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from pbem.engine.parsing import remarks, smalltalk
 from pbem.engine.parsing.scope import NUMBER, PLAYER, Scope, Sense
+from pbem.engine.parsing.shared import END
 from pbem.engine.parsing.terms import Terms
 from pbem.engine.parsing.text import echo
 from pbem.engine.parsing.tokens import UNFINISHED
@@ -14,10 +15,15 @@ from pbem.engine.parsing.tokens import UNFINISHED
 Place: TypeAlias = Literal["opening", "between", "closing", "signature"]
 _HEADING_WORDS = frozenset(smalltalk.HEADING.split())
 _SHORT, _MOST_PARTS = 3, 8
-_CONDITIONS = frozenset(("if", "unless", "provided", "providing", "assuming", "depends", "otherwise", "when", "whether"))
+_CONDITIONS = frozenset(
+    ("if", "unless", "provided", "providing", "assuming", "depends", "otherwise", "when", "whether")
+)
 _POINTERS = "that", "this", "these", "those", "it", "thats", "its", "all", "none", "one", "they're", "they", "above"
 _OBJECTS = frozenset(("it", "him", "her", "them", "that", "this", "those", "these", "one", "there"))
-_LINKING = frozenset(("is", "was", "were", "are", "been", "had", "has", "have", "did", "against", "him", "it", "them", "you"))
+_LINKING = frozenset(
+    ("is", "was", "were", "are", "been", "had", "has", "have", "did", "against", "him", "it", "them", "you")
+)
+_POINTING = frozenset(("these", "those", "this", "them", "all", "any", "anything", "none", "everything"))
 _DOUBTING = frozenset(("negation", "time", "modal", "deferral", "condition", "correction"))
 _REASONS = {
     "correction": "may change or take back an order",
@@ -113,13 +119,35 @@ class Talk:
         """Whether it is complete in itself, so that an order may follow with no comma between."""
         last = list(remarks.parts(self.terms, self.start, self.stop))[-1:]
         is_remark = any(remarks.remark(self.terms, *span) for span in last) and self.last not in _LINKING
-        is_clean = not self.classes.keys() & (_DOUBTING | {"report"}) and self.last not in UNFINISHED
-        return is_clean and (is_remark or self.words[-1] < self.stop - 2) and self.terms.text.tokens[self.stop].key[-3:] != "ing"
+        is_clean = (
+            not self.classes.keys() & (_DOUBTING - {"negation"} | {"report"})
+            and (is_remark or "negation" not in self.classes)
+            and self.last not in UNFINISHED
+        )
+        return (
+            is_clean
+            and (is_remark or self.words[-1] < self.stop - 2)
+            and self.terms.text.tokens[self.stop].key[-3:] != "ing"
+        )
+
+    @property
+    def is_device(self) -> bool:
+        """Whether it is such as "Sent from my phone"."""
+        keys = [token.key for token in self.terms.text.tokens[self.start : self.start + 2]]
+        return (
+            keys in (["sent", "from"], ["sent", "via"], ["sent", "with"], ["get", "outlook"])
+            and len(self.words) < 7
+            and not self.names
+        )
 
     @property
     def is_sign_off(self) -> bool:
         """Such as "Cheers," or the writer's own name, below which a signature may stand."""
         senses = [sense for at in range(self.start, self.stop) for _, sense in self.terms.at(at)]
+        if any(
+            self.terms.text.opens_line(end + 1) for end in self.terms.ends(self.start, "sign-off") if end < self.stop
+        ):
+            return not (self.names or self.classes.keys() & _DOUBTING)
         return not self.words and any(s.kind == "sign-off" or (s.kind == PLAYER and s.side == "own") for s in senses)
 
     def introduces(self, turn: int | None) -> bool:
@@ -127,7 +155,11 @@ class Talk:
         keys = [self.terms.text.tokens[at].key for at in self.words]
         numbers = [int(key) for key in keys if key.isascii() and key.isdigit() and len(key) < 9]
         is_now = turn is None or all(number == turn for number in numbers)
-        return is_now and not self.classes.keys() & {"time", "deferral"} and all(key in _HEADING_WORDS or key.isdigit() for key in keys)
+        return (
+            is_now
+            and not self.classes.keys() & {"time", "deferral"}
+            and all(key in _HEADING_WORDS or key.isdigit() for key in keys)
+        )
 
     def doubt(
         self, place: Place, turn: int | None, targets: Collection[object] = (), *, chat: bool = True
@@ -141,10 +173,17 @@ class Talk:
 
     def _code(self, place: Place, turn: int | None, targets: Collection[object]) -> str:
         has, is_above = self.classes, place in ("opening", "between")
-        if not self.words or ("footer" in has and len(self.words) > 5 and not self.is_attached):
+        if (
+            not self.words
+            or self.is_device
+            or (place == "closing" and self.is_sign_off)
+            or ("footer" in has and len(self.words) > 5 and not self.is_attached)
+        ):
             return ""
         if is_above and not (self.is_question or self.is_reason) and self.introduces(turn):
             return "" if self.last == ":" or place == "opening" or not self.is_attached else "unread"
+        if place != "signature" and not self.is_reason and self._asks_for_something():
+            return self._bearing(place) or "unread"
         is_open = is_above and (self.last == ":" or self.is_unfinished)
         if not (is_open or self.is_reason) and self._is_commentary(place, turn, targets):
             return ""
@@ -158,6 +197,16 @@ class Talk:
             return "unread" if self.verbs and any(name.side == "enemy" for name in self.names) else ""
         return "" if self._is_small_talk(place, targets) else "unread"
 
+    def _asks_for_something(self) -> bool:
+        """Whether it has a "please" that asks for more than patience, or speaks of ending the turn."""
+        terms = self.terms
+        keys = [terms.text.tokens[at].key for at in self.words]
+        phrases = (sense.value for at in self.words for _, sense in terms.at(at) if sense.kind == "word")
+        is_ending = any(" turn" in phrase and END in terms.words.verbs.get(phrase, ()) for phrase in phrases)
+        return (is_ending and not self.classes.keys() & {"copula"}) or (
+            "please" in keys[:-1] and keys[keys.index("please") + 1] not in ("i", "thanks", "my", "the")
+        )
+
     def _is_commentary(self, place: Place, turn: int | None, targets: Collection[object]) -> bool:
         """Whether each stretch of it is a remark on the game, or an exclamation beside one."""
         terms, spans = self.terms, list(remarks.parts(self.terms, self.start, self.stop))[: _MOST_PARTS + 1]
@@ -165,7 +214,18 @@ class Talk:
         found = [remarks.remark(terms, part.start, part.stop) for part in parts]
         after = [token.key for token in terms.text.tokens[self.stop : self.stop + 2]]
         is_cause = self.is_attached and (after[:1] == ["so"] or after == [",", "so"])
-        asides = [not remark and part._is_aside(place, self.names, targets, is_cause) for part, remark in zip(parts, found, strict=True)]
+        if (place == "opening" or is_cause) and not self.is_question and len(spans) <= _MOST_PARTS:
+            if all(part._is_idle(is_cause) or part._is_exclamation(place) for part in parts):
+                return True
+        is_plain_talk = not (self.classes.keys() & (_DOUBTING | {"orders", "report"}) or self.names or self.is_question)
+        if is_plain_talk and place == "closing" and len(self.words) > 2 and NUMBER not in self.classes:
+            is_clause = remarks.has_verb(terms, self.start, self.stop) or remarks.own_verb(terms, self.start, self.stop)
+            if is_clause and not any(remarks.is_order_verb(terms, self.start, at) for at in self.words):
+                return True
+        asides = [
+            not remark and part._is_aside(place, self.names, targets, is_cause)
+            for part, remark in zip(parts, found, strict=True)
+        ]
         is_lively = any(found) or any(asides) or "social" in self.classes or "!" in after
         if len(spans) > _MOST_PARTS or not (parts and is_lively) or (self.is_question and "!" not in after):
             return False
@@ -175,6 +235,30 @@ class Talk:
             else is_aside or part._is_exclamation(place) or (len(parts) > 1 and not part._code(place, turn, targets))
             for part, remark, is_aside in zip(parts, found, asides, strict=True)
         )
+
+    def _is_idle(self, is_cause: bool) -> bool:
+        """Above the orders it can take nothing back, so it counts only if it puts them off or may be one itself."""
+        terms, has = self.terms, self.classes
+        keys = [terms.text.tokens[at].key for at in self.words]
+        if has.keys() & {"report", "deferral", "time"} or _CONDITIONS.intersection(keys):
+            return False
+        if "social" in has and not (self.is_attached or self.names or self.verbs or has.keys() & {"orders", "pointer"}):
+            return True
+        is_whole = remarks.has_verb(terms, self.start, self.stop)
+        if (
+            has.keys() & _DOUBTING
+            and not is_cause
+            and ("orders" in has or _POINTING.intersection(keys) or not is_whole)
+        ):
+            return False
+        actions = [at for at in self.words if remarks.is_order_verb(terms, self.start, at)]
+        if not self.names:
+            return (is_whole or not self.is_attached or "social" in has) and not (
+                actions and not has.keys() & _DOUBTING
+            )
+        has_square = any(not terms.scope.kinds[name.kind] and name.cost < 0.5 for name in self.names)
+        is_wished = remarks.has_wish(terms, self.start, self.stop) and "correction" not in has
+        return is_whole and not actions and (is_cause or not (has_square or is_wished))
 
     def _is_harmless(self, remark: remarks.Remark, place: Place, targets: Collection[object], is_cause: bool) -> bool:
         has, is_named = self.classes, not isinstance(remark.subject, str)
@@ -186,7 +270,11 @@ class Talk:
         if "correction" in has and place != "opening":
             return False
         is_ordered = any(name.value in targets and name.side != "enemy" for name in self.names)
-        points = is_ordered or remark.subject in _POINTERS or ("pointer" in has and not self.names and bool(keys & {"i", "i'm"}))
+        points = (
+            is_ordered
+            or remark.subject in _POINTERS
+            or ("pointer" in has and not self.names and bool(keys & {"i", "i'm"}))
+        )
         if place != "opening" and NUMBER in has and not self.names and "social" not in has:
             return False
         return is_cause or not (points and has.keys() & _DOUBTING)
@@ -195,7 +283,7 @@ class Talk:
         """Such as "I don't want to lose him". It has a verb of its own, which a "not" or a "might" belongs to."""
         terms, has = self.terms, self.classes
         keys = {terms.text.tokens[at].key for at in self.words}
-        if has.keys() & {"report", "deferral"} or keys & _CONDITIONS or "please" in keys:
+        if has.keys() & {"report", "deferral"} or keys & _CONDITIONS:
             return False
         if any(name.kind in _squares(terms.scope) for name in self.names):
             return False
@@ -234,11 +322,19 @@ class Talk:
         if "deferral" in has and (place != "signature" or points or len(self.words) <= _SHORT):
             return "deferral"
         is_apology = place != "opening" and has.get("social", "").lower() in ("sorry", "apologies")
+        is_apology = is_apology and not (len(self.words) == 1 and self.terms.ends(self.words[0] + 1, PLAYER))
         if ("correction" in has or is_apology) and (place != "opening" or points):
             return "correction" if place != "signature" or points or len(self.words) <= 2 * _SHORT else ""
         is_close = self.is_attached or place == "between" or len(self.words) <= _SHORT or self.last == ":"
         opening = self.terms.text.tokens[self.words[0]].key
         for kind in ("negation", "time", "condition", "report", "modal"):
+            # "First" and "or" set no condition by themselves.
+            if (
+                kind == "condition"
+                and has.get(kind, "").lower() in ("first", "or", "only")
+                and not (points or "social" not in has)
+            ):
+                continue
             if kind in has and (points or is_close or (kind != "modal" and has[kind].lower() == opening)):
                 return kind
         return "time" if place == "opening" and has.get("time", "").endswith(("turn", "round")) else ""
@@ -251,11 +347,14 @@ class Talk:
         if self.verbs and self.verbs[0][0] == self.words[0] and not (is_slogan or (is_statement and is_sociable)):
             # A lone "Charge!" beside orders is a battle cry.
             return is_exclaimed and len(self.words) == 1
-        if "please" in text.typed(self.start, self.stop).lower() and "social" not in has and place != "signature":
-            return False
         if place == "signature":
             return not (self.names and (self.verbs or any(name.kind in scope.places for name in self.names)))
-        if self.terms.ends(self.start, "sign-off") and not self.verbs and len(self.names) == 1 and "," not in self.typed:
+        if (
+            self.terms.ends(self.start, "sign-off")
+            and not self.verbs
+            and len(self.names) == 1
+            and "," not in self.typed
+        ):
             return True
         if self.names:
             if any(name.kind in scope.places and name.side != "enemy" for name in self.names):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from pbem.engine.parsing import english, slips, smalltalk
-from pbem.engine.parsing.forms import Form
-from pbem.engine.parsing.scope import ABSENT, NUMBER, PRONOUN, SIGN, Lexicon, Scope, Sense
+from pbem.engine.parsing.forms import ANY_VERB, Form
+from pbem.engine.parsing.scope import ABSENT, LIKELY, NUMBER, PRONOUN, SIGN, Lexicon, Noun, Scope, Sense
 from pbem.engine.parsing.tokens import Text
 
 Term = tuple[int, Sense]
@@ -60,6 +60,7 @@ class Terms:
         self.text, self.stop, self.scope, self.words, self.guessing = text, stop, scope, words, guessing
         self._lexicons = _english(), words.lexicon, scope.present, scope.catalog
         self._found: dict[int, list[Term]] = {}
+        self._named: dict[int, Term | None] = {}
         # Whether guessing would add anything.
         self.has_guesses = False
 
@@ -82,9 +83,18 @@ class Terms:
 
     def named(self, start: int) -> Term | None:
         """The longest name of something in the position that begins here."""
-        kinds = self.scope.kinds
-        names = (term for term in self.at(start) if term[1].kind in kinds and term[1].cost < ABSENT)
-        return max(names, key=lambda term: (term[0], -term[1].cost), default=None)
+        if start not in self._named:
+            names = (term for term in self.at(start) if term[1].kind in self.scope.kinds and term[1].cost < ABSENT)
+            names = (term for term in names if not term[1].guessed)
+            best = max(
+                names, key=lambda term: (term[0], -term[1].cost, term[1].kind in self.scope.pieces), default=None
+            )
+            self._named[start] = best and (best[0], self._with_side(best[1]))
+        return self._named[start]
+
+    def _with_side(self, sense: Sense) -> Sense:
+        noun = self.scope.refine(Noun(sense.kind, sense.value, sense.side, owner=sense.owner))
+        return sense._replace(side=noun.side) if noun and sense.kind in self.scope.pieces else sense
 
     def _find(self, start: int) -> list[Term]:
         tokens, scope, whole = self.text.tokens, self.scope, self.after(start)
@@ -94,6 +104,18 @@ class Terms:
             # The "a" of "a13" is no article.
             found = [(end, sense) for end, sense in found if end >= whole or sense.kind in scope.kinds or key == "x"]
         found += self._by_pattern(start)
+        if start + 2 < self.stop and tokens[start + 1].key == "of" and not found and key.isalpha():
+            # "Angle of Hope"
+            near = slips.mended_pair(key, "of" + tokens[start + 2].key, scope.present.names)
+            found += [(start + 3, sense) for sense in near]
+        if start + 2 < self.stop and tokens[start + 1].key in ("if", "or", "off", "on"):
+            # A keyboard's "Pillar if Fire".
+            mended = [
+                tokens[start],
+                tokens[start + 1]._replace(key="of"),
+                *tokens[start + 2 : min(start + 5, self.stop)],
+            ]
+            found += [(start + end, sense) for end, sense in scope.present.find(mended, 0, len(mended)) if end > 2]
         is_pair = whole < self.stop and tokens[whole].key.isalpha() and tokens[whole].line == tokens[start].line
         if is_pair and key.isalpha() and all(end <= whole or sense.kind not in scope.kinds for end, sense in found):
             found += [(whole + 1, sense) for sense in slips.mended_pair(key, tokens[whole].key, scope.present.names)]
@@ -107,11 +129,32 @@ class Terms:
         found = [(end, sense) for end, sense in found if end >= longest]
         if not found and smalltalk.is_manner(key):
             found.append((whole, Sense("filler", cost=1)))
-        if key.isalpha() and all(sense.cost >= ABSENT and sense.kind in scope.kinds for _, sense in found):
-            found += self._mended(start, bool(found))
+        is_listed = [sense.cost >= ABSENT and sense.kind in scope.kinds for _, sense in found if sense.kind != "praise"]
+        if key.isalpha() and all(is_listed):
+            # The name of something that is not in play is no slip for something that is.
+            is_name = any(sense.cost < ABSENT + 1 and sense.kind in scope.kinds for _, sense in found)
+            found += [
+                (end, sense._replace(mark="") if is_name else sense) for end, sense in self._mended(start, bool(found))
+            ]
+        elif len(key) > 4 and not longest:
+            # "Guard" is a verb, and also how Guardsman begins.
+            near = (
+                slips.mended(key, scope.present.names, {})
+                if any(n.startswith(key) for n in scope.present.names)
+                else []
+            )
+            found += [(start + 1, sense) for sense in near if sense.mark == LIKELY]
         if key.isalpha() and not longest:
             has_senses = any(sense.kind != "direction" and not sense.guessed for _, sense in found)
             found += [(whole, sense) for sense in scope.unknown(self.text.typed(start, whole), has_senses)]
+        if (
+            key.isalpha()
+            and len(key) > 3
+            and not found
+            and not self.text.opens_line(start)
+            and smalltalk.may_describe(key)
+        ):
+            found.append((whole, Sense("word", ANY_VERB, cost=2, guessed=True)))
         self.has_guesses |= any(sense.guessed for _, sense in found)
         return [term for term in found if self.guessing or not term[1].guessed]
 
@@ -136,7 +179,9 @@ class Terms:
     def _mended(self, start: int, is_listed: bool) -> list[Term]:
         word, found = self.text.tokens[start].key, list[Term]()
         if 2 < len(word) < 30:
-            found += [(start + 1, sense) for sense in slips.mended(word, self.scope.present.names, self.words.plain)]
+            is_capital = self.text.word(start).istitle() and not self.text.opens_line(start)
+            near = slips.mended(word, self.scope.present.names, self.words.plain, is_capital=is_capital)
+            found += [(start + 1, sense) for sense in near]
             if not found and not is_listed and len(word) > 3:
                 others = slips.mended(word, self.scope.catalog.names, {})
                 found += [(start + 1, sense._replace(guessed=True)) for sense in others]

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing.english import AT, REPEAT, TO
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
@@ -12,7 +15,7 @@ from pbem.games.lshtg.orders import EVERYONE, LONGEST_LIST
 from pbem.games.lshtg.pieces import Batch
 
 _MOST = 999_999
-_REPLACING = "queue", "switch", "change", "set", "q"
+_REPLACING = "queue", "que", "cue", "switch", "change", "set", "q"
 
 
 def _label(noun: Noun) -> str:
@@ -42,8 +45,10 @@ def _limited(names: list[str]) -> tuple[str, ...]:
 
 def _queue(clause: Clause) -> list[Order] | None:
     nouns, cities, data = clause.all("type"), _cities(clause), clause.scope.data
-    if cities is None or (not clause.verb and not ("city" in clause or "repeat" in clause or "more" in nouns[0].marks)):
+    if cities is None or (not clause.verb and not ("city" in clause or "repeat" in clause or nouns[0].count)):
         return None
+    # A bare "20 Citizens" is an order to build only if nothing else can be made of it.
+    clause.cost += 2.5 * (not clause.verb and len(clause.fills) == 1 and "more" not in nouns[0].marks)
     if nouns[0].kind == "choice":
         return [orders.Queue(city) for city in cities] if len(nouns) == 1 and clause.verb else None
     bought, made = [n.value for n in nouns if n.kind == "enhancement"], [n for n in nouns if n.kind == "type"]
@@ -95,7 +100,21 @@ def _rally(clause: Clause) -> list[Order] | None:
         raise UnreadableOrder("usage", 'New units go to a square, a city or an army, as in "rally Home to 5,3".')
     else:
         to = clause.scope.names.new_name(goal.value) if goal.kind == "new name" else _label(goal)
+    if goal.kind == "new name" and (
+        near := process.extractOne(to, clause.scope.armies - {""}, scorer=OSA.distance, score_cutoff=2)
+    ):
+        clause.doubt = f'"{to}" may be a new army, or a slip for {near[0]}.' * (near[0] != to)
+        to = near[0]
     only = next(iter(clause.scope.cities)) if len(clause.scope.cities) == 1 else EVERYONE
+    if (
+        cities == [None]
+        and only == EVERYONE
+        and not (clause.is_plain or any(w.startswith(("all ", "every")) for w in clause.noise))
+    ):
+        cities = [_label(noun) for noun in clause.earlier if noun.kind == "city"] or cities
+        clause.doubt = (
+            "" if any(word.startswith("its") for word in clause.noise) and cities[0] else "It does not say which city."
+        )
     return [orders.Rally(city or only, to) for city in cities]
 
 
@@ -113,6 +132,7 @@ def _found(clause: Clause) -> Order | None:
         )
     walls = clause.value("walls", True)
     if "name" not in clause:
+        clause.cost += 3
         raise UnreadableOrder("name", "A city needs a name.", orders.Found("Newtown", square, level, walls))
     name = scope.names.new_name(clause.value("name"))
     if any(name.casefold() in player.casefold().split() for player in scope.names.players):
@@ -152,7 +172,7 @@ _QUEUE = (
     flag("instead", "instead"),
 )
 _QUEUED = f"""+ | up | production | ['s] queue | to the queue | to its queue | next | batch/batches of | some | lots of
-    | {_MAKING} | over | new | going | started"""
+    | {_MAKING} | over | new | going | started | each"""
 FORMS = (
     Form(
         ("build", "train", "produce", "recruit"),
@@ -172,7 +192,7 @@ FORMS = (
         'Replace all that. "nothing" stops it.',
         _queue,
         _QUEUE,
-        everyday="switch | change | set | q",
+        everyday="switch | change | set | q | que | cue",
         noise=_QUEUED,
     ),
     Form(
@@ -202,8 +222,9 @@ FORMS = (
                 choices={None: "off | nothing | none | clear | stop | default"},
             ),
         ],
-        everyday="rally point | set | send | move",
-        noise="[new] recruits | new units/troops | rally [point] | point | all new units | ['s] rally [point]",
+        everyday="rally point | set | send | move | join | go | add",
+        noise="""[its] [new] recruits | [its] new units/troops | rally [point] | point | all new units/troops/recruits
+            | everything new | ['s] rally [point]""",
     ),
     Form(
         (),
@@ -251,7 +272,7 @@ FORMS = (
         "Add a level, for more income and another wall.",
         _each(_upgrade),
         [_ONE_CITY, Role("level", "number", "to [level/lvl]", None, optional=True)],
-        everyday="level up | upg | improve | expand",
+        everyday="level/lvl up | upg | improve | expand",
         noise="[by] a/one level",
     ),
     Form(

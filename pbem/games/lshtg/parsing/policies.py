@@ -54,10 +54,10 @@ def _strength(clause: Clause) -> Condition | None:
 
 
 _FOR = crew("for | of", 0)
-_RANKS = Role("list", "rank type", "[first] then", plural=True, choices=_DEFAULT)
+_RANKS = Role("list", "rank type", "[first] [and] then | first , [and] then", plural=True, choices=_DEFAULT)
 _PERMIT = (
     *_FOR,
-    Role("ability", "permit", "to use/cast | to | from using/casting"),
+    Role("ability", "permit", "[to] use/cast | to | from using/casting"),
     Role("reserve", "number", "reserve | keeping | keep", None, optional=True),
     Role("using", "type", "using | sacrificing", None, optional=True),
 )
@@ -69,7 +69,7 @@ FORMS = (
         _stance,
         [*_FOR, Role("stance", choices={"fight": "fight | attack", "return": "return | defend", "hold": "hold"})],
         everyday="set | put | change | switch",
-        noise="fire | ['s] stance | to | is | on | only | their",
+        noise="fire | ['s] stance | to | is | on | only | their | from now on",
         verbless=1,
     ),
     Form(
@@ -103,6 +103,7 @@ FORMS = (
         "Use a spell or a sacrifice in battle.",
         _allow,
         _PERMIT,
+        everyday="let | permit",
         noise="mana",
     ),
     Form(("forbid",), "forbid WHO: ABILITY", "Stop using it.", _allow, _PERMIT, noise="mana"),

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Desk, Order, UnreadableOrder
-from pbem.engine.parsing.english import phrases
+from pbem.engine.parsing.english import NUMBERS, phrases
 from pbem.engine.parsing.forms import Clause
 from pbem.engine.parsing.scope import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope, Sense
 from pbem.games.lshtg import orders
@@ -23,6 +23,8 @@ from pbem.games.lshtg.view import View
 
 _SQUARE = re.compile(r"0?([1-9][0-9]?) ?, ?0?([1-9][0-9]?)(?![0-9]|,[0-9]{3})")
 _LOOSE_SQUARE = re.compile(r"(?:x ?)?([1-9][0-9]?)(?:[./x;:-]|,? y ?| comma | )([1-9][0-9]?)(?![0-9]| ?, ?[0-9])")
+_SPOKEN = "|".join(sorted(NUMBERS, key=len, reverse=True))
+_SPOKEN_SQUARE = re.compile(rf"({_SPOKEN})(?:,| comma)? ({_SPOKEN})\b", re.I)
 _NUMBERED = re.compile(r"(?:([us])-?|#|(unit|stack|u) )0*([1-9][0-9]{0,8})(?![0-9]|,[0-9])", re.I)
 _WORDS = (
     (
@@ -80,6 +82,7 @@ class LshtgScope(Scope):
     }
     pieces = "unit", "foes"
     places = "square", "city", "site", "unit"
+    things = ("type",)
     options = "section", "rank"
 
     def __init__(self, catalog: Catalog, desk: Desk[View] | None) -> None:
@@ -87,13 +90,19 @@ class LshtgScope(Scope):
         self.names, self.data, self.view = catalog, catalog.data, desk.view if desk else None
         self.seat = desk.seat if desk else None
         self.catalog = _catalog(catalog)
-        self.patterns = [(_SQUARE, self._square), (_LOOSE_SQUARE, self._loose_square), (_NUMBERED, self._numbered)]
+        self.patterns = [
+            (_SQUARE, self._square),
+            (_LOOSE_SQUARE, self._loose_square),
+            (_NUMBERED, self._numbered),
+            (_SPOKEN_SQUARE, self._spoken_square),
+        ]
         self.chooses_hero = bool(desk and desk.question and desk.question.kind == opening.HERO)
         # The seat's units under each type and name, and the square of each of its cities.
         self.units = defaultdict[str, list[Unit]](list)
         self.cities: dict[str, str] = {}
         # Where the orders so far have sent units, by the name that they used.
         self.sent: dict[str, object] = {}
+        self.present.name(["idle", "idol"], Sense(ADJECTIVE, "idle"), plurals=False)
         self.present.name([HERO], Sense("unit", HERO, "own"), plurals=False)
         for seat, name in enumerate(catalog.players):
             side: Any = None if self.seat is None else "own" if seat == self.seat else "enemy"
@@ -170,6 +179,9 @@ class LshtgScope(Scope):
     def _loose_square(self, found: re.Match[str]) -> Sense:
         return Sense("square", f"{found[1]},{found[2]}", cost=1.5)
 
+    def _spoken_square(self, found: re.Match[str]) -> Sense:
+        return Sense("square", f"{NUMBERS[found[1].lower()]},{NUMBERS[found[2].lower()]}", cost=1)
+
     def _numbered(self, found: re.Match[str]) -> Sense:
         name = f"{(found[1] or found[2] or 'u')[0].upper()}{found[3]}"
         # In "stack 6 Warrior", the word is a verb.
@@ -207,6 +219,10 @@ class LshtgScope(Scope):
     @cached_property
     def _by_number(self) -> dict[str, Unit]:
         return {f"U{unit.number}": unit for unit in self.view.units} if self.view else {}
+
+    @cached_property
+    def armies(self) -> set[str]:
+        return {unit.army for unit in self.view.units} if self.view else set()
 
     def has_queue(self, names: Sequence[str | None]) -> bool:
         cities = (city for city in self.view.cities if {None, EVERYONE, city.name} & {*names}) if self.view else ()
@@ -246,7 +262,8 @@ class LshtgScope(Scope):
         units = self.members(second)
         is_kind = all(first.value in (unit.kind, HERO * (unit in self.units[HERO])) for unit in units)
         is_named = units and is_kind if self.view else second.value not in (EVERYONE, HERO)
-        return replace(first, value=second.value, side="own", cost=second.cost, plural=False) if is_named else None
+        both = replace(first, value=second.value, side="own", cost=second.cost - 0.2, plural=False)
+        return both if is_named else None
 
     def note(self, order: Order) -> bool:
         match order:

@@ -25,7 +25,7 @@ from pbem.engine.parsing.english import (
     WITH,
     phrases,
 )
-from pbem.engine.parsing.forms import Clause, Form, Role, flag
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag
 from pbem.engine.parsing.scope import Noun
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import distance
@@ -152,7 +152,13 @@ def _nearest(who: Who, goals: list[Noun]) -> Order:
 def _follows_move(clause: Clause, place: Noun | None) -> bool:
     """In "go to the mine and work it", the second order does the going too."""
     before = clause.previous
-    if not (before and "goal" in before and place and len(before.built) == 1 and isinstance(before.built[0], orders.Move | orders.Work)):
+    if not (
+        before
+        and "goal" in before
+        and place
+        and len(before.built) == 1
+        and isinstance(before.built[0], orders.Move | orders.Work)
+    ):
         return False
     is_same_crew = all(noun.marks & {"inherited", "pronoun"} for noun in clause.all("units"))
     return is_same_crew and not before.fills.keys() & {"via", "hide"} and before.value("goal") == place.value
@@ -262,8 +268,7 @@ def _name(clause: Clause) -> str | None:
 
 
 def _army(clause: Clause) -> Order | None:
-    if any("new" in noun.marks and noun.value == EVERYONE for noun in clause.all("units")):
-        return orders.Rally(EVERYONE, _name(clause))
+    clause.cost += 3 * any("new" in noun.marks and noun.value == EVERYONE for noun in clause.all("units"))
     is_known = clause["name"].kind == "unit" and "unknown" not in clause["name"].marks
     if not (clause.is_plain or is_known or clause.noise & {"army", "new army", "into an army", "as an army"}):
         return None
@@ -291,6 +296,7 @@ def _rename(clause: Clause) -> Order:
     who = (Pick(subject.value),) if subject.kind == "city" else clause.scope.who(clause)
     name = _name(clause)
     assert name
+    clause.focus = [Noun(subject.kind, name, "own")]
     return orders.Rename(who, name)
 
 
@@ -305,11 +311,14 @@ def _halt(clause: Clause) -> Order | list[Order] | None:
 
 
 _ERRANDS = """[to/and] pick up | [to/and] fetch/grab/collect/get/explore/scout/guard/watch/defend/investigate [it/out]
-    | [to/and] have/take a look [around] | [to/and] look around | and wait/stay/stop [there] | [to/and] pick it up | for the/that item/treasure/loot | [to/and] fetch/grab/collect/get the/that item/treasure/loot | [to/and] pick up the/that item/treasure/loot"""
+    | [to/and] have/take a look [around] | [to/and] look around | and wait/stay/stop [there] | [to/and] pick it up
+    | for the/that [other/next] item/treasure/loot | [to/and] fetch/grab/collect/get the/that item/treasure/loot
+    | [to/and] pick up the/that item/treasure/loot"""
 _PLACES = "square site city:0.2 unit:1.5"
-_HIDING = """[and/then] hide [them/it/there/themselves] | [and/then] hides [there] | n hide | & hide | + hide | hide [them/it/there/themselves]
-    | hiding | hidden | stay/staying/keep/keeping hidden | stealthily | in hiding | stealth | sneakily | unseen
-    | try/trying to hide | keeping/staying out of sight | h"""
+_HIDING = """[and/then] hide [them/it/him/her/there/themselves] | [and/then] hides [there]
+    | [and] keep them/him/her/it hidden | and have them/him/her/it hide [there] | n hide | & hide | + hide
+    | hide [them/it/there/themselves] | hiding | hidden | stay/staying/keep/keeping hidden | stealthily | in hiding
+    | stealth | sneakily | unseen | try/trying to hide | keeping/staying out of sight | h"""
 _ROUTE = (
     *crew("with", 0),
     Role("origin", "square city:0.5", FROM, 0.5, optional=True),
@@ -347,9 +356,9 @@ FORMS = (
         "Follow a route, for as many turns as it takes.",
         _move,
         _ROUTE,
-        everyday=f"""{MOVE} | m | sneak | explore | scout | redirect | reroute | divert | fetch | grab | collect
-            | pick up""",
-        guesses="guard | defend | watch",
+        everyday=f"""{MOVE} | m | sneak | follow | look | have/take a look | explore | scout | redirect | reroute
+            | divert | fetch | grab | collect | pick up""",
+        guesses=f"guard | defend | watch | {ANY_VERB}",
         noise=_ON_THE_WAY,
         verbless=1,
     ),
@@ -375,7 +384,7 @@ FORMS = (
             *crew(bare=1, optional=True),
         ],
         everyday=f"{ATTACK} | {SHOOT}",
-        guesses="kill | destroy",
+        guesses=f"kill | destroy | {ANY_VERB}",
     ),
     Form(
         ("capture", "assault", "besiege"),
@@ -383,7 +392,7 @@ FORMS = (
         "March on a city, breach its walls and take it.",
         _assault,
         [_CITY_TARGET, *crew(bare=1)],
-        everyday="take | storm | conquer | siege | lay siege | seize",
+        everyday="take | cap | storm | conquer | siege | lay siege | seize",
     ),
     Form(
         ("raze",),
@@ -410,11 +419,11 @@ FORMS = (
         "Cast a spell, or use Fertile Dirt.",
         _cast,
         [
-            Role("spell", "spell"),
+            Role("spell", "spell", is_verb=True),
             Role("place", "square city:0.5", AIMED, 0.5, optional=True),
             Role("on", "unit foes", "on | at | against", 1, plural=True, optional=True),
             Role("mana", "number", "mana | for | with | using | spending", 1, optional=True),
-            *crew(bare=1, optional=True),
+            *crew(f"{WITH} | from", 1, optional=True),
         ],
         everyday="""make | craft | summon | create | conjure | do | build | throw | fire | churn out | knock out/up
             | produce""",
@@ -422,7 +431,14 @@ FORMS = (
         verbless=1.25,
     ),
     Form((), "use Fertile Dirt with WHO", "", _simple(orders.Fertilise), crew(), everyday="use/cast fertile dirt"),
-    Form((), "use WHO Fertile Dirt", "", _simple(orders.Fertilise), [*crew(bare=0), Role("what", choices={True: "fertile dirt"})], "use"),
+    Form(
+        (),
+        "use WHO Fertile Dirt",
+        "",
+        _simple(orders.Fertilise),
+        [*crew(bare=0), Role("what", choices={True: "fertile dirt"})],
+        "use",
+    ),
     Form(
         ("enter",),
         "enter WHO SECTION",
@@ -431,7 +447,22 @@ FORMS = (
         [*crew(bare=0), Role("section", "section", f"{AT} | {TO}")],
         everyday="man",
     ),
-    Form(("fly",), "fly WHO [to X,Y]", "Take off, and stay in the air.", _simple(orders.Fly), crew(bare=0), "take off"),
+    Form(
+        ("fly",),
+        "fly WHO [to X,Y]",
+        "Take off, and stay in the air.",
+        _simple(orders.Fly),
+        crew(bare=0),
+        "take off | take to the air/sky/skies",
+    ),
+    Form(
+        (),
+        "fly WHO",
+        "",
+        _simple(orders.Fly),
+        [*crew(bare=0), Role("where", choices={True: "[up] in/into the air"})],
+        "get | put | send",
+    ),
     Form((), "fly WHO to X,Y", "", _move, _ROUTE, everyday="fly", noise=_ON_THE_WAY),
     Form(("land",), "land WHO", "Come down.", _simple(orders.Land), crew(bare=0)),
     Form(
@@ -465,6 +496,14 @@ FORMS = (
         guesses="remove",
     ),
     Form(
+        (),
+        "detach WHO",
+        "",
+        lambda clause: orders.Army(clause.scope.who(clause)) if clause["army"].value in clause.scope.armies else None,
+        [*crew(bare=0), Role("army", "unit", "out of | from", None)],
+        everyday="take | remove | detach | pull | split [off] | drop",
+    ),
+    Form(
         ("stack",),
         "stack WHO [as NAME]",
         "Sort units into stacks, or name one stack of up to six.",
@@ -481,7 +520,7 @@ FORMS = (
             Role("units", "unit city", side="own", subject=True, plural=True),
             Role("name", "new_name", "as | to | ->", 0.3),
         ],
-        everyday="call | christen | dub",
+        everyday="call | christen | dub | change the name of",
     ),
     Form(
         ("disband",),

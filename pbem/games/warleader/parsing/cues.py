@@ -22,6 +22,7 @@ _FILTERS = {
     **{name: f"[any] [enemy] {name} | {name}s" for name in get_args(UnitClass)},
 }
 _COMES = "come/comes/get/gets/move/moves/is/are"
+_WHEN = "if/when/whenever [the] enemy/they/he/she/anyone/anything/you"
 _WAITS = "hold/holds [its/their] fire"
 
 
@@ -34,6 +35,10 @@ class Approach(NamedTuple):
 
 def _is_standing(clause: Clause) -> bool:
     return clause.verb == "standing" or "standing" in clause or clause.heading == "standing" or clause.is_waiting
+
+
+def _is_for_defender(clause: Clause) -> bool:
+    return clause.value("target") == NEAREST and (clause.scope.is_deploying or clause.value("phase") == "defense")
 
 
 def _filter(clause: Clause, unit: str) -> str | None:
@@ -70,7 +75,7 @@ def _fire(clause: Clause) -> list[Order] | None:
 
 def _cast(clause: Clause) -> list[Order] | None:
     phase, keep = clause.value("phase"), _small(clause, "keep")
-    if not (_is_standing(clause) or keep is not None or clause.value("target") == WEAKEST):
+    if not (_is_standing(clause) or keep is not None or clause.value("target") == WEAKEST or _is_for_defender(clause)):
         return None
     if phase not in (None, "defense", "battle"):
         raise UnreadableOrder("phase", "The Defender casts in the Defense and Battle Phases (rules 3.14, 3.15).")
@@ -89,6 +94,8 @@ def _cancel(clause: Clause) -> list[Order] | None:
         return None
     if any(noun.kind == "unit" for noun in clause.all("units")):
         return [orders.Cancel(unit) for unit in units_of(clause, freely=True)]
+    if any(word.split()[0] in ("their", "its", "his", "her") for word in clause.noise):
+        return [orders.Cancel(id) for noun in clause.earlier for id in noun.value] or None
     return [orders.Cancel()] if "units" in clause or clause.noise else None
 
 
@@ -114,7 +121,14 @@ FORMS = (
             _UNITS,
             Role("what", choices={"fire": f"{SHOOT} | fires | shoots | opens fire | to fire/shoot", "wait": _WAITS}),
             Role("target", "unit", AIMED, 0, "enemy", optional=True, choices=_FILTERS),
-            Role("within", "number", "within [range] [of] | at range | range | inside | < | <=", None, optional=True),
+            Role(
+                "within",
+                "number",
+                """within [range] [of] | with in | at range | range | inside | <
+                | <=""",
+                None,
+                optional=True,
+            ),
             _PHASE,
             _STANDING,
         ],
@@ -130,8 +144,8 @@ FORMS = (
         _cast,
         [
             _UNITS,
-            Role("what", choices={True: "cast | casts"}),
-            Role("spell", "spell"),
+            Role("what", optional=True, choices={True: "cast | casts"}),
+            Role("spell", "spell", is_verb=True),
             Role(
                 "target",
                 "unit hex landmark",
@@ -178,7 +192,7 @@ FORMS = (
             )
         ],
         everyday="drop | clear | remove | scrap | forget | delete",
-        noise="['s] standing [order/orders]",
+        noise="['s] standing [order/orders] | their/its/his/her standing order/orders",
     ),
     Form(
         ("ask",),
@@ -190,15 +204,21 @@ FORMS = (
                 "when",
                 optional=True,
                 choices={
-                    True: """[on/at/upon] contact | if/when [they/he/she/anyone/you] charge/charges/attack/attacks [me]
-                        | if/when the enemy charges/attacks/engages [me] | if/when/whenever there's contact | if/when/whenever the enemy makes contact
-                        | if/when they/he/she make/makes contact""",
+                    True: f"""[on/at/upon] contact | if/when/whenever there's contact
+                        | if/when/whenever there is contact
+                        | {_WHEN} charge/charges/attack/attacks/engage/engages/reach/reaches [me/us]
+                        | {_WHEN} charges/attacks/engages any/one of my units | {_WHEN} make/makes contact
+                        | {_WHEN} close/closes in | {_WHEN} get/gets/come/comes close/near
+                        | if/when/whenever i'm/i get/am charged/attacked/engaged
+                        | if/when/whenever i'm charged/attacked""",
                     False: "never",
                 },
             )
         ],
-        everyday="wake | let me know | warn | stop asking/waking | don't/never ask/wake | do not ask/wake",
-        noise="me | up",
+        everyday="""wake | let me know | write [to] | send me a/an letter/mail/email/note | do write [to]
+            | do send me a letter | email | mail | tell | alert | notify | ping | check with | warn | stop asking/waking
+            | don't/never ask/wake | do not ask/wake""",
+        noise="me | up | from now on",
     ),
 )
 

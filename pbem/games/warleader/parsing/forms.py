@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from pbem.engine import During, If, Order, UnreadableOrder, listed
 from pbem.engine.parsing import shared
 from pbem.engine.parsing.english import (
@@ -25,7 +27,7 @@ from pbem.engine.parsing.english import (
     WITH,
     phrases,
 )
-from pbem.engine.parsing.forms import Clause, Form, Role, flag
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag
 from pbem.engine.parsing.scope import Noun, Side
 from pbem.games.warleader import orders
 from pbem.games.warleader.figures import UnitFigures
@@ -182,14 +184,37 @@ def _move(clause: Clause) -> list[Order] | None:
     if not clause.verb and "unit" in kinds and "goal" not in clause.markers:
         return None
     # In "Spears 2 north", the number is the unit's.
-    clause.cost += 3 * (kinds == {"heading"} and any(len(n.value or ()) > 1 and not n.every for n in clause.all("units")))
+    clause.cost += 3 * (
+        kinds == {"heading"} and any(len(n.value or ()) > 1 and not n.every for n in clause.all("units"))
+    )
     if scope.is_deploying and kinds != {"heading"} and not clause.is_plain:
         clause.cost += 1
     if any(each.kind == "hex" and not _is_at(scope, clause, each) for each in clause.all("origin")):
         clause.cost, clause.doubt = clause.cost + 3, "The hex that it moves from is not where it stands."
     stacks = stacks_of(clause)
     goals = [clause.all("goal")] * len(stacks) if kinds == {"heading"} else _goals(clause, stacks)
-    return [_unbroken(clause, _moved(clause, stack, own)) for stack, own in zip(stacks, goals, strict=True)]
+    moves = [_moved(clause, stack, own) for stack, own in zip(stacks, goals, strict=True)]
+    # "Ride for the ford and take it" is one move.
+    clause.replaces = bool(clause.previous and _aims(clause.previous.built) == _aims(moves) and _aims(moves)[0])
+    return [_unbroken(clause, move) for move in moves]
+
+
+def _aims(moves: Sequence[Order]) -> list[object]:
+    return [(move.units, move.goal) if isinstance(move, orders.Move) else None for move in moves]
+
+
+def _all_facing(clause: Clause) -> list[Order] | None:
+    """A facing at the end of a sentence, for all that it has placed or moved."""
+    earlier, before = list[Order](), clause.previous
+    while before:
+        earlier, before = [*before.built, *earlier], before.previous
+    placed = [order for order in earlier if isinstance(order, orders.Deploy | orders.Move)]
+    if len(placed) < max(2, len(earlier)):
+        return None
+    sides = [(order, _side(clause, clause["facing"], order.units[0])) for order in placed]
+    return [
+        replace(o, facing=side) if isinstance(o, orders.Deploy) else orders.Face(o.units, side) for o, side in sides
+    ]
 
 
 def _is_at(scope: WarleaderScope, clause: Clause, hex: Noun) -> bool:
@@ -201,6 +226,15 @@ def _moved(clause: Clause, stack: Stack, goals: list[Noun]) -> Order:
     facing = _facing(clause, stack[0])
     if goals[0].kind != "heading":
         path = [place_of(clause, noun, stack[0]) for noun in (*clause.all("via"), *goals)]
+        if clause.marked("goal", ("against",)) and goals[0].side == "enemy" and not facing:
+            return orders.Attack(stack, path[-1])
+        is_aimed = clause.marked("goal", phrases(AT)) or "down" in clause.noise
+        if goals[0].side == "enemy" and is_aimed and clause.verb not in ("advance", "march"):
+            clause.doubt = "It may mean a move, an attack, a charge or a shot."
+            figures = clause.scope.figures(stack[0])
+            if figures.fire or figures.class_ == "cavalry":
+                return (orders.Fire if figures.fire else orders.Charge)(stack[0], path[-1])
+            return orders.Attack(stack, path[-1])
         is_nearing |= clause.marked("goal", ("on", "against")) and clause.verb in (
             "advance",
             "march",
@@ -236,7 +270,12 @@ def _advance(clause: Clause) -> list[Order] | None:
     for stack in stacks:
         hex = place_of(clause, goal, stack[0]) if goal and goal.kind != "heading" else None
         is_far = hex and (scope.distance(stack[0], hex) or 0) > 1
-        if is_far and not (stack[0] in scope.moved or clause.heading or clause.conditions or "inherited" in clause["units"].marks):
+        if is_far and not (
+            stack[0] in scope.moved
+            or clause.heading
+            or clause.conditions
+            or clause["units"].marks & {"inherited", "pronoun"}
+        ):
             return None
         is_ahead = not goal or hex or goal.value[0] == "forward"
         side = None if is_ahead or not goal else _side(clause, goal, stack[0])
@@ -304,7 +343,9 @@ def _charge(clause: Clause) -> list[Order]:
     pairs = _aimed(clause, lambda figures: figures.class_ == "cavalry")
     if clause.scope.view and len(pairs) == 1 and clause.scope.figures(pairs[0][0]).class_ != "cavalry":
         clause.cost -= 2
-        raise UnreadableOrder("charge", f"{pairs[0][0]} is not Cavalry, and so cannot charge.", orders.Attack(pairs[0][:1], pairs[0][1]))
+        raise UnreadableOrder(
+            "charge", f"{pairs[0][0]} is not Cavalry, and so cannot charge.", orders.Attack(pairs[0][:1], pairs[0][1])
+        )
     return [_unbroken(clause, orders.Charge(*pair, via)) for pair in pairs]
 
 
@@ -399,7 +440,7 @@ _ENEMY = Role("target", "unit hex:0.25 mark landmark:0.5", AIMED, 0, "enemy", pl
 _PHASE = Role("phase", optional=True, choices={p: f"in/during [the] {words}" for p, words in PHASE_WORDS.items()})
 _WORKS = "stakes | earthwork | earthworks | [field] defenses/defences | fortifications | works | in"
 _MAGIC = (
-    Role("spell", "spell", "for | of"),
+    Role("spell", "spell", "for | of", is_verb=True),
     Role("target", f"{_PLACES} mark", f"{AIMED} | for | over", 0.5, _magic_side, plural=True, optional=True),
     actors(f"{WITH} | from", 1.5, optional=True),
     _PHASE,
@@ -412,7 +453,8 @@ STRIKE = Form(
     "Choose a melee target. Otherwise the best is taken.",
     _attack,
     _MELEE,
-    noise=_CLOSE_BY,
+    everyday="concentrate | focus",
+    noise=f"{_CLOSE_BY} | in [the] melee",
 )
 PRAY = Form(
     ("pray",),
@@ -420,7 +462,7 @@ PRAY = Form(
     "Once a turn for each side.",
     _invoke,
     _MAGIC,
-    everyday="prey | invoke | call [down] | use | put | give | ask",
+    everyday="prey | say | offer | invoke | call [down] | use | put | give | ask",
     noise="prayer",
     verbless=1.5,
 )
@@ -471,8 +513,9 @@ FORMS = (
             flag("far", AS_FAR),
             _EXCEPT,
         ],
-        everyday=f"{MOVE} | {_SEIZES} | m | join | chase | pursue | follow | wheel | swing | close up | fly",
-        guesses="guard | defend | hold | cover | support",
+        everyday=f"""{MOVE} | {_SEIZES} | m | wd | w / d | join | chase | pursue | follow | wheel | swing | close up
+            | fly""",
+        guesses=f"guard | defend | hold | cover | support | {ANY_VERB}",
         noise=f"{ON_THE_WAY} | up/down/along/by the road | across/over the river",
         verbless=1,
     ),
@@ -491,8 +534,9 @@ FORMS = (
         "Get into contact by the best side, and strike.",
         _attack,
         _MELEE,
-        everyday=f"{ATTACK} | go after | storm | turn/move and attack | finish off | keep hitting/attacking/fighting",
-        guesses="kill | destroy | flank | outflank",
+        everyday=f"""{ATTACK} | go after | chase/hunt/run down | go in [against/on] | storm | turn/move and attack
+            | finish off | keep hitting/attacking/fighting""",
+        guesses=f"kill | destroy | flank | outflank | throw | {ANY_VERB}",
         noise=f"{_CLOSE_BY} | in",
     ),
     Form(
@@ -520,9 +564,10 @@ FORMS = (
         "In the Movement Phase if it can, or else in Advance.",
         _face,
         [actors(), Role("facing", "heading", f"to [face] | {_FACING} | toward | towards"), _PHASE],
-        everyday="turn | wheel | pivot | look | point | swing",
+        everyday="turn | rot | wheel | pivot | look | point | swing",
         noise="round | around",
     ),
+    Form((), "face UNIT DIRECTION", "", _all_facing, [Role("facing", "heading")], "all/both/each facing/face"),
     Form(
         ("build", "dig"),
         "build with UNIT",
@@ -538,7 +583,7 @@ FORMS = (
         "One more hex, after the fighting.",
         _advance,
         [actors("with"), Role("goal", "hex landmark heading", f"{TO} | on", 0.25, optional=True), _FACES, _EXCEPT],
-        everyday="adv",
+        everyday="adv | make [an] advance",
         noise="up | one [hex/step] | a hex/step | after the fighting/battle/melee/combat",
     ),
     Form(
@@ -547,8 +592,8 @@ FORMS = (
         "Once each in Skirmish, Movement and Battle.",
         _invoke,
         _MAGIC,
-        everyday="use | put | throw | give | drop | lay",
-        noise="spell",
+        everyday="use | put | throw | give | drop | lay | make | do | try",
+        noise="spell | something",
         verbless=1.5,
     ),
     PRAY,
@@ -558,7 +603,7 @@ FORMS = (
         "Stop paying for a lasting spell.",
         _release,
         [Role("spell", "spell"), Role("target", _PLACES, "on | at | from | off", 0.5, optional=True)],
-        everyday="stop [paying for] | dismiss | cancel | end | let go of | lift",
+        everyday="stop [paying for] | drop | dismiss | cancel | end | let go of | lift",
         noise="spell",
     ),
     Form(

@@ -26,7 +26,7 @@ _RESERVED = """n ne se s sw nw north northeast southeast south southwest northwe
     nearest weakest infantry cavalry artillery individual creature fire cast strike keep within for by from if"""
 # No unit or spell may be called by one of these.
 RESERVED = frozenset(_RESERVED.split())
-_HEX = re.compile(r"([1-9]|[il](?=[a-k]))?[ -]?([a-k])-?0?(20|1[0-9]|[1-9])(?![0-9])", re.I)
+_HEX = re.compile(r"([1-9]|[il](?=[a-k]))?[ -]?([a-k]|(?<=[1-9])l)-?0?(20|1[0-9]|[1-9])(?![0-9])", re.I)
 _WHICH = {
     "W": "west | western | left | left hand | left - hand | leftmost",
     "E": "east | eastern | right | right hand | right - hand | rightmost",
@@ -72,11 +72,15 @@ class Roster:
             lexicon.name(
                 [figures.code] * (figures.code.lower() not in RESERVED), Sense("unit", ids, cost=1), plurals=False
             )
+        for initial in "MOPQRTUVXYZ":
+            # No hex or direction begins with one of these, so "V3" can only be a unit.
+            for unit in (unit for unit in self.data.roster.values() if unit.id[0] == initial and unit.id[-1].isdigit()):
+                lexicon.name([initial + unit.code[2:]], Sense("unit", (unit.id,), cost=0.4), plurals=False)
         for arm, words in _ARMS.items():
             if ids := tuple(unit.id for unit in self.data.roster.values() if arm in _arms(unit.figures)):
                 lexicon.add(phrases(words), Sense("unit", ids, cost=1, plural=arm == "infantry", mark="arm"))
         for spell in self.data.spells:
-            lexicon.name([spell], Sense("spell", spell), plurals=False)
+            lexicon.name([spell], Sense("spell", spell))
         for ground in (ground for ground, hexes in self.grounds.items() if hexes and ground != "clear"):
             lexicon.name([ground], Sense("landmark", ground, cost=0.6))
         for which, words in (*_WHICH.items(), *zip(LADDER, LADDER, strict=True)):
@@ -108,7 +112,7 @@ class WarleaderScope(Scope):
         "hex": (),
         "landmark": ("place", "description", "owner"),
         "mark": (),
-        "spell": (),
+        "spell": ("owner",),
     }
     pieces = ("unit",)
     places = "hex", "landmark"
@@ -133,13 +137,17 @@ class WarleaderScope(Scope):
         return None if self.seat is None else "own" if seat == self.seat else "enemy"
 
     def _hex(self, found: re.Match[str]) -> Sense | None:
-        sheet, label = found[1] or "", f"{found[2].upper()}{found[3]}"
+        sheet, label = found[1] or "", f"{found[2].upper().replace('L', 'I')}{found[3]}"
         is_spaced = " " in found[0]
+        if found[2] == "L":
+            return None
         meant = self.board.labelled(f"{'1' if sheet.isalpha() else sheet}{label}")
         if is_spaced and (not sheet.isdigit() or meant[0] not in self.board.place):
             return None
-        cost = 1 if sheet.isalpha() else 2.5 if is_spaced else 0
-        return Sense("hex", meant[0] if len(meant) == 1 and meant[0] in self.board.place else f"{sheet}{label}", cost=cost)
+        cost = 1 if sheet.isalpha() or found[2] == "l" else 2.5 if is_spaced else 0
+        return Sense(
+            "hex", meant[0] if len(meant) == 1 and meant[0] in self.board.place else f"{sheet}{label}", cost=cost
+        )
 
     def refine(self, noun: Noun) -> Noun | None:
         if noun.kind == "landmark":
@@ -162,7 +170,9 @@ class WarleaderScope(Scope):
         if noun.number:
             numbered = [unit for unit in units if unit.code[2:] == str(noun.number) and "arm" not in noun.marks]
             if not (numbered or noun.marks & {"arm", "unnamed", "ordinal"}):
-                return replace(noun, value=tuple(u.id for u in units), marks=noun.marks | {"no such"}, cost=noun.cost + 4)
+                return replace(
+                    noun, value=tuple(u.id for u in units), marks=noun.marks | {"no such"}, cost=noun.cost + 4
+                )
             units = numbered
         elif self.view:
             units = [unit for unit in units if unit.id in self.units] or units

@@ -37,10 +37,15 @@ def _piece(clause: Clause, role: str = "piece") -> Named:
 
 def _by(clause: Clause) -> Named | None:
     """A side, for a player or "enemy"; else one piece."""
-    if (noun := clause.get("by")) is None:
+    if (noun := clause.get("by")) is not None and "pronoun" in noun.marks:
+        # "If he casts" is about the other player.
+        clause.cost += 1
+    if noun is None:
         return Named(side="enemy")
     if noun.kind == "choice":
         return None if noun.value == "anyone" else Named(side=noun.value)
+    if noun.value == orders.IT.name:
+        raise UnreadableOrder("condition", 'Name the piece, or write "enemy".')
     is_player = noun.value == WARLORD and noun.owner and "player" in noun.marks
     if is_player:
         return Named(side="enemy" if noun.side == "enemy" and len(clause.scope.colours) == 2 else noun.owner)
@@ -86,12 +91,12 @@ _PURPOSE = Role("purpose", optional=True, choices={purpose: purpose for purpose 
 _LIFE, _POINTS = "['s] life/hp/health", "mp | [mind] points"
 TESTS = (
     _test(
-        """is/are [still] alive/standing | survive | live | is/are not dead | isn't dead | doesn't die
-            | 's [still] alive""",
+        """is/are/be [still] alive/standing | still be alive | survive | live | is/are not dead | isn't dead
+            | doesn't die | 's [still] alive""",
         lambda clause: orders.IsAlive(_piece(clause)),
         _PIECE,
     ),
-    _test("is/are dead/gone/killed | die | 's dead", lambda clause: orders.IsAlive(_piece(clause), False), _PIECE),
+    _test("is/are/be dead/gone/killed | die | 's dead", lambda clause: orders.IsAlive(_piece(clause), False), _PIECE),
     Form(
         (),
         "PIECE life <= 3",
@@ -110,7 +115,7 @@ TESTS = (
         noise="[i] [still] have | i've [got] | my | is | are | left",
         verbless=0,
     ),
-    _test("cast | play | try to cast", _cue("casts"), _BY, _CARD, _ON),
+    _test("cast | play | try/tries to cast/play", _cue("casts"), _BY, _CARD, _ON),
     _test("summon", _cue("summons"), _BY, _CARD, _ON),
     _test("use", _cue("uses"), _BY, _CARD, _ON),
     _test("attack | hit | go for", _cue("attacks"), _BY, Role("on", "piece square", optional=True)),
@@ -122,7 +127,8 @@ TESTS = (
     ),
     _test("move", _cue("moves"), _BY),
     _test(
-        "is/am/are about/going to enter | is/are about/going to step/move on/onto/to/into | enter | step on/onto | move to/onto/into",
+        """is/am/are about/going to enter | is/are about/going to step/move on/onto/to/into | try/tries to enter
+            | try/tries to step/move on/onto/to/into | enter | step on/onto | move to/onto/into""",
         _cue("enters"),
         _BY,
         Role("on", "square", optional=True),
@@ -158,7 +164,7 @@ def conditional(tests: Sequence[Any], clause: Clause, order: Any, otherwise: Ord
         return If(first, order, otherwise)
     if order == ASK_ME and not others and not otherwise:
         return orders.AskWhen(first)
-    if isinstance(order, orders.Attack) and order.attacker:
+    if isinstance(order, orders.Attack) and order.attacker and order.attacker.name != WARLORD:
         order = orders.Activate(order.attacker, (order.target,))
     if otherwise or not isinstance(order, orders.Activate | orders.Cast):
         raise UnreadableOrder("standing.order", "A standing order casts a fast spell or uses an ability.")

@@ -25,7 +25,7 @@ from pbem.engine.parsing.english import (
     WITH,
     phrases,
 )
-from pbem.engine.parsing.forms import Clause, Form, Role, flag
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag
 from pbem.engine.parsing.scope import ABSENT, Noun, Side
 from pbem.games.warlords import decklist, orders
 from pbem.games.warlords.board import FILES, PLACES, rectangle
@@ -35,16 +35,18 @@ from pbem.games.warlords.orders import IT, Named
 from pbem.games.warlords.parsing import cues
 from pbem.games.warlords.parsing.scope import WarlordsScope
 from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.opening import SET_UP
 
 _NEARING = phrases(f"{TOWARD} | for")
 _HEADS_FOR = phrases("approach | close in | make for | chase | follow | pursue | chase after/down")
-_KILLS = "kill | destroy | slay"
+_KILLS = "kill | destroy | slay | deal with | capture"
 _ARMS = "with the/his/her/its/my/a sword/bow/axe/blade/club/claws/teeth/weapon"
+_RANGES = [[word] for word in ("-", "to", "through", "thru", "->", "till", "until")]
 _WALLS = "wall | walls | blockade | blockades | blocks | barricade | barricades | barrier | barriers"
 _ARRIVING = f"{AT} | to | onto | into | -> | -"
-_WORKS_ON = """curse | sac | sacrifice | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect | shield | arm
-    | equip | boost | buff | hit | smite | nuke | enchant | damage | take out | get rid of | deal with | kill off
-    | attack"""
+_WORKS_ON = """curse | sac | sacrifice | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect
+    | shield | arm | equip | boost | buff | hit | smite | nuke | enchant | damage | take out | get rid of | deal with
+    | kill off | attack"""
 _AMOUNTS = "damage | dmg | life | hp | health | point | points | pts | mp | mind point/points | round/rounds/turn/turns"
 
 
@@ -91,6 +93,7 @@ def _play(clause: Clause) -> list[Order] | None:
     # "Spend 3 on Heal"
     clause.cost += 6 * (clause.marked("card", ("on",)) and clause.verb not in ("spend", "use", "put"))
     clause.cost += 3 * (clause.verb == "use" and cards[0].value not in scope.hand)
+    clause.cost += 3 * (scope.asked == SET_UP and not clause.is_plain)
     if not clause.verb and not _is_short_for_play(clause, is_summons):
         return None
     aims = CARDS[cards[0].value].aims if cards[0].value in CARDS else None
@@ -107,7 +110,7 @@ def _play(clause: Clause) -> list[Order] | None:
     for place, (card, each) in enumerate(zip(cards, figures, strict=True)):
         kind = orders.Summon if (each.type == "creature" if each else is_summons) else orders.Cast
         own = tuple(targets[place : place + 1] if len(cards) == len(targets) > 1 else targets)
-        copies = card.count or (2 if card.every == "both" else 0) or 1
+        copies = card.count or (2 if card.every == "both" or "twice" in clause else 1)
         if card.every == "all" or (card.plural and not card.count and not card.every):
             copies = max(1, scope.hand.count(card.value))
         if copies > 10:
@@ -133,7 +136,7 @@ def _is_short_for_play(clause: Clause, is_summons: bool) -> bool:
     if card.value == "Kill" and target and "the" in target.marks and "target" not in clause.markers:
         clause.doubt = '"Kill" may mean the card, or an attack.'
     if is_summons and scope.fitting(replace(card, kind="piece", owner="my")):
-        clause.cost += 2
+        clause.cost += 2 * (not card.count)
     return True
 
 
@@ -161,6 +164,8 @@ def _counter(clause: Clause) -> Order | None:
 
 def _use(clause: Clause) -> Order | None:
     source = clause["source"]
+    if clause.verb in ("switch", "change", "set") and "option" not in clause:
+        return None
     if source.value in clause.scope.hand and source.cost >= ABSENT:
         # What is only in hand is used by playing it.
         return None
@@ -192,14 +197,21 @@ def _move(clause: Clause) -> list[Order] | None:
     if not clause.verb and ("piece" not in clause or (goals[-1].kind == "piece" and "goal" not in clause.markers)):
         return None
     is_in_hand = any(noun.value in scope.hand and not scope.has_own(noun) for noun in clause.all("piece"))
+    is_in_hand |= any(goal.value in scope.hand and not scope.fitting(goal) for goal in goals)
+    is_empty = (
+        scope.view and not scope.has_moves and any(n.kind == "square" and not n.side for n in clause.all("piece"))
+    )
+    clause.cost += 3 * bool(is_empty and not clause.is_plain)
     if is_in_hand and not clause.is_plain:
         return None
     if len(clause.all("goal")) > 1 and any(goal.kind not in ("square", "heading") for goal in goals):
         return None
-    if clause.verb == "warp" and "piece" in clause and "inherited" in clause["piece"].marks:
+    if clause.verb == "warp" and "piece" in clause and clause["piece"].marks & {"inherited", "pronoun"}:
         del clause.fills["piece"]
+    clause.cost += 3 * (scope.asked == SET_UP and not clause.is_plain)
     movers = _movers(clause, "piece")
-    if goals[-1].value == WARLORD and goals[-1].side == "own" and not movers:
+    is_to_self = goals[-1].value == WARLORD and goals[-1].side == "own" and (not movers or "goal" not in clause.markers)
+    if is_to_self or (goals[-1].value == IT.name and not (clause.is_plain or clause.is_waiting)):
         return None
     if not movers:
         clause.cost += 2 * ("origin" in clause and "origin" not in clause.markers)
@@ -207,6 +219,7 @@ def _move(clause: Clause) -> list[Order] | None:
         if clause.verb != "warp" and clause.earlier and any(noun.value != WARLORD for noun in clause.earlier):
             movers, clause.doubt = [scope.named(clause.earlier[0])], "It does not say which piece is to move."
         clause.focus = [Noun("piece", movers[0].name, "own")]
+    clause.cost += clause.verb == "go" and clause.marked("goal", ("for", "after")) and goals[-1].side == "enemy"
     is_nearing = clause.marked("goal", _NEARING) or "far" in clause or clause.verb in _HEADS_FOR
     is_nearing |= goals[-1].kind == "piece" and clause.marked("goal", ("on", "at"))
     if any(goal.kind == "heading" for goal in goals):
@@ -239,13 +252,23 @@ def _reached(clause: Clause, headings: list[Noun]) -> str:
 
 
 def _attack(clause: Clause) -> list[Order] | None:
+    if clause["target"].kind == "choice":
+        if [noun.value for noun in clause.all("attacker")] != [WARLORD]:
+            return None
+        clause.fills["target"] = [Noun("piece", WARLORD, "enemy", owner="enemy")]
     targets, attackers = _nouns(clause, "target", "enemy"), _movers(clause, "attacker")
     if any(target.several for target in targets):
         return None
     if clause.verb in phrases(_KILLS) and not attackers:
         clause.cost, clause.doubt = clause.cost + 2, "It may mean an attack, or a card."
-    if clause.verb == "take" and not clause.noise & {"out", "down"}:
+    if clause.verb == "take" and not (
+        clause.noise & {"out", "down"} or (attackers and clause["target"].side == "enemy")
+    ):
         clause.cost, clause.doubt = clause.cost + 2, "It may mean an attack, or a move."
+    is_missing = any(
+        n.kind == "piece" and n.value != IT.name and not clause.scope.has_own(n) for n in clause.all("attacker")
+    )
+    clause.cost += bool(is_missing and clause.scope.view)
     if "mine" in clause:
         attackers = [Named(targets[0].name, side="my")]
     clause.cost += 1.5 * (len(targets) > 1) + 6 * (clause.verb == "x" and not attackers)
@@ -338,7 +361,7 @@ def _block(clause: Clause) -> Order | None:
         return orders.Blockade(()) if is_none else None
     squares: list[str] = []
     for place, (noun, link) in enumerate(zip(clause.all("square"), clause.links["square"], strict=True)):
-        is_range = place and (link in ("-", "to", "through", "thru", "->", "till", "until") or link == "between and")
+        is_range = place and (link.split()[-1:] in _RANGES or link == "between and")
         squares += rectangle(squares[-1], noun.value) if is_range else [noun.value]
         squares.append(noun.value)
     clause.is_faint = False
@@ -346,15 +369,32 @@ def _block(clause: Clause) -> Order | None:
 
 
 _TARGETS = "piece square castle:1"
-_AMOUNT = Role("amount", "number", "for | by | x | [with/for/at] x = | at | paying | spending | with", 1, optional=True)
-_OPTION = Role("option", "option", "as | to | into", None, plural=True, optional=True)
+_AMOUNT = Role(
+    "amount",
+    "number",
+    """for | during | by | x | + | [with/for/at] x = | at | paying | spending
+    | with""",
+    1,
+    optional=True,
+)
+_OPTION = Role("option", "option", "as | to | into | with | in", None, plural=True, optional=True)
 _PARTNER = Role("partner", "card:0.5", "with", None, optional=True)
-_TARGET = Role("target", _TARGETS, f"{AIMED} | for", 0.75, _aimed_side, plural=True, optional=True)
-_CARD = Role("card", "card", f"{WITH} | on", plural=True)
+_TARGET = Role(
+    "target",
+    _TARGETS,
+    f"""{AIMED} | for | between | from
+    | to get/bring/fetch/raise/save/hit/kill/finish [back/off]""",
+    0.75,
+    _aimed_side,
+    plural=True,
+    optional=True,
+)
+_CARD = Role("card", "card", f"{WITH} | on", plural=True, is_verb=True)
 _AT_HOME = (
     "next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | out | in | up"
 )
-_IN_ANSWER = "in response/answer/reply | spell | card | from [my] hand | right back | worth"
+_SPENT = "my/the last/other/remaining 1/2/3/4/5/6/two/three/four points | my/the last/other/remaining point/points"
+_IN_ANSWER = "back | mode | off | in response/answer/reply | spell | card | from [my] hand | right back | worth"
 
 SUMMON = Form(
     ("summon",),
@@ -363,8 +403,9 @@ SUMMON = Form(
     _play,
     [_CARD, Role("target", "square piece:1", _ARRIVING, 0.5, plural=True, optional=True), _AMOUNT, _OPTION, _PARTNER],
     everyday="""bring | bring in/out/on/forth | get | get out | put | put out/down | place | deploy | field | call [up]
-        | drop | hide | raise | spawn | conjure | add | sum | summ | sm | s | + | out comes | recruit | have | want""",
-    noise=f"{_AT_HOME} | {_AMOUNTS} | card | creature | on/onto the board",
+        | come in/out/on | drop | hide | raise | spawn | conjure | add | sum | summ | sm | s | out comes | recruit
+        | have | want""",
+    noise=f"{_AT_HOME} | {_AMOUNTS} | mode | card | creature | on/onto the board",
     verbless=3,
 )
 CAST = Form(
@@ -372,10 +413,10 @@ CAST = Form(
     "cast CARD [on TARGET, ...] [for X] [as OPTION]",
     "Cast a spell.",
     _play,
-    [_CARD, _TARGET, _AMOUNT, _OPTION, _PARTNER, cues.REPEAT],
+    [_CARD, _TARGET, _AMOUNT, _OPTION, _PARTNER, cues.REPEAT, flag("twice", "twice | two times")],
     everyday=f"""use | put | give | lay [down] | place | drop | set | throw | slap | stick | pop | apply | spend | do
-        | c | chuck | fire | unleash | send | get | {_WORKS_ON}""",
-    noise=f"{_IN_ANSWER} | {_AMOUNTS}",
+        | c | make | chuck | fire | unleash | send | get | {_WORKS_ON}""",
+    noise=f"{_IN_ANSWER} | {_AMOUNTS} | {_SPENT}",
     verbless=1.5,
 )
 _ATTACKER = Role("attacker", "piece everyone square:0.5", WITH, 2, "own", subject=True, plural=True, optional=True)
@@ -407,8 +448,8 @@ FORMS = (
         "Use an ability of a card in play.",
         _use,
         [Role("source", "piece square:1", "of", side="own", subject=True), _TARGET, _AMOUNT, _OPTION, cues.REPEAT],
-        everyday="activate | trigger",
-        noise=f"['s] ability/power/special | its/his/her ability/power | [at] the top [card] of | {_AMOUNTS}",
+        everyday="activate | trigger | switch | change | set",
+        noise=f"['s] ability/power/special | its/his/her ability/power | mode | [at] the top [card] of | {_AMOUNTS}",
     ),
     Form(
         ("move", "go", "walk", "warp"),
@@ -424,8 +465,8 @@ FORMS = (
             _EXCEPT,
         ],
         everyday=f"{MOVE} | m | chase | chase after/down | follow | pursue | fly | teleport",
-        guesses="guard | defend",
-        noise=f"{ON_THE_WAY} | home | square",
+        guesses=f"guard | defend | {ANY_VERB}",
+        noise=f"{ON_THE_WAY} | home | square | through/via/using the portal",
         verbless=1,
     ),
     Form(
@@ -434,15 +475,24 @@ FORMS = (
         "The attacker first walks into range if it has to.",
         _attack,
         [
-            Role("target", "piece square", "at | on | against | into | -> | >", 0, "enemy", plural=True),
+            Role(
+                "target",
+                "piece square",
+                "at | on | against | into | -> | >",
+                0,
+                "enemy",
+                plural=True,
+                choices={WARLORD: "[at] hers/theirs/yours"},
+            ),
             _ATTACKER,
             Role("square", "square", FROM, None, optional=True),
             Role("exit", "square", "exit | exiting [at/to]", None, optional=True),
             flag("mine", "with mine | with my own"),
             _EXCEPT,
         ],
-        everyday=f"{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take | go over and attack/hit | set upon | {_KILLS}",
-        guesses="get | deal with",
+        everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take
+            | go over and attack/hit | set upon | {_KILLS}""",
+        guesses=f"get | {ANY_VERB}",
         noise=f"back | off | out | down | {_ARMS}",
     ),
     Form(
@@ -490,7 +540,7 @@ FORMS = (
         "Drop standing orders.",
         _cancel,
         [Role("number", "number", "number | no. | #", plural=True, optional=True), flag("all", "all [of]")],
-        everyday="drop | forget | remove | delete | scrap | clear",
+        everyday="drop | get rid of | forget | remove | delete | scrap | clear",
         noise="standing order | standing orders | order | orders",
     ),
     Form(
@@ -530,7 +580,8 @@ FORMS = (
             Role("added", "card", "[but] with/plus/add | for", None, plural=True, optional=True),
         ],
         everyday="take | pick | choose | use | play | try | go | have | want | like | select | give me | run | fancy",
-        noise="deck | one | is fine/good | will do | it is | sounds good/fun | as my deck | ready made | ready - made",
+        noise="""deck | one | is fine/good | will do | it is | sounds good/fun | it's | as my deck | ready made
+            | ready - made""",
         verbless=1,
     ),
     Form(
@@ -542,7 +593,8 @@ FORMS = (
             Role(
                 "square",
                 "square",
-                f"{AT} | from | along | across | over | between | to | - | -> | through | thru | till | until",
+                f"""{AT} | from | along | across | over | between | [across/along/over/up/down/through] to | - | ->
+                    | through | thru | till | until""",
                 plural=True,
                 optional=True,
             ),
@@ -561,6 +613,26 @@ FORMS = (
         noise=f"{_WALLS} | square | squares | another [one] | one | needed | with [a] | off | row/line of | running",
         verbless=1,
     ),
+    Form(
+        (),
+        "with the points that are left",
+        "",
+        lambda clause: [],
+        [Role("amount", "number", optional=True), Role("points", choices={True: "point | points | mp | mind points"})],
+        everyday="use | spend | with",
+        noise="[the/my] other/remaining/last/spare/leftover | my | the rest of my/the | left | left over",
+    ),
     shared.staying("piece everyone"),
+    Form(
+        (),
+        "keep CARD",
+        "",
+        shared.left_out,
+        [
+            Role("piece", "card", plural=True),
+            Role("when", choices={True: "for later | for next turn | in hand/reserve"}),
+        ],
+        everyday="keep | save | hold | hold/hang on to",
+    ),
     shared.sparing("piece card"),
 )

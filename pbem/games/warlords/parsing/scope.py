@@ -37,7 +37,7 @@ _COLOURS: dict[str, Colour] = {colour[0]: colour for colour in CASTLES}
 
 def _fragments(name: str) -> list[str]:
     words = [word for word in name.replace("-", " ").split() if word.lower() not in _LINKS]
-    return [word for word in words if len(word) > 2] if len(words) > 1 else []
+    return [word for word in words if len(word) > 2 and word != "Attack"] if len(words) > 1 else []
 
 
 @lru_cache(maxsize=8)
@@ -47,7 +47,7 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
         for kind in ("card", "piece"):
             lexicon.name((card.name, *card.aliases), Sense(kind, card.name, cost=ABSENT))
             for word in _fragments(card.name):
-                lexicon.name([word], Sense(kind, word.title(), cost=ABSENT + 1), plurals=False)
+                lexicon.name([word], Sense(kind, word.title(), cost=ABSENT + 3), plurals=False)
     for deck in decks:
         lexicon.name([deck], Sense("deck", deck, cost=ABSENT))
     for option in OPTIONS:
@@ -80,6 +80,7 @@ class WarlordsScope(Scope):
     }
     pieces = "piece", "everyone"
     places = ("square",)
+    things = "deck", "card"
     options = ("option",)
 
     def __init__(self, catalog: Catalog, desk: Desk[View] | None) -> None:
@@ -89,7 +90,14 @@ class WarlordsScope(Scope):
         self.colours = SEATING[len(setup.names)]
         self.seat = desk.seat if desk else None
         self.catalog = _catalog(setup.data.cards, tuple(deck.name for deck in setup.data.decks))
-        self.patterns = [(_SQUARE, self._square), (_SPOKEN_SQUARE, self._square), (_OFF_BOARD, self._off_board), (_CODE, self._code), (_MARK, self._mark), (_INITIAL, self._initial)]
+        self.patterns = [
+            (_SQUARE, self._square),
+            (_SPOKEN_SQUARE, self._square),
+            (_OFF_BOARD, self._off_board),
+            (_CODE, self._code),
+            (_MARK, self._mark),
+            (_INITIAL, self._initial),
+        ]
         self.asked = desk.question.kind if desk and desk.question else ""
         self.takes_lists = not desk or self.asked == SET_UP or not desk.view.turn.number
         self.forms = [shared.AS_PROPOSED] * (self.asked == SET_UP)
@@ -149,7 +157,11 @@ class WarlordsScope(Scope):
         return None if self.seat is None else "own" if seat == self.seat else "enemy"
 
     def _square(self, found: re.Match[str]) -> Sense:
-        return Sense("square", f"{found[1].lower()}{NUMBERS.get(found[2].lower(), found[2])}", cost=0.5 * (" " in found[0]) + ABSENT * (found[1] in "aiI" and found[2].isalpha()))
+        return Sense(
+            "square",
+            f"{found[1].lower()}{NUMBERS.get(found[2].lower(), found[2])}",
+            cost=0.5 * (" " in found[0]) + ABSENT * (found[1] in "aiI" and found[2].isalpha()),
+        )
 
     def _off_board(self, found: re.Match[str]) -> Sense | None:
         return None if _SQUARE.fullmatch(found[0]) else Sense("square", found[0], cost=ABSENT + 1)
@@ -232,7 +244,9 @@ class WarlordsScope(Scope):
         is_mark = second.owner and len(second.value) == 1 and str(first.value).startswith(second.value)
         return first if is_same or is_mark or (first.value == second.value == WARLORD and second.owner) else None
 
-    def pronoun(self, noun: Noun) -> Noun | None:
+    def pronoun(self, noun: Noun, side: Side | None) -> Noun | None:
+        if (noun.value, side, len(self.colours)) == ("him", "enemy", 2):
+            return Noun("piece", WARLORD, "enemy", owner="enemy")
         return Noun("piece", IT.name) if noun.value in ("it", "him", "there") else None
 
     def note(self, order: Order) -> bool:
