@@ -157,7 +157,8 @@ class Service:
                 pass
             if not self.asked:
                 return
-            assert self.send(self.asked[0]).status == "accepted"
+            receipt = self.send(self.asked[0])
+            assert receipt.status == "accepted", receipt.problems
 
     def played(self, after=0):
         """The orders of every move since a position, but for the bots'."""

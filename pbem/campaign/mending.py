@@ -12,6 +12,7 @@ from pbem.engine.parsing.english import ORDINALS, phrases
 from pbem.engine.parsing.reader import Probe, Taken, Words
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.scope import Lexicon, Sense
+from pbem.engine.parsing.text import echo
 from pbem.engine.parsing.tokens import Text, keys_of
 from pbem.engine.report import GUARD
 
@@ -134,8 +135,13 @@ def _doubts_of_replies(reading: Reading, text: Sequence[str]) -> Iterator[Proble
             yield entry.problem
 
 
-def asked_again(reading: Reading, offered: Sequence[Entry]) -> Reading | None:
+def asked_again(reading: Reading, offered: Sequence[Entry], text: Sequence[str]) -> Reading | None:
     """The offer as it was, if the text neither answers it clearly nor tries anything else."""
+    only = reading.entries[0] if len(reading.entries) == 1 < len(offered) else None
+    is_listed = only and only.order and any(entry.order == only.order for entry in offered)
+    if only and is_listed and text[only.line - 1].lstrip().startswith(GUARD):
+        reason = 'That is only one of the list. To play it alone, send it without "Try:".'
+        return Reading([*offered], doubts=[Problem(only.line, echo(only.typed), "mending", reason)])
     has_others = any(entry.order or entry.command or not entry.may_trail for entry in reading.entries)
     if has_others or reading.requests or any(problem.code in ("usage", "too_long") for problem in reading.doubts):
         return None
@@ -164,6 +170,10 @@ def mended(reading: Reading, offered: Sequence[Entry], text: Sequence[str]) -> R
     def doubt(reason: str) -> None:
         doubts.append(Problem(0, "", "mending", reason))
 
+    kept = {n: entry.order for n, entry in enumerate(offered, 1) if entry.order and n not in dropped and n not in new}
+    for entry in (entry for own in new.values() for entry in own if entry.order != End()):
+        if same := next((n for n, order in kept.items() if order == entry.order), None):
+            doubt(f'"{echo(entry.typed)}" was number {same} already, so it would be played twice.')
     entries = [
         each
         for number, entry in enumerate(offered, 1)

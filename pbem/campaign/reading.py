@@ -42,7 +42,9 @@ def read_text(
     reply: Literal["mended", "answered"] | None = None
     if offer:
         offered = offering.entries_of(game, offer)
-        mended = (mending.mended(reading, offered, text) or mending.asked_again(reading, offered)) if offered else None
+        mended = None
+        if offered:
+            mended = mending.mended(reading, offered, text) or mending.asked_again(reading, offered, text)
         reply = "mended" if mended else "answered" if mending.replies_in(reading) else None
         reading.entries = [entry for entry in reading.entries if not isinstance(entry.command, mending.Reply)]
         reading = mended or reading

@@ -26,6 +26,7 @@ REPLIES = [
     ("drop 1-3", ["end"]),
     ("no", []),
     ("drop 3?", []),
+    ("3: ask never", []),
     ("Oh, OK. Let me have another look.", []),
     ("Thanks\n-- \nYes, we can!", []),
     ("drop 2", []),
@@ -85,7 +86,7 @@ def test_an_offer_outlasts_a_restart_and_a_mending_that_leaves_a_doubt(service, 
     assert re.findall(r'Carried out: "(.*?)"', receipt.words) == ["move my Warlord toward g7", "end"]
 
 
-@pytest.mark.parametrize("unclear", ["Yes, except 2", "Yes to 1 and 2", "Hmm, tricky"])
+@pytest.mark.parametrize("unclear", ["Yes, except 2", "Yes to 1 and 2", "Hmm, tricky", "Try: ask never"])
 def test_an_unclear_answer_gets_the_offer_again(service, turn, unclear):
     position = service.game.position
     [again] = service.answer(service.answer(turn, DOUBTED)[0], unclear)

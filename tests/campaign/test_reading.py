@@ -5,6 +5,8 @@ from random import Random
 import pytest
 
 from pbem.campaign import reading
+from pbem.engine.desk import as_lines
+from pbem.engine.orders import Refused
 from pbem.history.formats import plain
 from pbem.history.game import beginning
 from tests.matches import SHIPPED, played
@@ -22,6 +24,11 @@ def test_orders_written_as_the_game_writes_them_are_read_as_they_are(ruleset, fo
                 found = reading.read_objects(game, [plain(order) for order in orders])
             else:
                 found = reading.read_text(game, seat, text, chat=form == "mail")[0]
+                if found.problems:
+                    # Only what the rules would refuse anyway may be asked about.
+                    with pytest.raises(Refused):
+                        game.desk(seat).check(as_lines(orders))
+                    continue
             assert ([str(line.order) for line in found.lines], found.problems) == (text, [])
             count += len(orders)
     assert count > 10

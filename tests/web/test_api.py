@@ -226,6 +226,11 @@ async def test_a_yes_plays_only_its_own_seats_open_offer_and_a_dry_run_leaves_th
     assert await api.position() == 2
 
 
+async def test_a_text_with_no_orders_names_its_lines(api):
+    errors = (await api.order(api.ada, "2a", "foo bar\n\nbaz qux", 422))["errors"]
+    assert [(error["line"], error["text"]) for error in errors] == [(1, "foo bar"), (3, "baz qux")]
+
+
 async def test_small_talk_beside_orders_is_passed_over(api):
     answer = await api.order(api.ada, "2a", "Hello!\ndeck Crypt\nready\nThanks")
     assert [result["text"] for result in answer["results"]] == ["deck Crypt", "ready"]

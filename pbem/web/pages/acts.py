@@ -9,6 +9,7 @@ from aiohttp import web
 
 from pbem.campaign import advice, invitations, lobby, orders, talk, votes
 from pbem.campaign.denials import Denied
+from pbem.campaign.offers import Offer
 from pbem.campaign.reading import read_text, read_words
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
@@ -85,7 +86,8 @@ def _finished(game: Game, seat: int, lines: list[str]) -> list[str]:
     prompt = game.prompt_for(seat)
     if not "".join(lines).strip():
         return [prompt.question.default if prompt else "end"]
-    given = read_text(game, seat, lines, chat=False)[0]
+    # With an empty offer, a "no" or a "drop 3" is set aside as the answer that it is.
+    given = read_text(game, seat, lines, chat=False, offer=Offer("", None, "http", 0))[0]
     is_ended = "hold" in given.requests or any(entry.order == End() for entry in given.entries)
     has_orders = any(not entry.command for entry in given.entries)
     return [*lines, "", "end"] if prompt and has_orders and not is_ended else lines
