@@ -226,7 +226,12 @@ class Filler:
                 draft.guessed or noun.guessed,
             )
             cost += _UNUSUAL * _is_late(draft, role)
-            noise = draft.noise - _DUE if role.is_verb and last and last.role.subject else draft.noise
+            # In "Spears 1, 2 north", the 2 may be a unit or a distance.
+            is_listed = bool(last and last.noun.number) and draft.joint in ("pause", "dash")
+            guessed |= is_listed and noun.kind == HEADING and self.terms.text.tokens[draft.stop].key.isdigit()
+            noise = (
+                draft.noise - _DUE if role.is_verb and last and last.role.subject and not draft.verb else draft.noise
+            )
             return draft._replace(
                 stop=end, cost=draft.cost + cost, fills=fills, noise=noise, marker=None, joint="", guessed=guessed
             )

@@ -39,9 +39,10 @@ class Context(NamedTuple):
 
     def after(self, clause: Clause, scope: Scope) -> "Context":
         nouns = [noun for nouns in clause.fills.values() for noun in nouns]
-        others = [noun for noun in nouns if noun.kind in scope.pieces and noun not in clause.subjects]
-        own = clause.subjects or [noun for noun in others if noun.side == "own"][:1]
-        own = [noun for noun in own if noun.kind in scope.kinds] if clause.focus is None else clause.focus
+        subjects = [noun for noun in clause.subjects if noun.side != "enemy"]
+        others = [noun for noun in nouns if noun.kind in scope.pieces and noun not in subjects]
+        own = subjects or [noun for noun in others if noun.side == "own"][:1]
+        own = [noun for noun in (own if clause.focus is None else clause.focus) if noun.kind in scope.kinds]
         aimed = (noun for role in clause.form.roles if role.side not in (None, "own") for noun in clause.all(role.name))
         enemy = [noun for noun in others if noun.side != "own" and noun not in own]
         enemy = enemy or [noun for noun in aimed if noun.kind in scope.places and noun not in own]
@@ -116,13 +117,17 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
     form, fills = draft.form, dict[str, list[Noun]]()
     for fill in draft.fills:
         fills.setdefault(fill.role.name, []).append(fill.noun)
+    # Whoever stands before the verb does it, even if that makes the sentence a report of the enemy's move.
+    fronted = (fill for fill in draft.fills if fill.is_fronted and not (fill.marker or fill.role.subject))
+    if draft.verb and form.subject and any(fill.noun.kind in scope.pieces for fill in fronted):
+        return None
     markers = {fill.role.name: fill.marker for fill in draft.fills if fill.marker}
     borrowed = "" if draft.verb else _borrows(draft, context)
     verb = draft.verb.value if draft.verb else borrowed.strip()
     clause = Clause(form, scope, verb, fills, markers, draft.noise, context.heading, context.conditions)
     clause.start, clause.stop, clause.cost, clause.earlier = start, draft.stop, cost, context.subjects
     clause.previous = context.previous if context.is_near else None
-    clause.links = {name: [fill.link for fill in draft.fills if fill.role.name == name] for name in fills}
+    clause.links = {role.name: [fill.link for fill in draft.fills if fill.role is role] for role in form.roles}
     clause.is_faint = not verb or bool(draft.noise & {"<request>"})
     _inherit(clause, draft, context, bool(borrowed))
     try:
@@ -134,13 +139,15 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
                 return None
             clause.cost += MISSING * len(missing) - _REFUSED
             raise UnreadableOrder("usage", f'{A_PART_MISSING} The form is "{form.usage}".')
-        for noun in (each for nouns in fills.values() for noun in nouns for each in (noun, noun.at) if each):
-            scope.check(noun)
+        for named in (each for nouns in fills.values() for noun in nouns for each in (noun, noun.at) if each):
+            scope.check(named)
         built = form.build(clause)
     except UnreadableOrder as error:
         clause.error, clause.cost = error, clause.cost + _REFUSED
         return clause
     clause.built = built if isinstance(built, list) else [built]
+    if form.words and any(fill.is_fronted and fill.role.subject and fill.noun.owner == "enemy" for fill in draft.fills):
+        return None
     is_strained = clause.verb not in form.words and clause.cost - _absent(clause) > _STRAINED
     if is_strained and clause.built:
         clause.doubt = clause.doubt or "It is put in an unusual way."
@@ -160,6 +167,8 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
         # In "attacks him too", "him" is not who attacks.
         clause.cost += 3 * (is_echo and bool(wanted) and any(fill.noun.kind == PRONOUN for fill in draft.fills))
         wanted = [role for role in wanted if not role.optional or (is_borrowed and (is_echo or role.subject))]
+        if previous.error:
+            wanted = [role for role in wanted if all(n.kind not in (PRONOUN, UNNAMED) for n in previous.all(role.name))]
         for role in wanted:
             clause.fills[role.name] = previous.fills[role.name]
             clause.markers[role.name] = previous.markers.get(role.name, "")
@@ -191,7 +200,7 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
     scope = clause.scope
     if noun.kind == UNNAMED:
         earlier = [*(context.previous.all(role.name) if context.previous else ()), *context.own]
-        for model in (each for each in earlier if each.kind in role.costs):
+        for model in (each for each in earlier if each.kind in role.costs and each.kind in scope.kinds):
             marks = (model.marks - {"a", "the", "inherited"}) | noun.marks | {"unnamed"}
             number = noun.number or (model.number if "other" in marks else None)
             if meant := scope.refine(

@@ -11,6 +11,7 @@ from pbem.engine.orders import End, Problem, Resign
 from pbem.engine.parsing import smalltalk
 from pbem.engine.parsing.context import A_PART_MISSING
 from pbem.engine.parsing.reading import Entry, Reading
+from pbem.engine.parsing.scope import PLAYER
 from pbem.engine.parsing.sentences import LeftOver
 from pbem.engine.parsing.shared import HOLD
 from pbem.engine.parsing.talk import PUTS_OFF, Doubt, Place, Talk
@@ -23,6 +24,8 @@ from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
 class Findings:
     text: Text
     mentions: Callable[[str], bool]
+    # Whether a comment is an order, as those of a letter's template are.
+    is_order: Callable[[str], bool]
     entries: list[Entry] = field(default_factory=list)
     talk: list[Talk] = field(default_factory=list)
     # Each with the token that it stands at.
@@ -63,8 +66,8 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
     reading.numbers = {place + 1: line.number for place, line in enumerate(found.text.lines) if line.number}
     _mind_the_end(found, reading, chat)
     entries = reading.entries
-    starts, targets = [entry.start for entry in entries], {name for entry in entries for name, _ in entry.names}
-    is_chatty = False
+    starts, targets = [entry.start for entry in entries], _targets(entries)
+    is_chatty, has_group = False, any(entry.is_for_group and entry.order for entry in entries)
     for talk, place in _placed(found, entries, chat):
         doubt = talk.doubt(place, turn, targets, chat=chat) or _unread_mention(found, talk, place)
         below = entries[bisect_left(starts, talk.stop) :]
@@ -74,13 +77,30 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
             _raise(reading, found.text, talk, doubt, below, chat)
         if talk.words:
             reading.talk.append((found.text.tokens[talk.words[0]].line + 1, talk.typed))
+        if (
+            talk.names
+            and not doubt
+            and has_group
+            and any(name.side == "own" for name in talk.names)
+            and not talk.is_reason
+        ):
+            reason = f'"{talk.typed}" may make an exception to an order for several.'
+            reading.doubts.append(Problem(found.text.tokens[talk.words[0]].line + 1, talk.typed, "exception", reason))
         is_chatty |= bool(talk.words) and place != "signature" and not talk.introduces(turn)
     if chat:
-        _mind_comments(found.text, entries)
+        _mind_comments(found.text, entries, found.is_order)
     _mind_spared(found, reading)
     if is_chatty and len(entries) == 1 and entries[0].is_faint:
         entries[0].doubt("unsure", "Among other talk, it may not be meant as an order.")
+    quoted = [entry for entry in entries if entry.order and found.text.lines[entry.line - 1].is_set_off]
+    for entry in quoted if is_chatty else ():
+        entry.doubt("report", "It is in quotation marks, so it may be somebody else's words.")
     return reading
+
+
+def _targets(entries: Sequence[Entry]) -> set[object]:
+    names = [name for entry in entries for name, _ in entry.names]
+    return {each for name in names for each in (name if isinstance(name, tuple) else [name])}
 
 
 def _mind_the_end(found: Findings, reading: Reading, chat: bool) -> None:
@@ -126,7 +146,7 @@ def _placed(found: Findings, entries: Sequence[Entry], chat: bool) -> Iterator[t
     first, last = (entries[0].start, entries[-1].start) if entries else (len(text.tokens), 0)
     marks = (line.first for line in text.lines if line.is_signature_mark and line.first > last)
     signature = next(marks, len(text.tokens))
-    for talk in sorted(found.talk, key=lambda talk: talk.start):
+    for talk in sorted((talk for talk in found.talk if talk.start < talk.stop), key=lambda talk: talk.start):
         if talk.start < first:
             yield talk, "opening"
         elif talk.start < last:
@@ -135,7 +155,14 @@ def _placed(found: Findings, entries: Sequence[Entry], chat: bool) -> Iterator[t
             is_postscript = text.tokens[talk.start].key.replace(".", "") in ("ps", "pps", "oh", "btw", "also", "and")
             signature = len(text.tokens) if is_postscript else signature
             yield talk, "signature" if talk.start >= signature else "closing"
-            if talk.is_sign_off or (chat and "sent" in talk.classes.get("phrase", "").lower()):
+            is_name = text.opens_line(talk.start) and any(
+                s.kind == PLAYER and s.side == "own" for _, s in talk.terms.at(talk.start)
+            )
+            if (
+                talk.is_sign_off
+                or (is_name and len(talk.words) < 3)
+                or (chat and "sent" in talk.classes.get("phrase", "").lower())
+            ):
                 signature = min(signature, talk.start)
 
 
@@ -210,7 +237,7 @@ def _is_tail(above: str, below: str) -> bool:
     return below[:1].islower() and above.rstrip()[-1:] not in ".!?)" and is_full(above, below)
 
 
-def _mind_comments(text: Text, entries: Sequence[Entry]) -> None:
+def _mind_comments(text: Text, entries: Sequence[Entry], is_order: Callable[[str], bool]) -> None:
     """A mail program wraps a comment like any line, and a player may use one as a heading."""
     heading, by_line = "", dict[int, list[Entry]]()
     for entry in entries:
@@ -221,21 +248,27 @@ def _mind_comments(text: Text, entries: Sequence[Entry]) -> None:
         is_tail = bool(words and line.text.strip() and not line.is_item) and (
             (words[-1] in UNFINISHED and line.text[:1].islower()) or _is_tail(above.text, line.text)
         )
+        is_tail = is_tail and not (above.first == above.stop and is_order(above.comment or ""))
         for entry in by_line.get(number, ()):
+            if line.comment and _kinds(line.comment) & {"correction", "deferral", "time"}:
+                entry.doubt("correction", "Its comment may take it back, or put it off.")
             if entry.order != End() and (is_tail or heading):
                 entry.order = entry.order if is_tail and words[-1] not in UNFINISHED else None
                 entry.doubt("unfinished", "It may be part of the comment above it.")
         if line.comment is not None and line.first == line.stop:
-            comment = Text([line.comment[:200]])
-            found = [s.kind for at in range(len(comment.tokens)) for _, s in _classes(comment, at)]
-            is_short = 1 < len(comment.tokens) < 7 or line.comment.rstrip().endswith(":")
-            heading = line.comment if is_short and {"deferral", "time", "negation"}.intersection(found) else ""
+            is_short = 1 < len(keys_of(line.comment[:200])) < 7 or line.comment.rstrip().endswith(":")
+            heading = (
+                line.comment
+                if is_short and _kinds(line.comment) & {"deferral", "time", "negation"} and not is_order(line.comment)
+                else ""
+            )
         elif line.is_blank:
             heading = ""
 
 
-def _classes(text: Text, at: int) -> Iterator[tuple[int, Any]]:
-    return smalltalk.lexicon().find(text.tokens, at, len(text.tokens))
+def _kinds(comment: str) -> set[str]:
+    tokens = Text([comment[:200]]).tokens
+    return {sense.kind for at in range(len(tokens)) for _, sense in smalltalk.lexicon().find(tokens, at, len(tokens))}
 
 
 def _mind_spared(found: Findings, reading: Reading) -> None:

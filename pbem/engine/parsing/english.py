@@ -123,21 +123,21 @@ SIGN_OFF = """[many] thanks [a lot] | thanks/thx again/all | thank you [very/so 
     | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully | cordially | warmly
     | mit freundlichen/besten grussen | viele/liebe/beste grusse | gruss | cordialement | groeten | un saludo
     | atentamente | ciao | cumprimentos | med vanliga halsningar | met vriendelijke groet"""
-ADDRESSEE = """sir or madam | referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks | all | team
-        | friend"""
+ADDRESSEE = """sir or madam | referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks
+    | all | team | friend"""
 
 # The classes of word that the parser knows. A filler may stand anywhere, and a joint only between clauses.
 CLASSES = {
     "filler": f"""please | pls | plz | pleas | kindly | just | now | right now/away | um | uh | er | erm | uhm | simply
         | i | we | i'll | ill | we'll | will | shall | i'm | im | i am | we're | 'll | must | let's | lets | let us
         | [is/are] going to | gonna | i'd/id/we'd like/love [to]
-        | would/should/i'd [also/just/now/then/really/next] like/love [to] | you can/may | may as well | might as well
-        | with what's/whats left | with the rest/change | while i'm at it | want/wanted [to] | wanna | wants to
-        | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to | i've decided to
-        | i have decided to | i think i'll | i guess i'll | i think i will | go ahead and | time to | it's time to
-        | [for] this turn/round/go/time | [for] today | please to | i'd/would prefer [to] | if i may | for now | for me
-        | if i/it/he/she/they/you can | if possible | immediately | at once | straight away | directly | quickly
-        | carefully | bravely | slowly | boldly | quietly | in that order | at the end
+        | would/should/i'd [also/just/now/then/really/next] like/love [to] | so you can/may | may as well
+        | might as well | with what's/whats left | with the rest/change | while i'm at it | want [to] | also wanted to
+        | wanna | wants to | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to
+        | i've decided to | i have decided to | i think i'll | i guess i'll | i think i will | go ahead and | time to
+        | it's time to | [for] this turn/round/go/time | [for] today | please to | i'd/would prefer [to] | if i may
+        | for now | for me | if i/it/he/she/they/you can | if possible | immediately | at once | straight away
+        | directly | quickly | carefully | bravely | slowly | boldly | quietly | in that order | at the end
         | as planned/suggested/usual/before | as you suggest/suggested | of course | obviously | definitely | again
         | if you please | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
         | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself
@@ -157,7 +157,7 @@ CLASSES = {
     "pause": "-> | , | : | ( | ) | [ | ] | - | ... | = | /",
     "joint": f"""then | than | and then | next | after that/which/this | after | afterwards | afterward | finally
         | lastly | last | so | ok | okay | k | kk | alright | all right | well | oh | ah | anyway | anyways | yeah | yes
-        | yep | sure | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
+        | yep | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
         | furthermore | with that | here goes | here we go | in the meantime | at the same time | while | whilst | lol
         | haha | hmm | hm | ouch | ow | ugh | argh | wow | yay | cool | nice | great | good | fine | right then | righto
         | therefore | new/next line | newline | full stop | to finish | to start [with] | as for | ha | heh | lmao
@@ -199,7 +199,7 @@ CLASSES = {
 }
 # These belong to their classes only where nothing else fits.
 UNLIKELY = frozenset(
-    ("n", "nd", "k", "da", "teh", "said", "ill", "im", "ya", "no", "right", "last", "after", "next", "=")
+    ("n", "nd", "k", "da", "teh", "said", "ill", "im", "ya", "no", "right", "last", "after", "next", "=", "instead")
 )
 PRONOUNS = {
     "him": "him | her | he | she | that guy",

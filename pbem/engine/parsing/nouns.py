@@ -133,7 +133,7 @@ class Nouns:
 
     def _modified(self, end: int, noun: Noun, sense: Sense, depth: int) -> Iterator[Phrase]:
         match sense.kind:
-            case "article" if "the" not in noun.marks:
+            case "article" if "the" not in noun.marks or noun.marks & {"of", "other"}:
                 yield end, marked(noun, "the")
             case "one" if not depth:
                 yield end, replace(marked(noun, "a"), count=1)

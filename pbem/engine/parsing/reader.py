@@ -16,7 +16,7 @@ from pbem.engine.parsing.forms import Form
 from pbem.engine.parsing.nouns import Nouns
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.requests import requests_in
-from pbem.engine.parsing.scope import ABSENT
+from pbem.engine.parsing.scope import ABSENT, PLAYER, Sense
 from pbem.engine.parsing.sentences import LeftOver, Parse, Parser, Placed, is_plain_order
 from pbem.engine.parsing.talk import Talk
 from pbem.engine.parsing.terms import Terms, vocabulary
@@ -96,11 +96,19 @@ class _Reader:
     ) -> None:
         self.grammar, self.scope, self.words, self.chat = grammar, grammar.scope(desk), words, chat
         self.desk = desk
+        if desk and not self.scope.kinds:
+            # A game with no scope of its own still has players, whose names greet and sign.
+            for seat, name in enumerate(desk.setup.names):
+                sense = Sense(PLAYER, seat, "own" if seat == desk.seat else "enemy")
+                self.scope.catalog.name([name, name.split()[0]], sense, plurals=False)
         self.text = Text(self._gathered(lines))
         is_response = bool(desk.question and desk.question.pace == "response") if desk else bool(grammar.forms)
         self.forms: tuple[Form, ...] = (*grammar.forms, *[shared.NO_ANSWER] * is_response, *self.scope.forms)
         self.vocabulary = vocabulary((*self.forms, *grammar.tests))
-        self.context, self.found = Context(), Findings(self.text, grammar.mentions)
+        self.context, self.found = (
+            Context(),
+            Findings(self.text, grammar.mentions, lambda words: grammar.starts_order(words.strip())),
+        )
         self.headings = {phrase: name for name, words in grammar.headings.items() for phrase in phrases(words)}
 
     def _gathered(self, lines: list[str]) -> list[str]:

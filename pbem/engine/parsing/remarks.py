@@ -1,6 +1,7 @@
 """Tell a remark, such as "that Scout is getting close", from what may be an order, by its mood and its subject."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from pbem.engine.parsing import smalltalk
@@ -57,7 +58,6 @@ class Remark(NamedTuple):
     """`subject` is a name, or the word that stands for one."""
 
     subject: Sense | str
-    is_past: bool
 
 
 def parts(terms: Terms, start: int, stop: int) -> Iterator[tuple[int, int]]:
@@ -83,7 +83,7 @@ def _is_within(terms: Terms, at: int) -> bool:
 
 def has_wish(terms: Terms, start: int, stop: int) -> bool:
     keys = [token.key for token in terms.text.tokens[start:stop]]
-    pairs = set(zip(keys, keys[1:], strict=False))
+    pairs = set(pairwise(keys))
     return not _WISHES.isdisjoint(keys) or any((word, "to") in pairs for word in ("is", "are", "has", "have", "like"))
 
 
@@ -118,6 +118,10 @@ def opens_with_subject(terms: Terms, at: int) -> bool:
     return keys[0] in ("hes", "shes", "they're") or (keys[0] in ("he", "she") and keys[1:] in (["'s"], ["is"]))
 
 
+def is_past(terms: Terms, words: Sequence[int]) -> bool:
+    return any((key := terms.text.tokens[at].key) in _PAST or key.endswith("ed") for at in words)
+
+
 def has_verb(terms: Terms, start: int, stop: int) -> bool:
     """Whether it is a clause with a subject, and so neither a command nor a fragment."""
     names = [(at, named[1]) for at in range(start, stop) if (named := terms.named(at))]
@@ -136,8 +140,8 @@ def is_order_verb(terms: Terms, start: int, at: int) -> bool:
     )
     is_noun |= at > start and tokens[at].key.endswith("s") and tokens[at - 1].key.isdigit() and at < start + 2
     is_denied = bool(before & {"not", "can't", "cannot", "don't", "won't", "didn't", "couldn't", "about", "of"})
-    is_past = tokens[at].key.endswith("ed") and bool(before & (_PRESENT | _PAST | {"he", "she", "you", "they"}))
-    return not (is_noun or is_denied or is_past or terms.named(at)) and is_action(terms, at)
+    is_over = tokens[at].key.endswith("ed") and bool(before & (_PRESENT | _PAST | {"he", "she", "you", "they"}))
+    return not (is_noun or is_denied or is_over or terms.named(at)) and is_action(terms, at)
 
 
 def own_verb(terms: Terms, start: int, stop: int) -> int | None:
@@ -179,12 +183,12 @@ def remark(terms: Terms, start: int, stop: int) -> Remark | None:
         return None
     subjects, objects = [name for at, name in names if at < verb], [name for at, name in names if at > verb]
     subject = subjects[0] if subjects else tokens[max(start, verb - 1)].key
-    is_past = tokens[verb].key in _PAST or tokens[verb].key.endswith("ed")
+    is_over = is_past(terms, [verb])
     is_enemy = subject in ("you", "you're", "you've") or any(name.side == "enemy" for name in subjects[:1])
     is_enemy |= any(s.kind == PLAYER and s.side == "enemy" for _, s in terms.at(max(start, verb - 1)))
     if is_enemy:
         is_passive = any(name.side != "enemy" and _is_agent(terms, at) for at, name in names if at > verb)
-        return None if is_passive else Remark(subject, is_past)
+        return None if is_passive else Remark(subject)
     named_at = {at for at, _ in names}
     actions = [at for at in range(start, stop) if at not in named_at and is_action(terms, at)]
     for at in actions:
@@ -193,8 +197,8 @@ def remark(terms: Terms, start: int, stop: int) -> Remark | None:
         if not (is_noun or (at > verb and tokens[at].key.endswith("ed"))):
             return None
     is_placed = any(name.kind in terms.scope.places and name.kind not in terms.scope.pieces for name in objects)
-    is_aimed = subjects and objects and not is_past
-    return None if is_placed or is_aimed else Remark(subject, is_past)
+    is_aimed = subjects and objects and not is_over
+    return None if is_placed or is_aimed else Remark(subject)
 
 
 def _is_agent(terms: Terms, at: int) -> bool:

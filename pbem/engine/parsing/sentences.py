@@ -155,6 +155,8 @@ class Parser:
         is_amid_talk = isinstance(last, LeftOver) and not path.is_joined
         for end, sense in terms.at(at):
             kind = sense.kind
+            if terms.text.tokens[at].key == "next" and terms.ends(at + 1, "infinitive"):
+                continue
             is_address = kind in (PLAYER, "addressee") and (path.is_joined or sense.side == "own" or _has_ended(last))
             if kind in _BETWEEN or is_address or (kind in ("if", "when", "else") and self.conditions):
                 is_joined = path.is_joined or kind in _JOINING or _opens_wish(terms, at)

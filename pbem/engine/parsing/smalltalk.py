@@ -15,10 +15,11 @@ CLASSES = {
         | no idea what/how/why | go easy [on me] | so far | [i] want/wanna [to] see what/how | let me see what/how
         | mean to | one change | please be/bear/excuse/forgive/go | third time lucky | now or never | nothing for it
         | isn't/aren't/wasn't it/i/they/we/he/she | at least | too early/soon | as they/you say | no one else moves
-        | please me | bear with me | nobody else moves | fair enough | first time playing | can't/cannot wait
-        | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings
-        | no offence/offense | oh no | not bad | not fair | not again | why not | not impressed/happy
-        | this/last {_PERIOD} | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
+        | please me | orders/turn [are/is] attached | see [the] file/attachment | see attached | bear with me
+        | nobody else moves | fair enough | first time playing | can't/cannot wait | can't/cannot believe [{_IT}]
+        | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense | oh no
+        | not bad | not fair | not again | why not | not impressed/happy | this/last {_PERIOD} | last night
+        | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
         | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
         | that/this was | that's/thats a | that hurt/hurts/stung/stings | that's/thats not fair/nice/good/cricket
         | bring it [on] | here goes [nothing] | here we/i go/come [again] | off we go | let's/lets go/roll/play/begin
@@ -67,7 +68,7 @@ CLASSES = {
         promising gentlemen lads boys troops men chaps everyone yes yeah yep indeed understood noted welcome congrats
         congratulations bravo touche fair gutted impressive impressed surprise surprised enough dead meat toast""",
     "footer": """recipient recipients confidential confidentiality privileged unsubscribe disclaimer addressee virus
-        viruses liability registered printing sender phishing attachments""",
+        viruses automated paperless liability registered printing sender phishing attachments""",
     # These take back or change what stands above.
     "correction": """actually wait oops whoops oopsie scratch scrap scrub strike ignore ignored cancel cancelled
         canceled disregard forget undo revert retract withdraw withdrawn rescind void delete remove omit skip drop nix
@@ -89,9 +90,10 @@ CLASSES = {
         suggested suggestion suggestions advice advised advises recommend recommends recommended hint legal illegal
         allowed valid confirm confirmation approval pending reference record copy copied pasted quote quoting previous
         previously earlier forwarded unofficial maybe perhaps possibly | tempted to | old orders | original message
-        | thinking of/about/aloud/out | still thinking | think about | think it over/through | plan a/b/c | dry run
-        | what if | not sure | other game | sleep on it | to follow | for later | sit on | on hold | on ice
-        | real orders/turn/ones/move | already sent/did/done/played | to do | the bot | last turn's""",
+        | oh sure | yeah right | as if | wanted to | dreamt | dreamed | thinking of/about/aloud/out | still thinking
+        | think about | think it over/through | plan a/b/c | dry run | what if | not sure | other game | sleep on it
+        | to follow | for later | sit on | on hold | on ice | real orders/turn/ones/move | already sent/did/done/played
+        | to do | the bot | last turn's""",
     # These do so only along with a pointer, or with something of the game.
     "negation": """not no never don't dont doesn't doesnt didn't didnt won't wont can't cant cannot shouldn't shouldnt
         wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't nope nah neither nor none nothing

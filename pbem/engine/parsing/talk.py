@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from pbem.engine.parsing import remarks, smalltalk
@@ -24,6 +25,11 @@ _LINKING = frozenset(
     ("is", "was", "were", "are", "been", "had", "has", "have", "did", "against", "him", "it", "them", "you")
 )
 _POINTING = frozenset(("these", "those", "this", "them", "all", "any", "anything", "none", "everything"))
+_HESITATIONS = frozenset(("hmm", "hmmm", "hm", "um", "er", "erm", "uh", "ugh", "ah", "oh", "but"))
+# Games have these for verbs, and so has all small talk.
+_EVERYDAY = frozenset(
+    ("go", "play", "work", "walk", "send", "use", "ask", "name", "stop", "done", "ready", "pick", "hit", "plan", "mine")
+)
 _DOUBTING = frozenset(("negation", "time", "modal", "deferral", "condition", "correction"))
 _REASONS = {
     "correction": "may change or take back an order",
@@ -45,6 +51,11 @@ PUTS_OFF = frozenset(("deferral", "negation", "condition", "modal", "time", "rep
 class Doubt(NamedTuple):
     code: str
     reason: str
+
+
+def _is_in(name: Sense, targets: Collection[object]) -> bool:
+    """A name that may mean several things has them as a tuple."""
+    return any(value in targets for value in (name.value if isinstance(name.value, tuple) else [name.value]))
 
 
 def _squares(scope: Scope) -> set[str]:
@@ -117,6 +128,8 @@ class Talk:
     @property
     def is_preamble(self) -> bool:
         """Whether it is complete in itself, so that an order may follow with no comma between."""
+        if self.stop - self.words[0] < 3:
+            return False
         last = list(remarks.parts(self.terms, self.start, self.stop))[-1:]
         is_remark = any(remarks.remark(self.terms, *span) for span in last) and self.last not in _LINKING
         is_clean = (
@@ -129,6 +142,17 @@ class Talk:
             and (is_remark or self.words[-1] < self.stop - 2)
             and self.terms.text.tokens[self.stop].key[-3:] != "ing"
         )
+
+    @property
+    def is_footer(self) -> bool:
+        is_own = self.is_attached or self.names or self.terms.text.tokens[self.start].key == "i"
+        return "footer" in self.classes and len(self.words) > 5 and not is_own
+
+    @property
+    def is_cause(self) -> bool:
+        """Whether "so" and an order follow it."""
+        after = [token.key for token in self.terms.text.tokens[self.stop : self.stop + 2]]
+        return self.is_attached and (after[:1] == ["so"] or after == [",", "so"])
 
     @property
     def is_device(self) -> bool:
@@ -153,8 +177,8 @@ class Talk:
     def introduces(self, turn: int | None) -> bool:
         """Whether it is such as "Here are my orders for turn 3"."""
         keys = [self.terms.text.tokens[at].key for at in self.words]
-        numbers = [int(key) for key in keys if key.isascii() and key.isdigit() and len(key) < 9]
-        is_now = turn is None or all(number == turn for number in numbers)
+        is_counted = any(key.isdigit() or key in ("turn", "round") for key in keys)
+        is_now = turn is None or not is_counted or all(number == turn for number in self._numbers())
         return (
             is_now
             and not self.classes.keys() & {"time", "deferral"}
@@ -173,16 +197,21 @@ class Talk:
 
     def _code(self, place: Place, turn: int | None, targets: Collection[object]) -> str:
         has, is_above = self.classes, place in ("opening", "between")
-        if (
-            not self.words
-            or self.is_device
-            or (place == "closing" and self.is_sign_off)
-            or ("footer" in has and len(self.words) > 5 and not self.is_attached)
-        ):
+        if not self.words or self.is_device or (place == "closing" and self.is_sign_off) or self.is_footer:
             return ""
         if is_above and not (self.is_question or self.is_reason) and self.introduces(turn):
             return "" if self.last == ":" or place == "opening" or not self.is_attached else "unread"
-        if place != "signature" and not self.is_reason and self._asks_for_something():
+        is_plea = "negation" in self.classes and any(phrase in ("play", "send") for _, phrase in self.verbs)
+        if (place != "signature" or is_plea) and not self.is_reason and self._asks_for_something():
+            return self._bearing(place) or "unread"
+        if is_above and self._heads_another_turn():
+            return "time"
+        is_amid = place == "between" and not (
+            self.is_attached or self.is_cause or self.classes.keys() & {"social", "phrase"}
+        )
+        if is_amid and not self.is_reason and len(self.words) > _SHORT:
+            return self._bearing(place) or "unread"
+        if place in ("between", "closing") and not (self.is_reason or self.is_cause) and self._is_afterthought(targets):
             return self._bearing(place) or "unread"
         is_open = is_above and (self.last == ":" or self.is_unfinished)
         if not (is_open or self.is_reason) and self._is_commentary(place, turn, targets):
@@ -194,17 +223,62 @@ class Talk:
         if is_open:
             return "heading" if self.last == ":" else "unfinished"
         if self.is_reason:
-            return "unread" if self.verbs and any(name.side == "enemy" for name in self.names) else ""
+            is_order = self.verbs and any(name.side == "enemy" for name in self.names)
+            is_other = any(
+                name.side == "own" and name.kind in self.terms.scope.pieces and not _is_in(name, targets)
+                for name in self.names
+            )
+            return "unread" if is_order or is_other else ""
         return "" if self._is_small_talk(place, targets) else "unread"
 
+    def _heads_another_turn(self) -> bool:
+        """Whether it is such as "Turn two". One that is for this turn has been passed already."""
+        keys = [self.terms.text.tokens[at].key for at in self.words]
+        return len(keys) < 5 and bool({"turn", "round"}.intersection(keys)) and bool(self._numbers())
+
+    def _numbers(self) -> list[int]:
+        senses = (sense for at in self.words for _, sense in self.terms.at(at))
+        return [sense.value for sense in senses if sense.kind in (NUMBER, "ordinal")]
+
+    def _is_afterthought(self, targets: Collection[object]) -> bool:
+        """Below an order, any word about the game may add to that order or change it, however it is put."""
+        tokens, has = self.terms.text.tokens, self.classes
+        keys = [tokens[at].key for at in self.words]
+        if keys[0] in _HESITATIONS and len(keys) > 2 and (self.names or keys[0] not in ("oh", "ah")):
+            return True
+        is_gloss = self.is_attached and not (has.keys() & {NUMBER, "correction"})
+        if self.names:
+            is_about_them = all(_is_in(name, targets) or name.kind in _squares(self.terms.scope) for name in self.names)
+            is_jeer = "social" in has and all(name.side == "enemy" and _is_in(name, targets) for name in self.names)
+            return not ((is_gloss and is_about_them) or is_jeer or self.terms.ends(self.start, "sign-off"))
+        is_told = keys[0] in ("he", "she", "they") and not is_gloss and not remarks.is_past(self.terms, self.words)
+        verbs = [phrase for _, phrase in self.verbs if phrase not in _EVERYDAY]
+        return is_told or bool(verbs and len(keys) > 1 and "social" not in has)
+
     def _asks_for_something(self) -> bool:
-        """Whether it has a "please" that asks for more than patience, or speaks of ending the turn."""
+        """Whether it may be an order: a command, a "please", "the Spy is joining in", or a word on ending the turn."""
         terms = self.terms
         keys = [terms.text.tokens[at].key for at in self.words]
         phrases = (sense.value for at in self.words for _, sense in terms.at(at) if sense.kind == "word")
         is_ending = any(" turn" in phrase and END in terms.words.verbs.get(phrase, ()) for phrase in phrases)
+        is_own = any(name.side == "own" and name.kind in terms.scope.pieces for name in self.names[:1])
+        is_doing = is_own and any(one in ("is", "are") and two.endswith("ing") for one, two in pairwise(keys))
+        if self._is_command() or (is_doing and not self.is_cause):
+            return True
         return (is_ending and not self.classes.keys() & {"copula"}) or (
             "please" in keys[:-1] and keys[keys.index("please") + 1] not in ("i", "thanks", "my", "the")
+        )
+
+    def _is_command(self) -> bool:
+        """Whether it opens with one of the game's verbs, as "follow it" does and "Work is mad" does not."""
+        terms, words = self.terms, self.words
+        words = words[1:] if terms.text.tokens[words[0]].key in ("everyone", "everybody", "all") else words
+        if len(self.words) < 2 or not words or not remarks.is_order_verb(terms, self.start, words[0]):
+            return False
+        keys = [terms.text.tokens[at].key for at in words]
+        is_statement = "copula" in self.classes or keys[0].endswith(("ing", "ed", "s"))
+        return not is_statement and bool(
+            self.names or "social" not in self.classes or _OBJECTS.intersection(keys[1:2]) or len(words) == 1
         )
 
     def _is_commentary(self, place: Place, turn: int | None, targets: Collection[object]) -> bool:
@@ -213,10 +287,10 @@ class Talk:
         parts = [part for span in spans if (part := Talk(terms, *span, is_attached=self.is_attached)).words]
         found = [remarks.remark(terms, part.start, part.stop) for part in parts]
         after = [token.key for token in terms.text.tokens[self.stop : self.stop + 2]]
-        is_cause = self.is_attached and (after[:1] == ["so"] or after == [",", "so"])
-        if (place == "opening" or is_cause) and not self.is_question and len(spans) <= _MOST_PARTS:
-            if all(part._is_idle(is_cause) or part._is_exclamation(place) for part in parts):
-                return True
+        is_cause = self.is_cause and (place == "opening" or "correction" not in self.classes)
+        is_above = (place == "opening" or is_cause) and not self.is_question and len(spans) <= _MOST_PARTS
+        if is_above and all(part._is_idle(is_cause) or part._is_exclamation(place) for part in parts):
+            return True
         is_plain_talk = not (self.classes.keys() & (_DOUBTING | {"orders", "report"}) or self.names or self.is_question)
         if is_plain_talk and place == "closing" and len(self.words) > 2 and NUMBER not in self.classes:
             is_clause = remarks.has_verb(terms, self.start, self.stop) or remarks.own_verb(terms, self.start, self.stop)
@@ -269,7 +343,7 @@ class Talk:
             return False
         if "correction" in has and place != "opening":
             return False
-        is_ordered = any(name.value in targets and name.side != "enemy" for name in self.names)
+        is_ordered = any(_is_in(name, targets) and name.side != "enemy" for name in self.names)
         points = (
             is_ordered
             or remark.subject in _POINTERS
@@ -295,7 +369,7 @@ class Talk:
         if remarks.own_verb(terms, self.start, self.stop) is None or has.keys() & {"orders", "correction"}:
             return False
         # With a wish, an unknown verb may be an order, unless the orders deal with what it names.
-        is_explained = place == "opening" and bool(about) and all(name.value in targets for name in about)
+        is_explained = place == "opening" and bool(about) and all(_is_in(name, targets) for name in about)
         return is_explained or (not self.names and (is_refusal or not (keys & _OBJECTS or NUMBER in has)))
 
     def _is_exclamation(self, place: Place) -> bool:
@@ -317,8 +391,9 @@ class Talk:
         """The class of any word by which it may govern an order."""
         has = self.classes
         if self.is_reason:
-            return next((kind for kind in ("correction", "condition") if kind in has), "")
+            return next((kind for kind in ("correction", "condition", "time") if kind in has), "")
         points = bool(has.keys() & {"pointer", "orders"} or self.names)
+        points |= "negation" in has and any(phrase in ("play", "send") for _, phrase in self.verbs)
         if "deferral" in has and (place != "signature" or points or len(self.words) <= _SHORT):
             return "deferral"
         is_apology = place != "opening" and has.get("social", "").lower() in ("sorry", "apologies")
@@ -360,7 +435,7 @@ class Talk:
             if any(name.kind in scope.places and name.side != "enemy" for name in self.names):
                 return False
             if all(name.side == "enemy" for name in self.names):
-                is_explained = place == "opening" and all(name.value in targets for name in self.names)
+                is_explained = place == "opening" and all(_is_in(name, targets) for name in self.names)
                 return is_explained or (not self.verbs and (is_sociable or is_statement))
             is_lament = len(self.words) <= len(self.names) + 2 and is_exclaimed
             return is_sociable and not self.verbs and (is_statement or is_lament)

@@ -31,10 +31,13 @@ _BULLET = re.compile(
 )
 _TOKEN = re.compile(
     r"(?P<link>(?:https?://|www\.)\S+|[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)"
+    r"|(?P<struck>(?<![\w~])~{1,2}(?=[^\W\d]\w+ )|\[ ?\](?= ?\w))"
     r"|(?P<nothing><(?:mailto|tel):[^<>]{0,300}>|(?<!\S)[:;]-?[()DP](?!\S)|[*_]+)"
     r"|(?i:p\.s\b\.?|vs\.|no\.(?= ?[0-9])|w/o\b|w/|(?<=[0-9])x(?=[a-z][0-9])|['’]s\b)"
     r"|[0-9]+|[^\W\d_]+(?:['’](?![sS]\b)[^\W\d_]+)*|[-–—=]+>+|<-+|[<>=]=|\.{2,}|-{2,}|\S"
 )
+# Plain text strikes a line out with tildes, and a list leaves its box unticked.
+_GROUPS: dict[str | None, str] = {"link": LINK, "struck": "not"}
 _SENTENCE_ENDS = frozenset(".!?;|")
 # Mail programs break lines between these widths.
 _NARROWEST, _WIDEST = 60, 80
@@ -66,6 +69,8 @@ class TypedLine:
     comment: str | None
     is_item: bool
     number: int | None
+    # Whether it is all in quotation marks.
+    is_set_off: bool
 
     @property
     def is_blank(self) -> bool:
@@ -120,7 +125,7 @@ class Text:
         found = [
             (match, key)
             for match in _TOKEN.finditer(text, start, stop)
-            if match.lastgroup != "nothing" and (key := LINK if match.lastgroup else key_of(match[0]))
+            if match.lastgroup != "nothing" and (key := _GROUPS.get(match.lastgroup) or key_of(match[0]))
         ]
         while found and found[0][1] == ",":
             del found[0]
@@ -136,7 +141,7 @@ class Text:
                 last = match.end()
         number = int(bullet["number"]) if bullet["number"] else None
         said = text[comment.end() :] if comment else None
-        self.lines.append(TypedLine(text, first, len(self.tokens), said, bool(bullet[0].strip()), number))
+        self.lines.append(TypedLine(text, first, len(self.tokens), said, bool(bullet[0].strip()), number, is_set_off))
 
     def line_of(self, index: int) -> TypedLine:
         return self.lines[self.tokens[index].line]

@@ -49,6 +49,7 @@ def _queue(clause: Clause) -> list[Order] | None:
         return None
     # A bare "20 Citizens" is an order to build only if nothing else can be made of it.
     clause.cost += 2.5 * (not clause.verb and len(clause.fills) == 1 and "more" not in nouns[0].marks)
+    clause.cost += 2 * (not clause.verb and clause.marked("city", ("to", "from")))
     if nouns[0].kind == "choice":
         return [orders.Queue(city) for city in cities] if len(nouns) == 1 and clause.verb else None
     bought, made = [n.value for n in nouns if n.kind == "enhancement"], [n for n in nouns if n.kind == "type"]
@@ -92,6 +93,7 @@ def _rally(clause: Clause) -> list[Order] | None:
     goal, cities = clause["goal"], _cities(clause)
     if not cities or (not clause.is_plain and not clause.noise and clause.verb != "rally point"):
         return None
+    clause.cost += 3 * any("new" in noun.marks for noun in clause.all("city"))
     if goal.kind == "choice":
         to = None
     elif goal.at:

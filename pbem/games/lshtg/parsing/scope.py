@@ -301,7 +301,7 @@ class LshtgScope(Scope):
         # A count takes those with least to do first, and "the other" may be any that no order has yet taken.
         is_idle &= "idle" in noun.marks or not count
         if clause and self.view and noun.value in self.data.unit and not (count or at or is_idle or noun.every):
-            is_spoken = bool(noun.marks & {"the", "new"} or noun.owner)
+            is_spoken = bool(noun.marks & {"the", "new"} or noun.owner or not (clause.verb or noun.plural))
             if "new" in noun.marks and idle:
                 is_idle = True
                 if len(idle) < len(members):

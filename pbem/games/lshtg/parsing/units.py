@@ -130,7 +130,10 @@ def _move(clause: Clause) -> list[Order] | Order | None:
             return orders.Work(who, scope.square_of(goals[0]))
     manner: Any = clause.value("manner") or {"walk": "on foot", "fly": "aloft"}.get(clause.verb, "")
     hide, via = "hide" in clause or clause.verb == "sneak", tuple(noun.value for noun in clause.all("via"))
-    if len(goals) > 1 and (len(who) == len(goals) or "each" in clause.noise):
+    if goals[0].kind == "unit" and "goal" not in clause.markers and goals[0].value.lower() in _COMPASS.values():
+        clause.doubt = f'"{goals[0].value}" may be your army, or a direction.'
+    is_route = any(not link.endswith("and") for link in clause.links["goal"][-1:])
+    if len(goals) > 1 and not is_route and (len(who) == len(goals) or "each" in clause.noise):
         parties = [(pick,) for pick in who] if len(who) == len(goals) else [who] * len(goals)
         return [orders.Move(party, goal.value, via, hide, manner) for party, goal in zip(parties, goals, strict=True)]
     if (len(goals) > 1 and not all(clause.links["goal"])) or any(
@@ -166,9 +169,10 @@ def _follows_move(clause: Clause, place: Noun | None) -> bool:
 
 def _work(clause: Clause) -> list[Order] | Order | None:
     scope: LshtgScope = clause.scope
-    who, places = scope.who(clause), clause.all("place")
+    places = clause.all("place")
     if (before := clause.previous) and _follows_move(clause, goal := next(iter(places), before.get("goal"))) and goal:
         places, clause.replaces, clause.doubt = before.all("goal"), True, ""
+    who = scope.who(before if before and clause.replaces else clause)
     sort = {"mine": "mine", "farm": "farm", "dig": "mountain"}.get(clause.verb)
     if not clause.is_plain and not places:
         if not sort:
@@ -216,7 +220,12 @@ def _assault(clause: Clause) -> Order | None:
     if clause.verb not in clause.form.words and not (aim or any(g.city and g.square == square for g in known)):
         return None
     clause.replaces = _follows_move(clause, target)
-    return orders.Assault(scope.who(clause), square, clause.form.words[0] == "raze", aim)
+    return orders.Assault(
+        scope.who(clause.previous if clause.previous and clause.replaces else clause),
+        square,
+        clause.form.words[0] == "raze",
+        aim,
+    )
 
 
 def _cast(clause: Clause) -> list[Order] | Order | None:
@@ -231,6 +240,8 @@ def _cast(clause: Clause) -> list[Order] | Order | None:
         clause.cost += 3
     if (not clause.verb and len(clause.fills) < 2) or (clause["spell"].count or 1) > max(1, len(casters)):
         return None
+    if clause.verb == "use" and "<causative>" in clause.noise and not (place or on or effect == "craft"):
+        clause.cost += 5
     who = scope.who(clause) if "units" in clause else (Pick(ANYONE),)
     if not 0 < (mana := clause.value("mana", 1)) <= _MOST:
         return None

@@ -38,7 +38,8 @@ def _is_standing(clause: Clause) -> bool:
 
 
 def _is_for_defender(clause: Clause) -> bool:
-    return clause.value("target") == NEAREST and (clause.scope.is_deploying or clause.value("phase") == "defense")
+    is_later = clause.scope.is_deploying or clause.value("phase") == "defense"
+    return bool(is_later and clause.value("target") == NEAREST)
 
 
 def _filter(clause: Clause, unit: str) -> str | None:

@@ -99,6 +99,8 @@ def place_of(clause: Clause, noun: Noun, actor: str | None, *, loose: bool = Tru
     if noun.kind == "landmark":
         start = scope.units[actor].hex if actor in scope.units else None
         meant = scope.landmarks(noun, start)
+        if noun.at and noun.value and meant[0] not in scope.roster.grounds[noun.value]:
+            clause.doubt = f"There is no {noun.value} at {meant[0]}."
         if len(meant) > 1 and not scope.view:
             raise UnreadableOrder("which_hex", "Name that place by its hex.")
         if len(meant) > 1:
@@ -181,7 +183,7 @@ def _move(clause: Clause) -> list[Order] | None:
     is_seizing = clause.verb in phrases(_SEIZES) and "goal" not in clause.markers
     if (len(kinds) > 1 or (len(clause.all("goal")) > 1 and "unit" in kinds)) or (is_seizing and "unit" in kinds):
         return None
-    if not clause.verb and "unit" in kinds and "goal" not in clause.markers:
+    if "unit" in kinds and "goal" not in clause.markers and clause.verb not in (*_HEADS_FOR, "join"):
         return None
     # In "Spears 2 north", the number is the unit's.
     clause.cost += 3 * (
@@ -228,7 +230,7 @@ def _moved(clause: Clause, stack: Stack, goals: list[Noun]) -> Order:
         path = [place_of(clause, noun, stack[0]) for noun in (*clause.all("via"), *goals)]
         if clause.marked("goal", ("against",)) and goals[0].side == "enemy" and not facing:
             return orders.Attack(stack, path[-1])
-        is_aimed = clause.marked("goal", phrases(AT)) or "down" in clause.noise
+        is_aimed = clause.marked("goal", phrases(AT)) or "down" in clause.noise or clause.verb in ("chase", "pursue")
         if goals[0].side == "enemy" and is_aimed and clause.verb not in ("advance", "march"):
             clause.doubt = "It may mean a move, an attack, a charge or a shot."
             figures = clause.scope.figures(stack[0])
@@ -389,6 +391,7 @@ def _invoke(clause: Clause) -> list[Order] | None:
     is_other_form = (kind is orders.Pray) != (clause.form is PRAY) and clause.verb not in clause.form.words
     if clause.heading == "standing" or clause.is_waiting or is_other_form:
         return None
+    clause.cost += 3 * (clause.verb == "drop" and "target" not in clause.markers)
     casters = units_of(clause, able=lambda unit: figures in scope.data.repertoire(unit))
     if casters and figures not in scope.data.repertoire(scope.figures(casters[0])):
         if "inherited" in clause["units"].marks:
@@ -400,6 +403,8 @@ def _invoke(clause: Clause) -> list[Order] | None:
         clause.cost += 3
         raise UnreadableOrder("where", f'Name its target, as "{form}". Its range is {figures.range}.')
     caster = next(iter(casters), None)
+    if "hex" in figures.target:
+        clause.fills["target"] = [noun.at or noun for noun in clause.all("target")]
     targets = [place_of(clause, noun, caster if figures.target == "enemy" else None) for noun in clause.all("target")]
     if len(casters) > 1 or (NEAREST in targets and figures.target != "enemy"):
         return None

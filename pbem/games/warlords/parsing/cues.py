@@ -50,7 +50,7 @@ def _by(clause: Clause) -> Named | None:
     if is_player:
         return Named(side="enemy" if noun.side == "enemy" and len(clause.scope.colours) == 2 else noun.owner)
     # "The Vampire" is the one on the board, and not any that may come.
-    pieces = clause.scope.fitting(noun) if "the" in noun.marks and noun.value != WARLORD else ()
+    pieces = clause.scope.fitting(noun) if "the" in noun.marks and noun.value != WARLORD else []
     named: Named = clause.scope.name_of(pieces[0]) if len(pieces) == 1 else clause.scope.named(noun)
     return named
 
@@ -88,7 +88,7 @@ _CARD = Role(
 )
 _SIGN, _AMOUNT = Role("sign", "sign", optional=True), Role("amount", "number")
 _PURPOSE = Role("purpose", optional=True, choices={purpose: purpose for purpose in get_args(orders.Purpose)})
-_LIFE, _POINTS = "['s] life/hp/health", "mp | [mind] points"
+_LIFE, _POINTS = "['s] life/hp/health", "[my] mp | [my] [mind] points"
 TESTS = (
     _test(
         """is/are/be [still] alive/standing | still be alive | survive | live | is/are not dead | isn't dead
@@ -112,7 +112,7 @@ TESTS = (
         "",
         lambda clause: orders.MindPointsAre(*_compared(clause)),
         [Role("points", choices={True: _POINTS}), _SIGN, _AMOUNT],
-        noise="[i] [still] have | i've [got] | my | is | are | left",
+        noise="[i] [still] have | i've [got] | is | are | left",
         verbless=0,
     ),
     _test("cast | play | try/tries to cast/play", _cue("casts"), _BY, _CARD, _ON),

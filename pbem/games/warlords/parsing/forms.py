@@ -92,6 +92,7 @@ def _play(clause: Clause) -> list[Order] | None:
         clause.cost += 1 if clause.verb in clause.form.words else 3
     # "Spend 3 on Heal"
     clause.cost += 6 * (clause.marked("card", ("on",)) and clause.verb not in ("spend", "use", "put"))
+    clause.cost += clause.marked("amount", ("+",))
     clause.cost += 3 * (clause.verb == "use" and cards[0].value not in scope.hand)
     clause.cost += 3 * (scope.asked == SET_UP and not clause.is_plain)
     if not clause.verb and not _is_short_for_play(clause, is_summons):
@@ -102,6 +103,7 @@ def _play(clause: Clause) -> list[Order] | None:
     if is_summons and not aims:
         clause.cost += 4 * any(target.name for target in targets)
     earlier = clause.previous.all("card") if clause.previous and clause.previous.form is clause.form else []
+    clause.cost += 2 * ("twice" in clause and "option" in clause)
     is_again = [card.value for card in (*earlier, *cards)].count(cards[0].value) > 1
     clause.cost += 4 * (is_again and scope.hand.count(cards[0].value) == 1)
     if len(cards) > 1 and (len(targets) not in (0, len(cards)) or "amount" in clause or "partner" in clause):
@@ -166,10 +168,11 @@ def _use(clause: Clause) -> Order | None:
     source = clause["source"]
     if clause.verb in ("switch", "change", "set") and "option" not in clause:
         return None
-    if source.value in clause.scope.hand and source.cost >= ABSENT:
+    if source.value in clause.scope.hand and source.cost >= ABSENT and not clause.is_waiting:
         # What is only in hand is used by playing it.
         return None
     clause.cost += 3 * ("inherited" in source.marks)
+    clause.cost += 3 * (source.value in CARDS and not CARDS[source.value].abilities and "option" in clause)
     named, targets = clause.scope.named(source), tuple(_nouns(clause, "target"))
     return orders.Activate(named, targets, _amount(clause), _options(clause))
 
@@ -210,7 +213,11 @@ def _move(clause: Clause) -> list[Order] | None:
         del clause.fills["piece"]
     clause.cost += 3 * (scope.asked == SET_UP and not clause.is_plain)
     movers = _movers(clause, "piece")
-    is_to_self = goals[-1].value == WARLORD and goals[-1].side == "own" and (not movers or "goal" not in clause.markers)
+    # "Move the Archer" lacks its goal, and does not send the Warlord to the Archer.
+    is_bare = goals[-1].kind == "piece" and "goal" not in clause.markers
+    if is_bare and clause.verb not in _HEADS_FOR and (not movers or "inherited" in clause["piece"].marks):
+        return None
+    is_to_self = goals[-1].value == WARLORD and goals[-1].side == "own" and (not movers or is_bare)
     if is_to_self or (goals[-1].value == IT.name and not (clause.is_plain or clause.is_waiting)):
         return None
     if not movers:
@@ -323,12 +330,13 @@ def _prefer(clause: Clause) -> Order:
     return orders.Prefer(topic, tuple(_nouns(clause, "target")), words)
 
 
-def _deck(clause: Clause) -> Order:
+def _deck(clause: Clause) -> list[Order]:
     names: Catalog = clause.scope.names
     name, taken, added = clause.value("deck"), clause.all("taken"), clause.all("added")
     clause.is_faint &= not clause.scope.view
+    walls = [orders.Blockade(())] * ("unwalled" in clause)
     if not (taken or added):
-        return orders.ChooseDeck(name)
+        return [orders.ChooseDeck(name), *walls]
     counts = Counter({n.card: n.count for deck in names.data.decks if deck.name == name for n in deck.cards})
     for card in taken:
         if (card.count or 1) > counts[card.value]:
@@ -339,7 +347,8 @@ def _deck(clause: Clause) -> Order:
         if not card.count:
             raise UnreadableOrder("deck.changes", f'Say how many to add, as in "2 {card.value}".')
         counts[card.value] += card.count
-    return orders.BuildDeck(decklist.read_list(names.setup, names.cards, (f"{n} {c}" for c, n in counts.items())))
+    cards = decklist.read_list(names.setup, names.cards, (f"{n} {card}" for card, n in counts.items()))
+    return [orders.BuildDeck(cards), *walls]
 
 
 def deck_list(names: Catalog, text: str) -> Order | None:
@@ -360,7 +369,8 @@ def _block(clause: Clause) -> Order | None:
         is_none = "none" in clause and "square" not in clause and (clause.verb or clause.value("none") == "walls")
         return orders.Blockade(()) if is_none else None
     squares: list[str] = []
-    for place, (noun, link) in enumerate(zip(clause.all("square"), clause.links["square"], strict=True)):
+    links = clause.links["square"] or [""] * len(clause.all("square"))
+    for place, (noun, link) in enumerate(zip(clause.all("square"), links, strict=False)):
         is_range = place and (link.split()[-1:] in _RANGES or link == "between and")
         squares += rectangle(squares[-1], noun.value) if is_range else [noun.value]
         squares.append(noun.value)
@@ -577,6 +587,7 @@ FORMS = (
                 plural=True,
                 optional=True,
             ),
+            flag("unwalled", "with no walls/blockades | without [any] walls/blockades"),
             Role("added", "card", "[but] with/plus/add | for", None, plural=True, optional=True),
         ],
         everyday="take | pick | choose | use | play | try | go | have | want | like | select | give me | run | fancy",

@@ -185,7 +185,7 @@ class WarlordsScope(Scope):
             return [piece for piece in self._pieces() if piece.seen_on == noun.value]
         return [
             piece
-            for piece in self._pieces()
+            for piece in (self._pieces() if noun.kind in ("piece", "card") else ())
             if any(_is_called(part.name, noun.value) for part in piece.parts)
             and (noun.number is None or piece.id.endswith(f" {noun.number}"))
             and noun.owner in (None, "my" if piece.controller == self.seat else "enemy", self.colours[piece.controller])
@@ -279,6 +279,8 @@ class WarlordsScope(Scope):
         if noun.kind == "castle":
             return Named(square=self._castle(noun))
         if noun.kind == "everyone":
+            return EVERYONE
+        if noun.value == CREATURE and noun.every and side == "own":
             return EVERYONE
         if noun.every or (noun.plural and not noun.number and len(self._own(noun)) > 1 and side == "own"):
             return Named(noun.value, several="both" if noun.every == "both" else "every")
