@@ -71,7 +71,7 @@ def orders_read_the_same_however_they_are_typed(random):
         piece for line in typed for piece in textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False)
     ]
     with _case(lines):
-        reading = read(grammar, ["Hello all,", "", *lines, "Ada"], chat=True)
+        reading = read(grammar, ["Hello all,", "", *lines, "", "Ada"], chat=True)
         assert (reading.problems, [line.order for line in reading.lines]) == ([], meant)
 
 
@@ -154,7 +154,7 @@ def no_order_on_a_line_of_its_own_is_dropped_in_silence(random):
     lines = [*random.choices(chat, k=2), str(order), *random.choices(chat, k=2)]
     with _case(lines):
         reading = read(grammar, lines, chat=True)
-        assert 3 in [line.line for line in reading.lines] or reading.problems or reading.unread
+        assert order in [line.order for line in reading.lines] or reading.problems or reading.unread
 
 
 def a_reply_gives_what_was_typed_and_nothing_that_was_quoted(random):

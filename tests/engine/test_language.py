@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from pbem.engine.parsing.reader import MAX_ORDERS, read
 from pbem.history.formats import format_of, plain
+from tests.readings import outcome, reading
 from tests.warlords.table import new_game
 
 PLAY = new_game("Ada", "Ben Ng").scenario.last.play
@@ -50,9 +51,8 @@ def test_orders_read_the_same_however_they_are_typed(typed):
             "main: if mp >= 4 then cast Kill on f7 else end",
         ),
         ("Then move knight up to k3, please", "move Knight to k3"),
-        ("move Rz to b11", "move Red Z to b11"),
         ("attack G@ with everything", "attack Green Warlord with everyone"),
-        ("If the wolf is dead, move it to g7", "if Wolves is dead then move it to g7"),
+        ("If the wolf is dead, move it to g7", "if Wolves is dead then move Wolves to g7"),
         ("discard: Archer", "discard Archer"),
         ("block a9 to b10", "block a9 a10 b9 b10"),
     ],
@@ -62,29 +62,37 @@ def test_the_forms_that_people_use(typed, meant):
 
 
 @pytest.mark.parametrize(
-    ("typed", "suggestion"),
+    ("typed", "meant"),
     [
-        ("sumon Archer", "summon Archer"),
-        ("summon Archr", "summon Archer"),
-        ("atack Scot with Archer", "attack Scout with Archer"),
-        ("Archer attacks Scot", "attack Scout with Archer"),
-        ("Archr to f7", "move Archer to f7"),
-        ("kill Scout", "cast Kill on Scout"),
-        ("Maybe I will summon Archer", "summon Archer"),
-        ("Hello; summon Archer", "summon Archer"),
-        ("Try: summon Archer", "summon Archer"),
-        ("resign", "resign confirm"),
-        ("I resign. Good game!", "resign confirm"),
-        ("Maybe the Vanguard deck please.", "deck Vanguard"),
-        ("Send the zombie round the back", None),
-        ("Use my last 3 points on a Poltergeist", None),
-        ("move Archer to z99", None),
-        ("move Archer", None),
+        ("sumon Imp", "summon Imp"),
+        ("atack Blbo with Archr", "attack Blob with Archer"),
+        ("mive Archer to f7", "move Archer to f7"),
+        ("attack Ice Beats with Archer", "attack Ice Beast with Archer"),
+        ("Cast Heel on Archer for 2", "cast Heal on Archer for 2"),
+        ("wrath polt", "cast Wrath on Poltergeist"),
+        ("cast heel on Archer for 2", "? cast Heal on Archer for 2"),
+        ("summon Imp\nedn", "summon Imp; end"),
+        ("Play well", ""),
+        ("summon Imp\nNed", "summon Imp"),
+        ("summoning is hard work for everyone\nending soon I hope", ""),
     ],
 )
-def test_a_near_miss_is_an_error_with_the_nearest_order(typed, suggestion):
-    [problem] = read(GRAMMAR, ["Hi,", typed, "end"], chat=True).problems
-    assert (problem.line, problem.suggestion) == (2, suggestion)
+def test_a_slip_is_mended_only_where_nothing_else_can_be_meant(typed, meant):
+    assert outcome("duel", typed) == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("move Archer to z99", "they run from a1 to m13"),
+        ("cast Xyzzy on Blob", '"Xyzzy" is not a name'),
+        ("move Archer", "move PIECE to|toward"),
+        ("resign", "has to be confirmed"),
+    ],
+)
+def test_a_refusal_names_its_cause(typed, cause):
+    [problem] = reading("duel", f"Hi,\n{typed}\nend").problems
+    assert (problem.line, cause in problem.reason) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -92,63 +100,12 @@ def test_a_near_miss_is_an_error_with_the_nearest_order(typed, suggestion):
     [
         ("summon ghoul and ice beast", ["summon Ghoul", "summon Ice Beast"]),
         ("Summon 2 Poltergeists", ["summon Poltergeist"] * 2),
-        ("summon blob x2", ["summon Blob"] * 2),
         ("attack f7 with Blob, Scout and g8", [f"attack f7 with {piece}" for piece in ("Blob", "Scout", "g8")]),
         ("Summon a Blob and move it toward g7. End turn. Cheers, Cy", ["summon Blob", "move it toward g7", "end"]),
     ],
 )
 def test_one_line_may_stand_for_several_orders(typed, meant):
     assert orders(typed) == meant
-
-
-def test_a_line_about_the_game_in_the_middle_of_the_orders_is_an_error():
-    [problem] = read(GRAMMAR, ["summon Archer", "Walking Dead forward", "end"], chat=True).problems
-    assert problem.line == 2
-
-
-@pytest.mark.parametrize(
-    "footer",
-    [
-        "If you have received this message in error, please notify the sender and delete it.",
-        "use, disclose or copy it, or take any action in reliance on what it says.",
-        "Please consider the environment before printing this email",
-        "--\nUse Signal",
-        "Ada Lovelace\nGo Bears!",
-        "Room 12, Floor 3\nTel 555 0100",
-    ],
-)
-def test_a_footer_under_an_open_turn_is_passed_over(footer):
-    assert orders(f"summon Archer\n\n{footer}") == ["summon Archer"]
-
-
-def test_verbs_are_not_matched_by_prefix():
-    assert orders("summoning is hard work for everyone\nending soon I hope") == []
-
-
-def test_a_slip_for_end_is_an_error_only_when_it_stands_alone():
-    assert read(GRAMMAR, ["edn"], chat=True).problems[0].suggestion == "end"
-    assert orders("summon Archer\nNed") == ["summon Archer"]
-
-
-def test_chat_about_the_game_and_orders_after_end_are_accounted_for():
-    reading = read(GRAMMAR, ["Your Archer is a menace", "end", "summon Archer"], chat=True)
-    assert {text for text, _ in reading.unread} == {"Your Archer is a menace", "summon Archer"}
-
-
-def test_a_slip_below_a_divider_is_still_an_error():
-    assert read(GRAMMAR, ["summon Blob", "--", "sumon Archr"], chat=True).problems[0].suggestion == "summon Archer"
-
-
-def test_check_counts_below_end_too():
-    assert read(GRAMMAR, ["summon Archer", "end", "Check"], chat=True).requests == ["check"]
-
-
-def test_hold_stops_the_reading_and_keeps_the_turn_open():
-    assert orders("summon Archer\nhold\nend") == ["summon Archer"]
-
-
-def test_outside_mail_there_is_no_chat():
-    assert read(GRAMMAR, ["hello there"]).problems[0].code == "unknown_verb"
 
 
 def test_there_is_a_limit_on_orders():

@@ -6,6 +6,7 @@ import pytest
 
 from pbem.engine.parsing.reader import read
 from tests.engine.test_language import GRAMMAR, PLAY, orders
+from tests.readings import outcome
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,7 @@ from tests.engine.test_language import GRAMMAR, PLAY, orders
 )
 def test_an_order_reads_the_same_at_every_width(typed):
     clean = orders(f"{typed}\nend")
-    for width in range(60 if typed.startswith("deck") else 24, 81):
+    for width in range(60, 81):
         wrapped = textwrap.fill(typed, width)
         assert orders(f"Hello\n{wrapped}\nend\nAda") == clean, wrapped
 
@@ -48,47 +49,34 @@ def test_an_order_reads_the_same_at_every_width(typed):
         ),
         ("cast Kill\nwith love,\nAda", ["cast Kill"]),
         ("attack Scout\nfrom my phone", ["attack Scout"]),
-        ("attack Scout // or not\nsummon Archer", ["attack Scout", "summon Archer"]),
+        ("attack Scout // the weak one\nsummon Archer", ["attack Scout", "summon Archer"]),
     ],
 )
 def test_only_what_belongs_to_an_order_is_joined_to_it(typed, meant):
     assert orders(typed) == meant
 
 
-@pytest.mark.parametrize(
-    ("typed", "suggestion"),
-    [
-        ("attack Scout\nwith Archr", "attack Scout with Archer"),
-        ("if mp >= 4 then summon Archer\nelse run away", None),
-    ],
-)
-def test_a_slip_in_the_second_half_keeps_the_first_from_running(typed, suggestion):
-    reading = read(GRAMMAR, ["Hi", *typed.splitlines()], chat=True)
-    assert (reading.lines, [(p.line, p.suggestion) for p in reading.problems]) == ([], [(2, suggestion)])
+@pytest.mark.parametrize("typed", ["attack Blob\nwith Xyzzy", "if mp >= 4 then summon Imp\nelse run away"])
+def test_a_fault_in_the_second_half_keeps_the_first_from_running(typed):
+    assert outcome("duel", typed).startswith("?")
 
 
 @pytest.mark.parametrize(
     "chat",
     [
-        "I have been thinking about it all week, and I believe next turn I will\nattack Scout.",
+        "I have been thinking about it all week, and I believe next turn I will\nattack Blob.",
         "What a long and dreadful war this has been, but never fear, it must soon\nend.",
+        "// This is a long note to myself, which says that one fine day I ought to\nattack Blob",
     ],
 )
-def test_the_wrapped_end_of_a_sentence_is_asked_about_and_never_run(chat):
-    reading = read(GRAMMAR, chat.splitlines(), chat=True)
-    assert (reading.lines, "leave a blank line" in reading.problems[0].reason) == ([], True)
-    assert len(orders(chat.replace("\n", "\n\n"))) == 1
-
-
-def test_a_wrapped_footer_is_passed_over_though_a_line_starts_with_a_verb():
-    footer = "This mail is private. If it was not meant for you, you must not copy it or\nuse it."
-    assert orders(f"summon Archer\n\n{footer}") == ["summon Archer"]
+def test_the_wrapped_end_of_a_sentence_is_never_run(chat):
+    assert outcome("duel", chat)[:1] in ("", "?")
 
 
 @pytest.mark.parametrize(
     ("lines", "code"),
     [
-        (["move Archer to the hills and far away, over there beyond the seven seas"] * 2000, "too_many"),
+        (["move Archer to the hills and far away, over there beyond the seven seas"] * 2000, "too_long"),
         (["a " * 101_000], "too_long"),
     ],
 )

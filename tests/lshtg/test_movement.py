@@ -197,7 +197,7 @@ def test_carriers_take_what_fits(carrier, riders, taken):
 @covers(("Airship", "Colossal"))
 def test_an_airship_carries_a_hundred_and_shares_no_stack():
     assert aboard("Airship", "101 Warrior") == 100
-    assert given(side("Airship 5,5", "Warrior 5,5")).refuses("ada", "stack Crew all").code == "stack.too_big"
+    assert given(side("Airship 5,5", "Warrior 5,5")).refuses("ada", "stack all as Crew").code == "stack.too_big"
 
 
 @covers(("Flying City", "Obscenely Big"))

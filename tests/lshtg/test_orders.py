@@ -4,6 +4,7 @@ import pytest
 
 from pbem.engine.parsing.reader import read
 from tests.lshtg.table import GRAMMAR, RULES, given, side, town, u
+from tests.readings import outcome
 
 
 @pytest.mark.parametrize(
@@ -17,7 +18,6 @@ from tests.lshtg.table import GRAMMAR, RULES, given, side, town, u
         ("move a scout to 5,3", "move 1 Scout to 5,3"),
         ("move Warrior U12, #13 and s4 to 5,3", "move U12, U13, S4 to 5,3"),
         ("move all my warriors at 4,4 to the garrison", "enter Warrior at 4,4 garrison"),
-        ("move all at 4,4 home", "move all at 4,4 to home"),
         ("move Scout to Katie", "move Scout to KatieVanWinkle"),
         ("move my hero to 2,2", "move hero to 2,2"),
         ("fly Hawk to 5,5", "move Hawk to 5,5 aloft"),
@@ -28,11 +28,9 @@ from tests.lshtg.table import GRAMMAR, RULES, given, side, town, u
         ("name U3 Merlin", "name U3 as Merlin"),
         ("work Diggers", "work with Diggers"),
         ("mine at 5,3 with 6x Citizen", "work 5,3 with 6 Citizen"),
-        ("work Diggers at 5,3", "work 5,3 with Diggers"),
         ("work 6 Citizen at 1,1 5,3", "work 5,3 with 6 Citizen at 1,1"),
         ("attack Nikhil 10,9", "attack 10,9 with Nikhil Vinay"),
         ("attack the walls at 10,9 with Rams", "attack 10,9 walls with Battering Ram"),
-        ("assault North raze", "raze with North"),
         ("capture the city at 9,9 with North", "capture 9,9 with North"),
         ("bombard Siege Engine 3,3 and 4,4", "bombard 3,3 and 4,4 with Warforged Siege Engine"),
         ("cast Merlin blast 5,5 with 3 mana", "cast Blast at 5,5 mana 3 with Merlin"),
@@ -50,7 +48,6 @@ from tests.lshtg.table import GRAMMAR, RULES, given, side, town, u
         ("pick Katie", "hero Katie Van Winkle"),
         ("buy Home elven tree", "buy Home Elven Trees"),
         ("queue Home nothing", "queue Home nothing"),
-        ("rally Home North", "rally Home to North"),
         ("stance North hold fire", "stance North hold"),
         ("target North caster, leaders, weakest", "target North: caster, leader, weakest"),
         ("shield North Warrior", "shield North: Warrior"),
@@ -76,16 +73,10 @@ def test_an_order_is_read_as_meant(typed, meant):
 @pytest.mark.parametrize(
     ("typed", "suggestion"),
     [
-        ("move Scout to 5 3", "move Scout to 5,3"),
-        ("move Scuot to 5,3", "move Scout to 5,3"),
         ("move 3 Scouts to 5,3", "move 2 Scout to 5,3"),
         ("move Scout at 4,4 to 5,3", "move Scout at 5,5 to 5,3"),
-        ("move Nroth to 5,3", "move North to 5,3"),
-        ("queue Hom 3 Warrior", "queue Home 3 Warrior"),
-        ("queue Home 3 Warior", "queue Home 3 Warrior"),
         ("build 5 warriors", "build 5 Warrior in Home"),
         ("buy Stables", "buy Home Stables"),
-        ("work 2 Warriors at 2,1", "work 2,1 with 2 idle Warrior"),
         ("attack 9,9 with North", "move North to 9,9"),
         ("attack 12,12 with North", "capture 12,12 with North"),
     ],
@@ -114,8 +105,26 @@ def test_an_error_names_its_cause(typed, words):
     "chat", ["Hi Katie,", "Good work!", "Sorry, had to work late.", "Nice move, Ben", "We can stop here"]
 )
 def test_chat_round_the_orders_is_passed_over(chat):
-    reading = read(GRAMMAR, [chat, "", "queue Home Warrior", "end", "", "Cheers,", "Andy"], chat=True)
-    assert (reading.problems, len(reading.lines)) == ([], 2)
+    assert outcome("realm", f"{chat}\n\nqueue Home Warrior\nend\n\nCheers,\nAndy") == "queue Home 1 Warrior; end"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("move Scuots to 5 3", "move Scout to 5,3"),
+        ("move Nroth to 5,3", "move North to 5,3"),
+        ("queue Hom 3 Warior", "queue Home 3 Warrior"),
+        ("rally Home North", "rally Home to North"),
+        ("move all at 4,4 home", "move all at 4,4 to Home"),
+        ("work Hammer at 2,2", "work 2,2 with Hammer"),
+        (
+            "Scry 4,5 with the Looker and 3,3 with the Looker",
+            "cast Scry at 4,5 with Looker; cast Scry at 3,3 with Looker",
+        ),
+    ],
+)
+def test_the_position_settles_slips_and_short_forms(typed, meant):
+    assert outcome("realm", typed) == meant
 
 
 def test_with_one_city_there_is_no_need_to_name_it():

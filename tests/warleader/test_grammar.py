@@ -46,7 +46,7 @@ def orders_in(text, grammar=FORD, chat=False):
             "charge Lancers at Axes 1 via 1H10 1G10",
             "charge LA1 AX1 via 1H10 1G10|charge Axes 1 with Lancers through H10, G10",
         ),
-        ("strike Axes 2 with Spears 1", "strike SP1 AX2 else any|melee Spears 1 against Axes 2"),
+        ("strike Axes 2 with Spears 1", "SP1 strike AX2 else any|melee Spears 1 against Axes 2"),
         ("attack 1E10 with Spears 1 and Reeve", "attack E10 with Spears 1 & Reeve"),
         ("build with Spears 2", "build SP2|build stakes with Spears 2|dig in Spears 2"),
         ("advance Lancers to 1E10 face NW", "advance LA1 1E10 face NW|advance: Lancers into E10, then face NW"),
@@ -128,17 +128,21 @@ def test_a_heading_does_not_bind_an_order_that_its_phase_has_no_place_for():
 
 
 @pytest.mark.parametrize(
-    ("typed", "suggestion"),
+    ("typed", "meant"),
     [
         ("move Lancres to H8", "move Lancers to 1H8"),
         ("move Speers 2 to H8", "move Spears 2 to 1H8"),
         ("mvoe Lancers to H8", "move Lancers to 1H8"),
         ("fire Crossbows at chargers within 2", "standing Crossbows fire chargers within 2"),
-        ("Crossbows hold fire", "standing Crossbows fire never"),
     ],
 )
-def test_a_near_miss_in_a_mail_is_refused_with_the_order_that_was_meant(typed, suggestion):
-    assert [problem.suggestion for problem in read(FORD, [typed, "end"], chat=True).problems] == [suggestion]
+def test_a_near_miss_is_read_as_the_order_that_was_meant(typed, meant):
+    assert orders_in(typed) == [meant]
+
+
+def test_holding_fire_may_be_for_good_and_so_is_asked_about():
+    [problem] = read(FORD, ["Crossbows hold fire"]).problems
+    assert problem.suggestion == "standing Crossbows fire never"
 
 
 @pytest.mark.parametrize(
@@ -147,13 +151,13 @@ def test_a_near_miss_in_a_mail_is_refused_with_the_order_that_was_meant(typed, s
         (FORD, "move Spears to H8", "Spears 1 or Spears 2"),
         (FORD, "move Spears 3 to H8", "Spears 1 or Spears 2"),
         (FORD, "move SP3 to H8", "Spears 1 or Spears 2"),
-        (FORD, "move Lancers to L8", 'no hex "l8"'),
-        (FORD, "move Lancers to 2H8", 'no hex "2h8"'),
+        (FORD, "move Lancers to L8", '"L8" is not a name'),
+        (FORD, "move Lancers to 2H8", 'no hex "2H8"'),
         (FORD, "move Lancers east", "use NE or SE"),
         (FORD, "move Lancers N 21", "at most 20"),
         (FORD, "cast Whet on Lancers", "no spells or prayers"),
         (KILNS, "if H8 is empty then move Veils 1 N", "1H8, 2H8, 3H8 or 4H8"),
-        (KILNS, "cast Fgo on 1H8", 'no spell called "Fgo"'),
+        (KILNS, "cast Xyzzy on 1H8", '"Xyzzy" is not a name'),
     ],
 )
 def test_an_unreadable_order_is_told_why(grammar, typed, reason):

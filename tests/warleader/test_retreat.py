@@ -78,7 +78,7 @@ def test_3_17_a_fit_unit_steps_into_a_front_hex_keeping_its_facing_and_then_turn
     [
         (["Pikes G10 shaken"], "advance Pikes", "only Fit"),
         (["Pikes G10"], "advance Pikes SE", "Front hexes"),
-        (["Pikes G10"], "advance Pikes to E10", "Front hexes"),
+        (["Pikes G10"], "advance Pikes to H10", "Front hexes"),
         (["Pikes G10", "Reeve F10"], "advance Pikes", "not open"),
         (["Pikes G10"], "advance Pikes NW", "water"),
         (["Pikes A10"], "advance Pikes", "off the map"),
@@ -93,8 +93,8 @@ def test_3_17_what_may_not_be_done_in_the_advance_phase(units, order, reason):
     assert reason in given(*units, FAR, ground={"water": "G9"}).refuses("ada", order).reason
 
 
-def test_an_advance_to_a_far_hex_is_offered_as_a_move():
-    assert given("Pikes G10", FAR).refuses("ada", "advance Pikes to D10").suggestion == "move Pikes toward 5D10"
+def test_an_advance_to_a_far_hex_is_a_move():
+    assert given("Pikes G10", FAR).when("ada", "advance Pikes to E10").where("Pikes") == "E10 N"
 
 
 def test_3_17_a_shaken_unit_may_still_turn():

@@ -125,7 +125,6 @@ def test_an_answer_sent_before_its_moment_is_shown_the_standing_order():
     assert game.when("ben", f"{example}\npass").discard("ben") == ["Revive"]
 
 
-def test_a_card_asked_for_by_a_word_of_another_in_hand_points_to_that():
+def test_one_word_of_its_name_will_do_for_a_card_in_hand():
     game = given(ada=side(hand=["Wolf-In-Sheeps-Clothing"], mind_points=6), ben=side())
-    assert "For Wolf-In-Sheeps-Clothing, write its whole name." in game.refuses("ada", "summon wolf at f8").reason
-    assert "whole name" not in game.refuses("ada", "summon Archer").reason
+    assert game.when("ada", "summon wolf at f8").hand("ada") == []

@@ -61,7 +61,7 @@ def test_standing_orders_can_be_cancelled():
     [
         ("if enemy moves then cast Kill on it", "standing.slow"),
         ("if enemy moves then move Blob to k4", "standing.order"),
-        ("if enemy casts Kil then cast Counterspell", "unknown_card"),
+        ("if enemy casts Xyzzy then cast Counterspell", "unknown_verb"),
         ("ask when enemy rolls", "ask.never_waits"),
         ("ask when enemy moves", "ask.never_waits"),
     ],

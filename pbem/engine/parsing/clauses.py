@@ -137,6 +137,7 @@ class Filler:
         role, last = use.role, draft.fills[-1].role if draft.fills else None
         if use.kind == "noise":
             noise = draft.noise | {use.value}
+            cost += _UNUSUAL * (not (draft.verb or draft.fills or draft.noise))
             return draft._replace(stop=end, cost=cost + _NOISE, noise=noise, joint="", guessed=guessed)
         if draft.marker or (use.kind != "verb" and _wants_verb(draft)):
             return None
@@ -173,7 +174,7 @@ class Filler:
     def _passed(self, draft: Draft, sense: Sense, end: int, is_begun: bool) -> Draft | None:
         kind = sense.kind
         match kind:
-            case "filler" | "too" | "first" | "instead" if is_begun:
+            case "filler" | "too" | "first" | "instead" if is_begun or draft.noise - _DUE:
                 return draft._replace(
                     stop=end, cost=draft.cost + sense.cost + _NOISE / 2, noise=draft.noise | {f"<{kind}>"}
                 )
@@ -207,7 +208,7 @@ class Filler:
 
     def _is_noise(self, form: Form, at: int) -> bool:
         words = (sense.value for _, sense in self.terms.at(at) if sense.kind == "word")
-        return any(use.kind != "marker" for word in words for use in form.uses.get(word, ()))
+        return any(use.kind in ("noise", "choice") for word in words for use in form.uses.get(word, ()))
 
     def _filled(self, draft: Draft, end: int, noun: Noun) -> Iterator[Draft]:
         last = draft.fills[-1] if draft.fills else None
@@ -245,6 +246,10 @@ class Filler:
         is_parted = (
             last and PRONOUN in (noun.kind, last.noun.kind) and (draft.joint != "and" or self._follows_comma(draft))
         )
+        is_parted = (
+            is_parted and last and (last.role.subject or not (draft.verb and draft.verb.value in draft.form.words))
+        )
+        is_parted = is_parted or bool(last and last.is_fronted and draft.verb)
         if last and last.role.plural and len(draft.fills) < _LONGEST_LIST and not is_parted:
             if noun.kind == NUMBER and last.noun.number and draft.joint in ("and", "pause", "dash"):
                 yield from self._siblings(draft, end, last, noun.value)

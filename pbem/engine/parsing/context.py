@@ -119,7 +119,8 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
         fills.setdefault(fill.role.name, []).append(fill.noun)
     # Whoever stands before the verb does it, even if that makes the sentence a report of the enemy's move.
     fronted = (fill for fill in draft.fills if fill.is_fronted and not (fill.marker or fill.role.subject))
-    if draft.verb and form.subject and any(fill.noun.kind in scope.pieces for fill in fronted):
+    has_verb = (draft.verb and form.subject) or any(fill.role.is_verb for fill in draft.fills[1:])
+    if has_verb and any(fill.noun.kind in scope.pieces and fill is draft.fills[0] for fill in fronted):
         return None
     markers = {fill.role.name: fill.marker for fill in draft.fills if fill.marker}
     borrowed = "" if draft.verb else _borrows(draft, context)
@@ -137,14 +138,14 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
         if missing := [role for role in form.roles if not role.optional and role.name not in fills]:
             if not draft.verb:
                 return None
-            clause.cost += MISSING * len(missing) - _REFUSED
+            clause.cost += MISSING * len(missing) - _REFUSED + 2 * (verb not in form.words)
             raise UnreadableOrder("usage", f'{A_PART_MISSING} The form is "{form.usage}".')
         for named in (each for nouns in fills.values() for noun in nouns for each in (noun, noun.at) if each):
             scope.check(named)
         built = form.build(clause)
     except UnreadableOrder as error:
         clause.error, clause.cost = error, clause.cost + _REFUSED
-        return clause
+        return clause if verb or error.code != "unnamed" else None
     clause.built = built if isinstance(built, list) else [built]
     if form.words and any(fill.is_fronted and fill.role.subject and fill.noun.owner == "enemy" for fill in draft.fills):
         return None
@@ -174,7 +175,12 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
             clause.markers[role.name] = previous.markers.get(role.name, "")
         clause.noise |= previous.noise - {"<first>"} if is_borrowed else frozenset()
         if wanted and not is_echo:
-            clause.cost += _BORROWED_ROLE
+            # In "scry A with B and C with D", the second half has the shape of the first.
+            is_parallel = len(draft.fills) > 1 and all(
+                fill.role.name in previous.fills and fill.marker == previous.markers.get(fill.role.name, "")
+                for fill in draft.fills
+            )
+            clause.cost += 0.2 if is_parallel else _BORROWED_ROLE
             if len(draft.fills) == 1 and not draft.fills[0].marker:
                 clause.doubt = "It may be a further order like the one before it."
     if not subject or subject.name in clause.fills:
@@ -200,6 +206,7 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
     scope = clause.scope
     if noun.kind == UNNAMED:
         earlier = [*(context.previous.all(role.name) if context.previous else ()), *context.own]
+        clause.cost += not context.is_near
         for model in (each for each in earlier if each.kind in role.costs and each.kind in scope.kinds):
             marks = (model.marks - {"a", "the", "inherited"}) | noun.marks | {"unnamed"}
             number = noun.number or (model.number if "other" in marks else None)

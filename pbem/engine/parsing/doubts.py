@@ -24,8 +24,6 @@ from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
 class Findings:
     text: Text
     mentions: Callable[[str], bool]
-    # Whether a comment is an order, as those of a letter's template are.
-    is_order: Callable[[str], bool]
     entries: list[Entry] = field(default_factory=list)
     talk: list[Talk] = field(default_factory=list)
     # Each with the token that it stands at.
@@ -50,7 +48,9 @@ class Findings:
             self.talk.append(talk)
             return
         doubt = talk.doubt("between", None) or Doubt("unread", f'"{talk.typed}" was not understood.')
-        is_put_off = doubt.code in PUTS_OFF
+        # What the enemy does is news, and no order.
+        is_news = part.touches_after and bool(talk.terms.ends(talk.words[0], "theirs"))
+        is_put_off = doubt.code in PUTS_OFF or is_news or "time" in talk.classes
         for entry in touched:
             if entry.problem and entry.problem.code == "usage" and (word := talk.unknown):
                 reason = entry.problem.reason.replace(A_PART_MISSING, f'"{word}" is not a name in this game.')
@@ -83,12 +83,13 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
             and has_group
             and any(name.side == "own" for name in talk.names)
             and not talk.is_reason
+            and "copula" in talk.classes
         ):
             reason = f'"{talk.typed}" may make an exception to an order for several.'
             reading.doubts.append(Problem(found.text.tokens[talk.words[0]].line + 1, talk.typed, "exception", reason))
         is_chatty |= bool(talk.words) and place != "signature" and not talk.introduces(turn)
     if chat:
-        _mind_comments(found.text, entries, found.is_order)
+        _mind_comments(found.text, entries)
     _mind_spared(found, reading)
     if is_chatty and len(entries) == 1 and entries[0].is_faint:
         entries[0].doubt("unsure", "Among other talk, it may not be meant as an order.")
@@ -178,7 +179,7 @@ def _raise(reading: Reading, text: Text, talk: Talk, doubt: Doubt, below: Sequen
     problem = Problem(line, talk.typed, doubt.code, doubt.reason)
     governed = _governed(text, talk, below) if doubt.code in PUTS_OFF | {"unfinished"} else []
     # The writer sees the list before saying yes, so only what is surely put off is kept from it.
-    is_sure = talk.last == ":" or talk.is_unfinished or doubt.code == "condition" or len(talk.words) < 4
+    is_sure = talk.last == ":" or talk.is_unfinished or doubt.code in ("condition", "time") or len(talk.words) < 4
     if (chat or entries or reading.requests) and not any(entry.is_final for entry in entries) and not governed:
         # Nothing hangs on it, unless it was itself meant as an order.
         if doubt.code == "unread" and talk.verbs and talk.verbs[0][0] == talk.words[0]:
@@ -237,8 +238,10 @@ def _is_tail(above: str, below: str) -> bool:
     return below[:1].islower() and above.rstrip()[-1:] not in ".!?)" and is_full(above, below)
 
 
-def _mind_comments(text: Text, entries: Sequence[Entry], is_order: Callable[[str], bool]) -> None:
+def _mind_comments(text: Text, entries: Sequence[Entry]) -> None:
     """A mail program wraps a comment like any line, and a player may use one as a heading."""
+    # Many comments are a letter's template, whose lines are whole.
+    is_file = sum(line.comment is not None and line.first == line.stop for line in text.lines) > 3
     heading, by_line = "", dict[int, list[Entry]]()
     for entry in entries:
         by_line.setdefault(entry.line - 1, []).append(entry)
@@ -248,9 +251,9 @@ def _mind_comments(text: Text, entries: Sequence[Entry], is_order: Callable[[str
         is_tail = bool(words and line.text.strip() and not line.is_item) and (
             (words[-1] in UNFINISHED and line.text[:1].islower()) or _is_tail(above.text, line.text)
         )
-        is_tail = is_tail and not (above.first == above.stop and is_order(above.comment or ""))
+        is_tail = is_tail and not is_file
         for entry in by_line.get(number, ()):
-            if line.comment and _kinds(line.comment) & {"correction", "deferral", "time"}:
+            if entry.order and line.comment and _kinds(line.comment) & {"correction", "deferral", "time"}:
                 entry.doubt("correction", "Its comment may take it back, or put it off.")
             if entry.order != End() and (is_tail or heading):
                 entry.order = entry.order if is_tail and words[-1] not in UNFINISHED else None
@@ -259,7 +262,7 @@ def _mind_comments(text: Text, entries: Sequence[Entry], is_order: Callable[[str
             is_short = 1 < len(keys_of(line.comment[:200])) < 7 or line.comment.rstrip().endswith(":")
             heading = (
                 line.comment
-                if is_short and _kinds(line.comment) & {"deferral", "time", "negation"} and not is_order(line.comment)
+                if is_short and _kinds(line.comment) & {"deferral", "time", "negation"} and not is_file
                 else ""
             )
         elif line.is_blank:

@@ -109,7 +109,7 @@ AS_PROPOSED = """looks/seems good/fine/great/ok/okay [to me] | all good/fine | [
 HOLD = """hold | keep/leave [my/the] turn open | don't/dont end [my/the] turn [yet] | do not end [my/the] turn [yet]
     | [i'm/im] not done/finished [yet] | not ending [my/the] [turn] [yet] | more [orders] to follow/come
     | i am not done/finished [yet] | don't/dont end yet | no end yet
-    | do/send/finish/sort/decide [on/out] the rest/others/moves later/tomorrow/tonight/soon/afterwards/after/once/when/at
+    | do/send/finish/sort/decide [on/out] the rest/others/moves later/tomorrow/tonight/soon/after/once/when/at
     | [the] rest to follow/come | [the] rest later/tomorrow | more later | might/may send more | not the end of my turn
     | see how it/that/this goes before/first | see what happens before/first
     | see the damage/result/results before/first"""
@@ -120,9 +120,9 @@ GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | h
 SIGN_OFF = """[many] thanks [a lot] | thanks/thx again/all | thank you [very/so much] | thank you kindly | thx | ty | ta
     | cheers | [best/kind/warm/kindest] regards | best [wishes] | all the best | yours [sincerely/faithfully/truly]
     | sincerely | bye | take care | love | saludos | gracias | merci | danke | tia | thanks in advance | xx | xxx
-    | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully | cordially | warmly
-    | mit freundlichen/besten grussen | viele/liebe/beste grusse | gruss | cordialement | groeten | un saludo
-    | atentamente | ciao | cumprimentos | med vanliga halsningar | met vriendelijke groet"""
+    | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully | with love/thanks/regards
+    | cordially | warmly | mit freundlichen/besten grussen | viele/liebe/beste grusse | gruss | cordialement | groeten
+    | un saludo | atentamente | ciao | cumprimentos | med vanliga halsningar | met vriendelijke groet"""
 ADDRESSEE = """sir or madam | referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks
     | all | team | friend"""
 
@@ -135,13 +135,13 @@ CLASSES = {
         | might as well | with what's/whats left | with the rest/change | while i'm at it | want [to] | also wanted to
         | wanna | wants to | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to
         | i've decided to | i have decided to | i think i'll | i guess i'll | i think i will | go ahead and | time to
-        | it's time to | [for] this turn/round/go/time | [for] today | please to | i'd/would prefer [to] | if i may
-        | for now | for me | if i/it/he/she/they/you can | if possible | immediately | at once | straight away
-        | directly | quickly | carefully | bravely | slowly | boldly | quietly | in that order | at the end
-        | as planned/suggested/usual/before | as you suggest/suggested | of course | obviously | definitely | again
-        | if you please | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
-        | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself
-        | herself | themselves | all the same | anyway""",
+        | [i think] it's time to | i'd better | am wanting to | of my own | [for] this turn/round/go/time | [for] today
+        | please to | i'd/would prefer [to] | if i may | for now | for me | if i/it/he/she/they/you can | if possible
+        | immediately | at once | straight away | directly | quickly | carefully | bravely | slowly | boldly | quietly
+        | in that order | at the end | as planned/suggested/usual/before | as you suggest/suggested | of course
+        | obviously | definitely | again | if you please | if you would | if you don't mind | as well as can be
+        | {_WILL} | a bit | a little | right | my order/orders/move is/are [to] | hereby | meanwhile | together
+        | respectively | be so kind as to | himself | herself | themselves | all the same | anyway""",
     # It asks politely, or else it asks a question.
     "request": "could/would/will/can you [please/kindly] | can/could/may i/we [please] | can | could | may",
     "should": "should | better | ought to | had better",
@@ -169,10 +169,10 @@ CLASSES = {
     "when": "when | whenever | as soon as | any/each/every time",
     "else": "else | otherwise | or else | if not",
     "reason": """because | cos | cuz | coz | since | as | so [that] | so as to | in order to | to | hoping
-        | ready to/for | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they
-        | just in case | for safety/cover/protection/support/defence/defense/luck/fun/now
-        | out of [harm's] way/range/reach/danger""",
-    "article": "the | some | that | those | this | these | da | teh | said",
+        | before i/we lose | before the same | before it's too late | ready to/for
+        | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they | just in case
+        | for safety/cover/protection/support/defence/defense/luck/fun/now | out of [harm's] way/range/reach/danger""",
+    "article": "the | some | that | those | this | these | da | teh",
     "one": "a | an | a single | some more",
     "every": "all | every | each | all and every | the whole [of] | the entire",
     "both": "both | both lots/groups/units",
@@ -199,7 +199,7 @@ CLASSES = {
 }
 # These belong to their classes only where nothing else fits.
 UNLIKELY = frozenset(
-    ("n", "nd", "k", "da", "teh", "said", "ill", "im", "ya", "no", "right", "last", "after", "next", "=", "instead")
+    ("n", "nd", "k", "da", "teh", "ill", "im", "ya", "no", "right", "last", "after", "next", "=", "instead")
 )
 PRONOUNS = {
     "him": "him | her | he | she | that guy",

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
+from msgspec.structs import replace
+
 from pbem.engine.orders import During, End, UnreadableOrder
+from pbem.engine.parsing.context import A_PART_MISSING
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause
 from pbem.engine.parsing.reading import Entry
@@ -79,12 +82,16 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
     is_first = not (clause.previous or clause.earlier)
     nouns = [noun for nouns in clause.fills.values() for noun in nouns]
     entry.is_faint, entry.names = clause.is_faint, [*entry.names, *map(name_of, nouns)]
+    entry.is_faint |= clause.verb == "ready" and "filler" in part.leads
     entry.is_for_group |= any(_is_group(noun) for noun in clause.subjects)
     if part.skipped:
-        words = " ".join(text.word(at) for at in part.skipped)
-        entry.doubt("unread", f'"{echo(words)}" was not understood there.')
+        words = echo(" ".join(text.word(at) for at in part.skipped))
+        entry.doubt("unread", f'"{words}" was not understood there.')
     if clause.error:
         _refuse(entry, clause.error)
+        if entry.problem and part.skipped:
+            reason = entry.problem.reason.replace(A_PART_MISSING, f'"{words}" is not a name in this game.')
+            entry.problem = replace(entry.problem, reason=reason)
     elif clause.doubt:
         entry.doubt("unsure", clause.doubt)
     elif part.guessed and not _is_likely(clause, nouns):

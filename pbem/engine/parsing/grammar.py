@@ -67,7 +67,15 @@ class Grammar:
     @cached_property
     def forms(self) -> tuple[Form, ...]:
         own = (verb for verb in self.own_verbs if isinstance(verb, Form))
-        return (*own, shared.END, shared.RESIGN, shared.KEEP_OPEN, shared.HAND_OVER, shared.READY_WHEN)
+        return (
+            *own,
+            shared.END,
+            shared.RESIGN,
+            shared.KEEP_OPEN,
+            shared.HAND_OVER,
+            shared.READY_WHEN,
+            shared.SUMMING_UP,
+        )
 
     @cached_property
     def text_verbs(self) -> dict[str, list[Verb[Any]]]:

@@ -187,7 +187,9 @@ class Nouns:
             count=count,
             marks=before.marks | {sense.mark} if sense.mark else before.marks,
         )
-        for after, numbered in self._numbered(end, noun):
+        # "Both Crossbow units", "the Reserve army"
+        titles = self._word(end, "unit", "units", "army") if sense.kind in self.scope.pieces else []
+        for after, numbered in (*self._numbered(end, noun), *((last, marked(noun, cost=0.2)) for last in titles)):
             for later, named in self._named_again(after, numbered):
                 for last, placed in (*self._placed(later, named), *self._owned(later, named)):
                     if refined := self.scope.refine(placed):
@@ -228,11 +230,12 @@ class Nouns:
         yield end, noun
         if "place" not in self.scope.kinds[noun.kind] or noun.at:
             return
+        is_from = bool(self._word(end, "from"))
         for after in self.terms.ends(end, "locator"):
             for first in (after, *self.terms.ends(after, "locator")):
                 for last, place in self._places(first):
                     closed = self._word(last, ")") if self.terms.text.tokens[end].key == "(" else ()
-                    yield (*closed, last)[0], replace(noun, at=place, cost=noun.cost + place.cost)
+                    yield (*closed, last)[0], replace(noun, at=place, cost=noun.cost + place.cost + 1.5 * is_from)
 
     def _owned(self, end: int, noun: Noun) -> Iterator[Phrase]:
         """ "The Warlord of Priya"."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pbem.engine.orders import Problem, Resign, UnreadableOrder
-from pbem.engine.parsing import shared, verbs
+from pbem.engine.parsing import shared, smalltalk, verbs
 from pbem.engine.parsing.clauses import TooTangled
 from pbem.engine.parsing.context import Context
 from pbem.engine.parsing.doubts import Findings, weighed
@@ -95,7 +95,7 @@ class _Reader:
         self, grammar: "Grammar", lines: list[str], desk: "Desk[Any] | None", words: Words | None, chat: bool
     ) -> None:
         self.grammar, self.scope, self.words, self.chat = grammar, grammar.scope(desk), words, chat
-        self.desk = desk
+        self.desk, self.footer_end = desk, 0
         if desk and not self.scope.kinds:
             # A game with no scope of its own still has players, whose names greet and sign.
             for seat, name in enumerate(desk.setup.names):
@@ -107,7 +107,7 @@ class _Reader:
         self.vocabulary = vocabulary((*self.forms, *grammar.tests))
         self.context, self.found = (
             Context(),
-            Findings(self.text, grammar.mentions, lambda words: grammar.starts_order(words.strip())),
+            Findings(self.text, grammar.mentions),
         )
         self.headings = {phrase: name for name, words in grammar.headings.items() for phrase in phrases(words)}
 
@@ -152,7 +152,8 @@ class _Reader:
         if verbs.opens(self.grammar, terms, start) is not None and self.grammar.reads(plain(self.text, start, stop)):
             return True
         parse = self._parser(terms).parse(start, Context())
-        clauses = [part.clause for part in parse.parts if isinstance(part, Placed)] if parse else []
+        parts = [part for part in parse.parts if isinstance(part, Placed)] if parse else []
+        clauses = [part.clause for part in parts if not part.is_condition]
         return any(clause.built and (clause.fills or not clause.is_faint) for clause in clauses)
 
     def resembles_order(self, start: int, stop: int) -> bool:
@@ -178,6 +179,8 @@ class _Reader:
             and self.is_orders(start, line.stop)
         ):
             return True
+        if self.text.tokens[start].key == "if":
+            return not (self.chat and self._is_bare_condition(start) and self.is_orders(first, start))
         if not self.text.is_open(start):
             is_listed = (self._opens_with_verb(start) or self.text.tokens[start].key == "if") and self.is_orders(
                 start, line.stop
@@ -188,6 +191,17 @@ class _Reader:
             return True
         is_request = requests_in(self.text, start, line.stop, None)
         return bool(is_request or (self.words and self.words(self.text, start, self)))
+
+    def _is_bare_condition(self, start: int) -> bool:
+        """Whether an `if` line has no order of its own, in it or below it, and so belongs to the one above."""
+        text, stop = self.text, self.text.line_of(start).stop
+        keys = [token.key for token in text.tokens[start : stop + 1]]
+        return not (
+            "then" in keys
+            or "," in keys
+            or (stop < len(text.tokens) and text.is_open(stop))
+            or self.is_orders(start, stop)
+        )
 
     def _guard(self, start: int) -> int:
         """Past the "Try:" of an order that was copied from a letter."""
@@ -235,7 +249,7 @@ class _Reader:
             if not (end := self._by_verb(opening, stop, lambda: verbs.read(self.grammar, terms, opening))):
                 break
             start = end
-        if start == stop or self._heading(terms, start):
+        if start == stop or self._heading(terms, start) or self._is_footer(terms, start):
             return
         if stop - start > _LONGEST_SENTENCE:
             found.talk.append(Talk(terms, start, stop, is_question))
@@ -245,13 +259,27 @@ class _Reader:
         phase, start = self._phase(terms, start)
         while start < stop:
             parse = self._settled(self._parse(terms, start))
-            if not any(isinstance(part, Placed) for part in parse.parts):
+            clauses = [part.clause for part in parse.parts if isinstance(part, Placed)]
+            if not clauses or (all(clause.error for clause in clauses) and not Talk(terms, start, stop).words):
                 if not (self.grammar.text_verbs and self._by_verb(start, stop, lambda: self._reworded(start, stop))):  # noqa: B023
                     found.talk.append(Talk(terms, start, stop, is_question))
                     found.misses += bool(found.talk[-1].names)
                     self._mention(terms, start, stop)
                 return
             start, terms = self._take(parse, terms, start, phase), self._terms(stop)
+
+    def _is_footer(self, terms: Terms, start: int) -> bool:
+        """A legal notice goes on to the end of its paragraph, in sentences that name nothing of the game."""
+        lines, number = self.text.lines, self.text.tokens[start].line
+        if not self.chat or terms.stop - start < 2:
+            return False
+        if number >= self.footer_end:
+            if not any(smalltalk.is_legal(token.key) for token in self.text.tokens[start : terms.stop]):
+                return False
+            self.footer_end = next((at for at in range(number, len(lines)) if lines[at].is_blank), len(lines))
+        talk = Talk(terms, start, terms.stop)
+        is_own = talk.names or self.grammar.mentions(talk.typed) or talk.classes.keys() >= {"correction", "orders"}
+        return not (is_own or self.text.tokens[start].key == "i" or self.is_orders(start, terms.stop))
 
     def _mention(self, terms: Terms, start: int, stop: int) -> None:
         self.context = self.context.mentioning(Nouns(terms).within(start, stop), self.scope)

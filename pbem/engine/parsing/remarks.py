@@ -97,6 +97,8 @@ def is_retraction(terms: Terms, start: int, stop: int) -> bool:
 
 def ends_of_talk(terms: Terms, start: int) -> list[int]:
     """Where a stretch that is plainly no order may end. In dictated text, that may be just before a verb."""
+    if terms.ends(start, "if", "when"):
+        return []
     stop = part_end(terms, start, terms.stop)
     names = [named[1] for at in range(start, stop) if (named := terms.named(at))]
     is_idle = all(name.side == "enemy" for name in names) and not any(is_action(terms, at) for at in range(start, stop))

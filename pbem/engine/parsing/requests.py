@@ -54,6 +54,10 @@ def requests_in(text: Text, start: int, stop: int, lookup: Callable[[str], str] 
     opener = next((opener for opener in _LOOK_UP if words.startswith(f"{opener} ")), "")
     if opener:
         start += opener.count(" ") + 1 + (keys[opener.count(" ") + 1] == ":")
+    elif keys[0] == "how" and keys[2:3] == ["i"] and len(keys) > 3:
+        # "How do I scout?" is about scouting, and not about the Scout.
+        topics = (f"{keys[3]}ing", keys[3], keys[-1])
+        return [f"card {topic}" for topic in topics if is_known(topic)][:1]
     elif keys[0] in _QUESTION:
         start += 1
         while start < stop - 1 and text.tokens[start].key in _ASKING:

@@ -173,7 +173,7 @@ class Parser:
                 and not last.is_condition
                 and path.leads <= {"pause", "and"}
             ):
-                if terms.text.tokens[at].key == "to" and end == at + 1:
+                if terms.text.tokens[at].key == "to" and end == at + 1 and not last.clause.error:
                     yield end, 0.5, path._replace(leads=frozenset({"to"}), is_joined=True), None
                 if self.partly and not terms.named(end):
                     # What an order lacks may stand after "to", misspelt.
@@ -282,7 +282,7 @@ class Parser:
         )
         if (clause.replaces or is_rest) and isinstance(last, Placed):
             clause.start, parts = last.clause.start, parts[:-1]
-        if clause.error and not draft.fills and (self.partly or clause.cost > 3 * WRONG_SIDE):
+        if clause.error and not draft.fills and (self.partly or draft.noise or clause.cost > 3 * WRONG_SIDE):
             return None
         # Among other words, a faulty clause needs a real name and a verb, or any talk would pass for one.
         is_named = any(fill.noun.kind in scope.kinds and fill.noun.cost < ABSENT for fill in draft.fills)

@@ -54,6 +54,26 @@ HAND_OVER = Form(
     noise="'s turn/go/move | it's | it is | its",
     verbless=0.5,
 )
+# "That will be all for this turn", and the many like it.
+SUMMING_UP = Form(
+    (),
+    "end",
+    "",
+    lambda clause: _end(clause) if clause.noise - {"<filler>"} else None,
+    [
+        Role(
+            "over",
+            choices={
+                True: """all | everything | finished | done | over | complete | completed | ended | enough
+            | it"""
+            },
+        ),
+        Role("turn", choices={True: "[for] my/this/the turn/go/round/move/moves/orders"}),
+    ],
+    noise="""that | that's | thats | that'll | this | it | it's | is | are | be | for | from me | for me | with
+        | has/have been""",
+    verbless=1.5,
+)
 READY_WHEN = Form((), "end", "", _end, [Role("player", "player")], everyday="ready when", noise="is")
 KEEP_OPEN = Form((), "hold", "", lambda clause: HOLD, everyday=english.HOLD, noise="let me | let's")
 NO_ANSWER, AS_PROPOSED = ending(english.NO_ANSWER), ending(english.AS_PROPOSED)

@@ -13,10 +13,11 @@ CLASSES = {
         | sorry this/it is/took/was | sorry these are | the wait/delay | keep/kept you waiting | to be honest
         | [i think] it's/its time | not [too/really/quite] sure what i'm/i doing [yet] | i want it/that/him/them back
         | no idea what/how/why | go easy [on me] | so far | [i] want/wanna [to] see what/how | let me see what/how
-        | mean to | one change | please be/bear/excuse/forgive/go | third time lucky | now or never | nothing for it
-        | isn't/aren't/wasn't it/i/they/we/he/she | at least | too early/soon | as they/you say | no one else moves
-        | please me | orders/turn [are/is] attached | see [the] file/attachment | see attached | bear with me
-        | nobody else moves | fair enough | first time playing | can't/cannot wait | can't/cannot believe [{_IT}]
+        | mean to | [only/just] one [small/little] change/tweak | please be/bear/excuse/forgive/go | third time lucky
+        | now or never | nothing for it | isn't/aren't/wasn't it/i/they/we/he/she | at least | too early/soon
+        | as they/you say | no one else moves | please me | orders/turn [are/is] attached | see [the] file/attachment
+        | see attached | hard to say | play well/nice/fair/safe | bear with me | nobody else moves | fair enough
+        | first time playing | can't/cannot wait | can't/cannot believe [{_IT}]
         | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense | oh no
         | not bad | not fair | not again | why not | not impressed/happy | this/last {_PERIOD} | last night
         | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
@@ -68,7 +69,7 @@ CLASSES = {
         promising gentlemen lads boys troops men chaps everyone yes yeah yep indeed understood noted welcome congrats
         congratulations bravo touche fair gutted impressive impressed surprise surprised enough dead meat toast""",
     "footer": """recipient recipients confidential confidentiality privileged unsubscribe disclaimer addressee virus
-        viruses automated paperless liability registered printing sender phishing attachments""",
+        viruses disclose automated paperless liability registered printing sender phishing attachments""",
     # These take back or change what stands above.
     "correction": """actually wait oops whoops oopsie scratch scrap scrub strike ignore ignored cancel cancelled
         canceled disregard forget undo revert retract withdraw withdrawn rescind void delete remove omit skip drop nix
@@ -78,8 +79,8 @@ CLASSES = {
         prefer better choice except minus without apart besides twice double halve half stet dud bogus fake nonsense
         gibberish | i mean | never mind | my bad | second thought/thoughts | on reflection | hang/hold on/off/up
         | make it/that | take/taking it/that/this/those/them back | take back | taking back | other way
-        | leave it/that/them out/off | come to think | then again | my mind | cross out | crossed out | as you were
-        | should be/read/say | or not""",
+        | leave it/that/them out/off | come to think | then again | changed/change my mind | cross out | crossed out
+        | as you were | should be/read/say | or not""",
     # These make what is near them something less than an order for now.
     "deferral": """draft drafts hypothetical hypothetically theory theoretically suppose supposing pretend imagine
         example examples sample idea ideas option options alternative alternatives alternatively possibility
@@ -100,7 +101,8 @@ CLASSES = {
         nobody avoid refuse nein non nicht pas nyet""",
     "condition": """if unless provided providing assuming depending depends otherwise else or either only whether once
         until till til when whenever whichever after before first | in case | as long/soon as | subject to""",
-    "modal": "might would could should may probably thinking think thought guess plan plans planning planned i'd almost",
+    "modal": """might would could should may probably thinking think thought guess plan plans planning planned i'd
+        almost""",
     "time": """later tomorrow tonight yet soon yesterday monday tuesday wednesday thursday friday saturday
         sunday | next/last/following/another turn/round/go/time/week | in a turn/round/while | turns | rounds | save
         | saving""",
@@ -156,3 +158,8 @@ def is_manner(word: str) -> bool:
     return (
         word.endswith(("fully", "ously", "ingly", "ively", "ily", "tly")) and word not in _HEDGES and may_describe(word)
     )
+
+
+def is_legal(word: str) -> bool:
+    """Whether it is a word of the notices that firms add to their mail."""
+    return any(sense.kind == "footer" for sense in lexicon().phrases.get(word, ()))

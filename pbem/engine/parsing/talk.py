@@ -144,9 +144,9 @@ class Talk:
         )
 
     @property
-    def is_footer(self) -> bool:
-        is_own = self.is_attached or self.names or self.terms.text.tokens[self.start].key == "i"
-        return "footer" in self.classes and len(self.words) > 5 and not is_own
+    def _forbids_play(self) -> bool:
+        keys = (self.terms.text.tokens[at].key for at in self.words)
+        return "negation" in self.classes and any(key in ("play", "send", "run", "process") for key in keys)
 
     @property
     def is_cause(self) -> bool:
@@ -156,8 +156,10 @@ class Talk:
 
     @property
     def is_device(self) -> bool:
-        """Whether it is such as "Sent from my phone"."""
+        """Whether it is such as "Sent from my phone", or a telephone number."""
         keys = [token.key for token in self.terms.text.tokens[self.start : self.start + 2]]
+        if keys[0] in ("tel", "phone", "mobile", "mob", "fax"):
+            return len(self.words) == 1 or all(self.terms.text.tokens[at].key.isdigit() for at in self.words[1:])
         return (
             keys in (["sent", "from"], ["sent", "via"], ["sent", "with"], ["get", "outlook"])
             and len(self.words) < 7
@@ -197,12 +199,17 @@ class Talk:
 
     def _code(self, place: Place, turn: int | None, targets: Collection[object]) -> str:
         has, is_above = self.classes, place in ("opening", "between")
-        if not self.words or self.is_device or (place == "closing" and self.is_sign_off) or self.is_footer:
+        is_greeted = (
+            len(self.words) == 1
+            and self.words[0] in self.terms.ends(self.start, "greeting")
+            and self.last in (",", self.terms.text.tokens[self.words[0]].key)
+            and not self.is_attached
+        )
+        if not self.words or is_greeted or self.is_device or (place == "closing" and self.is_sign_off):
             return ""
         if is_above and not (self.is_question or self.is_reason) and self.introduces(turn):
             return "" if self.last == ":" or place == "opening" or not self.is_attached else "unread"
-        is_plea = "negation" in self.classes and any(phrase in ("play", "send") for _, phrase in self.verbs)
-        if (place != "signature" or is_plea) and not self.is_reason and self._asks_for_something():
+        if (place != "signature" or self._forbids_play) and not self.is_reason and self._asks_for_something():
             return self._bearing(place) or "unread"
         if is_above and self._heads_another_turn():
             return "time"
@@ -393,7 +400,7 @@ class Talk:
         if self.is_reason:
             return next((kind for kind in ("correction", "condition", "time") if kind in has), "")
         points = bool(has.keys() & {"pointer", "orders"} or self.names)
-        points |= "negation" in has and any(phrase in ("play", "send") for _, phrase in self.verbs)
+        points |= self._forbids_play
         if "deferral" in has and (place != "signature" or points or len(self.words) <= _SHORT):
             return "deferral"
         is_apology = place != "opening" and has.get("social", "").lower() in ("sorry", "apologies")

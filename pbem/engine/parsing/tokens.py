@@ -186,12 +186,18 @@ class Text:
             return False
         return self.is_open(below.first) or (self.tokens[above.stop - 1].key != ":" and is_full(above.text, below.text))
 
+    def _goes_on(self, start: int, stop: int, stands_alone: Callable[[int], bool]) -> bool:
+        keys = [token.key for token in self.tokens[start : stop + 1]] if self.tokens[start].key == "if" else []
+        if keys[stop - start :] == ["then"] and keys.count("then") == 1 and "," not in keys:
+            return True
+        return self.runs_on(self.tokens[stop - 1].line) and not stands_alone(stop)
+
     def sentence(self, start: int, stands_alone: Callable[[int], bool]) -> tuple[int, int]:
         """Where the words of the sentence stop, and where the next begins. It takes in no line that `stands_alone`."""
         stop, count = start, len(self.tokens)
         while stop < count and not self.ends_sentence(stop):
             stop += 1
-            if self.opens_line(stop) and (not self.runs_on(self.tokens[stop - 1].line) or stands_alone(stop)):
+            if self.opens_line(stop) and not self._goes_on(start, stop, stands_alone):
                 return stop, stop
         after = min(stop + 1, count)
         while not self.opens_line(after) and (self.ends_sentence(after) or self.tokens[after].key in ",)"):

@@ -112,7 +112,7 @@ def _topic(data: Data, name: str) -> str:
 def lookup(catalog: Catalog, verbs: Sequence[Form], name: str) -> str:
     """A verb and its topic, or else a unit, a spell or the like."""
     word = name.lower()
-    if word in ("basics", "rules", "how to play", "topics"):
+    if word in ("basics", "rules", "how to play", "win", "topics"):
         return " ".join(basics(catalog.data))
     spellings = {word, word.removesuffix("s")}
     forms = [f'The form is "{verb.usage}": {verb.summary}' for verb in verbs if word in verb.words]

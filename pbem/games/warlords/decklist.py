@@ -65,8 +65,8 @@ def gather(cards: Names, lines: list[str]) -> list[str]:
     """Turn a list with a card on each line into one `deck` order, on the line where it began."""
     if not any(character.isdigit() for line in lines for character in line) and len(lines) < 20:
         return lines
-    # Two whole decks are two orders, not one list.
-    if sum(line.count(",") >= 10 and tidy(line).lower().startswith("deck") for line in lines) > 1:
+    # A list that runs along its line is an order already, however it is wrapped.
+    if any(line.count(",") >= 3 and tidy(line).lower().startswith("deck") for line in lines):
         return lines
     column = _count_column(lines)
     rows = [_row(line[:1000], cards, column) for line in lines]

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from pbem.engine import Condition, Order, UnreadableOrder
 from pbem.engine.parsing.forms import Clause, Form, Role
 from pbem.games.lshtg import orders
@@ -44,7 +46,8 @@ def _compared(clause: Clause) -> tuple[Any, int]:
 
 
 def _strength(clause: Clause) -> Condition | None:
-    noun = clause["units"]
+    noun = replace(clause["units"], at=clause["units"].at or clause.get("origin"))
+    clause.cost += "origin" in clause
     if noun.side == "enemy" or not (noun.at or noun.count or "amount" in clause):
         return None
     if noun.count:
@@ -130,5 +133,13 @@ TESTS = (
         noise=f"{_THERE} | my",
         verbless=0,
     ),
-    Form((), "North >= 20", "", _strength, [Role("units", "unit"), _SIGN, _AMOUNT], noise=_THERE, verbless=0.5),
+    Form(
+        (),
+        "North >= 20",
+        "",
+        _strength,
+        [Role("units", "unit"), Role("origin", "square", "at | in | on", None, optional=True), _SIGN, _AMOUNT],
+        noise=_THERE,
+        verbless=0.5,
+    ),
 )

@@ -238,6 +238,7 @@ def _cast(clause: Clause) -> list[Order] | Order | None:
         del clause.fills["units"]
     elif "units" in clause and not is_able:
         clause.cost += 3
+    clause.cost += 2 * any(noun.side == "own" for noun in on) * ("on" not in clause.markers)
     if (not clause.verb and len(clause.fills) < 2) or (clause["spell"].count or 1) > max(1, len(casters)):
         return None
     if clause.verb == "use" and "<causative>" in clause.noise and not (place or on or effect == "craft"):

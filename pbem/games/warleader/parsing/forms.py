@@ -368,7 +368,7 @@ def _attack(clause: Clause) -> list[Order] | None:
             # An attacker moves into contact by itself.
             clause.replaces = True
             found.append(orders.Attack(stack, target))
-        elif clause.form is STRIKE or stack[0] in scope.moved or (before and before.subjects and is_inherited):
+        elif clause.form is STRIKE or (not clause.is_plain and (stack[0] in scope.moved or (before and is_inherited))):
             found.append(orders.Strike(stack[0], target))
         elif clause.verb != "attack" and scope.is_off_front(stack[0], target):
             clause.doubt = f'{target} is not in front of {stack[0]}. "attack" would turn to face it first.'
@@ -410,6 +410,11 @@ def _invoke(clause: Clause) -> list[Order] | None:
         return None
     clause.cost += 1.5 * (len(targets) > 1)
     return [_held(clause, kind(figures.name, t, caster), "skirmish", "movement", "defense", "battle") for t in targets]
+
+
+def _no_magic(clause: Clause) -> None:
+    if not clause.scope.data.spells:
+        raise UnreadableOrder("no_magic", "This scenario has no spells or prayers.")
 
 
 def _release(clause: Clause) -> Order:
@@ -602,6 +607,7 @@ FORMS = (
         verbless=1.5,
     ),
     PRAY,
+    Form((), "cast SPELL", "", _no_magic, [Role("spell", "new_name"), _MAGIC[1]], everyday="cast | pray"),
     Form(
         ("release",),
         "release SPELL [on TARGET]",

@@ -92,7 +92,9 @@ def _play(clause: Clause) -> list[Order] | None:
         clause.cost += 1 if clause.verb in clause.form.words else 3
     # "Spend 3 on Heal"
     clause.cost += 6 * (clause.marked("card", ("on",)) and clause.verb not in ("spend", "use", "put"))
-    clause.cost += clause.marked("amount", ("+",))
+    clause.cost += clause.marked("amount", ("+",)) + 3 * (
+        clause.marked("option", ("with",)) and clause.value("option") in scope.hand
+    )
     clause.cost += 3 * (clause.verb == "use" and cards[0].value not in scope.hand)
     clause.cost += 3 * (scope.asked == SET_UP and not clause.is_plain)
     if not clause.verb and not _is_short_for_play(clause, is_summons):
@@ -264,6 +266,8 @@ def _attack(clause: Clause) -> list[Order] | None:
             return None
         clause.fills["target"] = [Noun("piece", WARLORD, "enemy", owner="enemy")]
     targets, attackers = _nouns(clause, "target", "enemy"), _movers(clause, "attacker")
+    if "pronoun" in clause["target"].marks and clause.value("target") in clause.scope.goals:
+        raise UnreadableOrder("pronoun", 'Name the target: "it" may be your own piece.')
     if any(target.several for target in targets):
         return None
     if clause.verb in phrases(_KILLS) and not attackers:
@@ -474,7 +478,7 @@ FORMS = (
             flag("far", AS_FAR),
             _EXCEPT,
         ],
-        everyday=f"{MOVE} | m | chase | chase after/down | follow | pursue | fly | teleport",
+        everyday=f"{MOVE} | m | chase | chase after/down | follow | pursue | fly | tp | teleport",
         guesses=f"guard | defend | {ANY_VERB}",
         noise=f"{ON_THE_WAY} | home | square | through/via/using the portal",
         verbless=1,
@@ -541,7 +545,7 @@ FORMS = (
         ],
         everyday="""let me know | warn | wake | stop asking/bothering/emailing/pestering | don't ask/bother | do not ask
             | no need to ask""",
-        noise="me | any more | anymore | about these/this/them/those/it | about these things | in future",
+        noise="me | any more | anymore | about these/this/them/those/it/responses | about these things | in future",
     ),
     Form((), "pass until my turn", "", lambda clause: orders.Snooze(), everyday="pass until/till my [next] turn"),
     Form(
@@ -641,7 +645,7 @@ FORMS = (
         shared.left_out,
         [
             Role("piece", "card", plural=True),
-            Role("when", choices={True: "for later | for next turn | in hand/reserve"}),
+            Role("when", choices={True: "for later | for next turn | in hand/reserve | back"}),
         ],
         everyday="keep | save | hold | hold/hang on to",
     ),

@@ -17,6 +17,7 @@ from pbem.games.warlords.board import CASTLES, CENTRE, PLACES, SEATING, Colour
 from pbem.games.warlords.figures import WARLORD, CardFigures
 from pbem.games.warlords.names import OPTIONS, Catalog, codes
 from pbem.games.warlords.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
+from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.opening import SET_UP
 from pbem.games.warlords.state import Piece
 from pbem.games.warlords.view import View
@@ -104,7 +105,7 @@ class WarlordsScope(Scope):
         # The creatures that the orders so far have summoned, and the pieces that they have moved.
         self.summoned: list[str] = []
         self.moved: set[str | None] = set()
-        self.has_moves = False
+        self.has_moves, self.goals = False, set[str | None]()
         # The ids of the pieces that the clauses so far have picked out.
         self.ordered: set[str] = set()
         # The letter's numbers of the standing orders that they have cancelled.
@@ -251,6 +252,7 @@ class WarlordsScope(Scope):
 
     def note(self, order: Order) -> bool:
         self.has_moves |= isinstance(order, orders.Move | orders.Attack | orders.Cast)
+        self.goals |= {order.goal.square} if isinstance(order, orders.Move) else set()
         match order:
             case orders.Move(piece) | orders.Attack(_, piece):
                 self.moved.add(piece.name if piece else None)
@@ -259,6 +261,9 @@ class WarlordsScope(Scope):
                 for gone in sorted(self.cancelled):
                     number += gone <= number
                 self.cancelled.append(number)
+        if self.view and isinstance(order, orders.Cast) and order.card in CARDS and CARDS[order.card].abilities:
+            self._add_cards("piece", [order.card])
+            return True
         if not (self.view and isinstance(order, orders.Summon)):
             return isinstance(order, orders.Move) and bool(order.piece.number or order.piece.square)
         self.summoned.append(order.card)

@@ -176,11 +176,7 @@ def cards_held(state: State, seat: Seat, name: str) -> list[tuple[int, Card]]:
     fitting = [(mind, card) for mind, card in held if called(state, card.name, name)]
     if not fitting:
         names = listed(dict.fromkeys(card.name for _, card in held)) or "nothing"
-        # "Wolf" is read as Wolves, though its writer may hold the other.
-        aliases = state.figures(name).aliases if name in state.data.by_name else ()
-        meant = next((card.name for _, card in held if any(called(state, card.name, a) for a in aliases)), None)
-        hint = f" For {meant}, write its whole name." if meant else ""
-        raise IllegalOrder("card.not_in_hand", f"There is no {name} in your hand. You hold {names}.{hint}")
+        raise IllegalOrder("card.not_in_hand", f"There is no {name} in your hand. You hold {names}.")
     if len(options := sorted({card.name for _, card in fitting})) > 1:
         raise IllegalOrder("card.ambiguous", f'"{name}" could be {listed(options, "or")}. Say which.')
     fitting.sort(key=lambda pair: (pair[0], pair[1].casts if pair[1].cast_on == state.turn.number else 0))

@@ -1,0 +1,160 @@
+"""The words round the orders: small talk is passed over, and what may bear on an order holds them all up."""
+
+import pytest
+
+from tests.readings import outcome, reading
+
+ORDERS = "summon Imp\nmove Archer to f7"
+PLAYED = "summon Imp; move Archer to f7"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "I summon the Imp\nI'll move Archer to f7\nI'm done",
+        "Hi Ben! Let's summon the Imp. Then move the Archer to f7, and that's all.",
+        "OK, I'd like to summon Imp please and then I will move Archer to f7 if I can\nOver to you",
+        "summon one Imp & move Archer to f7 too. Done, thanks!",
+        "I'm ready.\nsummon Imp, thanks\nmove Archer to f7 now\nEnd of my turn. Good luck Ben!",
+        "Could you summon the Imp and move the Archer to f7? That will be all for this turn.",
+        "summon imp new line move archer to F seven new line over to Ben",
+        "That Blob is getting close, so summon the Imp. Archer to f7. It's Ben's turn.",
+    ],
+)
+def test_manners_change_nothing(typed):
+    assert outcome("duel", typed) == f"{PLAYED}; end"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("No changes this turn", "I'm not doing anything this turn", "Keep everything as it is", "do nothing"),
+        *("Ready. Good luck Ben!", "Pass, thanks", "I'll pass", "No response.", "My turn is over"),
+        *("That's my go finished", "It is all for my turn", "I'll end my turn there", "Nothing else, end my turn"),
+    ],
+)
+def test_ways_to_end_a_turn(typed):
+    assert outcome("duel", typed) == "end"
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "Sorry for the slow reply, the kids have been ill.",
+        "That Blob is a menace!",
+        "Two Fire Lizards already, yikes.",
+        "Ouch, that Blob hurts.",
+        "Not sure what I'm doing yet.",
+        "Good one Ben",
+        "Here are my moves:",
+        "I don't want to lose again.",
+    ],
+)
+def test_small_talk_plays_nothing_and_holds_nothing_up(talk):
+    assert outcome("duel", talk) == ""
+    assert outcome("duel", f"{talk}\n\n{ORDERS}\nend") == f"{PLAYED}; end"
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "If you have received this message in error, please notify the sender and delete it.",
+        "This mail is confidential. If it was not meant for you, you must not copy it or\nuse it. Go paperless!",
+        "Please consider the environment before printing this email",
+        "--\nUse Signal",
+        "Ada Lovelace\nGo Bears!",
+        "Cheers,\nAda\nRoom 12, Floor 3\nTel 555 0100",
+        "Sent from Yahoo Mail for iPhone",
+        "Mit freundlichen Grüßen",
+    ],
+)
+def test_a_signature_is_passed_over(footer):
+    assert outcome("duel", f"{ORDERS}\n\n{footer}") == PLAYED
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        *("Next turn:", "Plan B:", "Turn nine", "Second round:", "Ben wrote:", "Don't play these yet.", "What if"),
+        *("Just a draft!", "Should I do this?", "If the Blob moves away:", "// for next turn", "Oh sure,"),
+        *("The Scout is joining in.", "Counter the next spell Ben casts", "Please wake me when he comes close."),
+    ],
+)
+def test_what_may_govern_the_orders_below_it_holds_them_up(above):
+    assert outcome("duel", f"{above}\n{ORDERS}\nend").startswith("?")
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        *("Actually no.", "Sorry, I take that back.", "Scrub that", "Hmm, two squares is enough.", "only if it's safe"),
+        *("The Archer was a slip of the thumb.", "He is going round by the north.", "The Scout is tagging along."),
+        *("Correction, the recipient should be the Scout.", "follow it", "everyone charge!", "Walking Dead forward"),
+        "Thanks,\nAda\n\nPlease play nothing until you hear from me",
+    ],
+)
+def test_what_may_change_the_orders_above_it_holds_them_up(below):
+    assert outcome("duel", f"{ORDERS}\n{below}").startswith("?")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("I won't attack Ben", "I wanted to attack Ben", "Ben said attack the Blob"),
+        *("~~attack Blob~~", "[ ] attack Blob", "Your Blob attacks my Scout", "enemy attacks my Warlord"),
+        "Maybe I will attack Ben",
+    ],
+)
+def test_what_is_not_asked_for_is_not_even_offered(typed):
+    assert "attack" not in outcome("duel", f"{typed}\nend")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Shall I attack Ben?",
+        "I'll attack Ben next week",
+        "attack Blob // actually no",
+        'He is baiting me.\n"attack Blob"',
+        "attack Blob\nattack Poltergeist instead",
+        "end\nattack Blob",
+        "attack Blob\nhold\nend",
+        "Try: resign confirm",
+        "I resign",
+    ],
+)
+def test_an_order_that_may_not_be_meant_is_asked_about(typed):
+    assert outcome("duel", typed).startswith("?")
+
+
+@pytest.mark.parametrize("typed", ["hold", "More to follow after dinner.", "I'll send the rest once I see the dice."])
+def test_the_turn_may_be_kept_open_in_words(typed):
+    found = reading("duel", f"summon Imp\n{typed}")
+    assert (found.problems, found.requests, len(found.lines)) == ([], ["hold"], 1)
+
+
+def test_a_program_may_keep_notes_below_its_end():
+    found = reading("duel", "summon Imp\nend\nCast Kill on the Blob, or not", chat=False)
+    assert (found.problems, len(found.lines)) == ([], 2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "requests"),
+    [
+        ("What does Iceball do?", ["card Iceball"]),
+        ("Hi! what's a Blob?", ["card Blob"]),
+        ("card iceball, kill and Blob", ["card iceball", "card kill", "card Blob"]),
+        ("what does Coordination mean?", ["card Coordination"]),
+        ("help Iceball", ["card Iceball"]),
+        ("what do Iceball and Blob do?", ["card Iceball", "card Blob"]),
+        ("How does Iceball work?", ["card Iceball"]),
+        ("show me Blob", ["card Blob"]),
+        ("show me mercy", []),
+        ("Rules?", ["help"]),
+        ("What is the time?", []),
+        ("help is on its way", []),
+        ("summon Imp\nend\nCheck", ["check"]),
+    ],
+)
+def test_requests(typed, requests):
+    assert reading("duel", typed).requests == requests
