@@ -71,7 +71,7 @@ def test_a_condition_is_judged_when_its_turn_comes_and_is_false_for_the_unseen()
     game = given(side("Scout 7,3", "Archer 7,3"), side("Citizen 9,3"))
     shot = "if enemies at 9, 3 <= 8: attack Archer 9,3"
     assert game.when("ada", shot).outcomes == ["skipped"]
-    assert game.refuses("ada", "if enemies at 9,3 > 0 then attack 9,3 with Horseman").code == "units.none"
+    assert game.refuses("ada", "if enemies at 9,3 > 0 then attack 9,3 with Merlin").line == 1
     assert game.when("ada", f"move Scout to 9,3 hide\n{shot}", 100, high=True).units("ben") == []
 
 

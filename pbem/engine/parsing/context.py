@@ -119,7 +119,7 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
         fills.setdefault(fill.role.name, []).append(fill.noun)
     # Whoever stands before the verb does it, even if that makes the sentence a report of the enemy's move.
     fronted = (fill for fill in draft.fills if fill.is_fronted and not (fill.marker or fill.role.subject))
-    has_verb = (draft.verb and form.subject) or any(fill.role.is_verb for fill in draft.fills[1:])
+    has_verb = (draft.verb and (form.subject or draft.verb.told)) or any(fill.role.is_verb for fill in draft.fills[1:])
     if has_verb and any(fill.noun.kind in scope.pieces and fill is draft.fills[0] for fill in fronted):
         return None
     markers = {fill.role.name: fill.marker for fill in draft.fills if fill.marker}
@@ -138,7 +138,7 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
         if missing := [role for role in form.roles if not role.optional and role.name not in fills]:
             if not draft.verb:
                 return None
-            clause.cost += MISSING * len(missing) - _REFUSED + 2 * (verb not in form.words)
+            clause.cost += MISSING * len(missing) - _REFUSED + 2 * (verb not in form.words) + 2 * draft.verb.told
             raise UnreadableOrder("usage", f'{A_PART_MISSING} The form is "{form.usage}".')
         for named in (each for nouns in fills.values() for noun in nouns for each in (noun, noun.at) if each):
             scope.check(named)
@@ -183,6 +183,16 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
             clause.cost += 0.2 if is_parallel else _BORROWED_ROLE
             if len(draft.fills) == 1 and not draft.fills[0].marker:
                 clause.doubt = "It may be a further order like the one before it."
+    if (
+        previous
+        and is_borrowed
+        and any(
+            fill.marker in ("->", ">", "to") and fill.marker != previous.markers.get(fill.role.name)
+            for fill in draft.fills
+        )
+    ):
+        # After "A hits B", "C -> d4" is no second attack.
+        clause.cost += 1.5
     if not subject or subject.name in clause.fills:
         return
     for nouns, is_sure in ((context.own if context.is_near else (), not context.is_crowded), (context.topic, True)):

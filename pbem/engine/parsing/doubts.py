@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from pbem.engine.orders import End, Problem, Resign
 from pbem.engine.parsing import smalltalk
+from pbem.engine.parsing.bearing import PUTS_OFF, Doubt, Place, Setting, doubt_about
 from pbem.engine.parsing.context import A_PART_MISSING
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.scope import PLAYER
 from pbem.engine.parsing.sentences import LeftOver
 from pbem.engine.parsing.shared import HOLD
-from pbem.engine.parsing.talk import PUTS_OFF, Doubt, Place, Talk
+from pbem.engine.parsing.talk import Talk
 from pbem.engine.parsing.terms import Terms
 from pbem.engine.parsing.text import echo
 from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
@@ -47,10 +48,10 @@ class Findings:
         if not part.touches_before and touched[0].start == part.stop and talk.is_preamble:
             self.talk.append(talk)
             return
-        doubt = talk.doubt("between", None) or Doubt("unread", f'"{talk.typed}" was not understood.')
+        doubt = doubt_about(talk, Setting("between")) or Doubt("unread", f'"{talk.typed}" was not understood.')
         # What the enemy does is news, and no order.
         is_news = part.touches_after and bool(talk.terms.ends(talk.words[0], "theirs"))
-        is_put_off = doubt.code in PUTS_OFF or is_news or "time" in talk.classes
+        is_put_off = doubt.code in PUTS_OFF or is_news or talk.has("time", "negation", "report", "modal")
         for entry in touched:
             if entry.problem and entry.problem.code == "usage" and (word := talk.unknown):
                 reason = entry.problem.reason.replace(A_PART_MISSING, f'"{word}" is not a name in this game.')
@@ -69,7 +70,7 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
     starts, targets = [entry.start for entry in entries], _targets(entries)
     is_chatty, has_group = False, any(entry.is_for_group and entry.order for entry in entries)
     for talk, place in _placed(found, entries, chat):
-        doubt = talk.doubt(place, turn, targets, chat=chat) or _unread_mention(found, talk, place)
+        doubt = doubt_about(talk, Setting(place, turn, targets, chat)) or _unread_mention(found, talk, place)
         below = entries[bisect_left(starts, talk.stop) :]
         if not doubt and chat and below and talk.words and _is_wrapped(found.text, talk.stop - 1, below[0]):
             doubt = Doubt("unfinished", f'"{talk.typed}" may go on in the next line.')

@@ -55,7 +55,8 @@ EXCEPT = "except [for] | but [not] | apart/aside from | other than | excluding |
 ON_THE_WAY = """up | down | back | over | out | along | on | across | forward | forwards | ahead | straight | onward
     | onwards | round | around | off | away | outta there | out of there/trouble/danger | all the way | further | in"""
 AS_FAR = """as far/close/near/fast as possible | as far/close/near/fast as it/he/she/they/you/we can [go/get]
-    | as far/close/near as i can | [at] full speed/move/movement/pace/tilt | flat out | max [move/distance/speed]
+    | as far/close/near as i can | as it'll/he'll/she'll get/go | as it/he/she can get/go | as possible
+    | as far/close/near | [at] full speed/move/movement/pace/tilt | flat out | max [move/distance/speed]
     | as far as it/he/she/they will/can go | as far as it'll/he'll/they'll go | as far as it/he/she goes | asap"""
 MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift | push | pull | ride | gallop | hurry
     | rush | sprint | dash | come | return | retreat | fall back | pull back | drop back | back off | get | take | put
@@ -92,7 +93,7 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you | ur turn/go
     | nothing else/more/further [to do/add] [from me] | no [more/further/other/new] orders/changes/moves | do nothing
     | no response | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything
-    | call it a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
+    | call it/that a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
     | otherwise i'm/im ready/done | nothing i can do | good to go | over and out | ready when you are
     | ready for battle/action/war | ready to go/start/play/begin | orders complete/end/ends | carry on as before
     | that should do it | i pass"""

@@ -188,7 +188,7 @@ class Nouns:
             marks=before.marks | {sense.mark} if sense.mark else before.marks,
         )
         # "Both Crossbow units", "the Reserve army"
-        titles = self._word(end, "unit", "units", "army") if sense.kind in self.scope.pieces else []
+        titles = self._word(end, "unit", "units", "army", "guys") if sense.kind in self.scope.pieces else []
         for after, numbered in (*self._numbered(end, noun), *((last, marked(noun, cost=0.2)) for last in titles)):
             for later, named in self._named_again(after, numbered):
                 for last, placed in (*self._placed(later, named), *self._owned(later, named)):

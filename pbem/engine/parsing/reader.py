@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 MAX_ORDERS = 500
 MAX_TEXT_LENGTH = 200_000
 # No sentence that somebody typed has more tokens, and the longest list of squares has fewer.
-_LONGEST_SENTENCE = 800
+_LONGEST_SENTENCE, _LONG = 800, 10
 _COPIED = "It is copied from a letter, and cannot be taken back."
 _POLITE = phrases("can/could/would/will you | could we | can we")
 _MOST_UNREAD, _MOST_TRIED = 60, 40
@@ -249,11 +249,12 @@ class _Reader:
             if not (end := self._by_verb(opening, stop, lambda: verbs.read(self.grammar, terms, opening))):
                 break
             start = end
-        if start == stop or self._heading(terms, start) or self._is_footer(terms, start):
+        is_phone = self.text.tokens[min(start, stop - 1)].key in ("tel", "fax") and Talk(terms, start, stop).is_device
+        if start == stop or is_phone or self._heading(terms, start) or self._is_footer(terms, start):
             return
-        if stop - start > _LONGEST_SENTENCE:
+        if stop - start > _LONGEST_SENTENCE or self._is_prose(terms, start):
             found.talk.append(Talk(terms, start, stop, is_question))
-            if found.talk[-1].names or self._opens_with_verb(start):
+            if stop - start > _LONGEST_SENTENCE and (found.talk[-1].names or self._opens_with_verb(start)):
                 raise TooTangled
             return
         phase, start = self._phase(terms, start)
@@ -280,6 +281,15 @@ class _Reader:
         talk = Talk(terms, start, terms.stop)
         is_own = talk.names or self.grammar.mentions(talk.typed) or talk.classes.keys() >= {"correction", "orders"}
         return not (is_own or self.text.tokens[start].key == "i" or self.is_orders(start, terms.stop))
+
+    def _is_prose(self, terms: Terms, start: int) -> bool:
+        """A long sentence with no name and no verb of the game is not worth a search for orders."""
+        if terms.stop - start < _LONG or not self.scope.kinds:
+            return False
+        senses = [sense for at in range(start, terms.stop) for _, sense in terms.at(at)]
+        words = (sense.value for sense in senses if sense.kind == "word")
+        has_verb = any(" " in word or word in form.words for word in words for form in terms.words.verbs.get(word, ()))
+        return not (has_verb or any(sense.kind in self.scope.kinds and sense.cost < ABSENT + 1 for sense in senses))
 
     def _mention(self, terms: Terms, start: int, stop: int) -> None:
         self.context = self.context.mentioning(Nouns(terms).within(start, stop), self.scope)
@@ -385,7 +395,9 @@ class _Reader:
             for entry in [entry for entry in entries if entry.order not in other][:1] or entries[-1:]:
                 entry.doubt("ambiguous", f'It could also mean "{rivals[0]}".' if rivals else "It can be read two ways.")
         for part in placed:
-            is_first = "first" in part.leads or "<first>" in part.clause.noise
+            is_first = "first" in part.leads or (
+                "<first>" in part.clause.noise and "first" not in part.clause.form.uses
+            )
             for entry in (entry for entry in entries if entry.start == part.clause.start and is_first):
                 if any(earlier.order and earlier.start < entry.start for earlier in (*found.entries, *entries)):
                     entry.doubt("sequence", 'It says "first", but stands below other orders.')

@@ -181,7 +181,8 @@ def remark(terms: Terms, start: int, stop: int) -> Remark | None:
         elif verb is None and _is_finite(terms, start, at, names):
             verb = at
         at = named[0] if named and names[-1:] and names[-1][0] == at else at + 1
-    if verb is None or has_wish(terms, start, stop):
+    is_command = verb is not None and verb > start + 2 and is_order_verb(terms, start, start)
+    if verb is None or is_command or has_wish(terms, start, stop):
         return None
     subjects, objects = [name for at, name in names if at < verb], [name for at, name in names if at > verb]
     subject = subjects[0] if subjects else tokens[max(start, verb - 1)].key

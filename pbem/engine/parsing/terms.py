@@ -178,7 +178,10 @@ class Terms:
 
     def _mended(self, start: int, is_listed: bool) -> list[Term]:
         word, found = self.text.tokens[start].key, list[Term]()
-        if 2 < len(word) < 30:
+        if not self.guessing and slips.is_english(word):
+            # All that it could give is a guess.
+            self.has_guesses = True
+        elif 2 < len(word) < 30:
             is_capital = self.text.word(start).istitle() and not self.text.opens_line(start)
             near = slips.mended(word, self.scope.present.names, self.words.plain, is_capital=is_capital)
             found += [(start + 1, sense) for sense in near]

@@ -174,7 +174,7 @@ _QUEUE = (
     flag("instead", "instead"),
 )
 _QUEUED = f"""+ | up | production | ['s] queue | to the queue | to its queue | next | batch/batches of | some | lots of
-    | {_MAKING} | over | new | going | started | each"""
+    | trained | built | made | both | {_MAKING} | over | new | going | started | each"""
 FORMS = (
     Form(
         ("build", "train", "produce", "recruit"),

@@ -82,7 +82,7 @@ FORMS = (
         _listing(orders.Target),
         [*_FOR, _RANKS],
         everyday="prioritise | prioritize",
-        noise="first [then]",
+        noise="first [then] | [should] first",
     ),
     Form(
         ("shield",),

@@ -111,7 +111,12 @@ def _goal(clause: Clause, goal: Noun) -> str | CityCalled | orders.Heading:
 def _move(clause: Clause) -> list[Order] | Order | None:
     scope: LshtgScope = clause.scope
     goals, who = clause.all("goal"), scope.who(clause)
-    if not clause.verb and "goal" not in clause.markers and goals[0].kind in ("unit", "city"):
+    if (
+        not clause.verb
+        and "goal" not in clause.markers
+        and goals[0].kind in ("unit", "city")
+        and goals[0].value != "Home"
+    ):
         return None
     if len(goals) > 1 and (any(goal.kind != "square" for goal in goals) or clause.links["goal"][:2] == ["at", "to"]):
         return None
@@ -170,6 +175,14 @@ def _follows_move(clause: Clause, place: Noun | None) -> bool:
 def _work(clause: Clause) -> list[Order] | Order | None:
     scope: LshtgScope = clause.scope
     places = clause.all("place")
+    if ("count" in clause) == ("units" in clause):
+        if "count" in clause or not clause.verb:
+            return None
+        clause.cost += 3.5
+        raise UnreadableOrder("usage", f'Say who works there. The form is "{clause.form.usage}".')
+    if "count" in clause:
+        # "Mine 8,8 x8" can only mean Citizens.
+        clause.fills["units"] = [Noun("unit", "Citizen", "own", count=min(_MOST, max(1, clause.value("count"))))]
     if (before := clause.previous) and _follows_move(clause, goal := next(iter(places), before.get("goal"))) and goal:
         places, clause.replaces, clause.doubt = before.all("goal"), True, ""
     who = scope.who(before if before and clause.replaces else clause)
@@ -345,7 +358,11 @@ WORK = Form(
     "work X,Y with WHO",
     "Go to a farm, mine or mountain, and keep earning there.",
     _work,
-    [Role("place", "square site", f"{AT} | {TO}", plural=True, optional=True), *crew(bare=0.75)],
+    [
+        Role("place", "square site", f"{AT} | {TO}", plural=True, optional=True),
+        *crew(bare=0.75, optional=True),
+        Role("count", "number", "x | with | w", None, optional=True),
+    ],
     everyday="restore | wrk | reopen | tend | staff | man | harvest | dig out",
     noise="each | there | [for] work | to work | away",
 )
@@ -368,8 +385,8 @@ FORMS = (
         "Follow a route, for as many turns as it takes.",
         _move,
         _ROUTE,
-        everyday=f"""{MOVE} | m | sneak | follow | look | have/take a look | explore | scout | redirect | reroute
-            | divert | fetch | grab | collect | pick up""",
+        everyday=f"""{MOVE} | m | transfer | sneak | follow | look | have/take a look | explore | scout | redirect
+            | reroute | divert | fetch | grab | collect | pick up""",
         guesses=f"guard | defend | watch | {ANY_VERB}",
         noise=_ON_THE_WAY,
         verbless=1,

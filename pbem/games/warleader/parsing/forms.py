@@ -198,6 +198,7 @@ def _move(clause: Clause) -> list[Order] | None:
     moves = [_moved(clause, stack, own) for stack, own in zip(stacks, goals, strict=True)]
     # "Ride for the ford and take it" is one move.
     clause.replaces = bool(clause.previous and _aims(clause.previous.built) == _aims(moves) and _aims(moves)[0])
+    clause.cost += clause.verb == "advance"
     return [_unbroken(clause, move) for move in moves]
 
 
@@ -523,8 +524,8 @@ FORMS = (
             flag("far", AS_FAR),
             _EXCEPT,
         ],
-        everyday=f"""{MOVE} | {_SEIZES} | m | wd | w / d | join | chase | pursue | follow | wheel | swing | close up
-            | fly""",
+        everyday=f"""{MOVE} | {_SEIZES} | m | wd | disengage | make a withdraw/withdrawal | w / d | join | chase
+            | pursue | follow | wheel | swing | close up | fly""",
         guesses=f"guard | defend | hold | cover | support | {ANY_VERB}",
         noise=f"{ON_THE_WAY} | up/down/along/by the road | across/over the river",
         verbless=1,

@@ -232,7 +232,9 @@ def _move(clause: Clause) -> list[Order] | None:
     is_nearing = clause.marked("goal", _NEARING) or "far" in clause or clause.verb in _HEADS_FOR
     is_nearing |= goals[-1].kind == "piece" and clause.marked("goal", ("on", "at"))
     if any(goal.kind == "heading" for goal in goals):
-        return [orders.Move(movers[0], Named(square=_reached(clause, goals)))]
+        # In "one step right to c7", the square says it all.
+        square = goals[-1].value if goals[-1].kind == "square" else _reached(clause, goals)
+        return [orders.Move(movers[0], Named(square=square))]
     if any(piece.seen_on == goals[0].value for piece in scope.fitting(clause.get("piece") or goals[0])[:1]):
         clause.cost += 3 * ("piece" in clause and not scope.has_moves)
     if len(movers) == len(clause.all("goal")) > 1:
@@ -288,7 +290,8 @@ def _attack(clause: Clause) -> list[Order] | None:
         clause.replaces = before.built == [orders.Move(by, targets[0], True) for by in attackers]
     squares = clause.value("square"), clause.value("exit")
     anyone: list[Named | None] = [*attackers] or [None]
-    return [orders.Attack(target, by, *squares) for target in targets for by in anyone]
+    times = range(1 + ("twice" in clause))
+    return [orders.Attack(target, by, *squares) for target in targets for by in anyone for _ in times]
 
 
 def _discard(clause: Clause) -> list[Order]:
@@ -417,8 +420,8 @@ SUMMON = Form(
     _play,
     [_CARD, Role("target", "square piece:1", _ARRIVING, 0.5, plural=True, optional=True), _AMOUNT, _OPTION, _PARTNER],
     everyday="""bring | bring in/out/on/forth | get | get out | put | put out/down | place | deploy | field | call [up]
-        | come in/out/on | drop | hide | raise | spawn | conjure | add | sum | summ | sm | s | out comes | recruit
-        | have | want""",
+        | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add | sum | summ | sm | s
+        | out comes | recruit | have | want""",
     noise=f"{_AT_HOME} | {_AMOUNTS} | mode | card | creature | on/onto the board",
     verbless=3,
 )
@@ -500,6 +503,7 @@ FORMS = (
             ),
             _ATTACKER,
             Role("square", "square", FROM, None, optional=True),
+            flag("twice", "twice | two times"),
             Role("exit", "square", "exit | exiting [at/to]", None, optional=True),
             flag("mine", "with mine | with my own"),
             _EXCEPT,
@@ -507,7 +511,7 @@ FORMS = (
         everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take
             | go over and attack/hit | set upon | {_KILLS}""",
         guesses=f"get | {ANY_VERB}",
-        noise=f"back | off | out | down | {_ARMS}",
+        noise=f"[standing] next to him/her/it/me | back | off | out | down | {_ARMS}",
     ),
     Form(
         ("discard",),
