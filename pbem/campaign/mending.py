@@ -28,7 +28,7 @@ _PHRASES = {
     "mend": "change | replace | make",
     "number": "number | no. | # | order | orders | line | item",
     "aside": """, | . | ! | - | and | but | also | just | please | thanks | thank you | cheers | sorry [about that] | hi
-        | oh""",
+        | oh | ah""",
 }
 _BECOMES = ":", "to", "with", "=", "->"
 _REPLY_WORDS = frozenset(

@@ -158,3 +158,13 @@ def test_a_program_may_keep_notes_below_its_end():
 )
 def test_requests(typed, requests):
     assert reading("duel", typed).requests == requests
+
+
+@pytest.mark.parametrize("typed", ["Can the Archer shoot the Blob", "move Archer to f7 // Scout to e9"])
+def test_a_question_with_no_mark_and_a_comment_like_an_order_are_asked_about(typed):
+    assert outcome("duel", typed).startswith("?")
+
+
+def test_a_phones_signature_is_no_talk():
+    found = reading("duel", "Archer to f7\n\nSent from my iPhone")
+    assert (found.problems, found.talk, len(found.lines)) == ([], [], 1)

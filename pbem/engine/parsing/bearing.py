@@ -13,7 +13,7 @@ from pbem.engine.parsing.talk import Talk
 
 # Where talk stands among the orders.
 Place: TypeAlias = Literal["opening", "between", "closing", "signature"]
-_REASONS = {
+REASONS = {
     "correction": "may change or take back an order",
     "deferral": "may mean that some orders are not for now",
     "negation": "may forbid an order",
@@ -29,7 +29,10 @@ _REASONS = {
 # What these govern is not offered back.
 PUTS_OFF = frozenset(("deferral", "negation", "condition", "modal", "time", "report"))
 _SHORT, _MOST_PARTS = 3, 12
-_CONDITIONS = frozenset(phrases("if | unless | provided | providing | assuming | depends | otherwise | when | whether"))
+_CONDITIONS = frozenset(
+    phrases("""if | unless | provided | providing | assuming | depends | otherwise | when | whether
+    | once""")
+)
 _POINTERS = frozenset(phrases("it | that | this | these | those | them | all | any | anything | none | everything"))
 _HESITATIONS = frozenset(phrases("hmm | hmmm | hm | um | er | erm | uh | ugh | but"))
 # Games have these for verbs, and so has all small talk.
@@ -65,7 +68,7 @@ def doubt_about(talk: Talk, setting: Setting) -> Doubt | None:
     # Only a mail has a signature, or news of the day.
     if not (code or setting.chat or talk.is_reason or not talk.words or talk.introduces(setting.turn)):
         code = "" if talk.has("social", "phrase", "copula") else "unread"
-    return Doubt(code, f'"{talk.typed}" {_REASONS[code]}.') if code else None
+    return Doubt(code, f'"{talk.typed}" {REASONS[code]}.') if code else None
 
 
 def _code(talk: Talk, setting: Setting) -> str:
@@ -107,6 +110,8 @@ def _of_signature(talk: Talk) -> str:
         return "negation"
     if talk.names and (talk.verbs or talk.squares or len(talk.words) > _SHORT):
         return "unread"
+    if talk.has("pointer") and talk.has(NUMBER) and len(talk.words) > 2 * _SHORT:
+        return "correction"
     if talk.has("pointer", "orders") or talk.names:
         return talk.first_of("deferral", "correction", "negation", "time", "condition")
     return talk.first_of("deferral", "correction") if len(talk.words) <= 2 * _SHORT else ""
@@ -118,7 +123,9 @@ def _governing(part: Talk, whole: Talk, setting: Setting) -> str:
     remark = remarks.remark(terms, part.start, part.stop)
     if not (remark and isinstance(remark.subject, Sense)) and (kind := part.first_of("deferral", "report")):
         return kind
-    if _CONDITIONS.intersection(keys) and (part.is_attached or keys[0] in _CONDITIONS or part.has("pointer", "orders")):
+    if _CONDITIONS.intersection(keys) and (
+        setting.place == "opening" or part.is_attached or keys[0] in _CONDITIONS or part.has("pointer", "orders")
+    ):
         return "condition"
     is_apology = keys[0] in ("sorry", "apologies") and not terms.ends(part.words[0] + 1, PLAYER)
     if setting.place != "opening" and (part.has("correction") or (is_apology and setting.is_below)):
@@ -131,8 +138,9 @@ def _governing(part: Talk, whole: Talk, setting: Setting) -> str:
     points = part.has("orders") or is_ordered or (bool(_POINTERS.intersection(keys)) and not own_verb)
     is_fragment = not (own_verb or remarks.has_verb(terms, part.start, part.stop))
     is_close = part.is_attached or setting.place == "between" or len(whole.words) <= _SHORT
-    is_cry = setting.place == "opening" and part.has("social") and kind != "time" and not part.is_attached
-    is_timed = kind == "time" and (part.is_attached or part.classes[kind].endswith(("turn", "round")))
+    is_lively = (whole.is_exclaimed and "last" in keys) or (part.has("social") and kind != "time")
+    is_cry = setting.place == "opening" and is_lively and not part.is_attached
+    is_timed = kind == "time" and not is_cry and (part.is_attached or part.classes[kind].endswith(("turn", "round")))
     return kind if points or is_timed or (is_fragment and is_close and not is_cry) else ""
 
 
@@ -143,9 +151,11 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
     if any(" turn" in phrase and END in terms.words.verbs.get(phrase, ()) for phrase in part.phrases):
         return not part.has("copula")
     is_whole = remarks.has_verb(terms, part.start, part.stop)
-    is_own = any(name.side == "own" and name.kind in terms.scope.pieces for name in part.names[:1])
+    is_own = any(name.side == "own" for name in part.names[:1])
     is_doing = any(one in ("is", "are") and two.endswith("ing") for one, two in pairwise(keys))
-    if is_own and is_doing and not setting.is_cause:
+    is_mine = any(one == "i'm" and two.endswith("ing") for one, two in pairwise(keys)) and not part.has("social")
+    is_alike = is_own and "same" in keys
+    if ((is_own and is_doing) or (is_mine and (whole.names or setting.is_below)) or is_alike) and not setting.is_cause:
         return True
     if is_whole and remarks.remark(terms, part.start, part.stop):
         return False
@@ -153,7 +163,8 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
         # A lone "Charge!" beside orders is a battle cry, and "had to work late" is an excuse.
         is_cry = len(whole.words) == 1 and whole.is_exclaimed
         is_command = verbs[0] == part.words[0] or keys[0] in ("everyone", "everybody", "all")
-        is_excuse = part.has("social") and not (is_command and (len(keys) < 3 or keys[1] in _POINTERS))
+        is_plain = any(at == verbs[0] and verb not in _EVERYDAY for at, verb in part.verbs)
+        is_excuse = part.has("social") and not (is_command and (len(keys) < 3 or keys[1] in _POINTERS or is_plain))
         if not is_cry and (part.names or not (is_excuse or (part.has("negation") and not is_command))):
             return True
     if not part.names:
@@ -162,7 +173,10 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
         return not is_whole and bool(part.squares)
     is_explained = setting.place == "opening" and all(map(setting.has, part.names))
     if is_whole:
-        return bool(part.squares) or (remarks.has_wish(terms, part.start, part.stop) and not is_explained)
+        is_for_enemy = any(one in ("is", "getting") and two == "my" for one, two in pairwise(keys))
+        return (
+            is_for_enemy or bool(part.squares) or (remarks.has_wish(terms, part.start, part.stop) and not is_explained)
+        )
     # With no verb that is known, it is safe only as a cry, such as "Two Vampires already!"
     is_cry = whole.has("social", "phrase", "negation") or whole.is_exclaimed or len(whole.parts()) > 1
     is_lively = part.has("social", "phrase", "negation") or all(name.side == "enemy" for name in part.names)
@@ -188,8 +202,10 @@ def _is_afterthought(part: Talk, whole: Talk, setting: Setting) -> bool:
     has_verb = any(phrase not in _EVERYDAY for _, phrase in part.verbs) and len(whole.keys) > 1 and not is_sociable
     if is_told or has_verb or (part.has("orders") and "your" not in keys) or (part.has(NUMBER) and not is_sociable):
         return True
-    if is_sociable or (is_whole and (is_gloss or setting.place == "closing")):
+    if is_sociable or (is_whole and (is_gloss or (setting.place == "closing" and whole.has("social", "phrase")))):
         return False
+    if is_whole:
+        return True
     is_name = all(terms.text.word(at)[0].isupper() for at in part.words) or len(keys[0]) == 1
     is_free = not (part.is_attached or part.has("pointer")) and setting.place == "closing"
     return not (is_free and (whole.is_exclaimed or is_name or len(whole.words) > _SHORT + 1))

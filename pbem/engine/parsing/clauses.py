@@ -94,9 +94,7 @@ class Filler:
             seen[key] = seen.get(key, 0) + 1
             if seen[key] > 2 or draft.cost > least.setdefault(draft.stop, draft.cost) + _WORSE:
                 continue
-            self.budget -= 1
-            if self.budget < 0:
-                raise TooTangled
+            self.spend()
             is_begun = bool(draft.verb or draft.fills)
             if is_begun and not (draft.marker or draft.joint) and draft.stop - 1 not in draft.skipped:
                 found.append(draft)
@@ -104,6 +102,11 @@ class Filler:
                 if longer.cost <= most + _PAUSE:
                     heapq.heappush(waiting, (longer.stop, longer.cost, next(order), longer))
         return found
+
+    def spend(self) -> None:
+        self.budget -= 1
+        if self.budget < 0:
+            raise TooTangled
 
     def _longer(self, draft: Draft, is_begun: bool) -> Iterator[Draft]:
         at, terms = draft.stop, self.terms
@@ -196,7 +199,9 @@ class Filler:
                 return draft._replace(stop=end, noise=draft.noise | {"<same>"}, joint="")
             case "causative" if not is_begun and not draft.noise:
                 return draft._replace(stop=end, cost=draft.cost + _FRONTED + 0.1, noise=frozenset({"<causative>"}))
-            case "infinitive" | "should" | "request" if draft.fills and not (draft.verb or draft.marker):
+            case "infinitive" | "should" | "request" if (
+                draft.fills or draft.noise - _DUE or self._is_go(draft)
+            ) and not (draft.verb or draft.marker):
                 noise = draft.noise | {f"<{kind}>", "<verb due>"}
                 return draft._replace(stop=end, cost=draft.cost + _NOISE, noise=noise)
             case "article" | "one" | "mine" if self._is_noise(draft.form, end):
@@ -205,6 +210,10 @@ class Filler:
                 # "My hero he returns"
                 return draft._replace(stop=end, cost=draft.cost + 1, noise=draft.noise | {"<verb due>"})
         return None
+
+    def _is_go(self, draft: Draft) -> bool:
+        """As in "go attack it"."""
+        return self.terms.text.tokens[draft.stop].key == "go"
 
     def _is_noise(self, form: Form, at: int) -> bool:
         words = (sense.value for _, sense in self.terms.at(at) if sense.kind == "word")

@@ -25,6 +25,7 @@ from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
 class Findings:
     text: Text
     mentions: Callable[[str], bool]
+    reads: Callable[[str], object]
     entries: list[Entry] = field(default_factory=list)
     talk: list[Talk] = field(default_factory=list)
     # Each with the token that it stands at.
@@ -76,7 +77,7 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
             doubt = Doubt("unfinished", f'"{talk.typed}" may go on in the next line.')
         if doubt and talk.words:
             _raise(reading, found.text, talk, doubt, below, chat)
-        if talk.words:
+        if talk.words and not talk.is_device:
             reading.talk.append((found.text.tokens[talk.words[0]].line + 1, talk.typed))
         if (
             talk.names
@@ -85,12 +86,13 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
             and any(name.side == "own" for name in talk.names)
             and not talk.is_reason
             and "copula" in talk.classes
+            and "been" not in talk.keys
         ):
             reason = f'"{talk.typed}" may make an exception to an order for several.'
             reading.doubts.append(Problem(found.text.tokens[talk.words[0]].line + 1, talk.typed, "exception", reason))
-        is_chatty |= bool(talk.words) and place != "signature" and not talk.introduces(turn)
+        is_chatty |= bool(talk.words) and place != "signature" and not talk.is_device and not talk.introduces(turn)
     if chat:
-        _mind_comments(found.text, entries)
+        _mind_comments(found.text, entries, found.reads)
     _mind_spared(found, reading)
     if is_chatty and len(entries) == 1 and entries[0].is_faint:
         entries[0].doubt("unsure", "Among other talk, it may not be meant as an order.")
@@ -239,7 +241,7 @@ def _is_tail(above: str, below: str) -> bool:
     return below[:1].islower() and above.rstrip()[-1:] not in ".!?)" and is_full(above, below)
 
 
-def _mind_comments(text: Text, entries: Sequence[Entry]) -> None:
+def _mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], object]) -> None:
     """A mail program wraps a comment like any line, and a player may use one as a heading."""
     # Many comments are a letter's template, whose lines are whole.
     is_file = sum(line.comment is not None and line.first == line.stop for line in text.lines) > 3
@@ -254,6 +256,8 @@ def _mind_comments(text: Text, entries: Sequence[Entry]) -> None:
         )
         is_tail = is_tail and not is_file
         for entry in by_line.get(number, ()):
+            if entry.order and line.comment and reads(line.comment.strip().removeprefix("and ")[:200]):
+                entry.doubt("unread", 'What follows "//" is a comment, though it looks like an order.')
             if entry.order and line.comment and _kinds(line.comment) & {"correction", "deferral", "time"}:
                 entry.doubt("correction", "Its comment may take it back, or put it off.")
             if entry.order != End() and (is_tail or heading):
@@ -275,12 +279,16 @@ def _kinds(comment: str) -> set[str]:
     return {sense.kind for at in range(len(tokens)) for _, sense in smalltalk.lexicon().find(tokens, at, len(tokens))}
 
 
+def _overlap(name: object, other: object) -> bool:
+    return bool(set(name) & set(other)) if isinstance(name, tuple) and isinstance(other, tuple) else name == other
+
+
 def _mind_spared(found: Findings, reading: Reading) -> None:
     """A piece that is to stay as it is may be caught up in another order."""
     for start, stop, (name, number) in found.spared:
         is_rest = name == "the rest"
         for entry in reading.entries:
-            is_named = any(name == other and (number == n or None in (number, n)) for other, n in entry.names)
+            is_named = any(_overlap(name, other) and (number == n or None in (number, n)) for other, n in entry.names)
             if not is_rest and entry.start != start and (entry.is_for_group or is_named):
                 entry.order = None
                 entry.doubt("exception", f'It may clash with "{echo(found.text.typed(start, stop))}".')

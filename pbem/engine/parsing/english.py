@@ -25,6 +25,9 @@ def inflected(verb: str) -> tuple[list[str], list[str]]:
     head, space, rest = verb.partition(" ")
     if len(head) < 3 and head not in ("go", "do"):
         return [], []
+    if verb == "get":
+        # "They are getting close" is no order.
+        return ["gets"], []
     if head.endswith("y") and head[-2] not in "aeou":
         told = f"{head[:-1]}ies"
     else:
@@ -72,14 +75,14 @@ SHOOT = """shoot | fire | snipe | take/have a/another shot/potshot/pop | open fi
     | focus/concentrate fire | pepper | pelt"""
 STAY = """stay | remain | wait | hold | stand | rest | sit [tight] | keep | leave | do nothing | don't move
     | do not move | doesn't move | does not move | no move | not moving | hang back | stay/stand/keep/sit still
-    | is/are fine/good/ok/happy | is/are staying/holding"""
+    | is/are fine/good/ok/happy | is/are staying/holding | fight on"""
 IN_PLACE = """put | still | there | here | fast | firm | by | tight | alone | be | in place/position/reserve | back
     | [its/his/her/their/the] position/positions/ground/line | where/as it/he/she is | where/as they are | behind
     | [at] home | for now | for the moment | where it/he/she stands | where they stand | as is | steady"""
 REPEAT = """repeat | repeating | repeatedly | rpt | rep | forever | every/each turn/round/time | from now on | on repeat
     | on [a] loop | loop | continuously | continually | nonstop | non stop | over and over | indefinitely | ongoing
-    | turn after turn | one/1 each/a/per/every turn | until further notice | until i say [otherwise/stop] | per turn
-    | a turn | permanently"""
+    | from now | again and again | turn after turn | one/1 each/a/per/every turn | until further notice
+    | until i say [otherwise/stop] | per turn | a turn | permanently"""
 
 END = """end | done | pass | ready | end/finish [of] [my/the/this/our] turn/go/orders/round | eot | endturn | turn end
     | end of my/the move | end/finish it there/here | end there/here | fin | rdy | dn | pass [the/my] turn
@@ -135,16 +138,17 @@ CLASSES = {
         | would/should/i'd [also/just/now/then/really/next] like/love [to] | so you can/may | may as well
         | might as well | with what's/whats left | with the rest/change | while i'm at it | want [to] | also wanted to
         | wanna | wants to | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to
-        | i've decided to | i have decided to | i think i'll | i guess i'll | i think i will | go ahead and | time to
-        | [i think] it's time to | i'd better | am wanting to | of my own | [for] this turn/round/go/time | [for] today
-        | please to | i'd/would prefer [to] | if i may | for now | for me | if i/it/he/she/they/you can | if possible
-        | immediately | at once | straight away | directly | quickly | carefully | bravely | slowly | boldly | quietly
-        | in that order | at the end | as planned/suggested/usual/before | as you suggest/suggested | of course
-        | obviously | definitely | again | if you please | if you would | if you don't mind | as well as can be
-        | {_WILL} | a bit | a little | right | my order/orders/move is/are [to] | hereby | meanwhile | together
-        | respectively | be so kind as to | himself | herself | themselves | all the same | anyway""",
+        | i've decided to | i have decided to | i think i'll | i guess i'll | i think i will | go ahead and | go and
+        | time to | [i think] it's time to | i'd better | am wanting to | of my own | [for] this turn/round/go/time
+        | [for] today | please to | i'd/would prefer [to] | if i may | if that is permitted/allowed | for now | for me
+        | if i/it/he/she/they/you can | if possible | immediately | at once | straight away | directly | quickly
+        | carefully | bravely | slowly | boldly | quietly | in that order | at the end
+        | as planned/suggested/usual/before | as you suggest/suggested | of course | obviously | definitely | again
+        | if you please | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
+        | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself
+        | herself | themselves | all the same | anyway""",
     # It asks politely, or else it asks a question.
-    "request": "could/would/will/can you [please/kindly] | can/could/may i/we [please] | can | could | may",
+    "request": "could/would/will/can you/u [please/kindly] | can/could/may i/we [please] | can | could | may",
     "should": "should | better | ought to | had better",
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
@@ -156,7 +160,7 @@ CLASSES = {
         | same goes for | follow/follows suit | similarly""",
     "and": "and | & | + | n | plus | as well as | along/together with | nd",
     "pause": "-> | , | : | ( | ) | [ | ] | - | ... | = | /",
-    "joint": f"""then | than | and then | next | after that/which/this | after | afterwards | afterward | finally
+    "joint": f"""then | than | and then | next | after that/which/this | after , | afterwards | afterward | finally
         | lastly | last | so | ok | okay | k | kk | alright | all right | well | oh | ah | anyway | anyways | yeah | yes
         | yep | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
         | furthermore | with that | here goes | here we go | in the meantime | at the same time | while | whilst | lol
@@ -182,7 +186,7 @@ CLASSES = {
     "hash": "# | no. | number | nr | no",
     "more": "more | extra | additional | further",
     "another": "another | one more",
-    "other": "other | remaining | last | leftover | rest of",
+    "other": "other | remaining | last | leftover | rest [of]",
     "new": "new | newly made/built/trained/summoned | fresh | freshly made/built/trained/summoned",
     "mine": "my | our | my/our own | own",
     "theirs": """enemy | enemy's | the enemy | your | their | his | her | opponent's | my opponent's | opposing | ur
@@ -199,9 +203,7 @@ CLASSES = {
     "addressee": ADDRESSEE,
 }
 # These belong to their classes only where nothing else fits.
-UNLIKELY = frozenset(
-    ("n", "nd", "k", "da", "teh", "ill", "im", "ya", "no", "right", "last", "after", "next", "=", "instead")
-)
+UNLIKELY = frozenset(("n", "nd", "k", "da", "teh", "ill", "im", "ya", "no", "right", "last", "next", "=", "instead"))
 PRONOUNS = {
     "him": "him | her | he | she | that guy",
     "it": "it | that | this | that/this one | that thing | the same target/one/unit",

@@ -145,6 +145,9 @@ def _conditional(grammar: "Grammar", text: Text, parts: Sequence[Placed]) -> lis
             for part in (*tests, branch, *otherwise):
                 _describe(entry, text, part)
                 entry.order = None if part.clause.error else entry.order
+            is_last_only = len(branch.clause.built) > 1 and not parts[0].is_condition
+            if is_last_only:
+                entry.doubt("condition", "The condition may be meant for the last of these alone.")
             if branch is not branches[0]:
                 entry.doubt("condition", "The condition may or may not be meant for all that follows it.")
             entry.is_faint = False

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pbem.engine.orders import If, UnreadableOrder
 from pbem.engine.parsing import reader, shared
+from pbem.engine.parsing.bearing import REASONS
 from pbem.engine.parsing.forms import Clause, Form, Verb
 from pbem.engine.parsing.scope import Scope
 from pbem.engine.parsing.tokens import keys_of
@@ -104,7 +105,7 @@ class Grammar:
         try:
             correction = self._rulings._exactly(text)
         except UnreadableOrder as error:
-            if error.is_understood:
+            if error.is_understood and error.code not in REASONS:
                 raise
             correction = None
         if isinstance(correction, Correction):

@@ -12,7 +12,7 @@ from pbem.engine.parsing.context import Context
 from pbem.engine.parsing.doubts import Findings, weighed
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.entries import entries_of, name_of
-from pbem.engine.parsing.forms import Form
+from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.nouns import Nouns
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.requests import requests_in
@@ -32,8 +32,10 @@ MAX_ORDERS = 500
 MAX_TEXT_LENGTH = 200_000
 # No sentence that somebody typed has more tokens, and the longest list of squares has fewer.
 _LONGEST_SENTENCE, _LONG = 800, 10
+# In a longer one than this, no orders are looked for among other words.
+_LONGEST_LOOSE = 150
 _COPIED = "It is copied from a letter, and cannot be taken back."
-_POLITE = phrases("can/could/would/will you | could we | can we")
+_POLITE = phrases("can/could/would/will you/u | could we | can we")
 _MOST_UNREAD, _MOST_TRIED = 60, 40
 # A clause that costs more than this may be talk that happens to fit.
 _STRAINED = 4.5
@@ -107,7 +109,7 @@ class _Reader:
         self.vocabulary = vocabulary((*self.forms, *grammar.tests))
         self.context, self.found = (
             Context(),
-            Findings(self.text, grammar.mentions),
+            Findings(self.text, grammar.mentions, grammar.reads),
         )
         self.headings = {phrase: name for name, words in grammar.headings.items() for phrase in phrases(words)}
 
@@ -179,12 +181,16 @@ class _Reader:
             and self.is_orders(start, line.stop)
         ):
             return True
-        if self.text.tokens[start].key == "if":
+        keys = [token.key for token in self.text.tokens[first : start + 1]]
+        is_listed = self._opens_with_verb(start) or keys[-1] in self.grammar.phases
+        if keys[-2] == "," and is_listed and not {"if", "when", "whenever", "should"}.intersection(keys):
+            return True
+        if keys[-1] in self.grammar.phases and start + 1 < line.stop and self.text.tokens[start + 1].key == ":":
+            return True
+        if keys[-1] == "if":
             return not (self.chat and self._is_bare_condition(start) and self.is_orders(first, start))
         if not self.text.is_open(start):
-            is_listed = (self._opens_with_verb(start) or self.text.tokens[start].key == "if") and self.is_orders(
-                start, line.stop
-            )
+            is_listed = is_listed and self.is_orders(start, line.stop)
             if not self.chat or (is_listed and self.is_orders(first, start)):
                 return True
         if self.text.tokens[start].key in self.grammar.text_verbs or self._guard(start) > start:
@@ -225,6 +231,14 @@ class _Reader:
             found.requests += [(start, request) for request in requests]
         elif start < stop:
             is_question = any(token.key == "?" for token in text.tokens[stop:after])
+            # A question mark is often left out.
+            is_question |= text.tokens[start].key in (
+                "can",
+                "could",
+                "should",
+                "shall",
+                "would",
+            ) and not self._is_conditional(start, stop)
             is_near = text.tokens[start].key in ("then", "and")
             self.context = self.context._replace(is_near=is_near, is_crowded=False, conditions=())
             first = len(found.entries)
@@ -236,6 +250,11 @@ class _Reader:
                 for entry in found.entries[first:]:
                     entry.doubt("question", "It is a question, so it may not be meant as an order.")
         return after
+
+    def _is_conditional(self, start: int, stop: int) -> bool:
+        """As in "Should it survive, attack again"."""
+        keys = [token.key for token in self.text.tokens[start:stop]]
+        return (keys[0] == "should" and "," in keys) or keys[:2] in (["can", "i"], ["could", "i"], ["would", "like"])
 
     def _is_polite(self, start: int, stop: int) -> bool:
         """ "Could you summon the Archer?" asks for it to be done."""
@@ -261,7 +280,7 @@ class _Reader:
         while start < stop:
             parse = self._settled(self._parse(terms, start))
             clauses = [part.clause for part in parse.parts if isinstance(part, Placed)]
-            if not clauses or (all(clause.error for clause in clauses) and not Talk(terms, start, stop).words):
+            if self._is_talk(clauses, terms, start):
                 if not (self.grammar.text_verbs and self._by_verb(start, stop, lambda: self._reworded(start, stop))):  # noqa: B023
                     found.talk.append(Talk(terms, start, stop, is_question))
                     found.misses += bool(found.talk[-1].names)
@@ -281,6 +300,15 @@ class _Reader:
         talk = Talk(terms, start, terms.stop)
         is_own = talk.names or self.grammar.mentions(talk.typed) or talk.classes.keys() >= {"correction", "orders"}
         return not (is_own or self.text.tokens[start].key == "i" or self.is_orders(start, terms.stop))
+
+    def _is_talk(self, clauses: Sequence[Clause], terms: Terms, start: int) -> bool:
+        """A faulty order is none at all if it is a stock phrase, or a slogan in a signature."""
+        if not all(clause.error or clause.doubt for clause in clauses):
+            return False
+        talk = Talk(terms, start, terms.stop)
+        return not (clauses and talk.words) or (
+            self.text.tokens[start].line > self.text.signature_mark and not talk.names
+        )
 
     def _is_prose(self, terms: Terms, start: int) -> bool:
         """A long sentence with no name and no verb of the game is not worth a search for orders."""
@@ -356,6 +384,10 @@ class _Reader:
             if is_plain or all(clause.cost <= (ABSENT if terms.has_guesses else _STRAINED) for clause in clauses):
                 return whole
         is_whole = whole and is_plain_order(whole.parts) and self._opens_with_verb(start)
+        if terms.stop - start > _LONGEST_LOOSE:
+            if not whole and self._opens_with_verb(start):
+                raise TooTangled
+            return whole or Parse((), 0, self.context)
         options = [whole, None if is_whole else self._parser(terms, partly=True).parse(start, self.context)]
         if terms.has_guesses:
             guessed = self._parser(self._terms(terms.stop, guessing=True)).parse(start, self.context)

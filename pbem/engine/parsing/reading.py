@@ -59,8 +59,11 @@ class Reading:
     @property
     def problems(self) -> list[Problem]:
         """With any, nothing may be played."""
-        found = dict.fromkeys([*(entry.problem for entry in self.entries if entry.problem), *self.doubts])
-        return sorted(found, key=lambda problem: problem.line)
+        found: dict[tuple[int, str, str], Problem] = {}
+        for problem in (*(entry.problem for entry in self.entries if entry.problem), *self.doubts):
+            # One clause may give several orders, all with the same doubt.
+            found.setdefault((problem.line, problem.text, problem.reason), problem)
+        return sorted(found.values(), key=lambda problem: problem.line)
 
     @property
     def lines(self) -> list[Line]:

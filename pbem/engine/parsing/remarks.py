@@ -191,6 +191,11 @@ def remark(terms: Terms, start: int, stop: int) -> Remark | None:
     is_enemy |= any(s.kind == PLAYER and s.side == "enemy" for _, s in terms.at(max(start, verb - 1)))
     if is_enemy:
         is_passive = any(name.side != "enemy" and _is_agent(terms, at) for at, name in names if at > verb)
+        # "He is getting my Curse" and "it is my target" say what is to be done to the enemy.
+        is_passive |= any(
+            tokens[at].key == "my" and tokens[at - 1].key in ("is", "are", "getting", "gets")
+            for at in range(verb, stop)
+        )
         return None if is_passive else Remark(subject)
     named_at = {at for at, _ in names}
     actions = [at for at in range(start, stop) if at not in named_at and is_action(terms, at)]

@@ -24,7 +24,7 @@ _REMARK, _UNUSED_VERB = 5.5, 2.0
 # How many paths to a token go on, and how much worse than the best they may be.
 _KEPT, _WORSE = 3, 8.0
 # The steps that a sentence may take.
-_STEPS, _STEPS_A_TOKEN = 15_000, 60
+_STEPS, _STEPS_A_TOKEN = 15_000, 25
 _BETWEEN = frozenset(("filler", "too", "joint", "first", "but", "request", "greeting", "sign-off", "and", "pause"))
 _JOINING = frozenset(("joint", "but", "and", "pause", "greeting", "sign-off"))
 
@@ -108,6 +108,7 @@ class Parser:
         while waiting and waiting[0][0] <= self._limit:
             cost, _, at, path, unbuilt = heapq.heappop(waiting)
             here = kept.setdefault(at, [])
+            self._filler.spend()
             if len(here) >= _KEPT + 2 * self.partly or (here and cost > here[0][0] + _WORSE):
                 continue
             steps: Iterable[_Step] = ()

@@ -80,7 +80,7 @@ NO_ANSWER, AS_PROPOSED = ending(english.NO_ANSWER), ending(english.AS_PROPOSED)
 # Those who are not named, in "the others stay put".
 THE_REST = """the others/rest/remainder [of them] | everyone/everybody/everything else | all [the] others
     | the other units | the rest of the/my army/units/troops/creatures/line | all [the/my] other units/creatures
-    | others | rest"""
+    | others"""
 
 
 def spare(clause: Clause) -> list[Order] | None:

@@ -29,7 +29,7 @@ def mended(
     word: str, names: Mapping[str, Sequence[Sense]], verbs: Mapping[str, str], *, is_capital: bool = False
 ) -> list[Sense]:
     """`verbs` gives the plain form of each word of the game's forms. Senses that are in doubt are `guessed`."""
-    reach = 1 if len(word) < 7 else 2
+    reach = 1 if len(word) < 7 - is_capital else 2
     stem = word.removesuffix("s") if len(word) > 3 else word
     distances = {
         key: distance

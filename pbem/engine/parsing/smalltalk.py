@@ -16,11 +16,11 @@ CLASSES = {
         | mean to | [only/just] one [small/little] change/tweak | please be/bear/excuse/forgive/go | third time lucky
         | now or never | nothing for it | isn't/aren't/wasn't it/i/they/we/he/she | at least | too early/soon
         | as they/you say | no one else moves | please me | orders/turn [are/is] attached | see [the] file/attachment
-        | see attached | hard to say | play well/nice/fair/safe | bear with me | nobody else moves | fair enough
-        | first time playing | can't/cannot wait | can't/cannot believe [{_IT}]
-        | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense | oh no
-        | not bad | not fair | not again | why not | not impressed/happy | this/last {_PERIOD} | last night
-        | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
+        | see attached | hard to say | play well/nice/fair/safe | i think it's now or never | see what/how it/that is
+        | bear with me | nobody else moves | fair enough | first time playing | can't/cannot wait
+        | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings
+        | no offence/offense | oh no | not bad | not fair | not again | why not | not impressed/happy
+        | this/last {_PERIOD} | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
         | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
         | that/this was | that's/thats a | that hurt/hurts/stung/stings | that's/thats not fair/nice/good/cricket
         | bring it [on] | here goes [nothing] | here we/i go/come [again] | off we go | let's/lets go/roll/play/begin
@@ -91,10 +91,10 @@ CLASSES = {
         suggested suggestion suggestions advice advised advises recommend recommends recommended hint legal illegal
         allowed valid confirm confirmation approval pending reference record copy copied pasted quote quoting previous
         previously earlier forwarded unofficial maybe perhaps possibly | tempted to | old orders | original message
-        | oh sure | yeah right | as if | wanted to | dreamt | dreamed | thinking of/about/aloud/out | still thinking
-        | think about | think it over/through | plan a/b/c | dry run | what if | not sure | other game | sleep on it
-        | to follow | for later | sit on | on hold | on ice | real orders/turn/ones/move | already sent/did/done/played
-        | to do | the bot | last turn's""",
+        | oh sure | yeah right | as if | wanted to | dreamt | dreamed | move/moves/turn/turns ahead | separately
+        | thinking of/about/aloud/out | still thinking | think about | think it over/through | plan a/b/c | dry run
+        | what if | not sure | other game | sleep on it | to follow | for later | sit on | on hold | on ice
+        | real orders/turn/ones/move | already sent/did/done/played | to do | the bot | last turn's""",
     # These do so only along with a pointer, or with something of the game.
     "negation": """not no never don't dont doesn't doesnt didn't didnt won't wont can't cant cannot shouldn't shouldnt
         wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't nope nah neither nor none nothing

@@ -129,6 +129,8 @@ class Text:
         ]
         while found and found[0][1] == ",":
             del found[0]
+        while found and found[-1][1] == "," and found[-1][0][0] != ",":
+            del found[-1]
         marks = [index for index, (_, key) in enumerate(found) if key in "\"'"]
         # Quotation marks round a whole line only set it off.
         is_set_off = len(marks) == 2 and not marks[0] and all(key in ".!" for _, key in found[marks[1] + 1 :])

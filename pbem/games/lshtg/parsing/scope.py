@@ -51,7 +51,10 @@ _WORDS = (
     *((f"{rank} | {rank}s", Sense("rank", rank)) for rank in RANKS),
     ("strongest", Sense("rank", "toughest")),
 )
-_SLANG = {"Citizen": ("worker", "peasant", "villager", "cit", "civ", "citz"), "Warrior": ("soldier", "warr")}
+_SLANG = {
+    "Citizen": ("worker", "miner", "farmer", "peasant", "villager", "cit", "civ", "citz"),
+    "Warrior": ("soldier", "warr"),
+}
 
 
 @lru_cache(maxsize=16)
@@ -223,6 +226,9 @@ class LshtgScope(Scope):
     @cached_property
     def armies(self) -> set[str]:
         return {unit.army for unit in self.view.units} if self.view else set()
+
+    def has_fliers(self, nouns: Sequence[Noun]) -> bool:
+        return any(profile(self.data, unit).flies for noun in nouns for unit in self.members(noun))
 
     def has_queue(self, names: Sequence[str | None]) -> bool:
         cities = (city for city in self.view.cities if {None, EVERYONE, city.name} & {*names}) if self.view else ()

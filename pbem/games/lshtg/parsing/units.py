@@ -134,6 +134,8 @@ def _move(clause: Clause) -> list[Order] | Order | None:
             clause.doubt = f'There is a {site and site.site} there. To go there and not work it, write "move".'
             return orders.Work(who, scope.square_of(goals[0]))
     manner: Any = clause.value("manner") or {"walk": "on foot", "fly": "aloft"}.get(clause.verb, "")
+    if clause.verb == "walk" and scope.view and not scope.has_fliers(clause.all("units")):
+        manner = ""
     hide, via = "hide" in clause or clause.verb == "sneak", tuple(noun.value for noun in clause.all("via"))
     if goals[0].kind == "unit" and "goal" not in clause.markers and goals[0].value.lower() in _COMPASS.values():
         clause.doubt = f'"{goals[0].value}" may be your army, or a direction.'
@@ -194,7 +196,7 @@ def _work(clause: Clause) -> list[Order] | Order | None:
     if any(place.kind == "site" and place.value == "item" for place in places):
         return None
     if len(places) > 1 and "each" not in clause.noise:
-        clause.cost, clause.doubt = clause.cost + 2, "It names several places for the same units."
+        clause.cost, clause.doubt = clause.cost + 4, "It names several places for the same units."
     squares = [_site(clause, place) if place.kind == "site" else place.value for place in places] or [None]
     return [orders.Work(who, aim=at) if isinstance(at, orders.Nearest) else orders.Work(who, at) for at in squares]
 
@@ -313,7 +315,8 @@ def _army(clause: Clause) -> Order | None:
         armies = {unit.army for unit in clause.scope.members(clause["name"])}
         if not (is_enrolling or clause.noise) or (armies and clause.value("name") not in armies):
             return None
-    return orders.Army(clause.scope.who(clause), _name(clause))
+    clause.focus = [Noun("unit", name := _name(clause), "own")]
+    return orders.Army(clause.scope.who(clause), name)
 
 
 def _rename(clause: Clause) -> Order:
@@ -323,6 +326,12 @@ def _rename(clause: Clause) -> Order:
     assert name
     clause.focus = [Noun(subject.kind, name, "own")]
     return orders.Rename(who, name)
+
+
+def _stop(clause: Clause) -> Order:
+    if clause.verb == "cancel" and clause["units"].value in clause.scope.data.unit:
+        clause.doubt = 'It may be about those that are being made. "queue CITY nothing" stops those.'
+    return orders.Halt(clause.scope.who(clause))
 
 
 def _halt(clause: Clause) -> Order | list[Order] | None:
@@ -336,7 +345,8 @@ def _halt(clause: Clause) -> Order | list[Order] | None:
 
 
 _ERRANDS = """[to/and] pick up | [to/and] fetch/grab/collect/get/explore/scout/guard/watch/defend/investigate [it/out]
-    | [to/and] have/take a look [around] | [to/and] look around | and wait/stay/stop [there] | [to/and] pick it up
+    | [to/and] have/take a look [around] | [to/and] look around | [to/and] see what it/that [item] is
+    | [to/and] see what's/whats there | and wait/stay/stop [there] | [to/and] pick it up
     | for the/that [other/next] item/treasure/loot | [to/and] fetch/grab/collect/get the/that item/treasure/loot
     | [to/and] pick up the/that item/treasure/loot"""
 _PLACES = "square site city:0.2 unit:1.5"
@@ -396,7 +406,7 @@ FORMS = (
         ("halt", "stop"),
         "halt WHO",
         "Drop a route, work or an assault.",
-        _simple(orders.Halt),
+        _stop,
         crew(bare=0),
         everyday="cancel | freeze",
         noise="where it/he/she is | where they are | there | here | moving | working | mining | farming | in place",

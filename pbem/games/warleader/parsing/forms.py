@@ -189,6 +189,8 @@ def _move(clause: Clause) -> list[Order] | None:
     clause.cost += 3 * (
         kinds == {"heading"} and any(len(n.value or ()) > 1 and not n.every for n in clause.all("units"))
     )
+    if not clause.verb and any(noun.kind != "unit" for noun in clause.all("units")) and "landmark" in kinds:
+        return None
     if scope.is_deploying and kinds != {"heading"} and not clause.is_plain:
         clause.cost += 1
     if any(each.kind == "hex" and not _is_at(scope, clause, each) for each in clause.all("origin")):
@@ -536,7 +538,7 @@ FORMS = (
         "Stand still, as a unit does with no order.",
         _halt,
         [actors("")],
-        everyday=f"{STAY} | h | keep fighting | stand and fight",
+        everyday=f"{STAY} | h | fight where they are/stand | keep fighting | stand and fight",
         noise=IN_PLACE,
     ),
     Form(
@@ -633,7 +635,7 @@ FORMS = (
         "",
         lambda clause: orders.Pause("retreat"),
         everyday="see [how] the fighting/melee/battle [goes] | let me see the fighting/melee/battle",
-        noise="before i finish/end/advance [my/the turn]",
+        noise="before i finish/end/advance | before i finish/end my/the turn | and | let me",
     ),
     shared.sparing("unit"),
 )

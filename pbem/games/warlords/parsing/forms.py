@@ -139,6 +139,7 @@ def _is_short_for_play(clause: Clause, is_summons: bool) -> bool:
         return False
     if card.value == "Kill" and target and "the" in target.marks and "target" not in clause.markers:
         clause.doubt = '"Kill" may mean the card, or an attack.'
+    clause.cost += 1.25 * (is_summons and not target)
     if is_summons and scope.fitting(replace(card, kind="piece", owner="my")):
         clause.cost += 2 * (not card.count)
     return True
@@ -201,7 +202,8 @@ def _move(clause: Clause) -> list[Order] | None:
     goals = [*clause.all("via"), *clause.all("goal")]
     if not clause.verb and ("piece" not in clause or (goals[-1].kind == "piece" and "goal" not in clause.markers)):
         return None
-    is_in_hand = any(noun.value in scope.hand and not scope.has_own(noun) for noun in clause.all("piece"))
+    named = [noun for noun in clause.all("piece") if not noun.marks & {"pronoun", "inherited"}]
+    is_in_hand = any(noun.value in scope.hand and not scope.has_own(noun) for noun in named)
     is_in_hand |= any(goal.value in scope.hand and not scope.fitting(goal) for goal in goals)
     is_empty = (
         scope.view and not scope.has_moves and any(n.kind == "square" and not n.side for n in clause.all("piece"))
@@ -423,7 +425,7 @@ SUMMON = Form(
         | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add | sum | summ | sm | s
         | out comes | recruit | have | want""",
     noise=f"{_AT_HOME} | {_AMOUNTS} | mode | card | creature | on/onto the board",
-    verbless=3,
+    verbless=1.75,
 )
 CAST = Form(
     ("cast", "play"),
@@ -483,7 +485,8 @@ FORMS = (
         ],
         everyday=f"{MOVE} | m | chase | chase after/down | follow | pursue | fly | tp | teleport",
         guesses=f"guard | defend | {ANY_VERB}",
-        noise=f"{ON_THE_WAY} | home | square | through/via/using the portal",
+        noise=f"""{ON_THE_WAY} | home | square | one/two/three/four/five/six square/squares/step/steps
+            | through/via/using the portal""",
         verbless=1,
     ),
     Form(
@@ -505,7 +508,7 @@ FORMS = (
             Role("square", "square", FROM, None, optional=True),
             flag("twice", "twice | two times"),
             Role("exit", "square", "exit | exiting [at/to]", None, optional=True),
-            flag("mine", "with mine | with my own"),
+            flag("mine", "with/w mine | with my own"),
             _EXCEPT,
         ],
         everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take

@@ -57,7 +57,6 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
     for words, sense in (
         ("creature | creatures", Sense("piece", CREATURE, cost=ABSENT)),
         ("deck", Sense("piece", DECK, cost=ABSENT)),
-        ("mine", Sense("piece", WARLORD, "own", ABSENT + 0.5, owner="my", guessed=True)),
         ("hand", Sense("piece", WARLORD, cost=ABSENT)),
         ("me | myself | my guy/man/dude/hero/king/leader", Sense("piece", WARLORD, "own", ABSENT, owner="my")),
         ("enemy | opponent | you | yourself", Sense("piece", WARLORD, "enemy", ABSENT, owner="enemy")),
