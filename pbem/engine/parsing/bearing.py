@@ -80,7 +80,7 @@ def _code(talk: Talk, setting: Setting) -> str:
     if place == "signature":
         return _of_signature(talk)
     if is_above and not talk.is_question and talk.introduces(setting.turn):
-        return "" if talk.last == ":" or place == "opening" or not talk.is_attached else "unread"
+        return "" if talk.is_label or place == "opening" or not talk.is_attached else "unread"
     if is_above and len(talk.keys) < 5 and {"turn", "round"}.intersection(talk.keys) and talk.numbers:
         return "time"
     if is_above and (talk.last == ":" or talk.is_unfinished):

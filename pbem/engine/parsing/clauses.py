@@ -99,6 +99,7 @@ class Filler:
             if is_begun and not (draft.marker or draft.joint) and draft.stop - 1 not in draft.skipped:
                 found.append(draft)
             for longer in self._longer(draft, is_begun):
+                self.spend()
                 if longer.cost <= most + _PAUSE:
                     heapq.heappush(waiting, (longer.stop, longer.cost, next(order), longer))
         return found

@@ -95,11 +95,11 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | that's/thats the lot/turn | that's/thats [the] end of my/the turn/go | that is the end of my/the turn/go
     | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you | ur turn/go
     | nothing else/more/further [to do/add] [from me] | no [more/further/other/new] orders/changes/moves | do nothing
-    | no response | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything
-    | call it/that a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
-    | otherwise i'm/im ready/done | nothing i can do | good to go | over and out | ready when you are
-    | ready for battle/action/war | ready to go/start/play/begin | orders complete/end/ends | carry on as before
-    | that should do it | i pass"""
+    | no response | nothing this turn/round/go | nothing to do/add/change | nothing new | i'm/im not doing anything
+    | i am not doing anything | call it/that a turn/day | keep/leave everything/things as/where it/they is/are
+    | skip [my/this/the] turn | is all | otherwise i'm/im ready/done | nothing i can do | good to go | over and out
+    | ready when you are | ready for battle/action/war | ready to go/start/play/begin | orders complete/end/ends
+    | carry on as before | that should do it | i pass"""
 # Said to a question out of turn, they decline to answer it.
 NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter
     | let it/that/him/her/them happen/resolve/through/go/stand | let it/that go through/ahead | allow it/that
@@ -122,11 +122,12 @@ _WILL = "[just/now/then/also]"
 GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | hallo | hola | bonjour | ciao | ahoy
     | [good] morning/afternoon/evening | good day | hi/hello/hey there/all/again/everyone/folks | g'day | salut"""
 SIGN_OFF = """[many] thanks [a lot] | thanks/thx again/all | thank you [very/so much] | thank you kindly | thx | ty | ta
-    | cheers | [best/kind/warm/kindest] regards | best [wishes] | all the best | yours [sincerely/faithfully/truly]
-    | sincerely | bye | take care | love | saludos | gracias | merci | danke | tia | thanks in advance | xx | xxx
-    | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully | with love/thanks/regards
-    | cordially | warmly | mit freundlichen/besten grussen | viele/liebe/beste grusse | gruss | cordialement | groeten
-    | un saludo | atentamente | ciao | cumprimentos | med vanliga halsningar | met vriendelijke groet"""
+    | cheers | [best/kind/warm/kindest] regards | best [wishes] | warm/good wishes | love from | all the best
+    | yours [sincerely/faithfully/truly] | sincerely | bye | take care | love | saludos | gracias | merci | danke | tia
+    | thanks in advance | xx | xxx | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully
+    | with love/thanks/regards | cordially | warmly | mit freundlichen/besten grussen | viele/liebe/beste grusse | gruss
+    | cordialement | groeten | un saludo | atentamente | ciao | cumprimentos | med vanliga halsningar
+    | met vriendelijke groet"""
 ADDRESSEE = """sir or madam | referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks
     | all | team | friend"""
 
@@ -159,7 +160,7 @@ CLASSES = {
     "same": """[do/does] [the] same [thing] [with/for] | likewise [with/for] | ditto [with/for] | so do/does
         | same goes for | follow/follows suit | similarly""",
     "and": "and | & | + | n | plus | as well as | along/together with | nd",
-    "pause": "-> | , | : | ( | ) | [ | ] | - | ... | = | /",
+    "pause": "-> | ! , | , | : | ( | ) | [ | ] | - | ... | = | /",
     "joint": f"""then | than | and then | next | after that/which/this | after , | afterwards | afterward | finally
         | lastly | last | so | ok | okay | k | kk | alright | all right | well | oh | ah | anyway | anyways | yeah | yes
         | yep | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
@@ -173,8 +174,8 @@ CLASSES = {
         | in case""",
     "when": "when | whenever | as soon as | any/each/every time",
     "else": "else | otherwise | or else | if not",
-    "reason": """because | cos | cuz | coz | since | as | so [that] | so as to | in order to | to | hoping
-        | before i/we lose | before the same | before it's too late | ready to/for
+    "reason": """because | cos | cuz | coz | since | as | so [that] | so [that] they/he/she/it/i/we can | so as to
+        | in order to | to | hoping | before i/we lose | before the same | before it's too late | ready to/for
         | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they | just in case
         | for safety/cover/protection/support/defence/defense/luck/fun/now | out of [harm's] way/range/reach/danger""",
     "article": "the | some | that | those | this | these | da | teh",
@@ -205,9 +206,9 @@ CLASSES = {
 # These belong to their classes only where nothing else fits.
 UNLIKELY = frozenset(("n", "nd", "k", "da", "teh", "ill", "im", "ya", "no", "right", "last", "next", "=", "instead"))
 PRONOUNS = {
-    "him": "him | her | he | she | that guy",
+    "him": "him | her | he | she | he'll | she'll | that guy",
     "it": "it | that | this | that/this one | that thing | the same target/one/unit",
-    "them": "them | they | em | them both/all | they both/all | both/all/each of them",
+    "them": "them | they | they'll | em | them both/all | they both/all | both/all/each of them",
     "there": "there | the same place/square/hex/spot | that square/hex/spot/place",
     "itself": "itself | himself | herself | themselves | self",
 }

@@ -230,12 +230,13 @@ class Nouns:
         yield end, noun
         if "place" not in self.scope.kinds[noun.kind] or noun.at:
             return
-        is_from = bool(self._word(end, "from"))
+        # Orders write "at" for where a piece is, and keep "on" and "from" for other roles.
+        cost = 1.5 * bool(self._word(end, "from")) + 0.45 * bool(self._word(end, "on"))
         for after in self.terms.ends(end, "locator"):
             for first in (after, *self.terms.ends(after, "locator")):
                 for last, place in self._places(first):
                     closed = self._word(last, ")") if self.terms.text.tokens[end].key == "(" else ()
-                    yield (*closed, last)[0], replace(noun, at=place, cost=noun.cost + place.cost + 1.5 * is_from)
+                    yield (*closed, last)[0], replace(noun, at=place, cost=noun.cost + place.cost + cost)
 
     def _owned(self, end: int, noun: Noun) -> Iterator[Phrase]:
         """ "The Warlord of Priya"."""

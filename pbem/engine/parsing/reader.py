@@ -18,6 +18,7 @@ from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.requests import requests_in
 from pbem.engine.parsing.scope import ABSENT, PLAYER, Sense
 from pbem.engine.parsing.sentences import LeftOver, Parse, Parser, Placed, is_plain_order
+from pbem.engine.parsing.slips import is_english
 from pbem.engine.parsing.talk import Talk
 from pbem.engine.parsing.terms import Terms, vocabulary
 from pbem.engine.parsing.text import echo, plain
@@ -391,6 +392,8 @@ class _Reader:
         options = [whole, None if is_whole else self._parser(terms, partly=True).parse(start, self.context)]
         if terms.has_guesses:
             guessed = self._parser(self._terms(terms.stop, guessing=True)).parse(start, self.context)
+            if guessed and _is_lone_slip(guessed) and not is_english(self.text.tokens[start].key):
+                return guessed
             options += [guessed] if guessed and _is_credible(guessed) else []
         parses = (parse for parse in options if parse)
         return min(parses, key=lambda parse: parse.cost, default=Parse((), 0, self.context))

@@ -24,7 +24,7 @@ _REMARK, _UNUSED_VERB = 5.5, 2.0
 # How many paths to a token go on, and how much worse than the best they may be.
 _KEPT, _WORSE = 3, 8.0
 # The steps that a sentence may take.
-_STEPS, _STEPS_A_TOKEN = 15_000, 25
+_STEPS, _STEPS_A_TOKEN = 40_000, 40
 _BETWEEN = frozenset(("filler", "too", "joint", "first", "but", "request", "greeting", "sign-off", "and", "pause"))
 _JOINING = frozenset(("joint", "but", "and", "pause", "greeting", "sign-off"))
 
@@ -156,7 +156,11 @@ class Parser:
         is_amid_talk = isinstance(last, LeftOver) and not path.is_joined
         for end, sense in terms.at(at):
             kind = sense.kind
-            if terms.text.tokens[at].key == "next" and terms.ends(at + 1, "infinitive"):
+            # "Next to" and "so that it can" begin no new order.
+            is_purpose = (
+                kind == "joint" and isinstance(last, Placed) and max(terms.ends(at, "reason"), default=0) > at + 2
+            )
+            if is_purpose or (terms.text.tokens[at].key == "next" and terms.ends(at + 1, "infinitive")):
                 continue
             is_address = kind in (PLAYER, "addressee") and (path.is_joined or sense.side == "own" or _has_ended(last))
             if kind in _BETWEEN or is_address or (kind in ("if", "when", "else") and self.conditions):

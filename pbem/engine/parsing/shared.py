@@ -68,7 +68,8 @@ SUMMING_UP = Form(
             | it"""
             },
         ),
-        Role("turn", choices={True: "[for] my/this/the turn/go/round/move/moves/orders"}),
+        Role("turn", choices={True: "[for] my/this/the turn/go/round/move/moves/orders | for turn/round"}),
+        Role("number", "number", optional=True),
     ],
     noise="""that | that's | thats | that'll | this | it | it's | is | are | be | for | from me | for me | with
         | has/have been""",

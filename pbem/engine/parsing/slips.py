@@ -48,7 +48,9 @@ def mended(
     rivals = [key for key in distances if key in nearest or key in names]
     meanings = {str(names[key][0].value).casefold() if key in names else verbs[key] for key in rivals}
     # An English word is still a name if a keyboard has left its capital on it, or if it is how the name begins.
-    is_name = all(key in names and (is_capital or (len(word) > 3 and key.startswith(word))) for key in nearest)
+    is_name = all(
+        key in names and (is_capital or (key.startswith(word) and len(key) > len(word) + 1)) for key in nearest
+    )
     # Of several verbs, the rest of the clause shows which is meant.
     is_one = len(meanings) == 1 or (
         len(word) > 3 and not any(key in names for key in rivals if distances[key] == least)

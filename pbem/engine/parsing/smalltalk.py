@@ -17,10 +17,11 @@ CLASSES = {
         | now or never | nothing for it | isn't/aren't/wasn't it/i/they/we/he/she | at least | too early/soon
         | as they/you say | no one else moves | please me | orders/turn [are/is] attached | see [the] file/attachment
         | see attached | hard to say | play well/nice/fair/safe | i think it's now or never | see what/how it/that is
-        | bear with me | nobody else moves | fair enough | first time playing | can't/cannot wait
-        | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings
-        | no offence/offense | oh no | not bad | not fair | not again | why not | not impressed/happy
-        | this/last {_PERIOD} | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
+        | better get moving/going | let battle commence | bear with me | nobody else moves | fair enough
+        | first time playing | can't/cannot wait | can't/cannot believe [{_IT}]
+        | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense | oh no
+        | not bad | not fair | not again | why not | not impressed/happy | this/last {_PERIOD} | last night
+        | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
         | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
         | that/this was | that's/thats a | that hurt/hurts/stung/stings | that's/thats not fair/nice/good/cricket
         | bring it [on] | here goes [nothing] | here we/i go/come [again] | off we go | let's/lets go/roll/play/begin
@@ -75,7 +76,7 @@ CLASSES = {
         canceled disregard forget undo revert retract withdraw withdrawn rescind void delete remove omit skip drop nix
         belay bin instead rather meant correction correct corrected typo mistake mistaken error wrong accident
         accidentally change changed amend edit replace swap switch reverse reversed opposite kidding joking joke jk
-        psych sike bluff bluffing lie lying sarcasm nevermind nvm abort stop halt reconsider reconsidered rethink regret
+        psych sike bluff bluffing lie sarcasm nevermind nvm abort stop halt reconsider reconsidered rethink regret
         prefer better choice except minus without apart besides twice double halve half stet dud bogus fake nonsense
         gibberish | i mean | never mind | my bad | second thought/thoughts | on reflection | hang/hold on/off/up
         | make it/that | take/taking it/that/this/those/them back | take back | taking back | other way

@@ -120,6 +120,10 @@ class Talk:
         return "!" in self._following()
 
     @property
+    def is_label(self) -> bool:
+        return ":" in (self.last, *self._following()[:1])
+
+    @property
     def is_cause(self) -> bool:
         return self.is_attached and (self._following()[:1] == ["so"] or self._following() == [",", "so"])
 

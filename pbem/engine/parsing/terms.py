@@ -104,6 +104,9 @@ class Terms:
             # The "a" of "a13" is no article.
             found = [(end, sense) for end, sense in found if end >= whole or sense.kind in scope.kinds or key == "x"]
         found += self._by_pattern(start)
+        if (key, *(token.key for token in tokens[whole : min(whole + 1, self.stop)])) == ("instead", "of"):
+            # What follows is not wanted, so "instead" may not be passed over by itself.
+            found = [(end, sense) for end, sense in found if end > whole]
         if start + 2 < self.stop and tokens[start + 1].key == "of" and not found and key.isalpha():
             # "Angle of Hope"
             near = slips.mended_pair(key, "of" + tokens[start + 2].key, scope.present.names)
@@ -146,7 +149,11 @@ class Terms:
             found += [(start + 1, sense) for sense in near if sense.mark == LIKELY]
         if key.isalpha() and not longest:
             has_senses = any(sense.kind != "direction" and not sense.guessed for _, sense in found)
-            found += [(whole, sense) for sense in scope.unknown(self.text.typed(start, whole), has_senses)]
+            made_up = scope.unknown(self.text.typed(start, whole), has_senses)
+            if made_up and has_senses and not self.text.opens_line(start):
+                # An army may be called "First".
+                found = [(end, sense) for end, sense in found if sense.kind not in ("first", "filler", "joint", "too")]
+            found += [(whole, sense) for sense in made_up]
         if (
             key.isalpha()
             and len(key) > 3

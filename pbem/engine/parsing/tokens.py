@@ -172,7 +172,9 @@ class Text:
             return not token.glued and not (after and after.glued)
         # The full stop of "18.17" is a slip for a comma.
         in_number = token.key == "." and token.glued and after is not None and after.glued and after.key.isdigit()
-        return token.key in _SENTENCE_ENDS and not in_number
+        # A name in a list may end in "!".
+        in_list = token.key == "!" and after is not None and after.glued and self.word(index + 1) == ","
+        return token.key in _SENTENCE_ENDS and not (in_number or in_list)
 
     def is_open(self, index: int) -> bool:
         """Whether the words on both sides of a line break, just before this token, show that they belong together."""

@@ -71,7 +71,7 @@ def _queue(clause: Clause) -> list[Order] | None:
         or (clause.verb == "switch" and not is_counted)
     )
     is_more = any("more" in noun.marks for noun in made) or "+" in clause.noise or clause.verb in ("+", "add")
-    adds = (clause.verb not in _REPLACING or is_more) and not (repeats or "instead" in clause)
+    adds = (clause.verb not in _REPLACING or is_more) and not (repeats or "instead" in clause or "old" in clause)
     if made and not repeats and not is_counted:
         endless = orders.Queue(cities[0], batches, repeat=True)
         raise UnreadableOrder("how_many", 'Say how many, or "repeat" to go on making them.', endless)
@@ -152,6 +152,8 @@ def _each(kind: Callable[[str, Clause], Order | None]) -> Callable[[Clause], lis
 
 
 def _upgrade(city: str, clause: Clause) -> Order | None:
+    if clause.verb == "raise" and not (clause.noise or "level" in clause):
+        return None
     return orders.Upgrade(city, clause.value("level")) if 0 < clause.value("level", 1) < 10 else None
 
 
@@ -172,6 +174,7 @@ _QUEUE = (
     Role("count", "number", "x", 1.5, optional=True),
     flag("repeat", f"{REPEAT} | and repeat | then repeat"),
     flag("instead", "instead"),
+    Role("old", "type", "instead of | rather than | in place of", None, plural=True, optional=True),
 )
 _QUEUED = f"""+ | up | production | ['s] queue | to the queue | to its queue | next | batch/batches of | some | lots of
     | trained | built | made | both | {_MAKING} | over | new | going | started | each"""
@@ -274,7 +277,7 @@ FORMS = (
         "Add a level, for more income and another wall.",
         _each(_upgrade),
         [_ONE_CITY, Role("level", "number", "to [level/lvl]", None, optional=True)],
-        everyday="level/lvl up | upg | improve | expand",
+        everyday="level/lvl up | raise | upg | improve | expand",
         noise="[by] a/one level",
     ),
     Form(

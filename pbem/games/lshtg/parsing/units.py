@@ -559,7 +559,7 @@ FORMS = (
             Role("units", "unit city", side="own", subject=True, plural=True),
             Role("name", "new_name", "as | to | ->", 0.3),
         ],
-        everyday="call | christen | dub | change the name of",
+        everyday="call | christen | dub | change the name of | be called/named/renamed",
     ),
     Form(
         ("disband",),

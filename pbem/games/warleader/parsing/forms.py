@@ -446,7 +446,8 @@ def actors(markers: str = WITH, bare: float = 0, *, optional: bool = False) -> R
 
 
 _EXCEPT = Role("except", "unit", EXCEPT, None, plural=True, optional=True)
-_FACING = "face | facing | faces | [still/keep] facing | turn [to] [face] | turning [to] [face] | looking | f | fac"
+_FACING = """face | facing | faces | [still/keep] facing | turn [to] [face] | turning [to] [face] | looking [to] | f
+    | fc | fac"""
 _FACES = Role("facing", "heading", _FACING, None, optional=True)
 _PLACES = "hex landmark unit:0.25"
 _ENEMY = Role("target", "unit hex:0.25 mark landmark:0.5", AIMED, 0, "enemy", plural=True)
@@ -526,8 +527,8 @@ FORMS = (
             flag("far", AS_FAR),
             _EXCEPT,
         ],
-        everyday=f"""{MOVE} | {_SEIZES} | m | wd | disengage | make a withdraw/withdrawal | w / d | join | chase
-            | pursue | follow | wheel | swing | close up | fly""",
+        everyday=f"""{MOVE} | {_SEIZES} | m | wd | disengage | retire | break off and retire
+            | make a withdraw/withdrawal | w / d | join | chase | pursue | follow | wheel | swing | close up | fly""",
         guesses=f"guard | defend | hold | cover | support | {ANY_VERB}",
         noise=f"{ON_THE_WAY} | up/down/along/by the road | across/over the river",
         verbless=1,

@@ -97,6 +97,12 @@ def _play(clause: Clause) -> list[Order] | None:
     )
     clause.cost += 3 * (clause.verb == "use" and cards[0].value not in scope.hand)
     clause.cost += 3 * (scope.asked == SET_UP and not clause.is_plain)
+    clause.cost += 3 * (
+        scope.view is not None
+        and is_summons
+        and cards[0].value in scope.summoned
+        and scope.hand.count(cards[0].value) < 2
+    )
     if not clause.verb and not _is_short_for_play(clause, is_summons):
         return None
     aims = CARDS[cards[0].value].aims if cards[0].value in CARDS else None
@@ -105,6 +111,9 @@ def _play(clause: Clause) -> list[Order] | None:
     if is_summons and not aims:
         clause.cost += 4 * any(target.name for target in targets)
     earlier = clause.previous.all("card") if clause.previous and clause.previous.form is clause.form else []
+    clause.cost += 2 * (
+        "option" in clause and "amount" not in clause and bool(clause.noise & {"mind points", "life", "damage"})
+    )
     clause.cost += 2 * ("twice" in clause and "option" in clause)
     is_again = [card.value for card in (*earlier, *cards)].count(cards[0].value) > 1
     clause.cost += 4 * (is_again and scope.hand.count(cards[0].value) == 1)
@@ -169,7 +178,7 @@ def _counter(clause: Clause) -> Order | None:
 
 def _use(clause: Clause) -> Order | None:
     source = clause["source"]
-    if clause.verb in ("switch", "change", "set") and "option" not in clause:
+    if clause.verb in ("switch", "change", "set", "give") and "option" not in clause:
         return None
     if source.value in clause.scope.hand and source.cost >= ABSENT and not clause.is_waiting:
         # What is only in hand is used by playing it.
@@ -396,7 +405,7 @@ _AMOUNT = Role(
     1,
     optional=True,
 )
-_OPTION = Role("option", "option", "as | to | into | with | in", None, plural=True, optional=True)
+_OPTION = Role("option", "option", "as | to | into | with | in", 2.5, plural=True, optional=True)
 _PARTNER = Role("partner", "card:0.5", "with", None, optional=True)
 _TARGET = Role(
     "target",
@@ -467,7 +476,7 @@ FORMS = (
         "Use an ability of a card in play.",
         _use,
         [Role("source", "piece square:1", "of", side="own", subject=True), _TARGET, _AMOUNT, _OPTION, cues.REPEAT],
-        everyday="activate | trigger | switch | change | set",
+        everyday="activate | trigger | give | switch | change | set",
         noise=f"['s] ability/power/special | its/his/her ability/power | mode | [at] the top [card] of | {_AMOUNTS}",
     ),
     Form(
@@ -560,7 +569,7 @@ FORMS = (
         "cancel NUMBER|all",
         "Drop standing orders.",
         _cancel,
-        [Role("number", "number", "number | no. | #", plural=True, optional=True), flag("all", "all [of]")],
+        [Role("number", "number", "number | no. | #", plural=True, optional=True), flag("all", "all [of] | both [of]")],
         everyday="drop | get rid of | forget | remove | delete | scrap | clear",
         noise="standing order | standing orders | order | orders",
     ),
@@ -601,7 +610,8 @@ FORMS = (
             flag("unwalled", "with no walls/blockades | without [any] walls/blockades"),
             Role("added", "card", "[but] with/plus/add | for", None, plural=True, optional=True),
         ],
-        everyday="take | pick | choose | use | play | try | go | have | want | like | select | give me | run | fancy",
+        everyday="""take | pick | choose | use | play | try | go | have | want | like | select | give me/us | run
+            | fancy""",
         noise="""deck | one | is fine/good | will do | it is | sounds good/fun | it's | as my deck | ready made
             | ready - made""",
         verbless=1,

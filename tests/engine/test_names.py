@@ -1,0 +1,38 @@
+"""An order sent as JSON is read through its text, with no position, so each name has to read back as itself."""
+
+from itertools import pairwise
+
+from pbem.games.lshtg.figures import tables
+from pbem.games.lshtg.names import Catalog
+from pbem.games.warlords.names import OPTIONS
+from tests.engine.test_language import GRAMMAR, PLAY
+from tests.lshtg.table import GRAMMAR as LSHTG
+
+
+def misread(grammar, texts):
+    return [(text, str(order)) for text in texts if str(order := grammar.reads(text)) != text]
+
+
+def test_every_card_and_option_of_warlords():
+    cards = PLAY.setup.data.cards
+    texts = [f"{'summon' if card.type == 'creature' else 'cast'} {card.name}" for card in cards]
+    texts += [
+        form.format(card.name) for card in cards for form in ("cast Dispell on {} 2", "discard {}", "use {} on f7")
+    ]
+    texts += [f"cast Wish as {one}, {other}" for one, other in pairwise(OPTIONS)]
+    assert misread(GRAMMAR, texts) == []
+
+
+def test_every_name_of_lshtg():
+    names = Catalog(tables(), ()).spellings
+    texts = [f"plan U1: {one}, {other}" for one, other in pairwise(names["ability"])]
+    texts += [f"move 2 {kind} to 5,5" for kind in names["type"]]
+    texts += [f"cast {spell} at 5,5 with U1" for spell in names["spell"]]
+    texts += [f"buy Home {enhancement}" for enhancement in names["enhancement"]]
+    assert misread(LSHTG, texts) == []
+
+
+def test_names_that_a_player_may_make_up():
+    forms = "army {} U1", "move {} to 5,5", "queue {} 5 Scout", "rally Home to {}", "found {} at 5,5", "name U1 as {}"
+    names = "North", "Guard", "Outpost", "First", "Scouts2", "Left", "Home", "Victory", "Storm", "Watch", "Main", "Best"
+    assert misread(LSHTG, [form.format(name) for form in forms for name in names]) == []
