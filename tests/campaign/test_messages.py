@@ -38,6 +38,7 @@ def heard(letters):
         ("say: Hello\nCheers,\nAda\nTel. 555 0199", "Hello", "Hello"),
         ("say: Hello\nAda Quill\nTel. 555 0199", "Hello", "Hello"),
         ("say: Hello\nSent from my phone", "Hello", "Hello"),
+        ("say: Hello\n-- \nAda Quill, 12 Sample Street\nTel. 555 0199", "Hello", "Hello"),
         ("say: Hello // a bluff", "Hello", "Hello"),
         ("say: Hello\n// a bluff", "Hello", "Hello"),
         ("say: Hello\ndig a1", "Hello", "Hello"),

@@ -2,11 +2,15 @@
 
 from itertools import pairwise
 
+import pytest
+
 from pbem.games.lshtg.figures import tables
 from pbem.games.lshtg.names import Catalog
+from pbem.games.lshtg.orders import LONGEST_LIST
 from pbem.games.warlords.names import OPTIONS
 from tests.engine.test_language import GRAMMAR, PLAY
 from tests.lshtg.table import GRAMMAR as LSHTG
+from tests.readings import outcome
 
 
 def misread(grammar, texts):
@@ -36,3 +40,9 @@ def test_names_that_a_player_may_make_up():
     forms = "army {} U1", "move {} to 5,5", "queue {} 5 Scout", "rally Home to {}", "found {} at 5,5", "name U1 as {}"
     names = "North", "Guard", "Outpost", "First", "Scouts2", "Left", "Home", "Victory", "Storm", "Watch", "Main", "Best"
     assert misread(LSHTG, [form.format(name) for form in forms for name in names]) == []
+
+
+@pytest.mark.parametrize("form", ["army Flock {}", "move {} to 5,5", "attack 5,5 with {}", "stance {} hold"])
+def test_the_longest_list(form):
+    text = form.format(", ".join(f"U{number}" for number in range(1, LONGEST_LIST + 1)))
+    assert (misread(LSHTG, [text]), outcome("realm", text)) == ([], text)

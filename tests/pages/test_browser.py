@@ -251,3 +251,14 @@ def test_a_newcomer_is_in_a_game_in_two_clicks_and_answers_its_letter(page, tmp_
         page.frame_locator("iframe").get_by_role("link", name="Your page for this game").click()
         expect(page).to_have_url(game)
         expect(page.locator("main")).to_contain_text('Carried out: "ready"')
+
+
+def test_an_offer_is_played_by_its_button(page, host, service):
+    service.create()
+    page.goto(host.link(0))
+    page.locator("#box").fill("deck Crypt?")
+    press(page, "Send and finish")
+    assert not service.game.has_sealed_orders(0)
+    press(page, "Yes, play these")
+    expect(page.locator("main")).to_contain_text("Waiting for Ben")
+    assert service.game.has_sealed_orders(0)

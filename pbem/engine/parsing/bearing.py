@@ -114,7 +114,8 @@ def _of_signature(talk: Talk) -> str:
         return "correction"
     if talk.has("pointer", "orders") or talk.names:
         return talk.first_of("deferral", "correction", "negation", "time", "condition")
-    return talk.first_of("deferral", "correction") if len(talk.words) <= 2 * _SHORT else ""
+    is_address = len(talk.words) > 1 and not any(talk.terms.text.word(at).islower() for at in talk.words)
+    return talk.first_of("deferral", "correction") if len(talk.words) <= 2 * _SHORT and not is_address else ""
 
 
 def _governing(part: Talk, whole: Talk, setting: Setting) -> str:

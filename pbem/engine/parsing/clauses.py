@@ -269,7 +269,9 @@ class Filler:
                     or noun.kind == HEADING
                     or not (self.scope.kinds.get(noun.kind) or self.scope.kinds.get(last.noun.kind))
                 )
-                yield filled(last.role, noun, last.marker, cost + (0 if is_listed else _UNLISTED))
+                # Once it is plainly a list, its length does not count against it, nor widen the search.
+                is_long = draft.joint == "pause" and len(draft.fills) > 2 and draft.fills[-3].role is last.role
+                yield filled(last.role, noun, last.marker, cost + (-_PAUSE * is_long if is_listed else _UNLISTED))
         if draft.joint == "and":
             return
         roles, taken = draft.form.roles, [fill.role for fill in draft.fills]

@@ -123,6 +123,8 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
     if has_verb and any(fill.noun.kind in scope.pieces and fill is draft.fills[0] for fill in fronted):
         return None
     markers = {fill.role.name: fill.marker for fill in draft.fills if fill.marker}
+    # In "use Teleport on f7", what follows "use" is a name and no verb.
+    cost += 4 * ("<causative>" in draft.noise and not any(fill.is_fronted for fill in draft.fills))
     borrowed = "" if draft.verb else _borrows(draft, context)
     verb = draft.verb.value if draft.verb else borrowed.strip()
     clause = Clause(form, scope, verb, fills, markers, draft.noise, context.heading, context.conditions)

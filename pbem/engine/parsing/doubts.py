@@ -158,15 +158,11 @@ def _placed(found: Findings, entries: Sequence[Entry], chat: bool) -> Iterator[t
         else:
             is_postscript = text.tokens[talk.start].key.replace(".", "") in ("ps", "pps", "oh", "btw", "also", "and")
             signature = len(text.tokens) if is_postscript else signature
+            is_writer = any(sense.kind == PLAYER and sense.side == "own" for _, sense in talk.terms.at(talk.start))
+            if is_writer and text.opens_line(talk.start) and not any(map(str.islower, map(text.word, talk.words))):
+                signature = min(signature, talk.start)
             yield talk, "signature" if talk.start >= signature else "closing"
-            is_name = text.opens_line(talk.start) and any(
-                s.kind == PLAYER and s.side == "own" for _, s in talk.terms.at(talk.start)
-            )
-            if (
-                talk.is_sign_off
-                or (is_name and len(talk.words) < 3)
-                or (chat and "sent" in talk.classes.get("phrase", "").lower())
-            ):
+            if talk.is_sign_off or (chat and talk.is_device):
                 signature = min(signature, talk.start)
 
 

@@ -170,4 +170,6 @@ def conditional(tests: Sequence[Any], clause: Clause, order: Any, otherwise: Ord
         raise UnreadableOrder("standing.order", "A standing order casts a fast spell or uses an ability.")
     if figures and not figures.fast:
         raise UnreadableOrder("standing.slow", f"{figures.name} is slow, so it could never answer anything.")
+    if isinstance(order, orders.Summon):
+        raise UnreadableOrder("standing.order", "A standing order casts a fast spell or uses an ability.")
     return orders.Standing(first, order, next(iter(others), None), "repeat" in clause)

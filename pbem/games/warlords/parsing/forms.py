@@ -30,7 +30,7 @@ from pbem.engine.parsing.scope import ABSENT, Noun, Side
 from pbem.games.warlords import decklist, orders
 from pbem.games.warlords.board import FILES, PLACES, rectangle
 from pbem.games.warlords.figures import LIMIT, WARLORD
-from pbem.games.warlords.names import Catalog
+from pbem.games.warlords.names import OPTIONS, Catalog
 from pbem.games.warlords.orders import IT, Named
 from pbem.games.warlords.parsing import cues
 from pbem.games.warlords.parsing.scope import WarlordsScope
@@ -111,9 +111,8 @@ def _play(clause: Clause) -> list[Order] | None:
     if is_summons and not aims:
         clause.cost += 4 * any(target.name for target in targets)
     earlier = clause.previous.all("card") if clause.previous and clause.previous.form is clause.form else []
-    clause.cost += 2 * (
-        "option" in clause and "amount" not in clause and bool(clause.noise & {"mind points", "life", "damage"})
-    )
+    # Some options are also words that add nothing elsewhere.
+    clause.cost += 2 * (clause.marked("option", ("as",)) and any(word.title() in OPTIONS for word in clause.noise))
     clause.cost += 2 * ("twice" in clause and "option" in clause)
     is_again = [card.value for card in (*earlier, *cards)].count(cards[0].value) > 1
     clause.cost += 4 * (is_again and scope.hand.count(cards[0].value) == 1)
@@ -405,7 +404,8 @@ _AMOUNT = Role(
     1,
     optional=True,
 )
-_OPTION = Role("option", "option", "as | to | into | with | in", 2.5, plural=True, optional=True)
+_OPTION = Role("option", "option", "as | to | into | with | in", None, plural=True, optional=True)
+_GRANTED = Role("option", "option", _OPTION.markers, 2.5, plural=True, optional=True)
 _PARTNER = Role("partner", "card:0.5", "with", None, optional=True)
 _TARGET = Role(
     "target",
@@ -475,7 +475,7 @@ FORMS = (
         "use CARD [on TARGET] [for X] [as OPTION]",
         "Use an ability of a card in play.",
         _use,
-        [Role("source", "piece square:1", "of", side="own", subject=True), _TARGET, _AMOUNT, _OPTION, cues.REPEAT],
+        [Role("source", "piece square:1", "of", side="own", subject=True), _TARGET, _AMOUNT, _GRANTED, cues.REPEAT],
         everyday="activate | trigger | give | switch | change | set",
         noise=f"['s] ability/power/special | its/his/her ability/power | mode | [at] the top [card] of | {_AMOUNTS}",
     ),
