@@ -77,7 +77,12 @@ def test_a_signature_is_passed_over(footer):
     [
         *("Next turn:", "Plan B:", "Turn nine", "Second round:", "Ben wrote:", "Don't play these yet.", "What if"),
         *("Just a draft!", "Should I do this?", "If the Blob moves away:", "// for next turn", "Oh sure,"),
-        *("The Scout is joining in.", "Counter the next spell Ben casts", "Please wake me when he comes close."),
+        *(
+            "The Scout is joining in.",
+            "Xqz me.",
+            "Counter the next spell Ben casts",
+            "Please wake me when he comes close.",
+        ),
     ],
 )
 def test_what_may_govern_the_orders_below_it_holds_them_up(above):

@@ -9,6 +9,7 @@ from pbem.engine.parsing import remarks
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
 from pbem.engine.parsing.shared import END
+from pbem.engine.parsing.slips import is_english
 from pbem.engine.parsing.talk import Talk
 
 # Where talk stands among the orders.
@@ -147,13 +148,15 @@ def _governing(part: Talk, whole: Talk, setting: Setting) -> str:
 
 def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
     terms, keys = part.terms, part.keys
-    if "please" in keys[:-1] and keys[keys.index("please") + 1] not in ("i", "thanks", "my", "the"):
+    asked = (terms.text.tokens[at + 1].key for at in part.words[:-1] if terms.text.tokens[at].key == "please")
+    if any(key not in ("i", "thanks", "my", "the") for key in asked):
         return True
     if any(" turn" in phrase and END in terms.words.verbs.get(phrase, ()) for phrase in part.phrases):
         return not part.has("copula")
     is_whole = remarks.has_verb(terms, part.start, part.stop)
     is_own = any(name.side == "own" for name in part.names[:1])
     is_doing = any(one in ("is", "are") and two.endswith("ing") for one, two in pairwise(keys))
+    is_doing = is_doing and not (part.has("social") or ("getting" in keys and keys[-1].endswith("ed")))
     is_mine = any(one == "i'm" and two.endswith("ing") for one, two in pairwise(keys)) and not part.has("social")
     is_alike = is_own and "same" in keys
     if ((is_own and is_doing) or (is_mine and (whole.names or setting.is_below)) or is_alike) and not setting.is_cause:
@@ -165,11 +168,15 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
         is_cry = len(whole.words) == 1 and whole.is_exclaimed
         is_command = verbs[0] == part.words[0] or keys[0] in ("everyone", "everybody", "all")
         is_plain = any(at == verbs[0] and verb not in _EVERYDAY for at, verb in part.verbs)
-        is_excuse = part.has("social") and not (is_command and (len(keys) < 3 or keys[1] in _POINTERS or is_plain))
+        is_excuse = part.has("social", "phrase") and not (
+            is_command and (len(keys) < 3 or keys[1] in _POINTERS or is_plain)
+        )
         if not is_cry and (part.names or not (is_excuse or (part.has("negation") and not is_command))):
             return True
     if not part.names:
-        return False
+        # A few words with one that is no English may be shorthand, as "PoF me" is.
+        is_terse = not (is_whole or part.has("social", "phrase") or setting.is_below) and 1 < len(keys) < 5
+        return is_terse and not all(is_english(key) or not key.isalpha() for key in keys)
     if setting.is_cause:
         return not is_whole and bool(part.squares)
     is_explained = setting.place == "opening" and all(map(setting.has, part.names))
@@ -196,7 +203,7 @@ def _is_afterthought(part: Talk, whole: Talk, setting: Setting) -> bool:
         return True
     is_gloss = part.is_attached and not part.has(NUMBER)
     if part.names:
-        is_about_them = all(setting.has(name) or name in part.squares for name in part.names)
+        is_about_them = all(setting.has(name) or name.kind not in terms.scope.pieces for name in part.names)
         is_jeer = is_sociable and all(name.side == "enemy" and setting.has(name) for name in part.names)
         return not ((is_gloss and is_about_them) or is_jeer or terms.ends(whole.start, "sign-off"))
     is_told = keys[0] in ("he", "she", "they") and not is_gloss and not remarks.is_past(terms, part.words)

@@ -195,6 +195,10 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
     ):
         # After "A hits B", "C -> d4" is no second attack.
         clause.cost += 1.5
+    for role in (role for role in form.roles if role.side == "enemy" and not role.optional):
+        # "Go after the Scout and attack"
+        if draft.verb and not draft.fills and context.is_near and context.is_enemy_last:
+            clause.fills.setdefault(role.name, [marked(noun, "pronoun") for noun in context.enemy])
     if not subject or subject.name in clause.fills:
         return
     for nouns, is_sure in ((context.own if context.is_near else (), not context.is_crowded), (context.topic, True)):

@@ -93,13 +93,14 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | that's/thats my turn/go/lot/move [done/over] | that is my turn/go/lot/move [done/over] | that's/thats me [done]
     | that'll do [me] | that will do [me] | that/this ends/concludes/completes/finishes my/the turn/go/orders
     | that's/thats the lot/turn | that's/thats [the] end of my/the turn/go | that is the end of my/the turn/go
-    | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you | ur turn/go
-    | nothing else/more/further [to do/add] [from me] | no [more/further/other/new] orders/changes/moves | do nothing
-    | no response | nothing this turn/round/go | nothing to do/add/change | nothing new | i'm/im not doing anything
-    | i am not doing anything | call it/that a turn/day | keep/leave everything/things as/where it/they is/are
-    | skip [my/this/the] turn | is all | otherwise i'm/im ready/done | nothing i can do | good to go | over and out
-    | ready when you are | ready for battle/action/war | ready to go/start/play/begin | orders complete/end/ends
-    | carry on as before | that should do it | i pass"""
+    | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you/her/him/them
+    | ur turn/go | nothing else/more/further [to do/add] [from me]
+    | [have] no [more/further/other/new] orders/changes/moves | do nothing | no response | nothing this turn/round/go
+    | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything
+    | call it/that a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
+    | otherwise i'm/im ready/done | nothing i can do | good to go | over and out | ready when you are
+    | ready for battle/action/war | ready to go/start/play/begin | orders complete/end/ends | carry on as before
+    | that should do it | i pass"""
 # Said to a question out of turn, they decline to answer it.
 NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter
     | let it/that/him/her/them happen/resolve/through/go/stand | let it/that go through/ahead | allow it/that
@@ -119,15 +120,16 @@ HOLD = """hold | keep/leave [my/the] turn open | don't/dont end [my/the] turn [y
     | see the damage/result/results before/first"""
 
 _WILL = "[just/now/then/also]"
-GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | hallo | hola | bonjour | ciao | ahoy
-    | [good] morning/afternoon/evening | good day | hi/hello/hey there/all/again/everyone/folks | g'day | salut"""
+GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | hallo | hola | guten tag | buenas
+    | bonjour | ciao | ahoy | [good] morning/afternoon/evening | good day | hi/hello/hey there/all/again/everyone/folks
+    | g'day | salut"""
 SIGN_OFF = """[many] thanks [a lot] | thanks/thx again/all | thank you [very/so much] | thank you kindly | thx | ty | ta
     | cheers | [best/kind/warm/kindest] regards | best [wishes] | warm/good wishes | love from | all the best
     | yours [sincerely/faithfully/truly] | sincerely | bye | take care | love | saludos | gracias | merci | danke | tia
-    | thanks in advance | xx | xxx | good luck | gl | hf | glhf | gg | kthx | thanx | tks | much obliged | respectfully
-    | with love/thanks/regards | cordially | warmly | mit freundlichen/besten grussen | viele/liebe/beste grusse | gruss
-    | cordialement | groeten | un saludo | atentamente | ciao | cumprimentos | med vanliga halsningar
-    | met vriendelijke groet"""
+    | thanks in advance | xx | xxx | my compliments | good luck | gl | hf | glhf | gg | kthx | thanx | tks
+    | much obliged | respectfully | with love/thanks/regards | cordially | warmly | mit freundlichen/besten grussen
+    | viele/liebe/beste grusse | gruss | cordialement | groeten | un saludo | atentamente | ciao | cumprimentos
+    | med vanliga halsningar | met vriendelijke groet"""
 ADDRESSEE = """sir or madam | referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks
     | all | team | friend"""
 
@@ -147,7 +149,7 @@ CLASSES = {
         | as planned/suggested/usual/before | as you suggest/suggested | of course | obviously | definitely | again
         | if you please | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
         | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself
-        | herself | themselves | all the same | anyway""",
+        | herself | themselves | all the same | ever | anyway""",
     # It asks politely, or else it asks a question.
     "request": "could/would/will/can you/u [please/kindly] | can/could/may i/we [please] | can | could | may",
     "should": "should | better | ought to | had better",
@@ -164,10 +166,10 @@ CLASSES = {
     "joint": f"""then | than | and then | next | after that/which/this | after , | afterwards | afterward | finally
         | lastly | last | so | ok | okay | k | kk | alright | all right | well | oh | ah | anyway | anyways | yeah | yes
         | yep | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
-        | furthermore | with that | here goes | here we go | in the meantime | at the same time | while | whilst | lol
-        | haha | hmm | hm | ouch | ow | ugh | argh | wow | yay | cool | nice | great | good | fine | right then | righto
-        | therefore | new/next line | newline | full stop | to finish | to start [with] | as for | ha | heh | lmao
-        | {_WILL}""",
+        | furthermore | with that | whatever | here goes | here we go | in the meantime | at the same time | while
+        | whilst | lol | haha | hmm | hm | ouch | ow | ugh | argh | wow | yay | cool | nice | great | good | fine
+        | right then | righto | therefore | new/next line | newline | full stop | to finish | to start [with] | as for
+        | ha | heh | lmao | {_WILL}""",
     "first": "first | firstly | first of all | first off/up",
     "but": "but",
     "if": """if | should | standing order : if | [as a] standing order [,] if | only if | provided [that] | as long as
@@ -177,7 +179,8 @@ CLASSES = {
     "reason": """because | cos | cuz | coz | since | as | so [that] | so [that] they/he/she/it/i/we can | so as to
         | in order to | to | hoping | before i/we lose | before the same | before it's too late | ready to/for
         | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they | just in case
-        | for safety/cover/protection/support/defence/defense/luck/fun/now | out of [harm's] way/range/reach/danger""",
+        | to help [out] | for safety/cover/protection/support/defence/defense/luck/fun/now
+        | out of [harm's] way/range/reach/danger""",
     "article": "the | some | that | those | this | these | da | teh",
     "one": "a | an | a single | some more",
     "every": "all | every | each | all and every | the whole [of] | the entire",

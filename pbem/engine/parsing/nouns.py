@@ -189,6 +189,15 @@ class Nouns:
         )
         # "Both Crossbow units", "the Reserve army"
         titles = self._word(end, "unit", "units", "army", "guys") if sense.kind in self.scope.pieces else []
+        # A keyboard makes "Pike's 2" of "Pikes 2".
+        end = next(
+            (
+                last
+                for last in self._word(end, "'s")
+                if self.terms.ends(last, NUMBER) and sense.kind in self.scope.pieces
+            ),
+            end,
+        )
         for after, numbered in (*self._numbered(end, noun), *((last, marked(noun, cost=0.2)) for last in titles)):
             for later, named in self._named_again(after, numbered):
                 for last, placed in (*self._placed(later, named), *self._owned(later, named)):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pbem.engine.orders import Problem, Resign, UnreadableOrder
-from pbem.engine.parsing import shared, smalltalk, verbs
+from pbem.engine.parsing import remarks, shared, smalltalk, verbs
 from pbem.engine.parsing.clauses import TooTangled
 from pbem.engine.parsing.context import Context
 from pbem.engine.parsing.doubts import Findings, weighed
@@ -278,12 +278,13 @@ class _Reader:
                 raise TooTangled
             return
         phase, start = self._phase(terms, start)
+        first = start
         while start < stop:
             parse = self._settled(self._parse(terms, start))
             clauses = [part.clause for part in parse.parts if isinstance(part, Placed)]
             if self._is_talk(clauses, terms, start):
                 if not (self.grammar.text_verbs and self._by_verb(start, stop, lambda: self._reworded(start, stop))):  # noqa: B023
-                    found.talk.append(Talk(terms, start, stop, is_question))
+                    found.talk.append(Talk(terms, start, stop, is_question, is_attached=start > first))
                     found.misses += bool(found.talk[-1].names)
                     self._mention(terms, start, stop)
                 return
@@ -390,7 +391,8 @@ class _Reader:
                 raise TooTangled
             return whole or Parse((), 0, self.context)
         options = [whole, None if is_whole else self._parser(terms, partly=True).parse(start, self.context)]
-        if terms.has_guesses:
+        spans = remarks.parts(terms, start, terms.stop)
+        if terms.has_guesses and not all(remarks.remark(terms, *span) for span in spans):
             guessed = self._parser(self._terms(terms.stop, guessing=True)).parse(start, self.context)
             if guessed and _is_lone_slip(guessed) and not is_english(self.text.tokens[start].key):
                 return guessed

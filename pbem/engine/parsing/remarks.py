@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pbem.engine.parsing import smalltalk
 from pbem.engine.parsing.english import phrases
-from pbem.engine.parsing.scope import PLAYER, Sense
+from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
 from pbem.engine.parsing.terms import Terms
 
 _BREAKS = frozenset(phrases(", | - | : | ( | ) | ... | so | but | and | because | though | although | then | since"))
@@ -141,6 +141,8 @@ def is_order_verb(terms: Terms, start: int, at: int) -> bool:
         tokens[at - 1].key in _DETERMINERS or (at > start + 1 and tokens[at - 2].key in ("a", "an"))
     )
     is_noun |= at > start and tokens[at].key.endswith("s") and tokens[at - 1].key.isdigit() and at < start + 2
+    is_noun |= start < at < start + 2 and bool(terms.ends(at - 1, NUMBER)) and tokens[at].key == "damage"
+    is_noun |= at > start and tokens[at - 1].key in ("for", "in", "without") and not terms.ends(at + 1, "article")
     is_denied = bool(before & {"not", "can't", "cannot", "don't", "won't", "didn't", "couldn't", "about", "of"})
     is_over = tokens[at].key.endswith("ed") and bool(before & (_PRESENT | _PAST | {"he", "she", "you", "they"}))
     return not (is_noun or is_denied or is_over or terms.named(at)) and is_action(terms, at)

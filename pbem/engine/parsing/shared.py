@@ -14,7 +14,7 @@ _FIRM = frozenset(phrases(english.END))
 
 
 def _end(clause: Clause) -> Order | None:
-    clause.is_faint = clause.verb not in _FIRM
+    clause.is_faint = clause.verb not in _FIRM and not clause.verb.startswith("let it")
     return End()
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pbem.engine.parsing import remarks, smalltalk
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
+from pbem.engine.parsing.slips import is_english
 from pbem.engine.parsing.terms import Terms
 from pbem.engine.parsing.text import echo
 from pbem.engine.parsing.tokens import UNFINISHED
@@ -70,9 +71,10 @@ class Talk:
 
     @property
     def unknown(self) -> str:
-        """The one word that means nothing in the game, if there is just one."""
+        """The one word that may be a name and means nothing in the game, if there is just one."""
         words = [self.terms.text.typed(at, self.terms.after(at)) for at in self.words if not self.terms.at(at)]
-        return words[0] if len(words) == 1 else ""
+        is_odd = len(words) == 1 and (words[0].istitle() or not (is_english(words[0].lower()) or "'" in words[0]))
+        return words[0] if is_odd else ""
 
     @property
     def last(self) -> str:

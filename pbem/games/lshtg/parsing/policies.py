@@ -107,7 +107,7 @@ FORMS = (
         _allow,
         _PERMIT,
         everyday="let | permit",
-        noise="mana",
+        noise="mana | in battle/battles/combat",
     ),
     Form(("forbid",), "forbid WHO: ABILITY", "Stop using it.", _allow, _PERMIT, noise="mana"),
 )

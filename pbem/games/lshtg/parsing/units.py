@@ -295,7 +295,9 @@ def _name(clause: Clause) -> str | None:
 
 
 def _army(clause: Clause) -> Order | None:
-    clause.cost += 3 * any("new" in noun.marks and noun.value == EVERYONE for noun in clause.all("units"))
+    if any("new" in noun.marks and noun.value == EVERYONE for noun in clause.all("units")):
+        clause.cost, clause.doubt = clause.cost + 3, "It is taken to be about those that are yet to be made."
+        return orders.Rally(EVERYONE, _name(clause))
     is_known = clause["name"].kind == "unit" and "unknown" not in clause["name"].marks
     if not (clause.is_plain or is_known or clause.noise & {"army", "new army", "into an army", "as an army"}):
         return None
@@ -324,7 +326,8 @@ def _rename(clause: Clause) -> Order:
     who = (Pick(subject.value),) if subject.kind == "city" else clause.scope.who(clause)
     name = _name(clause)
     assert name
-    clause.focus = [Noun(subject.kind, name, "own")]
+    # "It" and "there" now go by the new name.
+    clause.fills["units"] = [Noun(subject.kind, name, "own")]
     return orders.Rename(who, name)
 
 

@@ -217,8 +217,8 @@ FORMS = (
             )
         ],
         everyday="""wake | let me know | write [to] | send me a/an letter/mail/email/note | do write [to]
-            | do send me a letter | email | mail | tell | alert | notify | ping | check with | warn | stop asking/waking
-            | don't/never ask/wake | do not ask/wake""",
+            | do send me a letter | email | mail | tell | alert | notify | ask to be notified/told/woken | ping
+            | check with | warn | stop asking/waking | don't/never ask/wake | do not ask/wake""",
         noise="me | up | from now on",
     ),
 )
@@ -250,7 +250,7 @@ _STATES = {
     # One that breaks may have fled or gone since.
     ("unbroken", True): "breaks | break",
 }
-_NOT, _IS = flag("not", "not | isn't | aren't | doesn't | don't"), "is | are | still | by then | then"
+_NOT, _IS = flag("not", "not | isn't | aren't | doesn't | don't"), "'s | is | are | still | by then | then"
 TESTS = (
     Form(
         (),

@@ -548,8 +548,8 @@ FORMS = (
         "Get into contact by the best side, and strike.",
         _attack,
         _MELEE,
-        everyday=f"""{ATTACK} | go after | chase/hunt/run down | go in [against/on] | storm | turn/move and attack
-            | finish off | keep hitting/attacking/fighting""",
+        everyday=f"""{ATTACK} | gang up | go after | chase/hunt/run down | go in [against/on] | storm
+            | turn/move and attack | finish off | keep hitting/attacking/fighting""",
         guesses=f"kill | destroy | flank | outflank | throw | {ANY_VERB}",
         noise=f"{_CLOSE_BY} | in",
     ),

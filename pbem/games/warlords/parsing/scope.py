@@ -58,7 +58,7 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
         ("creature | creatures", Sense("piece", CREATURE, cost=ABSENT)),
         ("deck", Sense("piece", DECK, cost=ABSENT)),
         ("hand", Sense("piece", WARLORD, cost=ABSENT)),
-        ("me | myself | my guy/man/dude/hero/king/leader", Sense("piece", WARLORD, "own", ABSENT, owner="my")),
+        ("me | myself | self | my guy/man/dude/hero/king/leader", Sense("piece", WARLORD, "own", ABSENT, owner="my")),
         ("enemy | opponent | you | yourself", Sense("piece", WARLORD, "enemy", ABSENT, owner="enemy")),
         ("the attacker", Sense("piece", IT.name, cost=ABSENT)),
         ("nobody | nothing | none | no one", Sense("piece", NOBODY.name, cost=ABSENT)),
@@ -148,6 +148,8 @@ class WarlordsScope(Scope):
             self.present.name((name, *aliases), Sense(kind, name))
             self.present.name(["counter"] * ((kind, name) == ("piece", "Counterspell")), Sense(kind, name, cost=0.4))
             initials = "".join(word[0] for word in _fragments(name))
+            if len(words := name.split()) > 2:
+                shortened["".join(word[0] for word in words).title()].add(name)
             for word in (*_fragments(name), *(w for alias in aliases for w in _fragments(alias)), initials):
                 shortened[word.title()].add(name)
         for word, meant in shortened.items():
