@@ -29,7 +29,7 @@ def test_manners_change_nothing(typed):
     "typed",
     [
         *("No changes this turn", "I'm not doing anything this turn", "Keep everything as it is", "do nothing"),
-        *("Ready. Good luck Ben!", "Pass, thanks", "I'll pass", "No response.", "My turn is over"),
+        *("Ready. Good luck Ben!", "Pass, thanks", "I'll pass", "No response.", "My turn's over"),
         *("That's my go finished", "It is all for my turn", "I'll end my turn there", "Nothing else, end my turn"),
     ],
 )

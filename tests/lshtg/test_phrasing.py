@@ -239,6 +239,11 @@ def test_of_more_than_are_asked_for_the_nearest_go_and_leaders_last():
     assert [unit.number for unit in game.units("ada") if unit.task] == [3]
 
 
+def test_the_other_is_the_one_that_no_order_has_named():
+    game = given(side("Scout 3,3", "Scout 1,1")).when("ada", "Scout at 3,3 to 3,3. The other scout goes to 3,9.")
+    assert [unit.number for unit in game.units("ada") if unit.task] == [2]
+
+
 def test_building_keeps_the_queue():
     game = given().when("ada", "build 5 scouts\nbuild 10 citizens")
     assert "Producing 5 Scout, 10 Citizen." in game.report("ada")

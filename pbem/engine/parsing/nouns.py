@@ -114,7 +114,14 @@ class Nouns:
         if depth and (noun.count or noun.number or "other" in noun.marks) and noun.marks != {"a"}:
             for end in (start, *terms.ends(start, "ones")):
                 is_one = end > start and terms.text.tokens[start].key == "one" and not noun.number
-                yield end, replace(noun, cost=noun.cost + 1, count=noun.count or (1 if is_one else None))
+                yield (
+                    end,
+                    replace(
+                        noun,
+                        cost=noun.cost + 1 + 2 * bool(terms.named(end)),
+                        count=noun.count or (1 if is_one else None),
+                    ),
+                )
         if "the" in noun.marks and not noun.count:
             # "The one at c6" is whatever stands there.
             starts = (at for end in terms.ends(start, "ones") for at in terms.ends(end, "locator"))

@@ -40,8 +40,8 @@ class Entry:
     @property
     def understood(self) -> str:
         """In the game's own words, but an `end` keeps that of its question."""
-        word = self.typed.lower()
-        return word if self.order == End() and word in ("pass", "ready") else str(self.order)
+        words = (word for word in self.typed.lower().split() if word in ("pass", "ready"))
+        return next(words, "end") if self.order == End() else str(self.order)
 
 
 @dataclass

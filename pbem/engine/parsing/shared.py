@@ -71,7 +71,7 @@ SUMMING_UP = Form(
         Role("turn", choices={True: "[for] my/this/the turn/go/round/move/moves/orders | for turn/round"}),
         Role("number", "number", optional=True),
     ],
-    noise="""that | that's | thats | that'll | this | it | it's | is | are | be | for | from me | for me | with
+    noise="""that | that's | thats | that'll | this | it | it's | 's | is | are | be | for | from me | for me | with
         | has/have been""",
     verbless=1.5,
 )

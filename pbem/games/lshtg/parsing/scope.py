@@ -105,6 +105,8 @@ class LshtgScope(Scope):
         self.cities: dict[str, str] = {}
         # Where the orders so far have sent units, by the name that they used.
         self.sent: dict[str, object] = {}
+        # The numbers of the units that they have named one by one.
+        self.named: set[int] = set()
         self.present.name(["idle", "idol"], Sense(ADJECTIVE, "idle"), plurals=False)
         self.present.name([HERO], Sense("unit", HERO, "own"), plurals=False)
         for seat, name in enumerate(catalog.players):
@@ -272,6 +274,10 @@ class LshtgScope(Scope):
         return both if is_named else None
 
     def note(self, order: Order) -> bool:
+        for pick in (pick for pick in getattr(order, "who", ()) if not (pick.count or pick.idle or pick.but)):
+            at = Noun("square", pick.at) if pick.at and pick.at[0].isdigit() else None
+            members = self.members(Noun("unit", pick.name, at=at))
+            self.named.update(unit.number for unit in members if len(members) == 1)
         match order:
             case orders.Move(who, to):
                 self.sent |= dict.fromkeys((pick.name for pick in who), to)
@@ -299,6 +305,11 @@ class LshtgScope(Scope):
         count = noun.count or (2 if noun.every == "both" else None)
         is_idle = bool(noun.marks & {"idle", "other", "more"})
         members = self.members(noun)
+        others = [unit for unit in members if unit.number not in self.named]
+        if "other" in noun.marks and len(others) == 1 < len(members) and (count or 1) == 1:
+            return Pick(f"U{others[0].number}")
+        if clause and "other" in noun.marks and len(others) < len(members):
+            clause.doubt = clause.doubt or 'Give the numbers of those that "other" means.'
         idle = [unit for unit in members if not unit.task and not unit.army]
         if "ordinal" in noun.marks or (
             "other" in noun.marks and not (noun.plural or count) and (len(members) == 2 or "unnamed" in noun.marks)

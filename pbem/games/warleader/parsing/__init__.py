@@ -5,10 +5,10 @@ from functools import partial
 from pbem.engine import Grammar, Setup
 from pbem.games.warleader import reference
 from pbem.games.warleader.orders import PHASES
-from pbem.games.warleader.parsing import cues, forms, rulings
+from pbem.games.warleader.parsing import cues, fighting, magic, moving, rulings
 from pbem.games.warleader.parsing.scope import Roster, WarleaderScope
 
-FORMS = (*forms.FORMS, *cues.FORMS)
+FORMS = (*moving.FORMS, *fighting.FORMS, *magic.FORMS, *cues.FORMS)
 _HEADINGS: dict[str, str] = {
     **{phase: f"[in] [the] {phase} [phase]" for phase in PHASES if phase != "order"},
     "order": "order phase",

@@ -11,7 +11,7 @@ from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.games.warleader import orders
 from pbem.games.warleader.figures import UnitClass
 from pbem.games.warleader.orders import ANY, CHARGERS, NEAREST, NEVER, WEAKEST
-from pbem.games.warleader.parsing.forms import PHASE_WORDS, actors, place_of, units_of
+from pbem.games.warleader.parsing.roles import PHASE_WORDS, actors, place_of, units_of
 
 CONDITIONS = '"UNIT is [not] fit|shaken|broken|fleeing|gone|unbroken|engaged|pinned" or "HEX is [not] empty"'
 _ANYONE = "any | anyone | anybody | anything | all | any/an enemy [unit] | enemy | enemies | whoever | whatever"

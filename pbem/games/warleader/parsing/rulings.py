@@ -8,7 +8,7 @@ from pbem.games.warleader import corrections
 from pbem.games.warleader.figures import EDGES
 from pbem.games.warleader.hexes import DIRECTIONS
 from pbem.games.warleader.orders import LADDER
-from pbem.games.warleader.parsing.forms import place_of
+from pbem.games.warleader.parsing.roles import place_of
 
 
 def _named(clause: Clause, role: str) -> str:

@@ -6,14 +6,20 @@ from pbem.engine import Grammar, Setup, Verb
 from pbem.games.warlords import decklist, reference
 from pbem.games.warlords.figures import Data, Options
 from pbem.games.warlords.names import Catalog
-from pbem.games.warlords.parsing import cues, forms, rulings
+from pbem.games.warlords.parsing import cards, choices, cues, opening, pieces, rulings
 from pbem.games.warlords.parsing.scope import WarlordsScope
 
 
 def grammar(setup: Setup[Options, Data]) -> Grammar:
     catalog = Catalog(setup)
     return Grammar(
-        [*forms.FORMS, Verb(("deck",), "", "", partial(forms.deck_list, catalog))],
+        [
+            *cards.FORMS,
+            *pieces.FORMS,
+            *choices.FORMS,
+            *opening.FORMS,
+            Verb(("deck",), "", "", partial(opening.deck_list, catalog)),
+        ],
         condition_usage=cues.CONDITIONS,
         phases=("main", "discard"),
         gather=partial(decklist.gather, catalog.cards),

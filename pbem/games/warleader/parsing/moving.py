@@ -1,0 +1,210 @@
+"""Deploying and moving, as forms."""
+
+from collections.abc import Sequence
+
+from pbem.engine import Order, UnreadableOrder
+from pbem.engine.parsing.english import (
+    AS_FAR,
+    AT,
+    BESIDE,
+    FROM,
+    IN_PLACE,
+    MOVE,
+    ON_THE_WAY,
+    STAY,
+    TO,
+    TOWARD,
+    VIA,
+    phrases,
+)
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag
+from pbem.engine.parsing.scope import Noun
+from pbem.games.warleader import orders
+from pbem.games.warleader.parsing.roles import (
+    FACES,
+    FACING,
+    LEFT_OUT,
+    NEARING,
+    PLACES,
+    Stack,
+    actors,
+    facing_of,
+    goals_of,
+    hexside,
+    if_unbroken,
+    place_of,
+    short_path,
+    stacks_of,
+    units_of,
+)
+from pbem.games.warleader.parsing.scope import WarleaderScope
+
+_HEADS_FOR = phrases("approach | close in | make for | chase | pursue | follow")
+_SEIZES = "take | retake | capture | seize | occupy | grab | claim | secure | storm | cross"
+
+
+def _deploy(clause: Clause) -> list[Order] | None:
+    scope: WarleaderScope = clause.scope
+    if not (clause.verb in clause.form.words or scope.is_deploying):
+        return None
+    if not clause.verb and clause["goal"].kind == "unit" and "goal" not in clause.markers:
+        return None
+    stacks = stacks_of(clause)
+    if len(clause.all("goal")) not in (1, len(stacks)):
+        return None
+    return [
+        orders.Deploy(stack, place_of(clause, goals[0], None), facing_of(clause, stack[0]))
+        for stack, goals in zip(stacks, goals_of(clause, stacks), strict=True)
+    ]
+
+
+def _stakes(clause: Clause) -> list[Order] | None:
+    if not clause.is_plain and ((clause.scope.view and not clause.scope.is_deploying) or "stakes" not in clause.noise):
+        return None
+    anyone = next(iter(clause.scope.army() or clause.scope.data.roster))
+    return [orders.Stakes(place_of(clause, noun, None), facing_of(clause, anyone)) for noun in clause.all("goal")]
+
+
+def _move(clause: Clause) -> list[Order] | None:
+    scope: WarleaderScope = clause.scope
+    kinds = {goal.kind for goal in clause.all("goal")}
+    is_seizing = clause.verb in phrases(_SEIZES) and "goal" not in clause.markers
+    if (len(kinds) > 1 or (len(clause.all("goal")) > 1 and "unit" in kinds)) or (is_seizing and "unit" in kinds):
+        return None
+    if "unit" in kinds and "goal" not in clause.markers and clause.verb not in (*_HEADS_FOR, "join"):
+        return None
+    # In "Spears 2 north", the number is the unit's.
+    clause.cost += 3 * (
+        kinds == {"heading"} and any(len(n.value or ()) > 1 and not n.every for n in clause.all("units"))
+    )
+    if not clause.verb and any(noun.kind != "unit" for noun in clause.all("units")) and "landmark" in kinds:
+        return None
+    if scope.is_deploying and kinds != {"heading"} and not clause.is_plain:
+        clause.cost += 1
+    if any(each.kind == "hex" and not _is_at(scope, clause, each) for each in clause.all("origin")):
+        clause.cost, clause.doubt = clause.cost + 3, "The hex that it moves from is not where it stands."
+    stacks = stacks_of(clause)
+    goals = [clause.all("goal")] * len(stacks) if kinds == {"heading"} else goals_of(clause, stacks)
+    moves = [_moved(clause, stack, own) for stack, own in zip(stacks, goals, strict=True)]
+    # "Ride for the ford and take it" is one move.
+    clause.replaces = bool(clause.previous and _aims(clause.previous.built) == _aims(moves) and _aims(moves)[0])
+    clause.cost += clause.verb == "advance"
+    return [if_unbroken(clause, move) for move in moves]
+
+
+def _aims(moves: Sequence[Order]) -> list[object]:
+    return [(move.units, move.goal) if isinstance(move, orders.Move) else None for move in moves]
+
+
+def _is_at(scope: WarleaderScope, clause: Clause, hex: Noun) -> bool:
+    return not scope.view or any(scope.distance(id, hex.value) == 0 for id in units_of(clause))
+
+
+def _moved(clause: Clause, stack: Stack, goals: list[Noun]) -> Order:
+    is_nearing = clause.marked("goal", NEARING) or "far" in clause or clause.verb in _HEADS_FOR
+    facing = facing_of(clause, stack[0])
+    if goals[0].kind != "heading":
+        path = [place_of(clause, noun, stack[0]) for noun in (*clause.all("via"), *goals)]
+        if clause.marked("goal", ("against",)) and goals[0].side == "enemy" and not facing:
+            return orders.Attack(stack, path[-1])
+        is_aimed = clause.marked("goal", phrases(AT)) or "down" in clause.noise or clause.verb in ("chase", "pursue")
+        if goals[0].side == "enemy" and is_aimed and clause.verb not in ("advance", "march"):
+            clause.doubt = "It may mean a move, an attack, a charge or a shot."
+            figures = clause.scope.figures(stack[0])
+            if figures.fire or figures.class_ == "cavalry":
+                return (orders.Fire if figures.fire else orders.Charge)(stack[0], path[-1])
+            return orders.Attack(stack, path[-1])
+        is_nearing |= clause.marked("goal", ("on", "against")) and clause.verb in (
+            "advance",
+            "march",
+            "move",
+            "close in",
+        )
+        via = [hex for hex in path[:-1] if hex != path[-1] and clause.scope.distance(stack[0], hex) != 0]
+        if clause.verb in ("follow", "join") and path[-1] in clause.scope.moved:
+            clause.doubt = f"It goes to where {path[-1]} is by then."
+        return orders.Move(stack, path[-1], short_path(via), is_nearing, facing)
+    steps = [side for goal in goals for side in [hexside(clause, goal, stack[0])] * min(goal.value[1] or 1, 99)]
+    is_spelt_out = len(steps) == 1 and not goals[0].value[1] and "spelt" in goals[0].marks
+    if is_spelt_out and not is_nearing:
+        reason = f'Say how far: "{steps[0]} 1" is one hex, and "toward {steps[0]}" as far as it can go.'
+        raise UnreadableOrder("how_far", reason, orders.March(stack, (steps[0],), facing, True))
+    return orders.March(stack, short_path(steps), facing, is_nearing and len(steps) == 1 and not goals[0].value[1])
+
+
+def _halt(clause: Clause) -> list[Order] | None:
+    clause.spared, clause.focus = clause.all("units"), []
+    if clause.scope.is_deploying and not clause.is_plain:
+        return []
+    if any(noun.kind != "unit" for noun in clause.all("units")):
+        clause.spared = ()
+        return [orders.Halt()]
+    if clause.verb in ("keep", "leave") and not clause.noise:
+        return None
+    clause.spared = [noun for noun in clause.spared if not clause.is_plain]
+    return [orders.Halt(stack) for stack in stacks_of(clause, freely=True)]
+
+
+FORMS = (
+    Form(
+        ("deploy", "place"),
+        "deploy UNIT at HEX [facing DIRECTION]",
+        "Before the battle.",
+        _deploy,
+        [
+            actors(""),
+            Role("goal", PLACES, f"{AT} | {TO} | with | join", 0.5, plural=True),
+            Role("facing", "heading", FACING, 1, optional=True),
+        ],
+        everyday=f"{MOVE} | set up | start | stand | want | like | dep | be | join | stack | sit",
+        noise=ON_THE_WAY,
+        verbless=1,
+    ),
+    Form(
+        ("stakes",),
+        "stakes at HEX [facing DIRECTION]",
+        "Before the battle, if the scenario gives you any.",
+        _stakes,
+        [
+            Role("goal", PLACES, f"{AT} | {TO} | for | in front of | with", 0.25, plural=True),
+            Role("facing", "heading", FACING, 1, optional=True),
+        ],
+        everyday="place | deploy | put | plant | set | want | like | stake | build",
+        noise="stakes | go | free | set of",
+    ),
+    Form(
+        ("move", "march", "withdraw"),
+        "move UNIT [and UNIT] to|toward HEX|UNIT [via HEX ...] [face DIRECTION]",
+        'The route is found for you. Steps such as "N N NE" will do instead.',
+        _move,
+        [
+            actors("with"),
+            Role("origin", "hex", FROM, 0.5, optional=True),
+            Role(
+                "goal",
+                f"{PLACES} mark heading",
+                f"{TO} | {TOWARD} | {BESIDE} | {AT} | for | [to] join | against",
+                0.5,
+                plural=True,
+            ),
+            Role("via", "hex", VIA, None, plural=True, optional=True),
+            FACES,
+            flag("far", AS_FAR),
+            LEFT_OUT,
+        ],
+        everyday=f"""{MOVE} | {_SEIZES} | m | wd | disengage | retire | break off and retire
+            | make a withdraw/withdrawal | w / d | join | chase | pursue | follow | wheel | swing | close up | fly""",
+        guesses=f"guard | defend | hold | cover | support | {ANY_VERB}",
+        noise=f"{ON_THE_WAY} | up/down/along/by the road | across/over the river",
+        verbless=1,
+    ),
+    Form(
+        ("halt",),
+        "halt UNIT",
+        "Stand still, as a unit does with no order.",
+        _halt,
+        [actors("")],
+        everyday=f"{STAY} | h | fight where they are/stand | keep fighting | stand and fight",
+        noise=IN_PLACE,
+    ),
+)

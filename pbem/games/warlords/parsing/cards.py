@@ -1,0 +1,238 @@
+"""Playing and using cards, as forms."""
+
+from msgspec.structs import replace
+
+from pbem.engine import Order, UnreadableOrder
+from pbem.engine.parsing.english import (
+    AIMED,
+    AT,
+    WITH,
+)
+from pbem.engine.parsing.forms import Clause, Form, Role, flag
+from pbem.engine.parsing.scope import ABSENT, Noun, Side
+from pbem.games.warlords import orders
+from pbem.games.warlords.figures import LIMIT
+from pbem.games.warlords.names import OPTIONS
+from pbem.games.warlords.orders import IT, Named
+from pbem.games.warlords.parsing import cues
+from pbem.games.warlords.parsing.roles import all_named, options_of
+from pbem.games.warlords.parsing.scope import WarlordsScope
+from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.opening import SET_UP
+
+_ARRIVING = f"{AT} | to | onto | into | -> | -"
+_WORKS_ON = """curse | sac | sacrifice | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect
+    | shield | arm | equip | boost | buff | hit | smite | nuke | enchant | damage | take out | get rid of | deal with
+    | kill off | attack"""
+_AMOUNTS = "damage | dmg | life | hp | health | point | points | pts | mp | mind point/points | round/rounds/turn/turns"
+
+
+def _each(clause: Clause, role: str) -> list[Named]:
+    """With "both Soldiers" as the two that there are."""
+    found: list[Named] = []
+    for noun in clause.all(role):
+        pieces = clause.scope.fitting(noun) if noun.every else []
+        is_exact = pieces and (noun.every == "all" or len(pieces) == 2) and len({p.controller for p in pieces}) == 1
+        found += map(clause.scope.name_of, pieces) if is_exact else [clause.scope.named(noun)]
+    return found
+
+
+def _amount(clause: Clause) -> int | None:
+    if (amount := clause.value("amount")) and amount > LIMIT:
+        raise UnreadableOrder("amount", f"An amount is at most {LIMIT}.")
+    return None if amount is None else int(amount)
+
+
+def _aimed_side(clause: Clause) -> Side | None:
+    """Whose piece "it" is, for the card being played."""
+    source = clause.value("card") or clause.value("source")
+    aims = CARDS[source].aims if source in CARDS and "card" in clause else ()
+    return "own" if aims and aims[0].friendly else None
+
+
+def _play(clause: Clause) -> list[Order] | None:
+    scope: WarlordsScope = clause.scope
+    cards, targets = clause.all("card"), _each(clause, "target")
+    figures = [scope.data.by_name.get(card.value) for card in cards]
+    is_summons = all(each.type == "creature" if each else clause.form is SUMMON for each in figures)
+    if is_summons != (clause.form is SUMMON) and len({each and each.type for each in figures}) == 1:
+        clause.cost += 1 if clause.verb in clause.form.words else 3
+    # "Spend 3 on Heal"
+    clause.cost += 6 * (clause.marked("card", ("on",)) and clause.verb not in ("spend", "use", "put"))
+    clause.cost += clause.marked("amount", ("+",)) + 3 * (
+        clause.marked("option", ("with",)) and clause.value("option") in scope.hand
+    )
+    clause.cost += 3 * (clause.verb == "use" and cards[0].value not in scope.hand)
+    clause.cost += 3 * (scope.asked == SET_UP and not clause.is_plain)
+    clause.cost += 3 * (
+        scope.view is not None
+        and is_summons
+        and cards[0].value in scope.summoned
+        and scope.hand.count(cards[0].value) < 2
+    )
+    if not clause.verb and not _is_short_for_play(clause, is_summons):
+        return None
+    aims = CARDS[cards[0].value].aims if cards[0].value in CARDS else None
+    if aims is not None and not any(aim.count in ("many", "any") or aim.retargets for aim in aims):
+        clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons))
+    if is_summons and not aims:
+        clause.cost += 4 * any(target.name for target in targets)
+    earlier = clause.previous.all("card") if clause.previous and clause.previous.form is clause.form else []
+    # Some options are also words that add nothing elsewhere.
+    clause.cost += 2 * (clause.marked("option", ("as",)) and any(word.title() in OPTIONS for word in clause.noise))
+    clause.cost += 2 * ("twice" in clause and "option" in clause)
+    is_again = [card.value for card in (*earlier, *cards)].count(cards[0].value) > 1
+    clause.cost += 4 * (is_again and scope.hand.count(cards[0].value) == 1)
+    if len(cards) > 1 and (len(targets) not in (0, len(cards)) or "amount" in clause or "partner" in clause):
+        clause.cost, clause.doubt = clause.cost + 3, "It does not say which card the rest is for."
+    played: list[Order] = []
+    for place, (card, each) in enumerate(zip(cards, figures, strict=True)):
+        kind = orders.Summon if (each.type == "creature" if each else is_summons) else orders.Cast
+        own = tuple(targets[place : place + 1] if len(cards) == len(targets) > 1 else targets)
+        copies = card.count or (2 if card.every == "both" or "twice" in clause else 1)
+        if card.every == "all" or (card.plural and not card.count and not card.every):
+            copies = max(1, scope.hand.count(card.value))
+        if copies > 10:
+            return None
+        if copies == len(own) > 1 and kind is orders.Summon:
+            played += [kind(card.value, (target,)) for target in own]
+        else:
+            played += [kind(card.value, own, _amount(clause), options_of(clause), clause.value("partner"))] * copies
+    if is_summons:
+        clause.focus = [_arrived(scope, card.value) for card in cards]
+    elif cards[0].value == "Mind Contol":
+        clause.focus = [replace(noun, side="own") for noun in clause.all("target") if noun.kind == "piece"]
+    elif cards[0].value == "Counterspell" and clause.is_waiting and targets == [IT]:
+        return [orders.Cast("Counterspell")]
+    return played
+
+
+def _is_short_for_play(clause: Clause, is_summons: bool) -> bool:
+    """With no verb, as "Kill on Scout" and "Wrath the Scout" have none."""
+    scope, card, target = clause.scope, clause["card"], clause.get("target")
+    if is_summons != (clause.form is SUMMON) or (scope.view and card.value not in scope.hand):
+        return False
+    if card.value == "Kill" and target and "the" in target.marks and "target" not in clause.markers:
+        clause.doubt = '"Kill" may mean the card, or an attack.'
+    clause.cost += 1.25 * (is_summons and not target)
+    if is_summons and scope.fitting(replace(card, kind="piece", owner="my")):
+        clause.cost += 2 * (not card.count)
+    return True
+
+
+def _arrived(scope: WarlordsScope, card: str) -> Noun:
+    """The creature just summoned: by name, unless it has a namesake."""
+    has_namesake = not scope.view or card in scope.summoned or scope.fitting(Noun("piece", card))
+    return Noun("piece", IT.name if has_namesake else card, "own")
+
+
+def _respond(clause: Clause) -> Order | list[Order] | None:
+    figures = clause.scope.data.by_name.get(clause.value("card"))
+    if figures and figures.type == "creature":
+        targets = tuple(all_named(clause, "target"))
+        return orders.Activate(Named(figures.name), targets, _amount(clause), options_of(clause))
+    return _play(clause)
+
+
+def _counter(clause: Clause) -> Order | None:
+    target = clause.get("target")
+    if clause.value("card", "Counterspell") != "Counterspell":
+        return None
+    is_named = target and "pronoun" not in target.marks and target.value != IT.name
+    return orders.Cast("Counterspell", tuple(all_named(clause, "target")) if is_named else ())
+
+
+def _use(clause: Clause) -> Order | None:
+    source = clause["source"]
+    if clause.verb in ("switch", "change", "set", "give") and "option" not in clause:
+        return None
+    if source.value in clause.scope.hand and source.cost >= ABSENT and not clause.is_waiting:
+        # What is only in hand is used by playing it.
+        return None
+    clause.cost += 3 * ("inherited" in source.marks)
+    clause.cost += 3 * (source.value in CARDS and not CARDS[source.value].abilities and "option" in clause)
+    named, targets = clause.scope.named(source), tuple(all_named(clause, "target"))
+    return orders.Activate(named, targets, _amount(clause), options_of(clause))
+
+
+_TARGETS = "piece square castle:1"
+_AMOUNT = Role(
+    "amount",
+    "number",
+    """for | during | by | x | + | [with/for/at] x = | at | paying | spending
+    | with""",
+    1,
+    optional=True,
+)
+_OPTION = Role("option", "option", "as | to | into | with | in", None, plural=True, optional=True)
+_GRANTED = Role("option", "option", _OPTION.markers, 2.5, plural=True, optional=True)
+_PARTNER = Role("partner", "card:0.5", "with", None, optional=True)
+_TARGET = Role(
+    "target",
+    _TARGETS,
+    f"""{AIMED} | for | between | from
+    | to get/bring/fetch/raise/save/hit/kill/finish [back/off]""",
+    0.75,
+    _aimed_side,
+    plural=True,
+    optional=True,
+)
+_CARD = Role("card", "card", f"{WITH} | on", plural=True, is_verb=True)
+_AT_HOME = (
+    "next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | out | in | up"
+)
+_SPENT = "my/the last/other/remaining 1/2/3/4/5/6/two/three/four points | my/the last/other/remaining point/points"
+_IN_ANSWER = "back | mode | off | in response/answer/reply | spell | card | from [my] hand | right back | worth"
+SUMMON = Form(
+    ("summon",),
+    "summon CARD [at SQUARE] [for X] [as OPTION]",
+    "Bring in a creature.",
+    _play,
+    [_CARD, Role("target", "square piece:1", _ARRIVING, 0.5, plural=True, optional=True), _AMOUNT, _OPTION, _PARTNER],
+    everyday="""bring | bring in/out/on/forth | get | get out | put | put out/down | place | deploy | field | call [up]
+        | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add | sum | summ | sm | s
+        | out comes | recruit | have | want""",
+    noise=f"{_AT_HOME} | {_AMOUNTS} | mode | card | creature | on/onto the board",
+    verbless=1.75,
+)
+CAST = Form(
+    ("cast", "play"),
+    "cast CARD [on TARGET, ...] [for X] [as OPTION]",
+    "Cast a spell.",
+    _play,
+    [_CARD, _TARGET, _AMOUNT, _OPTION, _PARTNER, cues.REPEAT, flag("twice", "twice | two times")],
+    everyday=f"""use | put | give | lay [down] | place | drop | set | throw | slap | stick | pop | apply | spend | do
+        | c | make | chuck | fire | unleash | send | get | {_WORKS_ON}""",
+    noise=f"{_IN_ANSWER} | {_AMOUNTS} | {_SPENT}",
+    verbless=1.5,
+)
+FORMS = (
+    SUMMON,
+    CAST,
+    Form(
+        ("respond",),
+        "respond with CARD [on TARGET]",
+        "Cast a fast spell in answer.",
+        _respond,
+        [Role("card", "card", f"{WITH} | by casting/playing", 1), _TARGET, _AMOUNT, _OPTION, cues.REPEAT],
+        everyday="answer | reply | react",
+        noise=f"{_IN_ANSWER} | {_AMOUNTS}",
+    ),
+    Form(
+        ("counter",),
+        "counter it|CARD",
+        "Cast Counterspell.",
+        _counter,
+        [Role("target", "piece", optional=True), Role("card", "card", WITH, None, optional=True), cues.REPEAT],
+        noise=_IN_ANSWER,
+    ),
+    Form(
+        ("use",),
+        "use CARD [on TARGET] [for X] [as OPTION]",
+        "Use an ability of a card in play.",
+        _use,
+        [Role("source", "piece square:1", "of", side="own", subject=True), _TARGET, _AMOUNT, _GRANTED, cues.REPEAT],
+        everyday="activate | trigger | give | switch | change | set",
+        noise=f"['s] ability/power/special | its/his/her ability/power | mode | [at] the top [card] of | {_AMOUNTS}",
+    ),
+)

@@ -1,0 +1,144 @@
+"""The deck and the blockades, and words that give no order, as forms."""
+
+from collections import Counter
+
+from pbem.engine import Order, UnreadableOrder
+from pbem.engine.parsing import shared
+from pbem.engine.parsing.english import (
+    AT,
+    phrases,
+)
+from pbem.engine.parsing.forms import Clause, Form, Role, flag
+from pbem.games.warlords import decklist, orders
+from pbem.games.warlords.board import rectangle
+from pbem.games.warlords.names import Catalog
+
+_RANGES = [[word] for word in ("-", "to", "through", "thru", "->", "till", "until")]
+_WALLS = "wall | walls | blockade | blockades | blocks | barricade | barricades | barrier | barriers"
+
+
+def _deck(clause: Clause) -> list[Order]:
+    names: Catalog = clause.scope.names
+    name, taken, added = clause.value("deck"), clause.all("taken"), clause.all("added")
+    clause.is_faint &= not clause.scope.view
+    walls = [orders.Blockade(())] * ("unwalled" in clause)
+    if not (taken or added):
+        return [orders.ChooseDeck(name), *walls]
+    counts = Counter({n.card: n.count for deck in names.data.decks if deck.name == name for n in deck.cards})
+    for card in taken:
+        if (card.count or 1) > counts[card.value]:
+            reason = f"The {name} deck has {counts[card.value] or 'no'} {card.value} to take out."
+            raise UnreadableOrder("deck.changes", reason)
+        counts[card.value] -= card.count or counts[card.value]
+    for card in added:
+        if not card.count:
+            raise UnreadableOrder("deck.changes", f'Say how many to add, as in "2 {card.value}".')
+        counts[card.value] += card.count
+    cards = decklist.read_list(names.setup, names.cards, (f"{n} {card}" for card, n in counts.items()))
+    return [orders.BuildDeck(cards), *walls]
+
+
+def _block(clause: Clause) -> Order | None:
+    is_about_walls = clause.verb in clause.form.words or clause.noise.intersection(phrases(_WALLS)) or "none" in clause
+    if not is_about_walls and clause.verb not in phrases(f"{_WALLS} | block off | wall off"):
+        return None
+    if "none" in clause or "square" not in clause:
+        is_none = "none" in clause and "square" not in clause and (clause.verb or clause.value("none") == "walls")
+        return orders.Blockade(()) if is_none else None
+    squares: list[str] = []
+    links = clause.links["square"] or [""] * len(clause.all("square"))
+    for place, (noun, link) in enumerate(zip(clause.all("square"), links, strict=False)):
+        is_range = place and (link.split()[-1:] in _RANGES or link == "between and")
+        squares += rectangle(squares[-1], noun.value) if is_range else [noun.value]
+        squares.append(noun.value)
+    clause.is_faint = False
+    return orders.Blockade(tuple(dict.fromkeys(squares)))
+
+
+FORMS = (
+    Form(
+        ("deck",),
+        "deck NAME, or deck 4 CARD, 3 CARD, ...",
+        'Before play. A list may also go a card a line. "deck Crypt without 2 Blob, with 2 Imp" changes one.',
+        _deck,
+        [
+            Role("deck", "deck", "with | for | as"),
+            Role(
+                "taken",
+                "card",
+                "[but] without/minus/swap/swapping/replace/replacing/remove/drop [out] | instead of | in place of",
+                None,
+                plural=True,
+                optional=True,
+            ),
+            flag("unwalled", "with no walls/blockades | without [any] walls/blockades"),
+            Role("added", "card", "[but] with/plus/add | for", None, plural=True, optional=True),
+        ],
+        everyday="""take | pick | choose | use | play | try | go | have | want | like | select | give me/us | run
+            | fancy""",
+        noise="""deck | one | is fine/good | will do | it is | sounds good/fun | it's | as my deck | ready made
+            | ready - made""",
+        verbless=1,
+    ),
+    Form(
+        ("block", "blockade"),
+        "block SQUARE SQUARE-SQUARE ...",
+        "Before play: place blockades.",
+        _block,
+        [
+            Role(
+                "square",
+                "square",
+                f"""{AT} | from | along | across | over | between | [across/along/over/up/down/through] to | - | ->
+                    | through | thru | till | until""",
+                plural=True,
+                optional=True,
+            ),
+            Role(
+                "none",
+                optional=True,
+                choices={
+                    "nothing": "nothing | none",
+                    "walls": """[with/but] no/without/skip [any/the] wall/walls/blockade/blockades/blocks/block
+                        | don't need/want [any] walls/blockades | zero walls/blockades""",
+                },
+            ),
+        ],
+        everyday=f"""{_WALLS} | block off | wall off | put [up] | place | build | add | have | want | like | set up
+            | blk""",
+        noise=f"{_WALLS} | square | squares | another [one] | one | needed | with [a] | off | row/line of | running",
+        verbless=1,
+    ),
+    Form(
+        (),
+        "with the points that are left",
+        "",
+        lambda clause: [],
+        [Role("amount", "number", optional=True), Role("points", choices={True: "point | points | mp | mind points"})],
+        everyday="use | spend | with | save | keep | hold on to",
+        noise="[the/my] other/remaining/last/spare/leftover | my | the rest of my/the | left | left over",
+    ),
+    shared.staying("piece everyone"),
+    Form(
+        (),
+        "keep CARD",
+        "",
+        shared.left_out,
+        [
+            Role("piece", "card", plural=True),
+            Role("when", choices={True: "for later | for next turn | in hand/reserve | back"}),
+        ],
+        everyday="keep | save | hold | hold/hang on to",
+    ),
+    shared.sparing("piece card"),
+)
+
+
+def deck_list(names: Catalog, text: str) -> Order | None:
+    """A list reads its own text. A ready-made deck, changed or not, is a form."""
+    first = text.partition(",")[0]
+    if not any(map(str.isdigit, first)) and not names.cards.get(first):
+        return None
+    if any(names.decks.get(word) for word in first.split()[:2]):
+        return None
+    return orders.BuildDeck(decklist.read_list(names.setup, names.cards, text.split(",")))

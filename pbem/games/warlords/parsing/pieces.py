@@ -1,0 +1,205 @@
+"""Moving and attacking, as forms."""
+
+from msgspec.structs import replace
+
+from pbem.engine import Order, UnreadableOrder
+from pbem.engine.parsing.english import (
+    AS_FAR,
+    AT,
+    ATTACK,
+    BESIDE,
+    EXCEPT,
+    FROM,
+    MOVE,
+    ON_THE_MAP,
+    ON_THE_WAY,
+    SHOOT,
+    TO,
+    TOWARD,
+    VIA,
+    WITH,
+    phrases,
+)
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag
+from pbem.engine.parsing.scope import Noun
+from pbem.games.warlords import orders
+from pbem.games.warlords.board import FILES, PLACES
+from pbem.games.warlords.figures import WARLORD
+from pbem.games.warlords.orders import IT, Named
+from pbem.games.warlords.parsing.roles import all_named
+from pbem.games.warlords.parsing.scope import WarlordsScope
+from pbem.games.warlords.rules.opening import SET_UP
+
+_NEARING = phrases(f"{TOWARD} | for")
+_HEADS_FOR = phrases("approach | close in | make for | chase | follow | pursue | chase after/down")
+_KILLS = "kill | destroy | slay | deal with | capture"
+_ARMS = "with the/his/her/its/my/a sword/bow/axe/blade/club/claws/teeth/weapon"
+
+
+def _movers(clause: Clause, role: str) -> list[Named]:
+    scope: WarlordsScope = clause.scope
+    origin = clause.get("origin")
+    nouns = [replace(noun, at=origin) if origin and noun.kind == "piece" else noun for noun in clause.all(role)]
+    if any("unsure" in noun.marks for noun in nouns):
+        clause.doubt = "It does not say which piece is to do it."
+    # A piece that was named by its square has left it.
+    clause.focus = [Noun("piece", IT.name, "own") if n.kind == "square" else replace(n, at=None) for n in nouns] or None
+    if "except" not in clause:
+        return [scope.named(noun, "own") for noun in nouns]
+    if not scope.view or scope.summoned or len(nouns) != 1 or not (nouns[0].every or nouns[0].kind == "everyone"):
+        raise UnreadableOrder("exception", "Name the pieces that are to do it.")
+    spared = [piece for noun in clause.all("except") for piece in scope.fitting(noun)]
+    group = scope.fitting(nouns[0] if nouns[0].every else Noun("piece", orders.CREATURE))
+    return [scope.name_of(piece) for piece in group if piece.controller == scope.seat and piece not in spared]
+
+
+def _move(clause: Clause) -> list[Order] | None:
+    scope: WarlordsScope = clause.scope
+    goals = [*clause.all("via"), *clause.all("goal")]
+    if not clause.verb and ("piece" not in clause or (goals[-1].kind == "piece" and "goal" not in clause.markers)):
+        return None
+    named = [noun for noun in clause.all("piece") if not noun.marks & {"pronoun", "inherited"}]
+    is_in_hand = any(noun.value in scope.hand and not scope.has_own(noun) for noun in named)
+    is_in_hand |= any(goal.value in scope.hand and not scope.fitting(goal) for goal in goals)
+    is_empty = (
+        scope.view and not scope.has_moves and any(n.kind == "square" and not n.side for n in clause.all("piece"))
+    )
+    clause.cost += 3 * bool(is_empty and not clause.is_plain)
+    if is_in_hand and not clause.is_plain:
+        return None
+    if len(clause.all("goal")) > 1 and any(goal.kind not in ("square", "heading") for goal in goals):
+        return None
+    if clause.verb == "warp" and "piece" in clause and clause["piece"].marks & {"inherited", "pronoun"}:
+        del clause.fills["piece"]
+    clause.cost += 3 * (scope.asked == SET_UP and not clause.is_plain)
+    movers = _movers(clause, "piece")
+    # "Move the Archer" lacks its goal, and does not send the Warlord to the Archer.
+    is_bare = goals[-1].kind == "piece" and "goal" not in clause.markers
+    if is_bare and clause.verb not in _HEADS_FOR and (not movers or "inherited" in clause["piece"].marks):
+        return None
+    is_to_self = goals[-1].value == WARLORD and goals[-1].side == "own" and (not movers or is_bare)
+    if is_to_self or (goals[-1].value == IT.name and not (clause.is_plain or clause.is_waiting)):
+        return None
+    if not movers:
+        clause.cost += 2 * ("origin" in clause and "origin" not in clause.markers)
+        movers = [Named(WARLORD, square=clause.value("origin"))]
+        if clause.verb != "warp" and clause.earlier and any(noun.value != WARLORD for noun in clause.earlier):
+            movers, clause.doubt = [scope.named(clause.earlier[0])], "It does not say which piece is to move."
+        clause.focus = [Noun("piece", movers[0].name, "own")]
+    clause.cost += clause.verb == "go" and clause.marked("goal", ("for", "after")) and goals[-1].side == "enemy"
+    is_nearing = clause.marked("goal", _NEARING) or "far" in clause or clause.verb in _HEADS_FOR
+    is_nearing |= goals[-1].kind == "piece" and clause.marked("goal", ("on", "at"))
+    if any(goal.kind == "heading" for goal in goals):
+        # In "one step right to c7", the square says it all.
+        square = goals[-1].value if goals[-1].kind == "square" else _reached(clause, goals)
+        return [orders.Move(movers[0], Named(square=square))]
+    if any(piece.seen_on == goals[0].value for piece in scope.fitting(clause.get("piece") or goals[0])[:1]):
+        clause.cost += 3 * ("piece" in clause and not scope.has_moves)
+    if len(movers) == len(clause.all("goal")) > 1:
+        return [orders.Move(mover, scope.named(goal), is_nearing) for mover, goal in zip(movers, goals, strict=True)]
+    clause.cost += 3 * sum(not link or link.endswith("and") for link in clause.links.get("goal", ())[1:])
+    return [
+        orders.Move(mover, scope.named(goal), is_nearing and goal is goals[-1]) for mover in movers for goal in goals
+    ]
+
+
+def _reached(clause: Clause, headings: list[Noun]) -> str:
+    """The square that "3 down and 2 right" comes to."""
+    piece = clause.get("piece") or Noun("piece", WARLORD)
+    start = clause.scope.square_of(piece) if len(clause.all("piece")) < 2 else None
+    ways = [(ON_THE_MAP.get(way, way), steps) for way, steps in (h.value for h in headings if h.kind == "heading")]
+    if not start or len(ways) < len(headings) or not all(steps and way.isupper() for way, steps in ways):
+        clause.cost += 2
+        raise UnreadableOrder("no_square", 'Name the square, as in "toward g7", and the route is found for you.')
+    x = PLACES[start][0] + sum(steps * (("E" in way) - ("W" in way)) for way, steps in ways)
+    y = PLACES[start][1] + sum(steps * (("N" in way) - ("S" in way)) for way, steps in ways)
+    if not (0 <= x < len(FILES) and 0 <= y < len(FILES)):
+        raise UnreadableOrder("no_square", f"From {start}, that is off the board.")
+    if clause.scope.has_moved(piece):
+        clause.doubt = f"It is counted from {start}, where the piece began the turn."
+    return f"{FILES[x]}{y + 1}"
+
+
+def _attack(clause: Clause) -> list[Order] | None:
+    if clause["target"].kind == "choice":
+        if [noun.value for noun in clause.all("attacker")] != [WARLORD]:
+            return None
+        clause.fills["target"] = [Noun("piece", WARLORD, "enemy", owner="enemy")]
+    targets, attackers = all_named(clause, "target", "enemy"), _movers(clause, "attacker")
+    if "pronoun" in clause["target"].marks and clause.value("target") in clause.scope.goals:
+        raise UnreadableOrder("pronoun", 'Name the target: "it" may be your own piece.')
+    if any(target.several for target in targets):
+        return None
+    if clause.verb in phrases(_KILLS) and not attackers:
+        clause.cost, clause.doubt = clause.cost + 2, "It may mean an attack, or a card."
+    if clause.verb == "take" and not (
+        clause.noise & {"out", "down"} or (attackers and clause["target"].side == "enemy")
+    ):
+        clause.cost, clause.doubt = clause.cost + 2, "It may mean an attack, or a move."
+    is_missing = any(
+        n.kind == "piece" and n.value != IT.name and not clause.scope.has_own(n) for n in clause.all("attacker")
+    )
+    clause.cost += bool(is_missing and clause.scope.view)
+    if "mine" in clause:
+        attackers = [Named(targets[0].name, side="my")]
+    clause.cost += 1.5 * (len(targets) > 1) + 6 * (clause.verb == "x" and not attackers)
+    # An attacker walks into range by itself.
+    if (before := clause.previous) and before.marked("goal", ("after",)):
+        clause.replaces = before.built == [orders.Move(by, targets[0], True) for by in attackers]
+    squares = clause.value("square"), clause.value("exit")
+    anyone: list[Named | None] = [*attackers] or [None]
+    times = range(1 + ("twice" in clause))
+    return [orders.Attack(target, by, *squares) for target in targets for by in anyone for _ in times]
+
+
+_ATTACKER = Role("attacker", "piece everyone square:0.5", WITH, 2, "own", subject=True, plural=True, optional=True)
+_EXCEPT = Role("except", "piece", EXCEPT, None, plural=True, optional=True)
+_GOALS = f"{TO} | then [to] | {TOWARD} | {BESIDE} | for | {AT}"
+FORMS = (
+    Form(
+        ("move", "go", "walk", "warp"),
+        "move PIECE to|toward SQUARE|PIECE",
+        'The route is found for you. With "toward" the piece gets as near as it can.',
+        _move,
+        [
+            Role("piece", "piece everyone square:0.5", "with", 0, "own", subject=True, plural=True, optional=True),
+            Role("origin", "square", FROM, 0.5, optional=True),
+            Role("goal", "square piece:0.25 castle heading:0.5", _GOALS, 0.75, plural=True),
+            Role("via", "square", VIA, None, plural=True, optional=True),
+            flag("far", AS_FAR),
+            _EXCEPT,
+        ],
+        everyday=f"{MOVE} | m | chase | chase after/down | follow | pursue | fly | tp | teleport",
+        guesses=f"guard | defend | {ANY_VERB}",
+        noise=f"""{ON_THE_WAY} | home | square | one/two/three/four/five/six square/squares/step/steps
+            | through/via/using the portal""",
+        verbless=1,
+    ),
+    Form(
+        ("attack", "shoot", "hit"),
+        "attack TARGET [with PIECE] [from SQUARE]",
+        "The attacker first walks into range if it has to.",
+        _attack,
+        [
+            Role(
+                "target",
+                "piece square",
+                "at | on | against | into | -> | >",
+                0,
+                "enemy",
+                plural=True,
+                choices={WARLORD: "[at] hers/theirs/yours"},
+            ),
+            _ATTACKER,
+            Role("square", "square", FROM, None, optional=True),
+            flag("twice", "twice | two times"),
+            Role("exit", "square", "exit | exiting [at/to]", None, optional=True),
+            flag("mine", "with/w mine | with my own"),
+            _EXCEPT,
+        ],
+        everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take
+            | go over and attack/hit | set upon | {_KILLS}""",
+        guesses=f"get | {ANY_VERB}",
+        noise=f"[standing] next to him/her/it/me | back | off | out | down | {_ARMS}",
+    ),
+)
