@@ -244,6 +244,10 @@ def test_the_other_is_the_one_that_no_order_has_named():
     assert [unit.number for unit in game.units("ada") if unit.task] == [2]
 
 
+def test_as_well_takes_no_waypoints():
+    assert outcome("realm", "Hammer marches to 6,6 via 2,4\nNorth to 6,6 as well").endswith("; move North to 6,6")
+
+
 def test_building_keeps_the_queue():
     game = given().when("ada", "build 5 scouts\nbuild 10 citizens")
     assert "Producing 5 Scout, 10 Citizen." in game.report("ada")

@@ -171,6 +171,8 @@ def test_a_set_up_is_read_as_meant(typed, meant):
         ("attack Blob with Archer\nretreat to c9", "attack Blob with Archer; move Archer to c9"),
         ("Have the Soldier guard c11", "move Soldier to c11"),
         ("if my Archer dies, cast Revive", "if my Archer is dying then cast Revive"),
+        ("send the Scout after the Blob", "move Scout toward Blob"),
+        ("move my lizard to c10", "move my Fire Lizard to c10"),
         ("move Archer", ""),
         ("advance the soldier", ""),
         ("move Archer to z99", ""),
@@ -226,6 +228,10 @@ def test_each_code_in_the_picture_names_its_own_card():
 def test_it_never_turns_an_attack_on_ones_own_piece():
     game = given(ada=side("Scout a12", "Archer b13"), ben=side("Blob c12"))
     assert game.refuses("ada", "move Scout to b12; attack it with Archer").code == "pronoun"
+
+
+def test_a_square_before_a_name_says_which_piece():
+    assert outcome("duel", "hit the k5 lizard with my archer") == "attack Fire Lizard at k5 with my Archer"
 
 
 def test_counts_in_a_deck_list_may_be_words():

@@ -170,6 +170,9 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
         # In "attacks him too", "him" is not who attacks.
         clause.cost += 3 * (is_echo and bool(wanted) and any(fill.noun.kind == PRONOUN for fill in draft.fills))
         wanted = [role for role in wanted if not role.optional or (is_borrowed and (is_echo or role.subject))]
+        # "B to 6,6 as well" is whole, and does not take A's waypoints.
+        if all(role.optional for role in wanted):
+            wanted = [role for role in wanted if role.name != "via"]
         if previous.error:
             wanted = [role for role in wanted if all(n.kind not in (PRONOUN, UNNAMED) for n in previous.all(role.name))]
         for role in wanted:

@@ -87,6 +87,8 @@ def _move(clause: Clause) -> list[Order] | None:
             movers, clause.doubt = [scope.named(clause.earlier[0])], "It does not say which piece is to move."
         clause.focus = [Noun("piece", movers[0].name, "own")]
     clause.cost += clause.verb == "go" and clause.marked("goal", ("for", "after")) and goals[-1].side == "enemy"
+    if clause.marked("goal", ("after",)) and goals[-1].side == "enemy" and clause.verb not in _HEADS_FOR:
+        clause.doubt = clause.doubt or "It may mean an attack, or a move."
     is_nearing = clause.marked("goal", _NEARING) or "far" in clause or clause.verb in _HEADS_FOR
     is_nearing |= goals[-1].kind == "piece" and clause.marked("goal", ("on", "at"))
     if any(goal.kind == "heading" for goal in goals):

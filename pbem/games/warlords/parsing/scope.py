@@ -230,6 +230,8 @@ class WarlordsScope(Scope):
             if len(others) == 1 and len(pieces) > 1 and self.ordered:
                 return replace(noun, number=self.name_of(others[0]).number, side="own")
         is_vague = noun.marks & {"other", "described", "new", "more"} and len(pieces) > 1 and not noun.number
+        # In "my zombie", a word of an enemy's name may be the player's own word for another piece.
+        is_vague = is_vague or (noun.owner == "my" and noun.cost > 0.5 and not pieces and not is_elsewhere)
         side = noun.side or (sides.pop() if len(sides) == 1 else None)
         return replace(noun, side=side, cost=cost, guessed=noun.guessed or bool(is_vague and not is_coming))
 
@@ -238,6 +240,8 @@ class WarlordsScope(Scope):
             raise UnreadableOrder("unknown_square", f'There is no square "{noun.value}": they run from a1 to m13.')
 
     def join(self, first: Noun, second: Noun) -> Noun | None:
+        if (first.kind, second.kind) == ("square", "piece") and not second.at:
+            first, second = second, first
         if (first.kind, second.kind) == ("piece", "square") and not isinstance(first.value, tuple):
             placed = replace(first, at=second, cost=first.cost + 0.25)
             return placed if self.fitting(placed) else None
