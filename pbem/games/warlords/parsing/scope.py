@@ -153,7 +153,7 @@ class WarlordsScope(Scope):
             for word in (*_fragments(name), *(w for alias in aliases for w in _fragments(alias)), initials):
                 shortened[word.title()].add(name)
         for word, meant in shortened.items():
-            sense = Sense(kind, next(iter(meant)) if len(meant) == 1 else word, cost=0.6)
+            sense = Sense(kind, next(iter(meant)) if len(meant) == 1 else word, cost=0.6, mark="shortened")
             self.present.name([word], sense, plurals=len(word) > 3)
 
     def _side(self, seat: int) -> Side | None:
@@ -231,7 +231,7 @@ class WarlordsScope(Scope):
                 return replace(noun, number=self.name_of(others[0]).number, side="own")
         is_vague = noun.marks & {"other", "described", "new", "more"} and len(pieces) > 1 and not noun.number
         # In "my zombie", a word of an enemy's name may be the player's own word for another piece.
-        is_vague = is_vague or (noun.owner == "my" and noun.cost > 0.5 and not pieces and not is_elsewhere)
+        is_vague = is_vague or (noun.owner == "my" and "shortened" in noun.marks and not pieces)
         side = noun.side or (sides.pop() if len(sides) == 1 else None)
         return replace(noun, side=side, cost=cost, guessed=noun.guessed or bool(is_vague and not is_coming))
 
