@@ -10,6 +10,7 @@ from pbem.campaign.sitting import Sitting
 from pbem.engine.report import Attachment, Example, Paragraph, Section
 from pbem.history import briefing, export, story
 from pbem.history.audit import Audit, audit
+from pbem.history.chain import Link
 from pbem.history.game import Game, beginning
 from pbem.history.seen import Reader
 
@@ -91,15 +92,15 @@ def exported(sitting: Sitting) -> Iterator[bytes]:
         secrecy.operator_saw(sitting, "exported the game, with all its secrets and the seed of its dice")
     else:
         _require_open(sitting)
-    return _lines(sitting)
+    return export.write(sitting.before, _links(sitting), sitting.row.seed, at=sitting.now)
 
 
 def audited(sitting: Sitting) -> Audit:
     """Raises BadExport if what the server holds is not sound."""
     sitting.once_begun()
     _require_open(sitting)
-    data = b"".join(_lines(sitting))
-    # It runs every move again, and the same bytes get the same verdict.
+    # It runs every move again, and the same bytes get the same verdict. A signature would differ each time.
+    data = b"".join(export.write(sitting.before, _links(sitting), sitting.row.seed))
     if not (found := _audits.get(key := hashlib.sha256(data).digest())):
         found = audit(export.read(io.BytesIO(data)))
         if len(_audits) >= _AUDITS_KEPT:
@@ -119,6 +120,5 @@ def _require_open(sitting: Sitting) -> None:
         raise Forbidden("parent_running", "This is a fork, and holds the secrets of a game that is still running.")
 
 
-def _lines(sitting: Sitting) -> Iterator[bytes]:
-    game = sitting.before
-    return export.write(game, sitting.campaign.store.links(game.id, 0, game.position), sitting.row.seed)
+def _links(sitting: Sitting) -> list[Link]:
+    return sitting.campaign.store.links(sitting.before.id, 0, sitting.before.position)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,8 +15,9 @@ from pbem.campaign.seating import seat_from
 from pbem.campaign.visit import OPERATOR, carry_out
 from pbem.cli import settings
 from pbem.cli.games import at_game, echo_seats
+from pbem.cli.private_files import descriptor_of, stream_privately, write_privately
 from pbem.engine.report import as_text, counted, printable
-from pbem.history import export
+from pbem.history import disputes, export
 from pbem.history.audit import Audit, audit
 from pbem.history.export import BadExport, Export
 
@@ -36,21 +38,24 @@ _limit = click.option(
 @click.command("export")
 @click.argument("game_id", metavar="GAME")
 @click.option(
-    "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A file, in place of standard output."
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="A file, in place of standard output.",
 )
 def export_game(game_id: str, output: Path | None) -> None:
     """Write a game's whole history as JSON Lines. It holds every secret, so a running game's players are told."""
     lines = at_game(game_id, study.exported)
+    _write(output, lines)
+
+
+def _write(output: Path | None, content: Iterable[bytes]) -> None:
     if not output:
-        sys.stdout.buffer.writelines(lines)
+        stream_privately(sys.stdout.buffer, content)
         return
-    try:
-        output.touch(mode=0o600)
-        with output.open("wb") as file:
-            file.writelines(lines)
-    except OSError as error:
-        raise click.ClickException(f"{output} cannot be written: {error.strerror}.") from None
-    click.echo(f"Written to {output}.")
+    write_privately(output, content)
+    if descriptor_of(output) is None:
+        click.echo(f"Written to {output}.")
 
 
 def _audited(file: BinaryIO, megabytes: int, heads: list[str]) -> tuple[Export, Audit]:
@@ -81,22 +86,28 @@ def _read_heads(context: click.Context, parameter: click.Parameter, typed: tuple
 @click.option(
     "--head", "heads", multiple=True, metavar="HASH", callback=_read_heads, help="A hash from any old letter."
 )
+@click.option("--receipt", "receipts", multiple=True, metavar="TEXT", help="A receipt from any letter or answer.")
 @_limit
-def verify(file: BinaryIO, heads: list[str], max_mb: int) -> None:
+def verify(file: BinaryIO, heads: list[str], receipts: tuple[str, ...], max_mb: int) -> None:
     """Check an export, with no server.
 
-    Exits with 0 if it is sound, 1 if it is not, and 3 if it is intact but has moves, made under another version of the
-    rules, that could not be run again.
+    Exits with 0 if it is sound, 1 if it is not or a receipt does not hold, and 3 if it is intact but has moves, made
+    under another version of the rules, that could not be run again.
     """
     try:
         read, found = _audited(file, max_mb, heads)
     except BadExport as error:
         click.echo(printable(f"NOT VERIFIED. {error}"))
         sys.exit(1)
-    click.echo(as_text(found.sections()))
+    findings = [finding for text in receipts for finding in disputes.findings(found.timeline, text)]
+    click.echo(as_text(found.sections(findings)))
+    if not found.timeline.signature:
+        click.echo("\nThe export is not signed, so it does not show which server made it.")
     for head in heads:
         position = next(link.position for link in read.links if link.hash.startswith(head))
         click.echo(f"\nThe hash {head[:16]}... is that of position {position}: nothing up to there has changed.")
+    if any(finding.verdict != "holds" for finding in findings):
+        sys.exit(1)
     sys.exit(OTHER_RULES if found.other_versions else 0)
 
 

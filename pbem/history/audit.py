@@ -12,18 +12,22 @@ import msgspec
 from msgspec import structs
 
 from pbem.engine.dice import Shuffle, Stream, commitment, unpacked
-from pbem.engine.report import Items, Paragraph, Section, counted, listed
-from pbem.history import events, interventions, referee
-from pbem.history.announcements import announcement
+from pbem.engine.report import Items, Paragraph, Section, counted, listed, listing
+from pbem.history import events, interventions, receipts, referee
+from pbem.history.announcements import announcement, when
+from pbem.history.briefing import headline
 from pbem.history.chain import GENESIS, Link, chained
+from pbem.history.disputes import Finding, Timeline
 from pbem.history.events import Event, Outcome, outcome_of, type_of
-from pbem.history.export import BadExport, BadPosition, Export
+from pbem.history.export import BadExport, BadPosition, Export, signature_of
 from pbem.history.formats import Format, UnknownRuleset, format_of
 from pbem.history.game import Game
 from pbem.history.luck import Luck
 from pbem.history.procedure import Procedure, Unsound, require
 from pbem.history.referee import Made, Submission
 from pbem.history.schemas import SchemaViolation
+from pbem.history.seen import changes_play
+from pbem.history.senders import Senders
 
 # What an operator can do to a game. An audit lists each, so that players can hold it against their letters.
 _NOTABLE = events.Rewound, events.RulingMade, events.Forked, events.Reseeded, events.SeatChanged, events.DiceRetired
@@ -41,10 +45,14 @@ class Audit:
     other_versions: dict[int, list[int]] = field(default_factory=dict)
     notable: list[str] = field(default_factory=list)
     luck: Luck = field(default_factory=Luck)
+    senders: Senders = field(default_factory=Senders)
+    timeline: Timeline = field(default_factory=Timeline)
+    # The position that last ended the game.
+    ended_at: int = 0
 
-    def sections(self) -> list[Section]:
+    def sections(self, findings: Sequence[Finding] = ()) -> list[Section]:
+        """`findings` are what became of a player's receipts."""
         game, rules = self.game, self.game.play.ruleset
-        state = "finished" if game.status == "finished" else "still running"
         lines = [
             f"{counted(game.position, 'event')} fit their schemas and form one chain, up to the hash {game.head}",
             f"{self.dice} dice and {counted(self.shuffles, 'shuffle')} follow from the seed that was committed to.",
@@ -55,13 +63,27 @@ class Audit:
                 for version, positions in self.other_versions.items()
             ),
         ]
+        if signature := self.timeline.signature:
+            lines.append(f"The key {receipts.fingerprint(signature.key)} signed this export on {when(signature.at)}.")
         verdict = "intact, but not all of it could be run again" if self.other_versions else "sound"
-        opening = f"{rules.name} game {game.id} between {listed(game.names)}, {state}, is {verdict}."
+        if failed := sum(finding.verdict != "holds" for finding in findings):
+            verdict = f"in order by itself, but does NOT bear out {counted(failed, 'receipt')}: see the end"
         return [
-            Section("", [Paragraph(opening), Items(lines)]),
+            Section("", [Paragraph(self._result()), Paragraph(f"Its history is {verdict}."), Items(lines)]),
+            self.senders.section(game),
             Section("Changes from outside", [Items(self.notable) if self.notable else Paragraph("There were none.")]),
             self.luck.section(game.names),
+            listing("Receipts", map(str, findings)),
         ]
+
+    def _result(self) -> str:
+        game = self.game
+        players = listed(name + " (a bot)" * (seat in game.table.bots) for seat, name in enumerate(game.names))
+        opening = f"{game.play.ruleset.name} game {game.id}, between {players},"
+        if not (ending := game.play.pending.ending):
+            return f"{opening} is still running, so nobody has won."
+        sent = " The operator sent the move that ended it." * (self.ended_at in self.senders.by_operator)
+        return f"{opening} is finished. {headline(game, None)} {ending.reason}{sent}"
 
 
 def audit(export: Export, heads: Sequence[str] = (), progress: Callable[[], None] = lambda: None) -> Audit:
@@ -113,7 +135,11 @@ class _Auditor:
         base = self.kept[event.to].copy() if isinstance(event, events.Rewound) else game
         if outcome := outcome_of(event):
             self._check_outcome(found, base, event, outcome)
+        found.senders.add(game, event)
+        found.timeline.add(event, link.hash)
         found.game = game.folded(event, link.hash, base)
+        if found.game.play.pending.ending and changes_play(event):
+            found.ended_at = position
         if position in self.targets:
             self.kept[position] = found.game.copy()
         if isinstance(event, _NOTABLE):
@@ -184,6 +210,7 @@ class _Auditor:
             raise BadExport("The header's seed is not the one that the game committed to.")
         if self.unchecked:
             raise BadPosition(self.unchecked, "the file does not hold the seed of its dice.")
+        self.found.timeline.signature = signature_of(header)
         return self.found
 
 

@@ -7,6 +7,7 @@ import json
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import IO, Annotated, Any, Literal
 
 import msgspec
@@ -14,6 +15,7 @@ import rfc8785
 from msgspec import Meta
 
 from pbem.engine.records import Count, Shape
+from pbem.history import receipts
 from pbem.history.chain import Link
 from pbem.history.events import GameId, Hex256
 from pbem.history.game import Game
@@ -26,8 +28,8 @@ DEFAULT_MEGABYTES = 500
 _LONGEST_HEADER = 10_000
 
 
-class ExportHeader(Shape, frozen=True):
-    """`seed` is the one in use at the last event, and `head` is that event's hash."""
+class ExportHeader(Shape, frozen=True, omit_defaults=True):
+    """`seed` is the one in use at the last event, `head` is that event's hash, and `receipt` signs it."""
 
     format: Literal["pbem-export"]
     version: Literal[1]
@@ -36,6 +38,7 @@ class ExportHeader(Shape, frozen=True):
     events: Count
     head: Hex256
     seed: Hex256
+    receipt: str | None = None
 
 
 class ExportLine(Shape, frozen=True):
@@ -58,12 +61,28 @@ class BadPosition(BadExport):
         self.position = position
 
 
-def write(game: Game, links: Sequence[Link], seed: bytes) -> Iterator[bytes]:
-    header = ExportHeader("pbem-export", 1, game.id, game.created.ruleset, game.position, game.head, seed.hex())
+def write(
+    game: Game, links: Sequence[Link], seed: bytes, key: bytes | None = None, at: datetime | None = None
+) -> Iterator[bytes]:
+    """With the server's `key` it is signed, as made `at` that time or else now."""
+    id, position, head = game.id, game.position, game.head
+    receipt = receipts.signed(key, id, position, head, at or datetime.now(UTC), of_export=True) if key else None
+    header = ExportHeader("pbem-export", 1, id, game.created.ruleset, position, head, seed.hex(), receipt)
     yield msgspec.json.encode(header) + b"\n"
     for link in links:
         yield msgspec.json.encode(ExportLine(link.position, link.type, link.salt, link.hash, msgspec.Raw(link.body)))
         yield b"\n"
+
+
+def signature_of(header: ExportHeader) -> receipts.Receipt | None:
+    """None if it is not signed. Raises BadExport if the signature is not this header's."""
+    if header.receipt is None:
+        return None
+    match receipts.read(header.receipt):
+        case [receipts.Receipt(of_export=True) as found] if header.head.startswith(found.head):
+            if (found.game, found.position) == (header.game, header.events):
+                return found
+    raise BadExport("The header's receipt does not sign this export: the file was changed after it was made.")
 
 
 @dataclass(frozen=True)

@@ -70,8 +70,8 @@ def _export(said: Said) -> str:
         route = f"/api/v1/games/{said.sitting.row.id}/export"
         raise Denied("elsewhere", f'Fetch it from {route}, with the token that the words "sign in" send you.')
     check = Paragraph(
-        f'On your own computer, "pbem verify {name}" checks it. With "--head" and the hash from any letter, it also '
-        "shows that nothing up to that letter was changed."
+        f'On your own computer, "pbem verify {name}" checks it. With "--receipt" and the receipt from any letter, it '
+        "also shows that nothing up to that letter was changed."
     )
     said.visit.answers.append(Section("The whole history", [Attachment(name, text.decode(), template=False), check]))
     return "It is attached."
