@@ -14,6 +14,7 @@ from pbem.campaign.reading import read_text
 from pbem.campaign.seating import NewSeat
 from pbem.campaign.visit import OPERATOR as OPERATOR_ACTOR
 from pbem.campaign.visit import carry_out
+from pbem.engine.pending import shifted
 from pbem.history import export
 from pbem.history.audit import audit
 from pbem.history.events import MovePlayed, Timing
@@ -66,7 +67,7 @@ class Letter:
 class Service:
     def __init__(self, folder, url=None):
         self.place, self.time = url or folder / "pbem.sqlite", 1_800_000_000.0
-        self.house = House(address=MAILBOX.address, public_url="https://games.example.org")
+        self.house = House(address=MAILBOX.address, public_url="https://games.example.org", operator=OPERATOR)
         self.store = None
         self.start()
 
@@ -96,7 +97,8 @@ class Service:
     def send(self, seat, text=None, **more):
         prompt = self.game.prompt_for(seat)
         lines = (advice.hint(self.game, seat) if text is None else text).splitlines()
-        return orders.submit(self.campaign, orders.Request(self.id, seat, "http", prompt and prompt.id, lines, **more))
+        id = prompt and shifted(prompt.id, self.store.game(self.id).prompt_offset)
+        return orders.submit(self.campaign, orders.Request(self.id, seat, "http", id, lines, **more))
 
     def receive(self, message, sender=None):
         raw = message if isinstance(message, bytes) else message.as_bytes(policy=email.policy.SMTP)

@@ -94,6 +94,8 @@ def remove(sitting: Sitting, gone: Sequence[Seat]) -> str:
         draft=msgspec.json.encode(structs.replace(creation.drafted(visit, wish), game=id, commitment=commitment(seed))),
         answers=[plan.answers[seat] for seat in stay],
         entropy=[plan.entropy[seat] for seat in stay],
+        commitments={stay.index(seat): digest for seat, digest in plan.commitments.items() if seat in stay},
+        order=[stay.index(seat) for seat in plan.order if seat in stay],
     )
     last = sitting.row
     row = GameRow(id, last.ruleset, seed, secrets.token_bytes(32), last.created, last.organiser, last.substitutes)

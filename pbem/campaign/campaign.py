@@ -6,11 +6,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from weakref import WeakValueDictionary
 
 from pbem.campaign import loading
 from pbem.campaign.plans import Plan
 from pbem.engine.shelf import Shelf
+from pbem.history import receipts
 from pbem.history.game import Game, NeedsThePast
 from pbem.history.seen import Reader, SeenEvent, seen_by
 from pbem.storage import Store
@@ -36,6 +38,8 @@ class House:
     public_url: str | None = None
     # Where this server listens. It is set only while letters stay on this machine.
     local_url: str | None = None
+    # The operator's own address.
+    operator: str = "postmaster@localhost"
 
     def link(self, token: str) -> str | None:
         """What opens the pages for a token's holder, if they can reach them."""
@@ -61,6 +65,14 @@ class Campaign:
         self._cache: OrderedDict[str, Game] = OrderedDict()
         self._cache_lock = threading.Lock()
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+
+    @cached_property
+    def signing_key(self) -> bytes:
+        return self.store.signing_key()
+
+    def receipt_for(self, game: Game, at: datetime) -> str:
+        """`game` is as it stands `at` that time."""
+        return receipts.signed(self.signing_key, game.id, game.position, game.head, at)
 
     def now(self) -> datetime:
         return datetime.fromtimestamp(int(self.clock()), UTC)

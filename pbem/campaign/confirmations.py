@@ -7,18 +7,14 @@ from functools import partial
 
 import msgspec
 
-from pbem.campaign import absences, asking, lobby, people, seats
+from pbem.campaign import absences, asking, lobby, people, seats, senders
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied
 from pbem.campaign.post import ByMail
 from pbem.campaign.visit import SERVICE, Visit, carry_out
-from pbem.engine.parsing.text import echo, tidy
-from pbem.engine.records import Seat
 from pbem.engine.report import Block, Items, Paragraph, Section
 from pbem.storage import StorageError
-from pbem.storage.rows import Arrival, Awaited, Commit, Filed
-
-ALIAS_LETTERS_A_DAY = 5
+from pbem.storage.rows import Awaited, Commit, Filed
 
 
 class _Request(msgspec.Struct):
@@ -38,28 +34,6 @@ def hold_request(visit: Visit, sender: str, lines: Sequence[str], mail: ByMail) 
     ]
     blocks.append(Paragraph("Nothing else in it is acted on. Orders for a turn go in reply to that game's letter."))
     asking.ask(visit, awaited, "Please confirm your request", blocks, mail.message_id)
-
-
-def hold_mail(
-    visit: Visit, arrival: Arrival, registered: str, sender: str, typed: Sequence[str], seat: tuple[str, Seat] | None
-) -> None:
-    """A genuine token from an unknown address. The mail keeps its place, and its time of arrival."""
-    game, number = seat or (None, None)
-    awaited = asking.awaiting(
-        visit, "alias", registered, sender.lower(), since=arrival.received, game=game, seat=number, arrival=arrival.id
-    )
-    visit.commit.filed = Filed(arrival.id, "unconfirmed")
-    try:
-        visit.ration(f"aliases of {awaited.email}", ALIAS_LETTERS_A_DAY, "")
-    except Denied:
-        return
-    about = f"your letter of game {game}" if game else "one of your letters"
-    text = (
-        f"A reply to {about} came from {sender[:100] or 'no address'}, which is not your registered address, so it has "
-        "not been acted on. If you confirm, it counts from when it arrived, and that address may write for you."
-    )
-    opening = [f'Line "{echo(line)}"' for line in map(tidy, typed) if line][:8]
-    asking.ask(visit, awaited, "Was this you? Your reply is waiting", [Paragraph(text), Items(opening)])
 
 
 def answer(visit: Visit, awaited: Awaited, yes: bool) -> list[Section]:
@@ -88,7 +62,7 @@ def _settled(visit: Visit, awaited: Awaited, yes: bool) -> str:
         assert awaited.game
         return seats.answer_release(visit.at(awaited.game), awaited, yes)
     if awaited.kind == "alias":
-        return _alias(visit, awaited) if yes else _disown(visit, awaited)
+        return senders.answer_held(visit, awaited, yes)
     if not yes:
         return "Nothing was done."
     if awaited.kind == "old_address":
@@ -96,27 +70,6 @@ def _settled(visit: Visit, awaited: Awaited, yes: bool) -> str:
     if awaited.kind == "new_address":
         return people.move(visit, awaited.detail, awaited.email)
     return people.erase(visit, awaited.email)
-
-
-def _alias(visit: Visit, awaited: Awaited) -> str:
-    """The answer to the held mail follows, and is all that needs saying."""
-    visit.commit.aliases.append((awaited.email, awaited.detail))
-    for held in visit.campaign.directory.awaited_from(awaited.email):
-        if held.arrival and held.detail == awaited.detail:
-            visit.commit.refiled.append(Filed(held.arrival, "new"))
-            visit.commit.answered.append(held.code)
-    return ""
-
-
-def _disown(visit: Visit, awaited: Awaited) -> str:
-    assert awaited.arrival
-    visit.commit.refiled.append(Filed(awaited.arrival, "discarded"))
-    if awaited.game is None or awaited.seat is None:
-        return "That mail is discarded."
-    sitting = visit.at(awaited.game)
-    if (email := sitting.seats[awaited.seat].email) and email.lower() == awaited.email:
-        sitting.hand_over(awaited.seat, email)
-    return "That mail is discarded. Since someone else has one of your letters, they are all void; a fresh one follows."
 
 
 def expire(campaign: Campaign) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from pbem.campaign import invitations, secrecy
+from pbem.campaign import entropy, invitations, secrecy
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied, Forbidden, Untimely
 from pbem.campaign.plans import Answer, Plan
@@ -174,7 +174,7 @@ def _plan(
         draft.ruleset,
         msgspec.json.encode(structs.replace(draft, game=id, commitment=commitment(seed))),
         answers,
-        [referee.hashed(actor.entropy) if seat == own and actor.entropy else None for seat in range(len(names))],
+        [None] * len(names),
         "The operator" if actor.operator else actor.name or "An organiser" if own is None else names[own],
         now.timestamp(),
         (now + timedelta(days=invitations.DAYS)).timestamp(),
@@ -184,6 +184,9 @@ def _plan(
     row = GameRow(id, draft.ruleset, seed, secrets.token_bytes(32), now.timestamp(), actor.email, " ".join(substitutes))
     sitting = seated(visit, row, plan.game(), addresses)
     sitting.plan, sitting.founder = plan, own
+    if own is not None:
+        entropy.add_on_accepting(sitting, own)
+        entropy.commit_unasked(sitting)
     invitations.begin_if_ready(sitting)
     for seat in (seat for seat, answer in enumerate(answers) if answer == "invited"):
         sitting.notify(seat)

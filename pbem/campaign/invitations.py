@@ -5,7 +5,7 @@ from collections.abc import Container
 import msgspec
 from msgspec import structs
 
-from pbem.campaign import secrecy
+from pbem.campaign import entropy, secrecy
 from pbem.campaign.denials import Denied, Untimely
 from pbem.campaign.plans import Plan
 from pbem.campaign.seating import NewSeat, address_of, checked_names
@@ -14,7 +14,7 @@ from pbem.campaign.visit import Visit
 from pbem.engine.dice import commitment
 from pbem.engine.records import Seat
 from pbem.engine.report import Example, Paragraph, counted, listed
-from pbem.history import interventions, referee
+from pbem.history import events, interventions, referee
 from pbem.history.game import replay
 from pbem.history.referee import Change
 
@@ -55,8 +55,9 @@ def accept(sitting: Sitting, name: str = "") -> str:
     plan, seat = open_plan(sitting), sitting.own_seat()
     if name:
         _redraft(sitting, plan, seat, name, bot=False)
-    entropy = sitting.visit.actor.entropy
-    plan.answers[seat], plan.entropy[seat] = "accepted", referee.hashed(entropy) if entropy else None
+    plan.answers[seat] = "accepted"
+    entropy.add_on_accepting(sitting, seat)
+    entropy.commit_unasked(sitting)
     begin_if_ready(sitting)
     return "You are in." if sitting.plan else "You are in, and the game begins."
 
@@ -111,6 +112,7 @@ def invite_instead(sitting: Sitting, seat: Seat, heir: NewSeat) -> str:
         ration(sitting.visit, email)
         plan.expires = max(plan.expires, sitting.now.timestamp() + DAYS * 24 * 3600)
     plan.answers[seat], plan.entropy[seat] = "invited" if email else "accepted", None
+    plan.commitments.pop(seat, None)
     sitting.hand_over(seat, email)
     begin_if_ready(sitting)
     return f"{name} is invited, at {email}." if email else "A bot takes the seat."
@@ -151,7 +153,7 @@ def begin_if_ready(sitting: Sitting) -> None:
         return
     created, sitting.plan = structs.replace(plan.created, at=sitting.now), None
     if not plan.fork:
-        sitting.change = referee.create(created, seed, plan.entropy)
+        sitting.change = referee.create(created, seed, plan.acceptances)
         return
     campaign, (id, at) = sitting.campaign, plan.fork
     row, parent, links = campaign.row(id), campaign.game(id), campaign.store.links(id, 0, at)
@@ -162,5 +164,7 @@ def begin_if_ready(sitting: Sitting) -> None:
     sitting.record(
         interventions.forked(game, dice, sitting.row.id, running, created.bots, retired, commitment(seed), sitting.now)
     )
+    for seat in (seat for seat in plan.order if seat in plan.commitments):
+        sitting.record(events.EntropyCommitted(1, sitting.change.next, sitting.now, seat, plan.commitments[seat]))
     for row_of_seat in sitting.seats:
         sitting.hand_over(row_of_seat.seat, row_of_seat.email, new_key=False)

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from pbem.campaign import advice, mending, moves, offering, offers, people
+from pbem.campaign import advice, entropy, mending, moves, offering, offers, people, senders
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.offers import Offer
 from pbem.campaign.once import Once
@@ -19,10 +19,11 @@ from pbem.campaign.reading import read_objects, read_text
 from pbem.campaign.receipts import UNKNOWN_MAIL, Receipt, Status
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Actor, Visit, carry_out
-from pbem.campaign.words import running
+from pbem.campaign.words import dice, running
+from pbem.campaign.words.word import Command
 from pbem.engine.orders import Line, Problem, Refused
 from pbem.engine.parsing.reading import Reading
-from pbem.engine.pending import seat_letter
+from pbem.engine.pending import seat_letter, shifted
 from pbem.engine.records import Seat
 from pbem.engine.report import Items
 from pbem.history import events
@@ -96,9 +97,17 @@ def sender_of(request: Request) -> Actor:
 def take(request: Request, visit: Visit) -> Receipt:
     if request.once and (earlier := request.once.earlier_answer(visit.campaign.store)):
         return msgspec.json.decode(earlier, type=Receipt)
+    if request.prompt and request.door == "http":
+        request = changed(request, prompt=shifted(request.prompt, -visit.at(request.game).row.prompt_offset))
     email = visit.at(request.game).seats[request.seat].email
     visit.actor = changed(visit.actor, email=email and email.lower())
     receipt = _consider(visit.at(request.game), request)
+    if any(isinstance(event, events.MovePlayed) for event in visit.at(request.game).change.events):
+        receipt = replace(receipt, signed=visit.campaign.receipt_for(visit.at(request.game).game, visit.now))
+    if email and request.mail and request.mail.copied_to:
+        why = senders.copied_to(request.mail.copied_to)
+        words = senders.replace_token(visit, email, (request.game, request.seat), why)
+        receipt = replace(receipt, remarks=(words, *receipt.remarks))
     _add_bookkeeping(visit.at(request.game), request, receipt)
     return receipt
 
@@ -119,7 +128,7 @@ def _add_bookkeeping(sitting: Sitting, request: Request, receipt: Receipt) -> No
             visit.commit.tallies.append((_written_by(request), mail.written))
         if visit.actor.email and visit.person(visit.actor.email).mail == "bounced":
             people.start_mail(visit)
-        if moved or not mail.muted:
+        if moved or mail.copied_to or not mail.muted:
             kind: Any = "news" if receipt.is_routine and not people.is_asked(sitting) else "urgent"
             sitting.notify(
                 request.seat, kind, msgspec.json.encode(replace(receipt, reply_to=mail.message_id or UNKNOWN_MAIL))
@@ -182,12 +191,21 @@ def _consider(sitting: Sitting, request: Request) -> Receipt:
                 offers.withdraw(visit.at(request.game), request.seat)
     except Refused as refused:
         receipt = _asked(sitting, request, reading, refused.problems)
+    if receipt.failed and not (request.dry_run or "check" in reading.requests):
+        _reveal_anyway(visit, request, commands, ran.remarks)
     if receipt.status in ("accepted", "answered", "held", "checked") or (mail and receipt.status in _TOO_LATE):
         answers = () if receipt.status == "checked" else tuple(visit.answers)
         receipt = replace(receipt, done=tuple(sorted(ran.done, key=lambda done: done.line)), answers=answers)
     remarks = [*ran.remarks, *(mail.remarks if mail else ())]
     remarks += [mail.warning] if mail and mail.warning and receipt.status != "accepted" else []
     return replace(receipt, requests=tuple(reading.requests), remarks=tuple(remarks))
+
+
+def _reveal_anyway(visit: Visit, request: Request, commands: Sequence[Command], remarks: list[str]) -> None:
+    """The server has seen the secret by now, so nobody may commit after it, whatever became of the orders."""
+    ran = running.Running(visit, [each for each in commands if each.word is dice.REVEAL][:1], request.game, False)
+    ran.prepare()
+    remarks += [done.note for done in ran.done]
 
 
 def _asked(sitting: Sitting, request: Request, reading: Reading, problems: Sequence[Problem]) -> Receipt:
@@ -221,7 +239,7 @@ def _carried_out(sitting: Sitting, request: Request, reading: Reading, ran: runn
     if (asked := sitting.game.prompt_for(seat)) and not sitting.before.prompt_for(seat):
         # The text itself has retracted the last answer.
         request = changed(request, prompt=asked.id)
-    obstacle, problems = _obstacle(sitting.game, request, reading), [*reading.problems, *ran.problems]
+    obstacle, problems = _obstacle(sitting, request, reading), [*reading.problems, *ran.problems]
     is_check = request.dry_run or "check" in reading.requests
     if obstacle and (lines or reading.problems):
         # A mail's other words were meant whatever became of its orders, and its sender may have left by now.
@@ -247,7 +265,8 @@ def _carried_out(sitting: Sitting, request: Request, reading: Reading, ran: runn
         return Receipt(obstacle[0], position, obstacle[1])
     if not lines:
         return Receipt("answered", sitting.game.position, _held_open(sitting, request, reading))
-    if not moves.attempt(sitting, Submission(seat, request.door, lines, request.entropy)):
+    added = request.entropy if entropy.may_add(sitting, seat) else ""
+    if not moves.attempt(sitting, Submission(seat, request.door, lines, added)):
         return Receipt("held", position, KEPT)
     move = next(event for event in sitting.change.events if isinstance(event, events.MovePlayed))
     results = tuple(result for result in move.outcome.results if result.move == move.position)
@@ -271,9 +290,10 @@ def _against_own_vote(sitting: Sitting, reading: Reading) -> list[Problem]:
     return [Problem(first.line, first.text, "voids_vote", "A move would void the vote. Send one or the other.")]
 
 
-def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, str] | None:
+def _obstacle(sitting: Sitting, request: Request, reading: Reading) -> tuple[Status, str] | None:
     """What keeps a submission's orders from being considered at all."""
-    seat, prompt = request.seat, game.prompt_for(request.seat)
+    game, seat, shown = sitting.game, request.seat, sitting.shown_id
+    prompt = game.prompt_for(seat)
     if not reading.lines and not reading.problems:
         status: Status = "answered" if game.status == "finished" else "refused"
         return None if reading.requests else (status, advice.nothing_found(game, seat))
@@ -289,7 +309,7 @@ def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, s
     if all(line.order.anytime for line in reading.lines) and (not reading.problems or not prompt):
         return None
     if request.prompt and not request.prompt.endswith(seat_letter(seat)):
-        return "wrong_seat", f"{NOTHING_DONE} Prompt {request.prompt} is not one of your seat's."
+        return "wrong_seat", f"{NOTHING_DONE} Prompt {shown(request.prompt)} is not one of your seat's."
     if not prompt:
         why = (
             f"Yours are sealed already. {TO_RETRACT}"
@@ -302,8 +322,8 @@ def _obstacle(game: Game, request: Request, reading: Reading) -> tuple[Status, s
     if request.mail:
         return "outdated", f"{NOTHING_DONE} {_MOVED_ON}"
     if not request.prompt:
-        return "refused", f'{NOTHING_DONE} Say which prompt they answer: the open one is "{prompt.id}".'
-    return "outdated", f'{NOTHING_DONE} Prompt {request.prompt} is not open; "{prompt.id}" is.'
+        return "refused", f'{NOTHING_DONE} Say which prompt they answer: the open one is "{shown(prompt.id)}".'
+    return "outdated", f'{NOTHING_DONE} Prompt {shown(request.prompt)} is not open; "{shown(prompt.id)}" is.'
 
 
 def _foresee(game: Game, seat: Seat, lines: Sequence[Line], base: Receipt) -> Receipt:

@@ -6,19 +6,17 @@ from typing import Any
 
 from pbem.campaign import asking, invitations, reports, seats
 from pbem.campaign.agenda import AFTER_A_BOUNCE
-from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied, Forbidden, Missing
-from pbem.campaign.seating import is_address, is_same_mailbox
+from pbem.campaign.seating import is_address
 from pbem.campaign.sitting import Sitting
-from pbem.campaign.tokens import SIGNED_IN_DAYS, check_watch_token, memo_token, player_token
+from pbem.campaign.tokens import check_watch_token
 from pbem.campaign.visit import Visit
-from pbem.engine.report import Block, Diagram, Example, Items, Link, Paragraph, Section, listed
+from pbem.engine.report import Example, Items, Paragraph, Section, listed
 from pbem.history.announcements import span, when
-from pbem.storage.rows import GameRow, Person, Watcher
+from pbem.storage.rows import Filed, GameRow, Person, Watcher
 
 DIGEST_TIME = time(7)
 REQUESTS_A_DAY = 5
-NEWCOMERS_A_DAY = 500
 _GAMES_LISTED = 50
 
 
@@ -78,30 +76,16 @@ def games(visit: Visit) -> Section:
     return Section("Your games", [Items(lines) if lines else Paragraph("You have none.")])
 
 
-def sign_in(visit: Visit, email: str) -> None:
-    """The token goes to the mailbox, which is what proves the person."""
-    if not is_address(email):
-        raise Denied("address", f"{email[:80]!a} is not a mail address such as ada@example.org.")
-    visit.ration(f"sign-ins of {email.lower()}", REQUESTS_A_DAY, "That address has been sent enough for today.")
-    if not visit.campaign.directory.person(email):
-        # Anyone may ask for this with no token, so it must be no way to mail the whole world.
-        visit.ration("first sign-ins", NEWCOMERS_A_DAY, "This server has written to enough new addresses for today.")
-    token, url = player_token(visit.person(email), visit.now.timestamp()), visit.campaign.house.public_url
-    blocks: list[Block] = [
-        Paragraph(f"For {SIGNED_IN_DAYS} days, this token lets whoever holds it play and create games as you:"),
-        Diagram([token]),
-        Paragraph(f'Send it to {url or ""}/api/v1 in the header "Authorization: Bearer".'),
-    ]
-    if link := visit.campaign.house.link(token):
-        blocks = [Link("Your link to sign in to the pages", link), *blocks]
-    if visit.actor.email == email:
-        visit.memo(email, "Your sign-in token", [Section("", blocks)], memo_token(visit.person(email)))
-    else:
-        visit.write_to(email, "Your sign-in token", blocks)
+def drop_requests(visit: Visit, email: str) -> None:
+    """Whatever was asked in this person's name, and could still be confirmed from a letter."""
+    for awaited in visit.campaign.directory.awaited_from(email):
+        if awaited.kind in ("request", "alias", "old_address", "erasure"):
+            visit.commit.answered.append(awaited.code)
+            visit.commit.refiled += [Filed(awaited.arrival, "discarded")] if awaited.arrival else []
 
 
 def watch(visit: Visit, token: str) -> str:
-    if not (row := check_watch_token(visit.campaign.store, token.lower())):
+    if not (row := check_watch_token(visit.campaign.store, token.lower(), visit.now.timestamp())):
         raise Missing("no_such_game", 'That is not the code of a game. Any of its players gets it with "spectators".')
     visit.commit.watchers.append(Watcher(row.id, visit.email, max(0, row.position - 2), visit.now.timestamp()))
     return f"You get what is public of game {row.id}, once a day when it has moved."
@@ -205,7 +189,3 @@ def bounced(visit: Visit, email: str, reason: str) -> None:
             else:
                 example = Example(f"replace {name} with NAME@example.org in game {id}")
                 sitting.tell_organiser(f"{name} cannot be reached in game {id}", text, example)
-
-
-def is_known_sender(campaign: Campaign, registered: str, sender: str) -> bool:
-    return is_same_mailbox(registered, sender) or campaign.directory.is_alias(registered, sender)

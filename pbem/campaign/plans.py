@@ -10,6 +10,7 @@ from pbem.engine.records import Ending
 from pbem.history.events import GameCreated
 from pbem.history.formats import format_of
 from pbem.history.game import Game, ended
+from pbem.history.referee import Acceptances
 from pbem.storage.rows import GameRow
 
 Answer: TypeAlias = Literal["invited", "accepted", "declined"]
@@ -33,6 +34,9 @@ class Plan(Struct):
     successor: str = ""
     # Whether its addresses come from another game, so that the organiser may not know them.
     discreet: bool = False
+    # The hashes that seats have committed to, and the seats in the order in which their entropy came.
+    commitments: dict[int, str] = {}
+    order: list[int] = []
 
     @classmethod
     def of(cls, row: GameRow) -> "Plan":
@@ -44,6 +48,11 @@ class Plan(Struct):
         created = format_of(self.ruleset).decode(self.draft)
         assert isinstance(created, GameCreated)
         return created
+
+    @property
+    def acceptances(self) -> Acceptances:
+        digests = tuple(map(self.commitments.get, range(len(self.answers)))) if self.commitments else ()
+        return Acceptances(tuple(self.entropy), digests, tuple(seat for seat in self.order if self.entropy[seat]))
 
     def game(self) -> Game:
         game = Game.before(self.created)

@@ -21,5 +21,7 @@ class ByMail:
     unreadable: str = ""
     # Set when its sender has had too many answers that moved nothing, as in a loop with a robot.
     muted: bool = False
+    # The others who got it too, and so have its token.
+    copied_to: Sequence[str] = ()
     # Set for the last answer before that.
     warning: str = ""

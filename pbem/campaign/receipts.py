@@ -51,6 +51,8 @@ class Receipt(Shape, frozen=True):
     offer: tuple[Offered, ...] = ()
     offer_id: str = ""
     takes_yes: bool = False
+    # The server's signature of the position that a move led to.
+    signed: str = ""
 
     @property
     def failed(self) -> bool:

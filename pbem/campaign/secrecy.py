@@ -39,6 +39,10 @@ def operator_saw(sitting: Sitting, deed: str, seat: Seat | None = None) -> None:
         _disclose(sitting.visit.at(id), f"In a fork of this game, the operator {deed}.")
 
 
+def operator_read(sitting: Sitting, seat: Seat) -> None:
+    operator_saw(sitting, f"read {sitting.game.names[seat]}'s letters", seat)
+
+
 def _disclose(sitting: Sitting, text: str) -> None:
     text += " You are told of the same thing once a day at most."
     earlier = sitting.campaign.directory.messages(sitting.row.id)

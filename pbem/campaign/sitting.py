@@ -12,7 +12,9 @@ import msgspec
 from pbem.campaign import agenda
 from pbem.campaign.denials import Denied, Forbidden, NotMeant, Untimely
 from pbem.campaign.plans import Plan
+from pbem.campaign.receipts import UNKNOWN_MAIL, Receipt
 from pbem.engine.names import squashed
+from pbem.engine.pending import shifted
 from pbem.engine.records import Seat
 from pbem.engine.report import Block, Paragraph, listed
 from pbem.history import events
@@ -63,6 +65,10 @@ class Sitting:
         known = actor.email if actor.proof != "seat" else None
         return next((row.seat for row in self.seats if known and (row.email or "").lower() == known), None)
 
+    def shown_id(self, prompt: str) -> str:
+        """A prompt's id as HTTP has it."""
+        return shifted(prompt, self.row.prompt_offset)
+
     def own_seat(self) -> Seat:
         if self.seat is None:
             raise Forbidden("no_seat", "This is for the players of the game, and you have no seat in it.")
@@ -105,9 +111,8 @@ class Sitting:
     def hand_over(self, seat: Seat, email: str | None, *, new_key: bool = True) -> None:
         """The next letter tells of all since the seat last answered. A new key ends the last holder's tokens."""
         told = max(0, self.game.table.last_answers.get(seat, 1) - 1)
-        last = self.seats[seat]
-        key = secrets.token_bytes(32) if new_key else last.key
-        self.seats[seat] = SeatRow(self.row.id, seat, email, key, told, era=last.era)
+        last, row = self.seats[seat], SeatRow(self.row.id, seat, email, secrets.token_bytes(32), told)
+        self.seats[seat] = row if new_key else replace(row, key=last.key, era=last.era, mail_key=last.mail_key)
         self.visit.commit.seats.append(self.seats[seat])
         self.visit.commit.released.append((self.row.id, seat))
         offers = (row for row in self.campaign.directory.awaited_in(self.row.id) if row.kind == "orders")
@@ -115,6 +120,20 @@ class Sitting:
         self.held = [held for held in self.held if held.seat != seat]
         self.touched = True
         self.notify(seat)
+
+    def void_tokens(self, seat: Seat, *, letters: bool = False, api: bool = False) -> None:
+        """Its holder stays, with their offers and held orders."""
+        row = self.seats[seat]
+        row = replace(row, mail_key=secrets.token_bytes(32)) if letters else row
+        self.seats[seat] = replace(row, key=secrets.token_bytes(32)) if api else row
+        self.visit.commit.rekeyed.append(self.seats[seat])
+        self.touched = True
+
+    def send_report(self, seat: Seat, why: str = "", *, was_asked_for: bool = False) -> None:
+        """In full, as if the last one were lost. One that was asked for goes even if mail is stopped."""
+        reply_to = UNKNOWN_MAIL * was_asked_for
+        receipt = Receipt("answered", self.game.position, why, requests=("status",), reply_to=reply_to)
+        self.notify(seat, receipt=msgspec.json.encode(receipt))
 
     def notify(self, seat: Seat, kind: Literal["urgent", "reminder", "news"] = "urgent", receipt: bytes = b"") -> None:
         if self.seats[seat].email:
@@ -147,8 +166,9 @@ class Sitting:
                 commit.released.append((row.id, held.seat))
         due = agenda.next_due(self)
         row = replace(row, plan=plan, status=game.status, position=game.position, due=due)
-        if self.change.links or row != self._stored or not row.revision or self.visit.commit.seats:
-            commit.games.append((row, self.change.links))
+        seats_changed = commit.seats or commit.rekeyed
+        if self.change.links or row != self._stored or not row.revision or seats_changed:
+            commit.games.append((replace(row, changed=self.now.timestamp()), self.change.links))
         if self.change.events:
             self._tell_absent_organiser()
         for seat in (seat for seat in self.seats if seat.email and self.change.events):

@@ -92,7 +92,7 @@ def exported(sitting: Sitting) -> Iterator[bytes]:
         secrecy.operator_saw(sitting, "exported the game, with all its secrets and the seed of its dice")
     else:
         _require_open(sitting)
-    return export.write(sitting.before, _links(sitting), sitting.row.seed, at=sitting.now)
+    return export.write(sitting.before, _links(sitting), sitting.row.seed, sitting.campaign.signing_key, sitting.now)
 
 
 def audited(sitting: Sitting) -> Audit:

@@ -1,9 +1,10 @@
-"""Tokens prove a seat, a person or a spectator. Each is signed with its holder's own key, so none is stored."""
+"""Tokens prove a seat, a person or a spectator. Each is signed with a key of its holder's, and a new key voids it."""
 
 import hmac
 import re
 import secrets
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from pbem.engine.pending import seat_letter
@@ -11,16 +12,20 @@ from pbem.engine.records import Seat
 from pbem.storage import Store
 from pbem.storage.rows import Awaited, GameRow, Person, SeatRow
 
-REPLY_TOKEN = re.compile(r"([a-z2-7]{8})-(\d{1,9})([a-z])(?:[a-z2-7]{4})?-([a-z2-7]{2})([a-z2-7])[a-z2-7]{13}")
+GAME_ID = re.compile("[a-z2-7]{8}")
+REPLY_TOKEN = re.compile(r"([a-z2-7]{8})-(\d{1,9})([a-z])(?:[a-z2-7]{4})?-([a-z2-7]{2})[a-z2-7]{14}")
 # For letters that are no report: "me" answers as a person, "ok" confirms one thing, and "stop" only stops mail.
 MEMO_TOKEN = re.compile(r"(me|ok|stop)-([a-z2-7]{8})-[a-z2-7]{16}")
 WATCH_TOKEN = re.compile(r"([a-z2-7]{8})-watch-[a-z2-7]{16}")
 _SEAT_TOKEN = re.compile(r"([a-z2-7]{8})-([a-z])-[a-z2-7]{32}")
-_PAGE_TOKEN = re.compile(r"([a-z2-7]{8})-p([a-z])-[a-z2-7]{20}")
-_PLAYER_TOKEN = re.compile(r"player-([a-z2-7]{8})-(\d{1,12})-[a-z2-7]{32}")
+PAGE_TOKEN = re.compile(r"([a-z2-7]{8})-p([a-z])-[a-z2-7]{20}")
+PLAYER_TOKEN = re.compile(r"player-([a-z2-7]{8})-(\d{1,12})-[a-z2-7]{32}")
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz234567"
 VOTES_TOLD_APART = len(_ALPHABET) ** 2
 SIGNED_IN_DAYS = 90
+# For how long a seat's API token and a spectators' code outlast all work on their game.
+IDLE_DAYS = 365
+_IDLE = IDLE_DAYS * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -52,11 +57,6 @@ def new_id() -> str:
     return base32(secrets.token_bytes(5), 8)
 
 
-def new_era(last: str) -> str:
-    """At random, since one backup may be restored twice."""
-    return secrets.choice(_ALPHABET.replace(last, ""))
-
-
 def new_code() -> str:
     return f"ok-{new_id()}-{base32(secrets.token_bytes(10), 16)}"
 
@@ -70,13 +70,13 @@ def seat_token(row: SeatRow) -> str:
 
 
 def page_token(row: SeatRow) -> str:
-    """For the link in a letter: short enough that mail programs leave it on one line."""
-    return _signed(row.key, f"{row.game}-p{seat_letter(row.seat)}-", 20)
+    """For the link in a letter. It names a seat and opens none, and is short enough to stay on one line."""
+    return _signed(row.mail_key, f"{row.game}-p{seat_letter(row.seat)}-", 20)
 
 
 def reply_token(row: SeatRow, prompt: str | None, votes: int = 0, offer: str = "") -> str:
     count = "".join(_ALPHABET[digit] for digit in divmod(votes % VOTES_TOLD_APART, len(_ALPHABET)))
-    return _signed(row.key, f"{row.game}-{prompt or '0' + seat_letter(row.seat)}{offer}-{count}{row.era}", 13)
+    return _signed(row.mail_key, f"{row.game}-{prompt or '0' + seat_letter(row.seat)}{offer}-{count}{row.era}", 13)
 
 
 def watch_token(row: GameRow) -> str:
@@ -84,54 +84,55 @@ def watch_token(row: GameRow) -> str:
 
 
 def memo_token(person: Person, purpose: Literal["me", "stop"] = "me") -> str:
-    return _signed(person.key, f"{purpose}-{person.id}-", 16)
+    return _signed(person.mail_key if purpose == "me" else person.stop_key, f"{purpose}-{person.id}-", 16)
 
 
 def player_token(person: Person, now: float) -> str:
     return _signed(person.key, f"player-{person.id}-{int(now)}-", 32)
 
 
-def _seat_row(store: Store, game: str, letter: str) -> SeatRow | None:
-    return store.seat(game, ord(letter) - ord("a"))
+def _seat_of(letter: str) -> Seat:
+    return ord(letter) - ord("a")
 
 
-def check_seat_token(store: Store, token: str) -> SeatRow | None:
+def check_seat_token(store: Store, token: str, now: float) -> SeatRow | None:
     found = _SEAT_TOKEN.fullmatch(token)
-    row = _seat_row(store, found[1], found[2]) if found else None
+    row = store.recent_seat(found[1], _seat_of(found[2]), now - _IDLE) if found else None
     return row if row and hmac.compare_digest(token, seat_token(row)) else None
 
 
-def check_page_token(store: Store, token: str) -> Bearer | None:
-    found = _PAGE_TOKEN.fullmatch(token)
-    row = _seat_row(store, found[1], found[2]) if found else None
-    return Bearer(row.game, row.seat) if row and hmac.compare_digest(token, page_token(row)) else None
+def check_page_token(store: Store, token: str) -> SeatRow | None:
+    found = PAGE_TOKEN.fullmatch(token)
+    row = store.seat(found[1], _seat_of(found[2])) if found else None
+    return row if row and hmac.compare_digest(token, page_token(row)) else None
 
 
-def check_watch_token(store: Store, token: str) -> GameRow | None:
+def is_idle(row: GameRow, now: float) -> bool:
+    return max(row.changed, row.due or 0) <= now - _IDLE
+
+
+def check_watch_token(store: Store, token: str, now: float) -> GameRow | None:
     row = store.game(found[1]) if (found := WATCH_TOKEN.fullmatch(token)) else None
-    return row if row and hmac.compare_digest(token, watch_token(row)) else None
+    return row if row and hmac.compare_digest(token, watch_token(row)) and not is_idle(row, now) else None
 
 
-def check_player_token(store: Store, token: str, now: float) -> Person | None:
-    found = _PLAYER_TOKEN.fullmatch(token)
-    if not found or not (person := store.directory.person_with_id(found[1])):
-        return None
-    genuine = hmac.compare_digest(token.encode(), player_token(person, int(found[2])).encode())
-    return person if genuine and now < int(found[2]) + SIGNED_IN_DAYS * 24 * 3600 else None
+def reply_claims(text: str) -> list[tuple[str, Bearer]]:
+    """What has the form of a reply token, in any letter case, and what it would prove."""
+    claims = []
+    for found in islice(REPLY_TOKEN.finditer(text.lower()), 20):
+        prompt = None if found[2] == "0" else found[2] + found[3]
+        votes = _ALPHABET.index(found[4][0]) * len(_ALPHABET) + _ALPHABET.index(found[4][1])
+        offer = found.string[found.end(3) : found.start(4) - 1]
+        claims.append((found[0], Bearer(found[1], _seat_of(found[3]), prompt, votes, offer)))
+    return claims
 
 
 def find_reply_token(store: Store, text: str) -> Bearer | None:
-    """The first genuine token in the text, in any letter case."""
-    for found in list(REPLY_TOKEN.finditer(text.lower()))[:20]:
-        row, prompt = _seat_row(store, found[1], found[3]), None if found[2] == "0" else found[2] + found[3]
-        votes = _ALPHABET.index(found[4][0]) * len(_ALPHABET) + _ALPHABET.index(found[4][1])
-        offer = found.string[found.end(3) : found.start(4) - 1]
-        if row and hmac.compare_digest(found[0], reply_token(replace(row, era=found[5]), prompt, votes, offer)):
-            # A letter from before a restore still proves its seat, but answers no prompt and no vote.
-            is_current = found[5] == row.era
-            return (
-                Bearer(row.game, row.seat, prompt, votes, offer) if is_current else Bearer(row.game, row.seat, None, -1)
-            )
+    """The first genuine one in the text."""
+    for token, bearer in reply_claims(text):
+        row = store.seat(bearer.game, bearer.seat)
+        if row and hmac.compare_digest(token, reply_token(row, bearer.prompt, bearer.votes or 0, bearer.offer)):
+            return bearer
     return None
 
 

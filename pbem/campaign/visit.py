@@ -45,6 +45,8 @@ class Actor:
     zone: tzinfo | None = None
     # Text of their choosing, for the dice.
     entropy: str = ""
+    # The hash of a secret that their browser offers to commit to.
+    digest: str = ""
 
 
 SERVICE = Actor("deadline")

@@ -1,6 +1,7 @@
 """Back up, restore and move the database. A backup is an SQLite file, whichever database it is of."""
 
 import os
+import shlex
 import shutil
 import time
 from collections.abc import Iterator
@@ -57,7 +58,7 @@ def backup(file: Path) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
-    """Fill an empty database from a backup. Running games get new dice and prompts, and their players are told."""
+    """Fill an empty database from a backup. Dice and tokens are replaced, and the players are told."""
     configured = settings.load()
     _refuse_if_served(configured)
     with closing(configured.open(create=True).store) as store, _scratch_file(configured.data_dir) as draft:
@@ -66,10 +67,25 @@ def restore(file: Path) -> None:
         shutil.copyfile(file, draft)
         check_is_ours(draft, str(file))
         with closing(Store(draft)) as drafted:
-            running, failures = restoring.reseed_all(Campaign(drafted, time.time, configured.shelf, configured.house))
+            running, failures = restoring.renew_all(Campaign(drafted, time.time, configured.shelf, configured.house))
+            configured.replace_token(drafted)
             drafted.copy_into(store)
         click.echo(f"Restored {counted(store.count_games(), 'game')}, of which {running} running.")
-    click.echo("\n".join([*failures, "Their players are told when the server starts."]))
+        unaddressed = list(_seats_with_no_address(Campaign(store, time.time)))
+    own = "" if configured.operator_token else f" Your own is new too, in {configured.token_file}."
+    lines = [*failures, f"All earlier tokens are void, and players get fresh letters when the server starts.{own}"]
+    lines += ["These seats have no address, so give each player the token that its command prints:"] * bool(unaddressed)
+    click.echo("\n".join([*lines, *unaddressed]))
+
+
+def _seats_with_no_address(campaign: Campaign) -> Iterator[str]:
+    stuck = campaign.store.stuck()
+    for row in campaign.store.games():
+        seats = [seat.seat for seat in campaign.store.seats(row.id) if not seat.email]
+        if seats and row.status != "finished" and row.id not in stuck:
+            game = campaign.game(row.id)
+            for name in (game.names[seat] for seat in seats if seat in game.people):
+                yield f"  pbem new-token {row.id} --as {shlex.quote(name)}"
 
 
 @click.command("to-postgres")

@@ -1,7 +1,6 @@
 """Create, list, read and play games. These work on the data folder, with or without a running server."""
 
 import json
-import secrets
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, BinaryIO, TypeVar
@@ -167,14 +166,13 @@ def order(game_id: str, words: tuple[str, ...], name: str | None, file: BinaryIO
         prompt.id if prompt else None,
         text.splitlines(),
         dry_run=dry_run,
-        entropy=secrets.token_hex(16),
     )
     receipt = orders.submit(campaign, request)
     game = after_bots(campaign, game.id)
     sections = [*lobby.sections(receipt), *advice.answers(game, seat, receipt.requests)]
     if receipt.status == "accepted" or "status" in receipt.requests:
         sections += reports.report(campaign, game, Reader(seat))
-    click.echo(as_text(sections), err=receipt.failed)
+    click.echo(as_text(sections) + f"\n\nReceipt: {receipt.signed}" * bool(receipt.signed), err=receipt.failed)
     sys.exit(1 if receipt.failed else 0)
 
 

@@ -22,12 +22,14 @@ from pbem.campaign.campaign import Campaign
 from pbem.cli import logs
 from pbem.cli import settings as configuration
 from pbem.cli.doors import bind, open_mail_doors, place, serving
-from pbem.cli.settings import Settings
+from pbem.cli.private_files import write_privately
+from pbem.cli.settings import TOKEN_DELAY, Settings
 from pbem.history.formats import installed
 from pbem.mail.intake import Intake
 from pbem.mail.letters import LetterWriter
 from pbem.mail.outbox import Maildir, Outbox
 from pbem.mail.pictures import RASTERISER, Darkroom
+from pbem.storage import Store
 from pbem.web.app import application
 from pbem.web.metrics import measure
 from pbem.web.pages import Site
@@ -58,12 +60,32 @@ def serve() -> None:
     share_the_interpreter()
     try:
         with serving(settings):
-            token = settings.token(campaign.store)
-            logs.start([token, *(server.password for server in (settings.smtp_relay, settings.imap) if server)])
-            asyncio.run(_serve(settings, campaign, token))
+            asyncio.run(_serve(settings, campaign, _OperatorToken(settings, campaign.store)))
     finally:
         campaign.store.close()
     log.info("Stopped.")
+
+
+class _OperatorToken:
+    """Another command may replace it while the server runs."""
+
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._settings, self._store, self._token = settings, store, ""
+        self._refresh()
+
+    def __call__(self) -> str:
+        return self._token
+
+    def _refresh(self) -> None:
+        settings = self._settings
+        if (token := settings.token(self._store)) != self._token:
+            logs.start([token, *(server.password for server in (settings.smtp_relay, settings.imap) if server)])
+            self._token = token
+
+    async def follow(self) -> bool:
+        await asyncio.sleep(TOKEN_DELAY / 2)
+        await asyncio.to_thread(self._refresh)
+        return True
 
 
 def share_the_interpreter() -> None:
@@ -76,7 +98,7 @@ def share_the_interpreter() -> None:
     gc.set_threshold(10_000, 10, 100)
 
 
-async def _serve(settings: Settings, campaign: Campaign, token: str) -> None:
+async def _serve(settings: Settings, campaign: Campaign, token: _OperatorToken) -> None:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
     bell, stop = Bell(), asyncio.Event()
     campaign.store.on_write = bell.ring
@@ -113,6 +135,7 @@ async def _serve(settings: Settings, campaign: Campaign, token: str) -> None:
             lambda: asyncio.to_thread(clerk),
             lambda: asyncio.to_thread(writer.write_all),
             lambda: outbox.send_due(stop.is_set),
+            token.follow,
         )
         workers = [asyncio.create_task(_work(bell, job)) for job in jobs]
         _announce(settings, settings.public_url or url, doors, Site(campaign, token).operator_pass)
@@ -145,10 +168,8 @@ def _way_in(settings: Settings, link: str) -> str:
     """The link signs the operator in, so it is shown only on a terminal. Any other output is somebody's log."""
     if sys.stdout.isatty():
         return f"open this link, which signs you in as the operator:\n  {link}"
-    file = settings.data_dir / "operator-link"
-    file.touch(mode=0o600)
-    file.write_text(f"{link}\n")
-    return f"open the link in {file}, which signs you in as the operator."
+    write_privately(settings.link_file, [f"{link}\n".encode()])
+    return f"open the link in {settings.link_file}, which signs you in as the operator."
 
 
 def _announce(settings: Settings, url: str, doors: list[str], operator_pass: str) -> None:

@@ -3,10 +3,10 @@
 import os
 import re
 import secrets
+import socket
 import time
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,18 +15,23 @@ from typing import Any
 from pbem.campaign.campaign import Campaign, House
 from pbem.campaign.seating import is_address
 from pbem.cli.modules import shelf_in
+from pbem.cli.private_files import write_privately
 from pbem.engine.shelf import Shelf
 from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
 from pbem.mail.imap import Account
 from pbem.mail.outbox import Maildir, Postbox, Relay
 from pbem.mail.reading import decode_text
 from pbem.mail.signing import Signer
-from pbem.storage import Conflict, Store
-from pbem.storage.rows import Commit, Handled
+from pbem.storage import Store
 from pbem.web.throttle import REQUESTS_A_MINUTE
 
 FILE = "pbem.toml"
+# Seconds until a running server takes up a new operator's token.
+TOKEN_DELAY = 1
 _TOKEN = "operator token"
+# Those whose mail servers are not in the domain of their IMAP server.
+_PROVIDERS = {"gmail.com": ["mx.google.com"], "fastmail.com": ["messagingengine.com"], "mail.me.com": ["icloud.com"]}
+_PROVIDERS |= {"mail.yahoo.com": ["yahoo.com"]}
 
 
 class BadSettings(Exception):
@@ -78,6 +83,10 @@ class Settings:
     def token_file(self) -> Path:
         return self.data_dir / "operator-token"
 
+    @property
+    def link_file(self) -> Path:
+        return self.data_dir / "operator-link"
+
     def shelf(self, ruleset: str) -> Shelf:
         return shelf_in(self.modules_dir / ruleset)
 
@@ -91,7 +100,9 @@ class Settings:
 
     @property
     def house(self) -> House:
-        return House(self.creators, self.invitations_a_day, self.address.address, self.public_url)
+        return House(
+            self.creators, self.invitations_a_day, self.address.address, self.public_url, operator=self.operator
+        )
 
     def open(self, *, create: bool = False) -> Campaign:
         try:
@@ -126,17 +137,21 @@ class Settings:
         """The operator's token: the one that is set, or one generated at the first start."""
         if self.operator_token:
             return self.operator_token
-        self.token_file.touch(mode=0o600)
-        written = self.token_file.read_text().strip()
+        written = self.token_file.read_text().strip() if self.token_file.exists() else ""
         token = written or secrets.token_urlsafe(32)
         if self.database_url:
             # Every machine takes that of the first.
-            with suppress(Conflict):
-                store.commit(Commit(handled=Handled(_TOKEN, "", token.encode())))
-            token = shared.answer.decode() if (shared := store.handled(_TOKEN)) else token
+            token = store.secret(_TOKEN, token.encode()).decode()
         if token != written:
-            self.token_file.write_text(token + "\n")
+            write_privately(self.token_file, [f"{token}\n".encode()])
         return token
+
+    def replace_token(self, store: Store) -> None:
+        """The generated one."""
+        token = secrets.token_urlsafe(32)
+        store.replace_secret(_TOKEN, token.encode() if self.database_url else None)
+        if not self.operator_token:
+            write_privately(self.token_file, [f"{token}\n".encode()])
 
 
 def _listen(text: str) -> tuple[str, int]:
@@ -187,6 +202,19 @@ def _creators(text: str) -> tuple[str, ...]:
     return tuple(words)
 
 
+def _hosts(text: str) -> tuple[str, ...]:
+    names = re.findall(r"[^\s,;]+", text.lower())
+    if not all(re.fullmatch(r"[\w.-]+", name) for name in names):
+        raise ValueError("it should be host names with commas between, such as mx.example.org")
+    return tuple(names)
+
+
+def _usual_servers(imap: Account | None) -> tuple[str, ...]:
+    """This machine, by whose name a mail filter signs unless told otherwise, and the mailbox's provider."""
+    provider = imap.host.lower().partition(".")[2] if imap else ""
+    return socket.gethostname(), *_PROVIDERS.get(provider, [provider] * ("." in provider))
+
+
 def _count(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,9}", text):
         raise ValueError("it should be a whole number")
@@ -218,6 +246,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "public_url": _url,
     "operator_token": _token,
     "operator_address": _address,
+    "mail_servers": _hosts,
     "creators": _creators,
     "invitations_a_day": _count,
     "requests_a_minute": _count,
@@ -247,8 +276,8 @@ def from_values(given: Iterable[tuple[str, str, object]]) -> Settings:
             near = get_close_matches(name, _READERS, 1)
             advice = f"Did you mean {near[0]}?" if near else f"There are {', '.join(_READERS)}."
             raise BadSettings(f"{where} is not a setting. {advice}")
-        if name == "creators" and isinstance(value, list):
-            value = ",".join(map(str, value)) or "operator"
+        if name in ("creators", "mail_servers") and isinstance(value, list):
+            value = ",".join(map(str, value)) or "operator" * (name == "creators")
         try:
             if not isinstance(value, str | int) or (
                 isinstance(value, bool) and _READERS[name] not in (_switch, _listen_or_off)
@@ -261,10 +290,11 @@ def from_values(given: Iterable[tuple[str, str, object]]) -> Settings:
             raise BadSettings(f"{where} is wrong: {error}.") from None
     # An ordinary mailbox may well have no plus addressing.
     plus = values.pop("plus_addressing", "imap" not in values)
+    servers = values.pop("mail_servers", None) or _usual_servers(values.get("imap"))
     chosen = Settings(**values)
     if plus and len(chosen.address.address.rpartition("@")[0]) > MAX_LOCAL_PART:
         raise BadSettings(
             f"PBEM_ADDRESS is wrong: at most {MAX_LOCAL_PART} characters may come before the @, to leave room for a "
             "reply token. Choose a shorter one, or set plus_addressing to false."
         )
-    return replace(chosen, address=replace(chosen.address, plus=plus))
+    return replace(chosen, address=replace(chosen.address, plus=plus, servers=servers))

@@ -33,6 +33,12 @@ def seat_letter(seat: Seat) -> str:
     return chr(ord("a") + seat)
 
 
+def shifted(id: str, offset: int) -> str:
+    """A prompt's id, with this added to its number."""
+    number = id[:-1].removeprefix("-")
+    return f"{int(id[:-1]) + offset}{id[-1]}" if offset and number.isdecimal() and len(number) < 12 else id
+
+
 class Queued(Shape, Generic[OrderT], frozen=True):
     """An accepted order that has not run yet. It is secret until it does."""
 

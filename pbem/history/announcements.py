@@ -59,6 +59,10 @@ def announcement(names: Sequence[str], event: Event, zone: tzinfo = UTC) -> str:
         case events.Rewound():
             seed = f" The dice have a new seed, whose hash is {event.commitment}." if event.commitment else ""
             return f"The game was rewound to position {event.to}, {authority(event.by)}.{seed}{because(event.reason)}"
+        case events.EntropyCommitted():
+            return f"{names[event.seat]} committed to a secret for the dice."
+        case events.EntropyRevealed():
+            return f"{names[event.seat]} added their secret to the dice."
         case events.OrdersRetracted():
             return f"{names[event.seat]} took back their sealed orders."
         case events.RulingMade():

@@ -20,6 +20,7 @@ from pbem.history.chain import GENESIS, Link, chained
 from pbem.history.disputes import Finding, Timeline
 from pbem.history.events import Event, Outcome, outcome_of, type_of
 from pbem.history.export import BadExport, BadPosition, Export, signature_of
+from pbem.history.fairness import Fairness
 from pbem.history.formats import Format, UnknownRuleset, format_of
 from pbem.history.game import Game
 from pbem.history.luck import Luck
@@ -45,6 +46,7 @@ class Audit:
     other_versions: dict[int, list[int]] = field(default_factory=dict)
     notable: list[str] = field(default_factory=list)
     luck: Luck = field(default_factory=Luck)
+    fairness: Fairness = field(default_factory=Fairness)
     senders: Senders = field(default_factory=Senders)
     timeline: Timeline = field(default_factory=Timeline)
     # The position that last ended the game.
@@ -72,6 +74,7 @@ class Audit:
             Section("", [Paragraph(self._result()), Paragraph(f"Its history is {verdict}."), Items(lines)]),
             self.senders.section(game),
             Section("Changes from outside", [Items(self.notable) if self.notable else Paragraph("There were none.")]),
+            self.fairness.section(game),
             self.luck.section(game.names),
             listing("Receipts", map(str, findings)),
         ]
@@ -138,6 +141,7 @@ class _Auditor:
         found.senders.add(game, event)
         found.timeline.add(event, link.hash)
         found.game = game.folded(event, link.hash, base)
+        found.fairness.add(event, found.game)
         if found.game.play.pending.ending and changes_play(event):
             found.ended_at = position
         if position in self.targets:
@@ -167,11 +171,11 @@ class _Auditor:
             # The fault is best named where the wrong seed is given.
             self.unchecked = self.unchecked or event.position
             return
-        self._check_rolls(found, Stream(seed, dealing.entropy.values(), stream), outcome)
+        self._check_rolls(found, Stream(seed, dealing.added, stream), outcome)
         if outcome.rules_version != game.play.ruleset.version:
             found.other_versions.setdefault(outcome.rules_version, []).append(event.position)
             return
-        again = _made_again(game, base, event, Stream(seed, dealing.entropy.values(), stream)).event
+        again = _made_again(game, base, event, Stream(seed, dealing.added, stream)).event
         redone = outcome_of(again)
         assert redone
         for part in ("rolls", "stream", "facts", "results", "pending"):
@@ -228,7 +232,7 @@ def _made_again(game: Game, base: Game, event: Event, dice: Stream) -> Made:
     now = event.at
     match event:
         case events.GameStarted():
-            return referee.started(game, dice, event.entropy, now)
+            return referee.started(game, dice, event, now)
         case events.MovePlayed():
             submission = Submission(event.seat, event.door, event.lines, excused=event.excused)
             return referee.moved(game, dice, submission, event.entropy, now)

@@ -92,10 +92,30 @@ class GameCreated(Event, Generic[OptionsT, DataT], frozen=True):
 
 
 class GameStarted(Event, Generic[FactT, OrderT, StepT], frozen=True):
-    """The rules ran up to their first question. `entropy` is what each seat added by accepting its invitation."""
+    """The rules ran up to their first question.
+
+    `entropy` is what each seat added by accepting its invitation, `digests` are the hashes of the secrets that they
+    committed to, and `order` has those seats in the order in which that came.
+    """
 
     outcome: Outcome[FactT, OrderT, StepT]
     entropy: tuple[Hex256 | None, ...] = ()
+    digests: tuple[Hex256 | None, ...] = ()
+    order: tuple[Seat, ...] = ()
+
+
+class EntropyCommitted(Event, frozen=True):
+    """`digest` is the SHA-256 of a secret that the seat will add to the dice."""
+
+    seat: Seat
+    digest: Hex256
+
+
+class EntropyRevealed(Event, frozen=True):
+    """The secret joins the dice. Nothing that was not committed to before it can be added after it."""
+
+    seat: Seat
+    entropy: Hex256
 
 
 class MovePlayed(Event, Generic[FactT, OrderT, StepT], frozen=True):

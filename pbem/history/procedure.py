@@ -6,6 +6,7 @@ from pbem.engine.dice import commitment
 from pbem.engine.orders import Resign
 from pbem.engine.records import Ending, Seat
 from pbem.history import deadlines, events
+from pbem.history.dealing import digest_of
 from pbem.history.events import Event, Motion, outcome_of
 from pbem.history.game import Game
 
@@ -75,6 +76,15 @@ class Procedure:
         require(not game.play.pending.ending or isinstance(event, _AFTER_THE_END), "the game was over by then.")
         self._check_mandate(game, event, carried)
         match event:
+            case events.GameStarted():
+                seats = len(game.names)
+                require(max(len(event.entropy), len(event.digests)) <= seats, "it names a seat too many.")
+                require(len(set(event.order)) == len(event.order), "it has a seat twice in its order.")
+            case events.EntropyCommitted():
+                require(game.table.dealing.may_commit(event.seat), "it was too late for its seat to commit.")
+            case events.EntropyRevealed():
+                made = game.table.dealing.commitments.get(event.seat)
+                require(made and made.digest == digest_of(event.entropy), "its seat was not committed to that secret.")
             case events.MovePlayed():
                 self._check_move(game, event)
             case events.Rewound():
@@ -104,6 +114,7 @@ class Procedure:
 
     def _check_seats(self, game: Game, event: Event) -> None:
         seats = [getattr(event, "seat", None), getattr(event, "by", None), *getattr(event, "bots", ())]
+        seats += getattr(event, "order", ())
         if outcome := outcome_of(event):
             pending = outcome.pending
             require(pending.ending or (pending.steps and pending.prompts), "it leaves the game nothing to wait for.")
@@ -143,6 +154,7 @@ class Procedure:
         require(move.seat not in game.play.pending.out, "its seat was out of the game.")
         require(move.door != "bot" or move.seat in game.table.bots, "a bot played a person's seat.")
         require(not move.entropy or move.seat not in game.table.dealing.entropy, "its seat adds to the dice twice.")
+        require(not (move.entropy and game.table.dealing.revealed), "it adds to the dice after a secret was revealed.")
         if move.door == "deadline":
             prompt = game.prompt_for(move.seat)
             require(_is_overdue(game, move.seat, move.at), "no deadline had passed, with its grace.")

@@ -132,23 +132,33 @@ def hashed(entropy: str) -> str:
 
 def dice_for(game: Game, seed: bytes, added: Sequence[str | None] = (), *, new_seed: bool = False) -> Stream:
     dealing = game.table.dealing
-    return Stream(seed, [*(() if new_seed else dealing.entropy.values()), *filter(None, added)], dealing.streams + 1)
+    return Stream(seed, [*(() if new_seed else dealing.added), *filter(None, added)], dealing.streams + 1)
 
 
-def create(created: GameCreated, seed: bytes, entropy: Sequence[str | None] = ()) -> Change:
+@dataclass(frozen=True)
+class Acceptances:
+    """As in GameStarted."""
+
+    entropy: tuple[str | None, ...] = ()
+    digests: tuple[str | None, ...] = ()
+    order: tuple[Seat, ...] = ()
+
+
+def create(created: GameCreated, seed: bytes, given: Acceptances = Acceptances()) -> Change:
     change = Change(Game.before(created)).then(created)
-    return change.then(started(change.game, dice_for(change.game, seed, entropy), entropy, created.at))
+    return change.then(started(change.game, dice_for(change.game, seed, given.entropy), given, created.at))
 
 
-def started(game: Game, dice: Stream, entropy: Sequence[str | None], now: datetime) -> Made:
+def started(game: Game, dice: Stream, given: Acceptances | events.GameStarted, now: datetime) -> Made:
     decision = begin(game.play.ruleset, game.play.setup, dice, 2)
-    return Made(events.GameStarted(1, 2, now, outcome(game, decision, dice, now), tuple(entropy)), decision.play)
+    made = outcome(game, decision, dice, now)
+    return Made(events.GameStarted(1, 2, now, made, given.entropy, given.digests, given.order), decision.play)
 
 
 def play(change: Change, seed: bytes, submission: Submission, now: datetime) -> Change:
     """Check a submission and carry it out. Raises Refused or RulesCrashed."""
     game, seat = change.game, submission.seat
-    entropy = hashed(submission.entropy) if submission.entropy and seat not in game.table.dealing.entropy else None
+    entropy = hashed(submission.entropy) if submission.entropy and game.table.dealing.may_add(seat) else None
     dice = dice_for(game, seed, [entropy])
     with guarding(game, dice):
         game.desk(seat).check(submission.lines)

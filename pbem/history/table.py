@@ -4,52 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from pbem.engine.dice import commitment
 from pbem.engine.pending import Prompt, Question
 from pbem.engine.records import Seat
 from pbem.history import events
+from pbem.history.dealing import Dealing
 from pbem.history.events import Deadline, Event, VoteOpened, outcome_of
 from pbem.history.gist import Gist, OutcomeGist
-
-
-@dataclass(frozen=True)
-class Dealing:
-    """What the next dice are made from."""
-
-    commitment: str = ""
-    # What each seat has added to the present seed, in the order it came.
-    entropy: Mapping[Seat, str] = field(default_factory=dict)
-    # How many streams are used up. It never goes back.
-    streams: int = 0
-    # The present seed, once it is revealed.
-    seed: str | None = None
-    # Every seed that the history holds, by its commitment.
-    seeds: Mapping[str, str] = field(default_factory=dict)
-
-    def after(self, event: Event) -> "Dealing":
-        dealing = self
-        match event:
-            case events.MovePlayed():
-                return self.after_move(event.seat, event.entropy, event.outcome.stream)
-            case events.GameStarted():
-                dealing = replace(self, entropy={seat: added for seat, added in enumerate(event.entropy) if added})
-            case events.GameCreated(commitment=fresh) | events.Rewound(commitment=str(fresh)):
-                dealing = Dealing(fresh, {}, self.streams, None, self.seeds)
-            case events.Forked() | events.Reseeded():
-                dealing = Dealing(event.commitment, {}, self.streams, None, self._with(event.retired))
-            case events.DiceRetired():
-                dealing = replace(self, streams=event.stream)
-            case events.SeedRevealed():
-                dealing = replace(self, seed=event.seed, seeds=self._with(event.seed))
-        outcome = outcome_of(event)
-        return replace(dealing, streams=outcome.stream) if outcome and outcome.stream else dealing
-
-    def after_move(self, seat: Seat, entropy: str | None, stream: int | None) -> "Dealing":
-        added = {**self.entropy, seat: entropy} if entropy else self.entropy
-        return Dealing(self.commitment, added, stream or self.streams, self.seed, self.seeds)
-
-    def _with(self, seed: str) -> dict[str, str]:
-        return {**self.seeds, commitment(bytes.fromhex(seed)): seed}
 
 
 @dataclass(frozen=True)
@@ -84,7 +44,7 @@ class Table:
 
     id: str
     bots: frozenset[Seat]
-    dealing: Dealing = Dealing()
+    dealing: Dealing = field(default_factory=Dealing)
     voting: Voting = Voting()
     deadlines: Mapping[str, Deadline] = field(default_factory=dict)
     paused_until: datetime | None = None
@@ -151,8 +111,8 @@ class Table:
         # A turn that its player began is not a missed one.
         is_missed = move.public and not (is_begun or move.excused)
         self.misses[seat] = self.misses.get(seat, 0) + is_missed if move.door == "deadline" else 0
-        if move.entropy or outcome.stream:
-            self.dealing = self.dealing.after_move(seat, move.entropy, outcome.stream)
+        if move.entropy or outcome.stream or self.dealing.commitments:
+            self.dealing = self.dealing.after_move(move)
         if self.voting.proposers and move.prompt:
             self.voting = replace(self.voting, proposers=())
         self._pause_at(outcome, move.position)

@@ -11,6 +11,8 @@ class Mailbox:
     address: str
     # Whether mail for "name+anything@" reaches it.
     plus: bool = True
+    # The host's own mail servers, besides those of its domain, by the names they give in Authentication-Results.
+    servers: tuple[str, ...] = ()
 
     @property
     def domain(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from operator import itemgetter
 
-from pbem.campaign import advice, asking, confirmations, lobby, people
+from pbem.campaign import access, advice, asking, confirmations, lobby, people, senders
 from pbem.campaign.agenda import DAY
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
@@ -21,7 +21,7 @@ from pbem.engine.parsing.text import tidy
 from pbem.engine.report import Block, Example, Paragraph, Section, listing
 from pbem.mail.addresses import Mailbox
 from pbem.mail.reading import Heading
-from pbem.storage.rows import Arrival, Awaited, Filed, Person
+from pbem.storage.rows import Arrival, Awaited, Filed, Person, SeatRow
 
 # Caps on answers that move no game. They end a loop with a robot that was not recognised as one.
 ANSWERS_AN_HOUR = 30
@@ -37,6 +37,11 @@ NO_GAME = (
     "Your mail could not be matched to a game, so nothing was done. The letter that it answers may be void by now, or "
     "answered already, or its reply address was changed on the way. To play your turn, open the latest letter of your "
     "game and reply to that, leaving the address as it is. For anything else, write one of these:"
+)
+NOT_YOURS = "That letter is another player's, so nothing was done, and they are told. Please reply to your own."
+VOID_LETTER = (
+    "Nothing in your mail was done, since the letter that it answers can no longer be answered. "
+    "Please send it again, in reply to this one."
 )
 FIRST_STEPS = Section(
     "Already playing?",
@@ -103,7 +108,8 @@ def unsubscribe(campaign: Campaign, arrival: Arrival, person: Person) -> None:
     carry_out(campaign, Actor("mail", email=person.email), work)
 
 
-def from_person(campaign: Campaign, mail: Mail, person: Person) -> None:
+def from_person(campaign: Campaign, mail: Mail, person: Person, copied_to: Sequence[str], text: str) -> None:
+    """`text` is all of it, quotes included."""
     known = mail.known(campaign, person.id)
 
     def work(visit: Visit) -> None:
@@ -120,17 +126,45 @@ def from_person(campaign: Campaign, mail: Mail, person: Person) -> None:
             )
         if visit.person(person.email).mail == "bounced":
             people.start_mail(visit)
-        if not known.muted:
-            sections = [Section("", [Paragraph(known.warning)] if known.warning else []), *sections]
-            visit.memo(person.email, subject, sections, memo_token(person), known.message_id)
+        warnings = [known.warning] * bool(known.warning)
+        if copied_to:
+            access.revoke_quoted(visit, text)
+            warnings.append(senders.replace_token(visit, person.email, None, senders.copied_to(copied_to)))
+        if copied_to or not known.muted:
+            sections = [Section("", [*map(Paragraph, warnings)]), *sections]
+            visit.memo(person.email, subject, sections, memo_token(visit.person(person.email)), known.message_id)
         mail.file(visit, person.id)
 
     actor = Actor("mail", email=person.email, proof="letter", name=known.name, zone=known.zone, entropy=mail.entropy)
     carry_out(campaign, actor, work)
 
 
+def from_opponent(
+    campaign: Campaign, mail: Mail, registered: str, place: senders.Place | None, *, is_answered: bool
+) -> None:
+    def work(visit: Visit) -> None:
+        senders.turn_away(visit, registered, mail.sender, place)
+        if is_answered and is_address(mail.sender):
+            note = Section("", [Paragraph(NOT_YOURS), Example("resend my reports", "if you have lost it")])
+            visit.memo(mail.sender, "Nothing was done", [note], None, mail.heading.message_id)
+        mail.file(visit, mail.sender.lower())
+
+    carry_out(campaign, Actor("mail"), work, place[0] if place else None)
+
+
+def from_void_letter(campaign: Campaign, mail: Mail, row: SeatRow) -> None:
+    counted_as = f"void {row.game}/{row.seat}"
+    answered = campaign.store.answers_to(counted_as, mail.arrival.received - DAY)
+
+    def work(visit: Visit) -> None:
+        if answered < STRANGER_NOTES_A_DAY:
+            visit.at(row.game).send_report(row.seat, VOID_LETTER, was_asked_for=True)
+        mail.file(visit, counted_as)
+
+    carry_out(campaign, Actor("mail"), work, row.game)
+
+
 def confirmation(campaign: Campaign, mail: Mail, awaited: Awaited) -> None:
-    """From whatever address: only the mailbox that was asked has the code."""
     known, lines = mail.known(campaign, awaited.code), [tidy(line) for line in mail.typed]
     said = {answer for answer in map(asking.answer_in, lines) if answer is not None}
 

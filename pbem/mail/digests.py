@@ -14,6 +14,7 @@ from pbem.engine.report import Example, Paragraph, Section, counted, listed
 from pbem.history.game import Game
 from pbem.history.seen import Reader
 from pbem.mail.pictures import illustrated
+from pbem.mail.report_letter import signed_receipt
 from pbem.mail.stationery import Stationery
 from pbem.storage import StorageError
 from pbem.storage.rows import Alert, Commit, Notice, SeatRow, Watcher
@@ -81,7 +82,7 @@ def _played(campaign: Campaign, commit: Commit, game: Game, row: SeatRow, reader
         return []
     sections = reports.report(campaign, game, reader, row.told, messages, with_position=False)
     commit.posted.append(replace(row, told=game.position, heard=max([row.heard, *(m.id for m in messages)])))
-    return sections
+    return [*sections, Section("", signed_receipt(campaign, game))] if game.position else sections
 
 
 def _watched(campaign: Campaign, commit: Commit, game: Game, watcher: Watcher, reader: Reader) -> list[Section]:

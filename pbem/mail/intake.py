@@ -8,12 +8,12 @@ from functools import partial
 
 import msgspec
 
-from pbem.campaign import confirmations, people
+from pbem.campaign import people, senders
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once, digest
 from pbem.campaign.orders import Request, submit
 from pbem.campaign.receipts import Receipt
-from pbem.campaign.tokens import REPLY_TOKEN, Addressee, Bearer, find_memo_token, find_reply_token
+from pbem.campaign.tokens import REPLY_TOKEN, Addressee, Bearer, find_memo_token, find_reply_token, reply_claims
 from pbem.campaign.visit import SERVICE, Visit, carry_out
 from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.parsing.reader import read
@@ -22,6 +22,7 @@ from pbem.mail import correspondence
 from pbem.mail.addresses import Mailbox
 from pbem.mail.correspondence import Mail
 from pbem.mail.reading import BodyLine, Heading, UnreadableMail, is_notice, read_body, read_bounce, read_heading
+from pbem.mail.reading.authentication import failed_dmarc
 from pbem.mail.stationery import FIRST_LINE, LAST_LINE
 from pbem.storage import StorageError, Taken
 from pbem.storage.rows import Alert, Arrival, Awaited, Commit, Filed, Letter, Notice
@@ -85,30 +86,26 @@ class Intake:
         stamp = (heading.message_id + heading.date) or arrival.id
         # Blanking the other lines keeps the numbers that the sender sees.
         typed = [line.text if line.kind == "typed" else "" for line in body]
-        whose = holder if isinstance(holder, Bearer) else None
-        once = Once(digest("mail", whose, heading.sender, stamp, "\n".join(typed).strip()))
+        words = "\n".join(typed).strip()
+        # A copy of a mail that spent its token is still a copy.
+        claim = None if holder else _claim(arrival, heading, body)
+        once = Once(digest("mail", holder if isinstance(holder, Bearer) else claim, heading.sender, stamp, words))
         mail = Mail(arrival, heading, typed, unreadable, once, [line.remark for line in body if line.remark])
         if once.earlier_answer(self.store):
             self.store.commit(Commit(filed=Filed(arrival.id, "duplicate")))
         elif isinstance(holder, Bearer):
             self._from_seat(mail, holder, body)
         elif isinstance(holder, Awaited):
-            correspondence.confirmation(self.campaign, mail, holder)
+            self._confirmation(mail, holder)
         elif holder and self._is_theirs(mail, holder.person.email, None):
-            correspondence.from_person(self.campaign, mail, holder.person)
-        elif not holder:
+            copied_to = self._others(mail, holder.person.email)
+            correspondence.from_person(self.campaign, mail, holder.person, copied_to, _text(body))
+        elif not holder and not (claim and self._from_void_letter(mail, claim)):
             correspondence.from_stranger(self.campaign, self.mailbox, mail)
         return None
 
     def _holder(self, arrival: Arrival, heading: Heading, body: list[BodyLine]) -> Bearer | Addressee | Awaited | None:
-        for place in (
-            arrival.recipients,
-            *heading.recipients,
-            heading.in_reply_to,
-            heading.subject,
-            "\n".join(line.text for line in body),
-            " ".join(reversed(heading.references.split())),
-        ):
+        for place in _places(arrival, heading, body):
             found = find_reply_token(self.store, place) or find_memo_token(self.store, place)
             if found and not (isinstance(found, Addressee) and found.may_only_stop):
                 return found
@@ -118,16 +115,50 @@ class Intake:
         grammar = self.campaign.game(holder.game).grammar if isinstance(holder, Bearer) else None
         return grammar is not None and any(_is_order(grammar, line) for line in lines[:MAX_LINES])
 
-    def _is_theirs(self, mail: Mail, registered: str, seat: tuple[str, int] | None) -> bool:
-        """If not, the mail is held until they say that it is."""
-        if people.is_known_sender(self.campaign, registered, mail.sender):
+    def _may_be_forged(self, heading: Heading) -> bool:
+        return heading.has_two_senders or failed_dmarc(heading.results, (self.mailbox.domain, *self.mailbox.servers))
+
+    def _is_theirs(self, mail: Mail, registered: str, place: senders.Place | None) -> bool:
+        """If not, it is turned away, or held until they say that it is."""
+        sender, is_forged = mail.sender, self._may_be_forged(mail.heading)
+        who = senders.sender_is(self.campaign, registered, sender, place[0] if place else None)
+        if who == "opponent":
+            correspondence.from_opponent(self.campaign, mail, registered, place, is_answered=not is_forged)
+        elif mail.arrival.confirmed or (who == "owner" and not is_forged):
             return True
-
-        def hold(visit: Visit) -> None:
-            confirmations.hold_mail(visit, mail.arrival, registered, mail.sender, mail.typed, seat)
-
-        carry_out(self.campaign, SERVICE, hold)
+        else:
+            shown = "" if is_forged else sender
+            carry_out(
+                self.campaign,
+                SERVICE,
+                lambda visit: senders.hold(visit, mail.arrival, registered, shown, mail.typed, place),
+            )
         return False
+
+    def _others(self, mail: Mail, registered: str) -> list[str]:
+        """Who else has got it."""
+        return [
+            address
+            for address in mail.heading.addressees
+            if not (self.mailbox.receives(address) or address.lower() == mail.sender.lower())
+            and senders.sender_is(self.campaign, registered, address, None) != "owner"
+        ]
+
+    def _confirmation(self, mail: Mail, awaited: Awaited) -> None:
+        """From almost any address: one whose mail is forwarded may be unable to write from the one that was asked."""
+        if senders.sender_is(self.campaign, awaited.email, mail.sender, awaited.game) == "opponent":
+            correspondence.from_stranger(self.campaign, self.mailbox, mail)
+        else:
+            correspondence.confirmation(self.campaign, mail, awaited)
+
+    def _from_void_letter(self, mail: Mail, claim: Bearer) -> bool:
+        """Say whether it seems to be from the seat's player. It proves nothing, so the answer goes to the seat."""
+        row = self.store.seat(claim.game, claim.seat)
+        if not (row and row.email) or self._may_be_forged(mail.heading):
+            return False
+        if is_theirs := senders.sender_is(self.campaign, row.email, mail.sender, row.game) == "owner":
+            correspondence.from_void_letter(self.campaign, mail, row)
+        return is_theirs
 
     def _from_seat(self, mail: Mail, bearer: Bearer, body: list[BodyLine]) -> None:
         registered = self.store.seats(bearer.game)[bearer.seat].email
@@ -135,7 +166,10 @@ class Intake:
             return
         known = mail.known(self.campaign, f"{bearer.game}/{bearer.seat}")
         by_mail = replace(
-            known, votes=bearer.votes, remarks=[*self._remarks(mail.arrival, bearer, body), *mail.remarks]
+            known,
+            votes=bearer.votes,
+            remarks=[*self._remarks(mail.arrival, bearer, body), *mail.remarks],
+            copied_to=self._others(mail, registered) if registered else (),
         )
         request = Request(
             bearer.game,
@@ -187,6 +221,20 @@ class Intake:
             )
             commit.notices = [Notice(bearer.game, bearer.seat, msgspec.json.encode(Receipt("held", 0, reason)))]
         self.store.commit(commit)
+
+
+def _text(body: list[BodyLine]) -> str:
+    return "\n".join(line.text for line in body)
+
+
+def _places(arrival: Arrival, heading: Heading, body: list[BodyLine]) -> list[str]:
+    """Where a token may stand, the likeliest first."""
+    references = " ".join(reversed(heading.references.split()))
+    return [arrival.recipients, *heading.recipients, heading.in_reply_to, heading.subject, _text(body), references]
+
+
+def _claim(arrival: Arrival, heading: Heading, body: list[BodyLine]) -> Bearer | None:
+    return next((bearer for place in _places(arrival, heading, body) for _, bearer in reply_claims(place)), None)
 
 
 def _is_order(grammar: Grammar, line: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from pbem.campaign import advice, prospectus, reports, talk, verdicts
-from pbem.campaign.campaign import Campaign, House
+from pbem.campaign.campaign import Campaign
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.tokens import page_token, reply_token
 from pbem.campaign.visit import zone_of
@@ -40,7 +40,7 @@ def add_report(
         subject += reports.headline(campaign, game, seat)
         sections = [
             *_report(campaign, game, row, owed, messages, reminder),
-            _footer(game, campaign.house, first=is_first),
+            _footer(game, campaign, first=is_first),
         ]
         row = _add(stationery, commit, game, row, subject, sections, owed)
         row = replace(row, told=game.position, heard=max([row.heard, *(message.id for message in messages)]))
@@ -91,7 +91,7 @@ def _report(
         *(section for receipt in owed if receipt.failed for section in verdicts.remarks(receipt)),
         standing,
         *(section for receipt in owed if not receipt.failed for section in verdicts.remarks(receipt)),
-        Section("", [Link("Your page for this game (keep the link to yourself)", url)] if url else []),
+        Section("", [Link("Your page for this game", url)] if url else []),
         *(section for receipt in owed for section in receipt.answers),
         *advice.answers(game, row.seat, tuple(word for receipt in owed for word in receipt.requests)),
         *illustrated(rest, reports.picture(campaign, game, reader, after)),
@@ -119,8 +119,12 @@ def _occasion(game: Game, row: SeatRow, owed: list[Receipt], messages: list[Mess
     return "The answer to your mail. " if game.status == "finished" and owed else ""
 
 
-def _footer(game: Game, house: House, *, first: bool) -> Section:
-    dealing, blocks = game.table.dealing, list[Block]()
+def signed_receipt(campaign: Campaign, game: Game) -> list[Block]:
+    return [Paragraph(f"Receipt: {campaign.receipt_for(game, campaign.now())}")]
+
+
+def _footer(game: Game, campaign: Campaign, *, first: bool) -> Section:
+    dealing, house, blocks = game.table.dealing, campaign.house, list[Block]()
     if game.status == "playing":
         blocks.append(Paragraph('A reply of "help" lists every order, and "hint" shows what the bot would do.'))
     if first and (url := house.public_url or house.local_url) and not game.play.pending.ending:
@@ -142,4 +146,5 @@ def _footer(game: Game, house: House, *, first: bool) -> Section:
         blocks.append(Paragraph(f"The seed of the dice was {dealing.seed}"))
     if game.position:
         blocks.append(Paragraph(f"Position {game.position} of the history has the hash {game.head}"))
+        blocks += signed_receipt(campaign, game)
     return Section("For the record", blocks)

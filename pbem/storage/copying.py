@@ -5,10 +5,13 @@ from pbem.storage.errors import StorageError
 
 # Each table's columns. One that ends in `id` is numbered by the database. Snapshots are made again as needed.
 TABLES = {
-    "games": "id ruleset seed key created organiser substitutes plan status position due revision",
+    "games": "id ruleset seed key created organiser substitutes plan status position due revision "
+    "changed prompt_offset",
     "stored_events": "originator_id originator_version topic state",
-    "seats": "game seat email key told heard thread reminded era",
-    "people": "email id key zone digest mail bounced",
+    "seats": "game seat email key told heard thread reminded era mail_key",
+    "people": "email id key zone digest mail bounced mail_key stop_key",
+    "tokens": "digest kind email label created used expires game seat parent",
+    "secrets": "name value",
     "aliases": "email alias",
     "watchers": "game email told due",
     "messages": "game position at sender addressee text author id",
@@ -20,13 +23,13 @@ TABLES = {
     "memos": "recipient subject sections token in_reply_to id",
     "alerts": "subject text id",
     "letters": "recipient raw attempts next_try error written id",
-    "inbox": "received sender recipients raw state answered id",
+    "inbox": "received sender recipients raw state answered confirmed id",
     "handled": "key fingerprint answer",
     "held": "game seat prompt door lines entropy error",
     "stuck": "game",
 }
 # What a server notes by merely having run.
-_TRACES = ("pulse", "outages", "handled")
+_TRACES = ("pulse", "outages", "handled", "secrets")
 
 
 def check_is_empty(database: Database) -> None:

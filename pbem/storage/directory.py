@@ -1,10 +1,10 @@
 """Reads about people: who they are, their games, and what waits for their word."""
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import astuple, fields
 from typing import Any
 
-from pbem.storage.rows import Awaited, GameRow, Message, Person, Watcher
+from pbem.storage.rows import Awaited, GameRow, Message, Person, TokenRow, Watcher
 from pbem.storage.writes import DAY
 
 # By name, since PostgreSQL's table has a column more.
@@ -23,11 +23,26 @@ class Directory:
 
     def enrol(self, person: Person) -> None:
         """Unless the address is known. It need not be part of a commit, since it changes nothing by itself."""
-        statement = "INSERT INTO people VALUES (?,?,?,'',0,'on',0) ON CONFLICT DO NOTHING"
-        self._write(statement, person.email, person.id, person.key)
+        statement = "INSERT INTO people VALUES (?,?,?,'',0,'on',0,?,?) ON CONFLICT DO NOTHING"
+        self._write(statement, person.email, person.id, person.key, person.mail_key, person.stop_key)
 
-    def is_alias(self, email: str, alias: str) -> bool:
-        return bool(self._read("SELECT 1 FROM aliases WHERE email = ? AND alias = ?", email.lower(), alias.lower()))
+    def people(self) -> list[Person]:
+        return [Person(*row) for row in self._read("SELECT * FROM people")]
+
+    def aliases(self, email: str) -> list[str]:
+        return [row[0] for row in self._read("SELECT alias FROM aliases WHERE email = ? ORDER BY alias", email.lower())]
+
+    def token(self, digest: str) -> TokenRow | None:
+        return next((TokenRow(*row) for row in self._read("SELECT * FROM tokens WHERE digest = ?", digest)), None)
+
+    def tokens_of(self, email: str) -> list[TokenRow]:
+        return [TokenRow(*row) for row in self._read("SELECT * FROM tokens WHERE email = ? ORDER BY created", email)]
+
+    def note_use(self, token: TokenRow) -> None:
+        """It never brings back one that has ended. An API token needs no row to be valid, and so may get one here."""
+        if token.kind == "api":
+            self._write("INSERT INTO tokens VALUES (?,?,?,?,?,?,?,?,?,?) ON CONFLICT DO NOTHING", *astuple(token))
+        self._write("UPDATE tokens SET used = ?, expires = ? WHERE digest = ?", token.used, token.expires, token.digest)
 
     def games_of(self, email: str) -> list[GameRow]:
         """Newest first: those that this person plays, organises or watches."""
@@ -40,6 +55,9 @@ class Directory:
 
     def watching(self, email: str) -> list[Watcher]:
         return [Watcher(*row) for row in self._read("SELECT * FROM watchers WHERE email = ?", email.lower())]
+
+    def watchers_of(self, game: str) -> list[Watcher]:
+        return [Watcher(*row) for row in self._read("SELECT * FROM watchers WHERE game = ?", game)]
 
     def watchers_due(self, now: float) -> list[Watcher]:
         return [Watcher(*row) for row in self._read("SELECT * FROM watchers WHERE due <= ?", now)]

@@ -1,6 +1,7 @@
 """What is kept beside the events, and the one write that changes any of it."""
 
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec import Struct
@@ -8,6 +9,10 @@ from msgspec import Struct
 from pbem.history.chain import Link
 
 # Moments in rows are seconds since 1970.
+
+
+def new_key() -> bytes:
+    return secrets.token_bytes(32)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,10 @@ class GameRow:
     due: float | None = None
     # Counts the commits, so that of two made from the same reading only one is stored.
     revision: int = 0
+    # When it was last stored. The tokens of a game that has long been still run out.
+    changed: float = 0
+    # Added to the prompts' ids over HTTP. A restore changes it, since positions then recur.
+    prompt_offset: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ class SeatRow:
     game: str
     seat: int
     email: str | None
-    # Signs the seat's tokens.
+    # Signs the seat's API token.
     key: bytes
     # The last position and the last message that a letter has told of.
     told: int = 0
@@ -48,8 +57,10 @@ class SeatRow:
     thread: str = ""
     # The deadline that the last reminder was for.
     reminded: float = 0
-    # Changed by a restore. Prompts' ids then recur, so reply tokens hold it.
+    # A letter that every reply token holds.
     era: str = "a"
+    # Signs the reply tokens and the links in its letters.
+    mail_key: bytes = field(default_factory=new_key)
 
 
 @dataclass(frozen=True)
@@ -58,11 +69,36 @@ class Person:
 
     email: str
     id: str
+    # Signs their API tokens.
     key: bytes
     zone: str = ""
     digest: bool = False
     mail: Literal["on", "stopped", "bounced"] = "on"
     bounced: float = 0
+    # Signs the reply tokens of letters that are no report.
+    mail_key: bytes = field(default_factory=new_key)
+    # Signs the link that stops mail, which must work in the oldest letter.
+    stop_key: bytes = field(default_factory=new_key)
+
+
+@dataclass(frozen=True)
+class TokenRow:
+    """A sign-in link, a signed-in browser or a player's API token, known by its SHA-256 alone.
+
+    A link leads to `game`. A browser with a `parent` was opened with the token of that digest, and ends with it: the
+    operator's or, with `game` and `seat`, a seat's.
+    """
+
+    digest: str
+    kind: Literal["link", "browser", "api", "revoked"]
+    email: str | None
+    label: str
+    created: float
+    used: float
+    expires: float
+    game: str | None = None
+    seat: int | None = None
+    parent: str = ""
 
 
 @dataclass(frozen=True)
@@ -162,6 +198,8 @@ class Arrival:
     recipients: str
     raw: bytes
     id: int = 0
+    # Whether it was held, and the owner of its token has said that it is theirs.
+    confirmed: bool = False
 
 
 @dataclass(frozen=True)
@@ -214,8 +252,8 @@ class Commit(Struct):
     # Seats that are new or have changed hands, and seats whose `reminded` has changed.
     seats: list[SeatRow] = []
     reminded: list[SeatRow] = []
-    # A game, and the new `era` of its seats.
-    era: tuple[str, str] | None = None
+    # Seats that keep their holder and get new keys.
+    rekeyed: list[SeatRow] = []
     messages: list[Message] = []
     notices: list[Notice] = []
     memos: list[Memo] = []
@@ -223,6 +261,7 @@ class Commit(Struct):
     filed: Filed | None = None
     # Mail other than the one in hand.
     refiled: list[Filed] = []
+    confirmed: list[int] = []
     hold: Held | None = None
     # Games and seats whose held submissions no longer matter.
     released: list[tuple[str, int]] = []
@@ -231,9 +270,16 @@ class Commit(Struct):
     unstuck: str | None = None
     alerts: list[Alert] = []
 
+    # Their settings alone. A new key is an address, which of its keys, and the key.
     people: list[Person] = []
+    new_keys: list[tuple[str, Literal["key", "mail_key"], bytes]] = []
+    tokens: list[TokenRow] = []
+    # Digests. One that is used up must still be there, so that it works once.
+    tokens_ended: list[str] = []
+    tokens_used_up: list[str] = []
     # Each is a registered address, and another that may write for it.
     aliases: list[tuple[str, str]] = []
+    aliases_removed: list[tuple[str, str]] = []
     watchers: list[Watcher] = []
     unwatched: list[tuple[str, str]] = []
     awaited: list[Awaited] = []

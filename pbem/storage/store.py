@@ -1,5 +1,6 @@
 """Reads, and the single write. Calls block, and any thread or process may make them."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import fields
@@ -28,6 +29,7 @@ _ROWS_OF = (
     f"SELECT EXISTS (SELECT 1 FROM held WHERE game = ?1), g.*, seats.* FROM ({GAMES} WHERE id = ?1) AS g "
     "JOIN seats ON seats.game = ?1 ORDER BY seat"
 )
+_ARRIVALS = "SELECT received, sender, recipients, raw, id, confirmed FROM inbox"
 _BACKLOG = {
     "outbox_letters": "count(*) FROM letters WHERE next_try IS NOT NULL",
     "outbox_age_seconds": "?1 - min(written) FROM letters WHERE next_try IS NOT NULL AND written > 0",
@@ -76,6 +78,8 @@ class Store:
         return self._database.claim(work)
 
     def copy_into(self, empty: "Store") -> None:
+        # It is made on first use, and a restored server must go on with the same.
+        self.signing_key()
         copying.copy(self._database, empty._database)
 
     def check_is_empty(self) -> None:
@@ -139,6 +143,12 @@ class Store:
         rows = self._read("SELECT * FROM seats WHERE game = ? AND seat = ?", game, seat)
         return SeatRow(*rows[0]) if rows else None
 
+    def recent_seat(self, game: str, seat: int, since: float) -> SeatRow | None:
+        """Only if its game has changed since then, or waits for a later time."""
+        query = "SELECT seats.* FROM seats JOIN games ON id = game WHERE game = ?1 AND seat = ?2"
+        rows = self._read(f"{query} AND (changed > ?3 OR due > ?3)", game, seat, float(since))
+        return SeatRow(*rows[0]) if rows else None
+
     def rows_of(self, game: str) -> tuple[GameRow, list[SeatRow], list[Held]] | None:
         """Its row and its seats as of one moment, and what it holds."""
         if not (rows := self._read(_ROWS_OF, game)):
@@ -167,6 +177,7 @@ class Store:
         if abs(now - last) > SHORTEST_OUTAGE / 5:
             self._write('INSERT INTO pulse VALUES (1, ?1) ON CONFLICT ("only") DO UPDATE SET at = ?1', now)
             self._forget_old_mail(now)
+            self._write("DELETE FROM tokens WHERE expires < ?", now - MAIL_KEPT)
 
     def _forget_old_mail(self, now: float) -> None:
         """A little at a time. Its mark stays, so a copy that comes later is still known."""
@@ -181,6 +192,34 @@ class Store:
 
     def handled(self, key: str) -> Handled | None:
         return next((Handled(*row) for row in self._read("SELECT * FROM handled WHERE key = ?", key)), None)
+
+    def secret(self, name: str, first: bytes) -> bytes:
+        """One that all of a site's servers share. Unless it is there already, it becomes `first`."""
+        while not (rows := self._read("SELECT value FROM secrets WHERE name = ?", name)):
+            self._write("INSERT INTO secrets VALUES (?,?) ON CONFLICT DO NOTHING", name, first)
+        return bytes(rows[0][0])
+
+    def signing_key(self) -> bytes:
+        """Of receipts and exports."""
+        return self.secret("signing key", os.urandom(32))
+
+    def replace_secret(self, name: str, value: bytes | None) -> None:
+        def work(transaction: Transaction) -> None:
+            transaction.run("DELETE FROM secrets WHERE name = ?", name)
+            if value:
+                transaction.run("INSERT INTO secrets VALUES (?,?)", name, value)
+
+        self._database.write(work)
+
+    def drop_access(self) -> None:
+        """For a restore: all that may have been used up, revoked or answered since. Booked absences are no access."""
+
+        def work(transaction: Transaction) -> None:
+            for table in ("tokens", "aliases", "awaited WHERE kind != 'absence'"):
+                transaction.run(f"DELETE FROM {table}")
+            transaction.run("UPDATE inbox SET state = 'discarded' WHERE state = 'unconfirmed'")
+
+        self._database.write(work)
 
     def held(self, game: str | None = None) -> list[Held]:
         rows = self._read("SELECT * FROM held WHERE game = ?", game) if game else self._read("SELECT * FROM held")
@@ -202,9 +241,7 @@ class Store:
         return bool(self._read("SELECT 1 FROM inbox WHERE state = 'new' LIMIT 1"))
 
     def next_arrival(self) -> Arrival | None:
-        rows = self._read(
-            "SELECT received, sender, recipients, raw, id FROM inbox WHERE state = 'new' ORDER BY id LIMIT 1"
-        )
+        rows = self._read(f"{_ARRIVALS} WHERE state = 'new' ORDER BY id LIMIT 1")
         return Arrival(*rows[0]) if rows else None
 
     def handled_until(self, now: Callable[[], float]) -> float:
@@ -218,7 +255,7 @@ class Store:
         return int(self._read("SELECT count(*) FROM inbox WHERE answered = ? AND received > ?", address, since)[0][0])
 
     def arrivals(self, state: str, since: float = 0) -> list[Arrival]:
-        query = "SELECT received, sender, recipients, raw, id FROM inbox WHERE state = ? AND received >= ? ORDER BY id"
+        query = f"{_ARRIVALS} WHERE state = ? AND received >= ? ORDER BY id"
         return [Arrival(*row) for row in self._read(query, state, since)]
 
     def retry_mail(self) -> None:

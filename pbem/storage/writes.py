@@ -1,6 +1,5 @@
 """The rows of a commit."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, partial
@@ -8,11 +7,11 @@ from typing import Any
 
 from pbem.storage.database import Transaction
 from pbem.storage.errors import Conflict, Taken
-from pbem.storage.rows import Commit, GameRow
+from pbem.storage.rows import Commit, GameRow, new_key
 
 DAY = 24 * 3600
 # The tables in which a row replaces one with the same key.
-_KEYS = {"seats": "game, seat", "held": "game, seat", "people": "email", "watchers": "email, game"}
+_KEYS = {"seats": "game, seat", "held": "game, seat", "tokens": "digest", "watchers": "email, game"}
 _NUMBERED = ("messages", "notices", "memos", "alerts", "letters")
 
 
@@ -52,10 +51,10 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
         run("DELETE FROM stuck WHERE game = ?", commit.unstuck)
     for mail in commit.refiled:
         run("UPDATE inbox SET state = ?, answered = ? WHERE id = ?", mail.state, mail.answered, mail.id)
+    for arrival in commit.confirmed:
+        run("UPDATE inbox SET state = 'new', confirmed = 1 WHERE id = ? AND state = 'unconfirmed'", arrival)
 
-    insert("people", commit.people)
-    for alias in commit.aliases:
-        run("INSERT INTO aliases VALUES (?,?) ON CONFLICT DO NOTHING", *alias)
+    _write_people(transaction, commit)
     insert("watchers", commit.watchers)
     for unwatched in commit.unwatched:
         run("DELETE FROM watchers WHERE game = ? AND email = ?", *unwatched)
@@ -83,10 +82,30 @@ def _write_seats(transaction: Transaction, commit: Commit) -> None:
     for seat in commit.reminded:
         run(f"UPDATE seats SET reminded = ? {this_seat}", seat.reminded, seat.game, seat.seat, seat.key)
     for seat in commit.posted:
-        values = seat.told, seat.heard, seat.thread, seat.game, seat.seat, seat.key
-        run(f"UPDATE seats SET told = ?, heard = ?, thread = ? {this_seat}", *values)
-    if commit.era:
-        run("UPDATE seats SET era = ?2 WHERE game = ?1", *commit.era)
+        posted = seat.told, seat.heard, seat.thread, seat.game, seat.seat, seat.key
+        run(f"UPDATE seats SET told = ?, heard = ?, thread = ? {this_seat}", *posted)
+    for seat in commit.rekeyed:
+        values = seat.key, seat.mail_key, seat.game, seat.seat
+        run("UPDATE seats SET key = ?, mail_key = ? WHERE game = ? AND seat = ?", *values)
+
+
+def _write_people(transaction: Transaction, commit: Commit) -> None:
+    run = transaction.run
+    for person in commit.people:
+        settings = person.zone, person.digest, person.mail, person.bounced
+        run("UPDATE people SET zone = ?, digest = ?, mail = ?, bounced = ? WHERE email = ?", *settings, person.email)
+    for email, column, key in commit.new_keys:
+        run(f"UPDATE people SET {column} = ? WHERE email = ?", key, email)
+    for alias in commit.aliases:
+        run("INSERT INTO aliases VALUES (?,?) ON CONFLICT DO NOTHING", *alias)
+    for alias in commit.aliases_removed:
+        run("DELETE FROM aliases WHERE email = ? AND alias = ?", *alias)
+    for digest in commit.tokens_used_up:
+        if not run("DELETE FROM tokens WHERE digest = ?", digest):
+            raise Conflict("that token has just been used")
+    for digest in commit.tokens_ended:
+        run("DELETE FROM tokens WHERE digest = ?", digest)
+    _insert(transaction, "tokens", commit.tokens)
 
 
 def _discharge(transaction: Transaction, commit: Commit) -> None:
@@ -106,9 +125,9 @@ def _update_game(transaction: Transaction, game: GameRow) -> None:
     values = game.seed, game.organiser, game.substitutes, game.plan, game.status, game.position, game.due
     statement = (
         "UPDATE games SET seed = ?, organiser = ?, substitutes = ?, plan = ?, status = ?, position = ?, due = ?, "
-        "revision = revision + 1 WHERE id = ? AND revision = ?"
+        "key = ?, changed = ?, prompt_offset = ?, revision = revision + 1 WHERE id = ? AND revision = ?"
     )
-    if not transaction.run(statement, *values, game.id, game.revision):
+    if not transaction.run(statement, *values, game.key, game.changed, game.prompt_offset, game.id, game.revision):
         raise Conflict(f"game {game.id} has changed since it was read")
 
 
@@ -117,7 +136,7 @@ def _move(transaction: Transaction, old: str, new: str) -> None:
     unwatched = "game NOT IN (SELECT game FROM watchers WHERE email = ?1)"
     transaction.run(f"UPDATE watchers SET email = ?1 WHERE email = ?2 AND {unwatched}", new, old)
     transaction.run("UPDATE messages SET author = ? WHERE author = ?", new, old)
-    for table in ("people", "aliases", "watchers", "awaited"):
+    for table in ("people", "aliases", "watchers", "awaited", "tokens"):
         transaction.run(f"DELETE FROM {table} WHERE email = ?", old)
     transaction.run("DELETE FROM letters WHERE lower(recipient) = ?", old)
 
@@ -126,13 +145,14 @@ def _erase(transaction: Transaction, email: str) -> None:
     for address in (email, *(row[0] for row in transaction.rows("SELECT alias FROM aliases WHERE email = ?", email))):
         theirs = "lower(sender) = ?1 OR instr(lower(raw), ?1) > 0"
         transaction.run(f"DELETE FROM inbox WHERE state != 'new' AND ({theirs})", address)
-    transaction.run("UPDATE seats SET email = NULL, key = ?, thread = '' WHERE lower(email) = ?", os.urandom(32), email)
+    unseating = "UPDATE seats SET email = NULL, key = ?1, mail_key = ?1, thread = '' WHERE lower(email) = ?2"
+    transaction.run(unseating, new_key(), email)
     for statement in (
         "DELETE FROM messages WHERE author = ?1",
         "UPDATE games SET organiser = NULL, revision = revision + 1 WHERE organiser = ?1",
         "UPDATE games SET substitutes = trim(replace(' ' || substitutes || ' ', ' ' || ?1 || ' ', ' ')), "
         "revision = revision + 1 WHERE instr(substitutes, ?1) > 0",
-        *(f"DELETE FROM {table} WHERE email = ?1" for table in ("people", "aliases", "watchers")),
+        *(f"DELETE FROM {table} WHERE email = ?1" for table in ("people", "aliases", "watchers", "tokens")),
         *(f"DELETE FROM {table} WHERE lower(recipient) = ?1" for table in ("letters", "memos", "outages")),
         "DELETE FROM awaited WHERE email = ?1 OR instr(lower(detail), ?1) > 0",
         "DELETE FROM tallies WHERE instr(what, ?1) > 0",

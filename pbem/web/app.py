@@ -1,6 +1,7 @@
 """The aiohttp application."""
 
 import asyncio
+from collections.abc import Callable
 from inspect import iscoroutinefunction
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,7 @@ def _json(value: object, status: int = 200) -> web.Response:
 
 def application(
     campaign: Campaign,
-    operator_token: str,
+    operator_token: Callable[[], str],
     bell: Bell,
     operator_address: str = pages.Site.operator_address,
     maildir: Path | None = None,
@@ -48,9 +49,9 @@ def application(
                 known = ", ".join(route.query) or "none"
                 raise ApiError(400, "bad_query", f'There is no parameter "{unknown[0][:40]}". This route has: {known}.')
             if route.upload:
-                await asyncio.to_thread(route.upload[0], Call(campaign, operator_token, request, b""))
+                await asyncio.to_thread(route.upload[0], Call(campaign, operator_token(), request, b""))
                 request = request.clone(client_max_size=route.upload[1])
-            call = Call(campaign, operator_token, request, await request.read())
+            call = Call(campaign, operator_token(), request, await request.read())
             if "wait" in route.query:
                 await _long_poll(call, bell)
             answer = await (handler(call) if is_async else asyncio.to_thread(handler, call))

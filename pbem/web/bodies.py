@@ -124,6 +124,15 @@ class File(Shape, frozen=True):
     text: str
 
 
+class Dice(Shape, frozen=True):
+    """`commitment` is the seed's hash. The seats that are `committed` have yet to reveal their secrets."""
+
+    commitment: Hex256
+    committed: list[str]
+    revealed: list[str]
+    may_commit: bool
+
+
 class GameState(GameSummary, frozen=True):
     """`seats` are the names in seat order, `seat` is the caller's, and `prompts` are the caller's alone."""
 
@@ -134,6 +143,7 @@ class GameState(GameSummary, frozen=True):
     waiting_for: list[str]
     prompts: list[OpenPrompt]
     vote: OpenVote | None
+    dice: Dice
     view: View
     report: str
     attachments: list[File]
@@ -163,11 +173,15 @@ class LineResult(Shape, frozen=True):
 
 
 class Accepted(Shape, frozen=True):
-    """`message` holds what a dry run foresees, the answer to `help` and the like, and any remarks."""
+    """`message` holds what a dry run foresees, the answer to `help` and the like, and any remarks.
+
+    A move that was played has a `receipt`: the game, position and head, signed with the server's key.
+    """
 
     position: Count
     results: list[LineResult]
     message: str
+    receipt: str | None = None
 
 
 class Events(Shape, frozen=True):

@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 from aiohttp import web
 
-from pbem.campaign import tokens
+from pbem.campaign import access, tokens
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once, digest
 from pbem.campaign.sitting import Sitting
@@ -24,14 +24,14 @@ TRAY = web.AppKey("tray", Tray)
 
 
 def actor_for(campaign: Campaign, operator_token: str, token: str, entropy: str = "") -> Actor | None:
-    store = campaign.store
+    store, now = campaign.store, campaign.clock()
     if hmac.compare_digest(token.encode(errors="replace"), operator_token.encode()):
         return Actor("http", operator=True, entropy=entropy)
-    if seat := tokens.check_seat_token(store, token):
+    if seat := tokens.check_seat_token(store, token, now):
         return Actor("http", email=seat.email and seat.email.lower(), seat=(seat.game, seat.seat), entropy=entropy)
-    if person := tokens.check_player_token(store, token, campaign.clock()):
-        return Actor("http", email=person.email, proof="letter", entropy=entropy)
-    row = tokens.check_watch_token(store, token)
+    if player := access.check(campaign, token, "api"):
+        return Actor("http", email=player.email, proof="letter", entropy=entropy)
+    row = tokens.check_watch_token(store, token, now)
     return Actor("http", watches=row.id) if row else None
 
 
@@ -57,7 +57,7 @@ class Call:
             raise ApiError(401, "no_token", 'Send a token, in the header "Authorization: Bearer TOKEN".')
         entropy = self.request.headers.get("Idempotency-Key") or secrets.token_hex(16)
         if not (actor := actor_for(self.campaign, self.operator_token, token, entropy)):
-            raise ApiError(401, "bad_token", "This token is wrong, has run out, or is for a seat that changed hands.")
+            raise ApiError(401, "bad_token", "This token is wrong, revoked or has run out, or its seat changed hands.")
         return actor
 
     @property

@@ -2,7 +2,7 @@
 
 import html
 
-from pbem.campaign import confirmations, lobby, people
+from pbem.campaign import access, confirmations, lobby, people
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Forbidden, Missing
 from pbem.campaign.receipts import Receipt
@@ -43,8 +43,8 @@ def sign_in(call: Call) -> object:
     email = call.body(bodies.SignIn).email.strip()
 
     def work(visit: Visit) -> tuple[int, object]:
-        people.sign_in(visit, email)
-        return 202, bodies.Note("A token is on its way to that address, unless it has stopped its mail.")
+        access.sign_in(visit, email)
+        return 202, bodies.Note("A token is on its way to that address.")
 
     return call.write(work, Actor("http"))
 

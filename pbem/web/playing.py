@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from msgspec import structs
 
-from pbem.campaign import advice, creation, orders, people, reports, study, talk, verdicts
+from pbem.campaign import advice, creation, entropy, orders, people, reports, study, talk, verdicts
 from pbem.campaign.denials import Untimely
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
@@ -96,6 +96,16 @@ def open_vote(game: Game) -> bodies.OpenVote | None:
     )
 
 
+def _dice(sitting: Sitting, game: Game) -> bodies.Dice:
+    dealing, seat = game.table.dealing, sitting.seat
+    return bodies.Dice(
+        dealing.commitment or game.created.commitment,
+        [game.names[each] for each in (sitting.plan or dealing).commitments],
+        [game.names[each] for each in dealing.revealed],
+        seat is not None and not entropy.obstacle(sitting, seat),
+    )
+
+
 def get_game(call: Call) -> object:
     def work(sitting: Sitting) -> object:
         game, reader = study.position(sitting, call.number("at", least=1)), study.reader(sitting, call.text("as"))
@@ -114,10 +124,13 @@ def get_game(call: Call) -> object:
             winners=[game.names[winner] for winner in ending.winners] if ending else [],
             waiting_for=briefing.waiting_for(game),
             prompts=[
-                bodies.OpenPrompt(p.id, p.question.kind, p.question.text, deadlines[p.id].at, p.question.default)
+                bodies.OpenPrompt(
+                    sitting.shown_id(p.id), p.question.kind, p.question.text, deadlines[p.id].at, p.question.default
+                )
                 for p in desk.pending.prompts
             ],
             vote=open_vote(game),
+            dice=_dice(sitting, game),
             view=desk.view,
             report=as_text(report),
             attachments=[bodies.File(file.name, file.text) for file in attachments(report)],
@@ -130,7 +143,7 @@ def get_hint(call: Call) -> object:
     def work(sitting: Sitting) -> object:
         if not (prompt := sitting.game.prompt_for(seat := sitting.own_seat())):
             raise Untimely("no_prompt", "Nothing is being asked of you just now.")
-        return bodies.Hint(prompt.id, advice.hint(sitting.game, seat))
+        return bodies.Hint(sitting.shown_id(prompt.id), advice.hint(sitting.game, seat))
 
     return call.at_game(work)
 
@@ -144,7 +157,8 @@ def accepted(receipt: Receipt, more: list[Section]) -> bodies.Accepted:
     results = [bodies.LineResult(done.line, done.text, "done", done.note) for done in receipt.done]
     results += [bodies.LineResult(r.line, r.text, r.outcome, r.note) for r in receipt.results]
     message = [*verdicts.verdict(receipt), *verdicts.remarks(receipt), *receipt.answers, *more]
-    return bodies.Accepted(receipt.position, sorted(results, key=lambda result: result.line), as_text(message))
+    results.sort(key=lambda result: result.line)
+    return bodies.Accepted(receipt.position, results, as_text(message), receipt.signed or None)
 
 
 async def send_orders(call: Call) -> object:

@@ -48,7 +48,9 @@ def client_of(request: web.Request) -> str:
     return str(address)
 
 
-def throttle(app: web.Application, a_minute: int, operator_token: str, clock: Callable[[], float]) -> None:
+def throttle(
+    app: web.Application, a_minute: int, operator_token: Callable[[], str], clock: Callable[[], float]
+) -> None:
     if not a_minute:
         return
     allowances, proven = _Allowances(a_minute, clock), OrderedDict[bytes, None]()
@@ -56,7 +58,7 @@ def throttle(app: web.Application, a_minute: int, operator_token: str, clock: Ca
     @web.middleware
     async def limit(request: web.Request, handler: Handler) -> web.StreamResponse:
         token = request.headers.get("Authorization", "").strip().partition(" ")[2].strip().encode(errors="replace")
-        if request.path == "/healthz" or hmac.compare_digest(token, operator_token.encode()):
+        if request.path == "/healthz" or hmac.compare_digest(token, operator_token().encode()):
             return await handler(request)
         # Until a token has proved genuine its address pays, or made-up tokens would each get an allowance.
         mark = hashlib.sha256(token).digest()

@@ -185,7 +185,7 @@ def test_held_mail_that_is_never_confirmed_never_runs(service, first):
 def test_denying_held_mail_voids_the_letter_that_leaked(service, first):
     [asking] = service.answer(first[0], "resign confirm", From="eve@example.net")
     fresh = service.answer(asking, "deny")[-1]
-    assert "could not be matched" in service.answer(first[0], "dig a1")[0].words
+    assert "can no longer be answered" in service.answer(first[0], "dig a1")[0].words
     service.answer(fresh, "dig a1")
     assert service.asked == [1, 2]
 

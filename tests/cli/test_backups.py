@@ -1,6 +1,9 @@
+import re
+import shlex
 import sqlite3
 import time
 from contextlib import closing
+from urllib.error import HTTPError
 
 import pytest
 
@@ -12,6 +15,7 @@ from pbem.history.events import Rewind
 from pbem.storage import Store
 from pbem.storage.copying import TABLES
 from pbem.storage.rows import Commit, Message
+from tests.end_to_end.server import PATIENCE, Server
 from tests.service import Service, to
 
 
@@ -96,6 +100,7 @@ def test_a_restore_gives_running_games_new_dice_and_prompts_and_tells_their_play
     assert {letter.to for letter in letters if "restored from a backup" in letter.words} == {
         "ada@example.org",
         "ben@example.org",
+        "operator@example.org",
     }
     assert orders.submit(restored.campaign, orders.Request(busy.id, 0, "http", "2a", ["dig a1"])).status == "outdated"
     assert busy.store.game(busy.id).seed.hex() not in "".join(letter.text for letter in letters)
@@ -122,7 +127,7 @@ def test_one_command_moves_a_server_to_postgres_with_its_tokens_and_waiting_mail
     busy.store.commit(Commit(messages=[Message(busy.id, 2, 0, None, None, "gone")]))
     [(last_message,)] = busy.store._read("SELECT max(id) FROM messages")
     busy.store._write("DELETE FROM messages WHERE text = 'gone'")
-    before = contents(busy.store)
+    before, key = contents(busy.store), busy.store.signing_key()
     busy.store.close()
     assert "Set PBEM_DATABASE_URL" in pbem("to-postgres", code=1)
     with serving(settings.load()):
@@ -133,9 +138,10 @@ def test_one_command_moves_a_server_to_postgres_with_its_tokens_and_waiting_mail
 
     busy.place = url
     busy.start()
-    assert {**contents(busy.store), "handled": before["handled"]} == before
+    assert {**contents(busy.store), "secrets": before["secrets"]} == before
+    assert busy.store.signing_key() == key
     assert [row.id for row in busy.store.games()] == [busy.id, busy.finished]
-    assert check_seat_token(busy.store, seat).seat == 1
+    assert check_seat_token(busy.store, seat, busy.time).seat == 1
     settings.load().token_file.unlink()
     assert settings.load().token(busy.store) == token
     assert "hello" in busy.letters()[0].words
@@ -161,9 +167,52 @@ def test_a_reply_to_a_letter_that_a_restore_undid_is_refused_though_its_prompt_r
     restored.as_operator(lambda sitting: votes.propose(sitting, Rewind(2), "A test"))
     fresh = to("Ben", restored.letters())
     assert restored.game.prompt_for(1).id == lost.game.prompt_for(1).id
-    assert "has moved on" in to("Ben", restored.answer(late, "ready")).words
+    assert "can no longer be answered" in to("Ben", restored.answer(late, "ready")).words
     assert restored.asked == [0, 1]
     restored.answer(fresh, "ready")
     assert restored.asked == [0]
     for service in (lost, restored):
         service.store.close()
+
+
+def test_no_prompts_id_recurs_over_http_though_one_backup_is_restored_twice(pbem, tmp_path, monkeypatch):
+    pbem("new", "warlords", "Ada Lovelace", "Ben <ben@example.org>")
+    old = settings.load().token(settings.load().open().store)
+    pbem("backup", "copy")
+    ids = ["3a"]
+    for folder in ("one", "two"):
+        monkeypatch.setenv("PBEM_DATA_DIR", folder)
+        output = pbem("restore", "copy")
+        with Server(tmp_path) as server:
+            [command] = re.findall(r"pbem (new-token .*')", output)
+            token, game = pbem(*shlex.split(command)), f"/api/v1/games/{command.split()[1]}"
+            ids.append(server.get(game, token)["prompts"][0]["id"])
+            assert (server.get(f"{game}/hint", token)["prompt"], server.operator != old) == (ids[-1], True)
+            for stale in ids[:-1]:
+                with pytest.raises(HTTPError) as refused:
+                    server.get(f"{game}/orders", token, {"prompt": stale, "orders": "ready"})
+                with refused.value as answer:
+                    assert (answer.status, f'Prompt {stale} is not open; \\"{ids[-1]}' in answer.read().decode()) == (
+                        409,
+                        True,
+                    )
+            receipt = server.get(f"{game}/orders", token, {"prompt": ids[-1], "orders": "ready"})["receipt"]
+        pbem("export", "last", "-o", "game.jsonl")
+        assert "The receipt holds" in pbem("verify", "game.jsonl", "--receipt", receipt)
+    monkeypatch.setenv("PBEM_DATA_DIR", "one")
+    pbem("export", "last", "-o", "game.jsonl")
+    assert "ANOTHER SERVER" not in pbem("verify", "game.jsonl", "--receipt", receipt, code=1)
+
+
+def test_a_running_server_takes_up_a_new_operators_token(pbem, tmp_path):
+    with Server(tmp_path) as server:
+        assert server.get("/api/v1/games")["games"] == []
+        pbem("new-token", "operator")
+        new = (tmp_path / "pbem-data/operator-token").read_text().strip()
+        until = time.monotonic() + PATIENCE
+        with pytest.raises(HTTPError, match="401") as refused:
+            while time.monotonic() < until:
+                server.get("/api/v1/games")
+        refused.value.close()
+        assert server.get("/api/v1/games", new)["games"] == []
+    assert (tmp_path / "pbem-data/operator-token").stat().st_mode & 0o077 == 0

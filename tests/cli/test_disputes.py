@@ -61,7 +61,7 @@ def test_words_sent_with_a_move_are_the_operators_and_others_are_listed_apart(pb
 
 def test_verify_exits_with_1_unless_every_receipt_holds(pbem):
     pbem("new", "warlords", "Ada", "Ben")
-    assert "not signed" in verified(pbem)
+    assert "signed this export" in verified(pbem)
     read = export.read(io.BytesIO(Path("game.jsonl").read_bytes()))
     game = replay(read.links)
     Path("game.jsonl").write_bytes(b"".join(export.write(game, read.links, bytes.fromhex(read.header.seed), KEY)))

@@ -29,7 +29,9 @@ class Server:
         greeting = "".join(self.process.stdout.readline() for _ in range(4))
         self.url = re.search(r"http://[\d.:]+", greeting)[0]
         self.smtp_port = int(re.search(r"Mail in +127.0.0.1:(\d+)", greeting)[1])
-        self.operator = (self.folder / "pbem-data/operator-token").read_text().strip()
+        self.operator = (
+            (self.folder / os.environ.get("PBEM_DATA_DIR", "pbem-data") / "operator-token").read_text().strip()
+        )
         return self
 
     def kill(self):

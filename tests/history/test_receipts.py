@@ -151,7 +151,7 @@ def test_an_export_that_may_have_crossed_the_move_says_so(server, backup):
 
 def test_a_restore_explains_only_what_it_lost(server, backup):
     lost = receipt(server)
-    restoring.reseed_all(backup.campaign)
+    restoring.renew_all(backup.campaign)
     assert finding(exported(backup), lost).verdict == "restored"
     play(backup, 3)
     assert finding(exported(backup), lost).verdict == "restored"
@@ -162,7 +162,7 @@ def test_a_restore_explains_only_what_it_lost(server, backup):
 
 def test_a_restore_does_not_cover_a_rewriting_before_it(server, backup):
     play(backup, 1)
-    restoring.reseed_all(backup.campaign)
+    restoring.renew_all(backup.campaign)
     assert finding(exported(backup), receipt(server)).verdict == "rewritten"
 
 

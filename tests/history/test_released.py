@@ -29,7 +29,7 @@ def test_its_database_opens_with_its_waiting_mail_tokens_and_reply_addresses(rel
     with closing(service.store):
         service.id = held["game"]
         assert service.game.head == held["head"]
-        assert check_seat_token(service.store, held["Ben's token"]).seat == 1
+        assert check_seat_token(service.store, held["Ben's token"], service.time).seat == 1
         letter = to("Ben", service.letters())
         assert ("Good luck" in letter.words, service.asked) == (True, [1])
         service.answer(letter, "ready", To=held["Ben's reply address"])

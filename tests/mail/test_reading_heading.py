@@ -29,6 +29,7 @@ def test_headers_are_unfolded_and_decoded(start):
         references="<1@example.org> <2@example.org>",
         name="Lovelace, Ada",
         robot=None,
+        addressees=("game+abc@example.org", "ben@example.org", "cy@example.org"),
     )
 
 

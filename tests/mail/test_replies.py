@@ -126,9 +126,9 @@ def test_an_upper_case_reply_address_works(service, opening):
 
 
 def test_a_forged_token_or_a_bare_from_proves_nothing_and_reveals_nothing(service, opening):
-    for to in (opening.reply_to.replace("-2a-", "-2b-"), MAILBOX.address):
+    for author, to in (("ada", opening.reply_to.replace("-2a-", "-2b-")), ("ben", MAILBOX.address)):
         message = EmailMessage()
-        message["From"], message["To"] = "ben@example.org", to
+        message["From"], message["To"] = f"{author}@example.org", to
         message.set_content(f"ready\n{len(to)}")
         service.receive(message, sender="someone@example.org")
         [letter] = service.letters()

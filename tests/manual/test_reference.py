@@ -64,7 +64,7 @@ def test_every_command_and_setting_is_listed():
     assert [name for name in main.commands if not re.search(rf"`(pbem )?{name}\b", listed)] == []
     variables = {row[0].strip("`") for row in table("running.md", "Variable")}
     settings = {f"PBEM_{field.name.upper()}" for field in fields(Settings)}
-    assert variables ^ settings == {"PBEM_PLUS_ADDRESSING"}, "which is kept in the address"
+    assert variables ^ settings == {"PBEM_PLUS_ADDRESSING", "PBEM_MAIL_SERVERS"}, "which are kept in the address"
 
 
 def test_every_route_is_listed():

@@ -8,6 +8,7 @@ from pbem.campaign import votes
 from pbem.campaign.words import topics
 from pbem.history.events import Pause
 from pbem.mail import correspondence
+from pbem.storage.rows import Commit
 from tests.campaign.test_invitations import start
 from tests.manual.pages import ROOT, blocks, table
 from tests.service import to
@@ -55,8 +56,9 @@ def test_each_of_the_words_in_the_players_tables_is_carried_out(service, monkeyp
     letter = playing(service, "treasure")
     lines = [line for row in table("players.md", "Words") for line in re.findall("`(.+?)`", row[0])]
     assert len(lines) > 30
+    service.store.commit(Commit(aliases=[("ada@example.org", "ada@work.example")]))
     for line in lines:
-        mail(service, letter, line)
+        mail(service, letter, line.replace("3f9a01c2", service.id))
 
 
 def test_each_word_that_help_offers_is_in_the_manual():

@@ -1,6 +1,7 @@
 """The pages on a loopback port, and a visitor who has no scripts."""
 
 import asyncio
+import re
 import threading
 import urllib.error
 import urllib.parse
@@ -11,11 +12,12 @@ from http.cookiejar import CookieJar
 from aiohttp import web
 from selectolax.lexbor import LexborHTMLParser
 
-from pbem.campaign import due
+from pbem.campaign import access, due
 from pbem.campaign.bell import Bell
-from pbem.campaign.tokens import page_token, player_token
-from pbem.campaign.visit import enrolled
+from pbem.campaign.tokens import seat_token
+from pbem.campaign.visit import Actor, Visit
 from pbem.history.formats import installed
+from pbem.storage.rows import Commit
 from pbem.web.app import application
 from pbem.web.pages import Site
 from tests.service import OPERATOR
@@ -38,7 +40,9 @@ class Host:
 
     async def _start(self):
         campaign = self.service.campaign
-        self.runner = web.AppRunner(application(campaign, TOKEN, Bell(), OPERATOR, self.maildir), access_log=None)
+        self.runner = web.AppRunner(
+            application(campaign, lambda: TOKEN, Bell(), OPERATOR, self.maildir), access_log=None
+        )
         await self.runner.setup()
         await web.TCPSite(self.runner, "127.0.0.1", 0).start()
         self.url = f"http://127.0.0.1:{self.runner.addresses[0][1]}"
@@ -63,14 +67,19 @@ class Host:
         self.loop.close()
 
     def link(self, seat):
-        return f"{self.url}/open/{page_token(self.service.store.seats(self.service.id)[seat])}"
+        """It opens the seat at once, as a letter's link does not."""
+        return f"{self.url}/open/{seat_token(self.service.store.seats(self.service.id)[seat])}"
 
     def sign_in_link(self, email):
-        return f"{self.url}/open/{player_token(enrolled(self.service.campaign, email), self.service.time)}"
+        """Without its letter."""
+        visit = Visit(self.service.campaign, Actor("http"))
+        access.sign_in(visit, email, with_token=False)
+        self.service.store.commit(Commit(tokens=visit.commit.tokens))
+        return re.search(r'http[^"]+', visit.commit.memos[0].sections.decode())[0]
 
     @property
     def operator_link(self):
-        return f"{self.url}/open/{Site(self.service.campaign, TOKEN).operator_pass}"
+        return f"{self.url}/open/{Site(self.service.campaign, lambda: TOKEN).operator_pass}"
 
     def visitor(self):
         return Visitor(self.url)

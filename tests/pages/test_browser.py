@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from pbem.campaign import reports
+from pbem.engine.report import as_text
 from pbem.history.seen import Reader
 from tests.end_to_end.server import PATIENCE, Server
 from tests.needs import need_program
@@ -262,3 +263,46 @@ def test_an_offer_is_played_by_its_button(page, host, service):
     press(page, "Yes, play these")
     expect(page.locator("main")).to_contain_text("Waiting for Ben")
     assert service.game.has_sealed_orders(0)
+
+
+def sign_in(page, host, email):
+    page.context.clear_cookies()
+    page.goto(host.sign_in_link(email))
+    press(page, "That is me")
+
+
+def test_the_pages_commit_and_reveal_by_themselves_in_a_game_with_invitations(page, host, service):
+    sign_in(page, host, "ada@example.org")
+    page.goto(f"{host.url}/new/warlords")
+    page.locator("[name=others]").fill("ben@example.org")
+    page.locator("[data-commits]").click()
+    page.wait_for_url("**/games/*")
+    service.id, here = page.url.rpartition("/")[2], page.url
+    sign_in(page, host, "ben@example.org")
+    page.goto(here)
+    press(page, "Accept")
+    for email in ("ben@example.org", "ada@example.org"):
+        expect(page.locator("#orders")).to_be_visible()
+        sign_in(page, host, email)
+        page.goto(here)
+        page.locator("#box").fill("ready")
+        press(page, "Check")
+        expect(page.locator("#verdict")).to_contain_text("Would work")
+        assert len(service.game.table.dealing.revealed) == (email == "ada@example.org")
+        with page.expect_navigation():
+            press(page, "Send and go on")
+        expect(page.get_by_text("The receipt for your move")).to_be_visible()
+    report = as_text(service.audit().sections())
+    assert ("Ada: safe" in report, "Ben: safe" in report) == (True, True)
+
+
+def test_a_page_commits_on_opening_a_game_that_began_without_it(page, host, service):
+    service.create()
+    with page.expect_response("**/commit"):
+        page.goto(host.link(0))
+    page.locator("#box").fill("ready")
+    with page.expect_navigation():
+        press(page, "Send and go on")
+    service.send(1, "ready", entropy="chosen to suit")
+    dealing = service.game.table.dealing
+    assert (list(dealing.revealed), dealing.entropy) == ([0], {})

@@ -10,8 +10,10 @@ import pytest
 
 from pbem.campaign import seats
 from pbem.campaign.seating import NewSeat
-from pbem.campaign.tokens import watch_token
+from pbem.campaign.tokens import player_token, watch_token
+from pbem.campaign.visit import enrolled
 from pbem.cli.logs import JsonLines
+from pbem.storage.rows import Commit
 from tests.pages.hosting import TOKEN
 from tests.service import DAY, to
 
@@ -27,17 +29,95 @@ def stored(service):
     return [service.store._read(f"SELECT * FROM {table}") for table in tables]
 
 
-def test_a_letters_link_opens_its_seat_and_leaves_the_address_bar(host, service):
+def test_a_letters_link_opens_its_seat_only_in_a_browser_that_has_proved_the_mailbox(host, service):
     service.create()
-    link = link_in(to("Ben", service.letters()))
-    for _ in range(2):
-        page = host.visitor().get(link)
-        assert (page.url, "Ben (you)" in page.words) == (f"{host.url}/games/{service.id}", True)
-        assert link.rpartition("/")[2] not in page.html
+    service.play_on(4)
+    link, game = link_in(to("Ben", service.letters())), f"/games/{service.id}"
+    forwarded = host.visitor().get(link)
+    assert (forwarded.url, forwarded.get(game).status) == (f"{host.url}/sign-in", 403)
+    assert not re.search(f"Your hand|ben@|{link.rpartition('/')[2]}", forwarded.html)
+    assert "ben@" not in forwarded.press("Mail me a link for this seat").html
+    [proof] = service.letters()
+    assert (proof.to, "player-" in proof.text) == ("ben@example.org", False)
+
+    page = host.visitor().get(link_in(proof)).press("That is me")
+    assert (page.url, "Ben (you)" in page.words, "Your hand" in page.words) == (host.url + game, True, True)
+    assert ("Ben (you)" in page.get(link).words, forwarded.get(game).status) == (True, 403)
     assert page.headers["Referrer-Policy"] == "no-referrer"
     cookies = list(page.visitor.jar)
-    assert len(cookies) == 2
     assert all(c.has_nonstandard_attr("HttpOnly") and c.get_nonstandard_attr("SameSite") == "Lax" for c in cookies)
+
+
+def test_an_opponent_who_is_signed_in_gets_nothing_from_a_forwarded_link(host, service):
+    service.create()
+    page = host.signed_in("ada@example.org").get(link_in(to("Ben", service.letters())))
+    assert ("for the seat of Ben" in page.words, "Ada (you)" in page.get(f"/games/{service.id}").words) == (True, True)
+
+
+def test_a_sign_in_link_works_once_however_often_it_is_only_opened(host, service):
+    link = host.sign_in_link("ada@example.org")
+    scanner, offer = host.visitor().get(link), host.visitor().get(link)
+    before = list(offer.visitor.jar)
+    assert "ada@example.org" in offer.press("That is me").text("footer")
+    assert (scanner.press("That is me").status, host.visitor().get(link).status) == (403, 403)
+    token = link.rpartition("/")[2]
+    assert all(token != cookie.value for cookie in offer.visitor.jar)
+    for value in (token, *(cookie.value for cookie in offer.visitor.jar)):
+        assert offer.visitor.get("/api/v1/games", Authorization=f"Bearer {value}").status == 401
+
+    # A double click, of which the browser keeps only the second answer.
+    offer.visitor.jar.clear()
+    for cookie in before:
+        offer.visitor.jar.set_cookie(cookie)
+    assert "ada@example.org" in offer.press("That is me").text("footer")
+
+
+def test_a_link_runs_out_and_a_browser_stays_signed_in_while_it_is_used(host, service):
+    link, page = host.sign_in_link("ada@example.org"), host.signed_in("ada@example.org")
+    for days, status in (2, 200), (80, 200), (80, 200), (91, 403):
+        service.time += days * DAY
+        assert (page.get("/account").status, host.visitor().get(link).status) == (status, 403)
+
+
+def test_an_api_token_is_no_sign_in_link(host, service):
+    token = player_token(enrolled(service.campaign, "ada@example.org"), service.time)
+    page = host.visitor().get(f"/open/{token}")
+    assert (page.status, "Mail me a link" in page.words) == (403, True)
+
+
+@pytest.mark.parametrize("way_in", ["person", "operator", "seat"])
+def test_signing_out_ends_a_copy_of_the_cookies_too(host, service, way_in):
+    service.create()
+    link = {"operator": host.operator_link, "seat": host.link(0)}.get(way_in)
+    page = host.visitor().get(link) if link else host.signed_in("ada@example.org")
+    thief, game = host.visitor(), f"/games/{service.id}"
+    for cookie in page.visitor.jar:
+        thief.jar.set_cookie(cookie)
+    assert thief.get(game).status == 200
+    page.press("Forget my" if way_in == "seat" else "Sign out")
+    assert thief.get(game).status == 403
+
+
+def test_the_account_page_revokes_one_browser_forgets_an_address_and_signs_out_everywhere(host, service):
+    service.create()
+    service.store.commit(Commit(aliases=[("ada@example.org", "ada@work.example")]))
+    phone = host.visitor().get(host.sign_in_link("ada@example.org"))
+    phone.press("That is me", {"User-Agent": "Mozilla/5.0 (Linux; Android 14) Chrome/130.0 Mobile Safari/537.36"})
+    page = host.signed_in("ada@example.org").follow("Account")
+    assert re.search("Chrome on Android, signed in .* This browser .* seat in game .* ada@work.example", page.words)
+    assert "That browser is signed out" in page.press("Revoke").words
+    assert (phone.get("/account").status, "ada@work" in page.press("Forget").text("form")) == (403, False)
+    laptop, seat = host.signed_in("ada@example.org"), host.seat(0)
+    page.press("Sign out everywhere")
+    assert [each.get(f"/games/{service.id}").status for each in (page, laptop, seat)] == [403] * 3
+
+
+def test_replacing_the_spectators_link_shuts_out_those_who_had_it(host, service):
+    service.create()
+    page = host.seat(0)
+    watcher = host.visitor().get(page.tree.css_first("input[readonly]").attributes["value"])
+    new = page.press("Replace the link").tree.css_first("input[readonly]").attributes["value"]
+    assert (watcher.get(watcher.url).status, watcher.get(new).status) == (403, 200)
 
 
 @pytest.mark.parametrize("mangled", [str.upper, "{}.".format, "{}%3E".format, "{}/".format])
@@ -53,7 +133,7 @@ def test_letters_carry_no_link_when_the_server_has_no_address(service):
     assert "http" not in to("Ada", service.letters()).text
 
 
-def test_a_link_opens_one_game_and_not_the_person(host, service):
+def test_a_seats_token_opens_one_game_and_not_the_person(host, service):
     other, _ = service.create(), service.create()
     page = host.seat(0)
     assert [page.get(path).status for path in (f"/games/{other}", "/games/aaaaaaaa", "/new/warlords")] == [403] * 3
@@ -63,7 +143,7 @@ def test_a_link_opens_one_game_and_not_the_person(host, service):
         assert page.press("Send and go on", orders=words).status in (403, 422), words
     assert page.press("Send and go on", orders=f"say hello in game {other}").status == 422
     assert service.campaign.directory.person("ada@example.org").mail == "on"
-    token = host.link(0).rpartition("/")[2]
+    token = link_in(to("Ben", service.letters()[-2:])).rpartition("/")[2]
     assert page.visitor.get(f"/api/v1/games/{service.id}", Authorization=f"Bearer {token}").status == 401
 
 
@@ -93,9 +173,10 @@ def test_signing_in_by_mailed_link(host, service):
     assert re.findall("|".join(ids), home.words)[-1] == ids[2]
     assert re.search(f"Waiting for you .*{ids[0]}.* Under way .*{ids[2]}", home.words)
     assert "Ada (you)" in home.follow(ids[0]).words
-    assert home.press("Sign out").get(f"/games/{ids[0]}").status == 403
-    service.time += 91 * DAY
-    assert host.visitor().get(link_in(letter)).status == 403
+    refused = home.press("Sign out").get(f"/games/{ids[0]}")
+    assert refused.status == 403
+    refused.press("Mail me a link", email="ada@example.org")
+    assert host.visitor().get(link_in(service.letters()[0])).press("That is me").url == f"{host.url}/games/{ids[0]}"
 
 
 def test_a_bad_address_is_named_and_kept(host):
@@ -143,11 +224,11 @@ def test_every_form_needs_its_seal_and_its_own_site(host, service):
     service.create()
     service.play_on(4)
     home, theirs = host.signed_in("ada@example.org"), host.signed_in("ada@example.org")
-    pages = ["/", "/sign-in", "/new/warlords", f"/games/{service.id}", f"/games/{service.id}/history"]
+    pages = ["/", "/sign-in", "/account", "/new/warlords", f"/games/{service.id}", f"/games/{service.id}/history"]
     before, pressed = stored(service), 0
     for path in pages:
         page, seal = home.get(path), theirs.get(path).tree.css_first("[name=seal]").attributes["value"]
-        for form in page.tree.css("form[method=post]"):
+        for form in page.tree.css("form[method=post]:has(button)"):
             words = form.css_first("button:not([type])").text()
             assert page.press(words, seal="").status == page.press(words, seal=seal).status == 403
             assert page.press(words, {"Sec-Fetch-Site": "same-site"}).status == 403

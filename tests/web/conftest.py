@@ -53,7 +53,7 @@ class Api:
 async def api(service):
     bell = Bell()
     service.store.on_write = bell.ring
-    async with TestClient(TestServer(application(service.campaign, OPERATOR, bell))) as client:
+    async with TestClient(TestServer(application(service.campaign, lambda: OPERATOR, bell))) as client:
         api = Api(client)
         await api.start()
         yield api

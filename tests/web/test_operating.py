@@ -14,8 +14,8 @@ from pbem.web.throttle import throttle
 
 @pytest.fixture
 async def client(service):
-    app = application(service.campaign, "operator", Bell())
-    throttle(app, 6, "operator", lambda: service.time)
+    app = application(service.campaign, lambda: "operator", Bell())
+    throttle(app, 6, lambda: "operator", lambda: service.time)
     measure(app, service.campaign)
     service.create("treasure")
     async with TestClient(TestServer(app)) as client:

@@ -61,7 +61,7 @@ def token_for(role, service, other):
 @pytest.mark.parametrize(("asked", "body", "expected"), ANSWERS, ids=[row[0] for row in ANSWERS])
 async def test_each_role_gets_its_answer_and_a_refusal_changes_nothing(service, asked, body, expected):
     (method, path), other, statuses, is_used = asked.split(), service.create("treasure"), [], True
-    async with TestClient(TestServer(application(service.campaign, "operator", Bell()))) as client:
+    async with TestClient(TestServer(application(service.campaign, lambda: "operator", Bell()))) as client:
         for role in ROLES:
             if is_used:
                 service.create("treasure")

@@ -52,7 +52,7 @@ ORGANISING: list[Word] = [
     ),
     Word(
         ("remove", "uninvite", "start without", "begin without", "play without"),
-        r"(?P<names>[^\s,]+(?:,? [^\s,]+){0,6})",
+        r"(?!address )(?P<names>[^\s,]+(?:,? [^\s,]+){0,6})",
         _remove,
         "remove NAME",
         'Go on without that seat, before the game begins. Until then "invite" and "option" work too.',

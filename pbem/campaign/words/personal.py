@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-import msgspec
-
-from pbem.campaign import people, zones
-from pbem.campaign.receipts import UNKNOWN_MAIL, Receipt
+from pbem.campaign import access, people, senders, zones
 from pbem.campaign.seating import seat_from
 from pbem.campaign.words.word import Said, Word
+from pbem.engine.report import Example, Paragraph, Section
 from pbem.history.announcements import when
+
+_NONE = Paragraph("You have none.")
 
 
 def _games(said: Said) -> str:
@@ -27,12 +27,7 @@ def _resend(said: Said) -> str:
     visit.ration(f"resends of {visit.actor.email}", 30, "You have asked for that often enough today.")
     for sitting, own in found:
         for seat in own:
-            sitting.notify(
-                seat,
-                receipt=msgspec.json.encode(
-                    Receipt("answered", sitting.game.position, requests=("status",), reply_to=UNKNOWN_MAIL)
-                ),
-            )
+            sitting.send_report(seat, was_asked_for=True)
     return (
         "Each report comes in a letter of its own." if any(own for _, own in found) else "You play in no running game."
     )
@@ -62,8 +57,20 @@ def _start_mail(said: Said) -> str:
 
 
 def _sign_in(said: Said) -> str:
-    people.sign_in(said.visit, said.visit.email)
+    access.sign_in(said.visit, said.visit.email)
     return "A letter of its own brings the token."
+
+
+def _tokens(said: Said) -> str:
+    lines = [Example(f"revoke {each.id}", each.what) for each in access.listing(said.visit)]
+    ending = [Example("sign out everywhere", "ends them all, and voids your letters too")]
+    said.visit.answers.append(Section("Your browsers and tokens", [*lines, *ending] if lines else [_NONE]))
+    return "The list follows."
+
+
+def _addresses(said: Said) -> str:
+    said.visit.answers.append(Section("Your addresses", senders.remembered(said.visit)))
+    return "The list follows."
 
 
 def _unwatch(said: Said) -> str:
@@ -120,7 +127,44 @@ PERSONAL: list[Word] = [
         "erase my details",
         "Leave every game, and be forgotten.",
     ),
-    Word(("sign in", "sign me in"), "", _sign_in, "sign in", "Get a token for the HTTP API."),
+    Word(("sign in", "sign me in"), "", _sign_in, "sign in", "Get a link to the pages, and a token for the HTTP API."),
+    Word(
+        tuple(f"{my} {what}" for my in ("my", "list", "list my") for what in ("tokens", "browsers", "sessions")),
+        "(?:and (?:tokens|browsers))?",
+        _tokens,
+        "my tokens",
+        "List your browsers and API tokens.",
+    ),
+    Word(
+        ("revoke", "revoke token", "revoke browser"),
+        r"(?P<id>[a-z0-9]{8})",
+        lambda said: access.revoke(said.visit, said["id"].lower()),
+        "revoke ID",
+        "End one of those.",
+        near=r"$|\w+$",
+    ),
+    Word(
+        ("sign out", "sign me out", "log out", "log me out", "logout"),
+        "(?:of |from |on )?(?:everywhere|all(?: my)?(?: devices| browsers)?)",
+        lambda said: access.sign_out_everywhere(said.visit),
+        "sign out everywhere",
+        "End them all, and void your letters.",
+        near="$",
+    ),
+    Word(
+        ("my addresses", "list addresses", "list my addresses"),
+        "",
+        _addresses,
+        "my addresses",
+        "List the addresses that may write for you.",
+    ),
+    Word(
+        ("forget", "forget address", "remove address"),
+        r"(?P<address>\S+@\S+?(?: ?<\S+>)?)\.?",
+        lambda said: senders.forget(said.visit, seat_from(said["address"]).email or said["address"]),
+        "forget ADDRESS",
+        "Remove one of those.",
+    ),
     Word(
         ("watch",),
         r"(?P<code>\S+-watch-\S*)",

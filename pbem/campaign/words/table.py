@@ -1,6 +1,8 @@
 """Words for a seat at a table: messages, spectators, taking orders back and leaving."""
 
-from pbem.campaign import moves, talk
+from functools import partial
+
+from pbem.campaign import access, moves, talk
 from pbem.campaign.denials import Untimely
 from pbem.campaign.tokens import watch_token
 from pbem.campaign.words.word import Said, Word
@@ -14,10 +16,12 @@ def _say(said: Said) -> str:
     return talk.say(said.sitting, said["text"], said.sitting.seat_named(said["to"]) if said["to"] else None)
 
 
-def _spectators(said: Said) -> str:
+def _spectators(said: Said, *, anew: bool = False) -> str:
     sitting = said.sitting
     if not sitting.is_organiser:
         sitting.own_seat()
+    if anew:
+        access.replace_spectators_code(sitting)
     token, address = watch_token(sitting.row), said.visit.campaign.house.address
     return f'Anyone can follow what is public by mailing "watch {token}" to {address}. The code is also an API token.'
 
@@ -55,6 +59,13 @@ TALK: list[Word] = [
     TELL,
     RETRACT,
     Word(("spectators",), "", _spectators, "spectators", "Get a code that lets others watch."),
+    Word(
+        tuple(f"{verb} {who}" for verb in ("new", "replace", "revoke") for who in ("spectators", "spectator")),
+        "(?:code|link)?",
+        partial(_spectators, anew=True),
+        "new spectators code",
+        "Replace that code, and stop all who watch.",
+    ),
     # In a game's own letters it is the game's order.
     Word(("resign confirm",), "", _resign, "resign confirm", decisive=True),
 ]

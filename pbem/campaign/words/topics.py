@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from pbem.campaign.words import away, history, organising, personal, starting, table, voting
+from pbem.campaign.words import away, dice, history, organising, personal, starting, table, voting
 from pbem.campaign.words.word import Said, Word
 from pbem.engine.report import Items, Section
 
 TOPICS = {
     "table": ("At the table", [*table.TALK, *away.AWAY, *voting.VOTES]),
-    "history": ("The history", history.HISTORY),
+    "history": ("The history", [*history.HISTORY, *dice.DICE]),
     "starting": ("Starting a game", [*starting.STARTING, *voting.INVITATIONS]),
     "organising": ("For a game's organiser", organising.ORGANISING),
     "mail": ("Your games and your mail", personal.PERSONAL),

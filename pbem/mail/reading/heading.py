@@ -31,6 +31,12 @@ class Heading:
     # As the sender's mail program gives it.
     name: str = ""
     passed_on: bool = False
+    # Those of the recipients that its writer named.
+    addressees: tuple[str, ...] = ()
+    # Each Authentication-Results header.
+    results: tuple[str, ...] = ()
+    # With a second From, a server may have checked another than the `sender`.
+    has_two_senders: bool = False
 
 
 def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
@@ -39,6 +45,7 @@ def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
     first = dict(reversed(fields))
     senders = _addresses(first.get("from", ""))
     recipients = (address for name, value in fields if name in _RECIPIENT_HEADERS for address in _addresses(value))
+    named = (address for name, value in fields if name in ("to", "cc", "bcc") for address in _addresses(value))
     subject = one_line(decode_words(first.get("subject", "")[:_LONGEST_PARSED]))
     message_id = first.get("message-id", "")
     sender = senders[0] if senders else ""
@@ -53,6 +60,9 @@ def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
         robot=which_robot(first, sender, subject, envelope_sender, raw),
         name=one_line(decode_words(first.get("from", "")[:200].rpartition("<")[0])).strip(' "'),
         passed_on=is_passed_on(first),
+        addressees=tuple(dict.fromkeys(named)),
+        results=tuple(value for name, value in fields if name == "authentication-results"),
+        has_two_senders=sum(name == "from" for name, _ in fields) > 1,
     )
 
 

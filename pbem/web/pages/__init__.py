@@ -3,7 +3,7 @@
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from pbem.web.pages import acts, entering, game, history, home, letters, manual, reference, starting
+from pbem.web.pages import account, acts, entering, game, history, home, letters, manual, reference, starting
 from pbem.web.pages.serving import Page, no_such_page, serving, static
 from pbem.web.pages.site import Site
 
@@ -14,6 +14,7 @@ _LETTER = r"/letters/{key:[\w.,=-]+}"
 _GET: dict[str, Page] = {
     "/open/{token:.*}": entering.open_link,
     "/sign-in": entering.sign_in_page,
+    "/account": account.page,
     "/new/{ruleset}": starting.form,
     _GAME: game.page,
     f"{_GAME}/stamp": game.stamp,
@@ -32,9 +33,11 @@ _GET: dict[str, Page] = {
 _POST: dict[str, Page] = {
     "/sign-in": entering.sign_in,
     "/sign-out": entering.sign_out,
+    "/account": account.act,
     "/new/{ruleset}": starting.start,
     _GAME: acts.act,
     f"{_GAME}/check": acts.check,
+    f"{_GAME}/commit": acts.commit,
     f"{_GAME}/history": history.act,
     _LETTER: letters.answer,
 }

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
 from aiohttp import web
 
-from pbem.campaign import advice, invitations, lobby, orders, talk, votes
+from pbem.campaign import advice, entropy, invitations, lobby, orders, talk, votes
 from pbem.campaign.denials import Denied
 from pbem.campaign.offers import Offer
 from pbem.campaign.reading import read_text, read_words
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
-from pbem.campaign.visit import Visit
+from pbem.campaign.visit import Visit, carry_out
 from pbem.campaign.words import personal
 from pbem.engine.charsets import decode_text
 from pbem.engine.orders import End
@@ -42,6 +43,7 @@ _LINES = {
     "remove": "remove {leaver}",
     "option": "option {option}",
     "cancel": "cancel game",
+    "unwatch": "new spectators code",
 }
 
 
@@ -93,17 +95,40 @@ def _finished(game: Game, seat: int, lines: list[str]) -> list[str]:
     return [*lines, "", "end"] if prompt and has_orders and not is_ended else lines
 
 
+def _reveal(browsing: Browsing) -> None:
+    """The player never asked for it, so a commitment that has lapsed is no fault of their orders."""
+    id, secret = browsing.game_id, browsing.typed("secret")
+    with suppress(Denied):
+        carry_out(browsing.campaign, browsing.actor, lambda visit: entropy.reveal(visit.at(id), secret), id)
+
+
+def commit(browsing: Browsing) -> web.Response:
+    """For the script. It gets the page's stamp from before and after."""
+
+    def work(visit: Visit) -> list[str]:
+        sitting = visit.at(browsing.game_id)
+        before = game_page.stamp_of(sitting)
+        entropy.commit(sitting, browsing.actor.digest)
+        return [before, game_page.stamp_of(sitting)]
+
+    if not browsing.actor.digest:
+        raise Denied("digest", "The form holds no hash of 64 hexadecimal digits.")
+    return web.json_response(carry_out(browsing.campaign, browsing.actor, work, browsing.game_id))
+
+
 def _submit(browsing: Browsing, *, dry_run: bool) -> Receipt:
     sitting, actor, lines = browsing.sitting(), browsing.actor, browsing.form.get("orders", "").splitlines()
     game, seat, prompt = sitting.game, sitting.own_seat(), browsing.typed("prompt") or None
     lines = ["yes"] if browsing.typed("act") == "agree" else lines
     commands = read_words(lines, chat=False)[0].commands if actor.proof == "seat" else []
     if any(command.word in personal.PERSONAL for command in commands):
-        raise Denied("not_signed_in", "A letter's link opens this game alone. Sign in for what concerns your address.")
+        raise Denied("not_signed_in", "A seat's token opens this game alone. Sign in for what concerns your address.")
     if browsing.typed("act") == "finish":
         lines = _finished(game, seat, lines)
     elif not "".join(lines).strip():
         raise Denied("empty", "The order box is empty, so nothing was done.")
+    if not dry_run and browsing.typed("secret"):
+        _reveal(browsing)
     request = orders.Request(
         game.id,
         seat,
@@ -118,7 +143,7 @@ def _submit(browsing: Browsing, *, dry_run: bool) -> Receipt:
     )
     receipt, now = orders.submit(browsing.campaign, request), game.prompt_for(seat)
     # The page chose the prompt, so its id would mean nothing to the player.
-    if now and now.id != prompt and f'"{now.id}"' in receipt.reason:
+    if now and (id := sitting.shown_id(now.id)) != prompt and f'"{id}"' in receipt.reason:
         return msgspec.structs.replace(receipt, status="outdated", reason=_MOVED_ON)
     return receipt
 

@@ -14,11 +14,13 @@ from pbem.campaign.denials import Denied, Forbidden
 from pbem.campaign.once import Once, digest
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
-from pbem.campaign.tokens import SIGNED_IN_DAYS
 from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.web.pages.site import Site, templates
 from pbem.web.pages.visitor import OFFER, Visitor
 from pbem.web.problems import denial_status
+
+# The most that browsers allow. The server decides for how long one counts.
+_LONGEST_COOKIE = 400 * 24 * 3600
 
 
 class SignInFirst(Forbidden):
@@ -55,16 +57,20 @@ class Browsing:
         if not (actor := self.visitor.actor_in(self.game_id)):
             raise SignInFirst(
                 "no_link",
-                "This game is not open to this browser. Use the link in its latest letter, or sign in with the "
-                "address you play under. A link stops working when its seat changes hands.",
+                "This game is not open to this browser. Sign in with the address that you play under.",
             )
-        return replace(actor, entropy=secrets.token_hex(16))
+        return self._for_the_dice(actor)
 
     @property
     def person(self) -> Actor:
         if not self.visitor.person:
             raise SignInFirst("not_signed_in", "Please sign in first.")
-        return replace(self.visitor.person, entropy=secrets.token_hex(16))
+        return self._for_the_dice(self.visitor.person)
+
+    def _for_the_dice(self, actor: Actor) -> Actor:
+        """A browser with no scripts sends neither."""
+        digest = self.typed("digest") if re.fullmatch("[0-9a-f]{64}", self.typed("digest")) else ""
+        return replace(actor, entropy=self.typed("entropy") or secrets.token_hex(16), digest=digest)
 
     def sitting(self) -> Sitting:
         """For looking only: its visit is never stored."""
@@ -101,6 +107,8 @@ class Browsing:
             "root": self.site.root,
             "visitor": self.visitor,
             "has_letters": self.visitor.is_operator and bool(self.site.maildir),
+            "is_local": bool(self.site.maildir),
+            "game_id": self.game_id,
             "seal": self.visitor.seal(self.game_id),
             "general_seal": self.visitor.seal(),
             "nonce": secrets.token_hex(12),
@@ -122,7 +130,7 @@ class Browsing:
 
 def set_cookie(site: Site, response: web.StreamResponse, name: str, value: str) -> None:
     """An empty value removes it. Lax, since a link in a letter arrives from another site."""
-    age = 0 if not value else 3600 if name == OFFER else SIGNED_IN_DAYS * 24 * 3600
+    age = 0 if not value else 3600 if name == OFFER else _LONGEST_COOKIE
     response.set_cookie(
         name, value, max_age=age, path=site.root or "/", httponly=True, samesite="Lax", secure=site.is_secure
     )

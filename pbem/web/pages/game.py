@@ -8,7 +8,7 @@ from typing import Any
 from aiohttp import web
 from msgspec import structs
 
-from pbem.campaign import absences, advice, people, reports, study, talk, verdicts
+from pbem.campaign import absences, advice, entropy, people, reports, study, talk, verdicts
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import watch_token
@@ -43,10 +43,13 @@ def _stamp(game: Game, messages: Sequence[Message], headline: str) -> str:
     return f"{game.position} {messages[-1].id if messages else 0} {'' if game.position else headline}".strip()
 
 
+def stamp_of(sitting: Sitting) -> str:
+    campaign, game, seat = sitting.campaign, sitting.game, sitting.seat
+    return _stamp(game, talk.heard_by(campaign, game, seat), reports.headline(campaign, game, seat))
+
+
 def stamp(browsing: Browsing) -> web.Response:
-    sitting, campaign = browsing.sitting(), browsing.campaign
-    game, seat = sitting.game, sitting.seat
-    return web.Response(text=_stamp(game, talk.heard_by(campaign, game, seat), reports.headline(campaign, game, seat)))
+    return web.Response(text=stamp_of(browsing.sitting()))
 
 
 def _vocabulary(game: Game) -> dict[str, object]:
@@ -117,6 +120,8 @@ def shown(browsing: Browsing, receipt: Receipt | None, status: int = 200) -> web
         messages=[(message, datetime.fromtimestamp(message.at, UTC)) for message in messages],
         unread=sum(message.position >= since and message.sender != seat for message in messages),
         vocabulary=_vocabulary(game),
+        committed=entropy.pending(sitting, seat) if seat is not None else None,
+        is_worth_committing=entropy.is_worth_committing(sitting),
         code=code,
         watch_link=code and (campaign.house.link(code) or f"{browsing.site.root}/open/{code}"),
         stamp=_stamp(game, messages, headline),

@@ -10,15 +10,14 @@ from pbem.campaign import creation, reports, secrecy, study, votes
 from pbem.campaign.denials import Denied
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
-from pbem.campaign.tokens import page_token
 from pbem.campaign.visit import Visit
 from pbem.engine.dice import Roll, Throw, unpacked
 from pbem.engine.report import counted
 from pbem.history import events, export, story
 from pbem.history.seen import Reader
+from pbem.web.pages import entering
 from pbem.web.pages.browsing import Browsing, SignInFirst, whole_number
 from pbem.web.pages.game import apart_from_sketches
-from pbem.web.pages.visitor import LINKS
 
 
 def _rolls(names: tuple[str, ...], packed: str) -> list[str]:
@@ -106,8 +105,9 @@ def act(browsing: Browsing) -> web.Response:
         return browsing.refuse("history", error, **_values(browsing))
     if not is_fork:
         return browsing.go(f"/games/{browsing.game_id}?done={browsing.ticket}")
-    token = page_token(browsing.campaign.store.seats(receipt.reason)[browsing.sitting().own_seat()])
-    return browsing.go(f"/games/{receipt.reason}", {LINKS: browsing.visitor.links_with(token)})
+    if browsing.visitor.has_game(receipt.reason):
+        return browsing.go(f"/games/{receipt.reason}")
+    return entering.as_seat(browsing, browsing.campaign.store.seats(receipt.reason)[browsing.sitting().own_seat()])
 
 
 def verify(browsing: Browsing) -> web.Response:

@@ -76,5 +76,4 @@ def page(browsing: Browsing) -> web.Response:
         rulesets=[format.ruleset for format in installed().values()],
         name=usual_name(browsing) if email else "",
         address=campaign.house.address,
-        is_local=bool(browsing.site.maildir),
     )

@@ -13,8 +13,8 @@ from aiohttp import web
 
 from pbem.campaign import secrecy
 from pbem.campaign.denials import Denied, Forbidden, Missing
-from pbem.campaign.tokens import find_reply_token
-from pbem.campaign.visit import OPERATOR, Visit, carry_out
+from pbem.campaign.tokens import reply_claims
+from pbem.campaign.visit import OPERATOR, carry_out
 from pbem.storage import Conflict
 from pbem.web.pages.browsing import Browsing, whole_number
 
@@ -43,16 +43,13 @@ def _letter(browsing: Browsing) -> EmailMessage:
 
 
 def _tell_players(browsing: Browsing, letter: EmailMessage) -> None:
-    """A report holds its seat's secrets."""
+    """A report holds its seat's secrets, even once its token is void."""
     campaign = browsing.campaign
-    bearer = find_reply_token(campaign.store, str(letter["Message-ID"]))
+    claims = reply_claims(str(letter["Message-ID"]))
+    bearer = next((claim for _, claim in claims if campaign.store.seat(claim.game, claim.seat)), None)
     if bearer and str(letter["To"]).lower() != browsing.person.email:
-
-        def work(visit: Visit) -> None:
-            sitting = visit.at(bearer.game)
-            secrecy.operator_saw(sitting, f"read {sitting.game.names[bearer.seat]}'s letters", bearer.seat)
-
-        carry_out(campaign, OPERATOR, work, bearer.game)
+        game, seat = bearer.game, bearer.seat
+        carry_out(campaign, OPERATOR, lambda visit: secrecy.operator_read(visit.at(game), seat), game)
 
 
 def _written(key: str) -> tuple[int, ...]:

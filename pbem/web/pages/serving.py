@@ -100,7 +100,7 @@ def _made(page: Page, browsing: Browsing) -> web.Response:
             _check_origin(browsing)
         return page(browsing)
     except SignInFirst as error:
-        return browsing.refuse("sign_in", error, offer=None, sent="", is_local=bool(browsing.site.maildir))
+        return browsing.refuse("sign_in", error, offer=None, seat=None, sent="")
     except Denied as error:
         return _failure(browsing, denial_status(error), words_of(error))
     except UnknownRuleset as error:
@@ -115,7 +115,7 @@ def _made(page: Page, browsing: Browsing) -> web.Response:
 
 
 def _failure(browsing: Browsing, status: int, words: str) -> web.Response:
-    return browsing.render("failure", status, title=HTTPStatus(status).phrase, error=words, game_id=browsing.game_id)
+    return browsing.render("failure", status, title=HTTPStatus(status).phrase, error=words)
 
 
 def no_such_page(browsing: Browsing) -> web.Response:

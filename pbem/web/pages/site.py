@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,8 @@ from pbem.history.announcements import when
 @dataclass(frozen=True)
 class Site:
     campaign: Campaign
-    operator_token: str
+    # It can be replaced while the server runs.
+    operator_token: Callable[[], str]
     # The operator's own games are those of this address.
     operator_address: str = "postmaster@localhost"
     # Where letters go while no relay is set.
@@ -34,7 +36,7 @@ class Site:
         return (self.campaign.house.public_url or "").startswith("https:")
 
     def signed(self, *parts: object) -> str:
-        return base32(hmac.digest(self.operator_token.encode(), ascii(parts).encode(), "sha256"), 32)
+        return base32(hmac.digest(self.operator_token().encode(), ascii(parts).encode(), "sha256"), 32)
 
     @property
     def operator_pass(self) -> str:

@@ -1,15 +1,15 @@
-"""Who a browser is, by its cookies. They hold signed tokens, so the server keeps no sessions."""
+"""Who a browser is, by its cookies. Each names a row, so that the server can sign it out."""
 
 import hmac
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from pbem.campaign import tokens
+from pbem.campaign import access, tokens
 from pbem.campaign.visit import Actor
 from pbem.web.pages.site import Site
 
-# Who is signed in; a sign-in link that is yet to be confirmed; the game links opened; a random name for the browser.
+# Who is signed in; a link that is yet to be acted on; the games opened by a code; a random name for the browser.
 PERSON, OFFER, LINKS, BROWSER = "pbem_person", "pbem_offer", "pbem_links", "pbem_browser"
 MOST_LINKS = 40
 
@@ -18,21 +18,25 @@ def same(one: str, other: str) -> bool:
     return hmac.compare_digest(one.encode(errors="replace"), other.encode(errors="replace"))
 
 
-def person_for(site: Site, token: str) -> Actor | None:
-    if same(token, site.operator_pass):
-        return Actor("http", operator=True, email=site.operator_address.lower(), proof="letter")
-    person = tokens.check_player_token(site.campaign.store, token, site.campaign.clock())
-    return Actor("http", email=person.email, proof="letter") if person else None
+def person_for(site: Site, cookie: str) -> Actor | None:
+    row = access.check(site.campaign, cookie, "browser") if cookie else None
+    if not row or row.game or (row.parent and row.parent != access.digest_of(site.operator_token())):
+        return None
+    email = site.operator_address.lower() if row.parent else row.email
+    return Actor("http", operator=bool(row.parent), email=email, proof="letter")
 
 
-def guest_for(site: Site, token: str) -> Actor | None:
-    """The holder of one seat's link, or of a spectator's code."""
-    store = site.campaign.store
-    if bearer := tokens.check_page_token(store, token) or tokens.check_seat_token(store, token):
-        email = store.seats(bearer.game)[bearer.seat].email
-        return Actor("http", email=email and email.lower(), seat=(bearer.game, bearer.seat))
-    row = tokens.check_watch_token(store, token)
-    return Actor("http", watches=row.id) if row else None
+def guest_for(site: Site, link: str) -> Actor | None:
+    """A browser that was opened with a seat's API token, or that has a spectator's code."""
+    store, now = site.campaign.store, site.campaign.clock()
+    if watched := tokens.check_watch_token(store, link, now):
+        return Actor("http", watches=watched.id)
+    row = access.check(site.campaign, link, "browser")
+    seat = store.seat(row.game, row.seat) if row and row.game and row.seat is not None else None
+    token = tokens.seat_token(seat) if seat else ""
+    if not (row and seat and row.parent == access.digest_of(token) and tokens.check_seat_token(store, token, now)):
+        return None
+    return Actor("http", email=seat.email and seat.email.lower(), seat=(seat.game, seat.seat))
 
 
 def game_of(token: str) -> str:
@@ -43,6 +47,7 @@ def game_of(token: str) -> str:
 class Visitor:
     site: Site
     cookies: Mapping[str, str]
+    _actors: dict[str, Actor | None] = field(default_factory=dict)
 
     @cached_property
     def person(self) -> Actor | None:
@@ -57,21 +62,30 @@ class Visitor:
         """The latest first. Any of them may be void by now."""
         return [token for token in self.cookies.get(LINKS, "").split(".") if token][:MOST_LINKS]
 
-    def links_with(self, token: str) -> str:
+    def links_beside(self, token: str) -> list[str]:
         """A browser holds one seat of a game at a time, and a spectator's code does not unseat it."""
 
         def slot(link: str) -> tuple[str, bool]:
             return game_of(link), bool(tokens.WATCH_TOKEN.fullmatch(link))
 
-        return ".".join([token, *(link for link in self.links if slot(link) != slot(token))][:MOST_LINKS])
+        return [link for link in self.links if slot(link) != slot(token)][: MOST_LINKS - 1]
+
+    def has_game(self, game: str) -> bool:
+        email = self.person.email if self.person else None
+        return bool(email) and any(row.id == game for row in self.site.campaign.directory.games_of(email or ""))
 
     def actor_in(self, game: str) -> Actor | None:
+        if game not in self._actors:
+            self._actors[game] = self._actor_in(game)
+        return self._actors[game]
+
+    def _actor_in(self, game: str) -> Actor | None:
         """The operator may be a player too, and so gets no more here than a seat or the public view."""
         guests = [guest for link in self.links if game_of(link) == game and (guest := guest_for(self.site, link))]
         email = self.person.email if self.person else None
         if seated := next((guest for guest in guests if guest.seat), None):
             return replace(seated, proof="letter") if email and email == seated.email else seated
-        if email and any(row.id == game for row in self.site.campaign.directory.games_of(email)):
+        if self.has_game(game):
             return Actor("http", email=email, proof="letter")
         return Actor("http", watches=game) if guests or self.is_operator else None
 

@@ -1,0 +1,127 @@
+"""Whose mail is this? Letters get forwarded and copied, so a token acts only together with its owner's address."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from pbem.campaign import access, asking
+from pbem.campaign.campaign import Campaign
+from pbem.campaign.denials import Denied, Missing
+from pbem.campaign.seating import is_same_mailbox
+from pbem.campaign.visit import Visit
+from pbem.engine.records import Seat
+from pbem.engine.report import Block, Example, Items, Paragraph, listed
+from pbem.storage.rows import Arrival, Awaited, Filed
+
+HELD_A_DAY = 5
+
+Place = tuple[str, Seat]
+
+
+def is_own(campaign: Campaign, registered: str, address: str) -> bool:
+    return is_same_mailbox(registered, address) or address.lower() in campaign.directory.aliases(registered)
+
+
+def sender_is(
+    campaign: Campaign, registered: str, sender: str, game: str | None
+) -> Literal["owner", "opponent", "stranger"]:
+    """With no game, the token opens all of a person's, and a player of any that runs is an opponent."""
+    if sender.lower() == registered.lower():
+        return "owner"
+    games = [game] if game else [row.id for row in campaign.directory.games_of(registered) if row.status != "finished"]
+    others = {row.email.lower() for id in games for row in campaign.store.seats(id) if row.email} - {registered.lower()}
+    # Two players may share a mailbox by its suffixes.
+    if sender.lower() not in others and is_same_mailbox(registered, sender):
+        return "owner"
+    if any(is_own(campaign, other, sender) for other in others):
+        return "opponent"
+    return "owner" if is_own(campaign, registered, sender) else "stranger"
+
+
+def replace_token(visit: Visit, registered: str, place: Place | None, why: str) -> str:
+    """Somebody else has it. Returns what its owner must be told."""
+    if place:
+        visit.at(place[0]).void_tokens(place[1], letters=True)
+    else:
+        access.void_person_tokens(visit, registered)
+    letters = "your earlier letters of this game" if place else "the earlier letters that were no game's report"
+    return f"{why} So {letters} can no longer be answered. Please reply to this one, and to the referee alone."
+
+
+def copied_to(addresses: Sequence[str]) -> str:
+    shown = [*map(_spelt, addresses[:3]), *["others"] * (len(addresses) > 3)]
+    return f"Your mail also went to {listed(shown)}, with the reference that lets it act for you."
+
+
+def turn_away(visit: Visit, registered: str, sender: str, place: Place | None) -> None:
+    why = f"Another player, at {_spelt(sender)}, answered a letter of yours. Nothing in their mail was acted on."
+    _tell(visit, registered, place, replace_token(visit, registered, place, why))
+
+
+def _tell(visit: Visit, registered: str, place: Place | None, words: str) -> None:
+    if place:
+        visit.at(place[0]).send_report(place[1], words)
+    else:
+        visit.write_to(registered, "Someone else has one of your letters", [Paragraph(words)])
+
+
+def _spelt(address: str) -> str:
+    """So that a letter of another alphabet cannot pass for one of ours."""
+    return address[:320].encode("ascii", "backslashreplace").decode()
+
+
+def hold(
+    visit: Visit, arrival: Arrival, registered: str, sender: str, typed: Iterable[str], place: Place | None
+) -> None:
+    """With no `sender`, its From could not be believed. The mail keeps its place, and its time of arrival."""
+    try:
+        visit.ration(f"aliases of {registered.lower()}", HELD_A_DAY, "")
+    except Denied:
+        # Nobody could confirm what they were not shown.
+        visit.commit.filed = Filed(arrival.id, "discarded")
+        return
+    game, seat = place or (None, None)
+    awaited = asking.awaiting(
+        visit, "alias", registered, sender.lower(), since=arrival.received, game=game, seat=seat, arrival=arrival.id
+    )
+    visit.commit.filed = Filed(arrival.id, "unconfirmed")
+    reply = f"A reply to {f'your letter of game {game}' if game else 'one of your letters'}"
+    if sender:
+        cause = f"{reply} came from {_spelt(sender)}, which is not your address. It has not been acted on."
+        effect = f"It then counts from when it arrived, and {_spelt(sender)} may write for you from now on."
+    else:
+        cause = f"{reply} failed the mail server's check of its sender, and may be forged. It has not been acted on."
+        effect = "It then counts from when it arrived."
+    lines = [f'Line "{line.strip()}"' for line in typed if line.strip()]
+    blocks: list[Block] = [Paragraph(f"{cause} {'This is all that it says:' if lines else 'Nothing is typed in it.'}")]
+    blocks += [Items(lines), Paragraph(f"Confirm only if you wrote it yourself. {effect}")]
+    asking.ask(visit, awaited, f"Was this you? A reply{f' from {_spelt(sender)}' * bool(sender)} is waiting", blocks)
+
+
+def answer_held(visit: Visit, awaited: Awaited, is_theirs: bool) -> str:
+    """After a yes, the answer to the held mail follows, and is all that needs saying."""
+    assert awaited.arrival
+    if is_theirs:
+        visit.commit.aliases += [(awaited.email, awaited.detail)] * bool(awaited.detail)
+        visit.commit.confirmed.append(awaited.arrival)
+        return ""
+    visit.commit.refiled.append(Filed(awaited.arrival, "discarded"))
+    if awaited.game is None or awaited.seat is None:
+        return replace_token(visit, awaited.email, None, "That mail is discarded. Someone else has a letter of yours.")
+    place = awaited.game, awaited.seat
+    if (visit.at(awaited.game).seats[awaited.seat].email or "").lower() == awaited.email:
+        _tell(visit, awaited.email, place, replace_token(visit, awaited.email, place, "Someone else has your letter."))
+    return "That mail is discarded. Since someone else has one of your letters, they are all void; a fresh one follows."
+
+
+def remembered(visit: Visit) -> list[Block]:
+    if not (aliases := visit.campaign.directory.aliases(visit.email)):
+        return [Paragraph(f"Only {visit.email} may write for you.")]
+    opening = Paragraph(f"Besides {visit.email}, these may write for you. Each line removes one:")
+    return [opening, *(Example(f"forget {alias}") for alias in aliases)]
+
+
+def forget(visit: Visit, address: str) -> str:
+    if address.lower() not in visit.campaign.directory.aliases(visit.email):
+        raise Missing("no_such_address", f"{_spelt(address)} is not an address that is remembered.", "my addresses")
+    visit.commit.aliases_removed.append((visit.email, address.lower()))
+    return f"Mail from {_spelt(address)} no longer acts for you, unless you confirm it."

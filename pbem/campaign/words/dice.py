@@ -1,0 +1,30 @@
+"""Words for a seat that wants its dice safe from the operator."""
+
+from pbem.campaign import entropy
+from pbem.campaign.words.word import Word
+
+_DIGITS = "(?P<digits>[0-9a-f]{64})"
+_NEAR = r"[0-9a-f]{16}"
+
+
+REVEAL = Word(
+    ("reveal",),
+    _DIGITS,
+    lambda said: entropy.reveal(said.sitting, said["digits"].lower()),
+    "reveal SECRET",
+    "Mix that secret, of 64 hexadecimal digits, into the dice.",
+    near=_NEAR,
+    trailing=True,
+)
+DICE = [
+    Word(
+        ("commit",),
+        _DIGITS,
+        lambda said: entropy.commit(said.sitting, said["digits"].lower()),
+        "commit HASH",
+        "Before your first move, commit to a secret by its SHA-256, so that nobody can search for dice.",
+        near=_NEAR,
+        trailing=True,
+    ),
+    REVEAL,
+]

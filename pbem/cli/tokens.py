@@ -1,0 +1,66 @@
+"""Make a new token, or a secret for the dice."""
+
+import secrets
+import time
+
+import click
+
+from pbem.campaign import access, secrecy
+from pbem.campaign.denials import Denied
+from pbem.campaign.sitting import Sitting
+from pbem.campaign.tokens import seat_token, watch_token
+from pbem.cli import settings
+from pbem.cli.doors import is_served
+from pbem.cli.games import at_game
+from pbem.history.dealing import digest_of
+
+
+@click.command("new-token")
+@click.argument("game_id", metavar="operator|GAME")
+@click.option("--as", "name", metavar="NAME", help="The seat whose API token is replaced.")
+@click.option("--spectators", is_flag=True, help="Replace the spectators' code.")
+def new_token(game_id: str, name: str | None, spectators: bool) -> None:
+    """Replace the operator's token, a seat's API token or a game's spectators' code. The old one stops working."""
+    if (game_id == "operator") + bool(name) + spectators != 1:
+        raise click.UsageError('Give one of "operator", "GAME --as NAME" and "GAME --spectators".')
+    if game_id == "operator":
+        click.echo(_of_operator())
+    else:
+        click.echo(at_game(game_id, lambda sitting: _of_seat(sitting, name) if name else _of_spectators(sitting)))
+
+
+@click.command()
+def entropy() -> None:
+    """Make a secret for the dice of one game, with no server. Send the first line now, the second with your move."""
+    secret = secrets.token_hex(32)
+    click.echo(f"commit {digest_of(secret)}\nreveal {secret}")
+
+
+def _of_operator() -> str:
+    configured = settings.load()
+    if configured.operator_token:
+        raise click.ClickException("It is set as PBEM_OPERATOR_TOKEN, or in pbem.toml. Change it there, and restart.")
+    campaign = configured.open()
+    configured.replace_token(campaign.store)
+    configured.link_file.unlink(missing_ok=True)
+    if is_served(configured):
+        time.sleep(settings.TOKEN_DELAY)
+    return (
+        f"The new token is in {configured.token_file}. The old one and its link are void, and its browsers are signed "
+        'out. To sign in again, enter the new one under "Sign in".'
+    )
+
+
+def _of_seat(sitting: Sitting, name: str) -> str:
+    seat = sitting.seat_named(name)
+    name = sitting.game.names[seat]
+    if seat in sitting.game.table.bots:
+        raise Denied("bot", f"A bot plays {name}'s seat, and needs no token.")
+    sitting.void_tokens(seat, api=True)
+    secrecy.operator_saw(sitting, f"took a new token for {name}'s seat, which opens it", seat)
+    return seat_token(sitting.seats[seat])
+
+
+def _of_spectators(sitting: Sitting) -> str:
+    access.replace_spectators_code(sitting)
+    return watch_token(sitting.row)

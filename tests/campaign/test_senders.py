@@ -1,0 +1,161 @@
+"""A letter that is forwarded, quoted or copied gives no seat away."""
+
+import re
+
+import pytest
+
+from pbem.campaign import access
+from pbem.campaign.tokens import check_seat_token, seat_token
+from pbem.cli import settings
+from pbem.mail.reading.authentication import failed_dmarc
+from pbem.storage.rows import Commit
+from tests.service import to
+
+FAILED = "mx.example.org; spf=fail smtp.mailfrom=eve@example.net; dmarc=fail (p=none) header.from=example.org"
+
+
+@pytest.fixture
+def first(service):
+    service.create("treasure", "Ada", "Ben", "Cy")
+    return to("Ada", service.letters())
+
+
+def remember(service, email, alias):
+    service.store.commit(Commit(aliases=[(email, alias)]))
+
+
+@pytest.mark.parametrize("sender", ["ben@example.org", "Ben <BEN+games@example.org>", "ben@work.example"])
+@pytest.mark.parametrize("is_remembered", [False, True])
+def test_mail_from_another_player_never_acts_for_the_seat(service, first, sender, is_remembered):
+    remember(service, "ben@example.org", "ben@work.example")
+    if is_remembered:
+        remember(service, "ada@example.org", re.search(r"[\w+]+@[\w.]+", sender.lower())[0])
+    note, fresh = service.answer(first, "resign confirm", From=sender)
+    assert ("another player's" in note.words, service.id in note.text) == (True, False)
+    assert (fresh.to, "Nothing in their mail was acted on" in fresh.words) == ("ada@example.org", True)
+    service.answer(fresh, "confirm")
+    service.answer(first, "resign confirm")
+    assert service.played() == []
+    service.answer(fresh, "dig a1")
+    assert service.played() == ["dig a1"]
+
+
+def test_an_opponent_can_use_neither_a_personal_letter_nor_one_that_asks_for_a_yes(service, first):
+    [asking] = service.answer(first, "resign confirm", From="eve@example.net")
+    service.answer(asking, "confirm", From="ben@example.org")
+    personal = service.answer(service.write("ada@example.org", "my games")[0], "confirm")[0]
+    letters = service.answer(personal, f"resign confirm in game {service.id}", From="ben@example.org")
+    assert "Another player, at ben@example.org" in to("Ada", letters).words
+    assert (service.played(), service.campaign.directory.aliases("ada@example.org")) == ([], [])
+
+
+def test_two_players_who_share_a_mailbox_by_suffixes_are_told_apart(service):
+    service.create("treasure", "Us+a", "Us+b")
+    service.answer(to("Us+a", service.letters()), "dig a1", From="us+b@example.org")
+    assert service.played() == []
+
+
+def test_a_strange_mail_is_shown_whole_and_only_that_mail_is_confirmed(service, first):
+    [hidden] = service.answer(first, "hello\n" * 30 + "Thanks. " * 40 + "\nresign confirm", From="eve@example.net")
+    assert ("eve@example.net" in hidden.subject, 'Line "resign confirm"' in hidden.words) == (True, True)
+    [plain] = service.answer(first, "say: hi", From="eve@example.net")
+    assert "eve@example.net may write for you from now on" in plain.words
+    service.answer(plain, "confirm")
+    assert (service.played(), len(service.campaign.directory.messages(service.id))) == ([], 1)
+
+
+def test_an_address_in_another_alphabet_cannot_pass_for_ones_own(service, first):
+    raw = first.reply("dig a1", From="XX@example.org").as_bytes().replace(b"XX@", "\u0430da@".encode())
+    service.receive(raw)
+    assert r"\u0430da@example.org" in to("Ada", service.letters()).words
+
+
+def test_remembered_addresses_are_listed_and_removed(service, first):
+    remember(service, "ada@example.org", "ada@work.example")
+    [listing] = service.answer(first, "my addresses")
+    assert "forget ada@work.example" in listing.examples
+    assert "not an address that is remembered" in service.answer(first, "forget ada@home.example")[0].words
+    service.answer(first, "Forget Ada@work.example <mailto:Ada@work.example>")
+    assert "Was this you?" in service.answer(first, "dig a1", From="ada@work.example")[0].subject
+
+
+@pytest.mark.parametrize("header", ["Cc", "To"])
+def test_a_reply_that_went_to_someone_else_is_played_and_spends_its_token(service, first, header):
+    token = seat_token(service.store.seat(service.id, 0))
+    mail = first.reply("dig a1", **{header: f"Ben <ben@example.org>, {first.reply_to}"})
+    mail.set_content("dig a1")
+    service.store.receive(service.campaign.clock, "ada@example.org", first.reply_to, mail.as_bytes())
+    fresh = to("Ada", service.letters())
+    assert (service.played(), "also went to ben@example.org" in fresh.words) == (["dig a1"], True)
+    service.store.receive(service.campaign.clock, "ada@example.org", first.reply_to, mail.as_bytes())
+    assert service.letters() == []
+    # Ben can write any From.
+    assert "Nothing in your mail was done" in to("Ada", service.answer(first, "resign confirm")).words
+    service.answer(fresh, "retract\ndig a2")
+    assert service.played() == ["dig a1", "dig a2"]
+    assert check_seat_token(service.store, token, service.time)
+
+
+def test_an_offer_can_be_taken_from_the_letter_with_the_new_token(service, first):
+    asking = to("Ada", service.answer(first, "dig a1?", Cc="ben@example.org"))
+    assert "also went to" in asking.words
+    service.answer(asking, "yes")
+    assert service.played() == ["dig a1"]
+
+
+def test_a_copy_to_oneself_spends_nothing(service, first):
+    remember(service, "ada@example.org", "ada@work.example")
+    copies = "ADA+sent@example.org, ada@work.example, pbem@example.org"
+    assert "also went to" not in service.answer(first, "say: hi", Cc=copies, Delivered_To="pbem@localhost")[0].words
+    service.answer(first, "dig a1")
+    assert service.played() == ["dig a1"]
+
+
+def test_a_copied_reply_to_a_sign_in_letter_voids_all_that_it_quotes(service, first):
+    letter = next(letter for letter in service.answer(first, "sign in") if "sign-in" in letter.subject)
+    token, link = (re.search(rf"{kind}-\S+", letter.text)[0] for kind in ("player", "signin"))
+    assert access.check(service.campaign, token, "api") and access.check(service.campaign, link, "link")
+    [fresh] = service.answer(letter, "my games", Cc="friend@example.net")
+    assert not (access.check(service.campaign, token, "api") or access.check(service.campaign, link, "link"))
+    assert "Your games" not in service.answer(letter, "my games")[0].words
+    assert "Your games" in service.answer(fresh, "my games")[0].words
+
+
+def test_mail_that_failed_dmarc_is_held_and_its_confirmation_trusts_no_later_one(service, first):
+    [asking] = service.answer(first, "dig a1", Authentication_Results=FAILED)
+    assert ("may be forged" in asking.words, service.played()) == (True, [])
+    fresh = to("Ada", service.answer(asking, "confirm"))
+    service.answer(fresh, "resign confirm", Authentication_Results=FAILED)
+    assert service.played() == ["dig a1"]
+
+
+def test_a_second_from_is_believed_no_more_than_a_failed_one(service, first):
+    service.receive(first.reply("dig a1").as_bytes().replace(b"\nTo:", b"\nFrom: eve@example.net\nTo:", 1))
+    assert ("may be forged" in to("Ada", service.letters()).words, service.played()) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("headers", "failed"),
+    [
+        ([FAILED], True),
+        (["EXAMPLE.org 1; DMARC = Fail"], True),
+        (['(ours) "mx.example.org"; dmarc=fail'], True),
+        (["example.org; dmarc=pass", FAILED], True),
+        (['example.org; spf=none smtp.mailfrom="a(b"@example.net; dmarc=fail'], True),
+        (["example.org; spf=none (it's \"odd (very)); dmarc=fail"], True),
+        (["example.org; dmarc=pass (was; dmarc=fail)", "example.org; arc=pass (i=1 dmarc=fail)"], False),
+        (["notexample.org; dmarc=fail", "example.org.example.net; dmarc=fail", "dmarc=fail", "", ";"], False),
+    ],
+)
+def test_only_a_trusted_servers_failure_counts(headers, failed):
+    assert failed_dmarc(headers, ["example.org"]) == failed
+
+
+def test_the_servers_that_are_trusted_follow_from_the_settings():
+    def servers(**values):
+        return settings.from_values((key, key, value) for key, value in values.items()).address.servers
+
+    assert "mx.google.com" in servers(imap="imaps://a:b@imap.gmail.com")
+    assert "example.net" in servers(imap="imaps://a:b@imap.example.net")
+    assert "net" not in servers(imap="imaps://a:b@example.net")
+    assert servers(mail_servers=["MX.example.net"], imap="imaps://a:b@imap.gmail.com") == ("mx.example.net",)
