@@ -18,8 +18,8 @@ from pbem.cli.settings import BadSettings, Settings
 from pbem.engine.report import Paragraph, Section, counted
 from pbem.mail.compose import compose
 from pbem.mail.imap import Fetcher
-from pbem.mail.outbox import RecipientRefused, Relay
 from pbem.mail.reading import read_bounce, read_heading
+from pbem.mail.relay import RecipientRefused, Relay
 from pbem.mail.servers import words_of
 from pbem.mail.signing import Signer
 from pbem.storage.rows import Arrival, Commit, Filed

@@ -15,7 +15,7 @@ from pbem.campaign.tokens import seat_token
 from pbem.campaign.visit import OPERATOR, carry_out
 from pbem.cli import settings
 from pbem.cli.serve import program
-from pbem.engine.report import as_text, attachments, listed
+from pbem.engine.report import Paragraph, Section, as_text, attachments, listed
 from pbem.history.chain import DamagedHistory
 from pbem.history.events import Timing
 from pbem.history.formats import UnknownRuleset
@@ -172,7 +172,8 @@ def order(game_id: str, words: tuple[str, ...], name: str | None, file: BinaryIO
     sections = [*lobby.sections(receipt), *advice.answers(game, seat, receipt.requests)]
     if receipt.status == "accepted" or "status" in receipt.requests:
         sections += reports.report(campaign, game, Reader(seat))
-    click.echo(as_text(sections) + f"\n\nReceipt: {receipt.signed}" * bool(receipt.signed), err=receipt.failed)
+    sections += [Section("", [Paragraph(f"Receipt: {receipt.signed}")])] * bool(receipt.signed)
+    click.echo(as_text(sections), err=receipt.failed)
     sys.exit(1 if receipt.failed else 0)
 
 

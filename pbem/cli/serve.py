@@ -27,8 +27,9 @@ from pbem.cli.settings import TOKEN_DELAY, Settings
 from pbem.history.formats import installed
 from pbem.mail.intake import Intake
 from pbem.mail.letters import LetterWriter
-from pbem.mail.outbox import Maildir, Outbox
+from pbem.mail.outbox import Outbox
 from pbem.mail.pictures import RASTERISER, Darkroom
+from pbem.mail.relay import Maildir
 from pbem.storage import Store
 from pbem.web.app import application
 from pbem.web.metrics import measure

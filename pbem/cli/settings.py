@@ -19,8 +19,8 @@ from pbem.cli.private_files import write_privately
 from pbem.engine.shelf import Shelf
 from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
 from pbem.mail.imap import Account
-from pbem.mail.outbox import Maildir, Postbox, Relay
 from pbem.mail.reading import decode_text
+from pbem.mail.relay import Maildir, Postbox, Relay
 from pbem.mail.signing import Signer
 from pbem.storage import Store
 from pbem.web.throttle import REQUESTS_A_MINUTE
@@ -58,6 +58,7 @@ class Settings:
     creators: tuple[str, ...] = House.creators
     invitations_a_day: int = House.invitations_a_day
     requests_a_minute: int = REQUESTS_A_MINUTE
+    letters_a_day: int = 0
 
     @property
     def operator(self) -> str:
@@ -250,6 +251,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "creators": _creators,
     "invitations_a_day": _count,
     "requests_a_minute": _count,
+    "letters_a_day": _count,
 }
 
 

@@ -4,7 +4,7 @@ import ipaddress
 import re
 import socket
 import ssl
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 from urllib.parse import unquote
@@ -28,6 +28,8 @@ class Server:
     user: str | None
     password: str | None = field(repr=False)
     folder: str = ""
+    # In place of a password: gives a current OAuth2 access token, and may block.
+    token: Callable[[], str] | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def at(cls, url: str) -> Self:

@@ -12,7 +12,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from pbem.mail.imap import Account
-from pbem.mail.outbox import ATTEMPTS_BEFORE_ALERT, Outbox, Relay
+from pbem.mail.outbox import ATTEMPTS_BEFORE_ALERT, Outbox
+from pbem.mail.relay import Relay
 from pbem.mail.signing import Signer
 from pbem.storage.rows import Commit, Letter
 from tests.service import MAILBOX, OPERATOR
