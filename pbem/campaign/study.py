@@ -2,20 +2,65 @@
 
 import hashlib
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
 
 from pbem.campaign import secrecy
 from pbem.campaign.denials import Forbidden, Missing
 from pbem.campaign.sitting import Sitting
+from pbem.engine.records import Seat
 from pbem.engine.report import Attachment, Example, Paragraph, Section
 from pbem.history import briefing, export, story
 from pbem.history.audit import Audit, audit
 from pbem.history.chain import Link
-from pbem.history.game import Game, beginning
+from pbem.history.game import Game, beginning, replay
 from pbem.history.seen import Reader
 
 _AUDITS_KEPT = 32
 _audits: dict[bytes, Audit] = {}
+
+
+@dataclass(frozen=True)
+class History:
+    """A game's past, from the database or from an export. `game` is its latest position."""
+
+    game: Game
+    links: Callable[[], Sequence[Link]]
+    game_at: Callable[[int], Game]
+
+    @classmethod
+    def of(cls, game: Game, links: Sequence[Link]) -> "History":
+        return cls(game, lambda: links, lambda at: replay(links[:at]))
+
+    def seat_named(self, typed: str) -> Seat:
+        # It needs nothing of a sitting but its game.
+        return Sitting.seat_named(cast(Sitting, self), typed)
+
+    def position(self, at: int | None) -> Game:
+        check_position(self.game, at)
+        return self.game if at is None else self.game_at(at)
+
+    def shown(self, at: int | None, reader: Reader) -> list[Section]:
+        """A position to look at, with nothing that invites orders."""
+        game = self.position(at)
+        whose = "the public" if reader.seat is None else game.names[reader.seat]
+        undone = " A rewind has undone it." if self.game.is_undone(game.position) else ""
+        opening = f"This is position {game.position} as {whose} saw it. {briefing.headline(game, None)}{undone}"
+        return [Section(f"Position {game.position}", [Paragraph(opening)]), *described(game, reader)]
+
+    def log(self, reader: Reader, only: story.Filter) -> Iterator[story.Entry]:
+        return story.story(self.game, self.links(), reader, only) if self.game.position else iter(())
+
+
+def history(sitting: Sitting) -> History:
+    return History(sitting.before, partial(_links, sitting), partial(sitting.campaign.game, sitting.before.id))
+
+
+def check_position(game: Game, at: int | None) -> None:
+    if at is not None and not 1 <= at <= game.position:
+        raise Missing("no_such_position", f"The game has only reached position {game.position}.")
 
 
 def reader(sitting: Sitting, viewpoint: str | None = None, *, secrets: bool = False) -> Reader:
@@ -33,21 +78,7 @@ def reader(sitting: Sitting, viewpoint: str | None = None, *, secrets: bool = Fa
 
 
 def position(sitting: Sitting, at: int | None) -> Game:
-    game = sitting.before
-    if at is None:
-        return game
-    if not 1 <= at <= game.position:
-        raise Missing("no_such_position", f"The game has only reached position {game.position}.")
-    return sitting.campaign.game(game.id, at)
-
-
-def shown(sitting: Sitting, at: int | None, reader: Reader) -> list[Section]:
-    """A position to look at, with nothing that invites orders."""
-    game = position(sitting, at)
-    whose = "the public" if reader.seat is None else game.names[reader.seat]
-    undone = " A rewind has undone it." if sitting.before.is_undone(game.position) else ""
-    opening = Paragraph(f"This is position {game.position} as {whose} saw it. {briefing.headline(game, None)}{undone}")
-    return [Section(f"Position {game.position}", [opening]), *described(game, reader)]
+    return history(sitting).position(at)
 
 
 def described(game: Game, reader: Reader) -> list[Section]:
@@ -68,18 +99,13 @@ def step(sitting: Sitting, at: int, readers: Sequence[Reader]) -> tuple[Game, li
 
 
 def log(sitting: Sitting, reader: Reader, only: story.Filter) -> Iterator[story.Entry]:
-    game = sitting.before
-    return (
-        story.story(game, sitting.campaign.store.links(game.id, 0, game.position), reader, only)
-        if game.position
-        else iter(())
-    )
+    return history(sitting).log(reader, only)
 
 
 def start_of_turn(sitting: Sitting, turn: int) -> int:
     sitting.once_begun()
     game, rules = sitting.before, sitting.before.play.ruleset
-    links = sitting.campaign.store.links(game.id, 0, game.position)
+    links = _links(sitting)
     for _, then in beginning(links[0]).walk(links):
         if then.has_begun and not game.is_undone(then.position) and rules.turn(then.desk(None).view) >= turn:
             return then.position

@@ -53,6 +53,7 @@ class _Commands(click.Group):
         exports.export_game,
         exports.import_game,
         exports.verify,
+        exports.replay_game,
         playtest.simulate,
         playtest.scenario,
         backups.backup,

@@ -1,8 +1,9 @@
-"""Export, import and verify histories."""
+"""Export, import, verify and replay histories."""
 
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,37 +17,50 @@ from pbem.campaign.visit import OPERATOR, carry_out
 from pbem.cli import settings
 from pbem.cli.games import at_game, echo_seats
 from pbem.cli.private_files import descriptor_of, stream_privately, write_privately
+from pbem.cli.sources import exported, with_limit
 from pbem.engine.report import as_text, counted, printable
 from pbem.history import disputes, export
 from pbem.history.audit import Audit, audit
 from pbem.history.export import BadExport, Export
+from pbem.web import replay
 
 OTHER_RULES = 3
 # Where no bar can be drawn, a line is printed after this many events.
 _EVERY = 1000
 
 _file = click.argument("file", type=click.File("rb"))
-_limit = click.option(
-    "--max-mb",
-    type=click.IntRange(1),
-    default=export.DEFAULT_MEGABYTES,
-    show_default=True,
-    help="The largest file to read.",
-)
-
-
-@click.command("export")
-@click.argument("game_id", metavar="GAME")
-@click.option(
+_output = click.option(
     "--output",
     "-o",
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
     help="A file, in place of standard output.",
 )
+
+
+@click.command("export")
+@click.argument("game_id", metavar="GAME")
+@_output
 def export_game(game_id: str, output: Path | None) -> None:
     """Write a game's whole history as JSON Lines. It holds every secret, so a running game's players are told."""
     lines = at_game(game_id, study.exported)
     _write(output, lines)
+
+
+@click.command("replay")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+@_output
+@with_limit
+def replay_game(file: str, output: Path | None, max_mb: int) -> None:
+    """Write one HTML page that steps through an export from any seat's view. It holds every secret."""
+    if not output and sys.stdout.isatty():
+        raise click.UsageError("Name the page to write, as in -o game.html.")
+    with suppress(OSError):
+        if output and output.samefile(file):
+            raise click.UsageError("The page would replace the export. Give it another name.")
+    with exported(file, max_mb) as history, _progress() as bar:
+        task = bar.add_task("Drawing", total=history.game.position)
+        page = replay.page(history.game, history.links(), lambda: bar.advance(task))
+    _write(output, [page])
 
 
 def _write(output: Path | None, content: Iterable[bytes]) -> None:
@@ -58,16 +72,20 @@ def _write(output: Path | None, content: Iterable[bytes]) -> None:
         click.echo(f"Written to {output}.")
 
 
-def _audited(file: BinaryIO, megabytes: int, heads: list[str]) -> tuple[Export, Audit]:
+def _progress() -> Progress:
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    return Progress(console=console, transient=True, disable=not console.is_terminal)
+
+
+def _audited(file: BinaryIO, megabytes: int, heads: list[str]) -> tuple[Export, Audit]:
+    with _progress() as bar:
         task = bar.add_task("Reading", total=None)
         read = export.read(file, megabytes)
         bar.update(task, description="Checking", total=len(read.links))
 
         def step() -> None:
             bar.advance(task)
-            if not console.is_terminal and not (done := int(bar.tasks[0].completed)) % _EVERY:
+            if not bar.console.is_terminal and not (done := int(bar.tasks[0].completed)) % _EVERY:
                 click.echo(f"Checked {done} of {len(read.links)} events.", err=True)
 
         return read, audit(read, heads, step)
@@ -87,7 +105,7 @@ def _read_heads(context: click.Context, parameter: click.Parameter, typed: tuple
     "--head", "heads", multiple=True, metavar="HASH", callback=_read_heads, help="A hash from any old letter."
 )
 @click.option("--receipt", "receipts", multiple=True, metavar="TEXT", help="A receipt from any letter or answer.")
-@_limit
+@with_limit
 def verify(file: BinaryIO, heads: list[str], receipts: tuple[str, ...], max_mb: int) -> None:
     """Check an export, with no server.
 
@@ -114,7 +132,7 @@ def verify(file: BinaryIO, heads: list[str], receipts: tuple[str, ...], max_mb: 
 @click.command("import")
 @_file
 @click.option("--seat", "people", multiple=True, metavar='"NAME <ADDRESS>"', help="Where a seat's letters are to go.")
-@_limit
+@with_limit
 def import_game(file: BinaryIO, people: tuple[str, ...], max_mb: int) -> None:
     """Take in an export that verifies. A running game carries on, with new tokens and a new seed."""
     configured = settings.load()

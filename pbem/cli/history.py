@@ -1,17 +1,19 @@
-"""Read, rewind, correct and fork a game's history, as the operator."""
+"""Read, rewind, correct and fork a game's history, as the operator. An export can be read too."""
 
 import click
 import msgspec
 
-from pbem.campaign import creation, secrecy, study, votes
+from pbem.campaign import creation, secrecy, votes
 from pbem.campaign.denials import Denied
 from pbem.campaign.sitting import Sitting
 from pbem.cli.games import at_game, echo_seats
+from pbem.cli.sources import history_of, with_limit
 from pbem.engine.orders import UnreadableOrder
 from pbem.engine.report import as_text
 from pbem.history import difference, events, story
 
 _game = click.argument("game_id", metavar="GAME")
+_source = click.argument("source", metavar="GAME|FILE")
 _as = click.option("--as", "name", metavar="NAME", help="As this seat saw it. A running game's players are told.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one value a line.")
 _POSITION = click.IntRange(1)
@@ -22,7 +24,7 @@ def _echo_json(value: object) -> None:
 
 
 @click.command()
-@_game
+@_source
 @click.option("--seat", metavar="NAME", help="Only this seat's moves.")
 @click.option("--turn", type=click.IntRange(0), help="Only this turn.")
 @click.option("--piece", default="", metavar="NAME", help="Only the lines that name this.")
@@ -31,8 +33,9 @@ def _echo_json(value: object) -> None:
 @_as
 @click.option("--secrets", is_flag=True, help="Everything. A running game's players are told.")
 @_json
+@with_limit
 def log(
-    game_id: str,
+    source: str,
     seat: str | None,
     turn: int | None,
     piece: str,
@@ -41,43 +44,48 @@ def log(
     name: str | None,
     secrets: bool,
     as_json: bool,
+    max_mb: int,
 ) -> None:
-    """Tell the history as a story. GAME is an id, or "last"."""
-    sitting, reader = at_game(game_id, lambda sitting: (sitting, study.reader(sitting, name, secrets=secrets)))
-    only, found = story.Filter(sitting.seat_named(seat) if seat else None, turn, piece, dice, start - 1), False
-    for entry in study.log(sitting, reader, only):
-        _echo_json(entry) if as_json else click.echo("\n" * found + as_text(story.sections([entry], reader)))
-        found = True
+    """Tell the history as a story. GAME is an id, or "last". FILE is an export."""
+    with history_of(source, max_mb, name, secrets=secrets) as (history, reader):
+        only, found = story.Filter(history.seat_named(seat) if seat else None, turn, piece, dice, start - 1), False
+        for entry in history.log(reader, only):
+            _echo_json(entry) if as_json else click.echo("\n" * found + as_text(story.sections([entry], reader)))
+            found = True
     if not found:
         click.echo("Nothing in the history fits that.", err=True)
 
 
 @click.command()
-@_game
+@_source
 @click.option("--at", type=_POSITION, help="The position; by default the latest.")
 @_as
 @_json
-def show(game_id: str, at: int | None, name: str | None, as_json: bool) -> None:
-    """Print a position as the public saw it, or as one seat did."""
-    sitting, game, reader = at_game(game_id, lambda s: (s, study.position(s, at), study.reader(s, name)))
-    _echo_json(game.desk(reader.seat).view) if as_json else click.echo(as_text(study.shown(sitting, at, reader)))
+@with_limit
+def show(source: str, at: int | None, name: str | None, as_json: bool, max_mb: int) -> None:
+    """Print a position of a game or an export, as the public saw it or as one seat did."""
+    with history_of(source, max_mb, name, at) as (history, reader):
+        if as_json:
+            _echo_json(history.position(at).desk(reader.seat).view)
+        else:
+            click.echo(as_text(history.shown(at, reader)))
 
 
 @click.command()
-@_game
+@_source
 @click.argument("first", metavar="POSITION", type=_POSITION)
 @click.argument("second", metavar="[POSITION]", type=_POSITION, required=False)
 @_as
 @_json
-def diff(game_id: str, first: int, second: int | None, name: str | None, as_json: bool) -> None:
-    """Print what differs between two positions, or between one and the latest."""
-    one, other, reader = at_game(
-        game_id, lambda s: (study.position(s, first), study.position(s, second), study.reader(s, name))
-    )
-    if not as_json:
-        click.echo(as_text(difference.described(one, other, reader.seat)))
-    for change in difference.differences(one, other, reader.seat) if as_json else ():
-        _echo_json(change)
+@with_limit
+def diff(source: str, first: int, second: int | None, name: str | None, as_json: bool, max_mb: int) -> None:
+    """Print what differs between two positions of a game or an export, or between one and the latest."""
+    with history_of(source, max_mb, name, first, second) as (history, reader):
+        one, other = history.position(first), history.position(second)
+        if not as_json:
+            click.echo(as_text(difference.described(one, other, reader.seat)))
+        for change in difference.differences(one, other, reader.seat) if as_json else ():
+            _echo_json(change)
 
 
 @click.command()

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import json
+import math
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from msgspec import Meta
 
 from pbem.engine.records import Count, Shape
 from pbem.history import receipts
+from pbem.history.canonical import canonical
 from pbem.history.chain import Link
 from pbem.history.events import GameId, Hex256
 from pbem.history.game import Game
@@ -139,9 +141,16 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def _finite(text: str) -> float:
+    """Any other would be hashed as null."""
+    if not math.isfinite(number := float(text)):
+        raise ValueError("a number is not finite")
+    return number
+
+
 def _json(line: str) -> Any:
     try:
-        return json.loads(line, object_pairs_hook=_once_each)
+        return json.loads(line, object_pairs_hook=_once_each, parse_float=_finite, parse_constant=_finite)
     except json.JSONDecodeError as error:
         raise _Broken(f"the line is cut short or is not JSON ({error.msg}, column {error.colno}).") from None
     except (ValueError, RecursionError) as error:
@@ -173,6 +182,6 @@ def _link(text: str) -> Link:
     try:
         line = msgspec.convert(data := _json(text), ExportLine)
         _refuse_line_ends(data)
-        return Link(line.position, line.type, line.salt, rfc8785.dumps(line.event), line.hash)
+        return Link(line.position, line.type, line.salt, canonical(line.event), line.hash)
     except (msgspec.ValidationError, rfc8785.CanonicalizationError, UnicodeError, RecursionError) as error:
         raise _Broken(f"the line is not an event ({str(error)[:200]}).") from None

@@ -39,6 +39,8 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, relay):
         browser = Visitor(server.url)
         assert [bool(browser.get(f"/rules/{id}").tree.css("article h2")) for id in SHIPPED] == [True] * len(SHIPPED)
         assert browser.get("/static/pbem.css").status == 200
+    export = ROOT / "tests/fixtures/1/warleader-running.jsonl.gz"
+    assert "DecompressionStream" in run(home / "bin/pbem", "replay", export, cwd=tmp_path)
 
 
 def test_the_lock_holds_versions_and_nothing_else():

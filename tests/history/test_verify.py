@@ -244,11 +244,16 @@ def test_an_unknown_ruleset_a_wrong_seed_and_an_oversized_file_are_refused(whole
         export.read(io.BytesIO(gzip.compress(whole + b" " * 5_000_000)), megabytes=1)
 
 
-@pytest.mark.parametrize("value", ["1e999", '"\\ud800"', "9007199254740993", '1,"position":1', "[" * 5000])
+@pytest.mark.parametrize("value", ["1e999", "NaN", '"\\ud800"', "9007199254740993", '1,"position":1', "[" * 5000])
 def test_json_that_cannot_be_hashed_or_could_be_read_two_ways_is_a_bad_position(whole, value):
     rows = whole.splitlines()
     rows[3] = rows[3].replace(b'"version":1', b'"version":' + value.encode())
     assert fault(b"\n".join(rows))[0] == 3
+
+
+@pytest.mark.parametrize("value", [b"1e999", b"NaN"])
+def test_what_is_no_number_does_not_pass_for_null(whole, value):
+    assert "not finite" in fault(whole.replace(b'"entropy":null', b'"entropy":' + value, 1))[1]
 
 
 def test_dice_are_held_against_expectation():

@@ -53,7 +53,7 @@ def _log(said: Said) -> str:
 def _show(said: Said) -> str:
     sitting = said.sitting
     at = study.start_of_turn(sitting, int(said["turn"])) if said["turn"] else int(said["at"])
-    said.visit.answers += study.shown(sitting, at, study.reader(sitting, said["name"] or None))
+    said.visit.answers += study.history(sitting).shown(at, study.reader(sitting, said["name"] or None))
     return f"Position {at} follows."
 
 

@@ -1,0 +1,77 @@
+"""Where a command finds a history to read: among the server's games, or in an export."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from pbem.campaign import study
+from pbem.campaign.campaign import NoSuchGame
+from pbem.campaign.denials import Denied
+from pbem.campaign.sitting import Sitting
+from pbem.cli.games import at_game
+from pbem.cli.settings import BadSettings
+from pbem.engine.report import printable
+from pbem.history import archive, export
+from pbem.history.seen import Reader
+
+_GAME = re.compile("last|[a-z2-7]{8}", re.I)
+
+with_limit = click.option(
+    "--max-mb",
+    type=click.IntRange(1),
+    default=export.DEFAULT_MEGABYTES,
+    show_default=True,
+    help="The largest file to read.",
+)
+
+
+@contextmanager
+def history_of(
+    source: str, megabytes: int, name: str | None, *positions: int | None, secrets: bool = False
+) -> Iterator[tuple[study.History, Reader]]:
+    """As `name` saw it, or else the public. A game comes before a file that is named like it."""
+
+    def work(sitting: Sitting) -> tuple[study.History, Reader]:
+        # The players are not told of a look that is refused.
+        for at in positions:
+            study.check_position(sitting.before, at)
+        return study.history(sitting), study.reader(sitting, name, secrets=secrets)
+
+    is_file = source == "-" or os.path.isfile(source) or re.search(r"[./\\]", source)  # noqa: PTH113
+    try:
+        found = at_game(source, work) if _GAME.fullmatch(source) or not is_file else None
+    except (BadSettings, NoSuchGame):
+        if not is_file:
+            raise
+        found = None
+    if found:
+        yield found
+        return
+    with exported(source, megabytes) as history:
+        yield history, Reader(history.seat_named(name) if name else None, secrets)
+
+
+@contextmanager
+def exported(path: str, megabytes: int) -> Iterator[study.History]:
+    try:
+        with click.open_file(path, "rb") as file:
+            read = export.read(file, megabytes)
+        history = study.History.of(archive.loaded(read), read.links)
+    except OSError as error:
+        raise click.ClickException(f"{path} cannot be read: {error.strerror}.") from None
+    except export.BadExport as error:
+        raise click.ClickException(printable(f"{path} cannot be read. {error}")) from None
+    try:
+        yield history
+    except Denied as error:
+        raise click.ClickException(printable(str(error))) from None
+    except (click.ClickException, OSError):
+        raise
+    except Exception as error:
+        # Anyone can make a chain fit, around facts that no game could have.
+        raise click.ClickException(
+            f'The rules cannot show what {path} holds ({type(error).__name__}). "pbem verify" tells if it is sound.'
+        ) from error
