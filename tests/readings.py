@@ -3,6 +3,7 @@
 from functools import cache
 
 from pbem.engine.parsing.reader import read
+from pbem.games.warleader.rules.opening import DEPLOY
 from tests.lshtg import table as lshtg
 from tests.warleader import table as warleader
 from tests.warlords import table as warlords
@@ -29,7 +30,7 @@ def _realm():
 
 def _battle(**options):
     game = warleader.new_game(**options)
-    while game.scenario.last.play.pending.prompts[0].question.default == "ready":
+    while game.scenario.last.play.pending.prompts[0].question.kind == DEPLOY:
         game.when(("ada", "ben")[game.scenario.last.play.pending.prompts[0].question.seat], "ready")
     return game.scenario.desk(0)
 
@@ -40,7 +41,7 @@ POSITIONS = {
     "realm": _realm,
     "realm opening": lambda: lshtg.new_game("Ada", "Ben").desk("ada"),
     "ford": _battle,
-    "ford opening": lambda: warleader.new_game().scenario.desk(0),
+    "ford opening": lambda: warleader.new_game().when("ben", "ready").scenario.desk(0),
     "kilns": lambda: _battle(scenario="cold-kilns"),
 }
 

@@ -66,6 +66,10 @@ def checked(game: Game, desk: Desk[Any], entries: Sequence[Entry], failed: Seque
     return entries
 
 
+def warnings(entries: Sequence[Entry]) -> list[str]:
+    return [f'"{entry.order}" {entry.warning}' for entry in entries if entry.order and entry.warning]
+
+
 def is_playable(entries: Sequence[Entry]) -> bool:
     """A bare `end` or `retract` is a mere remnant, if anything else was meant."""
     is_whole = all(entry.order or entry.command for entry in entries)

@@ -60,6 +60,7 @@ def read_text(
         finder.remarks.append(
             f'"{also.text}" is an order in this game. The service\'s own form is "{also.word.usage}".'
         )
+    finder.remarks += offering.warnings(reading.entries) if reading.problems else []
     return reading, _remarks(reading, finder), reply
 
 

@@ -1,5 +1,6 @@
 """The wording of a receipt. One that refuses or asks leads with the cause and an order that works."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -7,12 +8,12 @@ from msgspec.structs import replace
 from pbem.campaign.receipts import Offered, Receipt
 from pbem.engine.orders import Problem
 from pbem.engine.parsing.text import echo
-from pbem.engine.report import Attachment, Block, Example, Items, Paragraph, Section, as_text, counted
+from pbem.engine.report import Attachment, Block, Example, Items, Paragraph, Section, as_text, counted, listed
 from pbem.history import briefing
 
 _FORESEEN = {"done": "Would work", "skipped": "Would be skipped", "waiting": "Cannot be foreseen"}
 _WHOLE = "whole-answer.txt"
-_LONGEST_REASON = 330
+_LONGEST_REASON = 400
 _YES = 'To play them, reply "yes". "{n}: ORDER" mends one and "drop {n}" drops it; new orders replace them all.'
 _MEND = 'Reply "{n}: ORDER" to mend one or "drop {n}" to drop it, or send them all again.'
 
@@ -45,8 +46,29 @@ def _opening(receipt: Receipt) -> str:
     return f"{receipt.reason} They were understood as:" if receipt.offer else receipt.reason
 
 
+def _placed(receipt: Receipt) -> list[Problem]:
+    """Beside a numbered list, a cause goes by the list's number, since that is what a reply must give."""
+    numbers = defaultdict[str, list[int]](list)
+    for item in (item for item in receipt.offer if item.in_doubt):
+        numbers[item.typed].append(item.number)
+    lines = defaultdict[str, list[int]](list)
+    for text, line in dict.fromkeys((problem.text, problem.line) for problem in receipt.problems):
+        lines[text].append(line)
+    problems = []
+    for problem in receipt.problems:
+        place = f'Line {problem.line}, "{problem.text}": ' if problem.line else ""
+        if receipt.offer and place:
+            # The same words on several lines have a cause each, and one line may have several orders.
+            own, alike = numbers[problem.text], lines[problem.text]
+            own = [own[alike.index(problem.line)]] if len(alike) == len(own) else own
+            place = f"Number{'s' * (len(own) > 1)} {listed(map(str, own[:8]))}, " if own else ""
+            place += f'"{problem.text}": ' if own or not problem.reason.startswith(f'"{problem.text}"') else ""
+        problems.append(replace(problem, line=0, reason=place + problem.reason))
+    return problems
+
+
 def _whole(receipt: Receipt) -> list[Block]:
-    blocks = [*briefing.refusal(receipt.problems), *([Paragraph(_opening(receipt))] if receipt.reason else [])]
+    blocks = [*briefing.refusal(_placed(receipt)), *([Paragraph(_opening(receipt))] if receipt.reason else [])]
     if receipt.offer:
         blocks += [Items([*map(_entry, receipt.offer)], numbered=True), *_how(receipt)]
     if receipt.done:
@@ -66,7 +88,7 @@ def fitted(receipt: Receipt, more: Sequence[Block], most: int) -> list[Block]:
 
 
 def _shorter(receipt: Receipt, more: Sequence[Block]) -> Iterator[list[Block]]:
-    problems, how = receipt.problems, _how(receipt) if receipt.offer else []
+    problems, how = _placed(receipt), _how(receipt) if receipt.offer else []
     examples = [block for block in more if isinstance(block, Example)]
     file = Attachment(_WHOLE, as_text([Section("", [*_whole(receipt), *more])]) + "\n", template=False)
 
@@ -76,8 +98,8 @@ def _shorter(receipt: Receipt, more: Sequence[Block]) -> Iterator[list[Block]]:
         )
 
     def causes(count: int) -> list[Block]:
-        rest = [f'Line {p.line}, "{p.text}": {p.reason}' if p.line else p.reason for p in problems[1:count]]
-        others = {problem.line for problem in problems[count:]}
+        rest = [problem.reason for problem in problems[1:count]]
+        others = {problem.line for problem in receipt.problems[count:]}
         rest += [f"There is more wrong with {counted(len(others), 'line')}."] * bool(others)
         return [*briefing.refusal(map(_clipped, problems[:1])), *([Items(rest)] if rest else [])]
 

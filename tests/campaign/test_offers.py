@@ -57,7 +57,7 @@ def table(service):
 def test_a_doubt_plays_nothing_and_numbers_what_was_understood(service, turn):
     position = service.game.position
     [offer] = service.answer(turn, DOUBTED)
-    assert offer.text.splitlines()[2].startswith('Line 3, "wibble the Warlord"')
+    assert offer.text.splitlines()[2].startswith('Number 3, "wibble the Warlord"')
     listed = ["move my Warlord toward g7", "ask never", '(left out) "wibble the Warlord"', "end"]
     assert re.findall(r"^\d: (.*)", offer.text, re.M) == listed
     assert (service.game.position, offer.examples, "==" in offer.text) == (position, ["yes"], False)
@@ -202,7 +202,11 @@ def test_a_hold_excuses_its_own_turn_alone(service):
 def test_a_refusal_is_short_and_leads_with_the_cause_and_an_order_that_works(service, turn, order, count):
     [letter] = service.answer(turn, "\n".join([order] * count))
     lines = letter.text.splitlines()
-    assert (len(lines) <= 30, lines[2].startswith("Line 1, "), "==" in letter.text) == (True, True, False)
+    assert (len(lines) <= 30, lines[2].startswith(("Line 1, ", "Number 1, ")), "==" in letter.text) == (
+        True,
+        True,
+        False,
+    )
     assert service.send(1, letter.examples[0], dry_run=True).status == "checked"
 
 
@@ -287,3 +291,17 @@ def test_a_mail_that_was_overtaken_is_asked_about(service, table, minutes, is_ov
     )
     service.answer(letter, "yes")
     assert service.played(0) == ["dig a1", "dig a2", "dig a3"]
+
+
+def test_a_cause_goes_by_its_number_in_the_list_and_not_by_its_line(service, turn):
+    [offer] = service.answer(turn, "Hi Ben,\n\nask never; wibble the Warlord\nend")
+    assert ('Number 2, "wibble the Warlord"' in offer.words, "Line " in offer.words) == (True, False)
+
+
+@pytest.mark.parametrize(("typed", "warns"), [("build scouts in Home", True), ("build 2 scouts in Home?", False)])
+def test_an_offer_says_if_it_would_replace_a_queue(service, typed, warns):
+    service.create("lshtg", "Ada", "Bot")
+    service.play_on(1)
+    [letter] = service.answer(service.letters()[-1], "build 5 citizens in Home")
+    [offer] = service.answer(letter, typed)
+    assert (offer.examples[-1], "replaces all that the city is making" in offer.words) == ("yes", warns)

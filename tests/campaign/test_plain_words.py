@@ -215,3 +215,16 @@ def test_a_word_that_follows_chat_on_its_line_is_carried_out_or_pointed_out(serv
     service.play_on()
     [answer] = service.answer(service.letters()[-1], typed)
     assert (words in answer.words, service.game.status) == (True, status)
+
+
+@pytest.mark.parametrize("typed", ["new warleader game, me vs a bot", "New warleader game: me and the computer"])
+def test_a_new_game_may_name_its_writer_first(service, typed):
+    [asking] = service.write(ADA, typed)
+    assert any("Reply by" in letter.words for letter in service.answer(asking, "yes"))
+
+
+def test_a_rematch_may_be_asked_for_after_chat(service):
+    service.create("treasure", "Ada", "Bot")
+    service.play_on()
+    letters = service.answer(service.letters()[-1], "Ouch. Rematch please!")
+    assert any("Reply by" in letter.words for letter in letters)

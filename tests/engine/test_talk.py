@@ -173,3 +173,33 @@ def test_a_question_with_no_mark_and_a_comment_like_an_order_are_asked_about(typ
 def test_a_phones_signature_is_no_talk():
     found = reading("duel", "Archer to f7\n\nSent from my iPhone")
     assert (found.problems, found.talk, len(found.lines)) == ([], [], 1)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Could the Archer shoot the Blob? Summon Imp.", "attack Blob with Archer; summon Imp"),
+        ("Could the Archer shoot the Blob?", "? attack Blob with Archer"),
+        ("Can the Archer shoot the Blob? Summon Imp.", "? attack Blob with Archer; summon Imp"),
+        ("Could the Archer shoot the Blob from f7? Summon Imp.", "? attack Blob with Archer from f7; summon Imp"),
+        ("Could the Blob attack my Archer? Summon Imp.", "? attack my Archer with Blob; summon Imp"),
+        ("The Scout can help the Archer by attacking the Blob", "attack Blob with Scout"),
+        ("I could win by attacking the Blob", "?"),
+        ("Scout attacks the Blob rather than the Ice Beast", "attack Blob with Scout"),
+        ("Scout attacks the Blob instead of moving", "attack Blob with Scout"),
+        ("attack Blob\nattack Ice Beast instead of the Blob", "? attack Blob; attack Ice Beast"),
+        ("Move Archer to f7 so it can shoot the Blob next turn", "move Archer to f7"),
+        ("Move Scout to d9 to guard the Archer", "move Scout to d9"),
+        ("summon Imp as my first job next turn", "? summon Imp"),
+        ("He killed my Mastermind! Summon Imp.", "summon Imp"),
+        ("Long way to go, isn't it? Summon Imp.", "summon Imp"),
+        ("summon Imp\nI've gone off him, I'm hanging on to my points.", "? summon Imp"),
+    ],
+)
+def test_a_request_a_means_and_a_purpose_are_told_from_what_only_resembles_them(typed, meant):
+    assert outcome("duel", typed) == meant
+
+
+@pytest.mark.parametrize("news", ["He attacks the Scout.", "He responds by attacking my Scout."])
+def test_news_of_the_enemy_is_no_order(news):
+    assert "attack" not in outcome("duel", f"{news}\nend")

@@ -285,3 +285,27 @@ def test_a_list_keeps_its_last_item_above_an_order_that_is_wrapped():
 @pytest.mark.parametrize("typed", ["buy Home Traps", "rally Home", "Katie", "make 1 Scout", "Home: 1 Scout"])
 def test_a_list_that_is_too_long_is_refused_and_never_raises(typed, entry):
     assert mailed(typed + entry * 65 + " to 5,5", "end").problems
+
+
+@pytest.mark.parametrize(
+    ("position", "typed", "meant"),
+    [
+        ("realm", "Put my three scouts in a new army called Eyes", "army Eyes 3 Scout"),
+        ("realm", "Attack the citizens at 5,5 with Hammer and the Blaster", "attack 5,5 with Hammer, Blaster"),
+        ("realm", "Hammer to 6,6 and back", "? move Hammer to 6,6"),
+        ("realm", "Build a scout in each city", "build 1 Scout in all"),
+        ("realm", "Replace Home's queue with 5 scouts", "queue Home 5 Scout"),
+        (
+            "realm",
+            "Home: 10 citizens, then warriors on repeat",
+            "? queue Home 1 Warrior repeat; build 10 Citizen in Home",
+        ),
+        ("realm opening", "I think I'll go with Katie the healer", "hero Katie Van Winkle"),
+    ],
+)
+def test_each_part_of_a_sentence_goes_to_its_own_role(position, typed, meant):
+    assert outcome(position, typed) == meant
+
+
+def test_units_are_not_sent_to_what_they_are_taken_off():
+    assert "work" not in outcome("realm", "Take 5 citizens off the mine")

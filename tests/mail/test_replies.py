@@ -72,11 +72,11 @@ def test_a_refusal_names_each_line_changes_nothing_and_can_be_answered(service, 
     position = service.game.position
     [letter] = service.answer(turn, "Hi\nsummon Dragon\nmove Warlord to a1\nend")
     assert "Nothing played yet" in letter.subject
-    assert ('Line 2, "summon Dragon"' in letter.words, "There is no Dragon in your hand" in letter.words) == (
+    assert ('Number 1, "summon Dragon"' in letter.words, "There is no Dragon in your hand" in letter.words) == (
         True,
         True,
     )
-    assert 'Line 3, "move Warlord to a1"' in letter.words
+    assert 'Number 2, "move Warlord to a1"' in letter.words
     assert service.game.position == position
     service.answer(letter, "end")
     assert service.game.position > position

@@ -37,7 +37,7 @@ from tests.warleader.table import MISS, given, new_game
         ("cr2 shoots the Chief", "fire Crossbows 2 at Chief"),
         ("fire cr1 at nearest enemy", "fire Crossbows 1 at nearest"),
         ("shoot the closest target with cr1", "fire Crossbows 1 at nearest"),
-        ("fire cr2 at the axes on F15", "fire Crossbows 2 at 1F15"),
+        ("fire cr2 at the axes on C14", "fire Crossbows 2 at Axes 2"),
         ("spears 2 attack axes 1", "attack Axes 1 with Spears 2"),
         ("Spears 2 turn and attack axes 1", "attack Axes 1 with Spears 2"),
         ("SP2 will engage AX1", "attack Axes 1 with Spears 2"),
@@ -45,7 +45,7 @@ from tests.warleader.table import MISS, given, new_game
         ("Spears 2 dig in", "build with Spears 2"),
         ("SP2 build", "build with Spears 2"),
         ("fortify with spears 2", "build with Spears 2"),
-        ("Lancers advance into F10", "advance Lancers to 1F10"),
+        ("Lancers advance into H15", "advance Lancers to 1H15"),
         ("Spears 1 hold", "halt Spears 1"),
         ("spears 1 stay put", "halt Spears 1"),
         ("Spears 1 keep fighting", "halt Spears 1"),
@@ -96,7 +96,7 @@ from tests.warleader.table import MISS, given, new_game
         ("move Spears 1 and 2 north 1", "move Spears 1 N; move Spears 2 N"),
         ("move Spears 1 2 north", "move Spears 1 N N"),
         ("move spears 1 two steps north", "move Spears 1 N N"),
-        ("advance Spears 1 to E6 and the Lancers to E10", "advance Spears 1 to 1E6; advance Lancers to 1E10"),
+        ("advance Spears 1 to H7 and the Lancers to H15", "advance Spears 1 to 1H7; advance Lancers to 1H15"),
         ("fire cr1 at the chief and cr2 at levy 1", "fire Crossbows 1 at Chief; fire Crossbows 2 at Levy 1"),
         ("move cr1 to G9 and fire at the chief", "move Crossbows 1 to 1G9; fire Crossbows 1 at Chief"),
         ("move cr1 to G9 and fire cr2 at F9", "move Crossbows 1 to 1G9; fire Crossbows 2 at 1F9"),
@@ -241,3 +241,31 @@ def test_a_hex_with_no_sheet_is_the_one_near_the_unit_unless_another_could_be_me
     assert "1I17, 2I17, 3I17 or 4I17" in game.refuses("ada", "move BR1 toward I17").reason
     assert "Say which" in game.refuses("ada", "move VE1 toward K18").reason
     assert game.when("ada", "move VE1 to G18 via H18")["Veils 1"].hex == "3G18"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("SP1 v AX1", "attack Axes 1 with Spears 1"),
+        ("Spears 1 into Axes 1", "attack Axes 1 with Spears 1"),
+        ("Battle: Spears 1 attack Axes 1", "attack Axes 1 with Spears 1"),
+        ("Battle: Crossbows 1 shoot Axes 1", "battle: fire Crossbows 1 at Axes 1"),
+        ("Spears 1 take the left ford and the second the middle one", "move Spears 1 to 1F6; move Spears 2 to 1F10"),
+        ("Spears 1 to 1G10, Spears 2 next to them at 1G11", "move Spears 1 to 1G10; move Spears 2 to 1G11"),
+        ("Spears 1 to 1G10, Reeve with them", "move Spears 1 to 1G10; move Reeve to 1G10"),
+        ("Spears 1 to 1G10 with the Reeve", "move Spears 1 to 1G10; move Reeve to 1G10"),
+        ("Crossbows 1 stay put and shoot Axes 1", "halt Crossbows 1; fire Crossbows 1 at Axes 1"),
+        ("Let Crossbows 1 shoot anyone who comes within 3", "standing Crossbows 1 fire any within 3"),
+        ("Keep the Reeve behind Spears 1", "? halt Reeve"),
+        ("Send Spears 1 after Axes 1", "? attack Axes 1 with Spears 1"),
+        ("C1 to 1H11", "? move Crossbows 1 to 1H11"),
+    ],
+)
+def test_each_part_of_a_sentence_goes_to_its_own_role(typed, meant):
+    assert outcome("ford", typed) == meant
+
+
+def test_they_are_not_one_man():
+    assert outcome("kilns", "Chamberlain prays Courage on Veils 1, and they move to 3G18").endswith(
+        "move Veils 1 to 3G18"
+    )

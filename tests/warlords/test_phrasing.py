@@ -2,9 +2,10 @@
 
 import pytest
 
+from pbem.engine.parsing.reader import read
 from pbem.games.warlords.names import codes
 from tests.engine.test_language import GRAMMAR, PLAY, orders
-from tests.readings import outcome
+from tests.readings import outcome, reading
 from tests.warlords.table import given, side
 
 
@@ -129,7 +130,7 @@ from tests.warlords.table import given, side
         ("attack Ben’s Archer 2 with my warlord", "attack Green Archer 2 with my Warlord"),
         ("shoot ben", "attack Green Warlord"),
         ("move archer2 from a9 towards the centre", "move Archer 2 at a9 toward g7"),
-        ("cast hurt for 3 on enemy fire lizard", "cast Hurt on enemy Fire Lizard for 3"),
+        ("cast hurt for 3 on enemy ice beast", "cast Hurt on enemy Ice Beast for 3"),
         ("summon ancient b13", "summon The Ancient at b13"),
         ("Then move knight up to k3, please", "move Knight to k3"),
         ("attack G@ with everything", "attack Green Warlord with everyone"),
@@ -171,8 +172,8 @@ def test_a_set_up_is_read_as_meant(typed, meant):
         ("attack Blob with Archer\nretreat to c9", "attack Blob with Archer; move Archer to c9"),
         ("Have the Soldier guard c11", "move Soldier to c11"),
         ("if my Archer dies, cast Revive", "if my Archer is dying then cast Revive"),
-        ("send the Scout after the Blob", "move Scout toward Blob"),
-        ("move my lizard to c10", "move my Fire Lizard to c10"),
+        ("send the Scout after the Blob", "attack Blob with Scout"),
+        ("move my lizard to c10", ""),
         ("move Archer", ""),
         ("advance the soldier", ""),
         ("move Archer to z99", ""),
@@ -249,3 +250,64 @@ def test_counts_in_a_deck_list_may_be_words():
 )
 def test_more_than_cards_can_be_looked_up(name, told):
     assert told in GRAMMAR.lookup(name)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Summon the Imp and keep the rest of my points for Counterspell", "summon Imp"),
+        ("Summon Imp. I'm holding Kill for the Blob.", "summon Imp"),
+        ("Summon two Mummies at a12 and b13", "summon Mummy at a12; summon Mummy at b13"),
+        ("Move Scout round the Blob to i7", "move Scout to i7"),
+        ("Move Scout away from the Blob to b9", "move Scout to b9"),
+        ("Scout moves next to the Blob without attacking", "move Scout to Blob"),
+        ("Archer stays where he is and shoots the Blob", "attack Blob with Archer from d7"),
+        (
+            "Wrath on the lizard at k5, Iceball on the other one",
+            "cast Wrath on Fire Lizard at k5; cast Iceball on Fire Lizard 2",
+        ),
+        ("Move Scout off the Archer", "?"),
+        ("Move Scout away from the Blob", "?"),
+        ("Summon Imp, attack Blob", "? summon Imp; attack Blob"),
+        ("Summon Imp to attack the Blob", "? summon Imp; attack Blob"),
+        ("Archer and Scout, get the Blob!", "? attack Blob with Archer; attack Blob with Scout"),
+        ("Archer shoots a lizard", "? attack Fire Lizard 1 with Archer"),
+        ("Archer shoots the Blob. Wrath on the lizard", "? attack Blob with Archer"),
+        ("Cast Hurt on the Blob with all my points", "? cast Hurt on Blob"),
+        ("Cast Heal on mine", "? cast Heal on my Warlord"),
+        ("W1 to b9", "move Walking Dead 1 to b9"),
+    ],
+)
+def test_the_words_round_a_name_keep_their_sense(typed, meant):
+    assert outcome("duel", typed) == meant
+
+
+def test_a_name_that_both_sides_have_is_pinned_to_the_piece_that_its_writer_saw():
+    desk = given(ada=side("Soldier c8", hand=["War Golem"]), ben=side("Soldier c9")).scenario.desk(0)
+    found = read(GRAMMAR, ["attack the soldier on c9", "my soldier steps to b8"], desk=desk)
+    assert (found.problems, found.lines[1].text) == ([], "move Soldier 1 to b8")
+
+
+@pytest.mark.parametrize("typed", ["summon a fast golem", "golem (fast)", "summon the golem w/ fast"])
+def test_an_option_needs_no_as_beside_its_own_card(typed):
+    desk = given(ada=side(hand=["Mechanical Golem"]), ben=side()).scenario.desk(0)
+    assert [line.text for line in read(GRAMMAR, [typed], desk=desk).lines] == ["summon Mechanical Golem as Fast"]
+
+
+def test_a_standing_order_is_cancelled_by_what_it_is_about():
+    game = given(ada=side(hand=["Counterspell"]), ben=side())
+    game.when("ada", "if enemy casts Kill then cast Counterspell; if enemy casts Wrath then cast Counterspell")
+    found = read(GRAMMAR, ["Please drop my standing order about Wrath"], desk=game.scenario.desk(0))
+    assert [line.text for line in found.lines] == ["cancel 2"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("Scout bonks the Blob", 'What "bonks" means had to be guessed.'),
+        ("send the Scout after the Blob", 'write "move Scout toward Blob"'),
+        ("move my lizard to c10", "You have no Fire Lizard."),
+    ],
+)
+def test_a_question_says_what_is_in_doubt(typed, reason):
+    assert reason in reading("duel", typed).problems[0].reason

@@ -86,7 +86,7 @@ class Finder:
         miss = None
         for stop, following in dict.fromkeys(((part, min(part + 1, line.stop)), (after, after), (sentence, after))):
             found = recognise(plain(text, start, stop), number) if start < stop else None
-            if isinstance(found, Command) and self._counts(found, text, start, is_whole and stop == part):
+            if isinstance(found, Command) and self._counts(found, text, start, stop, is_whole and stop == part):
                 return self._taken(found, text, start, following, probe)
             if isinstance(found, Problem) and is_whole and stop == part and not _in_signature(text, start):
                 miss = Taken([Entry(number, found.text, problem=found, start=start, stop=stop)], following)
@@ -96,11 +96,13 @@ class Finder:
         words = plain(text, start, text.line_of(start).stop)
         return isinstance(found := recognise(words), Command) and not found.word.soft
 
-    def _counts(self, command: Command, text: Text, start: int, is_alone: bool) -> bool:
+    def _counts(self, command: Command, text: Text, start: int, stop: int, is_alone: bool) -> bool:
         word = command.word
         if word.leading and self.chat:
             return is_alone and sum(not line.is_blank for line in text.lines[: command.line - 1]) < _LEADING_LINES
         if word.soft and command.is_bare:
+            # After chat, a "please" shows that it is asked for.
+            is_alone |= not word.decisive and "please" in (token.key for token in text.tokens[start:stop])
             return is_alone and not _in_signature(text, start) and (self.is_asked or not word.decisive)
         return True
 

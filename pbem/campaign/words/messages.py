@@ -26,6 +26,8 @@ _EXCEPT = frozenset(("but", "except", "apart"))
 _PRIVATELY = frozenset(("only", "alone", "privately"))
 _SECRET = frozenset((*_PRIVATELY, "private", "secret", "secretly", "psst", "whisper", "between", "confidence", "dm"))
 _SIGN_OFFS = [keys_of(phrase) for phrase in phrases(f"{SIGN_OFF} | sent from/with | get outlook")]
+_DEVICES = {keys_of(phrase) for phrase in phrases("sent from/with/via | get outlook")}
+_NUMBER_LABELS = frozenset(("tel", "phone", "mobile", "mob", "cell", "fax"))
 # What follows "say" in a sentence that is meant for its reader: a greeting to pass on, an idiom, or a supposition.
 _PROSE = re.compile(
     r"(?:(?:a )?(?:big )?(?:hi|hello|hey|(?:good-?)?bye|good \w+|thanks|thank you|sorry|cheers|yes|no|well done"
@@ -48,6 +50,10 @@ def _verb(text: Text, start: int) -> int | None:
     stop = min(text.line_of(start).stop, start + 4)
     at = next((at for at in range(start, stop) if text.tokens[at].key not in _LEAD_INS), start)
     return at if text.tokens[at].key in _VERBS else None
+
+
+def _is_sign_off(keys: tuple[str, ...]) -> bool:
+    return any(keys[: len(own)] == own for own in _SIGN_OFFS)
 
 
 def opens(text: Text, start: int) -> bool:
@@ -200,11 +206,32 @@ class Reader:
         if line.stop - at > 1 and text.ends_sentence(line.stop - 2) and self.probe.is_orders(line.stop - 1, line.stop):
             self.doubt = f'"{text.word(line.stop - 1)}" may be part of the message, or an order.'
             return self._verbatim(number, column, line.stop - 1).rstrip("; "), line.stop - 1
+        if self.table.chat and (signed := self._signature(at, line.stop)):
+            self.doubt = f'"{echo(text.typed(signed, line.stop))}" may be a signature, and no part of the message.'
+            return self._verbatim(number, column, signed).rstrip("-–—|, "), line.stop
         last = number
         while (self.table.chat or at == line.stop) and self._goes_on(last, is_empty=at == text.lines[last].stop):
             last += 1
         stop = text.lines[last].stop
         return self._verbatim(number, column, stop), stop
+
+    def _signature(self, start: int, stop: int) -> int | None:
+        """Where one begins in a message's own line, if it would tell more than the writer's name."""
+        text, keys = self.text, [token.key for token in self.text.tokens[start:stop]]
+        last_figure = max(
+            (at for at, key in enumerate(keys) if key == LINK or (key.isdigit() and len(key) > 2)), default=0
+        )
+        for at in range(1, len(keys)):
+            ahead = tuple(keys[at : at + 8])
+            own_name = named[1] if (named := self._named(ahead)) and named[0] == self.table.writer else 0
+            is_apart = not keys[at - 1].isalnum()
+            is_closing = own_name or keys[at] in _NUMBER_LABELS or (is_apart and _is_sign_off(ahead))
+            is_closing = is_closing or text.word(start + at) == "--"
+            words = [text.word(start + at + place) for place, key in enumerate(ahead) if key.isalnum()][own_name:]
+            is_titled = own_name and len(words) > 1 and not any(map(str.islower, words[:2]))
+            if (is_closing and last_figure > at) or (is_apart and (is_titled or ahead[:2] in _DEVICES)):
+                return start + at
+        return None
 
     def _may_be_orders(self, start: int, stop: int) -> bool:
         end = next((at for at in range(start, stop) if self.text.ends_sentence(at)), stop)
@@ -240,7 +267,7 @@ class Reader:
             return False
         named = self._named(keys)
         own_name = named[1] if named and named[0] == self.table.writer else 0
-        is_sign_off = any(keys[: len(own)] == own for own in _SIGN_OFFS) and len(keys) < 6
+        is_sign_off = _is_sign_off(keys) and len(keys) < 6
         if not is_open and (is_sign_off or (own_name and len(keys) < own_name + 3)):
             return False
         has_figures = sum(len(key) for key in keys if key.isdigit()) > 4 or LINK in keys

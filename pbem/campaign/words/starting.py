@@ -196,7 +196,8 @@ _WISHES = "i'd like to ", "i would like to ", "i want to "
 _ASKINGS = "can i ", "can we ", "can you ", "could i ", "could we ", "could you ", "may i ", "let's ", "we'd like to "
 _GAME_AND_GUESTS = (
     r"(?:game:? (?:of )?)?(?P<ruleset>.{1,60}?)(?: game)?"
-    r"(?:,? (?:with|against|vs\.?|between|for(?= me\b)) (?P<seats>.+))?"
+    r"(?:(?: please)?(?:[,:]| -)?(?: (?:for |just )?me)?"
+    r" (?:with|against|vs?\.?|versus|between|(?<= me )and|for(?= me\b)) (?P<seats>.+))?"
 )
 NEW = [
     Word(

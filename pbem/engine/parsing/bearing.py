@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from pbem.engine.parsing import remarks
-from pbem.engine.parsing.english import phrases
+from pbem.engine.parsing.english import PURPOSES, phrases
 from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
 from pbem.engine.parsing.shared import END
 from pbem.engine.parsing.slips import is_english
@@ -86,7 +86,7 @@ def _code(talk: Talk, setting: Setting) -> str:
         return "time"
     if is_above and (talk.last == ":" or talk.is_unfinished):
         return talk.first_of(*sorted(PUTS_OFF)) or ("heading" if talk.last == ":" else "unfinished")
-    is_asking = talk.is_question and not talk.is_exclaimed
+    is_asking = talk.is_question and not (talk.is_exclaimed or (place == "opening" and talk.has_tag))
     if is_asking and (talk.names or talk.has("pointer", "orders", "modal") or not talk.has("social")):
         return "question"
     if len(parts := talk.parts()) > _MOST_PARTS:
@@ -103,7 +103,13 @@ def _of_reason(talk: Talk, setting: Setting) -> str:
     pieces = [name for name in talk.names if name.kind in talk.terms.scope.pieces]
     is_order = talk.verbs and any(name.side == "enemy" for name in talk.names)
     is_for_another = any(name.side == "own" and not setting.has(name) for name in pieces)
-    return talk.first_of("correction", "condition", "time") or "unread" * bool(is_order or is_for_another)
+    # In "to guard the miners" they are told nothing.
+    is_harmless = talk.keys[0] in phrases(PURPOSES) and len(talk.names) == 1 and len(talk.keys) < 5
+    # In "so that it can shoot next turn", it is the shot that is for later.
+    has_verb = remarks.own_verb(talk.terms, talk.start - 1, talk.stop) is not None
+    is_harmless |= has_verb and talk.classes.get("time", "").lower() in ("next turn", "next round")
+    doubting = talk.first_of("correction", "condition", *["time"] * (not is_harmless))
+    return doubting or "unread" * bool((is_order or is_for_another) and not is_harmless)
 
 
 def _of_signature(talk: Talk) -> str:
@@ -171,6 +177,8 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
         is_excuse = part.has("social", "phrase") and not (
             is_command and (len(keys) < 3 or keys[1] in _POINTERS or is_plain)
         )
+        # Above all orders, "he" and "she" can only be other players.
+        is_excuse |= setting.place == "opening" and keys[0] in ("he", "she", "nobody", "enemy") and not is_command
         if not is_cry and (part.names or not (is_excuse or (part.has("negation") and not is_command))):
             return True
     if not part.names:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from pbem.engine.parsing import smalltalk
+from pbem.engine.parsing.english import ON_THE_WAY, phrases
 from pbem.engine.parsing.forms import ANY_VERB, Form, Role, Use
 from pbem.engine.parsing.nouns import Nouns
 from pbem.engine.parsing.scope import HEADING, NEW_NAME, NUMBER, PRONOUN, UNNAMED, Noun, Sense
@@ -15,11 +17,13 @@ from pbem.engine.parsing.tokens import keys_of
 # What counts against a reading.
 WRONG_SIDE, SKIPPED = 4.0, 7.0
 _OUT_OF_ORDER, _FRONTED, _FRONTED_BARE, _PAUSE, _NOISE, _UNLISTED = 1.5, 0.75, 2.5, 0.4, 0.2, 1.25
-_UNUSUAL = 0.5
+_UNUSUAL, _UNWANTED = 0.5, 2.0
 # How much worse than the best to a token a draft may be.
 _WORSE = 8.0
 _MOST_SKIPPED = 4
 _LONGEST_LIST = 200
+_NOT_TO = frozenset(phrases("off | from | round | around | behind | past | beyond | between | avoiding | of"))
+_PARTICLES = frozenset(phrases(ON_THE_WAY))
 
 
 class TooTangled(Exception):
@@ -51,7 +55,8 @@ class Draft(NamedTuple):
     noise: frozenset[str] = frozenset()
     # The tokens that it could make nothing of.
     skipped: tuple[int, ...] = ()
-    guessed: bool = False
+    # Where the first words that it guessed at start and stop.
+    guessed: tuple[int, int] | None = None
 
 
 def _is_late(draft: Draft, role: Role) -> bool:
@@ -137,12 +142,18 @@ class Filler:
         return text.tokens[at].key[0].isalpha() and not text.opens_line(at) and not self.terms.ends(at, "and", "if")
 
     def _used(self, draft: Draft, use: Use, end: int, sense: Sense) -> Draft | None:
-        cost, guessed = draft.cost + use.cost + sense.cost, draft.guessed or use.guessed or sense.guessed
+        cost = draft.cost + use.cost + sense.cost
+        guessed = draft.guessed or ((draft.stop, end) if use.guessed or sense.guessed else None)
         role, last = use.role, draft.fills[-1].role if draft.fills else None
         if use.kind == "noise":
+            # "There and back" is two moves.
+            if draft.joint == "and" and use.value in _PARTICLES and end == self.terms.stop:
+                return None
             noise = draft.noise | {use.value}
             cost += _UNUSUAL * (not (draft.verb or draft.fills or draft.noise))
             return draft._replace(stop=end, cost=cost + _NOISE, noise=noise, joint="", guessed=guessed)
+        if use.kind == "choice" and role and role.is_verb:
+            draft = draft._replace(noise=draft.noise - _DUE)
         if draft.marker or (use.kind != "verb" and _wants_verb(draft)):
             return None
         if use.kind == "verb":
@@ -173,6 +184,10 @@ class Filler:
     def _is_for_another(self, draft: Draft, marker: Use) -> bool:
         """In "fire A at B", unlike "block d4 to d7", a preposition does not go on with the list before it."""
         is_shared = any(use.role not in (None, marker.role) for use in draft.form.uses[" ".join(keys_of(marker.value))])
+        # Nor does it in "attack A with B".
+        is_shared |= bool(draft.verb and not draft.fills[-1].is_fronted) and any(
+            role.side == "enemy" and all(fill.role is not role for fill in draft.fills) for role in draft.form.roles
+        )
         return is_shared or (draft.fills[-1].noun.kind in self.scope.pieces and not draft.fills[-1].role.subject)
 
     def _passed(self, draft: Draft, sense: Sense, end: int, is_begun: bool) -> Draft | None:
@@ -182,6 +197,9 @@ class Filler:
                 return draft._replace(
                     stop=end, cost=draft.cost + sense.cost + _NOISE / 2, noise=draft.noise | {f"<{kind}>"}
                 )
+            case "rather" if draft.verb and draft.fills and not draft.marker and self._is_unwanted(draft, end):
+                noise = draft.noise | {"<instead>"}
+                return draft._replace(stop=self.terms.stop, cost=draft.cost + _UNWANTED, noise=noise, joint="")
             case "pause" if is_begun or draft.marker:
                 sign = self.terms.text.tokens[draft.stop].key
                 if sign == ")":
@@ -212,6 +230,16 @@ class Filler:
                 return draft._replace(stop=end, cost=draft.cost + 1, noise=draft.noise | {"<verb due>"})
         return None
 
+    def _is_unwanted(self, draft: Draft, start: int) -> bool:
+        """Whether the rest of the sentence is just one thing, or one deed, as after "rather than"."""
+        if "instead of" in draft.form.uses:
+            return False
+        terms = self.terms
+        keys = [token.key for token in terms.text.tokens[start : min(start + 6, terms.stop)]]
+        is_deed = 0 < len(keys) < 6 and keys[0].endswith("ing") and not {",", "and", "then"}.intersection(keys)
+        is_deed = is_deed and not any(map(smalltalk.may_govern, keys))
+        return is_deed or any(end == terms.stop and not noun.at for end, noun in self.nouns.at(start))
+
     def _is_go(self, draft: Draft) -> bool:
         """As in "go attack it"."""
         return self.terms.text.tokens[draft.stop].key == "go"
@@ -226,20 +254,18 @@ class Filler:
             return
         if _wants_verb(draft):
             role = next((role for role in draft.form.roles if role.is_verb and noun.kind in role.costs), None)
-            if role and all(fill.role is not role for fill in draft.fills):
+            if role and all(fill.role is not role for fill in draft.fills) and (not last or last.role.subject):
                 yield from self._filled(draft._replace(noise=draft.noise - _DUE), end, noun)
             return
 
         def filled(role: Role, noun: Noun, marker: str, cost: float) -> Draft:
             link = marker if draft.marker else f"{last.link} and" if last and draft.joint == "and" else ""
-            fills, guessed = (
-                (*draft.fills, Fill(role, noun, marker, link, not draft.verb)),
-                draft.guessed or noun.guessed,
-            )
+            fills = (*draft.fills, Fill(role, noun, marker, link, not draft.verb))
             cost += _UNUSUAL * _is_late(draft, role)
             # In "Spears 1, 2 north", the 2 may be a unit or a distance.
             is_listed = bool(last and last.noun.number) and draft.joint in ("pause", "dash")
-            guessed |= is_listed and noun.kind == HEADING and self.terms.text.tokens[draft.stop].key.isdigit()
+            is_listed = is_listed and noun.kind == HEADING and self.terms.text.tokens[draft.stop].key.isdigit()
+            guessed = draft.guessed or ((draft.stop, end) if noun.guessed or is_listed else None)
             noise = (
                 draft.noise - _DUE if role.is_verb and last and last.role.subject and not draft.verb else draft.noise
             )
@@ -253,13 +279,18 @@ class Filler:
             if (cost := self._fit(role, noun)) is not None:
                 yield filled(role, noun, draft.marker.value, cost)
             return
+        # In "off the mine" and "round the Blob", the word before the noun is a preposition that this form lacks.
+        before = draft.stop - 1 - (draft.stop - 1 in draft.skipped)
+        is_governed = not _NOT_TO.isdisjoint(token.key for token in self.terms.text.tokens[before : draft.stop])
+        is_governed &= bool(last) and noun.kind in (*self.scope.pieces, *self.scope.places)
         is_parted = (
             last and PRONOUN in (noun.kind, last.noun.kind) and (draft.joint != "and" or self._follows_comma(draft))
         )
         is_parted = (
             is_parted and last and (last.role.subject or not (draft.verb and draft.verb.value in draft.form.words))
         )
-        is_parted = is_parted or bool(last and last.is_fronted and draft.verb)
+        is_parted = is_parted or is_governed or bool(last and last.is_fronted and draft.verb)
+        is_parted |= bool(draft.stop - 1 in draft.skipped)
         if last and last.role.plural and len(draft.fills) < _LONGEST_LIST and not is_parted:
             if noun.kind == NUMBER and last.noun.number and draft.joint in ("and", "pause", "dash"):
                 yield from self._siblings(draft, end, last, noun.value)
@@ -278,6 +309,8 @@ class Filler:
         for place, role in enumerate(roles):
             is_subject = role.subject and not draft.verb
             if role in taken or (role.bare is None and not is_subject) or (cost := self._fit(role, noun)) is None:
+                continue
+            if is_governed and (role.side != "enemy" or draft.stop - 1 in draft.skipped):
                 continue
             if not (is_subject and not taken):
                 cost += role.bare or 0

@@ -15,6 +15,7 @@ MISSING = 5.0
 A_PART_MISSING = "A part of it is missing."
 # A clause with none of its form's own verbs is asked about above the first cost, and is talk above the second.
 _STRAINED, _FAR_FETCHED = 5.0, 8.0
+_ENGLISH_MARKS = frozenset(("a", "the", "of", "another", "more", "other", "new", "ordinal", "hex"))
 _BORROWED_VERB, _BORROWED_ROLE, _REFUSED = 0.6, 2.0, 1.5
 
 
@@ -120,7 +121,7 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
     # Whoever stands before the verb does it, even if that makes the sentence a report of the enemy's move.
     fronted = (fill for fill in draft.fills if fill.is_fronted and not (fill.marker or fill.role.subject))
     has_verb = (draft.verb and (form.subject or draft.verb.told)) or any(fill.role.is_verb for fill in draft.fills[1:])
-    if has_verb and any(fill.noun.kind in scope.pieces and fill is draft.fills[0] for fill in fronted):
+    if has_verb and any(fill.noun.kind in (*scope.pieces, PRONOUN) and fill is draft.fills[0] for fill in fronted):
         return None
     markers = {fill.role.name: fill.marker for fill in draft.fills if fill.marker}
     # In "use Teleport on f7", what follows "use" is a name and no verb.
@@ -170,9 +171,11 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
         # In "attacks him too", "him" is not who attacks.
         clause.cost += 3 * (is_echo and bool(wanted) and any(fill.noun.kind == PRONOUN for fill in draft.fills))
         wanted = [role for role in wanted if not role.optional or (is_borrowed and (is_echo or role.subject))]
-        # "B to 6,6 as well" is whole, and does not take A's waypoints.
         if all(role.optional for role in wanted):
-            wanted = [role for role in wanted if role.name != "via"]
+            wanted = [role for role in wanted if not role.is_own]
+        # Nor is "B behind him" bound for the same place.
+        if not is_echo and any(fill.role.is_own for fill in draft.fills):
+            wanted = [role for role in wanted if role.subject]
         if previous.error:
             wanted = [role for role in wanted if all(n.kind not in (PRONOUN, UNNAMED) for n in previous.all(role.name))]
         for role in wanted:
@@ -204,6 +207,12 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
             clause.fills.setdefault(role.name, [marked(noun, "pronoun") for noun in context.enemy])
     if not subject or subject.name in clause.fills:
         return
+    if previous and context.is_near and previous.spared and draft.verb:
+        # "The Archer stays put and shoots"
+        is_doer = draft.verb.told or previous.verb not in ("keep", "leave", "hold", "halt", "not", "save")
+        if is_doer and all(noun.kind in subject.costs for noun in previous.spared):
+            clause.fills[subject.name] = [marked(noun, "staying") for noun in previous.spared]
+            return
     for nouns, is_sure in ((context.own if context.is_near else (), not context.is_crowded), (context.topic, True)):
         if nouns and all(noun.kind in subject.costs for noun in nouns) and (subject.plural or len(nouns) == 1):
             clause.fills[subject.name] = [marked(noun, "inherited", *["unsure"] * (not is_sure)) for noun in nouns]
@@ -227,12 +236,14 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
         earlier = [*(context.previous.all(role.name) if context.previous else ()), *context.own]
         clause.cost += not context.is_near
         for model in (each for each in earlier if each.kind in role.costs and each.kind in scope.kinds):
-            marks = (model.marks - {"a", "the", "inherited"}) | noun.marks | {"unnamed"}
+            # "The middle one" is not also "the left".
+            marks = model.marks - {"a", "the", "inherited"} if noun.marks <= _ENGLISH_MARKS else frozenset()
+            marks |= noun.marks | {"unnamed"}
             number = noun.number or (model.number if "other" in marks else None)
             if meant := scope.refine(
                 replace(
                     model,
-                    at=None if "other" in marks else model.at,
+                    at=None if "other" in marks or noun.marks - _ENGLISH_MARKS else model.at,
                     count=noun.count,
                     every=noun.every,
                     number=number,
@@ -261,14 +272,16 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
         # "Him" is no place, and nor is what one attacks after going somewhere.
         is_piece = noun.value != "it" or (side == "enemy" and _is_own_goal(context))
         choices = [context.enemy] if is_piece else [context.place, context.enemy]
-        choices += [context.own] * (side != "enemy" and not clause.subjects)
+        is_another = not clause.subjects or not any(each.marks & {"inherited", "pronoun"} for each in clause.subjects)
+        choices += [context.own] * (side != "enemy" and (not clause.subjects or (is_another and role.optional)))
     for nouns in (*choices, context.things):
         if nouns and all(each.kind in role.costs for each in nouns):
             if len(nouns) > 1 and (noun.value != "them" or not role.plural):
                 clause.doubt = "It could mean any of several."
-            return [marked(each, "pronoun") for each in nouns]
+            return [marked(each, "pronoun", noun.value) for each in nouns]
     if (meant := scope.pronoun(noun, side)) and meant.kind in role.costs:
         clause.cost += 2.5 * (not context.previous and bool(context.things))
+        clause.doubt = clause.doubt or "It does not say who is to do it." * meant.guessed
         return [meant]
     clause.cost += MISSING / 2
     raise UnreadableOrder("pronoun", f'Nothing before it says what "{noun.value}" is. Please name it.')

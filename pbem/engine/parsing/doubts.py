@@ -31,14 +31,20 @@ class Findings:
     # Each with the token that it stands at.
     requests: list[tuple[int, str]] = field(default_factory=list)
     spared: list[tuple[int, int, Any]] = field(default_factory=list)
+    # The entries that are put as questions, each with whether that may be only good manners.
+    asked: list[tuple[Entry, bool]] = field(default_factory=list)
     # How many sentences name something of the game and are no order.
     misses: int = 0
 
     def left_over(self, terms: Terms, part: LeftOver, entries: Sequence[Entry]) -> None:
         """Words in a sentence that also has orders. If no comma parts them from one, they are part of that order."""
         text = self.text
+        # The "please" or "too" that closes an order is no part of the talk after it.
+        if any(entry.stop == part.start for entry in entries) and text.tokens[part.start].key in ("please", "too"):
+            is_parted = part.start + 1 < part.stop and text.tokens[part.start + 1].key == ","
+            part = part._replace(start=part.start + 1, touches_before=False) if is_parted else part
         is_apart = text.opens_line(part.start) and text.opens_line(part.stop)
-        talk = Talk(terms, part.start, part.stop, is_attached=not is_apart, is_reason=part.is_reason)
+        talk = Talk(terms, part.start, part.stop, is_attached=bool(entries) and not is_apart, is_reason=part.is_reason)
         self.misses += bool(talk.names)
         touched = [entry for entry in entries if part.touches_before and entry.stop == part.start]
         later = [entry for entry in entries if entry.start >= part.stop]
@@ -51,7 +57,9 @@ class Findings:
             return
         doubt = doubt_about(talk, Setting("between")) or Doubt("unread", f'"{talk.typed}" was not understood.')
         # What the enemy does is news, and no order.
-        is_news = part.touches_after and bool(talk.terms.ends(talk.words[0], "theirs"))
+        is_news = part.touches_after and (
+            bool(talk.terms.ends(talk.words[0], "theirs")) or talk.keys in (["he"], ["she"])
+        )
         is_put_off = doubt.code in PUTS_OFF or is_news or talk.has("time", "negation", "report", "modal")
         for entry in touched:
             if entry.problem and entry.problem.code == "usage" and (word := talk.unknown):
@@ -66,6 +74,7 @@ class Findings:
 def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
     reading = Reading(found.entries, [request for _, request in found.requests])
     reading.numbers = {place + 1: line.number for place, line in enumerate(found.text.lines) if line.number}
+    _mind_questions(found)
     _mind_the_end(found, reading, chat)
     entries = reading.entries
     starts, targets = [entry.start for entry in entries], _targets(entries)
@@ -90,7 +99,8 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
         ):
             reason = f'"{talk.typed}" may make an exception to an order for several.'
             reading.doubts.append(Problem(found.text.tokens[talk.words[0]].line + 1, talk.typed, "exception", reason))
-        is_chatty |= bool(talk.words) and place != "signature" and not talk.is_device and not talk.introduces(turn)
+        is_aside = place == "signature" or talk.is_device or talk.is_reason or talk.introduces(turn)
+        is_chatty |= bool(talk.words) and not is_aside
     if chat:
         _mind_comments(found.text, entries, found.reads)
     _mind_spared(found, reading)
@@ -105,6 +115,15 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
 def _targets(entries: Sequence[Entry]) -> set[object]:
     names = [name for entry in entries for name, _ in entry.names]
     return {each for name in names for each in (name if isinstance(name, tuple) else [name])}
+
+
+def _mind_questions(found: Findings) -> None:
+    """Whoever gives other orders beside a polite question is not waiting for its answer."""
+    asked = {id(entry) for entry, _ in found.asked}
+    has_orders = any(e.order and not (e.problem or id(e) in asked) for e in found.entries)
+    for entry, is_polite in found.asked:
+        if not (is_polite and has_orders):
+            entry.doubt("question", "It is a question, so it may not be meant as an order.")
 
 
 def _mind_the_end(found: Findings, reading: Reading, chat: bool) -> None:

@@ -53,10 +53,13 @@ AIMED = f"at | on | against | onto | upon | to | into | in | @ | targeting | vs 
 WITH = "with | using | w/ | w | by"
 FROM = "from | out of | off"
 VIA = "via | through | thru | by way of | along | passing [through] | by"
+BY_THE_WAY = f"""[away/back] from | out of [the] range/reach/way of | round | around | past | behind | in front of
+    | {BESIDE}"""
 EXCEPT = "except [for] | but [not] | apart/aside from | other than | excluding | bar | minus | not including"
 # Words round a move that add nothing to its goal, and those that ask for all the movement there is.
 ON_THE_WAY = """up | down | back | over | out | along | on | across | forward | forwards | ahead | straight | onward
-    | onwards | round | around | off | away | outta there | out of there/trouble/danger | all the way | further | in"""
+    | onwards | round | around | off | away | outta there | out of there/trouble/danger/range/reach | all the way
+    | further | in"""
 AS_FAR = """as far/close/near/fast as possible | as far/close/near/fast as it/he/she/they/you/we can [go/get]
     | as far/close/near as i can | as it'll/he'll/she'll get/go | as it/he/she can get/go | as possible
     | as far/close/near | [at] full speed/move/movement/pace/tilt | flat out | max [move/distance/speed]
@@ -68,7 +71,7 @@ MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift
     | run for it | make a run for it | keep walking/advancing/pushing | jump | hop | slide | nudge | stroll | wander
     | creep | edge | plod | trot | approach | close in | make retreat | go | move | dispatch | leg it | flee | park
     | station | post"""
-ATTACK = """atk | att | attk | x | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
+ATTACK = """atk | att | attk | x | v | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
     | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at | take a swing/swipe at
     | have a go/swing/crack at | take on | go for/at | lay/pile/get into | get stuck into | beat up | pound | batter"""
 SHOOT = """shoot | fire | snipe | take/have a/another shot/potshot/pop | open fire | let fly | loose [a volley] | volley
@@ -79,6 +82,10 @@ STAY = """stay | remain | wait | hold | stand | rest | sit [tight] | keep | leav
 IN_PLACE = """put | still | there | here | fast | firm | by | tight | alone | be | in place/position/reserve | back
     | [its/his/her/their/the] position/positions/ground/line | where/as it/he/she is | where/as they are | behind
     | [at] home | for now | for the moment | where it/he/she stands | where they stand | as is | steady"""
+# What an order may be for, as in "to guard the miners" and "help out by attacking".
+PURPOSES = """help | support | guard | protect | defend | cover | steady | save | rescue | relieve | back | keep | open
+    | begin | start | respond | reply | answer | retaliate | follow | join | pitch | chip | greet | punish | avenge
+    | block"""
 REPEAT = """repeat | repeating | repeatedly | rpt | rep | forever | every/each turn/round/time | from now on | on repeat
     | on [a] loop | loop | continuously | continually | nonstop | non stop | over and over | indefinitely | ongoing
     | from now | again and again | turn after turn | one/1 each/a/per/every turn | until further notice
@@ -141,23 +148,26 @@ CLASSES = {
         | would/should/i'd [also/just/now/then/really/next] like/love [to] | so you can/may | may as well
         | might as well | with what's/whats left | with the rest/change | while i'm at it | want [to] | also wanted to
         | wanna | wants to | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to
-        | i've decided to | i have decided to | i think i'll | i guess i'll | i think i will | go ahead and | go and
+        | i've decided to | i have decided to | [i] think/guess i'll/ill | i think i will | go ahead and | go and
         | time to | [i think] it's time to | i'd better | am wanting to | of my own | [for] this turn/round/go/time
         | [for] today | please to | i'd/would prefer [to] | if i may | if that is permitted/allowed | for now | for me
-        | if i/it/he/she/they/you can | if possible | immediately | at once | straight away | directly | quickly
+        | if i/it/he/she/they/you can | if possible
+        | if [it's/he's/they're] in range | if it/he/they is/are in range | if i can afford it/them/to
+        | if i have [enough/the] points/coin/money | immediately | at once | straight away | directly | quickly
         | carefully | bravely | slowly | boldly | quietly | in that order | at the end
         | as planned/suggested/usual/before | as you suggest/suggested | of course | obviously | definitely | again
         | if you please | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
         | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself
-        | herself | themselves | all the same | ever | anyway""",
+        | herself | themselves | automatically | accordingly | all the same | ever | anyway""",
     # It asks politely, or else it asks a question.
     "request": "could/would/will/can you/u [please/kindly] | can/could/may i/we [please] | can | could | may",
-    "should": "should | better | ought to | had better",
+    "should": "should [be] | better | ought to [be] | had better",
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
         | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
     "infinitive": "to | for | go/goes [over/off/in/up] [and/to] | off to | over to | is | are | start | starts | begin",
     "instead": "instead",
+    "rather": "instead of | rather than",
     "too": "too | as well | also | aswell",
     "same": """[do/does] [the] same [thing] [with/for] | likewise [with/for] | ditto [with/for] | so do/does
         | same goes for | follow/follows suit | similarly""",
@@ -179,8 +189,8 @@ CLASSES = {
     "reason": """because | cos | cuz | coz | since | as | so [that] | so [that] they/he/she/it/i/we can | so as to
         | in order to | to | hoping | before i/we lose | before the same | before it's too late | ready to/for
         | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they | just in case
-        | to help [out] | for safety/cover/protection/support/defence/defense/luck/fun/now
-        | out of [harm's] way/range/reach/danger""",
+        | to help [out] | for that | for [the] [extra] [mind] point/points/bonus
+        | for safety/cover/protection/support/defence/defense/luck/fun/now | out of [harm's] way/range/reach/danger""",
     "article": "the | some | that | those | this | these | da | teh",
     "one": "a | an | a single | some more",
     "every": "all | every | each | all and every | the whole [of] | the entire",

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from msgspec.structs import replace
 
-from pbem.engine.orders import During, End, UnreadableOrder
+from pbem.engine.orders import End, UnreadableOrder
 from pbem.engine.parsing.context import A_PART_MISSING
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause
@@ -13,6 +13,7 @@ from pbem.engine.parsing.reading import Entry
 from pbem.engine.parsing.scope import LIKELY, Noun
 from pbem.engine.parsing.sentences import Placed
 from pbem.engine.parsing.shared import HOLD
+from pbem.engine.parsing.slips import is_english
 from pbem.engine.parsing.text import echo
 from pbem.engine.parsing.tokens import Text
 from pbem.engine.parsing.verbs import check_unconditional
@@ -42,7 +43,7 @@ def entries_of(grammar: "Grammar", text: Text, parts: Sequence[Placed], phase: s
     for entry in entries:
         try:
             if phase and entry.order and entry.order != End():
-                entry.order = During(phase, entry.order)
+                entry.order = grammar.during(phase, entry.order)
             check_unconditional(entry.order)
         except UnreadableOrder as error:
             _refuse(entry, error)
@@ -81,8 +82,14 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
     # "I feel mean, but attack" has nothing before it to change.
     is_first = not (clause.previous or clause.earlier)
     nouns = [noun for nouns in clause.fills.values() for noun in nouns]
-    entry.is_faint, entry.names = clause.is_faint, [*entry.names, *map(name_of, nouns)]
+    entry.is_faint, entry.names = (
+        clause.is_faint,
+        [*entry.names, *(name_of(n) for n in nouns if "staying" not in n.marks)],
+    )
+    entry.warning = entry.warning or clause.warning
     entry.is_faint |= clause.verb == "ready" and "filler" in part.leads
+    # "The line looks fine, so I'm ready" follows from the talk before it.
+    entry.is_faint &= not (clause.built == [End()] and "so" in (t.key for t in tokens[clause.start - 2 : clause.start]))
     entry.is_for_group |= any(_is_group(noun) for noun in clause.subjects)
     if part.skipped:
         words = echo(" ".join(text.word(at) for at in part.skipped))
@@ -90,12 +97,14 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
     if clause.error:
         _refuse(entry, clause.error)
         if entry.problem and part.skipped:
-            reason = entry.problem.reason.replace(A_PART_MISSING, f'"{words}" is not a name in this game.')
+            is_word = words.islower() and all(map(is_english, words.split()))
+            fault = "was not understood there" if is_word else "is not a name in this game"
+            reason = entry.problem.reason.replace(A_PART_MISSING, f'"{words}" {fault}.')
             entry.problem = replace(entry.problem, reason=reason)
     elif clause.doubt:
         entry.doubt("unsure", clause.doubt)
     elif part.guessed and not _is_likely(clause, nouns):
-        entry.doubt("unsure", "A word of it had to be guessed at.")
+        entry.doubt("unsure", f'What "{echo(text.typed(*part.guessed))}" means had to be guessed.')
     elif tokens[clause.start].quoted and (clause.verb or tokens[clause.stop - 1].quoted):
         entry.order = None
         entry.doubt("report", "It is in quotation marks, so it may be somebody else's words.")
@@ -114,7 +123,7 @@ def _is_likely(clause: Clause, nouns: Sequence[Noun]) -> bool:
 
 
 def _is_group(noun: Noun) -> bool:
-    return bool(noun.every or noun.kind in ("everyone", "choice") or (noun.plural and not noun.number))
+    return bool(noun.every == "all" or noun.kind in ("everyone", "choice") or (noun.plural and not noun.number))
 
 
 def _conditional(grammar: "Grammar", text: Text, parts: Sequence[Placed]) -> list[Entry]:

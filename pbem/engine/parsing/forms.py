@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, NamedTuple
 from typing_extensions import TypeVar
 
 from pbem.engine.orders import UnreadableOrder
-from pbem.engine.parsing.english import inflected, passive, phrases
+from pbem.engine.parsing.english import BY_THE_WAY, VIA, inflected, passive, phrases
 from pbem.engine.parsing.scope import HEADING, PRONOUN, Noun, Side
 from pbem.engine.parsing.tokens import keys_of
 from pbem.engine.records import Condition, Order
@@ -45,6 +45,8 @@ class Role:
     optional: bool = False
     # Whether its noun may stand for the verb, as a spell's name does in "have the mage Blast it".
     is_verb: bool = field(default=False, kw_only=True)
+    # Whether a clause that is whole without it does not take it from the last, as "B to 6,6 too" takes no waypoints.
+    is_own: bool = field(default=False, kw_only=True)
     # Words that fill it by themselves, under the value that each gives.
     choices: Mapping[Any, str] = field(default_factory=dict)
 
@@ -63,6 +65,15 @@ class Role:
 
 def flag(name: str, words: str) -> Role:
     return Role(name, optional=True, choices={True: words})
+
+
+def waypoints(kinds: str) -> Role:
+    return Role("via", kinds, VIA, None, plural=True, optional=True, is_own=True)
+
+
+def passed(kinds: str) -> Role:
+    """What a piece keeps from or comes to, which adds nothing to its goal."""
+    return Role("passed", kinds, BY_THE_WAY, None, optional=True, is_own=True)
 
 
 class Use(NamedTuple):
@@ -150,6 +161,8 @@ class Clause:
     # `build` may set these: what counts against this reading, and why its writer must be asked.
     cost: float = 0
     doubt: str = ""
+    # What its writer should know before saying yes to it, if it comes to be offered.
+    warning: str = ""
     # Those that "it" now means, if not the subject; and those that are told to stay as they are.
     focus: list[Noun] | None = None
     spared: Sequence[Noun] = ()

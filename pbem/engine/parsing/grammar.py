@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from pbem.engine.orders import If, UnreadableOrder
+from pbem.engine.orders import During, If, UnreadableOrder
 from pbem.engine.parsing import reader, shared
 from pbem.engine.parsing.bearing import REASONS
 from pbem.engine.parsing.forms import Clause, Form, Verb
@@ -57,6 +57,8 @@ class Grammar:
     # What may follow "if", and the order that such tests make of a clause's order and its "else".
     tests: Sequence[Form] = ()
     conditional: Callable[[Sequence[Any], Clause, Any, Order | None], Order] = _if
+    # What "PHASE: ORDER" makes of an order.
+    during: Callable[[str, Order], Order] = During
     # Headings that bear on the orders below them, each with its wordings. A form finds it in `Clause.heading`.
     headings: Mapping[str, str] = field(default_factory=dict)
 

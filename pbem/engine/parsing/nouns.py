@@ -87,6 +87,10 @@ class Nouns:
                 for after in (end, *terms.ends(end, "times"), *self._word(end, "by", "for")):
                     for last, steps in self._steps(after):
                         yield last, Noun(HEADING, (sense.value, steps))
+            if sense.kind == "one":
+                # "A fast golem"
+                options = (phrase for phrase in self._english(end) if phrase[1].kind in self.scope.options)
+                yield from (phrase for phrase in options if terms.named(phrase[0]))
             if sense.kind == "article":
                 yield from (
                     phrase for phrase in self._english(end) if phrase[1].kind in (HEADING, PLAYER, *self.scope.options)

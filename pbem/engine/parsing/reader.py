@@ -37,6 +37,7 @@ _LONGEST_SENTENCE, _LONG = 800, 10
 _LONGEST_LOOSE = 150
 _COPIED = "It is copied from a letter, and cannot be taken back."
 _POLITE = phrases("can/could/would/will you/u | could we | can we")
+_WONDERING = frozenset(("i", "from", "still", "ever", "if", "he", "she", "they"))
 _MOST_UNREAD, _MOST_TRIED = 60, 40
 # A clause that costs more than this may be talk that happens to fit.
 _STRAINED = 4.5
@@ -248,8 +249,8 @@ class _Reader:
                 if is_copied and entry.order == Resign():
                     entry.doubt("report", _COPIED)
             if is_question and not self._is_polite(start, stop):
-                for entry in found.entries[first:]:
-                    entry.doubt("question", "It is a question, so it may not be meant as an order.")
+                is_whole = not found.talk or found.talk[-1].stop <= start
+                found.asked += [(entry, is_whole and self._may_ask_for(start, stop)) for entry in found.entries[first:]]
         return after
 
     def _is_conditional(self, start: int, stop: int) -> bool:
@@ -262,6 +263,13 @@ class _Reader:
         keys = [token.key for token in self.text.tokens[start:stop]]
         words = f" {' '.join(keys)} "
         return " please " in words or any(f" {asking} " in words for asking in _POLITE)
+
+    def _may_ask_for(self, start: int, stop: int) -> bool:
+        """ "Could the Archer shoot him?" may ask for it to be done, where "can" asks whether the rules allow it."""
+        keys = [token.key for token in self.text.tokens[start:stop] if token.key not in ("and", "also", "then", ",")]
+        terms = self._terms(stop)
+        subject = next((named[1] for at in range(start, stop) if (named := terms.named(at))), None)
+        return keys[:1] == ["could"] and _WONDERING.isdisjoint(keys) and bool(subject and subject.side != "enemy")
 
     def _words_of(self, start: int, stop: int, is_question: bool) -> None:
         terms, found = self._terms(stop), self.found

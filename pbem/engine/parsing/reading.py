@@ -23,6 +23,8 @@ class Entry:
     problem: Problem | None = None
     start: int = 0
     stop: int = 0
+    # What else it would do, for whoever is offered it.
+    warning: str = ""
     # It could as well be chat, and so needs a surer order beside it.
     is_faint: bool = False
     # It cannot be taken back, so any doubt in the text holds it up. All orders are so.

@@ -143,6 +143,11 @@ def is_order_verb(terms: Terms, start: int, at: int) -> bool:
     is_noun |= at > start and tokens[at].key.endswith("s") and tokens[at - 1].key.isdigit() and at < start + 2
     is_noun |= start < at < start + 2 and bool(terms.ends(at - 1, NUMBER)) and tokens[at].key == "damage"
     is_noun |= at > start and tokens[at - 1].key in ("for", "in", "without") and not terms.ends(at + 1, "article")
+    # "Loads of coin", "nine spell points"
+    is_noun |= tokens[at].key.endswith("s") and at + 1 < terms.stop and tokens[at + 1].key == "of"
+    is_noun |= tokens[at].key == "points" or (
+        at > start + 2 and tokens[at - 3].key in ("a", "an") and at + 1 == terms.stop
+    )
     is_denied = bool(before & {"not", "can't", "cannot", "don't", "won't", "didn't", "couldn't", "about", "of"})
     is_over = tokens[at].key.endswith("ed") and bool(before & (_PRESENT | _PAST | {"he", "she", "you", "they"}))
     return not (is_noun or is_denied or is_over or terms.named(at)) and is_action(terms, at)
@@ -179,6 +184,8 @@ def remark(terms: Terms, start: int, stop: int) -> Remark | None:
         named = terms.named(at)
         if named and not (named[1].cost >= 0.5 and tokens[at].key in _PRESENT | _PAST):
             is_theirs = at > start and bool(terms.ends(at - 1, "theirs"))
+            # Of a kind that both sides have, "those" are the enemy's.
+            is_theirs |= not named[1].side and any(token.key == "those" for token in tokens[max(start, at - 2) : at])
             names.append((at, named[1]._replace(side="enemy") if is_theirs else named[1]))
         elif verb is None and _is_finite(terms, start, at, names):
             verb = at
@@ -229,6 +236,8 @@ def _is_finite(terms: Terms, start: int, at: int, names: list[tuple[int, Sense]]
         return True
     if not before or before in _DETERMINERS or len(key) < 5:
         return False
+    if names and key in ("worry", "scare", "frighten", "annoy", "bother", "worries", "scares", "annoys", "bothers"):
+        return True
     has_subject = before in ("it", "he", "she", "that") or any(name.side == "enemy" for _, name in names[:1])
     is_told = key.endswith("s") and has_subject and smalltalk.may_describe(key)
     return is_told or (key.endswith("ed") and (has_subject or bool(names) or before in _PERSONS))

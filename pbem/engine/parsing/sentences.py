@@ -36,7 +36,7 @@ class Placed(NamedTuple):
     leads: frozenset[str]
     is_condition: bool
     skipped: tuple[int, ...]
-    guessed: bool
+    guessed: tuple[int, int] | None
 
 
 class LeftOver(NamedTuple):

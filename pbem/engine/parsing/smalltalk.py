@@ -48,6 +48,7 @@ CLASSES = {
         | to victory/battle/war/arms | keep/keeping it simple/short/brief | nothing fancy/clever/exciting/special
         | let me know if | going well | looking forward to [{_IT}] | makes sense | make sense | big turn this | what a
         | may the best | do better | can't/couldn't resist | long time no see | worth a try/shot/go | go go go
+        | what/thing/time to do | you/letter suggested/suggests | [be] back/write [again] soon/shortly | turns up
         | lets gooo | let's gooo""",
     # One of these shows a sentence to be sociable.
     "social": """sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
@@ -68,7 +69,8 @@ CLASSES = {
         match dice rolls rolled economy money rich broke steady simple quiet calm peaceful aggressive defensive careful
         cautious time finally right okay ok alright well here ready fast strong weak huge big close dangerous ominous
         promising gentlemen lads boys troops men chaps everyone yes yeah yep indeed understood noted welcome congrats
-        congratulations bravo touche fair gutted impressive impressed surprise surprised enough dead meat toast""",
+        congratulations bravo touche fair gutted impressive impressed surprise surprised enough dead meat toast
+        curious""",
     "footer": """recipient recipients confidential confidentiality privileged unsubscribe disclaimer addressee virus
         viruses disclose automated paperless liability registered printing sender phishing attachments""",
     # These take back or change what stands above.
@@ -152,6 +154,11 @@ def may_describe(word: str) -> bool:
     """Whether it may stand before a name and change nothing, as "wounded" does where there is one Archer."""
     kinds = {sense.kind for sense in lexicon().phrases.get(word, ())}
     return word.isalpha() and len(word) > 3 and kinds <= {"social"} and word not in _NO_ADJECTIVES
+
+
+def may_govern(word: str) -> bool:
+    kinds = {sense.kind for sense in lexicon().phrases.get(word, ())}
+    return bool(kinds - {"phrase", "social", "pointer", "orders"})
 
 
 def is_manner(word: str) -> bool:

@@ -12,6 +12,7 @@ from pbem.engine.parsing.text import echo
 from pbem.engine.parsing.tokens import UNFINISHED
 
 _HEADING_WORDS = frozenset(smalltalk.HEADING.split())
+_TAGS = frozenset(phrases(", isn't/aren't/wasn't/doesn't it/i/they/we/he/she | , is there/it | , does he/she"))
 _DOUBTING = "time", "modal", "deferral", "condition", "correction", "report"
 # After one of these, a verb belongs to the words before it.
 _LINKING = UNFINISHED.union(
@@ -120,6 +121,11 @@ class Talk:
     @property
     def is_exclaimed(self) -> bool:
         return "!" in self._following()
+
+    @property
+    def has_tag(self) -> bool:
+        """As in "Close, isn't it?", which asks nothing."""
+        return " ".join(token.key for token in self.terms.text.tokens[self.start : self.stop][-3:]) in _TAGS
 
     @property
     def is_label(self) -> bool:

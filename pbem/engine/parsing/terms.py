@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from pbem.engine.parsing import english, slips, smalltalk
 from pbem.engine.parsing.forms import ANY_VERB, Form
@@ -11,6 +12,7 @@ from pbem.engine.parsing.scope import ABSENT, LIKELY, NUMBER, PRONOUN, SIGN, Lex
 from pbem.engine.parsing.tokens import Text
 
 Term = tuple[int, Sense]
+_PURPOSES = frozenset(word for verb in english.phrases(english.PURPOSES) for word in (verb, f"{verb}s"))
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,2}(?![0-9])")
 
 
@@ -103,7 +105,7 @@ class Terms:
         if whole > start + 1:
             # The "a" of "a13" is no article.
             found = [(end, sense) for end, sense in found if end >= whole or sense.kind in scope.kinds or key == "x"]
-        found += self._by_pattern(start)
+        found += [*self._by_pattern(start), *self._by_means(start)]
         if (key, *(token.key for token in tokens[whole : min(whole + 1, self.stop)])) == ("instead", "of"):
             # What follows is not wanted, so "instead" may not be passed over by itself.
             found = [(end, sense) for end, sense in found if end > whole]
@@ -160,6 +162,7 @@ class Terms:
             and not found
             and not self.text.opens_line(start)
             and smalltalk.may_describe(key)
+            and not key.endswith(("ed", "ly"))
         ):
             found.append((whole, Sense("word", ANY_VERB, cost=2, guessed=True)))
         self.has_guesses |= any(sense.guessed for _, sense in found)
@@ -182,6 +185,18 @@ class Terms:
             if sense and (end := next(ends, None)):
                 found.append((end, sense))
         return found
+
+    def _by_means(self, start: int) -> list[Term]:
+        """In "help the Scout by attacking the Blob", the order begins after "by"."""
+        if self.text.tokens[start].key not in _PURPOSES:
+            return []
+        keys = [token.key for token in self.text.tokens[start : min(start + 8, self.stop)]]
+        for at, (key, following) in enumerate(pairwise(keys)):
+            if key == "by" and following.endswith("ing") and following in self.words.verbs:
+                return [(start + at + 1, Sense("filler", cost=1))]
+            if at and (not key.isalnum() or smalltalk.may_govern(key) or key in ("and", "then", "by")):
+                break
+        return []
 
     def _mended(self, start: int, is_listed: bool) -> list[Term]:
         word, found = self.text.tokens[start].key, list[Term]()

@@ -15,7 +15,7 @@ from pbem.games.lshtg.orders import EVERYONE, LONGEST_LIST
 from pbem.games.lshtg.pieces import Batch
 
 _MOST = 999_999
-_REPLACING = "queue", "que", "cue", "switch", "change", "set", "q"
+_REPLACING = "queue", "que", "cue", "switch", "change", "replace", "set", "q"
 
 
 def _label(noun: Noun) -> str:
@@ -47,6 +47,8 @@ def _queue(clause: Clause) -> list[Order] | None:
     nouns, cities, data = clause.all("type"), _cities(clause), clause.scope.data
     if cities is None or (not clause.verb and not ("city" in clause or "repeat" in clause or nouns[0].count)):
         return None
+    if "each" in clause.noise and clause.value("city") == "city":
+        return None
     # A bare "20 Citizens" is an order to build only if nothing else can be made of it.
     clause.cost += 2.5 * (not clause.verb and len(clause.fills) == 1 and "more" not in nouns[0].marks)
     clause.cost += 2 * (not clause.verb and clause.marked("city", ("to", "from")))
@@ -72,12 +74,18 @@ def _queue(clause: Clause) -> list[Order] | None:
     )
     is_more = any("more" in noun.marks for noun in made) or "+" in clause.noise or clause.verb in ("+", "add")
     adds = (clause.verb not in _REPLACING or is_more) and not (repeats or "instead" in clause or "old" in clause)
+    if made and not (adds and is_counted) and clause.scope.has_queue(cities):
+        clause.warning = 'replaces all that the city is making. "build" would add to that.'
     if made and not repeats and not is_counted:
         endless = orders.Queue(cities[0], batches, repeat=True)
         raise UnreadableOrder("how_many", 'Say how many, or "repeat" to go on making them.', endless)
     if made and not clause.verb and not (repeats or is_more) and clause.scope.has_queue(cities):
         clause.doubt = "It may add to the queue, or replace it."
     queues = [orders.Queue(city, batches, repeats, adds) for city in cities if made]
+    if repeats and len(made) > 1 and made[-2].count and not made[-1].count:
+        clause.doubt = "It may repeat the last of these, or all. Only the last is taken to repeat."
+        parts = (batches[-1:], True, False), (batches[:-1], False, True)
+        queues = [orders.Queue(city, *part) for city in cities for part in parts]
     return [*(orders.Buy(city, tuple(bought)) for city in cities if bought), *queues]
 
 
@@ -197,7 +205,7 @@ FORMS = (
         'Replace all that. "nothing" stops it.',
         _queue,
         _QUEUE,
-        everyday="switch | change | set | q | que | cue",
+        everyday="switch | change | replace | set | q | que | cue",
         noise=_QUEUED,
     ),
     Form(
@@ -261,7 +269,8 @@ FORMS = (
                 "walls",
                 optional=True,
                 choices={
-                    False: "[with/but] no/without [any] wall/walls | w/o walls | unwalled | nowalls | skip the walls",
+                    False: """[with/but] no/without [any] wall/walls [needed] | w/o walls | unwalled | nowalls
+                        | skip the walls""",
                     True: "with walls | walled | walls",
                 },
             ),

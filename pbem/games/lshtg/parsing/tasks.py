@@ -15,10 +15,9 @@ from pbem.engine.parsing.english import (
     ON_THE_WAY,
     TO,
     TOWARD,
-    VIA,
     phrases,
 )
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, waypoints
 from pbem.engine.parsing.scope import Noun
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import distance
@@ -35,6 +34,8 @@ def _hero(clause: Clause) -> Order | None:
     scope, kind = clause.scope, clause.value("hero")
     is_hero = kind in (*scope.data.settings.heroes, scope.data.settings.dragon)
     if not clause.is_plain and (not is_hero or (scope.view and not scope.chooses_hero)):
+        return None
+    if clause.value("title") != kind and clause.value("title") in scope.data.settings.heroes:
         return None
     clause.is_faint &= not scope.chooses_hero
     return orders.Hero(kind)
@@ -89,6 +90,7 @@ def _goal(clause: Clause, goal: Noun) -> str | CityCalled | orders.Heading:
 def _move(clause: Clause) -> list[Order] | Order | None:
     scope: LshtgScope = clause.scope
     goals, who = clause.all("goal"), scope.who(clause)
+    clause.cost += 4 * (scope.chooses_hero and not clause.is_plain)
     if (
         not clause.verb
         and "goal" not in clause.markers
@@ -184,7 +186,7 @@ _ROUTE = (
     *crew("with", 0),
     Role("origin", "square city:0.5", FROM, 0.5, optional=True),
     Role("goal", f"{_PLACES} heading section:0.5", f"{TO} | {TOWARD} | {BESIDE} | for | {AT}", 0.75, plural=True),
-    Role("via", "square", VIA, None, plural=True, optional=True),
+    waypoints("square"),
     flag("hide", _HIDING),
     Role("manner", optional=True, choices={"aloft": "aloft", "on foot": "on foot"}),
 )
@@ -208,8 +210,12 @@ FORMS = (
         "hero NAME",
         "Choose your hero, before the first round.",
         _hero,
-        [Role("hero", "type", "as | with | for | is | be | will be")],
-        everyday="take | play | be | have | want | like | go | select | try | use | give me | fancy | lead",
+        [
+            Role("hero", "type", "as | with | for | is | be | will be"),
+            Role("title", "type new_name", "the", None, optional=True),
+        ],
+        everyday="""take | play | be | have | want | like | go | select | try | use | give me | fancy | lead
+            | gotta/must be""",
         noise="[as/for] [my/the/a] hero | it is | [my] choice/pick | is my/the hero/choice/pick | to lead [me/us]",
         verbless=1,
     ),

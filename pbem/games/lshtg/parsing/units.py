@@ -32,7 +32,7 @@ def _army(clause: Clause) -> Order | None:
         clause.cost, clause.doubt = clause.cost + 3, "It is taken to be about those that are yet to be made."
         return orders.Rally(EVERYONE, _name(clause))
     is_known = clause["name"].kind == "unit" and "unknown" not in clause["name"].marks
-    if not (clause.is_plain or is_known or clause.noise & {"army", "new army", "into an army", "as an army"}):
+    if not (clause.is_plain or is_known or any(word.endswith("army") for word in clause.noise)):
         return None
     is_enrolling = clause.verb in (
         "add",
@@ -120,7 +120,7 @@ FORMS = (
             *crew("of | with | from | out of | using | containing | consisting of", 0),
         ],
         everyday="form [up] | create | make | group | add | join | attach | put | merge | assign | transfer | new army",
-        noise="[new] army | into/as an army | up",
+        noise="[new] army | in/into/as/to a/an/one [new] army | up",
     ),
     Form(
         ("detach",),
@@ -136,7 +136,7 @@ FORMS = (
         "detach WHO",
         "",
         lambda clause: orders.Army(clause.scope.who(clause)) if clause["army"].value in clause.scope.armies else None,
-        [*crew(bare=0), Role("army", "unit", "out of | from", None)],
+        [*crew(bare=0), Role("army", "unit", "out of | from | off", None)],
         everyday="take | remove | detach | pull | split [off] | drop",
     ),
     Form(

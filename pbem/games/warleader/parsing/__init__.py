@@ -28,5 +28,6 @@ def grammar(setup: Setup) -> Grammar:
         scope=partial(WarleaderScope, Roster(setup)),
         tests=cues.TESTS,
         conditional=cues.conditional,
+        during=fighting.during,
         headings=_HEADINGS,
     )

@@ -120,7 +120,11 @@ FORMS = (
         _fire,
         [
             _UNITS,
-            Role("what", choices={"fire": f"{SHOOT} | fires | shoots | opens fire | to fire/shoot", "wait": _WAITS}),
+            Role(
+                "what",
+                choices={"fire": f"{SHOOT} | fires | shoots | opens fire | to fire/shoot", "wait": _WAITS},
+                is_verb=True,
+            ),
             Role("target", "unit", AIMED, 0, "enemy", optional=True, choices=_FILTERS),
             Role(
                 "within",
@@ -145,7 +149,7 @@ FORMS = (
         _cast,
         [
             _UNITS,
-            Role("what", optional=True, choices={True: "cast | casts"}),
+            Role("what", optional=True, choices={True: "cast | casts"}, is_verb=True),
             Role("spell", "spell", is_verb=True),
             Role(
                 "target",
@@ -168,7 +172,7 @@ FORMS = (
         _strike,
         [
             _UNITS,
-            Role("what", choices={True: "strike | strikes"}),
+            Role("what", choices={True: "strike | strikes"}, is_verb=True),
             Role("target", "unit", AIMED, 0, "enemy", choices=_FILTERS),
             _STANDING,
         ],

@@ -4,17 +4,16 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from pbem.engine import Order, UnreadableOrder
+from pbem.engine import During, Order, UnreadableOrder
 from pbem.engine.parsing.english import (
     AIMED,
     ATTACK,
     SHOOT,
     TO,
-    VIA,
     WITH,
     phrases,
 )
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, waypoints
 from pbem.games.warleader import orders
 from pbem.games.warleader.figures import UnitFigures
 from pbem.games.warleader.hexes import is_hex
@@ -24,6 +23,7 @@ from pbem.games.warleader.parsing.roles import (
     LEFT_OUT,
     NEARING,
     PHASE,
+    Stack,
     actors,
     facing_of,
     goals_of,
@@ -122,6 +122,12 @@ def _charge(clause: Clause) -> list[Order]:
     return [if_unbroken(clause, orders.Charge(*pair, via)) for pair in pairs]
 
 
+def _goes_for(clause: Clause, stack: Stack, target: str) -> bool:
+    aimed = orders.Attack(stack, target), orders.Charge(stack[0], target), orders.Fire(stack[0], target)
+    move = orders.Move(stack, target, toward=clause.marked("goal", NEARING))
+    return "goal" in clause and len(clause.built) == 1 and clause.built[0] in (move, *aimed)
+
+
 def _attack(clause: Clause) -> list[Order] | None:
     scope: WarleaderScope = clause.scope
     stacks, found, before = stacks_of(clause), list[Order](), clause.previous
@@ -135,7 +141,7 @@ def _attack(clause: Clause) -> list[Order] | None:
         is_apart = (scope.distance(stack[0], target) or 1) > 1
         if scope.figures(stack[0]).fire and is_apart and clause.verb not in clause.form.words:
             found.append(orders.Fire(stack[0], target))
-        elif before and before.built == [orders.Move(stack, target, toward=before.marked("goal", NEARING))]:
+        elif before and _goes_for(before, stack, target):
             # An attacker moves into contact by itself.
             clause.replaces = True
             found.append(orders.Attack(stack, target))
@@ -147,6 +153,11 @@ def _attack(clause: Clause) -> list[Order] | None:
         else:
             found.append(orders.Attack(stack, target))
     return [if_unbroken(clause, order) for order in found]
+
+
+def during(phase: str, order: Order) -> Order:
+    """An attack ends in Battle, and so may be listed under it, though it begins with a move."""
+    return order if phase == "battle" and isinstance(order, orders.Attack) else During(phase, order)
 
 
 def _build(clause: Clause) -> list[Order] | None:
@@ -186,7 +197,7 @@ FORMS = (
         "charge UNIT at ENEMY [via HEX ...]",
         "Fit Cavalry, from three hexes or more.",
         _charge,
-        [actors(optional=True), _ENEMY, Role("via", "hex", VIA, None, plural=True, optional=True), LEFT_OUT],
+        [actors(optional=True), _ENEMY, waypoints("hex"), LEFT_OUT],
         everyday="chg | chrg | ch | ride down",
         noise="straight | home",
     ),

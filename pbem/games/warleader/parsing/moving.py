@@ -14,10 +14,9 @@ from pbem.engine.parsing.english import (
     STAY,
     TO,
     TOWARD,
-    VIA,
     phrases,
 )
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, passed, waypoints
 from pbem.engine.parsing.scope import Noun
 from pbem.games.warleader import orders
 from pbem.games.warleader.parsing.roles import (
@@ -83,6 +82,9 @@ def _move(clause: Clause) -> list[Order] | None:
         clause.cost += 1
     if any(each.kind == "hex" and not _is_at(scope, clause, each) for each in clause.all("origin")):
         clause.cost, clause.doubt = clause.cost + 3, "The hex that it moves from is not where it stands."
+    # In "the Reeve goes with them", they have had their order.
+    units = [*clause.all("units"), *clause.all("escort")]
+    clause.fills["units"] = [n for n in units if "pronoun" not in n.marks or n is units[0] or not clause.previous]
     stacks = stacks_of(clause)
     goals = [clause.all("goal")] * len(stacks) if kinds == {"heading"} else goals_of(clause, stacks)
     moves = [_moved(clause, stack, own) for stack, own in zip(stacks, goals, strict=True)]
@@ -105,11 +107,15 @@ def _moved(clause: Clause, stack: Stack, goals: list[Noun]) -> Order:
     facing = facing_of(clause, stack[0])
     if goals[0].kind != "heading":
         path = [place_of(clause, noun, stack[0]) for noun in (*clause.all("via"), *goals)]
-        if clause.marked("goal", ("against",)) and goals[0].side == "enemy" and not facing:
+        if clause.marked("goal", ("against", "into")) and goals[0].side == "enemy" and not facing:
             return orders.Attack(stack, path[-1])
-        is_aimed = clause.marked("goal", phrases(AT)) or "down" in clause.noise or clause.verb in ("chase", "pursue")
+        is_aimed = (
+            clause.marked("goal", phrases(f"{AT} | after"))
+            or "down" in clause.noise
+            or clause.verb in ("chase", "pursue")
+        )
         if goals[0].side == "enemy" and is_aimed and clause.verb not in ("advance", "march"):
-            clause.doubt = "It may mean a move, an attack, a charge or a shot."
+            clause.doubt = f'It does not say how. To go there and not fight, write "move {stack[0]} toward {path[-1]}".'
             figures = clause.scope.figures(stack[0])
             if figures.fire or figures.class_ == "cavalry":
                 return (orders.Fire if figures.fire else orders.Charge)(stack[0], path[-1])
@@ -187,7 +193,9 @@ FORMS = (
                 0.5,
                 plural=True,
             ),
-            Role("via", "hex", VIA, None, plural=True, optional=True),
+            waypoints("hex"),
+            passed("unit:1"),
+            Role("escort", "unit:0.5", "with | taking | accompanied by", None, "own", optional=True),
             FACES,
             flag("far", AS_FAR),
             LEFT_OUT,
@@ -195,7 +203,8 @@ FORMS = (
         everyday=f"""{MOVE} | {_SEIZES} | m | wd | disengage | retire | break off and retire
             | make a withdraw/withdrawal | w / d | join | chase | pursue | follow | wheel | swing | close up | fly""",
         guesses=f"guard | defend | hold | cover | support | {ANY_VERB}",
-        noise=f"{ON_THE_WAY} | up/down/along/by the road | across/over the river",
+        noise=f"""{ON_THE_WAY} | each | up/down/along/by the road | across/over the river
+            | [to] join/joins/joining him/her/it/them""",
         verbless=1,
     ),
     Form(

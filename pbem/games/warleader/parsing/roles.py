@@ -38,6 +38,15 @@ def units_of(clause: Clause, *, freely: bool = False, able: Callable[[UnitFigure
     for noun in clause.all("units"):
         if "elsewhere" in noun.marks and not scope.moved.intersection(noun.value):
             clause.doubt = f"{listed(noun.value, 'or')} is not at {noun.at and noun.at.value}."
+        if (
+            "them" in noun.marks
+            and noun.kind == "unit"
+            and len(clause.all("units")) == 1
+            and not scope.figures(noun.value[0]).is_group
+        ):
+            # In "the Chief prays for the Axes, and they strike", one man is not "they".
+            others = clause.previous.all("target") if clause.previous else []
+            noun = next((other for other in others if other.kind == "unit" and other.side == "own"), noun)
         is_group = noun.kind != "unit" or noun.every or noun.count == len(noun.value) > 1
         ids = scope.own(noun.value) if noun.kind == "unit" else [id for id in scope.army() if id not in scope.ordered]
         if able and (len(ids) > 1 or "inherited" in noun.marks):

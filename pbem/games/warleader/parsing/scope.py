@@ -72,10 +72,11 @@ class Roster:
             lexicon.name(
                 [figures.code] * (figures.code.lower() not in RESERVED), Sense("unit", ids, cost=1), plurals=False
             )
-        for initial in "MOPQRTUVXYZ":
-            # No hex or direction begins with one of these, so "V3" can only be a unit.
-            for unit in (unit for unit in self.data.roster.values() if unit.id[0] == initial and unit.id[-1].isdigit()):
-                lexicon.name([initial + unit.code[2:]], Sense("unit", (unit.id,), cost=0.4), plurals=False)
+        for unit in (unit for unit in self.data.roster.values() if unit.id[-1].isdigit()):
+            # "V3" can only be a unit, but "H2" may be a hex and "S2" two steps.
+            is_guess = unit.id[0] not in "MOPQRTUVXYZ"
+            sense = Sense("unit", (unit.id,), cost=ABSENT + 1 if is_guess else 0.4, guessed=is_guess)
+            lexicon.name([unit.id[0] + unit.code[2:]], sense, plurals=False)
         for arm, words in _ARMS.items():
             if ids := tuple(unit.id for unit in self.data.roster.values() if arm in _arms(unit.figures)):
                 lexicon.add(phrases(words), Sense("unit", ids, cost=1, plural=arm == "infantry", mark="arm"))

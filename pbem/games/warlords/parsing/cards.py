@@ -15,7 +15,7 @@ from pbem.games.warlords.figures import LIMIT
 from pbem.games.warlords.names import OPTIONS
 from pbem.games.warlords.orders import IT, Named
 from pbem.games.warlords.parsing import cues
-from pbem.games.warlords.parsing.roles import all_named, options_of
+from pbem.games.warlords.parsing.roles import all_named, one_of, options_of
 from pbem.games.warlords.parsing.scope import WarlordsScope
 from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.opening import SET_UP
@@ -30,10 +30,15 @@ _AMOUNTS = "damage | dmg | life | hp | health | point | points | pts | mp | mind
 def _each(clause: Clause, role: str) -> list[Named]:
     """With "both Soldiers" as the two that there are."""
     found: list[Named] = []
+    aims = CARDS[card].aims if (card := clause.value("card")) in CARDS else ()
+    is_on_board = any(aim.noun.startswith("a creature") and "pile" not in aim.noun for aim in aims)
     for noun in clause.all(role):
         pieces = clause.scope.fitting(noun) if noun.every else []
         is_exact = pieces and (noun.every == "all" or len(pieces) == 2) and len({p.controller for p in pieces}) == 1
-        found += map(clause.scope.name_of, pieces) if is_exact else [clause.scope.named(noun)]
+        if is_exact:
+            found += map(clause.scope.name_of, pieces)
+        else:
+            found.append(one_of(clause, noun) if is_on_board else clause.scope.named(noun))
     return found
 
 
@@ -74,12 +79,14 @@ def _play(clause: Clause) -> list[Order] | None:
         return None
     aims = CARDS[cards[0].value].aims if cards[0].value in CARDS else None
     if aims is not None and not any(aim.count in ("many", "any") or aim.retargets for aim in aims):
-        clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons))
+        clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons * _copies(clause, cards[0])))
     if is_summons and not aims:
         clause.cost += 4 * any(target.name for target in targets)
     earlier = clause.previous.all("card") if clause.previous and clause.previous.form is clause.form else []
     # Some options are also words that add nothing elsewhere.
     clause.cost += 2 * (clause.marked("option", ("as",)) and any(word.title() in OPTIONS for word in clause.noise))
+    if "option" in clause and not clause.marked("option", ("as",)) and not _has_options(clause):
+        return None
     clause.cost += 2 * ("twice" in clause and "option" in clause)
     is_again = [card.value for card in (*earlier, *cards)].count(cards[0].value) > 1
     clause.cost += 4 * (is_again and scope.hand.count(cards[0].value) == 1)
@@ -89,10 +96,7 @@ def _play(clause: Clause) -> list[Order] | None:
     for place, (card, each) in enumerate(zip(cards, figures, strict=True)):
         kind = orders.Summon if (each.type == "creature" if each else is_summons) else orders.Cast
         own = tuple(targets[place : place + 1] if len(cards) == len(targets) > 1 else targets)
-        copies = card.count or (2 if card.every == "both" or "twice" in clause else 1)
-        if card.every == "all" or (card.plural and not card.count and not card.every):
-            copies = max(1, scope.hand.count(card.value))
-        if copies > 10:
+        if (copies := _copies(clause, card)) > 10:
             return None
         if copies == len(own) > 1 and kind is orders.Summon:
             played += [kind(card.value, (target,)) for target in own]
@@ -105,6 +109,21 @@ def _play(clause: Clause) -> list[Order] | None:
     elif cards[0].value == "Counterspell" and clause.is_waiting and targets == [IT]:
         return [orders.Cast("Counterspell")]
     return played
+
+
+def _copies(clause: Clause, card: Noun) -> int:
+    if card.every == "all" or (card.plural and not card.count and not card.every):
+        return max(1, int(clause.scope.hand.count(card.value)))
+    return card.count or (2 if card.every == "both" or "twice" in clause else 1)
+
+
+def _has_options(clause: Clause) -> bool:
+    """Without "as", a word is an option only of a card that has it, as in "a fast golem"."""
+    card = CARDS.get(clause.value("card"))
+    if "option" in clause.markers:
+        return not card or bool(card.options)
+    text = card.figures.text.lower() if card and card.options else ""
+    return all(noun.value.lower() in text for noun in clause.all("option"))
 
 
 def _is_short_for_play(clause: Clause, is_summons: bool) -> bool:
@@ -151,8 +170,8 @@ def _use(clause: Clause) -> Order | None:
         return None
     clause.cost += 3 * ("inherited" in source.marks)
     clause.cost += 3 * (source.value in CARDS and not CARDS[source.value].abilities and "option" in clause)
-    named, targets = clause.scope.named(source), tuple(all_named(clause, "target"))
-    return orders.Activate(named, targets, _amount(clause), options_of(clause))
+    named = one_of(clause, source, "own")
+    return orders.Activate(named, tuple(all_named(clause, "target")), _amount(clause), options_of(clause))
 
 
 _TARGETS = "piece square castle:1"
@@ -164,8 +183,9 @@ _AMOUNT = Role(
     1,
     optional=True,
 )
-_OPTION = Role("option", "option", "as | to | into | with | in", None, plural=True, optional=True)
+_OPTION = Role("option", "option", "as | to | into | with | w/ | in", None, plural=True, optional=True)
 _GRANTED = Role("option", "option", _OPTION.markers, 2.5, plural=True, optional=True)
+_FORM = Role("option", "option", _OPTION.markers, 0.75, plural=True, optional=True)
 _PARTNER = Role("partner", "card:0.5", "with", None, optional=True)
 _TARGET = Role(
     "target",
@@ -188,11 +208,11 @@ SUMMON = Form(
     "summon CARD [at SQUARE] [for X] [as OPTION]",
     "Bring in a creature.",
     _play,
-    [_CARD, Role("target", "square piece:1", _ARRIVING, 0.5, plural=True, optional=True), _AMOUNT, _OPTION, _PARTNER],
+    [_CARD, Role("target", "square piece:1", _ARRIVING, 0.5, plural=True, optional=True), _AMOUNT, _FORM, _PARTNER],
     everyday="""bring | bring in/out/on/forth | get | get out | put | put out/down | place | deploy | field | call [up]
         | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add | sum | summ | sm | s
-        | out comes | recruit | have | want""",
-    noise=f"{_AT_HOME} | {_AMOUNTS} | mode | card | creature | on/onto the board",
+        | out comes | invoke | make [the/a] summon of | recruit | have | want""",
+    noise=f"{_AT_HOME} | {_AMOUNTS} | mode | version [of] | card | creature | on/onto the board",
     verbless=1.75,
 )
 CAST = Form(

@@ -30,6 +30,12 @@ def _cancel(clause: Clause) -> list[Order] | None:
     numbers = sorted({noun.value for noun in clause.all("number")}, reverse=True)
     if not (clause.is_plain or clause.noise) or any(number > 999 for number in numbers):
         return None
+    if "about" in clause:
+        standing = clause.scope.view.choices.standing if clause.scope.view else ()
+        fitting = [number for number, order in enumerate(standing, 1) if clause.value("about") in str(order)]
+        if len(fitting) != 1 or numbers not in ([], fitting) or "all" in clause or not clause.noise:
+            return None
+        numbers = fitting
     if not numbers and "all" not in clause and "standing orders" not in clause.noise:
         if not (clause.noise and clause.scope.view and len(clause.scope.view.choices.standing) == 1):
             raise UnreadableOrder(
@@ -98,7 +104,11 @@ FORMS = (
         "cancel NUMBER|all",
         "Drop standing orders.",
         _cancel,
-        [Role("number", "number", "number | no. | #", plural=True, optional=True), flag("all", "all [of] | both [of]")],
+        [
+            Role("number", "number", "number | no. | #", plural=True, optional=True),
+            flag("all", "all [of] | both [of]"),
+            Role("about", "card piece", "about | for | on | with", 0.5, optional=True),
+        ],
         everyday="drop | get rid of | forget | remove | delete | scrap | clear",
         noise="standing order | standing orders | order | orders",
     ),

@@ -1,6 +1,7 @@
 """The deck and the blockades, and words that give no order, as forms."""
 
 from collections import Counter
+from dataclasses import replace
 
 from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing import shared
@@ -12,6 +13,7 @@ from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.games.warlords import decklist, orders
 from pbem.games.warlords.board import rectangle
 from pbem.games.warlords.names import Catalog
+from pbem.games.warlords.rules.cardbook import CARDS
 
 _RANGES = [[word] for word in ("-", "to", "through", "thru", "->", "till", "until")]
 _WALLS = "wall | walls | blockade | blockades | blocks | barricade | barricades | barrier | barriers"
@@ -55,6 +57,19 @@ def _block(clause: Clause) -> Order | None:
     return orders.Blockade(tuple(dict.fromkeys(squares)))
 
 
+def _spending(clause: Clause) -> list[Order]:
+    """It leads up to a card, unless the card before it has an X to spend them on."""
+    before = clause.previous.built if clause.previous else ()
+    if any(isinstance(o, orders.Cast) and o.x is None and o.card in CARDS and CARDS[o.card].x for o in before):
+        raise UnreadableOrder("amount", 'Give the amount with its card, as in "for 3".')
+    return []
+
+
+_POINTS = Role("amount", "number", optional=True), Role("points", choices={True: "point | points | mp | mind points"})
+_LEFT = "[the/my] other/remaining/last/spare/leftover | my | the rest of my/the | left | left over | back | up"
+_KEEP = "keep | save | hold | hold/hang on to | bank"
+_LATER = "for later/now | for next turn | in hand/reserve | back | just in case"
+_KEPT_FOR = Role("purpose", "card piece", "for", None, optional=True, choices={True: _LATER})
 FORMS = (
     Form(
         ("deck",),
@@ -62,7 +77,7 @@ FORMS = (
         'Before play. A list may also go a card a line. "deck Crypt without 2 Blob, with 2 Imp" changes one.',
         _deck,
         [
-            Role("deck", "deck", "with | for | as"),
+            Role("deck", "deck", "with | for | as | of"),
             Role(
                 "taken",
                 "card",
@@ -113,22 +128,20 @@ FORMS = (
         (),
         "with the points that are left",
         "",
-        lambda clause: [],
-        [Role("amount", "number", optional=True), Role("points", choices={True: "point | points | mp | mind points"})],
-        everyday="use | spend | with | save | keep | hold on to",
-        noise="[the/my] other/remaining/last/spare/leftover | my | the rest of my/the | left | left over",
+        _spending,
+        _POINTS,
+        everyday="use | spend | with",
+        noise=_LEFT,
     ),
+    Form((), "keep points", "", lambda clause: [], [*_POINTS, _KEPT_FOR], everyday=_KEEP, noise=_LEFT),
     shared.staying("piece everyone"),
     Form(
         (),
         "keep CARD",
         "",
         shared.left_out,
-        [
-            Role("piece", "card", plural=True),
-            Role("when", choices={True: "for later | for next turn | in hand/reserve | back"}),
-        ],
-        everyday="keep | save | hold | hold/hang on to",
+        [Role("piece", "card", plural=True), replace(_KEPT_FOR, optional=False)],
+        everyday=_KEEP,
     ),
     shared.sparing("piece card"),
 )

@@ -16,23 +16,23 @@ from pbem.engine.parsing.english import (
     SHOOT,
     TO,
     TOWARD,
-    VIA,
     WITH,
     phrases,
 )
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag
-from pbem.engine.parsing.scope import Noun
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, passed, waypoints
+from pbem.engine.parsing.scope import ABSENT, Noun
 from pbem.games.warlords import orders
-from pbem.games.warlords.board import FILES, PLACES
+from pbem.games.warlords.board import FILES, PLACES, span
 from pbem.games.warlords.figures import WARLORD
 from pbem.games.warlords.orders import IT, Named
-from pbem.games.warlords.parsing.roles import all_named
+from pbem.games.warlords.parsing.roles import could_be, one_of
 from pbem.games.warlords.parsing.scope import WarlordsScope
 from pbem.games.warlords.rules.opening import SET_UP
 
 _NEARING = phrases(f"{TOWARD} | for")
 _HEADS_FOR = phrases("approach | close in | make for | chase | follow | pursue | chase after/down")
 _KILLS = "kill | destroy | slay | deal with | capture"
+_BESIDE_IT = "next to him/her/it/me | beside him/her/it/me"
 _ARMS = "with the/his/her/its/my/a sword/bow/axe/blade/club/claws/teeth/weapon"
 
 
@@ -45,12 +45,16 @@ def _movers(clause: Clause, role: str) -> list[Named]:
     # A piece that was named by its square has left it.
     clause.focus = [Noun("piece", IT.name, "own") if n.kind == "square" else replace(n, at=None) for n in nouns] or None
     if "except" not in clause:
-        return [scope.named(noun, "own") for noun in nouns]
+        return [one_of(clause, noun, "own") for noun in nouns]
     if not scope.view or scope.summoned or len(nouns) != 1 or not (nouns[0].every or nouns[0].kind == "everyone"):
         raise UnreadableOrder("exception", "Name the pieces that are to do it.")
     spared = [piece for noun in clause.all("except") for piece in scope.fitting(noun)]
     group = scope.fitting(nouns[0] if nouns[0].every else Noun("piece", orders.CREATURE))
     return [scope.name_of(piece) for piece in group if piece.controller == scope.seat and piece not in spared]
+
+
+def _attack_or_move(piece: Named, target: Named) -> str:
+    return f'It is taken as an attack. To go there and not attack, write "{orders.Move(piece, target, True)}".'
 
 
 def _move(clause: Clause) -> list[Order] | None:
@@ -75,7 +79,8 @@ def _move(clause: Clause) -> list[Order] | None:
     movers = _movers(clause, "piece")
     # "Move the Archer" lacks its goal, and does not send the Warlord to the Archer.
     is_bare = goals[-1].kind == "piece" and "goal" not in clause.markers
-    if is_bare and clause.verb not in _HEADS_FOR and (not movers or "inherited" in clause["piece"].marks):
+    is_lacking = not movers or "inherited" in clause["piece"].marks or goals[-1].side == "enemy"
+    if is_bare and clause.verb not in _HEADS_FOR and is_lacking:
         return None
     is_to_self = goals[-1].value == WARLORD and goals[-1].side == "own" and (not movers or is_bare)
     if is_to_self or (goals[-1].value == IT.name and not (clause.is_plain or clause.is_waiting)):
@@ -88,7 +93,9 @@ def _move(clause: Clause) -> list[Order] | None:
         clause.focus = [Noun("piece", movers[0].name, "own")]
     clause.cost += clause.verb == "go" and clause.marked("goal", ("for", "after")) and goals[-1].side == "enemy"
     if clause.marked("goal", ("after",)) and goals[-1].side == "enemy" and clause.verb not in _HEADS_FOR:
-        clause.doubt = clause.doubt or "It may mean an attack, or a move."
+        attacks: list[Order] = [orders.Attack(scope.named(goals[-1]), mover) for mover in movers]
+        clause.doubt = clause.doubt or _attack_or_move(movers[0], scope.named(goals[-1]))
+        return attacks
     is_nearing = clause.marked("goal", _NEARING) or "far" in clause or clause.verb in _HEADS_FOR
     is_nearing |= goals[-1].kind == "piece" and clause.marked("goal", ("on", "at"))
     if any(goal.kind == "heading" for goal in goals):
@@ -101,7 +108,7 @@ def _move(clause: Clause) -> list[Order] | None:
         return [orders.Move(mover, scope.named(goal), is_nearing) for mover, goal in zip(movers, goals, strict=True)]
     clause.cost += 3 * sum(not link or link.endswith("and") for link in clause.links.get("goal", ())[1:])
     return [
-        orders.Move(mover, scope.named(goal), is_nearing and goal is goals[-1]) for mover in movers for goal in goals
+        orders.Move(mover, one_of(clause, goal), is_nearing and goal is goals[-1]) for mover in movers for goal in goals
     ]
 
 
@@ -122,33 +129,59 @@ def _reached(clause: Clause, headings: list[Noun]) -> str:
     return f"{FILES[x]}{y + 1}"
 
 
+def _target(clause: Clause, noun: Noun) -> Named:
+    scope: WarlordsScope = clause.scope
+    start = scope.square_of(clause.get("attacker") or Noun("piece", WARLORD))
+    moves = [order for order in (clause.previous.built if clause.previous else ()) if isinstance(order, orders.Move)]
+    start = moves[-1].goal.square if moves and moves[-1].goal.square in PLACES else start
+    fitting = [piece for piece in scope.fitting(noun) if piece.controller != scope.seat]
+    steps = sorted((span(start, piece.seen_on), piece.id, piece) for piece in fitting if start and piece.seen_on)
+    is_open = not (noun.every or "other" in noun.marks or clause.is_waiting or noun.value == WARLORD)
+    if not (is_open and len(steps) > 1 and steps[0][0] < steps[1][0]):
+        return one_of(clause, noun, "enemy")
+    if steps[0][0] > 1 or moves or scope.has_moves or not clause.noise.intersection(phrases(_BESIDE_IT)):
+        clause.doubt = f"{could_be(noun, fitting)} The nearest is taken."
+    return scope.name_of(steps[0][2])
+
+
 def _attack(clause: Clause) -> list[Order] | None:
     if clause["target"].kind == "choice":
         if [noun.value for noun in clause.all("attacker")] != [WARLORD]:
             return None
         clause.fills["target"] = [Noun("piece", WARLORD, "enemy", owner="enemy")]
-    targets, attackers = all_named(clause, "target", "enemy"), _movers(clause, "attacker")
+    targets, attackers = [_target(clause, noun) for noun in clause.all("target")], _movers(clause, "attacker")
     if "pronoun" in clause["target"].marks and clause.value("target") in clause.scope.goals:
         raise UnreadableOrder("pronoun", 'Name the target: "it" may be your own piece.')
-    if any(target.several for target in targets):
+    # "He attacks my Scout" is news.
+    is_news = clause["target"].side == "own" and any(n.value == IT.name or n.guessed for n in clause.all("attacker"))
+    if is_news or any(target.several for target in targets):
         return None
     if clause.verb in phrases(_KILLS) and not attackers:
         clause.cost, clause.doubt = clause.cost + 2, "It may mean an attack, or a card."
     if clause.verb == "take" and not (
         clause.noise & {"out", "down"} or (attackers and clause["target"].side == "enemy")
     ):
-        clause.cost, clause.doubt = clause.cost + 2, "It may mean an attack, or a move."
+        clause.cost, clause.doubt = clause.cost + 2, _attack_or_move([*attackers, Named(WARLORD)][0], targets[0])
     is_missing = any(
         n.kind == "piece" and n.value != IT.name and not clause.scope.has_own(n) for n in clause.all("attacker")
     )
-    clause.cost += bool(is_missing and clause.scope.view)
+    clause.cost += 2 * bool(is_missing and clause.scope.view)
+    if any(each.value in clause.scope.hand and each.cost >= ABSENT for each in clause.all("attacker")):
+        clause.doubt = clause.doubt or "It names a card in your hand, and not a piece."
+    is_after_summons = (before := clause.previous) and any(isinstance(order, orders.Summon) for order in before.built)
+    if is_after_summons and attackers and "inherited" in clause["attacker"].marks:
+        attackers, clause.doubt = [], "It does not say which piece is to do it."
     if "mine" in clause:
         attackers = [Named(targets[0].name, side="my")]
     clause.cost += 1.5 * (len(targets) > 1) + 6 * (clause.verb == "x" and not attackers)
     # An attacker walks into range by itself.
-    if (before := clause.previous) and before.marked("goal", ("after",)):
-        clause.replaces = before.built == [orders.Move(by, targets[0], True) for by in attackers]
+    if before and before.marked("goal", ("after",)):
+        chases = [orders.Move(by, targets[0], True) for by in attackers]
+        clause.replaces = before.built in (chases, [orders.Attack(targets[0], by) for by in attackers])
     squares = clause.value("square"), clause.value("exit")
+    if any("staying" in noun.marks for noun in clause.all("attacker")):
+        squares = clause.scope.square_of(clause["attacker"]) if len(attackers) == 1 else None, squares[1]
+        clause.doubt = clause.doubt or "An attacker walks into range if it has to." * (not squares[0])
     anyone: list[Named | None] = [*attackers] or [None]
     times = range(1 + ("twice" in clause))
     return [orders.Attack(target, by, *squares) for target in targets for by in anyone for _ in times]
@@ -167,14 +200,15 @@ FORMS = (
             Role("piece", "piece everyone square:0.5", "with", 0, "own", subject=True, plural=True, optional=True),
             Role("origin", "square", FROM, 0.5, optional=True),
             Role("goal", "square piece:0.25 castle heading:0.5", _GOALS, 0.75, plural=True),
-            Role("via", "square", VIA, None, plural=True, optional=True),
+            waypoints("square"),
+            passed("piece:1"),
             flag("far", AS_FAR),
             _EXCEPT,
         ],
         everyday=f"{MOVE} | m | chase | chase after/down | follow | pursue | fly | tp | teleport",
         guesses=f"guard | defend | {ANY_VERB}",
         noise=f"""{ON_THE_WAY} | home | square | one/two/three/four/five/six square/squares/step/steps
-            | through/via/using the portal""",
+            | without attacking | but doesn't/don't attack | through/via/using the portal""",
         verbless=1,
     ),
     Form(
@@ -200,8 +234,8 @@ FORMS = (
             _EXCEPT,
         ],
         everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take
-            | go over and attack/hit | set upon | {_KILLS}""",
+            | go over and attack/hit | set upon | attack to | eat | {_KILLS}""",
         guesses=f"get | {ANY_VERB}",
-        noise=f"[standing] next to him/her/it/me | back | off | out | down | {_ARMS}",
+        noise=f"{_BESIDE_IT} | standing | back | off | out | down | {_ARMS}",
     ),
 )

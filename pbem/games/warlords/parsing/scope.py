@@ -60,6 +60,7 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
         ("hand", Sense("piece", WARLORD, cost=ABSENT)),
         ("me | myself | self | my guy/man/dude/hero/king/leader", Sense("piece", WARLORD, "own", ABSENT, owner="my")),
         ("enemy | opponent | you | yourself", Sense("piece", WARLORD, "enemy", ABSENT, owner="enemy")),
+        ("mine", Sense("piece", WARLORD, "own", ABSENT, owner="my", guessed=True)),
         ("the attacker", Sense("piece", IT.name, cost=ABSENT)),
         ("nobody | nothing | none | no one", Sense("piece", NOBODY.name, cost=ABSENT)),
         (_EVERYONE, Sense("everyone", EVERYONE.name, "own", ABSENT)),
@@ -95,6 +96,7 @@ class WarlordsScope(Scope):
             (_SQUARE, self._square),
             (_SPOKEN_SQUARE, self._square),
             (_OFF_BOARD, self._off_board),
+            (_OFF_BOARD, self._numbered_initial),
             (_CODE, self._code),
             (_MARK, self._mark),
             (_INITIAL, self._initial),
@@ -105,6 +107,8 @@ class WarlordsScope(Scope):
         # The creatures that the orders so far have summoned, and the pieces that they have moved.
         self.summoned: list[str] = []
         self.moved: set[str | None] = set()
+        # The names of those that they set out to take over by a card.
+        self.seized: set[str | None] = set()
         self.has_moves, self.goals = False, set[str | None]()
         # The ids of the pieces that the clauses so far have picked out.
         self.ordered: set[str] = set()
@@ -169,6 +173,14 @@ class WarlordsScope(Scope):
     def _off_board(self, found: re.Match[str]) -> Sense | None:
         return None if _SQUARE.fullmatch(found[0]) else Sense("square", found[0], cost=ABSENT + 1)
 
+    def _numbered_initial(self, found: re.Match[str]) -> Sense | None:
+        """ "P2" for Phantom 2. It is only a guess if it is also a square."""
+        own = self.fitting(Noun("piece", found[0][0].upper(), owner="my", number=int(found[0][1:])))
+        if len(own) != 1 or self.fitting(Noun("square", found[0].lower())):
+            return None
+        named = self.name_of(own[0])
+        return Sense("piece", (named.name, named.number), cost=ABSENT, guessed=found[0].lower() in PLACES)
+
     def _code(self, found: re.Match[str]) -> Sense | None:
         name = _codes(self.data.cards).get(found[1].lower())
         return Sense("piece", (name, int(found[2])), cost=0.5) if name else None
@@ -230,14 +242,21 @@ class WarlordsScope(Scope):
             if len(others) == 1 and len(pieces) > 1 and self.ordered:
                 return replace(noun, number=self.name_of(others[0]).number, side="own")
         is_vague = noun.marks & {"other", "described", "new", "more"} and len(pieces) > 1 and not noun.number
-        # In "my zombie", a word of an enemy's name may be the player's own word for another piece.
-        is_vague = is_vague or (noun.owner == "my" and "shortened" in noun.marks and not pieces)
         side = noun.side or (sides.pop() if len(sides) == 1 else None)
         return replace(noun, side=side, cost=cost, guessed=noun.guessed or bool(is_vague and not is_coming))
 
     def check(self, noun: Noun) -> None:
         if noun.kind == "square" and noun.value not in PLACES:
             raise UnreadableOrder("unknown_square", f'There is no square "{noun.value}": they run from a1 to m13.')
+        # In "my zombie", a word of an enemy's name may be the player's own word for another piece.
+        is_mine = noun.kind == "piece" and noun.owner == "my" and "shortened" in noun.marks
+        if (
+            is_mine
+            and not (self.has_own(noun) or noun.value in self.seized)
+            and self.fitting(Noun("piece", noun.value))
+        ):
+            own = listed(piece.id for piece in self._pieces() if piece.controller == self.seat)
+            raise UnreadableOrder("which_piece", f"You have no {noun.value}. Your pieces are {own}.")
 
     def join(self, first: Noun, second: Noun) -> Noun | None:
         if (first.kind, second.kind) == ("square", "piece") and not second.at:
@@ -254,12 +273,16 @@ class WarlordsScope(Scope):
     def pronoun(self, noun: Noun, side: Side | None) -> Noun | None:
         if (noun.value, side, len(self.colours)) == ("him", "enemy", 2):
             return Noun("piece", WARLORD, "enemy", owner="enemy")
+        if (noun.value, side) == ("him", "own") and self.view and not (self.has_moves or self.summoned):
+            return Noun("piece", WARLORD, "own", owner="my", guessed=True)
         return Noun("piece", IT.name) if noun.value in ("it", "him", "there") else None
 
     def note(self, order: Order) -> bool:
         self.has_moves |= isinstance(order, orders.Move | orders.Attack | orders.Cast)
         self.goals |= {order.goal.square} if isinstance(order, orders.Move) else set()
         match order:
+            case orders.Cast("Mind Contol" | "Soul Jumper" | "Possession", targets):
+                self.seized.update(target.name for target in targets)
             case orders.Move(piece) | orders.Attack(_, piece):
                 self.moved.add(piece.name if piece else None)
                 self._pick_out(piece)
