@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from inspect import iscoroutinefunction
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,13 @@ from aiohttp.typedefs import Handler
 
 from pbem.campaign.bell import Bell, rung
 from pbem.campaign.campaign import Campaign
+from pbem.campaign.fair_queue import Share
 from pbem.campaign.tray import Tray
+from pbem.campaign.workers import Workers
 from pbem.history import export
 from pbem.web import openapi, organising, pages
-from pbem.web.calls import TRAY, Call
+from pbem.web.callers import CALLERS, WORKERS, Callers, Proved, bearer_token, in_turn, polled
+from pbem.web.calls import TRAY, Call, actor_for, is_admitted
 from pbem.web.problems import ApiError, as_problems
 from pbem.web.routes import LONGEST_WAIT, ROUTES, Route
 
@@ -29,6 +33,19 @@ def _json(value: object, status: int = 200) -> web.Response:
     )
 
 
+def _response(call: Call, answer: object) -> web.Response:
+    if isinstance(answer, bytes):
+        headers = {**_HEADERS, "Content-Disposition": f'attachment; filename="{call.game_id}.jsonl"'}
+        return web.Response(body=answer, content_type=export.MEDIA_TYPE, headers=headers)
+    return _json(answer[1], answer[0]) if isinstance(answer, tuple) else _json(answer)
+
+
+def _proof(site: pages.Site, request: web.Request, game: str) -> Proved | None:
+    if (token := bearer_token(request)) and (actor := actor_for(site.campaign, site.operator_token(), token)):
+        return Proved(actor, bool(game) and is_admitted(site.campaign, actor, game), token)
+    return pages.proof(site, request, game)
+
+
 def application(
     campaign: Campaign,
     operator_token: Callable[[], str],
@@ -38,6 +55,8 @@ def application(
 ) -> web.Application:
     """With a `maildir`, the operator can read and answer its letters in a browser."""
     site = pages.Site(campaign, operator_token, operator_address, maildir)
+    workers, probe = Workers(), asyncio.Lock()
+    callers = Callers(workers, operator_token, partial(_proof, site), pages.COOKIES)
 
     def serving(route: Route) -> Handler:
         handler: Any = route.handler
@@ -49,16 +68,16 @@ def application(
                 known = ", ".join(route.query) or "none"
                 raise ApiError(400, "bad_query", f'There is no parameter "{unknown[0][:40]}". This route has: {known}.')
             if route.upload:
-                await asyncio.to_thread(route.upload[0], Call(campaign, operator_token(), request, b""))
+                await in_turn(request, partial(route.upload[0], Call(campaign, operator_token(), request, b"")))
                 request = request.clone(client_max_size=route.upload[1])
             call = Call(campaign, operator_token(), request, await request.read())
-            if "wait" in route.query:
-                await _long_poll(call, bell)
-            answer = await (handler(call) if is_async else asyncio.to_thread(handler, call))
-            if isinstance(answer, bytes):
-                headers = {**_HEADERS, "Content-Disposition": f'attachment; filename="{call.game_id}.jsonl"'}
-                return web.Response(body=answer, content_type=export.MEDIA_TYPE, headers=headers)
-            return _json(answer[1], answer[0]) if isinstance(answer, tuple) else _json(answer)
+            if is_async:
+                return _response(call, await handler(call))
+            share = await callers.share(request, len(call.raw))
+            if "wait" in route.query and await _long_poll(call, share, bell):
+                # All who wait at a game wake at once, and that is no flood of theirs.
+                share = share._replace(kind=f"{share.kind}?wait", may_be_refused=False)
+            return await workers.run(share, lambda: _response(call, handler(call)))
 
         return handle
 
@@ -66,27 +85,30 @@ def application(
         return _json({"service": "pbem", "api": openapi.PREFIX, "openapi": "/openapi.json"})
 
     async def health(request: web.Request) -> web.Response:
-        await asyncio.to_thread(campaign.store.games, None, 1)
+        # It waits behind no caller's work, and a flood of it takes one thread.
+        async with probe:
+            await asyncio.to_thread(campaign.store.games, None, 1)
         return _json({"status": "ok"})
 
     async def document(request: web.Request) -> web.Response:
-        return _json(await asyncio.to_thread(openapi.document))
+        return await in_turn(request, lambda: _json(openapi.document()))
 
     async def schema(request: web.Request) -> web.Response:
-        path, schemas = request.match_info["path"], await asyncio.to_thread(openapi.all_schemas)
+        path, schemas = request.match_info["path"], await in_turn(request, openapi.all_schemas)
         if path and path not in schemas:
             raise ApiError(404, "no_such_schema", "There is no such schema. /schemas/ lists them.")
         return _json(schemas[path] if path else {"schemas": sorted(schemas)})
 
     async def unsubscribe(request: web.Request) -> web.Response:
         token, act = request.match_info["token"], request.method == "POST"
-        page = await asyncio.to_thread(organising.unsubscribe, campaign, token, act=act)
+        page = await in_turn(request, partial(organising.unsubscribe, campaign, token, act=act))
         headers = {**_HEADERS, "Referrer-Policy": "no-referrer", "Content-Security-Policy": "default-src 'none'"}
         return web.Response(text=page, content_type="text/html", headers=headers)
 
-    middlewares = [as_problems, pages.for_browsers(site, openapi.PREFIX)]
+    middlewares = [as_problems, pages.when_busy(site, openapi.PREFIX), pages.for_browsers(site, openapi.PREFIX)]
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES)
-    app[TRAY] = Tray(campaign)
+    app[WORKERS], app[CALLERS], app[TRAY] = workers, callers, Tray(campaign, workers)
+    app.on_cleanup.append(lambda app: workers.close())
     app.add_routes(pages.routes(site))
     app.add_routes(web.route(route.method, openapi.PREFIX + route.path, serving(route)) for route in ROUTES)
     beside = {"/": index, "/healthz": health, "/openapi.json": document, "/schemas/{path:.*}": schema}
@@ -95,15 +117,18 @@ def application(
     return app
 
 
-async def _long_poll(call: Call, bell: Bell) -> None:
-    after, wait = call.number("after"), call.number("wait")
+async def _long_poll(call: Call, share: Share, bell: Bell) -> bool:
+    """Says whether it waited."""
+    after, wait, has_waited = call.number("after"), call.number("wait"), False
     if after is None or not wait:
-        return
-    await asyncio.to_thread(call.admit)
+        return False
+    await polled(call.request, share, call.admit)
     clock = asyncio.get_running_loop().time
     until = clock() + min(wait, LONGEST_WAIT)
     with bell.listening(call.game_id) as event:
-        while (await asyncio.to_thread(call.campaign.row, call.game_id)).position <= after:
+        while (await polled(call.request, share, partial(call.campaign.row, call.game_id))).position <= after:
             if clock() >= until or bell.closing:
-                return
+                break
             await rung(event, until - clock())
+            has_waited = True
+    return has_waited

@@ -17,6 +17,7 @@ from pbem.campaign.once import Once, digest
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tray import Tray
 from pbem.campaign.visit import Actor, Visit, carry_out
+from pbem.web.callers import bearer_token
 from pbem.web.problems import ApiError
 
 T = TypeVar("T")
@@ -33,6 +34,13 @@ def actor_for(campaign: Campaign, operator_token: str, token: str, entropy: str 
         return Actor("http", email=player.email, proof="letter", entropy=entropy)
     row = tokens.check_watch_token(store, token, now)
     return Actor("http", watches=row.id) if row else None
+
+
+def is_admitted(campaign: Campaign, actor: Actor, game: str) -> bool:
+    if actor.operator or game in (actor.watches, actor.seat and actor.seat[0]):
+        return True
+    own = campaign.directory.games_of(actor.email) if actor.email and actor.proof != "seat" else []
+    return any(row.id == game for row in own)
 
 
 @dataclass
@@ -52,8 +60,7 @@ class Call:
         return self._actor
 
     def _identified(self) -> Actor:
-        scheme, _, token = self.request.headers.get("Authorization", "").strip().partition(" ")
-        if scheme.lower() != "bearer" or not (token := token.strip()):
+        if not (token := bearer_token(self.request)):
             raise ApiError(401, "no_token", 'Send a token, in the header "Authorization: Bearer TOKEN".')
         entropy = self.request.headers.get("Idempotency-Key") or secrets.token_hex(16)
         if not (actor := actor_for(self.campaign, self.operator_token, token, entropy)):
@@ -66,11 +73,7 @@ class Call:
 
     def admit(self) -> None:
         """To the game that the path names."""
-        actor, id = self.actor, self.game_id
-        if actor.operator or id in (actor.watches, actor.seat and actor.seat[0]):
-            return
-        own = self.campaign.directory.games_of(actor.email) if actor.email and actor.proof != "seat" else []
-        if all(row.id != id for row in own):
+        if not is_admitted(self.campaign, self.actor, self.game_id):
             raise ApiError(403, "other_game", "This token is not one for this game.")
 
     def at_game(self, work: Callable[[Sitting], T]) -> T:

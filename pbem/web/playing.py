@@ -1,6 +1,5 @@
 """The routes for rulesets, games and orders."""
 
-import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -22,6 +21,7 @@ from pbem.history.announcements import proposal
 from pbem.history.formats import format_of, installed
 from pbem.history.game import Game, Status
 from pbem.web import bodies
+from pbem.web.callers import CALLERS
 from pbem.web.calls import TRAY, Call
 from pbem.web.problems import ApiError
 
@@ -162,15 +162,19 @@ def accepted(receipt: Receipt, more: list[Section]) -> bodies.Accepted:
 
 
 async def send_orders(call: Call) -> object:
-    request, receipt = await call.request.app[TRAY].submit(call.game_id, partial(_orders_in, call))
-    is_asking = receipt.requests and not receipt.failed
-    return accepted(receipt, await asyncio.to_thread(_answers, call, request.seat, receipt) if is_asking else [])
+    def answer(request: orders.Request, receipt: Receipt) -> object:
+        is_asking = receipt.requests and not receipt.failed
+        return accepted(receipt, _answers(call, request.seat, receipt) if is_asking else [])
+
+    app = call.request.app
+    share = await app[CALLERS].share(call.request, len(call.raw))
+    return await app[TRAY].submit(share, partial(_orders_in, call), answer)
 
 
 def _orders_in(call: Call) -> orders.Request:
     call.admit()
     actor = call.actor
-    seat = actor.seat[1] if actor.seat else call.at_game(Sitting.own_seat)
+    seat = actor.seat[1] if actor.seat else Visit(call.campaign, actor).at(call.game_id).own_seat()
     sent, dry_run = call.body(bodies.Orders), call.flag("dry_run")
     return orders.Request(
         call.game_id,

@@ -9,6 +9,7 @@ from aiohttp.typedefs import Handler
 
 from pbem.campaign.campaign import NoSuchGame
 from pbem.campaign.denials import Denied, Forbidden, Missing, TooOften, Untimely
+from pbem.campaign.fair_queue import Busy
 from pbem.campaign.once import KeyReused
 from pbem.engine.orders import Problem
 from pbem.history.export import BadExport
@@ -50,6 +51,8 @@ async def as_problems(request: web.Request, handler: Handler) -> web.StreamRespo
     except Denied as error:
         advice = f' Try "{error.suggestion}".' if error.suggestion else ""
         problem = ApiError(denial_status(error), error.code, error.reason + advice)
+    except Busy as error:
+        problem, headers = ApiError(429, "too_many_requests", str(error)), {"Retry-After": str(error.seconds)}
     except BadExport as error:
         problem = ApiError(422, "bad_export", f"{error} Nothing was imported.")
     except web.HTTPException as error:

@@ -56,8 +56,7 @@ async def test_health_and_metrics_tell_of_a_database_that_is_down(client, servic
 
 async def test_a_token_that_asks_too_often_is_told_how_long_to_wait_and_others_are_not(client, service):
     ada, ben = map(seat_token, service.store.seats(service.id))
-    # The first is charged to the address.
-    assert await statuses(client, 8, ada) == [200] * 7 + [429]
+    assert await statuses(client, 8, ada) == [200] * 6 + [429] * 2
     refusal = await client.get("/api/v1/games", headers={"Authorization": f"Bearer {ada}"})
     assert (refusal.headers["Retry-After"], (await refusal.json())["code"]) == ("10", "too_many_requests")
     assert await statuses(client, 1, ben) + await statuses(client, 9, "operator") == [200] * 10
@@ -70,3 +69,14 @@ async def test_made_up_tokens_share_the_allowance_of_the_address_that_the_proxy_
     assert found == [[401]] * 6 + [[429]]
     assert await statuses(client, 1, **{"X-Forwarded-For": "192.0.2.2"}) == [401]
     assert await statuses(client, 1, path="/healthz", **{"X-Forwarded-For": "192.0.2.1"}) == [200]
+
+
+async def test_strangers_at_a_players_address_use_up_none_of_their_allowance(client, service):
+    ada, ben = map(seat_token, service.store.seats(service.id))
+    await client.get(f"/open/{ben}", allow_redirects=False)
+    cookies = {cookie.key: cookie.value for cookie in client.session.cookie_jar}
+    client.session.cookie_jar.clear()
+    assert (await statuses(client, 7))[-1] == 429
+    assert await statuses(client, 1, ada) == [200]
+    pages = [await client.get("/", cookies=cookies, headers={"Accept": "text/html"}) for _ in range(7)]
+    assert [(page.status, page.content_type) for page in pages] == [(200, "text/html")] * 6 + [(429, "text/html")]

@@ -3,11 +3,17 @@
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
+from pbem.campaign.fair_queue import Busy
+from pbem.web.callers import Proved
 from pbem.web.pages import account, acts, entering, game, history, home, letters, manual, reference, starting
-from pbem.web.pages.serving import Page, no_such_page, serving, static
+from pbem.web.pages.serving import Page, busy_page, no_such_page, serving, static
 from pbem.web.pages.site import Site
+from pbem.web.pages.visitor import LINKS, PERSON, Visitor, game_of
 
-__all__ = ["Site", "for_browsers", "routes"]
+__all__ = ["COOKIES", "Site", "for_browsers", "proof", "routes", "when_busy"]
+
+# Those that say who a browser is.
+COOKIES = [PERSON, LINKS]
 
 _GAME = "/games/{id:[a-z2-7]{8}}"
 _LETTER = r"/letters/{key:[\w.,=-]+}"
@@ -41,6 +47,30 @@ _POST: dict[str, Page] = {
     f"{_GAME}/history": history.act,
     _LETTER: letters.answer,
 }
+
+
+def proof(site: Site, request: web.Request, game: str) -> Proved | None:
+    visitor = Visitor(site, request.cookies)
+    actor, person = visitor.actor_in(game) if game else None, visitor.person
+    # A signed-in spectator is still that person.
+    known = actor if actor and actor.seat else person or actor
+    known = known or next(filter(None, (visitor.actor_in(game_of(link)) for link in visitor.links[:3])), None)
+    return Proved(known, bool(actor)) if known else None
+
+
+def when_busy(site: Site, api: str) -> Middleware:
+    """A refusal is a page only to clients that ask for HTML, which the pages' scripts do not."""
+
+    @web.middleware
+    async def refuse(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except Busy as busy:
+            if "text/html" not in request.headers.get("Accept", "") or request.path.startswith(f"{api}/"):
+                raise
+            return await busy_page(site, request, busy)
+
+    return refuse
 
 
 def for_browsers(site: Site, api: str) -> Middleware:

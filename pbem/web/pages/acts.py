@@ -8,7 +8,7 @@ from dataclasses import replace
 import msgspec
 from aiohttp import web
 
-from pbem.campaign import advice, entropy, invitations, lobby, orders, talk, votes
+from pbem.campaign import advice, entropy, invitations, lobby, orders, talk, tray, votes
 from pbem.campaign.denials import Denied
 from pbem.campaign.offers import Offer
 from pbem.campaign.reading import read_text, read_words
@@ -141,7 +141,7 @@ def _submit(browsing: Browsing, *, dry_run: bool) -> Receipt:
         signed_in=actor.proof != "seat",
         offer=browsing.typed("offer") or None,
     )
-    receipt, now = orders.submit(browsing.campaign, request), game.prompt_for(seat)
+    receipt, now = tray.submit(browsing.campaign, request), game.prompt_for(seat)
     # The page chose the prompt, so its id would mean nothing to the player.
     if now and (id := sitting.shown_id(now.id)) != prompt and f'"{id}"' in receipt.reason:
         return msgspec.structs.replace(receipt, status="outdated", reason=_MOVED_ON)

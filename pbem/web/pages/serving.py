@@ -5,7 +5,9 @@ import logging
 import mimetypes
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from http import HTTPStatus
 
 from aiohttp import web
@@ -13,9 +15,11 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from pbem.campaign.denials import Denied, Forbidden, Missing
+from pbem.campaign.fair_queue import Busy, Share
 from pbem.engine.charsets import decode_text
 from pbem.history.formats import UnknownRuleset
 from pbem.storage import StorageError
+from pbem.web.callers import CALLERS, WORKERS, in_turn, polled
 from pbem.web.pages.browsing import Browsing, SignInFirst, set_cookie, words_of
 from pbem.web.pages.site import Site, static_files
 from pbem.web.pages.visitor import BROWSER, Visitor, same
@@ -38,6 +42,7 @@ _HEADERS = {
 }
 # How long the answer to a form waits for bots, so that the next page already shows their moves.
 _BOTS_SECONDS = 2.0
+_DAMAGED = ValueError, LookupError, AssertionError, HttpProcessingError, web.RequestPayloadError
 
 
 async def static(request: web.Request) -> web.Response:
@@ -57,13 +62,16 @@ def serving(site: Site, page: Page) -> Handler:
         except web.HTTPRequestEntityTooLarge:
             limit = f"{request.client_max_size // 1000} kB"
             words = f"That is more than the {limit} a form may hold, so nothing was done. Go back and send less."
-            response = await asyncio.to_thread(_failure, browsing, 413, words)
-        except (ValueError, LookupError, AssertionError, HttpProcessingError, web.RequestPayloadError):
-            response = await asyncio.to_thread(_failure, browsing, 400, "The form arrived damaged. Nothing was done.")
+            response = await in_turn(request, partial(_failure, browsing, 413, words))
+        except _DAMAGED:
+            words = "The form arrived damaged. Nothing was done."
+            response = await in_turn(request, partial(_failure, browsing, 400, words))
         else:
-            response = await asyncio.to_thread(_made, page, browsing)
-        if request.method == "POST" and response.status == 303 and browsing.game_id:
-            await _bots_done(site, browsing.game_id)
+            size = sum(map(len, browsing.form.values())) + len(browsing.upload or b"")
+            share = await request.app[CALLERS].share(request, size)
+            response = await request.app[WORKERS].run(share, partial(_made, page, browsing))
+            if request.method == "POST" and response.status == 303 and browsing.game_id:
+                await _bots_done(browsing, share)
         if browser != request.cookies.get(BROWSER):
             set_cookie(site, response, BROWSER, browser)
         for name, value in _HEADERS.items():
@@ -73,12 +81,26 @@ def serving(site: Site, page: Page) -> Handler:
     return handle
 
 
+async def busy_page(site: Site, request: web.Request, busy: Busy) -> web.Response:
+    """It is made at once and with no query, so it does not know who is signed in."""
+    browsing = Browsing(site, request, Visitor(site, {}))
+    with suppress(web.HTTPRequestEntityTooLarge, *_DAMAGED):
+        browsing = await _with_form(browsing)
+    # A page can hold no file, and should hold no token.
+    may_resend = browsing.form and browsing.upload is None and not browsing.typed("code")
+    path = request.rel_url.raw_path if request.match_info.route.resource else "/"
+    response = browsing.render("busy", 429, error=str(busy), may_resend=may_resend, path=path)
+    response.headers.update(_HEADERS | {"Retry-After": str(busy.seconds)})
+    return response
+
+
 async def _with_form(browsing: Browsing) -> Browsing:
     form, upload = {}, None
     for name, value in (await browsing.request.post()).items():
         if isinstance(value, web.FileField):
-            with value.file:
-                upload = value.file.read()
+            # A refusal reads the form a second time.
+            upload = b"" if value.file.closed else value.file.read()
+            value.file.close()
         elif isinstance(value, str):
             form[name] = decode_text(value.encode(errors="replace")).replace("\r\n", "\n")
     return replace(browsing, form=form, upload=upload)
@@ -122,11 +144,11 @@ def no_such_page(browsing: Browsing) -> web.Response:
     raise Missing("no_such_page", "There is no such page.")
 
 
-async def _bots_done(site: Site, game: str) -> None:
-    clock = asyncio.get_running_loop().time
+async def _bots_done(browsing: Browsing, share: Share) -> None:
+    campaign, clock = browsing.campaign, asyncio.get_running_loop().time
     until = clock() + _BOTS_SECONDS
     while clock() < until:
-        row = await asyncio.to_thread(site.campaign.store.game, game)
-        if not row or row.due is None or row.due > site.campaign.clock():
+        row = await polled(browsing.request, share, partial(campaign.store.game, browsing.game_id))
+        if not row or row.due is None or row.due > campaign.clock():
             return
         await asyncio.sleep(0.05)

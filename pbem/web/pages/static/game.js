@@ -81,16 +81,20 @@ function accept([word, length]) {
 
 // The live check
 
-let checks = 0, waiting;
+let checks = 0, waiting, isChecking = false;
 
 async function check(act = "check") {
   clearTimeout(waiting);
+  // One at a time, or the checks of a long text would queue up ahead of sending it.
+  if (isChecking && act === "check") return void (waiting = setTimeout(check, 200));
   const number = ++checks, body = new FormData(form), sent = box.value, adds = act === "hint" || form.file.value;
   if (!sent.trim() && !adds) return verdict.replaceChildren();
   body.set("act", act);
   form.file.value = "";
   try {
-    const response = await fetch(form.dataset.check, { method: "POST", body });
+    isChecking = true;
+    const response = await fetch(form.dataset.check, { method: "POST", body }).finally(() => (isChecking = false));
+    if (response.status === 429) throw new Error((await response.json()).detail);
     if (!response.ok) throw new Error(response.status === 413 ? "It is too long." : "Please open the page afresh.");
     const answer = await response.json();
     if (number !== checks || box.value !== sent) return;
