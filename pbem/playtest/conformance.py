@@ -1,35 +1,38 @@
-"""The promises that every ruleset must keep, checked on one game of seeded random play."""
+"""The promises that every ruleset must keep, checked by seeded random play."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from msgspec import structs
-
-from pbem.engine.desk import as_lines
+from pbem.engine.context import Context
+from pbem.engine.desk import Desk
 from pbem.engine.dice import Stream, packed
-from pbem.engine.orders import End, IllegalOrder, Refused, Resign
+from pbem.engine.orders import IllegalOrder, Resign
 from pbem.engine.parsing.reader import read
+from pbem.engine.pending import Pending
 from pbem.engine.picture import Picture
-from pbem.engine.records import Order, Seat, working_copy
+from pbem.engine.records import Consequences, Fact, Order, Seat
 from pbem.engine.report import Example, as_text
-from pbem.engine.run import decide
 from pbem.history import briefing, export, interventions, referee, story
 from pbem.history.audit import audit
 from pbem.history.events import MovePlayed
 from pbem.history.formats import format_of, plain
-from pbem.history.game import Game, replay
+from pbem.history.game import Game, beginning, replay
 from pbem.history.referee import Change, Made
 from pbem.history.seen import Reader, seen_by
 from pbem.playtest import pictures
+from pbem.playtest.faults import Nonconformity, reader_name, require
+from pbem.playtest.leaks.desks import DeskLeaks, Sight
+from pbem.playtest.leaks.moves import MoveLeaks
+from pbem.playtest.leaks.twins import Action, Twins, playing
 from pbem.playtest.match import NOW, Match, legal_part
 
-
-class Nonconformity(AssertionError):
-    pass
+# A game may be over before it has shown anything, so more are played until there have been this many.
+ENOUGH_MOVES, ENOUGH_STEPS, MOST_GAMES = 20, 30, 30
 
 
 @dataclass
@@ -43,34 +46,48 @@ class Tally:
     rewinds: int = 0
     rulings: int = 0
     pictures: int = 0
+    twins: int = 0
 
 
 def check_conformance(ruleset: str, seats: int, seed: int, options: Mapping[str, Any] | None = None) -> Tally:
     """Play an installed ruleset to its end at random. Raises AssertionError, with the seed, at a broken promise."""
-    match = Match(format_of(ruleset), seats, seed, options or {})
-    suite = _Suite(match, Random(seed))
-    try:
-        while match.asked:
-            suite.move()
-            suite.meddle()
-        suite.finish()
-    except Exception as error:
-        error.add_note(f"{ruleset}, {seats} seats, seed {seed}, position {match.game.position}")
-        raise
-    return suite.tally
-
-
-def _require(promise: bool, words: str) -> None:
-    if not promise:
-        raise Nonconformity(words)
+    tally, twins = Tally(), Twins(Random(f"twins {seed}"))
+    moves, desks = MoveLeaks(twins), DeskLeaks(twins)
+    for number in range(MOST_GAMES):
+        game_seed = f"{seed}/{number}" if number else seed
+        match = Match(format_of(ruleset), seats, game_seed, options or {})
+        try:
+            _Suite(match, Random(game_seed), tally, moves, desks).play()
+        except Exception as error:
+            where = f"{ruleset}, {seats} seats, seed {seed}, game {number + 1}, position {match.game.position}"
+            if isinstance(error, Nonconformity):
+                error.args = (f"{error} ({where})",)
+            else:
+                error.add_note(where)
+            raise
+        if tally.moves >= ENOUGH_MOVES and moves.steps >= ENOUGH_STEPS * moves.effort:
+            break
+    tally.scrambles, tally.twins = desks.scrambles, moves.compared
+    where = f"{ruleset}, {seats} seats, seed {seed}"
+    require(tally.scrambles > 0, f"scramble never changed anything, so leaks went unchecked ({where})")
+    return tally
 
 
 class _Suite:
-    def __init__(self, match: Match, random: Random) -> None:
-        self.match, self.random, self.tally = match, random, Tally()
+    def __init__(self, match: Match, random: Random, tally: Tally, moves: MoveLeaks, desks: DeskLeaks) -> None:
+        self.match, self.random, self.tally, self.moves, self.desks = match, random, tally, moves, desks
         self.rules = match.game.play.ruleset
         # A second copy of the game that knows only the stored bytes.
         self.reloaded = replay(match.links)
+
+    def play(self) -> None:
+        before = beginning(self.match.links[0])
+        opening = replace(before.play, pending=Pending((self.rules.opening(),)))
+        self.moves.check(Action(opening, referee.dice_for(before, self.match.seed), 2))
+        while self.match.asked:
+            self.move()
+            self.meddle()
+        self.finish()
 
     def move(self) -> None:
         game, seat = self.match.game, self.random.choice(self.match.asked)
@@ -78,25 +95,25 @@ class _Suite:
         player = self.rules.spar if self.random.random() < 0.4 else self.rules.random_orders
         orders = list(player(game.desk(seat), self.random))
         if self.random.random() < 0.005:
-            seat, orders = self.random.choice(self._playing(game)), [Resign()]
+            seat, orders = self.random.choice(playing(game.play)), [Resign()]
         self._orders_read_back(game, orders)
         self._examples_are_legal(game, seat)
-        for watcher in {seat, self.random.choice(self._playing(game))}:
-            self._nothing_leaks(game, watcher, orders)
+        self._desks_keep_secrets(game, seat, orders)
+        self.moves.twins.note(game.desk(seat), orders)
         orders, refusals = legal_part(game.desk(seat), orders)
         self.tally.refusals += refusals
         change = self.match.play(seat, orders)
-        self._rerun_agrees(change)
-        self._facts_tell_no_more_than_views(game, change)
+        move = self._rerun(change)
         self.reloaded = self.reloaded.advanced(change.links)
-        _require(self.reloaded == change.game, "the reloaded game differs from the live one")
+        require(self.reloaded == change.game, "the reloaded game differs from the live one")
+        self.moves.check(move)
         self.tally.moves += 1
 
     def finish(self) -> None:
         game = self.match.game
-        _require(game.status == "finished", "nobody is asked anything, yet the game has not ended")
-        _require(replay(self.match.links) == game, "the game replayed from its start differs from the live one")
-        _require(self.tally.scrambles > 0, "scramble never changed anything, so leaks went unchecked")
+        require(game.status == "finished", "nobody is asked anything, yet the game has not ended")
+        require(replay(self.match.links) == game, "the game replayed from its start differs from the live one")
+        self.desks.recall(self.moves.effort)
         links, first = self.match.links, replay(self.match.links[:1])
         audit(export.read(io.BytesIO(b"".join(export.write(game, links, self.match.seed)))))
         for seat in (None, *game.play.setup.seats):
@@ -104,7 +121,7 @@ class _Suite:
             game.format.check("view", plain(first.desk(seat).view))
             as_text(briefing.report(game, Reader(seat), [seen_by(Reader(seat), game, link) for link in links]))
         for seat in (None, 0):
-            self._picture(game, seat)
+            self._check_picture(game, seat, self.rules.picture(game.desk(seat), self._lately(game, seat)))
         for only in (story.Filter(), story.Filter(dice=True)):
             as_text(story.sections(story.story(game, links, Reader(0, whole=True), only), Reader()))
 
@@ -114,10 +131,11 @@ class _Suite:
             return
         game = self.match.game
         act = (self._rewind, self._rule, self._replace)[self.tally.moves % 3]
+        self._check_act(game, referee.dice_for(game, self.match.seed), self.rules.reshuffle)
         if made := act(game, referee.dice_for(game, self.match.seed)):
             self.match.record(Change(game).settled(made, self.match.seed))
             self.reloaded = replay(self.match.links)
-            _require(self.reloaded == self.match.game, "after a change from outside, the reloaded game differs")
+            require(self.reloaded == self.match.game, "after a change from outside, the reloaded game differs")
 
     def _rewind(self, game: Game, dice: Stream) -> Made:
         past = replay(self.match.links[: self.random.randrange(max(2, game.position - 4), game.position)])
@@ -126,32 +144,35 @@ class _Suite:
         if all(position <= past.position for position in game.table.changed.values()):
             for seat in game.play.setup.seats:
                 same = self.rules.view(made.play.state, seat) == past.desk(seat).view
-                _require(same, f"a rewind changes what seat {seat} could see at that position")
+                require(same, f"a rewind changes what seat {seat} could see at that position")
         self.tally.rewinds += 1
         return made
 
     def _rule(self, game: Game, dice: Stream) -> Made | None:
         correction = self.rules.random_correction(game.play.state, self.random)
-        _require(game.grammar.correction(str(correction)) == correction, f'"{correction}" does not read back the same')
+        require(game.grammar.correction(str(correction)) == correction, f'"{correction}" does not read back the same')
         with suppress(IllegalOrder):
             interventions.foresee_ruling(game, self.random.choice([None, *game.play.setup.seats]), correction)
         try:
-            made = interventions.ruled(game, dice, correction, None, "", NOW)
+            made = interventions.ruled(game, copy(dice), correction, None, "", NOW)
         except IllegalOrder:
             return None
+        self._check_act(game, dice, lambda context: self.rules.correct(context, correction))
         self.tally.rulings += 1
         return made
 
     def _replace(self, game: Game, dice: Stream) -> Made:
-        return interventions.seat_changed(game, dice, self.random.choice(self._playing(game)), True, "replaced", NOW)
+        seat = self.random.choice(playing(game.play))
+        self._check_act(game, dice, lambda context: self.rules.forget(context.state, seat))
+        return interventions.seat_changed(game, dice, seat, True, "replaced", NOW)
 
-    def _playing(self, game: Game) -> list[Seat]:
-        return [seat for seat in game.play.setup.seats if seat not in game.play.pending.out]
+    def _check_act(self, game: Game, dice: Stream, act: Callable[[Context[Any]], Consequences]) -> None:
+        self.moves.check(Action(game.play, dice, game.position + 1, act=act))
 
     def _orders_read_back(self, game: Game, orders: Sequence[Order]) -> None:
         for order in orders:
-            _require(game.grammar.reads(str(order)) == order, f'"{order}" does not read back as the same order')
-            _require(game.format.order(plain(order)) == order, f'"{order}" does not survive as JSON')
+            require(game.grammar.reads(str(order)) == order, f'"{order}" does not read back as the same order')
+            require(game.format.order(plain(order)) == order, f'"{order}" does not survive as JSON')
 
     def _examples_are_legal(self, game: Game, seat: Seat) -> None:
         desk = game.desk(seat)
@@ -159,71 +180,41 @@ class _Suite:
             if isinstance(block, Example):
                 reading = read(game.grammar, [block.order], desk=desk)
                 legal = not reading.problems and desk.allows(*(line.order for line in reading.lines))
-                _require(legal, f'the report suggests "{block.order}", which is refused')
+                require(legal, f'the report suggests "{block.order}", which is refused')
                 self.tally.examples += 1
 
-    def _scrambled(self, game: Game, seat: Seat) -> Game:
-        state, pending = working_copy(game.play.state), game.play.pending
-        self.rules.scramble(state, seat, self.random)
-        self.tally.scrambles += state != game.play.state
-        return replace(game, play=replace(game.play, state=state, pending=pending))
+    def _desks_keep_secrets(self, game: Game, seat: Seat, orders: Sequence[Order]) -> None:
+        """Views are checked at every move. The rest costs more, and a picture more than a whole move."""
+        self.desks.check_views(game)
+        count, desk = self.match.moves, game.desk(seat)
+        if count < 3 * self.moves.effort or count % 4 == 1:
+            other = self.random.choice([other for other in playing(game.play) if other != seat] or [seat])
+            for reader in (seat, other, None):
+                with_picture = count % 8 == 1 and (reader is not None or count % 16 == 1)
+                shown = self.desks.check(Sight(game, reader, orders, self._lately(game, reader), with_picture))
+                self._check_picture(game, reader, shown.get("picture"))
+                self._check_hint(game.desk(reader), shown.get("hint", []))
+        elif desk.question:
+            self._check_hint(desk, self.rules.bot(desk))
 
-    def _nothing_leaks(self, game: Game, seat: Seat, orders: Sequence[Order]) -> None:
-        other = self._scrambled(game, seat)
-        pending = other.play.pending
-        # The engine's own secrets: other seats' waiting orders, and who else was asked for a response.
-        queue = tuple(q if q.seat == seat else structs.replace(q, text="end", order=End()) for q in pending.queue)
-        prompts = tuple(p for p in pending.prompts if p.question.seat == seat or p.question.pace == "turn")
-        other = replace(other, play=replace(other.play, pending=structs.replace(pending, queue=queue, prompts=prompts)))
-        for what, one, two in zip(
-            _SHOWN, self._shown(game, seat, orders), self._shown(other, seat, orders), strict=True
-        ):
-            _require(one == two, f"the {what} of seat {seat} depends on what it cannot see")
-        # Drawing costs more than the rest of a move.
-        if self.tally.moves % 8 == 1:
-            same = self._picture(game, seat) == self._picture(other, seat)
-            _require(same, f"the picture of seat {seat} depends on what it cannot see")
+    def _lately(self, game: Game, reader: Seat | None) -> list[Fact]:
+        return [fact for link in self.match.links[-4:] for fact in seen_by(Reader(reader), game, link).facts]
 
-    def _picture(self, game: Game, seat: Seat | None) -> Picture | None:
-        lately = [fact for link in self.match.links[-3:] for fact in seen_by(Reader(seat), game, link).facts]
-        if picture := self.rules.picture(game.desk(seat), lately):
+    def _check_hint(self, desk: Desk[Any], hint: Sequence[Order]) -> None:
+        require(not hint or desk.allows(*hint), f"the bot's orders are refused: {'; '.join(map(str, hint))}")
+
+    def _check_picture(self, game: Game, reader: Seat | None, picture: Picture | None) -> None:
+        if picture:
             for fault in pictures.faults(picture, game.grammar):
-                raise Nonconformity(f"the picture of {'the public' if seat is None else f'seat {seat}'} {fault}")
+                raise Nonconformity(f"the picture of {reader_name(reader)} {fault}")
             self.tally.pictures += 1
-        return picture
 
-    def _shown(self, game: Game, seat: Seat, orders: Sequence[Order]) -> list[Any]:
-        desk = game.desk(seat)
-        checked: Any
-        try:
-            checked = desk.check(as_lines(orders))
-        except Refused as refused:
-            checked = refused.problems
-        hint = self.rules.bot(desk) if desk.question else []
-        _require(not hint or desk.allows(*hint), f"the bot's orders are refused: {'; '.join(map(str, hint))}")
-        return [desk.view, as_text(briefing.report(game, Reader(seat), [])), checked, hint]
-
-    def _decide_again(self, game: Game, change: Change) -> Any:
-        move = change.events[0]
+    def _rerun(self, change: Change) -> Action:
+        game, move = self.reloaded, change.events[0]
         assert isinstance(move, MovePlayed)
         dice = referee.dice_for(game, self.match.seed, [move.entropy])
-        return move, decide(game.play, move.seat, move.lines, dice, move.position)
-
-    def _rerun_agrees(self, change: Change) -> None:
-        move, again = self._decide_again(self.reloaded, change)
+        action = Action(game.play, dice, move.position, move.seat, move.lines)
+        again = action.run()
         same = (again.facts, packed(again.rolls)) == (move.outcome.facts, move.outcome.rolls)
-        _require(same and again.play.pending == move.outcome.pending, "the same orders and dice gave other facts")
-
-    def _facts_tell_no_more_than_views(self, game: Game, change: Change) -> None:
-        """Where a move leaves its sender the same view in two worlds, it must have told them the same facts."""
-        first = change.events[0]
-        assert isinstance(first, MovePlayed)
-        seat = first.seat
-        move, there = self._decide_again(self._scrambled(game, seat), change)
-        ended = change.game.play.pending.ending or there.play.pending.ending
-        if not ended and self.rules.view(there.play.state, seat) == change.game.desk(seat).view:
-            told = [[t.fact for t in facts if t.reaches(seat)] for facts in (move.outcome.facts, there.facts)]
-            _require(told[0] == told[1], f"a fact tells seat {seat} something that its view hides")
-
-
-_SHOWN = ("view", "report", "errors or dry run", "hint")
+        require(same and again.play.pending == move.outcome.pending, "the same orders and dice gave other facts")
+        return action

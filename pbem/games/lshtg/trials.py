@@ -158,6 +158,9 @@ def scramble(state: State, seat: Seat, random: Random) -> None:
     own = state.sides[seat]
     seen = {unit.square for unit in own.units.values()} | {c.square for c in state.cities.values() if c.owner == seat}
     seen |= set(own.scried)
+    # Whatever it has heard of a square that it never saw is not its to know.
+    known = seen | set(own.memories)
+    own.news = tuple(news for news in own.news if known.issuperset(_squares_of(news)))
     everywhere = state.board.around("1,1", 99)
     dark = [s for s in everywhere if s not in seen and state.ground(s).terrain not in IMPASSABLE]
     for other in state.living:
@@ -179,6 +182,10 @@ def scramble(state: State, seat: Seat, random: Random) -> None:
     peaks = [s for s in everywhere if s not in seen and state.ground(s).terrain == "mountain"]
     for square in random.sample(peaks, min(2, len(peaks))):
         state.grounds[square] = Ground(square, "hill", "mine")
+
+
+def _squares_of(news: facts.News) -> list[Square]:
+    return news.path.split() if isinstance(news, facts.Marched) else [news.square]
 
 
 def _scramble_side(

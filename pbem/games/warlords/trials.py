@@ -142,6 +142,10 @@ def scramble(state: State, seat: Seat, random: Random) -> None:
             preferences=(),
             policy=random.choice(_POLICIES),
             ask=random.choice(_ASKS),
+            ask_when=(),
+            snoozing=random.random() < 0.5,
+            asked=random.random() < 0.5,
+            glimpses=(),
             waits=random.randrange(3),
             lairs=tuple(lairs),
         )
