@@ -17,6 +17,8 @@ PLAYED = "summon Imp; move Archer to f7"
         "summon one Imp & move Archer to f7 too. Done, thanks!",
         "I'm ready.\nsummon Imp, thanks\nmove Archer to f7 now\nEnd of my turn. Good luck Ben!",
         "Could you summon the Imp and move the Archer to f7? That will be all for this turn.",
+        "1) summon Imp 2) move Archer to f7 3) end",
+        "1. summon Imp 2. move Archer to f7 3. end",
         "summon imp new line move archer to F seven new line over to Ben",
         "That Blob is getting close, so summon the Imp. Archer to f7. It's Ben's turn.",
     ],
@@ -118,6 +120,7 @@ def test_what_is_not_asked_for_is_not_even_offered(typed):
     "typed",
     [
         "Shall I attack Ben?",
+        "Nice hit on the Archer\nend",
         "I'll attack Ben next week",
         "attack Blob // actually no",
         'He is baiting me.\n"attack Blob"',
@@ -182,7 +185,7 @@ def test_a_phones_signature_is_no_talk():
         ("Could the Archer shoot the Blob?", "? attack Blob with Archer"),
         ("Can the Archer shoot the Blob? Summon Imp.", "? attack Blob with Archer; summon Imp"),
         ("Could the Archer shoot the Blob from f7? Summon Imp.", "? attack Blob with Archer from f7; summon Imp"),
-        ("Could the Blob attack my Archer? Summon Imp.", "? attack my Archer with Blob; summon Imp"),
+        ("Could the Blob attack my Archer? Summon Imp.", "? summon Imp"),
         ("The Scout can help the Archer by attacking the Blob", "attack Blob with Scout"),
         ("I could win by attacking the Blob", "?"),
         ("Scout attacks the Blob rather than the Ice Beast", "attack Blob with Scout"),
@@ -191,6 +194,10 @@ def test_a_phones_signature_is_no_talk():
         ("Move Archer to f7 so it can shoot the Blob next turn", "move Archer to f7"),
         ("Move Scout to d9 to guard the Archer", "move Scout to d9"),
         ("summon Imp as my first job next turn", "? summon Imp"),
+        ("Scout attacks the Blob that hit my Archer", "? attack Blob with Scout"),
+        ("I have a Dragon.\nsummon Imp", "summon Imp"),
+        ("Can I have the Imp please?", "summon Imp"),
+        ("Sacrifice the Mummy", "?"),
         ("He killed my Mastermind! Summon Imp.", "summon Imp"),
         ("Long way to go, isn't it? Summon Imp.", "summon Imp"),
         ("summon Imp\nI've gone off him, I'm hanging on to my points.", "? summon Imp"),
@@ -200,6 +207,19 @@ def test_a_request_a_means_and_a_purpose_are_told_from_what_only_resembles_them(
     assert outcome("duel", typed) == meant
 
 
-@pytest.mark.parametrize("news", ["He attacks the Scout.", "He responds by attacking my Scout."])
-def test_news_of_the_enemy_is_no_order(news):
-    assert "attack" not in outcome("duel", f"{news}\nend")
+@pytest.mark.parametrize(
+    "news",
+    [
+        "He attacks the Scout.",
+        "He responds by attacking my Scout.",
+        "Ben moves to g7",
+        "Ben plays Kill on the Scout",
+        "You cast Kill on my Archer",
+        "The Blob can attack my Scout",
+        "Nice Imp",
+        "I could use a Heal",
+        "That hurt my Scout",
+    ],
+)
+def test_news_and_comment_are_no_orders(news):
+    assert outcome("duel", f"{news}\nend") in ("end", "? end")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbem.engine.parsing.reader import read
 from pbem.games.lshtg import orders
 from tests.lshtg.table import GRAMMAR, given, side, town, u
 from tests.readings import outcome, reading
@@ -293,6 +294,7 @@ def test_a_list_that_is_too_long_is_refused_and_never_raises(typed, entry):
         ("realm", "Put my three scouts in a new army called Eyes", "army Eyes 3 Scout"),
         ("realm", "Attack the citizens at 5,5 with Hammer and the Blaster", "attack 5,5 with Hammer, Blaster"),
         ("realm", "Hammer to 6,6 and back", "? move Hammer to 6,6"),
+        ("realm", "Hammer marches south to 4,8", "move Hammer to 4,8"),
         ("realm", "Build a scout in each city", "build 1 Scout in all"),
         ("realm", "Replace Home's queue with 5 scouts", "queue Home 5 Scout"),
         (
@@ -309,3 +311,13 @@ def test_each_part_of_a_sentence_goes_to_its_own_role(position, typed, meant):
 
 def test_units_are_not_sent_to_what_they_are_taken_off():
     assert "work" not in outcome("realm", "Take 5 citizens off the mine")
+
+
+def test_what_one_has_is_not_an_order_to_make_it():
+    assert "build" not in outcome("realm", "I have 20 citizens in Home\nend")
+
+
+def test_units_may_be_taken_from_a_site():
+    game = given(side("2 Citizen 1,1", "2 Citizen 2,2"), map=["1 . .", ". $ .", ". . 2"])
+    found = read(GRAMMAR, ["Move 2 citizens from the mine to 3,1"], desk=game.desk("ada"))
+    assert [line.text for line in found.lines] == ["move 2 Citizen at 2,2 to 3,1"]

@@ -258,6 +258,13 @@ def test_a_hex_with_no_sheet_is_the_one_near_the_unit_unless_another_could_be_me
         ("Let Crossbows 1 shoot anyone who comes within 3", "standing Crossbows 1 fire any within 3"),
         ("Keep the Reeve behind Spears 1", "? halt Reeve"),
         ("Send Spears 1 after Axes 1", "? attack Axes 1 with Spears 1"),
+        ("Spears 1 move north to 1G7", "move Spears 1 to 1G7"),
+        ("sp1 1g7 ne", "move Spears 1 to 1G7 face NE"),
+        ("The crossbows should both move up one hex", "move Crossbows 1 N; move Crossbows 2 N"),
+        ("Time to take a ford back. Move Spears 1 to 1G7", "move Spears 1 to 1G7"),
+        ("Let's take the middle ford. End", "? end"),
+        ("Let's move the Lancers. Move Spears 1 to 1G7", "? move Spears 1 to 1G7"),
+        ("Lancers attack Axes 1 from 1D10", "? attack Axes 1 with Lancers"),
         ("C1 to 1H11", "? move Crossbows 1 to 1H11"),
     ],
 )

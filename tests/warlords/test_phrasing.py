@@ -275,6 +275,7 @@ def test_more_than_cards_can_be_looked_up(name, told):
         ("Archer shoots the Blob. Wrath on the lizard", "? attack Blob with Archer"),
         ("Cast Hurt on the Blob with all my points", "? cast Hurt on Blob"),
         ("Cast Heal on mine", "? cast Heal on my Warlord"),
+        ("My warlord casts Kill on the Blob", "cast Kill on Blob"),
         ("W1 to b9", "move Walking Dead 1 to b9"),
     ],
 )

@@ -159,6 +159,9 @@ class Filler:
         if use.kind == "verb":
             if draft.verb or draft.joint == "and" or (use.value == ANY_VERB and not draft.fills):
                 return None
+            # "I have a Dragon" states, where "I'll have a Dragon" orders.
+            if use.value in ("have", "like") and self._follows_speaker(draft.stop):
+                return None
             for fill in draft.fills:
                 cost += 0 if fill.role.subject else _FRONTED if fill.marker or fill.role.choices else _FRONTED_BARE
             # "Attacks" has someone before it.
@@ -180,6 +183,11 @@ class Filler:
             return draft._replace(stop=end, cost=cost, marker=use, joint="", guessed=guessed)
         fill = Fill(role, Noun("choice", use.value), "")
         return draft._replace(stop=end, cost=cost, fills=(*draft.fills, fill), joint="", guessed=guessed)
+
+    def _follows_speaker(self, at: int) -> bool:
+        keys = [token.key for token in self.terms.text.tokens[max(0, at - 3) : at]]
+        keys = ["", *(key for key in keys if key not in ("now", "just", "also"))]
+        return keys[-1] in ("i", "we") and keys[-2] not in ("can", "could", "may", "shall")
 
     def _is_for_another(self, draft: Draft, marker: Use) -> bool:
         """In "fire A at B", unlike "block d4 to d7", a preposition does not go on with the list before it."""
@@ -213,7 +221,12 @@ class Filler:
             case "and" if draft.fills and not draft.marker and draft.joint != "and":
                 return draft._replace(stop=end, cost=draft.cost + _NOISE + sense.cost, joint="and")
             case "both" | "every" if draft.fills and draft.fills[-1].role.subject and not draft.marker:
-                return draft._replace(stop=end, cost=draft.cost + _PAUSE)
+                # "The Spears both move"
+                fills, noun = draft.fills, draft.fills[-1].noun
+                is_group = "every" in self.scope.kinds.get(noun.kind, ()) and not (noun.number or noun.count)
+                if is_group and len(fills) == 1 and not draft.verb:
+                    fills = (fills[0]._replace(noun=replace(noun, every="both" if kind == "both" else "all")),)
+                return draft._replace(stop=end, cost=draft.cost + _PAUSE, fills=fills)
             case "same" if not draft.verb and not draft.marker:
                 return draft._replace(stop=end, noise=draft.noise | {"<same>"}, joint="")
             case "causative" if not is_begun and not draft.noise:
@@ -290,7 +303,7 @@ class Filler:
             is_parted and last and (last.role.subject or not (draft.verb and draft.verb.value in draft.form.words))
         )
         is_parted = is_parted or is_governed or bool(last and last.is_fronted and draft.verb)
-        is_parted |= bool(draft.stop - 1 in draft.skipped)
+        is_parted |= draft.stop - 1 in draft.skipped or (noun.kind == PRONOUN and not draft.joint)
         if last and last.role.plural and len(draft.fills) < _LONGEST_LIST and not is_parted:
             if noun.kind == NUMBER and last.noun.number and draft.joint in ("and", "pause", "dash"):
                 yield from self._siblings(draft, end, last, noun.value)

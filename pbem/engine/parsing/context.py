@@ -120,8 +120,11 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
         fills.setdefault(fill.role.name, []).append(fill.noun)
     # Whoever stands before the verb does it, even if that makes the sentence a report of the enemy's move.
     fronted = (fill for fill in draft.fills if fill.is_fronted and not (fill.marker or fill.role.subject))
-    has_verb = (draft.verb and (form.subject or draft.verb.told)) or any(fill.role.is_verb for fill in draft.fills[1:])
-    if has_verb and any(fill.noun.kind in (*scope.pieces, PRONOUN) and fill is draft.fills[0] for fill in fronted):
+    has_verb = (draft.verb and (form.subject or draft.verb.told or draft.verb.value in form.words)) or any(
+        fill.role.is_verb for fill in draft.fills[1:]
+    )
+    first = next((fill.noun for fill in fronted if fill is draft.fills[0]), None)
+    if has_verb and first and (first.kind in (*scope.pieces, PRONOUN) or "player" in first.marks):
         return None
     markers = {fill.role.name: fill.marker for fill in draft.fills if fill.marker}
     # In "use Teleport on f7", what follows "use" is a name and no verb.
@@ -150,7 +153,11 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
         clause.error, clause.cost = error, clause.cost + _REFUSED
         return clause if verb or error.code != "unnamed" else None
     clause.built = built if isinstance(built, list) else [built]
-    if form.words and any(fill.is_fronted and fill.role.subject and fill.noun.owner == "enemy" for fill in draft.fills):
+    doers = [fill.noun for fill in draft.fills if fill.is_fronted and fill.role.subject]
+    is_against_own = any(fill.noun.side == "own" and not fill.role.subject for fill in draft.fills)
+    if form.words and any(
+        n.owner == "enemy" or (n.side == "enemy" and (is_against_own or "player" in n.marks)) for n in doers
+    ):
         return None
     is_strained = clause.verb not in form.words and clause.cost - _absent(clause) > _STRAINED
     if is_strained and clause.built:

@@ -49,17 +49,15 @@ class Findings:
         touched = [entry for entry in entries if part.touches_before and entry.stop == part.start]
         later = [entry for entry in entries if entry.start >= part.stop]
         touched += [entry for entry in later if part.touches_after and entry.start == later[0].start]
-        if not (touched and talk.words):
+        # What the enemy does is news, and no order.
+        is_news = part.touches_after and talk.is_enemy
+        if not (touched and (talk.words or is_news)):
             self.talk.append(talk)
             return
-        if not part.touches_before and touched[0].start == part.stop and talk.is_preamble:
+        if not part.touches_before and touched[0].start == part.stop and not is_news and talk.is_preamble:
             self.talk.append(talk)
             return
         doubt = doubt_about(talk, Setting("between")) or Doubt("unread", f'"{talk.typed}" was not understood.')
-        # What the enemy does is news, and no order.
-        is_news = part.touches_after and (
-            bool(talk.terms.ends(talk.words[0], "theirs")) or talk.keys in (["he"], ["she"])
-        )
         is_put_off = doubt.code in PUTS_OFF or is_news or talk.has("time", "negation", "report", "modal")
         for entry in touched:
             if entry.problem and entry.problem.code == "usage" and (word := talk.unknown):
@@ -133,6 +131,8 @@ def _mind_the_end(found: Findings, reading: Reading, chat: bool) -> None:
     # "I'm ready" above the orders is a greeting.
     first = entries[0] if entries else None
     if first and first.order == End() and first.is_faint and first.start < last_order:
+        del entries[0]
+    if entries and entries[0].is_aim and entries[0].start < last_order:
         del entries[0]
     stops = [entry for entry in entries if entry.order == End() or entry.command == HOLD]
     if not stops:

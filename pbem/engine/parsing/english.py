@@ -73,9 +73,10 @@ MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift
     | station | post"""
 ATTACK = """atk | att | attk | x | v | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
     | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at | take a swing/swipe at
-    | have a go/swing/crack at | take on | go for/at | lay/pile/get into | get stuck into | beat up | pound | batter"""
+    | have a go/swing/crack at | take on | go for/at | lay/pile/get into | get stuck into | beat up | pound | batter
+    | keep [on] attacking/hitting"""
 SHOOT = """shoot | fire | snipe | take/have a/another shot/potshot/pop | open fire | let fly | loose [a volley] | volley
-    | focus/concentrate fire | pepper | pelt"""
+    | focus/concentrate fire | pepper | pelt | take a pot shot | keep [on] shooting/firing"""
 STAY = """stay | remain | wait | hold | stand | rest | sit [tight] | keep | leave | do nothing | don't move
     | do not move | doesn't move | does not move | no move | not moving | hang back | stay/stand/keep/sit still
     | is/are fine/good/ok/happy | is/are staying/holding | fight on"""
@@ -107,7 +108,7 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | call it/that a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
     | otherwise i'm/im ready/done | nothing i can do | good to go | over and out | ready when you are
     | ready for battle/action/war | ready to go/start/play/begin | orders complete/end/ends | carry on as before
-    | that should do it | i pass"""
+    | that should do it | i pass | that'll be all/it | that will be all/it"""
 # Said to a question out of turn, they decline to answer it.
 NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter
     | let it/that/him/her/them happen/resolve/through/go/stand | let it/that go through/ahead | allow it/that
@@ -158,7 +159,8 @@ CLASSES = {
         | as planned/suggested/usual/before | as you suggest/suggested | of course | obviously | definitely | again
         | if you please | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
         | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself
-        | herself | themselves | automatically | accordingly | all the same | ever | anyway""",
+        | herself | themselves | automatically | same as last turn/time/round
+        | accordingly | all the same | ever | anyway""",
     # It asks politely, or else it asks a question.
     "request": "could/would/will/can you/u [please/kindly] | can/could/may i/we [please] | can | could | may",
     "should": "should [be] | better | ought to [be] | had better",

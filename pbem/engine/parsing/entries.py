@@ -22,6 +22,7 @@ from pbem.engine.records import Correction, Order
 if TYPE_CHECKING:
     from pbem.engine.parsing.grammar import Grammar
 
+_WISHES = "let 's", "lets", "time to", "want to", "need to"
 _LOOSE_IF = 'The form is "if CONDITION then ORDER", with "else ORDER" if you like, as a sentence of its own.'
 
 
@@ -96,6 +97,8 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
         entry.doubt("unread", f'"{words}" was not understood there.')
     if clause.error:
         _refuse(entry, clause.error)
+        is_wish = " ".join(token.key for token in tokens[max(0, clause.start - 2) : clause.start]).endswith(_WISHES)
+        entry.is_aim = is_wish and A_PART_MISSING in clause.error.reason and _is_vague(clause, nouns)
         if entry.problem and part.skipped:
             is_word = words.islower() and all(map(is_english, words.split()))
             fault = "was not understood there" if is_word else "is not a name in this game"
@@ -114,6 +117,13 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
         entry.doubt("unsure", 'After "but", it may change the order before it.')
     elif "<should>" in clause.noise and "<filler>" in clause.noise:
         entry.is_faint = True
+
+
+def _is_vague(clause: Clause, nouns: Sequence[Noun]) -> bool:
+    """Whether it names only a sort of place, as "a village" does."""
+    scope, named = clause.scope, [noun for noun in nouns if noun.kind in clause.scope.kinds]
+    kinds = {kind for kind in scope.places if "place" in scope.kinds[kind] and kind not in scope.pieces}
+    return bool(named) and all(noun.kind in kinds and not noun.at and not noun.side for noun in named)
 
 
 def _is_likely(clause: Clause, nouns: Sequence[Noun]) -> bool:

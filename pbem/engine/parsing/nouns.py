@@ -1,5 +1,6 @@
 """Noun phrases: a name with its count, owner, number and place, as in "2 of my idle Citizens at 5,3"."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -139,7 +140,9 @@ class Nouns:
                 for after, longer in self._modified(end, noun, sense, depth):
                     yield from self._phrases(after, longer, depth + 1)
         is_open = ("the" in noun.marks or noun.owner) and "described" not in noun.marks and start < terms.stop
-        if is_open and not terms.named(start) and smalltalk.may_describe(terms.text.tokens[start].key):
+        # In "Ben plays Kill", the word between is a verb.
+        is_open = is_open and not (terms.named(start) or re.search("[^su]s$", terms.text.tokens[start].key))
+        if is_open and smalltalk.may_describe(terms.text.tokens[start].key):
             yield from self._phrases(start + 1, marked(noun, "described", cost=2), _MOST_MODIFIERS)
 
     def _modified(self, end: int, noun: Noun, sense: Sense, depth: int) -> Iterator[Phrase]:

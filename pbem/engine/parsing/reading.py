@@ -27,6 +27,8 @@ class Entry:
     warning: str = ""
     # It could as well be chat, and so needs a surer order beside it.
     is_faint: bool = False
+    # It is an aim such as "let's take the ford", which lacks a part and may only introduce the orders below it.
+    is_aim: bool = False
     # It cannot be taken back, so any doubt in the text holds it up. All orders are so.
     is_final: bool = True
     # It counts below "end" too.

@@ -26,7 +26,7 @@ _FEELINGS = frozenset(
 _PERSONS = frozenset(phrases("i | we | you | they | really | still | only | now | already | also | do | don't"))
 _DETERMINERS = frozenset(phrases("the | a | an | my | your | his | her | their | our | those | these"))
 _WISHES = frozenset(
-    phrases("""please | pls | plz | want | wants | wanna | i'd | let's | lets | i'll | we'll | shall | must | should
+    phrases("""please | pls | plz | want | wants | wanna | i'd | lets | i'll | we'll | shall | must | should
         | need | needs | target | order | supposed | meant | mean""")
 )
 # Games take these for verbs, but English uses them for much else.
@@ -84,7 +84,11 @@ def _is_within(terms: Terms, at: int) -> bool:
 def has_wish(terms: Terms, start: int, stop: int) -> bool:
     keys = [token.key for token in terms.text.tokens[start:stop]]
     pairs = set(pairwise(keys))
-    return not _WISHES.isdisjoint(keys) or any((word, "to") in pairs for word in ("is", "are", "has", "have", "like"))
+    return (
+        ("let", "'s") in pairs
+        or not _WISHES.isdisjoint(keys)
+        or any((word, "to") in pairs for word in ("is", "are", "has", "have", "like"))
+    )
 
 
 def is_retraction(terms: Terms, start: int, stop: int) -> bool:

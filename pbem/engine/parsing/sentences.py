@@ -13,8 +13,8 @@ from pbem.engine.parsing.clauses import WRONG_SIDE, Draft, Filler
 from pbem.engine.parsing.context import A_PART_MISSING, Context, completed, least_cost
 from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.nouns import Nouns
-from pbem.engine.parsing.scope import ABSENT, PLAYER, PRONOUN, UNNAMED
-from pbem.engine.parsing.shared import HOLD
+from pbem.engine.parsing.scope import ABSENT, PLAYER, PRONOUN, UNNAMED, Sense
+from pbem.engine.parsing.shared import HOLD, SUMMING_UP
 from pbem.engine.parsing.terms import Terms
 
 # Two readings that are closer in cost than this are equally likely.
@@ -163,6 +163,8 @@ class Parser:
             if is_purpose or (terms.text.tokens[at].key == "next" and terms.ends(at + 1, "infinitive")):
                 continue
             is_address = kind in (PLAYER, "addressee") and (path.is_joined or sense.side == "own" or _has_ended(last))
+            if self._binds(at, end, sense, path):
+                continue
             if kind in _BETWEEN or is_address or (kind in ("if", "when", "else") and self.conditions):
                 is_joined = path.is_joined or kind in _JOINING or _opens_wish(terms, at)
                 if kind == "pause" and terms.text.tokens[at].key == "(":
@@ -209,6 +211,17 @@ class Parser:
             yield stop, _REMARK, _Path(_with_left_over(path, stop), context, is_joined=False), None
         if self.partly and not (isinstance(last, Placed) and not path.is_joined and _is_frail(last.clause)):
             yield self._left_over(at, path)
+
+    def _binds(self, at: int, end: int, sense: Sense, path: _Path) -> bool:
+        """Whether a word that could lead up to an order makes talk of it: "Ben moves", "nice hit", "I could use"."""
+        tokens = self.terms.text.tokens
+        if end == self.terms.stop or not tokens[end].key.isalnum() or self.terms.text.opens_line(end):
+            return False
+        if sense.kind == PLAYER:
+            return sense.side == "enemy" and not path.leads & {"greeting", "sign-off"}
+        is_modal = sense.kind == "request" and at > 0 and tokens[at - 1].key in ("i", "we")
+        is_praise = sense.kind == "joint" and tokens[at].key in ("nice", "great", "good")
+        return is_praise or (is_modal and tokens[at].key in ("could", "may"))
 
     def _opens_with_verb(self, at: int) -> bool:
         word, named = self.terms.text.tokens[at].key, self.terms.named(at)
@@ -263,6 +276,9 @@ class Parser:
         last = parts[-1] if parts else None
         is_condition = draft.form in self.conditions
         if not path.is_joined and not is_condition:
+            # "The Blob that hit my Archer"
+            if self.terms.text.tokens[start].key == "that" and draft.form is not SUMMING_UP and draft.fills:
+                return None
             if isinstance(last, LeftOver):
                 is_reported = any(noun.side == "enemy" for noun in clause.subjects)
                 if _is_frail(clause) or clause.error or is_reported or not draft.verb:
@@ -270,6 +286,9 @@ class Parser:
                 parts = (*parts[:-1], last._replace(touches_after=True))
             elif draft.form.roles and (_is_slight(draft) or (not draft.verb and _is_dependent(draft))):
                 return None
+        # "That hurt my Scout"
+        if not draft.verb and self.terms.text.tokens[start].key == "that" and draft.fills[0].role.is_verb:
+            return None
         if "sign-off" in path.leads and not draft.verb and len(draft.fills) < 2:
             return None
         if "to" in path.leads and (not draft.verb or (draft.fills[:1] and draft.fills[0].role.subject) or clause.error):
@@ -285,6 +304,10 @@ class Parser:
         is_rest = (
             is_rest and not clause.error and all(noun.marks & {"pronoun", "inherited"} for noun in clause.subjects)
         )
+        if is_rest and isinstance(last, Placed):
+            is_rest = all(
+                r.subject or r.is_own or r.name not in last.clause.fills or r.name in clause for r in draft.form.roles
+            )
         if (clause.replaces or is_rest) and isinstance(last, Placed):
             clause.start, parts = last.clause.start, parts[:-1]
         if clause.error and not draft.fills and (self.partly or draft.noise or clause.cost > 3 * WRONG_SIDE):
@@ -324,8 +347,8 @@ def _opens_wish(terms: Terms, start: int) -> bool:
     """With no comma before it, "I want to" still begins afresh."""
     keys = [token.key for token in terms.text.tokens[start : min(start + 3, terms.stop)]]
     return (
-        keys[0] in ("please", "let's")
-        or keys[:2] in (["i", "want"], ["i'd", "like"], ["can", "you"], ["could", "you"])
+        keys[0] == "please"
+        or keys[:2] in (["let", "'s"], ["i", "want"], ["i'd", "like"], ["can", "you"], ["could", "you"])
         or keys[1:] == ["would", "like"]
     )
 

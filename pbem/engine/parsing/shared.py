@@ -6,6 +6,7 @@ from pbem.engine.orders import End, Resign, UnreadableOrder
 from pbem.engine.parsing import english
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
+from pbem.engine.parsing.scope import HEADING
 from pbem.engine.records import Order
 
 # What `hold` builds: it keeps the turn open, and is no order.
@@ -34,6 +35,7 @@ END = Form(
     "Finish your turn, or answer by doing nothing more.",
     _end,
     everyday=f"{english.END} | {english.FINISHED}",
+    guesses="e",
     noise="from me | for the day/moment | with my/the turn | there | here | after that | for battle",
 )
 RESIGN = Form(
@@ -99,6 +101,15 @@ def staying(kinds: str, build: Callable[[Clause], object] = spare) -> Form:
     """ "The Archer stays put", for pieces of these kinds."""
     piece = Role("piece", kinds, side="own", subject=True, plural=True, choices={"the rest": THE_REST})
     return Form((), "PIECE stays", "", build, [piece], everyday=english.STAY, noise=english.IN_PLACE)
+
+
+def leave_out_the_way(clause: Clause) -> None:
+    """In "north to 5,3", the place says it all."""
+    way, *rest = clause.all("goal")
+    is_placed = way.kind == HEADING and len(rest) == 1 and rest[0].kind not in (HEADING, *clause.scope.pieces)
+    link = "".join(clause.links["goal"][1:])
+    if is_placed and link and not link.endswith("and"):
+        clause.fills["goal"], clause.markers["goal"], clause.links = rest, link, {**clause.links, "goal": [link]}
 
 
 def left_out(clause: Clause) -> list[Order]:

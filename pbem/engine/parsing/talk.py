@@ -150,6 +150,21 @@ class Talk:
         return self.words[-1] < self.stop - 2 and self.last not in UNFINISHED and not self.has("negation")
 
     @property
+    def is_enemy(self) -> bool:
+        """Whether it is another player, or a piece of theirs, as the subject of a verb to come."""
+        terms = self.terms
+        if not self.words:
+            senses = (sense for end, sense in terms.at(self.stop - 1) if end == self.stop)
+            return any(sense.kind == PLAYER and sense.side == "enemy" for sense in senses)
+        is_short = len(self.words) < 4 and not remarks.has_verb(terms, self.start, self.stop)
+        is_named = is_short and any(name.side == "enemy" for name in self.names)
+        return (
+            is_named
+            or self.keys in (["he"], ["she"], ["you"])
+            or (bool(terms.ends(self.words[0], "theirs")) and not self.is_preamble)
+        )
+
+    @property
     def is_greeting(self) -> bool:
         """Such as "Hi Katie", whoever that is."""
         return self.words[:2] in [[end] for end in self.terms.ends(self.start, "greeting")] and not self.is_attached

@@ -49,6 +49,9 @@ UNFINISHED = frozenset(
 )
 
 
+_Found = tuple[re.Match[str], str]
+
+
 class Token(NamedTuple):
     key: str
     line: int
@@ -106,6 +109,17 @@ def is_full(above: str, below: str) -> bool:
     return len(above) <= _WIDEST and len(above) + 1 + len(below.split(maxsplit=1)[0]) >= _NARROWEST
 
 
+def _with_items_parted(text: str, found: list[_Found], number: int) -> list[_Found]:
+    """A list may run on in one line: "1) Imp to a12 2) end". With full stops it takes three items to show that."""
+    places: list[int] = []
+    for at, ((match, key), (_, mark), _) in enumerate(zip(found, found[1:], found[2:], strict=False)):
+        is_apart = text[match.start() - 1] == " " and "(" not in text[max(0, match.start() - 30) : match.start()]
+        if is_apart and key == str(number + len(places) + 1) and mark in ".)":
+            places.append(at)
+    items = {at for at in places if len(places) > 1 or found[at + 1][1] == ")"}
+    return [(match, ";" if at - 1 in items else key) for at, (match, key) in enumerate(found) if at not in items]
+
+
 class Text:
     """Lines are numbered from 0."""
 
@@ -127,6 +141,8 @@ class Text:
             for match in _TOKEN.finditer(text, start, stop)
             if match.lastgroup != "nothing" and (key := _GROUPS.get(match.lastgroup) or key_of(match[0]))
         ]
+        if bullet["number"]:
+            found = _with_items_parted(text, found, int(bullet["number"]))
         while found and found[0][1] == ",":
             del found[0]
         while found and found[-1][1] == "," and found[-1][0][0] != ",":

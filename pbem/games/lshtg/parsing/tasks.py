@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Order, UnreadableOrder, listed
+from pbem.engine.parsing import shared
 from pbem.engine.parsing.english import (
     AS_FAR,
     AT,
@@ -60,6 +61,17 @@ def _site(clause: Clause, site: Noun) -> str | orders.Nearest:
     return ranked[0]
 
 
+def _manned(clause: Clause, site: Noun) -> Noun:
+    """The square of "from the mine"."""
+    squares = {unit.square for noun in clause.all("units") for unit in clause.scope.members(noun)}
+    manned = [
+        square for square in squares if (ground := clause.scope.grounds.get(square)) and ground.site == site.value
+    ]
+    if len(manned) != 1:
+        raise UnreadableOrder("place", f'Give the square of the {site.value} that they are to leave, as in "5,3".')
+    return Noun("square", manned[0])
+
+
 def _only_work(clause: Clause) -> bool:
     scope: LshtgScope = clause.scope
     kinds = {unit.kind for noun in clause.all("units") for unit in scope.members(noun)}
@@ -89,6 +101,11 @@ def _goal(clause: Clause, goal: Noun) -> str | CityCalled | orders.Heading:
 
 def _move(clause: Clause) -> list[Order] | Order | None:
     scope: LshtgScope = clause.scope
+    shared.leave_out_the_way(clause)
+    if (origin := clause.get("origin")) and origin.kind == "site":
+        if "origin" not in clause.markers:
+            return None
+        clause.fills["origin"] = [origin.at or _manned(clause, origin)]
     goals, who = clause.all("goal"), scope.who(clause)
     clause.cost += 4 * (scope.chooses_hero and not clause.is_plain)
     if (
@@ -184,7 +201,7 @@ _HIDING = """[and/then] hide [them/it/him/her/there/themselves] | [and/then] hid
     | stealth | sneakily | unseen | try/trying to hide | keeping/staying out of sight | h"""
 _ROUTE = (
     *crew("with", 0),
-    Role("origin", "square city:0.5", FROM, 0.5, optional=True),
+    Role("origin", "square city:0.5 site:0.5", FROM, 0.5, optional=True),
     Role("goal", f"{_PLACES} heading section:0.5", f"{TO} | {TOWARD} | {BESIDE} | for | {AT}", 0.75, plural=True),
     waypoints("square"),
     flag("hide", _HIDING),

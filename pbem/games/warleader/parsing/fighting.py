@@ -188,7 +188,7 @@ FORMS = (
         _attack,
         _MELEE,
         everyday=f"""{ATTACK} | gang up | go after | chase/hunt/run down | go in [against/on] | storm
-            | turn/move and attack | finish off | keep hitting/attacking/fighting""",
+            | turn/move and attack | finish off | keep fighting""",
         guesses=f"kill | destroy | flank | outflank | throw | {ANY_VERB}",
         noise=f"{_CLOSE_BY} | in",
     ),
@@ -207,7 +207,7 @@ FORMS = (
         "In the Skirmish Phase or, below its move, in Battle.",
         _fire,
         [actors(optional=True), _ENEMY, PHASE, LEFT_OUT],
-        everyday=f"{SHOOT} | aim for | target | return fire | sling | bombard | f | keep firing/shooting | aim",
+        everyday=f"{SHOOT} | aim for | target | return fire | sling | bombard | f | aim",
         noise="away | back",
     ),
     STRIKE,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.engine import Order, UnreadableOrder
+from pbem.engine.parsing import shared
 from pbem.engine.parsing.english import (
     AS_FAR,
     AT,
@@ -20,7 +21,6 @@ from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, passed
 from pbem.engine.parsing.scope import Noun
 from pbem.games.warleader import orders
 from pbem.games.warleader.parsing.roles import (
-    FACES,
     FACING,
     LEFT_OUT,
     NEARING,
@@ -66,7 +66,12 @@ def _stakes(clause: Clause) -> list[Order] | None:
 
 def _move(clause: Clause) -> list[Order] | None:
     scope: WarleaderScope = clause.scope
+    shared.leave_out_the_way(clause)
     kinds = {goal.kind for goal in clause.all("goal")}
+    # With no word for it, a facing comes after the hex.
+    is_faced = "facing" in clause and "facing" not in clause.markers
+    if is_faced and (kinds != {"hex"} or list(clause.fills)[-1] != "facing"):
+        return None
     is_seizing = clause.verb in phrases(_SEIZES) and "goal" not in clause.markers
     if (len(kinds) > 1 or (len(clause.all("goal")) > 1 and "unit" in kinds)) or (is_seizing and "unit" in kinds):
         return None
@@ -153,6 +158,45 @@ def _halt(clause: Clause) -> list[Order] | None:
 
 FORMS = (
     Form(
+        ("move", "march", "withdraw"),
+        "move UNIT [and UNIT] to|toward HEX|UNIT [via HEX ...] [face DIRECTION]",
+        'The route is found for you. Steps such as "N N NE" will do instead.',
+        _move,
+        [
+            actors("with"),
+            Role("origin", "hex", FROM, 0.5, optional=True),
+            Role(
+                "goal",
+                f"{PLACES} mark heading",
+                f"{TO} | {TOWARD} | {BESIDE} | {AT} | for | [to] join | against",
+                0.5,
+                plural=True,
+            ),
+            waypoints("hex"),
+            passed("unit:1"),
+            Role("escort", "unit:0.5", "with | taking | accompanied by", None, "own", optional=True),
+            Role("facing", "heading", FACING, 1.5, optional=True),
+            flag("far", AS_FAR),
+            LEFT_OUT,
+        ],
+        everyday=f"""{MOVE} | {_SEIZES} | m | wd | disengage | retire | break off and retire
+            | make a withdraw/withdrawal | w / d | join | chase | pursue | follow [him/them] | wheel | swing
+            | close up | fly""",
+        guesses=f"guard | defend | hold | cover | support | {ANY_VERB}",
+        noise=f"""{ON_THE_WAY} | each | up/down/along/by the road | across/over the river
+            | [to] join/joins/joining him/her/it/them""",
+        verbless=1,
+    ),
+    Form(
+        ("halt",),
+        "halt UNIT",
+        "Stand still, as a unit does with no order.",
+        _halt,
+        [actors("")],
+        everyday=f"{STAY} | h | fight where they are/stand | keep fighting | stand and fight",
+        noise=IN_PLACE,
+    ),
+    Form(
         ("deploy", "place"),
         "deploy UNIT at HEX [facing DIRECTION]",
         "Before the battle.",
@@ -177,43 +221,5 @@ FORMS = (
         ],
         everyday="place | deploy | put | plant | set | want | like | stake | build",
         noise="stakes | go | free | set of",
-    ),
-    Form(
-        ("move", "march", "withdraw"),
-        "move UNIT [and UNIT] to|toward HEX|UNIT [via HEX ...] [face DIRECTION]",
-        'The route is found for you. Steps such as "N N NE" will do instead.',
-        _move,
-        [
-            actors("with"),
-            Role("origin", "hex", FROM, 0.5, optional=True),
-            Role(
-                "goal",
-                f"{PLACES} mark heading",
-                f"{TO} | {TOWARD} | {BESIDE} | {AT} | for | [to] join | against",
-                0.5,
-                plural=True,
-            ),
-            waypoints("hex"),
-            passed("unit:1"),
-            Role("escort", "unit:0.5", "with | taking | accompanied by", None, "own", optional=True),
-            FACES,
-            flag("far", AS_FAR),
-            LEFT_OUT,
-        ],
-        everyday=f"""{MOVE} | {_SEIZES} | m | wd | disengage | retire | break off and retire
-            | make a withdraw/withdrawal | w / d | join | chase | pursue | follow | wheel | swing | close up | fly""",
-        guesses=f"guard | defend | hold | cover | support | {ANY_VERB}",
-        noise=f"""{ON_THE_WAY} | each | up/down/along/by the road | across/over the river
-            | [to] join/joins/joining him/her/it/them""",
-        verbless=1,
-    ),
-    Form(
-        ("halt",),
-        "halt UNIT",
-        "Stand still, as a unit does with no order.",
-        _halt,
-        [actors("")],
-        everyday=f"{STAY} | h | fight where they are/stand | keep fighting | stand and fight",
-        noise=IN_PLACE,
     ),
 )

@@ -100,6 +100,8 @@ def place_of(clause: Clause, noun: Noun, actor: str | None, *, loose: bool = Tru
         return scope.hex(meant[0], loose=loose)
     if noun.kind != "unit":
         return str(noun.value)
+    if "elsewhere" in noun.marks and not scope.moved.intersection(noun.value):
+        clause.doubt = f"{listed(noun.value, 'or')} is not at {noun.at and noun.at.value}."
     ids = [id for id in noun.value if actor and scope.data.roster[id].seat != scope.data.roster[actor].seat]
     ids = sorted(ids or noun.value, key=lambda id: scope.distance(actor or "", id) or 0)
     if len(ids) > 1:

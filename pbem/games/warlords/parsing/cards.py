@@ -7,6 +7,7 @@ from pbem.engine.parsing.english import (
     AIMED,
     AT,
     WITH,
+    phrases,
 )
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.engine.parsing.scope import ABSENT, Noun, Side
@@ -20,7 +21,7 @@ from pbem.games.warlords.parsing.scope import WarlordsScope
 from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.opening import SET_UP
 
-_ARRIVING = f"{AT} | to | onto | into | -> | -"
+_ARRIVING = f"{AT} | to | upon | onto | into | -> | -"
 _WORKS_ON = """curse | sac | sacrifice | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect
     | shield | arm | equip | boost | buff | hit | smite | nuke | enchant | damage | take out | get rid of | deal with
     | kill off | attack"""
@@ -62,6 +63,8 @@ def _play(clause: Clause) -> list[Order] | None:
     is_summons = all(each.type == "creature" if each else clause.form is SUMMON for each in figures)
     if is_summons != (clause.form is SUMMON) and len({each and each.type for each in figures}) == 1:
         clause.cost += 1 if clause.verb in clause.form.words else 3
+    if is_summons and clause.verb in phrases(_WORKS_ON):
+        return None
     # "Spend 3 on Heal"
     clause.cost += 6 * (clause.marked("card", ("on",)) and clause.verb not in ("spend", "use", "put"))
     clause.cost += clause.marked("amount", ("+",)) + 3 * (
@@ -169,7 +172,8 @@ def _use(clause: Clause) -> Order | None:
         # What is only in hand is used by playing it.
         return None
     clause.cost += 3 * ("inherited" in source.marks)
-    clause.cost += 3 * (source.value in CARDS and not CARDS[source.value].abilities and "option" in clause)
+    is_reworded = "option" in clause or clause.markers.get("target", "").startswith("to ")
+    clause.cost += 3 * (source.value in CARDS and not CARDS[source.value].abilities and is_reworded)
     named = one_of(clause, source, "own")
     return orders.Activate(named, tuple(all_named(clause, "target")), _amount(clause), options_of(clause))
 
@@ -211,7 +215,8 @@ SUMMON = Form(
     [_CARD, Role("target", "square piece:1", _ARRIVING, 0.5, plural=True, optional=True), _AMOUNT, _FORM, _PARTNER],
     everyday="""bring | bring in/out/on/forth | get | get out | put | put out/down | place | deploy | field | call [up]
         | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add | sum | summ | sm | s
-        | out comes | invoke | make [the/a] summon of | recruit | have | want""",
+        | out comes | invoke | make [the/a] summon of | recruit
+        | [my] warlord summons | have | want""",
     noise=f"{_AT_HOME} | {_AMOUNTS} | mode | version [of] | card | creature | on/onto the board",
     verbless=1.75,
 )
@@ -222,7 +227,7 @@ CAST = Form(
     _play,
     [_CARD, _TARGET, _AMOUNT, _OPTION, _PARTNER, cues.REPEAT, flag("twice", "twice | two times")],
     everyday=f"""use | put | give | lay [down] | place | drop | set | throw | slap | stick | pop | apply | spend | do
-        | c | make | chuck | fire | unleash | send | get | {_WORKS_ON}""",
+        | c | make | chuck | fire | unleash | send | get | [my] warlord casts/plays | {_WORKS_ON}""",
     noise=f"{_IN_ANSWER} | {_AMOUNTS} | {_SPENT}",
     verbless=1.5,
 )

@@ -153,7 +153,10 @@ def _attack(clause: Clause) -> list[Order] | None:
     if "pronoun" in clause["target"].marks and clause.value("target") in clause.scope.goals:
         raise UnreadableOrder("pronoun", 'Name the target: "it" may be your own piece.')
     # "He attacks my Scout" is news.
-    is_news = clause["target"].side == "own" and any(n.value == IT.name or n.guessed for n in clause.all("attacker"))
+    is_unnamed = any(
+        n.value == IT.name or n.guessed or n.marks & {"inherited", "pronoun"} for n in clause.all("attacker")
+    )
+    is_news = clause["target"].side == "own" and is_unnamed and clause.value("target") not in clause.scope.goals
     if is_news or any(target.several for target in targets):
         return None
     if clause.verb in phrases(_KILLS) and not attackers:
@@ -220,7 +223,7 @@ FORMS = (
             Role(
                 "target",
                 "piece square",
-                "at | on | against | into | -> | >",
+                "at | on | upon | against | into | -> | >",
                 0,
                 "enemy",
                 plural=True,
@@ -234,7 +237,7 @@ FORMS = (
             _EXCEPT,
         ],
         everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take
-            | go over and attack/hit | set upon | attack to | eat | {_KILLS}""",
+            | go over and attack/hit | set upon | attack/shoot to | eat | {_KILLS}""",
         guesses=f"get | {ANY_VERB}",
         noise=f"{_BESIDE_IT} | standing | back | off | out | down | {_ARMS}",
     ),
