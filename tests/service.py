@@ -31,6 +31,7 @@ OPERATOR = "operator@example.org"
 
 class Letter:
     def __init__(self, raw):
+        self.raw = raw
         self.message = email.message_from_bytes(raw, policy=email.policy.default)
         self.to, self.subject = str(self.message["To"]), str(self.message["Subject"])
         self.text = self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")

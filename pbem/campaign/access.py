@@ -13,13 +13,13 @@ from pbem.campaign import people
 from pbem.campaign.agenda import DAY
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied, Missing
-from pbem.campaign.seating import is_address
+from pbem.campaign.seating import canonical, is_address
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import PLAYER_TOKEN, SIGNED_IN_DAYS, base32, is_idle, memo_token, player_token
 from pbem.campaign.visit import Visit
 from pbem.engine.report import Block, Diagram, Link, Paragraph, Section
 from pbem.history.announcements import when
-from pbem.storage.rows import Person, TokenRow
+from pbem.storage.rows import Person, TokenRow, new_key
 
 SIGN_IN_LINK = re.compile(r"signin-[a-z2-7]{32}")
 NEWCOMERS_A_DAY = 500
@@ -41,7 +41,7 @@ def digest_of(token: str) -> str:
 
 def sign_in(visit: Visit, email: str, *, with_token: bool = True, game: str | None = None) -> None:
     """It goes to the mailbox, which is what proves the person. So it goes even if other mail is stopped."""
-    if not is_address(email):
+    if not is_address(email := canonical(email)):
         raise Denied("address", f"{email[:80]!a} is not a mail address such as ada@example.org.")
     refusal = f"That address has been sent {people.REQUESTS_A_DAY} letters to sign in within a day. Use one of those."
     visit.ration(f"sign-ins of {email.lower()}", people.REQUESTS_A_DAY, refusal)
@@ -187,6 +187,9 @@ def sign_out_everywhere(visit: Visit) -> str:
                 sitting.send_report(
                     seat, "You signed out everywhere, so only this letter and later ones can be answered."
                 )
+    for id in visit.campaign.store.damaged():
+        seats = (row for row in visit.campaign.store.seats(id) if (row.email or "").lower() == email)
+        visit.commit.rekeyed += [replace(row, key=new_key(), mail_key=new_key()) for row in seats]
     return (
         "All your browsers are signed out, and your tokens, links and letters are void. Each running game writes anew."
     )

@@ -15,6 +15,8 @@ DAY = 24 * 3600
 # How often a deadline that waits for a letter to leave is looked at again.
 RECHECK = 300
 _LAG = 10
+# For how long after the clock has leapt ahead nothing ends by its date, in case it is put right.
+SETTLING = 600
 # How long after a bounce the organiser has to find the player, before silence counts against them.
 AFTER_A_BOUNCE = 7 * DAY
 # How long before an invitation expires its one reminder goes out.
@@ -24,13 +26,13 @@ LAST_CALL = 2 * DAY
 @dataclass(frozen=True)
 class Chore:
     at: float
-    kind: Literal["bot", "remind", "time_out", "lapse", "resume", "last_call", "expire"]
+    kind: Literal["bot", "remind", "time_out", "lapse", "resume", "last_call", "expire", "redate"]
     prompt: Prompt | None = None
 
 
 def next_due(sitting: "Sitting") -> float | None:
     """While the mailbox cannot be read, what has run out waits for it, without holding up the game's letters."""
-    now, heard = sitting.campaign.clock(), sitting.campaign.heard_until()
+    now, heard = sitting.campaign.clock(), sitting.campaign.heard()
     is_deaf = heard < now - _LAG
     return min(
         (
@@ -43,6 +45,8 @@ def next_due(sitting: "Sitting") -> float | None:
 
 def chores(sitting: "Sitting") -> Iterator[Chore]:
     game, plan = sitting.game, sitting.plan
+    if _is_postdated(sitting):
+        yield Chore(sitting.now.timestamp() - DAY, "redate")
     if plan and not plan.called_off:
         expires = plan.expires + _lost_once_due(sitting, plan.since, plan.expires)
         yield Chore(expires, "expire")
@@ -51,7 +55,9 @@ def chores(sitting: "Sitting") -> Iterator[Chore]:
         until = vote.until.timestamp()
         yield Chore(until + _lost_once_due(sitting, vote.at.timestamp(), until), "lapse")
     if paused := game.table.paused_until:
-        yield Chore(paused.timestamp(), "resume")
+        now = sitting.campaign.clock()
+        is_unsure = paused.timestamp() <= now and sitting.campaign.store.has_just_leapt(now, SETTLING)
+        yield Chore(now + RECHECK if is_unsure else paused.timestamp(), "resume")
         return
     # Nobody is timed out, and no bot tries again, while their orders wait on a bug.
     for prompt in (p for p in game.play.pending.prompts if all(p.id != held.prompt for held in sitting.held)):
@@ -59,6 +65,19 @@ def chores(sitting: "Sitting") -> Iterator[Chore]:
             yield Chore(sitting.now.timestamp(), "bot", prompt)
         else:
             yield from _waiting_on(sitting, prompt)
+
+
+def postdated(sitting: "Sitting", moment: float) -> bool:
+    """Whether the clock was far ahead at that moment. A little too much time harms nobody."""
+    return moment > sitting.now.timestamp() + 3 * DAY
+
+
+def _is_postdated(sitting: "Sitting") -> bool:
+    table, plan = sitting.game.table, sitting.plan
+    moments = [deadline.since.timestamp() for deadline in table.deadlines.values()]
+    moments += [table.voting.open.at.timestamp()] if table.voting.open else []
+    moments += [plan.since] if plan and not plan.called_off else []
+    return any(postdated(sitting, moment) for moment in moments)
 
 
 def _waiting_on(sitting: "Sitting", prompt: Prompt) -> Iterator[Chore]:
@@ -80,7 +99,7 @@ def _reprieves(sitting: "Sitting", prompt: Prompt, cutoff: float) -> list[float]
     if campaign.store.is_waiting_to_send(row.email):
         times.append(now + RECHECK)
     if (person := campaign.directory.person(row.email)) and person.mail == "bounced":
-        times.append(person.bounced + AFTER_A_BOUNCE)
+        times.append(person.bounced + AFTER_A_BOUNCE + campaign.store.time_lost(person.bounced, now))
     answered, since = sitting.visit.commit.answered, sitting.game.table.deadlines[prompt.id].since.timestamp()
     for mail in campaign.directory.awaited_in(row.game):
         if (
@@ -94,12 +113,7 @@ def _reprieves(sitting: "Sitting", prompt: Prompt, cutoff: float) -> list[float]
 
 def time_lost(sitting: "Sitting", since: float, *emails: str | None) -> timedelta:
     """For how long since then the server was down, or letters to one of these addresses could not leave."""
-    store, lost, reached = sitting.campaign.store, 0.0, since
-    outages = [outage for email in {None, *emails} for outage in store.outages(email, since)]
-    for outage in sorted(outages, key=lambda outage: outage.start):
-        lost += max(0, outage.end - max(outage.start, reached))
-        reached = max(reached, outage.end)
-    return timedelta(seconds=int(lost))
+    return timedelta(seconds=int(sitting.campaign.store.time_lost(since, sitting.campaign.clock(), *emails)))
 
 
 def _lost_once_due(sitting: "Sitting", since: float, due: float) -> float:

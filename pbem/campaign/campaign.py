@@ -9,14 +9,19 @@ from datetime import UTC, datetime
 from functools import cached_property
 from weakref import WeakValueDictionary
 
-from pbem.campaign import loading
+import msgspec
+
+from pbem.campaign import integrity, loading
 from pbem.campaign.plans import Plan
+from pbem.engine.report import Paragraph, Section
 from pbem.engine.shelf import Shelf
 from pbem.history import receipts
+from pbem.history.chain import DamagedHistory
 from pbem.history.game import Game, NeedsThePast
 from pbem.history.seen import Reader, SeenEvent, seen_by
 from pbem.storage import Store
-from pbem.storage.rows import GameRow
+from pbem.storage.rows import Alert, Commit, GameRow, Memo
+from pbem.storage.tables import SHORTEST_OUTAGE
 
 Clock = Callable[[], float]
 CACHED_GAMES = 256
@@ -25,6 +30,10 @@ CACHED_GAMES = 256
 class NoSuchGame(LookupError):
     def __init__(self, id: str) -> None:
         super().__init__(f'There is no game "{id[:40]}".')
+
+
+def remedy_for(id: str) -> str:
+    return f'Stop the server, and run "pbem repair {id} BACKUP" with a backup from before the damage.'
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,8 @@ class Campaign:
         self.directory = store.directory
         # Up to when all mail is known to have reached the inbox. A door that fetches its mail may lag behind.
         self.heard_until = clock
+        # When the server last noted that it runs. What is due much later waits until an outage would be known.
+        self.beaten: float | None = None
         self._cache: OrderedDict[str, Game] = OrderedDict()
         self._cache_lock = threading.Lock()
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -73,6 +84,10 @@ class Campaign:
     def receipt_for(self, game: Game, at: datetime) -> str:
         """`game` is as it stands `at` that time."""
         return receipts.signed(self.signing_key, game.id, game.position, game.head, at)
+
+    def heard(self) -> float:
+        """Up to when silence may be counted."""
+        return self.heard_until() if self.beaten is None else min(self.heard_until(), self.beaten + SHORTEST_OUTAGE)
 
     def now(self) -> datetime:
         return datetime.fromtimestamp(int(self.clock()), UTC)
@@ -89,6 +104,13 @@ class Campaign:
 
     def game(self, id: str, at: int | None = None) -> Game:
         """The game as it is now, or as it was at a position. Until it starts, it is at position 0."""
+        try:
+            return self._loaded(id, at)
+        except Exception:
+            self.check(id)
+            raise
+
+    def _loaded(self, id: str, at: int | None) -> Game:
         game, cached = None, self._cache.get(id)
         if cached and (at is None or at >= cached.position):
             with suppress(NeedsThePast):
@@ -103,6 +125,26 @@ class Campaign:
             self.remember(game)
         # Before its fork, a history is that of the parent.
         return game if game.id == id else replace(game, table=replace(game.table, id=id))
+
+    def check(self, id: str) -> None:
+        """Stop the game and raise DamagedHistory, if what is stored of it is damaged."""
+        if fault := integrity.fault_in(self.store, id):
+            self.note_damage(id, fault)
+            raise DamagedHistory(f"Game {id} is damaged, and stopped until the operator has repaired it: {fault}.")
+
+    def note_damage(self, id: str, fault: str) -> None:
+        commit = Commit(damaged=(id, fault))
+        if id not in self.store.damaged():
+            commit.alerts = [Alert(f"Game {id} is damaged", f"It is stopped, since {fault}. {remedy_for(id)}")]
+            text = f"Game {id} is damaged. It waits until the operator has repaired it, and no deadline passes."
+            sections = msgspec.json.encode([Section("", [Paragraph(text)])])
+            is_running = self.row(id).status != "finished"
+            for email in {row.email for row in self.store.seats(id) if row.email and is_running}:
+                if (person := self.directory.person(email)) and person.mail == "on":
+                    commit.memos.append(Memo(email, f"Game {id} is stopped for now", sections, None))
+        self.store.commit(commit)
+        with self._cache_lock:
+            self._cache.pop(id, None)
 
     def game_of(self, row: GameRow) -> Game:
         """At the row's position or later. It needs no query if nothing has happened since it was last loaded."""

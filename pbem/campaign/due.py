@@ -3,14 +3,13 @@
 import logging
 from datetime import timedelta
 
-from pbem.campaign import agenda, confirmations, invitations, moves, seats, timekeeping, votes
+from pbem.campaign import agenda, confirmations, invitations, moves, reachability, seats, timekeeping, votes
 from pbem.campaign.agenda import Chore
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import SERVICE, Visit, carry_out
 from pbem.engine.pending import Prompt
 from pbem.history import deadlines, referee
-from pbem.history.chain import DamagedHistory
 from pbem.history.events import Deadline
 from pbem.storage import StorageError
 from pbem.storage.rows import Alert, Commit
@@ -19,6 +18,18 @@ log = logging.getLogger(__name__)
 
 # How long a game that cannot even be loaded is left alone.
 QUARANTINE = 24 * 3600
+
+
+def beat(campaign: Campaign) -> None:
+    """Note that the server runs and hears its mail, or that it has not."""
+    now, heard = campaign.clock(), campaign.heard_until()
+    if set_back := campaign.store.beat(now, heard):
+        text = (
+            f"It went back by {timedelta(seconds=int(set_back))}. Deadlines and waiting letters follow it. If it is "
+            "wrong now, put it right: nobody loses any time."
+        )
+        campaign.store.commit(Commit(alerts=[Alert("The server's clock was set back", text)]))
+    campaign.beaten = min(now, heard)
 
 
 def sweep(campaign: Campaign) -> bool:
@@ -33,10 +44,10 @@ def sweep(campaign: Campaign) -> bool:
             raise
         except Exception as error:
             log.exception("Game %s cannot go on.", id)
-            cause = error if isinstance(error, DamagedHistory) else f"It failed with {type(error).__name__}."
-            alert = Alert(f"Game {id} cannot go on", f'{cause} The log has more, and "pbem retry" tries it again.')
+            text = f'It failed with {type(error).__name__}. The log has more, and "pbem retry" tries it again.'
+            alerts = [] if id in campaign.store.damaged() else [Alert(f"Game {id} cannot go on", text)]
             campaign.store.postpone(id, campaign.clock() + QUARANTINE)
-            campaign.store.commit(Commit(alerts=[alert], stuck=id))
+            campaign.store.commit(Commit(alerts=alerts, stuck=id))
     return progress
 
 
@@ -45,7 +56,7 @@ def advance(campaign: Campaign, id: str, *, deadlines: bool = True) -> bool:
 
     def work(visit: Visit) -> bool:
         # Mail that arrived before a deadline is handled before it.
-        heard, sitting = campaign.store.handled_until(campaign.heard_until), visit.at(id)
+        heard, sitting = campaign.store.handled_until(campaign.heard), visit.at(id)
         sitting.touched = deadlines
         for chore in sorted(agenda.chores(sitting), key=lambda chore: (chore.kind != "bot", chore.at)):
             if chore.kind == "bot" or (deadlines and chore.at < heard):
@@ -65,7 +76,10 @@ def _do(sitting: Sitting, chore: Chore) -> None:
     elif prompt and chore.kind == "remind":
         timekeeping.remind(sitting, prompt)
     elif prompt:
-        seats.time_out(sitting, prompt)
+        if not reachability.try_once_more(sitting, prompt, costs_the_seat=seats.silence(sitting, prompt)[1]):
+            seats.time_out(sitting, prompt)
+    elif chore.kind == "redate":
+        _redate(sitting)
     elif chore.kind == "lapse":
         votes.close(sitting, "lapsed")
     elif chore.kind == "resume":
@@ -74,6 +88,18 @@ def _do(sitting: Sitting, chore: Chore) -> None:
         invitations.last_call(sitting)
     else:
         invitations.expire(sitting)
+
+
+def _redate(sitting: Sitting) -> None:
+    game, plan, now = sitting.game, sitting.plan, sitting.now
+    prompts, had = game.play.pending.prompts, game.table.deadlines
+    if wrong := [prompt for prompt in prompts if agenda.postdated(sitting, had[prompt.id].since.timestamp())]:
+        fresh = [deadlines.afresh(game, prompt, now) for prompt in wrong]
+        sitting.change = referee.extended(sitting.change, fresh, now, "clock")
+    elif plan:
+        plan.since, plan.expires = now.timestamp(), now.timestamp() + plan.expires - plan.since
+    else:
+        votes.close(sitting, "lapsed")
 
 
 def _made_good(sitting: Sitting, prompt: Prompt) -> bool:

@@ -1,18 +1,20 @@
 """What belongs to a person and not to a game: their address, their mail, their games and their details."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from pbem.campaign import asking, invitations, reports, seats
-from pbem.campaign.agenda import AFTER_A_BOUNCE
 from pbem.campaign.denials import Denied, Forbidden, Missing
-from pbem.campaign.seating import is_address
+from pbem.campaign.seating import canonical, is_address
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import check_watch_token
 from pbem.campaign.visit import Visit
-from pbem.engine.report import Example, Items, Paragraph, Section, listed
-from pbem.history.announcements import span, when
+from pbem.engine.report import Items, Paragraph, Section, listed
+from pbem.history.announcements import when
+from pbem.history.chain import DamagedHistory
 from pbem.storage.rows import Filed, GameRow, Person, Watcher
 
 DIGEST_TIME = time(7)
@@ -33,10 +35,19 @@ def prefer(visit: Visit, **choices: Any) -> Person:
     return visit.commit.people[-1]
 
 
+def undamaged(visit: Visit, rows: Iterable[GameRow]) -> list[Sitting]:
+    """One damaged game must not keep a person from their others."""
+    sittings = []
+    for row in rows:
+        with suppress(DamagedHistory):
+            sittings.append(visit.at(row.id))
+    return sittings
+
+
 def sittings_of(visit: Visit, email: str, *, finished: bool = False) -> list[tuple[Sitting, list[int]]]:
     """Each of a person's games, with their seats in it."""
     rows = [row for row in visit.campaign.directory.games_of(email) if finished or row.status != "finished"]
-    sittings = [visit.at(row.id) for row in rows]
+    sittings = undamaged(visit, rows)
     return [(s, [row.seat for row in s.seats if (row.email or "").lower() == email]) for s in sittings]
 
 
@@ -65,13 +76,14 @@ def games(visit: Visit) -> Section:
     """Those that wait for this person come first."""
     rows = sorted(visit.campaign.directory.games_of(visit.email), key=lambda row: row.status == "finished")
     lines = []
-    for sitting in sorted((visit.at(row.id) for row in rows[:_GAMES_LISTED]), key=lambda s: not is_asked(s)):
+    for sitting in sorted(undamaged(visit, rows[:_GAMES_LISTED]), key=lambda s: not is_asked(s)):
         game, seat = sitting.game, sitting.seat
         prompt = game.prompt_for(seat) if game.status == "playing" else None
         due = f" Reply by {when(game.table.deadlines[prompt.id].at, visit.zone)}." if prompt else ""
         state = reports.headline(visit.campaign, game, seat)
         players = listed("you" if number == seat else name for number, name in enumerate(game.names))
         lines.append(f"{game.play.ruleset.name} game {game.id}, for {players}: {state}{due}")
+    lines += [f"Game {row.id} waits to be repaired." for row in rows[:_GAMES_LISTED] if row.id not in visit.sittings]
     lines += [f"There are {len(rows) - _GAMES_LISTED} older ones."] if len(rows) > _GAMES_LISTED else []
     return Section("Your games", [Items(lines) if lines else Paragraph("You have none.")])
 
@@ -93,7 +105,7 @@ def watch(visit: Visit, token: str) -> str:
 
 def ask_to_move(visit: Visit, new: str) -> str:
     """Both mailboxes must agree, or a forwarded letter would be enough to take over all of someone's games."""
-    old = visit.email
+    old, new = visit.email, canonical(new)
     if not is_address(new) or new.lower() == old:
         raise Denied(
             "address", "That is your address already." if is_address(new) else f"{new[:80]!a} is not a mail address."
@@ -122,6 +134,10 @@ def ask_new_address(visit: Visit, old: str, new: str) -> str:
 
 def move(visit: Visit, old: str, new: str) -> str:
     last = visit.person(old)
+    if damaged := {row.id for row in visit.campaign.directory.games_of(old)} & set(visit.campaign.store.damaged()):
+        raise Denied(
+            "damaged", f"Game {min(damaged)} waits to be repaired, so nothing was changed. Ask again after that."
+        )
     for sitting, own in sittings_of(visit, old, finished=True):
         if own and sitting.game.status != "finished" and any((row.email or "").lower() == new for row in sitting.seats):
             raise Denied("seated", f"That address has another seat in game {sitting.row.id}, so nothing was changed.")
@@ -168,24 +184,3 @@ def erase(visit: Visit, email: str) -> str:
                 seats.vacate(sitting, seat, "left")
     visit.commit.erased = email
     return "Your details are erased. This is our last letter."
-
-
-def bounced(visit: Visit, email: str, reason: str) -> None:
-    """Pause mail to an address that refuses it for good, and tell whoever can reach its owner another way."""
-    person = visit.campaign.directory.person(email)
-    if not person or person.mail != "on":
-        return
-    visit.commit.people.append(replace(person, mail="bounced", bounced=visit.now.timestamp()))
-    for sitting, own in sittings_of(visit, person.email):
-        for name in (sitting.game.names[seat] for seat in own):
-            id = sitting.row.id
-            text = (
-                f'Letters to {name} in game {id} cannot be delivered ("{reason}"), so they are paused '
-                f"until {name} answers any letter. No deadline of theirs falls for {span(AFTER_A_BOUNCE // 3600)}, "
-                "in which you can give the seat to another address."
-            )
-            if sitting.row.organiser == person.email:
-                visit.alert(f"The organiser of game {id} cannot be reached", text)
-            else:
-                example = Example(f"replace {name} with NAME@example.org in game {id}")
-                sitting.tell_organiser(f"{name} cannot be reached in game {id}", text, example)

@@ -9,7 +9,7 @@ from typing import cast
 
 import msgspec
 
-from pbem.campaign import moves, seats
+from pbem.campaign import integrity, moves, seats
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
@@ -19,7 +19,7 @@ from pbem.history import referee
 from pbem.history.events import Door
 from pbem.history.referee import Submission
 from pbem.storage import StorageError
-from pbem.storage.rows import Held
+from pbem.storage.rows import Commit, Held
 
 log = logging.getLogger(__name__)
 
@@ -29,12 +29,21 @@ def retry_all(campaign: Campaign) -> tuple[int, int]:
     campaign.store.retry_mail()
     for id in campaign.store.stuck():
         with _sparing_the_rest(id):
-            carry_out(campaign, SERVICE, partial(_unstick, id), id)
+            retry_game(campaign, id)
     held, cleared = campaign.store.held(), 0
     for hold in held:
         with _sparing_the_rest(hold.game):
             cleared += carry_out(campaign, SERVICE, partial(_retry, hold), hold.game)
     return len(held), cleared
+
+
+def retry_game(campaign: Campaign, id: str) -> None:
+    """One that is damaged stays stopped until its rows are sound again."""
+    if id in campaign.store.damaged():
+        if integrity.fault_in(campaign.store, id):
+            return
+        campaign.store.commit(Commit(damaged=(id, "")))
+    carry_out(campaign, SERVICE, partial(_unstick, id), id)
 
 
 @contextmanager

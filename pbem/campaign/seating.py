@@ -3,14 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import takewhile
 
-from pbem.campaign.denials import Denied
-from pbem.engine.records import Shape
+import idna
+
+from pbem.campaign.denials import Denied, NotMeant
+from pbem.engine.names import squashed
+from pbem.engine.records import Seat, Shape
+from pbem.engine.report import listed
 
 MAX_NAME = 40
-_ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
+_ATOM = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~\x80-\U0010ffff-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*")
 _NUMBERS = {"a": 1, "the": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _BOT = r"(?:(?:a |the )?(?:bot|computer)|(?:an|the) ai)"
@@ -36,7 +41,21 @@ class NewSeat(Shape, frozen=True):
 
 
 def is_address(text: str) -> bool:
-    return len(text) <= 254 and "=?" not in text and bool(_ADDRESS.fullmatch(text))
+    text = canonical(text)
+    is_written = all(unicodedata.category(letter)[0] in "LMN" for letter in text if not letter.isascii())
+    return (
+        len(text.encode(errors="replace")) <= 254 and "=?" not in text and is_written and bool(_ADDRESS.fullmatch(text))
+    )
+
+
+def canonical(address: str) -> str:
+    """An international address in its one spelling, with the domain in ASCII so that any relay takes it."""
+    if address.isascii() or len(address) > 254:
+        return address
+    user, at, domain = unicodedata.normalize("NFC", address).rpartition("@")
+    with suppress(idna.IDNAError):
+        domain = idna.encode(domain, uts46=True).decode()
+    return f"{user if user.isascii() else user.lower()}{at}{domain}"
 
 
 def is_same_mailbox(one: str, other: str) -> bool:
@@ -119,4 +138,17 @@ def address_of(seat: NewSeat) -> str | None:
         raise BadGame(f"{seat.name} is a bot, so it has no use for an address.")
     if not is_address(seat.email.strip()):
         raise BadGame(f"{seat.email[:80]!a} is not a mail address such as ada@example.org.")
-    return seat.email.strip()
+    return canonical(seat.email.strip())
+
+
+def seat_named(names: Sequence[str], typed: str) -> Seat:
+    key = squashed(typed)
+    found = [seat for seat, name in enumerate(names) if name.casefold() == typed.casefold()]
+    found = found or [seat for seat, name in enumerate(names) if key and squashed(name) == key]
+    found = found or [seat for seat, name in enumerate(names) if key and squashed(name.split()[0]) == key]
+    if len(found) != 1:
+        is_a_slip = found or get_close_matches(key, [squashed(name) for name in names], 1)
+        raise (Denied if is_a_slip else NotMeant)(
+            "unknown_seat", f'There is no one seat "{typed[:60]}". There are {listed(names)}.'
+        )
+    return found[0]

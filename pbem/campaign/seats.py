@@ -20,11 +20,16 @@ from pbem.storage.rows import Awaited
 OFFER_DAYS = 4
 
 
-def time_out(sitting: Sitting, prompt: Prompt) -> None:
+def silence(sitting: Sitting, prompt: Prompt) -> tuple[bool, bool]:
+    """Whether it would be excused, and whether it would cost the seat."""
     game, seat = sitting.game, prompt.question.seat
     is_a_miss = prompt.question.pace == "turn" and not game.table.is_reopened(prompt)
     excused = is_a_miss and offers.has_answered(sitting, seat, prompt.id)
-    drops_out = is_a_miss and not excused and game.table.misses.get(seat, 0) + 1 >= game.timing.misses
+    return excused, is_a_miss and not excused and game.table.misses.get(seat, 0) + 1 >= game.timing.misses
+
+
+def time_out(sitting: Sitting, prompt: Prompt) -> None:
+    game, seat, (excused, drops_out) = sitting.game, prompt.question.seat, silence(sitting, prompt)
     if not drops_out or game.timing.dropout == "forfeit":
         moves.play_for(sitting, prompt, "deadline", resign=drops_out, excused=excused)
     else:

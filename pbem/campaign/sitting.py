@@ -4,16 +4,16 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from difflib import get_close_matches
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
+from msgspec import structs
 
 from pbem.campaign import agenda
-from pbem.campaign.denials import Denied, Forbidden, NotMeant, Untimely
+from pbem.campaign.denials import Forbidden, Untimely
 from pbem.campaign.plans import Plan
 from pbem.campaign.receipts import UNKNOWN_MAIL, Receipt
-from pbem.engine.names import squashed
+from pbem.campaign.seating import seat_named
 from pbem.engine.pending import shifted
 from pbem.engine.records import Seat
 from pbem.engine.report import Block, Paragraph, listed
@@ -93,19 +93,14 @@ class Sitting:
             raise Untimely("not_begun", "The game has not begun.")
 
     def seat_named(self, typed: str) -> Seat:
-        names, key = self.game.names, squashed(typed)
-        found = [seat for seat, name in enumerate(names) if name.casefold() == typed.casefold()]
-        found = found or [seat for seat, name in enumerate(names) if key and squashed(name) == key]
-        found = found or [seat for seat, name in enumerate(names) if key and squashed(name.split()[0]) == key]
-        if len(found) != 1:
-            is_a_slip = found or get_close_matches(key, [squashed(name) for name in names], 1)
-            raise (Denied if is_a_slip else NotMeant)(
-                "unknown_seat", f'There is no one seat "{typed[:60]}". There are {listed(names)}.'
-            )
-        return found[0]
+        return seat_named(self.game.names, typed)
 
     def record(self, made: Event | Made) -> None:
         """An event that changes play comes as Made."""
+        event = made.event if isinstance(made, Made) else made
+        if isinstance(event, events.BY_A_SEAT):
+            event = structs.replace(event, door=self.visit.actor.door)
+            made = replace(made, event=event) if isinstance(made, Made) else event
         self.change = self.change.settled(made, self.row.seed) if isinstance(made, Made) else self.change.then(made)
 
     def hand_over(self, seat: Seat, email: str | None, *, new_key: bool = True) -> None:

@@ -5,10 +5,10 @@ import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
 
 from pbem.campaign import secrecy
 from pbem.campaign.denials import Forbidden, Missing
+from pbem.campaign.seating import seat_named
 from pbem.campaign.sitting import Sitting
 from pbem.engine.records import Seat
 from pbem.engine.report import Attachment, Example, Paragraph, Section
@@ -35,8 +35,7 @@ class History:
         return cls(game, lambda: links, lambda at: replay(links[:at]))
 
     def seat_named(self, typed: str) -> Seat:
-        # It needs nothing of a sitting but its game.
-        return Sitting.seat_named(cast(Sitting, self), typed)
+        return seat_named(self.game.names, typed)
 
     def position(self, at: int | None) -> Game:
         check_position(self.game, at)

@@ -14,12 +14,14 @@ from pbem.campaign.campaign import Campaign, NoSuchGame
 from pbem.campaign.denials import Forbidden, TooOften
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tokens import memo_token, new_id
+from pbem.engine.dice import commitment
 from pbem.engine.records import Seat
 from pbem.engine.report import Block, Section
+from pbem.history.chain import DamagedHistory
 from pbem.history.deadlines import zone_named
 from pbem.history.events import Door
 from pbem.storage import Conflict
-from pbem.storage.rows import Alert, Commit, Memo, Person
+from pbem.storage.rows import ORDINARY, TO_A_STRANGER, Alert, Commit, Memo, Person
 
 T = TypeVar("T")
 _ATTEMPTS = 100
@@ -83,8 +85,11 @@ class Visit:
             row, seats, held = rows
             game = self.campaign.game_of(row)
             # They must be of one moment: a rewind changes the seed in the row.
-            if game.position == row.position or self.campaign.row(id) == row:
-                self.sittings[id] = Sitting(self, row, game, seats, held)
+            if game.position != row.position and self.campaign.row(id) != row:
+                continue
+            if game.position != row.position or commitment(row.seed) != game.commitment:
+                self.campaign.check(id)
+            self.sittings[id] = Sitting(self, row, game, seats, held)
         return self.sittings[id]
 
     def person(self, email: str) -> Person:
@@ -116,7 +121,8 @@ class Visit:
             self.memo(email, subject, [Section("", blocks)], code or memo_token(self.person(email)))
 
     def memo(self, to: str, subject: str, sections: Sequence[Section], token: str | None, answers: str = "") -> None:
-        self.commit.memos.append(Memo(to, subject, msgspec.json.encode(sections), token, answers))
+        priority = ORDINARY if self.campaign.directory.person(to) else TO_A_STRANGER
+        self.commit.memos.append(Memo(to, subject, msgspec.json.encode(sections), token, answers, priority=priority))
 
     def alert(self, subject: str, text: str) -> None:
         self.commit.alerts.append(Alert(subject, text))
@@ -148,6 +154,10 @@ def carry_out(campaign: Campaign, actor: Actor, work: Callable[[Visit], T], game
             except Conflict:
                 if not attempts_left:
                     raise
+            except DamagedHistory:
+                for id in visit.sittings:
+                    campaign.check(id)
+                raise
             else:
                 break
         visit.remember()

@@ -6,7 +6,7 @@ import click
 
 from pbem.campaign.campaign import NoSuchGame
 from pbem.campaign.denials import Denied
-from pbem.cli import backups, deliver, doctor, exports, games, history, init, operating, playtest, serve, tokens
+from pbem.cli import backups, damage, deliver, doctor, exports, games, history, init, operating, playtest, serve, tokens
 from pbem.cli.settings import BadSettings
 from pbem.engine.shelf import BadSetup
 from pbem.history.chain import DamagedHistory
@@ -59,6 +59,8 @@ class _Commands(click.Group):
         backups.backup,
         backups.restore,
         backups.to_postgres,
+        damage.check,
+        damage.repair,
         tokens.new_token,
         tokens.entropy,
         operating.trouble,

@@ -2,19 +2,18 @@
 
 import os
 import shlex
-import shutil
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
-from pbem.campaign import restoring
+from pbem.campaign import integrity, restoring
 from pbem.campaign.campaign import Campaign
-from pbem.cli import settings
-from pbem.cli.doors import is_served
+from pbem.cli import data_folder, settings
+from pbem.cli.damage import copy_of, faults_in, refuse_if_served, stop_games
 from pbem.engine.report import counted
 from pbem.storage import Store
 from pbem.storage.sqlite import check_is_ours
@@ -32,11 +31,13 @@ def _scratch_file(folder: Path) -> Iterator[Path]:
 
 def _rename_durably(file: Path, name: Path) -> None:
     file.rename(name)
-    folder = os.open(name.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    # Windows cannot open a folder, and has no need to.
+    with suppress(PermissionError):
+        folder = os.open(name.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 @click.command()
@@ -47,12 +48,18 @@ def backup(file: Path) -> None:
         file /= time.strftime("pbem-%Y%m%d-%H%M%S.sqlite", time.gmtime())
     if file.exists():
         raise click.ClickException(f"{file} exists already, and nothing is ever overwritten.")
-    with closing(settings.load().open().store) as store, _scratch_file(file.parent) as partial:
+    with closing((campaign := settings.load().open()).store) as store, _scratch_file(file.parent) as partial:
         with closing(Store(partial)) as copy:
             store.copy_into(copy)
-            games = copy.count_games()
+            games, faults = copy.count_games(), faults_in(copy)
+        check_is_ours(partial, "The copy")
         _rename_durably(partial, file)
-    click.echo(f"{file} holds {counted(games, 'game')}. Keep it secret: it has every seed and seat's key.")
+        lines = stop_games(campaign, {id: fault for id in faults if (fault := integrity.fault_in(store, id))})
+    if faults:
+        lines = lines or ["The games themselves are sound, so look to the disk that it is on."]
+        opening = f"{file} is written, but has {counted(len(faults), 'damaged game')}. Keep your older backups."
+        raise click.ClickException("\n".join([opening, *lines]))
+    click.echo(f"{file} holds {counted(games, 'game')}, all checked. Keep it secret: it has every seed and key.")
 
 
 @click.command()
@@ -60,22 +67,26 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Fill an empty database from a backup. Dice and tokens are replaced, and the players are told."""
     configured = settings.load()
-    _refuse_if_served(configured)
-    with closing(configured.open(create=True).store) as store, _scratch_file(configured.data_dir) as draft:
+    refuse_if_served(configured)
+    with closing(configured.open(create=True, may_be_lost=True).store) as store:
         store.check_is_empty()
         # On a copy, so that the database never holds a game whose next dice are known.
-        shutil.copyfile(file, draft)
-        check_is_ours(draft, str(file))
-        with closing(Store(draft)) as drafted:
-            running, failures = restoring.renew_all(Campaign(drafted, time.time, configured.shelf, configured.house))
+        with copy_of(file, configured.data_dir) as drafted:
+            campaign = Campaign(drafted, time.time, configured.shelf, configured.house)
+            damaged = stop_games(campaign, faults_in(drafted))
+            running, failures = restoring.renew_all(campaign)
             configured.replace_token(drafted)
             drafted.copy_into(store)
+        data_folder.forget(configured.data_dir)
+        data_folder.note_games(configured.data_dir, store)
         click.echo(f"Restored {counted(store.count_games(), 'game')}, of which {running} running.")
         unaddressed = list(_seats_with_no_address(Campaign(store, time.time)))
     own = "" if configured.operator_token else f" Your own is new too, in {configured.token_file}."
     lines = [*failures, f"All earlier tokens are void, and players get fresh letters when the server starts.{own}"]
     lines += ["These seats have no address, so give each player the token that its command prints:"] * bool(unaddressed)
     click.echo("\n".join([*lines, *unaddressed]))
+    if damaged:
+        raise click.ClickException("\n".join(["The other games play on, but the backup has damage.", *damaged]))
 
 
 def _seats_with_no_address(campaign: Campaign) -> Iterator[str]:
@@ -96,7 +107,7 @@ def to_postgres() -> None:
         raise click.ClickException("Set PBEM_DATABASE_URL, or database_url in pbem.toml, to say where to.")
     if not configured.file.exists():
         raise click.ClickException(f"There is no {configured.file} to move.")
-    _refuse_if_served(configured)
+    refuse_if_served(configured)
     with closing(Store(configured.database_url)) as target:
         with closing(Store(configured.file)) as source:
             source.copy_into(target)
@@ -104,8 +115,3 @@ def to_postgres() -> None:
         _rename_durably(configured.file, configured.moved_file)
         games = counted(target.count_games(), "game")
     click.echo(f"{target} now holds {games}, and all waiting mail. The old file is kept as {configured.moved_file}.")
-
-
-def _refuse_if_served(configured: settings.Settings) -> None:
-    if is_served(configured):
-        raise click.ClickException("Stop the server first.")

@@ -44,7 +44,7 @@ def deliver(sender: str | None, recipients: tuple[str, ...]) -> None:
         # A data folder made in whatever folder the mail server chose would swallow the mail unseen.
         campaign = configured.open(create=configured.data_dir.is_absolute())
         with closing(campaign.store):
-            ours = [address for address in recipients if configured.address.receives(address)]
+            ours = [address for address in recipients if configured.address.accepts(address)]
             if recipients and not ours:
                 _fail(os.EX_NOUSER, f"5.1.1 No such mailbox: pbem takes mail for {configured.address.address} only.")
             sender = read_envelope_sender(raw) if sender is None else sender

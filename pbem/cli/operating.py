@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from pbem.campaign import retries, secrecy
+from pbem.campaign.campaign import remedy_for
 from pbem.campaign.tokens import find_reply_token
 from pbem.campaign.visit import OPERATOR, Visit, carry_out
 from pbem.cli import settings
@@ -20,10 +21,16 @@ from pbem.history.schemas import Schemas
 from pbem.mail.reading import decode_text
 from pbem.storage import Store
 from pbem.storage.rows import Commit, Filed, Letter
+from pbem.storage.tables import SHORTEST_OUTAGE
 from pbem.web.openapi import api_schemas
 
 # A running server reads a mail within a second.
 _OVERDUE = 60
+_FATES = {
+    "failed": "set aside after a fault",
+    "new": "not yet read; is the server running?",
+    "postmaster": 'for the postmaster. "--details" shows it, and "pbem discard" drops it.',
+}
 
 
 def stuck(store: Store, details: bool = False) -> list[str]:
@@ -32,10 +39,18 @@ def stuck(store: Store, details: bool = False) -> list[str]:
         lines.append(f"Game {held.game}: orders that came by {held.door} crashed the rules, and are held.")
         if details:
             lines += [*(f"  {line['text']}" for line in json.loads(held.lines)), held.error]
-    lines += [f"Game {id}: a fault has stopped it or its mail. The log has more." for id in store.stuck()]
-    for state, fate in (("failed", "set aside after a fault"), ("new", "not yet read; is the server running?")):
+    damaged = store.damaged()
+    lines += [f"Game {id} is damaged: {fault}. {remedy_for(id)}" for id, fault in damaged.items()]
+    stopped = (id for id in store.stuck() if id not in damaged)
+    lines += [f"Game {id}: a fault has stopped it or its mail. The log has more." for id in stopped]
+    if (last := store.last_beat()) > time.time() + SHORTEST_OUTAGE:
+        lines.append(
+            f"The clock has been set back from {datetime.fromtimestamp(last, UTC):%Y-%m-%d %H:%M} UTC. If it is right "
+            "now, start the server, and deadlines and letters follow it."
+        )
+    for state, fate in _FATES.items():
         for mail in store.arrivals(state):
-            if state == "failed" or mail.received < time.time() - _OVERDUE:
+            if state != "new" or mail.received < time.time() - _OVERDUE:
                 when = datetime.fromtimestamp(mail.received, UTC)
                 lines.append(f"Mail {mail.id} from {mail.sender[:100]!r}, {when:%Y-%m-%d %H:%M} UTC: {fate}")
                 lines += [textwrap.indent(_printable(mail.raw[:4000]), "  ")] if details else []
@@ -80,7 +95,7 @@ _letters = click.option("--letter", "letters", type=int, multiple=True, help="An
 def _chosen_letters(store: Store, mails: tuple[int, ...], letters: tuple[int, ...]) -> list[Letter]:
     """Nothing is touched unless every number is of something stuck."""
     troubled = {letter.id: letter for letter in store.troubled_letters()}
-    failed = {mail.id for mail in store.arrivals("failed")}
+    failed = {mail.id for state in ("failed", "postmaster") for mail in store.arrivals(state)}
     wrong = [f"mail {id}" for id in mails if id not in failed] + [
         f"letter {id}" for id in letters if id not in troubled
     ]
@@ -97,7 +112,7 @@ def retry(mails: tuple[int, ...], letters: tuple[int, ...]) -> None:
     campaign = settings.load().open()
     if mails or letters:
         for letter in _chosen_letters(campaign.store, mails, letters):
-            campaign.store.letter_failed(letter.id, letter.error, next_try=0)
+            campaign.store.retry_letters(letter.id)
         for id in mails:
             campaign.store.commit(Commit(refiled=[Filed(id, "new")]))
         click.echo('Queued again. A game that a fault has stopped waits for a plain "pbem retry".')
@@ -117,7 +132,7 @@ def discard(mails: tuple[int, ...], letters: tuple[int, ...]) -> None:
         raise click.UsageError('Name it with --mail or --letter. "pbem trouble" lists the numbers.')
     store = settings.load().open().store
     for letter in _chosen_letters(store, mails, letters):
-        store.letter_sent(letter.id)
+        store.discard_letter(letter.id)
     for id in mails:
         store.commit(Commit(refiled=[Filed(id, "discarded")]))
     click.echo("Discarded.")

@@ -19,18 +19,19 @@ from aiohttp import web
 from pbem.campaign import due, retries
 from pbem.campaign.bell import Bell, rung
 from pbem.campaign.campaign import Campaign
-from pbem.cli import logs
+from pbem.cli import data_folder, logs
 from pbem.cli import settings as configuration
 from pbem.cli.doors import bind, open_mail_doors, place, serving
 from pbem.cli.private_files import write_privately
 from pbem.cli.settings import TOKEN_DELAY, Settings
+from pbem.history.chain import DamagedHistory
 from pbem.history.formats import installed
 from pbem.mail.intake import Intake
 from pbem.mail.letters import LetterWriter
 from pbem.mail.outbox import Outbox
 from pbem.mail.pictures import RASTERISER, Darkroom
 from pbem.mail.relay import Maildir
-from pbem.storage import Store
+from pbem.storage import StorageError, Store
 from pbem.web.app import application
 from pbem.web.metrics import measure
 from pbem.web.pages import Site
@@ -41,6 +42,11 @@ log = logging.getLogger(__name__)
 THREADS = 16
 # How long requests and work in hand get to finish, after a signal to stop.
 GRACE = 5
+MAIL_READERS, SLOW_MAIL = 3, 0.2
+# Seconds between two checks of all the games.
+CHECK_EVERY = 600
+# Letters come in bursts, and each login counts against a provider's limit.
+LINGER = 60
 # Under load every write rings, and workers with nothing to do would look without pause.
 BREATH = 0.02
 
@@ -107,14 +113,15 @@ async def _serve(settings: Settings, campaign: Campaign, token: _OperatorToken) 
     writer = LetterWriter(campaign, settings.address, settings.operator)
     darkroom = Darkroom(RASTERISER if settings.pictures else None)
     outbox = Outbox(
-        campaign, settings.address, settings.postbox, settings.operator, intake.refused, settings.signer(), darkroom
+        campaign, settings.address, settings.postbox, settings.signer(), darkroom, settings.letters_a_day, LINGER
     )
 
     def clerk() -> bool:
-        campaign.store.beat(campaign.clock())
-        return any([intake.handle_next(), due.sweep(campaign)])
+        due.beat(campaign)
+        return due.sweep(campaign)
 
     async with darkroom.standing_by(), AsyncExitStack() as stack:
+        stack.push_async_callback(outbox.close, GRACE)
         maildir = postbox.folder if isinstance(postbox := settings.postbox, Maildir) else None
         app = application(campaign, token, bell, settings.operator, maildir)
         throttle(app, settings.requests_a_minute, token, time.monotonic)
@@ -127,25 +134,61 @@ async def _serve(settings: Settings, campaign: Campaign, token: _OperatorToken) 
         campaign.house = replace(campaign.house, local_url=url if maildir else None)
         mail_doors = await stack.enter_async_context(AsyncExitStack())
         doors = await open_mail_doors(mail_doors, settings, campaign)
+        loop = asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            # The loop's own handlers are not on Windows.
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         # A restart is usually an upgrade, and may have brought the fix.
         await asyncio.to_thread(retries.retry_all, campaign)
+        readers: set[asyncio.Task[bool]] = set()
         # Letters have a worker of their own, so that drawing a picture keeps no mail waiting.
         jobs = (
             lambda: asyncio.to_thread(clerk),
+            lambda: _read_mail(intake, readers),
             lambda: asyncio.to_thread(writer.write_all),
             lambda: outbox.send_due(stop.is_set),
             token.follow,
         )
         workers = [asyncio.create_task(_work(bell, job)) for job in jobs]
+        stack.callback(asyncio.create_task(_check_games(settings, campaign)).cancel)
         _announce(settings, settings.public_url or url, doors, Site(campaign, token).operator_pass)
         log.info("Started, on %s.", campaign.store)
         await stop.wait()
         bell.close()
         await mail_doors.aclose()
         with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*workers), GRACE)
+            await asyncio.wait_for(asyncio.gather(*workers, *readers), GRACE)
+
+
+async def _read_mail(intake: Intake, readers: set[asyncio.Task[bool]]) -> bool:
+    """One mail at a time, but a slow one goes on by itself."""
+    if len(readers) < MAIL_READERS:
+        readers.add(task := asyncio.create_task(asyncio.to_thread(intake.handle_next)))
+        await asyncio.wait([task], timeout=SLOW_MAIL)
+    else:
+        await asyncio.wait(readers, return_when=asyncio.FIRST_COMPLETED)
+    over = {task for task in readers if task.done()}
+    readers -= over
+    return any([task.result() for task in over]) or not over  # noqa: C419
+
+
+async def _check_games(settings: Settings, campaign: Campaign) -> None:
+    """A game in memory would play on over damage. This takes a fiftieth of the time at most."""
+    after = None
+    while True:
+        began, rows = time.monotonic(), []
+        try:
+            rows = await asyncio.to_thread(campaign.store.games, after, 1)
+            after = rows[0].id if rows else None
+            if after:
+                await asyncio.to_thread(campaign.check, after)
+            else:
+                await asyncio.to_thread(data_folder.note_games, settings.data_dir, campaign.store)
+        except DamagedHistory as error:
+            log.error("%s", error)
+        except StorageError:
+            log.exception("The games could not be checked.")
+        await asyncio.sleep(50 * (time.monotonic() - began) if rows else CHECK_EVERY)
 
 
 async def _work(bell: Bell, job: Callable[[], Awaitable[bool]]) -> None:

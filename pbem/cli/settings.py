@@ -14,6 +14,7 @@ from typing import Any
 
 from pbem.campaign.campaign import Campaign, House
 from pbem.campaign.seating import is_address
+from pbem.cli import data_folder
 from pbem.cli.modules import shelf_in
 from pbem.cli.private_files import write_privately
 from pbem.engine.shelf import Shelf
@@ -105,8 +106,10 @@ class Settings:
             self.creators, self.invitations_a_day, self.address.address, self.public_url, operator=self.operator
         )
 
-    def open(self, *, create: bool = False) -> Campaign:
+    def open(self, *, create: bool = False, may_be_lost: bool = False) -> Campaign:
         try:
+            if not (may_be_lost or self.database_url or self.moved_file.exists()):
+                data_folder.check_file(self.data_dir, self.file)
             self._check_place(create)
             # It holds the seeds of the dice and the seats' keys.
             if create or not self.database_url:
@@ -115,7 +118,10 @@ class Settings:
                 self.file.touch(mode=0o600)
         except OSError as error:
             raise BadSettings(f"The data folder {self.data_dir} cannot be used: {error.strerror}.") from None
-        return Campaign(Store(self.database_url or self.file), time.time, self.shelf, self.house)
+        store = Store(self.database_url or self.file)
+        if not may_be_lost:
+            data_folder.check_games(self.data_dir, store)
+        return Campaign(store, time.time, self.shelf, self.house)
 
     def _check_place(self, create: bool) -> None:
         """A server that started on the wrong database would turn away every player's reply."""
@@ -163,7 +169,7 @@ def _listen(text: str) -> tuple[str, int]:
 
 
 def _address(text: str) -> str:
-    if not is_address(text):
+    if not (text.isascii() and is_address(text)):
         raise ValueError("it should be a bare mail address, such as games@example.org")
     return text
 

@@ -20,6 +20,7 @@ _EXTENSIONS = {
     "organiser": "The organiser gave more time.",
     "service": "Time was given back, after a delay that was no player's fault.",
     "vote": "Time was given back, after waiting for the vote.",
+    "clock": "The server's clock had been wrong, so the time to answer starts afresh.",
 }
 
 

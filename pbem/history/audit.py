@@ -6,6 +6,7 @@ It takes one pass, and trusts nothing in the file that it can work out for itsel
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
@@ -32,6 +33,8 @@ from pbem.history.senders import Senders
 
 # What an operator can do to a game. An audit lists each, so that players can hold it against their letters.
 _NOTABLE = events.Rewound, events.RulingMade, events.Forked, events.Reseeded, events.SeatChanged, events.DiceRetired
+# The clocks of two servers differ a little.
+_CLOCK_SLIP = timedelta(hours=1)
 
 
 @dataclass
@@ -119,6 +122,7 @@ class _Auditor:
         self.procedure, self.head = Procedure(), GENESIS
         self.found: Audit | None = None
         self.unchecked = 0
+        self.latest: datetime | None = None
         self.kept: dict[int, Game] = {}
         self.targets = set(_glimpsed(export.links, "to", int, "rewound"))
         named = [*_glimpsed(export.links, "seed", str, "seed_revealed"), self.header.seed]
@@ -146,6 +150,11 @@ class _Auditor:
             found.ended_at = position
         if position in self.targets:
             self.kept[position] = found.game.copy()
+        if self.latest and event.at < self.latest - _CLOCK_SLIP:
+            found.notable.append(
+                f"Position {position}: The server's clock went back, from {when(self.latest)} to {when(event.at)}."
+            )
+        self.latest = event.at
         if isinstance(event, _NOTABLE):
             text = announcement(game.names, event) or "A stream of dice was retired unused."
             found.notable.append(f"Position {position}: {text}")
@@ -237,7 +246,8 @@ def _made_again(game: Game, base: Game, event: Event, dice: Stream) -> Made:
             submission = Submission(event.seat, event.door, event.lines, excused=event.excused)
             return referee.moved(game, dice, submission, event.entropy, now)
         case events.OrdersRetracted():
-            return interventions.retracted(game, dice, event.seat, now)
+            made = interventions.retracted(game, dice, event.seat, now)
+            return Made(structs.replace(made.event, door=event.door), made.play)
         case events.Rewound():
             return interventions.rewound(game, base, dice, event.by, event.reason, event.commitment, now)
         case events.RulingMade():

@@ -139,6 +139,7 @@ class OrdersRetracted(Event, Generic[FactT, OrderT, StepT], frozen=True):
 
     seat: Seat
     outcome: Outcome[FactT, OrderT, StepT]
+    door: Door | None = None
 
 
 class Rewound(Event, Generic[FactT, OrderT, StepT], frozen=True):
@@ -224,11 +225,13 @@ class VoteOpened(Event, Generic[CorrectionT], frozen=True):
     reason: Reason
     voters: tuple[Seat, ...]
     until: Moment
+    door: Door | None = None
 
 
 class VoteCast(Event, frozen=True):
     seat: Seat
     agree: bool
+    door: Door | None = None
 
 
 class VoteClosed(Event, frozen=True):
@@ -246,6 +249,7 @@ class Resumed(Event, frozen=True):
 
     by: Seat | None
     deadlines: tuple[Deadline, ...]
+    door: Door | None = None
 
 
 class EndedByVote(Event, frozen=True):
@@ -258,12 +262,16 @@ class AbsenceDeclared(Event, frozen=True):
     seat: Seat
     until: Moment | None
     deadlines: tuple[Deadline, ...]
+    door: Door | None = None
 
 
 class DeadlinesExtended(Event, frozen=True):
-    """The organiser gave more time, or a delay was not the player's doing."""
+    """The organiser gave more time, or a delay was not the player's doing.
 
-    cause: Literal["organiser", "service", "vote"]
+    Only for the cause `clock` can one be earlier than it was: it had been set while the server's clock was far ahead.
+    """
+
+    cause: Literal["organiser", "service", "vote", "clock"]
     deadlines: tuple[Deadline, ...]
 
 
@@ -279,6 +287,8 @@ class SeedRevealed(Event, frozen=True):
     seed: Hex256
 
 
+# Besides moves. Their `door` is missing only in the oldest histories.
+BY_A_SEAT = OrdersRetracted, VoteOpened, VoteCast, Resumed, AbsenceDeclared
 WITH_OUTCOME = GameStarted, MovePlayed, OrdersRetracted, Rewound, RulingMade, Forked, Reseeded, SeatChanged
 
 

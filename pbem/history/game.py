@@ -65,6 +65,11 @@ class Game:
         return "inviting" if not self.position else "paused" if self.table.paused_until else "playing"
 
     @property
+    def commitment(self) -> str:
+        """The hash of the present seed."""
+        return self.table.dealing.commitment or self.created.commitment
+
+    @property
     def has_begun(self) -> bool:
         """Whether the rules have set anything up."""
         return self.position > 1

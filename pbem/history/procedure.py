@@ -11,9 +11,7 @@ from pbem.history.events import Event, Motion, outcome_of
 from pbem.history.game import Game
 
 _AFTER_THE_END = events.VoteOpened, events.VoteCast, events.VoteClosed, events.Rewound, events.SeedRevealed
-# Clocks are set back now and then, and those of two servers differ.
-_CLOCK_SLIP = timedelta(days=1)
-_EARLIEST, _LATEST = datetime(2000, 1, 1, tzinfo=UTC), datetime(2500, 1, 1, tzinfo=UTC)
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(2500, 1, 1, tzinfo=UTC)
 
 
 class Unsound(Exception):
@@ -49,7 +47,6 @@ class Procedure:
     def __init__(self) -> None:
         # A vote that was carried by the event before.
         self._carried: events.VoteOpened | None = None
-        self._latest = _EARLIEST
 
     def owed(self, game: Game) -> str:
         """What must come before the history can rest."""
@@ -123,9 +120,8 @@ class Procedure:
         require(all(seat is None or seat in game.play.setup.seats for seat in seats), "it names a seat too many.")
 
     def _check_times(self, event: Event) -> None:
-        require(self._latest - _CLOCK_SLIP <= event.at < _LATEST, "its time is out of order.")
-        self._latest = max(self._latest, event.at)
-        ends = [getattr(event, "until", None), getattr(getattr(event, "motion", None), "until", None)]
+        """Clocks are wrong now and then, so times need not be in order. The audit lists where they go back."""
+        ends = [event.at, getattr(event, "until", None), getattr(getattr(event, "motion", None), "until", None)]
         ends += [deadline.at for deadline in getattr(outcome_of(event) or event, "deadlines", ())]
         require(all(end is None or _EARLIEST <= end < _LATEST for end in ends), "it names a time beyond all reason.")
 
@@ -143,6 +139,10 @@ class Procedure:
             require(deadline.prompt in had, "it sets a deadline for no open prompt.")
             # An absence that is cut short takes back the time it gave.
             is_back = isinstance(event, events.AbsenceDeclared) and game.table.away.get(event.seat, event.at) > event.at
+            if isinstance(event, events.DeadlinesExtended) and event.cause == "clock":
+                prompt = next(prompt for prompt in game.play.pending.prompts if prompt.id == deadline.prompt)
+                least = event.at + timedelta(hours=deadlines.hours_for(game.timing, prompt))
+                is_back = had[deadline.prompt].since > event.at and deadline.at >= least
             require(is_back or deadline.at >= had[deadline.prompt].at, "it brings a deadline forward.")
 
     def _check_seed(self, game: Game, seed: str) -> None:

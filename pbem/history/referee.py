@@ -208,7 +208,10 @@ def _deadline(game: Game, prompt: Prompt, now: datetime, mover: Seat | None) -> 
 
 
 def extended(
-    change: Change, new: Sequence[Deadline], now: datetime, cause: Literal["organiser", "service", "vote"] = "service"
+    change: Change,
+    new: Sequence[Deadline],
+    now: datetime,
+    cause: Literal["organiser", "service", "vote", "clock"] = "service",
 ) -> Change:
     return change.then(events.DeadlinesExtended(1, change.next, now, cause, tuple(new)))
 

@@ -27,7 +27,7 @@ class _Act:
 @dataclass
 class Senders:
     _acts: list[_Act] = field(default_factory=list)
-    # What each seat has done since its last move. Only a move records its door.
+    # What each seat has done since its last move. In the oldest histories only a move records its door.
     _since_move: dict[Seat, list[_Act]] = field(default_factory=dict)
 
     def add(self, game: Game, event: Event) -> None:
@@ -35,12 +35,12 @@ class Senders:
         if isinstance(event, events.MovePlayed):
             # The words and the orders of one text are stored with one time.
             for act in self._since_move.pop(event.seat, ()):
-                act.door = event.door if act.at == event.at else None
+                act.door = act.door or (event.door if act.at == event.at else None)
             if event.door == "cli":
                 self._acts.append(_Act(event.position, event.at, _orders(game, event), "cli", True))
         elif (seat := _seat_of(game, event)) is not None:
             text, in_play = announcement(game.names, event), isinstance(event, events.OrdersRetracted)
-            self._acts.append(act := _Act(event.position, event.at, text, None, in_play))
+            self._acts.append(act := _Act(event.position, event.at, text, getattr(event, "door", None), in_play))
             self._since_move.setdefault(seat, []).append(act)
 
     @property

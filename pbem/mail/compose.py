@@ -50,7 +50,7 @@ def compose(
     """`unsubscribe` holds URLs."""
     message, threading = EmailMessage(policy.SMTP), threading or Threading(new_message_id(mailbox, token))
     message["From"] = Address("pbem", addr_spec=mailbox.address)
-    message["To"] = Address(addr_spec=to)
+    message["To"] = Address(addr_spec=to if to.isascii() else mailbox.address)
     # A name that looks like an encoded word would be decoded, line breaks and all.
     message["Subject"] = mailbox.subject(" ".join(subject.replace("=?", "= ?").split()), token)
     message["Date"] = format_datetime(now)
@@ -61,7 +61,7 @@ def compose(
         message["Reply-To"] = Address("pbem", addr_spec=mailbox.reply_address(token))
     if unsubscribe:
         message["List-Unsubscribe"] = ", ".join(f"<{url}>" for url in unsubscribe)
-    if any(url.startswith("http") for url in unsubscribe):
+    if any(url.startswith("https:") for url in unsubscribe):
         message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     message["Auto-Submitted"] = "auto-replied" if threading.answers else "auto-generated"
     message["X-Auto-Response-Suppress"] = "All"
@@ -76,7 +76,17 @@ def compose(
             message.add_attachment(data, "application", "octet-stream", filename=file.name)
         else:
             message.add_attachment(gzip.compress(data), "application", "gzip", filename=f"{file.name}.gz")
-    return Letter(to, message.as_bytes(policy=WIDE), written=now.timestamp())
+    mark = threading.id.strip("<>").partition("@")[0]
+    return Letter(to, addressed(message.as_bytes(policy=WIDE), to), written=now.timestamp(), mark=mark)
+
+
+def addressed(raw: bytes, to: str) -> bytes:
+    """RFC 6532 has an international address in plain UTF-8, which the email package would encode."""
+    return (
+        raw
+        if to.isascii()
+        else re.sub(rb"(?m)^To:.*\r\n(?:[ \t].*\r\n)*", lambda _: f"To: {to}\r\n".encode(), raw, count=1)
+    )
 
 
 def _file_name(file: Attachment) -> str:

@@ -1,55 +1,35 @@
-"""Mail that answers no game's report: from a stranger, from a person we have written to, or with a confirmation."""
+"""Mail that plays no turn: from a person we have written to, with a confirmation, or with another's or a void token."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from operator import itemgetter
 
-from pbem.campaign import access, advice, asking, confirmations, lobby, people, senders
+from pbem.campaign import access, asking, confirmations, lobby, people, reachability, senders
 from pbem.campaign.agenda import DAY
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once
 from pbem.campaign.post import ByMail
-from pbem.campaign.reading import read_words
-from pbem.campaign.seating import MAX_NAME, is_address
-from pbem.campaign.tokens import MEMO_TOKEN, REPLY_TOKEN, memo_token
+from pbem.campaign.seating import MAX_NAME, canonical, is_address
+from pbem.campaign.tokens import memo_token
 from pbem.campaign.visit import Actor, Visit, carry_out
-from pbem.campaign.words import starting
 from pbem.engine.parsing.text import tidy
 from pbem.engine.report import Block, Example, Paragraph, Section, listing
-from pbem.mail.addresses import Mailbox
 from pbem.mail.reading import Heading
 from pbem.storage.rows import Arrival, Awaited, Filed, Person, SeatRow
 
 # Caps on answers that move no game. They end a loop with a robot that was not recognised as one.
 ANSWERS_AN_HOUR = 30
 STRANGER_NOTES_A_DAY = 3
-STRANGER_REQUESTS_A_DAY = 8
-_LONGEST_REQUEST = 3000
 
 LAST_ANSWER = (
     f"That makes {ANSWERS_AN_HOUR} mails in a row that played no move. For up to an hour, more such mail is still "
     "acted on but gets no answer, in case it comes from a robot. Orders that are played are answered as ever."
 )
-NO_GAME = (
-    "Your mail could not be matched to a game, so nothing was done. The letter that it answers may be void by now, or "
-    "answered already, or its reply address was changed on the way. To play your turn, open the latest letter of your "
-    "game and reply to that, leaving the address as it is. For anything else, write one of these:"
-)
 NOT_YOURS = "That letter is another player's, so nothing was done, and they are told. Please reply to your own."
 VOID_LETTER = (
     "Nothing in your mail was done, since the letter that it answers can no longer be answered. "
     "Please send it again, in reply to this one."
-)
-FIRST_STEPS = Section(
-    "Already playing?",
-    [
-        Paragraph("Your mail could not be matched to a game. Orders count only in reply to the game's latest letter."),
-        Example("resend my reports", "if you have lost it"),
-        Example("help", "for all else that can be asked"),
-    ],
 )
 
 
@@ -66,7 +46,7 @@ class Mail:
 
     @property
     def sender(self) -> str:
-        return self.heading.sender or self.arrival.sender
+        return canonical(self.heading.sender or self.arrival.sender)
 
     @property
     def entropy(self) -> str:
@@ -102,7 +82,7 @@ class Mail:
 
 def unsubscribe(campaign: Campaign, arrival: Arrival, person: Person) -> None:
     def work(visit: Visit) -> None:
-        people.prefer(visit, mail="stopped")
+        reachability.stop_mail(visit, person.email, "unsubscribed")
         visit.commit.filed = Filed(arrival.id, "handled")
 
     carry_out(campaign, Actor("mail", email=person.email), work)
@@ -184,56 +164,3 @@ def confirmation(campaign: Campaign, mail: Mail, awaited: Awaited) -> None:
         mail.file(visit, awaited.code)
 
     carry_out(campaign, Actor("mail", email=awaited.email, proof="mailbox", entropy=mail.entropy), work, awaited.game)
-
-
-def from_stranger(campaign: Campaign, mailbox: Mailbox, mail: Mail) -> None:
-    """Nothing is done, and nothing is told that depends on who they claim to be."""
-    subject = re.sub(r"^(?:(?:re|fwd?|aw): ?)+", "", mail.heading.subject, flags=re.I)
-    request = _request(mail.typed) or _request([subject, "", *mail.typed])
-    wants_help = any(map(lobby.asks_for_help, [subject, *mail.typed])) or bool(
-        read_words(mail.typed, chat=True)[0].problems
-    )
-    # A mere note goes to the envelope's sender, since that is the one a forger's own server has to answer for.
-    to = mail.sender if request or wants_help else mail.arrival.sender
-    limit = STRANGER_REQUESTS_A_DAY if request or wants_help else STRANGER_NOTES_A_DAY
-    answered = campaign.store.answers_to(to.lower(), mail.arrival.received - DAY)
-    last = [Section("", [Paragraph("Today, no more mail like yours from this address is answered.")])]
-    last *= answered == limit - 1
-
-    def work(visit: Visit) -> None:
-        mail.file(visit, to.lower())
-        if answered >= limit or not is_address(to) or mailbox.receives(to):
-            return
-        if request:
-            confirmations.hold_request(visit, to, request, mail.known(campaign, to.lower()))
-        elif wants_help:
-            visit.memo(to, "How to play by mail", [*advice.welcome(), *last], None, mail.heading.message_id)
-        elif not _is_a_reply(mail):
-            visit.memo(to, "Welcome", [advice.introduction(), FIRST_STEPS, *last], None, mail.heading.message_id)
-        else:
-            note = Section("", [Paragraph(NO_GAME), Example("help"), Example("resend my reports")])
-            visit.memo(to, "No game found", [note, *last], None, mail.heading.message_id)
-
-    carry_out(campaign, Actor("mail"), work)
-
-
-def _is_a_reply(mail: Mail) -> bool:
-    """To a letter that could be answered, whatever has become of its token."""
-    heading = mail.heading
-    places = " ".join([mail.arrival.recipients, heading.subject, heading.in_reply_to]).lower()
-    return bool(REPLY_TOKEN.search(places) or MEMO_TOKEN.search(places) or re.search(r"\[.* [a-z2-7]{8}\]", places))
-
-
-def _request(lines: list[str]) -> list[str]:
-    """The lines that ask for something, if any does. They are all shown for confirming."""
-    reading, _ = read_words(lines, chat=True)
-    if reading.problems or all((c.word.soft and not c.game) or c.word in starting.DETAILS for c in reading.commands):
-        return []
-    asked = {entry.line for entry in reading.entries}
-    # With what stands right below them and may have been meant too, so that the answer can remark on it.
-    near = [(line, typed) for line, typed in reading.talk if line - 1 in asked and re.search(r"[@\d]", typed)]
-    taken = [
-        typed
-        for _, typed in sorted([*((entry.line, entry.typed) for entry in reading.entries), *near], key=itemgetter(0))
-    ]
-    return taken if sum(map(len, taken)) <= _LONGEST_REQUEST else []

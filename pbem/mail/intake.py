@@ -1,4 +1,4 @@
-"""Work through the inbox in order of arrival: whose mail is this, and what did they type?"""
+"""Work through the inbox: whose mail is this, and what did they type?"""
 
 import logging
 from collections.abc import Iterator
@@ -8,28 +8,35 @@ from functools import partial
 
 import msgspec
 
-from pbem.campaign import people, senders
+from pbem.campaign import senders
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once, digest
 from pbem.campaign.orders import Request, submit
 from pbem.campaign.receipts import Receipt
+from pbem.campaign.seating import canonical
 from pbem.campaign.tokens import REPLY_TOKEN, Addressee, Bearer, find_memo_token, find_reply_token, reply_claims
 from pbem.campaign.visit import SERVICE, Visit, carry_out
 from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.parsing.reader import read
 from pbem.engine.parsing.text import echo, tidy
-from pbem.mail import correspondence
+from pbem.mail import correspondence, strangers, undelivered
 from pbem.mail.addresses import Mailbox
 from pbem.mail.correspondence import Mail
+from pbem.mail.inbox_order import InboxOrder
 from pbem.mail.reading import BodyLine, Heading, UnreadableMail, is_notice, read_body, read_bounce, read_heading
 from pbem.mail.reading.authentication import failed_dmarc
 from pbem.mail.stationery import FIRST_LINE, LAST_LINE
 from pbem.storage import StorageError, Taken
-from pbem.storage.rows import Alert, Arrival, Awaited, Commit, Filed, Letter, Notice
+from pbem.storage.rows import Alert, Arrival, Awaited, Commit, Filed, Notice
 
 log = logging.getLogger(__name__)
 
 MAX_LINES = 3000
+LONG_MAILS_AN_HOUR, _LONG_MAIL = 10, 4000
+_FLOOD = (
+    f"After {LONG_MAILS_AN_HOUR} mails within an hour that played no move, one of over {_LONG_MAIL} characters is not "
+    "read. Send a shorter one, or this one again in an hour."
+)
 _WHERE_IT_STOOD = {
     "uncertain": "It stood in the quoted part; orders go above that.",
     "added": "It seemed to belong to a mail server's notice; leave a blank line round your orders.",
@@ -39,18 +46,16 @@ _WHERE_IT_STOOD = {
 class Intake:
     def __init__(self, campaign: Campaign, mailbox: Mailbox) -> None:
         self.campaign, self.store, self.mailbox = campaign, campaign.store, mailbox
+        self._order = InboxOrder(self.store)
 
     def handle_next(self) -> bool:
         """Say whether there was a mail. One that crashes us is set aside, so that it cannot stop the rest."""
         if not self.store.has_mail():
             return False
-        # One process at a time, which keeps mail in order.
-        with self.store.claim("inbox") as is_mine:
-            if not (arrival := self.store.next_arrival() if is_mine else None):
-                return False
-            with suppress(Taken):
+        with self._order.next() as arrival, suppress(Taken):
+            if arrival:
                 self._attempt(arrival)
-        return True
+        return bool(arrival)
 
     def _attempt(self, arrival: Arrival) -> None:
         try:
@@ -61,12 +66,10 @@ class Intake:
             log.exception("Mail %d could not be handled.", arrival.id)
             self._set_aside(arrival, error)
 
-    def refused(self, letter: Letter, reason: str) -> None:
-        """The relay's refusal of a recipient is a bounce that came at once."""
-        carry_out(self.campaign, SERVICE, lambda visit: people.bounced(visit, letter.recipient, reason))
-
     def _handle(self, arrival: Arrival) -> None:
         heading = read_heading(arrival.raw, arrival.sender)
+        if (named := arrival.recipients.split()) and all(map(self.mailbox.is_postmaster, named)):
+            return strangers.to_postmaster(self.campaign, self.mailbox, arrival, heading)
         # A mail program's own "unsubscribe" button may well mark its mail as automatic.
         stopper = find_memo_token(self.store, f"{arrival.recipients} {heading.subject}")
         if isinstance(stopper, Addressee) and stopper.may_only_stop and heading.robot != "bounce":
@@ -80,6 +83,8 @@ class Intake:
         holder = self._holder(arrival, heading, body)
         if is_notice(heading, arrival.raw, body, partial(self._has_orders, holder), FIRST_LINE):
             return carry_out(self.campaign, SERVICE, partial(self._robot, arrival))
+        if isinstance(holder, Bearer) and self._is_a_flood(arrival, holder, body):
+            body, unreadable = [], _FLOOD
         if sum(bool(line.text) and line.kind != "quoted" for line in body) > MAX_LINES:
             body, unreadable = [], f"It has more than {MAX_LINES} lines that are not quoted."
         # With no id and no date, a copy cannot be told from a repeat, and its prompt keeps it from acting twice.
@@ -101,7 +106,7 @@ class Intake:
             copied_to = self._others(mail, holder.person.email)
             correspondence.from_person(self.campaign, mail, holder.person, copied_to, _text(body))
         elif not holder and not (claim and self._from_void_letter(mail, claim)):
-            correspondence.from_stranger(self.campaign, self.mailbox, mail)
+            strangers.from_stranger(self.campaign, self.mailbox, mail)
         return None
 
     def _holder(self, arrival: Arrival, heading: Heading, body: list[BodyLine]) -> Bearer | Addressee | Awaited | None:
@@ -111,12 +116,17 @@ class Intake:
                 return found
         return None
 
+    def _is_a_flood(self, arrival: Arrival, bearer: Bearer, body: list[BodyLine]) -> bool:
+        is_long = sum(len(line.text) for line in body if line.kind == "typed") > _LONG_MAIL
+        seat = f"{bearer.game}/{bearer.seat}"
+        return is_long and self.store.answers_to(seat, arrival.received - 3600) >= LONG_MAILS_AN_HOUR
+
     def _has_orders(self, holder: object, lines: list[str]) -> bool:
         grammar = self.campaign.game(holder.game).grammar if isinstance(holder, Bearer) else None
         return grammar is not None and any(_is_order(grammar, line) for line in lines[:MAX_LINES])
 
     def _may_be_forged(self, heading: Heading) -> bool:
-        return heading.has_two_senders or failed_dmarc(heading.results, (self.mailbox.domain, *self.mailbox.servers))
+        return heading.has_two_senders or failed_dmarc(heading.results, self.mailbox.trusted)
 
     def _is_theirs(self, mail: Mail, registered: str, place: senders.Place | None) -> bool:
         """If not, it is turned away, or held until they say that it is."""
@@ -139,7 +149,7 @@ class Intake:
         """Who else has got it."""
         return [
             address
-            for address in mail.heading.addressees
+            for address in map(canonical, mail.heading.addressees)
             if not (self.mailbox.receives(address) or address.lower() == mail.sender.lower())
             and senders.sender_is(self.campaign, registered, address, None) != "owner"
         ]
@@ -147,7 +157,7 @@ class Intake:
     def _confirmation(self, mail: Mail, awaited: Awaited) -> None:
         """From almost any address: one whose mail is forwarded may be unable to write from the one that was asked."""
         if senders.sender_is(self.campaign, awaited.email, mail.sender, awaited.game) == "opponent":
-            correspondence.from_stranger(self.campaign, self.mailbox, mail)
+            strangers.from_stranger(self.campaign, self.mailbox, mail)
         else:
             correspondence.confirmation(self.campaign, mail, awaited)
 
@@ -196,19 +206,9 @@ class Intake:
         return remarks
 
     def _robot(self, arrival: Arrival, visit: Visit) -> None:
-        """Anyone can write a bounce. A genuine one returns a token of ours, and the address it was sent to."""
         visit.commit.filed = Filed(arrival.id, "robot")
-        if not (bounce := read_bounce(arrival.raw, arrival.sender)) or not bounce.permanent:
-            return
-        match find_reply_token(self.store, bounce.returned) or find_memo_token(self.store, bounce.returned):
-            case Bearer(game=game, seat=seat):
-                email = self.store.seats(game)[seat].email
-            case Addressee(person=person):
-                email = person.email
-            case _:
-                return
-        if email and email.lower() in bounce.returned.lower():
-            people.bounced(visit, email, bounce.reason)
+        if (bounce := read_bounce(arrival.raw, arrival.sender)) and bounce.permanent:
+            undelivered.came_back(visit, bounce)
 
     def _set_aside(self, arrival: Arrival, error: Exception) -> None:
         text = f'Handling it failed with {type(error).__name__}; the log has more. "pbem retry" tries it again.'

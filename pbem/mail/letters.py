@@ -22,7 +22,7 @@ from pbem.mail.digests import write_digests
 from pbem.mail.report_letter import add_report
 from pbem.mail.stationery import Stationery
 from pbem.storage import StorageError, Taken
-from pbem.storage.rows import Alert, Commit, Letter, Memo, Notice, SeatRow
+from pbem.storage.rows import TURN, Alert, Commit, Letter, Memo, Notice, SeatRow
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ class LetterWriter:
 
     def _write_memos(self) -> bool:
         def write(memo: Memo) -> bool:
-            self.store.commit(Commit(letters=[self._memo(memo)], memos_done=[memo.id]))
+            self.store.commit(Commit(letters=[replace(self._memo(memo), priority=memo.priority)], memos_done=[memo.id]))
             return True
 
         return sum(self._sparing_the_rest(f"memo {memo.id}", partial(write, memo)) for memo in self.store.memos()) > 0
@@ -92,7 +92,7 @@ class LetterWriter:
             letter = self.stationery.letter(
                 self.operator, f"[pbem] {alert.subject}", [Section("", [Paragraph(alert.text)])]
             )
-            self.store.commit(Commit(letters=[letter], alerts_done=[alert.id]))
+            self.store.commit(Commit(letters=[replace(letter, priority=TURN)], alerts_done=[alert.id]))
         return bool(alerts)
 
     def _memo(self, memo: Memo) -> Letter:
@@ -114,7 +114,7 @@ class LetterWriter:
             commit.notices_done = [notice.id for notice in notices]
             owed = [msgspec.json.decode(notice.receipt, type=Receipt) for notice in notices if notice.receipt]
             # Someone who has stopped their mail still gets an answer to their own.
-            if person.mail == "on" or (person.mail == "stopped" and any(receipt.reply_to for receipt in owed)):
+            if person.mail == "on" or any(receipt.reply_to for receipt in owed):
                 self._add_letter(commit, row, owed, any(notice.kind == "reminder" for notice in notices))
         self.store.commit(commit)
 

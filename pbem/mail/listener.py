@@ -53,7 +53,7 @@ class _Handler:
     async def handle_RCPT(
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
     ) -> str:
-        if not self.mailbox.receives(address):
+        if not self.mailbox.accepts(address):
             return f"550 5.1.1 No such mailbox: this server takes mail for {self.mailbox.address} only"
         if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
             return "452 4.5.3 Too many recipients"

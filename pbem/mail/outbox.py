@@ -7,109 +7,148 @@ it again with the same Message-ID, which mail systems show once.
 import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
+from pbem.campaign.agenda import DAY
 from pbem.campaign.campaign import Campaign
+from pbem.campaign.denials import TooOften
+from pbem.campaign.visit import SERVICE, Visit, carry_out
+from pbem.mail import undelivered
 from pbem.mail.addresses import Mailbox
+from pbem.mail.compose import addressed
+from pbem.mail.failures import Failure
 from pbem.mail.pictures import Darkroom
-from pbem.mail.relay import Postbox, RecipientRefused
+from pbem.mail.relay import Connections, NotSent, Postbox
 from pbem.mail.servers import words_of
 from pbem.mail.signing import Signer
-from pbem.storage.rows import Alert, Commit, Letter
+from pbem.storage.rows import TURN, Letter
 
 log = logging.getLogger(__name__)
 
-LONGEST_WAIT = 900
 # A letter that has queued for so many seconds goes without its picture, so that a backlog clears.
 BACKLOG = 120
-# About an hour of trying.
-ATTEMPTS_BEFORE_ALERT = 14
+# After so many seconds a letter goes on by itself, and the next takes another connection.
+PATIENCE = 2.0
+MOST_CONNECTIONS = 8
+# The part of a daily quota that other letters than a turn's may use.
+_SHARE_OF_OTHERS = 0.8
 
 
 class Outbox:
-    """`on_refused` hears of each letter whose recipient the relay refuses for good, with the relay's words.
-
-    It is called off the event loop, before the letter is set aside, so a crash repeats the call and never loses it.
-    """
+    """A connection with nothing to send stays open for `linger` seconds."""
 
     def __init__(
         self,
         campaign: Campaign,
         sender: Mailbox,
         postbox: Postbox,
-        operator: str,
-        on_refused: Callable[[Letter, str], object] = lambda letter, reason: None,
         signer: Signer | None = None,
         darkroom: Darkroom | None = None,
+        letters_a_day: int = 0,
+        linger: float = 0,
     ) -> None:
-        self.store, self.clock = campaign.store, campaign.clock
-        self.sender, self.postbox, self.operator = sender, postbox, operator
-        self.on_refused, self.signer, self.darkroom = on_refused, signer, darkroom or Darkroom(None)
-        self._sent: tuple[int, float] | None = None
+        self.campaign, self.store, self.clock = campaign, campaign.store, campaign.clock
+        self.signer, self.darkroom, self.quota, self.linger = signer, darkroom or Darkroom(None), letters_a_day, linger
+        self._connections, self._drawing = Connections(postbox, sender), asyncio.Lock()
+        self._under_way: dict[int, asyncio.Task[bool]] = {}
+        # Taken by the relay, and when, but not yet struck off.
+        self._sent: dict[int, float] = {}
+        # The relay's failures since it last took a letter, and from when to when it is left alone.
+        self._failures: set[object] = set()
+        self._closed = 0.0, 0.0
 
     async def send_due(self, stopping: Callable[[], bool] = lambda: False) -> bool:
-        """Say whether any letter was tried, here or by another process since it was read."""
-        tried = False
+        """Say whether any letter was tried. A slow one may still be under way."""
         # With a full disk a letter can be sent but not struck off, and must not go again each second.
-        if self._sent:
-            await asyncio.to_thread(self._strike_off)
-        for letter in await asyncio.to_thread(self.store.sendable, self.clock()):
-            if stopping():
+        for id in list(self._sent):
+            await asyncio.to_thread(self._strike_off, id)
+        tried = False
+        for letter in await asyncio.to_thread(self.store.sendable, self.clock(), by_priority=True):
+            self._collect()
+            if stopping() or self._closed[0] <= self.clock() < self._closed[1]:
                 break
-            claims = ExitStack()
-            try:
-                if await asyncio.to_thread(claims.enter_context, self.store.claim(f"letter {letter.id}")):
-                    tried = True
-                    if await asyncio.to_thread(self.store.is_unchanged, letter):
-                        await self._send(letter)
-            finally:
-                await asyncio.to_thread(claims.close)
+            if len(self._under_way) < MOST_CONNECTIONS and letter.id not in (*self._under_way, *self._sent):
+                if self.quota and not await asyncio.to_thread(self._is_within_quota, letter):
+                    continue
+                self._under_way[letter.id] = task = asyncio.create_task(self._attempt(letter))
+                await asyncio.wait([task], timeout=PATIENCE)
+                tried |= not task.done() or bool(task.exception()) or task.result()
+        self._collect()
+        await self._connections.close_idle(self.linger)
         return tried
+
+    def _collect(self) -> None:
+        """Raises what stopped any that are over."""
+        for id in [id for id, task in self._under_way.items() if task.done()]:
+            self._under_way.pop(id).result()
+
+    async def close(self, grace: float) -> None:
+        if self._under_way:
+            _, late = await asyncio.wait(self._under_way.values(), timeout=grace)
+            for task in late:
+                task.cancel()
+            await asyncio.gather(*self._under_way.values(), return_exceptions=True)
+        await self._connections.close_idle()
+
+    def _is_within_quota(self, letter: Letter) -> bool:
+        def warn(visit: Visit) -> None:
+            visit.ration("alert of the quota", 1, "")
+            text = (
+                f"{used} of the {self.quota} letters that PBEM_LETTERS_A_DAY allows have gone in 24 hours. The rest is "
+                "kept for turns. Letters that have to wait hold their players' clocks."
+            )
+            visit.alert("The daily quota is nearly used up", text)
+
+        used = self.store.count_sent(self.clock() - DAY) + len(self._under_way)
+        if used < self.quota * _SHARE_OF_OTHERS:
+            return True
+        with suppress(TooOften):
+            carry_out(self.campaign, SERVICE, warn)
+        return letter.priority == TURN and used < self.quota
+
+    async def _attempt(self, letter: Letter) -> bool:
+        """Say whether it was this process's to try."""
+        claims = ExitStack()
+        try:
+            is_mine = await asyncio.to_thread(claims.enter_context, self.store.claim(f"letter {letter.id}"))
+            if is_mine and await asyncio.to_thread(self.store.is_unchanged, letter):
+                await self._send(letter)
+            return is_mine
+        finally:
+            await asyncio.to_thread(claims.close)
 
     async def _send(self, letter: Letter) -> None:
         try:
             is_behind = not letter.attempts and self.clock() - letter.written > BACKLOG
-            raw = await self.darkroom.developed(letter.raw, hurried=is_behind)
+            async with self._drawing:
+                raw = await self.darkroom.developed(letter.raw, hurried=is_behind or letter.is_plain)
+            raw = addressed(raw, letter.recipient)
             raw = await asyncio.to_thread(self.signer.sign, raw) if self.signer else raw
-            await self.postbox.send(self.sender, replace(letter, raw=raw))
-        except RecipientRefused as error:
-            await asyncio.to_thread(self._refused, letter, words_of(error))
+            await self._connections.send(replace(letter, raw=raw))
+        except NotSent as error:
+            await self._failed(letter, error.failure)
         except Exception as error:
-            await asyncio.to_thread(self._defer, letter, words_of(error))
+            log.exception("Letter %d could not be made ready.", letter.id)
+            await self._failed(letter, Failure("content", words_of(error), "The log has more.", is_temporary=True))
         else:
-            self._sent = letter.id, self.clock()
-            await asyncio.to_thread(self._strike_off)
+            self._failures.clear()
+            self._sent[letter.id] = self.clock()
+            await asyncio.to_thread(self._strike_off, letter.id)
 
-    def _strike_off(self) -> None:
-        if self._sent:
-            self.store.letter_sent(*self._sent)
-            self._sent = None
+    def _strike_off(self, id: int) -> None:
+        if (at := self._sent.get(id)) is not None:
+            self.store.letter_sent(id, at)
+            self._sent.pop(id, None)
 
-    def _defer(self, letter: Letter, reason: str) -> None:
-        """Whatever is not the recipient's fault keeps the letter waiting, and so keeps its deadline from passing."""
-        wait = min(LONGEST_WAIT, 2**letter.attempts)
-        log.warning("Letter %d was not sent, and will be tried again in %d s: %s", letter.id, wait, reason)
-        self.store.letter_failed(letter.id, reason, self.clock() + wait)
-        # One alert at a time: in an outage, the first is stuck with all the rest.
-        if letter.attempts + 1 == ATTEMPTS_BEFORE_ALERT and not self._is_alerting():
-            text = f'A letter to {letter.recipient} has been failing for an hour: {reason}. "pbem trouble" lists all.'
-            self.store.commit(Commit(alerts=[Alert("Letters are not getting out", text)]))
+    async def _failed(self, letter: Letter, failure: Failure) -> None:
+        def work(visit: Visit) -> None:
+            visit.commit.failed += filter(None, [undelivered.handle(visit, letter, failure)])
 
-    def _is_alerting(self) -> bool:
-        return bool(self.store.alerts()) or self.store.is_waiting_to_send(self.operator)
-
-    def _refused(self, letter: Letter, reason: str) -> None:
-        try:
-            self.on_refused(letter, reason)
-        except Exception:
-            log.exception("The refusal of letter %d could not be acted on.", letter.id)
-            self._defer(letter, reason)
-            return
-        log.error("Letter %d was refused for good: %s", letter.id, reason)
-        self.store.letter_failed(letter.id, reason, None)
-        if letter.recipient != self.operator:
-            text = (
-                f'The relay refused a letter to {letter.recipient}: {reason}. It is kept, and "pbem retry" resends it.'
-            )
-            self.store.commit(Commit(alerts=[Alert("A letter could not be delivered", text)]))
+        log.warning("Letter %d was not sent: %s", letter.id, failure.reason)
+        # An objection to us may hold for one receiver alone, so it closes the relay only once a second has made it.
+        if failure.fault in ("relay", "host"):
+            self._failures.add(object() if failure.fault == "relay" else letter.recipient)
+            if failure.fault == "relay" or len(self._failures) > 1:
+                self._closed = self.clock(), self.clock() + undelivered.wait_after(len(self._failures) - 1)
+        await asyncio.to_thread(carry_out, self.campaign, SERVICE, work)

@@ -16,7 +16,7 @@ from pbem.history.seen import Reader
 from pbem.mail.compose import Threading, new_message_id
 from pbem.mail.pictures import illustrated
 from pbem.mail.stationery import Stationery
-from pbem.storage.rows import Commit, Message, SeatRow
+from pbem.storage.rows import TURN, Commit, Message, SeatRow
 
 _REFUSALS = "refused", "outdated"
 # With the lines that open and close every letter, that makes 30 at most.
@@ -65,7 +65,8 @@ def _add(
     threading = Threading(new_message_id(stationery.mailbox, token), [*row.thread.split(), *answered], bool(answered))
     others = listed(other for other in game.names if other != game.names[row.seat])
     subject, opening = f"[{name} {game.id}] {subject}", f"{name} game {game.id}, against {others}"
-    commit.letters.append(stationery.letter(row.email, subject, sections, token, opening=opening, threading=threading))
+    letter = stationery.letter(row.email, subject, sections, token, opening=opening, threading=threading)
+    commit.letters.append(replace(letter, priority=TURN) if prompt or row.seat in game.table.voting.awaited else letter)
     return replace(row, thread=" ".join([*row.thread.split()[:1], threading.id]))
 
 
@@ -133,9 +134,8 @@ def _footer(game: Game, campaign: Campaign, *, first: bool) -> Section:
         blocks.append(Paragraph(prospectus.pace(game.timing)))
         blocks += [Items(chosen)] if (chosen := list(prospectus.options(game, usual=False))) else []
     if first and not game.play.pending.ending:
-        commitment = dealing.commitment or game.created.commitment
         blocks.append(
-            Paragraph(f"The dice are fixed by a secret seed, shown when play is over. Its hash: {commitment}")
+            Paragraph(f"The dice are fixed by a secret seed, shown when play is over. Its hash: {game.commitment}")
         )
     if dealing.seed:
         afterwards = (

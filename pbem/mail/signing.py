@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from dkim import crypto, dnsplug
 
-# Absent ones are signed too, so that nobody can add them. RFC 8058 needs both of the List headers.
+# Each is signed once more than it occurs, so that nobody can add one. RFC 8058 needs both of the List headers.
 _SIGNED = (
     *("from", "to", "cc", "reply-to", "subject", "date", "message-id", "in-reply-to", "references"),
     *("mime-version", "content-type", "content-transfer-encoding", "auto-submitted"),
@@ -49,7 +49,7 @@ class Signer:
             self.domain.encode("idna"),
             self.key,
             canonicalize=(b"relaxed", b"relaxed"),
-            include_headers=_SIGNED,
+            include_headers=_SIGNED * 2,
         )
         return signature + raw
 

@@ -10,6 +10,9 @@ from pbem.history.chain import Link
 
 # Moments in rows are seconds since 1970.
 
+# A letter's priority: it asks for a move or tells the operator of a fault; any other; one to a stranger.
+TURN, ORDINARY, TO_A_STRANGER = 0, 1, 2
+
 
 def new_key() -> bytes:
     return secrets.token_bytes(32)
@@ -73,7 +76,8 @@ class Person:
     key: bytes
     zone: str = ""
     digest: bool = False
-    mail: Literal["on", "stopped", "bounced"] = "on"
+    mail: Literal["on", "stopped", "unsubscribed", "bounced"] = "on"
+    # Since when their mail is not on.
     bounced: float = 0
     # Signs the reply tokens of letters that are no report.
     mail_key: bytes = field(default_factory=new_key)
@@ -143,6 +147,8 @@ class Awaited:
     game: str | None = None
     seat: int | None = None
     arrival: int | None = None
+    # The seconds of outage that have been added to `expires`.
+    credited: float = 0
 
 
 @dataclass(frozen=True)
@@ -167,6 +173,7 @@ class Memo:
     token: str | None
     in_reply_to: str = ""
     id: int = 0
+    priority: int = ORDINARY
 
 
 @dataclass(frozen=True)
@@ -189,6 +196,13 @@ class Letter:
     error: str = ""
     written: float = 0
     id: int = 0
+    priority: int = ORDINARY
+    # Whose fault its last failure was, and whether it is to go without pictures.
+    fault: str = ""
+    is_plain: bool = False
+    holds_clock: bool = True
+    # The start of its Message-ID, by which a bounce names it.
+    mark: str = ""
 
 
 @dataclass(frozen=True)
@@ -210,7 +224,7 @@ class Filed:
     """
 
     id: int
-    state: Literal["new", "handled", "duplicate", "robot", "failed", "discarded", "unconfirmed"]
+    state: Literal["new", "handled", "duplicate", "robot", "failed", "discarded", "unconfirmed", "postmaster"]
     answered: str | None = None
     mover: str | None = None
 
@@ -268,6 +282,8 @@ class Commit(Struct):
     # A game whose loading, letters or mail a fault has stopped, and one that is to be tried again.
     stuck: str | None = None
     unstuck: str | None = None
+    # A game that is stuck until it is repaired, and what is wrong with it.
+    damaged: tuple[str, str] | None = None
     alerts: list[Alert] = []
 
     # Their settings alone. A new key is an address, which of its keys, and the key.
@@ -291,6 +307,11 @@ class Commit(Struct):
     erased: str | None = None
 
     letters: list[Letter] = []
+    # Waiting letters as a failure leaves them, the ids of sent ones that came back, and since when recipients fail.
+    failed: list[Letter] = []
+    returned: list[int] = []
+    failing: list[tuple[str, float]] = []
+    outages: list[Outage] = []
     # What `letters` discharge, and the seats whose `told`, `heard` and `thread` they move on.
     notices_done: list[int] = []
     alerts_done: list[int] = []

@@ -167,7 +167,7 @@ class Sqlite(Database):
                 self._idle.pop().close()
 
 
-def check_is_ours(file: Path, name: str) -> None:
+def check_is_ours(file: Path, name: str, kind: str = "backup") -> None:
     """Opening an empty file, or another program's, would make a database of it."""
     try:
         with closing(sqlite3.connect(file)) as connection:
@@ -176,4 +176,4 @@ def check_is_ours(file: Path, name: str) -> None:
     except sqlite3.Error as error:
         verdict = str(error)
     if verdict != "ok":
-        raise StorageError(f"{name} is not a sound backup of pbem: {' '.join(verdict.split())}.")
+        raise StorageError(f"{name} is not a sound {kind} of pbem: {' '.join(verdict.split())}.")

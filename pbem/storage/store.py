@@ -8,28 +8,27 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pbem.history.chain import Link
+from pbem.history.chain import DamagedHistory, Link
 from pbem.storage import copying
 from pbem.storage.application import Envelope, Games
 from pbem.storage.database import Database, Transaction
 from pbem.storage.directory import GAMES, Directory
 from pbem.storage.errors import StorageError, translated
-from pbem.storage.rows import Alert, Arrival, Commit, GameRow, Handled, Held, Letter, Memo, Notice, Outage, SeatRow
+from pbem.storage.letters import Letters
+from pbem.storage.pulse import Pulse
+from pbem.storage.rows import Alert, Arrival, Commit, GameRow, Handled, Held, Memo, Notice, SeatRow
 from pbem.storage.sqlite import Sqlite
 from pbem.storage.writes import write_rows
 
-# A shorter delay is the ordinary slowness of mail.
-SHORTEST_OUTAGE = 300
-# For how long a mail that has been dealt with can still be looked into.
-MAIL_KEPT = 90 * 24 * 3600
 # The notices of games that no bot or deadline is about to move, so that one letter can tell all.
 _READY = "notices JOIN games ON games.id = game WHERE not_before <= ?1 AND (due IS NULL OR due > ?1)"
 _GAME_WIDTH = len(fields(GameRow))
 _ROWS_OF = (
-    f"SELECT EXISTS (SELECT 1 FROM held WHERE game = ?1), g.*, seats.* FROM ({GAMES} WHERE id = ?1) AS g "
-    "JOIN seats ON seats.game = ?1 ORDER BY seat"
+    "SELECT EXISTS (SELECT 1 FROM held WHERE game = ?1), (SELECT damage FROM stuck WHERE game = ?1), g.*, seats.* "
+    f"FROM ({GAMES} WHERE id = ?1) AS g JOIN seats ON seats.game = ?1 ORDER BY seat"
 )
 _ARRIVALS = "SELECT received, sender, recipients, raw, id, confirmed FROM inbox"
+_EVENT = "SELECT length(state) FROM stored_events WHERE originator_id = ? AND originator_version = ?"
 _BACKLOG = {
     "outbox_letters": "count(*) FROM letters WHERE next_try IS NOT NULL",
     "outbox_age_seconds": "?1 - min(written) FROM letters WHERE next_try IS NOT NULL AND written > 0",
@@ -41,6 +40,7 @@ _BACKLOG = {
     "overdue_seconds": "?1 - min(due) FROM games WHERE due <= ?1",
     "held_submissions": "count(*) FROM held",
     "stuck_games": "count(*) FROM stuck",
+    "damaged_games": "count(*) FROM stuck WHERE damage != ''",
 }
 
 
@@ -54,11 +54,11 @@ def _opened(place: Path | str) -> Database:
     return Postgres(place)
 
 
-class Store:
+class Store(Letters, Pulse):
     def __init__(self, place: Path | str) -> None:
         """An SQLite file, or the URL of a PostgreSQL database. Either is migrated to this version's tables."""
-        self._database = _opened(place)
-        self._app, self._read = Games(self._database.recorder), self._database.read
+        super().__init__(_opened(place))
+        self._app = Games(self._database.recorder)
         self.shares_commits = self._database.shares_commits
         self.directory = Directory(self._read, self._write)
         # Called after each write, with the ids of the games it moved.
@@ -69,9 +69,6 @@ class Store:
 
     def close(self) -> None:
         self._database.close()
-
-    def _write(self, statement: str, *values: Any) -> None:
-        self._database.write(lambda transaction: transaction.run(statement, *values))
 
     def claim(self, work: str) -> AbstractContextManager[bool]:
         """Says, without waiting, whether this work is the caller's alone. Read what is to be done after claiming."""
@@ -98,8 +95,22 @@ class Store:
 
     def _write_commit(self, commit: Commit, transaction: Transaction) -> None:
         write_rows(transaction, commit)
+        for row, links in commit.games:
+            # The recorder would accept a gap, and a server with the game in memory would never notice it.
+            if links and links[0].position > 1 and not transaction.rows(_EVENT, row.id, links[0].position - 1):
+                raise DamagedHistory(f"The history of game {row.id} is damaged at position {links[0].position - 1}.")
         if envelopes := [Envelope(row.id, link.position, link) for row, links in commit.games for link in links]:
             transaction.append([self._app.mapper.to_stored_event(envelope) for envelope in envelopes])
+
+    def rewrite_history(self, row: GameRow, links: Sequence[Link]) -> None:
+        """Only to repair a game."""
+
+        def work(transaction: Transaction) -> None:
+            transaction.run("DELETE FROM stored_events WHERE originator_id = ?", row.id)
+            transaction.run("DELETE FROM snapshots WHERE game = ?", row.id)
+            self._write_commit(Commit(games=[(row, tuple(links))], damaged=(row.id, "")), transaction)
+
+        self._database.write(work)
 
     def links(self, game: str, after: int = 0, until: int | None = None) -> list[Link]:
         with translated():
@@ -153,42 +164,30 @@ class Store:
         """Its row and its seats as of one moment, and what it holds."""
         if not (rows := self._read(_ROWS_OF, game)):
             return None
-        seats = [SeatRow(*row[1 + _GAME_WIDTH :]) for row in rows]
-        return GameRow(*rows[0][1 : 1 + _GAME_WIDTH]), seats, self.held(game) if rows[0][0] else []
+        if damage := rows[0][1]:
+            raise DamagedHistory(f"Game {game} is damaged, and stopped until the operator has repaired it: {damage}.")
+        seats = [SeatRow(*row[2 + _GAME_WIDTH :]) for row in rows]
+        return GameRow(*rows[0][2 : 2 + _GAME_WIDTH]), seats, self.held(game) if rows[0][0] else []
 
     def stuck(self) -> list[str]:
         return [row[0] for row in self._read("SELECT game FROM stuck")]
 
-    def is_waiting_to_send(self, recipient: str) -> bool:
-        """A letter that was refused for good does not count: it would hold up the others for ever."""
-        return bool(self._read("SELECT 1 FROM letters WHERE recipient = ? AND next_try IS NOT NULL", recipient))
+    def damaged(self) -> dict[str, str]:
+        """What is wrong with each game that waits to be repaired."""
+        return dict(map(tuple, self._read("SELECT game, damage FROM stuck WHERE damage != ''")))
+
+    def probe(self) -> None:
+        """Raises StorageError unless each table that play needs can be read."""
+        for table in ("stored_events", "seats", "inbox", "letters"):
+            self._read(f"SELECT * FROM {table} LIMIT 1")
+        for row in self.games(None, 1):
+            self._read(_EVENT, row.id, row.position)
 
     def due_games(self, now: float, limit: int = 50) -> list[str]:
         return [row[0] for row in self._read("SELECT id FROM games WHERE due <= ? ORDER BY due LIMIT ?", now, limit)]
 
     def postpone(self, game: str, until: float) -> None:
         self._write("UPDATE games SET due = ? WHERE id = ?", until, game)
-
-    def beat(self, now: float) -> None:
-        """Note that a server runs. A long gap since the last beat, or before the first, was an outage."""
-        last = self._read("SELECT coalesce(max(at), 0) FROM pulse")[0][0]
-        if now - last > SHORTEST_OUTAGE:
-            self._write("INSERT INTO outages VALUES (NULL, ?, ?)", last, now)
-        if abs(now - last) > SHORTEST_OUTAGE / 5:
-            self._write('INSERT INTO pulse VALUES (1, ?1) ON CONFLICT ("only") DO UPDATE SET at = ?1', now)
-            self._forget_old_mail(now)
-            self._write("DELETE FROM tokens WHERE expires < ?", now - MAIL_KEPT)
-
-    def _forget_old_mail(self, now: float) -> None:
-        """A little at a time. Its mark stays, so a copy that comes later is still known."""
-        for state in ("handled", "duplicate", "robot", "discarded"):
-            oldest = f"SELECT id FROM inbox WHERE state = '{state}' ORDER BY id"
-            if self._read(f"SELECT 1 FROM inbox WHERE id = ({oldest} LIMIT 1) AND received < ?", now - MAIL_KEPT):
-                self._write(f"DELETE FROM inbox WHERE id IN ({oldest} LIMIT 1000) AND received < ?", now - MAIL_KEPT)
-
-    def outages(self, recipient: str | None, since: float) -> list[Outage]:
-        query = "SELECT * FROM outages WHERE (recipient IS NULL OR recipient = ?) AND ended > ? ORDER BY began"
-        return [Outage(*row) for row in self._read(query, recipient and recipient.lower(), since)]
 
     def handled(self, key: str) -> Handled | None:
         return next((Handled(*row) for row in self._read("SELECT * FROM handled WHERE key = ?", key)), None)
@@ -244,6 +243,17 @@ class Store:
         rows = self._read(f"{_ARRIVALS} WHERE state = 'new' ORDER BY id LIMIT 1")
         return Arrival(*rows[0]) if rows else None
 
+    def waiting_mail(self) -> list[int]:
+        return [row[0] for row in self._read("SELECT id FROM inbox WHERE state = 'new' ORDER BY id LIMIT 5000")]
+
+    def start_of_mail(self, id: int) -> tuple[str, bytes]:
+        """Its recipients, and enough for its headers."""
+        rows = self._read("SELECT recipients, substr(raw, 1, 30000) FROM inbox WHERE id = ?", id)
+        return (rows[0][0], bytes(rows[0][1] or b"")) if rows else ("", b"")
+
+    def waiting_arrival(self, id: int) -> Arrival | None:
+        return next((Arrival(*row) for row in self._read(f"{_ARRIVALS} WHERE id = ? AND state = 'new'", id)), None)
+
     def handled_until(self, now: Callable[[], float]) -> float:
         """The moment before which no mail is waiting, or on its way into the inbox."""
         moment = now()
@@ -261,7 +271,7 @@ class Store:
     def retry_mail(self) -> None:
         """Give another chance to mail that was set aside, coming in or going out."""
         self._write("UPDATE inbox SET state = 'new' WHERE state = 'failed'")
-        self._write("UPDATE letters SET next_try = 0")
+        self.retry_letters()
 
     def games_owing(self, now: float) -> list[str]:
         """Some of those with letters to be written, the longest waiting first."""
@@ -281,32 +291,3 @@ class Store:
 
     def alerts(self) -> list[Alert]:
         return [Alert(*row) for row in self._read("SELECT * FROM alerts ORDER BY id")]
-
-    def sendable(self, now: float) -> list[Letter]:
-        """The oldest waiting letter of each recipient, if its time has come, so that nobody's arrive out of order."""
-        first = "SELECT min(id) FROM letters WHERE next_try IS NOT NULL GROUP BY recipient"
-        rows = self._read(f"SELECT * FROM letters WHERE id IN ({first}) AND next_try <= ? ORDER BY id LIMIT 50", now)
-        return [Letter(*row) for row in rows]
-
-    def is_unchanged(self, letter: Letter) -> bool:
-        """Whether nobody has sent it, or tried to, since it was read."""
-        return bool(self._read("SELECT 1 FROM letters WHERE id = ? AND attempts = ?", letter.id, letter.attempts))
-
-    def troubled_letters(self) -> list[Letter]:
-        return [Letter(*row) for row in self._read("SELECT * FROM letters WHERE attempts > 0 ORDER BY id")]
-
-    def letter_sent(self, id: int, now: float = 0) -> None:
-        """One that was long in leaving is noted, so that its recipient gets the time back."""
-        late = "SELECT lower(recipient), written, ?1 FROM letters WHERE id = ?2 AND written BETWEEN 1 AND ?3"
-
-        def work(transaction: Transaction) -> None:
-            transaction.run(f"INSERT INTO outages {late}", float(now), id, now - SHORTEST_OUTAGE)
-            transaction.run("DELETE FROM letters WHERE id = ?", id)
-
-        self._database.write(work)
-
-    def letter_failed(self, id: int, error: str, next_try: float | None) -> None:
-        """With no next try, the letter waits for the operator."""
-        self._write(
-            "UPDATE letters SET attempts = attempts + 1, error = ?, next_try = ? WHERE id = ?", error, next_try, id
-        )

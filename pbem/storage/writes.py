@@ -46,7 +46,9 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
     insert("handled", filter(None, [commit.handled]))
     insert("held", filter(None, [commit.hold]))
     if commit.stuck:
-        run("INSERT INTO stuck VALUES (?) ON CONFLICT DO NOTHING", commit.stuck)
+        run("INSERT INTO stuck VALUES (?, '') ON CONFLICT DO NOTHING", commit.stuck)
+    if commit.damaged:
+        run("INSERT INTO stuck VALUES (?1, ?2) ON CONFLICT (game) DO UPDATE SET damage = ?2", *commit.damaged)
     if commit.unstuck:
         run("DELETE FROM stuck WHERE game = ?", commit.unstuck)
     for mail in commit.refiled:
@@ -54,6 +56,7 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
     for arrival in commit.confirmed:
         run("UPDATE inbox SET state = 'new', confirmed = 1 WHERE id = ? AND state = 'unconfirmed'", arrival)
 
+    _write_failures(transaction, commit)
     _write_people(transaction, commit)
     insert("watchers", commit.watchers)
     for unwatched in commit.unwatched:
@@ -87,6 +90,23 @@ def _write_seats(transaction: Transaction, commit: Commit) -> None:
     for seat in commit.rekeyed:
         values = seat.key, seat.mail_key, seat.game, seat.seat
         run("UPDATE seats SET key = ?, mail_key = ? WHERE game = ? AND seat = ?", *values)
+
+
+def _write_failures(transaction: Transaction, commit: Commit) -> None:
+    run = transaction.run
+    for letter in commit.failed:
+        values = letter.attempts, letter.error, letter.next_try, letter.fault, letter.is_plain, letter.holds_clock
+        changes = "attempts = ?, error = ?, next_try = ?, fault = ?, is_plain = ?, holds_clock = ?"
+        run(f"UPDATE letters SET {changes} WHERE id = ?", *values, letter.id)
+    for id in commit.returned:
+        run("UPDATE sent SET raw = NULL WHERE id = ?", id)
+    for failing in commit.failing:
+        run(
+            "INSERT INTO failing VALUES (?1, ?2, NULL) ON CONFLICT (recipient) DO UPDATE SET since = ?2, sent = NULL",
+            *failing,
+        )
+    for outage in commit.outages:
+        run("INSERT INTO outages VALUES (?,?,?)", outage.recipient, outage.start, outage.end)
 
 
 def _write_people(transaction: Transaction, commit: Commit) -> None:
@@ -138,7 +158,8 @@ def _move(transaction: Transaction, old: str, new: str) -> None:
     transaction.run("UPDATE messages SET author = ? WHERE author = ?", new, old)
     for table in ("people", "aliases", "watchers", "awaited", "tokens"):
         transaction.run(f"DELETE FROM {table} WHERE email = ?", old)
-    transaction.run("DELETE FROM letters WHERE lower(recipient) = ?", old)
+    for table in ("letters", "sent", "failing"):
+        transaction.run(f"DELETE FROM {table} WHERE lower(recipient) = ?", old)
 
 
 def _erase(transaction: Transaction, email: str) -> None:
@@ -153,8 +174,12 @@ def _erase(transaction: Transaction, email: str) -> None:
         "UPDATE games SET substitutes = trim(replace(' ' || substitutes || ' ', ' ' || ?1 || ' ', ' ')), "
         "revision = revision + 1 WHERE instr(substitutes, ?1) > 0",
         *(f"DELETE FROM {table} WHERE email = ?1" for table in ("people", "aliases", "watchers", "tokens")),
-        *(f"DELETE FROM {table} WHERE lower(recipient) = ?1" for table in ("letters", "memos", "outages")),
+        *(
+            f"DELETE FROM {table} WHERE lower(recipient) = ?1"
+            for table in ("letters", "sent", "failing", "memos", "outages")
+        ),
         "DELETE FROM awaited WHERE email = ?1 OR instr(lower(detail), ?1) > 0",
+        "UPDATE sent SET raw = NULL WHERE instr(lower(raw), ?1) > 0",
         "DELETE FROM tallies WHERE instr(what, ?1) > 0",
     ):
         transaction.run(statement, email)

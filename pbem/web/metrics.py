@@ -24,6 +24,7 @@ _MEANINGS = {
     "overdue_seconds": "How late the most overdue bot, reminder or deadline is.",
     "held_submissions": "Orders that crashed the rules.",
     "stuck_games": "Games that a fault has stopped.",
+    "damaged_games": "Those of them whose stored events or seed are damaged.",
 }
 
 

@@ -2,7 +2,7 @@
 
 import html
 
-from pbem.campaign import access, confirmations, lobby, people
+from pbem.campaign import access, confirmations, lobby, reachability
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Forbidden, Missing
 from pbem.campaign.receipts import Receipt
@@ -69,7 +69,7 @@ def unsubscribe(campaign: Campaign, token: str, *, act: bool) -> str:
     body = '<form method="post"><p>Your deadlines will still run.</p><button>Stop all mail</button></form>'
     if act:
         carry_out(
-            campaign, Actor("http", email=holder.person.email), lambda visit: people.prefer(visit, mail="stopped")
+            campaign, Actor("http"), lambda visit: reachability.stop_mail(visit, holder.person.email, "unsubscribed")
         )
         address = html.escape(campaign.house.address)
         body = f'<p>Your mail is stopped. To start it again, mail "start mail" to {address}.</p>'

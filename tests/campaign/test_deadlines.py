@@ -123,7 +123,7 @@ def test_a_damaged_game_stops_no_other_and_the_operator_is_told(service):
     service.create("treasure", "Bot A", "Bot B")
     [alert] = service.letters()
     assert service.game.status == "finished"
-    assert f"game {damaged} is damaged at position 2" in alert.words
+    assert (f"Game {damaged} is damaged" in alert.subject, "event 2 is missing" in alert.words) == (True, True)
 
 
 def test_nobody_is_timed_out_on_a_letter_that_has_not_left_and_the_wait_is_given_back(service):

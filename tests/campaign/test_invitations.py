@@ -21,11 +21,7 @@ def start(service, text="new treasure with Ben <ben@example.org> and cy@example.
 
 def test_a_strangers_request_is_confirmed_before_anything_else_is_sent(service):
     [asking] = service.write(ADA, "Hello,\n\nNew game of Treasure with Ben <ben@example.org>.\n\nAda\nNew York")
-    assert (asking.to, "Ben <ben@example.org>" in asking.words, "York" in asking.words) == (
-        "ada@example.org",
-        True,
-        False,
-    )
+    assert (asking.to, 'The words "new"' in asking.words, "ben@" in asking.words) == ("ada@example.org", True, False)
     assert service.store.games() == []
     [again] = service.answer(asking, "What is this?")
     assert {letter.to for letter in service.answer(again, "Yes, confirm.")} == {"ada@example.org", "ben@example.org"}

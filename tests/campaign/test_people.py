@@ -5,10 +5,8 @@ from email.message import EmailMessage
 
 import pytest
 
-from pbem.mail.intake import Intake
 from pbem.storage.copying import TABLES
-from pbem.storage.rows import Letter
-from tests.service import HOUR, MAILBOX, OPERATOR, to
+from tests.service import HOUR, OPERATOR, to
 
 
 @pytest.fixture
@@ -225,7 +223,8 @@ def test_a_mail_programs_unsubscribe_button_works_and_its_token_does_nothing_els
     message["To"], message["Auto-Submitted"] = by_mail.removeprefix("mailto:").partition("?")[0], "auto-generated"
     message.set_content("erase my details")
     service.receive(message)
-    assert (service.letters(), service.campaign.directory.person("ada@example.org").mail) == ([], "stopped")
+    assert [letter.to for letter in service.letters()] == [OPERATOR]
+    assert service.campaign.directory.person("ada@example.org").mail == "unsubscribed"
 
 
 def test_letters_of_a_game_form_one_thread_with_the_players_replies(service, first):
@@ -261,7 +260,8 @@ def test_a_hard_bounce_pauses_mail_tells_the_organiser_and_holds_the_deadline_fo
     [alert] = bounce(service, first[0])
     assert (alert.to, "550 No such user" in alert.words) == (OPERATOR, True)
     assert (bounce(service, first[0]), service.wait(6 * 24), service.asked) == ([], [], [0, 1, 2])
-    assert (service.wait(30), service.asked) == ([], [1, 2])
+    assert ("before you lose this turn" in to("Ada", service.wait(30)).words, service.asked) == (True, [0, 1, 2])
+    assert (service.wait(4 * 24 + 12), service.asked) == ([], [1, 2])
     assert "You let a deadline pass" in to("Ada", service.answer(first[0], "status")).words
 
 
@@ -272,11 +272,6 @@ def test_a_hard_bounce_pauses_mail_tells_the_organiser_and_holds_the_deadline_fo
 )
 def test_a_delay_or_a_forged_bounce_pauses_nothing(service, first, how):
     assert (bounce(service, first[0], **how), service.campaign.directory.person("ada@example.org").mail) == ([], "on")
-
-
-def test_a_relays_refusal_is_a_bounce_too(service, first):
-    Intake(service.campaign, MAILBOX).refused(Letter("Ada@example.org", b""), "550 No such user")
-    assert service.campaign.directory.person("ada@example.org").mail == "bounced"
 
 
 def test_two_servers_writing_to_each_other_fall_silent(service, first):

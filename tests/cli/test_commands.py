@@ -14,7 +14,7 @@ def test_a_game_against_the_bot_needs_no_server(pbem):
     assert "Try: ready" in pbem("new", "warlords", "Ada <ada@example.org>", "bot")
     assert "Your hand" in pbem("order", "last", "ready")
     assert "only checked" in pbem("order", "last", "--dry-run", "end")
-    assert "no Zombie in your hand" in pbem("order", "last", "summon", "Zombi", code=1)
+    assert "no Zombie in your hand" in pbem("order", "last", "summon", "Zombie", code=1)
     assert "Bot gained" in pbem("order", "last", "-f", "-", input="End\r\n".encode("utf-16"))
     assert "Ada, Bot: Waiting for Ada" in pbem("games")
 

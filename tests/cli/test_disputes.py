@@ -46,7 +46,7 @@ def test_verify_opens_with_the_result_and_names_the_operators_moves(pbem):
     assert 'Ben resigned: "resign confirm"' in rest
 
 
-def test_words_sent_with_a_move_are_the_operators_and_others_are_listed_apart(pbem, monkeypatch):
+def test_votes_and_retractions_that_the_operator_sent_are_listed_too(pbem, monkeypatch):
     ticks = iter(range(1_800_000_000, 1_900_000_000))
     monkeypatch.setattr("time.time", lambda: next(ticks))
     pbem("new", "warlords", "Ada", "Ben")
@@ -54,9 +54,9 @@ def test_words_sent_with_a_move_are_the_operators_and_others_are_listed_apart(pb
     pbem("order", "last", "--as", "Ada", "retract\nready")
     pbem("order", "last", "--as", "Ada", "offer draw")
     pbem("order", "last", "--as", "Ben", "vote yes")
-    sent, _, unknown = verified(pbem).partition("does not record whether")
-    assert "a draw between Ada and Ben" in sent
-    assert ("Ada took back" in sent, "Ada proposed a draw" in unknown, "Ben agreed" in unknown) == (True,) * 3
+    sent = verified(pbem)
+    assert ("a draw between Ada and Ben" in sent, "does not record whether" in sent) == (True, False)
+    assert ("Ada took back" in sent, "Ada proposed a draw" in sent, "Ben agreed" in sent) == (True,) * 3
 
 
 def test_verify_exits_with_1_unless_every_receipt_holds(pbem):

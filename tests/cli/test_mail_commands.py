@@ -95,7 +95,7 @@ def test_stuck_mail_is_listed_and_retried_or_discarded_one_by_one(pbem, store):
     for id in (1, 2):
         store.receive(lambda: 1e9, "cy@example.org", "", b"Subject: \x1b[2Jsecret\n\n")
         store.commit(Commit(filed=Filed(id, "failed")))
-        store.letter_failed(id, "550 Gone", None)
+        store.commit(Commit(failed=[Letter("", b"", 1, None, "550 Gone", id=id)]))
     listed = pbem("trouble")
     assert "Mail 2 from 'cy@example.org', 2001-09-09 01:46 UTC: set aside" in listed
     assert "Letter 1 to ada@example.org: refused for good. 550 Gone" in listed
@@ -129,8 +129,8 @@ def test_the_doctor_checks_the_key_that_init_made(pbem, monkeypatch, port):
     monkeypatch.setattr(Signer, "published", lambda signer: record)
     assert "signature holds" in pbem("doctor")
     assert settings.load().open().store.arrivals("new") == []
-    send = aiosmtplib.send
-    monkeypatch.setattr(aiosmtplib, "send", lambda raw, **more: send(raw + b"A footer\r\n", **more))
+    data = aiosmtplib.SMTP.data
+    monkeypatch.setattr(aiosmtplib.SMTP, "data", lambda self, raw, **more: data(self, raw + b"A footer\r\n", **more))
     assert "breaks their signature" in pbem("doctor", code=1)
 
 

@@ -177,7 +177,7 @@ def rolled(event):
         (change("move_played", door="bot"), "a bot played"),
         (change("move_played", door="deadline"), "no deadline had passed"),
         (change("game_started", deadlines=lambda ds: [d | {"at": d["since"]} for d in ds]), "less time"),
-        (change("move_played", at="2001-01-01T00:00:00Z"), "out of order"),
+        (change("move_played", at="2601-01-01T00:00:00Z"), "beyond all reason"),
         (change("game_created", bots=[7]), "a seat too many"),
         (change("vote_opened", reason="\x1b[2J"), "cannot be printed"),
         (change("vote_opened", until="9999-12-31T00:00:00Z"), "beyond all reason"),

@@ -5,14 +5,15 @@ import pytest
 
 from pbem.mail import outbox
 from pbem.mail.listener import listen
+from pbem.mail.relay import Maildir, Relay
 from pbem.storage import StorageError
 from tests.service import MAILBOX, OPERATOR
 
 
 async def deliver(service, postbox):
     service.work()
-    postbox = outbox.Relay.at(postbox) if isinstance(postbox, str) else postbox
-    while await outbox.Outbox(service.campaign, MAILBOX, postbox, OPERATOR).send_due():
+    postbox = Relay.at(postbox) if isinstance(postbox, str) else postbox
+    while await outbox.Outbox(service.campaign, MAILBOX, postbox).send_due():
         pass
 
 
@@ -38,7 +39,10 @@ async def test_letters_outlast_an_outage_and_a_restart_with_growing_waits(servic
 
 @pytest.mark.parametrize(
     ("answer", "recipients", "retried"),
-    [("450 Greylisted", ["ben@example.org"], True), ("550 No such user", ["ben@example.org", OPERATOR], False)],
+    [
+        ("450 Greylisted", ["ben@example.org"], True),
+        ("550 No such user", ["ben@example.org", OPERATOR, OPERATOR], False),
+    ],
 )
 async def test_one_refused_recipient_holds_up_no_other_and_its_letter_is_kept(
     service, relay, answer, recipients, retried
@@ -64,7 +68,7 @@ async def test_starttls_never_falls_back_to_plain_text(service, relay):
 
 async def test_with_no_relay_letters_go_to_a_maildir(service, tmp_path):
     service.create()
-    await deliver(service, outbox.Maildir(tmp_path / "Maildir"))
+    await deliver(service, Maildir(tmp_path / "Maildir"))
     assert sorted(letter["To"] for letter in mailbox.Maildir(tmp_path / "Maildir")) == [
         "ada@example.org",
         "ben@example.org",

@@ -19,7 +19,7 @@ from pbem.mail.outbox import BACKLOG, Outbox
 from pbem.mail.pictures import Darkroom, illustrated
 from pbem.mail.rasteriser import png_of
 from pbem.mail.reading.html import html_lines
-from tests.service import MAILBOX, OPERATOR, Letter, to
+from tests.service import MAILBOX, Letter, to
 
 NOW = datetime(2027, 1, 4, tzinfo=UTC)
 
@@ -38,7 +38,7 @@ class Posted(list):
 
 async def sent(service, darkroom):
     posted = Posted()
-    outbox = Outbox(service.campaign, MAILBOX, posted, OPERATOR, darkroom=darkroom)
+    outbox = Outbox(service.campaign, MAILBOX, posted, darkroom=darkroom)
     while await outbox.send_due():
         pass
     return posted

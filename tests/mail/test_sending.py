@@ -12,11 +12,11 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from pbem.mail.imap import Account
-from pbem.mail.outbox import ATTEMPTS_BEFORE_ALERT, Outbox
+from pbem.mail.outbox import Outbox
 from pbem.mail.relay import Relay
 from pbem.mail.signing import Signer
 from pbem.storage.rows import Commit, Letter
-from tests.service import MAILBOX, OPERATOR
+from tests.service import MAILBOX
 
 RAW = (
     b"From: pbem@example.org\r\nTo: ada@example.org\r\nMessage-ID: <1@example.org>\r\nSubject: Turn 3\r\n"
@@ -68,7 +68,7 @@ async def peer(service, tmp_path, monkeypatch):
 
 
 async def send(service, relay, **more):
-    await Outbox(service.campaign, MAILBOX, relay, OPERATOR, **more).send_due()
+    await Outbox(service.campaign, MAILBOX, relay, **more).send_due()
 
 
 @pytest.mark.parametrize("speaks", ["smtps", "smtp+starttls"])
@@ -111,39 +111,6 @@ def test_a_password_may_go_unencrypted_only_to_this_machine(kind, scheme):
         kind.at(f"{scheme}://me:secret@mail.example.org")
 
 
-@pytest.mark.parametrize(
-    ("answer", "is_final"),
-    [
-        ("550 5.1.1 No such user", True),
-        ("550 5.1.1 <ada@example.org>: Recipient address rejected: User unknown in relay recipient table", True),
-        ("450 4.2.0 Greylisted", False),
-        ("554 5.7.1 <ada@example.org>: Relay access denied", False),
-        ("530 5.7.0 Must issue a STARTTLS command first", False),
-        ("553 5.7.1 <pbem@example.org>: Sender address rejected: not owned by user", False),
-    ],
-)
-async def test_only_the_recipients_own_fault_counts_as_a_refusal(service, peer, answer, is_final):
-    peer.rcpt_answer, heard = answer, []
-    await send(service, await peer.start(), on_refused=lambda letter, reason: heard.append((letter.raw, reason)))
-    assert heard == [(RAW, answer)] * is_final
-    assert service.store.is_waiting_to_send("ada@example.org") != is_final
-
-
-async def test_a_refusal_that_cannot_be_acted_on_is_met_again(service, peer):
-    peer.rcpt_answer = "550 No such user"
-    await send(service, await peer.start(), on_refused=lambda letter, reason: 1 / 0)
-    assert service.store.troubled_letters()[0].next_try == service.time + 1
-
-
-async def test_a_letter_whose_content_is_refused_keeps_waiting_and_the_operator_hears_once(service, peer):
-    peer.data_answer, relay = "550 5.4.5 Daily sending limit exceeded", await peer.start()
-    for _ in range(ATTEMPTS_BEFORE_ALERT + 2):
-        await send(service, relay)
-        service.time = service.store.troubled_letters()[0].next_try
-    [alert] = service.store.alerts()
-    assert "Daily sending limit" in alert.text
-
-
 @pytest.fixture(scope="module")
 def key():
     return rsa.generate_private_key(65537, 2048)
@@ -177,6 +144,8 @@ def test_the_signature_holds_against_the_record_and_covers_unsubscribing(key, fo
         (b"One-Click", b"No"),
         (b"Your", b"My"),
         (b"\nTo:", b"\nReply-To: x@y\r\nTo:"),
+        (b"From: pbem", b"Subject: Another\r\nFrom: pbem"),
+        (b"From: pbem", b"To: eve@example.net\r\nFrom: pbem"),
     ]:
         assert not holds(signed.replace(old, new))
 

@@ -103,7 +103,7 @@ async def test_each_letter_has_one_sender_and_a_recipients_keep_their_order(serv
             sent.append(int(letter.raw))
 
     async def drain(each):
-        outbox = Outbox(each.campaign, MAILBOX, Postbox(), OPERATOR)
+        outbox = Outbox(each.campaign, MAILBOX, Postbox())
         while each.store.sendable(each.time):
             await outbox.send_due()
 

@@ -95,4 +95,4 @@ async def test_the_unsubscribe_link_acts_on_a_post_and_never_on_a_get(api, servi
     assert service.campaign.directory.person("ada@example.org").mail == "on"
     assert (await api.client.post(path[:-1])).status == 404
     await api.client.post(path, data={"List-Unsubscribe": "One-Click"})
-    assert service.campaign.directory.person("ada@example.org").mail == "stopped"
+    assert service.campaign.directory.person("ada@example.org").mail == "unsubscribed"

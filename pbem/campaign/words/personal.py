@@ -1,8 +1,6 @@
 """Words about a person's own games, mail and details."""
 
-from dataclasses import replace
-
-from pbem.campaign import access, people, senders, zones
+from pbem.campaign import access, people, reachability, senders, zones
 from pbem.campaign.seating import seat_from
 from pbem.campaign.words.word import Said, Word
 from pbem.engine.report import Example, Paragraph, Section
@@ -45,7 +43,7 @@ def _digest(said: Said) -> str:
 
 
 def _stop_mail(said: Said) -> str:
-    said.visit.commit.people.append(replace(said.visit.person(said.visit.email), mail="stopped"))
+    reachability.stop_mail(said.visit, said.visit.email, "stopped")
     return (
         'You get no more mail, but for answers to your own. Your deadlines still run. The words "start mail" undo this.'
     )

@@ -14,6 +14,7 @@ from pbem.engine.charsets import decode_text, decode_words
 from .errors import UnreadableMail
 from .heading import one_line, read_heading
 from .parts import parse, refusing_damage, text_lines
+from .robots import is_daemons
 
 _LONGEST_REASON = 200
 _LONGEST_NOTICE = 20_000
@@ -62,6 +63,9 @@ class Bounce:
     permanent: bool
     reason: str
     returned: str
+    # The codes of its delivery report, and what it says in prose.
+    status: str = ""
+    notice: str = ""
 
 
 def read_bounce(raw: bytes, envelope_sender: str | None = None) -> Bounce | None:
@@ -86,7 +90,15 @@ def read_bounce(raw: bytes, envelope_sender: str | None = None) -> Bounce | None
     reason = _reason(report, notice) or heading.subject or "No reason was given."
     if len(reason) > _LONGEST_REASON:
         reason = reason[: _LONGEST_REASON - 3] + "..."
-    return Bounce(_has_given_up(report, heading.subject, notice), reason, returned)
+    status = " ".join(re.findall(r"(?im)^status: *(\d\.\d\.\d+)", report))
+    # An absence notice has the null sender too, but comes from a person's address and reports nothing.
+    is_personal = not (
+        status
+        or is_daemons(heading.sender)
+        or _REASONS[0].search(notice)
+        or _FAILURE.search(heading.subject.partition("[")[0])
+    )
+    return Bounce(not is_personal and _has_given_up(report, heading.subject, notice), reason, returned, status, notice)
 
 
 def _pieces(part: Message, role: str = "notice") -> Iterator[tuple[str, str]]:

@@ -11,7 +11,22 @@ from pbem.engine.charsets import decode_text, decode_words
 from .robots import Robot, is_passed_on, which_robot
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
-_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,128}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,10}")
+_SPAM = {
+    **dict.fromkeys(
+        ("x-spam", "x-spam-flag", "x-spam-status", "x-spam-known", "x-spamd-result"), r"^(default: )?(yes|true)"
+    ),
+    "x-rspamd-action": "add header|rewrite subject|reject",
+    "x-forefront-antispam-report": r"\bSFV:(SPM|SKS|SKB)|\bSCL:[5-9]",
+    "x-ms-exchange-organization-scl": "^[5-9]",
+    "x-bogosity": "^(spam|yes)",
+    "x-gm-spam": "^1",
+    "subject": r"^[*\[{(]+ ?spam ?[*\]})]",
+}
+# Many scripts have marks that are no letters to \w.
+_WIDE = "\xa1-\U0010ffff"
+_ADDRESS = re.compile(
+    rf"[\w.!#$%&'*+/=?^`{{|}}~{_WIDE}-]{{1,128}}@[\w{_WIDE}-]{{1,63}}(?:\.[\w{_WIDE}-]{{1,63}}){{0,10}}"
+)
 # The standard library's header parsers are slow on very long values.
 _LONGEST_PARSED = 10_000
 
@@ -37,6 +52,8 @@ class Heading:
     results: tuple[str, ...] = ()
     # With a second From, a server may have checked another than the `sender`.
     has_two_senders: bool = False
+    # Whether a filter has marked it.
+    is_spam: bool = False
 
 
 def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
@@ -63,6 +80,7 @@ def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
         addressees=tuple(dict.fromkeys(named)),
         results=tuple(value for name, value in fields if name == "authentication-results"),
         has_two_senders=sum(name == "from" for name, _ in fields) > 1,
+        is_spam=any(re.search(_SPAM[name], value, re.I) for name, value in fields if name in _SPAM),
     )
 
 

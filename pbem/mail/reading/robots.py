@@ -38,6 +38,11 @@ _FORWARDED = ("x-forwarded-for", "x-forwarded-to", "x-ms-exchange-forwardingloop
 _FORWARD_SUBJECT = re.compile(r"(\[[^]]{1,30}\]:? ?)*(fwd?|wg|tr|rv|enc|i|vb|vl|doorst) ?:", re.I)
 
 
+def is_daemons(address: str) -> bool:
+    """Whether it is a mail server's own. Some give none."""
+    return not address or bool(_DAEMON_OR_POSTMASTER.match(address) or _NO_REPLY.match(address))
+
+
 def is_passed_on(headers: Mapping[str, str]) -> bool:
     """By an inbox rule, a redirect or a mailing list."""
     signs = (_RULE, "list-post", *_REDIRECTED, *_FORWARDED)

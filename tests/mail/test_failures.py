@@ -1,0 +1,293 @@
+"""Whose fault a failed letter is, and that no player pays for another's."""
+
+import asyncio
+import threading
+from dataclasses import replace
+
+import pytest
+
+from pbem.mail import outbox
+from pbem.mail.failures import failure_of
+from pbem.mail.outbox import Outbox
+from pbem.mail.pictures import Darkroom
+from pbem.mail.relay import DELIVERY, Relay
+from pbem.storage.rows import ORDINARY, TURN, Commit, Letter
+from tests.service import DAY, HOUR, MAILBOX, OPERATOR, to
+
+ANSWERS = {
+    "address": [
+        "550 5.1.1 <ada@example.org>: Recipient address rejected: User unknown in relay recipient table",
+        "550 5.2.1 The email account that you tried to reach is inactive",
+        "550 5.4.1 Recipient address rejected: Access denied",
+        "550 No such user here",
+        "554 delivery error: dd This user doesn't have a example.org account",
+        "550 5.1.1 <quota@example.org> unknown, see https://example.org/spf",
+    ],
+    "mailbox": [
+        "552 5.2.2 Mailbox full",
+        "550 User is over quota",
+        "452 4.2.2 The recipient's inbox is out of storage space",
+        "450 4.2.0 Greylisted",
+        "450 4.1.1 User unknown for now",
+        "550 5.2.1 The user you are trying to contact is receiving mail at a rate that prevents more",
+        "550 Computer says no",
+    ],
+    "host": [
+        "550 5.7.25 The IP address sending this message does not have a PTR record",
+        "550 5.7.23 SPF validation failed",
+        "550 Message rejected because of DMARC policy",
+        "554 5.7.1 <ada@example.org>: Relay access denied",
+        "553 5.1.8 <pbem@example.org>: Sender address rejected: Domain not found",
+        "554 Service unavailable; client host blocked using zen.spamhaus.org",
+        "530 5.7.0 Must issue a STARTTLS command first",
+    ],
+    "relay": ["550 5.4.5 Daily user sending limit exceeded", "You have reached a limit for sending mail."],
+    "size": ["552 5.3.4 Message size exceeds fixed limit", "552 Message too large"],
+    "content": ["554 5.7.1 Rejected as spam", "550 5.6.0 Bad MIME"],
+}
+
+
+@pytest.mark.parametrize(("fault", "answer"), [(fault, each) for fault, all in ANSWERS.items() for each in all])
+def test_an_answer_is_sorted_by_whose_fault_it_is(fault, answer):
+    failure = failure_of(answer)
+    assert (failure.fault, bool(failure.remedy)) == (fault, fault in ("host", "relay", "content"))
+
+
+def returned(service, letter, answer, *, is_prose=False, id=None):
+    head = f"To: {letter.to}\nReply-To: {letter.reply_to}\nMessage-ID: {id or letter.message['Message-ID']}\n"
+    report = (
+        'Content-Type: multipart/report; report-type=delivery-status; boundary="b"\n\n--b\n\nSorry.\n--b\n'
+        f"Content-Type: message/delivery-status\n\nReporting-MTA: dns; example.org\n\nAction: failed\n"
+        f"Diagnostic-Code: smtp; {answer}\n\n--b\nContent-Type: text/rfc822-headers\n\n{head}\n--b--\n"
+    )
+    prose = f"In-Reply-To: {letter.message['Message-ID']}\n\n{answer} Your message was not sent.\n"
+    raw = f"From: MAILER-DAEMON@example.org\nSubject: Failure\n{prose if is_prose else report}"
+    service.receive(raw.encode(), sender="<>")
+    return service.letters()
+
+
+@pytest.fixture
+def first(service):
+    service.create("treasure", "Ada", "Ben")
+    service.send(1, "pass")
+    return to("Ada", service.letters())
+
+
+def mail_of(service):
+    return service.campaign.directory.person("ada@example.org").mail
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize(
+    ("answer", "how", "remedy"),
+    [
+        (ANSWERS["host"][0], {}, "PTR record that names it"),
+        (ANSWERS["host"][1], {"id": "<0100abc@relay.example.net>"}, "Publish SPF"),
+        (ANSWERS["relay"][1], {"is_prose": True}, "PBEM_LETTERS_A_DAY"),
+    ],
+)
+def test_the_hosts_fault_goes_to_the_operator_and_the_letter_again_with_the_clock_held(
+    service, first, answer, how, remedy
+):
+    letter = first
+    for round in range(1 if "id" in how else 20):
+        alerts = returned(service, letter, answer, **how)
+        assert round or remedy in alerts[0].words
+        # The same report again changes nothing.
+        assert "id" in how or returned(service, letter, answer, **how) == []
+        again = [each for each in service.wait(12) if each.message["Message-ID"] == first.message["Message-ID"]]
+        [letter] = again
+    assert (mail_of(service), service.game.table.misses.get(0, 0), service.asked) == ("on", 0, [0])
+
+
+def test_a_full_mailbox_is_tried_over_days_and_then_holds_the_game_no_longer(service, first):
+    waiting, tries, told = [first], 0, []
+    began = service.time
+    for _ in range(240):
+        for letter in waiting:
+            tries += letter.message["Message-ID"] == first.message["Message-ID"]
+            told += (
+                [letter]
+                if letter.to == OPERATOR
+                else returned(service, letter, "552 5.2.2 Full") * (letter.to[0] == "a")
+            )
+        if service.game.table.misses.get(0):
+            break
+        waiting = service.wait(6)
+    assert (8 < (service.time - began) / DAY < 20, tries > 5, mail_of(service)) == (True, True, "on")
+    assert "Letters to Ada in game" in told[0].words and any("deadlines now run" in each.words for each in told)
+
+
+def test_a_letter_that_comes_back_too_big_goes_at_once_without_its_picture(service, first):
+    raw = "From: MAILER-DAEMON@example.org\nSubject: Failure\n\n552 5.3.4 Too big\n\nMessage-ID: "
+    service.receive(f"{raw}{first.message['Message-ID']}\n".encode(), sender="<>")
+    service.work()
+    [letter] = service.store.sendable(service.time)
+    assert (letter.is_plain, letter.recipient, mail_of(service)) == (True, "ada@example.org", "on")
+
+
+def test_an_absence_notice_from_the_null_sender_is_no_bounce(service, first):
+    notice = first.reply("I am away, and ada@example.org is not read. If you wrote in error, or it failed, do nothing.")
+    service.receive(notice, sender="<>")
+    assert (service.letters(), service.store.troubled_letters(), mail_of(service)) == ([], [], "on")
+
+
+@pytest.mark.parametrize("how", ["dead", "unsubscribed"])
+def test_one_who_gets_no_letters_is_tried_again_before_a_turn_and_before_the_seat(service, first, how):
+    if how == "dead":
+        told = returned(service, first, "550 5.1.1 No such user")
+    else:
+        told = service.write("ada@example.org", "", first.message["List-Unsubscribe"].rpartition("=")[2].strip(">"))
+    assert "Ada cannot be reached" in to("Operator", told).subject
+    seen = []
+    while 0 not in service.game.table.bots:
+        if 1 in service.asked:
+            service.send(1, "pass")
+        own = [letter.words for letter in service.wait(24) if letter.to.startswith("ada")]
+        seen += [(service.game.table.misses.get(0, 0), words.partition("before you lose ")[2][:9]) for words in own]
+    assert seen == [(0, "this turn"), (2, "your seat")]
+
+
+def test_a_sign_in_letter_goes_to_one_who_has_unsubscribed(service, first):
+    service.write("ada@example.org", "", first.message["List-Unsubscribe"].rpartition("=")[2].strip(">"))
+    [asking] = service.write("ada@example.org", "sign in")
+    assert any("player-" in letter.text for letter in service.answer(asking, "confirm"))
+
+
+class Post:
+    def __init__(self, service, relay, **more):
+        self.service, self.relay = service, relay
+        self.outbox = Outbox(service.campaign, MAILBOX, Relay.at(relay.url), **more)
+
+    async def run(self, hours=0):
+        """Returns what the relay has taken."""
+        until = self.service.time + hours * HOUR
+        while True:
+            self.service.work()
+            if not await self.outbox.send_due():
+                if self.service.time >= until:
+                    return self.relay.taken()
+                self.service.time += HOUR
+
+
+def plain(to, words, priority=ORDINARY):
+    raw = f"To: {to}\r\nSubject: {words}\r\nContent-Type: multipart/alternative; boundary=b\r\n\r\n--b\r\n\r\n.\r\n"
+    return Letter(to, f"{raw}--b\r\nContent-Type: text/html\r\n\r\n.\r\n--b--\r\n".encode(), priority=priority)
+
+
+async def test_many_letters_share_one_connection(service, relay):
+    service.store.commit(Commit(letters=[plain(f"{n}@example.org", n) for n in range(40)]))
+    assert (len(await Post(service, relay).run()), len(relay.connections)) == (40, 1)
+
+
+async def test_a_connection_that_was_dropped_while_idle_costs_no_attempt(service, relay):
+    post = Post(service, relay, linger=60)
+    for words in ("one", "two"):
+        service.store.commit(Commit(letters=[plain("ben@example.org", words)]))
+        assert [letter.subject for letter in await post.run()] == [words]
+        relay.stop()
+        relay.start()
+    await post.outbox.close(0)
+
+
+async def test_a_closed_relay_is_left_alone_as_a_whole(service, relay):
+    service.store.commit(Commit(letters=[plain(f"{n}@example.org", n) for n in range(30)]))
+    post = Post(service, relay)
+    relay.stop()
+    for _ in range(60):
+        await post.run()
+        service.time += 1
+    assert sum(letter.attempts for letter in service.store.troubled_letters()) == 6
+    relay.start()
+    assert len(await post.run(1)) == 30
+
+
+async def test_the_relays_own_quota_stops_nobodys_mail(service, relay):
+    service.create("treasure", "Ada", "Bot")
+    relay.rcpt_answer, post = ANSWERS["relay"][0], Post(service, relay)
+    assert "PBEM_LETTERS_A_DAY" in (await post.run(6 * 24))[0].words
+    relay.rcpt_answer = None
+    assert "ada@example.org" in [letter.to for letter in await post.run(1)]
+    assert (mail_of(service), service.game.table.misses.get(0, 0)) == ("on", 0)
+
+
+@pytest.mark.both_databases
+async def test_a_daily_quota_is_kept_with_turns_first(service, relay):
+    letters = [plain(f"{n}@example.org", "news") for n in range(10)] + [
+        plain(f"{n}@example.net", "turn", TURN) for n in range(3)
+    ]
+    service.store.commit(Commit(letters=letters))
+    post = Post(service, relay, letters_a_day=10)
+    assert [letter.subject[:4] for letter in await post.run(12)] == ["turn"] * 3 + ["news"] * 5 + ["[pbe"]
+    service.store.commit(Commit(letters=[plain(f"{n}@example.com", "turn", TURN) for n in range(3)]))
+    assert len(await post.run(6)) == 1
+    assert len([letter for letter in await post.run(8) if letter.to != OPERATOR]) == 7
+
+
+async def test_a_recipient_that_hangs_holds_up_nobody_and_gets_one_copy(service, relay, monkeypatch):
+    async def hang():
+        await asyncio.to_thread(released.wait, 60)
+        relay.rcpt_answer = None
+        return "450 Later"
+
+    monkeypatch.setattr(outbox, "PATIENCE", 0.05)
+    released, relay.rcpt_answer, post, taken = threading.Event(), hang, Post(service, relay), []
+    service.store.commit(Commit(letters=[plain(f"{name}@example.org", name) for name in ("ada", "ben", "cy")]))
+    while len(taken) < 2:
+        taken += await post.run()
+    assert {letter.subject for letter in taken} == {"ben", "cy"}
+    released.set()
+    await post.outbox.close(60)
+    taken = await post.run(1)
+    await post.outbox.close(60)
+    assert ([letter.subject for letter in taken + relay.taken()], DELIVERY) == (["ada"], 600)
+
+
+async def test_a_letter_refused_for_its_content_holds_up_no_later_one_and_is_given_up(service, relay):
+    relay.data_answer = lambda letter: "554 5.7.1 Not this" * (letter.subject == "bad")
+    service.store.commit(Commit(letters=[plain("ada@example.org", words) for words in ("bad", "good")]))
+    post = Post(service, relay)
+    assert sorted(letter.subject for letter in await post.run()) == [
+        "[pbem] A letter was refused for its content",
+        "good",
+    ]
+    await post.run(6 * 24)
+    assert [letter.next_try for letter in service.store.troubled_letters()] == [None]
+
+
+async def test_a_deferral_is_not_tried_for_ever(service, relay):
+    service.create("treasure", "Ada", "Bot")
+    relay.rcpt_answer, post = "450 4.2.0 Try later", Post(service, relay)
+    await post.run(4 * 24 + 12)
+    assert (service.store.troubled_letters()[0].next_try is None, service.game.table.misses.get(0, 0)) == (False, 0)
+    await post.run(24)
+    assert (service.store.troubled_letters()[0].next_try, mail_of(service)) == (None, "on")
+
+
+async def test_a_letter_that_is_too_big_goes_without_its_picture(service, relay):
+    service.create("warlords", "Ada", "Bot")
+    relay.data_answer = lambda letter: "552 5.3.4 Too big" * ("<img" in letter.html)
+    [letter] = await Post(service, relay, darkroom=Darkroom()).run()
+    assert ("<pre" in letter.html, len(relay.connections)) == (True, 2)
+
+
+@pytest.mark.parametrize("address", ["jürgen@bücher.example", "अजय@डाटा.example", "ann@BÜCHER.example"])
+async def test_an_international_address_plays(service, relay, address):
+    post = Post(service, relay, darkroom=Darkroom())
+    service.receive(f"From: {address}\nTo: {MAILBOX.address}\n\nnew warlords with a bot\n".encode(), address)
+    for words in ("confirm", "ready"):
+        letter = (await post.run())[-1]
+        assert address.partition("@")[0].encode() + b"@xn--" in letter.raw
+        service.store.receive(
+            service.campaign.clock, address, letter.reply_to, f"From: {address}\n\n{words}\n".encode()
+        )
+    await post.run()
+    service.id = service.store.games()[0].id
+    assert service.played() == ["end"]
+
+
+def test_one_click_is_offered_only_over_https(service):
+    for url, is_offered in ("https://games.example.org", True), ("http://games.example.org", False):
+        service.campaign.house = replace(service.house, public_url=url)
+        service.create("treasure", "Ada", "Bot")
+        assert ("List-Unsubscribe-Post" in service.letters()[0].message) == is_offered
