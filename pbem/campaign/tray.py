@@ -15,6 +15,7 @@ from pbem.campaign.orders import Request
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.visit import Visit
 from pbem.campaign.workers import Workers
+from pbem.history.chain import DamagedHistory
 from pbem.storage import Conflict
 from pbem.storage.rows import Commit
 
@@ -31,8 +32,8 @@ class _Played:
 
     @property
     def was_overtaken(self) -> bool:
-        """Raises any other failure to store it."""
-        if self.error and not isinstance(self.error, Conflict):
+        """Or met damage, which the usual way of storing deals with. Raises any other failure."""
+        if self.error and not isinstance(self.error, Conflict | DamagedHistory):
             raise self.error
         return bool(self.error)
 

@@ -1,6 +1,7 @@
 """The aiohttp application."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from functools import partial
 from inspect import iscoroutinefunction
@@ -22,6 +23,7 @@ from pbem.web.callers import CALLERS, WORKERS, Callers, Proved, bearer_token, in
 from pbem.web.calls import TRAY, Call, actor_for, is_admitted
 from pbem.web.problems import ApiError, as_problems
 from pbem.web.routes import LONGEST_WAIT, ROUTES, Route
+from pbem.web.throttle import pacing_refusals
 
 MAX_BODY_BYTES = 256_000
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -105,7 +107,12 @@ def application(
         headers = {**_HEADERS, "Referrer-Policy": "no-referrer", "Content-Security-Policy": "default-src 'none'"}
         return web.Response(text=page, content_type="text/html", headers=headers)
 
-    middlewares = [as_problems, pages.when_busy(site, openapi.PREFIX), pages.for_browsers(site, openapi.PREFIX)]
+    middlewares = [
+        as_problems,
+        pages.when_busy(site, openapi.PREFIX),
+        pacing_refusals(time.monotonic),
+        pages.for_browsers(site, openapi.PREFIX),
+    ]
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES)
     app[WORKERS], app[CALLERS], app[TRAY] = workers, callers, Tray(campaign, workers)
     app.on_cleanup.append(lambda app: workers.close())

@@ -1,16 +1,19 @@
-"""The limit on the rate of requests. It is kept in memory."""
+"""The limits on the rate of requests, and of refusals. They are kept in memory."""
 
+import asyncio
 import math
 from collections import OrderedDict
 from collections.abc import Callable
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
+from aiohttp.typedefs import Handler, Middleware
 
 from pbem.campaign.fair_queue import Busy
-from pbem.web.callers import CALLERS
+from pbem.web.callers import CALLERS, client_of
 
 REQUESTS_A_MINUTE = 6000
+# An address gets so many refusals at once, and further ones after a pause.
+QUICK_REFUSALS_A_MINUTE, PAUSE = 300, 0.5
 _CALLERS = 50_000
 
 
@@ -30,6 +33,24 @@ class _Allowances:
         self._whole[caller] = max(self._whole.pop(caller, 0), self._clock()) + self._cost
         if len(self._whole) > _CALLERS:
             self._whole.popitem(last=False)
+
+
+def pacing_refusals(clock: Callable[[], float]) -> Middleware:
+    """Clients that ask again the moment they are refused would otherwise keep the event loop to themselves."""
+    allowances = _Allowances(QUICK_REFUSALS_A_MINUTE, clock)
+
+    @web.middleware
+    async def pace(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except Busy:
+            if allowances.wait(client := client_of(request)) > 0:
+                await asyncio.sleep(PAUSE)
+            else:
+                allowances.charge(client)
+            raise
+
+    return pace
 
 
 def throttle(

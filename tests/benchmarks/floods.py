@@ -13,6 +13,7 @@ import statistics
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import aiohttp
 import click
@@ -90,13 +91,21 @@ async def strangers(game, new):
     return [forged, *(lambda path=path: game.session.get(root + path) for path in paths)] * 25
 
 
+async def forms(game, new):
+    """With no cookie, and as slow to parse as a form can be."""
+    url, kind = game.url.replace("/api/v1", "/sign-in"), "multipart/form-data; boundary=x"
+    parts = b'--x\r\nContent-Disposition: form-data; name="a"\r\n\r\nb\r\n' * 999 + b"--x--\r\n"
+    bodies = {kind: parts, "application/x-www-form-urlencoded": b"a=" + b"%C3%A9" * 42_000}.items()
+    return [partial(game.session.post, url, data=data, headers={"Content-Type": kind}) for kind, data in bodies] * 12
+
+
 async def nothing(game, new):
     return []
 
 
 CASES = {
     case.__name__: case
-    for case in (nothing, dry_runs, connections, orders, hints, live_checks, own_games, many_callers, strangers)
+    for case in (nothing, dry_runs, connections, orders, hints, live_checks, own_games, many_callers, strangers, forms)
 }
 
 

@@ -32,7 +32,7 @@ class Gate:
         self.guard(
             import_module("pbem.web.pages.serving"),
             "_made",
-            lambda page, browsing: "X-Flood" in browsing.request.headers,
+            lambda page, browsing, body: "X-Flood" in browsing.request.headers,
         )
 
     def guard(self, owner, name, applies):

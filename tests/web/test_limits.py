@@ -8,7 +8,7 @@ from random import Random
 import pytest
 import rfc8785
 
-from pbem.campaign import creation, talk
+from pbem.campaign import creation, fair_queue, talk
 from pbem.campaign.tokens import player_token
 from pbem.campaign.visit import enrolled
 from pbem.engine.parsing import reader
@@ -28,6 +28,8 @@ ABSURD = ["9007199254740992", "-" + "9" * 30, "9" * 5000]
         ("A request's body", app.MAX_BODY_BYTES),
         ("JSON nesting", calls.MAX_DEPTH),
         ("Request rate", throttle.REQUESTS_A_MINUTE),
+        ("Repeated slow requests", fair_queue.REPEATS),
+        ("Waiting requests", fair_queue.MOST_WAITING),
         ("A mail", MAX_MAIL_BYTES),
         ("Lines of a mail", intake.MAX_LINES),
         ("Orders in a submission", reader.MAX_ORDERS),

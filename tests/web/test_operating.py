@@ -1,5 +1,8 @@
 """Metrics, health, and the limit on the rate of requests."""
 
+import asyncio
+from types import SimpleNamespace
+
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
 from prometheus_client.parser import text_string_to_metric_families
@@ -9,11 +12,12 @@ from pbem.campaign.tokens import seat_token
 from pbem.storage import StorageError
 from pbem.web.app import application
 from pbem.web.metrics import measure
-from pbem.web.throttle import throttle
+from pbem.web.throttle import PAUSE, QUICK_REFUSALS_A_MINUTE, throttle
 
 
 @pytest.fixture
-async def client(service):
+async def client(service, monkeypatch):
+    monkeypatch.setattr("pbem.web.app.time", SimpleNamespace(monotonic=lambda: service.time))
     app = application(service.campaign, lambda: "operator", Bell())
     throttle(app, 6, lambda: "operator", lambda: service.time)
     measure(app, service.campaign)
@@ -80,3 +84,13 @@ async def test_strangers_at_a_players_address_use_up_none_of_their_allowance(cli
     assert await statuses(client, 1, ada) == [200]
     pages = [await client.get("/", cookies=cookies, headers={"Accept": "text/html"}) for _ in range(7)]
     assert [(page.status, page.content_type) for page in pages] == [(200, "text/html")] * 6 + [(429, "text/html")]
+
+
+async def test_an_address_that_is_refused_again_and_again_is_answered_after_a_pause(client, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(
+        "pbem.web.throttle.asyncio", SimpleNamespace(sleep=lambda seconds: asyncio.sleep(0, pauses.append(seconds)))
+    )
+    assert (await statuses(client, 6 + QUICK_REFUSALS_A_MINUTE)).count(429) == QUICK_REFUSALS_A_MINUTE
+    assert pauses == []
+    assert (await statuses(client, 2), pauses) == ([429] * 2, [PAUSE] * 2)

@@ -16,11 +16,11 @@ from aiohttp.typedefs import Handler
 
 from pbem.campaign.denials import Denied, Forbidden, Missing
 from pbem.campaign.fair_queue import Busy, Share
-from pbem.engine.charsets import decode_text
 from pbem.history.formats import UnknownRuleset
 from pbem.storage import StorageError
 from pbem.web.callers import CALLERS, WORKERS, in_turn, polled
 from pbem.web.pages.browsing import Browsing, SignInFirst, set_cookie, words_of
+from pbem.web.pages.forms import read_form
 from pbem.web.pages.site import Site, static_files
 from pbem.web.pages.visitor import BROWSER, Visitor, same
 from pbem.web.problems import denial_status
@@ -42,7 +42,10 @@ _HEADERS = {
 }
 # How long the answer to a form waits for bots, so that the next page already shows their moves.
 _BOTS_SECONDS = 2.0
-_DAMAGED = ValueError, LookupError, AssertionError, HttpProcessingError, web.RequestPayloadError
+_UNREADABLE = HttpProcessingError, web.RequestPayloadError
+_DAMAGED = "The form arrived damaged. Nothing was done."
+# What a form holds beside what was typed, which makes it no costlier.
+_FORM_BYTES = 1500
 
 
 async def static(request: web.Request) -> web.Response:
@@ -58,18 +61,16 @@ def serving(site: Site, page: Page) -> Handler:
         browser = request.cookies.get(BROWSER) or secrets.token_hex(16)
         browsing = Browsing(site, request, Visitor(site, {**request.cookies, BROWSER: browser}))
         try:
-            browsing = await _with_form(browsing) if request.method == "POST" else browsing
+            body = await request.read() if request.method == "POST" else b""
         except web.HTTPRequestEntityTooLarge:
             limit = f"{request.client_max_size // 1000} kB"
             words = f"That is more than the {limit} a form may hold, so nothing was done. Go back and send less."
             response = await in_turn(request, partial(_failure, browsing, 413, words))
-        except _DAMAGED:
-            words = "The form arrived damaged. Nothing was done."
-            response = await in_turn(request, partial(_failure, browsing, 400, words))
+        except _UNREADABLE:
+            response = await in_turn(request, partial(_failure, browsing, 400, _DAMAGED))
         else:
-            size = sum(map(len, browsing.form.values())) + len(browsing.upload or b"")
-            share = await request.app[CALLERS].share(request, size)
-            response = await request.app[WORKERS].run(share, partial(_made, page, browsing))
+            share = await request.app[CALLERS].share(request, max(0, len(body) - _FORM_BYTES))
+            response = await request.app[WORKERS].run(share, partial(_made, page, browsing, body))
             if request.method == "POST" and response.status == 303 and browsing.game_id:
                 await _bots_done(browsing, share)
         if browser != request.cookies.get(BROWSER):
@@ -82,27 +83,25 @@ def serving(site: Site, page: Page) -> Handler:
 
 
 async def busy_page(site: Site, request: web.Request, busy: Busy) -> web.Response:
-    """It is made at once and with no query, so it does not know who is signed in."""
+    """It takes no query, so it does not know who is signed in."""
     browsing = Browsing(site, request, Visitor(site, {}))
-    with suppress(web.HTTPRequestEntityTooLarge, *_DAMAGED):
-        browsing = await _with_form(browsing)
+    if request.method == "POST":
+        # Under a flood of refusals the form is left unread, and the way back to it is the browser's.
+        with suppress(Busy, ValueError, web.HTTPRequestEntityTooLarge, *_UNREADABLE):
+            caller = await request.app[CALLERS].of(request)
+            share = Share(("refused", caller.role, caller.name), "", "refusal", is_stranger=caller.role == "stranger")
+            browsing = await request.app[WORKERS].run(share, partial(_with_form, browsing, await request.read()))
     # A page can hold no file, and should hold no token.
     may_resend = browsing.form and browsing.upload is None and not browsing.typed("code")
     path = request.rel_url.raw_path if request.match_info.route.resource else "/"
-    response = browsing.render("busy", 429, error=str(busy), may_resend=may_resend, path=path)
+    is_form = request.method == "POST"
+    response = browsing.render("busy", 429, error=str(busy), is_form=is_form, may_resend=may_resend, path=path)
     response.headers.update(_HEADERS | {"Retry-After": str(busy.seconds)})
     return response
 
 
-async def _with_form(browsing: Browsing) -> Browsing:
-    form, upload = {}, None
-    for name, value in (await browsing.request.post()).items():
-        if isinstance(value, web.FileField):
-            # A refusal reads the form a second time.
-            upload = b"" if value.file.closed else value.file.read()
-            value.file.close()
-        elif isinstance(value, str):
-            form[name] = decode_text(value.encode(errors="replace")).replace("\r\n", "\n")
+def _with_form(browsing: Browsing, body: bytes) -> Browsing:
+    form, upload = read_form(browsing.request.headers.get("Content-Type", ""), body)
     return replace(browsing, form=form, upload=upload)
 
 
@@ -116,7 +115,11 @@ def _check_origin(browsing: Browsing) -> None:
         )
 
 
-def _made(page: Page, browsing: Browsing) -> web.Response:
+def _made(page: Page, browsing: Browsing, body: bytes) -> web.Response:
+    try:
+        browsing = _with_form(browsing, body) if body else browsing
+    except ValueError:
+        return _failure(browsing, 400, _DAMAGED)
     try:
         if browsing.request.method == "POST":
             _check_origin(browsing)
