@@ -89,7 +89,7 @@ def application(
     async def health(request: web.Request) -> web.Response:
         # It waits behind no caller's work, and a flood of it takes one thread.
         async with probe:
-            await asyncio.to_thread(campaign.store.games, None, 1)
+            await asyncio.to_thread(campaign.store.probe)
         return _json({"status": "ok"})
 
     async def document(request: web.Request) -> web.Response:
