@@ -1,19 +1,20 @@
-"""Orders that come by HTTP. Those that arrive together are stored in one commit.
+"""Writes that come by HTTP. Orders that arrive together are stored in one commit.
 
-They are first played without their game's lock, so a dry run or a refused text, however long, keeps no other seat
-waiting. Only orders that were overtaken are played again under it.
+Each is first tried without its game's lock, so a dry run, a refused text or a fork, however long, keeps no other seat
+and no bot waiting. Only one that was overtaken is done again under the lock.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Generic, TypeVar
 
 from pbem.campaign import orders
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.fair_queue import Share
 from pbem.campaign.orders import Request
 from pbem.campaign.receipts import Receipt
-from pbem.campaign.visit import Visit
+from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.campaign.workers import Workers
 from pbem.history.chain import DamagedHistory
 from pbem.storage import Conflict
@@ -23,69 +24,70 @@ T = TypeVar("T")
 
 
 @dataclass
-class _Played:
-    request: Request
+class _Attempt(Generic[T]):
     visit: Visit
-    receipt: Receipt
+    result: T
     commit: Commit | None
+    again: Callable[[], T]
     error: BaseException | None = None
+    is_stored: bool = False
 
     @property
-    def was_overtaken(self) -> bool:
-        """Or met damage, which the usual way of storing deals with. Raises any other failure."""
-        if self.error and not isinstance(self.error, Conflict | DamagedHistory):
+    def stands(self) -> bool:
+        """Once storing it was tried. Raises a failure that `carry_out` would not deal with."""
+        if self.error and (self.is_stored or not isinstance(self.error, Conflict | DamagedHistory)):
             raise self.error
-        return bool(self.error)
+        return not self.error
+
+
+def write(campaign: Campaign, actor: Actor, work: Callable[[Visit], T], game: str | None) -> T:
+    """As `carry_out`."""
+    _store(campaign, [attempt := _attempted(campaign, actor, work, game)])
+    return attempt.result if attempt.stands else attempt.again()
 
 
 def submit(campaign: Campaign, request: Request) -> Receipt:
     """As `orders.submit`."""
-    return _stored(campaign, _play(campaign, request))
+    return write(campaign, orders.sender_of(request), partial(orders.take, request), request.game)
 
 
 class Tray:
     def __init__(self, campaign: Campaign, workers: Workers) -> None:
         self._campaign, self._workers = campaign, workers
+        self._store = partial(_store, campaign) if campaign.store.shares_commits else None
 
     async def submit(self, share: Share, read: Callable[[], Request], answer: Callable[[Request, Receipt], T]) -> T:
         """`read` may block, and so may `answer` for a receipt with requests. Raises Busy only if nothing was done."""
-        campaign, answers = self._campaign, list[T]()
+        campaign, requests, answers = self._campaign, list[Request](), list[T]()
 
-        def play() -> _Played | None:
-            played = _play(campaign, read())
-            if campaign.store.shares_commits and not played.receipt.requests:
-                return played
-            answers.append(answer(played.request, _stored(campaign, played)))
+        def play() -> _Attempt[Receipt] | None:
+            requests.append(request := read())
+            attempt = _attempted(campaign, orders.sender_of(request), partial(orders.take, request), request.game)
+            if self._store and not attempt.result.requests:
+                return attempt
+            _store(campaign, [attempt])
+            answers.append(answer(request, attempt.result if attempt.stands else attempt.again()))
             return None
 
-        if not (played := await self._workers.run(share, play, self._store if campaign.store.shares_commits else None)):
+        if not (attempt := await self._workers.run(share, play, self._store)):
             return answers[0]
-        request = played.request
-        if played.was_overtaken:
-            return await self._workers.run(share, lambda: answer(request, orders.submit(campaign, request)))
-        return answer(request, played.receipt)
-
-    def _store(self, batch: list[Any]) -> None:
-        _store(self._campaign, batch)
+        if attempt.stands:
+            return answer(requests[0], attempt.result)
+        return await self._workers.run(share, lambda: answer(requests[0], attempt.again()))
 
 
-def _play(campaign: Campaign, request: Request) -> _Played:
-    visit = Visit(campaign, orders.sender_of(request))
-    return _Played(request, visit, orders.take(request, visit), visit.sealed())
+def _attempted(campaign: Campaign, actor: Actor, work: Callable[[Visit], T], game: str | None) -> _Attempt[T]:
+    visit = Visit(campaign, actor)
+    return _Attempt(visit, work(visit), visit.sealed(), partial(carry_out, campaign, actor, work, game))
 
 
-def _stored(campaign: Campaign, played: _Played) -> Receipt:
-    _store(campaign, [played])
-    return orders.submit(campaign, played.request) if played.was_overtaken else played.receipt
-
-
-def _store(campaign: Campaign, batch: list[_Played]) -> None:
-    owed = [(played, played.commit) for played in batch if played.commit]
-    errors = campaign.store.commit_each([commit for _, commit in owed]) if owed else []
-    for (played, _), error in zip(owed, errors, strict=True):
-        played.error = error
+def _store(campaign: Campaign, batch: list[Any]) -> None:
+    owed: list[_Attempt[object]] = [attempt for attempt in batch if attempt.commit]
+    errors = campaign.store.commit_each([attempt.commit for attempt in owed if attempt.commit]) if owed else []
+    for attempt, error in zip(owed, errors, strict=True):
+        attempt.error = error
         try:
             if not error:
-                played.visit.remember()
+                attempt.visit.remember()
         except Exception as fault:
-            played.error = fault
+            attempt.error, attempt.is_stored = fault, True

@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 from aiohttp import web
 
-from pbem.campaign import access, tokens
+from pbem.campaign import access, tokens, tray
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.once import Once, digest
 from pbem.campaign.sitting import Sitting
@@ -79,8 +79,7 @@ class Call:
     def at_game(self, work: Callable[[Sitting], T]) -> T:
         self.admit()
         # Reading takes no lock, so a long turn holds up nobody's look at the board.
-        lock = None if self.request.method == "GET" else self.game_id
-        return carry_out(self.campaign, self.actor, lambda visit: work(visit.at(self.game_id)), lock)
+        return carry_out(self.campaign, self.actor, lambda visit: work(visit.at(self.game_id)))
 
     def write(self, work: Callable[[Visit], tuple[int, object]], actor: Actor | None = None) -> tuple[int, object]:
         """Once for each Idempotency-Key. `work` returns the status and the body."""
@@ -95,7 +94,7 @@ class Call:
             visit.commit.handled = once.answered(msgspec.json.encode(answer)) if once and answer[0] < 300 else None
             return answer
 
-        return carry_out(self.campaign, actor or self.actor, just_once, game)
+        return tray.write(self.campaign, actor or self.actor, just_once, game)
 
     def text(self, name: str) -> str | None:
         text = self.request.query.get(name)

@@ -174,7 +174,7 @@ async def send_orders(call: Call) -> object:
 def _orders_in(call: Call) -> orders.Request:
     call.admit()
     actor = call.actor
-    seat = actor.seat[1] if actor.seat else Visit(call.campaign, actor).at(call.game_id).own_seat()
+    seat = actor.seat[1] if actor.seat else call.at_game(Sitting.own_seat)
     sent, dry_run = call.body(bodies.Orders), call.flag("dry_run")
     return orders.Request(
         call.game_id,

@@ -10,7 +10,7 @@ import aiohttp
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pbem.campaign import fair_queue, orders
+from pbem.campaign import creation, due, fair_queue, lobby, orders
 from pbem.campaign.fair_queue import REPEATS, REPEATS_ELSEWHERE
 from pbem.campaign.tokens import player_token
 from pbem.campaign.visit import enrolled
@@ -38,11 +38,11 @@ class Gate:
     def guard(self, owner, name, applies):
         function = getattr(owner, name)
 
-        def guarded(*arguments):
+        def guarded(*arguments, **more):
             if applies(*arguments):
                 self.entered.append(name)
                 self.open.wait()
-            return function(*arguments)
+            return function(*arguments, **more)
 
         self.monkeypatch.setattr(owner, name, guarded)
 
@@ -153,6 +153,26 @@ async def test_orders_that_are_slow_to_read_do_not_keep_the_opponent_from_moving
         await others_go_on(api)
         await api.call("POST", f"{api.game}/commands", api.ben, {"text": "away for 5 days"})
     assert sorted(answer.status for answer in gate.answers) == [200] + [200 if query else 409] * 9
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "path", "body"),
+    [(lobby, "consider", "commands", {"text": "away for 5 days"}), (creation, "fork", "forks", {"at": 2})],
+)
+async def test_a_slow_write_keeps_neither_the_opponents_vote_nor_the_games_chores_waiting(
+    api, gate, service, owner, name, path, body
+):
+    gate.guard(owner, name, lambda *arguments: not gate.entered)
+    async with gate.flooded(
+        [
+            api.client.post(
+                f"/api/v1{api.game}/{path}", json=body, headers=bearer(OPERATOR if name == "fork" else api.ada)
+            )
+        ]
+    ):
+        await api.call("POST", f"{api.game}/commands", api.ben, {"text": "propose draw"})
+        await asyncio.to_thread(due.advance, service.campaign, api.game.rpartition("/")[2])
+    assert gate.answers[0].ok, await gate.answers[0].text()
 
 
 async def test_a_refusal_does_nothing_and_leaves_its_key_unused(api, gate):

@@ -9,12 +9,13 @@ from functools import cached_property
 import msgspec
 from aiohttp import web
 
+from pbem.campaign import tray
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied, Forbidden
 from pbem.campaign.once import Once, digest
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
-from pbem.campaign.visit import Actor, Visit, carry_out
+from pbem.campaign.visit import Actor, Visit
 from pbem.web.pages.site import Site, templates
 from pbem.web.pages.visitor import OFFER, Visitor
 from pbem.web.problems import denial_status
@@ -95,7 +96,7 @@ class Browsing:
             visit.commit.handled = None if receipt.failed else once.answered(msgspec.json.encode(receipt))
             return receipt
 
-        return carry_out(self.campaign, actor, just_once, self.game_id or None)
+        return tray.write(self.campaign, actor, just_once, self.game_id or None)
 
     def earlier_receipt(self) -> Receipt | None:
         """Of the submission that led here."""
