@@ -61,13 +61,9 @@ def list_games(call: Call) -> object:
         rows = [campaign.row(one)] if one else campaign.directory.games_of(actor.email or "")
         ids = [row.id for row in rows]
         rows = rows[ids.index(after) + 1 :] if after in ids else [] if after else rows
-    visit = Visit(campaign, actor)
-    games = [
-        bodies.ListedGame(
-            r.id, r.ruleset, cast(Status, r.status), r.position, not actor.operator and people.is_asked(visit.at(r.id))
-        )
-        for r in rows[:PAGE]
-    ]
+    sittings = [] if actor.operator else people.undamaged(Visit(campaign, actor), rows[:PAGE])
+    asked = {sitting.row.id for sitting in sittings if people.is_asked(sitting)}
+    games = [bodies.ListedGame(r.id, r.ruleset, cast(Status, r.status), r.position, r.id in asked) for r in rows[:PAGE]]
     return bodies.Games(games, games[-1].id if len(rows) > PAGE else None)
 
 

@@ -12,6 +12,7 @@ from pbem.campaign.denials import Denied, Forbidden, Missing, TooOften, Untimely
 from pbem.campaign.fair_queue import Busy
 from pbem.campaign.once import KeyReused
 from pbem.engine.orders import Problem
+from pbem.history.chain import DamagedHistory
 from pbem.history.export import BadExport
 from pbem.history.formats import UnknownRuleset
 from pbem.storage import StorageError
@@ -23,6 +24,7 @@ MEDIA_TYPE = "application/problem+json"
 _KNOWN: dict[type[Exception], tuple[int, str]] = {
     NoSuchGame: (404, "no_such_game"),
     UnknownRuleset: (404, "no_such_ruleset"),
+    DamagedHistory: (503, "damaged"),
     KeyReused: (422, "key_reused"),
 }
 _DENIALS: dict[type[Exception], int] = {Forbidden: 403, Missing: 404, Untimely: 409, TooOften: 429}

@@ -234,3 +234,9 @@ async def test_a_text_with_no_orders_names_its_lines(api):
 async def test_small_talk_beside_orders_is_passed_over(api):
     answer = await api.order(api.ada, "2a", "Hello!\ndeck Crypt\nready\nThanks")
     assert [result["text"] for result in answer["results"]] == ["deck Crypt", "ready"]
+
+
+async def test_a_damaged_game_is_named_and_still_listed(api, service):
+    service.store._write("UPDATE games SET seed = ?", bytes(32))
+    assert (await api.call("GET", api.game, api.ada, status=503))["code"] == "damaged"
+    assert [game["asked"] for game in (await api.call("GET", "/games", api.ada))["games"]] == [False]

@@ -16,6 +16,7 @@ from aiohttp.typedefs import Handler
 
 from pbem.campaign.denials import Denied, Forbidden, Missing
 from pbem.campaign.fair_queue import Busy, Share
+from pbem.history.chain import DamagedHistory
 from pbem.history.formats import UnknownRuleset
 from pbem.storage import StorageError
 from pbem.web.callers import CALLERS, WORKERS, in_turn, polled
@@ -128,6 +129,8 @@ def _made(page: Page, browsing: Browsing, body: bytes) -> web.Response:
         return browsing.refuse("sign_in", error, offer=None, seat=None, sent="")
     except Denied as error:
         return _failure(browsing, denial_status(error), words_of(error))
+    except DamagedHistory as error:
+        return _failure(browsing, 503, str(error))
     except UnknownRuleset as error:
         return _failure(browsing, 404, str(error))
     except Exception as error:
