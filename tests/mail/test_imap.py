@@ -10,7 +10,7 @@ from imapclient import IMAPClient
 from pbem.history.events import MovePlayed
 from pbem.mail import imap
 from pbem.mail.addresses import Mailbox
-from pbem.mail.imap import Account, Fetcher
+from pbem.mail.imap import Account, Fetcher, skip_until
 from pbem.mail.reading import MAX_MAIL_BYTES, UnreadableMail, read_body
 from pbem.storage import StorageError
 from tests.mail_servers import Dovecot, eventually
@@ -35,11 +35,11 @@ class Folder:
     def fetcher(self, **more):
         return Fetcher(self.service.campaign, MAILBOX, Account.at(self.dovecot.url(folder=self.name, **more)))
 
-    def put(self, body, at=None, headers="From: ada@example.net", flags=()):
+    def put(self, body, at=None, headers="From: ada@example.net", flags=(), into=None):
         raw = body if isinstance(body, bytes) else f"{headers}\r\n\r\n{body}\r\n".encode()
         moment = datetime.fromtimestamp(at or self.service.time, UTC).astimezone(timezone(timedelta(hours=-7)))
         with self.dovecot.client("host") as client:
-            client.append(self.name, raw, flags, moment)
+            client.append(into or self.name, raw, flags, moment)
 
     def fetched(self):
         return [arrival.raw.split()[-1].decode() for arrival in self.service.store.arrivals("new")]
@@ -100,6 +100,19 @@ def test_nothing_is_lost_or_doubled_by_a_failed_write_a_restart_or_a_renumbered_
         client.copy(client.search(), folder.name)
     fetcher.fetch_once()
     assert folder.fetched() == ["one", "two", "three", "four"]
+
+
+def test_mail_from_before_a_restore_is_never_fetched(service, folder):
+    folder.fetcher()
+    start = service.time
+    for hours, body in enumerate(["one", "two", "three"], 1):
+        folder.put(body, start + hours * HOUR)
+    service.time += 4 * HOUR
+    for moment in (start + 1.5 * HOUR, start + 2 * HOUR + 1, start):
+        skip_until(service.store, moment)
+    service.start()
+    folder.fetcher().fetch_once()
+    assert folder.fetched() == ["three"]
 
 
 def test_idle_brings_mail_without_waiting_for_the_next_look_even_after_an_outage(service, folder, monkeypatch):
