@@ -295,6 +295,7 @@ def test_a_list_that_is_too_long_is_refused_and_never_raises(typed, entry):
         ("realm", "Attack the citizens at 5,5 with Hammer and the Blaster", "attack 5,5 with Hammer, Blaster"),
         ("realm", "Hammer to 6,6 and back", "? move Hammer to 6,6"),
         ("realm", "Hammer marches south to 4,8", "move Hammer to 4,8"),
+        ("realm", "Found Ashby at 4,4. Don't bother with walls.", "? found Ashby at 4,4"),
         ("realm", "Build a scout in each city", "build 1 Scout in all"),
         ("realm", "Replace Home's queue with 5 scouts", "queue Home 5 Scout"),
         (

@@ -276,6 +276,9 @@ def test_more_than_cards_can_be_looked_up(name, told):
         ("Cast Hurt on the Blob with all my points", "? cast Hurt on Blob"),
         ("Cast Heal on mine", "? cast Heal on my Warlord"),
         ("My warlord casts Kill on the Blob", "cast Kill on Blob"),
+        ("Summon Imp. Imp to g8", "summon Imp; move Imp to g8"),
+        ("My Warlord attacks the green one", "attack Green Warlord with my Warlord"),
+        ("The Blob can't be hurt so the Scout had better bite the Ice Beast instead", "attack Ice Beast with Scout"),
         ("W1 to b9", "move Walking Dead 1 to b9"),
     ],
 )

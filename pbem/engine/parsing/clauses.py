@@ -139,7 +139,9 @@ class Filler:
 
     def _may_skip(self, at: int) -> bool:
         text = self.terms.text
-        return text.tokens[at].key[0].isalpha() and not text.opens_line(at) and not self.terms.ends(at, "and", "if")
+        return (
+            text.tokens[at].key[0].isalpha() and not text.opens_line(at) and not self.terms.ends(at, "and", "if", "one")
+        )
 
     def _used(self, draft: Draft, use: Use, end: int, sense: Sense) -> Draft | None:
         cost = draft.cost + use.cost + sense.cost
@@ -293,9 +295,9 @@ class Filler:
                 yield filled(role, noun, draft.marker.value, cost)
             return
         # In "off the mine" and "round the Blob", the word before the noun is a preposition that this form lacks.
-        before = draft.stop - 1 - (draft.stop - 1 in draft.skipped)
-        is_governed = not _NOT_TO.isdisjoint(token.key for token in self.terms.text.tokens[before : draft.stop])
-        is_governed &= bool(last) and noun.kind in (*self.scope.pieces, *self.scope.places)
+        tokens, before = self.terms.text.tokens, draft.stop - 1 - (draft.stop - 1 in draft.skipped)
+        is_governed = bool(last) and (tokens[before].key in _NOT_TO or tokens[draft.stop - 1].key in _NOT_TO)
+        is_governed = is_governed and noun.kind in (*self.scope.pieces, *self.scope.places)
         is_parted = (
             last and PRONOUN in (noun.kind, last.noun.kind) and (draft.joint != "and" or self._follows_comma(draft))
         )

@@ -241,6 +241,10 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
     scope = clause.scope
     if noun.kind == UNNAMED:
         earlier = [*(context.previous.all(role.name) if context.previous else ()), *context.own]
+        if noun.owner:
+            # "My Warlord attacks the green one"
+            earlier = [replace(each, owner=noun.owner, side=noun.side) for each in (*clause.subjects, *earlier)]
+        earlier = [each for each in earlier if (role.side, each.side) != ("enemy", "own")]
         clause.cost += not context.is_near
         for model in (each for each in earlier if each.kind in role.costs and each.kind in scope.kinds):
             # "The middle one" is not also "the left".

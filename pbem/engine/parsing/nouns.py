@@ -83,7 +83,7 @@ class Nouns:
             if sense.kind in (NUMBER, SIGN, PRONOUN, PLAYER, *self.scope.options) and not is_owner:
                 yield end, Noun(sense.kind, sense.value, cost=sense.cost, guessed=sense.guessed)
             if sense.kind == "direction":
-                is_spelt = len(terms.text.tokens[start].key) > 2
+                is_spelt = terms.text.tokens[start].key.upper() != sense.value
                 yield end, Noun(HEADING, (sense.value, None), marks=frozenset(["spelt"] * is_spelt))
                 for after in (end, *terms.ends(end, "times"), *self._word(end, "by", "for")):
                     for last, steps in self._steps(after):

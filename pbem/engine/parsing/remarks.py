@@ -27,7 +27,7 @@ _PERSONS = frozenset(phrases("i | we | you | they | really | still | only | now 
 _DETERMINERS = frozenset(phrases("the | a | an | my | your | his | her | their | our | those | these"))
 _WISHES = frozenset(
     phrases("""please | pls | plz | want | wants | wanna | i'd | lets | i'll | we'll | shall | must | should
-        | need | needs | target | order | supposed | meant | mean""")
+        | ought | need | needs | target | order | supposed | meant | mean""")
 )
 # Games take these for verbs, but English uses them for much else.
 _LIGHT = frozenset(
@@ -85,7 +85,7 @@ def has_wish(terms: Terms, start: int, stop: int) -> bool:
     keys = [token.key for token in terms.text.tokens[start:stop]]
     pairs = set(pairwise(keys))
     return (
-        ("let", "'s") in pairs
+        bool(pairs & {("let", "'s"), ("had", "better")})
         or not _WISHES.isdisjoint(keys)
         or any((word, "to") in pairs for word in ("is", "are", "has", "have", "like"))
     )

@@ -13,7 +13,7 @@ from pbem.engine.parsing.clauses import WRONG_SIDE, Draft, Filler
 from pbem.engine.parsing.context import A_PART_MISSING, Context, completed, least_cost
 from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.nouns import Nouns
-from pbem.engine.parsing.scope import ABSENT, PLAYER, PRONOUN, UNNAMED, Sense
+from pbem.engine.parsing.scope import ABSENT, HEADING, PLAYER, PRONOUN, UNNAMED, Sense
 from pbem.engine.parsing.shared import HOLD, SUMMING_UP
 from pbem.engine.parsing.terms import Terms
 
@@ -296,11 +296,7 @@ class Parser:
         if "to" in path.leads and isinstance(last, Placed) and last.clause.form is draft.form:
             return None
         # "Get the Archer away, send him to d4" says the rest in its second half.
-        is_rest = (
-            isinstance(last, Placed)
-            and last.clause.form is draft.form
-            and A_PART_MISSING in str(last.clause.error and last.clause.error.reason)
-        )
+        is_rest = isinstance(last, Placed) and last.clause.form is draft.form and _lacks_a_part(last.clause)
         is_rest = (
             is_rest and not clause.error and all(noun.marks & {"pronoun", "inherited"} for noun in clause.subjects)
         )
@@ -363,6 +359,12 @@ def _run_on(draft: Draft, last: Part | None) -> float:
         if not draft.verb
         else 1.5 * _RUN_ON
     )
+
+
+def _lacks_a_part(clause: Clause) -> bool:
+    """As a move does that has no goal, or only a direction."""
+    is_vague = any(noun.kind == HEADING and not noun.value[1] for noun in clause.all("goal"))
+    return clause.error is not None and (is_vague or A_PART_MISSING in clause.error.reason)
 
 
 def _has_ended(part: Part | None) -> bool:

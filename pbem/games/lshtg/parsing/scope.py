@@ -108,6 +108,7 @@ class LshtgScope(Scope):
         # The numbers of the units that they have named one by one.
         self.named: set[int] = set()
         self.present.name(["idle", "idol"], Sense(ADJECTIVE, "idle"), plurals=False)
+        self.present.name(["walls"], Sense("enhancement", "Walls", cost=1), plurals=False)
         self.present.name([HERO], Sense("unit", HERO, "own"), plurals=False)
         for seat, name in enumerate(catalog.players):
             side: Any = None if self.seat is None else "own" if seat == self.seat else "enemy"

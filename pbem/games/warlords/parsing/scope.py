@@ -290,7 +290,7 @@ class WarlordsScope(Scope):
                 for gone in sorted(self.cancelled):
                     number += gone <= number
                 self.cancelled.append(number)
-        if self.view and isinstance(order, orders.Cast) and order.card in CARDS and CARDS[order.card].abilities:
+        if self.view and type(order) is orders.Cast and order.card in CARDS and CARDS[order.card].abilities:
             self._add_cards("piece", [order.card])
             return True
         if not (self.view and isinstance(order, orders.Summon)):
