@@ -322,3 +322,7 @@ def test_units_may_be_taken_from_a_site():
     game = given(side("2 Citizen 1,1", "2 Citizen 2,2"), map=["1 . .", ". $ .", ". . 2"])
     found = read(GRAMMAR, ["Move 2 citizens from the mine to 3,1"], desk=game.desk("ada"))
     assert [line.text for line in found.lines] == ["move 2 Citizen at 2,2 to 3,1"]
+
+
+def test_a_place_after_the_goal_is_not_where_a_unit_starts():
+    assert " at Home" not in outcome("realm", "Katie to 7,7 then back home")

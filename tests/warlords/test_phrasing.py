@@ -279,6 +279,8 @@ def test_more_than_cards_can_be_looked_up(name, told):
         ("Summon Imp. Imp to g8", "summon Imp; move Imp to g8"),
         ("My Warlord attacks the green one", "attack Green Warlord with my Warlord"),
         ("The Blob can't be hurt so the Scout had better bite the Ice Beast instead", "attack Ice Beast with Scout"),
+        ("Scout attacks Blob. Warlord too.", "attack Blob with Scout; attack Blob with Warlord"),
+        ("Send the Scout at the Blob", "? attack Blob with Scout"),
         ("W1 to b9", "move Walking Dead 1 to b9"),
     ],
 )

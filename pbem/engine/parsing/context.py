@@ -177,6 +177,8 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
         wanted = [role for role in form.roles if role.name in previous.fills and role.name not in clause.fills]
         # In "attacks him too", "him" is not who attacks.
         clause.cost += 3 * (is_echo and bool(wanted) and any(fill.noun.kind == PRONOUN for fill in draft.fills))
+        # In "the Scout too", one of the writer's own is who does it.
+        clause.cost += is_echo and any(f.role.side == "enemy" and f.noun.side != "enemy" for f in draft.fills)
         wanted = [role for role in wanted if not role.optional or (is_borrowed and (is_echo or role.subject))]
         if all(role.optional for role in wanted):
             wanted = [role for role in wanted if not role.is_own]

@@ -102,9 +102,15 @@ def _goal(clause: Clause, goal: Noun) -> str | CityCalled | orders.Heading:
 def _move(clause: Clause) -> list[Order] | Order | None:
     scope: LshtgScope = clause.scope
     shared.leave_out_the_way(clause)
-    if (origin := clause.get("origin")) and origin.kind == "site":
-        if "origin" not in clause.markers:
-            return None
+    # With no "from", only a place before the goal can be where they start.
+    origin, roles = clause.get("origin"), list(clause.fills)
+    if (
+        origin
+        and "origin" not in clause.markers
+        and (origin.kind == "site" or roles.index("origin") > roles.index("goal"))
+    ):
+        return None
+    if origin and origin.kind == "site":
         clause.fills["origin"] = [origin.at or _manned(clause, origin)]
     goals, who = clause.all("goal"), scope.who(clause)
     clause.cost += 4 * (scope.chooses_hero and not clause.is_plain)

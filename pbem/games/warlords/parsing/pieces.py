@@ -92,7 +92,8 @@ def _move(clause: Clause) -> list[Order] | None:
             movers, clause.doubt = [scope.named(clause.earlier[0])], "It does not say which piece is to move."
         clause.focus = [Noun("piece", movers[0].name, "own")]
     clause.cost += clause.verb == "go" and clause.marked("goal", ("for", "after")) and goals[-1].side == "enemy"
-    if clause.marked("goal", ("after",)) and goals[-1].side == "enemy" and clause.verb not in _HEADS_FOR:
+    is_chase = clause.marked("goal", ("after",)) or (clause.verb == "send" and clause.marked("goal", ("at",)))
+    if is_chase and goals[-1].side == "enemy" and clause.verb not in _HEADS_FOR:
         attacks: list[Order] = [orders.Attack(scope.named(goals[-1]), mover) for mover in movers]
         clause.doubt = clause.doubt or _attack_or_move(movers[0], scope.named(goals[-1]))
         return attacks
