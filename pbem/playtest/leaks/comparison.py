@@ -13,7 +13,7 @@ from pbem.engine.report import lines_of
 from pbem.engine.run import Decision
 from pbem.playtest.faults import Nonconformity, reader_name, shortened
 from pbem.playtest.leaks.heard import Heard
-from pbem.playtest.leaks.pairs import Pair
+from pbem.playtest.leaks.pairs import Pair, guesses
 from pbem.playtest.leaks.paths import MISSING, Path, at, differences, is_changed, is_kept, written
 from pbem.playtest.leaks.twins import Action, Change, Twins, playing
 
@@ -106,7 +106,7 @@ class Comparison:
             if pairs is None and self.is_suspect(twin):
                 told = [path for path in differences(real.routes, routes) if at(routes, path[:2]) is not MISSING]
                 hidden = dict.fromkeys(self._hidden(real.state, twin.state) if told else ())
-                pairs = [Pair(said, kept) for kept in hidden for said in told] if told else None
+                pairs = guesses(worlds[0], told, list(hidden)) if told else None
             if pairs is None and len(worlds) > EVIDENCE // 2:
                 return
             if pairs is not None and not (pairs := [pair for pair in pairs if pair.holds(worlds, change)]):

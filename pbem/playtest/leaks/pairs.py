@@ -1,12 +1,15 @@
 """Tell, from many twins, whether something that is told gives away a hidden value or only goes with it by chance."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from pbem.playtest.leaks.paths import MISSING, Path, at
 from pbem.playtest.leaks.twins import Change
+
+MOST_PAIRS = 1000
 
 
 class Pair:
@@ -48,6 +51,17 @@ class Pair:
                 return len(values) > 2 or sorted(self._seen.values())[-2] > 8
         # The commonest pair would recur even if the two had nothing to do with each other.
         return self.is_code and sum(count - 1 for count in sorted(self._seen.values())[:-1]) >= 16
+
+
+def guesses(world: tuple[Any, Any], told: Sequence[Path], hidden: Sequence[Path]) -> list[Pair]:
+    """Every pairing or, where a large fact meets a large state, the equal values and then the first of the rest."""
+    routes, state = world
+    holding = defaultdict[str, list[Path]](list)
+    for kept in hidden:
+        holding[str(at(state, kept))].append(kept)
+    equal = ((said, kept) for said in told for kept in holding[str(at(routes, said))])
+    rest = ((said, kept) for kept in hidden for said in told)
+    return [Pair(*paths) for paths in dict.fromkeys([*islice(equal, MOST_PAIRS), *islice(rest, MOST_PAIRS)])]
 
 
 def _mentions(words: str, value: str) -> bool:
