@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST ?= .venv/lowest
+TESTS ?= -n 2 --dist worksteal
 
-.PHONY: run test test-postgres fuzz fuzz-api faults bench score lint schemas fixtures docs pictures lock
+.PHONY: run test test-postgres test-lowest fuzz fuzz-api faults bench score lint schemas fixtures docs pictures lock
 
 run: .venv/.run
 	@$(BIN)/pbem serve
@@ -14,6 +16,13 @@ fuzz: .venv/.dev
 
 test-postgres: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal --postgres tests/storage tests/campaign tests/mail tests/web
+
+# Each dependency at the lowest version that pyproject.toml allows, in an environment of its own.
+test-lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) tests/lowest.py > $(LOWEST)/requirements.txt
+	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check --requirement $(LOWEST)/requirements.txt --editable . --editable examples/treasure
+	$(LOWEST)/bin/pytest $(TESTS)
 
 fuzz-api: .venv/.dev
 	nice $(BIN)/python -m tests.fuzz_api

@@ -1,5 +1,7 @@
 """The `pbem` command."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -16,6 +18,13 @@ from pbem.storage import StorageError
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **named: Any) -> Any:
+        # Output to a file or a pipe is UTF-8, whatever the system's code page. A terminal shows what it can.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+        return super().main(*arguments, **named)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -36,6 +45,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         init.init,
+        init.authorise,
         serve.serve,
         doctor.doctor,
         deliver.deliver,

@@ -4,7 +4,6 @@ Whatever the operator can put right exits with EX_TEMPFAIL, so that the mail ser
 starts with a status code (RFC 3463), which Postfix believes above the exit code.
 """
 
-import os
 import sys
 from contextlib import closing
 from typing import NoReturn
@@ -14,6 +13,9 @@ import click
 from pbem.cli import settings
 from pbem.mail.listener import take
 from pbem.mail.reading import MAX_MAIL_BYTES, read_envelope_sender
+
+# From sysexits.h. The os module has them only on Unix.
+EX_USAGE, EX_DATAERR, EX_NOUSER, EX_TEMPFAIL = 64, 65, 67, 75
 
 
 def _fail(code: int, message: str) -> NoReturn:
@@ -26,7 +28,7 @@ class _Piped(click.Command):
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            _fail(os.EX_USAGE, f"4.3.5 pbem deliver is called wrongly: {error.format_message()}")
+            _fail(EX_USAGE, f"4.3.5 pbem deliver is called wrongly: {error.format_message()}")
 
 
 @click.command(cls=_Piped)
@@ -36,9 +38,9 @@ def deliver(sender: str | None, recipients: tuple[str, ...]) -> None:
     """Take one mail from standard input, whether or not the server runs."""
     raw = sys.stdin.buffer.read(MAX_MAIL_BYTES + 1)
     if len(raw) > MAX_MAIL_BYTES:
-        _fail(os.EX_DATAERR, f"5.3.4 The mail is larger than {MAX_MAIL_BYTES // 10**6} MB.")
+        _fail(EX_DATAERR, f"5.3.4 The mail is larger than {MAX_MAIL_BYTES // 10**6} MB.")
     if not raw.strip():
-        _fail(os.EX_DATAERR, "5.6.0 There is no mail on standard input.")
+        _fail(EX_DATAERR, "5.6.0 There is no mail on standard input.")
     try:
         configured = settings.load()
         # A data folder made in whatever folder the mail server chose would swallow the mail unseen.
@@ -46,8 +48,8 @@ def deliver(sender: str | None, recipients: tuple[str, ...]) -> None:
         with closing(campaign.store):
             ours = [address for address in recipients if configured.address.accepts(address)]
             if recipients and not ours:
-                _fail(os.EX_NOUSER, f"5.1.1 No such mailbox: pbem takes mail for {configured.address.address} only.")
+                _fail(EX_NOUSER, f"5.1.1 No such mailbox: pbem takes mail for {configured.address.address} only.")
             sender = read_envelope_sender(raw) if sender is None else sender
             take(campaign, sender, ours or [configured.address.address], raw)
     except Exception as error:
-        _fail(os.EX_TEMPFAIL, f"4.3.0 The mail could not be stored. {error}")
+        _fail(EX_TEMPFAIL, f"4.3.0 The mail could not be stored. {error}")

@@ -19,9 +19,10 @@ from pbem.engine.report import Paragraph, Section, counted
 from pbem.mail.compose import compose
 from pbem.mail.imap import Fetcher
 from pbem.mail.reading import read_bounce, read_heading
-from pbem.mail.relay import RecipientRefused, Relay
-from pbem.mail.servers import words_of
+from pbem.mail.relay import NotSent, RecipientRefused, Relay
+from pbem.mail.servers import LoginFailed, words_of
 from pbem.mail.signing import Signer
+from pbem.mail.unfetched import REMEDY
 from pbem.storage.rows import Arrival, Commit, Filed
 
 _NO_PLUS = "If the mail system has no plus addressing, set plus_addressing = false."
@@ -64,6 +65,8 @@ class _Checkup:
             self._fault(f"{counted(len(lines), 'thing')} stuck from before.", '"pbem trouble" lists them.')
         signer = settings.signer()
         published = self._check_record(signer) if signer else ""
+        if not self._check_grant():
+            return
         reachable = self._check_mailbox()
         if not settings.smtp_relay:
             self._fault(
@@ -89,14 +92,27 @@ class _Checkup:
         self._fault(f"The DNS has {found} at {signer.record_name}.", f"Publish this TXT record: {signer.record}")
         return ""
 
+    def _check_grant(self) -> bool:
+        if self.settings.uses_oauth and (grant := self.settings.grant):
+            try:
+                grant.access_token(fresh=True)
+            except LoginFailed as error:
+                self._fault(error.words, error.remedy)
+                return False
+            self._good("The provider renews the OAuth2 token.")
+        return True
+
     def _check_mailbox(self) -> bool:
         if account := self.settings.imap:
+            fetcher = Fetcher(self.campaign, self.settings.address, account)
             try:
-                Fetcher(self.campaign, self.settings.address, account).fetch_once()
+                fetcher.fetch_once()
             except Exception as error:
                 self._fault(f"Mail cannot be fetched from {account}: {words_of(error)}", account.advice(error))
                 return False
             self._good(f"Mail can be fetched from {account}.")
+            if lines := fetcher.unfetched.lines():
+                self._fault("\n      ".join(lines[:20]), REMEDY)
         return True
 
     async def _open_doors(self, stack: AsyncExitStack) -> bool:
@@ -121,7 +137,8 @@ class _Checkup:
             self._fault(f"The relay refuses mail for {to}: {words_of(error)}", self._routing_advice())
             return False
         except Exception as error:
-            advice = relay.advice(error) or f"It must let this machine send as {mailbox.address}, perhaps with a login."
+            advice = error.failure.remedy if isinstance(error, NotSent) else ""
+            advice = advice or f"It must let this machine send as {mailbox.address}, perhaps with a login."
             self._fault(f"Mail cannot be sent through {relay}: {words_of(error)}", advice)
             return False
         self._good(f"A test mail to {to} was taken by {relay}.")

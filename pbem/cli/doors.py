@@ -1,6 +1,5 @@
 """Open the ways in that the settings ask for."""
 
-import time
 from collections.abc import Awaitable, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from typing import TypeVar
@@ -9,6 +8,7 @@ from pbem.campaign.campaign import Campaign
 from pbem.cli.settings import BadSettings, Settings
 from pbem.mail.imap import Fetcher
 from pbem.mail.listener import listen
+from pbem.storage.locks import locked
 
 T = TypeVar("T")
 _LOCK = "serve.lock"
@@ -44,32 +44,16 @@ def place(address: tuple[str, int]) -> str:
 
 @contextmanager
 def serving(settings: Settings) -> Iterator[None]:
-    """Let other commands see that a server runs. The system drops the lock however the process ends."""
-    import fcntl  # Not at the top: Windows has none, and its users can still run the offline commands.
-
-    with (settings.data_dir / _LOCK).open("a") as lock:
-        # Only PostgreSQL can be shared. A lock that goes at once was another command's, looking for a server.
-        for tries_left in reversed(range(20)):
-            try:
-                fcntl.flock(lock, (fcntl.LOCK_SH if settings.database_url else fcntl.LOCK_EX) | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                if not tries_left:
-                    raise BadSettings(
-                        f"A server is running on {settings.data_dir} already. Only PostgreSQL can be shared."
-                    ) from None
-                time.sleep(0.05)
+    """Let other commands see that a server runs."""
+    # A lock that goes within a second was another command's, looking for a server.
+    with locked(settings.data_dir / _LOCK, 1, shared=bool(settings.database_url)) as is_ours:
+        if not is_ours:
+            raise BadSettings(f"A server is running on {settings.data_dir} already. Only PostgreSQL can be shared.")
         yield
 
 
 def is_served(settings: Settings) -> bool:
-    import fcntl
-
-    try:
-        with (settings.data_dir / _LOCK).open() as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except FileNotFoundError:
+    if not (file := settings.data_dir / _LOCK).exists():
         return False
-    except BlockingIOError:
-        return True
-    return False
+    with locked(file, 0.1) as is_free:
+        return not is_free

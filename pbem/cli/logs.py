@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import UnknownRuleset
+from pbem.mail.redaction import without_secrets
 from pbem.storage import StorageError
 
 # A token's signature and a URL's password, which a relay's answer or a library's complaint may quote.
@@ -25,7 +26,7 @@ class JsonLines(logging.Formatter):
     def _clean(self, text: str) -> str:
         for secret in self._secrets:
             text = text.replace(secret, "[hidden]")
-        return _SECRETS.sub("[hidden]", text)
+        return _SECRETS.sub("[hidden]", without_secrets(text))
 
     def format(self, record: logging.LogRecord) -> str:
         entry: dict[str, object] = {

@@ -34,7 +34,7 @@ def stream_privately(stream: BinaryIO, content: Iterable[bytes]) -> None:
     """A shell's ">" makes a file that all can read."""
     # A stream may have no descriptor, or be a file of somebody else's.
     with suppress(OSError):
-        if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+        if hasattr(os, "fchmod") and stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
             os.fchmod(stream.fileno(), 0o600)
     stream.writelines(content)
 
@@ -66,3 +66,10 @@ def _replace(path: Path, content: Iterable[bytes]) -> None:
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+    # Or a loss of power could bring the old file back. Windows cannot open a folder.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -7,7 +7,7 @@ import socket
 import time
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,11 @@ from typing import Any
 from pbem.campaign.campaign import Campaign, House
 from pbem.campaign.seating import is_address
 from pbem.cli import data_folder
+from pbem.cli.grant import Grant
 from pbem.cli.modules import shelf_in
 from pbem.cli.private_files import write_privately
 from pbem.engine.shelf import Shelf
+from pbem.mail import oauth
 from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
 from pbem.mail.imap import Account
 from pbem.mail.reading import decode_text
@@ -60,6 +62,29 @@ class Settings:
     invitations_a_day: int = House.invitations_a_day
     requests_a_minute: int = REQUESTS_A_MINUTE
     letters_a_day: int = 0
+    oauth_provider: str | None = None
+    oauth_client_id: str | None = None
+    oauth_client_secret: str | None = field(default=None, repr=False)
+    oauth_device_url: str | None = None
+    oauth_token_url: str | None = None
+    oauth_scope: str | None = None
+
+    @property
+    def grant(self) -> Grant | None:
+        if not (self.oauth_device_url and self.oauth_token_url and self.oauth_scope and self.oauth_client_id):
+            return None
+        provider = oauth.Provider(
+            self.oauth_device_url,
+            self.oauth_token_url,
+            self.oauth_scope,
+            self.oauth_client_id,
+            self.oauth_client_secret,
+        )
+        return Grant(provider, self.data_dir / "oauth.json")
+
+    @property
+    def uses_oauth(self) -> bool:
+        return any(server and server.token for server in (self.imap, self.smtp_relay))
 
     @property
     def operator(self) -> str:
@@ -144,7 +169,7 @@ class Settings:
         """The operator's token: the one that is set, or one generated at the first start."""
         if self.operator_token:
             return self.operator_token
-        written = self.token_file.read_text().strip() if self.token_file.exists() else ""
+        written = self.token_file.read_text("utf-8-sig").strip() if self.token_file.exists() else ""
         token = written or secrets.token_urlsafe(32)
         if self.database_url:
             # Every machine takes that of the first.
@@ -228,6 +253,11 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _provider(text: str) -> str:
+    oauth.preset(text)
+    return text
+
+
 def _database(text: str) -> str:
     if not (found := re.match(r"postgres(?:ql)?(?:\+\w+)?://", text, re.I)):
         raise ValueError("it should be like postgresql://USER:PASSWORD@HOST/DATABASE, or unset for SQLite")
@@ -258,6 +288,12 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "invitations_a_day": _count,
     "requests_a_minute": _count,
     "letters_a_day": _count,
+    "oauth_provider": _provider,
+    "oauth_client_id": _token,
+    "oauth_client_secret": _token,
+    "oauth_device_url": oauth.endpoint,
+    "oauth_token_url": oauth.endpoint,
+    "oauth_scope": str,
 }
 
 
@@ -275,7 +311,7 @@ def load(environment: Mapping[str, str] = os.environ, file: Path = Path(FILE)) -
     return from_values(given)
 
 
-def from_values(given: Iterable[tuple[str, str, object]]) -> Settings:
+def read_each(given: Iterable[tuple[str, str, object]]) -> dict[str, Any]:
     """Each is where it was found, its name and its value. Later ones win."""
     values = {}
     for where, key, value in given:
@@ -296,10 +332,35 @@ def from_values(given: Iterable[tuple[str, str, object]]) -> Settings:
                 values[name] = _READERS[name](text)
         except (ValueError, RuntimeError) as error:
             raise BadSettings(f"{where} is wrong: {error}.") from None
+    return values
+
+
+def _with_logins(chosen: Settings) -> Settings:
+    """A URL with a user and no password logs in by OAuth2."""
+    needed = "oauth_client_id", "oauth_device_url", "oauth_token_url", "oauth_scope"
+    missing = [name for name in needed if not getattr(chosen, name)]
+    for name in ("imap", "smtp_relay"):
+        if (server := getattr(chosen, name)) and server.user and not server.password:
+            if len(missing) == len(needed):
+                raise BadSettings(
+                    f"{name} has a user but no password. Write USER:PASSWORD@HOST, or for OAuth2 set oauth_client_id "
+                    "and oauth_provider."
+                )
+            if not (grant := chosen.grant):
+                raise BadSettings(f"OAuth2 also needs {', '.join(missing)}.")
+            with_token: dict[str, Any] = {name: replace(server, token=grant.access_token)}
+            chosen = replace(chosen, **with_token)
+    return chosen
+
+
+def from_values(given: Iterable[tuple[str, str, object]]) -> Settings:
+    values = read_each(given)
+    if "oauth_provider" in values:
+        values = oauth.preset(values["oauth_provider"]) | values
     # An ordinary mailbox may well have no plus addressing.
     plus = values.pop("plus_addressing", "imap" not in values)
     servers = values.pop("mail_servers", None) or _usual_servers(values.get("imap"))
-    chosen = Settings(**values)
+    chosen = _with_logins(Settings(**values))
     if plus and len(chosen.address.address.rpartition("@")[0]) > MAX_LOCAL_PART:
         raise BadSettings(
             f"PBEM_ADDRESS is wrong: at most {MAX_LOCAL_PART} characters may come before the @, to leave room for a "

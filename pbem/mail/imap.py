@@ -26,7 +26,7 @@ from pbem.campaign.once import digest
 from pbem.mail.addresses import Mailbox
 from pbem.mail.junk import has_valid_token, junk_folders
 from pbem.mail.reading import MAX_MAIL_BYTES, read_envelope_sender, read_heading
-from pbem.mail.servers import Server, words_of
+from pbem.mail.servers import LoginFailed, Server, words_of
 from pbem.mail.unfetched import Place, Unfetched, first_time
 from pbem.storage import Conflict, StorageError, Store
 from pbem.storage.rows import Alert, Commit, Handled
@@ -318,7 +318,8 @@ class Fetcher:
         wait = min(LONGEST_WAIT, 2.0 ** min(self._failures, 10))
         self._failures += 1
         self._failing_since = self._failing_since or self.clock()
-        trouble = f"Mail cannot be fetched from {self.account}: {words_of(error)}. {self.account.advice(error)}"
+        words = error.words if isinstance(error, LoginFailed) else f"{words_of(error).rstrip('.')}."
+        trouble = f"Mail cannot be fetched from {self.account}: {words} {self.account.advice(error)}"
         log.warning("%s Trying again in %d s.", trouble, wait)
         if not self._alerted and self.clock() - self._failing_since >= ALERT_AFTER:
             with suppress(StorageError):

@@ -9,6 +9,7 @@ import gzip
 import hashlib
 import logging
 import re
+import subprocess
 import sys
 import time
 from asyncio.subprocess import PIPE, Process
@@ -115,7 +116,9 @@ class Darkroom:
 
 
 async def _started(command: Sequence[str]) -> Process:
-    return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+    # Elsewhere than on Windows, the rasteriser lowers its own priority.
+    flags = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+    return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=PIPE, creationflags=flags)
 
 
 async def _ended(process: Process) -> None:

@@ -29,7 +29,8 @@ def png_of(svg: str) -> bytes:
 
 
 if __name__ == "__main__":
-    os.nice(5)
+    if hasattr(os, "nice"):
+        os.nice(5)
     # It may be started long before it is needed, so it loads what it can first.
     Image.preinit()
     if svg := sys.stdin.buffer.read():

@@ -9,12 +9,22 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Self
 from urllib.parse import unquote
 
+from pbem.mail.redaction import without_secrets
+
 # The password runs to the last @, since people paste theirs without escaping it.
 _URL = re.compile(
-    r"(?P<scheme>[a-z+]+)://(?:(?P<user>[^:]+):(?P<password>.+)@)?"
+    r"(?P<scheme>[a-z+]+)://(?:(?P<user>[^:]+)(?::(?P<password>.+))?@)?"
     r"(?:\[(?P<ip>[0-9a-f:.]+)\]|(?P<host>[\w.-]+))(?::(?P<port>[0-9]{1,5}))?(?:/(?P<folder>[^@]*))?",
     re.I,
 )
+
+
+class LoginFailed(Exception):
+    """There is no token to log in with. It names its remedy, since no letter may be able to."""
+
+    def __init__(self, words: str, remedy: str) -> None:
+        self.words, self.remedy = f"{words[:300].rstrip('.')}.", remedy
+        super().__init__(f"{self.words} {remedy}")
 
 
 @dataclass(frozen=True)
@@ -41,7 +51,7 @@ class Server:
         user, password, folder = (unquote(found[part] or "") for part in ("user", "password", "folder"))
         host, port = found["ip"] or found["host"], int(found["port"] or cls.PORTS[scheme])
         server = cls(scheme, host, port, user or None, password or None, folder.strip("/"))
-        if password and not (server.is_tls or server.is_starttls or _is_loopback(host)):
+        if user and not (server.is_tls or server.is_starttls or is_loopback(host)):
             raise ValueError(
                 f"{scheme}:// would send the password unencrypted; use {scheme}s:// or {scheme}+starttls://"
             )
@@ -57,6 +67,8 @@ class Server:
 
     def advice(self, error: BaseException) -> str:
         """What the operator can do about a failure to connect or log in, if it was one."""
+        if isinstance(error, LoginFailed):
+            return error.remedy
         plain, words = self.scheme[:4], str(error).lower()
         causes: list[BaseException] = [error]
         while (cause := causes[-1].__cause__ or causes[-1].__context__) and len(causes) < 10:
@@ -79,17 +91,23 @@ class Server:
                 return f"It offers no STARTTLS. Try {plain}s://, or another port."
             return f"It insists on encryption. Use {plain}+starttls://."
         if re.search(r"auth|login|password|credentials|\b53[045]\b", words):
+            if self.token:
+                return (
+                    f'It does not take the token. Run "pbem authorise" and sign in as {self.user}. The provider must '
+                    f"allow that mailbox {plain.upper()}, and oauth_scope must cover it."
+                )
             return "Check the user name and password in the URL. Most providers want an app password."
         return ""
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
 
 
-def words_of(error: BaseException) -> str:
+def words_of(error: BaseException | str) -> str:
     """An error as one line that can be stored and printed, whatever the other server put in it."""
-    return " ".join("".join(c if c.isprintable() else " " for c in str(error)).split())[:500] or type(error).__name__
+    words = " ".join("".join(c if c.isprintable() else " " for c in without_secrets(str(error))).split())
+    return words[:500] or ("" if isinstance(error, str) else type(error).__name__)

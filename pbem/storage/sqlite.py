@@ -91,6 +91,8 @@ class Sqlite(Database):
         except IndexError:
             connection = sqlite3.connect(self._uri, _PATIENCE, uri=True, isolation_level=None, check_same_thread=False)
             connection.execute("PRAGMA synchronous = FULL")
+            # On macOS a plain fsync leaves the data in the drive's cache.
+            connection.execute("PRAGMA fullfsync = ON")
             return connection
 
     @contextmanager
@@ -161,6 +163,7 @@ class Sqlite(Database):
         self.write(lambda transaction: None)
 
     def close(self) -> None:
+        # Ours last, since the last to close writes the log into the file, and must do so with fullfsync.
         self.recorder.datastore.close()
         with suppress(IndexError):
             while True:

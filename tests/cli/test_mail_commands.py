@@ -33,7 +33,7 @@ def port():
 def test_init_asks_a_terminal_and_keeps_the_password_private_and_exact(pbem, monkeypatch):
     monkeypatch.setattr(init, "is_interactive", lambda: True)
     password = 'a "b" 100%25\\ @#/ü'
-    answers = ["games", "games@example.org", "y", "", password, "", "mail.example.org:587", "me@example.org"]
+    answers = ["games", "games@example.org", "y", "", "", password, "", "mail.example.org:587", "me@example.org"]
     said = pbem("init", input="\n".join(answers) + "\n")
     assert ("should be a bare mail address" in said, password in said) == (True, False)
     chosen = settings.load()
