@@ -148,7 +148,7 @@ class _Connection:
     def close(self, error: BaseException | None = None) -> None:
         """After an error, without waiting for a goodbye."""
         self._client, self._folder = None, ""
-        self._stack.__exit__(error and type(error), error, None)
+        self._stack.__exit__(type(error) if error else None, error, None)
 
 
 @dataclass(frozen=True)
