@@ -17,7 +17,7 @@ from tests.manual.pages import PAGES, ROOT, blocks, codes
 from tests.needs import need_program
 
 # What excuses a block from being run: it changes the machine, or it is make, which runs these tests.
-NOT_FOR_A_TEST = {"apt-get", "certbot", "docker", "make", "postconf", "runuser", "systemctl"}
+NOT_FOR_A_TEST = {"apt-get", "certbot", "docker", "make", "postconf", "runuser", "systemctl", "--oauth-client-id"}
 
 
 def commands(block):
