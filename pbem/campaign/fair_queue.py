@@ -109,10 +109,12 @@ class FairQueue(Generic[T]):
         """Returns the jobs that are now refused. They are all this caller's, and this one need not be among them."""
         if not (flow := self._flows.get(key := _Key(share.caller, share.kind, share.size > LARGE_BYTES))):
             flow = self._flows[key] = _Flow(key, share, self._turn + share.size * _SECONDS_A_BYTE)
-        flow.waiting.setdefault(share.game, deque()).append(job)
+        (jobs := flow.waiting.setdefault(share.game, deque())).append(job)
         self._waiting[flow] = None
         is_over = self._count_waiting(flow, 1) > MOST_WAITING
-        refused = list(self._beyond_the_backlog(flow, now))
+        # Only a repeat makes the backlog longer.
+        is_repeat = len(jobs) > 1 or share.game in flow.started
+        refused = list(self._beyond_the_backlog(flow, now)) if is_repeat else []
         if is_over and not refused:
             own = (each for each in self._waiting if each.key.caller == share.caller and each.share.may_be_refused)
             busy = Busy(f"You have {MOST_WAITING} requests waiting already.", 1)

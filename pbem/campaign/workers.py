@@ -21,6 +21,8 @@ T = TypeVar("T")
 THREADS = 24
 # Seconds without progress before another thread is called.
 PATIENCE = 0.005
+# Seconds between looks for jobs to refuse, while none is to be finished in a batch.
+_IDLE_LOOK = 0.1
 # So that the first of a crowd are answered while the others run.
 MOST_IN_A_BATCH = 25
 
@@ -34,10 +36,28 @@ class _Job:
     error: BaseException | None = None
 
 
+class _Stopwatch:
+    """One thread's CPU time, to within 10 ms. Asking the system after each quick job slows a busy machine's moves."""
+
+    def __init__(self) -> None:
+        self._began = self._read_at = self._cpu = float("-inf")
+
+    def start(self) -> None:
+        self._began = time.monotonic()
+        if self._began > self._read_at + 2 * PATIENCE:
+            self._read_at, self._cpu = self._began, time.thread_time()
+
+    def stop(self) -> float:
+        seconds = time.monotonic() - self._began
+        return seconds if seconds < PATIENCE else min(seconds, time.thread_time() - self._cpu)
+
+
 class Workers:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(THREADS, "worker")
         self._watch: asyncio.TimerHandle | None = None
+        # How many jobs in hand are to be finished in batches.
+        self._batched = 0
         # For all that follows.
         self._lock = threading.Lock()
         self._queue, self._batch = FairQueue[_Job](), list[Started[_Job]]()
@@ -48,14 +68,25 @@ class Workers:
         """Raises Busy, and then `work` is never called. A result other than None goes to `finish`, in a batch."""
         loop = asyncio.get_running_loop()
         job = _Job(work, finish, loop.create_future())
+        if finish and not self._batched and self._watch:
+            self._watch.cancel()
+            self._watch = None
+        self._batched += bool(finish)
         with self._lock:
             refused = self._queue.add(share, job, time.monotonic())
             if not (finish and self._threads):
                 self._call_a_thread(loop)
             self._keep_watch(loop)
         _refuse(refused)
-        result: T = await job.done
-        return result
+        try:
+            result: T = await job.done
+            return result
+        finally:
+            self._batched -= bool(finish)
+            # Its thread has taken the next job, but its end may have made room for two.
+            if not finish and self._queue:
+                with self._lock:
+                    self._call_a_thread(loop)
 
     async def close(self) -> None:
         """Waits for what has started, and starts nothing more."""
@@ -74,7 +105,7 @@ class Workers:
 
     def _keep_watch(self, loop: asyncio.AbstractEventLoop) -> None:
         if not self._watch and (self._queue or self._batch) and not self._is_closed:
-            self._watch = loop.call_later(PATIENCE, self._look, loop, self._progress)
+            self._watch = loop.call_later(PATIENCE if self._batched else _IDLE_LOOK, self._look, loop, self._progress)
 
     def _look(self, loop: asyncio.AbstractEventLoop, progress: int) -> None:
         with self._lock:
@@ -85,9 +116,10 @@ class Workers:
         _refuse(refused)
 
     def _work(self, loop: asyncio.AbstractEventLoop, started: Started[_Job] | None) -> None:
+        stopwatch = _Stopwatch()
         while True:
             if started:
-                self._run(loop, started)
+                self._run(loop, started, stopwatch)
             with self._lock:
                 started, batch = self._take() if len(self._batch) < MOST_IN_A_BATCH else None, []
                 if not (started and started.job.finish):
@@ -99,13 +131,14 @@ class Workers:
                 _finish([each.job for each in batch])
                 self._release(loop, batch)
 
-    def _run(self, loop: asyncio.AbstractEventLoop, started: Started[_Job]) -> None:
-        job, before = started.job, time.thread_time()
+    def _run(self, loop: asyncio.AbstractEventLoop, started: Started[_Job], stopwatch: _Stopwatch) -> None:
+        job = started.job
+        stopwatch.start()
         try:
             job.result = None if job.done.cancelled() else job.work()
         except BaseException as error:
             job.error = error
-        seconds = time.thread_time() - before
+        seconds = stopwatch.stop()
         with self._lock:
             self._queue.ran(started, seconds)
             if job.finish and job.result is not None:

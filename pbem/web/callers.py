@@ -70,17 +70,15 @@ class Callers:
     def __init__(self, workers: Workers, operator_token: Callable[[], str], proof: Proof, cookies: list[str]) -> None:
         """`cookies` are those that `proof` reads."""
         self._workers, self._operator_token, self._proof, self._cookies = workers, operator_token, proof, cookies
-        self._known = OrderedDict[bytes, tuple[Caller, float]]()
-        self._asked: dict[bytes, asyncio.Task[Caller | None]] = {}
+        self._known = OrderedDict[int, tuple[Caller, float]]()
+        self._asked: dict[int, asyncio.Task[Caller | None]] = {}
 
     async def of(self, request: web.Request) -> Caller:
         token, game = bearer_token(request), request.match_info.get("id", "")
         if hmac.compare_digest(token.encode(errors="replace"), self._operator_token().encode()):
             return Caller("operator", None, game)
-        cookies = [request.cookies.get(name, "") for name in self._cookies] if "Cookie" in request.headers else []
-        if not (token or any(cookies)):
+        if (key := self._key(request, token)) is None:
             return Caller("stranger", client_of(request))
-        key = hashlib.sha256(ascii((token, cookies, game)).encode()).digest()
         caller, until = self._known.get(key, (None, 0.0))
         if until < time.monotonic():
             if key not in self._asked:
@@ -97,7 +95,17 @@ class Callers:
         kind = f"{request.method} {resource.canonical if resource else ''}"
         return Share((caller.role, caller.name), caller.game, kind, size, caller.role == "stranger")
 
-    async def _look_up(self, key: bytes, request: web.Request, game: str) -> Caller | None:
+    def renew(self, request: web.Request) -> None:
+        """Its handler has accepted its token, which spares the next request a lookup."""
+        if (key := self._key(request, bearer_token(request))) is not None and key in self._known:
+            self._known[key] = self._known[key][0], time.monotonic() + REMEMBERED_SECONDS
+
+    def _key(self, request: web.Request, token: str) -> int | None:
+        """None if it claims to be nobody. Python's hash of text has a secret seed, so no collision can be aimed at."""
+        cookies = [request.cookies.get(name, "") for name in self._cookies] if "Cookie" in request.headers else []
+        return hash((token, request.match_info.get("id"), *cookies)) if token or any(cookies) else None
+
+    async def _look_up(self, key: int, request: web.Request, game: str) -> Caller | None:
         # One that has been good does not wait behind the made-up ones from its address.
         share = Share(("lookup", key if key in self._known else client_of(request)), "", "lookup")
         try:

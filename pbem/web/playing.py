@@ -164,7 +164,9 @@ async def send_orders(call: Call) -> object:
 
     app = call.request.app
     share = await app[CALLERS].share(call.request, len(call.raw))
-    return await app[TRAY].submit(share, partial(_orders_in, call), answer)
+    body = await app[TRAY].submit(share, partial(_orders_in, call), answer)
+    app[CALLERS].renew(call.request)
+    return body
 
 
 def _orders_in(call: Call) -> orders.Request:

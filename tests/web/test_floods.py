@@ -12,8 +12,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pbem.campaign import creation, due, fair_queue, lobby, orders
 from pbem.campaign.fair_queue import REPEATS, REPEATS_ELSEWHERE
-from pbem.campaign.tokens import player_token
-from pbem.campaign.visit import enrolled
+from pbem.campaign.tokens import player_token, seat_token
+from pbem.campaign.visit import SERVICE, carry_out, enrolled
 from pbem.web import calls, openapi
 from pbem.web.callers import WORKERS
 from pbem.web.routes import ROUTES
@@ -196,6 +196,16 @@ async def test_nobody_outside_a_game_uses_up_its_share(api, gate, token):
     async with gate.flooded(requests, 20):
         await api.order(api.ada, "2a", text)
         await others_go_on(api)
+
+
+async def test_a_revoked_token_soon_stops_counting_against_its_owner(api, gate, service, monkeypatch):
+    monkeypatch.setattr("pbem.web.callers.REMEMBERED_SECONDS", 0)
+    await api.order(api.ada, "2a", "deck Titans; ready", query="?dry_run=true")
+    id = api.game.rpartition("/")[2]
+    carry_out(service.campaign, SERVICE, lambda visit: visit.at(id).void_tokens(0, api=True), id)
+    async with gate.flooded([api.client.get(f"/api/v1{api.game}", headers=bearer(api.ada) | FLOOD) for _ in range(24)]):
+        await api.call("GET", api.game, seat_token(service.store.seats(id)[0]))
+    assert {answer.status for answer in gate.answers} == {401}
 
 
 async def test_ordinary_crowds_are_never_refused(api, gate):
