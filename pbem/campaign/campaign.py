@@ -73,6 +73,8 @@ class Campaign:
         self.heard_until = clock
         # When the server last noted that it runs. What is due much later waits until an outage would be known.
         self.beaten: float | None = None
+        # What the clock showed then, by which it is seen to have been set back.
+        self.clock_was: float | None = None
         self._cache: OrderedDict[str, Game] = OrderedDict()
         self._cache_lock = threading.Lock()
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()

@@ -13,6 +13,7 @@ from pbem.history import deadlines, referee
 from pbem.history.events import Deadline
 from pbem.storage import StorageError
 from pbem.storage.rows import Alert, Commit
+from pbem.storage.tables import SHORTEST_OUTAGE
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +24,18 @@ QUARANTINE = 24 * 3600
 def beat(campaign: Campaign) -> None:
     """Note that the server runs and hears its mail, or that it has not."""
     now, heard = campaign.clock(), campaign.heard_until()
-    if set_back := campaign.store.beat(now, heard):
+    store, before = campaign.store, campaign.clock_was
+    if (
+        set_back := (store.latest_time() if before is None else max(before, store.last_beat())) - now
+    ) > SHORTEST_OUTAGE:
+        store.set_back(now)
         text = (
             f"It went back by {timedelta(seconds=int(set_back))}. Deadlines and waiting letters follow it. If it is "
             "wrong now, put it right: nobody loses any time."
         )
         campaign.store.commit(Commit(alerts=[Alert("The server's clock was set back", text)]))
-    campaign.beaten = min(now, heard)
+    store.beat(now, heard)
+    campaign.beaten, campaign.clock_was = min(now, heard), now
 
 
 def sweep(campaign: Campaign) -> bool:

@@ -43,7 +43,7 @@ def stuck(store: Store, details: bool = False) -> list[str]:
     lines += [f"Game {id} is damaged: {fault}. {remedy_for(id)}" for id, fault in damaged.items()]
     stopped = (id for id in store.stuck() if id not in damaged)
     lines += [f"Game {id}: a fault has stopped it or its mail. The log has more." for id in stopped]
-    if (last := store.last_beat()) > time.time() + SHORTEST_OUTAGE:
+    if (last := store.latest_time()) > time.time() + SHORTEST_OUTAGE:
         lines.append(
             f"The clock has been set back from {datetime.fromtimestamp(last, UTC):%Y-%m-%d %H:%M} UTC. If it is right "
             "now, start the server, and deadlines and letters follow it."

@@ -20,6 +20,7 @@ _CLOCK_SET_BACK = (
         f"UPDATE {table} SET {column} = ?1 WHERE {column} > ?1"
         for table, columns in {
             "pulse": "at",
+            "games": "changed",
             "letters": "next_try written",
             "sent": "at written",
             "failing": "since sent",
@@ -38,15 +39,19 @@ class Pulse(Tables):
     def last_beat(self) -> float:
         return float(self._read("SELECT coalesce(max(at), 0) FROM pulse")[0][0])
 
-    def beat(self, now: float, heard: float | None = None) -> float:
-        """Note that a server runs, and has had all mail up to `heard`. Returns by how much the clock was set back.
+    def set_back(self, now: float) -> None:
+        self._database.write(lambda transaction: [transaction.run(each, float(now)) for each in _CLOCK_SET_BACK])
+
+    def latest_time(self) -> float:
+        """That any server or command has stored. It reads every game's row."""
+        return max(self.last_beat(), float(self._read("SELECT coalesce(max(changed), 0) FROM games")[0][0]))
+
+    def beat(self, now: float, heard: float | None = None) -> None:
+        """Note that a server runs, and has had all mail up to `heard`.
 
         A long gap since the last beat, or before the first, was an outage.
         """
         last, at = self.last_beat(), now if heard is None else min(now, heard)
-        if last - now > SHORTEST_OUTAGE:
-            self._database.write(lambda transaction: [transaction.run(each, float(now)) for each in _CLOCK_SET_BACK])
-            return last - now
 
         def work(transaction: Transaction) -> None:
             if at - last > SHORTEST_OUTAGE:
@@ -57,7 +62,6 @@ class Pulse(Tables):
             self._database.write(work)
             if not self.has_just_leapt(now, DAY):
                 self._prune(now)
-        return 0
 
     def has_just_leapt(self, now: float, within: float) -> bool:
         """By a month or more, which is likelier to be a wrong clock than an outage."""

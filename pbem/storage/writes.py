@@ -9,7 +9,8 @@ from pbem.storage.database import Transaction
 from pbem.storage.errors import Conflict, Taken
 from pbem.storage.rows import Commit, GameRow, new_key
 
-DAY = 24 * 3600
+HOUR = 3600
+DAY = 24 * HOUR
 # The tables in which a row replaces one with the same key.
 _KEYS = {"seats": "game, seat", "held": "game, seat", "tokens": "digest", "watchers": "email, game"}
 _NUMBERED = ("messages", "notices", "memos", "alerts", "letters")
@@ -72,6 +73,10 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
     if commit.erased:
         _erase(transaction, commit.erased)
 
+    for letter in (letter for letter in commit.letters if not letter.attempts):
+        # It may answer a player who has just emptied their mailbox, and must not wait for hours behind an old one.
+        waiting = "recipient = ? AND next_try > ? AND fault IN ('mailbox', 'host')"
+        run(f"UPDATE letters SET next_try = 0 WHERE {waiting}", letter.recipient, letter.written + HOUR / 4)
     for table in _NUMBERED:
         insert(table, getattr(commit, table))
 

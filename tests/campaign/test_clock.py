@@ -104,3 +104,12 @@ def test_an_outage_does_not_use_up_the_time_to_object(service, cause):
     assert (service.game.table.bots, service.game.table.misses) == (frozenset(), {})
     run(service, 3)
     assert service.game.table.bots == {1}
+
+
+def test_a_game_that_a_command_made_under_a_wrong_clock_is_put_right_at_the_next_start(service):
+    service.time += YEAR
+    service.create("treasure", "Ada", "Ben")
+    service.time -= YEAR
+    service.start()
+    leap(service, 0)
+    assert hours_left(service) == [72, 72]

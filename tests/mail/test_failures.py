@@ -118,6 +118,12 @@ def test_a_full_mailbox_is_tried_over_days_and_then_holds_the_game_no_longer(ser
     assert "Letters to Ada in game" in told[0].words and any("deadlines now run" in each.words for each in told)
 
 
+def test_the_answer_to_a_player_does_not_wait_behind_a_letter_that_came_back(service, first):
+    returned(service, first, "552 5.2.2 Full")
+    again, answer = (letter for letter in service.answer(first, "status") if letter.to == first.to)
+    assert (again.text, answer.message["Auto-Submitted"]) == (first.text, "auto-replied")
+
+
 def test_a_letter_that_comes_back_too_big_goes_at_once_without_its_picture(service, first):
     raw = "From: MAILER-DAEMON@example.org\nSubject: Failure\n\n552 5.3.4 Too big\n\nMessage-ID: "
     service.receive(f"{raw}{first.message['Message-ID']}\n".encode(), sender="<>")
