@@ -63,6 +63,8 @@ def units_of(clause: Clause, *, freely: bool = False, able: Callable[[UnitFigure
         is_fit = [id for id in ids if id not in scope.units or scope.units[id].stands]
         found += is_fit if len(ids) > 1 and is_fit else ids
     spared = {id for noun in clause.all("except") for id in noun.value}
+    if found and spared.issuperset(found):
+        raise UnreadableOrder("which_unit", "It leaves out every unit that it names.")
     return [id for id in dict.fromkeys(found) if id not in spared]
 
 
