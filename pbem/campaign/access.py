@@ -156,13 +156,14 @@ def revoke(visit: Visit, id: str) -> str:
     return f"The API token of your seat in game {id} no longer works. Your letters still do."
 
 
-def revoke_quoted(visit: Visit, text: str) -> None:
-    """The links and API tokens in a mail that others have got."""
+def revoke_quoted(visit: Visit, text: str) -> str:
+    """The links and API tokens in a mail that others may have got. Returns a sentence to add, if there were any."""
     campaign = visit.campaign
     links = (campaign.directory.token(digest_of(link)) for link in SIGN_IN_LINK.findall(text)[:20])
     tokens = (_row_of_api_token(campaign, found[0]) for found in list(PLAYER_TOKEN.finditer(text))[:20])
-    for row in filter(None, (*links, *tokens)):
+    for row in (rows := list(filter(None, (*links, *tokens)))):
         _end(visit, row)
+    return ' The sign-in link or API token of that letter is ended too, and "sign in" brings a new one.' * bool(rows)
 
 
 def void_person_tokens(visit: Visit, email: str, *, api: bool = False) -> None:

@@ -88,7 +88,8 @@ def remove(sitting: Sitting, gone: Sequence[Seat]) -> str:
     plan, visit, wish = _changeable(sitting), sitting.visit, Wish.like(sitting)
     stay, names = [row.seat for row in sitting.seats if row.seat not in gone], sitting.game.names
     wish.seats = [wish.seats[seat] for seat in stay]
-    id, seed = new_id(), secrets.token_bytes(32)
+    # The same seed, since those who have accepted did so knowing its hash.
+    id, seed = new_id(), sitting.row.seed
     successor = structs.replace(
         plan,
         draft=msgspec.json.encode(structs.replace(creation.drafted(visit, wish), game=id, commitment=commitment(seed))),

@@ -187,6 +187,7 @@ def _plan(
     if own is not None:
         entropy.add_on_accepting(sitting, own)
         entropy.commit_unasked(sitting)
+        plan.early = [*plan.entropy]
     invitations.begin_if_ready(sitting)
     for seat in (seat for seat, answer in enumerate(answers) if answer == "invited"):
         sitting.notify(seat)

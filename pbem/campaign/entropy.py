@@ -1,7 +1,5 @@
 """What each seat adds to the dice. Whoever knows the seed and adds last could search for dice that they like."""
 
-import secrets
-
 from pbem.campaign.denials import Denied, Forbidden, Untimely
 from pbem.campaign.seating import is_same_mailbox
 from pbem.campaign.sitting import Sitting
@@ -16,14 +14,17 @@ def is_operators(sitting: Sitting, seat: Seat) -> bool:
 
 
 def may_add(sitting: Sitting, seat: Seat) -> bool:
-    """Without committing. The operator holds the seed, so their seat never adds after another."""
-    plan, people = sitting.plan, sitting.game.people
-    added = {other for other in people if plan.entropy[other]} if plan else set(sitting.game.table.dealing.entropy)
-    if added <= {seat}:
-        return True
-    # Among players with addresses, a seat with none is played with a token that the operator was given.
-    has_only_a_token = not sitting.seats[seat].email and any(sitting.seats[other].email for other in people)
-    return not (has_only_a_token or is_operators(sitting, seat))
+    """Without committing. The operator holds the seed, so all that their seat could add is a search."""
+    plan, game = sitting.plan, sitting.game
+    others = [other for other in game.people if other != seat]
+    if plan or seat not in game.table.dealing.entropy:
+        if others and is_operators(sitting, seat):
+            return False
+        # Among players with addresses, a seat with none is played with a token that the operator was given.
+        if not sitting.seats[seat].email and any(sitting.seats[other].email for other in others):
+            acted = plan.order if plan else (*game.table.dealing.entropy, *game.table.last_answers)
+            return not any(other in acted for other in others)
+    return True
 
 
 def add_on_accepting(sitting: Sitting, seat: Seat) -> None:
@@ -65,7 +66,7 @@ def commit(sitting: Sitting, digest: str) -> str:
         if plan:
             plan.commitments[seat] = digest
             # Its place in the order is now this one, and so what it adds uncommitted must be as late.
-            plan.entropy[seat] = referee.hashed(sitting.visit.actor.entropy or secrets.token_hex(16))
+            plan.entropy[seat] = referee.hashed(sitting.visit.actor.entropy or referee.made_up())
             plan.order = [*(other for other in plan.order if other != seat), seat]
         else:
             sitting.record(events.EntropyCommitted(1, sitting.change.next, sitting.now, seat, digest))
@@ -95,7 +96,8 @@ def reveal(sitting: Sitting, secret: str) -> str:
         sitting.while_running()
         if not (digest := pending(sitting, seat)):
             raise Untimely(
-                "not_committed", "You have no open commitment. One lapses if your next move lacks its secret."
+                "not_committed",
+                "You have no open commitment. One ends at a move that lacks its secret, and with a new seed.",
             )
         if digest_of(secret) != digest:
             raise Denied(

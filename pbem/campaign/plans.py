@@ -1,6 +1,7 @@
 """A game whose invitations are out. It is an ordinary row, so one that never starts leaves no history."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import Literal, TypeAlias
 
 import msgspec
@@ -37,6 +38,8 @@ class Plan(Struct):
     # The hashes that seats have committed to, and the seats in the order in which their entropy came.
     commitments: dict[int, str] = {}
     order: list[int] = []
+    # Entropy that came before the seed's hash could be seen.
+    early: list[str | None] = []
 
     @classmethod
     def of(cls, row: GameRow) -> "Plan":
@@ -52,7 +55,11 @@ class Plan(Struct):
     @property
     def acceptances(self) -> Acceptances:
         digests = tuple(map(self.commitments.get, range(len(self.answers)))) if self.commitments else ()
-        return Acceptances(tuple(self.entropy), digests, tuple(seat for seat in self.order if self.entropy[seat]))
+        entropy, order = [*self.entropy], [seat for seat in self.order if self.entropy[seat]]
+        # The seed could have been chosen to suit that. So where nothing has followed it, its seat adds later instead.
+        for seat in takewhile(lambda seat: entropy[seat] in self.early, reversed(order)):
+            entropy[seat] = None
+        return Acceptances(tuple(entropy), digests, tuple(s for s in order if entropy[s] or s in self.commitments))
 
     def game(self) -> Game:
         game = Game.before(self.created)

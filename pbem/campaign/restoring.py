@@ -26,7 +26,8 @@ from pbem.storage.rows import Commit, GameRow, new_key
 
 _VOID = (
     "All earlier letters, links and tokens are void. Please reply to this "
-    'letter. A browser must sign in again, and a program needs a new token, which a reply of "sign in" brings.'
+    'letter. A browser must sign in again, and a program needs a new token, which a reply of "sign in" brings. '
+    "If you had committed to a secret for the dice, commit to a new one."
 )
 # Prompts' ids have nine digits at most, and a game has fewer positions than this.
 _POSITIONS = 10**6
@@ -95,7 +96,7 @@ def _renew(id: str, offered: set[int | None], saved: float, visit: Visit) -> Non
     if plan := sitting.plan:
         plan.draft = msgspec.json.encode(structs.replace(plan.created, commitment=commitment(seed)))
         # They may have been revealed since.
-        plan.commitments = {}
+        plan.commitments, plan.early = {}, [*plan.entropy]
     else:
         dice = referee.dice_for(sitting.game, seed, new_seed=True)
         sitting.record(

@@ -1,20 +1,33 @@
 """Whose mail is this? Letters get forwarded and copied, so a token acts only together with its owner's address."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Literal
 
 from pbem.campaign import access, asking
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied, Missing
 from pbem.campaign.seating import is_same_mailbox
+from pbem.campaign.tokens import new_code
 from pbem.campaign.visit import Visit
 from pbem.engine.records import Seat
-from pbem.engine.report import Block, Example, Items, Paragraph, listed
+from pbem.engine.report import Block, Example, Items, Paragraph, Section, listed
+from pbem.history.announcements import when
 from pbem.storage.rows import Arrival, Awaited, Filed
 
 HELD_A_DAY = 5
 
 Place = tuple[str, Seat]
+_ABOUT = {
+    "request": "a request in your name",
+    "alias": "a mail that is held",
+    "old_address": "a change of your address",
+    "new_address": "a change of address",
+    "erasure": "erasing your details",
+    "seat": "taking over a seat",
+    "release": "giving up your seat",
+}
 
 
 def is_own(campaign: Campaign, registered: str, address: str) -> bool:
@@ -24,10 +37,10 @@ def is_own(campaign: Campaign, registered: str, address: str) -> bool:
 def sender_is(
     campaign: Campaign, registered: str, sender: str, game: str | None
 ) -> Literal["owner", "opponent", "stranger"]:
-    """With no game, the token opens all of a person's, and a player of any that runs is an opponent."""
+    """Any letter can ask things of its reader's other games, so a player of any that runs is an opponent."""
     if sender.lower() == registered.lower():
         return "owner"
-    games = [game] if game else [row.id for row in campaign.directory.games_of(registered) if row.status != "finished"]
+    games = {game or "", *(row.id for row in campaign.directory.games_of(registered) if row.status != "finished")}
     others = {row.email.lower() for id in games for row in campaign.store.seats(id) if row.email} - {registered.lower()}
     # Two players may share a mailbox by its suffixes.
     if sender.lower() not in others and is_same_mailbox(registered, sender):
@@ -52,9 +65,10 @@ def copied_to(addresses: Sequence[str]) -> str:
     return f"Your mail also went to {listed(shown)}, with the reference that lets it act for you."
 
 
-def turn_away(visit: Visit, registered: str, sender: str, place: Place | None) -> None:
+def turn_away(visit: Visit, registered: str, sender: str, place: Place | None, text: str) -> None:
+    """`text` is all of the mail, quotes included."""
     why = f"Another player, at {_spelt(sender)}, answered a letter of yours. Nothing in their mail was acted on."
-    _tell(visit, registered, place, replace_token(visit, registered, place, why))
+    _tell(visit, registered, place, replace_token(visit, registered, place, why + access.revoke_quoted(visit, text)))
 
 
 def _tell(visit: Visit, registered: str, place: Place | None, words: str) -> None:
@@ -70,9 +84,10 @@ def _spelt(address: str) -> str:
 
 
 def hold(
-    visit: Visit, arrival: Arrival, registered: str, sender: str, typed: Iterable[str], place: Place | None
+    visit: Visit, arrival: Arrival, registered: str, sender: str, typed: Iterable[str], place: Place | None, text: str
 ) -> None:
     """With no `sender`, its From could not be believed. The mail keeps its place, and its time of arrival."""
+    revoked = access.revoke_quoted(visit, text)
     try:
         visit.ration(f"aliases of {registered.lower()}", HELD_A_DAY, "")
     except Denied:
@@ -93,7 +108,7 @@ def hold(
         effect = "It then counts from when it arrived."
     lines = [f'Line "{line.strip()}"' for line in typed if line.strip()]
     blocks: list[Block] = [Paragraph(f"{cause} {'This is all that it says:' if lines else 'Nothing is typed in it.'}")]
-    blocks += [Items(lines), Paragraph(f"Confirm only if you wrote it yourself. {effect}")]
+    blocks += [Items(lines), Paragraph(f"Confirm only if you wrote it yourself. {effect}{revoked}")]
     asking.ask(visit, awaited, f"Was this you? A reply{f' from {_spelt(sender)}' * bool(sender)} is waiting", blocks)
 
 
@@ -111,6 +126,24 @@ def answer_held(visit: Visit, awaited: Awaited, is_theirs: bool) -> str:
     if (visit.at(awaited.game).seats[awaited.seat].email or "").lower() == awaited.email:
         _tell(visit, awaited.email, place, replace_token(visit, awaited.email, place, "Someone else has your letter."))
     return "That mail is discarded. Since someone else has one of your letters, they are all void; a fresh one follows."
+
+
+def ask_again(visit: Visit, awaited: Awaited, why: str, confirmer: str = "") -> None:
+    """Under a new code, since someone else may have the old one."""
+    fresh = replace(awaited, code=new_code(), confirmer=confirmer.lower())
+    visit.commit.answered.append(awaited.code)
+    visit.commit.awaited.append(fresh)
+    yes, no = ("accept", "decline") if awaited.kind == "seat" else ("confirm", "deny")
+    asked = (
+        f"It was sent on {when(datetime.fromtimestamp(awaited.since, UTC))}, and asked about {_ABOUT[awaited.kind]}."
+    )
+    text = f"{why} Nothing was done. {asked} Only this letter can be answered now, so keep it to yourself."
+    blocks: list[Block] = [Paragraph(text), Example(yes, "to go ahead"), Example(no)]
+    visit.memo(awaited.email, "Please answer once more", [Section("", blocks)], fresh.code)
+
+
+def answered_by(sender: str) -> str:
+    return f"A letter of yours was answered from {_spelt(sender)}, and we cannot be sure that this was you."
 
 
 def remembered(visit: Visit) -> list[Block]:

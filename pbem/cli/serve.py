@@ -124,7 +124,7 @@ async def _serve(settings: Settings, campaign: Campaign, token: _OperatorToken) 
         stack.push_async_callback(outbox.close, GRACE)
         maildir = postbox.folder if isinstance(postbox := settings.postbox, Maildir) else None
         app = application(campaign, token, bell, settings.operator, maildir)
-        throttle(app, settings.requests_a_minute, token, time.monotonic)
+        throttle(app, settings.requests_a_minute, time.monotonic)
         measure(app, campaign)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=GRACE)
         await runner.setup()

@@ -10,6 +10,9 @@ from pbem.history import events
 from pbem.history.events import Event, outcome_of
 from pbem.history.gist import Gist
 
+# How entropy begins that the server made up for a seat.
+MADE_UP = "00000000"
+
 
 def digest_of(secret: str) -> str:
     """Of the digits as text, which a shell can hash with no further tool."""

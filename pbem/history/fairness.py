@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pbem.engine.records import Seat
 from pbem.engine.report import Items, Paragraph, Section, counted, listed
 from pbem.history import events
+from pbem.history.dealing import MADE_UP
 from pbem.history.events import Event, outcome_of
 from pbem.history.game import Game
 
@@ -99,12 +100,16 @@ def _verdict(seed: _Seed, seat: Seat, game: Game) -> str:
         names = listed(dict.fromkeys("The operator" if o.seat is None else game.names[o.seat] for o in others))
         did = "may have chosen" if all(other.fixed[1] == _LAST for other in others) else "chose"
         return f"NOT safe. {names} {did} entropy after this seat's was known, at position {others[-1].fixed[0]}."
+    safe = next((each for each in own if not (later(each) or each.entropy.startswith(MADE_UP))), safe)
+    if safe.entropy.startswith(MADE_UP):
+        return "NOT safe from an operator who has changed the server, since the server made up this seat's entropy."
     start = safe.known[0]
     earlier = sum(position < start for position in seed.rolls)
     span = f"from position {start} on, but not for {counted(earlier, 'earlier event')} with dice" if earlier else ""
     words = f"safe {span or 'for every roll'}, by the entropy {safe.entropy[:16]}..."
     if withheld := [game.names[other] for other in seed.commitments if other != seat]:
         words += (
-            f" {listed(withheld)} committed and did not reveal, which may have been a choice between two sets of dice."
+            f" {listed(withheld)} committed and did not reveal, as happens with a move away from the browser that "
+            "committed. For the operator, that would be a choice between two sets of dice."
         )
     return words

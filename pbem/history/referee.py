@@ -17,6 +17,7 @@ from pbem.engine.records import Seat
 from pbem.engine.run import Decision, Play, begin, decide
 from pbem.history import deadlines, events
 from pbem.history.chain import Link, chained
+from pbem.history.dealing import MADE_UP
 from pbem.history.events import Deadline, Door, Event, GameCreated, Verdict, type_of
 from pbem.history.game import Game
 from pbem.history.table import Table
@@ -126,8 +127,15 @@ class Submission:
     excused: bool = False
 
 
+def made_up() -> str:
+    """For a request that brings no entropy of its own."""
+    return f"\0{secrets.token_hex(16)}"
+
+
 def hashed(entropy: str) -> str:
-    return hashlib.sha256(entropy.encode(errors="replace")).hexdigest()
+    """What the server made up is marked, so that an audit does not take it for a player's."""
+    digest = hashlib.sha256(entropy.encode(errors="replace")).hexdigest()
+    return MADE_UP + digest[len(MADE_UP) :] if entropy.startswith("\0") else digest
 
 
 def dice_for(game: Game, seed: bytes, added: Sequence[str | None] = (), *, new_seed: bool = False) -> Stream:

@@ -1,5 +1,6 @@
 """Mail that plays no turn: from a person we have written to, with a confirmation, or with another's or a void token."""
 
+import quopri
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -43,6 +44,8 @@ class Mail:
     once: Once
     # What its reader must be told of the parts that were not read.
     remarks: Sequence[str] = ()
+    # All of it, quotes included.
+    text: str = ""
 
     @property
     def sender(self) -> str:
@@ -73,6 +76,11 @@ class Mail:
             warning=LAST_ANSWER * (answered == ANSWERS_AN_HOUR - 1),
         )
 
+    def exposed(self, campaign: Campaign) -> str:
+        """What its writer had before them: its quotes, and the letter that it answers if that is still kept."""
+        sent = campaign.store.sent_letter(self.heading.in_reply_to.strip("<> ").partition("@")[0], is_whole=True)
+        return f"{self.text} {quopri.decodestring(sent[1].raw).decode('latin-1') if sent else ''}"
+
     def file(self, visit: Visit, counted_as: str) -> None:
         visit.commit.filed, visit.commit.handled = (
             Filed(self.arrival.id, "handled", counted_as),
@@ -88,8 +96,7 @@ def unsubscribe(campaign: Campaign, arrival: Arrival, person: Person) -> None:
     carry_out(campaign, Actor("mail", email=person.email), work)
 
 
-def from_person(campaign: Campaign, mail: Mail, person: Person, copied_to: Sequence[str], text: str) -> None:
-    """`text` is all of it, quotes included."""
+def from_person(campaign: Campaign, mail: Mail, person: Person, copied_to: Sequence[str]) -> None:
     known = mail.known(campaign, person.id)
 
     def work(visit: Visit) -> None:
@@ -108,8 +115,8 @@ def from_person(campaign: Campaign, mail: Mail, person: Person, copied_to: Seque
             people.start_mail(visit)
         warnings = [known.warning] * bool(known.warning)
         if copied_to:
-            access.revoke_quoted(visit, text)
-            warnings.append(senders.replace_token(visit, person.email, None, senders.copied_to(copied_to)))
+            why = senders.copied_to(copied_to) + access.revoke_quoted(visit, mail.exposed(campaign))
+            warnings.append(senders.replace_token(visit, person.email, None, why))
         if copied_to or not known.muted:
             sections = [Section("", [*map(Paragraph, warnings)]), *sections]
             visit.memo(person.email, subject, sections, memo_token(visit.person(person.email)), known.message_id)
@@ -123,7 +130,7 @@ def from_opponent(
     campaign: Campaign, mail: Mail, registered: str, place: senders.Place | None, *, is_answered: bool
 ) -> None:
     def work(visit: Visit) -> None:
-        senders.turn_away(visit, registered, mail.sender, place)
+        senders.turn_away(visit, registered, mail.sender, place, mail.exposed(campaign))
         if is_answered and is_address(mail.sender):
             note = Section("", [Paragraph(NOT_YOURS), Example("resend my reports", "if you have lost it")])
             visit.memo(mail.sender, "Nothing was done", [note], None, mail.heading.message_id)
@@ -144,12 +151,24 @@ def from_void_letter(campaign: Campaign, mail: Mail, row: SeatRow) -> None:
     carry_out(campaign, Actor("mail"), work, row.game)
 
 
-def confirmation(campaign: Campaign, mail: Mail, awaited: Awaited) -> None:
+def doubted_confirmation(campaign: Campaign, mail: Mail, awaited: Awaited, *, is_opponent: bool) -> None:
+    """Its letter may have been forwarded. One who reads the mailbox and writes from another address answers twice."""
+
+    def work(visit: Visit) -> None:
+        senders.ask_again(visit, awaited, senders.answered_by(mail.sender), "" if is_opponent else mail.sender)
+        mail.file(visit, awaited.code)
+
+    carry_out(campaign, Actor("mail"), work)
+
+
+def confirmation(campaign: Campaign, mail: Mail, awaited: Awaited, copied_to: Sequence[str]) -> None:
     known, lines = mail.known(campaign, awaited.code), [tidy(line) for line in mail.typed]
     said = {answer for answer in map(asking.answer_in, lines) if answer is not None}
 
     def work(visit: Visit) -> None:
-        if len(said) != 1:
+        if len(said) != 1 and copied_to:
+            senders.ask_again(visit, awaited, senders.copied_to(copied_to), awaited.confirmer)
+        elif len(said) != 1:
             words = ("accept", "decline") if awaited.kind == "seat" else ("confirm", "deny")
             blocks: list[Block] = [
                 Paragraph("Nothing was done. Please reply with just one of these words:"),

@@ -95,7 +95,8 @@ class Intake:
         # A copy of a mail that spent its token is still a copy.
         claim = None if holder else _claim(arrival, heading, body)
         once = Once(digest("mail", holder if isinstance(holder, Bearer) else claim, heading.sender, stamp, words))
-        mail = Mail(arrival, heading, typed, unreadable, once, [line.remark for line in body if line.remark])
+        remarks = [line.remark for line in body if line.remark]
+        mail = Mail(arrival, heading, typed, unreadable, once, remarks, _text(body))
         if once.earlier_answer(self.store):
             self.store.commit(Commit(filed=Filed(arrival.id, "duplicate")))
         elif isinstance(holder, Bearer):
@@ -104,7 +105,7 @@ class Intake:
             self._confirmation(mail, holder)
         elif holder and self._is_theirs(mail, holder.person.email, None):
             copied_to = self._others(mail, holder.person.email)
-            correspondence.from_person(self.campaign, mail, holder.person, copied_to, _text(body))
+            correspondence.from_person(self.campaign, mail, holder.person, copied_to)
         elif not holder and not (claim and self._from_void_letter(mail, claim)):
             strangers.from_stranger(self.campaign, self.mailbox, mail)
         return None
@@ -137,11 +138,11 @@ class Intake:
         elif mail.arrival.confirmed or (who == "owner" and not is_forged):
             return True
         else:
-            shown = "" if is_forged else sender
+            shown, text = "" if is_forged else sender, mail.exposed(self.campaign)
             carry_out(
                 self.campaign,
                 SERVICE,
-                lambda visit: senders.hold(visit, mail.arrival, registered, shown, mail.typed, place),
+                lambda visit: senders.hold(visit, mail.arrival, registered, shown, mail.typed, place, text),
             )
         return False
 
@@ -155,11 +156,12 @@ class Intake:
         ]
 
     def _confirmation(self, mail: Mail, awaited: Awaited) -> None:
-        """From almost any address: one whose mail is forwarded may be unable to write from the one that was asked."""
-        if senders.sender_is(self.campaign, awaited.email, mail.sender, awaited.game) == "opponent":
-            strangers.from_stranger(self.campaign, self.mailbox, mail)
+        who = senders.sender_is(self.campaign, awaited.email, mail.sender, awaited.game)
+        is_owner = who == "owner" and not self._may_be_forged(mail.heading)
+        if is_owner or (who != "opponent" and awaited.confirmer and awaited.confirmer == mail.sender.lower()):
+            correspondence.confirmation(self.campaign, mail, awaited, self._others(mail, awaited.email))
         else:
-            correspondence.confirmation(self.campaign, mail, awaited)
+            correspondence.doubted_confirmation(self.campaign, mail, awaited, is_opponent=who == "opponent")
 
     def _from_void_letter(self, mail: Mail, claim: Bearer) -> bool:
         """Say whether it seems to be from the seat's player. It proves nothing, so the answer goes to the seat."""

@@ -83,12 +83,14 @@ class Outbox:
         for id in [id for id, task in self._under_way.items() if task.done()]:
             self._under_way.pop(id).result()
 
+    async def finish(self) -> None:
+        """Wait for the letters that are under way. Cancelling this gives them up."""
+        await asyncio.gather(*self._under_way.values(), return_exceptions=True)
+        await self._connections.close_idle(self.linger)
+
     async def close(self, grace: float) -> None:
-        if self._under_way:
-            _, late = await asyncio.wait(self._under_way.values(), timeout=grace)
-            for task in late:
-                task.cancel()
-            await asyncio.gather(*self._under_way.values(), return_exceptions=True)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.finish(), grace)
         await self._connections.close_idle()
 
     def _is_within_quota(self, letter: Letter) -> bool:

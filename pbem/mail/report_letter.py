@@ -19,6 +19,10 @@ from pbem.mail.stationery import Stationery
 from pbem.storage.rows import TURN, Commit, Message, SeatRow
 
 _REFUSALS = "refused", "outdated"
+_COMMITTED = (
+    'You have committed to a secret for the dice, which lapses unless your next move has "reveal SECRET". If a page '
+    "committed for you, it does that when you move there. The game is played all the same if it lapses."
+)
 # With the lines that open and close every letter, that makes 30 at most.
 _REFUSAL_LINES = 24
 
@@ -92,6 +96,7 @@ def _report(
         *(section for receipt in owed if receipt.failed for section in verdicts.remarks(receipt)),
         standing,
         *(section for receipt in owed if not receipt.failed for section in verdicts.remarks(receipt)),
+        Section("", [Paragraph(_COMMITTED)] if row.seat in game.table.dealing.commitments else []),
         Section("", [Link("Your page for this game", url)] if url else []),
         *(section for receipt in owed for section in receipt.answers),
         *advice.answers(game, row.seat, tuple(word for receipt in owed for word in receipt.requests)),

@@ -15,7 +15,7 @@ TABLES = {
     "aliases": "email alias",
     "watchers": "game email told due",
     "messages": "game position at sender addressee text author id",
-    "awaited": "code kind email detail since expires game seat arrival credited",
+    "awaited": "code kind email detail since expires game seat arrival credited confirmer",
     "tallies": "what at",
     "outages": "recipient began ended",
     "pulse": '"only" at',

@@ -149,6 +149,8 @@ class Awaited:
     arrival: int | None = None
     # The seconds of outage that have been added to `expires`.
     credited: float = 0
+    # An address that answered an earlier code, and so may answer this one, which was sent after it.
+    confirmer: str = ""
 
 
 @dataclass(frozen=True)

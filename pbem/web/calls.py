@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import re
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -17,6 +16,7 @@ from pbem.campaign.once import Once, digest
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.tray import Tray
 from pbem.campaign.visit import Actor, Visit, carry_out
+from pbem.history.referee import made_up
 from pbem.web.callers import bearer_token
 from pbem.web.problems import ApiError
 
@@ -62,7 +62,7 @@ class Call:
     def _identified(self) -> Actor:
         if not (token := bearer_token(self.request)):
             raise ApiError(401, "no_token", 'Send a token, in the header "Authorization: Bearer TOKEN".')
-        entropy = self.request.headers.get("Idempotency-Key") or secrets.token_hex(16)
+        entropy = self.request.headers.get("Idempotency-Key") or made_up()
         if not (actor := actor_for(self.campaign, self.operator_token, token, entropy)):
             raise ApiError(401, "bad_token", "This token is wrong, revoked or has run out, or its seat changed hands.")
         return actor

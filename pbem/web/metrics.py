@@ -1,8 +1,8 @@
 """`/metrics`, for Prometheus. It holds counts only, and no name of a game or a person."""
 
-import asyncio
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -12,6 +12,7 @@ from prometheus_client.registry import Collector
 
 from pbem.campaign.campaign import Campaign
 from pbem.storage import StorageError
+from pbem.web.callers import in_turn
 
 _MEANINGS = {
     "outbox_letters": "Letters waiting for the relay.",
@@ -63,7 +64,7 @@ def measure(app: web.Application, campaign: Campaign) -> None:
         return response
 
     async def metrics(request: web.Request) -> web.Response:
-        text = await asyncio.to_thread(generate_latest, registry)
+        text = await in_turn(request, partial(generate_latest, registry))
         return web.Response(body=text, headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"})
 
     app.middlewares.insert(0, count)

@@ -10,6 +10,7 @@ from pbem.campaign.tokens import Addressee, find_memo_token
 from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.engine.report import as_text
 from pbem.web import bodies
+from pbem.web.callers import bearer_token
 from pbem.web.calls import Call
 from pbem.web.playing import accepted
 
@@ -55,6 +56,10 @@ def confirm(call: Call) -> object:
     def work(visit: Visit) -> tuple[int, object]:
         if not (awaited := call.campaign.directory.awaited(sent.code.strip().lower())):
             raise Missing("no_such_code", "That code is wrong, used or has run out.")
+        # Anyone can have these letters sent, and might then be forwarded one.
+        is_guarded = awaited.kind in ("alias", "release", "request") and call.campaign.directory.games_of(awaited.email)
+        if sent.agree and is_guarded and not (bearer_token(call.request) and call.actor.email == awaited.email):
+            raise Forbidden("not_signed_in", "Agreeing to this takes a token of the address that was asked.")
         visit.actor = Actor("http", email=awaited.email, proof="mailbox")
         return 200, bodies.Note(as_text(confirmations.answer(visit, awaited, sent.agree)) or "It is confirmed.")
 

@@ -53,9 +53,7 @@ def pacing_refusals(clock: Callable[[], float]) -> Middleware:
     return pace
 
 
-def throttle(
-    app: web.Application, a_minute: int, operator_token: Callable[[], str], clock: Callable[[], float]
-) -> None:
+def throttle(app: web.Application, a_minute: int, clock: Callable[[], float]) -> None:
     if not a_minute:
         return
     allowances = _Allowances(a_minute, clock)

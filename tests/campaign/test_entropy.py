@@ -6,6 +6,7 @@ import json
 import pytest
 from msgspec import structs
 
+from pbem.campaign import restoring
 from pbem.engine.desk import as_lines
 from pbem.engine.report import as_text
 from pbem.history import events, export, referee
@@ -96,6 +97,33 @@ def test_the_operators_seat_is_never_the_last_to_add(service, is_invited):
     for name in ("Ada", "Operator"):
         service.answer(to(name, letters), "ready")
     assert (list(service.game.table.dealing.entropy), safety(service)["Ada"][:5]) == ([0], "safe ")
+
+
+def test_the_operator_adds_nothing_after_a_restore_either(service):
+    service.create("warlords", "Ada", "Operator")
+    service.send(0, "ready", entropy="mine")
+    restoring.renew_all(service.campaign)
+    service.send(1, "ready", entropy="the best")
+    assert (service.game.table.dealing.added, service.game.position) == ([], 5)
+
+
+def test_an_organiser_whom_nobody_follows_adds_only_after_seeing_the_seeds_hash(service):
+    service.answer(invited(service, guest="operator")[1], "accept")
+    assert service.game.table.dealing.added == []
+
+
+def test_entropy_that_the_server_made_up_is_not_called_safe(service):
+    service.create()
+    for seat in (0, 1):
+        service.send(seat, "ready", entropy=referee.made_up())
+    assert "the server made up" in safety(service)["Ben"]
+
+
+def test_an_organiser_commits_in_the_mail_that_starts_the_game_and_is_reminded(service):
+    [asking] = service.write("ada@example.org", f"{COMMIT[0]}  -\nnew warlords with ben@example.org")
+    letter = to("Ada", service.answer(to("Ben", service.answer(asking, "confirm")), "accept"))
+    service.id = service.store.games()[0].id
+    assert (list(service.game.table.dealing.commitments), "reveal SECRET" in letter.words) == ([0], True)
 
 
 def test_nor_is_a_seat_with_only_a_token_among_players_by_mail(service):

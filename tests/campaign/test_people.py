@@ -168,7 +168,8 @@ def test_mail_from_an_unknown_address_is_held_and_counts_from_its_arrival(servic
     assert (asking.to, "ada@work.example" in asking.words, service.asked) == ("ada@example.org", True, [0])
     service.start()
     assert service.wait(30) == []
-    letters = service.answer(asking, "confirm", From="ada@work.example")
+    [again] = service.answer(asking, "confirm", From="ada@work.example")
+    letters = service.answer(again, "confirm", From="ada@work.example")
     assert ('Carried out: "dig a1"' in to("Ada", letters).words, service.game.table.misses[0]) == (True, 0)
     service.answer(to("Ada", letters), "dig a2", From="Ada@Work.example")
     assert service.asked == [1, 2]

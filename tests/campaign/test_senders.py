@@ -49,6 +49,42 @@ def test_an_opponent_can_use_neither_a_personal_letter_nor_one_that_asks_for_a_y
     assert (service.played(), service.campaign.directory.aliases("ada@example.org")) == ([], [])
 
 
+@pytest.mark.parametrize("words", ["resign confirm", "erase my details"])
+@pytest.mark.parametrize("headers", [{"From": "eve@example.net"}, {"Authentication_Results": FAILED}])
+def test_a_forwarded_letter_that_asks_for_a_yes_is_not_enough(service, first, words, headers):
+    asking = service.answer(first, words, From="eve@example.net" if "resign" in words else first.to)[0]
+    [again] = service.answer(asking, "confirm", **headers)
+    service.answer(asking, "confirm", **headers)
+    service.answer(again, "confirm", From="mal@example.net")
+    assert (again.to, service.played(), service.game.people) == ("ada@example.org", [], [0, 1, 2])
+
+
+def test_a_copied_question_about_such_a_letter_spends_its_code(service, first):
+    [asking] = service.answer(first, "resign confirm", From="eve@example.net")
+    [again] = service.answer(asking, "Ben, is this you??", Cc="ben@example.org")
+    assert ("also went to ben@" in again.words, service.campaign.directory.awaited(asking.text.split()[-1])) == (
+        True,
+        None,
+    )
+    assert "discarded" in service.answer(again, "deny")[0].words
+
+
+@pytest.mark.parametrize("sender", ["ben@example.org", "eve@example.net"])
+def test_a_sign_in_letter_that_another_answers_is_void_even_if_it_is_not_quoted(service, first, sender):
+    letter = next(letter for letter in service.answer(first, "sign in") if "sign-in" in letter.subject)
+    (mail := letter.reply("", From=sender)).set_content("Thanks!")
+    service.receive(mail)
+    assert "API token of that letter is ended" in to("Ada", service.letters()).words
+    assert not access.check(service.campaign, re.search(r"player-\S+", letter.text)[0], "api")
+
+
+def test_a_remembered_address_that_has_become_an_opponent_acts_through_no_other_game(service, first):
+    remember(service, "ada@example.org", "di@example.org")
+    service.create("treasure", "Ada", "Di")
+    service.answer(first, f"resign confirm in game {service.id}", From="di@example.org")
+    assert service.played() == []
+
+
 def test_two_players_who_share_a_mailbox_by_suffixes_are_told_apart(service):
     service.create("treasure", "Us+a", "Us+b")
     service.answer(to("Us+a", service.letters()), "dig a1", From="us+b@example.org")

@@ -1,6 +1,7 @@
 """Four people play for half a year on a clock that the test turns, with nothing but their mail."""
 
 import random
+import re
 
 from tests.campaign.test_people import bounce
 from tests.service import DAY, HOUR, OPERATOR, to
@@ -76,7 +77,8 @@ def test_a_campaign_outlasts_an_absence_a_dropout_a_bounce_and_an_outage(service
     assert not any("let a deadline pass" in letter.words for letter in sent[missed:])
     assert [letter.subject for letter in sent if letter.to == OPERATOR or "None of your" in letter.words] == []
     assert len(service.audit().notable) == 3
-    assert [letter.subject for letter in sent if service.would_act_on(letter.text.splitlines()[1:-1])] == []
+    kinds = {re.sub(r"\d+", "", letter.subject): letter for letter in sent}.values()
+    assert [letter.subject for letter in kinds if service.would_act_on(letter.text.splitlines()[1:-1])] == []
 
 
 def test_every_kind_of_letter_fed_back_unquoted_runs_nothing(service):

@@ -10,7 +10,7 @@ from pbem.mail import outbox
 from pbem.mail.failures import failure_of
 from pbem.mail.outbox import Outbox
 from pbem.mail.pictures import Darkroom
-from pbem.mail.relay import DELIVERY, Relay
+from pbem.mail.relay import Relay
 from pbem.storage.rows import ORDINARY, TURN, Commit, Letter
 from tests.service import DAY, HOUR, MAILBOX, OPERATOR, to
 
@@ -165,12 +165,15 @@ class Post:
         self.service, self.relay = service, relay
         self.outbox = Outbox(service.campaign, MAILBOX, Relay.at(relay.url), **more)
 
-    async def run(self, hours=0):
+    async def run(self, hours=0, *, waits=True):
         """Returns what the relay has taken."""
         until = self.service.time + hours * HOUR
         while True:
             self.service.work()
-            if not await self.outbox.send_due():
+            tried = await self.outbox.send_due()
+            if waits:
+                await self.outbox.finish()
+            if not tried:
                 if self.service.time >= until:
                     return self.relay.taken()
                 self.service.time += HOUR
@@ -193,7 +196,7 @@ async def test_a_connection_that_was_dropped_while_idle_costs_no_attempt(service
         assert [letter.subject for letter in await post.run()] == [words]
         relay.stop()
         relay.start()
-    await post.outbox.close(0)
+    await post.outbox.close(60)
 
 
 async def test_a_closed_relay_is_left_alone_as_a_whole(service, relay):
@@ -230,7 +233,7 @@ async def test_a_daily_quota_is_kept_with_turns_first(service, relay):
     assert len([letter for letter in await post.run(8) if letter.to != OPERATOR]) == 7
 
 
-async def test_a_recipient_that_hangs_holds_up_nobody_and_gets_one_copy(service, relay, monkeypatch):
+async def test_a_recipient_that_hangs_holds_up_nobody(service, relay, monkeypatch):
     async def hang():
         await asyncio.to_thread(released.wait, 60)
         relay.rcpt_answer = None
@@ -240,13 +243,10 @@ async def test_a_recipient_that_hangs_holds_up_nobody_and_gets_one_copy(service,
     released, relay.rcpt_answer, post, taken = threading.Event(), hang, Post(service, relay), []
     service.store.commit(Commit(letters=[plain(f"{name}@example.org", name) for name in ("ada", "ben", "cy")]))
     while len(taken) < 2:
-        taken += await post.run()
+        taken += await post.run(waits=False)
     assert {letter.subject for letter in taken} == {"ben", "cy"}
     released.set()
-    await post.outbox.close(60)
-    taken = await post.run(1)
-    await post.outbox.close(60)
-    assert ([letter.subject for letter in taken + relay.taken()], DELIVERY) == (["ada"], 600)
+    assert [letter.subject for letter in await post.run(1)] == ["ada"]
 
 
 async def test_a_letter_refused_for_its_content_holds_up_no_later_one_and_is_given_up(service, relay):

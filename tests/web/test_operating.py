@@ -19,7 +19,7 @@ from pbem.web.throttle import PAUSE, QUICK_REFUSALS_A_MINUTE, throttle
 async def client(service, monkeypatch):
     monkeypatch.setattr("pbem.web.app.time", SimpleNamespace(monotonic=lambda: service.time))
     app = application(service.campaign, lambda: "operator", Bell())
-    throttle(app, 6, lambda: "operator", lambda: service.time)
+    throttle(app, 6, lambda: service.time)
     measure(app, service.campaign)
     service.create("treasure")
     async with TestClient(TestServer(app)) as client:

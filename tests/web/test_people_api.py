@@ -96,3 +96,11 @@ async def test_the_unsubscribe_link_acts_on_a_post_and_never_on_a_get(api, servi
     assert (await api.client.post(path[:-1])).status == 404
     await api.client.post(path, data={"List-Unsubscribe": "One-Click"})
     assert service.campaign.directory.person("ada@example.org").mail == "unsubscribed"
+
+
+async def test_a_code_alone_does_not_release_a_held_mail(api, service):
+    [asking] = service.answer(service.letters()[0], "resign confirm", From="eve@example.net")
+    body = {"code": asking.text.split()[-1]}
+    for token in (None, api.ben):
+        await api.call("POST", "/confirmations", token, body, 403)
+    await api.call("POST", "/confirmations", api.ada, body)

@@ -16,15 +16,14 @@ REVEAL = Word(
     near=_NEAR,
     trailing=True,
 )
-DICE = [
-    Word(
-        ("commit",),
-        _DIGITS,
-        lambda said: entropy.commit(said.sitting, said["digits"].lower()),
-        "commit HASH",
-        "Before your first move, commit to a secret by its SHA-256, so that nobody can search for dice.",
-        near=_NEAR,
-        trailing=True,
-    ),
-    REVEAL,
-]
+COMMIT = Word(
+    ("commit",),
+    # As sha256sum prints it.
+    f"{_DIGITS}(?: -)?",
+    lambda said: entropy.commit(said.sitting, said["digits"].lower()),
+    "commit HASH",
+    "Before your first move, commit to a secret by its SHA-256, so that nobody can search for dice.",
+    near=_NEAR,
+    trailing=True,
+)
+DICE = [COMMIT, REVEAL]

@@ -1,7 +1,7 @@
 """Carry out the commands of one text."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from pbem.campaign import secrecy
@@ -9,7 +9,7 @@ from pbem.campaign.denials import Denied, NotMeant
 from pbem.campaign.receipts import Done
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Visit
-from pbem.campaign.words import starting
+from pbem.campaign.words import dice, starting
 from pbem.campaign.words.word import Command, Draft, Said
 from pbem.engine.orders import Problem
 from pbem.history.events import outcome_of
@@ -45,6 +45,9 @@ class Running:
         new = next((command for command in commands if command.word in starting.NEW), None)
         amended: dict[Sitting, list[Command]] = {}
         for command in (command for command in commands if not command.word.decisive):
+            if new and command.word is dice.COMMIT:
+                self.visit.actor = replace(self.visit.actor, digest=command.args["digits"].lower())
+                continue
             if new or command.word not in starting.DETAILS:
                 self._run(command)
                 continue

@@ -12,4 +12,5 @@ CREATE INDEX sent_mark ON sent (mark);
 CREATE TABLE failing (recipient TEXT PRIMARY KEY, since REAL NOT NULL, sent REAL);
 ALTER TABLE memos ADD priority INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE awaited ADD credited REAL NOT NULL DEFAULT 0;
+ALTER TABLE awaited ADD confirmer TEXT NOT NULL DEFAULT '';
 ALTER TABLE stuck ADD damage TEXT NOT NULL DEFAULT '';

@@ -16,6 +16,7 @@ from pbem.campaign.once import Once, digest
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Actor, Visit
+from pbem.history.referee import made_up
 from pbem.web.pages.site import Site, templates
 from pbem.web.pages.visitor import OFFER, Visitor
 from pbem.web.problems import denial_status
@@ -71,7 +72,7 @@ class Browsing:
     def _for_the_dice(self, actor: Actor) -> Actor:
         """A browser with no scripts sends neither."""
         digest = self.typed("digest") if re.fullmatch("[0-9a-f]{64}", self.typed("digest")) else ""
-        return replace(actor, entropy=self.typed("entropy") or secrets.token_hex(16), digest=digest)
+        return replace(actor, entropy=self.typed("entropy") or made_up(), digest=digest)
 
     def sitting(self) -> Sitting:
         """For looking only: its visit is never stored."""
