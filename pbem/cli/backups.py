@@ -15,6 +15,7 @@ from pbem.campaign.campaign import Campaign
 from pbem.cli import data_folder, settings
 from pbem.cli.damage import copy_of, faults_in, refuse_if_served, stop_games
 from pbem.engine.report import counted
+from pbem.mail.imap import skip_until
 from pbem.storage import Store
 from pbem.storage.sqlite import check_is_ours
 
@@ -76,6 +77,8 @@ def restore(file: Path) -> None:
             damaged = stop_games(campaign, faults_in(drafted))
             running, failures = restoring.renew_all(campaign)
             configured.replace_token(drafted)
+            # A mailbox still holds the mail that came after the backup, and it has had its answers.
+            skip_until(drafted, time.time())
             drafted.copy_into(store)
         data_folder.forget(configured.data_dir)
         data_folder.note_games(configured.data_dir, store)
