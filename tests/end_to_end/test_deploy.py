@@ -103,4 +103,4 @@ def test_the_image_is_built_from_all_that_the_wheel_needs():
 def test_the_containers_settings_are_real_ones(file):
     names = re.findall(r"PBEM_\w+", (DEPLOY / file).read_text())
     assert names
-    assert settings.load(dict.fromkeys(names, ""), Path("/nonexistent")) == settings.Settings()
+    assert settings.load(dict.fromkeys(names, ""), Path("/nonexistent")) == settings.load({}, Path("/nonexistent"))
