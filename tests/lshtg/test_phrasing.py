@@ -296,6 +296,8 @@ def test_a_list_that_is_too_long_is_refused_and_never_raises(typed, entry):
         ("realm", "Hammer to 6,6 and back", "? move Hammer to 6,6"),
         ("realm", "Hammer marches south to 4,8", "move Hammer to 4,8"),
         ("realm", "Found Ashby at 4,4. Don't bother with walls.", "? found Ashby at 4,4"),
+        ("realm", "Midway's new units rally to Hammer", "rally Midway to Hammer"),
+        ("realm", "Call off Hammer", "halt Hammer"),
         ("realm", "Build a scout in each city", "build 1 Scout in all"),
         ("realm", "Replace Home's queue with 5 scouts", "queue Home 5 Scout"),
         (

@@ -267,6 +267,7 @@ def test_a_hex_with_no_sheet_is_the_one_near_the_unit_unless_another_could_be_me
         ("Lancers attack Axes 1 from 1D10", "? attack Axes 1 with Lancers"),
         ("Spears 2 move up and take the middle ford", "move Spears 2 to 1F10"),
         ("Lancers to 1G15, Reeve except the Reeve to 1H10", "? move Lancers to 1G15"),
+        ("Get Spears 1 out of there, withdraw them to 1J7", "move Spears 1 to 1J7"),
         ("C1 to 1H11", "? move Crossbows 1 to 1H11"),
     ],
 )

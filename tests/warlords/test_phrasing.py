@@ -281,6 +281,8 @@ def test_more_than_cards_can_be_looked_up(name, told):
         ("The Blob can't be hurt so the Scout had better bite the Ice Beast instead", "attack Ice Beast with Scout"),
         ("Scout attacks Blob. Warlord too.", "attack Blob with Scout; attack Blob with Warlord"),
         ("Send the Scout at the Blob", "? attack Blob with Scout"),
+        ("Send the Scout in to attack the Blob", "attack Blob with Scout"),
+        ("Wrath on the Blob (should kill it)", "? cast Wrath on Blob"),
         ("W1 to b9", "move Walking Dead 1 to b9"),
     ],
 )
@@ -317,3 +319,12 @@ def test_a_standing_order_is_cancelled_by_what_it_is_about():
 )
 def test_a_question_says_what_is_in_doubt(typed, reason):
     assert reason in reading("duel", typed).problems[0].reason
+
+
+@pytest.mark.parametrize("typed", ["drag. Scout to d9. done", "Scout to d9\nDrag", "drag time\nScout to d9\nend"])
+def test_a_word_that_begins_a_cards_name_is_never_passed_over(typed):
+    assert outcome("duel", typed).startswith("?")
+
+
+def test_such_a_word_alone_is_offered_as_its_card():
+    assert outcome("duel", "psycho. Scout to d9. done") == "? cast Psychosis; move Scout to d9; end"

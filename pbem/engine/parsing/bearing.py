@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
-from pbem.engine.parsing import remarks
+from pbem.engine.parsing import remarks, smalltalk
 from pbem.engine.parsing.english import PURPOSES, phrases
 from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
 from pbem.engine.parsing.shared import END
@@ -182,9 +182,11 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
         if not is_cry and (part.names or not (is_excuse or (part.has("negation") and not is_command))):
             return True
     if not part.names:
-        # A few words with one that is no English may be shorthand, as "PoF me" is.
+        # A few words may be shorthand if one is no English, as in "PoF me", or is how a name begins.
         is_terse = not (is_whole or part.has("social", "phrase") or setting.is_below) and 1 < len(keys) < 5
-        return is_terse and not all(is_english(key) or not key.isalpha() for key in keys)
+        starts = [key for key in keys if len(keys) < 3 and len(key) > 3 and key not in smalltalk.lexicon().phrases]
+        is_short_name = any(name.startswith(key) for key in starts for name in terms.scope.present.names)
+        return is_short_name or (is_terse and not all(is_english(key) or not key.isalpha() for key in keys))
     if setting.is_cause:
         return not is_whole and bool(part.squares)
     is_explained = setting.place == "opening" and all(map(setting.has, part.names))

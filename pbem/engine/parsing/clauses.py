@@ -140,7 +140,9 @@ class Filler:
     def _may_skip(self, at: int) -> bool:
         text = self.terms.text
         return (
-            text.tokens[at].key[0].isalpha() and not text.opens_line(at) and not self.terms.ends(at, "and", "if", "one")
+            text.tokens[at].key[0].isalpha()
+            and not text.opens_line(at)
+            and not self.terms.ends(at, "and", "if", "one", "article")
         )
 
     def _used(self, draft: Draft, use: Use, end: int, sense: Sense) -> Draft | None:
@@ -235,7 +237,7 @@ class Filler:
                 return draft._replace(stop=end, cost=draft.cost + _FRONTED + 0.1, noise=frozenset({"<causative>"}))
             case "infinitive" | "should" | "request" if (
                 draft.fills or draft.noise - _DUE or self._is_go(draft)
-            ) and not (draft.verb or draft.marker):
+            ) and not (draft.verb or draft.marker or self.terms.text.tokens[draft.stop - 1].key == "("):
                 noise = draft.noise | {f"<{kind}>", "<verb due>"}
                 return draft._replace(stop=end, cost=draft.cost + _NOISE, noise=noise)
             case "article" | "one" | "mine" if self._is_noise(draft.form, end):
@@ -351,7 +353,7 @@ class Filler:
     def _fit(self, role: Role, noun: Noun) -> float | None:
         costs, scope = role.costs, self.scope
         if noun.kind == PRONOUN:
-            kinds = scope.places if noun.value == "there" else (*scope.pieces, *scope.places)
+            kinds = {"there": scope.places, "it": (*scope.pieces, *scope.places)}.get(noun.value, scope.pieces)
             if noun.value != "there" and not any(kind in costs for kind in kinds):
                 return 1.5 if any(kind in costs for kind in scope.things) else None
             is_aside = role.optional and noun.value == "there" and not role.plural

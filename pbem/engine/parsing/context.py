@@ -296,5 +296,5 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
         clause.cost += 2.5 * (not context.previous and bool(context.things))
         clause.doubt = clause.doubt or "It does not say who is to do it." * meant.guessed
         return [meant]
-    clause.cost += MISSING / 2
+    clause.cost += MISSING if role.optional and noun.value == "there" else MISSING / 2
     raise UnreadableOrder("pronoun", f'Nothing before it says what "{noun.value}" is. Please name it.')

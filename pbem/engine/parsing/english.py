@@ -167,7 +167,8 @@ CLASSES = {
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
         | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
-    "infinitive": "to | for | go/goes [over/off/in/up] [and/to] | off to | over to | is | are | start | starts | begin",
+    "infinitive": """to | for | go/goes [over/off/in/up] [and/to] | off to | over to | in to
+        | is | are | start | starts | begin""",
     "instead": "instead",
     "rather": "instead of | rather than",
     "too": "too | as well | also | aswell",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
-from pbem.engine.orders import Problem, Resign, UnreadableOrder
+from pbem.engine.orders import End, Problem, Resign, UnreadableOrder
 from pbem.engine.parsing import remarks, shared, smalltalk, verbs
 from pbem.engine.parsing.clauses import TooTangled
 from pbem.engine.parsing.context import Context
@@ -16,7 +16,7 @@ from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.nouns import Nouns
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.requests import requests_in
-from pbem.engine.parsing.scope import ABSENT, PLAYER, Sense
+from pbem.engine.parsing.scope import ABSENT, LIKELY, PLAYER, Sense
 from pbem.engine.parsing.sentences import LeftOver, Parse, Parser, Placed, is_plain_order
 from pbem.engine.parsing.slips import is_english
 from pbem.engine.parsing.talk import Talk
@@ -402,7 +402,11 @@ class _Reader:
         spans = remarks.parts(terms, start, terms.stop)
         if terms.has_guesses and not all(remarks.remark(terms, *span) for span in spans):
             guessed = self._parser(self._terms(terms.stop, guessing=True)).parse(start, self.context)
-            if guessed and _is_lone_slip(guessed) and not is_english(self.text.tokens[start].key):
+            if (
+                guessed
+                and _is_lone_slip(guessed)
+                and (guessed.meaning != (End(),) or not is_english(self.text.tokens[start].key))
+            ):
                 return guessed
             options += [guessed] if guessed and _is_credible(guessed) else []
         parses = (parse for parse in options if parse)
@@ -475,9 +479,12 @@ def _is_credible(parse: Parse) -> bool:
 
 
 def _is_lone_slip(parse: Parse) -> bool:
-    """Such as "ebd" on a line of its own."""
+    """Such as "ebd" on a line of its own, or "flux" for the card Fluxuation."""
     part, *others = parse.parts
-    return not others and isinstance(part, Placed) and part.clause.verb == "end"
+    if others or not isinstance(part, Placed):
+        return False
+    is_name = any(LIKELY in noun.marks for nouns in part.clause.fills.values() for noun in nouns)
+    return part.clause.verb == "end" or (is_name and part.clause.stop == part.clause.start + 1)
 
 
 def _may_part(following: Placed | LeftOver) -> bool:

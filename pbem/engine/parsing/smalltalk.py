@@ -49,7 +49,7 @@ CLASSES = {
         | let me know if | going well | looking forward to [{_IT}] | makes sense | make sense | big turn this | what a
         | may the best | do better | can't/couldn't resist | long time no see | worth a try/shot/go | go go go
         | what/thing/time to do | you/letter suggested/suggests | [be] back/write [again] soon/shortly | turns up
-        | lets gooo | let's gooo""",
+        | be gentle/kind/nice | lets gooo | let's gooo""",
     # One of these shows a sentence to be sociable.
     "social": """sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
         thanks thank hope hoping hopefully wish luck lucky unlucky fun enjoy enjoyed enjoying love lovely loved nice

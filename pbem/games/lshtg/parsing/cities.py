@@ -236,7 +236,8 @@ FORMS = (
             ),
         ],
         everyday="rally point | set | send | move | join | go | add",
-        noise="""[its] [new] recruits | [its] new units/troops | rally [point] | point | all new units/troops/recruits
+        noise="""[its] [new] recruits | [its] new units/troops | 's new units/troops/recruits
+            | rally [point] | point | all new units/troops/recruits
             | everything new | ['s] rally [point]""",
     ),
     Form(

@@ -262,7 +262,7 @@ FORMS = (
         "Drop a route, work or an assault.",
         _stop,
         crew(bare=0),
-        everyday="cancel | freeze",
+        everyday="cancel | freeze | call off",
         noise="where it/he/she is | where they are | there | here | moving | working | mining | farming | in place",
     ),
     WORK,
