@@ -21,7 +21,7 @@ from pbem.campaign.sitting import Sitting
 from pbem.campaign.visit import Actor, Visit, carry_out
 from pbem.campaign.words import dice, running
 from pbem.campaign.words.word import Command
-from pbem.engine.orders import Line, Problem, Refused
+from pbem.engine.orders import End, Line, Problem, Refused
 from pbem.engine.parsing.reading import Reading
 from pbem.engine.pending import seat_letter, shifted
 from pbem.engine.records import Seat
@@ -41,6 +41,7 @@ _TOO_LATE = "outdated", "over"
 _UNMENDABLE = "voids_vote", "too_many", "too_long"
 _OVERTAKEN = "This mail was written before another of yours, which overtook it and has been acted on."
 _MOVED_ON = 'The game has moved on since the letter they answer. Reply to this one, or with "status" for the report.'
+_ONLY_END_LEFT = "Without what is struck out, you would do nothing at all."
 _DROPPED = "Nothing was played. Please send your orders afresh."
 _CLOSED = (
     "Nothing was done: the question that this answers is no longer open. Answer the latest letter, or send your "
@@ -168,6 +169,8 @@ def _consider(sitting: Sitting, request: Request) -> Receipt:
         reading, remarks, reply = read_objects(game, request.objects), [], None
     if offer and reply == "mended":
         request = changed(request, prompt=offer.prompt)
+    elif mail and mail.has_struck and [line.order for line in reading.lines] == [End()]:
+        next(entry for entry in reading.entries if entry.order == End()).doubt("unsure", _ONLY_END_LEFT)
     if (
         mail
         and mail.written

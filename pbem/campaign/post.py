@@ -17,6 +17,8 @@ class ByMail:
     # When it was written, by its own date.
     written: float | None = None
     remarks: Sequence[str] = ()
+    # Whether any of what was typed is struck out, and so left out of its lines.
+    has_struck: bool = False
     # Why there is no text, if the mail could not be read.
     unreadable: str = ""
     # Set when its sender has had too many answers that moved nothing, as in a loop with a robot.

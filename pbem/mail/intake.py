@@ -181,6 +181,7 @@ class Intake:
             known,
             votes=bearer.votes,
             remarks=[*self._remarks(mail.arrival, bearer, body), *mail.remarks],
+            has_struck=any(line.remark for line in body if line.kind == "typed"),
             copied_to=self._others(mail, registered) if registered else (),
         )
         request = Request(

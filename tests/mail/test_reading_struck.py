@@ -72,6 +72,14 @@ def test_a_mail_that_is_all_struck_runs_nothing_and_says_why(service):
     assert (outcome.ran, service.asked, 'not run: "ready"' in outcome.words) == ([], [0, 1], True)
 
 
+@pytest.mark.parametrize("source", ["<s>deck Titans</s><br>ready", "~~deck Titans,~~ ready"])
+def test_an_end_that_alone_is_left_unstruck_is_asked_about(service, source):
+    outcome = send(service, html(source))
+    assert (outcome.ran, service.asked) == ([], [0, 1])
+    assert "Without what is struck out, you would do nothing at all." in outcome.words
+    assert '"yes"' in outcome.words
+
+
 def test_an_attached_copy_does_not_bring_back_what_the_body_strikes(service):
     file = attached("text/plain", "orders.txt", b"deck Crypt\ndeck Titans\nready")
     assert send(service, multipart("mixed", html("deck Crypt<br><s>deck Titans</s><br>ready"), file)).ran == ORDERS
