@@ -110,6 +110,8 @@ def test_what_may_change_the_orders_above_it_holds_them_up(below):
         *("I won't attack Ben", "I wanted to attack Ben", "Ben said attack the Blob"),
         *("~~attack Blob~~", "[ ] attack Blob", "Your Blob attacks my Scout", "enemy attacks my Warlord"),
         "Maybe I will attack Ben",
+        "Archer stays, there's no way he attacks the Blob",
+        "Archer to f7, there is no chance the Scout attacks the Blob",
     ],
 )
 def test_what_is_not_asked_for_is_not_even_offered(typed):
@@ -127,6 +129,9 @@ def test_what_is_not_asked_for_is_not_even_offered(typed):
         "attack Blob\nattack Poltergeist instead",
         "end\nattack Blob",
         "attack Blob\nhold\nend",
+        "Archer stays, there's a chance he attacks the Blob",
+        "Done! With my exams.",
+        "Done! Finally finished my exams. Will look at the game tonight",
         "Try: resign confirm",
         "I resign",
     ],
@@ -223,3 +228,36 @@ def test_a_request_a_means_and_a_purpose_are_told_from_what_only_resembles_them(
 )
 def test_news_and_comment_are_no_orders(news):
     assert outcome("duel", f"{news}\nend") in ("end", "? end")
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        *("*a9", "a9", "*Archer to f8", "Oh no, that leaves me broke.", "It is dark out there, so no spell"),
+        *("Silly me, it's night.", "That leaves me broke, so just the walk thanks", "You'll have my turn tonight"),
+        *("Done! With my exams that is.", "Off work with a virus. Don't play any of this yet."),
+    ],
+)
+def test_an_afterthought_is_not_lost_in_the_talk_round_it(below):
+    assert outcome("duel", f"{ORDERS}\n{below}").startswith("?")
+
+
+@pytest.mark.parametrize("typed", ["*summon Imp\n*move Archer to f7", "summon Imp\n*move Archer to f7*"])
+def test_bullets_and_bold_type_correct_nothing(typed):
+    assert outcome("duel", typed) == PLAYED
+
+
+def test_dismay_above_the_orders_is_about_the_news():
+    assert outcome("duel", f"Oh no!\n{ORDERS}") == PLAYED
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Off work with a virus. Don't play any of this yet.",
+        "This is confidential, and only a draft. Do not play the mail below.",
+        "Not sure the last email registered. Only asking, don't run them.",
+    ],
+)
+def test_a_word_of_a_legal_notice_does_not_hide_a_players_paragraph(above):
+    assert outcome("duel", f"{above}\n\n{ORDERS}").startswith("?")

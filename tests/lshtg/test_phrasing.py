@@ -328,3 +328,29 @@ def test_units_may_be_taken_from_a_site():
 
 def test_a_place_after_the_goal_is_not_where_a_unit_starts():
     assert " at Home" not in outcome("realm", "Katie to 7,7 then back home")
+
+
+@pytest.mark.parametrize(
+    ("position", "typed", "meant"),
+    [
+        ("realm", "Hammer should head for 5,5 and take that city back", "capture 5,5 with Hammer"),
+        ("realm", "Hammer go to 5,5 and take that city", "capture 5,5 with Hammer"),
+        ("realm", "Hammer retake 5,5", "capture 5,5 with Hammer"),
+        ("realm", "upgrade the town at 3,3", "upgrade Midway"),
+        ("realm", "upgrade that city", "? upgrade capital"),
+        ("realm", "Hammer to the town", "? move Hammer to capital"),
+        ("realm", "Scouts should only return fire", "stance Scout return"),
+        ("realm opening", "After some thought my choice of hero is Katie, the elf healer.", "hero Katie Van Winkle"),
+    ],
+)
+def test_what_is_described_and_not_named(position, typed, meant):
+    assert outcome(position, typed) == meant
+
+
+def test_an_oath_casts_no_spell():
+    assert outcome("realm", "Katie to 6,8. Blast it, forgot the kettle").startswith("?")
+
+
+def test_a_city_with_no_name_is_the_capital_if_there_is_no_other():
+    found = read(GRAMMAR, ["upgrade the city"], desk=given(side("2 Citizen 1,1")).desk("ada"))
+    assert [line.text for line in found.lines] == ["upgrade capital"]

@@ -328,3 +328,34 @@ def test_a_word_that_begins_a_cards_name_is_never_passed_over(typed):
 
 def test_such_a_word_alone_is_offered_as_its_card():
     assert outcome("duel", "psycho. Scout to d9. done") == "? cast Psychosis; move Scout to d9; end"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Sleep well Ben", ""),
+        ("Get some sleep", ""),
+        ("summon Imp\nend\nSleep well Ben", "summon Imp; end"),
+        ("summon Imp. I need to sleep", "? summon Imp; cast Sleep"),
+        ("Sleep\nend", "? cast Sleep; end"),
+        ("Heal quickly Ben", "? cast Heal on Green Warlord"),
+        ("Use your advantage Ben", "? cast Advantage on Green Warlord"),
+        ("Kill me now", "? cast Kill on my Warlord"),
+        ("Sleep the Blob now", "cast Sleep on Blob"),
+        ("ok wrath Ben please", "cast Wrath on Green Warlord"),
+        ("heal me", "cast Heal on my Warlord"),
+        ("Now cast Sleep", "cast Sleep"),
+    ],
+)
+def test_an_everyday_phrase_casts_no_card(typed, meant):
+    assert outcome("duel", typed) == meant
+
+
+@pytest.mark.parametrize(("hand", "meant"), [(["Teleport"], "cast Teleport on Scout, d9"), ([], "move Scout to d9")])
+def test_to_teleport_is_to_cast_the_card_if_it_is_in_hand(hand, meant):
+    desk = given(ada=side("Scout c9", hand=hand), ben=side()).scenario.desk(0)
+    assert [line.text for line in read(GRAMMAR, ["teleport the Scout to d9"], desk=desk).lines] == [meant]
+
+
+def test_what_a_piece_is_described_by_is_not_what_is_talked_of():
+    assert outcome("duel", "That Blob with the Poltergeist looks nasty. Attack it.") == "attack Blob"

@@ -35,6 +35,7 @@ _CONDITIONS = frozenset(
     | once""")
 )
 _POINTERS = frozenset(phrases("it | that | this | these | those | them | all | any | anything | none | everything"))
+_LIMITS = frozenset(phrases("no | not | just | only"))
 _HESITATIONS = frozenset(phrases("hmm | hmmm | hm | um | er | erm | uh | ugh | but"))
 # Games have these for verbs, and so has all small talk.
 _EVERYDAY = frozenset(phrases("go | play | work | walk | send | use | ask | name | stop | done | ready | pick | hit"))
@@ -138,18 +139,31 @@ def _governing(part: Talk, whole: Talk, setting: Setting) -> str:
     is_apology = keys[0] in ("sorry", "apologies") and not terms.ends(part.words[0] + 1, PLAYER)
     if setting.place != "opening" and (part.has("correction") or (is_apology and setting.is_below)):
         return "correction"
+    if setting.is_below and (part.has("dismay") or _narrows(part)):
+        return "correction"
     if setting.is_cause or not (kind := part.first_of("negation", "time", "condition", "modal", "correction")):
         return ""
     # A "not" or a "might" belongs to the verb beside it, if that verb is about something else than the orders.
     own_verb = remarks.own_verb(terms, part.start, part.stop) is not None
     is_ordered = any(setting.has(name) and name.side != "enemy" for name in part.names) and setting.is_below
     points = part.has("orders") or is_ordered or (bool(_POINTERS.intersection(keys)) and not own_verb)
+    points |= kind == "time" and any(pair in (("my", "turn"), ("my", "go")) for pair in pairwise(keys))
     is_fragment = not (own_verb or remarks.has_verb(terms, part.start, part.stop))
     is_close = part.is_attached or setting.place == "between" or len(whole.words) <= _SHORT
     is_lively = (whole.is_exclaimed and "last" in keys) or (part.has("social") and kind != "time")
     is_cry = setting.place == "opening" and is_lively and not part.is_attached
     is_timed = kind == "time" and not is_cry and (part.is_attached or part.classes[kind].endswith(("turn", "round")))
     return kind if points or is_timed or (is_fragment and is_close and not is_cry) else ""
+
+
+def _narrows(part: Talk) -> bool:
+    """As "so no spell", "just the walk" and "my exams, that is" do, whatever the talk round them."""
+    terms, keys = part.terms, part.keys
+    is_conclusion = part.start > 0 and terms.text.tokens[part.start - 1].key == "so"
+    if is_conclusion and (part.has("negation") or not _LIMITS.isdisjoint(keys)):
+        return remarks.own_verb(terms, part.start, part.stop) is None
+    is_limit = keys[0] in _LIMITS and len(keys) > 1 and (keys[0] == "no" or keys[1] in ("the", "that", "one"))
+    return keys[-2:] == ["that", "is"] or (is_limit and not remarks.has_verb(terms, part.start, part.stop))
 
 
 def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:

@@ -153,6 +153,9 @@ class Filler:
             # "There and back" is two moves.
             if draft.joint == "and" and use.value in _PARTICLES and end == self.terms.stop:
                 return None
+            # "There's" begins a remark.
+            if use.value == "there" and self.terms.ends(end, "'s"):
+                return None
             noise = draft.noise | {use.value}
             cost += _UNUSUAL * (not (draft.verb or draft.fills or draft.noise))
             return draft._replace(stop=end, cost=cost + _NOISE, noise=noise, joint="", guessed=guessed)

@@ -99,8 +99,12 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
             reading.doubts.append(Problem(found.text.tokens[talk.words[0]].line + 1, talk.typed, "exception", reason))
         is_aside = place == "signature" or talk.is_device or talk.is_reason or talk.introduces(turn)
         is_chatty |= bool(talk.words) and not is_aside
+        if place == "closing" and entries and entries[-1].typed.lower() in ("done", "ready"):
+            # "Done! With my exams. I'll look tonight."
+            entries[-1].is_faint |= talk.has("time") or talk.keys[:1] in (["with"], ["for"])
     if chat:
         _mind_comments(found.text, entries, found.reads)
+        _mind_asterisks(found.text, entries)
     _mind_spared(found, reading)
     if is_chatty and len(entries) == 1 and entries[0].is_faint:
         entries[0].doubt("unsure", "Among other talk, it may not be meant as an order.")
@@ -287,6 +291,15 @@ def _mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], 
             )
         elif line.is_blank:
             heading = ""
+
+
+def _mind_asterisks(text: Text, entries: Sequence[Entry]) -> None:
+    """In chat, "*Archer to a9" corrects the line above. Several asterisks are bullets, or bold type."""
+    starred = [number + 1 for number, line in enumerate(text.lines) for _ in range(line.text.count("*"))]
+    if len(starred) == 1 and not text.lines[starred[0] - 1].text.lstrip().startswith("* "):
+        for entry in (entry for entry in entries if entries[0].line < entry.line == starred[0]):
+            if "*" in (line := text.lines[entry.line - 1].text.strip())[0] + line[-1]:
+                entry.doubt("correction", "Its asterisk may mean that it corrects the order above it.")
 
 
 def _kinds(comment: str) -> set[str]:

@@ -102,7 +102,7 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | that'll do [me] | that will do [me] | that/this ends/concludes/completes/finishes my/the turn/go/orders
     | that's/thats the lot/turn | that's/thats [the] end of my/the turn/go | that is the end of my/the turn/go
     | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you/her/him/them
-    | ur turn/go | nothing else/more/further [to do/add] [from me]
+    | ur turn/go/move | nothing else/more/further [to do/add] [from me]
     | [have] no [more/further/other/new] orders/changes/moves | do nothing | no response | nothing this turn/round/go
     | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything
     | call it/that a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
@@ -147,7 +147,8 @@ CLASSES = {
         | i | we | i'll | ill | we'll | will | shall | i'm | im | i am | we're | 'll | must | let's | lets | let us
         | [is/are] going to | gonna | i'd/id/we'd like/love [to]
         | would/should/i'd [also/just/now/then/really/next] like/love [to] | so you can/may | may as well
-        | might as well | with what's/whats left | with the rest/change | while i'm at it | want [to] | also wanted to
+        | might as well | with what's/whats left | with the rest/change | while i'm/you're at it | want [to]
+        | also wanted to | after some/much/long/careful thought/deliberation/consideration
         | wanna | wants to | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to
         | i've decided to | i have decided to | [i] think/guess i'll/ill | i think i will | go ahead and | go and
         | time to | [i think] it's time to | i'd better | am wanting to | of my own | [for] this turn/round/go/time

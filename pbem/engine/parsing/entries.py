@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from pbem.engine.parsing.grammar import Grammar
 
 _WISHES = "let 's", "lets", "time to", "want to", "need to"
+_BESIDE_A_NAME = frozenset(
+    phrases("and | then | so | ok | okay | please | pls | plz | the | my | first | also | end | done")
+)
 _LOOSE_IF = 'The form is "if CONDITION then ORDER", with "else ORDER" if you like, as a sentence of its own.'
 
 
@@ -115,8 +118,21 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
         entry.doubt("unsure", "It is in brackets, so it may be only a remark.")
     elif "but" in part.leads and not is_first and not clause.spared and clause.built not in ([], [End()], [HOLD]):
         entry.doubt("unsure", 'After "but", it may change the order before it.')
+    elif clause.is_everyday and _is_phrase(text, clause):
+        entry.doubt("unsure", "It may be only a turn of phrase.")
     elif "<should>" in clause.noise and "<filler>" in clause.noise:
         entry.is_faint = True
+
+
+def _is_phrase(text: Text, clause: Clause) -> bool:
+    """Whether there is more to it than its verb and names, as in "time to sleep" and "kill me now"."""
+    start, stop, tokens = clause.start, clause.stop, text.tokens
+    before = [tokens[start - 1].key] if not text.opens_line(start) else []
+    after = [tokens[stop].key] if not text.opens_line(stop) else []
+    if any(key.isalpha() and key not in _BESIDE_A_NAME for key in before + after):
+        return True
+    words = [token.key for token in tokens[start:stop] if token.key.isalpha() and token.key not in _BESIDE_A_NAME]
+    return len(words) > len(clause.verb.split()) + sum(map(len, clause.fills.values()))
 
 
 def _is_vague(clause: Clause, nouns: Sequence[Noun]) -> bool:

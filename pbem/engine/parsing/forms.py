@@ -168,6 +168,8 @@ class Clause:
     spared: Sequence[Noun] = ()
     # Whether it could as well be chat, and so needs a surer order beside it.
     is_faint: bool = False
+    # Whether it hangs on a name that is an everyday word, so that any more words may make a mere phrase of it.
+    is_everyday: bool = False
     # Whether it takes in the clause before, as "attack him" does "go after the Scout".
     replaces: bool = False
 

@@ -51,7 +51,9 @@ class Nouns:
             phrases = [(end, noun) for end, noun in self.at(start) if end <= stop and noun.kind in self.scope.kinds]
             end, noun = max(phrases, key=lambda each: (each[0], -each[1].cost), default=(start + 1, None))
             kinds = {each.kind: each for last, each in phrases if last == end and noun and each.cost <= noun.cost}
-            found += [each for each in kinds.values() if each.cost < ABSENT and not each.guessed]
+            # "The Horseman with the Sword" is about the Horseman alone.
+            is_part = noun and found and noun.side == found[-1].side and self._word(start - 1, "with")
+            found += [each for each in kinds.values() if each.cost < ABSENT and not (each.guessed or is_part)]
             start = end
         return found
 

@@ -306,7 +306,12 @@ class _Reader:
         if number >= self.footer_end:
             if not any(smalltalk.is_legal(token.key) for token in self.text.tokens[start : terms.stop]):
                 return False
-            self.footer_end = next((at for at in range(number, len(lines)) if lines[at].is_blank), len(lines))
+            end = self.text.paragraph_end(number)
+            stop = min(lines[end - 1].stop, start + _LONGEST_LOOSE)
+            words = {token.key for token in self.text.tokens[start:stop]}
+            if not smalltalk.is_notice(words, is_below=bool(self.found.entries or self.found.requests)):
+                return False
+            self.footer_end = end
         talk = Talk(terms, start, terms.stop)
         is_own = talk.names or self.grammar.mentions(talk.typed) or talk.classes.keys() >= {"correction", "orders"}
         return not (is_own or self.text.tokens[start].key == "i" or self.is_orders(start, terms.stop))

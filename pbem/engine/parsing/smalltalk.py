@@ -7,6 +7,7 @@ from pbem.engine.parsing.scope import Lexicon, Sense
 
 _PERIOD = "week/weekend/morning/afternoon/evening/month/year/time/game"
 _IT = "it/this/that"
+_DISMAY = "oh no | uh oh | silly/stupid me | d'oh | doh"
 CLASSES = {
     # Whole phrases that are harmless, whatever their words would be apart.
     "phrase": f"""{GREETING} | {SIGN_OFF} | sorry/apologies for/about [the/my] | sorry/apologies i'm/it's/to
@@ -19,7 +20,7 @@ CLASSES = {
         | see attached | hard to say | play well/nice/fair/safe | i think it's now or never | see what/how it/that is
         | better get moving/going | let battle commence | bear with me | nobody else moves | fair enough
         | first time playing | can't/cannot wait | can't/cannot believe [{_IT}]
-        | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense | oh no
+        | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense
         | not bad | not fair | not again | why not | not impressed/happy | this/last {_PERIOD} | last night
         | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
         | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
@@ -49,9 +50,9 @@ CLASSES = {
         | let me know if | going well | looking forward to [{_IT}] | makes sense | make sense | big turn this | what a
         | may the best | do better | can't/couldn't resist | long time no see | worth a try/shot/go | go go go
         | what/thing/time to do | you/letter suggested/suggests | [be] back/write [again] soon/shortly | turns up
-        | be gentle/kind/nice | lets gooo | let's gooo""",
+        | sleep well/tight | get some sleep/rest | be gentle/kind/nice | lets gooo | let's gooo""",
     # One of these shows a sentence to be sociable.
-    "social": """sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
+    "social": f"""sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
         thanks thank hope hoping hopefully wish luck lucky unlucky fun enjoy enjoyed enjoying love lovely loved nice
         great good brilliant excellent splendid wonderful cool awesome neat sweet fantastic marvellous jolly fine glad
         happy pleased excited exciting interesting tense tricky tough hard easy clever cunning sneaky cheeky bold brave
@@ -70,7 +71,9 @@ CLASSES = {
         cautious time finally right okay ok alright well here ready fast strong weak huge big close dangerous ominous
         promising gentlemen lads boys troops men chaps everyone yes yeah yep indeed understood noted welcome congrats
         congratulations bravo touche fair gutted impressive impressed surprise surprised enough dead meat toast
-        curious""",
+        curious hell | {_DISMAY}""",
+    # Above the orders it is about the news, and below one it may be about that order.
+    "dismay": f"| {_DISMAY}",
     "footer": """recipient recipients confidential confidentiality privileged unsubscribe disclaimer addressee virus
         viruses disclose automated paperless liability registered printing sender phishing attachments""",
     # These take back or change what stands above.
@@ -125,6 +128,12 @@ HEADING = """rest here here's heres 's are is my our the for this of as follows 
     change few a two three four five couple some just small one only cities city army armies units troops economy
     production military scouts scouting movement magic spells combat attacks shooting left centre center flank wing
     infantry cavalry missile missiles workers opening next first second third finally general others game it goes"""
+_LEGAL = frozenset(CLASSES["footer"].split())
+_FORMAL = frozenset(
+    """email mail message communication notify intended error contents information scanned checked free environment
+    company charity ltd limited office england wales vat antivirus click prohibited think""".split()  # noqa: SIM905
+)
+_PERSONAL = frozenset(phrases("i | i'm | i'll | i've | i'd | my | play | draft | don't"))
 _HEDGES = frozenset(
     phrases("""partly | mostly | shortly | presently | subsequently | previously | apparently
     | seemingly | jokingly | recently | lastly | temporarily | differently | separately | secretly""")
@@ -170,4 +179,9 @@ def is_manner(word: str) -> bool:
 
 def is_legal(word: str) -> bool:
     """Whether it is a word of the notices that firms add to their mail."""
-    return any(sense.kind == "footer" for sense in lexicon().phrases.get(word, ()))
+    return word in _LEGAL
+
+
+def is_notice(words: set[str], *, is_below: bool) -> bool:
+    """One such word is not enough, since a player may be off with a virus. Above the orders, nor are two."""
+    return len(words & (_LEGAL | _FORMAL)) > 2 - is_below and words.isdisjoint(_PERSONAL)

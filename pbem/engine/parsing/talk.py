@@ -5,7 +5,7 @@ from functools import cached_property
 
 from pbem.engine.parsing import remarks, smalltalk
 from pbem.engine.parsing.english import phrases
-from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
+from pbem.engine.parsing.scope import NUMBER, PLAYER, PRONOUN, Sense
 from pbem.engine.parsing.slips import is_english
 from pbem.engine.parsing.terms import Terms
 from pbem.engine.parsing.text import echo
@@ -17,7 +17,7 @@ _DOUBTING = "time", "modal", "deferral", "condition", "correction", "report"
 # After one of these, a verb belongs to the words before it.
 _LINKING = UNFINISHED.union(
     phrases("""is | was | were | are | been | had | has | have | did | against | him | it | them
-    | you""")
+    | you | he | she | they | who | which""")
 )
 
 
@@ -146,7 +146,10 @@ class Talk:
             return False
         last = list(remarks.parts(self.terms, self.start, self.stop))[-1:]
         if any(remarks.remark(self.terms, *span) for span in last):
-            return self.last not in _LINKING
+            # In "there's a chance he takes it", what has a subject of its own goes on with the remark.
+            has_subject = self.terms.named(self.stop) or self.terms.ends(self.stop, PRONOUN, "article", "mine")
+            is_told = self._following()[0].endswith("s") and self._following()[0] != "pass"
+            return not (self.last in _LINKING or has_subject or is_told)
         return self.words[-1] < self.stop - 2 and self.last not in UNFINISHED and not self.has("negation")
 
     @property
@@ -192,4 +195,6 @@ class Talk:
         """Whether it is such as "Here are my orders for turn 3"."""
         is_counted = turn is not None and any(key.isdigit() or key in ("turn", "round") for key in self.keys)
         is_later = self.has("time", "deferral") or (is_counted and any(number != turn for number in self.numbers))
-        return not is_later and all(key in _HEADING_WORDS or key.isdigit() for key in self.keys)
+        # A bare square or number is no heading, and may correct the order above it.
+        is_bare = bool(self.squares) or (all(map(str.isdigit, self.keys)) and bool(self.keys))
+        return not (is_later or is_bare) and all(key in _HEADING_WORDS or key.isdigit() for key in self.keys)

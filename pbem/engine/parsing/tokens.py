@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -129,6 +130,7 @@ class Text:
         self._quoted = False
         for line in source:
             self._add(_INVISIBLE.sub("", line))
+        self._blanks = [*(n for n, line in enumerate(self.lines) if line.is_blank), len(self.lines)]
         self.signature_mark = next((n for n, line in enumerate(self.lines) if line.is_signature_mark), len(self.lines))
 
     def _add(self, text: str) -> None:
@@ -163,6 +165,10 @@ class Text:
 
     def line_of(self, index: int) -> TypedLine:
         return self.lines[self.tokens[index].line]
+
+    def paragraph_end(self, number: int) -> int:
+        """The first blank line below this one."""
+        return self._blanks[bisect_right(self._blanks, number)]
 
     def opens_line(self, index: int) -> bool:
         return index == len(self.tokens) or self.line_of(index).first == index

@@ -12,14 +12,11 @@ from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.engine.parsing.scope import Noun
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.orders import EVERYONE, LONGEST_LIST
+from pbem.games.lshtg.parsing.roles import label
 from pbem.games.lshtg.pieces import Batch
 
 _MOST = 999_999
 _REPLACING = "queue", "que", "cue", "switch", "change", "replace", "set", "q"
-
-
-def _label(noun: Noun) -> str:
-    return "capital" if noun.value == "city" else str(noun.value).replace(" ", "")
 
 
 def _cities(clause: Clause) -> list[str | None] | None:
@@ -34,7 +31,7 @@ def _cities(clause: Clause) -> list[str | None] | None:
                 clause.cost += 3
             else:
                 return None
-    return [_label(noun) for noun in nouns] or [None]
+    return [label(clause, noun) for noun in nouns] or [None]
 
 
 def _limited(names: list[str]) -> tuple[str, ...]:
@@ -109,7 +106,7 @@ def _rally(clause: Clause) -> list[Order] | None:
     elif goal.kind == "site" or goal.value in clause.scope.data.unit:
         raise UnreadableOrder("usage", 'New units go to a square, a city or an army, as in "rally Home to 5,3".')
     else:
-        to = clause.scope.names.new_name(goal.value) if goal.kind == "new name" else _label(goal)
+        to = clause.scope.names.new_name(goal.value) if goal.kind == "new name" else label(clause, goal)
     if goal.kind == "new name" and (
         near := process.extractOne(to, clause.scope.armies - {""}, scorer=OSA.distance, score_cutoff=2)
     ):
@@ -121,7 +118,7 @@ def _rally(clause: Clause) -> list[Order] | None:
         and only == EVERYONE
         and not (clause.is_plain or any(w.startswith(("all ", "every")) for w in clause.noise))
     ):
-        cities = [_label(noun) for noun in clause.earlier if noun.kind == "city"] or cities
+        cities = [label(clause, noun) for noun in clause.earlier if noun.kind == "city"] or cities
         clause.doubt = (
             "" if any(word.startswith("its") for word in clause.noise) and cities[0] else "It does not say which city."
         )
@@ -153,7 +150,7 @@ def _found(clause: Clause) -> Order | None:
 
 def _each(kind: Callable[[str, Clause], Order | None]) -> Callable[[Clause], list[Order] | None]:
     def build(clause: Clause) -> list[Order] | None:
-        built = [kind(_label(noun), clause) for noun in clause.all("city")]
+        built = [kind(label(clause, noun), clause) for noun in clause.all("city")]
         return [order for order in built if order] if all(built) else None
 
     return build

@@ -13,7 +13,7 @@ from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role
 from pbem.engine.parsing.scope import Noun
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.orders import ANYONE, Pick
-from pbem.games.lshtg.parsing.roles import MOST, city_of, crew, follows_move, simply
+from pbem.games.lshtg.parsing.roles import MOST, city_of, crew, follows_move, goal_before, simply
 from pbem.games.lshtg.parsing.scope import LshtgScope
 
 
@@ -43,12 +43,13 @@ def _attack(clause: Clause) -> Order | None:
 
 
 def _assault(clause: Clause) -> Order | None:
-    target, scope = clause.get("target"), clause.scope
+    target, scope = goal_before(clause, clause.get("target")) or clause.get("target"), clause.scope
     if target and target.kind == "unit" and "unknown" not in target.marks:
         return None
     square, aim = _aim(target)
     known = (glimpse for glimpse in (*scope.view.memories, *scope.view.sight)) if scope.view else ()
-    if clause.verb not in clause.form.words and not (aim or any(g.city and g.square == square for g in known)):
+    is_city = aim or clause.value("target") == "city" or any(g.city and g.square == square for g in known)
+    if not (is_city or clause.verb in (*clause.form.words, "retake", "recapture")):
         return None
     clause.replaces = follows_move(clause, target)
     return orders.Assault(
@@ -74,6 +75,9 @@ def _cast(clause: Clause) -> list[Order] | Order | None:
         return None
     if clause.verb == "use" and "<causative>" in clause.noise and not (place or on or effect == "craft"):
         clause.cost += 5
+    if not (clause.verb or "units" in clause) and any("pronoun" in noun.marks for noun in (*on, *clause.all("place"))):
+        # "Blast it!"
+        clause.doubt = clause.doubt or "It may be only a turn of phrase."
     who = scope.who(clause) if "units" in clause else (Pick(ANYONE),)
     if not 0 < (mana := clause.value("mana", 1)) <= MOST:
         return None
@@ -117,7 +121,8 @@ FORMS = (
         "March on a city, breach its walls and take it.",
         _assault,
         [_CITY_TARGET, *crew(bare=1)],
-        everyday="take | cap | storm | conquer | siege | lay siege | seize",
+        everyday="take | cap | storm | conquer | siege | lay siege | seize | retake | recapture",
+        noise="back",
     ),
     Form(
         ("raze",),

@@ -72,7 +72,7 @@ FORMS = (
         _stance,
         [*_FOR, Role("stance", choices={"fight": "fight | attack", "return": "return | defend", "hold": "hold"})],
         everyday="set | put | change | switch",
-        noise="fire | ['s] stance | to | is | on | only | their | from now on",
+        noise="fire | ['s] stance | to | is | on | [should/must] only | should | their | from now on",
         verbless=1,
     ),
     Form(

@@ -23,7 +23,7 @@ from pbem.engine.parsing.scope import Noun
 from pbem.games.lshtg import orders
 from pbem.games.lshtg.board import distance
 from pbem.games.lshtg.orders import LONGEST_LIST, CityCalled, Who
-from pbem.games.lshtg.parsing.roles import MOST, city_of, crew, follows_move
+from pbem.games.lshtg.parsing.roles import MOST, city_of, crew, follows_move, goal_before, label
 from pbem.games.lshtg.parsing.scope import LshtgScope
 from pbem.games.lshtg.profiles import plain_profile
 
@@ -36,7 +36,9 @@ def _hero(clause: Clause) -> Order | None:
     is_hero = kind in (*scope.data.settings.heroes, scope.data.settings.dragon)
     if not clause.is_plain and (not is_hero or (scope.view and not scope.chooses_hero)):
         return None
-    if clause.value("title") != kind and clause.value("title") in scope.data.settings.heroes:
+    if {clause.value("title"), clause.value("trade")}.intersection(scope.data.settings.heroes) - {kind}:
+        return None
+    if "trade" in clause and "title" not in clause:
         return None
     clause.is_faint &= not scope.chooses_hero
     return orders.Hero(kind)
@@ -96,7 +98,7 @@ def _goal(clause: Clause, goal: Noun) -> str | CityCalled | orders.Heading:
         return city_of(goal)
     if goal.kind == "unit" and goal.side == "enemy":
         raise UnreadableOrder("place", 'Give the square that the enemy is in, as in "5,3".')
-    return "capital" if (goal.kind, goal.value) == ("city", "city") else str(goal.value).replace(" ", "")
+    return label(clause, goal)
 
 
 def _move(clause: Clause) -> list[Order] | Order | None:
@@ -125,6 +127,8 @@ def _move(clause: Clause) -> list[Order] | Order | None:
         return None
     if not clause.verb and goals[0].kind == "city" and clause.marked("goal", ("in", "at", "@", "for")):
         clause.cost += 2
+    if clause.verb == "take" and goal_before(clause, goals[0]):
+        return None
     if goals[0].kind == "section":
         return orders.Enter(who, goals[0].value)
     is_fetching = bool(clause.noise.intersection(phrases(_ERRANDS)))
@@ -236,10 +240,12 @@ FORMS = (
         [
             Role("hero", "type", "as | with | for | is | be | will be"),
             Role("title", "type new_name", "the", None, optional=True),
+            Role("trade", "type", optional=True),
         ],
         everyday="""take | play | be | have | want | like | go | select | try | use | give me | fancy | lead
             | gotta/must be""",
-        noise="[as/for] [my/the/a] hero | it is | [my] choice/pick | is my/the hero/choice/pick | to lead [me/us]",
+        noise="""[as/for] [my/the/a] hero | it is | [my] choice/pick [of hero] | is my/the hero/choice/pick
+            | to lead [me/us]""",
         verbless=1,
     ),
     Form(

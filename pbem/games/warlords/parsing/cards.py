@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from pbem.engine import Order, UnreadableOrder
+from pbem.engine.parsing import smalltalk
 from pbem.engine.parsing.english import (
     AIMED,
     AT,
@@ -11,8 +12,9 @@ from pbem.engine.parsing.english import (
 )
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.engine.parsing.scope import ABSENT, Noun, Side
+from pbem.engine.parsing.slips import is_english
 from pbem.games.warlords import orders
-from pbem.games.warlords.figures import LIMIT
+from pbem.games.warlords.figures import LIMIT, WARLORD
 from pbem.games.warlords.names import OPTIONS
 from pbem.games.warlords.orders import IT, Named
 from pbem.games.warlords.parsing import cues
@@ -85,6 +87,8 @@ def _play(clause: Clause) -> list[Order] | None:
         clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons * _copies(clause, cards[0])))
     if is_summons and not aims:
         clause.cost += 4 * any(target.name for target in targets)
+    if not is_summons:
+        _mind_everyday_name(clause)
     earlier = clause.previous.all("card") if clause.previous and clause.previous.form is clause.form else []
     # Some options are also words that add nothing elsewhere.
     clause.cost += 2 * (clause.marked("option", ("as",)) and any(word.title() in OPTIONS for word in clause.noise))
@@ -112,6 +116,20 @@ def _play(clause: Clause) -> list[Order] | None:
     elif cards[0].value == "Counterspell" and clause.is_waiting and targets == [IT]:
         return [orders.Cast("Counterspell")]
     return played
+
+
+def _mind_everyday_name(clause: Clause) -> None:
+    """Sleep, Kill and Wish are also chat, unless they are cast, paid for, or aimed at more than "me" or a player."""
+    name, targets = clause.value("card").lower(), clause.all("target")
+    is_to_person = all(
+        "player" in each.marks or (each.value, each.owner, each.side) == (WARLORD, "my", "own") for each in targets
+    )
+    is_spelt_out = clause.markers or clause.noise & {"card", "spell"} or clause.fills.keys() - {"card", "target"}
+    if clause.verb in (*CAST.words, "respond") or is_spelt_out or not (is_to_person and is_english(name)):
+        return
+    clause.is_everyday = "warlord" not in clause.verb
+    if not targets and clause.verb not in ("use", "c") and name in smalltalk.lexicon().phrases:
+        clause.doubt = clause.doubt or f'"{name.title()}" may be the card, or only a word.'
 
 
 def _copies(clause: Clause, card: Noun) -> int:

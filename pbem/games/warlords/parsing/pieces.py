@@ -91,6 +91,10 @@ def _move(clause: Clause) -> list[Order] | None:
         if clause.verb != "warp" and clause.earlier and any(noun.value != WARLORD for noun in clause.earlier):
             movers, clause.doubt = [scope.named(clause.earlier[0])], "It does not say which piece is to move."
         clause.focus = [Noun("piece", movers[0].name, "own")]
+    if clause.verb in ("teleport", "tp") and "Teleport" in scope.hand and movers[0].name != WARLORD:
+        # With the card in hand, it is no mere word for moving.
+        is_clear = len(movers) == len(goals) == 1 and goals[0].kind == "square"
+        return [orders.Cast("Teleport", (movers[0], scope.named(goals[0])))] if is_clear else None
     clause.cost += clause.verb == "go" and clause.marked("goal", ("for", "after")) and goals[-1].side == "enemy"
     is_chase = clause.marked("goal", ("after",)) or (clause.verb == "send" and clause.marked("goal", ("at",)))
     if is_chase and goals[-1].side == "enemy" and clause.verb not in _HEADS_FOR:
