@@ -41,7 +41,7 @@ def go_away(sitting: Sitting, start: datetime, until: datetime) -> str:
     if is_later:
         _book(sitting, seat, start, until)
     else:
-        _declare(sitting, seat, until)
+        declare(sitting, seat, until)
     _unbook(sitting, list(overlapped))
     state = f"will stand still from {when(start, zone)}" if is_later else "stands still"
     instead = " That replaces what you had booked for those days." * bool(overlapped)
@@ -69,7 +69,7 @@ def begin(sitting: Sitting, booking: Awaited) -> None:
         # The server may have been down for all of it.
         until = min(until, sitting.now + _left(sitting, seat, ending_now=True))
         if until > max(sitting.now, game.table.away.get(seat, sitting.now)):
-            _declare(sitting, seat, until)
+            declare(sitting, seat, until)
 
 
 def come_back(sitting: Sitting) -> str:
@@ -77,7 +77,7 @@ def come_back(sitting: Sitting) -> str:
     if not _is_away(sitting, seat):
         later = ' The words "cancel my absence" drop what you have booked.' * bool(booked(sitting, seat))
         raise Untimely("not_away", f"You are not away.{later}")
-    _declare(sitting, seat, None)
+    declare(sitting, seat, None)
     return f"Your clock runs again. {_balance(sitting, seat)}"
 
 
@@ -106,7 +106,7 @@ def _balance(sitting: Sitting, seat: Seat) -> str:
     return f"You have {_roughly(_left(sitting, seat))} away left."
 
 
-def _declare(sitting: Sitting, seat: Seat, until: datetime | None) -> None:
+def declare(sitting: Sitting, seat: Seat, until: datetime | None) -> None:
     """A deadline moves by just what the budget is charged or refunded, so coming and going gains nothing."""
     table, now = sitting.game.table, sitting.now
     timing, was_to_start = sitting.game.timing, max(now, table.away.get(seat, now))

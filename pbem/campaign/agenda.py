@@ -1,12 +1,16 @@
 """What a game will need with nobody asking, and when."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import timedelta
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Literal
 
+from msgspec import structs
+
+from pbem.campaign.campaign import Campaign
 from pbem.engine.pending import Prompt
 from pbem.history import deadlines, referee
+from pbem.history.game import Game
 
 if TYPE_CHECKING:
     from pbem.campaign.sitting import Sitting
@@ -48,12 +52,13 @@ def chores(sitting: "Sitting") -> Iterator[Chore]:
     if _is_postdated(sitting):
         yield Chore(sitting.now.timestamp() - DAY, "redate")
     if plan and not plan.called_off:
-        expires = plan.expires + _lost_once_due(sitting, plan.since, plan.expires)
-        yield Chore(expires, "expire")
+        invited = [seat for seat, answer in enumerate(plan.answers) if answer == "invited"]
+        yield Chore(_once_sent(sitting, plan.expires, invited), "expire")
         yield from [] if plan.reminded else [Chore(plan.expires - LAST_CALL, "last_call")]
     if vote := game.table.voting.open:
         until = vote.until.timestamp()
-        yield Chore(until + _lost_once_due(sitting, vote.at.timestamp(), until), "lapse")
+        until = vote_ends(sitting.campaign, game).timestamp() if until <= sitting.campaign.clock() else until
+        yield Chore(_once_sent(sitting, until, game.table.voting.awaited), "lapse")
     if paused := game.table.paused_until:
         now = sitting.campaign.clock()
         is_unsure = paused.timestamp() <= now and sitting.campaign.store.has_just_leapt(now, SETTLING)
@@ -76,6 +81,7 @@ def _is_postdated(sitting: "Sitting") -> bool:
     table, plan = sitting.game.table, sitting.plan
     moments = [deadline.since.timestamp() for deadline in table.deadlines.values()]
     moments += [table.voting.open.at.timestamp()] if table.voting.open else []
+    moments += [moment.timestamp() for moment in table.clocks_stopped.values()]
     moments += [plan.since] if plan and not plan.called_off else []
     return any(postdated(sitting, moment) for moment in moments)
 
@@ -116,6 +122,24 @@ def time_lost(sitting: "Sitting", since: float, *emails: str | None) -> timedelt
     return timedelta(seconds=int(sitting.campaign.store.time_lost(since, sitting.campaign.clock(), *emails)))
 
 
-def _lost_once_due(sitting: "Sitting", since: float, due: float) -> float:
-    emails = (row.email for row in sitting.seats)
-    return time_lost(sitting, since, *emails).total_seconds() if due <= sitting.campaign.clock() else 0
+def vote_ends(campaign: Campaign, game: Game) -> datetime:
+    """With the time that outages have taken from the open vote."""
+    vote, emails = game.table.voting.open, (row.email for row in campaign.store.seats(game.id))
+    assert vote
+    return vote.until + timedelta(seconds=int(campaign.store.time_lost(vote.at.timestamp(), campaign.clock(), *emails)))
+
+
+def with_vote_dated(campaign: Campaign, game: Game) -> Game:
+    """Only for showing: its open vote ends when it really will."""
+    voting = game.table.voting
+    if not voting.open or (until := vote_ends(campaign, game)) == voting.open.until:
+        return game
+    table = replace(game.table, voting=replace(voting, open=structs.replace(voting.open, until=until)))
+    return replace(game, table=table) if campaign.row(game.id).position == game.position else game
+
+
+def _once_sent(sitting: "Sitting", due: float, seats: Iterable[int]) -> float:
+    """No time runs out on someone whose letters have not left."""
+    campaign, emails = sitting.campaign, filter(None, (sitting.seats[seat].email for seat in seats))
+    is_held = due <= campaign.clock() and any(map(campaign.store.is_waiting_to_send, emails))
+    return campaign.clock() + RECHECK if is_held else due

@@ -140,8 +140,8 @@ class Campaign:
             commit.alerts = [Alert(f"Game {id} is damaged", f"It is stopped, since {fault}. {remedy_for(id)}")]
             text = f"Game {id} is damaged. It waits until the operator has repaired it, and no deadline passes."
             sections = msgspec.json.encode([Section("", [Paragraph(text)])])
-            is_running = self.row(id).status != "finished"
-            for email in {row.email for row in self.store.seats(id) if row.email and is_running}:
+            is_running = not (row := self.store.game(id)) or row.status != "finished"
+            for email in {seat.email for seat in self.store.seats(id) if seat.email and is_running}:
                 if (person := self.directory.person(email)) and person.mail == "on":
                     commit.memos.append(Memo(email, f"Game {id} is stopped for now", sections, None))
         self.store.commit(commit)

@@ -8,7 +8,7 @@ from functools import partial
 import msgspec
 
 from pbem.campaign import absences, asking, lobby, people, seats, senders
-from pbem.campaign.agenda import SETTLING
+from pbem.campaign.agenda import RECHECK, SETTLING
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import Denied
 from pbem.campaign.post import ByMail
@@ -102,6 +102,8 @@ def expire(campaign: Campaign) -> bool:
 def _lapse(awaited: Awaited, visit: Visit) -> None:
     visit.commit.answered.append(awaited.code)
     owed = visit.campaign.store.time_lost(awaited.since, visit.campaign.clock(), awaited.email) - awaited.credited
+    if awaited.email and visit.campaign.store.is_waiting_to_send(awaited.email):
+        owed = max(owed, visit.campaign.clock() - awaited.expires + RECHECK)
     if awaited.kind != "absence" and owed > 1:
         visit.commit.awaited.append(replace(awaited, expires=awaited.expires + owed, credited=awaited.credited + owed))
     elif awaited.arrival:

@@ -3,7 +3,7 @@
 import logging
 from datetime import timedelta
 
-from pbem.campaign import agenda, confirmations, invitations, moves, reachability, seats, timekeeping, votes
+from pbem.campaign import absences, agenda, confirmations, invitations, moves, reachability, seats, timekeeping, votes
 from pbem.campaign.agenda import Chore
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.sitting import Sitting
@@ -11,6 +11,7 @@ from pbem.campaign.visit import SERVICE, Visit, carry_out
 from pbem.engine.pending import Prompt
 from pbem.history import deadlines, referee
 from pbem.history.events import Deadline
+from pbem.history.table import PAUSE
 from pbem.storage import StorageError
 from pbem.storage.rows import Alert, Commit
 from pbem.storage.tables import SHORTEST_OUTAGE
@@ -90,18 +91,37 @@ def _do(sitting: Sitting, chore: Chore) -> None:
         votes.close(sitting, "lapsed")
     elif chore.kind == "resume":
         timekeeping.resume(sitting, None)
+    elif _invitations_made_good(sitting):
+        return
     elif chore.kind == "last_call":
         invitations.last_call(sitting)
     else:
         invitations.expire(sitting)
 
 
+def _invitations_made_good(sitting: Sitting) -> bool:
+    plan = invitations.open_plan(sitting)
+    lost = agenda.time_lost(sitting, plan.since, *(row.email for row in sitting.seats)).total_seconds()
+    if lost:
+        plan.since, plan.expires = sitting.campaign.clock(), plan.expires + lost
+    return bool(lost)
+
+
 def _redate(sitting: Sitting) -> None:
+    """One thing at a time. An absence moves deadlines and the end of a pause keeps them, which sets the order."""
     game, plan, now = sitting.game, sitting.plan, sitting.now
     prompts, had = game.play.pending.prompts, game.table.deadlines
-    if wrong := [prompt for prompt in prompts if agenda.postdated(sitting, had[prompt.id].since.timestamp())]:
+    stopped = [who for who, at in game.table.clocks_stopped.items() if agenda.postdated(sitting, at.timestamp())]
+    notice = "The server's clock was wrong when {} began, so it is ended. Please ask for it again."
+    if away := [seat for seat in stopped if seat != PAUSE]:
+        sitting.post(notice.format(f"{game.names[away[0]]}'s absence"))
+        absences.declare(sitting, away[0], None)
+    elif wrong := [prompt for prompt in prompts if agenda.postdated(sitting, had[prompt.id].since.timestamp())]:
         fresh = [deadlines.afresh(game, prompt, now) for prompt in wrong]
         sitting.change = referee.extended(sitting.change, fresh, now, "clock")
+    elif stopped:
+        sitting.post(notice.format("the pause"))
+        timekeeping.resume(sitting, None)
     elif plan:
         plan.since, plan.expires = now.timestamp(), now.timestamp() + plan.expires - plan.since
     else:

@@ -49,6 +49,13 @@ def bounced(visit: Visit, email: str, reason: str) -> None:
         )
 
 
+def reached(email: str, visit: Visit) -> None:
+    """A letter that had been refused has now been taken."""
+    if (person := visit.campaign.directory.person(email)) and person.mail == "bounced":
+        visit.actor = replace(visit.actor, email=person.email)
+        people.start_mail(visit)
+
+
 def _is_first_in(visit: Visit, what: str, days: int) -> bool:
     now = visit.now.timestamp()
     if is_first := visit.campaign.directory.latest(what) < now - days * 24 * 3600:

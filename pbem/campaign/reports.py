@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.campaign import prospectus, talk
+from pbem.campaign.agenda import with_vote_dated
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.plans import Plan
 from pbem.engine.picture import Picture
@@ -43,6 +44,7 @@ def report(
     with_position: bool = True,
 ) -> list[Section]:
     """With the story after a position: by default since the seat last answered, or for the public of two moves."""
+    game = with_vote_dated(campaign, game)
     if plan := _plan(campaign, game):
         said = talk.spoken(
             game, reader.seat, talk.heard_by(campaign, game, reader.seat) if messages is None else messages

@@ -24,9 +24,9 @@ from pbem.storage.rows import Commit, Held
 log = logging.getLogger(__name__)
 
 
-def retry_all(campaign: Campaign) -> tuple[int, int]:
+def retry_all(campaign: Campaign, *, refused_letters: bool = True) -> tuple[int, int]:
     """Returns how many held submissions there were, and how many went through."""
-    campaign.store.retry_mail()
+    campaign.store.retry_mail(refused_letters=refused_letters)
     for id in campaign.store.stuck():
         with _sparing_the_rest(id):
             retry_game(campaign, id)

@@ -87,7 +87,8 @@ class Visit:
             # They must be of one moment: a rewind changes the seed in the row.
             if game.position != row.position and self.campaign.row(id) != row:
                 continue
-            if game.position != row.position or commitment(row.seed) != game.commitment:
+            stored = row.position, commitment(row.seed), row.ruleset, len(seats)
+            if stored != (game.position, game.commitment, game.created.ruleset, len(game.names)):
                 self.campaign.check(id)
             self.sittings[id] = Sitting(self, row, game, seats, held)
         return self.sittings[id]

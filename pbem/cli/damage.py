@@ -34,7 +34,8 @@ def copy_of(backup: Path, folder: Path | None = None) -> Iterator[Store]:
 
 
 def faults_in(store: Store) -> dict[str, str]:
-    return {row.id: fault for row in store.games() if (fault := integrity.fault_in(store, row.id))}
+    ids = [*(row.id for row in store.games()), *store.games_without_rows()]
+    return {id: fault for id in ids if (fault := integrity.fault_in(store, id))}
 
 
 def stop_games(campaign: Campaign, faults: dict[str, str]) -> list[str]:
@@ -79,7 +80,7 @@ def repair(game_id: str, backup: Path | None, cut: bool) -> None:
     refuse_if_served(configured)
     with ExitStack() as stack:
         campaign = Campaign(stack.enter_context(closing(configured.open().store)), time.time, house=configured.house)
-        id = campaign.row(game_id).id
+        id = game_id if campaign.store.seats(game_id) else campaign.row(game_id).id
         if not integrity.fault_in(campaign.store, id) and id not in campaign.store.damaged():
             raise click.ClickException(f"Game {id} is not damaged.")
         saved = stack.enter_context(copy_of(backup, configured.data_dir)) if backup else None

@@ -54,6 +54,9 @@ def stuck(store: Store, details: bool = False) -> list[str]:
                 when = datetime.fromtimestamp(mail.received, UTC)
                 lines.append(f"Mail {mail.id} from {mail.sender[:100]!r}, {when:%Y-%m-%d %H:%M} UTC: {fate}")
                 lines += [textwrap.indent(_printable(mail.raw[:4000]), "  ")] if details else []
+    if untried := store.count_untried(time.time() - 3600):
+        causes = "PBEM_LETTERS_A_DAY is used up, a letter before them has failed, or the server is not running"
+        lines.append(f"Not tried for over an hour: {counted(untried, 'letter')}. {causes}.")
     for letter in store.troubled_letters():
         fate = "refused for good" if letter.next_try is None else f"tried {counted(letter.attempts, 'time')} so far"
         lines.append(f"Letter {letter.id} to {letter.recipient}: {fate}. {letter.error}")
@@ -112,7 +115,7 @@ def retry(mails: tuple[int, ...], letters: tuple[int, ...]) -> None:
     campaign = settings.load().open()
     if mails or letters:
         for letter in _chosen_letters(campaign.store, mails, letters):
-            campaign.store.retry_letters(letter.id)
+            campaign.store.retry_letter(letter.id)
         for id in mails:
             campaign.store.commit(Commit(refiled=[Filed(id, "new")]))
         click.echo('Queued again. A game that a fault has stopped waits for a plain "pbem retry".')

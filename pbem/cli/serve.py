@@ -16,7 +16,7 @@ from shutil import which
 import click
 from aiohttp import web
 
-from pbem.campaign import due, retries
+from pbem.campaign import due, integrity, retries
 from pbem.campaign.bell import Bell, rung
 from pbem.campaign.campaign import Campaign
 from pbem.cli import data_folder, logs
@@ -139,7 +139,7 @@ async def _serve(settings: Settings, campaign: Campaign, token: _OperatorToken) 
             # The loop's own handlers are not on Windows.
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         # A restart is usually an upgrade, and may have brought the fix.
-        await asyncio.to_thread(retries.retry_all, campaign)
+        await asyncio.to_thread(retries.retry_all, campaign, refused_letters=False)
         readers: set[asyncio.Task[bool]] = set()
         # Letters have a worker of their own, so that drawing a picture keeps no mail waiting.
         jobs = (
@@ -184,6 +184,8 @@ async def _check_games(settings: Settings, campaign: Campaign) -> None:
                 await asyncio.to_thread(campaign.check, after)
             else:
                 await asyncio.to_thread(data_folder.note_games, settings.data_dir, campaign.store)
+                for id in await asyncio.to_thread(campaign.store.games_without_rows):
+                    await asyncio.to_thread(campaign.note_damage, id, integrity.NO_ROW)
         except DamagedHistory as error:
             log.error("%s", error)
         except StorageError:

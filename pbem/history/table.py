@@ -11,6 +11,8 @@ from pbem.history.dealing import Dealing
 from pbem.history.events import Deadline, Event, VoteOpened, outcome_of
 from pbem.history.gist import Gist, OutcomeGist
 
+PAUSE = -1
+
 
 @dataclass(frozen=True)
 class Voting:
@@ -51,6 +53,8 @@ class Table:
     # When each seat's latest absence ends, and how long all of its absences are.
     away: Mapping[Seat, datetime] = field(default_factory=dict)
     time_away: Mapping[Seat, timedelta] = field(default_factory=dict)
+    # When each seat's latest absence began and, under PAUSE, the pause.
+    clocks_stopped: Mapping[int, datetime] = field(default_factory=dict)
     # Turns missed in a row.
     misses: dict[Seat, int] = field(default_factory=dict)
     # Where each seat last changed hands.
@@ -89,9 +93,18 @@ class Table:
             return table
         table = self._seated(event, past or self).copy()
         table.dealing, table.voting = self.dealing.after(event), self.voting.after(event)
+        table.clocks_stopped = self._stopped_after(event)
         if outcome := outcome_of(event):
             table._pause_at(outcome, event.position)
         return table
+
+    def _stopped_after(self, event: Event) -> Mapping[int, datetime]:
+        who = event.seat if isinstance(event, events.AbsenceDeclared | events.SeatChanged) else PAUSE
+        if isinstance(event, events.Paused | events.AbsenceDeclared) and event.until:
+            return {**self.clocks_stopped, who: event.at}
+        if isinstance(event, events.Resumed | events.AbsenceDeclared | events.SeatChanged):
+            return {other: at for other, at in self.clocks_stopped.items() if other != who}
+        return {} if isinstance(event, events.Forked | events.SeedRevealed) else self.clocks_stopped
 
     def copy(self) -> "Table":
         table = object.__new__(Table)
@@ -164,7 +177,8 @@ class Table:
 
     def time_away_if(self, seat: Seat, now: datetime, until: datetime) -> timedelta:
         """All of a seat's time away, were its absence to end at `until`. Coming back early is a refund."""
-        return self.time_away.get(seat, timedelta()) + (until - max(now, self.away.get(seat, now)))
+        spent = self.time_away.get(seat, timedelta()) + (until - max(now, self.away.get(seat, now)))
+        return max(spent, timedelta())
 
     def _timed(self, deadlines: Iterable[Deadline]) -> "Table":
         return replace(self, deadlines={**self.deadlines, **{deadline.prompt: deadline for deadline in deadlines}})

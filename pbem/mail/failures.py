@@ -20,6 +20,11 @@ class Failure:
 
 
 _STATUS = re.compile(r"(?<![\d.])[45]\.(\d\.\d{1,3})(?!\.?\d)")
+_NOT_DEAD = re.compile(
+    r"(?<![\w.-])4\d\d[ -]|(?<![\d.])4\.\d\.\d+(?!\.?\d)|temporar|try again|too long|later\b|header|reply-to|\burl\b"
+    r"|suppression",
+    re.I,
+)
 _NAMES = re.compile(r"\S+@\S+|https?://\S+")
 _QUOTA = "The provider limits how much you may send. Set PBEM_LETTERS_A_DAY below its limit, or use another relay."
 _DNS = "Give the sending machine's IP address a PTR record that names it, or send through your provider's relay."
@@ -57,15 +62,16 @@ _KINDS: list[tuple[Fault, str, str, str]] = [
     (
         "host",
         r"1\.[78]|7\.[89]|7\.57|7\.60",
-        r"^53[058]|relay(ing)? (access )?(is )?(denied|not|prohibited)|(unable|permitted) to relay|not relay"
+        r"sendasdenied|not verified|mail from|from address|\bhelo\b|\behlo\b|your account"
+        r"|^53[058]|relay(ing)? (access )?(is )?(denied|not|prohibited)|(unable|permitted) to relay|not relay"
         r"|authenticat|sender (address|verify|domain|rejected)|starttls",
         _LOGIN,
     ),
     (
         "host",
         r"7\.28|7\.606",
-        r"(block|black|deny) ?list|spamhaus|\b(dns|r)bl\b|reputation|banned|client host|helo command|rate.?limit"
-        r"|\b(your|sending|this) (mail server )?ip\b",
+        r"outboundspam|(block|black|deny) ?list|spamhaus|\b(dns|r)bl\b|reputation|banned"
+        r"|client host|rate.?limit|\b(your|sending|this) (mail server )?ip\b",
         _BLOCKED,
     ),
     (
@@ -75,10 +81,17 @@ _KINDS: list[tuple[Fault, str, str, str]] = [
         r"|account|person|domain|host)|(user|recipient|mailbox|address|account|domain|host)( name)?\W+(\w+\W+){0,5}"
         r"(unknown|not (be )?(found|exist|recogni[sz]ed|listed|known|valid)|n.t (be found|exist)|disabled|discontinued"
         r"|deactivated|suspended|closed|no longer)|doesn.t (exist|have an? \S+ account)|unroute?able|no mailbox"
-        r"|not our customer|not a valid (mailbox|user|recipient)|recipient address rejected: access denied",
+        r"|not our customer|not a valid (mailbox|user|recipient)"
+        r"|recipient address rejected: access denied|mailbox unavailable \(s\d",
         "",
     ),
-    ("content", r"6\.\d+", r"\bspam|\bcontent\b|virus|malware|phish|attachment|unsolicited|\bu[bc]e\b", _CONTENT),
+    (
+        "content",
+        r"6\.\d+",
+        r"\bspam|\bcontent\b|virus|malware|phish|attachment|unsolicited|\bu[bc]e\b"
+        r"|\burl\b|\bheader\b",
+        _CONTENT,
+    ),
     ("host", r"7\.\d+", r"\bpolicy\b|blocked", _OTHER),
 ]
 _PATTERNS = [(fault, re.compile(codes), re.compile(words, re.I), remedy) for fault, codes, words, remedy in _KINDS]
@@ -89,11 +102,13 @@ def failure_of(reason: str, status: str = "", *, unless_known: Fault = "mailbox"
     words = _NAMES.sub("", reason[:2000])
     codes = _STATUS.findall(f"{words} {status}")
     is_temporary = bool(re.match(r"4\d\d\b", reason))
+    # Stopping a player's mail does most harm, so any doubt is enough against it.
+    may_be_dead = unless_known != "content" and not _NOT_DEAD.search(f"{words} {status}")
     for fault, code, wording, remedy in _PATTERNS:
         if any(map(code.fullmatch, codes)) or wording.search(words):
-            if (is_temporary and fault == "address") or (
-                remedy == _OTHER and (is_temporary or unless_known == "content")
-            ):
+            if fault == "address" and not may_be_dead:
+                continue
+            if remedy == _OTHER and (is_temporary or unless_known == "content"):
                 break
             return Failure(fault, reason, remedy, is_temporary)
     return Failure(unless_known, reason, _CONTENT * (unless_known == "content"), is_temporary)

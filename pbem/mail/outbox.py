@@ -9,7 +9,9 @@ import logging
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 
+from pbem.campaign import reachability
 from pbem.campaign.agenda import DAY
 from pbem.campaign.campaign import Campaign
 from pbem.campaign.denials import TooOften
@@ -137,6 +139,10 @@ class Outbox:
             self._failures.clear()
             self._sent[letter.id] = self.clock()
             await asyncio.to_thread(self._strike_off, letter.id)
+            if letter.fault == "address":
+                await asyncio.to_thread(
+                    carry_out, self.campaign, SERVICE, partial(reachability.reached, letter.recipient)
+                )
 
     def _strike_off(self, id: int) -> None:
         if (at := self._sent.get(id)) is not None:

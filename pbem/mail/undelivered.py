@@ -32,6 +32,7 @@ def failure_in(bounce: Bounce) -> Failure:
     failure = failure_of(bounce.reason, bounce.status, unless_known="host")
     if failure.fault == "host" and not failure.remedy:
         failure = failure_of(" ".join(re.sub(r"(?im)^\W*subject:.*", "", bounce.notice).split()))
+        failure = replace(failure, fault="mailbox") if failure.fault == "address" else failure
     return replace(failure, reason=bounce.reason, is_temporary=False)
 
 
@@ -59,6 +60,8 @@ def _again(visit: Visit, id: int, letter: Letter, failure: Failure) -> None:
 
 def handle(visit: Visit, letter: Letter, failure: Failure, *, came_back: bool = False) -> Letter | None:
     """Returns the letter as it is to wait. With no `next_try` it waits for the operator."""
+    if failure.fault == "address" and _is_about(visit.campaign.house.address, letter.recipient, failure.reason):
+        failure = replace(failure, fault="host", remedy="The domain of PBEM_ADDRESS must exist and take mail for it.")
     now, fault = visit.campaign.clock(), failure.fault
     if fault == "size" and letter.is_plain:
         fault = "content"
@@ -83,6 +86,14 @@ def handle(visit: Visit, letter: Letter, failure: Failure, *, came_back: bool = 
             reachability.delayed(visit, letter.recipient, "The fault is this server's, and its operator knows.")
         return failed
     return _on_notice(visit, replace(failed, is_plain=letter.is_plain or fault == "content"), failure, is_sure)
+
+
+def _is_about(own: str, recipient: str, reason: str) -> bool:
+    """Whether a refusal names our address or our domain, and not the recipient's."""
+    own, recipient, reason = own.lower(), recipient.lower(), reason.lower()
+    domain = own.rpartition("@")[2]
+    is_named = own in reason or (not recipient.endswith(domain) and domain in reason.replace(":", " ").split())
+    return is_named and recipient not in reason
 
 
 def _on_notice(visit: Visit, letter: Letter, failure: Failure, is_sure: bool) -> Letter:

@@ -6,6 +6,7 @@ from eventsourcing.persistence import PersistenceError
 
 # PostgreSQL's codes and SQLite's, or their beginnings.
 _RIVAL = "23505", "40P01", "SQLITE_CONSTRAINT_PRIMARYKEY", "SQLITE_CONSTRAINT_UNIQUE"
+_DAMAGED = "XX001", "XX002", "SQLITE_CORRUPT", "SQLITE_NOTADB"
 _BAD_VALUE = "22", "23", "54", "SQLITE_CONSTRAINT", "SQLITE_TOOBIG"
 
 
@@ -44,4 +45,6 @@ class translated:
             raise Conflict(words) from None
         if code.startswith(_BAD_VALUE):
             raise Unstorable(words) from None
-        raise StorageError(f"The database failed: {words}") from None
+        is_damaged = code.startswith(_DAMAGED) or "malformed" in words
+        remedy = '. It is damaged: move the data folder away, and run "pbem restore BACKUP".' * is_damaged
+        raise StorageError(f"The database failed: {words}{remedy}") from None

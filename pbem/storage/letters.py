@@ -19,7 +19,10 @@ class Letters(Tables):
     def is_waiting_to_send(self, recipient: str) -> bool:
         """Whether the recipient's clocks are held for a letter."""
         return bool(
-            self._read(f"SELECT 1 FROM letters WHERE recipient = ? AND {_WAITING} AND holds_clock = 1", recipient)
+            self._read(
+                f"SELECT 1 FROM letters WHERE lower(recipient) = ? AND {_WAITING} AND holds_clock = 1",
+                recipient.lower(),
+            )
         )
 
     def sendable(self, now: float, *, by_priority: bool = False) -> list[Letter]:
@@ -63,8 +66,13 @@ class Letters(Tables):
     def discard_letter(self, id: int) -> None:
         self._write("DELETE FROM letters WHERE id = ?", id)
 
-    def retry_letters(self, id: int | None = None) -> None:
-        self._write(f"UPDATE letters SET next_try = 0 {'WHERE id = ?' if id else ''}", *filter(None, [id]))
+    def retry_letter(self, id: int) -> None:
+        self._write("UPDATE letters SET next_try = 0 WHERE id = ?", id)
+
+    def count_untried(self, before: float) -> int:
+        return int(
+            self._read("SELECT count(*) FROM letters WHERE attempts = 0 AND written BETWEEN 1 AND ?", before)[0][0]
+        )
 
     def count_sent(self, since: float) -> int:
         return int(self._read("SELECT count(*) FROM sent WHERE at > ?", since)[0][0])

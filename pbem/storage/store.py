@@ -102,13 +102,14 @@ class Store(Letters, Pulse):
         if envelopes := [Envelope(row.id, link.position, link) for row, links in commit.games for link in links]:
             transaction.append([self._app.mapper.to_stored_event(envelope) for envelope in envelopes])
 
-    def rewrite_history(self, row: GameRow, links: Sequence[Link]) -> None:
-        """Only to repair a game."""
+    def rewrite_history(self, row: GameRow, links: Sequence[Link], seats: list[SeatRow]) -> None:
+        """Only to repair a game. `seats` are those that it lacks."""
 
         def work(transaction: Transaction) -> None:
             transaction.run("DELETE FROM stored_events WHERE originator_id = ?", row.id)
             transaction.run("DELETE FROM snapshots WHERE game = ?", row.id)
-            self._write_commit(Commit(games=[(row, tuple(links))], damaged=(row.id, "")), transaction)
+            transaction.run("UPDATE games SET ruleset = ? WHERE id = ?", row.ruleset, row.id)
+            self._write_commit(Commit(games=[(row, tuple(links))], seats=seats, damaged=(row.id, "")), transaction)
 
         self._database.write(work)
 
@@ -176,9 +177,13 @@ class Store(Letters, Pulse):
         """What is wrong with each game that waits to be repaired."""
         return dict(map(tuple, self._read("SELECT game, damage FROM stuck WHERE damage != ''")))
 
+    def games_without_rows(self) -> list[str]:
+        query = "SELECT DISTINCT game FROM seats WHERE NOT EXISTS (SELECT 1 FROM games WHERE id = game)"
+        return [row[0] for row in self._read(query)]
+
     def probe(self) -> None:
-        """Raises StorageError unless each table that play needs can be read."""
-        for table in ("stored_events", "seats", "inbox", "letters"):
+        """Raises StorageError unless each table can be read."""
+        for table in copying.TABLES:
             self._read(f"SELECT * FROM {table} LIMIT 1")
         for row in self.games(None, 1):
             self._read(_EVENT, row.id, row.position)
@@ -268,10 +273,10 @@ class Store(Letters, Pulse):
         query = f"{_ARRIVALS} WHERE state = ? AND received >= ? ORDER BY id"
         return [Arrival(*row) for row in self._read(query, state, since)]
 
-    def retry_mail(self) -> None:
+    def retry_mail(self, *, refused_letters: bool = True) -> None:
         """Give another chance to mail that was set aside, coming in or going out."""
         self._write("UPDATE inbox SET state = 'new' WHERE state = 'failed'")
-        self.retry_letters()
+        self._write(f"UPDATE letters SET next_try = 0 {'' if refused_letters else 'WHERE next_try IS NOT NULL'}")
 
     def games_owing(self, now: float) -> list[str]:
         """Some of those with letters to be written, the longest waiting first."""

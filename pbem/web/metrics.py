@@ -37,6 +37,7 @@ class _Backlog(Collector):
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         try:
+            self._campaign.store.probe()
             figures = self._campaign.store.backlog(self._campaign.clock())
         except StorageError:
             figures = {}

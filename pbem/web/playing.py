@@ -8,6 +8,7 @@ from typing import Any, cast
 from msgspec import structs
 
 from pbem.campaign import advice, creation, entropy, orders, people, reports, study, talk, verdicts
+from pbem.campaign.agenda import with_vote_dated
 from pbem.campaign.denials import Untimely
 from pbem.campaign.receipts import Receipt
 from pbem.campaign.sitting import Sitting
@@ -125,7 +126,7 @@ def get_game(call: Call) -> object:
                 )
                 for p in desk.pending.prompts
             ],
-            vote=open_vote(game),
+            vote=open_vote(with_vote_dated(call.campaign, game)),
             dice=_dice(sitting, game),
             view=desk.view,
             report=as_text(report),

@@ -1,9 +1,12 @@
 """A wrong clock or an outage harms nobody."""
 
+from datetime import timedelta
+
 import pytest
 
 from pbem.campaign import access, due
 from pbem.engine.report import as_text
+from pbem.history.announcements import when
 from pbem.storage.rows import Commit, Letter
 from tests.service import DAY, HOUR, to
 
@@ -113,3 +116,25 @@ def test_a_game_that_a_command_made_under_a_wrong_clock_is_put_right_at_the_next
     service.start()
     leap(service, 0)
     assert hours_left(service) == [72, 72]
+
+
+@pytest.mark.parametrize("words", ["away for 2 days", "propose pause"])
+def test_an_absence_or_a_pause_from_the_wrong_year_ends_and_makes_no_days_away(service, words):
+    service.create("treasure", "Ada", "Bot")
+    leap(service, YEAR)
+    service.send(0, words)
+    assert "Please ask for it again" in " ".join(letter.words for letter in leap(service, -YEAR))
+    assert (service.game.status, hours_left(service)) == ("playing", [72])
+    assert "You have 20 days away left" in service.send(0, "away for 1 day").done[0].note
+    service.audit()
+
+
+def test_after_an_outage_letters_give_the_dates_as_they_now_are(service):
+    service.answer(service.write("ada@example.org", "new treasure with ben@example.org")[0], "confirm")
+    service.create("treasure", "Cy", "Di")
+    service.send(0, "propose draw")
+    asking, began = to("Di", service.letters()), service.campaign.now()
+    letters = leap(service, 8 * DAY) + run(service, 121)
+    assert when(began + timedelta(days=15)) in to("Ben", letters).words
+    assert f"yes from you by {when(began + timedelta(days=11))}" in " ".join(letter.words for letter in letters)
+    assert f"yes from you by {when(began + timedelta(days=3))}" in asking.words

@@ -79,6 +79,28 @@ def test_check_backup_and_restore_each_name_it(pbem, site, how, monkeypatch):
     assert "Waiting for Ada and Cy" in pbem("games")
 
 
+@pytest.mark.both_databases
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DELETE FROM games WHERE id = ?",
+        "DELETE FROM seats WHERE game = ? AND seat = 1",
+        "UPDATE games SET due = NULL WHERE id = ?",
+        "UPDATE games SET status = 'finished' WHERE id = ?",
+        "UPDATE games SET ruleset = 'warlords' WHERE id = ?",
+    ],
+)
+def test_damage_to_a_games_rows_is_found_and_repaired_with_no_move_lost(pbem, site, statement):
+    site.play_on(1)
+    site.store._write(statement, site.id)
+    assert f"Game {site.id} is damaged" in pbem("check", code=1)
+    pbem("repair", site.id, "good")
+    site.start()
+    assert (site.game.position > 6, "2 games checked" in pbem("check")) == (True, True)
+    site.play_on()
+    site.audit()
+
+
 def test_a_server_with_the_game_in_memory_appends_nothing_after_a_gap(site):
     harm(site, "last deleted")
     with pytest.raises(DamagedHistory):

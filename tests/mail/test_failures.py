@@ -20,6 +20,8 @@ ANSWERS = {
         "550 5.2.1 The email account that you tried to reach is inactive",
         "550 5.4.1 Recipient address rejected: Access denied",
         "550 No such user here",
+        "550 5.5.0 Requested action not taken: mailbox unavailable (S2017062302)",
+        "550 5.1.1 The email account that you tried to reach does not exist. Please try double-checking the address",
         "554 delivery error: dd This user doesn't have a example.org account",
         "550 5.1.1 <quota@example.org> unknown, see https://example.org/spf",
     ],
@@ -31,10 +33,20 @@ ANSWERS = {
         "450 4.1.1 User unknown for now",
         "550 5.2.1 The user you are trying to contact is receiving mail at a rate that prevents more",
         "550 Computer says no",
+        "Host or domain name not found. Name service error for name=example.org type=MX: Host not found, try again",
+        "Sorry, I couldn't find any host by that name. (#4.1.2)",
+        "host mx said: 450 4.1.1 Recipient address rejected: unverified address: User unknown",
+        "550 5.2.1 Mailbox temporarily disabled",
+        "550 This message contains an invalid address in the Reply-To header",
     ],
     "host": [
         "550 5.7.25 The IP address sending this message does not have a PTR record",
         "550 5.7.23 SPF validation failed",
+        "550 Invalid HELO name: host does not exist",
+        "550 Your account has been disabled. Please contact support.",
+        "554 Message rejected: Email address is not verified.",
+        "554 5.2.252 SendAsDenied; not allowed to send as that address",
+        "554 5.2.0 STOREDRV.Submission.Exception:OutboundSpamException",
         "550 Message rejected because of DMARC policy",
         "554 5.7.1 <ada@example.org>: Relay access denied",
         "553 5.1.8 <pbem@example.org>: Sender address rejected: Domain not found",
@@ -130,6 +142,37 @@ def test_a_letter_that_comes_back_too_big_goes_at_once_without_its_picture(servi
     service.work()
     [letter] = service.store.sendable(service.time)
     assert (letter.is_plain, letter.recipient, mail_of(service)) == (True, "ada@example.org", "on")
+
+
+def test_a_refusal_of_our_own_address_or_a_bounces_boilerplate_stops_nobodys_mail(service, first):
+    assert (
+        "PBEM_ADDRESS must exist"
+        in returned(service, first, f"550 5.1.0 Address {MAILBOX.address} does not exist")[0].words
+    )
+    service.wait(2)
+    returned(service, first, "Check for an invalid address. Reason: connection refused.", is_prose=True)
+    assert (mail_of(service), len(service.store.troubled_letters())) == ("on", 1)
+
+
+@pytest.mark.parametrize("words", ["replace Ben with bot", "propose draw", ""])
+def test_no_request_vote_or_invitation_runs_out_while_its_letter_has_not_left(service, words):
+    service.answer(service.write("ada@example.org", "new treasure with ben@example.org\noption turn 4 days")[0], "yes")
+    service.id = service.store.games()[0].id
+    service.store.commit(Commit(letters=[replace(plain("ben@example.org", "first"), written=service.time)]))
+    for seat, text in ((1, "accept"), (0, words)) if words else ():
+        service.send(seat, text)
+
+    def state():
+        return service.game.status, service.game.table.bots, bool(service.game.table.voting.open)
+
+    before = state()
+    for _ in range(20):
+        service.time += 12 * HOUR
+        service.work()
+    service.wait(48)
+    assert state() == before
+    service.wait(6 * 24)
+    assert state() != before
 
 
 def test_an_absence_notice_from_the_null_sender_is_no_bounce(service, first):
@@ -259,6 +302,16 @@ async def test_a_letter_refused_for_its_content_holds_up_no_later_one_and_is_giv
     ]
     await post.run(6 * 24)
     assert [letter.next_try for letter in service.store.troubled_letters()] == [None]
+
+
+async def test_a_refused_letter_that_gets_through_ends_the_pause(service, relay):
+    service.create("treasure", "Ada", "Bot")
+    relay.rcpt_answer, post = "550 5.1.1 No such user", Post(service, relay)
+    await post.run()
+    relay.rcpt_answer, before = None, mail_of(service)
+    service.store.retry_mail()
+    await post.run()
+    assert (before, mail_of(service)) == ("bounced", "on")
 
 
 async def test_a_deferral_is_not_tried_for_ever(service, relay):

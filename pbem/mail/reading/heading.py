@@ -48,7 +48,7 @@ class Heading:
     passed_on: bool = False
     # Those of the recipients that its writer named.
     addressees: tuple[str, ...] = ()
-    # Each Authentication-Results header.
+    # Each Authentication-Results header, and then each Received-SPF in the same form.
     results: tuple[str, ...] = ()
     # With a second From, a server may have checked another than the `sender`.
     has_two_senders: bool = False
@@ -78,7 +78,8 @@ def read_heading(raw: bytes, envelope_sender: str | None = None) -> Heading:
         name=one_line(decode_words(first.get("from", "")[:200].rpartition("<")[0])).strip(' "'),
         passed_on=is_passed_on(first),
         addressees=tuple(dict.fromkeys(named)),
-        results=tuple(value for name, value in fields if name == "authentication-results"),
+        results=tuple(value for name, value in fields if name == "authentication-results")
+        + tuple(f"; spf={value}" for name, value in fields if name == "received-spf"),
         has_two_senders=sum(name == "from" for name, _ in fields) > 1,
         is_spam=any(re.search(_SPAM[name], value, re.I) for name, value in fields if name in _SPAM),
     )
