@@ -37,7 +37,6 @@ ANSWERS = {
         "Sorry, I couldn't find any host by that name. (#4.1.2)",
         "host mx said: 450 4.1.1 Recipient address rejected: unverified address: User unknown",
         "550 5.2.1 Mailbox temporarily disabled",
-        "550 This message contains an invalid address in the Reply-To header",
     ],
     "host": [
         "550 5.7.25 The IP address sending this message does not have a PTR record",
@@ -55,7 +54,7 @@ ANSWERS = {
     ],
     "relay": ["550 5.4.5 Daily user sending limit exceeded", "You have reached a limit for sending mail."],
     "size": ["552 5.3.4 Message size exceeds fixed limit", "552 Message too large"],
-    "content": ["554 5.7.1 Rejected as spam", "550 5.6.0 Bad MIME"],
+    "content": ["554 5.7.1 Rejected as spam", "550 5.6.0 Bad MIME", "550 Invalid address in the Reply-To header"],
 }
 
 
