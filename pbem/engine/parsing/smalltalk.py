@@ -133,6 +133,8 @@ _FORMAL = frozenset(
     """email mail message communication notify intended error contents information scanned checked free environment
     company charity ltd limited office england wales vat antivirus click prohibited think""".split()  # noqa: SIM905
 )
+# No player has a use for these.
+_ONLY_LEGAL = frozenset(phrases("paperless | disclaimer | addressee"))
 _PERSONAL = frozenset(phrases("i | i'm | i'll | i've | i'd | my | play | draft | don't"))
 _HEDGES = frozenset(
     phrases("""partly | mostly | shortly | presently | subsequently | previously | apparently
@@ -184,4 +186,5 @@ def is_legal(word: str) -> bool:
 
 def is_notice(words: set[str], *, is_below: bool) -> bool:
     """One such word is not enough, since a player may be off with a virus. Above the orders, nor are two."""
-    return len(words & (_LEGAL | _FORMAL)) > 2 - is_below and words.isdisjoint(_PERSONAL)
+    is_formal = len(words & (_LEGAL | _FORMAL)) > 2 - is_below or not words.isdisjoint(_ONLY_LEGAL)
+    return is_formal and words.isdisjoint(_PERSONAL)
