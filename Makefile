@@ -12,29 +12,29 @@ test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal
 
 fuzz: .venv/.dev
-	nice $(BIN)/python -m tests.fuzz
+	nice $(BIN)/python -m tools.fuzz
 
 test-postgres: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal --postgres tests/storage tests/campaign tests/mail tests/web
+	$(BIN)/pytest -n 2 --dist worksteal --postgres tests/storage tests/service tests/mail tests/web
 
 # Each dependency at the lowest version that pyproject.toml allows, in an environment of its own.
 test-lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
-	$(PYTHON) tests/lowest.py > $(LOWEST)/requirements.txt
+	$(PYTHON) tools/lowest.py > $(LOWEST)/requirements.txt
 	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check --requirement $(LOWEST)/requirements.txt --editable . --editable examples/treasure
 	$(LOWEST)/bin/pytest $(TESTS)
 
 fuzz-api: .venv/.dev
-	nice $(BIN)/python -m tests.fuzz_api
+	nice $(BIN)/python -m tools.fuzz_api
 
 faults: .venv/.dev
-	$(BIN)/python -m tests.faults
+	$(BIN)/python -m tools.faults
 
 bench: .venv/.dev
-	$(BIN)/python -m tests.benchmarks.speed
+	$(BIN)/python -m tools.benchmarks.speed
 
 score: .venv/.dev
-	$(BIN)/python -m tests.benchmarks.replies $(FILE)
+	$(BIN)/python -m tools.benchmarks.replies $(FILE)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -47,12 +47,12 @@ schemas: .venv/.run
 	$(BIN)/pbem schemas schemas
 
 fixtures: .venv/.dev
-	$(BIN)/python -m tests.fixtures.make
+	$(BIN)/python -m tools.make_fixtures
 
 docs: .venv/.run
-	$(BIN)/python -c 'from pbem.games.warlords import Warlords, reference; print(reference.markdown(Warlords().catalog()), end="")' > docs/warlords-cards.md
-	$(BIN)/python -c 'from pbem.games.warleader import manual; print(manual.markdown(), end="")' > docs/warleader-units.md
-	$(BIN)/python -c 'from pbem.games.lshtg import figures, reference; print(reference.markdown(figures.tables()), end="")' > docs/lshtg-units.md
+	$(BIN)/python -c 'from pbem.games.warlords import Warlords; from pbem.games.warlords.reports import reference; print(reference.markdown(Warlords().catalog()), end="")' > docs/games/warlords-cards.md
+	$(BIN)/python -c 'from pbem.games.warleader.reports import units_page; print(units_page.markdown(), end="")' > docs/games/warleader-units.md
+	$(BIN)/python -c 'from pbem.games.lshtg.model import figures; from pbem.games.lshtg.reports import reference; print(reference.markdown(figures.tables()), end="")' > docs/games/lshtg-units.md
 
 pictures: .venv/.run
 	$(BIN)/python docs/pictures/draw.py

@@ -4,9 +4,9 @@ import secrets
 
 import pytest
 
-from tests.postgres import Postgres
-from tests.relay import Relay
-from tests.service import Service
+from tests.support.postgres import Postgres
+from tests.support.relay import Relay
+from tests.support.system import System
 
 
 @pytest.fixture(autouse=True)
@@ -47,10 +47,10 @@ def database_url(request, database):
 
 
 @pytest.fixture
-def service(tmp_path, database_url):
-    service = Service(tmp_path, database_url)
-    yield service
-    service.store.close()
+def system(tmp_path, database_url):
+    system = System(tmp_path, database_url)
+    yield system
+    system.store.close()
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.needs import need_program
+from tests.support.needs import need_program
 
 
 @pytest.mark.parametrize(("variable", "outcome"), [("", pytest.skip.Exception), ("1", pytest.fail.Exception)])

@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec import structs
 
 from pbem.history.formats import format_of
-from pbem.history.seen import Reader, seen_by
-from pbem.mail.rasteriser import png_of
+from pbem.history.reports.seen import Reader, seen_by
+from pbem.mail.letters.rasteriser import png_of
 from pbem.playtest.match import Match
 
 NAMES = "Ada", "Ben", "Cy", "Di"

@@ -6,14 +6,27 @@ from typing import Any
 
 import click
 
-from pbem.campaign.campaign import NoSuchGame
-from pbem.campaign.denials import Denied
-from pbem.cli import backups, damage, deliver, doctor, exports, games, history, init, operating, playtest, serve, tokens
+from pbem.cli.commands import (
+    backups,
+    damage,
+    deliver,
+    doctor,
+    exports,
+    games,
+    history,
+    init,
+    operating,
+    playtest,
+    serve,
+    tokens,
+)
 from pbem.cli.settings import BadSettings
 from pbem.engine.shelf import BadSetup
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import UnknownRuleset
 from pbem.playtest.scenario import BadScenario
+from pbem.service.core import NoSuchGame
+from pbem.service.errors import Denied
 from pbem.storage import StorageError
 
 

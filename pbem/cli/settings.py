@@ -12,19 +12,19 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from pbem.campaign.campaign import Campaign, House
-from pbem.campaign.seating import is_address
 from pbem.cli import data_folder
-from pbem.cli.grant import Grant
 from pbem.cli.modules import shelf_in
+from pbem.cli.oauth_tokens import Grant
 from pbem.cli.private_files import write_privately
 from pbem.engine.shelf import Shelf
 from pbem.mail import oauth
 from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
-from pbem.mail.imap import Account
+from pbem.mail.inbound.imap import Account
+from pbem.mail.outbound.relay import Maildir, Relay, Transport
+from pbem.mail.outbound.signing import Signer
 from pbem.mail.reading import decode_text
-from pbem.mail.relay import Maildir, Postbox, Relay
-from pbem.mail.signing import Signer
+from pbem.service.core import Service, ServiceConfig
+from pbem.service.lobby.seat_specs import is_address
 from pbem.storage import Store
 from pbem.web.throttle import REQUESTS_A_MINUTE
 
@@ -58,8 +58,8 @@ class Settings:
     operator_address: str | None = None
     pictures: bool = True
     modules_dir: Path = Path("modules")
-    creators: tuple[str, ...] = House.creators
-    invitations_a_day: int = House.invitations_a_day
+    creators: tuple[str, ...] = ServiceConfig.creators
+    invitations_a_day: int = ServiceConfig.invitations_a_day
     requests_a_minute: int = REQUESTS_A_MINUTE
     letters_a_day: int = 0
     oauth_provider: str | None = None
@@ -92,7 +92,7 @@ class Settings:
         return self.operator_address or (self.address.address if self.imap else f"postmaster@{self.address.domain}")
 
     @property
-    def postbox(self) -> Postbox:
+    def transport(self) -> Transport:
         return self.smtp_relay or Maildir(self.data_dir / "Maildir")
 
     def signer(self) -> Signer | None:
@@ -126,12 +126,12 @@ class Settings:
         return self.data_dir / "pbem.sqlite.moved"
 
     @property
-    def house(self) -> House:
-        return House(
+    def config(self) -> ServiceConfig:
+        return ServiceConfig(
             self.creators, self.invitations_a_day, self.address.address, self.public_url, operator=self.operator
         )
 
-    def open(self, *, create: bool = False, may_be_lost: bool = False) -> Campaign:
+    def open(self, *, create: bool = False, may_be_lost: bool = False) -> Service:
         try:
             if not (may_be_lost or self.database_url or self.moved_file.exists()):
                 data_folder.check_file(self.data_dir, self.file)
@@ -146,7 +146,7 @@ class Settings:
         store = Store(self.database_url or self.file)
         if not may_be_lost:
             data_folder.check_games(self.data_dir, store)
-        return Campaign(store, time.time, self.shelf, self.house)
+        return Service(store, time.time, self.shelf, self.config)
 
     def _check_place(self, create: bool) -> None:
         """A server that started on the wrong database would turn away every player's reply."""

@@ -7,15 +7,15 @@ from contextlib import contextmanager
 
 import click
 
-from pbem.campaign import study
-from pbem.campaign.campaign import NoSuchGame
-from pbem.campaign.denials import Denied
-from pbem.campaign.sitting import Sitting
-from pbem.cli.games import at_game
+from pbem.cli.commands.games import at_game
 from pbem.cli.settings import BadSettings
-from pbem.engine.report import printable
-from pbem.history import archive, export
-from pbem.history.seen import Reader
+from pbem.engine.render.report import printable
+from pbem.history.audit import archive, export
+from pbem.history.reports.seen import Reader
+from pbem.service.audit import histories
+from pbem.service.core import NoSuchGame
+from pbem.service.errors import Denied
+from pbem.service.transactions.game_update import GameUpdate
 
 _GAME = re.compile("last|[a-z2-7]{8}", re.I)
 
@@ -31,14 +31,14 @@ with_limit = click.option(
 @contextmanager
 def history_of(
     source: str, megabytes: int, name: str | None, *positions: int | None, secrets: bool = False
-) -> Iterator[tuple[study.History, Reader]]:
+) -> Iterator[tuple[histories.History, Reader]]:
     """As `name` saw it, or else the public. A game comes before a file that is named like it."""
 
-    def work(sitting: Sitting) -> tuple[study.History, Reader]:
+    def work(update: GameUpdate) -> tuple[histories.History, Reader]:
         # The players are not told of a look that is refused.
         for at in positions:
-            study.check_position(sitting.before, at)
-        return study.history(sitting), study.reader(sitting, name, secrets=secrets)
+            histories.check_position(update.before, at)
+        return histories.history(update), histories.reader(update, name, secrets=secrets)
 
     is_file = source == "-" or os.path.isfile(source) or re.search(r"[./\\]", source)  # noqa: PTH113
     try:
@@ -55,11 +55,11 @@ def history_of(
 
 
 @contextmanager
-def exported(path: str, megabytes: int) -> Iterator[study.History]:
+def exported(path: str, megabytes: int) -> Iterator[histories.History]:
     try:
         with click.open_file(path, "rb") as file:
             read = export.read(file, megabytes)
-        history = study.History.of(archive.loaded(read), read.links)
+        history = histories.History.of(archive.loaded(read), read.links)
     except OSError as error:
         raise click.ClickException(f"{path} cannot be read: {error.strerror}.") from None
     except export.BadExport as error:

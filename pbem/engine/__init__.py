@@ -8,7 +8,6 @@ from pbem.engine.parsing.forms import Verb
 from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.parsing.text import tidy, with_digits
 from pbem.engine.pending import Question
-from pbem.engine.picture import Picture
 from pbem.engine.records import (
     Condition,
     Consequence,
@@ -25,7 +24,8 @@ from pbem.engine.records import (
     Step,
     secret,
 )
-from pbem.engine.report import (
+from pbem.engine.render.picture import Picture
+from pbem.engine.render.report import (
     Attachment,
     Block,
     Diagram,
@@ -39,9 +39,9 @@ from pbem.engine.report import (
     listed,
     listing,
 )
+from pbem.engine.render.story import Story
 from pbem.engine.ruleset import Ruleset, Types, defined_in
 from pbem.engine.shelf import BadSetup, Shelf
-from pbem.engine.story import Story
 
 __all__ = [
     "Attachment",

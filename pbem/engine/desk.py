@@ -14,7 +14,7 @@ from pbem.engine.dice import Dice, MiddlingDice, NoDice, Uncertain
 from pbem.engine.orders import IllegalOrder, Line, Problem, Refused, plain_orders
 from pbem.engine.pending import Pending, Question, Result
 from pbem.engine.records import Fact, Order, Seat, Setup, working_copy
-from pbem.engine.report import Block, Example
+from pbem.engine.render.report import Block, Example
 from pbem.engine.run import Play, Run, replace_state
 
 if TYPE_CHECKING:

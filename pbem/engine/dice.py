@@ -1,4 +1,4 @@
-"""Dice that can be checked afterwards without the rules. docs/audit.md gives the recipe."""
+"""Dice that can be checked afterwards without the rules. docs/players/history.md gives the recipe."""
 
 import hashlib
 import hmac

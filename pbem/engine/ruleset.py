@@ -1,4 +1,4 @@
-"""What a game supplies to the engine. docs/rulesets.md walks through an example."""
+"""What a game supplies to the engine. docs/developing/rulesets.md walks through an example."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -11,9 +11,9 @@ from pbem.engine.context import Context
 from pbem.engine.desk import Desk
 from pbem.engine.orders import IllegalOrder
 from pbem.engine.parsing.grammar import Grammar
-from pbem.engine.picture import Picture
 from pbem.engine.records import Condition, Consequences, Correction, Fact, Order, Seat, Setup, Shape, Step
-from pbem.engine.report import Block, Section
+from pbem.engine.render.picture import Picture
+from pbem.engine.render.report import Block, Section
 from pbem.engine.shelf import Shelf
 
 T = TypeVar("T")

@@ -60,16 +60,16 @@ def hours_for(timing: Timing, prompt: Prompt) -> int:
 
 def afresh(game: Game, prompt: Prompt, now: datetime) -> Deadline:
     """The full time from now or, since their clock stands still, from when the seat's player is back."""
-    start = max(now, game.table.away.get(prompt.question.seat, now))
+    start = max(now, game.admin.away.get(prompt.question.seat, now))
     return Deadline(prompt.id, later(game.timing, start, hours_for(game.timing, prompt)), now)
 
 
 def cutoff(game: Game, prompt: Prompt) -> datetime:
-    return later(game.timing, game.table.deadlines[prompt.id].at, game.timing.grace_hours)
+    return later(game.timing, game.admin.deadlines[prompt.id].at, game.timing.grace_hours)
 
 
 def reminder(game: Game, prompt: Prompt) -> datetime | None:
     """When a third of the time is left, or a day if that is less. None if a letter has come since then anyway."""
-    deadline = game.table.deadlines[prompt.id]
+    deadline = game.admin.deadlines[prompt.id]
     moment = deadline.at - min(LONGEST_NOTICE, timedelta(hours=hours_for(game.timing, prompt)) / 3)
     return moment if moment > deadline.since else None

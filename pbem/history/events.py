@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Generic, Literal, TypeAlias
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from pbem.engine.dice import PackedRolls
 from pbem.engine.orders import Line
@@ -32,7 +32,7 @@ GameId: TypeAlias = Annotated[str, Meta(pattern="^[a-z2-7]{8}$")]
 Moment: TypeAlias = Annotated[datetime, Meta(tz=True)]
 Hours: TypeAlias = Annotated[int, Meta(ge=1, le=YEAR)]
 Reason: TypeAlias = Annotated[str, Meta(max_length=MAX_REASON)]
-Door: TypeAlias = Literal["mail", "http", "cli", "bot", "deadline"]
+Channel: TypeAlias = Literal["mail", "http", "cli", "bot", "deadline"]
 Dropout: TypeAlias = Literal["bot", "replacement", "forfeit"]
 Verdict: TypeAlias = Literal["carried", "refused", "withdrawn", "lapsed", "voided", "failed"]
 
@@ -125,7 +125,7 @@ class MovePlayed(Event, Generic[FactT, OrderT, StepT], frozen=True):
     """
 
     seat: Seat
-    door: Door
+    channel: Channel = field(name="door")
     prompt: PromptId | None
     public: bool
     entropy: Hex256 | None
@@ -139,7 +139,7 @@ class OrdersRetracted(Event, Generic[FactT, OrderT, StepT], frozen=True):
 
     seat: Seat
     outcome: Outcome[FactT, OrderT, StepT]
-    door: Door | None = None
+    channel: Channel | None = field(default=None, name="door")
 
 
 class Rewound(Event, Generic[FactT, OrderT, StepT], frozen=True):
@@ -225,13 +225,13 @@ class VoteOpened(Event, Generic[CorrectionT], frozen=True):
     reason: Reason
     voters: tuple[Seat, ...]
     until: Moment
-    door: Door | None = None
+    channel: Channel | None = field(default=None, name="door")
 
 
 class VoteCast(Event, frozen=True):
     seat: Seat
     agree: bool
-    door: Door | None = None
+    channel: Channel | None = field(default=None, name="door")
 
 
 class VoteClosed(Event, frozen=True):
@@ -249,7 +249,7 @@ class Resumed(Event, frozen=True):
 
     by: Seat | None
     deadlines: tuple[Deadline, ...]
-    door: Door | None = None
+    channel: Channel | None = field(default=None, name="door")
 
 
 class EndedByVote(Event, frozen=True):
@@ -262,7 +262,7 @@ class AbsenceDeclared(Event, frozen=True):
     seat: Seat
     until: Moment | None
     deadlines: tuple[Deadline, ...]
-    door: Door | None = None
+    channel: Channel | None = field(default=None, name="door")
 
 
 class DeadlinesExtended(Event, frozen=True):

@@ -15,7 +15,7 @@ from pbem.engine.ruleset import Ruleset
 from pbem.history import schemas
 from pbem.history.canonical import canonical
 from pbem.history.events import Event, Motion
-from pbem.history.gist import Gist
+from pbem.history.move_summary import MoveSummary
 from pbem.history.schemas import Checker, Schemas, SchemaViolation
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ class Format:
         self.pending = pending[parts["StepT"], self._order]
         self._event = _union(*(_filled(kind, parts) for kind in Event.__subclasses__()))
         self._decoder = msgspec.json.Decoder(self._event)
-        self.gist: Callable[[bytes], Gist] = msgspec.json.Decoder(_filled(Gist, parts)).decode
+        self.summarise: Callable[[bytes], MoveSummary] = msgspec.json.Decoder(_filled(MoveSummary, parts)).decode
 
     @property
     def is_shipped(self) -> bool:

@@ -18,10 +18,10 @@ from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.pending import Pending, Prompt
 from pbem.engine.records import Ending, Seat, working_copy
 from pbem.engine.run import Play, replace_state
+from pbem.history.admin_state import AdminState
 from pbem.history.chain import GENESIS, DamagedHistory, Link, chained
 from pbem.history.events import EndedByVote, Event, GameCreated, Rewound, Timing, outcome_of
 from pbem.history.formats import Format, format_of
-from pbem.history.table import Table
 
 Status: TypeAlias = Literal["inviting", "playing", "paused", "finished"]
 
@@ -33,7 +33,7 @@ class Game:
     format: Format
     created: GameCreated
     play: Play
-    table: Table
+    admin: AdminState
     position: int
     head: str
     # Shared by all its positions, since a grammar is slow to build.
@@ -44,11 +44,11 @@ class Game:
         """The game at position 0, ready for its first event."""
         format = format_of(created.ruleset)
         play = Play(format.ruleset, created.setup, format.ruleset.initial(created.setup), Pending())
-        return cls(format, created, play, Table(created.game, frozenset(created.bots)), 0, GENESIS)
+        return cls(format, created, play, AdminState(created.game, frozenset(created.bots)), 0, GENESIS)
 
     @property
     def id(self) -> str:
-        return self.table.id
+        return self.admin.id
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -62,12 +62,12 @@ class Game:
     def status(self) -> Status:
         if self.play.pending.ending:
             return "finished"
-        return "inviting" if not self.position else "paused" if self.table.paused_until else "playing"
+        return "inviting" if not self.position else "paused" if self.admin.paused_until else "playing"
 
     @property
     def commitment(self) -> str:
         """The hash of the present seed."""
-        return self.table.dealing.commitment or self.created.commitment
+        return self.admin.dice_sources.commitment or self.created.commitment
 
     @property
     def has_begun(self) -> bool:
@@ -76,7 +76,7 @@ class Game:
 
     @property
     def people(self) -> list[Seat]:
-        return [seat for seat in self.play.setup.seats if seat not in self.table.bots]
+        return [seat for seat in self.play.setup.seats if seat not in self.admin.bots]
 
     @property
     def grammar(self) -> Grammar:
@@ -100,7 +100,7 @@ class Game:
 
     @cached_property
     def _live(self) -> list[range]:
-        return self.table.live(self.position)
+        return self.admin.live(self.position)
 
     def advanced(self, links: Sequence[Link]) -> "Game":
         """This game after more of its stored events. Raises NeedsThePast if one rewinds to before it."""
@@ -118,24 +118,24 @@ class Game:
             return
         targets = rewind_targets(links)
         kept, game = {self.position: self}, self.copy()
-        position, head, table, state = game.position, game.head, game.table.copy(), game.play.state
-        gist, evolve = self.format.gist, self.play.ruleset.evolve
+        position, head, admin, state = game.position, game.head, game.admin.copy(), game.play.state
+        summarise, evolve = self.format.summarise, self.play.ruleset.evolve
         for link, following in zip_longest(links, links[1:]):
             position, head = position + 1, chained(head, link.salt, link.body)
             if link.position != position or link.hash != head:
-                raise DamagedHistory(f"The history of game {table.id} is damaged at position {position}.")
+                raise DamagedHistory(f"The history of game {admin.id} is damaged at position {position}.")
             is_stop = stops is None or not following or position in stops
             if not is_stop and link.type == following.type == "move_played" and position not in targets:
-                table.take_move(move := gist(link.body))
+                admin.take_move(move := summarise(link.body))
                 for told in move.outcome.facts:
                     evolve(state, told.fact)
                 continue
             # Of the game before it, only the state and the table are up to date, and a move needs no more.
-            event, game = self.format.decode(link.body), game.at(game.position, game.head, game.play, table)
+            event, game = self.format.decode(link.body), game.at(game.position, game.head, game.play, admin)
             if isinstance(event, Rewound) and event.to not in kept:
                 raise NeedsThePast
             game = game.folded(event, head, kept[event.to].copy() if isinstance(event, Rewound) else game)
-            table, state = game.table.copy(), game.play.state
+            admin, state = game.admin.copy(), game.play.state
             if position in targets:
                 kept[position] = game.copy()
             if is_stop:
@@ -153,10 +153,10 @@ class Game:
             play = Play(play.ruleset, play.setup, play.state, outcome.pending)
         elif isinstance(event, EndedByVote):
             play = ended(play, event.ending)
-        return self.at(event.position, head, play, self.table.after(event, base.table))
+        return self.at(event.position, head, play, self.admin.after(event, base.admin))
 
-    def at(self, position: int, head: str, play: Play, table: Table) -> "Game":
-        return Game(self.format, self.created, play, table, position, head, self._grammar)
+    def at(self, position: int, head: str, play: Play, admin: AdminState) -> "Game":
+        return Game(self.format, self.created, play, admin, position, head, self._grammar)
 
 
 class NeedsThePast(Exception):

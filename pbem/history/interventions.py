@@ -23,12 +23,12 @@ def rewound(
     game: Game, past: Game, dice: Stream, by: Seat | None, reason: str, commitment: str | None, now: datetime
 ) -> Made:
     # Whoever has taken a seat over since must not inherit the standing orders that come back.
-    strangers = sorted(seat for seat, position in game.table.changed.items() if position > past.position)
+    strangers = sorted(seat for seat, position in game.admin.changed.items() if position > past.position)
     decision = _redrawn(past, dice, game.position + 1, strangers)
     event = events.Rewound(
         1, game.position + 1, now, past.position, by, reason, commitment, outcome(game, decision, dice, now)
     )
-    return Made(event, decision.play, past.table)
+    return Made(event, decision.play, past.admin)
 
 
 def forked(
@@ -42,7 +42,7 @@ def forked(
     now: datetime,
 ) -> Made:
     decision = _redrawn(game, dice, game.position + 1, [])
-    made = outcome(replace(game, table=replace(game.table, away={})), decision, dice, now)
+    made = outcome(replace(game, admin=replace(game.admin, away={})), decision, dice, now)
     return Made(
         events.Forked(1, game.position + 1, now, id, parent_running, bots, retired, commitment, made), decision.play
     )
@@ -79,7 +79,7 @@ def seat_changed(
     run = Run(game.copy().play, dice, game.position + 1)
     run.unseat(seat)
     decision = _decided(run)
-    present = replace(game, table=replace(game.table, away={**game.table.away, seat: now}))
+    present = replace(game, admin=replace(game.admin, away={**game.admin.away, seat: now}))
     event = events.SeatChanged(1, run.position, now, seat, bot, cause, outcome(present, decision, dice, now))
     return Made(event, decision.play)
 
@@ -87,7 +87,7 @@ def seat_changed(
 def retracted(game: Game, dice: Stream, seat: Seat, now: datetime) -> Made:
     run = Run(game.copy().play, dice, game.position + 1)
     run.retract(seat)
-    decision, had = _decided(run), game.table.deadlines
+    decision, had = _decided(run), game.admin.deadlines
     made = outcome(game, decision, dice, now)
     # The round keeps its deadline.
     soonest = min(had.values(), key=lambda deadline: deadline.at)

@@ -6,7 +6,7 @@ from pbem.engine.dice import commitment
 from pbem.engine.orders import Resign
 from pbem.engine.records import Ending, Seat
 from pbem.history import deadlines, events
-from pbem.history.dealing import digest_of
+from pbem.history.dice_sources import digest_of
 from pbem.history.events import Event, Motion, outcome_of
 from pbem.history.game import Game
 
@@ -24,7 +24,7 @@ def require(condition: object, fault: str) -> None:
 
 
 def voters(game: Game, proposer: Seat) -> tuple[Seat, ...]:
-    return tuple(seat for seat in game.people if seat != proposer and seat not in game.table.voteless)
+    return tuple(seat for seat in game.people if seat != proposer and seat not in game.admin.voteless)
 
 
 def ending_for(game: Game, motion: Motion) -> Ending:
@@ -36,11 +36,11 @@ def ending_for(game: Game, motion: Motion) -> Ending:
 
 def _is_overdue(game: Game, seat: Seat, now: datetime) -> bool:
     prompt, grace = game.prompt_for(seat), timedelta(hours=game.timing.grace_hours)
-    return prompt is not None and game.status == "playing" and now >= game.table.deadlines[prompt.id].at + grace
+    return prompt is not None and game.status == "playing" and now >= game.admin.deadlines[prompt.id].at + grace
 
 
 def _drops_out(game: Game, seat: Seat, now: datetime) -> bool:
-    return _is_overdue(game, seat, now) and game.table.misses.get(seat, 0) + 1 >= game.timing.misses
+    return _is_overdue(game, seat, now) and game.admin.misses.get(seat, 0) + 1 >= game.timing.misses
 
 
 class Procedure:
@@ -52,7 +52,7 @@ class Procedure:
         """What must come before the history can rest."""
         if self._carried:
             return "what the vote carried"
-        return "the seed" if game.play.pending.ending and not game.table.dealing.seed else ""
+        return "the seed" if game.play.pending.ending and not game.admin.dice_sources.seed else ""
 
     def check(self, game: Game, event: Event) -> None:
         """Raises Unsound."""
@@ -78,17 +78,19 @@ class Procedure:
                 require(max(len(event.entropy), len(event.digests)) <= seats, "it names a seat too many.")
                 require(len(set(event.order)) == len(event.order), "it has a seat twice in its order.")
             case events.EntropyCommitted():
-                require(game.table.dealing.may_commit(event.seat), "it was too late for its seat to commit.")
+                require(game.admin.dice_sources.may_commit(event.seat), "it was too late for its seat to commit.")
             case events.EntropyRevealed():
-                made = game.table.dealing.commitments.get(event.seat)
+                made = game.admin.dice_sources.commitments.get(event.seat)
                 require(made and made.digest == digest_of(event.entropy), "its seat was not committed to that secret.")
             case events.MovePlayed():
                 self._check_move(game, event)
             case events.Rewound():
                 require(1 <= event.to < game.position, f"it cannot rewind to position {event.to}.")
                 require(not self.owed(game), "the seed was not revealed when the game ended.")
-                require(bool(event.commitment) == bool(game.table.dealing.seed), "only a revealed seed is replaced.")
-                require(event.commitment not in game.table.dealing.seeds, "its new seed has been shown before.")
+                require(
+                    bool(event.commitment) == bool(game.admin.dice_sources.seed), "only a revealed seed is replaced."
+                )
+                require(event.commitment not in game.admin.dice_sources.seeds, "its new seed has been shown before.")
             case events.Reseeded():
                 self._check_seed(game, event.retired)
             case events.SeedRevealed():
@@ -101,10 +103,10 @@ class Procedure:
             case events.Resumed():
                 require(game.status == "paused", "the game was not paused.")
             case events.AbsenceDeclared():
-                spent = game.table.time_away_if(event.seat, event.at, event.until or event.at)
+                spent = game.admin.time_away_if(event.seat, event.at, event.until or event.at)
                 require(spent <= timedelta(days=game.timing.away_days), "its seat had not that much time away left.")
             case events.DiceRetired():
-                require(event.stream == game.table.dealing.streams + 1, "only the next stream can be retired.")
+                require(event.stream == game.admin.dice_sources.streams + 1, "only the next stream can be retired.")
             case events.VoteOpened() | events.VoteCast() | events.VoteClosed():
                 self._check_vote(game, event)
         return None
@@ -127,7 +129,7 @@ class Procedure:
 
     def _check_deadlines(self, game: Game, event: Event) -> None:
         """Nobody gets less time than the game allows. The exact time depends on the zone data at hand."""
-        had, outcome = game.table.deadlines, outcome_of(event)
+        had, outcome = game.admin.deadlines, outcome_of(event)
         for prompt, deadline in zip(outcome.pending.prompts, outcome.deadlines, strict=True) if outcome else ():
             least = event.at + timedelta(hours=deadlines.hours_for(game.timing, prompt))
             if isinstance(event, events.OrdersRetracted):
@@ -138,7 +140,7 @@ class Procedure:
         for deadline in () if outcome else getattr(event, "deadlines", ()):
             require(deadline.prompt in had, "it sets a deadline for no open prompt.")
             # An absence that is cut short takes back the time it gave.
-            is_back = isinstance(event, events.AbsenceDeclared) and game.table.away.get(event.seat, event.at) > event.at
+            is_back = isinstance(event, events.AbsenceDeclared) and game.admin.away.get(event.seat, event.at) > event.at
             if isinstance(event, events.DeadlinesExtended) and event.cause == "clock":
                 prompt = next(prompt for prompt in game.play.pending.prompts if prompt.id == deadline.prompt)
                 least = event.at + timedelta(hours=deadlines.hours_for(game.timing, prompt))
@@ -146,16 +148,20 @@ class Procedure:
             require(is_back or deadline.at >= had[deadline.prompt].at, "it brings a deadline forward.")
 
     def _check_seed(self, game: Game, seed: str) -> None:
-        matches = commitment(bytes.fromhex(seed)) == game.table.dealing.commitment
+        matches = commitment(bytes.fromhex(seed)) == game.admin.dice_sources.commitment
         require(matches, "its seed is not the one that the game committed to.")
 
     def _check_move(self, game: Game, move: events.MovePlayed) -> None:
         require(game.status == "playing" or not move.prompt, "the game was paused.")
         require(move.seat not in game.play.pending.out, "its seat was out of the game.")
-        require(move.door != "bot" or move.seat in game.table.bots, "a bot played a person's seat.")
-        require(not move.entropy or move.seat not in game.table.dealing.entropy, "its seat adds to the dice twice.")
-        require(not (move.entropy and game.table.dealing.revealed), "it adds to the dice after a secret was revealed.")
-        if move.door == "deadline":
+        require(move.channel != "bot" or move.seat in game.admin.bots, "a bot played a person's seat.")
+        require(
+            not move.entropy or move.seat not in game.admin.dice_sources.entropy, "its seat adds to the dice twice."
+        )
+        require(
+            not (move.entropy and game.admin.dice_sources.revealed), "it adds to the dice after a secret was revealed."
+        )
+        if move.channel == "deadline":
             prompt = game.prompt_for(move.seat)
             require(_is_overdue(game, move.seat, move.at), "no deadline had passed, with its grace.")
             assert prompt
@@ -167,7 +173,7 @@ class Procedure:
                 require([line.order for line in move.lines] in allowed, "silence played more than the default.")
 
     def _check_vote(self, game: Game, event: Event) -> None:
-        voting = game.table.voting
+        voting = game.admin.voting
         require(isinstance(event, events.VoteOpened) != bool(voting.open), "there is one vote at a time.")
         match event:
             case events.VoteOpened():

@@ -16,11 +16,11 @@ from pbem.engine.pending import Prompt
 from pbem.engine.records import Seat
 from pbem.engine.run import Decision, Play, begin, decide
 from pbem.history import deadlines, events
+from pbem.history.admin_state import AdminState
 from pbem.history.chain import Link, chained
-from pbem.history.dealing import MADE_UP
-from pbem.history.events import Deadline, Door, Event, GameCreated, Verdict, type_of
+from pbem.history.dice_sources import MADE_UP
+from pbem.history.events import Channel, Deadline, Event, GameCreated, Verdict, type_of
 from pbem.history.game import Game
-from pbem.history.table import Table
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Made:
     event: Event
     play: Play | None = None
     # The table where a rewind goes to.
-    past: Table | None = None
+    past: AdminState | None = None
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,14 @@ class Change:
         game, event, salt = self.game, made.event, secrets.token_hex(16)
         body = game.format.encode(event)
         link = Link(event.position, type_of(event), salt, body, chained(game.head, salt, body))
-        table = game.table.after(event, made.past)
-        after = game.at(link.position, link.hash, made.play or game.play, table)
+        admin = game.admin.after(event, made.past)
+        after = game.at(link.position, link.hash, made.play or game.play, admin)
         return Change(after, (*self.events, event), (*self.links, link))
 
     def settled(self, made: Made, seed: bytes) -> "Change":
         """Add an event that changes play, and what follows: a vote may be void, and the seed revealed."""
         change, now = self.then(made), made.event.at
-        if change.game.table.voting.open and _voids(made.event, self.game, change.game):
+        if change.game.admin.voting.open and _voids(made.event, self.game, change.game):
             change = change.vote_dropped("voided", now)
         if change.game.play.pending.ending:
             change = change.then(events.SeedRevealed(1, change.next, now, seed.hex()))
@@ -65,10 +65,10 @@ class Change:
 
     def vote_dropped(self, verdict: Verdict, now: datetime) -> "Change":
         """Close a vote that was not carried, and give back the time for which it held the clocks."""
-        game, vote = self.game, self.game.table.voting.open
+        game, vote = self.game, self.game.admin.voting.open
         assert vote
         change = self.then(events.VoteClosed(1, self.next, now, verdict))
-        stopped = [(d, max(vote.at, d.since)) for d in game.table.deadlines.values() if is_held(game, d)]
+        stopped = [(d, max(vote.at, d.since)) for d in game.admin.deadlines.values() if is_held(game, d)]
         new = [
             structs.replace(deadlines.restarted_at(game.timing, d, since, now), held=True)
             for d, since in stopped
@@ -79,13 +79,13 @@ class Change:
 
 def is_held(game: Game, deadline: Deadline) -> bool:
     """Silence would void the vote that its player may be waiting for. Once a turn, or it could be spun out."""
-    vote = game.table.voting.open
+    vote = game.admin.voting.open
     return vote is not None and isinstance(vote.motion, events.Rewind | events.Ruling) and not deadline.held
 
 
 def _voids(event: Event, before: Game, after: Game) -> bool:
     """An offer to pause or stop outlasts ordinary moves, or with many players it could never be answered."""
-    vote, was, now = before.table.voting.open, before.play.pending, after.play.pending
+    vote, was, now = before.admin.voting.open, before.play.pending, after.play.pending
     about_the_position = vote is not None and isinstance(vote.motion, events.Rewind | events.Ruling)
     return (
         about_the_position
@@ -103,7 +103,7 @@ class RulesCrashed(Exception):
         self.touched_dice = touched_dice
 
     def cleared(self, change: Change, now: datetime) -> Change:
-        retired = events.DiceRetired(1, change.next, now, change.game.table.dealing.streams + 1)
+        retired = events.DiceRetired(1, change.next, now, change.game.admin.dice_sources.streams + 1)
         return change.then(retired) if self.touched_dice else change
 
 
@@ -120,7 +120,7 @@ def guarding(game: Game, dice: Stream) -> Iterator[None]:
 @dataclass(frozen=True)
 class Submission:
     seat: Seat
-    door: Door
+    channel: Channel
     lines: Sequence[Line]
     # Text the sender chose. That of a seat's first move is mixed into the dice.
     entropy: str = ""
@@ -139,8 +139,8 @@ def hashed(entropy: str) -> str:
 
 
 def dice_for(game: Game, seed: bytes, added: Sequence[str | None] = (), *, new_seed: bool = False) -> Stream:
-    dealing = game.table.dealing
-    return Stream(seed, [*(() if new_seed else dealing.added), *filter(None, added)], dealing.streams + 1)
+    dice_sources = game.admin.dice_sources
+    return Stream(seed, [*(() if new_seed else dice_sources.added), *filter(None, added)], dice_sources.streams + 1)
 
 
 @dataclass(frozen=True)
@@ -166,7 +166,7 @@ def started(game: Game, dice: Stream, given: Acceptances | events.GameStarted, n
 def play(change: Change, seed: bytes, submission: Submission, now: datetime) -> Change:
     """Check a submission and carry it out. Raises Refused or RulesCrashed."""
     game, seat = change.game, submission.seat
-    entropy = hashed(submission.entropy) if submission.entropy and game.table.dealing.may_add(seat) else None
+    entropy = hashed(submission.entropy) if submission.entropy and game.admin.dice_sources.may_add(seat) else None
     dice = dice_for(game, seed, [entropy])
     with guarding(game, dice):
         game.desk(seat).check(submission.lines)
@@ -182,7 +182,7 @@ def moved(game: Game, dice: Stream, submission: Submission, entropy: str | None,
         game.position + 1,
         now,
         seat=seat,
-        door=submission.door,
+        channel=submission.channel,
         prompt=prompt.id if prompt else None,
         public=prompt.question.pace == "turn" if prompt else seat in decision.play.pending.out,
         entropy=entropy,
@@ -198,7 +198,7 @@ def outcome(game: Game, decision: Decision, dice: Stream, now: datetime, mover: 
     return events.Outcome(
         rules_version=game.play.ruleset.version,
         facts=decision.facts,
-        stream=game.table.dealing.streams + 1 if dice.touched else None,
+        stream=game.admin.dice_sources.streams + 1 if dice.touched else None,
         rolls=packed(decision.rolls),
         results=decision.results,
         pending=pending,
@@ -211,7 +211,7 @@ def _deadline(game: Game, prompt: Prompt, now: datetime, mover: Seat | None) -> 
     seat, before = prompt.question.seat, game.prompt_for(prompt.question.seat)
     goes_on = before and seat == mover and before.question == prompt.question and prompt.question.pace == "turn"
     if before and (before == prompt or goes_on):
-        return structs.replace(game.table.deadlines[before.id], prompt=prompt.id)
+        return structs.replace(game.admin.deadlines[before.id], prompt=prompt.id)
     return deadlines.afresh(game, prompt, now)
 
 
@@ -228,5 +228,5 @@ def restarted(change: Change, prompts: Sequence[Prompt], now: datetime) -> Chang
     """Give these prompts their full time again, where that is more than they have."""
     game = change.game
     fresh = [deadlines.afresh(game, prompt, now) for prompt in prompts]
-    kept = [structs.replace(new, at=max(new.at, game.table.deadlines[new.prompt].at)) for new in fresh]
+    kept = [structs.replace(new, at=max(new.at, game.admin.deadlines[new.prompt].at)) for new in fresh]
     return extended(change, kept, now) if prompts else change

@@ -11,9 +11,9 @@ from typing import Any
 import msgspec
 
 from pbem.engine.run import Play
+from pbem.history.admin_state import AdminState
 from pbem.history.formats import Format
 from pbem.history.game import Game
-from pbem.history.table import Table
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -32,7 +32,7 @@ def code_of(format: Format) -> str:
 def _decoder(format: Format, state: Any) -> msgspec.json.Decoder[Any]:
     generic: Any = tuple
     return msgspec.json.Decoder(
-        generic[state, format.pending, Table, int, str], dec_hook=lambda kind, pair: kind(*pair)
+        generic[state, format.pending, AdminState, int, str], dec_hook=lambda kind, pair: kind(*pair)
     )
 
 
@@ -44,7 +44,7 @@ def _as_pair(value: object) -> tuple[int, int]:
 
 def frozen(game: Game) -> bytes | None:
     """None if it would not come back the same, as when a ruleset's state is more than plain data."""
-    parts = game.play.state, game.play.pending, game.table, game.position, game.head
+    parts = game.play.state, game.play.pending, game.admin, game.position, game.head
     try:
         data = msgspec.json.encode(parts, enc_hook=_as_pair)
         return zlib.compress(data, 1) if _decoder(game.format, parts[0].__class__).decode(data) == parts else None
@@ -56,9 +56,9 @@ def thawed(start: Game, data: bytes) -> Game | None:
     """`start` is the game before its first event. None if the snapshot is damaged."""
     play = start.play
     try:
-        state, pending, table, position, head = _decoder(start.format, play.state.__class__).decode(
+        state, pending, admin, position, head = _decoder(start.format, play.state.__class__).decode(
             zlib.decompress(data)
         )
     except (zlib.error, msgspec.MsgspecError):
         return None
-    return start.at(position, head, Play(play.ruleset, play.setup, state, pending), table)
+    return start.at(position, head, Play(play.ruleset, play.setup, state, pending), admin)

@@ -14,16 +14,18 @@ from pbem.engine.dice import Stream, packed
 from pbem.engine.orders import IllegalOrder, Resign
 from pbem.engine.parsing.reader import read
 from pbem.engine.pending import Pending
-from pbem.engine.picture import Picture
 from pbem.engine.records import Consequences, Fact, Order, Seat
-from pbem.engine.report import Example, as_text
-from pbem.history import briefing, export, interventions, referee, story
-from pbem.history.audit import audit
+from pbem.engine.render.picture import Picture
+from pbem.engine.render.report import Example, as_text
+from pbem.history import interventions, referee
+from pbem.history.audit import export
+from pbem.history.audit.verify import audit
 from pbem.history.events import MovePlayed
 from pbem.history.formats import format_of, plain
 from pbem.history.game import Game, beginning, replay
 from pbem.history.referee import Change, Made
-from pbem.history.seen import Reader, seen_by
+from pbem.history.reports import briefing, story
+from pbem.history.reports.seen import Reader, seen_by
 from pbem.playtest import pictures
 from pbem.playtest.faults import Nonconformity, reader_name, require
 from pbem.playtest.leaks.desks import DeskLeaks, Sight
@@ -141,7 +143,7 @@ class _Suite:
         past = replay(self.match.links[: self.random.randrange(max(2, game.position - 4), game.position)])
         made = interventions.rewound(game, past, dice, None, "", None, NOW)
         assert made.play
-        if all(position <= past.position for position in game.table.changed.values()):
+        if all(position <= past.position for position in game.admin.changed.values()):
             for seat in game.play.setup.seats:
                 same = self.rules.view(made.play.state, seat) == past.desk(seat).view
                 require(same, f"a rewind changes what seat {seat} could see at that position")

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import ParseError, fromstring
 
 from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.parsing.reader import read
-from pbem.engine.picture import Picture
-from pbem.engine.svg import ATTRIBUTES, ELEMENTS
+from pbem.engine.render.picture import Picture
+from pbem.engine.render.svg import ATTRIBUTES, ELEMENTS
 
 _SVG = "{http://www.w3.org/2000/svg}"
 

@@ -11,11 +11,11 @@ from pbem.engine.desk import Desk
 from pbem.engine.orders import Refused
 from pbem.engine.parsing.reader import read
 from pbem.engine.records import Seat, Setup, Shape
-from pbem.engine.report import Block, Paragraph, Section, listed
+from pbem.engine.render.report import Block, Paragraph, Section, listed
 from pbem.engine.run import Decision, begin, decide
 from pbem.engine.shelf import BadSetup, Shelf
-from pbem.history import briefing
 from pbem.history.formats import Format, UnknownRuleset, format_of
+from pbem.history.reports import briefing
 from pbem.history.schemas import SchemaViolation
 
 

@@ -22,7 +22,7 @@ class Failure(Struct):
     error: str
 
 
-class Table(Struct):
+class SeatCountResult(Struct):
     """The games with one number of seats. Prompts are counted by turn, and those of the set-up go with the first."""
 
     seats: int
@@ -43,7 +43,7 @@ class Summary(Struct):
     errors: int
     moves: int
     turns: int
-    tables: list[Table]
+    tables: list[SeatCountResult]
     used: dict[str, int]
     unused: list[str]
     failures: list[Failure]
@@ -79,11 +79,11 @@ def _play(id: str, seed: int, number: int, seats: int, options: Mapping[str, Any
     return played
 
 
-def _table(seats: int, games: list[_Played]) -> Table:
+def _table(seats: int, games: list[_Played]) -> SeatCountResult:
     prompts = sorted(count for game in games for count in game.prompts)
     wins = [sum(game.winners == (seat,) for game in games) for seat in range(seats)]
     mean, p95 = round(sum(prompts) / len(prompts), 3), prompts[len(prompts) * 95 // 100]
-    return Table(seats, len(games), wins, len(games) - sum(wins), mean, p95)
+    return SeatCountResult(seats, len(games), wins, len(games) - sum(wins), mean, p95)
 
 
 def simulate(

@@ -27,7 +27,7 @@ TABLES = {
     "failing": "recipient since sent",
     "inbox": "received sender recipients raw state answered confirmed id",
     "handled": "key fingerprint answer",
-    "held": "game seat prompt door lines entropy error",
+    "held": "game seat prompt channel lines entropy error",
     "stuck": "game damage",
 }
 # What a server notes by merely having run.

@@ -247,7 +247,7 @@ class Held:
     game: str
     seat: int
     prompt: str | None
-    door: str
+    channel: str
     lines: bytes
     entropy: str
     error: str

@@ -14,8 +14,8 @@ from pbem.storage.application import Envelope, Games
 from pbem.storage.database import Database, Transaction
 from pbem.storage.directory import GAMES, Directory
 from pbem.storage.errors import StorageError, translated
+from pbem.storage.heartbeat import Heartbeat
 from pbem.storage.letters import Letters
-from pbem.storage.pulse import Pulse
 from pbem.storage.rows import Alert, Arrival, Commit, GameRow, Handled, Held, Memo, Notice, SeatRow
 from pbem.storage.sqlite import Sqlite
 from pbem.storage.writes import write_rows
@@ -54,7 +54,7 @@ def _opened(place: Path | str) -> Database:
     return Postgres(place)
 
 
-class Store(Letters, Pulse):
+class Store(Letters, Heartbeat):
     def __init__(self, place: Path | str) -> None:
         """An SQLite file, or the URL of a PostgreSQL database. Either is migrated to this version's tables."""
         super().__init__(_opened(place))

@@ -12,17 +12,18 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from pbem.campaign.bell import Bell, rung
-from pbem.campaign.campaign import Campaign
-from pbem.campaign.fair_queue import Share
-from pbem.campaign.tray import Tray
-from pbem.campaign.workers import Workers
-from pbem.history import export
-from pbem.web import openapi, organising, pages
+from pbem.history.audit import export
+from pbem.service.core import Service
+from pbem.service.transactions.batching import Batcher
+from pbem.service.transactions.fair_queue import Share
+from pbem.service.transactions.notifier import Notifier, notified
+from pbem.service.transactions.workers import Workers
+from pbem.web import pages
+from pbem.web.api import openapi, organising
+from pbem.web.api.calls import BATCHER, Call, actor_for, is_admitted
+from pbem.web.api.routes import LONGEST_WAIT, ROUTES, Route
 from pbem.web.callers import CALLERS, WORKERS, Callers, Proved, bearer_token, in_turn, polled
-from pbem.web.calls import TRAY, Call, actor_for, is_admitted
 from pbem.web.problems import ApiError, as_problems
-from pbem.web.routes import LONGEST_WAIT, ROUTES, Route
 from pbem.web.throttle import pacing_refusals
 
 MAX_BODY_BYTES = 256_000
@@ -43,20 +44,20 @@ def _response(call: Call, answer: object) -> web.Response:
 
 
 def _proof(site: pages.Site, request: web.Request, game: str) -> Proved | None:
-    if (token := bearer_token(request)) and (actor := actor_for(site.campaign, site.operator_token(), token)):
-        return Proved(actor, bool(game) and is_admitted(site.campaign, actor, game), token)
+    if (token := bearer_token(request)) and (actor := actor_for(site.service, site.operator_token(), token)):
+        return Proved(actor, bool(game) and is_admitted(site.service, actor, game), token)
     return pages.proof(site, request, game)
 
 
 def application(
-    campaign: Campaign,
+    service: Service,
     operator_token: Callable[[], str],
-    bell: Bell,
+    notifier: Notifier,
     operator_address: str = pages.Site.operator_address,
     maildir: Path | None = None,
 ) -> web.Application:
     """With a `maildir`, the operator can read and answer its letters in a browser."""
-    site = pages.Site(campaign, operator_token, operator_address, maildir)
+    site = pages.Site(service, operator_token, operator_address, maildir)
     workers, probe = Workers(), asyncio.Lock()
     callers = Callers(workers, operator_token, partial(_proof, site), pages.COOKIES)
 
@@ -70,13 +71,13 @@ def application(
                 known = ", ".join(route.query) or "none"
                 raise ApiError(400, "bad_query", f'There is no parameter "{unknown[0][:40]}". This route has: {known}.')
             if route.upload:
-                await in_turn(request, partial(route.upload[0], Call(campaign, operator_token(), request, b"")))
+                await in_turn(request, partial(route.upload[0], Call(service, operator_token(), request, b"")))
                 request = request.clone(client_max_size=route.upload[1])
-            call = Call(campaign, operator_token(), request, await request.read())
+            call = Call(service, operator_token(), request, await request.read())
             if is_async:
                 return _response(call, await handler(call))
             share = await callers.share(request, len(call.raw))
-            if "wait" in route.query and await _long_poll(call, share, bell):
+            if "wait" in route.query and await _long_poll(call, share, notifier):
                 # All who wait at a game wake at once, and that is no flood of theirs.
                 share = share._replace(kind=f"{share.kind}?wait", may_be_refused=False)
             return await workers.run(share, lambda: _response(call, handler(call)))
@@ -89,7 +90,7 @@ def application(
     async def health(request: web.Request) -> web.Response:
         # It waits behind no caller's work, and a flood of it takes one thread.
         async with probe:
-            await asyncio.to_thread(campaign.store.probe)
+            await asyncio.to_thread(service.store.probe)
         return _json({"status": "ok"})
 
     async def document(request: web.Request) -> web.Response:
@@ -103,7 +104,7 @@ def application(
 
     async def unsubscribe(request: web.Request) -> web.Response:
         token, act = request.match_info["token"], request.method == "POST"
-        page = await in_turn(request, partial(organising.unsubscribe, campaign, token, act=act))
+        page = await in_turn(request, partial(organising.unsubscribe, service, token, act=act))
         headers = {**_HEADERS, "Referrer-Policy": "no-referrer", "Content-Security-Policy": "default-src 'none'"}
         return web.Response(text=page, content_type="text/html", headers=headers)
 
@@ -114,7 +115,7 @@ def application(
         pages.for_browsers(site, openapi.PREFIX),
     ]
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES)
-    app[WORKERS], app[CALLERS], app[TRAY] = workers, callers, Tray(campaign, workers)
+    app[WORKERS], app[CALLERS], app[BATCHER] = workers, callers, Batcher(service, workers)
     app.on_cleanup.append(lambda app: workers.close())
     app.add_routes(pages.routes(site))
     app.add_routes(web.route(route.method, openapi.PREFIX + route.path, serving(route)) for route in ROUTES)
@@ -124,7 +125,7 @@ def application(
     return app
 
 
-async def _long_poll(call: Call, share: Share, bell: Bell) -> bool:
+async def _long_poll(call: Call, share: Share, notifier: Notifier) -> bool:
     """Says whether it waited."""
     after, wait, has_waited = call.number("after"), call.number("wait"), False
     if after is None or not wait:
@@ -132,10 +133,10 @@ async def _long_poll(call: Call, share: Share, bell: Bell) -> bool:
     await polled(call.request, share, call.admit)
     clock = asyncio.get_running_loop().time
     until = clock() + min(wait, LONGEST_WAIT)
-    with bell.listening(call.game_id) as event:
-        while (await polled(call.request, share, partial(call.campaign.row, call.game_id))).position <= after:
-            if clock() >= until or bell.closing:
+    with notifier.listening(call.game_id) as event:
+        while (await polled(call.request, share, partial(call.service.row, call.game_id))).position <= after:
+            if clock() >= until or notifier.closing:
                 break
-            await rung(event, until - clock())
+            await notified(event, until - clock())
             has_waited = True
     return has_waited

@@ -15,9 +15,9 @@ from typing import NamedTuple, TypeVar
 
 from aiohttp import web
 
-from pbem.campaign.fair_queue import Share
-from pbem.campaign.visit import Actor
-from pbem.campaign.workers import Workers
+from pbem.service.transactions.fair_queue import Share
+from pbem.service.transactions.unit_of_work import Actor
+from pbem.service.transactions.workers import Workers
 from pbem.storage import StorageError
 
 T = TypeVar("T")

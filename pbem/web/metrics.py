@@ -10,7 +10,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessColl
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from pbem.campaign.campaign import Campaign
+from pbem.service.core import Service
 from pbem.storage import StorageError
 from pbem.web.callers import in_turn
 
@@ -32,13 +32,13 @@ _MEANINGS = {
 class _Backlog(Collector):
     """Read from the database, so every process tells the same."""
 
-    def __init__(self, campaign: Campaign) -> None:
-        self._campaign = campaign
+    def __init__(self, service: Service) -> None:
+        self._service = service
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         try:
-            self._campaign.store.probe()
-            figures = self._campaign.store.backlog(self._campaign.clock())
+            self._service.store.probe()
+            figures = self._service.store.backlog(self._service.clock())
         except StorageError:
             figures = {}
         yield GaugeMetricFamily("pbem_database_up", "Whether the database answered.", bool(figures))
@@ -46,9 +46,9 @@ class _Backlog(Collector):
             yield GaugeMetricFamily(f"pbem_{name}", _MEANINGS[name], value)
 
 
-def measure(app: web.Application, campaign: Campaign) -> None:
+def measure(app: web.Application, service: Service) -> None:
     registry = CollectorRegistry()
-    registry.register(_Backlog(campaign))
+    registry.register(_Backlog(service))
     ProcessCollector(registry=registry)
     answers = Counter("pbem_http_requests", "Requests answered.", ["route", "status"], registry=registry)
     seconds = Histogram("pbem_http_request_seconds", "Time to answer.", ["route"], registry=registry)

@@ -7,16 +7,16 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from pbem.campaign.campaign import NoSuchGame
-from pbem.campaign.denials import Denied, Forbidden, Missing, TooOften, Untimely
-from pbem.campaign.fair_queue import Busy
-from pbem.campaign.once import KeyReused
 from pbem.engine.orders import Problem
+from pbem.history.audit.export import BadExport
 from pbem.history.chain import DamagedHistory
-from pbem.history.export import BadExport
 from pbem.history.formats import UnknownRuleset
+from pbem.service.core import NoSuchGame
+from pbem.service.errors import Denied, Forbidden, Missing, TooOften, Untimely
+from pbem.service.transactions.fair_queue import Busy
+from pbem.service.transactions.idempotency import KeyReused
 from pbem.storage import StorageError
-from pbem.web.bodies import Offer, ProblemDocument
+from pbem.web.api.bodies import Offer, ProblemDocument
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from pbem.campaign.fair_queue import Busy
+from pbem.service.transactions.fair_queue import Busy
 from pbem.web.callers import CALLERS, client_of
 
 REQUESTS_A_MINUTE = 6000

@@ -7,23 +7,23 @@ from urllib.error import HTTPError
 
 import pytest
 
-from pbem.campaign import orders, votes
-from pbem.campaign.tokens import check_seat_token, seat_token
 from pbem.cli import settings
-from pbem.cli.doors import serving
+from pbem.cli.listeners import serving
 from pbem.history.events import Rewind
+from pbem.service.people.tokens import check_seat_token, seat_token
+from pbem.service.play import submit, votes
 from pbem.storage import Store
 from pbem.storage.copying import TABLES
 from pbem.storage.rows import Commit, Message
 from tests.end_to_end.server import PATIENCE, Server
-from tests.service import Service, to
+from tests.support.system import System, to
 
 
 def service_in(folder, url=None):
     folder.mkdir(exist_ok=True)
-    service = Service(folder, url)
-    service.time = time.time()
-    return service
+    system = System(folder, url)
+    system.time = time.time()
+    return system
 
 
 def contents(store):
@@ -34,17 +34,17 @@ def contents(store):
 def busy(tmp_path, database_url, monkeypatch):
     """A finished game, and a running one with a letter that has not left and a mail that has not been read."""
     monkeypatch.setenv("PBEM_DATABASE_URL", database_url or "")
-    service = service_in(tmp_path / "pbem-data", database_url)
-    service.finished = service.create("treasure")
-    service.play_on()
-    service.letters()
-    service.create("treasure", size=9)
-    service.letter = to("Ada", service.letters())
-    service.send(1, "say hello")
-    service.work()
-    service.receive(service.letter.reply("dig a1"))
-    yield service
-    service.store.close()
+    system = service_in(tmp_path / "pbem-data", database_url)
+    system.finished = system.create("treasure")
+    system.play_on()
+    system.letters()
+    system.create("treasure", size=9)
+    system.letter = to("Ada", system.letters())
+    system.send(1, "say hello")
+    system.work()
+    system.receive(system.letter.reply("dig a1"))
+    yield system
+    system.store.close()
 
 
 @pytest.mark.both_databases
@@ -73,9 +73,9 @@ def test_a_backup_is_of_one_moment_while_moves_go_on(pbem, busy, tmp_path, monke
         assert (busy.game.position, copy.game(busy.id).position, len(copy.links(busy.id))) == (3, 2, 2)
 
 
-def test_every_table_and_column_is_copied(service):
-    tables = {row[0] for row in service.store._read("SELECT name FROM sqlite_master WHERE type = 'table'")}
-    found = {table: {row[1] for row in service.store._read(f"PRAGMA table_info({table})")} for table in tables}
+def test_every_table_and_column_is_copied(system):
+    tables = {row[0] for row in system.store._read("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    found = {table: {row[1] for row in system.store._read(f"PRAGMA table_info({table})")} for table in tables}
     copied = {table: set(names.replace('"', "").split()) for table, names in TABLES.items()}
     assert {table: found[table] for table in tables - {"sqlite_sequence", "snapshots"}} == copied
 
@@ -102,7 +102,7 @@ def test_a_restore_gives_running_games_new_dice_and_prompts_and_tells_their_play
         "ben@example.org",
         "operator@example.org",
     }
-    assert orders.submit(restored.campaign, orders.Request(busy.id, 0, "http", "2a", ["dig a1"])).status == "outdated"
+    assert submit.submit(restored.service, submit.Request(busy.id, 0, "http", "2a", ["dig a1"])).status == "outdated"
     assert busy.store.game(busy.id).seed.hex() not in "".join(letter.text for letter in letters)
     restored.play_on()
     assert restored.audit().game.status == "finished"
@@ -158,21 +158,21 @@ def test_a_reply_to_a_letter_that_a_restore_undid_is_refused_though_its_prompt_r
     lost.create("warlords")
     pbem("backup", "copy")
     lost.send(0, "ready")
-    lost.as_operator(lambda sitting: votes.propose(sitting, Rewind(2), "A test"))
+    lost.as_operator(lambda update: votes.propose(update, Rewind(2), "A test"))
     late = to("Ben", lost.letters())
     monkeypatch.setenv("PBEM_DATA_DIR", "new")
     pbem("restore", "copy")
     restored = service_in(tmp_path / "new", None)
     restored.id = lost.id
-    restored.as_operator(lambda sitting: votes.propose(sitting, Rewind(2), "A test"))
+    restored.as_operator(lambda update: votes.propose(update, Rewind(2), "A test"))
     fresh = to("Ben", restored.letters())
     assert restored.game.prompt_for(1).id == lost.game.prompt_for(1).id
     assert "can no longer be answered" in to("Ben", restored.answer(late, "ready")).words
     assert restored.asked == [0, 1]
     restored.answer(fresh, "ready")
     assert restored.asked == [0]
-    for service in (lost, restored):
-        service.store.close()
+    for system in (lost, restored):
+        system.store.close()
 
 
 def test_no_prompts_id_recurs_over_http_though_one_backup_is_restored_twice(pbem, tmp_path, monkeypatch):

@@ -1,13 +1,11 @@
 import json
 import re
-from pathlib import Path
 
 import pbem_treasure as treasure
 import pytest
 
 from pbem.cli import settings
-
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
 
 
 def test_a_game_against_the_bot_needs_no_server(pbem):

@@ -6,7 +6,7 @@ import pytest
 
 from pbem.history.chain import DamagedHistory
 from pbem.storage import StorageError
-from tests.service import Service, to
+from tests.support.system import System, to
 
 _EVENT = "WHERE originator_id = ? AND originator_version = "
 
@@ -15,8 +15,8 @@ def flipped(data, at):
     return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
 
 
-def harm(service, how):
-    store, id = service.store, service.id
+def harm(system, how):
+    store, id = system.store, system.id
     if how == "seed":
         store._write("UPDATE games SET seed = ? WHERE id = ?", flipped(store.game(id).seed, 5), id)
     elif how.endswith("deleted"):
@@ -35,15 +35,15 @@ HARMS = "seed", "first deleted", "middle deleted", "last deleted", "byte", "firs
 def site(pbem, tmp_path, database_url, monkeypatch):
     monkeypatch.setenv("PBEM_DATABASE_URL", database_url or "")
     (tmp_path / "pbem-data").mkdir()
-    service = Service(tmp_path / "pbem-data", database_url)
-    service.time = time.time()
-    service.other = service.create("treasure", "Ada", "Cy")
-    service.create("treasure", "Ada", "Ben", size=9)
-    service.play_on(4)
-    service.letter = to("Ada", [letter for letter in service.letters() if service.other in letter.subject])
+    system = System(tmp_path / "pbem-data", database_url)
+    system.time = time.time()
+    system.other = system.create("treasure", "Ada", "Cy")
+    system.create("treasure", "Ada", "Ben", size=9)
+    system.play_on(4)
+    system.letter = to("Ada", [letter for letter in system.letters() if system.other in letter.subject])
     assert "2 games, all checked" in pbem("backup", "good")
-    yield service
-    service.store.close()
+    yield system
+    system.store.close()
 
 
 @pytest.mark.parametrize("how", HARMS)
@@ -51,13 +51,13 @@ def test_a_damaged_game_stops_when_it_is_loaded_and_is_repaired_from_a_backup(pb
     harm(site, how)
     site.start()
     with pytest.raises(DamagedHistory, match="is damaged"):
-        site.as_operator(lambda sitting: None)
+        site.as_operator(lambda update: None)
     assert f"pbem repair {site.id}" in pbem("trouble")
     assert site.store.backlog(site.time)["damaged_games"] == 1
     assert {letter.to[:3] for letter in site.letters()} == {"ope", "ada", "ben"}
     pbem("retry")
     assert "waits to be repaired" in to("Ada", site.answer(site.letter, "my games\ndig a1")).words
-    assert site.campaign.game(site.other).position == 3
+    assert site.service.game(site.other).position == 3
 
     assert "no sound copy" in pbem("repair", site.id, code=1)
     assert pbem("repair", site.id, "good") == f"Game {site.id} is sound again."

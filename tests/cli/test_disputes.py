@@ -10,7 +10,7 @@ import click
 import pytest
 
 from pbem.cli.private_files import write_privately
-from pbem.history import export, receipts
+from pbem.history.audit import export, receipts
 from pbem.history.game import replay
 
 KEY = bytes(range(32))

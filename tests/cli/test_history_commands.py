@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.cli import exports
+from pbem.cli.commands import exports
 from pbem.games.warlords import Warlords
 
 

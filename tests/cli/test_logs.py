@@ -1,9 +1,9 @@
 import json
 import logging
 
-from pbem.campaign.tokens import memo_token, new_code, player_token, reply_token, seat_token, watch_token
-from pbem.campaign.visit import enrolled
 from pbem.cli.logs import JsonLines
+from pbem.service.people.tokens import memo_token, new_code, player_token, reply_token, seat_token, watch_token
+from pbem.service.transactions.unit_of_work import enrolled
 from pbem.storage import StorageError
 
 
@@ -14,11 +14,11 @@ def logged(message, error=None):
     return json.loads(line)
 
 
-def test_no_kind_of_token_and_no_password_reaches_the_log(service):
-    id = service.create("treasure")
-    seat, person = service.store.seats(id)[0], enrolled(service.campaign, "ada@example.org")
-    tokens = [seat_token(seat), reply_token(seat, "2a"), watch_token(service.store.game(id)), new_code()]
-    for token in (*tokens, memo_token(person), player_token(person, service.time)):
+def test_no_kind_of_token_and_no_password_reaches_the_log(system):
+    id = system.create("treasure")
+    seat, person = system.store.seats(id)[0], enrolled(system.service, "ada@example.org")
+    tokens = [seat_token(seat), reply_token(seat, "2a"), watch_token(system.store.game(id)), new_code()]
+    for token in (*tokens, memo_token(person), player_token(person, system.time)):
         text = logged(f"550 <pbem+{token}@example.org>\nand {token.upper()} in game {id}")["message"]
         assert token[-14:] not in text.lower()
         assert text.endswith(f"in game {id}")

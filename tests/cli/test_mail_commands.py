@@ -8,11 +8,12 @@ from pathlib import Path
 import aiosmtplib
 import pytest
 
-from pbem.cli import init, settings
+from pbem.cli import settings
+from pbem.cli.commands import init
+from pbem.mail.outbound.signing import Signer
 from pbem.mail.reading import MAX_MAIL_BYTES
-from pbem.mail.signing import Signer
 from pbem.storage.rows import Commit, Filed, Letter
-from tests.mail_servers import reserve_port
+from tests.support.mail_servers import reserve_port
 
 MAIL = b"Return-Path: <ada@example.org>\nFrom: Ada <other@example.org>\n\nready\xff\n"
 

@@ -12,12 +12,13 @@ from pathlib import Path
 import click
 import pytest
 
-from pbem.cli import grant as grants
-from pbem.cli import init, settings
+from pbem.cli import oauth_tokens as grants
+from pbem.cli import settings
+from pbem.cli.commands import init
 from pbem.mail import oauth
 from pbem.mail.servers import LoginFailed, words_of
 from tests.cli.test_logs import logged
-from tests.token_server import CLIENT, USER, TokenServer
+from tests.support.token_server import CLIENT, USER, TokenServer
 
 INIT = "init", f"--address={USER}", f"--imap=imap://{USER}@127.0.0.1:1"
 FILE = Path("pbem-data/oauth.json")

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.history.test_verify import first, rechained
+from tests.history.audit.test_verify import first, rechained
+from tests.support.paths import FIXTURES
 
-FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("*/*-running.jsonl.gz"))
+FIXTURES = sorted(FIXTURES.glob("*/*-running.jsonl.gz"))
 READINGS = [
     ["log"],
     ["log", "--secrets", "--json"],

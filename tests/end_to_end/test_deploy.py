@@ -16,8 +16,8 @@ import trustme
 
 from pbem.cli import settings
 from tests.end_to_end.server import Server
-from tests.mail_servers import DEPLOY, _Daemon, reserve_port
-from tests.needs import need_program
+from tests.support.mail_servers import DEPLOY, _Daemon, reserve_port
+from tests.support.needs import need_program
 
 HOST = "games.example.org"
 
@@ -52,8 +52,8 @@ def test_a_server_behind_nginx_from_its_first_game_to_a_clean_stop(tmp_path, cap
     with server, Nginx(server.url.removeprefix("http://")) as nginx:
         nginx.start()
         operator = {"Authorization": f"Bearer {server.operator}"}
-        wish = {"ruleset": "treasure", "seats": [{"name": "Ada"}, {"name": "Ben"}]}
-        status, created = nginx.ask("POST", "/api/v1/games", json.dumps(wish), **operator)
+        spec = {"ruleset": "treasure", "seats": [{"name": "Ada"}, {"name": "Ben"}]}
+        status, created = nginx.ask("POST", "/api/v1/games", json.dumps(spec), **operator)
         assert (status, nginx.ask("GET", "/healthz")[0], nginx.ask("GET", "/metrics")[0]) == (201, 200, 404)
         assert "256000" in nginx.ask("POST", "/api/v1/games", " " * 300_000, **operator)[1]
         assert "bad_export" in nginx.ask("POST", "/api/v1/imports", "x" * 2_000_000, **operator)[1]

@@ -7,9 +7,8 @@ import venv
 from pathlib import Path
 
 from tests.end_to_end.server import PATIENCE, Server
-from tests.pages.hosting import SHIPPED, Visitor
-
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
+from tests.web.pages.hosting import SHIPPED, Visitor
 
 
 def run(*command, cwd):

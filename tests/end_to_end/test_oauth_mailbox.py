@@ -2,8 +2,8 @@
 
 from tests.end_to_end.server import Server
 from tests.end_to_end.test_real_mail import PEOPLE, assert_played_out, pbem, play
-from tests.mail_servers import Dovecot, Postfix, eventually
-from tests.token_server import USER, TokenServer
+from tests.support.mail_servers import Dovecot, Postfix, eventually
+from tests.support.token_server import USER, TokenServer
 
 SETTINGS = "auth_mechanisms = plain xoauth2\npassdb {{\n driver = oauth2\n mechanisms = xoauth2\n args = {}\n}}"
 CHECKS = (

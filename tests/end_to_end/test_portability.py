@@ -13,8 +13,8 @@ from pbem.storage.locks import locked
 from pbem.storage.sqlite import Sqlite
 from tests.end_to_end.server import PATIENCE, Server
 from tests.end_to_end.test_real_mail import PBEM
-from tests.mail_servers import eventually, reserve_port
-from tests.token_server import USER, TokenServer
+from tests.support.mail_servers import eventually, reserve_port
+from tests.support.token_server import USER, TokenServer
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ import pytest
 from pbem.mail.reading import read_bounce
 from pbem.storage import Store
 from tests.end_to_end.server import Server
-from tests.mail_servers import PATIENCE, Dovecot, Postfix, eventually
-from tests.service import Letter
+from tests.support.mail_servers import PATIENCE, Dovecot, Postfix, eventually
+from tests.support.system import Letter
 
 PBEM = Path(sys.executable).with_name("pbem")
 PEOPLE = [{"name": "Ada", "email": "ada@example.net"}, {"name": "Ben", "email": "ben@example.net"}]

@@ -1,11 +1,11 @@
 import re
 import shutil
-from pathlib import Path
 
 from tests.end_to_end.server import PATIENCE, Server
 from tests.end_to_end.test_whole_games import PEOPLE, play_by_mail, played
+from tests.support.paths import ROOT
 
-EXAMPLE = Path(__file__).parents[2] / "docs/examples/warleader"
+EXAMPLE = ROOT / "docs/examples/warleader"
 
 
 def create(server, **options):

@@ -4,13 +4,13 @@ from itertools import pairwise
 
 import pytest
 
-from pbem.games.lshtg.figures import tables
-from pbem.games.lshtg.names import Catalog
-from pbem.games.lshtg.orders import LONGEST_LIST
-from pbem.games.warlords.names import OPTIONS
-from tests.engine.test_language import GRAMMAR, PLAY
-from tests.lshtg.table import GRAMMAR as LSHTG
-from tests.readings import outcome
+from pbem.games.lshtg.model.figures import tables
+from pbem.games.lshtg.model.orders import LONGEST_LIST
+from pbem.games.lshtg.parsing.catalog import Catalog
+from pbem.games.warlords.parsing.catalog import OPTIONS
+from tests.engine.parsing.test_language import GRAMMAR, PLAY
+from tests.games.lshtg.scenarios import GRAMMAR as LSHTG
+from tests.support.readings import outcome
 
 
 def misread(grammar, texts):

@@ -12,7 +12,7 @@ from pbem.history.chain import DamagedHistory
 from pbem.history.formats import format_of
 from pbem.history.game import beginning, replay
 from pbem.playtest.match import Match
-from tests.matches import SHIPPED, played
+from tests.support.matches import SHIPPED, played
 
 
 @pytest.fixture(scope="module")

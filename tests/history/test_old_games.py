@@ -1,32 +1,35 @@
 """Games that were stored earlier still open, verify and play on. `make fixtures` writes them."""
 
 import json
-from pathlib import Path
 
 import pytest
 from msgspec import structs
 
-from pbem.campaign import creation, votes
-from pbem.campaign.visit import OPERATOR, carry_out
 from pbem.games.warlords import Warlords
 from pbem.games.warlords.rules.cardbook import CARDS
-from pbem.history import events, export, story
-from pbem.history.audit import audit
+from pbem.history import events
+from pbem.history.audit import export
+from pbem.history.audit.verify import audit
 from pbem.history.formats import installed
-from pbem.history.seen import Reader
-from tests.fixtures.make import is_mid_effect
-from tests.service import to
+from pbem.history.reports import story
+from pbem.history.reports.seen import Reader
+from pbem.service.lobby import creating
+from pbem.service.play import votes
+from pbem.service.transactions.unit_of_work import OPERATOR, transact
+from tests.support.paths import FIXTURES
+from tests.support.system import to
+from tools.make_fixtures import is_mid_effect
 
-FILES = sorted((Path(__file__).parents[1] / "fixtures").glob("*/*.jsonl.gz"))
+FILES = sorted(FIXTURES.glob("*/*.jsonl.gz"))
 
 
-def load(service, file):
+def load(system, file):
     with file.open("rb") as opened:
         read = export.read(opened)
     found = audit(read)
-    service.id = carry_out(service.campaign, OPERATOR, lambda visit: creation.imported(visit, read, found, [])).row.id
-    service.start()
-    assert service.store.links(service.id)[: len(read.links)] == read.links
+    system.id = transact(system.service, OPERATOR, lambda uow: creating.imported(uow, read, found, [])).row.id
+    system.start()
+    assert system.store.links(system.id)[: len(read.links)] == read.links
     return found
 
 
@@ -38,40 +41,40 @@ def test_there_is_a_running_and_a_finished_game_of_each_ruleset():
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: f"{file.parent.name}/{file.name}")
-def test_a_stored_game_loads_verifies_and_plays_on(service, file):
-    found = load(service, file)
+def test_a_stored_game_loads_verifies_and_plays_on(system, file):
+    found = load(system, file)
     assert found.rerun or found.other_versions
     assert (found.game.status == "finished") == ("finished" in file.name)
     assert is_mid_effect(found.game) or file.name != "warlords-running.jsonl.gz"
-    told = story.story(service.game, service.store.links(service.id), Reader(0, whole=True), story.Filter())
+    told = story.story(system.game, system.store.links(system.id), Reader(0, whole=True), story.Filter())
     assert sum(len(entry.lines) for entry in told) > 20
     if found.game.status == "finished":
-        service.as_operator(lambda sitting: votes.propose(sitting, events.Rewind(5), ""))
-    position = service.game.position
-    service.play_on(2)
-    assert service.audit().game.position >= position + 2
+        system.as_operator(lambda update: votes.propose(update, events.Rewind(5), ""))
+    position = system.game.position
+    system.play_on(2)
+    assert system.audit().game.position >= position + 2
 
 
-def test_changing_a_cards_figure_leaves_history_as_it_was_and_the_game_goes_on(service, monkeypatch):
-    service.create("warlords", "Ada", "Ben")
-    service.play_on(6)
-    before, links = service.game, service.store.links(service.id)
-    service.letters()
+def test_changing_a_cards_figure_leaves_history_as_it_was_and_the_game_goes_on(system, monkeypatch):
+    system.create("warlords", "Ada", "Ben")
+    system.play_on(6)
+    before, links = system.game, system.store.links(system.id)
+    system.letters()
     for definition in CARDS.values():
         monkeypatch.setattr(
             definition, "figures", structs.replace(definition.figures, cost=definition.figures.cost + 1)
         )
-    service.start()
-    assert (service.game, service.store.links(service.id)) == (before, links)
-    assert service.audit().other_versions == {}
+    system.start()
+    assert (system.game, system.store.links(system.id)) == (before, links)
+    assert system.audit().other_versions == {}
 
     monkeypatch.setattr(Warlords, "version", Warlords.version + 1)
-    service.play_on(2)
-    assert "rules were corrected" in to("Ada", service.letters()).words
-    assert list(service.audit().other_versions) == [Warlords.version - 1]
+    system.play_on(2)
+    assert "rules were corrected" in to("Ada", system.letters()).words
+    assert list(system.audit().other_versions) == [Warlords.version - 1]
 
     def archer(id):
-        cards = json.loads(service.store.links(id)[0].body)["setup"]["data"]["cards"]
+        cards = json.loads(system.store.links(id)[0].body)["setup"]["data"]["cards"]
         return next(card["cost"] for card in cards if card["name"] == "Archer")
 
-    assert (archer(service.id), archer(service.create())) == (3, 4)
+    assert (archer(system.id), archer(system.create())) == (3, 4)

@@ -9,7 +9,7 @@ import pytest
 
 from pbem.history.formats import format_of
 from pbem.history.schemas import Checker, SchemaViolation
-from tests.matches import SHIPPED, played
+from tests.support.matches import SHIPPED, played
 
 ODD = [None, True, -1, 0, 1.0, 1.5, 2**53, 10**30, "", "a1", "a1\n", "2a\n", "٣a", "\ud800", "x" * 600, [], [[]], {}]
 

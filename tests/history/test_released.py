@@ -3,18 +3,18 @@
 import gzip
 import json
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from pbem.campaign.tokens import check_seat_token
-from pbem.history import export
+from pbem.history.audit import export
 from pbem.history.events import MovePlayed
 from pbem.history.game import beginning
-from tests.fixtures.surface import surface
-from tests.service import Service, to
+from pbem.service.people.tokens import check_seat_token
+from tests.support.paths import FIXTURES
+from tests.support.system import System, to
+from tools.surface import surface
 
-RELEASES = sorted(file.parent for file in (Path(__file__).parents[1] / "fixtures").glob("*/surface.txt"))
+RELEASES = sorted(file.parent for file in FIXTURES.glob("*/surface.txt"))
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -25,15 +25,15 @@ def test_no_name_argument_flag_route_setting_or_verb_has_gone(release):
 def test_its_database_opens_with_its_waiting_mail_tokens_and_reply_addresses(release, tmp_path):
     held = json.loads((release / "server.json").read_text())
     (tmp_path / "pbem.sqlite").write_bytes(gzip.decompress((release / "server.sqlite.gz").read_bytes()))
-    service = Service(tmp_path)
-    with closing(service.store):
-        service.id = held["game"]
-        assert service.game.head == held["head"]
-        assert check_seat_token(service.store, held["Ben's token"], service.time).seat == 1
-        letter = to("Ben", service.letters())
-        assert ("Good luck" in letter.words, service.asked) == (True, [1])
-        service.answer(letter, "ready", To=held["Ben's reply address"])
-        assert service.audit().game.position == 4
+    system = System(tmp_path)
+    with closing(system.store):
+        system.id = held["game"]
+        assert system.game.head == held["head"]
+        assert check_seat_token(system.store, held["Ben's token"], system.time).seat == 1
+        letter = to("Ben", system.letters())
+        assert ("Good luck" in letter.words, system.asked) == (True, [1])
+        system.answer(letter, "ready", To=held["Ben's reply address"])
+        assert system.audit().game.position == 4
 
 
 def test_the_orders_of_its_games_read_as_they_did(release):

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from tests.mail.test_reading_mime import part
-from tests.service import to
+from tests.mail.reading.test_mime import part
+from tests.support.system import to
 
 
 @dataclass
@@ -22,12 +22,12 @@ def html(text):
     return part("text/html; charset=utf-8", text)
 
 
-def send(service, content, *headers, subject="Re: {}", envelope="ada@example.org"):
-    service.create()
-    letter = to("Ada", service.letters())
+def send(system, content, *headers, subject="Re: {}", envelope="ada@example.org"):
+    system.create()
+    letter = to("Ada", system.letters())
     head = [*headers, "From: Ada <ada@example.org>", f"To: {letter.reply_to}", "Message-ID: <1@example.org>"]
     head += [f"Subject: {subject.format(letter.subject)}", ""]
     content = content(letter) if callable(content) else content
-    service.receive("\r\n".join(head).encode() + content, envelope)
-    words = " ".join(letter.words for letter in service.letters())
+    system.receive("\r\n".join(head).encode() + content, envelope)
+    words = " ".join(letter.words for letter in system.letters())
     return Outcome(re.findall(r'- (?:Waiting|Carried out): "(.*?)"', words), words)

@@ -21,9 +21,9 @@ from markdown_it import MarkdownIt
 
 from pbem.history.formats import format_of
 from pbem.playtest.scenario import Scenario
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from pbem.cli import main
 from tests.end_to_end.server import PATIENCE, Server
 from tests.manual.pages import PAGES, ROOT, blocks, codes
-from tests.needs import need_program
+from tests.support.needs import need_program
 
 # What excuses a block from being run: it changes the machine, or it is make, which runs these tests.
 NOT_FOR_A_TEST = {"apt-get", "certbot", "docker", "make", "postconf", "runuser", "systemctl", "--oauth-client-id"}

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from pbem.cli import main
 from pbem.engine.parsing.reader import read
-from pbem.engine.report import Section, as_text
+from pbem.engine.render.report import Section, as_text
 from pbem.engine.run import Run
 from pbem.history.formats import format_of
 from pbem.playtest.scenario import LoadedDice, Scenario

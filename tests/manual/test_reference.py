@@ -11,7 +11,7 @@ from pbem import engine, playtest
 from pbem.cli import main
 from pbem.cli.settings import Settings
 from pbem.history.formats import installed
-from pbem.web.routes import ROUTES
+from pbem.web.api.routes import ROUTES
 from tests.manual.pages import BLOCKS, PAGES, ROOT, blocks, codes, table
 
 FENCES = (
@@ -36,7 +36,7 @@ def test_each_link_leads_to_a_file_and_a_heading(page):
 
 def test_the_readmes_tables_lead_to_every_page():
     tables = PAGES[0].read_text().partition("## The manual")[2]
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in tables] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in tables] == []
 
 
 @pytest.mark.parametrize("block", blocks("python"), ids=str)
@@ -60,35 +60,35 @@ def test_data_is_well_formed(block):
 
 
 def test_every_command_and_setting_is_listed():
-    listed = " ".join(row[0] for row in table("running.md", "Command"))
+    listed = " ".join(row[0] for row in table("hosting/running.md", "Command"))
     assert [name for name in main.commands if not re.search(rf"`(pbem )?{name}\b", listed)] == []
-    variables = {row[0].strip("`") for row in table("running.md", "Variable")}
+    variables = {row[0].strip("`") for row in table("hosting/running.md", "Variable")}
     settings = {f"PBEM_{field.name.upper()}" for field in fields(Settings)}
     assert variables ^ settings == {"PBEM_PLUS_ADDRESSING", "PBEM_MAIL_SERVERS"}, "which are kept in the address"
 
 
 def test_every_route_is_listed():
-    listed = {code.partition("[")[0].partition("?")[0] for code in codes(ROOT / "docs/api.md")}
+    listed = {code.partition("[")[0].partition("?")[0] for code in codes(ROOT / "docs/developing/api.md")}
     assert [route.path for route in ROUTES if f"{route.method} {route.path}" not in listed] == []
 
 
 def test_every_hook_of_a_ruleset_is_described():
     hooks = [name for name, value in vars(engine.Ruleset).items() if callable(value) and not name.startswith("_")]
-    page = (ROOT / "docs/rulesets.md").read_text()
+    page = (ROOT / "docs/developing/rulesets.md").read_text()
     assert len(hooks) > 20
     assert [hook for hook in hooks if f"`{hook}(" not in page] == []
 
 
 def test_the_public_surface_is_exactly_what_is_promised():
-    rows = table("compatibility.md", "From")
+    rows = table("developing/compatibility.md", "From")
     promised = {(row[0].strip("`"), name) for row in rows for name in re.findall("`(.+?)`", row[2])}
     assert promised == {(module.__name__, name) for module in (engine, playtest) for name in module.__all__}
 
 
-def test_the_versions_of_the_formats_are_those_that_are_written(service):
-    service.create("treasure")
-    header, first, *_ = map(json.loads, service.export().splitlines())
+def test_the_versions_of_the_formats_are_those_that_are_written(system):
+    system.create("treasure")
+    header, first, *_ = map(json.loads, system.export().splitlines())
     migrations = len(list((ROOT / "pbem/storage/migrations").glob("*.sql")))
     written = {"Database": migrations, "Event": first["event"]["version"], "Export": header["version"]}
     written |= {f"Rules of `{id}`": f.ruleset.version for id, f in installed().items() if f.is_shipped}
-    assert {row[0]: int(row[1]) for row in table("compatibility.md", "Format")} == written
+    assert {row[0]: int(row[1]) for row in table("developing/compatibility.md", "Format")} == written

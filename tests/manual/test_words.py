@@ -4,64 +4,64 @@ import re
 
 import pytest
 
-from pbem.campaign import votes
-from pbem.campaign.words import topics
 from pbem.history.events import Pause
-from pbem.mail import correspondence
+from pbem.mail.inbound import correspondence
+from pbem.service.commands import topics
+from pbem.service.play import votes
 from pbem.storage.rows import Commit
-from tests.campaign.test_invitations import start
 from tests.manual.pages import ROOT, blocks, table
-from tests.service import to
+from tests.service.lobby.test_invitations import start
+from tests.support.system import to
 
 
 def at(stage):
     return [block for block in blocks("words") if block.marks == (stage,)]
 
 
-def mail(service, letter, line):
+def mail(system, letter, line):
     """Ada's reply must be carried out. Ben agrees to a pause and to nothing else, so that the game goes on."""
-    answers = [answer.words for answer in service.answer(letter, line) if answer.to == letter.to]
+    answers = [answer.words for answer in system.answer(letter, line) if answer.to == letter.to]
     assert any("Carried out" in words and "Not acted on" not in words for words in answers), (line, answers)
-    if vote := service.game.table.voting.open:
-        service.send(1, f"vote {'yes' if isinstance(vote.motion, Pause) else 'no'}")
-        service.letters()
+    if vote := system.game.admin.voting.open:
+        system.send(1, f"vote {'yes' if isinstance(vote.motion, Pause) else 'no'}")
+        system.letters()
 
 
-def playing(service, ruleset):
-    service.answer(to("Ben", start(service, f"new {ruleset} with ben@example.org")), "accept")
+def playing(system, ruleset):
+    system.answer(to("Ben", start(system, f"new {ruleset} with ben@example.org")), "accept")
     for _ in range(4):
-        service.send(service.asked[0], "end")
-    return to("Ada", service.letters())
+        system.send(system.asked[0], "end")
+    return to("Ada", system.letters())
 
 
 @pytest.mark.parametrize("block", at("new"), ids=str)
-def test_a_fresh_mail_starts_a_game(service, block):
-    letters = start(service, block.text)
-    assert (len(service.store.games()), any("acted on" in letter.words for letter in letters)) == (1, False)
+def test_a_fresh_mail_starts_a_game(system, block):
+    letters = start(system, block.text)
+    assert (len(system.store.games()), any("acted on" in letter.words for letter in letters)) == (1, False)
 
 
 @pytest.mark.parametrize("block", at("invited") + at("playing"), ids=str)
-def test_each_line_of_a_block_is_carried_out(service, block):
+def test_each_line_of_a_block_is_carried_out(system, block):
     if block.marks == ("invited",):
-        letter = to("Ada", start(service))
+        letter = to("Ada", start(system))
     else:
-        letter = playing(service, "warlords" if "Warlord" in block.text else "treasure")
+        letter = playing(system, "warlords" if "Warlord" in block.text else "treasure")
     for line in block.text.splitlines():
-        mail(service, letter, line)
+        mail(system, letter, line)
 
 
-def test_each_of_the_words_in_the_players_tables_is_carried_out(service, monkeypatch):
+def test_each_of_the_words_in_the_players_tables_is_carried_out(system, monkeypatch):
     monkeypatch.setattr(votes, "PROPOSALS_BETWEEN_MOVES", 10)
     monkeypatch.setattr(correspondence, "ANSWERS_AN_HOUR", 100)
-    letter = playing(service, "treasure")
-    lines = [line for row in table("players.md", "Words") for line in re.findall("`(.+?)`", row[0])]
+    letter = playing(system, "treasure")
+    lines = [line for row in table("players/playing.md", "Words") for line in re.findall("`(.+?)`", row[0])]
     assert len(lines) > 30
-    service.store.commit(Commit(aliases=[("ada@example.org", "ada@work.example")]))
+    system.store.commit(Commit(aliases=[("ada@example.org", "ada@work.example")]))
     for line in lines:
-        mail(service, letter, line.replace("3f9a01c2", service.id))
+        mail(system, letter, line.replace("3f9a01c2", system.id))
 
 
 def test_each_word_that_help_offers_is_in_the_manual():
-    manual = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("players", "organisers", "audit"))
+    manual = "".join((ROOT / f"docs/players/{name}.md").read_text() for name in ("playing", "organising", "history"))
     openings = {re.split(r" [A-Z\[]|\|", word.usage)[0] for word in topics.WORDS if word.summary}
     assert [opening for opening in openings if not re.search(rf"(?m)(^|`){opening}", manual)] == []

@@ -99,7 +99,7 @@ class Began(Fact, frozen=True):
     round: int
 
 
-class Said(Fact, frozen=True):
+class CommandCall(Fact, frozen=True):
     words: str
 
 
@@ -112,7 +112,7 @@ class NextRound(Step, frozen=True):
     def run(self, context):
         context.consult_hidden()
         state = context.state
-        opened = [Said(f"Seat {seat} bid {bid}.") for seat, bid in enumerate(state.bids) if bid]
+        opened = [CommandCall(f"Seat {seat} bid {bid}.") for seat, bid in enumerate(state.bids) if bid]
         if state.round == 8:
             return [*opened, Ending((state.gold.index(max(state.gold)),), f"The purses held {state.gold}.")]
         turns = (step for seat in range(len(state.hands)) for step in (Draw(seat), Turn(seat)))
@@ -136,17 +136,17 @@ class Turn(Step, frozen=True):
         order = context.take(seat, "turn")
         context.drop(seat, "turn", "One order a turn.")
         if isinstance(order, Bid):
-            return [secret(BidMade(seat, order.amount), seat), Said(f"Seat {seat} made a bid.")]
+            return [secret(BidMade(seat, order.amount), seat), CommandCall(f"Seat {seat} made a bid.")]
         if not isinstance(order, Use):
             return []
         if order.card not in state.hands[seat]:
             raise IllegalOrder("card.missing", f"You have no {order.card}.")
         if order.verb == "show":
-            return [Said(f"Seat {seat} shows {order.card}.")]
+            return [CommandCall(f"Seat {seat} shows {order.card}.")]
         if order.verb == "discard":
             return [Discarded(seat, order.card)]
         context.consult_hidden()
-        return [Discarded(seat, order.card), secret(Said(f"The deck has {state.deck[1]} second."), seat)]
+        return [Discarded(seat, order.card), secret(CommandCall(f"The deck has {state.deck[1]} second."), seat)]
 
 
 def _verb(verb, pattern, make):
@@ -163,7 +163,7 @@ class Bazaar(Ruleset):
         Nothing,
         Nothing,
         [Use, Bid],
-        [Shuffled, Drew, Discarded, Earned, BidMade, Began, Said],
+        [Shuffled, Drew, Discarded, Earned, BidMade, Began, CommandCall],
         [Deal, NextRound, Draw, Turn],
         [Refund],
     )

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from pbem.engine import End, Paragraph, Section
 from pbem.engine.records import Fact, Told
-from pbem.games.lshtg import facts as lshtg
-from pbem.games.warleader import facts as warleader
-from pbem.games.warlords import facts as warlords
+from pbem.games.lshtg.model import facts as lshtg
+from pbem.games.warleader.model import facts as warleader
+from pbem.games.warlords.model import facts as warlords
 from pbem.history.formats import format_of
 
 

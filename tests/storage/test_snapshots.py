@@ -1,11 +1,12 @@
 import pytest
 
-from pbem.campaign import loading, votes
 from pbem.history import snapshots
 from pbem.history.chain import chained
 from pbem.history.events import Rewind
 from pbem.history.game import beginning, replay
-from tests import matches
+from pbem.service.play import votes
+from pbem.service.transactions import loading
+from tests.support import matches
 
 
 @pytest.mark.parametrize("ruleset", matches.SHIPPED)
@@ -17,29 +18,29 @@ def test_each_position_of_a_real_game_comes_back_from_its_snapshot(ruleset):
 
 
 @pytest.fixture
-def played(service, monkeypatch):
+def played(system, monkeypatch):
     """Twenty positions, with a rewind across two snapshots."""
     monkeypatch.setattr(loading, "SNAPSHOT_EVERY", 4)
-    service.create("treasure", size=9, rounds=50)
-    while service.game.position < 20:
-        if service.game.position == 13:
-            service.as_operator(lambda sitting: votes.propose(sitting, Rewind(5), "A test"))
-        assert service.send(service.asked[0], "end").status == "accepted"
-    service.start()
-    return service
+    system.create("treasure", size=9, rounds=50)
+    while system.game.position < 20:
+        if system.game.position == 13:
+            system.as_operator(lambda update: votes.propose(update, Rewind(5), "A test"))
+        assert system.send(system.asked[0], "end").status == "accepted"
+    system.start()
+    return system
 
 
-def stored(service):
-    return service.store._read("SELECT position, code FROM snapshots ORDER BY position")
+def stored(system):
+    return system.store._read("SELECT position, code FROM snapshots ORDER BY position")
 
 
 @pytest.mark.both_databases
 def test_every_position_loads_the_same_with_snapshots_and_folds_few_events(played, monkeypatch):
     links, folds = played.store.links(played.id), []
     assert [position for position, _ in stored(played)] == [4, 8, 12, 16, 20]
-    assert all(played.campaign.game(played.id, at) == replay(links[:at]) for at in range(1, 21))
+    assert all(played.service.game(played.id, at) == replay(links[:at]) for at in range(1, 21))
     monkeypatch.setattr("pbem.history.game.chained", lambda *parts: folds.append(1) or chained(*parts))
-    assert (played.campaign.game(played.id, 19).position, len(folds)) == (19, 3)
+    assert (played.service.game(played.id, 19).position, len(folds)) == (19, 3)
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ import json
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
 
-from pbem.campaign.bell import Bell
 from pbem.history import schemas
-from pbem.web import routes
+from pbem.service.transactions.notifier import Notifier
+from pbem.web.api import routes
+from pbem.web.api.openapi import all_schemas
 from pbem.web.app import application
-from pbem.web.openapi import all_schemas
 
 CHECKER = schemas.Checker(all_schemas())
 OPERATOR = "operator-token"
@@ -50,10 +50,10 @@ class Api:
 
 
 @pytest.fixture
-async def api(service):
-    bell = Bell()
-    service.store.on_write = bell.ring
-    async with TestClient(TestServer(application(service.campaign, lambda: OPERATOR, bell))) as client:
+async def api(system):
+    notifier = Notifier()
+    system.store.on_write = notifier.notify
+    async with TestClient(TestServer(application(system.service, lambda: OPERATOR, notifier))) as client:
         api = Api(client)
         await api.start()
         yield api

@@ -10,13 +10,16 @@ import aiohttp
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pbem.campaign import creation, due, fair_queue, lobby, orders
-from pbem.campaign.fair_queue import REPEATS, REPEATS_ELSEWHERE
-from pbem.campaign.tokens import player_token, seat_token
-from pbem.campaign.visit import SERVICE, carry_out, enrolled
-from pbem.web import calls, openapi
+from pbem.service.commands import outside_games
+from pbem.service.lobby import creating
+from pbem.service.people.tokens import player_token, seat_token
+from pbem.service.scheduling import sweep
+from pbem.service.transactions import batching, fair_queue
+from pbem.service.transactions.fair_queue import REPEATS, REPEATS_ELSEWHERE
+from pbem.service.transactions.unit_of_work import SERVICE, enrolled, transact
+from pbem.web.api import calls, openapi
+from pbem.web.api.routes import ROUTES
 from pbem.web.callers import WORKERS
-from pbem.web.routes import ROUTES
 from tests.web.conftest import OPERATOR, SEATS, Api
 
 HTML = {"Accept": "text/html"}
@@ -30,9 +33,9 @@ class Gate:
         self.api, self.open, self.entered, self.monkeypatch = api, threading.Event(), [], monkeypatch
         self.guard(calls.Call, "_identified", lambda call: "X-Flood" in call.request.headers)
         self.guard(
-            import_module("pbem.web.pages.serving"),
+            import_module("pbem.web.pages.middleware"),
             "_made",
-            lambda page, browsing, body: "X-Flood" in browsing.request.headers,
+            lambda page, page_request, body: "X-Flood" in page_request.request.headers,
         )
 
     def guard(self, owner, name, applies):
@@ -133,9 +136,9 @@ async def test_a_flood_away_from_games_is_refused_too(api, gate, path, method):
         assert (await api.position(), len(gate.entered)) == (3, 1)
 
 
-async def test_one_persons_games_and_tokens_make_one_share(api, gate, service):
-    games, own = [await another_game(api) for _ in range(10)], enrolled(service.campaign, "ada@example.org")
-    tokens = [(game, token) for game in games for token in (game.ada, game.ada, player_token(own, service.time))]
+async def test_one_persons_games_and_tokens_make_one_share(api, gate, system):
+    games, own = [await another_game(api) for _ in range(10)], enrolled(system.service, "ada@example.org")
+    tokens = [(game, token) for game in games for token in (game.ada, game.ada, player_token(own, system.time))]
     requests = [api.client.get(f"/api/v1{game.game}/hint", headers=bearer(token) | FLOOD) for game, token in tokens]
     async with gate.flooded(requests, 20 - REPEATS):
         await others_go_on(api)
@@ -146,7 +149,7 @@ async def test_one_persons_games_and_tokens_make_one_share(api, gate, service):
 @pytest.mark.both_databases
 @pytest.mark.parametrize("query", ["", "?dry_run=true"])
 async def test_orders_that_are_slow_to_read_do_not_keep_the_opponent_from_moving(api, gate, query):
-    gate.guard(orders, "take", lambda request, visit: request.seat == 0 and request.game in api.game)
+    gate.guard(batching, "take", lambda request, uow: request.seat == 0 and request.game in api.game)
     body = {"prompt": "2a", "orders": "deck Titans; ready"}
     path = f"/api/v1{api.game}/orders{query}"
     async with gate.flooded([api.client.post(path, json=body, headers=bearer(api.ada)) for _ in range(10)]):
@@ -157,10 +160,10 @@ async def test_orders_that_are_slow_to_read_do_not_keep_the_opponent_from_moving
 
 @pytest.mark.parametrize(
     ("owner", "name", "path", "body"),
-    [(lobby, "consider", "commands", {"text": "away for 5 days"}), (creation, "fork", "forks", {"at": 2})],
+    [(outside_games, "consider", "commands", {"text": "away for 5 days"}), (creating, "fork", "forks", {"at": 2})],
 )
 async def test_a_slow_write_keeps_neither_the_opponents_vote_nor_the_games_chores_waiting(
-    api, gate, service, owner, name, path, body
+    api, gate, system, owner, name, path, body
 ):
     gate.guard(owner, name, lambda *arguments: not gate.entered)
     async with gate.flooded(
@@ -171,7 +174,7 @@ async def test_a_slow_write_keeps_neither_the_opponents_vote_nor_the_games_chore
         ]
     ):
         await api.call("POST", f"{api.game}/commands", api.ben, {"text": "propose draw"})
-        await asyncio.to_thread(due.advance, service.campaign, api.game.rpartition("/")[2])
+        await asyncio.to_thread(sweep.advance, system.service, api.game.rpartition("/")[2])
     assert gate.answers[0].ok, await gate.answers[0].text()
 
 
@@ -198,13 +201,13 @@ async def test_nobody_outside_a_game_uses_up_its_share(api, gate, token):
         await others_go_on(api)
 
 
-async def test_a_revoked_token_soon_stops_counting_against_its_owner(api, gate, service, monkeypatch):
+async def test_a_revoked_token_soon_stops_counting_against_its_owner(api, gate, system, monkeypatch):
     monkeypatch.setattr("pbem.web.callers.REMEMBERED_SECONDS", 0)
     await api.order(api.ada, "2a", "deck Titans; ready", query="?dry_run=true")
     id = api.game.rpartition("/")[2]
-    carry_out(service.campaign, SERVICE, lambda visit: visit.at(id).void_tokens(0, api=True), id)
+    transact(system.service, SERVICE, lambda uow: uow.open(id).void_tokens(0, api=True), id)
     async with gate.flooded([api.client.get(f"/api/v1{api.game}", headers=bearer(api.ada) | FLOOD) for _ in range(24)]):
-        await api.call("GET", api.game, seat_token(service.store.seats(id)[0]))
+        await api.call("GET", api.game, seat_token(system.store.seats(id)[0]))
     assert {answer.status for answer in gate.answers} == {401}
 
 
@@ -217,9 +220,9 @@ async def test_ordinary_crowds_are_never_refused(api, gate):
     assert answers == answers[:1] * 10
 
 
-async def test_long_polls_hold_no_thread_and_count_as_no_work(api, gate, service, monkeypatch):
-    looks, row = [], service.campaign.row
-    monkeypatch.setattr(service.campaign, "row", lambda id: looks.append(id) or row(id))
+async def test_long_polls_hold_no_thread_and_count_as_no_work(api, gate, system, monkeypatch):
+    looks, row = [], system.service.row
+    monkeypatch.setattr(system.service, "row", lambda id: looks.append(id) or row(id))
     polls = asyncio.gather(*(api.call("GET", f"{api.game}?after=2&wait=60", api.ada) for _ in range(60)))
     await until(lambda: len(looks) >= 180 and not api.client.app[WORKERS]._threads)
     await api.call("GET", api.game, api.ada)

@@ -7,8 +7,8 @@ import pytest
 from aiohttp.test_utils import TestClient, TestServer
 from prometheus_client.parser import text_string_to_metric_families
 
-from pbem.campaign.bell import Bell
-from pbem.campaign.tokens import seat_token
+from pbem.service.people.tokens import seat_token
+from pbem.service.transactions.notifier import Notifier
 from pbem.storage import StorageError
 from pbem.web.app import application
 from pbem.web.metrics import measure
@@ -16,12 +16,12 @@ from pbem.web.throttle import PAUSE, QUICK_REFUSALS_A_MINUTE, throttle
 
 
 @pytest.fixture
-async def client(service, monkeypatch):
-    monkeypatch.setattr("pbem.web.app.time", SimpleNamespace(monotonic=lambda: service.time))
-    app = application(service.campaign, lambda: "operator", Bell())
-    throttle(app, 6, lambda: service.time)
-    measure(app, service.campaign)
-    service.create("treasure")
+async def client(system, monkeypatch):
+    monkeypatch.setattr("pbem.web.app.time", SimpleNamespace(monotonic=lambda: system.time))
+    app = application(system.service, lambda: "operator", Notifier())
+    throttle(app, 6, lambda: system.time)
+    measure(app, system.service)
+    system.create("treasure")
     async with TestClient(TestServer(app)) as client:
         yield client
 
@@ -37,34 +37,34 @@ async def statuses(client, times, token="", path="/api/v1/games", **headers):
 
 
 @pytest.mark.both_databases
-async def test_metrics_tell_the_outboxs_age_and_name_no_game(client, service):
-    service.work()
-    service.time += 90
-    await statuses(client, 2, "operator", f"/api/v1/games/{service.id}")
+async def test_metrics_tell_the_outboxs_age_and_name_no_game(client, system):
+    system.work()
+    system.time += 90
+    await statuses(client, 2, "operator", f"/api/v1/games/{system.id}")
     found = await figures(client)
     assert (found["pbem_outbox_letters",], found["pbem_outbox_age_seconds",]) == (2, 90)
     assert found["pbem_http_requests_total", "GET /api/v1/games/{id}", "200"] == 2
-    assert service.id not in str(found)
-    service.letters()
+    assert system.id not in str(found)
+    system.letters()
     assert (await figures(client))["pbem_outbox_age_seconds",] == 0
 
 
-async def test_health_and_metrics_tell_of_a_database_that_is_down(client, service, monkeypatch):
+async def test_health_and_metrics_tell_of_a_database_that_is_down(client, system, monkeypatch):
     def down(*query):
         raise StorageError("down")
 
     assert ((await client.get("/healthz")).status, (await figures(client))["pbem_database_up",]) == (200, 1)
-    monkeypatch.setattr(service.store, "_read", down)
+    monkeypatch.setattr(system.store, "_read", down)
     assert ((await client.get("/healthz")).status, (await figures(client))["pbem_database_up",]) == (503, 0)
 
 
-async def test_a_token_that_asks_too_often_is_told_how_long_to_wait_and_others_are_not(client, service):
-    ada, ben = map(seat_token, service.store.seats(service.id))
+async def test_a_token_that_asks_too_often_is_told_how_long_to_wait_and_others_are_not(client, system):
+    ada, ben = map(seat_token, system.store.seats(system.id))
     assert await statuses(client, 8, ada) == [200] * 6 + [429] * 2
     refusal = await client.get("/api/v1/games", headers={"Authorization": f"Bearer {ada}"})
     assert (refusal.headers["Retry-After"], (await refusal.json())["code"]) == ("10", "too_many_requests")
     assert await statuses(client, 1, ben) + await statuses(client, 9, "operator") == [200] * 10
-    service.time += 10
+    system.time += 10
     assert await statuses(client, 2, ada) == [200, 429]
 
 
@@ -75,8 +75,8 @@ async def test_made_up_tokens_share_the_allowance_of_the_address_that_the_proxy_
     assert await statuses(client, 1, path="/healthz", **{"X-Forwarded-For": "192.0.2.1"}) == [200]
 
 
-async def test_strangers_at_a_players_address_use_up_none_of_their_allowance(client, service):
-    ada, ben = map(seat_token, service.store.seats(service.id))
+async def test_strangers_at_a_players_address_use_up_none_of_their_allowance(client, system):
+    ada, ben = map(seat_token, system.store.seats(system.id))
     await client.get(f"/open/{ben}", allow_redirects=False)
     cookies = {cookie.key: cookie.value for cookie in client.session.cookie_jar}
     client.session.cookie_jar.clear()

@@ -8,9 +8,9 @@ from typing import Any, Generic, Literal, NamedTuple
 from typing_extensions import TypeVar
 
 from pbem.engine.orders import UnreadableOrder
-from pbem.engine.parsing.english import BY_THE_WAY, VIA, inflected, passive, phrases
 from pbem.engine.parsing.scope import HEADING, PRONOUN, Noun, Side
-from pbem.engine.parsing.tokens import keys_of
+from pbem.engine.parsing.words.english import BY_THE_WAY, VIA, inflected, passive, phrases
+from pbem.engine.parsing.words.tokens import keys_of
 from pbem.engine.records import Condition, Order
 
 ReadT = TypeVar("ReadT", default=Order, covariant=True)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from pbem.engine.orders import End, Resign, UnreadableOrder
-from pbem.engine.parsing import english
-from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.engine.parsing.scope import HEADING
+from pbem.engine.parsing.words import english
+from pbem.engine.parsing.words.english import phrases
 from pbem.engine.records import Order
 
 # What `hold` builds: it keeps the turn open, and is no order.

@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pbem.engine.orders import During, End, If, UnknownName, UnreadableOrder, plain_orders
-from pbem.engine.parsing import slips
-from pbem.engine.parsing.terms import Terms
 from pbem.engine.parsing.text import plain
+from pbem.engine.parsing.words import slips
+from pbem.engine.parsing.words.terms import Terms
 
 if TYPE_CHECKING:
     from pbem.engine.parsing.grammar import Grammar

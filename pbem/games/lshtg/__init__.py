@@ -1,4 +1,4 @@
-"""Lets See How This Goes: cities and armies under fog of war. docs/lshtg.md has the rules as played."""
+"""Lets See How This Goes: cities and armies under fog of war. docs/games/lshtg.md has the rules as played."""
 
 from collections.abc import Sequence
 from random import Random
@@ -25,26 +25,18 @@ from pbem.engine import (
     Types,
     defined_in,
 )
-from pbem.games.lshtg import (
-    bot,
-    corrections,
-    evolve,
-    facts,
-    maps,
-    narration,
-    orders,
-    parsing,
-    picture,
-    report,
-    staging,
-    trials,
-    view,
-)
-from pbem.games.lshtg.figures import Data, Options, UnitFigures, tables
+from pbem.games.lshtg import bot, parsing
+from pbem.games.lshtg.content import map_files
+from pbem.games.lshtg.model import corrections, evolve, facts, orders, view
+from pbem.games.lshtg.model.figures import Data, UnitFigures, tables
+from pbem.games.lshtg.model.options import Options
+from pbem.games.lshtg.model.state import State, is_simultaneous, last_round
+from pbem.games.lshtg.model.view import View
+from pbem.games.lshtg.reports import picture, story
+from pbem.games.lshtg.reports import position as report
 from pbem.games.lshtg.rules import commands, conquest, correcting, naming, opening, turn
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.state import State, is_simultaneous, last_round
-from pbem.games.lshtg.view import View
+from pbem.games.lshtg.testing import random_play, staging
 
 
 class LetsSeeHowThisGoes(Ruleset[State, View]):
@@ -67,14 +59,14 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
     )
 
     def data(self, options: Options, seats: int, shelf: Shelf) -> Data:
-        return replace(tables(options.rules), board=maps.named(options.map, seats, shelf))
+        return replace(tables(options.rules), board=map_files.named(options.map, seats, shelf))
 
     def inspect(self, shelf: Shelf) -> tuple[Sequence[str], Sequence[str]]:
-        return maps.inspect(shelf)
+        return map_files.inspect(shelf)
 
     def likely_turns(self, setup: Setup) -> int:
         seats, board = len(setup.names), setup.data.board
-        quick = max(board.width, board.height) < 18 if board else maps.is_small(setup.options.map)
+        quick = max(board.width, board.height) < 18 if board else map_files.is_small(setup.options.map)
         rounds = min(last_round(setup), 20 + 5 * seats if quick else 30 + 8 * seats)
         return 1 + rounds * (1 if is_simultaneous(setup) else seats)
 
@@ -111,7 +103,7 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
         return correcting.forget(state, seat)
 
     def shows_dice(self, fact: Fact) -> bool:
-        return narration.shows_dice(fact)
+        return story.shows_dice(fact)
 
     def holds(self, state: State, seat: Seat, condition: Condition) -> bool:
         return naming.holds(state, seat, condition)
@@ -129,7 +121,7 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
         return seen.round
 
     def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
-        return narration.narrate(setup, seat, facts)
+        return story.narrate(setup, seat, facts)
 
     def report(self, desk: Desk[View]) -> Sequence[Section]:
         return report.report(desk)
@@ -141,19 +133,19 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
         return bot.bot(desk)
 
     def spar(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return trials.spar(desk, random)
+        return random_play.spar(desk, random)
 
     def features(self) -> Sequence[str]:
         return [figures.name for figures in self.catalog()]
 
     def feature_used(self, fact: Fact) -> Sequence[str]:
-        return trials.feature_used(fact)
+        return random_play.feature_used(fact)
 
     def random_orders(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return trials.random_orders(desk, random)
+        return random_play.random_orders(desk, random)
 
     def random_correction(self, state: State, random: Random) -> Correction:
-        return trials.random_correction(state, random)
+        return random_play.random_correction(state, random)
 
     def scramble(self, state: State, seat: Seat, random: Random) -> None:
-        trials.scramble(state, seat, random)
+        random_play.scramble(state, seat, random)

@@ -1,4 +1,4 @@
-"""Warleader: tactical fantasy battles on hexes, for two. docs/warleader.md has the rules as played."""
+"""Warleader: tactical fantasy battles on hexes, for two. docs/games/warleader.md has the rules as played."""
 
 from collections.abc import Mapping, Sequence
 from random import Random
@@ -27,23 +27,16 @@ from pbem.engine import (
     defined_in,
     secret,
 )
-from pbem.games.warleader import (
-    bot,
-    corrections,
-    evolve,
-    facts,
-    modules,
-    narration,
-    orders,
-    parsing,
-    picture,
-    report,
-    staging,
-    trials,
-    view,
-)
-from pbem.games.warleader.data import Data
-from pbem.games.warleader.figures import Options, UnitFigures
+from pbem.games.warleader import bot, parsing
+from pbem.games.warleader.content import modules
+from pbem.games.warleader.model import corrections, evolve, facts, orders, view
+from pbem.games.warleader.model.data import Data
+from pbem.games.warleader.model.figures import UnitFigures
+from pbem.games.warleader.model.options import Options
+from pbem.games.warleader.model.state import Standing, State
+from pbem.games.warleader.model.view import View
+from pbem.games.warleader.reports import picture, story
+from pbem.games.warleader.reports import position as report
 from pbem.games.warleader.rules import (
     combat,
     correcting,
@@ -58,8 +51,7 @@ from pbem.games.warleader.rules import (
     standing,
     turn,
 )
-from pbem.games.warleader.state import Standing, State
-from pbem.games.warleader.view import View
+from pbem.games.warleader.testing import random_play, staging
 
 
 class Warleader(Ruleset[State, View]):
@@ -141,7 +133,7 @@ class Warleader(Ruleset[State, View]):
         return seen.turn.number
 
     def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
-        return narration.narrate(setup, seat, facts)
+        return story.narrate(setup, seat, facts)
 
     def report(self, desk: Desk[View]) -> Sequence[Section]:
         return report.report(desk)
@@ -153,19 +145,19 @@ class Warleader(Ruleset[State, View]):
         return bot.bot(desk)
 
     def spar(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return trials.spar(desk, random)
+        return random_play.spar(desk, random)
 
     def features(self) -> Sequence[str]:
-        return trials.features()
+        return random_play.features()
 
     def feature_used(self, fact: Fact) -> Sequence[str]:
-        return trials.feature_used(fact)
+        return random_play.feature_used(fact)
 
     def random_orders(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return trials.random_orders(desk, random)
+        return random_play.random_orders(desk, random)
 
     def random_correction(self, state: State, random: Random) -> Correction:
-        return trials.random_correction(state, random)
+        return random_play.random_correction(state, random)
 
     def scramble(self, state: State, seat: Seat, random: Random) -> None:
-        trials.scramble(state, seat, random)
+        random_play.scramble(state, seat, random)

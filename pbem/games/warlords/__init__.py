@@ -1,4 +1,4 @@
-"""Warlords: a duel of cards and creatures for two to four. docs/warlords.md has the rules as played."""
+"""Warlords: a duel of cards and creatures for two to four. docs/games/warlords.md has the rules as played."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -27,28 +27,18 @@ from pbem.engine import (
     Types,
     defined_in,
 )
-from pbem.games.warlords import (
-    bot,
-    cards,
-    corrections,
-    evolve,
-    facts,
-    narration,
-    orders,
-    parsing,
-    picture,
-    report,
-    rules,
-    staging,
-    trials,
-    view,
-)
-from pbem.games.warlords.decklist import ready_decks
-from pbem.games.warlords.figures import CardFigures, Data, Options
+from pbem.games.warlords import bot, cards, parsing, rules
+from pbem.games.warlords.model import corrections, evolve, facts, orders, view
+from pbem.games.warlords.model.figures import CardFigures, Data
+from pbem.games.warlords.model.options import Options
+from pbem.games.warlords.model.state import State
+from pbem.games.warlords.model.view import View
+from pbem.games.warlords.parsing.decklist import ready_decks
+from pbem.games.warlords.reports import picture, story
+from pbem.games.warlords.reports import position as report
 from pbem.games.warlords.rules import correcting, life, naming, opening, private
 from pbem.games.warlords.rules.cardbook import CARDS, Happening
-from pbem.games.warlords.state import State
-from pbem.games.warlords.view import View
+from pbem.games.warlords.testing import random_play, staging
 
 
 def _modules(package: ModuleType) -> list[ModuleType]:
@@ -133,7 +123,7 @@ class Warlords(Ruleset[State, View]):
         return seen.turn.number
 
     def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
-        return narration.narrate(setup, seat, facts)
+        return story.narrate(setup, seat, facts)
 
     def report(self, desk: Desk[View]) -> Sequence[Section]:
         return report.report(desk)
@@ -145,19 +135,19 @@ class Warlords(Ruleset[State, View]):
         return bot.bot(desk)
 
     def spar(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return trials.spar(desk, random)
+        return random_play.spar(desk, random)
 
     def features(self) -> Sequence[str]:
-        return trials.features()
+        return random_play.features()
 
     def feature_used(self, fact: Fact) -> Sequence[str]:
-        return trials.feature_used(fact)
+        return random_play.feature_used(fact)
 
     def random_orders(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return trials.random_orders(desk, random)
+        return random_play.random_orders(desk, random)
 
     def random_correction(self, state: State, random: Random) -> Correction:
-        return trials.random_correction(state, random)
+        return random_play.random_correction(state, random)
 
     def scramble(self, state: State, seat: Seat, random: Random) -> None:
-        trials.scramble(state, seat, random)
+        random_play.scramble(state, seat, random)

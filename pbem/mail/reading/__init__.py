@@ -4,14 +4,13 @@ Nothing here knows of games or orders: lines are told apart by the mail's struct
 """
 
 from pbem.engine.charsets import decode_text
-
-from .bounces import Bounce, read_bounce
-from .errors import UnreadableMail
-from .heading import Heading, read_envelope_sender, read_heading
-from .mime import MAX_MAIL_BYTES, read_body
-from .notices import is_notice
-from .quotes import BodyLine
-from .stamps import stamped
+from pbem.mail.reading.automatic.bounces import Bounce, read_bounce
+from pbem.mail.reading.automatic.notices import is_notice
+from pbem.mail.reading.errors import UnreadableMail
+from pbem.mail.reading.formats.mime import MAX_MAIL_BYTES, read_body
+from pbem.mail.reading.heading import Heading, read_envelope_sender, read_heading
+from pbem.mail.reading.quotes import BodyLine
+from pbem.mail.reading.stamps import stamped
 
 __all__ = [
     "MAX_MAIL_BYTES",

@@ -7,8 +7,7 @@ from email.parser import BytesHeaderParser
 from email.utils import getaddresses
 
 from pbem.engine.charsets import decode_text, decode_words
-
-from .robots import Robot, is_passed_on, which_robot
+from pbem.mail.reading.automatic.robots import Robot, is_passed_on, which_robot
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
 _SPAM = {

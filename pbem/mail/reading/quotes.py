@@ -8,9 +8,15 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from .attributions import attribution_length, header_block_length, is_bare_attribution, is_separator, unglue
-from .stamps import unedited_length
-from .strokes import unstruck
+from pbem.mail.reading.attributions import (
+    attribution_length,
+    header_block_length,
+    is_bare_attribution,
+    is_separator,
+    unglue,
+)
+from pbem.mail.reading.formats.strokes import unstruck
+from pbem.mail.reading.stamps import unedited_length
 
 _MARKS = re.compile(r"[ \t]*>(?: ?>)* ?")
 _LONGEST_HEADER_BLOCK = 10

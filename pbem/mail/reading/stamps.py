@@ -7,7 +7,7 @@ both, since clients and editors change line ends, wrapping and encoding without 
 import hashlib
 import re
 
-from .plain import tidy
+from pbem.mail.reading.formats.plain import tidy
 
 _STAMP = re.compile(r"\s*# pbem template (\d{1,7})-([0-9a-f]{12})")
 _ADVICE = "# Edit this file and attach it to your reply. Unedited, it is not run."

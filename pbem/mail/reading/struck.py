@@ -6,9 +6,9 @@ Until then a struck character is followed by a combining stroke, whether it came
 import re
 from itertools import groupby
 
-from .plain import shortened
-from .quotes import BodyLine
-from .strokes import strike, unstruck, without_struck
+from pbem.mail.reading.formats.plain import shortened
+from pbem.mail.reading.formats.strokes import strike, unstruck, without_struck
+from pbem.mail.reading.quotes import BodyLine
 
 _TILDES = re.compile(
     # On one line; over several, where a "hi~~" or a "~~ Ada" opens nothing; and the single tildes of chat programs.

@@ -1,7 +1,8 @@
 """Judge the differences between what a move and its twins tell a reader.
 
 Twins that leave the reader the same view should tell it the same. Where they do not, the game may yet be sound: dice
-are rolled in the open, and rules give clues that no view keeps. docs/rulesets.md lists which differences are leaks.
+are rolled in the open, and rules give clues that no view keeps.
+docs/developing/rulesets.md lists which differences are leaks.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from pbem.engine.records import Fact, Seat, working_copy
-from pbem.engine.report import lines_of
+from pbem.engine.render.report import lines_of
 from pbem.engine.run import Decision
 from pbem.playtest.faults import Nonconformity, reader_name, shortened
 from pbem.playtest.leaks.heard import Heard

@@ -14,11 +14,12 @@ from msgspec import structs
 from pbem.engine.desk import as_lines
 from pbem.engine.orders import End, Refused
 from pbem.engine.records import Fact, Order, Seat
-from pbem.engine.report import Section, as_text
+from pbem.engine.render.report import Section, as_text
 from pbem.engine.run import begin
-from pbem.history import briefing, referee
+from pbem.history import referee
 from pbem.history.game import Game
-from pbem.history.seen import Reader
+from pbem.history.reports import briefing
+from pbem.history.reports.seen import Reader
 from pbem.playtest.faults import Nonconformity, reader_name
 from pbem.playtest.leaks.paths import MISSING, at, differences, written
 from pbem.playtest.leaks.twins import OtherDice, Twins, playing

@@ -3,10 +3,10 @@
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from pbem.campaign.fair_queue import Busy
+from pbem.service.transactions.fair_queue import Busy
 from pbem.web.callers import Proved
-from pbem.web.pages import account, acts, entering, game, history, home, letters, manual, reference, starting
-from pbem.web.pages.serving import Page, busy_page, no_such_page, serving, static
+from pbem.web.pages import account, actions, game, history, home, letters, manual, new_game, reference, signing_in
+from pbem.web.pages.middleware import Page, busy_page, no_such_page, serving, static
 from pbem.web.pages.site import Site
 from pbem.web.pages.visitor import LINKS, PERSON, Visitor, game_of
 
@@ -18,10 +18,10 @@ COOKIES = [PERSON, LINKS]
 _GAME = "/games/{id:[a-z2-7]{8}}"
 _LETTER = r"/letters/{key:[\w.,=-]+}"
 _GET: dict[str, Page] = {
-    "/open/{token:.*}": entering.open_link,
-    "/sign-in": entering.sign_in_page,
+    "/open/{token:.*}": signing_in.open_link,
+    "/sign-in": signing_in.sign_in_page,
     "/account": account.page,
-    "/new/{ruleset}": starting.form,
+    "/new/{ruleset}": new_game.form,
     _GAME: game.page,
     f"{_GAME}/stamp": game.stamp,
     f"{_GAME}/history": history.page,
@@ -37,13 +37,13 @@ _GET: dict[str, Page] = {
     f"{_LETTER}/html": letters.html,
 }
 _POST: dict[str, Page] = {
-    "/sign-in": entering.sign_in,
-    "/sign-out": entering.sign_out,
+    "/sign-in": signing_in.sign_in,
+    "/sign-out": signing_in.sign_out,
     "/account": account.act,
-    "/new/{ruleset}": starting.start,
-    _GAME: acts.act,
-    f"{_GAME}/check": acts.check,
-    f"{_GAME}/commit": acts.commit,
+    "/new/{ruleset}": new_game.start,
+    _GAME: actions.act,
+    f"{_GAME}/check": actions.check,
+    f"{_GAME}/commit": actions.commit,
     f"{_GAME}/history": history.act,
     _LETTER: letters.answer,
 }

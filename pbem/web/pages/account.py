@@ -2,43 +2,43 @@
 
 from aiohttp import web
 
-from pbem.campaign import access, senders
-from pbem.campaign.denials import Denied
-from pbem.campaign.receipts import Receipt
-from pbem.campaign.visit import Visit
-from pbem.web.pages import entering
-from pbem.web.pages.browsing import Browsing, SignInFirst
+from pbem.service.errors import Denied
+from pbem.service.people import access, senders
+from pbem.service.play.receipts import Receipt
+from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.web.pages import signing_in
+from pbem.web.pages.page_request import PageRequest, SignInFirst
 from pbem.web.pages.visitor import PERSON
 
 
-def _values(browsing: Browsing) -> dict[str, object]:
-    visit, receipt = Visit(browsing.campaign, browsing.person), browsing.earlier_receipt()
+def _values(page_request: PageRequest) -> dict[str, object]:
+    uow, receipt = UnitOfWork(page_request.service, page_request.person), page_request.earlier_receipt()
     return {
-        "tokens": access.listing(visit),
-        "this_browser": access.digest_of(browsing.visitor.cookies[PERSON]),
-        "aliases": browsing.campaign.directory.aliases(visit.email),
+        "tokens": access.listing(uow),
+        "this_browser": access.digest_of(page_request.visitor.cookies[PERSON]),
+        "aliases": page_request.service.directory.aliases(uow.email),
         "done": receipt.reason if receipt else "",
     }
 
 
-def page(browsing: Browsing) -> web.Response:
-    return browsing.render("account", **_values(browsing))
+def page(page_request: PageRequest) -> web.Response:
+    return page_request.render("account", **_values(page_request))
 
 
-def act(browsing: Browsing) -> web.Response:
-    is_leaving = browsing.typed("act") == "everywhere"
+def act(page_request: PageRequest) -> web.Response:
+    is_leaving = page_request.typed("act") == "everywhere"
 
-    def work(visit: Visit) -> Receipt:
+    def work(uow: UnitOfWork) -> Receipt:
         if is_leaving:
-            return Receipt("answered", 0, access.sign_out_everywhere(visit))
-        if browsing.typed("forget"):
-            return Receipt("answered", 0, senders.forget(visit, browsing.typed("forget")))
-        return Receipt("answered", 0, access.revoke(visit, browsing.typed("revoke")))
+            return Receipt("answered", 0, access.sign_out_everywhere(uow))
+        if page_request.typed("forget"):
+            return Receipt("answered", 0, senders.forget(uow, page_request.typed("forget")))
+        return Receipt("answered", 0, access.revoke(uow, page_request.typed("revoke")))
 
     try:
-        browsing.write(browsing.person, work)
+        page_request.write(page_request.person, work)
     except SignInFirst:
         raise
     except Denied as error:
-        return browsing.refuse("account", error, **_values(browsing))
-    return entering.sign_out(browsing) if is_leaving else browsing.go(f"/account?done={browsing.ticket}")
+        return page_request.refuse("account", error, **_values(page_request))
+    return signing_in.sign_out(page_request) if is_leaving else page_request.go(f"/account?done={page_request.ticket}")

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from pbem.campaign.sitting import Sitting
-from pbem.engine.report import counted
-from pbem.history.announcements import when
+from pbem.engine.render.report import counted
+from pbem.history.reports.announcements import when
+from pbem.service.transactions.game_update import GameUpdate
 
 
 @dataclass(frozen=True)
@@ -16,14 +16,14 @@ class Deadline:
     is_near: bool
 
 
-def deadline_of(sitting: Sitting) -> Deadline | None:
-    game = sitting.game
-    if game.status != "playing" or not (prompt := game.prompt_for(sitting.seat)):
+def deadline_of(update: GameUpdate) -> Deadline | None:
+    game = update.game
+    if game.status != "playing" or not (prompt := game.prompt_for(update.seat)):
         return None
-    at = game.table.deadlines[prompt.id].at
-    hours = (at - sitting.now).total_seconds() / 3600
+    at = game.admin.deadlines[prompt.id].at
+    hours = (at - update.now).total_seconds() / 3600
     if hours < 1:
         left = "Overdue" if hours < 0 else "Under an hour left"
     else:
         left = f"{counted(round(hours / 24), 'day') if hours > 47 else counted(round(hours), 'hour')} left"
-    return Deadline(at, when(at, sitting.visit.zone), left, hours < 12)
+    return Deadline(at, when(at, update.uow.zone), left, hours < 12)

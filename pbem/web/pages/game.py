@@ -8,31 +8,34 @@ from typing import Any
 from aiohttp import web
 from msgspec import structs
 
-from pbem.campaign import absences, advice, entropy, people, reports, study, talk, verdicts
-from pbem.campaign.receipts import Receipt
-from pbem.campaign.sitting import Sitting
-from pbem.campaign.tokens import watch_token
-from pbem.campaign.words.topics import TOPICS
 from pbem.engine.parsing.requests import REQUESTS
-from pbem.engine.report import Example, Paragraph, Section, is_sketch, lines_of
+from pbem.engine.render.report import Example, Paragraph, Section, is_sketch, lines_of
 from pbem.history.game import Game
+from pbem.service.audit import histories
+from pbem.service.commands.topics import TOPICS
+from pbem.service.people import absences, accounts
+from pbem.service.people.tokens import watch_token
+from pbem.service.play import entropy, help, receipt_text, reports
+from pbem.service.play.messages import heard_by
+from pbem.service.play.receipts import Receipt
+from pbem.service.transactions.game_update import GameUpdate
 from pbem.storage.rows import Message
-from pbem.web.pages.browsing import Browsing
 from pbem.web.pages.deadline import deadline_of
+from pbem.web.pages.page_request import PageRequest
 
 # The report's section on the orders last sent, which is folded away while all went well.
 _RECEIPT = "Your orders"
 
 
-def told(sitting: Sitting, receipt: Receipt | None) -> list[Section]:
+def told(update: GameUpdate, receipt: Receipt | None) -> list[Section]:
     """All that a receipt has to say beyond the report."""
     if not receipt:
         return []
-    seat = sitting.seat
-    asked = advice.answers(sitting.game, seat, receipt.requests) if seat is not None and receipt.requests else []
+    seat = update.seat
+    asked = help.answers(update.game, seat, receipt.requests) if seat is not None and receipt.requests else []
     # A live check is read again and again, so the page marks its lines in short.
     receipt = structs.replace(receipt, results=(), story=())
-    sections = [*verdicts.verdict(receipt), *verdicts.remarks(receipt), *receipt.answers, *asked]
+    sections = [*receipt_text.verdict(receipt), *receipt_text.remarks(receipt), *receipt.answers, *asked]
     # The offer has a button, and a "yes" that was written below the orders in the box would repeat them.
     sections = [structs.replace(s, blocks=[b for b in s.blocks if b != Example("yes")]) for s in sections]
     return [section for section in sections if section.blocks]
@@ -43,13 +46,13 @@ def _stamp(game: Game, messages: Sequence[Message], headline: str) -> str:
     return f"{game.position} {messages[-1].id if messages else 0} {'' if game.position else headline}".strip()
 
 
-def stamp_of(sitting: Sitting) -> str:
-    campaign, game, seat = sitting.campaign, sitting.game, sitting.seat
-    return _stamp(game, talk.heard_by(campaign, game, seat), reports.headline(campaign, game, seat))
+def stamp_of(update: GameUpdate) -> str:
+    service, game, seat = update.service, update.game, update.seat
+    return _stamp(game, heard_by(service, game, seat), reports.headline(service, game, seat))
 
 
-def stamp(browsing: Browsing) -> web.Response:
-    return web.Response(text=stamp_of(browsing.sitting()))
+def stamp(page_request: PageRequest) -> web.Response:
+    return web.Response(text=stamp_of(page_request.update()))
 
 
 def _vocabulary(game: Game) -> dict[str, object]:
@@ -76,37 +79,37 @@ def apart_from_sketches(sections: Sequence[Section], has_picture: bool) -> tuple
     return only(sketches=False), only(sketches=True)
 
 
-def page(browsing: Browsing) -> web.Response:
-    return shown(browsing, browsing.earlier_receipt())
+def page(page_request: PageRequest) -> web.Response:
+    return shown(page_request, page_request.earlier_receipt())
 
 
-def shown(browsing: Browsing, receipt: Receipt | None, status: int = 200) -> web.Response:
-    sitting, campaign = browsing.sitting(), browsing.campaign
-    game, seat, reader = sitting.game, sitting.seat, replace(study.reader(sitting), whole=False)
-    headline, messages = reports.headline(campaign, game, seat), talk.heard_by(campaign, game, seat)
-    standing, *sections = reports.report(campaign, game, reader, messages=())
+def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200) -> web.Response:
+    update, service = page_request.update(), page_request.service
+    game, seat, reader = update.game, update.seat, replace(histories.reader(update), whole=False)
+    headline, messages = reports.headline(service, game, seat), heard_by(service, game, seat)
+    standing, *sections = reports.report(service, game, reader, messages=())
     # The page has buttons where a letter has words to reply with.
     first, *more = lines_of(standing.blocks)
-    opening = [first.removeprefix(headline).strip(), *([] if sitting.plan else more)]
-    vote = [b for b in sections.pop(0).blocks if not isinstance(b, Example)] if game.table.voting.open else []
-    picture = reports.picture(campaign, game, reader)
+    opening = [first.removeprefix(headline).strip(), *([] if update.plan else more)]
+    vote = [b for b in sections.pop(0).blocks if not isinstance(b, Example)] if game.admin.voting.open else []
+    picture = reports.picture(service, game, reader)
     sections, diagrams = apart_from_sketches(sections, bool(picture))
     is_running = game.status in ("playing", "paused")
-    since = game.table.last_answers.get(seat, 0) if seat is not None else 0
-    code = watch_token(sitting.row) if seat is not None or sitting.is_organiser else ""
-    return browsing.render(
+    since = game.admin.last_answers.get(seat, 0) if seat is not None else 0
+    code = watch_token(update.row) if seat is not None or update.is_organiser else ""
+    return page_request.render(
         "game",
         status,
-        sitting=sitting,
+        update=update,
         game=game,
         seat=seat,
         zone=reader.zone,
         headline=headline,
         opening=[Paragraph(text) for text in opening if text],
-        is_asked=people.is_asked(sitting),
-        deadline=deadline_of(sitting),
+        is_asked=accounts.is_asked(update),
+        deadline=deadline_of(update),
         receipt=receipt,
-        told=told(sitting, receipt),
+        told=told(update, receipt),
         vote=vote,
         picture=picture,
         sections=[section for section in sections if section.title != _RECEIPT],
@@ -115,14 +118,14 @@ def shown(browsing: Browsing, receipt: Receipt | None, status: int = 200) -> web
         prompt=game.prompt_for(seat) if game.status == "playing" else None,
         is_running=is_running,
         is_playing=is_running and seat is not None and seat not in game.play.pending.out,
-        away=until if seat is not None and (until := game.table.away.get(seat)) and until > sitting.now else None,
-        booked=sorted(absences.booked(sitting, seat).values()) if is_running and seat is not None else [],
+        away=until if seat is not None and (until := game.admin.away.get(seat)) and until > update.now else None,
+        booked=sorted(absences.booked(update, seat).values()) if is_running and seat is not None else [],
         messages=[(message, datetime.fromtimestamp(message.at, UTC)) for message in messages],
         unread=sum(message.position >= since and message.sender != seat for message in messages),
         vocabulary=_vocabulary(game),
-        committed=entropy.pending(sitting, seat) if seat is not None else None,
-        is_worth_committing=entropy.is_worth_committing(sitting),
+        committed=entropy.pending(update, seat) if seat is not None else None,
+        is_worth_committing=entropy.is_worth_committing(update),
         code=code,
-        watch_link=code and (campaign.house.link(code) or f"{browsing.site.root}/open/{code}"),
+        watch_link=code and (service.config.link(code) or f"{page_request.site.root}/open/{code}"),
         stamp=_stamp(game, messages, headline),
     )

@@ -6,18 +6,22 @@ from typing import Any
 
 from aiohttp import web
 
-from pbem.campaign import creation, reports, secrecy, study, votes
-from pbem.campaign.denials import Denied
-from pbem.campaign.receipts import Receipt
-from pbem.campaign.sitting import Sitting
-from pbem.campaign.visit import Visit
 from pbem.engine.dice import Roll, Throw, unpacked
-from pbem.engine.report import counted
-from pbem.history import events, export, story
-from pbem.history.seen import Reader
-from pbem.web.pages import entering
-from pbem.web.pages.browsing import Browsing, SignInFirst, whole_number
+from pbem.engine.render.report import counted
+from pbem.history import events
+from pbem.history.audit import export
+from pbem.history.reports import story
+from pbem.history.reports.seen import Reader
+from pbem.service.audit import histories, secrecy
+from pbem.service.errors import Denied
+from pbem.service.lobby import creating
+from pbem.service.play import reports, votes
+from pbem.service.play.receipts import Receipt
+from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.web.pages import signing_in
 from pbem.web.pages.game import apart_from_sketches
+from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
 
 
 def _rolls(names: tuple[str, ...], packed: str) -> list[str]:
@@ -34,92 +38,94 @@ def _rolls(names: tuple[str, ...], packed: str) -> list[str]:
     return [f"{name}: {', '.join(map(result, run))}" for name, run in groupby(unpacked(packed), kind)]
 
 
-def _reader(browsing: Browsing, sitting: Sitting) -> Reader:
-    sitting.once_begun()
-    return study.reader(sitting, browsing.asked("as") or None)
+def _reader(page_request: PageRequest, update: GameUpdate) -> Reader:
+    update.once_begun()
+    return histories.reader(update, page_request.asked("as") or None)
 
 
-def _at(browsing: Browsing, sitting: Sitting) -> int:
-    text = browsing.typed("at") or browsing.asked("at")
-    return whole_number(text, "A position") if text else sitting.game.position
+def _at(page_request: PageRequest, update: GameUpdate) -> int:
+    text = page_request.typed("at") or page_request.asked("at")
+    return whole_number(text, "A position") if text else update.game.position
 
 
-def _position(browsing: Browsing, sitting: Sitting) -> dict[str, Any]:
-    reader, at = _reader(browsing, sitting), _at(browsing, sitting)
+def _position(page_request: PageRequest, update: GameUpdate) -> dict[str, Any]:
+    reader, at = _reader(page_request, update), _at(page_request, update)
     # A seat's view is what it knew at the time, even once all is open.
-    then, (entry, whole) = study.step(sitting, at, [replace(reader, whole=False), reader])
-    picture = reports.picture(browsing.campaign, then, reader, at - 1)
-    sections, diagrams = apart_from_sketches(study.described(then, reader), bool(picture))
+    then, (entry, whole) = histories.step(update, at, [replace(reader, whole=False), reader])
+    picture = reports.picture(page_request.service, then, reader, at - 1)
+    sections, diagrams = apart_from_sketches(histories.described(then, reader), bool(picture))
     return {
-        "game": sitting.game,
+        "game": update.game,
         "at": at,
         "head": then.head,
         "reader": reader,
         "entry": whole,
         "lines": entry.lines,
         "hidden": [line for line in whole.lines if line not in entry.lines],
-        "rolls": _rolls(sitting.game.names, whole.rolls),
+        "rolls": _rolls(update.game.names, whole.rolls),
         "picture": picture,
         "sections": sections,
         "diagrams": diagrams,
     }
 
 
-def position(browsing: Browsing) -> web.Response:
+def position(page_request: PageRequest) -> web.Response:
     """For the script, as it scrubs."""
-    return browsing.render("position", **_position(browsing, browsing.sitting()))
+    return page_request.render("position", **_position(page_request, page_request.update()))
 
 
-def _values(browsing: Browsing) -> dict[str, Any]:
-    sitting, dice = browsing.sitting(), bool(browsing.asked("dice"))
-    reader = replace(_reader(browsing, sitting), whole=False)
-    return _position(browsing, sitting) | {
-        "seat": sitting.seat,
-        "entries": list(study.log(sitting, reader, story.Filter(dice=dice))),
+def _values(page_request: PageRequest) -> dict[str, Any]:
+    update, dice = page_request.update(), bool(page_request.asked("dice"))
+    reader = replace(_reader(page_request, update), whole=False)
+    return _position(page_request, update) | {
+        "seat": update.seat,
+        "entries": list(histories.log(update, reader, story.Filter(dice=dice))),
         "dice": dice,
-        "viewpoint": browsing.asked("as"),
-        "is_open": sitting.seat is not None and secrecy.is_open(browsing.campaign, sitting.game),
+        "viewpoint": page_request.asked("as"),
+        "is_open": update.seat is not None and secrecy.is_open(page_request.service, update.game),
     }
 
 
-def page(browsing: Browsing) -> web.Response:
-    return browsing.render("history", **_values(browsing))
+def page(page_request: PageRequest) -> web.Response:
+    return page_request.render("history", **_values(page_request))
 
 
-def act(browsing: Browsing) -> web.Response:
-    is_fork = browsing.typed("act") == "fork"
+def act(page_request: PageRequest) -> web.Response:
+    is_fork = page_request.typed("act") == "fork"
 
-    def work(visit: Visit) -> Receipt:
-        sitting = visit.at(browsing.game_id)
-        at = whole_number(browsing.typed("at"), "A position")
+    def work(uow: UnitOfWork) -> Receipt:
+        update = uow.open(page_request.game_id)
+        at = whole_number(page_request.typed("at"), "A position")
         if not is_fork:
-            return Receipt("answered", at, votes.propose(sitting, events.Rewind(at), browsing.typed("reason")))
-        fork = creation.fork(sitting, at, against_bots=bool(browsing.typed("bots")))
+            return Receipt("answered", at, votes.propose(update, events.Rewind(at), page_request.typed("reason")))
+        fork = creating.fork(update, at, against_bots=bool(page_request.typed("bots")))
         return Receipt("answered", at, fork.row.id)
 
     try:
-        receipt = browsing.write(browsing.actor, work)
+        receipt = page_request.write(page_request.actor, work)
     except SignInFirst:
         raise
     except Denied as error:
-        return browsing.refuse("history", error, **_values(browsing))
+        return page_request.refuse("history", error, **_values(page_request))
     if not is_fork:
-        return browsing.go(f"/games/{browsing.game_id}?done={browsing.ticket}")
-    if browsing.visitor.has_game(receipt.reason):
-        return browsing.go(f"/games/{receipt.reason}")
-    return entering.as_seat(browsing, browsing.campaign.store.seats(receipt.reason)[browsing.sitting().own_seat()])
+        return page_request.go(f"/games/{page_request.game_id}?done={page_request.ticket}")
+    if page_request.visitor.has_game(receipt.reason):
+        return page_request.go(f"/games/{receipt.reason}")
+    return signing_in.as_seat(
+        page_request, page_request.service.store.seats(receipt.reason)[page_request.update().own_seat()]
+    )
 
 
-def verify(browsing: Browsing) -> web.Response:
-    sitting = browsing.sitting()
-    values = {"game": sitting.game, "seat": sitting.seat}
+def verify(page_request: PageRequest) -> web.Response:
+    update = page_request.update()
+    values = {"game": update.game, "seat": update.seat}
     try:
-        return browsing.render("verify", audit=study.audited(sitting), **values)
+        return page_request.render("verify", audit=histories.audited(update), **values)
     except export.BadExport as error:
-        return browsing.render("verify", audit=None, error=str(error), **values)
+        return page_request.render("verify", audit=None, error=str(error), **values)
 
 
-def download(browsing: Browsing) -> web.Response:
-    headers = {"Content-Disposition": f'attachment; filename="{browsing.game_id}.jsonl"'}
-    body = b"".join(study.exported(browsing.sitting()))
+def download(page_request: PageRequest) -> web.Response:
+    headers = {"Content-Disposition": f'attachment; filename="{page_request.game_id}.jsonl"'}
+    body = b"".join(histories.exported(page_request.update()))
     return web.Response(body=body, content_type=export.MEDIA_TYPE, headers=headers)

@@ -6,13 +6,14 @@ from datetime import datetime
 
 from aiohttp import web
 
-from pbem.campaign import people, reports
-from pbem.campaign.visit import Visit
-from pbem.engine.report import listed
+from pbem.engine.render.report import listed
 from pbem.history.formats import installed
-from pbem.web.pages.browsing import Browsing, whole_number
+from pbem.service.people import accounts
+from pbem.service.play import reports
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.web.pages.deadline import Deadline, deadline_of
-from pbem.web.pages.starting import usual_name
+from pbem.web.pages.new_game import usual_name
+from pbem.web.pages.page_request import PageRequest, whole_number
 from pbem.web.pages.visitor import game_of
 
 log = logging.getLogger(__name__)
@@ -35,37 +36,37 @@ class Listed:
         return not self.is_asked, not self.deadline, self.deadline.at if self.deadline else 0
 
 
-def _listed(browsing: Browsing, id: str) -> Listed | None:
-    if not (actor := browsing.visitor.actor_in(id)):
+def _listed(page_request: PageRequest, id: str) -> Listed | None:
+    if not (actor := page_request.visitor.actor_in(id)):
         return None
     try:
-        sitting = Visit(browsing.campaign, actor).at(id)
+        update = UnitOfWork(page_request.service, actor).open(id)
     except Exception:
         log.exception("Game %s could not be loaded for a list.", id)
         return Listed(id, "A game", "A fault keeps it from being shown. The operator's log has it.")
-    game, seat = sitting.game, sitting.seat
+    game, seat = update.game, update.seat
     others = listed(name for number, name in enumerate(game.names) if number != seat)
     return Listed(
         id,
         game.play.ruleset.name,
-        reports.headline(browsing.campaign, game, seat),
+        reports.headline(page_request.service, game, seat),
         f"{'between' if seat is None else 'against'} {others}",
-        people.is_asked(sitting),
+        accounts.is_asked(update),
         game.status == "finished",
-        deadline_of(sitting),
+        deadline_of(update),
     )
 
 
-def page(browsing: Browsing) -> web.Response:
-    visitor, campaign = browsing.visitor, browsing.campaign
+def page(page_request: PageRequest) -> web.Response:
+    visitor, service = page_request.visitor, page_request.service
     email = visitor.person.email if visitor.person else None
-    rows = {row.id: row for row in campaign.directory.games_of(email)} if email else {}
-    rows |= {row.id: row for link in visitor.links if (row := campaign.store.game(game_of(link)))}
+    rows = {row.id: row for row in service.directory.games_of(email)} if email else {}
+    rows |= {row.id: row for link in visitor.links if (row := service.store.game(game_of(link)))}
     finished = [id for id, row in rows.items() if row.status == "finished"]
-    skipped = whole_number(browsing.asked("older") or "0", "The place in the list")
+    skipped = whole_number(page_request.asked("older") or "0", "The place in the list")
     shown = [id for id in rows if id not in finished] + finished[skipped : skipped + FINISHED_SHOWN]
-    games = sorted(filter(None, (_listed(browsing, id) for id in shown)), key=lambda game: game.urgency)
-    return browsing.render(
+    games = sorted(filter(None, (_listed(page_request, id) for id in shown)), key=lambda game: game.urgency)
+    return page_request.render(
         "home",
         groups={
             "Waiting for you": [game for game in games if game.is_asked],
@@ -74,6 +75,6 @@ def page(browsing: Browsing) -> web.Response:
         },
         older=skipped + FINISHED_SHOWN if len(finished) > skipped + FINISHED_SHOWN else 0,
         rulesets=[format.ruleset for format in installed().values()],
-        name=usual_name(browsing) if email else "",
-        address=campaign.house.address,
+        name=usual_name(page_request) if email else "",
+        address=service.config.address,
     )

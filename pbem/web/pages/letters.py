@@ -11,12 +11,12 @@ from email.utils import format_datetime, parseaddr
 
 from aiohttp import web
 
-from pbem.campaign import secrecy
-from pbem.campaign.denials import Denied, Forbidden, Missing
-from pbem.campaign.tokens import reply_claims
-from pbem.campaign.visit import OPERATOR, carry_out
+from pbem.service.audit import secrecy
+from pbem.service.errors import Denied, Forbidden, Missing
+from pbem.service.people.tokens import reply_claims
+from pbem.service.transactions.unit_of_work import OPERATOR, transact
 from pbem.storage import Conflict
-from pbem.web.pages.browsing import Browsing, whole_number
+from pbem.web.pages.page_request import PageRequest, whole_number
 
 PAGE = 50
 # A letter styles itself inline. It may run nothing and fetch nothing, and its links open only when clicked.
@@ -24,32 +24,36 @@ SANDBOX = "allow-top-navigation-by-user-activation"
 _POLICY = f"sandbox {SANDBOX}; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
 
 
-def _maildir(browsing: Browsing) -> mailbox.Maildir | None:
+def _maildir(page_request: PageRequest) -> mailbox.Maildir | None:
     """None until the first letter is written."""
-    if not browsing.site.maildir:
+    if not page_request.site.maildir:
         raise Missing("relayed", "This server sends its letters through a relay, so there are none to read here.")
-    if not browsing.person.operator:
+    if not page_request.person.operator:
         raise Forbidden("not_operator", "Only the operator can read the local letters.")
-    return mailbox.Maildir(browsing.site.maildir, create=False) if (browsing.site.maildir / "cur").is_dir() else None
+    return (
+        mailbox.Maildir(page_request.site.maildir, create=False)
+        if (page_request.site.maildir / "cur").is_dir()
+        else None
+    )
 
 
-def _letter(browsing: Browsing) -> EmailMessage:
-    if (box := _maildir(browsing)) is not None:
+def _letter(page_request: PageRequest) -> EmailMessage:
+    if (box := _maildir(page_request)) is not None:
         with suppress(KeyError):
-            raw = box.get_bytes(browsing.request.match_info["key"])
-            _tell_players(browsing, letter := email.message_from_bytes(raw, policy=email.policy.default))
+            raw = box.get_bytes(page_request.request.match_info["key"])
+            _tell_players(page_request, letter := email.message_from_bytes(raw, policy=email.policy.default))
             return letter
     raise Missing("no_such_letter", "There is no such letter.")
 
 
-def _tell_players(browsing: Browsing, letter: EmailMessage) -> None:
+def _tell_players(page_request: PageRequest, letter: EmailMessage) -> None:
     """A report holds its seat's secrets, even once its token is void."""
-    campaign = browsing.campaign
+    service = page_request.service
     claims = reply_claims(str(letter["Message-ID"]))
-    bearer = next((claim for _, claim in claims if campaign.store.seat(claim.game, claim.seat)), None)
-    if bearer and str(letter["To"]).lower() != browsing.person.email:
+    bearer = next((claim for _, claim in claims if service.store.seat(claim.game, claim.seat)), None)
+    if bearer and str(letter["To"]).lower() != page_request.person.email:
         game, seat = bearer.game, bearer.seat
-        carry_out(campaign, OPERATOR, lambda visit: secrecy.operator_read(visit.at(game), seat), game)
+        transact(service, OPERATOR, lambda uow: secrecy.operator_read(uow.open(game), seat), game)
 
 
 def _written(key: str) -> tuple[int, ...]:
@@ -58,15 +62,15 @@ def _written(key: str) -> tuple[int, ...]:
     return tuple(int(part) if part.isdecimal() else 0 for part in (second, rest.partition("P")[0]))
 
 
-def listing(browsing: Browsing) -> web.Response:
-    box, skipped, letters = _maildir(browsing), whole_number(browsing.asked("older") or "0", "The place"), []
+def listing(page_request: PageRequest) -> web.Response:
+    box, skipped, letters = _maildir(page_request), whole_number(page_request.asked("older") or "0", "The place"), []
     keys = [] if box is None else sorted(box.keys(), key=_written, reverse=True)
     for key in keys[skipped : skipped + PAGE]:
         assert box is not None
         with suppress(KeyError):
             letters.append((key, BytesHeaderParser(policy=email.policy.default).parsebytes(box.get_bytes(key))))
     older = skipped + PAGE if len(keys) > skipped + PAGE else 0
-    return browsing.render("letters", letters=letters, older=older, sent="sent" in browsing.request.query)
+    return page_request.render("letters", letters=letters, older=older, sent="sent" in page_request.request.query)
 
 
 def _text(letter: EmailMessage, kind: str) -> str:
@@ -74,11 +78,11 @@ def _text(letter: EmailMessage, kind: str) -> str:
     return str(body.get_content()) if body else ""
 
 
-def _values(browsing: Browsing) -> dict[str, object]:
-    letter = _letter(browsing)
+def _values(page_request: PageRequest) -> dict[str, object]:
+    letter = _letter(page_request)
     files = [part for part in letter.iter_attachments() if part.get_content_maintype() == "text"]
     return {
-        "key": browsing.request.match_info["key"],
+        "key": page_request.request.match_info["key"],
         "letter": letter,
         "text": _text(letter, "plain"),
         "files": [(file.get_filename(), file.get_content()) for file in files],
@@ -86,12 +90,12 @@ def _values(browsing: Browsing) -> dict[str, object]:
     }
 
 
-def letter(browsing: Browsing) -> web.Response:
-    return browsing.render("letter", **_values(browsing))
+def letter(page_request: PageRequest) -> web.Response:
+    return page_request.render("letter", **_values(page_request))
 
 
-def html(browsing: Browsing) -> web.Response:
-    letter = _letter(browsing)
+def html(page_request: PageRequest) -> web.Response:
+    letter = _letter(page_request)
     text = _text(letter, "html").replace("<head>", '<head><base target="_top">', 1)
     for part in letter.walk():
         if part.get_content_maintype() == "image" and part["Content-ID"]:
@@ -100,18 +104,18 @@ def html(browsing: Browsing) -> web.Response:
     return web.Response(text=text, content_type="text/html", headers={"Content-Security-Policy": _POLICY})
 
 
-def answer(browsing: Browsing) -> web.Response:
-    letter, campaign, reply = _letter(browsing), browsing.campaign, EmailMessage(email.policy.SMTP)
-    if not browsing.typed("message"):
-        return browsing.refuse("letter", Denied("empty", "The answer is empty."), **_values(browsing))
+def answer(page_request: PageRequest) -> web.Response:
+    letter, service, reply = _letter(page_request), page_request.service, EmailMessage(email.policy.SMTP)
+    if not page_request.typed("message"):
+        return page_request.refuse("letter", Denied("empty", "The answer is empty."), **_values(page_request))
     sender, to = (parseaddr(str(header))[1] for header in (letter["To"], letter["Reply-To"] or letter["From"]))
-    reply["From"], reply["To"], reply["Date"] = sender, to, format_datetime(campaign.now())
+    reply["From"], reply["To"], reply["Date"] = sender, to, format_datetime(service.now())
     reply["Subject"] = f"Re: {letter['Subject']}".replace("=?", "= ?")
-    reply["Message-ID"] = f"<{browsing.ticket}@{campaign.house.address.rpartition('@')[2]}>"
+    reply["Message-ID"] = f"<{page_request.ticket}@{service.config.address.rpartition('@')[2]}>"
     reply["In-Reply-To"] = str(letter["Message-ID"])
-    reply.set_content(browsing.form["message"])
+    reply.set_content(page_request.form["message"])
     raw = reply.as_bytes(policy=email.policy.SMTP.clone(max_line_length=998))
     # A double submit.
     with suppress(Conflict):
-        campaign.store.receive(campaign.clock, sender, to, raw, key=browsing.once(browsing.ticket).key)
-    return browsing.go("/letters?sent")
+        service.store.receive(service.clock, sender, to, raw, key=page_request.idempotency(page_request.ticket).key)
+    return page_request.go("/letters?sent")

@@ -1,4 +1,4 @@
-"""The manual as pages. A ruleset's rules are the files ID.md and ID-*.md, in our docs or beside its own module."""
+"""The manual as pages. A ruleset's rules are the files ID.md and ID-*.md, in docs/games or beside its module."""
 
 import inspect
 import mimetypes
@@ -13,10 +13,10 @@ from aiohttp import web
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from pbem.campaign.denials import Missing
 from pbem.engine.ruleset import Ruleset
 from pbem.history.formats import format_of, installed
-from pbem.web.pages.browsing import Browsing
+from pbem.service.errors import Missing
+from pbem.web.pages.page_request import PageRequest
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 # Inside the package when installed from a wheel; beside it in a checkout.
@@ -32,7 +32,7 @@ class Document:
 
 
 def _is_about(id: str, path: str) -> bool:
-    return bool(re.fullmatch(rf"{re.escape(id)}(?:-[\w-]+)?\.md", path))
+    return bool(re.fullmatch(rf"games/{re.escape(id)}(?:-[\w-]+)?\.md", path))
 
 
 @cache
@@ -41,7 +41,7 @@ def _files() -> dict[str, Path]:
     files = {file.relative_to(DOCS).as_posix(): file for file in sorted(DOCS.rglob("*")) if file.is_file()}
     for id, format in installed().items():
         folder = Path(inspect.getfile(type(format.ruleset))).parent
-        files |= {file.name: file for file in sorted(folder.glob("*.md")) if _is_about(id, file.name)}
+        files |= {path: file for file in sorted(folder.glob("*.md")) if _is_about(id, path := f"games/{file.name}")}
     return files
 
 
@@ -74,25 +74,27 @@ def _document(path: str, root: str) -> Document:
 
 def chapters(rules: Ruleset[Any, Any]) -> dict[str, str]:
     """The path and the name of each further page about a ruleset."""
-    more = (path for path in _files() if _is_about(rules.id, path) and path != f"{rules.id}.md")
-    return {path: path[len(rules.id) + 1 : -3].replace("-", " ").capitalize() for path in more}
+    more = (path for path in _files() if _is_about(rules.id, path) and path != f"games/{rules.id}.md")
+    return {path: path[len(f"games/{rules.id}-") : -3].replace("-", " ").capitalize() for path in more}
 
 
-def _page(browsing: Browsing, path: str, rules: Ruleset[Any, Any] | None) -> web.Response:
-    document = _document(path, browsing.site.root) if path in _files() else None
-    return browsing.render("manual", document=document, path=path, rules=rules, chapters=rules and chapters(rules))
+def _page(page_request: PageRequest, path: str, rules: Ruleset[Any, Any] | None) -> web.Response:
+    document = _document(path, page_request.site.root) if path in _files() else None
+    return page_request.render("manual", document=document, path=path, rules=rules, chapters=rules and chapters(rules))
 
 
-def rules(browsing: Browsing) -> web.Response:
-    ruleset = format_of(browsing.request.match_info["ruleset"]).ruleset
-    return _page(browsing, f"{ruleset.id}.md", ruleset)
+def rules(page_request: PageRequest) -> web.Response:
+    ruleset = format_of(page_request.request.match_info["ruleset"]).ruleset
+    return _page(page_request, f"games/{ruleset.id}.md", ruleset)
 
 
-def file(browsing: Browsing) -> web.Response:
-    if (path := browsing.request.match_info["path"]) not in _files():
+def file(page_request: PageRequest) -> web.Response:
+    if (path := page_request.request.match_info["path"]) not in _files():
         raise Missing("no_such_page", "The manual has no such page.")
     if path.endswith(".md"):
-        return _page(browsing, path, next((f.ruleset for id, f in installed().items() if _is_about(id, path)), None))
+        return _page(
+            page_request, path, next((f.ruleset for id, f in installed().items() if _is_about(id, path)), None)
+        )
     kind = mimetypes.guess_type(path)[0] or ""
     if kind.startswith("image/"):
         return web.Response(body=_files()[path].read_bytes(), content_type=kind)

@@ -14,9 +14,9 @@ from pbem.engine.orders import UnreadableOrder
 from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.records import Setup
 from pbem.history.formats import format_of
-from pbem.web import openapi
-from pbem.web.pages.browsing import Browsing
+from pbem.web.api import openapi
 from pbem.web.pages.manual import chapters
+from pbem.web.pages.page_request import PageRequest
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,10 @@ def _reference(id: str) -> tuple[Grammar, list[Entry]]:
     return grammar, sorted(entries, key=lambda entry: squashed(entry.name))
 
 
-def catalog(browsing: Browsing) -> web.Response:
-    rules, query = format_of(browsing.request.match_info["ruleset"]).ruleset, browsing.asked("q")
+def catalog(page_request: PageRequest) -> web.Response:
+    rules, query = format_of(page_request.request.match_info["ruleset"]).ruleset, page_request.asked("q")
     (grammar, entries), words = _reference(rules.id), [squashed(word) for word in query.split()]
-    return browsing.render(
+    return page_request.render(
         "catalog",
         rules=rules,
         chapters=chapters(rules),
@@ -76,7 +76,7 @@ def catalog(browsing: Browsing) -> web.Response:
     )
 
 
-def api(browsing: Browsing) -> web.Response:
+def api(page_request: PageRequest) -> web.Response:
     document = openapi.document()
     schemas = {name: schema for name, schema in document["components"]["schemas"].items() if name.startswith("api.")}
-    return browsing.render("api", paths=document["paths"], schemas=schemas)
+    return page_request.render("api", paths=document["paths"], schemas=schemas)

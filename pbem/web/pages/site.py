@@ -10,15 +10,15 @@ from urllib.parse import urlsplit
 
 import jinja2
 
-from pbem.campaign.campaign import Campaign
-from pbem.campaign.tokens import base32
-from pbem.engine.report import counted, listed
-from pbem.history.announcements import when
+from pbem.engine.render.report import counted, listed
+from pbem.history.reports.announcements import when
+from pbem.service.core import Service
+from pbem.service.people.tokens import base32
 
 
 @dataclass(frozen=True)
 class Site:
-    campaign: Campaign
+    service: Service
     # It can be replaced while the server runs.
     operator_token: Callable[[], str]
     # The operator's own games are those of this address.
@@ -29,11 +29,11 @@ class Site:
     @property
     def root(self) -> str:
         """The path under which a proxy shows the pages."""
-        return urlsplit(self.campaign.house.public_url or "").path
+        return urlsplit(self.service.config.public_url or "").path
 
     @property
     def is_secure(self) -> bool:
-        return (self.campaign.house.public_url or "").startswith("https:")
+        return (self.service.config.public_url or "").startswith("https:")
 
     def signed(self, *parts: object) -> str:
         return base32(hmac.digest(self.operator_token().encode(), ascii(parts).encode(), "sha256"), 32)

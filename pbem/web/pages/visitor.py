@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from pbem.campaign import access, tokens
-from pbem.campaign.visit import Actor
+from pbem.service.people import access, tokens
+from pbem.service.transactions.unit_of_work import Actor
 from pbem.web.pages.site import Site
 
 # Who is signed in; a link that is yet to be acted on; the games opened by a code; a random name for the browser.
@@ -19,7 +19,7 @@ def same(one: str, other: str) -> bool:
 
 
 def person_for(site: Site, cookie: str) -> Actor | None:
-    row = access.check(site.campaign, cookie, "browser") if cookie else None
+    row = access.check(site.service, cookie, "browser") if cookie else None
     if not row or row.game or (row.parent and row.parent != access.digest_of(site.operator_token())):
         return None
     email = site.operator_address.lower() if row.parent else row.email
@@ -28,10 +28,10 @@ def person_for(site: Site, cookie: str) -> Actor | None:
 
 def guest_for(site: Site, link: str) -> Actor | None:
     """A browser that was opened with a seat's API token, or that has a spectator's code."""
-    store, now = site.campaign.store, site.campaign.clock()
+    store, now = site.service.store, site.service.clock()
     if watched := tokens.check_watch_token(store, link, now):
         return Actor("http", watches=watched.id)
-    row = access.check(site.campaign, link, "browser")
+    row = access.check(site.service, link, "browser")
     seat = store.seat(row.game, row.seat) if row and row.game and row.seat is not None else None
     token = tokens.seat_token(seat) if seat else ""
     if not (row and seat and row.parent == access.digest_of(token) and tokens.check_seat_token(store, token, now)):
@@ -72,7 +72,7 @@ class Visitor:
 
     def has_game(self, game: str) -> bool:
         email = self.person.email if self.person else None
-        return bool(email) and any(row.id == game for row in self.site.campaign.directory.games_of(email or ""))
+        return bool(email) and any(row.id == game for row in self.site.service.directory.games_of(email or ""))
 
     def actor_in(self, game: str) -> Actor | None:
         if game not in self._actors:
@@ -94,6 +94,6 @@ class Visitor:
         actor = self.actor_in(game) if game else self.person
         email, seat = (actor.email, actor.seat) if actor else (None, None)
         if game and email and not seat:
-            rows = self.site.campaign.store.seats(game)
+            rows = self.site.service.store.seats(game)
             seat = next(((game, row.seat) for row in rows if (row.email or "").lower() == email), None)
         return self.site.signed("form", self.cookies.get(BROWSER), email, seat)

@@ -15,14 +15,14 @@ from typing import Any
 import jinja2
 import msgspec
 
-from pbem.campaign import study
 from pbem.engine.pending import Pending
 from pbem.engine.records import Seat
-from pbem.history import briefing, story
 from pbem.history.chain import Link
 from pbem.history.events import Event, outcome_of
 from pbem.history.game import Game, beginning
-from pbem.history.seen import Reader
+from pbem.history.reports import briefing, story
+from pbem.history.reports.seen import Reader
+from pbem.service.audit import histories
 from pbem.web.pages.game import apart_from_sketches
 from pbem.web.pages.site import static_files, templates
 from pbem.web.replay.packing import Packer
@@ -67,7 +67,7 @@ class _Board:
             picture = game.play.ruleset.picture(desk, facts)
             self.picture = self.packer.add(picture.svg if picture else "")
         if (view, desk.pending) != (self._view, self._pending):
-            sections, diagrams = apart_from_sketches(study.described(game, Reader(self.seat)), bool(self.picture))
+            sections, diagrams = apart_from_sketches(histories.described(game, Reader(self.seat)), bool(self.picture))
             self.report = self.packer.add(self.macros.report(sections, diagrams))
         self._view, self._pending = view, desk.pending
 

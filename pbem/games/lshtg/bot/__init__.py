@@ -1,29 +1,29 @@
-"""A player that sees only its own view. docs/lshtg-bot.md tells how it plays, and how well."""
+"""A player that sees only its own view. docs/games/lshtg-bot.md tells how it plays, and how well."""
 
 from pbem.engine import Desk, Order, Seat
-from pbem.games.lshtg import orders
 from pbem.games.lshtg.bot import (
+    armies,
+    assignments,
     building,
-    campaign,
-    doctrine,
-    labour,
-    posting,
+    policies,
     raiding,
     recruiting,
     scouting,
+    sieges,
     spells,
-    storming,
+    workers,
 )
-from pbem.games.lshtg.bot.council import Council
+from pbem.games.lshtg.bot.turn_plan import TurnPlan
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.state import State
+from pbem.games.lshtg.model.view import View
 from pbem.games.lshtg.rules.opening import HERO
-from pbem.games.lshtg.state import State
-from pbem.games.lshtg.view import View
 
 # Those that come earlier have first call on coin, and on a unit's move and action.
 DUTIES = (
-    doctrine.instruct,
-    posting.enrol,
-    labour.work,
+    policies.instruct,
+    assignments.enrol,
+    workers.work,
     building.fortify,
     recruiting.produce,
     building.expand,
@@ -32,13 +32,13 @@ DUTIES = (
     spells.unkill,
     spells.shoot,
     spells.scry,
-    posting.post_wardens,
-    posting.fetch_item,
+    assignments.post_wardens,
+    assignments.fetch_item,
     scouting.scout,
     raiding.raid,
-    campaign.campaign,
-    storming.ride,
-    posting.shelter,
+    armies.campaign,
+    sieges.ride,
+    assignments.shelter,
 )
 
 
@@ -50,8 +50,8 @@ def bot(desk: Desk[View]) -> list[Order]:
     return convene(desk.imagine(), desk.seat).conclude()
 
 
-def convene(state: State, seat: Seat) -> Council:
-    council = Council(state, seat)
-    for duty in DUTIES if council.cities and council.rivals else ():
-        duty(council)
-    return council
+def convene(state: State, seat: Seat) -> TurnPlan:
+    turn_plan = TurnPlan(state, seat)
+    for duty in DUTIES if turn_plan.cities and turn_plan.rivals else ():
+        duty(turn_plan)
+    return turn_plan

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from math import ceil
 from typing import NamedTuple, TypeAlias
 
-from pbem.games.lshtg.figures import Data, Enhancement
-from pbem.games.lshtg.pieces import Sighting, Unit
-from pbem.games.lshtg.profiles import STACK, Profile, Throws, profile
+from pbem.games.lshtg.model.figures import Data, Enhancement
+from pbem.games.lshtg.model.pieces import Sighting, Unit
+from pbem.games.lshtg.model.profiles import STACK, Profile, Throws, profile
 from pbem.games.lshtg.rules.attacks import BUILDING_BLOCK, SIEGE_FACTOR
 from pbem.games.lshtg.rules.magic import BLAST_AIM
 

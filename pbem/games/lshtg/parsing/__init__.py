@@ -3,10 +3,10 @@
 from functools import partial
 
 from pbem.engine import Grammar, Setup
-from pbem.games.lshtg import primer
-from pbem.games.lshtg.names import Catalog
 from pbem.games.lshtg.parsing import cities, fighting, policies, rulings, tasks, units
+from pbem.games.lshtg.parsing.catalog import Catalog
 from pbem.games.lshtg.parsing.scope import LshtgScope
+from pbem.games.lshtg.reports import primer
 
 FORMS = (*tasks.FORMS, *fighting.FORMS, *units.FORMS, *cities.FORMS, *policies.FORMS)
 

@@ -7,13 +7,13 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing.english import AT, REPEAT, TO
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.engine.parsing.scope import Noun
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.orders import EVERYONE, LONGEST_LIST
+from pbem.engine.parsing.words.english import AT, REPEAT, TO
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.orders import EVERYONE, LONGEST_LIST
+from pbem.games.lshtg.model.pieces import Batch
 from pbem.games.lshtg.parsing.roles import label
-from pbem.games.lshtg.pieces import Batch
 
 _MOST = 999_999
 _REPLACING = "queue", "que", "cue", "switch", "change", "replace", "set", "q"

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from pbem.engine import Condition, Order, UnreadableOrder
 from pbem.engine.parsing.forms import Clause, Form, Role
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.orders import ANYONE, LONGEST_LIST, Pick, Who
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.orders import ANYONE, LONGEST_LIST, Pick, Who
 from pbem.games.lshtg.parsing.roles import crew
 
 CONDITIONS = '"enemies at 5,3 <= 8", "coin >= 5000", "North at 5,3", "North >= 20"'

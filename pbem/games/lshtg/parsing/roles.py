@@ -3,14 +3,11 @@
 from collections.abc import Callable
 
 from pbem.engine import Order
-from pbem.engine.parsing.english import (
-    EXCEPT,
-    WITH,
-)
 from pbem.engine.parsing.forms import Clause, Role
 from pbem.engine.parsing.scope import Noun
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.orders import CityCalled, Who
+from pbem.engine.parsing.words.english import EXCEPT, WITH
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.orders import CityCalled, Who
 
 MOST = 999_999
 

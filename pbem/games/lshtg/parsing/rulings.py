@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from pbem.engine import Correction
 from pbem.engine.parsing.forms import Clause, Form, Role
-from pbem.games.lshtg import corrections
-from pbem.games.lshtg.orders import Pick
+from pbem.games.lshtg.model import corrections
+from pbem.games.lshtg.model.orders import Pick
 
 _MOST = 999_999_999
 

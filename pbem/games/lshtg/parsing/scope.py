@@ -9,17 +9,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Desk, Order, UnreadableOrder
-from pbem.engine.parsing.english import NUMBERS, phrases
 from pbem.engine.parsing.forms import Clause
 from pbem.engine.parsing.scope import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope, Sense
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import Ground
-from pbem.games.lshtg.names import LABEL, RESERVED, Catalog
-from pbem.games.lshtg.orders import ANYONE, EVERYONE, HERO, LONGEST_LIST, RANKS, Pick
-from pbem.games.lshtg.pieces import SECTIONS, Unit
-from pbem.games.lshtg.profiles import profile
+from pbem.engine.parsing.words.english import NUMBERS, phrases
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import Ground
+from pbem.games.lshtg.model.orders import ANYONE, EVERYONE, HERO, LONGEST_LIST, RANKS, Pick
+from pbem.games.lshtg.model.pieces import SECTIONS, Unit
+from pbem.games.lshtg.model.profiles import profile
+from pbem.games.lshtg.model.view import View
+from pbem.games.lshtg.parsing.catalog import LABEL, RESERVED, Catalog
 from pbem.games.lshtg.rules import opening
-from pbem.games.lshtg.view import View
 
 _SQUARE = re.compile(r"0?([1-9][0-9]?) ?, ?0?([1-9][0-9]?)(?![0-9]|,[0-9]{3})")
 _LOOSE_SQUARE = re.compile(r"(?:x ?)?([1-9][0-9]?)(?:[./x;:-]|,? y ?| comma | )([1-9][0-9]?)(?![0-9]| ?, ?[0-9])")

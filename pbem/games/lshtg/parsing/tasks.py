@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from pbem.engine import Order, UnreadableOrder, listed
 from pbem.engine.parsing import shared
-from pbem.engine.parsing.english import (
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, waypoints
+from pbem.engine.parsing.scope import Noun
+from pbem.engine.parsing.words.english import (
     AS_FAR,
     AT,
     BESIDE,
@@ -18,14 +20,12 @@ from pbem.engine.parsing.english import (
     TOWARD,
     phrases,
 )
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, waypoints
-from pbem.engine.parsing.scope import Noun
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import distance
-from pbem.games.lshtg.orders import LONGEST_LIST, CityCalled, Who
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import distance
+from pbem.games.lshtg.model.orders import LONGEST_LIST, CityCalled, Who
+from pbem.games.lshtg.model.profiles import plain_profile
 from pbem.games.lshtg.parsing.roles import MOST, city_of, crew, follows_move, goal_before, label
 from pbem.games.lshtg.parsing.scope import LshtgScope
-from pbem.games.lshtg.profiles import plain_profile
 
 _COMPASS = {"N": "north", "S": "south", "E": "east", "W": "west"}
 _WORKED = "mine", "old mine", "farm", "mountain"

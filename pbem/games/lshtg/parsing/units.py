@@ -2,14 +2,11 @@
 
 from pbem.engine import Order
 from pbem.engine.parsing import shared
-from pbem.engine.parsing.english import (
-    AT,
-    TO,
-)
 from pbem.engine.parsing.forms import Clause, Form, Role
 from pbem.engine.parsing.scope import Noun
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.orders import EVERYONE, Pick
+from pbem.engine.parsing.words.english import AT, TO
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.orders import EVERYONE, Pick
 from pbem.games.lshtg.parsing.roles import crew, simply
 
 

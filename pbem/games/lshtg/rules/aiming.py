@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Order, Seat, listed
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import Square, at, distance, xy
-from pbem.games.lshtg.orders import ANYONE, LONGEST_LIST, Aim, CityCalled, Command, Pick
-from pbem.games.lshtg.pieces import City
-from pbem.games.lshtg.profiles import profile
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import Square, at, distance, xy
+from pbem.games.lshtg.model.labels import handle, title
+from pbem.games.lshtg.model.orders import ANYONE, LONGEST_LIST, Aim, CityCalled, Command, Pick
+from pbem.games.lshtg.model.pieces import City
+from pbem.games.lshtg.model.profiles import profile
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import naming, sight
-from pbem.games.lshtg.state import State
-from pbem.games.lshtg.wording import handle, title
 
 
 def resolved(state: State, seat: Seat, order: Order) -> Order:

@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Order, Seat
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.pieces import ALL_SPENT, SECTIONS, Unit
-from pbem.games.lshtg.profiles import suffers
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import Square, distance
+from pbem.games.lshtg.model.labels import label, title
+from pbem.games.lshtg.model.pieces import ALL_SPENT, SECTIONS, Unit
+from pbem.games.lshtg.model.profiles import suffers
 from pbem.games.lshtg.rules import battle, carrying, conquest, hiding, naming, sections, sight
 from pbem.games.lshtg.rules.combat import FROM_ABOVE, Combat, is_able, reaches
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.hosts import AIR, Fighter
 from pbem.games.lshtg.rules.magic import Sorcery
 from pbem.games.lshtg.rules.stacks import by_square
-from pbem.games.lshtg.wording import label, title
 
 BUILDING_BLOCK = 10
 SIEGE_FACTOR = 4

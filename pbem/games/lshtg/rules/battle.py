@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from pbem.engine import Seat
-from pbem.games.lshtg.board import Square
-from pbem.games.lshtg.figures import Enhancement
-from pbem.games.lshtg.pieces import ALL_SPENT, City, Unit
+from pbem.games.lshtg.model.board import Square
+from pbem.games.lshtg.model.figures import Enhancement
+from pbem.games.lshtg.model.pieces import ALL_SPENT, City, Unit
 from pbem.games.lshtg.rules import sight
 from pbem.games.lshtg.rules.combat import is_able, is_willing
 from pbem.games.lshtg.rules.draft import Draft

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Seat
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import Square
-from pbem.games.lshtg.pieces import Unit
-from pbem.games.lshtg.profiles import WHOLE, Profile
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import Square
+from pbem.games.lshtg.model.labels import label, title
+from pbem.games.lshtg.model.pieces import Unit
+from pbem.games.lshtg.model.profiles import WHOLE, Profile
 from pbem.games.lshtg.rules import battle, casualties, hiding, naming, sight
 from pbem.games.lshtg.rules.casualties import can_fly
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.stacks import by_square, expose
-from pbem.games.lshtg.wording import label, title
 
 LONGEST_FLIGHT = 5
 

@@ -7,15 +7,15 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Seat, listed
-from pbem.games.lshtg import facts, orders
-from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.figures import Spell
-from pbem.games.lshtg.pieces import ALL_SPENT, Crafting, Unit, Unkilled, Zone
+from pbem.games.lshtg.model import facts, orders
+from pbem.games.lshtg.model.board import Square, distance
+from pbem.games.lshtg.model.figures import Spell
+from pbem.games.lshtg.model.labels import title
+from pbem.games.lshtg.model.pieces import ALL_SPENT, Crafting, Unit, Unkilled, Zone
 from pbem.games.lshtg.rules import attacks, battle, carrying, casualties, movement, naming, production, sight, stacks
 from pbem.games.lshtg.rules.combat import odds
 from pbem.games.lshtg.rules.draft import UNITS, Draft
 from pbem.games.lshtg.rules.magic import Sorcery, blast_attack, can_heal, has_magecraft
-from pbem.games.lshtg.wording import title
 
 ZONE_DEFENSE = 50
 THROUGH_THE_GLASS = 6

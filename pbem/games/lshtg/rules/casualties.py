@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pbem.engine import Seat
-from pbem.games.lshtg import facts
-from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.pieces import Corpse, Unit
-from pbem.games.lshtg.profiles import Profile
+from pbem.games.lshtg.model import facts
+from pbem.games.lshtg.model.board import Square, distance
+from pbem.games.lshtg.model.labels import roster
+from pbem.games.lshtg.model.pieces import Corpse, Unit
+from pbem.games.lshtg.model.profiles import Profile
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import items, sight
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.state import State
-from pbem.games.lshtg.wording import roster
 
 
 def can_fly(profile: Profile, unit: Unit) -> bool:

@@ -6,14 +6,14 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Order, Seat
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import IMPASSABLE, Square
-from pbem.games.lshtg.figures import Data, Enhancement
-from pbem.games.lshtg.pieces import GARRISON_HP, WALL_HP, City
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import IMPASSABLE, Square
+from pbem.games.lshtg.model.figures import Data, Enhancement
+from pbem.games.lshtg.model.labels import coin, is_hero
+from pbem.games.lshtg.model.pieces import GARRISON_HP, WALL_HP, City
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import naming, sight
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.state import State
-from pbem.games.lshtg.wording import coin, is_hero
 
 LEVEL_COST = 10_000
 HIGHEST_LEVEL = 5

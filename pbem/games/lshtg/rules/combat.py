@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator
 from fractions import Fraction
 
 from pbem.engine import Seat
-from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.pieces import Affliction, Permit, Unit
-from pbem.games.lshtg.profiles import Throws
+from pbem.games.lshtg.model.board import Square, distance
+from pbem.games.lshtg.model.pieces import Affliction, Permit, Unit
+from pbem.games.lshtg.model.profiles import Throws
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.field import Field
 from pbem.games.lshtg.rules.hosts import AIR, Fighter, Host, rank_key

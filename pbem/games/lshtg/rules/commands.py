@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pbem.engine import IllegalOrder, Order, Seat
-from pbem.games.lshtg import orders
+from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.rules import (
     aiming,
     attacks,

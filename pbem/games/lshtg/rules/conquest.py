@@ -6,12 +6,12 @@ from itertools import count
 from msgspec.structs import replace
 
 from pbem.engine import Ending, Out, Seat
-from pbem.games.lshtg import facts
-from pbem.games.lshtg.board import Square
-from pbem.games.lshtg.pieces import City, Works
+from pbem.games.lshtg.model import facts
+from pbem.games.lshtg.model.board import Square
+from pbem.games.lshtg.model.pieces import City, Works
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import cities, items, sections, sight
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.state import State
 
 
 def capture(draft: Draft, seat: Seat) -> None:

@@ -5,12 +5,12 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Correction, IllegalOrder, Seat
-from pbem.games.lshtg import corrections, facts, orders
-from pbem.games.lshtg.board import IMPASSABLE, Square
-from pbem.games.lshtg.pieces import WALL_HP, Policy, Unit, Works
+from pbem.games.lshtg.model import corrections, facts, orders
+from pbem.games.lshtg.model.board import IMPASSABLE, Square
+from pbem.games.lshtg.model.pieces import WALL_HP, Policy, Unit, Works
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import carrying, casualties, levels, naming, production, stacks
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.state import State
 
 
 def correct(context: Context[State], correction: Correction) -> Consequences:

@@ -7,13 +7,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Context, Ending, Fact, IllegalOrder, Out, Seat, secret
-from pbem.games.lshtg import facts, packing
-from pbem.games.lshtg.board import Square
-from pbem.games.lshtg.evolve import evolve
-from pbem.games.lshtg.pieces import City, Glimpse, Unit
-from pbem.games.lshtg.profiles import Profile, profile
+from pbem.games.lshtg.model import facts, packing
+from pbem.games.lshtg.model.board import Square
+from pbem.games.lshtg.model.evolve import evolve
+from pbem.games.lshtg.model.pieces import City, Glimpse, Unit
+from pbem.games.lshtg.model.profiles import Profile, profile
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import sight
-from pbem.games.lshtg.state import State
 
 UNITS, STACKS, PARTIES = range(3)
 

@@ -6,14 +6,14 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Seat
-from pbem.games.lshtg import facts, orders
-from pbem.games.lshtg.board import Ground, Square, distance
-from pbem.games.lshtg.pieces import City, Glimpse, Task, Unit
+from pbem.games.lshtg.model import facts, orders
+from pbem.games.lshtg.model.board import Ground, Square, distance
+from pbem.games.lshtg.model.labels import handle, is_hero, roster, title
+from pbem.games.lshtg.model.pieces import City, Glimpse, Task, Unit
 from pbem.games.lshtg.rules import casualties, naming, sight
 from pbem.games.lshtg.rules.attacks import hindrance
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.stacks import by_square
-from pbem.games.lshtg.wording import handle, is_hero, roster, title
 
 WAGE = 100
 LEADER_BONUS, MOST_LEADERS = 10, 2

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from pbem.engine import Seat
-from pbem.games.lshtg import facts
-from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.pieces import Affliction, Unit
-from pbem.games.lshtg.powers import Ailment
+from pbem.games.lshtg.model import facts
+from pbem.games.lshtg.model.board import Square, distance
+from pbem.games.lshtg.model.pieces import Affliction, Unit
+from pbem.games.lshtg.model.powers import Ailment
 from pbem.games.lshtg.rules import casualties, levels, sight
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.hosts import Fighter, Host

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from pbem.engine import Seat
-from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.pieces import Unit
+from pbem.games.lshtg.model.board import Square, distance
+from pbem.games.lshtg.model.labels import label
+from pbem.games.lshtg.model.pieces import Unit
 from pbem.games.lshtg.rules import battle, sight
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.stacks import by_square, expose, hiding_together
-from pbem.games.lshtg.wording import label
 
 
 def _best_spotter(draft: Draft, seat: Seat, square: Square) -> Unit | None:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from pbem.engine import Seat
-from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.figures import Enhancement
-from pbem.games.lshtg.pieces import SECTIONS, Affliction, Permit, Unit
-from pbem.games.lshtg.powers import Ailment
-from pbem.games.lshtg.profiles import WHOLE, Profile, permit, profile
+from pbem.games.lshtg.model.board import Square, distance
+from pbem.games.lshtg.model.figures import Enhancement
+from pbem.games.lshtg.model.pieces import SECTIONS, Affliction, Permit, Unit
+from pbem.games.lshtg.model.powers import Ailment
+from pbem.games.lshtg.model.profiles import WHOLE, Profile, permit, profile
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import sight
-from pbem.games.lshtg.state import State
 
 AIR = "air"
 CITY_COMMAND = 5

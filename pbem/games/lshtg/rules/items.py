@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from pbem.games.lshtg import facts
-from pbem.games.lshtg.board import Square
-from pbem.games.lshtg.pieces import Unit
+from pbem.games.lshtg.model import facts
+from pbem.games.lshtg.model.board import Square
+from pbem.games.lshtg.model.labels import is_hero, title
+from pbem.games.lshtg.model.pieces import Unit
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.wording import is_hero, title
 
 
 def drop(draft: Draft, square: Square, units: Iterable[Unit]) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine import listed
-from pbem.games.lshtg.figures import UnitFigures
-from pbem.games.lshtg.pieces import Owed, Unit
+from pbem.games.lshtg.model.figures import UnitFigures
+from pbem.games.lshtg.model.labels import label
+from pbem.games.lshtg.model.pieces import Owed, Unit
 from pbem.games.lshtg.rules import casualties
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.wording import label
 
 
 def open_options(figures: UnitFigures, abilities: Sequence[str], owed: Owed) -> list[str]:

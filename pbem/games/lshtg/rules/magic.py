@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from pbem.engine import Seat
-from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.figures import Spell
-from pbem.games.lshtg.pieces import Unit
-from pbem.games.lshtg.profiles import permit, throws_of
+from pbem.games.lshtg.model.board import Square, distance
+from pbem.games.lshtg.model.figures import Spell
+from pbem.games.lshtg.model.labels import label
+from pbem.games.lshtg.model.pieces import Unit
+from pbem.games.lshtg.model.profiles import permit, throws_of
 from pbem.games.lshtg.rules.combat import EXPOSED, FROM_ABOVE, Combat, reaches
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.hosts import AIR, Fighter
-from pbem.games.lshtg.wording import label
 
 BLAST_AIM = 20
 IN_BATTLE = ("hex", "fireball", "heal", "mend", "blast")

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine import Seat
-from pbem.games.lshtg import facts
-from pbem.games.lshtg.board import TERRAINS, Square, xy
-from pbem.games.lshtg.paths import Gait, cheapest, step_cost
-from pbem.games.lshtg.pieces import ALL_SPENT, Task, Unit
-from pbem.games.lshtg.profiles import Profile, suffers
+from pbem.games.lshtg.model import facts
+from pbem.games.lshtg.model.board import TERRAINS, Square, xy
+from pbem.games.lshtg.model.labels import label
+from pbem.games.lshtg.model.pieces import ALL_SPENT, Task, Unit
+from pbem.games.lshtg.model.profiles import Profile, suffers
 from pbem.games.lshtg.rules import battle, carrying, casualties, hiding, items, sections, sight, stacks
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.wording import label
+from pbem.games.lshtg.rules.paths import Gait, cheapest, step_cost
 
 
 def speed(profile: Profile, unit: Unit) -> int:

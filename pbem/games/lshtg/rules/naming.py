@@ -8,13 +8,13 @@ from difflib import get_close_matches
 from msgspec.structs import replace
 
 from pbem.engine import Condition, IllegalOrder, Order, Seat, listed
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import Square, distance
-from pbem.games.lshtg.orders import ANYONE, EVERYONE, HERO, Command, Pick
-from pbem.games.lshtg.pieces import City, Unit
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import Square, distance
+from pbem.games.lshtg.model.labels import is_hero
+from pbem.games.lshtg.model.orders import ANYONE, EVERYONE, HERO, Command, Pick
+from pbem.games.lshtg.model.pieces import City, Unit
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import sight
-from pbem.games.lshtg.state import State
-from pbem.games.lshtg.wording import is_hero
 
 _COMPARE = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 

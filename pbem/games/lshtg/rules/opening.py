@@ -1,14 +1,15 @@
 """The map, the order of play, and the heroes."""
 
 from pbem.engine import Consequences, Context, End, IllegalOrder, Question, Seat, Step, listed
-from pbem.games.lshtg import facts, maps, orders
-from pbem.games.lshtg.board import Board
-from pbem.games.lshtg.generator import generate
-from pbem.games.lshtg.pieces import WALL_HP, City, Glimpse
+from pbem.games.lshtg.content import map_files
+from pbem.games.lshtg.content.map_generator import generate
+from pbem.games.lshtg.model import facts, orders
+from pbem.games.lshtg.model.board import Board
+from pbem.games.lshtg.model.pieces import WALL_HP, City, Glimpse
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import production, stacks
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.turn import NextRound
-from pbem.games.lshtg.state import State
 
 HERO = "hero"
 CAPITAL = "Home"
@@ -20,7 +21,7 @@ class DrawMap(Step, frozen=True):
         board = setup.data.board
         if board is None:
             seed = setup.options.map_seed or context.roll(999_999_999)[0]
-            board = generate(len(setup.names), maps.is_small(setup.options.map), seed)
+            board = generate(len(setup.names), map_files.is_small(setup.options.map), seed)
         board = Board(board.rows, board.features, tuple(context.shuffled(board.capitals)))
         draft = Draft(context.state, context)
         draft.announce(facts.MapDrawn(board, tuple(context.shuffled(setup.seats))))

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Seat, listed
-from pbem.games.lshtg import facts, orders
-from pbem.games.lshtg.figures import Data, UnitFigures
-from pbem.games.lshtg.orders import EVERYONE, Pick
-from pbem.games.lshtg.pieces import Doctrine, Permit, Policy, Unit
+from pbem.games.lshtg.model import facts, orders
+from pbem.games.lshtg.model.figures import Data, UnitFigures
+from pbem.games.lshtg.model.orders import EVERYONE, Pick
+from pbem.games.lshtg.model.pieces import Doctrine, Permit, Policy, Unit
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import levels, naming
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.state import State
 
 MOST_DOCTRINES = 200
 

@@ -8,15 +8,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Seat, listed
-from pbem.games.lshtg import facts, orders
-from pbem.games.lshtg.board import Square
-from pbem.games.lshtg.figures import Data
-from pbem.games.lshtg.orders import EVERYONE
-from pbem.games.lshtg.pieces import ALL_SPENT, Batch, City, CitySection, Task, Unit, Works
-from pbem.games.lshtg.profiles import plain_profile
+from pbem.games.lshtg.model import facts, orders
+from pbem.games.lshtg.model.board import Square
+from pbem.games.lshtg.model.figures import Data
+from pbem.games.lshtg.model.labels import CLASSES, census, coin, handle, title
+from pbem.games.lshtg.model.orders import EVERYONE
+from pbem.games.lshtg.model.pieces import ALL_SPENT, Batch, City, CitySection, Task, Unit, Works
+from pbem.games.lshtg.model.profiles import plain_profile
 from pbem.games.lshtg.rules import carrying, casualties, cities, naming, policies, sections, stacks
 from pbem.games.lshtg.rules.draft import PARTIES, UNITS, Draft
-from pbem.games.lshtg.wording import CLASSES, census, coin, handle, title
 
 Producer = City | Unit
 

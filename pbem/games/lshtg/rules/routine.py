@@ -6,16 +6,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Seat
-from pbem.games.lshtg.board import distance
-from pbem.games.lshtg.pieces import Unit, Zone
-from pbem.games.lshtg.profiles import suffers
+from pbem.games.lshtg.model.board import distance
+from pbem.games.lshtg.model.labels import label
+from pbem.games.lshtg.model.pieces import Unit, Zone
+from pbem.games.lshtg.model.profiles import suffers
 from pbem.games.lshtg.rules import carrying, casualties, conquest, economy, hiding, items, production, tasks
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.combat import EXPOSED
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.field import Field
 from pbem.games.lshtg.rules.stacks import by_square
-from pbem.games.lshtg.wording import label
 
 
 def begin(draft: Draft, seats: Sequence[Seat]) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from pbem.engine import IllegalOrder, Seat
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import Square
-from pbem.games.lshtg.pieces import SECTIONS, CitySection, Unit
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import Square
+from pbem.games.lshtg.model.pieces import SECTIONS, CitySection, Unit
+from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import battle, carrying, hiding, naming, sight
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.stacks import grouped
-from pbem.games.lshtg.state import State
 
 
 def held(state: State, seat: Seat, square: Square) -> set[CitySection]:

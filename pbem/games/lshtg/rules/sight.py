@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from pbem.engine import Seat
-from pbem.games.lshtg.board import LETTERS, Ground, Square, xy
-from pbem.games.lshtg.pieces import City, Glimpse, Sighting, Unit
-from pbem.games.lshtg.profiles import profile
-from pbem.games.lshtg.state import State
+from pbem.games.lshtg.model.board import LETTERS, Ground, Square, xy
+from pbem.games.lshtg.model.pieces import City, Glimpse, Sighting, Unit
+from pbem.games.lshtg.model.profiles import profile
+from pbem.games.lshtg.model.state import State
 
 
 def sees(state: State, seat: Seat, square: Square) -> bool:

@@ -7,10 +7,10 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Seat, listed
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import Square
-from pbem.games.lshtg.pieces import Unit
-from pbem.games.lshtg.profiles import STACK
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import Square
+from pbem.games.lshtg.model.pieces import Unit
+from pbem.games.lshtg.model.profiles import STACK
 from pbem.games.lshtg.rules import naming, policies
 from pbem.games.lshtg.rules.draft import STACKS, Draft
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Seat
-from pbem.games.lshtg import orders
-from pbem.games.lshtg.board import Square
-from pbem.games.lshtg.pieces import CitySection, Task, Unit
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import Square
+from pbem.games.lshtg.model.labels import label, title
+from pbem.games.lshtg.model.pieces import CitySection, Task, Unit
 from pbem.games.lshtg.rules import (
     attacks,
     battle,
@@ -22,7 +23,6 @@ from pbem.games.lshtg.rules import (
 )
 from pbem.games.lshtg.rules.draft import PARTIES, Draft
 from pbem.games.lshtg.rules.stacks import by_square, grouped
-from pbem.games.lshtg.wording import label, title
 
 
 def _movers(draft: Draft, units: list[Unit]) -> list[Unit]:

@@ -1,10 +1,10 @@
 """Rounds and turns, taken one after another or sent all at once."""
 
 from pbem.engine import Consequence, Consequences, Context, End, Question, Seat, Step, secret
-from pbem.games.lshtg import facts
+from pbem.games.lshtg.model import facts
+from pbem.games.lshtg.model.state import State, is_simultaneous, last_round
 from pbem.games.lshtg.rules import commands, conquest, routine
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.state import State, is_simultaneous, last_round
 
 ORDERS = "orders"
 CORPSES_LAST = 2

@@ -1,4 +1,4 @@
-"""The bot's answer: a whole turn, phase by phase. docs/warleader-bot.md says how it plays, and how well.
+"""The bot's answer: a whole turn, phase by phase. docs/games/warleader-bot.md says how it plays, and how well.
 
 It plans on a sketch of the game, so every order it sends has passed the rules.
 """
@@ -6,21 +6,21 @@ It plans on a sketch of the game, so every order it sends has passed the rules.
 from collections.abc import Iterator, Sequence
 
 from pbem.engine import Desk, During, End, If, IllegalOrder, Order, Seat
-from pbem.games.warleader import orders
 from pbem.games.warleader.bot import chances, spellcraft, tactics
 from pbem.games.warleader.bot.strategy import strategy_of
 from pbem.games.warleader.bot.tactics import GroupAppraisal
 from pbem.games.warleader.bot.threats import Threats
-from pbem.games.warleader.hexes import FRONT
-from pbem.games.warleader.orders import CHARGERS, Clause
+from pbem.games.warleader.model import orders
+from pbem.games.warleader.model.hexes import FRONT
+from pbem.games.warleader.model.orders import CHARGERS, Clause
+from pbem.games.warleader.model.state import Activity, State, Unit
+from pbem.games.warleader.model.view import View
 from pbem.games.warleader.rules import advance, fire, melee, movement, standing
 from pbem.games.warleader.rules.foresight import Sketch
 from pbem.games.warleader.rules.opening import DEPLOY
 from pbem.games.warleader.rules.queries import enemy_distance, is_engaged, lead, led
 from pbem.games.warleader.rules.sequence import phase_of
 from pbem.games.warleader.rules.turn import CONTACT
-from pbem.games.warleader.state import Activity, State, Unit
-from pbem.games.warleader.view import View
 
 
 def bot(desk: Desk[View]) -> list[Order]:

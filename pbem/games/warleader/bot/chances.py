@@ -5,11 +5,11 @@ from functools import cache
 
 from msgspec import Struct
 
-from pbem.games.warleader.facts import Odds
-from pbem.games.warleader.hexes import OPPOSITE, TURNS, Direction, Hex, aspect
+from pbem.games.warleader.model.facts import Odds
+from pbem.games.warleader.model.hexes import OPPOSITE, TURNS, Direction, Hex, aspect
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules import combat, melee, victory
 from pbem.games.warleader.rules.queries import attack_terms, defense, led, quality, support, total
-from pbem.games.warleader.state import State, Unit
 
 # What the next step down the ladder costs its side. The third is the one that counts toward a collapse.
 STEPS = {"fit": 100, "shaken": 140, "broken": 190, "fleeing": 20}

@@ -1,13 +1,13 @@
 """Which spell or prayer the bot wants, and on what. It judges by effects, so a module's own spells are used too."""
 
 from pbem.engine import Seat
-from pbem.games.warleader import figures, orders
 from pbem.games.warleader.bot import chances
-from pbem.games.warleader.figures import Spell
-from pbem.games.warleader.orders import NEAREST, WEAKEST
+from pbem.games.warleader.model import figures, orders
+from pbem.games.warleader.model.figures import Spell
+from pbem.games.warleader.model.orders import NEAREST, WEAKEST
+from pbem.games.warleader.model.state import Lasting, State, Unit
 from pbem.games.warleader.rules import combat, magic, naming, standing
 from pbem.games.warleader.rules.queries import enemy_distance, is_engaged
-from pbem.games.warleader.state import Lasting, State, Unit
 
 # A being soon fades, so it is called only when the enemy is this near.
 CALLING_DISTANCE = 6

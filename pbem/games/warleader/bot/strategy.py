@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbem.engine import Seat
-from pbem.games.warleader.hexes import Hex
+from pbem.games.warleader.model.hexes import Hex
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules import victory
 from pbem.games.warleader.rules.queries import LEADER_REACH
-from pbem.games.warleader.state import State, Unit
 
 # An objective's value in the last turn, in the one before, and earlier: only the last holder scores.
 PRIZES = 500, 180, 80

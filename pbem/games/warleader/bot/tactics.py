@@ -10,11 +10,11 @@ from pbem.games.warleader.bot import chances
 from pbem.games.warleader.bot.chances import Fighter
 from pbem.games.warleader.bot.strategy import Goal, Strategy
 from pbem.games.warleader.bot.threats import Threats, stacks
-from pbem.games.warleader.hexes import DIRECTIONS, FRONT, OPPOSITE, TURNS, Direction, Hex
+from pbem.games.warleader.model.hexes import DIRECTIONS, FRONT, OPPOSITE, TURNS, Direction, Hex
+from pbem.games.warleader.model.state import Charging, Unit
 from pbem.games.warleader.rules import combat, fire, melee, opening
 from pbem.games.warleader.rules.queries import LEADER_REACH, enemy_distance, is_engaged, sees
 from pbem.games.warleader.rules.routes import Routes, Way
-from pbem.games.warleader.state import Charging, Unit
 
 # As a percentage of one round: a melee goes on in the enemy's turn.
 ROUNDS = 150

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from pbem.engine import Seat
 from pbem.games.warleader.bot import chances
 from pbem.games.warleader.bot.chances import Fighter
-from pbem.games.warleader.hexes import OPPOSITE, TURNS, Direction, Hex
+from pbem.games.warleader.model.hexes import OPPOSITE, TURNS, Direction, Hex
+from pbem.games.warleader.model.state import State
 from pbem.games.warleader.rules import combat, fire
 from pbem.games.warleader.rules.queries import cover, enemies_beside, total
 from pbem.games.warleader.rules.routes import Routes
-from pbem.games.warleader.state import State
 
 # No more enemies than this are expected to fall on one unit.
 MOST_ASSAILANTS = 3

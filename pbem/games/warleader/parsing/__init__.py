@@ -1,12 +1,12 @@
-"""What a player can type: the forms, and the names that fill them. docs/warleader-orders.md lists the forms."""
+"""What a player can type: the forms, and the names that fill them. docs/games/warleader-orders.md lists the forms."""
 
 from functools import partial
 
 from pbem.engine import Grammar, Setup
-from pbem.games.warleader import reference
-from pbem.games.warleader.orders import PHASES
+from pbem.games.warleader.model.orders import PHASES
 from pbem.games.warleader.parsing import cues, fighting, magic, moving, rulings
 from pbem.games.warleader.parsing.scope import Roster, WarleaderScope
+from pbem.games.warleader.reports import reference
 
 FORMS = (*moving.FORMS, *fighting.FORMS, *magic.FORMS, *cues.FORMS)
 _HEADINGS: dict[str, str] = {

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, get_args
 from msgspec.structs import replace
 
 from pbem.engine import Condition, If, Order, UnreadableOrder
-from pbem.engine.parsing.english import AIMED, SHOOT
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
-from pbem.games.warleader import orders
-from pbem.games.warleader.figures import UnitClass
-from pbem.games.warleader.orders import ANY, CHARGERS, NEAREST, NEVER, WEAKEST
+from pbem.engine.parsing.words.english import AIMED, SHOOT
+from pbem.games.warleader.model import orders
+from pbem.games.warleader.model.figures import UnitClass
+from pbem.games.warleader.model.orders import ANY, CHARGERS, NEAREST, NEVER, WEAKEST
 from pbem.games.warleader.parsing.roles import PHASE_WORDS, actors, place_of, units_of
 
 CONDITIONS = '"UNIT is [not] fit|shaken|broken|fleeing|gone|unbroken|engaged|pinned" or "HEX is [not] empty"'

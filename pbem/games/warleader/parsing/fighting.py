@@ -5,18 +5,11 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from pbem.engine import During, Order, UnreadableOrder
-from pbem.engine.parsing.english import (
-    AIMED,
-    ATTACK,
-    SHOOT,
-    TO,
-    WITH,
-    phrases,
-)
 from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, waypoints
-from pbem.games.warleader import orders
-from pbem.games.warleader.figures import UnitFigures
-from pbem.games.warleader.hexes import is_hex
+from pbem.engine.parsing.words.english import AIMED, ATTACK, SHOOT, TO, WITH, phrases
+from pbem.games.warleader.model import orders
+from pbem.games.warleader.model.figures import UnitFigures
+from pbem.games.warleader.model.hexes import is_hex
 from pbem.games.warleader.parsing.roles import (
     FACES,
     FACING,

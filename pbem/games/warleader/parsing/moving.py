@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing import shared
-from pbem.engine.parsing.english import (
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, passed, waypoints
+from pbem.engine.parsing.scope import Noun
+from pbem.engine.parsing.words.english import (
     AS_FAR,
     AT,
     BESIDE,
@@ -17,9 +19,7 @@ from pbem.engine.parsing.english import (
     TOWARD,
     phrases,
 )
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, passed, waypoints
-from pbem.engine.parsing.scope import Noun
-from pbem.games.warleader import orders
+from pbem.games.warleader.model import orders
 from pbem.games.warleader.parsing.roles import (
     FACING,
     LEFT_OUT,

@@ -5,19 +5,13 @@ from typing import Any
 
 from pbem.engine import During, If, Order, UnreadableOrder, listed
 from pbem.engine.parsing import shared
-from pbem.engine.parsing.english import (
-    EXCEPT,
-    ON_THE_MAP,
-    TOWARD,
-    WITH,
-    phrases,
-)
 from pbem.engine.parsing.forms import Clause, Role
 from pbem.engine.parsing.scope import Noun
-from pbem.games.warleader import orders
-from pbem.games.warleader.figures import UnitFigures
-from pbem.games.warleader.hexes import DIRECTIONS, OPPOSITE, Direction
-from pbem.games.warleader.orders import PHASES
+from pbem.engine.parsing.words.english import EXCEPT, ON_THE_MAP, TOWARD, WITH, phrases
+from pbem.games.warleader.model import orders
+from pbem.games.warleader.model.figures import UnitFigures
+from pbem.games.warleader.model.hexes import DIRECTIONS, OPPOSITE, Direction
+from pbem.games.warleader.model.orders import PHASES
 from pbem.games.warleader.parsing.scope import WarleaderScope
 
 LONGEST_PATH = 20

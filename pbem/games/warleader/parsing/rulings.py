@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from pbem.engine import Correction
 from pbem.engine.parsing.forms import Clause, Form, Role
-from pbem.games.warleader import corrections
-from pbem.games.warleader.figures import EDGES
-from pbem.games.warleader.hexes import DIRECTIONS
-from pbem.games.warleader.orders import LADDER
+from pbem.games.warleader.model import corrections
+from pbem.games.warleader.model.figures import EDGES
+from pbem.games.warleader.model.hexes import DIRECTIONS
+from pbem.games.warleader.model.orders import LADDER
 from pbem.games.warleader.parsing.roles import place_of
 
 

@@ -10,16 +10,17 @@ from msgspec.structs import replace
 
 from pbem.engine import Desk, Order, Setup, UnreadableOrder, listed, plain_orders
 from pbem.engine.parsing import shared
-from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.scope import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope, Sense, Side
-from pbem.games.warleader import orders
-from pbem.games.warleader.data import Data, Muster
-from pbem.games.warleader.figures import Options, UnitFigures
-from pbem.games.warleader.hexes import FRONT, Hex, column_and_row, which_sheet
-from pbem.games.warleader.orders import LADDER, NEAREST, NEAREST_OBJECTIVE
+from pbem.engine.parsing.words.english import phrases
+from pbem.games.warleader.model import orders
+from pbem.games.warleader.model.data import Data, Muster
+from pbem.games.warleader.model.figures import UnitFigures
+from pbem.games.warleader.model.hexes import FRONT, Hex, column_and_row, which_sheet
+from pbem.games.warleader.model.options import Options
+from pbem.games.warleader.model.orders import LADDER, NEAREST, NEAREST_OBJECTIVE
+from pbem.games.warleader.model.state import Unit
+from pbem.games.warleader.model.view import View
 from pbem.games.warleader.rules.opening import DEPLOY
-from pbem.games.warleader.state import Unit
-from pbem.games.warleader.view import View
 
 _RESERVED = """n ne se s sw nw north northeast southeast south southwest northwest east west the a an my our your their
     enemy hex hexes unit spell and then to at on in into with via toward towards face facing is any all never chargers

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, During, IllegalOrder, Order, Seat, listed
-from pbem.games.warleader import facts, orders
-from pbem.games.warleader.hexes import FRONT, TURNS, Direction, Hex
+from pbem.games.warleader.model import facts, orders
+from pbem.games.warleader.model.hexes import FRONT, TURNS, Direction, Hex
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules import naming, victory
 from pbem.games.warleader.rules.movement import why_no_move
 from pbem.games.warleader.rules.queries import facing_of, is_engaged
-from pbem.games.warleader.state import State, Unit
 
 # The code of a refusal that the Battle and Retreat Phases may yet remove.
 NOT_YET_OPEN = "advance.not_yet_open"

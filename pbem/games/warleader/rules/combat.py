@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Literal
 
 from pbem.engine import Consequence, Consequences, Context, Step
-from pbem.games.warleader import facts
-from pbem.games.warleader.facts import Odds, Result, Term
-from pbem.games.warleader.hexes import Hex
+from pbem.games.warleader.model import facts
+from pbem.games.warleader.model.facts import Odds, Result, Term
+from pbem.games.warleader.model.hexes import Hex
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules.morale import BONE_NINE, DOUBLE_ZERO, Casualty, Check, best_leader_first, roll
 from pbem.games.warleader.rules.queries import defense_terms, led, total
 from pbem.games.warleader.rules.steps import Foreseeable
-from pbem.games.warleader.state import State, Unit
 
 LEAST_EDGE, MOST_EDGE, PER_EDGE = -2, 14, -5
 PINNED = 10

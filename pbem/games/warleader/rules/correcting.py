@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Correction, IllegalOrder
-from pbem.games.warleader import corrections, facts
-from pbem.games.warleader.figures import EDGES
-from pbem.games.warleader.hexes import Hex, is_hex
+from pbem.games.warleader.model import corrections, facts
+from pbem.games.warleader.model.figures import EDGES
+from pbem.games.warleader.model.hexes import Hex, is_hex
+from pbem.games.warleader.model.state import State, Unit, Works
 from pbem.games.warleader.rules import magic, morale, naming, opening, victory
 from pbem.games.warleader.rules.queries import has_room
-from pbem.games.warleader.state import State, Unit, Works
 
 
 def correct(state: State, correction: Correction) -> Consequences:

@@ -1,12 +1,12 @@
 """Ranged and defensive fire (3.12 to 3.15, H7)."""
 
 from pbem.engine import Consequences, IllegalOrder, Seat, listed
-from pbem.games.warleader import orders
-from pbem.games.warleader.facts import Odds, Term
-from pbem.games.warleader.hexes import Hex
+from pbem.games.warleader.model import orders
+from pbem.games.warleader.model.facts import Odds, Term
+from pbem.games.warleader.model.hexes import Hex
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules import combat, naming
 from pbem.games.warleader.rules.queries import cover, facing_of, in_front_arc, is_engaged, obstruction, quality, terms
-from pbem.games.warleader.state import State, Unit
 
 FIRE, LONG_RANGE, HURRIED = 20, 10, 10
 

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from pbem.engine import Consequences, During, Fact, If, IllegalOrder, Order, Seat, plain_orders
-from pbem.games.warleader.evolve import evolve
-from pbem.games.warleader.orders import UnitIs
+from pbem.games.warleader.model.evolve import evolve
+from pbem.games.warleader.model.orders import UnitIs
+from pbem.games.warleader.model.state import Activity, State
 from pbem.games.warleader.rules import naming, sequence
 from pbem.games.warleader.rules.advance import NOT_YET_OPEN
 from pbem.games.warleader.rules.sequence import ACTIVITIES, SEQUENCE
 from pbem.games.warleader.rules.steps import Foreseeable
-from pbem.games.warleader.state import Activity, State
 
 
 class Sketch:

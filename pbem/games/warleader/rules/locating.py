@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Order
-from pbem.games.warleader import orders
-from pbem.games.warleader.hexes import Hex, is_hex, which_sheet
-from pbem.games.warleader.orders import NEAREST, NEAREST_OBJECTIVE
+from pbem.games.warleader.model import orders
+from pbem.games.warleader.model.hexes import Hex, is_hex, which_sheet
+from pbem.games.warleader.model.orders import NEAREST, NEAREST_OBJECTIVE
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules import fire
-from pbem.games.warleader.state import State, Unit
 
 
 def located(state: State, units: Sequence[Unit], order: Order) -> Order:

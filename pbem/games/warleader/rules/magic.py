@@ -1,17 +1,17 @@
 """Spell points, spells, prayers and supernatural beings (3.11, 3.16, H9, H10)."""
 
 from pbem.engine import Consequence, Consequences, Context, IllegalOrder, Seat, Step, counted, listed
-from pbem.games.warleader import facts, figures, orders
-from pbem.games.warleader.facts import Odds, Term, Trial
-from pbem.games.warleader.figures import Spell
-from pbem.games.warleader.hexes import Hex, is_hex
-from pbem.games.warleader.orders import SpellName, Target, UnitId
+from pbem.games.warleader.model import facts, figures, orders
+from pbem.games.warleader.model.facts import Odds, Term, Trial
+from pbem.games.warleader.model.figures import Spell
+from pbem.games.warleader.model.hexes import Hex, is_hex
+from pbem.games.warleader.model.orders import SpellName, Target, UnitId
+from pbem.games.warleader.model.state import Lasting, State, Unit
 from pbem.games.warleader.rules import combat, morale, naming
 from pbem.games.warleader.rules.fire import FIRE
 from pbem.games.warleader.rules.morale import DOUBLE_ZERO
 from pbem.games.warleader.rules.queries import cover, facing_of, is_engaged, lead, obstruction, terms
 from pbem.games.warleader.rules.steps import Foreseeable
-from pbem.games.warleader.state import Lasting, State, Unit
 
 MOST_TURNS_OF_POWER = 3
 HINDERED = PER_PRAYER = PER_PLANAR_CHECK = 10

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, listed
-from pbem.games.warleader import facts, orders
-from pbem.games.warleader.facts import Odds, Term
-from pbem.games.warleader.hexes import Aspect, Hex, aspect
+from pbem.games.warleader.model import facts, orders
+from pbem.games.warleader.model.facts import Odds, Term
+from pbem.games.warleader.model.hexes import Aspect, Hex, aspect
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules import combat, naming, standing
 from pbem.games.warleader.rules.queries import (
     attack_terms,
@@ -19,7 +20,6 @@ from pbem.games.warleader.rules.queries import (
     terms,
     total,
 )
-from pbem.games.warleader.state import State, Unit
 
 CHARGE_AF = 6
 EXPOSURE = {"Front": 0, "Flank": -4, "Rear": -6}

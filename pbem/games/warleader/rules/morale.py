@@ -5,12 +5,12 @@ from typing import Literal
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Context, Seat, Step
-from pbem.games.warleader import facts
-from pbem.games.warleader.facts import Number, Trial
-from pbem.games.warleader.orders import LADDER, Status, UnitId
+from pbem.games.warleader.model import facts
+from pbem.games.warleader.model.facts import Number, Trial
+from pbem.games.warleader.model.orders import LADDER, Status, UnitId
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules import victory
 from pbem.games.warleader.rules.queries import is_engaged, quality, support, terms
-from pbem.games.warleader.state import State, Unit
 
 DOUBLE_ZERO = 0
 BONE_NINE = "Bone 9"

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Count, IllegalOrder, Order, Seat, counted, listed
-from pbem.games.warleader import facts, orders
-from pbem.games.warleader.hexes import DIRECTIONS, FRONT, TURNS, Direction, Hex, is_hex
-from pbem.games.warleader.orders import UnitId
+from pbem.games.warleader.model import facts, orders
+from pbem.games.warleader.model.hexes import DIRECTIONS, FRONT, TURNS, Direction, Hex, is_hex
+from pbem.games.warleader.model.orders import UnitId
+from pbem.games.warleader.model.state import Charging, Gait, State, Unit, Works
 from pbem.games.warleader.rules import combat, fire, melee, naming, victory
 from pbem.games.warleader.rules.queries import has_room, in_front_arc, is_engaged, lead, obstruction
 from pbem.games.warleader.rules.routes import Routes, Way
 from pbem.games.warleader.rules.standing import DefensiveFire
 from pbem.games.warleader.rules.steps import Foreseeable
-from pbem.games.warleader.state import Charging, Gait, State, Unit, Works
 
 SHORTEST_CHARGE = 3
 

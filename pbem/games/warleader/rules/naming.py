@@ -1,10 +1,10 @@
 """Find the units and hexes that an order names, or say why they will not do."""
 
 from pbem.engine import Condition, IllegalOrder, Seat, listed
-from pbem.games.warleader import orders
-from pbem.games.warleader.hexes import Hex, is_hex
+from pbem.games.warleader.model import orders
+from pbem.games.warleader.model.hexes import Hex, is_hex
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules.queries import is_engaged, lead, led
-from pbem.games.warleader.state import State, Unit
 
 
 def on_board(state: State, id: str) -> Unit:

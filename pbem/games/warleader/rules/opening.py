@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, End, IllegalOrder, Order, Question, Seat, Step, counted, listed
-from pbem.games.warleader import facts, orders
-from pbem.games.warleader.figures import EDGES
-from pbem.games.warleader.hexes import Direction, Hex, is_hex, which_sheet
+from pbem.games.warleader.model import facts, orders
+from pbem.games.warleader.model.figures import EDGES
+from pbem.games.warleader.model.hexes import Direction, Hex, is_hex, which_sheet
+from pbem.games.warleader.model.state import State, Unit, Works
 from pbem.games.warleader.rules import magic, naming, victory
 from pbem.games.warleader.rules.movement import raised
 from pbem.games.warleader.rules.queries import has_room
 from pbem.games.warleader.rules.turn import BeginTurn
-from pbem.games.warleader.state import State, Unit, Works
 
 DEPLOY = "deploy"
 

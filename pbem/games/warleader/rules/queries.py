@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.engine import Seat, listed
-from pbem.games.warleader import hexes
-from pbem.games.warleader.facts import Term
-from pbem.games.warleader.figures import Effect, Modify, Obscure
-from pbem.games.warleader.hexes import FRONT, Direction, Hex
-from pbem.games.warleader.state import State, Unit, Works
+from pbem.games.warleader.model import hexes
+from pbem.games.warleader.model.facts import Term
+from pbem.games.warleader.model.figures import Effect, Modify, Obscure
+from pbem.games.warleader.model.hexes import FRONT, Direction, Hex
+from pbem.games.warleader.model.state import State, Unit, Works
 
 QUALITY = {"elite": -10, "veteran": 0, "green": 5, "conscript": 10}
 SHAKEN_AF = -3

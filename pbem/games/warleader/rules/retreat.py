@@ -3,12 +3,12 @@
 from itertools import pairwise
 
 from pbem.engine import Consequence, Consequences, Context, Step
-from pbem.games.warleader import facts, hexes
-from pbem.games.warleader.hexes import DIRECTIONS, Hex
-from pbem.games.warleader.orders import UnitId
+from pbem.games.warleader.model import facts, hexes
+from pbem.games.warleader.model.hexes import DIRECTIONS, Hex
+from pbem.games.warleader.model.orders import UnitId
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules import morale, victory
 from pbem.games.warleader.rules.queries import enemy_fronts, has_room, is_engaged
-from pbem.games.warleader.state import State, Unit
 
 _OFF_THE_EDGE = "off the edge"
 

@@ -4,9 +4,9 @@ import heapq
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pbem.games.warleader.hexes import DIRECTIONS, TURNS, Direction, Hex
+from pbem.games.warleader.model.hexes import DIRECTIONS, TURNS, Direction, Hex
+from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules.queries import enemy_fronts, has_room
-from pbem.games.warleader.state import State, Unit
 
 # A step into a Front hex turns the unit for nothing.
 _PAID_TURNS = {facing: {side: max(0, TURNS[facing, side] - 1) for side in DIRECTIONS} for facing in DIRECTIONS}

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, cast
 
 from pbem.engine import Consequences, During, End, If, IllegalOrder, Order, Seat, listed, plain_orders
-from pbem.games.warleader import facts, orders
-from pbem.games.warleader.orders import PHASES, Phase
+from pbem.games.warleader.model import facts, orders
+from pbem.games.warleader.model.orders import PHASES, Phase
+from pbem.games.warleader.model.state import Activity, State
 from pbem.games.warleader.rules import advance, fire, locating, magic, melee, morale, movement, retreat
 from pbem.games.warleader.rules.standing import DefensiveFire, DefensiveSpells
-from pbem.games.warleader.state import Activity, State
 
 Role = Literal["Attacker", "Defender"]
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, IllegalOrder, Order, Seat, Step, listed, secret
-from pbem.games.warleader import facts, orders
-from pbem.games.warleader.figures import Spell
-from pbem.games.warleader.hexes import is_hex
-from pbem.games.warleader.orders import ANY, CHARGERS, NEAREST, NEVER, WEAKEST, Clause, Target, UnitId
+from pbem.games.warleader.model import facts, orders
+from pbem.games.warleader.model.figures import Spell
+from pbem.games.warleader.model.hexes import is_hex
+from pbem.games.warleader.model.orders import ANY, CHARGERS, NEAREST, NEVER, WEAKEST, Clause, Target, UnitId
+from pbem.games.warleader.model.state import Given, Standing, State, Unit
 from pbem.games.warleader.rules import combat, fire, magic, naming
 from pbem.games.warleader.rules.queries import defense, is_engaged
-from pbem.games.warleader.state import Given, Standing, State, Unit
 
 MOST_CLAUSES = 8
 

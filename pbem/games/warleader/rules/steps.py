@@ -1,7 +1,7 @@
 """The kind of step that can be followed without dice, which is how a whole mail is checked before any is rolled."""
 
 from pbem.engine import Consequences, Context, Step
-from pbem.games.warleader.state import State
+from pbem.games.warleader.model.state import State
 
 
 class Foreseeable(Step, frozen=True):

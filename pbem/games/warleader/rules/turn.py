@@ -1,11 +1,11 @@
 """Play a Player Turn from one mail, stopping only where H15 says (3.1, 3.18)."""
 
 from pbem.engine import Consequence, Consequences, Context, Count, End, Question, Seat, Step
-from pbem.games.warleader import facts
+from pbem.games.warleader.model import facts
+from pbem.games.warleader.model.state import Activity, State
 from pbem.games.warleader.rules import fire, sequence, standing, victory
 from pbem.games.warleader.rules.queries import enemies_beside
 from pbem.games.warleader.rules.sequence import ACTIVITIES, SEQUENCE, phase_of
-from pbem.games.warleader.state import Activity, State
 
 TURN, CONTACT = "turn", "contact"
 _PAUSED = "Your pause came first. Send it again when you go on."

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from pbem.engine import Ending, Seat, counted, listed
-from pbem.games.warleader import facts
-from pbem.games.warleader.hexes import Hex
-from pbem.games.warleader.state import State, Unit
+from pbem.games.warleader.model import facts
+from pbem.games.warleader.model.hexes import Hex
+from pbem.games.warleader.model.state import State, Unit
 
 PER_OBJECTIVE = 3
 

@@ -1,21 +1,21 @@
-"""The bot's answer to each kind of question, from its own desk alone. docs/warlords-bot.md says how it plays."""
+"""The bot's answer to each kind of question, from its own desk alone. docs/games/warlords-bot.md says how it plays."""
 
 from dataclasses import replace
 
 from msgspec import structs
 
 from pbem.engine import Desk, End, Order, Seat
-from pbem.games.warlords import orders
-from pbem.games.warlords.board import CASTLES, PLACES, in_board_order, quadrant_of
 from pbem.games.warlords.bot import standing, values
 from pbem.games.warlords.bot.candidates import Candidate, candidates
 from pbem.games.warlords.bot.planning import Plan
+from pbem.games.warlords.model import orders
+from pbem.games.warlords.model.board import CASTLES, PLACES, in_board_order, quadrant_of
+from pbem.games.warlords.model.state import State
+from pbem.games.warlords.model.view import View
 from pbem.games.warlords.rules.choosing import CHOICE, Pick, on_offer
 from pbem.games.warlords.rules.naming import name_of
 from pbem.games.warlords.rules.opening import SET_UP
 from pbem.games.warlords.rules.responses import RESPONSE
-from pbem.games.warlords.state import State
-from pbem.games.warlords.view import View
 
 # Files and ranks from the castle. They stop missiles at the summoning squares, and leave the way to the centre open.
 _WALLS = ((3, 0), (4, 1), (0, 3), (1, 4))

@@ -7,15 +7,15 @@ from itertools import islice
 from msgspec.structs import replace
 
 from pbem.engine import Order
-from pbem.games.warlords import orders, plays
-from pbem.games.warlords.board import CASTLES, CENTRE, Square, neighbours, span, summoning_squares
 from pbem.games.warlords.bot import tactics, values
 from pbem.games.warlords.bot.outlook import Outlook
-from pbem.games.warlords.figures import CardFigures
-from pbem.games.warlords.orders import Cue, Named
-from pbem.games.warlords.rules import aims, casting, naming, routes, targeting
+from pbem.games.warlords.model import orders
+from pbem.games.warlords.model.board import CASTLES, CENTRE, Square, neighbours, span, summoning_squares
+from pbem.games.warlords.model.figures import CardFigures
+from pbem.games.warlords.model.orders import Cue, Named
+from pbem.games.warlords.model.state import Action, Mark
+from pbem.games.warlords.rules import aims, casting, naming, plays, routes, targeting
 from pbem.games.warlords.rules.cardbook import CARDS, Ability, Aim
-from pbem.games.warlords.state import Action, Mark
 
 # Spells that are aimed at a creature of ours, though most of their kind are aimed at an enemy's.
 _ALSO_ON_OURS = ("Teleport", "Clone", "Possession")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from itertools import takewhile
 
-from pbem.games.warlords.board import PLACES, Direction, Square, ray, shortest_routes
+from pbem.games.warlords.model.board import PLACES, Direction, Square, ray, shortest_routes
 
 # The distance to a square with no way to it.
 FAR = 60

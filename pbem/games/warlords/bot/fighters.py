@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
-from pbem.games.warlords.board import EVERY_WAY, Square
 from pbem.games.warlords.bot import distances, values
-from pbem.games.warlords.figures import (
+from pbem.games.warlords.model.board import EVERY_WAY, Square
+from pbem.games.warlords.model.figures import (
     COUNTER_ATTACK,
     MISSILE_ATTACK,
     PROTECTION_FROM_BATTLE,
@@ -15,11 +15,11 @@ from pbem.games.warlords.figures import (
     fixed_part,
     highest,
 )
+from pbem.games.warlords.model.state import Piece, State
 from pbem.games.warlords.rules import routes
 from pbem.games.warlords.rules.life import rightful_controller
 from pbem.games.warlords.rules.queries import Stat, Traits, traits
 from pbem.games.warlords.rules.speed import may_jump, steps_left
-from pbem.games.warlords.state import Piece, State
 
 # What felling a Warlord is worth, beyond the life that it had left.
 DEATHBLOW = 40.0

@@ -6,11 +6,11 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from pbem.engine import Seat
-from pbem.games.warlords.board import quadrant_of, span
 from pbem.games.warlords.bot import values
 from pbem.games.warlords.bot.fighters import DEATHBLOW, Fighter
+from pbem.games.warlords.model.board import quadrant_of, span
+from pbem.games.warlords.model.state import State
 from pbem.games.warlords.rules import casting, routes
-from pbem.games.warlords.state import State
 
 _WON = 1000.0
 # How much of the best attacks counts: ours are at hand, and theirs we may yet get away from.

@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from pbem.engine import If, Order, Rehearsal, Seat
-from pbem.games.warlords import orders
-from pbem.games.warlords.board import span, summoning_squares
 from pbem.games.warlords.bot import tactics, values
 from pbem.games.warlords.bot.candidates import Candidate, candidates, echoes
 from pbem.games.warlords.bot.fighters import Fighter
 from pbem.games.warlords.bot.outlook import Outlook
-from pbem.games.warlords.figures import dice_of
-from pbem.games.warlords.orders import Named
+from pbem.games.warlords.model import orders
+from pbem.games.warlords.model.board import span, summoning_squares
+from pbem.games.warlords.model.figures import dice_of
+from pbem.games.warlords.model.orders import Named
+from pbem.games.warlords.model.state import State
 from pbem.games.warlords.rules.naming import name_of
 from pbem.games.warlords.rules.turn import excess
-from pbem.games.warlords.state import State
 
 # A limit on thinking that does not depend on the clock: a rehearsed play uses up one for each piece on the board.
 _EFFORT = 1500

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pbem.engine import Order
 from pbem.games.warlords.bot.fighters import Fighter
 from pbem.games.warlords.bot.outlook import Outlook
-from pbem.games.warlords.figures import WARLORD
-from pbem.games.warlords.orders import CREATURE, IT, Activate, Cancel, Cast, Cue, MindPointsAre, Named, Standing
+from pbem.games.warlords.model.figures import WARLORD
+from pbem.games.warlords.model.orders import CREATURE, IT, Activate, Cancel, Cast, Cue, MindPointsAre, Named, Standing
+from pbem.games.warlords.model.state import Choices
 from pbem.games.warlords.rules.naming import name_of
 from pbem.games.warlords.rules.private import MOST_STANDING
-from pbem.games.warlords.state import Choices
 
 _ENEMY, _ME, _OUR_LORD = Named(side="enemy"), Named(side="my"), Named(WARLORD, side="my")
 _AMBUSHERS = ("Cromwell", "Living Tree", "Wolf-In-Sheeps-Clothing")

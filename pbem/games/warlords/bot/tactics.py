@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from pbem.games.warlords.board import CENTRE, Square, neighbours, quadrant_of, span, summoning_squares
 from pbem.games.warlords.bot import distances, values
 from pbem.games.warlords.bot.fighters import DEATHBLOW, Fighter
 from pbem.games.warlords.bot.outlook import Outlook
+from pbem.games.warlords.model.board import CENTRE, Square, neighbours, quadrant_of, span, summoning_squares
 from pbem.games.warlords.rules import routes
 from pbem.games.warlords.rules.turn import base_die
 

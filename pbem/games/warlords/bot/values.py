@@ -4,9 +4,9 @@ from functools import lru_cache
 from math import sqrt
 
 from pbem.engine import Seat
-from pbem.games.warlords.board import summoning_squares
-from pbem.games.warlords.figures import BLANK, CardFigures, Figure, Keyword, dice_of, fixed_part, highest
-from pbem.games.warlords.state import Effect, State
+from pbem.games.warlords.model.board import summoning_squares
+from pbem.games.warlords.model.figures import BLANK, CardFigures, Figure, Keyword, dice_of, fixed_part, highest
+from pbem.games.warlords.model.state import Effect, State
 
 UNSEEN_CARD = 3.0
 TURN = 14.0

@@ -5,6 +5,7 @@ from typing import Any
 
 from pbem.engine import Consequences, Seat
 from pbem.games.warlords.cards.common import bar, caster, skipping
+from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import Definition, Playable, Rank, Source, creature
 from pbem.games.warlords.rules.effects import EndEffect, leaving, source_of, with_counters
@@ -12,7 +13,6 @@ from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import TakeTurn, extra_turn
 from pbem.games.warlords.rules.zones import Draw, GainMindPoints
-from pbem.games.warlords.state import Action, Effect, Piece, State
 
 _CURBED = "Under the balanced rules it works once in your own turn."
 

@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Context, Step
-from pbem.games.warlords import facts
 from pbem.games.warlords.cards.common import caster
-from pbem.games.warlords.figures import COMBAT_KEYWORDS, COORDINATION, COUNTER_ATTACK, Figure, Keyword
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.figures import COMBAT_KEYWORDS, COORDINATION, COUNTER_ATTACK, Figure, Keyword
+from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell, warded, word
 from pbem.games.warlords.rules.combat import Blow, CounterAttack, Strike, forbidden, is_too_new
@@ -13,7 +14,6 @@ from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.life import CheckState, Damage, cancelling
 from pbem.games.warlords.rules.queries import Traits, traits
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
-from pbem.games.warlords.state import Action, Effect, Mark, Piece, PieceId, State
 
 hyloth = creature("Hyloth", "rare", 12, 10, 6, 6, COUNTER_ATTACK, COORDINATION, text="It has two attacks a turn.")
 

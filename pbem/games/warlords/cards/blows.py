@@ -3,16 +3,16 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Step
-from pbem.games.warlords import facts
 from pbem.games.warlords.cards.common import bar
-from pbem.games.warlords.figures import COUNTER_ATTACK, PROTECTION_FROM_BATTLE, PROTECTION_FROM_MAGIC, Name
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.figures import COUNTER_ATTACK, PROTECTION_FROM_BATTLE, PROTECTION_FROM_MAGIC, Name
+from pbem.games.warlords.model.state import Effect, Piece, PieceId, State
 from pbem.games.warlords.rules import naming, queries, zones
 from pbem.games.warlords.rules.cardbook import Rank, Source, creature
 from pbem.games.warlords.rules.combat import Blow
 from pbem.games.warlords.rules.effects import Attach, with_counters
 from pbem.games.warlords.rules.life import Damage, Death, Destroy, GainLife, setting_life
 from pbem.games.warlords.rules.queries import Traits
-from pbem.games.warlords.state import Effect, Piece, PieceId, State
 
 doctor = creature("Doctor", "common", 4, 4, "1d8", "1d6", text="Its blows add life instead of taking it.")
 

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Seat
-from pbem.games.warlords import facts
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import naming
 from pbem.games.warlords.rules.cardbook import CARDS, Body, Source, warded, word
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import NextTurn, TakeTurn
-from pbem.games.warlords.state import Action, Effect, Piece, State
 
 
 def caster(state: State, action: Action) -> Piece:

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Step
-from pbem.games.warlords import facts
-from pbem.games.warlords.figures import highest
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.figures import highest
+from pbem.games.warlords.model.state import Action, Effect, Mark, PieceId, State
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Source, creature, spell
 from pbem.games.warlords.rules.combat import Blow
@@ -13,7 +14,6 @@ from pbem.games.warlords.rules.life import Death, departing
 from pbem.games.warlords.rules.movement import ComeBack
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.summoning import Materialise, body_of, next_id, uncast
-from pbem.games.warlords.state import Action, Effect, Mark, PieceId, State
 
 spell(
     "Mind Contol",

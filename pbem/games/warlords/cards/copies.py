@@ -6,19 +6,19 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step
-from pbem.games.warlords import board, facts
 from pbem.games.warlords.cards.answers import aimed_at
 from pbem.games.warlords.cards.common import in_play, named_opponent, opponents
 from pbem.games.warlords.cards.draws import Give
-from pbem.games.warlords.evolve import cards_in
-from pbem.games.warlords.figures import BLANK, WARLORD
-from pbem.games.warlords.orders import Named
+from pbem.games.warlords.model import board, facts
+from pbem.games.warlords.model.evolve import cards_in
+from pbem.games.warlords.model.figures import BLANK, WARLORD
+from pbem.games.warlords.model.orders import Named
+from pbem.games.warlords.model.state import Action, Effect, Mark, State
 from pbem.games.warlords.rules import aims, casting, targeting, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, spell
 from pbem.games.warlords.rules.choosing import AskChoice, chosen
 from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.summoning import Materialise
-from pbem.games.warlords.state import Action, Effect, Mark, State
 
 A_SPELL = aims.pending("a spell being cast", aims.can_copy, retargets=True)
 

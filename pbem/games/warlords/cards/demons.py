@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pbem.engine import Consequences, Context, IllegalOrder, Step
-from pbem.games.warlords import board, facts
 from pbem.games.warlords.cards.common import caster, skipping
 from pbem.games.warlords.cards.holds import held
 from pbem.games.warlords.cards.wounds import hitting
-from pbem.games.warlords.orders import Move, Named
+from pbem.games.warlords.model import board, facts
+from pbem.games.warlords.model.orders import Move, Named
+from pbem.games.warlords.model.state import Action, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, combat, movement, queries
 from pbem.games.warlords.rules.cardbook import Aim, Definition, Source, creature
 from pbem.games.warlords.rules.effects import EndEffect, leaving, with_counters
@@ -20,7 +21,6 @@ from pbem.games.warlords.rules.schedule import TakeTurn
 from pbem.games.warlords.rules.speed import RollSpeed
 from pbem.games.warlords.rules.turn import BeginPhase
 from pbem.games.warlords.rules.zones import Draw, TakeAtRandom
-from pbem.games.warlords.state import Action, Mark, Piece, PieceId, State
 
 
 def demon(sin: str, text: str, usage: tuple[str, ...] = ()) -> Definition:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from pbem.engine import Consequences, Context, Step
-from pbem.games.warlords import board
 from pbem.games.warlords.cards.common import caster, cost_of, exposed, in_play
-from pbem.games.warlords.figures import Amount, Name
+from pbem.games.warlords.model import board
+from pbem.games.warlords.model.figures import Amount, Name
+from pbem.games.warlords.model.state import Action, Mark, PieceId, State
 from pbem.games.warlords.rules import aims
 from pbem.games.warlords.rules.cardbook import Aim, creature, spell, word
 from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.life import Destroy, GainLife
 from pbem.games.warlords.rules.zones import GainMindPoints
-from pbem.games.warlords.state import Action, Mark, PieceId, State
 
 
 def destroying(state: State, action: Action) -> Consequences:

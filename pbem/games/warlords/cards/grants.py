@@ -3,7 +3,7 @@
 from typing import Any, cast
 
 from pbem.engine import listed
-from pbem.games.warlords.figures import (
+from pbem.games.warlords.model.figures import (
     COMBAT_KEYWORDS,
     COORDINATION,
     COUNTER_ATTACK,
@@ -11,10 +11,10 @@ from pbem.games.warlords.figures import (
     SHADOW_WALKING,
     Keyword,
 )
+from pbem.games.warlords.model.state import Piece, State
 from pbem.games.warlords.rules import aims
 from pbem.games.warlords.rules.cardbook import GRANTS, Source, creature, spell, word
 from pbem.games.warlords.rules.effects import leaving
-from pbem.games.warlords.state import Piece, State
 
 
 def granting(name: str, rarity: Any, cost: int, printed: str, lasts: str = "permanent", **more: Any) -> None:

@@ -2,13 +2,13 @@
 
 from pbem.engine import Consequences
 from pbem.games.warlords.cards.common import is_card
+from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Rank, Source, spell
 from pbem.games.warlords.rules.effects import Attach, EndEffect, is_permanent_spell
 from pbem.games.warlords.rules.life import cancelling
 from pbem.games.warlords.rules.queries import Price
 from pbem.games.warlords.rules.summoning import Enter
-from pbem.games.warlords.state import Action, State
 
 
 @spell("Sale", "rare", 4, lasts="permanent", harmless=True, text="Every card costs half, rounded up.").answers(

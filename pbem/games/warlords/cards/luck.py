@@ -6,10 +6,11 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted, secret
-from pbem.games.warlords import facts
 from pbem.games.warlords.cards.common import caster, cost_of, named_opponent, opponents
-from pbem.games.warlords.figures import HIGHEST, Amount
-from pbem.games.warlords.orders import NOBODY
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.figures import HIGHEST, Amount
+from pbem.games.warlords.model.orders import NOBODY
+from pbem.games.warlords.model.state import Action, Face, PieceId, State
 from pbem.games.warlords.rules import aims, targeting
 from pbem.games.warlords.rules.cardbook import Happening, Rank, Source, spell, warded, word
 from pbem.games.warlords.rules.choosing import AskChoice, chosen
@@ -17,7 +18,6 @@ from pbem.games.warlords.rules.effects import EndEffect, leaving
 from pbem.games.warlords.rules.life import Destroy, cancelling
 from pbem.games.warlords.rules.rolls import ABILITY_DICE, Roll, dictated
 from pbem.games.warlords.rules.summoning import Materialise
-from pbem.games.warlords.state import Action, Face, PieceId, State
 
 
 def percentage(seat: Seat) -> Roll:

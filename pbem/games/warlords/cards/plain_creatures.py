@@ -1,6 +1,6 @@
 """Creatures with only figures and keywords: name, rarity, cost, life, strength, speed."""
 
-from pbem.games.warlords.figures import (
+from pbem.games.warlords.model.figures import (
     COORDINATION,
     COUNTER_ATTACK,
     MISSILE_ATTACK,

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences
 from pbem.games.warlords.cards.common import caster, creatures_discarded, replace_part
-from pbem.games.warlords.figures import (
+from pbem.games.warlords.model.figures import (
     COMBAT_KEYWORDS,
     COORDINATION,
     COUNTER_ATTACK,
@@ -16,6 +16,7 @@ from pbem.games.warlords.figures import (
     SHADOW_WALKING,
     Figure,
 )
+from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import casting
 from pbem.games.warlords.rules.cardbook import Body, Definition, Source, creature
 from pbem.games.warlords.rules.effects import reforming, source_of
@@ -23,7 +24,6 @@ from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.speed import RollSpeed
 from pbem.games.warlords.rules.zones import ToDiscard
-from pbem.games.warlords.state import Action, State
 
 
 def _of_size(state: State, action: Action, body: Body) -> Body:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from msgspec.structs import asdict
 
 from pbem.engine import Consequences
-from pbem.games.warlords import facts
 from pbem.games.warlords.cards.common import replace_part
 from pbem.games.warlords.cards.shapes import not_a_new_round, reshaping
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.state import Action, Form, Mark, Part, Piece, State
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, Source, creature
 from pbem.games.warlords.rules.effects import source_of
 from pbem.games.warlords.rules.speed import RollSpeed
 from pbem.games.warlords.rules.summoning import Enter
-from pbem.games.warlords.state import Action, Form, Mark, Part, Piece, State
 
 shapeshifter = creature(
     "Shapeshifter",

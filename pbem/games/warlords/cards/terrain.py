@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Seat, Step, counted
-from pbem.games.warlords import board, facts
-from pbem.games.warlords.board import Square
 from pbem.games.warlords.cards.common import caster, creatures_discarded
 from pbem.games.warlords.cards.luck import percentage
-from pbem.games.warlords.figures import Name
+from pbem.games.warlords.model import board, facts
+from pbem.games.warlords.model.board import Square
+from pbem.games.warlords.model.figures import Name
+from pbem.games.warlords.model.state import Action, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.cardbook import Aim, Source, spell, warded
 from pbem.games.warlords.rules.effects import EndEffect
@@ -15,7 +16,6 @@ from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
 from pbem.games.warlords.rules.movement import Arrive
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.rolls import Roll
-from pbem.games.warlords.state import Action, Mark, Piece, PieceId, State
 
 
 def _squares(source: Source) -> tuple[Square, ...]:

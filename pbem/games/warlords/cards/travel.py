@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from pbem.engine import Consequences, Context, Step
-from pbem.games.warlords.board import Square, between
 from pbem.games.warlords.cards.blows import spares_warlords
-from pbem.games.warlords.figures import SHADOW_WALKING, Figure
+from pbem.games.warlords.model.board import Square, between
+from pbem.games.warlords.model.figures import SHADOW_WALKING, Figure
+from pbem.games.warlords.model.state import Action, Gait, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell
 from pbem.games.warlords.rules.combat import Blow
@@ -13,7 +14,6 @@ from pbem.games.warlords.rules.life import Destroy
 from pbem.games.warlords.rules.movement import Displace, Jump, Walk, going
 from pbem.games.warlords.rules.queries import Traits, traits
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
-from pbem.games.warlords.state import Action, Gait, Piece, PieceId, State
 
 
 def leaping(gait: Gait) -> Callable[[State, Source, Piece, Traits], None]:

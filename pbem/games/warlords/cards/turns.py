@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Seat, Step
-from pbem.games.warlords import board
 from pbem.games.warlords.cards.common import skipping
+from pbem.games.warlords.model import board
+from pbem.games.warlords.model.state import Action, Mark, State
 from pbem.games.warlords.rules import aims, queries
 from pbem.games.warlords.rules.cardbook import Aim, Rank, Source, spell, word
 from pbem.games.warlords.rules.declaring import Declare
@@ -14,7 +15,6 @@ from pbem.games.warlords.rules.effects import Attach, EndEffect, lasting, leavin
 from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.schedule import ChooseSlot, OpenSlot, TakeTurn, extra_turn
-from pbem.games.warlords.state import Action, Mark, State
 
 jinx = spell(
     "Jinx",

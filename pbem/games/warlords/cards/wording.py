@@ -6,12 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Consequences
-from pbem.games.warlords import board, facts
 from pbem.games.warlords.cards.common import in_play, replace_part
-from pbem.games.warlords.figures import COMBAT_KEYWORDS, SHADOW_WALKING
+from pbem.games.warlords.model import board, facts
+from pbem.games.warlords.model.figures import COMBAT_KEYWORDS, SHADOW_WALKING
+from pbem.games.warlords.model.state import Action, Effect, Mark, State
 from pbem.games.warlords.rules import aims, targeting
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, creature, spell, word
-from pbem.games.warlords.state import Action, Effect, Mark, State
 
 TARGET_WORDS = ("Creature", "Warlord")
 # A word may become another of its own group.

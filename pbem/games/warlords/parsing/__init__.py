@@ -3,11 +3,12 @@
 from functools import partial
 
 from pbem.engine import Grammar, Setup, Verb
-from pbem.games.warlords import decklist, reference
-from pbem.games.warlords.figures import Data, Options
-from pbem.games.warlords.names import Catalog
-from pbem.games.warlords.parsing import cards, choices, cues, opening, pieces, rulings
+from pbem.games.warlords.model.figures import Data
+from pbem.games.warlords.model.options import Options
+from pbem.games.warlords.parsing import cards, choices, cues, decklist, opening, pieces, rulings
+from pbem.games.warlords.parsing.catalog import Catalog
 from pbem.games.warlords.parsing.scope import WarlordsScope
+from pbem.games.warlords.reports import reference
 
 
 def grammar(setup: Setup[Options, Data]) -> Grammar:

@@ -3,21 +3,16 @@
 from msgspec.structs import replace
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing import smalltalk
-from pbem.engine.parsing.english import (
-    AIMED,
-    AT,
-    WITH,
-    phrases,
-)
+from pbem.engine.parsing.doubts import smalltalk
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.engine.parsing.scope import ABSENT, Noun, Side
-from pbem.engine.parsing.slips import is_english
-from pbem.games.warlords import orders
-from pbem.games.warlords.figures import LIMIT, WARLORD
-from pbem.games.warlords.names import OPTIONS
-from pbem.games.warlords.orders import IT, Named
+from pbem.engine.parsing.words.english import AIMED, AT, WITH, phrases
+from pbem.engine.parsing.words.slips import is_english
+from pbem.games.warlords.model import orders
+from pbem.games.warlords.model.figures import LIMIT, WARLORD
+from pbem.games.warlords.model.orders import IT, Named
 from pbem.games.warlords.parsing import cues
+from pbem.games.warlords.parsing.catalog import OPTIONS
 from pbem.games.warlords.parsing.roles import all_named, one_of, options_of
 from pbem.games.warlords.parsing.scope import WarlordsScope
 from pbem.games.warlords.rules.cardbook import CARDS

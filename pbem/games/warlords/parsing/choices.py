@@ -4,7 +4,7 @@ from typing import Any
 
 from pbem.engine import Order, UnreadableOrder, listed
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
-from pbem.games.warlords import orders
+from pbem.games.warlords.model import orders
 from pbem.games.warlords.parsing import cues
 from pbem.games.warlords.parsing.roles import all_named, options_of
 from pbem.games.warlords.rules.cardbook import CARDS

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 from pbem.engine import If, Order, UnreadableOrder
-from pbem.engine.parsing import english
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.engine.parsing.scope import ABSENT
-from pbem.games.warlords import orders
-from pbem.games.warlords.figures import LIMIT, WARLORD
-from pbem.games.warlords.orders import Cue, Named
+from pbem.engine.parsing.words import english
+from pbem.games.warlords.model import orders
+from pbem.games.warlords.model.figures import LIMIT, WARLORD
+from pbem.games.warlords.model.orders import Cue, Named
 
 CONDITIONS = '"PIECE is dead", "PIECE is alive", "PIECE life <= 3", "mp >= 4"'
 CUES = (

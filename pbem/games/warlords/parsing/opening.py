@@ -5,14 +5,12 @@ from dataclasses import replace
 
 from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing import shared
-from pbem.engine.parsing.english import (
-    AT,
-    phrases,
-)
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
-from pbem.games.warlords import decklist, orders
-from pbem.games.warlords.board import rectangle
-from pbem.games.warlords.names import Catalog
+from pbem.engine.parsing.words.english import AT, phrases
+from pbem.games.warlords.model import orders
+from pbem.games.warlords.model.board import rectangle
+from pbem.games.warlords.parsing import decklist
+from pbem.games.warlords.parsing.catalog import Catalog
 from pbem.games.warlords.rules.cardbook import CARDS
 
 _RANGES = [[word] for word in ("-", "to", "through", "thru", "->", "till", "until")]

@@ -3,7 +3,9 @@
 from msgspec.structs import replace
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing.english import (
+from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, passed, waypoints
+from pbem.engine.parsing.scope import ABSENT, Noun
+from pbem.engine.parsing.words.english import (
     AS_FAR,
     AT,
     ATTACK,
@@ -19,12 +21,10 @@ from pbem.engine.parsing.english import (
     WITH,
     phrases,
 )
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, passed, waypoints
-from pbem.engine.parsing.scope import ABSENT, Noun
-from pbem.games.warlords import orders
-from pbem.games.warlords.board import FILES, PLACES, span
-from pbem.games.warlords.figures import WARLORD
-from pbem.games.warlords.orders import IT, Named
+from pbem.games.warlords.model import orders
+from pbem.games.warlords.model.board import FILES, PLACES, span
+from pbem.games.warlords.model.figures import WARLORD
+from pbem.games.warlords.model.orders import IT, Named
 from pbem.games.warlords.parsing.roles import could_be, one_of
 from pbem.games.warlords.parsing.scope import WarlordsScope
 from pbem.games.warlords.rules.opening import SET_UP

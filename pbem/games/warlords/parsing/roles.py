@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pbem.engine import UnreadableOrder, listed
 from pbem.engine.parsing.forms import Clause
 from pbem.engine.parsing.scope import Noun, Side
-from pbem.games.warlords.figures import WARLORD
-from pbem.games.warlords.orders import Named
+from pbem.games.warlords.model.figures import WARLORD
+from pbem.games.warlords.model.orders import Named
+from pbem.games.warlords.model.state import Piece
 from pbem.games.warlords.parsing.scope import WarlordsScope
-from pbem.games.warlords.state import Piece
 
 
 def all_named(clause: Clause, role: str, side: Side | None = None) -> list[Named]:

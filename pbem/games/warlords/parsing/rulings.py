@@ -2,10 +2,10 @@
 
 from pbem.engine import Correction, UnreadableOrder
 from pbem.engine.parsing.forms import Clause, Form, Role
-from pbem.games.warlords import corrections
-from pbem.games.warlords.board import CASTLES, Colour
-from pbem.games.warlords.figures import LIMIT
-from pbem.games.warlords.orders import Named
+from pbem.games.warlords.model import corrections
+from pbem.games.warlords.model.board import CASTLES, Colour
+from pbem.games.warlords.model.figures import LIMIT
+from pbem.games.warlords.model.orders import Named
 
 _WHOSE = "Everyone reads a ruling, so say whose it is by their name or colour."
 

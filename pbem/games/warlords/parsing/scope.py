@@ -10,17 +10,17 @@ from msgspec.structs import replace
 
 from pbem.engine import Desk, Order, UnreadableOrder, listed
 from pbem.engine.parsing import shared
-from pbem.engine.parsing.english import NUMBERS, phrases
 from pbem.engine.parsing.scope import ABSENT, PLAYER, Lexicon, Modifier, Noun, Scope, Sense, Side
-from pbem.games.warlords import orders
-from pbem.games.warlords.board import CASTLES, CENTRE, PLACES, SEATING, Colour
-from pbem.games.warlords.figures import WARLORD, CardFigures
-from pbem.games.warlords.names import OPTIONS, Catalog, codes
-from pbem.games.warlords.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
+from pbem.engine.parsing.words.english import NUMBERS, phrases
+from pbem.games.warlords.model import orders
+from pbem.games.warlords.model.board import CASTLES, CENTRE, PLACES, SEATING, Colour
+from pbem.games.warlords.model.figures import WARLORD, CardFigures
+from pbem.games.warlords.model.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
+from pbem.games.warlords.model.state import Piece
+from pbem.games.warlords.model.view import View
+from pbem.games.warlords.parsing.catalog import OPTIONS, Catalog, codes
 from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.opening import SET_UP
-from pbem.games.warlords.state import Piece
-from pbem.games.warlords.view import View
 
 _EVERYONE = """everyone | everybody | everything | all | all [of] [my/the] creatures/troops/units/pieces/guys/minions
     | [my/the] [whole] army | [my/the] creatures/troops | the whole lot/gang | all of them"""

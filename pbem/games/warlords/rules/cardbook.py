@@ -12,8 +12,8 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Seat, Step
-from pbem.games.warlords.figures import PROTECTION_FROM_MAGIC, CardFigures, Figure, Keyword, Rarity
-from pbem.games.warlords.state import Action, Duration, Effect, Mark, Part, Piece, PieceId, State
+from pbem.games.warlords.model.figures import PROTECTION_FROM_MAGIC, CardFigures, Figure, Keyword, Rarity
+from pbem.games.warlords.model.state import Action, Duration, Effect, Mark, Part, Piece, PieceId, State
 
 # After this many steps in one move, triggers and standing orders are dropped.
 BACKSTOP = 50_000

@@ -3,15 +3,15 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, IllegalOrder, Seat, counted, secret
-from pbem.games.warlords import facts
-from pbem.games.warlords.figures import LIMIT
-from pbem.games.warlords.orders import SEARCH, Activate, Cast, Named, Prefer
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.figures import LIMIT
+from pbem.games.warlords.model.orders import SEARCH, Activate, Cast, Named, Prefer
+from pbem.games.warlords.model.state import Action, Card, Lair, Mark, State
 from pbem.games.warlords.rules import targeting, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Playable
 from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.naming import cards_held
 from pbem.games.warlords.rules.queries import FORBIDS, MERGES, PRICES, Price, any_says
-from pbem.games.warlords.state import Action, Card, Lair, Mark, State
 
 ACTIONS_A_TURN = 200
 

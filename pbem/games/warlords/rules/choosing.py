@@ -1,12 +1,12 @@
 """A card that leaves a choice until it resolves, and searching a hidden zone."""
 
 from pbem.engine import Consequences, Context, Count, End, IllegalOrder, Question, Seat, Step, listed
-from pbem.games.warlords.evolve import cards_in
-from pbem.games.warlords.figures import Name
-from pbem.games.warlords.orders import SEARCH, Choose, Named
+from pbem.games.warlords.model.evolve import cards_in
+from pbem.games.warlords.model.figures import Name
+from pbem.games.warlords.model.orders import SEARCH, Choose, Named
+from pbem.games.warlords.model.state import State, Zone
 from pbem.games.warlords.rules import zones
 from pbem.games.warlords.rules.naming import called
-from pbem.games.warlords.state import State, Zone
 
 CHOICE = "choice"
 

@@ -1,9 +1,9 @@
 """Attacks and Counter Attacks (Parts Ten and Twelve)."""
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted, listed
-from pbem.games.warlords import facts
-from pbem.games.warlords.board import Square, quadrant_of
-from pbem.games.warlords.figures import (
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.board import Square, quadrant_of
+from pbem.games.warlords.model.figures import (
     COORDINATION,
     COUNTER_ATTACK,
     MISSILE_ATTACK,
@@ -14,7 +14,8 @@ from pbem.games.warlords.figures import (
     Figure,
     Keyword,
 )
-from pbem.games.warlords.orders import Attack, Move
+from pbem.games.warlords.model.orders import Attack, Move
+from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import movement, routes
 from pbem.games.warlords.rules.cardbook import Happening
 from pbem.games.warlords.rules.declaring import Declare
@@ -26,7 +27,6 @@ from pbem.games.warlords.rules.queries import FORBIDS_ATTACK, deed_objection, tr
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
 from pbem.games.warlords.rules.routes import Way
 from pbem.games.warlords.rules.speed import may_jump, steps_left
-from pbem.games.warlords.state import Action, Effect, Mark, Piece, PieceId, State
 
 
 def attack(state: State, seat: Seat, order: Attack) -> Consequences:

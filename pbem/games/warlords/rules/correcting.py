@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Context, Correction, IllegalOrder, Seat, secret
-from pbem.games.warlords import corrections, facts
-from pbem.games.warlords.board import Colour, Square
-from pbem.games.warlords.figures import average
-from pbem.games.warlords.orders import Named
+from pbem.games.warlords.model import corrections, facts
+from pbem.games.warlords.model.board import Colour, Square
+from pbem.games.warlords.model.figures import average
+from pbem.games.warlords.model.orders import Named
+from pbem.games.warlords.model.state import Card, Choices, Piece, State
 from pbem.games.warlords.rules import life, naming, routes, zones
 from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.summoning import body_of, is_placeable, next_id, uncast
-from pbem.games.warlords.state import Card, Choices, Piece, State
 
 
 def correct(context: Context[State], correction: Correction) -> Consequences:

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context
-from pbem.games.warlords import facts
-from pbem.games.warlords.figures import Amount
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.figures import Amount
+from pbem.games.warlords.model.state import Action, Mark, State
 from pbem.games.warlords.rules.cardbook import Happening
-from pbem.games.warlords.state import Action, Mark, State
 
 
 def label(state: State, mark: Mark) -> str:

@@ -5,12 +5,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Context, Count
-from pbem.games.warlords import facts
-from pbem.games.warlords.figures import LIMIT
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.figures import LIMIT
+from pbem.games.warlords.model.state import Action, Duration, Effect, Part, Piece, State
 from pbem.games.warlords.rules.cardbook import CARDS, Definition, Happening, Source
 from pbem.games.warlords.rules.queries import LEAVES
 from pbem.games.warlords.rules.zones import discarding
-from pbem.games.warlords.state import Action, Duration, Effect, Part, Piece, State
 
 
 def is_permanent_spell(state: State, effect: Effect) -> bool:

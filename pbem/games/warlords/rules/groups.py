@@ -5,11 +5,11 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step
-from pbem.games.warlords.board import span
-from pbem.games.warlords.orders import Attack, Move, Named
+from pbem.games.warlords.model.board import span
+from pbem.games.warlords.model.orders import Attack, Move, Named
+from pbem.games.warlords.model.state import State
 from pbem.games.warlords.rules import combat, movement
 from pbem.games.warlords.rules.naming import find_piece, fits_piece, name_of
-from pbem.games.warlords.state import State
 
 
 def everyone(state: State, seat: Seat, order: Move | Attack, doers: Named) -> Consequences:

@@ -3,15 +3,15 @@
 from typing import Literal
 
 from pbem.engine import Consequence, Consequences, Context, Ending, Out, Seat, Step, listed, secret
-from pbem.games.warlords import facts
-from pbem.games.warlords.figures import LIMIT, Amount, Keyword, Name
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.figures import LIMIT, Amount, Keyword, Name
+from pbem.games.warlords.model.state import Action, Effect, Lair, Mark, Piece, PieceId, State, Zone
 from pbem.games.warlords.rules import zones
 from pbem.games.warlords.rules.cardbook import CARDS, Happening, warded
 from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.moments import is_watched, opening
 from pbem.games.warlords.rules.queries import LAPSES, traits
 from pbem.games.warlords.rules.speed import RollSpeed
-from pbem.games.warlords.state import Action, Effect, Lair, Mark, Piece, PieceId, State, Zone
 
 Cause = Literal["wounds", "destroyed", "sacrificed", "beyond help"]
 

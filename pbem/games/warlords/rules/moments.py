@@ -8,10 +8,10 @@ import operator
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Count, Seat, Step, secret
-from pbem.games.warlords import facts
-from pbem.games.warlords.orders import Cue, Named
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.orders import Cue, Named
+from pbem.games.warlords.model.state import Action, ActionKind, State
 from pbem.games.warlords.rules.naming import COMPARE, called, fits_mark, fits_piece, on_side
-from pbem.games.warlords.state import Action, ActionKind, State
 
 _KINDS: dict[str, tuple[ActionKind, ...]] = {
     "casts": ("card",),

@@ -1,9 +1,10 @@
 """Moving (Parts Eleven and Twelve)."""
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted, listed
-from pbem.games.warlords import facts
-from pbem.games.warlords.board import Square
-from pbem.games.warlords.orders import Move, Named
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.board import Square
+from pbem.games.warlords.model.orders import Move, Named
+from pbem.games.warlords.model.state import Action, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import routes
 from pbem.games.warlords.rules.cardbook import Happening
 from pbem.games.warlords.rules.declaring import Declare
@@ -13,7 +14,6 @@ from pbem.games.warlords.rules.naming import find_piece, own_piece
 from pbem.games.warlords.rules.queries import deed_objection, traits
 from pbem.games.warlords.rules.routes import Way
 from pbem.games.warlords.rules.speed import may_jump, steps_left
-from pbem.games.warlords.state import Action, Mark, Piece, PieceId, State
 
 
 def travelling(state: State, piece: Piece, way: Way) -> list[Step]:

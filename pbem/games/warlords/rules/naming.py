@@ -4,12 +4,12 @@ import operator
 from typing import Any
 
 from pbem.engine import Condition, IllegalOrder, Order, Seat, listed
-from pbem.games.warlords import orders
-from pbem.games.warlords.board import CASTLES
-from pbem.games.warlords.figures import WARLORD
-from pbem.games.warlords.orders import CASTLE, CREATURE, DECK, EVERYONE, IT, Named
+from pbem.games.warlords.model import orders
+from pbem.games.warlords.model.board import CASTLES
+from pbem.games.warlords.model.figures import WARLORD
+from pbem.games.warlords.model.orders import CASTLE, CREATURE, DECK, EVERYONE, IT, Named
+from pbem.games.warlords.model.state import Card, Effect, Mark, Piece, State
 from pbem.games.warlords.rules.zones import names_pile
-from pbem.games.warlords.state import Card, Effect, Mark, Piece, State
 
 COMPARE = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 

@@ -13,15 +13,15 @@ from pbem.engine import (
     listed,
     secret,
 )
-from pbem.games.warlords import board, facts, orders
-from pbem.games.warlords.board import Square
-from pbem.games.warlords.decklist import deck_faults
-from pbem.games.warlords.figures import WARLORD, ReadyDeck
+from pbem.games.warlords.model import board, facts, orders
+from pbem.games.warlords.model.board import Square
+from pbem.games.warlords.model.figures import WARLORD, ReadyDeck
+from pbem.games.warlords.model.state import Card, Part, Piece, State, warlord_id
+from pbem.games.warlords.rules.decks import deck_faults
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.routes import connected
 from pbem.games.warlords.rules.schedule import OpenSlot
 from pbem.games.warlords.rules.zones import restacking
-from pbem.games.warlords.state import Card, Part, Piece, State, warlord_id
 
 SET_UP = "setup"
 

@@ -3,8 +3,8 @@
 from typing import TypeVar
 
 from pbem.engine import Consequences, Fact, IllegalOrder, Order, Seat, secret
-from pbem.games.warlords import facts, orders
-from pbem.games.warlords.state import State
+from pbem.games.warlords.model import facts, orders
+from pbem.games.warlords.model.state import State
 
 T = TypeVar("T")
 

@@ -7,14 +7,14 @@ public facts and on `ask` settings alone: if it depended on a hand, a pause woul
 from contextlib import suppress
 
 from pbem.engine import Consequences, Context, Count, End, IllegalOrder, Order, Question, Seat, Step, listed, secret
-from pbem.games.warlords import facts, orders
-from pbem.games.warlords.figures import HIGHEST, highest
+from pbem.games.warlords.model import facts, orders
+from pbem.games.warlords.model.figures import HIGHEST, highest
+from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import abilities, casting, naming, targeting
 from pbem.games.warlords.rules.cardbook import BACKSTOP, Definition
 from pbem.games.warlords.rules.declaring import labels
 from pbem.games.warlords.rules.moments import cued
 from pbem.games.warlords.rules.queries import traits
-from pbem.games.warlords.state import Action, State
 
 RESPONSE = "response"
 # How often a turn the game waits for one player. A threat to their Warlord's life earns one more.

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Seat, Step
-from pbem.games.warlords.facts import DiceRolled
-from pbem.games.warlords.figures import LIMIT, Amount, Figure, dice_of, fixed_part
-from pbem.games.warlords.orders import Purpose
+from pbem.games.warlords.model.facts import DiceRolled
+from pbem.games.warlords.model.figures import LIMIT, Amount, Figure, dice_of, fixed_part
+from pbem.games.warlords.model.orders import Purpose
+from pbem.games.warlords.model.state import Action, Face, PieceId, Rolled, State
 from pbem.games.warlords.rules.cardbook import Happening
 from pbem.games.warlords.rules.moments import Pause
-from pbem.games.warlords.state import Action, Face, PieceId, Rolled, State
 
 ABILITY_DICE: dict[Purpose, tuple[Face, ...]] = {
     "strength": ("+1", "+2", "+3", "+4", "Kill", "Control"),

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 
-from pbem.games.warlords import board
-from pbem.games.warlords.board import EVERY_WAY, ORTHOGONAL, PLACES, Direction, Square, ray, span
-from pbem.games.warlords.figures import COORDINATION, MISSILE_ATTACK, SHADOW_WALKING
+from pbem.games.warlords.model import board
+from pbem.games.warlords.model.board import EVERY_WAY, ORTHOGONAL, PLACES, Direction, Square, ray, span
+from pbem.games.warlords.model.figures import COORDINATION, MISSILE_ATTACK, SHADOW_WALKING
+from pbem.games.warlords.model.state import Gait, Piece, State
 from pbem.games.warlords.rules.queries import BLOCKS, ENDANGERS, HALTS, LINKS, traits
 from pbem.games.warlords.rules.speed import may_jump, steps_left
-from pbem.games.warlords.state import Gait, Piece, State
 
 _NO_WAY = 999
 

@@ -7,12 +7,12 @@ under the balanced rules only a slot's first turn does.
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Context, Ending, Seat, Step, counted
-from pbem.games.warlords import facts
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.state import State
 from pbem.games.warlords.rules.cardbook import Happening, has_begun
 from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.life import CheckState
 from pbem.games.warlords.rules.turn import phases
-from pbem.games.warlords.state import State
 
 MOST_IN_A_ROW = 4
 

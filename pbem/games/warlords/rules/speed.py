@@ -1,11 +1,11 @@
 """Rolling a piece's speed for the turn (Part Eleven)."""
 
 from pbem.engine import Consequences, Context, Step
-from pbem.games.warlords import facts
-from pbem.games.warlords.figures import LIMIT, Figure
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.figures import LIMIT, Figure
+from pbem.games.warlords.model.state import Piece, PieceId, State
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
-from pbem.games.warlords.state import Piece, PieceId, State
 
 
 def steps_left(state: State, piece: Piece) -> int:

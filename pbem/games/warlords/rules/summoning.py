@@ -5,9 +5,10 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Context, IllegalOrder, Seat, Step, secret
-from pbem.games.warlords import facts
-from pbem.games.warlords.board import CENTRE
-from pbem.games.warlords.figures import Figure
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.board import CENTRE
+from pbem.games.warlords.model.figures import Figure
+from pbem.games.warlords.model.state import Action, Lair, Part, Piece, State
 from pbem.games.warlords.rules import routes, zones
 from pbem.games.warlords.rules.cardbook import CARDS, Body, Happening
 from pbem.games.warlords.rules.casting import as_part
@@ -15,7 +16,6 @@ from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.movement import Arrive
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
 from pbem.games.warlords.rules.speed import RollSpeed
-from pbem.games.warlords.state import Action, Lair, Part, Piece, State
 
 
 def uncast(state: State, seat: Seat, name: str) -> Action:

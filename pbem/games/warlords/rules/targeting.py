@@ -6,12 +6,12 @@ from itertools import islice
 from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Seat, counted, listed
-from pbem.games.warlords.figures import LIMIT
-from pbem.games.warlords.orders import Activate, Cast, Named
+from pbem.games.warlords.model.figures import LIMIT
+from pbem.games.warlords.model.orders import Activate, Cast, Named
+from pbem.games.warlords.model.state import Action, Mark, State, Swap
 from pbem.games.warlords.rules import naming
 from pbem.games.warlords.rules.aims import SUMMONING_SQUARE
 from pbem.games.warlords.rules.cardbook import CARDS, Aim, Definition, Playable
-from pbem.games.warlords.state import Action, Mark, State, Swap
 
 # The option that says a creature's own mind is to play a card.
 BY_TWIN = "Twin"

@@ -15,9 +15,10 @@ from pbem.engine import (
     Step,
     counted,
 )
-from pbem.games.warlords import facts, orders
-from pbem.games.warlords.board import CASTLES, CENTRE, quadrant_of
-from pbem.games.warlords.figures import Amount, Figure
+from pbem.games.warlords.model import facts, orders
+from pbem.games.warlords.model.board import CASTLES, CENTRE, quadrant_of
+from pbem.games.warlords.model.figures import Amount, Figure
+from pbem.games.warlords.model.state import Action, Phase, State
 from pbem.games.warlords.rules import abilities, casting, combat, movement, targeting, zones
 from pbem.games.warlords.rules.cardbook import BACKSTOP, Ability, Happening, Moment, active_first, hooks
 from pbem.games.warlords.rules.declaring import Declare
@@ -28,7 +29,6 @@ from pbem.games.warlords.rules.naming import cards_held, goal_of
 from pbem.games.warlords.rules.queries import KEEPS_HAND, REMEMBERS, any_says
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.speed import RollSpeed
-from pbem.games.warlords.state import Action, Phase, State
 
 TURN = "turn"
 DISCOUNT = 2

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from pbem.engine import Consequence, Consequences, Context, Count, Seat, Step, secret
-from pbem.games.warlords import facts
-from pbem.games.warlords.evolve import cards_in
-from pbem.games.warlords.figures import BLANK, LIMIT, Amount, Name
-from pbem.games.warlords.orders import DECK, Named, Prefer
+from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.evolve import cards_in
+from pbem.games.warlords.model.figures import BLANK, LIMIT, Amount, Name
+from pbem.games.warlords.model.orders import DECK, Named, Prefer
+from pbem.games.warlords.model.state import Card, Glimpse, State, Use, Zone
 from pbem.games.warlords.rules.cardbook import Happening
 from pbem.games.warlords.rules.queries import DRAWS_ANYWHERE, SHOWS_TOPS, any_says
-from pbem.games.warlords.state import Card, Glimpse, State, Use, Zone
 
 
 def hand(state: State, mind: int) -> Zone:

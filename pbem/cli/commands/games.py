@@ -1,0 +1,191 @@
+"""Create, list, read and play games. These work on the data folder, with or without a running server."""
+
+import json
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, BinaryIO, TypeVar
+
+import click
+
+from pbem.cli import settings
+from pbem.cli.commands.serve import program
+from pbem.engine.render.report import Paragraph, Section, as_text, attachments, listed
+from pbem.history.chain import DamagedHistory
+from pbem.history.events import Timing
+from pbem.history.formats import UnknownRuleset
+from pbem.history.game import Game
+from pbem.history.reports.seen import Reader
+from pbem.mail.reading import decode_text
+from pbem.service.audit import histories, secrecy
+from pbem.service.commands import outside_games
+from pbem.service.core import NoSuchGame, Service
+from pbem.service.lobby import creating
+from pbem.service.lobby.seat_specs import numbering_bots, seat_from
+from pbem.service.people.tokens import seat_token
+from pbem.service.play import help, reports, submit
+from pbem.service.scheduling import sweep
+from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import OPERATOR, transact
+
+T = TypeVar("T")
+_HOURS = click.IntRange(1, 24 * 365)
+
+
+def _read_options(context: click.Context, parameter: click.Parameter, pairs: Sequence[str]) -> dict[str, Any]:
+    options = {}
+    for pair in pairs:
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise click.BadParameter(f'"{pair}" should be NAME=VALUE')
+        try:
+            options[name] = json.loads(value)
+        except ValueError:
+            options[name] = value
+    return options
+
+
+with_options = click.option(
+    "--option", "-o", "options", multiple=True, metavar="NAME=VALUE", callback=_read_options, help="A rules option."
+)
+
+
+def opened(id: str) -> tuple[Service, str]:
+    service, id = settings.load().open(), id.lower().encode(errors="replace").decode()
+    if id == "last" and not (newest := service.store.games(limit=1)):
+        raise NoSuchGame(id)
+    return service, newest[0].id if id == "last" else id
+
+
+def at_game(id: str, work: Callable[[GameUpdate], T]) -> T:
+    """As the operator. GAME is an id, or "last"."""
+    service, id = opened(id)
+    return transact(service, OPERATOR, lambda uow: work(uow.open(id)))
+
+
+def after_bots(service: Service, id: str) -> Game:
+    """No server may be running, so the bots move here."""
+    while sweep.advance(service, id, deadlines=False):
+        pass
+    return service.game(id)
+
+
+def echo_seats(update: GameUpdate) -> None:
+    for seat in update.game.people:
+        name, row = update.game.names[seat], update.seats[seat]
+        if update.plan and update.plan.answers[seat] == "invited":
+            click.echo(f"  {name}: invited at {row.email}")
+        else:
+            click.echo(
+                f"  {name}: {f'letters go to {row.email}' if row.email else 'no letters'}; API token {seat_token(row)}"
+            )
+
+
+@click.command()
+@click.argument("ruleset")
+@click.argument("seats", nargs=-1, required=True)
+@with_options
+@click.option("--invite", is_flag=True, help="Ask each address first, and start when all have accepted.")
+@click.option("--turn-hours", type=_HOURS, default=Timing().turn_hours, help="Time for a turn.")
+@click.option("--response-hours", type=_HOURS, default=Timing().response_hours, help="And for a response.")
+@click.option("--grace-hours", type=click.IntRange(0, 24 * 365), default=Timing().grace_hours, help="After a deadline.")
+@click.option("--weekends/--no-weekends", default=True, help="Whether the clock runs on Saturday and Sunday.")
+@click.option("--zone", default="UTC", help="The time zone of those weekends.")
+@click.option("--away-days", type=click.IntRange(0, 365), default=Timing().away_days, help="For each seat, in all.")
+@click.option("--misses", type=click.IntRange(1, 99), default=Timing().misses, help="Missed turns that cost a seat.")
+@click.option("--dropout", type=click.Choice(["bot", "replacement", "forfeit"]), default="bot", help="What follows.")
+@click.option("--substitute", "substitutes", multiple=True, metavar="ADDRESS", help="Is offered a dropout's seat.")
+def new(
+    ruleset: str,
+    seats: tuple[str, ...],
+    options: dict[str, Any],
+    invite: bool,
+    substitutes: tuple[str, ...],
+    **pace: Any,
+) -> None:
+    """Start a game. A seat is "Name <address>", a name alone (no letters), or "bot"."""
+    service = settings.load().open(create=True)
+    spec = creating.GameSpec(
+        ruleset.lower(), numbering_bots([*map(seat_from, seats)]), options, Timing(**pace), substitutes, invite
+    )
+    update = transact(service, OPERATOR, lambda uow: creating.new_game(uow, spec))
+    game = update.game
+    click.echo(f"{'Created' if update.plan else 'Started'} {game.play.ruleset.name} game {game.id}.")
+    echo_seats(update)
+    if len(game.people) == 1 and not update.plan:
+        click.echo("\n" + as_text(reports.report(service, after_bots(service, game.id), Reader(game.people[0]))))
+        click.echo(f'\nTo answer from here: {program()} order {game.id} "YOUR ORDERS"')
+
+
+@click.command("games")
+def list_games() -> None:
+    """List the games, newest first."""
+    service = settings.load().open()
+    for row in service.store.games():
+        try:
+            game = service.game(row.id)
+            state = f"{', '.join(game.names)}: {reports.headline(service, game, None)}"
+        except (DamagedHistory, UnknownRuleset) as error:
+            state = str(error)
+        held = " Orders are held by a fault." if service.store.held(row.id) else ""
+        click.echo(f"{row.id}  {row.ruleset:<9} {row.status:<8} {row.position:>4}  {state}{held}")
+
+
+@click.command()
+@click.argument("game_id", metavar="GAME")
+@click.option("--as", "name", metavar="NAME", help="Show this seat's report, secrets included. The players are told.")
+@click.option("--attachments", "attached", is_flag=True, help="Print what its letter would have attached instead.")
+def report(game_id: str, name: str | None, attached: bool) -> None:
+    """Print the public report of a game. GAME is its id, or "last"."""
+    update, reader = at_game(game_id, lambda update: (update, histories.reader(update, name)))
+    sections = reports.report(update.service, update.game, reader, messages=[] if name else None)
+    click.echo("\n".join(file.text for file in attachments(sections)) if attached else as_text(sections))
+
+
+@click.command()
+@click.argument("game_id", metavar="GAME")
+@click.argument("words", metavar="ORDERS", nargs=-1)
+@click.option("--as", "name", metavar="NAME", help="The seat to play. Not needed against bots.")
+@click.option("--file", "-f", type=click.File("rb"), help='Read the orders from a file, or from "-".')
+@click.option("--dry-run", is_flag=True, help="Check the orders and change nothing.")
+def order(game_id: str, words: tuple[str, ...], name: str | None, file: BinaryIO | None, dry_run: bool) -> None:
+    """Send orders, with ";" between them, and print the next report. GAME is its id, or "last"."""
+    if bool(words) == bool(file):
+        raise click.UsageError("Give the orders after the game, or in a --file, but not both.")
+
+    def seated(update: GameUpdate) -> tuple[GameUpdate, int]:
+        if not name and len(update.game.people) != 1:
+            raise click.UsageError(f"Say whose orders these are with --as: {listed(update.game.names, 'or')}.")
+        seat = update.seat_named(name) if name else update.game.people[0]
+        secrecy.operator_saw(update, f"played for {update.game.names[seat]}, and so saw their secrets", seat)
+        return update, seat
+
+    update, seat = at_game(game_id, seated)
+    service, game = update.service, update.game
+    prompt = after_bots(service, game.id).prompt_for(seat)
+    text = decode_text(file.read()) if file else " ".join(words)
+    request = submit.Request(
+        game.id,
+        seat,
+        "cli",
+        prompt.id if prompt else None,
+        text.splitlines(),
+        dry_run=dry_run,
+    )
+    receipt = submit.submit(service, request)
+    game = after_bots(service, game.id)
+    sections = [*outside_games.sections(receipt), *help.answers(game, seat, receipt.requests)]
+    if receipt.status == "accepted" or "status" in receipt.requests:
+        sections += reports.report(service, game, Reader(seat))
+    sections += [Section("", [Paragraph(f"Receipt: {receipt.signed}")])] * bool(receipt.signed)
+    click.echo(as_text(sections), err=receipt.failed)
+    sys.exit(1 if receipt.failed else 0)
+
+
+@click.command()
+@click.argument("game_id", metavar="GAME")
+@click.argument("words", nargs=-1, required=True)
+def organise(game_id: str, words: tuple[str, ...]) -> None:
+    """Use an organiser's words on any game, such as "extend Ben by 2 days" or "replace Ben with bot"."""
+    receipt = at_game(game_id, lambda update: outside_games.consider(update.uow, [" ".join(words)], update.row.id))
+    click.echo(as_text(outside_games.sections(receipt)), err=receipt.failed)
+    sys.exit(1 if receipt.failed else 0)

@@ -1,0 +1,1 @@
+"""Weigh the words that are in no order, and decide whether to ask."""

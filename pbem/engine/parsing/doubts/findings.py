@@ -1,0 +1,322 @@
+"""Weigh all that was found in a text together: what the talk may govern, and what follows the end."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from pbem.engine.orders import End, Problem, Resign
+from pbem.engine.parsing.doubts import smalltalk
+from pbem.engine.parsing.doubts.relevance import PUTS_OFF, Doubt, Place, Setting, doubt_about
+from pbem.engine.parsing.doubts.talk import Talk
+from pbem.engine.parsing.reading import Entry, Reading
+from pbem.engine.parsing.scope import PLAYER
+from pbem.engine.parsing.sentences.context import A_PART_MISSING
+from pbem.engine.parsing.sentences.parser import LeftOver
+from pbem.engine.parsing.shared import HOLD
+from pbem.engine.parsing.text import echo
+from pbem.engine.parsing.words.terms import Terms
+from pbem.engine.parsing.words.tokens import UNFINISHED, Text, is_full, keys_of
+
+
+@dataclass
+class Findings:
+    text: Text
+    mentions: Callable[[str], bool]
+    reads: Callable[[str], object]
+    entries: list[Entry] = field(default_factory=list)
+    talk: list[Talk] = field(default_factory=list)
+    # Each with the token that it stands at.
+    requests: list[tuple[int, str]] = field(default_factory=list)
+    spared: list[tuple[int, int, Any]] = field(default_factory=list)
+    # The entries that are put as questions, each with whether that may be only good manners.
+    asked: list[tuple[Entry, bool]] = field(default_factory=list)
+    # How many sentences name something of the game and are no order.
+    misses: int = 0
+
+    def left_over(self, terms: Terms, part: LeftOver, entries: Sequence[Entry]) -> None:
+        """Words in a sentence that also has orders. If no comma parts them from one, they are part of that order."""
+        text = self.text
+        # The "please" or "too" that closes an order is no part of the talk after it.
+        if any(entry.stop == part.start for entry in entries) and text.tokens[part.start].key in ("please", "too"):
+            is_parted = part.start + 1 < part.stop and text.tokens[part.start + 1].key == ","
+            part = part._replace(start=part.start + 1, touches_before=False) if is_parted else part
+        is_apart = text.opens_line(part.start) and text.opens_line(part.stop)
+        talk = Talk(terms, part.start, part.stop, is_attached=bool(entries) and not is_apart, is_reason=part.is_reason)
+        self.misses += bool(talk.names)
+        touched = [entry for entry in entries if part.touches_before and entry.stop == part.start]
+        later = [entry for entry in entries if entry.start >= part.stop]
+        touched += [entry for entry in later if part.touches_after and entry.start == later[0].start]
+        # What the enemy does is news, and no order.
+        is_news = part.touches_after and talk.is_enemy
+        if not (touched and (talk.words or is_news)):
+            self.talk.append(talk)
+            return
+        if not part.touches_before and touched[0].start == part.stop and not is_news and talk.is_preamble:
+            self.talk.append(talk)
+            return
+        doubt = doubt_about(talk, Setting("between")) or Doubt("unread", f'"{talk.typed}" was not understood.')
+        is_put_off = doubt.code in PUTS_OFF or is_news or talk.has("time", "negation", "report", "modal")
+        for entry in touched:
+            if entry.problem and entry.problem.code == "usage" and (word := talk.unknown):
+                reason = entry.problem.reason.replace(A_PART_MISSING, f'"{word}" is not a name in this game.')
+                entry.problem = replace(entry.problem, reason=reason)
+        for entry in (*touched, *later * is_put_off):
+            entry.order = None if is_put_off else entry.order
+            entry.typed = text.typed(min(entry.start, part.start), max(entry.stop, part.stop))
+            entry.doubt(*doubt)
+
+
+def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
+    reading = Reading(found.entries, [request for _, request in found.requests])
+    reading.numbers = {place + 1: line.number for place, line in enumerate(found.text.lines) if line.number}
+    _mind_questions(found)
+    _mind_the_end(found, reading, chat)
+    entries = reading.entries
+    starts, targets = [entry.start for entry in entries], _targets(entries)
+    is_chatty, has_group = False, any(entry.is_for_group and entry.order for entry in entries)
+    for talk, place in _placed(found, entries, chat):
+        doubt = doubt_about(talk, Setting(place, turn, targets, chat)) or _unread_mention(found, talk, place)
+        below = entries[bisect_left(starts, talk.stop) :]
+        if not doubt and chat and below and talk.words and _is_wrapped(found.text, talk.stop - 1, below[0]):
+            doubt = Doubt("unfinished", f'"{talk.typed}" may go on in the next line.')
+        if doubt and talk.words:
+            _raise(reading, found.text, talk, doubt, below, chat)
+        if talk.words and not talk.is_device:
+            reading.talk.append((found.text.tokens[talk.words[0]].line + 1, talk.typed))
+        if (
+            talk.names
+            and not doubt
+            and has_group
+            and any(name.side == "own" for name in talk.names)
+            and not talk.is_reason
+            and "copula" in talk.classes
+            and "been" not in talk.keys
+        ):
+            reason = f'"{talk.typed}" may make an exception to an order for several.'
+            reading.doubts.append(Problem(found.text.tokens[talk.words[0]].line + 1, talk.typed, "exception", reason))
+        is_aside = place == "signature" or talk.is_device or talk.is_reason or talk.introduces(turn)
+        is_chatty |= bool(talk.words) and not is_aside
+        if place == "closing" and entries and entries[-1].typed.lower() in ("done", "ready"):
+            # "Done! With my exams. I'll look tonight."
+            entries[-1].is_faint |= talk.has("time") or talk.keys[:1] in (["with"], ["for"])
+    if chat:
+        _mind_comments(found.text, entries, found.reads)
+        _mind_asterisks(found.text, entries)
+    _mind_spared(found, reading)
+    if is_chatty and len(entries) == 1 and entries[0].is_faint:
+        entries[0].doubt("unsure", "Among other talk, it may not be meant as an order.")
+    quoted = [entry for entry in entries if entry.order and found.text.lines[entry.line - 1].is_set_off]
+    for entry in quoted if is_chatty else ():
+        entry.doubt("report", "It is in quotation marks, so it may be somebody else's words.")
+    return reading
+
+
+def _targets(entries: Sequence[Entry]) -> set[object]:
+    names = [name for entry in entries for name, _ in entry.names]
+    return {each for name in names for each in (name if isinstance(name, tuple) else [name])}
+
+
+def _mind_questions(found: Findings) -> None:
+    """Whoever gives other orders beside a polite question is not waiting for its answer."""
+    asked = {id(entry) for entry, _ in found.asked}
+    has_orders = any(e.order and not (e.problem or id(e) in asked) for e in found.entries)
+    for entry, is_polite in found.asked:
+        if not (is_polite and has_orders):
+            entry.doubt("question", "It is a question, so it may not be meant as an order.")
+
+
+def _mind_the_end(found: Findings, reading: Reading, chat: bool) -> None:
+    """An order below "end" is a doubt, since it may be an afterthought or only a note."""
+    text, entries = found.text, reading.entries
+    last_order = max((entry.start for entry in entries if entry.order and entry.order != End()), default=-1)
+    # "I'm ready" above the orders is a greeting.
+    first = entries[0] if entries else None
+    if first and first.order == End() and first.is_faint and first.start < last_order:
+        del entries[0]
+    if entries and entries[0].is_aim and entries[0].start < last_order:
+        del entries[0]
+    stops = [entry for entry in entries if entry.order == End() or entry.command == HOLD]
+    if not stops:
+        return
+    stop = stops[0]
+    # A program may keep notes below its "end".
+    is_firm = not (chat or stop.is_faint) and text.opens_line(stop.start) and text.opens_line(stop.stop)
+    found.talk = [talk for talk in found.talk if not is_firm or talk.start < stop.start]
+    reading.requests += ["hold"] * (stop.command == HOLD)
+    kept = [entry for entry in entries if entry.start <= stop.start and entry is not stop]
+    for entry in (entry for entry in entries if entry.start > stop.start):
+        is_setting = bool(entry.order and entry.order.anytime and entry.order != Resign())
+        if entry.order == End() or entry.command == HOLD:
+            stop.is_faint &= entry.is_faint or entry.command == HOLD
+            if stop.is_faint and entry.command == HOLD:
+                # "That's it for now, more later"
+                stop, reading.requests = entry, [*reading.requests, "hold"]
+            elif entry.order != stop.order:
+                problem = Problem(entry.line, echo(entry.typed), "ambiguous", "The turn is both ended and kept open.")
+                reading.doubts.append(problem)
+        elif entry.may_trail or (is_setting and entry.line == stop.line):
+            kept.append(entry)
+        elif is_firm and entry.line > stop.line:
+            reading.unread.append((echo(entry.typed), f'It came after "{stop.typed}".'))
+        else:
+            entry.doubt("after_end", f'It comes after "{echo(stop.typed)}", so it may not be meant for now.')
+            kept.append(entry)
+    reading.entries = [*kept, stop] if stop.order else kept
+    reading.entries.sort(key=lambda entry: entry.start)
+
+
+def _placed(found: Findings, entries: Sequence[Entry], chat: bool) -> Iterator[tuple[Talk, Place]]:
+    text = found.text
+    first, last = (entries[0].start, entries[-1].start) if entries else (len(text.tokens), 0)
+    marks = (line.first for line in text.lines if line.is_signature_mark and line.first > last)
+    signature = next(marks, len(text.tokens))
+    for talk in sorted((talk for talk in found.talk if talk.start < talk.stop), key=lambda talk: talk.start):
+        if talk.start < first:
+            yield talk, "opening"
+        elif talk.start < last:
+            yield talk, "between"
+        else:
+            is_postscript = text.tokens[talk.start].key.replace(".", "") in ("ps", "pps", "oh", "btw", "also", "and")
+            signature = len(text.tokens) if is_postscript else signature
+            is_writer = any(sense.kind == PLAYER and sense.side == "own" for _, sense in talk.terms.at(talk.start))
+            if is_writer and text.opens_line(talk.start) and not any(map(str.islower, map(text.word, talk.words))):
+                signature = min(signature, talk.start)
+            yield talk, "signature" if talk.start >= signature else "closing"
+            if talk.is_sign_off or (chat and talk.is_device):
+                signature = min(signature, talk.start)
+
+
+def _unread_mention(found: Findings, talk: Talk, place: Place) -> Doubt | None:
+    """A game whose verbs read their own text has no scope, and says itself what touches it."""
+    if place != "signature" and talk.words and found.mentions(talk.typed):
+        return Doubt("unread", f'"{talk.typed}" was not understood.')
+    return None
+
+
+def _raise(reading: Reading, text: Text, talk: Talk, doubt: Doubt, below: Sequence[Entry], chat: bool) -> None:
+    line, entries = text.tokens[talk.words[0]].line + 1, reading.entries
+    problem = Problem(line, talk.typed, doubt.code, doubt.reason)
+    governed = _governed(text, talk, below) if doubt.code in PUTS_OFF | {"unfinished"} else []
+    # The writer sees the list before saying yes, so only what is surely put off is kept from it.
+    is_sure = talk.last == ":" or talk.is_unfinished or doubt.code in ("condition", "time") or len(talk.words) < 4
+    if (chat or entries or reading.requests) and not any(entry.is_final for entry in entries) and not governed:
+        # Nothing hangs on it, unless it was itself meant as an order.
+        if doubt.code == "unread" and talk.verbs and talk.verbs[0][0] == talk.words[0]:
+            reading.doubts.append(_with_form(talk, problem))
+        elif talk.names or talk.verbs:
+            reading.unread.append((talk.typed, "It does not read as one, and no other player sees it."))
+        return
+    above = [entry for entry in entries if entry.stop <= talk.start]
+    if doubt.code == "correction" and above and above[-1].order != End():
+        governed = [entry for entry in above if entry.start == above[-1].start]
+    if doubt.code == "unread" and not talk.is_reason:
+        gap = Entry(line, talk.typed, problem=_with_form(talk, problem), start=talk.start, stop=talk.stop)
+        entries.insert(len(above), gap)
+        return
+    reading.doubts.append(problem)
+    for entry in governed if is_sure or doubt.code == "correction" else ():
+        entry.order, entry.command, entry.problem = None, None, problem
+
+
+def _with_form(talk: Talk, problem: Problem) -> Problem:
+    verb = talk.verbs[0][1] if talk.verbs else ""
+    form = next((form for form in talk.terms.words.verbs.get(verb, ()) if verb in form.words), None)
+    reason = f'"{talk.unknown}" is not a name or a word of this game.' if talk.unknown else "It was not understood."
+    reason += f' The form is "{form.usage}".' if form else ' A reply of "help" lists the orders.'
+    return Problem(problem.line, problem.text, "usage" if form else "unknown_verb", reason)
+
+
+def _governed(text: Text, talk: Talk, below: Sequence[Entry]) -> list[Entry]:
+    """The orders that it puts off: the rest of its sentence or, under a heading, of the paragraph."""
+    is_heading = text.opens_line(talk.stop) and not talk.is_attached and (talk.last == ":" or len(talk.words) < 8)
+    at, governed = talk.stop, list[Entry]()
+    for entry in below:
+        if is_heading:
+            lines = text.lines[text.tokens[at - 1].line + 1 : entry.line - 1]
+            is_parted = any(line.is_blank or line.text.rstrip().endswith(":") for line in lines)
+            is_parted &= bool(governed) or talk.last != ":"
+        else:
+            is_parted = any(map(text.ends_sentence, range(at, entry.start))) or (
+                text.opens_line(entry.start) and (bool(governed) or not talk.is_unfinished)
+            )
+        if (is_parted and entry.start >= at) or entry.order == End():
+            break
+        governed.append(entry)
+        at = entry.stop
+    return governed
+
+
+def _is_wrapped(text: Text, last: int, entry: Entry) -> bool:
+    """Whether an entry may be the tail of the words that end at token `last`."""
+    above = text.line_of(last)
+    is_next = entry.start == last + 1 and text.opens_line(entry.start) and entry.line == text.tokens[last].line + 2
+    return is_next and _is_tail(above.text, text.lines[entry.line - 1].text)
+
+
+def _is_tail(above: str, below: str) -> bool:
+    return below[:1].islower() and above.rstrip()[-1:] not in ".!?)" and is_full(above, below)
+
+
+def _mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], object]) -> None:
+    """A mail program wraps a comment like any line, and a player may use one as a heading."""
+    # Many comments are a letter's template, whose lines are whole.
+    is_file = sum(line.comment is not None and line.first == line.stop for line in text.lines) > 3
+    heading, by_line = "", dict[int, list[Entry]]()
+    for entry in entries:
+        by_line.setdefault(entry.line - 1, []).append(entry)
+    for number, line in enumerate(text.lines):
+        above = text.lines[number - 1] if number else line
+        words = keys_of((above.comment or "")[-200:]) if number else ()
+        is_tail = bool(words and line.text.strip() and not line.is_item) and (
+            (words[-1] in UNFINISHED and line.text[:1].islower()) or _is_tail(above.text, line.text)
+        )
+        is_tail = is_tail and not is_file
+        for entry in by_line.get(number, ()):
+            if entry.order and line.comment and reads(line.comment.strip().removeprefix("and ")[:200]):
+                entry.doubt("unread", 'What follows "//" is a comment, though it looks like an order.')
+            if entry.order and line.comment and _kinds(line.comment) & {"correction", "deferral", "time"}:
+                entry.doubt("correction", "Its comment may take it back, or put it off.")
+            if entry.order != End() and (is_tail or heading):
+                entry.order = entry.order if is_tail and words[-1] not in UNFINISHED else None
+                entry.doubt("unfinished", "It may be part of the comment above it.")
+        if line.comment is not None and line.first == line.stop:
+            is_short = 1 < len(keys_of(line.comment[:200])) < 7 or line.comment.rstrip().endswith(":")
+            heading = (
+                line.comment
+                if is_short and _kinds(line.comment) & {"deferral", "time", "negation"} and not is_file
+                else ""
+            )
+        elif line.is_blank:
+            heading = ""
+
+
+def _mind_asterisks(text: Text, entries: Sequence[Entry]) -> None:
+    """In chat, "*Archer to a9" corrects the line above. Several asterisks are bullets, or bold type."""
+    starred = [number + 1 for number, line in enumerate(text.lines) for _ in range(line.text.count("*"))]
+    if len(starred) == 1 and not text.lines[starred[0] - 1].text.lstrip().startswith("* "):
+        for entry in (entry for entry in entries if entries[0].line < entry.line == starred[0]):
+            if "*" in (line := text.lines[entry.line - 1].text.strip())[0] + line[-1]:
+                entry.doubt("correction", "Its asterisk may mean that it corrects the order above it.")
+
+
+def _kinds(comment: str) -> set[str]:
+    tokens = Text([comment[:200]]).tokens
+    return {sense.kind for at in range(len(tokens)) for _, sense in smalltalk.lexicon().find(tokens, at, len(tokens))}
+
+
+def _overlap(name: object, other: object) -> bool:
+    return bool(set(name) & set(other)) if isinstance(name, tuple) and isinstance(other, tuple) else name == other
+
+
+def _mind_spared(found: Findings, reading: Reading) -> None:
+    """A piece that is to stay as it is may be caught up in another order."""
+    for start, stop, (name, number) in found.spared:
+        is_rest = name == "the rest"
+        for entry in reading.entries:
+            is_named = any(_overlap(name, other) and (number == n or None in (number, n)) for other, n in entry.names)
+            if not is_rest and entry.start != start and (entry.is_for_group or is_named):
+                entry.order = None
+                entry.doubt("exception", f'It may clash with "{echo(found.text.typed(start, stop))}".')

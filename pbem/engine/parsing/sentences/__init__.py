@@ -1,0 +1,1 @@
+"""From a sentence's terms to clauses, and from clauses to orders."""

@@ -1,0 +1,207 @@
+"""Turn the clauses of one sentence into entries. The grammar of `if` is strict: anything loose in it is a doubt."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, cast
+
+from msgspec.structs import replace
+
+from pbem.engine.orders import End, UnreadableOrder
+from pbem.engine.parsing.forms import Clause
+from pbem.engine.parsing.reading import Entry
+from pbem.engine.parsing.scope import LIKELY, Noun
+from pbem.engine.parsing.sentences.context import A_PART_MISSING
+from pbem.engine.parsing.sentences.parser import Placed
+from pbem.engine.parsing.shared import HOLD
+from pbem.engine.parsing.text import echo
+from pbem.engine.parsing.verbs import check_unconditional
+from pbem.engine.parsing.words.english import phrases
+from pbem.engine.parsing.words.slips import is_english
+from pbem.engine.parsing.words.tokens import Text
+from pbem.engine.records import Correction, Order
+
+if TYPE_CHECKING:
+    from pbem.engine.parsing.grammar import Grammar
+
+_WISHES = "let 's", "lets", "time to", "want to", "need to"
+_BESIDE_A_NAME = frozenset(
+    phrases("and | then | so | ok | okay | please | pls | plz | the | my | first | also | end | done")
+)
+_LOOSE_IF = 'The form is "if CONDITION then ORDER", with "else ORDER" if you like, as a sentence of its own.'
+
+
+def name_of(noun: Noun) -> tuple[Any, int | None]:
+    return noun.value, noun.number
+
+
+def entries_of(grammar: "Grammar", text: Text, parts: Sequence[Placed], phase: str) -> list[Entry]:
+    """`phase` is the one that the sentence is held for, if any."""
+    first = next((place for place, part in enumerate(parts) if part.is_condition), len(parts))
+    is_trailing = first < len(parts) and parts[-1].is_condition
+    # In "A, B if X", the condition is surely B's and perhaps A's.
+    plain = parts[: max(0, first - is_trailing)]
+    entries = [entry for part in plain for entry in _plain(text, part)]
+    if governed := parts[len(plain) :]:
+        if is_trailing and entries and not text.opens_line(governed[0].clause.start):
+            entries[-1].doubt("condition", "The condition after it may be meant for it too.")
+        entries += _conditional(grammar, text, governed)
+    for entry in entries:
+        try:
+            if phase and entry.order and entry.order != End():
+                entry.order = grammar.during(phase, entry.order)
+            check_unconditional(entry.order)
+        except UnreadableOrder as error:
+            _refuse(entry, error)
+    return entries
+
+
+def _entry(text: Text, start: int, stop: int) -> Entry:
+    return Entry(text.tokens[start].line + 1, text.typed(start, stop), start=start, stop=stop)
+
+
+def _refuse(entry: Entry, error: UnreadableOrder) -> None:
+    entry.order = error.suggestion if isinstance(error.suggestion, Order) else None
+    entry.problem = error.problem(entry.line, echo(entry.typed))
+
+
+def _plain(text: Text, part: Placed) -> Iterator[Entry]:
+    clause = part.clause
+    for built in [None] if clause.error else clause.built:
+        entry = _entry(text, clause.start, clause.stop)
+        if built == HOLD:
+            entry.command = HOLD
+        elif isinstance(built, Order | Correction):
+            entry.order = cast(Order, built)
+        elif not clause.error:
+            entry.doubt("usage", f'The form is "{clause.form.usage}".')
+        _describe(entry, text, part)
+        if "else" in part.leads and built != End():
+            entry.order = None
+            entry.doubt("condition", _LOOSE_IF)
+        yield entry
+
+
+def _describe(entry: Entry, text: Text, part: Placed) -> None:
+    """Give an entry what is known of one of its clauses, doubts included."""
+    clause, tokens = part.clause, text.tokens
+    # "I feel mean, but attack" has nothing before it to change.
+    is_first = not (clause.previous or clause.earlier)
+    nouns = [noun for nouns in clause.fills.values() for noun in nouns]
+    entry.is_faint, entry.names = (
+        clause.is_faint,
+        [*entry.names, *(name_of(n) for n in nouns if "staying" not in n.marks)],
+    )
+    entry.warning = entry.warning or clause.warning
+    entry.is_faint |= clause.verb == "ready" and "filler" in part.leads
+    # "The line looks fine, so I'm ready" follows from the talk before it.
+    entry.is_faint &= not (clause.built == [End()] and "so" in (t.key for t in tokens[clause.start - 2 : clause.start]))
+    entry.is_for_group |= any(_is_group(noun) for noun in clause.subjects)
+    if part.skipped:
+        words = echo(" ".join(text.word(at) for at in part.skipped))
+        entry.doubt("unread", f'"{words}" was not understood there.')
+    if clause.error:
+        _refuse(entry, clause.error)
+        is_wish = " ".join(token.key for token in tokens[max(0, clause.start - 2) : clause.start]).endswith(_WISHES)
+        entry.is_aim = is_wish and A_PART_MISSING in clause.error.reason and _is_vague(clause, nouns)
+        if entry.problem and part.skipped:
+            is_word = words.islower() and all(map(is_english, words.split()))
+            fault = "was not understood there" if is_word else "is not a name in this game"
+            reason = entry.problem.reason.replace(A_PART_MISSING, f'"{words}" {fault}.')
+            entry.problem = replace(entry.problem, reason=reason)
+    elif clause.doubt:
+        entry.doubt("unsure", clause.doubt)
+    elif part.guessed and not _is_likely(clause, nouns):
+        entry.doubt("unsure", f'What "{echo(text.typed(*part.guessed))}" means had to be guessed.')
+    elif tokens[clause.start].quoted and (clause.verb or tokens[clause.stop - 1].quoted):
+        entry.order = None
+        entry.doubt("report", "It is in quotation marks, so it may be somebody else's words.")
+    elif "aside" in part.leads and clause.built and tokens[clause.start - 1].key == "(":
+        entry.doubt("unsure", "It is in brackets, so it may be only a remark.")
+    elif "but" in part.leads and not is_first and not clause.spared and clause.built not in ([], [End()], [HOLD]):
+        entry.doubt("unsure", 'After "but", it may change the order before it.')
+    elif clause.is_everyday and _is_phrase(text, clause):
+        entry.doubt("unsure", "It may be only a turn of phrase.")
+    elif "<should>" in clause.noise and "<filler>" in clause.noise:
+        entry.is_faint = True
+
+
+def _is_phrase(text: Text, clause: Clause) -> bool:
+    """Whether there is more to it than its verb and names, as in "time to sleep" and "kill me now"."""
+    start, stop, tokens = clause.start, clause.stop, text.tokens
+    before = [tokens[start - 1].key] if not text.opens_line(start) else []
+    after = [tokens[stop].key] if not text.opens_line(stop) else []
+    if any(key.isalpha() and key not in _BESIDE_A_NAME for key in before + after):
+        return True
+    words = [token.key for token in tokens[start:stop] if token.key.isalpha() and token.key not in _BESIDE_A_NAME]
+    return len(words) > len(clause.verb.split()) + sum(map(len, clause.fills.values()))
+
+
+def _is_vague(clause: Clause, nouns: Sequence[Noun]) -> bool:
+    """Whether it names only a sort of place, as "a village" does."""
+    scope, named = clause.scope, [noun for noun in nouns if noun.kind in clause.scope.kinds]
+    kinds = {kind for kind in scope.places if "place" in scope.kinds[kind] and kind not in scope.pieces}
+    return bool(named) and all(noun.kind in kinds and not noun.at and not noun.side for noun in named)
+
+
+def _is_likely(clause: Clause, nouns: Sequence[Noun]) -> bool:
+    guesses = [noun for noun in nouns if noun.guessed]
+    is_clear = clause.verb not in phrases(clause.form.guesses) and not (clause.is_faint and len(nouns) < 2)
+    return is_clear and bool(guesses) and all(LIKELY in noun.marks and "other" not in noun.marks for noun in guesses)
+
+
+def _is_group(noun: Noun) -> bool:
+    return bool(noun.every == "all" or noun.kind in ("everyone", "choice") or (noun.plural and not noun.number))
+
+
+def _conditional(grammar: "Grammar", text: Text, parts: Sequence[Placed]) -> list[Entry]:
+    """The parts are "if TEST ORDER... [else ORDER]" or "ORDER if TEST". A further `if` starts afresh."""
+    again = (at for at in range(1, len(parts)) if parts[at].is_condition and not parts[at - 1].is_condition)
+    split = next((at for at in again if parts[0].is_condition or at > 1), len(parts))
+    parts, rest = parts[:split], parts[split:]
+    tests = [part for part in parts if part.is_condition]
+    branches = [part for part in parts if not part.is_condition and "else" not in part.leads]
+    otherwise = [part for part in parts if "else" in part.leads]
+    whole = _entry(text, parts[0].clause.start - parts[0].is_condition, parts[-1].clause.stop)
+    if not branches or len(otherwise) > 1 or any(len(part.clause.built) > 1 for part in otherwise):
+        whole.doubt("condition", _LOOSE_IF)
+        return [whole]
+    entries: list[Entry] = []
+    for branch in branches:
+        # "If X then A, and end" ends the turn either way.
+        is_now = "now" in {token.key for token in text.tokens[branches[0].clause.stop : branch.clause.start]}
+        if branch is not branches[0] and (
+            branch.clause.built == [End()] or is_now or text.opens_line(branch.clause.start)
+        ):
+            entries += _plain(text, branch)
+            continue
+        for built in branch.clause.built or [None]:
+            entry = _entry(text, whole.start, whole.stop)
+            entries.append(entry)
+            _build(entry, grammar, tests, branch.clause, built, otherwise)
+            for part in (*tests, branch, *otherwise):
+                _describe(entry, text, part)
+                entry.order = None if part.clause.error else entry.order
+            is_last_only = len(branch.clause.built) > 1 and not parts[0].is_condition
+            if is_last_only:
+                entry.doubt("condition", "The condition may be meant for the last of these alone.")
+            if branch is not branches[0]:
+                entry.doubt("condition", "The condition may or may not be meant for all that follows it.")
+            entry.is_faint = False
+    return [*entries, *(_conditional(grammar, text, rest) if rest else ())]
+
+
+def _build(
+    entry: Entry, grammar: "Grammar", tests: Sequence[Placed], clause: Clause, built: Any, otherwise: Sequence[Placed]
+) -> None:
+    if any(part.clause.error for part in (*tests, *otherwise)) or clause.error:
+        return
+    alternative = next((each for part in otherwise for each in part.clause.built), None)
+    try:
+        if built is None or HOLD in (built, alternative):
+            raise UnreadableOrder("condition", _LOOSE_IF)
+        order = grammar.conditional([test for part in tests for test in part.clause.built], clause, built, alternative)
+        entry.order = order
+        # Only a standing order waits for its moment.
+        if "when" in tests[0].leads and not order.anytime:
+            entry.doubt("condition", 'A condition is judged once, in its place, and does not wait as "when" would.')
+    except UnreadableOrder as error:
+        _refuse(entry, error)

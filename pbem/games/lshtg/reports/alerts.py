@@ -1,0 +1,130 @@
+"""What needs a player's attention: danger first, then waste, then the choices that new levels have brought."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pbem.engine import Block, Example, Items, Paragraph, Seat, counted
+from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import distance
+from pbem.games.lshtg.model.labels import coin, forces, handle, label, roster, some
+from pbem.games.lshtg.model.orders import Pick
+from pbem.games.lshtg.model.pieces import Unit
+from pbem.games.lshtg.model.profiles import plain_profile, profile
+from pbem.games.lshtg.model.state import State
+from pbem.games.lshtg.reports import reference
+from pbem.games.lshtg.rules import economy, naming, sight
+from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
+from pbem.games.lshtg.rules.draft import Draft
+from pbem.games.lshtg.rules.stacks import grouped
+
+MOST_LINES, MOST_CHOICES = 12, 6
+# So many armed enemies, seen so near a city, are worth a warning.
+THREAT, NEAR = 5, 3
+
+
+class Choice(NamedTuple):
+    """Each option is the order that takes it, and what it gives."""
+
+    heading: str
+    options: Sequence[tuple[orders.Plan, str]]
+
+
+def alerts(state: State, seat: Seat) -> list[Block]:
+    lines = [*_dangers(state, seat), *_waste(state, seat)]
+    blocks: list[Block] = [Items(lines[:MOST_LINES])] if lines else []
+    waiting = choices(state, seat)
+    for choice in waiting[:MOST_CHOICES]:
+        blocks += [Paragraph(choice.heading), *(Example(str(order), note) for order, note in choice.options)]
+    if more := len(waiting[MOST_CHOICES:]):
+        blocks.append(Paragraph(f"The order template has {counted(more, 'more choice')}."))
+    return blocks
+
+
+def _dangers(state: State, seat: Seat) -> Iterator[str]:
+    side, cities = state.sides[seat], state.cities_of(seat)
+    for city in cities:
+        if enemies := sight.enemies(state, seat, city.square):
+            walls = f"Its walls have {sum(city.walls):,} HP" if any(city.walls) else "It has no wall standing"
+            yield (
+                f"Enemies are at {city.name}{', your capital' * city.capital}: {roster(enemies, 3)}. "
+                f"{walls}, and you have {roster(side.at(city.square), 3) or 'nobody'} there."
+            )
+    own = {city.square for city in cities}
+    seen = [sight.glimpse(state, seat, square) for square in sight.in_sight(state, seat) if square not in own]
+    lately = (memory for memory in side.memories.values() if memory.round >= state.round - 1)
+    for glimpse in (*seen, *lately) if cities else ():
+        armed = [g for g in glimpse.forces if g.owner in state.living and not plain_profile(state.data, g.kind).unarmed]
+        if sum(group.count for group in armed) >= THREAT:
+            city = min(cities, key=lambda city: distance(city.square, glimpse.square))
+            if (far := distance(city.square, glimpse.square)) <= NEAR:
+                where = f"{glimpse.square}, {counted(far, 'square')} from {city.name}"
+                yield f"{forces(state.setup, armed, 3)} were seen at {where}."
+    if met := [glimpse.square for glimpse in seen if glimpse.forces and glimpse.square in side.posts]:
+        yield f"Enemies share a square with your units at {some(met)}."
+    marching = (
+        unit for unit in side.units.values() if unit.army and unit.task and unit.task.kind in ("capture", "raze")
+    )
+    for army, members in grouped(marching, lambda unit: unit.army).items():
+        if (parts := len({unit.square for unit in members})) > 1:
+            order = orders.Move((Pick(army),), naming.main_body(members))
+            yield f'{army} is in {parts} squares, and each part marches and fights alone. To gather it: "{order}".'
+    tired = (unit for unit in side.units.values() if unit.aloft and unit.flown == LONGEST_FLIGHT - 1)
+    if doomed := [unit for unit in tired if state.board.terrain(unit.square) == "lava"]:
+        yield f"After this turn {label(doomed)} must come down, and will die if still over lava."
+    draft = Draft(state)
+    bill = sum(economy.upkeep_of(draft, unit) for unit in side.units.values())
+    if bill > side.coin + sum(economy.city_income(draft, seat, city, 0) for city in cities):
+        yield f"Next turn's upkeep is {coin(bill)}, more than your purse and cities cover without workers."
+
+
+def _waste(state: State, seat: Seat) -> Iterator[str]:
+    if idle := [c.name for c in state.cities_of(seat) if not (c.works.queue or c.works.cycle or c.works.started)]:
+        yield f"Nothing is being produced in {some(idle)}."
+    if workers := idle_workers(state, seat):
+        yield f"No work has been given to {roster(workers)}."
+    yield from _stragglers(state, seat)
+    worked = sorted({unit.square for unit in state.sides[seat].units.values() if unit.working})
+    grounds = map(state.ground, worked)
+    if ending := [g.square for g in grounds if g.site == "mine" and g.worked == economy.MINE_LASTS - 1]:
+        yield f"This is the last turn of mining at {some(ending)}. Restoring a mine pays nothing for ten turns."
+
+
+def _stragglers(state: State, seat: Seat) -> Iterator[str]:
+    """To be put in an army is not to be sent to it."""
+    enrolled = (unit for unit in state.sides[seat].units.values() if unit.army)
+    for army, members in grouped(enrolled, lambda unit: unit.army).items():
+        camp = naming.main_body(members)
+        if apart := [unit for unit in members if unit.square != camp and not (unit.task or unit.carrier)]:
+            squares = list(dict.fromkeys(unit.square for unit in apart))
+            order = orders.Move((Pick(army, at=squares[0]),), camp)
+            yield f'{army} has {roster(apart, 3)} standing apart at {some(squares)}. To gather it: "{order}".'
+
+
+def idle_workers(state: State, seat: Seat) -> list[Unit]:
+    """Only those who are good for nothing else."""
+    idle = (unit for unit in state.sides[seat].units.values() if not (unit.task or unit.army or unit.carrier))
+    return [unit for unit in idle if (own := profile(state.data, unit)).works and own.unarmed]
+
+
+def choices(state: State, seat: Seat) -> list[Choice]:
+    """Every waiting choice, with the options that are open or that an earlier choice could open."""
+    found = []
+    waiting = (unit for unit in state.sides[seat].units.values() if unit.owed)
+    for units in grouped(waiting, lambda u: (u.kind, u.abilities, u.owed, u.policy.plan)).values():
+        first, figures = units[0], state.data.unit[units[0].kind]
+        who = tuple(Pick(handle(unit)) for unit in units) if len(units) <= 6 else (Pick(first.kind),)
+        # A plan replaces the one before, so each order keeps what is planned for later levels.
+        later = [name for name in first.policy.plan if name not in first.abilities]
+        within_reach = {"", *first.abilities}
+        for owed in first.owed:
+            untaken = (figures.ability(name) for name in owed.options if name not in first.abilities)
+            abilities = [ability for ability in untaken if ability.needs in within_reach]
+            within_reach.update(ability.name for ability in abilities)
+            options = [
+                (orders.Plan(who, tuple(dict.fromkeys((ability.name, *later)))), reference.effect(ability))
+                for ability in abilities
+            ]
+            found += [Choice(f"A choice for level {owed.level} is waiting for {label(units)}:", options)] * bool(
+                options
+            )
+    return found

@@ -1,0 +1,1 @@
+"""The worlds that ship with the game, and reading a host's own modules."""

@@ -1,0 +1,1 @@
+"""What a seat is shown, in words and as a picture."""

@@ -1,0 +1,83 @@
+"""What each unit can do in what is left of the turn, and what it cannot, so that no reply is spent finding out."""
+
+from pbem.engine import listed
+from pbem.games.warleader.model.state import Activity, State, Unit
+from pbem.games.warleader.rules import advance, fire, melee, movement
+from pbem.games.warleader.rules.queries import enemies_beside, is_engaged, lead
+from pbem.games.warleader.rules.routes import Routes
+from pbem.games.warleader.rules.sequence import ACTIVITIES
+
+
+def to_come(state: State, activity: Activity) -> bool:
+    return ACTIVITIES.index(state.turn.awaiting) <= ACTIVITIES.index(activity)
+
+
+def can_move(state: State, unit: Unit) -> bool:
+    return to_come(state, "movement moves") and unit.stands and not movement.why_no_move(unit)
+
+
+def charges(state: State, unit: Unit) -> list[str]:
+    return [enemy.id for enemy, _ in movement.chargeable(state, unit)] if to_come(state, "skirmish charges") else []
+
+
+def reachable(state: State, unit: Unit) -> list[str]:
+    """The enemies that troops without shots could move up to and strike, nearest first."""
+    figures = state.figures(unit)
+    if not can_move(state, unit) or figures.fire or not figures.is_group or is_engaged(state, unit):
+        return []
+    away = {
+        e: state.board.distance(unit.hex, e.hex) for e in state.army(1 - unit.seat) if e == lead(state, state.at(e.hex))
+    }
+    near = sorted((enemy for enemy in away if away[enemy] <= figures.mf + 1), key=away.__getitem__)
+    routes = Routes(state, [unit])
+    return [enemy.id for enemy in near if movement.best_contact(routes, routes.ways((), enemy.hex, 1), enemy)]
+
+
+def shooting(state: State, unit: Unit) -> str | None:
+    ranged = state.figures(unit).fire
+    if not ranged or not unit.stands:
+        return None
+    if targets := fire.targets(state, unit):
+        return f"can shoot at {listed((enemy.id for enemy in targets), 'or')}"
+    # Only one that seems to have a shot needs telling that it has none.
+    near = any(state.board.distance(unit.hex, enemy.hex) <= ranged.range for enemy in state.army(1 - unit.seat))
+    return "has no shot from where it stands" if near else None
+
+
+def _in_contact(state: State, unit: Unit) -> list[str]:
+    first = lead(state, state.at(unit.hex))
+    if unit != first or not enemies_beside(state, unit.hex, unit.seat):
+        return []
+    targets = listed((enemy.id for enemy in melee.legal_targets(state, first)), "or")
+    found = [f"fights {targets} with no order"] * to_come(state, "battle melee")
+    if can_move(state, unit) and (routes := Routes(state, [unit])).held:
+        ends = listed((way.hex for way in routes.ways() if way.path), "or")
+        found.append(f"can only turn or withdraw to {ends}" if ends else "has nowhere to withdraw to")
+    return found
+
+
+def _objectives(state: State, unit: Unit) -> list[str]:
+    figures = state.figures(unit)
+    wanted = [hex for hex, holder in state.objectives.items() if holder != unit.seat]
+    if not figures.is_group or figures.is_being or not can_move(state, unit):
+        return []
+    near = [hex for hex in wanted if state.board.distance(unit.hex, hex) <= figures.mf]
+    return [hex for hex in near if Routes(state, [unit]).ways((), hex)]
+
+
+def of(state: State, unit: Unit) -> str | None:
+    if not unit.stands:
+        return f"{unit.id} is {unit.status.title()}, and takes no orders."
+    found = _in_contact(state, unit)
+    if to_come(state, "battle fire") and not unit.done.fired and not is_engaged(state, unit):
+        found += filter(None, [shooting(state, unit)])
+    lists = {
+        "can charge": charges(state, unit),
+        "can reach": reachable(state, unit),
+        "can take the objective at": _objectives(state, unit),
+    }
+    if unit.status == "fit" and state.figures(unit).is_group and not to_come(state, "battle melee"):
+        still = to_come(state, "advance moves") and not unit.done.advanced and not unit.done.rotated
+        lists["can advance to"] = advance.open_hexes(state, [unit]) if still else []
+    found += [f"{words} {listed(names, 'or')}" for words, names in lists.items() if names]
+    return f"{unit.id} {'; it '.join(found)}." if found else None

@@ -1,0 +1,1 @@
+"""Staged positions and random play, for scenarios, simulations and the conformance suite."""

@@ -1,0 +1,129 @@
+"""What a seat may know. Hands, decks, lairs and private choices are secret; all else is on the table."""
+
+from pbem.engine import Count, Seat, Setup, Shape
+from pbem.games.warlords.model.board import Colour, Square, in_board_order
+from pbem.games.warlords.model.figures import BLANK, Amount, Copies
+from pbem.games.warlords.model.state import (
+    Action,
+    Card,
+    Choices,
+    Effect,
+    Mind,
+    Piece,
+    Player,
+    Schedule,
+    Snapshot,
+    State,
+    Turn,
+    Use,
+)
+from pbem.games.warlords.rules.zones import tops_face_up
+
+
+class PlayerView(Shape, frozen=True):
+    """`mind` and `decks` are places in the view's lists of those."""
+
+    seat: Seat
+    name: str
+    colour: Colour
+    mind: Count
+    decks: tuple[Count, ...]
+    discard: tuple[Card, ...]
+    turns: Count
+    round_began: Count
+    turn_began: Count
+    previous_turn: Count
+    out: bool
+
+
+class MindView(Shape, frozen=True):
+    """`hand` is given only to the seat that holds it."""
+
+    seat: Seat | None
+    points: Amount
+    hand_size: Count
+    hand: tuple[Card, ...] | None
+
+
+class DeckView(Shape, frozen=True):
+    size: Count
+    top: Card | None
+
+
+class View(Shape, frozen=True):
+    """`hand` is the seat's own. `can_take_back` says whether the latest action could still be undone by a card."""
+
+    seat: Seat | None
+    turn: Turn
+    players: tuple[PlayerView, ...]
+    minds: tuple[MindView, ...]
+    decks: tuple[DeckView, ...]
+    hand: tuple[Card, ...]
+    choices: Choices | None
+    pieces: tuple[Piece, ...]
+    aside: tuple[Piece, ...]
+    effects: tuple[Effect, ...]
+    stack: tuple[Action, ...]
+    blockades: tuple[Square, ...]
+    schedule: Schedule
+    uses: tuple[Use, ...]
+    can_take_back: bool
+    summoned: tuple[Copies, ...]
+    serial: Count
+
+
+def view(state: State, seat: Seat | None) -> View:
+    face_up = tops_face_up(state)
+    return View(
+        seat=seat,
+        turn=state.turn,
+        players=tuple(_player(state, other) for other in state.setup.seats),
+        minds=tuple(
+            MindView(mind.seat, mind.points, len(mind.hand), tuple(mind.hand) if mind.seat == seat else None)
+            for mind in state.minds
+        ),
+        decks=tuple(DeckView(len(deck), deck[0] if deck and face_up else None) for deck in state.decks),
+        hand=() if seat is None else tuple(state.mind_of(seat).hand),
+        choices=None if seat is None else state.players[seat].choices,
+        pieces=tuple(state.pieces.values()),
+        aside=tuple(state.aside.values()),
+        effects=tuple(state.effects),
+        stack=tuple(state.stack),
+        blockades=tuple(in_board_order(state.blockades)),
+        schedule=state.schedule,
+        uses=tuple(state.uses.values()),
+        can_take_back=state.checkpoint is not None,
+        summoned=tuple(Copies(name, count) for name, count in state.summoned.items()),
+        serial=state.serial,
+    )
+
+
+def _player(state: State, seat: Seat) -> PlayerView:
+    p = state.players[seat]
+    turns = p.turns, p.round_began, p.turn_began, p.previous_turn
+    return PlayerView(seat, state.setup.names[seat], p.colour, p.mind, p.decks, tuple(p.discard), *turns, p.out)
+
+
+def imagine(setup: Setup, view: View) -> State:
+    blank, players = Card(BLANK, 0), []
+    for p in view.players:
+        choices = view.choices if p.seat == view.seat and view.choices else Choices()
+        turns = p.turns, p.round_began, p.turn_began, p.previous_turn
+        players.append(Player(p.colour, p.mind, p.decks, list(p.discard), *turns, p.out, choices))
+    return State(
+        setup,
+        players,
+        minds=[Mind(m.seat, m.points, [blank] * m.hand_size if m.hand is None else list(m.hand)) for m in view.minds],
+        decks=[[deck.top or blank, *[blank] * (deck.size - 1)] if deck.size else [] for deck in view.decks],
+        pieces={piece.id: piece for piece in view.pieces},
+        aside={piece.id: piece for piece in view.aside},
+        effects=list(view.effects),
+        stack=list(view.stack),
+        blockades=frozenset(view.blockades),
+        turn=view.turn,
+        schedule=view.schedule,
+        uses={use.key: use for use in view.uses},
+        checkpoint=Snapshot((), (), (), (), (), (), (), (), view.schedule) if view.can_take_back else None,
+        summoned={copies.card: copies.count for copies in view.summoned},
+        serial=view.serial,
+    )

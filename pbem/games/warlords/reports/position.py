@@ -1,0 +1,229 @@
+"""The position as one seat sees it: board, pieces, spells, hand, and orders that would work now."""
+
+from collections import Counter
+
+from pbem.engine import Block, Desk, Items, Paragraph, Row, Seat, Section, Table, counted, listed, listing
+from pbem.games.warlords.model.figures import BLANK, HIGHEST, KEYWORD_TEXTS, CardFigures
+from pbem.games.warlords.model.orders import SEARCH, Cast, Snooze, Standing
+from pbem.games.warlords.model.state import Action, Effect, Piece, State
+from pbem.games.warlords.model.view import View
+from pbem.games.warlords.reports.reference import WARLORD_DICE, card_text, forms
+from pbem.games.warlords.reports.suggestions import advise, is_learning
+from pbem.games.warlords.reports.text_map import draw, token
+from pbem.games.warlords.rules import zones
+from pbem.games.warlords.rules.casting import price
+from pbem.games.warlords.rules.combat import can_attack
+from pbem.games.warlords.rules.declaring import label
+from pbem.games.warlords.rules.naming import called
+from pbem.games.warlords.rules.queries import Stat, traits
+from pbem.games.warlords.rules.responses import describe
+from pbem.games.warlords.rules.speed import may_jump, steps_left
+
+_LASTING = {
+    "turn": "this turn",
+    "bearer's next turn": "for its next turn",
+    "until controller's turn": "until their turn",
+}
+
+
+def report(desk: Desk[View]) -> list[Section]:
+    state: State = desk.imagine()
+    seat = desk.seat
+    advice, board = Section("What you can do", advise(desk, state)), Section("The board", draw(state))
+    if state.turn.number == 0:
+        sides = [
+            f"{name} plays {player.colour}." for name, player in zip(state.setup.names, state.players, strict=True)
+        ]
+        return [advice, Section(board.title, [*board.blocks, Items(sides)])]
+    waiting = [f"{describe(state, action, seat)}. {_at_stake(state, action)}".strip() for action in state.stack]
+    table = [
+        board,
+        *(_side(state, other, seat) for other in sorted(state.living, key=lambda other: other != seat)),
+        listing(
+            "Spells and effects", (_effect(state, effect, seat) for effect in state.effects if effect.name != "Warlord")
+        ),
+    ]
+    own = [*(_hand(state, mind) for mind in state.minds_of(seat)), *([] if seat is None else _private(state, seat))]
+    # An answer is about the hand, so the board can wait.
+    answering = desk.question and desk.question.pace == "response"
+    return [
+        listing("Under way", reversed(waiting)),
+        *([*own, advice, *table] if answering else [*table, *own, advice]),
+        listing("Abilities", _glossary(state, seat) if (desk.question and not answering) or seat is None else []),
+    ]
+
+
+def _at_stake(state: State, action: Action) -> str:
+    """What an answer turns on, so that its letter need not be read to the end."""
+    if action.name:
+        return state.figures(action.name).text
+    if action.kind != "attack":
+        return ""
+    attacker, target = state.pieces.get(action.piece or ""), state.pieces.get(action.target)
+    if not attacker or not target:
+        return ""
+    return f"That is strength {_stat(traits(state, attacker).strength, attacker)} against {target.life} life."
+
+
+def _side(state: State, seat: Seat, reader: Seat | None) -> Section:
+    player, mind = state.players[seat], state.mind_of(seat)
+    decks = listed(_deck(state, pile, named=player.decks != (seat,)) for pile in player.decks)
+    purse = f"{counted(mind.points, 'mind point')}, {counted(len(mind.hand), 'card')} in hand, {decks}."
+    if state.turn.discount and state.turn.seat == seat:
+        purse += f" Discount: cards cost {state.turn.discount} less this turn."
+    if extra := state.schedule.extra.count(seat):
+        purse += f" {counted(extra, 'extra turn')} to come."
+    away = [f"{piece.id} is off the board for now." for piece in state.aside.values() if piece.controller == seat]
+    pieces, acting = state.controlled_by(seat), seat == reader == state.turn.seat and not state.stack
+    rows = [
+        piece_row(state, piece, brief=any(p.parts == piece.parts for p in pieces[:place]), reach=acting)
+        for place, piece in enumerate(pieces)
+    ]
+    blocks: list[Block] = [
+        Paragraph(purse),
+        Table(("Piece", "Square", "Life", "Strength", "Speed"), rows),
+        *[Items(away)] * bool(away),
+    ]
+    if player.discard:
+        blocks.append(Paragraph(f"Discarded: {listed(_tally([card.name for card in player.discard]).values())}."))
+    return Section(f"{'You' if seat == reader else state.setup.names[seat]} ({player.colour})", blocks)
+
+
+def _deck(state: State, pile: int, *, named: bool) -> str:
+    cards = state.decks[pile]
+    top = f" ({cards[0].name} on top)" if cards and cards[0].name != BLANK and zones.tops_face_up(state) else ""
+    return f"{len(cards)} in {f'deck {pile + 1}' if named else 'the deck'}{top}"
+
+
+def _stat(stat: Stat, piece: Piece) -> str:
+    terms = [term for term in (*stat.figure.split("+"), str(stat.bonus)) if term not in ("0", "*", "X")]
+    return (
+        "+".join(terms or ["0"])
+        + (" + die" if piece.is_warlord else "")
+        + (f" times {stat.factor}" if stat.factor > 1 else "")
+    )
+
+
+def _in_reach(state: State, piece: Piece) -> list[str]:
+    enemies = [e.id for e in state.visible if e.controller != piece.controller and can_attack(state, piece, e)]
+    return [f"In reach: {listed(enemies)}."] if enemies else []
+
+
+def piece_row(state: State, piece: Piece, *, brief: bool = False, reach: bool = False) -> Row:
+    """A `brief` row leaves out the card's text. With `reach` it names the enemies it could attack now."""
+    now = traits(state, piece)
+    strength, speed, parts = _stat(now.strength, piece), _stat(now.speed, piece), list[str]()
+    pace = f"speed {speed}"
+    if piece.controller == state.turn.seat and state.turn.number:
+        jump = "may Warp once to any free square, as its whole move" if piece.warp else "has its jump"
+        pace = jump if may_jump(state, piece) else f"{counted(steps_left(state, piece), 'step')} left"
+        speed = ("Warp" if piece.warp else "jump") if may_jump(state, piece) else f"{steps_left(state, piece)} left"
+        if "Move" in now.barred:
+            pace, speed = "cannot move", "0 left"
+        parts += ["has attacked"] if piece.attacks >= now.attacks else []
+    parts += now.keywords
+    parts += [f"held by {cause}" for cause in dict.fromkeys(now.barred.values())]
+    parts += [counted(part.counters, "counter") for part in piece.parts if part.counters]
+    parts += [f"also {part.name}" for part in piece.parts[1:]]
+    if piece.mind is not None and not piece.is_warlord:
+        mind = state.minds[piece.mind]
+        parts.append(f"{counted(mind.points, 'mind point')} and {counted(len(mind.hand), 'card')}")
+    texts = [] if piece.is_warlord or brief else [state.figures(part.name).text for part in piece.parts]
+    texts = [*filter(None, texts), *(_in_reach(state, piece) if reach else [])]
+    place, square = f"on {piece.square} [{token(state, piece)}]", state.lair(piece)
+    if piece.hidden:
+        place = f"hiding on {square}" if square else "in hiding"
+    name, figures = piece.name if piece.is_warlord else piece.id, [f"life {piece.life}", f"strength {strength}", pace]
+    line = " ".join([f"{name} {place}: {', '.join([*figures, *parts])}.", *texts]).strip()
+    notes = ", ".join([*["in hiding"] * piece.hidden, *parts])
+    note = " ".join([*[f"{notes[:1].upper()}{notes[1:]}."] * bool(notes), *texts]).strip()
+    return Row(line, [name, square or "?", str(piece.life), strength, speed], note)
+
+
+def _effect(state: State, effect: Effect, reader: Seat | None) -> str:
+    whose = "yours" if effect.controller == reader else f"{state.setup.names[effect.controller]}'s"
+    targets = listed(dict.fromkeys([*filter(None, [effect.bearer]), *(label(state, mark) for mark in effect.marks)]))
+    notes = [
+        whose,
+        _LASTING.get(effect.duration),
+        *effect.words,
+        effect.x and effect.x < HIGHEST and f"X is {effect.x}",
+    ]
+    notes += [effect.counters and counted(effect.counters, "round" if effect.duration == "rounds" else "counter")]
+    notes += [f"{swap.printed} reads {swap.now}" for swap in effect.swaps]
+    on = f" on {targets}" if targets else ""
+    noted = ", ".join(str(note) for note in notes if note)
+    # Its number is only for telling it from another of its name.
+    number = f" {effect.id}" if sum(other.name == effect.name for other in state.effects) > 1 else ""
+    return f"{effect.name}{number}{on} ({noted}). {state.figures(effect.name).text}"
+
+
+def _tally(names: list[str]) -> dict[str, str]:
+    return {name: f"{name} (x{count})" if count > 1 else name for name, count in Counter(names).items()}
+
+
+def _hand(state: State, index: int) -> Section:
+    mind, rows = state.minds[index], []
+    for name, tally in _tally(sorted((card.name for card in mind.hand), key=lambda n: state.figures(n).cost)).items():
+        card = state.figures(name)
+        cost = price(state, index, card.cost) if card.price.isdigit() else card.price
+        rows.append(_card_row(card, tally, str(cost)))
+    whose = next((f"{lord.id}'s" for lord in state.lords if lord.mind == index and not lord.is_warlord), "Your")
+    empty = "Empty." if state.players[mind.seat or 0].turns else "Your first cards come with your first turn."
+    hand = Table(("In hand", "Cost", "Life", "Strength", "Speed"), rows) if rows else Paragraph(empty)
+    return Section(f"{whose} hand ({counted(mind.points, 'mind point')})", [hand])
+
+
+def _card_row(card: CardFigures, tally: str, cost: str) -> Row:
+    line = f"{tally}, cost {cost}: {card_text(card)}{forms(card)}"
+    if card.type == "spell":
+        return Row(line, [tally, cost, "", "", ""], card_text(card) + forms(card))
+    keywords = f"{', '.join(card.keywords)}. " * bool(card.keywords)
+    return Row(line, [tally, cost, card.life, card.strength, card.speed], f"{keywords}{card.text}{forms(card)}".strip())
+
+
+def _hindrance(state: State, seat: Seat, standing: Standing) -> str:
+    """A standing order that cannot be played is passed over without a word, so its owner is warned."""
+    if not isinstance(order := standing.order, Cast):
+        return ""
+    hands = [(mind, card.name) for mind in state.minds_of(seat) for card in state.minds[mind].hand]
+    held = [(mind, name) for mind, name in hands if called(state, name, order.card)]
+    if not held:
+        return f" You hold no {order.card} yet."
+    costs = {mind: price(state, mind, state.figures(name).cost + (order.x or 0)) for mind, name in held}
+    is_dear = all(cost > state.minds[mind].points for mind, cost in costs.items())
+    return f" It needs {counted(min(costs.values()), 'mind point')}, which you lack." if is_dear else ""
+
+
+def _private(state: State, seat: Seat) -> list[Section]:
+    choices = state.players[seat].choices
+    lines = [
+        f'Number {number}: "{order}".{_hindrance(state, seat, order)}'
+        for number, order in enumerate(choices.standing, 1)
+    ]
+    settings = [
+        *([f"ask {choices.ask}"] if choices.ask != "default" else []),
+        *([str(Snooze())] if choices.snoozing else []),
+        *(f"ask when {cue}" for cue in choices.ask_when),
+        *([f"policy {choices.policy}"] if choices.policy != "careful" else []),
+        *(str(preference) for preference in choices.preferences if preference.topic != SEARCH),
+    ]
+    if state.pace == "express" and (choices.ask == "always" or choices.ask_when):
+        lines.append("This game is express, so it never waits for you, whatever you have asked for.")
+    seen = [
+        f"In turn {glimpse.turn}, in a {glimpse.zone.kind}: "
+        f"{listed(_tally(list(glimpse.cards)).values()) or 'nothing'}."
+        for glimpse in choices.glimpses[-3:]
+    ]
+    return [
+        listing("Your standing orders", [*lines, *(f'Set: "{text}".' for text in settings)]),
+        listing("You have seen", seen),
+    ]
+
+
+def _glossary(state: State, seat: Seat | None) -> list[str]:
+    hand = [card for mind in state.minds_of(seat) for card in state.minds[mind].hand]
+    seen = {keyword for card in hand for keyword in state.figures(card.name).keywords}
+    seen |= {keyword for piece in state.pieces.values() for keyword in traits(state, piece).keywords}
+    dice = [WARLORD_DICE] if seat is None or is_learning(state, seat) else []
+    return [*(f"{keyword}: {text}." for keyword, text in KEYWORD_TEXTS.items() if keyword in seen), *dice]

@@ -1,0 +1,160 @@
+"""What a seat can do now, shown by examples that the rules have just accepted."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from pbem.engine import Block, Desk, Example, Order, Paragraph, Seat, counted, listed
+from pbem.games.warlords.model import orders
+from pbem.games.warlords.model.board import CASTLES, CENTRE, PLACES, SEATING, quadrant_of, summoning_squares
+from pbem.games.warlords.model.figures import WARLORD
+from pbem.games.warlords.model.orders import Named
+from pbem.games.warlords.model.state import Mark, State
+from pbem.games.warlords.model.view import View
+from pbem.games.warlords.rules import plays
+from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.choosing import CHOICE
+from pbem.games.warlords.rules.naming import matching, name_of
+from pbem.games.warlords.rules.opening import SET_UP, default_deck
+from pbem.games.warlords.rules.responses import RESPONSE
+from pbem.games.warlords.rules.turn import excess
+
+_SAMPLE_WALLS = {"Red": "c11-e11", "Blue": "i11-k11", "Green": "i3-k3", "Yellow": "c3-e3"}
+_PACES = {
+    "express": "The game never waits for an answer: only standing orders act in another's turn.",
+    "default": "The game waits for your answer to the first spell aimed at you in a turn, and to a deadly attack.",
+    "full": "The game waits for your answer to every enemy card, ability, attack and move.",
+}
+
+
+def is_learning(state: State, seat: Seat) -> bool:
+    """The rules are spelt out for a player's first two turns, and after that on request."""
+    return state.players[seat].turns <= 2
+
+
+def advise(desk: Desk[View], state: State) -> list[Block]:
+    if not desk.question or desk.seat is None:
+        return []
+    advice = {SET_UP: _setting_up, RESPONSE: _answering, CHOICE: _choosing}.get(desk.question.kind, _taking_a_turn)
+    return advice(desk, state, desk.seat)
+
+
+def _setting_up(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
+    colour, usual = SEATING[len(state.players)][seat], default_deck(state, seat)
+    corners = [square for square in PLACES if quadrant_of(square) == colour]
+    balanced = state.setup.options.rules == "balanced"
+    limits = ", with at most 4 of a common card, 3 of an uncommon and 2 of a rare" if balanced else ""
+    return [
+        Paragraph(
+            f"You are {colour}. Bring the enemy Warlord from {state.data.warlord_life} life to 0 to win. "
+            "Each turn you gain mind points and a card, and spend the points on creatures and spells. "
+            "One word will do for now:"
+        ),
+        Example("ready", f"you get the {usual.name} deck, {usual.plan}, and no blockades"),
+        Paragraph("Or make your own choices, all in the one reply."),
+        *(Example(f"deck {deck.name}", deck.plan) for deck in state.data.decks if deck != usual),
+        Example(
+            f"block {_SAMPLE_WALLS[colour]}",
+            f"walls anywhere in your quadrant, {corners[0]} to {corners[-1]}, except on "
+            f"{listed(summoning_squares(colour))}; nobody sees them until all have chosen",
+        ),
+        Paragraph(
+            f"For a deck of your own, list at least {state.data.smallest_deck} cards with a count and a name on "
+            f"each line{limits}. {_PACES[state.pace]}"
+        ),
+        Example(f"card {usual.name}", 'see what is in a deck or what a card does; "card list" names them all'),
+    ]
+
+
+def _answering(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
+    cards, abilities = (each(state, seat, plays.settled(state), 1) for each in (plays.card_plays, plays.ability_plays))
+    candidates = [
+        *(replace(order, targets=(_acting(state),)) if _stops_a_piece(state, order) else order for order in cards),
+        *abilities,
+    ]
+    apt = {str(order).split(" on ")[0]: order for order in candidates if _is_well_aimed(state, seat, order)}
+    answers = desk.examples(apt.values(), most=4)
+    note = "" if answers else " You seem to have nothing that would help, but are asked so that nobody can tell."
+    return [
+        Paragraph(f"A fast spell or an ability would take effect first.{note}"),
+        *answers,
+        Example("pass", "do nothing"),
+        Example("ask never; pass", "and stop being asked"),
+    ]
+
+
+def _acting(state: State) -> Named:
+    piece = state.pieces.get(state.stack[-1].piece or "") if state.stack else None
+    return name_of(piece) if piece else orders.IT
+
+
+def _stops_a_piece(state: State, order: orders.Cast | orders.Activate) -> bool:
+    """Whether the card is meant for an enemy piece in the middle of its deed, as Sleep is."""
+    usage = state.figures(order.card).usage[:1] if isinstance(order, orders.Cast) else ()
+    return len(order.targets) == 1 and any(re.fullmatch("if enemy .+ on it", form) for form in usage)
+
+
+def _is_well_aimed(state: State, seat: Seat, order: orders.Cast | orders.Activate) -> bool:
+    """The rules allow a shield on an enemy and a curse on a friend, but a letter should suggest neither."""
+    aims = CARDS[order.card].aims if isinstance(order, orders.Cast) else ()
+    if not aims or not order.targets or not order.targets[0].name:
+        return True
+    pieces = matching(state, seat, order.targets[0])
+    return all((piece.controller == seat) == aims[0].friendly for piece in pieces)
+
+
+def _choosing(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
+    seen = [name for glimpse in state.players[seat].choices.glimpses[-1:] for name in glimpse.cards]
+    names = [*map(name_of, state.visible), *map(Named, (*seen, *(card.name for card in state.players[seat].discard)))]
+    return [*desk.examples(orders.Choose((name,)) for name in names), Example("pass", "leave it to the card")]
+
+
+def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
+    random = plays.settled(state)
+    mine = [
+        plays.name_for(state, seat, Mark(piece=p.id))
+        for p in sorted(state.controlled_by(seat), key=lambda p: p.is_warlord)
+    ]
+    enemies = [name_of(piece) for piece in state.visible if piece.controller != seat]
+    goal, lord = name_of(state.warlord_of(state.clockwise_after(seat)[0])), Named(WARLORD, side="my")
+    cards = [
+        order
+        for order in plays.card_plays(state, seat, random, 1)
+        if _is_well_aimed(state, seat, order) and not _stops_a_piece(state, order)
+    ]
+    waiting = {each.order.card for each in state.players[seat].choices.standing if isinstance(each.order, orders.Cast)}
+    standing = (
+        each
+        for each in plays.standing_orders(desk)
+        if not (
+            isinstance(each, orders.Standing) and isinstance(each.order, orders.Cast) and each.order.card in waiting
+        )
+    )
+    arrival = "it can walk at once, but this turn it only attacks inside your quadrant"
+    if state.warlord_of(seat).square == CASTLES[state.players[seat].colour]:
+        arrival += "; it arrives beside your Warlord, so move one of them before a second walls the Warlord in"
+    income = "it earns more mind points away from home: 1d6 on neutral ground, 1d8 on g7, against 1d4"
+    ideas: list[tuple[Iterable[Order], str]] = [
+        ((order for order in cards if isinstance(order, orders.Summon)), arrival),
+        ((order for order in cards if not isinstance(order, orders.Summon)), ""),
+        (plays.ability_plays(state, seat, random, 1), ""),
+        ((orders.Attack(enemy, piece) for piece in mine for enemy in enemies), "it walks into range first, if need be"),
+        (
+            (orders.Move(piece, goal, True) for piece in mine if piece != lord),
+            'or "to" a square; the route is found for you',
+        ),
+    ]
+    learning, blocks = is_learning(state, seat), list[Block]()
+    if learning:
+        blocks.append(
+            Paragraph("Reply with all your orders, one a line. Each piece can walk, not diagonally, and attack once.")
+        )
+        ideas.append(([orders.Move(lord, Named(square=CENTRE), True)], income))
+    for candidates, note in ideas:
+        blocks += desk.examples(candidates, note if learning else "")
+    blocks += desk.examples(standing, "a secret standing order, which acts by itself when the time comes")
+    if extra := excess(state, state.players[seat].mind):
+        note = f"you hold {counted(extra, 'card')} too many; unless you choose, the cheapest goes"
+        blocks.append(Example(str(orders.Discard(state.mind_of(seat).hand[0].name)), note))
+    return [*blocks, Example("end", "write this last, or the turn stays open")]

@@ -1,0 +1,1 @@
+"""Export a history, and check one with no server."""

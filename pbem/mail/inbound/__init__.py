@@ -1,0 +1,1 @@
+"""Receive mail, find out whose it is, and hand it to the service."""

@@ -1,0 +1,1 @@
+"""Deliver letters, and deal with those that fail."""

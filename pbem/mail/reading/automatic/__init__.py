@@ -1,0 +1,1 @@
+"""Recognise what a machine wrote: bounces, automatic replies and banners."""

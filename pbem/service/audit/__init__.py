@@ -1,0 +1,1 @@
+"""Who may read how much of a history."""

@@ -1,0 +1,150 @@
+"""Read, export and audit a history, as far as the one who asks may."""
+
+import hashlib
+import io
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from pbem.engine.records import Seat
+from pbem.engine.render.report import Attachment, Example, Paragraph, Section
+from pbem.history.audit import export
+from pbem.history.audit.verify import Audit, audit
+from pbem.history.chain import Link
+from pbem.history.game import Game, beginning, replay
+from pbem.history.reports import briefing, story
+from pbem.history.reports.seen import Reader
+from pbem.service.audit import secrecy
+from pbem.service.errors import Forbidden, Missing
+from pbem.service.lobby.seat_specs import seat_named
+from pbem.service.transactions.game_update import GameUpdate
+
+_AUDITS_KEPT = 32
+_audits: dict[bytes, Audit] = {}
+
+
+@dataclass(frozen=True)
+class History:
+    """A game's past, from the database or from an export. `game` is its latest position."""
+
+    game: Game
+    links: Callable[[], Sequence[Link]]
+    game_at: Callable[[int], Game]
+
+    @classmethod
+    def of(cls, game: Game, links: Sequence[Link]) -> "History":
+        return cls(game, lambda: links, lambda at: replay(links[:at]))
+
+    def seat_named(self, typed: str) -> Seat:
+        return seat_named(self.game.names, typed)
+
+    def position(self, at: int | None) -> Game:
+        check_position(self.game, at)
+        return self.game if at is None else self.game_at(at)
+
+    def shown(self, at: int | None, reader: Reader) -> list[Section]:
+        """A position to look at, with nothing that invites orders."""
+        game = self.position(at)
+        whose = "the public" if reader.seat is None else game.names[reader.seat]
+        undone = " A rewind has undone it." if self.game.is_undone(game.position) else ""
+        opening = f"This is position {game.position} as {whose} saw it. {briefing.headline(game, None)}{undone}"
+        return [Section(f"Position {game.position}", [Paragraph(opening)]), *described(game, reader)]
+
+    def log(self, reader: Reader, only: story.Filter) -> Iterator[story.Entry]:
+        return story.story(self.game, self.links(), reader, only) if self.game.position else iter(())
+
+
+def history(update: GameUpdate) -> History:
+    return History(update.before, partial(_links, update), partial(update.service.game, update.before.id))
+
+
+def check_position(game: Game, at: int | None) -> None:
+    if at is not None and not 1 <= at <= game.position:
+        raise Missing("no_such_position", f"The game has only reached position {game.position}.")
+
+
+def reader(update: GameUpdate, viewpoint: str | None = None, *, secrets: bool = False) -> Reader:
+    """Their own knowledge, or once the game is over a player's of everything. The operator has to ask for more."""
+    uow, own = update.uow, update.seat
+    seat = own if viewpoint is None else update.seat_named(viewpoint)
+    if own is not None and secrecy.is_open(update.service, update.game):
+        return Reader(seat, True, uow.zone)
+    if seat != own or secrets:
+        if not uow.actor.operator:
+            raise Forbidden("secret", "Another seat's secrets are open only to the players, once the game is over.")
+        whose = "everyone's" if secrets or seat is None else f"{update.game.names[seat]}'s"
+        secrecy.operator_saw(update, f"read {whose} secrets", None if secrets else seat)
+    return Reader(seat, secrets, uow.zone)
+
+
+def position(update: GameUpdate, at: int | None) -> Game:
+    return history(update).position(at)
+
+
+def described(game: Game, reader: Reader) -> list[Section]:
+    return [
+        Section(s.title, [block for block in s.blocks if not isinstance(block, Example | Attachment)])
+        for s in briefing.position(game, reader.seat)
+    ]
+
+
+def step(update: GameUpdate, at: int, readers: Sequence[Reader]) -> tuple[Game, list[story.Entry]]:
+    """The game at a position, and each reader's entry for the event that led there, for the price of one replay."""
+    then = before = position(update, at - 1 if 1 < at <= update.before.position else at)
+    [link] = update.service.store.links(before.id, at - 1, at)
+    if at > 1:
+        then = position(update, at) if link.type == "rewound" else before.advanced([link])
+    turn = before.play.ruleset.turn(before.desk(None).view) if before.has_begun else 0
+    return then, [entry for reader in readers for entry in story.told_of(update.before, link, reader, turn)]
+
+
+def log(update: GameUpdate, reader: Reader, only: story.Filter) -> Iterator[story.Entry]:
+    return history(update).log(reader, only)
+
+
+def start_of_turn(update: GameUpdate, turn: int) -> int:
+    update.once_begun()
+    game, rules = update.before, update.before.play.ruleset
+    links = _links(update)
+    for _, then in beginning(links[0]).walk(links):
+        if then.has_begun and not game.is_undone(then.position) and rules.turn(then.desk(None).view) >= turn:
+            return then.position
+    raise Missing("no_such_turn", f"The game has not reached turn {turn}.")
+
+
+def exported(update: GameUpdate) -> Iterator[bytes]:
+    update.once_begun()
+    if update.uow.actor.operator:
+        secrecy.operator_saw(update, "exported the game, with all its secrets and the seed of its dice")
+    else:
+        _require_open(update)
+    return export.write(update.before, _links(update), update.row.seed, update.service.signing_key, update.now)
+
+
+def audited(update: GameUpdate) -> Audit:
+    """Raises BadExport if what the server holds is not sound."""
+    update.once_begun()
+    _require_open(update)
+    # It runs every move again, and the same bytes get the same verdict. A signature would differ each time.
+    data = b"".join(export.write(update.before, _links(update), update.row.seed))
+    if not (found := _audits.get(key := hashlib.sha256(data).digest())):
+        found = audit(export.read(io.BytesIO(data)))
+        if len(_audits) >= _AUDITS_KEPT:
+            _audits.clear()
+        _audits[key] = found
+    return found
+
+
+def _require_open(update: GameUpdate) -> None:
+    if not update.uow.actor.operator:
+        update.own_seat()
+    if update.game.status != "finished":
+        raise Forbidden(
+            "running", "That holds every secret and the seed of the dice, so it waits until the game is over."
+        )
+    if not secrecy.is_open(update.service, update.game):
+        raise Forbidden("parent_running", "This is a fork, and holds the secrets of a game that is still running.")
+
+
+def _links(update: GameUpdate) -> list[Link]:
+    return update.service.store.links(update.before.id, 0, update.before.position)

@@ -1,0 +1,150 @@
+"""Words for looking into a game's history."""
+
+import re
+from collections import deque
+from dataclasses import replace
+from itertools import islice
+
+from pbem.engine.render.report import Attachment, Example, Paragraph, Section
+from pbem.history.audit.export import MEGABYTE, BadExport
+from pbem.history.reports import difference, story
+from pbem.service.audit import histories
+from pbem.service.commands.command import CommandCall, Word
+from pbem.service.errors import Denied
+from pbem.service.lobby import creating
+
+ENTRIES = 20
+LINES_AN_ENTRY = 60
+LARGEST_EXPORT = 50 * MEGABYTE
+_NUMBER = r"\d{1,9}"
+_FILTER = r"(?:turn|from|seat|by|piece|of) \S.*|dice\b.*|rolls"
+
+
+def _filter(said: CommandCall) -> story.Filter:
+    only = story.Filter()
+    for part in re.split(r",? (?=(?:turn \d|from \d|seat |by |piece |dice\b))", said["filter"], flags=re.I):
+        word, _, value = part.partition(" ")
+        word = word.lower()
+        if word in ("turn", "from"):
+            if not re.fullmatch(_NUMBER, value):
+                raise Denied("usage", f'"{word}" takes a number.', f"log {word} 3")
+            only = replace(only, turn=int(value)) if word == "turn" else replace(only, after=max(0, int(value) - 1))
+        elif word in ("seat", "by"):
+            only = replace(only, seat=said.update.seat_named(value))
+        elif word in ("piece", "of"):
+            only = replace(only, piece=value)
+        elif word:
+            only = replace(only, dice=True)
+    return only
+
+
+def _log(said: CommandCall) -> str:
+    reader, only = histories.reader(said.update), _filter(said)
+    entries = histories.log(said.update, reader, only)
+    forwards = bool(re.search(r"\bfrom \d", said["filter"], re.I))
+    shown = list(islice(entries, ENTRIES + 1) if forwards else deque(entries, ENTRIES + 1))
+    said.uow.answers += story.sections(shown[:ENTRIES] if forwards else shown[-ENTRIES:], reader, LINES_AN_ENTRY)
+    if len(shown) > ENTRIES:
+        rest = re.sub(r"from \d+", "", said["filter"], flags=re.I).strip()
+        example = Example(f"log from {shown[-1].position if forwards else 1} {rest}".strip())
+        said.uow.answers.append(Section("", [Paragraph("There is more."), example]))
+    return "The entries follow." if shown else "Nothing in the history fits that."
+
+
+def _show(said: CommandCall) -> str:
+    update = said.update
+    at = histories.start_of_turn(update, int(said["turn"])) if said["turn"] else int(said["at"])
+    said.uow.answers += histories.history(update).shown(at, histories.reader(update, said["name"] or None))
+    return f"Position {at} follows."
+
+
+def _diff(said: CommandCall) -> str:
+    update = said.update
+    one, other = (histories.position(update, int(at) if at else None) for at in (said["one"], said["other"]))
+    said.uow.answers += difference.described(one, other, histories.reader(update, said["name"] or None).seat)
+    return "The difference follows."
+
+
+def _export(said: CommandCall) -> str:
+    text, name = b"".join(histories.exported(said.update)), f"{said.update.row.id}.jsonl"
+    if said.uow.actor.channel != "mail" or len(text) > LARGEST_EXPORT:
+        route = f"/api/v1/games/{said.update.row.id}/export"
+        raise Denied("elsewhere", f'Fetch it from {route}, with the token that the words "sign in" send you.')
+    check = Paragraph(
+        f'On your own computer, "pbem verify {name}" checks it. With "--receipt" and the receipt from any letter, it '
+        "also shows that nothing up to that letter was changed."
+    )
+    said.uow.answers.append(Section("The whole history", [Attachment(name, text.decode(), template=False), check]))
+    return "It is attached."
+
+
+def _verify(said: CommandCall) -> str:
+    try:
+        said.uow.answers += histories.audited(said.update).sections()
+    except BadExport as error:
+        return f"The history is NOT sound. {error}"
+    return 'The audit follows. That is the server\'s own word; "export" sends the history for you to check yourself.'
+
+
+def _fork(said: CommandCall) -> str:
+    update = said.update
+    at = histories.start_of_turn(update, int(said["turn"])) if said["turn"] else int(said["at"])
+    fork = creating.fork(update, at, against_bots=bool(said["bots"]))
+    return f"The fork is game {fork.row.id}. " + ("The others are invited." if fork.plan else "It has begun.")
+
+
+_WHERE = rf"(?:(?:at|from) )?(?:turn (?P<turn>{_NUMBER})|(?:position )?(?P<at>{_NUMBER}))"
+HISTORY: list[Word] = [
+    Word(
+        ("log", "history", "show log", "show the log"),
+        rf"(?P<filter>{_FILTER})?",
+        _log,
+        "log [turn N] [by NAME] [piece NAME] [dice] [from POSITION]",
+        "The story so far, with each move's position.",
+        near=r"(?!in\b|out\b|on\b)\S+$",
+        heavy=True,
+    ),
+    Word(
+        ("show",),
+        rf"{_WHERE}(?: as (?P<name>.+))?",
+        _show,
+        "show POSITION [as NAME]",
+        "An earlier position. Another seat's view opens when the game is over.",
+        near=r"position|turn|\d",
+        heavy=True,
+    ),
+    Word(
+        ("diff",),
+        rf"(?:positions? )?(?P<one>{_NUMBER})(?:(?:,| and| to| with)? (?P<other>{_NUMBER}))?(?: as (?P<name>.+))?",
+        _diff,
+        "diff POSITION [POSITION]",
+        "What differs between two positions.",
+        near="",
+        heavy=True,
+    ),
+    Word(
+        ("export", "send the export", "send me the export"),
+        "(?:the )?(?:game|history)?",
+        _export,
+        "export",
+        "A finished game's whole history.",
+        heavy=True,
+    ),
+    Word(
+        ("verify", "audit"),
+        "(?:the )?(?:game|history|dice)?",
+        _verify,
+        "verify",
+        "Check a finished game, and compare everyone's dice.",
+        heavy=True,
+    ),
+    Word(
+        ("fork",),
+        rf"{_WHERE}(?P<bots> (?:against|with) (?:a |the )?bots?)?",
+        _fork,
+        "fork at POSITION [against bots]",
+        "Play a finished game on from there, as a new one.",
+        near="",
+        heavy=True,
+    ),
+]

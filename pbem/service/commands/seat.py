@@ -1,0 +1,72 @@
+"""Words for a seat at a table: messages, spectators, taking orders back and leaving."""
+
+from functools import partial
+
+from pbem.engine.desk import as_lines
+from pbem.engine.orders import Resign
+from pbem.history import interventions, referee
+from pbem.history.referee import Submission
+from pbem.service.commands.command import CommandCall, Word
+from pbem.service.errors import Untimely
+from pbem.service.people import access
+from pbem.service.people.tokens import watch_token
+from pbem.service.play import messages, moves
+
+
+def _say(said: CommandCall) -> str:
+    return messages.say(said.update, said["text"], said.update.seat_named(said["to"]) if said["to"] else None)
+
+
+def _spectators(said: CommandCall, *, anew: bool = False) -> str:
+    update = said.update
+    if not update.is_organiser:
+        update.own_seat()
+    if anew:
+        access.replace_spectators_code(update)
+    token, address = watch_token(update.row), said.uow.service.config.address
+    return f'Anyone can follow what is public by mailing "watch {token}" to {address}. The code is also an API token.'
+
+
+def _resign(said: CommandCall) -> str:
+    update = said.update
+    update.while_running()
+    if (seat := update.own_seat()) in update.game.play.pending.out:
+        raise Untimely("out", "You are out of this game already.")
+    played = moves.attempt(update, Submission(seat, said.uow.actor.channel, as_lines([Resign()])))
+    return "You have resigned." if played else "A fault in the referee stopped it. It is kept, and the operator knows."
+
+
+def retract(said: CommandCall) -> str:
+    update = said.update
+    if not update.game.has_sealed_orders(seat := update.own_seat()):
+        raise Untimely("not_sealed", 'You have no sealed orders. Those that have run can be undone by "rewind".')
+    update.record(
+        interventions.retracted(update.game, referee.dice_for(update.game, update.row.seed), seat, update.now)
+    )
+    return "The orders that you sent before are taken back."
+
+
+SAY = Word(("say",), "", _say, "say: TEXT", "Write to the table.", is_message=True)
+TELL = Word(("tell",), "", _say, "tell NAME: TEXT", "Write to one player.", is_message=True)
+RETRACT = Word(
+    ("retract",),
+    "(?:(?:my |the )?orders)?",
+    retract,
+    "retract",
+    "Take back sealed orders, while others have yet to send theirs. New ones may follow.",
+)
+TALK: list[Word] = [
+    SAY,
+    TELL,
+    RETRACT,
+    Word(("spectators",), "", _spectators, "spectators", "Get a code that lets others watch."),
+    Word(
+        tuple(f"{verb} {who}" for verb in ("new", "replace", "revoke") for who in ("spectators", "spectator")),
+        "(?:code|link)?",
+        partial(_spectators, anew=True),
+        "new spectators code",
+        "Replace that code, and stop all who watch.",
+    ),
+    # In a game's own letters it is the game's order.
+    Word(("resign confirm",), "", _resign, "resign confirm", decisive=True),
+]

@@ -1,0 +1,271 @@
+"""Words that describe a game: a new one, or one whose invitations are out."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import partial
+
+import msgspec
+
+from pbem.engine.names import squashed
+from pbem.engine.render.report import listed
+from pbem.history.events import Timing
+from pbem.history.formats import installed
+from pbem.history.reports.seen import Reader
+from pbem.service.commands.command import CommandCall, Draft, Word
+from pbem.service.errors import Denied, NotMeant
+from pbem.service.lobby import amending, creating, invitation_text
+from pbem.service.lobby.seat_specs import BadGame, NewSeat, name_from, numbering_bots, seats_from
+from pbem.service.scheduling import dates
+from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import UnitOfWork
+
+_SPANS = {"turn": "turn_hours", "response": "response_hours", "grace": "grace_hours", "away": "away_days"}
+_SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
+_NOT_A_NAME = r"(?:later|back|soon|now|any ?time|maybe|tomorrow|tonight|today|whenever|asap)$|.*\d"
+_PACE_OF_TURNS = re.compile(
+    r",? (?:and |with |at )?(\w+ (?:hour|day|week)s?) (?:(?:per|a|each) (?:turn|move)|turns)\b",
+    re.I,
+)
+# The full stop after the last guest. That of "Dr. Ng" comes before an address.
+_END_OF_LIST = re.compile(r"(?:@\S+?|\bbots?|\bcomputer)([.!?](?: [^@]*)?)$", re.I)
+PACE_OPTIONS = "turn 3 days, response 1 day, grace 1 day, weekends on, away 21 days, misses 3, dropout bot"
+
+
+def _ruleset(typed: str) -> str | None:
+    names = {squashed(name): id for id, format in installed().items() for name in (id, format.ruleset.name)}
+    return names.get(squashed(typed))
+
+
+def _new(said: CommandCall) -> str:
+    if said.draft.ruleset:
+        raise Denied("one_game", "One mail starts one game.")
+    if not (id := _ruleset(said["ruleset"])):
+        near = get_close_matches(said["ruleset"].lower(), installed(), 1)
+        reason = f'There is no game called "{said["ruleset"]}". This server has {listed(installed())}.'
+        raise Denied("no_such_ruleset", reason, f"new {near[0]} with {said['seats']}" if near else None)
+    said.draft.ruleset = id
+    if pace := _PACE_OF_TURNS.search(said["seats"]):
+        said.draft.options["turn"] = pace[1]
+    guests = _without_options(said.draft, _PACE_OF_TURNS.sub("", said["seats"]))
+    end = _END_OF_LIST.search(guests)
+    said.draft.seats += seats_from(guests[: end.start(1)] if end else guests)
+    if not (end and end[1].strip(".!? ")):
+        return ""
+    taken = f"Turns are to last {pace[1]}. Nothing else" if pace else "Nothing"
+    return f"{taken} after the players is acted on."
+
+
+def _option_names(ruleset: str) -> tuple[str, ...]:
+    return installed()[ruleset].ruleset.types.options.__struct_encode_fields__
+
+
+def _without_options(draft: Draft, guests: str) -> str:
+    """Takes "on the small map", "with balanced rules" and ", scenario toll hill" into the draft."""
+    names = "|".join(map(re.escape, _option_names(draft.ruleset)))
+    chosen = re.compile(rf",? (?:and |on |with |under |using |in )+(?:the |an? )?([\w-]+) ({names})\b", re.I)
+    draft.options |= {name.lower(): value for value, name in chosen.findall(guests)}
+    guests = chosen.sub("", guests)
+    if last := re.search(rf"(?i), (?:option )?({names}):? ([\w -]+)$", guests):
+        draft.options[last[1].lower()] = last[2].replace(" ", "-")
+    return guests[: last.start()] if last else guests
+
+
+def _invite(said: CommandCall) -> str:
+    said.draft.seats += seats_from(re.sub(r",? (?:too|as well|to the game)$", "", said["seats"], flags=re.I))
+    return ""
+
+
+def _substitute(said: CommandCall) -> str:
+    said.draft.substitutes += [seat.email or seat.name for seat in seats_from(said["seats"])]
+    return ""
+
+
+def _name(said: CommandCall) -> str:
+    said.draft.name = said["name"]
+    return ""
+
+
+def _not_playing(said: CommandCall) -> str:
+    said.draft.plays = False
+    return ""
+
+
+def _option(said: CommandCall) -> str:
+    """The ruleset's options may have the same names as the pace's, so which is which is settled with the ruleset."""
+    said.draft.options[re.sub("[ -]", "_", said["name"].lower())] = said["value"]
+    return ""
+
+
+def _pace(name: str, said: CommandCall) -> str:
+    said.draft.options[name] = said["value"]
+    return ""
+
+
+def _is_a_span(found: re.Match[str]) -> bool:
+    return dates.read_span(found["value"]) is not None
+
+
+def _sorted_options(draft: Draft) -> tuple[dict[str, object], dict[str, object]]:
+    known = _option_names(draft.ruleset)
+    rules: dict[str, object] = {}
+    pace: dict[str, object] = {}
+    for name, text in draft.options.items():
+        value = _SWITCHES.get(text.lower(), text.lower())
+        if re.fullmatch(r"\d{1,9}|true|false", text.lower()):
+            value = json.loads(text.lower())
+        if name in known:
+            rules[name] = value
+        elif name in _SPANS:
+            span = dates.read_span("0 hours" if value in (0, False, "none") else text)
+            if span is None:
+                raise BadGame(f'The option {name} is a length of time, such as "2 days" or "12 hours".')
+            pace[_SPANS[name]] = span.days if name == "away" else int(span.total_seconds() // 3600)
+        elif name in ("weekends", "misses", "dropout"):
+            pace[name] = value
+        else:
+            raise BadGame(f'There is no option "{name[:40]}". There are {", ".join(known)}, and these: {PACE_OPTIONS}.')
+    return rules, pace
+
+
+def _timing(base: Timing, pace: dict[str, object]) -> Timing:
+    try:
+        return msgspec.convert(msgspec.structs.asdict(base) | pace, Timing)
+    except msgspec.ValidationError as error:
+        raise BadGame(f"The pace is wrong: {error}. By default it is {PACE_OPTIONS}.") from None
+
+
+def found_game(uow: UnitOfWork, draft: Draft) -> str:
+    """Once all of a text's lines are read."""
+    email, (options, pace) = uow.email, _sorted_options(draft)
+    timing = _timing(Timing(zone=uow.person(email).zone or "UTC"), pace)
+    own = NewSeat(draft.name or uow.actor.name or name_from(email), email)
+    listed_self = any((seat.email or "").lower() == email for seat in draft.seats)
+    seats = numbering_bots([own] * (draft.plays and not listed_self) + draft.seats)
+    if not draft.seats:
+        raise Denied("alone", "Say whom to invite.", f"new {draft.ruleset} with Ben <ben@example.org> and a bot")
+    return _founded(creating.new_game(uow, creating.GameSpec(draft.ruleset, seats, options, timing, draft.substitutes)))
+
+
+def _founded(update: GameUpdate) -> str:
+    if not (plan := update.plan):
+        return f"Game {update.row.id} has begun, and its first letter comes separately."
+    reader, addresses = Reader(update.seat, zone=update.uow.zone), [row.email for row in update.seats]
+    update.uow.answers += invitation_text.report(update.game, plan, reader, addresses)
+    invited = [name for name, answer in zip(update.game.names, plan.answers, strict=True) if answer == "invited"]
+    return f"Game {update.row.id} begins as soon as {listed(invited)} accept{'s' * (len(invited) == 1)}."
+
+
+def _rematch(said: CommandCall) -> str:
+    return _founded(creating.rematch(said.update))
+
+
+def to_amend(said: CommandCall, word: Word) -> GameUpdate:
+    """The game that a line is about, in a text that starts none."""
+    with suppress(Denied):
+        if word in _AMENDING and (update := said.invitation).plan:
+            return update
+    reason = 'That belongs below "new"'
+    if word in _AMENDING:
+        reason += ', or is for a game of yours that has not begun. If you have several, add "in game" and its id'
+    raise (Denied if "@" in word.rest else NotMeant)("no_game", f"{reason}.")
+
+
+def amend_game(update: GameUpdate, draft: Draft) -> str:
+    spec = creating.GameSpec.like(update)
+    options, pace = _sorted_options(replace(draft, ruleset=spec.ruleset))
+    spec.seats = numbering_bots([*spec.seats, *draft.seats])
+    spec.options, spec.timing = {**spec.options, **options}, _timing(spec.timing, pace)
+    spec.substitutes = [*spec.substitutes, *draft.substitutes]
+    return amending.amend(update, spec)
+
+
+def _starting(leads: Sequence[str], verbs: Sequence[str] = ("start", "create", "play", "set up")) -> tuple[str, ...]:
+    return tuple(f"{lead}{verb}{what}" for lead in leads for verb in verbs for what in ("", " a", " a new", " new"))
+
+
+def _has_guests(found: re.Match[str]) -> bool:
+    return bool(
+        re.search(r"@|\b(?:bots?|computer|ai)(?:$|[,.!?]| (?:on|with|under|using|in) )", found["seats"] or "", re.I)
+    )
+
+
+_WISHES = "i'd like to ", "i would like to ", "i want to "
+_ASKINGS = "can i ", "can we ", "can you ", "could i ", "could we ", "could you ", "may i ", "let's ", "we'd like to "
+_GAME_AND_GUESTS = (
+    r"(?:game:? (?:of )?)?(?P<ruleset>.{1,60}?)(?: game)?"
+    r"(?:(?: please)?(?:[,:]| -)?(?: (?:for |just )?me)?"
+    r" (?:with|against|vs?\.?|versus|between|(?<= me )and|for(?= me\b)) (?P<seats>.+))?"
+)
+NEW = [
+    Word(
+        ("new", *_starting(("", *_WISHES))),
+        _GAME_AND_GUESTS,
+        _new,
+        "new GAME with ADDRESS, ADDRESS and a bot",
+        "Start a game, and send its invitations. The lines below may follow.",
+        near=r"game\b(?! plan)(?: \w+)?$",
+        # "New York" under a signature starts no game.
+        only_if=lambda found: bool(_ruleset(found["ruleset"])) or _has_guests(found),
+        free=True,
+    ),
+    # These are also said across the table, so they need both a game and its guests.
+    Word(
+        (
+            *_starting(_ASKINGS),
+            *_starting((*_WISHES, *_ASKINGS, "i'd love to "), ("have", "try", "begin", "get")),
+            *_starting(("i'd ",), ("like", "love", "love to play")),
+            *_starting(("i ",), ("want", "would like")),
+        ),
+        _GAME_AND_GUESTS,
+        _new,
+        "new GAME with ADDRESS",
+        only_if=lambda found: bool(_ruleset(found["ruleset"])) and _has_guests(found),
+        free=True,
+    ),
+]
+_AMENDING = [
+    Word(("invite",), r"(?P<seats>.*(?:@|\bbots?\b).*)", _invite, "invite NAME <ADDRESS>", "One more seat.", free=True),
+    Word(("players", "opponent", "opponents"), r"(?P<seats>.*@.*)", _invite, "invite ADDRESS", free=True),
+    Word(("add",), r"(?P<seats>(?:\S+ ){0,2}\S+@\S+|(?:a|one|two|\d) bots?)(?: to the game| too)?", _invite),
+    *(
+        Word((name,), r"(?P<value>.+)", partial(_pace, name), only_if=_is_a_span)
+        for name in ("turn", "response", "grace")
+    ),
+    Word(
+        ("option",),
+        r"(?P<name>[a-z_-]+(?: limit| size)?)(?: ?[=:] ?| is | )(?P<value>.+)",
+        _option,
+        "option NAME VALUE",
+        f"A rules option, or one of these, here at their defaults: {PACE_OPTIONS} (or replacement, forfeit).",
+    ),
+    Word(("substitute",), r"(?P<seats>.*@.*)", _substitute, "substitute ADDRESS", "Who is offered a dropout's seat."),
+]
+# The lines that may go with "new".
+DETAILS = [
+    *_AMENDING,
+    Word(
+        ("call me",),
+        rf"(?!{_NOT_A_NAME})(?P<name>\S+|(?-i:(?:[A-Z]\S* ?){{2,3}}))",
+        _name,
+        "call me NAME",
+        "Your own name in it.",
+    ),
+    Word(("not playing",), "", _not_playing, "not playing", "Organise it without a seat of your own.", soft=True),
+]
+STARTING: list[Word] = [
+    *NEW,
+    *DETAILS,
+    Word(
+        ("rematch", "rematch?"),
+        "",
+        _rematch,
+        "rematch",
+        "Invite the players of a finished game to another like it.",
+        soft=True,
+    ),
+    Word(("can we have a", "how about a", "i'd like a", "let's have a"), r"rematch\??", _rematch, soft=True),
+]

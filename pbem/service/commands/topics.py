@@ -1,0 +1,34 @@
+"""All of the service's words, under the topics of `help`."""
+
+from collections.abc import Iterable
+
+from pbem.engine.render.report import Items, Section
+from pbem.service.commands import away, dice, history, organising, personal, seat, starting, voting
+from pbem.service.commands.command import CommandCall, Word
+
+TOPICS = {
+    "table": ("At the table", [*seat.TALK, *away.AWAY, *voting.VOTES]),
+    "history": ("The history", [*history.HISTORY, *dice.DICE]),
+    "starting": ("Starting a game", [*starting.STARTING, *voting.INVITATIONS]),
+    "organising": ("For a game's organiser", organising.ORGANISING),
+    "mail": ("Your games and your mail", personal.PERSONAL),
+}
+
+
+def help_on(topics: Iterable[str] = TOPICS) -> list[Section]:
+    return [
+        Section(title, [Items([f'Form "{word.usage}": {word.summary}' for word in words if word.summary])])
+        for title, words in map(TOPICS.__getitem__, topics)
+    ]
+
+
+def _help(said: CommandCall) -> str:
+    topic = said["topic"].lower().replace("z", "s")
+    said.uow.answers += help_on([topic] if topic in TOPICS else TOPICS)
+    return "It follows."
+
+
+WORDS = [
+    *(word for _, words in TOPICS.values() for word in words),
+    Word(("help", "help on", "help with"), rf"(?P<topic>all|organizing|{'|'.join(TOPICS)})", _help),
+]

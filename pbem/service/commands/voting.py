@@ -1,0 +1,236 @@
+"""Words that propose something, and that answer a proposal or an invitation."""
+
+import re
+
+from pbem.engine.orders import UnreadableOrder
+from pbem.history import events
+from pbem.service.audit import histories
+from pbem.service.commands.command import CommandCall, Word
+from pbem.service.commands.seat import retract
+from pbem.service.errors import Denied, NotMeant, Untimely
+from pbem.service.lobby import invitations
+from pbem.service.play import votes
+from pbem.service.scheduling import dates, reminders
+from pbem.service.transactions.game_update import GameUpdate
+
+_COUNT = "[1-9]|" + "|".join(dates.NUMBERS)
+_REASON = r"(?:(?:,? (?:because|since|as|reason)\b:?|[:,.]| -+) ?(?P<reason>.+))?"
+
+
+def _rewind(said: CommandCall) -> str:
+    update = said.update
+    if said["turn"]:
+        to = histories.start_of_turn(update, int(said["turn"]))
+    elif said["position"]:
+        to = int(said["position"])
+    else:
+        to = _before_own(update, _count(said["count"]), whole_turns=said["what"].lower().startswith("turn"))
+    return votes.propose(update, events.Rewind(to), said["reason"])
+
+
+def _count(typed: str) -> int:
+    return int(typed) if typed.isdecimal() else dates.NUMBERS.get(typed.lower(), 1)
+
+
+def _before_own(update: GameUpdate, count: int, *, whole_turns: bool = False) -> int:
+    """The position before the sender's last few moves. A turn may have been sent as several."""
+    game, seat = update.game, update.own_seat()
+    for done in range(count):
+        while True:
+            if not (to := game.admin.last_answers.get(seat, 1) - 1):
+                raise Untimely(
+                    "nothing_to_undo", f"You have played only {done}." if done else "You have not moved yet."
+                )
+            game = update.service.game(game.id, to)
+            prompt = game.prompt_for(seat)
+            if not (whole_turns and prompt and (prompt.question.pace != "turn" or game.admin.is_reopened(prompt))):
+                break
+    return game.position
+
+
+def _undo(said: CommandCall) -> str:
+    """Sealed orders can be taken back with no vote."""
+    update = said.update
+    if update.game.has_sealed_orders(update.own_seat()):
+        return retract(said)
+    return votes.propose(update, events.Rewind(_before_own(update, 1)), said["reason"])
+
+
+def _how_far(said: CommandCall) -> str:
+    """A bare number may be a position, a turn, or a count of anybody's moves or turns."""
+    game, count = said.update.game, _count(said["count"])
+    said.update.once_begun()
+    turn = game.play.ruleset.turn(game.desk(None).view)
+    noun = "turn" if said["what"].lower().startswith("turn") else "move"
+    own = f"undo my last {noun}" if count == 1 else f"undo my last {min(count, 9)} {noun}s"
+    back = count if said["count"] and not said["what"] else max(1, turn - count)
+    reason = (
+        f"Please say how far. The game is in turn {turn}, at position {game.position}. "
+        f'"rewind to turn {back}" goes to the start of that turn, "rewind to N" to a position that "log" lists, '
+        f"and this takes back your own {noun}s with all that followed:"
+    )
+    raise Denied("how_far", reason, own)
+
+
+def _ruling(said: CommandCall) -> str:
+    update = said.update
+    try:
+        correction = update.game.grammar.correction(said["correction"].rstrip(","))
+    except UnreadableOrder as error:
+        raise Denied(error.code, error.reason) from None
+    return votes.propose(update, events.Ruling(correction), said["reason"])
+
+
+def _pause(said: CommandCall) -> str:
+    usual = said.uow.now + reminders.USUAL_PAUSE
+    until = said.moment("propose pause") if said["date"] or said["span"] else usual
+    return votes.propose(said.update, events.Pause(reminders.within_reach(said.update, until)), said["reason"])
+
+
+def _answer(said: CommandCall, agree: bool) -> str:
+    if said.update.plan:
+        return invitations.accept(said.update) if agree else invitations.decline(said.update)
+    return votes.cast(said.update, agree)
+
+
+def _invited(said: CommandCall, agree: bool) -> str:
+    if said.update.plan:
+        return _answer(said, agree)
+    if said.update.seat in said.update.game.admin.voting.awaited:
+        raise NotMeant("no_vote", f'If that is your vote, write "vote {"yes" if agree else "no"}".')
+    return ""
+
+
+def _vote(said: CommandCall) -> str:
+    agree = said["answer"].lower() in ("yes", "for", "aye")
+    return votes.cast(said.update, agree, int(said["number"]) if said["number"] else None)
+
+
+def _proposing(*nouns: str, alone: bool = True) -> tuple[str, ...]:
+    verbs, articles = ("propose", "offer", "i propose", "i offer"), ("", "a ", "to ")
+    return (
+        *(nouns if alone else ()),
+        *(f"{verb} {article}{noun}" for verb in verbs for article in articles for noun in nouns),
+    )
+
+
+def _is_a_time(found: re.Match[str]) -> bool:
+    """A pause "for thought" is chat."""
+    return bool(not found["span"] or dates.read_span(found["span"]) or re.search(r"\d", found["span"]))
+
+
+VOTES: list[Word] = [
+    Word(
+        _proposing("rewind", "undo", "take back"),
+        r"(?:the game ?)?(?:(?:back )?(?:(?:to )?(?:the start of )?turn (?P<turn>\d{1,9})"
+        r"|(?:to |position |to position )(?P<position>\d{1,9}))"
+        rf"|(?:my (?:last )?(?P<count>{_COUNT}) |(?:my |the )?(?:last )?(?=\w+\b(?<!es)(?<!ns)))"
+        rf"(?P<what>moves?|turns?|orders)){_REASON}",
+        _rewind,
+        "rewind to POSITION because REASON",
+        'Propose to take moves back. Also "rewind to turn 5" and "undo my last 2 moves".',
+        near=r"$|\S+$|.*\d|.*\b(?:moves?|turns?|position)\b",
+        free=True,
+        heavy=True,
+        decisive=True,
+    ),
+    Word(
+        _proposing("undo"),
+        r"(?:that|it)?(?:,? ?because (?P<reason>.+))?",
+        _undo,
+        "undo",
+        "Propose to take back your last move.",
+        free=True,
+        heavy=True,
+        decisive=True,
+    ),
+    Word(
+        _proposing("rewind", "undo"),
+        r"(?:the game ?)?"
+        rf"(?:(?:back |by |the last |last )?(?P<count>\d{{1,9}}|an?|{_COUNT})(?: (?P<what>moves?|turns?))?)?"
+        r"(?:,? ?because .+)?",
+        _how_far,
+    ),
+    Word(
+        _proposing("ruling"),
+        r"(?P<correction>.*?)(?: ?(?:because|since|reason)\b:? (?P<reason>.+))?",
+        _ruling,
+        "ruling CORRECTION because REASON",
+        'Propose to put the position right by hand. A bare "ruling" lists the corrections.',
+        free=True,
+        decisive=True,
+    ),
+    Word(
+        _proposing("pause"),
+        r"(?:the game ?)?(?:(?:until|till?) (?P<date>.+?)|for (?P<span>.+?))?(?:,? ?because (?P<reason>.+))?",
+        _pause,
+        "propose pause until DATE",
+        "Propose to stop all play and all clocks.",
+        only_if=_is_a_time,
+        free=True,
+        decisive=True,
+    ),
+    Word(
+        ("resume", "unpause"),
+        "(?:the game|game|play)?",
+        lambda said: reminders.resume(said.update, said.update.own_seat()),
+        "resume",
+        "End a pause.",
+    ),
+    Word(
+        _proposing("draw", alone=False),
+        r"(?:because (?P<reason>.+))?",
+        lambda said: votes.propose(said.update, events.Draw(), said["reason"]),
+        "propose draw",
+        "Propose that those still in the game share it.",
+        free=True,
+        decisive=True,
+    ),
+    Word(
+        (*_proposing("abandon", alone=False), "abandon game", "abandon the game"),
+        r"(?:(?:the )?game ?)?(?:because (?P<reason>.+))?",
+        lambda said: votes.propose(said.update, events.Abandon(), said["reason"]),
+        "propose abandon",
+        "Propose to end the game with no winner.",
+        free=True,
+        decisive=True,
+    ),
+    Word(
+        ("propose",), "(?!)", str, "propose rewind|ruling|pause|draw|abandon", near=r"(?:a |to )?\S*$|.*(?:pause|draw)"
+    ),
+    Word(
+        ("vote", "i vote"),
+        r"(?P<answer>yes|no|for|against|aye|nay)(?: (?:on )?(?P<number>\d{1,9}))?",
+        _vote,
+        "vote yes|no",
+        "Answer a proposal. All must agree.",
+        near=r"$|\S+$|yes|no\b",
+        decisive=True,
+    ),
+    # answers.py has the other ways to write these.
+    Word(("yes",), "", lambda said: _answer(said, True), soft=True, decisive=True),
+    Word(("no",), "", lambda said: _answer(said, False), soft=True, decisive=True),
+]
+_WHAT = "(?:(?:the |your )?(?:invitation|invite|draw|offer|proposal|rewind|ruling|pause))?"
+INVITATIONS: list[Word] = [
+    Word(
+        ("accept", "accepted", "i accept"),
+        rf"{_WHAT}|as (?P<name>.+)",
+        lambda said: invitations.accept(said.update, said["name"]) if said["name"] else _answer(said, True),
+        "accept [as NAME]",
+        "Take the seat you are invited to.",
+        soft=True,
+        decisive=True,
+    ),
+    Word(("count me in",), "", lambda said: _invited(said, True), soft=True, decisive=True),
+    Word(("count me out",), "", lambda said: _invited(said, False), soft=True, decisive=True),
+    Word(
+        ("decline", "i decline"),
+        _WHAT,
+        lambda s: _answer(s, False),
+        "decline",
+        "Turn it down.",
+        soft=True,
+        decisive=True,
+    ),
+]

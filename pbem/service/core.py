@@ -1,0 +1,171 @@
+"""The games of one server, and loading them."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+import msgspec
+
+from pbem.engine.render.report import Paragraph, Section
+from pbem.engine.shelf import Shelf
+from pbem.history.audit import receipts
+from pbem.history.chain import DamagedHistory
+from pbem.history.game import Game, NeedsThePast
+from pbem.history.reports.seen import Reader, SeenEvent, seen_by
+from pbem.service.lobby.plans import Plan
+from pbem.service.recovery import integrity
+from pbem.service.transactions import loading
+from pbem.storage import Store
+from pbem.storage.rows import Alert, Commit, GameRow, Memo
+from pbem.storage.tables import SHORTEST_OUTAGE
+
+Clock = Callable[[], float]
+CACHED_GAMES = 256
+
+
+class NoSuchGame(LookupError):
+    def __init__(self, id: str) -> None:
+        super().__init__(f'There is no game "{id[:40]}".')
+
+
+def remedy_for(id: str) -> str:
+    return f'Stop the server, and run "pbem repair {id} BACKUP" with a backup from before the damage.'
+
+
+@dataclass(frozen=True)
+class ServiceConfig:
+    """What the operator has chosen."""
+
+    # Who else may create games: "anyone", or addresses and @domains in lower case.
+    creators: tuple[str, ...] = ("anyone",)
+    invitations_a_day: int = 20
+    address: str = "pbem@localhost"
+    public_url: str | None = None
+    # Where this server listens. It is set only while letters stay on this machine.
+    local_url: str | None = None
+    # The operator's own address.
+    operator: str = "postmaster@localhost"
+
+    def link(self, token: str) -> str | None:
+        """What opens the pages for a token's holder, if they can reach them."""
+        url = self.public_url or self.local_url
+        return url and f"{url}/open/{token}"
+
+    def may_create(self, email: str) -> bool:
+        return bool({"anyone", email, "@" + email.rpartition("@")[2]} & set(self.creators))
+
+
+class Service:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        shelf_of: Callable[[str], Shelf] = lambda ruleset: {},
+        config: ServiceConfig = ServiceConfig(),
+    ) -> None:
+        self.store, self.clock, self.shelf_of, self.config = store, clock, shelf_of, config
+        self.directory = store.directory
+        # Up to when all mail is known to have reached the inbox. A door that fetches its mail may lag behind.
+        self.heard_until = clock
+        # When the server last noted that it runs. What is due much later waits until an outage would be known.
+        self.beaten: float | None = None
+        # What the clock showed then, by which it is seen to have been set back.
+        self.clock_was: float | None = None
+        self._cache: OrderedDict[str, Game] = OrderedDict()
+        self._cache_lock = threading.Lock()
+        self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+
+    @cached_property
+    def signing_key(self) -> bytes:
+        return self.store.signing_key()
+
+    def receipt_for(self, game: Game, at: datetime) -> str:
+        """`game` is as it stands `at` that time."""
+        return receipts.signed(self.signing_key, game.id, game.position, game.head, at)
+
+    def heard(self) -> float:
+        """Up to when silence may be counted."""
+        return self.heard_until() if self.beaten is None else min(self.heard_until(), self.beaten + SHORTEST_OUTAGE)
+
+    def now(self) -> datetime:
+        return datetime.fromtimestamp(int(self.clock()), UTC)
+
+    def lock(self, id: str) -> threading.Lock:
+        """Spares this process's threads a conflict. Between processes the database decides."""
+        with self._cache_lock:
+            return self._locks.setdefault(id, threading.Lock())
+
+    def row(self, id: str) -> GameRow:
+        if not (row := self.store.game(id)):
+            raise NoSuchGame(id)
+        return row
+
+    def game(self, id: str, at: int | None = None) -> Game:
+        """The game as it is now, or as it was at a position. Until it starts, it is at position 0."""
+        try:
+            return self._loaded(id, at)
+        except Exception:
+            self.check(id)
+            raise
+
+    def _loaded(self, id: str, at: int | None) -> Game:
+        game, cached = None, self._cache.get(id)
+        if cached and (at is None or at >= cached.position):
+            with suppress(NeedsThePast):
+                game = cached.advanced(self.store.links(id, cached.position, at))
+        if not game and not (game := loading.load(self.store, id, at)):
+            if (row := self.row(id)).plan:
+                return Plan.of(row).game()
+            # It has started since its events were looked for, or they are gone.
+            if not (game := loading.load(self.store, id, at)):
+                raise NoSuchGame(id)
+        if at is None:
+            self.remember(game)
+        # Before its fork, a history is that of the parent.
+        return game if game.id == id else replace(game, admin=replace(game.admin, id=id))
+
+    def check(self, id: str) -> None:
+        """Stop the game and raise DamagedHistory, if what is stored of it is damaged."""
+        if fault := integrity.fault_in(self.store, id):
+            self.note_damage(id, fault)
+            raise DamagedHistory(f"Game {id} is damaged, and stopped until the operator has repaired it: {fault}.")
+
+    def note_damage(self, id: str, fault: str) -> None:
+        commit = Commit(damaged=(id, fault))
+        if id not in self.store.damaged():
+            commit.alerts = [Alert(f"Game {id} is damaged", f"It is stopped, since {fault}. {remedy_for(id)}")]
+            text = f"Game {id} is damaged. It waits until the operator has repaired it, and no deadline passes."
+            sections = msgspec.json.encode([Section("", [Paragraph(text)])])
+            is_running = not (row := self.store.game(id)) or row.status != "finished"
+            for email in {seat.email for seat in self.store.seats(id) if seat.email and is_running}:
+                if (person := self.directory.person(email)) and person.mail == "on":
+                    commit.memos.append(Memo(email, f"Game {id} is stopped for now", sections, None))
+        self.store.commit(commit)
+        with self._cache_lock:
+            self._cache.pop(id, None)
+
+    def game_of(self, row: GameRow) -> Game:
+        """At the row's position or later. It needs no query if nothing has happened since it was last loaded."""
+        if (cached := self._cache.get(row.id)) and cached.position == row.position:
+            self.remember(cached)
+            return cached
+        return self.game(row.id)
+
+    def remember(self, game: Game) -> None:
+        """Only for a game whose events are all stored."""
+        with self._cache_lock:
+            before, self._cache[game.id] = self._cache.get(game.id, game), game
+            self._cache.move_to_end(game.id)
+            if len(self._cache) > CACHED_GAMES:
+                self._cache.popitem(last=False)
+        if game.position // loading.SNAPSHOT_EVERY > before.position // loading.SNAPSHOT_EVERY:
+            loading.keep(self.store, game.id, game)
+
+    def seen(self, game: Game, reader: Reader, after: int, until: int | None = None) -> list[SeenEvent]:
+        links = self.store.links(game.id, after, min(until or game.position, game.position))
+        return [seen_by(reader, game, link) for link in links]

@@ -1,0 +1,238 @@
+"""Create a game: a new one, a fork of another, or one from an export."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from pbem.engine.dice import commitment
+from pbem.engine.records import Setup
+from pbem.engine.shelf import BadSetup
+from pbem.history import interventions, referee
+from pbem.history.audit.export import Export
+from pbem.history.audit.verify import Audit
+from pbem.history.deadlines import zone_named
+from pbem.history.events import GameCreated, Timing
+from pbem.history.formats import UnknownRuleset, format_of
+from pbem.history.game import Game
+from pbem.history.referee import Change
+from pbem.history.schemas import SchemaViolation
+from pbem.service.audit import secrecy
+from pbem.service.core import Service
+from pbem.service.errors import Denied, Forbidden, Untimely
+from pbem.service.lobby import invitations
+from pbem.service.lobby.plans import Answer, Plan
+from pbem.service.lobby.seat_specs import BadGame, NewSeat, address_of, checked_names
+from pbem.service.people.tokens import new_id
+from pbem.service.play import entropy
+from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import OPERATOR, UnitOfWork, transact
+from pbem.storage.rows import GameRow, SeatRow
+
+GAMES_A_DAY = 20
+MAX_SUBSTITUTES = 10
+
+
+@dataclass
+class GameSpec:
+    """A game that somebody wants."""
+
+    ruleset: str
+    seats: Sequence[NewSeat]
+    options: Mapping[str, Any] = field(default_factory=dict)
+    timing: Timing = field(default_factory=Timing)
+    substitutes: Sequence[str] = ()
+    # Only the operator can do without.
+    invite: bool = False
+
+    @classmethod
+    def like(cls, update: GameUpdate) -> "GameSpec":
+        game = update.game
+        seats = [NewSeat(game.names[row.seat], row.email, row.seat in game.admin.bots) for row in update.seats]
+        options = msgspec.json.decode(msgspec.json.encode(game.play.setup.options))
+        return cls(game.created.ruleset, seats, options, game.timing, update.row.substitutes.split())
+
+    @property
+    def addresses(self) -> list[str | None]:
+        return [address_of(seat) for seat in self.seats]
+
+    @property
+    def reserves(self) -> list[str]:
+        """The substitutes' addresses, checked."""
+        return [(address_of(NewSeat("", email)) or "").lower() for email in self.substitutes]
+
+
+def create(
+    service: Service, ruleset: str, seats: Sequence[NewSeat], options: Mapping[str, Any], timing: Timing
+) -> Game:
+    """As the operator, with no invitations."""
+    return transact(service, OPERATOR, lambda uow: new_game(uow, GameSpec(ruleset, seats, options, timing))).game
+
+
+def new_game(uow: UnitOfWork, spec: GameSpec) -> GameUpdate:
+    _may_create(uow)
+    return _plan(uow, drafted(uow, spec), spec.addresses, spec.invite, None, spec.reserves)
+
+
+def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
+    """Its first event, but for the id and the seed."""
+    try:
+        format = format_of(spec.ruleset)
+        options = format.options(spec.options)
+    except UnknownRuleset as error:
+        raise BadGame(str(error)) from None
+    except SchemaViolation as error:
+        raise BadGame(f"The options are wrong: {error}.") from None
+    rules, count = format.ruleset, len(spec.seats)
+    if count not in rules.seats:
+        raise BadGame(f"{rules.name} takes {rules.seat_range} seats, not {count}.")
+    if not zone_named(spec.timing.zone):
+        raise BadGame(f"{spec.timing.zone!a} is not a time zone such as Europe/Berlin.")
+    if len(spec.substitutes) > MAX_SUBSTITUTES:
+        raise BadGame(f"A game has {MAX_SUBSTITUTES} substitutes at most.")
+    names = checked_names([seat.name for seat in spec.seats])
+    try:
+        setup = Setup(names, options, rules.data(options, count, uow.service.shelf_of(rules.id)))
+    except BadSetup as error:
+        raise BadGame(str(error)) from None
+    bots = tuple(number for number, seat in enumerate(spec.seats) if seat.bot)
+    timing = structs.replace(spec.timing, dropout="replacement") if spec.substitutes else spec.timing
+    return GameCreated(1, 1, uow.now, "", rules.id, setup, bots, timing, "")
+
+
+def rematch(parent: GameUpdate) -> GameUpdate:
+    """The same people, options and pace. Bots take the seats that have no address."""
+    own, spec = parent.own_seat(), GameSpec.like(parent)
+    if parent.game.status != "finished":
+        raise Untimely("running", "A rematch waits until this game is over.")
+    spec.seats = [
+        seat if seat.email or number == own else NewSeat(seat.name, bot=True) for number, seat in enumerate(spec.seats)
+    ]
+    _may_create(uow := parent.uow)
+    update = _plan(uow, drafted(uow, spec), spec.addresses, False, None, [], own)
+    if update.plan:
+        update.plan.discreet = True
+    return update
+
+
+def fork(parent: GameUpdate, at: int, *, invite: bool = False, against_bots: bool = False) -> GameUpdate:
+    """The operator's starts at once and writes to nobody, unless it is to `invite` the same people."""
+    uow, game, seat = parent.uow, parent.before, parent.seat
+    parent.once_begun()
+    if not uow.actor.operator:
+        parent.own_seat()
+        if not secrecy.is_open(parent.service, game):
+            raise Forbidden("running", "A fork would show what is hidden, so it must wait until the game is over.")
+        _may_create(uow)
+    if not 1 <= at <= game.position:
+        raise Denied("no_such_position", f"The positions run from 1 to {game.position}.")
+    secrecy.operator_saw(parent, "forked the game, and can see all its secrets in the copy")
+    writes = invite or not uow.actor.operator
+    addresses = [row.email if writes and (row.seat == seat or not against_bots) else None for row in parent.seats]
+    stays = game.people if uow.actor.operator else [s for s in game.people if addresses[s] or s == seat]
+    bots = tuple(number for number in game.play.setup.seats if number not in stays)
+    return _plan(uow, structs.replace(game.created, bots=bots), addresses, invite, (game.id, at), [], seat)
+
+
+def _may_create(uow: UnitOfWork) -> None:
+    actor = uow.actor
+    if actor.operator:
+        return
+    if not uow.service.config.may_create(actor.email or ""):
+        raise Forbidden("not_allowed", "The operator of this server has not allowed your address to create games.")
+    uow.ration(f"games of {actor.email or actor.seat}", GAMES_A_DAY, f"You may create {GAMES_A_DAY} games a day.")
+
+
+def _plan(
+    uow: UnitOfWork,
+    draft: GameCreated,
+    addresses: Sequence[str | None],
+    invite: bool,
+    fork: tuple[str, int] | None,
+    substitutes: Sequence[str],
+    own: int | None = None,
+) -> GameUpdate:
+    actor, now, id, seed = uow.actor, uow.now, new_id(), secrets.token_bytes(32)
+    names, known = draft.setup.names, [email.lower() for email in addresses if email]
+    if own is None and actor.email in known:
+        own = [(email or "").lower() for email in addresses].index(actor.email or "")
+    if (invite or not actor.operator) and len(set(known)) < len(known):
+        raise BadGame("Two seats have the same address.")
+    answers: list[Answer] = []
+    for seat, email in enumerate(addresses):
+        if not (email or actor.operator or seat in draft.bots or seat == own):
+            raise BadGame(f"{names[seat]} needs a mail address, to be sent an invitation.")
+        answers.append("invited" if email and seat != own and (invite or not actor.operator) else "accepted")
+    for email in (
+        *(email for email, answer in zip(addresses, answers, strict=True) if answer == "invited"),
+        *substitutes,
+    ):
+        invitations.ration(uow, email or "")
+    plan = Plan(
+        draft.ruleset,
+        msgspec.json.encode(structs.replace(draft, game=id, commitment=commitment(seed))),
+        answers,
+        [None] * len(names),
+        "The operator" if actor.operator else actor.name or "An organiser" if own is None else names[own],
+        now.timestamp(),
+        (now + timedelta(days=invitations.DAYS)).timestamp(),
+        fork,
+        discreet=bool(fork),
+    )
+    row = GameRow(id, draft.ruleset, seed, secrets.token_bytes(32), now.timestamp(), actor.email, " ".join(substitutes))
+    update = seated(uow, row, plan.game(), addresses)
+    update.plan, update.founder = plan, own
+    if own is not None:
+        entropy.add_on_accepting(update, own)
+        entropy.commit_unasked(update)
+        plan.early = [*plan.entropy]
+    invitations.begin_if_ready(update)
+    for seat in (seat for seat, answer in enumerate(answers) if answer == "invited"):
+        update.notify(seat)
+    return update
+
+
+def seated(uow: UnitOfWork, row: GameRow, game: Game, addresses: Sequence[str | None]) -> GameUpdate:
+    told = [max(0, game.admin.last_answers.get(seat, 1) - 1) for seat in game.play.setup.seats]
+    seats = [SeatRow(row.id, s, email, secrets.token_bytes(32), told[s]) for s, email in enumerate(addresses)]
+    uow.commit.seats += seats
+    uow.updates[row.id] = GameUpdate(uow, row, game, seats)
+    return uow.updates[row.id]
+
+
+def imported(uow: UnitOfWork, export: Export, audit: Audit, people: Sequence[NewSeat]) -> GameUpdate:
+    """Only a history that has passed its audit. `people` gives addresses to seats, by name."""
+    game, seed = audit.game, bytes.fromhex(export.header.seed)
+    if uow.service.store.game(game.id):
+        raise Untimely("exists", f"Game {game.id} is on this server already. A fork makes a copy of it.")
+    checked_names(game.names)
+    addresses: list[str | None] = [None] * len(game.names)
+    for person in people:
+        seats = [seat for seat in game.people if game.names[seat].casefold() == person.name.casefold()]
+        if not seats or not person.email:
+            names = ", ".join(game.names[seat] for seat in game.people) or "none"
+            raise BadGame(
+                f'Give a seat as "NAME <ADDRESS>", unlike {person.name!a}. The people of this game are: {names}.'
+            )
+        addresses[seats[0]] = address_of(person)
+    running = game.status != "finished"
+    row = GameRow(
+        game.id,
+        game.created.ruleset,
+        secrets.token_bytes(32) if running else seed,
+        secrets.token_bytes(32),
+        uow.now.timestamp(),
+    )
+    update = seated(uow, row, game, addresses)
+    update.change = Change(game, (), tuple(export.links))
+    if running:
+        dice = referee.dice_for(game, row.seed, new_seed=True)
+        try:
+            update.record(interventions.reseeded(game, dice, "import", seed.hex(), commitment(row.seed), uow.now))
+        except Exception as error:
+            raise BadGame(f"The rules here cannot carry on from its last position ({type(error).__name__}).") from error
+    return update

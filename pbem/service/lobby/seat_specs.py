@@ -1,0 +1,154 @@
+"""Who is to sit in a game: names and addresses, as they are typed and as they are allowed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from itertools import takewhile
+
+import idna
+
+from pbem.engine.names import squashed
+from pbem.engine.records import Seat, Shape
+from pbem.engine.render.report import listed
+from pbem.service.errors import Denied, NotMeant
+
+MAX_NAME = 40
+_ATOM = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~\x80-\U0010ffff-]+"
+_ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*")
+_NUMBERS = {"a": 1, "the": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_BOT = r"(?:(?:a |the )?(?:bot|computer)|(?:an|the) ai)"
+_KIN = r"friend|mate|pal|brother|sister|son|daughter|dad|father|mum|mom|mother|wife|husband|partner|cousin|colleague"
+_INTRODUCTION = re.compile(rf"\bmy (?:{_KIN})s?,? (?=[^\s@]+[ ,.])", re.I)
+_POINTER = re.compile(r"[.,]? (\(?)(?:whose|his|her|their) (?:e-?mail(?: address)?|address)(?: is|:) ", re.I)
+_PROVIDERS = "gmail.com", "hotmail.com", "outlook.com", "yahoo.com", "icloud.com"
+# Real ones that are a letter away from those.
+_LOOKALIKES = "mail.com", "email.com", "ymail.com"
+
+
+class BadGame(Denied):
+    def __init__(self, reason: str) -> None:
+        super().__init__("bad_game", reason)
+
+
+class NewSeat(Shape, frozen=True):
+    """A person or a bot. A person with no address plays by HTTP or the command line alone."""
+
+    name: str
+    email: str | None = None
+    bot: bool = False
+
+
+def is_address(text: str) -> bool:
+    text = canonical(text)
+    is_written = all(unicodedata.category(letter)[0] in "LMN" for letter in text if not letter.isascii())
+    return (
+        len(text.encode(errors="replace")) <= 254 and "=?" not in text and is_written and bool(_ADDRESS.fullmatch(text))
+    )
+
+
+def canonical(address: str) -> str:
+    """An international address in its one spelling, with the domain in ASCII so that any relay takes it."""
+    if address.isascii() or len(address) > 254:
+        return address
+    user, at, domain = unicodedata.normalize("NFC", address).rpartition("@")
+    with suppress(idna.IDNAError):
+        domain = idna.encode(domain, uts46=True).decode()
+    return f"{user if user.isascii() else user.lower()}{at}{domain}"
+
+
+def is_same_mailbox(one: str, other: str) -> bool:
+    """Someone who gave ada+games@ writes from ada@."""
+    return len({re.sub(r"\+[^@]*(?=@)", "", address.lower()) for address in (one, other)}) == 1
+
+
+def likely_meant(email: str, others: Iterable[str | None]) -> str | None:
+    """The address, if its domain seems a slip for a big provider's or for that of an earlier one among `others`."""
+    user, _, domain = email.lower().rpartition("@")
+    earlier = takewhile(lambda other: other != email, others)
+    known = {*_PROVIDERS, *(other.lower().rpartition("@")[2] for other in earlier if other)}
+    near = [] if domain in (*known, *_LOOKALIKES) else get_close_matches(domain, sorted(known), 1, 0.87)
+    return f"{user}@{near[0]}" if near else None
+
+
+def without_links(text: str) -> str:
+    """Mail programs turn a typed address into "ada@example.org <mailto:ada@example.org>" and the like."""
+    text = re.sub(r" ?[<(\[]mailto:[^>)\]]*[>)\]]", "", text, flags=re.I)
+    return re.sub(r"([^\s<>]+@[^\s<>]+) ?<\1>", r"\1", text)
+
+
+def seat_from(text: str) -> NewSeat:
+    """One of "Ada <ada@example.org>", "Ada ada@example.org", an address or a name alone, or "bot"."""
+    text = without_links(text).strip()
+    if re.fullmatch(_BOT, text, re.I):
+        return NewSeat("Bot", bot=True)
+    found = re.fullmatch(r'"?(.*?)"?\s*<(.*)>', text) or re.fullmatch(r"(?:(.*?)(?: at|:)? )?\(?(\S*@[^\s)]*)\)?", text)
+    return NewSeat(found[1] or name_from(found[2]), found[2]) if found else NewSeat(text)
+
+
+def name_from(address: str) -> str:
+    return re.split(r"[+@]", address)[0][:MAX_NAME].capitalize()
+
+
+def seats_from(text: str) -> list[NewSeat]:
+    """A list as people write one: "Ben <ben@example.org>, cara@example.org and two bots"."""
+    seats: list[NewSeat] = []
+    text = _POINTER.sub(r" \1", _INTRODUCTION.sub("", without_links(text)))
+    for part in filter(None, re.split(r'\s*(?:[,;]|\band\b(?![^\s,]*@)|&(?=\s))\s*(?=(?:[^"]*"[^"]*")*[^"]*$)', text)):
+        if bots := re.fullmatch(rf"(\d|{'|'.join(_NUMBERS)}) bots", part, re.I):
+            seats += [NewSeat("Bot", bot=True)] * (_NUMBERS.get(bots[1].lower()) or int(bots[1]))
+        elif part.count("@") > 1 and all(map(is_address, part.split())):
+            seats += map(seat_from, part.split())
+        elif seats and _belongs_to(seats[-1], part):
+            seats[-1] = NewSeat(seats[-1].name, part)
+        elif part.lower() not in ("me", "myself"):
+            seats.append(seat_from(part))
+    return seats
+
+
+def _belongs_to(seat: NewSeat, address: str) -> bool:
+    """As in "Ben, ben@example.org". An address without the name in it may be somebody else's."""
+    is_named = any(word in address.lower().partition("@")[0] for word in seat.name.lower().split())
+    return is_named and not (seat.email or seat.bot) and is_address(address)
+
+
+def numbering_bots(seats: Sequence[NewSeat]) -> list[NewSeat]:
+    bots = [number for number, seat in enumerate(seats) if seat == NewSeat("Bot", bot=True)]
+    return [
+        NewSeat(f"Bot {bots.index(number) + 1}", bot=True) if number in bots and len(bots) > 1 else seat
+        for number, seat in enumerate(seats)
+    ]
+
+
+def checked_names(typed: Sequence[str]) -> tuple[str, ...]:
+    names = tuple(unicodedata.normalize("NFC", re.sub(r"[ \xa0]+", " ", name).strip()) for name in typed)
+    for name in names:
+        if not name or len(name) > MAX_NAME or not name.isprintable():
+            raise BadGame(f"A name is 1 to {MAX_NAME} printable characters on one line, unlike {name[:60]!a}.")
+        if sum(other.casefold() == name.casefold() for other in names) > 1:
+            raise BadGame(f'Two seats are called "{name}".')
+    return names
+
+
+def address_of(seat: NewSeat) -> str | None:
+    if seat.email is None:
+        return None
+    if seat.bot:
+        raise BadGame(f"{seat.name} is a bot, so it has no use for an address.")
+    if not is_address(seat.email.strip()):
+        raise BadGame(f"{seat.email[:80]!a} is not a mail address such as ada@example.org.")
+    return canonical(seat.email.strip())
+
+
+def seat_named(names: Sequence[str], typed: str) -> Seat:
+    key = squashed(typed)
+    found = [seat for seat, name in enumerate(names) if name.casefold() == typed.casefold()]
+    found = found or [seat for seat, name in enumerate(names) if key and squashed(name) == key]
+    found = found or [seat for seat, name in enumerate(names) if key and squashed(name.split()[0]) == key]
+    if len(found) != 1:
+        is_a_slip = found or get_close_matches(key, [squashed(name) for name in names], 1)
+        raise (Denied if is_a_slip else NotMeant)(
+            "unknown_seat", f'There is no one seat "{typed[:60]}". There are {listed(names)}.'
+        )
+    return found[0]

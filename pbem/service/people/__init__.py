@@ -1,0 +1,1 @@
+"""People and their seats: accounts, tokens, confirmations, substitutions and absences."""

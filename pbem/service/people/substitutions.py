@@ -1,0 +1,189 @@
+"""Seats that change hands: after too much silence, by the organiser's word, or when a player leaves."""
+
+from dataclasses import replace
+from typing import Literal
+
+from pbem.engine.pending import Prompt
+from pbem.engine.records import Seat
+from pbem.engine.render.report import Block, Example, Paragraph, Section, listed
+from pbem.history import interventions, referee
+from pbem.history.reports.announcements import span
+from pbem.history.reports.seen import Reader
+from pbem.service.errors import Denied, Untimely
+from pbem.service.lobby import invitation_text, invitations
+from pbem.service.lobby.seat_specs import NewSeat, address_of, is_same_mailbox
+from pbem.service.people import confirmation_requests
+from pbem.service.people.tokens import new_code
+from pbem.service.play import moves, offers
+from pbem.service.scheduling.due_tasks import DAY
+from pbem.service.transactions.game_update import GameUpdate
+from pbem.storage.rows import Awaited
+
+OFFER_DAYS = 4
+
+
+def silence(update: GameUpdate, prompt: Prompt) -> tuple[bool, bool]:
+    """Whether it would be excused, and whether it would cost the seat."""
+    game, seat = update.game, prompt.question.seat
+    is_a_miss = prompt.question.pace == "turn" and not game.admin.is_reopened(prompt)
+    excused = is_a_miss and offers.has_answered(update, seat, prompt.id)
+    return excused, is_a_miss and not excused and game.admin.misses.get(seat, 0) + 1 >= game.timing.misses
+
+
+def time_out(update: GameUpdate, prompt: Prompt) -> None:
+    game, seat, (excused, drops_out) = update.game, prompt.question.seat, silence(update, prompt)
+    if not drops_out or game.timing.dropout == "forfeit":
+        moves.play_for(update, prompt, "deadline", resign=drops_out, excused=excused)
+    else:
+        vacate(update, seat, "missed")
+
+
+def vacate(update: GameUpdate, seat: Seat, cause: Literal["missed", "left"]) -> None:
+    """A bot plays on at once, so that nobody waits while a replacement is sought."""
+    _change(update, seat, None, cause)
+    if update.game.timing.dropout == "replacement":
+        offer_to_next(update, seat)
+
+
+def _change(update: GameUpdate, seat: Seat, email: str | None, cause: Literal["missed", "replaced", "left"]) -> None:
+    game, last = update.game, update.seats[seat].email
+    dice = referee.dice_for(game, update.row.seed)
+    update.record(interventions.seat_changed(game, dice, seat, email is None, cause, update.now))
+    update.hand_over(seat, email)
+    waiting = [row for row in update.service.directory.awaited_in(game.id) if row.kind in ("seat", "absence")]
+    update.uow.commit.answered += [row.code for row in waiting if row.seat == seat]
+    if last and cause != "left":
+        why = f"You missed {game.timing.misses} turns in a row, so" if cause == "missed" else "At the organiser's word,"
+        text = (
+            f"{why} {'another player' if email else 'a bot'} has taken over your seat as {game.names[seat]} in "
+            f"{game.play.ruleset.name} game {game.id}. Your letters from it can no longer be answered. "
+            "The organiser can give the seat back."
+        )
+        update.uow.write_to(last, f"Your seat in game {game.id} has been taken over", [Paragraph(text)])
+
+
+def replace_player(update: GameUpdate, seat: Seat, heir: NewSeat) -> str:
+    update.as_organiser()
+    if update.plan:
+        return invitations.invite_instead(update, seat, heir)
+    update.while_running()
+    game, email = update.game, address_of(heir)
+    name = game.names[seat]
+    if seat in game.play.pending.out:
+        raise Untimely("out", f"{name} is out of the game.")
+    if not email and not heir.bot:
+        raise Denied("address", "Give the new player's mail address.", f"replace {name} with NAME@example.org")
+    if not email and seat in game.admin.bots:
+        raise Untimely("bot", f"A bot plays {name}'s seat already.")
+    if email and _is_seated(update, email):
+        raise Denied("seated", "That address has a seat in this game already.")
+    if update.uow.actor.operator:
+        _change(update, seat, email, "replaced")
+        return f"{email or 'A bot'} now plays {name}'s seat, and everyone is told."
+    if email:
+        invitations.ration(update.uow, email)
+    if holder := _in_good_standing(update, seat):
+        _ask_to_release(update, seat, holder, email)
+        return f"{name} is playing, and so has {span(confirmation_requests.DAYS * 24)} to object."
+    return _pass_on(update, seat, email)
+
+
+def _pass_on(update: GameUpdate, seat: Seat, email: str | None) -> str:
+    name = update.game.names[seat]
+    if email:
+        _offer(update, seat, email)
+        return f"{email} has {span(OFFER_DAYS * 24)} to accept {name}'s seat. Until then it stays as it is."
+    _change(update, seat, None, "replaced")
+    return f"A bot now plays {name}'s seat, and everyone is told."
+
+
+def _in_good_standing(update: GameUpdate, seat: Seat) -> str | None:
+    """The address of a player who is there and in time. Taking such a seat would take their vote and their secrets."""
+    game, email, prompt = update.game, update.seats[seat].email, update.game.prompt_for(seat)
+    is_late = prompt and prompt.question.pace == "turn" and game.admin.deadlines[prompt.id].at < update.now
+    if not email or seat == update.seat or game.admin.misses.get(seat) or (is_late and game.status == "playing"):
+        return None
+    return None if update.uow.person(email).mail == "bounced" else email
+
+
+def _ask_to_release(update: GameUpdate, seat: Seat, holder: str, heir: str | None) -> None:
+    game, uow = update.game, update.uow
+    uow.ration(f"releases of {game.id}/{seat}", 2, f"{game.names[seat]} has been asked often enough today.")
+    awaited = confirmation_requests.awaiting(uow, "release", holder, heir or "", game=game.id, seat=seat)
+    # Someone who is away has until they are back.
+    back = game.admin.away.get(seat, update.now).timestamp()
+    uow.commit.awaited[-1] = replace(awaited, expires=awaited.expires + max(0, back - update.now.timestamp()))
+    text = (
+        f"The organiser of {game.play.ruleset.name} game {game.id} wants to give your seat as {game.names[seat]} to "
+        f"{heir or 'a bot'}. That goes ahead in {span(confirmation_requests.DAYS * 24)}, unless you object or play on."
+    )
+    blocks: list[Block] = [Paragraph(text), Example("confirm", "to give it up now"), Example("deny", "to keep it")]
+    uow.memo(holder, f"Do you give up your seat in game {game.id}?", [Section("", blocks)], awaited.code)
+
+
+def answer_release(update: GameUpdate, asked: Awaited, released: bool) -> str:
+    game, seat = update.game, asked.seat
+    assert seat is not None
+    if (
+        game.status == "finished"
+        or seat in game.play.pending.out
+        or (update.seats[seat].email or "").lower() != asked.email
+    ):
+        return "That no longer matters."
+    has_played_on = update.uow.actor.email is None and any(
+        event.seat == seat and event.channel != "deadline" and event.at.timestamp() > asked.since
+        for event in update.service.seen(game, Reader(seat), game.admin.last_answers.get(seat, 1) - 1)
+    )
+    if released and not has_played_on:
+        return _pass_on(update, seat, asked.detail or None)
+    name = game.names[seat]
+    update.tell_organiser(f"{name} stays in game {game.id}", f"{name} keeps their seat in game {game.id}.")
+    return "You keep your seat, and the organiser is told."
+
+
+def _is_seated(update: GameUpdate, email: str) -> bool:
+    return any(row.email and is_same_mailbox(row.email, email) for row in update.seats)
+
+
+def offer_to_next(update: GameUpdate, seat: Seat, news: str = "") -> None:
+    game, waiting = update.game, [email for email in update.row.substitutes.split() if not _is_seated(update, email)]
+    name = game.names[seat]
+    if waiting and seat in game.admin.bots:
+        update.row = replace(update.row, substitutes=" ".join(waiting[1:]))
+        _offer(update, seat, waiting[0])
+        return
+    state = "A bot plays" if seat in game.admin.bots else "Nothing has changed for"
+    text = f"{news}{state} {name}'s seat in game {game.id}."
+    example = Example(f"replace {name} with NAME@example.org in game {game.id}")
+    update.tell_organiser(f"No replacement for {name} in game {game.id}", f"{text} You may name a new player.", example)
+
+
+def _offer(update: GameUpdate, seat: Seat, email: str) -> None:
+    game, now, code = update.game, update.now.timestamp(), new_code()
+    update.uow.commit.awaited.append(
+        Awaited(code, "seat", email.lower(), email, now, now + OFFER_DAYS * DAY, game.id, seat)
+    )
+    rules, others = game.play.ruleset, listed(name for number, name in enumerate(game.names) if number != seat)
+    turn = rules.turn(game.desk(None).view)
+    blocks = [
+        Paragraph(
+            f"You are invited to take over {game.names[seat]}'s seat in a game of {rules.name} against {others}."
+        ),
+        Paragraph(f"{rules.summary} It has reached turn {turn}. {invitation_text.pace(game.timing)}"),
+        Paragraph(f"The offer stands for {span(OFFER_DAYS * 24)}. Reply with one word:"),
+    ]
+    update.uow.write_to(
+        email, f"A seat in {rules.name} game {game.id}", [*blocks, Example("accept"), Example("decline")], code
+    )
+
+
+def answer_offer(update: GameUpdate, offer: Awaited, accepted: bool) -> str:
+    game, seat = update.game, offer.seat
+    assert seat is not None
+    if game.status == "finished" or seat in game.play.pending.out or _is_seated(update, offer.email):
+        return "That seat is no longer to be had."
+    if not accepted:
+        offer_to_next(update, seat, f"{offer.detail} did not take the offer. ")
+        return "Thank you for letting us know."
+    _change(update, seat, offer.detail, "replaced")
+    return f"You now play as {game.names[seat]} in game {game.id}. Its report comes in a letter of its own."

@@ -1,0 +1,55 @@
+"""Messages to the table or to one player. They are rows, not events, so that they can be erased."""
+
+from collections.abc import Sequence
+
+from pbem.engine.records import Seat
+from pbem.history.game import Game
+from pbem.service.core import Service
+from pbem.service.errors import Denied
+from pbem.service.lobby import invitations
+from pbem.service.transactions.game_update import GameUpdate
+from pbem.storage.rows import Message
+
+LONGEST = 2000
+A_DAY = 50
+
+
+def say(update: GameUpdate, text: str, addressee: Seat | None = None) -> str:
+    seat, game = update.own_seat(), update.game
+    # Not every unprintable character: emoji are joined by some.
+    text = "".join(c for c in " ".join(text.split()) if c.isprintable() or c == "\N{ZERO WIDTH JOINER}")
+    if not 0 < len(text) <= LONGEST:
+        raise Denied("message", f"A message is 1 to {LONGEST} characters long.")
+    if addressee == seat or addressee in game.admin.bots:
+        raise Denied(
+            "addressee", "That is yourself." if addressee == seat else "That seat is a bot's, which reads nothing."
+        )
+    if addressee is not None and not game.position:
+        raise Denied("not_begun", "Until the game begins a seat may go to someone else, so write to all.", "say: TEXT")
+    update.uow.ration(f"messages of {game.id}/{seat}", A_DAY, f"You may send {A_DAY} messages a day.")
+    update.post(text, seat, addressee)
+    invitations.spare_those_who_declined(update)
+    return f"It goes to {'everyone at the table' if addressee is None else game.names[addressee] + ' alone'}."
+
+
+def heard_by(service: Service, game: Game, seat: Seat | None, after: int = 0, position: int = 0) -> list[Message]:
+    """The public hears only the service, and a new player nothing that was said to the last."""
+    since = position if seat is None else max(position, game.admin.changed.get(seat, 0))
+    return [
+        message
+        for message in service.directory.messages(game.id, after, since)
+        if message.position <= game.position
+        and (
+            message.sender is None
+            or (seat is not None and (message.addressee is None or seat in (message.sender, message.addressee)))
+        )
+    ]
+
+
+def spoken(game: Game, seat: Seat | None, messages: Sequence[Message]) -> list[str]:
+    def name(who: Seat | None) -> str:
+        return "all" if who is None else "you" if who == seat else game.names[who]
+
+    return [
+        m.text if m.sender is None else f'From {name(m.sender)} to {name(m.addressee)}: "{m.text}"' for m in messages
+    ]

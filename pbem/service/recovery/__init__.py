@@ -1,0 +1,1 @@
+"""Going on after a fault, a restore or damage to the database."""

@@ -1,0 +1,1 @@
+"""What happens with nobody asking: bots' moves, reminders and deadlines."""

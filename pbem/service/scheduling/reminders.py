@@ -1,0 +1,78 @@
+"""Reminders, extensions and the end of a pause."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from pbem.engine.pending import Prompt
+from pbem.engine.records import Seat
+from pbem.history import deadlines, events, referee
+from pbem.history.events import Deadline
+from pbem.history.reports.announcements import span, when
+from pbem.service.errors import Denied, Forbidden, Untimely
+from pbem.service.transactions.game_update import GameUpdate
+
+USUAL_PAUSE = timedelta(days=14)
+LONGEST = timedelta(days=365)
+HOUR = timedelta(hours=1)
+
+
+def remind(update: GameUpdate, prompt: Prompt) -> None:
+    seat = prompt.question.seat
+    update.seats[seat] = replace(update.seats[seat], reminded=update.game.admin.deadlines[prompt.id].at.timestamp())
+    update.uow.commit.reminded.append(update.seats[seat])
+    update.notify(seat, "reminder")
+
+
+def within_reach(update: GameUpdate, until: datetime) -> datetime:
+    if not update.now < until <= update.now + LONGEST:
+        raise Denied("date", f"{when(until, update.uow.zone)} is not within the coming year.")
+    return until
+
+
+def playing(update: GameUpdate) -> Seat:
+    update.while_running()
+    if (seat := update.own_seat()) in update.game.play.pending.out:
+        raise Forbidden("out", "You are out of the game.")
+    return seat
+
+
+def prompts_of(update: GameUpdate, seat: Seat | None) -> list[Prompt]:
+    return [prompt for prompt in update.game.play.pending.prompts if seat in (None, prompt.question.seat)]
+
+
+def extend(update: GameUpdate, seat: Seat | None, more: timedelta | datetime) -> str:
+    """The answer is the same whether or not the seat has been asked for a response, since that is a secret."""
+    update.as_organiser()
+    now = update.now
+    within_reach(update, more if isinstance(more, datetime) else now + more)
+
+    def put_back(at: datetime) -> datetime:
+        return min(now + LONGEST, max(at, more) if isinstance(more, datetime) else max(at, now) + more)
+
+    if (plan := update.plan) and not plan.called_off:
+        expires = put_back(datetime.fromtimestamp(plan.expires, now.tzinfo))
+        plan.expires = expires.timestamp()
+        return f"The invitations now run until {when(expires, update.uow.zone)}."
+    update.while_running()
+    table = update.game.admin
+    new = [
+        Deadline(p.id, put_back(table.deadlines[p.id].at), table.deadlines[p.id].since)
+        for p in prompts_of(update, seat)
+    ]
+    update.change = referee.extended(update.change, new, now, "organiser")
+    whose = "Every open deadline" if seat is None else f"Any open deadline of {update.game.names[seat]}'s"
+    how = f"to {when(more, update.uow.zone)} at least" if isinstance(more, datetime) else f"by {span(more // HOUR)}"
+    return f"{whose} is put back {how}."
+
+
+def resume(update: GameUpdate, by: Seat | None) -> str:
+    """A pause needs everyone's agreement for as long as it lasts, so any one player may end it."""
+    game, now = update.game, update.now
+    if by is not None:
+        playing(update)
+    if game.status != "paused":
+        raise Untimely("not_paused", "The game is not paused.")
+    fresh = [deadlines.afresh(game, prompt, now) for prompt in game.play.pending.prompts]
+    new = [Deadline(d.prompt, max(d.at, game.admin.deadlines[d.prompt].at), now) for d in fresh]
+    update.record(events.Resumed(1, update.change.next, now, by, tuple(new)))
+    return "The game goes on, and deadlines start afresh."

@@ -1,0 +1,2 @@
+-- How the held orders came.
+ALTER TABLE held RENAME COLUMN door TO channel;

@@ -1,0 +1,214 @@
+"""The routes of the API. The OpenAPI document is built from this table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from pbem.engine.records import Shape
+from pbem.history.audit.export import MEGABYTE, ExportLine
+from pbem.web.api import auditing, bodies, organising, playing
+from pbem.web.api.calls import Call
+
+LONGEST_WAIT = 60
+
+
+@dataclass(frozen=True)
+class Route:
+    """A handler returns the body, or a status and a body. A body of ExportLine is JSON Lines."""
+
+    method: str
+    path: str
+    handler: Callable[[Call], object]
+    summary: str
+    answer: type[Shape]
+    body: type[Shape] | None = None
+    statuses: tuple[int, ...] = (200,)
+    public: bool = False
+    # Each query parameter's JSON type and meaning.
+    query: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # For a body beyond the usual limit: who may send one, and how large it may be.
+    upload: tuple[Callable[[Call], None], int] | None = None
+
+
+_AS = {
+    "as": (
+        "string",
+        "Another seat's name: for players once the game is over, and for the operator, of whom they are told.",
+    )
+}
+_SECRETS = {"secrets": ("boolean", "Everything, for the operator. The players of a running game are told.")}
+_AFTER = {"after": ("integer", "Only what is beyond this: the `next` of the page before.")}
+_GAME = "/games/{id}"
+
+ROUTES = [
+    Route("GET", "/rulesets", playing.list_rulesets, "The games this server referees", bodies.Rulesets, public=True),
+    Route(
+        "GET",
+        "/rulesets/{id}",
+        playing.get_ruleset,
+        "One ruleset, with its catalog",
+        bodies.RulesetDetails,
+        public=True,
+    ),
+    Route(
+        "GET",
+        "/games",
+        playing.list_games,
+        "The caller's games",
+        bodies.Games,
+        query={"after": ("string", _AFTER["after"][1])},
+    ),
+    Route(
+        "POST",
+        "/games",
+        playing.create_game,
+        "Start a game, or invite to one",
+        bodies.CreatedGame,
+        bodies.NewGame,
+        (201,),
+    ),
+    Route(
+        "GET",
+        _GAME,
+        playing.get_game,
+        "The game as the caller may see it",
+        bodies.GameState,
+        query={
+            "at": ("integer", "An earlier position."),
+            "after": ("integer", "With `wait`: answer as soon as the position is beyond this."),
+            "wait": ("integer", f"Seconds to wait for that, {LONGEST_WAIT} at most."),
+            **_AS,
+        },
+    ),
+    Route("GET", f"{_GAME}/hint", playing.get_hint, "What the bot would send now", bodies.Hint),
+    Route(
+        "POST",
+        f"{_GAME}/orders",
+        playing.send_orders,
+        "Send orders, as text or as objects",
+        bodies.Accepted,
+        bodies.Orders,
+        query={"dry_run": ("boolean", "Check the orders and change nothing.")},
+    ),
+    Route(
+        "GET",
+        f"{_GAME}/messages",
+        playing.list_messages,
+        "What the caller has said and been told",
+        bodies.Messages,
+        query=_AFTER,
+    ),
+    Route(
+        "GET",
+        f"{_GAME}/events",
+        auditing.list_events,
+        "The history as the caller may see it",
+        bodies.Events,
+        query={**_AFTER, **_AS, **_SECRETS},
+    ),
+    Route(
+        "GET",
+        f"{_GAME}/log",
+        auditing.get_log,
+        "The history as a story",
+        bodies.Log,
+        query={
+            "seat": ("string", "Only the moves of the seat with this name."),
+            "turn": ("integer", "Only what was done in this turn."),
+            "piece": ("string", "Only the lines that name this."),
+            "dice": ("boolean", "Only what shows how dice fell."),
+            **_AFTER,
+            **_AS,
+            **_SECRETS,
+        },
+    ),
+    Route(
+        "GET",
+        f"{_GAME}/diff",
+        auditing.get_diff,
+        "What differs between two positions",
+        bodies.Differences,
+        query={
+            "from": ("integer", "One position. Required."),
+            "to": ("integer", "The other; by default the latest."),
+            **_AS,
+        },
+    ),
+    Route(
+        "GET", f"{_GAME}/export", auditing.get_export, "The whole history: a header, then a line an event", ExportLine
+    ),
+    Route("GET", f"{_GAME}/audit", auditing.get_audit, "The server's own check of a finished game", bodies.Audited),
+    Route(
+        "POST",
+        f"{_GAME}/rewinds",
+        auditing.rewind,
+        "Rewind, or propose to",
+        bodies.Decided,
+        bodies.NewRewind,
+        (201, 202),
+    ),
+    Route(
+        "POST",
+        f"{_GAME}/rulings",
+        auditing.rule,
+        "Make a ruling, or propose one",
+        bodies.Decided,
+        bodies.NewRuling,
+        (201, 202),
+    ),
+    Route("POST", f"{_GAME}/votes", auditing.vote, "Answer the open proposal", bodies.Decided, bodies.Ballot),
+    Route(
+        "POST",
+        f"{_GAME}/forks",
+        auditing.fork,
+        "Start a new game from a position",
+        bodies.CreatedGame,
+        bodies.NewFork,
+        (201,),
+    ),
+    Route(
+        "POST",
+        "/imports",
+        auditing.import_game,
+        "Import an export (operator only)",
+        bodies.CreatedGame,
+        ExportLine,
+        (201,),
+        query={"seat": ("string", "`NAME <ADDRESS>`, for a seat that is to get letters. It may be repeated.")},
+        upload=(auditing.may_import, auditing.IMPORT_MEGABYTES * MEGABYTE),
+    ),
+    Route(
+        "POST",
+        f"{_GAME}/commands",
+        organising.game_commands,
+        "The service's words about a game",
+        bodies.Accepted,
+        bodies.Commands,
+    ),
+    Route(
+        "POST",
+        "/commands",
+        organising.own_commands,
+        "The service's words about oneself",
+        bodies.Accepted,
+        bodies.Commands,
+    ),
+    Route(
+        "POST",
+        "/sign-ins",
+        organising.sign_in,
+        "Have a player's token mailed",
+        bodies.Note,
+        bodies.SignIn,
+        (202,),
+        public=True,
+    ),
+    Route(
+        "POST",
+        "/confirmations",
+        organising.confirm,
+        "Answer a letter that asks for a yes",
+        bodies.Note,
+        bodies.Confirmation,
+        public=True,
+    ),
+]

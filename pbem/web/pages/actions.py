@@ -1,0 +1,211 @@
+"""What the game page's forms do."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import msgspec
+from aiohttp import web
+
+from pbem.engine.charsets import decode_text
+from pbem.engine.orders import End
+from pbem.history.game import Game
+from pbem.service.commands import outside_games, personal
+from pbem.service.errors import Denied
+from pbem.service.lobby import invitations
+from pbem.service.play import entropy, help, messages, submit, votes
+from pbem.service.play.offers import Offer
+from pbem.service.play.reading import read_text, read_words
+from pbem.service.play.receipts import Receipt
+from pbem.service.transactions import batching
+from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import UnitOfWork, transact
+from pbem.web.api.playing import FAILURES
+from pbem.web.pages import game as game_page
+from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number, words_of
+from pbem.web.problems import denial_status
+
+_MOVED_ON = f"{submit.NOTHING_DONE} The game has moved on since that page. Look at it afresh, and send them again."
+# Forms that are a line of the service's words, with the fields filled in.
+_LINES = {
+    "away": "away until {until}",
+    "back": "back",
+    "book": "away from {first} to {last}",
+    "unbook": "cancel my absence",
+    "resume": "resume",
+    "pause": "propose pause until {pause}",
+    "draw": "propose draw",
+    "abandon": "propose abandon",
+    "undo": "undo my last move",
+    "ruling": "ruling {correction} because {reason}",
+    "extend": "extend by {span}",
+    "replace": "replace {leaver} with {heir}",
+    "invite": "invite {guest}",
+    "remove": "remove {leaver}",
+    "option": "option {option}",
+    "cancel": "cancel game",
+    "unwatch": "new spectators code",
+}
+
+
+def _say(page_request: PageRequest, update: GameUpdate) -> str:
+    addressee = update.seat_named(page_request.typed("to")) if page_request.typed("to") else None
+    return f"Your message is sent. {messages.say(update, page_request.typed('message'), addressee)}"
+
+
+def _vote(page_request: PageRequest, update: GameUpdate) -> str:
+    return votes.cast(update, page_request.typed("act") == "yes", whole_number(page_request.typed("vote"), "The vote"))
+
+
+def _accept(page_request: PageRequest, update: GameUpdate) -> str:
+    name = page_request.typed("name")
+    return invitations.accept(update, "" if name == update.game.names[update.own_seat()] else name)
+
+
+_CALLS: dict[str, Callable[[PageRequest, GameUpdate], str]] = {
+    "say": _say,
+    "yes": _vote,
+    "no": _vote,
+    "accept": _accept,
+    "decline": lambda page_request, update: invitations.decline(update),
+}
+
+
+def _with_upload(page_request: PageRequest) -> PageRequest:
+    """The file goes first, since the box may hold the word that ends the reading."""
+    if page_request.upload is None:
+        return page_request
+    text = "\n".join(decode_text(page_request.upload).splitlines()).strip("\n")
+    if not text.strip():
+        raise Denied("empty_file", "That file is empty, so nothing was done.")
+    if any(character < " " and character not in "\n\t" for character in text[:2000]):
+        raise Denied("not_text", "That file is not plain text. Save it as .txt or .csv, or paste its lines.")
+    form = {**page_request.form, "orders": f"{text}\n{page_request.form.get('orders', '')}"}
+    return replace(page_request, form=form, upload=None)
+
+
+def _finished(game: Game, seat: int, lines: list[str]) -> list[str]:
+    """With the word that ends the turn. A question such as "help" must not cost anyone theirs."""
+    prompt = game.prompt_for(seat)
+    if not "".join(lines).strip():
+        return [prompt.question.default if prompt else "end"]
+    # With an empty offer, a "no" or a "drop 3" is set aside as the answer that it is.
+    given = read_text(game, seat, lines, chat=False, offer=Offer("", None, "http", 0))[0]
+    is_ended = "hold" in given.requests or any(entry.order == End() for entry in given.entries)
+    has_orders = any(not entry.command for entry in given.entries)
+    return [*lines, "", "end"] if prompt and has_orders and not is_ended else lines
+
+
+def _reveal(page_request: PageRequest) -> None:
+    """The player never asked for it, so a commitment that has lapsed is no fault of their orders."""
+    id, secret = page_request.game_id, page_request.typed("secret")
+    with suppress(Denied):
+        transact(page_request.service, page_request.actor, lambda uow: entropy.reveal(uow.open(id), secret), id)
+
+
+def commit(page_request: PageRequest) -> web.Response:
+    """For the script. It gets the page's stamp from before and after."""
+
+    def work(uow: UnitOfWork) -> list[str]:
+        update = uow.open(page_request.game_id)
+        before = game_page.stamp_of(update)
+        entropy.commit(update, page_request.actor.digest)
+        return [before, game_page.stamp_of(update)]
+
+    if not page_request.actor.digest:
+        raise Denied("digest", "The form holds no hash of 64 hexadecimal digits.")
+    return web.json_response(transact(page_request.service, page_request.actor, work, page_request.game_id))
+
+
+def _submit(page_request: PageRequest, *, dry_run: bool) -> Receipt:
+    update, actor, lines = page_request.update(), page_request.actor, page_request.form.get("orders", "").splitlines()
+    game, seat, prompt = update.game, update.own_seat(), page_request.typed("prompt") or None
+    lines = ["yes"] if page_request.typed("act") == "agree" else lines
+    commands = read_words(lines, chat=False)[0].commands if actor.proof == "seat" else []
+    if any(command.word in personal.PERSONAL for command in commands):
+        raise Denied("not_signed_in", "A seat's token opens this game alone. Sign in for what concerns your address.")
+    if page_request.typed("act") == "finish":
+        lines = _finished(game, seat, lines)
+    elif not "".join(lines).strip():
+        raise Denied("empty", "The order box is empty, so nothing was done.")
+    if not dry_run and page_request.typed("secret"):
+        _reveal(page_request)
+    request = submit.Request(
+        game.id,
+        seat,
+        "http",
+        prompt,
+        lines,
+        dry_run=dry_run,
+        entropy=actor.entropy,
+        idempotency=None if dry_run else page_request.idempotency(page_request.ticket),
+        signed_in=actor.proof != "seat",
+        offer=page_request.typed("offer") or None,
+    )
+    receipt, now = batching.submit(page_request.service, request), game.prompt_for(seat)
+    # The page chose the prompt, so its id would mean nothing to the player.
+    if now and (id := update.shown_id(now.id)) != prompt and f'"{id}"' in receipt.reason:
+        return msgspec.structs.replace(receipt, status="outdated", reason=_MOVED_ON)
+    return receipt
+
+
+def _hinted(page_request: PageRequest) -> PageRequest:
+    update, typed = page_request.update(), page_request.form.get("orders", "").rstrip()
+    kept = [line if line.startswith("//") else f"// {line}" for line in typed.splitlines()]
+    text = "\n".join([*kept, help.hint(update.game, update.own_seat()), ""])
+    return replace(page_request, form={**page_request.form, "orders": text})
+
+
+def _at_the_table(page_request: PageRequest, uow: UnitOfWork) -> Receipt:
+    name, update = page_request.typed("act"), uow.open(page_request.game_id)
+    if name in _CALLS:
+        return Receipt("answered", update.game.position, _CALLS[name](page_request, update))
+    if name not in _LINES:
+        raise Denied("no_such_act", "The form does not say what to do.")
+    fields = re.findall(r"{(\w+)}", _LINES[name])
+    typed = {field: " ".join(page_request.typed(field).replace(";", ",").split()) for field in fields}
+    receipt = outside_games.consider(uow, [_LINES[name].format_map(typed)], page_request.game_id)
+    if problem := next(iter(receipt.problems), None):
+        raise Denied(problem.code, problem.reason, problem.suggestion)
+    return Receipt(receipt.status, receipt.position, " ".join(done.note for done in receipt.done) or receipt.reason)
+
+
+def act(page_request: PageRequest) -> web.Response:
+    name = page_request.typed("act")
+    try:
+        page_request = _with_upload(page_request)
+        if name == "hint":
+            return game_page.shown(_hinted(page_request), None)
+        if name in ("finish", "send", "check", "agree"):
+            receipt = _submit(page_request, dry_run=name == "check")
+        else:
+            receipt = page_request.write(page_request.actor, lambda uow: _at_the_table(page_request, uow))
+    except SignInFirst:
+        raise
+    except Denied as error:
+        return game_page.shown(page_request, Receipt("refused", 0, words_of(error)), denial_status(error))
+    if receipt.status == "accepted" or (receipt.status == "answered" and (receipt.done or not receipt.requests)):
+        # With no fragment, the browser would keep that of the form's action.
+        place = "#messages" if name == "say" else "#top"
+        # A game that loses a seat goes on under another id, which the link of the old one does not open.
+        if name == "remove" and (plan := page_request.update().plan) and page_request.visitor.actor_in(plan.successor):
+            return page_request.go(f"/games/{plan.successor}")
+        return page_request.go(f"/games/{page_request.game_id}?done={page_request.ticket}{place}")
+    return game_page.shown(page_request, receipt, FAILURES.get(receipt.status, 200))
+
+
+def check(page_request: PageRequest) -> web.Response:
+    """For the script: a dry run of the box, and what the box should hold once a file or a hint is added."""
+    try:
+        page_request = _with_upload(page_request)
+        page_request = _hinted(page_request) if page_request.typed("act") == "hint" else page_request
+        receipt = _submit(page_request, dry_run=True)
+    except SignInFirst:
+        raise
+    except Denied as error:
+        receipt = Receipt("refused", 0, words_of(error))
+    if receipt.problems or receipt.status == "checked":
+        receipt = msgspec.structs.replace(receipt, reason="")
+    verdict = page_request.render("verdict", receipt=receipt, told=game_page.told(page_request.update(), receipt))
+    return web.json_response({"verdict": verdict.text, "orders": page_request.form.get("orders", "")})

@@ -1,0 +1,136 @@
+"""The form that starts a game. Its fields come from the ruleset's options and from the timing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from aiohttp import web
+from msgspec import inspect
+
+from pbem.history.events import Timing
+from pbem.history.formats import format_of
+from pbem.service.errors import Denied
+from pbem.service.lobby import creating
+from pbem.service.lobby.seat_specs import BadGame, NewSeat, name_from, numbering_bots, seats_from
+from pbem.service.play.receipts import Receipt
+from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.web.pages.page_request import PageRequest, whole_number
+
+_LABELS = {
+    "timing.turn_hours": "Hours for a turn",
+    "timing.response_hours": "Hours for a response",
+    "timing.grace_hours": "Hours of grace",
+    "timing.zone": "Time zone",
+    "timing.away_days": "Days away",
+}
+_SWITCH = {"yes": True, "no": False}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    about: str
+    default: str
+    kind: inspect.Type
+    choices: list[str]
+
+    @property
+    def is_number(self) -> bool:
+        return isinstance(self.kind, inspect.IntType)
+
+    def value(self, text: str) -> object:
+        if isinstance(self.kind, inspect.BoolType):
+            return _SWITCH.get(text, text)
+        if isinstance(self.kind, inspect.LiteralType):
+            return next((value for value in self.kind.values if str(value) == text), text)
+        if isinstance(self.kind, inspect.StrType):
+            return text
+        if self.is_number:
+            return whole_number(text, self.label)
+        try:
+            return msgspec.json.decode(text)
+        except msgspec.DecodeError:
+            raise BadGame(f"{self.label} must be written as JSON.") from None
+
+
+def _bare(kind: inspect.Type) -> inspect.Type:
+    """Without its description, and without None."""
+    if isinstance(kind, inspect.UnionType):
+        others = [member for member in kind.types if not isinstance(member, inspect.NoneType)]
+        return _bare(others[0]) if len(others) == 1 else kind
+    return _bare(kind.type) if isinstance(kind, inspect.Metadata) else kind
+
+
+def _fields(shape: type, group: str) -> list[Field]:
+    info, fields = inspect.type_info(shape), []
+    assert isinstance(info, inspect.StructType)
+    for option in info.fields:
+        kind, name, default = _bare(option.type), f"{group}.{option.encode_name}", option.default
+        choices = list(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else []
+        if isinstance(kind, inspect.BoolType):
+            choices, default = list(_SWITCH), {True: "yes", False: "no"}.get(default)
+        about = (getattr(option.type, "extra_json_schema", None) or {}).get("description", "")
+        label = _LABELS.get(name, option.encode_name.replace("_", " ").capitalize())
+        fields.append(Field(name, label, about, str(default) if isinstance(default, str | int) else "", kind, choices))
+    return fields
+
+
+def _chosen(page_request: PageRequest, fields: list[Field]) -> dict[str, Any]:
+    """What is left blank keeps its default."""
+    return {f.name.partition(".")[2]: f.value(page_request.typed(f.name)) for f in fields if page_request.typed(f.name)}
+
+
+def usual_name(page_request: PageRequest) -> str:
+    return "Player" if page_request.person.operator else name_from(page_request.person.email or "")
+
+
+def _values(page_request: PageRequest) -> dict[str, object]:
+    rules = format_of(page_request.request.match_info["ruleset"]).ruleset
+    return {
+        "rules": rules,
+        "name": usual_name(page_request),
+        "options": _fields(rules.types.options, "option"),
+        "timing": _fields(Timing, "timing"),
+        "zone": UnitOfWork(page_request.service, page_request.person).person(page_request.person.email or "").zone,
+    }
+
+
+def form(page_request: PageRequest) -> web.Response:
+    return page_request.render("new", **_values(page_request))
+
+
+def _wish(page_request: PageRequest) -> creating.GameSpec:
+    rules = format_of(page_request.request.match_info["ruleset"]).ruleset
+
+    def people(field: str) -> list[NewSeat]:
+        return [seat for line in page_request.typed(field).splitlines() for seat in seats_from(line.strip())]
+
+    own, others = (
+        NewSeat(page_request.typed("name") or usual_name(page_request), page_request.person.email),
+        people("others"),
+    )
+    if nameless := next((seat for seat in others if not (seat.bot or seat.email)), None):
+        raise BadGame(f"{nameless.name[:60]} needs a mail address, to be sent an invitation.")
+    try:
+        timing = msgspec.convert(_chosen(page_request, _fields(Timing, "timing")), Timing)
+    except msgspec.ValidationError as error:
+        raise BadGame(f"The pace is wrong: {error}.") from None
+    return creating.GameSpec(
+        rules.id,
+        numbering_bots(others if page_request.typed("organise") else [own, *others]),
+        _chosen(page_request, _fields(rules.types.options, "option")),
+        timing,
+        [seat.email or seat.name for seat in people("substitutes")],
+        invite=True,
+    )
+
+
+def start(page_request: PageRequest) -> web.Response:
+    def work(uow: UnitOfWork) -> Receipt:
+        return Receipt("answered", 0, creating.new_game(uow, _wish(page_request)).row.id)
+
+    try:
+        return page_request.go(f"/games/{page_request.write(page_request.person, work).reason}")
+    except Denied as error:
+        return page_request.refuse("new", error, **_values(page_request))

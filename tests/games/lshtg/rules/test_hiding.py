@@ -1,0 +1,45 @@
+"""Riders and mounts hide as one. An Archer has Hide 68 and a Worg 50, so together they have 59."""
+
+import pytest
+
+from tests.games.lshtg.scenarios import given, side, u
+
+
+def hidden(game):
+    return {unit.kind: unit.hidden for unit in game.units("ada")}
+
+
+@pytest.mark.parametrize("spot, unseen", [(59, True), (60, False)])
+def test_rider_and_mount_make_one_check_at_their_average(spot, unseen):
+    game = given(side("Archer 8,3", "Worg 8,3"), side("Airship 9,3", "Catapult 10,3"))
+    game.when("ada", "load Archer on Worg; move Worg to 9,3 hide", 1, spot)
+    assert hidden(game) == {"Archer": unseen, "Worg": unseen}
+
+
+def test_a_knight_keeps_its_rider_from_hiding():
+    game = given(side("Rouge 8,3", "Knight 8,3"), side("Citizen 9,3"))
+    game.when("ada", "stance all hold; load Rouge on Knight; move Knight to 9,3 hide")
+    assert hidden(game) == {"Rouge": False, "Knight": False}
+
+
+@pytest.mark.parametrize("attacker", ["Archer", "Worg"])
+def test_either_gives_the_other_away_by_attacking(attacker):
+    game = given(side(u("Archer 9,3", hidden=True), u("Worg 9,3", hidden=True)), side("Citizen 9,3"))
+    assert hidden(game.when("ada", "load Archer on Worg")) == {"Archer": True, "Worg": True}
+    assert hidden(game.when("ada", f"attack with {attacker}")) == {"Archer": False, "Worg": False}
+
+
+def test_a_rider_in_plain_sight_gives_away_the_mount_it_boards():
+    game = given(side("Archer 9,3", u("Worg 9,3", hidden=True)), side("Citizen 9,3"))
+    assert hidden(game.when("ada", "load Archer on Worg")) == {"Archer": False, "Worg": False}
+
+
+def test_a_flier_made_on_a_hidden_flying_city_hides_with_it():
+    ada = side(u("Flying City 9,3", hidden=True, name="Sky"), unlocked=["Warforged Flier"])
+    game = given(ada, side("Citizen 9,3")).when("ada", "queue Sky 1 Warforged Flier").rounds()
+    assert hidden(game) == {"Flying City": True, "Warforged Flier": True}
+
+
+def test_a_hidden_unit_is_given_away_by_joining_a_stack_in_plain_sight():
+    game = given(side(u("Rouge 9,3", hidden=True), "Knight 9,3"), side("Citizen 9,3"))
+    assert hidden(game.when("ada", "stack all as Both")) == {"Rouge": False, "Knight": False}

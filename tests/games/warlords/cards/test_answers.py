@@ -1,0 +1,141 @@
+import pytest
+
+from tests.games.warlords.scenarios import given, side
+
+
+def test_redirect():
+    game = given(
+        ada=side("Scout f7", hand=["Kill"], mind_points=4), ben=side("Behemoth k3", hand=["Redirect"], mind_points=4)
+    )
+    game.when("ben", "if enemy casts Kill then cast Redirect on Kill, Scout").when("ada", "cast Kill on Behemoth")
+    assert (game.discard("ada"), game.discard("ben")) == (["Scout", "Kill"], ["Redirect"])
+    assert (game["Behemoth 1"].life, game.points("ben")) == (18, 0)
+
+
+def test_redirect_needs_a_legal_new_target_and_keeps_x():
+    game = given(
+        pace="full",
+        ada=side("Behemoth f7", "Imp f8", hand=["Hurt"], mind_points=7),
+        ben=side("Archer k3", hand=["Redirect"], mind_points=4),
+    )
+    game.when("ada", "cast Hurt on Archer for 5")
+    assert game.refuses("ben", "cast Redirect on Hurt").code == "card.forbidden"
+    assert game.refuses("ben", "cast Redirect on Hurt, Imp").code == "target.illegal"
+    game.when("ben", "cast Redirect on Hurt, Behemoth").when("ada", "pass")
+    assert (game["Behemoth 1"].life, game["Archer 1"].life) == (13, 4)
+
+
+def test_redirect_needs_a_spell_being_cast():
+    game = given(ada=side("Scout f7", hand=["Redirect"], mind_points=4), ben=side())
+    assert game.refuses("ada", "cast Redirect on Kill, Scout").code == "target.missing"
+
+
+def hacking(**ada):
+    game = given(ada=side("Behemoth f7", **ada), ben=side("Scout g7", hand=["Spellhack", "Kill"], mind_points=5))
+    return game.when("ben", "if enemy attacks then cast Spellhack with Kill on Behemoth")
+
+
+def test_spellhack():
+    game = hacking().when("ada", "attack Scout with Behemoth")
+    assert (game.discard("ada"), game.discard("ben")) == (["Behemoth"], ["Spellhack", "Kill"])
+    assert (game["Scout 1"].life, game.points("ben")) == (2, 0)
+
+
+def test_a_countered_spellhack_takes_its_slow_spell_with_it():
+    game = hacking(hand=["Counterspell"], mind_points=2)
+    game.when("ada", "if enemy casts Spellhack then cast Counterspell on Spellhack; attack Scout with Behemoth")
+    assert (game.discard("ben"), game["Behemoth 1"].life) == (["Spellhack", "Kill", "Scout"], 18)
+
+
+@pytest.mark.parametrize("rest", ["", "with Wrath on Ben", "with Scout"])
+def test_spellhack_goes_only_with_a_slow_spell(rest):
+    game = given(ada=side(hand=["Spellhack", "Wrath", "Scout"], mind_points=9), ben=side())
+    assert game.refuses("ada", f"cast Spellhack {rest}").code == "card.partner"
+
+
+def test_shalmehr():
+    game = given(ada=side("Scout f7", hand=["Kill"], mind_points=4), ben=side("Shalmehr k3", "Behemoth k4"))
+    game.when("ben", "if enemy has acted then use Shalmehr repeat").when("ada", "cast Kill on Behemoth")
+    assert (game["Behemoth 1"].life, game.hand("ada"), game.points("ada")) == (18, ["Kill"], 4)
+    assert game.discard("ada") == game.discard("ben") == []
+    assert game.when("ada", "cast Kill on Behemoth").discard("ben") == ["Behemoth"]
+
+
+def test_shalmehr_gives_an_attack_fresh_dice_and_waits_for_the_next_round():
+    game = given(ada=side("Shalmehr a9", "Mummy f7"), ben=side("Behemoth g7"))
+    assert game.refuses("ada", "use Shalmehr").code == "card.forbidden"
+    game.when("ada", "attack Behemoth with Mummy; use Shalmehr; attack Behemoth with Mummy", dice=[2, 9])
+    assert game["Behemoth 1"].life == 9
+    assert game.refuses("ada", "use Shalmehr").code == "ability.spent"
+    game.when("ada", "end").when("ben", "end").when("ada", "move Mummy to f8; use Shalmehr")
+    assert (game["Mummy 1"].square, game["Mummy 1"].moved) == ("f7", 0)
+
+
+def test_shalmehr_reverses_the_fast_spells_that_followed():
+    game = given(ada=side("Shalmehr a9", "Scout f7", hand=["Wrath"], mind_points=1), ben=side())
+    game.when("ada", "move Scout to g7; cast Wrath on Ben; use Shalmehr")
+    assert (game["Scout 1"].square, game["Green Warlord"].life) == ("f7", 35)
+    assert (game.hand("ada"), game.points("ada")) == (["Wrath"], 1)
+
+
+def test_shalmehr_cannot_take_back_a_draw():
+    game = given(ada=side("Shalmehr a9", hand=["Brain Growth"], deck=["Kill"], mind_points=1), ben=side())
+    game.when("ada", "cast Brain Growth for 1")
+    assert game.refuses("ada", "use Shalmehr").code == "card.forbidden"
+
+
+def test_shalmehr_cannot_take_back_an_elimination():
+    game = given(ada=side("Shalmehr a9", "Scout f7"), ben=side(at="g7", life=1), cy=side())
+    game.when("ada", "attack Ben with Scout")
+    assert game.refuses("ada", "use Shalmehr").code == "card.forbidden"
+
+
+def test_shalmehr_does_not_reach_into_an_earlier_turn():
+    game = given(ada=side("Scout f7"), ben=side("Shalmehr k3")).when("ada", "move Scout to g7; end")
+    assert game.refuses("ben", "use Shalmehr").code == "card.forbidden"
+
+
+def test_an_undo_shows_nobody_a_hand():
+    game = given(ada=side("Scout f7", hand=["Dragon"]), ben=side("Shalmehr k3", hand=["Kain"]))
+    game.when("ben", "if enemy has acted then use Shalmehr").when("ada", "move Scout to g7")
+    assert game["Scout 1"].square == "f7"
+    assert "Dragon" not in game.knowledge("ben")
+    assert "Kain" not in game.knowledge("ada")
+
+
+def test_a_spent_ability_stays_spent_after_an_undo():
+    game = given(ada=side("Shalmehr a9", "Scout f7", "Angel of Faith a10"), ben=side())
+    game.when("ada", "move Scout to g7; use Angel of Faith; use Shalmehr")
+    assert game["Red Warlord"].life == 35
+    assert game.refuses("ada", "use Angel of Faith").code == "ability.spent"
+
+
+@pytest.mark.parametrize(("rules", "square"), [("printed", "f7"), ("balanced", "f9")])
+def test_shalmehr_works_in_each_turn_as_printed_and_once_a_round_balanced(rules, square):
+    game = given(options={"rules": rules}, ada=side("Shalmehr a9", "Scout f8"), ben=side("Claw f7"))
+    game.when("ada", "if enemy has acted then use Shalmehr; move Scout to g8; use Shalmehr").when("ada", "end")
+    assert game.when("ben", "move Claw to f9")["Claw 1"].square == square
+
+
+def test_a_slow_ability_is_a_deed_of_its_own_to_take_back():
+    game = given(ada=side("Shalmehr f7", "Demon of Gluttony f8", "Scout f9"), ben=side())
+    game.when("ada", "move Scout to f10; use Demon of Gluttony on Scout; use Shalmehr")
+    assert (game["Scout 1"].square, game["Red Warlord"].life) == ("f10", 35)
+
+
+def test_a_new_shalmehr_cannot_reach_back_to_the_time_of_the_last():
+    game = given(ada=side("Shalmehr f7", "Scout f9", hand=["Kill", "Shalmehr"], mind_points=16), ben=side())
+    game.when("ada", "cast Kill on Shalmehr; move Scout to f10; summon Shalmehr; use Shalmehr")
+    assert (game["Scout 1"].square, game.hand("ada")) == ("f10", ["Shalmehr"])
+
+
+def test_a_move_taken_back_is_not_winters_one():
+    game = given(ada=side("Shalmehr a9", "Scout f7", "Claw f8", hand=["Winter"], mind_points=6), ben=side())
+    game.when("ada", "cast Winter; move Scout to g7; use Shalmehr")
+    assert game.when("ada", "move Claw to g8")["Claw 1"].square == "g8"
+
+
+def test_a_card_taken_back_is_not_the_wizards_blocks_one():
+    game = given(ada=side("Shalmehr a9", hand=["Wizard's Block", "Scout", "Peasant"], mind_points=4), ben=side())
+    game.when("ada", "cast Wizard's Block; end").when("ben", "end").when("ada", "summon Scout; use Shalmehr")
+    assert game.when("ada", "summon Peasant").hand("ada") == ["Scout"]

@@ -1,0 +1,23 @@
+"""What the tests in a browser share."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.end_to_end.server import PATIENCE
+
+SCREENS = {
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+    "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True, "color_scheme": "dark"},
+}
+# Tests follow one another on new ports, and need no process for each.
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-site-isolation-trials"]
+on_both_screens = pytest.mark.parametrize("page", SCREENS, indirect=True)
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()

@@ -1,0 +1,1 @@
+"""Benchmarks, fuzzers, the fault harness and release chores. The Makefile runs each."""

@@ -1,0 +1,207 @@
+"""Benchmarks of real servers, on loopback. The clients share the machine with them."""
+
+import asyncio
+import os
+import shutil
+import smtplib
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import aiohttp
+
+from tests.support.matches import SHIPPED
+from tests.support.paths import ROOT
+from tests.support.postgres import Postgres, free_port
+from tests.support.relay import Relay
+from tools.benchmarks.lshtg_scale import realm
+
+CLIENTS = 50
+SEATS = [{"name": name, "email": f"{name.lower()}@example.org"} for name in ("Ada", "Ben")]
+PEER = ["boardgame.io@0.50.2", "node-persist@3"]
+
+
+@contextmanager
+def running(command, **environment):
+    with tempfile.TemporaryDirectory() as folder:
+        process = subprocess.Popen(command, cwd=folder, env=os.environ | environment, stdout=subprocess.PIPE)
+        try:
+            assert process.stdout.readline(), f"{command} did not start"
+            yield process
+        finally:
+            process.kill()
+            process.wait()
+
+
+@contextmanager
+def subject(*words, **settings):
+    """Yields the process, with its `url`."""
+    listen = f"127.0.0.1:{free_port()}"
+    usual = {"http_listen": listen, "smtp_listen": "off", "operator_token": "operator", "requests_a_minute": "0"}
+    environment = {f"PBEM_{name.upper()}": str(value) for name, value in (usual | settings).items()}
+    command = [sys.executable, "-m", "tools.benchmarks.subject", *words]
+    with running(command, PYTHONPATH=str(ROOT), **environment) as process:
+        process.url = f"http://{listen}/api/v1"
+        yield process
+
+
+def cpu_of(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+class Client:
+    def __init__(self, session, url):
+        self.session, self.url, self.position, self.id, self.tokens = session, url, 2, "none", ["a", "b"]
+
+    async def call(self, path, token, body=None):
+        headers = {"Authorization": f"Bearer {token}"}
+        async with self.session.request("POST" if body else "GET", self.url + path, json=body, headers=headers) as got:
+            assert got.ok, await got.text()
+            return await got.json()
+
+    async def create(self, ruleset="tally"):
+        created = await self.call("/games", "operator", {"ruleset": ruleset, "seats": SEATS})
+        if "id" in created:
+            self.id, self.tokens = created["id"], [seat["token"] for seat in created["seats"]]
+        return self
+
+    async def move(self):
+        seat = self.position % 2
+        orders = {"prompt": f"{self.position}{'ab'[seat]}", "orders": "add"}
+        await self.call(f"/games/{self.id}/orders", self.tokens[seat], orders)
+        self.position += 1
+
+
+async def play(servers, seconds):
+    """Moves a second, and the servers' CPU milliseconds a move."""
+
+    async def keep_moving(client):
+        while time.perf_counter() < start + seconds:
+            await client.move()
+
+    async with aiohttp.ClientSession() as session:
+        clients = [await Client(session, servers[n % len(servers)].url).create() for n in range(CLIENTS)]
+        start, cpu = time.perf_counter(), sum(map(cpu_of, servers))
+        await asyncio.gather(*map(keep_moving, clients))
+        moves = sum(client.position - 2 for client in clients)
+        return moves / (time.perf_counter() - start), 1000 * (sum(map(cpu_of, servers)) - cpu) / moves
+
+
+def peer(seconds):
+    if not shutil.which("npm"):
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, *PEER], check=True)
+        script, port = shutil.copy(Path(__file__).with_name("peer.js"), folder), str(free_port())
+        with running(["node", script, "serve", port], NODE_ENV="production"):
+            return float(subprocess.check_output(["node", script, "play", port, str(seconds)], timeout=seconds + 120))
+
+
+def moves(seconds):
+    cases = {
+        "A bare aiohttp handler": ["bare"],
+        "pbem": ["quiet", "plain"],
+        "pbem[fast]": ["quiet"],
+        "pbem[fast], also writing and delivering the letters": [],
+    }
+    rates = {}
+    for name, words in cases.items():
+        with subject(*words) as server:
+            rates[name], cpu = asyncio.run(play([server], seconds))
+        share = rates[name] / rates["A bare aiohttp handler"]
+        yield f"{name}: {rates[name]:.0f} moves/s, {share:.2f} of bare; {cpu:.2f} ms of CPU a move"
+    if rate := peer(seconds):
+        ours = f"pbem is {rates['pbem'] / rate:.2f} times that, and pbem[fast] {rates['pbem[fast]'] / rate:.2f}"
+        yield f"boardgame.io on files: {rate:.0f} moves/s; {ours}"
+    else:
+        yield "boardgame.io was not measured: npm is not installed"
+
+
+def workers(seconds):
+    rates = []
+    with Postgres(durable=True) as postgres:
+        for count in (1, 2):
+            with ExitStack() as stack:
+                url = postgres.fresh_url()
+                servers = [stack.enter_context(subject("quiet", database_url=url)) for _ in range(count)]
+                rate, cpu = asyncio.run(play(servers, seconds))
+            rates.append(rate)
+            yield f"{count} on PostgreSQL: {rate:.0f} moves/s, {rate / rates[0]:.2f} of one; {cpu:.2f} ms of CPU a move"
+
+
+def huge_turn(seconds):
+    async def measure(server):
+        async def bystander(client):
+            while not turns.done():
+                start = time.perf_counter()
+                await client.move()
+                waits.append(time.perf_counter() - start)
+                await asyncio.sleep(0.05)
+
+        async def take_turns():
+            for giant in giants:
+                state, start = await giant.call(f"/games/{giant.id}/hint", giant.tokens[0]), time.perf_counter()
+                orders = {"prompt": state["prompt"], "orders": "\n".join(realm(20_000)[2])}
+                await giant.call(f"/games/{giant.id}/orders", giant.tokens[0], orders)
+                lengths.append(time.perf_counter() - start)
+
+        async with aiohttp.ClientSession() as session:
+            giants = [await Client(session, server.url).create("lshtg") for _ in range(5)]
+            others = [await Client(session, server.url).create() for _ in range(4)]
+            turns = asyncio.create_task(take_turns())
+            await asyncio.gather(turns, *map(bystander, others))
+
+    waits, lengths = [], []
+    with subject("quiet", "huge") as server:
+        asyncio.run(measure(server))
+    median, worst = (1000 * statistics.quantiles(waits, n=100, method="inclusive")[n] for n in (49, 98))
+    yield (
+        f"Beside lshtg turns of {statistics.median(lengths):.1f} s with 20,000 units, "
+        f"{len(waits)} moves in other games: median {median:.0f} ms, 99th percentile {worst:.0f} ms"
+    )
+
+
+def reply(seconds):
+    async def create(server, ruleset):
+        async with aiohttp.ClientSession() as session:
+            client = Client(session, server.url)
+            await client.create(ruleset)
+            return client
+
+    async def next_move(client):
+        async with aiohttp.ClientSession() as client.session:
+            for seat, token in enumerate(client.tokens):
+                if (await client.call(f"/games/{client.id}", token))["prompts"]:
+                    return SEATS[seat]["email"], (await client.call(f"/games/{client.id}/hint", token))["orders"]
+        raise AssertionError("The game is over.")
+
+    def settle():
+        time.sleep(1)
+        latest.update((letter.to, letter) for letter in relay.taken())
+
+    relay, port, latest = Relay(), free_port(), {}
+    relay.start()
+    try:
+        with subject(smtp_listen=port, smtp_relay=relay.url) as server:
+            for ruleset in SHIPPED:
+                client, waits = asyncio.run(create(server, ruleset)), []
+                latest.update((letter.to, letter) for letter in [relay.letters.get(timeout=60)])
+                for _ in range(9):
+                    settle()
+                    email, orders = asyncio.run(next_move(client))
+                    with smtplib.SMTP("127.0.0.1", port, "localhost") as smtp:
+                        start = time.perf_counter()
+                        smtp.send_message(latest[email].reply(orders))
+                    letter = relay.letters.get(timeout=60)
+                    if any(part.get_content_maintype() == "image" for part in letter.message.walk()):
+                        waits.append(time.perf_counter() - start)
+                    latest[letter.to] = letter
+                settle()
+                yield f"{ruleset}: median {statistics.median(waits):.2f} s, of {len(waits)} letters with pictures"
+    finally:
+        relay.close()

@@ -1,0 +1,24 @@
+"""`make bench`: each target of docs/measurements.md, beside what it is compared with."""
+
+import os
+
+import click
+
+from tools.benchmarks import live, stored
+
+PARTS = live.moves, live.workers, live.huge_turn, live.reply, stored.replay, stored.loading, stored.crowd
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice([part.__name__ for part in PARTS]))
+@click.option("--seconds", default=5, help="How long each server is kept under load.")
+def main(names, seconds):
+    for part in PARTS:
+        if not names or part.__name__ in names:
+            click.echo(f"{part.__name__} (load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores)")
+            for line in part(seconds):
+                click.echo(f"  {line}")
+
+
+if __name__ == "__main__":
+    main()
