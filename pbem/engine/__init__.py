@@ -2,6 +2,7 @@
 
 from pbem.engine.context import Context
 from pbem.engine.desk import Desk, Rehearsal
+from pbem.engine.dice import Dice, seeded_dice
 from pbem.engine.names import Names, squashed
 from pbem.engine.orders import During, End, If, IllegalOrder, Resign, UnknownName, UnreadableOrder, plain_orders
 from pbem.engine.parsing.forms import Verb
@@ -55,6 +56,7 @@ __all__ = [
     "Count",
     "Desk",
     "Diagram",
+    "Dice",
     "During",
     "End",
     "Ending",
@@ -92,6 +94,7 @@ __all__ = [
     "listing",
     "plain_orders",
     "secret",
+    "seeded_dice",
     "squashed",
     "tidy",
     "with_digits",

@@ -100,6 +100,11 @@ class Stream:
         return order
 
 
+def seeded_dice(seed: int, stream: int = 0) -> Dice:
+    """The same dice for the same numbers, in every release: for content that is generated from a seed, such as maps."""
+    return Stream(str(seed).encode(), [], stream)
+
+
 class NoDice:
     """For checking orders, which stops at the first roll."""
 

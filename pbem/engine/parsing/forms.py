@@ -8,9 +8,9 @@ from typing import Any, Generic, Literal, NamedTuple
 from typing_extensions import TypeVar
 
 from pbem.engine.orders import UnreadableOrder
+from pbem.engine.parsing.english import BY_THE_WAY, VIA, inflected, passive, phrases
 from pbem.engine.parsing.scope import HEADING, PRONOUN, Noun, Side
-from pbem.engine.parsing.words.english import BY_THE_WAY, VIA, inflected, passive, phrases
-from pbem.engine.parsing.words.tokens import keys_of
+from pbem.engine.parsing.tokens import keys_of
 from pbem.engine.records import Condition, Order
 
 ReadT = TypeVar("ReadT", default=Order, covariant=True)
@@ -193,6 +193,14 @@ class Clause:
 
     def marked(self, role: str, markers: Sequence[str]) -> bool:
         return self.markers.get(role) in markers
+
+    def drop_heading(self, role: str) -> None:
+        """Where a role has both a heading and a place, as in "north to 5,3", keep only the place."""
+        way, *rest = self.all(role)
+        is_placed = way.kind == HEADING and len(rest) == 1 and rest[0].kind not in (HEADING, *self.scope.pieces)
+        link = "".join(self.links[role][1:])
+        if is_placed and link and not link.endswith("and"):
+            self.fills[role], self.markers[role], self.links = rest, link, {**self.links, role: [link]}
 
     @property
     def subjects(self) -> list[Noun]:

@@ -10,7 +10,7 @@ from pbem.engine.parsing import reader, shared
 from pbem.engine.parsing.doubts.relevance import REASONS
 from pbem.engine.parsing.forms import Clause, Form, Verb
 from pbem.engine.parsing.scope import Scope
-from pbem.engine.parsing.words.tokens import keys_of
+from pbem.engine.parsing.tokens import keys_of
 from pbem.engine.records import Condition, Correction, Order
 
 if TYPE_CHECKING:

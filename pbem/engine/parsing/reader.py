@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from pbem.engine.orders import End, Problem, Resign, UnreadableOrder
 from pbem.engine.parsing import shared, verbs
-from pbem.engine.parsing.doubts import remarks, smalltalk
 from pbem.engine.parsing.doubts.findings import Findings, weighed
 from pbem.engine.parsing.doubts.talk import Talk
+from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.requests import requests_in
@@ -19,11 +19,11 @@ from pbem.engine.parsing.sentences.context import Context
 from pbem.engine.parsing.sentences.entries import entries_of, name_of
 from pbem.engine.parsing.sentences.parser import LeftOver, Parse, Parser, Placed, is_plain_order
 from pbem.engine.parsing.text import echo, plain
-from pbem.engine.parsing.words.english import phrases
+from pbem.engine.parsing.tokens import Text
+from pbem.engine.parsing.words import remarks, smalltalk
 from pbem.engine.parsing.words.nouns import Nouns
 from pbem.engine.parsing.words.slips import is_english
 from pbem.engine.parsing.words.terms import Terms, vocabulary
-from pbem.engine.parsing.words.tokens import Text
 from pbem.engine.records import Order
 
 if TYPE_CHECKING:

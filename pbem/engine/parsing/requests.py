@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from pbem.engine.orders import UnreadableOrder
-from pbem.engine.parsing.words.english import phrases
-from pbem.engine.parsing.words.tokens import Text
+from pbem.engine.parsing.english import phrases
+from pbem.engine.parsing.tokens import Text
 
 REQUESTS = {
     "help": "List the orders of this game.",

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from pbem.engine.parsing.words.english import NUMBERS
-from pbem.engine.parsing.words.tokens import Token, keys_of
+from pbem.engine.parsing.english import NUMBERS
+from pbem.engine.parsing.tokens import Token, keys_of
 from pbem.engine.records import Order
 
 Side: TypeAlias = Literal["own", "enemy"]

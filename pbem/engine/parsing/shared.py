@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from pbem.engine.orders import End, Resign, UnreadableOrder
+from pbem.engine.parsing import english
+from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
-from pbem.engine.parsing.scope import HEADING
-from pbem.engine.parsing.words import english
-from pbem.engine.parsing.words.english import phrases
 from pbem.engine.records import Order
+
+__all__ = ["AS_PROPOSED", "left_out", "spare", "sparing", "staying"]
 
 # What `hold` builds: it keeps the turn open, and is no order.
 HOLD = "hold"
@@ -80,10 +81,6 @@ SUMMING_UP = Form(
 READY_WHEN = Form((), "end", "", _end, [Role("player", "player")], everyday="ready when", noise="is")
 KEEP_OPEN = Form((), "hold", "", lambda clause: HOLD, everyday=english.HOLD, noise="let me | let's")
 NO_ANSWER, AS_PROPOSED = ending(english.NO_ANSWER), ending(english.AS_PROPOSED)
-# Those who are not named, in "the others stay put".
-THE_REST = """the others/rest/remainder [of them] | everyone/everybody/everything else | all [the] others
-    | the other units | the rest of the/my army/units/troops/creatures/line | all [the/my] other units/creatures
-    | others"""
 
 
 def spare(clause: Clause) -> list[Order] | None:
@@ -99,17 +96,8 @@ def spare(clause: Clause) -> list[Order] | None:
 
 def staying(kinds: str, build: Callable[[Clause], object] = spare) -> Form:
     """ "The Archer stays put", for pieces of these kinds."""
-    piece = Role("piece", kinds, side="own", subject=True, plural=True, choices={"the rest": THE_REST})
+    piece = Role("piece", kinds, side="own", subject=True, plural=True, choices={"the rest": english.THE_REST})
     return Form((), "PIECE stays", "", build, [piece], everyday=english.STAY, noise=english.IN_PLACE)
-
-
-def leave_out_the_way(clause: Clause) -> None:
-    """In "north to 5,3", the place says it all."""
-    way, *rest = clause.all("goal")
-    is_placed = way.kind == HEADING and len(rest) == 1 and rest[0].kind not in (HEADING, *clause.scope.pieces)
-    link = "".join(clause.links["goal"][1:])
-    if is_placed and link and not link.endswith("and"):
-        clause.fills["goal"], clause.markers["goal"], clause.links = rest, link, {**clause.links, "goal": [link]}
 
 
 def left_out(clause: Clause) -> list[Order]:

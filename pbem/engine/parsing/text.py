@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from pbem.engine.parsing.words.english import NUMBERS
-from pbem.engine.parsing.words.tokens import PLAIN, Text
+from pbem.engine.parsing.english import NUMBERS
+from pbem.engine.parsing.tokens import PLAIN, Text
 
 # How much of a player's line is kept and quoted back.
 ECHO = 120

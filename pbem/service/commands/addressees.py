@@ -9,11 +9,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from pbem.engine.orders import Problem
+from pbem.engine.parsing.english import SIGN_OFF, phrases
 from pbem.engine.parsing.reader import Probe, Taken
 from pbem.engine.parsing.reading import Entry
 from pbem.engine.parsing.text import echo
-from pbem.engine.parsing.words.english import SIGN_OFF, phrases
-from pbem.engine.parsing.words.tokens import LINK, UNFINISHED, Text, is_full, keys_of
+from pbem.engine.parsing.tokens import LINK, UNFINISHED, Text, is_full, keys_of
 from pbem.engine.render.report import listed
 from pbem.service.commands.command import Command
 from pbem.service.commands.seat import SAY, TELL

@@ -9,8 +9,8 @@ from pbem.engine.orders import Problem
 from pbem.engine.parsing.reader import Probe, Taken
 from pbem.engine.parsing.reading import Entry
 from pbem.engine.parsing.text import echo, plain
+from pbem.engine.parsing.tokens import Text, is_full, keys_of
 from pbem.engine.parsing.verbs import MAX_ORDER_LENGTH
-from pbem.engine.parsing.words.tokens import Text, is_full, keys_of
 from pbem.service.commands import addressees, answers
 from pbem.service.commands.command import Command, Word
 from pbem.service.commands.topics import WORDS

@@ -8,12 +8,12 @@ from functools import cache
 from typing import Literal
 
 from pbem.engine.orders import End, Problem
+from pbem.engine.parsing.english import ORDINALS, phrases
 from pbem.engine.parsing.reader import Probe, Taken, Words
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.scope import Lexicon, Sense
 from pbem.engine.parsing.text import echo
-from pbem.engine.parsing.words.english import ORDINALS, phrases
-from pbem.engine.parsing.words.tokens import Text, keys_of
+from pbem.engine.parsing.tokens import Text, keys_of
 from pbem.engine.render.report import GUARD
 
 _PHRASES = {

@@ -8,7 +8,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine.orders import End, Problem, Resign
-from pbem.engine.parsing.doubts import smalltalk
 from pbem.engine.parsing.doubts.relevance import PUTS_OFF, Doubt, Place, Setting, doubt_about
 from pbem.engine.parsing.doubts.talk import Talk
 from pbem.engine.parsing.reading import Entry, Reading
@@ -17,8 +16,9 @@ from pbem.engine.parsing.sentences.context import A_PART_MISSING
 from pbem.engine.parsing.sentences.parser import LeftOver
 from pbem.engine.parsing.shared import HOLD
 from pbem.engine.parsing.text import echo
+from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
+from pbem.engine.parsing.words import smalltalk
 from pbem.engine.parsing.words.terms import Terms
-from pbem.engine.parsing.words.tokens import UNFINISHED, Text, is_full, keys_of
 
 
 @dataclass

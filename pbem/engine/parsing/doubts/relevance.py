@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
-from pbem.engine.parsing.doubts import remarks, smalltalk
 from pbem.engine.parsing.doubts.talk import Talk
+from pbem.engine.parsing.english import PURPOSES, phrases
 from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
 from pbem.engine.parsing.shared import END
-from pbem.engine.parsing.words.english import PURPOSES, phrases
+from pbem.engine.parsing.words import remarks, smalltalk
 from pbem.engine.parsing.words.slips import is_english
 
 # Where talk stands among the orders.

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pbem.engine.parsing.doubts import remarks, smalltalk
+from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.scope import NUMBER, PLAYER, PRONOUN, Sense
 from pbem.engine.parsing.text import echo
-from pbem.engine.parsing.words.english import phrases
+from pbem.engine.parsing.tokens import UNFINISHED
+from pbem.engine.parsing.words import remarks, smalltalk
 from pbem.engine.parsing.words.slips import is_english
 from pbem.engine.parsing.words.terms import Terms
-from pbem.engine.parsing.words.tokens import UNFINISHED
 
 _HEADING_WORDS = frozenset(smalltalk.HEADING.split())
 _TAGS = frozenset(phrases(", isn't/aren't/wasn't/doesn't it/i/they/we/he/she | , is there/it | , does he/she"))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pbem.engine.parsing.doubts import smalltalk
+from pbem.engine.parsing.english import ON_THE_WAY, phrases
 from pbem.engine.parsing.forms import ANY_VERB, Form, Role, Use
 from pbem.engine.parsing.scope import HEADING, NEW_NAME, NUMBER, PRONOUN, UNNAMED, Noun, Sense
-from pbem.engine.parsing.words.english import ON_THE_WAY, phrases
+from pbem.engine.parsing.tokens import keys_of
+from pbem.engine.parsing.words import smalltalk
 from pbem.engine.parsing.words.nouns import Nouns
-from pbem.engine.parsing.words.tokens import keys_of
 
 # What counts against a reading.
 WRONG_SIDE, SKIPPED = 4.0, 7.0

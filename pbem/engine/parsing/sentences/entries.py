@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 from msgspec.structs import replace
 
 from pbem.engine.orders import End, UnreadableOrder
+from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause
 from pbem.engine.parsing.reading import Entry
 from pbem.engine.parsing.scope import LIKELY, Noun
@@ -13,10 +14,9 @@ from pbem.engine.parsing.sentences.context import A_PART_MISSING
 from pbem.engine.parsing.sentences.parser import Placed
 from pbem.engine.parsing.shared import HOLD
 from pbem.engine.parsing.text import echo
+from pbem.engine.parsing.tokens import Text
 from pbem.engine.parsing.verbs import check_unconditional
-from pbem.engine.parsing.words.english import phrases
 from pbem.engine.parsing.words.slips import is_english
-from pbem.engine.parsing.words.tokens import Text
 from pbem.engine.records import Correction, Order
 
 if TYPE_CHECKING:

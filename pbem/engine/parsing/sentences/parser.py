@@ -8,12 +8,12 @@ from math import inf
 from typing import Any, NamedTuple
 
 from pbem.engine.orders import End
-from pbem.engine.parsing.doubts import remarks
 from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.scope import ABSENT, HEADING, PLAYER, PRONOUN, UNNAMED, Sense
 from pbem.engine.parsing.sentences.clauses import WRONG_SIDE, Draft, Filler
 from pbem.engine.parsing.sentences.context import A_PART_MISSING, Context, completed, least_cost
 from pbem.engine.parsing.shared import HOLD, SUMMING_UP
+from pbem.engine.parsing.words import remarks
 from pbem.engine.parsing.words.nouns import Nouns
 from pbem.engine.parsing.words.terms import Terms
 

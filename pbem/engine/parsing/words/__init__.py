@@ -1,1 +1,1 @@
-"""From typed text to tokens, and what each may mean."""
+"""What each token may mean: terms, nouns, slips and small talk."""

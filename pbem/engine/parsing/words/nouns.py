@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from pbem.engine.parsing.doubts import smalltalk
 from pbem.engine.parsing.scope import (
     ABSENT,
     ADJECTIVE,
@@ -19,6 +18,7 @@ from pbem.engine.parsing.scope import (
     Noun,
     Sense,
 )
+from pbem.engine.parsing.words import smalltalk
 from pbem.engine.parsing.words.terms import Terms
 
 Phrase = tuple[int, Noun]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from pbem.engine.parsing.doubts import smalltalk
+from pbem.engine.parsing import english
 from pbem.engine.parsing.forms import ANY_VERB, Form
 from pbem.engine.parsing.scope import ABSENT, LIKELY, NUMBER, PRONOUN, SIGN, Lexicon, Noun, Scope, Sense
-from pbem.engine.parsing.words import english, slips
-from pbem.engine.parsing.words.tokens import Text
+from pbem.engine.parsing.tokens import Text
+from pbem.engine.parsing.words import slips, smalltalk
 
 Term = tuple[int, Sense]
 _PURPOSES = frozenset(word for verb in english.phrases(english.PURPOSES) for word in (verb, f"{verb}s"))

@@ -7,7 +7,7 @@ Maps are drawn until the walk to the nearest rival costs every player nearly the
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from pbem.engine.dice import Stream
+from pbem.engine import Dice, seeded_dice
 from pbem.games.lshtg.content.map_files import on_foot
 from pbem.games.lshtg.model.board import IMPASSABLE, LETTERS, Board, Ground, Site, Square, Terrain, at, distance, xy
 from pbem.games.lshtg.rules.paths import walking_cost
@@ -39,7 +39,7 @@ class _Plan(NamedTuple):
 
 
 def generate(seats: int, small: bool, seed: int) -> Board:
-    dice = Stream(str(seed).encode(), [], seats)
+    dice = seeded_dice(seed, seats)
     side, home = (_SMALL_SIDES[seats], 2) if small else (12 + 4 * seats, 3)
     span = side - 2 * home - 1
     capitals = tuple(at(home + 1 + span * x // 100, home + 1 + span * y // 100) for x, y in _SEATING[seats])
@@ -55,11 +55,11 @@ def rival_costs(board: Board) -> list[int]:
     return [min(walking_cost(board.rows, own, other) or 0 for other in capitals if other != own) for own in capitals]
 
 
-def _pick(dice: Stream, items: Sequence[T]) -> T:
+def _pick(dice: Dice, items: Sequence[T]) -> T:
     return items[dice.throw(len(items)) - 1]
 
 
-def _draw(dice: Stream, plan: _Plan) -> Board | None:
+def _draw(dice: Dice, plan: _Plan) -> Board | None:
     blank = Board(("." * plan.side,) * plan.side)
     terrain = _scatter(dice, blank)
     features = _surround(dice, plan, terrain)
@@ -84,7 +84,7 @@ def _draw(dice: Stream, plan: _Plan) -> Board | None:
     return Board(board.rows, tuple(features.values()), plan.capitals)
 
 
-def _scatter(dice: Stream, blank: Board) -> dict[Square, Terrain]:
+def _scatter(dice: Dice, blank: Board) -> dict[Square, Terrain]:
     """Each terrain in small patches, as a short random walk lays them."""
     terrain: dict[Square, Terrain] = {}
     for kind, share in SHARES.items():
@@ -98,7 +98,7 @@ def _scatter(dice: Stream, blank: Board) -> dict[Square, Terrain]:
     return terrain
 
 
-def _surround(dice: Stream, plan: _Plan, terrain: dict[Square, Terrain]) -> dict[Square, Ground]:
+def _surround(dice: Dice, plan: _Plan, terrain: dict[Square, Terrain]) -> dict[Square, Ground]:
     """Stamp one patch round every capital, mirrored so that the same side faces the middle."""
     span = range(-plan.home, plan.home + 1)
     offsets = [(x, y) for y in span for x in span if x or y]

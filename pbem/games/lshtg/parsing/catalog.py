@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pbem.engine import Names, UnreadableOrder
-from pbem.engine.parsing.words.english import NUMBERS
+from pbem.engine.parsing.english import NUMBERS
 from pbem.games.lshtg.model.figures import Data
 from pbem.games.lshtg.model.orders import ANYONE, HERO, RANKS
 from pbem.games.lshtg.model.pieces import SECTIONS

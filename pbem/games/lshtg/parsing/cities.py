@@ -7,9 +7,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing.forms import Clause, Form, Role, flag
-from pbem.engine.parsing.scope import Noun
-from pbem.engine.parsing.words.english import AT, REPEAT, TO
+from pbem.engine.parsing import Clause, Form, Noun, Role, flag
+from pbem.engine.parsing.english import AT, REPEAT, TO
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.orders import EVERYONE, LONGEST_LIST
 from pbem.games.lshtg.model.pieces import Batch

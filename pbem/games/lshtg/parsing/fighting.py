@@ -3,9 +3,8 @@
 from typing import Any
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role
-from pbem.engine.parsing.scope import Noun
-from pbem.engine.parsing.words.english import AIMED, ATTACK, SHOOT, WITH
+from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role
+from pbem.engine.parsing.english import AIMED, ATTACK, SHOOT, WITH
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.orders import ANYONE, Pick
 from pbem.games.lshtg.parsing.roles import MOST, city_of, crew, follows_move, goal_before, simply

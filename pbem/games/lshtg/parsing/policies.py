@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Condition, Order, UnreadableOrder
-from pbem.engine.parsing.forms import Clause, Form, Role
+from pbem.engine.parsing import Clause, Form, Role
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.orders import ANYONE, LONGEST_LIST, Pick, Who
 from pbem.games.lshtg.parsing.roles import crew

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from pbem.engine import Order
-from pbem.engine.parsing.forms import Clause, Role
-from pbem.engine.parsing.scope import Noun
-from pbem.engine.parsing.words.english import EXCEPT, WITH
+from pbem.engine.parsing import Clause, Noun, Role
+from pbem.engine.parsing.english import EXCEPT, WITH
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.orders import CityCalled, Who
 

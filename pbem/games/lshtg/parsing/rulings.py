@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pbem.engine import Correction
-from pbem.engine.parsing.forms import Clause, Form, Role
+from pbem.engine.parsing import Clause, Form, Role
 from pbem.games.lshtg.model import corrections
 from pbem.games.lshtg.model.orders import Pick
 

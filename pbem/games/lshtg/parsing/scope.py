@@ -9,9 +9,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Desk, Order, UnreadableOrder
-from pbem.engine.parsing.forms import Clause
-from pbem.engine.parsing.scope import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope, Sense
-from pbem.engine.parsing.words.english import NUMBERS, phrases
+from pbem.engine.parsing import ABSENT, ADJECTIVE, PLAYER, Clause, Lexicon, Noun, Scope, Sense
+from pbem.engine.parsing.english import NUMBERS, phrases
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import Ground
 from pbem.games.lshtg.model.orders import ANYONE, EVERYONE, HERO, LONGEST_LIST, RANKS, Pick

@@ -5,10 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Order, UnreadableOrder, listed
-from pbem.engine.parsing import shared
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, waypoints
-from pbem.engine.parsing.scope import Noun
-from pbem.engine.parsing.words.english import (
+from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role, flag, waypoints
+from pbem.engine.parsing.english import (
     AS_FAR,
     AT,
     BESIDE,
@@ -103,7 +101,7 @@ def _goal(clause: Clause, goal: Noun) -> str | CityCalled | orders.Heading:
 
 def _move(clause: Clause) -> list[Order] | Order | None:
     scope: LshtgScope = clause.scope
-    shared.leave_out_the_way(clause)
+    clause.drop_heading("goal")
     # With no "from", only a place before the goal can be where they start.
     origin, roles = clause.get("origin"), list(clause.fills)
     if (

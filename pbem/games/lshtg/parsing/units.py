@@ -1,10 +1,8 @@
 """Carrying, grouping and naming units, as forms."""
 
 from pbem.engine import Order
-from pbem.engine.parsing import shared
-from pbem.engine.parsing.forms import Clause, Form, Role
-from pbem.engine.parsing.scope import Noun
-from pbem.engine.parsing.words.english import AT, TO
+from pbem.engine.parsing import Clause, Form, Noun, Role, shared
+from pbem.engine.parsing.english import AT, THE_REST, TO
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.orders import EVERYONE, Pick
 from pbem.games.lshtg.parsing.roles import crew, simply
@@ -169,7 +167,7 @@ FORMS = (
         "WHO carries on",
         "",
         shared.spare,
-        [Role("piece", "unit", side="own", subject=True, plural=True, choices={"the rest": shared.THE_REST})],
+        [Role("piece", "unit", side="own", subject=True, plural=True, choices={"the rest": THE_REST})],
         everyday="carry on | continue | keep going/working/mining/farming/moving | carry on working/mining/farming",
         noise="as before | as it/he/she is | as they are/were",
     ),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.engine import listed
-from pbem.engine.parsing.forms import Form
+from pbem.engine.parsing import Form
 from pbem.games.lshtg.model.figures import Data
 from pbem.games.lshtg.model.labels import coin
 from pbem.games.lshtg.model.pieces import GARRISON_HP, WALL_HP

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, get_args
 from msgspec.structs import replace
 
 from pbem.engine import Condition, If, Order, UnreadableOrder
-from pbem.engine.parsing.forms import Clause, Form, Role, flag
-from pbem.engine.parsing.words.english import AIMED, SHOOT
+from pbem.engine.parsing import Clause, Form, Role, flag
+from pbem.engine.parsing.english import AIMED, SHOOT
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.figures import UnitClass
 from pbem.games.warleader.model.orders import ANY, CHARGERS, NEAREST, NEVER, WEAKEST

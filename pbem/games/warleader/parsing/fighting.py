@@ -5,8 +5,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from pbem.engine import During, Order, UnreadableOrder
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, waypoints
-from pbem.engine.parsing.words.english import AIMED, ATTACK, SHOOT, TO, WITH, phrases
+from pbem.engine.parsing import ANY_VERB, Clause, Form, Role, waypoints
+from pbem.engine.parsing.english import AIMED, ATTACK, SHOOT, TO, WITH, phrases
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.figures import UnitFigures
 from pbem.games.warleader.model.hexes import is_hex

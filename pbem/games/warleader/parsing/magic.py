@@ -1,10 +1,8 @@
 """Spells, prayers and pauses, as forms."""
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing import shared
-from pbem.engine.parsing.forms import Clause, Form, Role
-from pbem.engine.parsing.scope import Side
-from pbem.engine.parsing.words.english import AIMED, WITH
+from pbem.engine.parsing import Clause, Form, Role, Side, shared
+from pbem.engine.parsing.english import AIMED, WITH
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.orders import NEAREST, PHASES
 from pbem.games.warleader.parsing.roles import PHASE, PHASE_WORDS, PLACES, actors, held_for, place_of, units_of

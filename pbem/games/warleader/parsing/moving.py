@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing import shared
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, passed, waypoints
-from pbem.engine.parsing.scope import Noun
-from pbem.engine.parsing.words.english import (
+from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role, flag, passed, waypoints
+from pbem.engine.parsing.english import (
     AS_FAR,
     AT,
     BESIDE,
@@ -66,7 +64,7 @@ def _stakes(clause: Clause) -> list[Order] | None:
 
 def _move(clause: Clause) -> list[Order] | None:
     scope: WarleaderScope = clause.scope
-    shared.leave_out_the_way(clause)
+    clause.drop_heading("goal")
     kinds = {goal.kind for goal in clause.all("goal")}
     # With no word for it, a facing comes after the hex.
     is_faced = "facing" in clause and "facing" not in clause.markers

@@ -4,10 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pbem.engine import During, If, Order, UnreadableOrder, listed
-from pbem.engine.parsing import shared
-from pbem.engine.parsing.forms import Clause, Role
-from pbem.engine.parsing.scope import Noun
-from pbem.engine.parsing.words.english import EXCEPT, ON_THE_MAP, TOWARD, WITH, phrases
+from pbem.engine.parsing import Clause, Noun, Role
+from pbem.engine.parsing.english import EXCEPT, ON_THE_MAP, THE_REST, TOWARD, WITH, phrases
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.figures import UnitFigures
 from pbem.games.warleader.model.hexes import DIRECTIONS, OPPOSITE, Direction
@@ -159,7 +157,7 @@ def held_for(clause: Clause, order: Order, *phases: str) -> Order:
 
 
 def actors(markers: str = WITH, bare: float = 0, *, optional: bool = False) -> Role:
-    return Role("units", "unit everyone", markers, bare, "own", True, True, optional, {"the rest": shared.THE_REST})
+    return Role("units", "unit everyone", markers, bare, "own", True, True, optional, {"the rest": THE_REST})
 
 
 LEFT_OUT = Role("except", "unit", EXCEPT, None, plural=True, optional=True)

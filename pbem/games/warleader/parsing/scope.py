@@ -9,9 +9,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Desk, Order, Setup, UnreadableOrder, listed, plain_orders
-from pbem.engine.parsing import shared
-from pbem.engine.parsing.scope import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope, Sense, Side
-from pbem.engine.parsing.words.english import phrases
+from pbem.engine.parsing import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope, Sense, Side, shared
+from pbem.engine.parsing.english import phrases
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.data import Data, Muster
 from pbem.games.warleader.model.figures import UnitFigures

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.engine import Names, counted, listed, squashed
-from pbem.engine.parsing.forms import Form
+from pbem.engine.parsing import Form
 from pbem.games.warleader.model import figures
 from pbem.games.warleader.model.data import Data
 from pbem.games.warleader.model.figures import Spell, Terrain, UnitFigures

@@ -3,11 +3,8 @@
 from msgspec.structs import replace
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing.doubts import smalltalk
-from pbem.engine.parsing.forms import Clause, Form, Role, flag
-from pbem.engine.parsing.scope import ABSENT, Noun, Side
-from pbem.engine.parsing.words.english import AIMED, AT, WITH, phrases
-from pbem.engine.parsing.words.slips import is_english
+from pbem.engine.parsing import ABSENT, Clause, Form, Noun, Role, Side, flag, is_english, is_small_talk
+from pbem.engine.parsing.english import AIMED, AT, WITH, phrases
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.figures import LIMIT, WARLORD
 from pbem.games.warlords.model.orders import IT, Named
@@ -123,7 +120,7 @@ def _mind_everyday_name(clause: Clause) -> None:
     if clause.verb in (*CAST.words, "respond") or is_spelt_out or not (is_to_person and is_english(name)):
         return
     clause.is_everyday = "warlord" not in clause.verb
-    if not targets and clause.verb not in ("use", "c") and name in smalltalk.lexicon().phrases:
+    if not targets and clause.verb not in ("use", "c") and is_small_talk(name):
         clause.doubt = clause.doubt or f'"{name.title()}" may be the card, or only a word.'
 
 

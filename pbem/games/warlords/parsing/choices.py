@@ -3,7 +3,7 @@
 from typing import Any
 
 from pbem.engine import Order, UnreadableOrder, listed
-from pbem.engine.parsing.forms import Clause, Form, Role, flag
+from pbem.engine.parsing import Clause, Form, Role, flag
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.parsing import cues
 from pbem.games.warlords.parsing.roles import all_named, options_of

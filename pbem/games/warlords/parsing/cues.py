@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 from pbem.engine import If, Order, UnreadableOrder
-from pbem.engine.parsing.forms import Clause, Form, Role, flag
-from pbem.engine.parsing.scope import ABSENT
-from pbem.engine.parsing.words import english
+from pbem.engine.parsing import ABSENT, Clause, Form, Role, english, flag
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.figures import LIMIT, WARLORD
 from pbem.games.warlords.model.orders import Cue, Named

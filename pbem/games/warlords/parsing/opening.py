@@ -4,9 +4,8 @@ from collections import Counter
 from dataclasses import replace
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing import shared
-from pbem.engine.parsing.forms import Clause, Form, Role, flag
-from pbem.engine.parsing.words.english import AT, phrases
+from pbem.engine.parsing import Clause, Form, Role, flag, shared
+from pbem.engine.parsing.english import AT, phrases
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import rectangle
 from pbem.games.warlords.parsing import decklist

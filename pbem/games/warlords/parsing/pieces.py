@@ -3,9 +3,8 @@
 from msgspec.structs import replace
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing.forms import ANY_VERB, Clause, Form, Role, flag, passed, waypoints
-from pbem.engine.parsing.scope import ABSENT, Noun
-from pbem.engine.parsing.words.english import (
+from pbem.engine.parsing import ABSENT, ANY_VERB, Clause, Form, Noun, Role, flag, passed, waypoints
+from pbem.engine.parsing.english import (
     AS_FAR,
     AT,
     ATTACK,

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.engine import UnreadableOrder, listed
-from pbem.engine.parsing.forms import Clause
-from pbem.engine.parsing.scope import Noun, Side
+from pbem.engine.parsing import Clause, Noun, Side
 from pbem.games.warlords.model.figures import WARLORD
 from pbem.games.warlords.model.orders import Named
 from pbem.games.warlords.model.state import Piece

@@ -1,7 +1,7 @@
 """What may follow the word "ruling". Everyone reads one, so "my" and "enemy" will not do."""
 
 from pbem.engine import Correction, UnreadableOrder
-from pbem.engine.parsing.forms import Clause, Form, Role
+from pbem.engine.parsing import Clause, Form, Role
 from pbem.games.warlords.model import corrections
 from pbem.games.warlords.model.board import CASTLES, Colour
 from pbem.games.warlords.model.figures import LIMIT

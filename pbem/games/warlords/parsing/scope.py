@@ -9,9 +9,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Desk, Order, UnreadableOrder, listed
-from pbem.engine.parsing import shared
-from pbem.engine.parsing.scope import ABSENT, PLAYER, Lexicon, Modifier, Noun, Scope, Sense, Side
-from pbem.engine.parsing.words.english import NUMBERS, phrases
+from pbem.engine.parsing import ABSENT, PLAYER, Lexicon, Modifier, Noun, Scope, Sense, Side, shared
+from pbem.engine.parsing.english import NUMBERS, phrases
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import CASTLES, CENTRE, PLACES, SEATING, Colour
 from pbem.games.warlords.model.figures import WARLORD, CardFigures

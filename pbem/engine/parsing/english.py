@@ -3,6 +3,29 @@
 import re
 from collections.abc import Iterator
 
+__all__ = [
+    "AIMED",
+    "AS_FAR",
+    "AT",
+    "ATTACK",
+    "BESIDE",
+    "EXCEPT",
+    "FROM",
+    "IN_PLACE",
+    "MOVE",
+    "NUMBERS",
+    "ON_THE_MAP",
+    "ON_THE_WAY",
+    "REPEAT",
+    "SHOOT",
+    "STAY",
+    "THE_REST",
+    "TO",
+    "TOWARD",
+    "WITH",
+    "phrases",
+]
+
 
 def phrases(text: str) -> list[str]:
     """Those of a list such as "to | next to". Words in [brackets] may be left out, and a/b is either word."""
@@ -83,6 +106,10 @@ STAY = """stay | remain | wait | hold | stand | rest | sit [tight] | keep | leav
 IN_PLACE = """put | still | there | here | fast | firm | by | tight | alone | be | in place/position/reserve | back
     | [its/his/her/their/the] position/positions/ground/line | where/as it/he/she is | where/as they are | behind
     | [at] home | for now | for the moment | where it/he/she stands | where they stand | as is | steady"""
+# Those who are not named, in "the others stay put".
+THE_REST = """the others/rest/remainder [of them] | everyone/everybody/everything else | all [the] others
+    | the other units | the rest of the/my army/units/troops/creatures/line | all [the/my] other units/creatures
+    | others"""
 # What an order may be for, as in "to guard the miners" and "help out by attacking".
 PURPOSES = """help | support | guard | protect | defend | cover | steady | save | rescue | relieve | back | keep | open
     | begin | start | respond | reply | answer | retaliate | follow | join | pitch | chip | greet | punish | avenge

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from pbem.engine.parsing.doubts import smalltalk
+from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
-from pbem.engine.parsing.words.english import phrases
+from pbem.engine.parsing.words import smalltalk
 from pbem.engine.parsing.words.terms import Terms
 
 _BREAKS = frozenset(phrases(", | - | : | ( | ) | ... | so | but | and | because | though | although | then | since"))

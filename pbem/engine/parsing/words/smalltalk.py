@@ -2,8 +2,8 @@
 
 from functools import cache
 
+from pbem.engine.parsing.english import GREETING, SIGN_OFF, phrases
 from pbem.engine.parsing.scope import Lexicon, Sense
-from pbem.engine.parsing.words.english import GREETING, SIGN_OFF, phrases
 
 _PERIOD = "week/weekend/morning/afternoon/evening/month/year/time/game"
 _IT = "it/this/that"
@@ -188,3 +188,8 @@ def is_notice(words: set[str], *, is_below: bool) -> bool:
     """One such word is not enough, since a player may be off with a virus. Above the orders, nor are two."""
     is_formal = len(words & (_LEGAL | _FORMAL)) > 2 - is_below or not words.isdisjoint(_ONLY_LEGAL)
     return is_formal and words.isdisjoint(_PERSONAL)
+
+
+def is_small_talk(phrase: str) -> bool:
+    """Whether people say this in passing, so that a card of that name may not be meant."""
+    return phrase in lexicon().phrases
