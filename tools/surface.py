@@ -30,7 +30,7 @@ def _python():
                 yield path
                 continue
             yield from _arguments(path, value)
-            for member, method in vars(value).items() if isinstance(value, type) else ():
+            for member, method in inspect.getmembers(value) if isinstance(value, type) else ():
                 if not member.startswith("_") and (inspect.isfunction(method) or isinstance(method, property)):
                     yield from _arguments(f"{path}.{member}", method)
 

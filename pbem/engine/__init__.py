@@ -8,21 +8,18 @@ from pbem.engine.orders import During, End, If, IllegalOrder, Resign, UnknownNam
 from pbem.engine.parsing.forms import Verb
 from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.parsing.text import tidy, with_digits
-from pbem.engine.pending import Question
 from pbem.engine.records import (
     Condition,
-    Consequence,
-    Consequences,
     Correction,
     Count,
     Ending,
     Fact,
     Order,
     Out,
+    Question,
     Seat,
     Setup,
     Shape,
-    Step,
     secret,
 )
 from pbem.engine.render.picture import Picture
@@ -41,8 +38,10 @@ from pbem.engine.render.report import (
     listing,
 )
 from pbem.engine.render.story import Story
-from pbem.engine.ruleset import Ruleset, Types, defined_in
+from pbem.engine.ruleset import Ruleset
 from pbem.engine.shelf import BadSetup, Shelf
+from pbem.engine.steps import Consequence, Consequences, Step
+from pbem.engine.stored_types import Types, defined_in
 
 __all__ = [
     "Attachment",

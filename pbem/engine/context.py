@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from pbem.engine.dice import Dice, Roll, Shuffle, Throw, Uncertain
-from pbem.engine.orders import During, If, phase_of
-from pbem.engine.pending import Question, Queued
-from pbem.engine.records import Condition, Order, Seat
+from pbem.engine.orders import During, If, Queued, phase_of
+from pbem.engine.records import Condition, Order, Question, Seat
 
 StateT = TypeVar("StateT")
 T = TypeVar("T")

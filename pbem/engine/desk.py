@@ -8,17 +8,15 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pbem.engine.dice import Dice, MiddlingDice, NoDice, Uncertain
 from pbem.engine.orders import IllegalOrder, Line, Problem, Refused, plain_orders
-from pbem.engine.pending import Pending, Question, Result
-from pbem.engine.records import Fact, Order, Seat, Setup, working_copy
+from pbem.engine.pending import Pending, Result
+from pbem.engine.records import Fact, Order, Question, Seat, Setup, working_copy
 from pbem.engine.render.report import Block, Example
+from pbem.engine.rules import RulesT
 from pbem.engine.run import Play, Run, replace_state
-
-if TYPE_CHECKING:
-    from pbem.engine.ruleset import Ruleset
 
 ViewT = TypeVar("ViewT")
 
@@ -35,8 +33,8 @@ class DryRun:
 
 
 @dataclass(frozen=True)
-class Desk(Generic[ViewT]):
-    ruleset: "Ruleset[Any, ViewT]"
+class Desk(Generic[ViewT, RulesT]):
+    ruleset: RulesT
     setup: Setup
     seat: Seat | None
     view: ViewT

@@ -8,8 +8,7 @@ from typing import Annotated, Protocol, TypeAlias
 
 from msgspec import Meta
 
-from pbem.engine.pending import seat_letter
-from pbem.engine.records import Count, Record, Seat
+from pbem.engine.records import Count, Record, Seat, seat_letter
 
 
 class Throw(Record, frozen=True):

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Generic
 
 from msgspec import Meta, field
 
-from pbem.engine.records import ConditionT, Count, Order, OrderT, Shape
+from pbem.engine.records import ConditionT, Count, Order, OrderT, Seat, Shape
 
 
 class End(Order, frozen=True):
@@ -64,6 +64,18 @@ def phase_of(order: Order) -> str | None:
 class Line(Shape, Generic[OrderT], frozen=True):
     """One order, with where and how its sender wrote it."""
 
+    line: Count
+    text: str
+    order: OrderT
+
+
+class Queued(Shape, Generic[OrderT], frozen=True):
+    """An accepted order that has not run yet. It is secret until it does."""
+
+    seat: Seat
+    kind: str
+    move: Count
+    index: Count
     line: Count
     text: str
     order: OrderT

@@ -4,22 +4,12 @@ from typing import Annotated, Generic, Literal, TypeAlias
 
 from msgspec import Meta
 
-from pbem.engine.records import Count, Ending, OrderT, Seat, Shape, StepT
+from pbem.engine.orders import Queued
+from pbem.engine.records import Count, Ending, OrderT, Question, Seat, Shape
+from pbem.engine.steps import StepT
 
 PromptId: TypeAlias = Annotated[str, Meta(pattern="^[0-9]{1,9}[a-z]$")]
 Outcome: TypeAlias = Literal["done", "skipped", "waiting"]
-
-
-class Question(Shape, frozen=True, omit_defaults=True):
-    """Something a step needs to hear from one seat."""
-
-    seat: Seat
-    kind: str
-    text: str
-    # The orders that silence plays.
-    default: str = "end"
-    # A response has the shorter deadline, and nobody else learns who was asked.
-    pace: Literal["turn", "response"] = "turn"
 
 
 class Prompt(Shape, frozen=True):
@@ -29,26 +19,10 @@ class Prompt(Shape, frozen=True):
     question: Question
 
 
-def seat_letter(seat: Seat) -> str:
-    return chr(ord("a") + seat)
-
-
 def shifted(id: str, offset: int) -> str:
     """A prompt's id, with this added to its number."""
     number = id[:-1].removeprefix("-")
     return f"{int(id[:-1]) + offset}{id[-1]}" if offset and number.isdecimal() and len(number) < 12 else id
-
-
-class Queued(Shape, Generic[OrderT], frozen=True):
-    """An accepted order that has not run yet. It is secret until it does."""
-
-    seat: Seat
-    kind: str
-    move: Count
-    index: Count
-    line: Count
-    text: str
-    order: OrderT
 
 
 class Result(Shape, frozen=True, omit_defaults=True):

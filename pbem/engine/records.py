@@ -5,18 +5,18 @@ name in snake case is the `type` on disk, and `make schemas` publishes the rest.
 """
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeAlias
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta, Struct
 from typing_extensions import TypeVar
 
-if TYPE_CHECKING:
-    from pbem.engine.context import Context
-
 Seat: TypeAlias = Annotated[int, Meta(ge=0, le=25)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+
+
+def seat_letter(seat: Seat) -> str:
+    return chr(ord("a") + seat)
 
 
 def snake_case(name: str) -> str:
@@ -65,16 +65,8 @@ class Correction(Record, frozen=True):
         raise NotImplementedError
 
 
-class Step(Record, frozen=True):
-    """Pending work. It changes nothing itself, so it can run again when an answer arrives."""
-
-    def run(self, context: "Context[Any]") -> "Consequences":
-        raise NotImplementedError
-
-
 FactT = TypeVar("FactT", default=Fact, covariant=True)
 OrderT = TypeVar("OrderT", default=Order, covariant=True)
-StepT = TypeVar("StepT", default=Step, covariant=True)
 ConditionT = TypeVar("ConditionT", default=Condition, covariant=True)
 CorrectionT = TypeVar("CorrectionT", default=Correction, covariant=True)
 OptionsT = TypeVar("OptionsT", default=Any, covariant=True)
@@ -96,6 +88,18 @@ def secret(fact: Fact, *audience: Seat) -> Told:
     return Told(fact, tuple(sorted(audience)))
 
 
+class Question(Shape, frozen=True, omit_defaults=True):
+    """Something a step needs to hear from one seat."""
+
+    seat: Seat
+    kind: str
+    text: str
+    # The orders that silence plays.
+    default: str = "end"
+    # A response has the shorter deadline, and nobody else learns who was asked.
+    pace: Literal["turn", "response"] = "turn"
+
+
 class Out(Shape, frozen=True):
     """This seat takes no further part in the game."""
 
@@ -107,10 +111,6 @@ class Ending(Shape, frozen=True):
 
     winners: tuple[Seat, ...]
     reason: str
-
-
-Consequence: TypeAlias = Fact | Told | Step | Out | Ending
-Consequences: TypeAlias = Sequence[Consequence]
 
 
 class Setup(Shape, Generic[OptionsT, DataT], frozen=True):

@@ -1,51 +1,31 @@
-"""What a game supplies to the engine. docs/developing/rulesets.md walks through an example."""
+"""What a game supplies to the engine. docs/developing/hooks.md describes each hook.
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+Seven hooks are mandatory: `grammar` and `narrate` here, and five in Rules. A default never lets the conformance
+suite pass a game that it could not check: it fails, and names the hook to write.
+"""
+
+from abc import abstractmethod
+from collections.abc import Sequence
 from random import Random
-from types import ModuleType
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
-from pbem.engine.context import Context
+import msgspec
+
 from pbem.engine.desk import Desk
-from pbem.engine.orders import IllegalOrder
 from pbem.engine.parsing.grammar import Grammar
-from pbem.engine.records import Condition, Consequences, Correction, Fact, Order, Seat, Setup, Shape, Step
+from pbem.engine.records import Correction, Fact, Order, Seat, Setup, Shape
 from pbem.engine.render.picture import Picture
-from pbem.engine.render.report import Block, Section
+from pbem.engine.render.report import Block, Section, listing
+from pbem.engine.rules import Rules, StateT, ViewT
 from pbem.engine.shelf import Shelf
+from pbem.engine.steps import Step
+from pbem.engine.stored_types import Types
 
-T = TypeVar("T")
-StateT = TypeVar("StateT")
-ViewT = TypeVar("ViewT")
-
-
-@dataclass(frozen=True)
-class Types:
-    """The classes a ruleset stores or shows. Its schemas are generated from these."""
-
-    options: type[Shape]
-    data: type[Shape]
-    view: type[Shape]
-    catalog_entry: type[Shape]
-    # A position for `pbem scenario` to start from.
-    position: type[Shape]
-    orders: Sequence[type[Order]]
-    facts: Sequence[type[Fact]]
-    steps: Sequence[type[Step]]
-    corrections: Sequence[type[Correction]]
-    conditions: Sequence[type[Condition]] = ()
+# How often the default bot draws random orders in search of legal ones.
+_DRAWS = 50
 
 
-def defined_in(base: type[T], *modules: ModuleType, but: Sequence[type] = ()) -> list[type[T]]:
-    """The subclasses of `base` that these modules define, so that none is left out of Types. `but` is for bases."""
-    found = ((module, value) for module in modules for value in vars(module).values() if isinstance(value, type))
-    defined = (cls for module, cls in found if cls.__module__ == module.__name__)
-    return [cls for cls in defined if issubclass(cls, base) and cls not in but]
-
-
-class Ruleset(ABC, Generic[StateT, ViewT]):
+class Ruleset(Rules[StateT, ViewT]):
     id: ClassVar[str]
     name: ClassVar[str]
     summary: ClassVar[str]
@@ -59,101 +39,79 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
         return f"{self.seats[0]} to {self.seats[-1]}" if len(self.seats) > 1 else str(self.seats[0])
 
     @abstractmethod
+    def grammar(self, setup: Setup) -> Grammar:
+        """The orders that players may type."""
+
+    @abstractmethod
+    def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
+        """Tell as a story any selection, in order, of the facts that reached this seat.
+
+        It has no default, because the search for leaks takes what the story tells to be told on purpose.
+        """
+
+    # Setting up.
+
     def data(self, options: Any, seats: int, shelf: Shelf) -> Shape:
         """The figures a new game records, so that later edits never change it. May raise BadSetup."""
+        return self.types.data()
 
     def inspect(self, shelf: Shelf) -> tuple[Sequence[str], Sequence[str]]:
         """A line for each map or module that a game can name, and one for each mistake, by file and field."""
         return (), [f"{path}: {self.name} takes no files of a host's own." for path in shelf]
 
-    @abstractmethod
-    def likely_turns(self, setup: Setup) -> int:
+    def likely_turns(self, setup: Setup) -> int | None:
         """How many turns, one after another, a game usually waits for. Invitations tell its length from this."""
+        return None
 
-    @abstractmethod
     def catalog(self) -> Sequence[Shape]:
         """The cards or units, each with `name` and `aliases`."""
-
-    @abstractmethod
-    def grammar(self, setup: Setup) -> Grammar: ...
-
-    @abstractmethod
-    def initial(self, setup: Setup) -> StateT:
-        """The state before any fact."""
-
-    @abstractmethod
-    def opening(self) -> Step:
-        """The step that sets the game up and leads to all the others."""
-
-    @abstractmethod
-    def evolve(self, state: StateT, fact: Fact) -> None:
-        """Apply a result in place, consulting no rule."""
-
-    @abstractmethod
-    def interrupt(self, state: StateT, seat: Seat, order: Order) -> Consequences:
-        """Carry out `Resign`, or another order that needs no prompt. What follows may not ask anyone."""
-
-    @abstractmethod
-    def correct(self, context: Context[StateT], correction: Correction) -> Consequences:
-        """Carry out a ruling, at any pause in play, or raise IllegalOrder. What follows may not ask anyone.
-
-        A player's proposal is first tried on their imagined game, so consult_hidden before judging what it lacks.
-        """
-
-    def reshuffle(self, context: Context[StateT]) -> Consequences:
-        """After a rewind or fork, draw afresh whatever chance has fixed but no seat knows, such as a deck's order.
-
-        Draw from a sorted list and not from the present order, which the new dice would otherwise give away.
-        """
         return ()
 
-    def forget(self, state: StateT, seat: Seat) -> Consequences:
-        """Drop the standing orders of a seat whose player has been replaced."""
-        return ()
+    def stage(self, position: Any) -> Step:
+        """A step to use in place of `opening`, which lays out a scenario's position and plays on from it."""
+        raise ValueError(f"{self.name} can only be played from its beginning, so leave the position out")
 
-    def shows_dice(self, fact: Fact) -> bool:
-        """Whether this fact tells its audience how dice fell. Those who vote on a rewind are shown these."""
-        return False
+    # Showing.
 
-    def holds(self, state: StateT, seat: Seat, condition: Condition) -> bool:
-        """Judge an `if`, on a state imagined from the seat's view. Needed only with `types.conditions`."""
-        raise NotImplementedError
-
-    def check_names(self, state: StateT, seat: Seat, order: Order, earlier: list[Order]) -> None:
-        """Raise IllegalOrder if an order beyond a roll could not work, whatever comes of the `earlier` ones."""
-        return
-
-    def foresee(self, state: StateT, seat: Seat, orders: Sequence[Order], /) -> Mapping[int, IllegalOrder]:
-        """Like `check_names`, but of a whole submission at once: its faults, by index. It may change `state`."""
-        return {}
-
-    @abstractmethod
-    def view(self, state: StateT, seat: Seat | None) -> ViewT:
-        """Build up what this seat, or the public, may know."""
-
-    @abstractmethod
-    def imagine(self, setup: Setup, view: ViewT, /) -> StateT:
-        """A state that agrees with the view, with blanks for what it hides."""
-
-    @abstractmethod
-    def turn(self, view: ViewT, /) -> int:
-        """The number of the current turn, 0 before the first."""
-
-    @abstractmethod
-    def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
-        """Tell as a story any selection, in order, of the facts that reached this seat."""
-
-    @abstractmethod
     def report(self, desk: Desk[ViewT]) -> Sequence[Section]:
-        """The position, and what the seat can do about it."""
+        """The position, and what the seat can do about it. By default, the view's fields and the bot's first order."""
+        fields = msgspec.to_builtins(desk.view)
+        lines = (f"{name.replace('_', ' ')}: {_in_words(value)}" for name, value in fields.items())
+        examples = desk.examples(self.bot(desk)) if desk.question else []
+        return [listing("The position", lines), Section("What you can do", examples)]
 
     def picture(self, desk: Desk[ViewT], facts: Sequence[Fact], /) -> Picture | None:
         """The position drawn. `facts` are those that reached the seat lately, in order, for arrows."""
         return None
 
-    @abstractmethod
+    def shows_dice(self, fact: Fact) -> bool:
+        """Whether this fact tells its audience how dice fell. Those who vote on a rewind are shown these."""
+        return False
+
     def bot(self, desk: Desk[ViewT]) -> Sequence[Order]:
-        """A legal answer to the desk's question."""
+        """A legal answer to the desk's question, the same each time. By default, random orders or else silence."""
+        prompt = desk.pending.prompts[0]
+        random = Random(msgspec.json.encode((prompt.id, desk.view), order="deterministic"))
+        for _ in range(_DRAWS):
+            if (orders := self.random_orders(desk, random)) and desk.allows(*orders):
+                return orders
+        return [self.grammar(desk.setup).parse(prompt.question.default)]
+
+    # Testing.
+
+    def random_orders(self, desk: Desk[ViewT], random: Random) -> Sequence[Order]:
+        """Orders of every kind, legal or not. The conformance suite plays them, and fails without any."""
+        return ()
+
+    def random_correction(self, state: StateT, random: Random) -> Correction | None:
+        """A correction of any kind, usually one that can be made. The suite needs it if the game has corrections."""
+        return None
+
+    def scramble(self, state: StateT, seat: Seat, random: Random) -> None:
+        """Change in place all that the rules hide from this seat. Write it from the rulebook, not from `view`.
+
+        The suite needs it if a view hides anything, or if any fact is secret.
+        """
 
     def spar(self, desk: Desk[ViewT], random: Random) -> Sequence[Order]:
         """What a seat plays in `pbem simulate`: the bot's orders, varied so that the whole game gets exercised."""
@@ -167,18 +125,10 @@ class Ruleset(ABC, Generic[StateT, ViewT]):
         """Those of `features` that this fact shows in use."""
         return ()
 
-    @abstractmethod
-    def stage(self, position: Any) -> Step:
-        """A step to use in place of `opening`, which lays out a scenario's position and plays on from it."""
 
-    @abstractmethod
-    def random_orders(self, desk: Desk[ViewT], random: Random) -> Sequence[Order]:
-        """Orders of every kind, legal or not, for the conformance suite to play."""
-
-    @abstractmethod
-    def random_correction(self, state: StateT, random: Random) -> Correction:
-        """A correction of any kind, usually one that can be made, for the conformance suite to rule."""
-
-    @abstractmethod
-    def scramble(self, state: StateT, seat: Seat, random: Random) -> None:
-        """Change in place all that the rules hide from this seat. Write it from the rulebook, not from `view`."""
+def _in_words(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"({', '.join(f'{name} {_in_words(each)}' for name, each in value.items())})"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_in_words, value)) or "none"
+    return "none" if value is None else str(value)

@@ -5,28 +5,27 @@ The same loop runs real games and imagined ones, so legality is written once.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic
 
 from msgspec.structs import replace
 
 from pbem.engine.context import Context, RulesError, Waiting
 from pbem.engine.dice import Dice, Roll
-from pbem.engine.orders import End, IllegalOrder, Line, Problem
-from pbem.engine.pending import Outcome, Pending, Prompt, Question, Queued, Result, result_of, seat_letter
-from pbem.engine.records import Condition, Consequences, Ending, Fact, Out, Seat, Setup, Step, Told, working_copy
-
-if TYPE_CHECKING:
-    from pbem.engine.ruleset import Ruleset
+from pbem.engine.orders import End, IllegalOrder, Line, Problem, Queued, Resign
+from pbem.engine.pending import Outcome, Pending, Prompt, Result, result_of
+from pbem.engine.records import Condition, Ending, Fact, Out, Question, Seat, Setup, Told, seat_letter, working_copy
+from pbem.engine.rules import Rules, RulesT
+from pbem.engine.steps import Consequences, Step
 
 # Far beyond any real move; a ruleset that gets here is going round in circles.
 MAX_STEPS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Play:
+class Play(Generic[RulesT]):
     """A game between moves. Nothing may change its state: a move works on a copy."""
 
-    ruleset: "Ruleset[Any, Any]"
+    ruleset: RulesT
     setup: Setup
     state: Any
     pending: Pending
@@ -40,7 +39,7 @@ class Decision:
     results: tuple[Result, ...]
 
 
-def begin(ruleset: "Ruleset[Any, Any]", setup: Setup, dice: Dice, position: int, first: Step | None = None) -> Decision:
+def begin(ruleset: Rules[Any, Any], setup: Setup, dice: Dice, position: int, first: Step | None = None) -> Decision:
     """Run a new game up to its first question."""
     run = Run(Play(ruleset, setup, ruleset.initial(setup), Pending((first or ruleset.opening(),))), dice, position)
     run.proceed()
@@ -62,7 +61,8 @@ class Run:
     """Works on the state it is given. With `imagined_by`, illegal orders become problems instead of being skipped."""
 
     def __init__(self, play: Play, dice: Dice, position: int, imagined_by: Seat | None = None) -> None:
-        self.ruleset, self.setup, self.state = play.ruleset, play.setup, play.state
+        self.ruleset: Rules[Any, Any] = play.ruleset
+        self.setup, self.state = play.setup, play.state
         self.dice, self.position, self.imagined_by = dice, position, imagined_by
         self.steps = list(play.pending.steps)
         self.queue = list(play.pending.queue)
@@ -174,8 +174,15 @@ class Run:
             self._reject(queued, error)
             return
         self._settle(queued, "done")
-        self._apply(consequences)
+        self._apply(self._resignation(queued) if consequences is None else consequences)
         self.proceed(floor)
+
+    def _resignation(self, queued: Queued) -> Consequences:
+        """It ends the game, since only the rules could know how to play on without a seat."""
+        if not isinstance(queued.order, Resign):
+            raise RulesError(f'"{queued.order}" may be sent at any time, so `interrupt` must carry it out')
+        others = tuple(seat for seat in self.setup.seats if seat != queued.seat and seat not in self.out)
+        return [Out(queued.seat), Ending(others, f"{self.setup.names[queued.seat]} resigned.")]
 
     def _complete(self, context: Context[Any], consequences: Consequences) -> None:
         if len(self.steps) == self._asker:

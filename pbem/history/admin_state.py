@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from pbem.engine.pending import Prompt, Question
-from pbem.engine.records import Seat
+from pbem.engine.pending import Prompt
+from pbem.engine.records import Question, Seat
 from pbem.history import events
 from pbem.history.dice_sources import DiceSources
 from pbem.history.events import Deadline, Event, VoteOpened, outcome_of

@@ -20,9 +20,9 @@ from pbem.engine.records import (
     Seat,
     Setup,
     Shape,
-    StepT,
     Told,
 )
+from pbem.engine.steps import StepT
 
 MAX_REASON = 500
 YEAR = 24 * 365

@@ -12,6 +12,7 @@ from pbem.engine.orders import During, End, If, Resign
 from pbem.engine.pending import Pending
 from pbem.engine.records import Correction, Order, Shape
 from pbem.engine.ruleset import Ruleset
+from pbem.engine.stored_types import NoCorrection
 from pbem.history import schemas
 from pbem.history.canonical import canonical
 from pbem.history.events import Event, Motion
@@ -50,7 +51,7 @@ class Format:
             order = _union(order, if_[order, _union(*types.conditions)])
         self._order = _union(order, during[order])
         self._fact = _union(*types.facts)
-        self._correction = _union(*types.corrections)
+        self._correction = _union(*types.corrections or [NoCorrection])
         parts = {
             "OptionsT": types.options,
             "DataT": types.data,

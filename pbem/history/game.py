@@ -17,6 +17,7 @@ from pbem.engine.desk import Desk
 from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.pending import Pending, Prompt
 from pbem.engine.records import Ending, Seat, working_copy
+from pbem.engine.ruleset import Ruleset
 from pbem.engine.run import Play, replace_state
 from pbem.history.admin_state import AdminState
 from pbem.history.chain import GENESIS, DamagedHistory, Link, chained
@@ -32,7 +33,7 @@ class Game:
 
     format: Format
     created: GameCreated
-    play: Play
+    play: Play[Ruleset[Any, Any]]
     admin: AdminState
     position: int
     head: str

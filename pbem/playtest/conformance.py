@@ -14,9 +14,11 @@ from pbem.engine.dice import Stream, packed
 from pbem.engine.orders import IllegalOrder, Resign
 from pbem.engine.parsing.reader import read
 from pbem.engine.pending import Pending
-from pbem.engine.records import Consequences, Fact, Order, Seat
+from pbem.engine.records import Fact, Order, Seat
 from pbem.engine.render.picture import Picture
 from pbem.engine.render.report import Example, as_text
+from pbem.engine.ruleset import Ruleset
+from pbem.engine.steps import Consequences
 from pbem.history import interventions, referee
 from pbem.history.audit import export
 from pbem.history.audit.verify import audit
@@ -30,6 +32,7 @@ from pbem.playtest import pictures
 from pbem.playtest.faults import Nonconformity, reader_name, require
 from pbem.playtest.leaks.desks import DeskLeaks, Sight
 from pbem.playtest.leaks.moves import MoveLeaks
+from pbem.playtest.leaks.signs import SignsOfSecrets
 from pbem.playtest.leaks.twins import Action, Twins, playing
 from pbem.playtest.match import NOW, Match, legal_part
 
@@ -53,13 +56,16 @@ class Tally:
 
 def check_conformance(ruleset: str, seats: int, seed: int, options: Mapping[str, Any] | None = None) -> Tally:
     """Play an installed ruleset to its end at random. Raises AssertionError, with the seed, at a broken promise."""
+    # The bot's orders alone would reach too little of the game for a pass to mean anything.
+    has_orders = type(format_of(ruleset).ruleset).random_orders is not Ruleset.random_orders
+    require(has_orders, f"{ruleset} gives the suite no orders to play: write random_orders(desk, random)")
     tally, twins = Tally(), Twins(Random(f"twins {seed}"))
-    moves, desks = MoveLeaks(twins), DeskLeaks(twins)
+    moves, desks, signs = MoveLeaks(twins), DeskLeaks(twins), SignsOfSecrets()
     for number in range(MOST_GAMES):
         game_seed = f"{seed}/{number}" if number else seed
         match = Match(format_of(ruleset), seats, game_seed, options or {})
         try:
-            _Suite(match, Random(game_seed), tally, moves, desks).play()
+            _Suite(match, Random(game_seed), tally, moves, desks, signs).play()
         except Exception as error:
             where = f"{ruleset}, {seats} seats, seed {seed}, game {number + 1}, position {match.game.position}"
             if isinstance(error, Nonconformity):
@@ -70,15 +76,21 @@ def check_conformance(ruleset: str, seats: int, seed: int, options: Mapping[str,
         if tally.moves >= ENOUGH_MOVES and moves.steps >= ENOUGH_STEPS * moves.effort:
             break
     tally.scrambles, tally.twins = desks.scrambles, moves.compared
-    where = f"{ruleset}, {seats} seats, seed {seed}"
-    require(tally.scrambles > 0, f"scramble never changed anything, so leaks went unchecked ({where})")
+    if signs.first and not tally.scrambles:
+        raise Nonconformity(
+            f"{signs.first}, but scramble never changed anything, so leaks went unchecked: write "
+            f"scramble(state, seat, random) to change all that is hidden from that seat "
+            f"({ruleset}, {seats} seats, seed {seed})"
+        )
     return tally
 
 
 class _Suite:
-    def __init__(self, match: Match, random: Random, tally: Tally, moves: MoveLeaks, desks: DeskLeaks) -> None:
+    def __init__(
+        self, match: Match, random: Random, tally: Tally, moves: MoveLeaks, desks: DeskLeaks, signs: SignsOfSecrets
+    ) -> None:
         self.match, self.random, self.tally, self.moves, self.desks = match, random, tally, moves, desks
-        self.rules = match.game.play.ruleset
+        self.rules, self.signs = match.game.play.ruleset, signs
         # A second copy of the game that knows only the stored bytes.
         self.reloaded = replay(match.links)
 
@@ -116,6 +128,8 @@ class _Suite:
         require(game.status == "finished", "nobody is asked anything, yet the game has not ended")
         require(replay(self.match.links) == game, "the game replayed from its start differs from the live one")
         self.desks.recall(self.moves.effort)
+        if not self.desks.scrambles:
+            self.signs.note_facts(game, self.match.links)
         links, first = self.match.links, replay(self.match.links[:1])
         audit(export.read(io.BytesIO(b"".join(export.write(game, links, self.match.seed)))))
         for seat in (None, *game.play.setup.seats):
@@ -151,7 +165,11 @@ class _Suite:
         return made
 
     def _rule(self, game: Game, dice: Stream) -> Made | None:
+        if not self.rules.types.corrections:
+            return None
         correction = self.rules.random_correction(game.play.state, self.random)
+        if correction is None:
+            raise Nonconformity("the game has corrections, and none was tried: write random_correction(state, random)")
         require(game.grammar.correction(str(correction)) == correction, f'"{correction}" does not read back the same')
         with suppress(IllegalOrder):
             interventions.foresee_ruling(game, self.random.choice([None, *game.play.setup.seats]), correction)
@@ -188,6 +206,8 @@ class _Suite:
     def _desks_keep_secrets(self, game: Game, seat: Seat, orders: Sequence[Order]) -> None:
         """Views are checked at every move. The rest costs more, and a picture more than a whole move."""
         self.desks.check_views(game)
+        if not self.desks.scrambles:
+            self.signs.note_views(game.play)
         count, desk = self.match.moves, game.desk(seat)
         if count < 3 * self.moves.effort or count % 4 == 1:
             other = self.random.choice([other for other in playing(game.play) if other != seat] or [seat])

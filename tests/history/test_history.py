@@ -6,7 +6,7 @@ import rfc8785
 from msgspec import structs
 
 from pbem.engine.dice import Shuffle, Stream, unpacked
-from pbem.engine.records import Step
+from pbem.engine.steps import Step
 from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import format_of

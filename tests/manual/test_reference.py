@@ -1,5 +1,6 @@
 """What the manual lists and quotes is what the code has."""
 
+import inspect
 import json
 import re
 import tomllib
@@ -73,7 +74,7 @@ def test_every_route_is_listed():
 
 
 def test_every_hook_of_a_ruleset_is_described():
-    hooks = [name for name, value in vars(engine.Ruleset).items() if callable(value) and not name.startswith("_")]
+    hooks = [name for name, _ in inspect.getmembers(engine.Ruleset, callable) if not name.startswith("_")]
     page = (ROOT / "docs/developing/rulesets.md").read_text()
     assert len(hooks) > 20
     assert [hook for hook in hooks if f"`{hook}(" not in page] == []

@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from pbem.engine import Picture, secret
 from pbem.games.warlords.model import view
-from pbem.games.warlords.reports import picture
 from pbem.games.warlords.rules import zones
-from pbem.history.formats import installed
+from pbem.history.formats import format_of, installed
 from pbem.playtest import check_conformance
 
 SHORT = {"lshtg": {"map": "small", "round_limit": 3}, "warlords": {"turn_limit": 40}, "warleader": {"turns": 3}}
@@ -26,15 +25,21 @@ def test_the_ruleset_conforms(ruleset, seats, seed):
 
 def test_a_view_that_shows_another_hand_is_caught(monkeypatch):
     honest = view.view
-    monkeypatch.setattr(view, "view", lambda s, seat: replace(honest(s, seat), choices=s.players[0].choices))
+    monkeypatch.setattr(
+        format_of("warlords").ruleset, "view", lambda s, seat: replace(honest(s, seat), choices=s.players[0].choices)
+    )
     with pytest.raises(AssertionError, match="depends on what it cannot see"):
         check_conformance("warlords", 2, 1, SHORT["warlords"])
 
 
 def test_a_picture_drawn_from_a_remembered_state_is_caught(monkeypatch):
     states, honest = [], view.view
-    monkeypatch.setattr(view, "view", lambda state, seat: states.append(state) or honest(state, seat))
-    monkeypatch.setattr(picture, "picture", lambda desk, facts: Picture(SVG.format(""), str(states[-1].players)))
+    monkeypatch.setattr(
+        format_of("warlords").ruleset, "view", lambda state, seat: states.append(state) or honest(state, seat)
+    )
+    monkeypatch.setattr(
+        format_of("warlords").ruleset, "picture", lambda desk, facts: Picture(SVG.format(""), str(states[-1].players))
+    )
     with pytest.raises(AssertionError, match=r"the picture of seat . depends on what it cannot see"):
         check_conformance("warlords", 2, 1, SHORT["warlords"])
 
@@ -49,7 +54,9 @@ def test_a_picture_drawn_from_a_remembered_state_is_caught(monkeypatch):
     ],
 )
 def test_a_picture_that_a_page_could_not_use_is_caught(monkeypatch, inside, fault):
-    monkeypatch.setattr(picture, "picture", lambda desk, facts: Picture(SVG.format(inside), "The board."))
+    monkeypatch.setattr(
+        format_of("warlords").ruleset, "picture", lambda desk, facts: Picture(SVG.format(inside), "The board.")
+    )
     with pytest.raises(AssertionError, match=fault):
         check_conformance("warlords", 2, 1, SHORT["warlords"])
 

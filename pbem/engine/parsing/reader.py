@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
+from pbem.engine.desk import Desk
 from pbem.engine.orders import End, Problem, Resign, UnreadableOrder
 from pbem.engine.parsing import shared, verbs
+from pbem.engine.parsing.declarations import Declarations
 from pbem.engine.parsing.doubts.findings import Findings, weighed
 from pbem.engine.parsing.doubts.talk import Talk
 from pbem.engine.parsing.english import phrases
@@ -25,10 +27,6 @@ from pbem.engine.parsing.words.nouns import Nouns
 from pbem.engine.parsing.words.slips import is_english
 from pbem.engine.parsing.words.terms import Terms, vocabulary
 from pbem.engine.records import Order
-
-if TYPE_CHECKING:
-    from pbem.engine.desk import Desk
-    from pbem.engine.parsing.grammar import Grammar
 
 MAX_ORDERS = 500
 MAX_TEXT_LENGTH = 200_000
@@ -66,11 +64,11 @@ Words = Callable[[Text, int, Probe], Taken | None]
 
 
 def read(
-    grammar: "Grammar",
+    grammar: Declarations,
     source: Iterable[str],
     *,
     chat: bool = False,
-    desk: "Desk[Any] | None" = None,
+    desk: Desk[Any] | None = None,
     words: Words | None = None,
 ) -> Reading:
     """With `chat` the text is a mail, which may be wrapped and signed."""
@@ -84,7 +82,7 @@ def read(
     return weighed(reader.found, chat=chat, turn=desk.ruleset.turn(desk.view) if desk else None)
 
 
-def read_one(grammar: "Grammar", text: str) -> Any:
+def read_one(grammar: Declarations, text: str) -> Any:
     """Exactly one order, or else UnreadableOrder."""
     reading = read(grammar, [text])
     if reading.problems:
@@ -97,7 +95,7 @@ def read_one(grammar: "Grammar", text: str) -> Any:
 
 class _Reader:
     def __init__(
-        self, grammar: "Grammar", lines: list[str], desk: "Desk[Any] | None", words: Words | None, chat: bool
+        self, grammar: Declarations, lines: list[str], desk: Desk[Any] | None, words: Words | None, chat: bool
     ) -> None:
         self.grammar, self.scope, self.words, self.chat = grammar, grammar.scope(desk), words, chat
         self.desk, self.footer_end = desk, 0

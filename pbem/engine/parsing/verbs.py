@@ -3,22 +3,20 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pbem.engine.orders import During, End, If, UnknownName, UnreadableOrder, plain_orders
+from pbem.engine.parsing.declarations import Declarations
 from pbem.engine.parsing.text import plain
 from pbem.engine.parsing.words import slips
 from pbem.engine.parsing.words.terms import Terms
-
-if TYPE_CHECKING:
-    from pbem.engine.parsing.grammar import Grammar
 
 MAX_ORDER_LENGTH = 8000
 _BEFORE = "filler", "joint", "and", "greeting", "pause", "first"
 _AFTER = frozenset(("too", "now", "thanks", "please", ",", "first"))
 
 
-def opens(grammar: "Grammar", terms: Terms, start: int) -> int | None:
+def opens(grammar: Declarations, terms: Terms, start: int) -> int | None:
     """Where such an order begins, past any "I'll" and "then"."""
     while start < terms.stop:
         key = terms.text.tokens[start].key
@@ -31,7 +29,7 @@ def opens(grammar: "Grammar", terms: Terms, start: int) -> int | None:
     return None
 
 
-def read(grammar: "Grammar", terms: Terms, start: int) -> tuple[list[Any], int] | None:
+def read(grammar: Declarations, terms: Terms, start: int) -> tuple[list[Any], int] | None:
     """The orders from here, and where they stop. They take the whole sentence if they can, or else up to a joint."""
     text, first = terms.text, None
     joints = [
@@ -54,7 +52,7 @@ def read(grammar: "Grammar", terms: Terms, start: int) -> tuple[list[Any], int] 
     return None
 
 
-def reworded(grammar: "Grammar", words: str) -> list[Any] | None:
+def reworded(grammar: Declarations, words: str) -> list[Any] | None:
     """For a text with no verb first. A guess is raised as the suggestion of an UnreadableOrder."""
     with suppress(UnreadableOrder):
         if (meant := grammar.rephrase(words)) and (orders := _orders(grammar, meant)):
@@ -64,7 +62,7 @@ def reworded(grammar: "Grammar", words: str) -> list[Any] | None:
     return None
 
 
-def _guesses(grammar: "Grammar", words: str) -> Iterator[str]:
+def _guesses(grammar: Declarations, words: str) -> Iterator[str]:
     word, _, rest = words.partition(" ")
     if len(word) > 2 and rest:
         near = slips.mended(word.lower(), {}, {verb: verb for verb in grammar.text_verbs})
@@ -73,7 +71,7 @@ def _guesses(grammar: "Grammar", words: str) -> Iterator[str]:
         yield from grammar.rewordings(words) if grammar.rewordings else ()
 
 
-def _orders(grammar: "Grammar", words: str) -> list[Any] | None:
+def _orders(grammar: Declarations, words: str) -> list[Any] | None:
     if len(words) > MAX_ORDER_LENGTH:
         raise UnreadableOrder("too_long", f"An order may be {MAX_ORDER_LENGTH} characters long at most.")
     try:
@@ -85,7 +83,7 @@ def _orders(grammar: "Grammar", words: str) -> list[Any] | None:
     return None if order is None else [order]
 
 
-def _qualified(grammar: "Grammar", words: str) -> Any:
+def _qualified(grammar: Declarations, words: str) -> Any:
     found = re.fullmatch(r"(\w+)(?: phase)? ?: ?(.+)", words, re.I)
     is_held = found and found[1].lower() in grammar.phases and _verb_of(found[2])[0] in (*grammar.text_verbs, "if")
     order = During(found[1].lower(), _branching(grammar, found[2])) if found and is_held else _branching(grammar, words)
@@ -98,7 +96,7 @@ def check_unconditional(order: Any) -> None:
         raise UnreadableOrder("unconditional", f'"{fixed[0]}" acts at once, so it must stand alone.', fixed[0])
 
 
-def _branching(grammar: "Grammar", words: str) -> Any:
+def _branching(grammar: Declarations, words: str) -> Any:
     if _verb_of(words)[0] != "if":
         return _plain(grammar, words)
     found = re.fullmatch(r"if (.+?)(?:,? then|,) (.+?)(?:,? (?:else|otherwise) (.+))?", words, re.I)
@@ -111,13 +109,13 @@ def _branching(grammar: "Grammar", words: str) -> Any:
     return If(condition, _branch(grammar, found[2]), _branch(grammar, found[3]) if found[3] else None)
 
 
-def _branch(grammar: "Grammar", words: str) -> Any:
+def _branch(grammar: Declarations, words: str) -> Any:
     if _verb_of(words)[0] not in grammar.text_verbs:
         words = grammar.rephrase(words) or words
     return _plain(grammar, words) or (End() if words.lower() == "end" else grammar.parse(words))
 
 
-def _plain(grammar: "Grammar", words: str) -> Any:
+def _plain(grammar: Declarations, words: str) -> Any:
     """None leaves the words to the forms."""
     word, rest = _verb_of(words)
     verbs = grammar.text_verbs.get(word, [])
@@ -127,7 +125,7 @@ def _plain(grammar: "Grammar", words: str) -> Any:
     return order
 
 
-def _respelled(grammar: "Grammar", words: str) -> Any:
+def _respelled(grammar: Declarations, words: str) -> Any:
     for _ in range(3):
         try:
             return _qualified(grammar, words)

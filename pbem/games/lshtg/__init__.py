@@ -1,30 +1,29 @@
 """Lets See How This Goes: cities and armies under fog of war. docs/games/lshtg.md has the rules as played."""
 
 from collections.abc import Sequence
-from random import Random
 
 from msgspec.structs import replace
 
+from pbem.engine import Block as Block
 from pbem.engine import (
-    Block,
     Condition,
     Consequences,
-    Context,
     Correction,
-    Desk,
     Fact,
-    Grammar,
     Order,
-    Picture,
     Ruleset,
     Seat,
-    Section,
     Setup,
     Shelf,
     Step,
     Types,
     defined_in,
 )
+from pbem.engine import Context as Context
+from pbem.engine import Desk as Desk
+from pbem.engine import Grammar as Grammar
+from pbem.engine import Picture as Picture
+from pbem.engine import Section as Section
 from pbem.games.lshtg import bot, parsing
 from pbem.games.lshtg.content import map_files
 from pbem.games.lshtg.model import corrections, evolve, facts, orders, view
@@ -32,8 +31,7 @@ from pbem.games.lshtg.model.figures import Data, UnitFigures, tables
 from pbem.games.lshtg.model.options import Options
 from pbem.games.lshtg.model.state import State, is_simultaneous, last_round
 from pbem.games.lshtg.model.view import View
-from pbem.games.lshtg.reports import picture, story
-from pbem.games.lshtg.reports import position as report
+from pbem.games.lshtg.reports import picture, position, story
 from pbem.games.lshtg.rules import commands, conquest, correcting, naming, opening, turn
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.testing import random_play, staging
@@ -58,11 +56,29 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
         steps=defined_in(Step, opening, turn),
     )
 
+    inspect = staticmethod(map_files.inspect)
+    grammar = staticmethod(parsing.grammar)
+    initial = staticmethod(evolve.initial)
+    evolve = staticmethod(evolve.evolve)
+    correct = staticmethod(correcting.correct)
+    forget = staticmethod(correcting.forget)
+    shows_dice = staticmethod(story.shows_dice)
+    holds = staticmethod(naming.holds)
+    check_names = staticmethod(naming.check_names)
+    imagine = staticmethod(view.imagine)
+    view = staticmethod(view.view)
+    narrate = staticmethod(story.narrate)
+    report = staticmethod(position.report)
+    picture = staticmethod(picture.picture)
+    bot = staticmethod(bot.bot)
+    spar = staticmethod(random_play.spar)
+    feature_used = staticmethod(random_play.feature_used)
+    random_orders = staticmethod(random_play.random_orders)
+    random_correction = staticmethod(random_play.random_correction)
+    scramble = staticmethod(random_play.scramble)
+
     def data(self, options: Options, seats: int, shelf: Shelf) -> Data:
         return replace(tables(options.rules), board=map_files.named(options.map, seats, shelf))
-
-    def inspect(self, shelf: Shelf) -> tuple[Sequence[str], Sequence[str]]:
-        return map_files.inspect(shelf)
 
     def likely_turns(self, setup: Setup) -> int:
         seats, board = len(setup.names), setup.data.board
@@ -73,20 +89,11 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
     def catalog(self) -> tuple[UnitFigures, ...]:
         return tables().units
 
-    def grammar(self, setup: Setup) -> Grammar:
-        return parsing.grammar(setup)
-
-    def initial(self, setup: Setup) -> State:
-        return evolve.initial(setup)
-
     def opening(self) -> Step:
         return opening.DrawMap()
 
     def stage(self, position: staging.Position) -> Step:
         return staging.Stage(position)
-
-    def evolve(self, state: State, fact: Fact) -> None:
-        evolve.evolve(state, fact)
 
     def interrupt(self, state: State, seat: Seat, order: Order) -> Consequences:
         draft = Draft(state)
@@ -96,56 +103,8 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
             conquest.eliminate(draft, seat, resigned=True)
         return draft.consequences()
 
-    def correct(self, context: Context[State], correction: Correction) -> Consequences:
-        return correcting.correct(context, correction)
-
-    def forget(self, state: State, seat: Seat) -> Consequences:
-        return correcting.forget(state, seat)
-
-    def shows_dice(self, fact: Fact) -> bool:
-        return story.shows_dice(fact)
-
-    def holds(self, state: State, seat: Seat, condition: Condition) -> bool:
-        return naming.holds(state, seat, condition)
-
-    def check_names(self, state: State, seat: Seat, order: Order, earlier: list[Order]) -> None:
-        naming.check_names(state, seat, order, earlier)
-
-    def view(self, state: State, seat: Seat | None) -> View:
-        return view.view(state, seat)
-
-    def imagine(self, setup: Setup, seen: View) -> State:
-        return view.imagine(setup, seen)
-
-    def turn(self, seen: View) -> int:
-        return seen.round
-
-    def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
-        return story.narrate(setup, seat, facts)
-
-    def report(self, desk: Desk[View]) -> Sequence[Section]:
-        return report.report(desk)
-
-    def picture(self, desk: Desk[View], facts: Sequence[Fact]) -> Picture | None:
-        return picture.picture(desk, facts)
-
-    def bot(self, desk: Desk[View]) -> Sequence[Order]:
-        return bot.bot(desk)
-
-    def spar(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return random_play.spar(desk, random)
+    def turn(self, view: View) -> int:
+        return view.round
 
     def features(self) -> Sequence[str]:
         return [figures.name for figures in self.catalog()]
-
-    def feature_used(self, fact: Fact) -> Sequence[str]:
-        return random_play.feature_used(fact)
-
-    def random_orders(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return random_play.random_orders(desk, random)
-
-    def random_correction(self, state: State, random: Random) -> Correction:
-        return random_play.random_correction(state, random)
-
-    def scramble(self, state: State, seat: Seat, random: Random) -> None:
-        random_play.scramble(state, seat, random)

@@ -1,25 +1,17 @@
 """Warleader: tactical fantasy battles on hexes, for two. docs/games/warleader.md has the rules as played."""
 
-from collections.abc import Mapping, Sequence
-from random import Random
-
+from pbem.engine import Block as Block
 from pbem.engine import (
-    Block,
     Condition,
     Consequences,
     Context,
     Correction,
-    Desk,
     Ending,
     Fact,
-    Grammar,
-    IllegalOrder,
     Order,
     Out,
-    Picture,
     Ruleset,
     Seat,
-    Section,
     Setup,
     Shelf,
     Step,
@@ -27,6 +19,11 @@ from pbem.engine import (
     defined_in,
     secret,
 )
+from pbem.engine import Desk as Desk
+from pbem.engine import Grammar as Grammar
+from pbem.engine import IllegalOrder as IllegalOrder
+from pbem.engine import Picture as Picture
+from pbem.engine import Section as Section
 from pbem.games.warleader import bot, parsing
 from pbem.games.warleader.content import modules
 from pbem.games.warleader.model import corrections, evolve, facts, orders, view
@@ -35,8 +32,7 @@ from pbem.games.warleader.model.figures import UnitFigures
 from pbem.games.warleader.model.options import Options
 from pbem.games.warleader.model.state import Standing, State
 from pbem.games.warleader.model.view import View
-from pbem.games.warleader.reports import picture, story
-from pbem.games.warleader.reports import position as report
+from pbem.games.warleader.reports import picture, position, story
 from pbem.games.warleader.rules import (
     combat,
     correcting,
@@ -76,11 +72,26 @@ class Warleader(Ruleset[State, View]):
         steps=defined_in(Step, combat, magic, melee, morale, movement, opening, retreat, standing, turn),
     )
 
+    inspect = staticmethod(modules.inspect)
+    grammar = staticmethod(parsing.grammar)
+    initial = staticmethod(evolve.initial)
+    evolve = staticmethod(evolve.evolve)
+    foresee = staticmethod(foresight.faults)
+    imagine = staticmethod(view.imagine)
+    view = staticmethod(view.view)
+    narrate = staticmethod(story.narrate)
+    report = staticmethod(position.report)
+    picture = staticmethod(picture.picture)
+    bot = staticmethod(bot.bot)
+    spar = staticmethod(random_play.spar)
+    features = staticmethod(random_play.features)
+    feature_used = staticmethod(random_play.feature_used)
+    random_orders = staticmethod(random_play.random_orders)
+    random_correction = staticmethod(random_play.random_correction)
+    scramble = staticmethod(random_play.scramble)
+
     def data(self, options: Options, seats: int, shelf: Shelf) -> Data:
         return modules.data(options, shelf)
-
-    def inspect(self, shelf: Shelf) -> tuple[Sequence[str], Sequence[str]]:
-        return modules.inspect(shelf)
 
     def likely_turns(self, setup: Setup[Options, Data]) -> int:
         return 2 + 2 * setup.data.scenario.turns
@@ -88,20 +99,11 @@ class Warleader(Ruleset[State, View]):
     def catalog(self) -> list[UnitFigures]:
         return modules.shipped().own("units")
 
-    def grammar(self, setup: Setup) -> Grammar:
-        return parsing.grammar(setup)
-
-    def initial(self, setup: Setup) -> State:
-        return evolve.initial(setup)
-
     def opening(self) -> Step:
         return opening.Muster(1)
 
     def stage(self, position: staging.Position) -> Step:
         return staging.Stage(position)
-
-    def evolve(self, state: State, fact: Fact) -> None:
-        evolve.evolve(state, fact)
 
     def interrupt(self, state: State, seat: Seat, order: Order) -> Consequences:
         if isinstance(order, orders.Private):
@@ -120,44 +122,5 @@ class Warleader(Ruleset[State, View]):
     def holds(self, state: State, seat: Seat, condition: Condition) -> bool:
         return naming.holds(state, condition)
 
-    def foresee(self, state: State, seat: Seat, sent: Sequence[Order]) -> Mapping[int, IllegalOrder]:
-        return foresight.faults(state, seat, sent)
-
-    def view(self, state: State, seat: Seat | None) -> View:
-        return view.view(state, seat)
-
-    def imagine(self, setup: Setup, seen: View) -> State:
-        return view.imagine(setup, seen)
-
-    def turn(self, seen: View) -> int:
-        return seen.turn.number
-
-    def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
-        return story.narrate(setup, seat, facts)
-
-    def report(self, desk: Desk[View]) -> Sequence[Section]:
-        return report.report(desk)
-
-    def picture(self, desk: Desk[View], facts: Sequence[Fact]) -> Picture:
-        return picture.picture(desk, facts)
-
-    def bot(self, desk: Desk[View]) -> Sequence[Order]:
-        return bot.bot(desk)
-
-    def spar(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return random_play.spar(desk, random)
-
-    def features(self) -> Sequence[str]:
-        return random_play.features()
-
-    def feature_used(self, fact: Fact) -> Sequence[str]:
-        return random_play.feature_used(fact)
-
-    def random_orders(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return random_play.random_orders(desk, random)
-
-    def random_correction(self, state: State, random: Random) -> Correction:
-        return random_play.random_correction(state, random)
-
-    def scramble(self, state: State, seat: Seat, random: Random) -> None:
-        random_play.scramble(state, seat, random)
+    def turn(self, view: View) -> int:
+        return view.turn.number

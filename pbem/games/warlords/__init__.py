@@ -1,32 +1,30 @@
 """Warlords: a duel of cards and creatures for two to four. docs/games/warlords.md has the rules as played."""
 
-from collections.abc import Sequence
 from importlib import import_module
 from pkgutil import iter_modules
-from random import Random
 from types import ModuleType
 
+from pbem.engine import Block as Block
 from pbem.engine import (
-    Block,
     Condition,
     Consequences,
-    Context,
     Correction,
-    Desk,
     Fact,
-    Grammar,
     Names,
     Order,
-    Picture,
     Ruleset,
     Seat,
-    Section,
     Setup,
     Shelf,
     Step,
     Types,
     defined_in,
 )
+from pbem.engine import Context as Context
+from pbem.engine import Desk as Desk
+from pbem.engine import Grammar as Grammar
+from pbem.engine import Picture as Picture
+from pbem.engine import Section as Section
 from pbem.games.warlords import bot, cards, parsing, rules
 from pbem.games.warlords.model import corrections, evolve, facts, orders, view
 from pbem.games.warlords.model.figures import CardFigures, Data
@@ -34,8 +32,7 @@ from pbem.games.warlords.model.options import Options
 from pbem.games.warlords.model.state import State
 from pbem.games.warlords.model.view import View
 from pbem.games.warlords.parsing.decklist import ready_decks
-from pbem.games.warlords.reports import picture, story
-from pbem.games.warlords.reports import position as report
+from pbem.games.warlords.reports import picture, position, story
 from pbem.games.warlords.rules import correcting, life, naming, opening, private
 from pbem.games.warlords.rules.cardbook import CARDS, Happening
 from pbem.games.warlords.testing import random_play, staging
@@ -65,6 +62,27 @@ class Warlords(Ruleset[State, View]):
         steps=defined_in(Step, *_modules(rules), *_modules(cards), but=[Happening]),
     )
 
+    grammar = staticmethod(parsing.grammar)
+    initial = staticmethod(evolve.initial)
+    evolve = staticmethod(evolve.evolve)
+    correct = staticmethod(correcting.correct)
+    reshuffle = staticmethod(correcting.reshuffle)
+    forget = staticmethod(correcting.forget)
+    holds = staticmethod(naming.holds)
+    check_names = staticmethod(naming.check_names)
+    imagine = staticmethod(view.imagine)
+    view = staticmethod(view.view)
+    narrate = staticmethod(story.narrate)
+    report = staticmethod(position.report)
+    picture = staticmethod(picture.picture)
+    bot = staticmethod(bot.bot)
+    spar = staticmethod(random_play.spar)
+    features = staticmethod(random_play.features)
+    feature_used = staticmethod(random_play.feature_used)
+    random_orders = staticmethod(random_play.random_orders)
+    random_correction = staticmethod(random_play.random_correction)
+    scramble = staticmethod(random_play.scramble)
+
     def data(self, options: Options, seats: int, shelf: Shelf) -> Data:
         catalog = self.catalog()
         return Data(catalog, ready_decks(Names("card", {card.name: card.aliases for card in catalog})))
@@ -75,79 +93,19 @@ class Warlords(Ruleset[State, View]):
     def catalog(self) -> tuple[CardFigures, ...]:
         return tuple(CARDS[name].figures for name in sorted(CARDS))
 
-    def grammar(self, setup: Setup) -> Grammar:
-        return parsing.grammar(setup)
-
-    def initial(self, setup: Setup) -> State:
-        return evolve.initial(setup)
-
     def opening(self) -> Step:
         return opening.PlaceWarlords()
 
     def stage(self, position: staging.Position) -> Step:
         return staging.Stage(position)
 
-    def evolve(self, state: State, fact: Fact) -> None:
-        evolve.evolve(state, fact)
-
     def interrupt(self, state: State, seat: Seat, order: Order) -> Consequences:
         if isinstance(order, orders.Private):
             return private.set_privately(state, seat, order)
         return [life.Eliminate((seat,), resigned=True)]
 
-    def correct(self, context: Context[State], correction: Correction) -> Consequences:
-        return correcting.correct(context, correction)
-
-    def reshuffle(self, context: Context[State]) -> Consequences:
-        return correcting.reshuffle(context)
-
-    def forget(self, state: State, seat: Seat) -> Consequences:
-        return correcting.forget(state, seat)
-
     def shows_dice(self, fact: Fact) -> bool:
         return isinstance(fact, facts.DiceRolled | facts.CoinFlipped)
 
-    def holds(self, state: State, seat: Seat, condition: Condition) -> bool:
-        return naming.holds(state, seat, condition)
-
-    def check_names(self, state: State, seat: Seat, order: Order, earlier: list[Order]) -> None:
-        naming.check_names(state, seat, order, earlier)
-
-    def view(self, state: State, seat: Seat | None) -> View:
-        return view.view(state, seat)
-
-    def imagine(self, setup: Setup, seen: View) -> State:
-        return view.imagine(setup, seen)
-
-    def turn(self, seen: View) -> int:
-        return seen.turn.number
-
-    def narrate(self, setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> Sequence[Block]:
-        return story.narrate(setup, seat, facts)
-
-    def report(self, desk: Desk[View]) -> Sequence[Section]:
-        return report.report(desk)
-
-    def picture(self, desk: Desk[View], facts: Sequence[Fact]) -> Picture:
-        return picture.picture(desk, facts)
-
-    def bot(self, desk: Desk[View]) -> Sequence[Order]:
-        return bot.bot(desk)
-
-    def spar(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return random_play.spar(desk, random)
-
-    def features(self) -> Sequence[str]:
-        return random_play.features()
-
-    def feature_used(self, fact: Fact) -> Sequence[str]:
-        return random_play.feature_used(fact)
-
-    def random_orders(self, desk: Desk[View], random: Random) -> Sequence[Order]:
-        return random_play.random_orders(desk, random)
-
-    def random_correction(self, state: State, random: Random) -> Correction:
-        return random_play.random_correction(state, random)
-
-    def scramble(self, state: State, seat: Seat, random: Random) -> None:
-        random_play.scramble(state, seat, random)
+    def turn(self, view: View) -> int:
+        return view.turn.number

@@ -18,10 +18,11 @@ from msgspec import Struct, structs
 from pbem.engine.context import Context
 from pbem.engine.desk import Desk
 from pbem.engine.dice import Dice
-from pbem.engine.orders import End, Line
-from pbem.engine.pending import Pending, Queued
-from pbem.engine.records import Consequences, Order, Seat, working_copy
+from pbem.engine.orders import End, Line, Queued
+from pbem.engine.pending import Pending
+from pbem.engine.records import Order, Seat, working_copy
 from pbem.engine.run import Decision, Play, Run, replace_state
+from pbem.engine.steps import Consequences
 
 T = TypeVar("T")
 # The last is one order, by its seat, move and index.

@@ -41,6 +41,8 @@ def options(game: Game, *, usual: bool = True) -> Iterator[str]:
 def _length(game: Game) -> str:
     rules, timing = game.play.ruleset, game.timing
     turns = rules.likely_turns(game.play.setup)
+    if turns is None:
+        return "The game gives no estimate of its length."
 
     def lasting(hours: float) -> str:
         days = max(1, round(turns * hours / 24 * (1 if timing.weekends else 7 / 5)))

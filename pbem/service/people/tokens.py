@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-from pbem.engine.pending import seat_letter
-from pbem.engine.records import Seat
+from pbem.engine.records import Seat, seat_letter
 from pbem.storage import Store
 from pbem.storage.rows import Awaited, GameRow, Person, SeatRow
 

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from pbem.engine.orders import End, Line, Problem, Refused
 from pbem.engine.parsing.reading import Reading
-from pbem.engine.pending import seat_letter, shifted
-from pbem.engine.records import Seat
+from pbem.engine.pending import shifted
+from pbem.engine.records import Seat, seat_letter
 from pbem.engine.render.report import Items
 from pbem.history import events
 from pbem.history.events import Channel

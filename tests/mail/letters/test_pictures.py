@@ -12,7 +12,7 @@ from PIL import Image, ImageChops
 
 from pbem.engine import Items, Paragraph, Picture, Row, Section, Table
 from pbem.engine.render import picture as art
-from pbem.games.warlords.reports import picture as warlords_picture
+from pbem.history.formats import format_of
 from pbem.mail.inbound.intake import Intake
 from pbem.mail.letters.compose import compose
 from pbem.mail.letters.pictures import PictureRenderer, illustrated
@@ -127,7 +127,7 @@ async def test_a_second_attempt_sends_the_same_bytes(waiting):
 
 
 def test_a_picture_that_cannot_be_drawn_stops_nothing(system, monkeypatch, caplog):
-    monkeypatch.setattr(warlords_picture, "picture", lambda desk, facts: 1 / 0)
+    monkeypatch.setattr(format_of("warlords").ruleset, "picture", lambda desk, facts: 1 / 0)
     system.create("warlords", "Ada", "Bot")
     [letter] = system.letters()
     assert ("<pre" in letter.html, "cid:" in letter.html, "could not be drawn" in caplog.text) == (True, False, True)

@@ -3,9 +3,8 @@
 import pbem_treasure as treasure
 import pytest
 
-from pbem.games.warlords import bot
-from pbem.games.warlords.reports import position
 from pbem.games.warlords.rules import movement, opening
+from pbem.history.formats import format_of
 from pbem.history.reports.seen import Reader
 from pbem.mail.inbound import intake
 from pbem.service.recovery import retries
@@ -85,7 +84,7 @@ def test_a_crash_while_only_checking_holds_nothing(system, monkeypatch):
 
 
 def test_a_bot_that_crashes_is_reported_once_and_can_be_retried(system, monkeypatch):
-    monkeypatch.setattr(bot, "bot", crash)
+    monkeypatch.setattr(format_of("warlords").ruleset, "bot", crash)
     system.create("warlords", "Ada", "Bot")
     player, operator = system.letters()
     assert ("stopped the game for now" in player.words, operator.to) == (True, OPERATOR)
@@ -95,7 +94,7 @@ def test_a_bot_that_crashes_is_reported_once_and_can_be_retried(system, monkeypa
 
 
 def test_a_report_that_crashes_still_leaves_the_player_a_letter_to_answer(system, monkeypatch):
-    monkeypatch.setattr(position, "report", crash)
+    monkeypatch.setattr(format_of("warlords").ruleset, "report", crash)
     system.create("warlords", "Ada", "Bot")
     player, operator = system.letters()
     assert operator.to == OPERATOR
@@ -104,7 +103,7 @@ def test_a_report_that_crashes_still_leaves_the_player_a_letter_to_answer(system
 
 
 def test_a_retry_sends_the_report_that_could_not_be_written_and_no_time_is_lost(system, monkeypatch):
-    monkeypatch.setattr(position, "report", crash)
+    monkeypatch.setattr(format_of("warlords").ruleset, "report", crash)
     system.create("warlords", "Ada", "Bot")
     system.letters()
     system.time += 100 * HOUR

@@ -1,11 +1,12 @@
 """Turn the clauses of one sentence into entries. The grammar of `if` is strict: anything loose in it is a doubt."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from msgspec.structs import replace
 
 from pbem.engine.orders import End, UnreadableOrder
+from pbem.engine.parsing.declarations import Declarations
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause
 from pbem.engine.parsing.reading import Entry
@@ -19,9 +20,6 @@ from pbem.engine.parsing.verbs import check_unconditional
 from pbem.engine.parsing.words.slips import is_english
 from pbem.engine.records import Correction, Order
 
-if TYPE_CHECKING:
-    from pbem.engine.parsing.grammar import Grammar
-
 _WISHES = "let 's", "lets", "time to", "want to", "need to"
 _BESIDE_A_NAME = frozenset(
     phrases("and | then | so | ok | okay | please | pls | plz | the | my | first | also | end | done")
@@ -33,7 +31,7 @@ def name_of(noun: Noun) -> tuple[Any, int | None]:
     return noun.value, noun.number
 
 
-def entries_of(grammar: "Grammar", text: Text, parts: Sequence[Placed], phase: str) -> list[Entry]:
+def entries_of(grammar: Declarations, text: Text, parts: Sequence[Placed], phase: str) -> list[Entry]:
     """`phase` is the one that the sentence is held for, if any."""
     first = next((place for place, part in enumerate(parts) if part.is_condition), len(parts))
     is_trailing = first < len(parts) and parts[-1].is_condition
@@ -152,7 +150,7 @@ def _is_group(noun: Noun) -> bool:
     return bool(noun.every == "all" or noun.kind in ("everyone", "choice") or (noun.plural and not noun.number))
 
 
-def _conditional(grammar: "Grammar", text: Text, parts: Sequence[Placed]) -> list[Entry]:
+def _conditional(grammar: Declarations, text: Text, parts: Sequence[Placed]) -> list[Entry]:
     """The parts are "if TEST ORDER... [else ORDER]" or "ORDER if TEST". A further `if` starts afresh."""
     again = (at for at in range(1, len(parts)) if parts[at].is_condition and not parts[at - 1].is_condition)
     split = next((at for at in again if parts[0].is_condition or at > 1), len(parts))
@@ -190,7 +188,12 @@ def _conditional(grammar: "Grammar", text: Text, parts: Sequence[Placed]) -> lis
 
 
 def _build(
-    entry: Entry, grammar: "Grammar", tests: Sequence[Placed], clause: Clause, built: Any, otherwise: Sequence[Placed]
+    entry: Entry,
+    grammar: Declarations,
+    tests: Sequence[Placed],
+    clause: Clause,
+    built: Any,
+    otherwise: Sequence[Placed],
 ) -> None:
     if any(part.clause.error for part in (*tests, *otherwise)) or clause.error:
         return

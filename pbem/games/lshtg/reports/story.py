@@ -46,16 +46,20 @@ def shows_dice(fact: Fact) -> bool:
     return isinstance(fact, facts.Fought | facts.Produced) or (isinstance(fact, facts.Happened) and fact.what in chance)
 
 
-def narrate(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> list[Block]:
-    lines = [*_story(setup, seat, _condensed(told)), *_routine(told)]
+def narrate(setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> list[Block]:
+    lines = [*_story(setup, seat, _condensed(facts)), *_routine(facts)]
     kept = set(sorted(range(len(lines)), key=lambda index: -lines[index][0])[:MOST_LINES])
     blocks: list[Block] = [Items([line for index, (_, line) in enumerate(lines) if index in kept])] if lines else []
     if rest := [line for index, (_, line) in enumerate(lines) if index not in kept]:
         blocks.append(Paragraph(f"There is less weighty news too, in {counted(len(rest), 'line')}."))
         blocks.append(Attachment("news.txt", clipped(rest, 5_000)))
-    if dice := battles.dice(setup, [fact for fact in told if isinstance(fact, facts.Fought) and fact.blows]):
+    if dice := battles.dice(setup, _fights(facts)):
         blocks.append(Attachment("dice.txt", clipped(dice, 5_000)))
     return blocks
+
+
+def _fights(told: Sequence[Fact]) -> list[facts.Fought]:
+    return [fact for fact in told if isinstance(fact, facts.Fought) and fact.blows]
 
 
 def _story(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> Iterator[tuple[int, str]]:

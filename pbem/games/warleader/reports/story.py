@@ -49,14 +49,14 @@ _MARKERS = {
 _LEAVING = {"eliminated": "was eliminated", "off the edge": "left the field, and is lost", "vanished": "faded away"}
 
 
-def narrate(setup: Setup, seat: Seat | None, happened: Sequence[Fact]) -> list[Block]:
+def narrate(setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> list[Block]:
     story = _Story(setup, seat)
-    for fact in happened:
+    for fact in facts:
         for tell in (story.of_turns, story.of_movement, story.of_combat, story.of_magic):
             tell(fact)
     blocks = story.blocks()
     is_long = sum(len(block.lines) for block in blocks if isinstance(block, Items)) > _SHORT_STORY
-    return [*summary(story, setup.data, happened), *blocks] if is_long else blocks
+    return [*summary(story, setup.data, facts), *blocks] if is_long else blocks
 
 
 def _added(parts: Sequence[Term]) -> str:

@@ -11,9 +11,9 @@ from pbem.games.warlords.model.state import Zone, warlord_id
 _CHANGE_A_WORD = ("Wish", "Djini of the Lamp")
 
 
-def narrate(setup: Setup, seat: Seat | None, happened: Sequence[Fact]) -> list[Block]:
+def narrate(setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> list[Block]:
     story = _Story(setup, seat)
-    for fact in happened:
+    for fact in facts:
         story.tell(fact)
     story.tell_roll()
     return story.blocks()
