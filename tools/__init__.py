@@ -1,1 +1,1 @@
-"""Benchmarks, fuzzers, the fault harness and release chores. The Makefile runs each."""
+"""Benchmarks, fuzzers, the fault harness and release tools. The Makefile runs each."""

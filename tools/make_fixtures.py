@@ -12,7 +12,7 @@ from pbem.history import events
 from pbem.history.formats import installed
 from pbem.service.people.tokens import seat_token
 from pbem.service.play import votes
-from tests.playtest.test_conformance import SHORT
+from tests.support.matches import SHORT
 from tests.support.paths import FIXTURES
 from tests.support.system import System, to
 from tools.surface import surface
@@ -37,7 +37,7 @@ def save_server(folder):
     held = {
         "game": system.id,
         "head": system.game.head,
-        "Ben's token": seat_token(system.store.seats(system.id)[1]),
+        "Ben's token": seat_token(system.store.games.seats(system.id)[1]),
         "Ben's reply address": to("Ben", letters).reply_to,
     }
     system.store.close()

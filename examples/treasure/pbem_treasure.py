@@ -132,7 +132,7 @@ class Round(Step, frozen=True):
     def run(self, context: Context[State]) -> Consequences:
         state = context.state
         context.ask(*(Question(seat, "dig", f"Round {state.round}: where do you dig?") for seat in state.digging))
-        chosen = {seat: square for seat in state.digging if (square := self._choice(context, seat))}
+        chosen = {seat: square for seat in state.digging if (square := self.choice(context, seat))}
         context.consult_hidden()
         assert state.chest
         holes = [Hole(seat, square, distance(square, state.chest)) for seat, square in chosen.items()]
@@ -143,7 +143,7 @@ class Round(Step, frozen=True):
             return [*told, Ending((), f"The tide came in. The chest was at {state.chest}.")]
         return [*told, RoundBegan(state.round + 1), Round()]
 
-    def _choice(self, context: Context[State], seat: Seat) -> Square | None:
+    def choice(self, context: Context[State], seat: Seat) -> Square | None:
         chosen = None
         while isinstance(order := context.take(seat, "dig"), Dig):
             if chosen:

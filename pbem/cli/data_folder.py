@@ -25,7 +25,7 @@ def check_games(folder: Path, store: Store) -> None:
 
 
 def note_games(folder: Path, store: Store) -> bool:
-    if has_games := bool(store.games(None, 1)):
+    if has_games := bool(store.games.newest(None, 1)):
         # The folder may be missing or another user's, where the games are in PostgreSQL.
         with suppress(OSError):
             (folder / _MARK).touch()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pbem.engine.shelf import BadSetup, Shelf
-from pbem.mail.reading import decode_text
+from pbem.service.text import decode_text
 
 LARGEST_FILE = 2_000_000
 _READ = (".json", ".toml", ".txt")

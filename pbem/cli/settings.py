@@ -22,9 +22,9 @@ from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
 from pbem.mail.inbound.imap import Account
 from pbem.mail.outbound.relay import Maildir, Relay, Transport
 from pbem.mail.outbound.signing import Signer
-from pbem.mail.reading import decode_text
 from pbem.service.core import Service, ServiceConfig
 from pbem.service.lobby.seat_specs import is_address
+from pbem.service.text import decode_text
 from pbem.storage import Store
 from pbem.web.throttle import REQUESTS_A_MINUTE
 
@@ -173,7 +173,7 @@ class Settings:
         token = written or secrets.token_urlsafe(32)
         if self.database_url:
             # Every machine takes that of the first.
-            token = store.secret(_TOKEN, token.encode()).decode()
+            token = store.secrets.get(_TOKEN, token.encode()).decode()
         if token != written:
             write_privately(self.token_file, [f"{token}\n".encode()])
         return token
@@ -181,7 +181,7 @@ class Settings:
     def replace_token(self, store: Store) -> None:
         """The generated one."""
         token = secrets.token_urlsafe(32)
-        store.replace_secret(_TOKEN, token.encode() if self.database_url else None)
+        store.secrets.replace(_TOKEN, token.encode() if self.database_url else None)
         if not self.operator_token:
             write_privately(self.token_file, [f"{token}\n".encode()])
 

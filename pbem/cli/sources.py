@@ -15,7 +15,7 @@ from pbem.history.reports.seen import Reader
 from pbem.service.audit import histories
 from pbem.service.core import NoSuchGame
 from pbem.service.errors import Denied
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 _GAME = re.compile("last|[a-z2-7]{8}", re.I)
 

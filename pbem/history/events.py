@@ -287,7 +287,7 @@ class SeedRevealed(Event, frozen=True):
     seed: Hex256
 
 
-# Besides moves. Their `door` is missing only in the oldest histories.
+# Besides moves. Their `channel` is missing only in the oldest histories.
 BY_A_SEAT = OrdersRetracted, VoteOpened, VoteCast, Resumed, AbsenceDeclared
 WITH_OUTCOME = GameStarted, MovePlayed, OrdersRetracted, Rewound, RulingMade, Forked, Reseeded, SeatChanged
 

@@ -4,17 +4,17 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import jsonschema_rs
 import msgspec
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 from referencing.jsonschema import DRAFT202012
 
 from pbem.engine.records import snake_case
-from pbem.history import quick
 
 Schema = dict[str, Any]
 # Schemas by their path under schemas/.
@@ -107,31 +107,46 @@ def _pattern(validator: Any, pattern: str, instance: Any, schema: Schema) -> Ite
 _Validator = validators.extend(Draft202012Validator, {"anyOf": _any_of, "pattern": _pattern})  # type: ignore[no-untyped-call]
 
 
-def _walker(schemas: Schemas) -> quick.Walker:
-    def from_the_top(path: str, reference: str) -> str:
-        return posixpath.normpath(posixpath.join(posixpath.dirname(path), reference))
-
-    linked = {path: relink(schema, partial(from_the_top, path)) for path, schema in schemas.items()}
-    return quick.Walker(linked, _Validator.VALIDATORS)
+def _never_fetch(uri: str) -> Any:
+    raise LookupError(uri)
 
 
 class Checker:
-    """Validates against a closed set of schemas; no reference is ever fetched."""
+    """Validates against a closed set of schemas; no reference is ever fetched.
+
+    jsonschema-rs passes valid data quickly. jsonschema is the reference: it judges the rest, and words the errors.
+    """
 
     def __init__(self, schemas: Schemas) -> None:
+        self._schemas = schemas
+        # One for all paths: each with a registry of its own took 141 MB.
+        registry = jsonschema_rs.Registry([(_BASE + at, one) for at, one in schemas.items()], retriever=_never_fetch)
+        self._compiled = cache(
+            lambda path: jsonschema_rs.Draft202012Validator(
+                {"$ref": _BASE + path}, registry=registry, retriever=_never_fetch
+            )
+        )
+
+    @cached_property
+    def _registry(self) -> Registry[Any]:
         # Without `$schema`, or jsonschema would swap our keywords for the stock ones at each reference.
-        bare = {path: {k: v for k, v in schema.items() if k != "$schema"} for path, schema in schemas.items()}
+        bare = {path: {k: v for k, v in schema.items() if k != "$schema"} for path, schema in self._schemas.items()}
         resources = [(_BASE + path, DRAFT202012.create_resource(schema)) for path, schema in bare.items()]
-        registry = Registry[Any]().with_resources(resources).crawl()
-        self._validators = {path: _Validator({"$ref": _BASE + path}, registry=registry) for path in schemas}
-        self.is_surely_valid = quick.by_rust(schemas, _BASE) or _walker(schemas).is_valid
+        return Registry[Any]().with_resources(resources).crawl()
+
+    def is_surely_valid(self, path: str, data: Any) -> bool:
+        compiled = self._compiled(path)
+        try:
+            return compiled.is_valid(data)
+        except ValueError:  # It is not JSON, as with half a surrogate pair.
+            return False
 
     def check(self, path: str, data: Any) -> None:
         if not self.is_surely_valid(path, data):
             self.check_slowly(path, data)
 
     def check_slowly(self, path: str, data: Any) -> None:
-        for error in self._validators[path].iter_errors(data):
+        for error in _Validator({"$ref": _BASE + path}, registry=self._registry).iter_errors(data):
             while error.context:
                 # Of the ways to be right, the one that got furthest says most.
                 error = max(error.context, key=lambda sub: (len(sub.path), sub.validator != "type"))

@@ -1,1 +1,1 @@
-"""The mail door: reading replies, writing letters, and delivery."""
+"""Mail: reading replies, writing letters, and delivery."""

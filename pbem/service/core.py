@@ -1,7 +1,6 @@
 """The games of one server, and loading them."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from functools import cached_property
 from weakref import WeakValueDictionary
 
 import msgspec
+from cachetools import LRUCache
 
 from pbem.engine.render.report import Paragraph, Section
 from pbem.engine.shelf import Shelf
@@ -22,7 +22,7 @@ from pbem.service.recovery import integrity
 from pbem.service.transactions import loading
 from pbem.storage import Store
 from pbem.storage.rows import Alert, Commit, GameRow, Memo
-from pbem.storage.tables import SHORTEST_OUTAGE
+from pbem.storage.tables.base import SHORTEST_OUTAGE
 
 Clock = Callable[[], float]
 CACHED_GAMES = 256
@@ -70,19 +70,19 @@ class Service:
     ) -> None:
         self.store, self.clock, self.shelf_of, self.config = store, clock, shelf_of, config
         self.directory = store.directory
-        # Up to when all mail is known to have reached the inbox. A door that fetches its mail may lag behind.
+        # Up to when all mail is known to have reached the inbox. Mail that is fetched by IMAP may lag behind.
         self.heard_until = clock
         # When the server last noted that it runs. What is due much later waits until an outage would be known.
         self.beaten: float | None = None
         # What the clock showed then, by which it is seen to have been set back.
         self.clock_was: float | None = None
-        self._cache: OrderedDict[str, Game] = OrderedDict()
+        self._cache = LRUCache[str, Game](CACHED_GAMES)
         self._cache_lock = threading.Lock()
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     @cached_property
     def signing_key(self) -> bytes:
-        return self.store.signing_key()
+        return self.store.secrets.signing_key()
 
     def receipt_for(self, game: Game, at: datetime) -> str:
         """`game` is as it stands `at` that time."""
@@ -101,7 +101,7 @@ class Service:
             return self._locks.setdefault(id, threading.Lock())
 
     def row(self, id: str) -> GameRow:
-        if not (row := self.store.game(id)):
+        if not (row := self.store.games.row(id)):
             raise NoSuchGame(id)
         return row
 
@@ -114,10 +114,10 @@ class Service:
             raise
 
     def _loaded(self, id: str, at: int | None) -> Game:
-        game, cached = None, self._cache.get(id)
+        game, cached = None, self._cached(id)
         if cached and (at is None or at >= cached.position):
             with suppress(NeedsThePast):
-                game = cached.advanced(self.store.links(id, cached.position, at))
+                game = cached.advanced(self.store.events.links(id, cached.position, at))
         if not game and not (game := loading.load(self.store, id, at)):
             if (row := self.row(id)).plan:
                 return Plan.of(row).game()
@@ -137,22 +137,28 @@ class Service:
 
     def note_damage(self, id: str, fault: str) -> None:
         commit = Commit(damaged=(id, fault))
-        if id not in self.store.damaged():
+        if id not in self.store.games.damaged():
             commit.alerts = [Alert(f"Game {id} is damaged", f"It is stopped, since {fault}. {remedy_for(id)}")]
             text = f"Game {id} is damaged. It waits until the operator has repaired it, and no deadline passes."
             sections = msgspec.json.encode([Section("", [Paragraph(text)])])
-            is_running = not (row := self.store.game(id)) or row.status != "finished"
-            for email in {seat.email for seat in self.store.seats(id) if seat.email and is_running}:
+            is_running = not (row := self.store.games.row(id)) or row.status != "finished"
+            for email in {seat.email for seat in self.store.games.seats(id) if seat.email and is_running}:
                 if (person := self.directory.person(email)) and person.mail == "on":
                     commit.memos.append(Memo(email, f"Game {id} is stopped for now", sections, None))
         self.store.commit(commit)
+        self.forget(id)
+
+    def forget(self, id: str) -> None:
         with self._cache_lock:
             self._cache.pop(id, None)
 
+    def _cached(self, id: str) -> Game | None:
+        with self._cache_lock:
+            return self._cache.get(id)
+
     def game_of(self, row: GameRow) -> Game:
         """At the row's position or later. It needs no query if nothing has happened since it was last loaded."""
-        if (cached := self._cache.get(row.id)) and cached.position == row.position:
-            self.remember(cached)
+        if (cached := self._cached(row.id)) and cached.position == row.position:
             return cached
         return self.game(row.id)
 
@@ -160,12 +166,9 @@ class Service:
         """Only for a game whose events are all stored."""
         with self._cache_lock:
             before, self._cache[game.id] = self._cache.get(game.id, game), game
-            self._cache.move_to_end(game.id)
-            if len(self._cache) > CACHED_GAMES:
-                self._cache.popitem(last=False)
         if game.position // loading.SNAPSHOT_EVERY > before.position // loading.SNAPSHOT_EVERY:
             loading.keep(self.store, game.id, game)
 
     def seen(self, game: Game, reader: Reader, after: int, until: int | None = None) -> list[SeenEvent]:
-        links = self.store.links(game.id, after, min(until or game.position, game.position))
+        links = self.store.events.links(game.id, after, min(until or game.position, game.position))
         return [seen_by(reader, game, link) for link in links]

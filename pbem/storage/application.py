@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from eventsourcing.application import Application
+from eventsourcing import application
 from eventsourcing.persistence import ApplicationRecorder, JSONTranscoder, Mapper, StoredEvent
 from eventsourcing.utils import Environment, EnvType
 
@@ -48,7 +48,7 @@ class _Mapper(Mapper[str]):
         return Link(position, stored_event.topic, state.salt, bytes(state.body), state.hash)
 
 
-class Games(Application[str]):
+class Application(application.Application[str]):
     name = "pbem"
 
     def __init__(self, recorder: ApplicationRecorder) -> None:

@@ -29,7 +29,11 @@ class Transaction(ABC):
     def rows(self, query: str, *values: Any) -> list[Row]: ...
 
     @abstractmethod
-    def append(self, events: Sequence[StoredEvent]) -> None: ...
+    def append(self, events: Sequence[StoredEvent]) -> None:
+        """With the recorder's own statement, since its `insert_events` would begin a transaction apart from our rows.
+
+        On PostgreSQL that method also locks the whole table, to order events across games, which nothing here reads.
+        """
 
     @abstractmethod
     def arriving(self) -> None:
@@ -67,6 +71,10 @@ class Database(ABC):
     @abstractmethod
     def write(self, work: Callable[[Transaction], object]) -> None:
         """Durable when it returns. `work` may run in another thread."""
+
+    def run(self, statement: str, *values: Any) -> None:
+        """A write of one statement."""
+        self.write(lambda transaction: transaction.run(statement, *values))
 
     def write_each(self, works: Sequence[Callable[[Transaction], object]]) -> list[BaseException | None]:
         """Each is stored whole or not at all, whatever becomes of the others. Returns what stopped each."""

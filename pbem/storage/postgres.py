@@ -50,17 +50,12 @@ def _execute(connection: psycopg.Connection[Any], query: str, values: Row) -> ps
     return psycopg.RawCursor(connection, row_factory=tuple_row).execute(_numbered(query).encode(), _storable(values))
 
 
-class _Recorder(PostgresApplicationRecorder):
-    """Nothing reads events across games in order, so an append need neither lock the table nor tell of itself."""
-
-    def _lock_table(self, curs: Any) -> None:
-        pass
-
-    def _notify_channel(self, curs: Any) -> None:
-        pass
+class _Datastore(PostgresDatastore):
+    def after_connect_func(self) -> Callable[[psycopg.Connection[Any]], None]:
+        return _configure
 
 
-class _Transaction(Transaction):
+class PostgresTransaction(Transaction):
     def __init__(self, connection: psycopg.Connection[Any], database: "Postgres") -> None:
         self._connection, self._database = connection, database
 
@@ -71,7 +66,12 @@ class _Transaction(Transaction):
         return _execute(self._connection, query, values).fetchall()
 
     def append(self, events: Sequence[StoredEvent]) -> None:
-        self._database.recorder._insert_stored_events(self._connection.cursor(), events)
+        recorder = self._database.recorder
+        rows = [
+            recorder.construct_pg_stored_event(event.originator_id, event.originator_version, event.topic, event.state)
+            for event in events
+        ]
+        self._connection.execute(recorder.insert_events_statement, (rows,))
 
     def arriving(self) -> None:
         self.run("SELECT pg_advisory_xact_lock_shared(?)", self._database.key("arrivals"))
@@ -100,7 +100,7 @@ def _failure(error: psycopg.Error) -> StorageError:
 
 
 class Postgres(Database):
-    recorder: _Recorder
+    recorder: PostgresApplicationRecorder
 
     def __init__(self, url: str) -> None:
         super().__init__()
@@ -120,18 +120,18 @@ class Postgres(Database):
         if not self._schema or encoding != "UTF8":
             self._locks.close()
             raise StorageError(f"{self} must have the encoding UTF8, and a schema that its user may use.")
-        self._datastore = PostgresDatastore(
+        self._datastore = _Datastore(
             "", "", "", "", "", max_overflow=CONNECTIONS - 1, schema=self._schema, originator_id_type="text"
         )
         pool = self._datastore.pool
-        pool.kwargs, pool._configure = {**self._options, "row_factory": dict_row}, _configure
+        pool.kwargs = {**self._options, "row_factory": dict_row}
         # Its waits between attempts double, and would otherwise outlast an outage by minutes.
         pool.reconnect_timeout = 2
         # Or a command that ends without closing would wait for the pool's threads.
         weakref.finalize(self, pool.close)
         try:
             with translated():
-                self.recorder = _Recorder(self._datastore)
+                self.recorder = PostgresApplicationRecorder(self._datastore)
                 self.write(self._migrate)
                 self._datastore.register_type_adapters()
         except StorageError:
@@ -175,13 +175,13 @@ class Postgres(Database):
     def write(self, work: Callable[[Transaction], object]) -> None:
         # Never tried twice: a commit whose answer was lost would look like a rival's.
         with translated(), self._datastore.get_connection() as connection, connection.transaction():
-            work(_Transaction(connection, self))
+            work(PostgresTransaction(connection, self))
 
     @contextmanager
     def frozen(self) -> Iterator[Transaction]:
         with translated(), self._datastore.get_connection() as connection, connection.transaction():
             connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield _Transaction(connection, self)
+            yield PostgresTransaction(connection, self)
 
     def await_arrivals(self) -> None:
         self.read("SELECT pg_advisory_xact_lock(?)", self.key("arrivals"))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from eventsourcing.persistence import StoredEvent
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
 from pbem.storage.database import Database, Row, Transaction
 from pbem.storage.errors import StorageError, translated
@@ -18,7 +18,7 @@ from pbem.storage.errors import StorageError, translated
 _PATIENCE = 30
 
 
-class _Transaction(Transaction):
+class SqliteTransaction(Transaction):
     def __init__(self, connection: sqlite3.Connection, recorder: SQLiteApplicationRecorder) -> None:
         self._connection, self._recorder = connection, recorder
 
@@ -29,7 +29,8 @@ class _Transaction(Transaction):
         return self._connection.execute(query, values).fetchall()
 
     def append(self, events: Sequence[StoredEvent]) -> None:
-        self._recorder._insert_events(SQLiteCursor(self._connection.cursor()), events)
+        rows = [(event.originator_id, event.originator_version, event.topic, event.state) for event in events]
+        self._connection.executemany(self._recorder.insert_events_statement, rows)
 
     def arriving(self) -> None:
         """It holds the one write lock already."""
@@ -143,7 +144,7 @@ class Sqlite(Database):
         connection.execute("SAVEPOINT job")
         try:
             with translated():
-                job.work(_Transaction(connection, self.recorder))
+                job.work(SqliteTransaction(connection, self.recorder))
         except Exception as error:
             # A full disk ends the whole transaction.
             if not connection.in_transaction:
@@ -156,7 +157,7 @@ class Sqlite(Database):
     def frozen(self) -> Iterator[Transaction]:
         with self._connection() as connection:
             connection.execute("BEGIN")
-            yield _Transaction(connection, self.recorder)
+            yield SqliteTransaction(connection, self.recorder)
 
     def await_arrivals(self) -> None:
         # Taking the write lock and writing nothing costs no fsync, and waits for `pbem deliver` too.

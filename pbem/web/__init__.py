@@ -1,1 +1,1 @@
-"""The HTTP door."""
+"""The HTTP API and the pages."""

@@ -8,15 +8,15 @@ import hashlib
 import hmac
 import ipaddress
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from aiohttp import web
+from cachetools import LRUCache
 
+from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.fair_queue import Share
-from pbem.service.transactions.unit_of_work import Actor
 from pbem.service.transactions.workers import Workers
 from pbem.storage import StorageError
 
@@ -70,7 +70,7 @@ class Callers:
     def __init__(self, workers: Workers, operator_token: Callable[[], str], proof: Proof, cookies: list[str]) -> None:
         """`cookies` are those that `proof` reads."""
         self._workers, self._operator_token, self._proof, self._cookies = workers, operator_token, proof, cookies
-        self._known = OrderedDict[int, tuple[Caller, float]]()
+        self._known = LRUCache[int, tuple[Caller, float]](_REMEMBERED)
         self._asked: dict[int, asyncio.Task[Caller | None]] = {}
 
     async def of(self, request: web.Request) -> Caller:
@@ -121,8 +121,6 @@ class Callers:
         token = hashlib.sha256(proved.token.encode(errors="replace")).digest()
         caller = _caller(proved.actor)._replace(game=game if proved.is_admitted else "", token=token)
         self._known[key] = caller, time.monotonic() + REMEMBERED_SECONDS
-        if len(self._known) > _REMEMBERED:
-            self._known.popitem(last=False)
         return caller
 
 

@@ -2,11 +2,11 @@
 
 import asyncio
 import math
-from collections import OrderedDict
 from collections.abc import Callable
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
+from cachetools import LRUCache
 
 from pbem.service.transactions.fair_queue import Busy
 from pbem.web.callers import CALLERS, client_of
@@ -23,16 +23,14 @@ class _Allowances:
     def __init__(self, a_minute: int, clock: Callable[[], float]) -> None:
         self._cost, self._clock = 60 / a_minute, clock
         # When each caller's allowance is whole again.
-        self._whole: OrderedDict[object, float] = OrderedDict()
+        self._whole = LRUCache[object, float](_CALLERS)
 
     def wait(self, caller: object) -> float:
         # Rounded, or a sum of fractions could refuse the last request.
         return round(self._whole.get(caller, 0) + self._cost - 60 - self._clock(), 3)
 
     def charge(self, caller: object) -> None:
-        self._whole[caller] = max(self._whole.pop(caller, 0), self._clock()) + self._cost
-        if len(self._whole) > _CALLERS:
-            self._whole.popitem(last=False)
+        self._whole[caller] = max(self._whole.get(caller, 0), self._clock()) + self._cost
 
 
 def pacing_refusals(clock: Callable[[], float]) -> Middleware:

@@ -27,7 +27,9 @@ def service_in(folder, url=None):
 
 
 def contents(store):
-    return {table: store._read(f"SELECT {','.join(names.split())} FROM {table}") for table, names in TABLES.items()}
+    return {
+        table: store.database.read(f"SELECT {','.join(names.split())} FROM {table}") for table, names in TABLES.items()
+    }
 
 
 @pytest.fixture
@@ -60,22 +62,22 @@ def test_a_backup_holds_everything_and_is_the_owners_alone(pbem, busy, tmp_path)
 
 
 def test_a_backup_is_of_one_moment_while_moves_go_on(pbem, busy, tmp_path, monkeypatch):
-    from pbem.storage.sqlite import _Transaction
+    from pbem.storage.sqlite import SqliteTransaction
 
-    def fill_then_move(self, table, *rest, honest=_Transaction.fill):
+    def fill_then_move(self, table, *rest, honest=SqliteTransaction.fill):
         honest(self, table, *rest)
         if table == "games":
             busy.send(1, "dig b2")
 
-    monkeypatch.setattr(_Transaction, "fill", fill_then_move)
+    monkeypatch.setattr(SqliteTransaction, "fill", fill_then_move)
     pbem("backup", "copy")
     with closing(Store(tmp_path / "copy")) as copy:
-        assert (busy.game.position, copy.game(busy.id).position, len(copy.links(busy.id))) == (3, 2, 2)
+        assert (busy.game.position, copy.games.row(busy.id).position, len(copy.events.links(busy.id))) == (3, 2, 2)
 
 
 def test_every_table_and_column_is_copied(system):
-    tables = {row[0] for row in system.store._read("SELECT name FROM sqlite_master WHERE type = 'table'")}
-    found = {table: {row[1] for row in system.store._read(f"PRAGMA table_info({table})")} for table in tables}
+    tables = {row[0] for row in system.store.database.read("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    found = {table: {row[1] for row in system.store.database.read(f"PRAGMA table_info({table})")} for table in tables}
     copied = {table: set(names.replace('"', "").split()) for table, names in TABLES.items()}
     assert {table: found[table] for table in tables - {"sqlite_sequence", "snapshots"}} == copied
 
@@ -93,8 +95,8 @@ def test_a_restore_gives_running_games_new_dice_and_prompts_and_tells_their_play
 
     restored = service_in(tmp_path / "new", url)
     restored.id = busy.id
-    assert restored.store.links(busy.finished) == busy.store.links(busy.finished)
-    assert restored.store.game(busy.id).seed != busy.store.game(busy.id).seed
+    assert restored.store.events.links(busy.finished) == busy.store.events.links(busy.finished)
+    assert restored.store.games.row(busy.id).seed != busy.store.games.row(busy.id).seed
     assert [prompt.id for prompt in restored.game.play.pending.prompts] == ["3a", "3b"]
     letters = restored.letters()
     assert {letter.to for letter in letters if "restored from a backup" in letter.words} == {
@@ -103,7 +105,7 @@ def test_a_restore_gives_running_games_new_dice_and_prompts_and_tells_their_play
         "operator@example.org",
     }
     assert submit.submit(restored.service, submit.Request(busy.id, 0, "http", "2a", ["dig a1"])).status == "outdated"
-    assert busy.store.game(busy.id).seed.hex() not in "".join(letter.text for letter in letters)
+    assert busy.store.games.row(busy.id).seed.hex() not in "".join(letter.text for letter in letters)
     restored.play_on()
     assert restored.audit().game.status == "finished"
     restored.store.close()
@@ -123,11 +125,11 @@ def test_a_bad_backup_restores_nothing(pbem, busy, tmp_path, monkeypatch, damage
 
 
 def test_one_command_moves_a_server_to_postgres_with_its_tokens_and_waiting_mail(pbem, busy, postgres, monkeypatch):
-    token, seat = settings.load().token(busy.store), seat_token(busy.store.seats(busy.id)[1])
+    token, seat = settings.load().token(busy.store), seat_token(busy.store.games.seats(busy.id)[1])
     busy.store.commit(Commit(messages=[Message(busy.id, 2, 0, None, None, "gone")]))
-    [(last_message,)] = busy.store._read("SELECT max(id) FROM messages")
-    busy.store._write("DELETE FROM messages WHERE text = 'gone'")
-    before, key = contents(busy.store), busy.store.signing_key()
+    [(last_message,)] = busy.store.database.read("SELECT max(id) FROM messages")
+    busy.store.database.run("DELETE FROM messages WHERE text = 'gone'")
+    before, key = contents(busy.store), busy.store.secrets.signing_key()
     busy.store.close()
     assert "Set PBEM_DATABASE_URL" in pbem("to-postgres", code=1)
     with serving(settings.load()):
@@ -139,8 +141,8 @@ def test_one_command_moves_a_server_to_postgres_with_its_tokens_and_waiting_mail
     busy.place = url
     busy.start()
     assert {**contents(busy.store), "secrets": before["secrets"]} == before
-    assert busy.store.signing_key() == key
-    assert [row.id for row in busy.store.games()] == [busy.id, busy.finished]
+    assert busy.store.secrets.signing_key() == key
+    assert [row.id for row in busy.store.games.newest()] == [busy.id, busy.finished]
     assert check_seat_token(busy.store, seat, busy.time).seat == 1
     settings.load().token_file.unlink()
     assert settings.load().token(busy.store) == token

@@ -51,14 +51,14 @@ def test_simulate_gives_the_same_totals_for_the_same_seed(pbem):
 
 
 def test_simulate_counts_a_crash_and_fails(pbem, monkeypatch):
-    monkeypatch.setattr(treasure.Round, "_choice", None)
+    monkeypatch.setattr(treasure.Round, "choice", None)
     assert "0 finished, 2 failed" in pbem("simulate", "treasure", "--games", 2, code=1)
 
 
 def test_trouble_lists_held_orders_and_retry_runs_them(pbem, monkeypatch):
     pbem("new", "treasure", "Ada", "Ben")
     with monkeypatch.context() as broken:
-        broken.setattr(treasure.Round, "_choice", None)
+        broken.setattr(treasure.Round, "choice", None)
         pbem("order", "last", "--as", "Ada", "dig a1", code=1)
         assert ("a1" in pbem("trouble"), "dig a1" in pbem("trouble", "--details")) == (False, True)
         assert "still crash" in pbem("retry", code=1)

@@ -18,14 +18,14 @@ def flipped(data, at):
 def harm(system, how):
     store, id = system.store, system.id
     if how == "seed":
-        store._write("UPDATE games SET seed = ? WHERE id = ?", flipped(store.game(id).seed, 5), id)
+        store.database.run("UPDATE games SET seed = ? WHERE id = ?", flipped(store.games.row(id).seed, 5), id)
     elif how.endswith("deleted"):
-        position = {"first": 1, "middle": 3, "last": store.game(id).position}[how.split()[0]]
-        store._write(f"DELETE FROM stored_events {_EVENT}{position}", id)
+        position = {"first": 1, "middle": 3, "last": store.games.row(id).position}[how.split()[0]]
+        store.database.run(f"DELETE FROM stored_events {_EVENT}{position}", id)
     else:
         position, at = {"byte": (3, 200), "first byte": (1, 200), "framing": (3, 0), "salt": (2, 12)}[how]
-        [(state,)] = store._read(f"SELECT state FROM stored_events {_EVENT}{position}", id)
-        store._write(f"UPDATE stored_events SET state = ? {_EVENT}{position}", flipped(bytes(state), at), id)
+        [(state,)] = store.database.read(f"SELECT state FROM stored_events {_EVENT}{position}", id)
+        store.database.run(f"UPDATE stored_events SET state = ? {_EVENT}{position}", flipped(bytes(state), at), id)
 
 
 HARMS = "seed", "first deleted", "middle deleted", "last deleted", "byte", "first byte", "framing", "salt"
@@ -92,7 +92,7 @@ def test_check_backup_and_restore_each_name_it(pbem, site, how, monkeypatch):
 )
 def test_damage_to_a_games_rows_is_found_and_repaired_with_no_move_lost(pbem, site, statement):
     site.play_on(1)
-    site.store._write(statement, site.id)
+    site.store.database.run(statement, site.id)
     assert f"Game {site.id} is damaged" in pbem("check", code=1)
     pbem("repair", site.id, "good")
     site.start()
@@ -105,7 +105,7 @@ def test_a_server_with_the_game_in_memory_appends_nothing_after_a_gap(site):
     harm(site, "last deleted")
     with pytest.raises(DamagedHistory):
         site.send(site.asked[0])
-    assert list(site.store.damaged()) == [site.id]
+    assert list(site.store.games.damaged()) == [site.id]
 
 
 @pytest.mark.both_databases
@@ -126,7 +126,7 @@ def test_moves_with_no_sound_copy_are_given_up_only_when_asked_and_the_players_a
 def test_a_folder_that_has_lost_its_database_starts_nothing_until_it_is_restored(pbem, site, tmp_path, how, database):
     if database == "postgres" or how == "rows deleted":
         for table in ("games", "stored_events", "seats", "people", "sent"):
-            site.store._write(f"DELETE FROM {table}")
+            site.store.database.run(f"DELETE FROM {table}")
     site.store.close()
     file = tmp_path / "pbem-data/pbem.sqlite"
     if database == "sqlite" and how != "rows deleted":
@@ -140,6 +140,6 @@ def test_a_folder_that_has_lost_its_database_starts_nothing_until_it_is_restored
 
 def test_an_events_table_that_cannot_be_read_fails_the_health_check(site, database):
     site.store.probe()
-    site.store._write("ALTER TABLE stored_events RENAME TO gone")
+    site.store.database.run("ALTER TABLE stored_events RENAME TO gone")
     with pytest.raises(StorageError):
         site.store.probe()

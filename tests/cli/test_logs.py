@@ -1,23 +1,13 @@
-import json
-import logging
-
-from pbem.cli.logs import JsonLines
 from pbem.service.people.tokens import memo_token, new_code, player_token, reply_token, seat_token, watch_token
 from pbem.service.transactions.unit_of_work import enrolled
 from pbem.storage import StorageError
-
-
-def logged(message, error=None):
-    record = logging.LogRecord("pbem.test", logging.ERROR, "", 0, "%s", (message,), error and (None, error, None))
-    line = JsonLines(["hunter2!", None]).format(record)
-    assert "\n" not in line
-    return json.loads(line)
+from tests.cli.logs import logged
 
 
 def test_no_kind_of_token_and_no_password_reaches_the_log(system):
     id = system.create("treasure")
-    seat, person = system.store.seats(id)[0], enrolled(system.service, "ada@example.org")
-    tokens = [seat_token(seat), reply_token(seat, "2a"), watch_token(system.store.game(id)), new_code()]
+    seat, person = system.store.games.seats(id)[0], enrolled(system.service, "ada@example.org")
+    tokens = [seat_token(seat), reply_token(seat, "2a"), watch_token(system.store.games.row(id)), new_code()]
     for token in (*tokens, memo_token(person), player_token(person, system.time)):
         text = logged(f"550 <pbem+{token}@example.org>\nand {token.upper()} in game {id}")["message"]
         assert token[-14:] not in text.lower()

@@ -65,7 +65,7 @@ def test_init_writes_nothing_wrong_and_replaces_nothing_unasked(pbem):
 )
 def test_deliver_stores_a_mail_with_no_server_running(pbem, store, arguments, envelope):
     assert pbem("deliver", *arguments, input=MAIL) == ""
-    [mail] = store.arrivals("new")
+    [mail] = store.inbox.arrivals("new")
     assert (mail.sender, mail.recipients, mail.raw) == (*envelope, MAIL)
 
 
@@ -81,7 +81,7 @@ def test_deliver_stores_a_mail_with_no_server_running(pbem, store, arguments, en
 )
 def test_deliver_refuses_with_the_codes_of_sysexits(pbem, store, arguments, mail, code, status):
     assert pbem("deliver", *arguments, input=mail, code=code).startswith(status)
-    assert store.arrivals("new") == []
+    assert store.inbox.arrivals("new") == []
 
 
 @pytest.mark.parametrize("file", ["other", "pbem.toml", "pbem-data/pbem.sqlite"])
@@ -94,7 +94,7 @@ def test_deliver_leaves_the_mail_with_the_mail_server_when_the_fault_is_the_oper
 def test_stuck_mail_is_listed_and_retried_or_discarded_one_by_one(pbem, store):
     store.commit(Commit(letters=[Letter(f"{name}@example.org", b"") for name in ("ada", "ben")]))
     for id in (1, 2):
-        store.receive(lambda: 1e9, "cy@example.org", "", b"Subject: \x1b[2Jsecret\n\n")
+        store.inbox.receive(lambda: 1e9, "cy@example.org", "", b"Subject: \x1b[2Jsecret\n\n")
         store.commit(Commit(filed=Filed(id, "failed")))
         store.commit(Commit(failed=[Letter("", b"", 1, None, "550 Gone", id=id)]))
     listed = pbem("trouble")
@@ -103,7 +103,10 @@ def test_stuck_mail_is_listed_and_retried_or_discarded_one_by_one(pbem, store):
     assert ("secret" in listed, "Subject: [2Jsecret" in pbem("trouble", "--details")) == (False, True)
     assert "Not stuck: letter 9" in pbem("discard", "--mail", 1, "--letter", 9, code=1)
     pbem("retry", "--mail", 1, "--letter", 2)
-    assert ([mail.id for mail in store.arrivals("new")], [letter.id for letter in store.sendable(1)]) == ([1], [2])
+    assert ([mail.id for mail in store.inbox.arrivals("new")], [letter.id for letter in store.outbox.sendable(1)]) == (
+        [1],
+        [2],
+    )
     pbem("discard", "--mail", 2, "--letter", 1)
     assert re.findall(r"(?:Mail|Letter) \d", pbem("trouble")) == ["Mail 1", "Letter 2"]
     assert "is the server running?" in pbem("trouble")
@@ -129,7 +132,7 @@ def test_the_doctor_checks_the_key_that_init_made(pbem, monkeypatch, port):
     assert f"Publish this TXT record: {record}" in pbem("doctor", code=1)
     monkeypatch.setattr(Signer, "published", lambda signer: record)
     assert "signature holds" in pbem("doctor")
-    assert settings.load().open().store.arrivals("new") == []
+    assert settings.load().open().store.inbox.arrivals("new") == []
     data = aiosmtplib.SMTP.data
     monkeypatch.setattr(aiosmtplib.SMTP, "data", lambda self, raw, **more: data(self, raw + b"A footer\r\n", **more))
     assert "breaks their signature" in pbem("doctor", code=1)

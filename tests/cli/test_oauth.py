@@ -17,7 +17,7 @@ from pbem.cli import settings
 from pbem.cli.commands import init
 from pbem.mail import oauth
 from pbem.mail.servers import LoginFailed, words_of
-from tests.cli.test_logs import logged
+from tests.cli.logs import logged
 from tests.support.token_server import CLIENT, USER, TokenServer
 
 INIT = "init", f"--address={USER}", f"--imap=imap://{USER}@127.0.0.1:1"

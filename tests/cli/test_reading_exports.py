@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.history.audit.test_verify import first, rechained
+from tests.history.audit.forging import first, rechained
 from tests.support.paths import FIXTURES
 
 FIXTURES = sorted(FIXTURES.glob("*/*-running.jsonl.gz"))

@@ -16,13 +16,13 @@ import trustme
 
 from pbem.cli import settings
 from tests.end_to_end.server import Server
-from tests.support.mail_servers import DEPLOY, _Daemon, reserve_port
+from tests.support.mail_servers import DEPLOY, Daemon, reserve_port
 from tests.support.needs import need_program
 
 HOST = "games.example.org"
 
 
-class Nginx(_Daemon):
+class Nginx(Daemon):
     def __init__(self, upstream):
         program = need_program("nginx", "nginx")
         super().__init__()

@@ -1,7 +1,7 @@
 from email.message import EmailMessage
 
 from tests.end_to_end.server import PATIENCE, Server
-from tests.end_to_end.test_whole_games import PEOPLE, played
+from tests.end_to_end.whole_games import PEOPLE, played
 
 # The capitals are near enough for a short game, and far enough to need a march.
 DUEL = "* 1 . f . 2 *\n$ . . . h . $\n"

@@ -1,7 +1,7 @@
 """A mailbox that logs in by XOAUTH2: real Dovecot, which also checks Postfix's logins, and a provider of our own."""
 
+from tests.end_to_end.real_mail import PEOPLE, assert_played_out, pbem, play
 from tests.end_to_end.server import Server
-from tests.end_to_end.test_real_mail import PEOPLE, assert_played_out, pbem, play
 from tests.support.mail_servers import Dovecot, Postfix, eventually
 from tests.support.token_server import USER, TokenServer
 

@@ -11,8 +11,8 @@ import pytest
 
 from pbem.storage.locks import locked
 from pbem.storage.sqlite import Sqlite
+from tests.end_to_end.real_mail import PBEM
 from tests.end_to_end.server import PATIENCE, Server
-from tests.end_to_end.test_real_mail import PBEM
 from tests.support.mail_servers import eventually, reserve_port
 from tests.support.token_server import USER, TokenServer
 

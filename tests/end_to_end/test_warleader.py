@@ -2,7 +2,7 @@ import re
 import shutil
 
 from tests.end_to_end.server import PATIENCE, Server
-from tests.end_to_end.test_whole_games import PEOPLE, play_by_mail, played
+from tests.end_to_end.whole_games import PEOPLE, play_by_mail, played
 from tests.support.paths import ROOT
 
 EXAMPLE = ROOT / "docs/examples/warleader"

@@ -15,7 +15,8 @@ from pbem.history.reports import story
 from pbem.history.reports.seen import Reader
 from pbem.service.lobby import creating
 from pbem.service.play import votes
-from pbem.service.transactions.unit_of_work import OPERATOR, transact
+from pbem.service.transactions.actor import OPERATOR
+from pbem.service.transactions.committing import transact
 from tests.support.paths import FIXTURES
 from tests.support.system import to
 from tools.make_fixtures import is_mid_effect
@@ -29,7 +30,7 @@ def load(system, file):
     found = audit(read)
     system.id = transact(system.service, OPERATOR, lambda uow: creating.imported(uow, read, found, [])).row.id
     system.start()
-    assert system.store.links(system.id)[: len(read.links)] == read.links
+    assert system.store.events.links(system.id)[: len(read.links)] == read.links
     return found
 
 
@@ -46,7 +47,7 @@ def test_a_stored_game_loads_verifies_and_plays_on(system, file):
     assert found.rerun or found.other_versions
     assert (found.game.status == "finished") == ("finished" in file.name)
     assert is_mid_effect(found.game) or file.name != "warlords-running.jsonl.gz"
-    told = story.story(system.game, system.store.links(system.id), Reader(0, whole=True), story.Filter())
+    told = story.story(system.game, system.store.events.links(system.id), Reader(0, whole=True), story.Filter())
     assert sum(len(entry.lines) for entry in told) > 20
     if found.game.status == "finished":
         system.as_operator(lambda update: votes.propose(update, events.Rewind(5), ""))
@@ -58,14 +59,14 @@ def test_a_stored_game_loads_verifies_and_plays_on(system, file):
 def test_changing_a_cards_figure_leaves_history_as_it_was_and_the_game_goes_on(system, monkeypatch):
     system.create("warlords", "Ada", "Ben")
     system.play_on(6)
-    before, links = system.game, system.store.links(system.id)
+    before, links = system.game, system.store.events.links(system.id)
     system.letters()
     for definition in CARDS.values():
         monkeypatch.setattr(
             definition, "figures", structs.replace(definition.figures, cost=definition.figures.cost + 1)
         )
     system.start()
-    assert (system.game, system.store.links(system.id)) == (before, links)
+    assert (system.game, system.store.events.links(system.id)) == (before, links)
     assert system.audit().other_versions == {}
 
     monkeypatch.setattr(Warlords, "version", Warlords.version + 1)
@@ -74,7 +75,7 @@ def test_changing_a_cards_figure_leaves_history_as_it_was_and_the_game_goes_on(s
     assert list(system.audit().other_versions) == [Warlords.version - 1]
 
     def archer(id):
-        cards = json.loads(system.store.links(id)[0].body)["setup"]["data"]["cards"]
+        cards = json.loads(system.store.events.links(id)[0].body)["setup"]["data"]["cards"]
         return next(card["cost"] for card in cards if card["name"] == "Archer")
 
     assert (archer(system.id), archer(system.create())) == (3, 4)

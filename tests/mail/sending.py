@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tests.mail.reading.test_mime import part
+from tests.mail.reading.parts import part
 from tests.support.system import to
 
 

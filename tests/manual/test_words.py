@@ -10,7 +10,7 @@ from pbem.service.commands import topics
 from pbem.service.play import votes
 from pbem.storage.rows import Commit
 from tests.manual.pages import ROOT, blocks, table
-from tests.service.lobby.test_invitations import start
+from tests.service.lobby.inviting import start
 from tests.support.system import to
 
 
@@ -37,7 +37,7 @@ def playing(system, ruleset):
 @pytest.mark.parametrize("block", at("new"), ids=str)
 def test_a_fresh_mail_starts_a_game(system, block):
     letters = start(system, block.text)
-    assert (len(system.store.games()), any("acted on" in letter.words for letter in letters)) == (1, False)
+    assert (len(system.store.games.newest()), any("acted on" in letter.words for letter in letters)) == (1, False)
 
 
 @pytest.mark.parametrize("block", at("invited") + at("playing"), ids=str)

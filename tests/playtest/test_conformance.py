@@ -9,8 +9,8 @@ from pbem.games.warlords.model import view
 from pbem.games.warlords.rules import zones
 from pbem.history.formats import format_of, installed
 from pbem.playtest import check_conformance
+from tests.support.matches import SHORT
 
-SHORT = {"lshtg": {"map": "small", "round_limit": 3}, "warlords": {"turn_limit": 40}, "warleader": {"turns": 3}}
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1">{}</svg>'
 CASES = [(id, seats) for id, format in installed().items() for seats in format.ruleset.seats]
 
@@ -68,13 +68,13 @@ def test_a_fact_with_too_wide_an_audience_is_caught(monkeypatch):
 
 
 def test_a_step_that_changes_the_state_itself_is_caught(monkeypatch):
-    honest = treasure.Round._choice
+    honest = treasure.Round.choice
 
     def meddling(self, context, seat):
         context.state.holes.append(treasure.Hole(seat, "a1", 9))
         return honest(self, context, seat)
 
-    monkeypatch.setattr(treasure.Round, "_choice", meddling)
+    monkeypatch.setattr(treasure.Round, "choice", meddling)
     with pytest.raises(AssertionError, match="reloaded game differs"):
         check_conformance("treasure", 2, 1)
 

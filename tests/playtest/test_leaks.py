@@ -5,7 +5,7 @@ import pytest
 from pbem.history.formats import Format, installed
 from pbem.playtest import check_conformance
 from tests.playtest import bazaar, plants, variants
-from tests.playtest.test_conformance import SHORT
+from tests.support.matches import SHORT
 
 
 @pytest.mark.parametrize(("seats", "seed"), [(2, 1), (3, 2), (6, 3)])

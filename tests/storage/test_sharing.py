@@ -39,7 +39,7 @@ def work_together(services):
 
 
 def moves(system, id):
-    events = (system.game.format.decode(link.body) for link in system.store.links(id))
+    events = (system.game.format.decode(link.body) for link in system.store.events.links(id))
     return [event for event in events if isinstance(event, MovePlayed)]
 
 
@@ -89,7 +89,7 @@ def test_a_deadline_waits_for_mail_that_another_process_is_still_storing(system,
 
     system.time = system.game.admin.deadlines["2a"].at.timestamp() + 5 * DAY
     with ThreadPoolExecutor() as pool:
-        pool.submit(services[1].store.receive, slow_clock, "ada@example.org", reply["To"], reply.as_bytes())
+        pool.submit(services[1].store.inbox.receive, slow_clock, "ada@example.org", reply["To"], reply.as_bytes())
         storing.wait()
         threading.Timer(0.3, let_go.set).start()
         sweep.advance(system.service, system.id)
@@ -104,7 +104,7 @@ async def test_each_letter_has_one_sender_and_a_recipients_keep_their_order(syst
 
     async def drain(each):
         outbox = Outbox(each.service, MAILBOX, Transport())
-        while each.store.sendable(each.time):
+        while each.store.outbox.sendable(each.time):
             await outbox.send_due()
 
     sent = []
@@ -119,21 +119,23 @@ def test_a_claim_is_one_processs_until_it_ends_or_the_process_does(system, servi
         assert (first, second, again) == (True, False, False)
     with other.claim("work"):
         other.close()
-        system.store._read("SELECT pg_advisory_xact_lock(?)", system.store._database.key("work"))
+        system.store.database.read("SELECT pg_advisory_xact_lock(?)", system.store.database.key("work"))
         with system.store.claim("work") as is_mine:
             assert is_mine
 
 
 def test_work_counts_once_even_if_its_claim_was_lost(system, services):
     system.create("treasure")
-    notices = system.store.notices(system.time)
+    notices = system.store.notices.ready(system.time)
     system.receive(to("Ada", system.letters()).reply("help"))
-    arrival = system.store.next_arrival()
+    arrival = system.store.inbox.next_arrival()
     assert Intake(services[1].service, MAILBOX).handle_next()
     with pytest.raises(Taken):
         system.store.commit(Commit(filed=Filed(arrival.id, "handled")))
     with pytest.raises(Taken):
-        LetterWriter(system.service, MAILBOX, OPERATOR)._write(system.store.seats(system.id)[0], notices[:1])
+        LetterWriter(system.service, MAILBOX, OPERATOR).write_to_seat(
+            system.store.games.seats(system.id)[0], notices[:1]
+        )
     assert len(system.letters()) == 1
 
 

@@ -31,12 +31,12 @@ def played(system, monkeypatch):
 
 
 def stored(system):
-    return system.store._read("SELECT position, code FROM snapshots ORDER BY position")
+    return system.store.database.read("SELECT position, code FROM snapshots ORDER BY position")
 
 
 @pytest.mark.both_databases
 def test_every_position_loads_the_same_with_snapshots_and_folds_few_events(played, monkeypatch):
-    links, folds = played.store.links(played.id), []
+    links, folds = played.store.events.links(played.id), []
     assert [position for position, _ in stored(played)] == [4, 8, 12, 16, 20]
     assert all(played.service.game(played.id, at) == replay(links[:at]) for at in range(1, 21))
     monkeypatch.setattr("pbem.history.game.chained", lambda *parts: folds.append(1) or chained(*parts))
@@ -53,14 +53,14 @@ def test_every_position_loads_the_same_with_snapshots_and_folds_few_events(playe
 )
 def test_snapshots_that_are_gone_stale_or_damaged_are_made_again(played, harm):
     before = stored(played)
-    played.store._write(harm)
-    assert played.game == replay(played.store.links(played.id))
+    played.store.database.run(harm)
+    assert played.game == replay(played.store.events.links(played.id))
     assert stored(played) == before
 
 
 def test_another_games_snapshot_is_not_believed(played):
     first = played.id
     played.create("treasure")
-    played.store._write("UPDATE snapshots SET game = ? WHERE game = ?", played.id, first)
+    played.store.database.run("UPDATE snapshots SET game = ? WHERE game = ?", played.id, first)
     played.start()
-    assert played.game == replay(played.store.links(played.id))
+    assert played.game == replay(played.store.events.links(played.id))

@@ -1,11 +1,11 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
 from pbem.service.core import Service
 from pbem.service.play import submit
-from pbem.service.transactions.game_update import GameUpdate
 from pbem.service.transactions.idempotency import Idempotency
 from pbem.storage import Conflict, StorageError, Store, database, store
 from pbem.storage.rows import Alert, Commit, Handled, Memo, Notice
@@ -33,13 +33,25 @@ def test_a_commit_that_fails_halfway_leaves_nothing(system, monkeypatch):
 def test_of_racing_processes_one_wins_and_the_rest_are_told(system):
     system.create("treasure", "Ada", "Ben")
     request = submit.Request(system.id, 0, "http", "2a", ["dig a1"])
-    campaigns = [Service(Store(system.place), system.service.clock) for _ in range(6)]
+    services = [Service(Store(system.place), system.service.clock) for _ in range(6)]
     with ThreadPoolExecutor(6) as pool:
-        statuses = sorted(receipt.status for receipt in pool.map(lambda c: submit.submit(c, request), campaigns))
+        statuses = sorted(receipt.status for receipt in pool.map(lambda c: submit.submit(c, request), services))
     assert statuses == ["accepted", *["outdated"] * 5]
     assert system.game.position == 3
-    for service in campaigns:
+    for service in services:
         service.store.close()
+
+
+@pytest.mark.both_databases
+def test_eventsourcing_reads_and_extends_what_we_append_with_its_statement(system):
+    """We run the recorder's statement in our own transaction. This fails if the library changes what it takes."""
+    system.create("treasure")
+    recorder = system.store.database.recorder
+    ours = recorder.select_events(system.id)
+    recorder.insert_events([replace(event, originator_id="copy") for event in ours])
+    assert [event.originator_version for event in ours] == [1, 2]
+    assert system.store.events.links("copy") == system.store.events.links(system.id)
+    assert len(recorder.select_notifications(None, 10)) == 4
 
 
 @pytest.mark.both_databases
@@ -54,13 +66,13 @@ def test_one_bad_commit_among_many_at_once_fails_alone(system):
     with ThreadPoolExecutor(8) as pool:
         won = [*filter(None, pool.map(attempt, range(60)))]
     assert [int(number) // 2 for number in won] == list(range(30))
-    assert sorted(alert.subject for alert in system.store.alerts()) == sorted(won)
+    assert sorted(alert.subject for alert in system.store.notices.alerts()) == sorted(won)
 
 
 @pytest.mark.both_databases
 def test_a_nul_in_a_strangers_text_is_stored_like_any_other(system):
-    system.store.receive(system.service.clock, "a\0b@example.org", "pbem@example.org", b"\0\xff")
-    assert (system.store.next_arrival().raw, system.store.game("\0")) == (b"\0\xff", None)
+    system.store.inbox.receive(system.service.clock, "a\0b@example.org", "pbem@example.org", b"\0\xff")
+    assert (system.store.inbox.next_arrival().raw, system.store.games.row("\0")) == (b"\0\xff", None)
 
 
 @pytest.mark.both_databases
@@ -74,7 +86,7 @@ def test_migrations_run_once_and_in_order_and_a_failed_one_leaves_nothing(system
     monkeypatch.setattr(database, "migrations", lambda: later)
     for _ in range(2):
         system.start()
-    assert (system.store._read("SELECT n FROM more"), system.game.position) == ([(2,)], 2)
+    assert (system.store.database.read("SELECT n FROM more"), system.game.position) == ([(2,)], 2)
     monkeypatch.setattr(database, "migrations", lambda: released)
     with pytest.raises(StorageError, match="later pbem"):
         Store(system.place)
@@ -84,7 +96,7 @@ def test_migrations_run_once_and_in_order_and_a_failed_one_leaves_nothing(system
 def test_processes_may_all_start_at_once_on_an_empty_database(tmp_path, database_url):
     with ThreadPoolExecutor(4) as pool:
         for opened in pool.map(Store, [database_url or tmp_path / "new"] * 4):
-            assert opened.games() == []
+            assert opened.games.newest() == []
             opened.close()
 
 
@@ -94,9 +106,11 @@ def test_a_mail_whose_outcome_cannot_be_stored_does_not_block_the_inbox(system, 
     ada, ben = system.letters()
     system.receive(ada.reply("say poison"))
     system.receive(ben.reply("dig a1"))
-    monkeypatch.setattr(GameUpdate, "post", lambda self, *text: self.uow.alert("No text", None))
+    monkeypatch.setattr(
+        "pbem.service.play.messages.post_message", lambda update, *text: update.uow.alert("No text", None)
+    )
     system.work()
-    assert (len(system.store.arrivals("failed")), system.asked) == (1, [0])
+    assert (len(system.store.inbox.arrivals("failed")), system.asked) == (1, [0])
 
 
 def test_a_damaged_memo_or_notice_is_kept_and_does_not_stop_other_letters(system):
@@ -105,7 +119,7 @@ def test_a_damaged_memo_or_notice_is_kept_and_does_not_stop_other_letters(system
     system.store.commit(Commit(memos=memos, notices=[Notice(damaged, 0, b"{")]))
     system.create("treasure")
     assert {letter.to[:3] for letter in system.letters()} == {"ada", "ben", "fay", "ope"}, "the operator is told"
-    assert [memo.subject for memo in system.store.memos()] == ["Bad"]
+    assert [memo.subject for memo in system.store.notices.memos()] == ["Bad"]
 
 
 def test_stray_variables_cannot_send_games_to_memory(system, monkeypatch):
@@ -119,10 +133,10 @@ def test_stray_variables_cannot_send_games_to_memory(system, monkeypatch):
 
 def test_no_address_or_key_is_in_the_log(system):
     system.create()
-    log = b"".join(link.body for link in system.store.links(system.id))
+    log = b"".join(link.body for link in system.store.events.links(system.id))
     assert b"Ada" in log
     assert b"example.org" not in log
-    assert system.store.game(system.id).seed.hex().encode() not in log
+    assert system.store.games.row(system.id).seed.hex().encode() not in log
 
 
 def test_a_database_from_a_later_version_or_another_program_is_refused(tmp_path):
@@ -144,9 +158,9 @@ def test_mail_that_was_dealt_with_is_forgotten_in_time_and_a_late_copy_still_doe
     system.receive(b"Subject: waiting\r\n\r\n")
     kept = []
     for days in (89, 91):
-        system.store.beat(system.time + days * DAY)
-        kept.append([len(system.store.arrivals(state)) for state in ("handled", "new")])
+        system.store.heartbeat.beat(system.time + days * DAY)
+        kept.append([len(system.store.inbox.arrivals(state)) for state in ("handled", "new")])
     assert kept == [[1, 1], [0, 1]]
     system.receive(reply)
     system.work()
-    assert len(system.store.arrivals("duplicate")) == 1
+    assert len(system.store.inbox.arrivals("duplicate")) == 1

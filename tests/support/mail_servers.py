@@ -46,7 +46,7 @@ def _is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-class _Daemon(contextlib.ExitStack):
+class Daemon(contextlib.ExitStack):
     def __init__(self):
         super().__init__()
         need(os.geteuid() == 0, "Postfix and Dovecot must be started by root")
@@ -72,7 +72,7 @@ class _Daemon(contextlib.ExitStack):
             self.process = None
 
 
-class Dovecot(_Daemon):
+class Dovecot(Daemon):
     """The provider of the mailboxes at example.net. It has no plus addressing."""
 
     def __init__(self, more_settings=""):
@@ -157,7 +157,7 @@ service lmtp {{
         return [found[uid][b"RFC822"] for uid in sorted(found)]
 
 
-class Postfix(_Daemon):
+class Postfix(Daemon):
     """Runs the files in deploy/postfix for games.example.org, and hands mail for example.net to Dovecot."""
 
     def __init__(self, dovecot, by_command=False):

@@ -14,3 +14,6 @@ def played(ruleset, moves=14):
     while match.asked and match.moves < moves:
         match.play(seat := match.asked[0], match.game.play.ruleset.bot(match.game.desk(seat)))
     return match
+
+
+SHORT = {"lshtg": {"map": "small", "round_limit": 3}, "warlords": {"turn_limit": 40}, "warleader": {"turns": 3}}

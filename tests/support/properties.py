@@ -15,8 +15,8 @@ from pbem.history.formats import format_of, installed, plain
 from pbem.mail.reading import UnreadableMail, read_body, read_bounce, read_envelope_sender, read_heading
 from pbem.playtest.match import Match
 from tests.mail.clients import CLIENTS
-from tests.mail.reading.test_bounces import FORMS
-from tests.mail.reading.test_mime import SAMPLE, SPLINTERS
+from tests.mail.reading.bounces import FORMS
+from tests.mail.reading.parts import SAMPLE, SPLINTERS
 
 MOVES = 25
 

@@ -18,9 +18,9 @@ class Table:
     def __init__(self, format, names, options, position, shelf=None):
         self.format, self.scenario = format, Scenario(format, names, options, position, shelf)
         self.reloaded = self.format.ruleset.initial(self.scenario.last.play.setup)
-        self._reload()
+        self.reload()
 
-    def _reload(self):
+    def reload(self):
         last = self.scenario.last
         outcome = Outcome(1, last.facts, None, "", last.results, last.play.pending, ())
         stored = self.format.decode(self.format.encode(GameStarted(1, 2, NOW, outcome))).outcome
@@ -34,7 +34,7 @@ class Table:
         """Dice beyond those given show 1."""
         self.scenario.send(name, orders, dice)
         assert not self.scenario.unused_dice, "some of the dice were never rolled"
-        self._reload()
+        self.reload()
         return self
 
     def refuses(self, name, orders):

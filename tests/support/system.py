@@ -21,8 +21,8 @@ from pbem.service.lobby.seat_specs import NewSeat
 from pbem.service.play import help, submit
 from pbem.service.play.reading import read_text
 from pbem.service.scheduling import sweep
-from pbem.service.transactions.unit_of_work import OPERATOR as OPERATOR_ACTOR
-from pbem.service.transactions.unit_of_work import transact
+from pbem.service.transactions.actor import OPERATOR as OPERATOR_ACTOR
+from pbem.service.transactions.committing import transact
 from pbem.storage import Store
 
 HOUR = 3600
@@ -100,14 +100,14 @@ class System:
     def send(self, seat, text=None, **more):
         prompt = self.game.prompt_for(seat)
         lines = (help.hint(self.game, seat) if text is None else text).splitlines()
-        id = prompt and shifted(prompt.id, self.store.game(self.id).prompt_offset)
+        id = prompt and shifted(prompt.id, self.store.games.row(self.id).prompt_offset)
         return submit.submit(self.service, submit.Request(self.id, seat, "http", id, lines, **more))
 
     def receive(self, message, sender=None):
         raw = message if isinstance(message, bytes) else message.as_bytes(policy=email.policy.SMTP)
         to = MAILBOX.address if isinstance(message, bytes) else str(message["To"])
         author = None if isinstance(message, bytes) or not message["From"] else parseaddr(str(message["From"]))[1]
-        self.store.receive(self.service.clock, sender or author or "ada@example.org", to, raw)
+        self.store.inbox.receive(self.service.clock, sender or author or "ada@example.org", to, raw)
 
     def work(self):
         intake, writer = Intake(self.service, MAILBOX), LetterWriter(self.service, MAILBOX, OPERATOR)
@@ -118,10 +118,10 @@ class System:
         """Do all the work there is, and take the letters from the outbox."""
         self.work()
         taken = []
-        while waiting := self.store.sendable(self.time):
+        while waiting := self.store.outbox.sendable(self.time):
             for letter in waiting:
                 taken.append(Letter(letter.raw))
-                self.store.letter_sent(letter.id, self.time)
+                self.store.outbox.letter_sent(letter.id, self.time)
         return taken
 
     def answer(self, letter, typed, **more):
@@ -167,12 +167,12 @@ class System:
 
     def played(self, after=0):
         """The orders of every move since a position, but for the bots'."""
-        events = (self.game.format.decode(link.body) for link in self.store.links(self.id, after))
+        events = (self.game.format.decode(link.body) for link in self.store.events.links(self.id, after))
         moves = [event for event in events if isinstance(event, MovePlayed) and event.channel != "bot"]
         return [str(line.order) for move in moves for line in move.lines]
 
     def export(self):
-        return b"".join(export.write(self.game, self.store.links(self.id), self.store.game(self.id).seed))
+        return b"".join(export.write(self.game, self.store.events.links(self.id), self.store.games.row(self.id).seed))
 
     def audit(self):
         return audit(export.read(io.BytesIO(self.export())))

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from aiohttp import TCPConnector
 from aiohttp.test_utils import TestClient, TestServer
 
 from pbem.history import schemas
@@ -53,7 +54,9 @@ class Api:
 async def api(system):
     notifier = Notifier()
     system.store.on_write = notifier.notify
-    async with TestClient(TestServer(application(system.service, lambda: OPERATOR, notifier))) as client:
+    async with TestClient(
+        TestServer(application(system.service, lambda: OPERATOR, notifier)), connector=TCPConnector(limit=0)
+    ) as client:
         api = Api(client)
         await api.start()
         yield api

@@ -12,11 +12,14 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pbem.service.commands import outside_games
 from pbem.service.lobby import creating
+from pbem.service.people.seat_holders import void_tokens
 from pbem.service.people.tokens import player_token, seat_token
 from pbem.service.scheduling import sweep
 from pbem.service.transactions import batching, fair_queue
+from pbem.service.transactions.actor import SERVICE
+from pbem.service.transactions.committing import transact
 from pbem.service.transactions.fair_queue import REPEATS, REPEATS_ELSEWHERE
-from pbem.service.transactions.unit_of_work import SERVICE, enrolled, transact
+from pbem.service.transactions.unit_of_work import enrolled
 from pbem.web.api import calls, openapi
 from pbem.web.api.routes import ROUTES
 from pbem.web.callers import WORKERS
@@ -31,10 +34,10 @@ class Gate:
 
     def __init__(self, api, monkeypatch):
         self.api, self.open, self.entered, self.monkeypatch = api, threading.Event(), [], monkeypatch
-        self.guard(calls.Call, "_identified", lambda call: "X-Flood" in call.request.headers)
+        self.guard(calls.Call, "identified", lambda call: "X-Flood" in call.request.headers)
         self.guard(
             import_module("pbem.web.pages.middleware"),
-            "_made",
+            "made_page",
             lambda page, page_request, body: "X-Flood" in page_request.request.headers,
         )
 
@@ -80,11 +83,10 @@ def bearer(token, **more):
 
 @pytest.fixture
 async def gate(api, monkeypatch):
-    monkeypatch.setattr(fair_queue, "_SLOW_SECONDS", 0)
+    monkeypatch.setattr(fair_queue, "SLOW_SECONDS", 0)
     monkeypatch.setattr(fair_queue, "BACKLOG_SECONDS", 0)
     # With one thread for background work, a flood that took any would stop it.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
-    api.client.session.connector._limit = 0
     gate = Gate(api, monkeypatch)
     yield gate
     gate.open.set()
@@ -162,7 +164,7 @@ async def test_orders_that_are_slow_to_read_do_not_keep_the_opponent_from_moving
     ("owner", "name", "path", "body"),
     [(outside_games, "consider", "commands", {"text": "away for 5 days"}), (creating, "fork", "forks", {"at": 2})],
 )
-async def test_a_slow_write_keeps_neither_the_opponents_vote_nor_the_games_chores_waiting(
+async def test_a_slow_write_keeps_neither_the_opponents_vote_nor_the_games_tasks_waiting(
     api, gate, system, owner, name, path, body
 ):
     gate.guard(owner, name, lambda *arguments: not gate.entered)
@@ -205,9 +207,9 @@ async def test_a_revoked_token_soon_stops_counting_against_its_owner(api, gate, 
     monkeypatch.setattr("pbem.web.callers.REMEMBERED_SECONDS", 0)
     await api.order(api.ada, "2a", "deck Titans; ready", query="?dry_run=true")
     id = api.game.rpartition("/")[2]
-    transact(system.service, SERVICE, lambda uow: uow.open(id).void_tokens(0, api=True), id)
+    transact(system.service, SERVICE, lambda uow: void_tokens(uow.open(id), 0, api=True), id)
     async with gate.flooded([api.client.get(f"/api/v1{api.game}", headers=bearer(api.ada) | FLOOD) for _ in range(24)]):
-        await api.call("GET", api.game, seat_token(system.store.seats(id)[0]))
+        await api.call("GET", api.game, seat_token(system.store.games.seats(id)[0]))
     assert {answer.status for answer in gate.answers} == {401}
 
 
@@ -224,7 +226,7 @@ async def test_long_polls_hold_no_thread_and_count_as_no_work(api, gate, system,
     looks, row = [], system.service.row
     monkeypatch.setattr(system.service, "row", lambda id: looks.append(id) or row(id))
     polls = asyncio.gather(*(api.call("GET", f"{api.game}?after=2&wait=60", api.ada) for _ in range(60)))
-    await until(lambda: len(looks) >= 180 and not api.client.app[WORKERS]._threads)
+    await until(lambda: len(looks) >= 180 and not api.client.app[WORKERS].threads)
     await api.call("GET", api.game, api.ada)
     await api.order(api.ada, "2a", "deck Titans; ready")
     assert {answer["position"] for answer in await polls} == {3}

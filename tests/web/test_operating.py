@@ -54,12 +54,12 @@ async def test_health_and_metrics_tell_of_a_database_that_is_down(client, system
         raise StorageError("down")
 
     assert ((await client.get("/healthz")).status, (await figures(client))["pbem_database_up",]) == (200, 1)
-    monkeypatch.setattr(system.store, "_read", down)
+    monkeypatch.setattr(system.store.database, "read", down)
     assert ((await client.get("/healthz")).status, (await figures(client))["pbem_database_up",]) == (503, 0)
 
 
 async def test_a_token_that_asks_too_often_is_told_how_long_to_wait_and_others_are_not(client, system):
-    ada, ben = map(seat_token, system.store.seats(system.id))
+    ada, ben = map(seat_token, system.store.games.seats(system.id))
     assert await statuses(client, 8, ada) == [200] * 6 + [429] * 2
     refusal = await client.get("/api/v1/games", headers={"Authorization": f"Bearer {ada}"})
     assert (refusal.headers["Retry-After"], (await refusal.json())["code"]) == ("10", "too_many_requests")
@@ -76,7 +76,7 @@ async def test_made_up_tokens_share_the_allowance_of_the_address_that_the_proxy_
 
 
 async def test_strangers_at_a_players_address_use_up_none_of_their_allowance(client, system):
-    ada, ben = map(seat_token, system.store.seats(system.id))
+    ada, ben = map(seat_token, system.store.games.seats(system.id))
     await client.get(f"/open/{ben}", allow_redirects=False)
     cookies = {cookie.key: cookie.value for cookie in client.session.cookie_jar}
     client.session.cookie_jar.clear()

@@ -13,7 +13,8 @@ from pbem.history.formats import format_of
 from pbem.history.referee import Change
 from pbem.playtest.match import NOW, Match
 from pbem.service.lobby import creating
-from pbem.service.transactions.unit_of_work import OPERATOR, transact
+from pbem.service.transactions.actor import OPERATOR
+from pbem.service.transactions.committing import transact
 from tests.support.system import System
 
 

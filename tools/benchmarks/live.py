@@ -105,9 +105,8 @@ def peer(seconds):
 def moves(seconds):
     cases = {
         "A bare aiohttp handler": ["bare"],
-        "pbem": ["quiet", "plain"],
-        "pbem[fast]": ["quiet"],
-        "pbem[fast], also writing and delivering the letters": [],
+        "pbem": ["quiet"],
+        "pbem, also writing and delivering the letters": [],
     }
     rates = {}
     for name, words in cases.items():
@@ -116,7 +115,7 @@ def moves(seconds):
         share = rates[name] / rates["A bare aiohttp handler"]
         yield f"{name}: {rates[name]:.0f} moves/s, {share:.2f} of bare; {cpu:.2f} ms of CPU a move"
     if rate := peer(seconds):
-        ours = f"pbem is {rates['pbem'] / rate:.2f} times that, and pbem[fast] {rates['pbem[fast]'] / rate:.2f}"
+        ours = f"pbem is {rates['pbem'] / rate:.2f} times that"
         yield f"boardgame.io on files: {rate:.0f} moves/s; {ours}"
     else:
         yield "boardgame.io was not measured: npm is not installed"

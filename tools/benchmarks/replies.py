@@ -18,7 +18,9 @@ from pbem.history.audit import export
 from pbem.history.audit.verify import audit
 from pbem.history.events import MovePlayed
 from pbem.service.lobby import creating
-from pbem.service.transactions.unit_of_work import OPERATOR, transact
+from pbem.service.people.seat_holders import hand_over
+from pbem.service.transactions.actor import OPERATOR
+from pbem.service.transactions.committing import transact
 from tests.support.system import System, to
 
 SENDER = "Sam"
@@ -48,11 +50,13 @@ class Scorer:
         parent = self.imported[case["game"]]
         fork = transact(service, OPERATOR, lambda uow: creating.fork(uow.open(parent), case["at"]))
         self.system.id, seat = fork.row.id, fork.game.names.index(SENDER)
-        self.system.as_operator(lambda update: update.hand_over(seat, "sam@example.org"))
+        self.system.as_operator(lambda update: hand_over(update, seat, "sam@example.org"))
         return seat
 
     def _played(self, before, seat):
-        events = (before.format.decode(link.body) for link in self.system.store.links(before.id, before.position))
+        events = (
+            before.format.decode(link.body) for link in self.system.store.events.links(before.id, before.position)
+        )
         moves = [event for event in events if isinstance(event, MovePlayed) and event.seat == seat]
         return [line.order for move in moves for line in move.lines]
 

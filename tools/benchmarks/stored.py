@@ -67,7 +67,7 @@ def replay(seconds):
             aggregate.move(json.loads(link.body))
         stock.save(aggregate)
         ours, theirs = (
-            cpu(lambda: replayed(system.store.links("long"))),
+            cpu(lambda: replayed(system.store.events.links("long"))),
             cpu(lambda: stock.repository.get(aggregate.id)),
         )
         size = statistics.mean(len(link.body) for link in match.links)
@@ -87,7 +87,7 @@ def loading(seconds):
     def compare(ruleset):
         keep(system, ruleset, match := played(ruleset, 10**9))
         exported = export.read(io.BytesIO(b"".join(export.write(match.game, match.links, match.seed))))
-        load, check = cpu(lambda: replayed(system.store.links(ruleset))), cpu(lambda: audit(exported), 2)
+        load, check = cpu(lambda: replayed(system.store.events.links(ruleset))), cpu(lambda: audit(exported), 2)
         return f"{ruleset}, {len(match.links)} events: load {load:.3f} s, audit {check:.2f} s; {check / load:.0f} times"
 
     with fresh_service() as system:
@@ -124,7 +124,7 @@ def _expire(system):
     system.time += 10 * DAY
     progress = sweep.sweep(system.service)
     system.time -= 10 * DAY
-    system.store.postpone(system.id, system.time + 365 * DAY)
+    system.store.games.postpone(system.id, system.time + 365 * DAY)
     return progress
 
 

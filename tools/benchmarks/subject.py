@@ -33,8 +33,6 @@ def bare():
 
 
 def pbem(words):
-    if "plain" in words:
-        sys.modules["jsonschema_rs"] = None
     import msgspec
 
     from pbem.cli import main

@@ -1,4 +1,4 @@
-"""Play through both doors while things break, then check that nothing was lost or done twice.
+"""Play by mail and HTTP while things break, then check that nothing was lost or done twice.
 
 The seed chooses the faults, their lengths and the players' orders. Where each lands is up to the scheduler.
 """
@@ -91,21 +91,21 @@ def _await_quiet(store):
 
 def _check(world, store, players):
     service, acknowledged = Service(store, time.time), [move for table in players for move in table.moves]
-    assert sorted(row.id for row in store.games()) == sorted(id for table in players for id in table.games)
+    assert sorted(row.id for row in store.games.newest()) == sorted(id for table in players for id in table.games)
     played, said = [], []
-    for row in store.games():
-        game, links = service.game(row.id), store.links(row.id)
+    for row in store.games.newest():
+        game, links = service.game(row.id), store.events.links(row.id)
         assert audit(export.read(io.BytesIO(b"".join(export.write(game, links, row.seed))))).game.status == "finished"
         events = (game.format.decode(link.body) for link in links)
         played += [(row.id, e.prompt, e.lines[0].text) for e in events if isinstance(e, MovePlayed)]
         said += [(row.id, message.text) for message in store.directory.messages(row.id)]
     assert sorted(played) == sorted(move[:3] for move in acknowledged)
     assert sorted(said) == sorted((move[0], move[3]) for move in acknowledged)
-    written = [Letter(row[0]).message["Message-ID"] for row in store._read("SELECT raw FROM ledger")]
+    written = [Letter(row[0]).message["Message-ID"] for row in store.database.read("SELECT raw FROM ledger")]
     arrived = [letter.message["Message-ID"] for letter in world.relay.arrived]
     assert sorted(written) == sorted(set(arrived))
     return {
-        "games": store.count_games(),
+        "games": store.games.count(),
         "moves": len(played),
         "retries by players": sum(table.retries for table in players),
         "letters": len(written),

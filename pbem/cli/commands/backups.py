@@ -52,7 +52,7 @@ def backup(file: Path) -> None:
     with closing((service := settings.load().open()).store) as store, _scratch_file(file.parent) as partial:
         with closing(Store(partial)) as copy:
             store.copy_into(copy)
-            games, faults = copy.count_games(), faults_in(copy)
+            games, faults = copy.games.count(), faults_in(copy)
         check_is_ours(partial, "The copy")
         _rename_durably(partial, file)
         lines = stop_games(service, {id: fault for id in faults if (fault := integrity.fault_in(store, id))})
@@ -82,7 +82,7 @@ def restore(file: Path) -> None:
             drafted.copy_into(store)
         data_folder.forget(configured.data_dir)
         data_folder.note_games(configured.data_dir, store)
-        click.echo(f"Restored {counted(store.count_games(), 'game')}, of which {running} running.")
+        click.echo(f"Restored {counted(store.games.count(), 'game')}, of which {running} running.")
         unaddressed = list(_seats_with_no_address(Service(store, time.time)))
     own = "" if configured.operator_token else f" Your own is new too, in {configured.token_file}."
     lines = [*failures, f"All earlier tokens are void, and players get fresh letters when the server starts.{own}"]
@@ -93,9 +93,9 @@ def restore(file: Path) -> None:
 
 
 def _seats_with_no_address(service: Service) -> Iterator[str]:
-    stuck = service.store.stuck()
-    for row in service.store.games():
-        seats = [seat.seat for seat in service.store.seats(row.id) if not seat.email]
+    stuck = service.store.games.stuck()
+    for row in service.store.games.newest():
+        seats = [seat.seat for seat in service.store.games.seats(row.id) if not seat.email]
         if seats and row.status != "finished" and row.id not in stuck:
             game = service.game(row.id)
             for name in (game.names[seat] for seat in seats if seat in game.people):
@@ -116,5 +116,5 @@ def to_postgres() -> None:
             source.copy_into(target)
         configured.token(target)
         _rename_durably(configured.file, configured.moved_file)
-        games = counted(target.count_games(), "game")
+        games = counted(target.games.count(), "game")
     click.echo(f"{target} now holds {games}, and all waiting mail. The old file is kept as {configured.moved_file}.")

@@ -34,7 +34,7 @@ def copy_of(backup: Path, folder: Path | None = None) -> Iterator[Store]:
 
 
 def faults_in(store: Store) -> dict[str, str]:
-    ids = [*(row.id for row in store.games()), *store.games_without_rows()]
+    ids = [*(row.id for row in store.games.newest()), *store.games.without_rows()]
     return {id: fault for id in ids if (fault := integrity.fault_in(store, id))}
 
 
@@ -56,7 +56,7 @@ def check(backup: Path | None) -> None:
     """Check every game's events and seed, of this site or of a BACKUP. The server may be running."""
     if backup:
         with copy_of(backup) as store:
-            count, faults = store.count_games(), faults_in(store)
+            count, faults = store.games.count(), faults_in(store)
         lines = [f"Game {id} is damaged: {fault}." for id, fault in faults.items()]
     else:
         configured = settings.load()
@@ -64,7 +64,7 @@ def check(backup: Path | None) -> None:
             if not configured.database_url:
                 check_is_ours(configured.file, "The database", "database")
             store.probe()
-            count, lines = store.count_games(), stop_games(service, faults_in(store))
+            count, lines = store.games.count(), stop_games(service, faults_in(store))
     if lines:
         raise click.ClickException("\n".join([f"{len(lines)} of {counted(count, 'game')} damaged.", *lines]))
     click.echo(f"{counted(count, 'game')} checked, and none is damaged.")
@@ -80,8 +80,8 @@ def repair(game_id: str, backup: Path | None, cut: bool) -> None:
     refuse_if_served(configured)
     with ExitStack() as stack:
         service = Service(stack.enter_context(closing(configured.open().store)), time.time, config=configured.config)
-        id = game_id if service.store.seats(game_id) else service.row(game_id).id
-        if not integrity.fault_in(service.store, id) and id not in service.store.damaged():
+        id = game_id if service.store.games.seats(game_id) else service.row(game_id).id
+        if not integrity.fault_in(service.store, id) and id not in service.store.games.damaged():
             raise click.ClickException(f"Game {id} is not damaged.")
         saved = stack.enter_context(copy_of(backup, configured.data_dir)) if backup else None
         if lost := integrity.repair(service.store, id, saved, may_cut=cut):

@@ -1,4 +1,4 @@
-"""`pbem deliver`: the door for a mail server that pipes each mail to a command.
+"""`pbem deliver`: for a mail server that pipes each mail to a command.
 
 Whatever the operator can put right exits with EX_TEMPFAIL, so that the mail server keeps the mail. Each message
 starts with a status code (RFC 3463), which Postfix believes above the exit code.

@@ -75,7 +75,7 @@ class _Checkup:
             )
             return
         async with AsyncExitStack() as stack:
-            if not await self._open_doors(stack):
+            if not await self._open_listeners(stack):
                 return
             started = self.service.clock()
             if await self._send(settings.smtp_relay, signer) and reachable:
@@ -115,7 +115,7 @@ class _Checkup:
                 self._fault("\n      ".join(lines[:20]), REMEDY)
         return True
 
-    async def _open_doors(self, stack: AsyncExitStack) -> bool:
+    async def _open_listeners(self, stack: AsyncExitStack) -> bool:
         if self.served:
             self._good("The server is running.")
             return True
@@ -146,7 +146,7 @@ class _Checkup:
 
     def _find(self, since: float, *states: str) -> Arrival | None:
         # A mailbox stamps mail by its own clock.
-        arrivals = (arrival for state in states for arrival in self.service.store.arrivals(state, since - 3600))
+        arrivals = (arrival for state in states for arrival in self.service.store.inbox.arrivals(state, since - 3600))
         return next((arrival for arrival in arrivals if self.mark.encode() in arrival.raw), None)
 
     async def _await_return(self, started: float) -> Arrival | None:

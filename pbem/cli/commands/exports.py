@@ -22,12 +22,13 @@ from pbem.history.audit.verify import Audit, audit
 from pbem.service.audit import histories
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import seat_from
-from pbem.service.transactions.unit_of_work import OPERATOR, transact
+from pbem.service.transactions.actor import OPERATOR
+from pbem.service.transactions.committing import transact
 from pbem.web import replay
 
 OTHER_RULES = 3
 # Where no bar can be drawn, a line is printed after this many events.
-_EVERY = 1000
+PROGRESS_EVERY = 1000
 
 _file = click.argument("file", type=click.File("rb"))
 _output = click.option(
@@ -86,7 +87,7 @@ def _audited(file: BinaryIO, megabytes: int, heads: list[str]) -> tuple[Export, 
 
         def step() -> None:
             bar.advance(task)
-            if not bar.console.is_terminal and not (done := int(bar.tasks[0].completed)) % _EVERY:
+            if not bar.console.is_terminal and not (done := int(bar.tasks[0].completed)) % PROGRESS_EVERY:
                 click.echo(f"Checked {done} of {len(read.links)} events.", err=True)
 
         return read, audit(read, heads, step)

@@ -15,7 +15,6 @@ from pbem.history.events import Timing
 from pbem.history.formats import UnknownRuleset
 from pbem.history.game import Game
 from pbem.history.reports.seen import Reader
-from pbem.mail.reading import decode_text
 from pbem.service.audit import histories, secrecy
 from pbem.service.commands import outside_games
 from pbem.service.core import NoSuchGame, Service
@@ -24,8 +23,10 @@ from pbem.service.lobby.seat_specs import numbering_bots, seat_from
 from pbem.service.people.tokens import seat_token
 from pbem.service.play import help, reports, submit
 from pbem.service.scheduling import sweep
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import OPERATOR, transact
+from pbem.service.text import decode_text
+from pbem.service.transactions.actor import OPERATOR
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 T = TypeVar("T")
 _HOURS = click.IntRange(1, 24 * 365)
@@ -51,7 +52,7 @@ with_options = click.option(
 
 def opened(id: str) -> tuple[Service, str]:
     service, id = settings.load().open(), id.lower().encode(errors="replace").decode()
-    if id == "last" and not (newest := service.store.games(limit=1)):
+    if id == "last" and not (newest := service.store.games.newest(limit=1)):
         raise NoSuchGame(id)
     return service, newest[0].id if id == "last" else id
 
@@ -120,13 +121,13 @@ def new(
 def list_games() -> None:
     """List the games, newest first."""
     service = settings.load().open()
-    for row in service.store.games():
+    for row in service.store.games.newest():
         try:
             game = service.game(row.id)
             state = f"{', '.join(game.names)}: {reports.headline(service, game, None)}"
         except (DamagedHistory, UnknownRuleset) as error:
             state = str(error)
-        held = " Orders are held by a fault." if service.store.held(row.id) else ""
+        held = " Orders are held by a fault." if service.store.games.held(row.id) else ""
         click.echo(f"{row.id}  {row.ruleset:<9} {row.status:<8} {row.position:>4}  {state}{held}")
 
 

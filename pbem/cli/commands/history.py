@@ -13,7 +13,7 @@ from pbem.service.audit import secrecy
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
 from pbem.service.play import votes
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 _game = click.argument("game_id", metavar="GAME")
 _source = click.argument("source", metavar="GAME|FILE")

@@ -14,15 +14,17 @@ from pbem.engine.render.report import counted, listed
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import UnknownRuleset, installed
 from pbem.history.schemas import Schemas
-from pbem.mail.reading import decode_text
 from pbem.service.audit import secrecy
 from pbem.service.core import remedy_for
 from pbem.service.people.tokens import find_reply_token
 from pbem.service.recovery import retries
-from pbem.service.transactions.unit_of_work import OPERATOR, UnitOfWork, transact
+from pbem.service.text import decode_text
+from pbem.service.transactions.actor import OPERATOR
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage import Store
 from pbem.storage.rows import Commit, Filed, Letter
-from pbem.storage.tables import SHORTEST_OUTAGE
+from pbem.storage.tables.base import SHORTEST_OUTAGE
 from pbem.web.api.openapi import api_schemas
 
 # A running server reads a mail within a second.
@@ -36,29 +38,29 @@ _FATES = {
 
 def stuck(store: Store, details: bool = False) -> list[str]:
     lines = []
-    for held in store.held():
+    for held in store.games.held():
         lines.append(f"Game {held.game}: orders that came by {held.channel} crashed the rules, and are held.")
         if details:
             lines += [*(f"  {line['text']}" for line in json.loads(held.lines)), held.error]
-    damaged = store.damaged()
+    damaged = store.games.damaged()
     lines += [f"Game {id} is damaged: {fault}. {remedy_for(id)}" for id, fault in damaged.items()]
-    stopped = (id for id in store.stuck() if id not in damaged)
+    stopped = (id for id in store.games.stuck() if id not in damaged)
     lines += [f"Game {id}: a fault has stopped it or its mail. The log has more." for id in stopped]
-    if (last := store.latest_time()) > time.time() + SHORTEST_OUTAGE:
+    if (last := store.heartbeat.latest_time()) > time.time() + SHORTEST_OUTAGE:
         lines.append(
             f"The clock has been set back from {datetime.fromtimestamp(last, UTC):%Y-%m-%d %H:%M} UTC. If it is right "
             "now, start the server, and deadlines and letters follow it."
         )
     for state, fate in _FATES.items():
-        for mail in store.arrivals(state):
+        for mail in store.inbox.arrivals(state):
             if state != "new" or mail.received < time.time() - _OVERDUE:
                 when = datetime.fromtimestamp(mail.received, UTC)
                 lines.append(f"Mail {mail.id} from {mail.sender[:100]!r}, {when:%Y-%m-%d %H:%M} UTC: {fate}")
                 lines += [textwrap.indent(_printable(mail.raw[:4000]), "  ")] if details else []
-    if untried := store.count_untried(time.time() - 3600):
+    if untried := store.outbox.count_untried(time.time() - 3600):
         causes = "PBEM_LETTERS_A_DAY is used up, a letter before them has failed, or the server is not running"
         lines.append(f"Not tried for over an hour: {counted(untried, 'letter')}. {causes}.")
-    for letter in store.troubled_letters():
+    for letter in store.outbox.troubled_letters():
         fate = "refused for good" if letter.next_try is None else f"tried {counted(letter.attempts, 'time')} so far"
         lines.append(f"Letter {letter.id} to {letter.recipient}: {fate}. {letter.error}")
     return lines
@@ -85,9 +87,9 @@ def trouble(details: bool) -> None:
 
 def _tell_players(uow: UnitOfWork) -> None:
     store = uow.service.store
-    mails = (mail for state in ("failed", "new") for mail in store.arrivals(state))
+    mails = (mail for state in ("failed", "new") for mail in store.inbox.arrivals(state))
     bearers = filter(None, (find_reply_token(store, mail.raw.decode("latin-1")) for mail in mails))
-    for id in sorted({*(held.game for held in store.held()), *(bearer.game for bearer in bearers)}):
+    for id in sorted({*(held.game for held in store.games.held()), *(bearer.game for bearer in bearers)}):
         with suppress(DamagedHistory, UnknownRuleset):
             secrecy.operator_saw(uow.open(id), "read orders that a fault had held up")
 
@@ -98,8 +100,8 @@ _letters = click.option("--letter", "letters", type=int, multiple=True, help="An
 
 def _chosen_letters(store: Store, mails: tuple[int, ...], letters: tuple[int, ...]) -> list[Letter]:
     """Nothing is touched unless every number is of something stuck."""
-    troubled = {letter.id: letter for letter in store.troubled_letters()}
-    failed = {mail.id for state in ("failed", "postmaster") for mail in store.arrivals(state)}
+    troubled = {letter.id: letter for letter in store.outbox.troubled_letters()}
+    failed = {mail.id for state in ("failed", "postmaster") for mail in store.inbox.arrivals(state)}
     wrong = [f"mail {id}" for id in mails if id not in failed] + [
         f"letter {id}" for id in letters if id not in troubled
     ]
@@ -116,7 +118,7 @@ def retry(mails: tuple[int, ...], letters: tuple[int, ...]) -> None:
     service = settings.load().open()
     if mails or letters:
         for letter in _chosen_letters(service.store, mails, letters):
-            service.store.retry_letter(letter.id)
+            service.store.outbox.retry_letter(letter.id)
         for id in mails:
             service.store.commit(Commit(refiled=[Filed(id, "new")]))
         click.echo('Queued again. A game that a fault has stopped waits for a plain "pbem retry".')
@@ -136,7 +138,7 @@ def discard(mails: tuple[int, ...], letters: tuple[int, ...]) -> None:
         raise click.UsageError('Name it with --mail or --letter. "pbem trouble" lists the numbers.')
     store = settings.load().open().store
     for letter in _chosen_letters(store, mails, letters):
-        store.discard_letter(letter.id)
+        store.outbox.discard_letter(letter.id)
     for id in mails:
         store.commit(Commit(refiled=[Filed(id, "discarded")]))
     click.echo("Discarded.")

@@ -13,9 +13,9 @@ from pbem.cli.commands.games import with_options
 from pbem.engine.render.report import as_text
 from pbem.history.formats import format_of
 from pbem.history.schemas import SchemaViolation
-from pbem.mail.reading import decode_text
 from pbem.playtest import scenario as scenarios
 from pbem.playtest import simulate as simulations
+from pbem.service.text import decode_text
 
 
 @click.command()

@@ -179,13 +179,13 @@ async def _check_games(settings: Settings, service: Service) -> None:
     while True:
         began, rows = time.monotonic(), []
         try:
-            rows = await asyncio.to_thread(service.store.games, after, 1)
+            rows = await asyncio.to_thread(service.store.games.newest, after, 1)
             after = rows[0].id if rows else None
             if after:
                 await asyncio.to_thread(service.check, after)
             else:
                 await asyncio.to_thread(data_folder.note_games, settings.data_dir, service.store)
-                for id in await asyncio.to_thread(service.store.games_without_rows):
+                for id in await asyncio.to_thread(service.store.games.without_rows):
                     await asyncio.to_thread(service.note_damage, id, integrity.NO_ROW)
         except DamagedHistory as error:
             log.error("%s", error)

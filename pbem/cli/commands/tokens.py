@@ -12,8 +12,9 @@ from pbem.history.dice_sources import digest_of
 from pbem.service.audit import secrecy
 from pbem.service.errors import Denied
 from pbem.service.people import access
+from pbem.service.people.seat_holders import void_tokens
 from pbem.service.people.tokens import seat_token, watch_token
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 
 @click.command("new-token")
@@ -57,7 +58,7 @@ def _of_seat(update: GameUpdate, name: str) -> str:
     name = update.game.names[seat]
     if seat in update.game.admin.bots:
         raise Denied("bot", f"A bot plays {name}'s seat, and needs no token.")
-    update.void_tokens(seat, api=True)
+    void_tokens(update, seat, api=True)
     secrecy.operator_saw(update, f"took a new token for {name}'s seat, which opens it", seat)
     return seat_token(update.seats[seat])
 

@@ -1,4 +1,4 @@
-"""Read a whole text, sentence by sentence. doubts.py then weighs what it found."""
+"""Read a whole text, sentence by sentence. doubts/findings.py then weighs what it found."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace

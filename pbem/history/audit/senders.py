@@ -27,7 +27,7 @@ class _Act:
 @dataclass
 class Senders:
     _acts: list[_Act] = field(default_factory=list)
-    # What each seat has done since its last move. In the oldest histories only a move records its door.
+    # What each seat has done since its last move. In the oldest histories only a move records its channel.
     _since_move: dict[Seat, list[_Act]] = field(default_factory=dict)
 
     def add(self, game: Game, event: Event) -> None:

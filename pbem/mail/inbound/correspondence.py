@@ -15,9 +15,12 @@ from pbem.service.lobby.seat_specs import MAX_NAME, canonical, is_address
 from pbem.service.people import access, accounts, confirmation_requests, confirmations, reachability, senders
 from pbem.service.people.tokens import memo_token
 from pbem.service.play.mail_details import MailDetails
+from pbem.service.play.notices import send_report
 from pbem.service.scheduling.due_tasks import DAY
+from pbem.service.transactions.actor import Actor
+from pbem.service.transactions.committing import transact
 from pbem.service.transactions.idempotency import Idempotency
-from pbem.service.transactions.unit_of_work import Actor, UnitOfWork, transact
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage.rows import Arrival, Awaited, Filed, Person, SeatRow
 
 # Caps on answers that move no game. They end a loop with a robot that was not recognised as one.
@@ -65,7 +68,7 @@ class Mail:
         # A first name is enough for a history that is kept for ever.
         words = [] if "@" in self.heading.name else self.heading.name.rpartition(", ")[2].split()
         name = words[0][:MAX_NAME] if words and words[0].isprintable() else ""
-        answered = service.store.answers_to(counted_as, self.arrival.received - 3600)
+        answered = service.store.inbox.answers_to(counted_as, self.arrival.received - 3600)
         return MailDetails(
             self.arrival.id,
             self.heading.message_id,
@@ -79,11 +82,11 @@ class Mail:
 
     def exposed(self, service: Service) -> str:
         """What its writer had before them: its quotes, and the letter that it answers if that is still kept."""
-        sent = service.store.sent_letter(self.heading.in_reply_to.strip("<> ").partition("@")[0], is_whole=True)
+        sent = service.store.outbox.sent_letter(self.heading.in_reply_to.strip("<> ").partition("@")[0], is_whole=True)
         return f"{self.text} {quopri.decodestring(sent[1].raw).decode('latin-1') if sent else ''}"
 
     def file(self, uow: UnitOfWork, counted_as: str) -> None:
-        uow.commit.filed, uow.commit.handled = (
+        uow.changes.filed, uow.changes.handled = (
             Filed(self.arrival.id, "handled", counted_as),
             self.idempotency.answered(b"{}"),
         )
@@ -92,7 +95,7 @@ class Mail:
 def unsubscribe(service: Service, arrival: Arrival, person: Person) -> None:
     def work(uow: UnitOfWork) -> None:
         reachability.stop_mail(uow, person.email, "unsubscribed")
-        uow.commit.filed = Filed(arrival.id, "handled")
+        uow.changes.filed = Filed(arrival.id, "handled")
 
     transact(service, Actor("mail", email=person.email), work)
 
@@ -142,11 +145,11 @@ def from_opponent(
 
 def from_void_letter(service: Service, mail: Mail, row: SeatRow) -> None:
     counted_as = f"void {row.game}/{row.seat}"
-    answered = service.store.answers_to(counted_as, mail.arrival.received - DAY)
+    answered = service.store.inbox.answers_to(counted_as, mail.arrival.received - DAY)
 
     def work(uow: UnitOfWork) -> None:
         if answered < STRANGER_NOTES_A_DAY:
-            uow.open(row.game).send_report(row.seat, VOID_LETTER, was_asked_for=True)
+            send_report(uow.open(row.game), row.seat, VOID_LETTER, was_asked_for=True)
         mail.file(uow, counted_as)
 
     transact(service, Actor("mail"), work, row.game)
@@ -178,7 +181,7 @@ def confirmation(service: Service, mail: Mail, awaited: Awaited, copied_to: Sequ
             if not known.muted:
                 uow.memo(awaited.email, "Nothing was done", [Section("", blocks)], awaited.code, known.message_id)
         elif sections := confirmations.answer(uow, awaited, True in said):
-            is_known = not uow.commit.erased and bool(True in said or service.directory.person(awaited.email))
+            is_known = not uow.changes.erased and bool(True in said or service.directory.person(awaited.email))
             token = memo_token(uow.person(awaited.email)) if is_known else None
             uow.memo(awaited.email, "The answer to your mail", sections, token, known.message_id)
         mail.file(uow, awaited.code)

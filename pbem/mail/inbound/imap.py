@@ -169,7 +169,7 @@ class _Mail:
 
 
 class Fetcher:
-    """From the moment there is one, the campaign's deadlines wait for it."""
+    """From the moment there is one, the service's deadlines wait for it."""
 
     def __init__(self, service: Service, mailbox: Mailbox, account: Account) -> None:
         self.store, self.clock, self.mailbox, self.account = service.store, service.clock, mailbox, account
@@ -299,7 +299,7 @@ class Fetcher:
                 self.store.commit(Commit(handled=Handled(junk_key, "", b"")))
             else:
                 sender, to = read_envelope_sender(raw), self.mailbox.address
-                self.store.receive(lambda: min(mail.arrived, self.clock()), sender, to, raw, mail.key)
+                self.store.inbox.receive(lambda: min(mail.arrived, self.clock()), sender, to, raw, mail.key)
 
     def _wait(self, client: Any) -> None:
         if not client.has_capability("IDLE"):

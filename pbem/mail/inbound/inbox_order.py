@@ -11,7 +11,7 @@ from pbem.storage import Store
 from pbem.storage.rows import Arrival
 
 # Seconds of work that a game or a sender gets without giving way, and how fast what it has had is forgotten.
-_FREE, _FORGIVEN_A_SECOND = 0.25, 0.1
+FREE, FORGIVEN_A_SECOND = 0.25, 0.1
 
 # What a mail must keep its order with: its sender, and the game that it names.
 Lanes = tuple[str, ...]
@@ -25,7 +25,7 @@ class InboxOrder:
         self._clear: dict[str, float] = {}
 
     def _lanes_of(self, id: int) -> Lanes:
-        recipients, head = self._store.start_of_mail(id)
+        recipients, head = self._store.inbox.start_of_mail(id)
         heading = read_heading(head)
         places = f"{recipients} {' '.join(heading.recipients)} {heading.in_reply_to} {heading.subject}".lower()
         return f"from {heading.sender.lower()}", *(
@@ -35,14 +35,14 @@ class InboxOrder:
     def _candidates(self) -> list[tuple[int, Lanes]]:
         """The first of each game's mail, the least served first. Mail that names no game keeps its sender's order."""
         with self._lock:
-            self._lanes = {id: self._lanes.get(id) or self._lanes_of(id) for id in self._store.waiting_mail()}
+            self._lanes = {id: self._lanes.get(id) or self._lanes_of(id) for id in self._store.inbox.waiting_mail()}
             now, heads = time.monotonic(), dict[str, tuple[int, Lanes]]()
             self._clear = {lane: at for lane, at in self._clear.items() if at > now}
             for id, lanes in self._lanes.items():
                 heads.setdefault(lanes[-1], (id, lanes))
 
             def served(head: tuple[int, Lanes]) -> float:
-                return max(_FREE, *((self._clear.get(lane, now) - now) * _FORGIVEN_A_SECOND for lane in head[1]))
+                return max(FREE, *((self._clear.get(lane, now) - now) * FORGIVEN_A_SECOND for lane in head[1]))
 
             return sorted(heads.values(), key=served)
 
@@ -52,7 +52,7 @@ class InboxOrder:
         for id, lanes in self._candidates():
             with ExitStack() as claims:
                 is_mine = all(claims.enter_context(self._store.claim(f"mail {lane}")) for lane in lanes)
-                if arrival := self._store.waiting_arrival(id) if is_mine else None:
+                if arrival := self._store.inbox.waiting_arrival(id) if is_mine else None:
                     began = time.thread_time()
                     yield arrival
                     self._charge(lanes, time.thread_time() - began)
@@ -62,4 +62,4 @@ class InboxOrder:
     def _charge(self, lanes: Lanes, seconds: float) -> None:
         with self._lock:
             for lane in lanes:
-                self._clear[lane] = max(self._clear.get(lane, 0), time.monotonic()) + seconds / _FORGIVEN_A_SECOND
+                self._clear[lane] = max(self._clear.get(lane, 0), time.monotonic()) + seconds / FORGIVEN_A_SECOND

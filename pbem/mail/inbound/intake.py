@@ -25,8 +25,10 @@ from pbem.service.people import senders
 from pbem.service.people.tokens import REPLY_TOKEN, Addressee, Bearer, find_memo_token, find_reply_token, reply_claims
 from pbem.service.play.receipts import Receipt
 from pbem.service.play.submit import Request, submit
+from pbem.service.transactions.actor import SERVICE
+from pbem.service.transactions.committing import transact
 from pbem.service.transactions.idempotency import Idempotency, digest
-from pbem.service.transactions.unit_of_work import SERVICE, UnitOfWork, transact
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage import StorageError, Taken
 from pbem.storage.rows import Alert, Arrival, Awaited, Commit, Filed, Notice
 
@@ -51,7 +53,7 @@ class Intake:
 
     def handle_next(self) -> bool:
         """Say whether there was a mail. One that crashes us is set aside, so that it cannot stop the rest."""
-        if not self.store.has_mail():
+        if not self.store.inbox.has_mail():
             return False
         with self._order.next() as arrival, suppress(Taken):
             if arrival:
@@ -123,7 +125,7 @@ class Intake:
     def _is_a_flood(self, arrival: Arrival, bearer: Bearer, body: list[BodyLine]) -> bool:
         is_long = sum(len(line.text) for line in body if line.kind == "typed") > _LONG_MAIL
         seat = f"{bearer.game}/{bearer.seat}"
-        return is_long and self.store.answers_to(seat, arrival.received - 3600) >= LONG_MAILS_AN_HOUR
+        return is_long and self.store.inbox.answers_to(seat, arrival.received - 3600) >= LONG_MAILS_AN_HOUR
 
     def _has_orders(self, holder: object, lines: list[str]) -> bool:
         grammar = self.service.game(holder.game).grammar if isinstance(holder, Bearer) else None
@@ -168,7 +170,7 @@ class Intake:
 
     def _from_void_letter(self, mail: Mail, claim: Bearer) -> bool:
         """Say whether it seems to be from the seat's player. It proves nothing, so the answer goes to the seat."""
-        row = self.store.seat(claim.game, claim.seat)
+        row = self.store.games.seat(claim.game, claim.seat)
         if not (row and row.email) or self._may_be_forged(mail.heading):
             return False
         if is_theirs := senders.sender_is(self.service, row.email, mail.sender, row.game) == "owner":
@@ -176,7 +178,7 @@ class Intake:
         return is_theirs
 
     def _from_seat(self, mail: Mail, bearer: Bearer, body: list[BodyLine]) -> None:
-        registered = self.store.seats(bearer.game)[bearer.seat].email
+        registered = self.store.games.seats(bearer.game)[bearer.seat].email
         if registered and not self._is_theirs(mail, registered, (bearer.game, bearer.seat)):
             return
         known = mail.known(self.service, f"{bearer.game}/{bearer.seat}")
@@ -212,7 +214,7 @@ class Intake:
         return remarks
 
     def _robot(self, arrival: Arrival, uow: UnitOfWork) -> None:
-        uow.commit.filed = Filed(arrival.id, "robot")
+        uow.changes.filed = Filed(arrival.id, "robot")
         if (bounce := read_bounce(arrival.raw, arrival.sender)) and bounce.permanent:
             undelivered.came_back(uow, bounce)
 

@@ -1,4 +1,4 @@
-"""The SMTP and LMTP doors. They answer 250 only once the mail is on disk, and relay nothing."""
+"""The SMTP and LMTP listeners. They answer 250 only once the mail is on disk, and relay nothing."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ MAX_RECIPIENTS = 20
 def take(service: Service, sender: str, recipients: list[str], raw: bytes) -> None:
     """Put a mail in the inbox, once however many of our addresses it names."""
     sender, addresses = (text.encode(errors="replace").decode() for text in (sender, " ".join(recipients)))
-    service.store.receive(service.clock, sender, addresses, raw)
+    service.store.inbox.receive(service.clock, sender, addresses, raw)
 
 
 class _Smtp(SMTP):

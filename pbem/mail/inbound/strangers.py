@@ -7,7 +7,7 @@ from operator import itemgetter
 from pbem.engine.render.report import Attachment, Example, Paragraph, Section
 from pbem.mail.addresses import Mailbox
 from pbem.mail.inbound.correspondence import STRANGER_NOTES_A_DAY, Mail
-from pbem.mail.reading import Heading, decode_text
+from pbem.mail.reading import Heading
 from pbem.mail.reading.authentication import failed_any, passed_dmarc
 from pbem.service.commands import outside_games, starting
 from pbem.service.core import Service
@@ -18,7 +18,10 @@ from pbem.service.people.tokens import MEMO_TOKEN, REPLY_TOKEN
 from pbem.service.play import help
 from pbem.service.play.reading import read_words
 from pbem.service.scheduling.due_tasks import DAY
-from pbem.service.transactions.unit_of_work import SERVICE, Actor, UnitOfWork, transact
+from pbem.service.text import decode_text
+from pbem.service.transactions.actor import SERVICE, Actor
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage.rows import Arrival, Commit, Filed
 
 STRANGER_REQUESTS_A_DAY = 8
@@ -57,7 +60,7 @@ def from_stranger(service: Service, mailbox: Mailbox, mail: Mail) -> None:
     to = mail.sender if request or wants_help else canonical(mail.arrival.sender)
     is_proved = to == mail.sender and passed_dmarc(heading.results, mailbox.trusted)
     limit = STRANGER_REQUESTS_A_DAY if request or wants_help else STRANGER_NOTES_A_DAY
-    answered = service.store.answers_to(to.lower(), mail.arrival.received - DAY)
+    answered = service.store.inbox.answers_to(to.lower(), mail.arrival.received - DAY)
     last = [Section("", [Paragraph("Today, no more mail like yours from this address is answered.")])]
     last *= answered == limit - 1
 
@@ -85,7 +88,7 @@ def _may_answer(uow: UnitOfWork, to: str, is_proved: bool) -> bool:
         return True
     what, limit = ("proved strangers", PROVED_A_DAY) if is_proved else ("strangers", UNPROVED_A_DAY)
     if directory.tally(what, now) < limit and (is_proved or directory.tally(what, now + DAY - 3600) < UNPROVED_AN_HOUR):
-        uow.commit.tallies.append((what, now))
+        uow.changes.tallies.append((what, now))
         return True
     with suppress(TooOften):
         uow.ration("alert of strangers", 1, "")
@@ -99,14 +102,14 @@ def to_postmaster(service: Service, mailbox: Mailbox, arrival: Arrival, heading:
     operator = service.config.operator
 
     def work(uow: UnitOfWork) -> None:
-        uow.commit.filed = Filed(arrival.id, "discarded" if heading.is_spam else "postmaster")
+        uow.changes.filed = Filed(arrival.id, "discarded" if heading.is_spam else "postmaster")
         if not (heading.is_spam or heading.robot == "bounce" or mailbox.accepts(operator)):
             with suppress(TooOften):
                 uow.ration("mail for the postmaster", POSTMASTER_A_DAY, "")
                 file = Attachment("mail.eml", decode_text(arrival.raw), template=False)
                 note = Paragraph(f"This came for postmaster@{mailbox.domain}. It is attached.")
                 uow.memo(operator, "Mail for the postmaster", [Section("", [note, file])], None)
-                uow.commit.filed = Filed(arrival.id, "handled")
+                uow.changes.filed = Filed(arrival.id, "handled")
 
     transact(service, SERVICE, work)
 

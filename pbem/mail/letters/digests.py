@@ -29,7 +29,7 @@ def write_digests(composer: Composer, notices: Sequence[Notice]) -> bool:
     service = composer.service
     due: defaultdict[str, list[SeatRow | Watcher]] = defaultdict(list)
     for game, seat in dict.fromkeys((notice.game, notice.seat) for notice in notices):
-        row = service.store.seats(game)[seat]
+        row = service.store.games.seats(game)[seat]
         due[(row.email or "").lower()].append(row)
     for watcher in service.directory.watchers_due(service.clock()):
         due[watcher.email].append(watcher)
@@ -79,7 +79,7 @@ def _part(service: Service, commit: Commit, place: SeatRow | Watcher) -> list[Se
 def _played(service: Service, commit: Commit, game: Game, row: SeatRow, reader: Reader) -> list[Section]:
     messages = heard_by(service, game, row.seat, row.heard, row.told)
     # Looked for after the game was loaded, so that a question is never told of here and nowhere else.
-    has_letter_coming = any(notice.kind != "digest" for notice in service.store.notices_of(row.game, row.seat))
+    has_letter_coming = any(notice.kind != "digest" for notice in service.store.notices.of_seat(row.game, row.seat))
     if has_letter_coming or not (messages or game.position > row.told):
         return []
     sections = reports.report(service, game, reader, row.told, messages, with_position=False)

@@ -70,7 +70,7 @@ class PictureRenderer:
         self.command, self.patience = command, patience
         self._resting_until = 0.0
         self._keeps_a_spare = False
-        self._spare: Process | None = None
+        self.spare: Process | None = None
 
     @asynccontextmanager
     async def standing_by(self) -> AsyncIterator[None]:
@@ -80,10 +80,10 @@ class PictureRenderer:
             yield
         finally:
             self._keeps_a_spare = False
-            if self._spare:
-                await _ended(self._spare)
+            if self.spare:
+                await _ended(self.spare)
 
-    async def developed(self, raw: bytes, *, hurried: bool = False) -> bytes:
+    async def rendered(self, raw: bytes, *, hurried: bool = False) -> bytes:
         """A `hurried` letter goes without its pictures."""
         if _SVG.encode() not in raw:
             return raw
@@ -102,10 +102,10 @@ class PictureRenderer:
         if not self.command or time.monotonic() < self._resting_until:
             return None
         try:
-            spare, self._spare = self._spare, None
+            spare, self.spare = self.spare, None
             process = spare if spare and spare.returncode is None else await _started(self.command)
             png = await asyncio.wait_for(_output_of(process, svg), self.patience)
-            self._spare = await _started(self.command) if self._keeps_a_spare else None
+            self.spare = await _started(self.command) if self._keeps_a_spare else None
             return png
         except TimeoutError:
             log.warning("A picture took over %g s. Letters go without pictures for %g s.", self.patience, REST)

@@ -38,7 +38,7 @@ class LetterWriter:
 
     def write_all(self) -> bool:
         """Say whether there was anything to write, that no other process had in hand."""
-        games, wrote = self.store.games_owing(self.service.clock()), False
+        games, wrote = self.store.notices.games_owing(self.service.clock()), False
         jobs: dict[str, Callable[[], bool]] = {"memos": self._write_memos}
         jobs |= {f"letters of {game}": partial(self._write_reports, game) for game in games}
         is_busy = any(not self._is_resting(f"letters of {game}") for game in games)
@@ -72,23 +72,26 @@ class LetterWriter:
             self.store.commit(Commit(letters=[replace(self._memo(memo), priority=memo.priority)], memos_done=[memo.id]))
             return True
 
-        return sum(self._sparing_the_rest(f"memo {memo.id}", partial(write, memo)) for memo in self.store.memos()) > 0
+        return (
+            sum(self._sparing_the_rest(f"memo {memo.id}", partial(write, memo)) for memo in self.store.notices.memos())
+            > 0
+        )
 
     def _write_reports(self, game: str) -> bool:
         owed: defaultdict[int, list[Notice]] = defaultdict(list)
-        for notice in self.store.notices(self.service.clock(), game):
+        for notice in self.store.notices.ready(self.service.clock(), game):
             if notice.kind != "digest":
                 owed[notice.seat].append(notice)
         for seat, own in owed.items():
-            self._write(self.store.seats(game)[seat], own)
+            self.write_to_seat(self.store.games.seats(game)[seat], own)
         return bool(owed)
 
     def _write_digests(self) -> bool:
-        notices = self.store.notices(self.service.clock())
+        notices = self.store.notices.ready(self.service.clock())
         return write_digests(self.composer, [notice for notice in notices if notice.kind == "digest"])
 
     def _write_alerts(self) -> bool:
-        for alert in (alerts := self.store.alerts()):
+        for alert in (alerts := self.store.notices.alerts()):
             letter = self.composer.letter(
                 self.operator, f"[pbem] {alert.subject}", [Section("", [Paragraph(alert.text)])]
             )
@@ -100,7 +103,7 @@ class LetterWriter:
         threading = Threading(new_message_id(self.mailbox, memo.token), [memo.in_reply_to], bool(memo.in_reply_to))
         return self.composer.letter(memo.recipient, f"[pbem] {memo.subject}", sections, memo.token, threading=threading)
 
-    def _write(self, row: SeatRow, notices: list[Notice]) -> None:
+    def write_to_seat(self, row: SeatRow, notices: list[Notice]) -> None:
         commit = Commit(notices_done=[notice.id for notice in notices])
         person = enrolled(self.service, row.email) if row.email else None
         if person and person.digest and all(notice.kind == "news" for notice in notices):
@@ -108,7 +111,7 @@ class LetterWriter:
             commit.notices = [replace(notice, kind="digest", not_before=morning) for notice in notices]
         elif person:
             # What was kept for the digest goes now, in its order.
-            notices = [n for n in self.store.notices_of(row.game, row.seat) if n.kind == "digest"] + notices
+            notices = [n for n in self.store.notices.of_seat(row.game, row.seat) if n.kind == "digest"] + notices
             commit.notices_done = [notice.id for notice in notices]
             owed = [msgspec.json.decode(notice.receipt, type=Receipt) for notice in notices if notice.receipt]
             # Someone who has stopped their mail still gets an answer to their own.

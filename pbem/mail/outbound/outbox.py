@@ -23,7 +23,9 @@ from pbem.service.core import Service
 from pbem.service.errors import TooOften
 from pbem.service.people import reachability
 from pbem.service.scheduling.due_tasks import DAY
-from pbem.service.transactions.unit_of_work import SERVICE, UnitOfWork, transact
+from pbem.service.transactions.actor import SERVICE
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage.rows import TURN, Letter
 
 log = logging.getLogger(__name__)
@@ -71,7 +73,7 @@ class Outbox:
         for id in list(self._sent):
             await asyncio.to_thread(self._strike_off, id)
         tried = False
-        for letter in await asyncio.to_thread(self.store.sendable, self.clock(), by_priority=True):
+        for letter in await asyncio.to_thread(self.store.outbox.sendable, self.clock(), by_priority=True):
             self._collect()
             if stopping() or self._closed[0] <= self.clock() < self._closed[1]:
                 break
@@ -109,7 +111,7 @@ class Outbox:
             )
             uow.alert("The daily quota is nearly used up", text)
 
-        used = self.store.count_sent(self.clock() - DAY) + len(self._under_way)
+        used = self.store.outbox.count_sent(self.clock() - DAY) + len(self._under_way)
         if used < self.quota * _SHARE_OF_OTHERS:
             return True
         with suppress(TooOften):
@@ -121,7 +123,7 @@ class Outbox:
         claims = ExitStack()
         try:
             is_mine = await asyncio.to_thread(claims.enter_context, self.store.claim(f"letter {letter.id}"))
-            if is_mine and await asyncio.to_thread(self.store.is_unchanged, letter):
+            if is_mine and await asyncio.to_thread(self.store.outbox.is_unchanged, letter):
                 await self._send(letter)
             return is_mine
         finally:
@@ -131,7 +133,7 @@ class Outbox:
         try:
             is_behind = not letter.attempts and self.clock() - letter.written > BACKLOG
             async with self._drawing:
-                raw = await self.renderer.developed(letter.raw, hurried=is_behind or letter.is_plain)
+                raw = await self.renderer.rendered(letter.raw, hurried=is_behind or letter.is_plain)
             raw = addressed(raw, letter.recipient)
             raw = await asyncio.to_thread(self.signer.sign, raw) if self.signer else raw
             await self._connections.send(replace(letter, raw=raw))
@@ -151,12 +153,12 @@ class Outbox:
 
     def _strike_off(self, id: int) -> None:
         if (at := self._sent.get(id)) is not None:
-            self.store.letter_sent(id, at)
+            self.store.outbox.letter_sent(id, at)
             self._sent.pop(id, None)
 
     async def _failed(self, letter: Letter, failure: Failure) -> None:
         def work(uow: UnitOfWork) -> None:
-            uow.commit.failed += filter(None, [undelivered.handle(uow, letter, failure)])
+            uow.changes.failed += filter(None, [undelivered.handle(uow, letter, failure)])
 
         log.warning("Letter %d was not sent: %s", letter.id, failure.reason)
         # An objection to us may hold for one receiver alone, so it closes the relay only once a second has made it.

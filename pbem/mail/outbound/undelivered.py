@@ -43,19 +43,19 @@ def came_back(uow: UnitOfWork, bounce: Bounce) -> None:
     # The ids of the letters that it follows come back too.
     has_own_id = "message-id:" in returned
     for mark in (_OWN_MARK if has_own_id else _MARK).findall(returned)[:1]:
-        if sent := store.sent_letter(mark, is_whole=True):
+        if sent := store.outbox.sent_letter(mark, is_whole=True):
             return _again(uow, *sent, failure)
         return None
     # Some relays replace the Message-ID.
     for token in tokens:
-        if (sent := store.sent_letter(token, is_whole=False)) and sent[1].recipient.lower() in returned:
+        if (sent := store.outbox.sent_letter(token, is_whole=False)) and sent[1].recipient.lower() in returned:
             return _again(uow, *sent, failure)
     return None
 
 
 def _again(uow: UnitOfWork, id: int, letter: Letter, failure: Failure) -> None:
-    uow.commit.returned.append(id)
-    uow.commit.letters += filter(None, [handle(uow, letter, failure, came_back=True)])
+    uow.changes.returned.append(id)
+    uow.changes.letters += filter(None, [handle(uow, letter, failure, came_back=True)])
 
 
 def handle(uow: UnitOfWork, letter: Letter, failure: Failure, *, came_back: bool = False) -> Letter | None:
@@ -99,10 +99,10 @@ def _on_notice(uow: UnitOfWork, letter: Letter, failure: Failure, is_sure: bool)
     store, now = uow.service.store, uow.service.clock()
 
     def is_long_since(moment: float) -> bool:
-        return now - moment - store.time_lost(moment, now) >= GIVE_UP_AFTER
+        return now - moment - store.heartbeat.time_lost(moment, now) >= GIVE_UP_AFTER
 
-    since = store.failing_since(letter.recipient, now)
-    uow.commit.failing.append((letter.recipient.lower(), since))
+    since = store.outbox.failing_since(letter.recipient, now)
+    uow.changes.failing.append((letter.recipient.lower(), since))
     if is_sure and letter.fault == "content":
         _alert(uow, letter, failure, "A letter was refused for its content", _WHAT_FOLLOWS)
     if not is_long_since(since) and not (letter.attempts > 1 and letter.written and is_long_since(letter.written)):
@@ -110,7 +110,7 @@ def _on_notice(uow: UnitOfWork, letter: Letter, failure: Failure, is_sure: bool)
             reachability.delayed(uow, letter.recipient, f'Their mail server says "{failure.reason[:200]}".')
         return letter
     if letter.holds_clock and letter.written < since + GIVE_UP_AFTER:
-        uow.commit.outages.append(Outage(letter.recipient.lower(), letter.written or since, now))
+        uow.changes.outages.append(Outage(letter.recipient.lower(), letter.written or since, now))
     if letter.attempts < 2 or (failure.is_temporary and now - letter.written < DAY):
         return replace(letter, holds_clock=False)
     _alert(uow, letter, failure, "A letter could not be delivered", 'It is kept, and "pbem retry" resends it.')

@@ -3,7 +3,6 @@
 Nothing here knows of games or orders: lines are told apart by the mail's structure and by our letters' own marks.
 """
 
-from pbem.engine.charsets import decode_text
 from pbem.mail.reading.automatic.bounces import Bounce, read_bounce
 from pbem.mail.reading.automatic.notices import is_notice
 from pbem.mail.reading.errors import UnreadableMail
@@ -18,7 +17,6 @@ __all__ = [
     "Bounce",
     "Heading",
     "UnreadableMail",
-    "decode_text",
     "is_notice",
     "read_body",
     "read_bounce",

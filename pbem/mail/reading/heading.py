@@ -3,11 +3,12 @@
 import re
 from codecs import BOM_UTF8
 from dataclasses import dataclass
+from email import policy
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
 
-from pbem.engine.charsets import decode_text, decode_words
 from pbem.mail.reading.automatic.robots import Robot, is_passed_on, which_robot
+from pbem.service.text import decode_text
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
 _SPAM = {
@@ -104,6 +105,11 @@ def _fields(raw: bytes) -> list[tuple[str, str]]:
         (name.lower(), one_line(decode_text(value.encode("ascii", "surrogateescape"))))
         for name, value in BytesHeaderParser().parsebytes(head).raw_items()
     ]
+
+
+def decode_words(header: str) -> str:
+    """Of RFC 2047."""
+    return str(policy.default.header_factory("subject", header))
 
 
 def one_line(text: str) -> str:

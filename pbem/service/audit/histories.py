@@ -17,7 +17,8 @@ from pbem.history.reports.seen import Reader
 from pbem.service.audit import secrecy
 from pbem.service.errors import Forbidden, Missing
 from pbem.service.lobby.seat_specs import seat_named
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.permissions import own_seat, require_begun
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 _AUDITS_KEPT = 32
 _audits: dict[bytes, Audit] = {}
@@ -91,7 +92,7 @@ def described(game: Game, reader: Reader) -> list[Section]:
 def step(update: GameUpdate, at: int, readers: Sequence[Reader]) -> tuple[Game, list[story.Entry]]:
     """The game at a position, and each reader's entry for the event that led there, for the price of one replay."""
     then = before = position(update, at - 1 if 1 < at <= update.before.position else at)
-    [link] = update.service.store.links(before.id, at - 1, at)
+    [link] = update.service.store.events.links(before.id, at - 1, at)
     if at > 1:
         then = position(update, at) if link.type == "rewound" else before.advanced([link])
     turn = before.play.ruleset.turn(before.desk(None).view) if before.has_begun else 0
@@ -103,7 +104,7 @@ def log(update: GameUpdate, reader: Reader, only: story.Filter) -> Iterator[stor
 
 
 def start_of_turn(update: GameUpdate, turn: int) -> int:
-    update.once_begun()
+    require_begun(update)
     game, rules = update.before, update.before.play.ruleset
     links = _links(update)
     for _, then in beginning(links[0]).walk(links):
@@ -113,7 +114,7 @@ def start_of_turn(update: GameUpdate, turn: int) -> int:
 
 
 def exported(update: GameUpdate) -> Iterator[bytes]:
-    update.once_begun()
+    require_begun(update)
     if update.uow.actor.operator:
         secrecy.operator_saw(update, "exported the game, with all its secrets and the seed of its dice")
     else:
@@ -123,7 +124,7 @@ def exported(update: GameUpdate) -> Iterator[bytes]:
 
 def audited(update: GameUpdate) -> Audit:
     """Raises BadExport if what the server holds is not sound."""
-    update.once_begun()
+    require_begun(update)
     _require_open(update)
     # It runs every move again, and the same bytes get the same verdict. A signature would differ each time.
     data = b"".join(export.write(update.before, _links(update), update.row.seed))
@@ -137,7 +138,7 @@ def audited(update: GameUpdate) -> Audit:
 
 def _require_open(update: GameUpdate) -> None:
     if not update.uow.actor.operator:
-        update.own_seat()
+        own_seat(update)
     if update.game.status != "finished":
         raise Forbidden(
             "running", "That holds every secret and the seed of the dice, so it waits until the game is over."
@@ -147,4 +148,4 @@ def _require_open(update: GameUpdate) -> None:
 
 
 def _links(update: GameUpdate) -> list[Link]:
-    return update.service.store.links(update.before.id, 0, update.before.position)
+    return update.service.store.events.links(update.before.id, 0, update.before.position)

@@ -4,8 +4,9 @@ from pbem.engine.records import Seat
 from pbem.history.game import Game
 from pbem.service.core import Service
 from pbem.service.errors import Denied
+from pbem.service.play.notices import post_message
 from pbem.service.scheduling.due_tasks import DAY
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 
 class RevealingRefusal(Denied):
@@ -18,7 +19,7 @@ class RevealingRefusal(Denied):
 
 def running_ancestors(service: Service, game: Game) -> list[str]:
     """A fork holds its parent's secrets. One that is not on this server counts as it stood at the fork."""
-    rows = [(id, service.store.game(id), was_running) for id, was_running in game.admin.ancestors]
+    rows = [(id, service.store.games.row(id), was_running) for id, was_running in game.admin.ancestors]
     return [id for id, row, was_running in rows if (row.status != "finished" if row else was_running)]
 
 
@@ -35,7 +36,7 @@ def operator_saw(update: GameUpdate, deed: str, seat: Seat | None = None) -> Non
         return
     if game.status in ("playing", "paused"):
         _disclose(update, f"The operator {deed}.")
-    for id in filter(service.store.game, running_ancestors(service, game)):
+    for id in filter(service.store.games.row, running_ancestors(service, game)):
         _disclose(update.uow.open(id), f"In a fork of this game, the operator {deed}.")
 
 
@@ -47,4 +48,4 @@ def _disclose(update: GameUpdate, text: str) -> None:
     text += " You are told of the same thing once a day at most."
     earlier = update.service.directory.messages(update.row.id)
     if not any(m.text == text and m.sender is None and m.at > update.now.timestamp() - DAY for m in earlier):
-        update.post(text)
+        post_message(update, text)

@@ -105,8 +105,8 @@ class Reader:
             self.doubt = "It is not clear whom the message is for."
         entries = []
         for to in audience:
-            said = command(number, to, words, game and game[1].lower())
-            entries.append(Entry(number, text.typed(start, stop), command=said, start=start, stop=stop, may_trail=True))
+            call = command(number, to, words, game and game[1].lower())
+            entries.append(Entry(number, text.typed(start, stop), command=call, start=start, stop=stop, may_trail=True))
             if self.doubt:
                 entries[-1].doubt("message", self.doubt)
         return Taken(entries, stop, gives_way=False)

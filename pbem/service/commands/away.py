@@ -25,15 +25,15 @@ _SENTENCES = (
 )
 
 
-def _away(said: CommandCall) -> str:
-    start, until = dates.read_period(said["period"], said.uow.now, said.uow.zone, "away")
-    return absences.go_away(said.update, start, until)
+def _away(call: CommandCall) -> str:
+    start, until = dates.read_period(call["period"], call.uow.now, call.uow.zone, "away")
+    return absences.go_away(call.update, start, until)
 
 
-def _in_a_sentence(said: CommandCall) -> str:
+def _in_a_sentence(call: CommandCall) -> str:
     """It was not written as an order, so it costs no turn if it cannot be carried out."""
     try:
-        return _away(said)
+        return _away(call)
     except Denied as error:
         raise NotMeant(error.code, f"Your clock runs on. {error.reason}", error.suggestion) from None
 
@@ -62,7 +62,7 @@ AWAY: list[Word] = [
     Word(
         ("back", "i'm back", "i am back"),
         "",
-        lambda said: absences.come_back(said.update),
+        lambda call: absences.come_back(call.update),
         "back",
         "Start it again early.",
         soft=True,
@@ -70,7 +70,7 @@ AWAY: list[Word] = [
     Word(
         ("cancel absence", "cancel my absence", "cancel my absences", "cancel my holiday", "cancel my vacation"),
         "",
-        lambda said: absences.cancel(said.update),
+        lambda call: absences.cancel(call.update),
         "cancel my absence",
         "Drop what you have booked.",
     ),

@@ -11,8 +11,8 @@ from pbem.service.errors import Denied, Missing
 from pbem.service.lobby.seat_specs import NewSeat
 from pbem.service.people import accounts
 from pbem.service.scheduling import dates
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.permissions import is_organiser
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 
 
 @dataclass
@@ -44,7 +44,7 @@ class CommandCall:
         update, uow = self._meant(), self.uow
         # An answer to an invitation still counts after the game has lost a seat, and with that its id.
         while update.plan and (id := update.plan.successor):
-            if not ((new := uow.open(id)).is_organiser or new.seat is not None):
+            if not (is_organiser(new := uow.open(id)) or new.seat is not None):
                 break
             update = new
         return update

@@ -10,7 +10,7 @@ _NEAR = r"[0-9a-f]{16}"
 REVEAL = Word(
     ("reveal",),
     _DIGITS,
-    lambda said: entropy.reveal(said.update, said["digits"].lower()),
+    lambda call: entropy.reveal(call.update, call["digits"].lower()),
     "reveal SECRET",
     "Mix that secret, of 64 hexadecimal digits, into the dice.",
     near=_NEAR,
@@ -20,7 +20,7 @@ COMMIT = Word(
     ("commit",),
     # As sha256sum prints it.
     f"{_DIGITS}(?: -)?",
-    lambda said: entropy.commit(said.update, said["digits"].lower()),
+    lambda call: entropy.commit(call.update, call["digits"].lower()),
     "commit HASH",
     "Before your first move, commit to a secret by its SHA-256, so that nobody can search for dice.",
     near=_NEAR,

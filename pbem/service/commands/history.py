@@ -20,9 +20,9 @@ _NUMBER = r"\d{1,9}"
 _FILTER = r"(?:turn|from|seat|by|piece|of) \S.*|dice\b.*|rolls"
 
 
-def _filter(said: CommandCall) -> story.Filter:
+def _filter(call: CommandCall) -> story.Filter:
     only = story.Filter()
-    for part in re.split(r",? (?=(?:turn \d|from \d|seat |by |piece |dice\b))", said["filter"], flags=re.I):
+    for part in re.split(r",? (?=(?:turn \d|from \d|seat |by |piece |dice\b))", call["filter"], flags=re.I):
         word, _, value = part.partition(" ")
         word = word.lower()
         if word in ("turn", "from"):
@@ -30,7 +30,7 @@ def _filter(said: CommandCall) -> story.Filter:
                 raise Denied("usage", f'"{word}" takes a number.', f"log {word} 3")
             only = replace(only, turn=int(value)) if word == "turn" else replace(only, after=max(0, int(value) - 1))
         elif word in ("seat", "by"):
-            only = replace(only, seat=said.update.seat_named(value))
+            only = replace(only, seat=call.update.seat_named(value))
         elif word in ("piece", "of"):
             only = replace(only, piece=value)
         elif word:
@@ -38,58 +38,58 @@ def _filter(said: CommandCall) -> story.Filter:
     return only
 
 
-def _log(said: CommandCall) -> str:
-    reader, only = histories.reader(said.update), _filter(said)
-    entries = histories.log(said.update, reader, only)
-    forwards = bool(re.search(r"\bfrom \d", said["filter"], re.I))
+def _log(call: CommandCall) -> str:
+    reader, only = histories.reader(call.update), _filter(call)
+    entries = histories.log(call.update, reader, only)
+    forwards = bool(re.search(r"\bfrom \d", call["filter"], re.I))
     shown = list(islice(entries, ENTRIES + 1) if forwards else deque(entries, ENTRIES + 1))
-    said.uow.answers += story.sections(shown[:ENTRIES] if forwards else shown[-ENTRIES:], reader, LINES_AN_ENTRY)
+    call.uow.answers += story.sections(shown[:ENTRIES] if forwards else shown[-ENTRIES:], reader, LINES_AN_ENTRY)
     if len(shown) > ENTRIES:
-        rest = re.sub(r"from \d+", "", said["filter"], flags=re.I).strip()
+        rest = re.sub(r"from \d+", "", call["filter"], flags=re.I).strip()
         example = Example(f"log from {shown[-1].position if forwards else 1} {rest}".strip())
-        said.uow.answers.append(Section("", [Paragraph("There is more."), example]))
+        call.uow.answers.append(Section("", [Paragraph("There is more."), example]))
     return "The entries follow." if shown else "Nothing in the history fits that."
 
 
-def _show(said: CommandCall) -> str:
-    update = said.update
-    at = histories.start_of_turn(update, int(said["turn"])) if said["turn"] else int(said["at"])
-    said.uow.answers += histories.history(update).shown(at, histories.reader(update, said["name"] or None))
+def _show(call: CommandCall) -> str:
+    update = call.update
+    at = histories.start_of_turn(update, int(call["turn"])) if call["turn"] else int(call["at"])
+    call.uow.answers += histories.history(update).shown(at, histories.reader(update, call["name"] or None))
     return f"Position {at} follows."
 
 
-def _diff(said: CommandCall) -> str:
-    update = said.update
-    one, other = (histories.position(update, int(at) if at else None) for at in (said["one"], said["other"]))
-    said.uow.answers += difference.described(one, other, histories.reader(update, said["name"] or None).seat)
+def _diff(call: CommandCall) -> str:
+    update = call.update
+    one, other = (histories.position(update, int(at) if at else None) for at in (call["one"], call["other"]))
+    call.uow.answers += difference.described(one, other, histories.reader(update, call["name"] or None).seat)
     return "The difference follows."
 
 
-def _export(said: CommandCall) -> str:
-    text, name = b"".join(histories.exported(said.update)), f"{said.update.row.id}.jsonl"
-    if said.uow.actor.channel != "mail" or len(text) > LARGEST_EXPORT:
-        route = f"/api/v1/games/{said.update.row.id}/export"
+def _export(call: CommandCall) -> str:
+    text, name = b"".join(histories.exported(call.update)), f"{call.update.row.id}.jsonl"
+    if call.uow.actor.channel != "mail" or len(text) > LARGEST_EXPORT:
+        route = f"/api/v1/games/{call.update.row.id}/export"
         raise Denied("elsewhere", f'Fetch it from {route}, with the token that the words "sign in" send you.')
     check = Paragraph(
         f'On your own computer, "pbem verify {name}" checks it. With "--receipt" and the receipt from any letter, it '
         "also shows that nothing up to that letter was changed."
     )
-    said.uow.answers.append(Section("The whole history", [Attachment(name, text.decode(), template=False), check]))
+    call.uow.answers.append(Section("The whole history", [Attachment(name, text.decode(), template=False), check]))
     return "It is attached."
 
 
-def _verify(said: CommandCall) -> str:
+def _verify(call: CommandCall) -> str:
     try:
-        said.uow.answers += histories.audited(said.update).sections()
+        call.uow.answers += histories.audited(call.update).sections()
     except BadExport as error:
         return f"The history is NOT sound. {error}"
     return 'The audit follows. That is the server\'s own word; "export" sends the history for you to check yourself.'
 
 
-def _fork(said: CommandCall) -> str:
-    update = said.update
-    at = histories.start_of_turn(update, int(said["turn"])) if said["turn"] else int(said["at"])
-    fork = creating.fork(update, at, against_bots=bool(said["bots"]))
+def _fork(call: CommandCall) -> str:
+    update = call.update
+    at = histories.start_of_turn(update, int(call["turn"])) if call["turn"] else int(call["at"])
+    fork = creating.fork(update, at, against_bots=bool(call["bots"]))
     return f"The fork is game {fork.row.id}. " + ("The others are invited." if fork.plan else "It has begun.")
 
 

@@ -12,25 +12,25 @@ from pbem.service.scheduling import reminders
 _UNTIL = r"(?:(?:until|till?|to|through|thru) (?P<date>.+)|(?:for|by) (?P<span>.+))"
 
 
-def _extend(said: CommandCall) -> str:
+def _extend(call: CommandCall) -> str:
     update, name = (
-        said.update,
-        re.sub(r"(?:the )?(?:deadlines?|invitations?|time)(?: of| for)?|'s\b", "", said["who"], flags=re.I),
+        call.update,
+        re.sub(r"(?:the )?(?:deadlines?|invitations?|time)(?: of| for)?|'s\b", "", call["who"], flags=re.I),
     )
     seat = None if name.strip().lower() in ("", "all", "everyone") else update.seat_named(name.strip())
-    until = said.moment("extend")
-    return reminders.extend(update, seat, until if said["date"] else until - said.uow.now)
+    until = call.moment("extend")
+    return reminders.extend(update, seat, until if call["date"] else until - call.uow.now)
 
 
-def _replace(said: CommandCall) -> str:
-    return substitutions.replace_player(said.update, said.update.seat_named(said["name"]), seat_from(said["heir"]))
+def _replace(call: CommandCall) -> str:
+    return substitutions.replace_player(call.update, call.update.seat_named(call["name"]), seat_from(call["heir"]))
 
 
-def _remove(said: CommandCall) -> str:
-    update = said.invitation
+def _remove(call: CommandCall) -> str:
+    update = call.invitation
     if not update.plan:
         raise NotMeant("begun", 'A game that has begun keeps its seats. Its organiser can "replace" a player.')
-    names = re.split(r", ?(?:and )?| and ", said["names"])
+    names = re.split(r", ?(?:and )?| and ", call["names"])
     return amending.remove(update, sorted({update.seat_named(name) for name in names}))
 
 
@@ -63,7 +63,7 @@ ORGANISING: list[Word] = [
     Word(
         ("cancel game", "cancel the game"),
         "",
-        lambda said: invitations.cancel(said.invitation),
+        lambda call: invitations.cancel(call.invitation),
         "cancel game",
         "Call off a game that has not begun.",
     ),

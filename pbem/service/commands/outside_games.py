@@ -30,19 +30,19 @@ def consider(uow: UnitOfWork, lines: Sequence[str], game: str | None = None, *, 
             Problem(*each, "unknown_verb", 'The word "help" lists what can be asked here.') for each in unknown
         ]
     commands = [entry.command for entry in reading.entries if entry.command and not entry.problem]
-    ran = running.Running(uow, commands, game, chat, remarks=remarks)
+    ran = running.CommandRunner(uow, commands, game, chat, remarks=remarks)
     try:
         ran.prepare()
         if not problems:
             ran.decide()
     except secrecy.RevealingRefusal as probe:
         assert game
-        uow.discard()
+        uow.rollback()
         secrecy.operator_saw(uow.open(game), probe.deed)
         return Receipt("refused", uow.open(game).game.position, probe.reason)
     position = uow.open(game).game.position if game else 0
     if problems := sorted([*problems, *ran.problems], key=lambda problem: problem.line):
-        uow.discard()
+        uow.rollback()
         return Receipt(
             "refused", position, "Nothing was done. Please put that right, and send it all again.", (*problems,)
         )

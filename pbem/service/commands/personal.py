@@ -5,75 +5,77 @@ from pbem.history.reports.announcements import when
 from pbem.service.commands.command import CommandCall, Word
 from pbem.service.lobby.seat_specs import seat_from
 from pbem.service.people import access, accounts, reachability, senders, time_zones
+from pbem.service.play.notices import send_report
+from pbem.service.transactions.permissions import own_seat
 
 _NONE = Paragraph("You have none.")
 
 
-def _games(said: CommandCall) -> str:
-    said.uow.answers.append(accounts.games(said.uow))
+def _games(call: CommandCall) -> str:
+    call.uow.answers.append(accounts.games(call.uow))
     return "The list follows."
 
 
-def _resend(said: CommandCall) -> str:
-    uow = said.uow
-    if said.home and said.named in (None, said.home) and uow.actor.channel == "mail":
+def _resend(call: CommandCall) -> str:
+    uow = call.uow
+    if call.home and call.named in (None, call.home) and uow.actor.channel == "mail":
         return "This letter is the current report."
-    if said.named or said.home:
-        found = [(said.update, [said.update.own_seat()])]
+    if call.named or call.home:
+        found = [(call.update, [own_seat(call.update)])]
     else:
         found = accounts.sittings_of(uow, uow.email)
     uow.ration(f"resends of {uow.actor.email}", 30, "You have asked for that often enough today.")
     for update, own in found:
         for seat in own:
-            update.send_report(seat, was_asked_for=True)
+            send_report(update, seat, was_asked_for=True)
     return (
         "Each report comes in a letter of its own." if any(own for _, own in found) else "You play in no running game."
     )
 
 
-def _timezone(said: CommandCall) -> str:
-    zone = accounts.prefer(said.uow, zone=time_zones.read_zone(said["zone"])).zone
-    return f"Your dates are now read and shown in {zone}, where it is {when(said.uow.now, said.uow.zone)}."
+def _timezone(call: CommandCall) -> str:
+    zone = accounts.prefer(call.uow, zone=time_zones.read_zone(call["zone"])).zone
+    return f"Your dates are now read and shown in {zone}, where it is {when(call.uow.now, call.uow.zone)}."
 
 
-def _digest(said: CommandCall) -> str:
-    if accounts.prefer(said.uow, digest=said["switch"].lower() not in ("off", "no")).digest:
+def _digest(call: CommandCall) -> str:
+    if accounts.prefer(call.uow, digest=call["switch"].lower() not in ("off", "no")).digest:
         return f"Letters that ask nothing of you now come together, at {accounts.DIGEST_TIME:%H:%M} in your time zone."
     return "Every letter now comes at once."
 
 
-def _stop_mail(said: CommandCall) -> str:
-    reachability.stop_mail(said.uow, said.uow.email, "stopped")
+def _stop_mail(call: CommandCall) -> str:
+    reachability.stop_mail(call.uow, call.uow.email, "stopped")
     return (
         'You get no more mail, but for answers to your own. Your deadlines still run. The words "start mail" undo this.'
     )
 
 
-def _start_mail(said: CommandCall) -> str:
-    accounts.start_mail(said.uow)
+def _start_mail(call: CommandCall) -> str:
+    accounts.start_mail(call.uow)
     return "Your letters are on again, and each running game sends what you have missed."
 
 
-def _sign_in(said: CommandCall) -> str:
-    access.sign_in(said.uow, said.uow.email)
+def _sign_in(call: CommandCall) -> str:
+    access.sign_in(call.uow, call.uow.email)
     return "A letter of its own brings the token."
 
 
-def _tokens(said: CommandCall) -> str:
-    lines = [Example(f"revoke {each.id}", each.what) for each in access.listing(said.uow)]
+def _tokens(call: CommandCall) -> str:
+    lines = [Example(f"revoke {each.id}", each.what) for each in access.listing(call.uow)]
     ending = [Example("sign out everywhere", "ends them all, and voids your letters too")]
-    said.uow.answers.append(Section("Your browsers and tokens", [*lines, *ending] if lines else [_NONE]))
+    call.uow.answers.append(Section("Your browsers and tokens", [*lines, *ending] if lines else [_NONE]))
     return "The list follows."
 
 
-def _addresses(said: CommandCall) -> str:
-    said.uow.answers.append(Section("Your addresses", senders.remembered(said.uow)))
+def _addresses(call: CommandCall) -> str:
+    call.uow.answers.append(Section("Your addresses", senders.remembered(call.uow)))
     return "The list follows."
 
 
-def _unwatch(said: CommandCall) -> str:
-    said.uow.commit.unwatched.append((said.update.row.id, said.uow.email))
-    return f"You no longer watch game {said.update.row.id}."
+def _unwatch(call: CommandCall) -> str:
+    call.uow.changes.unwatched.append((call.update.row.id, call.uow.email))
+    return f"You no longer watch game {call.update.row.id}."
 
 
 PERSONAL: list[Word] = [
@@ -113,7 +115,7 @@ PERSONAL: list[Word] = [
     Word(
         tuple(f"change {my}{what}" for my in ("", "my ") for what in ("address", "email", "email address")),
         r"(?:to )?(?P<address>.*@.*?)\.?",
-        lambda said: accounts.ask_to_move(said.uow, seat_from(said["address"]).email or said["address"]),
+        lambda call: accounts.ask_to_move(call.uow, seat_from(call["address"]).email or call["address"]),
         "change address to ADDRESS",
         "Move all your games there.",
         near="",
@@ -121,7 +123,7 @@ PERSONAL: list[Word] = [
     Word(
         ("erase me", "erase my details", "erase my data", "delete my details", "delete my data", "delete my account"),
         "",
-        lambda said: accounts.ask_to_erase(said.uow),
+        lambda call: accounts.ask_to_erase(call.uow),
         "erase my details",
         "Leave every game, and be forgotten.",
     ),
@@ -136,7 +138,7 @@ PERSONAL: list[Word] = [
     Word(
         ("revoke", "revoke token", "revoke browser"),
         r"(?P<id>[a-z0-9]{8})",
-        lambda said: access.revoke(said.uow, said["id"].lower()),
+        lambda call: access.revoke(call.uow, call["id"].lower()),
         "revoke ID",
         "End one of those.",
         near=r"$|\w+$",
@@ -144,7 +146,7 @@ PERSONAL: list[Word] = [
     Word(
         ("sign out", "sign me out", "log out", "log me out", "logout"),
         "(?:of |from |on )?(?:everywhere|all(?: my)?(?: devices| browsers)?)",
-        lambda said: access.sign_out_everywhere(said.uow),
+        lambda call: access.sign_out_everywhere(call.uow),
         "sign out everywhere",
         "End them all, and void your letters.",
         near="$",
@@ -159,14 +161,14 @@ PERSONAL: list[Word] = [
     Word(
         ("forget", "forget address", "remove address"),
         r"(?P<address>\S+@\S+?(?: ?<\S+>)?)\.?",
-        lambda said: senders.forget(said.uow, seat_from(said["address"]).email or said["address"]),
+        lambda call: senders.forget(call.uow, seat_from(call["address"]).email or call["address"]),
         "forget ADDRESS",
         "Remove one of those.",
     ),
     Word(
         ("watch",),
         r"(?P<code>\S+-watch-\S*)",
-        lambda said: accounts.watch(said.uow, said["code"]),
+        lambda call: accounts.watch(call.uow, call["code"]),
         "watch CODE",
         "Follow somebody's game.",
     ),

@@ -11,8 +11,7 @@ from pbem.service.commands import dice, starting
 from pbem.service.commands.command import Command, CommandCall, Draft
 from pbem.service.errors import Denied, NotMeant
 from pbem.service.play.receipts import Done
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 
 MAX_COMMANDS = 40
 MAX_HEAVY = 5
@@ -20,8 +19,8 @@ _DECISIONS = "carried", "failed"
 
 
 @dataclass
-class Running:
-    """A text's commands, in two rounds. With any problem the visit must be discarded: it acts whole or not at all.
+class CommandRunner:
+    """A text's commands, in two rounds. With any problem the unit of work must be rolled back.
 
     Whatever can be refused comes first. Once the game has changed nothing more is tried, since a refusal would take the
     change back and keep what was learnt from it.
@@ -52,7 +51,7 @@ class Running:
                 self._run(command)
                 continue
             try:
-                amended.setdefault(starting.to_amend(self._said(command), command.word), []).append(command)
+                amended.setdefault(starting.to_amend(self._call(command), command.word), []).append(command)
             except Denied as error:
                 self._refuse(command, error)
         if new:
@@ -76,7 +75,7 @@ class Running:
         return [command for command in self.commands if command.word.decisive]
 
     def decide(self) -> bool:
-        """Say whether the game has changed, so that the visit must be stored as it is."""
+        """Say whether the game has changed, so that the unit of work must be stored as it is."""
         start = {id: len(update.change.events) for id, update in self.uow.updates.items()}
 
         def has_changed() -> bool:
@@ -93,12 +92,12 @@ class Running:
     def skip_deciding(self) -> None:
         self.done += [Done(command.line, command.shown, "A check only reads it.") for command in self.decisive]
 
-    def _said(self, command: Command) -> CommandCall:
+    def _call(self, command: Command) -> CommandCall:
         return CommandCall(self.uow, command.args, command.game, self.home, self._draft)
 
     def _run(self, command: Command) -> None:
         try:
-            if note := command.word.run(self._said(command)):
+            if note := command.word.run(self._call(command)):
                 self.done.append(Done(command.line, command.shown, note))
         except secrecy.RevealingRefusal:
             raise

@@ -11,34 +11,35 @@ from pbem.service.errors import Untimely
 from pbem.service.people import access
 from pbem.service.people.tokens import watch_token
 from pbem.service.play import messages, moves
+from pbem.service.transactions.permissions import is_organiser, own_seat, require_running
 
 
-def _say(said: CommandCall) -> str:
-    return messages.say(said.update, said["text"], said.update.seat_named(said["to"]) if said["to"] else None)
+def _say(call: CommandCall) -> str:
+    return messages.say(call.update, call["text"], call.update.seat_named(call["to"]) if call["to"] else None)
 
 
-def _spectators(said: CommandCall, *, anew: bool = False) -> str:
-    update = said.update
-    if not update.is_organiser:
-        update.own_seat()
+def _spectators(call: CommandCall, *, anew: bool = False) -> str:
+    update = call.update
+    if not is_organiser(update):
+        own_seat(update)
     if anew:
         access.replace_spectators_code(update)
-    token, address = watch_token(update.row), said.uow.service.config.address
+    token, address = watch_token(update.row), call.uow.service.config.address
     return f'Anyone can follow what is public by mailing "watch {token}" to {address}. The code is also an API token.'
 
 
-def _resign(said: CommandCall) -> str:
-    update = said.update
-    update.while_running()
-    if (seat := update.own_seat()) in update.game.play.pending.out:
+def _resign(call: CommandCall) -> str:
+    update = call.update
+    require_running(update)
+    if (seat := own_seat(update)) in update.game.play.pending.out:
         raise Untimely("out", "You are out of this game already.")
-    played = moves.attempt(update, Submission(seat, said.uow.actor.channel, as_lines([Resign()])))
+    played = moves.attempt(update, Submission(seat, call.uow.actor.channel, as_lines([Resign()])))
     return "You have resigned." if played else "A fault in the referee stopped it. It is kept, and the operator knows."
 
 
-def retract(said: CommandCall) -> str:
-    update = said.update
-    if not update.game.has_sealed_orders(seat := update.own_seat()):
+def retract(call: CommandCall) -> str:
+    update = call.update
+    if not update.game.has_sealed_orders(seat := own_seat(update)):
         raise Untimely("not_sealed", 'You have no sealed orders. Those that have run can be undone by "rewind".')
     update.record(
         interventions.retracted(update.game, referee.dice_for(update.game, update.row.seed), seat, update.now)

@@ -20,8 +20,7 @@ from pbem.service.errors import Denied, NotMeant
 from pbem.service.lobby import amending, creating, invitation_text
 from pbem.service.lobby.seat_specs import BadGame, NewSeat, name_from, numbering_bots, seats_from
 from pbem.service.scheduling import dates
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 
 _SPANS = {"turn": "turn_hours", "response": "response_hours", "grace": "grace_hours", "away": "away_days"}
 _SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
@@ -40,19 +39,19 @@ def _ruleset(typed: str) -> str | None:
     return names.get(squashed(typed))
 
 
-def _new(said: CommandCall) -> str:
-    if said.draft.ruleset:
+def _new(call: CommandCall) -> str:
+    if call.draft.ruleset:
         raise Denied("one_game", "One mail starts one game.")
-    if not (id := _ruleset(said["ruleset"])):
-        near = get_close_matches(said["ruleset"].lower(), installed(), 1)
-        reason = f'There is no game called "{said["ruleset"]}". This server has {listed(installed())}.'
-        raise Denied("no_such_ruleset", reason, f"new {near[0]} with {said['seats']}" if near else None)
-    said.draft.ruleset = id
-    if pace := _PACE_OF_TURNS.search(said["seats"]):
-        said.draft.options["turn"] = pace[1]
-    guests = _without_options(said.draft, _PACE_OF_TURNS.sub("", said["seats"]))
+    if not (id := _ruleset(call["ruleset"])):
+        near = get_close_matches(call["ruleset"].lower(), installed(), 1)
+        reason = f'There is no game called "{call["ruleset"]}". This server has {listed(installed())}.'
+        raise Denied("no_such_ruleset", reason, f"new {near[0]} with {call['seats']}" if near else None)
+    call.draft.ruleset = id
+    if pace := _PACE_OF_TURNS.search(call["seats"]):
+        call.draft.options["turn"] = pace[1]
+    guests = _without_options(call.draft, _PACE_OF_TURNS.sub("", call["seats"]))
     end = _END_OF_LIST.search(guests)
-    said.draft.seats += seats_from(guests[: end.start(1)] if end else guests)
+    call.draft.seats += seats_from(guests[: end.start(1)] if end else guests)
     if not (end and end[1].strip(".!? ")):
         return ""
     taken = f"Turns are to last {pace[1]}. Nothing else" if pace else "Nothing"
@@ -74,34 +73,34 @@ def _without_options(draft: Draft, guests: str) -> str:
     return guests[: last.start()] if last else guests
 
 
-def _invite(said: CommandCall) -> str:
-    said.draft.seats += seats_from(re.sub(r",? (?:too|as well|to the game)$", "", said["seats"], flags=re.I))
+def _invite(call: CommandCall) -> str:
+    call.draft.seats += seats_from(re.sub(r",? (?:too|as well|to the game)$", "", call["seats"], flags=re.I))
     return ""
 
 
-def _substitute(said: CommandCall) -> str:
-    said.draft.substitutes += [seat.email or seat.name for seat in seats_from(said["seats"])]
+def _substitute(call: CommandCall) -> str:
+    call.draft.substitutes += [seat.email or seat.name for seat in seats_from(call["seats"])]
     return ""
 
 
-def _name(said: CommandCall) -> str:
-    said.draft.name = said["name"]
+def _name(call: CommandCall) -> str:
+    call.draft.name = call["name"]
     return ""
 
 
-def _not_playing(said: CommandCall) -> str:
-    said.draft.plays = False
+def _not_playing(call: CommandCall) -> str:
+    call.draft.plays = False
     return ""
 
 
-def _option(said: CommandCall) -> str:
+def _option(call: CommandCall) -> str:
     """The ruleset's options may have the same names as the pace's, so which is which is settled with the ruleset."""
-    said.draft.options[re.sub("[ -]", "_", said["name"].lower())] = said["value"]
+    call.draft.options[re.sub("[ -]", "_", call["name"].lower())] = call["value"]
     return ""
 
 
-def _pace(name: str, said: CommandCall) -> str:
-    said.draft.options[name] = said["value"]
+def _pace(name: str, call: CommandCall) -> str:
+    call.draft.options[name] = call["value"]
     return ""
 
 
@@ -159,14 +158,14 @@ def _founded(update: GameUpdate) -> str:
     return f"Game {update.row.id} begins as soon as {listed(invited)} accept{'s' * (len(invited) == 1)}."
 
 
-def _rematch(said: CommandCall) -> str:
-    return _founded(creating.rematch(said.update))
+def _rematch(call: CommandCall) -> str:
+    return _founded(creating.rematch(call.update))
 
 
-def to_amend(said: CommandCall, word: Word) -> GameUpdate:
+def to_amend(call: CommandCall, word: Word) -> GameUpdate:
     """The game that a line is about, in a text that starts none."""
     with suppress(Denied):
-        if word in _AMENDING and (update := said.invitation).plan:
+        if word in _AMENDING and (update := call.invitation).plan:
             return update
     reason = 'That belongs below "new"'
     if word in _AMENDING:

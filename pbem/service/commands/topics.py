@@ -22,9 +22,9 @@ def help_on(topics: Iterable[str] = TOPICS) -> list[Section]:
     ]
 
 
-def _help(said: CommandCall) -> str:
-    topic = said["topic"].lower().replace("z", "s")
-    said.uow.answers += help_on([topic] if topic in TOPICS else TOPICS)
+def _help(call: CommandCall) -> str:
+    topic = call["topic"].lower().replace("z", "s")
+    call.uow.answers += help_on([topic] if topic in TOPICS else TOPICS)
     return "It follows."
 
 

@@ -11,21 +11,22 @@ from pbem.service.errors import Denied, NotMeant, Untimely
 from pbem.service.lobby import invitations
 from pbem.service.play import votes
 from pbem.service.scheduling import dates, reminders
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.permissions import own_seat, require_begun
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 _COUNT = "[1-9]|" + "|".join(dates.NUMBERS)
 _REASON = r"(?:(?:,? (?:because|since|as|reason)\b:?|[:,.]| -+) ?(?P<reason>.+))?"
 
 
-def _rewind(said: CommandCall) -> str:
-    update = said.update
-    if said["turn"]:
-        to = histories.start_of_turn(update, int(said["turn"]))
-    elif said["position"]:
-        to = int(said["position"])
+def _rewind(call: CommandCall) -> str:
+    update = call.update
+    if call["turn"]:
+        to = histories.start_of_turn(update, int(call["turn"]))
+    elif call["position"]:
+        to = int(call["position"])
     else:
-        to = _before_own(update, _count(said["count"]), whole_turns=said["what"].lower().startswith("turn"))
-    return votes.propose(update, events.Rewind(to), said["reason"])
+        to = _before_own(update, _count(call["count"]), whole_turns=call["what"].lower().startswith("turn"))
+    return votes.propose(update, events.Rewind(to), call["reason"])
 
 
 def _count(typed: str) -> int:
@@ -34,7 +35,7 @@ def _count(typed: str) -> int:
 
 def _before_own(update: GameUpdate, count: int, *, whole_turns: bool = False) -> int:
     """The position before the sender's last few moves. A turn may have been sent as several."""
-    game, seat = update.game, update.own_seat()
+    game, seat = update.game, own_seat(update)
     for done in range(count):
         while True:
             if not (to := game.admin.last_answers.get(seat, 1) - 1):
@@ -48,22 +49,22 @@ def _before_own(update: GameUpdate, count: int, *, whole_turns: bool = False) ->
     return game.position
 
 
-def _undo(said: CommandCall) -> str:
+def _undo(call: CommandCall) -> str:
     """Sealed orders can be taken back with no vote."""
-    update = said.update
-    if update.game.has_sealed_orders(update.own_seat()):
-        return retract(said)
-    return votes.propose(update, events.Rewind(_before_own(update, 1)), said["reason"])
+    update = call.update
+    if update.game.has_sealed_orders(own_seat(update)):
+        return retract(call)
+    return votes.propose(update, events.Rewind(_before_own(update, 1)), call["reason"])
 
 
-def _how_far(said: CommandCall) -> str:
+def _how_far(call: CommandCall) -> str:
     """A bare number may be a position, a turn, or a count of anybody's moves or turns."""
-    game, count = said.update.game, _count(said["count"])
-    said.update.once_begun()
+    game, count = call.update.game, _count(call["count"])
+    require_begun(call.update)
     turn = game.play.ruleset.turn(game.desk(None).view)
-    noun = "turn" if said["what"].lower().startswith("turn") else "move"
+    noun = "turn" if call["what"].lower().startswith("turn") else "move"
     own = f"undo my last {noun}" if count == 1 else f"undo my last {min(count, 9)} {noun}s"
-    back = count if said["count"] and not said["what"] else max(1, turn - count)
+    back = count if call["count"] and not call["what"] else max(1, turn - count)
     reason = (
         f"Please say how far. The game is in turn {turn}, at position {game.position}. "
         f'"rewind to turn {back}" goes to the start of that turn, "rewind to N" to a position that "log" lists, '
@@ -72,38 +73,38 @@ def _how_far(said: CommandCall) -> str:
     raise Denied("how_far", reason, own)
 
 
-def _ruling(said: CommandCall) -> str:
-    update = said.update
+def _ruling(call: CommandCall) -> str:
+    update = call.update
     try:
-        correction = update.game.grammar.correction(said["correction"].rstrip(","))
+        correction = update.game.grammar.correction(call["correction"].rstrip(","))
     except UnreadableOrder as error:
         raise Denied(error.code, error.reason) from None
-    return votes.propose(update, events.Ruling(correction), said["reason"])
+    return votes.propose(update, events.Ruling(correction), call["reason"])
 
 
-def _pause(said: CommandCall) -> str:
-    usual = said.uow.now + reminders.USUAL_PAUSE
-    until = said.moment("propose pause") if said["date"] or said["span"] else usual
-    return votes.propose(said.update, events.Pause(reminders.within_reach(said.update, until)), said["reason"])
+def _pause(call: CommandCall) -> str:
+    usual = call.uow.now + reminders.USUAL_PAUSE
+    until = call.moment("propose pause") if call["date"] or call["span"] else usual
+    return votes.propose(call.update, events.Pause(reminders.within_reach(call.update, until)), call["reason"])
 
 
-def _answer(said: CommandCall, agree: bool) -> str:
-    if said.update.plan:
-        return invitations.accept(said.update) if agree else invitations.decline(said.update)
-    return votes.cast(said.update, agree)
+def _answer(call: CommandCall, agree: bool) -> str:
+    if call.update.plan:
+        return invitations.accept(call.update) if agree else invitations.decline(call.update)
+    return votes.cast(call.update, agree)
 
 
-def _invited(said: CommandCall, agree: bool) -> str:
-    if said.update.plan:
-        return _answer(said, agree)
-    if said.update.seat in said.update.game.admin.voting.awaited:
+def _invited(call: CommandCall, agree: bool) -> str:
+    if call.update.plan:
+        return _answer(call, agree)
+    if call.update.seat in call.update.game.admin.voting.awaited:
         raise NotMeant("no_vote", f'If that is your vote, write "vote {"yes" if agree else "no"}".')
     return ""
 
 
-def _vote(said: CommandCall) -> str:
-    agree = said["answer"].lower() in ("yes", "for", "aye")
-    return votes.cast(said.update, agree, int(said["number"]) if said["number"] else None)
+def _vote(call: CommandCall) -> str:
+    agree = call["answer"].lower() in ("yes", "for", "aye")
+    return votes.cast(call.update, agree, int(call["number"]) if call["number"] else None)
 
 
 def _proposing(*nouns: str, alone: bool = True) -> tuple[str, ...]:
@@ -173,14 +174,14 @@ VOTES: list[Word] = [
     Word(
         ("resume", "unpause"),
         "(?:the game|game|play)?",
-        lambda said: reminders.resume(said.update, said.update.own_seat()),
+        lambda call: reminders.resume(call.update, own_seat(call.update)),
         "resume",
         "End a pause.",
     ),
     Word(
         _proposing("draw", alone=False),
         r"(?:because (?P<reason>.+))?",
-        lambda said: votes.propose(said.update, events.Draw(), said["reason"]),
+        lambda call: votes.propose(call.update, events.Draw(), call["reason"]),
         "propose draw",
         "Propose that those still in the game share it.",
         free=True,
@@ -189,7 +190,7 @@ VOTES: list[Word] = [
     Word(
         (*_proposing("abandon", alone=False), "abandon game", "abandon the game"),
         r"(?:(?:the )?game ?)?(?:because (?P<reason>.+))?",
-        lambda said: votes.propose(said.update, events.Abandon(), said["reason"]),
+        lambda call: votes.propose(call.update, events.Abandon(), call["reason"]),
         "propose abandon",
         "Propose to end the game with no winner.",
         free=True,
@@ -208,22 +209,22 @@ VOTES: list[Word] = [
         decisive=True,
     ),
     # answers.py has the other ways to write these.
-    Word(("yes",), "", lambda said: _answer(said, True), soft=True, decisive=True),
-    Word(("no",), "", lambda said: _answer(said, False), soft=True, decisive=True),
+    Word(("yes",), "", lambda call: _answer(call, True), soft=True, decisive=True),
+    Word(("no",), "", lambda call: _answer(call, False), soft=True, decisive=True),
 ]
 _WHAT = "(?:(?:the |your )?(?:invitation|invite|draw|offer|proposal|rewind|ruling|pause))?"
 INVITATIONS: list[Word] = [
     Word(
         ("accept", "accepted", "i accept"),
         rf"{_WHAT}|as (?P<name>.+)",
-        lambda said: invitations.accept(said.update, said["name"]) if said["name"] else _answer(said, True),
+        lambda call: invitations.accept(call.update, call["name"]) if call["name"] else _answer(call, True),
         "accept [as NAME]",
         "Take the seat you are invited to.",
         soft=True,
         decisive=True,
     ),
-    Word(("count me in",), "", lambda said: _invited(said, True), soft=True, decisive=True),
-    Word(("count me out",), "", lambda said: _invited(said, False), soft=True, decisive=True),
+    Word(("count me in",), "", lambda call: _invited(call, True), soft=True, decisive=True),
+    Word(("count me out",), "", lambda call: _invited(call, False), soft=True, decisive=True),
     Word(
         ("decline", "i decline"),
         _WHAT,

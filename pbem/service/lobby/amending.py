@@ -17,8 +17,10 @@ from pbem.service.lobby.creating import GameSpec
 from pbem.service.lobby.plans import Plan
 from pbem.service.lobby.seat_specs import BadGame
 from pbem.service.people.tokens import new_id
+from pbem.service.play.notices import notify, post_message
 from pbem.service.scheduling.due_tasks import DAY
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.permissions import require_organiser
+from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage.rows import GameRow, SeatRow
 
 CHANGES_A_DAY = 10
@@ -26,7 +28,7 @@ CHANGES_A_DAY = 10
 
 def _changeable(update: GameUpdate) -> Plan:
     plan = invitations.open_plan(update)
-    update.as_organiser()
+    require_organiser(update)
     if plan.fork:
         raise Denied("fork", "A fork keeps the seats and the options of its game.")
     # Each change writes to everyone who is invited.
@@ -72,15 +74,15 @@ def _add_seat(update: GameUpdate, plan: Plan, seat: Seat, email: str | None) -> 
     plan.answers.append("invited" if email else "accepted")
     plan.entropy.append(None)
     update.seats.append(SeatRow(update.row.id, seat, email, secrets.token_bytes(32)))
-    update.uow.commit.seats.append(update.seats[-1])
+    update.uow.changes.seats.append(update.seats[-1])
 
 
 def _tell_all(update: GameUpdate, plan: Plan, news: str) -> None:
-    update.post(news)
+    post_message(update, news)
     invitations.spare_those_who_declined(update)
     invitations.spare(update, [] if update.seat is None else [update.seat])
     for seat in (seat for seat, answer in enumerate(plan.answers) if answer == "invited"):
-        update.notify(seat)
+        notify(update, seat)
 
 
 def remove(update: GameUpdate, gone: Sequence[Seat]) -> str:
@@ -105,7 +107,7 @@ def remove(update: GameUpdate, gone: Sequence[Seat]) -> str:
     news = f"Game {last.id} goes on as game {id}, without {listed(names[seat] for seat in gone)}."
     plan.called_off, plan.successor = news, id
     update.change = Change(plan.game())
-    uow.commit.notices = [notice for notice in uow.commit.notices if notice.game != last.id]
+    uow.changes.notices = [notice for notice in uow.changes.notices if notice.game != last.id]
     for seat in (seat for seat in gone if plan.answers[seat] != "declined" and seat != update.seat):
         if email := update.seats[seat].email:
             text = f"The organiser has withdrawn your invitation to {update.game.play.ruleset.name} game {last.id}."

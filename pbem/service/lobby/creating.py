@@ -29,8 +29,11 @@ from pbem.service.lobby.plans import Answer, Plan
 from pbem.service.lobby.seat_specs import BadGame, NewSeat, address_of, checked_names
 from pbem.service.people.tokens import new_id
 from pbem.service.play import entropy
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import OPERATOR, UnitOfWork, transact
+from pbem.service.play.notices import notify
+from pbem.service.transactions.actor import OPERATOR
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.permissions import own_seat, require_begun
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage.rows import GameRow, SeatRow
 
 GAMES_A_DAY = 20
@@ -106,7 +109,7 @@ def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
 
 def rematch(parent: GameUpdate) -> GameUpdate:
     """The same people, options and pace. Bots take the seats that have no address."""
-    own, spec = parent.own_seat(), GameSpec.like(parent)
+    own, spec = own_seat(parent), GameSpec.like(parent)
     if parent.game.status != "finished":
         raise Untimely("running", "A rematch waits until this game is over.")
     spec.seats = [
@@ -122,9 +125,9 @@ def rematch(parent: GameUpdate) -> GameUpdate:
 def fork(parent: GameUpdate, at: int, *, invite: bool = False, against_bots: bool = False) -> GameUpdate:
     """The operator's starts at once and writes to nobody, unless it is to `invite` the same people."""
     uow, game, seat = parent.uow, parent.before, parent.seat
-    parent.once_begun()
+    require_begun(parent)
     if not uow.actor.operator:
-        parent.own_seat()
+        own_seat(parent)
         if not secrecy.is_open(parent.service, game):
             raise Forbidden("running", "A fork would show what is hidden, so it must wait until the game is over.")
         _may_create(uow)
@@ -192,14 +195,14 @@ def _plan(
         plan.early = [*plan.entropy]
     invitations.begin_if_ready(update)
     for seat in (seat for seat, answer in enumerate(answers) if answer == "invited"):
-        update.notify(seat)
+        notify(update, seat)
     return update
 
 
 def seated(uow: UnitOfWork, row: GameRow, game: Game, addresses: Sequence[str | None]) -> GameUpdate:
     told = [max(0, game.admin.last_answers.get(seat, 1) - 1) for seat in game.play.setup.seats]
     seats = [SeatRow(row.id, s, email, secrets.token_bytes(32), told[s]) for s, email in enumerate(addresses)]
-    uow.commit.seats += seats
+    uow.changes.seats += seats
     uow.updates[row.id] = GameUpdate(uow, row, game, seats)
     return uow.updates[row.id]
 
@@ -207,7 +210,7 @@ def seated(uow: UnitOfWork, row: GameRow, game: Game, addresses: Sequence[str | 
 def imported(uow: UnitOfWork, export: Export, audit: Audit, people: Sequence[NewSeat]) -> GameUpdate:
     """Only a history that has passed its audit. `people` gives addresses to seats, by name."""
     game, seed = audit.game, bytes.fromhex(export.header.seed)
-    if uow.service.store.game(game.id):
+    if uow.service.store.games.row(game.id):
         raise Untimely("exists", f"Game {game.id} is on this server already. A fork makes a copy of it.")
     checked_names(game.names)
     addresses: list[str | None] = [None] * len(game.names)

@@ -15,9 +15,11 @@ from pbem.service.audit import secrecy
 from pbem.service.errors import Denied, Untimely
 from pbem.service.lobby.plans import Plan
 from pbem.service.lobby.seat_specs import NewSeat, address_of, checked_names
+from pbem.service.people.seat_holders import hand_over
 from pbem.service.play import entropy
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.play.notices import notify, tell_organiser
+from pbem.service.transactions.permissions import is_organiser, own_seat, require_organiser
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 
 DAYS = 7
 RECEIVED_A_DAY = 5
@@ -53,7 +55,7 @@ def _redraft(update: GameUpdate, plan: Plan, seat: Seat, name: str, bot: bool) -
 
 
 def accept(update: GameUpdate, name: str = "") -> str:
-    plan, seat = open_plan(update), update.own_seat()
+    plan, seat = open_plan(update), own_seat(update)
     if name:
         _redraft(update, plan, seat, name, bot=False)
     plan.answers[seat] = "accepted"
@@ -65,9 +67,9 @@ def accept(update: GameUpdate, name: str = "") -> str:
 
 def decline(update: GameUpdate) -> str:
     open_plan(update)
-    if update.is_organiser:
+    if is_organiser(update):
         raise Denied("organiser", "It is your own game.", "cancel game")
-    withdraw(update, update.own_seat())
+    withdraw(update, own_seat(update))
     return "The organiser is told, and you will hear no more of it."
 
 
@@ -79,7 +81,7 @@ def spare_those_who_declined(update: GameUpdate) -> None:
 
 def spare(update: GameUpdate, seats: Container[Seat]) -> None:
     """These get no letter for the news so far."""
-    commit = update.uow.commit
+    commit = update.uow.changes
     commit.notices = [n for n in commit.notices if (n.game, n.kind) != (update.row.id, "news") or n.seat not in seats]
 
 
@@ -87,7 +89,8 @@ def withdraw(update: GameUpdate, seat: Seat) -> None:
     plan, game = update.plan, update.game
     if plan and not plan.called_off and plan.answers[seat] != "declined":
         plan.answers[seat], name = "declined", game.names[seat]
-        update.tell_organiser(
+        tell_organiser(
+            update,
             f"{name} has declined game {game.id}",
             f"{name} will not play {game.play.ruleset.name} game {game.id}. Unless you fill the seat before the "
             "invitations expire, the game is called off.",
@@ -114,13 +117,13 @@ def invite_instead(update: GameUpdate, seat: Seat, heir: NewSeat) -> str:
         plan.expires = max(plan.expires, update.now.timestamp() + DAYS * 24 * 3600)
     plan.answers[seat], plan.entropy[seat] = "invited" if email else "accepted", None
     plan.commitments.pop(seat, None)
-    update.hand_over(seat, email)
+    hand_over(update, seat, email)
     begin_if_ready(update)
     return f"{name} is invited, at {email}." if email else "A bot takes the seat."
 
 
 def cancel(update: GameUpdate) -> str:
-    update.as_organiser()
+    require_organiser(update)
     call_off(update, "The organiser called the game off.")
     return "The game is called off, and those invited are told."
 
@@ -129,7 +132,7 @@ def last_call(update: GameUpdate) -> None:
     plan = open_plan(update)
     plan.reminded = True
     for seat in (seat for seat, answer in enumerate(plan.answers) if answer == "invited"):
-        update.notify(seat, "reminder")
+        notify(update, seat, "reminder")
 
 
 def expire(update: GameUpdate) -> None:
@@ -137,7 +140,7 @@ def expire(update: GameUpdate) -> None:
     missing = listed(name for name, answer in zip(game.names, plan.answers, strict=True) if answer != "accepted")
     call_off(update, f"The game was called off, since {missing} had not accepted when the invitations expired.")
     if not any((row.email or "").lower() == update.row.organiser for row in update.seats):
-        update.tell_organiser(f"Game {game.id} is called off", plan.called_off)
+        tell_organiser(update, f"Game {game.id} is called off", plan.called_off)
 
 
 def call_off(update: GameUpdate, why: str) -> None:
@@ -145,7 +148,7 @@ def call_off(update: GameUpdate, why: str) -> None:
     plan.called_off = why
     update.change = Change(plan.game())
     for seat in (seat for seat, answer in enumerate(plan.answers) if answer != "declined"):
-        update.notify(seat)
+        notify(update, seat)
 
 
 def begin_if_ready(update: GameUpdate) -> None:
@@ -157,7 +160,7 @@ def begin_if_ready(update: GameUpdate) -> None:
         update.change = referee.create(created, seed, plan.acceptances)
         return
     service, (id, at) = update.service, plan.fork
-    row, parent, links = service.row(id), service.game(id), service.store.links(id, 0, at)
+    row, parent, links = service.row(id), service.game(id), service.store.events.links(id, 0, at)
     game = replay(links)
     retired = parent.admin.dice_sources.seeds.get(game.admin.dice_sources.commitment, row.seed.hex())
     dice, running = referee.dice_for(game, seed, new_seed=True), not secrecy.is_open(service, parent)
@@ -168,4 +171,4 @@ def begin_if_ready(update: GameUpdate) -> None:
     for seat in (seat for seat in plan.order if seat in plan.commitments):
         update.record(events.EntropyCommitted(1, update.change.next, update.now, seat, plan.commitments[seat]))
     for row_of_seat in update.seats:
-        update.hand_over(row_of_seat.seat, row_of_seat.email, new_key=False)
+        hand_over(update, row_of_seat.seat, row_of_seat.email, new_key=False)

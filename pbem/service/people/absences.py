@@ -7,8 +7,9 @@ from pbem.history import deadlines, events
 from pbem.history.reports.announcements import span, when
 from pbem.service.errors import Denied, Untimely
 from pbem.service.people.tokens import new_code
+from pbem.service.play.notices import post_message
 from pbem.service.scheduling.reminders import HOUR, playing, prompts_of, within_reach
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage.rows import Awaited
 
 BOOKINGS_A_DAY = 10
@@ -16,7 +17,7 @@ BOOKINGS_A_DAY = 10
 
 def booked(update: GameUpdate, seat: Seat | None) -> dict[str, tuple[datetime, datetime]]:
     """The start and end of each, by the code of its row."""
-    commit = update.uow.commit
+    commit = update.uow.changes
     return {
         row.code: (datetime.fromtimestamp(row.expires, UTC), datetime.fromisoformat(row.detail))
         for row in (*update.service.directory.awaited_in(update.row.id), *commit.awaited)
@@ -52,12 +53,12 @@ def _book(update: GameUpdate, seat: Seat, start: datetime, until: datetime) -> N
     uow, id = update.uow, update.row.id
     uow.ration(f"bookings of {id}/{seat}", BOOKINGS_A_DAY, f"You may book {BOOKINGS_A_DAY} absences a day.")
     row = Awaited(new_code(), "absence", "", until.isoformat(), update.now.timestamp(), start.timestamp(), id, seat)
-    uow.commit.awaited.append(row)
-    update.post(f"{update.game.names[seat]} will be away from {when(start)} until {when(until)}.")
+    uow.changes.awaited.append(row)
+    post_message(update, f"{update.game.names[seat]} will be away from {when(start)} until {when(until)}.")
 
 
 def _unbook(update: GameUpdate, codes: list[str]) -> None:
-    commit = update.uow.commit
+    commit = update.uow.changes
     commit.answered += codes
     commit.awaited = [row for row in commit.awaited if row.code not in codes]
 
@@ -86,7 +87,7 @@ def cancel(update: GameUpdate) -> str:
     if not (codes := list(booked(update, seat := playing(update)))):
         return come_back(update)
     _unbook(update, codes)
-    update.post(f"{update.game.names[seat]} has called off what they had booked as time away.")
+    post_message(update, f"{update.game.names[seat]} has called off what they had booked as time away.")
     return f"You have no absence booked any more. {_balance(update, seat)}"
 
 

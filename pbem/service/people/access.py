@@ -15,10 +15,11 @@ from pbem.service.core import Service
 from pbem.service.errors import Denied, Missing
 from pbem.service.lobby.seat_specs import canonical, is_address
 from pbem.service.people import accounts
+from pbem.service.people.seat_holders import void_tokens
 from pbem.service.people.tokens import PLAYER_TOKEN, SIGNED_IN_DAYS, base32, is_idle, memo_token, player_token
+from pbem.service.play.notices import post_message, send_report
 from pbem.service.scheduling.due_tasks import DAY
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage.rows import Person, TokenRow, new_key
 
 SIGN_IN_LINK = re.compile(r"signin-[a-z2-7]{32}")
@@ -52,7 +53,7 @@ def sign_in(uow: UnitOfWork, email: str, *, with_token: bool = True, game: str |
     blocks, token = list[Block](), f"signin-{base32(secrets.token_bytes(20), 32)}"
     link = config.link(token)
     if link or not with_token:
-        uow.commit.tokens.append(TokenRow(digest_of(token), "link", person.email, "", now, 0, now + DAY, game))
+        uow.changes.tokens.append(TokenRow(digest_of(token), "link", person.email, "", now, 0, now + DAY, game))
         words = "It signs one browser in as you, once, within a day. If you did not ask for it, do nothing."
         code: list[Block] = [Paragraph('Enter this on the page, under "With a code":'), Diagram([token])]
         blocks += [*([Link("Your link to sign in to the pages", link)] if link else code), Paragraph(words)]
@@ -71,11 +72,11 @@ def _api_row(person: Person, issued: int) -> TokenRow:
 
 def _new_api_token(uow: UnitOfWork, person: Person) -> str:
     """Tokens differ only in their time of issue, so no two get the same."""
-    earlier = [*uow.service.directory.tokens_of(person.email), *uow.commit.tokens]
+    earlier = [*uow.service.directory.tokens_of(person.email), *uow.changes.tokens]
     taken, issued = {row.created for row in earlier if row.kind in ("api", "revoked")}, int(uow.now.timestamp())
     while issued in taken:
         issued += 1
-    uow.commit.tokens.append(_api_row(person, issued))
+    uow.changes.tokens.append(_api_row(person, issued))
     return player_token(person, issued)
 
 
@@ -113,7 +114,7 @@ def _games_with_a_seat(uow: UnitOfWork) -> Iterator[str]:
     service, email = uow.service, uow.email
     for row in sorted(service.directory.games_of(email), key=lambda row: row.status == "finished"):
         if not is_idle(row, uow.now.timestamp()):
-            yield from {row.id for seat in service.store.seats(row.id) if (seat.email or "").lower() == email}
+            yield from {row.id for seat in service.store.games.seats(row.id) if (seat.email or "").lower() == email}
 
 
 def listing(uow: UnitOfWork) -> list[Listed]:
@@ -138,9 +139,9 @@ def listing(uow: UnitOfWork) -> list[Listed]:
 def _end(uow: UnitOfWork, row: TokenRow) -> None:
     """An API token is valid by its signature, so its row has to stay."""
     if row.kind in ("api", "revoked"):
-        uow.commit.tokens.append(replace(row, kind="revoked"))
+        uow.changes.tokens.append(replace(row, kind="revoked"))
     else:
-        uow.commit.tokens_ended.append(row.digest)
+        uow.changes.tokens_ended.append(row.digest)
 
 
 def revoke(uow: UnitOfWork, id: str) -> str:
@@ -152,7 +153,7 @@ def revoke(uow: UnitOfWork, id: str) -> str:
     update = uow.open(id)
     for row_of_seat in update.seats:
         if (row_of_seat.email or "").lower() == uow.email:
-            update.void_tokens(row_of_seat.seat, api=True)
+            void_tokens(update, row_of_seat.seat, api=True)
     return f"The API token of your seat in game {id} no longer works. Your letters still do."
 
 
@@ -169,28 +170,28 @@ def revoke_quoted(uow: UnitOfWork, text: str) -> str:
 def void_person_tokens(uow: UnitOfWork, email: str, *, api: bool = False) -> None:
     """Those of the letters that are no report."""
     person = replace(uow.person(email), mail_key=secrets.token_bytes(32))
-    uow.commit.new_keys.append((person.email, "mail_key", person.mail_key))
+    uow.changes.new_keys.append((person.email, "mail_key", person.mail_key))
     if api:
         person = replace(person, key=secrets.token_bytes(32))
-        uow.commit.new_keys.append((person.email, "key", person.key))
-    uow.commit.people.append(person)
+        uow.changes.new_keys.append((person.email, "key", person.key))
+    uow.changes.people.append(person)
 
 
 def sign_out_everywhere(uow: UnitOfWork) -> str:
     email, directory = uow.email, uow.service.directory
     void_person_tokens(uow, email, api=True)
-    uow.commit.tokens_ended += [row.digest for row in directory.tokens_of(email)]
+    uow.changes.tokens_ended += [row.digest for row in directory.tokens_of(email)]
     accounts.drop_requests(uow, email)
     for update, own in accounts.sittings_of(uow, email, finished=True):
         for seat in own:
-            update.void_tokens(seat, letters=True, api=True)
+            void_tokens(update, seat, letters=True, api=True)
             if update.game.status != "finished":
-                update.send_report(
-                    seat, "You signed out everywhere, so only this letter and later ones can be answered."
+                send_report(
+                    update, seat, "You signed out everywhere, so only this letter and later ones can be answered."
                 )
-    for id in uow.service.store.damaged():
-        seats = (row for row in uow.service.store.seats(id) if (row.email or "").lower() == email)
-        uow.commit.rekeyed += [replace(row, key=new_key(), mail_key=new_key()) for row in seats]
+    for id in uow.service.store.games.damaged():
+        seats = (row for row in uow.service.store.games.seats(id) if (row.email or "").lower() == email)
+        uow.changes.rekeyed += [replace(row, key=new_key(), mail_key=new_key()) for row in seats]
     return (
         "All your browsers are signed out, and your tokens, links and letters are void. Each running game writes anew."
     )
@@ -198,8 +199,10 @@ def sign_out_everywhere(uow: UnitOfWork) -> str:
 
 def replace_spectators_code(update: GameUpdate) -> None:
     """Those who watch by mail came in with the old one."""
-    id, commit = update.row.id, update.uow.commit
+    id, commit = update.row.id, update.uow.changes
     update.row = replace(update.row, key=secrets.token_bytes(32))
     commit.unwatched += [(id, watcher.email) for watcher in update.service.directory.watchers_of(id)]
     who = "The organiser" if update.seat is None else update.game.names[update.seat]
-    update.post(f'{who} replaced the spectators\' code, so nobody watches now. "spectators" gives the new one.')
+    post_message(
+        update, f'{who} replaced the spectators\' code, so nobody watches now. "spectators" gives the new one.'
+    )

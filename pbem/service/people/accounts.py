@@ -13,10 +13,11 @@ from pbem.service.errors import Denied, Forbidden, Missing
 from pbem.service.lobby import invitations
 from pbem.service.lobby.seat_specs import canonical, is_address
 from pbem.service.people import confirmation_requests, substitutions
+from pbem.service.people.seat_holders import hand_over
 from pbem.service.people.tokens import check_watch_token
 from pbem.service.play import reports
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.play.notices import notify
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage.rows import Filed, GameRow, Person, Watcher
 
 DIGEST_TIME = time(7)
@@ -33,8 +34,8 @@ def next_digest(now: datetime, zone: tzinfo | None) -> float:
 def prefer(uow: UnitOfWork, **choices: Any) -> Person:
     if not uow.actor.email:
         raise Forbidden("no_address", "That is a setting of a mail address, and there is none behind this token.")
-    uow.commit.people.append(replace(uow.person(uow.actor.email), **choices))
-    return uow.commit.people[-1]
+    uow.changes.people.append(replace(uow.person(uow.actor.email), **choices))
+    return uow.changes.people[-1]
 
 
 def undamaged(uow: UnitOfWork, rows: Iterable[GameRow]) -> list[GameUpdate]:
@@ -64,7 +65,7 @@ def start_mail(uow: UnitOfWork) -> None:
     for update, own in sittings_of(uow, email):
         update.touched = True
         for seat in own:
-            update.notify(seat)
+            notify(update, seat)
 
 
 def is_asked(update: GameUpdate) -> bool:
@@ -94,14 +95,14 @@ def drop_requests(uow: UnitOfWork, email: str) -> None:
     """Whatever was asked in this person's name, and could still be confirmed from a letter."""
     for awaited in uow.service.directory.awaited_from(email):
         if awaited.kind in ("request", "alias", "old_address", "erasure"):
-            uow.commit.answered.append(awaited.code)
-            uow.commit.refiled += [Filed(awaited.arrival, "discarded")] if awaited.arrival else []
+            uow.changes.answered.append(awaited.code)
+            uow.changes.refiled += [Filed(awaited.arrival, "discarded")] if awaited.arrival else []
 
 
 def watch(uow: UnitOfWork, token: str) -> str:
     if not (row := check_watch_token(uow.service.store, token.lower(), uow.now.timestamp())):
         raise Missing("no_such_game", 'That is not the code of a game. Any of its players gets it with "spectators".')
-    uow.commit.watchers.append(Watcher(row.id, uow.email, max(0, row.position - 2), uow.now.timestamp()))
+    uow.changes.watchers.append(Watcher(row.id, uow.email, max(0, row.position - 2), uow.now.timestamp()))
     return f"You get what is public of game {row.id}, once a day when it has moved."
 
 
@@ -139,7 +140,7 @@ def ask_new_address(uow: UnitOfWork, old: str, new: str) -> str:
 
 def move(uow: UnitOfWork, old: str, new: str) -> str:
     last = uow.person(old)
-    if damaged := {row.id for row in uow.service.directory.games_of(old)} & set(uow.service.store.damaged()):
+    if damaged := {row.id for row in uow.service.directory.games_of(old)} & set(uow.service.store.games.damaged()):
         raise Denied(
             "damaged", f"Game {min(damaged)} waits to be repaired, so nothing was changed. Ask again after that."
         )
@@ -149,11 +150,11 @@ def move(uow: UnitOfWork, old: str, new: str) -> str:
         if update.row.organiser == old:
             update.row = replace(update.row, organiser=new)
         for seat in own:
-            update.hand_over(seat, new)
+            hand_over(update, seat, new)
         if update.game.status == "finished":
-            uow.commit.notices = [notice for notice in uow.commit.notices if notice.game != update.row.id]
-    uow.commit.people.append(replace(uow.person(new), zone=last.zone, digest=last.digest, mail="on"))
-    uow.commit.moved = old, new
+            uow.changes.notices = [notice for notice in uow.changes.notices if notice.game != update.row.id]
+    uow.changes.people.append(replace(uow.person(new), zone=last.zone, digest=last.digest, mail="on"))
+    uow.changes.moved = old, new
     farewell = Section("", [Paragraph(f"Your letters now go to {new}. Those you have here can no longer be answered.")])
     uow.memo(old, "Your address is changed", [farewell], None)
     return "Your address is changed, and each running game sends a fresh report. Older letters and tokens are void."
@@ -187,5 +188,5 @@ def erase(uow: UnitOfWork, email: str) -> str:
                 invitations.withdraw(update, seat)
             elif update.game.status != "finished" and seat not in update.game.play.pending.out:
                 substitutions.vacate(update, seat, "left")
-    uow.commit.erased = email
+    uow.changes.erased = email
     return "Your details are erased. This is our last letter."

@@ -37,7 +37,7 @@ def awaiting(
 ) -> Awaited:
     now = uow.now.timestamp()
     awaited = Awaited(new_code(), kind, email.lower(), detail, since or now, now + DAYS * DAY, game, seat, arrival)
-    uow.commit.awaited.append(awaited)
+    uow.changes.awaited.append(awaited)
     return awaited
 
 

@@ -16,7 +16,9 @@ from pbem.service.people import absences, accounts, confirmation_requests, sende
 from pbem.service.play.mail_details import MailDetails
 from pbem.service.play.reading import read_words
 from pbem.service.scheduling.due_tasks import RECHECK, SETTLING
-from pbem.service.transactions.unit_of_work import SERVICE, UnitOfWork, transact
+from pbem.service.transactions.actor import SERVICE
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage import StorageError
 from pbem.storage.rows import Awaited, Commit, Filed
 
@@ -47,7 +49,7 @@ def hold_request(uow: UnitOfWork, sender: str, lines: Sequence[str], mail: MailD
 
 
 def answer(uow: UnitOfWork, awaited: Awaited, yes: bool) -> list[Section]:
-    """The visit's actor is whoever reads the mailbox that was asked. Returns what to tell them."""
+    """The actor is whoever reads the mailbox that was asked. Returns what to tell them."""
     if awaited.kind == "request" and yes:
         request = msgspec.json.decode(awaited.detail, type=_Request)
         zone = None if request.offset is None else timezone(timedelta(seconds=request.offset))
@@ -59,10 +61,10 @@ def answer(uow: UnitOfWork, awaited: Awaited, yes: bool) -> list[Section]:
         try:
             words = _settled(uow, awaited, yes)
         except Denied as error:
-            uow.discard()
+            uow.rollback()
             words = error.reason
         sections = [Section("", [Paragraph(words)])] if words else []
-    uow.commit.answered.append(awaited.code)
+    uow.changes.answered.append(awaited.code)
     return sections
 
 
@@ -86,8 +88,8 @@ def _settled(uow: UnitOfWork, awaited: Awaited, yes: bool) -> str:
 
 def expire(service: Service) -> bool:
     """Silence is a no, except from a player who is asked to give up a seat. Say whether anything ran out."""
-    expired = service.directory.expired(service.store.handled_until(service.heard))
-    if expired and service.store.has_just_leapt(service.clock(), SETTLING):
+    expired = service.directory.expired(service.store.inbox.handled_until(service.heard))
+    if expired and service.store.heartbeat.has_just_leapt(service.clock(), SETTLING):
         expired = [awaited for awaited in expired if awaited.kind != "absence"]
     for awaited in expired:
         try:
@@ -101,14 +103,14 @@ def expire(service: Service) -> bool:
 
 
 def _lapse(awaited: Awaited, uow: UnitOfWork) -> None:
-    uow.commit.answered.append(awaited.code)
-    owed = uow.service.store.time_lost(awaited.since, uow.service.clock(), awaited.email) - awaited.credited
-    if awaited.email and uow.service.store.is_waiting_to_send(awaited.email):
+    uow.changes.answered.append(awaited.code)
+    owed = uow.service.store.heartbeat.time_lost(awaited.since, uow.service.clock(), awaited.email) - awaited.credited
+    if awaited.email and uow.service.store.outbox.is_waiting_to_send(awaited.email):
         owed = max(owed, uow.service.clock() - awaited.expires + RECHECK)
     if awaited.kind != "absence" and owed > 1:
-        uow.commit.awaited.append(replace(awaited, expires=awaited.expires + owed, credited=awaited.credited + owed))
+        uow.changes.awaited.append(replace(awaited, expires=awaited.expires + owed, credited=awaited.credited + owed))
     elif awaited.arrival:
-        uow.commit.refiled.append(Filed(awaited.arrival, "discarded"))
+        uow.changes.refiled.append(Filed(awaited.arrival, "discarded"))
     elif awaited.game and awaited.kind == "absence":
         absences.begin(uow.open(awaited.game), awaited)
     elif awaited.game and awaited.kind == "release":

@@ -11,9 +11,9 @@ from pbem.history import referee
 from pbem.history.reports.announcements import span
 from pbem.service.errors import TooOften
 from pbem.service.people import accounts
+from pbem.service.play.notices import send_report, tell_organiser
 from pbem.service.scheduling.due_tasks import AFTER_A_BOUNCE
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 
 _LAST_LETTER = {
     "bounced": "Letters to you came back, so none has been sent for a while. Any reply starts them again.",
@@ -28,7 +28,7 @@ def _tell_organisers(uow: UnitOfWork, email: str, text: Callable[[str, str], str
         for name in (game.names[seat] for seat in own if seat not in game.play.pending.out):
             if update.row.organiser != email.lower():
                 example = Example(f"replace {name} with NAME@example.org in game {id}")
-                update.tell_organiser(f"{name} cannot be reached in game {id}", text(name, id), example)
+                tell_organiser(update, f"{name} cannot be reached in game {id}", text(name, id), example)
             elif email.lower() != uow.service.config.operator.lower():
                 uow.alert(f"The organiser of game {id} cannot be reached", text(name, id))
 
@@ -37,7 +37,7 @@ def bounced(uow: UnitOfWork, email: str, reason: str) -> None:
     """Pause mail to an address that is dead."""
     person = uow.service.directory.person(email)
     if person and person.mail == "on":
-        uow.commit.people.append(replace(person, mail="bounced", bounced=uow.now.timestamp()))
+        uow.changes.people.append(replace(person, mail="bounced", bounced=uow.now.timestamp()))
         _tell_organisers(
             uow,
             email,
@@ -59,7 +59,7 @@ def reached(email: str, uow: UnitOfWork) -> None:
 def _is_first_in(uow: UnitOfWork, what: str, days: int) -> bool:
     now = uow.now.timestamp()
     if is_first := uow.service.directory.latest(what) < now - days * 24 * 3600:
-        uow.commit.tallies.append((what, now))
+        uow.changes.tallies.append((what, now))
     return is_first
 
 
@@ -85,7 +85,7 @@ def stop_mail(uow: UnitOfWork, email: str, how: Literal["stopped", "unsubscribed
     """A mail program's button is easily pressed, and says nothing of deadlines. So it is told apart from the words."""
     person = uow.person(email)
     if person.mail not in (how, "stopped"):
-        uow.commit.people.append(replace(person, mail=how, bounced=uow.now.timestamp()))
+        uow.changes.people.append(replace(person, mail=how, bounced=uow.now.timestamp()))
     if person.mail == "on":
         with suppress(TooOften):
             uow.ration(f"stops of {person.email}", 1, "")
@@ -100,8 +100,10 @@ def try_once_more(update: GameUpdate, prompt: Prompt, *, costs_the_seat: bool) -
     what = f"last letter {update.row.id}/{seat}/{costs_the_seat}"
     if not person or person.mail not in _LAST_LETTER or uow.service.directory.latest(what) >= person.bounced:
         return False
-    uow.commit.tallies.append((what, uow.now.timestamp()))
+    uow.changes.tallies.append((what, uow.now.timestamp()))
     update.change = referee.restarted(update.change, [prompt], update.now)
     stake = "your seat" if costs_the_seat else "this turn"
-    update.send_report(seat, f"{_LAST_LETTER[person.mail]} This one comes before you lose {stake}.", was_asked_for=True)
+    send_report(
+        update, seat, f"{_LAST_LETTER[person.mail]} This one comes before you lose {stake}.", was_asked_for=True
+    )
     return True

@@ -12,7 +12,9 @@ from pbem.service.core import Service
 from pbem.service.errors import Denied, Missing
 from pbem.service.lobby.seat_specs import is_same_mailbox
 from pbem.service.people import access, confirmation_requests
+from pbem.service.people.seat_holders import void_tokens
 from pbem.service.people.tokens import new_code
+from pbem.service.play.notices import send_report
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage.rows import Arrival, Awaited, Filed
 
@@ -41,7 +43,9 @@ def sender_is(
     if sender.lower() == registered.lower():
         return "owner"
     games = {game or "", *(row.id for row in service.directory.games_of(registered) if row.status != "finished")}
-    others = {row.email.lower() for id in games for row in service.store.seats(id) if row.email} - {registered.lower()}
+    others = {row.email.lower() for id in games for row in service.store.games.seats(id) if row.email} - {
+        registered.lower()
+    }
     # Two players may share a mailbox by its suffixes.
     if sender.lower() not in others and is_same_mailbox(registered, sender):
         return "owner"
@@ -53,7 +57,7 @@ def sender_is(
 def replace_token(uow: UnitOfWork, registered: str, place: Place | None, why: str) -> str:
     """Somebody else has it. Returns what its owner must be told."""
     if place:
-        uow.open(place[0]).void_tokens(place[1], letters=True)
+        void_tokens(uow.open(place[0]), place[1], letters=True)
     else:
         access.void_person_tokens(uow, registered)
     letters = "your earlier letters of this game" if place else "the earlier letters that were no game's report"
@@ -73,7 +77,7 @@ def turn_away(uow: UnitOfWork, registered: str, sender: str, place: Place | None
 
 def _tell(uow: UnitOfWork, registered: str, place: Place | None, words: str) -> None:
     if place:
-        uow.open(place[0]).send_report(place[1], words)
+        send_report(uow.open(place[0]), place[1], words)
     else:
         uow.write_to(registered, "Someone else has one of your letters", [Paragraph(words)])
 
@@ -98,13 +102,13 @@ def hold(
         uow.ration(f"aliases of {registered.lower()}", HELD_A_DAY, "")
     except Denied:
         # Nobody could confirm what they were not shown.
-        uow.commit.filed = Filed(arrival.id, "discarded")
+        uow.changes.filed = Filed(arrival.id, "discarded")
         return
     game, seat = place or (None, None)
     awaited = confirmation_requests.awaiting(
         uow, "alias", registered, sender.lower(), since=arrival.received, game=game, seat=seat, arrival=arrival.id
     )
-    uow.commit.filed = Filed(arrival.id, "unconfirmed")
+    uow.changes.filed = Filed(arrival.id, "unconfirmed")
     reply = f"A reply to {f'your letter of game {game}' if game else 'one of your letters'}"
     if sender:
         cause = f"{reply} came from {_spelt(sender)}, which is not your address. It has not been acted on."
@@ -124,10 +128,10 @@ def answer_held(uow: UnitOfWork, awaited: Awaited, is_theirs: bool) -> str:
     """After a yes, the answer to the held mail follows, and is all that needs saying."""
     assert awaited.arrival
     if is_theirs:
-        uow.commit.aliases += [(awaited.email, awaited.detail)] * bool(awaited.detail)
-        uow.commit.confirmed.append(awaited.arrival)
+        uow.changes.aliases += [(awaited.email, awaited.detail)] * bool(awaited.detail)
+        uow.changes.confirmed.append(awaited.arrival)
         return ""
-    uow.commit.refiled.append(Filed(awaited.arrival, "discarded"))
+    uow.changes.refiled.append(Filed(awaited.arrival, "discarded"))
     if awaited.game is None or awaited.seat is None:
         return replace_token(uow, awaited.email, None, "That mail is discarded. Someone else has a letter of yours.")
     place = awaited.game, awaited.seat
@@ -139,8 +143,8 @@ def answer_held(uow: UnitOfWork, awaited: Awaited, is_theirs: bool) -> str:
 def ask_again(uow: UnitOfWork, awaited: Awaited, why: str, confirmer: str = "") -> None:
     """Under a new code, since someone else may have the old one."""
     fresh = replace(awaited, code=new_code(), confirmer=confirmer.lower())
-    uow.commit.answered.append(awaited.code)
-    uow.commit.awaited.append(fresh)
+    uow.changes.answered.append(awaited.code)
+    uow.changes.awaited.append(fresh)
     yes, no = ("accept", "decline") if awaited.kind == "seat" else ("confirm", "deny")
     asked = (
         f"It was sent on {when(datetime.fromtimestamp(awaited.since, UTC))}, and asked about {_ABOUT[awaited.kind]}."
@@ -164,5 +168,5 @@ def remembered(uow: UnitOfWork) -> list[Block]:
 def forget(uow: UnitOfWork, address: str) -> str:
     if address.lower() not in uow.service.directory.aliases(uow.email):
         raise Missing("no_such_address", f"{_spelt(address)} is not an address that is remembered.", "my addresses")
-    uow.commit.aliases_removed.append((uow.email, address.lower()))
+    uow.changes.aliases_removed.append((uow.email, address.lower()))
     return f"Mail from {_spelt(address)} no longer acts for you, unless you confirm it."

@@ -13,10 +13,13 @@ from pbem.service.errors import Denied, Untimely
 from pbem.service.lobby import invitation_text, invitations
 from pbem.service.lobby.seat_specs import NewSeat, address_of, is_same_mailbox
 from pbem.service.people import confirmation_requests
+from pbem.service.people.seat_holders import hand_over
 from pbem.service.people.tokens import new_code
 from pbem.service.play import moves, offers
+from pbem.service.play.notices import tell_organiser
 from pbem.service.scheduling.due_tasks import DAY
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.permissions import require_organiser, require_running
+from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage.rows import Awaited
 
 OFFER_DAYS = 4
@@ -49,9 +52,9 @@ def _change(update: GameUpdate, seat: Seat, email: str | None, cause: Literal["m
     game, last = update.game, update.seats[seat].email
     dice = referee.dice_for(game, update.row.seed)
     update.record(interventions.seat_changed(game, dice, seat, email is None, cause, update.now))
-    update.hand_over(seat, email)
+    hand_over(update, seat, email)
     waiting = [row for row in update.service.directory.awaited_in(game.id) if row.kind in ("seat", "absence")]
-    update.uow.commit.answered += [row.code for row in waiting if row.seat == seat]
+    update.uow.changes.answered += [row.code for row in waiting if row.seat == seat]
     if last and cause != "left":
         why = f"You missed {game.timing.misses} turns in a row, so" if cause == "missed" else "At the organiser's word,"
         text = (
@@ -63,10 +66,10 @@ def _change(update: GameUpdate, seat: Seat, email: str | None, cause: Literal["m
 
 
 def replace_player(update: GameUpdate, seat: Seat, heir: NewSeat) -> str:
-    update.as_organiser()
+    require_organiser(update)
     if update.plan:
         return invitations.invite_instead(update, seat, heir)
-    update.while_running()
+    require_running(update)
     game, email = update.game, address_of(heir)
     name = game.names[seat]
     if seat in game.play.pending.out:
@@ -112,7 +115,7 @@ def _ask_to_release(update: GameUpdate, seat: Seat, holder: str, heir: str | Non
     awaited = confirmation_requests.awaiting(uow, "release", holder, heir or "", game=game.id, seat=seat)
     # Someone who is away has until they are back.
     back = game.admin.away.get(seat, update.now).timestamp()
-    uow.commit.awaited[-1] = replace(awaited, expires=awaited.expires + max(0, back - update.now.timestamp()))
+    uow.changes.awaited[-1] = replace(awaited, expires=awaited.expires + max(0, back - update.now.timestamp()))
     text = (
         f"The organiser of {game.play.ruleset.name} game {game.id} wants to give your seat as {game.names[seat]} to "
         f"{heir or 'a bot'}. That goes ahead in {span(confirmation_requests.DAYS * 24)}, unless you object or play on."
@@ -137,7 +140,7 @@ def answer_release(update: GameUpdate, asked: Awaited, released: bool) -> str:
     if released and not has_played_on:
         return _pass_on(update, seat, asked.detail or None)
     name = game.names[seat]
-    update.tell_organiser(f"{name} stays in game {game.id}", f"{name} keeps their seat in game {game.id}.")
+    tell_organiser(update, f"{name} stays in game {game.id}", f"{name} keeps their seat in game {game.id}.")
     return "You keep your seat, and the organiser is told."
 
 
@@ -155,12 +158,14 @@ def offer_to_next(update: GameUpdate, seat: Seat, news: str = "") -> None:
     state = "A bot plays" if seat in game.admin.bots else "Nothing has changed for"
     text = f"{news}{state} {name}'s seat in game {game.id}."
     example = Example(f"replace {name} with NAME@example.org in game {game.id}")
-    update.tell_organiser(f"No replacement for {name} in game {game.id}", f"{text} You may name a new player.", example)
+    tell_organiser(
+        update, f"No replacement for {name} in game {game.id}", f"{text} You may name a new player.", example
+    )
 
 
 def _offer(update: GameUpdate, seat: Seat, email: str) -> None:
     game, now, code = update.game, update.now.timestamp(), new_code()
-    update.uow.commit.awaited.append(
+    update.uow.changes.awaited.append(
         Awaited(code, "seat", email.lower(), email, now, now + OFFER_DAYS * DAY, game.id, seat)
     )
     rules, others = game.play.ruleset, listed(name for number, name in enumerate(game.names) if number != seat)

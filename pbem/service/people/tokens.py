@@ -96,13 +96,13 @@ def _seat_of(letter: str) -> Seat:
 
 def check_seat_token(store: Store, token: str, now: float) -> SeatRow | None:
     found = _SEAT_TOKEN.fullmatch(token)
-    row = store.recent_seat(found[1], _seat_of(found[2]), now - _IDLE) if found else None
+    row = store.games.recent_seat(found[1], _seat_of(found[2]), now - _IDLE) if found else None
     return row if row and hmac.compare_digest(token, seat_token(row)) else None
 
 
 def check_page_token(store: Store, token: str) -> SeatRow | None:
     found = PAGE_TOKEN.fullmatch(token)
-    row = store.seat(found[1], _seat_of(found[2])) if found else None
+    row = store.games.seat(found[1], _seat_of(found[2])) if found else None
     return row if row and hmac.compare_digest(token, page_token(row)) else None
 
 
@@ -111,7 +111,7 @@ def is_idle(row: GameRow, now: float) -> bool:
 
 
 def check_watch_token(store: Store, token: str, now: float) -> GameRow | None:
-    row = store.game(found[1]) if (found := WATCH_TOKEN.fullmatch(token)) else None
+    row = store.games.row(found[1]) if (found := WATCH_TOKEN.fullmatch(token)) else None
     return row if row and hmac.compare_digest(token, watch_token(row)) and not is_idle(row, now) else None
 
 
@@ -129,7 +129,7 @@ def reply_claims(text: str) -> list[tuple[str, Bearer]]:
 def find_reply_token(store: Store, text: str) -> Bearer | None:
     """The first genuine one in the text."""
     for token, bearer in reply_claims(text):
-        row = store.seat(bearer.game, bearer.seat)
+        row = store.games.seat(bearer.game, bearer.seat)
         if row and hmac.compare_digest(token, reply_token(row, bearer.prompt, bearer.votes or 0, bearer.offer)):
             return bearer
     return None

@@ -5,7 +5,8 @@ from pbem.history import events, referee
 from pbem.history.dice_sources import digest_of
 from pbem.service.errors import Denied, Forbidden, Untimely
 from pbem.service.lobby.seat_specs import is_same_mailbox
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.permissions import own_seat, require_running
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 
 def is_operators(update: GameUpdate, seat: Seat) -> bool:
@@ -59,7 +60,7 @@ def pending(update: GameUpdate, seat: Seat) -> str | None:
 
 
 def commit(update: GameUpdate, digest: str) -> str:
-    seat, plan = update.own_seat(), update.plan
+    seat, plan = own_seat(update), update.plan
     if pending(update, seat) != digest:
         if error := obstacle(update, seat):
             raise error
@@ -87,13 +88,13 @@ def is_worth_committing(update: GameUpdate) -> bool:
 
 
 def reveal(update: GameUpdate, secret: str) -> str:
-    seat = update.own_seat()
+    seat = own_seat(update)
     if update.plan:
         raise Untimely(
             "not_begun", "The game has not begun. The server has now seen that secret, so commit to a new one."
         )
     if update.game.admin.dice_sources.revealed.get(seat) != secret:
-        update.while_running()
+        require_running(update)
         if not (digest := pending(update, seat)):
             raise Untimely(
                 "not_committed",

@@ -1,4 +1,4 @@
-"""What the mail door tells of a mail, besides its lines."""
+"""What is known of a mail, besides its lines."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

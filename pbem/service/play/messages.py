@@ -7,7 +7,9 @@ from pbem.history.game import Game
 from pbem.service.core import Service
 from pbem.service.errors import Denied
 from pbem.service.lobby import invitations
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.play.notices import post_message
+from pbem.service.transactions.permissions import own_seat
+from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage.rows import Message
 
 LONGEST = 2000
@@ -15,7 +17,7 @@ A_DAY = 50
 
 
 def say(update: GameUpdate, text: str, addressee: Seat | None = None) -> str:
-    seat, game = update.own_seat(), update.game
+    seat, game = own_seat(update), update.game
     # Not every unprintable character: emoji are joined by some.
     text = "".join(c for c in " ".join(text.split()) if c.isprintable() or c == "\N{ZERO WIDTH JOINER}")
     if not 0 < len(text) <= LONGEST:
@@ -27,7 +29,7 @@ def say(update: GameUpdate, text: str, addressee: Seat | None = None) -> str:
     if addressee is not None and not game.position:
         raise Denied("not_begun", "Until the game begins a seat may go to someone else, so write to all.", "say: TEXT")
     update.uow.ration(f"messages of {game.id}/{seat}", A_DAY, f"You may send {A_DAY} messages a day.")
-    update.post(text, seat, addressee)
+    post_message(update, text, seat, addressee)
     invitations.spare_those_who_declined(update)
     return f"It goes to {'everyone at the table' if addressee is None else game.names[addressee] + ' alone'}."
 

@@ -11,8 +11,9 @@ from pbem.engine.pending import Prompt
 from pbem.history import referee
 from pbem.history.events import Channel
 from pbem.history.referee import RulesCrashed, Submission
+from pbem.service.play.notices import notify
 from pbem.service.play.receipts import Receipt
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage import StorageError
 from pbem.storage.rows import Held
 
@@ -38,7 +39,7 @@ def play_for(
     update: GameUpdate, prompt: Prompt, channel: Channel, *, resign: bool = False, excused: bool = False
 ) -> bool:
     """The bot's orders, or those that silence plays."""
-    game, seat, alerts = update.game, prompt.question.seat, len(update.uow.commit.alerts)
+    game, seat, alerts = update.game, prompt.question.seat, len(update.uow.changes.alerts)
     try:
         if channel == "bot":
             orders = game.play.ruleset.bot(game.desk(seat))
@@ -51,11 +52,11 @@ def play_for(
         # A bot that crashes, or orders of the ruleset's own that it refuses, are bugs like any other.
         played = False
         _hold(update, Submission(seat, channel, []), error)
-    if len(update.uow.commit.alerts) > alerts:
+    if len(update.uow.changes.alerts) > alerts:
         # Nobody sent these orders, so nobody would otherwise learn why the game has stopped.
         reason = "A fault in the referee has stopped the game for now. The operator has been told."
         for row in update.seats:
-            update.notify(row.seat, receipt=msgspec.json.encode(Receipt("answered", game.position, reason)))
+            notify(update, row.seat, receipt=msgspec.json.encode(Receipt("answered", game.position, reason)))
     return played
 
 
@@ -79,4 +80,4 @@ def _hold(update: GameUpdate, submission: Submission, error: BaseException) -> N
         )
         update.uow.alert(f"The rules crashed in game {game.id}", text)
     update.held = [hold, *(held for held in update.held if held.seat != seat)]
-    update.uow.commit.hold, update.touched = hold, True
+    update.uow.changes.hold, update.touched = hold, True

@@ -12,7 +12,7 @@ from msgspec import field
 from pbem.engine.records import Seat, Shape
 from pbem.service.people.tokens import new_code, new_id
 from pbem.service.scheduling.due_tasks import DAY
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage.rows import Awaited
 
 # Longer than any turn, with its absences and pauses.
@@ -51,7 +51,7 @@ def has_answered(update: GameUpdate, seat: Seat, prompt: str) -> bool:
 
 
 def withdraw(update: GameUpdate, seat: Seat) -> None:
-    update.uow.commit.answered += [row.code for row in _rows(update, seat)]
+    update.uow.changes.answered += [row.code for row in _rows(update, seat)]
 
 
 def keep(update: GameUpdate, seat: Seat, items: tuple[Item, ...] = ()) -> Offer:
@@ -60,5 +60,5 @@ def keep(update: GameUpdate, seat: Seat, items: tuple[Item, ...] = ()) -> Offer:
     offer = Offer(new_id()[:4], prompt.id if prompt else None, update.uow.actor.channel, game.admin.voting.count, items)
     email, detail = (update.seats[seat].email or "").lower(), msgspec.json.encode(offer).decode()
     withdraw(update, seat)
-    update.uow.commit.awaited.append(Awaited(new_code(), "orders", email, detail, now, now + _KEPT, game.id, seat))
+    update.uow.changes.awaited.append(Awaited(new_code(), "orders", email, detail, now, now + _KEPT, game.id, seat))
     return offer

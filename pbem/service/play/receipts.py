@@ -1,4 +1,4 @@
-"""The answer to a submission, the same at every door."""
+"""The answer to a submission, the same by every channel."""
 
 from typing import Literal
 

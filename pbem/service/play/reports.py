@@ -72,7 +72,7 @@ def report(
 
 def _known_addresses(service: Service, game: Game, seat: Seat | None) -> list[str | None]:
     """None but for the organiser."""
-    addresses = [row.email for row in service.store.seats(game.id)]
+    addresses = [row.email for row in service.store.games.seats(game.id)]
     is_organiser = seat is not None and (addresses[seat] or "").lower() == service.row(game.id).organiser
     return addresses if is_organiser else []
 
@@ -117,7 +117,9 @@ def _at_stake(service: Service, game: Game, seat: Seat | None, to: int) -> list[
     """Only as far as this seat knows. To say whose secrets are in there would give some of them away."""
     rules, kept = game.play.ruleset, game.admin.live(to)
     lost, regained = list[list[Told]](), list[list[Told]]()
-    for link in service.store.links(game.id, min(to, *(target for _, target in game.admin.rewinds), to), game.position):
+    for link in service.store.events.links(
+        game.id, min(to, *(target for _, target in game.admin.rewinds), to), game.position
+    ):
         stays = any(link.position in stretch for stretch in kept)
         if stays == game.is_undone(link.position) and (outcome := outcome_of(game.format.decode(link.body))):
             (regained if stays else lost).append([told for told in outcome.facts if told.reaches(seat)])

@@ -1,4 +1,4 @@
-"""Take a seat's text, from whichever door, through to a stored move or a receipt that says why not."""
+"""Take a seat's text, from whichever channel, through to a stored move or a receipt that says why not."""
 
 import logging
 from collections.abc import Sequence
@@ -26,12 +26,14 @@ from pbem.service.core import Service
 from pbem.service.people import accounts, senders
 from pbem.service.play import entropy, help, moves, offer_making, offer_replies, offers
 from pbem.service.play.mail_details import MailDetails
+from pbem.service.play.notices import notify
 from pbem.service.play.offers import Offer
 from pbem.service.play.reading import read_objects, read_text
 from pbem.service.play.receipts import UNKNOWN_MAIL, Receipt, Status
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.actor import Actor
+from pbem.service.transactions.committing import transact
 from pbem.service.transactions.idempotency import Idempotency
-from pbem.service.transactions.unit_of_work import Actor, UnitOfWork, transact
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage.rows import Filed
 
 log = logging.getLogger(__name__)
@@ -120,22 +122,25 @@ def _add_bookkeeping(update: GameUpdate, request: Request, receipt: Receipt) -> 
     uow, mail, moved = update.uow, request.mail, receipt.status == "accepted"
     # A client may correct a refused request and keep its key; a mail is answered once whatever it said.
     if request.idempotency and (moved or mail or (receipt.done and receipt.status != "checked")):
-        uow.commit.handled = request.idempotency.answered(
+        uow.changes.handled = request.idempotency.answered(
             msgspec.json.encode(Receipt(receipt.status, receipt.position) if mail else receipt)
         )
     if receipt.status == "held" and not mail:
-        update.notify(request.seat, receipt=msgspec.json.encode(receipt))
+        notify(update, request.seat, receipt=msgspec.json.encode(receipt))
     if mail:
         seat = f"{request.game}/{request.seat}"
-        uow.commit.filed = Filed(mail.arrival, "handled", None if moved else seat, seat if moved else None)
+        uow.changes.filed = Filed(mail.arrival, "handled", None if moved else seat, seat if moved else None)
         if mail.written and (moved or receipt.done):
-            uow.commit.tallies.append((_written_by(request), mail.written))
+            uow.changes.tallies.append((_written_by(request), mail.written))
         if uow.actor.email and uow.person(uow.actor.email).mail == "bounced":
             accounts.start_mail(uow)
         if moved or mail.copied_to or not mail.muted:
             kind: Any = "news" if receipt.is_routine and not accounts.is_asked(update) else "urgent"
-            update.notify(
-                request.seat, kind, msgspec.json.encode(replace(receipt, reply_to=mail.message_id or UNKNOWN_MAIL))
+            notify(
+                update,
+                request.seat,
+                kind,
+                msgspec.json.encode(replace(receipt, reply_to=mail.message_id or UNKNOWN_MAIL)),
             )
 
 
@@ -180,7 +185,7 @@ def _consider(update: GameUpdate, request: Request) -> Receipt:
         reading.doubts.append(Problem(0, "", "overtaken", _OVERTAKEN))
     notes = [f'Not taken as an order: "{text}". {why}' for text, why in reading.unread[:10]]
     commands = [entry.command for entry in reading.entries if entry.command and not entry.problem]
-    ran = running.Running(uow, commands, request.game, mail is not None, remarks=[*notes, *remarks])
+    ran = running.CommandRunner(uow, commands, request.game, mail is not None, remarks=[*notes, *remarks])
     try:
         if offer and reply and not (reading.entries or reading.doubts):
             receipt = Receipt("refused", game.position, _DROPPED if offer.items else _CLOSED)
@@ -189,7 +194,7 @@ def _consider(update: GameUpdate, request: Request) -> Receipt:
         else:
             receipt = _carried_out(update, request, reading, ran)
             if receipt.status in ("refused", "checked"):
-                uow.discard()
+                uow.rollback()
             elif offer and not receipt.failed and (reply == "mended" or offer_making.is_replaced(offer, reading)):
                 offers.withdraw(uow.open(request.game), request.seat)
     except Refused as refused:
@@ -206,7 +211,7 @@ def _consider(update: GameUpdate, request: Request) -> Receipt:
 
 def _reveal_anyway(uow: UnitOfWork, request: Request, commands: Sequence[Command], remarks: list[str]) -> None:
     """The server has seen the secret by now, so nobody may commit after it, whatever became of the orders."""
-    ran = running.Running(uow, [each for each in commands if each.word is dice.REVEAL][:1], request.game, False)
+    ran = running.CommandRunner(uow, [each for each in commands if each.word is dice.REVEAL][:1], request.game, False)
     ran.prepare()
     remarks += [done.note for done in ran.done]
 
@@ -217,7 +222,7 @@ def _asked(update: GameUpdate, request: Request, reading: Reading, problems: Seq
     # A text may retract its sender's last answer, but nothing that it has set going may be looked at.
     is_unseen = all(isinstance(event, events.OrdersRetracted | events.Resumed) for event in update.change.events)
     game, failed = game if is_unseen else update.before, [p for p in problems if p not in reading.problems]
-    uow.discard()
+    uow.rollback()
     entries = reading.entries
     try:
         entries = offer_making.checked(game, game.desk(seat), entries, failed) if game.status == "playing" else entries
@@ -235,7 +240,7 @@ def _asked(update: GameUpdate, request: Request, reading: Reading, problems: Seq
     return replace(receipt, offer=offer_making.shown(entries), offer_id=offer.id * bool(entries), takes_yes=is_playable)
 
 
-def _carried_out(update: GameUpdate, request: Request, reading: Reading, ran: running.Running) -> Receipt:
+def _carried_out(update: GameUpdate, request: Request, reading: Reading, ran: running.CommandRunner) -> Receipt:
     """Raises Refused."""
     seat, lines, position = request.seat, reading.lines, update.before.position
     ran.prepare()
@@ -249,7 +254,7 @@ def _carried_out(update: GameUpdate, request: Request, reading: Reading, ran: ru
         if request.mail and obstacle[0] in _TOO_LATE and not (is_check or problems):
             ran.decide()
         if is_check or problems or ran.problems or not request.mail:
-            update.uow.discard()
+            update.uow.rollback()
             ran.done, ran.remarks = [], [*ran.remarks, *["Nor was anything else in it."] * bool(ran.commands)]
         return Receipt(obstacle[0], position, obstacle[1], (*problems,) if obstacle[0] == "refused" else ())
     if problems:

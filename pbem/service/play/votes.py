@@ -16,7 +16,8 @@ from pbem.history.reports.announcements import proposal, when
 from pbem.service.audit import secrecy
 from pbem.service.errors import Denied, Forbidden, Untimely
 from pbem.service.people.tokens import VOTES_TOLD_APART
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.permissions import own_seat, require_begun, require_running
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 PROPOSALS_BETWEEN_MOVES = 3
 
@@ -27,7 +28,7 @@ def propose(update: GameUpdate, motion: Motion, reason: str) -> str:
     reason, about_the_position = " ".join(reason.split()), isinstance(motion, events.Rewind | events.Ruling)
     if len(reason) > MAX_REASON or not reason.isprintable():
         raise Denied("reason", f"A reason is {MAX_REASON} printable characters at most.")
-    seat = None if update.uow.actor.operator and about_the_position else update.own_seat()
+    seat = None if update.uow.actor.operator and about_the_position else own_seat(update)
     _check(update, seat, motion, reason)
     if seat is None:
         return _by_operator(update, motion, reason)
@@ -52,14 +53,14 @@ def propose(update: GameUpdate, motion: Motion, reason: str) -> str:
 def _check(update: GameUpdate, seat: Seat | None, motion: Motion, reason: str) -> None:
     game = update.game
     if isinstance(motion, events.Rewind):
-        update.once_begun()
+        require_begun(update)
         if not 1 <= motion.to <= update.before.position:
             raise Denied("no_such_position", f"The positions run from 1 to {update.before.position}.")
         past = _past(update, motion.to).play
         if (past.pending, past.state) == (game.play.pending, game.play.state):
             raise Denied("nothing_to_undo", f'Nothing has been played since position {motion.to}; "log" lists them.')
         return
-    update.while_running()
+    require_running(update)
     if isinstance(motion, events.Pause) and game.status == "paused":
         raise Untimely("paused", "The game is paused already.")
     if isinstance(motion, events.Ruling):
@@ -105,7 +106,7 @@ def _ruled(update: GameUpdate, correction: Correction, by: Seat | None, reason: 
 
 def cast(update: GameUpdate, agree: bool, number: int | None = None) -> str:
     """`number` is the position at which the vote that is meant was opened."""
-    seat, voting, knew = update.own_seat(), update.game.admin.voting, update.uow.actor.votes
+    seat, voting, knew = own_seat(update), update.game.admin.voting, update.uow.actor.votes
     if not voting.open:
         # A "no" to "You may answer it" means the answer that does nothing.
         prompt = update.game.prompt_for(seat)

@@ -43,14 +43,14 @@ def _follows(link: Link | None, position: int, head: str) -> bool:
 def _readable(store: Store, id: str) -> list[Link | None]:
     """By position, with None for each that is lost."""
     with suppress(DamagedHistory):
-        links = store.links(id)
+        links = store.events.links(id)
         if all(link.position == position for position, link in enumerate(links, 1)):
             return [*links]
     found: list[Link | None] = []
-    for position in range(1, (row.position if (row := store.game(id)) else 0) + 1):
+    for position in range(1, (row.position if (row := store.games.row(id)) else 0) + 1):
         found.append(None)
         with suppress(DamagedHistory):
-            found[-1] = next(iter(store.links(id, position - 1, position)), None)
+            found[-1] = next(iter(store.events.links(id, position - 1, position)), None)
     return found
 
 
@@ -75,18 +75,18 @@ def _commitment(row: GameRow, links: Sequence[Link]) -> str | None:
 
 def fault_in(store: Store, id: str) -> str:
     """Words to follow "Game ID is damaged:", or none. The game may be moving meanwhile."""
-    while row := store.game(id):
+    while row := store.games.row(id):
         try:
-            fault = _fault(row, _readable(store, id), len(store.seats(id)), bool(store.held(id)))
+            fault = _fault(row, _readable(store, id), len(store.games.seats(id)), bool(store.games.held(id)))
         except msgspec.DecodeError:
             fault = "its invitations cannot be read"
         except StorageError as error:
             if "malformed" not in str(error) and "invalid page" not in str(error):
                 raise
             fault = "the database cannot read its events"
-        if not fault or store.game(id) == row:
+        if not fault or store.games.row(id) == row:
             return fault
-    return NO_ROW * bool(store.seats(id))
+    return NO_ROW * bool(store.games.seats(id))
 
 
 def _fault(row: GameRow, stored: Sequence[Link | None], seats: int, has_held: bool) -> str:
@@ -111,7 +111,7 @@ def _fault(row: GameRow, stored: Sequence[Link | None], seats: int, has_held: bo
 
 def repair(store: Store, id: str, backup: Store | None, *, may_cut: bool) -> int:
     """Returns how many events were given up. The caller must then renew the game, as after a restore."""
-    row, saved = store.game(id), backup.game(id) if backup else None
+    row, saved = store.games.row(id), backup.games.row(id) if backup else None
     # The backup's keys may have been replaced since.
     row = row or (saved and replace(saved, key=new_key(), revision=0))
     if not row:
@@ -127,8 +127,8 @@ def repair(store: Store, id: str, backup: Store | None, *, may_cut: bool) -> int
     wanted = _commitment(replace(row, plan=None) if links else row, links)
     if not (seed_bytes := next((seed for seed in seeds if commitment(seed) == wanted), None)):
         raise Denied("lost", "There is no sound copy of its seed. Try another backup. Nothing was changed.")
-    first, kept = _first(row, links), {seat.seat for seat in store.seats(id)}
-    seats = [seat for seat in (backup.seats(id) if backup else ()) if seat.seat not in kept]
+    first, kept = _first(row, links), {seat.seat for seat in store.games.seats(id)}
+    seats = [seat for seat in (backup.games.seats(id) if backup else ()) if seat.seat not in kept]
     if len(kept) + len(seats) != len(first.setup.names):
         raise Denied("lost", "There is no sound copy of one of its seats. Try another backup. Nothing was changed.")
     row = replace(row, seed=seed_bytes, ruleset=first.ruleset, position=len(links), plan=None if links else row.plan)

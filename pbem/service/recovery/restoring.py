@@ -19,8 +19,11 @@ from pbem.history import events, interventions, referee
 from pbem.history.reports.announcements import when
 from pbem.history.reports.seen import Reader
 from pbem.service.core import Service
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import SERVICE, UnitOfWork, transact, zone_of
+from pbem.service.people.seat_holders import hand_over
+from pbem.service.play.notices import send_report, tell_organiser
+from pbem.service.transactions.actor import SERVICE
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork, zone_of
 from pbem.storage import StorageError
 from pbem.storage.rows import Commit, GameRow, new_key
 
@@ -36,8 +39,8 @@ _POSITIONS = 10**6
 def renew_all(service: Service) -> tuple[int, list[str]]:
     """Returns how many games were running, and what kept any from being reseeded. Those are marked as stuck."""
     store, failures = service.store, []
-    offered = {row.id: _offered_seats(service, row.id) for row in store.games() if row.status != "finished"}
-    saved = max([store.last_beat(), *(row.changed for row in store.games())])
+    offered = {row.id: _offered_seats(service, row.id) for row in store.games.newest() if row.status != "finished"}
+    saved = max([store.heartbeat.last_beat(), *(row.changed for row in store.games.newest())])
     _void_tokens(service)
     for id, seats in offered.items():
         try:
@@ -46,9 +49,9 @@ def renew_all(service: Service) -> tuple[int, list[str]]:
             raise
         except Exception as error:
             store.commit(Commit(stuck=id))
-            if id not in store.damaged():
+            if id not in store.games.damaged():
                 failures.append(f"Game {id} keeps its old seed, since it failed with {type(error).__name__}.")
-    return sum(row.status in ("playing", "paused") for row in store.games()), failures
+    return sum(row.status in ("playing", "paused") for row in store.games.newest()), failures
 
 
 def renew_one(service: Service, id: str) -> None:
@@ -58,7 +61,7 @@ def renew_one(service: Service, id: str) -> None:
         update = uow.open(id)
         update.row = _with_new_ids(update.row)
         for row in list(update.seats):
-            update.hand_over(row.seat, row.email)
+            hand_over(update, row.seat, row.email)
         if update.game.status != "finished":
             _renew(id, set(), 0, uow)
         elif not update.game.admin.dice_sources.seed:
@@ -74,12 +77,12 @@ def _offered_seats(service: Service, game: str) -> set[int | None]:
 def _void_tokens(service: Service) -> None:
     """From the rows alone, so that a game which cannot be loaded keeps no token either."""
     store, commit = service.store, Commit()
-    store.drop_access()
+    store.directory.drop_access()
     for person in service.directory.people():
         commit.new_keys += [(person.email, "key", new_key()), (person.email, "mail_key", new_key())]
-    for row in store.games():
+    for row in store.games.newest():
         commit.games.append((_with_new_ids(row), ()))
-        commit.rekeyed += [replace(seat, key=new_key(), mail_key=new_key()) for seat in store.seats(row.id)]
+        commit.rekeyed += [replace(seat, key=new_key(), mail_key=new_key()) for seat in store.games.seats(row.id)]
     store.commit(commit)
 
 
@@ -102,7 +105,7 @@ def _renew(id: str, offered: set[int | None], saved: float, uow: UnitOfWork) -> 
         update.record(interventions.reseeded(update.game, dice, "restore", retired.hex(), commitment(seed), uow.now))
     for row in update.seats:
         if not plan or plan.answers[row.seat] != "declined":
-            update.send_report(row.seat, f"{losses[row.seat]} {_VOID}")
+            send_report(update, row.seat, f"{losses[row.seat]} {_VOID}")
     _ask_organiser(update, offered)
 
 
@@ -137,7 +140,7 @@ def _ask_organiser(update: GameUpdate, offered: set[int | None]) -> None:
     example = Example(f"replace {game.names[-1]} with NAME@example.org in game {game.id}")
     subject = f"Please check the seats of game {game.id}"
     if update.row.organiser:
-        update.tell_organiser(subject, text, Items(lines), example)
+        tell_organiser(update, subject, text, Items(lines), example)
     else:
         update.uow.alert(subject, " ".join([text, *lines]))
 

@@ -16,10 +16,12 @@ from pbem.history.referee import Submission
 from pbem.service.core import Service
 from pbem.service.people import substitutions
 from pbem.service.play import moves
+from pbem.service.play.notices import notify
 from pbem.service.play.receipts import Receipt
 from pbem.service.recovery import integrity
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import SERVICE, UnitOfWork, transact
+from pbem.service.transactions.actor import SERVICE
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage import StorageError
 from pbem.storage.rows import Commit, Held
 
@@ -29,10 +31,10 @@ log = logging.getLogger(__name__)
 def retry_all(service: Service, *, refused_letters: bool = True) -> tuple[int, int]:
     """Returns how many held submissions there were, and how many went through."""
     service.store.retry_mail(refused_letters=refused_letters)
-    for id in service.store.stuck():
+    for id in service.store.games.stuck():
         with _sparing_the_rest(id):
             retry_game(service, id)
-    held, cleared = service.store.held(), 0
+    held, cleared = service.store.games.held(), 0
     for hold in held:
         with _sparing_the_rest(hold.game):
             cleared += transact(service, SERVICE, partial(_retry, hold), hold.game)
@@ -41,7 +43,7 @@ def retry_all(service: Service, *, refused_letters: bool = True) -> tuple[int, i
 
 def retry_game(service: Service, id: str) -> None:
     """One that is damaged stays stopped until its rows are sound again."""
-    if id in service.store.damaged():
+    if id in service.store.games.damaged():
         if integrity.fault_in(service.store, id):
             return
         service.store.commit(Commit(damaged=(id, "")))
@@ -63,8 +65,8 @@ def _unstick(id: str, uow: UnitOfWork) -> None:
     asked = [prompt for prompt in update.game.play.pending.prompts if prompt.question.seat in update.game.people]
     update.change = referee.restarted(update.change, asked, uow.now)
     for prompt in asked:
-        update.notify(prompt.question.seat)
-    uow.commit.unstuck, update.touched = id, True
+        notify(update, prompt.question.seat)
+    uow.changes.unstuck, update.touched = id, True
 
 
 def _retry(held: Held, uow: UnitOfWork) -> bool:
@@ -79,11 +81,11 @@ def _retry(held: Held, uow: UnitOfWork) -> bool:
         _resubmit(update, held, channel)
     elif prompt := update.game.prompt_for(held.seat):
         moves.play_for(update, prompt, channel) if channel == "bot" else substitutions.time_out(update, prompt)
-    if not uow.commit.hold:
+    if not uow.changes.hold:
         update.held = [other for other in update.held if other != held]
-        uow.commit.released.append((held.game, held.seat))
+        uow.changes.released.append((held.game, held.seat))
         update.touched = True
-    return not uow.commit.hold
+    return not uow.changes.hold
 
 
 def _resubmit(update: GameUpdate, held: Held, channel: Channel) -> None:
@@ -98,4 +100,4 @@ def _resubmit(update: GameUpdate, held: Held, channel: Channel) -> None:
         update.change = referee.restarted(update.change, [prompt] if prompt else [], update.now)
         reason = "The fault is fixed, but the rules refuse the orders that were kept. Please send new ones."
         receipt = Receipt("refused", game.position, reason, tuple(refused.problems))
-    update.notify(held.seat, receipt=msgspec.json.encode(receipt))
+    notify(update, held.seat, receipt=msgspec.json.encode(receipt))

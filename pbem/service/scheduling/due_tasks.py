@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import structs
 
@@ -11,9 +11,7 @@ from pbem.engine.pending import Prompt
 from pbem.history import deadlines, referee
 from pbem.history.game import Game
 from pbem.service.core import Service
-
-if TYPE_CHECKING:
-    from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 DAY = 24 * 3600
 # How often a deadline that waits for a letter to leave is looked at again.
@@ -34,7 +32,7 @@ class DueTask:
     prompt: Prompt | None = None
 
 
-def next_due(update: "GameUpdate") -> float | None:
+def next_due(update: GameUpdate) -> float | None:
     """While the mailbox cannot be read, what has run out waits for it, without holding up the game's letters."""
     now, heard = update.service.clock(), update.service.heard()
     is_deaf = heard < now - _LAG
@@ -47,7 +45,7 @@ def next_due(update: "GameUpdate") -> float | None:
     )
 
 
-def tasks_of(update: "GameUpdate") -> Iterator[DueTask]:
+def tasks_of(update: GameUpdate) -> Iterator[DueTask]:
     game, plan = update.game, update.plan
     if _is_postdated(update):
         yield DueTask(update.now.timestamp() - DAY, "redate")
@@ -61,7 +59,7 @@ def tasks_of(update: "GameUpdate") -> Iterator[DueTask]:
         yield DueTask(_once_sent(update, until, game.admin.voting.awaited), "lapse")
     if paused := game.admin.paused_until:
         now = update.service.clock()
-        is_unsure = paused.timestamp() <= now and update.service.store.has_just_leapt(now, SETTLING)
+        is_unsure = paused.timestamp() <= now and update.service.store.heartbeat.has_just_leapt(now, SETTLING)
         yield DueTask(now + RECHECK if is_unsure else paused.timestamp(), "resume")
         return
     # Nobody is timed out, and no bot tries again, while their orders wait on a bug.
@@ -72,12 +70,12 @@ def tasks_of(update: "GameUpdate") -> Iterator[DueTask]:
             yield from _waiting_on(update, prompt)
 
 
-def postdated(update: "GameUpdate", moment: float) -> bool:
+def postdated(update: GameUpdate, moment: float) -> bool:
     """Whether the clock was far ahead at that moment. A little too much time harms nobody."""
     return moment > update.now.timestamp() + 3 * DAY
 
 
-def _is_postdated(update: "GameUpdate") -> bool:
+def _is_postdated(update: GameUpdate) -> bool:
     table, plan = update.game.admin, update.plan
     moments = [deadline.since.timestamp() for deadline in table.deadlines.values()]
     moments += [table.voting.open.at.timestamp()] if table.voting.open else []
@@ -86,7 +84,7 @@ def _is_postdated(update: "GameUpdate") -> bool:
     return any(postdated(update, moment) for moment in moments)
 
 
-def _waiting_on(update: "GameUpdate", prompt: Prompt) -> Iterator[DueTask]:
+def _waiting_on(update: GameUpdate, prompt: Prompt) -> Iterator[DueTask]:
     game, row = update.game, update.seats[prompt.question.seat]
     deadline, reminder = game.admin.deadlines[prompt.id], deadlines.reminder(game, prompt)
     cutoff = deadlines.cutoff(game, prompt).timestamp()
@@ -96,17 +94,17 @@ def _waiting_on(update: "GameUpdate", prompt: Prompt) -> Iterator[DueTask]:
         yield DueTask(max(cutoff, *_reprieves(update, prompt, cutoff)), "time_out", prompt)
 
 
-def _reprieves(update: "GameUpdate", prompt: Prompt, cutoff: float) -> list[float]:
+def _reprieves(update: GameUpdate, prompt: Prompt, cutoff: float) -> list[float]:
     """Reasons to wait longer, looked up only once they matter."""
     service, now, row = update.service, update.service.clock(), update.seats[prompt.question.seat]
     times = [cutoff]
     if cutoff > now or not row.email:
         return times
-    if service.store.is_waiting_to_send(row.email):
+    if service.store.outbox.is_waiting_to_send(row.email):
         times.append(now + RECHECK)
     if (person := service.directory.person(row.email)) and person.mail == "bounced":
-        times.append(person.bounced + AFTER_A_BOUNCE + service.store.time_lost(person.bounced, now))
-    answered, since = update.uow.commit.answered, update.game.admin.deadlines[prompt.id].since.timestamp()
+        times.append(person.bounced + AFTER_A_BOUNCE + service.store.heartbeat.time_lost(person.bounced, now))
+    answered, since = update.uow.changes.answered, update.game.admin.deadlines[prompt.id].since.timestamp()
     for mail in service.directory.awaited_in(row.game):
         if (
             (mail.kind, mail.seat) == ("alias", row.seat)
@@ -117,16 +115,18 @@ def _reprieves(update: "GameUpdate", prompt: Prompt, cutoff: float) -> list[floa
     return times
 
 
-def time_lost(update: "GameUpdate", since: float, *emails: str | None) -> timedelta:
+def time_lost(update: GameUpdate, since: float, *emails: str | None) -> timedelta:
     """For how long since then the server was down, or letters to one of these addresses could not leave."""
-    return timedelta(seconds=int(update.service.store.time_lost(since, update.service.clock(), *emails)))
+    return timedelta(seconds=int(update.service.store.heartbeat.time_lost(since, update.service.clock(), *emails)))
 
 
 def vote_ends(service: Service, game: Game) -> datetime:
     """With the time that outages have taken from the open vote."""
-    vote, emails = game.admin.voting.open, (row.email for row in service.store.seats(game.id))
+    vote, emails = game.admin.voting.open, (row.email for row in service.store.games.seats(game.id))
     assert vote
-    return vote.until + timedelta(seconds=int(service.store.time_lost(vote.at.timestamp(), service.clock(), *emails)))
+    return vote.until + timedelta(
+        seconds=int(service.store.heartbeat.time_lost(vote.at.timestamp(), service.clock(), *emails))
+    )
 
 
 def with_vote_dated(service: Service, game: Game) -> Game:
@@ -138,8 +138,8 @@ def with_vote_dated(service: Service, game: Game) -> Game:
     return replace(game, admin=table) if service.row(game.id).position == game.position else game
 
 
-def _once_sent(update: "GameUpdate", due: float, seats: Iterable[int]) -> float:
+def _once_sent(update: GameUpdate, due: float, seats: Iterable[int]) -> float:
     """No time runs out on someone whose letters have not left."""
     service, emails = update.service, filter(None, (update.seats[seat].email for seat in seats))
-    is_held = due <= service.clock() and any(map(service.store.is_waiting_to_send, emails))
+    is_held = due <= service.clock() and any(map(service.store.outbox.is_waiting_to_send, emails))
     return service.clock() + RECHECK if is_held else due

@@ -9,7 +9,9 @@ from pbem.history import deadlines, events, referee
 from pbem.history.events import Deadline
 from pbem.history.reports.announcements import span, when
 from pbem.service.errors import Denied, Forbidden, Untimely
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.play.notices import notify
+from pbem.service.transactions.permissions import own_seat, require_organiser, require_running
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 USUAL_PAUSE = timedelta(days=14)
 LONGEST = timedelta(days=365)
@@ -19,8 +21,8 @@ HOUR = timedelta(hours=1)
 def remind(update: GameUpdate, prompt: Prompt) -> None:
     seat = prompt.question.seat
     update.seats[seat] = replace(update.seats[seat], reminded=update.game.admin.deadlines[prompt.id].at.timestamp())
-    update.uow.commit.reminded.append(update.seats[seat])
-    update.notify(seat, "reminder")
+    update.uow.changes.reminded.append(update.seats[seat])
+    notify(update, seat, "reminder")
 
 
 def within_reach(update: GameUpdate, until: datetime) -> datetime:
@@ -30,8 +32,8 @@ def within_reach(update: GameUpdate, until: datetime) -> datetime:
 
 
 def playing(update: GameUpdate) -> Seat:
-    update.while_running()
-    if (seat := update.own_seat()) in update.game.play.pending.out:
+    require_running(update)
+    if (seat := own_seat(update)) in update.game.play.pending.out:
         raise Forbidden("out", "You are out of the game.")
     return seat
 
@@ -42,7 +44,7 @@ def prompts_of(update: GameUpdate, seat: Seat | None) -> list[Prompt]:
 
 def extend(update: GameUpdate, seat: Seat | None, more: timedelta | datetime) -> str:
     """The answer is the same whether or not the seat has been asked for a response, since that is a secret."""
-    update.as_organiser()
+    require_organiser(update)
     now = update.now
     within_reach(update, more if isinstance(more, datetime) else now + more)
 
@@ -53,7 +55,7 @@ def extend(update: GameUpdate, seat: Seat | None, more: timedelta | datetime) ->
         expires = put_back(datetime.fromtimestamp(plan.expires, now.tzinfo))
         plan.expires = expires.timestamp()
         return f"The invitations now run until {when(expires, update.uow.zone)}."
-    update.while_running()
+    require_running(update)
     table = update.game.admin
     new = [
         Deadline(p.id, put_back(table.deadlines[p.id].at), table.deadlines[p.id].since)

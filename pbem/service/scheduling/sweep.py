@@ -11,13 +11,15 @@ from pbem.service.core import Service
 from pbem.service.lobby import invitations
 from pbem.service.people import absences, confirmations, reachability, substitutions
 from pbem.service.play import moves, votes
+from pbem.service.play.notices import post_message
 from pbem.service.scheduling import due_tasks, reminders
 from pbem.service.scheduling.due_tasks import DueTask
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import SERVICE, UnitOfWork, transact
+from pbem.service.transactions.actor import SERVICE
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage import StorageError
 from pbem.storage.rows import Alert, Commit
-from pbem.storage.tables import SHORTEST_OUTAGE
+from pbem.storage.tables.base import SHORTEST_OUTAGE
 
 log = logging.getLogger(__name__)
 
@@ -30,43 +32,44 @@ def beat(service: Service) -> None:
     now, heard = service.clock(), service.heard_until()
     store, before = service.store, service.clock_was
     if (
-        set_back := (store.latest_time() if before is None else max(before, store.last_beat())) - now
+        set_back := (store.heartbeat.latest_time() if before is None else max(before, store.heartbeat.last_beat()))
+        - now
     ) > SHORTEST_OUTAGE:
-        store.set_back(now)
+        store.heartbeat.set_back(now)
         text = (
             f"It went back by {timedelta(seconds=int(set_back))}. Deadlines and waiting letters follow it. If it is "
             "wrong now, put it right: nobody loses any time."
         )
         service.store.commit(Commit(alerts=[Alert("The server's clock was set back", text)]))
-    store.beat(now, heard)
+    store.heartbeat.beat(now, heard)
     service.beaten, service.clock_was = min(now, heard), now
 
 
 def sweep(service: Service) -> bool:
-    """Do one chore for each due game, and say whether there were any. One damaged game does not stop the rest."""
+    """Do one task for each due game, and say whether there were any. One damaged game does not stop the rest."""
     with service.store.claim("expiries") as is_mine:
         progress = is_mine and confirmations.expire(service)
-    for id in service.store.due_games(service.clock()):
+    for id in service.store.games.due(service.clock()):
         try:
-            with service.store.claim(f"chores of {id}") as is_mine:
+            with service.store.claim(f"tasks of {id}") as is_mine:
                 progress |= is_mine and advance(service, id)
         except StorageError:
             raise
         except Exception as error:
             log.exception("Game %s cannot go on.", id)
             text = f'It failed with {type(error).__name__}. The log has more, and "pbem retry" tries it again.'
-            alerts = [] if id in service.store.damaged() else [Alert(f"Game {id} cannot go on", text)]
-            service.store.postpone(id, service.clock() + QUARANTINE)
+            alerts = [] if id in service.store.games.damaged() else [Alert(f"Game {id} cannot go on", text)]
+            service.store.games.postpone(id, service.clock() + QUARANTINE)
             service.store.commit(Commit(alerts=alerts, stuck=id))
     return progress
 
 
 def advance(service: Service, id: str, *, deadlines: bool = True) -> bool:
-    """Do the game's first chore that is due, if there is one. Without `deadlines`, only bots move."""
+    """Do the game's first task that is due, if there is one. Without `deadlines`, only bots move."""
 
     def work(uow: UnitOfWork) -> bool:
         # Mail that arrived before a deadline is handled before it.
-        heard, update = service.store.handled_until(service.heard), uow.open(id)
+        heard, update = service.store.inbox.handled_until(service.heard), uow.open(id)
         update.touched = deadlines
         for task in sorted(due_tasks.tasks_of(update), key=lambda task: (task.kind != "bot", task.at)):
             if task.kind == "bot" or (deadlines and task.at < heard):
@@ -117,13 +120,13 @@ def _redate(update: GameUpdate) -> None:
     stopped = [who for who, at in game.admin.clocks_stopped.items() if due_tasks.postdated(update, at.timestamp())]
     notice = "The server's clock was wrong when {} began, so it is ended. Please ask for it again."
     if away := [seat for seat in stopped if seat != PAUSE]:
-        update.post(notice.format(f"{game.names[away[0]]}'s absence"))
+        post_message(update, notice.format(f"{game.names[away[0]]}'s absence"))
         absences.declare(update, away[0], None)
     elif wrong := [prompt for prompt in prompts if due_tasks.postdated(update, had[prompt.id].since.timestamp())]:
         fresh = [deadlines.afresh(game, prompt, now) for prompt in wrong]
         update.change = referee.extended(update.change, fresh, now, "clock")
     elif stopped:
-        update.post(notice.format("the pause"))
+        post_message(update, notice.format("the pause"))
         reminders.resume(update, None)
     elif plan:
         plan.since, plan.expires = now.timestamp(), now.timestamp() + plan.expires - plan.since
@@ -135,7 +138,7 @@ def _made_good(update: GameUpdate, prompt: Prompt) -> bool:
     """Give back the time that an outage or a fault took, and say whether there was any."""
     game, now = update.game, update.now
     deadline = game.admin.deadlines[prompt.id]
-    if game.id in update.service.store.stuck():
+    if game.id in update.service.store.games.stuck():
         update.change = referee.restarted(update.change, [prompt], now)
         return True
     lost = due_tasks.time_lost(update, deadline.since.timestamp(), update.seats[prompt.question.seat].email)

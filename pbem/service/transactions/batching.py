@@ -13,8 +13,10 @@ from pbem.history.chain import DamagedHistory
 from pbem.service.core import Service
 from pbem.service.play.receipts import Receipt
 from pbem.service.play.submit import Request, sender_of, take
+from pbem.service.transactions.actor import Actor
+from pbem.service.transactions.committing import cache_games, prepare, transact
 from pbem.service.transactions.fair_queue import Share
-from pbem.service.transactions.unit_of_work import Actor, UnitOfWork, transact
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.service.transactions.workers import Workers
 from pbem.storage import Conflict
 from pbem.storage.rows import Commit
@@ -53,7 +55,7 @@ def submit(service: Service, request: Request) -> Receipt:
 class Batcher:
     def __init__(self, service: Service, workers: Workers) -> None:
         self._service, self._workers = service, workers
-        self._store = partial(_store, service) if service.store.shares_commits else None
+        self._store = partial(_store, service) if service.store.database.shares_commits else None
 
     async def submit(self, share: Share, read: Callable[[], Request], answer: Callable[[Request, Receipt], T]) -> T:
         """`read` may block, and so may `answer` for a receipt with requests. Raises Busy only if nothing was done."""
@@ -77,7 +79,7 @@ class Batcher:
 
 def _attempted(service: Service, actor: Actor, work: Callable[[UnitOfWork], T], game: str | None) -> _Attempt[T]:
     uow = UnitOfWork(service, actor)
-    return _Attempt(uow, work(uow), uow.sealed(), partial(transact, service, actor, work, game))
+    return _Attempt(uow, work(uow), prepare(uow), partial(transact, service, actor, work, game))
 
 
 def _store(service: Service, batch: list[Any]) -> None:
@@ -87,6 +89,6 @@ def _store(service: Service, batch: list[Any]) -> None:
         attempt.error = error
         try:
             if not error:
-                attempt.uow.remember()
+                cache_games(attempt.uow)
         except Exception as fault:
             attempt.error, attempt.is_stored = fault, True

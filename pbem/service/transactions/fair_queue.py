@@ -21,12 +21,12 @@ LARGE_BYTES, COSTLY_SECONDS = 2000, 0.05
 REPEATS, REPEATS_ELSEWHERE, BACKLOG_SECONDS = 12, 64, 3.0
 MOST_WAITING = 500
 # A job that has had the interpreter this long shows what those behind it will cost.
-_SLOW_SECONDS = 0.5
+SLOW_SECONDS = 0.5
 # Only so that, of callers who are otherwise equal, the one with less input goes first.
 _SECONDS_A_BYTE = 1e-5
 
 # How many jobs may run at once.
-_CAPS = {
+CAPS = {
     "of a caller": 3,
     "of a caller at a game": 2,
     "of a caller and a kind": 2,
@@ -161,7 +161,7 @@ class FairQueue(Generic[T]):
         return [*slots, ("of a kind", (flow.key.kind, flow.key.is_large))]
 
     def _are_free(self, slots: list[_Slot]) -> bool:
-        return all(self._counts.get(slot, 0) < _CAPS[slot[0]] for slot in slots)
+        return all(self._counts.get(slot, 0) < CAPS[slot[0]] for slot in slots)
 
     def _count(self, slot: _Slot, change: int) -> int:
         if count := self._counts.pop(slot, 0) + change:
@@ -190,7 +190,7 @@ class FairQueue(Generic[T]):
             return
         # Divided, so that nobody is refused because others slow them down.
         longest = max(((now - job.at) / self._running for job in flow.started.values() if job.slots), default=0)
-        cost = max(flow.cost, longest if longest > _SLOW_SECONDS else 0)
+        cost = max(flow.cost, longest if longest > SLOW_SECONDS else 0)
         repeats = flow.count - len(flow.waiting.keys() - flow.started.keys())
         while repeats > allowed and repeats * cost > BACKLOG_SECONDS:
             reason = f"You have {repeats - 1} slow requests like this one waiting already."

@@ -12,7 +12,7 @@ SNAPSHOT_EVERY = 200
 
 def load(store: Store, id: str, at: int | None) -> Game | None:
     """None if it has no events."""
-    if not (first := store.links(id, 0, 1)):
+    if not (first := store.events.links(id, 0, 1)):
         return None
     start, latest = beginning(first[0]), at
     while True:
@@ -27,15 +27,15 @@ def load(store: Store, id: str, at: int | None) -> Game | None:
 
 
 def _nearest(store: Store, id: str, start: Game, latest: int | None, until: int | None) -> tuple[Game, list[Link]]:
-    data = store.snapshot(id, snapshots.code_of(start.format), latest)
+    data = store.events.snapshot(id, snapshots.code_of(start.format), latest)
     if data and (game := snapshots.thawed(start, data)):
-        links = store.links(id, game.position - 1, until)
+        links = store.events.links(id, game.position - 1, until)
         if links and links[0].hash == game.head:
             return game, links[1:]
-    return start, store.links(id, 0, until)
+    return start, store.events.links(id, 0, until)
 
 
 def keep(store: Store, id: str, game: Game) -> None:
     if data := snapshots.frozen(game):
         with suppress(StorageError):
-            store.keep_snapshot(id, game.position, snapshots.code_of(game.format), data)
+            store.events.keep_snapshot(id, game.position, snapshots.code_of(game.format), data)

@@ -1,58 +1,39 @@
-"""One transaction in the making: who is acting, the games they touch, and all that will be stored."""
+"""One transaction in the making: the games that it touches, and all that it will store."""
 
 import secrets
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
-from datetime import UTC, tzinfo
-from typing import Literal, TypeVar
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, tzinfo
 
 import msgspec
 from msgspec import structs
 
 from pbem.engine.dice import commitment
+from pbem.engine.pending import shifted
 from pbem.engine.records import Seat
 from pbem.engine.render.report import Block, Section
-from pbem.history.chain import DamagedHistory
+from pbem.history import events
 from pbem.history.deadlines import zone_named
-from pbem.history.events import Channel
+from pbem.history.events import Event
+from pbem.history.game import Game
+from pbem.history.referee import Change, Made
 from pbem.service.core import NoSuchGame, Service
 from pbem.service.errors import Forbidden, TooOften
+from pbem.service.lobby.plans import Plan
+from pbem.service.lobby.seat_specs import seat_named
 from pbem.service.people.tokens import memo_token, new_id
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.storage import Conflict
-from pbem.storage.rows import ORDINARY, TO_A_STRANGER, Alert, Commit, Memo, Person
-
-T = TypeVar("T")
-_ATTEMPTS = 100
-
-
-@dataclass(frozen=True)
-class Actor:
-    """The operator, a person, one seat's token, or with none of these the service itself."""
-
-    channel: Channel
-    operator: bool = False
-    # In lower case.
-    email: str | None = None
-    # What shows that they are that person: a seat's API token, a reply to a letter, or a fresh word from the mailbox.
-    proof: Literal["seat", "letter", "mailbox"] = "seat"
-    seat: tuple[str, Seat] | None = None
-    # The game that a spectator's token opens.
-    watches: str | None = None
-    # How many votes the letter they answer knew of.
-    votes: int | None = None
-    # What their mail says of them.
-    name: str = ""
-    zone: tzinfo | None = None
-    # Text of their choosing, for the dice.
-    entropy: str = ""
-    # The hash of a secret that their browser offers to commit to.
-    digest: str = ""
-
-
-SERVICE = Actor("deadline")
-OPERATOR = Actor("cli", operator=True)
+from pbem.service.transactions.actor import Actor
+from pbem.storage.rows import (
+    ORDINARY,
+    TO_A_STRANGER,
+    Alert,
+    Commit,
+    GameRow,
+    Held,
+    Memo,
+    Person,
+    SeatRow,
+)
 
 
 def enrolled(service: Service, email: str) -> Person:
@@ -69,18 +50,18 @@ def zone_of(service: Service, email: str | None) -> tzinfo | None:
 class UnitOfWork:
     def __init__(self, service: Service, actor: Actor) -> None:
         self.service, self.actor, self.now = service, actor, service.now()
-        self.discard()
+        self.rollback()
 
-    def discard(self) -> None:
+    def rollback(self) -> None:
         """Forget all that has been done so far."""
-        self.commit = Commit()
+        self.changes = Commit()
         self.updates: dict[str, GameUpdate] = {}
         # What the actor is to be shown.
         self.answers: list[Section] = []
 
-    def open(self, id: str) -> GameUpdate:
+    def open(self, id: str) -> "GameUpdate":
         while id not in self.updates:
-            if not (rows := self.service.store.rows_of(id)):
+            if not (rows := self.service.store.games.rows_of(id)):
                 raise NoSuchGame(id)
             row, seats, held = rows
             game = self.service.game_of(row)
@@ -94,7 +75,7 @@ class UnitOfWork:
         return self.updates[id]
 
     def person(self, email: str) -> Person:
-        changed = (person for person in reversed(self.commit.people) if person.email == email.lower())
+        changed = (person for person in reversed(self.changes.people) if person.email == email.lower())
         return next(changed, None) or enrolled(self.service, email)
 
     @property
@@ -111,9 +92,9 @@ class UnitOfWork:
 
     def ration(self, what: str, limit: int, refusal: str) -> None:
         now = self.now.timestamp()
-        if self.service.directory.tally(what, now) + self.commit.tallies.count((what, now)) >= limit:
+        if self.service.directory.tally(what, now) + self.changes.tallies.count((what, now)) >= limit:
             raise TooOften("limit", refusal)
-        self.commit.tallies.append((what, now))
+        self.changes.tallies.append((what, now))
 
     def write_to(self, email: str, subject: str, blocks: Sequence[Block], code: str | None = None) -> None:
         """A letter nobody asked for, so it respects a wish for none. A reply brings back `code`, if there is one."""
@@ -123,43 +104,57 @@ class UnitOfWork:
 
     def memo(self, to: str, subject: str, sections: Sequence[Section], token: str | None, answers: str = "") -> None:
         priority = ORDINARY if self.service.directory.person(to) else TO_A_STRANGER
-        self.commit.memos.append(Memo(to, subject, msgspec.json.encode(sections), token, answers, priority=priority))
+        self.changes.memos.append(Memo(to, subject, msgspec.json.encode(sections), token, answers, priority=priority))
 
     def alert(self, subject: str, text: str) -> None:
-        self.commit.alerts.append(Alert(subject, text))
-
-    def sealed(self) -> Commit | None:
-        """What is to be stored, if anything is."""
-        commit = self.commit
-        commit = structs.replace(commit, games=[], notices=[*commit.notices], released=[*commit.released])
-        for update in self.updates.values():
-            update.seal(commit)
-        return commit if commit.games or commit != Commit() else None
-
-    def remember(self) -> None:
-        """Only once that is stored."""
-        for update in self.updates.values():
-            if update.change.links:
-                self.service.remember(update.game)
+        self.changes.alerts.append(Alert(subject, text))
 
 
-def transact(service: Service, actor: Actor, work: Callable[[UnitOfWork], T], game: str | None = None) -> T:
-    """All that `work` does is durable by the time this returns; if it raises, nothing is."""
-    with service.lock(game) if game else nullcontext():
-        for attempts_left in reversed(range(_ATTEMPTS)):
-            uow = UnitOfWork(service, actor)
-            result = work(uow)
-            try:
-                if commit := uow.sealed():
-                    service.store.commit(commit)
-            except Conflict:
-                if not attempts_left:
-                    raise
-            except DamagedHistory:
-                for id in uow.updates:
-                    service.check(id)
-                raise
-            else:
-                break
-        uow.remember()
-        return result
+class GameUpdate:
+    """One game's part in a unit of work: its row, its seats and its new events."""
+
+    def __init__(
+        self, uow: UnitOfWork, row: GameRow, game: Game, seats: list[SeatRow], held: Sequence[Held] = ()
+    ) -> None:
+        self.uow, self.service, self.row, self.seats = uow, uow.service, row, seats
+        self.before, self.change, self.stored_row = game, Change(game), row
+        self.held = list(held)
+        self.plan = Plan.of(row) if row.plan else None
+        # Whether the row's due time is to be worked out again, even if nothing else has changed.
+        self.touched = not row.revision
+        # The actor's seat in a game that they are creating, for which they have no token yet.
+        self.founder: Seat | None = None
+
+    @property
+    def game(self) -> Game:
+        return self.change.game
+
+    @property
+    def now(self) -> datetime:
+        return self.uow.now
+
+    @property
+    def seat(self) -> Seat | None:
+        """The actor's, if they have one here."""
+        actor = self.uow.actor
+        if self.founder is not None:
+            return self.founder
+        if actor.seat and actor.seat[0] == self.row.id:
+            return actor.seat[1]
+        known = actor.email if actor.proof != "seat" else None
+        return next((row.seat for row in self.seats if known and (row.email or "").lower() == known), None)
+
+    def shown_id(self, prompt: str) -> str:
+        """A prompt's id as HTTP has it."""
+        return shifted(prompt, self.row.prompt_offset)
+
+    def seat_named(self, typed: str) -> Seat:
+        return seat_named(self.game.names, typed)
+
+    def record(self, made: Event | Made) -> None:
+        """An event that changes play comes as Made."""
+        event = made.event if isinstance(made, Made) else made
+        if isinstance(event, events.BY_A_SEAT):
+            event = structs.replace(event, channel=self.uow.actor.channel)
+            made = replace(made, event=event) if isinstance(made, Made) else event
+        self.change = self.change.settled(made, self.row.seed) if isinstance(made, Made) else self.change.then(made)

@@ -61,7 +61,7 @@ class Workers:
         # For all that follows.
         self._lock = threading.Lock()
         self._queue, self._batch = FairQueue[_Job](), list[Started[_Job]]()
-        self._threads = self._progress = 0
+        self.threads = self._progress = 0
         self._is_closed = False
 
     async def run(self, share: Share, work: Callable[[], T], finish: Callable[[list[T]], None] | None = None) -> T:
@@ -74,7 +74,7 @@ class Workers:
         self._batched += bool(finish)
         with self._lock:
             refused = self._queue.add(share, job, time.monotonic())
-            if not (finish and self._threads):
+            if not (finish and self.threads):
                 self._call_a_thread(loop)
             self._keep_watch(loop)
         _refuse(refused)
@@ -99,8 +99,8 @@ class Workers:
         return started
 
     def _call_a_thread(self, loop: asyncio.AbstractEventLoop) -> None:
-        if self._threads < THREADS and not self._is_closed and ((started := self._take()) or self._batch):
-            self._threads += 1
+        if self.threads < THREADS and not self._is_closed and ((started := self._take()) or self._batch):
+            self.threads += 1
             self._pool.submit(self._work, loop, started)
 
     def _keep_watch(self, loop: asyncio.AbstractEventLoop) -> None:
@@ -125,7 +125,7 @@ class Workers:
                 if not (started and started.job.finish):
                     batch, self._batch = self._batch, []
                 if not (started or batch):
-                    self._threads -= 1
+                    self.threads -= 1
                     return
             if batch:
                 _finish([each.job for each in batch])

@@ -16,8 +16,8 @@ from pbem.service.errors import Denied, Forbidden
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import seat_from
 from pbem.service.play import votes
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork, transact
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.api import bodies
 from pbem.web.api.calls import Call
 from pbem.web.api.playing import PAGE, created, open_vote

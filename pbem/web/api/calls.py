@@ -14,15 +14,16 @@ from pbem.history.referee import made_up
 from pbem.service.core import Service
 from pbem.service.people import access, tokens
 from pbem.service.transactions import batching
+from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.batching import Batcher
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.committing import transact
 from pbem.service.transactions.idempotency import Idempotency, digest
-from pbem.service.transactions.unit_of_work import Actor, UnitOfWork, transact
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.callers import bearer_token
 from pbem.web.problems import ApiError
 
 T = TypeVar("T")
-BATCHER = web.AppKey("tray", Batcher)
+BATCHER = web.AppKey("batcher", Batcher)
 
 
 def actor_for(service: Service, operator_token: str, token: str, entropy: str = "") -> Actor | None:
@@ -57,10 +58,10 @@ class Call:
     @property
     def actor(self) -> Actor:
         # Before Python 3.12, cached_property would make every request wait for this one's query.
-        self._actor = self._actor or self._identified()
+        self._actor = self._actor or self.identified()
         return self._actor
 
-    def _identified(self) -> Actor:
+    def identified(self) -> Actor:
         if not (token := bearer_token(self.request)):
             raise ApiError(401, "no_token", 'Send a token, in the header "Authorization: Bearer TOKEN".')
         entropy = self.request.headers.get("Idempotency-Key") or made_up()
@@ -92,7 +93,7 @@ class Call:
             if idempotency and (earlier := idempotency.earlier_answer(self.service.store)):
                 return msgspec.json.decode(earlier, type=tuple[int, msgspec.Raw])
             answer = work(uow)
-            uow.commit.handled = (
+            uow.changes.handled = (
                 idempotency.answered(msgspec.json.encode(answer)) if idempotency and answer[0] < 300 else None
             )
             return answer

@@ -9,7 +9,9 @@ from pbem.service.errors import Forbidden, Missing
 from pbem.service.people import access, confirmations, reachability
 from pbem.service.people.tokens import Addressee, find_memo_token
 from pbem.service.play.receipts import Receipt
-from pbem.service.transactions.unit_of_work import Actor, UnitOfWork, transact
+from pbem.service.transactions.actor import Actor
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.web.api import bodies
 from pbem.web.api.calls import Call
 from pbem.web.api.playing import accepted

@@ -23,8 +23,8 @@ from pbem.service.play import entropy, help, receipt_text, reports, submit
 from pbem.service.play.messages import heard_by
 from pbem.service.play.receipts import Receipt
 from pbem.service.scheduling.due_tasks import with_vote_dated
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.permissions import own_seat
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.api import bodies
 from pbem.web.api.calls import BATCHER, Call
 from pbem.web.callers import CALLERS
@@ -60,7 +60,7 @@ def get_ruleset(call: Call) -> object:
 def list_games(call: Call) -> object:
     actor, after, service = call.actor, call.text("after"), call.service
     if actor.operator:
-        rows = service.store.games(after, PAGE + 1)
+        rows = service.store.games.newest(after, PAGE + 1)
     else:
         one = actor.seat[0] if actor.seat else actor.watches
         rows = [service.row(one)] if one else service.directory.games_of(actor.email or "")
@@ -142,7 +142,7 @@ def get_game(call: Call) -> object:
 
 def get_hint(call: Call) -> object:
     def work(update: GameUpdate) -> object:
-        if not (prompt := update.game.prompt_for(seat := update.own_seat())):
+        if not (prompt := update.game.prompt_for(seat := own_seat(update))):
             raise Untimely("no_prompt", "Nothing is being asked of you just now.")
         return bodies.Hint(update.shown_id(prompt.id), help.hint(update.game, seat))
 
@@ -177,7 +177,7 @@ async def send_orders(call: Call) -> object:
 def _orders_in(call: Call) -> submit.Request:
     call.admit()
     actor = call.actor
-    seat = actor.seat[1] if actor.seat else call.at_game(GameUpdate.own_seat)
+    seat = actor.seat[1] if actor.seat else call.at_game(own_seat)
     sent, dry_run = call.body(bodies.Orders), call.flag("dry_run")
     return submit.Request(
         call.game_id,

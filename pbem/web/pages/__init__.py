@@ -1,4 +1,4 @@
-"""The pages. They hold no game logic: like the API's handlers, they call the campaign layer."""
+"""The pages. They hold no game logic: like the API's handlers, they call the service."""
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware

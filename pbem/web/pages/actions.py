@@ -8,7 +8,6 @@ from dataclasses import replace
 import msgspec
 from aiohttp import web
 
-from pbem.engine.charsets import decode_text
 from pbem.engine.orders import End
 from pbem.history.game import Game
 from pbem.service.commands import outside_games, personal
@@ -18,9 +17,11 @@ from pbem.service.play import entropy, help, messages, submit, votes
 from pbem.service.play.offers import Offer
 from pbem.service.play.reading import read_text, read_words
 from pbem.service.play.receipts import Receipt
+from pbem.service.text import decode_text
 from pbem.service.transactions import batching
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork, transact
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.permissions import own_seat
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.api.playing import FAILURES
 from pbem.web.pages import game as game_page
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number, words_of
@@ -60,7 +61,7 @@ def _vote(page_request: PageRequest, update: GameUpdate) -> str:
 
 def _accept(page_request: PageRequest, update: GameUpdate) -> str:
     name = page_request.typed("name")
-    return invitations.accept(update, "" if name == update.game.names[update.own_seat()] else name)
+    return invitations.accept(update, "" if name == update.game.names[own_seat(update)] else name)
 
 
 _CALLS: dict[str, Callable[[PageRequest, GameUpdate], str]] = {
@@ -120,7 +121,7 @@ def commit(page_request: PageRequest) -> web.Response:
 
 def _submit(page_request: PageRequest, *, dry_run: bool) -> Receipt:
     update, actor, lines = page_request.update(), page_request.actor, page_request.form.get("orders", "").splitlines()
-    game, seat, prompt = update.game, update.own_seat(), page_request.typed("prompt") or None
+    game, seat, prompt = update.game, own_seat(update), page_request.typed("prompt") or None
     lines = ["yes"] if page_request.typed("act") == "agree" else lines
     commands = read_words(lines, chat=False)[0].commands if actor.proof == "seat" else []
     if any(command.word in personal.PERSONAL for command in commands):
@@ -153,7 +154,7 @@ def _submit(page_request: PageRequest, *, dry_run: bool) -> Receipt:
 def _hinted(page_request: PageRequest) -> PageRequest:
     update, typed = page_request.update(), page_request.form.get("orders", "").rstrip()
     kept = [line if line.startswith("//") else f"// {line}" for line in typed.splitlines()]
-    text = "\n".join([*kept, help.hint(update.game, update.own_seat()), ""])
+    text = "\n".join([*kept, help.hint(update.game, own_seat(update)), ""])
     return replace(page_request, form={**page_request.form, "orders": text})
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pbem.engine.render.report import counted
 from pbem.history.reports.announcements import when
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,6 @@ from email.message import Message
 from email.parser import BytesHeaderParser
 from urllib.parse import parse_qsl
 
-from pbem.engine.charsets import decode_text
-
 MOST_FIELDS = 1000
 
 
@@ -18,7 +16,7 @@ def read_form(content_type: str, body: bytes) -> tuple[dict[str, str], bytes | N
         if filename:
             upload = value
         elif filename is None:
-            form[name] = decode_text(value).replace("\r\n", "\n")
+            form[name] = value.decode(errors="replace").replace("\0", "").replace("\r\n", "\n")
     return form, upload
 
 

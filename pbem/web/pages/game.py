@@ -18,7 +18,8 @@ from pbem.service.people.tokens import watch_token
 from pbem.service.play import entropy, help, receipt_text, reports
 from pbem.service.play.messages import heard_by
 from pbem.service.play.receipts import Receipt
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.permissions import is_organiser
+from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage.rows import Message
 from pbem.web.pages.deadline import deadline_of
 from pbem.web.pages.page_request import PageRequest
@@ -96,11 +97,12 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
     sections, diagrams = apart_from_sketches(sections, bool(picture))
     is_running = game.status in ("playing", "paused")
     since = game.admin.last_answers.get(seat, 0) if seat is not None else 0
-    code = watch_token(update.row) if seat is not None or update.is_organiser else ""
+    code = watch_token(update.row) if seat is not None or is_organiser(update) else ""
     return page_request.render(
         "game",
         status,
         update=update,
+        is_organiser=is_organiser(update),
         game=game,
         seat=seat,
         zone=reader.zone,

@@ -17,8 +17,8 @@ from pbem.service.errors import Denied
 from pbem.service.lobby import creating
 from pbem.service.play import reports, votes
 from pbem.service.play.receipts import Receipt
-from pbem.service.transactions.game_update import GameUpdate
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.permissions import own_seat, require_begun
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.pages import signing_in
 from pbem.web.pages.game import apart_from_sketches
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
@@ -39,7 +39,7 @@ def _rolls(names: tuple[str, ...], packed: str) -> list[str]:
 
 
 def _reader(page_request: PageRequest, update: GameUpdate) -> Reader:
-    update.once_begun()
+    require_begun(update)
     return histories.reader(update, page_request.asked("as") or None)
 
 
@@ -112,7 +112,7 @@ def act(page_request: PageRequest) -> web.Response:
     if page_request.visitor.has_game(receipt.reason):
         return page_request.go(f"/games/{receipt.reason}")
     return signing_in.as_seat(
-        page_request, page_request.service.store.seats(receipt.reason)[page_request.update().own_seat()]
+        page_request, page_request.service.store.games.seats(receipt.reason)[own_seat(page_request.update())]
     )
 
 

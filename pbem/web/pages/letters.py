@@ -14,7 +14,8 @@ from aiohttp import web
 from pbem.service.audit import secrecy
 from pbem.service.errors import Denied, Forbidden, Missing
 from pbem.service.people.tokens import reply_claims
-from pbem.service.transactions.unit_of_work import OPERATOR, transact
+from pbem.service.transactions.actor import OPERATOR
+from pbem.service.transactions.committing import transact
 from pbem.storage import Conflict
 from pbem.web.pages.page_request import PageRequest, whole_number
 
@@ -50,7 +51,7 @@ def _tell_players(page_request: PageRequest, letter: EmailMessage) -> None:
     """A report holds its seat's secrets, even once its token is void."""
     service = page_request.service
     claims = reply_claims(str(letter["Message-ID"]))
-    bearer = next((claim for _, claim in claims if service.store.seat(claim.game, claim.seat)), None)
+    bearer = next((claim for _, claim in claims if service.store.games.seat(claim.game, claim.seat)), None)
     if bearer and str(letter["To"]).lower() != page_request.person.email:
         game, seat = bearer.game, bearer.seat
         transact(service, OPERATOR, lambda uow: secrecy.operator_read(uow.open(game), seat), game)
@@ -117,5 +118,7 @@ def answer(page_request: PageRequest) -> web.Response:
     raw = reply.as_bytes(policy=email.policy.SMTP.clone(max_line_length=998))
     # A double submit.
     with suppress(Conflict):
-        service.store.receive(service.clock, sender, to, raw, key=page_request.idempotency(page_request.ticket).key)
+        service.store.inbox.receive(
+            service.clock, sender, to, raw, key=page_request.idempotency(page_request.ticket).key
+        )
     return page_request.go("/letters?sent")

@@ -71,7 +71,7 @@ def serving(site: Site, page: Page) -> Handler:
             response = await in_turn(request, partial(_failure, page_request, 400, _DAMAGED))
         else:
             share = await request.app[CALLERS].share(request, max(0, len(body) - _FORM_BYTES))
-            response = await request.app[WORKERS].run(share, partial(_made, page, page_request, body))
+            response = await request.app[WORKERS].run(share, partial(made_page, page, page_request, body))
             if request.method == "POST" and response.status == 303 and page_request.game_id:
                 await _bots_done(page_request, share)
         if browser != request.cookies.get(BROWSER):
@@ -118,7 +118,7 @@ def _check_origin(page_request: PageRequest) -> None:
         )
 
 
-def _made(page: Page, page_request: PageRequest, body: bytes) -> web.Response:
+def made_page(page: Page, page_request: PageRequest, body: bytes) -> web.Response:
     try:
         page_request = _with_form(page_request, body) if body else page_request
     except ValueError:
@@ -156,7 +156,7 @@ async def _bots_done(page_request: PageRequest, share: Share) -> None:
     service, clock = page_request.service, asyncio.get_running_loop().time
     until = clock() + _BOTS_SECONDS
     while clock() < until:
-        row = await polled(page_request.request, share, partial(service.store.game, page_request.game_id))
+        row = await polled(page_request.request, share, partial(service.store.games.row, page_request.game_id))
         if not row or row.due is None or row.due > service.clock():
             return
         await asyncio.sleep(0.05)

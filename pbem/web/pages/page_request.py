@@ -14,9 +14,9 @@ from pbem.service.core import Service
 from pbem.service.errors import Denied, Forbidden
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions import batching
-from pbem.service.transactions.game_update import GameUpdate
+from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.idempotency import Idempotency, digest
-from pbem.service.transactions.unit_of_work import Actor, UnitOfWork
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.pages.site import Site, templates
 from pbem.web.pages.visitor import OFFER, Visitor
 from pbem.web.problems import denial_status
@@ -75,7 +75,7 @@ class PageRequest:
         return replace(actor, entropy=self.typed("entropy") or made_up(), digest=digest)
 
     def update(self) -> GameUpdate:
-        """For looking only: its visit is never stored."""
+        """For looking only: its unit of work is never stored."""
         return UnitOfWork(self.service, self.actor).open(self.game_id)
 
     @cached_property
@@ -94,7 +94,7 @@ class PageRequest:
             if earlier := idempotency.earlier_answer(self.service.store):
                 return msgspec.json.decode(earlier, type=Receipt)
             receipt = work(uow)
-            uow.commit.handled = None if receipt.failed else idempotency.answered(msgspec.json.encode(receipt))
+            uow.changes.handled = None if receipt.failed else idempotency.answered(msgspec.json.encode(receipt))
             return receipt
 
         return batching.write(self.service, actor, just_once, self.game_id or None)

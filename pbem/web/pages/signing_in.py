@@ -11,7 +11,9 @@ from pbem.service.errors import Denied
 from pbem.service.lobby.seat_specs import seat_from
 from pbem.service.people import access, tokens
 from pbem.service.play.receipts import Receipt
-from pbem.service.transactions.unit_of_work import OPERATOR, Actor, UnitOfWork, transact
+from pbem.service.transactions.actor import OPERATOR, Actor
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage import Conflict
 from pbem.storage.rows import Commit, SeatRow, TokenRow
 from pbem.web.pages.page_request import PageRequest, words_of

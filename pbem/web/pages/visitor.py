@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from pbem.service.people import access, tokens
-from pbem.service.transactions.unit_of_work import Actor
+from pbem.service.transactions.actor import Actor
 from pbem.web.pages.site import Site
 
 # Who is signed in; a link that is yet to be acted on; the games opened by a code; a random name for the browser.
@@ -32,7 +32,7 @@ def guest_for(site: Site, link: str) -> Actor | None:
     if watched := tokens.check_watch_token(store, link, now):
         return Actor("http", watches=watched.id)
     row = access.check(site.service, link, "browser")
-    seat = store.seat(row.game, row.seat) if row and row.game and row.seat is not None else None
+    seat = store.games.seat(row.game, row.seat) if row and row.game and row.seat is not None else None
     token = tokens.seat_token(seat) if seat else ""
     if not (row and seat and row.parent == access.digest_of(token) and tokens.check_seat_token(store, token, now)):
         return None
@@ -94,6 +94,6 @@ class Visitor:
         actor = self.actor_in(game) if game else self.person
         email, seat = (actor.email, actor.seat) if actor else (None, None)
         if game and email and not seat:
-            rows = self.site.service.store.seats(game)
+            rows = self.site.service.store.games.seats(game)
             seat = next(((game, row.seat) for row in rows if (row.email or "").lower() == email), None)
         return self.site.signed("form", self.cookies.get(BROWSER), email, seat)

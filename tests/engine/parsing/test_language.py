@@ -4,17 +4,8 @@ from hypothesis import strategies as st
 
 from pbem.engine.parsing.reader import MAX_ORDERS, read
 from pbem.history.formats import format_of, plain
-from tests.games.warlords.scenarios import new_game
+from tests.engine.parsing.small_game import GRAMMAR, orders
 from tests.support.readings import outcome, reading
-
-PLAY = new_game("Ada", "Ben Ng").scenario.last.play
-GRAMMAR = PLAY.ruleset.grammar(PLAY.setup)
-
-
-def orders(text, chat=True):
-    reading = read(GRAMMAR, text.splitlines(), chat=chat)
-    assert not reading.problems
-    return [str(line.order) for line in reading.lines]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from pbem.engine.parsing.reader import read
-from tests.engine.parsing.test_language import GRAMMAR, PLAY, orders
+from tests.engine.parsing.small_game import GRAMMAR, PLAY, orders
 from tests.support.readings import outcome
 
 

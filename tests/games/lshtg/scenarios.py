@@ -102,17 +102,17 @@ class Table:
         assert self.reloaded == self.state
         return self
 
-    def _lines(self, name, orders):
+    def read_orders(self, name, orders):
         reading = read(GRAMMAR, orders.splitlines(), desk=self.desk(name))
         if reading.problems:
             raise Refused(reading.problems)
         return reading.lines
 
     def check(self, name, orders):
-        return self.desk(name).check(self._lines(name, orders))
+        return self.desk(name).check(self.read_orders(name, orders))
 
     def when(self, name, orders, *faces, high=False, dice=None):
-        lines, loaded = self._lines(name, orders), Dice(faces, high)
+        lines, loaded = self.read_orders(name, orders), Dice(faces, high)
         self.desk(name).check(lines)
         self.position += 1
         self._keep(decide(self.last.play, self.seat(name), lines, dice or loaded, self.position))

@@ -14,7 +14,8 @@ from pbem.history.audit.verify import audit
 from pbem.service.lobby import creating
 from pbem.service.people import tokens
 from pbem.service.recovery import restoring
-from pbem.service.transactions.unit_of_work import OPERATOR, transact
+from pbem.service.transactions.actor import OPERATOR
+from pbem.service.transactions.committing import transact
 from tests.support.system import HOUR, System
 
 KEY, OTHER_KEY = bytes(range(32)), bytes(range(1, 33))
@@ -28,8 +29,8 @@ def receipt(system, key=KEY):
 
 
 def exported(system, key=KEY):
-    seed = system.store.game(system.id).seed
-    return b"".join(export.write(system.game, system.store.links(system.id), seed, key, system.service.now()))
+    seed = system.store.games.row(system.id).seed
+    return b"".join(export.write(system.game, system.store.events.links(system.id), seed, key, system.service.now()))
 
 
 def audited(data):

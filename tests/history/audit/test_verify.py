@@ -6,7 +6,6 @@ import json
 import re
 
 import pytest
-import rfc8785
 
 from pbem.engine.dice import Throw
 from pbem.history import events
@@ -16,6 +15,7 @@ from pbem.history.audit.luck import Luck
 from pbem.history.audit.verify import audit
 from pbem.service.lobby import creating
 from pbem.service.play import votes
+from tests.history.audit.forging import first, rechained
 from tests.support.system import System
 
 
@@ -46,22 +46,6 @@ def lines(whole):
 def verify(lines, *heads):
     data = lines if isinstance(lines, bytes) else "".join(json.dumps(line) + "\n" for line in lines).encode()
     return audit(export.read(io.BytesIO(data)), heads)
-
-
-def rechained(lines):
-    """As a forger would: every number and hash made to fit again."""
-    head = bytes(32)
-    for position, line in enumerate(lines[1:], 1):
-        line["position"] = line["event"]["position"] = position
-        content = hashlib.sha256(bytes.fromhex(line["salt"]) + rfc8785.dumps(line["event"])).digest()
-        head = hashlib.sha256(head + content).digest()
-        line["hash"] = head.hex()
-    lines[0] |= {"head": head.hex(), "events": len(lines) - 1}
-    return lines
-
-
-def first(lines, type, test=lambda event: True):
-    return next(line["event"] for line in lines[1:] if line["type"] == type and test(line["event"]))
 
 
 def fault(lines):

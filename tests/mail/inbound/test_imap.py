@@ -1,48 +1,24 @@
 """Fetching from a real Dovecot."""
 
-import itertools
 import time
-from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 from imapclient import IMAPClient
 
 from pbem.history.events import MovePlayed
-from pbem.mail.addresses import Mailbox
 from pbem.mail.inbound import imap
 from pbem.mail.inbound.imap import Account, Fetcher, skip_until
 from pbem.mail.reading import MAX_MAIL_BYTES, UnreadableMail, read_body
 from pbem.storage import StorageError
+from tests.mail.inbound.folders import MAILBOX, Folder
 from tests.support.mail_servers import Dovecot, eventually
 from tests.support.system import HOUR
-
-MAILBOX = Mailbox("host@example.net", plus=False)
-FOLDERS = (f"Spiele {number} für uns" for number in itertools.count())
 
 
 @pytest.fixture(scope="module")
 def dovecot():
     with Dovecot() as dovecot:
         yield dovecot.start()
-
-
-class Folder:
-    def __init__(self, system, dovecot):
-        self.system, self.dovecot, self.name = system, dovecot, next(FOLDERS)
-        with dovecot.client("host") as client:
-            client.create_folder(self.name)
-
-    def fetcher(self, **more):
-        return Fetcher(self.system.service, MAILBOX, Account.at(self.dovecot.url(folder=self.name, **more)))
-
-    def put(self, body, at=None, headers="From: ada@example.net", flags=(), into=None):
-        raw = body if isinstance(body, bytes) else f"{headers}\r\n\r\n{body}\r\n".encode()
-        moment = datetime.fromtimestamp(at or self.system.time, UTC).astimezone(timezone(timedelta(hours=-7)))
-        with self.dovecot.client("host") as client:
-            client.append(into or self.name, raw, flags, moment)
-
-    def fetched(self):
-        return [arrival.raw.split()[-1].decode() for arrival in self.system.store.arrivals("new")]
 
 
 @pytest.fixture
@@ -61,7 +37,7 @@ def test_mail_is_fetched_with_its_arrival_time_and_sender_even_if_its_owner_has_
     folder.put("three", start + 7, "Return-Path: <>")
     system.time += HOUR
     fetcher.fetch_once()
-    assert [(mail.received - start, mail.sender) for mail in system.store.arrivals("new")] == [
+    assert [(mail.received - start, mail.sender) for mail in system.store.inbox.arrivals("new")] == [
         (5, "bounces@example.net"),
         (6, "ada@example.net"),
         (7, "<>"),
@@ -69,7 +45,7 @@ def test_mail_is_fetched_with_its_arrival_time_and_sender_even_if_its_owner_has_
 
 
 def test_nothing_is_lost_or_doubled_by_a_failed_write_a_restart_or_a_renumbered_mailbox(system, folder, monkeypatch):
-    fetcher, receive = folder.fetcher(), system.store.receive
+    fetcher, receive = folder.fetcher(), system.store.inbox.receive
 
     def fail_at_two(*arguments):
         if b"two" in arguments[3]:
@@ -80,7 +56,7 @@ def test_nothing_is_lost_or_doubled_by_a_failed_write_a_restart_or_a_renumbered_
         folder.put(body, system.time + later)
     system.time += HOUR
     with monkeypatch.context() as broken, pytest.raises(StorageError):
-        broken.setattr(system.store, "receive", fail_at_two)
+        broken.setattr(system.store.inbox, "receive", fail_at_two)
         fetcher.fetch_once()
     fetcher.fetch_once()
     assert folder.fetched() == ["one", "two"]
@@ -123,7 +99,7 @@ def test_idle_brings_mail_without_waiting_for_the_next_look_even_after_an_outage
 
     def alerts_later():
         system.time += 600
-        return system.store.alerts()
+        return system.store.notices.alerts()
 
     with folder.fetcher().running():
         for expected in (["one"], ["one", "three"]):
@@ -136,7 +112,7 @@ def test_idle_brings_mail_without_waiting_for_the_next_look_even_after_an_outage
                 system.time += HOUR
                 eventually(alerts_later, "an alert")
                 folder.dovecot.start()
-    assert [alert.subject for alert in system.store.alerts()] == ["The mailbox cannot be reached"]
+    assert [alert.subject for alert in system.store.notices.alerts()] == ["The mailbox cannot be reached"]
 
 
 def test_no_deadline_passes_while_the_mailbox_is_unreachable_and_mail_that_came_in_time_counts(system, folder):
@@ -150,7 +126,7 @@ def test_no_deadline_passes_while_the_mailbox_is_unreachable_and_mail_that_came_
     assert system.asked == [0, 1]
     fetcher.fetch_once()
     system.letters()
-    events = [system.game.format.decode(link.body) for link in system.store.links(system.id)]
+    events = [system.game.format.decode(link.body) for link in system.store.events.links(system.id)]
     channels = [(event.seat, event.channel) for event in events if isinstance(event, MovePlayed)]
     assert (0, "mail") in channels
     assert (0, "deadline") not in channels
@@ -161,7 +137,7 @@ def test_a_mail_that_is_too_large_is_fetched_far_enough_to_say_so(system, folder
     fetcher = folder.fetcher()
     folder.put(("x" * 998 + "\r\n") * (MAX_MAIL_BYTES // 900))
     fetcher.fetch_once()
-    raw = system.store.next_arrival().raw
+    raw = system.store.inbox.next_arrival().raw
     assert len(raw) == MAX_MAIL_BYTES + 1
     with pytest.raises(UnreadableMail, match="larger than 5 MB"):
         read_body(raw)

@@ -8,7 +8,7 @@ from imapclient import IMAPClient
 
 from pbem.mail.inbound import imap
 from pbem.mail.inbound.junk import junk_folders
-from tests.mail.inbound.test_imap import Folder
+from tests.mail.inbound.folders import Folder
 from tests.support.mail_servers import Dovecot, eventually
 from tests.support.system import DAY, HOUR
 
@@ -45,7 +45,7 @@ def file_of(folder, words):
 
 
 def subjects(system):
-    return [alert.subject for alert in system.store.alerts()]
+    return [alert.subject for alert in system.store.notices.alerts()]
 
 
 @pytest.mark.parametrize("junk", ["Unwanted", "Spam"])
@@ -61,9 +61,9 @@ def test_a_reply_in_the_junk_folder_is_played_once_and_nothing_else_there_is_tak
     folder.put(ada.reply("ready").as_bytes(policy=SMTP), system.time + HOUR, into=junk)
     system.time += 30 * DAY
     fetcher.fetch_once()
-    assert [mail.sender for mail in system.store.arrivals("new")] == ["ada@example.org"]
+    assert [mail.sender for mail in system.store.inbox.arrivals("new")] == ["ada@example.org"]
     system.letters()
-    assert len(system.store.arrivals("handled")) == 1
+    assert len(system.store.inbox.arrivals("handled")) == 1
 
     move_all(folder, junk, folder.name)
     system.start()
@@ -84,7 +84,7 @@ def test_a_token_counts_wherever_it_stands_and_both_folders_are_read_in_order_of
     folder.put("fourth", start + 4, f"Subject: Re: [{ada.reply_to}]", into="Junk")
     system.time += HOUR
     fetcher.fetch_once()
-    assert [mail.received - start for mail in system.store.arrivals("new")] == [1, 2, 3, 4]
+    assert [mail.received - start for mail in system.store.inbox.arrivals("new")] == [1, 2, 3, 4]
 
 
 def test_junk_folders_are_known_by_their_mark_or_their_whole_name():
@@ -104,7 +104,7 @@ def test_deadlines_wait_for_a_junk_folder_that_cannot_be_opened_and_the_inbox_is
         system.time += DAY
         fetcher.fetch_once()
     assert (folder.fetched(), system.service.heard_until()) == (["one"], start)
-    [alert] = system.store.alerts()
+    [alert] = system.store.notices.alerts()
     assert 'The junk folder "Junk" cannot be read' in alert.text
     for path in (mails, mails.parent / "dovecot-uidlist"):
         path.chmod(0o700)
@@ -137,7 +137,7 @@ def test_a_damaged_mail_blocks_no_other_and_is_fetched_once_it_is_mended(system,
     system.time += HOUR
     fetcher.fetch_once()
     assert folder.fetched() == ["one", "three", "four", "two"]
-    assert (system.store.arrivals("new")[-1].received, system.service.heard_until()) == (start, system.time)
+    assert (system.store.inbox.arrivals("new")[-1].received, system.service.heard_until()) == (start, system.time)
 
 
 def test_deadlines_wait_a_day_for_a_damaged_mail_however_often_the_server_restarts(system, folder):

@@ -28,7 +28,7 @@ async def codes(system, *mails):
 
 async def test_each_accepted_recipient_gets_a_status_and_the_mail_is_stored_once(system):
     assert await codes(system, b"one\r\n", b"two\r\n") == [*OPENING, 250, 250] * 2
-    assert [(mail.recipients, mail.raw) for mail in system.store.arrivals("new")] == [
+    assert [(mail.recipients, mail.raw) for mail in system.store.inbox.arrivals("new")] == [
         ("pbem+a@example.org pbem+b@example.org", raw) for raw in (b"one\r\n", b"two\r\n")
     ]
 
@@ -42,5 +42,5 @@ async def test_a_mail_that_cannot_be_stored_is_deferred_for_each_recipient(syste
     def full(*arguments):
         raise StorageError("disk full")
 
-    monkeypatch.setattr(system.store, "receive", full)
+    monkeypatch.setattr(system.store.inbox, "receive", full)
     assert await codes(system, b"one\r\n") == [*OPENING, 451, 451]

@@ -63,7 +63,7 @@ def test_answers_to_strangers_are_capped_for_the_whole_site_but_not_to_players(s
 def test_the_postmasters_mail_goes_to_the_operator_or_is_kept_if_that_would_loop(system):
     def write(address):
         raw = b"From: abuse@example.net\r\nSubject: A complaint\r\n\r\nnew warlords with a bot\r\n"
-        system.store.receive(system.service.clock, "abuse@example.net", address, raw)
+        system.store.inbox.receive(system.service.clock, "abuse@example.net", address, raw)
         return system.letters()
 
     assert MAILBOX.accepts("Postmaster") and not MAILBOX.accepts("postmaster@example.net")
@@ -75,8 +75,8 @@ def test_the_postmasters_mail_goes_to_the_operator_or_is_kept_if_that_would_loop
 
 @pytest.mark.both_databases
 def test_a_game_that_has_had_its_share_gives_way_and_keeps_its_own_order(system, monkeypatch):
-    monkeypatch.setattr(inbox_order, "_FREE", 0)
-    monkeypatch.setattr(inbox_order, "_FORGIVEN_A_SECOND", 1e-9)
+    monkeypatch.setattr(inbox_order, "FREE", 0)
+    monkeypatch.setattr(inbox_order, "FORGIVEN_A_SECOND", 1e-9)
     busy, _ = system.create("treasure", "Ada", "Ben"), system.create("treasure", "Cy", "Di")
     letters = system.letters()
     for number in range(5):

@@ -57,7 +57,7 @@ def waiting(system):
 
 
 async def test_a_letter_leaves_with_a_png_in_place_of_the_text_map_and_all_else_as_it_was(waiting):
-    written = Letter(waiting.store.sendable(waiting.time)[0].raw)
+    written = Letter(waiting.store.outbox.sendable(waiting.time)[0].raw)
     [raw] = await sent(waiting, PictureRenderer())
     letter = Letter(raw)
     assert kinds(letter) == ["multipart/alternative", "text/plain", "multipart/related", "text/html", "image/png"]
@@ -93,7 +93,7 @@ async def test_a_rasteriser_that_hangs_is_given_up_on_once_for_all_the_letters(s
 async def test_moves_and_incoming_mail_go_on_while_a_picture_is_being_made(waiting, tmp_path):
     began, gate = tmp_path / "began", tmp_path / "gate"
     held = f"import os, time\nopen({str(began)!r}, 'w')\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.01)"
-    letter = Letter(waiting.store.sendable(waiting.time)[0].raw)
+    letter = Letter(waiting.store.outbox.sendable(waiting.time)[0].raw)
     sending = asyncio.create_task(sent(waiting, PictureRenderer(program(held))))
     while not (began.exists() or sending.done()):  # noqa: ASYNC110
         await asyncio.sleep(0.01)
@@ -106,13 +106,13 @@ async def test_moves_and_incoming_mail_go_on_while_a_picture_is_being_made(waiti
 
 
 async def test_a_rasteriser_stands_by_for_the_next_picture_and_is_replaced_if_it_has_died(waiting):
-    raw, renderer = waiting.store.sendable(waiting.time)[0].raw, PictureRenderer(QUICK)
+    raw, renderer = waiting.store.outbox.sendable(waiting.time)[0].raw, PictureRenderer(QUICK)
     async with renderer.standing_by():
-        first = await renderer.developed(raw)
-        renderer._spare.kill()
-        await renderer._spare.wait()
-        assert await renderer.developed(raw) == await renderer.developed(raw) == first
-        spare = renderer._spare
+        first = await renderer.rendered(raw)
+        renderer.spare.kill()
+        await renderer.spare.wait()
+        assert await renderer.rendered(raw) == await renderer.rendered(raw) == first
+        spare = renderer.spare
     assert ("image/png" in kinds(Letter(first)), spare.returncode is not None) == (True, True)
 
 
@@ -122,8 +122,8 @@ async def test_a_backlog_clears_without_pictures(waiting):
 
 
 async def test_a_second_attempt_sends_the_same_bytes(waiting):
-    raw, renderer = waiting.store.sendable(waiting.time)[0].raw, PictureRenderer(QUICK)
-    assert await renderer.developed(raw) == await renderer.developed(raw) != raw
+    raw, renderer = waiting.store.outbox.sendable(waiting.time)[0].raw, PictureRenderer(QUICK)
+    assert await renderer.rendered(raw) == await renderer.rendered(raw) != raw
 
 
 def test_a_picture_that_cannot_be_drawn_stops_nothing(system, monkeypatch, caplog):
@@ -150,7 +150,7 @@ async def test_each_game_of_a_digest_has_its_own_picture_and_a_failed_one_leaves
 
     raw = compose(MAILBOX, NOW, "ada@example.org", "News", [*game("one"), *game("two"), *game("six")]).raw
     fussy = program(r"import sys; svg = sys.stdin.buffer.read(); sys.stdout.buffer.write(b'\x89PNG' * (svg != b'two'))")
-    letter = Letter(await PictureRenderer(fussy).developed(raw))
+    letter = Letter(await PictureRenderer(fussy).rendered(raw))
     assert (re.findall('alt="(.*?)"', letter.html), kinds(letter).count("image/png")) == (["one", "six"], 2)
 
 
@@ -178,7 +178,7 @@ async def test_names_stay_text(waiting):
     name = '--><!--end of sketch--><b a="x">&lt;'
     sections = [Section(name, [Table([name], [Row(name, [name], name)])])]
     raw = compose(MAILBOX, NOW, "a@example.org", "x", illustrated(sections, Picture("x", name))).raw
-    page = Letter(await PictureRenderer(QUICK).developed(raw)).html
+    page = Letter(await PictureRenderer(QUICK).rendered(raw)).html
     assert ("<b " in page, "<!--" in page, html.unescape(page).count(name)) == (False, False, 5)
 
 

@@ -23,7 +23,7 @@ async def test_letters_outlast_an_outage_and_a_restart_with_growing_waits(system
     waits = []
     for _ in range(12):
         await deliver(system, relay.url)
-        [stuck] = system.store.troubled_letters()
+        [stuck] = system.store.outbox.troubled_letters()
         waits.append(stuck.next_try - system.time)
         system.time = stuck.next_try
     assert waits == [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 900, 900]
@@ -34,7 +34,7 @@ async def test_letters_outlast_an_outage_and_a_restart_with_growing_waits(system
     first, second = relay.taken()
     assert str(first.message["Message-ID"]).encode() in stuck.raw
     assert ("The game begins" in first.subject, "is yours" in second.subject) == (True, True)
-    assert system.store.troubled_letters() == []
+    assert system.store.outbox.troubled_letters() == []
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ async def test_one_refused_recipient_holds_up_no_other_and_its_letter_is_kept(
     await deliver(system, relay.url)
     await deliver(system, relay.url)
     assert [letter.to for letter in relay.taken()] == recipients
-    assert (system.store.troubled_letters()[0].next_try is not None) == retried
+    assert (system.store.outbox.troubled_letters()[0].next_try is not None) == retried
     relay.rcpt_answer = None
     system.store.retry_mail()
     await deliver(system, relay.url)
@@ -63,7 +63,7 @@ async def test_starttls_never_falls_back_to_plain_text(system, relay):
     system.create("warlords", "Ada", "Bot")
     await deliver(system, relay.url.replace("smtp:", "smtp+starttls:"))
     assert relay.taken() == []
-    assert "STARTTLS" in system.store.troubled_letters()[0].error
+    assert "STARTTLS" in system.store.outbox.troubled_letters()[0].error
 
 
 async def test_with_no_relay_letters_go_to_a_maildir(system, tmp_path):
@@ -89,14 +89,14 @@ async def test_a_mail_is_on_disk_when_it_is_acknowledged(system, post):
     raw = b"Subject: long\r\n\r\n" + b"x" * 20_000 + b"\r\n"
     await post("PBEM+anything@example.org", raw)
     system.start()
-    assert system.store.next_arrival().raw == raw
+    assert system.store.inbox.next_arrival().raw == raw
 
 
 async def test_a_mail_that_cannot_be_stored_is_deferred(system, post, monkeypatch):
     def full(*arguments):
         raise StorageError("disk full")
 
-    monkeypatch.setattr(system.store, "receive", full)
+    monkeypatch.setattr(system.store.inbox, "receive", full)
     with pytest.raises(aiosmtplib.SMTPDataError) as refused:
         await post(MAILBOX.address, b"ready")
     assert refused.value.code == 451
@@ -106,4 +106,4 @@ async def test_a_mail_that_cannot_be_stored_is_deferred(system, post, monkeypatc
 async def test_the_listener_relays_nothing(system, post, to):
     with pytest.raises(aiosmtplib.SMTPRecipientsRefused):
         await post(to, b"hello")
-    assert system.store.next_arrival() is None
+    assert system.store.inbox.next_arrival() is None

@@ -139,7 +139,7 @@ def test_a_letter_that_comes_back_too_big_goes_at_once_without_its_picture(syste
     raw = "From: MAILER-DAEMON@example.org\nSubject: Failure\n\n552 5.3.4 Too big\n\nMessage-ID: "
     system.receive(f"{raw}{first.message['Message-ID']}\n".encode(), sender="<>")
     system.work()
-    [letter] = system.store.sendable(system.time)
+    [letter] = system.store.outbox.sendable(system.time)
     assert (letter.is_plain, letter.recipient, mail_of(system)) == (True, "ada@example.org", "on")
 
 
@@ -150,13 +150,13 @@ def test_a_refusal_of_our_own_address_or_a_bounces_boilerplate_stops_nobodys_mai
     )
     system.wait(2)
     returned(system, first, "Check for an invalid address. Reason: connection refused.", is_prose=True)
-    assert (mail_of(system), len(system.store.troubled_letters())) == ("on", 1)
+    assert (mail_of(system), len(system.store.outbox.troubled_letters())) == ("on", 1)
 
 
 @pytest.mark.parametrize("words", ["replace Ben with bot", "propose draw", ""])
 def test_no_request_vote_or_invitation_runs_out_while_its_letter_has_not_left(system, words):
     system.answer(system.write("ada@example.org", "new treasure with ben@example.org\noption turn 4 days")[0], "yes")
-    system.id = system.store.games()[0].id
+    system.id = system.store.games.newest()[0].id
     system.store.commit(Commit(letters=[replace(plain("ben@example.org", "first"), written=system.time)]))
     for seat, text in ((1, "accept"), (0, words)) if words else ():
         system.send(seat, text)
@@ -177,7 +177,7 @@ def test_no_request_vote_or_invitation_runs_out_while_its_letter_has_not_left(sy
 def test_an_absence_notice_from_the_null_sender_is_no_bounce(system, first):
     notice = first.reply("I am away, and ada@example.org is not read. If you wrote in error, or it failed, do nothing.")
     system.receive(notice, sender="<>")
-    assert (system.letters(), system.store.troubled_letters(), mail_of(system)) == ([], [], "on")
+    assert (system.letters(), system.store.outbox.troubled_letters(), mail_of(system)) == ([], [], "on")
 
 
 @pytest.mark.parametrize("how", ["dead", "unsubscribed"])
@@ -248,7 +248,7 @@ async def test_a_closed_relay_is_left_alone_as_a_whole(system, relay):
     for _ in range(60):
         await post.run()
         system.time += 1
-    assert sum(letter.attempts for letter in system.store.troubled_letters()) == 6
+    assert sum(letter.attempts for letter in system.store.outbox.troubled_letters()) == 6
     relay.start()
     assert len(await post.run(1)) == 30
 
@@ -300,7 +300,7 @@ async def test_a_letter_refused_for_its_content_holds_up_no_later_one_and_is_giv
         "good",
     ]
     await post.run(6 * 24)
-    assert [letter.next_try for letter in system.store.troubled_letters()] == [None]
+    assert [letter.next_try for letter in system.store.outbox.troubled_letters()] == [None]
 
 
 async def test_a_refused_letter_that_gets_through_ends_the_pause(system, relay):
@@ -317,9 +317,12 @@ async def test_a_deferral_is_not_tried_for_ever(system, relay):
     system.create("treasure", "Ada", "Bot")
     relay.rcpt_answer, post = "450 4.2.0 Try later", Post(system, relay)
     await post.run(4 * 24 + 12)
-    assert (system.store.troubled_letters()[0].next_try is None, system.game.admin.misses.get(0, 0)) == (False, 0)
+    assert (system.store.outbox.troubled_letters()[0].next_try is None, system.game.admin.misses.get(0, 0)) == (
+        False,
+        0,
+    )
     await post.run(24)
-    assert (system.store.troubled_letters()[0].next_try, mail_of(system)) == (None, "on")
+    assert (system.store.outbox.troubled_letters()[0].next_try, mail_of(system)) == (None, "on")
 
 
 async def test_a_letter_that_is_too_big_goes_without_its_picture(system, relay):
@@ -336,9 +339,11 @@ async def test_an_international_address_plays(system, relay, address):
     for words in ("confirm", "ready"):
         letter = (await post.run())[-1]
         assert address.partition("@")[0].encode() + b"@xn--" in letter.raw
-        system.store.receive(system.service.clock, address, letter.reply_to, f"From: {address}\n\n{words}\n".encode())
+        system.store.inbox.receive(
+            system.service.clock, address, letter.reply_to, f"From: {address}\n\n{words}\n".encode()
+        )
     await post.run()
-    system.id = system.store.games()[0].id
+    system.id = system.store.games.newest()[0].id
     assert system.played() == ["end"]
 
 

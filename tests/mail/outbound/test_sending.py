@@ -91,7 +91,7 @@ async def test_a_letter_goes_encrypted_after_a_login(system, peer, speaks):
 async def test_without_sound_tls_neither_letter_nor_password_is_sent(system, peer, server, advice):
     relay = await peer.start(**server, login="me:s3/cr#t@")
     await send(system, relay)
-    [letter] = system.store.troubled_letters()
+    [letter] = system.store.outbox.troubled_letters()
     assert (peer.mail, peer.logins, letter.next_try) == ([], [], system.time + 1)
     with pytest.raises(Exception) as raised:
         await relay.send(MAILBOX, letter)
@@ -100,7 +100,7 @@ async def test_without_sound_tls_neither_letter_nor_password_is_sent(system, pee
 
 async def test_a_wrong_password_keeps_the_letter_and_is_not_repeated_in_the_error(system, peer):
     await send(system, await peer.start("smtps", login="me:guess@"))
-    [letter] = system.store.troubled_letters()
+    [letter] = system.store.outbox.troubled_letters()
     assert (peer.mail, letter.error[:3], "guess" in letter.error, bool(letter.next_try)) == ([], "535", False, True)
 
 

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from pbem.mail.reading import read_body
-from tests.mail.reading.test_mime import multipart, typed
+from tests.mail.reading.parts import multipart, typed
 from tests.mail.sending import html, plain, send
 
 ORDERS = ["deck Crypt", "ready"]

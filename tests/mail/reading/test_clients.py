@@ -4,7 +4,7 @@ import pytest
 
 from pbem.engine.parsing.reader import read
 from pbem.mail.reading import read_body, read_heading, stamped
-from tests.engine.parsing.test_language import GRAMMAR
+from tests.engine.parsing.small_game import GRAMMAR
 from tests.mail.clients import CLIENTS
 
 TYPED = [

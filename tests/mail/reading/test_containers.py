@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
 
-from tests.mail.reading.test_mime import attached, multipart, part, typed
+from tests.mail.reading.parts import attached, multipart, part, typed
 from tests.mail.sending import html, plain, send
 
 ORDERS = ["deck Crypt", "ready"]

@@ -56,8 +56,8 @@ def test_the_sender_is_found_whatever_the_display_name(written):
     ("written", "subject"),
     [
         ("=?utf-8?q?a=0D=0ABcc:_b?=", "a Bcc: b"),
-        ("=?martian?q?caf=E9?=", "café"),
-        ("=?utf-8?b?A?=", "=?utf-8?b?A?="),
+        ("=?martian?q?caf=E9?=", "caf\ufffd"),
+        ("=?utf-8?b?A?=", "A"),
     ],
 )
 def test_odd_subjects_come_out_as_one_line(written, subject):

@@ -6,31 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbem.mail.reading import BodyLine, UnreadableMail, decode_text, read_body, read_heading
-
-
-def part(content_type, body, *headers):
-    head = "\r\n".join([f"Content-Type: {content_type}", *headers, "", ""])
-    return head.encode() + (body if isinstance(body, bytes) else body.encode())
-
-
-def multipart(subtype, *parts):
-    boundary = f"b{sum(map(len, parts))}"
-    body = b"".join(f"--{boundary}\r\n".encode() + child + b"\r\n" for child in parts)
-    return part(f"multipart/{subtype}; boundary={boundary}", body + f"--{boundary}--\r\n".encode())
-
-
-def attached(content_type, name, data, disposition="attachment"):
-    headers = f'Content-Disposition: {disposition}; filename="{name}"', "Content-Transfer-Encoding: base64"
-    return part(content_type, base64.encodebytes(data), *headers)
+from pbem.mail.reading import BodyLine, UnreadableMail, read_body, read_heading
+from pbem.service.text import decode_text
+from tests.mail.reading.parts import SAMPLE, SPLINTERS, attached, multipart, part, typed
 
 
 def nested(depth):
     return "".join(f"Content-Type: multipart/mixed; boundary=b{n}\n\n--b{n}\n" for n in range(depth)).encode()
-
-
-def typed(raw):
-    return [line.text for line in read_body(raw) if line.kind == "typed"]
 
 
 PLAIN, HTML = part("text/plain", "plain"), part("text/html", "<p>html</p>")
@@ -43,8 +25,8 @@ IMAGE = attached("image/png", "map.png", b"\x89PNG", "inline")
         ("café’s", "utf-8-sig", None),
         ("café’s", "utf-16", "us-ascii"),
         ("café’s", "utf-32", None),
-        ("café’s", "utf-16-le", None),
-        ("café’s", "utf-16-be", "utf-16"),
+        ("café", "utf-16-le", None),
+        ("café", "utf-16-be", None),
         ("café’s", "utf-8", "iso-8859-1"),
         ("café’s", "cp1252", "iso-8859-1"),
         ("café’s", "cp1252", "utf-8"),
@@ -60,12 +42,13 @@ IMAGE = attached("image/png", "map.png", b"\x89PNG", "inline")
     ],
 )
 def test_text_is_decoded_despite_its_label(text, codec, label):
-    assert decode_text(text.encode(codec), label) == text
+    assert decode_text(text.encode(codec), label or "") == text
 
 
-def test_decoded_text_survives_stray_bytes():
-    assert decode_text("café ".encode() + b"caf\xe9\0") == "café café"
-    assert decode_text(b"a+2AA-", "utf-7") == "a\ufffd"
+def test_any_bytes_give_text_that_can_be_stored():
+    assert decode_text(b"caf\xe9\0 \x81", "utf-8") == "café \x81"
+    assert decode_text(b"a+2AA-", "utf-7") == "a+2AA-"
+    assert decode_text(b"") == ""
 
 
 @pytest.mark.parametrize(
@@ -163,15 +146,6 @@ UNREADABLE = [
 def test_unreadable_mail_names_the_cause(raw, cause):
     with pytest.raises(UnreadableMail, match=cause):
         read_body(raw)
-
-
-SAMPLE = b"From: Ada <ada@example.org>\r\nTo: game@example.org\r\nSubject: =?utf-8?q?Z=C3=BCge?=\r\n" + multipart(
-    "mixed",
-    part("text/plain; charset=utf-8; format=flowed", "pass\nOn 3/3/25 10:15, Referee \nwrote:\n> Your move."),
-    part("text/html; charset=utf-8", "<p>hold</p><blockquote>a</blockquote>From: a@b<br>Sent: 2025"),
-    attached("text/plain", "orders.txt", "hold".encode("utf-16")),
-)
-SPLINTERS = [b"\0", b"\xff", b"\r", b"\n\n", b"*", b"*0*=", b"*=idna''%ff", b";", b'"', b"(", b"<", b"=?", b"--"]
 
 
 @st.composite

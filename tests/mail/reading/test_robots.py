@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mail.reading.test_mime import multipart, part
+from tests.mail.reading.parts import multipart, part
 from tests.mail.sending import html, plain, send
 
 ORDERS = ["deck Crypt", "ready"]

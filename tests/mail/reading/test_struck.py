@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.mail.reading import UnreadableMail, read_body
-from tests.mail.reading.test_mime import attached, multipart, typed
+from tests.mail.reading.parts import attached, multipart, typed
 from tests.mail.sending import html, plain, send
 
 ORDERS = ["deck Crypt", "ready"]

@@ -28,7 +28,7 @@ def finished(system, running):
 
 
 def entries(system, reader, **only):
-    return list(story.story(system.game, system.store.links(system.id), reader, story.Filter(**only)))
+    return list(story.story(system.game, system.store.events.links(system.id), reader, story.Filter(**only)))
 
 
 def test_while_it_runs_the_log_holds_only_ones_own_knowledge(system, running):
@@ -89,7 +89,7 @@ def test_the_export_comes_attached_verifies_and_holds_no_address_or_token(system
     data = file.get_content()
     assert audit(export.read(io.BytesIO(data)), [system.game.head]).game == system.game
     assert (b"example.org" in data, finished.reply_to.split("+")[1][:20].encode() in data) == (False, False)
-    assert all(row.key.hex().encode() not in data for row in system.store.seats(system.id))
+    assert all(row.key.hex().encode() not in data for row in system.store.games.seats(system.id))
     assert "Dice against expectation" in letter.words
 
 
@@ -98,7 +98,7 @@ def test_a_player_forks_a_finished_game_and_the_others_are_invited(system, finis
     letters = system.answer(finished, "fork at 6")
     assert "fork of game" in to("Ben", letters).words
     system.answer(to("Ben", letters), "accept")
-    system.id = system.store.games()[0].id
+    system.id = system.store.games.newest()[0].id
     assert system.game.desk(0).view == system.service.game(parent.id, 6).desk(0).view
     assert system.game.admin.dice_sources.commitment != parent.admin.dice_sources.commitment
     system.play_on(3)
@@ -108,7 +108,10 @@ def test_a_player_forks_a_finished_game_and_the_others_are_invited(system, finis
 
 def test_a_fork_against_bots_begins_at_once(system, finished):
     letters = system.answer(finished, "fork from turn 2 against the bot")
-    assert ({letter.to for letter in letters}, system.store.games()[0].status) == ({"ada@example.org"}, "playing")
+    assert ({letter.to for letter in letters}, system.store.games.newest()[0].status) == (
+        {"ada@example.org"},
+        "playing",
+    )
 
 
 def test_a_fork_gives_its_seats_nothing_while_the_parent_runs_and_the_parent_is_told(system, running):

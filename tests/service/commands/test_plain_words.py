@@ -4,10 +4,9 @@ import pytest
 
 from pbem.mail.inbound import correspondence
 from pbem.mail.letters import digests
-from pbem.mail.letters.writer import LetterWriter
 from pbem.service.commands import answers
 from pbem.service.play.reading import read_words
-from tests.service.lobby.test_invitations import ADA, start
+from tests.service.lobby.inviting import ADA, start
 from tests.support.system import OPERATOR, to
 
 
@@ -159,7 +158,7 @@ def test_a_player_who_moves_between_questions_is_never_taken_for_a_robot(system,
 
 def test_the_operator_hears_of_a_letter_that_cannot_be_written_and_it_goes_when_it_can(system, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(LetterWriter, "_memo", lambda self, memo: 1 / 0)
+        patch.setattr("pbem.mail.letters.writer.Threading", lambda *arguments: 1 / 0)
         [alert] = system.write(ADA, "help")
     assert (alert.to, "ZeroDivisionError" in alert.words) == (OPERATOR, True)
     assert "How to play" in to("Ada", system.letters()).subject
@@ -168,7 +167,7 @@ def test_the_operator_hears_of_a_letter_that_cannot_be_written_and_it_goes_when_
 def test_the_operator_hears_of_a_game_that_is_left_out_of_a_digest(system, duel, monkeypatch):
     system.answer(duel[1], "digest on")
     system.answer(duel[0], "say: hello")
-    monkeypatch.setattr(digests, "_played", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(digests, "heard_by", lambda *arguments: 1 / 0)
     assert [letter.to for letter in system.wait(24, 24)] == [OPERATOR]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.service.lobby.test_invitations import start
+from tests.service.lobby.inviting import start
 from tests.support.system import to
 
 
@@ -15,7 +15,7 @@ def letters(system):
 
 
 def newest(system):
-    system.id = system.store.games()[0].id
+    system.id = system.store.games.newest()[0].id
     return system.game
 
 
@@ -86,10 +86,10 @@ def test_an_answer_to_the_first_invitation_counts_after_a_seat_has_gone(system, 
     ],
 )
 def test_a_change_that_cannot_be_made_changes_nothing(system, letters, who, typed, words):
-    before = system.store.games(), system.store.seats(system.id)
+    before = system.store.games.newest(), system.store.games.seats(system.id)
     [letter] = system.answer(to(who, letters), typed)
     assert words in letter.words
-    assert (system.store.games(), len(system.store.seats(system.id))) == (before[0], len(before[1]))
+    assert (system.store.games.newest(), len(system.store.games.seats(system.id))) == (before[0], len(before[1]))
 
 
 @pytest.mark.parametrize("words", ["Rematch!", "Can we have a rematch?"])

@@ -7,26 +7,18 @@ import pytest
 
 from pbem.history.reports.announcements import span
 from pbem.service.lobby import invitations
+from tests.service.lobby.inviting import ADA, start
 from tests.support.system import to
-
-ADA = "Ada Lovelace <ada@example.org>"
-
-
-def start(system, text="new treasure with Ben <ben@example.org> and cy@example.org"):
-    [asking] = system.write(ADA, text)
-    letters = system.answer(asking, "confirm")
-    system.id = next((row.id for row in system.store.games()), None)
-    return letters
 
 
 def test_a_strangers_request_is_confirmed_before_anything_else_is_sent(system):
     [asking] = system.write(ADA, "Hello,\n\nNew game of Treasure with Ben <ben@example.org>.\n\nAda\nNew York")
     assert (asking.to, 'The words "new"' in asking.words, "ben@" in asking.words) == ("ada@example.org", True, False)
-    assert system.store.games() == []
+    assert system.store.games.newest() == []
     [again] = system.answer(asking, "What is this?")
     assert {letter.to for letter in system.answer(again, "Yes, confirm.")} == {"ada@example.org", "ben@example.org"}
     assert "could not be matched" in system.answer(asking, "confirm")[0].words
-    assert len(system.store.games()) == 1
+    assert len(system.store.games.newest()) == 1
 
 
 @pytest.mark.parametrize("how", ["deny", "silence"])
@@ -34,7 +26,7 @@ def test_a_request_that_is_denied_or_left_does_nothing_and_leaves_no_person(syst
     [asking] = system.write(ADA, "new treasure with ben@example.org")
     system.answer(asking, "deny") if how == "deny" else system.wait(73, 24)
     system.answer(asking, "confirm")
-    assert (system.store.games(), system.service.directory.person("ada@example.org")) == ([], None)
+    assert (system.store.games.newest(), system.service.directory.person("ada@example.org")) == ([], None)
 
 
 def test_a_mail_with_no_token_gets_the_same_answer_whoever_it_claims_to_be_from(system):
@@ -97,7 +89,7 @@ def test_an_invitation_has_one_reminder_and_then_expires(system):
     assert (reminder.to, "Reminder" in reminder.subject) == ("cy@example.org", True)
     assert ["Cy had not accepted" in letter.words for letter in system.wait(48, 24)] == [True] * 3
     assert "called off" in system.answer(reminder, "accept")[0].words
-    assert (system.store.links(system.id), system.store.game(system.id).due) == ([], None)
+    assert (system.store.events.links(system.id), system.store.games.row(system.id).due) == ([], None)
 
 
 def test_only_the_organiser_can_extend_or_cancel(system):
@@ -132,9 +124,9 @@ def test_an_organiser_need_not_play_and_sees_no_secrets(system):
 )
 def test_a_mistake_in_a_new_game_is_named_and_can_be_put_right_in_one_reply(system, text, words):
     [letter] = start(system, text)
-    assert (words in letter.words, system.store.games()) == (True, [])
+    assert (words in letter.words, system.store.games.newest()) == (True, [])
     system.answer(letter, "new warlords with a bot")
-    assert len(system.store.games()) == 1
+    assert len(system.store.games.newest()) == 1
 
 
 @pytest.mark.parametrize(
@@ -150,14 +142,14 @@ def test_a_mistake_in_a_new_game_is_named_and_can_be_put_right_in_one_reply(syst
 def test_addresses_are_read_as_mail_programs_write_them(system, seats):
     start(system, f"new treasure with {seats}")
     assert system.game.names == ("Ada", "Ben", "Cy")
-    assert [row.email for row in system.store.seats(system.id)][1:] == ["ben@example.org", "cy@example.org"]
+    assert [row.email for row in system.store.games.seats(system.id)][1:] == ["ben@example.org", "cy@example.org"]
 
 
 @pytest.mark.parametrize(("creators", "games"), [(("operator",), 0), (("@example.org",), 1), (("ben@example.org",), 0)])
 def test_the_operator_chooses_who_may_create_games(system, creators, games):
     system.service.config = replace(system.config, creators=creators)
     letters = start(system)
-    assert (len(system.store.games()), "has not allowed" in to("Ada", letters).words) == (games, not games)
+    assert (len(system.store.games.newest()), "has not allowed" in to("Ada", letters).words) == (games, not games)
 
 
 def test_invitations_are_limited_for_the_sender_and_for_the_recipient(system):

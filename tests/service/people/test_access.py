@@ -30,7 +30,7 @@ def api_token(system, letter):
 
 
 def test_one_token_is_revoked_and_the_others_go_on(system, first):
-    tokens = api_token(system, first), api_token(system, first), seat_token(system.store.seat(system.id, 0))
+    tokens = api_token(system, first), api_token(system, first), seat_token(system.store.games.seat(system.id, 0))
     assert works(system, tokens[0]) == [True]
     [listing] = system.answer(first, "my tokens")
     assert (listing.words.count("last used"), listing.words.count("never used")) == (1, 1)
@@ -58,7 +58,7 @@ def test_a_token_that_has_no_row_is_listed_once_it_is_used(system, first):
 
 @pytest.mark.parametrize("words", ["sign out everywhere", "Please log me out of all devices."])
 def test_signing_out_everywhere_voids_all_of_one_person_and_nothing_of_another(system, first, words):
-    tokens = api_token(system, first), *map(seat_token, system.store.seats(system.id))
+    tokens = api_token(system, first), *map(seat_token, system.store.games.seats(system.id))
     person = system.service.directory.person("ada@example.org")
     [held] = system.answer(first, "resign confirm", From="eve@example.net")
     fresh = to("Ada", system.answer(first, words))
@@ -71,7 +71,7 @@ def test_signing_out_everywhere_voids_all_of_one_person_and_nothing_of_another(s
 
 
 def test_a_new_spectators_code_ends_the_old_one_and_its_watchers(system, first):
-    old = watch_token(system.store.game(system.id))
+    old = watch_token(system.store.games.row(system.id))
     system.answer(system.write("zed@example.org", f"watch {old}")[0], "confirm")
     letters = system.answer(first, "new spectators code")
     new = re.search(r"\w+-watch-\w+", to("Ada", letters).text)[0]
@@ -80,7 +80,7 @@ def test_a_new_spectators_code_ends_the_old_one_and_its_watchers(system, first):
 
 
 def test_a_games_tokens_run_out_a_year_after_its_end(system, first):
-    tokens = seat_token(system.store.seat(system.id, 0)), watch_token(system.store.game(system.id))
+    tokens = seat_token(system.store.games.seat(system.id, 0)), watch_token(system.store.games.row(system.id))
     system.time += 300 * DAY
     system.send(0, "resign confirm")
     for days, is_valid in (360, True), (10, False):
@@ -92,11 +92,11 @@ def test_a_restore_voids_every_token_and_asks_the_organiser_to_check(system, fir
     system.send(0, "resign confirm")
     finished = system.id
     system.answer(system.write("ada@example.org", "new treasure with ben@example.org")[0], "confirm")
-    inviting = system.store.games()[0]
+    inviting = system.store.games.newest()[0]
     system.create("treasure", "Ada", "Ben")
     first = to("Ada", system.letters())
-    tokens = [api_token(system, first), watch_token(system.store.game(system.id))]
-    tokens += [seat_token(system.store.seat(id, 0)) for id in (finished, inviting.id, system.id)]
+    tokens = [api_token(system, first), watch_token(system.store.games.row(system.id))]
+    tokens += [seat_token(system.store.games.seat(id, 0)) for id in (finished, inviting.id, system.id)]
     [asking] = system.answer(first, "resign confirm", From="eve@example.net")
     system.as_operator(lambda update: substitutions.replace_player(update, 1, NewSeat("Cy", "cy@example.org")))
     system.letters()
@@ -105,7 +105,7 @@ def test_a_restore_voids_every_token_and_asks_the_organiser_to_check(system, fir
     letters = system.letters()
     assert works(system, *tokens) == [False] * 5
     assert system.service.directory.tokens_of("ada@example.org") == []
-    assert system.store.game(inviting.id).seed != inviting.seed
+    assert system.store.games.row(inviting.id).seed != inviting.seed
     checks = {letter.to: letter.words for letter in letters if "check the seats" in letter.subject}
     assert inviting.id in checks["ada@example.org"] and "Ben: cy...@example.org" in checks["operator@example.org"]
     system.answer(asking, "confirm")

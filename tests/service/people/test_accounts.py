@@ -6,25 +6,13 @@ from email.message import EmailMessage
 import pytest
 
 from pbem.storage.copying import TABLES
+from tests.service.people.bouncing import bounce
 from tests.support.system import HOUR, OPERATOR, to
 
 
 @pytest.fixture
 def first(system):
     system.create("treasure", "Ada", "Ben", "Cy")
-    return system.letters()
-
-
-def bounce(system, letter, status="5.1.1", action="failed", returned=None):
-    raw = (
-        "From: MAILER-DAEMON@example.org\nSubject: Undelivered Mail\nMIME-Version: 1.0\n"
-        'Content-Type: multipart/report; report-type=delivery-status; boundary="b"\n\n'
-        "--b\n\nSorry.\n--b\nContent-Type: message/delivery-status\n\nReporting-MTA: dns; example.org\n\n"
-        f"Final-Recipient: rfc822; {letter.to}\nAction: {action}\nStatus: {status}\n"
-        f"Diagnostic-Code: smtp; 550 No such user\n\n--b\nContent-Type: text/rfc822-headers\n\n"
-        f"To: {letter.to}\nMessage-ID: {returned or letter.message['Message-ID']}\n\n--b--\n"
-    )
-    system.receive(raw.encode(), sender="<>")
     return system.letters()
 
 
@@ -198,7 +186,7 @@ def test_a_change_of_address_needs_a_yes_from_both_mailboxes(system, first):
     asking, _ = system.answer(first[0], "Change my address to ada@new.example.")
     letters = system.answer(asking, "confirm")
     [new] = [letter for letter in letters if letter.to == "ada@new.example"]
-    assert system.store.seats(system.id)[0].email == "ada@example.org"
+    assert system.store.games.seats(system.id)[0].email == "ada@example.org"
     letters = system.answer(new, "confirm")
     assert "now go to ada@new.example" in to("Ada", letters).words
     assert "could not be matched" in system.answer(first[0], "dig a1")[0].words
@@ -246,7 +234,7 @@ def test_erasure_leaves_the_address_and_the_messages_nowhere_and_the_game_goes_o
     letters = system.answer(asking, "confirm")
     assert "last letter" in to("Ada", letters).words
     assert "since its player has left" in to("Ben", letters).words
-    stored = repr([system.store._read(f"SELECT * FROM {table}") for table in TABLES])
+    stored = repr([system.store.database.read(f"SELECT * FROM {table}") for table in TABLES])
     assert [text for text in ("ada@example.org", "ada@work", "555 0100", "ben@example.org") if text in stored] == [
         "ben@example.org"
     ]
@@ -282,4 +270,4 @@ def test_two_servers_writing_to_each_other_fall_silent(system, first):
         count += 1
         system.time += HOUR / 100
         letter = next(iter(system.answer(letter, letter.text)), None)
-    assert (count <= 31, len(system.store.games())) == (True, 1)
+    assert (count <= 31, len(system.store.games.newest())) == (True, 1)

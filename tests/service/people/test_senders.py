@@ -117,13 +117,13 @@ def test_remembered_addresses_are_listed_and_removed(system, first):
 
 @pytest.mark.parametrize("header", ["Cc", "To"])
 def test_a_reply_that_went_to_someone_else_is_played_and_spends_its_token(system, first, header):
-    token = seat_token(system.store.seat(system.id, 0))
+    token = seat_token(system.store.games.seat(system.id, 0))
     mail = first.reply("dig a1", **{header: f"Ben <ben@example.org>, {first.reply_to}"})
     mail.set_content("dig a1")
-    system.store.receive(system.service.clock, "ada@example.org", first.reply_to, mail.as_bytes())
+    system.store.inbox.receive(system.service.clock, "ada@example.org", first.reply_to, mail.as_bytes())
     fresh = to("Ada", system.letters())
     assert (system.played(), "also went to ben@example.org" in fresh.words) == (["dig a1"], True)
-    system.store.receive(system.service.clock, "ada@example.org", first.reply_to, mail.as_bytes())
+    system.store.inbox.receive(system.service.clock, "ada@example.org", first.reply_to, mail.as_bytes())
     assert system.letters() == []
     # Ben can write any From.
     assert "Nothing in your mail was done" in to("Ada", system.answer(first, "resign confirm")).words

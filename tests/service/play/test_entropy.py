@@ -14,6 +14,7 @@ from pbem.history.audit.export import BadPosition
 from pbem.history.audit.verify import audit
 from pbem.history.dice_sources import digest_of
 from pbem.history.referee import Change, Submission
+from pbem.service.people.seat_holders import hand_over
 from pbem.service.recovery import restoring
 from tests.support.system import to
 
@@ -31,20 +32,20 @@ def safety(system):
 def invited(system, host="ada", guest="ben"):
     [asking] = system.write(f"{host}@example.org", f"new warlords with {guest}@example.org")
     letters = system.answer(asking, "confirm")
-    system.id = system.store.games()[0].id
+    system.id = system.store.games.newest()[0].id
     return to(host, letters), to(guest, letters)
 
 
 def deals(system, seat):
     """How many deals the seat can choose among by its entropy, knowing the seed."""
-    game, seed = system.game, system.store.game(system.id).seed
+    game, seed = system.game, system.store.games.row(system.id).seed
     lines = [structs.replace(line, line=1) for line in game.format.decode(last_move(system)).lines]
     tries = (Submission(seat, "http", lines, str(number)) for number in range(5))
     return len({referee.play(Change(game), seed, each, system.service.now()).events[0].outcome.rolls for each in tries})
 
 
 def last_move(system):
-    return [link.body for link in system.store.links(system.id) if link.type == "move_played"][-1]
+    return [link.body for link in system.store.events.links(system.id) if link.type == "move_played"][-1]
 
 
 def test_the_last_seat_can_search_unless_the_first_has_committed(system):
@@ -121,13 +122,13 @@ def test_entropy_that_the_server_made_up_is_not_called_safe(system):
 def test_an_organiser_commits_in_the_mail_that_starts_the_game_and_is_reminded(system):
     [asking] = system.write("ada@example.org", f"{COMMIT[0]}  -\nnew warlords with ben@example.org")
     letter = to("Ada", system.answer(to("Ben", system.answer(asking, "confirm")), "accept"))
-    system.id = system.store.games()[0].id
+    system.id = system.store.games.newest()[0].id
     assert (list(system.game.admin.dice_sources.commitments), "reveal SECRET" in letter.words) == ([0], True)
 
 
 def test_nor_is_a_seat_with_only_a_token_among_players_by_mail(system):
     system.create()
-    system.as_operator(lambda update: update.hand_over(1, None))
+    system.as_operator(lambda update: hand_over(update, 1, None))
     system.answer(to("Ada", system.letters()), "ready")
     system.send(1, "ready", entropy="the best")
     assert list(system.game.admin.dice_sources.entropy) == [0]
@@ -176,21 +177,21 @@ def test_a_secret_counts_even_if_the_orders_beside_it_are_refused_but_not_in_a_d
 def test_an_audit_fails_a_server_that_let_entropy_in_late(system, made, fault):
     system.create()
     system.send(0, f"{COMMIT[0]}\n{REVEAL[0]}\nready")
-    change, now, seed = Change(system.game), system.service.now(), system.store.game(system.id).seed
+    change, now, seed = Change(system.game), system.service.now(), system.store.games.row(system.id).seed
     if made:
         change = change.then(made(1, change.next, now))
     else:
         late, lines = referee.hashed("late"), change.game.format.decode(last_move(system)).lines
         dice = referee.dice_for(change.game, seed, [late])
         change = change.then(referee.moved(change.game, dice, Submission(1, "http", lines), late, now))
-    data = b"".join(export.write(change.game, [*system.store.links(system.id), *change.links], seed))
+    data = b"".join(export.write(change.game, [*system.store.events.links(system.id), *change.links], seed))
     with pytest.raises(BadPosition, match=fault):
         audit(export.read(io.BytesIO(data)))
 
 
 def test_an_acceptance_whose_order_was_not_recorded_is_not_called_safe(system):
     system.create()
-    seed, given = system.store.game(system.id).seed, referee.Acceptances((SECRETS[0], SECRETS[1]))
+    seed, given = system.store.games.row(system.id).seed, referee.Acceptances((SECRETS[0], SECRETS[1]))
     change = referee.create(system.game.created, seed, given)
     for seat in (0, 1):
         lines = system.game.desk(seat).ruleset.bot(change.game.desk(seat))

@@ -104,7 +104,7 @@ def test_a_yes_to_an_offer_that_is_closed_plays_nothing(system, turn, meanwhile)
     assert ("no longer open" in answer.words, system.game.position) == (True, position)
 
 
-def test_a_yes_to_another_letter_or_from_another_door_plays_nothing(system, turn):
+def test_a_yes_to_another_letter_or_from_another_channel_plays_nothing(system, turn):
     position = system.game.position
     [offer] = system.answer(turn, DOUBTED)
     system.answer(turn, "yes")

@@ -14,7 +14,7 @@ def rewind(system, position, reason="mis-sent"):
 
 
 def types(system, after=0):
-    return [link.type for link in system.store.links(system.id, after)]
+    return [link.type for link in system.store.events.links(system.id, after)]
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def test_a_no_silence_or_a_new_move_ends_the_vote(system, played, act, verdict):
     system.send(0, "rewind to 5")
     system.send(1, "vote yes")
     act(system)
-    closed = [json.loads(link.body) for link in system.store.links(system.id) if link.type == "vote_closed"]
+    closed = [json.loads(link.body) for link in system.store.events.links(system.id) if link.type == "vote_closed"]
     assert ([event["verdict"] for event in closed], "rewound" in types(system)) == ([verdict], False)
     assert "No vote is open" in system.send(2, "vote yes").problems[0].reason
     system.audit()
@@ -137,12 +137,12 @@ def test_a_player_who_waits_for_the_vote_is_not_timed_out_meanwhile(system, play
 
 
 def test_the_operator_rewinds_alone_nothing_is_deleted_and_old_letters_are_refused(system, played):
-    before, asked = system.store.links(system.id), system.asked[0]
+    before, asked = system.store.events.links(system.id), system.asked[0]
     system.time += 3 * DAY
     rewind(system, 5)
     letters = system.letters()
     assert ["by the operator" in letter.words for letter in letters] == [True] * 3
-    assert system.store.links(system.id)[: len(before)] == before
+    assert system.store.events.links(system.id)[: len(before)] == before
     seen = system.service.seen(system.game, Reader(), 0)
     assert [event.position for event in seen if event.undone] == list(range(6, len(before) + 1))
     [deadline] = system.game.admin.deadlines.values()
@@ -197,7 +197,7 @@ def test_a_finished_game_is_rewound_under_a_new_seed_and_its_loser_has_a_vote(sy
     assert system.game.status == "finished"
     system.send(1, "yes")
     assert (system.game.status, system.game.admin.dice_sources.seed) == ("playing", None)
-    assert system.store.game(system.id).seed.hex() != revealed
+    assert system.store.games.row(system.id).seed.hex() != revealed
     assert system.game.admin.dice_sources.commitment in to("Ada", system.letters()).words
     assert system.send(0, "export").problems[0].code == "running"
     system.play_on(2)
@@ -264,7 +264,7 @@ def test_a_pause_stops_play_and_clocks_until_any_player_ends_it(system, played):
     system.send(1, "yes")
     system.send(2, "yes")
     [seat] = system.asked
-    assert (system.game.status, system.store.game(system.id).status) == ("paused", "paused")
+    assert (system.game.status, system.store.games.row(system.id).status) == ("paused", "paused")
     assert "is paused" in system.send(seat, "end").reason
     assert len(system.wait(10 * 24, 24)) == 3
     system.send(2, "resume")
@@ -285,7 +285,7 @@ def test_a_game_can_be_ended_by_vote(system, played, typed, winners):
     system.send(2, "resign confirm")
     system.send(0, typed)
     letters = system.answer(to("Ben", system.letters()), "vote yes")
-    assert (system.game.play.pending.ending.winners, system.store.game(system.id).due) == (winners, None)
+    assert (system.game.play.pending.ending.winners, system.store.games.row(system.id).due) == (winners, None)
     assert "The players agreed" in to("Cy", letters).words
     system.start()
     assert system.audit().game.status == "finished"

@@ -55,14 +55,14 @@ def test_a_retry_runs_the_kept_orders_once_the_bug_is_fixed(system, crashed, mon
     monkeypatch.undo()
     system.start()
     assert retries.retry_all(system.service) == (1, 1)
-    assert (system.game.play.state.blockades, system.store.held()) == ({"k3"}, [])
+    assert (system.game.play.state.blockades, system.store.games.held()) == ({"k3"}, [])
     assert any("your orders have been run" in letter.words for letter in system.letters())
 
 
 def test_new_orders_replace_the_held_ones(system, crashed, monkeypatch):
     monkeypatch.undo()
     system.answer(crashed[0], "block k4")
-    assert (system.game.play.state.blockades, system.store.held()) == ({"k4"}, [])
+    assert (system.game.play.state.blockades, system.store.games.held()) == ({"k4"}, [])
 
 
 def test_a_fact_that_breaks_its_schema_is_never_stored(system, monkeypatch):
@@ -71,16 +71,16 @@ def test_a_fact_that_breaks_its_schema_is_never_stored(system, monkeypatch):
     monkeypatch.setattr(treasure, "distance", lambda one, other: -1)
     assert system.send(1, "dig a2").status == "held"
     assert system.game.position == 3
-    assert "SchemaViolation" in system.store.held()[0].error
+    assert "SchemaViolation" in system.store.games.held()[0].error
 
 
 def test_a_crash_while_only_checking_holds_nothing(system, monkeypatch):
     system.create("treasure", "Ada", "Ben")
     ada, _ = system.letters()
-    monkeypatch.setattr(treasure.Round, "_choice", crash)
+    monkeypatch.setattr(treasure.Round, "choice", crash)
     player, operator = system.answer(ada, "check\ndig a1")
     assert "fault in the referee" in player.words
-    assert (operator.to, system.store.held(), len(system.store.arrivals("failed"))) == (OPERATOR, [], 1)
+    assert (operator.to, system.store.games.held(), len(system.store.inbox.arrivals("failed"))) == (OPERATOR, [], 1)
 
 
 def test_a_bot_that_crashes_is_reported_once_and_can_be_retried(system, monkeypatch):
@@ -112,7 +112,7 @@ def test_a_retry_sends_the_report_that_could_not_be_written_and_no_time_is_lost(
     system.time += HOUR
     retries.retry_all(system.service)
     [letter] = system.letters()
-    assert ("ready" in letter.examples, system.store.stuck()) == (True, [])
+    assert ("ready" in letter.examples, system.store.games.stuck()) == (True, [])
 
 
 def test_mail_that_was_set_aside_still_counts_after_its_deadline(system, monkeypatch):
@@ -148,4 +148,4 @@ def test_a_held_resignation_is_dropped_once_its_sender_plays_on(system, monkeypa
     monkeypatch.setattr(treasure.Treasure, "interrupt", crash)
     assert system.send(0, "resign confirm").status == "held"
     system.send(0, "dig a1")
-    assert system.store.held() == []
+    assert system.store.games.held() == []

@@ -26,7 +26,7 @@ def run(system, hours):
     """With the server running all along."""
     letters = []
     for _ in range(hours):
-        system.store._write("UPDATE pulse SET at = ?", system.time + HOUR - 61)
+        system.store.database.run("UPDATE pulse SET at = ?", system.time + HOUR - 61)
         system.time += HOUR
         sweep.beat(system.service)
         letters += system.letters()
@@ -68,7 +68,7 @@ def test_a_year_ahead_for_a_moment_leaves_nothing_in_the_next_year(system):
     system.time += 4
     letters = leap(system, -YEAR)
     assert "was set back" in to("Operator", letters).subject
-    assert (hours_left(system), system.store.troubled_letters()) == ([72, 72], [])
+    assert (hours_left(system), system.store.outbox.troubled_letters()) == ([72, 72], [])
     assert system.service.game(paused).status == "paused"
     assert [row.kind for row in system.service.directory.awaited_in(system.id)] == ["absence"]
     assert not access.check(system.service, token, "api")
@@ -93,7 +93,7 @@ def test_no_deadline_falls_between_a_leap_and_the_beat_that_notes_it(system):
 @pytest.mark.parametrize("cause", ["the server", "the mailbox"])
 def test_an_outage_does_not_use_up_the_time_to_object(system, cause):
     system.answer(system.write("ada@example.org", "new treasure with ben@example.org")[0], "confirm")
-    system.id = system.store.games()[0].id
+    system.id = system.store.games.newest()[0].id
     system.send(1, "accept")
     system.send(0, "replace Ben with bot")
     assert any("Do you give up your seat" in letter.subject for letter in system.letters())

@@ -113,12 +113,12 @@ def test_whose_weekend_it_is_matters(system):
 def test_bots_play_a_game_out_by_themselves(system):
     system.create("treasure", "Bot A", "Bot B")
     system.work()
-    assert (system.game.status, system.store.game(system.id).due) == ("finished", None)
+    assert (system.game.status, system.store.games.row(system.id).due) == ("finished", None)
 
 
 def test_a_damaged_game_stops_no_other_and_the_operator_is_told(system):
     damaged = system.create("treasure", "Bot A", "Bot B")
-    system.store._write("UPDATE stored_events SET originator_version = 9 WHERE originator_version = 2")
+    system.store.database.run("UPDATE stored_events SET originator_version = 9 WHERE originator_version = 2")
     system.start()
     system.create("treasure", "Bot A", "Bot B")
     [alert] = system.letters()
@@ -142,13 +142,13 @@ def test_nobody_is_timed_out_on_a_letter_that_has_not_left_and_the_wait_is_given
 
 @pytest.mark.parametrize("down", [10, 200])
 def test_the_time_that_the_server_was_down_is_given_back(system, down):
-    system.store.beat(system.time)
+    system.store.heartbeat.beat(system.time)
     system.create("treasure", "Ada", "Ben")
     ada, _ = system.letters()
     before = deadline(system, 0)
     system.time += down * HOUR
     system.start()
-    system.store.beat(system.time)
+    system.store.heartbeat.beat(system.time)
     assert "Time was given back" in to("Ada", system.wait(40)).words
     assert deadline(system, 0) == before + down * HOUR
     system.answer(ada, "dig a1")

@@ -3,7 +3,7 @@
 import random
 import re
 
-from tests.service.people.test_accounts import bounce
+from tests.service.people.bouncing import bounce
 from tests.support.system import DAY, HOUR, OPERATOR, to
 
 PLAYERS = "Ada", "Ben", "Cy", "Di"
@@ -26,23 +26,23 @@ def test_a_campaign_outlasts_an_absence_a_dropout_a_bounce_and_an_outage(system)
         return [letter for letter in sent if letter.to.startswith(name.lower()) and system.id in letter.subject][-1]
 
     def live_until(day):
-        while system.time < start + day * DAY and (not system.store.games() or system.game.status != "finished"):
+        while system.time < start + day * DAY and (not system.store.games.newest() or system.game.status != "finished"):
             # A running server leaves no gaps in its pulse.
             system.time += 6 * HOUR
-            system.store._write("UPDATE pulse SET at = ?", system.time)
+            system.store.database.run("UPDATE pulse SET at = ?", system.time)
             deliver(system.letters())
             for address, (letter, due) in list(unread.items()):
                 if due <= system.time and address in reading:
                     del unread[address]
                     deliver(system.answer(letter, "accept" if "accept" in letter.examples else "Hi!\nend"))
 
-    system.store.beat(system.time)
+    system.store.heartbeat.beat(system.time)
     request = "new warlords with ben@example.org, cy@example.org and di@example.org\n"
     [asking] = deliver(
         system.write("Ada <ada@example.org>", request + "option turn_limit 110\nsubstitute sam@example.org")
     )
     deliver(system.answer(asking, "confirm"))
-    system.id = system.store.games()[0].id
+    system.id = system.store.games.newest()[0].id
     live_until(20)
 
     deliver(system.answer(latest("Ben"), "away for 18 days"))
@@ -54,7 +54,7 @@ def test_a_campaign_outlasts_an_absence_a_dropout_a_bounce_and_an_outage(system)
 
     reading.remove("cy@example.org")
     live_until(100)
-    assert (system.store.seats(system.id)[2].email, system.game.admin.bots) == ("sam@example.org", set())
+    assert (system.store.games.seats(system.id)[2].email, system.game.admin.bots) == ("sam@example.org", set())
     missed = len(sent)
 
     reading.remove("di@example.org")
@@ -63,11 +63,11 @@ def test_a_campaign_outlasts_an_absence_a_dropout_a_bounce_and_an_outage(system)
     live_until(101)
     deliver(system.answer(told, told.examples[0].replace("NAME@example.org", "di@new.example")))
     live_until(125)
-    assert system.store.seats(system.id)[3].email == "di@new.example"
+    assert system.store.games.seats(system.id)[3].email == "di@new.example"
 
     system.time += 9 * DAY
     system.start()
-    system.store.beat(system.time)
+    system.store.heartbeat.beat(system.time)
     unread.update({address: (letter, system.time + DAY) for address, (letter, _) in unread.items()})
     live_until(400)
 
@@ -100,12 +100,12 @@ def test_every_kind_of_letter_fed_back_unquoted_runs_nothing(system):
 
     def stored():
         return [
-            system.store._read(f"SELECT count(*) FROM {table}")[0][0]
+            system.store.database.read(f"SELECT count(*) FROM {table}")[0][0]
             for table in ("stored_events", "games", "messages", "awaited WHERE kind != 'orders'")
         ]
 
     new = fed_back(system.answer(fed_back(letters[-1:])[0], "confirm"))
-    system.id = system.store.games()[0].id
+    system.id = system.store.games.newest()[0].id
     ada = to("Ada", fed_back(system.answer(to("Ben", new), "accept")))
     system.play_on(4)
     fed_back(system.letters())

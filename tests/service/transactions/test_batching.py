@@ -23,7 +23,7 @@ def sending(batcher, game, seat=0, orders="dig a1", first=lambda: None):
 
 
 def positions(system, games):
-    return [len(system.store.links(game)) for game in games]
+    return [len(system.store.events.links(game)) for game in games]
 
 
 async def test_a_crowd_is_stored_and_one_that_fails_spoils_no_other(system, monkeypatch):
@@ -76,6 +76,6 @@ async def test_orders_are_played_again_if_their_game_moved_before_they_were_stor
 
     game = system.create("treasure")
     monkeypatch.setattr(system.store, "commit_each", overtaken)
-    monkeypatch.setattr(system.store, "shares_commits", True)
+    monkeypatch.setattr(system.store.database, "shares_commits", True)
     _, receipt = await sending(Batcher(system.service, Workers()), game)
     assert (receipt.status, system.audit().game.position) == ("accepted", 4)

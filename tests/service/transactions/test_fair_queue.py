@@ -55,7 +55,7 @@ def test_the_opponents_long_text_runs_beside_the_flooders():
 
 
 def test_callers_who_compete_for_a_thread_get_equal_time(monkeypatch):
-    monkeypatch.setitem(fair_queue._CAPS, "of a kind", 1)
+    monkeypatch.setitem(fair_queue.CAPS, "of a kind", 1)
     queue, costs, spent = FairQueue(), {"eve": 4, "bot": 0.1}, {"eve": 0, "bot": 0}
     add(queue, *[Share(caller, game, "hint") for caller in costs for game in range(1, 300)])
     for _ in range(200):
@@ -125,4 +125,5 @@ def test_every_job_runs_or_is_refused_once_and_nothing_is_kept(seed, monkeypatch
         finish(queue, started := running.pop(), 0.001)
         ended.append(started.job)
     assert sorted(ended) == list(range(2000))
-    assert (queue._flows, queue._counts) == ({}, {})
+    # It keeps nothing of those whom it has served.
+    assert not any(isinstance(kept, dict) and kept for kept in vars(queue).values())

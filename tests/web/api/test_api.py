@@ -66,7 +66,7 @@ async def test_text_and_json_orders_are_stored_as_the_same_objects(api, system):
     for orders in ("deck vanguard", [{"type": "choose_deck", "name": "vanguard"}]):
         await api.start()
         await api.order(api.ada, "2a", orders)
-        stored.append(json.loads(system.store.links(api.game[7:])[-1].body)["lines"][0]["order"])
+        stored.append(json.loads(system.store.events.links(api.game[7:])[-1].body)["lines"][0]["order"])
     assert stored == [{"type": "choose_deck", "name": "Vanguard"}] * 2
 
 
@@ -184,9 +184,9 @@ async def test_a_finished_game_takes_no_orders_and_reveals_its_seed(api):
 
 async def test_a_bug_in_the_rules_is_a_500_that_says_the_orders_are_kept(api, system, monkeypatch):
     await api.start("treasure")
-    monkeypatch.setattr(treasure.Round, "_choice", None)
+    monkeypatch.setattr(treasure.Round, "choice", None)
     assert "your orders are kept" in (await api.order(api.ada, "2a", "dig a1", 500))["detail"]
-    assert (await api.position(), len(system.store.held())) == (2, 1)
+    assert (await api.position(), len(system.store.games.held())) == (2, 1)
 
 
 @pytest.mark.parametrize(
@@ -237,6 +237,6 @@ async def test_small_talk_beside_orders_is_passed_over(api):
 
 
 async def test_a_damaged_game_is_named_and_still_listed(api, system):
-    system.store._write("UPDATE games SET seed = ?", bytes(32))
+    system.store.database.run("UPDATE games SET seed = ?", bytes(32))
     assert (await api.call("GET", api.game, api.ada, status=503))["code"] == "damaged"
     assert [game["asked"] for game in (await api.call("GET", "/games", api.ada))["games"]] == [False]

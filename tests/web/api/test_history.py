@@ -103,10 +103,10 @@ async def test_an_import_is_the_operators_and_a_bad_one_imports_nothing(played, 
     await api.call("POST", "/imports", api.ada, data, 403)
     assert (await api.call("POST", "/imports", OPERATOR, data, 409))["code"] == "exists"
     for table in ("stored_events", "games", "seats", "notices"):
-        system.store._write(f"DELETE FROM {table}")
-    system.service._cache.clear()
+        system.store.database.run(f"DELETE FROM {table}")
+    system.service.forget(api.game.rpartition("/")[2])
     assert "position is 8" in (await api.call("POST", "/imports", OPERATOR, data[:-90], 422))["detail"]
-    assert system.store.games() == []
+    assert system.store.games.newest() == []
     padded = data + b"\n" * 300_000
     made = await api.call("POST", "/imports?seat=Ada <ada@example.org>", OPERATOR, padded, 201, key="once")
     assert made == await api.call("POST", "/imports", OPERATOR, padded, 201, key="once")

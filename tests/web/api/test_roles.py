@@ -53,8 +53,8 @@ def token_for(role, system, other):
     store = system.store
     if role in ADDRESSES:
         return player_token(enrolled(system.service, ADDRESSES[role]), system.time)
-    seat = store.seats(other if role == "other game" else system.id)[0]
-    named = {"nobody": "", "operator": "operator", "spectator": watch_token(store.game(system.id))}
+    seat = store.games.seats(other if role == "other game" else system.id)[0]
+    named = {"nobody": "", "operator": "operator", "spectator": watch_token(store.games.row(system.id))}
     return named.get(role, seat_token(replace(seat, key=b"guess") if role == "forger" else seat))
 
 
@@ -66,14 +66,14 @@ async def test_each_role_gets_its_answer_and_a_refusal_changes_nothing(system, a
             if is_used:
                 system.create("treasure")
                 system.send(1, "dig a1")
-                row = replace(system.store.game(system.id), organiser=ADDRESSES["organiser"])
+                row = replace(system.store.games.row(system.id), organiser=ADDRESSES["organiser"])
                 system.store.commit(Commit(games=[(row, ())]))
             # Past the daily limits.
             system.time += 25 * 3600 * (asked == "POST /sign-ins")
-            before, headers = system.store.games(), {"Authorization": f"Bearer {token_for(role, system, other)}"}
+            before, headers = system.store.games.newest(), {"Authorization": f"Bearer {token_for(role, system, other)}"}
             url = "/api/v1" + path.format(id="treasure" if "rulesets" in path else system.id)
             response = await client.request(method, url, json=body, headers=headers)
             statuses.append(str(response.status))
-            is_used = system.store.games() != before
+            is_used = system.store.games.newest() != before
             assert response.ok or not is_used
     assert " ".join(statuses) == expected

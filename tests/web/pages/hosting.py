@@ -16,8 +16,9 @@ from pbem.history.formats import installed
 from pbem.service.people import access
 from pbem.service.people.tokens import seat_token
 from pbem.service.scheduling import sweep
+from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.notifier import Notifier
-from pbem.service.transactions.unit_of_work import Actor, UnitOfWork
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage.rows import Commit
 from pbem.web.app import application
 from pbem.web.pages import Site
@@ -53,7 +54,7 @@ class Host:
     async def _play_bots(self):
         while True:
             await asyncio.sleep(0.02)
-            for id in self.system.store.due_games(self.system.time):
+            for id in self.system.store.games.due(self.system.time):
                 await asyncio.to_thread(sweep.advance, self.system.service, id, deadlines=False)
 
     async def _stop(self):
@@ -69,14 +70,14 @@ class Host:
 
     def link(self, seat):
         """It opens the seat at once, as a letter's link does not."""
-        return f"{self.url}/open/{seat_token(self.system.store.seats(self.system.id)[seat])}"
+        return f"{self.url}/open/{seat_token(self.system.store.games.seats(self.system.id)[seat])}"
 
     def sign_in_link(self, email):
         """Without its letter."""
         uow = UnitOfWork(self.system.service, Actor("http"))
         access.sign_in(uow, email, with_token=False)
-        self.system.store.commit(Commit(tokens=uow.commit.tokens))
-        return re.search(r'http[^"]+', uow.commit.memos[0].sections.decode())[0]
+        self.system.store.commit(Commit(tokens=uow.changes.tokens))
+        return re.search(r'http[^"]+', uow.changes.memos[0].sections.decode())[0]
 
     @property
     def operator_link(self):

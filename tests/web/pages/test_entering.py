@@ -26,7 +26,7 @@ def link_in(letter):
 
 def stored(system):
     tables = "games", "seats", "messages", "notices", "memos", "inbox", "handled", "tallies"
-    return [system.store._read(f"SELECT * FROM {table}") for table in tables]
+    return [system.store.database.read(f"SELECT * FROM {table}") for table in tables]
 
 
 def test_a_letters_link_opens_its_seat_only_in_a_browser_that_has_proved_the_mailbox(host, system):
@@ -200,7 +200,7 @@ def test_a_spectators_code_opens_the_public_view(host, system):
     system.play_on(4)
     system.send(0, "say a private word")
     link = host.seat(0).tree.css_first("input[readonly]").attributes["value"]
-    code = watch_token(system.store.game(system.id))
+    code = watch_token(system.store.games.row(system.id))
     for page in host.visitor().get(link), host.visitor().get("/sign-in").press("Open", code=code):
         assert (page.status, bool(page.tree.css("main svg")), page.tree.css("main form")) == (200, True, [])
         assert not re.search("Your hand|a private word|data-on-", page.html)

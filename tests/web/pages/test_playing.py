@@ -226,7 +226,7 @@ def test_a_game_that_cannot_start_says_why_and_keeps_the_form(host, system, type
     typed = {"others": "bot", "name": "Queen Ada", **typed}
     page = host.signed_in("ada@example.org").get("/new/warlords").press("Start the game", **typed)
     assert (page.status, why in page.text(".bad"), page.box("others")) == (422, True, typed["others"])
-    assert ('value="Queen Ada"' in page.html, system.store.games()) == (True, [])
+    assert ('value="Queen Ada"' in page.html, system.store.games.newest()) == (True, [])
 
 
 def test_an_organiser_changes_an_invitation_and_a_player_books_an_absence(host, system):
@@ -234,7 +234,7 @@ def test_an_organiser_changes_an_invitation_and_a_player_books_an_absence(host, 
     page = page.press("Invite", guest="bot").press("Change it", option="turn 2 days")
     assert ("Ben (ben@example.org)" in page.words, "2 days for a turn" in page.words) == (True, True)
     page = page.press("Remove the seat", leaver="Ben")
-    system.id = system.store.games()[0].id
+    system.id = system.store.games.newest()[0].id
     assert (system.game.names, system.game.timing.turn_hours) == (("Ada", "Bot"), 48)
     assert page.url.endswith(system.id)
     page = page.press("Book it", first="2027-02-01", last="2027-02-03")

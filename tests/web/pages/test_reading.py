@@ -61,7 +61,7 @@ def test_the_operator_alone_reads_and_answers_local_letters(system, tmp_path):
         assert letter.press("Send it", message="ready", seal="").status == 403
         for _ in range(2):
             assert "in the referee's inbox" in letter.press("Send it", message="Hello,\ndeck Crypt\nready").words
-        assert (len(system.store.arrivals("new")), system.asked) == (1, [0, 1])
+        assert (len(system.store.inbox.arrivals("new")), system.asked) == (1, [0, 1])
         system.work()
         assert system.asked == [0]
         assert operator.get("/letters/1.M1P1.nowhere").status == 404

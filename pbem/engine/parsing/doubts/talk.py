@@ -1,4 +1,4 @@
-"""Words that are in no order, and what can be told of them. bearing.py judges whether they matter."""
+"""Words that are in no order, and what can be told of them. relevance.py judges whether they matter."""
 
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,5 +1,6 @@
 """Deck lists as people type or paste them: "4 Archer", "4x archer", "Archer x4", or rows of a spreadsheet."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +11,7 @@ from pbem.games.warlords.model.figures import Copies, Data, ReadyDeck
 from pbem.games.warlords.model.options import Options
 from pbem.games.warlords.rules.decks import deck_faults
 
+_AS_COMMAS = str.maketrans("\t;|", ",,,", "\ufeff\r\n")
 _COUNT = r"(\d{1,3})(?:[.,]0+)?"
 # Stands for the count of a row with several numbers. No deck is large enough for it to be a real one.
 _UNCLEAR = 999
@@ -49,10 +51,10 @@ def _row(line: str, cards: Names, count_column: int | None) -> list[tuple[str, i
 
 def _cells(line: str) -> list[str]:
     bare = re.sub(r"^\s*(\d+)[.)]\s+(?=\D+$)", r"\1 ", line)
-    return [
-        cell if re.fullmatch(_COUNT, cell) else tidy(cell)
-        for cell in (c.strip(" \"'\ufeff\xa0") for c in re.split(r"[\t,;|]", bare))
-    ]
+    # People mix separators, and a separator within quotes is no part of a card's name or a count.
+    row = next(csv.reader([bare[:1000].translate(_AS_COMMAS)], skipinitialspace=True))
+    cells = (cell.strip(" '\xa0") for cell in row or [""])
+    return [cell if re.fullmatch(_COUNT, cell) else tidy(cell) for cell in cells]
 
 
 def _count_column(lines: Iterable[str]) -> int | None:

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from email.message import Message
 
-from pbem.engine.charsets import decode_text, decode_words
 from pbem.mail.reading.automatic.robots import is_daemons
 from pbem.mail.reading.errors import UnreadableMail
 from pbem.mail.reading.formats.parts import parse, refusing_damage, text_lines
-from pbem.mail.reading.heading import one_line, read_heading
+from pbem.mail.reading.heading import decode_words, one_line, read_heading
+from pbem.service.text import decode_text
 
 _LONGEST_REASON = 200
 _LONGEST_NOTICE = 20_000

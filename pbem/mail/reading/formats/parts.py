@@ -10,11 +10,11 @@ from email.message import Message
 from email.policy import Compat32
 from email.utils import collapse_rfc2231_value
 
-from pbem.engine.charsets import decode_text, decode_words
 from pbem.mail.reading.errors import UnreadableMail
 from pbem.mail.reading.formats.html import html_lines
 from pbem.mail.reading.formats.plain import split_lines, tidy, unflow
-from pbem.mail.reading.heading import from_first_header, one_line
+from pbem.mail.reading.heading import decode_words, from_first_header, one_line
+from pbem.service.text import decode_text
 
 _MOST_LINES = 30_000
 TOO_DEEP = "The mail's parts are nested too deeply to read. Please send it as plain text."

@@ -17,9 +17,9 @@ from tnefparse.codepage import Codepage
 from tnefparse.mapi import decode_mapi
 from tnefparse.tnef import TNEF, TNEFObject
 
-from pbem.engine.charsets import decode_text
 from pbem.mail.reading.formats.parts import new_part
 from pbem.mail.reading.formats.rtf import rtf_as_html
+from pbem.service.text import decode_text
 
 SIGNATURE = b"\x78\x9f\x3e\x22"
 _MOST_RECORDS = 1000

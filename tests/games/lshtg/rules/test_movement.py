@@ -147,7 +147,7 @@ def aboard(carrier, riders):
     count = len(game.units("ada")) - 1
     for number in range(count, 0, -1):
         if game.desk("ada").allows(
-            game._lines("ada", f"load {number} {game.units('ada')[0].kind} on U{count + 1}")[0].order
+            game.read_orders("ada", f"load {number} {game.units('ada')[0].kind} on U{count + 1}")[0].order
         ):
             return number
     return 0

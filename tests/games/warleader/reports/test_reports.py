@@ -111,7 +111,7 @@ def rule(game, text):
     run.intervene(lambda context: RULES.correct(context, correction))
     run.proceed()
     game.scenario.last = run.decision()
-    game._reload()
+    game.reload()
     return game
 
 

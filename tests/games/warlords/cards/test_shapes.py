@@ -1,15 +1,7 @@
 import pytest
 
+from tests.games.warlords.cards.shapes import figures, next_round
 from tests.games.warlords.scenarios import given, side
-
-
-def figures(game, id):
-    now = game.traits(id)
-    return game[id].life, now.strength.figure, now.speed.figure
-
-
-def next_round(game):
-    return game.when("ada", "end").when("ben", "end")
 
 
 def test_blood_of_the_wizard():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.warlords.cards.test_shapes import figures, next_round
+from tests.games.warlords.cards.shapes import figures, next_round
 from tests.games.warlords.scenarios import given, side
 
 

@@ -35,6 +35,8 @@ def typed(row, head="", foot=""):
         typed("{card}\t{count}", "Card\tCount", "Total\t50"),
         typed('"{card}";"{count}";', "\ufeffsep=;\r\nName;Qty;\r\n;;"),
         typed("{count},{card},common", "My best yet,,\nCount,Card,Remarks"),
+        typed('{card},"cheap, 2, fast",{count}', "Card,Notes,Count"),
+        typed('"{card}";"{count},0";"say ""hi""; 3"'),
         typed("{card}\t7\t{count}.0", "Card\tCost\tCopies"),
         "\n".join(card for card, count in LIST.items() for _ in range(count)),
         "deck " + ",\n".join(f"{count} {card}" for card, count in LIST.items()),

@@ -1,20 +1,17 @@
 """Reads about people: who they are, their games, and what waits for their word."""
 
-from collections.abc import Callable
 from dataclasses import astuple, fields
-from typing import Any
 
+from pbem.storage.database import Transaction
 from pbem.storage.rows import Awaited, GameRow, Message, Person, TokenRow, Watcher
+from pbem.storage.tables.base import Tables
 from pbem.storage.writes import DAY
 
 # By name, since PostgreSQL's table has a column more.
 GAMES = f"SELECT {', '.join(field.name for field in fields(GameRow))} FROM games"
 
 
-class Directory:
-    def __init__(self, read: Callable[..., list[Any]], write: Callable[..., None]) -> None:
-        self._read, self._write = read, write
-
+class Directory(Tables):
     def person(self, email: str) -> Person | None:
         return next((Person(*row) for row in self._read("SELECT * FROM people WHERE email = ?", email.lower())), None)
 
@@ -86,3 +83,13 @@ class Directory:
     def tally(self, what: str, now: float) -> int:
         """How often it was done in the last day."""
         return int(self._read("SELECT count(*) FROM tallies WHERE what = ? AND at > ?", what, now - DAY)[0][0])
+
+    def drop_access(self) -> None:
+        """For a restore: all that may have been used up, revoked or answered since. Booked absences are no access."""
+
+        def work(transaction: Transaction) -> None:
+            for table in ("tokens", "aliases", "awaited WHERE kind != 'absence'"):
+                transaction.run(f"DELETE FROM {table}")
+            transaction.run("UPDATE inbox SET state = 'discarded' WHERE state = 'unconfirmed'")
+
+        self._database.write(work)

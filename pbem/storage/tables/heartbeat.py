@@ -2,7 +2,7 @@
 
 from pbem.storage.database import Transaction
 from pbem.storage.rows import Outage
-from pbem.storage.tables import SHORTEST_OUTAGE, Tables
+from pbem.storage.tables.base import SHORTEST_OUTAGE, Tables
 from pbem.storage.writes import DAY
 
 # For how long a mail that has been dealt with can still be looked into.

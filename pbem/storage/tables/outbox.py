@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 
 from pbem.storage.database import Transaction
 from pbem.storage.rows import Letter
-from pbem.storage.tables import SHORTEST_OUTAGE, Tables
+from pbem.storage.tables.base import SHORTEST_OUTAGE, Tables
 from pbem.storage.writes import DAY
 
 _LETTERS = f"SELECT {', '.join(field.name for field in fields(Letter))} FROM letters"
@@ -15,7 +15,7 @@ _UNKNOWN = " AND ".join(
 _SENT = "SELECT recipient, raw, attempts, written, priority, is_plain, mark, id FROM sent WHERE raw IS NOT NULL"
 
 
-class Letters(Tables):
+class Outbox(Tables):
     def is_waiting_to_send(self, recipient: str) -> bool:
         """Whether the recipient's clocks are held for a letter."""
         return bool(

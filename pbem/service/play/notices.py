@@ -1,0 +1,92 @@
+"""Who must hear of a change to a game. A notice is stored with the change, and later made into a letter."""
+
+from typing import Literal
+
+import msgspec
+
+from pbem.engine.records import Seat
+from pbem.engine.render.report import Block, Paragraph, listed
+from pbem.history import events
+from pbem.history.reports.announcements import announcement
+from pbem.history.reports.briefing import headline
+from pbem.service.play.receipts import UNKNOWN_MAIL, Receipt
+from pbem.service.transactions.unit_of_work import GameUpdate
+from pbem.storage.rows import Message, Notice
+
+# What everyone hears of at once, even those who are out; and what those in the game hear of in good time.
+_UPHEAVALS = events.Rewound, events.RulingMade, events.Forked, events.Reseeded
+_NEWS = events.VoteOpened, events.VoteClosed, events.SeatChanged, events.AbsenceDeclared
+
+
+def notify(
+    update: GameUpdate, seat: Seat, kind: Literal["urgent", "reminder", "news"] = "urgent", receipt: bytes = b""
+) -> None:
+    if update.seats[seat].email:
+        update.uow.changes.notices.append(Notice(update.row.id, seat, receipt or None, kind))
+
+
+def send_report(update: GameUpdate, seat: Seat, why: str = "", *, was_asked_for: bool = False) -> None:
+    """In full, as if the last one were lost. One that was asked for goes even if mail is stopped."""
+    reply_to = UNKNOWN_MAIL * was_asked_for
+    receipt = Receipt("answered", update.game.position, why, requests=("status",), reply_to=reply_to)
+    notify(update, seat, receipt=msgspec.json.encode(receipt))
+
+
+def post_message(update: GameUpdate, text: str, sender: Seat | None = None, addressee: Seat | None = None) -> None:
+    """A message, by default from the service to all."""
+    author = None if sender is None else update.uow.actor.email
+    message = Message(update.row.id, update.game.position, update.now.timestamp(), sender, addressee, text, author)
+    update.uow.changes.messages.append(message)
+    for row in update.seats:
+        if row.seat != sender and addressee in (None, row.seat):
+            notify(update, row.seat, "news")
+
+
+def tell_organiser(update: GameUpdate, subject: str, text: str, *more: Block) -> None:
+    if update.row.organiser:
+        update.uow.write_to(update.row.organiser, subject, [Paragraph(text), *more])
+    else:
+        update.uow.alert(subject, text)
+
+
+def notify_of_events(update: GameUpdate) -> None:
+    if update.change.events:
+        _tell_absent_organiser(update)
+        for row in update.seats:
+            if row.email and (kind := _concerns(update, row.seat)):
+                notify(update, row.seat, kind)
+
+
+def _tell_absent_organiser(update: GameUpdate) -> None:
+    """One with no seat gets no reports, but hears of the start, the end, and each seat that changes hands."""
+    game, organiser = update.game, update.row.organiser
+    if not organiser or any((row.email or "").lower() == organiser for row in update.seats):
+        return
+    news = [announcement(game.names, event) for event in update.change.events if isinstance(event, events.SeatChanged)]
+    if game.status != update.before.status and "paused" not in (game.status, update.before.status):
+        news.append(f"It is over. {headline(game, None)}" if game.status == "finished" else "It is under way.")
+    if news:
+        about = f"You organise {game.play.ruleset.name} game {game.id}, for {listed(game.names)}."
+        tell_organiser(update, f"News of game {game.id}", " ".join([about, *news]))
+
+
+def _concerns(update: GameUpdate, seat: Seat) -> Literal["urgent", "news"] | None:
+    before, after, happened = update.before, update.game, update.change.events
+    was_out, is_out = (seat in game.play.pending.out for game in (before, after))
+    if before.status != after.status or was_out != is_out or any(isinstance(e, _UPHEAVALS) for e in happened):
+        return "urgent"
+    if seat in after.admin.voting.awaited and after.admin.voting.open != before.admin.voting.open:
+        return "urgent"
+    own = [event for event in happened if isinstance(event, events.MovePlayed) and event.seat == seat]
+    prompt = after.prompt_for(seat)
+    if prompt and prompt != before.prompt_for(seat):
+        # Someone playing a turn bit by bit at a screen needs no letter for each bit.
+        if not (own and after.admin.is_reopened(prompt)):
+            return "urgent"
+    elif prompt and seat != update.seat and after.admin.deadlines[prompt.id].at != before.admin.deadlines[prompt.id].at:
+        return "urgent"
+    if any(event.channel == "deadline" and event.public for event in own):
+        return "urgent"
+    had_waiting, has_waiting = (any(q.seat == seat for q in game.play.pending.queue) for game in (before, after))
+    is_news = (had_waiting and not has_waiting) or any(isinstance(event, _NEWS) for event in happened)
+    return "news" if is_news and seat != update.seat and not is_out else None

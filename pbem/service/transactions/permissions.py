@@ -1,0 +1,32 @@
+"""Who may act in a game, and when."""
+
+from pbem.engine.records import Seat
+from pbem.service.errors import Forbidden, Untimely
+from pbem.service.transactions.unit_of_work import GameUpdate
+
+
+def own_seat(update: GameUpdate) -> Seat:
+    if update.seat is None:
+        raise Forbidden("no_seat", "This is for the players of the game, and you have no seat in it.")
+    return update.seat
+
+
+def is_organiser(update: GameUpdate) -> bool:
+    actor = update.uow.actor
+    return actor.operator or (actor.email is not None and actor.email == update.row.organiser)
+
+
+def require_organiser(update: GameUpdate) -> None:
+    if not is_organiser(update):
+        raise Forbidden("not_organiser", "Only the organiser, who created the game, may do that.")
+
+
+def require_running(update: GameUpdate) -> None:
+    if update.game.status == "finished":
+        raise Untimely("over", "The game is over.")
+    require_begun(update)
+
+
+def require_begun(update: GameUpdate) -> None:
+    if not update.game.position:
+        raise Untimely("not_begun", "The game has not begun.")
