@@ -1,1 +1,82 @@
-"""What a player is shown: the report, the story, the text map and the picture."""
+"""What a player is shown. The names here, for maps and pictures, are public: see docs/developing/boards.md.
+
+The blocks of a report are public through `pbem.engine`.
+"""
+
+from pbem.engine.render.board import Token, board_picture
+from pbem.engine.render.panel import HEX_RADIUS, HEXAGON, Panel, clickable
+from pbem.engine.render.picture import (
+    ATTACK,
+    FAINT,
+    HILL,
+    INK,
+    MAGIC,
+    PLAIN,
+    SIDE_STYLES,
+    WATER,
+    WHITE,
+    WIDTH,
+    WOODS,
+    Key,
+    SideStyle,
+    TerrainStyle,
+    arrow,
+    attack_arrows,
+    attack_key,
+    cross,
+    framed,
+    label,
+    move_key,
+    overlay,
+    pill,
+    player_label,
+    repeated,
+    ring,
+    runs,
+    swatch,
+)
+from pbem.engine.render.svg import Point, line_through, placed, tag
+from pbem.engine.render.text import MAP_ROOM, text_map
+
+__all__ = [
+    "ATTACK",
+    "FAINT",
+    "HEXAGON",
+    "HEX_RADIUS",
+    "HILL",
+    "INK",
+    "MAGIC",
+    "MAP_ROOM",
+    "PLAIN",
+    "SIDE_STYLES",
+    "WATER",
+    "WHITE",
+    "WIDTH",
+    "WOODS",
+    "Key",
+    "Panel",
+    "Point",
+    "SideStyle",
+    "TerrainStyle",
+    "Token",
+    "arrow",
+    "attack_arrows",
+    "attack_key",
+    "board_picture",
+    "clickable",
+    "cross",
+    "framed",
+    "label",
+    "line_through",
+    "move_key",
+    "overlay",
+    "pill",
+    "placed",
+    "player_label",
+    "repeated",
+    "ring",
+    "runs",
+    "swatch",
+    "tag",
+    "text_map",
+]

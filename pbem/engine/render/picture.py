@@ -10,19 +10,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 from xml.etree.ElementTree import Element
 
-from pbem.engine.records import Seat
 from pbem.engine.render.svg import Point, line_through, markup, outline, placed, tag
-
-if TYPE_CHECKING:
-    from pbem.engine.desk import Desk
 
 T = TypeVar("T")
 
 WIDTH = 600
-PAPER, INK, FAINT, WHITE, BLOW, MAGIC = "#f4efe3", "#1f2328", "#5c5a52", "#ffffff", "#c2181d", "#7b2fb5"
+PAPER, INK, FAINT, WHITE, ATTACK, MAGIC = "#f4efe3", "#1f2328", "#5c5a52", "#ffffff", "#c2181d", "#7b2fb5"
 FONTS = "Roboto,Helvetica,Arial,sans-serif"
 _LEGEND_TYPE, _LEGEND_ROW, _EDGE = 17, 30, 12
 
@@ -69,7 +65,7 @@ _HOUSE = "M-17 18v-27l17-11l17 11v27z"
 _CROSS = "M-11-19h22v8h8v22h-8v8h-22v-8h-8v-22h8z"
 _SPOOL = "M-19-17h38l-6 17l6 17h-38l6-17z"
 _WEDGE = "M-11-17h22l9 34h-40z"
-LIVERIES = (
+SIDE_STYLES = (
     SideStyle("#b3261e", "#f0d3cb", WHITE, _ROUND),
     SideStyle("#1c55a8", "#d0ddee", WHITE, _SHIELD),
     SideStyle("#1d6b3a", "#d2e4cb", WHITE, _SQUARE),
@@ -82,24 +78,27 @@ LIVERIES = (
 
 
 @dataclass(frozen=True)
-class Look:
+class TerrainStyle:
     """A kind of terrain. `mark` is a path of relative moves from the centre, which tells it apart without colour."""
 
     fill: str
     mark: str = ""
     ink: str = INK
+    # For the legend.
+    name: str = ""
 
     def marks(self, centres: Iterable[Point]) -> Element | None:
         d = self.mark and repeated(self.mark, centres)
         return tag("path", d=d, fill="none", stroke=self.ink, stroke_width=2.2, stroke_linecap="round") if d else None
 
-    def key(self, meaning: str) -> Key:
-        return swatch(self.fill, self.marks([(0, 0)])), meaning
+    def key(self, meaning: str = "") -> Key:
+        return swatch(self.fill, self.marks([(0, 0)])), meaning or self.name
 
 
-WOODS = Look("#b5d39a", "m0 12v-5m-9 0l9-19l9 19z", "#4d7a3c")
-HILL = Look("#e6cd9c", "m-12 6q12-20 24 0", "#9a7738")
-WATER = Look("#a6cdea", "m-12-4q4-5 8 0t8 0t8 0m-24 10q4-5 8 0t8 0t8 0", "#4c86b5")
+PLAIN = TerrainStyle("#f7f3d7")
+WOODS = TerrainStyle("#b5d39a", "m0 12v-5m-9 0l9-19l9 19z", "#4d7a3c", "woods")
+HILL = TerrainStyle("#e6cd9c", "m-12 6q12-20 24 0", "#9a7738", "hill")
+WATER = TerrainStyle("#a6cdea", "m-12-4q4-5 8 0t8 0t8 0m-24 10q4-5 8 0t8 0t8 0", "#4c86b5", "water")
 
 
 def repeated(shape: str, centres: Iterable[Point]) -> str:
@@ -109,7 +108,7 @@ def repeated(shape: str, centres: Iterable[Point]) -> str:
 
 def label(text: object, at: Point, size: float, fill: str = INK, *, bold: bool = False, room: float = 0) -> Element:
     """Text centred on a point, and made smaller if it would be wider than `room`."""
-    if room and (needed := breadth(str(text), size)) > room:
+    if room and (needed := text_width(str(text), size)) > room:
         size *= room / needed
     weight = "bold" if bold else None
     return tag("text", text=str(text), x=at[0], y=at[1] + size * 0.36, font_size=size, fill=fill, font_weight=weight)
@@ -122,7 +121,7 @@ def words(text: str, at: Point, size: float, fill: str = INK, *, bold: bool = Fa
     return element
 
 
-def breadth(text: str, size: float) -> float:
+def text_width(text: str, size: float) -> float:
     """A little more than the text takes in any of FONTS."""
 
     def ems(letter: str) -> float:
@@ -134,16 +133,16 @@ def breadth(text: str, size: float) -> float:
 
 
 def clipped(text: str, size: float, room: float) -> str:
-    if breadth(text, size) <= room:
+    if text_width(text, size) <= room:
         return text
-    while text and breadth(f"{text}…", size) > room:
+    while text and text_width(f"{text}…", size) > room:
         text = text[:-1]
     return f"{text.rstrip()}…"
 
 
 def pill(text: str, at: Point, size: float, ink: str, fill: str = WHITE) -> Element:
     """A few characters on a tag of their own, legible over anything."""
-    width, height = max(breadth(text, size) + 6, size + 2), size + 2
+    width, height = max(text_width(text, size) + 6, size + 2), size + 2
     x, y = at[0] - width / 2, at[1] - height / 2
     box = tag("rect", x=x, y=y, width=width, height=height, rx=size / 3, fill=fill, stroke=ink)
     return tag("g", box, label(text, at, size, ink, bold=True))
@@ -153,7 +152,8 @@ def cross() -> Element:
     return tag("path", d="M-11-11l22 22M11-11l-22 22", stroke=INK, stroke_width=5, stroke_linecap="round")
 
 
-def charm() -> Element:
+def ring() -> Element:
+    """For a spell, or anything else that lasts."""
     return tag("circle", r=20, fill="none", stroke=MAGIC, stroke_width=5, stroke_dasharray="5 3")
 
 
@@ -184,7 +184,7 @@ def arrow(route: Sequence[Point], colour: str = INK, clear: float = 0) -> Elemen
     return tag("g", _shaft([*points[:-1], back(clear + 10)], colour), tag("path", d=head, fill=colour, stroke=WHITE))
 
 
-def blows(ends: Iterable[tuple[Point, Point]], clear: float, colour: str = BLOW) -> tuple[Element, Element]:
+def attack_arrows(ends: Iterable[tuple[Point, Point]], clear: float, colour: str = ATTACK) -> tuple[Element, Element]:
     """Attacks: dashed lines, to go under the pieces, and their barbed heads, to go over them.
 
     Each keeps to one side, so that the answer to it shows too.
@@ -194,7 +194,7 @@ def blows(ends: Iterable[tuple[Point, Point]], clear: float, colour: str = BLOW)
         at, tip = partial(_towards, origin, goal), math.dist(origin, goal) - clear + 4
         shafts.append(_shaft([at(0, 11), at(tip - 10, 11)], colour, "6 4"))
         heads += outline([at(tip, 11), at(tip - 14, 18), at(tip - 10, 11), at(tip - 14, 4)])
-    fill = "#ffd84a" if colour == BLOW else WHITE
+    fill = "#ffd84a" if colour == ATTACK else WHITE
     return tag("g", *shafts), tag(
         "g", tag("path", d=heads, fill=fill, stroke=colour, stroke_width=1.5) if heads else None
     )
@@ -204,13 +204,13 @@ def move_key() -> Key:
     return tag("g", arrow([(-19, 0), (21, 0)])), "moved"
 
 
-def blow_key(meaning: str = "attacked", colour: str = BLOW) -> Key:
-    return tag("g", *blows([((-20, -11), (17, -11))], 0, colour)), meaning
+def attack_key(meaning: str = "attacked", colour: str = ATTACK) -> Key:
+    return tag("g", *attack_arrows([((-20, -11), (17, -11))], 0, colour)), meaning
 
 
-def whose(desk: "Desk[Any]", seat: Seat) -> str:
+def player_label(name: str, is_reader: bool) -> str:
     """A player's name for the legend, cut so that it leaves room for the rest."""
-    return clipped(desk.setup.names[seat], _LEGEND_TYPE, 220) + " (you)" * (seat == desk.seat)
+    return clipped(name, _LEGEND_TYPE, 220) + " (you)" * is_reader
 
 
 def overlay(*parts: Element | None) -> Element:
@@ -226,7 +226,7 @@ def _legend(groups: Iterable[Sequence[Key]], top: float) -> tuple[list[Element],
         x: float = WIDTH
         for sign, meaning in group:
             text = clipped(meaning, _LEGEND_TYPE, WIDTH - 2 * _EDGE - 30)
-            if x + (room := 30 + breadth(text, _LEGEND_TYPE)) > WIDTH - _EDGE:
+            if x + (room := 30 + text_width(text, _LEGEND_TYPE)) > WIDTH - _EDGE:
                 x, y = _EDGE, y + _LEGEND_ROW
             parts += [tag("g", sign, transform=placed((x + 12, y), 0.62)), words(text, (x + 30, y), _LEGEND_TYPE)]
             x += room + 14

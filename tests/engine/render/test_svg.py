@@ -24,7 +24,7 @@ def test_nothing_that_styles_or_runs_can_be_built(name, attributes):
 
 
 def test_no_two_sides_have_the_same_shape():
-    assert len({side_style.shape for side_style in art.LIVERIES}) == len(art.LIVERIES) >= 6
+    assert len({side_style.shape for side_style in art.SIDE_STYLES}) == len(art.SIDE_STYLES) >= 6
 
 
 def test_a_legend_wraps_and_cuts_so_that_it_stays_on_the_paper():
@@ -32,5 +32,5 @@ def test_a_legend_wraps_and_cuts_so_that_it_stays_on_the_paper():
     root = Drawn(art.framed([], 100, [keys], "alt")).root
     height = float(root.get("viewBox").split()[3])
     for text in root.iter(f"{SVG}text"):
-        assert float(text.get("x")) + art.breadth(text.text, 17) <= art.WIDTH
+        assert float(text.get("x")) + art.text_width(text.text, 17) <= art.WIDTH
         assert 100 < float(text.get("y")) < height

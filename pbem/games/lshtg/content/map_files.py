@@ -99,10 +99,5 @@ def _faults(board: Board, numbers: list[str]) -> list[str]:
 
 
 def on_foot(board: Board, start: Square) -> set[Square]:
-    reached, edge = {start}, [start]
-    while edge:
-        for square in board.around(edge.pop()):
-            if square not in reached and board.terrain(square) not in IMPASSABLE:
-                reached.add(square)
-                edge.append(square)
-    return reached
+    grid = board.grid
+    return set(grid.reach(start, blocked={square for square in grid if board.terrain(square) in IMPASSABLE}))

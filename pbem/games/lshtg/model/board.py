@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from pbem.engine import Shape
+from pbem.engine.boards import SquareGrid, numbers
 
 # Column, then row, both from 1 at the top left.
 Square: TypeAlias = Annotated[str, Meta(pattern="^[1-9][0-9]?,[1-9][0-9]?$")]
@@ -58,6 +59,10 @@ class Board(Shape, frozen=True):
     def height(self) -> int:
         return len(self.rows)
 
+    @property
+    def grid(self) -> SquareGrid:
+        return grid_of(self.width, self.height)
+
     def __contains__(self, square: Square) -> bool:
         x, y = xy(square)
         return x <= self.width and y <= self.height
@@ -68,11 +73,12 @@ class Board(Shape, frozen=True):
 
     def around(self, square: Square, reach: int = 1) -> list[Square]:
         """The squares within reach, this one included, row by row."""
-        x, y = xy(square)
-        columns = range(max(1, x - reach), min(self.width, x + reach) + 1)
-        return [
-            at(column, row) for row in range(max(1, y - reach), min(self.height, y + reach) + 1) for column in columns
-        ]
+        return self.grid.within(square, reach)
+
+
+@lru_cache(maxsize=16)
+def grid_of(width: int, height: int) -> SquareGrid:
+    return SquareGrid(width, height, diagonals=True, naming=numbers)
 
 
 @cache
@@ -87,6 +93,5 @@ def at(x: int, y: int) -> Square:
 
 @lru_cache(maxsize=65536)
 def distance(one: Square, other: Square) -> int:
-    """A diagonal counts as one."""
-    (x, y), (u, v) = xy(one), xy(other)
-    return max(abs(x - u), abs(y - v))
+    """A diagonal counts as one. An order may name a square that is off the map."""
+    return grid_of(99, 99).cell_distance(xy(one), xy(other))

@@ -4,22 +4,36 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from pbem.engine.render import picture as art
-from pbem.engine.render.picture import BLOW, INK, WHITE, Key, Look, SideStyle, label
-from pbem.engine.render.svg import Point, placed, tag
+from pbem.engine.render import (
+    ATTACK,
+    HILL,
+    INK,
+    PLAIN,
+    WATER,
+    WHITE,
+    WOODS,
+    Key,
+    Point,
+    SideStyle,
+    TerrainStyle,
+    label,
+    pill,
+    placed,
+    repeated,
+    tag,
+)
 from pbem.games.lshtg.model.board import Ground
 
-SIDE = 40
 TERRAIN = {
-    "plain": Look("#f7f3d7"),
-    "forest": art.WOODS,
-    "hill": art.HILL,
-    "valley": Look("#dcecb4", "m-12-4q12 18 24 0", "#7d9a48"),
-    "water": art.WATER,
-    "mountain": Look("#b4b0c0", "m-14 11l9-21l6 12l4-6l9 15z", "#4a4540"),
-    "lava": Look("#ee8a55", "m-13 4l6-9l7 10l7-10l6 9", "#8f2408"),
+    "plain": PLAIN,
+    "forest": WOODS,
+    "hill": HILL,
+    "valley": TerrainStyle("#dcecb4", "m-12-4q12 18 24 0", "#7d9a48"),
+    "water": WATER,
+    "mountain": TerrainStyle("#b4b0c0", "m-14 11l9-21l6 12l4-6l9 15z", "#4a4540"),
+    "lava": TerrainStyle("#ee8a55", "m-13 4l6-9l7 10l7-10l6 9", "#8f2408"),
 }
-_VEILS = {"remembered": 0.14, "never seen": 0.36}
+_FOG = {"remembered": 0.14, "never seen": 0.36}
 _WALLS = "M-21 20v-41h9v5h7v-5h10v5h7v-5h9v41z"
 _BURST = "M0-32l8 12l15-3l-3 15l12 8l-12 8l3 15l-15-3l-8 12l-8-12l-15 3l3-15l-12-8l12-8l-3-15l15 3z"
 
@@ -49,7 +63,7 @@ def scenery(grounds: Iterable[tuple[Ground, Point]]) -> Iterator[Element | None]
 def features(grounds: Iterable[tuple[Ground, Point]]) -> Iterator[Element]:
     found = [(name, centre) for ground, centre in grounds if (name := _feature(ground))]
     for name, (shape, fill) in _FEATURES.items():
-        if d := art.repeated(shape, (centre for feature, centre in found if feature == name)):
+        if d := repeated(shape, (centre for feature, centre in found if feature == name)):
             yield tag("path", d=d, fill=fill, stroke=INK, stroke_width=1.5)
 
 
@@ -71,9 +85,9 @@ def key(grounds: Sequence[Ground]) -> list[Key]:
     ]
 
 
-def veil(kind: str, centres: Sequence[Point]) -> Element | None:
-    d = art.repeated("m-20-20h40v40h-40z", centres)
-    return tag("path", d=d, fill="#39414f", fill_opacity=_VEILS[kind]) if d else None
+def fog(kind: str, centres: Sequence[Point]) -> Element | None:
+    d = repeated("m-20-20h40v40h-40z", centres)
+    return tag("path", d=d, fill="#39414f", fill_opacity=_FOG[kind]) if d else None
 
 
 def city(capital: bool) -> Element:
@@ -108,8 +122,8 @@ def places(count: int, in_city: bool) -> Sequence[tuple[Point, float]]:
 
 
 def date(round: int, at: Point) -> Element:
-    return art.pill(f"r{round}", at, 17, INK)
+    return pill(f"r{round}", at, 17, INK)
 
 
 def battle() -> Element:
-    return tag("path", d=_BURST, fill="#ffd84a", stroke=BLOW, stroke_width=2.5)
+    return tag("path", d=_BURST, fill="#ffd84a", stroke=ATTACK, stroke_width=2.5)

@@ -1,14 +1,14 @@
 """What a step costs, and the cheapest way across a map."""
 
-import heapq
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from pbem.games.lshtg.model.board import IMPASSABLE, TERRAINS, Square, Terrain, at, xy
+from pbem.engine.boards import Route, search
+from pbem.games.lshtg.model.board import IMPASSABLE, TERRAINS, Square, Terrain, grid_of, xy
 
 # What a route will pay to stay out of a square that it should shun.
 DETOUR = 12
-_STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
 
 
 class Gait(NamedTuple):
@@ -41,36 +41,37 @@ def _costs(gait: Gait) -> dict[str, dict[str, int | None]]:
     return {a: {b: cost(leaving, entering) for b, entering in TERRAINS.items()} for a, leaving in TERRAINS.items()}
 
 
+@lru_cache(maxsize=16)
+def _exits(rows: tuple[str, ...], gait: Gait) -> Callable[[Square], list[tuple[Square, int]]]:
+    """The steps that can be taken from a square, with their costs."""
+    grid, costs = grid_of(len(rows[0]), len(rows)), _costs(gait)
+    letters = dict(zip(grid, "".join(rows), strict=True))
+
+    @cache
+    def exits(square: Square) -> list[tuple[Square, int]]:
+        onward = costs[letters[square]]
+        return [(near, cost) for near in grid.neighbours(square).values() if (cost := onward[letters[near]])]
+
+    return exits
+
+
 @lru_cache(maxsize=8192)
 def cheapest(
     rows: tuple[str, ...], gait: Gait, start: Square, goal: Square, shunned: frozenset[Square] = frozenset()
 ) -> tuple[Square, ...] | None:
     """The squares after `start`, by A*. Of equal ways it takes the straightest."""
-    costs, avoid, (goal_x, goal_y) = _costs(gait), {xy(square) for square in shunned}, xy(goal)
-    width, height = len(rows[0]), len(rows)
-    best = {xy(start): 0}
-    before: dict[tuple[int, int], tuple[int, int]] = {}
-    edge = [(0, 0, 0, xy(start))]
-    while edge:
-        _, _, paid, here = heapq.heappop(edge)
-        if here == (goal_x, goal_y):
-            path = []
-            while here in before:
-                path.append(at(*here))
-                here = before[here]
-            return tuple(reversed(path))
-        if paid > best[here]:
-            continue
-        onward = costs[rows[here[1] - 1][here[0] - 1]]
-        for right, down in _STEPS:
-            there = x, y = here[0] + right, here[1] + down
-            if 0 < x <= width and 0 < y <= height and (cost := onward[rows[y - 1][x - 1]]):
-                total = paid + cost + (DETOUR if there in avoid else 0)
-                if total < best.get(there, total + 1):
-                    best[there], before[there] = total, here
-                    across, along = abs(goal_x - x), abs(goal_y - y)
-                    heapq.heappush(edge, (total + max(across, along), across + along, total, there))
-    return None
+    exits, (goal_x, goal_y) = _exits(rows, gait), xy(goal)
+
+    def steps(route: Route[Square]) -> list[tuple[Square, int]]:
+        plain = exits(route.end)
+        return [(near, cost + DETOUR * (near in shunned)) for near, cost in plain] if shunned else plain
+
+    def order(cost: int, square: Square, _: object) -> tuple[int, ...]:
+        x, y = xy(square)
+        across, along = abs(goal_x - x), abs(goal_y - y)
+        return cost + max(across, along), across + along, cost, x, y
+
+    return next((route.path for route in search(start, steps, order=order) if route.end == goal), None)
 
 
 def walking_cost(rows: tuple[str, ...], start: Square, goal: Square) -> int | None:

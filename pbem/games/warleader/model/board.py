@@ -1,12 +1,12 @@
 """Mapsheets laid side by side: where each hex is, what it holds, and what it costs to enter (2.1, H2, H4)."""
 
-import heapq
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import cast
 
-from pbem.games.warleader.model import hexes
+from pbem.engine.boards import Cell, HexGrid, Route, search
 from pbem.games.warleader.model.figures import Army, Edge, Laid, Sheet, Terrain
-from pbem.games.warleader.model.hexes import COLUMNS, DIRECTIONS, ROWS, Direction, Hex, Place
+from pbem.games.warleader.model.hexes import COLUMNS, ROWS, Direction, Hex
 
 ROAD_COST = 1
 DEPLOYMENT_ROWS = 3
@@ -25,17 +25,17 @@ class Board:
         by_number, by_symbol = {sheet.number: sheet for sheet in sheets}, {terrain.symbol: terrain for terrain in chart}
         self.columns, self.rows = COLUMNS * len(layout[0]), len(ROWS) * len(layout)
         self.sheets = sorted(laid.sheet for row in layout for laid in row)
-        self.place: dict[Hex, Place] = {}
+        # Each hex's column and row, sheet by sheet.
+        self.place: dict[Hex, Cell] = {}
         self.terrain: dict[Hex, Terrain] = {}
         self.roads: set[Hex] = set()
         for down, row in enumerate(layout):
             for across, laid in enumerate(row):
                 self._lay(by_number[laid.sheet], laid.turned, across, down, by_symbol)
-        self.hex_at = {place: hex for hex, place in self.place.items()}
-        self.neighbours: dict[Hex, dict[Direction, Hex]] = {
-            hex: {d: near for d in DIRECTIONS if (near := self.hex_at.get(hexes.beside(place, d)))}
-            for hex, place in self.place.items()
-        }
+        names = {cell: (hex, hex[2:], hex[:2]) for hex, cell in self.place.items()}
+        self.grid = HexGrid(self.columns, self.rows, naming=lambda column, row: names[column, row])
+        self.distance = self.grid.distance
+        self.neighbours = {hex: cast(dict[Direction, Hex], self.grid.neighbours(hex)) for hex in self.place}
         # On foot, then mounted: each hex that can be entered from here, with its direction and cost.
         self.exits = [{hex: self._exits(hex, mounted) for hex in self.place} for mounted in (False, True)]
         # The same steps, by the hex that they enter.
@@ -51,7 +51,7 @@ class Board:
             for x, symbol in enumerate(symbols):
                 hex = f"{sheet.number}{ROWS[y]}{x + 1}"
                 column, row = (COLUMNS - 1 - x, len(ROWS) - 1 - y) if turned else (x, y)
-                self.place[hex] = hexes.place_of(column + COLUMNS * across, row + len(ROWS) * down)
+                self.place[hex] = column + COLUMNS * across, row + len(ROWS) * down
                 self.terrain[hex] = by_symbol[symbol]
         self.roads |= {f"{sheet.number}{label}" for span in sheet.roads for label in labels(span)}
 
@@ -83,19 +83,13 @@ class Board:
         """The hex itself or, if it has no sheet, that of each."""
         return [label] if label in self.place else [f"{sheet}{label}" for sheet in self.sheets]
 
-    def distance(self, one: Hex, other: Hex) -> int:
-        return hexes.distance(self.place[one], self.place[other])
-
     def hexside(self, origin: Hex, hex: Hex) -> Direction:
         """The direction of a neighbour, or the nearest to that of a hex farther off."""
-        return hexes.hexsides_toward(self.place[origin], self.place[hex])[0]
+        return cast(Direction, self.grid.toward(origin, hex)[0])
 
     def within(self, hex: Hex, reach: int) -> list[Hex]:
         """Nearest first."""
-        (q, r), span = self.place[hex], range(-reach, reach + 1)
-        places = [(q + a, r + b) for a in span for b in span if abs(a + b) <= reach]
-        places.sort(key=lambda place: hexes.distance(place, (q, r)))
-        return [self.hex_at[place] for place in places if place in self.hex_at]
+        return sorted(self.grid.within(hex, reach), key=lambda near: (self.distance(hex, near), self.place[near]))
 
     def zone(self, army: Army, edge: Edge) -> list[Hex]:
         """Where an army may deploy."""
@@ -103,21 +97,14 @@ class Board:
             spans = ((area[0], "-".join(corner[1:] for corner in area.split("-"))) for area in army.zone)
             return list(dict.fromkeys(sheet + label for sheet, span in spans for label in labels(span)))
         rows = range(DEPLOYMENT_ROWS) if edge == "north" else range(self.rows - DEPLOYMENT_ROWS, self.rows)
-        return [hex for hex, place in self.place.items() if hexes.column_and_row(place)[1] in rows]
+        return [hex for hex, (_, row) in self.place.items() if row in rows]
 
     def _costs_to(self, goal: Hex, mounted: bool) -> dict[Hex, int]:
         """The movement points from every hex to this one, by terrain alone. Where no way leads, very many."""
-        costs, entries = {goal: 0}, self._entries[mounted]
+        entries = self._entries[mounted]
         # A goal in the water can still be approached.
-        frontier = sorted((self.cost(near, goal, mounted) or 1, near) for near in self.neighbours[goal].values())
-        while frontier:
-            cost, hex = heapq.heappop(frontier)
-            if hex in costs:
-                continue
-            costs[hex] = cost
-            for near, step in entries[hex]:
-                if near not in costs:
-                    heapq.heappush(frontier, (cost + step, near))
+        beside = [Route(near, self.cost(near, goal, mounted) or 1) for near in self.neighbours[goal].values()]
+        costs = {route.end: route.cost for route in search(beside, lambda route: entries[route.end])} | {goal: 0}
         return {hex: costs[hex] if hex in costs else 1000 + self.distance(hex, goal) for hex in self.place}
 
 

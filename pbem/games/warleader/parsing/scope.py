@@ -14,7 +14,7 @@ from pbem.engine.parsing.english import phrases
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.data import Data, Muster
 from pbem.games.warleader.model.figures import UnitFigures
-from pbem.games.warleader.model.hexes import FRONT, Hex, column_and_row, which_sheet
+from pbem.games.warleader.model.hexes import FRONT, Hex, which_sheet
 from pbem.games.warleader.model.options import Options
 from pbem.games.warleader.model.orders import LADDER, NEAREST, NEAREST_OBJECTIVE
 from pbem.games.warleader.model.state import Unit
@@ -233,7 +233,7 @@ class WarleaderScope(Scope):
         hexes = [hex for hex in grounds[noun.value] if hex in grounds["objective"]] or grounds[noun.value]
         for which, axis, place in (("W", 0, 0), ("E", 0, -1), ("N", 1, 0), ("S", 1, -1), ("middle", 0, 1)):
             if which in noun.marks and (which != "middle" or len(hexes) == 3):
-                hexes = [sorted(hexes, key=lambda hex: column_and_row(board.place[hex])[axis])[place]]
+                hexes = [sorted(hexes, key=lambda hex: board.place[hex][axis])[place]]
         hexes = sorted(hexes, key=lambda hex: board.distance(start, hex)) if start else hexes
         return hexes[:1] if "nearest" in noun.marks and start else hexes
 

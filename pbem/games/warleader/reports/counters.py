@@ -6,18 +6,31 @@ from itertools import cycle
 from xml.etree.ElementTree import Element
 
 from pbem.engine import Seat
-from pbem.engine.render import picture as art
-from pbem.engine.render.picture import BLOW, INK, WHITE, Key, label
-from pbem.engine.render.svg import Point, line_through, placed, tag
+from pbem.engine.render import (
+    ATTACK,
+    HEX_RADIUS,
+    HEXAGON,
+    INK,
+    SIDE_STYLES,
+    WHITE,
+    Key,
+    Point,
+    SideStyle,
+    clickable,
+    label,
+    line_through,
+    pill,
+    placed,
+    ring,
+    tag,
+)
 from pbem.games.warleader.model.hexes import DIRECTIONS, Direction, Hex
 from pbem.games.warleader.model.state import State, Unit, Works
 from pbem.games.warleader.reports.position import unit_row
 from pbem.games.warleader.rules.queries import lead
 
-RADIUS, HEIGHT = 26, 45
-HEXAGON = "m-26 0l13-22.5h26l13 22.5l-13 22.5h-26z"
 # Round against square, which is plain at any size.
-LIVERIES = art.LIVERIES[0], art.SideStyle(art.LIVERIES[1].colour, art.LIVERIES[1].tint, WHITE, art.LIVERIES[2].shape)
+STYLES = SIDE_STYLES[0], SideStyle(SIDE_STYLES[1].colour, SIDE_STYLES[1].tint, WHITE, SIDE_STYLES[2].shape)
 _NOSE = "M0-30l16 16h-32z"
 # How far a counter stands back from the centre of its hex, to leave room for its nose.
 _SET_BACK, _SCALE = 3.5, 0.88
@@ -25,31 +38,31 @@ _STATES = {"shaken": "S", "broken": "B", "fleeing": "F"}
 _GOLD = "#d9a400"
 
 
-def hexside(direction: Direction, radius: float = RADIUS) -> list[Point]:
+def hexside(direction: Direction, radius: float = HEX_RADIUS) -> list[Point]:
     angles = (math.radians(60 * DIRECTIONS.index(direction) + turn) for turn in (-30, 30))
     return [(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]
 
 
 def zone(seat: Seat) -> Element:
-    return tag("path", d=f"M0 0{HEXAGON}", fill=LIVERIES[seat].colour, fill_opacity=0.16)
+    return tag("path", d=f"M0 0{HEXAGON}", fill=STYLES[seat].colour, fill_opacity=0.16)
 
 
 def objective(holder: Seat | None) -> Element:
     """Its holder's token stands in it."""
-    held = None if holder is None else tag("g", LIVERIES[holder].token(), transform=placed((0, 3), 0.36))
-    ring = tag("path", d=f"M0 0{HEXAGON}", fill="none", stroke=_GOLD, stroke_width=4)
-    return tag("g", ring, tag("circle", cy=3, r=11, fill="#ffe680", stroke=INK, stroke_width=1.5), held)
+    held = None if holder is None else tag("g", STYLES[holder].token(), transform=placed((0, 3), 0.36))
+    edge = tag("path", d=f"M0 0{HEXAGON}", fill="none", stroke=_GOLD, stroke_width=4)
+    return tag("g", edge, tag("circle", cy=3, r=11, fill="#ffe680", stroke=INK, stroke_width=1.5), held)
 
 
 def works(built: Works) -> Element:
     def along(sides: tuple[Direction, ...], width: float, dashes: str | None) -> Element | None:
-        d = "".join(line_through(hexside(side, RADIUS - 1)) for side in sides)
+        d = "".join(line_through(hexside(side, HEX_RADIUS - 1)) for side in sides)
         return tag("path", d=d, stroke="#4a2c12", stroke_width=width, stroke_dasharray=dashes) if d else None
 
     return tag("g", along(built.stakes, 9, "2.5 3"), along(built.earthwork, 6, None))
 
 
-def _body(unit: Unit, side_style: art.SideStyle, *, leads: bool) -> Element:
+def _body(unit: Unit, side_style: SideStyle, *, leads: bool) -> Element:
     """Turned so that its nose points the way it faces."""
     nose = tag("path", d=_NOSE, fill=INK, stroke=WHITE, stroke_width=1.5)
     halo = tag("path", d=side_style.shape, stroke=WHITE, stroke_width=6)
@@ -78,19 +91,18 @@ def stack(state: State, hex: Hex, centre: Point, reader: Seat | None) -> Iterato
 
 
 def _counter(state: State, unit: Unit, transform: str, reader: Seat | None, *, leads: bool) -> Element:
-    side_style, own = LIVERIES[unit.seat], unit.seat == reader
+    side_style, own = STYLES[unit.seat], unit.seat == reader
     order = f"move {unit.id} to {{place}}" if state.turn.number else f"deploy {unit.id} at {{place}}"
-    return tag(
-        "g",
-        tag("title", text=unit_row(state, unit).line),
+    return clickable(
+        unit.id,
+        unit.hex,
         _body(unit, side_style, leads=leads),
         label(state.data.roster[unit.id].code, (0, 0), 20, side_style.ink if unit.stands else INK, bold=True, room=37),
         None if leads or not _letters(unit) else _badge(_letters(unit), (18, 18), 20),
         transform=transform,
-        data_piece=unit.id,
-        data_place=unit.hex,
-        data_on_place=order if own else None,
-        data_on_piece=f"attack {{piece}} with {unit.id}" if own and state.turn.number else None,
+        title=unit_row(state, unit).line,
+        on_place=order if own else None,
+        on_piece=f"attack {{piece}} with {unit.id}" if own and state.turn.number else None,
     )
 
 
@@ -99,11 +111,11 @@ def _letters(unit: Unit) -> str:
 
 
 def _badge(letters: str, at: Point, size: float = 15) -> Element:
-    return art.pill(letters, at, size, BLOW if letters[0] in "BF" else INK, "#ffe680" if "S" in letters else WHITE)
+    return pill(letters, at, size, ATTACK if letters[0] in "BF" else INK, "#ffe680" if "S" in letters else WHITE)
 
 
-def charm() -> Element:
-    return tag("g", art.charm(), transform=placed((0, 0), 1.1))
+def lasting() -> Element:
+    return tag("g", ring(), transform=placed((0, 0), 1.1))
 
 
 def morale(state: State, hex: Hex) -> Element:
@@ -118,7 +130,7 @@ def key(state: State) -> list[Key]:
     used = {letter for unit in state.units.values() for letter in _letters(unit)}
     meanings = {**{letter: status.title() for status, letter in _STATES.items()}, "P": "Pinned"}
     built = state.works.values()
-    facing = tag("g", _body(Unit("", 0, "", "NE"), LIVERIES[0], leads=True), transform=placed((-3, 2), 0.85))
+    facing = tag("g", _body(Unit("", 0, "", "NE"), STYLES[0], leads=True), transform=placed((-3, 2), 0.85))
     return [
         *[(facing, "facing")] * bool(state.units),
         *((_badge(letter, (0, 0), 26), meaning) for letter, meaning in meanings.items() if letter in used),

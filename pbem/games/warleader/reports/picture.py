@@ -7,85 +7,90 @@ Once they meet, a close-up follows, since a whole sheet is small on a phone.
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import cycle
 from xml.etree.ElementTree import Element
 
 from pbem.engine import Desk, Fact, Picture, Seat, counted, listed
-from pbem.engine.render import picture as art
-from pbem.engine.render.picture import FAINT, INK, MAGIC, WIDTH, Key, Look, label
-from pbem.engine.render.svg import Point, line_through, placed, tag
+from pbem.engine.render import (
+    ATTACK,
+    FAINT,
+    HILL,
+    INK,
+    MAGIC,
+    PLAIN,
+    WATER,
+    WIDTH,
+    WOODS,
+    Key,
+    Panel,
+    Point,
+    TerrainStyle,
+    arrow,
+    attack_arrows,
+    attack_key,
+    cross,
+    framed,
+    label,
+    line_through,
+    move_key,
+    overlay,
+    placed,
+    player_label,
+    repeated,
+    ring,
+    runs,
+    tag,
+)
 from pbem.games.warleader.model import facts, hexes
 from pbem.games.warleader.model.figures import EDGES
-from pbem.games.warleader.model.hexes import COLUMNS, Hex, Place
+from pbem.games.warleader.model.hexes import COLUMNS, Hex
 from pbem.games.warleader.model.state import State
 from pbem.games.warleader.model.view import View
 from pbem.games.warleader.reports import counters
-from pbem.games.warleader.reports.counters import HEIGHT, LIVERIES, RADIUS
+from pbem.games.warleader.reports.counters import STYLES
 from pbem.games.warleader.reports.text_map import strips
 
-_MARGIN = 25
 # So many columns are still legible in one panel.
 _WIDEST = 26
 # The columns of a close-up, and how near an enemy must be to call for one.
 _CLOSE_UP, _NEAR = 11, 3
-_LOOKS = {
-    "clear": Look("#f7f3d7"),
-    "hill": art.HILL,
-    "woods": art.WOODS,
-    "water": art.WATER,
-    "village": Look("#e3c4b4", "m-8 9v-11l8-7l8 7v11z", "#8a5540"),
-    "marsh": Look("#c3d8c4", "m-11 7h22m-11 0v-14m0 14l-7-11m7 11l7-11", "#557a66"),
-    "ford": Look("#d3e8f2", "m-12 0h3m7 0h4m7 0h3", "#4c7fa5"),
+_TERRAIN = {
+    "clear": PLAIN,
+    "hill": HILL,
+    "woods": WOODS,
+    "water": WATER,
+    "village": TerrainStyle("#e3c4b4", "m-8 9v-11l8-7l8 7v11z", "#8a5540"),
+    "marsh": TerrainStyle("#c3d8c4", "m-11 7h22m-11 0v-14m0 14l-7-11m7 11l7-11", "#557a66"),
+    "ford": TerrainStyle("#d3e8f2", "m-12 0h3m7 0h4m7 0h3", "#4c7fa5"),
 }
 # For a module's own terrain.
-_SPARE_LOOKS = (
-    Look("#d9dfa4", "m-8 8v-16m8 16v-16m8 16v-16", "#7b8338"),
-    Look("#d8cfe0", "m-9-9l18 18m0-18l-18 18", "#76678a"),
-    Look("#cfcfcf", "m-8-8h16v16h-16z", "#6b6b6b"),
-    Look("#f0cfa0", "m0-10l10 10l-10 10l-10-10z", "#9a6c2a"),
+_SPARE_TERRAIN = (
+    TerrainStyle("#d9dfa4", "m-8 8v-16m8 16v-16m8 16v-16", "#7b8338"),
+    TerrainStyle("#d8cfe0", "m-9-9l18 18m0-18l-18 18", "#76678a"),
+    TerrainStyle("#cfcfcf", "m-8-8h16v16h-16z", "#6b6b6b"),
+    TerrainStyle("#f0cfa0", "m0-10l10 10l-10 10l-10-10z", "#9a6c2a"),
 )
 _ROAD = "#cfae84"
 
 
-@dataclass(frozen=True)
-class _Panel:
-    columns: range
-    rows: range
-    top: float
-
-    @property
-    def scale(self) -> float:
-        return (WIDTH - 2 * _MARGIN) / (RADIUS * (1.5 * len(self.columns) + 0.5))
-
-    @property
-    def origin(self) -> Point:
-        left = RADIUS * (1 - 1.5 * self.columns[0])
-        return _MARGIN + self.scale * left, self.top + _MARGIN + self.scale * HEIGHT * (0.5 - self.rows[0])
-
-    @property
-    def bottom(self) -> float:
-        return self.top + 2 * _MARGIN + self.scale * HEIGHT * (len(self.rows) + 0.5)
-
-    def __contains__(self, place: Place) -> bool:
-        column, row = hexes.column_and_row(place)
-        return column in self.columns and row in self.rows
+def _window(state: State, columns: range, rows: range, top: float) -> Panel:
+    return Panel(state.board.grid, columns, rows, top, margin=25, largest=math.inf)
 
 
 def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
     state: State = desk.imagine()
-    spare = cycle(_SPARE_LOOKS)
-    looks = {terrain.id: _LOOKS.get(terrain.id) or next(spare) for terrain in state.data.module.terrain}
+    spare = cycle(_SPARE_TERRAIN)
+    looks = {terrain.id: _TERRAIN.get(terrain.id) or next(spare) for terrain in state.data.module.terrain}
     news, parts, bottom = _News(state, lately), list[Element](), 0.0
     for columns in _windows(state):
-        panel = _Panel(columns, range(state.board.rows), bottom)
-        parts += [_panel(state, panel, looks, news, desk.seat), art.overlay(*_coordinates(state, panel))]
+        panel = _window(state, columns, range(state.board.rows), bottom)
+        parts += [_panel(state, panel, looks, news, desk.seat), _coordinates(panel)]
         bottom = panel.bottom
-    if near := _thick_of_it(state, bottom + 26):
+    if near := _close_up(state, bottom + 26):
         parts += [label("Close-up of the fighting", (WIDTH / 2, bottom + 12), 19, bold=True)]
-        parts += [_panel(state, near, looks, news, desk.seat), art.overlay(*_coordinates(state, near))]
+        parts += [_panel(state, near, looks, news, desk.seat), _coordinates(near)]
         bottom = near.bottom
-    return art.framed(parts, bottom, _legend(desk, state, looks, news), _alt(state))
+    return framed(parts, bottom, _legend(desk, state, looks, news), _alt(state))
 
 
 def _alt(state: State) -> str:
@@ -105,11 +110,11 @@ def _windows(state: State) -> list[range]:
     return [range(first, last + 1)] if COLUMNS < last + 1 - first <= _WIDEST else strips(columns, board.columns)
 
 
-def _thick_of_it(state: State, top: float) -> _Panel | None:
+def _close_up(state: State, top: float) -> Panel | None:
     """The few columns with most of the units that have an enemy near."""
     board, units = state.board, state.units.values()
     engaged = [
-        hexes.column_and_row(board.place[unit.hex])
+        board.place[unit.hex]
         for unit in units
         if any(other.seat != unit.seat and board.distance(unit.hex, other.hex) <= _NEAR for other in units)
     ]
@@ -122,12 +127,9 @@ def _thick_of_it(state: State, top: float) -> _Panel | None:
     across = busiest([column for column, _ in engaged])
     left = max(0, min(board.columns - _CLOSE_UP, (min(across) + max(across) + 2 - _CLOSE_UP) // 2))
     down = busiest([row for column, row in engaged if column in across])
-    return _Panel(range(left, left + _CLOSE_UP), range(max(0, min(down) - 1), min(board.rows, max(down) + 2)), top)
-
-
-def _centre(state: State, hex: Hex) -> Point:
-    place = state.board.place[hex]
-    return 1.5 * RADIUS * place[0], HEIGHT / 2 * hexes.southing(place)
+    return _window(
+        state, range(left, left + _CLOSE_UP), range(max(0, min(down) - 1), min(board.rows, max(down) + 2)), top
+    )
 
 
 class _News:
@@ -150,7 +152,7 @@ class _News:
                     walking.add(fact.units)
                     last_seen |= dict.fromkeys(fact.units, fact.hex)
                 case facts.AttackMade():
-                    self.blows.setdefault((fact.odds.origin, fact.odds.hex), art.BLOW)
+                    self.blows.setdefault((fact.odds.origin, fact.odds.hex), ATTACK)
                     last_seen |= dict.fromkeys(fact.odds.targets, fact.odds.hex)
                 case facts.InvocationRolled():
                     self.blows[fact.hexes] = MAGIC
@@ -158,57 +160,48 @@ class _News:
                     self.graves.append(last_seen[fact.unit])
 
 
-def _panel(state: State, panel: _Panel, looks: dict[str, Look], news: _News, reader: Seat | None) -> Element:
+def _panel(state: State, panel: Panel, looks: dict[str, TerrainStyle], news: _News, reader: Seat | None) -> Element:
     board = state.board
-    shown = {hex: _centre(state, hex) for hex, place in board.place.items() if place in panel}
+    shown = {hex: panel.centre(hex) for hex in board.place if hex in panel}
     by_terrain = defaultdict[str, list[Hex]](list)
     for hex in shown:
         by_terrain[board.terrain[hex].id].append(hex)
 
-    def put(sign: Element, hex: Hex) -> Element | None:
-        return tag("g", sign, transform=placed(shown[hex])) if hex in shown else None
-
-    ground = [
-        tag("g", *(_hex(hex, shown[hex]) for hex in some), fill=looks[id].fill, stroke=INK, stroke_opacity=0.25)
-        for id, some in by_terrain.items()
-    ]
     scenery = [
-        *(put(counters.zone(reader or 0), hex) for hex in _zone(state, reader)),
+        *(panel.put(counters.zone(reader or 0), hex) for hex in _zone(state, reader)),
         _roads(state, shown),
         *(looks[id].marks((shown[hex][0], shown[hex][1] + 4) for hex in some) for id, some in by_terrain.items()),
         _names(shown),
         *_seams(state, shown),
-        *(put(counters.objective(holder), hex) for hex, holder in state.objectives.items()),
-        *(put(counters.charm(), hex) for hex in _charmed(state)),
-        *(put(counters.works(works), hex) for hex, works in state.works.items()),
-        *(put(art.cross(), hex) for hex in news.graves),
+        *(panel.put(counters.objective(holder), hex) for hex, holder in state.objectives.items()),
+        *(panel.put(counters.lasting(), hex) for hex in _enchanted(state)),
+        *(panel.put(counters.works(works), hex) for hex, works in state.works.items()),
+        *(panel.put(cross(), hex) for hex in news.graves),
         *(
-            art.arrow([shown[hex] for hex in run], LIVERIES[state.data.roster[ids[0]].seat].line, 19)
+            arrow([shown[hex] for hex in run], STYLES[state.data.roster[ids[0]].seat].line, 19)
             for ids, path in news.paths.items()
-            for run in art.runs(path, shown.__contains__)
+            for run in runs(path, shown.__contains__)
         ),
     ]
     within = [(a, b, colour) for (a, b), colour in news.blows.items() if a in shown and b in shown]
     blows = [
-        art.blows([(shown[a], shown[b]) for a, b, its in within if its == colour], 21, colour)
-        for colour in (MAGIC, art.BLOW)
+        attack_arrows([(shown[a], shown[b]) for a, b, its in within if its == colour], 21, colour)
+        for colour in (MAGIC, ATTACK)
     ]
     stacks = [hex for hex in dict.fromkeys(unit.hex for unit in state.units.values()) if hex in shown]
     above = [
         *(heads for _, heads in blows),
-        *(put(counters.morale(state, hex), hex) for hex in stacks),
+        *(panel.put(counters.morale(state, hex), hex) for hex in stacks),
     ]
-    return tag(
-        "g",
-        *ground,
-        art.overlay(*scenery, *(shafts for shafts, _ in blows)),
+    return panel.group(
+        panel.ground({hex: looks[id].fill for id, some in by_terrain.items() for hex in some}),
+        overlay(*scenery, *(shafts for shafts, _ in blows)),
         *(counter for hex in stacks for counter in counters.stack(state, hex, shown[hex], reader)),
-        art.overlay(*above),
-        transform=placed(panel.origin, panel.scale),
+        overlay(*above),
     )
 
 
-def _charmed(state: State) -> list[Hex]:
+def _enchanted(state: State) -> list[Hex]:
     targets = (each.target for each in state.lasting)
     return [state.units[target].hex if target in state.units else target for target in targets]
 
@@ -217,10 +210,6 @@ def _zone(state: State, reader: Seat | None) -> list[Hex]:
     if reader is None or state.turn.number:
         return []
     return state.board.zone(state.data.scenario.armies[reader], EDGES[reader])
-
-
-def _hex(hex: Hex, centre: Point) -> Element:
-    return tag("path", d=art.repeated(counters.HEXAGON, [centre]), data_place=hex)
 
 
 def _names(shown: dict[Hex, Point]) -> Element:
@@ -232,7 +221,7 @@ def _names(shown: dict[Hex, Point]) -> Element:
 def _roads(state: State, shown: dict[Hex, Point]) -> Element | None:
     """Three road hexes that touch are joined by two lines, not by a triangle."""
     joined: dict[Hex, set[Hex]] = {hex: set() for hex in shown if hex in state.board.roads}
-    d = art.repeated("h0", (shown[hex] for hex in joined))
+    d = repeated("h0", (shown[hex] for hex in joined))
     for direction in hexes.DIRECTIONS[:3]:
         for hex in joined:
             if (near := state.board.neighbours[hex].get(direction, "")) in joined and not joined[hex] & joined[near]:
@@ -258,33 +247,23 @@ def _seams(state: State, shown: dict[Hex, Point]) -> Iterator[Element]:
         yield tag("path", d=d, stroke=INK, stroke_width=2, stroke_opacity=0.6)
 
 
-def _coordinates(state: State, panel: _Panel) -> Iterator[Element]:
-    """Each edge is labelled as the sheet along it is, which may have been laid upside down."""
-    (left, top), scale = panel.origin, panel.scale
-
-    def hex_at(column: int, row: int) -> Hex:
-        return state.board.hex_at[hexes.place_of(column, row)]
-
-    for row, y in ((panel.rows[0], panel.top + _MARGIN / 2 + 2), (panel.rows[-1], panel.bottom - _MARGIN / 2 - 2)):
-        for column in panel.columns:
-            x = left + scale * 1.5 * RADIUS * column
-            yield label(hex_at(column, row)[2:], (x, y), min(16, math.floor(24 * scale)), FAINT)
-    for column, x in ((panel.columns[0], _MARGIN / 2 + 1), (panel.columns[-1], WIDTH - _MARGIN / 2 - 1)):
-        for row in panel.rows:
-            hex = hex_at(column, row)
-            yield label(hex[:2], (x, top + scale * _centre(state, hex)[1]), 16, FAINT)
+def _coordinates(panel: Panel) -> Element:
+    return overlay(*panel.column_labels(min(16, math.floor(24 * panel.scale)), inset=2), *panel.row_labels(inset=1))
 
 
-def _legend(desk: Desk[View], state: State, looks: dict[str, Look], news: _News) -> list[list[Key]]:
+def _legend(desk: Desk[View], state: State, looks: dict[str, TerrainStyle], news: _News) -> list[list[Key]]:
     board, colours = state.board, set(news.blows.values())
     present = {terrain.id for terrain in board.terrain.values()}
-    sides = [(LIVERIES[s].token(), f"{state.data.sides[s]}: {art.whose(desk, s)}") for s in (0, 1)]
+    sides = [
+        (STYLES[s].token(), f"{state.data.sides[s]}: {player_label(desk.setup.names[s], s == desk.seat)}")
+        for s in (0, 1)
+    ]
     happenings = [
-        *[art.move_key()] * bool(news.paths),
-        *[art.blow_key()] * (art.BLOW in colours),
-        *[art.blow_key("cast", MAGIC)] * (MAGIC in colours),
-        *[(art.cross(), "lost")] * bool(news.graves),
-        *[(art.charm(), "lasting spell")] * bool(state.lasting),
+        *[move_key()] * bool(news.paths),
+        *[attack_key()] * (ATTACK in colours),
+        *[attack_key("cast", MAGIC)] * (MAGIC in colours),
+        *[(cross(), "lost")] * bool(news.graves),
+        *[(ring(), "lasting spell")] * bool(state.lasting),
     ]
     zone = tag("g", counters.zone(desk.seat or 0), transform=placed((0, 0), 0.8))
     ground = [

@@ -1,18 +1,15 @@
-"""The map as text, narrow enough for a mail client.
-
-Neighbouring columns take turns on alternate lines, as the hexes do, which leaves each hex five characters.
-"""
+"""The map as text, with five characters to a hex."""
 
 from collections.abc import Iterable
 
 from pbem.engine import Attachment, Block, Diagram, Paragraph, Row, Seat, Table
-from pbem.games.warleader.model import hexes
+from pbem.engine.render import text_map
 from pbem.games.warleader.model.hexes import COLUMNS, Hex
 from pbem.games.warleader.model.state import State
 from pbem.games.warleader.reports.reference import terrain_text
 from pbem.games.warleader.rules.queries import lead
 
-PITCH, CELL = 3, 5
+CELL = 5
 MARGIN = 2
 
 
@@ -27,24 +24,10 @@ def _cell(state: State, hex: Hex, reader: Seat | None) -> str:
     return f"*{ground}*" if hex in state.objectives else f" {ground} "
 
 
-def _lines(state: State, columns: range, rows: range, reader: Seat | None) -> list[str]:
-    board = state.board
-
-    def hex_at(column: int, row: int) -> Hex:
-        return board.hex_at[hexes.place_of(column, row)]
-
-    def numbers(row: int) -> str:
-        return "   " + "".join(f"{hex_at(column, row)[2:]:>{PITCH}}" for column in columns)
-
-    lines = [numbers(rows[0])]
-    for row in rows:
-        for lower in (0, 1):
-            line = [" "] * (PITCH * (len(columns) - 1) + CELL)
-            for index, column in enumerate(columns):
-                if column % 2 == lower:
-                    line[PITCH * index : PITCH * index + CELL] = _cell(state, hex_at(column, row), reader).ljust(CELL)
-            lines.append(f"{hex_at(columns[0], row)[:2]} {''.join(line)} {hex_at(columns[-1], row)[:2]}")
-    return [*lines, numbers(rows[-1])]
+def _part(state: State, columns: range, rows: range, reader: Seat | None) -> Diagram:
+    shown = (hex for hex, (column, row) in state.board.place.items() if column in columns and row in rows)
+    cells = {hex: _cell(state, hex, reader).ljust(CELL) for hex in shown}
+    return text_map(state.board.grid, cells, columns=columns, rows=rows)[0]
 
 
 def strips(wanted: Iterable[int], width: int) -> list[range]:
@@ -61,9 +44,7 @@ def strips(wanted: Iterable[int], width: int) -> list[range]:
 def draw(state: State, reader: Seat | None) -> list[Block]:
     """A map of several sheets is cut down to the fighting, and attached whole."""
     board = state.board
-    places = [
-        hexes.column_and_row(board.place[hex]) for hex in (*(u.hex for u in state.units.values()), *state.objectives)
-    ]
+    places = [board.place[hex] for hex in (*(u.hex for u in state.units.values()), *state.objectives)]
     whole = len(board.sheets) == 1 or not state.turn.number or not places
     blocks: list[Block] = []
     for columns in strips(range(board.columns) if whole else (column for column, _ in places), board.columns):
@@ -71,9 +52,9 @@ def draw(state: State, reader: Seat | None) -> list[Block]:
         rows = (
             range(board.rows) if whole else range(max(0, min(used) - MARGIN), min(board.rows, max(used) + MARGIN + 1))
         )
-        blocks.append(Diagram(_lines(state, columns, rows, reader), sketch=True))
+        blocks.append(_part(state, columns, rows, reader))
     if len(board.sheets) > 1:
-        lines = _lines(state, range(board.columns), range(board.rows), reader)
+        lines = _part(state, range(board.columns), range(board.rows), reader).lines
         blocks.append(Attachment("map.txt", "\n".join(line.rstrip() for line in lines) + "\n", template=False))
     return blocks
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.engine import Seat, listed
-from pbem.games.warleader.model import hexes
 from pbem.games.warleader.model.facts import Term
 from pbem.games.warleader.model.figures import Effect, Modify, Obscure
 from pbem.games.warleader.model.hexes import FRONT, Direction, Hex
@@ -123,22 +122,21 @@ def obstruction(state: State, origin: Hex, hex: Hex) -> str | None:
     board, limit = state.board, state.data.scenario.sight
     if limit and board.distance(origin, hex) > limit:
         return f"sight is limited to {limit} hexes"
-    (q, r), end = board.place[origin], board.place[hex]
     level = max(board.terrain[origin].level, board.terrain[hex].level)
     groups = {unit.hex: unit.id for unit in state.units.values() if state.figures(unit).is_group}
 
-    def blocker(offset: hexes.Place) -> str | None:
-        if not (between := board.hex_at.get((q + offset[0], r + offset[1]))):
-            return None
+    def blocker(between: Hex) -> str | None:
         terrain = board.terrain[between]
         found = [name for name, effect in effects_on(state, between) if isinstance(effect, Obscure)]
         if terrain.height + (between in groups) > level:
             found.append(f"the {terrain.id}" if terrain.height > level else groups[between])
         return f"{found[0]} at {between}" if found else None
 
-    for offsets in hexes.crossed(end[0] - q, end[1] - r):
-        if all(blockers := list(map(blocker, offsets))):
-            return f"the line is blocked by {listed(filter(None, blockers))}"
+    # Of several, the westernmost is named.
+    if found := min(
+        board.grid.obstacles(origin, hex, blocker), key=lambda some: [*map(board.place.get, some)], default=()
+    ):
+        return f"the line is blocked by {listed(filter(None, map(blocker, found)))}"
     return None
 
 
@@ -147,13 +145,13 @@ def sees(state: State, origin: Hex, hex: Hex) -> bool:
 
 
 def in_front_arc(state: State, unit: Unit, hex: Hex) -> bool:
-    return hexes.in_front_arc(state.board.place[unit.hex], facing_of(state, unit.hex), state.board.place[hex])
+    return state.board.grid.ahead(unit.hex, facing_of(state, unit.hex), hex)
 
 
 def defenses(state: State, origin: Hex, hex: Hex) -> str | None:
     """The field defenses that an attack on `hex` would cross."""
     works = state.works.get(hex, Works(hex))
-    crossing = set(hexes.hexsides_toward(state.board.place[hex], state.board.place[origin]))
+    crossing = set(state.board.grid.toward(hex, origin))
     return "earthwork" if crossing & set(works.earthwork) else "stakes" if crossing & set(works.stakes) else None
 
 

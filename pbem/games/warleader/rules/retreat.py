@@ -32,16 +32,16 @@ def _next_hex(state: State, unit: Unit, origin: Hex) -> str | None:
     enemies, fronts = state.army(1 - unit.seat), enemy_fronts(state, unit.seat)
     choices = []
     for clockwise, side in enumerate(DIRECTIONS):
-        place = hexes.beside(board.place[origin], side)
+        place = board.grid.beside(board.place[origin], side)
         gain = homeward * (hexes.southing(place) - hexes.southing(board.place[origin]))
-        hex = board.hex_at.get(place)
+        hex = board.grid.at(*place)
         if hex is None:
             open = 0 <= place[0] < board.columns
         else:
             passable = board.cost(origin, hex, state.figures(unit).is_mounted)
             open = bool(passable) and hex not in fronts and all(enemy.hex != hex for enemy in enemies)
         if gain > 0 and open:
-            nearest = min((hexes.distance(place, board.place[enemy.hex]) for enemy in enemies), default=0)
+            nearest = min((board.grid.cell_distance(place, board.place[enemy.hex]) for enemy in enemies), default=0)
             choices.append((-gain, -nearest, clockwise, hex or _OFF_THE_EDGE))
     return min(choices)[-1] if choices else None
 

@@ -1,15 +1,17 @@
 """Where a unit or a stack can get to, and how (2.34, H5)."""
 
-import heapq
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
+from pbem.engine.boards import Route, search
 from pbem.games.warleader.model.hexes import DIRECTIONS, TURNS, Direction, Hex
 from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules.queries import enemy_fronts, has_room
 
 # A step into a Front hex turns the unit for nothing.
 _PAID_TURNS = {facing: {side: max(0, TURNS[facing, side] - 1) for side in DIRECTIONS} for facing in DIRECTIONS}
+# A hex and the facing in it, which is None for a unit that turns freely.
+_Stance: TypeAlias = tuple[Hex, Direction | None]
 
 
 class Way(NamedTuple):
@@ -47,46 +49,43 @@ class Routes:
         """As `ways`, with those that end overstacked."""
         if self.held:
             found = [way for way in self._withdrawals() if set(via) <= {way.hex}]
-        else:
-            found = [self.start]
-            for hex in via:
-                found = [way for way in self._spread(found, hex, 0) if way.hex == hex]
-            found = self._spread(found, goal, near)
-        return [way for way in found if goal is None or self.state.board.distance(way.hex, goal) <= near]
+            return [way for way in found if goal is None or self.state.board.distance(way.hex, goal) <= near]
+        routes = [Route[_Stance]((self.start.hex, None if self.turns_freely else self.start.facing))]
+        for hex in via:
+            routes = self._spread(routes, hex, 0)
+        return [self._way(route) for route in self._spread(routes, goal, near)]
 
     def _withdrawals(self) -> list[Way]:
         exits = self.state.board.exits[self.mounted][self.start.hex]
         free = [hex for _, hex, cost in exits if cost <= self.points and hex not in {*self.fronts, *self.enemies}]
         return [self.start, *(Way(self.points, 1, (hex,), hex, self.start.facing) for hex in free)]
 
-    def _spread(self, starts: list[Way], goal: Hex | None, near: int) -> list[Way]:
+    def _way(self, route: Route[_Stance]) -> Way:
+        if not route.path:
+            return self.start
+        (hex, facing), path = route.end, tuple([hex for hex, _ in route.path])
+        facing = facing or self.state.board.hexside(path[-2] if path[1:] else self.start.hex, hex)
+        return Way(route.cost, len(path), path, hex, facing)
+
+    def _spread(self, starts: list[Route[_Stance]], goal: Hex | None, near: int) -> list[Route[_Stance]]:
         board, exits = self.state.board, self.state.board.exits[self.mounted]
-        points, free = self.points, self.turns_freely
-        frontier, found = sorted(starts), {}
-        # The least that each arrival is known to cost, so that dearer ways are never queued.
-        least: dict[tuple[Hex, Direction | None], int] = {}
-        while frontier:
-            way = heapq.heappop(frontier)
-            spent, length, path, origin, facing = way
-            if (key := (origin, None if free else facing)) in found:
-                continue
-            found[key] = way
-            if origin in self.fronts or spent == points:
-                continue
-            for side, hex, entry in exits[origin]:
-                turns = 0 if free else _PAID_TURNS[facing][side]
-                cost, key = spent + turns + entry, (hex, None if free else side)
-                if cost > least.get(key, points) or hex in self.enemies:
+
+        def steps(route: Route[_Stance]) -> Iterator[tuple[_Stance, int]]:
+            (origin, facing), left = route.end, self.points - route.cost
+            for side, hex, entry in exits[origin] if left and origin not in self.fronts else ():
+                turns = _PAID_TURNS[facing][side] if facing else 0
+                if turns + entry > left or hex in self.enemies:
                     continue
-                if goal and cost + board.distance(hex, goal) - near > points:
+                if goal and turns + entry + board.distance(hex, goal) - near > left:
                     continue
                 if self.charging and (
                     turns or not (board.terrain[hex].charge_through or board.along_road(origin, hex))
                 ):
                     continue
-                least[key] = cost
-                heapq.heappush(frontier, Way(cost, length + 1, (*path, hex), hex, side))
-        return list(found.values())
+                yield (hex, facing and side), turns + entry
+
+        found = search(starts, steps, order=lambda cost, _, path: (cost, len(path), path))
+        return [route for route in found if goal is None or board.distance(route.end[0], goal) <= near]
 
     def turns_left(self, way: Way) -> int:
         """The hexsides it may turn at the end of this way: one for free, and one for each point left."""

@@ -8,12 +8,13 @@ from pbem.games.warlords.model.board import PLACES, Direction, Square, ray, shor
 
 # The distance to a square with no way to it.
 FAR = 60
+_AXES = {"N": "S", "E": "W", "NE": "SW", "SE": "NW"}
 
 
 @lru_cache(512)
 def walks(ground: frozenset[Square], start: Square, directions: tuple[Direction, ...]) -> Mapping[Square, int]:
     """The steps to each square."""
-    routes = shortest_routes(start, ground.__contains__, directions)
+    routes = shortest_routes(start, ground, directions)
     return dict.fromkeys(PLACES, FAR) | {square: len(route) for square, route in routes.items()}
 
 
@@ -36,8 +37,8 @@ def strikes(
 def _lines(ground: frozenset[Square], directions: tuple[Direction, ...]) -> list[tuple[Square, ...]]:
     """Every line of fire, from one end to the other."""
     return [
-        (square, *takewhile(ground.__contains__, ray(square, (x, y))))
+        (square, *takewhile(ground.__contains__, ray(square, onward)))
         for square in ground
-        for x, y in directions
-        if (x, y) > (0, 0) and next(ray(square, (-x, -y)), None) not in ground
+        for onward, back in _AXES.items()
+        if onward in directions and ground.isdisjoint(ray(square, back)[:1])
     ]

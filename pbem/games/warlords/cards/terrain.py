@@ -124,7 +124,7 @@ def snare(state: State, source: Source, arrival: Arrive) -> Consequences:
 
 
 def _scattered(state: State, action: Action) -> str | None:
-    joined = board.shortest_routes(action.squares[0], action.squares.__contains__)
+    joined = board.shortest_routes(action.squares[0], action.squares)
     return None if len(joined) == len(action.squares) else "The squares of the lake must touch side to side."
 
 

@@ -1,24 +1,27 @@
 """The board (Part Three): four quadrants around a neutral cross, 13 squares a side."""
 
-from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cache
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
 
+from pbem.engine.boards import Cell, Route, SquareGrid, search
+
 Square: TypeAlias = Annotated[str, Meta(pattern="^[a-m](1[0-3]|[1-9])$")]
 Colour: TypeAlias = Literal["Red", "Blue", "Green", "Yellow"]
-Direction: TypeAlias = tuple[int, int]
+Direction: TypeAlias = str
 
+GRID = SquareGrid(13, 13, upward=True)
 FILES = "abcdefghijklm"
 CENTRE = "g7"
-ORTHOGONAL: tuple[Direction, ...] = ((-1, 0), (0, -1), (0, 1), (1, 0))
-EVERY_WAY: tuple[Direction, ...] = (*ORTHOGONAL, (-1, -1), (-1, 1), (1, -1), (1, 1))
+# In the order that settles ties between routes.
+ORTHOGONAL: tuple[Direction, ...] = ("W", "S", "N", "E")
+EVERY_WAY: tuple[Direction, ...] = (*ORTHOGONAL, "SW", "NW", "SE", "NE")
 
 # In board order, file and then rank, which settles ties.
-PLACES: dict[Square, tuple[int, int]] = {f"{FILES[x]}{y + 1}": (x, y) for x in range(13) for y in range(13)}
-_AT = {place: square for square, place in PLACES.items()}
+PLACES: dict[Square, Cell] = dict(sorted(GRID.cells.items(), key=lambda item: item[1]))
+span = GRID.distance
 
 CASTLES: dict[Colour, Square] = {"Red": "a13", "Blue": "m13", "Green": "m1", "Yellow": "a1"}
 # Seats run clockwise; two players face each other across the diagonal.
@@ -44,20 +47,19 @@ def squares_in_play(players: int) -> frozenset[Square]:
     return frozenset(square for square in PLACES if quadrant_of(square) in (None, *SEATING[players]))
 
 
-def ray(square: Square, direction: Direction) -> Iterator[Square]:
-    x, y = PLACES[square]
-    while further := _AT.get((x := x + direction[0], y := y + direction[1])):
-        yield further
+@cache
+def ray(square: Square, direction: Direction) -> tuple[Square, ...]:
+    return tuple(GRID.ray(square, direction))
 
 
 @cache
 def neighbours(square: Square, directions: tuple[Direction, ...] = ORTHOGONAL) -> tuple[Square, ...]:
-    return tuple(near for direction in directions if (near := next(ray(square, direction), None)))
+    return tuple(GRID.neighbours(square, directions).values())
 
 
 def between(one: Square, other: Square) -> tuple[Square, ...]:
     """The squares that a straight line from the one to the other passes over."""
-    lines = (tuple(ray(one, direction)) for direction in EVERY_WAY)
+    lines = (ray(one, direction) for direction in EVERY_WAY)
     return next((line[: line.index(other)] for line in lines if other in line), ())
 
 
@@ -65,14 +67,9 @@ def summoning_squares(colour: Colour) -> tuple[Square, ...]:
     return (*neighbours(CASTLES[colour]), CASTLES[colour])
 
 
-def span(one: Square, other: Square) -> int:
-    """Orthogonal steps between two squares on an empty board."""
-    return sum(abs(a - b) for a, b in zip(PLACES[one], PLACES[other], strict=True))
-
-
 def rectangle(one: Square, other: Square) -> list[Square]:
     (left, right), (bottom, top) = (sorted(pair) for pair in zip(PLACES[one], PLACES[other], strict=True))
-    return [_AT[x, y] for x in range(left, right + 1) for y in range(bottom, top + 1)]
+    return [square for square, (x, y) in PLACES.items() if left <= x <= right and bottom <= y <= top]
 
 
 def is_black(square: Square) -> bool | None:
@@ -91,19 +88,18 @@ def in_board_order(squares: Iterable[Square]) -> list[Square]:
 
 def shortest_routes(
     start: Square,
-    enterable: Callable[[Square], bool],
+    enterable: Container[Square],
     directions: tuple[Direction, ...] = ORTHOGONAL,
     links: Mapping[Square, tuple[Square, ...]] | None = None,
     dead_ends: Container[Square] = (),
+    most: int | None = None,
 ) -> dict[Square, tuple[Square, ...]]:
     """For each square that can be reached, nearest first, the squares stepped on to get there."""
-    routes: dict[Square, tuple[Square, ...]] = {start: ()}
-    frontier = deque([start])
-    while frontier:
-        here = frontier.popleft()
-        for near in neighbours(here, directions) + (links.get(here, ()) if links else ()):
-            if near not in routes and enterable(near):
-                routes[near] = (*routes[here], near)
-                if near not in dead_ends:
-                    frontier.append(near)
-    return routes
+
+    def steps(route: Route[Square]) -> list[tuple[Square, int]]:
+        if route.path and route.end in dead_ends:
+            return []
+        around = neighbours(route.end, directions) + (links.get(route.end, ()) if links else ())
+        return [(near, 1) for near in around if near in enterable]
+
+    return {route.end: route.path for route in search(start, steps, budget=most)}

@@ -1,18 +1,42 @@
 """The board as a picture: quadrants, blockades, pieces with their life, and what has just happened."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from pbem.engine import Desk, Fact, Picture, Seat, listed
-from pbem.engine.render import picture as art
-from pbem.engine.render.picture import BLOW, FAINT, INK, MAGIC, WHITE, WIDTH, Key, SideStyle, label
-from pbem.engine.render.svg import Point, placed, tag
+from pbem.engine.render import (
+    ATTACK,
+    FAINT,
+    INK,
+    MAGIC,
+    SIDE_STYLES,
+    WHITE,
+    WIDTH,
+    Key,
+    Panel,
+    Point,
+    SideStyle,
+    arrow,
+    attack_arrows,
+    attack_key,
+    clickable,
+    cross,
+    framed,
+    label,
+    move_key,
+    overlay,
+    pill,
+    placed,
+    player_label,
+    ring,
+    tag,
+)
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.board import (
     CASTLES,
     CENTRE,
-    FILES,
+    GRID,
     PLACES,
     Square,
     is_black,
@@ -25,8 +49,9 @@ from pbem.games.warlords.parsing.catalog import codes
 from pbem.games.warlords.reports.position import piece_row
 from pbem.games.warlords.rules.routes import passable
 
-_SIDE, _MARGIN = 42, 27
-_LIVERY: dict[str, SideStyle] = dict(zip(CASTLES, art.LIVERIES, strict=False))
+_PANEL = Panel(GRID, range(GRID.columns), range(GRID.rows), margin=27, side=42)
+_centre = _PANEL.centre
+_STYLES: dict[str, SideStyle] = dict(zip(CASTLES, SIDE_STYLES, strict=False))
 _NEUTRAL = {True: "#dcd5c3", False: "#fffdf7"}
 _LINES, _STONE = "#a9a391", "#57534e"
 _CROWN = "M-9-3l-2-11l6 5l5-8l5 8l6-5l-2 11z"
@@ -41,23 +66,29 @@ def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
     names = sorted({piece.name for piece, _ in shown if not piece.is_warlord})
     marks, ground_keys = _ground(state)
     under, over, news_keys = _news(state, lately)
-    parts = [
-        tag("g", *(_square(square) for square in PLACES if square in state.board), stroke=_LINES),
-        art.overlay(*_coordinates(), *marks, *under),
+    board = _PANEL.group(
+        tag("g", *(_PANEL.shape(square, _fill(square)) for square in PLACES if square in state.board), stroke=_LINES),
+        overlay(*marks, *under),
         *(_piece(state, piece, square, letters, desk.seat) for piece, square in shown),
-        art.overlay(*over),
-    ]
+        overlay(*over),
+    )
+    files = tag("g", *_PANEL.column_labels(19), transform=placed((0, -1)))
     sides = [
-        (_livery(state, seat).token(), f"{state.players[seat].colour}: {art.whose(desk, seat)}")
+        (
+            _style(state, seat).token(),
+            f"{state.players[seat].colour}: {player_label(desk.setup.names[seat], seat == desk.seat)}",
+        )
         for seat in state.living
     ]
     kinds = [
         (tag("path", d=_CROWN, fill=INK, transform=placed((0, 15), 1.6)), "Warlord"),
         *((label(letters[name], (0, 0), 27, bold=True), name) for name in names),
         (label(9, (0, 0), 30, bold=True), "life"),
-        *[(_LIVERY["Red"].ghost(WHITE), "in hiding")] * any(piece.hidden for piece, _ in shown),
+        *[(_STYLES["Red"].ghost(WHITE), "in hiding")] * any(piece.hidden for piece, _ in shown),
     ]
-    return art.framed(parts, WIDTH, [sides, kinds, [*ground_keys, *news_keys]], _alt(state))
+    return framed(
+        [overlay(files, *_PANEL.row_labels(18)), board], WIDTH, [sides, kinds, [*ground_keys, *news_keys]], _alt(state)
+    )
 
 
 def _alt(state: State) -> str:
@@ -65,26 +96,13 @@ def _alt(state: State) -> str:
     return f"The board{f' in turn {state.turn.number}' * bool(state.turn.number)}{f': {lords}' * bool(lords)}."
 
 
-def _centre(square: Square) -> Point:
-    x, y = PLACES[square]
-    return _MARGIN + _SIDE * (x + 0.5), _MARGIN + _SIDE * (12.5 - y)
+def _style(state: State, seat: Seat) -> SideStyle:
+    return _STYLES[state.players[seat].colour]
 
 
-def _livery(state: State, seat: Seat) -> SideStyle:
-    return _LIVERY[state.players[seat].colour]
-
-
-def _coordinates() -> Iterator[Element]:
-    for number, file in enumerate(FILES, 1):
-        x, y = _centre(f"{file}{number}")
-        for edge in (_MARGIN / 2, WIDTH - _MARGIN / 2):
-            yield from (label(file, (x, edge - 1), 19, FAINT), label(number, (edge, y), 18, FAINT))
-
-
-def _square(square: Square) -> Element:
-    (x, y), colour = _centre(square), quadrant_of(square)
-    fill = _LIVERY[colour].tint if colour else _NEUTRAL[bool(is_black(square))]
-    return tag("rect", x=x - _SIDE / 2, y=y - _SIDE / 2, width=_SIDE, height=_SIDE, fill=fill, data_place=square)
+def _fill(square: Square) -> str:
+    colour = quadrant_of(square)
+    return _STYLES[colour].tint if colour else _NEUTRAL[bool(is_black(square))]
 
 
 def _wall(fill: str) -> Element:
@@ -96,13 +114,13 @@ def _ground(state: State) -> tuple[list[Element], list[Key]]:
     """What marks the squares, and a key to those marks that are in use."""
     open_squares = passable(state)
     homes = [square for seat in state.living for square in summoning_squares(state.players[seat].colour)]
-    charmed = {mark.square for effect in state.effects if effect.duration == "permanent" for mark in effect.marks}
+    enchanted = {mark.square for effect in state.effects if effect.duration == "permanent" for mark in effect.marks}
     kinds = [
         (tag("path", d="M-8 0h16M0-8v16", stroke=FAINT, stroke_width=3), "summoning square", set(homes)),
         (tag("path", d=_STAR, fill="#b8901c"), "centre", {CENTRE}),
         (_wall(_STONE), "blockade", state.blockades),
         (_wall(MAGIC), "blocked by a spell", state.board - open_squares - state.blockades),
-        (art.charm(), "spell on a square", open_squares & charmed),
+        (ring(), "spell on a square", open_squares & enchanted),
     ]
     marks = [
         tag("g", sign, transform=placed(_centre(square)))
@@ -114,23 +132,22 @@ def _ground(state: State) -> tuple[list[Element], list[Key]]:
 
 
 def _piece(state: State, piece: Piece, square: Square, letters: dict[str, str], reader: Seat | None) -> Element:
-    side_style, own = _livery(state, piece.controller), piece.controller == reader
+    side_style, own = _style(state, piece.controller), piece.controller == reader
     ink = INK if piece.hidden else side_style.ink
     if piece.is_warlord:
         badge = tag("path", d=_CROWN, fill=ink)
     else:
         badge = label(letters[piece.name] + piece.id.rpartition(" ")[2], (0, -8), 14, ink, room=29)
-    return tag(
-        "g",
-        tag("title", text=piece_row(state, piece).line),
+    return clickable(
+        piece.id,
+        square,
         side_style.ghost() if piece.hidden else side_style.token(),
         badge,
         label(piece.life, (0, 7), 19, ink, bold=True, room=28),
         transform=placed(_centre(square)),
-        data_piece=piece.id,
-        data_place=square,
-        data_on_place=f"move {piece.id} to {{place}}" if own else None,
-        data_on_piece=f"attack {{piece}} with {piece.id}" if own else None,
+        title=piece_row(state, piece).line,
+        on_place=f"move {piece.id} to {{place}}" if own else None,
+        on_piece=f"attack {{piece}} with {piece.id}" if own else None,
     )
 
 
@@ -159,22 +176,22 @@ def _news(state: State, lately: Sequence[Fact]) -> tuple[list[Element | None], l
     now = {piece.id: piece.square for piece in state.visible}
     # A move that a card took back leads to where its piece is not.
     walks = [
-        art.arrow([*map(_centre, route)], _livery(state, seat).line, 19)
+        arrow([*map(_centre, route)], _style(state, seat).line, 19)
         for id, (_, seat, route) in routes.items()
         if route[-1] == (now | graves).get(id)
     ]
-    dead = [tag("g", art.cross(), transform=placed(_centre(square))) for square in graves.values()]
-    shafts, heads = art.blows([(_centre(origin), _centre(square)) for origin, square in blows], 17)
+    dead = [tag("g", cross(), transform=placed(_centre(square))) for square in graves.values()]
+    shafts, heads = attack_arrows([(_centre(origin), _centre(square)) for origin, square in blows], 17)
     tags = [_change(change, _centre(now[id])) for id, change in changes.items() if change and id in now]
     keys = [
-        *[art.move_key()] * bool(walks),
-        *[art.blow_key()] * bool(blows),
+        *[move_key()] * bool(walks),
+        *[attack_key()] * bool(blows),
         *[(tag("g", _change(-3, (-16, 22)), transform=placed((0, 0), 1.6)), "change of life")] * bool(tags),
-        *[(art.cross(), "died")] * bool(dead),
+        *[(cross(), "died")] * bool(dead),
     ]
     return [*dead, *walks, shafts], [heads, *tags], keys
 
 
 def _change(change: int, at: Point) -> Element:
     text = f"{change:+}".replace("-", "\N{MINUS SIGN}")
-    return art.pill(text, (at[0] + 16, at[1] - 22), 14, BLOW if change < 0 else INK)
+    return pill(text, (at[0] + 16, at[1] - 22), 14, ATTACK if change < 0 else INK)

@@ -1,7 +1,8 @@
 """The board in text, 41 characters wide so that it fits a phone."""
 
-from pbem.engine import Block, Diagram, Paragraph
-from pbem.games.warlords.model.board import CENTRE, FILES, Square, quadrant_of, summoning_squares
+from pbem.engine import Block, Paragraph
+from pbem.engine.render import text_map
+from pbem.games.warlords.model.board import CENTRE, GRID, Square, quadrant_of, summoning_squares
 from pbem.games.warlords.model.state import Piece, State
 from pbem.games.warlords.rules.routes import passable
 
@@ -25,13 +26,9 @@ def draw(state: State) -> list[Block]:
     open_squares = passable(state)
     charmed = {mark.square for effect in state.effects if effect.duration == "permanent" for mark in effect.marks}
     tokens = {**dict.fromkeys(open_squares & charmed, "!"), **dict.fromkeys(state.board - open_squares, "##"), **tokens}
-    files = "  " + "".join(f"{file:>3}" for file in FILES)
-    rows = [
-        f"{rank:>2}" + "".join(f"{tokens.get(f'{file}{rank}') or _ground(state, f'{file}{rank}'):>3}" for file in FILES)
-        for rank in range(13, 0, -1)
-    ]
-    key = ", ".join(f"{sign} {meaning}" for sign, meaning in _KEY.items() if any(sign in row for row in rows))
-    return [Diagram([files, *rows, files], sketch=True), Paragraph(f"Key: {key}.", sketch=True)]
+    [drawn] = text_map(GRID, {square: tokens.get(square) or _ground(state, square) for square in GRID})
+    key = ", ".join(f"{sign} {meaning}" for sign, meaning in _KEY.items() if any(sign in row for row in drawn.lines))
+    return [drawn, Paragraph(f"Key: {key}.", sketch=True)]
 
 
 def _ground(state: State, square: Square) -> str:

@@ -33,7 +33,7 @@ def free_squares(state: State, mover: Piece | None = None) -> frozenset[Square]:
 
 def connected(open_squares: Collection[Square]) -> Collection[Square]:
     """The squares with a way to the centre, pieces aside."""
-    return board.shortest_routes(board.CENTRE, open_squares.__contains__)
+    return board.shortest_routes(board.CENTRE, open_squares)
 
 
 def landing_squares(state: State, piece: Piece | None) -> frozenset[Square]:
@@ -72,7 +72,7 @@ def risky(state: State, piece: Piece) -> set[Square]:
 
 
 def routes(
-    state: State, piece: Piece, start: Square | None = None, shunned: Collection[Square] = ()
+    state: State, piece: Piece, start: Square | None = None, shunned: Collection[Square] = (), most: int | None = None
 ) -> dict[Square, tuple[Square, ...]]:
     """A route may end on a square that is halting or shunned, but never goes through one."""
     links: dict[Square, tuple[Square, ...]] = {}
@@ -81,9 +81,7 @@ def routes(
             links[square] = links.get(square, ()) + ends
     directions = directions_of(traits(state, piece).keywords)
     dead_ends = {*halting(state, piece), *shunned}
-    return board.shortest_routes(
-        start or piece.square, enterable(state, piece).__contains__, directions, links, dead_ends
-    )
+    return board.shortest_routes(start or piece.square, enterable(state, piece), directions, links, dead_ends, most)
 
 
 def ways(state: State, piece: Piece, steps: int, jump: bool) -> dict[Square, Way]:
@@ -91,11 +89,11 @@ def ways(state: State, piece: Piece, steps: int, jump: bool) -> dict[Square, Way
 
     A walk goes around risky squares if the steps suffice.
     """
-    walks = routes(state, piece).items() if steps else [(piece.square, ())]
-    found = {square: Way("walk", route) for square, route in walks if len(route) <= steps}
+    walks = routes(state, piece, most=steps).items() if steps else [(piece.square, ())]
+    found = {square: Way("walk", route) for square, route in walks}
     if steps and (risks := risky(state, piece)):
-        detours = routes(state, piece, shunned=risks).items()
-        found |= {square: Way("walk", route) for square, route in detours if len(route) <= steps}
+        detours = routes(state, piece, shunned=risks, most=steps).items()
+        found |= {square: Way("walk", route) for square, route in detours}
     for gait in traits(state, piece).gaits if jump else ():
         free = landing_squares(state, piece)
         if gait == "slide":
@@ -120,7 +118,7 @@ def within_reach(state: State, piece: Piece) -> dict[Square, Way]:
 def nearest(state: State, piece: Piece, goal: Square, choices: Collection[Square]) -> Square:
     """Nearest by the way that is open now; failing that, by the way that would be if pieces moved."""
     now = routes(state, piece, goal)
-    later = board.shortest_routes(goal, passable(state).__contains__) if piece.square not in now else {}
+    later = board.shortest_routes(goal, passable(state)) if piece.square not in now else {}
 
     def remaining(square: Square) -> tuple[int, int]:
         if square in now:

@@ -1,7 +1,7 @@
 import math
 import re
 
-from pbem.engine.render.picture import LIVERIES
+from pbem.engine.render import SIDE_STYLES
 from pbem.games.lshtg.reports.symbols import owner, places, short
 from tests.games.lshtg.scenarios import RULES, given, new_game, side, u
 from tests.support.drawn import Drawn, texts
@@ -42,7 +42,7 @@ def test_thousands_of_units_take_no_more_room_than_a_few():
 
 
 def test_the_owners_badge_on_a_contested_city_is_clear_of_both_numbers():
-    x, y = map(float, re.findall(r"-?[\d.]+", owner(LIVERIES[0], 2).get("transform"))[:2])
+    x, y = map(float, re.findall(r"-?[\d.]+", owner(SIDE_STYLES[0], 2).get("transform"))[:2])
     assert all(math.dist((x, y), centre) > 20 for centre, _ in places(2, in_city=True))
 
 

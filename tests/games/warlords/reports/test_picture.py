@@ -30,7 +30,7 @@ def test_a_walk_an_attack_and_a_death_are_drawn_where_they_happened():
     assert drawn(game, "ben").lines() == []
     picture = drawn(game.when("ada", "attack Pirate 1 with Soldier"), "ben")
     # From the centre of f7, and from g7 toward h7.
-    assert [line.split()[0] for line in picture.lines()] == ["M258", "M300"]
+    assert [line.split()[0] for line in picture.lines()] == ["M252", "M294"]
     assert {"moved", "attacked", "died"} <= set(picture.legend)
 
 
