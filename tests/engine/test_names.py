@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import pytest
 
+from pbem.games.lshtg.content.catalog import Catalog
 from pbem.games.lshtg.model.figures import tables
 from pbem.games.lshtg.model.orders import LONGEST_LIST
-from pbem.games.lshtg.parsing.catalog import Catalog
-from pbem.games.warlords.parsing.catalog import OPTIONS
+from pbem.games.warlords.content.catalog import OPTIONS
 from tests.engine.parsing.small_game import GRAMMAR, PLAY
 from tests.games.lshtg.scenarios import GRAMMAR as LSHTG
 from tests.support.readings import outcome

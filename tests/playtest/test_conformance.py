@@ -5,8 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from pbem.engine import Picture, secret
-from pbem.games.warlords.model import view
-from pbem.games.warlords.rules import zones
+from pbem.games.warlords.rules import viewing, zones
 from pbem.history.formats import format_of, installed
 from pbem.playtest import check_conformance
 from tests.support.matches import SHORT
@@ -24,7 +23,7 @@ def test_the_ruleset_conforms(ruleset, seats, seed):
 
 
 def test_a_view_that_shows_another_hand_is_caught(monkeypatch):
-    honest = view.view
+    honest = viewing.view
     monkeypatch.setattr(
         format_of("warlords").ruleset, "view", lambda s, seat: replace(honest(s, seat), choices=s.players[0].choices)
     )
@@ -33,7 +32,7 @@ def test_a_view_that_shows_another_hand_is_caught(monkeypatch):
 
 
 def test_a_picture_drawn_from_a_remembered_state_is_caught(monkeypatch):
-    states, honest = [], view.view
+    states, honest = [], viewing.view
     monkeypatch.setattr(
         format_of("warlords").ruleset, "view", lambda state, seat: states.append(state) or honest(state, seat)
     )

@@ -32,7 +32,7 @@ from pbem.games.lshtg.model.options import Options
 from pbem.games.lshtg.model.state import State, is_simultaneous, last_round
 from pbem.games.lshtg.model.view import View
 from pbem.games.lshtg.reports import picture, position, story
-from pbem.games.lshtg.rules import commands, conquest, correcting, naming, opening, turn
+from pbem.games.lshtg.rules import commands, conquest, correcting, naming, opening, turn, viewing
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.testing import random_play, staging
 
@@ -66,7 +66,7 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
     holds = staticmethod(naming.holds)
     check_names = staticmethod(naming.check_names)
     imagine = staticmethod(view.imagine)
-    view = staticmethod(view.view)
+    view = staticmethod(viewing.view)
     narrate = staticmethod(story.narrate)
     report = staticmethod(position.report)
     picture = staticmethod(picture.picture)

@@ -46,6 +46,7 @@ from pbem.games.warleader.rules import (
     retreat,
     standing,
     turn,
+    viewing,
 )
 from pbem.games.warleader.testing import random_play, staging
 
@@ -78,7 +79,7 @@ class Warleader(Ruleset[State, View]):
     evolve = staticmethod(evolve.evolve)
     foresee = staticmethod(foresight.faults)
     imagine = staticmethod(view.imagine)
-    view = staticmethod(view.view)
+    view = staticmethod(viewing.view)
     narrate = staticmethod(story.narrate)
     report = staticmethod(position.report)
     picture = staticmethod(picture.picture)

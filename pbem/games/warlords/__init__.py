@@ -33,7 +33,7 @@ from pbem.games.warlords.model.state import State
 from pbem.games.warlords.model.view import View
 from pbem.games.warlords.parsing.decklist import ready_decks
 from pbem.games.warlords.reports import picture, position, story
-from pbem.games.warlords.rules import correcting, life, naming, opening, private
+from pbem.games.warlords.rules import correcting, life, naming, opening, private, viewing
 from pbem.games.warlords.rules.cardbook import CARDS, Happening
 from pbem.games.warlords.testing import random_play, staging
 
@@ -71,7 +71,7 @@ class Warlords(Ruleset[State, View]):
     holds = staticmethod(naming.holds)
     check_names = staticmethod(naming.check_names)
     imagine = staticmethod(view.imagine)
-    view = staticmethod(view.view)
+    view = staticmethod(viewing.view)
     narrate = staticmethod(story.narrate)
     report = staticmethod(position.report)
     picture = staticmethod(picture.picture)

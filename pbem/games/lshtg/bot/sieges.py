@@ -15,9 +15,9 @@ from pbem.games.lshtg.bot.turn_plan import RIDERS, TurnPlan, bound_for, each
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import IMPASSABLE, Square, distance
 from pbem.games.lshtg.model.orders import Pick
+from pbem.games.lshtg.model.paths import walking_cost
 from pbem.games.lshtg.model.pieces import City, Unit
 from pbem.games.lshtg.rules import movement, sight
-from pbem.games.lshtg.rules.paths import walking_cost
 
 CAUTION = 1.1
 # So many fliers go in first, for the Hexers to spend their mana on.

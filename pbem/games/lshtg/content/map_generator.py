@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from pbem.engine import Dice, seeded_dice
 from pbem.games.lshtg.content.map_files import on_foot
 from pbem.games.lshtg.model.board import IMPASSABLE, LETTERS, Board, Ground, Site, Square, Terrain, at, distance, xy
-from pbem.games.lshtg.rules.paths import walking_cost
+from pbem.games.lshtg.model.paths import walking_cost
 
 T = TypeVar("T")
 

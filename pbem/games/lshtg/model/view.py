@@ -8,7 +8,6 @@ from pbem.games.lshtg.model.facts import Entry, News
 from pbem.games.lshtg.model.figures import Exact, Name
 from pbem.games.lshtg.model.pieces import City, Corpse, Doctrine, Glimpse, Unit, Zone
 from pbem.games.lshtg.model.state import Side, State
-from pbem.games.lshtg.rules import sight
 
 
 class Remains(Shape, frozen=True):
@@ -42,31 +41,6 @@ class View(Shape, frozen=True):
     remains: tuple[Remains, ...] = ()
     memories: tuple[Glimpse, ...] = ()
     news: tuple[News, ...] = ()
-
-
-def view(state: State, seat: Seat | None) -> View:
-    public = seat, state.board, state.order, state.living, state.round, state.active
-    if seat is None:
-        return View(*public)
-    side = state.sides[seat]
-    seen = {square: sight.glimpse(state, seat, square) for square in sight.in_sight(state, seat)}
-    return View(
-        *public,
-        coin=str(side.coin),
-        ledger=side.ledger,
-        unlocked=side.unlocked,
-        cities=tuple(state.cities_of(seat)),
-        units=tuple(side.units.values()),
-        counters=side.counters,
-        doctrines=side.doctrines,
-        scried=side.scried,
-        fertile=side.fertile,
-        zones=side.zones,
-        sight=tuple(seen.values()),
-        remains=tuple(Remains(square, state.corpses[square]) for square in seen if square in state.corpses),
-        memories=tuple(memory for square, memory in side.memories.items() if square not in seen),
-        news=side.news,
-    )
 
 
 def imagine(setup: Setup, seen: View) -> State:

@@ -3,8 +3,8 @@
 from functools import partial
 
 from pbem.engine import Grammar, Setup
+from pbem.games.lshtg.content.catalog import Catalog
 from pbem.games.lshtg.parsing import cities, fighting, policies, rulings, tasks, units
-from pbem.games.lshtg.parsing.catalog import Catalog
 from pbem.games.lshtg.parsing.scope import LshtgScope
 from pbem.games.lshtg.reports import primer
 

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from pbem.engine import Desk, Order, UnreadableOrder
 from pbem.engine.parsing import ABSENT, ADJECTIVE, PLAYER, Clause, Lexicon, Noun, Scope, Sense
 from pbem.engine.parsing.english import NUMBERS, phrases
+from pbem.games.lshtg.content.catalog import LABEL, RESERVED, Catalog
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import Ground
 from pbem.games.lshtg.model.orders import ANYONE, EVERYONE, HERO, LONGEST_LIST, RANKS, Pick
 from pbem.games.lshtg.model.pieces import SECTIONS, Unit
 from pbem.games.lshtg.model.profiles import profile
 from pbem.games.lshtg.model.view import View
-from pbem.games.lshtg.parsing.catalog import LABEL, RESERVED, Catalog
 from pbem.games.lshtg.rules import opening
 
 _SQUARE = re.compile(r"0?([1-9][0-9]?) ?, ?0?([1-9][0-9]?)(?![0-9]|,[0-9]{3})")

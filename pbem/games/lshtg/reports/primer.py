@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from pbem.engine import listed
 from pbem.engine.parsing import Form
+from pbem.games.lshtg.content.catalog import Catalog
 from pbem.games.lshtg.model.figures import Data
 from pbem.games.lshtg.model.labels import coin
 from pbem.games.lshtg.model.pieces import GARRISON_HP, WALL_HP
-from pbem.games.lshtg.parsing.catalog import Catalog
 from pbem.games.lshtg.reports import reference
 from pbem.games.lshtg.rules.cities import LEVEL_COST, level_cost, no_walls
 from pbem.games.lshtg.rules.economy import DIGGING_TAKES, MINE_LASTS, RESTORING_TAKES, WAGE

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from pbem.engine import listed
+from pbem.games.lshtg.content.catalog import Catalog
 from pbem.games.lshtg.model.figures import Ability, Data, Enhancement, Level, Spell, UnitFigures
 from pbem.games.lshtg.model.labels import CLASSES, coin
 from pbem.games.lshtg.model.powers import phrases
-from pbem.games.lshtg.parsing.catalog import Catalog
 from pbem.games.lshtg.rules.production import requirements
 
 _STATS = ("hp", "move", "attack", "defense", "block", "range", "spot", "hide")

@@ -8,12 +8,12 @@ from pbem.engine import Seat
 from pbem.games.lshtg.model import facts
 from pbem.games.lshtg.model.board import TERRAINS, Square, xy
 from pbem.games.lshtg.model.labels import label
+from pbem.games.lshtg.model.paths import Gait, cheapest, step_cost
 from pbem.games.lshtg.model.pieces import ALL_SPENT, Task, Unit
 from pbem.games.lshtg.model.profiles import Profile, suffers
 from pbem.games.lshtg.rules import battle, carrying, casualties, hiding, items, sections, sight, stacks
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.rules.paths import Gait, cheapest, step_cost
 
 
 def speed(profile: Profile, unit: Unit) -> int:

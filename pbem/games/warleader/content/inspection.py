@@ -13,7 +13,12 @@ from pbem.games.warleader.model.board import labels
 from pbem.games.warleader.model.data import Data
 from pbem.games.warleader.model.figures import EDGES, Allegiance, Army, Scenario, Sheet, Spell, Terrain, UnitFigures
 from pbem.games.warleader.model.hexes import COLUMNS, ROWS
-from pbem.games.warleader.parsing.scope import RESERVED
+
+_RESERVED = """n ne se s sw nw north northeast southeast south southwest northwest east west the a an my our your their
+    enemy hex hexes unit spell and then to at on in into with via toward towards face facing is any all never chargers
+    nearest weakest infantry cavalry artillery individual creature fire cast strike keep within for by from if"""
+# No unit or spell may be called by one of these.
+RESERVED = frozenset(_RESERVED.split())
 
 # Each is a field and what is wrong with it.
 Faults: TypeAlias = Iterator[tuple[str, str]]

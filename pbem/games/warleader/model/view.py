@@ -5,7 +5,6 @@ from pbem.games.warleader.model.figures import Id, Module
 from pbem.games.warleader.model.hexes import Hex
 from pbem.games.warleader.model.orders import UnitId
 from pbem.games.warleader.model.state import Deed, Lasting, Standing, State, Turn, Unit, Works
-from pbem.games.warleader.rules import victory
 
 
 class CounterView(Shape, frozen=True):
@@ -44,26 +43,6 @@ class View(Shape, frozen=True):
     objectives: tuple[ObjectiveView, ...]
     deeds: tuple[Deed, ...]
     standing: Standing | None
-
-
-def view(state: State, seat: Seat | None) -> View:
-    data, names = state.data, state.setup.names
-    return View(
-        seat=seat,
-        module=data.module,
-        sides=tuple(
-            SideView(names[s], data.sides[s], victory.points(state, s), state.prayers_granted[s]) for s in (0, 1)
-        ),
-        counters=tuple(CounterView(unit.id, unit.code, unit.seat, unit.figures.id) for unit in data.roster.values()),
-        turn=state.turn,
-        units=tuple(state.units.values()),
-        eliminated=tuple(state.eliminated),
-        works=tuple(state.works.values()),
-        lasting=tuple(state.lasting),
-        objectives=tuple(ObjectiveView(hex, holder) for hex, holder in state.objectives.items()),
-        deeds=tuple(state.deeds),
-        standing=None if seat is None else state.standing[seat],
-    )
 
 
 def imagine(setup: Setup, seen: View) -> State:

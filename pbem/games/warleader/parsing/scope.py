@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from pbem.engine import Desk, Order, Setup, UnreadableOrder, listed, plain_orders
 from pbem.engine.parsing import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope, Sense, Side, shared
 from pbem.engine.parsing.english import phrases
+from pbem.games.warleader.content.inspection import RESERVED
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.data import Data, Muster
 from pbem.games.warleader.model.figures import UnitFigures
@@ -21,11 +22,6 @@ from pbem.games.warleader.model.state import Unit
 from pbem.games.warleader.model.view import View
 from pbem.games.warleader.rules.opening import DEPLOY
 
-_RESERVED = """n ne se s sw nw north northeast southeast south southwest northwest east west the a an my our your their
-    enemy hex hexes unit spell and then to at on in into with via toward towards face facing is any all never chargers
-    nearest weakest infantry cavalry artillery individual creature fire cast strike keep within for by from if"""
-# No unit or spell may be called by one of these.
-RESERVED = frozenset(_RESERVED.split())
 _HEX = re.compile(r"([1-9]|[il](?=[a-k]))?[ -]?([a-k]|(?<=[1-9])l)-?0?(20|1[0-9]|[1-9])(?![0-9])", re.I)
 _WHICH = {
     "W": "west | western | left | left hand | left - hand | leftmost",

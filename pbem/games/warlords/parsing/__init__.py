@@ -3,10 +3,10 @@
 from functools import partial
 
 from pbem.engine import Grammar, Setup, Verb
+from pbem.games.warlords.content.catalog import Catalog
 from pbem.games.warlords.model.figures import Data
 from pbem.games.warlords.model.options import Options
 from pbem.games.warlords.parsing import cards, choices, cues, decklist, opening, pieces, rulings
-from pbem.games.warlords.parsing.catalog import Catalog
 from pbem.games.warlords.parsing.scope import WarlordsScope
 from pbem.games.warlords.reports import reference
 

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing import ABSENT, Clause, Form, Noun, Role, Side, flag, is_english, is_small_talk
 from pbem.engine.parsing.english import AIMED, AT, WITH, phrases
+from pbem.games.warlords.content.catalog import OPTIONS
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.figures import LIMIT, WARLORD
 from pbem.games.warlords.model.orders import IT, Named
 from pbem.games.warlords.parsing import cues
-from pbem.games.warlords.parsing.catalog import OPTIONS
 from pbem.games.warlords.parsing.roles import all_named, one_of, options_of
 from pbem.games.warlords.parsing.scope import WarlordsScope
 from pbem.games.warlords.rules.cardbook import CARDS

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing import Clause, Form, Role, flag, shared
 from pbem.engine.parsing.english import AT, phrases
+from pbem.games.warlords.content.catalog import Catalog
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import rectangle
 from pbem.games.warlords.parsing import decklist
-from pbem.games.warlords.parsing.catalog import Catalog
 from pbem.games.warlords.rules.cardbook import CARDS
 
 _RANGES = [[word] for word in ("-", "to", "through", "thru", "->", "till", "until")]

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from pbem.engine import Desk, Order, UnreadableOrder, listed
 from pbem.engine.parsing import ABSENT, PLAYER, Lexicon, Modifier, Noun, Scope, Sense, Side, shared
 from pbem.engine.parsing.english import NUMBERS, phrases
+from pbem.games.warlords.content.catalog import OPTIONS, Catalog, codes
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import CASTLES, CENTRE, PLACES, SEATING, Colour
 from pbem.games.warlords.model.figures import WARLORD, CardFigures
 from pbem.games.warlords.model.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
 from pbem.games.warlords.model.state import Piece
 from pbem.games.warlords.model.view import View
-from pbem.games.warlords.parsing.catalog import OPTIONS, Catalog, codes
 from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.opening import SET_UP
 

@@ -32,6 +32,7 @@ from pbem.engine.render import (
     ring,
     tag,
 )
+from pbem.games.warlords.content.catalog import codes
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.board import (
     CASTLES,
@@ -45,7 +46,6 @@ from pbem.games.warlords.model.board import (
 )
 from pbem.games.warlords.model.state import Piece, State
 from pbem.games.warlords.model.view import View
-from pbem.games.warlords.parsing.catalog import codes
 from pbem.games.warlords.reports.position import piece_row
 from pbem.games.warlords.rules.routes import passable
 

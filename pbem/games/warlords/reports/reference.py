@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from pbem.engine import listed, squashed
+from pbem.games.warlords.content.catalog import Catalog
 from pbem.games.warlords.model.figures import KEYWORD_TEXTS, CardFigures
-from pbem.games.warlords.parsing.catalog import Catalog
 
 WARLORD_DICE = (
     "A Warlord rolls a second die. For strength it adds 1 to 4, or slays a creature (Kill), or wins it over "

@@ -4,6 +4,8 @@ One goes on the stack only if somebody's standing order or `ask` watches for it.
 """
 
 import operator
+from collections.abc import Callable
+from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -89,13 +91,11 @@ class Settle(Step, frozen=True):
     """Work down the stack as far as the actions `beneath`: the newest is offered for answers, and then resolves."""
 
     beneath: tuple[Count, ...] = ()
+    # Any chapter can lead to an answer, and an answer to any chapter. So the last of them, `resolving`, supplies this.
+    step_for: ClassVar[Callable[[Action], Step]]
 
     def run(self, context: Context[State]) -> Consequences:
-        # Any chapter can lead to an answer and an answer to any chapter, so the circle is closed here.
-        from pbem.games.warlords.rules.resolving import Resolve
-        from pbem.games.warlords.rules.responses import Offer
-
         stack = context.state.stack
         if not stack or stack[-1].id in self.beneath:
             return []
-        return [Resolve() if stack[-1].offered else Offer(stack[-1].id), self]
+        return [Settle.step_for(stack[-1]), self]

@@ -10,6 +10,8 @@ from pbem.games.warlords.rules.cardbook import Ability, Definition, Playable
 from pbem.games.warlords.rules.combat import Strike
 from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.life import CheckState, Death, cancelling, describe
+from pbem.games.warlords.rules.moments import Settle
+from pbem.games.warlords.rules.responses import Offer
 from pbem.games.warlords.rules.summoning import Materialise
 
 
@@ -38,6 +40,13 @@ class Resolve(Step, frozen=True):
         if action.kind == "dying":
             closed.append(Death(action.target, "wounds" if action.words == ("wounds",) else "destroyed"))
         return closed
+
+
+def _offer_or_resolve(action: Action) -> Step:
+    return Resolve() if action.offered else Offer(action.id)
+
+
+Settle.step_for = _offer_or_resolve
 
 
 def _still_aimed(state: State, action: Action, playable: Playable) -> Action | None:

@@ -1,7 +1,7 @@
 import pytest
 
+from pbem.games.lshtg.content.catalog import Catalog
 from pbem.games.lshtg.model.figures import tables
-from pbem.games.lshtg.parsing.catalog import Catalog
 from pbem.games.lshtg.reports import reference
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.engine.parsing.reader import read
-from pbem.games.warlords.parsing.catalog import codes
+from pbem.games.warlords.content.catalog import codes
 from tests.engine.parsing.small_game import GRAMMAR, PLAY, orders
 from tests.games.warlords.scenarios import given, side
 from tests.support.readings import outcome, reading
