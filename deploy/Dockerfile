@@ -1,4 +1,4 @@
-# From the project's root: docker build -f deploy/Dockerfile -t pbem .
+# Build it from the project's root folder: docker build -f deploy/Dockerfile -t pbem .
 FROM python:3.11-slim-bookworm AS build
 WORKDIR /source
 COPY pyproject.toml requirements.lock README.md ./

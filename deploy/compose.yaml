@@ -1,4 +1,5 @@
-# pbem and PostgreSQL, behind the machine's own Postfix and nginx. Settings come from a .env file beside this one.
+# Runs pbem and PostgreSQL in containers. Postfix and nginx run on the machine itself.
+# Put the settings in a file named .env in this folder, as docs/hosting/deploying.md shows.
 name: pbem
 
 services:

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from itertools import pairwise
@@ -57,16 +58,50 @@ def test_a_pages_commands_work_one_after_another(page, checkout):
         assert result.exit_code == 0, (words, result.output)
 
 
+def served(name):
+    """The page's commands that need a server, as one script."""
+    return "".join(block.text for block in marked("server") if block.page == ROOT / "docs" / name)
+
+
+def test_each_page_whose_commands_need_a_server_has_a_test_here():
+    pages = {block.page.relative_to(ROOT / "docs").as_posix() for block in marked("server")}
+    assert pages == {"developing/api.md", "hosting/tutorial.md"}
+
+
 def test_the_curl_examples_play_a_game_on_a_real_server(tmp_path):
     need_program("curl", "curl")
     need_program("jq", "jq")
     with Server(tmp_path) as server:
-        script = "".join(block.text for block in marked("server")).replace("http://127.0.0.1:8080", server.url)
+        script = served("developing/api.md").replace("http://127.0.0.1:8080", server.url)
         said = bash(f'curl() {{ command curl --noproxy "*" --fail-with-body "$@"; }}\n{script}', tmp_path)
         [game] = server.get("/api/v1/games")["games"]
         events = server.get(f"/api/v1/games/{game['id']}/events")["events"]
-    assert [event["type"] for event in events[2:]] == ["move_played", "move_played", "absence_declared"]
-    assert "\n2a\n" in said
+    assert [event["type"] for event in events[2:]] == ["move_played"] * 4 + ["seed_revealed"]
+    assert '{"status":"finished","winners":["Ada"]}' in said
+
+
+def test_the_hosts_tutorial_plays_a_game_by_mail_on_a_real_server(tmp_path):
+    with Server(tmp_path):
+        said = bash(served("hosting/tutorial.md"), tmp_path)
+    assert [part for part in ("Ada, by mail", "Its history is sound.", "Nothing is stuck.") if part not in said] == []
+    assert (tmp_path / "first-backup.sqlite").exists()
+
+
+def test_the_developers_tutorial_prints_its_fact_and_its_change_mends_its_test(tmp_path, capsys):
+    page = ROOT / "docs/developing/tutorial.md"
+    watch, tests, before, after = (block for block in blocks("python") if block.page == page)
+    [fact] = (block for block in blocks("text") if block.page == page)
+    exec(watch.text, {})
+    assert fact.text in capsys.readouterr().out
+
+    calls = tests.text + "".join(f"{name}()\n" for name in re.findall(r"def (test_\w+)", tests.text))
+    with pytest.raises(AssertionError):
+        exec(calls, {})
+    shutil.copytree(ROOT / "pbem", tmp_path / "pbem")
+    (tmp_path / "schemas").symlink_to(ROOT / "schemas")
+    changed = tmp_path / before.marks[0]
+    changed.write_text(changed.read_text().replace(before.text, after.text))
+    bash(shlex.join(["python", "-c", calls]), tmp_path, PYTHONPATH=f"{tmp_path}:{ROOT}")
 
 
 def test_a_renamed_copy_of_the_example_installs_conforms_and_plays(checkout):

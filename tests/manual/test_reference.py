@@ -40,6 +40,12 @@ def test_the_readmes_tables_lead_to_every_page():
     assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in tables] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_file_of_the_source_that_is_named_exists(page):
+    paths = [code for code in codes(page) if re.fullmatch(r"(pbem|tests|tools)/[a-z0-9_/.]+", code)]
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
 @pytest.mark.parametrize("block", blocks("python"), ids=str)
 def test_python_runs_or_is_quoted_from_its_file(block):
     if block.marks:
@@ -61,9 +67,9 @@ def test_data_is_well_formed(block):
 
 
 def test_every_command_and_setting_is_listed():
-    listed = " ".join(row[0] for row in table("hosting/running.md", "Command"))
+    listed = " ".join(row[0] for row in table("hosting/commands.md", "Command"))
     assert [name for name in main.commands if not re.search(rf"`(pbem )?{name}\b", listed)] == []
-    variables = {row[0].strip("`") for row in table("hosting/running.md", "Variable")}
+    variables = {row[0].strip("`") for row in table("hosting/settings.md", "Variable")}
     settings = {f"PBEM_{field.name.upper()}" for field in fields(Settings)}
     assert variables ^ settings == {"PBEM_PLUS_ADDRESSING", "PBEM_MAIL_SERVERS"}, "which are kept in the address"
 
