@@ -2,13 +2,27 @@
 
 import inspect
 from dataclasses import fields
+from importlib import import_module
 
-from pbem import engine, playtest
 from pbem.cli import main
 from pbem.cli.settings import Settings
 from pbem.service.commands.topics import WORDS
 from pbem.web.api.routes import ROUTES
 from tests.support.matches import SHIPPED, played
+
+# The modules that a game may import. Of each, only the names in its `__all__` are public.
+PUBLIC = {
+    name: import_module(name)
+    for name in (
+        "pbem.engine",
+        "pbem.engine.boards",
+        "pbem.engine.parsing",
+        "pbem.engine.parsing.english",
+        "pbem.engine.parsing.shared",
+        "pbem.engine.render",
+        "pbem.playtest",
+    )
+}
 
 
 def _arguments(name, function):
@@ -23,7 +37,7 @@ def _arguments(name, function):
 
 
 def _python():
-    for module in (engine, playtest):
+    for module in PUBLIC.values():
         for name in module.__all__:
             value, path = getattr(module, name), f"{module.__name__}.{name}"
             if not getattr(value, "__module__", "").startswith("pbem."):

@@ -1,4 +1,4 @@
-"""Treasure: the smallest ruleset with a hidden map and simultaneous turns. Copy it to start your own.
+"""Treasure: an example with simultaneous turns, options, a ruling, and a secret that no player knows.
 
 A chest lies under one square of an island. Each round everyone secretly picks a
 square to dig. A digger alone learns how far off the chest is; whoever hits it wins.
@@ -19,7 +19,6 @@ from pbem.engine import (
     Correction,
     Count,
     Desk,
-    Diagram,
     End,
     Ending,
     Example,
@@ -42,7 +41,11 @@ from pbem.engine import (
     counted,
     secret,
 )
+from pbem.engine.boards import SquareGrid
+from pbem.engine.render import text_map
 
+# The largest island. A smaller one lies in its corner, with sea in the other squares.
+CHART = SquareGrid(9, 9, upward=True)
 Square: TypeAlias = Annotated[str, Meta(pattern="^[a-i][1-9]$")]
 
 
@@ -53,12 +56,6 @@ class Options(Shape, frozen=True):
 
 class Island(Shape, frozen=True):
     squares: tuple[Square, ...]
-
-
-class Tool(Shape, frozen=True):
-    name: str
-    aliases: tuple[str, ...]
-    text: str
 
 
 class Position(Shape, frozen=True):
@@ -115,10 +112,6 @@ class SailedAway(Fact, frozen=True):
     seat: Seat
 
 
-def distance(one: Square, other: Square) -> int:
-    return sum(abs(ord(a) - ord(b)) for a, b in zip(one, other, strict=True))
-
-
 class Bury(Step, frozen=True):
     square: Square | None = None
 
@@ -135,7 +128,7 @@ class Round(Step, frozen=True):
         chosen = {seat: square for seat in state.digging if (square := self.choice(context, seat))}
         context.consult_hidden()
         assert state.chest
-        holes = [Hole(seat, square, distance(square, state.chest)) for seat, square in chosen.items()]
+        holes = [Hole(seat, square, CHART.distance(square, state.chest)) for seat, square in chosen.items()]
         told: list[Consequence] = [secret(Dug(hole), hole.seat) for hole in holes]
         if finders := tuple(hole.seat for hole in holes if hole.distance == 0):
             return [*told, Ending(finders, f"The chest was at {state.chest}.")]
@@ -165,7 +158,7 @@ def _read_set(words: str) -> Correction | None:
 
 
 def _possible(setup: Setup[Options, Island], holes: Sequence[Hole]) -> list[Square]:
-    return [square for square in setup.data.squares if all(distance(square, h.square) == h.distance for h in holes)]
+    return [at for at in setup.data.squares if all(CHART.distance(at, hole.square) == hole.distance for hole in holes)]
 
 
 class Treasure(Ruleset[State, View]):
@@ -178,7 +171,6 @@ class Treasure(Ruleset[State, View]):
         options=Options,
         data=Island,
         view=View,
-        catalog_entry=Tool,
         position=Position,
         orders=[Dig],
         facts=[ChestBuried, RoundBegan, Dug, SailedAway],
@@ -187,15 +179,10 @@ class Treasure(Ruleset[State, View]):
     )
 
     def data(self, options: Options, seats: int, shelf: Shelf) -> Island:
-        return Island(
-            tuple(f"{file}{rank + 1}" for rank in range(options.size) for file in "abcdefghi"[: options.size])
-        )
+        return Island(tuple(SquareGrid(options.size, options.size)))
 
     def likely_turns(self, setup: Setup) -> int:
         return 4
-
-    def catalog(self) -> list[Tool]:
-        return [Tool("Spade", (), "Digs one hole a round, and tells how many steps away the chest is.")]
 
     def grammar(self, setup: Setup) -> Grammar:
         dig = Verb(("dig",), "dig SQUARE", "Dig one hole.", _read_dig)
@@ -258,11 +245,8 @@ class Treasure(Ruleset[State, View]):
         return [Items(lines)] if lines else []
 
     def report(self, desk: Desk[View]) -> list[Section]:
-        size = desk.setup.options.size
-        files = "abcdefghi"[:size]
-        known = {hole.square: hole.distance for hole in desk.view.holes}
-        rows = [f"{r}" + "".join(f"{known.get(f'{f}{r}', '.'):>3}" for f in files) for r in range(size, 0, -1)]
-        island = Section("The island", [Diagram([*rows, " " + "".join(f"{file:>3}" for file in files)])])
+        known, size = {hole.square: str(hole.distance) for hole in desk.view.holes}, range(desk.setup.options.size)
+        island = Section("The island", text_map(CHART, known, columns=size, rows=size))
         example = Example("dig b2", "each hole shows the steps to the chest, not counting diagonals")
         return [island, Section("What you can do", [example] if desk.question else [])]
 

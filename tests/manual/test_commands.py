@@ -104,13 +104,13 @@ def test_the_developers_tutorial_prints_its_fact_and_its_change_mends_its_test(t
     bash(shlex.join(["python", "-c", calls]), tmp_path, PYTHONPATH=f"{tmp_path}:{ROOT}")
 
 
-def test_a_renamed_copy_of_the_example_installs_conforms_and_plays(checkout):
+def test_the_tutorials_game_installs_conforms_and_plays(checkout):
     [block], prefix = marked("installs"), checkout / "prefix"
     packages = prefix / f"lib/python{sys.version_info.major}.{sys.version_info.minor}/site-packages"
     pip = {"PIP_PREFIX": str(prefix), "PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}
     # An editable build needs a package that is not here to be had.
     said = bash(block.text.replace(" --editable", ""), checkout, HOME=str(checkout), PYTHONPATH=str(packages), **pip)
-    assert ("2 passed" in said, "Truffles" in said) == (True, True)
+    assert ("2 passed" in said, "Your Scout" in said) == (True, True)
 
 
 def faults(words):

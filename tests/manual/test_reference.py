@@ -8,12 +8,13 @@ from dataclasses import fields
 
 import pytest
 
-from pbem import engine, playtest
+from pbem import engine
 from pbem.cli import main
 from pbem.cli.settings import Settings
 from pbem.history.formats import installed
 from pbem.web.api.routes import ROUTES
 from tests.manual.pages import BLOCKS, PAGES, ROOT, blocks, codes, table
+from tools.surface import PUBLIC
 
 FENCES = (
     r"sh( server| installs| not-run)?|orders( \w+)?|orders \w+ [\w-]+( each)?"
@@ -81,7 +82,7 @@ def test_every_route_is_listed():
 
 def test_every_hook_of_a_ruleset_is_described():
     hooks = [name for name, _ in inspect.getmembers(engine.Ruleset, callable) if not name.startswith("_")]
-    page = (ROOT / "docs/developing/rulesets.md").read_text()
+    page = (ROOT / "docs/developing/hooks.md").read_text()
     assert len(hooks) > 20
     assert [hook for hook in hooks if f"`{hook}(" not in page] == []
 
@@ -89,7 +90,7 @@ def test_every_hook_of_a_ruleset_is_described():
 def test_the_public_surface_is_exactly_what_is_promised():
     rows = table("developing/compatibility.md", "From")
     promised = {(row[0].strip("`"), name) for row in rows for name in re.findall("`(.+?)`", row[2])}
-    assert promised == {(module.__name__, name) for module in (engine, playtest) for name in module.__all__}
+    assert promised == {(module.__name__, name) for module in PUBLIC.values() for name in module.__all__}
 
 
 def test_the_versions_of_the_formats_are_those_that_are_written(system):

@@ -1,12 +1,10 @@
-"""Treasure with a few lines changed: leaks that the suite must catch, and sound rules that it must pass."""
+"""The released Treasure with a few lines changed: leaks for the suite to catch, and sound rules for it to pass."""
 
 import sys
-from pathlib import Path
 from types import ModuleType
 
-import pbem_treasure
-
 from pbem.history.formats import Format, installed
+from tests.support.paths import FIXTURES
 
 BURIED = "secret(ChestBuried(square))"
 DUG = "secret(Dug(hole), hole.seat)"
@@ -34,7 +32,7 @@ def after_consulting(line):
 
 
 def install(monkeypatch, changes):
-    source = Path(pbem_treasure.__file__).read_text()
+    source = (FIXTURES / "1/pbem_treasure.py").read_text()
     for old, new in changes.items():
         assert source.count(old) == 1, old
         source = source.replace(old, new)

@@ -117,7 +117,7 @@ class Grid(ABC):
         if place := text if text in self.cells else self._spellings.get(_spelling(text)):
             return place
         span = f"{self._names[0]} to {self._names[-1]}"
-        raise UnreadableOrder("place", f'"{text.strip()[:20]}" is not on the board, which runs from {span}.')
+        raise UnreadableOrder("unknown_place", f'"{text.strip()[:20]}" is not on the board, which runs from {span}.')
 
     def beside(self, cell: Cell, direction: str) -> Cell:
         """The next cell, even beyond the edge."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pbem.engine import Block as Block
 from pbem.engine import (
     Condition,
     Consequences,
@@ -19,11 +18,6 @@ from pbem.engine import (
     Types,
     defined_in,
 )
-from pbem.engine import Context as Context
-from pbem.engine import Desk as Desk
-from pbem.engine import Grammar as Grammar
-from pbem.engine import Picture as Picture
-from pbem.engine import Section as Section
 from pbem.games.lshtg import bot, parsing
 from pbem.games.lshtg.content import map_files
 from pbem.games.lshtg.model import corrections, evolve, facts, orders, view

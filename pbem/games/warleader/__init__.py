@@ -1,6 +1,5 @@
 """Warleader: tactical fantasy battles on hexes, for two. docs/games/warleader.md has the rules as played."""
 
-from pbem.engine import Block as Block
 from pbem.engine import (
     Condition,
     Consequences,
@@ -19,11 +18,6 @@ from pbem.engine import (
     defined_in,
     secret,
 )
-from pbem.engine import Desk as Desk
-from pbem.engine import Grammar as Grammar
-from pbem.engine import IllegalOrder as IllegalOrder
-from pbem.engine import Picture as Picture
-from pbem.engine import Section as Section
 from pbem.games.warleader import bot, parsing
 from pbem.games.warleader.content import modules
 from pbem.games.warleader.model import corrections, evolve, facts, orders, view

@@ -4,7 +4,6 @@ from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
 
-from pbem.engine import Block as Block
 from pbem.engine import (
     Condition,
     Consequences,
@@ -20,11 +19,6 @@ from pbem.engine import (
     Types,
     defined_in,
 )
-from pbem.engine import Context as Context
-from pbem.engine import Desk as Desk
-from pbem.engine import Grammar as Grammar
-from pbem.engine import Picture as Picture
-from pbem.engine import Section as Section
 from pbem.games.warlords import bot, cards, parsing, rules
 from pbem.games.warlords.model import corrections, evolve, facts, orders, view
 from pbem.games.warlords.model.figures import CardFigures, Data

@@ -2,7 +2,7 @@
 
 Twins that leave the reader the same view should tell it the same. Where they do not, the game may yet be sound: dice
 are rolled in the open, and rules give clues that no view keeps.
-docs/developing/rulesets.md lists which differences are leaks.
+docs/developing/conformance.md lists which differences are leaks.
 """
 
 from collections.abc import Iterator, Sequence

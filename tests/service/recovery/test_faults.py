@@ -68,7 +68,7 @@ def test_new_orders_replace_the_held_ones(system, crashed, monkeypatch):
 def test_a_fact_that_breaks_its_schema_is_never_stored(system, monkeypatch):
     system.create("treasure", "Ada", "Ben")
     system.send(0, "dig a1")
-    monkeypatch.setattr(treasure, "distance", lambda one, other: -1)
+    monkeypatch.setattr(treasure.CHART, "distance", lambda one, other: -1)
     assert system.send(1, "dig a2").status == "held"
     assert system.game.position == 3
     assert "SchemaViolation" in system.store.games.held()[0].error
