@@ -7,7 +7,7 @@ from msgspec import structs
 
 from pbem.engine.dice import Shuffle, Stream, unpacked
 from pbem.engine.steps import Step
-from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.definitions import CARDS
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import format_of
 from pbem.history.game import beginning, replay

@@ -6,7 +6,7 @@ import pytest
 from msgspec import structs
 
 from pbem.games.warlords import Warlords
-from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.definitions import CARDS
 from pbem.history import events
 from pbem.history.audit import export
 from pbem.history.audit.verify import audit

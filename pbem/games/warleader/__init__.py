@@ -30,7 +30,7 @@ from pbem.games.warleader.reports import picture, position, story
 from pbem.games.warleader.rules import (
     combat,
     correcting,
-    foresight,
+    dry_run,
     magic,
     melee,
     morale,
@@ -71,7 +71,7 @@ class Warleader(Ruleset[State, View]):
     grammar = staticmethod(parsing.grammar)
     initial = staticmethod(evolve.initial)
     evolve = staticmethod(evolve.evolve)
-    foresee = staticmethod(foresight.faults)
+    foresee = staticmethod(dry_run.faults)
     imagine = staticmethod(view.imagine)
     view = staticmethod(viewing.view)
     narrate = staticmethod(story.narrate)

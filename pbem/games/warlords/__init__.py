@@ -28,12 +28,12 @@ from pbem.games.warlords.model.view import View
 from pbem.games.warlords.parsing.decklist import ready_decks
 from pbem.games.warlords.reports import picture, position, story
 from pbem.games.warlords.rules import correcting, life, naming, opening, private, viewing
-from pbem.games.warlords.rules.cardbook import CARDS, Happening
+from pbem.games.warlords.rules.definitions import CARDS, Replaceable
 from pbem.games.warlords.testing import random_play, staging
 
 
 def _modules(package: ModuleType) -> list[ModuleType]:
-    """Importing the cards' modules also enters them in the card book."""
+    """Importing the cards' modules also enters them in `CARDS`."""
     return [import_module(f"{package.__name__}.{module.name}") for module in iter_modules(package.__path__)]
 
 
@@ -53,7 +53,7 @@ class Warlords(Ruleset[State, View]):
         conditions=defined_in(Condition, orders),
         corrections=defined_in(Correction, corrections),
         facts=defined_in(Fact, facts),
-        steps=defined_in(Step, *_modules(rules), *_modules(cards), but=[Happening]),
+        steps=defined_in(Step, *_modules(rules), *_modules(cards), but=[Replaceable]),
     )
 
     grammar = staticmethod(parsing.grammar)

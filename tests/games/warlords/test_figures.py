@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.definitions import CARDS
 from tests.games.warlords.scenarios import WARLORDS, new_game
 from tests.support.paths import ROOT
 

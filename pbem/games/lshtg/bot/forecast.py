@@ -21,7 +21,7 @@ BLAST_DIE = 3.5
 CHEAP = 0.6
 
 
-class Outlook(NamedTuple):
+class Survivors(NamedTuple):
     """The share of each side that is left."""
 
     ours: float
@@ -63,7 +63,7 @@ def armed(force: Force) -> int:
 
 def forecast(
     ours: Force, theirs: Force, *, first: bool, caution: float, works: Sequence[Enhancement] = (), drained: bool = False
-) -> Outlook:
+) -> Survivors:
     """`caution` multiplies the enemy's numbers, and `works` are their city's. The `drained` have cast one blast."""
     we, they = _bands(ours, 1), _bands(theirs, caution)
     traps = sum(work.traps for work in works)
@@ -78,7 +78,7 @@ def forecast(
             band.hp -= max(0, traps - band.profile.block)
         if not (_size(we) and _armed(they)):
             break
-    return Outlook(_size(we) / (before[0] or 1), _armed(they) / (before[1] or 1))
+    return Survivors(_size(we) / (before[0] or 1), _armed(they) / (before[1] or 1))
 
 
 def demolition(force: Force) -> float:

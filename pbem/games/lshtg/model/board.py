@@ -29,11 +29,11 @@ CACHE = "?"
 IMPASSABLE = ("mountain", "lava")
 
 
-class Lean(Shape, frozen=True, omit_defaults=True):
+class SparseShape(Shape, frozen=True, omit_defaults=True):
     """A shape with many fields, of which only those in use are stored."""
 
 
-class Ground(Lean, frozen=True):
+class Ground(SparseShape, frozen=True):
     """A square without its units and city. `worked` counts turns towards exhausting or restoring a mine."""
 
     square: Square

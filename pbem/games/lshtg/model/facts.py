@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from pbem.engine import Count, Fact, Seat
-from pbem.games.lshtg.model.board import Board, Ground, Lean, Square
+from pbem.games.lshtg.model.board import Board, Ground, SparseShape, Square
 from pbem.games.lshtg.model.figures import Exact, Name
 from pbem.games.lshtg.model.pieces import Batch, City, Corpse, Doctrine, Glimpse, Sighting, Zone
 
@@ -75,7 +75,7 @@ class Remembered(Fact, frozen=True):
     glimpses: tuple[Glimpse, ...] = ()
 
 
-class Entry(Lean, frozen=True):
+class Entry(SparseShape, frozen=True):
     amount: Exact
     reason: str
 
@@ -132,7 +132,7 @@ class Sighted(Fact, frozen=True):
     forces: tuple[Sighting, ...]
 
 
-class Tally(Lean, frozen=True):
+class Tally(SparseShape, frozen=True):
     owner: Seat
     kind: Name
     count: Count

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from pbem.engine import Shape
-from pbem.games.lshtg.model.board import Board, Lean
+from pbem.games.lshtg.model.board import Board, SparseShape
 from pbem.games.lshtg.model.powers import Ailment, Dice, Powers, School, UnitClass
 
 Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=40)]
@@ -18,7 +18,7 @@ Amount: TypeAlias = Annotated[int, Meta(ge=0, le=999_999_999)]
 Exact: TypeAlias = Annotated[str, Meta(pattern="^-?[0-9]{1,18}(/[1-9][0-9]{0,8})?$")]
 
 
-class Ability(Lean, frozen=True):
+class Ability(SparseShape, frozen=True):
     """A special or a level-up ability. Names repeat between units with other meanings, so each unit has its own."""
 
     name: Name
@@ -30,7 +30,7 @@ class Ability(Lean, frozen=True):
     note: str = ""
 
 
-class Level(Lean, frozen=True):
+class Level(SparseShape, frozen=True):
     """`exp` reaches it from the level before, and `worth` is what its killer then gets."""
 
     exp: Amount
@@ -39,7 +39,7 @@ class Level(Lean, frozen=True):
     choice: tuple[Name, ...] = ()
 
 
-class UnitFigures(Lean, frozen=True, kw_only=True):
+class UnitFigures(SparseShape, frozen=True, kw_only=True):
     """A type with no `cost` cannot be unlocked or produced."""
 
     name: Name
@@ -78,7 +78,7 @@ Effect: TypeAlias = Literal[
 ]
 
 
-class Spell(Lean, frozen=True):
+class Spell(SparseShape, frozen=True):
     """`mana` is the least it costs. A hex or a zone aims as a blast of `aim` mana does."""
 
     name: Name
@@ -96,7 +96,7 @@ class Spell(Lean, frozen=True):
     turns: Amount = 0
 
 
-class Enhancement(Lean, frozen=True):
+class Enhancement(SparseShape, frozen=True):
     """A unit with any race or type in `permits` can be produced only where this stands."""
 
     name: Name
@@ -119,7 +119,7 @@ class Enhancement(Lean, frozen=True):
     dungeon_skill: Amount = 0
 
 
-class Luck(Lean, frozen=True):
+class Luck(SparseShape, frozen=True):
     """On this roll or more, up to the next entry, a new unit is this caster, or a leader of this class."""
 
     roll: Amount

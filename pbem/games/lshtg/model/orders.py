@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 from msgspec import Meta
 
 from pbem.engine import Condition, Order
-from pbem.games.lshtg.model.board import Lean, Square
+from pbem.games.lshtg.model.board import SparseShape, Square
 from pbem.games.lshtg.model.figures import Amount, Name
 from pbem.games.lshtg.model.pieces import Batch, Bearing, CitySection, Manner, Number
 
@@ -22,7 +22,7 @@ NameList: TypeAlias = Annotated[tuple[Name, ...], Meta(max_length=LONGEST_LIST)]
 Comparison: TypeAlias = Literal["<", "<=", "=", ">=", ">"]
 
 
-class Pick(Lean, frozen=True):
+class Pick(SparseShape, frozen=True):
     """`name` is a type, "all", "hero", a unit such as U12, a stack or an army. The `idle` have no task and no army.
 
     With `but`, these are left out of the others in the list.
@@ -41,7 +41,7 @@ class Pick(Lean, frozen=True):
 Who: TypeAlias = Annotated[tuple[Pick, ...], Meta(min_length=1, max_length=LONGEST_LIST)]
 
 
-class CityCalled(Lean, frozen=True, tag="city_called"):
+class CityCalled(SparseShape, frozen=True, tag="city_called"):
     """Anyone's city, or the capital of a player of this name. `owner` is a player's name as typed, or "enemy"."""
 
     name: Label
@@ -51,7 +51,7 @@ class CityCalled(Lean, frozen=True, tag="city_called"):
         return _words(self.owner and f"{self.owner}'s", self.name)
 
 
-class Foes(Lean, frozen=True, tag="foes"):
+class Foes(SparseShape, frozen=True, tag="foes"):
     """Where enemies of a type are in sight."""
 
     kind: Name
@@ -61,14 +61,14 @@ class Foes(Lean, frozen=True, tag="foes"):
         return _words("enemy", self.kind, self.at and f"at {self.at}")
 
 
-class Nearest(Lean, frozen=True, tag="nearest"):
+class Nearest(SparseShape, frozen=True, tag="nearest"):
     site: Literal["farm", "mine", "mountain"]
 
     def __str__(self) -> str:
         return f"nearest {self.site}"
 
 
-class Heading(Lean, frozen=True, tag="heading"):
+class Heading(SparseShape, frozen=True, tag="heading"):
     steps: Number
     direction: Literal["north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest"]
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from pbem.engine import Count, Seat
-from pbem.games.lshtg.model.board import Ground, Lean, Square
+from pbem.games.lshtg.model.board import Ground, SparseShape, Square
 from pbem.games.lshtg.model.figures import Amount, Exact, Name
 from pbem.games.lshtg.model.powers import Ailment, UnitClass
 
@@ -22,7 +22,7 @@ GARRISON_HP = 500
 ALL_SPENT = 99
 
 
-class Permit(Lean, frozen=True):
+class Permit(SparseShape, frozen=True):
     """Whether a spell or a costly ability is used unbidden. `using` is the type of ally to sacrifice."""
 
     ability: Name
@@ -31,7 +31,7 @@ class Permit(Lean, frozen=True):
     using: str = ""
 
 
-class Policy(Lean, frozen=True):
+class Policy(SparseShape, frozen=True):
     """What a unit does when nobody can be asked. Whatever is empty has its default."""
 
     stance: Bearing | None = None
@@ -41,14 +41,14 @@ class Policy(Lean, frozen=True):
     plan: tuple[Name, ...] = ()
 
 
-class Doctrine(Lean, frozen=True):
+class Doctrine(SparseShape, frozen=True):
     """The policy that newcomers to a type, an army or "all" are given."""
 
     scope: Name
     policy: Policy
 
 
-class Task(Lean, frozen=True):
+class Task(SparseShape, frozen=True):
     """An order that lasts. Those in one square with equal tasks are a party, and keep together."""
 
     kind: Literal["move", "work", "capture", "raze", "join"]
@@ -60,7 +60,7 @@ class Task(Lean, frozen=True):
     dug: Count = 0
 
 
-class Affliction(Lean, frozen=True):
+class Affliction(SparseShape, frozen=True):
     """It ends when the seat in `clock` has ended this many turns."""
 
     ailment: Ailment
@@ -68,7 +68,7 @@ class Affliction(Lean, frozen=True):
     clock: Seat
 
 
-class Unkilled(Lean, frozen=True):
+class Unkilled(SparseShape, frozen=True):
     """`strength` is the mana spent beyond the first, and the bonuses are those of its master when it rose."""
 
     master: Count
@@ -79,17 +79,17 @@ class Unkilled(Lean, frozen=True):
     skill: Count = 0
 
 
-class Crafting(Lean, frozen=True):
+class Crafting(SparseShape, frozen=True):
     kind: Name
     turns: Count
 
 
-class Batch(Lean, frozen=True):
+class Batch(SparseShape, frozen=True):
     kind: Name
     count: Number = 1
 
 
-class Works(Lean, frozen=True):
+class Works(SparseShape, frozen=True):
     """A producer's orders. `started` is paid for, and has had `progress` turns of work."""
 
     queue: tuple[Batch, ...] = ()
@@ -100,14 +100,14 @@ class Works(Lean, frozen=True):
     army: str = ""
 
 
-class Owed(Lean, frozen=True):
+class Owed(SparseShape, frozen=True):
     """A banked level-up choice."""
 
     level: Count
     options: tuple[Name, ...]
 
 
-class Unit(Lean, frozen=True, gc=False):
+class Unit(SparseShape, frozen=True, gc=False):
     """Numbers count up for each owner, who alone sees them. A stack's members are always in one square."""
 
     owner: Seat
@@ -153,7 +153,7 @@ class Unit(Lean, frozen=True, gc=False):
     disengaged: bool = False
 
 
-class City(Lean, frozen=True):
+class City(SparseShape, frozen=True):
     """`walls` is the HP of each layer, outermost first. A fallen player's cities have no owner."""
 
     square: Square
@@ -167,7 +167,7 @@ class City(Lean, frozen=True):
     works: Works = Works()
 
 
-class Corpse(Lean, frozen=True):
+class Corpse(SparseShape, frozen=True):
     kind: Name
     round: Count
     count: Count = 1
@@ -175,7 +175,7 @@ class Corpse(Lean, frozen=True):
     abilities: tuple[str, ...] = ()
 
 
-class Zone(Lean, frozen=True):
+class Zone(SparseShape, frozen=True):
     """Where enemies die at the start of their turn. Only the caster's side knows of it."""
 
     caster: Count
@@ -184,7 +184,7 @@ class Zone(Lean, frozen=True):
     turns: Count
 
 
-class Sighting(Lean, frozen=True):
+class Sighting(SparseShape, frozen=True):
     """Enemy units that look alike. Only scrying shows `hidden` ones."""
 
     owner: Seat
@@ -199,7 +199,7 @@ class Sighting(Lean, frozen=True):
     hidden: bool = False
 
 
-class Glimpse(Lean, frozen=True):
+class Glimpse(SparseShape, frozen=True):
     """A square as it was seen in one round; a capital is known from round 0. With no `ground` that is as at first."""
 
     square: Square

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta
 from msgspec.structs import fields
 
-from pbem.games.lshtg.model.board import Lean
+from pbem.games.lshtg.model.board import SparseShape
 
 UnitClass: TypeAlias = Literal["LI", "HI", "LC", "HC", "S"]
 School: TypeAlias = Literal["Blaster", "Looker", "Deather", "Healer", "Crafter"]
@@ -24,7 +24,7 @@ def _is(words: str) -> Meta:
     return Meta(description=words)
 
 
-class Powers(Lean, frozen=True):
+class Powers(SparseShape, frozen=True):
     """Of several together, numbers add, lists join, and a later text replaces an earlier one."""
 
     hp: Annotated[int, _is("+N HP")] = 0

@@ -6,7 +6,7 @@ from pbem.engine import Grammar, Setup
 from pbem.games.lshtg.content.catalog import Catalog
 from pbem.games.lshtg.parsing import cities, fighting, policies, rulings, tasks, units
 from pbem.games.lshtg.parsing.scope import LshtgScope
-from pbem.games.lshtg.reports import primer
+from pbem.games.lshtg.reports import help_topics
 
 FORMS = (*tasks.FORMS, *fighting.FORMS, *units.FORMS, *cities.FORMS, *policies.FORMS)
 
@@ -16,7 +16,7 @@ def grammar(setup: Setup) -> Grammar:
     return Grammar(
         FORMS,
         condition_usage=policies.CONDITIONS,
-        lookup=partial(primer.lookup, catalog, [form for form in FORMS if form.summary]),
+        lookup=partial(help_topics.lookup, catalog, [form for form in FORMS if form.summary]),
         lookup_word="unit",
         corrections=rulings.FORMS,
         scope=partial(LshtgScope, catalog),

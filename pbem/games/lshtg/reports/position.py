@@ -7,7 +7,7 @@ from pbem.engine import Attachment, Block, Desk, Diagram, Items, Paragraph, Seat
 from pbem.games.lshtg.model.labels import clipped, coin, roster, some
 from pbem.games.lshtg.model.state import State, is_simultaneous, last_round
 from pbem.games.lshtg.model.view import View
-from pbem.games.lshtg.reports import alerts, forces, primer, sightings, suggestions, text_map
+from pbem.games.lshtg.reports import alerts, forces, help_topics, sightings, suggestions, text_map
 from pbem.games.lshtg.reports.template import template
 from pbem.games.lshtg.rules.opening import HERO
 from pbem.games.lshtg.rules.turn import running_order
@@ -26,7 +26,7 @@ def report(desk: Desk[View]) -> list[Section]:
     if not view.round:
         asked = desk.question and desk.question.kind == HERO
         asking = [Section("What you can do", suggestions.heroes(state))] if asked else []
-        return [*asking, Section("How to play", [Items(primer.basics(state.data))]), the_map]
+        return [*asking, Section("How to play", [Items(help_topics.basics(state.data))]), the_map]
     groups, doing = forces.groups(state, seat), list[Block]()
     if desk.question:
         ideas = suggestions.ideas(state, seat, groups)

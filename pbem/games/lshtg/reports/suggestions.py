@@ -12,7 +12,7 @@ from pbem.games.lshtg.model.orders import Pick
 from pbem.games.lshtg.model.pieces import Batch, Unit
 from pbem.games.lshtg.model.profiles import profile
 from pbem.games.lshtg.model.state import State, is_simultaneous
-from pbem.games.lshtg.reports import alerts, primer, reference
+from pbem.games.lshtg.reports import alerts, help_topics, reference
 from pbem.games.lshtg.reports.forces import Group
 from pbem.games.lshtg.rules import attacks, economy, naming, sight
 from pbem.games.lshtg.rules.draft import Draft
@@ -50,7 +50,7 @@ def heroes(state: State) -> list[Block]:
 
 
 def ideas(state: State, seat: Seat, groups: Sequence[Group]) -> list[Example]:
-    adviser, examples = _Adviser(state, seat), list[Example]()
+    adviser, examples = _Suggester(state, seat), list[Example]()
     for order, note in adviser.ideas(groups) if state.cities_of(seat) else ():
         if Planner(state, seat).attempt(order) and adviser.attempt(order):
             examples.append(Example(str(order), note))
@@ -65,12 +65,12 @@ def what_to_do(state: State, seat: Seat, examples: Sequence[Example]) -> list[Bl
     going = "Routes, work and queues go on by themselves."
     basics = '"help" lists the orders, "help basics" says how to play, and "hint" offers a whole turn.'
     purse = f"You have {coin(state.sides[seat].coin)} coin."
-    basics += f' {primer.NUMBERING} "help names" says more.'
+    basics += f' {help_topics.NUMBERING} "help names" says more.'
     opening = Paragraph(f"{purse} {how} {basics if state.round <= BEGINNER else going}")
     return [opening, *(examples or [Example(str(End()))])]
 
 
-class _Adviser(Planner):
+class _Suggester(Planner):
     """Each idea is drawn from the position as the ideas already taken have left it."""
 
     def ideas(self, groups: Sequence[Group]) -> Ideas:
@@ -106,7 +106,7 @@ class _Adviser(Planner):
     def _work(self) -> Ideas:
         data = self.state.data
         reasons = {
-            "mine": f"a mine pays {primer.mine_pays(data)}",
+            "mine": f"a mine pays {help_topics.mine_pays(data)}",
             "farm": f"a farm pays {economy.WAGE} a turn",
             "mountain": f"{economy.DIGGING_TAKES} turns of digging make a mine of it",
         }
@@ -136,9 +136,9 @@ class _Adviser(Planner):
 
     def _founding(self) -> Ideas:
         state, capital = self.state, self.state.cities_of(self.seat)[0]
-        if self.side.coin < primer.open_city_cost(state.data):
+        if self.side.coin < help_topics.open_city_cost(state.data):
             return
-        why = f"{coin(primer.open_city_cost(state.data))} coin, for one more city to produce in"
+        why = f"{coin(help_topics.open_city_cost(state.data))} coin, for one more city to produce in"
         plains = [
             square
             for square in state.board.around(capital.square, WORTH_THE_WALK)

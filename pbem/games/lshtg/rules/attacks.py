@@ -13,8 +13,8 @@ from pbem.games.lshtg.model.profiles import suffers
 from pbem.games.lshtg.rules import battle, carrying, conquest, hiding, naming, sections, sight
 from pbem.games.lshtg.rules.combat import FROM_ABOVE, Combat, is_able, reaches
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.rules.hosts import AIR, Fighter
-from pbem.games.lshtg.rules.magic import Sorcery
+from pbem.games.lshtg.rules.fighters import AIR, Fighter
+from pbem.games.lshtg.rules.magic import SpellCombat
 from pbem.games.lshtg.rules.stacks import by_square
 
 BUILDING_BLOCK = 10
@@ -124,7 +124,7 @@ def _out_of_reach(draft: Draft, units: Sequence[Unit], foes: Sequence[Unit], ord
     else:
         source = "another square" if far else "airspace" if best.place == AIR else f'"{best.place}"'
         reason = f'The nearest enemy is in the section "{ground[0]}", which cannot be attacked from {source}.'
-        ours = city is not None and city.owner == best.host.seat
+        ours = city is not None and city.owner == best.force.seat
         better = [
             orders.Enter(order.who, ground[0]) if ours and ground[0] == "outside" else orders.Assault(order.who, square)
         ]
@@ -175,7 +175,7 @@ def batter(draft: Draft, units: Sequence[Unit], square: Square, building: str) -
     layers = list(city.walls) if building == "walls" else [city.garrison]
     total = sum(layers)
     for fighter in map(field.fighter, units):
-        lunging = fighter.profile.lunges and fighter.host.square != square
+        lunging = fighter.profile.lunges and fighter.force.square != square
         for _ in range(fighter.profile.lunges if lunging else 1 + fighter.profile.extra_attacks):
             if (layer := next((index for index, hp in enumerate(layers) if hp), None)) is not None:
                 layers[layer] = max(0, layers[layer] - _demolition(draft, fighter))
@@ -194,11 +194,11 @@ def batter(draft: Draft, units: Sequence[Unit], square: Square, building: str) -
 
 def _demolition(draft: Draft, fighter: Fighter) -> int:
     profile = fighter.profile
-    damage = fighter.host.offence(fighter)[1] + FROM_ABOVE * (fighter.place == AIR)
+    damage = fighter.force.offence(fighter)[1] + FROM_ABOVE * (fighter.place == AIR)
     if profile.ground_throws:
         damage -= profile.damage
     damage += sum(
-        draft.roll(fighter.host.seat, sides, count) for count, sides in profile.ground_throws or profile.throws
+        draft.roll(fighter.force.seat, sides, count) for count, sides in profile.ground_throws or profile.throws
     )
     return max(0, damage * (SIEGE_FACTOR if profile.siege else 1) - (0 if profile.pierces else BUILDING_BLOCK))
 
@@ -224,9 +224,9 @@ def bombard(draft: Draft, seat: Seat, order: orders.Bombard) -> None:
         draft.tell(seat, "fired", battery[0].square, label(battery), " and ".join(squares))
         if draft.unforeseeable(seat):
             continue
-        field = Sorcery(draft, seat, battery[0].square, "bombardment")
+        field = SpellCombat(draft, seat, battery[0].square, "bombardment")
         for gun in map(field.fighter, battery):
-            attack, bonus = (figure + FROM_ABOVE * (gun.place == AIR) for figure in gun.host.offence(gun))
+            attack, bonus = (figure + FROM_ABOVE * (gun.place == AIR) for figure in gun.force.offence(gun))
             for square in squares:
                 if gun.hp > 0 and draft.roll(seat) + attack >= SQUARE_DEFENSE:
                     damage = bonus + sum(draft.roll(seat, sides, count) for count, sides in gun.profile.throws)

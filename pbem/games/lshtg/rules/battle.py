@@ -10,8 +10,8 @@ from pbem.games.lshtg.model.pieces import ALL_SPENT, City, Unit
 from pbem.games.lshtg.rules import sight
 from pbem.games.lshtg.rules.combat import is_able, is_willing
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.rules.hosts import AIR, Fighter, Host, rank_key
-from pbem.games.lshtg.rules.magic import Sorcery
+from pbem.games.lshtg.rules.fighters import AIR, Fighter, Force, rank_key
+from pbem.games.lshtg.rules.magic import SpellCombat
 
 MOST_EXCHANGES = 100
 # `attack` and `ambush` give the seat the first volley. On `leaving` there is a battle only if the occupants fire.
@@ -26,17 +26,17 @@ def fight(draft: Draft, seat: Seat, square: Square, cause: Cause, ordered: Seque
         return False
     if draft.unforeseeable(seat):
         return False
-    field = Sorcery(draft, seat, square, "battle")
-    hosts = sorted(field.hosts_at(square), key=lambda host: (host.seat == seat) != (cause in ("attack", "ambush")))
+    field = SpellCombat(draft, seat, square, "battle")
+    forces = sorted(field.forces_at(square), key=lambda force: (force.seat == seat) != (cause in ("attack", "ambush")))
     for unit in ordered:
         field.fighter(unit).ordered = True
-    for host in hosts:
-        host.provoked = cause == "reply" and host.seat != seat
+    for force in forces:
+        force.provoked = cause == "reply" and force.seat != seat
     while field.exchanges < MOST_EXCHANGES:
-        lively = _exchange(field, hosts, seat if cause == "leaving" and not field.exchanges else None)
+        lively = _exchange(field, forces, seat if cause == "leaving" and not field.exchanges else None)
         # A building cannot be fought, so it never keeps a battle going by itself.
         roused = lively or (bool(works) and not field.exchanges)
-        defended = city is not None and roused and _defend(field, city, hosts)
+        defended = city is not None and roused and _defend(field, city, forces)
         field.exchanges += lively or defended
         _come_down(field)
         if not lively:
@@ -48,17 +48,17 @@ def fight(draft: Draft, seat: Seat, square: Square, cause: Cause, ordered: Seque
     return field.exchanges > 0
 
 
-def _exchange(field: Sorcery, hosts: Sequence[Host], leaving: Seat | None) -> bool:
-    square, lively = hosts[0].square, False
+def _exchange(field: SpellCombat, forces: Sequence[Force], leaving: Seat | None) -> bool:
+    square, lively = forces[0].square, False
     field.ready_scavengers(square)
-    for host in hosts if sum(host.alive > 0 for host in hosts) > 1 else ():
-        for fighter in host.wounded:
+    for force in forces if sum(force.alive > 0 for force in forces) > 1 else ():
+        for fighter in force.wounded:
             if fighter.profile.self_repair:
                 fighter.heal(fighter.profile.self_repair)
-    for host in hosts:
-        if host.seat == leaving and not lively:
+    for force in forces:
+        if force.seat == leaving and not lively:
             break
-        for fighter in host.fighters:
+        for fighter in force.fighters:
             if fighter.hp > 0 and is_able(fighter) and is_willing(fighter):
                 lively |= (fighter.mana > 0 and field.cast_unbidden(fighter)) or field.volley(fighter, square)
     return lively
@@ -69,20 +69,20 @@ def _defences(draft: Draft, city: City) -> list[Enhancement]:
     return [work for work in works if work.traps or (work.ballista and any(city.walls))]
 
 
-def _defend(field: Sorcery, city: City, hosts: Sequence[Host]) -> bool:
+def _defend(field: SpellCombat, city: City, forces: Sequence[Force]) -> bool:
     acted = False
     for work in _defences(field.draft, city):
         assert city.owner is not None
-        foes = [fighter for host in hosts if host.seat != city.owner for fighter in host.fighters if fighter.hp > 0]
+        foes = [fighter for force in forces if force.seat != city.owner for fighter in force.fighters if fighter.hp > 0]
         for target in (foe for foe in foes if work.traps and foe.place not in ("outside", AIR)):
-            damage = max(0, work.traps - target.host.defence(target)[1])
+            damage = max(0, work.traps - target.force.defence(target)[1])
             field.wound(None, target, damage)
             field.note(work.name, target, 0, damage)
             acted = True
-        outside = [foe for foe in foes if work.ballista and foe.place == "outside" and foe.host.is_open(foe)]
+        outside = [foe for foe in foes if work.ballista and foe.place == "outside" and foe.force.is_open(foe)]
         if outside:
             target = min(outside, key=lambda foe: rank_key(("weakest",), foe))
-            defense, block = target.host.defence(target)
+            defense, block = target.force.defence(target)
             face = 0 if target.profile.fragile else field.draft.roll(city.owner)
             hit = target.profile.fragile or face >= defense
             damage = target.hp if target.profile.fragile else max(0, work.ballista - block)
@@ -92,7 +92,7 @@ def _defend(field: Sorcery, city: City, hosts: Sequence[Host]) -> bool:
     return acted
 
 
-def _come_down(field: Sorcery) -> None:
+def _come_down(field: SpellCombat) -> None:
     """A carrier that sinks takes all on board with it. Of one that has fallen, those who can fly stay up."""
     for ship in field.sinking:
         for fighter in (ship, *ship.riders) if ship.hp > 0 and ship.place == AIR else ():
@@ -104,10 +104,10 @@ def _come_down(field: Sorcery) -> None:
     field.falling.clear()
 
 
-def _ground(field: Sorcery, fighter: Fighter) -> None:
+def _ground(field: SpellCombat, fighter: Fighter) -> None:
     """It goes on fighting from there, unless it is lava."""
     if fighter.hp > 0 and fighter.place == AIR:
         fighter.place = fighter.unit.section
-        field.regroup(fighter.host)
-        if field.state.ground(fighter.host.square).terrain == "lava" and not fighter.profile.goes_anywhere:
+        field.regroup(fighter.force)
+        if field.state.ground(fighter.force.square).terrain == "lava" and not fighter.profile.goes_anywhere:
             field.kill(None, fighter)

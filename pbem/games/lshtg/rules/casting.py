@@ -15,7 +15,7 @@ from pbem.games.lshtg.model.pieces import ALL_SPENT, Crafting, Unit, Unkilled, Z
 from pbem.games.lshtg.rules import attacks, battle, carrying, casualties, movement, naming, production, sight, stacks
 from pbem.games.lshtg.rules.combat import odds
 from pbem.games.lshtg.rules.draft import UNITS, Draft
-from pbem.games.lshtg.rules.magic import Sorcery, blast_attack, can_heal, has_magecraft
+from pbem.games.lshtg.rules.magic import SpellCombat, blast_attack, can_heal, has_magecraft
 
 ZONE_DEFENSE = 50
 THROUGH_THE_GLASS = 6
@@ -33,7 +33,7 @@ class _Casting:
     order: orders.Cast
     spell: Spell
     caster: Unit
-    field: Sorcery
+    field: SpellCombat
     mana: int
 
     @property
@@ -104,7 +104,7 @@ def _cast(draft: Draft, order: orders.Cast, spell: Spell, caster: Unit) -> None:
     ready = replace(ready, acted=False) if spell.effect == "store" else ready
     if why := attacks.hindrance(draft, ready, peaceful=spell.effect not in (*HARMFUL, "zone", "turn")):
         raise IllegalOrder("cast.unable", f"{title(caster)} {why}.")
-    field = Sorcery(draft, seat, caster.square, spell.name)
+    field = SpellCombat(draft, seat, caster.square, spell.name)
     casting = _Casting(draft, order, spell, caster, field, _price(draft, order, spell, caster))
     stores = [u for u in draft.state.sides[seat].at(caster.square) if u.stored and spell.effect != "store"]
     on_field, afterwards = _EFFECTS[spell.effect](casting)
@@ -177,7 +177,9 @@ def _zone(c: _Casting) -> _Outcome:
 def _heal(c: _Casting) -> _Outcome:
     fighter = c.field.fighter(c.caster)
     named = naming.picked(c.draft.state, c.seat, c.order, "on") if c.order.on else None
-    here = fighter.host.wounded if named is None else [c.field.fighter(u) for u in named if u.square == c.caster.square]
+    here = (
+        fighter.force.wounded if named is None else [c.field.fighter(u) for u in named if u.square == c.caster.square]
+    )
     if not (patients := [patient for patient in here if can_heal(c.spell, patient)]):
         raise c.refusal("nobody", f"No wounded unit in its square can be helped by {c.spell.name}. {c.spell.text}")
     c.mana = min(c.order.mana or max(1, c.caster.mana), c.field.healing_needed(fighter, c.spell, patients))
@@ -199,8 +201,8 @@ def _scry(c: _Casting) -> _Outcome:
 
 def _turn(c: _Casting) -> _Outcome:
     draft, square, fighter = c.draft, c.scried(), c.field.fighter(c.caster)
-    hosts = [host for host in c.field.hosts_at(square) if host.seat != c.seat]
-    foes = [f for host in hosts for f in host.fighters if host.is_open(f) and c.kind in (None, f.unit.kind)]
+    forces = [force for force in c.field.forces_at(square) if force.seat != c.seat]
+    foes = [f for force in forces for f in force.fighters if force.is_open(f) and c.kind in (None, f.unit.kind)]
     if not foes:
         raise c.refusal("nobody", f"You see no {c.kind or 'enemy'} that can be attacked at {square}.")
     target, hits = max(foes, key=lambda foe: (foe.profile.worth, foe.hp)), list[bool]()

@@ -8,9 +8,9 @@ from pbem.engine import Seat
 from pbem.games.lshtg.model.board import Square, distance
 from pbem.games.lshtg.model.pieces import Affliction, Permit, Unit
 from pbem.games.lshtg.model.profiles import Throws
+from pbem.games.lshtg.rules.battlefield import Battlefield
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.rules.field import Field
-from pbem.games.lshtg.rules.hosts import AIR, Fighter, Host, rank_key
+from pbem.games.lshtg.rules.fighters import AIR, Fighter, Force, rank_key
 
 FROM_ABOVE = 5
 # The sections from which each can be attacked, within one square.
@@ -27,12 +27,12 @@ EXPOSED = ("outside", "walls", AIR)
 
 def reaches(attacker: Fighter, square: Square, place: str, *, building: bool = False) -> bool:
     profile, here = attacker.profile, attacker.place
-    far = distance(attacker.host.square, square)
+    far = distance(attacker.force.square, square)
     if far and profile.scry_shot and attacker.unit.scrying == square:
         far = 1
     span = max(profile.range, bool(profile.lunges))
     if place == AIR:
-        sheltered = here == "dungeon" or (here == "garrison" and not attacker.host.tower)
+        sheltered = here == "dungeon" or (here == "garrison" and not attacker.force.tower)
         if not (here == AIR or profile.anti_air or (profile.range >= 2 and not sheltered)):
             return False
     elif here == AIR:
@@ -60,15 +60,15 @@ def is_willing(fighter: Fighter) -> bool:
         stance = fighter.unit.policy.stance or ("hold" if scouts else "fight")
     if stance == "hold":
         return False
-    return fighter.host.provoked or (stance == "fight" and not fighter.unit.unpaid)
+    return fighter.force.provoked or (stance == "fight" and not fighter.unit.unpaid)
 
 
 def odds(attacker: Fighter, target: Fighter) -> tuple[int, Throws, int]:
     """The least d100 that hits, the damage dice, and what is added to them once Block is taken off."""
     profile, throws = attacker.profile, attacker.profile.throws
-    attack, damage = attacker.host.offence(attacker)
-    defense, block = target.host.defence(target)
-    if attacker.host.square == target.host.square:
+    attack, damage = attacker.force.offence(attacker)
+    defense, block = target.force.defence(target)
+    if attacker.force.square == target.force.square:
         attack, damage = attack + profile.close_attack, damage + profile.close_damage
         throws = profile.close_throws or throws
     if target.place != AIR:
@@ -90,25 +90,25 @@ def can_hurt(attacker: Fighter, target: Fighter) -> bool:
     return need <= 100 and (bonus > 0 or attacker.profile.intimidates > 0)
 
 
-class Combat(Field):
+class Combat(Battlefield):
     def __init__(self, draft: Draft, seat: Seat, origin: Square | None, how: str) -> None:
         super().__init__(draft, seat, origin, how)
         # The slow who have attacked. Even in a battle that uses up no action, that costs them their move.
         self.rooted: dict[Fighter, Unit] = {}
         self._rankings: dict[Hashable, list[deque[Fighter]]] = {}
-        self._fodder: dict[tuple[Host, str], deque[Fighter]] = {}
+        self._fodder: dict[tuple[Force, str], deque[Fighter]] = {}
         self._scavenging = False
 
-    def regroup(self, host: Host) -> None:
-        host.regroup()
+    def regroup(self, force: Force) -> None:
+        force.regroup()
         self._rankings.clear()
 
     def ranked(self, attacker: Fighter, square: Square) -> list[deque[Fighter]]:
         """The bands that it can reach, in the order of its target list. Attackers that are alike share the work."""
-        unit, host = attacker.unit, attacker.host
-        key = id(attacker.profile), attacker.place, host, unit.policy.targets, square, unit.scrying
+        unit, force = attacker.unit, attacker.force
+        key = id(attacker.profile), attacker.place, force, unit.policy.targets, square, unit.scrying
         if (ranking := self._rankings.get(key)) is None:
-            bands = [band for other in self.hosts_at(square) if other.seat != host.seat for band in other.bands()]
+            bands = [band for other in self.forces_at(square) if other.seat != force.seat for band in other.bands()]
             ranking = [band for band in bands if band and reaches(attacker, square, band[0].place)]
             ranking.sort(key=lambda band: rank_key((*unit.policy.targets, "weakest"), band[0]))
             self._rankings[key] = ranking
@@ -119,12 +119,12 @@ class Combat(Field):
         for band in self.ranked(attacker, square):
             while band and band[0].hp <= 0:
                 band.popleft()
-            if band and band[0].host.is_open(band[0]):
+            if band and band[0].force.is_open(band[0]):
                 yield band[0]
 
     def everyone(self, attacker: Fighter, square: Square) -> list[Fighter]:
         """All that it may attack in a square, for a spell that rolls against each."""
-        return [target for band in self.ranked(attacker, square) for target in band if target.host.is_open(target)]
+        return [target for band in self.ranked(attacker, square) for target in band if target.force.is_open(target)]
 
     def choose(self, attacker: Fighter, square: Square, *, regardless: bool = False) -> Fighter | None:
         """Its best target that can be hurt or, `regardless`, its best of any."""
@@ -137,20 +137,20 @@ class Combat(Field):
         """Whom an attack aimed at this target falls on. Nobody, if it would be wasted on a shield."""
         if attacker.led:
             return target
-        stack, host, place = target.stack, target.host, target.place
+        stack, force, place = target.stack, target.force, target.place
         if target.led:
-            members = (member for member in stack.members if member.place == place and host.is_open(member))
+            members = (member for member in stack.members if member.place == place and force.is_open(member))
             shield = min(members, key=lambda member: rank_key((*stack.shields, "toughest"), member))
             return shield if regardless or can_hurt(attacker, shield) else None
-        slots = (next((m for m in slot if m.place == place and host.is_open(m)), None) for slot in stack.slots)
+        slots = (next((m for m in slot if m.place == place and force.is_open(m)), None) for slot in stack.slots)
         filled = [member for member in slots if member]
         # As a d6 that is rolled again for an empty slot.
-        return filled[self.draft.roll(attacker.host.seat, len(filled)) - 1] if len(filled) > 1 else target
+        return filled[self.draft.roll(attacker.force.seat, len(filled)) - 1] if len(filled) > 1 else target
 
     def volley(self, attacker: Fighter, square: Square, *, regardless: bool = False) -> bool:
         """All its attacks of one exchange. Returns whether it made any."""
         profile, attacked = attacker.profile, False
-        lunging = profile.lunges and square != attacker.host.square
+        lunging = profile.lunges and square != attacker.force.square
         for _ in range(profile.lunges if lunging else 1 + profile.extra_attacks):
             if attacker.hp <= 0 or not (target := self.choose(attacker, square, regardless=regardless)):
                 break
@@ -158,8 +158,8 @@ class Combat(Field):
             if self.strike(attacker, target) and profile.bashes and attacker.hp > 0:
                 again = target if target.hp > 0 else self.choose(attacker, square)
                 if again and self.strike(attacker, again):
-                    again.afflict(Affliction("stunned", 1, again.host.seat))
-        if "backstabs" in attacker.uses and attacker.hp > 0 and square == attacker.host.square:
+                    again.afflict(Affliction("stunned", 1, again.force.seat))
+        if "backstabs" in attacker.uses and attacker.hp > 0 and square == attacker.force.square:
             attacked |= self._backstab(attacker)
         if attacked and profile.slow:
             self.rooted[attacker] = attacker.unit
@@ -180,17 +180,17 @@ class Combat(Field):
 
     def resolve(self, attacker: Fighter, target: Fighter, need: int, throws: Throws, bonus: int) -> bool:
         """Redirect, roll, and wound. `bonus` already allows for the target's Block."""
-        seat, roll = attacker.host.seat, self.draft.roll
+        seat, roll = attacker.force.seat, self.draft.roll
         if target.profile.fragile:
             target.harm += target.hp
             self.kill(attacker, target)
             self.note(attacker, target, 0, target.harm)
             return True
         victim, by, face = target, attacker, 0
-        if target.profile.reflects and roll(target.host.seat) <= target.profile.reflects:
+        if target.profile.reflects and roll(target.force.seat) <= target.profile.reflects:
             victim, by = attacker, target
             if not attacker.profile.pierces:
-                bonus += target.host.defence(target)[1] - attacker.host.defence(attacker)[1]
+                bonus += target.force.defence(target)[1] - attacker.force.defence(attacker)[1]
         elif (face := roll(seat)) < need:
             self.note(attacker, target, face, None)
             return False
@@ -204,21 +204,21 @@ class Combat(Field):
         return victim is target
 
     def ready_scavengers(self, square: Square) -> None:
-        for host in self.hosts_at(square):
-            host.scavengers = {}
-            for fighter in host.fighters:
+        for force in self.forces_at(square):
+            force.scavengers = {}
+            for fighter in force.fighters:
                 if fighter.profile.scavenges and fighter.hp > 0:
-                    host.scavengers.setdefault(fighter.place, deque()).append(fighter)
+                    force.scavengers.setdefault(fighter.place, deque()).append(fighter)
 
     def _scavenge(self, victim: Fighter) -> None:
         """Each scavenger reacts once an exchange, and never to another's reaction."""
         if self._scavenging:
             return
         self._scavenging = True
-        square = victim.host.square
-        for host in self.hosts_at(square):
-            for flock in host.scavengers.values() if host is not victim.host else ():
-                while flock and victim.host.is_open(victim) and reaches(flock[0], square, victim.place):
+        square = victim.force.square
+        for force in self.forces_at(square):
+            for flock in force.scavengers.values() if force is not victim.force else ():
+                while flock and victim.force.is_open(victim) and reaches(flock[0], square, victim.place):
                     if is_able(bird := flock.popleft()) and is_willing(bird):
                         self.strike(bird, victim)
         self._scavenging = False
@@ -235,20 +235,22 @@ class Combat(Field):
 
     def _backstab(self, attacker: Fighter) -> bool:
         ally = self._victim(attacker, attacker.uses["backstabs"])
-        target = next((t for t in self.candidates(attacker, attacker.host.square) if odds(attacker, t)[0] <= 100), None)
+        target = next(
+            (t for t in self.candidates(attacker, attacker.force.square) if odds(attacker, t)[0] <= 100), None
+        )
         if not ally or not target:
             return False
         life = ally.hp
         self.kill(None, ally)
-        block = 0 if attacker.profile.pierces else target.host.defence(target)[1]
+        block = 0 if attacker.profile.pierces else target.force.defence(target)[1]
         self.resolve(attacker, target, odds(attacker, target)[0], (), life - block)
         return True
 
     def _victim(self, attacker: Fighter, permit: Permit) -> Fighter | None:
         """The ally to sacrifice: one of the type named, or else the cheapest that is no leader."""
-        key = attacker.host, permit.using
+        key = attacker.force, permit.using
         if key not in self._fodder:
-            allies = attacker.host.fighters
+            allies = attacker.force.fighters
             fit = [f for f in allies if (f.unit.kind == permit.using if permit.using else not f.profile.leads)]
             self._fodder[key] = deque(sorted(fit, key=lambda ally: Fraction(ally.profile.figures.cost or 1000)))
         fodder = self._fodder[key]

@@ -10,7 +10,7 @@ from pbem.games.lshtg.model.pieces import Unit
 from pbem.games.lshtg.model.profiles import permit, throws_of
 from pbem.games.lshtg.rules.combat import EXPOSED, FROM_ABOVE, Combat, reaches
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.rules.hosts import AIR, Fighter
+from pbem.games.lshtg.rules.fighters import AIR, Fighter
 
 BLAST_AIM = 20
 IN_BATTLE = ("hex", "fireball", "heal", "mend", "blast")
@@ -21,7 +21,7 @@ def has_magecraft(draft: Draft, unit: Unit) -> bool:
 
 
 def blast_attack(caster: Fighter, mana: int) -> int:
-    return BLAST_AIM + caster.host.offence(caster)[0] + caster.unit.level + mana
+    return BLAST_AIM + caster.force.offence(caster)[0] + caster.unit.level + mana
 
 
 def can_heal(spell: Spell, patient: Fighter) -> bool:
@@ -29,7 +29,7 @@ def can_heal(spell: Spell, patient: Fighter) -> bool:
     return hurt and patient.profile.is_construct == (spell.effect == "mend")
 
 
-class Sorcery(Combat):
+class SpellCombat(Combat):
     def __init__(self, draft: Draft, seat: Seat, origin: Square | None, how: str) -> None:
         super().__init__(draft, seat, origin, how)
         self._cutters: dict[tuple[Seat, Square], list[Unit]] = {}
@@ -39,12 +39,12 @@ class Sorcery(Combat):
     def pay(self, caster: Fighter, spell: Spell, mana: int) -> bool:
         """Spend the mana. Returns whether the spell then takes effect."""
         caster.mana -= mana
-        seat, square = caster.host.seat, caster.host.square
+        seat, square = caster.force.seat, caster.force.square
         if self.draft.foreseen or not mana:
             return True
         if cutter := self._cutter(seat, square):
             cutter.mana -= cutter.profile.cuts_spells
-            self._cuts.setdefault((cutter.host.seat, cutter.host.square), []).append(cutter.unit)
+            self._cuts.setdefault((cutter.force.seat, cutter.force.square), []).append(cutter.unit)
             failure = f"{spell.name} was cut"
         elif caster.profile.fizzles and self.draft.roll(seat) <= caster.profile.fizzles:
             failure = f"{spell.name} fizzled"
@@ -75,14 +75,14 @@ class Sorcery(Combat):
 
     def _need(self, caster: Fighter, target: Fighter, mana: int) -> int:
         above = FROM_ABOVE * (caster.place == AIR and target.place != AIR)
-        return target.host.defence(target)[0] - blast_attack(caster, mana) - above
+        return target.force.defence(target)[0] - blast_attack(caster, mana) - above
 
     def _blast_damage(self, caster: Fighter, spell: Spell, target: Fighter) -> tuple[int, int, int]:
         """The number of dice, their sides, and what is added once Block is taken off."""
         [(count, sides)] = throws_of(spell.dice)
         count *= caster.unit.level * (1 + has_magecraft(self.draft, caster.unit))
         above = FROM_ABOVE * (caster.place == AIR and target.place != AIR)
-        return count, sides, caster.profile.blast_damage + above - target.host.defence(target)[1]
+        return count, sides, caster.profile.blast_damage + above - target.force.defence(target)[1]
 
     def blast(self, caster: Fighter, spell: Spell, square: Square, mana: int) -> None:
         for target in self.everyone(caster, square):
@@ -92,7 +92,7 @@ class Sorcery(Combat):
 
     def hex(self, caster: Fighter, spell: Spell, targets: Sequence[Fighter]) -> None:
         assert spell.ailment
-        seat = caster.host.seat
+        seat = caster.force.seat
         for target in targets:
             if victim := self.harmless(caster, target, self._need(caster, target, spell.aim)):
                 self.afflict(victim, spell.ailment, clock=seat if spell.ailment == "stunned" else None)
@@ -102,18 +102,18 @@ class Sorcery(Combat):
         if target.profile.fragile:
             self.resolve(attacker, target, need, (), 0)
             return None
-        if target.profile.reflects and self.draft.roll(target.host.seat) <= target.profile.reflects:
+        if target.profile.reflects and self.draft.roll(target.force.seat) <= target.profile.reflects:
             self.note(target, attacker, 0, 0)
             return attacker
-        hit = (face := self.draft.roll(attacker.host.seat)) >= need
+        hit = (face := self.draft.roll(attacker.force.seat)) >= need
         self.note(attacker, target, face, 0 if hit else None)
         return target if hit else None
 
     def hexed_by(self, caster: Fighter, spell: Spell, square: Square, kind: str | None = None) -> list[Fighter]:
         if spell.spread == "range":
             # It is an attack: longer from airspace, and past its square only in its owner's turn.
-            reach = caster.profile.range + (caster.place == AIR) if self.state.active == caster.host.seat else 0
-            squares = self.state.board.around(caster.host.square, reach)
+            reach = caster.profile.range + (caster.place == AIR) if self.state.active == caster.force.seat else 0
+            squares = self.state.board.around(caster.force.square, reach)
             return [target for near in squares for target in self.everyone(caster, near)]
         targets = [target for target in self.everyone(caster, square) if kind in (None, target.unit.kind)]
         if spell.spread == "unit":
@@ -122,24 +122,24 @@ class Sorcery(Combat):
 
     def fireball(self, caster: Fighter, spell: Spell) -> None:
         [(count, sides)] = throws_of(spell.dice)
-        damage = self.draft.roll(caster.host.seat, sides, count)
-        for square in self.state.board.around(caster.host.square, caster.profile.range):
+        damage = self.draft.roll(caster.force.seat, sides, count)
+        for square in self.state.board.around(caster.force.square, caster.profile.range):
             self.devastate(caster, square, damage)
 
     def devastate(self, by: Fighter, square: Square, damage: int) -> None:
         """Damage to all in a square, friend or hidden foe, that a building does not shelter."""
-        for host in self.hosts_at(square):
-            for target in host.fighters:
+        for force in self.forces_at(square):
+            for target in force.fighters:
                 open_to_it = target.place in EXPOSED or reaches(by, square, target.place)
                 if open_to_it and target.hp > 0 and target is not by:
-                    dealt = max(0, damage - host.defence(target)[1])
+                    dealt = max(0, damage - force.defence(target)[1])
                     self.wound(by, target, dealt)
                     self.note(by, target, 0, dealt)
 
     def heal(self, caster: Fighter, spell: Spell, patients: Sequence[Fighter], mana: int) -> None:
         each = 1 + caster.profile.healing * (spell.effect == "heal")
         if has_magecraft(self.draft, caster.unit):
-            for patient in caster.host.wounded:
+            for patient in caster.force.wounded:
                 if can_heal(spell, patient):
                     patient.heal(mana * each)
             return
@@ -165,9 +165,9 @@ class Sorcery(Combat):
         return False
 
     def _try(self, caster: Fighter, spell: Spell, spare: int) -> bool:
-        square = caster.host.square
+        square = caster.force.square
         if spell.effect in ("heal", "mend"):
-            wounded = caster.host.wounded = [f for f in caster.host.wounded if 0 < f.hp < f.profile.hp]
+            wounded = caster.force.wounded = [f for f in caster.force.wounded if 0 < f.hp < f.profile.hp]
             if not (patients := [patient for patient in wounded if can_heal(spell, patient)][:spare]):
                 return False
             if self.pay(caster, spell, mana := min(spare, self.healing_needed(caster, spell, patients))):

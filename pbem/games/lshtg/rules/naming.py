@@ -89,8 +89,8 @@ def matching(state: State, seat: Seat, pick: Pick) -> list[Unit]:
     side = state.sides[seat]
     # "5 Warrior from North" are members of it, and not whoever stands beside it.
     members = side.called(pick.at or "")
-    host = {unit.number for unit in members if unit.name.casefold() != (pick.at or "").casefold()}
-    square = place(state, seat, pick.at) if pick.at and not host else None
+    others = {unit.number for unit in members if unit.name.casefold() != (pick.at or "").casefold()}
+    square = place(state, seat, pick.at) if pick.at and not others else None
     if re.fullmatch(r"U\d{1,9}", pick.name):
         unit = side.units.get(int(pick.name[1:]))
         return [unit] if unit and square in (None, unit.square) else []
@@ -103,8 +103,8 @@ def matching(state: State, seat: Seat, pick: Pick) -> list[Unit]:
             units = [unit for unit in units if is_hero(state.data, unit)]
         elif pick.name != EVERYONE:
             units = [unit for unit in units if unit.kind == pick.name]
-    if host:
-        units = [unit for unit in units if unit.number in host]
+    if others:
+        units = [unit for unit in units if unit.number in others]
     return [unit for unit in units if not unit.task and not unit.army] if pick.idle else units
 
 

@@ -11,10 +11,10 @@ from pbem.games.lshtg.model.labels import label
 from pbem.games.lshtg.model.pieces import Unit, Zone
 from pbem.games.lshtg.model.profiles import suffers
 from pbem.games.lshtg.rules import carrying, casualties, conquest, economy, hiding, items, production, tasks
+from pbem.games.lshtg.rules.battlefield import Battlefield
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.combat import EXPOSED
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.rules.field import Field
 from pbem.games.lshtg.rules.stacks import by_square
 
 
@@ -32,11 +32,11 @@ def _lethal_zones(draft: Draft, seat: Seat) -> None:
 
 
 def _destroy_within(draft: Draft, seat: Seat, caster: Seat, zone: Zone) -> None:
-    field = Field(draft, caster, None, "lethal zone")
+    field = Battlefield(draft, caster, None, "lethal zone")
     master = draft.state.sides[caster].units.get(zone.caster)
     for square in sorted(draft.state.sides[seat].posts):
         if distance(square, zone.centre) <= zone.reach:
-            for victim in field.host(seat, square).fighters:
+            for victim in field.force(seat, square).fighters:
                 if victim.place in EXPOSED:
                     victim.harm += victim.hp
                     field.kill(field.fighter(master) if master else None, victim)

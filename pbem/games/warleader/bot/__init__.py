@@ -1,12 +1,12 @@
 """The bot's answer: a whole turn, phase by phase. docs/games/warleader-bot.md says how it plays, and how well.
 
-It plans on a sketch of the game, so every order it sends has passed the rules.
+It plans on a dry run of the game, so every order it sends has passed the rules.
 """
 
 from collections.abc import Iterator, Sequence
 
 from pbem.engine import Desk, During, End, If, IllegalOrder, Order, Seat
-from pbem.games.warleader.bot import chances, spellcraft, tactics
+from pbem.games.warleader.bot import chances, spells, tactics
 from pbem.games.warleader.bot.strategy import strategy_of
 from pbem.games.warleader.bot.tactics import GroupAppraisal
 from pbem.games.warleader.bot.threats import Threats
@@ -16,7 +16,7 @@ from pbem.games.warleader.model.orders import CHARGERS, Clause
 from pbem.games.warleader.model.state import Activity, State, Unit
 from pbem.games.warleader.model.view import View
 from pbem.games.warleader.rules import advance, fire, melee, movement, standing
-from pbem.games.warleader.rules.foresight import Sketch
+from pbem.games.warleader.rules.dry_run import DryRun
 from pbem.games.warleader.rules.opening import DEPLOY
 from pbem.games.warleader.rules.queries import enemy_distance, is_engaged, lead, led
 from pbem.games.warleader.rules.sequence import phase_of
@@ -46,13 +46,13 @@ def standing_orders(state: State, seat: Seat) -> list[Clause]:
         if state.figures(unit).fire:
             clauses.append(orders.StandingFire(unit.id, CHARGERS, fire.half_range(state, unit)))
             clauses += standing.default_fire(state, unit)
-        clauses += spellcraft.standing_casts(state, unit)
+        clauses += spells.standing_casts(state, unit)
     return clauses
 
 
 class _Plan:
     def __init__(self, state: State, seat: Seat) -> None:
-        self.state, self.seat, self.sketch = state, seat, Sketch(state, seat)
+        self.state, self.seat, self.dry_run = state, seat, DryRun(state, seat)
         self.strategy, self.threats = strategy_of(state, seat), Threats(state, seat)
         self.orders: list[Order] = []
 
@@ -80,17 +80,17 @@ class _Plan:
 
     def units(self, activity: Activity, army: Sequence[Unit] | None = None) -> Iterator[Unit]:
         """Each unit that takes orders, as it is when its turn comes; none if the activity is past."""
-        if self.sketch.reach(activity):
+        if self.dry_run.reach(activity):
             for id in [unit.id for unit in (self.state.army(self.seat) if army is None else army)]:
                 if self.state.units[id].stands:
                     yield self.state.units[id]
 
     def give(self, order: Order, *, qualified: bool = False) -> None:
         try:
-            self.sketch.obey(order)
+            self.dry_run.obey(order)
         except IllegalOrder:
             return
-        self.orders.append(During(phase_of(self.sketch.now), order) if qualified else order)
+        self.orders.append(During(phase_of(self.dry_run.now), order) if qualified else order)
 
     def appraisal(self, unit: Unit) -> GroupAppraisal:
         return GroupAppraisal(self.threats, self.strategy, unit)
@@ -98,13 +98,13 @@ class _Plan:
     def invoke(self, activity: Activity) -> None:
         kind = "prayer" if activity == "order prayers" else "spell"
         for unit in self.units(activity):
-            if use := spellcraft.best_use(self.state, unit, kind):
+            if use := spells.best_use(self.state, unit, kind):
                 order = (orders.Pray if kind == "prayer" else orders.Cast)(*use, unit.id)
                 self.give(order, qualified=activity in ("movement spells", "battle spells"))
 
     def release(self) -> None:
-        if self.sketch.reach("order upkeep"):
-            for each in spellcraft.idle_spells(self.state, self.seat):
+        if self.dry_run.reach("order upkeep"):
+            for each in spells.idle_spells(self.state, self.seat):
                 self.give(orders.Release(each.spell, each.target))
 
     def shoot(self, activity: Activity) -> None:

@@ -11,7 +11,7 @@ from pbem.games.warleader.model.hexes import Hex
 
 
 @dataclass(frozen=True)
-class Muster:
+class RosterEntry:
     """One unit of the order of battle. Its `number` there is the "unit ID" that breaks ties."""
 
     id: str
@@ -46,7 +46,7 @@ class Data(Shape, frozen=True, dict=True):
         return [names[army.allegiance] for army in self.scenario.armies]
 
     @cached_property
-    def roster(self) -> dict[str, Muster]:
+    def roster(self) -> dict[str, RosterEntry]:
         """A side's being comes after its forces."""
         types = {figures.id: figures for figures in self.module.units}
         beings = {allegiance.id: allegiance.being for allegiance in self.module.allegiances}
@@ -60,10 +60,10 @@ class Data(Shape, frozen=True, dict=True):
         for number, (seat, figures, at) in enumerate(units):
             so_far[figures.id] += 1
             id = f"{figures.name} {so_far[figures.id]}" if total[figures.id] > 1 else figures.name
-            roster[id] = Muster(id, f"{figures.code}{so_far[figures.id]}", number, seat, figures, at)
+            roster[id] = RosterEntry(id, f"{figures.code}{so_far[figures.id]}", number, seat, figures, at)
         return roster
 
-    def being(self, seat: Seat) -> Muster | None:
+    def being(self, seat: Seat) -> RosterEntry | None:
         return next((unit for unit in self.roster.values() if unit.seat == seat and unit.figures.is_being), None)
 
     def repertoire(self, figures: UnitFigures) -> list[Spell]:

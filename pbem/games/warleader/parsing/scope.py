@@ -13,7 +13,7 @@ from pbem.engine.parsing import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope,
 from pbem.engine.parsing.english import phrases
 from pbem.games.warleader.content.inspection import RESERVED
 from pbem.games.warleader.model import orders
-from pbem.games.warleader.model.data import Data, Muster
+from pbem.games.warleader.model.data import Data, RosterEntry
 from pbem.games.warleader.model.figures import UnitFigures
 from pbem.games.warleader.model.hexes import FRONT, Hex, which_sheet
 from pbem.games.warleader.model.options import Options
@@ -48,7 +48,7 @@ class Roster:
 
     def __init__(self, setup: Setup[Options, Data]) -> None:
         self.data, self.players = setup.data, setup.names
-        self.types = defaultdict[str, list[Muster]](list)
+        self.types = defaultdict[str, list[RosterEntry]](list)
         for unit in self.data.roster.values():
             self.types[unit.figures.name].append(unit)
         self.grounds = defaultdict[str, list[Hex]](list)

@@ -81,7 +81,7 @@ def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
     state: State = desk.imagine()
     spare = cycle(_SPARE_TERRAIN)
     looks = {terrain.id: _TERRAIN.get(terrain.id) or next(spare) for terrain in state.data.module.terrain}
-    news, parts, bottom = _News(state, lately), list[Element](), 0.0
+    news, parts, bottom = _Recent(state, lately), list[Element](), 0.0
     for columns in _windows(state):
         panel = _window(state, columns, range(state.board.rows), bottom)
         parts += [_panel(state, panel, looks, news, desk.seat), _coordinates(panel)]
@@ -132,7 +132,7 @@ def _close_up(state: State, top: float) -> Panel | None:
     )
 
 
-class _News:
+class _Recent:
     """Each stack's latest path, and every attack, spell and loss."""
 
     def __init__(self, state: State, lately: Sequence[Fact]) -> None:
@@ -160,7 +160,7 @@ class _News:
                     self.graves.append(last_seen[fact.unit])
 
 
-def _panel(state: State, panel: Panel, looks: dict[str, TerrainStyle], news: _News, reader: Seat | None) -> Element:
+def _panel(state: State, panel: Panel, looks: dict[str, TerrainStyle], news: _Recent, reader: Seat | None) -> Element:
     board = state.board
     shown = {hex: panel.centre(hex) for hex in board.place if hex in panel}
     by_terrain = defaultdict[str, list[Hex]](list)
@@ -251,7 +251,7 @@ def _coordinates(panel: Panel) -> Element:
     return overlay(*panel.column_labels(min(16, math.floor(24 * panel.scale)), inset=2), *panel.row_labels(inset=1))
 
 
-def _legend(desk: Desk[View], state: State, looks: dict[str, TerrainStyle], news: _News) -> list[list[Key]]:
+def _legend(desk: Desk[View], state: State, looks: dict[str, TerrainStyle], news: _Recent) -> list[list[Key]]:
     board, colours = state.board, set(news.blows.values())
     present = {terrain.id for terrain in board.terrain.values()}
     sides = [

@@ -9,7 +9,7 @@ from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.model.view import View
 from pbem.games.warleader.reports import unit_options
 from pbem.games.warleader.rules import advance, fire, magic, melee, opening
-from pbem.games.warleader.rules.foresight import Sketch
+from pbem.games.warleader.rules.dry_run import DryRun
 from pbem.games.warleader.rules.queries import enemy_distance, is_engaged
 from pbem.games.warleader.rules.sequence import ACTIVITIES, phase_of
 from pbem.games.warleader.rules.turn import CONTACT
@@ -19,7 +19,7 @@ def advise(desk: Desk[View], state: State) -> list[Block]:
     if not desk.question or desk.seat is None:
         return []
     advice = {opening.DEPLOY: _deploying, CONTACT: _defending}.get(desk.question.kind, _attacking)
-    return advice(desk, Sketch(desk.imagine(), desk.seat).state, desk.seat)
+    return advice(desk, DryRun(desk.imagine(), desk.seat).state, desk.seat)
 
 
 def _for_the_defence(desk: Desk[View], state: State, seat: Seat) -> list[Block]:

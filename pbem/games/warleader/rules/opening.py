@@ -52,10 +52,10 @@ class Muster(Step, frozen=True):
         opposite = theirs[len(theirs) // 2]
         middle = min(hexes, key=lambda hex: state.board.distance(hex, opposite))
         army = [unit for unit in state.data.roster.values() if unit.seat == self.seat and not unit.figures.is_being]
-        for muster in sorted(army, key=lambda muster: not muster.at):
-            points = magic.starting_points(state, muster.id)
-            unit = Unit(muster.id, self.seat, middle, forward(self.seat), spell_points=points)
-            trial.units[unit.id] = replace(unit, hex=_nearest_room(trial, unit, muster.at or middle))
+        for entry in sorted(army, key=lambda entry: not entry.at):
+            points = magic.starting_points(state, entry.id)
+            unit = Unit(entry.id, self.seat, middle, forward(self.seat), spell_points=points)
+            trial.units[unit.id] = replace(unit, hex=_nearest_room(trial, unit, entry.at or middle))
         mustered = [facts.UnitEntered(unit, "mustered") for unit in trial.units.values()]
         return [facts.TurnBegan(0, self.seat), *mustered, AwaitDeployment(self.seat)]
 

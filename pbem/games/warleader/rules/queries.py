@@ -29,8 +29,8 @@ def lead(state: State, units: Sequence[Unit]) -> Unit:
         return units[0]
 
     def rank(unit: Unit) -> tuple[bool, int, int]:
-        muster = state.data.roster[unit.id]
-        return not muster.figures.is_group, 0 if muster.figures.is_group else -defense(state, unit), muster.number
+        entry = state.data.roster[unit.id]
+        return not entry.figures.is_group, 0 if entry.figures.is_group else -defense(state, unit), entry.number
 
     return min(units, key=rank)
 

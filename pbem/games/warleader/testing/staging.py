@@ -40,12 +40,12 @@ class Stage(Step, frozen=True):
             raise ValueError("the attacker is seat 0 or seat 1")
         laid: list[Consequence] = [facts.TurnBegan(position.turn, position.attacker)]
         for placed in position.units:
-            if not (muster := state.data.roster.get(placed.unit)) or placed.unit in trial.units:
+            if not (entry := state.data.roster.get(placed.unit)) or placed.unit in trial.units:
                 raise ValueError(f'"{placed.unit}" must be one of {listed(state.data.roster, "or")}, and come once')
-            points = magic.starting_points(state, muster.id) if placed.spell_points is None else placed.spell_points
-            facing = placed.facing or opening.forward(muster.seat)
-            unit = Unit(muster.id, muster.seat, placed.at, facing, placed.status, placed.markers, points)
-            on_land = unit.hex in state.board.place and state.board.can_stand(unit.hex, muster.figures.is_mounted)
+            points = magic.starting_points(state, entry.id) if placed.spell_points is None else placed.spell_points
+            facing = placed.facing or opening.forward(entry.seat)
+            unit = Unit(entry.id, entry.seat, placed.at, facing, placed.status, placed.markers, points)
+            on_land = unit.hex in state.board.place and state.board.can_stand(unit.hex, entry.figures.is_mounted)
             if not on_land or not has_room(trial, unit.hex, [unit]):
                 raise ValueError(f"{unit.id} cannot stand at {unit.hex}")
             trial.units[unit.id] = unit

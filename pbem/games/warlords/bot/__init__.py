@@ -42,7 +42,7 @@ def _respond(desk: Desk[View], seat: Seat) -> list[Order]:
     passing.attempt(End())
     # An enemy's spell whose end cannot be foreseen is after our cards, or drawing more of theirs.
     idle = replace(_PASS, hunch=0.2 - 2 * values.UNSEEN_CARD * passing.lost)
-    found = plan.best([idle, *candidates(plan.outlook)], -float("inf"))
+    found = plan.best([idle, *candidates(plan.evaluation)], -float("inf"))
     return list((found[0] if found else _PASS).orders)
 
 
@@ -52,7 +52,7 @@ def _choose(desk: Desk[View], seat: Seat) -> list[Order]:
     if search := next((step for step in desk.pending.steps[-2:] if isinstance(step, Pick)), None):
         name = max(on_offer(state, seat, search.zone), key=lambda name: values.of_card(state, name))
         return [orders.Choose((orders.Named(name),))]
-    enemies = [name_of(fighter.piece) for fighter in sorted(plan.outlook.theirs, key=lambda fighter: -fighter.value)]
+    enemies = [name_of(fighter.piece) for fighter in sorted(plan.evaluation.theirs, key=lambda fighter: -fighter.value)]
     creatures = [named for named in enemies if named.number]
     choices = [(orders.NOBODY,), *((named,) for named in enemies[:6]), *(creatures[:count] for count in (2, 3, 4))]
     options = [Candidate((orders.Choose(tuple(names)),)) for names in choices if names]
@@ -68,7 +68,7 @@ def _take_turn(desk: Desk[View], seat: Seat) -> list[Order]:
     deeds = plan.rehearsal.orders
     if deeds and (plan.rehearsal.lost or plan.waits):
         return _accepted(desk, deeds) or [End()]
-    settings = standing.revised(plan.outlook, desk.view.choices) if plan.goes_on else []
+    settings = standing.revised(plan.evaluation, desk.view.choices) if plan.goes_on else []
     return _accepted(desk, [*settings, *deeds, *plan.discard(), End()])
 
 

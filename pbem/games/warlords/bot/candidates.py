@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from pbem.engine import Order
 from pbem.games.warlords.bot import tactics, values
-from pbem.games.warlords.bot.outlook import Outlook
+from pbem.games.warlords.bot.evaluation import Evaluation
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import CASTLES, CENTRE, Square, neighbours, span, summoning_squares
 from pbem.games.warlords.model.figures import CardFigures
 from pbem.games.warlords.model.orders import Cue, Named
 from pbem.games.warlords.model.state import Action, Mark
 from pbem.games.warlords.rules import aims, casting, naming, plays, routes, targeting
-from pbem.games.warlords.rules.cardbook import CARDS, Ability, Aim
+from pbem.games.warlords.rules.definitions import CARDS, Ability, Aim
 
 # Spells that are aimed at a creature of ours, though most of their kind are aimed at an enemy's.
 _ALSO_ON_OURS = ("Teleport", "Clone", "Possession")
@@ -34,49 +34,49 @@ class Candidate:
     first_thing: bool = False
 
 
-def candidates(outlook: Outlook) -> Iterator[Candidate]:
-    state, seat = outlook.state, outlook.seat
+def candidates(evaluation: Evaluation) -> Iterator[Candidate]:
+    state, seat = evaluation.state, evaluation.seat
     for offer in plays.offers(state, seat):
         action, playable = offer.action, offer.playable
         if (action.name, action.ability) in _NEVER:
             continue
         first_thing = isinstance(playable, Ability) and playable.timing == "first thing"
-        for aimed in _aimed(outlook, action, targeting.aims_of(playable), 3):
-            for x in _amounts(outlook, aimed) if playable.x else [None]:
+        for aimed in _aimed(evaluation, action, targeting.aims_of(playable), 3):
+            for x in _amounts(evaluation, aimed) if playable.x else [None]:
                 sized = replace(aimed, x=x or playable.usual_x or 0)
-                for words in _options(outlook, sized):
-                    for more in _new_targets(outlook, sized):
+                for words in _options(evaluation, sized):
+                    for more in _new_targets(evaluation, sized):
                         order = offer.order((*aimed.marks, *more), x, words)
-                        yield Candidate((order,), _hunch(outlook, sized), first_thing)
-    yield from _paid_in_life(outlook)
+                        yield Candidate((order,), _hunch(evaluation, sized), first_thing)
+    yield from _paid_in_life(evaluation)
 
 
-def _aimed(outlook: Outlook, action: Action, wanted: Sequence[Aim], most: int) -> Iterator[Action]:
+def _aimed(evaluation: Evaluation, action: Action, wanted: Sequence[Aim], most: int) -> Iterator[Action]:
     if not wanted or wanted[0].count in ("optional", "any"):
         yield action
         return
-    marks = _shortlist(outlook, action, wanted[0], most)
+    marks = _shortlist(evaluation, action, wanted[0], most)
     for mark in marks:
-        yield from _aimed(outlook, replace(action, marks=(*action.marks, mark)), wanted[1:], 1)
+        yield from _aimed(evaluation, replace(action, marks=(*action.marks, mark)), wanted[1:], 1)
     if wanted[0].count == "many" and marks[1:] and marks[0].piece:
         yield replace(action, marks=(*action.marks, *marks))
 
 
-def _shortlist(outlook: Outlook, action: Action, aim: Aim, most: int) -> list[Mark]:
-    state = outlook.state
+def _shortlist(evaluation: Evaluation, action: Action, aim: Aim, most: int) -> list[Mark]:
+    state = evaluation.state
 
     def legal(marks: Sequence[Mark], count: int) -> list[Mark]:
         return list(islice((m for m in marks if m not in action.marks and not aim.objection(state, action, m)), count))
 
     first = next(iter(aim.pool(state, action)), None)
     if first and first.square:
-        return legal([Mark(square=square) for square in _squares(outlook, action, aim)], 1)
-    pool = sorted(aim.pool(state, action), key=lambda mark: -_interest(outlook, mark))
-    if action.name == "Possession" and action.marks and naming.side_of(state, action.marks[0]) != outlook.seat:
+        return legal([Mark(square=square) for square in _squares(evaluation, action, aim)], 1)
+    pool = sorted(aim.pool(state, action), key=lambda mark: -_interest(evaluation, mark))
+    if action.name == "Possession" and action.marks and naming.side_of(state, action.marks[0]) != evaluation.seat:
         pool.reverse()
     found = legal([mark for mark in pool if not mark.piece], most)
     pieces = {mark: state.pieces[mark.piece] for mark in pool if mark.piece}
-    ours = [mark for mark, piece in pieces.items() if piece.controller == outlook.seat]
+    ours = [mark for mark, piece in pieces.items() if piece.controller == evaluation.seat]
     theirs = [mark for mark in pieces if mark not in ours]
     if pieces and action.name in _ALSO_ON_OURS:
         return [*legal(ours, 2), *legal(theirs, 1)]
@@ -88,10 +88,10 @@ def _shortlist(outlook: Outlook, action: Action, aim: Aim, most: int) -> list[Ma
     return list(dict.fromkeys(found))[: 1 if most == 1 else None]
 
 
-def _interest(outlook: Outlook, mark: Mark) -> float:
-    state = outlook.state
+def _interest(evaluation: Evaluation, mark: Mark) -> float:
+    state = evaluation.state
     if mark.piece:
-        return outlook.fighters[mark.piece].value
+        return evaluation.fighters[mark.piece].value
     if mark.card:
         return values.of_card(state, mark.card)
     if effect := state.effect(mark.effect):
@@ -99,15 +99,15 @@ def _interest(outlook: Outlook, mark: Mark) -> float:
     return mark.action or 0
 
 
-def _squares(outlook: Outlook, action: Action, aim: Aim) -> list[Square]:
+def _squares(evaluation: Evaluation, action: Action, aim: Aim) -> list[Square]:
     """Where it would do most, the best first."""
-    state, seat = outlook.state, outlook.seat
-    snares = tactics.hazards(outlook)
+    state, seat = evaluation.state, evaluation.seat
+    snares = tactics.hazards(evaluation)
     home = sorted(aims.arrival_squares(state, seat), key=lambda square: (snares[square], span(square, CENTRE)))
     if aim is aims.SUMMONING_SQUARE:
         return home
-    mover = outlook.fighters[action.target] if action.targets else outlook.lord
-    if not mover or not (lord := outlook.lord) or not (prey := outlook.prey(mover)):
+    mover = evaluation.fighters[action.target] if action.targets else evaluation.lord
+    if not mover or not (lord := evaluation.lord) or not (prey := evaluation.prey(mover)):
         return []
     colour = state.players[prey.side].colour
     match action.name:
@@ -119,24 +119,24 @@ def _squares(outlook: Outlook, action: Action, aim: Aim) -> list[Square]:
             if any(effect.name == action.name and effect.controller == seat for effect in state.effects):
                 return []
             near = sorted(neighbours(CENTRE), key=lambda square: span(square, CASTLES[colour]))[0]
-            return [near] if action.marks else _gate(outlook, home)
+            return [near] if action.marks else _gate(evaluation, home)
         case "Teleport" | "Flee" if mover.piece.controller == seat:
             return list(neighbours(prey.square))
         case "Teleport" | "Flee":
             free = sorted(routes.free_squares(state))
             return sorted(free, key=lambda square: (-snares[square], -span(square, lord.square)))
     # What cannot move waits where the enemy's creatures must pass.
-    return _gate(outlook, summoning_squares(colour))
+    return _gate(evaluation, summoning_squares(colour))
 
 
-def _gate(outlook: Outlook, doors: Sequence[Square]) -> list[Square]:
+def _gate(evaluation: Evaluation, doors: Sequence[Square]) -> list[Square]:
     """The squares just outside some summoning squares, those beside most of them first."""
     beside = [square for door in doors for square in neighbours(door) if square not in doors]
     return sorted(dict.fromkeys(beside), key=lambda square: -beside.count(square))
 
 
-def _amounts(outlook: Outlook, action: Action) -> list[int | None]:
-    state, playable = outlook.state, targeting.playable_of(action)
+def _amounts(evaluation: Evaluation, action: Action) -> list[int | None]:
+    state, playable = evaluation.state, targeting.playable_of(action)
     points, target = state.minds[action.mind].points, state.pieces[action.target] if action.targets else None
     amounts: list[int | None]
     match action.name:
@@ -161,29 +161,34 @@ def _amounts(outlook: Outlook, action: Action) -> list[int | None]:
     return [x for x in dict.fromkeys(amounts) if x in (playable.x or ())]
 
 
-def _options(outlook: Outlook, action: Action) -> Sequence[tuple[str, ...]]:
+def _options(evaluation: Evaluation, action: Action) -> Sequence[tuple[str, ...]]:
     if action.name == "Prophecy":
         # A creature is the harder to go without.
-        return [("Creature",)] if outlook.state.minds[outlook.state.mind_at(action.target)].hand else []
+        return [("Creature",)] if evaluation.state.minds[evaluation.state.mind_at(action.target)].hand else []
     options = targeting.playable_of(action).options
-    return options(outlook.state, action)[:4] if options else [()]
+    return options(evaluation.state, action)[:4] if options else [()]
 
 
-def _new_targets(outlook: Outlook, action: Action) -> list[tuple[Mark, ...]]:
+def _new_targets(evaluation: Evaluation, action: Action) -> list[tuple[Mark, ...]]:
     """For a spell that is being copied or turned aside."""
     wanted = targeting.playable_of(action).aims
-    if not wanted or not wanted[0].retargets or action.words or not (other := targeting.reaimed(outlook.state, action)):
+    if (
+        not wanted
+        or not wanted[0].retargets
+        or action.words
+        or not (other := targeting.reaimed(evaluation.state, action))
+    ):
         return [()]
-    aimed = _aimed(outlook, replace(other, seat=action.seat), targeting.playable_of(other).aims, 2)
+    aimed = _aimed(evaluation, replace(other, seat=action.seat), targeting.playable_of(other).aims, 2)
     return [each.marks for each in aimed] or [()]
 
 
-def _hunch(outlook: Outlook, action: Action) -> float:
-    state = outlook.state
+def _hunch(evaluation: Evaluation, action: Action) -> float:
+    state = evaluation.state
     if action.kind == "card" and not state.is_spell(action.name):
         return 0
-    left = sum(len(state.decks[pile]) for pile in state.players[outlook.seat].decks)
-    aimed = [outlook.fighters[id] for id in action.targets]
+    left = sum(len(state.decks[pile]) for pile in state.players[evaluation.seat].decks)
+    aimed = [evaluation.fighters[id] for id in action.targets]
     match action.name:
         case "Brain Growth" | "Forgotten Lore" | "Demon of Greed":
             return values.UNSEEN_CARD * min(left, action.x)
@@ -206,15 +211,17 @@ def _hunch(outlook: Outlook, action: Action) -> float:
             return aimed[0].value / 10
         case "Chance":
             # The rehearsal's coin always shows heads.
-            ours = sorted((fighter.value for fighter in outlook.ours if not fighter.is_warlord), reverse=True)
+            ours = sorted((fighter.value for fighter in evaluation.ours if not fighter.is_warlord), reverse=True)
             return -(1.3 * sum(fighter.value for fighter in aimed) + sum(ours[: len(aimed)])) / 2
     return 0
 
 
-def _paid_in_life(outlook: Outlook) -> Iterator[Candidate]:
+def _paid_in_life(evaluation: Evaluation) -> Iterator[Candidate]:
     """Absorb gains nothing by itself, only with the creature that it pays for."""
-    state, seat = outlook.state, outlook.seat
-    if not outlook.lord or not any(e.name == "Absorb" and e.bearer == outlook.lord.piece.id for e in state.effects):
+    state, seat = evaluation.state, evaluation.seat
+    if not evaluation.lord or not any(
+        e.name == "Absorb" and e.bearer == evaluation.lord.piece.id for e in state.effects
+    ):
         return
     cards: list[CardFigures] = [state.figures(card.name) for card in state.mind_of(seat).hand]
     for card in dict.fromkeys(cards):
@@ -223,18 +230,18 @@ def _paid_in_life(outlook: Outlook) -> Iterator[Candidate]:
             yield Candidate((orders.Activate(Named("Absorb"), x=short), orders.Summon(card.name)))
 
 
-def echoes(outlook: Outlook, play: Candidate) -> Iterator[Candidate]:
+def echoes(evaluation: Evaluation, play: Candidate) -> Iterator[Candidate]:
     """The same spell with a card that copies or keeps it. Only a standing order can answer one's own spell."""
-    order, held = play.orders[-1], {card.name for card in outlook.state.mind_of(outlook.seat).hand}
+    order, held = play.orders[-1], {card.name for card in evaluation.state.mind_of(evaluation.seat).hand}
     if not isinstance(order, orders.Cast) or order.card not in _ECHOED:
         return
     for name in (name for name in _ECHOES if name in held):
         cue, answers = Cue("casts", Named(side="my"), order.card), [orders.Cast(name)]
         if name == "Duplicate":
-            copy = Action("copy", outlook.seat, name=order.card)
+            copy = Action("copy", evaluation.seat, name=order.card)
             others = [
-                plays.name_for(outlook.state, outlook.seat, each.marks[0])
-                for each in _aimed(outlook, copy, CARDS[order.card].aims, 3)
+                plays.name_for(evaluation.state, evaluation.seat, each.marks[0])
+                for each in _aimed(evaluation, copy, CARDS[order.card].aims, 3)
             ]
             answers = [orders.Cast(name, (Named(order.card), other)) for other in others]
         yield from (Candidate((orders.Standing(cue, answer), order)) for answer in answers)

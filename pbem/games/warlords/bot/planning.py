@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from pbem.engine import If, Order, Rehearsal, Seat
 from pbem.games.warlords.bot import tactics, values
 from pbem.games.warlords.bot.candidates import Candidate, candidates, echoes
+from pbem.games.warlords.bot.evaluation import Evaluation
 from pbem.games.warlords.bot.fighters import Fighter
-from pbem.games.warlords.bot.outlook import Outlook
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import span, summoning_squares
 from pbem.games.warlords.model.figures import dice_of
@@ -28,7 +28,7 @@ class Plan:
         self.price = values.of_mind_point(self.state, seat)
         # Whether the dice of its orders so far should be seen before any more are given.
         self.waits = False
-        self._outlook: Outlook | None = None
+        self._outlook: Evaluation | None = None
         self._effort = _EFFORT
         self._useless: set[tuple[Order, ...]] = set()
         self._done: set[str] = set()
@@ -41,8 +41,8 @@ class Plan:
         return state
 
     @property
-    def outlook(self) -> Outlook:
-        self._outlook = self._outlook or Outlook(self.state, self.seat, self.price)
+    def evaluation(self) -> Evaluation:
+        self._outlook = self._outlook or Evaluation(self.state, self.seat, self.price)
         return self._outlook
 
     @property
@@ -54,7 +54,7 @@ class Plan:
             self._outlook = None
         return done
 
-    def best(self, options: Iterable[Candidate], floor: float) -> tuple[Candidate, Rehearsal, Outlook] | None:
+    def best(self, options: Iterable[Candidate], floor: float) -> tuple[Candidate, Rehearsal, Evaluation] | None:
         """The one that leaves the best position, if that is worth more than `floor`."""
         found, most = None, floor
         for option in options:
@@ -65,7 +65,7 @@ class Plan:
             self._effort -= len(self.state.pieces) + 5
             trial, worth = self.rehearsal.fork(), floor
             if all(map(trial.attempt, option.orders)):
-                after = Outlook(trial.state, self.seat, self.price)
+                after = Evaluation(trial.state, self.seat, self.price)
                 if (worth := after.worth + option.hunch) > most:
                     found, most = (option, trial, after), worth
             if worth <= floor:
@@ -74,15 +74,15 @@ class Plan:
 
     def play_cards(self) -> None:
         """Cards and abilities, the best first, for as long as any gains something."""
-        while self.goes_on and (options := list(candidates(self.outlook))):
-            floor = self.outlook.worth + _LEAST_GAIN
+        while self.goes_on and (options := list(candidates(self.evaluation))):
+            floor = self.evaluation.worth + _LEAST_GAIN
             found = self.best((option for option in options if option.first_thing), floor) or self.best(options, floor)
             if not found:
                 return
             # A standing order is set before the whole reply runs, so it must meet no earlier spell of that name.
             cast = [order.card for order in found[1].orders if isinstance(order, orders.Cast)]
             if cast and cast.count(cast[-1]) == 1:
-                found = self.best(echoes(self.outlook, found[0]), found[2].worth + _LEAST_GAIN) or found
+                found = self.best(echoes(self.evaluation, found[0]), found[2].worth + _LEAST_GAIN) or found
             _, self.rehearsal, self._outlook = found
 
     def take_turn(self) -> None:
@@ -101,14 +101,14 @@ class Plan:
 
     def _leave_home(self) -> None:
         """A Warlord with nobody to fight gets out before its own creatures stand in the way."""
-        lord, colour = self.outlook.lord, self.state.players[self.seat].colour
-        if lord and lord.square in summoning_squares(colour) and not self.outlook.targets(lord):
+        lord, colour = self.evaluation.lord, self.state.players[self.seat].colour
+        if lord and lord.square in summoning_squares(colour) and not self.evaluation.targets(lord):
             self._move(lord.piece.id)
 
     def fight(self) -> None:
         """The Warlord strikes first, since any creature may fall to it, and then the hardest hitters."""
-        quarry = self.outlook.quarry
-        for first in sorted(self.outlook.ours, key=lambda fighter: (not fighter.is_warlord, -fighter.strength)):
+        quarry = self.evaluation.quarry
+        for first in sorted(self.evaluation.ours, key=lambda fighter: (not fighter.is_warlord, -fighter.strength)):
             id = first.piece.id
             self._make_sure(id)
             struck = False
@@ -124,7 +124,7 @@ class Plan:
 
     def march(self) -> None:
         """The foremost go first and make room for the rest. The Warlord goes last."""
-        while self.goes_on and (waiting := [f for f in self.outlook.ours if f.piece.id not in self._done]):
+        while self.goes_on and (waiting := [f for f in self.evaluation.ours if f.piece.id not in self._done]):
             home = self.state.warlord_of(self.seat).square
             id = max(waiting, key=lambda fighter: (not fighter.is_warlord, span(fighter.square, home))).piece.id
             while self._attack(id):
@@ -144,7 +144,7 @@ class Plan:
         return bool(dice_of(self.state.roll.dice))
 
     def _ours(self, id: str) -> Fighter | None:
-        return next((f for f in self.outlook.ours if f.piece.id == id), None) if self.goes_on else None
+        return next((f for f in self.evaluation.ours if f.piece.id == id), None) if self.goes_on else None
 
     def _name(self, fighter: Fighter) -> Named:
         """An enemy is named as one, in case the dice have made it ours."""
@@ -157,9 +157,9 @@ class Plan:
         if not (fighter := self._ours(id)):
             return False
         name = self._name(fighter)
-        if fighter.piece.name == "Doctor" and (lord := self.outlook.lord) and fighter.attacks_left:
+        if fighter.piece.name == "Doctor" and (lord := self.evaluation.lord) and fighter.attacks_left:
             return self.attempt(orders.Attack(self._name(lord), name))
-        for target in tactics.victims(self.outlook, fighter)[:3]:
+        for target in tactics.victims(self.evaluation, fighter)[:3]:
             if self.attempt(orders.Attack(self._name(target), name)):
                 if fighter.force[0] < target.piece.life and target.piece.id not in self.state.pieces:
                     self._doubtful.append(target)
@@ -171,7 +171,7 @@ class Plan:
         fighter = self._ours(id)
         if not fighter or not fighter.attacks_left or fighter.is_warlord:
             return
-        usual = max((fighter.gain_from(t, t.piece.life) for t in self.outlook.targets(fighter)), default=0)
+        usual = max((fighter.gain_from(t, t.piece.life) for t in self.evaluation.targets(fighter)), default=0)
         for target in self._doubtful:
             near = fighter.range[target.square] <= fighter.steps and fighter.piece.arrived != self.state.turn.number
             if near and not target.is_warlord and fighter.gain_from(target, min(2, target.piece.life)) > usual:
@@ -183,15 +183,15 @@ class Plan:
         self._done.add(id)
         if not (fighter := self._ours(id)) or not (fighter.steps or fighter.now.captures):
             return
-        name, square = self._name(fighter), tactics.best_square(self.outlook, fighter)
+        name, square = self._name(fighter), tactics.best_square(self.evaluation, fighter)
         if square == fighter.square:
             return
         unrolled = fighter.piece.arrived == self.state.turn.number and dice_of(fighter.now.speed.figure)
         if (
             unrolled
             and self._has_rolled
-            and (aim := tactics.goal(self.outlook, fighter))
-            and not tactics.hazards(self.outlook)
+            and (aim := tactics.goal(self.evaluation, fighter))
+            and not tactics.hazards(self.evaluation)
         ):
             # Its speed is still to be rolled, so it is given a goal that will use all of it.
             self.attempt(orders.Move(name, Named(square=aim.square), toward=True))

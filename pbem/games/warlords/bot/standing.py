@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from pbem.engine import Order
+from pbem.games.warlords.bot.evaluation import Evaluation
 from pbem.games.warlords.bot.fighters import Fighter
-from pbem.games.warlords.bot.outlook import Outlook
 from pbem.games.warlords.model.figures import WARLORD
 from pbem.games.warlords.model.orders import CREATURE, IT, Activate, Cancel, Cast, Cue, MindPointsAre, Named, Standing
 from pbem.games.warlords.model.state import Choices
@@ -35,9 +35,9 @@ _MANAGED = (
 _PRECIOUS = 6.0
 
 
-def revised(outlook: Outlook, before: Choices) -> list[Order]:
+def revised(evaluation: Evaluation, before: Choices) -> list[Order]:
     """The orders that turn those set `before` this reply into those that the position calls for."""
-    wanted = list(dict.fromkeys([*_for_spells(outlook), *_for_creatures(outlook)]))
+    wanted = list(dict.fromkeys([*_for_spells(evaluation), *_for_creatures(evaluation)]))
     stale = [n for n, order in enumerate(before.standing, 1) if _card(order) in _MANAGED and order not in wanted]
     room = MOST_STANDING // 2 - len(before.standing) + len(stale)
     fresh = [order for order in wanted if order not in before.standing][: max(0, room)]
@@ -48,8 +48,8 @@ def _card(standing: Standing) -> str | None:
     return standing.order.card if isinstance(standing.order, Cast) else standing.order.source.name
 
 
-def _for_creatures(outlook: Outlook) -> Iterator[Standing]:
-    for piece in outlook.state.controlled_by(outlook.seat):
+def _for_creatures(evaluation: Evaluation) -> Iterator[Standing]:
+    for piece in evaluation.state.controlled_by(evaluation.seat):
         name = name_of(piece)
         if piece.name in _AMBUSHERS:
             cues = [Cue("attacks", _ENEMY), Cue("enters", _ENEMY)]
@@ -58,20 +58,20 @@ def _for_creatures(outlook: Outlook) -> Iterator[Standing]:
             yield Standing(Cue("dies", on=name), Activate(name), repeat=True)
 
 
-def _for_spells(outlook: Outlook) -> Iterator[Standing]:
-    state = outlook.state
-    held = [card.name for card in state.mind_of(outlook.seat).hand]
-    dearest = sorted((f for f in outlook.ours if not f.is_warlord and f.value >= _PRECIOUS), key=lambda f: -f.value)
-    enemies = sorted((f for f in outlook.theirs if not f.is_warlord), key=lambda fighter: -fighter.value)
+def _for_spells(evaluation: Evaluation) -> Iterator[Standing]:
+    state = evaluation.state
+    held = [card.name for card in state.mind_of(evaluation.seat).hand]
+    dearest = sorted((f for f in evaluation.ours if not f.is_warlord and f.value >= _PRECIOUS), key=lambda f: -f.value)
+    enemies = sorted((f for f in evaluation.theirs if not f.is_warlord), key=lambda fighter: -fighter.value)
     ours, theirs = [name_of(fighter.piece) for fighter in dearest[:2]], [name_of(f.piece) for f in enemies[:1]]
     # Where the game waits for an answer, it is better chosen on seeing the spell.
     unasked = state.pace == "express"
     for card in dict.fromkeys(held):
         match card:
             case "Darkness" | "Sleep":
-                yield from _parries(outlook, card)
+                yield from _parries(evaluation, card)
             case "Counterspell":
-                if held.count(card) > 1 or any(state.mind_of(rival).points >= 5 for rival in outlook.rivals):
+                if held.count(card) > 1 or any(state.mind_of(rival).points >= 5 for rival in evaluation.rivals):
                     yield Standing(Cue("summons", _ENEMY), Cast(card))
                 for ward in [*ours[:1], _OUR_LORD] if unasked else []:
                     yield Standing(Cue("casts", _ENEMY, "spell", ward), Cast(card))
@@ -91,11 +91,11 @@ def _for_spells(outlook: Outlook) -> Iterator[Standing]:
                 yield Standing(roll, Cast(card, words=("X2",)), MindPointsAre("<", 15))
 
 
-def _parries(outlook: Outlook, card: str) -> Iterator[Standing]:
+def _parries(evaluation: Evaluation, card: str) -> Iterator[Standing]:
     """Against the hardest hitters, or against anything once the Warlord is near death."""
     answer = Cast(card, (IT,)) if card == "Sleep" else Cast(card)
-    able: list[Fighter] = [enemy for enemy in outlook.theirs if card == "Darkness" or not enemy.is_warlord]
-    if outlook.lord and outlook.lord.piece.life <= 12:
+    able: list[Fighter] = [enemy for enemy in evaluation.theirs if card == "Darkness" or not enemy.is_warlord]
+    if evaluation.lord and evaluation.lord.piece.life <= 12:
         yield Standing(
             Cue("attacks", _ENEMY if card == "Darkness" else Named(CREATURE, side="enemy"), on=_OUR_LORD),
             answer,
@@ -105,4 +105,6 @@ def _parries(outlook: Outlook, card: str) -> Iterator[Standing]:
     for enemy in sorted(able, key=lambda enemy: -enemy.strength)[:2]:
         if enemy.strength >= 4:
             # With several rivals, an attack may well be on someone else.
-            yield Standing(Cue("attacks", name_of(enemy.piece), on=_OUR_LORD if outlook.rivals[1:] else None), answer)
+            yield Standing(
+                Cue("attacks", name_of(enemy.piece), on=_OUR_LORD if evaluation.rivals[1:] else None), answer
+            )

@@ -6,9 +6,9 @@ from pbem.games.warlords.model.board import Square
 from pbem.games.warlords.model.figures import COUNTER_ATTACK, MISSILE_ATTACK, PROTECTION_FROM_MAGIC
 from pbem.games.warlords.model.state import Action, Piece, State
 from pbem.games.warlords.rules import aims, queries
-from pbem.games.warlords.rules.cardbook import Rank, Source, creature
 from pbem.games.warlords.rules.combat import Engage, forbidden
 from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.definitions import Rank, Source, creature
 from pbem.games.warlords.rules.movement import Advance, Arrive, Unmask
 from pbem.games.warlords.rules.queries import Traits
 

@@ -7,7 +7,7 @@ from pbem.engine import Consequences, Seat
 from pbem.games.warlords.cards.common import bar, caster, skipping
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import aims, queries, zones
-from pbem.games.warlords.rules.cardbook import Definition, Playable, Rank, Source, creature
+from pbem.games.warlords.rules.definitions import Definition, Playable, Rank, Source, creature
 from pbem.games.warlords.rules.effects import EndEffect, leaving, source_of, with_counters
 from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.queries import Traits

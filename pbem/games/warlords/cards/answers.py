@@ -6,8 +6,8 @@ from pbem.engine import Consequences, Context, Seat, Step, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import aims, queries, zones
-from pbem.games.warlords.rules.cardbook import creature, spell
 from pbem.games.warlords.rules.declaring import labels
+from pbem.games.warlords.rules.definitions import creature, spell
 from pbem.games.warlords.rules.life import cancelling
 
 

@@ -8,8 +8,8 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import COMBAT_KEYWORDS, COORDINATION, COUNTER_ATTACK, Figure, Keyword
 from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries, routes
-from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell, warded, word
 from pbem.games.warlords.rules.combat import Blow, CounterAttack, Strike, forbidden, is_too_new
+from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell, warded, word
 from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.life import CheckState, Damage, cancelling
 from pbem.games.warlords.rules.queries import Traits, traits

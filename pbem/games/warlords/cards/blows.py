@@ -8,8 +8,8 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import COUNTER_ATTACK, PROTECTION_FROM_BATTLE, PROTECTION_FROM_MAGIC, Name
 from pbem.games.warlords.model.state import Effect, Piece, PieceId, State
 from pbem.games.warlords.rules import naming, queries, zones
-from pbem.games.warlords.rules.cardbook import Rank, Source, creature
 from pbem.games.warlords.rules.combat import Blow
+from pbem.games.warlords.rules.definitions import Rank, Source, creature
 from pbem.games.warlords.rules.effects import Attach, with_counters
 from pbem.games.warlords.rules.life import Damage, Death, Destroy, GainLife, setting_life
 from pbem.games.warlords.rules.queries import Traits

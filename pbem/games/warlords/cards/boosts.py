@@ -9,7 +9,7 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import MISSILE_ATTACK
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import aims, queries
-from pbem.games.warlords.rules.cardbook import Definition, Source, creature, spell, word
+from pbem.games.warlords.rules.definitions import Definition, Source, creature, spell, word
 from pbem.games.warlords.rules.effects import Attach, EndEffect, leaving, source_of, with_counters
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.rolls import Roll

@@ -9,7 +9,7 @@ from pbem.engine import Consequence, Consequences, Seat
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import naming
-from pbem.games.warlords.rules.cardbook import CARDS, Body, Source, warded, word
+from pbem.games.warlords.rules.definitions import CARDS, Body, Source, warded, word
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import NextTurn, TakeTurn
 

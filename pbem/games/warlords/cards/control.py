@@ -7,8 +7,8 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import highest
 from pbem.games.warlords.model.state import Action, Effect, Mark, PieceId, State
 from pbem.games.warlords.rules import aims, queries, zones
-from pbem.games.warlords.rules.cardbook import CARDS, Source, creature, spell
 from pbem.games.warlords.rules.combat import Blow
+from pbem.games.warlords.rules.definitions import CARDS, Source, creature, spell
 from pbem.games.warlords.rules.effects import Attach, EndEffect, leaving
 from pbem.games.warlords.rules.life import Death, departing
 from pbem.games.warlords.rules.movement import ComeBack

@@ -15,9 +15,9 @@ from pbem.games.warlords.model.figures import BLANK, WARLORD
 from pbem.games.warlords.model.orders import Named
 from pbem.games.warlords.model.state import Action, Effect, Mark, State
 from pbem.games.warlords.rules import aims, casting, targeting, zones
-from pbem.games.warlords.rules.cardbook import CARDS, Aim, spell
 from pbem.games.warlords.rules.choosing import AskChoice, chosen
 from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.definitions import CARDS, Aim, spell
 from pbem.games.warlords.rules.summoning import Materialise
 
 A_SPELL = aims.pending("a spell being cast", aims.can_copy, retargets=True)

@@ -7,7 +7,7 @@ from pbem.games.warlords.cards.common import cost_of, exposed, own_lords
 from pbem.games.warlords.model import board
 from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, State
 from pbem.games.warlords.rules import aims, naming, routes, zones
-from pbem.games.warlords.rules.cardbook import Source, spell
+from pbem.games.warlords.rules.definitions import Source, spell
 from pbem.games.warlords.rules.effects import Attach, EndEffect, lasting, source_of, with_counters
 from pbem.games.warlords.rules.life import Damage, Destroy
 from pbem.games.warlords.rules.queries import traits

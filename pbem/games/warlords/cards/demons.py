@@ -11,7 +11,7 @@ from pbem.games.warlords.model import board, facts
 from pbem.games.warlords.model.orders import Move, Named
 from pbem.games.warlords.model.state import Action, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, combat, movement, queries
-from pbem.games.warlords.rules.cardbook import Aim, Definition, Source, creature
+from pbem.games.warlords.rules.definitions import Aim, Definition, Source, creature
 from pbem.games.warlords.rules.effects import EndEffect, leaving, with_counters
 from pbem.games.warlords.rules.life import CheckState, GainLife
 from pbem.games.warlords.rules.movement import ComeBack

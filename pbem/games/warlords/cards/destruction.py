@@ -8,7 +8,7 @@ from pbem.games.warlords.model import board
 from pbem.games.warlords.model.figures import Amount, Name
 from pbem.games.warlords.model.state import Action, Mark, PieceId, State
 from pbem.games.warlords.rules import aims
-from pbem.games.warlords.rules.cardbook import Aim, creature, spell, word
+from pbem.games.warlords.rules.definitions import Aim, creature, spell, word
 from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.life import Destroy, GainLife
 from pbem.games.warlords.rules.zones import GainMindPoints

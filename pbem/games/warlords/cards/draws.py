@@ -5,8 +5,8 @@ from pbem.games.warlords.cards.common import exposed
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, Card, State, Zone
 from pbem.games.warlords.rules import aims, zones
-from pbem.games.warlords.rules.cardbook import Source, creature, spell, word
 from pbem.games.warlords.rules.choosing import Fetch, Search
+from pbem.games.warlords.rules.definitions import Source, creature, spell, word
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.zones import Draw, Look, Shed, TakeAtRandom
 

@@ -13,7 +13,7 @@ from pbem.games.warlords.model.figures import (
 )
 from pbem.games.warlords.model.state import Piece, State
 from pbem.games.warlords.rules import aims
-from pbem.games.warlords.rules.cardbook import GRANTS, Source, creature, spell, word
+from pbem.games.warlords.rules.definitions import GRANTS, Source, creature, spell, word
 from pbem.games.warlords.rules.effects import leaving
 
 

@@ -8,8 +8,8 @@ from pbem.games.warlords.model import board
 from pbem.games.warlords.model.board import Square
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import aims, queries, zones
-from pbem.games.warlords.rules.cardbook import Source, creature, spell, warded, word
 from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.definitions import Source, creature, spell, warded, word
 from pbem.games.warlords.rules.effects import Attach, source_of, with_counters
 from pbem.games.warlords.rules.life import Death
 from pbem.games.warlords.rules.queries import Traits

@@ -4,7 +4,7 @@ from pbem.engine import Consequences
 from pbem.games.warlords.cards.common import is_card
 from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import aims, queries, zones
-from pbem.games.warlords.rules.cardbook import CARDS, Rank, Source, spell
+from pbem.games.warlords.rules.definitions import CARDS, Rank, Source, spell
 from pbem.games.warlords.rules.effects import Attach, EndEffect, is_permanent_spell
 from pbem.games.warlords.rules.life import cancelling
 from pbem.games.warlords.rules.queries import Price

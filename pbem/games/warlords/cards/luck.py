@@ -12,8 +12,8 @@ from pbem.games.warlords.model.figures import HIGHEST, Amount
 from pbem.games.warlords.model.orders import NOBODY
 from pbem.games.warlords.model.state import Action, Face, PieceId, State
 from pbem.games.warlords.rules import aims, targeting
-from pbem.games.warlords.rules.cardbook import Happening, Rank, Source, spell, warded, word
 from pbem.games.warlords.rules.choosing import AskChoice, chosen
+from pbem.games.warlords.rules.definitions import Rank, Replaceable, Source, spell, warded, word
 from pbem.games.warlords.rules.effects import EndEffect, leaving
 from pbem.games.warlords.rules.life import Destroy, cancelling
 from pbem.games.warlords.rules.rolls import ABILITY_DICE, Roll, dictated
@@ -49,7 +49,7 @@ demonic_storm = spell(
 )
 
 
-class Weather(Happening, frozen=True):
+class Weather(Replaceable, frozen=True):
     """A creature arrives unless the percentage just rolled is within the odds."""
 
     percent: Amount

@@ -6,7 +6,7 @@ from pbem.engine import Consequences
 from pbem.games.warlords.cards.common import exposed, own_lords
 from pbem.games.warlords.model.state import State
 from pbem.games.warlords.rules import aims, zones
-from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell
+from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell
 from pbem.games.warlords.rules.life import Damage
 from pbem.games.warlords.rules.turn import CollectMindPoints
 from pbem.games.warlords.rules.zones import GainMindPoints

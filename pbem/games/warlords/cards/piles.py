@@ -6,7 +6,7 @@ from pbem.engine import Consequences, Context, Count, Seat, Step, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, Card, State, Zone
 from pbem.games.warlords.rules import aims, queries, zones
-from pbem.games.warlords.rules.cardbook import Rank, Source, spell
+from pbem.games.warlords.rules.definitions import Rank, Source, spell
 from pbem.games.warlords.rules.zones import ToDiscard
 
 

@@ -8,7 +8,7 @@ from pbem.games.warlords.model.figures import (
     PROTECTION_FROM_MAGIC,
     SHADOW_WALKING,
 )
-from pbem.games.warlords.rules.cardbook import creature
+from pbem.games.warlords.rules.definitions import creature
 
 _SPECTRAL = COORDINATION, COUNTER_ATTACK, MISSILE_ATTACK, SHADOW_WALKING
 

@@ -18,7 +18,7 @@ from pbem.games.warlords.model.figures import (
 )
 from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import casting
-from pbem.games.warlords.rules.cardbook import Body, Definition, Source, creature
+from pbem.games.warlords.rules.definitions import Body, Definition, Source, creature
 from pbem.games.warlords.rules.effects import reforming, source_of
 from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.queries import traits

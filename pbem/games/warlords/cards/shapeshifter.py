@@ -9,7 +9,7 @@ from pbem.games.warlords.cards.common import replace_part
 from pbem.games.warlords.cards.shapes import not_a_new_round, reshaping
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, Form, Mark, Part, Piece, State
-from pbem.games.warlords.rules.cardbook import CARDS, Aim, Source, creature
+from pbem.games.warlords.rules.definitions import CARDS, Aim, Source, creature
 from pbem.games.warlords.rules.effects import source_of
 from pbem.games.warlords.rules.speed import RollSpeed
 from pbem.games.warlords.rules.summoning import Enter

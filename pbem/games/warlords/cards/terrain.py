@@ -10,7 +10,7 @@ from pbem.games.warlords.model.board import Square
 from pbem.games.warlords.model.figures import Name
 from pbem.games.warlords.model.state import Action, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries, routes
-from pbem.games.warlords.rules.cardbook import Aim, Source, spell, warded
+from pbem.games.warlords.rules.definitions import Aim, Source, spell, warded
 from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
 from pbem.games.warlords.rules.movement import Arrive

@@ -8,8 +8,8 @@ from pbem.games.warlords.model.board import Square, between
 from pbem.games.warlords.model.figures import SHADOW_WALKING, Figure
 from pbem.games.warlords.model.state import Action, Gait, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries, routes
-from pbem.games.warlords.rules.cardbook import Rank, Source, creature, spell
 from pbem.games.warlords.rules.combat import Blow
+from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell
 from pbem.games.warlords.rules.life import Destroy
 from pbem.games.warlords.rules.movement import Displace, Jump, Walk, going
 from pbem.games.warlords.rules.queries import Traits, traits

@@ -9,8 +9,8 @@ from pbem.games.warlords.cards.common import skipping
 from pbem.games.warlords.model import board
 from pbem.games.warlords.model.state import Action, Mark, State
 from pbem.games.warlords.rules import aims, queries
-from pbem.games.warlords.rules.cardbook import Aim, Rank, Source, spell, word
 from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.definitions import Aim, Rank, Source, spell, word
 from pbem.games.warlords.rules.effects import Attach, EndEffect, lasting, leaving, with_counters
 from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.rolls import Roll

@@ -3,7 +3,7 @@
 from pbem.engine import Consequences
 from pbem.games.warlords.cards.common import caster
 from pbem.games.warlords.model.state import State
-from pbem.games.warlords.rules.cardbook import Body, Source, creature
+from pbem.games.warlords.rules.definitions import Body, Source, creature
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.turn import CountMindPoints
 from pbem.games.warlords.rules.zones import Draw

@@ -11,7 +11,7 @@ from pbem.games.warlords.model import board, facts
 from pbem.games.warlords.model.figures import COMBAT_KEYWORDS, SHADOW_WALKING
 from pbem.games.warlords.model.state import Action, Effect, Mark, State
 from pbem.games.warlords.rules import aims, targeting
-from pbem.games.warlords.rules.cardbook import CARDS, Aim, creature, spell, word
+from pbem.games.warlords.rules.definitions import CARDS, Aim, creature, spell, word
 
 TARGET_WORDS = ("Creature", "Warlord")
 # A word may become another of its own group.

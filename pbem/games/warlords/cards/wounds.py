@@ -7,7 +7,7 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import COORDINATION, Name
 from pbem.games.warlords.model.state import Action, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries
-from pbem.games.warlords.rules.cardbook import Source, creature, spell, warded
+from pbem.games.warlords.rules.definitions import Source, creature, spell, warded
 from pbem.games.warlords.rules.effects import EndEffect, source_of, with_counters
 from pbem.games.warlords.rules.life import Damage, GainLife, setting_life
 from pbem.games.warlords.rules.queries import Traits

@@ -12,7 +12,7 @@ from pbem.games.warlords.model.orders import IT, Named
 from pbem.games.warlords.parsing import cues
 from pbem.games.warlords.parsing.roles import all_named, one_of, options_of
 from pbem.games.warlords.parsing.scope import WarlordsScope
-from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.definitions import CARDS
 from pbem.games.warlords.rules.opening import SET_UP
 
 _ARRIVING = f"{AT} | to | upon | onto | into | -> | -"

@@ -7,7 +7,7 @@ from pbem.engine.parsing import Clause, Form, Role, flag
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.parsing import cues
 from pbem.games.warlords.parsing.roles import all_named, options_of
-from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.definitions import CARDS
 
 
 def _discard(clause: Clause) -> list[Order]:

@@ -10,7 +10,7 @@ from pbem.games.warlords.content.catalog import Catalog
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import rectangle
 from pbem.games.warlords.parsing import decklist
-from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.definitions import CARDS
 
 _RANGES = [[word] for word in ("-", "to", "through", "thru", "->", "till", "until")]
 _WALLS = "wall | walls | blockade | blockades | blocks | barricade | barricades | barrier | barriers"

@@ -18,7 +18,7 @@ from pbem.games.warlords.model.figures import WARLORD, CardFigures
 from pbem.games.warlords.model.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
 from pbem.games.warlords.model.state import Piece
 from pbem.games.warlords.model.view import View
-from pbem.games.warlords.rules.cardbook import CARDS
+from pbem.games.warlords.rules.definitions import CARDS
 from pbem.games.warlords.rules.opening import SET_UP
 
 _EVERYONE = """everyone | everybody | everything | all | all [of] [my/the] creatures/troops/units/pieces/guys/minions

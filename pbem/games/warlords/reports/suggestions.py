@@ -13,8 +13,8 @@ from pbem.games.warlords.model.orders import Named
 from pbem.games.warlords.model.state import Mark, State
 from pbem.games.warlords.model.view import View
 from pbem.games.warlords.rules import plays
-from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.choosing import CHOICE
+from pbem.games.warlords.rules.definitions import CARDS
 from pbem.games.warlords.rules.naming import matching, name_of
 from pbem.games.warlords.rules.opening import SET_UP, default_deck
 from pbem.games.warlords.rules.responses import RESPONSE

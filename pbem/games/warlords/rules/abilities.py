@@ -8,8 +8,8 @@ from pbem.engine import Consequence, Consequences, IllegalOrder, Seat, counted, 
 from pbem.games.warlords.model.orders import Activate, Attack
 from pbem.games.warlords.model.state import Action, Mark, State
 from pbem.games.warlords.rules import casting, combat, naming, targeting, zones
-from pbem.games.warlords.rules.cardbook import CARDS, Ability, Source, sources
 from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.definitions import CARDS, Ability, Source, sources
 from pbem.games.warlords.rules.effects import is_the_card, with_counters
 from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
 from pbem.games.warlords.rules.queries import deed_objection, traits

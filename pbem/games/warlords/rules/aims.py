@@ -7,7 +7,7 @@ from pbem.engine import Seat, listed
 from pbem.games.warlords.model.board import PLACES, Square, summoning_squares
 from pbem.games.warlords.model.state import Action, Mark, Piece, State
 from pbem.games.warlords.rules import routes, zones
-from pbem.games.warlords.rules.cardbook import CARDS, Aim, Objection, warded, word
+from pbem.games.warlords.rules.definitions import CARDS, Aim, Objection, warded, word
 from pbem.games.warlords.rules.effects import is_permanent_spell
 from pbem.games.warlords.rules.queries import SUMMONS_AT
 

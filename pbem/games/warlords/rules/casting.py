@@ -8,8 +8,8 @@ from pbem.games.warlords.model.figures import LIMIT
 from pbem.games.warlords.model.orders import SEARCH, Activate, Cast, Named, Prefer
 from pbem.games.warlords.model.state import Action, Card, Lair, Mark, State
 from pbem.games.warlords.rules import targeting, zones
-from pbem.games.warlords.rules.cardbook import CARDS, Playable
 from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.definitions import CARDS, Playable
 from pbem.games.warlords.rules.naming import cards_held
 from pbem.games.warlords.rules.queries import FORBIDS, MERGES, PRICES, Price, any_says
 

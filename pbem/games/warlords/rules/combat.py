@@ -17,8 +17,8 @@ from pbem.games.warlords.model.figures import (
 from pbem.games.warlords.model.orders import Attack, Move
 from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import movement, routes
-from pbem.games.warlords.rules.cardbook import Happening
 from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.definitions import Replaceable
 from pbem.games.warlords.rules.effects import Attach
 from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
 from pbem.games.warlords.rules.moments import settling
@@ -150,7 +150,7 @@ class Engage(Step, frozen=True):
         return [*spent, Declare(action, forced=forced), settling(state)]
 
 
-class Strike(Happening, frozen=True):
+class Strike(Replaceable, frozen=True):
     """With `anywhere`, range does not matter; with `unanswered`, no Counter Attack follows."""
 
     attacker: PieceId
@@ -210,7 +210,7 @@ class Hit(Step, frozen=True):
         ]
 
 
-class Blow(Happening, frozen=True):
+class Blow(Replaceable, frozen=True):
     """An attack lands, whether or not it then does damage."""
 
     attacker: PieceId

@@ -6,7 +6,7 @@ from pbem.engine import Consequences, Context
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import Amount
 from pbem.games.warlords.model.state import Action, Mark, State
-from pbem.games.warlords.rules.cardbook import Happening
+from pbem.games.warlords.rules.definitions import Replaceable
 
 
 def label(state: State, mark: Mark) -> str:
@@ -23,7 +23,7 @@ def labels(state: State, action: Action) -> tuple[str, ...]:
     return tuple(label(state, mark) for mark in (action.marks[-1:] if action.kind == "move" else action.marks))
 
 
-class Declare(Happening, frozen=True):
+class Declare(Replaceable, frozen=True):
     """It is already paid for. One that is `forced` was not its seat's own choice."""
 
     action: Action

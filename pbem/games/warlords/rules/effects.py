@@ -8,7 +8,7 @@ from pbem.engine import Consequence, Consequences, Context, Count
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import LIMIT
 from pbem.games.warlords.model.state import Action, Duration, Effect, Part, Piece, State
-from pbem.games.warlords.rules.cardbook import CARDS, Definition, Happening, Source
+from pbem.games.warlords.rules.definitions import CARDS, Definition, Replaceable, Source
 from pbem.games.warlords.rules.queries import LEAVES
 from pbem.games.warlords.rules.zones import discarding
 
@@ -22,7 +22,7 @@ def is_the_card(source: Source) -> bool:
     return (source.effect.duration if source.effect else None) == CARDS[source.name].lasts
 
 
-class Attach(Happening, frozen=True):
+class Attach(Replaceable, frozen=True):
     effect: Effect
 
     def happen(self, context: Context[State]) -> Consequences | None:
@@ -56,7 +56,7 @@ def leaving(action: Action, duration: Duration, bearer: str | None = None, **det
     return Attach(Effect(action.name, action.seat, duration, bearer=bearer, **details))
 
 
-class EndEffect(Happening, frozen=True):
+class EndEffect(Replaceable, frozen=True):
     effect: Count
 
     def happen(self, context: Context[State]) -> Consequences | None:

@@ -7,7 +7,7 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import LIMIT, Amount, Keyword, Name
 from pbem.games.warlords.model.state import Action, Effect, Lair, Mark, Piece, PieceId, State, Zone
 from pbem.games.warlords.rules import zones
-from pbem.games.warlords.rules.cardbook import CARDS, Happening, warded
+from pbem.games.warlords.rules.definitions import CARDS, Replaceable, warded
 from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.moments import is_watched, opening
 from pbem.games.warlords.rules.queries import LAPSES, traits
@@ -35,7 +35,7 @@ def setting_life(piece: Piece, life: int, cause: str | None = None, by: PieceId 
     )
 
 
-class Damage(Happening, frozen=True):
+class Damage(Replaceable, frozen=True):
     """For an attack, `attacker` struck it and `needs` lists the keywords it would have been impossible without."""
 
     piece: PieceId
@@ -49,7 +49,7 @@ class Damage(Happening, frozen=True):
         return (setting_life(piece, piece.life - self.amount, self.cause, self.attacker) or None) if piece else None
 
 
-class GainLife(Happening, frozen=True):
+class GainLife(Replaceable, frozen=True):
     piece: PieceId
     amount: Amount
     cause: Name | None = None
@@ -79,7 +79,7 @@ class Destroy(Step, frozen=True):
         return opening(state, moment) if answerable else [Death(self.piece, self.cause)]
 
 
-class Death(Happening, frozen=True):
+class Death(Replaceable, frozen=True):
     """Its cards go to their owners' discard piles, unless a card names another `zone`."""
 
     piece: PieceId
@@ -113,7 +113,7 @@ def rightful_controller(state: State, piece: Piece) -> Seat:
     return piece.owner
 
 
-class TakeControl(Happening, frozen=True):
+class TakeControl(Replaceable, frozen=True):
     piece: PieceId
     seat: Seat
 

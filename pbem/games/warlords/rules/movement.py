@@ -6,8 +6,8 @@ from pbem.games.warlords.model.board import Square
 from pbem.games.warlords.model.orders import Move, Named
 from pbem.games.warlords.model.state import Action, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import routes
-from pbem.games.warlords.rules.cardbook import Happening
 from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.definitions import Replaceable
 from pbem.games.warlords.rules.life import CheckState
 from pbem.games.warlords.rules.moments import Pause, settling
 from pbem.games.warlords.rules.naming import find_piece, own_piece
@@ -95,7 +95,7 @@ class Walk(Step, frozen=True):
         return [Pause(moment), step, Walk(piece.id, ahead, tuple(rest), self.free, seat)]
 
 
-class Advance(Happening, frozen=True):
+class Advance(Replaceable, frozen=True):
     """One step of a walk."""
 
     piece: PieceId
@@ -122,7 +122,7 @@ class Advance(Happening, frozen=True):
         return [stepped, Arrive(piece.id)]
 
 
-class Jump(Happening, frozen=True):
+class Jump(Replaceable, frozen=True):
     """Go straight to a square, if it is still free."""
 
     piece: PieceId
@@ -136,7 +136,7 @@ class Jump(Happening, frozen=True):
         return [facts.PieceJumped(piece.id, piece.controller, self.square, self.how, piece.seen_on), Arrive(piece.id)]
 
 
-class Arrive(Happening, frozen=True):
+class Arrive(Replaceable, frozen=True):
     """A piece has come onto a square, by whatever means."""
 
     piece: PieceId

@@ -18,7 +18,7 @@ from pbem.games.warlords.model.state import Action, Mark, State
 from pbem.games.warlords.model.view import View
 from pbem.games.warlords.rules import abilities, casting, naming, queries, targeting
 from pbem.games.warlords.rules.aims import SUMMONING_SQUARE
-from pbem.games.warlords.rules.cardbook import CARDS, Aim, Playable
+from pbem.games.warlords.rules.definitions import CARDS, Aim, Playable
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pbem.engine import Consequences, Seat
 from pbem.games.warlords.model.board import Square
 from pbem.games.warlords.model.figures import LIMIT, PROTECTION_FROM_MAGIC, Figure, Keyword
 from pbem.games.warlords.model.state import Action, Effect, Gait, Piece, State
-from pbem.games.warlords.rules.cardbook import GRANTS, Query, Source, warded
+from pbem.games.warlords.rules.definitions import GRANTS, Query, Source, warded
 
 
 @dataclass

@@ -6,8 +6,8 @@ from pbem.engine import Consequence, Consequences, Context, Step, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import movement, targeting, zones
-from pbem.games.warlords.rules.cardbook import Ability, Definition, Playable
 from pbem.games.warlords.rules.combat import Strike
+from pbem.games.warlords.rules.definitions import Ability, Definition, Playable
 from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.life import CheckState, Death, cancelling, describe
 from pbem.games.warlords.rules.moments import Settle

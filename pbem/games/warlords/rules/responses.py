@@ -11,8 +11,8 @@ from pbem.games.warlords.model import facts, orders
 from pbem.games.warlords.model.figures import HIGHEST, highest
 from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import abilities, casting, naming, targeting
-from pbem.games.warlords.rules.cardbook import BACKSTOP, Definition
 from pbem.games.warlords.rules.declaring import labels
+from pbem.games.warlords.rules.definitions import BACKSTOP, Definition
 from pbem.games.warlords.rules.moments import cued
 from pbem.games.warlords.rules.queries import traits
 

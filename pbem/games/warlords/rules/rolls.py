@@ -7,7 +7,7 @@ from pbem.games.warlords.model.facts import DiceRolled
 from pbem.games.warlords.model.figures import LIMIT, Amount, Figure, dice_of, fixed_part
 from pbem.games.warlords.model.orders import Purpose
 from pbem.games.warlords.model.state import Action, Face, PieceId, Rolled, State
-from pbem.games.warlords.rules.cardbook import Happening
+from pbem.games.warlords.rules.definitions import Replaceable
 from pbem.games.warlords.rules.moments import Pause
 
 ABILITY_DICE: dict[Purpose, tuple[Face, ...]] = {
@@ -36,7 +36,7 @@ def dictated(roll: Rolled, dice_total: int, face: Face | None) -> Rolled:
     return totalled(replace(roll, dice_total=max(len(dice), min(sum(dice), dice_total))))
 
 
-class Roll(Happening, frozen=True):
+class Roll(Replaceable, frozen=True):
     """Leaves its result in `state.roll` for the step that follows. A card may have settled it in `decreed`."""
 
     seat: Seat

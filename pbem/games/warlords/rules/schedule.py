@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pbem.engine import Consequence, Consequences, Context, Ending, Seat, Step, counted
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import State
-from pbem.games.warlords.rules.cardbook import Happening, has_begun
+from pbem.games.warlords.rules.definitions import Replaceable, has_begun
 from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.life import CheckState
 from pbem.games.warlords.rules.turn import phases
@@ -46,13 +46,13 @@ class NextTurn(Step, frozen=True):
         return [ChooseSlot()]
 
 
-class ChooseSlot(Happening, frozen=True):
+class ChooseSlot(Replaceable, frozen=True):
     def happen(self, context: Context[State]) -> Consequences:
         state = context.state
         return [OpenSlot(state.clockwise_after(state.schedule.slot)[0])]
 
 
-class OpenSlot(Happening, frozen=True):
+class OpenSlot(Replaceable, frozen=True):
     """A seat's round begins, and its durations run down, even if its turn is then skipped."""
 
     seat: Seat
@@ -75,7 +75,7 @@ def _opening_round(state: State, seat: Seat) -> Consequences:
     ]
 
 
-class TakeTurn(Happening, frozen=True):
+class TakeTurn(Replaceable, frozen=True):
     """A card that skips the turn replaces this."""
 
     seat: Seat
@@ -93,7 +93,7 @@ class TakeTurn(Happening, frozen=True):
         return [*_opening_round(state, seat), BeginTurn(seat, True)]
 
 
-class BeginTurn(Happening, frozen=True):
+class BeginTurn(Replaceable, frozen=True):
     seat: Seat
     opens_round: bool
 

@@ -10,8 +10,8 @@ from pbem.games.warlords.model.board import CENTRE
 from pbem.games.warlords.model.figures import Figure
 from pbem.games.warlords.model.state import Action, Lair, Part, Piece, State
 from pbem.games.warlords.rules import routes, zones
-from pbem.games.warlords.rules.cardbook import CARDS, Body, Happening
 from pbem.games.warlords.rules.casting import as_part
+from pbem.games.warlords.rules.definitions import CARDS, Body, Replaceable
 from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.movement import Arrive
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
@@ -43,7 +43,7 @@ def next_id(state: State, name: str) -> str:
     return f"{name} {state.summoned.get(name, 0) + 1}"
 
 
-class Materialise(Happening, frozen=True):
+class Materialise(Replaceable, frozen=True):
     """A creature card has resolved. `like` is a piece whose place and spent allowances it takes over."""
 
     action: Action
@@ -60,7 +60,7 @@ class Materialise(Happening, frozen=True):
         return [*rolling(Roll(action.seat, "life", life)), enter]
 
 
-class Enter(Happening, frozen=True):
+class Enter(Replaceable, frozen=True):
     """It arrives, with the life just rolled for it."""
 
     action: Action

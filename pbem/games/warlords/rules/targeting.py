@@ -11,7 +11,7 @@ from pbem.games.warlords.model.orders import Activate, Cast, Named
 from pbem.games.warlords.model.state import Action, Mark, State, Swap
 from pbem.games.warlords.rules import naming
 from pbem.games.warlords.rules.aims import SUMMONING_SQUARE
-from pbem.games.warlords.rules.cardbook import CARDS, Aim, Definition, Playable
+from pbem.games.warlords.rules.definitions import CARDS, Aim, Definition, Playable
 
 # The option that says a creature's own mind is to play a card.
 BY_TWIN = "Twin"

@@ -20,8 +20,8 @@ from pbem.games.warlords.model.board import CASTLES, CENTRE, quadrant_of
 from pbem.games.warlords.model.figures import Amount, Figure
 from pbem.games.warlords.model.state import Action, Phase, State
 from pbem.games.warlords.rules import abilities, casting, combat, movement, targeting, zones
-from pbem.games.warlords.rules.cardbook import BACKSTOP, Ability, Happening, Moment, active_first, hooks
 from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.definitions import BACKSTOP, Ability, Moment, Replaceable, active_first, hooks
 from pbem.games.warlords.rules.groups import everyone
 from pbem.games.warlords.rules.life import CheckState
 from pbem.games.warlords.rules.moments import Pause, Settle
@@ -75,7 +75,7 @@ class Tick(Step, frozen=True):
         return next(acts, [])
 
 
-class BeginPhase(Happening, frozen=True):
+class BeginPhase(Replaceable, frozen=True):
     seat: Seat
     phase: Phase
 
@@ -113,7 +113,7 @@ class CountMindPoints(Step, frozen=True):
         return [*discount, CollectMindPoints(self.mind, roll.total)]
 
 
-class CollectMindPoints(Happening, frozen=True):
+class CollectMindPoints(Replaceable, frozen=True):
     """The points that a mind has just rolled for."""
 
     mind: Count

@@ -8,7 +8,7 @@ from pbem.games.warlords.model.evolve import cards_in
 from pbem.games.warlords.model.figures import BLANK, LIMIT, Amount, Name
 from pbem.games.warlords.model.orders import DECK, Named, Prefer
 from pbem.games.warlords.model.state import Card, Glimpse, State, Use, Zone
-from pbem.games.warlords.rules.cardbook import Happening
+from pbem.games.warlords.rules.definitions import Replaceable
 from pbem.games.warlords.rules.queries import DRAWS_ANYWHERE, SHOWS_TOPS, any_says
 
 
@@ -95,7 +95,7 @@ def changing_points(
     return [facts.MindPointsChanged(mind, seat, after - before, after, paid, cause)]
 
 
-class GainMindPoints(Happening, frozen=True):
+class GainMindPoints(Replaceable, frozen=True):
     mind: Count
     amount: Amount
     cause: Name | None = None
@@ -104,7 +104,7 @@ class GainMindPoints(Happening, frozen=True):
         return changing_points(context.state, self.mind, self.amount, self.cause) or None
 
 
-class ToDiscard(Happening, frozen=True):
+class ToDiscard(Replaceable, frozen=True):
     """To its owner's pile unless a card says otherwise. It leaves the game with an owner who has."""
 
     card: Card
@@ -121,7 +121,7 @@ class ToDiscard(Happening, frozen=True):
         ]
 
 
-class Draw(Happening, frozen=True):
+class Draw(Replaceable, frozen=True):
     """`usual` marks the card of a draw phase or a Twin's round. An empty deck yields nothing, and costs nothing."""
 
     mind: Count

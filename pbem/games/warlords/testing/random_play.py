@@ -15,8 +15,8 @@ from pbem.games.warlords.model.orders import Ask, Named, Policy
 from pbem.games.warlords.model.state import Card, State
 from pbem.games.warlords.model.view import View
 from pbem.games.warlords.rules import naming, plays, zones
-from pbem.games.warlords.rules.cardbook import CARDS
 from pbem.games.warlords.rules.choosing import CHOICE
+from pbem.games.warlords.rules.definitions import CARDS
 from pbem.games.warlords.rules.opening import SET_UP
 from pbem.games.warlords.rules.turn import TURN
 

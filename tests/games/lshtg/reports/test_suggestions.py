@@ -6,7 +6,7 @@ from pbem.engine import Example
 from pbem.engine.dice import Stream
 from pbem.games.lshtg.model import facts
 from pbem.games.lshtg.model.figures import tables
-from pbem.games.lshtg.reports import primer
+from pbem.games.lshtg.reports import help_topics
 from tests.games.lshtg.scenarios import GRAMMAR, RULES, given, new_game, side, town, u
 
 
@@ -133,7 +133,7 @@ def test_an_item_is_told_with_what_it_does():
 
 def test_the_first_letter_says_how_to_play_by_this_games_figures():
     assert "a mine pays 100 a turn for each miner" in new_game("Ada", "Ben").report("ada")
-    assert "each of up to 6 miners" in " ".join(primer.basics(tables("balanced")))
+    assert "each of up to 6 miners" in " ".join(help_topics.basics(tables("balanced")))
 
 
 @pytest.mark.parametrize(
@@ -151,5 +151,5 @@ def test_topics_and_verbs_can_be_looked_up(asked, words):
 
 
 def test_every_topic_that_the_basics_name_has_an_answer():
-    topics = primer.basics(tables())[-1].split("topic: ")[1].split(".")[0].replace(" or ", ", ").split(", ")
+    topics = help_topics.basics(tables())[-1].split("topic: ")[1].split(".")[0].replace(" or ", ", ").split(", ")
     assert len({GRAMMAR.lookup(topic) for topic in topics}) == len(topics) == 10

@@ -3,7 +3,7 @@
 import pytest
 
 from pbem.games.warlords.model import facts
-from pbem.games.warlords.rules import cardbook, casting, responses, turn
+from pbem.games.warlords.rules import casting, definitions, responses, turn
 from tests.games.warlords.scenarios import given, new_game, side
 
 
@@ -160,7 +160,7 @@ def test_two_standing_orders_that_feed_each_other_stop(monkeypatch):
 
 
 def test_past_the_backstop_triggers_are_dropped_and_the_report_says_so(monkeypatch):
-    for module in (cardbook, turn):
+    for module in (definitions, turn):
         monkeypatch.setattr(module, "BACKSTOP", 3)
     game = given(ada=side("Shade f7"), ben=side("Behemoth g7"))
     life = game["Shade 1"].life

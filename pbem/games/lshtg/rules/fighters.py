@@ -21,15 +21,33 @@ PENALTIES = {"scorched": (5, 5, 0), "inaccurate": (5, 0, 0), "defenseless": (0, 
 
 
 class Fighter:
-    """`attack`, `defense`, `damage` and `block` leave out what its Host adds."""
+    """`attack`, `defense`, `damage` and `block` leave out what its Force adds."""
 
     __slots__ = (
-        "attack", "block", "damage", "defense", "exp", "harm", "hits", "host", "hp", "mana", "marks", "ordered",
-        "place", "profile", "ride", "riders", "slot", "stack", "unit", "uses",
+        "attack",
+        "block",
+        "damage",
+        "defense",
+        "exp",
+        "force",
+        "harm",
+        "hits",
+        "hp",
+        "mana",
+        "marks",
+        "ordered",
+        "place",
+        "profile",
+        "ride",
+        "riders",
+        "slot",
+        "stack",
+        "unit",
+        "uses",
     )  # fmt: skip
 
-    def __init__(self, unit: Unit, profile: Profile, host: "Host", stack: "Rank", place: str) -> None:
-        self.unit, self.profile, self.host, self.stack, self.place = unit, profile, host, stack, place
+    def __init__(self, unit: Unit, profile: Profile, force: "Force", stack: "Rank", place: str) -> None:
+        self.unit, self.profile, self.force, self.stack, self.place = unit, profile, force, stack, place
         self.hp, self.mana, self.exp, self.harm = profile.hp - unit.wounds, unit.mana, unit.exp, 0
         self.attack, self.damage, self.block = profile.attack, profile.damage, profile.block
         self.defense = 0 if unit.working else profile.defense
@@ -48,7 +66,7 @@ class Fighter:
 
     @property
     def led(self) -> bool:
-        return self.profile.self_led or self.host.commanded or self.host.leaders > 0
+        return self.profile.self_led or self.force.commanded or self.force.leaders > 0
 
     def adjust(self, attack: int, defense: int, damage: int, sign: int = 1) -> None:
         self.attack += sign * attack
@@ -99,14 +117,14 @@ def leadership(profile: Profile, unit: Unit) -> tuple[int, int]:
 def rank_key(ranks: Sequence[str], fighter: Fighter) -> tuple[Any, ...]:
     """Orders fighters by a target or shield list, the first choice least."""
     profile = fighter.profile
-    defense, block = fighter.host.defence(fighter)
+    defense, block = fighter.force.defence(fighter)
     measures = {"weakest": (fighter.hp, defense, block), "toughest": (-fighter.hp, -defense, -block)}
     return tuple(
         measures.get(rank) or (rank != fighter.unit.kind and rank.title() not in profile.tags) for rank in ranks
     )
 
 
-class Host:
+class Force:
     """All of one seat's units in one square."""
 
     def __init__(self, state: State, seat: Seat, square: Square, officers: Sequence[Unit]) -> None:

@@ -1,6 +1,6 @@
 """How a card plugs into the rules, which know no card by name.
 
-A card in play is a Source. It can replace a Happening or add to it, act at a set
+A card in play is a Source. It can replace a Replaceable or add to it, act at a set
 moment of the turn, and have its say in a Query such as a price or a prohibition.
 """
 
@@ -70,7 +70,7 @@ def word(spell: Action | Effect, printed: str) -> Any:
     return next((swap.now for swap in spell.swaps if swap.printed == printed), printed)
 
 
-class Happening(Step, frozen=True, kw_only=True):
+class Replaceable(Step, frozen=True, kw_only=True):
     """Whatever a card might change or add to. Each card in play may replace it once."""
 
     replaced_by: tuple[str, ...] = ()
@@ -85,7 +85,7 @@ class Happening(Step, frozen=True, kw_only=True):
         for source, replacement in sorted(replacements, key=lambda found: CARDS[found[0].name].ranks[type(self)]):
             if source.key not in self.replaced_by and (others := replacement(state, source, self)) is not None:
                 seen = (*self.replaced_by, source.key)
-                return [replace(item, replaced_by=seen) if isinstance(item, Happening) else item for item in others]
+                return [replace(item, replaced_by=seen) if isinstance(item, Replaceable) else item for item in others]
         consequences = self.happen(context)
         if consequences is None or context.steps_run > BACKSTOP:
             return consequences or []
@@ -103,7 +103,7 @@ class Rank(IntEnum):
 
 
 F = TypeVar("F", bound=Callable[..., Any])
-H = TypeVar("H", bound=Happening)
+H = TypeVar("H", bound=Replaceable)
 Moment: TypeAlias = Literal["own round", "every round", "every turn", "turn has begun", "end of every turn"]
 Resolution: TypeAlias = Callable[[State, Action], Consequences]
 Replacement: TypeAlias = Callable[[State, Source, H], Consequences | None]

@@ -17,7 +17,7 @@ _WON = 1000.0
 _OUR_ATTACKS, _THEIR_ATTACKS = 0.8, 0.4
 
 
-class Outlook:
+class Evaluation:
     """`price` is what a mind point is worth. It stays the same through a plan, so that positions compare."""
 
     def __init__(self, state: State, seat: Seat, price: float) -> None:

@@ -18,7 +18,7 @@ from pbem.games.warleader.rules.sequence import ACTIVITIES, SEQUENCE
 from pbem.games.warleader.rules.steps import Foreseeable
 
 
-class Sketch:
+class DryRun:
     """Changes the state it is given."""
 
     def __init__(self, state: State, seat: Seat) -> None:
@@ -54,11 +54,11 @@ def faults(state: State, seat: Seat, sent: Sequence[Order]) -> dict[int, Illegal
     waiting = {index: order for index, order in enumerate(sent) if not order.anytime}
     if not state.turn.number:
         return {}
-    sketch, found = Sketch(state, seat), {}
+    dry_run, found = DryRun(state, seat), {}
     # Units whose whereabouts hang on an `if` or a faulty line. What else they are told cannot be judged.
     unsure: set[str] = set()
-    for now in ACTIVITIES[ACTIVITIES.index(sketch.now) :]:
-        sketch.reach(now)
+    for now in ACTIVITIES[ACTIVITIES.index(dry_run.now) :]:
+        dry_run.reach(now)
         while sequence.actor(state, now) == seat:
             if (due := sequence.next_due(state, seat, now, list(waiting.values()))) is None:
                 break
@@ -73,7 +73,7 @@ def faults(state: State, seat: Seat, sent: Sequence[Order]) -> dict[int, Illegal
                 if units & unsure or (isinstance(choice, If) and not _is_roll_call(choice, units)):
                     unsure |= units
                 elif not isinstance(choice, If) or naming.holds(state, choice.condition):
-                    sketch.obey(next(plain_orders(order)))
+                    dry_run.obey(next(plain_orders(order)))
             except IllegalOrder as error:
                 unsure |= units
                 if error.code != NOT_YET_OPEN:

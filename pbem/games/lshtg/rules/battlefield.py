@@ -1,4 +1,4 @@
-"""The hosts that one fight touches, the wounds they take, and what each seat learns of it afterwards."""
+"""The forces that one fight touches, the wounds they take, and what each seat learns of it afterwards."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from pbem.games.lshtg.model.pieces import Affliction, Unit
 from pbem.games.lshtg.model.powers import Ailment
 from pbem.games.lshtg.rules import casualties, levels, sight
 from pbem.games.lshtg.rules.draft import Draft
-from pbem.games.lshtg.rules.hosts import Fighter, Host
+from pbem.games.lshtg.rules.fighters import Fighter, Force
 
 # The event keeps every die. A seat is told this many attacks of one fight in full.
 BLOWS_TOLD = 100
@@ -25,7 +25,7 @@ class _Scene:
     blows: list[tuple[Fighter | str, Fighter, int, int | None, bool]] = field(default_factory=list)
 
 
-class Field:
+class Battlefield:
     """The draft is left alone until `finish`."""
 
     def __init__(self, draft: Draft, seat: Seat, origin: Square | None, how: str) -> None:
@@ -36,7 +36,7 @@ class Field:
         self.falling: list[Fighter] = []
         # Those too badly hurt to stay in the air.
         self.sinking: list[Fighter] = []
-        self._hosts: dict[tuple[Seat, Square], Host] = {}
+        self._forces: dict[tuple[Seat, Square], Force] = {}
         self._fighters: dict[tuple[Seat, Square], dict[int, Fighter]] = {}
         self._officers: dict[Seat, list[Unit]] = {}
         self._scenes: dict[Square, _Scene] = {}
@@ -47,36 +47,36 @@ class Field:
             self._officers[seat] = casualties.officers(self.state, seat)
         return self._officers[seat]
 
-    def host(self, seat: Seat, square: Square) -> Host:
-        if (seat, square) not in self._hosts:
-            self._hosts[seat, square] = Host(self.state, seat, square, self.officers(seat))
-        return self._hosts[seat, square]
+    def force(self, seat: Seat, square: Square) -> Force:
+        if (seat, square) not in self._forces:
+            self._forces[seat, square] = Force(self.state, seat, square, self.officers(seat))
+        return self._forces[seat, square]
 
-    def hosts_at(self, square: Square) -> list[Host]:
-        return [self.host(seat, square) for seat in self.state.living if square in self.state.sides[seat].posts]
+    def forces_at(self, square: Square) -> list[Force]:
+        return [self.force(seat, square) for seat in self.state.living if square in self.state.sides[seat].posts]
 
     def fighter(self, unit: Unit) -> Fighter:
         key = unit.owner, unit.square
         if key not in self._fighters:
-            self._fighters[key] = {fighter.unit.number: fighter for fighter in self.host(*key).fighters}
+            self._fighters[key] = {fighter.unit.number: fighter for fighter in self.force(*key).fighters}
         return self._fighters[key][unit.number]
 
     def note(self, by: Fighter | str, target: Fighter, face: int, damage: int | None) -> None:
         """Count an attack, once its damage is dealt. One that fell on a hidden unit is never told."""
         scene = self._scene(target)
         if not target.unit.hidden:
-            target.host.provoked = True
+            target.force.provoked = True
             scene.attacks += 1
             if scene.attacks <= BLOWS_TOLD:
                 scene.blows.append((by, target, face, damage, target.hp <= 0))
 
     def _scene(self, fighter: Fighter) -> _Scene:
-        square = fighter.host.square
+        square = fighter.force.square
         return self._scenes.get(square) or self._scenes.setdefault(square, _Scene())
 
     def afflict(self, target: Fighter, ailment: Ailment, turns: int = 1, clock: Seat | None = None) -> None:
         """For that many whole turns of the target's owner, or of `clock`. A turn under way does not count."""
-        clock = target.host.seat if clock is None else clock
+        clock = target.force.seat if clock is None else clock
         target.afflict(Affliction(ailment, turns + (self.state.active == clock), clock))
 
     def wound(self, by: Fighter | None, target: Fighter, amount: int) -> None:
@@ -85,7 +85,7 @@ class Field:
         if "deflects" in target.uses:
             target = self._stand_in(target)
         if target.hp == target.profile.hp:
-            target.host.wounded.append(target)
+            target.force.wounded.append(target)
         target.harm += min(amount, target.hp)
         target.hp -= amount
         if by:
@@ -110,12 +110,12 @@ class Field:
 
     def kill(self, by: Fighter | None, target: Fighter) -> None:
         target.hp = 0
-        target.host.count(target, -1)
+        target.force.count(target, -1)
         self._scene(target)
         for rider in target.riders:
             rider.adjust(*rider.ride, sign=-1)
             self.falling.append(rider)
-        if by and by.host.seat != target.host.seat:
+        if by and by.force.seat != target.force.seat:
             for mate in by.slot:
                 if not mate.unit.unkilled:
                     mate.exp += target.profile.worth
@@ -127,8 +127,8 @@ class Field:
             for seat in sight.witnesses(self.state, square):
                 self._tell(seat, square, scene)
         changed, dead, wiser = [], [], []
-        for host in self._hosts.values():
-            for fighter in host.fighters:
+        for force in self._forces.values():
+            for fighter in force.fighters:
                 unit = fighter.unit
                 wounds = fighter.profile.hp - fighter.hp
                 if fighter.hp <= 0:
@@ -146,7 +146,9 @@ class Field:
         levels.advance(draft, draft.fresh(wiser))
 
     def _tell(self, seat: Seat, square: Square, scene: _Scene) -> None:
-        shown = (f for host in self.hosts_at(square) for f in host.fighters if host.seat == seat or not f.unit.hidden)
+        shown = (
+            f for force in self.forces_at(square) for f in force.fighters if force.seat == seat or not f.unit.hidden
+        )
         tallies = _tallied(shown)
         if not scene.attacks and not any(tally.damage or tally.lost for tally in tallies):
             return
@@ -154,8 +156,8 @@ class Field:
         def called(who: Fighter | str) -> str:
             if isinstance(who, str):
                 return who
-            seen = sight.sees(self.state, seat, who.host.square) and not who.unit.hidden
-            return f"{who.host.seat} {who.unit.kind}" if seen or who.host.seat == seat else "?"
+            seen = sight.sees(self.state, seat, who.force.square) and not who.unit.hidden
+            return f"{who.force.seat} {who.unit.kind}" if seen or who.force.seat == seat else "?"
 
         blows = "\n".join(
             f"{called(by)}|{called(target)}|{face}|{'miss' if damage is None else damage}{'!' * killed}"
@@ -172,7 +174,7 @@ class Field:
 def _tallied(fighters: Iterable[Fighter]) -> tuple[facts.Tally, ...]:
     totals: dict[tuple[Seat, str], list[int]] = {}
     for fighter in fighters:
-        total = totals.setdefault((fighter.host.seat, fighter.unit.kind), [0, 0, 0])
+        total = totals.setdefault((fighter.force.seat, fighter.unit.kind), [0, 0, 0])
         total[0] += 1
         total[1] += fighter.hp <= 0
         total[2] += fighter.harm
