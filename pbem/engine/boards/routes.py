@@ -10,7 +10,7 @@ from msgspec import Struct
 P = TypeVar("P", bound=Hashable)
 
 
-class Route(Struct, Generic[P], frozen=True):
+class Route(Struct, Generic[P], frozen=True, gc=False):
     """A way to `end`. `path` has the places stepped on, without the start."""
 
     end: P
@@ -31,24 +31,24 @@ def search(
     with that step's cost. Of equal routes the first found wins, unless `order(cost, end, path)` gives a key to sort
     them by. That key begins with the cost, to which it may add a lower bound of what remains, as A* does.
     """
-    limit = maxsize if budget is None else budget
+    beyond = maxsize if budget is None else budget + 1
     starts = start if isinstance(start, list) else [Route(start)]
-    starts = [route for route in starts if route.cost <= limit]
+    starts = [route for route in starts if route.cost < beyond]
     queue = [(order(r.cost, r.end, r.path) if order else r.cost, count, r) for count, r in enumerate(starts)]
     heapify(queue)
-    count, done = len(queue), set[P]()
+    count = len(queue)
+    # The least that each place is known to cost, or -1 once its route is given.
     least: dict[P, int] = {}
     while queue:
         route = heappop(queue)[2]
-        if route.end in done:
+        if least.get(route.end) == -1:
             continue
-        done.add(route.end)
+        least[route.end], spent = -1, route.cost
         yield route
         for place, cost in steps(route):
             if cost < 0:
                 raise ValueError(f"The step from {route.end} to {place} costs {cost}, but no cost may be below 0.")
-            if place in done or (cost := cost + route.cost) > limit:
-                continue
-            if place not in least or cost < least[place] or (order and cost == least[place]):
-                least[place], path, count = cost, route.path + (place,), count + 1  # noqa: RUF005 (faster)
-                heappush(queue, (order(cost, place, path) if order else cost, count, Route(place, cost, path)))
+            total, known = spent + cost, least.get(place, beyond)
+            if total < known or (order and total == known < beyond):
+                least[place], path, count = total, route.path + (place,), count + 1  # noqa: RUF005 (faster)
+                heappush(queue, (order(total, place, path) if order else total, count, Route(place, total, path)))

@@ -1,20 +1,24 @@
 """Where a unit or a stack can get to, and how (2.34, H5)."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from pbem.engine.boards import Route, search
+from pbem.games.warleader.model.board import Board
 from pbem.games.warleader.model.hexes import DIRECTIONS, TURNS, Direction, Hex
 from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules.queries import enemy_fronts, has_room
 
 # A step into a Front hex turns the unit for nothing.
 _PAID_TURNS = {facing: {side: max(0, TURNS[facing, side] - 1) for side in DIRECTIONS} for facing in DIRECTIONS}
-# A hex and the facing in it, which is None for a unit that turns freely.
-_Stance: TypeAlias = tuple[Hex, Direction | None]
+# Where the search stands: a hex and a facing, such as "1F10 NE", or only the hex for a unit that turns freely.
+_Stance: TypeAlias = str
 
 
-class Way(NamedTuple):
+class Way(Struct, frozen=True, order=True, gc=False):
     """The cheapest way to arrive in a hex with one facing. Ways sort by cost, and then by length."""
 
     cost: int
@@ -22,6 +26,32 @@ class Way(NamedTuple):
     path: tuple[Hex, ...]
     hex: Hex
     facing: Direction
+
+
+@cache
+def _hex(stance: _Stance) -> Hex:
+    return stance.partition(" ")[0]
+
+
+@cache
+def _facing(stance: _Stance) -> Direction | None:
+    return next((side for side in DIRECTIONS if stance.endswith(f" {side}")), None)
+
+
+@lru_cache(maxsize=32)
+def _steps(board: Board, mounted: bool, charging: bool) -> Callable[[_Stance], list[tuple[Hex, _Stance, int]]]:
+    """The steps that the ground allows, with their costs."""
+
+    @cache
+    def onward(stance: _Stance) -> list[tuple[Hex, _Stance, int]]:
+        origin, facing, found = _hex(stance), _facing(stance), []
+        for side, hex, entry in board.exits[mounted][origin]:
+            turns = _PAID_TURNS[facing][side] if facing else 0
+            if not charging or (not turns and (board.terrain[hex].charge_through or board.along_road(origin, hex))):
+                found.append((hex, f"{hex} {side}" if facing else hex, turns + entry))
+        return found
+
+    return onward
 
 
 class Routes:
@@ -50,42 +80,39 @@ class Routes:
         if self.held:
             found = [way for way in self._withdrawals() if set(via) <= {way.hex}]
             return [way for way in found if goal is None or self.state.board.distance(way.hex, goal) <= near]
-        routes = [Route[_Stance]((self.start.hex, None if self.turns_freely else self.start.facing))]
+        routes = [Route(self.start.hex if self.turns_freely else f"{self.start.hex} {self.start.facing}")]
         for hex in via:
             routes = self._spread(routes, hex, 0)
-        return [self._way(route) for route in self._spread(routes, goal, near)]
+        return [self._way(route) if route.path else self.start for route in self._spread(routes, goal, near)]
+
+    def _way(self, route: Route[_Stance]) -> Way:
+        if facing := _facing(route.end):
+            path = tuple(map(_hex, route.path))
+        else:
+            path = route.path
+            facing = self.state.board.hexside(path[-2] if len(path) > 1 else self.start.hex, route.end)
+        return Way(route.cost, len(path), path, path[-1], facing)
 
     def _withdrawals(self) -> list[Way]:
         exits = self.state.board.exits[self.mounted][self.start.hex]
         free = [hex for _, hex, cost in exits if cost <= self.points and hex not in {*self.fronts, *self.enemies}]
         return [self.start, *(Way(self.points, 1, (hex,), hex, self.start.facing) for hex in free)]
 
-    def _way(self, route: Route[_Stance]) -> Way:
-        if not route.path:
-            return self.start
-        (hex, facing), path = route.end, tuple([hex for hex, _ in route.path])
-        facing = facing or self.state.board.hexside(path[-2] if path[1:] else self.start.hex, hex)
-        return Way(route.cost, len(path), path, hex, facing)
-
     def _spread(self, starts: list[Route[_Stance]], goal: Hex | None, near: int) -> list[Route[_Stance]]:
-        board, exits = self.state.board, self.state.board.exits[self.mounted]
+        distance, onward = self.state.board.distance, _steps(self.state.board, self.mounted, self.charging)
+        points, fronts, enemies = self.points, self.fronts, self.enemies
 
-        def steps(route: Route[_Stance]) -> Iterator[tuple[_Stance, int]]:
-            (origin, facing), left = route.end, self.points - route.cost
-            for side, hex, entry in exits[origin] if left and origin not in self.fronts else ():
-                turns = _PAID_TURNS[facing][side] if facing else 0
-                if turns + entry > left or hex in self.enemies:
-                    continue
-                if goal and turns + entry + board.distance(hex, goal) - near > left:
-                    continue
-                if self.charging and (
-                    turns or not (board.terrain[hex].charge_through or board.along_road(origin, hex))
-                ):
-                    continue
-                yield (hex, facing and side), turns + entry
+        def steps(route: Route[_Stance]) -> Sequence[tuple[_Stance, int]]:
+            if not (left := points - route.cost) or _hex(route.end) in fronts:
+                return ()
+            return [
+                (stance, cost)
+                for hex, stance, cost in onward(route.end)
+                if cost <= left and hex not in enemies and not (goal and cost + distance(hex, goal) - near > left)
+            ]
 
         found = search(starts, steps, order=lambda cost, _, path: (cost, len(path), path))
-        return [route for route in found if goal is None or board.distance(route.end[0], goal) <= near]
+        return [route for route in found if goal is None or distance(_hex(route.end), goal) <= near]
 
     def turns_left(self, way: Way) -> int:
         """The hexsides it may turn at the end of this way: one for free, and one for each point left."""

@@ -7,6 +7,7 @@ unit's move, does the page decide.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Literal, cast
 
 from pbem.engine import Consequences, During, End, If, IllegalOrder, Order, Seat, listed, plain_orders
@@ -112,6 +113,11 @@ def pause_after(order: Order) -> str | None:
     return pause.after or (order.phase if isinstance(order, During) else None)
 
 
+@cache
+def _allowing(role: str, kinds: frozenset[type[Order]]) -> tuple[Activity, ...]:
+    return tuple(a for a, slot in SEQUENCE.items() if slot.role == role and slot.orders.keys() >= kinds)
+
+
 def activity_for(state: State, seat: Seat, now: Activity, order: Order, above: Sequence[Order]) -> Activity | None:
     """When an order is to run, from `now` on; None for `end` and `pause`. `above` wait above it on the page."""
     role, plain = role_of(state, seat), bare(order)
@@ -125,7 +131,7 @@ def activity_for(state: State, seat: Seat, now: Activity, order: Order, above: S
     if isinstance(plain, orders.Pause):
         _check_pause(role, now, order)
         return None
-    allowed = [a for a, slot in SEQUENCE.items() if slot.role == role and all(type(b) in slot.orders for b in branches)]
+    allowed: Sequence[Activity] = _allowing(role, frozenset(map(type, branches)))
     if not allowed:
         moving = orders.Move(plain.units, plain.at, facing=plain.facing) if isinstance(plain, orders.Deploy) else None
         raise IllegalOrder("sequence.never", _never(role, branches), moving if role == "Attacker" else None)
