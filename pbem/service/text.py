@@ -11,4 +11,6 @@ def decode_text(data: bytes, label: str = "") -> str:
     # This one is written in ASCII's bytes, and so would pass for UTF-8.
     certain = labelled if labelled == ["iso2022_jp"] else []
     likely = ["utf-8", *labelled, "cp1252", "latin-1"]
-    return (UnicodeDammit(data, certain, user_encodings=likely).unicode_markup or "").replace("\0", "")
+    # The library logs a warning for an empty text.
+    text = UnicodeDammit(data, certain, user_encodings=likely).unicode_markup if data else ""
+    return (text or "").replace("\0", "")
