@@ -31,7 +31,7 @@ def card_entry(card: CardFigures) -> str:
 def lookup(catalog: Catalog, name: str) -> str:
     """A card, a ready-made deck, an ability, the Warlord, or the list of all cards."""
     data = catalog.data
-    if name.lower() in ("list", "all", "names"):
+    if name.lower() in ("list", "names"):
         kinds = {"Creatures": "creature", "Spells": "spell"}
         return " ".join(
             f"{title}, with their costs: {listed(f'{c.name} {c.price}' for c in data.cards if c.type == kind)}."
