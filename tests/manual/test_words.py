@@ -10,7 +10,7 @@ from pbem.service.commands import topics
 from pbem.service.play import votes
 from pbem.storage.rows import Commit
 from tests.manual.pages import ROOT, blocks, table
-from tests.service.lobby.inviting import start
+from tests.service.lobby.inviting import ADA, start
 from tests.support.system import to
 
 
@@ -38,6 +38,36 @@ def playing(system, ruleset):
 def test_a_fresh_mail_starts_a_game(system, block):
     letters = start(system, block.text)
     assert (len(system.store.games.newest()), any("acted on" in letter.words for letter in letters)) == (1, False)
+
+
+def test_the_players_tutorial_can_be_followed_whatever_the_dice(system):
+    first, *replies = (block.text for block in at("tutorial"))
+    letters, said = system.write(ADA, first), []
+    for reply in replies:
+        letters = system.answer(letters[-1], reply)
+        system.id = system.store.games.newest()[0].id
+        said.append(" ".join(letter.words for letter in letters))
+        while (prompt := system.game.prompt_for(0)) and prompt.question.pace == "response":
+            letters = system.answer(letters[-1], "pass")
+    [offer] = (block for block in blocks("text") if block.page == at("tutorial")[0].page)
+    expected = [
+        "has begun",
+        "You took the Titans deck",
+        'Carried out: "move my Warlord toward g7"',
+        " ".join(offer.text.split()),
+        '"move my Warlord toward g10"',
+        "What the bot would do",
+        "Bot has won",
+        "Its history is sound.",
+    ]
+    assert [(part, words) for part, words in zip(expected, said, strict=True) if part not in words] == []
+
+
+@pytest.mark.parametrize("ruleset", ["warlords", "lshtg", "warleader"])
+def test_help_on_a_topic_lists_the_services_words_in_every_game(system, ruleset):
+    letter = start(system, f"new {ruleset} with a bot")[-1]
+    for topic, (title, _) in [*topics.TOPICS.items(), ("all", topics.TOPICS["mail"])]:
+        assert f"== {title} ==" in system.answer(letter, f"help {topic}")[-1].text, topic
 
 
 @pytest.mark.parametrize("block", at("invited") + at("playing"), ids=str)
