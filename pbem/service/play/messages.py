@@ -1,5 +1,6 @@
 """Messages to the table or to one player. They are rows, not events, so that they can be erased."""
 
+import re
 from collections.abc import Sequence
 
 from pbem.engine.records import Seat
@@ -18,8 +19,10 @@ A_DAY = 50
 
 def say(update: GameUpdate, text: str, addressee: Seat | None = None) -> str:
     seat, game = own_seat(update), update.game
+    text = "\n".join(" ".join(line.split()) for line in text.splitlines())
     # Not every unprintable character: emoji are joined by some.
-    text = "".join(c for c in " ".join(text.split()) if c.isprintable() or c == "\N{ZERO WIDTH JOINER}")
+    text = "".join(c for c in text if c.isprintable() or c in "\n\N{ZERO WIDTH JOINER}")
+    text = re.sub(r"\n{3,}", "\n\n", text).strip()
     if not 0 < len(text) <= LONGEST:
         raise Denied("message", f"A message is 1 to {LONGEST} characters long.")
     if addressee == seat or addressee in game.admin.bots:
@@ -46,6 +49,29 @@ def heard_by(service: Service, game: Game, seat: Seat | None, after: int = 0, po
             or (seat is not None and (message.addressee is None or seat in (message.sender, message.addressee)))
         )
     ]
+
+
+def _read_by(game: str, seat: Seat) -> str:
+    return f"messages read by {game}/{seat}"
+
+
+def mail_of(game: str, seat: Seat) -> str:
+    """The tally of when the seat wrote the mails that were acted on."""
+    return f"mail of {game}/{seat}"
+
+
+def unread(service: Service, game: Game, seat: Seat, heard: Sequence[Message]) -> list[Message]:
+    """Those that came after the seat last read its messages on a page, or answered a letter."""
+    theirs = [message for message in heard if message.sender != seat]
+    since = max(map(service.directory.latest, (_read_by(game.id, seat), mail_of(game.id, seat)))) if theirs else 0
+    return [message for message in theirs if message.at > since]
+
+
+def mark_read(update: GameUpdate, last: int) -> None:
+    """Up to the message with this id."""
+    service, game, seat = update.service, update.game, own_seat(update)
+    if read := [m.at for m in unread(service, game, seat, heard_by(service, game, seat)) if m.id <= last]:
+        update.uow.changes.tallies.append((_read_by(game.id, seat), max(read)))
 
 
 def spoken(game: Game, seat: Seat | None, messages: Sequence[Message]) -> list[str]:

@@ -24,7 +24,7 @@ from pbem.service.commands import dice, running
 from pbem.service.commands.command import Command
 from pbem.service.core import Service
 from pbem.service.people import accounts, senders
-from pbem.service.play import entropy, help, moves, offer_making, offer_replies, offers
+from pbem.service.play import entropy, help, messages, moves, offer_making, offer_replies, offers
 from pbem.service.play.mail_details import MailDetails
 from pbem.service.play.notices import notify
 from pbem.service.play.offers import Offer
@@ -145,7 +145,7 @@ def _add_bookkeeping(update: GameUpdate, request: Request, receipt: Receipt) -> 
 
 
 def _written_by(request: Request) -> str:
-    return f"mail of {request.game}/{request.seat}"
+    return messages.mail_of(request.game, request.seat)
 
 
 def _offer_answered(update: GameUpdate, request: Request) -> Offer | None:

@@ -14,8 +14,7 @@ from pbem.service.commands import outside_games, personal
 from pbem.service.errors import Denied
 from pbem.service.lobby import invitations
 from pbem.service.play import entropy, help, messages, submit, votes
-from pbem.service.play.offers import Offer
-from pbem.service.play.reading import read_text, read_words
+from pbem.service.play.reading import read_words
 from pbem.service.play.receipts import Receipt
 from pbem.service.text import decode_text
 from pbem.service.transactions import batching
@@ -23,7 +22,9 @@ from pbem.service.transactions.committing import transact
 from pbem.service.transactions.permissions import own_seat
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.api.playing import FAILURES
+from pbem.web.pages import confirming
 from pbem.web.pages import game as game_page
+from pbem.web.pages.order_text import OrderText
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number, words_of
 from pbem.web.problems import denial_status
 
@@ -52,6 +53,7 @@ _LINES = {
 
 def _say(page_request: PageRequest, update: GameUpdate) -> str:
     addressee = update.seat_named(page_request.typed("to")) if page_request.typed("to") else None
+    messages.mark_read(update, whole_number(page_request.typed("last") or "0", "The last message"))
     return f"Your message is sent. {messages.say(update, page_request.typed('message'), addressee)}"
 
 
@@ -91,8 +93,7 @@ def _finished(game: Game, seat: int, lines: list[str]) -> list[str]:
     prompt = game.prompt_for(seat)
     if not "".join(lines).strip():
         return [prompt.question.default if prompt else "end"]
-    # With an empty offer, a "no" or a "drop 3" is set aside as the answer that it is.
-    given = read_text(game, seat, lines, chat=False, offer=Offer("", None, "http", 0))[0]
+    given = OrderText(game, seat, "\n".join(lines)).reading
     is_ended = "hold" in given.requests or any(entry.order == End() for entry in given.entries)
     has_orders = any(not entry.command for entry in given.entries)
     return [*lines, "", "end"] if prompt and has_orders and not is_ended else lines
@@ -117,6 +118,12 @@ def commit(page_request: PageRequest) -> web.Response:
     if not page_request.actor.digest:
         raise Denied("digest", "The form holds no hash of 64 hexadecimal digits.")
     return web.json_response(transact(page_request.service, page_request.actor, work, page_request.game_id))
+
+
+def mark_read(page_request: PageRequest) -> web.Response:
+    id, last = page_request.game_id, whole_number(page_request.typed("last"), "The last message")
+    transact(page_request.service, page_request.actor, lambda uow: messages.mark_read(uow.open(id), last), id)
+    return page_request.go(f"/games/{id}#messages")
 
 
 def _submit(page_request: PageRequest, *, dry_run: bool) -> Receipt:
@@ -158,6 +165,16 @@ def _hinted(page_request: PageRequest) -> PageRequest:
     return replace(page_request, form={**page_request.form, "orders": text})
 
 
+def _mended(page_request: PageRequest) -> PageRequest:
+    """The button of a suggestion holds the number of the faulty line, and the order to put there."""
+    if "mend" not in page_request.form:
+        return page_request
+    update, (line, _, order) = page_request.update(), page_request.typed("mend").partition(" ")
+    typed = OrderText(update.game, own_seat(update), page_request.form.get("orders", ""))
+    text = typed.mending(whole_number(line, "The line"), order)
+    return replace(page_request, form={**page_request.form, "orders": text, "act": "check"})
+
+
 def _at_the_table(page_request: PageRequest, uow: UnitOfWork) -> Receipt:
     name, update = page_request.typed("act"), uow.open(page_request.game_id)
     if name in _CALLS:
@@ -173,9 +190,11 @@ def _at_the_table(page_request: PageRequest, uow: UnitOfWork) -> Receipt:
 
 
 def act(page_request: PageRequest) -> web.Response:
-    name = page_request.typed("act")
     try:
-        page_request = _with_upload(page_request)
+        page_request = _with_upload(_mended(page_request))
+        name = page_request.typed("act")
+        if not page_request.typed("sure") and (question := confirming.question(page_request)):
+            return page_request.render("confirm", question=question)
         if name == "hint":
             return game_page.shown(_hinted(page_request), None)
         if name in ("finish", "send", "check", "agree"):
@@ -199,7 +218,7 @@ def act(page_request: PageRequest) -> web.Response:
 def check(page_request: PageRequest) -> web.Response:
     """For the script: a dry run of the box, and what the box should hold once a file or a hint is added."""
     try:
-        page_request = _with_upload(page_request)
+        page_request = _with_upload(_mended(page_request))
         page_request = _hinted(page_request) if page_request.typed("act") == "hint" else page_request
         receipt = _submit(page_request, dry_run=True)
     except SignInFirst:

@@ -8,6 +8,7 @@ from typing import Any
 from aiohttp import web
 from msgspec import structs
 
+from pbem.engine.orders import Problem
 from pbem.engine.parsing.requests import REQUESTS
 from pbem.engine.render.report import Example, Paragraph, Section, is_sketch, lines_of
 from pbem.history.game import Game
@@ -16,7 +17,7 @@ from pbem.service.commands.topics import TOPICS
 from pbem.service.people import absences, accounts
 from pbem.service.people.tokens import watch_token
 from pbem.service.play import entropy, help, receipt_text, reports
-from pbem.service.play.messages import heard_by
+from pbem.service.play.messages import heard_by, unread
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.permissions import is_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate
@@ -28,6 +29,12 @@ from pbem.web.pages.page_request import PageRequest
 _RECEIPT = "Your orders"
 
 
+class Fix(Example, frozen=True):
+    """A suggestion that stands in for a faulty order on this line of the box."""
+
+    line: int = 0
+
+
 def told(update: GameUpdate, receipt: Receipt | None) -> list[Section]:
     """All that a receipt has to say beyond the report."""
     if not receipt:
@@ -36,10 +43,20 @@ def told(update: GameUpdate, receipt: Receipt | None) -> list[Section]:
     asked = help.answers(update.game, seat, receipt.requests) if seat is not None and receipt.requests else []
     # A live check is read again and again, so the page marks its lines in short.
     receipt = structs.replace(receipt, results=(), story=())
-    sections = [*receipt_text.verdict(receipt), *receipt_text.remarks(receipt), *receipt.answers, *asked]
+    verdict = [_with_fixes(section, receipt.problems) for section in receipt_text.verdict(receipt)]
+    sections = [*verdict, *receipt_text.remarks(receipt), *receipt.answers, *asked]
     # The offer has a button, and a "yes" that was written below the orders in the box would repeat them.
     sections = [structs.replace(s, blocks=[b for b in s.blocks if b != Example("yes")]) for s in sections]
     return [section for section in sections if section.blocks]
+
+
+def _with_fixes(verdict: Section, problems: Sequence[Problem]) -> Section:
+    blocks, at = list(verdict.blocks), 0
+    for problem in problems:
+        if problem.line and problem.suggestion and Example(problem.suggestion) in blocks[at:]:
+            at = blocks.index(Example(problem.suggestion), at)
+            blocks[at] = Fix(problem.suggestion, line=problem.line)
+    return structs.replace(verdict, blocks=blocks)
 
 
 def _stamp(game: Game, messages: Sequence[Message], headline: str) -> str:
@@ -54,6 +71,11 @@ def stamp_of(update: GameUpdate) -> str:
 
 def stamp(page_request: PageRequest) -> web.Response:
     return web.Response(text=stamp_of(page_request.update()))
+
+
+def sent(page_request: PageRequest) -> web.Response:
+    """For the script: whether the form with this ticket was acted on, though its answer may never have arrived."""
+    return web.json_response(bool(page_request.actor and page_request.earlier_receipt()))
 
 
 def _vocabulary(game: Game) -> dict[str, object]:
@@ -96,7 +118,7 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
     picture = reports.picture(service, game, reader)
     sections, diagrams = apart_from_sketches(sections, bool(picture))
     is_running = game.status in ("playing", "paused")
-    since = game.admin.last_answers.get(seat, 0) if seat is not None else 0
+    written_to = [message.addressee for message in messages if seat is not None and message.sender == seat]
     code = watch_token(update.row) if seat is not None or is_organiser(update) else ""
     return page_request.render(
         "game",
@@ -111,6 +133,7 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
         is_asked=accounts.is_asked(update),
         deadline=deadline_of(update),
         receipt=receipt,
+        sent=page_request.asked("done") if receipt and not page_request.form else "",
         told=told(update, receipt),
         vote=vote,
         picture=picture,
@@ -123,7 +146,8 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
         away=until if seat is not None and (until := game.admin.away.get(seat)) and until > update.now else None,
         booked=sorted(absences.booked(update, seat).values()) if is_running and seat is not None else [],
         messages=[(message, datetime.fromtimestamp(message.at, UTC)) for message in messages],
-        unread=sum(message.position >= since and message.sender != seat for message in messages),
+        unread=unread(service, game, seat, messages) if seat is not None else [],
+        addressee=written_to[-1] if written_to else None,
         vocabulary=_vocabulary(game),
         committed=entropy.pending(update, seat) if seat is not None else None,
         is_worth_committing=entropy.is_worth_committing(update),

@@ -18,7 +18,7 @@ from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.idempotency import Idempotency, digest
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.pages.site import Site, templates
-from pbem.web.pages.visitor import OFFER, Visitor
+from pbem.web.pages.visitor import BROWSER, OFFER, Visitor
 from pbem.web.problems import denial_status
 
 # The most that browsers allow. The server decides for how long one counts.
@@ -80,7 +80,12 @@ class PageRequest:
 
     @cached_property
     def ticket(self) -> str:
-        """Names this submission. Each page gives its forms a fresh nonce, so only a double submit repeats it."""
+        """Names this submission. Each page gives its forms a fresh nonce, so only a double submit repeats it.
+
+        A draft that the browser keeps brings a ticket of its own, so that it acts once from whichever tab.
+        """
+        if re.fullmatch("[0-9a-f]{24}", self.typed("ticket")):
+            return self.typed("ticket")
         return digest(self.request.path, sorted(self.form.items()), self.upload)[:24]
 
     def idempotency(self, ticket: str) -> Idempotency:
@@ -117,6 +122,8 @@ class PageRequest:
             "general_seal": self.visitor.seal(),
             "nonce": secrets.token_hex(12),
             "form": self.form,
+            "answers_a_form": bool(self.form or self.asked("done")),
+            "is_signed_out": self.visitor.is_signed_out and BROWSER in self.request.cookies,
             "error": "",
         }
         text = templates.get_template(f"{template}.html").render(common | values).encode(errors="replace")

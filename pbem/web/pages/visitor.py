@@ -58,6 +58,11 @@ class Visitor:
         return bool(self.person and self.person.operator)
 
     @property
+    def is_signed_out(self) -> bool:
+        """One that was made without its cookies, for a page that must not read them, is not known to be."""
+        return bool(self.cookies) and not self.person and not any(guest_for(self.site, link) for link in self.links)
+
+    @property
     def links(self) -> list[str]:
         """The latest first. Any of them may be void by now."""
         return [token for token in self.cookies.get(LINKS, "").split(".") if token][:MOST_LINKS]

@@ -19,5 +19,12 @@ def fits(page):
     return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
+def settled(page):
+    """Skips the moment in which a new page's forms take no click."""
+    page.wait_for_load_state()
+    page.evaluate("document.getAnimations().forEach(animation => animation.finish())")
+
+
 def press(page, name):
+    settled(page)
     page.get_by_role("button", name=name).click()

@@ -114,7 +114,7 @@ def test_completion_the_live_check_a_file_and_a_draft(page, host, system):
     expect(box).to_have_value("block c11 ")
     box.fill("deck Crypt?")
     expect(verdict.locator(".bad")).to_contain_text("deck Crypt")
-    verdict.get_by_role("button", name="deck Crypt").click()
+    press(page, "deck Crypt")
     expect(box).to_have_value("deck Crypt")
     box.fill("ready")
     page.locator("[type=file]").set_input_files(

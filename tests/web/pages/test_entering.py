@@ -116,7 +116,7 @@ def test_replacing_the_spectators_link_shuts_out_those_who_had_it(host, system):
     system.create()
     page = host.seat(0)
     watcher = host.visitor().get(page.tree.css_first("input[readonly]").attributes["value"])
-    new = page.press("Replace the link").tree.css_first("input[readonly]").attributes["value"]
+    new = page.press("Replace the link").press("Yes").tree.css_first("input[readonly]").attributes["value"]
     assert (watcher.get(watcher.url).status, watcher.get(new).status) == (403, 200)
 
 

@@ -130,6 +130,50 @@ def test_messages_reach_only_their_addressee(host, system):
     assert (refused.status, refused.box("message")) == (422, "x" * 2001)
 
 
+def test_a_message_keeps_its_lines_and_the_form_its_addressee(host, system):
+    system.create("warlords", "Ada", "Ben", "Cara")
+    page = host.seat(0).press("Send the message", message=" One\n\n\n\n  two \x07 \n", to="Cara")
+    page = page.press("Send the message", message="three")
+    assert [node.text() for node in host.seat(2).tree.css(".said")] == ["One\n\ntwo", "three"]
+    assert host.seat(1).tree.css(".said") == []
+
+
+def test_a_message_is_unread_until_it_is_read_whatever_is_played(host, system):
+    def count():
+        return host.seat(0).text("#unread-count")
+
+    def say(text):
+        system.time += 60
+        system.send(1, text)
+
+    system.create()
+    say("say one")
+    system.play_on(4)
+    old = host.seat(0)
+    say("tell Ada: two")
+    assert count() == "2 new messages"
+    old.press("Mark as read")
+    assert count() == "1 new message"
+    host.seat(0).press("Send the message", message="Noted")
+    assert count() == ""
+
+
+@pytest.mark.parametrize("button", ["Propose to abandon", "Propose a draw", "Undo my last move"])
+def test_what_no_other_player_could_refuse_is_confirmed_first(host, system, button):
+    system.create("warlords", "Ada", "Bot")
+    system.play_on(2)
+    system.work()
+    position, page = system.game.position, host.seat(0).press(button)
+    assert ("takes effect at once" in page.words, system.game.position) == (True, position)
+    assert "The proposal is carried" in page.press("Yes").words
+
+
+def test_a_suggestion_mends_its_order_with_scripts_off(host, system):
+    system.create()
+    page = host.seat(0).press("Check", orders="ask never, then deck Crypt?")
+    assert page.press("deck Crypt").box() == "ask never, then deck Crypt"
+
+
 def test_names_and_messages_stay_text_under_a_strict_policy(host, system):
     seats = [NewSeat(MARKUP, "ada@example.org"), NewSeat("Ben", "ben@example.org")]
     system.id = creating.create(system.service, "warlords", seats, {}, Timing()).id
@@ -169,7 +213,7 @@ def test_votes(host, system):
     paused.press("Resume").press("Propose a ruling", correction="nonsense", reason="x")
     assert (system.game.status, system.game.admin.voting.open) == ("playing", None)
     host.seat(0).press("Propose to abandon")
-    assert "Nobody has won" in host.seat(1).press("Vote yes").words
+    assert "Nobody has won" in host.seat(1).press("Vote yes").press("Yes, end the game").words
 
 
 def test_starting_a_game_with_invitations(host, system):
@@ -187,7 +231,7 @@ def test_starting_a_game_with_invitations(host, system):
     assert "Waiting for Ben and Cara to accept" in page.words
     assert "invites you" in to("Ben", system.letters()).subject
     host.seat(1).press("Accept", name="Benedict")
-    assert "You have declined" in host.seat(2).press("Decline").words
+    assert "You have declined" in host.seat(2).press("Decline").press("Yes").words
     page.get(page.url).press("Replace", leaver="Cara", heir="bot")
     game = system.game
     assert (game.status, game.names[:2], game.timing.turn_hours) == ("playing", ("Queen Ada", "Benedict"), 48)
@@ -198,7 +242,7 @@ def test_an_organiser_without_a_seat_sees_no_secrets_and_can_call_a_game_off(hos
     home = host.signed_in("ada@example.org")
     page = home.get("/new/warlords").press("Start the game", others="ben@example.org\nbot", organise="on")
     assert page.get(f"{page.url}/history").status == 409
-    assert "The game is called off" in page.press("Call the game off").text("h1")
+    assert "The game is called off" in page.press("Call the game off").press("Yes").text("h1")
     page = home.get("/new/warlords").press("Start the game", others="ben@example.org\nbot", organise="on")
     system.id = page.url[-8:]
     host.seat(0).press("Accept")
@@ -233,7 +277,7 @@ def test_an_organiser_changes_an_invitation_and_a_player_books_an_absence(host, 
     page = host.signed_in("ada@example.org").get("/new/treasure").press("Start the game", others="ben@example.org")
     page = page.press("Invite", guest="bot").press("Change it", option="turn 2 days")
     assert ("Ben (ben@example.org)" in page.words, "2 days for a turn" in page.words) == (True, True)
-    page = page.press("Remove the seat", leaver="Ben")
+    page = page.press("Remove the seat", leaver="Ben").press("Yes")
     system.id = system.store.games.newest()[0].id
     assert (system.game.names, system.game.timing.turn_hours) == (("Ada", "Bot"), 48)
     assert page.url.endswith(system.id)

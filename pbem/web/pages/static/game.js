@@ -11,7 +11,7 @@ const beforeCaret = () => box.value.slice(lineStart(box.selectionEnd), box.selec
 
 function replace(text, from, to) {
   box.setRangeText(text, from, to, "end");
-  box.dispatchEvent(new Event("input"));
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 // Nothing is read after the word that ends a turn, so an order goes above it.
@@ -83,13 +83,14 @@ function accept([word, length]) {
 
 let checks = 0, waiting, isChecking = false;
 
-async function check(act = "check") {
+async function check(act = "check", mend = "") {
   clearTimeout(waiting);
   // One at a time, or the checks of a long text would queue up ahead of sending it.
-  if (isChecking && act === "check") return void (waiting = setTimeout(check, 200));
-  const number = ++checks, body = new FormData(form), sent = box.value, adds = act === "hint" || form.file.value;
+  if (isChecking && act === "check" && !mend) return void (waiting = setTimeout(check, 200));
+  const number = ++checks, body = new FormData(form), sent = box.value, adds = act === "hint" || mend || form.file.value;
   if (!sent.trim() && !adds) return verdict.replaceChildren();
   body.set("act", act);
+  if (mend) body.set("mend", mend);
   form.file.value = "";
   try {
     isChecking = true;
@@ -110,19 +111,9 @@ async function check(act = "check") {
   verdict.classList.remove("stale");
 }
 
-// A draft outlives a reload, or a look at the rules. Browsers may refuse to store it.
-function draft(work) {
-  try {
-    return work(sessionStorage, `draft ${form.dataset.draft}`);
-  } catch {
-    return null;
-  }
-}
-
 function setUpOrders() {
   const vocabulary = JSON.parse(form.dataset.vocabulary), finish = one("[data-default]"), label = finish?.textContent;
   const refresh = () => {
-    draft((storage, key) => storage.setItem(key, box.value));
     if (finish) finish.textContent = box.value.trim() ? label : `Just “${finish.dataset.default}”`;
     complete(vocabulary);
   };
@@ -141,29 +132,22 @@ function setUpOrders() {
   });
   form.file.addEventListener("change", () => check());
   form.addEventListener("submit", (event) => {
-    if (!["check", "hint"].includes(event.submitter?.value)) return;
+    const { name, value } = event.submitter ?? {};
+    if (name !== "mend" && !["check", "hint"].includes(value)) return;
     event.preventDefault();
-    check(event.submitter.value);
+    name === "mend" ? check("check", value) : check(value);
   });
   const use = (event) => {
     const example = event.target.closest("[data-write]");
     if (!example || (event.key && (example.tagName === "BUTTON" || !["Enter", " "].includes(event.key)))) return;
     event.preventDefault();
-    // A suggestion under a problem stands in for the line at fault.
-    const number = verdict.contains(example) && !verdict.matches(".stale") && /^Line (\d+),/.exec(example.parentElement.previousElementSibling?.textContent)?.[1];
-    const lines = box.value.split("\n"), faulty = number && lines[number - 1];
-    if (faulty && !faulty.includes(";")) {
-      const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
-      replace(example.dataset.write, start, start + faulty.length);
-    } else write(example.dataset.write);
+    write(example.dataset.write);
     box.scrollIntoView({ block: "nearest" });
   };
   for (const type of ["click", "keydown"]) document.addEventListener(type, use);
   offerExamples();
   if (finish) new IntersectionObserver((seen) => (one("#return").hidden = seen.at(-1).boundingClientRect.bottom > 0)).observe(form);
-  const kept = !("sent" in form.dataset) && !box.value && draft((storage, key) => storage.getItem(key));
   box.selectionStart = box.selectionEnd = box.value.length;
-  if (kept) replace(kept, 0, 0);
   refresh();
 }
 
