@@ -31,7 +31,7 @@ def test_a_suggestion_changes_only_the_faulty_order(system, typed, shape):
 @pytest.mark.parametrize("doubted", ["move my Warlord toward g7?", "Should I move my Warlord toward g7?"])
 def test_a_suggestion_settles_a_doubt(system, typed, doubted):
     text = f"ask never\n{doubted}\nend"
-    [problem] = system.send(system.asked[0], text, dry_run=True).problems
+    problem = next(each for each in system.send(system.asked[0], text, dry_run=True).problems if each.line == 2)
     assert typed(text).mending(problem.line, problem.suggestion) == f"ask never\n{problem.suggestion}\nend"
 
 

@@ -170,8 +170,8 @@ def test_what_no_other_player_could_refuse_is_confirmed_first(host, system, butt
 
 def test_a_suggestion_mends_its_order_with_scripts_off(host, system):
     system.create()
-    page = host.seat(0).press("Check", orders="ask never, then deck Crypt?")
-    assert page.press("deck Crypt").box() == "ask never, then deck Crypt"
+    page = host.seat(0).press("Check", orders="ask never; deck Crypt?")
+    assert page.press("deck Crypt").box() == "ask never; deck Crypt"
 
 
 def test_names_and_messages_stay_text_under_a_strict_policy(host, system):
