@@ -7,8 +7,8 @@ from msgspec import structs
 
 from pbem.history.formats import format_of
 from pbem.history.reports.seen import Reader, seen_by
-from pbem.mail.letters.rasteriser import png_of
 from pbem.playtest.match import Match
+from pbem.service.pictures.rasteriser import png_of
 
 NAMES = "Ada", "Ben", "Cy", "Di"
 # Seats, seed, and the turn to stop at.

@@ -1,7 +1,8 @@
 """What all games share. The names exported here are the public interface for writing a ruleset."""
 
+from pbem.engine.choices import Choice, ChoiceGroup
 from pbem.engine.context import Context
-from pbem.engine.desk import Desk, Rehearsal
+from pbem.engine.desk import Desk, Preview, Rehearsal
 from pbem.engine.dice import Dice, seeded_dice
 from pbem.engine.names import Names, squashed
 from pbem.engine.orders import During, End, If, IllegalOrder, Resign, UnknownName, UnreadableOrder, plain_orders
@@ -47,6 +48,8 @@ __all__ = [
     "Attachment",
     "BadSetup",
     "Block",
+    "Choice",
+    "ChoiceGroup",
     "Condition",
     "Consequence",
     "Consequences",
@@ -70,6 +73,7 @@ __all__ = [
     "Out",
     "Paragraph",
     "Picture",
+    "Preview",
     "Question",
     "Rehearsal",
     "Resign",

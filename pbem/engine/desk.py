@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
-from pbem.engine.dice import Dice, MiddlingDice, NoDice, Uncertain
+from pbem.engine.dice import Dice, LowestDice, MiddlingDice, NoDice, Uncertain
 from pbem.engine.orders import IllegalOrder, Line, Problem, Refused, plain_orders
 from pbem.engine.pending import Pending, Result
 from pbem.engine.records import Fact, Order, Question, Seat, Setup, working_copy
@@ -30,6 +30,19 @@ class DryRun:
 
     results: tuple[Result, ...]
     facts: tuple[Fact, ...]
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The imagined game as a draft of `orders` would leave it, and the `facts` that the seat would learn on the way.
+
+    It is not `certain` if it has had to assume how dice fall, or has stopped short at a secret.
+    """
+
+    orders: Sequence[Order]
+    state: Any
+    facts: Sequence[Fact] = ()
+    certain: bool = True
 
 
 @dataclass(frozen=True)
@@ -101,6 +114,17 @@ class Desk(Generic[ViewT, RulesT]):
     def examples(self, candidates: Iterable[Order], note: str = "", most: int = 1) -> list[Block]:
         """The first of these orders that the rules allow, for a report to suggest."""
         return [Example(str(order), note) for order in islice(filter(self.allows, candidates), most)]
+
+    def preview(self, orders: Sequence[Order]) -> Preview:
+        """Every die shows 1, so that a move which fits the preview fits whatever is rolled."""
+        run, is_lost = self._run(dice := LowestDice()), False
+        try:
+            if orders and self.seat is not None:
+                run.submit(self.seat, as_lines(orders))
+        except Uncertain:
+            is_lost = True
+        facts = [told.fact for told in run.facts if told.reaches(self.seat)]
+        return Preview(orders, run.state, facts, not (is_lost or dice.touched))
 
     def rehearse(self) -> "Rehearsal":
         return Rehearsal(self._run(MiddlingDice()), self.question)

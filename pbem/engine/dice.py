@@ -128,3 +128,18 @@ class MiddlingDice:
 
     def shuffle(self, size: int) -> Sequence[int]:
         return range(size)
+
+
+class LowestDice(MiddlingDice):
+    """For a preview, which counts on no luck: every die shows 1."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.touched = False
+
+    def throw(self, sides: int) -> int:
+        self.touched = True
+        return super().throw(1)
+
+    def shuffle(self, size: int) -> Sequence[int]:
+        raise Uncertain

@@ -5,13 +5,15 @@ suite pass a game that it could not check: it fails, and names the hook to write
 """
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, ClassVar
 
 import msgspec
 
-from pbem.engine.desk import Desk
+from pbem.engine.choices import Choice, ChoiceGroup, ChoiceList, all_choices, choices_named, grouped_choices
+from pbem.engine.desk import Desk, Preview
+from pbem.engine.orders import End
 from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.records import Correction, Fact, Order, Seat, Setup, Shape
 from pbem.engine.render.picture import Picture
@@ -21,8 +23,8 @@ from pbem.engine.shelf import Shelf
 from pbem.engine.steps import Step
 from pbem.engine.stored_types import Types
 
-# How often the default bot draws random orders in search of legal ones.
-_DRAWS = 50
+# How often the default choices draw random orders in search of legal ones, and the most orders of the default bot.
+_DRAWS, _BOT_ORDERS = 50, 8
 
 
 class Ruleset(Rules[StateT, ViewT]):
@@ -88,14 +90,30 @@ class Ruleset(Rules[StateT, ViewT]):
         """Whether this fact tells its audience how dice fell. Those who vote on a rewind are shown these."""
         return False
 
+    # Choosing.
+
+    def preview(self, desk: Desk[ViewT], orders: Sequence[Order], /) -> Preview:
+        """The game after a legal draft with no `end`. Write it only if orders do not run as they are written."""
+        return desk.preview(orders)
+
+    def choices(self, desk: Desk[ViewT], preview: Preview, /) -> Iterable[Choice | ChoiceGroup]:
+        """The orders that could follow the draft, `end` aside. By default, the legal ones among `random_orders`."""
+        random = _settled(desk)
+        drawn = dict.fromkeys(order for _ in range(_DRAWS) for order in self.random_orders(desk, random))
+        legal = (Choice(order) for order in drawn if order != End() and desk.allows(*preview.orders, order))
+        return [ChoiceGroup((), legal, partial=True)]
+
     def bot(self, desk: Desk[ViewT]) -> Sequence[Order]:
-        """A legal answer to the desk's question, the same each time. By default, random orders or else silence."""
-        prompt = desk.pending.prompts[0]
-        random = Random(msgspec.json.encode((prompt.id, desk.view), order="deterministic"))
-        for _ in range(_DRAWS):
-            if (orders := self.random_orders(desk, random)) and desk.allows(*orders):
-                return orders
-        return [self.grammar(desk.setup).parse(prompt.question.default)]
+        """A legal answer to the desk's question, the same each time. By default, random choices or else silence."""
+        random, orders = _settled(desk), list[Order]()
+        for _ in range(_BOT_ORDERS):
+            listed = list_choices(desk, self.preview(desk, orders)).choices
+            if not (fresh := [c.order for c in listed if not c.unlikely and c.order not in (*orders, End())]):
+                break
+            orders.append(random.choice(fresh))
+        if not orders:
+            return [self.grammar(desk.setup).parse(desk.pending.prompts[0].question.default)]
+        return [*orders, End()] if desk.allows(*orders, End()) else orders
 
     # Testing.
 
@@ -124,6 +142,21 @@ class Ruleset(Rules[StateT, ViewT]):
     def feature_used(self, fact: Fact) -> Sequence[str]:
         """Those of `features` that this fact shows in use."""
         return ()
+
+
+def list_choices(desk: Desk[Any], preview: Preview, piece: str | None = None) -> ChoiceList:
+    """All that the seat may do after a draft, or all that one piece or card may. Raises UnknownName."""
+    if not desk.question:
+        return ChoiceList()
+    groups = grouped_choices(desk.ruleset.choices(desk, preview))
+    if piece is not None:
+        return choices_named(groups, piece)
+    ending = [Choice(End())] * desk.allows(*preview.orders, End())
+    return all_choices([*groups, ChoiceGroup((), ending)])
+
+
+def _settled(desk: Desk[Any]) -> Random:
+    return Random(msgspec.json.encode((desk.pending.prompts[0].id, desk.view), order="deterministic"))
 
 
 def _in_words(value: Any) -> str:

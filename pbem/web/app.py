@@ -19,7 +19,7 @@ from pbem.service.transactions.fair_queue import Share
 from pbem.service.transactions.notifier import Notifier, notified
 from pbem.service.transactions.workers import Workers
 from pbem.web import pages
-from pbem.web.api import openapi, organising
+from pbem.web.api import bodies, openapi, organising
 from pbem.web.api.calls import BATCHER, Call, actor_for, is_admitted
 from pbem.web.api.routes import LONGEST_WAIT, ROUTES, Route
 from pbem.web.callers import CALLERS, WORKERS, Callers, Proved, bearer_token, in_turn, polled
@@ -37,6 +37,9 @@ def _json(value: object, status: int = 200) -> web.Response:
 
 
 def _response(call: Call, answer: object) -> web.Response:
+    if isinstance(answer, bodies.Image):
+        headers = {**_HEADERS, "Content-Security-Policy": "default-src 'none'"}
+        return web.Response(body=answer.content, content_type=answer.media_type, headers=headers)
     if isinstance(answer, bytes):
         headers = {**_HEADERS, "Content-Disposition": f'attachment; filename="{call.game_id}.jsonl"'}
         return web.Response(body=answer, content_type=export.MEDIA_TYPE, headers=headers)

@@ -24,11 +24,12 @@ from pbem.cli.settings import TOKEN_DELAY, Settings
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import installed
 from pbem.mail.inbound.intake import Intake
-from pbem.mail.letters.pictures import RASTERISER, PictureRenderer
+from pbem.mail.letters.pictures import PictureRenderer
 from pbem.mail.letters.writer import LetterWriter
 from pbem.mail.outbound.outbox import Outbox
 from pbem.mail.outbound.relay import Maildir
 from pbem.service.core import Service
+from pbem.service.pictures.png import RASTERISER
 from pbem.service.recovery import integrity, retries
 from pbem.service.scheduling import sweep
 from pbem.service.transactions.notifier import Notifier, notified

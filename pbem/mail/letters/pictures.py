@@ -10,7 +10,6 @@ import hashlib
 import logging
 import re
 import subprocess
-import sys
 import time
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator, Sequence
@@ -23,13 +22,12 @@ from typing import Any
 from pbem.engine.render.picture import Picture
 from pbem.engine.render.report import Section, is_sketch
 from pbem.history.reports.briefing import STORY
+from pbem.service.pictures.png import PATIENCE, RASTERISER, checked_png
 
 log = logging.getLogger(__name__)
 
 # At the usual line length the email package would mangle long ids and URLs.
 WIDE = policy.SMTP.clone(max_line_length=998)
-RASTERISER = sys.executable, "-P", "-m", "pbem.mail.letters.rasteriser"
-PATIENCE = 20.0
 # After a timeout, letters go without pictures for so many seconds, so that they do not each wait their turn.
 REST = 300.0
 _SVG = "application/x-pbem-svg+gzip"
@@ -133,10 +131,7 @@ async def _output_of(process: Process, svg: bytes) -> bytes:
         png, errors = await process.communicate(svg)
     finally:
         await _ended(process)
-    if process.returncode or not png.startswith(b"\x89PNG"):
-        last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
-        raise ChildProcessError(f"the rasteriser ended with status {process.returncode} and no PNG. {last_words}")
-    return png
+    return checked_png(process.returncode, png, errors)
 
 
 def _mount(related: Any, pngs: Sequence[bytes | None]) -> None:

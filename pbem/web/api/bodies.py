@@ -154,6 +154,52 @@ class Hint(Shape, frozen=True):
     orders: str
 
 
+class Choice(Shape, frozen=True):
+    """`order` passes a dry run. `piece` acts, or `card` is played, on the piece `target` or at `place`.
+
+    They go by their names in the picture. `part` says which units act, of several under one mark. An `unlikely`
+    order is legal but seldom meant, such as an attack on a friend.
+    """
+
+    order: str
+    verb: str
+    piece: str | None
+    place: str | None
+    target: str | None
+    card: str | None
+    part: str | None
+    unlikely: bool
+
+
+class Choices(Shape, frozen=True):
+    """With `more`, the rules allow others too: ask for one piece's."""
+
+    prompt: PromptId | None
+    choices: list[Choice]
+    more: bool
+
+
+class Draft(Shape, frozen=True):
+    """Orders that are not to be played yet. With `prompt`, they are refused unless that is the open one."""
+
+    orders: str | Annotated[list[Order], Meta(max_length=MAX_ORDERS)]
+    prompt: PromptId | None = None
+
+
+class DraftChoices(Choices, frozen=True):
+    """`view` is as the draft would leave it. It is not `certain` beyond a roll, which it takes as 1, or a secret."""
+
+    view: View
+    certain: bool
+
+
+class Image(Shape, frozen=True):
+    """A picture's bytes, which are sent as they are."""
+
+    media_type: str
+    content: bytes
+
+
 class Orders(Shape, frozen=True):
     """`prompt` may be left out for orders that need none. The `entropy` of a seat's first move goes into the dice."""
 

@@ -32,7 +32,7 @@ def api_schemas(rulesets: Iterable[str]) -> Schemas:
     used: list[type] = [
         bodies.ProblemDocument,
         export.ExportHeader,
-        *(kind for route in ROUTES for kind in (route.answer, route.body) if kind),
+        *(kind for route in ROUTES for kind in (route.answer, route.body) if kind and kind is not bodies.Image),
     ]
     generated = schemas.generate({f"roots/{kind.__name__}": kind for kind in used}, lambda name, _: "api")
     return {path: filled(schema) for path, schema in generated.items() if path.startswith("api/")}
@@ -52,6 +52,8 @@ def _component(path: str) -> str:
 def _content(kind: type, media_type: str = "application/json") -> Schema:
     if kind is export.ExportLine:
         return {export.MEDIA_TYPE: {"schema": {"type": "string", "description": _LINES}}}
+    if kind is bodies.Image:
+        return {media_type: {"schema": {"type": "string", "format": "binary"}}}
     return {media_type: {"schema": {"$ref": f"#/components/schemas/api.{snake_case(kind.__name__)}"}}}
 
 
@@ -69,7 +71,7 @@ def _operation(route: Route) -> Schema:
         "parameters": parameters,
         "responses": {
             **{
-                str(status): {"description": route.summary, "content": _content(route.answer)}
+                str(status): {"description": route.summary, "content": _content(route.answer, route.media_type)}
                 for status in route.statuses
             },
             "default": {"description": "A failure", "content": _content(bodies.ProblemDocument, problems.MEDIA_TYPE)},

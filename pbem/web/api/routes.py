@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pbem.engine.records import Shape
 from pbem.history.audit.export import MEGABYTE, ExportLine
-from pbem.web.api import auditing, bodies, organising, playing
+from pbem.web.api import auditing, bodies, choosing, organising, pictures, playing
 from pbem.web.api.calls import Call
 
 LONGEST_WAIT = 60
@@ -27,6 +27,8 @@ class Route:
     query: dict[str, tuple[str, str]] = field(default_factory=dict)
     # For a body beyond the usual limit: who may send one, and how large it may be.
     upload: tuple[Callable[[Call], None], int] | None = None
+    # Of an answer that is an Image.
+    media_type: str = "application/json"
 
 
 _AS = {
@@ -37,6 +39,8 @@ _AS = {
 }
 _SECRETS = {"secrets": ("boolean", "Everything, for the operator. The players of a running game are told.")}
 _AFTER = {"after": ("integer", "Only what is beyond this: the `next` of the page before.")}
+_PIECE = {"piece": ("string", "The name of a piece or a card of the caller's, for all its choices and no others.")}
+_AT = {"at": ("integer", "An earlier position.")}
 _GAME = "/games/{id}"
 
 ROUTES = [
@@ -73,13 +77,41 @@ ROUTES = [
         "The game as the caller may see it",
         bodies.GameState,
         query={
-            "at": ("integer", "An earlier position."),
+            **_AT,
             "after": ("integer", "With `wait`: answer as soon as the position is beyond this."),
             "wait": ("integer", f"Seconds to wait for that, {LONGEST_WAIT} at most."),
             **_AS,
         },
     ),
     Route("GET", f"{_GAME}/hint", playing.get_hint, "What the bot would send now", bodies.Hint),
+    Route("GET", f"{_GAME}/choices", choosing.list_choices, "What the caller may do now", bodies.Choices, query=_PIECE),
+    Route(
+        "POST",
+        f"{_GAME}/choices",
+        choosing.list_choices_after,
+        "What the caller could do after a draft of orders",
+        bodies.DraftChoices,
+        bodies.Draft,
+        query=_PIECE,
+    ),
+    Route(
+        "GET",
+        f"{_GAME}/picture.svg",
+        pictures.get_svg,
+        "The position as the caller may see it, in SVG",
+        bodies.Image,
+        query={**_AT, **_AS},
+        media_type=pictures.SVG,
+    ),
+    Route(
+        "GET",
+        f"{_GAME}/picture.png",
+        pictures.get_png,
+        "The position as the caller may see it, in PNG",
+        bodies.Image,
+        query={**_AT, **_AS},
+        media_type=pictures.PNG,
+    ),
     Route(
         "POST",
         f"{_GAME}/orders",

@@ -16,9 +16,9 @@ from pbem.history.formats import format_of
 from pbem.mail.inbound.intake import Intake
 from pbem.mail.letters.compose import compose
 from pbem.mail.letters.pictures import PictureRenderer, illustrated
-from pbem.mail.letters.rasteriser import png_of
 from pbem.mail.outbound.outbox import BACKLOG, Outbox
 from pbem.mail.reading.formats.html import html_lines
+from pbem.service.pictures.rasteriser import png_of
 from tests.support.system import MAILBOX, Letter, to
 
 NOW = datetime(2027, 1, 4, tzinfo=UTC)

@@ -64,23 +64,37 @@ def counting_a_card(state: State, seat: Seat) -> Consequence:
 
 
 def cast(state: State, seat: Seat, order: Cast) -> Consequences:
+    """A refusal comes with advice, where there is any."""
+    held = _playable(state, seat, order)
+    try:
+        return cast_as_written(state, seat, order)
+    except IllegalOrder as error:
+        if error.code in ("card.too_dear", "card.x") and CARDS[held[0][1].name].x:
+            error.suggestion = _most_affordable(state, seat, *held[0], order)
+        if error.code.startswith("target.") and (example := _in_good_time(state, seat, *held[0])):
+            reason = f'{error.reason} A standing order can wait for the moment: "{example}".'
+            raise IllegalOrder(error.code, reason) from None
+        raise
+
+
+def cast_as_written(state: State, seat: Seat, order: Cast) -> Consequences:
     """From the seat's own mind if that can play it, and otherwise from a creature's."""
-    held = cards_held(state, seat, order.card)
-    if targeting.BY_TWIN in order.words:
-        held = [(mind, card) for mind, card in held if mind != state.players[seat].mind]
     errors = []
-    for mind, card in held:
+    for mind, card in _playable(state, seat, order):
         try:
             return _cast(state, Action("card", seat, name=card.name, mind=mind), card, order)
         except IllegalOrder as error:
             errors.append(error)
-    if not errors:
-        raise IllegalOrder("card.not_in_hand", f"No creature of yours holds {order.card}.")
-    if errors[0].code in ("card.too_dear", "card.x") and CARDS[held[0][1].name].x:
-        errors[0].suggestion = _most_affordable(state, seat, *held[0], order)
-    if errors[0].code.startswith("target.") and (example := _in_good_time(state, seat, *held[0])):
-        raise IllegalOrder(errors[0].code, f'{errors[0].reason} A standing order can wait for the moment: "{example}".')
     raise errors[0]
+
+
+def _playable(state: State, seat: Seat, order: Cast) -> list[tuple[int, Card]]:
+    held = cards_held(state, seat, order.card)
+    if targeting.BY_TWIN in order.words:
+        held = [(mind, card) for mind, card in held if mind != state.players[seat].mind]
+    if not held:
+        raise IllegalOrder("card.not_in_hand", f"No creature of yours holds {order.card}.")
+    return held
 
 
 def _in_good_time(state: State, seat: Seat, mind: int, card: Card) -> str | None:

@@ -61,7 +61,7 @@ def plan_attack(
     state: State, attacker: Piece, target: Piece, square: Square | None = None, exit: Square | None = None
 ) -> list[Step]:
     """Go into range by the shortest way, strike, and leave any obstacle."""
-    _require_attack(state, attacker, target)
+    require_attack(state, attacker, target)
     stays = traits(state, attacker).captures or deed_objection(state, attacker, "Move")
     reach = {attacker.square: Way("walk", ())} if stays else routes.within_reach(state, attacker)
     free, in_range = routes.free_squares(state, attacker), routes.striking_squares(state, attacker, target)
@@ -91,7 +91,7 @@ def is_too_new(state: State, attacker: Piece, target: Piece) -> bool:
     return attacker.arrived == state.turn.number and quadrant_of(target.square) != state.players[attacker.owner].colour
 
 
-def _require_attack(state: State, attacker: Piece, target: Piece) -> None:
+def require_attack(state: State, attacker: Piece, target: Piece) -> None:
     now = traits(state, attacker)
     if reason := deed_objection(state, attacker, "Attack") or forbidden(state, attacker, target):
         raise IllegalOrder("piece.held", reason)

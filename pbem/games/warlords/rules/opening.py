@@ -60,7 +60,7 @@ class TakeChoices(Step, frozen=True):
         while (order := context.take(seat, SET_UP)) and not isinstance(order, End):
             if isinstance(order, orders.Blockade):
                 blockades = board.in_board_order({*blockades, *order.squares})
-                _check_blockades(state, seat, blockades)
+                check_blockades(state, seat, blockades)
             elif not isinstance(order, orders.ChooseDeck | orders.BuildDeck):
                 raise IllegalOrder("order.too_early", "Play has not begun: first come decks and blockades.")
             elif deck:
@@ -77,7 +77,7 @@ class TakeChoices(Step, frozen=True):
         return [secret(deck, seat), secret(facts.BlockadesPlanned(seat, tuple(blockades)), seat)]
 
 
-def _check_blockades(state: State, seat: Seat, squares: list[Square]) -> None:
+def check_blockades(state: State, seat: Seat, squares: list[Square]) -> None:
     colour = state.players[seat].colour
     quadrant = [square for square in board.PLACES if board.quadrant_of(square) == colour]
     if outside := [square for square in squares if square not in quadrant]:

@@ -39,10 +39,10 @@ class Offer:
 
 
 def offers(state: State, seat: Seat) -> list[Offer]:
-    return [*_card_offers(state, seat), *_ability_offers(state, seat)]
+    return [*card_offers(state, seat), *ability_offers(state, seat)]
 
 
-def _card_offers(state: State, seat: Seat) -> Iterator[Offer]:
+def card_offers(state: State, seat: Seat) -> Iterator[Offer]:
     slow = casting.is_slow_time(state, seat)
     for mind in state.minds_of(seat):
         held = sorted((state.figures(card.name) for card in state.minds[mind].hand), key=lambda card: -card.cost)
@@ -62,7 +62,7 @@ def _card_offers(state: State, seat: Seat) -> Iterator[Offer]:
                     yield Offer(state, action, orders.Summon(card.name, partner=others[-1]))
 
 
-def _ability_offers(state: State, seat: Seat) -> Iterator[Offer]:
+def ability_offers(state: State, seat: Seat) -> Iterator[Offer]:
     for source, ability in abilities.usable(state, seat):
         action = abilities.using(state, seat, source, ability)
         named, words = name_for(state, seat, abilities.mark_of(source)), (ability.word,) if ability.word else ()
@@ -129,11 +129,11 @@ def _new_targets(state: State, action: Action, random: Random) -> tuple[Mark, ..
 
 def card_plays(state: State, seat: Seat, random: Random, most: int = 3) -> Iterator[orders.Cast | orders.Activate]:
     """Dearest card first, with up to `most` targets for each."""
-    return (order for offer in _card_offers(state, seat) for order in _filled(offer, random, most))
+    return (order for offer in card_offers(state, seat) for order in _filled(offer, random, most))
 
 
 def ability_plays(state: State, seat: Seat, random: Random, most: int = 3) -> Iterator[orders.Cast | orders.Activate]:
-    return (order for offer in _ability_offers(state, seat) for order in _filled(offer, random, most))
+    return (order for offer in ability_offers(state, seat) for order in _filled(offer, random, most))
 
 
 def all_plays(state: State, seat: Seat, random: Random, most: int = 3) -> list[Order]:

@@ -1,0 +1,84 @@
+"""What a seat may do next. A ruleset lists it from a desk alone, so a list cannot leak."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from pbem.engine.names import Names
+from pbem.engine.records import Order, Shape
+
+# No list is longer, whatever the rules allow.
+MOST_CHOICES = 5000
+
+
+class Choice(Shape, frozen=True):
+    """One order that the rules allow, and what to point at to give it.
+
+    `piece` acts, or `card` is played from the hand. `target` is the piece that it is aimed at, and `place` is where it
+    goes or falls. All go by their names in the picture. Where one mark there stands for several units, `part` says
+    which of them act. An `unlikely` order is legal but seldom meant, such as an attack on a friend.
+    """
+
+    order: Order
+    piece: str | None = None
+    place: str | None = None
+    target: str | None = None
+    card: str | None = None
+    part: str | None = None
+    unlikely: bool = False
+
+    @property
+    def verb(self) -> str:
+        return str(self.order).partition(" ")[0]
+
+
+@dataclass(frozen=True)
+class ChoiceGroup:
+    """The choices of one piece or card, which goes by any of `names`. Give generators: only those wanted are run.
+
+    The `usual` ones are in the list of everything. The `further` ones are added, after those have been run, when
+    the group is asked for by name. With `partial`, the rules allow still others, too many to list.
+    """
+
+    names: Sequence[str]
+    usual: Iterable[Choice]
+    further: Iterable[Choice] = ()
+    partial: bool = False
+
+
+@dataclass(frozen=True)
+class ChoiceList:
+    """With `more`, the rules allow others that are not listed."""
+
+    choices: Sequence[Choice] = ()
+    more: bool = False
+
+
+def grouped_choices(offered: Iterable[Choice | ChoiceGroup]) -> list[ChoiceGroup]:
+    """A lone choice is a group of one, under the name of its piece or card."""
+    return [
+        each if isinstance(each, ChoiceGroup) else ChoiceGroup([*filter(None, (each.piece, each.card))], [each])
+        for each in offered
+    ]
+
+
+def all_choices(groups: Sequence[ChoiceGroup]) -> ChoiceList:
+    usual = chain.from_iterable(group.usual for group in groups)
+    return _capped(usual, (group.partial or any(True for _ in group.further) for group in groups))
+
+
+def choices_named(groups: Sequence[ChoiceGroup], typed: str) -> ChoiceList:
+    """Those of every group that goes by this name. Raises UnknownName."""
+    # Punctuation counts at first, since the square 1,12 is not 11,2.
+    found = [group for group in groups if typed.strip().casefold() in map(str.casefold, group.names)]
+    if not found:
+        names = Names("piece", {name: () for group in groups for name in group.names if "," not in name})
+        meant = names.get(typed) or names.find(typed[3:] if typed.lower().startswith("my ") else typed)
+        found = [group for group in groups if meant.casefold() in map(str.casefold, group.names)]
+    whole = (choice for group in found for choice in chain(group.usual, group.further))
+    return _capped(whole, (group.partial for group in found))
+
+
+def _capped(choices: Iterator[Choice], more: Iterable[bool]) -> ChoiceList:
+    found = list(islice(choices, MOST_CHOICES + 1))
+    return ChoiceList(found[:MOST_CHOICES], len(found) > MOST_CHOICES or any(more))

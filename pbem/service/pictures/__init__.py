@@ -1,0 +1,1 @@
+"""Turning a picture into a PNG, for letters and for the API."""
