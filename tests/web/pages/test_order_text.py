@@ -28,11 +28,12 @@ def test_a_suggestion_changes_only_the_faulty_order(system, typed, shape):
     assert typed(text).mending(problem.line, problem.suggestion) == shape.format(problem.suggestion)
 
 
-@pytest.mark.parametrize("doubted", ["move my Warlord toward g7?", "Should I move my Warlord toward g7?"])
+@pytest.mark.parametrize("doubted", ["move my Warlord toward g7?", "Could I move my Warlord toward g7??"])
 def test_a_suggestion_settles_a_doubt(system, typed, doubted):
     text = f"ask never\n{doubted}\nend"
     problem = next(each for each in system.send(system.asked[0], text, dry_run=True).problems if each.line == 2)
-    assert typed(text).mending(problem.line, problem.suggestion) == f"ask never\n{problem.suggestion}\nend"
+    checked = system.send(system.asked[0], typed(text).mending(problem.line, problem.suggestion), dry_run=True)
+    assert [result.text for result in checked.results] == ["ask never", problem.suggestion, "end"]
 
 
 def test_a_suggestion_for_one_of_the_services_words_leaves_the_orders(system, typed):
