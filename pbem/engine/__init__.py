@@ -27,6 +27,7 @@ from pbem.engine.render.picture import Picture
 from pbem.engine.render.report import (
     Attachment,
     Block,
+    Brief,
     Diagram,
     Example,
     Items,
@@ -35,6 +36,7 @@ from pbem.engine.render.report import (
     Section,
     Table,
     counted,
+    examples,
     listed,
     listing,
 )
@@ -48,6 +50,7 @@ __all__ = [
     "Attachment",
     "BadSetup",
     "Block",
+    "Brief",
     "Choice",
     "ChoiceGroup",
     "Condition",
@@ -93,6 +96,7 @@ __all__ = [
     "Verb",
     "counted",
     "defined_in",
+    "examples",
     "listed",
     "listing",
     "plain_orders",

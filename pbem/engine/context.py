@@ -9,6 +9,7 @@ from pbem.engine.records import Condition, Order, Question, Seat
 
 StateT = TypeVar("StateT")
 T = TypeVar("T")
+UNMET = "Its condition was not met."
 
 
 class RulesError(Exception):
@@ -95,7 +96,7 @@ class Context(Generic[StateT]):
         if isinstance(order, If):
             chosen = order.then if self._holds(queued.seat, order.condition) else order.otherwise
             if chosen is None:
-                self.skipped.append((queued, "Its condition was not met."))
+                self.skipped.append((queued, UNMET))
                 return None
             order = chosen
         self.taken.append(queued)

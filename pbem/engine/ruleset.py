@@ -17,7 +17,7 @@ from pbem.engine.orders import End
 from pbem.engine.parsing.grammar import Grammar
 from pbem.engine.records import Correction, Fact, Order, Seat, Setup, Shape
 from pbem.engine.render.picture import Picture
-from pbem.engine.render.report import Block, Section, listing
+from pbem.engine.render.report import Block, Brief, Section, listing
 from pbem.engine.rules import Rules, StateT, ViewT
 from pbem.engine.shelf import Shelf
 from pbem.engine.steps import Step
@@ -81,6 +81,15 @@ class Ruleset(Rules[StateT, ViewT]):
         lines = (f"{name.replace('_', ' ')}: {_in_words(value)}" for name, value in fields.items())
         examples = desk.examples(self.bot(desk)) if desk.question else []
         return [listing("The position", lines), Section("What you can do", examples)]
+
+    def brief(
+        self, desk: Desk[ViewT], earlier: Desk[ViewT], facts: Sequence[Fact], report: Sequence[Section], /
+    ) -> Brief | None:
+        """What a letter says of `facts` and of the desk's `report`, which are attached in full. By default, all.
+
+        `earlier` is the desk as the seat last answered from it. What that showed need not be explained again.
+        """
+        return None
 
     def picture(self, desk: Desk[ViewT], facts: Sequence[Fact], /) -> Picture | None:
         """The position drawn. `facts` are those that reached the seat lately, in order, for arrows."""

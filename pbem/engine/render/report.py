@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from pbem.engine.records import Record
 
@@ -77,8 +78,19 @@ Block = Paragraph | Items | Table | Diagram | Example | Attachment | Link
 
 
 class Section(Record, frozen=True):
+    """In plain text, a `compact` one has no blank line between its blocks, unless it needs one."""
+
     title: str
     blocks: Sequence[Block]
+    compact: bool = False
+
+
+class Brief(Record, frozen=True):
+    """What a letter says in place of the whole story and report. `summary` follows the words "In short:"."""
+
+    summary: str
+    story: Sequence[Block]
+    position: Sequence[Section]
 
 
 def is_sketch(block: Block) -> bool:
@@ -101,10 +113,24 @@ def printable(text: str) -> str:
 
 
 def _section(section: Section) -> str:
-    body = "\n\n".join(_block(block) for block in section.blocks)
+    blocks = _with_files_together(section.blocks) if section.compact else section.blocks
+    body = _block(blocks[0]) + "".join(_joined(*pair, section.compact) for pair in pairwise(blocks))
     # An example opens a paragraph, so that no re-wrapping parts its guard from it.
-    gap = "\n\n" if isinstance(section.blocks[0], Example) else "\n"
+    gap = "\n\n" if isinstance(blocks[0], Example) else "\n"
     return f"== {section.title} =={gap}{body}" if section.title else body
+
+
+def _with_files_together(blocks: Sequence[Block]) -> list[Block]:
+    names = [block.name for block in blocks if isinstance(block, Attachment)]
+    files = [Paragraph(f"Attached: {', '.join(names)}")] * bool(names)
+    return [*files, *(block for block in blocks if not isinstance(block, Attachment))]
+
+
+def _joined(above: Block, block: Block, compact: bool) -> str:
+    match above, block:
+        case (Example(), _) | (_, Example()) | (Diagram(), Diagram()):
+            return f"\n\n{_block(block)}"
+    return "\n" * (2 - compact) + _block(block)
 
 
 def _block(block: Block) -> str:
@@ -129,6 +155,10 @@ def lines_of(blocks: Iterable[Block]) -> list[str]:
     """What the blocks state, with no examples or attachments."""
     stated = (block for block in blocks if isinstance(block, Paragraph | Items | Table | Diagram))
     return [line for block in stated for line in ([block.text] if isinstance(block, Paragraph) else block.lines)]
+
+
+def examples(sections: Iterable[Section]) -> list[Example]:
+    return [block for section in sections for block in section.blocks if isinstance(block, Example)]
 
 
 def attachments(sections: Iterable[Section]) -> list[Attachment]:

@@ -26,7 +26,7 @@ from pbem.games.warlords.model.options import Options
 from pbem.games.warlords.model.state import State
 from pbem.games.warlords.model.view import View
 from pbem.games.warlords.parsing.decklist import ready_decks
-from pbem.games.warlords.reports import choices, picture, position, story
+from pbem.games.warlords.reports import brief, choices, picture, position, story
 from pbem.games.warlords.rules import correcting, life, naming, opening, private, viewing
 from pbem.games.warlords.rules.definitions import CARDS, Replaceable
 from pbem.games.warlords.testing import random_play, staging
@@ -68,6 +68,7 @@ class Warlords(Ruleset[State, View]):
     view = staticmethod(viewing.view)
     narrate = staticmethod(story.narrate)
     report = staticmethod(position.report)
+    brief = staticmethod(brief.brief)
     picture = staticmethod(picture.picture)
     choices = staticmethod(choices.choices)
     bot = staticmethod(bot.bot)

@@ -10,7 +10,7 @@ from pbem.history.game import Game
 from pbem.history.reports.announcements import span, when
 from pbem.history.reports.seen import Reader, SeenEvent
 
-STORY = "What happened"
+ORDERS, STORY = "Your orders", "What happened"
 _LABELS = {"done": "Carried out", "skipped": "Skipped", "waiting": "Waiting"}
 TO_RETRACT = 'To change your orders, send them all again below the word "retract".'
 DROPOUT = {
@@ -85,7 +85,7 @@ def _asked(game: Game, prompt: Prompt, reader: Reader) -> list[str]:
     return sentences
 
 
-def _latest_results(game: Game, seat: Seat | None, seen: Iterable[SeenEvent]) -> list[Result]:
+def latest_results(game: Game, seat: Seat | None, seen: Iterable[SeenEvent]) -> list[Result]:
     """What is new of the seat's orders, and those that still wait, however old."""
     waiting = [result_of(queued, "waiting") for queued in game.play.pending.queue if queued.seat == seat]
     latest = {(r.move, r.index): r for r in (*(r for event in seen for r in event.results), *waiting)}
@@ -117,14 +117,17 @@ def announcements(game: Game, seen: Sequence[SeenEvent]) -> list[str]:
 def news(game: Game, seat: Seat | None, seen: Sequence[SeenEvent], *, retold: bool = False) -> list[Section]:
     """`retold` is after a rewind, when the story is an old one and its orders were not just sent."""
     seen = [event for event in seen if not event.undone]
-    late = [event for event in seen if event.channel == "deadline"]
-    missed = [_missed(game, event.seat, seat) for event in late if event.seat is not None]
     story = game.play.ruleset.narrate(game.play.setup, seat, [fact for event in seen for fact in event.facts])
     since = game.admin.rewinds[-1][0] if retold else 0
     answered = (event for event in seen if event.channel != "deadline" and event.position >= since)
-    orders = receipt(_latest_results(game, seat, answered))
+    orders = receipt(latest_results(game, seat, answered))
     lead = [Paragraph("The story picks up from before the point that was gone back to.")] * bool(retold and story)
-    return [Section("Your orders", orders), Section(STORY, [*lead, *missed, *story])]
+    return [Section(ORDERS, orders), Section(STORY, [*lead, *missed(game, seat, seen), *story])]
+
+
+def missed(game: Game, seat: Seat | None, seen: Sequence[SeenEvent]) -> list[Block]:
+    late = (event.seat for event in seen if event.channel == "deadline")
+    return [_missed(game, other, seat) for other in late if other is not None]
 
 
 def _missed(game: Game, late: Seat, reader: Seat | None) -> Paragraph:

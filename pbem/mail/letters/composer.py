@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from pbem.engine.render.report import Paragraph, Section
 from pbem.mail.addresses import Mailbox
 from pbem.mail.letters.compose import Threading, compose
@@ -32,11 +34,9 @@ class Composer:
         threading: Threading | None = None,
     ) -> Letter:
         if token:
-            sections = [
-                Section("", [Paragraph(f"pbem: {opening}")]),
-                *sections,
-                Section("", [Paragraph(f"Reference {token}")]),
-            ]
+            *body, foot = sections if sections and sections[-1].compact else [*sections, Section("", [])]
+            foot = replace(foot, blocks=[*foot.blocks, Paragraph(f"Reference {token}")])
+            sections = [Section("", [Paragraph(f"pbem: {opening}")]), *body, foot]
         return compose(self.mailbox, self.service.now(), to, subject, sections, token, threading, self._unsubscribe(to))
 
     def _unsubscribe(self, to: str) -> list[str]:

@@ -33,7 +33,7 @@ REST = 300.0
 _SVG = "application/x-pbem-svg+gzip"
 
 
-class Illustrated(Section, frozen=True):
+class Illustrated(Section, frozen=True, kw_only=True):
     """In HTML, the picture stands in for the section's sketch, or follows its blocks if it has none."""
 
     picture: Picture
@@ -53,7 +53,8 @@ def illustrated(sections: Sequence[Section], picture: Picture | None) -> list[Se
     at = next((index for index in shown if any(map(is_sketch, sections[index].blocks))), shown[-1])
     # Some mail programs quote a picture as its alt text.
     ahead = next((at - index for index in shown if index < at and sections[index].title == STORY), 0)
-    return [*sections[:at], Illustrated(sections[at].title, sections[at].blocks, picture, ahead), *sections[at + 1 :]]
+    drawn = Illustrated(sections[at].title, sections[at].blocks, sections[at].compact, picture=picture, ahead=ahead)
+    return [*sections[:at], drawn, *sections[at + 1 :]]
 
 
 def enclose(html: MIMEPart, sections: Sequence[Section]) -> None:

@@ -5,12 +5,14 @@ from dataclasses import replace
 from msgspec import structs
 
 from pbem.engine.records import Seat
-from pbem.engine.render.report import Block, Items, Link, Paragraph, Section, listed
+from pbem.engine.render.report import Attachment, Block, Items, Link, Paragraph, Section, as_text, attachments, listed
 from pbem.history.game import Game
+from pbem.history.reports.brief_report import WHOLE_REPORT, shortened
 from pbem.history.reports.seen import Reader
 from pbem.mail.letters.compose import Threading, new_message_id
 from pbem.mail.letters.composer import Composer
 from pbem.mail.letters.pictures import illustrated
+from pbem.mail.reading import stamped
 from pbem.service.core import Service
 from pbem.service.lobby import invitation_text
 from pbem.service.people.tokens import page_token, reply_token
@@ -24,6 +26,10 @@ _REFUSALS = "refused", "outdated"
 _COMMITTED = (
     'You have committed to a secret for the dice, which lapses unless your next move has "reveal SECRET". If a page '
     "committed for you, it does that when you move there. The game is played all the same if it lapses."
+)
+_WORDS = (
+    'A reply of "help" lists every order, and "hint" shows what the bot would do. "status" sends the whole report, '
+    "with every key and note."
 )
 # With the lines that open and close every letter, that makes 30 at most.
 _REFUSAL_LINES = 24
@@ -44,10 +50,7 @@ def add_report(
     if owed or reminder or messages or game.position > row.told or not game.position:
         subject = f"{_occasion(game, row, owed, messages)}{'Reminder: ' * reminder}"
         subject += reports.headline(service, game, seat)
-        sections = [
-            *_report(service, game, row, owed, messages, reminder),
-            _footer(game, service, first=is_first),
-        ]
+        sections = _report(service, game, row, owed, messages, reminder=reminder, first=is_first)
         row = _add(composer, commit, game, row, subject, sections, owed)
         row = replace(row, told=game.position, heard=max([row.heard, *(message.id for message in messages)]))
     commit.posted = [row] * bool(commit.letters)
@@ -85,25 +88,53 @@ def _refusal(game: Game, seat: Seat, receipt: Receipt) -> list[Section]:
 
 
 def _report(
-    service: Service, game: Game, row: SeatRow, owed: list[Receipt], messages: list[Message], reminder: bool
+    service: Service,
+    game: Game,
+    row: SeatRow,
+    owed: list[Receipt],
+    messages: list[Message],
+    *,
+    reminder: bool,
+    first: bool,
 ) -> list[Section]:
     reader = Reader(row.seat, zone=zone_of(service, row.email) or Reader.zone)
     # A reminder, or a report that was asked for again, stands in for the letter that may have been lost.
-    again = reminder or any("status" in receipt.requests for receipt in owed)
-    after = min(row.told, game.admin.last_answers.get(row.seat, 1) - 1) if again else row.told
-    standing, *rest = reports.report(service, game, reader, after, messages)
-    url = service.config.link(page_token(row))
+    in_full = any("status" in receipt.requests for receipt in owed)
+    answered = min(row.told, game.admin.last_answers.get(row.seat, 1) - 1)
+    after = answered if reminder or in_full else row.told
+    whole = reports.report(service, game, reader, after, messages)
+    brief = None if first or in_full else _brief(service, game, row.seat, answered, after, whole)
+    standing, *rest = brief or whole
+    link: list[Block] = [Link("Your page for this game", url)] if (url := service.config.link(page_token(row))) else []
     return [
         *(section for receipt in owed for section in receipt_text.verdict(receipt)),
         *(section for receipt in owed if receipt.failed for section in receipt_text.remarks(receipt)),
-        standing,
+        structs.replace(standing, blocks=[*standing.blocks, *link]),
         *(section for receipt in owed if not receipt.failed for section in receipt_text.remarks(receipt)),
         Section("", [Paragraph(_COMMITTED)] if row.seat in game.admin.dice_sources.commitments else []),
-        Section("", [Link("Your page for this game", url)] if url else []),
         *(section for receipt in owed for section in receipt.answers),
         *help.answers(game, row.seat, tuple(word for receipt in owed for word in receipt.requests)),
         *illustrated(rest, reports.picture(service, game, reader, after)),
+        Section("", [*_files(whole), *_record(game, service)], compact=True)
+        if brief
+        else _footer(game, service, first=first),
     ]
+
+
+def _brief(
+    service: Service, game: Game, seat: Seat, answered: int, after: int, whole: list[Section]
+) -> list[Section] | None:
+    """None for a seat that has yet to answer, and after a rewind, when what its letters said no longer holds."""
+    if not answered or any(position > after for position, _ in game.admin.rewinds[-1:]):
+        return None
+    earlier = service.game(game.id, answered)
+    return shortened(game, earlier, seat, service.seen(game, Reader(seat), after), whole) if earlier.has_begun else None
+
+
+def _files(whole: list[Section]) -> list[Block]:
+    """The stamp keeps the report from being read as orders, should a reply bring it back."""
+    text = stamped(as_text(whole), '# The whole report, as a reply of "status" sends it.')
+    return [Attachment(WHOLE_REPORT, text, template=False), *attachments(whole)]
 
 
 def _in_the_prompts_word(receipt: Receipt, default: str) -> Receipt:
@@ -132,9 +163,9 @@ def signed_receipt(service: Service, game: Game) -> list[Block]:
 
 
 def _footer(game: Game, service: Service, *, first: bool) -> Section:
-    dice_sources, config, blocks = game.admin.dice_sources, service.config, list[Block]()
+    config, blocks = service.config, list[Block]()
     if game.status == "playing":
-        blocks.append(Paragraph('A reply of "help" lists every order, and "hint" shows what the bot would do.'))
+        blocks.append(Paragraph(_WORDS))
     if first and (url := config.public_url or config.local_url) and not game.play.pending.ending:
         blocks.append(Link("The rules", f"{url}/rules/{game.created.ruleset}"))
     if first and game.position:
@@ -144,6 +175,11 @@ def _footer(game: Game, service: Service, *, first: bool) -> Section:
         blocks.append(
             Paragraph(f"The dice are fixed by a secret seed, shown when play is over. Its hash: {game.commitment}")
         )
+    return Section("For the record", [*blocks, *_record(game, service)])
+
+
+def _record(game: Game, service: Service) -> list[Block]:
+    dice_sources, blocks = game.admin.dice_sources, list[Block]()
     if dice_sources.seed:
         afterwards = (
             'A reply of "log" tells the story with all its secrets, "verify" checks the dice, "export" sends the '
@@ -154,4 +190,4 @@ def _footer(game: Game, service: Service, *, first: bool) -> Section:
     if game.position:
         blocks.append(Paragraph(f"Position {game.position} of the history has the hash {game.head}"))
         blocks += signed_receipt(service, game)
-    return Section("For the record", blocks)
+    return blocks

@@ -13,8 +13,8 @@ _STAMP = re.compile(r"\s*# pbem template (\d{1,7})-([0-9a-f]{12})")
 _ADVICE = "# Edit this file and attach it to your reply. Unedited, it is not run."
 
 
-def stamped(template: str) -> str:
-    text = f"{_ADVICE}\n{template.rstrip()}\n"
+def stamped(template: str, advice: str = _ADVICE) -> str:
+    text = f"{advice}\n{template.rstrip()}\n"
     letters = _letters(text)
     return f"# pbem template {len(letters)}-{_digest(letters)}\n{text}"
 

@@ -15,6 +15,7 @@ from pbem.games.warlords.content.catalog import OPTIONS, Catalog, codes
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import CASTLES, CENTRE, PLACES, SEATING, Colour
 from pbem.games.warlords.model.figures import WARLORD, CardFigures
+from pbem.games.warlords.model.marks import WORDS, marks
 from pbem.games.warlords.model.orders import CREATURE, DECK, EVERYONE, IT, NOBODY, Named
 from pbem.games.warlords.model.state import Piece
 from pbem.games.warlords.model.view import View
@@ -186,8 +187,13 @@ class WarlordsScope(Scope):
 
     def _mark(self, found: re.Match[str]) -> Sense | None:
         colour, name = _COLOURS[found[1]], WARLORD if found[2] == "@" else found[2].upper()
-        is_word = found[0] in ("Go", "By", "Be", "Ya", "Yo")
+        is_word = found[0] in WORDS
         side = self._side(self.colours.index(colour)) if colour in self.colours else None
+        shown = [piece for piece in self.view.pieces if not piece.hidden] if self.view else []
+        drawn = marks(shown, self.colours)
+        if piece := next((piece for piece in shown if drawn[piece.id] == found[0] and not piece.is_warlord), None):
+            named = self.name_of(piece)
+            return Sense("piece", (named.name, named.number), side, ABSENT if is_word else 0.5, mark="on the map")
         return Sense("piece", name, side, ABSENT if is_word else 0.5, owner=colour)
 
     def _initial(self, found: re.Match[str]) -> Sense:
@@ -263,6 +269,8 @@ class WarlordsScope(Scope):
         if (first.kind, second.kind) == ("piece", "square") and not isinstance(first.value, tuple):
             placed = replace(first, at=second, cost=first.cost + 0.25)
             return placed if self.fitting(placed) else None
+        if first.kind == "piece" and "on the map" in second.marks and not isinstance(first.value, tuple):
+            return second if all(piece in self.fitting(first) for piece in self.fitting(second)) else None
         if first.kind != second.kind or first.kind not in ("piece", "card") or isinstance(second.value, tuple):
             return None
         is_same = first.value == second.value and second.cost > 0.5

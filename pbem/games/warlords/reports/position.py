@@ -1,6 +1,7 @@
 """The position as one seat sees it: board, pieces, spells, hand, and orders that would work now."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from pbem.engine import Block, Desk, Items, Paragraph, Row, Seat, Section, Table, counted, listed, listing
 from pbem.games.warlords.model.figures import BLANK, HIGHEST, KEYWORD_TEXTS, CardFigures
@@ -8,8 +9,8 @@ from pbem.games.warlords.model.orders import SEARCH, Cast, Snooze, Standing
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.model.view import View
 from pbem.games.warlords.reports.reference import WARLORD_DICE, card_text, forms
-from pbem.games.warlords.reports.suggestions import advise, is_learning
-from pbem.games.warlords.reports.text_map import draw, token
+from pbem.games.warlords.reports.suggestions import ADVICE, advise, is_learning
+from pbem.games.warlords.reports.text_map import draw, piece_marks
 from pbem.games.warlords.rules import zones
 from pbem.games.warlords.rules.casting import price
 from pbem.games.warlords.rules.combat import can_attack
@@ -19,6 +20,8 @@ from pbem.games.warlords.rules.queries import Stat, traits
 from pbem.games.warlords.rules.responses import describe
 from pbem.games.warlords.rules.speed import may_jump, steps_left
 
+EFFECTS, UNDER_WAY, STANDING_ORDERS = "Spells and effects", "Under way", "Your standing orders"
+COLUMNS = "Piece", "Square", "Life", "Strength", "Speed"
 _LASTING = {
     "turn": "this turn",
     "bearer's next turn": "for its next turn",
@@ -29,7 +32,7 @@ _LASTING = {
 def report(desk: Desk[View]) -> list[Section]:
     state: State = desk.imagine()
     seat = desk.seat
-    advice, board = Section("What you can do", advise(desk, state)), Section("The board", draw(state))
+    advice, board = Section(ADVICE, advise(desk, state)), Section("The board", draw(state))
     if state.turn.number == 0:
         sides = [
             f"{name} plays {player.colour}." for name, player in zip(state.setup.names, state.players, strict=True)
@@ -39,17 +42,16 @@ def report(desk: Desk[View]) -> list[Section]:
     table = [
         board,
         *(_side(state, other, seat) for other in sorted(state.living, key=lambda other: other != seat)),
-        listing(
-            "Spells and effects", (_effect(state, effect, seat) for effect in state.effects if effect.name != "Warlord")
-        ),
+        listing(EFFECTS, _effects(state, seat)),
     ]
-    own = [*(_hand(state, mind) for mind in state.minds_of(seat)), *([] if seat is None else _private(state, seat))]
+    own = [*(hand(state, mind) for mind in state.minds_of(seat)), *([] if seat is None else _private(state, seat))]
     # An answer is about the hand, so the board can wait.
     answering = desk.question and desk.question.pace == "response"
+    dice = [WARLORD_DICE] if seat is None or is_learning(state, seat) else []
     return [
-        listing("Under way", reversed(waiting)),
+        listing(UNDER_WAY, reversed(waiting)),
         *([*own, advice, *table] if answering else [*table, *own, advice]),
-        listing("Abilities", _glossary(state, seat) if (desk.question and not answering) or seat is None else []),
+        listing("Abilities", glossary(state, seat) + dice if (desk.question and not answering) or seat is None else []),
     ]
 
 
@@ -66,27 +68,42 @@ def _at_stake(state: State, action: Action) -> str:
 
 
 def _side(state: State, seat: Seat, reader: Seat | None) -> Section:
-    player, mind = state.players[seat], state.mind_of(seat)
-    decks = listed(_deck(state, pile, named=player.decks != (seat,)) for pile in player.decks)
-    purse = f"{counted(mind.points, 'mind point')}, {counted(len(mind.hand), 'card')} in hand, {decks}."
-    if state.turn.discount and state.turn.seat == seat:
-        purse += f" Discount: cards cost {state.turn.discount} less this turn."
-    if extra := state.schedule.extra.count(seat):
-        purse += f" {counted(extra, 'extra turn')} to come."
-    away = [f"{piece.id} is off the board for now." for piece in state.aside.values() if piece.controller == seat]
+    player, away = state.players[seat], absentees(state, seat)
     pieces, acting = state.controlled_by(seat), seat == reader == state.turn.seat and not state.stack
     rows = [
         piece_row(state, piece, brief=any(p.parts == piece.parts for p in pieces[:place]), reach=acting)
         for place, piece in enumerate(pieces)
     ]
     blocks: list[Block] = [
-        Paragraph(purse),
-        Table(("Piece", "Square", "Life", "Strength", "Speed"), rows),
+        Paragraph(" ".join([f"{purse(state, seat)}.", *boons(state, seat)])),
+        Table(COLUMNS, rows),
         *[Items(away)] * bool(away),
+        *discarded(state, seat),
     ]
-    if player.discard:
-        blocks.append(Paragraph(f"Discarded: {listed(_tally([card.name for card in player.discard]).values())}."))
     return Section(f"{'You' if seat == reader else state.setup.names[seat]} ({player.colour})", blocks)
+
+
+def purse(state: State, seat: Seat) -> str:
+    player, mind = state.players[seat], state.mind_of(seat)
+    decks = listed(_deck(state, pile, named=player.decks != (seat,)) for pile in player.decks)
+    return f"{counted(mind.points, 'mind point')}, {counted(len(mind.hand), 'card')} in hand, {decks}"
+
+
+def boons(state: State, seat: Seat) -> list[str]:
+    discount, extra = state.turn.discount * (state.turn.seat == seat), state.schedule.extra.count(seat)
+    return [
+        *[f"Discount: cards cost {discount} less this turn."] * bool(discount),
+        *[f"{counted(extra, 'extra turn')} to come."] * bool(extra),
+    ]
+
+
+def absentees(state: State, seat: Seat) -> list[str]:
+    return [f"{piece.id} is off the board for now." for piece in state.aside.values() if piece.controller == seat]
+
+
+def discarded(state: State, seat: Seat) -> list[Block]:
+    names = [card.name for card in state.players[seat].discard]
+    return [Paragraph(f"Discarded: {listed(_tally(names).values())}.")] if names else []
 
 
 def _deck(state: State, pile: int, *, named: bool) -> str:
@@ -104,22 +121,27 @@ def _stat(stat: Stat, piece: Piece) -> str:
     )
 
 
-def _in_reach(state: State, piece: Piece) -> list[str]:
-    enemies = [e.id for e in state.visible if e.controller != piece.controller and can_attack(state, piece, e)]
-    return [f"In reach: {listed(enemies)}."] if enemies else []
+def in_reach(state: State, piece: Piece) -> list[str]:
+    return [e.id for e in state.visible if e.controller != piece.controller and can_attack(state, piece, e)]
+
+
+def pace(state: State, piece: Piece) -> tuple[str, str]:
+    """Its speed or, in its own turn, the movement that it has left: for a sentence, and for a table."""
+    now = traits(state, piece)
+    if piece.controller != state.turn.seat or not state.turn.number:
+        return f"speed {_stat(now.speed, piece)}", _stat(now.speed, piece)
+    if "Move" in now.barred:
+        return "cannot move", "0 left"
+    if not may_jump(state, piece):
+        return f"{counted(steps_left(state, piece), 'step')} left", f"{steps_left(state, piece)} left"
+    return ("may Warp once to any free square, as its whole move", "Warp") if piece.warp else ("has its jump", "jump")
 
 
 def piece_row(state: State, piece: Piece, *, brief: bool = False, reach: bool = False) -> Row:
     """A `brief` row leaves out the card's text. With `reach` it names the enemies it could attack now."""
     now = traits(state, piece)
-    strength, speed, parts = _stat(now.strength, piece), _stat(now.speed, piece), list[str]()
-    pace = f"speed {speed}"
+    strength, (movement, speed), parts = _stat(now.strength, piece), pace(state, piece), list[str]()
     if piece.controller == state.turn.seat and state.turn.number:
-        jump = "may Warp once to any free square, as its whole move" if piece.warp else "has its jump"
-        pace = jump if may_jump(state, piece) else f"{counted(steps_left(state, piece), 'step')} left"
-        speed = ("Warp" if piece.warp else "jump") if may_jump(state, piece) else f"{steps_left(state, piece)} left"
-        if "Move" in now.barred:
-            pace, speed = "cannot move", "0 left"
         parts += ["has attacked"] if piece.attacks >= now.attacks else []
     parts += now.keywords
     parts += [f"held by {cause}" for cause in dict.fromkeys(now.barred.values())]
@@ -129,15 +151,28 @@ def piece_row(state: State, piece: Piece, *, brief: bool = False, reach: bool = 
         mind = state.minds[piece.mind]
         parts.append(f"{counted(mind.points, 'mind point')} and {counted(len(mind.hand), 'card')}")
     texts = [] if piece.is_warlord or brief else [state.figures(part.name).text for part in piece.parts]
-    texts = [*filter(None, texts), *(_in_reach(state, piece) if reach else [])]
-    place, square = f"on {piece.square} [{token(state, piece)}]", state.lair(piece)
+    enemies = in_reach(state, piece) if reach else []
+    texts, square = [*filter(None, texts), *[f"In reach: {listed(enemies)}."] * bool(enemies)], state.lair(piece)
     if piece.hidden:
         place = f"hiding on {square}" if square else "in hiding"
-    name, figures = piece.name if piece.is_warlord else piece.id, [f"life {piece.life}", f"strength {strength}", pace]
+    else:
+        place = f"on {piece.square} [{piece_marks(state)[piece.id]}]"
+    name, figures = (
+        piece.name if piece.is_warlord else piece.id,
+        [f"life {piece.life}", f"strength {strength}", movement],
+    )
     line = " ".join([f"{name} {place}: {', '.join([*figures, *parts])}.", *texts]).strip()
     notes = ", ".join([*["in hiding"] * piece.hidden, *parts])
     note = " ".join([*[f"{notes[:1].upper()}{notes[1:]}."] * bool(notes), *texts]).strip()
     return Row(line, [name, square or "?", str(piece.life), strength, speed], note)
+
+
+def _effects(state: State, reader: Seat | None) -> list[str]:
+    """Those of one card share a line, and its text."""
+    alike = dict[str, list[str]]()
+    for effect in (effect for effect in state.effects if effect.name != "Warlord"):
+        alike.setdefault(effect.name, []).append(_effect(state, effect, reader))
+    return [f"{'; '.join(each)}. {state.figures(name).text}" for name, each in alike.items()]
 
 
 def _effect(state: State, effect: Effect, reader: Seat | None) -> str:
@@ -155,31 +190,32 @@ def _effect(state: State, effect: Effect, reader: Seat | None) -> str:
     noted = ", ".join(str(note) for note in notes if note)
     # Its number is only for telling it from another of its name.
     number = f" {effect.id}" if sum(other.name == effect.name for other in state.effects) > 1 else ""
-    return f"{effect.name}{number}{on} ({noted}). {state.figures(effect.name).text}"
+    return f"{effect.name}{number}{on} ({noted})"
 
 
 def _tally(names: list[str]) -> dict[str, str]:
     return {name: f"{name} (x{count})" if count > 1 else name for name, count in Counter(names).items()}
 
 
-def _hand(state: State, index: int) -> Section:
+def hand(state: State, index: int, familiar: Collection[str] = ()) -> Section:
+    """The ways to order a `familiar` card are left out."""
     mind, rows = state.minds[index], []
     for name, tally in _tally(sorted((card.name for card in mind.hand), key=lambda n: state.figures(n).cost)).items():
         card = state.figures(name)
         cost = price(state, index, card.cost) if card.price.isdigit() else card.price
-        rows.append(_card_row(card, tally, str(cost)))
+        rows.append(_card_row(card, tally, str(cost), "" if name in familiar else forms(card)))
     whose = next((f"{lord.id}'s" for lord in state.lords if lord.mind == index and not lord.is_warlord), "Your")
     empty = "Empty." if state.players[mind.seat or 0].turns else "Your first cards come with your first turn."
-    hand = Table(("In hand", "Cost", "Life", "Strength", "Speed"), rows) if rows else Paragraph(empty)
-    return Section(f"{whose} hand ({counted(mind.points, 'mind point')})", [hand])
+    cards = Table(("In hand", "Cost", "Life", "Strength", "Speed"), rows) if rows else Paragraph(empty)
+    return Section(f"{whose} hand ({counted(mind.points, 'mind point')})", [cards])
 
 
-def _card_row(card: CardFigures, tally: str, cost: str) -> Row:
-    line = f"{tally}, cost {cost}: {card_text(card)}{forms(card)}"
+def _card_row(card: CardFigures, tally: str, cost: str, usage: str) -> Row:
+    line = f"{tally}, cost {cost}: {card_text(card)}{usage}"
     if card.type == "spell":
-        return Row(line, [tally, cost, "", "", ""], card_text(card) + forms(card))
+        return Row(line, [tally, cost, "", "", ""], card_text(card) + usage)
     keywords = f"{', '.join(card.keywords)}. " * bool(card.keywords)
-    return Row(line, [tally, cost, card.life, card.strength, card.speed], f"{keywords}{card.text}{forms(card)}".strip())
+    return Row(line, [tally, cost, card.life, card.strength, card.speed], f"{keywords}{card.text}{usage}".strip())
 
 
 def _hindrance(state: State, seat: Seat, standing: Standing) -> str:
@@ -195,7 +231,7 @@ def _hindrance(state: State, seat: Seat, standing: Standing) -> str:
     return f" It needs {counted(min(costs.values()), 'mind point')}, which you lack." if is_dear else ""
 
 
-def _private(state: State, seat: Seat) -> list[Section]:
+def standing_orders(state: State, seat: Seat) -> list[str]:
     choices = state.players[seat].choices
     lines = [
         f'Number {number}: "{order}".{_hindrance(state, seat, order)}'
@@ -210,20 +246,20 @@ def _private(state: State, seat: Seat) -> list[Section]:
     ]
     if state.pace == "express" and (choices.ask == "always" or choices.ask_when):
         lines.append("This game is express, so it never waits for you, whatever you have asked for.")
+    return [*lines, *(f'Set: "{text}".' for text in settings)]
+
+
+def _private(state: State, seat: Seat) -> list[Section]:
     seen = [
         f"In turn {glimpse.turn}, in a {glimpse.zone.kind}: "
         f"{listed(_tally(list(glimpse.cards)).values()) or 'nothing'}."
-        for glimpse in choices.glimpses[-3:]
+        for glimpse in state.players[seat].choices.glimpses[-3:]
     ]
-    return [
-        listing("Your standing orders", [*lines, *(f'Set: "{text}".' for text in settings)]),
-        listing("You have seen", seen),
-    ]
+    return [listing(STANDING_ORDERS, standing_orders(state, seat)), listing("You have seen", seen)]
 
 
-def _glossary(state: State, seat: Seat | None) -> list[str]:
-    hand = [card for mind in state.minds_of(seat) for card in state.minds[mind].hand]
-    seen = {keyword for card in hand for keyword in state.figures(card.name).keywords}
+def glossary(state: State, seat: Seat | None) -> list[str]:
+    held = [card for mind in state.minds_of(seat) for card in state.minds[mind].hand]
+    seen = {keyword for card in held for keyword in state.figures(card.name).keywords}
     seen |= {keyword for piece in state.pieces.values() for keyword in traits(state, piece).keywords}
-    dice = [WARLORD_DICE] if seat is None or is_learning(state, seat) else []
-    return [*(f"{keyword}: {text}." for keyword, text in KEYWORD_TEXTS.items() if keyword in seen), *dice]
+    return [f"{keyword}: {text}." for keyword, text in KEYWORD_TEXTS.items() if keyword in seen]

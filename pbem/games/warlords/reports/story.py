@@ -12,14 +12,14 @@ _CHANGE_A_WORD = ("Wish", "Djini of the Lamp")
 
 
 def narrate(setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> list[Block]:
-    story = _Story(setup, seat)
+    story = FullStory(setup, seat)
     for fact in facts:
         story.tell(fact)
     story.tell_roll()
     return story.blocks()
 
 
-class _Story(Story):
+class FullStory(Story):
     def __init__(self, setup: Setup, reader: Seat | None) -> None:
         super().__init__(setup, reader)
         self.cards = setup.data.by_name

@@ -20,6 +20,7 @@ from pbem.games.warlords.rules.opening import SET_UP, default_deck
 from pbem.games.warlords.rules.responses import RESPONSE
 from pbem.games.warlords.rules.turn import excess
 
+ADVICE = "What you can do"
 _SAMPLE_WALLS = {"Red": "c11-e11", "Blue": "i11-k11", "Green": "i3-k3", "Yellow": "c3-e3"}
 _PACES = {
     "express": "The game never waits for an answer: only standing orders act in another's turn.",
@@ -29,7 +30,7 @@ _PACES = {
 
 
 def is_learning(state: State, seat: Seat) -> bool:
-    """The rules are spelt out for a player's first two turns, and after that on request."""
+    """The whole report spells the rules out for a player's first two turns."""
     return state.players[seat].turns <= 2
 
 

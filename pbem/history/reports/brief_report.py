@@ -1,0 +1,56 @@
+"""A report cut down for a letter, to what is new and what a decision needs. The whole of it goes along as a file."""
+
+from collections.abc import Sequence
+
+from pbem.engine.context import UNMET
+from pbem.engine.pending import Result
+from pbem.engine.records import Seat
+from pbem.engine.render.report import Block, Paragraph, Section, counted, lines_of
+from pbem.history.game import Game
+from pbem.history.reports import briefing
+from pbem.history.reports.seen import SeenEvent
+
+WHOLE_REPORT = "full-report.txt"
+# Orders that were carried out are counted, unless they can be quoted in so many characters.
+_MOST_QUOTED = 110
+
+
+def shortened(
+    game: Game, earlier: Game, seat: Seat, seen: Sequence[SeenEvent], whole: Sequence[Section]
+) -> list[Section] | None:
+    """`whole` is the report of what was `seen`. None if the game has no short form for it."""
+    titles, seen = [section.title for section in whole], [event for event in seen if not event.undone]
+    standing, *table = whole[: titles.index(briefing.ORDERS)]
+    facts, position = [fact for event in seen for fact in event.facts], whole[titles.index(briefing.STORY) + 1 :]
+    if not (brief := game.play.ruleset.brief(game.desk(seat), earlier.desk(seat), facts, position)):
+        return None
+    summary = [Paragraph(f"In short: {brief.summary}")] * bool(brief.summary)
+    story = [*briefing.missed(game, seat, seen), *brief.story]
+    orders = _orders(briefing.latest_results(game, seat, (event for event in seen if event.channel != "deadline")))
+    return [
+        Section("", [_opening(game, seat, standing), *summary], compact=True),
+        *table,
+        Section(briefing.STORY, [*orders, *story], compact=True),
+        *(Section(section.title, section.blocks, compact=True) for section in brief.position),
+    ]
+
+
+def _opening(game: Game, seat: Seat, standing: Section) -> Paragraph:
+    prompt = game.prompt_for(seat)
+    needs_end = prompt and prompt.question.default == "end" and not game.admin.is_reopened(prompt)
+    reminder = ['Write "end" last.'] if needs_end and game.status == "playing" else []
+    return Paragraph(" ".join([*lines_of(standing.blocks), *reminder]))
+
+
+def _orders(results: Sequence[Result]) -> list[Block]:
+    """An order that did not go as its sender meant is always quoted, with the reason."""
+    done = [result for result in results if result.outcome == "done" and not result.note]
+    unmet = [result for result in results if result.outcome == "skipped" and result.note == UNMET]
+    quoted = "; ".join(f'"{result.text}"' for result in done)
+    if len(quoted) + sum(len(result.text) for result in unmet) <= _MOST_QUOTED:
+        words, unmet = f"Carried out: {quoted}.", []
+    else:
+        words = f"Carried out: {counted(len(done), 'order')}."
+        words += f" Skipped for an unmet condition: {len(unmet)}." * bool(unmet)
+    others = briefing.receipt(result for result in results if result not in done and result not in unmet)
+    return [*[Paragraph(words)] * bool(done or unmet), *others]
