@@ -1,7 +1,7 @@
 """How long turn letters are: python -m tools.benchmarks.letters [--games N] [--keep FOLDER] [RULESET]...
 
 People play whole games by mail, and answer each letter with what "hint" would offer. A turn letter is one that asks for
-a turn, the first included. Lines are those of its text part, blank ones too. Rows are those lines as a phone wraps them.
+a turn, the first included. Lines are those of its text part, blank ones too. Rows are those as a phone wraps them.
 """
 
 import argparse

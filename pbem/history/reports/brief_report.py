@@ -11,8 +11,8 @@ from pbem.history.reports import briefing
 from pbem.history.reports.seen import SeenEvent
 
 WHOLE_REPORT = "full-report.txt"
-# Orders that were carried out are counted, unless they can be quoted in so many characters.
-_MOST_QUOTED = 110
+# So many orders get a line each. More run on in a paragraph of at most so many characters, or else are only counted.
+_MOST_LISTED, _MOST_QUOTED = 5, 260
 
 
 def shortened(
@@ -44,13 +44,18 @@ def _opening(game: Game, seat: Seat, standing: Section) -> Paragraph:
 
 def _orders(results: Sequence[Result]) -> list[Block]:
     """An order that did not go as its sender meant is always quoted, with the reason."""
-    done = [result for result in results if result.outcome == "done" and not result.note]
-    unmet = [result for result in results if result.outcome == "skipped" and result.note == UNMET]
-    quoted = "; ".join(f'"{result.text}"' for result in done)
-    if len(quoted) + sum(len(result.text) for result in unmet) <= _MOST_QUOTED:
-        words, unmet = f"Carried out: {quoted}.", []
-    else:
-        words = f"Carried out: {counted(len(done), 'order')}."
-        words += f" Skipped for an unmet condition: {len(unmet)}." * bool(unmet)
-    others = briefing.receipt(result for result in results if result not in done and result not in unmet)
-    return [*[Paragraph(words)] * bool(done or unmet), *others]
+    if len(results) <= _MOST_LISTED:
+        return briefing.receipt(results)
+    done, unmet, others = list[Result](), list[Result](), list[Result]()
+    for result in results:
+        {("done", ""): done, ("skipped", UNMET): unmet}.get((result.outcome, result.note), others).append(result)
+    groups = {"Carried out": done, "Condition not met": unmet}
+    groups = {label: group for label, group in groups.items() if group}
+    words = " ".join(f"{label}: {_quoted(group)}." for label, group in groups.items())
+    if len(words) > _MOST_QUOTED:
+        words = " ".join(f"{label}: {counted(len(group), 'order')}." for label, group in groups.items())
+    return [*[Paragraph(words)] * bool(words), *briefing.receipt(others)]
+
+
+def _quoted(results: Sequence[Result]) -> str:
+    return ", ".join(f'"{result.text}"' for result in results)

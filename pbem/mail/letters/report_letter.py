@@ -124,8 +124,9 @@ def _report(
 def _brief(
     service: Service, game: Game, seat: Seat, answered: int, after: int, whole: list[Section]
 ) -> list[Section] | None:
-    """None for a seat that has yet to answer, and after a rewind, when what its letters said no longer holds."""
-    if not answered or any(position > after for position, _ in game.admin.rewinds[-1:]):
+    """None for a seat that has yet to answer, for a game long over, and after a rewind, which voids earlier letters."""
+    is_old_news = game.status == "finished" and after == game.position
+    if not answered or is_old_news or any(position > after for position, _ in game.admin.rewinds[-1:]):
         return None
     earlier = service.game(game.id, answered)
     return shortened(game, earlier, seat, service.seen(game, Reader(seat), after), whole) if earlier.has_begun else None

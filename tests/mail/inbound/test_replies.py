@@ -44,7 +44,7 @@ def test_a_turn_letter_has_the_story_the_board_the_hand_and_legal_examples(syste
 def test_the_receipt_and_the_bots_answer_come_in_one_letter(system, turn):
     [letter] = system.answer(turn, "Hello!\nMove warlord toward g7.\nEnd\n\nAda\nSent from my phone")
     assert 'Carried out: "move Warlord toward g7"' in letter.words
-    assert "Bot gained" in letter.words
+    assert ", Bot: - Bot" in letter.words
 
 
 def test_a_reply_that_ends_nothing_is_told_first_that_the_turn_is_still_open(system, turn):

@@ -169,7 +169,7 @@ async def test_the_picture_comes_before_the_story_and_the_hand_is_a_table(waitin
     waiting.work()
     [letter] = map(Letter, await sent(waiting, PictureRenderer(QUICK)))
     assert letter.html.index("Reply") < letter.html.index("<img") < letter.html.index("What happened")
-    assert letter.text.index("What happened") < letter.text.index("The board")
+    assert letter.text.index("What happened") < letter.text.index("a  b  c")
     card = waiting.game.desk(0).view.hand[0].name
     assert re.search(rf"Your hand.*<table.*<th scope=\"row\"[^>]*>[^<]*{card}", letter.html.replace("\xa0", " "), re.S)
 
