@@ -74,6 +74,8 @@ def _play(clause: Clause) -> list[Order] | None:
     )
     if not clause.verb and not _is_short_for_play(clause, is_summons):
         return None
+    if not targets and clause.verb in ("", *CAST.words) and _follows_list_of_cards(clause):
+        clause.cost += (ABSENT + 1) * len(cards)
     aims = CARDS[cards[0].value].aims if cards[0].value in CARDS else None
     if aims is not None and not any(aim.count in ("many", "any") or aim.retargets for aim in aims):
         clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons * _copies(clause, cards[0])))
@@ -108,6 +110,14 @@ def _play(clause: Clause) -> list[Order] | None:
     elif cards[0].value == "Counterspell" and clause.is_waiting and targets == [IT]:
         return [orders.Cast("Counterspell")]
     return played
+
+
+def _follows_list_of_cards(clause: Clause) -> bool:
+    """In "cast Apprentice of the Dark on Dragon, Archer", the Archer is a second choice even if one is in hand."""
+    before = clause.previous
+    if not (before and before.form is CAST and "target" in before and before.value("card") in CARDS):
+        return False
+    return any(aim.count == "any" and "card" in aim.noun for aim in CARDS[before.value("card")].aims)
 
 
 def _mind_everyday_name(clause: Clause) -> None:

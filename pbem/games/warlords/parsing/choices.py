@@ -55,6 +55,9 @@ def _prefer(clause: Clause) -> Order:
         if "default" not in clause and (len(words) != 1 or words[0] not in allowed):
             clause.cost += 2
             raise UnreadableOrder("prefer.choice", f"For {topic} you may prefer {listed(allowed, 'or')}.")
+    elif not (words or "target" in clause or "default" in clause):
+        clause.cost += 6
+        raise UnreadableOrder("prefer.choice", f'Name what you prefer, or write "prefer {topic}: default".')
     clause.cost += 3 * bool(words and topic not in CARDS)
     return orders.Prefer(topic, tuple(all_named(clause, "target")), words)
 
@@ -126,7 +129,8 @@ FORMS = (
         _prefer,
         [
             Role("topic", "card", choices={word: f"[to] {word} [from]" for word in ("discard", "sacrifice", "draw")}),
-            Role("target", "piece square", plural=True, optional=True),
+            # Without "card", a name in the hand would fit better as an order to play it.
+            Role("target", "piece square card:0.1", plural=True, optional=True),
             Role("option", "option", plural=True, optional=True),
             flag("default", "default"),
         ],

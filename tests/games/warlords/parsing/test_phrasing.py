@@ -359,3 +359,23 @@ def test_to_teleport_is_to_cast_the_card_if_it_is_in_hand(hand, meant):
 
 def test_what_a_piece_is_described_by_is_not_what_is_talked_of():
     assert outcome("duel", "That Blob with the Poltergeist looks nasty. Attack it.") == "attack Blob"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("prefer discard: Blob, Sleep", None),
+        ("prefer discard: Sleep, Blob, Archer, Dragon", None),
+        ("prefer sacrifice: Scout, Archer, Blob", None),
+        ("cast Apprentice of the Dark on Dragon, Archer, Blob", None),
+        ("cast Apprentice of the Dark on Dragon, Kill, Blob, Archer", None),
+        ("cast Satanic Guidance on Green Warlord, Kill, Archer", None),
+        ("prefer discard: Blob, summon Archer", ["prefer discard: Blob", "summon Archer"]),
+        ("cast Apprentice of the Dark on Dragon, cast Sale", ["cast Apprentice of the Dark on Dragon", "cast Sale"]),
+        ("cast Apprentice of the Dark on Imp, summon Blob", ["cast Apprentice of the Dark on Imp", "summon Blob"]),
+    ],
+)
+def test_a_card_in_hand_is_not_played_for_being_named_in_a_list_of_choices(typed, meant):
+    hand = ["Apprentice of the Dark", "Satanic Guidance", "Blob", "Archer", "Sleep", "Kill", "Sale"]
+    found = read(GRAMMAR, [typed], desk=given(ada=side("Scout c9", hand=hand), ben=side()).scenario.desk(0))
+    assert ([str(line.order) for line in found.lines], found.problems) == (meant or [typed], [])
