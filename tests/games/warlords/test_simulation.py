@@ -1,4 +1,4 @@
-"""A seeded slice of the long run that docs/games/warlords.md describes."""
+"""A few seeded games of the kind that `pbem simulate warlords` plays."""
 
 from pbem.playtest.simulate import simulate
 

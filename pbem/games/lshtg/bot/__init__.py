@@ -1,4 +1,4 @@
-"""A player that sees only its own view. docs/games/lshtg-bot.md tells how it plays, and how well."""
+"""A player that sees only its own view. docs/games/lshtg-bot.md says how it plays."""
 
 from pbem.engine import Desk, Order, Seat
 from pbem.games.lshtg.bot import (

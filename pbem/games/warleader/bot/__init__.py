@@ -1,4 +1,4 @@
-"""The bot's answer: a whole turn, phase by phase. docs/games/warleader-bot.md says how it plays, and how well.
+"""The bot's answer: a whole turn, phase by phase. docs/games/warleader-bot.md says how it plays.
 
 It plans on a dry run of the game, so every order it sends has passed the rules.
 """
