@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from pbem.engine.dice import Dice, Roll, Shuffle, Throw, Uncertain
+from pbem.engine.dice import Dice, RecordedDice, Roll, Shuffle, Throw, Uncertain
 from pbem.engine.orders import During, If, Queued, phase_of
 from pbem.engine.records import Condition, Order, Question, Seat
 
@@ -43,6 +43,7 @@ class Context(Generic[StateT]):
         self._holds = holds
         self._imagined = imagined
         self.rolls: list[Roll] = []
+        self._explained = 0
         self.taken: list[Queued] = []
         self.skipped: list[tuple[Queued, str]] = []
 
@@ -52,11 +53,26 @@ class Context(Generic[StateT]):
         self.rolls.append(Throw(sides, faces, seat))
         return faces
 
-    def shuffled(self, items: Sequence[T]) -> list[T]:
+    def explain(self, words: Callable[[], str]) -> None:
+        """Say what the dice were for that this step has rolled since it last did so, in words to follow "Ada rolled 4".
+
+        With no such dice, give a sentence on what changed a roll's result, or "". `words` is called only when somebody
+        reads the history, so it costs play nothing, and nothing of it is stored.
+        """
+        if isinstance(self._dice, RecordedDice):
+            count = sum(isinstance(roll, Throw) and bool(roll.faces) for roll in self.rolls[self._explained :])
+            self._explained = len(self.rolls)
+            self._dice.explain(count, words())
+
+    def shuffled(self, items: Sequence[T], what: str = "") -> list[T]:
+        """`what` names the items for the history, as in "the cards of deck 1"."""
         if len(items) < 2:
             return list(items)
         order = tuple(self._dice.shuffle(len(items)))
         self.rolls.append(Shuffle(order))
+        self._explained = len(self.rolls)
+        if isinstance(self._dice, RecordedDice):
+            self._dice.explain(1, what)
         return [items[index] for index in order]
 
     def consult_hidden(self) -> None:

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Protocol, TypeAlias
+from typing import Annotated, NamedTuple, Protocol, TypeAlias
 
 from msgspec import Meta
 
@@ -97,6 +97,49 @@ class Stream:
             other = self.throw(last + 1) - 1
             order[last], order[other] = order[other], order[last]
         return order
+
+
+class Explanation(NamedTuple):
+    """The rules' words on some rolls or, with none, on what changed the result of one."""
+
+    rolls: Sequence[Roll]
+    words: str = ""
+
+
+class RecordedDice(Stream):
+    """A move's dice as they once fell, for running it again to hear what each was for. It needs no seed."""
+
+    def __init__(self, rolls: Iterable[Roll]) -> None:
+        self._drawn = self._explained = 0
+        self._rolls = [roll for roll in rolls if isinstance(roll, Shuffle) or roll.faces]
+        self._results = iter(
+            (number, result)
+            for number, roll in enumerate(self._rolls, 1)
+            for result in (roll.faces if isinstance(roll, Throw) else [0])
+        )
+        self._explanations: list[Explanation] = []
+
+    def throw(self, sides: int) -> int:
+        self._drawn, face = next(self._results)
+        return face
+
+    def shuffle(self, size: int) -> list[int]:
+        self._drawn, _ = next(self._results)
+        roll = self._rolls[self._drawn - 1]
+        return list(roll.order if isinstance(roll, Shuffle) else ())
+
+    def explain(self, count: int, words: str) -> None:
+        """`words` are about the last `count` rolls."""
+        self._explanations += self._unexplained(self._drawn - count)
+        self._explanations.append(Explanation(self._rolls[self._drawn - count : self._drawn], words))
+        self._explained = self._drawn
+
+    def explanations(self) -> list[Explanation]:
+        """They hold every roll once, in order."""
+        return [*self._explanations, *self._unexplained(len(self._rolls))]
+
+    def _unexplained(self, until: int) -> list[Explanation]:
+        return [Explanation([roll]) for roll in self._rolls[self._explained : until]]
 
 
 def seeded_dice(seed: int, stream: int = 0) -> Dice:

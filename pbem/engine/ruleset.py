@@ -35,6 +35,8 @@ class Ruleset(Rules[StateT, ViewT]):
     version: ClassVar[int]
     seats: ClassVar[range]
     types: ClassVar[Types]
+    # Whether everyone may see every die, and its explanation, while the game runs.
+    open_dice: ClassVar[bool] = False
 
     @property
     def seat_range(self) -> str:
@@ -96,7 +98,7 @@ class Ruleset(Rules[StateT, ViewT]):
         return None
 
     def shows_dice(self, fact: Fact) -> bool:
-        """Whether this fact tells its audience how dice fell. Those who vote on a rewind are shown these."""
+        """Whether this fact tells its audience how dice fell. Without `open_dice`, these stand for the rolls."""
         return False
 
     # Choosing.

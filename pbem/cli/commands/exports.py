@@ -61,7 +61,7 @@ def replay_game(file: str, output: Path | None, max_mb: int) -> None:
             raise click.UsageError("The page would replace the export. Give it another name.")
     with exported(file, max_mb) as history, _progress() as bar:
         task = bar.add_task("Drawing", total=history.game.position)
-        page = replay.page(history.game, history.links(), lambda: bar.advance(task))
+        page = replay.page(history.game, history.links(0, history.game.position), lambda: bar.advance(task))
     _write(output, [page])
 
 

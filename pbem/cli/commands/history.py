@@ -9,7 +9,7 @@ from pbem.engine.orders import UnreadableOrder
 from pbem.engine.render.report import as_text
 from pbem.history import events
 from pbem.history.reports import difference, story
-from pbem.service.audit import secrecy
+from pbem.service.audit import going_back, secrecy
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
 from pbem.service.play import votes
@@ -126,10 +126,15 @@ def ruling(game_id: str, words: tuple[str, ...], reason: str) -> None:
 
 @click.command()
 @_game
-@click.option("--at", type=_POSITION, help="The position; by default the latest.")
+@click.option("--at", type=_POSITION, help="The position; by default the latest, or with --invite the last playable.")
 @click.option("--invite", is_flag=True, help="Invite the same people. Otherwise nobody gets its letters.")
 def fork(game_id: str, at: int | None, invite: bool) -> None:
     """Start a new game from a position, with dice of its own. A running game's players are told."""
-    update = at_game(game_id, lambda parent: creating.fork(parent, at or parent.game.position, invite=invite))
+
+    def work(parent: GameUpdate) -> GameUpdate:
+        earlier = going_back.before_last_move(parent) if invite and parent.game.status == "finished" else None
+        return creating.fork(parent, at or (earlier or parent.game).position, invite=invite)
+
+    update = at_game(game_id, work)
     click.echo(f"The fork is game {update.row.id}.")
     echo_seats(update)

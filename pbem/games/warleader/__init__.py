@@ -54,6 +54,7 @@ class Warleader(Ruleset[State, View]):
     )
     version = 1
     seats = range(2, 3)
+    open_dice = True
     types = Types(
         options=Options,
         data=Data,

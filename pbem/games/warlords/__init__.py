@@ -43,6 +43,7 @@ class Warlords(Ruleset[State, View]):
     summary = "Summon creatures and cast spells to bring down the enemy Warlords."
     version = 1
     seats = range(2, 5)
+    open_dice = True
     types = Types(
         options=Options,
         data=Data,

@@ -14,7 +14,7 @@ from msgspec import structs
 
 from pbem.engine.dice import Shuffle, Stream, commitment, unpacked
 from pbem.engine.render.report import Items, Paragraph, Section, counted, listed, listing
-from pbem.history import events, interventions, referee
+from pbem.history import events
 from pbem.history.audit import receipts
 from pbem.history.audit.disputes import Finding, Timeline
 from pbem.history.audit.export import BadExport, BadPosition, Export, signature_of
@@ -26,10 +26,10 @@ from pbem.history.events import Event, Outcome, outcome_of, type_of
 from pbem.history.formats import Format, UnknownRuleset, format_of
 from pbem.history.game import Game
 from pbem.history.procedure import Procedure, Unsound, require
-from pbem.history.referee import Made, Submission
 from pbem.history.reports.announcements import announcement, when
 from pbem.history.reports.briefing import headline
 from pbem.history.reports.seen import changes_play
+from pbem.history.rerun import made_again
 from pbem.history.schemas import SchemaViolation
 
 # What an operator can do to a game. An audit lists each, so that players can hold it against their letters.
@@ -185,7 +185,7 @@ class _Auditor:
         if outcome.rules_version != game.play.ruleset.version:
             found.other_versions.setdefault(outcome.rules_version, []).append(event.position)
             return
-        again = _made_again(game, base, event, Stream(seed, dice_sources.added, stream)).event
+        again = made_again(game, base, event, Stream(seed, dice_sources.added, stream)).event
         redone = outcome_of(again)
         assert redone
         for part in ("rolls", "stream", "facts", "results", "pending"):
@@ -236,28 +236,3 @@ def _glimpsed(links: Sequence[Link], name: str, kind: type, *types: str) -> list
     """A field of events that have not been checked yet."""
     bodies = (json.loads(link.body) for link in links if link.type in types)
     return [body[name] for body in bodies if isinstance(body, dict) and isinstance(body.get(name), kind)]
-
-
-def _made_again(game: Game, base: Game, event: Event, dice: Stream) -> Made:
-    now = event.at
-    match event:
-        case events.GameStarted():
-            return referee.started(game, dice, event, now)
-        case events.MovePlayed():
-            submission = Submission(event.seat, event.channel, event.lines, excused=event.excused)
-            return referee.moved(game, dice, submission, event.entropy, now)
-        case events.OrdersRetracted():
-            made = interventions.retracted(game, dice, event.seat, now)
-            return Made(structs.replace(made.event, channel=event.channel), made.play)
-        case events.Rewound():
-            return interventions.rewound(game, base, dice, event.by, event.reason, event.commitment, now)
-        case events.RulingMade():
-            return interventions.ruled(game, dice, event.correction, event.by, event.reason, now)
-        case events.Forked():
-            return interventions.forked(
-                game, dice, event.game, event.parent_running, event.bots, event.retired, event.commitment, now
-            )
-        case events.Reseeded():
-            return interventions.reseeded(game, dice, event.cause, event.retired, event.commitment, now)
-    assert isinstance(event, events.SeatChanged)
-    return interventions.seat_changed(game, dice, event.seat, event.bot, event.cause, now)

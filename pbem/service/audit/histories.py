@@ -29,12 +29,13 @@ class History:
     """A game's past, from the database or from an export. `game` is its latest position."""
 
     game: Game
-    links: Callable[[], Sequence[Link]]
+    # Those after one position, up to another.
+    links: Callable[[int, int], Sequence[Link]]
     game_at: Callable[[int], Game]
 
     @classmethod
     def of(cls, game: Game, links: Sequence[Link]) -> "History":
-        return cls(game, lambda: links, lambda at: replay(links[:at]))
+        return cls(game, lambda after, until: links[after:until], lambda at: replay(links[:at]))
 
     def seat_named(self, typed: str) -> Seat:
         return seat_named(self.game.names, typed)
@@ -51,12 +52,15 @@ class History:
         opening = f"This is position {game.position} as {whose} saw it. {briefing.headline(game, None)}{undone}"
         return [Section(f"Position {game.position}", [Paragraph(opening)]), *described(game, reader)]
 
-    def log(self, reader: Reader, only: story.Filter) -> Iterator[story.Entry]:
-        return story.story(self.game, self.links(), reader, only) if self.game.position else iter(())
+    def log(self, reader: Reader, only: story.Filter, until: int | None = None) -> Iterator[story.Entry]:
+        last = min(until or self.game.position, self.game.position)
+        links = self.links(only.after, last) if only.after < last else ()
+        return story.story(self.game, links, reader, only, self.game_at)
 
 
 def history(update: GameUpdate) -> History:
-    return History(update.before, partial(_links, update), partial(update.service.game, update.before.id))
+    service, id = update.service, update.before.id
+    return History(update.before, partial(service.store.events.links, id), partial(service.game, id))
 
 
 def check_position(game: Game, at: int | None) -> None:
@@ -91,12 +95,11 @@ def described(game: Game, reader: Reader) -> list[Section]:
 
 def step(update: GameUpdate, at: int, readers: Sequence[Reader]) -> tuple[Game, list[story.Entry]]:
     """The game at a position, and each reader's entry for the event that led there, for the price of one replay."""
-    then = before = position(update, at - 1 if 1 < at <= update.before.position else at)
-    [link] = update.service.store.events.links(before.id, at - 1, at)
-    if at > 1:
-        then = position(update, at) if link.type == "rewound" else before.advanced([link])
-    turn = before.play.ruleset.turn(before.desk(None).view) if before.has_begun else 0
-    return then, [entry for reader in readers for entry in story.told_of(update.before, link, reader, turn)]
+    check_position(update.before, at)
+    past = history(update)
+    happening = next(story.happenings(links := past.links(at - 1, at), past.game_at))
+    then = past.game_at(at) if links[0].type == "rewound" else happening.before.advanced(links)
+    return then, [story.told_of(update.before, happening, reader, with_dice=True) for reader in readers]
 
 
 def log(update: GameUpdate, reader: Reader, only: story.Filter) -> Iterator[story.Entry]:

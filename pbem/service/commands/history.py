@@ -1,13 +1,13 @@
 """Words for looking into a game's history."""
 
 import re
-from collections import deque
 from dataclasses import replace
 from itertools import islice
 
 from pbem.engine.render.report import Attachment, Example, Paragraph, Section
 from pbem.history.audit.export import MEGABYTE, BadExport
 from pbem.history.reports import difference, story
+from pbem.history.reports.seen import Reader
 from pbem.service.audit import histories
 from pbem.service.commands.command import CommandCall, Word
 from pbem.service.errors import Denied
@@ -38,12 +38,24 @@ def _filter(call: CommandCall) -> story.Filter:
     return only
 
 
+def _latest(call: CommandCall, reader: Reader, only: story.Filter) -> list[story.Entry]:
+    """A page and one more, read from the end in ever longer stretches."""
+    history, found, stretch = histories.history(call.update), list[story.Entry](), ENTRIES + 1
+    until = history.game.position
+    while until > 0 and len(found) <= ENTRIES:
+        found[:0] = history.log(reader, replace(only, after=max(0, until - stretch)), until)
+        until, stretch = until - stretch, stretch * 2
+    return found[-ENTRIES - 1 :]
+
+
 def _log(call: CommandCall) -> str:
     reader, only = histories.reader(call.update), _filter(call)
-    entries = histories.log(call.update, reader, only)
     forwards = bool(re.search(r"\bfrom \d", call["filter"], re.I))
-    shown = list(islice(entries, ENTRIES + 1) if forwards else deque(entries, ENTRIES + 1))
-    call.uow.answers += story.sections(shown[:ENTRIES] if forwards else shown[-ENTRIES:], reader, LINES_AN_ENTRY)
+    shown = (
+        list(islice(histories.log(call.update, reader, only), ENTRIES + 1)) if forwards else _latest(call, reader, only)
+    )
+    page = shown[:ENTRIES] if forwards else shown[-ENTRIES:]
+    call.uow.answers += story.sections(page, reader, LINES_AN_ENTRY, with_records=False)
     if len(shown) > ENTRIES:
         rest = re.sub(r"from \d+", "", call["filter"], flags=re.I).strip()
         example = Example(f"log from {shown[-1].position if forwards else 1} {rest}".strip())

@@ -21,7 +21,7 @@ from pbem.history.formats import UnknownRuleset, format_of
 from pbem.history.game import Game
 from pbem.history.referee import Change
 from pbem.history.schemas import SchemaViolation
-from pbem.service.audit import secrecy
+from pbem.service.audit import going_back, secrecy
 from pbem.service.core import Service
 from pbem.service.errors import Denied, Forbidden, Untimely
 from pbem.service.lobby import invitations
@@ -133,8 +133,12 @@ def fork(parent: GameUpdate, at: int, *, invite: bool = False, against_bots: boo
         _may_create(uow)
     if not 1 <= at <= game.position:
         raise Denied("no_such_position", f"The positions run from 1 to {game.position}.")
-    secrecy.operator_saw(parent, "forked the game, and can see all its secrets in the copy")
     writes = invite or not uow.actor.operator
+    if writes and parent.service.game(game.id, at).play.pending.ending:
+        earlier = going_back.before_last_move(parent)
+        reason = f"The game was over at position {at}, so a fork there would leave nothing to play."
+        raise Denied("over_there", reason, f"fork at {earlier.position}" if earlier else None)
+    secrecy.operator_saw(parent, "forked the game, and can see all its secrets in the copy")
     addresses = [row.email if writes and (row.seat == seat or not against_bots) else None for row in parent.seats]
     stays = game.people if uow.actor.operator else [s for s in game.people if addresses[s] or s == seat]
     bots = tuple(number for number in game.play.setup.seats if number not in stays)

@@ -13,7 +13,7 @@ from pbem.history.game import Game, ended
 from pbem.history.procedure import ending_for, voters
 from pbem.history.referee import Made
 from pbem.history.reports.announcements import proposal, when
-from pbem.service.audit import secrecy
+from pbem.service.audit import going_back, secrecy
 from pbem.service.errors import Denied, Forbidden, Untimely
 from pbem.service.people.tokens import VOTES_TOLD_APART
 from pbem.service.transactions.permissions import own_seat, require_begun, require_running
@@ -56,9 +56,10 @@ def _check(update: GameUpdate, seat: Seat | None, motion: Motion, reason: str) -
         require_begun(update)
         if not 1 <= motion.to <= update.before.position:
             raise Denied("no_such_position", f"The positions run from 1 to {update.before.position}.")
-        past = _past(update, motion.to).play
-        if (past.pending, past.state) == (game.play.pending, game.play.state):
-            raise Denied("nothing_to_undo", f'Nothing has been played since position {motion.to}; "log" lists them.')
+        if going_back.is_same_play(_past(update, motion.to), game):
+            earlier = going_back.before_last_move(update)
+            why = f"Nothing has been played since position {motion.to}, so there is nothing to undo."
+            raise Denied("nothing_to_undo", why, f"rewind to {earlier.position}" if earlier else None)
         return
     require_running(update)
     if isinstance(motion, events.Pause) and game.status == "paused":

@@ -1,18 +1,17 @@
 """The history page: any position as the reader may know it, and what can be done from there."""
 
 from dataclasses import replace
-from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from aiohttp import web
 
-from pbem.engine.dice import Roll, Throw, unpacked
-from pbem.engine.render.report import counted
 from pbem.history import events
 from pbem.history.audit import export
+from pbem.history.game import Game
+from pbem.history.procedure import voters
 from pbem.history.reports import story
 from pbem.history.reports.seen import Reader
-from pbem.service.audit import histories, secrecy
+from pbem.service.audit import going_back, histories, secrecy
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
 from pbem.service.play import reports, votes
@@ -23,19 +22,26 @@ from pbem.web.pages import signing_in
 from pbem.web.pages.game import apart_from_sketches
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
 
+# How many positions one page lists, and how many rolls it shows of each. A great battle has tens of thousands.
+LISTED = 100
+ROLLS_IN_A_ROW = 40
+ROLLS_OF_A_POSITION = 3000
 
-def _rolls(names: tuple[str, ...], packed: str) -> list[str]:
-    """In the order they fell. A great battle rolls thousands, so a run of one kind shares a line."""
 
-    def kind(roll: Roll) -> str:
-        if isinstance(roll, Throw):
-            return f"{'The referee' if roll.seat is None else names[roll.seat]}, d{roll.sides}"
-        return "Shuffled"
+class _Target(NamedTuple):
+    position: int
+    words: str
 
-    def result(roll: Roll) -> str:
-        return ", ".join(map(str, roll.faces)) if isinstance(roll, Throw) else counted(len(roll.order), "thing")
 
-    return [f"{name}: {', '.join(map(result, run))}" for name, run in groupby(unpacked(packed), kind)]
+def _target(update: GameUpdate, shown: Game, is_of_use: bool) -> _Target | None:
+    """The position that is shown or, where that would make no sense, the one before the last move."""
+    game = shown if is_of_use else going_back.before_last_move(update)
+    return _Target(game.position, going_back.described(game)) if game else None
+
+
+def _rolls(entry: story.Entry, most: int, rest: str) -> list[str]:
+    more = len(entry.dice) - most
+    return [line.text for line in entry.dice[:most]] + [f"{more:,} more lines are {rest}."] * (more > 0)
 
 
 def _reader(page_request: PageRequest, update: GameUpdate) -> Reader:
@@ -54,15 +60,23 @@ def _position(page_request: PageRequest, update: GameUpdate) -> dict[str, Any]:
     then, (entry, whole) = histories.step(update, at, [replace(reader, whole=False), reader])
     picture = reports.picture(page_request.service, then, reader, at - 1)
     sections, diagrams = apart_from_sketches(histories.described(then, reader), bool(picture))
+    game, seat = update.game, update.seat
+    is_open = seat is not None and secrecy.is_open(page_request.service, game)
     return {
-        "game": update.game,
+        "game": game,
         "at": at,
         "head": then.head,
         "reader": reader,
         "entry": whole,
         "lines": entry.lines,
         "hidden": [line for line in whole.lines if line not in entry.lines],
-        "rolls": _rolls(update.game.names, whole.rolls),
+        "sender": story.sender(whole),
+        "unseen": story.UNSEEN,
+        "rolls": _rolls(whole, ROLLS_OF_A_POSITION, 'in the API\'s log, and in "pbem log --dice" on the export'),
+        "rewind": None if seat is None else _target(update, then, not going_back.is_same_play(then, game)),
+        "is_put_to_vote": seat is not None and bool(voters(game, seat)),
+        "fork": _target(update, then, not then.play.pending.ending) if is_open else None,
+        "is_open": is_open,
         "picture": picture,
         "sections": sections,
         "diagrams": diagrams,
@@ -76,13 +90,22 @@ def position(page_request: PageRequest) -> web.Response:
 
 def _values(page_request: PageRequest) -> dict[str, Any]:
     update, dice = page_request.update(), bool(page_request.asked("dice"))
-    reader = replace(_reader(page_request, update), whole=False)
-    return _position(page_request, update) | {
+    values, game = _position(page_request, update), update.game
+    # The moves are listed as they were seen, and the dice with all that is open by now.
+    reader = values["reader"] if dice else replace(values["reader"], whole=False)
+    after = max(0, min(values["at"] - LISTED // 2, game.position - LISTED))
+    entries = list(histories.history(update).log(reader, story.Filter(dice=dice, after=after), after + LISTED))
+    rows = [
+        (entry, _rolls(entry, ROLLS_IN_A_ROW, "shown at this position") or [story.summary(game, entry, reader)])
+        for entry in entries
+    ]
+    return values | {
         "seat": update.seat,
-        "entries": list(histories.log(update, reader, story.Filter(dice=dice))),
+        "rows": rows,
+        "listed": range(after + 1, min(after + LISTED, game.position) + 1),
+        "dice_listed": sum(len(line.faces) for entry in entries for line in entry.dice),
         "dice": dice,
         "viewpoint": page_request.asked("as"),
-        "is_open": update.seat is not None and secrecy.is_open(page_request.service, update.game),
     }
 
 

@@ -9,7 +9,6 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from textwrap import shorten
 from typing import Any
 
 import jinja2
@@ -27,7 +26,6 @@ from pbem.web.pages.game import apart_from_sketches
 from pbem.web.pages.site import static_files, templates
 from pbem.web.replay.packing import Packer
 
-_LONGEST_SUMMARY = 110
 _templates = templates.overlay(
     loader=jinja2.ChoiceLoader([jinja2.PackageLoader(__name__, "."), *filter(None, [templates.loader])])
 )
@@ -39,7 +37,6 @@ class _Frame(msgspec.Struct):
     entry: int
     picture: int
     report: int
-    sender: str
     summary: str
     undone: bool
 
@@ -74,25 +71,20 @@ class _Board:
 
 def page(game: Game, links: Sequence[Link], progress: Callable[[], None] = lambda: None) -> bytes:
     """`links` are all of the game's."""
-    packer, turn = Packer(), 0
+    packer = Packer()
     macros: Any = _templates.get_template("replay_parts.html").module
     boards = {seat: _Board(seat, packer, macros) for seat in (None, *game.play.setup.seats)}
     frames = {reader: list[_Frame]() for reader in (*map(Reader, boards), Reader(whole=True))}
-    for link, (event, then) in zip(links, beginning(links[0]).walk(links), strict=True):
+    for happening, (event, then) in zip(story.happenings(links), beginning(links[0]).walk(links), strict=True):
         for board in boards.values() if then.has_begun else ():
             board.show(then, event)
         for reader, own in frames.items():
-            [entry], board = story.told_of(game, link, reader, turn, event=event), boards[reader.seat]
-            told = packer.add(macros.entry(*story.sections([entry], reader), entry.undone))
-            own.append(_Frame(told, board.picture, board.report, entry.seat or "", _summary(entry), entry.undone))
-        turn = game.play.ruleset.turn(then.desk(None).view) if then.has_begun else 0
+            entry, board = story.told_of(game, happening, reader, with_dice=True), boards[reader.seat]
+            [section] = story.sections([msgspec.structs.replace(entry, dice=())], reader, with_records=False)
+            told = packer.add(macros.entry(section, entry, [line.text for line in entry.dice]))
+            own.append(_Frame(told, board.picture, board.report, story.summary(game, entry, reader), entry.undone))
         progress()
     return _framed(game, {**packer.packed(), "views": list(frames.values())})
-
-
-def _summary(entry: story.Entry) -> str:
-    words = "; ".join(entry.orders) or " ".join(line for line in entry.lines[:9] if not line.endswith(":"))
-    return shorten(words[: 2 * _LONGEST_SUMMARY], _LONGEST_SUMMARY, placeholder=" ...") or "Something unseen"
 
 
 def _framed(game: Game, data: object) -> bytes:

@@ -26,8 +26,8 @@ function element(name, className, ...children) {
 }
 
 function row(frame, index) {
-  const words = element("span", "", element("bdi", "who", frame.sender), ` ${frame.summary}`);
-  if (frame.undone) words.prepend(element("em", "", "Undone "));
+  const words = element("span", "", frame.summary);
+  if (frame.undone) words.prepend(element("em", "", "Undone: "));
   const link = element("a", "", element("b", "", index + 1), words);
   link.href = `#at=${index + 1}&view=${view.selectedIndex}`;
   return element("li", frame.undone ? "undone" : "", link);

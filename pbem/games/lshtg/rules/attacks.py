@@ -197,10 +197,19 @@ def _demolition(draft: Draft, fighter: Fighter) -> int:
     damage = fighter.force.offence(fighter)[1] + FROM_ABOVE * (fighter.place == AIR)
     if profile.ground_throws:
         damage -= profile.damage
-    damage += sum(
-        draft.roll(fighter.force.seat, sides, count) for count, sides in profile.ground_throws or profile.throws
-    )
-    return max(0, damage * (SIEGE_FACTOR if profile.siege else 1) - (0 if profile.pierces else BUILDING_BLOCK))
+    throws = profile.ground_throws or profile.throws
+    rolled = sum(draft.roll(fighter.force.seat, sides, count) for count, sides in throws)
+    block = 0 if profile.pierces else BUILDING_BLOCK
+    done = max(0, (rolled + damage) * (SIEGE_FACTOR if profile.siege else 1) - block)
+    if throws:
+        siege = f", times {SIEGE_FACTOR} (siege)" if profile.siege else ""
+        draft.explain(
+            lambda: (
+                f"for the damage of {title(fighter.unit)} to a building: "
+                f"{rolled} + {damage} (its damage bonus){siege}, less {block} (Block), does {done}"
+            )
+        )
+    return done
 
 
 def _abandon_walls(draft: Draft, square: Square) -> None:
@@ -228,10 +237,19 @@ def bombard(draft: Draft, seat: Seat, order: orders.Bombard) -> None:
         for gun in map(field.fighter, battery):
             attack, bonus = (figure + FROM_ABOVE * (gun.place == AIR) for figure in gun.force.offence(gun))
             for square in squares:
-                if gun.hp > 0 and draft.roll(seat) + attack >= SQUARE_DEFENSE:
-                    damage = bonus + sum(draft.roll(seat, sides, count) for count, sides in gun.profile.throws)
-                    field.devastate(gun, square, gun.profile.rockets or damage * gun.profile.bombards // 100)
+                shot = f"the shot of {title(gun.unit)} at {square}"
+                if gun.hp > 0 and draft.hits_square(seat, attack, SQUARE_DEFENSE, shot):
+                    field.devastate(gun, square, _bombardment(draft, gun, bonus))
         field.finish()
+
+
+def _bombardment(draft: Draft, gun: Fighter, bonus: int) -> int:
+    profile = gun.profile
+    rolled = sum(draft.roll(gun.force.seat, sides, count) for count, sides in profile.throws)
+    damage = profile.rockets or (rolled + bonus) * profile.bombards // 100
+    how = "a rocket always" if profile.rockets else f"{profile.bombards}% of {rolled} + {bonus} (its damage bonus)"
+    draft.explain(lambda: f"for that shot's damage: {how} does {damage}" if profile.throws else "")
+    return damage
 
 
 def _cannot_bombard(draft: Draft, unit: Unit, squares: Sequence[Square]) -> str | None:

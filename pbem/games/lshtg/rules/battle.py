@@ -1,11 +1,13 @@
 """A battle: everyone in one square trades volleys until nobody who is willing can do any harm."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 from pbem.engine import Seat
 from pbem.games.lshtg.model.board import Square
 from pbem.games.lshtg.model.figures import Enhancement
+from pbem.games.lshtg.model.labels import title
 from pbem.games.lshtg.model.pieces import ALL_SPENT, City, Unit
 from pbem.games.lshtg.rules import sight
 from pbem.games.lshtg.rules.combat import is_able, is_willing
@@ -69,6 +71,10 @@ def _defences(draft: Draft, city: City) -> list[Enhancement]:
     return [work for work in works if work.traps or (work.ballista and any(city.walls))]
 
 
+def _shot(work: str, target: Fighter, defense: int, hit: bool) -> str:
+    return f"for the {work}'s shot at {title(target.unit)}, against Defense {defense}: a {'hit' if hit else 'miss'}"
+
+
 def _defend(field: SpellCombat, city: City, forces: Sequence[Force]) -> bool:
     acted = False
     for work in _defences(field.draft, city):
@@ -85,6 +91,8 @@ def _defend(field: SpellCombat, city: City, forces: Sequence[Force]) -> bool:
             defense, block = target.force.defence(target)
             face = 0 if target.profile.fragile else field.draft.roll(city.owner)
             hit = target.profile.fragile or face >= defense
+            if face:
+                field.draft.explain(partial(_shot, work.name, target, defense, hit))
             damage = target.hp if target.profile.fragile else max(0, work.ballista - block)
             field.wound(None, target, damage * hit)
             field.note(work.name, target, face, damage if hit else None)

@@ -166,7 +166,8 @@ def _fireball(c: _Casting) -> _Outcome:
 def _zone(c: _Casting) -> _Outcome:
     def freeze() -> None:
         fighter = c.field.fighter(c.caster)
-        if c.draft.roll(c.seat) + blast_attack(fighter, c.spell.aim) < ZONE_DEFENSE:
+        what = f"the {c.spell.name} of {title(c.caster)}"
+        if not c.draft.hits_square(c.seat, blast_attack(fighter, c.spell.aim), ZONE_DEFENSE, what):
             return c.draft.tell(c.seat, "failed", c.caster.square, title(c.caster), f"{c.spell.name} missed")
         zone = Zone(c.caster.number, c.caster.square, fighter.profile.range, c.spell.turns)
         return c.draft.magic(c.seat, zones=(*c.draft.state.sides[c.seat].zones, zone))

@@ -6,8 +6,10 @@ from fractions import Fraction
 
 from pbem.engine import Seat
 from pbem.games.lshtg.model.board import Square, distance
+from pbem.games.lshtg.model.labels import title
 from pbem.games.lshtg.model.pieces import Affliction, Permit, Unit
 from pbem.games.lshtg.model.profiles import Throws
+from pbem.games.lshtg.rules import explanations
 from pbem.games.lshtg.rules.battlefield import Battlefield
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.fighters import AIR, Fighter, Force, rank_key
@@ -145,7 +147,11 @@ class Combat(Battlefield):
         slots = (next((m for m in slot if m.place == place and force.is_open(m)), None) for slot in stack.slots)
         filled = [member for member in slots if member]
         # As a d6 that is rolled again for an empty slot.
-        return filled[self.draft.roll(attacker.force.seat, len(filled)) - 1] if len(filled) > 1 else target
+        if len(filled) < 2:
+            return target
+        struck = filled[self.draft.roll(attacker.force.seat, len(filled)) - 1]
+        self.draft.explain(lambda: f"to see whom {title(attacker.unit)}, with no leader, strikes: {title(struck.unit)}")
+        return struck
 
     def volley(self, attacker: Fighter, square: Square, *, regardless: bool = False) -> bool:
         """All its attacks of one exchange. Returns whether it made any."""
@@ -187,21 +193,33 @@ class Combat(Battlefield):
             self.note(attacker, target, 0, target.harm)
             return True
         victim, by, face = target, attacker, 0
-        if target.profile.reflects and roll(target.force.seat) <= target.profile.reflects:
+        if target.profile.reflects and self.reflects(target):
             victim, by = attacker, target
             if not attacker.profile.pierces:
                 bonus += target.force.defence(target)[1] - attacker.force.defence(attacker)[1]
-        elif (face := roll(seat)) < need:
+        elif (face := self.aim(attacker, target, need)) < need:
             self.note(attacker, target, face, None)
             return False
+        rolled = 0
         for count, sides in throws:
-            bonus += roll(seat, sides, count)
-        damage = max(0, bonus)
+            rolled += roll(seat, sides, count)
+        if throws:
+            self.draft.explain(lambda: explanations.damage(attacker, victim, rolled, bonus))
+        damage = max(0, rolled + bonus)
         self.wound(by, victim, damage)
         self.note(by, victim, face, damage)
         if damage and victim.hp > 0:
             self._scavenge(victim)
         return victim is target
+
+    def aim(self, attacker: Fighter, target: Fighter, need: int) -> int:
+        """The attack's d100."""
+        face = self.draft.roll(attacker.force.seat)
+        self.draft.explain(lambda: explanations.aim(attacker, target, face, need))
+        return face
+
+    def reflects(self, target: Fighter) -> bool:
+        return self.draft.chance(target.force.seat, target.profile.reflects, f"{title(target.unit)} reflects an attack")
 
     def ready_scavengers(self, square: Square) -> None:
         for force in self.forces_at(square):

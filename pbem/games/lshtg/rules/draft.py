@@ -1,6 +1,6 @@
 """A step may change nothing, but rules read best when they do. So they change a Draft, which yields the facts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -40,6 +40,22 @@ class Draft:
     def roll(self, seat: Seat, sides: int = 100, count: int = 1) -> int:
         assert self._context
         return sum(self._context.roll(sides, count, seat=seat))
+
+    def explain(self, words: Callable[[], str]) -> None:
+        assert self._context
+        self._context.explain(words)
+
+    def chance(self, seat: Seat, percent: int, what: str) -> bool:
+        """Whether something happens, so many times in 100. `what` is the question, after "whether"."""
+        happens = self.roll(seat) <= percent
+        self.explain(lambda: f"to see whether {what}, on {percent} or less: {'yes' if happens else 'no'}")
+        return happens
+
+    def hits_square(self, seat: Seat, attack: int, defense: int, what: str) -> bool:
+        score = (face := self.roll(seat)) + attack
+        verdict = "hit" if score >= defense else "miss"
+        self.explain(lambda: f"for {what}: {face} + {attack} (Attack) = {score} against {defense}, a {verdict}")
+        return score >= defense
 
     def profile(self, unit: Unit) -> Profile:
         return profile(self.data, unit)

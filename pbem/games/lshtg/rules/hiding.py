@@ -1,6 +1,7 @@
 """Hide checks. A stack hides among enemies until its next turn, and must then hide again."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from pbem.engine import Seat
 from pbem.games.lshtg.model.board import Square, distance
@@ -38,9 +39,7 @@ def check(draft: Draft, units: Sequence[Unit]) -> bool:
         profiles = [draft.profile(unit) for unit in stack]
         hides = not any(profile.never_hides for profile in profiles)
         if hides and spotter:
-            # Multiplied out, so that the average is exact.
-            stealth = draft.roll(seat) * len(stack) + sum(profile.hide for profile in profiles)
-            hides = stealth > (draft.roll(spotter.owner) + draft.profile(spotter).spot) * len(stack)
+            hides = _eludes(draft, stack, Fraction(sum(profile.hide for profile in profiles), len(stack)), spotter)
         (hid if hides else seen).extend(stack)
     draft.change(hid, hidden=True)
     draft.change(seen, hidden=False)
@@ -69,3 +68,20 @@ def reveal(draft: Draft, units: Sequence[Unit]) -> list[Unit]:
         draft.change(hidden, hidden=False)
         expose(draft, hidden[0].owner, hidden[0].square)
     return draft.fresh(units)
+
+
+def _eludes(draft: Draft, stack: Sequence[Unit], hide: Fraction, spotter: Unit) -> bool:
+    """`hide` is the stack's average."""
+    spot, stealth = draft.profile(spotter).spot, draft.roll(stack[0].owner) + hide
+    draft.explain(
+        lambda: (
+            f"for {label(stack)} to hide at {stack[0].square}: "
+            f"{stealth - hide} + {float(hide):.4g} (Hide) = {float(stealth):.4g}"
+        )
+    )
+    search = draft.roll(spotter.owner) + spot
+    verdict = "they stay hidden" if stealth > search else "they are seen"
+    draft.explain(
+        lambda: f"for {label([spotter])} to spot them: {search - spot} + {spot} (Spot) = {search}, so {verdict}"
+    )
+    return stealth > search

@@ -32,6 +32,7 @@ def pick_up(draft: Draft, square: Square) -> None:
         return
     items = draft.data.items
     found = ground.items + ((items[draft.roll(hero.owner, len(items)) - 1].name,) if ground.cache else ())
+    draft.explain(lambda: f"for the item that {title(hero)} finds at {square}: {found[-1]}" if ground.cache else "")
     draft.record(facts.GroundChanged(replace(ground, cache=False, items=())))
     draft.change([hero], items=hero.items + found)
     draft.tell(hero.owner, "found item", square, title(hero), ", ".join(found))

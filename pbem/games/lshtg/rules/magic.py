@@ -46,7 +46,7 @@ class SpellCombat(Combat):
             cutter.mana -= cutter.profile.cuts_spells
             self._cuts.setdefault((cutter.force.seat, cutter.force.square), []).append(cutter.unit)
             failure = f"{spell.name} was cut"
-        elif caster.profile.fizzles and self.draft.roll(seat) <= caster.profile.fizzles:
+        elif caster.profile.fizzles and self.draft.chance(seat, caster.profile.fizzles, f"{spell.name} fizzles"):
             failure = f"{spell.name} fizzled"
         else:
             return True
@@ -102,10 +102,10 @@ class SpellCombat(Combat):
         if target.profile.fragile:
             self.resolve(attacker, target, need, (), 0)
             return None
-        if target.profile.reflects and self.draft.roll(target.force.seat) <= target.profile.reflects:
+        if target.profile.reflects and self.reflects(target):
             self.note(target, attacker, 0, 0)
             return attacker
-        hit = (face := self.draft.roll(attacker.force.seat)) >= need
+        hit = (face := self.aim(attacker, target, need)) >= need
         self.note(attacker, target, face, 0 if hit else None)
         return target if hit else None
 
@@ -123,6 +123,7 @@ class SpellCombat(Combat):
     def fireball(self, caster: Fighter, spell: Spell) -> None:
         [(count, sides)] = throws_of(spell.dice)
         damage = self.draft.roll(caster.force.seat, sides, count)
+        self.draft.explain(lambda: f"for the {spell.name} of {label([caster.unit])}: {damage} damage")
         for square in self.state.board.around(caster.force.square, caster.profile.range):
             self.devastate(caster, square, damage)
 

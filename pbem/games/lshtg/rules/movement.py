@@ -175,7 +175,8 @@ def _step(draft: Draft, party: list[Unit], square: Square, flying: bool) -> list
             return draft.change(survivors, spent=ALL_SPENT)
         return _step(draft, survivors, square, flying)
     if leaving == "mountain" and not flying and not draft.unforeseeable(seat):
-        fallen = [unit for unit, profile in movers if not profile.goes_anywhere and draft.roll(seat) <= 50]
+        climbers = [unit for unit, profile in movers if not profile.goes_anywhere]
+        fallen = [unit for unit in climbers if draft.chance(seat, 50, f"{label([unit])} falls from the mountain")]
         if fallen:
             casualties.lose(draft, carrying.with_riders(draft, fallen), "fell from the mountain")
             if not (party := draft.fresh(party)):

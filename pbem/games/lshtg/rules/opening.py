@@ -21,10 +21,11 @@ class DrawMap(Step, frozen=True):
         board = setup.data.board
         if board is None:
             seed = setup.options.map_seed or context.roll(999_999_999)[0]
+            context.explain(lambda: "" if setup.options.map_seed else "for the number from which the map is drawn")
             board = generate(len(setup.names), map_files.is_small(setup.options.map), seed)
-        board = Board(board.rows, board.features, tuple(context.shuffled(board.capitals)))
+        board = Board(board.rows, board.features, tuple(context.shuffled(board.capitals, "the capitals")))
         draft = Draft(context.state, context)
-        draft.announce(facts.MapDrawn(board, tuple(context.shuffled(setup.seats))))
+        draft.announce(facts.MapDrawn(board, tuple(context.shuffled(setup.seats, "the order of play"))))
         found_capitals(draft)
         for seat in setup.seats:
             settings = setup.data.settings

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pbem.engine import IllegalOrder, Seat, listed
 from pbem.games.lshtg.model import facts, orders
 from pbem.games.lshtg.model.board import Square
-from pbem.games.lshtg.model.figures import Data
+from pbem.games.lshtg.model.figures import Data, Luck
 from pbem.games.lshtg.model.labels import CLASSES, census, coin, handle, title
 from pbem.games.lshtg.model.orders import EVERYONE
 from pbem.games.lshtg.model.pieces import ALL_SPENT, Batch, City, CitySection, Task, Unit, Works
@@ -210,10 +210,17 @@ def _deliver(draft: Draft, seat: Seat, producer: Producer, works: Works, kinds: 
         draft.tell(seat, "lucky", square, _called(producer), "; ".join(names))
 
 
+def _luck_in_words(draft: Draft, luck: Luck | None) -> str:
+    if not luck:
+        return f"none, since it takes {min((each.roll for each in draft.data.luck), default=101)} or more"
+    return f"{luck.roll} or more brings a {f'leader of {CLASSES[luck.leader]}' if luck.leader else luck.caster}"
+
+
 def _lucky_roll(draft: Draft, seat: Seat, kind: str) -> list[tuple[str, Any]]:
     """The types that a finished unit turns out to be, each with its class if it is a lucky leader."""
     face = draft.roll(seat)
     luck = max((luck for luck in draft.data.luck if luck.roll <= face), key=lambda luck: luck.roll, default=None)
+    draft.explain(lambda: f"for the luck of a new {kind}: {_luck_in_words(draft, luck)}")
     if not luck or luck.leader:
         return [(kind, luck and luck.leader)]
     slow = draft.data.settings.caster_joins_from

@@ -8,6 +8,7 @@ from pbem.games.warleader.model import facts
 from pbem.games.warleader.model.facts import Odds, Result, Term
 from pbem.games.warleader.model.hexes import Hex
 from pbem.games.warleader.model.state import State, Unit
+from pbem.games.warleader.rules import explanations
 from pbem.games.warleader.rules.morale import BONE_NINE, DOUBLE_ZERO, Casualty, Check, best_leader_first, roll
 from pbem.games.warleader.rules.queries import defense_terms, led, total
 from pbem.games.warleader.rules.steps import Foreseeable
@@ -66,7 +67,9 @@ class RollAttack(Foreseeable, frozen=True):
         dice = roll(context, state.data.roster[attack.units[0]].seat)
         score = dice + shift(attack)
         result: Result = "00" if dice == DOUBLE_ZERO else result_of(score)
-        happened: list[Consequence] = [facts.AttackMade(attack, dice, score, result)]
+        made = facts.AttackMade(attack, dice, score, result)
+        context.explain(lambda: explanations.attack(made, PER_EDGE))
+        happened: list[Consequence] = [made]
         if result != "none":
             happened += self._harm(state, targets, result, bone_zero=is_bone_zero(dice, result))
         if dice % 10 == 9 and attack.kind != "spell":

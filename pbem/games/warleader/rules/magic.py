@@ -7,7 +7,7 @@ from pbem.games.warleader.model.figures import Spell
 from pbem.games.warleader.model.hexes import Hex, is_hex
 from pbem.games.warleader.model.orders import SpellName, Target, UnitId
 from pbem.games.warleader.model.state import Lasting, State, Unit
-from pbem.games.warleader.rules import combat, morale, naming
+from pbem.games.warleader.rules import combat, explanations, morale, naming
 from pbem.games.warleader.rules.fire import FIRE
 from pbem.games.warleader.rules.morale import DOUBLE_ZERO
 from pbem.games.warleader.rules.queries import cover, facing_of, is_engaged, lead, obstruction, terms
@@ -192,6 +192,7 @@ class Invoke(Foreseeable, frozen=True):
                 after.append(facts.SpellPointsChanged(caster.id, caster.spell_points + spell.cost, "refunded"))
             elif dice % 10 == 9:
                 after.append(morale.Check(caster.id, "morale", cause=morale.BONE_NINE))
+        context.explain(lambda: explanations.trial(f"the {spell.name} of {caster.id} on {self.target}", trial))
         ends = caster.hex, naming.hex_of(state, self.target)
         rolled = facts.InvocationRolled(caster.id, spell.name, self.target, ends, trial)
         return [rolled, *(self.follows(state) if trial.passed else ()), *after]
@@ -233,6 +234,7 @@ class PlanarCheck(Step, frozen=True):
         being = context.state.units[self.unit]
         earlier = terms(("earlier checks", PER_PLANAR_CHECK * being.planar_checks))
         trial = Trial(morale.roll(context, being.seat), earlier, context.state.figures(being).anchor or 0)
+        context.explain(lambda: explanations.trial(f"the Planar Check of {being.id}", trial))
         if not trial.passed:
             return [facts.Checked(being.id, "planar", trial, "failed"), facts.Marked(being.id, "fading")]
         anchored = [facts.Marked(being.id, "anchored")] if trial.roll == DOUBLE_ZERO else []

@@ -9,7 +9,7 @@ from pbem.games.warleader.model import facts
 from pbem.games.warleader.model.facts import Number, Trial
 from pbem.games.warleader.model.orders import LADDER, Status, UnitId
 from pbem.games.warleader.model.state import State, Unit
-from pbem.games.warleader.rules import victory
+from pbem.games.warleader.rules import explanations, victory
 from pbem.games.warleader.rules.queries import is_engaged, quality, support, terms
 
 DOUBLE_ZERO = 0
@@ -83,6 +83,8 @@ class Check(Step, frozen=True):
             return []
         modifiers = (*terms((self.cause, self.modifier)), *support(state, unit))
         trial = Trial(roll(context, unit.seat), modifiers, state.figures(unit).morale)
+        check = "Morale Check" if self.kind == "morale" else "Pin/Retreat Check"
+        context.explain(lambda: explanations.trial(f"the {check} of {unit.id}", trial))
         checked = facts.Checked(unit.id, self.kind, trial, "passed", self.cause)
         if trial.roll == DOUBLE_ZERO:
             return [checked, *climbing(state, unit)]
@@ -116,6 +118,7 @@ class Rally(Step, frozen=True):
         figures, leader = state.figures(unit), support(state, unit)
         needed = figures.morale if leader or figures.leadership is None else figures.leadership
         trial = Trial(roll(context, unit.seat), (*leader, *terms(quality(state, unit))), needed)
+        context.explain(lambda: explanations.trial(f"the rally of {unit.id}", trial))
         if not trial.passed:
             return [facts.Checked(unit.id, "rally", trial, "failed")]
         rise = becoming(state, unit, "fit") if trial.roll == DOUBLE_ZERO else climbing(state, unit)

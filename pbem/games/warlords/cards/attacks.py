@@ -11,6 +11,7 @@ from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.combat import Blow, CounterAttack, Strike, forbidden, is_too_new
 from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell, warded, word
 from pbem.games.warlords.rules.effects import Attach, lasting
+from pbem.games.warlords.rules.explanations import boosted
 from pbem.games.warlords.rules.life import CheckState, Damage, cancelling
 from pbem.games.warlords.rules.queries import Traits, traits
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
@@ -84,7 +85,9 @@ class Sweep(Step, frozen=True):
         state = context.state
         if not (attacker := state.pieces.get(self.attacker)):
             return []
-        amount = traits(state, attacker).strength.of(value_of(state, self.figure))
+        base = value_of(state, self.figure)
+        context.explain(lambda: boosted(state, attacker, "Strength", base))
+        amount = traits(state, attacker).strength.of(base)
         blows: list[Consequence] = []
         for id, needs in self.victims:
             if victim := state.pieces.get(id):

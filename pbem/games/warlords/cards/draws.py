@@ -217,7 +217,7 @@ class Jumble(Step, frozen=True):
         context.consult_hidden()
         state = context.state
         hands = [zones.hand(state, state.mind_at(lord.id)) for lord in exposed(state, state.lords)]
-        cards = iter(context.shuffled([card for zone in hands for card in state.minds[zone.index].hand]))
+        cards = iter(context.shuffled([card for zone in hands for card in state.minds[zone.index].hand], "the hands"))
         dealt = [facts.ZoneFilled(zone, tuple(next(cards) for _ in state.minds[zone.index].hand)) for zone in hands]
         return [secret(fact, fact.zone.seat or 0) for fact in dealt]
 

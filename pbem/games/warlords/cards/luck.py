@@ -36,6 +36,7 @@ class Gamble(Step, frozen=True):
     piece: PieceId
 
     def run(self, context: Context[State]) -> Consequences:
+        context.explain(lambda: f"On {self.percent} or less, {self.piece} dies.")
         return [Destroy(self.piece)] if context.state.roll.total <= self.percent else []
 
 
@@ -56,6 +57,7 @@ class Weather(Replaceable, frozen=True):
     action: Action
 
     def happen(self, context: Context[State]) -> Consequences:
+        context.explain(lambda: f"On {self.percent} or less, the storm destroys {self.action.name}.")
         if context.state.roll.total <= self.percent:
             return cancelling(self.action, "failed")
         return [Materialise(self.action, replaced_by=self.replaced_by)]
@@ -83,6 +85,7 @@ class Toss(Step, frozen=True):
 
     def run(self, context: Context[State]) -> Consequences:
         action, side = self.action, ("Heads", "Tails")[context.roll(2, seat=self.action.seat)[0] - 1]
+        context.explain(lambda: f"for the coin of {action.name}: {side}")
         flipped = facts.CoinFlipped(action.seat, cast(Any, side))
         if side == word(action, "Tails"):
             chooser, most = named_opponent(context.state, action), len(action.marks)

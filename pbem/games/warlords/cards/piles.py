@@ -18,7 +18,7 @@ class Redeal(Step, frozen=True):
     def run(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
-        cards = context.shuffled([card for pile in zones.piles(state) for card in state.decks[pile]])
+        cards = context.shuffled([card for pile in zones.piles(state) for card in state.decks[pile]], "all the decks")
         dealt = [cards[pile :: self.count] if pile < self.count else [] for pile in range(len(state.decks))]
         return [
             *(secret(facts.ZoneFilled(Zone("deck", pile, None), tuple(part))) for pile, part in enumerate(dealt)),

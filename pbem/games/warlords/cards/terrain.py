@@ -114,6 +114,7 @@ class Spring(Step, frozen=True):
         rolled = context.state.roll.total
         if self.sprung:
             return [Damage(self.piece, rolled, self.cause), CheckState()]
+        context.explain(lambda: f"On 40 or less, {self.cause} hurts {self.piece}.")
         return [Roll(self.seat, "damage", "1d6"), replace(self, sprung=True)] if rolled <= 40 else []
 
 

@@ -10,6 +10,7 @@ from pbem.games.warlords.model.state import Action, Gait, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.combat import Blow
 from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell
+from pbem.games.warlords.rules.explanations import boosted
 from pbem.games.warlords.rules.life import Destroy
 from pbem.games.warlords.rules.movement import Displace, Jump, Walk, going
 from pbem.games.warlords.rules.queries import Traits, traits
@@ -115,7 +116,9 @@ class Bolt(Step, frozen=True):
         piece = state.pieces.get(self.piece)
         if not piece or "Move" in (now := traits(state, piece)).barred:
             return []
-        ways = routes.ways(state, piece, now.speed.of(value_of(state, self.figure)), True)
+        base = value_of(state, self.figure)
+        context.explain(lambda: boosted(state, piece, "Speed", base))
+        ways = routes.ways(state, piece, now.speed.of(base), True)
         there = self.goal in ways and self.goal in routes.free_squares(state, piece)
         way = ways[self.goal if there else routes.approach(state, piece, self.goal, ways)]
         return [*going(piece, way, free=True), Displace(piece.id)] if way.route else []

@@ -61,6 +61,8 @@ class Lot(Step, frozen=True):
 
     def run(self, context: Context[State]) -> Consequences:
         seat = self.seats[context.state.roll.total - 1]
+        names = context.state.setup.names
+        context.explain(lambda: f"That number stands for {'nobody' if seat is None else names[seat]}.")
         return [Roll(self.roller, "turn", "1d4"), self] if seat is None else [OpenSlot(seat)]
 
 

@@ -27,7 +27,7 @@ class FullStory(Story):
         self.attacks: dict[int, str] = {}
         # An attack that is declared and not yet made, to be told if somebody answers it.
         self.threat = ""
-        self.roll = ""
+        self.roll, self.total = "", 0
         # What the last line told of, so that more of the same can go on in it: a piece, a card or a kind of roll.
         self.subject: str | None = None
         # Its words before the square where a walk has got to.
@@ -213,6 +213,8 @@ class FullStory(Story):
                     f" from {fact.cause}" if fact.cause and not fact.piece.startswith(fact.cause) else "",
                     f", and has {fact.life} life" if fact.life > 0 else "",
                 )
+                if self.roll and fact.by and (more := abs(fact.change) - self.total):
+                    self.roll += f", {more:+} from cards in play"
                 self._outcome(fact.seat, fact.piece, f"{change}{cause}{self._dice()}{left}.")
             case facts.DamagePrevented():
                 self._outcome(fact.seat, fact.piece, f"was saved by {fact.cause}{self._dice()}.")
@@ -254,6 +256,7 @@ class FullStory(Story):
         # Speeds stand beside the pieces, where they are of use.
         elif roll.purpose != "speed":
             self.tell_roll()
+            self.total = roll.total
             shown = "+".join(map(str, fact.faces)) or f"{roll.dice_total} by decree"
             self.roll = ", ".join(
                 filter(None, (f"{roll.dice}: {shown}", f"+{roll.bonus}" if roll.bonus else "", roll.face))

@@ -16,7 +16,7 @@ from pbem.games.warlords.model.figures import (
 )
 from pbem.games.warlords.model.orders import Attack, Move
 from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, PieceId, State
-from pbem.games.warlords.rules import movement, routes
+from pbem.games.warlords.rules import explanations, movement, routes
 from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.definitions import Replaceable
 from pbem.games.warlords.rules.effects import Attach
@@ -205,9 +205,9 @@ class Hit(Step, frozen=True):
             return [Destroy(target.id)]
         if face == "Control":
             return [Attach(Effect(WARLORD, attacker.controller, "its own", bearer=target.id, controls=True))]
-        return [
-            Blow(attacker.id, target.id, traits(state, attacker).strength.of(value_of(state, self.figure)), self.needs)
-        ]
+        base = value_of(state, self.figure)
+        context.explain(lambda: explanations.boosted(state, attacker, "Strength", base))
+        return [Blow(attacker.id, target.id, traits(state, attacker).strength.of(base), self.needs)]
 
 
 class Blow(Replaceable, frozen=True):

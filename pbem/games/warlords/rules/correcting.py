@@ -120,7 +120,8 @@ def reshuffle(context: Context[State]) -> Consequences:
     for pile, cards in enumerate(state.decks):
         known = max(state.known_on_top.get(pile, 0), zones.tops_face_up(state))
         if len(unknown := sorted(cards[known:], key=lambda card: (card.name, card.owner))) > 1:
-            redrawn.append(secret(facts.DeckRedrawn(pile, (*cards[:known], *context.shuffled(unknown)))))
+            shuffled = context.shuffled(unknown, f"the unseen cards of deck {pile + 1}")
+            redrawn.append(secret(facts.DeckRedrawn(pile, (*cards[:known], *shuffled))))
     return redrawn
 
 

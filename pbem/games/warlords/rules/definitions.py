@@ -7,6 +7,7 @@ moment of the turn, and have its say in a Query such as a price or a prohibition
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import partial
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec.structs import replace
@@ -85,12 +86,18 @@ class Replaceable(Step, frozen=True, kw_only=True):
         for source, replacement in sorted(replacements, key=lambda found: CARDS[found[0].name].ranks[type(self)]):
             if source.key not in self.replaced_by and (others := replacement(state, source, self)) is not None:
                 seen = (*self.replaced_by, source.key)
+                context.explain(partial(self._changed, source.name, others))
                 return [replace(item, replaced_by=seen) if isinstance(item, Replaceable) else item for item in others]
         consequences = self.happen(context)
         if consequences is None or context.steps_run > BACKSTOP:
             return consequences or []
         triggers = active_first(state, hooks(state, ("after", type(self))))
         return [*consequences, *(item for source, trigger in triggers for item in trigger(state, source, self))]
+
+    def _changed(self, card: str, others: Consequences) -> str:
+        before = getattr(self, "amount", None)
+        after = next((getattr(other, "amount", None) for other in others if type(other) is type(self)), before)
+        return "" if after == before else f"{card} turns {before} into {after}."
 
 
 class Rank(IntEnum):

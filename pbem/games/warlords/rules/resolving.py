@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pbem.engine import Consequence, Consequences, Context, Step, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, State
-from pbem.games.warlords.rules import movement, targeting, zones
+from pbem.games.warlords.rules import explanations, movement, targeting, zones
 from pbem.games.warlords.rules.combat import Strike
 from pbem.games.warlords.rules.definitions import Ability, Definition, Playable
 from pbem.games.warlords.rules.effects import Attach, lasting
@@ -33,7 +33,9 @@ class Resolve(Step, frozen=True):
                 forsaken = action.mind not in state.minds_of(action.seat)
                 if action.carried or forsaken or not (aimed := _still_aimed(state, action, playable)):
                     return cancelling(action, "failed")
-                return [ended, *_effect_of(state, aimed, playable), CheckState()]
+                effect = _effect_of(state, aimed, playable)
+                context.explain(lambda: explanations.decided(action, effect))
+                return [ended, *effect, CheckState()]
         closed: list[Consequence] = [secret(facts.MomentClosed(action.id))]
         if action.roll:
             closed.append(secret(facts.RollRestored(action.roll)))

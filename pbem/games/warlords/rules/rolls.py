@@ -7,6 +7,7 @@ from pbem.games.warlords.model.facts import DiceRolled
 from pbem.games.warlords.model.figures import LIMIT, Amount, Figure, dice_of, fixed_part
 from pbem.games.warlords.model.orders import Purpose
 from pbem.games.warlords.model.state import Action, Face, PieceId, Rolled, State
+from pbem.games.warlords.rules import explanations
 from pbem.games.warlords.rules.definitions import Replaceable
 from pbem.games.warlords.rules.moments import Pause
 
@@ -58,6 +59,7 @@ class Roll(Replaceable, frozen=True):
         roll = totalled(Rolled(self.purpose, self.dice, sum(faces), self.bonus, face))
         if self.decreed:
             roll, faces = dictated(roll, *self.decreed), []
+        context.explain(lambda: explanations.rolled(context.state, roll, faces, self.piece, self.replaced_by))
         moment = Action("roll", self.seat, piece=self.piece, roll=roll)
         return [DiceRolled(self.seat, roll, tuple(faces), self.piece), Pause(moment)]
 

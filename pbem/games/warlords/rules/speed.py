@@ -4,6 +4,7 @@ from pbem.engine import Consequences, Context, Step
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import LIMIT, Figure
 from pbem.games.warlords.model.state import Piece, PieceId, State
+from pbem.games.warlords.rules import explanations
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
 
@@ -40,4 +41,6 @@ class SetSpeed(Step, frozen=True):
         state = context.state
         if not (piece := state.pieces.get(self.piece)):
             return []
-        return [facts.SpeedSet(piece.id, value_of(state, self.figure), piece.is_warlord and state.roll.face == "Warp")]
+        base = value_of(state, self.figure)
+        context.explain(lambda: explanations.boosted(state, piece, "Speed", base))
+        return [facts.SpeedSet(piece.id, base, piece.is_warlord and state.roll.face == "Warp")]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pbem.engine import Consequence, Consequences, Context, IllegalOrder, Seat, Step, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.board import CENTRE
-from pbem.games.warlords.model.figures import Figure
+from pbem.games.warlords.model.figures import Figure, dice_of
 from pbem.games.warlords.model.state import Action, Lair, Part, Piece, State
 from pbem.games.warlords.rules import routes, zones
 from pbem.games.warlords.rules.casting import as_part
@@ -75,6 +75,7 @@ class Enter(Replaceable, frozen=True):
         if not square or state.players[seat].out:
             return zones.discarding(action.cards)
         id, life, mind = next_id(state, name), value_of(state, self.life), None
+        context.explain(lambda: f"{id} arrives with {life} life." if dice_of(self.life) else "")
         if any(CARDS[part.name].has_mind for part in self.parts):
             mind = len(state.minds)
         piece = Piece(id, name, self.parts, action.cards, seat, seat, square, life, life, state.turn.number)

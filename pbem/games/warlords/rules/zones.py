@@ -73,7 +73,9 @@ def moving(source: Zone, target: Zone, cards: Sequence[Card]) -> list[Consequenc
 def restacking(context: Context[State], pile: int, cards: Sequence[Card]) -> list[Consequence]:
     """Make a pile of these cards, shuffled."""
     context.consult_hidden()
-    filled = facts.ZoneFilled(deck(context.state, pile), tuple(context.shuffled(list(map(plain, cards)))))
+    zone = deck(context.state, pile)
+    name = f"deck {pile + 1}" if zone.seat is None else f"{context.state.setup.names[zone.seat]}'s deck"
+    filled = facts.ZoneFilled(zone, tuple(context.shuffled(list(map(plain, cards)), name)))
     return [secret(filled), facts.DeckShuffled(pile, len(cards))]
 
 
@@ -186,4 +188,5 @@ class TakeAtRandom(Step, frozen=True):
         state = context.state
         if not (cards := state.minds[self.victim].hand) or state.minds[self.mind].seat is None:
             return []
-        return moving(hand(state, self.victim), hand(state, self.mind), context.shuffled(cards)[:1])
+        taken = context.shuffled(cards, "a hand, to take a card from it at random")[:1]
+        return moving(hand(state, self.victim), hand(state, self.mind), taken)

@@ -1,7 +1,6 @@
 // Step and scrub through a history without leaving the page. The address always names the position shown.
 
 const one = (selector) => document.querySelector(selector);
-const all = (selector) => [...document.querySelectorAll(selector)];
 const scrubber = one("#scrubber"), slider = scrubber.querySelector("[type=range]"), timeline = one(".timeline");
 const steps = { first: () => 1, back: (at) => at - 1, forward: (at) => at + 1, last: () => Number(slider.max) };
 const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last" };
@@ -18,7 +17,7 @@ function address(at, base = scrubber.action) {
 }
 
 function mark(at) {
-  for (const element of all("output, input[type=hidden][name=at]")) element.value = at;
+  one("output").value = at;
   for (const [id, step] of Object.entries(steps)) one(`#${id}`).href = address(within(step(at)));
   const filter = new URL(one("#filter").href);
   filter.searchParams.set("at", at);
@@ -41,10 +40,11 @@ async function show() {
       if (!response?.ok) return location.assign(address(at));
       fetched.set(at, await response.text());
     }
-    const wasOpen = one("#report")?.open;
+    const wasOpen = one("#report")?.open, reason = one("[name=reason]")?.value;
     // The server's own template, in which all text is escaped.
     one("#position").outerHTML = fetched.get(at);
     if (wasOpen && one("#report")) one("#report").open = true;
+    if (reason && one("[name=reason]")) one("[name=reason]").value = reason;
     mark(at);
   }
   isLoading = false;
