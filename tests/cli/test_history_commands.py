@@ -27,7 +27,7 @@ def test_reading_is_public_unless_more_is_asked_for_and_then_the_players_are_tol
     assert "read Ben's secrets" not in game("report", "last")
     assert "Your hand" in game("show", "last", "--at", 5, "--as", "ben")
     assert "The operator read Ben's secrets" in game("report", "last")
-    assert "Told to Ada: You drew" in game("log", "last", "--secrets", "--turn", 0) + game(
+    assert 'Ada was told: "You drew' in game("log", "last", "--secrets", "--turn", 0) + game(
         "log", "last", "--secrets", "--turn", 1
     )
     assert json.loads(game("log", "last", "--json", "--from", 6))["position"] == 6

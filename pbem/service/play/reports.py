@@ -4,25 +4,21 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.engine.records import Seat, Told
+from pbem.engine.records import Seat
 from pbem.engine.render.picture import Picture
-from pbem.engine.render.report import Block, Example, Items, Paragraph, Section, counted, listed
-from pbem.history import events
-from pbem.history.events import outcome_of
+from pbem.engine.render.report import Items, Section
 from pbem.history.game import Game
 from pbem.history.reports import briefing
-from pbem.history.reports.announcements import because, proposal, when
 from pbem.history.reports.seen import Reader
-from pbem.history.reports.story import told_to
 from pbem.service.core import Service
 from pbem.service.lobby import invitation_text
 from pbem.service.lobby.plans import Plan
+from pbem.service.play import vote_text
 from pbem.service.play.messages import heard_by, spoken
 from pbem.service.scheduling.due_tasks import with_vote_dated
 from pbem.storage.rows import Message
 
 log = logging.getLogger(__name__)
-_MOST_LINES = 25
 # A seat that has long been silent, or is out, gets arrows for no more events than this.
 _MOST_DRAWN = 40
 
@@ -63,9 +59,7 @@ def report(
         messages = heard_by(service, game, seat, position=after)
     lines = briefing.announcements(game, [event for event in seen if event.position > after])
     lines += spoken(game, seat, messages)
-    table = [_vote(game, reader), Section("At the table", [Items(lines)] if lines else [])]
-    if (vote := game.admin.voting.open) and isinstance(vote.motion, events.Rewind):
-        table.append(Section("What the rewind would change", _at_stake(service, game, seat, vote.motion.to)))
+    table = [*vote_text.sections(service, game, reader), Section("At the table", [Items(lines)] if lines else [])]
     position = briefing.position(game, seat) if with_position else []
     return [briefing.standing(game, reader), *table, *briefing.news(game, seat, seen, retold=rewound), *position]
 
@@ -93,54 +87,3 @@ def picture(service: Service, game: Game, reader: Reader, after: int | None = No
     except Exception:
         log.exception("The picture of game %s could not be drawn.", game.id)
         return None
-
-
-def _vote(game: Game, reader: Reader) -> Section:
-    if not (vote := game.admin.voting.open):
-        return Section("", [])
-    awaited, seat = game.admin.voting.awaited, reader.seat
-    names = listed("you" if voter == seat else game.names[voter] for voter in awaited)
-    voided = " Any new move voids it." if isinstance(vote.motion, events.Rewind | events.Ruling) else ""
-    proposer = "You propose" if vote.seat == seat else f"{game.names[vote.seat]} proposes"
-    blocks: list[Block] = [
-        Paragraph(f"{proposer} {proposal(vote.motion, reader.zone)}.{because(vote.reason)}"),
-        Paragraph(f"It needs a yes from {names} by {when(vote.until, reader.zone)}; silence is a no.{voided}"),
-    ]
-    if seat in awaited:
-        blocks += [Example("vote yes"), Example("vote no")]
-    elif seat == vote.seat:
-        blocks += [Example("vote no", "to withdraw it")]
-    return Section("The vote", blocks)
-
-
-def _at_stake(service: Service, game: Game, seat: Seat | None, to: int) -> list[Block]:
-    """Only as far as this seat knows. To say whose secrets are in there would give some of them away."""
-    rules, kept = game.play.ruleset, game.admin.live(to)
-    lost, regained = list[list[Told]](), list[list[Told]]()
-    for link in service.store.events.links(
-        game.id, min(to, *(target for _, target in game.admin.rewinds), to), game.position
-    ):
-        stays = any(link.position in stretch for stretch in kept)
-        if stays == game.is_undone(link.position) and (outcome := outcome_of(game.format.decode(link.body))):
-            (regained if stays else lost).append([told for told in outcome.facts if told.reaches(seat)])
-    facts = [told for move in lost for told in move]
-    parts = {
-        f"This would be undone ({counted(len(lost), 'move')}):": [told.fact for told in facts],
-        "These rolls have been seen, and would be made afresh:": [t.fact for t in facts if rules.shows_dice(t.fact)],
-        "These secrets have been shown to you:": [told.fact for told in facts if told.to is not None],
-        "This was undone before, and would stand again:": [told.fact for move in regained for told in move],
-    }
-    blocks: list[Block] = []
-    for title, selection in parts.items():
-        if lines := told_to(game, seat, selection):
-            more = [f'{len(lines) - _MOST_LINES} more lines are in "log from {to + 1}".'] * (len(lines) > _MOST_LINES)
-            blocks += [Paragraph(title), Items([*lines[:_MOST_LINES], *more])]
-    nothing = [] if blocks else [Paragraph(f"It would undo {counted(len(lost), 'move')}, of which you saw nothing.")]
-    turn = rules.turn(service.game(game.id, to).desk(None).view) if to > 1 else 0
-    where = Paragraph(f"The game would go back to {f'turn {turn}' if turn else 'before the first turn'}.")
-    return [
-        where,
-        *blocks,
-        *nothing,
-        Paragraph("Each of the others has seen their own secrets too, and cannot unsee them."),
-    ]

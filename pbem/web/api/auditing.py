@@ -76,7 +76,7 @@ def get_audit(call: Call) -> object:
 
 
 def _decided(update: GameUpdate, status: int, message: str) -> tuple[int, object]:
-    return status, bodies.Decided(update.game.position, open_vote(update.game), message)
+    return status, bodies.Decided(update.game.position, open_vote(update.service, update.game, update.seat), message)
 
 
 def _proposed(update: GameUpdate, motion: events.Motion, reason: str) -> tuple[int, object]:

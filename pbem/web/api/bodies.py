@@ -107,7 +107,7 @@ class OpenPrompt(Shape, frozen=True):
 
 
 class OpenVote(Shape, frozen=True):
-    """`id` is the position at which it was opened. The report says what a rewind would undo."""
+    """`id` is the position at which it was opened. `undoes` says what a rewind would undo, as far as the caller knows."""
 
     id: Count
     by: str
@@ -115,6 +115,7 @@ class OpenVote(Shape, frozen=True):
     reason: str
     awaited: list[str]
     until: Moment
+    undoes: list[str]
 
 
 class File(Shape, frozen=True):

@@ -8,13 +8,15 @@ from typing import Any, cast
 from msgspec import structs
 
 from pbem.engine.records import Seat, Setup
-from pbem.engine.render.report import Section, as_text, attachments
+from pbem.engine.render.report import Section, as_text, attachments, lines_of
 from pbem.engine.ruleset import Ruleset
+from pbem.history.events import Rewind
 from pbem.history.formats import format_of, installed
 from pbem.history.game import Game, Status
 from pbem.history.reports import briefing
 from pbem.history.reports.announcements import proposal
 from pbem.service.audit import histories
+from pbem.service.core import Service
 from pbem.service.errors import Untimely
 from pbem.service.lobby import creating
 from pbem.service.people import accounts
@@ -22,6 +24,7 @@ from pbem.service.people.tokens import seat_token
 from pbem.service.play import entropy, help, receipt_text, reports, submit
 from pbem.service.play.messages import heard_by
 from pbem.service.play.receipts import Receipt
+from pbem.service.play.vote_text import Stakes
 from pbem.service.scheduling.due_tasks import with_vote_dated
 from pbem.service.transactions.permissions import own_seat
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
@@ -88,12 +91,13 @@ def create_game(call: Call) -> object:
     return call.write(lambda uow: created(creating.new_game(uow, spec)))
 
 
-def open_vote(game: Game) -> bodies.OpenVote | None:
+def open_vote(service: Service, game: Game, seat: Seat | None) -> bodies.OpenVote | None:
     if not (vote := game.admin.voting.open):
         return None
-    awaited = [game.names[seat] for seat in game.admin.voting.awaited]
+    awaited, motion = [game.names[voter] for voter in game.admin.voting.awaited], vote.motion
+    undoes = lines_of(Stakes(service, game, seat, motion.to).undone()) if isinstance(motion, Rewind) else []
     return bodies.OpenVote(
-        vote.position, game.names[vote.seat], proposal(vote.motion, UTC), vote.reason, awaited, vote.until
+        vote.position, game.names[vote.seat], proposal(vote.motion, UTC), vote.reason, awaited, vote.until, undoes
     )
 
 
@@ -130,7 +134,7 @@ def get_game(call: Call) -> object:
                 )
                 for p in desk.pending.prompts
             ],
-            vote=open_vote(with_vote_dated(call.service, game)),
+            vote=open_vote(call.service, with_vote_dated(call.service, game), reader.seat),
             dice=_dice(update, game),
             view=desk.view,
             report=as_text(report),

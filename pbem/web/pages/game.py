@@ -115,6 +115,7 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
     first, *more = lines_of(standing.blocks)
     opening = [first.removeprefix(headline).strip(), *([] if update.plan else more)]
     vote = [b for b in sections.pop(0).blocks if not isinstance(b, Example)] if game.admin.voting.open else []
+    seen_since = sections.pop(0) if vote else None
     picture = reports.picture(service, game, reader)
     sections, diagrams = apart_from_sketches(sections, bool(picture))
     is_running = game.status in ("playing", "paused")
@@ -136,6 +137,7 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
         sent=page_request.asked("done") if receipt and not page_request.form else "",
         told=told(update, receipt),
         vote=vote,
+        seen_since=seen_since,
         picture=picture,
         sections=[section for section in sections if section.title != _RECEIPT],
         results=[line for section in sections if section.title == _RECEIPT for line in lines_of(section.blocks)],

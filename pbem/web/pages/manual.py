@@ -4,6 +4,7 @@ import inspect
 import mimetypes
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,11 +12,13 @@ from typing import Any
 
 from aiohttp import web
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup
 
 from pbem.engine.ruleset import Ruleset
 from pbem.history.formats import format_of, installed
 from pbem.service.errors import Missing
+from pbem.web.pages import folding
 from pbem.web.pages.page_request import PageRequest
 
 _PACKAGE = Path(__file__).resolve().parents[2]
@@ -67,8 +70,11 @@ def _document(path: str, root: str) -> Document:
                     target = f"{root}/manual/{file}{mark}{anchor}" if file in _files() else ""
                 child.attrs.update({name: target} if target else {})
     body = tokens[3:] if tokens and tokens[0].tag == "h1" else tokens
-    html = markdown.renderer.render(body, markdown.options, {})
-    html = html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
+
+    def render(part: Sequence[Token]) -> str:
+        return str(markdown.renderer.render(part, markdown.options, {}))
+
+    html = render([*folding.with_subsections_folded([*folding.with_tables_folded(body, render)])])
     return Document(title, Markup(html), contents)
 
 

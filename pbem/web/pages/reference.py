@@ -1,9 +1,10 @@
 """Pages made from data: a ruleset's cards or units from its catalog, and the API from its OpenAPI document."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
@@ -25,10 +26,30 @@ class Entry:
     aliases: list[str]
     text: str
 
-    @property
-    def key(self) -> str:
-        """What a search looks in. search.js squashes the same way."""
-        return " ".join(map(squashed, " ".join([self.name, *self.aliases, self.text]).split()))
+    @cached_property
+    def _words(self) -> tuple[list[str], list[str]]:
+        return _words_of(" ".join([self.name, *self.aliases])), _words_of(self.text)
+
+    def rank(self, query: str) -> int | None:
+        """How well it fits a search, from 0 for its very name. None if it does not."""
+        whole, words, (in_names, in_text) = squashed(query), _words_of(query), self._words
+        names = [squashed(name) for name in (self.name, *self.aliases)]
+
+        def begin(own: list[str]) -> bool:
+            return all(any(each.startswith(word) for each in own) for word in words)
+
+        fits = (
+            not whole or whole in names,
+            any(name.startswith(whole) for name in names),
+            begin(in_names),
+            any(whole in name for name in names),
+            begin(in_names + in_text),
+        )
+        return fits.index(True) if any(fits) else None
+
+
+def _words_of(text: str) -> list[str]:
+    return [word for word in map(squashed, re.split(r"[\s/-]+", text)) if word]
 
 
 def _figures(value: Any) -> str:
@@ -64,7 +85,8 @@ def _reference(id: str) -> tuple[Grammar, list[Entry]]:
 
 def catalog(page_request: PageRequest) -> web.Response:
     rules, query = format_of(page_request.request.match_info["ruleset"]).ruleset, page_request.asked("q")
-    (grammar, entries), words = _reference(rules.id), [squashed(word) for word in query.split()]
+    grammar, entries = _reference(rules.id)
+    ranked = [(rank, entry) for entry in entries if (rank := entry.rank(query[:100])) is not None]
     return page_request.render(
         "catalog",
         rules=rules,
@@ -72,7 +94,8 @@ def catalog(page_request: PageRequest) -> web.Response:
         path="",
         grammar=grammar,
         query=query,
-        entries=[(entry, all(word in entry.key for word in words)) for entry in entries],
+        found=[entry for _, entry in sorted(ranked, key=lambda pair: pair[0])],
+        total=len(entries),
     )
 
 

@@ -34,7 +34,7 @@ def entries(system, reader, **only):
 def test_while_it_runs_the_log_holds_only_ones_own_knowledge(system, running):
     [letter] = system.answer(running, "log")
     assert ("You drew" in letter.words, "Ben, over HTTP" in letter.words) == (True, True)
-    for secret in ("ask never", "Told to", "Known to the referee", "Rolls:"):
+    for secret in ("ask never", "was told", "Known to the referee", "shuffled"):
         assert secret not in letter.words
     private = entries(system, Reader(0))[2]
     assert (private.seat, private.channel, private.orders, private.lines) == (None, None, (), ())
@@ -44,7 +44,7 @@ def test_while_it_runs_the_log_holds_only_ones_own_knowledge(system, running):
 
 def test_when_it_is_over_its_players_see_everything(system, finished):
     [letter] = system.answer(finished, "log")
-    for secret in ('Orders: "ask never"', "Told to Ben: You drew", "Known to the referee", "Rolls:"):
+    for secret in ('Orders: "ask never"', 'Ben was told: "You drew', "The referee shuffled Ben's deck"):
         assert secret in letter.words
     card = system.service.game(system.id, 8).play.state.mind_of(1).hand[0].name
     shown = system.answer(finished, "show 8 as Ben")[0].words.split("as Ben saw it")[1]

@@ -176,8 +176,20 @@ def test_the_reference_is_searched_while_typing(page, host):
     assert fits(page)
     page.get_by_role("link", name="Reference", exact=True).click()
     page.get_by_role("searchbox").fill("ZOMBIE kni")
-    expect(page.locator("[data-key]:visible h3")).to_have_text(["Zombie Knight"])
+    expect(page.locator("#catalog summary")).to_have_text(["Zombie Knight"])
     assert fits(page)
+
+
+@pytest.mark.parametrize("page", ["phone"], indirect=True)
+def test_the_lists_of_cards_and_units_are_short_on_a_phone_and_nothing_is_off_its_edge(page, host):
+    overflowing = "() => [...document.querySelectorAll('.scroll')].filter(e => e.scrollWidth > e.clientWidth).length"
+    lists = "lshtg-units", "warleader-units", "warlords-cards"
+    for path in ("rules/warlords/reference", *(f"manual/games/{name}.md" for name in lists)):
+        page.goto(f"{host.url}/{path}")
+        assert (fits(page), page.evaluate(overflowing)) == (True, 0), path
+        assert page.evaluate("document.documentElement.scrollHeight") < 10 * 740, path
+    page.locator("summary", has_text="Beholder").click()
+    expect(page.locator("details[open] p")).to_contain_text("Cost 5 Life 15 Strength 5 Speed 1 Text Missile Attack.")
 
 
 def test_a_newcomer_is_in_a_game_in_two_clicks_and_answers_its_letter(page, tmp_path):

@@ -1,6 +1,7 @@
 """The rules, the references and the local letters."""
 
 import mailbox
+from urllib.parse import quote
 
 import pytest
 
@@ -16,12 +17,17 @@ def test_each_game_has_its_rules_and_a_reference_of_its_whole_catalog(host, id):
     rules, page = installed()[id].ruleset, host.visitor().get(f"/rules/{id}")
     assert (page.status, bool(page.tree.css("article h2"))) == (200, (DOCS / f"games/{id}.md").exists())
     reference = page.follow("Reference")
-    assert len(reference.tree.css("[data-key]")) == len(rules.catalog())
-    for entry in rules.catalog()[-1:]:
-        assert entry.name in reference.get(f"?q={entry.name.upper().replace(' ', '+')}").text(
-            "[data-key]:not([hidden])"
-        )
-    assert reference.get("?q=zzzz").tree.css("[data-key]:not([hidden])") == []
+    assert len(reference.tree.css("#catalog summary")) == len(rules.catalog())
+    for entry in rules.catalog()[::7]:
+        assert reference.get(f"?q={quote(entry.name.upper())}").tree.css_first("#catalog summary").text() == entry.name
+    assert reference.get("?q=zzzz").tree.css("#catalog summary") == []
+
+
+def test_a_search_puts_names_before_mentions(host):
+    found = [
+        node.text() for node in host.visitor().get("/rules/warlords/reference?q=kill").tree.css("#catalog summary")
+    ]
+    assert (found[0], len(found) > 1) == ("Kill", True)
 
 
 def test_the_manuals_links_and_anchors_lead_somewhere(host):

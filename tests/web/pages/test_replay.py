@@ -10,6 +10,7 @@ from pbem.cli import main
 from pbem.engine.render.report import lines_of
 from pbem.history import events
 from pbem.history.reports.seen import Reader
+from pbem.history.reports.story import UNSEEN
 from pbem.service.audit import histories
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import NewSeat
@@ -104,8 +105,8 @@ def test_each_view_is_what_the_server_shows_that_seat(page, system, tmp_path, ru
             page.get_by_role("slider").fill(str(at))
             then, [entry] = system.as_operator(lambda update, a=at, r=reader: histories.step(update, a, [r]))
             orders = [f'Orders: "{"; ".join(entry.orders)}"'] * bool(entry.orders)
-            told = [*orders, *entry.lines] or ["Nothing of it is shown to you."]
-            assert page.locator("#entry li").all_text_contents() == told
+            told = [*orders, *entry.lines] or [UNSEEN]
+            assert page.locator("#entry li").all_text_contents() == [*told, *(line.text for line in entry.dice)]
             blocks = [block for section in histories.described(then, reader) for block in section.blocks]
             report = page.locator("#report").text_content()
             assert [line for line in lines_of(b for b in blocks if not hasattr(b, "rows")) if line not in report] == []

@@ -23,9 +23,10 @@ def aim(attacker: Fighter, target: Fighter, face: int, need: int) -> str:
     attack = _figure(attacker, attacker.profile.attack, attacker.attack, defense - need, "Attack")
     guard = _figure(target, target.profile.defense, target.defense, defense, "Defense")
     against = f"{guard.removeprefix(' +').strip()} = {defense}" if guard.count("(") > 1 else f"Defense {defense}"
+    score = f"{face}{attack} = {face + defense - need}" if attack else face
     return (
         f"for the attack of {title(attacker.unit)} on {title(target.unit)} at {target.force.square}: "
-        f"{face}{attack} = {face + defense - need} against {against}, a {'hit' if face >= need else 'miss'}"
+        f"{score} against {against}, a {'hit' if face >= need else 'miss'}"
     )
 
 

@@ -97,7 +97,7 @@ class Replaceable(Step, frozen=True, kw_only=True):
     def _changed(self, card: str, others: Consequences) -> str:
         before = getattr(self, "amount", None)
         after = next((getattr(other, "amount", None) for other in others if type(other) is type(self)), before)
-        return "" if after == before else f"{card} turns {before} into {after}."
+        return "" if after == before else f"{card} changes the amount from {before} to {after}."
 
 
 class Rank(IntEnum):

@@ -1,11 +1,18 @@
-// Filter the reference while typing, as the server does for a submitted search.
+// Search the reference while typing. The server ranks the results, as it does for a submitted search.
 
 const field = document.querySelector("[type=search]");
-const entries = [...document.querySelectorAll("[data-key]")];
-const squashed = (word) => word.toLowerCase().normalize("NFKD").replace(/[^\p{L}\p{N}]/gu, "");
+let waiting;
+
+async function search() {
+  const query = field.value, url = `?${new URLSearchParams({ q: query })}`;
+  const response = await fetch(url).catch(() => null);
+  const page = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!page || query !== field.value) return;
+  document.querySelector("#catalog").replaceWith(page.querySelector("#catalog"));
+  history.replaceState(null, "", url);
+}
 
 field.addEventListener("input", () => {
-  const words = field.value.split(/\s+/).map(squashed);
-  for (const entry of entries) entry.hidden = !words.every((word) => entry.dataset.key.includes(word));
-  document.querySelector("output").value = entries.filter((entry) => !entry.hidden).length;
+  clearTimeout(waiting);
+  waiting = setTimeout(search, 150);
 });
