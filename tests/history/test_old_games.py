@@ -48,7 +48,7 @@ def test_a_stored_game_loads_verifies_and_plays_on(system, file):
     assert (found.game.status == "finished") == ("finished" in file.name)
     assert is_mid_effect(found.game) or file.name != "warlords-running.jsonl.gz"
     told = story.story(system.game, system.store.events.links(system.id), Reader(0, whole=True), story.Filter())
-    assert sum(len(entry.lines) for entry in told) > 20
+    assert sum(len(entry.lines + entry.records) for entry in told) > 20
     if found.game.status == "finished":
         system.as_operator(lambda update: votes.propose(update, events.Rewind(5), ""))
     position = system.game.position

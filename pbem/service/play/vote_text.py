@@ -17,7 +17,7 @@ from pbem.service.audit import going_back
 from pbem.service.core import Service
 
 SEEN_SINCE = "What has been seen since"
-_MOST_UNDONE = 12
+_MOST_UNDONE = 8
 _MOST_SEEN = 25
 
 

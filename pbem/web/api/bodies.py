@@ -107,7 +107,7 @@ class OpenPrompt(Shape, frozen=True):
 
 
 class OpenVote(Shape, frozen=True):
-    """`id` is the position at which it was opened. `undoes` says what a rewind would undo, as far as the caller knows."""
+    """`id` is the position at which it was opened. `undoes` is what the caller knows a rewind to undo."""
 
     id: Count
     by: str

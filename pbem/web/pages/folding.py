@@ -46,7 +46,7 @@ def _rows(table: Sequence[Token], render: Render) -> list[list[Markup]]:
 def _folds(header: Sequence[Markup], rows: Sequence[Sequence[Markup]]) -> str:
     def fold(name: Markup, *cells: Markup) -> str:
         figures = (
-            f"<span><b>{title}</b> {cell}</span> " for title, cell in zip(header[1:], cells, strict=True) if cell
+            f"<span><b>{title}</b>&nbsp;{cell}</span> " for title, cell in zip(header[1:], cells, strict=True) if cell
         )
         return f"<details><summary>{name}</summary><p>{''.join(figures)}</p></details>"
 

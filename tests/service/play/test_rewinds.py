@@ -60,7 +60,7 @@ def test_the_subject_asks_for_a_vote_on_a_finished_game_too(system):
 def test_a_proposal_shows_no_voter_a_card_of_anothers(system, played):
     system.send(0, "rewind to 2")
     state, ben = system.game.play.state, to("Ben", system.letters())
-    stake = ben.words.split("What the rewind would change")[1].split("==")[1]
+    stake = ben.words.split("This would be undone")[1].split("== What happened")[0]
     drawn = [line for line in stake.split(" - ") if "drew" in line]
     assert any(line.startswith("You drew") for line in drawn)
     assert all(line.startswith("You drew") or "card" in line for line in drawn)

@@ -42,8 +42,8 @@ class Draft:
         return sum(self._context.roll(sides, count, seat=seat))
 
     def explain(self, words: Callable[[], str]) -> None:
-        assert self._context
-        self._context.explain(words)
+        if self._context:
+            self._context.explain(words)
 
     def chance(self, seat: Seat, percent: int, what: str) -> bool:
         """Whether something happens, so many times in 100. `what` is the question, after "whether"."""

@@ -133,7 +133,7 @@ def test_lore_strike_comes_back_no_sooner_than_the_next_turn():
 def test_jumbled_thoughts(monkeypatch):
     game = given(ada=side(hand=["Jumbled Thoughts", "Kain"], mind_points=1), ben=side(hand=["Mummy", "Tholar"]))
     # The harness's shuffles change nothing, which would hide the dealing.
-    monkeypatch.setattr(Context, "shuffled", lambda context, cards: list(reversed(cards)))
+    monkeypatch.setattr(Context, "shuffled", lambda context, cards, what="": list(reversed(cards)))
     game.when("ada", "cast Jumbled Thoughts")
     assert (game.hand("ada"), game.hand("ben")) == (["Tholar"], ["Mummy", "Kain"])
     assert "Mummy" not in game.knowledge("ada")
