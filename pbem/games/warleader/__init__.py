@@ -26,7 +26,7 @@ from pbem.games.warleader.model.figures import UnitFigures
 from pbem.games.warleader.model.options import Options
 from pbem.games.warleader.model.state import Standing, State
 from pbem.games.warleader.model.view import View
-from pbem.games.warleader.reports import picture, position, story
+from pbem.games.warleader.reports import brief, picture, position, story
 from pbem.games.warleader.rules import (
     combat,
     correcting,
@@ -77,6 +77,7 @@ class Warleader(Ruleset[State, View]):
     view = staticmethod(viewing.view)
     narrate = staticmethod(story.narrate)
     report = staticmethod(position.report)
+    brief = staticmethod(brief.brief)
     picture = staticmethod(picture.picture)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)

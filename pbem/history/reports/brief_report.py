@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbem.engine.context import UNMET
 from pbem.engine.pending import Result
 from pbem.engine.records import Seat
-from pbem.engine.render.report import Block, Paragraph, Section, counted, lines_of
+from pbem.engine.render.report import Block, Paragraph, Section, attachments, counted, lines_of
 from pbem.history.game import Game
 from pbem.history.reports import briefing
 from pbem.history.reports.seen import SeenEvent
@@ -25,13 +25,14 @@ def shortened(
     if not (brief := game.play.ruleset.brief(game.desk(seat), earlier.desk(seat), facts, position)):
         return None
     summary = [Paragraph(f"In short: {brief.summary}")] * bool(brief.summary)
-    story = [*briefing.missed(game, seat, seen), *brief.story]
+    # The letter names the whole report's files at its foot.
+    story, files = [*briefing.missed(game, seat, seen), *brief.story], attachments(whole)
     orders = _orders(briefing.latest_results(game, seat, (event for event in seen if event.channel != "deadline")))
     return [
         Section("", [_opening(game, seat, standing), *summary], compact=True),
         *table,
         Section(briefing.STORY, [*orders, *story], compact=True),
-        *(Section(section.title, section.blocks, compact=True) for section in brief.position),
+        *(Section(part.title, [b for b in part.blocks if b not in files], compact=True) for part in brief.position),
     ]
 
 

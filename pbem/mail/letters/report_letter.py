@@ -6,6 +6,7 @@ from msgspec import structs
 
 from pbem.engine.records import Seat
 from pbem.engine.render.report import Attachment, Block, Items, Link, Paragraph, Section, as_text, attachments, listed
+from pbem.engine.ruleset import Ruleset
 from pbem.history.game import Game
 from pbem.history.reports.brief_report import WHOLE_REPORT, shortened
 from pbem.history.reports.seen import Reader
@@ -127,6 +128,8 @@ def _brief(
     """None for a seat that has yet to answer, for a game long over, and after a rewind, which voids earlier letters."""
     is_old_news = game.status == "finished" and after == game.position
     if not answered or is_old_news or any(position > after for position, _ in game.admin.rewinds[-1:]):
+        return None
+    if type(game.play.ruleset).brief is Ruleset.brief:
         return None
     earlier = service.game(game.id, answered)
     return shortened(game, earlier, seat, service.seen(game, Reader(seat), after), whole) if earlier.has_begun else None

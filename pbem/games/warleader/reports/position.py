@@ -5,11 +5,14 @@ from pbem.games.warleader.model.orders import StandingFire
 from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.model.view import View
 from pbem.games.warleader.reports import glossary, reference, text_map
-from pbem.games.warleader.reports.suggestions import advise
+from pbem.games.warleader.reports.suggestions import ADVICE, advise
 from pbem.games.warleader.rules import magic, victory
 from pbem.games.warleader.rules.queries import attack_terms, defense, enemies_beside, total
 from pbem.games.warleader.rules.turn import TURN
 
+FIXTURES = "Spells and field defenses"
+STANDING_ORDERS, REPERTOIRE = "Your standing orders", "Your spells and prayers"
+COLUMNS = "Unit", "Hex", "Facing", "Factors", "Morale"
 _MARKERS = {"pinned": "Pinned", "retreat": "to retreat", "spent": "Spent", "fading": "Fading", "anchored": "anchored"}
 
 
@@ -17,23 +20,31 @@ def report(desk: Desk[View]) -> list[Section]:
     state: State = desk.imagine()
     seat, scenario = desk.seat, state.data.scenario
     when = f"turn {state.turn.number} of {scenario.turns}" if state.turn.number else "before the battle"
-    score, advice = Section("The score", _score(state, seat)), Section("What you can do", advise(desk, state))
+    score, advice = Section("The score", _score(state, seat)), Section(ADVICE, advise(desk, state))
     return [
         # One word will do for a deployment or a call to the Defender, so that is said first.
         *([advice, score] if desk.question and desk.question.kind != TURN else [score, advice]),
         Section(f"The map: {scenario.name}, {when}", [*text_map.draw(state, seat), text_map.letters(state, seat)]),
         *(_army(state, side, seat) for side in ((1, 0) if seat else (0, 1))),
-        listing("What those states mean", _states(state)),
-        listing("Spells and field defenses", _fixtures(state, seat)),
-        listing("Your standing orders", _secrets(state, seat) if not desk.pending.ending else []),
-        listing("Your spells and prayers", _repertoire(state, seat) if desk.question else []),
+        listing("What those states mean", states(state)),
+        listing(FIXTURES, _fixtures(state, seat)),
+        listing(STANDING_ORDERS, _secrets(state, seat) if not desk.pending.ending else []),
+        listing(REPERTOIRE, _repertoire(state, seat) if desk.question else []),
         Section("Reading the map", text_map.key(state)),
     ]
 
 
-def _states(state: State) -> list[str]:
+def states(state: State) -> list[str]:
     present = {word.title() for unit in state.units.values() for word in (unit.status, *unit.markers)}
     return [f"{name}: {meaning}" for name, meaning in glossary.STATES.items() if name in present]
+
+
+def conditions(unit: Unit) -> list[str]:
+    return [
+        *[unit.status.upper()] * (unit.status != "fit"),
+        *(_MARKERS[marker] for marker in unit.markers),
+        *([f"charging {unit.done.charge.target}"] if unit.done.charge else []),
+    ]
 
 
 def unit_row(state: State, unit: Unit) -> Row:
@@ -48,12 +59,7 @@ def unit_row(state: State, unit: Unit) -> Row:
     if magic.starting_points(state, unit.id):
         values.append(counted(unit.spell_points, "spell point"))
     foes = listed(enemy.id for enemy in enemies_beside(state, unit.hex, unit.seat))
-    notes = [
-        *[unit.status.upper()] * (unit.status != "fit"),
-        *(_MARKERS[marker] for marker in unit.markers),
-        *([f"charging {unit.done.charge.target}"] if unit.done.charge else []),
-        *[f"engaged with {foes}"] * bool(foes),
-    ]
+    notes = [*conditions(unit), *[f"engaged with {foes}"] * bool(foes)]
     code = state.data.roster[unit.id].code
     line = f"{unit.id} ({code}) at {', '.join([place, *notes])}. {', '.join(values)}."
     particulars = [notes, [reference.kind_of(figures) + changed, *values[1:]], [ground] * (ground != "clear")]
@@ -65,7 +71,7 @@ def unit_row(state: State, unit: Unit) -> Row:
 def _army(state: State, side: Seat, reader: Seat | None) -> Section:
     roster = [unit for unit in state.data.roster.values() if unit.seat == side]
     rows = [unit_row(state, unit) for unit in state.army(side)]
-    blocks: list[Block] = [Table(("Unit", "Hex", "Facing", "Factors", "Morale"), rows)] if rows else []
+    blocks: list[Block] = [Table(COLUMNS, rows)] if rows else []
     if not state.turn.number and not state.army(side):
         blocks.append(Paragraph(f"Still to be deployed: {listed(u.id for u in roster if not u.figures.is_being)}."))
     if lost := [unit.id for unit in roster if unit.id in state.eliminated]:
@@ -88,26 +94,32 @@ def _score(state: State, reader: Seat | None) -> list[Block]:
     if free := listed(hex for hex, holder in state.objectives.items() if holder is None):
         lines.append(f"Objectives that nobody holds: {free}.")
     scenario = state.data.scenario
-    rule = (
-        f"{scenario.summary} Unless an army collapses, the most points after {counted(scenario.turns, 'turn')} win: 3 "
+    sight = f" Nobody sees farther than {scenario.sight} hexes." * bool(scenario.sight)
+    rule = Paragraph(f"{scenario.summary} {how_to_win(state)}{sight}".strip())
+    return [Items(lines), *([rule] if not 1 < state.turn.number < scenario.turns - 1 else [])]
+
+
+def how_to_win(state: State) -> str:
+    return (
+        f"Unless an army collapses, the most points after {counted(state.data.scenario.turns, 'turn')} win: 3 "
         "for an objective, 2 for an enemy gone or Fleeing (3 if Elite or a Leader), and 1 for a Broken one."
     )
-    sight = f" Nobody sees farther than {scenario.sight} hexes." * bool(scenario.sight)
-    return [
-        Items(lines),
-        *([Paragraph(rule.strip() + sight)] if not 1 < state.turn.number < scenario.turns - 1 else []),
-    ]
 
 
 def _fixtures(state: State, reader: Seat | None) -> list[str]:
-    lines = []
+    """Those that have the same share a line."""
+    bearers = dict[tuple[str, str], list[str]]()
     for each in state.lasting:
         whose = "yours" if each.seat == reader else f"{state.setup.names[each.seat]}'s"
-        lines.append(f"{each.target} has {each.spell} ({whose}).")
+        bearers.setdefault(("", f"{each.spell} ({whose})"), []).append(each.target)
     for works in state.works.values():
         kinds = ("stakes", works.stakes), ("an earthwork", works.earthwork)
-        lines.append(f"Hex {works.hex} has {listed(f'{kind} ({listed(sides)})' for kind, sides in kinds if sides)}.")
-    return lines
+        built = listed(f"{kind} ({listed(sides)})" for kind, sides in kinds if sides)
+        bearers.setdefault(("Hex", built), []).append(works.hex)
+    return [
+        f"{listed(names)} have {what}." if len(names) > 1 else f"{noun} {names[0]} has {what}.".lstrip()
+        for (noun, what), names in bearers.items()
+    ]
 
 
 def _secrets(state: State, seat: Seat | None) -> list[str]:
@@ -124,12 +136,17 @@ def _secrets(state: State, seat: Seat | None) -> list[str]:
 def _repertoire(state: State, seat: Seat | None) -> list[str]:
     lines = []
     for unit in [] if seat is None else state.army(seat):
-        figures, spells = state.figures(unit), state.data.repertoire(state.figures(unit))
-        if spells and figures.magic:
-            points = f"{counted(unit.spell_points, 'spell point')}, gains {figures.magic.power} a turn"
-            lines.append(f"{unit.id} has {points}, and succeeds on {figures.magic.skill} or less.")
-        if spells and figures.faith:
-            needed = figures.faith.piety - magic.PER_PRAYER * state.prayers_granted[unit.seat]
-            lines.append(f"The next prayer of {unit.id} is granted on {max(0, needed)} or less.")
-        lines += [f"{unit.id} has {reference.spell_text(spell)}" for spell in spells]
+        if spells := state.data.repertoire(state.figures(unit)):
+            lines += [*chances(state, unit), *(f"{unit.id} has {reference.spell_text(spell)}" for spell in spells)]
+    return lines
+
+
+def chances(state: State, unit: Unit) -> list[str]:
+    figures, lines = state.figures(unit), []
+    if figures.magic:
+        points = f"{counted(unit.spell_points, 'spell point')}, gains {figures.magic.power} a turn"
+        lines.append(f"{unit.id} has {points}, and succeeds on {figures.magic.skill} or less.")
+    if figures.faith:
+        needed = figures.faith.piety - magic.PER_PRAYER * state.prayers_granted[unit.seat]
+        lines.append(f"The next prayer of {unit.id} is granted on {max(0, needed)} or less.")
     return lines

@@ -74,8 +74,12 @@ def spell_effect(spell: Spell) -> str:
 
 
 def spell_text(spell: Spell) -> str:
+    return f"{spell_heading(spell)}: {spell_effect(spell)}"
+
+
+def spell_heading(spell: Spell) -> str:
     price = "prayer" if spell.kind == "prayer" else counted(spell.cost, "point")
-    return f"{spell.name} ({price}, range {spell.range}): {spell_effect(spell)}"
+    return f"{spell.name} ({price}, range {spell.range})"
 
 
 def terrain_text(terrain: Terrain) -> str:

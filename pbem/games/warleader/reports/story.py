@@ -22,7 +22,7 @@ _GAITS = {
     "flee": "fled",
     "advance": "advanced",
 }
-_ATTACKS = {"fire": "shot at", "melee": "struck", "charge": "charged into", "spell": "blasted"}
+ATTACKS = {"fire": "shot at", "melee": "struck", "charge": "charged into", "spell": "blasted"}
 _RESULTS = {
     "00": "Double zero: two Casualties",
     "Shock": "Shock: a Casualty and a Morale Check",
@@ -50,10 +50,9 @@ _LEAVING = {"eliminated": "was eliminated", "off the edge": "left the field, and
 
 
 def narrate(setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> list[Block]:
-    story = _Story(setup, seat)
+    story = FullStory(setup, seat)
     for fact in facts:
-        for tell in (story.of_turns, story.of_movement, story.of_combat, story.of_magic):
-            tell(fact)
+        story.tell(fact)
     blocks = story.blocks()
     is_long = sum(len(block.lines) for block in blocks if isinstance(block, Items)) > _SHORT_STORY
     return [*summary(story, setup.data, facts), *blocks] if is_long else blocks
@@ -76,7 +75,7 @@ def _trial(trial: Trial) -> str:
     return f"rolled {trial.roll:02}{worked} against {trial.needed}"
 
 
-class _Story(Story):
+class FullStory(Story):
     def __init__(self, setup: Setup, reader: Seat | None) -> None:
         super().__init__(setup, reader)
         self.data: Data = setup.data
@@ -84,6 +83,10 @@ class _Story(Story):
         self.personal = {"Shaken", "at least 0", *self.data.spells}
         # What the last line was about, so that the next fact can carry it on.
         self.subject: tuple[Any, ...] = ()
+
+    def tell(self, fact: Fact) -> None:
+        for tell in (self.of_turns, self.of_movement, self.of_combat, self.of_magic):
+            tell(fact)
 
     def say(self, line: str, *subject: object) -> None:
         self.lines.append(line)
@@ -177,7 +180,7 @@ class _Story(Story):
                 # A Broken unit adds nothing to its stack's blow.
                 strikers = [id for id in odds.units if any(term.name == id for term in odds.strength)] or odds.units
                 self.say(
-                    f"{self.units(*strikers)} {_ATTACKS[odds.kind]} {self.units(*odds.targets)} at {odds.hex}. "
+                    f"{self.units(*strikers)} {ATTACKS[odds.kind]} {self.units(*odds.targets)} at {odds.hex}. "
                     f"{factor} {self.strength(odds.strength)} against DF {_sum(odds.defense)}: Edge {odds.edge}. "
                     f"Blood {fact.roll // 10}, Bone {fact.roll % 10}{score}. {_RESULTS[fact.result]}."
                 )

@@ -14,6 +14,9 @@ from pbem.games.warleader.rules.queries import enemy_distance, is_engaged
 from pbem.games.warleader.rules.sequence import ACTIVITIES, phase_of
 from pbem.games.warleader.rules.turn import CONTACT
 
+ADVICE = "What you can do"
+ONE_A_LINE = "One order a line. A unit with none stays where it is. Rallies, melee and retreats need no orders."
+
 
 def advise(desk: Desk[View], state: State) -> list[Block]:
     if not desk.question or desk.seat is None:
@@ -99,7 +102,7 @@ def _items(lines: Iterable[str]) -> list[Block]:
 def _opening_words(state: State) -> str:
     now = state.turn.awaiting
     if now == "order prayers":
-        return "One order a line. A unit with none stays where it is. Rallies, melee and retreats need no orders."
+        return ONE_A_LINE
     if now == ACTIVITIES[-1]:
         return "Your turn is over but for its last word."
     past = " Moves are over, but a Fit unit may still advance one hex." * (

@@ -24,10 +24,10 @@ def _cell(state: State, hex: Hex, reader: Seat | None) -> str:
     return f"*{ground}*" if hex in state.objectives else f" {ground} "
 
 
-def _part(state: State, columns: range, rows: range, reader: Seat | None) -> Diagram:
+def _part(state: State, columns: range, rows: range, reader: Seat | None, footer: bool = True) -> Diagram:
     shown = (hex for hex, (column, row) in state.board.place.items() if column in columns and row in rows)
     cells = {hex: _cell(state, hex, reader).ljust(CELL) for hex in shown}
-    return text_map(state.board.grid, cells, columns=columns, rows=rows)[0]
+    return text_map(state.board.grid, cells, columns=columns, rows=rows, footer=footer)[0]
 
 
 def strips(wanted: Iterable[int], width: int) -> list[range]:
@@ -41,7 +41,7 @@ def strips(wanted: Iterable[int], width: int) -> list[range]:
     return found
 
 
-def draw(state: State, reader: Seat | None) -> list[Block]:
+def draw(state: State, reader: Seat | None, *, footer: bool = True) -> list[Block]:
     """A map of several sheets is cut down to the fighting, and attached whole."""
     board = state.board
     places = [board.place[hex] for hex in (*(u.hex for u in state.units.values()), *state.objectives)]
@@ -52,7 +52,7 @@ def draw(state: State, reader: Seat | None) -> list[Block]:
         rows = (
             range(board.rows) if whole else range(max(0, min(used) - MARGIN), min(board.rows, max(used) + MARGIN + 1))
         )
-        blocks.append(_part(state, columns, rows, reader))
+        blocks.append(_part(state, columns, rows, reader, footer))
     if len(board.sheets) > 1:
         lines = _part(state, range(board.columns), range(board.rows), reader).lines
         blocks.append(Attachment("map.txt", "\n".join(line.rstrip() for line in lines) + "\n", template=False))
