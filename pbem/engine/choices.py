@@ -1,7 +1,7 @@
 """What a seat may do next. A ruleset lists it from a desk alone, so a list cannot leak."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from pbem.engine.names import Names
@@ -48,10 +48,11 @@ class ChoiceGroup:
 
 @dataclass(frozen=True)
 class ChoiceList:
-    """With `more`, the rules allow others that are not listed."""
+    """With `more`, the rules allow others. `names` are the seat's pieces and cards, with any choice or none."""
 
     choices: Sequence[Choice] = ()
     more: bool = False
+    names: Sequence[str] = ()
 
 
 def grouped_choices(offered: Iterable[Choice | ChoiceGroup]) -> list[ChoiceGroup]:
@@ -64,7 +65,8 @@ def grouped_choices(offered: Iterable[Choice | ChoiceGroup]) -> list[ChoiceGroup
 
 def all_choices(groups: Sequence[ChoiceGroup]) -> ChoiceList:
     usual = chain.from_iterable(group.usual for group in groups)
-    return _capped(usual, (group.partial or any(True for _ in group.further) for group in groups))
+    found = _capped(usual, (group.partial or any(True for _ in group.further) for group in groups))
+    return replace(found, names=[*dict.fromkeys(group.names[0] for group in groups if group.names)])
 
 
 def choices_named(groups: Sequence[ChoiceGroup], typed: str) -> ChoiceList:

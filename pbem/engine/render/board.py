@@ -58,9 +58,10 @@ def board_picture(
         stacks[token.place].append(token)
     for place, style in (terrain or {}).items():
         areas[style].append(place)
+    kinds = {place: style.name for place, style in (terrain or {}).items()}
     arrows = [arrow([*map(panel.centre, move)], clear=18 * (move[-1] in stacks)) for move in moves if move]
     drawn = panel.group(
-        panel.ground({place: (terrain or {}).get(place, PLAIN).fill for place in grid}),
+        panel.ground({place: (terrain or {}).get(place, PLAIN).fill for place in grid}, kinds=kinds),
         overlay(*(style.marks(map(panel.centre, places)) for style, places in areas.items()), *arrows),
         *(piece for stack in stacks.values() for piece in _stack(panel, stack, reader)),
     )

@@ -88,14 +88,25 @@ class Panel:
             return tag("path", about, d=repeated(HEXAGON, [(x, y)]), fill=fill, data_place=place)
         return tag("rect", about, x=x - side / 2, y=y - side / 2, width=side, height=side, fill=fill, data_place=place)
 
-    def ground(self, fills: Mapping[str, str], titles: Mapping[str, str] | None = None, lines: float = 0.25) -> Element:
-        """The shapes of these places in their colours. `lines` is the opacity of their edges."""
-        shapes = defaultdict[str, list[Element]](list)
+    def ground(
+        self,
+        fills: Mapping[str, str],
+        titles: Mapping[str, str] | None = None,
+        lines: float = 0.25,
+        kinds: Mapping[str, str] | None = None,
+    ) -> Element:
+        """The shapes of these places in their colours. `lines` is the opacity of their edges.
+
+        A tap on a place shows its title, or else its name and kind, such as "woods". Places of a kind share one title.
+        """
+        shapes = defaultdict[tuple[str, str], list[Element]](list)
         for place, fill in fills.items():
-            shapes[fill].append(self.shape(place, title=titles.get(place, "") if titles else ""))
-        return tag(
-            "g", *(tag("g", *some, fill=fill) for fill, some in shapes.items()), stroke=INK, stroke_opacity=lines
+            shapes[fill, (kinds or {}).get(place, "")].append(self.shape(place, title=(titles or {}).get(place, "")))
+        groups = (
+            tag("g", tag("title", text=kind) if kind else None, *some, fill=fill)
+            for (fill, kind), some in shapes.items()
         )
+        return tag("g", *groups, stroke=INK, stroke_opacity=lines)
 
     def _labelled(self, numbers: range) -> list[int]:
         """Only every second or fifth, where places are small."""

@@ -27,6 +27,7 @@ class Choices:
     more: bool
     desk: Desk[Any]
     preview: Preview
+    names: Sequence[str] = ()
 
     def text(self, choice: Choice) -> str:
         """The order to send. An `end` is in the word that its question offers, such as "pass"."""
@@ -72,4 +73,4 @@ def choices(game: Game, seat: Seat, draft: Reading | None = None, piece: str | N
     except UnknownName as error:
         nearest = f' The nearest is "{error.nearest}".' if error.nearest else ""
         raise Missing("no_such_piece", f'Nothing of yours is called "{echo(piece or "")}".{nearest}') from None
-    return Choices(found.choices, found.more, desk, preview)
+    return Choices(found.choices, found.more, desk, preview, found.names)

@@ -5,7 +5,7 @@ from aiohttp.typedefs import Handler, Middleware
 
 from pbem.service.transactions.fair_queue import Busy
 from pbem.web.callers import Proved
-from pbem.web.pages import account, actions, game, history, home, letters, manual, new_game, reference, signing_in
+from pbem.web.pages import account, actions, game, history, home, letters, manual, new_game, reference, signing_in, taps
 from pbem.web.pages.middleware import Page, busy_page, no_such_page, serving, static
 from pbem.web.pages.site import Site
 from pbem.web.pages.visitor import LINKS, PERSON, Visitor, game_of
@@ -44,6 +44,7 @@ _POST: dict[str, Page] = {
     "/new/{ruleset}": new_game.start,
     _GAME: actions.act,
     f"{_GAME}/check": actions.check,
+    f"{_GAME}/choices": taps.answer,
     f"{_GAME}/read": actions.mark_read,
     f"{_GAME}/commit": actions.commit,
     f"{_GAME}/history": history.act,
@@ -93,6 +94,8 @@ def for_browsers(site: Site, api: str) -> Middleware:
 def routes(site: Site) -> list[web.RouteDef]:
     return [
         web.get("/static/{name}", static),
+        # A script's imports keep its folder, but not its query.
+        web.get("/static/{edition}/{name}", static),
         *(web.get(path, serving(site, page)) for path, page in _GET.items()),
         *(web.post(path, serving(site, page)) for path, page in _POST.items()),
     ]

@@ -22,7 +22,7 @@ from pbem.service.transactions.committing import transact
 from pbem.service.transactions.permissions import own_seat
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.api.playing import FAILURES
-from pbem.web.pages import confirming
+from pbem.web.pages import confirming, taps
 from pbem.web.pages import game as game_page
 from pbem.web.pages.order_text import OrderText
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number, words_of
@@ -165,14 +165,29 @@ def _hinted(page_request: PageRequest) -> PageRequest:
     return replace(page_request, form={**page_request.form, "orders": text})
 
 
+def _typed(page_request: PageRequest) -> OrderText:
+    update = page_request.update()
+    return OrderText(update.game, own_seat(update), page_request.form.get("orders", ""))
+
+
 def _mended(page_request: PageRequest) -> PageRequest:
     """The button of a suggestion holds the number of the faulty line, and the order to put there."""
     if "mend" not in page_request.form:
         return page_request
-    update, (line, _, order) = page_request.update(), page_request.typed("mend").partition(" ")
-    typed = OrderText(update.game, own_seat(update), page_request.form.get("orders", ""))
-    text = typed.mending(whole_number(line, "The line"), order)
+    line, _, order = page_request.typed("mend").partition(" ")
+    text = _typed(page_request).mending(whole_number(line, "The line"), order)
     return replace(page_request, form={**page_request.form, "orders": text, "act": "check"})
+
+
+def _edited(page_request: PageRequest) -> PageRequest:
+    """A tap adds an order, or `replaces` one. With no order it removes that one."""
+    if "order" not in page_request.form:
+        return page_request
+    typed, order, replaces = _typed(page_request), page_request.typed("order"), page_request.typed("replaces")
+    if replaces and whole_number(replaces, "The order") >= len(typed.reading.entries):
+        raise Denied("no_such_order", "That order is no longer in the box.")
+    text = typed.replacing(int(replaces), order) if replaces else typed.adding(order)
+    return replace(page_request, form={**page_request.form, "orders": text})
 
 
 def _at_the_table(page_request: PageRequest, uow: UnitOfWork) -> Receipt:
@@ -216,11 +231,12 @@ def act(page_request: PageRequest) -> web.Response:
 
 
 def check(page_request: PageRequest) -> web.Response:
-    """For the script: a dry run of the box, and what the box should hold once a file or a hint is added."""
+    """For the script: a dry run of the box, what it should hold after a tap, a file or a hint, and what may follow."""
     try:
-        page_request = _with_upload(_mended(page_request))
+        page_request = _with_upload(_mended(_edited(page_request)))
         page_request = _hinted(page_request) if page_request.typed("act") == "hint" else page_request
-        receipt = _submit(page_request, dry_run=True)
+        is_blank = not page_request.typed("orders")
+        receipt = Receipt("checked", 0) if is_blank else _submit(page_request, dry_run=True)
     except SignInFirst:
         raise
     except Denied as error:
@@ -228,4 +244,5 @@ def check(page_request: PageRequest) -> web.Response:
     if receipt.problems or receipt.status == "checked":
         receipt = msgspec.structs.replace(receipt, reason="")
     verdict = page_request.render("verdict", receipt=receipt, told=game_page.told(page_request.update(), receipt))
-    return web.json_response({"verdict": verdict.text, "orders": page_request.form.get("orders", "")})
+    typed = _typed(page_request)
+    return web.json_response({"verdict": verdict.text, "orders": typed.text, "overview": taps.overview(typed)})

@@ -12,6 +12,7 @@ from pbem.engine.orders import Problem
 from pbem.engine.parsing.requests import REQUESTS
 from pbem.engine.render.report import Example, Paragraph, Section, is_sketch, lines_of
 from pbem.history.game import Game
+from pbem.history.reports.briefing import STORY
 from pbem.service.audit import histories
 from pbem.service.commands.topics import TOPICS
 from pbem.service.people import absences, accounts
@@ -88,6 +89,7 @@ def _vocabulary(game: Game) -> dict[str, object]:
     catalog: Sequence[Any] = rules.catalog()
     return {
         "forms": [[word, *form] for word, form in {**own, **forms, **own}.items()],
+        "verbs": list(own),
         "names": sorted({entry.name for entry in catalog}),
     }
 
@@ -139,7 +141,8 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
         vote=vote,
         seen_since=seen_since,
         picture=picture,
-        sections=[section for section in sections if section.title != _RECEIPT],
+        sections=[section for section in sections if section.title not in (_RECEIPT, STORY)],
+        story=[line for section in sections if section.title == STORY for line in lines_of(section.blocks)],
         results=[line for section in sections if section.title == _RECEIPT for line in lines_of(section.blocks)],
         diagrams=diagrams,
         prompt=game.prompt_for(seat) if game.status == "playing" else None,

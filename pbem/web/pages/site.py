@@ -64,5 +64,5 @@ templates = jinja2.Environment(
 templates.filters.update(kind=lambda block: type(block).__name__, listed=listed, counted=counted, when=when)
 # Narration ends a heading with a colon.
 templates.tests["heading"] = lambda line: line.endswith(":")
-templates.tests["carried_out"] = lambda line: line.startswith("Carried out")
+templates.tests["skipped"] = lambda line: line.startswith("Skipped") or "It was cut short to" in line
 templates.globals["edition"] = _edition

@@ -1,65 +1,13 @@
 """The pages in Chromium, at a desktop's width and a phone's."""
 
 import re
-from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
 
 from pbem.engine.render.report import as_text
-from pbem.history.reports.seen import Reader
-from pbem.service.play import reports
 from tests.end_to_end.server import PATIENCE, Server
-from tests.web.pages.browsing import fits, on_both_screens, press
-from tests.web.pages.hosting import SHIPPED
-
-
-def a_legal_move(system):
-    """A piece, a free place, and the order that clicking them should write."""
-    nodes = [
-        n.attrib for n in ElementTree.fromstring(reports.picture(system.service, system.game, Reader(0)).svg).iter()
-    ]
-    taken = {node.get("data-place") for node in nodes if "data-piece" in node}
-    places = [node["data-place"] for node in nodes if "data-place" in node and "data-piece" not in node]
-    # The last drawn is on top.
-    for piece in reversed([node for node in nodes if "data-on-place" in node]):
-        here = places.index(piece["data-place"])
-        for place in sorted(
-            set(places) - taken, key=lambda place: abs(places.index(place) - here) * 2 + (places.index(place) > here)
-        )[:30]:
-            receipt = system.send(0, order := piece["data-on-place"].format(place=place), dry_run=True)
-            if receipt.status == "checked" and receipt.results[0].outcome != "skipped":
-                return piece["data-piece"], place, order
-    raise AssertionError("No piece can move.")
-
-
-def click(page, selector):
-    """On whatever is drawn at its centre, as a finger would."""
-    target = page.locator(f".board {selector}").first
-    target.evaluate("element => element.scrollIntoView({block: 'center'})")
-    box = target.bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-
-
-@on_both_screens
-@pytest.mark.parametrize("ruleset", SHIPPED)
-def test_a_turn_is_played_by_clicking(page, host, system, ruleset):
-    system.create(ruleset, "Ada", "Bot")
-    system.play_on(1)
-    system.work()
-    page.goto(host.link(0))
-    piece, place, order = a_legal_move(system)
-    click(page, f'[data-piece="{piece}"]')
-    click(page, f'[data-place="{place}"]')
-    expect(page.locator("#box")).to_have_value(f"{order}\n")
-    expect(page.locator("#verdict .good")).to_contain_text(order)
-    assert fits(page)
-    prompt = system.game.prompt_for(0)
-    press(page, "Send and end turn")
-    expect(page.locator("main")).to_contain_text(f'Carried out: "{order}"')
-    expect(page.locator("#box")).to_have_value("")
-    assert system.game.prompt_for(0) != prompt
-    expect(page).to_have_url(f"{host.url}/games/{system.id}")
+from tests.web.pages.browsing import fits, on_both_screens, press, tap
 
 
 @on_both_screens
@@ -110,8 +58,8 @@ def test_completion_the_live_check_a_file_and_a_draft(page, host, system):
     page.locator("#suggestions").get_by_text("Zombie Knight").click()
     expect(box).to_have_value("summon Zombie Knight ")
     box.fill("block ")
-    click(page, '[data-place="c11"]')
-    expect(box).to_have_value("block c11 ")
+    tap(page, '[data-place="c11"]')
+    expect(box).to_have_value(re.compile(r"block c11\s$"))
     box.fill("deck Crypt?")
     expect(verdict.locator(".bad")).to_contain_text("deck Crypt")
     press(page, "deck Crypt")
@@ -129,34 +77,13 @@ def test_completion_the_live_check_a_file_and_a_draft(page, host, system):
     expect(box).to_have_value("25 Archer\n25 Pirate\nready")
 
 
-def test_an_attack_is_written_by_clicking_and_the_page_follows_the_game(page, host, system):
+def test_the_page_follows_the_game(page, host, system):
     system.create()
     page.goto(host.link(0))
     press(page, "Just “ready”")
     expect(page.locator("h1")).to_contain_text("Waiting for Ben")
     system.send(1)
     expect(page.locator("main")).to_contain_text("What happened")
-    page.wait_for_load_state()
-    own, enemy = page.locator("[data-on-piece]").first, page.locator("[data-piece]:not([data-on-piece])").first
-    own.click()
-    enemy.click()
-    order = own.get_attribute("data-on-piece").format(piece=enemy.get_attribute("data-piece"))
-    expect(page.locator("#box")).to_have_value(f"{order}\n")
-
-
-def test_a_piece_is_sent_to_where_another_stands(page, host, system):
-    system.create("lshtg", "Ada", "Bot")
-    system.play_on(3)
-    system.work()
-    page.goto(host.link(0))
-    first = page.locator("[data-on-place]").last
-    place = first.get_attribute("data-place")
-    second = page.locator(f'[data-on-place]:not([data-place="{place}"])').last
-    first.click()
-    second.click()
-    order = first.get_attribute("data-on-place").format(place=second.get_attribute("data-place"))
-    press(page, f"Or {order}")
-    expect(page.locator("#box")).to_have_value(f"{order}\n")
 
 
 def test_orders_are_sent_with_scripts_off(browser, host, system):

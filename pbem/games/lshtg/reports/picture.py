@@ -209,9 +209,10 @@ def _panel(scene: _Scene, panel: Panel) -> list[Element]:
         for path in scene.marches
         for run in runs(path, panel.__contains__)
     ]
-    titles = {square: f"{square}, last seen {_date(memory)}." for square, memory in memories.items()}
+    kinds = {ground.square: symbols.kind(ground) for ground in grounds}
+    titles = {s: f"{s}: {kinds[s]}, last seen {_date(memory)}." for s, memory in memories.items() if s in kinds}
     drawn = panel.group(
-        panel.ground({ground.square: symbols.TERRAIN[ground.terrain].fill for ground in grounds}, titles, 0.22),
+        panel.ground({ground.square: symbols.TERRAIN[ground.terrain].fill for ground in grounds}, titles, 0.22, kinds),
         overlay(
             *symbols.scenery((ground, panel.centre(ground.square)) for ground in grounds),
             *(symbols.fog(kind, centres) for kind, centres in fog.items() if view.seat is not None),

@@ -55,6 +55,10 @@ def _feature(ground: Ground) -> str:
     return "item" if ground.cache or ground.items else ground.site
 
 
+def kind(ground: Ground) -> str:
+    return ", ".join(dict.fromkeys(filter(None, (ground.terrain, ground.site, _feature(ground)))))
+
+
 def scenery(grounds: Iterable[tuple[Ground, Point]]) -> Iterator[Element | None]:
     bare = [(ground.terrain, centre) for ground, centre in grounds if not _feature(ground)]
     return (look.marks(centre for terrain, centre in bare if terrain == name) for name, look in TERRAIN.items())

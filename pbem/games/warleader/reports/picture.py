@@ -189,16 +189,22 @@ def _panel(state: State, panel: Panel, looks: dict[str, TerrainStyle], news: _Re
         for colour in (MAGIC, ATTACK)
     ]
     stacks = [hex for hex in dict.fromkeys(unit.hex for unit in state.units.values()) if hex in shown]
+    kinds = {hex: _kind(state, hex) for hex in shown}
     above = [
         *(heads for _, heads in blows),
         *(panel.put(counters.morale(state, hex), hex) for hex in stacks),
     ]
     return panel.group(
-        panel.ground({hex: looks[id].fill for id, some in by_terrain.items() for hex in some}),
+        panel.ground({hex: looks[id].fill for id, some in by_terrain.items() for hex in some}, kinds=kinds),
         overlay(*scenery, *(shafts for shafts, _ in blows)),
         *(counter for hex in stacks for counter in counters.stack(state, hex, shown[hex], reader)),
         overlay(*above),
     )
+
+
+def _kind(state: State, hex: Hex) -> str:
+    extras = {"road": state.board.roads, "objective": state.objectives, "works": state.works}
+    return ", ".join([state.board.terrain[hex].id, *(name for name, hexes in extras.items() if hex in hexes)])
 
 
 def _enchanted(state: State) -> list[Hex]:

@@ -64,10 +64,11 @@ def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
     shown = [(piece, square) for piece in state.pieces.values() if (square := state.lair(piece))]
     letters = codes(state.data.cards)
     names = sorted({piece.name for piece, _ in shown if not piece.is_warlord})
-    marks, ground_keys = _ground(state)
+    marks, ground_keys, titles = _ground(state)
     under, over, news_keys = _news(state, lately)
+    squares = (_PANEL.shape(s, _fill(s), titles.get(s, "")) for s in PLACES if s in state.board)
     board = _PANEL.group(
-        tag("g", *(_PANEL.shape(square, _fill(square)) for square in PLACES if square in state.board), stroke=_LINES),
+        tag("g", *squares, stroke=_LINES),
         overlay(*marks, *under),
         *(_piece(state, piece, square, letters, desk.seat) for piece, square in shown),
         overlay(*over),
@@ -84,6 +85,8 @@ def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
         (tag("path", d=_CROWN, fill=INK, transform=placed((0, 15), 1.6)), "Warlord"),
         *((label(letters[name], (0, 0), 27, bold=True), name) for name in names),
         (label(9, (0, 0), 30, bold=True), "life"),
+        *[(tag("path", d=_STAR, fill=MAGIC, transform=placed((0, 0), 1.5)), "under a spell")]
+        * any(_spells_on(state, piece) for piece, _ in shown),
         *[(_STYLES["Red"].ghost(WHITE), "in hiding")] * any(piece.hidden for piece, _ in shown),
     ]
     return framed(
@@ -110,8 +113,8 @@ def _wall(fill: str) -> Element:
     return tag("g", block, tag("path", d=_BRICKS, stroke=WHITE, stroke_opacity=0.55, stroke_width=1.5))
 
 
-def _ground(state: State) -> tuple[list[Element], list[Key]]:
-    """What marks the squares, and a key to those marks that are in use."""
+def _ground(state: State) -> tuple[list[Element], list[Key], dict[Square, str]]:
+    """What marks the squares, a key to those marks that are in use, and the titles of the marked squares."""
     open_squares = passable(state)
     homes = [square for seat in state.living for square in summoning_squares(state.players[seat].colour)]
     enchanted = {mark.square for effect in state.effects if effect.duration == "permanent" for mark in effect.marks}
@@ -128,12 +131,25 @@ def _ground(state: State) -> tuple[list[Element], list[Key]]:
         for square in PLACES
         if square in squares
     ]
-    return marks, [(sign, meaning) for sign, meaning, squares in kinds if squares]
+    meanings = {s: [meaning for _, meaning, squares in kinds if s in squares] for s in PLACES}
+    titles = {square: f"{square}: {', '.join(some)}." for square, some in meanings.items() if some}
+    return marks, [(sign, meaning) for sign, meaning, squares in kinds if squares], titles
+
+
+def _spells_on(state: State, piece: Piece) -> list[str]:
+    on_it = (e for e in state.effects if e.bearer == piece.id or any(mark.piece == piece.id for mark in e.marks))
+    return [*dict.fromkeys(effect.name for effect in on_it)]
+
+
+def _spell() -> Element:
+    """At the corner that neither the piece's mark nor its change of life takes."""
+    star = tag("path", d=_STAR, fill=MAGIC, stroke=WHITE, stroke_width=2)
+    return tag("g", star, transform=placed((-15, 14), 0.8))
 
 
 def _piece(state: State, piece: Piece, square: Square, letters: dict[str, str], reader: Seat | None) -> Element:
     side_style, own = _style(state, piece.controller), piece.controller == reader
-    ink = INK if piece.hidden else side_style.ink
+    ink, spells = INK if piece.hidden else side_style.ink, _spells_on(state, piece)
     if piece.is_warlord:
         badge = tag("path", d=_CROWN, fill=ink)
     else:
@@ -142,10 +158,11 @@ def _piece(state: State, piece: Piece, square: Square, letters: dict[str, str], 
         piece.id,
         square,
         side_style.ghost() if piece.hidden else side_style.token(),
+        _spell() if spells else None,
         badge,
         label(piece.life, (0, 7), 19, ink, bold=True, room=28),
         transform=placed(_centre(square)),
-        title=piece_row(state, piece).line,
+        title=piece_row(state, piece).line + f" Under {listed(spells)}." * bool(spells),
         on_place=f"move {piece.id} to {{place}}" if own else None,
         on_piece=f"attack {{piece}} with {piece.id}" if own else None,
     )

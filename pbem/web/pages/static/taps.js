@@ -1,0 +1,269 @@
+// Writing orders by taps: pick a piece or a card, then where it goes or what it aims at. The server lists what is legal.
+
+import * as board from "./board.js";
+import { box, check, isCheckDue, mayUndo, news, undo, write } from "./box.js";
+import { addName } from "./completion.js";
+import { all, ask, button, one, unique } from "./page.js";
+
+const status = one("#pointing"), chips = one("#chips");
+// More orders than this are marked on the board, and become buttons only on request.
+const FEW = 4, MOST_CHIPS = 300;
+let overview = { choices: [], names: [], drafted: [] };
+// The piece or card that is picked: its `name`, its `choices`, its `own` orders in the draft, and a `target` so far.
+let picked = null;
+// Taps are handled in order, each once the server has answered the last.
+let taps = Promise.resolve(), waiting = 0;
+
+function inOrder(work) {
+  chips.ariaBusy = ++waiting > 0;
+  taps = taps.then(async () => {
+    if (isCheckDue()) await check();
+    await work();
+  }).catch((error) => say(error.message, true)).finally(() => (chips.ariaBusy = --waiting > 0));
+}
+
+const subjectOf = (choice) => choice.card ?? choice.piece;
+const likely = (choices) => choices.filter((choice) => !choice.unlikely);
+const isOnBoard = (name) => board.pieces(name).length > 0;
+// A move toward a piece, which nearly any piece can be the goal of. It is no aim to mark, and gives way to an attack.
+const isApproach = (choice) => Boolean(choice.target && picked?.moves.has(choice.verb) && !choice.card);
+const sentence = (text) => text.replace(/\.?$/, ".");
+const chip = (text, work, className) => button(text, (event) => event.detail < 2 && inOrder(work), className);
+
+// The tray
+
+function say(text, isBad = false) {
+  status.textContent = text;
+  status.classList.toggle("bad", isBad);
+}
+
+function offer(buttons, isLong = false) {
+  const hadFocus = chips.contains(document.activeElement);
+  chips.replaceChildren(...buttons);
+  chips.classList.toggle("long", isLong);
+  chips.scrollTop = 0;
+  if (hadFocus) (chips.querySelector("button:not(.control)") ?? chips.firstElementChild ?? box).focus({ preventScroll: true });
+}
+
+const cancel = () => chip("Cancel", () => rest(), "control");
+const orderChip = (choice, prefix = "") => chip(prefix + choice.order, () => give(choice));
+const removal = ({ index, order }) => chip(`Remove: ${order}`, async () => (await write("", index)) && rest(`Removed: ${order}.`), "control");
+
+function markChoices(choices, elements = []) {
+  const narrows = (choice) => choice.target && !picked?.target;
+  const placed = choices.filter((choice) => choice.place && !narrows(choice));
+  board.mark({
+    picked: elements,
+    reach: likely(placed).map((choice) => choice.place),
+    unlikely: placed.filter((choice) => choice.unlikely).map((choice) => choice.place),
+    targets: likely(choices).filter((choice) => narrows(choice) && !isApproach(choice)).map((choice) => choice.target),
+  });
+}
+
+// With nothing picked: the hand, the pieces that can act, and the orders that need neither.
+function rest(text = "", first = []) {
+  picked = null;
+  const { choices, names, drafted } = overview, free = choices.filter((choice) => !subjectOf(choice));
+  const able = new Set(likely(choices).map(subjectOf).filter(Boolean)), subjects = unique([...able, ...names]);
+  const faults = one("#verdict .bad") ? [chip("See what is wrong", () => one("#verdict").scrollIntoView({ block: "center" }), "bad")] : [];
+  const [pointed, plain] = [true, false].map((isPointed) => free.filter((choice) => Boolean(choice.place ?? choice.target) === isPointed));
+  const subjectChip = (name) => chip(name, () => pick(name), !able.has(name) ? "idle" : isOnBoard(name) ? "" : "playable");
+  markChoices(free);
+  offer([
+    ...faults,
+    ...(mayUndo() ? [button("Undo", () => inOrder(async () => mayUndo() && (await undo()) && rest("Undone.")), "control")] : []),
+    ...(drafted.length ? [chip(`${drafted.length} order${drafted.length > 1 ? "s" : ""}`, listDraft, "control")] : []),
+    ...first,
+    ...subjects.filter((name) => !isOnBoard(name)).map(subjectChip),
+    ...plain.slice(0, MOST_CHIPS).map((choice) => orderChip(choice)),
+    ...(pointed.length > FEW ? [listing(pointed)] : pointed.map((choice) => orderChip(choice))),
+    ...subjects.filter((name) => isOnBoard(name) && able.has(name)).map(subjectChip),
+  ]);
+  const verbs = unique(pointed.map((choice) => choice.verb)).join(" or ");
+  const things = [[...able].some(isOnBoard) && "one of your pieces", pointed.length && `a marked place to ${verbs} it`, (able.size || plain.length) && "a button below"].filter(Boolean);
+  const next = things.length ? `Tap ${things.join(", or ")}.` : drafted.length ? "Now send your orders." : "Write your orders, or send none.";
+  say([text, faults.length ? "Your orders have a fault." : text && things.length ? "" : next].join(" ").trim(), faults.length > 0);
+}
+
+function listDraft() {
+  say("Your orders so far. None is played until you send them.");
+  offer([chip("Back", () => rest(), "control"), ...overview.drafted.map(removal)], true);
+}
+
+function listing(choices) {
+  return chip(`List all ${choices.length}`, () => {
+    const sorted = [...likely(choices), ...choices.filter((choice) => choice.unlikely)];
+    offer([cancel(), ...sorted.slice(0, MOST_CHIPS).map((choice) => orderChip(choice))], true);
+  }, "control");
+}
+
+// Picking
+
+// What the report's tables say of a card or a unit.
+function reported(name) {
+  const heading = all(".figures tbody th").find((cell) => cell.textContent === name || cell.textContent.startsWith(`${name} (`));
+  if (!heading) return `${name}.`;
+  const titles = [...heading.closest("table").tHead.rows[0].cells].map((cell) => cell.textContent.toLowerCase());
+  const figures = [...heading.parentElement.cells].map((cell, column) => column && cell.textContent && `${titles[column]} ${cell.textContent}`);
+  return `${name}: ${figures.filter(Boolean).join(", ")}. ${heading.closest("tbody").querySelector(".note")?.textContent ?? ""}`.trim();
+}
+
+// Of two choices that one tap could mean, a second move replaces the first, and all else is added if it can be.
+function distinct(choices, own) {
+  const isAgain = (choice) => choice.place && !choice.target && own[0] && !choice.card && choice.verb === own[0].verb && (choice.part ?? null) === own[0].part;
+  const rank = (choice) => (choice.replaces === undefined ? 1 : isAgain(choice) && choice.replaces === own[0].index ? 0 : 2);
+  const kept = new Map();
+  for (const choice of choices.toSorted((a, b) => rank(a) - rank(b))) {
+    const replaced = own.find(({ index }) => index === choice.replaces);
+    const isOffered = !replaced || replaced.verb === choice.verb || replaced === own[0];
+    if (isOffered && !kept.has(choice.order)) kept.set(choice.order, choice);
+  }
+  return [...kept.values()];
+}
+
+async function pick(name, element, first = []) {
+  board.mark({ picked: board.pieces(name) });
+  const { choices, own } = await ask("choices", { piece: name });
+  const piece = element ?? board.pieces(name)[0];
+  const moves = new Set(choices.filter((choice) => choice.place && !choice.target && piece?.dataset.onPlace?.startsWith(`${choice.verb} `)).map((choice) => choice.verb));
+  picked = { name, own, choices: distinct(choices, own), piece, moves };
+  const stacked = unique(board.piecesAt(piece?.dataset.place).map((each) => each.dataset.piece)).filter((other) => other !== name && overview.names.includes(other));
+  showPicked(piece ? board.describe(piece) : reported(name), [...first, ...own.map(removal), ...stacked.map((other) => chip(other, () => pick(other)))]);
+  board.reveal(element);
+  // The reader knows what a card's bare name asks for, and the rules say what is against it.
+  const { reason } = choices.length || piece ? {} : await ask("choices", { order: name });
+  if (reason) say(`${reason} ${reported(name)}`);
+}
+
+function showPicked(about, first = []) {
+  const { name, choices, piece, target } = picked;
+  const isMarked = ({ place, target }) => (target ? target !== name && isOnBoard(target) : place && place !== piece?.dataset.place && board.places(place).length);
+  const [marked, unmarked] = [true, false].map((wanted) => choices.filter((choice) => Boolean(isMarked(choice)) === wanted));
+  const shown = choices.length <= FEW ? choices : likely(unmarked).slice(0, MOST_CHIPS);
+  markChoices(marked, [...board.pieces(name), ...(target ? board.pieces(target) : [])]);
+  offer([cancel(), ...first, ...shown.map((choice) => orderChip(choice)), ...(shown.length < choices.length ? [listing(choices)] : [])]);
+  const goals = [all(".board .reach").length && "a dot", all(".board .target").length && "a ringed piece", shown.length && "a button"].filter(Boolean);
+  say(`${goals.length ? `Tap ${goals.join(" or ")}.` : choices.length ? "" : piece ? "It can do no more now." : "It cannot be used now."} ${about}`.trim());
+}
+
+// `others` differ from it only in a detail, such as a facing, and can still take its place.
+async function give(choice, others = []) {
+  if (!(await write(choice.order, choice.replaces))) return;
+  const index = choice.replaces ?? overview.drafted.at(-1)?.index;
+  const instead = others.filter((other) => other.order !== choice.order), changed = (other) => other.order.split(" ").findIndex((word, at) => word !== choice.order.split(" ")[at]);
+  const variants = instead.map((other) => chip(`or … ${other.order.split(" ").slice(Math.max(0, changed(other) - 1)).join(" ")}`, () => give({ ...other, replaces: index }, others)));
+  rest(sentence(`${choice.replaces === undefined ? "Added" : "Changed to"}: ${choice.order}`), variants);
+}
+
+// Tapping
+
+function meantBy(element, choices) {
+  const { piece, place } = element.dataset;
+  const aimed = piece && !picked?.target ? choices.filter((choice) => choice.target === piece) : [];
+  const placed = choices.filter((choice) => choice.place === place && (choice.target ?? null) === (picked?.target ?? null));
+  return [likely(aimed).filter((choice) => !isApproach(choice)), likely(placed), likely(aimed), aimed, placed].find((some) => some.length) ?? [];
+}
+
+async function choose(meant, element) {
+  const [{ target, unlikely }] = meant, kinds = unique(meant.map((choice) => `${choice.verb} ${choice.part} ${choice.card}`));
+  if (picked && target && !picked.target && kinds.length === 1 && unique(meant.map((choice) => choice.place)).length > 1) {
+    picked = { ...picked, target, choices: meant };
+    return showPicked(`${picked.name} on ${target}.`);
+  }
+  if (kinds.length === 1 && !unlikely) return give(meant[0], meant);
+  say(`${unlikely ? "This is seldom meant, so tap it again below." : "Which order?"} ${board.describe(element)}`);
+  offer([cancel(), ...meant.slice(0, MOST_CHIPS).map((choice) => orderChip(choice))]);
+}
+
+// No choice covers the tap, so the rules are asked about the picture's own order for it.
+async function tryOut(element) {
+  const { piece, place } = element.dataset, { onPiece, onPlace } = picked.piece?.dataset ?? {};
+  const order = piece && onPiece ? onPiece.replace("{piece}", () => piece) : onPlace?.replace("{place}", () => place);
+  if (!order) return say(`${picked.name} cannot be used there. ${board.describe(element)}`, true);
+  const replaces = picked.own.find((own) => order.startsWith(`${own.verb} `) && !own.part)?.index;
+  const answer = await ask("choices", { order, replaces });
+  if (answer.order) return give({ order, replaces });
+  showPicked("", answer.suggestion ? [orderChip({ order: answer.suggestion, replaces })] : []);
+  say(answer.reason, true);
+}
+
+async function tap(element) {
+  const name = element.dataset.piece;
+  const isOwn = name && (element.matches("[data-on-place], [data-on-piece]") || overview.names.includes(name));
+  const meant = meantBy(element, picked?.choices ?? overview.choices.filter((choice) => !subjectOf(choice)));
+  if (picked?.piece && name === picked.name && !picked.target) return rest();
+  // Another piece of one's own is most often a change of mind, though the first may be meant to go there.
+  if (isOwn && (!meant.length || (picked?.piece && !picked.target))) return pick(name, element, likely(meant).slice(0, FEW).map((choice) => orderChip(choice, "Or ")));
+  if (meant.length) return choose(meant, element);
+  if (picked) return tryOut(element);
+  const standing = board.piecesAt(element.dataset.place).filter((piece) => piece !== element);
+  const aimed = name ? likely(overview.choices).filter((choice) => choice.target === name) : [];
+  rest(unique([element, ...standing].map(board.describe)).join(" "), aimed.slice(0, MOST_CHIPS).map((choice) => orderChip(choice)));
+}
+
+export function onTap(element) {
+  if (!element) return;
+  if (box && !picked && addName(element.dataset.piece ?? element.dataset.place)) return say(board.describe(element));
+  if (!chips) return say(board.describe(element));
+  const { piece, place } = element.dataset;
+  // The board may be redrawn before this tap's turn comes.
+  inOrder(() => tap(element.isConnected ? element : (piece && board.pieces(piece)[0]) || board.places(place)[0]));
+}
+
+export function onPoint(element) {
+  const meant = chips ? meantBy(element, picked?.choices ?? overview.choices.filter((choice) => !subjectOf(choice))) : [];
+  const ground = element.dataset.piece ? board.places(element.dataset.place).slice(0, 1) : [];
+  say([element, ...ground].map(board.describe).join(" ") + (meant.length ? ` Enter: ${meant[0].order}.` : ""));
+}
+
+// The draft on the board
+
+// Whoever wrote an order, it points at the pieces and places that it names.
+function pointers() {
+  const names = unique([...board.pieces().map((each) => each.dataset.piece), ...board.places().map((each) => each.dataset.place)]);
+  return overview.drafted.map(({ order, legal }, index) => {
+    const text = ` ${order.replace(/,(?= )/g, "")} `, named = legal ? names.filter((name) => text.includes(` ${name} `)) : [];
+    const whole = named.filter((name) => !named.some((other) => other !== name && ` ${other} `.includes(` ${name} `)));
+    const actor = whole.find((name) => overview.names.includes(name)), others = whole.filter((name) => name !== actor);
+    const goal = others.toSorted((a, b) => text.lastIndexOf(a) - text.lastIndexOf(b)).at(-1) ?? actor;
+    return { number: index + 1, from: actor ? board.pieces(actor) : [], to: !goal ? [] : board.places(goal).length ? board.places(goal) : board.pieces(goal) };
+  });
+}
+
+function show(latest) {
+  if (!latest) return;
+  overview = latest;
+  board.draw(overview.picture);
+  board.markOrders(pointers());
+  const note = overview.certain ? "The board shows your orders so far." : "The board shows your orders so far, and guesses at dice and secrets.";
+  if (one("#preview")) one("#preview").textContent = overview.picture ? note : "";
+  for (const cell of all(".figures tbody th:not(:has(button))")) {
+    const name = overview.names.find((each) => cell.textContent === each || cell.textContent.startsWith(`${each} (`));
+    if (name) cell.replaceChildren(chip(cell.textContent, () => pick(name), "plain"));
+  }
+  rest();
+}
+
+export const isPicking = () => Boolean(picked);
+
+export function setUpTaps() {
+  const form = one("#orders");
+  news.addEventListener("checked", ({ detail }) => show(detail));
+  news.addEventListener("failed", ({ detail }) => say(detail, true));
+  news.addEventListener("changed", () => (picked = null));
+  document.addEventListener("keydown", (event) => event.key === "Escape" && inOrder(() => rest()));
+  // A tap that is still on its way belongs to what is sent.
+  form.addEventListener("submit", (event) => {
+    if (!waiting || event.defaultPrevented) return;
+    event.preventDefault();
+    taps.then(() => (status.matches(".bad") && !box.value) || form.requestSubmit(event.submitter));
+  });
+  new ResizeObserver(() => {
+    const tray = one("#tray"), height = getComputedStyle(tray).position === "fixed" ? tray.offsetHeight : 0;
+    document.documentElement.style.setProperty("--tray", `${height}px`);
+  }).observe(one("#tray"));
+  inOrder(async () => {
+    const sent = box.value, first = await ask("choices", {});
+    if (box.value === sent) show(first);
+  });
+}
