@@ -245,4 +245,4 @@ def check(page_request: PageRequest) -> web.Response:
         receipt = msgspec.structs.replace(receipt, reason="")
     verdict = page_request.render("verdict", receipt=receipt, told=game_page.told(page_request.update(), receipt))
     typed = _typed(page_request)
-    return web.json_response({"verdict": verdict.text, "orders": typed.text, "overview": taps.overview(typed)})
+    return taps.compressed({"verdict": verdict.text, "orders": typed.text, "overview": taps.overview(typed)})

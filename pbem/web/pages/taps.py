@@ -1,9 +1,10 @@
 """What the game page's script needs for playing by taps: the choices that follow the draft in the order box."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from xml.etree.ElementTree import fromstring
 
 from aiohttp import web
@@ -77,9 +78,9 @@ class Draft:
         listed, taken, own = [*map(_shown, further)], set[str](), list[Json]()
         for entry in reversed(self._legal):
             text, words = str(entry.order), str(entry.order).casefold().split()
-            if len(own) < _REPLACEABLE and name.casefold().split()[-1] in words:
+            if len(own) < _REPLACEABLE and _may_name(words, name):
                 others = self._listed(name, entry.line)[0]
-                if same := next((c for c in others if c.order == entry.order), None) or _alike(others, text):
+                if same := next((c for c in others if c.order == entry.order), None) or self._alike(others, entry):
                     own.append({"index": entry.line, "order": text, "verb": same.verb, "part": same.part})
                     fitting = (c for c in others if c.part == same.part and (c.place or "").casefold() not in taken)
                     listed += [{**_shown(c), "replaces": entry.line} for c in fitting if c.order != entry.order]
@@ -87,6 +88,16 @@ class Draft:
             # A replacement stands above the later orders, and must not take their places.
             taken.update(words)
         return {"choices": listed, "own": own, "more": more}
+
+    def _alike(self, listed: Sequence[Choice], entry: Entry) -> Choice | None:
+        """A typed "move my Warlord toward g7" is none of its piece's choices, but has a verb of theirs and its name."""
+        verb, *words = str(entry.order).split()
+        same = next((choice for choice in listed if choice.verb == verb and choice.place), None)
+        for length in (3, 2, 1) if same else ():
+            with suppress(Missing, Refused):
+                named = self._choices(" ".join(words[:length]), entry.line).choices
+                return same if {(c.piece, c.card) for c in named} == {(c.piece, c.card) for c in listed} else None
+        return None
 
     def _listed(self, name: str, before: int | None) -> tuple[Sequence[Choice], bool]:
         try:
@@ -133,13 +144,11 @@ def _shown(choice: Choice) -> Json:
     return {"order": str(choice.order), **{name: value for name, value in fields.items() if value}}
 
 
-def _alike(listed: Sequence[Choice], text: str) -> Choice | None:
-    """A typed order, such as "move Archer toward g7", is a piece's if it opens as its "move Archer to c3" does."""
-    for choice in listed:
-        opening = f"{choice.order} ".rpartition(f" {choice.place} ")[0].rpartition(" ")[0]
-        if choice.place and " " in opening and text.startswith(f"{opening} "):
-            return choice
-    return None
+def _may_name(words: Sequence[str], piece: str) -> bool:
+    """Whether these words have "Archer 2" or a bare "Archer" for that piece, or "Warlord" for the Red Warlord."""
+    *_, last = named = piece.casefold().split()
+    is_bare = any(word == named[0] and not after.isdigit() for word, after in pairwise([*words, ""]))
+    return last in words or (last.isdigit() and is_bare)
 
 
 def overview(typed: OrderText) -> Json | None:
@@ -147,13 +156,20 @@ def overview(typed: OrderText) -> Json | None:
     return Draft(typed).overview() if is_asked else None
 
 
+def compressed(answer: object) -> web.Response:
+    """A large army's choices are some hundred kilobytes of nearly the same words."""
+    response = web.json_response(answer)
+    response.enable_compression()
+    return response
+
+
 def answer(page_request: PageRequest) -> web.Response:
     """For the script. It changes nothing, and is a POST only since a draft is long and private."""
     update, piece, order = page_request.update(), page_request.typed("piece"), page_request.typed("order")
     typed = OrderText(update.game, own_seat(update), page_request.form.get("orders", ""))
     if update.game.status != "playing" or not (piece or order):
-        return web.json_response(overview(typed))
+        return compressed(overview(typed))
     if piece:
-        return web.json_response(Draft(typed).of_piece(piece))
+        return compressed(Draft(typed).of_piece(piece))
     replaces = page_request.typed("replaces")
-    return web.json_response(Draft(typed).tried(order, whole_number(replaces, "The order") if replaces else None))
+    return compressed(Draft(typed).tried(order, whole_number(replaces, "The order") if replaces else None))

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from pbem.engine.render.report import as_text
 from tests.end_to_end.server import PATIENCE, Server
-from tests.web.pages.browsing import fits, on_both_screens, press, tap
+from tests.web.pages.browsing import fits, on_both_screens, press, settled, tap
 
 
 @on_both_screens
@@ -62,7 +62,8 @@ def test_completion_the_live_check_a_file_and_a_draft(page, host, system):
     expect(box).to_have_value(re.compile(r"block c11\s$"))
     box.fill("deck Crypt?")
     expect(verdict.locator(".bad")).to_contain_text("deck Crypt")
-    press(page, "deck Crypt")
+    settled(page)
+    verdict.get_by_role("button", name="deck Crypt").click()
     expect(box).to_have_value("deck Crypt")
     box.fill("ready")
     page.locator("[type=file]").set_input_files(
