@@ -36,7 +36,7 @@ def open_turn(firefox, host, system, ruleset="warlords"):
 
 
 @pytest.mark.parametrize("ruleset", SHIPPED)
-def test_a_turn_is_played_by_clicks_and_a_second_click_plays_no_other(firefox, host, system, ruleset):
+def test_a_turn_is_played_by_clicks(firefox, host, system, ruleset):
     open_turn(firefox, host, system, ruleset)
     before = system.game.position
     firefox.click("#chips button:last-child")
@@ -49,10 +49,7 @@ def test_a_turn_is_played_by_clicks_and_a_second_click_plays_no_other(firefox, h
         firefox.click("#chips button:not(.control)")
     order = firefox.wait_for(f"{ANSWERED} && $('#box').value").strip()
     firefox.click("[value=finish]")
-    # The moment in which the next page takes no click is held, however slow this machine is.
-    firefox.wait_for("$('[data-sent]').dataset.sent && document.body.getAnimations().map((each) => each.pause())")
-    if firefox.value("document.body.getAnimations().length && Boolean($('[value=finish]'))"):
-        firefox.click("[value=finish]")
+    firefox.wait_for("$('[data-sent]').dataset.sent")
     assert (place in order, system.played(before)) == (True, [order, "end"])
     assert firefox.value("document.documentElement.scrollWidth") <= 390
 

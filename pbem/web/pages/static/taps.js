@@ -27,6 +27,8 @@ const likely = (choices) => choices.filter((choice) => !choice.unlikely);
 const isOnBoard = (name) => board.pieces(name).length > 0;
 // A move toward a piece, which nearly any piece can be the goal of. It is no aim to mark, and gives way to an attack.
 const isApproach = (choice) => Boolean(choice.target && picked?.moves.has(choice.verb) && !choice.card);
+// A game that lists no choices for its pieces may still give them orders in its picture.
+const ownPieces = () => board.pieces().filter((piece) => piece.matches("[data-on-place], [data-on-piece]") || overview.names.includes(piece.dataset.piece)).map((piece) => piece.dataset.piece);
 const sentence = (text) => text.replace(/\.?$/, ".");
 const chip = (text, work, className) => button(text, (event) => event.detail < 2 && inOrder(work), className);
 
@@ -64,7 +66,8 @@ function markChoices(choices, elements = []) {
 function rest(text = "", first = []) {
   picked = null;
   const { choices, names, drafted } = overview, free = choices.filter((choice) => !subjectOf(choice));
-  const able = new Set(likely(choices).map(subjectOf).filter(Boolean)), subjects = unique([...able, ...names]);
+  const unlisted = ownPieces().filter((name) => !names.includes(name));
+  const able = new Set([...likely(choices).map(subjectOf).filter(Boolean), ...unlisted]), subjects = unique([...able, ...names]);
   const faults = one("#verdict .bad") ? [chip("See what is wrong", () => one("#verdict").scrollIntoView({ block: "center" }), "bad")] : [];
   const [pointed, plain] = [true, false].map((isPointed) => free.filter((choice) => Boolean(choice.place ?? choice.target) === isPointed));
   const subjectChip = (name) => chip(name, () => pick(name), !able.has(name) ? "idle" : isOnBoard(name) ? "" : "playable");
@@ -127,7 +130,7 @@ async function pick(name, element, first = []) {
   const piece = element ?? board.pieces(name)[0];
   const moves = new Set(choices.filter((choice) => choice.place && !choice.target && piece?.dataset.onPlace?.startsWith(`${choice.verb} `)).map((choice) => choice.verb));
   picked = { name, own, choices: distinct(choices, own), piece, moves };
-  const stacked = unique(board.piecesAt(piece?.dataset.place).map((each) => each.dataset.piece)).filter((other) => other !== name && overview.names.includes(other));
+  const stacked = unique(board.piecesAt(piece?.dataset.place).map((each) => each.dataset.piece)).filter((other) => other !== name && ownPieces().includes(other));
   showPicked(piece ? board.describe(piece) : reported(name), [...first, ...own.map(removal), ...stacked.map((other) => chip(other, () => pick(other)))]);
   board.reveal(element);
   // The reader knows what a card's bare name asks for, and the rules say what is against it.
@@ -139,10 +142,16 @@ function showPicked(about, first = []) {
   const { name, choices, piece, target } = picked;
   const isMarked = ({ place, target }) => (target ? target !== name && isOnBoard(target) : place && place !== piece?.dataset.place && board.places(place).length);
   const [marked, unmarked] = [true, false].map((wanted) => choices.filter((choice) => Boolean(isMarked(choice)) === wanted));
-  const shown = choices.length <= FEW ? choices : likely(unmarked).slice(0, MOST_CHIPS);
+  // Where one mark stands for several units, a button narrows the choices to some of them.
+  const parts = picked.part ? [] : unique(choices.map((choice) => choice.part).filter(Boolean));
+  const narrow = (part) => {
+    picked = { ...picked, part, choices: choices.filter((choice) => choice.part === part) };
+    showPicked(sentence(part));
+  };
+  const shown = choices.length <= FEW ? choices : likely(unmarked).filter((choice) => !parts.includes(choice.part)).slice(0, MOST_CHIPS);
   markChoices(marked, [...board.pieces(name), ...(target ? board.pieces(target) : [])]);
-  offer([cancel(), ...first, ...shown.map((choice) => orderChip(choice)), ...(shown.length < choices.length ? [listing(choices)] : [])]);
-  const goals = [all(".board .reach").length && "a dot", all(".board .target").length && "a ringed piece", shown.length && "a button"].filter(Boolean);
+  offer([cancel(), ...first, ...parts.map((part) => chip(part, () => narrow(part), "playable")), ...shown.map((choice) => orderChip(choice)), ...(shown.length < choices.length ? [listing(choices)] : [])]);
+  const goals = [all(".board .reach").length && "a dot", all(".board .target").length && "a ringed piece", shown.length + parts.length && "a button"].filter(Boolean);
   say(`${goals.length ? `Tap ${goals.join(" or ")}.` : choices.length ? "" : piece ? "It can do no more now." : "It cannot be used now."} ${about}`.trim());
 }
 
@@ -164,15 +173,16 @@ function meantBy(element, choices) {
   return [likely(aimed).filter((choice) => !isApproach(choice)), likely(placed), likely(aimed), aimed, placed].find((some) => some.length) ?? [];
 }
 
-async function choose(meant, element) {
+async function choose(fitting, element) {
+  const whole = fitting.filter((choice) => !choice.part), meant = whole.length ? whole : fitting;
   const [{ target, unlikely }] = meant, kinds = unique(meant.map((choice) => `${choice.verb} ${choice.part} ${choice.card}`));
   if (picked && target && !picked.target && kinds.length === 1 && unique(meant.map((choice) => choice.place)).length > 1) {
     picked = { ...picked, target, choices: meant };
     return showPicked(`${picked.name} on ${target}.`);
   }
-  if (kinds.length === 1 && !unlikely) return give(meant[0], meant);
+  if (kinds.length === 1 && !unlikely) return give(meant[0], fitting);
   say(`${unlikely ? "This is seldom meant, so tap it again below." : "Which order?"} ${board.describe(element)}`);
-  offer([cancel(), ...meant.slice(0, MOST_CHIPS).map((choice) => orderChip(choice))]);
+  offer([cancel(), ...fitting.slice(0, MOST_CHIPS).map((choice) => orderChip(choice))]);
 }
 
 // No choice covers the tap, so the rules are asked about the picture's own order for it.
@@ -189,7 +199,7 @@ async function tryOut(element) {
 
 async function tap(element) {
   const name = element.dataset.piece;
-  const isOwn = name && (element.matches("[data-on-place], [data-on-piece]") || overview.names.includes(name));
+  const isOwn = ownPieces().includes(name);
   const meant = meantBy(element, picked?.choices ?? overview.choices.filter((choice) => !subjectOf(choice)));
   if (picked?.piece && name === picked.name && !picked.target) return rest();
   // Another piece of one's own is most often a change of mind, though the first may be meant to go there.
