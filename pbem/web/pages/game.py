@@ -10,7 +10,7 @@ from msgspec import structs
 
 from pbem.engine.orders import Problem
 from pbem.engine.parsing.requests import REQUESTS
-from pbem.engine.render.report import Example, Paragraph, Section, is_sketch, lines_of
+from pbem.engine.render.report import Example, Paragraph, Section, attachments, is_sketch, lines_of
 from pbem.history.game import Game
 from pbem.history.reports.briefing import STORY
 from pbem.service.audit import histories
@@ -143,6 +143,7 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
         picture=picture,
         sections=[section for section in sections if section.title not in (_RECEIPT, STORY)],
         story=[line for section in sections if section.title == STORY for line in lines_of(section.blocks)],
+        story_files=attachments(section for section in sections if section.title == STORY),
         results=[line for section in sections if section.title == _RECEIPT for line in lines_of(section.blocks)],
         diagrams=diagrams,
         prompt=game.prompt_for(seat) if game.status == "playing" else None,
