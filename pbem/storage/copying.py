@@ -6,7 +6,7 @@ from pbem.storage.errors import StorageError
 # Each table's columns. One that ends in `id` is numbered by the database. Snapshots are made again as needed.
 TABLES = {
     "games": "id ruleset seed key created organiser substitutes plan status position due revision "
-    "changed prompt_offset",
+    "changed prompt_offset title is_anonymous publishers listing tournament",
     "stored_events": "originator_id originator_version topic state",
     "seats": "game seat email key told heard thread reminded era mail_key",
     "people": "email id key zone digest mail bounced mail_key stop_key",
@@ -29,9 +29,18 @@ TABLES = {
     "handled": "key fingerprint answer",
     "held": "game seat prompt channel lines entropy error",
     "stuck": "game damage",
+    "listings": "game list ruleset at entry",
+    "participants": "game seat player name since",
+    "tournaments": "id status organiser created due data revision",
+    "entrants": "tournament number name email state",
+    "results": "game seat ruleset ended player name place outcome dropped_out is_rated turns hours late missed "
+    "mu sigma",
+    "ratings": "ruleset player id name rating games wins draws turns hours late missed",
+    "unscored": "game id",
+    "scoring": "revision",
 }
 # What a server notes by merely having run.
-_TRACES = ("pulse", "outages", "handled", "secrets")
+_TRACES = ("pulse", "outages", "handled", "secrets", "scoring")
 
 
 def check_is_empty(database: Database) -> None:

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pbem.history.chain import Link
+from pbem.storage.club_rows import Entrant, Listing, Participant, TournamentRow
 
 # Moments in rows are seconds since 1970.
 
@@ -42,6 +43,13 @@ class GameRow:
     changed: float = 0
     # Added to the prompts' ids over HTTP. A restore changes it, since positions then recur.
     prompt_offset: int = 0
+    title: str = ""
+    is_anonymous: bool = False
+    # The numbers of the seats, with spaces between, that agree to the game being public once it is over.
+    publishers: str = ""
+    # The list that it is in. A game that was open and has no seat left to take is "full".
+    listing: Literal["", "open", "full", "archive"] = ""
+    tournament: str | None = None
 
 
 @dataclass(frozen=True)
@@ -139,7 +147,18 @@ class Awaited:
     """
 
     code: str
-    kind: Literal["request", "alias", "old_address", "new_address", "erasure", "seat", "release", "absence", "orders"]
+    kind: Literal[
+        "request",
+        "alias",
+        "old_address",
+        "new_address",
+        "erasure",
+        "seat",
+        "release",
+        "absence",
+        "orders",
+        "tournament",
+    ]
     email: str
     detail: str
     since: float
@@ -287,6 +306,18 @@ class Commit(Struct):
     # A game that is stuck until it is repaired, and what is wrong with it.
     damaged: tuple[str, str] | None = None
     alerts: list[Alert] = []
+
+    # Games that leave their list, and then those that enter one.
+    unlisted: list[str] = []
+    listings: list[Listing] = []
+    participants: list[Participant] = []
+    # Seats that were given to these players, which matters if they had them first.
+    reseated: list[Participant] = []
+    # Games that have ended, or are no longer over.
+    unscored: list[str] = []
+    # Each with the revision that it was read at.
+    tournaments: list[TournamentRow] = []
+    entrants: list[Entrant] = []
 
     # Their settings alone. A new key is an address, which of its keys, and the key.
     people: list[Person] = []

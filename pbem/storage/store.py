@@ -16,9 +16,12 @@ from pbem.storage.tables.events import EVENT, Events
 from pbem.storage.tables.games import Games
 from pbem.storage.tables.heartbeat import Heartbeat
 from pbem.storage.tables.inbox import Inbox
+from pbem.storage.tables.listings import Listings
 from pbem.storage.tables.notices import Notices
 from pbem.storage.tables.outbox import Outbox
+from pbem.storage.tables.results import Results
 from pbem.storage.tables.secrets import Secrets
+from pbem.storage.tables.tournaments import Tournaments
 from pbem.storage.writes import write_rows
 
 _BACKLOG = {
@@ -54,6 +57,7 @@ class Store:
         self.inbox = Inbox(database, lambda: self.on_write([]))
         self.notices, self.outbox = Notices(database), Outbox(database)
         self.heartbeat, self.secrets = Heartbeat(database), Secrets(database)
+        self.listings, self.results, self.tournaments = Listings(database), Results(database), Tournaments(database)
         # Called after each write, with the ids of the games it moved.
         self.on_write: Callable[[list[str]], None] = lambda games: None
 
@@ -97,7 +101,8 @@ class Store:
             transaction.run("DELETE FROM stored_events WHERE originator_id = ?", row.id)
             transaction.run("DELETE FROM snapshots WHERE game = ?", row.id)
             transaction.run("UPDATE games SET ruleset = ? WHERE id = ?", row.ruleset, row.id)
-            self._write_commit(Commit(games=[(row, tuple(links))], seats=seats, damaged=(row.id, "")), transaction)
+            commit = Commit(games=[(row, tuple(links))], seats=seats, damaged=(row.id, ""), unscored=[row.id])
+            self._write_commit(commit, transaction)
 
         self.database.write(work)
 

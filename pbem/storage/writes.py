@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from pbem.storage import club_writes
 from pbem.storage.database import Transaction
 from pbem.storage.errors import Conflict, Taken
 from pbem.storage.rows import Commit, GameRow, new_key
@@ -43,6 +44,7 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
     for released in commit.released:
         run("DELETE FROM held WHERE game = ? AND seat = ?", *released)
     _write_seats(transaction, commit)
+    club_writes.write_club(transaction, commit)
 
     insert("handled", filter(None, [commit.handled]))
     insert("held", filter(None, [commit.hold]))
@@ -69,8 +71,10 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
         run("DELETE FROM tallies WHERE what = ? AND at < ?", what, at - DAY)
         run("INSERT INTO tallies VALUES (?,?)", what, at)
     if commit.moved:
+        club_writes.move_player(transaction, *commit.moved)
         _move(transaction, *commit.moved)
     if commit.erased:
+        club_writes.erase_player(transaction, commit.erased)
         _erase(transaction, commit.erased)
 
     for letter in (letter for letter in commit.letters if not letter.attempts):
@@ -150,9 +154,11 @@ def _update_game(transaction: Transaction, game: GameRow) -> None:
     values = game.seed, game.organiser, game.substitutes, game.plan, game.status, game.position, game.due
     statement = (
         "UPDATE games SET seed = ?, organiser = ?, substitutes = ?, plan = ?, status = ?, position = ?, due = ?, "
-        "key = ?, changed = ?, prompt_offset = ?, revision = revision + 1 WHERE id = ? AND revision = ?"
+        "key = ?, changed = ?, prompt_offset = ?, title = ?, publishers = ?, listing = ?, revision = revision + 1 "
+        "WHERE id = ? AND revision = ?"
     )
-    if not transaction.run(statement, *values, game.key, game.changed, game.prompt_offset, game.id, game.revision):
+    more = game.key, game.changed, game.prompt_offset, game.title, game.publishers, game.listing
+    if not transaction.run(statement, *values, *more, game.id, game.revision):
         raise Conflict(f"game {game.id} has changed since it was read")
 
 

@@ -1,5 +1,6 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -164,3 +165,31 @@ def test_mail_that_was_dealt_with_is_forgotten_in_time_and_a_late_copy_still_doe
     system.receive(reply)
     system.work()
     assert len(system.store.inbox.arrivals("duplicate")) == 1
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("format", range(2, 6))
+def test_each_earlier_format_opens_and_its_finished_games_wait_to_be_scored(
+    tmp_path, database_url, monkeypatch, format
+):
+    place, known = database_url or tmp_path / "old", database.migrations()
+    monkeypatch.setattr(database, "migrations", lambda: known[:format])
+    old = Store(place)
+    for id, status, position in ("finished", "finished", 9), ("invitees", "inviting", 0):
+        columns = "id, ruleset, seed, key, created, substitutes, status, position, revision"
+        old.database.run(
+            f"INSERT INTO games ({columns}) VALUES (?,'treasure',?,?,1,'',?,?,1)", id, b"s", b"k", status, position
+        )
+        columns = "game, seat, email, key, told, heard, thread, reminded, era"
+        old.database.run(f"INSERT INTO seats ({columns}) VALUES (?,0,'Ada@example.org',?,0,0,'',0,'a')", id, b"k")
+    old.close()
+    monkeypatch.undo()
+    with closing(Store(place)) as store:
+        store.probe()
+        assert [(row.id, row.title, row.listing) for row in store.games.newest()] == [
+            ("invitees", "", ""),
+            ("finished", "", ""),
+        ]
+        assert list(store.results.unscored(9).values()) == ["finished"]
+        assert [(p.player, p.since) for p in store.results.participants("finished")] == [("ada@example.org", 9)]
+        assert store.results.participants("invitees") == []
