@@ -186,6 +186,11 @@ class Minefield(engine.Ruleset[State, View]):
         terrain |= dict.fromkeys(desk.view.own_mines, MINE)
         return board_picture(GRID, tokens, players=desk.setup.names, reader=desk.seat, terrain=terrain)
 
+    def choices(self, desk: engine.Desk[View], preview: engine.Preview) -> list[engine.Choice]:
+        start = desk.view.scouts[desk.seat or 0]
+        squares = [] if preview.orders else GRID.reach(start, SPEED, blocked=ROCKS)
+        return [engine.Choice(Move(square), piece="Scout", place=square) for square in squares if square != start]
+
     def bot(self, desk: engine.Desk[View]) -> list[engine.Order]:
         assert desk.seat is not None
         goals = [square for square in GRID if square[1] == FAR_ROWS[desk.seat]]

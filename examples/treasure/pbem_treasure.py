@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 
 from pbem.engine import (
     Block,
+    Choice,
     Consequence,
     Consequences,
     Context,
@@ -28,6 +29,7 @@ from pbem.engine import (
     Items,
     Order,
     Out,
+    Preview,
     Question,
     Ruleset,
     Seat,
@@ -249,6 +251,10 @@ class Treasure(Ruleset[State, View]):
         island = Section("The island", text_map(CHART, known, columns=size, rows=size))
         example = Example("dig b2", "each hole shows the steps to the chest, not counting diagonals")
         return [island, Section("What you can do", [example] if desk.question else [])]
+
+    def choices(self, desk: Desk[View], preview: Preview) -> list[Choice]:
+        possible, squares = _possible(desk.setup, desk.view.holes), () if preview.orders else desk.setup.data.squares
+        return [Choice(Dig(square), place=square, unlikely=square not in possible) for square in squares]
 
     def bot(self, desk: Desk[View]) -> list[Order]:
         possible = _possible(desk.setup, desk.view.holes)

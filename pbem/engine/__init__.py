@@ -22,6 +22,7 @@ from pbem.engine.records import (
     Setup,
     Shape,
     secret,
+    working_copy,
 )
 from pbem.engine.render.picture import Picture
 from pbem.engine.render.report import (
@@ -105,4 +106,5 @@ __all__ = [
     "squashed",
     "tidy",
     "with_digits",
+    "working_copy",
 ]

@@ -56,11 +56,14 @@ class ChoiceList:
 
 
 def grouped_choices(offered: Iterable[Choice | ChoiceGroup]) -> list[ChoiceGroup]:
-    """A lone choice is a group of one, under the name of its piece or card."""
-    return [
-        each if isinstance(each, ChoiceGroup) else ChoiceGroup([*filter(None, (each.piece, each.card))], [each])
-        for each in offered
-    ]
+    """Lone choices are grouped by their piece or card."""
+    groups, lone = list[ChoiceGroup](), dict[str | None, list[Choice]]()
+    for each in offered:
+        if isinstance(each, ChoiceGroup):
+            groups.append(each)
+        else:
+            lone.setdefault(each.piece or each.card, []).append(each)
+    return [*(ChoiceGroup([name] if name else [], choices) for name, choices in lone.items()), *groups]
 
 
 def all_choices(groups: Sequence[ChoiceGroup]) -> ChoiceList:
@@ -77,10 +80,12 @@ def choices_named(groups: Sequence[ChoiceGroup], typed: str) -> ChoiceList:
         names = Names("piece", {name: () for group in groups for name in group.names if "," not in name})
         meant = names.get(typed) or names.find(typed[3:] if typed.lower().startswith("my ") else typed)
         found = [group for group in groups if meant.casefold() in map(str.casefold, group.names)]
-    whole = (choice for group in found for choice in chain(group.usual, group.further))
-    return _capped(whole, (group.partial for group in found))
+    # Each gets its share, so that a long list crowds out no other.
+    share = MOST_CHOICES // len(found)
+    lists = [_capped(chain(group.usual, group.further), [group.partial], share) for group in found]
+    return ChoiceList([choice for each in lists for choice in each.choices], any(each.more for each in lists))
 
 
-def _capped(choices: Iterator[Choice], more: Iterable[bool]) -> ChoiceList:
-    found = list(islice(choices, MOST_CHOICES + 1))
-    return ChoiceList(found[:MOST_CHOICES], len(found) > MOST_CHOICES or any(more))
+def _capped(choices: Iterator[Choice], more: Iterable[bool], most: int = MOST_CHOICES) -> ChoiceList:
+    found = list(islice(choices, most + 1))
+    return ChoiceList(found[:most], len(found) > most or any(more))

@@ -29,6 +29,7 @@ from pbem.history.referee import Change, Made
 from pbem.history.reports import briefing, story
 from pbem.history.reports.seen import Reader, seen_by
 from pbem.playtest import pictures
+from pbem.playtest.choices import ChoiceChecks
 from pbem.playtest.faults import Nonconformity, reader_name, require
 from pbem.playtest.leaks.desks import DeskLeaks, Sight
 from pbem.playtest.leaks.moves import MoveLeaks
@@ -52,6 +53,7 @@ class Tally:
     rulings: int = 0
     pictures: int = 0
     twins: int = 0
+    choices: int = 0
 
 
 def check_conformance(ruleset: str, seats: int, seed: int, options: Mapping[str, Any] | None = None) -> Tally:
@@ -91,6 +93,7 @@ class _Suite:
     ) -> None:
         self.match, self.random, self.tally, self.moves, self.desks = match, random, tally, moves, desks
         self.rules, self.signs = match.game.play.ruleset, signs
+        self.choices = ChoiceChecks(Random(match.seed))
         # A second copy of the game that knows only the stored bytes.
         self.reloaded = replay(match.links)
 
@@ -101,6 +104,7 @@ class _Suite:
         while self.match.asked:
             self.move()
             self.meddle()
+        self.tally.choices += self.choices.tried
         self.finish()
 
     def move(self) -> None:
@@ -116,6 +120,8 @@ class _Suite:
         self.moves.twins.note(game.desk(seat), orders)
         orders, refusals = legal_part(game.desk(seat), orders)
         self.tally.refusals += refusals
+        if self.match.moves < 3 * self.moves.effort or self.match.moves % 7 == 3:
+            self.choices.check(game, seat, orders[: self.choices.random.randrange(len(orders))])
         change = self.match.play(seat, orders)
         move = self._rerun(change)
         self.reloaded = self.reloaded.advanced(change.links)

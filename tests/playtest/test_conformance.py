@@ -18,7 +18,7 @@ CASES = [(id, seats) for id, format in installed().items() for seats in format.r
 @pytest.mark.parametrize(("ruleset", "seats"), CASES)
 def test_the_ruleset_conforms(ruleset, seats, seed):
     tally = check_conformance(ruleset, seats, seed * 100 + seats, SHORT.get(ruleset))
-    assert min(tally.moves, tally.refusals, tally.scrambles, tally.twins, tally.examples) > 0
+    assert min(tally.moves, tally.refusals, tally.scrambles, tally.twins, tally.examples, tally.choices) > 0
     assert tally.pictures > 0 or ruleset == "treasure"
 
 

@@ -26,7 +26,7 @@ from pbem.games.warleader.model.figures import UnitFigures
 from pbem.games.warleader.model.options import Options
 from pbem.games.warleader.model.state import Standing, State
 from pbem.games.warleader.model.view import View
-from pbem.games.warleader.reports import brief, picture, position, story
+from pbem.games.warleader.reports import brief, choices, picture, position, story
 from pbem.games.warleader.rules import (
     combat,
     correcting,
@@ -79,6 +79,8 @@ class Warleader(Ruleset[State, View]):
     report = staticmethod(position.report)
     brief = staticmethod(brief.brief)
     picture = staticmethod(picture.picture)
+    preview = staticmethod(choices.preview)
+    choices = staticmethod(choices.choices)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)
     features = staticmethod(random_play.features)

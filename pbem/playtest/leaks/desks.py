@@ -1,4 +1,4 @@
-"""Find secrets in what a reader is shown at a pause: its view, report, story, picture, refusals, dry runs and hints.
+"""Find secrets in what a reader is shown at a pause: its view, report, story, picture, dry runs, hints and choices.
 
 All but the view are made from a desk and from the facts that reached it. So they can leak only what the view does, or
 what the ruleset has remembered on the side, and the second shows when they are made again after another game.
@@ -15,6 +15,7 @@ from pbem.engine.desk import as_lines
 from pbem.engine.orders import End, Refused
 from pbem.engine.records import Fact, Order, Seat
 from pbem.engine.render.report import Section, as_text
+from pbem.engine.ruleset import list_choices
 from pbem.engine.run import begin
 from pbem.history import referee
 from pbem.history.game import Game
@@ -52,6 +53,7 @@ class Sight:
                 shown["refusal or dry run"] = refused.problems
         if desk.question:
             shown["hint"] = list(rules.bot(desk))
+            shown["list of choices"] = [*list_choices(desk, rules.preview(desk, ())).choices]
         shown["report"] = as_text([briefing.standing(game, Reader(self.reader)), *rules.report(desk)])
         return shown
 

@@ -74,6 +74,15 @@ def cheapest(
     return next((route.path for route in search(start, steps, order=order) if route.end == goal), None)
 
 
+@lru_cache(maxsize=64)
+def reachable(rows: tuple[str, ...], gait: Gait, start: Square) -> frozenset[Square]:
+    """The squares to which there is a way, however long."""
+    exits, found, edge = _exits(rows, gait), {start}, {start}
+    while edge := {near for square in edge for near, _ in exits(square)} - found:
+        found |= edge
+    return frozenset(found)
+
+
 def walking_cost(rows: tuple[str, ...], start: Square, goal: Square) -> int | None:
     if (path := cheapest(rows, Gait(), start, goal)) is None:
         return None

@@ -56,6 +56,12 @@ def groups(state: State, seat: Seat) -> list[Group]:
     return sorted(found, key=lambda group: (not group.name or group.is_joining, -len(group.units), xy(group.square)))
 
 
+def mark_name(square: str, units: Sequence[Unit], groups: Sequence[Group]) -> str:
+    """What the picture calls all the units in a square: their group's name, unless that looks like a template's gap."""
+    names = [str(pick) for group in groups if len(group.units) == len(units) for pick in group.picks]
+    return names[0] if len(names) == 1 and "{" not in names[0] else f"all at {square}"
+
+
 def _group(state: State, units: list[Unit]) -> Group:
     first = units[0]
     if name := first.army or (first.stack if is_named(first.stack) else ""):

@@ -35,7 +35,7 @@ from pbem.games.lshtg.model.pieces import City, Glimpse, Unit
 from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.model.view import View
 from pbem.games.lshtg.reports import symbols
-from pbem.games.lshtg.reports.forces import Group, fabric
+from pbem.games.lshtg.reports.forces import Group, fabric, mark_name
 from pbem.games.lshtg.reports.forces import groups as groups_of
 
 # In squares: the widest map that is legible whole, and the side of a close-up.
@@ -106,6 +106,8 @@ def _city(scene: _Scene, city: City, memory: Glimpse | None) -> Element:
     if scene.view.seat is not None:
         title += f", {city.name}{f', as it was {_date(memory)}' if memory else ''}: {fabric(city)}"
     sign, place = symbols.city(city.capital), placed(_centre(scene, city.square))
+    if scene.view.seat is not None and city.owner == scene.view.seat:
+        return clickable(city.name, city.square, sign, title=f"{title}.", transform=place)
     return tag("g", tag("title", text=f"{title}."), sign, transform=place, data_place=city.square)
 
 
@@ -147,9 +149,7 @@ def _populate(scene: _Scene) -> None:
 
 
 def _own(square: Square, units: Sequence[Unit], groups: Sequence[Group]) -> Element:
-    """It goes by its group's name if that is all there is here, unless that looks like a template's gap."""
-    names = [str(pick) for group in groups if len(group.units) == len(units) for pick in group.picks]
-    who = names[0] if len(names) == 1 and "{" not in names[0] else f"all at {square}"
+    who = mark_name(square, units, groups)
     named = "".join(f"{group.name}, " for group in groups[:3] if group.name and group.name != group.units[0].kind)
     return clickable(
         who,

@@ -223,7 +223,7 @@ def bombard(draft: Draft, seat: Seat, order: orders.Bombard) -> None:
     """It may fire blind, and then its owner learns only that it fired."""
     squares = [naming.on_map(draft.state, square) for square in dict.fromkeys(order.squares)]
     units = _attackers(draft, seat, order, None)
-    faults = [_cannot_bombard(draft, unit, squares) for unit in units]
+    faults = [cannot_bombard(draft, unit, squares) for unit in units]
     if not (guns := [unit for unit, fault in zip(units, faults, strict=True) if not fault]):
         raise IllegalOrder("bombard.cannot", f"{title(units[0])} {faults[0]}.")
     for battery in by_square(spend_action(draft, guns)):
@@ -252,7 +252,7 @@ def _bombardment(draft: Draft, gun: Fighter, bonus: int) -> int:
     return damage
 
 
-def _cannot_bombard(draft: Draft, unit: Unit, squares: Sequence[Square]) -> str | None:
+def cannot_bombard(draft: Draft, unit: Unit, squares: Sequence[Square]) -> str | None:
     profile = draft.profile(unit)
     reach = profile.range + sight.airborne(draft.state, unit)
     reasons = {

@@ -33,13 +33,16 @@ def will_fly(draft: Draft, movers: Sequence[Unit], task: Task) -> bool:
     return task.manner != "on foot" and all(casualties.can_fly(draft.profile(unit), unit) for unit in movers)
 
 
+def party_gait(draft: Draft, movers: Sequence[Unit], task: Task) -> Gait:
+    flying = will_fly(draft, movers, task)
+    gaits = {_gait(draft.profile(unit), flying) for unit in movers}
+    return Gait(*(all(column) for column in zip(*gaits, strict=True)))
+
+
 def route(draft: Draft, movers: Sequence[Unit], task: Task) -> list[Square] | None:
     """The squares ahead, by what their owner knows. It keeps clear of enemy cities that are not its goal."""
     state, seat = draft.state, movers[0].owner
-    flying = will_fly(draft, movers, task)
-    gaits = {_gait(draft.profile(unit), flying) for unit in movers}
-    gait = Gait(*(all(column) for column in zip(*gaits, strict=True)))
-    rows, here = sight.known_rows(state, seat), movers[0].square
+    gait, rows, here = party_gait(draft, movers, task), sight.known_rows(state, seat), movers[0].square
     goals = [*task.via, task.goal]
     shunned = frozenset(city.square for city in sight.hostile_cities(state, seat)) - set(goals)
     if task.kind == "work" and TERRAINS[rows[xy(task.goal)[1] - 1][xy(task.goal)[0] - 1]] == "mountain":

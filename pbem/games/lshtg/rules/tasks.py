@@ -25,7 +25,7 @@ from pbem.games.lshtg.rules.draft import PARTIES, Draft
 from pbem.games.lshtg.rules.stacks import by_square, grouped
 
 
-def _movers(draft: Draft, units: list[Unit]) -> list[Unit]:
+def movers_of(draft: Draft, units: list[Unit]) -> list[Unit]:
     """Those who go under their own power. A passenger sent off without its carrier gets down."""
     numbers = {unit.number for unit in units}
     carrying.dismount(draft, [unit for unit in units if unit.carrier and unit.carrier not in numbers])
@@ -59,7 +59,7 @@ def _assign(draft: Draft, units: list[Unit], task: Task) -> None:
 def move(draft: Draft, seat: Seat, order: orders.Move) -> None:
     state = draft.state
     goal, via = naming.place(state, seat, order.to), tuple(naming.on_map(state, square) for square in order.via)
-    units = _movers(draft, naming.picked(state, seat, order))
+    units = movers_of(draft, naming.picked(state, seat, order))
     if order.manner == "aloft" and (walker := next((u for u in units if not draft.profile(u).flies), None)):
         raise IllegalOrder("fly.cannot", f"{title(walker)} cannot fly.", replace(order, manner=""))
     _assign(draft, units, Task("move", 0, goal, via, order.hide, order.manner))
@@ -73,13 +73,13 @@ def work(draft: Draft, seat: Seat, order: orders.Work) -> None:
     units = naming.picked(draft.state, seat, order)
     if not (workers := [unit for unit in units if draft.profile(unit).works]):
         raise IllegalOrder("work.cannot", f"{title(units[0])} lacks the Work ability. Citizens and Warriors have it.")
-    goals = grouped(_movers(draft, workers), lambda unit: naming.on_map(draft.state, order.at or unit.square))
+    goals = grouped(movers_of(draft, workers), lambda unit: naming.on_map(draft.state, order.at or unit.square))
     for square, group in {economy.worksite(draft, seat, square, order): g for square, g in goals.items()}.items():
         _assign(draft, group, Task("work", 0, square, manner="on foot"))
 
 
 def assault(draft: Draft, seat: Seat, order: orders.Assault) -> None:
-    units = _movers(draft, naming.picked(draft.state, seat, order))
+    units = movers_of(draft, naming.picked(draft.state, seat, order))
     square = naming.on_map(draft.state, order.at or naming.main_body(units))
     city = sight.known_city(draft.state, seat, square)
     if not city or city.owner == seat:

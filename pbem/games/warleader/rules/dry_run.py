@@ -5,10 +5,11 @@ mail. This goes on to the last, by the same rules, so a slip anywhere refuses th
 while nothing is lost. The bot plans on it too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Any
 
-from pbem.engine import Consequences, During, Fact, If, IllegalOrder, Order, Seat, plain_orders
+from pbem.engine import Consequences, During, Fact, If, IllegalOrder, Order, Seat, plain_orders, working_copy
 from pbem.games.warleader.model.evolve import evolve
 from pbem.games.warleader.model.orders import UnitIs
 from pbem.games.warleader.model.state import Activity, State
@@ -21,9 +22,57 @@ from pbem.games.warleader.rules.steps import Foreseeable
 class DryRun:
     """Changes the state it is given."""
 
-    def __init__(self, state: State, seat: Seat) -> None:
+    def __init__(self, state: State, seat: Seat, sent: Sequence[Order] = ()) -> None:
         self.state, self.seat, self.now = state, seat, state.turn.awaiting
+        self.waiting = {index: order for index, order in enumerate(sent) if not order.anytime}
+        self.facts: list[Fact] = []
+        self.faults: dict[int, IllegalOrder] = {}
+        # Units whose whereabouts hang on an `if` or a faulty line. What else they are told cannot be judged.
+        self.unsure: set[str] = set()
         self._follow([sequence.beginning(self.state, self.now)])
+
+    def fork(self) -> "DryRun":
+        fork = copy(self)
+        fork.state, fork.waiting, fork.unsure = working_copy(self.state), dict(self.waiting), set(self.unsure)
+        fork.facts, fork.faults = [], {}
+        return fork
+
+    def activities(self) -> Iterator[Activity]:
+        """Go through the rest of the turn, up to any pause. Each activity is given once its orders have run."""
+        for now in ACTIVITIES[ACTIVITIES.index(self.now) :]:
+            self.reach(now)
+            while sequence.actor(self.state, now) == self.seat and self._obey_next():
+                pass
+            yield now
+            if sequence.pause_due(now, list(self.waiting.values())) is not None:
+                return
+
+    def finish(self) -> None:
+        """Run the orders that wait, and the charges among them."""
+        for now in self.activities():
+            if not self.waiting and now not in ("skirmish charges", "movement spells"):
+                return
+
+    def _obey_next(self) -> bool:
+        state, seat, waiting = self.state, self.seat, list(self.waiting.values())
+        if (due := sequence.next_due(state, seat, self.now, waiting)) is None:
+            return False
+        order = self.waiting.pop(index := list(self.waiting)[due])
+        units = sequence.actors(state, seat, order)
+        try:
+            sequence.activity_for(state, seat, self.now, order, waiting[:due])
+            for id in sorted(units):
+                naming.check_own(state, seat, id)
+            choice = order.order if isinstance(order, During) else order
+            if units & self.unsure or (isinstance(choice, If) and not _is_roll_call(choice, units)):
+                self.unsure |= units
+            elif not isinstance(choice, If) or naming.holds(state, choice.condition):
+                self.obey(next(plain_orders(order)))
+        except IllegalOrder as error:
+            self.unsure |= units
+            if error.code != NOT_YET_OPEN:
+                self.faults[index] = error
+        return True
 
     def reach(self, activity: Activity) -> bool:
         """Go on to an activity, unless it is past."""
@@ -40,6 +89,7 @@ class DryRun:
         for fact in consequences:
             if isinstance(fact, Fact):
                 evolve(self.state, fact)
+                self.facts.append(fact)
         for step in consequences:
             if isinstance(step, Foreseeable):
                 self._follow(step.follows(self.state))
@@ -51,33 +101,8 @@ def _is_roll_call(order: If[Any, Any], units: set[str]) -> bool:
 
 
 def faults(state: State, seat: Seat, sent: Sequence[Order]) -> dict[int, IllegalOrder]:
-    waiting = {index: order for index, order in enumerate(sent) if not order.anytime}
     if not state.turn.number:
         return {}
-    dry_run, found = DryRun(state, seat), {}
-    # Units whose whereabouts hang on an `if` or a faulty line. What else they are told cannot be judged.
-    unsure: set[str] = set()
-    for now in ACTIVITIES[ACTIVITIES.index(dry_run.now) :]:
-        dry_run.reach(now)
-        while sequence.actor(state, now) == seat:
-            if (due := sequence.next_due(state, seat, now, list(waiting.values()))) is None:
-                break
-            above = list(waiting.values())[:due]
-            order = waiting.pop(index := list(waiting)[due])
-            units = sequence.actors(state, seat, order)
-            try:
-                sequence.activity_for(state, seat, now, order, above)
-                for id in sorted(units):
-                    naming.check_own(state, seat, id)
-                choice = order.order if isinstance(order, During) else order
-                if units & unsure or (isinstance(choice, If) and not _is_roll_call(choice, units)):
-                    unsure |= units
-                elif not isinstance(choice, If) or naming.holds(state, choice.condition):
-                    dry_run.obey(next(plain_orders(order)))
-            except IllegalOrder as error:
-                unsure |= units
-                if error.code != NOT_YET_OPEN:
-                    found[index] = error
-        if sequence.pause_due(now, list(waiting.values())) is not None:
-            break
-    return found
+    dry_run = DryRun(state, seat, sent)
+    dry_run.finish()
+    return dry_run.faults

@@ -1,6 +1,6 @@
 """Moves, charges and field defenses (3.12, 3.13, H5)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -43,19 +43,26 @@ def _walking(routes: Routes, way: Way, facing: Direction | None) -> Consequences
     return [Walk(ids, gait, (routes.start.hex,), way.path, facing, 0 if facing else turns)]
 
 
+def contacts(
+    routes: Routes, ways: Iterable[Way], target: Unit, facing: Direction | None = None
+) -> Iterator[tuple[Way, Direction]]:
+    """The ways that can end with the target in Front, each with the facing that puts it there."""
+    board = routes.state.board
+    for way in (way for way in ways if board.distance(way.hex, target.hex) == 1):
+        side, turns = board.hexside(way.hex, target.hex), routes.turns_left(way)
+        if facings := [f for f in FRONT[side] if TURNS[way.facing, f] <= turns and facing in (None, f)]:
+            yield way, min(facings, key=lambda f: TURNS[f, side])
+
+
 def best_contact(
     routes: Routes, ways: Sequence[Way], target: Unit, facing: Direction | None = None
 ) -> tuple[Way, Direction] | None:
-    """Of the ways that end with the target in Front, the one that strikes hardest."""
+    """Of the contacts, the one that strikes hardest."""
     state, options = routes.state, []
-    for way in ways:
-        side, turns = state.board.hexside(way.hex, target.hex), routes.turns_left(way)
-        facings = [f for f in FRONT[side] if TURNS[way.facing, f] <= turns and facing in (None, f)]
-        if facings and state.board.distance(way.hex, target.hex) == 1:
-            final = min(facings, key=lambda f: TURNS[f, side])
-            stack = [replace(unit, hex=way.hex, facing=final) for unit in routes.stack]
-            charging = routes.charging and not melee.charge_broken_by(state, way.hex, target.hex)
-            options.append((combat.shift(melee.blow(state, stack, target.hex, charging=charging)), way, final))
+    for way, final in contacts(routes, ways, target, facing):
+        stack = [replace(unit, hex=way.hex, facing=final) for unit in routes.stack]
+        charging = routes.charging and not melee.charge_broken_by(state, way.hex, target.hex)
+        options.append((combat.shift(melee.blow(state, stack, target.hex, charging=charging)), way, final))
     return min(options)[1:] if options else None
 
 

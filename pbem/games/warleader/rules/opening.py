@@ -1,8 +1,10 @@
 """Deployment: one mail each, the second mover first (H14, H15)."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, End, IllegalOrder, Order, Question, Seat, Step, counted, listed
+from pbem.engine import Consequences, Context, End, Fact, IllegalOrder, Order, Question, Seat, Step, counted, listed
 from pbem.games.warleader.model import facts, orders
 from pbem.games.warleader.model.figures import EDGES
 from pbem.games.warleader.model.hexes import Direction, Hex, is_hex, which_sheet
@@ -69,6 +71,18 @@ class AwaitDeployment(Step, frozen=True):
         while context.waiting(seat, DEPLOY):
             if (order := context.take_at(seat, DEPLOY, 0)) and order != End():
                 self._place(state, trial, self._placing(order))
+        return [*self.deployed(state, trial), Muster(0) if seat else BeginTurn(1, 0)]
+
+    def trial(self, state: State, given: Sequence[Order]) -> State:
+        """A map with only what these orders place."""
+        trial = _empty(state)
+        for order in given:
+            self._place(state, trial, self._placing(order))
+        return trial
+
+    def deployed(self, state: State, trial: State) -> list[Fact]:
+        """The rest of the army is fitted around what has been placed."""
+        seat = self.seat
         rest = [unit for unit in state.army(seat) if unit.id not in trial.units]
         for unit in sorted(rest, key=lambda unit: not has_room(trial, unit.hex, [unit])):
             trial.units[unit.id] = replace(unit, hex=_nearest_room(trial, unit, unit.hex))
@@ -81,7 +95,6 @@ class AwaitDeployment(Step, frozen=True):
             *(facts.UnitEntered(unit, "deployed") for unit in army),
             *map(facts.Built, trial.works.values()),
             *(claim for unit in army for claim in victory.claims(state, [unit], unit.hex)),
-            Muster(0) if seat else BeginTurn(1, 0),
         ]
 
     def _placing(self, order: Order) -> orders.Deploy | orders.Stakes:

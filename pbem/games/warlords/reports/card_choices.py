@@ -21,7 +21,10 @@ _FIRST_SQUARES = 8
 
 
 class PlayChoices:
-    def __init__(self, offer: Offer) -> None:
+    """`serial` is that of the real game. A spell that only a draft has cast may get another number, so it has none."""
+
+    def __init__(self, offer: Offer, serial: int) -> None:
+        self.serial = serial
         self.offer, self.state, self.playable = offer, offer.state, offer.playable
         self.aims = targeting.aims_of(self.playable)
         self.card = offer.bare.card if isinstance(offer.bare, orders.Cast) else None
@@ -82,11 +85,21 @@ class PlayChoices:
                 sized = replace(aimed, x=x or playable.usual_x or 0)
                 for words in playable.options(state, sized) if playable.options else [()]:
                     for marks in self._new_targets(replace(sized, words=words)):
-                        order = self.offer.order((*aimed.marks, *marks), x, words)
+                        order = self._order((*aimed.marks, *marks), x, words)
                         # Where no rule has more to say, one legal square is as good as another.
                         if (passed and not has_say and aimed.marks[-1].square) or self._is_legal(order):
                             passed = bool(aimed.squares) and not playable.x
                             yield self._choice(order, (*aimed.marks, *marks))
+
+    def _order(self, marks: Sequence[Mark], x: int | None, words: Sequence[str]) -> orders.Cast | orders.Activate:
+        order = self.offer.order(marks, x, words)
+        if any((mark.effect or 0) > self.serial for mark in marks):
+            aims = zip(order.targets, marks, strict=True)
+            names = (replace(named, number=None) if (m.effect or 0) > self.serial else named for named, m in aims)
+            order = replace(order, targets=tuple(names))
+        if isinstance(order, orders.Activate) and (self.offer.action.effect or 0) > self.serial:
+            order = replace(order, source=replace(order.source, number=None))
+        return order
 
     def _amounts(self, action: Action) -> Iterator[int | None]:
         """The usual one, or just enough to kill; then the others, from the greatest down."""

@@ -7,6 +7,7 @@ from pbem.engine import Choice, ChoiceGroup, Desk, IllegalOrder, Preview, Seat
 from pbem.games.warlords.content.catalog import codes
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import PLACES, in_board_order, quadrant_of
+from pbem.games.warlords.model.marks import marks
 from pbem.games.warlords.model.orders import Named
 from pbem.games.warlords.model.state import Piece, State
 from pbem.games.warlords.model.view import View
@@ -32,7 +33,7 @@ def choices(desk: Desk[View], preview: Preview) -> Iterable[Choice | ChoiceGroup
     state: State = preview.state
     # A preview that has stopped at a secret is still in the middle of a spell.
     state.stack = []
-    return _groups(state, seat, in_turn=True) if (state.turn.seat, state.turn.phase) == (seat, "main") else []
+    return _groups(desk, state, seat, in_turn=True) if (state.turn.seat, state.turn.phase) == (seat, "main") else []
 
 
 def _setting_up(state: State, seat: Seat, preview: Preview) -> Iterator[Choice]:
@@ -66,18 +67,19 @@ def _responses(desk: Desk[View], seat: Seat, preview: Preview) -> Iterable[Choic
     def tried(found: Iterable[Choice]) -> Iterable[Choice]:
         return (choice for choice in found if desk.allows(*preview.orders, choice.order))
 
-    groups = _groups(desk.imagine(), seat, in_turn=False)
+    groups = _groups(desk, desk.imagine(), seat, in_turn=False)
     return [ChoiceGroup(g.names, tried(g.usual), partial=True) for g in groups] if preview.orders else groups
 
 
-def _groups(state: State, seat: Seat, *, in_turn: bool) -> Iterator[ChoiceGroup]:
+def _groups(desk: Desk[View], state: State, seat: Seat, *, in_turn: bool) -> Iterator[ChoiceGroup]:
     letters, held = codes(state.data.cards), dict[str, list[ChoiceGroup]]()
     for offer in plays.offers(state, seat):
-        group = PlayChoices(offer).group()
+        group = PlayChoices(offer, desk.view.serial).group()
         held.setdefault(group.names[0], []).append(group)
+    signs = marks(state.visible, [player.colour for player in state.players])
     for piece in state.controlled_by(seat):
         mark = "" if piece.is_warlord else letters[piece.name] + piece.id.rpartition(" ")[2]
-        names = [*filter(None, (piece.id, piece.name, mark, state.lair(piece)))]
+        names = [*filter(None, (piece.id, piece.name, mark, signs.get(piece.id), state.lair(piece)))]
         usual, further = (_deeds(state, piece), _rare_deeds(state, piece)) if in_turn else ((), ())
         yield ChoiceGroup(names, usual, further)
         yield from (ChoiceGroup(names, g.usual, g.further, g.partial) for g in held.pop(piece.id, ()))

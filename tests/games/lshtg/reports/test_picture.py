@@ -27,16 +27,16 @@ def test_an_enemy_once_seen_is_drawn_with_its_date():
 
 
 def test_a_click_moves_all_that_its_token_counts():
-    game = given(side(u("3 Warrior 5,5", army="North"), "2 Scout 5,5", u("4 Warrior 2,2", army="Home")))
+    game = given(side(u("3 Warrior 5,5", army="North"), "2 Scout 5,5", u("4 Warrior 2,2", army="South")))
     pieces = drawn(game, "ada").pieces
-    assert {name: texts(piece) for name, piece in pieces.items()} == {"all at 5,5": ["5"], "Home": ["4"]}
+    assert {name: texts(piece) for name, piece in pieces.items()} == {"all at 5,5": ["5"], "South": ["4"], "Home": []}
     game.when("ada", pieces["all at 5,5"].get("data-on-place").format(place="5,6"))
     assert [texts(piece) for piece in drawn(game, "ada").pieces.values() if piece.get("data-place") == "5,6"] == [["5"]]
 
 
 def test_thousands_of_units_take_no_more_room_than_a_few():
     few, many = (drawn(given(side(*(f"{count} Warrior {x},6" for x in (2, 3, 4)))), "ada") for count in (30, 1250))
-    assert [texts(piece) for piece in many.pieces.values()] == [["1.2k"]] * 3
+    assert [texts(piece) for name, piece in many.pieces.items() if name != "Home"] == [["1.2k"]] * 3
     assert len(many.svg) < len(few.svg) + 200
     assert list(map(short, (999, 1000, 9999, 25_400))) == ["999", "1k", "9.9k", "25k"]
 
