@@ -21,7 +21,7 @@ class Voting:
     # How many votes there have ever been. A reply token holds it, so that a late "yes" counts for no other.
     count: int = 0
     # Who has proposed something since the last move, once for each proposal.
-    proposers: tuple[Seat, ...] = ()
+    proposers: tuple[events.Proposer, ...] = ()
 
     @property
     def awaited(self) -> list[Seat]:
@@ -49,7 +49,11 @@ class AdminState:
     dice_sources: DiceSources = field(default_factory=DiceSources)
     voting: Voting = Voting()
     deadlines: Mapping[str, Deadline] = field(default_factory=dict)
+    # The pace, if it has been changed since the game was created.
+    timing: events.Timing | None = None
     paused_until: datetime | None = None
+    # Who asked for the latest pause, unless a player did.
+    paused_by: events.Official | None = None
     # When each seat's latest absence ends, and how long all of its absences are.
     away: Mapping[Seat, datetime] = field(default_factory=dict)
     time_away: Mapping[Seat, timedelta] = field(default_factory=dict)
@@ -168,7 +172,9 @@ class AdminState:
             case events.DeadlinesExtended():
                 return self._timed(event.deadlines)
             case events.Paused():
-                return replace(self, paused_until=event.until)
+                return replace(self, paused_until=event.until, paused_by=event.by)
+            case events.PaceChanged():
+                return replace(self._timed(event.deadlines), timing=event.timing)
             case events.Resumed():
                 return replace(self._timed(event.deadlines), paused_until=None)
             case events.EndedByVote():

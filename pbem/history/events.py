@@ -34,7 +34,18 @@ Hours: TypeAlias = Annotated[int, Meta(ge=1, le=YEAR)]
 Reason: TypeAlias = Annotated[str, Meta(max_length=MAX_REASON)]
 Channel: TypeAlias = Literal["mail", "http", "cli", "bot", "deadline"]
 Dropout: TypeAlias = Literal["bot", "replacement", "forfeit"]
-Verdict: TypeAlias = Literal["carried", "refused", "withdrawn", "lapsed", "voided", "failed"]
+# Someone who acts on a game without playing a seat of it.
+Official: TypeAlias = Literal["organiser", "operator"]
+Proposer: TypeAlias = Seat | Official
+# Who a rewind or a ruling was made for. None is the operator.
+Authority: TypeAlias = Seat | Literal["organiser"] | None
+Deed: TypeAlias = Literal["announced", "nudged", "exported", "rematched"]
+Master: TypeAlias = Annotated[
+    Literal["proposes", "decides"],
+    Meta(description="Whether an organiser with no seat proposes things to the players' vote, or decides them."),
+]
+# A motion is "decided" when its proposer needed no vote.
+Verdict: TypeAlias = Literal["carried", "decided", "refused", "withdrawn", "lapsed", "voided", "failed"]
 
 
 class Timing(Shape, frozen=True):
@@ -89,6 +100,7 @@ class GameCreated(Event, Generic[OptionsT, DataT], frozen=True):
     bots: tuple[Seat, ...]
     timing: Timing
     commitment: Hex256
+    master: Master = "proposes"
 
 
 class GameStarted(Event, Generic[FactT, OrderT, StepT], frozen=True):
@@ -149,7 +161,7 @@ class Rewound(Event, Generic[FactT, OrderT, StepT], frozen=True):
     """
 
     to: Count
-    by: Seat | None
+    by: Authority
     reason: Reason
     commitment: Hex256 | None
     outcome: Outcome[FactT, OrderT, StepT]
@@ -159,7 +171,7 @@ class RulingMade(Event, Generic[FactT, OrderT, StepT, CorrectionT], frozen=True)
     """The position was corrected by hand. With no `by`, the operator did it."""
 
     correction: CorrectionT
-    by: Seat | None
+    by: Authority
     reason: Reason
     outcome: Outcome[FactT, OrderT, StepT]
 
@@ -217,11 +229,21 @@ class Abandon(Motion, frozen=True):
     """The game ends with no winner."""
 
 
-class VoteOpened(Event, Generic[CorrectionT], frozen=True):
-    """All the `voters` must agree by `until`."""
+class Award(Motion, frozen=True):
+    """The game ends, and these seats have won it."""
 
-    seat: Seat
-    motion: Rewind | Ruling[CorrectionT] | Pause | Draw | Abandon
+    winners: tuple[Seat, ...]
+
+
+class ChangePace(Motion, frozen=True):
+    timing: Timing
+
+
+class VoteOpened(Event, Generic[CorrectionT], frozen=True):
+    """`seat` is who proposes it. All the `voters` must agree by `until`."""
+
+    seat: Proposer
+    motion: Rewind | Ruling[CorrectionT] | Pause | Draw | Abandon | Award | ChangePace
     reason: Reason
     voters: tuple[Seat, ...]
     until: Moment
@@ -241,19 +263,37 @@ class VoteClosed(Event, frozen=True):
 
 
 class Paused(Event, frozen=True):
+    """With no `by`, a player proposed it."""
+
     until: Moment
+    by: Official | None = None
 
 
 class Resumed(Event, frozen=True):
     """With no `by`, the pause ran out."""
 
-    by: Seat | None
+    by: Proposer | None
     deadlines: tuple[Deadline, ...]
     channel: Channel | None = field(default=None, name="door")
 
 
 class EndedByVote(Event, frozen=True):
     ending: Ending
+
+
+class PaceChanged(Event, frozen=True):
+    """No deadline that was running comes earlier for it."""
+
+    timing: Timing
+    deadlines: tuple[Deadline, ...]
+
+
+class OrganiserActed(Event, frozen=True):
+    """Something that changes nothing in the game, kept so that an audit can list it. `seat` is who was nudged."""
+
+    by: Official
+    deed: Deed
+    seat: Seat | None = None
 
 
 class AbsenceDeclared(Event, frozen=True):

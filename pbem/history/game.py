@@ -21,7 +21,7 @@ from pbem.engine.ruleset import Ruleset
 from pbem.engine.run import Play, replace_state
 from pbem.history.admin_state import AdminState
 from pbem.history.chain import GENESIS, DamagedHistory, Link, chained
-from pbem.history.events import EndedByVote, Event, GameCreated, Rewound, Timing, outcome_of
+from pbem.history.events import EndedByVote, Event, GameCreated, Proposer, Rewound, Timing, outcome_of
 from pbem.history.formats import Format, format_of
 
 Status: TypeAlias = Literal["inviting", "playing", "paused", "finished"]
@@ -57,7 +57,12 @@ class Game:
 
     @property
     def timing(self) -> Timing:
-        return self.created.timing
+        return self.admin.timing or self.created.timing
+
+    def needs_no_vote(self, proposer: Proposer | None) -> bool:
+        """Once the game is over its organiser may read its secrets, so only the players can take it up again."""
+        decides = self.created.master == "decides" and not self.admin.ancestors and self.status != "finished"
+        return proposer == "operator" or (proposer == "organiser" and decides)
 
     @property
     def status(self) -> Status:

@@ -5,7 +5,7 @@ Each is made from the game, some dice and its own fields alone, so an audit can 
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from msgspec import structs
@@ -14,13 +14,13 @@ from pbem.engine.desk import IMAGINED
 from pbem.engine.dice import NoDice, Stream, Uncertain
 from pbem.engine.records import Correction, Seat
 from pbem.engine.run import Decision, Play, Run, begin
-from pbem.history import events
+from pbem.history import deadlines, events
 from pbem.history.game import Game
 from pbem.history.referee import Made, outcome
 
 
 def rewound(
-    game: Game, past: Game, dice: Stream, by: Seat | None, reason: str, commitment: str | None, now: datetime
+    game: Game, past: Game, dice: Stream, by: events.Authority, reason: str, commitment: str | None, now: datetime
 ) -> Made:
     # Whoever has taken a seat over since must not inherit the standing orders that come back.
     strangers = sorted(seat for seat, position in game.admin.changed.items() if position > past.position)
@@ -56,7 +56,7 @@ def reseeded(
     return Made(event, decision.play)
 
 
-def ruled(game: Game, dice: Stream, correction: Correction, by: Seat | None, reason: str, now: datetime) -> Made:
+def ruled(game: Game, dice: Stream, correction: Correction, by: events.Authority, reason: str, now: datetime) -> Made:
     """Raises IllegalOrder if the correction cannot be made."""
     run = _asking_afresh(game, dice, game.position + 1)
     run.intervene(lambda context: run.ruleset.correct(context, correction))
@@ -95,6 +95,17 @@ def retracted(game: Game, dice: Stream, seat: Seat, now: datetime) -> Made:
     return Made(
         events.OrdersRetracted(1, run.position, now, seat, structs.replace(made, deadlines=kept)), decision.play
     )
+
+
+def pace_changed(game: Game, timing: events.Timing, now: datetime) -> events.PaceChanged:
+    """An open prompt gains any time that the new pace gives, and loses none, not even of its grace."""
+    kept = []
+    for prompt in game.play.pending.prompts:
+        had = game.admin.deadlines[prompt.id]
+        at = max(had.at, deadlines.later(timing, had.since, deadlines.hours_for(timing, prompt)))
+        lost = deadlines.cutoff(game, prompt) - deadlines.later(timing, at, timing.grace_hours)
+        kept.append(structs.replace(had, at=at + max(lost, timedelta())))
+    return events.PaceChanged(1, game.position + 1, now, timing, tuple(kept))
 
 
 def _redrawn(game: Game, dice: Stream, position: int, strangers: list[Seat]) -> Decision:

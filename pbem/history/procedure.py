@@ -7,10 +7,17 @@ from pbem.engine.orders import Resign
 from pbem.engine.records import Ending, Seat
 from pbem.history import deadlines, events
 from pbem.history.dice_sources import digest_of
-from pbem.history.events import Event, Motion, outcome_of
+from pbem.history.events import Event, outcome_of
 from pbem.history.game import Game
 
-_AFTER_THE_END = events.VoteOpened, events.VoteCast, events.VoteClosed, events.Rewound, events.SeedRevealed
+_AFTER_THE_END = (
+    events.OrganiserActed,
+    events.VoteOpened,
+    events.VoteCast,
+    events.VoteClosed,
+    events.Rewound,
+    events.SeedRevealed,
+)
 _EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(2500, 1, 1, tzinfo=UTC)
 
 
@@ -23,15 +30,25 @@ def require(condition: object, fault: str) -> None:
         raise Unsound(fault)
 
 
-def voters(game: Game, proposer: Seat) -> tuple[Seat, ...]:
+def voters(game: Game, proposer: events.Proposer) -> tuple[Seat, ...]:
+    if game.needs_no_vote(proposer):
+        return ()
     return tuple(seat for seat in game.people if seat != proposer and seat not in game.admin.voteless)
 
 
-def ending_for(game: Game, motion: Motion) -> Ending:
-    if isinstance(motion, events.Draw):
-        playing = tuple(seat for seat in game.play.setup.seats if seat not in game.play.pending.out)
-        return Ending(playing, "The players agreed to a draw.")
-    return Ending((), "The players agreed to abandon the game.")
+def ending_for(game: Game, vote: events.VoteOpened) -> Ending | None:
+    """How the game ends if the vote is carried, if that ends it."""
+    match vote.motion:
+        case events.Draw():
+            playing = tuple(seat for seat in game.play.setup.seats if seat not in game.play.pending.out)
+            ending = Ending(playing, "The players agreed to a draw.")
+        case events.Abandon():
+            ending = Ending((), "The players agreed to abandon the game.")
+        case events.Award(winners=winners):
+            ending = Ending(winners, "The players agreed to this result.")
+        case _:
+            return None
+    return Ending(ending.winners, f"The {vote.seat} declared this result.") if game.needs_no_vote(vote.seat) else ending
 
 
 def _is_overdue(game: Game, seat: Seat, now: datetime) -> bool:
@@ -104,7 +121,9 @@ class Procedure:
                 require(game.status == "paused", "the game was not paused.")
             case events.AbsenceDeclared():
                 spent = game.admin.time_away_if(event.seat, event.at, event.until or event.at)
-                require(spent <= timedelta(days=game.timing.away_days), "its seat had not that much time away left.")
+                # A new pace may allow less than a seat has had already.
+                most = max(timedelta(days=game.timing.away_days), game.admin.time_away.get(event.seat, timedelta()))
+                require(spent <= most, "its seat had not that much time away left.")
             case events.DiceRetired():
                 require(event.stream == game.admin.dice_sources.streams + 1, "only the next stream can be retired.")
             case events.VoteOpened() | events.VoteCast() | events.VoteClosed():
@@ -113,13 +132,16 @@ class Procedure:
 
     def _check_seats(self, game: Game, event: Event) -> None:
         seats = [getattr(event, "seat", None), getattr(event, "by", None), *getattr(event, "bots", ())]
-        seats += getattr(event, "order", ())
+        seats += [*getattr(event, "order", ()), *getattr(getattr(event, "motion", None), "winners", ())]
         if outcome := outcome_of(event):
             pending = outcome.pending
             require(pending.ending or (pending.steps and pending.prompts), "it leaves the game nothing to wait for.")
             seats += [*(p.question.seat for p in pending.prompts), *(pending.ending.winners if pending.ending else ())]
             require([p.id for p in pending.prompts] == [d.prompt for d in outcome.deadlines], "a deadline is missing.")
-        require(all(seat is None or seat in game.play.setup.seats for seat in seats), "it names a seat too many.")
+        require(
+            all(not isinstance(seat, int) or seat in game.play.setup.seats for seat in seats),
+            "it names a seat too many.",
+        )
 
     def _check_times(self, event: Event) -> None:
         """Clocks are wrong now and then, so times need not be in order. The audit lists where they go back."""
@@ -180,22 +202,23 @@ class Procedure:
                 require(event.voters == voters(game, event.seat), "it does not name those who have a vote.")
             case events.VoteCast():
                 require(event.seat in voting.awaited, "its seat had no vote to cast.")
-            case events.VoteClosed(verdict="carried"):
+            case events.VoteClosed(verdict="carried" | "decided"):
                 require(not voting.awaited, "not everyone had agreed.")
                 self._carried = voting.open
 
     def _check_mandate(self, game: Game, event: Event, carried: events.VoteOpened | None) -> None:
         done: object = None
         match event:
-            case events.Rewound(by=int()):
+            case events.Rewound(by=int() | "organiser"):
                 done = event.by, events.Rewind(event.to)
-            case events.RulingMade(by=int()):
+            case events.RulingMade(by=int() | "organiser"):
                 done = event.by, events.Ruling(event.correction)
             case events.Paused():
                 done = carried and carried.seat, events.Pause(event.until)
+            case events.PaceChanged():
+                done = carried and carried.seat, events.ChangePace(event.timing)
             case events.EndedByVote():
-                motions = [
-                    m for m in (events.Draw(), events.Abandon()) if ending_for(game, m).winners == event.ending.winners
-                ]
-                done = carried and carried.seat, *motions
+                ending = ending_for(game, carried) if carried else None
+                fits = ending and ending.winners == event.ending.winners
+                done = carried and carried.seat, carried.motion if carried and fits else None
         require(done == (carried and (carried.seat, carried.motion)), "it is not what a vote had just carried.")

@@ -11,6 +11,7 @@ from pbem.service.play import votes
 from pbem.storage.rows import Commit
 from tests.manual.pages import ROOT, blocks, table
 from tests.service.lobby.inviting import ADA, start
+from tests.support.mastering import mastered
 from tests.support.system import to
 
 
@@ -80,6 +81,13 @@ def test_each_line_of_a_block_is_carried_out(system, block):
         mail(system, letter, line)
 
 
+@pytest.mark.parametrize("block", at("mastering"), ids=str)
+def test_each_line_of_a_game_masters_is_carried_out(system, block):
+    letter = mastered(system, "option master decides", moves=6)
+    for line in block.text.splitlines():
+        mail(system, letter, line)
+
+
 def test_each_of_the_words_in_the_players_tables_is_carried_out(system, monkeypatch):
     monkeypatch.setattr(votes, "PROPOSALS_BETWEEN_MOVES", 10)
     monkeypatch.setattr(correspondence, "ANSWERS_AN_HOUR", 100)
@@ -92,6 +100,8 @@ def test_each_of_the_words_in_the_players_tables_is_carried_out(system, monkeypa
 
 
 def test_each_word_that_help_offers_is_in_the_manual():
-    manual = "".join((ROOT / f"docs/players/{name}.md").read_text() for name in ("playing", "organising", "history"))
+    manual = "".join(
+        (ROOT / f"docs/players/{name}.md").read_text() for name in ("playing", "organising", "history", "game-master")
+    )
     openings = {re.split(r" [A-Z\[]|\|", word.usage)[0] for word in topics.WORDS if word.summary}
     assert [opening for opening in openings if not re.search(rf"(?m)(^|`){opening}", manual)] == []

@@ -11,7 +11,7 @@ from pbem.cli import settings
 from pbem.cli.commands.serve import program
 from pbem.engine.render.report import Paragraph, Section, as_text, attachments, listed
 from pbem.history.chain import DamagedHistory
-from pbem.history.events import Timing
+from pbem.history.events import Master, Timing
 from pbem.history.formats import UnknownRuleset
 from pbem.history.game import Game
 from pbem.history.reports.seen import Reader
@@ -22,11 +22,11 @@ from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import numbering_bots, seat_from
 from pbem.service.people.tokens import seat_token
 from pbem.service.play import help, reports, submit
-from pbem.service.scheduling import sweep
+from pbem.service.scheduling import sweep, waiting
 from pbem.service.text import decode_text
 from pbem.service.transactions.actor import OPERATOR
 from pbem.service.transactions.committing import transact
-from pbem.service.transactions.unit_of_work import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 
 T = TypeVar("T")
 _HOURS = click.IntRange(1, 24 * 365)
@@ -95,12 +95,21 @@ def echo_seats(update: GameUpdate) -> None:
 @click.option("--misses", type=click.IntRange(1, 99), default=Timing().misses, help="Missed turns that cost a seat.")
 @click.option("--dropout", type=click.Choice(["bot", "replacement", "forfeit"]), default="bot", help="What follows.")
 @click.option("--substitute", "substitutes", multiple=True, metavar="ADDRESS", help="Is offered a dropout's seat.")
+@click.option("--organiser", metavar='"NAME <ADDRESS>"', help="Makes this person its organiser, in your place.")
+@click.option(
+    "--master",
+    type=click.Choice(["proposes", "decides"]),
+    default="proposes",
+    help="Whether an organiser with no seat needs the players' vote.",
+)
 def new(
     ruleset: str,
     seats: tuple[str, ...],
     options: dict[str, Any],
     invite: bool,
     substitutes: tuple[str, ...],
+    organiser: str | None,
+    master: Master,
     **pace: Any,
 ) -> None:
     """Start a game. A seat is "Name <address>", a name alone (no letters), or "bot"."""
@@ -108,6 +117,7 @@ def new(
     spec = creating.GameSpec(
         ruleset.lower(), numbering_bots([*map(seat_from, seats)]), options, Timing(**pace), substitutes, invite
     )
+    spec.master, spec.organiser = master, seat_from(organiser) if organiser else None
     update = transact(service, OPERATOR, lambda uow: creating.new_game(uow, spec))
     game = update.game
     click.echo(f"{'Created' if update.plan else 'Started'} {game.play.ruleset.name} game {game.id}.")
@@ -119,12 +129,14 @@ def new(
 
 @click.command("games")
 def list_games() -> None:
-    """List the games, newest first."""
+    """List the games, newest first, with their deadlines and who is late."""
     service = settings.load().open()
     for row in service.store.games.newest():
         try:
-            game = service.game(row.id)
-            state = f"{', '.join(game.names)}: {reports.headline(service, game, None)}"
+            game = (update := UnitOfWork(service, OPERATOR).open(row.id)).game
+            state = (
+                f"{', '.join(game.names)}: {reports.headline(service, game, None)} {waiting.in_words(update)}".strip()
+            )
         except (DamagedHistory, UnknownRuleset) as error:
             state = str(error)
         held = " Orders are held by a fault." if service.store.games.held(row.id) else ""
@@ -186,7 +198,7 @@ def order(game_id: str, words: tuple[str, ...], name: str | None, file: BinaryIO
 @click.argument("game_id", metavar="GAME")
 @click.argument("words", nargs=-1, required=True)
 def organise(game_id: str, words: tuple[str, ...]) -> None:
-    """Use an organiser's words on any game, such as "extend Ben by 2 days" or "replace Ben with bot"."""
+    """Use an organiser's words on any game, such as "extend Ben by 2 days", "nudge" or "declare a draw"."""
     receipt = at_game(game_id, lambda update: outside_games.consider(update.uow, [" ".join(words)], update.row.id))
     click.echo(as_text(outside_games.sections(receipt)), err=receipt.failed)
     sys.exit(1 if receipt.failed else 0)

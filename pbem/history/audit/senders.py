@@ -38,7 +38,7 @@ class Senders:
                 act.channel = act.channel or (event.channel if act.at == event.at else None)
             if event.channel == "cli":
                 self._acts.append(_Act(event.position, event.at, _orders(game, event), "cli", True))
-        elif (seat := _seat_of(game, event)) is not None:
+        elif isinstance(seat := _sender_of(game, event), int):
             text, in_play = announcement(game.names, event), isinstance(event, events.OrdersRetracted)
             self._acts.append(act := _Act(event.position, event.at, text, getattr(event, "channel", None), in_play))
             self._since_move.setdefault(seat, []).append(act)
@@ -72,7 +72,7 @@ def _orders(game: Game, move: events.MovePlayed) -> str:
     return f'{game.names[move.seat]}{resigns}: "{text}"'
 
 
-def _seat_of(game: Game, event: Event) -> Seat | None:
+def _sender_of(game: Game, event: Event) -> events.Proposer | None:
     match event:
         case events.OrdersRetracted() | events.VoteOpened() | events.VoteCast() | events.AbsenceDeclared():
             return event.seat

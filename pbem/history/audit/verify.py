@@ -33,7 +33,16 @@ from pbem.history.rerun import made_again
 from pbem.history.schemas import SchemaViolation
 
 # What an operator can do to a game. An audit lists each, so that players can hold it against their letters.
-_NOTABLE = events.Rewound, events.RulingMade, events.Forked, events.Reseeded, events.SeatChanged, events.DiceRetired
+_NOTABLE = (
+    events.PaceChanged,
+    events.OrganiserActed,
+    events.Rewound,
+    events.RulingMade,
+    events.Forked,
+    events.Reseeded,
+    events.SeatChanged,
+    events.DiceRetired,
+)
 # The clocks of two servers differ a little.
 _CLOCK_SLIP = timedelta(hours=1)
 
@@ -156,7 +165,7 @@ class _Auditor:
                 f"Position {position}: The server's clock went back, from {when(self.latest)} to {when(event.at)}."
             )
         self.latest = event.at
-        if isinstance(event, _NOTABLE):
+        if isinstance(event, _NOTABLE) or _is_of_an_official(game, event):
             text = announcement(game.names, event) or "A stream of dice was retired unused."
             found.notable.append(f"Position {position}: {text}")
 
@@ -226,6 +235,16 @@ class _Auditor:
             raise BadPosition(self.unchecked, "the file does not hold the seed of its dice.")
         self.found.timeline.signature = signature_of(header)
         return self.found
+
+
+def _is_of_an_official(game: Game, event: Event) -> bool:
+    """Whether the organiser or the operator did it, or it settles what they proposed."""
+    match event:
+        case events.VoteOpened(seat=str()) | events.Resumed(by=str()) | events.DeadlinesExtended(cause="organiser"):
+            return True
+        case events.VoteClosed() if vote := game.admin.voting.open:
+            return isinstance(vote.seat, str)
+    return False
 
 
 def _few(numbers: tuple[int, ...]) -> str:

@@ -3,24 +3,37 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, tzinfo
 
-from pbem.engine.records import Seat
-from pbem.engine.render.report import counted
+from pbem.engine.render.report import counted, listed
 from pbem.history import events
-from pbem.history.events import Event, Motion
+from pbem.history.events import Authority, Event, Motion, Proposer, Timing
 
 _VERDICTS = {
     "carried": "The proposal was carried.",
+    "decided": "That needed no vote.",
     "refused": "The proposal was refused.",
     "withdrawn": "The proposal was withdrawn.",
     "lapsed": "The proposal lapsed, since not everyone agreed in time.",
     "voided": "The proposal is void, since the game has moved on.",
-    "failed": "Everyone agreed, but the rules could not make that correction.",
+    "failed": "Nobody was against it, but the rules could not make that correction.",
 }
 _EXTENSIONS = {
     "organiser": "The organiser gave more time.",
     "service": "Time was given back, after a delay that was no player's fault.",
     "vote": "Time was given back, after waiting for the vote.",
     "clock": "The server's clock had been wrong, so the time to answer starts afresh.",
+}
+
+
+_DEEDS = {
+    "announced": "made an announcement",
+    "nudged": "nudged {}",
+    "exported": "exported the finished game",
+    "rematched": "invited the players to a rematch",
+}
+DROPOUT = {
+    "bot": "pass the seat to a bot",
+    "replacement": "pass the seat to a replacement",
+    "forfeit": "lose the game",
 }
 
 
@@ -34,7 +47,22 @@ def span(hours: int) -> str:
     return counted(hours, "hour") if hours % 24 or not hours else counted(hours // 24, "day")
 
 
-def proposal(motion: Motion, zone: tzinfo) -> str:
+def pace(timing: Timing) -> str:
+    grace = f", with {span(timing.grace_hours)} of grace" if timing.grace_hours else ""
+    weekends = "" if timing.weekends else f" Weekends in {timing.zone} do not count."
+    return (
+        f"You have {span(timing.turn_hours)} for a turn and {span(timing.response_hours)} for a response{grace}."
+        f"{weekends} Each player may be away for {counted(timing.away_days, 'day')} in all. "
+        f"{counted(timing.misses, 'missed turn')} in a row {DROPOUT[timing.dropout]}."
+    )
+
+
+def proposer(names: Sequence[str], who: Proposer) -> str:
+    """To open a sentence."""
+    return names[who] if isinstance(who, int) else f"The {who}"
+
+
+def proposal(names: Sequence[str], motion: Motion, zone: tzinfo) -> str:
     """Words to follow "proposes"."""
     match motion:
         case events.Rewind():
@@ -45,6 +73,11 @@ def proposal(motion: Motion, zone: tzinfo) -> str:
             return f"a pause until {when(motion.until, zone)}"
         case events.Draw():
             return "a draw between those still in the game"
+        case events.Award(winners=winners):
+            role = "the winner" if len(winners) == 1 else "joint winners"
+            return f"ending the game with {listed(names[seat] for seat in winners)} as {role}"
+        case events.ChangePace():
+            return f"a new pace of {span(motion.timing.turn_hours)} for a turn"
     return "ending the game with no winner"
 
 
@@ -53,8 +86,8 @@ def because(reason: str) -> str:
 
 
 def announcement(names: Sequence[str], event: Event, zone: tzinfo = UTC) -> str:
-    def authority(by: Seat | None) -> str:
-        return "by the operator" if by is None else f"as {names[by]} proposed"
+    def authority(by: Authority) -> str:
+        return f"as {names[by]} proposed" if isinstance(by, int) else f"by the {by or 'operator'}"
 
     match event:
         case events.Rewound():
@@ -78,7 +111,14 @@ def announcement(names: Sequence[str], event: Event, zone: tzinfo = UTC) -> str:
             causes = {"missed": ", after too many missed turns", "left": ", since its player has left", "replaced": ""}
             return f"{heir} has taken over {name}'s seat{causes[event.cause]}."
         case events.VoteOpened():
-            return f"{names[event.seat]} proposed {proposal(event.motion, zone)}.{because(event.reason)}"
+            verb = "proposed" if event.voters or isinstance(event.seat, int) else "decided on"
+            what = proposal(names, event.motion, zone)
+            return f"{proposer(names, event.seat)} {verb} {what}.{because(event.reason)}"
+        case events.PaceChanged():
+            return f"The pace is changed. {pace(event.timing)}"
+        case events.OrganiserActed():
+            whom = "those whom the game waits for" if event.seat is None else names[event.seat]
+            return f"The {event.by} {_DEEDS[event.deed].format(whom)}."
         case events.VoteCast():
             return f"{names[event.seat]} {'agreed' if event.agree else 'was against it'}."
         case events.VoteClosed():
@@ -86,7 +126,7 @@ def announcement(names: Sequence[str], event: Event, zone: tzinfo = UTC) -> str:
         case events.Paused():
             return f"The game was paused until {when(event.until, zone)}."
         case events.Resumed():
-            return "The pause ran out." if event.by is None else f"{names[event.by]} ended the pause."
+            return "The pause ran out." if event.by is None else f"{proposer(names, event.by)} ended the pause."
         case events.EndedByVote():
             return event.ending.reason
         case events.AbsenceDeclared():

@@ -7,17 +7,12 @@ from pbem.engine.pending import Prompt, Result, result_of
 from pbem.engine.records import Seat
 from pbem.engine.render.report import Block, Example, Items, Paragraph, Section, counted, listed
 from pbem.history.game import Game
-from pbem.history.reports.announcements import span, when
+from pbem.history.reports.announcements import DROPOUT, span, when
 from pbem.history.reports.seen import Reader, SeenEvent
 
 ORDERS, STORY = "Your orders", "What happened"
 _LABELS = {"done": "Carried out", "skipped": "Skipped", "waiting": "Waiting"}
 TO_RETRACT = 'To change your orders, send them all again below the word "retract".'
-DROPOUT = {
-    "bot": "pass the seat to a bot",
-    "replacement": "pass the seat to a replacement",
-    "forfeit": "lose the game",
-}
 
 
 def waiting_for(game: Game) -> list[str]:
@@ -54,7 +49,8 @@ def standing(game: Game, reader: Reader) -> Section:
     if pending.ending:
         sentences.append(pending.ending.reason)
     elif until := game.admin.paused_until:
-        sentences.append(f'It goes on at {when(until, reader.zone)}, or as soon as any player writes "resume".')
+        who = f"the {game.admin.paused_by}" if game.needs_no_vote(game.admin.paused_by) else "any player"
+        sentences.append(f'It goes on at {when(until, reader.zone)}, or as soon as {who} writes "resume".')
     elif prompt := game.prompt_for(seat):
         sentences += [prompt.question.text] if seat in game.admin.voting.awaited else []
         sentences += _asked(game, prompt, reader)

@@ -13,7 +13,6 @@ from pbem.service.commands import outside_games
 from pbem.service.core import Service
 from pbem.service.lobby.seat_specs import MAX_NAME, canonical, is_address
 from pbem.service.people import access, accounts, confirmation_requests, confirmations, reachability, senders
-from pbem.service.people.tokens import memo_token
 from pbem.service.play.mail_details import MailDetails
 from pbem.service.play.notices import send_report
 from pbem.service.scheduling.due_tasks import DAY
@@ -100,10 +99,11 @@ def unsubscribe(service: Service, arrival: Arrival, person: Person) -> None:
     transact(service, Actor("mail", email=person.email), work)
 
 
-def from_person(service: Service, mail: Mail, person: Person, copied_to: Sequence[str]) -> None:
+def from_person(service: Service, mail: Mail, person: Person, copied_to: Sequence[str], about: str) -> None:
     known = mail.known(service, person.id)
 
     def work(uow: UnitOfWork) -> None:
+        has_failed = True
         if mail.unreadable:
             subject, sections = (
                 "Nothing was done",
@@ -111,6 +111,7 @@ def from_person(service: Service, mail: Mail, person: Person, copied_to: Sequenc
             )
         else:
             receipt = outside_games.consider(uow, mail.typed, chat=True)
+            has_failed = receipt.failed
             subject, sections = (
                 "Nothing was done" if receipt.failed else "The answer to your mail",
                 [*outside_games.sections(receipt), listing("", mail.remarks)],
@@ -123,10 +124,14 @@ def from_person(service: Service, mail: Mail, person: Person, copied_to: Sequenc
             warnings.append(senders.replace_token(uow, person.email, None, why))
         if copied_to or not known.muted:
             sections = [Section("", [*map(Paragraph, warnings)]), *sections]
-            uow.memo(person.email, subject, sections, memo_token(uow.person(person.email)), known.message_id)
+            uow.memo(
+                person.email, subject, sections, uow.answer_token(person.email, has_failed=has_failed), known.message_id
+            )
         mail.file(uow, person.id)
 
-    actor = Actor("mail", email=person.email, proof="letter", name=known.name, zone=known.zone, entropy=mail.entropy)
+    actor = Actor(
+        "mail", email=person.email, proof="letter", about=about, name=known.name, zone=known.zone, entropy=mail.entropy
+    )
     transact(service, actor, work)
 
 
@@ -182,7 +187,7 @@ def confirmation(service: Service, mail: Mail, awaited: Awaited, copied_to: Sequ
                 uow.memo(awaited.email, "Nothing was done", [Section("", blocks)], awaited.code, known.message_id)
         elif sections := confirmations.answer(uow, awaited, True in said):
             is_known = not uow.changes.erased and bool(True in said or service.directory.person(awaited.email))
-            token = memo_token(uow.person(awaited.email)) if is_known else None
+            token = uow.answer_token(awaited.email) if is_known else None
             uow.memo(awaited.email, "The answer to your mail", sections, token, known.message_id)
         mail.file(uow, awaited.code)
 

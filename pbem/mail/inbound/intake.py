@@ -110,7 +110,7 @@ class Intake:
             self._confirmation(mail, holder)
         elif holder and self._is_theirs(mail, holder.person.email, None):
             copied_to = self._others(mail, holder.person.email)
-            correspondence.from_person(self.service, mail, holder.person, copied_to)
+            correspondence.from_person(self.service, mail, holder.person, copied_to, holder.about)
         elif not holder and not (claim and self._from_void_letter(mail, claim)):
             strangers.from_stranger(self.service, self.mailbox, mail)
         return None

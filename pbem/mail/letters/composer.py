@@ -15,7 +15,7 @@ from pbem.storage.rows import Letter
 
 # A letter that can be answered opens and closes like this, so that it is known even when quoted with no marks.
 FIRST_LINE = re.compile(r"\W*pbem: (?:.*\sgame\s[a-z2-7]{8}\b|a\sletter\sfrom\sthe\sreferee)")
-LAST_LINE = re.compile(r".*\b(?:[a-z2-7]{8}-\d+[a-z](?:[a-z2-7]{4})?|(?:me|ok)-[a-z2-7]{8})-[a-z2-7]{16}\W*$")
+LAST_LINE = re.compile(r".*\b(?:[a-z2-7]{8}-\d+[a-z](?:[a-z2-7]{4})?|(?:me|ok)-(?:[a-z2-7]{8}){1,2})-[a-z2-7]{16}\W*$")
 PLAIN_OPENING = "a letter from the referee"
 
 

@@ -42,7 +42,8 @@ def write_digests(composer: Composer, notices: Sequence[Notice]) -> bool:
             closing = Paragraph("Nothing here needs an answer. Orders go in reply to a game's own letters.")
             sections = [*(section for part in parts for section in part), Section("", [closing])]
             subject = f"[pbem] Today's news of {counted(len(parts), 'game')}"
-            commit.letters = [composer.letter(email, subject, sections, memo_token(person))]
+            token = memo_token(person, about=places[0].game if len(places) == 1 else "")
+            commit.letters = [composer.letter(email, subject, sections, token)]
         else:
             commit.posted = []
         service.store.commit(commit)

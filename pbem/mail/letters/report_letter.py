@@ -8,6 +8,7 @@ from pbem.engine.records import Seat
 from pbem.engine.render.report import Attachment, Block, Items, Link, Paragraph, Section, as_text, attachments, listed
 from pbem.engine.ruleset import Ruleset
 from pbem.history.game import Game
+from pbem.history.reports.announcements import pace
 from pbem.history.reports.brief_report import WHOLE_REPORT, shortened
 from pbem.history.reports.seen import Reader
 from pbem.mail.letters.compose import Threading, new_message_id
@@ -173,7 +174,7 @@ def _footer(game: Game, service: Service, *, first: bool) -> Section:
     if first and (url := config.public_url or config.local_url) and not game.play.pending.ending:
         blocks.append(Link("The rules", f"{url}/rules/{game.created.ruleset}"))
     if first and game.position:
-        blocks.append(Paragraph(invitation_text.pace(game.timing)))
+        blocks.append(Paragraph(pace(game.timing)))
         blocks += [Items(chosen)] if (chosen := list(invitation_text.options(game, usual=False))) else []
     if first and not game.play.pending.ending:
         blocks.append(

@@ -17,7 +17,8 @@ from pbem.history.reports.seen import Reader
 from pbem.service.audit import secrecy
 from pbem.service.errors import Forbidden, Missing
 from pbem.service.lobby.seat_specs import seat_named
-from pbem.service.transactions.permissions import own_seat, require_begun
+from pbem.service.play import game_master
+from pbem.service.transactions.permissions import is_organiser, own_seat, require_begun
 from pbem.service.transactions.unit_of_work import GameUpdate
 
 _AUDITS_KEPT = 32
@@ -122,7 +123,21 @@ def exported(update: GameUpdate) -> Iterator[bytes]:
         secrecy.operator_saw(update, "exported the game, with all its secrets and the seed of its dice")
     else:
         _require_open(update)
-    return export.write(update.before, _links(update), update.row.seed, update.service.signing_key, update.now)
+        if update.seat is None and not _has_exported(update):
+            game_master.record(update, "exported")
+    links = [*_links(update), *update.change.links]
+    return export.write(update.game, links, update.row.seed, update.service.signing_key, update.now)
+
+
+def _has_exported(update: GameUpdate) -> bool:
+    """Since the game last ended. Fetching the same secrets again adds nothing to the history."""
+    for position in range(update.before.position, 0, -1):
+        [link] = update.service.store.events.links(update.before.id, position - 1, position)
+        if link.type == "seed_revealed":
+            break
+        if getattr(update.before.format.decode(link.body), "deed", None) == "exported":
+            return True
+    return False
 
 
 def audited(update: GameUpdate) -> Audit:
@@ -140,7 +155,7 @@ def audited(update: GameUpdate) -> Audit:
 
 
 def _require_open(update: GameUpdate) -> None:
-    if not update.uow.actor.operator:
+    if not is_organiser(update):
         own_seat(update)
     if update.game.status != "finished":
         raise Forbidden(

@@ -47,12 +47,16 @@ class CommandCall:
             if not (is_organiser(new := uow.open(id)) or new.seat is not None):
                 break
             update = new
+        uow.about.add(update.row.id)
         return update
 
     @property
     def invitation(self) -> GameUpdate:
         """For a word about a game that has not begun, which needs no id if its sender organises only one."""
-        if not (self.home or self.named) and len(rows := accounts.invitations_by(self.uow)) == 1:
+        if (
+            not (self.home or self.named or self.uow.actor.about)
+            and len(rows := accounts.invitations_by(self.uow)) == 1
+        ):
             return replace(self, named=rows[0].id).update
         return self.update
 
@@ -71,6 +75,8 @@ class CommandCall:
             if all(row.id != self.named for row in own):
                 raise Missing("no_such_game", f'You have no game {self.named}. The words "my games" list them.')
             return uow.open(self.named)
+        if any(row.id == uow.actor.about for row in own):
+            return uow.open(uow.actor.about)
         if len(likely := [row for row in own if row.status != "finished"] or own) != 1:
             ids = listed([row.id for row in likely[:8]], "or")
             raise Denied("which_game", f'Add "in game" and its id: {ids}.' if likely else "You have no games.")
@@ -103,6 +109,8 @@ class Word:
     trailing: bool = False
     # It is a message, which messages.py finds.
     is_message: bool = False
+    # Its text is passed on to others, so even a closing "thanks" belongs to it.
+    verbatim: bool = False
     # It replays the history.
     heavy: bool = False
 
@@ -121,4 +129,4 @@ class Command:
     @property
     def shown(self) -> str:
         """For a receipt. Those are kept, and a message must be erasable."""
-        return f"{self.text.split()[0]} ..." if self.word.is_message else echo(self.text)
+        return f"{self.text.split()[0]} ..." if self.word.is_message or self.word.verbatim else echo(self.text)

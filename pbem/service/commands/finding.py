@@ -53,6 +53,8 @@ def recognise(text: str, line: int = 0) -> Command | Problem | None:
     answer = [_PLAIN_ANSWERS[meaning]] if (meaning := answers.meaning(text)) else []
     for attempt in (*shortened, *answer, _PREAMBLE.sub("", _COURTESY.sub("", text)), text):
         for word, rest in _candidates(attempt):
+            if word.verbatim and attempt not in (text, *shortened):
+                continue
             if (found := re.fullmatch(word.rest, rest, re.I)) and word.only_if(found):
                 game = named[1].lower() if named and attempt in shortened else None
                 return Command(line, text, word, found.groupdict(""), game, is_bare=not found[0])

@@ -1,11 +1,14 @@
 """Words about a person's own games, mail and details."""
 
-from pbem.engine.render.report import Example, Paragraph, Section
+from pbem.engine.render.report import Example, Paragraph, Section, listing
 from pbem.history.reports.announcements import when
+from pbem.history.reports.seen import Reader
 from pbem.service.commands.command import CommandCall, Word
 from pbem.service.lobby.seat_specs import seat_from
 from pbem.service.people import access, accounts, reachability, senders, time_zones
+from pbem.service.play import reports
 from pbem.service.play.notices import send_report
+from pbem.service.scheduling import waiting
 from pbem.service.transactions.permissions import own_seat
 
 _NONE = Paragraph("You have none.")
@@ -20,7 +23,11 @@ def _resend(call: CommandCall) -> str:
     uow = call.uow
     if call.home and call.named in (None, call.home) and uow.actor.channel == "mail":
         return "This letter is the current report."
-    if call.named or call.home:
+    if call.named or call.home or uow.actor.about:
+        if (update := call.update).seat is None:
+            uow.answers += reports.report(uow.service, update.game, Reader(zone=uow.zone))
+            uow.answers.append(listing("The game waits for", filter(None, [waiting.in_words(update)])))
+            return "What is public of the game follows."
         found = [(call.update, [own_seat(call.update)])]
     else:
         found = accounts.sittings_of(uow, uow.email)

@@ -15,7 +15,7 @@ from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 
 MAX_COMMANDS = 40
 MAX_HEAVY = 5
-_DECISIONS = "carried", "failed"
+_DECISIONS = "carried", "decided", "failed"
 
 
 @dataclass

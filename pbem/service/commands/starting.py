@@ -12,18 +12,22 @@ import msgspec
 
 from pbem.engine.names import squashed
 from pbem.engine.render.report import listed
-from pbem.history.events import Timing
+from pbem.history.events import ChangePace, Master, Timing
 from pbem.history.formats import installed
+from pbem.history.reports.announcements import span
 from pbem.history.reports.seen import Reader
 from pbem.service.commands.command import CommandCall, Draft, Word
 from pbem.service.errors import Denied, NotMeant
 from pbem.service.lobby import amending, creating, invitation_text
 from pbem.service.lobby.seat_specs import BadGame, NewSeat, name_from, numbering_bots, seats_from
+from pbem.service.play import votes
 from pbem.service.scheduling import dates
+from pbem.service.transactions.permissions import is_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 
 _SPANS = {"turn": "turn_hours", "response": "response_hours", "grace": "grace_hours", "away": "away_days"}
 _SWITCHES = {"on": True, "yes": True, "off": False, "no": False}
+_MASTERS: dict[str, Master] = {"proposes": "proposes", "propose": "proposes", "decides": "decides", "decide": "decides"}
 _NOT_A_NAME = r"(?:later|back|soon|now|any ?time|maybe|tomorrow|tonight|today|whenever|asap)$|.*\d"
 _PACE_OF_TURNS = re.compile(
     r",? (?:and |with |at )?(\w+ (?:hour|day|week)s?) (?:(?:per|a|each) (?:turn|move)|turns)\b",
@@ -119,10 +123,10 @@ def _sorted_options(draft: Draft) -> tuple[dict[str, object], dict[str, object]]
         if name in known:
             rules[name] = value
         elif name in _SPANS:
-            span = dates.read_span("0 hours" if value in (0, False, "none") else text)
-            if span is None:
+            length = dates.read_span("0 hours" if value in (0, False, "none") else text)
+            if length is None:
                 raise BadGame(f'The option {name} is a length of time, such as "2 days" or "12 hours".')
-            pace[_SPANS[name]] = span.days if name == "away" else int(span.total_seconds() // 3600)
+            pace[_SPANS[name]] = length.days if name == "away" else int(length.total_seconds() // 3600)
         elif name in ("weekends", "misses", "dropout"):
             pace[name] = value
         else:
@@ -137,8 +141,32 @@ def _timing(base: Timing, pace: dict[str, object]) -> Timing:
         raise BadGame(f"The pace is wrong: {error}. By default it is {PACE_OPTIONS}.") from None
 
 
+def pace_options(timing: Timing) -> dict[str, str]:
+    """The pace as `option` would set it."""
+    spans = {name: span(getattr(timing, field) * (24 if name == "away" else 1)) for name, field in _SPANS.items()}
+    rest = {"weekends": "on" if timing.weekends else "off", "misses": str(timing.misses), "dropout": timing.dropout}
+    return spans | rest
+
+
+def change_pace(update: GameUpdate, changes: dict[str, str], reason: str = "") -> str:
+    """Of a game that has begun, which takes a vote."""
+    if fixed := [name for name in changes if name not in pace_options(update.game.timing)]:
+        raise Denied("begun", f'The game has begun, so only its pace can change, and "{fixed[0][:40]}" cannot.')
+    _, pace = _sorted_options(Draft(update.row.ruleset, options=changes))
+    return votes.propose(update, ChangePace(_timing(update.game.timing, pace)), reason)
+
+
+def _master(draft: Draft, usual: Master) -> Master:
+    """Takes the option out of the draft."""
+    typed = draft.options.pop("master", usual).lower()
+    if not (master := _MASTERS.get(typed)):
+        raise BadGame('The option master is "proposes", for the players to vote on, or "decides", with no vote.')
+    return master
+
+
 def found_game(uow: UnitOfWork, draft: Draft) -> str:
     """Once all of a text's lines are read."""
+    master = _master(draft, "proposes")
     email, (options, pace) = uow.email, _sorted_options(draft)
     timing = _timing(Timing(zone=uow.person(email).zone or "UTC"), pace)
     own = NewSeat(draft.name or uow.actor.name or name_from(email), email)
@@ -146,10 +174,12 @@ def found_game(uow: UnitOfWork, draft: Draft) -> str:
     seats = numbering_bots([own] * (draft.plays and not listed_self) + draft.seats)
     if not draft.seats:
         raise Denied("alone", "Say whom to invite.", f"new {draft.ruleset} with Ben <ben@example.org> and a bot")
-    return _founded(creating.new_game(uow, creating.GameSpec(draft.ruleset, seats, options, timing, draft.substitutes)))
+    spec = creating.GameSpec(draft.ruleset, seats, options, timing, draft.substitutes, master=master, organiser=own)
+    return _founded(creating.new_game(uow, spec))
 
 
 def _founded(update: GameUpdate) -> str:
+    update.uow.about = {update.row.id}
     if not (plan := update.plan):
         return f"Game {update.row.id} has begun, and its first letter comes separately."
     reader, addresses = Reader(update.seat, zone=update.uow.zone), [row.email for row in update.seats]
@@ -167,6 +197,8 @@ def to_amend(call: CommandCall, word: Word) -> GameUpdate:
     with suppress(Denied):
         if word in _AMENDING and (update := call.invitation).plan:
             return update
+        if word.usage.startswith("option") and is_organiser(update := call.update):
+            return update
     reason = 'That belongs below "new"'
     if word in _AMENDING:
         reason += ', or is for a game of yours that has not begun. If you have several, add "in game" and its id'
@@ -174,7 +206,10 @@ def to_amend(call: CommandCall, word: Word) -> GameUpdate:
 
 
 def amend_game(update: GameUpdate, draft: Draft) -> str:
+    if not update.plan:
+        return change_pace(update, draft.options)
     spec = creating.GameSpec.like(update)
+    spec.master = _master(draft, spec.master)
     options, pace = _sorted_options(replace(draft, ruleset=spec.ruleset))
     spec.seats = numbering_bots([*spec.seats, *draft.seats])
     spec.options, spec.timing = {**spec.options, **options}, _timing(spec.timing, pace)
@@ -253,7 +288,14 @@ DETAILS = [
         "call me NAME",
         "Your own name in it.",
     ),
-    Word(("not playing",), "", _not_playing, "not playing", "Organise it without a seat of your own.", soft=True),
+    Word(
+        ("not playing",),
+        "",
+        _not_playing,
+        "not playing",
+        'Be its game master, with no seat. With "option master decides" you need no vote.',
+        soft=True,
+    ),
 ]
 STARTING: list[Word] = [
     *NEW,

@@ -4,14 +4,14 @@ import re
 
 from pbem.engine.orders import UnreadableOrder
 from pbem.history import events
-from pbem.service.audit import histories
+from pbem.service.audit import going_back, histories
 from pbem.service.commands.command import CommandCall, Word
 from pbem.service.commands.seat import retract
 from pbem.service.errors import Denied, NotMeant, Untimely
 from pbem.service.lobby import invitations
 from pbem.service.play import votes
 from pbem.service.scheduling import dates, reminders
-from pbem.service.transactions.permissions import own_seat, require_begun
+from pbem.service.transactions.permissions import is_organiser, own_seat, proposer, require_begun
 from pbem.service.transactions.unit_of_work import GameUpdate
 
 _COUNT = "[1-9]|" + "|".join(dates.NUMBERS)
@@ -50,8 +50,12 @@ def _before_own(update: GameUpdate, count: int, *, whole_turns: bool = False) ->
 
 
 def _undo(call: CommandCall) -> str:
-    """Sealed orders can be taken back with no vote."""
+    """Sealed orders can be taken back with no vote. An organiser with no seat means the last move of anyone's."""
     update = call.update
+    if update.seat is None and is_organiser(update):
+        if not (earlier := going_back.before_last_move(update)):
+            raise Untimely("nothing_to_undo", "Nobody has moved yet.")
+        return votes.propose(update, events.Rewind(earlier.position), call["reason"])
     if update.game.has_sealed_orders(own_seat(update)):
         return retract(call)
     return votes.propose(update, events.Rewind(_before_own(update, 1)), call["reason"])
@@ -174,7 +178,7 @@ VOTES: list[Word] = [
     Word(
         ("resume", "unpause"),
         "(?:the game|game|play)?",
-        lambda call: reminders.resume(call.update, own_seat(call.update)),
+        lambda call: reminders.resume(call.update, proposer(call.update)),
         "resume",
         "End a pause.",
     ),

@@ -43,9 +43,11 @@ def amend(update: GameUpdate, spec: GameSpec) -> str:
     known, old = [email.lower() for email in spec.addresses if email], len(update.seats)
     if len(set(known)) < len(known):
         raise BadGame("That address has a seat in this game already.")
+    if draft.master == "decides" and (update.row.organiser or "") in known:
+        raise BadGame('Only an organiser with no seat can decide things without a vote, as "master decides" asks.')
     plan.draft = msgspec.json.encode(draft)
     update.change, news = Change(plan.game()), []
-    if (draft.setup.options, draft.timing) != (before.setup.options, before.timing):
+    if (draft.setup.options, draft.timing, draft.master) != (before.setup.options, before.timing, before.master):
         asked = [row.seat for row in update.seats if row.email and row.seat != update.seat]
         again = [seat for seat in asked if plan.answers[seat] == "accepted"]
         for seat in again:

@@ -16,7 +16,7 @@ from pbem.history import interventions, referee
 from pbem.history.audit.export import Export
 from pbem.history.audit.verify import Audit
 from pbem.history.deadlines import zone_named
-from pbem.history.events import GameCreated, Timing
+from pbem.history.events import GameCreated, Master, Timing
 from pbem.history.formats import UnknownRuleset, format_of
 from pbem.history.game import Game
 from pbem.history.referee import Change
@@ -24,15 +24,15 @@ from pbem.history.schemas import SchemaViolation
 from pbem.service.audit import going_back, secrecy
 from pbem.service.core import Service
 from pbem.service.errors import Denied, Forbidden, Untimely
-from pbem.service.lobby import invitations
+from pbem.service.lobby import invitation_text, invitations
 from pbem.service.lobby.plans import Answer, Plan
-from pbem.service.lobby.seat_specs import BadGame, NewSeat, address_of, checked_names
+from pbem.service.lobby.seat_specs import BadGame, NewSeat, address_of, checked_names, name_from
 from pbem.service.people.tokens import new_id
-from pbem.service.play import entropy
-from pbem.service.play.notices import notify
+from pbem.service.play import entropy, game_master
+from pbem.service.play.notices import notify, post_message
 from pbem.service.transactions.actor import OPERATOR
 from pbem.service.transactions.committing import transact
-from pbem.service.transactions.permissions import own_seat, require_begun
+from pbem.service.transactions.permissions import own_seat, proposer, require_begun
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage.rows import GameRow, SeatRow
 
@@ -51,13 +51,23 @@ class GameSpec:
     substitutes: Sequence[str] = ()
     # Only the operator can do without.
     invite: bool = False
+    master: Master = "proposes"
+    # The name of an organiser with no seat. The operator can appoint one by giving an address too.
+    organiser: NewSeat | None = None
 
     @classmethod
     def like(cls, update: GameUpdate) -> "GameSpec":
         game = update.game
         seats = [NewSeat(game.names[row.seat], row.email, row.seat in game.admin.bots) for row in update.seats]
         options = msgspec.json.decode(msgspec.json.encode(game.play.setup.options))
-        return cls(game.created.ruleset, seats, options, game.timing, update.row.substitutes.split())
+        return cls(
+            game.created.ruleset,
+            seats,
+            options,
+            game.timing,
+            update.row.substitutes.split(),
+            master=game.created.master,
+        )
 
     @property
     def addresses(self) -> list[str | None]:
@@ -78,7 +88,7 @@ def create(
 
 def new_game(uow: UnitOfWork, spec: GameSpec) -> GameUpdate:
     _may_create(uow)
-    return _plan(uow, drafted(uow, spec), spec.addresses, spec.invite, None, spec.reserves)
+    return _plan(uow, drafted(uow, spec), spec.addresses, spec.invite, None, spec.reserves, organiser=spec.organiser)
 
 
 def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
@@ -104,19 +114,22 @@ def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
         raise BadGame(str(error)) from None
     bots = tuple(number for number, seat in enumerate(spec.seats) if seat.bot)
     timing = structs.replace(spec.timing, dropout="replacement") if spec.substitutes else spec.timing
-    return GameCreated(1, 1, uow.now, "", rules.id, setup, bots, timing, "")
+    return GameCreated(1, 1, uow.now, "", rules.id, setup, bots, timing, "", spec.master)
 
 
 def rematch(parent: GameUpdate) -> GameUpdate:
     """The same people, options and pace. Bots take the seats that have no address."""
-    own, spec = own_seat(parent), GameSpec.like(parent)
+    who, own, spec = proposer(parent), parent.seat, GameSpec.like(parent)
+    spec.master = spec.master if who == "organiser" else "proposes"
     if parent.game.status != "finished":
         raise Untimely("running", "A rematch waits until this game is over.")
     spec.seats = [
         seat if seat.email or number == own else NewSeat(seat.name, bot=True) for number, seat in enumerate(spec.seats)
     ]
     _may_create(uow := parent.uow)
-    update = _plan(uow, drafted(uow, spec), spec.addresses, False, None, [], own)
+    update = _plan(uow, drafted(uow, spec), spec.addresses, who == "operator", None, [], own)
+    if own is None:
+        game_master.record(parent, "rematched")
     if update.plan:
         update.plan.discreet = True
     return update
@@ -134,7 +147,8 @@ def fork(parent: GameUpdate, at: int, *, invite: bool = False, against_bots: boo
     if not 1 <= at <= game.position:
         raise Denied("no_such_position", f"The positions run from 1 to {game.position}.")
     writes = invite or not uow.actor.operator
-    if writes and parent.service.game(game.id, at).play.pending.ending:
+    past = parent.service.game(game.id, at)
+    if writes and past.play.pending.ending:
         earlier = going_back.before_last_move(parent)
         reason = f"The game was over at position {at}, so a fork there would leave nothing to play."
         raise Denied("over_there", reason, f"fork at {earlier.position}" if earlier else None)
@@ -142,7 +156,15 @@ def fork(parent: GameUpdate, at: int, *, invite: bool = False, against_bots: boo
     addresses = [row.email if writes and (row.seat == seat or not against_bots) else None for row in parent.seats]
     stays = game.people if uow.actor.operator else [s for s in game.people if addresses[s] or s == seat]
     bots = tuple(number for number in game.play.setup.seats if number not in stays)
-    return _plan(uow, structs.replace(game.created, bots=bots), addresses, invite, (game.id, at), [], seat)
+    return _plan(
+        uow,
+        structs.replace(game.created, bots=bots, timing=past.timing, master="proposes"),
+        addresses,
+        invite,
+        (game.id, at),
+        [],
+        seat,
+    )
 
 
 def _may_create(uow: UnitOfWork) -> None:
@@ -162,6 +184,7 @@ def _plan(
     fork: tuple[str, int] | None,
     substitutes: Sequence[str],
     own: int | None = None,
+    organiser: NewSeat | None = None,
 ) -> GameUpdate:
     actor, now, id, seed = uow.actor, uow.now, new_id(), secrets.token_bytes(32)
     names, known = draft.setup.names, [email.lower() for email in addresses if email]
@@ -169,6 +192,10 @@ def _plan(
         own = [(email or "").lower() for email in addresses].index(actor.email or "")
     if (invite or not actor.operator) and len(set(known)) < len(known):
         raise BadGame("Two seats have the same address.")
+    host, organised_by = _organiser(uow, organiser)
+    host_seat = next((seat for seat, email in enumerate(addresses) if (email or "").lower() == organised_by), own)
+    if host_seat is not None and draft.master == "decides":
+        raise BadGame('Only an organiser with no seat can decide things without a vote, as "master decides" asks.')
     answers: list[Answer] = []
     for seat, email in enumerate(addresses):
         if not (email or actor.operator or seat in draft.bots or seat == own):
@@ -184,13 +211,16 @@ def _plan(
         msgspec.json.encode(structs.replace(draft, game=id, commitment=commitment(seed))),
         answers,
         [None] * len(names),
-        "The operator" if actor.operator else actor.name or "An organiser" if own is None else names[own],
+        host if host_seat is None else names[host_seat],
         now.timestamp(),
         (now + timedelta(days=invitations.DAYS)).timestamp(),
         fork,
         discreet=bool(fork),
+        master=None if host_seat is not None else "organiser" if organised_by else "operator",
     )
-    row = GameRow(id, draft.ruleset, seed, secrets.token_bytes(32), now.timestamp(), actor.email, " ".join(substitutes))
+    row = GameRow(
+        id, draft.ruleset, seed, secrets.token_bytes(32), now.timestamp(), organised_by, " ".join(substitutes)
+    )
     update = seated(uow, row, plan.game(), addresses)
     update.plan, update.founder = plan, own
     if own is not None:
@@ -198,9 +228,20 @@ def _plan(
         entropy.commit_unasked(update)
         plan.early = [*plan.entropy]
     invitations.begin_if_ready(update)
+    if organised_by and organised_by != actor.email and not update.plan:
+        post_message(update, invitation_text.powers(update.game, plan))
     for seat in (seat for seat, answer in enumerate(answers) if answer == "invited"):
         notify(update, seat)
     return update
+
+
+def _organiser(uow: UnitOfWork, given: NewSeat | None) -> tuple[str, str | None]:
+    """Their name and their address."""
+    actor, email = uow.actor, ((address_of(given) if given else None) or "").lower() or uow.actor.email
+    if email != actor.email and not actor.operator:
+        raise Forbidden("not_operator", "Only the operator can make someone else a game's organiser.")
+    usual = actor.name or (name_from(email) if email else "The operator" if actor.operator else "A player")
+    return checked_names([given.name if given and given.name else usual])[0], email
 
 
 def seated(uow: UnitOfWork, row: GameRow, game: Game, addresses: Sequence[str | None]) -> GameUpdate:

@@ -7,23 +7,11 @@ import msgspec
 
 from pbem.engine.records import Seat
 from pbem.engine.render.report import Block, Example, Items, Paragraph, Section, counted, listed
-from pbem.history.events import Timing
 from pbem.history.game import Game
-from pbem.history.reports.announcements import span, when
-from pbem.history.reports.briefing import DROPOUT
+from pbem.history.reports.announcements import pace, when
 from pbem.history.reports.seen import Reader
 from pbem.service.lobby.plans import Plan
 from pbem.service.lobby.seat_specs import likely_meant
-
-
-def pace(timing: Timing) -> str:
-    grace = f", with {span(timing.grace_hours)} of grace" if timing.grace_hours else ""
-    weekends = "" if timing.weekends else f" Weekends in {timing.zone} do not count."
-    return (
-        f"You have {span(timing.turn_hours)} for a turn and {span(timing.response_hours)} for a response{grace}."
-        f"{weekends} Each player may be away for {counted(timing.away_days, 'day')} in all. "
-        f"{counted(timing.misses, 'missed turn')} in a row {DROPOUT[timing.dropout]}."
-    )
 
 
 def options(game: Game, *, usual: bool = True) -> Iterator[str]:
@@ -91,8 +79,23 @@ def report(game: Game, plan: Plan, reader: Reader, addresses: Sequence[str | Non
         Section("The players", _players(game, plan, seat, () if plan.discreet else addresses)),
         Section("To change it", changes(game, plan) if addresses else []),
         Section(game.play.ruleset.name, about),
+        Section("The organiser", [Paragraph(powers(game, plan))]),
         Section("The pace", [Paragraph(pace(game.timing)), Paragraph(length)]),
     ]
+
+
+def powers(game: Game, plan: Plan) -> str:
+    """Whether the organiser's word needs the players' vote."""
+    acts = "a ruling, a rewind, a pause, a new pace or a result"
+    if plan.master == "operator":
+        return f"The operator of this server organises the game, and needs no vote for {acts}."
+    if not plan.master:
+        return f"{plan.host} organises the game and plays in it, and needs everyone's vote for {acts}."
+    if game.created.master == "decides":
+        word = f"They can decide on {acts} alone, with no vote by the players."
+    else:
+        word = f"They can propose {acts}, but it takes effect only if all the players vote for it."
+    return f"{plan.host} is the game master: they have no seat, and see no secrets while the game runs. {word}"
 
 
 def _players(game: Game, plan: Plan, reader: Seat | None, addresses: Sequence[str | None]) -> list[Block]:

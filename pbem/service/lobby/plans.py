@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from pbem.engine.records import Ending
-from pbem.history.events import GameCreated
+from pbem.history.events import GameCreated, Official
 from pbem.history.formats import format_of
 from pbem.history.game import Game, ended
 from pbem.history.referee import Acceptances
@@ -40,6 +40,8 @@ class Plan(Struct):
     order: list[int] = []
     # Entropy that came before the seed's hash could be seen.
     early: list[str | None] = []
+    # Who the host is, if they have no seat.
+    master: Official | None = None
 
     @classmethod
     def of(cls, row: GameRow) -> "Plan":

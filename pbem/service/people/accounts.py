@@ -8,7 +8,7 @@ from typing import Any
 
 from pbem.engine.render.report import Items, Paragraph, Section, listed
 from pbem.history.chain import DamagedHistory
-from pbem.history.reports.announcements import when
+from pbem.history.formats import UnknownRuleset
 from pbem.service.errors import Denied, Forbidden, Missing
 from pbem.service.lobby import invitations
 from pbem.service.lobby.seat_specs import canonical, is_address
@@ -17,6 +17,7 @@ from pbem.service.people.seat_holders import hand_over
 from pbem.service.people.tokens import check_watch_token
 from pbem.service.play import reports
 from pbem.service.play.notices import notify
+from pbem.service.scheduling import waiting
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage.rows import Filed, GameRow, Person, Watcher
 
@@ -42,7 +43,7 @@ def undamaged(uow: UnitOfWork, rows: Iterable[GameRow]) -> list[GameUpdate]:
     """One damaged game must not keep a person from their others."""
     updates = []
     for row in rows:
-        with suppress(DamagedHistory):
+        with suppress(DamagedHistory, UnknownRuleset):
             updates.append(uow.open(row.id))
     return updates
 
@@ -81,11 +82,11 @@ def games(uow: UnitOfWork) -> Section:
     lines = []
     for update in sorted(undamaged(uow, rows[:_GAMES_LISTED]), key=lambda s: not is_asked(s)):
         game, seat = update.game, update.seat
-        prompt = game.prompt_for(seat) if game.status == "playing" else None
-        due = f" Reply by {when(game.admin.deadlines[prompt.id].at, uow.zone)}." if prompt else ""
         state = reports.headline(uow.service, game, seat)
         players = listed("you" if number == seat else name for number, name in enumerate(game.names))
-        lines.append(f"{game.play.ruleset.name} game {game.id}, for {players}: {state}{due}")
+        lines.append(
+            f"{game.play.ruleset.name} game {game.id}, for {players}: {state} {waiting.in_words(update)}".strip()
+        )
     lines += [f"Game {row.id} waits to be repaired." for row in rows[:_GAMES_LISTED] if row.id not in uow.updates]
     lines += [f"There are {len(rows) - _GAMES_LISTED} older ones."] if len(rows) > _GAMES_LISTED else []
     return Section("Your games", [Items(lines) if lines else Paragraph("You have none.")])

@@ -7,10 +7,10 @@ from pbem.engine.pending import Prompt
 from pbem.engine.records import Seat
 from pbem.engine.render.report import Block, Example, Paragraph, Section, listed
 from pbem.history import interventions, referee
-from pbem.history.reports.announcements import span
+from pbem.history.reports.announcements import pace, span
 from pbem.history.reports.seen import Reader
 from pbem.service.errors import Denied, Untimely
-from pbem.service.lobby import invitation_text, invitations
+from pbem.service.lobby import invitations
 from pbem.service.lobby.seat_specs import NewSeat, address_of, is_same_mailbox
 from pbem.service.people import confirmation_requests
 from pbem.service.people.seat_holders import hand_over
@@ -174,7 +174,7 @@ def _offer(update: GameUpdate, seat: Seat, email: str) -> None:
         Paragraph(
             f"You are invited to take over {game.names[seat]}'s seat in a game of {rules.name} against {others}."
         ),
-        Paragraph(f"{rules.summary} It has reached turn {turn}. {invitation_text.pace(game.timing)}"),
+        Paragraph(f"{rules.summary} It has reached turn {turn}. {pace(game.timing)}"),
         Paragraph(f"The offer stands for {span(OFFER_DAYS * 24)}. Reply with one word:"),
     ]
     update.uow.write_to(

@@ -14,7 +14,8 @@ from pbem.storage.rows import Awaited, GameRow, Person, SeatRow
 GAME_ID = re.compile("[a-z2-7]{8}")
 REPLY_TOKEN = re.compile(r"([a-z2-7]{8})-(\d{1,9})([a-z])(?:[a-z2-7]{4})?-([a-z2-7]{2})[a-z2-7]{14}")
 # For letters that are no report: "me" answers as a person, "ok" confirms one thing, and "stop" only stops mail.
-MEMO_TOKEN = re.compile(r"(me|ok|stop)-([a-z2-7]{8})-[a-z2-7]{16}")
+# The person's id may be followed by that of the game which the letter is about.
+MEMO_TOKEN = re.compile(r"(me|ok|stop)-([a-z2-7]{8})([a-z2-7]{8})?-[a-z2-7]{16}")
 WATCH_TOKEN = re.compile(r"([a-z2-7]{8})-watch-[a-z2-7]{16}")
 _SEAT_TOKEN = re.compile(r"([a-z2-7]{8})-([a-z])-[a-z2-7]{32}")
 PAGE_TOKEN = re.compile(r"([a-z2-7]{8})-p([a-z])-[a-z2-7]{20}")
@@ -44,6 +45,7 @@ class Addressee:
 
     person: Person
     may_only_stop: bool
+    about: str = ""
 
 
 def base32(data: bytes, length: int) -> str:
@@ -82,8 +84,8 @@ def watch_token(row: GameRow) -> str:
     return _signed(row.key, f"{row.id}-watch-", 16)
 
 
-def memo_token(person: Person, purpose: Literal["me", "stop"] = "me") -> str:
-    return _signed(person.mail_key if purpose == "me" else person.stop_key, f"{purpose}-{person.id}-", 16)
+def memo_token(person: Person, purpose: Literal["me", "stop"] = "me", about: str = "") -> str:
+    return _signed(person.mail_key if purpose == "me" else person.stop_key, f"{purpose}-{person.id}{about}-", 16)
 
 
 def player_token(person: Person, now: float) -> str:
@@ -141,7 +143,7 @@ def find_memo_token(store: Store, text: str) -> Addressee | Awaited | None:
             if awaited := store.directory.awaited(found[0]):
                 return awaited
         elif person := store.directory.person_with_id(found[2]):
-            stops = found[1] == "stop"
-            if hmac.compare_digest(found[0], memo_token(person, "stop" if stops else "me")):
-                return Addressee(person, stops)
+            stops, about = found[1] == "stop", found[3] or ""
+            if hmac.compare_digest(found[0], memo_token(person, "stop" if stops else "me", about)):
+                return Addressee(person, stops, about)
     return None

@@ -17,14 +17,18 @@ LONGEST = 2000
 A_DAY = 50
 
 
-def say(update: GameUpdate, text: str, addressee: Seat | None = None) -> str:
-    seat, game = own_seat(update), update.game
+def checked(text: str) -> str:
     text = "\n".join(" ".join(line.split()) for line in text.splitlines())
     # Not every unprintable character: emoji are joined by some.
     text = "".join(c for c in text if c.isprintable() or c in "\n\N{ZERO WIDTH JOINER}")
     text = re.sub(r"\n{3,}", "\n\n", text).strip()
     if not 0 < len(text) <= LONGEST:
         raise Denied("message", f"A message is 1 to {LONGEST} characters long.")
+    return text
+
+
+def say(update: GameUpdate, text: str, addressee: Seat | None = None) -> str:
+    seat, game, text = own_seat(update), update.game, checked(text)
     if addressee == seat or addressee in game.admin.bots:
         raise Denied(
             "addressee", "That is yourself." if addressee == seat else "That seat is a bot's, which reads nothing."

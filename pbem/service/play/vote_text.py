@@ -11,7 +11,7 @@ from pbem.history.chain import Link
 from pbem.history.events import outcome_of
 from pbem.history.game import Game
 from pbem.history.reports import story
-from pbem.history.reports.announcements import because, proposal, when
+from pbem.history.reports.announcements import because, pace, proposal, proposer, when
 from pbem.history.reports.seen import Reader
 from pbem.service.audit import going_back
 from pbem.service.core import Service
@@ -29,9 +29,10 @@ def sections(service: Service, game: Game, reader: Reader) -> tuple[Section, Sec
     rewind = Stakes(service, game, seat, vote.motion.to) if isinstance(vote.motion, events.Rewind) else None
     names = listed("you" if voter == seat else game.names[voter] for voter in awaited)
     voided = " Any new move voids it." if isinstance(vote.motion, events.Rewind | events.Ruling) else ""
-    proposer = "You propose" if vote.seat == seat else f"{game.names[vote.seat]} proposes"
+    opening = "You propose" if vote.seat == seat else f"{proposer(game.names, vote.seat)} proposes"
+    limits = f" {pace(vote.motion.timing)}" if isinstance(vote.motion, events.ChangePace) else ""
     blocks: list[Block] = [
-        Paragraph(f"{proposer} {proposal(vote.motion, reader.zone)}.{because(vote.reason)}"),
+        Paragraph(f"{opening} {proposal(game.names, vote.motion, reader.zone)}.{limits}{because(vote.reason)}"),
         *(rewind.undone() if rewind else ()),
         Paragraph(f"It needs a yes from {names} by {when(vote.until, reader.zone)}; silence is a no.{voided}"),
     ]

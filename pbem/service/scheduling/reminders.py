@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from pbem.engine.pending import Prompt
 from pbem.engine.records import Seat
 from pbem.history import deadlines, events, referee
-from pbem.history.events import Deadline
+from pbem.history.events import Deadline, Proposer
+from pbem.history.game import Game
 from pbem.history.reports.announcements import span, when
 from pbem.service.errors import Denied, Forbidden, Untimely
 from pbem.service.play.notices import notify
@@ -67,13 +68,22 @@ def extend(update: GameUpdate, seat: Seat | None, more: timedelta | datetime) ->
     return f"{whose} is put back {how}."
 
 
-def resume(update: GameUpdate, by: Seat | None) -> str:
-    """A pause needs everyone's agreement for as long as it lasts, so any one player may end it."""
+def may_resume(game: Game, by: Proposer) -> bool:
+    """A pause that was agreed needs everyone's agreement for as long as it lasts, so any one player may end it."""
+    if isinstance(by, int):
+        return not game.needs_no_vote(game.admin.paused_by)
+    return by == game.admin.paused_by or game.needs_no_vote(by)
+
+
+def resume(update: GameUpdate, by: Proposer | None) -> str:
     game, now = update.game, update.now
-    if by is not None:
+    if isinstance(by, int):
         playing(update)
     if game.status != "paused":
         raise Untimely("not_paused", "The game is not paused.")
+    if by is not None and not may_resume(game, by):
+        who = f"the {game.admin.paused_by}, who called it," if game.needs_no_vote(game.admin.paused_by) else "a player"
+        raise Forbidden("not_yours", f"Only {who} can end this pause early.")
     fresh = [deadlines.afresh(game, prompt, now) for prompt in game.play.pending.prompts]
     new = [Deadline(d.prompt, max(d.at, game.admin.deadlines[d.prompt].at), now) for d in fresh]
     update.record(events.Resumed(1, update.change.next, now, by, tuple(new)))

@@ -1,6 +1,7 @@
 """Who may act in a game, and when."""
 
 from pbem.engine.records import Seat
+from pbem.history.events import Proposer
 from pbem.service.errors import Forbidden, Untimely
 from pbem.service.transactions.unit_of_work import GameUpdate
 
@@ -14,6 +15,13 @@ def own_seat(update: GameUpdate) -> Seat:
 def is_organiser(update: GameUpdate) -> bool:
     actor = update.uow.actor
     return actor.operator or (actor.email is not None and actor.email == update.row.organiser)
+
+
+def proposer(update: GameUpdate) -> Proposer:
+    """An organiser who has a seat is a player like any other."""
+    if update.seat is None and is_organiser(update):
+        return "operator" if update.uow.actor.operator else "organiser"
+    return own_seat(update)
 
 
 def require_organiser(update: GameUpdate) -> None:

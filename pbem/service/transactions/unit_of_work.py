@@ -50,6 +50,8 @@ def zone_of(service: Service, email: str | None) -> tzinfo | None:
 class UnitOfWork:
     def __init__(self, service: Service, actor: Actor) -> None:
         self.service, self.actor, self.now = service, actor, service.now()
+        # The games that the actor's words have been about, even if they were refused.
+        self.about: set[str] = set()
         self.rollback()
 
     def rollback(self) -> None:
@@ -96,11 +98,18 @@ class UnitOfWork:
             raise TooOften("limit", refusal)
         self.changes.tallies.append((what, now))
 
-    def write_to(self, email: str, subject: str, blocks: Sequence[Block], code: str | None = None) -> None:
+    def answer_token(self, email: str, *, has_failed: bool = False) -> str:
+        """For the answer to the actor's mail. If that was about one game, a reply to it is too."""
+        games = self.about or {self.actor.about * has_failed}
+        return memo_token(self.person(email), about=min(games) if len(games) == 1 else "")
+
+    def write_to(
+        self, email: str, subject: str, blocks: Sequence[Block], code: str | None = None, about: str = ""
+    ) -> None:
         """A letter nobody asked for, so it respects a wish for none. A reply brings back `code`, if there is one."""
         person = self.service.directory.person(email) if code else self.person(email)
         if not person or person.mail == "on":
-            self.memo(email, subject, [Section("", blocks)], code or memo_token(self.person(email)))
+            self.memo(email, subject, [Section("", blocks)], code or memo_token(self.person(email), about=about))
 
     def memo(self, to: str, subject: str, sections: Sequence[Section], token: str | None, answers: str = "") -> None:
         priority = ORDINARY if self.service.directory.person(to) else TO_A_STRANGER

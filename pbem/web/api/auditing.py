@@ -17,6 +17,7 @@ from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import seat_from
 from pbem.service.play import votes
 from pbem.service.transactions.committing import transact
+from pbem.service.transactions.permissions import proposer
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.api import bodies
 from pbem.web.api.calls import Call
@@ -80,7 +81,8 @@ def _decided(update: GameUpdate, status: int, message: str) -> tuple[int, object
 
 
 def _proposed(update: GameUpdate, motion: events.Motion, reason: str) -> tuple[int, object]:
-    return _decided(update, 201 if update.uow.actor.operator else 202, votes.propose(update, motion, reason))
+    status = 201 if update.game.needs_no_vote(proposer(update)) else 202
+    return _decided(update, status, votes.propose(update, motion, reason))
 
 
 def rewind(call: Call) -> object:

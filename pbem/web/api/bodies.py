@@ -8,7 +8,7 @@ from pbem.engine.orders import Problem
 from pbem.engine.parsing.reader import MAX_ORDERS
 from pbem.engine.pending import Outcome, PromptId
 from pbem.engine.records import Count, Shape
-from pbem.history.events import GameId, Hex256, Moment, Reason, Timing
+from pbem.history.events import GameId, Hex256, Master, Moment, Reason, Timing
 from pbem.history.game import Status
 from pbem.history.reports.difference import Difference
 from pbem.history.reports.seen import SeenEvent
@@ -16,6 +16,7 @@ from pbem.history.reports.story import Entry
 from pbem.history.schemas import PART
 from pbem.service.lobby.seat_specs import NewSeat
 from pbem.service.play.receipts import Offered
+from pbem.service.scheduling.waiting import Waiting
 
 Options: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "options"})]
 Order: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "order"})]
@@ -64,6 +65,10 @@ class NewGame(Shape, frozen=True):
         field(default_factory=list)
     )
     invite: Annotated[bool, Meta(description="For the operator. Anyone else's game always sends invitations.")] = False
+    master: Master = "proposes"
+    organiser: Annotated[
+        NewSeat | None, Meta(description="The name of an organiser with no seat. Only the operator may add an address.")
+    ] = None
 
 
 class SeatToken(Shape, frozen=True):
@@ -86,9 +91,10 @@ class GameSummary(Shape, frozen=True):
 
 
 class ListedGame(GameSummary, frozen=True):
-    """`asked` says whether the game waits for the caller."""
+    """`asked` says whether the game waits for the caller, and `waiting` lists all whom it waits for."""
 
     asked: bool
+    waiting: list[Waiting]
 
 
 class Games(Shape, frozen=True):

@@ -14,7 +14,7 @@ from pbem.history.events import Rewind
 from pbem.history.formats import format_of, installed
 from pbem.history.game import Game, Status
 from pbem.history.reports import briefing
-from pbem.history.reports.announcements import proposal
+from pbem.history.reports.announcements import proposal, proposer
 from pbem.service.audit import histories
 from pbem.service.core import Service
 from pbem.service.errors import Untimely
@@ -26,6 +26,7 @@ from pbem.service.play.messages import heard_by
 from pbem.service.play.receipts import Receipt
 from pbem.service.play.vote_text import Stakes
 from pbem.service.scheduling.due_tasks import with_vote_dated
+from pbem.service.scheduling.waiting import waiting
 from pbem.service.transactions.permissions import own_seat
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.api import bodies
@@ -69,9 +70,14 @@ def list_games(call: Call) -> object:
         rows = [service.row(one)] if one else service.directory.games_of(actor.email or "")
         ids = [row.id for row in rows]
         rows = rows[ids.index(after) + 1 :] if after in ids else [] if after else rows
-    updates = [] if actor.operator else accounts.undamaged(UnitOfWork(service, actor), rows[:PAGE])
+    going = [row for row in rows[:PAGE] if row.status != "finished" or row.due is not None]
+    updates = accounts.undamaged(UnitOfWork(service, actor), going)
+    awaited = {update.row.id: waiting(update) for update in updates}
     asked = {update.row.id for update in updates if accounts.is_asked(update)}
-    games = [bodies.ListedGame(r.id, r.ruleset, cast(Status, r.status), r.position, r.id in asked) for r in rows[:PAGE]]
+    games = [
+        bodies.ListedGame(r.id, r.ruleset, cast(Status, r.status), r.position, r.id in asked, awaited.get(r.id, []))
+        for r in rows[:PAGE]
+    ]
     return bodies.Games(games, games[-1].id if len(rows) > PAGE else None)
 
 
@@ -88,6 +94,7 @@ def create_game(call: Call) -> object:
         raise ApiError(403, "not_signed_in", "Creating a game takes a signed-in player's token, or the operator's.")
     new = call.body(bodies.NewGame)
     spec = creating.GameSpec(new.ruleset, new.seats, new.options, new.timing, new.substitutes, new.invite)
+    spec.master, spec.organiser = new.master, new.organiser
     return call.write(lambda uow: created(creating.new_game(uow, spec)))
 
 
@@ -97,7 +104,13 @@ def open_vote(service: Service, game: Game, seat: Seat | None) -> bodies.OpenVot
     awaited, motion = [game.names[voter] for voter in game.admin.voting.awaited], vote.motion
     undoes = lines_of(Stakes(service, game, seat, motion.to).undone()) if isinstance(motion, Rewind) else []
     return bodies.OpenVote(
-        vote.position, game.names[vote.seat], proposal(vote.motion, UTC), vote.reason, awaited, vote.until, undoes
+        vote.position,
+        proposer(game.names, vote.seat),
+        proposal(game.names, vote.motion, UTC),
+        vote.reason,
+        awaited,
+        vote.until,
+        undoes,
     )
 
 

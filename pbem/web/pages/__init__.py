@@ -6,6 +6,7 @@ from aiohttp.typedefs import Handler, Middleware
 from pbem.service.transactions.fair_queue import Busy
 from pbem.web.callers import Proved
 from pbem.web.pages import account, actions, game, history, home, letters, manual, new_game, reference, signing_in, taps
+from pbem.web.pages import game_master
 from pbem.web.pages.middleware import Page, busy_page, no_such_page, serving, static
 from pbem.web.pages.site import Site
 from pbem.web.pages.visitor import LINKS, PERSON, Visitor, game_of
@@ -26,6 +27,7 @@ _GET: dict[str, Page] = {
     f"{_GAME}/stamp": game.stamp,
     f"{_GAME}/sent": game.sent,
     f"{_GAME}/history": history.page,
+    f"{_GAME}/organise": game_master.page,
     f"{_GAME}/history/position": history.position,
     f"{_GAME}/verify": history.verify,
     f"{_GAME}/export": history.download,
@@ -48,6 +50,7 @@ _POST: dict[str, Page] = {
     f"{_GAME}/read": actions.mark_read,
     f"{_GAME}/commit": actions.commit,
     f"{_GAME}/history": history.act,
+    f"{_GAME}/organise": game_master.act,
     _LETTER: letters.answer,
 }
 

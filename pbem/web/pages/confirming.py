@@ -42,5 +42,5 @@ def question(page_request: PageRequest) -> Question | None:
     if act in _PROPOSALS:
         return None if voters(game, seat) else _PROPOSALS[act]
     is_meant = vote and str(vote.position) == page_request.typed("vote")
-    ends = vote and isinstance(vote.motion, events.Draw | events.Abandon)
+    ends = vote and isinstance(vote.motion, events.Draw | events.Abandon | events.Award)
     return _LAST_VOTE if is_meant and ends and [*game.admin.voting.awaited] == [seat] else None

@@ -16,7 +16,8 @@ from pbem.service.errors import Denied
 from pbem.service.lobby import creating
 from pbem.service.play import reports, votes
 from pbem.service.play.receipts import Receipt
-from pbem.service.transactions.permissions import own_seat, require_begun
+from pbem.service.transactions.committing import transact
+from pbem.service.transactions.permissions import is_organiser, own_seat, proposer, require_begun
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.pages import signing_in
 from pbem.web.pages.game import apart_from_sketches
@@ -62,6 +63,7 @@ def _position(page_request: PageRequest, update: GameUpdate) -> dict[str, Any]:
     sections, diagrams = apart_from_sketches(histories.described(then, reader), bool(picture))
     game, seat = update.game, update.seat
     is_open = seat is not None and secrecy.is_open(page_request.service, game)
+    may_propose = seat is not None or is_organiser(update)
     return {
         "game": game,
         "at": at,
@@ -73,8 +75,8 @@ def _position(page_request: PageRequest, update: GameUpdate) -> dict[str, Any]:
         "sender": story.sender(whole),
         "unseen": story.UNSEEN,
         "rolls": _rolls(whole, ROLLS_OF_A_POSITION, 'in the API\'s log, and in "pbem log --dice" on the export'),
-        "rewind": None if seat is None else _target(update, then, not going_back.is_same_play(then, game)),
-        "is_put_to_vote": seat is not None and bool(voters(game, seat)),
+        "rewind": _target(update, then, not going_back.is_same_play(then, game)) if may_propose else None,
+        "is_put_to_vote": may_propose and bool(voters(game, proposer(update))),
         "fork": _target(update, then, not then.play.pending.ending) if is_open else None,
         "is_open": is_open,
         "picture": picture,
@@ -101,6 +103,7 @@ def _values(page_request: PageRequest) -> dict[str, Any]:
     ]
     return values | {
         "seat": update.seat,
+        "is_organiser": is_organiser(update),
         "rows": rows,
         "listed": range(after + 1, min(after + LISTED, game.position) + 1),
         "dice_listed": sum(len(line.faces) for entry in entries for line in entry.dice),
@@ -150,5 +153,6 @@ def verify(page_request: PageRequest) -> web.Response:
 
 def download(page_request: PageRequest) -> web.Response:
     headers = {"Content-Disposition": f'attachment; filename="{page_request.game_id}.jsonl"'}
-    body = b"".join(histories.exported(page_request.update()))
+    id = page_request.game_id
+    body = b"".join(transact(page_request.service, page_request.actor, lambda uow: histories.exported(uow.open(id))))
     return web.Response(body=body, content_type=export.MEDIA_TYPE, headers=headers)

@@ -10,6 +10,7 @@ from pbem.engine.render.report import listed
 from pbem.history.formats import installed
 from pbem.service.people import accounts
 from pbem.service.play import reports
+from pbem.service.scheduling import waiting
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.web.pages.deadline import Deadline, deadline_of
 from pbem.web.pages.new_game import usual_name
@@ -30,6 +31,8 @@ class Listed:
     is_asked: bool = False
     is_over: bool = False
     deadline: Deadline | None = None
+    waiting: str = ""
+    late: bool = False
 
     @property
     def urgency(self) -> tuple[bool, bool, datetime | int]:
@@ -54,6 +57,8 @@ def _listed(page_request: PageRequest, id: str) -> Listed | None:
         accounts.is_asked(update),
         game.status == "finished",
         deadline_of(update),
+        waiting.in_words(update),
+        any(each.late for each in waiting.waiting(update)),
     )
 
 

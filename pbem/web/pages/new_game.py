@@ -123,6 +123,8 @@ def _wish(page_request: PageRequest) -> creating.GameSpec:
         timing,
         [seat.email or seat.name for seat in people("substitutes")],
         invite=True,
+        master="decides" if page_request.typed("decides") else "proposes",
+        organiser=own,
     )
 
 

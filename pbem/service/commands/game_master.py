@@ -1,0 +1,88 @@
+"""The words with which an organiser runs a table. Their rewinds, rulings and pauses use the players' words."""
+
+import re
+
+from pbem.history import events
+from pbem.service.commands import starting
+from pbem.service.commands.command import CommandCall, Word
+from pbem.service.errors import Denied
+from pbem.service.play import game_master, votes
+from pbem.service.transactions.permissions import require_organiser
+
+_REASON = r"(?:,? (?:because|since)\b:? ?(?P<reason>.+))?"
+_SETTINGS = "turn|response|grace|weekends|away|misses|dropout"
+_EACH = "(.+?) (?:a|per|for a|for each) (turn|response)"
+_NAMES = r"(?P<names>[^,]{1,40}?(?:, [^,]{1,40}?){0,8})"
+_WINNER = r"(?: (?:as|is|are))?(?: the)?(?: joint)? winners?"
+_ENDINGS = "end the game with", "end game with", "end the game in", "end the game as", "finish the game with"
+
+
+def _nudge(call: CommandCall) -> str:
+    is_all = call["name"].lower() in ("", "all", "everyone", "everybody", "them")
+    return game_master.nudge(call.update, None if is_all else call.update.seat_named(call["name"]))
+
+
+def _pace(call: CommandCall) -> str:
+    changes = {}
+    for part in re.split(r",? and |, ?", call["changes"], flags=re.I):
+        if found := re.fullmatch(rf"({_SETTINGS})s?(?: ?[=:] ?| to | is | of | )(.+)", part, re.I):
+            changes[found[1].lower()] = found[2]
+        elif found := re.fullmatch(_EACH, part, re.I):
+            changes[found[2].lower()] = found[1]
+        else:
+            raise Denied("usage", f'"{part[:40]}" is no part of the pace. It has these: {starting.PACE_OPTIONS}.')
+    return starting.change_pace(call.update, changes, call["reason"])
+
+
+def _declare(call: CommandCall) -> str:
+    update, typed = call.update, call["names"]
+    require_organiser(update)
+    if not typed:
+        return votes.propose(update, events.Draw() if call.args.get("draw") else events.Abandon(), call["reason"])
+    is_one = typed.casefold() in (name.casefold() for name in update.game.names)
+    names = [typed] if is_one else re.split(r",? and |, ", typed)
+    winners = tuple(sorted({update.seat_named(name) for name in names}))
+    return votes.propose(update, events.Award(winners), call["reason"])
+
+
+GAME_MASTER: list[Word] = [
+    Word(
+        ("announce", "announcement"),
+        r"(?P<text>.+)",
+        lambda call: game_master.announce(call.update, call["text"]),
+        "announce: TEXT",
+        "Write to all the players.",
+        near="$",
+        free=True,
+        trailing=True,
+        verbatim=True,
+    ),
+    Word(("nudge",), r"(?P<name>\S+(?: \S+)?)?", _nudge, "nudge [NAME]", "Remind those whom the game waits for."),
+    Word(
+        tuple(f"{verb}{pace}" for verb in ("", "propose ", "change ", "set ") for pace in ("pace", "the pace")),
+        rf"(?:to |of )?(?P<changes>(?:{_SETTINGS})s?\b.+?|{_EACH}\b.*?){_REASON}",
+        _pace,
+        "pace turn 2 days, grace 12 hours",
+        "Propose other time limits for a running game.",
+        near=r"$|.*\d",
+        free=True,
+        decisive=True,
+    ),
+    Word(
+        ("declare", *_ENDINGS),
+        rf"(?:(?:the game |it )?(?P<draw>a draw|draw|drawn)|no winner|nobody{_WINNER}|{_NAMES}{_WINNER}){_REASON}",
+        _declare,
+        "declare NAME the winner because REASON",
+        'Propose to end the game with that result. Also "declare a draw" and "declare no winner".',
+        near=r"$|.*\b(?:winners?|wins?|won|result)\b",
+        free=True,
+        decisive=True,
+    ),
+    Word(
+        ("declare winner", "declare the winner", "declare winners", "award the game to", "declare a draw between"),
+        rf"(?:is )?{_NAMES}{_REASON}",
+        _declare,
+        free=True,
+        decisive=True,
+    ),
+]
