@@ -13,6 +13,7 @@ from pbem.engine.parsing.tokens import Text, is_full, keys_of
 from pbem.engine.parsing.verbs import MAX_ORDER_LENGTH
 from pbem.service.commands import addressees, answers
 from pbem.service.commands.command import Command, Word
+from pbem.service.commands.starting import DETAILS
 from pbem.service.commands.topics import WORDS
 
 _OPENERS = frozenset(opener.split()[0] for word in WORDS for opener in word.openers)
@@ -96,7 +97,7 @@ class Finder:
 
     def _opens(self, text: Text, start: int) -> bool:
         words = plain(text, start, text.line_of(start).stop)
-        return isinstance(found := recognise(words), Command) and not found.word.soft
+        return isinstance(found := recognise(words), Command) and (not found.word.soft or found.word in DETAILS)
 
     def _counts(self, command: Command, text: Text, start: int, stop: int, is_alone: bool) -> bool:
         word = command.word
