@@ -5,8 +5,20 @@ from aiohttp.typedefs import Handler, Middleware
 
 from pbem.service.transactions.fair_queue import Busy
 from pbem.web.callers import Proved
-from pbem.web.pages import account, actions, game, history, home, letters, manual, new_game, reference, signing_in, taps
-from pbem.web.pages import game_master
+from pbem.web.pages import (
+    account,
+    actions,
+    game,
+    game_master,
+    history,
+    home,
+    letters,
+    manual,
+    new_game,
+    reference,
+    signing_in,
+    taps,
+)
 from pbem.web.pages.middleware import Page, busy_page, no_such_page, serving, static
 from pbem.web.pages.site import Site
 from pbem.web.pages.visitor import LINKS, PERSON, Visitor, game_of
