@@ -6,6 +6,7 @@ sh installs                  run with a home and a place for packages of its own
 sh not-run                   needs a machine to set up, or is the tests themselves; its commands are only checked
 orders GAME SCENARIO [each]  played from the end of docs/examples/SCENARIO.toml, whole or each line alone
 words new|invited|playing    mailed at that stage of a game, as is the first column of a table headed "Words"
+words mastering              mailed by a game master who needs no vote
 words tutorial               mailed one after another, each in reply to the latest letter
 words GAME SCENARIO          rulings, tried on that position
 python [FILE]                run, or found in that file
