@@ -1,5 +1,6 @@
 """What a seat may do next. A ruleset lists it from a desk alone, so a list cannot leak."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -84,6 +85,12 @@ def choices_named(groups: Sequence[ChoiceGroup], typed: str) -> ChoiceList:
     share = MOST_CHOICES // len(found)
     lists = [_capped(chain(group.usual, group.further), [group.partial], share) for group in found]
     return ChoiceList([choice for each in lists for choice in each.choices], any(each.more for each in lists))
+
+
+def gapped(order: str, name: str | None, gap: str) -> str | None:
+    """An order's text with a gap for a piece or a place. None unless that name is in it exactly once."""
+    text, count = re.subn(rf"(?<![\w,]){re.escape(name)}(?!\w|,\w| \d+\b(?!,))", gap, order) if name else ("", 0)
+    return text if count == 1 else None
 
 
 def _capped(choices: Iterator[Choice], more: Iterable[bool], most: int = MOST_CHOICES) -> ChoiceList:

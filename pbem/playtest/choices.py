@@ -3,7 +3,6 @@
 To find one left out, an order that was listed, or that the picture would write, is tried with other pieces and places.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,7 +12,7 @@ from random import Random
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError, fromstring
 
-from pbem.engine.choices import Choice, ChoiceList
+from pbem.engine.choices import Choice, ChoiceList, gapped
 from pbem.engine.desk import Desk, DryRun, Preview
 from pbem.engine.orders import End, Refused, UnknownName
 from pbem.engine.parsing.reader import read
@@ -56,12 +55,6 @@ def _board(desk: Desk[Any]) -> _Board:
                 if text := marks.get(f"data-on-{name}"):
                     board.patterns[piece].append(_Pattern(text.replace(f"{{{name}}}", _GAP), gap))
     return board
-
-
-def _gapped(text: str, name: str | None, gap: str) -> str | None:
-    """None unless the name is in the text exactly once."""
-    gapped, count = re.subn(rf"(?<![\w,]){re.escape(name)}(?!\w|,\w| \d+\b(?!,))", gap, text) if name else ("", 0)
-    return gapped if count == 1 else None
 
 
 class ChoiceChecks:
@@ -164,9 +157,9 @@ class ChoiceChecks:
         for is_own, choices in ((True, own), (False, whole)):
             for choice in {(type(c.order), c.piece, c.part, bool(c.place), c.unlikely): c for c in choices}.values():
                 gap = "place" if choice.place else "target"
-                if text := _gapped(str(choice.order), getattr(choice, gap), _GAP):
+                if text := gapped(str(choice.order), getattr(choice, gap), _GAP):
                     yield from [_Pattern(text, gap)] * is_own
-                    if not choice.part and (general := _gapped(text, choice.piece, _PIECE)):
+                    if not choice.part and (general := gapped(text, choice.piece, _PIECE)):
                         shared.add(_Pattern(general, gap))
         if piece in look.board.pieces and not look.preview.orders:
             yield from look.board.patterns.get(piece, ())

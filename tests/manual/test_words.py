@@ -101,7 +101,8 @@ def test_each_of_the_words_in_the_players_tables_is_carried_out(system, monkeypa
 
 def test_each_word_that_help_offers_is_in_the_manual():
     manual = "".join(
-        (ROOT / f"docs/players/{name}.md").read_text() for name in ("playing", "organising", "history", "game-master")
+        (ROOT / f"docs/players/{name}.md").read_text()
+        for name in ("playing", "organising", "history", "game-master", "orders")
     )
     openings = {re.split(r" [A-Z\[]|\|", word.usage)[0] for word in topics.WORDS if word.summary}
     assert [opening for opening in openings if not re.search(rf"(?m)(^|`){opening}", manual)] == []

@@ -111,6 +111,8 @@ class Word:
     is_message: bool = False
     # Its text is passed on to others, so even a closing "thanks" belongs to it.
     verbatim: bool = False
+    # With a colon it is a heading, which the reader must judge.
+    may_head: bool = False
     # It replays the history.
     heavy: bool = False
 

@@ -42,7 +42,7 @@ def _patterns() -> list[tuple[Word, re.Pattern[str]]]:
 def _candidates(text: str) -> Iterator[tuple[Word, str]]:
     if re.split(r"[ :,]", text.lower(), maxsplit=1)[0] in _OPENERS and len(text) <= MAX_ORDER_LENGTH:
         for word, opening in _patterns():
-            if opened := opening.match(text):
+            if (opened := opening.match(text)) and not (word.may_head and ":" in text):
                 yield word, text[opened.end() :]
 
 

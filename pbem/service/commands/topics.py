@@ -3,11 +3,22 @@
 from collections.abc import Iterable
 
 from pbem.engine.render.report import Items, Section
-from pbem.service.commands import away, dice, game_master, history, organising, personal, seat, starting, voting
+from pbem.service.commands import (
+    away,
+    dice,
+    game_master,
+    history,
+    options,
+    organising,
+    personal,
+    seat,
+    starting,
+    voting,
+)
 from pbem.service.commands.command import CommandCall, Word
 
 TOPICS = {
-    "table": ("At the table", [*seat.TALK, *away.AWAY, *voting.VOTES]),
+    "table": ("At the table", [options.OPTIONS, *seat.TALK, *away.AWAY, *voting.VOTES]),
     "history": ("The history", [*history.HISTORY, *dice.DICE]),
     "starting": ("Starting a game", [*starting.STARTING, *voting.INVITATIONS]),
     "organising": ("For a game's organiser", [*organising.ORGANISING, *game_master.GAME_MASTER]),

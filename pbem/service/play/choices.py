@@ -15,8 +15,14 @@ from pbem.engine.records import Seat
 from pbem.engine.render.picture import Picture
 from pbem.engine.ruleset import list_choices
 from pbem.history.game import Game
-from pbem.service.errors import Missing, Untimely
-from pbem.service.play.reading import read_text
+from pbem.service.errors import Missing
+
+
+class NoSuchPiece(Missing):
+    def __init__(self, typed: str, nearest: str | None) -> None:
+        advice = f' The nearest is "{nearest}".' if nearest else ""
+        super().__init__("no_such_piece", f'Nothing of yours is called "{typed}".{advice}')
+        self.nearest = nearest
 
 
 @dataclass(frozen=True)
@@ -47,21 +53,11 @@ class Choices:
         return picture
 
 
-def require_playing(game: Game) -> None:
-    if not game.has_begun:
-        raise Untimely("not_begun", "The game has not begun.")
-
-
-def read_draft(game: Game, seat: Seat, text: str) -> Reading:
-    return read_text(game, seat, text.splitlines(), chat=False)[0]
-
-
 def choices(game: Game, seat: Seat, draft: Reading | None = None, piece: str | None = None) -> Choices:
-    """With `piece`, all those of the pieces and cards of that name. Raises Refused for a faulty draft.
+    """With `piece`, all those of the pieces and cards of that name. The game must have begun.
 
-    An `end` in the draft is passed over, with all below it: a further order belongs above it.
+    A faulty draft raises Refused. Its `end` is passed over, with all below it: a further order belongs above that.
     """
-    require_playing(game)
     desk, lines = game.desk(seat), draft.lines if draft else []
     if draft and draft.problems:
         raise Refused(draft.problems)
@@ -71,6 +67,5 @@ def choices(game: Game, seat: Seat, draft: Reading | None = None, piece: str | N
     try:
         found = list_choices(desk, preview, piece and piece[:100]) if game.status == "playing" else ChoiceList()
     except UnknownName as error:
-        nearest = f' The nearest is "{error.nearest}".' if error.nearest else ""
-        raise Missing("no_such_piece", f'Nothing of yours is called "{echo(piece or "")}".{nearest}') from None
+        raise NoSuchPiece(echo(piece or ""), error.nearest) from None
     return Choices(found.choices, found.more, desk, preview, found.names)

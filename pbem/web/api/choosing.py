@@ -3,8 +3,8 @@
 from pbem.engine.orders import Refused
 from pbem.service.errors import Untimely
 from pbem.service.play import choices
-from pbem.service.play.reading import read_objects
-from pbem.service.transactions.permissions import own_seat
+from pbem.service.play.reading import read_objects, read_text
+from pbem.service.transactions.permissions import own_seat, require_begun
 from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.web.api import bodies
 from pbem.web.api.calls import Call
@@ -25,6 +25,7 @@ def _listed(found: choices.Choices) -> list[bodies.Choice]:
 
 def list_choices(call: Call) -> object:
     def work(update: GameUpdate) -> object:
+        require_begun(update)
         found = choices.choices(update.game, own_seat(update), piece=call.text("piece") or None)
         return bodies.Choices(_prompt(update), _listed(found), found.more)
 
@@ -36,9 +37,11 @@ def list_choices_after(call: Call) -> object:
         game, seat, sent = update.game, own_seat(update), call.body(bodies.Draft)
         if sent.prompt not in (None, prompt := _prompt(update)):
             raise Untimely("outdated", f"Prompt {sent.prompt} is not open.")
-        choices.require_playing(game)
-        is_text = isinstance(sent.orders, str)
-        draft = choices.read_draft(game, seat, str(sent.orders)) if is_text else read_objects(game, sent.orders)
+        require_begun(update)
+        if isinstance(sent.orders, str):
+            draft = read_text(game, seat, sent.orders.splitlines(), chat=False)[0]
+        else:
+            draft = read_objects(game, sent.orders)
         try:
             found = choices.choices(game, seat, draft, call.text("piece") or None)
         except Refused as refused:

@@ -16,6 +16,7 @@ from pbem.games.lshtg.model.labels import handle, is_hero
 from pbem.games.lshtg.model.orders import Pick, Who
 from pbem.games.lshtg.model.paths import reachable
 from pbem.games.lshtg.model.pieces import SECTIONS, Task, Unit
+from pbem.games.lshtg.model.profiles import Profile
 from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.reports.forces import Group, mark_name
 from pbem.games.lshtg.reports.forces import groups as groups_of
@@ -61,10 +62,11 @@ class Survey:
             mark = mark_name(square, self.side.at(square), here)
             parts = self._parts(square, here)
             for who, units in parts:
-                part = _Part(self, mark, who, units, is_whole=len(parts) == 1)
+                is_divided = any(len(others) < len(units) and others[0] in units for _, others in parts)
+                part = _Part(self, mark, who, units, is_whole=len(parts) == 1, is_divided=is_divided)
                 kinds = {unit.kind for unit in units}
                 heroes = [orders.HERO] * (len(units) == 1 and is_hero(self.state.data, units[0]))
-                names = [mark, square, *(name for pick in who for name in (str(pick), pick.name)), *heroes]
+                names = [mark, square, *heroes, *(str(who[0]), who[0].name) * (len(who) == 1)]
                 names += [*kinds] * (len(kinds) == 1) + [handle(units[0])] * (len(units) == 1)
                 yield ChoiceGroup(names, part.usual(), part.further())
             yield ChoiceGroup([mark, square], self._founding(mark, square))
@@ -78,7 +80,9 @@ class Survey:
         for who in (*picks, (Pick(orders.EVERYONE, at=square),)):
             units = [unit for pick in who for unit in naming.matching(self.state, self.seat, pick)]
             if units and all(unit.square == square for unit in units):
-                found.setdefault(tuple(sorted(unit.number for unit in units)), (who, units))
+                key = tuple(sorted(unit.number for unit in units))
+                # One name is better than a list.
+                found[key] = found[key] if key in found and len(found[key][0]) == 1 else (who, units)
         return list(found.values())
 
     def _founding(self, mark: str, square: Square) -> Iterator[Choice]:
@@ -90,7 +94,12 @@ class Survey:
 
 
 class _Part:
-    def __init__(self, survey: Survey, mark: str, who: Who, units: list[Unit], *, is_whole: bool) -> None:
+    """One that `is_divided` into smaller parts leaves work and spells to those."""
+
+    def __init__(
+        self, survey: Survey, mark: str, who: Who, units: list[Unit], *, is_whole: bool, is_divided: bool
+    ) -> None:
+        self.is_divided = is_divided
         self.survey, self.mark, self.who, self.units = survey, mark, who, units
         self.square, self.label = units[0].square, None if is_whole else ", ".join(map(str, who))
 
@@ -120,7 +129,18 @@ class _Part:
 
     @cached_property
     def _workers(self) -> list[Unit]:
-        return [unit for unit in self.units if self.survey.draft.profile(unit).works]
+        return [unit for unit in self.units if not self.is_divided and self.survey.draft.profile(unit).works]
+
+    @cached_property
+    def _profiles(self) -> list[Profile]:
+        return list({id(each): each for each in map(self.survey.draft.profile, self.units)}.values())
+
+    @cached_property
+    def _is_armed(self) -> bool:
+        return not all(profile.unarmed for profile in self._profiles)
+
+    def _capture(self, square: Square) -> Choice:
+        return self._choice(orders.Assault(self.who, square), square, unlikely=not self._is_armed)
 
     @cached_property
     def _on_foot(self) -> frozenset[Square]:
@@ -135,7 +155,7 @@ class _Part:
         yield from self._spells(everywhere=False)
         yield from map(self._work, self._nearest(survey.sites, self._on_foot)[:_NEAREST])
         rivals = self._nearest(survey.rivals, self._destinations)[:_NEAREST]
-        yield from (self._choice(orders.Assault(who, square), square) for square in rivals)
+        yield from map(self._capture, rivals)
         yield from self._moves(survey.state.board.around(self.square))
         if any(unit.task for unit in self.units):
             yield self._choice(orders.Halt(who))
@@ -143,7 +163,7 @@ class _Part:
     def further(self) -> Iterator[Choice]:
         survey, who, state = self.survey, self.who, self.survey.state
         rivals = self._nearest(survey.rivals, self._destinations)
-        yield from (self._choice(orders.Assault(who, square), square) for square in rivals[_NEAREST:])
+        yield from map(self._capture, rivals[_NEAREST:])
         yield from (self._choice(orders.Assault(who, at, raze=True), at, unlikely=True) for at in rivals)
         sections = [section for section in SECTIONS if any(unit.section != section for unit in self.units)]
         yield from self._tried(orders.Enter(who, section) for section in sections if self.square in state.cities)
@@ -158,8 +178,9 @@ class _Part:
 
     def _moves(self, squares: Iterable[Square]) -> Iterator[Choice]:
         """Workers who are sent to a worksite are meant to work it, and troops sent to an enemy city to take it."""
-        survey, armed = self.survey, len(self._workers) < len(self.units)
-        other_ends = {*(() if armed else survey.sites), *(survey.rivals if armed and len(self.units) > 1 else ())}
+        is_crew = self._workers and not self._is_armed
+        is_force = self._is_armed and len(self.units) > 1
+        other_ends = {*(self.survey.sites if is_crew else self.survey.rivals if is_force else ())}
         for square in squares:
             if square != self.square and square in self._destinations:
                 yield Choice(
@@ -186,7 +207,7 @@ class _Part:
     def _attacks(self) -> Iterator[Choice]:
         survey, who, draft = self.survey, self.who, self.survey.draft
         # One in the air reaches a square further.
-        reach = 1 + max(draft.profile(unit).range for unit in self.units)
+        reach = 1 + max(profile.range for profile in self._profiles)
         near = [square for square in (*survey.contacts, *survey.rivals) if distance(self.square, square) <= reach]
         yield from self._tried(orders.Attack(who, square) for square in survey.contacts if square in near)
         sieges = (orders.Attack(who, at, part) for at in survey.rivals if at in near for part in ("walls", "garrison"))
@@ -199,8 +220,8 @@ class _Part:
     def _spells(self, *, everywhere: bool) -> Iterator[Choice]:
         """Either those at the squares that matter, or those at all the others."""
         survey, state = self.survey, self.survey.state
-        profiles = [survey.draft.profile(unit) for unit in self.units]
-        reach = 1 + max(profile.range for profile in profiles)
+        profiles = [] if self.is_divided else self._profiles
+        reach = 1 + max(profile.range for profile in self._profiles)
         for spell in dict.fromkeys(spell for profile in profiles for spell in profile.spellbook):
             if spell.effect not in (*_ANY_DISTANCE, *_WITHIN_RANGE):
                 # A last "at" would be read as the spell's, unless that has its own.

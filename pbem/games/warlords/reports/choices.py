@@ -7,11 +7,11 @@ from pbem.engine import Choice, ChoiceGroup, Desk, IllegalOrder, Preview, Seat
 from pbem.games.warlords.content.catalog import codes
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import PLACES, in_board_order, quadrant_of
-from pbem.games.warlords.model.marks import marks
 from pbem.games.warlords.model.orders import Named
 from pbem.games.warlords.model.state import Piece, State
 from pbem.games.warlords.model.view import View
 from pbem.games.warlords.reports.card_choices import PlayChoices
+from pbem.games.warlords.reports.text_map import piece_marks
 from pbem.games.warlords.rules import combat, plays, routes
 from pbem.games.warlords.rules.choosing import CHOICE, Pick, on_offer
 from pbem.games.warlords.rules.naming import name_of, name_of_mark
@@ -34,6 +34,11 @@ def choices(desk: Desk[View], preview: Preview) -> Iterable[Choice | ChoiceGroup
     # A preview that has stopped at a secret is still in the middle of a spell.
     state.stack = []
     return _groups(desk, state, seat, in_turn=True) if (state.turn.seat, state.turn.phase) == (seat, "main") else []
+
+
+def usual_choices(desk: Desk[View]) -> Iterator[Choice]:
+    for each in choices(desk, desk.preview(())):
+        yield from each.usual if isinstance(each, ChoiceGroup) else [each]
 
 
 def _setting_up(state: State, seat: Seat, preview: Preview) -> Iterator[Choice]:
@@ -76,15 +81,16 @@ def _groups(desk: Desk[View], state: State, seat: Seat, *, in_turn: bool) -> Ite
     for offer in plays.offers(state, seat):
         group = PlayChoices(offer, desk.view.serial).group()
         held.setdefault(group.names[0], []).append(group)
-    signs = marks(state.visible, [player.colour for player in state.players])
-    for piece in state.controlled_by(seat):
+    signs = piece_marks(state)
+    for piece in sorted(state.controlled_by(seat), key=lambda piece: piece.is_warlord):
         mark = "" if piece.is_warlord else letters[piece.name] + piece.id.rpartition(" ")[2]
         names = [*filter(None, (piece.id, piece.name, mark, signs.get(piece.id), state.lair(piece)))]
         usual, further = (_deeds(state, piece), _rare_deeds(state, piece)) if in_turn else ((), ())
         yield ChoiceGroup(names, usual, further)
         yield from (ChoiceGroup(names, g.usual, g.further, g.partial) for g in held.pop(piece.id, ()))
     for mind in state.minds_of(seat):
-        for name in dict.fromkeys(card.name for card in state.minds[mind].hand):
+        hand = sorted(state.minds[mind].hand, key=lambda card: -state.figures(card.name).cost)
+        for name in dict.fromkeys(card.name for card in hand):
             yield from held.pop(name, ())
             yield ChoiceGroup([name], [Choice(orders.Discard(name), card=name)] * (in_turn and excess(state, mind) > 0))
     yield from (group for groups in held.values() for group in groups)

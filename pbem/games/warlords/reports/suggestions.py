@@ -1,21 +1,20 @@
 """What a seat can do now, shown by examples that the rules have just accepted."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
-from pbem.engine import Block, Desk, Example, Order, Paragraph, Seat, counted, listed
+from pbem.engine import Block, Choice, Desk, Example, Order, Paragraph, Seat, counted, listed
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import CASTLES, CENTRE, PLACES, SEATING, quadrant_of, summoning_squares
 from pbem.games.warlords.model.figures import WARLORD
 from pbem.games.warlords.model.orders import Named
-from pbem.games.warlords.model.state import Mark, State
+from pbem.games.warlords.model.state import State
 from pbem.games.warlords.model.view import View
+from pbem.games.warlords.reports.choices import usual_choices
 from pbem.games.warlords.rules import plays
 from pbem.games.warlords.rules.choosing import CHOICE
-from pbem.games.warlords.rules.definitions import CARDS
-from pbem.games.warlords.rules.naming import matching, name_of
+from pbem.games.warlords.rules.naming import name_of
 from pbem.games.warlords.rules.opening import SET_UP, default_deck
 from pbem.games.warlords.rules.responses import RESPONSE
 from pbem.games.warlords.rules.turn import excess
@@ -69,12 +68,10 @@ def _setting_up(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
 
 
 def _answering(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
-    cards, abilities = (each(state, seat, plays.settled(state), 1) for each in (plays.card_plays, plays.ability_plays))
-    candidates = [
-        *(replace(order, targets=(_acting(state),)) if _stops_a_piece(state, order) else order for order in cards),
-        *abilities,
-    ]
-    apt = {str(order).split(" on ")[0]: order for order in candidates if _is_well_aimed(state, seat, order)}
+    acting, apt = state.stack[-1].piece if state.stack else None, dict[object, Order]()
+    for choice in _likely(desk):
+        if not _stops_a_piece(state, choice.order) or choice.target == acting:
+            apt.setdefault(choice.card or str(choice.order).split(" on ")[0], choice.order)
     answers = desk.examples(apt.values(), most=4)
     note = "" if answers else " You seem to have nothing that would help, but are asked so that nobody can tell."
     return [
@@ -85,45 +82,27 @@ def _answering(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     ]
 
 
-def _acting(state: State) -> Named:
-    piece = state.pieces.get(state.stack[-1].piece or "") if state.stack else None
-    return name_of(piece) if piece else orders.IT
-
-
-def _stops_a_piece(state: State, order: orders.Cast | orders.Activate) -> bool:
-    """Whether the card is meant for an enemy piece in the middle of its deed, as Sleep is."""
-    usage = state.figures(order.card).usage[:1] if isinstance(order, orders.Cast) else ()
-    return len(order.targets) == 1 and any(re.fullmatch("if enemy .+ on it", form) for form in usage)
-
-
-def _is_well_aimed(state: State, seat: Seat, order: orders.Cast | orders.Activate) -> bool:
+def _likely(desk: Desk[View]) -> list[Choice]:
     """The rules allow a shield on an enemy and a curse on a friend, but a letter should suggest neither."""
-    aims = CARDS[order.card].aims if isinstance(order, orders.Cast) else ()
-    if not aims or not order.targets or not order.targets[0].name:
-        return True
-    pieces = matching(state, seat, order.targets[0])
-    return all((piece.controller == seat) == aims[0].friendly for piece in pieces)
+    return [choice for choice in usual_choices(desk) if not choice.unlikely]
+
+
+def _stops_a_piece(state: State, order: Order) -> bool:
+    """Whether the card is meant for an enemy piece in the middle of its deed, as Sleep is."""
+    usage = state.figures(order.card).usage[:1] if isinstance(order, orders.Cast) and len(order.targets) == 1 else ()
+    return any(re.fullmatch("if enemy .+ on it", form) for form in usage)
 
 
 def _choosing(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
-    seen = [name for glimpse in state.players[seat].choices.glimpses[-1:] for name in glimpse.cards]
-    names = [*map(name_of, state.visible), *map(Named, (*seen, *(card.name for card in state.players[seat].discard)))]
-    return [*desk.examples(orders.Choose((name,)) for name in names), Example("pass", "leave it to the card")]
+    return [*desk.examples(choice.order for choice in _likely(desk)), Example("pass", "leave it to the card")]
 
 
 def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
-    random = plays.settled(state)
-    mine = [
-        plays.name_for(state, seat, Mark(piece=p.id))
-        for p in sorted(state.controlled_by(seat), key=lambda p: p.is_warlord)
-    ]
-    enemies = [name_of(piece) for piece in state.visible if piece.controller != seat]
+    kinds = defaultdict[type[Order], list[Order]](list)
+    for choice in (choice for choice in _likely(desk) if not _stops_a_piece(state, choice.order)):
+        kinds[type(choice.order)].append(choice.order)
+    creatures = [name_of(piece) for piece in state.controlled_by(seat) if not piece.is_warlord]
     goal, lord = name_of(state.warlord_of(state.clockwise_after(seat)[0])), Named(WARLORD, side="my")
-    cards = [
-        order
-        for order in plays.card_plays(state, seat, random, 1)
-        if _is_well_aimed(state, seat, order) and not _stops_a_piece(state, order)
-    ]
     waiting = {each.order.card for each in state.players[seat].choices.standing if isinstance(each.order, orders.Cast)}
     standing = (
         each
@@ -137,14 +116,11 @@ def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
         arrival += "; it arrives beside your Warlord, so move one of them before a second walls the Warlord in"
     income = "it earns more mind points away from home: 1d6 on neutral ground, 1d8 on g7, against 1d4"
     ideas: list[tuple[Iterable[Order], str]] = [
-        ((order for order in cards if isinstance(order, orders.Summon)), arrival),
-        ((order for order in cards if not isinstance(order, orders.Summon)), ""),
-        (plays.ability_plays(state, seat, random, 1), ""),
-        ((orders.Attack(enemy, piece) for piece in mine for enemy in enemies), "it walks into range first, if need be"),
-        (
-            (orders.Move(piece, goal, True) for piece in mine if piece != lord),
-            'or "to" a square; the route is found for you',
-        ),
+        (kinds[orders.Summon], arrival),
+        (kinds[orders.Cast], ""),
+        (kinds[orders.Activate], ""),
+        (kinds[orders.Attack], "it walks into range first, if need be"),
+        ((orders.Move(piece, goal, True) for piece in creatures), 'or "to" a square; the route is found for you'),
     ]
     learning, blocks = is_learning(state, seat), list[Block]()
     if learning:

@@ -1,4 +1,4 @@
-"""Cards and abilities that a seat might play now, with targets filled in: for the bot and for examples.
+"""Cards and abilities that a seat might play now, with targets filled in: for the bot and for random play.
 
 They are likely, not certain, to be legal. The rules have the last word.
 """
@@ -138,11 +138,6 @@ def ability_plays(state: State, seat: Seat, random: Random, most: int = 3) -> It
 
 def all_plays(state: State, seat: Seat, random: Random, most: int = 3) -> list[Order]:
     return [*card_plays(state, seat, random, most), *ability_plays(state, seat, random, most)]
-
-
-def settled(state: State) -> Random:
-    """Chance that depends on the position alone, so that a hint or an example is the same each time."""
-    return Random(state.turn.number * 10_000 + state.serial)
 
 
 def standing_orders(desk: Desk[View]) -> Iterator[Order]:
