@@ -25,7 +25,7 @@ from pbem.games.lshtg.model.figures import Data, UnitFigures, tables
 from pbem.games.lshtg.model.options import Options
 from pbem.games.lshtg.model.state import State, is_simultaneous, last_round
 from pbem.games.lshtg.model.view import View
-from pbem.games.lshtg.reports import choices, picture, position, story
+from pbem.games.lshtg.reports import brief, choices, picture, position, story
 from pbem.games.lshtg.rules import commands, conquest, correcting, naming, opening, turn, viewing
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.testing import random_play, staging
@@ -63,6 +63,7 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
     view = staticmethod(viewing.view)
     narrate = staticmethod(story.narrate)
     report = staticmethod(position.report)
+    brief = staticmethod(brief.brief)
     picture = staticmethod(picture.picture)
     preview = staticmethod(choices.preview)
     choices = staticmethod(choices.choices)

@@ -25,12 +25,17 @@ THREAT, NEAR = 5, 3
 class Choice(NamedTuple):
     """Each option is the order that takes it, and what it gives."""
 
-    heading: str
+    who: str
+    level: int
     options: Sequence[tuple[orders.Plan, str]]
+
+    @property
+    def heading(self) -> str:
+        return f"A choice for level {self.level} is waiting for {self.who}:"
 
 
 def alerts(state: State, seat: Seat) -> list[Block]:
-    lines = [*_dangers(state, seat), *_waste(state, seat)]
+    lines = warnings(state, seat)
     blocks: list[Block] = [Items(lines[:MOST_LINES])] if lines else []
     waiting = choices(state, seat)
     for choice in waiting[:MOST_CHOICES]:
@@ -38,6 +43,10 @@ def alerts(state: State, seat: Seat) -> list[Block]:
     if more := len(waiting[MOST_CHOICES:]):
         blocks.append(Paragraph(f"The order template has {counted(more, 'more choice')}."))
     return blocks
+
+
+def warnings(state: State, seat: Seat) -> list[str]:
+    return [*_dangers(state, seat), *_waste(state, seat)]
 
 
 def _dangers(state: State, seat: Seat) -> Iterator[str]:
@@ -124,7 +133,5 @@ def choices(state: State, seat: Seat) -> list[Choice]:
                 (orders.Plan(who, tuple(dict.fromkeys((ability.name, *later)))), reference.effect(ability))
                 for ability in abilities
             ]
-            found += [Choice(f"A choice for level {owed.level} is waiting for {label(units)}:", options)] * bool(
-                options
-            )
+            found += [Choice(label(units), owed.level, options)] * bool(options)
     return found

@@ -8,10 +8,12 @@ from pbem.games.lshtg.model.labels import clipped, coin, roster, some
 from pbem.games.lshtg.model.state import State, is_simultaneous, last_round
 from pbem.games.lshtg.model.view import View
 from pbem.games.lshtg.reports import alerts, forces, help_topics, sightings, suggestions, text_map
+from pbem.games.lshtg.reports.forecast import forecast
 from pbem.games.lshtg.reports.template import template
 from pbem.games.lshtg.rules.opening import HERO
 from pbem.games.lshtg.rules.turn import running_order
 
+ATTENTION, ADVICE = "Needs your attention", "What you can do"
 _PLURALS = {"City": "Cities", "Farm": "Farms", "Mine": "Mines"}
 MOST_OFFICERS = 8
 
@@ -25,7 +27,7 @@ def report(desk: Desk[View]) -> list[Section]:
         return [the_map]
     if not view.round:
         asked = desk.question and desk.question.kind == HERO
-        asking = [Section("What you can do", suggestions.heroes(state))] if asked else []
+        asking = [Section(ADVICE, suggestions.heroes(state))] if asked else []
         return [*asking, Section("How to play", [Items(help_topics.basics(state.data))]), the_map]
     groups, doing = forces.groups(state, seat), list[Block]()
     if desk.question:
@@ -35,13 +37,13 @@ def report(desk: Desk[View]) -> list[Section]:
     settled = desk.pending.ending or (not desk.question and is_simultaneous(desk.setup))
     cities, armies = sightings.remembered(desk.setup, view)
     return [
-        Section("Needs your attention", [] if settled else alerts.alerts(state, seat)),
-        Section("What you can do", doing),
+        Section(ATTENTION, [] if settled else alerts.alerts(state, seat)),
+        Section(ADVICE, doing),
         Section("Your forces", _forces(state, seat, groups)),
         Section("Your cities", _cities(state, view)),
         Section("In sight", _listing(sightings.in_sight(desk.setup, view), 15, "square")),
         Section("Remembered", _listing([*cities, *armies], len(cities) + 8, "older sighting", ", marked on the map")),
-        Section("Coin", _ledger(view)),
+        Section("Coin", [*_ledger(view), *([] if desk.pending.ending else [_next_turn(state, seat)])]),
         the_map,
     ]
 
@@ -60,6 +62,11 @@ def _players(state: State) -> str:
     rotating = is_simultaneous(state.setup)
     order = "This round, orders run in this order" if rotating else "The order of play"
     return f"{order}, with each capital: {listed(names)}. The last round is {last_round(state.setup)}."
+
+
+def _next_turn(state: State, seat: Seat) -> Paragraph:
+    income, upkeep = forecast(state, seat)
+    return Paragraph(f"As things stand, next turn's income is {coin(income)}, and its upkeep {upkeep:,}.")
 
 
 def _ledger(view: View) -> list[Block]:

@@ -41,10 +41,10 @@ def _city(setup: Setup, city: City) -> str:
     return f"{whose} {city.name}, {fabric(city)}"
 
 
-def _enemies(setup: Setup, seen: Sequence[Sighting]) -> list[str]:
+def _enemies(setup: Setup, sighted: Sequence[Sighting]) -> list[str]:
     parts = []
-    for owner in sorted({group.owner for group in seen}):
-        groups = [group for group in seen if group.owner == owner]
+    for owner in sorted({group.owner for group in sighted}):
+        groups = [group for group in sighted if group.owner == owner]
         words = ", ".join(map(_sighting, groups)) if len(groups) <= 6 else _by_place(groups)
         parts.append(f"{setup.names[owner]}'s {words}")
     return parts
@@ -53,10 +53,10 @@ def _enemies(setup: Setup, seen: Sequence[Sighting]) -> list[str]:
 def in_sight(setup: Setup, view: View) -> list[str]:
     """Corpses matter only to a side that can raise them."""
     raises = any(spell.effect == "unkill" for u in view.units if u.mana for spell in profile(setup.data, u).spellbook)
-    return [line for glimpse in view.sight for line in _seen(setup, view, glimpse, raises)]
+    return [line for glimpse in view.sight for line in seen(setup, view, glimpse, raises)]
 
 
-def _seen(setup: Setup, view: View, glimpse: Glimpse, raises: bool) -> list[str]:
+def seen(setup: Setup, view: View, glimpse: Glimpse, raises: bool = False) -> list[str]:
     parts = [_city(setup, glimpse.city)] if glimpse.city and glimpse.city.owner != view.seat else []
     parts += _enemies(setup, glimpse.forces)
     if corpses := [
@@ -79,16 +79,18 @@ def remembered(setup: Setup, view: View) -> tuple[list[str], list[str]]:
         living = [group for group in memory.forces if group.owner in view.living]
         # What a scry or a passing scout found reaches its owner only as a memory, so a fresh one is told in full.
         fresh = memory.round >= view.round - 1
-        seen = "; ".join(_enemies(setup, living)) if fresh else forces(setup, living)
+        troops = "; ".join(_enemies(setup, living)) if fresh else forces(setup, living)
         city = memory.city
         if city and city.capital and city.owner in view.living:
-            capitals.append(f"{memory.square}, {date(memory)}: {'; '.join(filter(None, [_city(setup, city), seen]))}.")
+            capitals.append(
+                f"{memory.square}, {date(memory)}: {'; '.join(filter(None, [_city(setup, city), troops]))}."
+            )
             continue
         if city:
             whose = (
                 f"{setup.names[city.owner]}'s" if city.owner is not None and city.owner in view.living else "Unowned"
             )
             towns.setdefault(whose, []).append(f"{memory.square} ({'walled, ' * any(city.walls)}{date(memory)})")
-        if seen:
-            armies.append(f"{memory.square}, {date(memory)}: {seen}.")
+        if troops:
+            armies.append(f"{memory.square}, {date(memory)}: {troops}.")
     return [*capitals, *(f"{whose} cities: {some(squares)}." for whose, squares in towns.items())], armies

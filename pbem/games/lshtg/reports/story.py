@@ -47,10 +47,10 @@ def shows_dice(fact: Fact) -> bool:
 
 
 def narrate(setup: Setup, seat: Seat | None, facts: Sequence[Fact]) -> list[Block]:
-    lines = [*_story(setup, seat, _condensed(facts)), *_routine(facts)]
+    lines = [*_story(setup, seat, condensed(facts)), *_routine(facts)]
     kept = set(sorted(range(len(lines)), key=lambda index: -lines[index][0])[:MOST_LINES])
-    blocks: list[Block] = [Items([line for index, (_, line) in enumerate(lines) if index in kept])] if lines else []
-    if rest := [line for index, (_, line) in enumerate(lines) if index not in kept]:
+    blocks: list[Block] = [Items([text for index, (_, text) in enumerate(lines) if index in kept])] if lines else []
+    if rest := [text for index, (_, text) in enumerate(lines) if index not in kept]:
         blocks.append(Paragraph(f"There is less weighty news too, in {counted(len(rest), 'line')}."))
         blocks.append(Attachment("news.txt", clipped(rest, 5_000)))
     if dice := battles.dice(setup, _fights(facts)):
@@ -75,7 +75,7 @@ def _story(setup: Setup, seat: Seat | None, told: Sequence[Fact]) -> Iterator[tu
         if square:
             yield _fighting(setup, seat, [fact for fact in run if isinstance(fact, facts.Fought)])
         else:
-            yield from filter(None, (_line(setup, seat, fact) for fact in run))
+            yield from filter(None, (line(setup, seat, fact) for fact in run))
     if marching > FEW:
         yield 1, f"{marching} parties went on their way."
 
@@ -103,7 +103,7 @@ def _fighting(setup: Setup, seat: Seat | None, fought: Sequence[facts.Fought]) -
     return 3 + losses, battles.told(setup, seat, fought)
 
 
-def _condensed(told: Sequence[Fact]) -> list[Fact]:
+def condensed(told: Sequence[Fact]) -> list[Fact]:
     """Those who do the same thing one after another share a sentence, and staying hidden is told once."""
     kept: list[Fact] = []
     doers: list[str] = []
@@ -143,10 +143,10 @@ def _routine(told: Sequence[Fact]) -> list[tuple[int, str]]:
         lines.append(f"By luck, the new units include {'; '.join(lucky[:8])}{'; and more' * (len(lucky) > 8)}.")
     if joined:
         lines.append("Recruits caught up with their army.")
-    return [(3, line) for line in lines]
+    return [(3, text) for text in lines]
 
 
-def _line(setup: Setup, seat: Seat | None, fact: Fact) -> tuple[int, str] | None:
+def line(setup: Setup, seat: Seat | None, fact: Fact) -> tuple[int, str] | None:
     match fact:
         case facts.Happened() if fact.what != "lucky":
             weight, sentence = _SENTENCES[fact.what]
