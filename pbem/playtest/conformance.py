@@ -16,7 +16,7 @@ from pbem.engine.parsing.reader import read
 from pbem.engine.pending import Pending
 from pbem.engine.records import Fact, Order, Seat
 from pbem.engine.render.picture import Picture
-from pbem.engine.render.report import Example, as_text
+from pbem.engine.render.report import as_text, examples
 from pbem.engine.ruleset import Ruleset
 from pbem.engine.steps import Consequences
 from pbem.history import interventions, referee
@@ -96,6 +96,7 @@ class _Suite:
         self.choices = ChoiceChecks(Random(match.seed))
         # A second copy of the game that knows only the stored bytes.
         self.reloaded = replay(match.links)
+        self.answered_from: dict[Seat, Desk[Any]] = {}
 
     def play(self) -> None:
         before = beginning(self.match.links[0])
@@ -202,12 +203,16 @@ class _Suite:
 
     def _examples_are_legal(self, game: Game, seat: Seat) -> None:
         desk = game.desk(seat)
-        for block in (block for section in self.rules.report(desk) for block in section.blocks):
-            if isinstance(block, Example):
-                reading = read(game.grammar, [block.order], desk=desk)
-                legal = not reading.problems and desk.allows(*(line.order for line in reading.lines))
-                require(legal, f'the report suggests "{block.order}", which is refused')
-                self.tally.examples += 1
+        report, earlier = self.rules.report(desk), self.answered_from.get(seat)
+        brief = self.rules.brief(desk, earlier, self._lately(game, seat), report) if earlier else None
+        self.answered_from[seat] = desk
+        for order in dict.fromkeys(
+            example.order for example in examples([*report, *(brief.position if brief else ())])
+        ):
+            reading = read(game.grammar, [order], desk=desk)
+            legal = not reading.problems and desk.allows(*(line.order for line in reading.lines))
+            require(legal, f'the report suggests "{order}", which is refused')
+            self.tally.examples += 1
 
     def _desks_keep_secrets(self, game: Game, seat: Seat, orders: Sequence[Order]) -> None:
         """Views are checked at every move. The rest costs more, and a picture more than a whole move."""

@@ -1,5 +1,6 @@
 """A seat's letter: its subject, and what stands around the report."""
 
+import logging
 from dataclasses import replace
 
 from msgspec import structs
@@ -23,6 +24,8 @@ from pbem.service.play.messages import heard_by
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.unit_of_work import zone_of
 from pbem.storage.rows import TURN, Commit, Message, SeatRow
+
+log = logging.getLogger(__name__)
 
 _REFUSALS = "refused", "outdated"
 _COMMITTED = (
@@ -132,8 +135,12 @@ def _brief(
         return None
     if type(game.play.ruleset).brief is Ruleset.brief:
         return None
-    earlier = service.game(game.id, answered)
-    return shortened(game, earlier, seat, service.seen(game, Reader(seat), after), whole) if earlier.has_begun else None
+    earlier, seen = service.game(game.id, answered), service.seen(game, Reader(seat), after)
+    try:
+        return shortened(game, earlier, seat, seen, whole) if earlier.has_begun else None
+    except Exception:
+        log.exception("A letter of game %s could not be shortened, so it goes whole.", game.id)
+        return None
 
 
 def _files(whole: list[Section]) -> list[Block]:

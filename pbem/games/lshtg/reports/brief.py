@@ -52,14 +52,17 @@ def brief(desk: Desk[View], earlier: Desk[View], happened: Sequence[Fact], repor
         return Brief(summary, story, report)
     sections, then = {section.title: section for section in report}, earlier.imagine()
     ideas = [idea for idea in examples([sections[position.ADVICE]]) if idea.order != "end"]
-    policies = [f"As set by '{order}'" for order in doctrines(state, seat) if order not in doctrines(then, seat)]
+    policies = doctrines(state, seat)
+    changed = ([f"'{order}'" for order in policies] or ["none"]) * (policies != doctrines(then, seat))
     unlocked = Paragraph(f"You can produce {listed(view.unlocked)}.")
     parts = [
         Section(position.ATTENTION, _attention(state, then, seat) if sections[position.ATTENTION].blocks else []),
         Section("", [*text_map.drawn(view, before), *_calendar(state)]),
-        Section(f"Your {counted(len(view.units), 'unit')}", brief_forces.units(state, seat)),
+        Section(
+            f"Your {counted(len(view.units), 'unit')}",
+            [*brief_forces.units(state, seat), *map(Paragraph, run_in("Standing policies now", changed, 4))],
+        ),
         Section("Your cities", [*brief_forces.cities(state, view.cities), unlocked]),
-        listing("New standing policies", policies),
         listing("The enemy", _enemy(desk)),
         Section(position.ADVICE, ideas[:_MOST_EXAMPLES]),
     ]

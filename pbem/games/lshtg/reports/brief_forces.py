@@ -80,4 +80,4 @@ def cities(state: State, own: Sequence[City]) -> list[Block]:
     lines = [f"{some([f'{c.name} ({c.square})' for c in each], 4)}: {words}" for words, each in alike.items()]
     shown = fitting(lines, _CITY_LINES)
     others = [city.name for each in list(alike.values())[len(shown) :] for city in each]
-    return [Items([*shown, *run_in("Also", others, 1)])] if lines else []
+    return [Items([*shown, *run_in("Producing other things", others, 1)])] if lines else []

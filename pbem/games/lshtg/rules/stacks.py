@@ -15,12 +15,13 @@ from pbem.games.lshtg.rules import naming, policies
 from pbem.games.lshtg.rules.draft import STACKS, Draft
 
 KeyT = TypeVar("KeyT", bound=Hashable)
+T = TypeVar("T")
 
 
-def grouped(units: Iterable[Unit], key: Callable[[Unit], KeyT]) -> dict[KeyT, list[Unit]]:
-    groups: dict[KeyT, list[Unit]] = {}
-    for unit in units:
-        groups.setdefault(key(unit), []).append(unit)
+def grouped(things: Iterable[T], key: Callable[[T], KeyT]) -> dict[KeyT, list[T]]:
+    groups: dict[KeyT, list[T]] = {}
+    for thing in things:
+        groups.setdefault(key(thing), []).append(thing)
     return groups
 
 

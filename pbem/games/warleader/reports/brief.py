@@ -86,14 +86,14 @@ def _objectives(state: State, reader: Seat) -> list[Block]:
 def _row(state: State, unit: Unit) -> Row:
     """A unit's grade, class and printed figures never change, and the table in HTML still has them."""
     row, figures, ground = position.unit_row(state, unit), state.figures(unit), state.board.ground(unit.hex)
-    _, hex, facing, factors, morale = row.cells
+    name, hex, facing, factors, morale = row.cells
     words = [f"{factors}, Morale {morale}", *position.conditions(unit)]
     words += ["engaged"] * is_engaged(state, unit)
     words += [f"{figures.role.title()} {figures.rating or ''}".strip()] if figures.role else []
     words += [special.replace(" at range", ", range") for special in reference.specials(figures, [])]
     words += [counted(unit.spell_points, "spell point")] * bool(magic.starting_points(state, unit.id))
     place = f"{hex} {facing}" + f", {ground}" * (ground not in ("clear", "road"))
-    return replace(row, line=f"{state.data.roster[unit.id].code} {unit.id}, {place}: {', '.join(words)}")
+    return replace(row, line=f"{name} {place}: {', '.join(words)}")
 
 
 def _repertoire(state: State, seat: Seat) -> list[str]:

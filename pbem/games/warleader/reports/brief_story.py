@@ -60,6 +60,8 @@ class _BriefStory(FullStory):
                 self._stepped(fact)
             case facts.InvocationRolled():
                 self._invoked(fact)
+            case facts.UnitEntered(unit, "deployed") if unit.seat == self.reader:
+                pass
             case facts.SpellPointsChanged(why="upkeep"):
                 pass
             case _:

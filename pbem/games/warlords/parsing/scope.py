@@ -193,7 +193,7 @@ class WarlordsScope(Scope):
         drawn = marks(shown, self.colours)
         if piece := next((piece for piece in shown if drawn[piece.id] == found[0] and not piece.is_warlord), None):
             named = self.name_of(piece)
-            return Sense("piece", (named.name, named.number), side, ABSENT if is_word else 0.5, mark="on the map")
+            return Sense("piece", (named.name, named.number), side, ABSENT if is_word else 0.5, owner=colour)
         return Sense("piece", name, side, ABSENT if is_word else 0.5, owner=colour)
 
     def _initial(self, found: re.Match[str]) -> Sense:
@@ -269,8 +269,11 @@ class WarlordsScope(Scope):
         if (first.kind, second.kind) == ("piece", "square") and not isinstance(first.value, tuple):
             placed = replace(first, at=second, cost=first.cost + 0.25)
             return placed if self.fitting(placed) else None
-        if first.kind == "piece" and "on the map" in second.marks and not isinstance(first.value, tuple):
-            return second if all(piece in self.fitting(first) for piece in self.fitting(second)) else None
+        for mark, name in ((first, second), (second, first)):
+            if _is_mark(mark) and not _is_mark(name) and name.kind == "piece":
+                called, number = mark.value
+                is_it = _is_called(called, name.value) and name.number in (None, number)
+                return replace(name, value=called, number=number) if is_it else None
         if first.kind != second.kind or first.kind not in ("piece", "card") or isinstance(second.value, tuple):
             return None
         is_same = first.value == second.value and second.cost > 0.5
@@ -372,3 +375,8 @@ def _is_called(name: str, typed: str) -> bool:
     if len(typed) == 1:
         return name.removeprefix("The ")[0] == typed
     return typed == name or (typed == CREATURE and name != WARLORD) or typed in _fragments(name.title())
+
+
+def _is_mark(noun: Noun) -> bool:
+    """A mark on the text map gives a piece's name and number, and its colour."""
+    return isinstance(noun.value, tuple) and bool(noun.owner)

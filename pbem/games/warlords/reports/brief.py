@@ -74,8 +74,9 @@ def _row(state: State, piece: Piece, marks: dict[str, str], *, brief: bool, reac
     name, square, life, strength, _ = row.cells
     pace = position.pace(state, piece)[0].removesuffix(" left")
     targets = [marks[enemy] for enemy in position.in_reach(state, piece)] if reach else []
-    words = [f"{name}, {square}: life {life}, str {strength}, {pace}.".replace(" + ", "+"), bare.note]
-    words = [marks.get(piece.id, ""), *words, f"Reaches {' '.join(targets)}." * bool(targets)]
+    name += f" [{marks[piece.id]}]" if piece.id in marks else ""
+    words = [f"{name} {square}: life {life}, str {strength}, {pace}.".replace(" + ", "+"), bare.note]
+    words = [*words, f"Reaches {' '.join(targets)}." * bool(targets)]
     return replace(row, line=" ".join(filter(None, words)))
 
 
