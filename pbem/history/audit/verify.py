@@ -243,7 +243,7 @@ def _is_of_an_official(game: Game, event: Event) -> bool:
         case events.VoteOpened(seat=str()) | events.Resumed(by=str()) | events.DeadlinesExtended(cause="organiser"):
             return True
         case events.VoteClosed() if vote := game.admin.voting.open:
-            return isinstance(vote.seat, str)
+            return isinstance(vote.seat, str) and event.verdict != "decided"
     return False
 
 

@@ -9,7 +9,7 @@ from pbem.history.events import Authority, Event, Motion, Proposer, Timing
 
 _VERDICTS = {
     "carried": "The proposal was carried.",
-    "decided": "That needed no vote.",
+    "decided": "",
     "refused": "The proposal was refused.",
     "withdrawn": "The proposal was withdrawn.",
     "lapsed": "The proposal lapsed, since not everyone agreed in time.",
@@ -76,8 +76,9 @@ def proposal(names: Sequence[str], motion: Motion, zone: tzinfo) -> str:
         case events.Award(winners=winners):
             role = "the winner" if len(winners) == 1 else "joint winners"
             return f"ending the game with {listed(names[seat] for seat in winners)} as {role}"
-        case events.ChangePace():
-            return f"a new pace of {span(motion.timing.turn_hours)} for a turn"
+        case events.ChangePace(timing=new):
+            limits = f"turn {span(new.turn_hours)}, response {span(new.response_hours)}, grace {span(new.grace_hours)}"
+            return f"a new pace ({limits})"
     return "ending the game with no winner"
 
 

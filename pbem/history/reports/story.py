@@ -30,6 +30,7 @@ _PLAIN = {
     "game_created": "The game was created.",
     "game_started": "The game began.",
     "dice_retired": "Some dice were put aside unused, after a fault in the referee.",
+    "vote_closed": "That needed no vote.",
     "seed_revealed": "The seed of the dice was revealed.",
 }
 UNSEEN = "Something happened that is kept secret from this view."
@@ -131,7 +132,7 @@ def told_of(game: Game, happening: Happening, reader: Reader, *, with_dice: bool
     """`game` is the latest position, which knows what has been undone."""
     seen, outcome = seen_by(reader, game, happening.link, happening.event), outcome_of(happening.event)
     facts = outcome.facts if outcome else ()
-    lines = [line for line in (seen.text, _PLAIN.get(seen.type)) if line]
+    lines = [line] if (line := seen.text or _PLAIN.get(seen.type)) else []
     lines += told_to(game, reader.seat, [told.fact for told in facts if told.reaches(reader.seat)])
     unseen = [told for told in facts if reader.whole and not told.reaches(reader.seat)]
     for seat, name in enumerate(game.names):

@@ -111,7 +111,7 @@ class Finder:
 
     def _taken(self, command: Command, text: Text, start: int, stop: int, probe: Probe) -> Taken:
         word, problem = command.word, None
-        if word.free and (end := self._free_end(text, start, probe)) != stop:
+        if word.free and (end := self._free_end(text, start, probe, word.verbatim)) != stop:
             whole = recognise(plain(text, start, end), command.line)
             if isinstance(whole, Command):
                 command, stop = whole, end
@@ -125,7 +125,7 @@ class Finder:
             entry.doubt("question", "It is a question, and what it would do cannot be taken back.")
         return Taken([entry], stop, gives_way=bool(self.names))
 
-    def _free_end(self, text: Text, start: int, probe: Probe) -> int:
+    def _free_end(self, text: Text, start: int, probe: Probe, is_paragraph: bool) -> int:
         """A person's own words take the rest of their line, and the lines that they go on in."""
         number = text.tokens[start].line
         while self.chat and number + 1 < len(text.lines):
@@ -137,7 +137,7 @@ class Finder:
             if (
                 stands_alone
                 or addressees.opens(text, below.first)
-                or not (is_listed or is_full(above.text, below.text))
+                or not (is_paragraph or is_listed or is_full(above.text, below.text))
             ):
                 break
             number += 1

@@ -2,24 +2,39 @@
 
 import re
 
+from pbem.engine.records import Seat
 from pbem.history import events
 from pbem.service.commands import starting
 from pbem.service.commands.command import CommandCall, Word
 from pbem.service.errors import Denied
 from pbem.service.play import game_master, votes
 from pbem.service.transactions.permissions import require_organiser
+from pbem.service.transactions.unit_of_work import GameUpdate
 
 _REASON = r"(?:,? (?:because|since)\b:? ?(?P<reason>.+))?"
 _SETTINGS = "turn|response|grace|weekends|away|misses|dropout"
 _EACH = "(.+?) (?:a|per|for a|for each) (turn|response)"
+_SPAN = r"\w+ (?:hour|day|week)s?"
 _NAMES = r"(?P<names>[^,]{1,40}?(?:, [^,]{1,40}?){0,8})"
-_WINNER = r"(?: (?:as|is|are))?(?: the)?(?: joint)? winners?"
+_WINNER = r"(?:(?: (?:as|is|are))?(?: the)?(?: joint)? winners?| wins?| ha(?:s|ve) won)"
 _ENDINGS = "end the game with", "end game with", "end the game in", "end the game as", "finish the game with"
+
+
+def _seats(update: GameUpdate, typed: str) -> tuple[Seat, ...]:
+    is_one = typed.casefold() in (name.casefold() for name in update.game.names)
+    return tuple(sorted(set(map(update.seat_named, [typed] if is_one else re.split(r",? and |, ", typed)))))
+
+
+def _announce(call: CommandCall) -> str:
+    ending = " A blank line ends an announcement." * (call.uow.actor.channel == "mail")
+    return game_master.announce(call.update, call["text"]) + ending
 
 
 def _nudge(call: CommandCall) -> str:
     is_all = call["name"].lower() in ("", "all", "everyone", "everybody", "them")
-    return game_master.nudge(call.update, None if is_all else call.update.seat_named(call["name"]))
+    require_organiser(update := call.update)
+    seats = [None] if is_all else _seats(update, call["name"])
+    return " ".join(game_master.nudge(update, seat) for seat in seats)
 
 
 def _pace(call: CommandCall) -> str:
@@ -29,6 +44,8 @@ def _pace(call: CommandCall) -> str:
             changes[found[1].lower()] = found[2]
         elif found := re.fullmatch(_EACH, part, re.I):
             changes[found[2].lower()] = found[1]
+        elif re.fullmatch(_SPAN, part, re.I):
+            changes["turn"] = part
         else:
             raise Denied("usage", f'"{part[:40]}" is no part of the pace. It has these: {starting.PACE_OPTIONS}.')
     return starting.change_pace(call.update, changes, call["reason"])
@@ -39,17 +56,14 @@ def _declare(call: CommandCall) -> str:
     require_organiser(update)
     if not typed:
         return votes.propose(update, events.Draw() if call.args.get("draw") else events.Abandon(), call["reason"])
-    is_one = typed.casefold() in (name.casefold() for name in update.game.names)
-    names = [typed] if is_one else re.split(r",? and |, ", typed)
-    winners = tuple(sorted({update.seat_named(name) for name in names}))
-    return votes.propose(update, events.Award(winners), call["reason"])
+    return votes.propose(update, events.Award(_seats(update, typed)), call["reason"])
 
 
 GAME_MASTER: list[Word] = [
     Word(
         ("announce", "announcement"),
         r"(?P<text>.+)",
-        lambda call: game_master.announce(call.update, call["text"]),
+        _announce,
         "announce: TEXT",
         "Write to all the players.",
         near="$",
@@ -57,19 +71,25 @@ GAME_MASTER: list[Word] = [
         trailing=True,
         verbatim=True,
     ),
-    Word(("nudge",), r"(?P<name>\S+(?: \S+)?)?", _nudge, "nudge [NAME]", "Remind those whom the game waits for."),
+    Word(
+        ("nudge",),
+        r"(?P<name>\S+(?: \S+)?(?:(?:,|,? and) \S+(?: \S+)?){0,5})?",
+        _nudge,
+        "nudge [NAME]",
+        "Remind those whom the game waits for.",
+    ),
     Word(
         tuple(f"{verb}{pace}" for verb in ("", "propose ", "change ", "set ") for pace in ("pace", "the pace")),
-        rf"(?:to |of )?(?P<changes>(?:{_SETTINGS})s?\b.+?|{_EACH}\b.*?){_REASON}",
+        rf"(?:to |of )?(?P<changes>(?:{_SETTINGS})s?\b.+?|{_EACH}\b.*?|{_SPAN}){_REASON}",
         _pace,
         "pace turn 2 days, grace 12 hours",
         "Propose other time limits for a running game.",
-        near=r"$|.*\d",
+        near=r"$|\d",
         free=True,
         decisive=True,
     ),
     Word(
-        ("declare", *_ENDINGS),
+        ("declare", "declare that", "propose result", "propose the result", *_ENDINGS),
         rf"(?:(?:the game |it )?(?P<draw>a draw|draw|drawn)|no winner|nobody{_WINNER}|{_NAMES}{_WINNER}){_REASON}",
         _declare,
         "declare NAME the winner because REASON",

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pbem.engine.records import Seat
 from pbem.history.game import Game
 from pbem.service.core import Service
-from pbem.service.errors import Denied
+from pbem.service.errors import Denied, Forbidden
 from pbem.service.lobby import invitations
 from pbem.service.play.notices import post_message
-from pbem.service.transactions.permissions import own_seat
+from pbem.service.transactions.permissions import is_organiser, own_seat
 from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage.rows import Message
 
@@ -28,6 +28,8 @@ def checked(text: str) -> str:
 
 
 def say(update: GameUpdate, text: str, addressee: Seat | None = None) -> str:
+    if update.seat is None and is_organiser(update):
+        raise Forbidden("no_seat", "You have no seat, so you can only write to all the players.", "announce: TEXT")
     seat, game, text = own_seat(update), update.game, checked(text)
     if addressee == seat or addressee in game.admin.bots:
         raise Denied(

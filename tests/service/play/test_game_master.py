@@ -26,6 +26,8 @@ MOTIONS = {
     "declare Ben the winner because time is up": lambda game: game.play.pending.ending.winners == (1,),
     "End the game with Ada as the winner.": lambda game: game.play.pending.ending.winners == (0,),
     "declare Ada and Ben joint winners": lambda game: game.play.pending.ending.winners == (0, 1),
+    "declare that Ben wins": lambda game: game.play.pending.ending.winners == (1,),
+    "pace 2 days": lambda game: game.timing.turn_hours == 48,
     "declare a draw": lambda game: game.play.pending.ending.winners == (0, 1),
     "declare no winner": lambda game: game.play.pending.ending.winners == (),
 }
@@ -106,7 +108,7 @@ def test_a_player_has_none_of_her_words(system, line):
 
 
 def test_an_announcement_reaches_all_whole_and_stays_out_of_the_export(system):
-    letters = system.answer(mastered(system), "announce: Pizza on Friday; bring dice, thanks")
+    letters = system.answer(mastered(system), "announce: Pizza on Friday;\nbring dice, thanks\n\nOlga")
     said = 'The organiser announces: "Pizza on Friday; bring dice, thanks"'
     assert [said in to(name, letters).words for name in ("Ada", "Ben")] == [True, True]
     assert (b"Pizza" in system.export(), "made an announcement" in listed_by_the_audit(system)) == (False, True)
