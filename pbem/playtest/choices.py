@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError, fromstring
 
 from pbem.engine.choices import Choice, ChoiceList, gapped
-from pbem.engine.desk import Desk, DryRun, Preview
+from pbem.engine.desk import Desk, DryRun, Preview, as_lines
 from pbem.engine.orders import End, Refused, UnknownName
 from pbem.engine.parsing.reader import read
-from pbem.engine.records import Order, Seat
+from pbem.engine.records import Fact, Order, Seat
 from pbem.engine.rules import Rules
 from pbem.engine.ruleset import list_choices
 from pbem.history.game import Game
@@ -114,7 +114,8 @@ class ChoiceChecks:
         for choice in [*dict.fromkeys(sample)][: max(self.most, len(by_kind))]:
             order, passed = look.tried(str(choice.order))
             require(passed is not None, f'the choices offer "{choice.order}"{look.after}, which is refused')
-            require(order == choice.order, f'the choices offer "{choice.order}"{look.after}, which reads as "{order}"')
+            is_as_meant = order == choice.order or (passed and passed.facts == look.facts_of(choice.order))
+            require(bool(is_as_meant), f'the choices offer "{choice.order}"{look.after}, which reads as "{order}"')
             self.tried += 1
         if (board := look.board).places and not look.preview.orders:
             named = {name for choice in choices for name in (choice.piece, choice.target) if name}
@@ -188,13 +189,16 @@ class _Look:
         except Refused:
             return reading.lines[-1].order, None
 
+    def facts_of(self, order: Order) -> tuple[Fact, ...] | None:
+        """None if its dry run foresees nothing."""
+        with suppress(Refused):
+            return self.desk.check(as_lines([*self.preview.orders, order])).facts or None
+        return None
+
     def is_judged(self, passed: DryRun) -> bool:
         """Beyond a roll or a secret, a check lets almost anything pass."""
         foresees = type(self.desk.ruleset).foresee is not Rules.foresee
         return foresees or passed.results[-1].outcome == "done"
 
     def is_same(self, order: Order | None, passed: DryRun, choice: Choice) -> bool:
-        if type(order) is type(choice.order):
-            return True
-        other = self.tried(str(choice.order))[1]
-        return bool(other and other.facts and other.facts == passed.facts)
+        return type(order) is type(choice.order) or self.facts_of(choice.order) == passed.facts

@@ -1,14 +1,13 @@
 """How long a list of choices takes late in a game: `python -m tools.benchmarks.choices`.
 
-Bots play each game through the service. At every turn in the last third of it, the route's own handler is asked for the
-whole list, for each piece's, and for the whole list after the bot's orders as a draft. Times are CPU milliseconds, with
-the reading of the draft and the writing of JSON.
+Bots play each game through the service. At every move, the route's own handler is asked for the whole list, for some
+pieces' lists, and for the whole list after the bot's orders as a draft. Times are CPU milliseconds, with the reading of
+the draft and the writing of JSON: the median of the game's last third, and in brackets the worst of the whole game.
 """
 
 import statistics
 import tempfile
 import time
-from collections import defaultdict
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -54,14 +53,12 @@ def measure(folder, ruleset, seats, options):
         pieces = [*dict.fromkeys(choice.piece for choice in whole.choices if choice.piece)]
         each = [ask(system, seat, piece)[0] for piece in pieces[:: max(1, len(pieces) // MOST_PIECES)]]
         orders = help.hint(system.game, seat)
+        if system.send(seat, orders, dry_run=True).failed:
+            orders = system.game.prompt_for(seat).question.default
         turns.append({"whole": [took], "piece": each, "draft": [ask(system, seat, draft=orders)[0]]})
         system.send(seat, orders)
     system.store.close()
-    times = defaultdict(list)
-    for turn in turns[2 * len(turns) // 3 :]:
-        for kind, some in turn.items():
-            times[kind] += some
-    return len(turns), times
+    return turns
 
 
 def main():
@@ -69,9 +66,12 @@ def main():
     print("| --- " * 5 + "|")
     for name, *game in GAMES:
         with tempfile.TemporaryDirectory() as folder:
-            moves, times = measure(Path(folder), *game)
-        cells = (f"{statistics.median(some):.0f} ({max(some):.0f})" for some in times.values())
-        print(f"| {name} | {moves} | {' | '.join(cells)} |", flush=True)
+            turns = measure(Path(folder), *game)
+        late, cells = turns[2 * len(turns) // 3 :], []
+        for kind in ("whole", "piece", "draft"):
+            median = statistics.median(took for turn in late for took in turn[kind])
+            cells.append(f"{median:.0f} ({max(took for turn in turns for took in turn[kind]):.0f})")
+        print(f"| {name} | {len(turns)} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -55,10 +55,12 @@ def choices(desk: Desk[View], preview: Preview) -> Iterator[Choice | ChoiceGroup
         return
     army, dry_run = state.army(seat), DryRun(state, seat, preview.orders)
     moments = [dry_run.fork() for now in dry_run.activities() if sequence.actor(state, now) == seat]
+    # What would come after a pause is not judged, and is dropped.
+    is_paused = any(isinstance(sequence.bare(order), orders.Pause) for order in preview.orders)
     for unit in army:
         found = _UnitChoices(unit.id, moments)
-        yield ChoiceGroup(_names(state, unit), found.usual(), found.further(), partial=unit.id in dry_run.unsure)
-    if any(moment.now == "battle strikes" for moment in moments) and not dry_run.waiting:
+        yield ChoiceGroup(_names(state, unit), found.usual(), found.further(), is_paused or unit.id in dry_run.unsure)
+    if any(moment.now == "battle strikes" for moment in moments) and not is_paused:
         yield Choice(orders.Pause("retreat"), unlikely=True)
 
 
