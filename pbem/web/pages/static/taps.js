@@ -22,7 +22,8 @@ function inOrder(work) {
   }).catch((error) => say(error.message, true)).finally(() => (chips.ariaBusy = --waiting > 0));
 }
 
-const subjectOf = (choice) => choice.card ?? choice.piece;
+// Orders that no piece gives may be grouped under their verb.
+const subjectOf = (choice) => choice.card ?? choice.piece ?? overview.names.find((name) => name === choice.verb);
 const likely = (choices) => choices.filter((choice) => !choice.unlikely);
 const isOnBoard = (name) => board.pieces(name).length > 0;
 // A move toward a piece, which nearly any piece can be the goal of. It is no aim to mark, and gives way to an attack.
@@ -78,7 +79,7 @@ function rest(text = "", first = []) {
     ...(drafted.length ? [chip(`${drafted.length} order${drafted.length > 1 ? "s" : ""}`, listDraft, "control")] : []),
     ...first,
     ...subjects.filter((name) => !isOnBoard(name)).map(subjectChip),
-    ...plain.slice(0, MOST_CHIPS).map((choice) => orderChip(choice)),
+    ...byVerb(plain),
     ...(pointed.length > FEW ? [listing(pointed)] : pointed.map((choice) => orderChip(choice))),
     ...subjects.filter((name) => isOnBoard(name) && able.has(name)).map(subjectChip),
   ]);
@@ -93,11 +94,20 @@ function listDraft() {
   offer([chip("Back", () => rest(), "control"), ...overview.drafted.map(removal)], true);
 }
 
-function listing(choices) {
-  return chip(`List all ${choices.length}`, () => {
+// Where the orders are many, those of one verb share a button.
+function byVerb(choices) {
+  const verbs = unique(choices.map((choice) => choice.verb));
+  return verbs.flatMap((verb) => {
+    const some = choices.filter((choice) => choice.verb === verb);
+    return verbs.length > 1 && some.length > 2 ? [listing(some, `${verb}…`, "")] : some.slice(0, MOST_CHIPS).map((choice) => orderChip(choice));
+  });
+}
+
+function listing(choices, label = `List all ${choices.length}`, className = "control") {
+  return chip(label, () => {
     const sorted = [...likely(choices), ...choices.filter((choice) => choice.unlikely)];
     offer([cancel(), ...sorted.slice(0, MOST_CHIPS).map((choice) => orderChip(choice))], true);
-  }, "control");
+  }, className);
 }
 
 // Picking
@@ -148,9 +158,9 @@ function showPicked(about, first = []) {
     picked = { ...picked, part, choices: choices.filter((choice) => choice.part === part) };
     showPicked(sentence(part));
   };
-  const shown = choices.length <= FEW ? choices : likely(unmarked).filter((choice) => !parts.includes(choice.part)).slice(0, MOST_CHIPS);
+  const shown = choices.length <= FEW ? choices : likely(unmarked).filter((choice) => !parts.includes(choice.part));
   markChoices(marked, [...board.pieces(name), ...(target ? board.pieces(target) : [])]);
-  offer([cancel(), ...first, ...parts.map((part) => chip(part, () => narrow(part), "playable")), ...shown.map((choice) => orderChip(choice)), ...(shown.length < choices.length ? [listing(choices)] : [])]);
+  offer([cancel(), ...first, ...parts.map((part) => chip(part, () => narrow(part), "playable")), ...byVerb(shown), ...(shown.length < choices.length ? [listing(choices)] : [])]);
   const goals = [all(".board .reach").length && "a dot", all(".board .target").length && "a ringed piece", shown.length + parts.length && "a button"].filter(Boolean);
   say(`${goals.length ? `Tap ${goals.join(" or ")}.` : choices.length ? "" : piece ? "It can do no more now." : "It cannot be used now."} ${about}`.trim());
 }
