@@ -17,7 +17,8 @@ class Choice(Shape, frozen=True):
 
     `piece` acts, or `card` is played from the hand. `target` is the piece that it is aimed at, and `place` is where it
     goes or falls. All go by their names in the picture. Where one mark there stands for several units, `part` says
-    which of them act. An `unlikely` order is legal but seldom meant, such as an attack on a friend.
+    which of them act. An `unlikely` order is legal but seldom meant, such as an attack on a friend. A `distant`
+    place is not reached in this turn, so the board does not mark it.
     """
 
     order: Order
@@ -27,6 +28,7 @@ class Choice(Shape, frozen=True):
     card: str | None = None
     part: str | None = None
     unlikely: bool = False
+    distant: bool = False
 
     @property
     def verb(self) -> str:

@@ -8,6 +8,7 @@ from itertools import pairwise, takewhile
 from xml.etree.ElementTree import fromstring
 
 from aiohttp import web
+from msgspec import structs
 
 from pbem.engine.choices import Choice
 from pbem.engine.orders import End, Line, Problem, Refused
@@ -72,16 +73,21 @@ class Draft:
             "certain": found.preview.certain,
         }
 
-    def of_piece(self, name: str) -> Json:
-        """Its further orders, and those that could take the place of one that it has. `last` is the latest of those."""
+    def of_piece(self, name: str, known: int | None = None) -> Json:
+        """Its `own` orders in the draft, the latest first, and the choices that could follow or replace them.
+
+        An order need not name its piece, so the script may give the index of one that is `known` to be this piece's.
+        """
         further, more = self._listed(name, None)
         listed, taken, own = [*map(_shown, further)], set[str](), list[Json]()
         for entry in reversed(self._legal):
             text, words = str(entry.order), str(entry.order).casefold().split()
-            if len(own) < _REPLACEABLE and _may_name(words, name):
+            if len(own) < _REPLACEABLE and (entry.line == known or _may_name(words, name)):
                 others = self._listed(name, entry.line)[0]
                 if same := next((c for c in others if c.order == entry.order), None) or self._alike(others, entry):
-                    own.append({"index": entry.line, "order": text, "verb": same.verb, "part": same.part})
+                    own.append(
+                        {"index": entry.line, "order": text, "verb": same.verb, "part": same.part, "place": same.place}
+                    )
                     fitting = (c for c in others if c.part == same.part and (c.place or "").casefold() not in taken)
                     listed += [{**_shown(c), "replaces": entry.line} for c in fitting if c.order != entry.order]
                     continue
@@ -140,8 +146,8 @@ class Draft:
 
 
 def _shown(choice: Choice) -> Json:
-    fields = {name: getattr(choice, name) for name in ("verb", "piece", "place", "target", "card", "part", "unlikely")}
-    return {"order": str(choice.order), **{name: value for name, value in fields.items() if value}}
+    order, fields = str(choice.order), {name: value for name, value in structs.asdict(choice).items() if value}
+    return {**fields, "order": order, "verb": order.partition(" ")[0]}
 
 
 def _may_name(words: Sequence[str], piece: str) -> bool:
@@ -169,7 +175,5 @@ def answer(page_request: PageRequest) -> web.Response:
     typed = OrderText(update.game, own_seat(update), page_request.form.get("orders", ""))
     if update.game.status != "playing" or not (piece or order):
         return compressed(overview(typed))
-    if piece:
-        return compressed(Draft(typed).of_piece(piece))
-    replaces = page_request.typed("replaces")
-    return compressed(Draft(typed).tried(order, whole_number(replaces, "The order") if replaces else None))
+    index = whole_number(number, "The order") if (number := page_request.typed("replaces")) else None
+    return compressed(Draft(typed).of_piece(piece, index) if piece else Draft(typed).tried(order, index))

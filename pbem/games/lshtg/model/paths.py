@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from pbem.engine.boards import Route, search
@@ -81,6 +82,13 @@ def reachable(rows: tuple[str, ...], gait: Gait, start: Square) -> frozenset[Squ
     while edge := {near for square in edge for near, _ in exits(square)} - found:
         found |= edge
     return frozenset(found)
+
+
+def within(rows: tuple[str, ...], gait: Gait, start: Square, points: int) -> frozenset[Square]:
+    """The squares that so many points of movement pay the way to."""
+    exits = _exits(rows, gait)
+    routes = search(start, lambda route: exits(route.end))
+    return frozenset(route.end for route in takewhile(lambda route: route.cost <= points, routes))
 
 
 def walking_cost(rows: tuple[str, ...], start: Square, goal: Square) -> int | None:

@@ -52,7 +52,9 @@ def _further(survey: Survey, city: City) -> Iterator[Choice]:
         yield Choice(orders.Queue(name), name)
     if city.works.rally or city.works.army:
         yield Choice(orders.Rally(name), name)
-    yield from (Choice(orders.Rally(name, square), name, square) for square in survey.outward(city.square))
+    yield from (
+        Choice(orders.Rally(name, square), name, square, distant=True) for square in survey.outward(city.square)
+    )
 
 
 def _tried(survey: Survey, city: City, candidates: Iterable[Order]) -> Iterator[Choice]:

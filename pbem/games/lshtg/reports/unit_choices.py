@@ -12,9 +12,9 @@ from pbem.engine import Choice, ChoiceGroup, IllegalOrder, Order, Seat
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import IMPASSABLE, Square, distance, xy
 from pbem.games.lshtg.model.figures import Spell
-from pbem.games.lshtg.model.labels import handle, is_hero
+from pbem.games.lshtg.model.labels import handle, is_hero, roster
 from pbem.games.lshtg.model.orders import Pick, Who
-from pbem.games.lshtg.model.paths import reachable
+from pbem.games.lshtg.model.paths import reachable, within
 from pbem.games.lshtg.model.pieces import SECTIONS, Task, Unit
 from pbem.games.lshtg.model.profiles import Profile
 from pbem.games.lshtg.model.state import State
@@ -61,9 +61,9 @@ class Survey:
         for square, here in posts.items():
             mark = mark_name(square, self.side.at(square), here)
             parts = self._parts(square, here)
-            for who, units in parts:
+            for (who, units), label in zip(parts, _labels(parts), strict=True):
                 is_divided = any(len(others) < len(units) and others[0] in units for _, others in parts)
-                part = _Part(self, mark, who, units, is_whole=len(parts) == 1, is_divided=is_divided)
+                part = _Part(self, mark, who, units, label, is_divided=is_divided)
                 kinds = {unit.kind for unit in units}
                 heroes = [orders.HERO] * (len(units) == 1 and is_hero(self.state.data, units[0]))
                 names = [mark, square, *heroes, *(str(who[0]), who[0].name) * (len(who) == 1)]
@@ -93,15 +93,26 @@ class Survey:
                 yield Choice(order, mark)
 
 
+def _labels(parts: Sequence[tuple[Who, list[Unit]]]) -> list[str | None]:
+    """A part goes by its name. "S2, S3" would tell a player nothing, so it says what is in those stacks."""
+    names, rosters = [", ".join(map(str, who)) for who, _ in parts], [roster(units) for _, units in parts]
+    labels: list[str | None] = []
+    for name, made_of, (_, units) in zip(names, rosters, parts, strict=True):
+        is_told = any(name == unit.army for unit in units) or name.startswith(orders.EVERYONE)
+        is_told |= len(units) == 1 and units[0].kind in name
+        labels.append(name if is_told else made_of if rosters.count(made_of) == 1 else f"{made_of} in {name}")
+    return labels if len(parts) > 1 else [None] * len(parts)
+
+
 class _Part:
     """One that `is_divided` into smaller parts leaves work and spells to those."""
 
     def __init__(
-        self, survey: Survey, mark: str, who: Who, units: list[Unit], *, is_whole: bool, is_divided: bool
+        self, survey: Survey, mark: str, who: Who, units: list[Unit], label: str | None, *, is_divided: bool
     ) -> None:
         self.is_divided = is_divided
         self.survey, self.mark, self.who, self.units = survey, mark, who, units
-        self.square, self.label = units[0].square, None if is_whole else ", ".join(map(str, who))
+        self.square, self.label = units[0].square, label
 
     def _choice(self, order: Order, place: Square | None = None, *, unlikely: bool = False) -> Choice:
         # An enemy's mark goes by the name of its square.
@@ -126,6 +137,14 @@ class _Part:
     @cached_property
     def _destinations(self) -> frozenset[Square]:
         return self._reach(self.units, Task("move", 0, self.square))
+
+    @cached_property
+    def _near(self) -> frozenset[Square]:
+        """Where they could be by the end of this turn."""
+        draft, movers = self.survey.draft, [unit for unit in self.units if not unit.carrier] or self.units
+        points = min(movement.moves_left(draft.profile(unit), unit) for unit in movers)
+        gait = movement.party_gait(draft, movers, Task("move", 0, self.square))
+        return within(self.survey.rows, gait, self.square, points)
 
     @cached_property
     def _workers(self) -> list[Unit]:
@@ -183,9 +202,8 @@ class _Part:
         other_ends = {*(self.survey.sites if is_crew else self.survey.rivals if is_force else ())}
         for square in squares:
             if square != self.square and square in self._destinations:
-                yield Choice(
-                    orders.Move(self.who, square), self.mark, square, None, None, self.label, square in other_ends
-                )
+                order, is_unlikely = orders.Move(self.who, square), square in other_ends
+                yield Choice(order, self.mark, square, None, None, self.label, is_unlikely, square not in self._near)
 
     def _work(self, square: Square) -> Choice:
         """A farm pays only one."""

@@ -86,9 +86,10 @@ export function markOrders(orders) {
   layer("orders", (locate) => orders.flatMap(({ number, from, to }) => to.flatMap((goal) => {
     const { cx, cy, r } = locate(goal), source = from.find((each) => panelOf(each) === panelOf(goal));
     const start = source && locate(source), corner = { cx: cx - r * 0.8, cy: cy - r * 0.8 };
-    const text = Object.assign(shape("text", "", { x: corner.cx, y: corner.cy + 4.5 }), { textContent: number });
+    const size = Math.min(9, Math.max(6, r * 0.5));
+    const text = Object.assign(shape("text", "", { x: corner.cx, y: corner.cy + size / 2, "font-size": size * 1.45 }), { textContent: number });
     const lines = start && Math.hypot(start.cx - cx, start.cy - cy) > r ? [shape("path", "planned", { d: `M${start.cx} ${start.cy}L${cx} ${cy}` })] : [];
-    return [...lines, shape("circle", "number", { ...corner, r: 9 }), text];
+    return [...lines, shape("circle", "number", { ...corner, r: size }), text];
   })));
 }
 

@@ -11,6 +11,8 @@ const FEW = 4, MOST_CHIPS = 300;
 let overview = { choices: [], names: [], drafted: [] };
 // The piece or card that is picked: its `name`, its `choices`, its `own` orders in the draft, and a `target` so far.
 let picked = null;
+// A mark may be renamed by its move, as "all at 4,4" is. By its new name: its `name` and `place` before, and that `order`.
+const renamed = new Map();
 // Taps are handled in order, each once the server has answered the last.
 let taps = Promise.resolve(), waiting = 0;
 
@@ -27,9 +29,10 @@ const subjectOf = (choice) => choice.card ?? choice.piece ?? overview.names.find
 const likely = (choices) => choices.filter((choice) => !choice.unlikely);
 const isOnBoard = (name) => board.pieces(name).length > 0;
 // A move toward a piece, which nearly any piece can be the goal of. It is no aim to mark, and gives way to an attack.
-const isApproach = (choice) => Boolean(choice.target && picked?.moves.has(choice.verb) && !choice.card);
+const isApproach = (choice) => Boolean(choice.target && isPlain(choice) && !choice.card);
 // A game that lists no choices for its pieces may still give them orders in its picture.
 const ownPieces = () => board.pieces().filter((piece) => piece.matches("[data-on-place], [data-on-piece]") || overview.names.includes(piece.dataset.piece)).map((piece) => piece.dataset.piece);
+const isPlain = (choice) => Boolean(picked?.moves.has(choice.verb));
 const sentence = (text) => text.replace(/\.?$/, ".");
 const chip = (text, work, className) => button(text, (event) => event.detail < 2 && inOrder(work), className);
 
@@ -49,12 +52,15 @@ function offer(buttons, isLong = false) {
 }
 
 const cancel = () => chip("Cancel", () => rest(), "control");
-const orderChip = (choice, prefix = "") => chip(prefix + choice.order, () => give(choice));
+// Where the picked piece stands goes without saying.
+const short = (text) => (picked?.piece ? text.replaceAll(new RegExp(` at ${picked.piece.dataset.place.replace(/\W/g, "\\$&")}(?!\\w)`, "g"), "") : text);
+const who = ({ part, order }) => (part && !order.includes(part) && !picked?.part ? ` (${short(part)})` : "");
+const orderChip = (choice, prefix = "") => chip(prefix + short(choice.order) + who(choice), () => give(choice));
 const removal = ({ index, order }) => chip(`Remove: ${order}`, async () => (await write("", index)) && rest(`Removed: ${order}.`), "control");
 
 function markChoices(choices, elements = []) {
   const narrows = (choice) => choice.target && !picked?.target;
-  const placed = choices.filter((choice) => choice.place && !narrows(choice));
+  const placed = choices.filter((choice) => choice.place && !choice.distant && !narrows(choice));
   board.mark({
     picked: elements,
     reach: likely(placed).map((choice) => choice.place),
@@ -79,9 +85,10 @@ function rest(text = "", first = []) {
     ...(drafted.length ? [chip(`${drafted.length} order${drafted.length > 1 ? "s" : ""}`, listDraft, "control")] : []),
     ...first,
     ...subjects.filter((name) => !isOnBoard(name)).map(subjectChip),
-    ...byVerb(plain),
+    ...byVerb(likely(plain)),
     ...(pointed.length > FEW ? [listing(pointed)] : pointed.map((choice) => orderChip(choice))),
     ...subjects.filter((name) => isOnBoard(name) && able.has(name)).map(subjectChip),
+    ...byVerb(plain.filter((choice) => choice.unlikely)),
   ]);
   const verbs = unique(pointed.map((choice) => choice.verb)).join(" or ");
   const things = [[...able].some(isOnBoard) && "one of your pieces", pointed.length && `a marked place to ${verbs} it`, (able.size || plain.length) && "a button below"].filter(Boolean);
@@ -99,7 +106,7 @@ function byVerb(choices) {
   const verbs = unique(choices.map((choice) => choice.verb));
   return verbs.flatMap((verb) => {
     const some = choices.filter((choice) => choice.verb === verb);
-    return verbs.length > 1 && some.length > 2 ? [listing(some, `${verb}…`, "")] : some.slice(0, MOST_CHIPS).map((choice) => orderChip(choice));
+    return (verbs.length > 1 || picked) && some.length > 2 && choices.length > FEW ? [listing(some, `${verb}…`, "")] : some.slice(0, MOST_CHIPS).map((choice) => orderChip(choice));
   });
 }
 
@@ -122,8 +129,10 @@ function reported(name) {
 }
 
 // Of two choices that one tap could mean, a second move replaces the first, and all else is added if it can be.
+// Where journeys take several turns, a piece has one errand, so any new goal replaces the last.
 function distinct(choices, own) {
-  const isAgain = (choice) => choice.place && !choice.target && own[0] && !choice.card && choice.verb === own[0].verb && (choice.part ?? null) === own[0].part;
+  const travels = choices.some((choice) => choice.distant);
+  const isAgain = (choice) => choice.place && !choice.target && own[0]?.place && !choice.card && (choice.part ?? null) === own[0].part && (choice.verb === own[0].verb || travels);
   const rank = (choice) => (choice.replaces === undefined ? 1 : isAgain(choice) && choice.replaces === own[0].index ? 0 : 2);
   const kept = new Map();
   for (const choice of choices.toSorted((a, b) => rank(a) - rank(b))) {
@@ -134,9 +143,20 @@ function distinct(choices, own) {
   return [...kept.values()];
 }
 
+async function choicesOf(name) {
+  const now = await ask("choices", { piece: name }), was = renamed.get(name);
+  const moved = !now.own.length && overview.drafted.find(({ order }) => order === was?.order);
+  if (!moved) return now;
+  const then = await ask("choices", { piece: was.name, replaces: moved.index });
+  // They are now the whole of a mark, and no part of one.
+  const whole = (some) => some.map((each) => ({ ...each, part: null }));
+  const instead = then.choices.filter((choice) => choice.replaces === moved.index);
+  return { choices: [...now.choices, ...whole(instead)], own: whole(then.own.filter(({ index }) => index === moved.index)) };
+}
+
 async function pick(name, element, first = []) {
   board.mark({ picked: board.pieces(name) });
-  const { choices, own } = await ask("choices", { piece: name });
+  const { choices, own } = await choicesOf(name);
   const piece = element ?? board.pieces(name)[0];
   const moves = new Set(choices.filter((choice) => choice.place && !choice.target && piece?.dataset.onPlace?.startsWith(`${choice.verb} `)).map((choice) => choice.verb));
   picked = { name, own, choices: distinct(choices, own), piece, moves };
@@ -160,14 +180,19 @@ function showPicked(about, first = []) {
   };
   const shown = choices.length <= FEW ? choices : likely(unmarked).filter((choice) => !parts.includes(choice.part));
   markChoices(marked, [...board.pieces(name), ...(target ? board.pieces(target) : [])]);
-  offer([cancel(), ...first, ...parts.map((part) => chip(part, () => narrow(part), "playable")), ...byVerb(shown), ...(shown.length < choices.length ? [listing(choices)] : [])]);
+  offer([cancel(), ...first, ...parts.map((part) => chip(short(part), () => narrow(part), "playable")), ...byVerb(shown), ...(shown.length < choices.length ? [listing(choices)] : [])]);
   const goals = [all(".board .reach").length && "a dot", all(".board .target").length && "a ringed piece", shown.length + parts.length && "a button"].filter(Boolean);
-  say(`${goals.length ? `Tap ${goals.join(" or ")}.` : choices.length ? "" : piece ? "It can do no more now." : "It cannot be used now."} ${about}`.trim());
+  const far = choices.find((choice) => choice.distant);
+  const next = goals.length ? `Tap ${goals.join(", ").replace(/, (?!.*,)/, " or ")}.` : choices.length ? "" : piece ? "It can do no more now." : "It cannot be used now.";
+  say([about, next, far && `Tap any other place to ${far.verb} there.`].filter(Boolean).join(" "));
 }
 
 // `others` differ from it only in a detail, such as a facing, and can still take its place.
 async function give(choice, others = []) {
+  const names = overview.names, place = choice.piece && (board.pieces(choice.piece)[0]?.dataset.place ?? renamed.get(picked?.name)?.place);
   if (!(await write(choice.order, choice.replaces))) return;
+  const fresh = place && !choice.card ? overview.names.filter((name) => !names.includes(name) && board.pieces(name)[0]?.dataset.place !== place) : [];
+  for (const name of fresh) renamed.set(name, { name: choice.piece, place, order: choice.order });
   const index = choice.replaces ?? overview.drafted.at(-1)?.index;
   const instead = others.filter((other) => other.order !== choice.order), changed = (other) => other.order.split(" ").findIndex((word, at) => word !== choice.order.split(" ")[at]);
   const variants = instead.map((other) => chip(`or … ${other.order.split(" ").slice(Math.max(0, changed(other) - 1)).join(" ")}`, () => give({ ...other, replaces: index }, others)));
@@ -192,7 +217,9 @@ async function choose(fitting, element) {
   }
   if (kinds.length === 1 && !unlikely) return give(meant[0], fitting);
   say(`${unlikely ? "This is seldom meant, so tap it again below." : "Which order?"} ${board.describe(element)}`);
-  offer([cancel(), ...fitting.slice(0, MOST_CHIPS).map((choice) => orderChip(choice))]);
+  const sorted = fitting.toSorted((a, b) => isPlain(a) - isPlain(b));
+  offer([cancel(), ...sorted.slice(0, MOST_CHIPS).map((choice) => orderChip(choice))], true);
+  if (picked) markChoices(picked.choices, [...board.pieces(picked.name), element]);
 }
 
 // No choice covers the tap, so the rules are asked about the picture's own order for it.
@@ -244,8 +271,11 @@ function pointers() {
   return overview.drafted.map(({ order, legal }, index) => {
     const text = ` ${order.replace(/,(?= )/g, "")} `, named = legal ? names.filter((name) => text.includes(` ${name} `)) : [];
     const whole = named.filter((name) => !named.some((other) => other !== name && ` ${other} `.includes(` ${name} `)));
-    const actor = whole.find((name) => overview.names.includes(name)), others = whole.filter((name) => name !== actor);
-    const goal = others.toSorted((a, b) => text.lastIndexOf(a) - text.lastIndexOf(b)).at(-1) ?? actor;
+    const moved = overview.names.find((name) => renamed.get(name)?.order === order);
+    const actor = moved ?? whole.find((name) => overview.names.includes(name)), others = whole.filter((name) => name !== actor);
+    // In "work 5,3 with Citizen at 4,4", the second place only tells which Citizen.
+    const weight = (name) => text.lastIndexOf(` ${name} `) + (text.includes(` at ${name} `) ? 0 : text.length);
+    const goal = others.toSorted((a, b) => weight(a) - weight(b)).at(-1) ?? actor;
     return { number: index + 1, from: actor ? board.pieces(actor) : [], to: !goal ? [] : board.places(goal).length ? board.places(goal) : board.pieces(goal) };
   });
 }
@@ -255,7 +285,7 @@ function show(latest) {
   overview = latest;
   board.draw(overview.picture);
   board.markOrders(pointers());
-  const note = overview.certain ? "The board shows your orders so far." : "The board shows your orders so far, and guesses at dice and secrets.";
+  const note = overview.certain ? "As your orders would leave it." : "After your orders. Dice are guessed.";
   if (one("#preview")) one("#preview").textContent = overview.picture ? note : "";
   for (const cell of all(".figures tbody th:not(:has(button))")) {
     const name = overview.names.find((each) => cell.textContent === each || cell.textContent.startsWith(`${each} (`));
