@@ -133,8 +133,8 @@ class Draft:
         reading = replace(self.typed, text=text).reading
         problems = reading.problems or self._problems([line.order for line in reading.lines], before)
         if not problems:
-            return {"order": text}
-        return {"reason": problems[0].reason, "suggestion": problems[0].suggestion}
+            return {"order": text} if reading.lines else {"reason": f'"{text}" is no order.'}
+        return {"reason": problems[0].reason, "suggestion": problems[0].suggestion, "isRead": not reading.problems}
 
     def _problems(self, orders: Sequence[Order], before: int | None) -> list[Problem]:
         lines = [*Reading(self._before(before)).lines, *(Line(len(self._entries), str(o), o) for o in orders)]

@@ -13,7 +13,7 @@ from pbem.history.formats import Format, installed
 from pbem.service.lobby import creating
 from pbem.service.play.choices import choices
 from tests.support.paths import ROOT
-from tests.web.pages.browsing import answered, chip, fits, on_both_screens, settled, tap
+from tests.web.pages.browsing import answered, chip, fits, on_both_screens, press, settled, tap
 from tests.web.pages.hosting import SHIPPED
 
 WARLORD = '[data-piece="Red Warlord"]'
@@ -128,6 +128,64 @@ def test_a_card_is_played_from_the_tray_and_completion_offers_only_what_is_legal
     page.locator("#box").fill(f"summon {card} ")
     tap(page, WARLORD)
     assert (drafted(page), marked(page, "picked", "piece")) == ([f"summon {card} "], {"Red Warlord"})
+
+
+@on_a_phone
+def test_a_card_that_cannot_be_played_says_why(page, system, turn):
+    turn()
+    for square in ("a12", "b13"):
+        card = next(c.card for c in choices(system.game, 0).choices if (c.verb, c.place) == ("summon", square))
+        assert system.send(0, f"summon {card} at {square}").status == "accepted"
+    page.reload()
+    answered(page)
+    card = page.locator("#chips .idle").first.inner_text()
+    [problem] = system.send(0, f"play {card}", dry_run=True).problems
+    chip(page, card)
+    expect(page.locator("#pointing")).to_contain_text(problem.reason)
+
+
+@on_a_phone
+def test_citizens_tapped_onto_a_mine_work_it_and_can_be_sent_to_another(page, system, turn):
+    turn("lshtg")
+    page.locator("#box").focus()
+    expect(page.locator("#suggestions").get_by_text("build", exact=True)).to_be_visible()
+    system.send(0, "build 10 Citizen in Home\nend")
+    system.work()
+    page.reload()
+    tap(page, "[data-on-place]")
+    chip(page, re.compile(r"^\d+ Citizen$"))
+    grounds = system.game.desk(0).imagine().grounds
+    first, second = sorted(
+        place for place in marked(page, "reach") if place in grounds and grounds[place].site == "mine"
+    )[:2]
+    tap(page, f'.reach[data-place="{first}"]')
+    assert drafted(page)[0].startswith(f"work {first} with")
+    home = page.locator('[data-piece="Home"]').get_attribute("data-place")
+    tap(page, f'[data-on-place]:not([data-place="{home}"])')
+    tap(page, f'.reach[data-place="{second}"]')
+    assert [order.split()[:2] for order in drafted(page)] == [["work", second]]
+
+
+@on_a_phone
+def test_shooters_tapped_onto_an_enemy_fire(page, system, turn):
+    turn("warleader")
+    while not (shot := next((c for c in choices(system.game, 0).choices if c.verb == "fire"), None)):
+        system.send(0, "end")
+        system.work()
+    page.reload()
+    chip(page, shot.piece)
+    assert shot.target in marked(page, "target", "piece")
+    tap(page, f'[data-piece="{shot.target}"]')
+    assert drafted(page) == [str(shot.order)]
+
+
+@on_a_phone
+def test_a_skipped_order_is_on_the_first_screen(page, turn):
+    turn()
+    page.locator("#box").fill("if my Warlord life < 2 then move my Warlord to b12")
+    press(page, "Send and go on")
+    expect(page.locator("#skipped")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#skipped")).to_contain_text("move my Warlord to b12")
 
 
 def test_a_game_that_lists_no_choices_is_played_by_its_pictures_orders(page, system, turn, monkeypatch):

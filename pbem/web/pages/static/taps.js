@@ -92,7 +92,7 @@ function rest(text = "", first = []) {
   ]);
   const verbs = unique(pointed.map((choice) => choice.verb)).join(" or ");
   const things = [[...able].some(isOnBoard) && "one of your pieces", pointed.length && `a marked place to ${verbs} it`, (able.size || plain.length) && "a button below"].filter(Boolean);
-  const next = things.length ? `Tap ${things.join(", or ")}.` : drafted.length ? "Now send your orders." : "Write your orders, or send none.";
+  const next = things.length ? `Tap ${things.join(", or ")}.` : drafted.length ? "Now send your orders." : "There is nothing to tap just now.";
   say([text, faults.length ? "Your orders have a fault." : text && things.length ? "" : next].join(" ").trim(), faults.length > 0);
 }
 
@@ -106,7 +106,7 @@ function byVerb(choices) {
   const verbs = unique(choices.map((choice) => choice.verb));
   return verbs.flatMap((verb) => {
     const some = choices.filter((choice) => choice.verb === verb);
-    return (verbs.length > 1 || picked) && some.length > 2 && choices.length > FEW ? [listing(some, `${verb}…`, "")] : some.slice(0, MOST_CHIPS).map((choice) => orderChip(choice));
+    return (verbs.length > 1 || picked?.piece) && some.length > 2 && choices.length > FEW ? [listing(some, `${verb}…`, "")] : some.slice(0, MOST_CHIPS).map((choice) => orderChip(choice));
   });
 }
 
@@ -163,9 +163,9 @@ async function pick(name, element, first = []) {
   const stacked = unique(board.piecesAt(piece?.dataset.place).map((each) => each.dataset.piece)).filter((other) => other !== name && ownPieces().includes(other));
   showPicked(piece ? board.describe(piece) : reported(name), [...first, ...own.map(removal), ...stacked.map((other) => chip(other, () => pick(other)))]);
   board.reveal(element);
-  // The reader knows what a card's bare name asks for, and the rules say what is against it.
-  const { reason } = choices.length || piece ? {} : await ask("choices", { order: name });
-  if (reason) say(`${reason} ${reported(name)}`);
+  // Only the rules can say what is against a card.
+  const { reason, isRead } = choices.length || piece ? {} : await ask("choices", { order: `play ${name}` });
+  if (reason && isRead) say(`${reason} ${reported(name)}`);
 }
 
 function showPicked(about, first = []) {
@@ -187,6 +187,13 @@ function showPicked(about, first = []) {
   say([about, next, far && `Tap any other place to ${far.verb} there.`].filter(Boolean).join(" "));
 }
 
+function difference(choice, other) {
+  if (other.part && other.part !== choice.part) return other.part;
+  const [before, words] = [choice, other].map(({ order }) => order.split(" "));
+  const same = words.findIndex((word, at) => word !== before[at]);
+  return same > 1 ? `… ${words.slice(same - 1).join(" ")}` : other.order;
+}
+
 // `others` differ from it only in a detail, such as a facing, and can still take its place.
 async function give(choice, others = []) {
   const names = overview.names, place = choice.piece && (board.pieces(choice.piece)[0]?.dataset.place ?? renamed.get(picked?.name)?.place);
@@ -194,8 +201,8 @@ async function give(choice, others = []) {
   const fresh = place && !choice.card ? overview.names.filter((name) => !names.includes(name) && board.pieces(name)[0]?.dataset.place !== place) : [];
   for (const name of fresh) renamed.set(name, { name: choice.piece, place, order: choice.order });
   const index = choice.replaces ?? overview.drafted.at(-1)?.index;
-  const instead = others.filter((other) => other.order !== choice.order), changed = (other) => other.order.split(" ").findIndex((word, at) => word !== choice.order.split(" ")[at]);
-  const variants = instead.map((other) => chip(`or … ${other.order.split(" ").slice(Math.max(0, changed(other) - 1)).join(" ")}`, () => give({ ...other, replaces: index }, others)));
+  const instead = others.filter((other) => other.order !== choice.order).slice(0, MOST_CHIPS);
+  const variants = instead.map((other) => chip(`or ${difference(choice, other)}`, () => give({ ...other, replaces: index }, others)));
   rest(sentence(`${choice.replaces === undefined ? "Added" : "Changed to"}: ${choice.order}`), variants);
 }
 
