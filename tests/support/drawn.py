@@ -16,6 +16,14 @@ class Drawn:
     def title(self, piece):
         return self.pieces[piece].find(f"{SVG}title").text
 
+    def about(self, place):
+        """The title of a place, or else of its group."""
+        [group] = [
+            e for e in self.root.iter() for shape in e if shape.get("data-place") == place and shape.tag != e.tag
+        ][:1]
+        shape = next(shape for shape in group if shape.get("data-place") == place)
+        return shape.findtext(f"{SVG}title") or group.findtext(f"{SVG}title")
+
     def lines(self):
         """The paths that are drawn as the shafts of arrows."""
         return [

@@ -19,6 +19,7 @@ def running(tmp_path_factory):
 
 @pytest.fixture
 def firefox(running):
+    running.errors.clear()
     yield running
     running.goto("about:blank")
     assert running.errors == []
@@ -39,7 +40,7 @@ def open_turn(firefox, host, system, ruleset="warlords"):
 def test_a_turn_is_played_by_clicks(firefox, host, system, ruleset):
     open_turn(firefox, host, system, ruleset)
     before = system.game.position
-    firefox.click("#chips button:last-child")
+    firefox.click("#chips .piece:not(:has(~ .piece))")
     place = firefox.wait_for(
         f"{ANSWERED} && [...document.querySelectorAll('.reach')].map((each) => each.dataset.place)"
         '.find((place) => !$(`[data-piece][data-place="${place}"]`))'

@@ -56,7 +56,7 @@ def free_place(page):
 @pytest.mark.parametrize("ruleset", [*SHIPPED, "minefield"])
 def test_a_turn_is_played_by_taps(page, system, turn, ruleset):
     turn(ruleset, moves=ruleset != "minefield")
-    page.locator("#chips button:not(.control, .playable, .idle)").last.click()
+    page.locator("#chips .piece").last.click()
     answered(page)
     place = free_place(page)
     tap(page, f'.reach[data-place="{place}"]')
@@ -235,7 +235,7 @@ def test_a_piece_is_moved_by_keyboard(page, turn):
 def test_axe_finds_nothing_wrong(page, system, turn, ruleset):
     turn(ruleset)
     page.locator("#box").fill("wibble the wobble")
-    page.locator("#chips button:not(.control, .playable, .idle, .bad)").last.click()
+    page.locator("#chips .piece").last.click()
     answered(page)
     expect(page.locator("#verdict .bad")).to_be_visible()
     found = Axe().run(page)

@@ -19,7 +19,7 @@ async function wasActedOn({ ticket, isSubmitted }) {
   if (ticket === page.sent) return true;
   // The tab may have been closed, or the connection lost, before the answer came.
   const response = isSubmitted && (await fetch(`${page.url}?done=${ticket}`).catch(() => null));
-  return Boolean(response?.ok && (await response.json()));
+  return Boolean(response?.ok && (await response.json().catch(() => false)));
 }
 
 async function keep(form) {

@@ -46,7 +46,7 @@ if ("open" in dice && fresh && keep(fresh)) {
   const body = new URLSearchParams({ seal: dice.seal, digest: fresh.digest });
   const response = await fetch(dice.dice, { method: "POST", body }).catch(() => null);
   if (response?.ok) {
-    const [before, after] = await response.json(), news = document.querySelector("#moved").dataset;
+    const [before, after] = await response.json().catch(() => []), news = document.querySelector("#moved").dataset;
     // Its own commitment is no news to this page.
     if (news.stamp === before) news.stamp = after;
   }

@@ -17,7 +17,7 @@ async function listen(pause) {
   await new Promise((resolve) => setTimeout(resolve, pause));
   const response = document.hidden ? null : await fetch(`${news.dataset.url}/stamp`).catch(() => null);
   if (response?.status === 403) return;
-  if (!response?.ok || (await response.text()) === news.dataset.stamp) return listen(Math.min(pause * 1.5, 15000));
+  if (!response?.ok || (await response.text().catch(() => news.dataset.stamp)) === news.dataset.stamp) return listen(Math.min(pause * 1.5, 15000));
   const isTyping = all("textarea, input:not([type=hidden], [readonly])").some((field) => field.value !== (field.type === "text" ? field.defaultValue : ""));
   if (isTyping || isLeaving || isPicking()) news.hidden = false;
   else location.replace(news.dataset.url);

@@ -77,7 +77,7 @@ function rest(text = "", first = []) {
   const able = new Set([...likely(choices).map(subjectOf).filter(Boolean), ...unlisted]), subjects = unique([...able, ...names]);
   const faults = one("#verdict .bad") ? [chip("See what is wrong", () => one("#verdict").scrollIntoView({ block: "center" }), "bad")] : [];
   const [pointed, plain] = [true, false].map((isPointed) => free.filter((choice) => Boolean(choice.place ?? choice.target) === isPointed));
-  const subjectChip = (name) => chip(name, () => pick(name), !able.has(name) ? "idle" : isOnBoard(name) ? "" : "playable");
+  const subjectChip = (name) => chip(name, () => pick(name), !able.has(name) ? "idle" : isOnBoard(name) ? "piece" : "playable");
   markChoices(free);
   offer([
     ...faults,
@@ -217,7 +217,7 @@ function meantBy(element, choices) {
 
 async function choose(fitting, element) {
   const whole = fitting.filter((choice) => !choice.part), meant = whole.length ? whole : fitting;
-  const [{ target, unlikely }] = meant, kinds = unique(meant.map((choice) => `${choice.verb} ${choice.part} ${choice.card}`));
+  const [{ target, unlikely }] = meant, kinds = unique(meant.map((choice) => `${choice.verb} ${choice.part ?? ""} ${choice.card}`));
   if (picked && target && !picked.target && kinds.length === 1 && unique(meant.map((choice) => choice.place)).length > 1) {
     picked = { ...picked, target, choices: meant };
     return showPicked(`${picked.name} on ${target}.`);

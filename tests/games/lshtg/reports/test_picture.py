@@ -52,3 +52,7 @@ def test_a_large_map_has_a_close_up_of_ones_own_land():
     [caption] = [text for text in texts(picture.root) if text.startswith("Close-up")]
     left, top, right, bottom = map(int, caption.removeprefix("Close-up: ").replace(" to ", ",").split(","))
     assert (left <= x <= right, top <= y <= bottom, len(picture.places)) == (True, True, 28 * 28)
+
+
+def test_a_square_is_named_by_its_terrain():
+    assert drawn(given(side("Scout 5,5"), side()), "ada").about("5,6") == "plain"

@@ -45,3 +45,11 @@ def test_blockades_are_drawn_once_all_have_chosen():
 def test_creatures_whose_names_begin_alike_get_different_letters():
     picture = drawn(given(ada=side("Shade f7", "Shapeshifter f8"), ben=side()), "ada")
     assert texts(picture.pieces["Shade 1"])[0] != texts(picture.pieces["Shapeshifter 1"])[0]
+
+
+def test_a_spell_shows_on_its_piece_and_a_marked_square_is_named():
+    game = given(ada=side("Scout f7", hand=["Sword"], mind_points=4), ben=side())
+    assert "under a spell" not in drawn(game, "ben").legend
+    picture = drawn(game.when("ada", "cast Sword on Scout"), "ben")
+    assert (picture.title("Scout 1").endswith("Under Sword."), "under a spell" in picture.legend) == (True, True)
+    assert picture.about("g7") == "g7: centre."
