@@ -117,7 +117,7 @@ def _section(section: Section) -> str:
     body = _block(blocks[0]) + "".join(_joined(*pair, section.compact) for pair in pairwise(blocks))
     # An example opens a paragraph, so that no re-wrapping parts its guard from it.
     gap = "\n\n" if isinstance(blocks[0], Example) else "\n"
-    return f"== {section.title} =={gap}{body}" if section.title else body
+    return f"{_fill(f'== {section.title} ==')}{gap}{body}" if section.title else body
 
 
 def _with_files_together(blocks: Sequence[Block]) -> list[Block]:

@@ -62,7 +62,7 @@ def _side(state: State, seat: Seat, reader: Seat) -> Section:
     texts = (state.figures(card.name).text for mind in state.minds_of(reader) for card in state.minds[mind].hand)
     blocks += position.discarded(state, seat) if any("discard" in text for text in texts) else []
     name = "You" if seat == reader else state.setup.names[seat]
-    return Section(f"{name} ({player.colour}): {position.purse(state, seat)}", blocks)
+    return Section(f"{name} ({player.colour}): {position.purse(state, seat).replace(' in hand', '')}", blocks)
 
 
 def _row(state: State, piece: Piece, marks: dict[str, str], *, brief: bool, reach: bool) -> Row:
