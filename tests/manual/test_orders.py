@@ -5,11 +5,11 @@ from click.testing import CliRunner
 
 from pbem.cli import main
 from pbem.engine.parsing.reader import read
-from pbem.engine.render.report import Section, as_text
 from pbem.engine.run import Run
 from pbem.history.formats import format_of
 from pbem.playtest.scenario import LoadedDice, Scenario
 from tests.manual.pages import ROOT, blocks, staged
+from tests.support.briefs import brief_of
 
 
 @pytest.mark.parametrize("block", blocks("orders"), ids=str)
@@ -55,6 +55,6 @@ def test_a_quoted_letter_is_as_the_game_writes_it(block):
     scenario = staged(*block.marks[1:])
     play, facts = scenario.last.play, scenario.last.facts
     seat = play.pending.prompts[0].question.seat
-    story = play.ruleset.narrate(play.setup, seat, [told.fact for told in facts if told.reaches(seat)])
-    letter = as_text([Section("", story), *play.ruleset.report(scenario.desk(seat))])
+    desk = scenario.desk(seat)
+    letter = brief_of(desk, desk, [told.fact for told in facts if told.reaches(seat)])
     assert [part for part in block.text.split("[...]\n") if part.rstrip() not in letter] == []

@@ -36,6 +36,7 @@ _WORDS = (
     'A reply of "help" lists every order, and "hint" shows what the bot would do. "status" sends the whole report, '
     "with every key and note."
 )
+_FEW_WORDS = 'A reply of "help" lists every order, and "status" tells all.'
 # With the lines that open and close every letter, that makes 30 at most.
 _REFUSAL_LINES = 24
 
@@ -120,7 +121,11 @@ def _report(
         *(section for receipt in owed for section in receipt.answers),
         *help.answers(game, row.seat, tuple(word for receipt in owed for word in receipt.requests)),
         *illustrated(rest, reports.picture(service, game, reader, after)),
-        Section("", [*_files(whole), *_record(game, service)], compact=True)
+        Section(
+            "",
+            [*_files(whole), *[Paragraph(_FEW_WORDS)] * (game.status == "playing"), *_record(game, service)],
+            compact=True,
+        )
         if brief
         else _footer(game, service, first=first),
     ]
