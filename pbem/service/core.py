@@ -77,6 +77,7 @@ class Service:
         # What the clock showed then, by which it is seen to have been set back.
         self.clock_was: float | None = None
         self._cache = LRUCache[str, Game](CACHED_GAMES)
+        self._looked_back = LRUCache[str, Game](CACHED_GAMES // 4)
         self._cache_lock = threading.Lock()
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
@@ -108,13 +109,22 @@ class Service:
     def game(self, id: str, at: int | None = None) -> Game:
         """The game as it is now, or as it was at a position. Until it starts, it is at position 0."""
         try:
-            return self._loaded(id, at)
+            return self._loaded(id, at, self._cached(id))
         except Exception:
             self.check(id)
             raise
 
-    def _loaded(self, id: str, at: int | None) -> Game:
-        game, cached = None, self._cached(id)
+    def game_as_it_was(self, id: str, at: int) -> Game:
+        """For letters, each of which looks back to a little later than the last did, and so need not start afresh."""
+        with self._cache_lock:
+            last = self._looked_back.get(id)
+        game = self._loaded(id, at, last)
+        with self._cache_lock:
+            self._looked_back[id] = game
+        return game
+
+    def _loaded(self, id: str, at: int | None, cached: Game | None) -> Game:
+        game = None
         if cached and (at is None or at >= cached.position):
             with suppress(NeedsThePast):
                 game = cached.advanced(self.store.events.links(id, cached.position, at))
@@ -151,6 +161,7 @@ class Service:
     def forget(self, id: str) -> None:
         with self._cache_lock:
             self._cache.pop(id, None)
+            self._looked_back.pop(id, None)
 
     def _cached(self, id: str) -> Game | None:
         with self._cache_lock:

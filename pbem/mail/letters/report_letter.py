@@ -121,13 +121,7 @@ def _report(
         *(section for receipt in owed for section in receipt.answers),
         *help.answers(game, row.seat, tuple(word for receipt in owed for word in receipt.requests)),
         *illustrated(rest, reports.picture(service, game, reader, after)),
-        Section(
-            "",
-            [*_files(whole), *[Paragraph(_FEW_WORDS)] * (game.status == "playing"), *_record(game, service)],
-            compact=True,
-        )
-        if brief
-        else _footer(game, service, first=first),
+        _brief_footer(game, service, whole) if brief else _footer(game, service, first=first),
     ]
 
 
@@ -140,18 +134,12 @@ def _brief(
         return None
     if type(game.play.ruleset).brief is Ruleset.brief:
         return None
-    earlier, seen = service.game(game.id, answered), service.seen(game, Reader(seat), after)
+    earlier, seen = service.game_as_it_was(game.id, answered), service.seen(game, Reader(seat), after)
     try:
         return shortened(game, earlier, seat, seen, whole) if earlier.has_begun else None
     except Exception:
         log.exception("A letter of game %s could not be shortened, so it goes whole.", game.id)
         return None
-
-
-def _files(whole: list[Section]) -> list[Block]:
-    """The stamp keeps the report from being read as orders, should a reply bring it back."""
-    text = stamped(as_text(whole), '# The whole report, as a reply of "status" sends it.')
-    return [Attachment(WHOLE_REPORT, text, template=False), *attachments(whole)]
 
 
 def _in_the_prompts_word(receipt: Receipt, default: str) -> Receipt:
@@ -193,6 +181,14 @@ def _footer(game: Game, service: Service, *, first: bool) -> Section:
             Paragraph(f"The dice are fixed by a secret seed, shown when play is over. Its hash: {game.commitment}")
         )
     return Section("For the record", [*blocks, *_record(game, service)])
+
+
+def _brief_footer(game: Game, service: Service, whole: list[Section]) -> Section:
+    # The stamp keeps the report from being read as orders, should a reply bring it back.
+    text = stamped(as_text(whole), '# The whole report, as a reply of "status" sends it.')
+    files = [Attachment(WHOLE_REPORT, text, template=False), *attachments(whole)]
+    words = [Paragraph(_FEW_WORDS)] * (game.status == "playing")
+    return Section("", [*files, *words, *_record(game, service)], compact=True)
 
 
 def _record(game: Game, service: Service) -> list[Block]:
