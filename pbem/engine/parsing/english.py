@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 __all__ = [
     "AIMED",
+    "ARROW",
     "AS_FAR",
     "AT",
     "ATTACK",
@@ -55,6 +56,7 @@ def inflected(verb: str) -> tuple[list[str], list[str]]:
         told = f"{head[:-1]}ies"
     else:
         told = f"{head}es" if head.endswith(("s", "sh", "ch", "x", "o")) else f"{head}s"
+    told = "has" if head == "have" else told
     is_doubled = re.fullmatch("[^aeiou]+[aeiou][^aeiouwxy]", head)
     stem = head + head[-1] if is_doubled else head if head.endswith("ee") else head.removesuffix("e")
     return [told + space + rest], [f"{stem}ing{space}{rest}"]
@@ -68,8 +70,8 @@ def passive(verb: str) -> list[str]:
 # Prepositions, for the roles of forms.
 ARROW = "-> | > | -"
 TO = f"to | too | into | onto | on to | in to | upto | as far as | {ARROW}"
-TOWARD = """toward | towards | to wards | twd | twds | tward | closer/nearer to | in [the] direction of | near | nearer
-    | close to | on towards/toward | after"""
+TOWARD = """toward | towards | to wards/ward | twd | twds | tward | closer/nearer to | in [the] direction of | near
+    | nearer | close to | on towards/toward | after"""
 BESIDE = "next to | beside | adjacent to | alongside | up against"
 AT = "at | on | in | @"
 AIMED = f"at | on | against | onto | upon | to | into | in | @ | targeting | vs | vs. | {ARROW}"
@@ -82,10 +84,12 @@ EXCEPT = "except [for] | but [not] | apart/aside from | other than | excluding |
 # Words round a move that add nothing to its goal, and those that ask for all the movement there is.
 ON_THE_WAY = """up | down | back | over | out | along | on | across | forward | forwards | ahead | straight | onward
     | onwards | round | around | off | away | outta there | out of there/trouble/danger/range/reach | all the way
-    | further | in"""
+    | further | in | by the quickest/shortest/fastest/best route/way | however long it takes | out of the way
+    | round/around/down/along/up the [left/right] flank/side/edge | with the others"""
 AS_FAR = """as far/close/near/fast as possible | as far/close/near/fast as it/he/she/they/you/we can [go/get]
     | as far/close/near as i can | as it'll/he'll/she'll get/go | as it/he/she can get/go | as possible
     | as far/close/near | [at] full speed/move/movement/pace/tilt | flat out | max [move/distance/speed]
+    | or as far/close/near as possible | or as far/close/near as it/he/she/they can [go/get]
     | as far as it/he/she/they will/can go | as far as it'll/he'll/they'll go | as far as it/he/she goes | asap"""
 MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift | push | pull | ride | gallop | hurry
     | rush | sprint | dash | come | return | retreat | fall back | pull back | drop back | back off | get | take | put
@@ -93,27 +97,29 @@ MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift
     | make for | make his/her/its/their way | set off/out | continue | carry on | keep going/moving/heading/marching
     | run for it | make a run for it | keep walking/advancing/pushing | jump | hop | slide | nudge | stroll | wander
     | creep | edge | plod | trot | approach | close in | make retreat | go | move | dispatch | leg it | flee | park
-    | station | post"""
+    | station | post | make a move | be/is/are off | off you go | slip | shamble | lumber | stomp | scurry | fan out"""
 ATTACK = """atk | att | attk | x | v | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
     | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at | take a swing/swipe at
-    | have a go/swing/crack at | take on | go for/at | lay/pile/get into | get stuck into | beat up | pound | batter
-    | keep [on] attacking/hitting"""
+    | have a go/swing/crack at | take on | go for/at | lay/pile/get into | pick on | pile in [on] | get stuck into
+    | beat up | pound | batter | keep [on] attacking/hitting/hacking/bashing | hack [away]
+    | make/do/launch/mount [an/another/the] attack/assault | get stuck in [with/on/against]"""
 SHOOT = """shoot | fire | snipe | take/have a/another shot/potshot/pop | open fire | let fly | loose [a volley] | volley
-    | focus/concentrate fire | pepper | pelt | take a pot shot | keep [on] shooting/firing"""
+    | put a/an/another arrow/bolt in/into | focus/concentrate fire | pepper | pelt | take a pot shot
+    | keep [on] shooting/firing"""
 STAY = """stay | remain | wait | hold | stand | rest | sit [tight] | keep | leave | do nothing | don't move
     | do not move | doesn't move | does not move | no move | not moving | hang back | stay/stand/keep/sit still
     | is/are fine/good/ok/happy | is/are staying/holding | fight on"""
 IN_PLACE = """put | still | there | here | fast | firm | by | tight | alone | be | in place/position/reserve | back
-    | [its/his/her/their/the] position/positions/ground/line | where/as it/he/she is | where/as they are | behind
+    | [its/his/her/their/the] position/positions/ground/line | where/as it/he/she is | where/as they/you are | behind
     | [at] home | for now | for the moment | where it/he/she stands | where they stand | as is | steady"""
 # Those who are not named, in "the others stay put".
 THE_REST = """the others/rest/remainder [of them] | everyone/everybody/everything else | all [the] others
     | the other units | the rest of the/my army/units/troops/creatures/line | all [the/my] other units/creatures
     | others"""
 # What an order may be for, as in "to guard the miners" and "help out by attacking".
-PURPOSES = """help | support | guard | protect | defend | cover | steady | save | rescue | relieve | back | keep | open
-    | begin | start | respond | reply | answer | retaliate | follow | join | pitch | chip | greet | punish | avenge
-    | block"""
+PURPOSES = """help | find | meet | support | guard | protect | defend | cover | steady | save | rescue | relieve | back
+    | keep | open | begin | start | respond | reply | answer | retaliate | follow | join | pitch | chip | greet | punish
+    | avenge | block"""
 REPEAT = """repeat | repeating | repeatedly | rpt | rep | forever | every/each turn/round/time | from now on | on repeat
     | on [a] loop | loop | continuously | continually | nonstop | non stop | over and over | indefinitely | ongoing
     | from now | again and again | turn after turn | one/1 each/a/per/every turn | until further notice
@@ -125,9 +131,10 @@ END = """end | done | pass | ready | end/finish [of] [my/the/this/our] turn/go/o
 # These end a turn too, but they turn up in chat.
 FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/finished/ready | all done/set | finished
     | finish | that's/thats all/it/everything [from/for me] | that/this/it is all/it/everything [from/for me]
-    | that's/thats my turn/go/lot/move [done/over] | that is my turn/go/lot/move [done/over] | that's/thats me [done]
-    | that'll do [me] | that will do [me] | that/this ends/concludes/completes/finishes my/the turn/go/orders
-    | that's/thats the lot/turn | that's/thats [the] end of my/the turn/go | that is the end of my/the turn/go
+    | that's/thats my turn/go/lot/move [done/over] | that is my turn/go/lot/move [done/over]
+    | that's/thats me [done/finished/out] | that'll do [me] | that will do [me]
+    | that/this ends/concludes/completes/finishes my/the turn/go/orders | that's/thats the lot/turn
+    | that's/thats [the] end of my/the turn/go | that is the end of my/the turn/go
     | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you/her/him/them
     | ur turn/go/move | nothing else/more/further [to do/add] [from me]
     | [have] no [more/further/other/new] orders/changes/moves | do nothing | no response | nothing this turn/round/go
@@ -135,17 +142,26 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | call it/that a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
     | otherwise i'm/im ready/done | nothing i can do | good to go | over and out | ready when you are
     | ready for battle/action/war | ready to go/start/play/begin | orders complete/end/ends | carry on as before
-    | that should do it | i pass | that'll be all/it | that will be all/it"""
+    | that should do it | [the] ball's/balls in your court | [the] ball is in your court | you're/youre up | all yours
+    | wrap/finish up [my/the] [turn] | close [my/the] turn | hand over | i pass | that'll be all/it
+    | that will be all/it"""
 # Said to a question out of turn, they decline to answer it.
 NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter
-    | let it/that/him/her/them happen/resolve/through/go/stand | let it/that go through/ahead | allow it/that
+    | let it/that/him/her/them happen/resolve/through/go/stand | let it/that go through/ahead | fine | allow it/that
     | i don't/won't [want to] respond/react/answer | go ahead | resolves | take the hit/damage | no thanks
     | nothing [from me] | nope | not responding | carry on | it resolves | nothing i can do [about it/that]
     | can't/cannot stop it/that | i have no response/answer | so be it"""
 # Said of what the letter proposes at the start of a game, they accept it.
 AS_PROPOSED = """looks/seems good/fine/great/ok/okay [to me] | all good/fine | [that's/thats] fine [as it is]
     | [i'm/im] happy with it/that/this | leave/keep it/them as it/they is/are | fine by me | [ok/okay/fine] as is [, go]
-    | [otherwise] happy | as it stands"""
+    | [otherwise] happy | as it stands | otherwise as suggested/proposed/is/shown
+    | ready to fight | [the] rest as suggested/proposed/is/shown"""
+# What that proposal is called, and what is said of it.
+_PROPOSED = "[the/your/that/this] [default/suggested/proposed/standard]"
+PROPOSAL = f"""{_PROPOSED} deployment/setup/positions/layout/placement/lineup | {_PROPOSED} set up | the line - up
+    | [the/your] default/suggested/proposed deck | [the/your] default/defaults/proposal/suggestion"""
+ACCEPTING = """accept | keep | use | take | like | go/stick with | happy/fine with | no change/changes to | leave
+    | look/is/are/seem good/fine/great/ok/okay/sensible | will do | suits me"""
 HOLD = """hold | keep/leave [my/the] turn open | don't/dont end [my/the] turn [yet] | do not end [my/the] turn [yet]
     | [i'm/im] not done/finished [yet] | not ending [my/the] [turn] [yet] | more [orders] to follow/come
     | i am not done/finished [yet] | don't/dont end yet | no end yet
@@ -175,35 +191,38 @@ CLASSES = {
         | [is/are] going to | gonna | i'd/id/we'd like/love [to]
         | would/should/i'd [also/just/now/then/really/next] like/love [to] | so you can/may | may as well
         | might as well | with what's/whats left | with the rest/change | while i'm/you're at it | want [to]
-        | also wanted to | after some/much/long/careful thought/deliberation/consideration
-        | wanna | wants to | wish to | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to
-        | i've decided to | i have decided to | [i] think/guess i'll/ill | i think i will | go ahead and | go and
-        | time to | [i think] it's time to | i'd better | am wanting to | of my own | [for] this turn/round/go/time
-        | [for] today | please to | i'd/would prefer [to] | if i may | if that is permitted/allowed | for now | for me
-        | if i/it/he/she/they/you can | if possible
-        | if [it's/he's/they're] in range | if it/he/they is/are in range | if i can afford it/them/to
-        | if i have [enough/the] points/coin/money | immediately | at once | straight away | directly | quickly
-        | carefully | bravely | slowly | boldly | quietly | in that order | at the end
-        | as planned/suggested/usual/before | as you suggest/suggested | of course | obviously | definitely | again
-        | if you please | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
-        | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself
-        | herself | themselves | automatically | same as last turn/time/round
-        | accordingly | all the same | ever | anyway""",
+        | also wanted to | after some/much/long/careful thought/deliberation/consideration | wanna | wants to | wish to
+        | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to | i've decided to | i have decided to
+        | [i] think/guess i'll/ill | i think i will | go ahead and | go and | time to | [i think] it's time to
+        | i'd better | am wanting to | of my own | [for] this turn/round/go/time | [for] today | please to
+        | i'd/would prefer [to] | if i may | if that is permitted/allowed | for now | for me
+        | if i/it/he/she/they/you can | if possible | if [it's/he's/they're] in range | if it/he/they is/are in range
+        | if i can afford it/them/to | if it/he/she/they can reach | if i have [enough/the] points/coin/money
+        | immediately | at once | straight away | directly | quickly | carefully | bravely | slowly | boldly | quietly
+        | in that order | at the end | as planned/suggested/usual/before | as you suggest/suggested | of course
+        | obviously | definitely | again | if you please | if you would | if you don't mind | as well as can be
+        | {_WILL} | a bit | a little | right | my order/orders/move is/are [to] | hereby | meanwhile | together
+        | respectively | be so kind as to | himself | herself | themselves | automatically
+        | same as last turn/time/round | in its/his/her/their place/stead | like the others | accordingly | all the same
+        | ever | anyway""",
     # It asks politely, or else it asks a question.
     "request": "could/would/will/can you/u [please/kindly] | can/could/may i/we [please] | can | could | may",
+    # What follows is meant, though it is said without confidence.
+    "hedge": "i think/reckon/believe/guess/suppose [that]",
     "should": "should [be] | better | ought to [be] | had better",
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
         | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
-    "infinitive": """to | for | go/goes [over/off/in/up] [and/to] | off to | over to | in to
-        | is | are | start | starts | begin""",
+    "infinitive": """to | for | come/comes over [there] and/to | is/are coming/going over [there] to
+        | go/goes [over/off/in/up/round/around] [and/to] | off to | over to | in to | is | 's | are | start | starts
+        | begin""",
     "instead": "instead",
     "rather": "instead of | rather than",
-    "too": "too | as well | also | aswell",
+    "too": "too | as well | also | aswell | the same way",
     "same": """[do/does] [the] same [thing] [with/for] | likewise [with/for] | ditto [with/for] | so do/does
-        | same goes for | follow/follows suit | similarly""",
+        | same goes for | go/goes/come/comes [along] with him/her/them | follow/follows suit | similarly""",
     "and": "and | & | + | n | plus | as well as | along/together with | nd",
-    "pause": "-> | ! , | , | : | ( | ) | [ | ] | - | ... | = | /",
+    "pause": "-> | > | ! , | , | : | ( | ) | [ | ] | - | ... | = | /",
     "joint": f"""then | than | and then | next | after that/which/this | after , | afterwards | afterward | finally
         | lastly | last | so | ok | okay | k | kk | alright | all right | well | oh | ah | anyway | anyways | yeah | yes
         | yep | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
@@ -220,13 +239,14 @@ CLASSES = {
     "reason": """because | cos | cuz | coz | since | as | so [that] | so [that] they/he/she/it/i/we can | so as to
         | in order to | to | hoping | before i/we lose | before the same | before it's too late | ready to/for
         | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they | just in case
+        | so [that] he/she/it 's | so [that] they're/i'm/we're | so [that] they/he/she/it don't/doesn't/won't/is/are
         | to help [out] | for that | for [the] [extra] [mind] point/points/bonus
         | for safety/cover/protection/support/defence/defense/luck/fun/now | out of [harm's] way/range/reach/danger""",
     "article": "the | some | that | those | this | these | da | teh",
     "one": "a | an | a single | some more",
     "every": "all | every | each | all and every | the whole [of] | the entire",
     "both": "both | both lots/groups/units",
-    "of": "of",
+    "of": "of | unit/units/lot/lots of",
     "times": "x",
     "hash": "# | no. | number | nr | no",
     "more": "more | extra | additional | further",
@@ -239,21 +259,25 @@ CLASSES = {
     "'s": "'s",
     "praise": """brave | poor | little | lil | big | trusty | good old | old | lovely | pesky | nasty | annoying | dear
         | lone | lonely | mighty | faithful | gallant | noble | damn | damned | bloody | stupid | wretched | cheeky
-        | lazy | shiny | valiant | plucky | fine | beloved | horrible | rotten | loyal | stout | blasted | darn""",
+        | stray | usual | lazy | shiny | valiant | plucky | fine | beloved | horrible | rotten | loyal | stout | blasted
+        | darn""",
     "locator": "at | on | in | @ | from | ( | sitting/standing at/on/in | that's/who's at/on/in | currently at/on/in",
-    "ones": "one | ones | of them/those | lot | unit | units",
+    "ones": "one | ones | guy | fellow | thing | monster | of them/those | lot | unit | units",
     "steps": "square | squares | hex | hexes | step | steps | space | spaces | tile | tiles | sq | sqs",
     "greeting": GREETING,
     "sign-off": SIGN_OFF,
     "addressee": ADDRESSEE,
 }
 # These belong to their classes only where nothing else fits.
-UNLIKELY = frozenset(("n", "nd", "k", "da", "teh", "ill", "im", "ya", "no", "right", "last", "next", "=", "instead"))
+UNLIKELY = frozenset(
+    ("n", "nd", "k", "da", "teh", "ill", "im", "ya", "no", "right", "last", "next", "=", ">", "instead")
+)
 PRONOUNS = {
     "him": "him | her | he | she | he'll | she'll | that guy",
     "it": "it | that | this | that/this one | that thing | the same target/one/unit",
-    "them": "them | they | they'll | em | them both/all | they both/all | both/all/each of them",
-    "there": "there | the same place/square/hex/spot | that square/hex/spot/place",
+    "them": "them | they | they'll | em | them all | they all | all/each of them",
+    "both": "both | them both | they both | both of them | the two/pair of them",
+    "there": "there | that way | the same place/square/hex/spot | that square/hex/spot/place",
     "itself": "itself | himself | herself | themselves | self",
 }
 COMPARISONS = {

@@ -9,7 +9,7 @@ from typing_extensions import TypeVar
 
 from pbem.engine.orders import UnreadableOrder
 from pbem.engine.parsing.english import BY_THE_WAY, VIA, inflected, passive, phrases
-from pbem.engine.parsing.scope import HEADING, PRONOUN, Noun, Side
+from pbem.engine.parsing.scope import ADJECTIVE, HEADING, PRONOUN, Noun, Side
 from pbem.engine.parsing.tokens import keys_of
 from pbem.engine.records import Condition, Order
 
@@ -60,7 +60,7 @@ class Role:
         """Of these words and <kinds> of word, a sentence that fills it has one."""
         kinds = ("direction" if kind == HEADING else kind for kind in self.costs)
         words = (" ".join(keys_of(phrase)) for words in self.choices.values() for phrase in phrases(words))
-        return [*(f"<{kind}>" for kind in (*kinds, *[PRONOUN] * bool(self.costs))), *words]
+        return [*(f"<{kind}>" for kind in (*kinds, *[PRONOUN, ADJECTIVE] * bool(self.costs))), *words]
 
 
 def flag(name: str, words: str) -> Role:
@@ -154,6 +154,8 @@ class Clause:
     earlier: Sequence[Noun] = ()
     previous: "Clause | None" = None
     links: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # Whether its verb is that of the clause before, or of its heading.
+    is_borrowed: bool = False
     # Its tokens.
     start: int = 0
     stop: int = 0

@@ -1,5 +1,6 @@
 """Read a whole text, sentence by sentence. doubts/findings.py then weighs what it found."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +16,7 @@ from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.requests import requests_in
-from pbem.engine.parsing.scope import ABSENT, LIKELY, PLAYER, Sense
+from pbem.engine.parsing.scope import ABSENT, LIKELY, NUMBER, PLAYER, Sense
 from pbem.engine.parsing.sentences.clauses import TooTangled
 from pbem.engine.parsing.sentences.context import Context
 from pbem.engine.parsing.sentences.entries import entries_of, name_of
@@ -35,7 +36,8 @@ _LONGEST_SENTENCE, _LONG = 800, 10
 # In a longer one than this, no orders are looked for among other words.
 _LONGEST_LOOSE = 150
 _COPIED = "It is copied from a letter, and cannot be taken back."
-_POLITE = phrases("can/could/would/will you/u | could we | can we")
+_POLITE = phrases("can/could/will you/u | could we | can we | would you kindly/mind")
+_ABOUT_RULES = frozenset(phrases("rule | rules | query | question | curious | interest | general | wondering"))
 _WONDERING = frozenset(("i", "from", "still", "ever", "if", "he", "she", "they"))
 _MOST_UNREAD, _MOST_TRIED = 60, 40
 # A clause that costs more than this may be talk that happens to fit.
@@ -255,17 +257,22 @@ class _Reader:
     def _is_conditional(self, start: int, stop: int) -> bool:
         """As in "Should it survive, attack again"."""
         keys = [token.key for token in self.text.tokens[start:stop]]
-        return (keys[0] == "should" and "," in keys) or keys[:2] in (["can", "i"], ["could", "i"], ["would", "like"])
+        return (keys[0] == "should" and "," in keys) or keys[:2] == ["would", "like"]
 
     def _is_polite(self, start: int, stop: int) -> bool:
         """ "Could you summon the Archer?" asks for it to be done."""
         keys = [token.key for token in self.text.tokens[start:stop]]
         words = f" {' '.join(keys)} "
-        return " please " in words or any(f" {asking} " in words for asking in _POLITE)
+        if any(token.key in _ABOUT_RULES for token in self.text.tokens[max(0, start - 12) : stop + 12]):
+            return False
+        is_choice = re.search(" (can|could|may) i have (?!my|the|it|him|them)", words)
+        return bool(is_choice) or " please " in words or any(f" {asking} " in words for asking in _POLITE)
 
     def _may_ask_for(self, start: int, stop: int) -> bool:
         """ "Could the Archer shoot him?" may ask for it to be done, where "can" asks whether the rules allow it."""
-        keys = [token.key for token in self.text.tokens[start:stop] if token.key not in ("and", "also", "then", ",")]
+        keys = [
+            token.key for token in self.text.tokens[start:stop] if token.key not in ("and", "also", "then", ",", "hi")
+        ]
         terms = self._terms(stop)
         subject = next((named[1] for at in range(start, stop) if (named := terms.named(at))), None)
         return keys[:1] == ["could"] and _WONDERING.isdisjoint(keys) and bool(subject and subject.side != "enemy")
@@ -285,6 +292,7 @@ class _Reader:
                 raise TooTangled
             return
         phase, start = self._phase(terms, start)
+        start = self._topic(terms, start)
         first = start
         while start < stop:
             parse = self._settled(self._parse(terms, start))
@@ -374,6 +382,16 @@ class _Reader:
         elif topic and topic.cost < 1:
             self.context = self.context._replace(topic=[topic], own=[topic])
         return bool(self.context.verb or self.context.topic)
+
+    def _topic(self, terms: Terms, start: int) -> int:
+        """Take in the "idle Citizens:" of a sentence that goes on to share them out. Returns where the rest begins."""
+        for end, noun in sorted(Nouns(terms).at(start), key=lambda phrase: phrase[1].cost):
+            is_label = end + 2 < terms.stop and self.text.tokens[end].key == ":" and noun.kind in self.scope.pieces
+            is_counted = is_label and noun.plural and terms.ends(end + 1, NUMBER) and not terms.named(end + 1)
+            if is_counted and noun.side == "own" and self.text.tokens[end + 2].key in ("to", "->"):
+                self.context = self.context._replace(own=[noun], previous=None)
+                return end + 1
+        return start
 
     def _phase(self, terms: Terms, start: int) -> tuple[str, int]:
         """The phase that "battle:" or "in the main phase," holds a sentence for, and where the rest begins."""

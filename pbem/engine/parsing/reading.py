@@ -27,8 +27,13 @@ class Entry:
     warning: str = ""
     # It could as well be chat, and so needs a surer order beside it.
     is_faint: bool = False
+    # Such an order that names two things, as "Scout to e9" does, is chat only where something is being retold.
+    is_full: bool = False
     # It is an aim such as "let's take the ford", which lacks a part and may only introduce the orders below it.
     is_aim: bool = False
+    # Its form and, if it lacks a part as "gang up on the Pikes" does, the names that later orders may spell out.
+    form: Any = None
+    outlines: Sequence[Any] = ()
     # It cannot be taken back, so any doubt in the text holds it up. All orders are so.
     is_final: bool = True
     # It counts below "end" too.

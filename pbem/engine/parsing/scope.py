@@ -149,6 +149,8 @@ class Scope:
         self.patterns: Sequence[Pattern] = ()
         # Whether a pasted list may be an order just now.
         self.takes_lists = True
+        # Whether an order so far could take a number and has none, so that any in the talk may be meant for it.
+        self.awaits_number = False
         # Forms that hold only for the question now asked.
         self.forms: Sequence[Any] = ()
 
@@ -163,12 +165,25 @@ class Scope:
         """One thing named twice over, as in "Scout U23"."""
         return None
 
+    def bearing(self, noun: Noun, thing: Any) -> Noun | None:
+        """The one piece of that name that carries this thing, as in "the Claw with the Sword"."""
+        return None
+
     def unknown(self, word: str, has_senses: bool) -> Sequence[Sense]:
         """What a word that is no name in the position may yet be."""
         return ()
 
     def pronoun(self, noun: Noun, side: Side | None) -> Noun | None:
         """What "it" means where the text has not said."""
+        return None
+
+    def namesakes(self, noun: Noun) -> list[Noun]:
+        """The things of other kinds that go by its name."""
+        senses = self.present.names.get(_squashed(keys_of(noun.value)), ()) if isinstance(noun.value, str) else ()
+        return [Noun(sense.kind, sense.value, sense.side) for sense in senses if sense.kind != noun.kind]
+
+    def unnamed(self, noun: Noun) -> Noun | None:
+        """What "9 idle" means, if the position alone shows that."""
         return None
 
     def note(self, order: Order) -> bool:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from pbem.engine.orders import End, Resign, UnreadableOrder
 from pbem.engine.parsing import english
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.engine.records import Order
 
-__all__ = ["AS_PROPOSED", "left_out", "spare", "sparing", "staying"]
+__all__ = ["ACCEPTED", "AS_PROPOSED", "left_out", "spare", "sparing", "staying"]
 
 # What `hold` builds: it keeps the turn open, and is no order.
 HOLD = "hold"
@@ -81,12 +83,27 @@ SUMMING_UP = Form(
 READY_WHEN = Form((), "end", "", _end, [Role("player", "player")], everyday="ready when", noise="is")
 KEEP_OPEN = Form((), "hold", "", lambda clause: HOLD, everyday=english.HOLD, noise="let me | let's")
 NO_ANSWER, AS_PROPOSED = ending(english.NO_ANSWER), ending(english.AS_PROPOSED)
+# "The suggested deployment looks fine", and the many like it.
+ACCEPTED = Form(
+    (),
+    "end",
+    "",
+    _end,
+    [Role("proposal", choices={True: english.PROPOSAL})],
+    everyday=english.ACCEPTING,
+    noise="to/by/with me | as proposed/suggested/is/shown | as it is",
+)
 
 
 def spare(clause: Clause) -> list[Order] | None:
     if clause.verb == "leave" and "there" in clause.noise and "pronoun" in clause["piece"].marks:
         clause.doubt = '"Leave it there" may or may not end the turn.'
         return [End()]
+    if where := clause.get("where"):
+        # "Stays on d4" is a move for a piece that is not there.
+        there = clause.scope.refine(replace(clause["piece"], at=where, cost=0))
+        if not there or there.cost > 0:
+            return None
     # In "go to d4 and stay there", there is nothing to spare it from.
     is_after = clause.previous and clause["piece"].marks & {"inherited", "pronoun"}
     clause.spared, clause.focus = () if is_after else clause.all("piece"), []
@@ -97,7 +114,8 @@ def spare(clause: Clause) -> list[Order] | None:
 def staying(kinds: str, build: Callable[[Clause], object] = spare) -> Form:
     """ "The Archer stays put", for pieces of these kinds."""
     piece = Role("piece", kinds, side="own", subject=True, plural=True, choices={"the rest": english.THE_REST})
-    return Form((), "PIECE stays", "", build, [piece], everyday=english.STAY, noise=english.IN_PLACE)
+    where = Role("where", "square", english.AT, None, optional=True, is_own=True)
+    return Form((), "PIECE stays", "", build, [piece, where], everyday=english.STAY, noise=english.IN_PLACE)
 
 
 def left_out(clause: Clause) -> list[Order]:

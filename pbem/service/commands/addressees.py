@@ -27,6 +27,8 @@ _PRIVATELY = frozenset(("only", "alone", "privately"))
 _SECRET = frozenset((*_PRIVATELY, "private", "secret", "secretly", "psst", "whisper", "between", "confidence", "dm"))
 _SIGN_OFFS = [keys_of(phrase) for phrase in phrases(f"{SIGN_OFF} | sent from/with | get outlook")]
 _DEVICES = {keys_of(phrase) for phrase in phrases("sent from/with/via | get outlook")}
+_INDIRECT = frozenset(phrases("nothing | anything | none | about | later | tomorrow | whether | whatever | no more"))
+_POINTING_DOWN = frozenset(phrases("which | these | following | below | either | options | choose | pick | guess"))
 _NUMBER_LABELS = frozenset(("tel", "phone", "mobile", "mob", "cell", "fax"))
 # What follows "say" in a sentence that is meant for its reader: a greeting to pass on, an idiom, or a supposition.
 _PROSE = re.compile(
@@ -93,6 +95,11 @@ class Reader:
             return None
         if self.seating.chat and not (has_colon or text.opens_line(start) or text.tokens[start - 1].key == ";"):
             self.doubt = "After other words on its line, it may be chat and no message."
+        is_supposed = not (is_addressed or has_colon) and self._key(at, line.stop) in ("i", "we", "he", "she")
+        if self.seating.chat and is_supposed and self.probe.resembles_order(at + 1, line.stop):
+            self.doubt = '"Say" may mean "suppose". A message is safest after "say:".'
+        if is_addressed and not has_colon and self._key(at, line.stop) in _INDIRECT:
+            self.doubt = "It may say what to tell, and not be the message itself. A colon after the name settles that."
         words, stop = self._words(verb, at + has_colon, column)
         game = IN_GAME.search(words)
         words = words[: game.start()] if game else words
@@ -262,6 +269,10 @@ class Reader:
         if opens(text, below.first) or self.is_command(text, below.first):
             return False
         if self._may_be_orders(below.first, below.stop) or self.probe.resembles_order(below.first, below.stop):
+            # "Guess which one I'm doing", above a list.
+            is_tail |= not _POINTING_DOWN.isdisjoint(token.key for token in text.tokens[above.first : above.stop]) and (
+                below.is_item or last.key == ":"
+            )
             if is_tail or is_empty or not text.word(below.first).isalpha() or keys[0] in ("i", "i'll", "we", "we'll"):
                 self.doubt = f'"{echo(below.text.strip())}" may be the end of the message, or an order.'
             return False

@@ -20,6 +20,8 @@ from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
 from pbem.engine.parsing.words import smalltalk
 from pbem.engine.parsing.words.terms import Terms
 
+_FIRST_PERSON = frozenset(("i", "i'd", "i'll", "i'm", "i've"))
+
 
 @dataclass
 class Findings:
@@ -73,10 +75,14 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
     reading = Reading(found.entries, [request for _, request in found.requests])
     reading.numbers = {place + 1: line.number for place, line in enumerate(found.text.lines) if line.number}
     _mind_questions(found)
+    reading.entries = [
+        entry for place, entry in enumerate(found.entries) if not _is_outline(entry, found.entries, place)
+    ]
     _mind_the_end(found, reading, chat)
     entries = reading.entries
     starts, targets = [entry.start for entry in entries], _targets(entries)
-    is_chatty, has_group = False, any(entry.is_for_group and entry.order for entry in entries)
+    is_chatty = is_retold = False
+    has_group = any(entry.is_for_group and entry.order for entry in entries)
     for talk, place in _placed(found, entries, chat):
         doubt = doubt_about(talk, Setting(place, turn, targets, chat)) or _unread_mention(found, talk, place)
         below = entries[bisect_left(starts, talk.stop) :]
@@ -99,14 +105,16 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
             reading.doubts.append(Problem(found.text.tokens[talk.words[0]].line + 1, talk.typed, "exception", reason))
         is_aside = place == "signature" or talk.is_device or talk.is_reason or talk.introduces(turn)
         is_chatty |= bool(talk.words) and not is_aside
+        is_retold |= talk.is_retelling and not is_aside
         if place == "closing" and entries and entries[-1].typed.lower() in ("done", "ready"):
             # "Done! With my exams. I'll look tonight."
-            entries[-1].is_faint |= talk.has("time") or talk.keys[:1] in (["with"], ["for"])
+            goes_on = found.text.word(talk.start).islower() and len(talk.words) > 4
+            entries[-1].is_faint |= goes_on or talk.has("time") or talk.keys[:1] in (["with"], ["for"])
     if chat:
         _mind_comments(found.text, entries, found.reads)
         _mind_asterisks(found.text, entries)
     _mind_spared(found, reading)
-    if is_chatty and len(entries) == 1 and entries[0].is_faint:
+    if is_chatty and len(entries) == 1 and entries[0].is_faint and (is_retold or not entries[0].is_full):
         entries[0].doubt("unsure", "Among other talk, it may not be meant as an order.")
     quoted = [entry for entry in entries if entry.order and found.text.lines[entry.line - 1].is_set_off]
     for entry in quoted if is_chatty else ():
@@ -117,6 +125,18 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
 def _targets(entries: Sequence[Entry]) -> set[object]:
     names = [name for entry in entries for name, _ in entry.names]
     return {each for name in names for each in (name if isinstance(name, tuple) else [name])}
+
+
+def _is_outline(entry: Entry, entries: Sequence[Entry], place: int) -> bool:
+    """Whether it only leads up to the next order, which is of the same form and has all its names."""
+    following = entries[place + 1 : place + 2] if entry.outlines else ()
+    return any(
+        later.order
+        and not later.problem
+        and later.form is entry.form
+        and all(any(_overlap(name, other) for other, _ in later.names) for name in entry.outlines)
+        for later in following
+    )
 
 
 def _mind_questions(found: Findings) -> None:
@@ -180,6 +200,9 @@ def _placed(found: Findings, entries: Sequence[Entry], chat: bool) -> Iterator[t
             yield talk, "between"
         else:
             is_postscript = text.tokens[talk.start].key.replace(".", "") in ("ps", "pps", "oh", "btw", "also", "and")
+            # No signature says "I have decided", unless a mark has set it off.
+            is_personal = len(talk.words) > 4 and not _FIRST_PERSON.isdisjoint(talk.keys)
+            is_postscript |= is_personal and text.tokens[talk.start].line < text.signature_mark
             signature = len(text.tokens) if is_postscript else signature
             is_writer = any(sense.kind == PLAYER and sense.side == "own" for _, sense in talk.terms.at(talk.start))
             if is_writer and text.opens_line(talk.start) and not any(map(str.islower, map(text.word, talk.words))):
@@ -210,6 +233,8 @@ def _raise(reading: Reading, text: Text, talk: Talk, doubt: Doubt, below: Sequen
             reading.unread.append((talk.typed, "It does not read as one, and no other player sees it."))
         return
     above = [entry for entry in entries if entry.stop <= talk.start]
+    if talk.keys == ["instead"] and above and "cancel" in above[-1].typed.lower():
+        return
     if doubt.code == "correction" and above and above[-1].order != End():
         governed = [entry for entry in above if entry.start == above[-1].start]
     if doubt.code == "unread" and not talk.is_reason:

@@ -36,6 +36,11 @@ _CONDITIONS = frozenset(
 )
 _POINTERS = frozenset(phrases("it | that | this | these | those | them | all | any | anything | none | everything"))
 _LIMITS = frozenset(phrases("no | not | just | only"))
+_REQUESTS = "i'd like", "i would like", "i want", "can you", "could you"
+_CHOOSING = "go with the", "going with the", "i'll take the", "i choose", "i pick"
+_AIMS = "let 's ", "lets ", "i want to know ", "i wonder "
+_FINISHING = frozenset(phrases("finished | done | over | complete | completed | ended | through"))
+_SPEAKERS = frozenset(phrases("me | i | i'm | im | we | we're | turn | go"))
 _HESITATIONS = frozenset(phrases("hmm | hmmm | hm | um | er | erm | uh | ugh | but"))
 # Games have these for verbs, and so has all small talk.
 _EVERYDAY = frozenset(phrases("go | play | work | walk | send | use | ask | name | stop | done | ready | pick | hit"))
@@ -79,6 +84,10 @@ def _code(talk: Talk, setting: Setting) -> str:
         return ""
     if talk.is_reason:
         return _of_reason(talk, setting)
+    if talk.is_attached and talk.keys == ["i", "see"]:
+        return "report"
+    if talk.is_concession:
+        return ""
     if place == "signature":
         return _of_signature(talk)
     if is_above and not talk.is_question and talk.introduces(setting.turn):
@@ -92,11 +101,27 @@ def _code(talk: Talk, setting: Setting) -> str:
         return "question"
     if len(parts := talk.parts()) > _MOST_PARTS:
         return "unread"
+    parts = [part for part in parts if not (_is_reckoning(part) or _is_news(part, setting))]
     for part in parts:
         if code := _governing(part, talk, setting):
             return code
     is_unread = any(_may_be_order(part, talk, setting) or _is_afterthought(part, talk, setting) for part in parts)
     return "unread" * is_unread
+
+
+def _is_reckoning(part: Talk) -> bool:
+    """Whether it only works out a cost or a distance, as "which leaves me 2" does. The rules check those themselves."""
+    tokens = part.terms.text.tokens[part.start : part.stop]
+    if part.terms.scope.awaits_number:
+        return False
+    return smalltalk.is_reckoning([token.key for token in tokens if token.key[0].isalnum()])
+
+
+def _is_news(part: Talk, setting: Setting) -> bool:
+    """Whether it tells what the writer did with some piece, as "I forgot the Scouts last time" does."""
+    is_past = remarks.is_own_past(part.terms, part.words[0], part.stop)
+    is_plain = not (part.squares or part.has("deferral", "report") or _POINTERS.intersection(part.keys))
+    return setting.place == "opening" and bool(part.names) and is_past and is_plain
 
 
 def _of_reason(talk: Talk, setting: Setting) -> str:
@@ -137,10 +162,18 @@ def _governing(part: Talk, whole: Talk, setting: Setting) -> str:
     ):
         return "condition"
     is_apology = keys[0] in ("sorry", "apologies") and not terms.ends(part.words[0] + 1, PLAYER)
+    # "I zap your Warlord, sorry!"
+    is_apology &= not (whole.is_attached and whole.is_exclaimed and len(whole.keys) == 1)
+    is_urged = keys[0] in ("let", "lets") and len(keys) < 6 and part.has("negation", "correction")
+    if is_urged:
+        return "correction"
     if setting.place != "opening" and (part.has("correction") or (is_apology and setting.is_below)):
         return "correction"
     if setting.is_below and (part.has("dismay") or _narrows(part)):
         return "correction"
+    # "Next turn it will be safe, so move then"
+    if setting.is_cause and part.has("time") and not {"will", "it'll", "they'll", "he'll"}.isdisjoint(keys):
+        return "time"
     if setting.is_cause or not (kind := part.first_of("negation", "time", "condition", "modal", "correction")):
         return ""
     # A "not" or a "might" belongs to the verb beside it, if that verb is about something else than the orders.
@@ -171,6 +204,22 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
     asked = (terms.text.tokens[at + 1].key for at in part.words[:-1] if terms.text.tokens[at].key == "please")
     if any(key not in ("i", "thanks", "my", "the") for key in asked):
         return True
+    said = " ".join(token.key for token in terms.text.tokens[part.start : part.stop])
+    is_wish = any(wish in said for wish in _REQUESTS) and len(keys) > _SHORT + 1 and not whole.is_exclaimed
+    # "That's me all finished" may end the turn.
+    is_ending = keys[-1] in _FINISHING and not _SPEAKERS.isdisjoint(keys) and len(keys) < 7
+    if (is_wish or is_ending) and setting.is_below:
+        return True
+    # Whatever follows these is chosen, though it be no name.
+    if any(choosing in said for choosing in _CHOOSING) and not setting.is_cause:
+        return True
+    if setting.is_cause and keys[0] == "i" and not part.names:
+        return False
+    is_vague = all(name.cost >= 0.5 for name in part.names) and not (part.squares or part.has(NUMBER, "orders"))
+    is_vague = is_vague and len(keys) > _SHORT + 1 and not part.has("negation", "correction")
+    if setting.place == "opening" and said.startswith(_AIMS) and is_vague and not part.verbs:
+        # "Let's get the new town going" only announces the orders.
+        return False
     if any(" turn" in phrase and END in terms.words.verbs.get(phrase, ()) for phrase in part.phrases):
         return not part.has("copula")
     is_whole = remarks.has_verb(terms, part.start, part.stop)
@@ -182,6 +231,10 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
     if ((is_own and is_doing) or (is_mine and (whole.names or setting.is_below)) or is_alike) and not setting.is_cause:
         return True
     if is_whole and remarks.remark(terms, part.start, part.stop):
+        return False
+    is_explained = setting.place == "opening" and all(map(setting.has, part.names))
+    if is_explained and part.names and keys[0] == "i" and not (part.squares or part.has(NUMBER)):
+        # "I need some soldiers", above the order that makes them.
         return False
     if verbs := [at for at in part.words if remarks.is_order_verb(terms, part.start, at)]:
         # A lone "Charge!" beside orders is a battle cry, and "had to work late" is an excuse.
@@ -203,7 +256,6 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
         return is_short_name or (is_terse and not all(is_english(key) or not key.isalpha() for key in keys))
     if setting.is_cause:
         return not is_whole and bool(part.squares)
-    is_explained = setting.place == "opening" and all(map(setting.has, part.names))
     if is_whole:
         is_for_enemy = any(one in ("is", "getting") and two == "my" for one, two in pairwise(keys))
         return (

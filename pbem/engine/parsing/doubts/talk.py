@@ -13,6 +13,14 @@ from pbem.engine.parsing.words.terms import Terms
 
 _HEADING_WORDS = frozenset(smalltalk.HEADING.split())
 _TAGS = frozenset(phrases(", isn't/aren't/wasn't/doesn't it/i/they/we/he/she | , is there/it | , does he/she"))
+_RETELLING = frozenset(
+    phrases("your | his | her | their | always | usual | usually | favourite | favorite | classic | typical | like")
+)
+_UNSURE = tuple(
+    phrases("""not [really/quite/too] sure | no idea | don't/dont [really] know | dunno | unsure
+    | [this is] probably a bad/terrible/silly/stupid/daft/mistake | this may/might be a bad/terrible/silly/mistake""")
+)
+_DEMONSTRATIVES = "that", "this", "those", "these"
 _DOUBTING = "time", "modal", "deferral", "condition", "correction", "report"
 # After one of these, a verb belongs to the words before it.
 _LINKING = UNFINISHED.union(
@@ -50,9 +58,15 @@ class Talk:
             player = max(terms.ends(at, PLAYER, "addressee"), default=0)
             if player and player >= max(end, named[0] if named else 0):
                 end, kinds, is_harmless = player, [], True
+            elif named and self._is_setting(at, named[1]):
+                end, kinds = named[0], []
             elif named and named[0] >= end + is_harmless and (named[1].cost < 0.5 or not kinds):
                 self.names.append(named[1])
                 end, kinds, is_harmless = named[0], [], False
+            elif tokens[at].key in _DEMONSTRATIVES and at + 1 < self.stop and terms.named(at + 1):
+                # "That Blob" points at no order.
+                at += 1
+                continue
             for kind in ["phrase"] if "phrase" in kinds else kinds:
                 self.classes.setdefault(kind, terms.text.typed(at, end))
             if not is_harmless and tokens[at].key[0].isalnum():
@@ -62,6 +76,12 @@ class Talk:
                 if not kinds and terms.ends(at, NUMBER):
                     self.classes.setdefault(NUMBER, tokens[at].key)
             at = max(end, terms.after(at))
+
+    def _is_setting(self, at: int, name: Sense) -> bool:
+        """Whether it is a word for a place, as in "getting hairy in the middle", and nothing is sent there."""
+        before = [token.key for token in self.terms.text.tokens[max(self.start, at - 2) : at]]
+        is_word = name.kind in self.terms.scope.places and name.cost >= 0.5
+        return is_word and before == ["in", "the"] and not (self.names or self.verbs)
 
     def _is_verb(self, phrase: str) -> bool:
         return any(phrase in form.words for form in self.terms.words.verbs.get(phrase, ()))
@@ -123,6 +143,28 @@ class Talk:
         return "!" in self._following()
 
     @property
+    def is_retelling(self) -> bool:
+        """Whether it is about the past or another's play, so that a bare order beside it may be only an example."""
+        keys = set(self.keys)
+        return (
+            remarks.is_past(self.terms, range(self.start, self.stop))
+            or self.is_label
+            or not keys.isdisjoint(_RETELLING)
+        )
+
+    @property
+    def is_concession(self) -> bool:
+        """As in "not sure if this works, but attack". The rules will answer that."""
+        said = " ".join(token.key for token in self.terms.text.tokens[self.start : self.stop]).removeprefix("i'm ")
+        is_about_orders = self.has("time", "orders", "report") or not {"want", "should", "will"}.isdisjoint(self.keys)
+        return (
+            said.removeprefix("i ").startswith(_UNSURE)
+            and "but" in self._following()
+            and self.is_attached
+            and not is_about_orders
+        )
+
+    @property
     def has_tag(self) -> bool:
         """As in "Close, isn't it?", which asks nothing."""
         return " ".join(token.key for token in self.terms.text.tokens[self.start : self.stop][-3:]) in _TAGS
@@ -133,7 +175,9 @@ class Talk:
 
     @property
     def is_cause(self) -> bool:
-        return self.is_attached and (self._following()[:1] == ["so"] or self._following() == [",", "so"])
+        keys = (token.key for token in self.terms.text.tokens[self.stop : self.stop + 4])
+        following = (key for key in keys if key not in (",", "-", "too", "now", "again", "anyway"))
+        return self.is_attached and next(following, "") == "so"
 
     @property
     def is_unfinished(self) -> bool:

@@ -164,7 +164,7 @@ class Filler:
         if draft.marker or (use.kind != "verb" and _wants_verb(draft)):
             return None
         if use.kind == "verb":
-            if draft.verb or draft.joint == "and" or (use.value == ANY_VERB and not draft.fills):
+            if draft.verb or draft.joint == "and" or (use.value == ANY_VERB and not (draft.fills or self._names(end))):
                 return None
             # "I have a Dragon" states, where "I'll have a Dragon" orders.
             if use.value in ("have", "like") and self._follows_speaker(draft.stop):
@@ -191,6 +191,10 @@ class Filler:
         fill = Fill(role, Noun("choice", use.value), "")
         return draft._replace(stop=end, cost=cost, fills=(*draft.fills, fill), joint="", guessed=guessed)
 
+    def _names(self, at: int) -> bool:
+        """Whether one of the writer's pieces is named here, as after the unknown verb of "sidle the Scout to e9"."""
+        return any(noun.side == "own" and noun.kind in self.scope.pieces for _, noun in self.nouns.at(at))
+
     def _follows_speaker(self, at: int) -> bool:
         keys = [token.key for token in self.terms.text.tokens[max(0, at - 3) : at]]
         keys = ["", *(key for key in keys if key not in ("now", "just", "also"))]
@@ -208,7 +212,9 @@ class Filler:
     def _passed(self, draft: Draft, sense: Sense, end: int, is_begun: bool) -> Draft | None:
         kind = sense.kind
         match kind:
-            case "filler" | "too" | "first" | "instead" if is_begun or draft.noise - _DUE:
+            case "filler" if draft.fills and not (draft.verb or draft.joint) and self._opens_anew(draft.stop):
+                return None
+            case "filler" | "hedge" | "too" | "first" | "instead" if is_begun or draft.noise - _DUE:
                 return draft._replace(
                     stop=end, cost=draft.cost + sense.cost + _NOISE / 2, noise=draft.noise | {f"<{kind}>"}
                 )
@@ -259,6 +265,12 @@ class Filler:
         is_deed = 0 < len(keys) < 6 and keys[0].endswith("ing") and not {",", "and", "then"}.intersection(keys)
         is_deed = is_deed and not any(map(smalltalk.may_govern, keys))
         return is_deed or any(end == terms.stop and not noun.at for end, noun in self.nouns.at(start))
+
+    def _opens_anew(self, at: int) -> bool:
+        """In "as it is next to my Scout I'll attack", the Scout belongs to the words before."""
+        text = self.terms.text
+        before = text.tokens[max(text.line_of(at).first, at - 7) : at]
+        return text.tokens[at].key in ("i'll", "we'll") and any(token.key in ("is", "are") for token in before)
 
     def _is_go(self, draft: Draft) -> bool:
         """As in "go attack it"."""
@@ -314,7 +326,11 @@ class Filler:
         if last and last.role.plural and len(draft.fills) < _LONGEST_LIST and not is_parted:
             if noun.kind == NUMBER and last.noun.number and draft.joint in ("and", "pause", "dash"):
                 yield from self._siblings(draft, end, last, noun.value)
-            elif draft.joint != "dash" and noun.kind != UNNAMED and (cost := self._fit(last.role, noun)) is not None:
+            elif (
+                draft.joint not in ("dash", "colon")
+                and noun.kind != UNNAMED
+                and (cost := self._fit(last.role, noun)) is not None
+            ):
                 is_listed = (
                     draft.joint in ("and", "pause")
                     or noun.kind == HEADING

@@ -12,7 +12,7 @@ from pbem.engine.parsing.sentences.clauses import Draft
 from pbem.engine.parsing.words.nouns import marked
 
 MISSING = 5.0
-A_PART_MISSING = "A part of it is missing."
+A_PART_MISSING, NOT_WHO = "A part of it is missing.", "It does not say who is to do it."
 # A clause with none of its form's own verbs is asked about above the first cost, and is talk above the second.
 _STRAINED, _FAR_FETCHED = 5.0, 8.0
 _ENGLISH_MARKS = frozenset(("a", "the", "of", "another", "more", "other", "new", "ordinal", "hex"))
@@ -27,6 +27,8 @@ class Context(NamedTuple):
     subjects: Sequence[Noun] = ()
     # What "it" may mean.
     own: Sequence[Noun] = ()
+    # Those of the last few clauses, if they were all of one form.
+    recent: Sequence[Noun] = ()
     enemy: Sequence[Noun] = ()
     place: Sequence[Noun] = ()
     is_enemy_last: bool = False
@@ -58,6 +60,7 @@ class Context(NamedTuple):
             is_crowded=is_crowded,
             subjects=own or self.subjects,
             own=own or self.own,
+            recent=[*(self.recent[-8:] if self.previous and self.previous.form is clause.form else ()), *own],
             enemy=enemy[-1:] or self.enemy,
             is_enemy_last=bool(enemy),
             things=(),
@@ -99,6 +102,8 @@ def least_cost(draft: Draft, context: Context) -> float | None:
     if _borrows(draft, context) and any(fill.noun.kind != "choice" or fill.role.subject for fill in draft.fills):
         return draft.cost + min(_BORROWED_VERB, draft.form.verbless or _BORROWED_VERB)
     given = {fill.role for fill in draft.fills}
+    if any(fill.role.is_verb and fill.noun.kind == UNNAMED for fill in draft.fills):
+        return None
     if draft.form.verbless is None or "<same>" in draft.noise:
         return None
     is_whole = all(role in given or role.optional or (role.subject and context.topic) for role in draft.form.roles)
@@ -135,11 +140,13 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
     clause.start, clause.stop, clause.cost, clause.earlier = start, draft.stop, cost, context.subjects
     clause.previous = context.previous if context.is_near else None
     clause.links = {role.name: [fill.link for fill in draft.fills if fill.role is role] for role in form.roles}
+    clause.is_borrowed = bool(borrowed)
     clause.is_faint = not verb or bool(draft.noise & {"<request>"})
     _inherit(clause, draft, context, bool(borrowed))
     try:
         for role in form.roles:
-            if role.name in fills:
+            # What a piece passes adds nothing, so "behind them" need not say whom.
+            if role.name in fills and not (role.name == "passed" and fills[role.name][0].kind == PRONOUN):
                 fills[role.name] = [each for noun in fills[role.name] for each in _meant(noun, role, clause, context)]
         if missing := [role for role in form.roles if not role.optional and role.name not in fills]:
             if not draft.verb:
@@ -210,6 +217,10 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
     ):
         # After "A hits B", "C -> d4" is no second attack.
         clause.cost += 1.5
+    if previous and is_borrowed and not is_echo:
+        # Nor is "C d4", whose noun is of another kind.
+        aimed = (fill for fill in draft.fills if fill.role.side == "enemy" and fill.role.name in previous.fills)
+        clause.cost += 3 * any(f.noun.kind != previous[f.role.name].kind and f.noun.side != "enemy" for f in aimed)
     for role in (role for role in form.roles if role.side == "enemy" and not role.optional):
         # "Go after the Scout and attack"
         if draft.verb and not draft.fills and context.is_near and context.is_enemy_last:
@@ -227,11 +238,11 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
             clause.fills[subject.name] = [marked(noun, "inherited", *["unsure"] * (not is_sure)) for noun in nouns]
             clause.cost += 0.5 + 1.5 * (not draft.fills and clause.verb not in form.words)
             if not is_sure and not subject.optional:
-                clause.doubt = "It does not say who is to do it."
+                clause.doubt = NOT_WHO
             return
     is_slight = clause.verb not in form.words and not any(fill.noun.kind in clause.scope.kinds for fill in draft.fills)
     if not subject.optional and draft.verb and not is_slight and context.own and context.own[0].kind in subject.costs:
-        clause.fills[subject.name], clause.doubt = list(context.own), "It does not say who is to do it."
+        clause.fills[subject.name], clause.doubt = list(context.own), NOT_WHO
         clause.cost += MISSING - 1
 
 
@@ -242,12 +253,16 @@ def _is_own_goal(context: Context) -> bool:
 def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence[Noun]:
     scope = clause.scope
     if noun.kind == UNNAMED:
-        earlier = [*(context.previous.all(role.name) if context.previous else ()), *context.own]
+        if (meant := scope.unnamed(noun)) and meant.kind in role.costs:
+            return [meant]
+        earlier = [*(context.previous.all(role.name) if context.previous else ()), *context.own, *context.things]
         if noun.owner:
             # "My Warlord attacks the green one"
             earlier = [replace(each, owner=noun.owner, side=noun.side) for each in (*clause.subjects, *earlier)]
         earlier = [each for each in earlier if (role.side, each.side) != ("enemy", "own")]
         clause.cost += not context.is_near
+        # In "send ten Citizens, and make another ten", a piece's name is also that of its type.
+        earlier += [other for each in earlier if each.kind not in role.costs for other in scope.namesakes(each)]
         for model in (each for each in earlier if each.kind in role.costs and each.kind in scope.kinds):
             # "The middle one" is not also "the left".
             marks = model.marks - {"a", "the", "inherited"} if noun.marks <= _ENGLISH_MARKS else frozenset()
@@ -269,6 +284,12 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
     if noun.kind != PRONOUN:
         return [noun]
     side = role.side(clause) if callable(role.side) else role.side
+    if noun.value == "both":
+        noun, clause.cost = replace(noun, value="them"), clause.cost + 0.5
+        if len(context.own) == 1 and len(context.recent) == 2:
+            context = context._replace(own=context.recent)
+        elif len(context.own) == 1 and not (context.own[0].plural or context.own[0].count or context.own[0].every):
+            clause.doubt = 'It does not say who "both" are.'
     # In a standing order, "it" is whatever is acting by then.
     is_placed = noun.value == "there" and any(each.kind not in scope.pieces for each in context.place)
     if clause.is_waiting and not is_placed and (meant := scope.pronoun(noun, None)) and meant.kind in role.costs:
@@ -294,7 +315,7 @@ def _meant(noun: Noun, role: Role, clause: Clause, context: Context) -> Sequence
             return [marked(each, "pronoun", noun.value) for each in nouns]
     if (meant := scope.pronoun(noun, side)) and meant.kind in role.costs:
         clause.cost += 2.5 * (not context.previous and bool(context.things))
-        clause.doubt = clause.doubt or "It does not say who is to do it." * meant.guessed
+        clause.doubt = clause.doubt or NOT_WHO * meant.guessed
         return [meant]
     clause.cost += MISSING if role.optional and noun.value == "there" else MISSING / 2
     raise UnreadableOrder("pronoun", f'Nothing before it says what "{noun.value}" is. Please name it.')

@@ -11,7 +11,7 @@ from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause
 from pbem.engine.parsing.reading import Entry
 from pbem.engine.parsing.scope import LIKELY, Noun
-from pbem.engine.parsing.sentences.context import A_PART_MISSING
+from pbem.engine.parsing.sentences.context import A_PART_MISSING, NOT_WHO
 from pbem.engine.parsing.sentences.parser import Placed
 from pbem.engine.parsing.shared import HOLD
 from pbem.engine.parsing.text import echo
@@ -89,7 +89,21 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
         [*entry.names, *(name_of(n) for n in nouns if "staying" not in n.marks)],
     )
     entry.warning = entry.warning or clause.warning
-    entry.is_faint |= clause.verb == "ready" and "filler" in part.leads
+    typed = [noun for noun in nouns if noun.kind in clause.scope.kinds and "inherited" not in noun.marks]
+    entry.form, is_modal = clause.form, clause.noise & {"<request>", "<should>"}
+    entry.is_full = sum("pronoun" not in noun.marks for noun in typed) > 1 and not is_modal
+    is_label = any(token.key == ":" for token in tokens[clause.stop : clause.stop + 1])
+    lacks = ("how_many", *["how_far"] * is_label)
+    is_lacking = clause.error and (clause.error.code in lacks or A_PART_MISSING in clause.error.reason)
+    if (is_lacking or clause.doubt == NOT_WHO) and not clause.is_plain:
+        entry.outlines = [noun.value for noun in typed]
+    around = [
+        token.key
+        for token in (*tokens[max(0, clause.start - 1) : clause.start], *tokens[clause.stop - 1 : clause.stop + 1])
+    ]
+    is_asked_for = "please" in around and text.tokens[min(clause.stop, len(tokens) - 1)].line == entry.line - 1
+    entry.is_faint &= not (typed and (is_asked_for or (around[0] == "so" and len(typed) > 1)))
+    entry.is_faint |= clause.verb in ("ready", "done") and "filler" in part.leads
     # "The line looks fine, so I'm ready" follows from the talk before it.
     entry.is_faint &= not (clause.built == [End()] and "so" in (t.key for t in tokens[clause.start - 2 : clause.start]))
     entry.is_for_group |= any(_is_group(noun) for noun in clause.subjects)
@@ -99,7 +113,12 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
     if clause.error:
         _refuse(entry, clause.error)
         is_wish = " ".join(token.key for token in tokens[max(0, clause.start - 2) : clause.start]).endswith(_WISHES)
-        entry.is_aim = is_wish and A_PART_MISSING in clause.error.reason and _is_vague(clause, nouns)
+        # "Get off my farm!"
+        is_cry = clause.verb not in clause.form.words and any(
+            t.key == "!" for t in tokens[clause.stop : clause.stop + 1]
+        )
+        is_cry = is_cry and not any(noun.side == "own" and noun.kind in clause.scope.pieces for noun in nouns)
+        entry.is_aim = A_PART_MISSING in clause.error.reason and (is_cry or (is_wish and _is_vague(clause, nouns)))
         if entry.problem and part.skipped:
             is_word = words.islower() and all(map(is_english, words.split()))
             fault = "was not understood there" if is_word else "is not a name in this game"
@@ -118,6 +137,8 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
         entry.doubt("unsure", 'After "but", it may change the order before it.')
     elif clause.is_everyday and _is_phrase(text, clause):
         entry.doubt("unsure", "It may be only a turn of phrase.")
+    elif "hedge" in part.leads and "<request>" in clause.noise:
+        entry.doubt("unsure", "It may say only what could be done.")
     elif "<should>" in clause.noise and "<filler>" in clause.noise:
         entry.is_faint = True
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pbem.engine.orders import End
 from pbem.engine.parsing.forms import Clause, Form
-from pbem.engine.parsing.scope import ABSENT, HEADING, PLAYER, PRONOUN, UNNAMED, Sense
+from pbem.engine.parsing.scope import ABSENT, HEADING, NUMBER, PLAYER, PRONOUN, UNNAMED, Sense
 from pbem.engine.parsing.sentences.clauses import WRONG_SIDE, Draft, Filler
 from pbem.engine.parsing.sentences.context import A_PART_MISSING, Context, completed, least_cost
 from pbem.engine.parsing.shared import HOLD, SUMMING_UP
@@ -25,8 +25,8 @@ _REMARK, _UNUSED_VERB = 5.5, 2.0
 _KEPT, _WORSE = 3, 8.0
 # The steps that a sentence may take.
 _STEPS, _STEPS_A_TOKEN = 40_000, 40
-_BETWEEN = frozenset(("filler", "too", "joint", "first", "but", "request", "greeting", "sign-off", "and", "pause"))
 _JOINING = frozenset(("joint", "but", "and", "pause", "greeting", "sign-off"))
+_BETWEEN = _JOINING | {"filler", "hedge", "too", "first", "request"}
 
 
 class Placed(NamedTuple):
@@ -163,7 +163,7 @@ class Parser:
             if is_purpose or (terms.text.tokens[at].key == "next" and terms.ends(at + 1, "infinitive")):
                 continue
             is_address = kind in (PLAYER, "addressee") and (path.is_joined or sense.side == "own" or _has_ended(last))
-            if self._binds(at, end, sense, path):
+            if self._binds(at, end, sense, path) or (kind == "and" and sense.cost and end == terms.stop):
                 continue
             if kind in _BETWEEN or is_address or (kind in ("if", "when", "else") and self.conditions):
                 is_joined = path.is_joined or kind in _JOINING or _opens_wish(terms, at)
@@ -178,6 +178,7 @@ class Parser:
                 kind == "reason"
                 and isinstance(last, Placed)
                 and not last.is_condition
+                and not (last.clause.verb == "ready" and terms.text.tokens[at].key == "to")
                 and path.leads <= {"pause", "and"}
             ):
                 if terms.text.tokens[at].key == "to" and end == at + 1 and not last.clause.error:
@@ -185,6 +186,9 @@ class Parser:
                 if self.partly and not terms.named(end):
                     # What an order lacks may stand after "to", misspelt.
                     for stop in () if last.clause.error else self._pauses(end):
+                        if stop == terms.after(end) and terms.text.tokens[at].key == "as":
+                            # "As Guards" gives a name, and no reason.
+                            continue
                         names = sum(bool(terms.named(each)) for each in range(end, stop))
                         tail = _Path((*path.parts, LeftOver(end, stop, True)), path.context, is_joined=False)
                         yield stop, _REASON + names, tail, None
@@ -262,7 +266,10 @@ class Parser:
         return self._drafts[at, form]
 
     def _may_fill(self, form: Form, at: int, context: Context) -> bool:
-        needed = (role for role in form.roles if not (role.optional or (role.subject and context.topic)))
+        is_counted = context.own and self.terms.ends(at, NUMBER)
+        needed = (
+            role for role in form.roles if not (role.optional or (role.subject and (context.topic or is_counted)))
+        )
         return all(any(self._last.get(sign, -1) >= at for sign in role.signs) for role in needed)
 
     def _built(self, path: _Path, draft: Draft, start: int, cost: float) -> tuple[float, _Path] | None:
@@ -308,6 +315,14 @@ class Parser:
             clause.start, parts = last.clause.start, parts[:-1]
         if clause.error and not draft.fills and (self.partly or draft.noise or clause.cost > 3 * WRONG_SIDE):
             return None
+        # "That charge went badly", "go for it"
+        is_pointing = draft.fills and all(fill.noun.kind == PRONOUN for fill in draft.fills)
+        if (
+            clause.error
+            and is_pointing
+            and (draft.fills[0].is_fronted or "for" in (*clause.markers.values(), *clause.verb.split()))
+        ):
+            return None
         # Among other words, a faulty clause needs a real name and a verb, or any talk would pass for one.
         is_named = any(fill.noun.kind in scope.kinds and fill.noun.cost < ABSENT for fill in draft.fills)
         if clause.error and self.partly and not (draft.verb and (is_named or clause.verb in draft.form.words)):
@@ -343,7 +358,8 @@ def _opens_wish(terms: Terms, start: int) -> bool:
     """With no comma before it, "I want to" still begins afresh."""
     keys = [token.key for token in terms.text.tokens[start : min(start + 3, terms.stop)]]
     return (
-        keys[0] == "please"
+        keys[0] in ("please", "i'll")
+        or keys in (["i", "may", "as"], ["i", "might", "as"])
         or keys[:2] in (["let", "'s"], ["i", "want"], ["i'd", "like"], ["can", "you"], ["could", "you"])
         or keys[1:] == ["would", "like"]
     )
@@ -384,6 +400,8 @@ def _is_frail(clause: Clause) -> bool:
     """Whether words that run into it are likelier to be all one piece of talk with it."""
     nouns = [noun for nouns in clause.fills.values() for noun in nouns if not noun.marks & {"inherited", "pronoun"}]
     is_named = any(noun.kind in clause.scope.kinds and noun.cost < ABSENT for noun in nouns)
+    if clause.is_borrowed and clause.stop - clause.start < 3 and not clause.markers:
+        return True
     if clause.verb in clause.form.words:
         return not clause.error and not (clause.fills and clause.built)
     return not (is_named and clause.built and (clause.verb or len(nouns) > 1))

@@ -52,7 +52,7 @@ class Nouns:
             end, noun = max(phrases, key=lambda each: (each[0], -each[1].cost), default=(start + 1, None))
             kinds = {each.kind: each for last, each in phrases if last == end and noun and each.cost <= noun.cost}
             # "The Horseman with the Sword" is about the Horseman alone.
-            is_part = noun and found and noun.side == found[-1].side and self._word(start - 1, "with")
+            is_part = noun and found and noun.side in (None, found[-1].side) and self._word(start - 1, "with")
             found += [each for each in kinds.values() if each.cost < ABSENT and not (each.guessed or is_part)]
             start = end
         return found
@@ -84,6 +84,10 @@ class Nouns:
             is_owner = sense.kind == PRONOUN and terms.ends(start, "theirs", "article") and terms.named(end)
             if sense.kind in (NUMBER, SIGN, PRONOUN, PLAYER, *self.scope.options) and not is_owner:
                 yield end, Noun(sense.kind, sense.value, cost=sense.cost, guessed=sense.guessed)
+            if sense.kind == PRONOUN and sense.value in ("him", "it", "them"):
+                # "Shoot him on 3,3" is aimed at whatever stands there.
+                starts = (at for at in terms.ends(end, "locator") if terms.text.tokens[end].key in ("at", "on"))
+                yield from ((last, marked(place, cost=2.5)) for at in starts for last, place in self._places(at))
             if sense.kind == "direction":
                 is_spelt = terms.text.tokens[start].key.upper() != sense.value
                 yield end, Noun(HEADING, (sense.value, None), marks=frozenset(["spelt"] * is_spelt))
@@ -161,7 +165,7 @@ class Nouns:
                 yield end, noun
             case "every" | "both" if not noun.every and not noun.count:
                 yield end, replace(noun, every="all" if sense.kind == "every" else "both")
-            case "of" if noun.count or noun.every:
+            case "of" if noun.count or noun.every or "ordinal" in noun.marks:
                 yield end, marked(noun, "of", *["a"] * (noun.count == 1))
             case "another" if not depth:
                 yield end, replace(marked(noun, "another", "more", "a"), count=1)
@@ -185,6 +189,14 @@ class Nouns:
 
     def _headed(self, end: int, before: Noun, sense: Sense) -> Iterator[Phrase]:
         takes = self.scope.kinds[sense.kind]
+        if (
+            before.every == "both"
+            and not sense.plural
+            and sense.kind not in self.scope.pieces
+            and self._word(end, "and")
+        ):
+            # "Both the Pirate and the Claw" are one of each.
+            before = replace(before, every="")
         count = None if "a" in before.marks and "count" not in takes else before.count
         needs = {"count": count, "every": before.every, "owner": before.owner, "number": before.number}
         needs["description"] = "described" in before.marks
@@ -204,7 +216,11 @@ class Nouns:
             marks=before.marks | {sense.mark} if sense.mark else before.marks,
         )
         # "Both Crossbow units", "the Reserve army"
-        titles = self._word(end, "unit", "units", "army", "guys") if sense.kind in self.scope.pieces else []
+        titles = (
+            self._word(end, "unit", "units", "army", "guy", "guys", "monster")
+            if sense.kind in self.scope.pieces
+            else []
+        )
         # A keyboard makes "Pike's 2" of "Pikes 2".
         end = next(
             (
@@ -216,7 +232,11 @@ class Nouns:
         )
         for after, numbered in (*self._numbered(end, noun), *((last, marked(noun, cost=0.2)) for last in titles)):
             for later, named in self._named_again(after, numbered):
-                for last, placed in (*self._placed(later, named), *self._owned(later, named)):
+                for last, placed in (
+                    *self._placed(later, named),
+                    *self._owned(later, named),
+                    *self._said(later, named),
+                ):
                     if refined := self.scope.refine(placed):
                         yield from self._with_aside(last, refined)
 
@@ -236,12 +256,18 @@ class Nouns:
             hyphens = (at for at in self._word(end, "-") if at < terms.stop and terms.text.tokens[at].glued)
             for after in (end, *terms.ends(end, "hash"), *hyphens):
                 numbers = ((last, sense.value) for last, sense in terms.at(after) if sense.kind == NUMBER)
+                numbers = ((last, n) for last, n in numbers if not self._is_amount(last))
                 yield from ((last, replace(noun, number=n)) for last, n in numbers if 0 < n < 1_000_000)
         if "count" in takes:
             yield from ((after, marked(noun, "more")) for after in terms.ends(end, "more") if noun.count)
             for after in terms.ends(end, "times") if not noun.count else ():
                 numbers = ((last, sense.value) for last, sense in terms.at(after) if sense.kind == NUMBER)
                 yield from ((last, replace(noun, count=n)) for last, n in numbers if 0 < n < 1_000_000)
+
+    def _is_amount(self, end: int) -> bool:
+        """In "give the Soldier 3 life" the number is not his, as it is in "if Soldier 3 life < 2"."""
+        ends = self._word(end, "life", "more", "extra", "damage")
+        return any(not (self.terms.ends(last, SIGN, NUMBER) or self._word(last, "is")) for last in ends)
 
     def _named_again(self, end: int, noun: Noun) -> Iterator[Phrase]:
         yield end, noun
@@ -250,6 +276,11 @@ class Nouns:
                 second = Noun(sense.kind, sense.value, sense.side, sense.cost, sense.plural, sense.owner, sense.guessed)
                 if both := self.scope.join(noun, second):
                     yield after, both
+        # "The Claw with the Sword"
+        for first in self._word(end, "with", "with the", "with a", "holding the", "carrying the"):
+            for after, sense in self.terms.at(first):
+                if sense.kind in self.scope.pieces and (one := self.scope.bearing(noun, sense.value)):
+                    yield after, one
 
     def _placed(self, end: int, noun: Noun) -> Iterator[Phrase]:
         yield end, noun
@@ -268,6 +299,14 @@ class Nouns:
         for after in self.terms.ends(end, "of") if "owner" in self.scope.kinds[noun.kind] and not noun.owner else ():
             owners = ((last, sense) for last, sense in self.terms.at(after) if sense.kind == PLAYER)
             yield from ((last, replace(noun, owner=sense.value, side=sense.side)) for last, sense in owners)
+
+    def _said(self, end: int, noun: Noun) -> Iterator[Phrase]:
+        """ "The Citizens who are idle"."""
+        relatives = self._word(end, "who are", "that are", "which are", "who is", "that is")
+        for first in (end, *relatives) if noun.kind in self.scope.pieces else ():
+            for last, sense in self.terms.at(first):
+                if sense.kind == ADJECTIVE and (first > end or last > first + 1):
+                    yield from self._placed(last, marked(noun, sense.value, cost=sense.cost))
 
     def _places(self, start: int) -> Iterator[Phrase]:
         """A place that says where something is has no words of its own but "the" and its own square."""

@@ -9,7 +9,15 @@ from pbem.engine.parsing.scope import NUMBER, PLAYER, Sense
 from pbem.engine.parsing.words import smalltalk
 from pbem.engine.parsing.words.terms import Terms
 
-_BREAKS = frozenset(phrases(", | - | : | ( | ) | ... | so | but | and | because | though | although | then | since"))
+_BREAKS = frozenset(
+    phrases(""", | - | : | ( | ) | ... | so | but | and | because | though | although | then | since | lol | lmao
+    | haha""")
+)
+# After a name, "'s" is "is" before one of these, or before a word in -ing.
+_PREDICATES = frozenset(
+    phrases("""about | not | so | too | very | already | nearly | almost | still | been | got | a | an | the | in | on
+    | at | no | quite | really | just | now | gone | dead | all""")
+)
 _PRESENT = frozenset(
     """is are am i'm 's isn't aren't they're you're we're looks seems seem feels feel sounds keeps has hasn't haven't
     i've we've you've they've can't cannot don't doesn't hes shes thats its theres""".split()  # noqa: SIM905
@@ -36,9 +44,8 @@ _LIGHT = frozenset(
 )
 _OBJECTS = frozenset(("him", "her", "them", "it", "my"))
 _AUXILIARIES = frozenset(
-    phrases("""i | we | to | don't | dont | won't | can't | cant | cannot | i'll | we'll | i'd
-    | will | would | could | should | might | may | can | gonna | let's | lets | just | really | probably | never
-    | better""")
+    phrases("""i | we | to | don't | dont | won't | can't | cant | cannot | i'll | we'll | i'd | will | would | could
+    | should | might | may | can | gonna | didn't | let's | lets | just | really | probably | never | better""")
 )
 _BEFORE_VERBS = _AUXILIARIES | frozenset(
     phrases("""not | want | need | think | guess | hope | have | am | also | still
@@ -128,6 +135,14 @@ def is_past(terms: Terms, words: Sequence[int]) -> bool:
     return any((key := terms.text.tokens[at].key) in _PAST or key.endswith("ed") for at in words)
 
 
+def is_own_past(terms: Terms, start: int, stop: int) -> bool:
+    """Whether it opens as "I forgot" and "didn't see" do."""
+    keys = [token.key for token in terms.text.tokens[start : min(start + 3, stop)]]
+    verb = next((key for key in keys if key not in ("i", "we", "completely", "totally", "just")), "")
+    is_told = verb in _PAST or (keys[0] in ("i", "we") and (verb.endswith("ed") or verb in ("left", "sent", "built")))
+    return is_told and verb not in ("was", "were", "had", "got", "need", "decided", "wanted", "proceed")
+
+
 def has_verb(terms: Terms, start: int, stop: int) -> bool:
     """Whether it is a clause with a subject, and so neither a command nor a fragment."""
     names = [(at, named[1]) for at in range(start, stop) if (named := terms.named(at))]
@@ -160,6 +175,7 @@ def is_order_verb(terms: Terms, start: int, at: int) -> bool:
 def own_verb(terms: Terms, start: int, stop: int) -> int | None:
     """Where a verb stands that is about something else than the orders, as "lose" is in "I don't want to lose"."""
     keys = [token.key for token in terms.text.tokens[start:stop]]
+    keys = ["won't" if pair == ("will", "not") else pair[1] for pair in pairwise(["", *keys])]
     places = [at for at in range(1, len(keys)) if keys[at - 1] in _AUXILIARIES and keys[at] not in _BEFORE_VERBS]
     verbs = [keys[at] for at in places]
     is_own = verbs and all(verb.isalpha() and verb not in _META and verb not in _DETERMINERS for verb in verbs)
@@ -215,6 +231,8 @@ def remark(terms: Terms, start: int, stop: int) -> Remark | None:
     for at in actions:
         is_noun = any(token.key in _DETERMINERS for token in tokens[max(start, verb + 1, at - 2) : at])
         is_noun |= at > start and tokens[at - 1].key in _DETERMINERS
+        if at == verb and subject == "there":
+            continue
         if not (is_noun or (at > verb and tokens[at].key.endswith("ed"))):
             return None
     is_placed = any(name.kind in terms.scope.places and name.kind not in terms.scope.pieces for name in objects)
@@ -229,7 +247,11 @@ def _is_agent(terms: Terms, at: int) -> bool:
 def _is_finite(terms: Terms, start: int, at: int, names: list[tuple[int, Sense]]) -> bool:
     key, before = terms.text.tokens[at].key, terms.text.tokens[at - 1].key if at > start else ""
     if key == "'s":
-        return before in ("it", "that", "he", "she", "there", "what", "here")
+        after = terms.text.tokens[at + 1].key if at + 1 < terms.stop else ""
+        is_told = after in _PREDICATES or (after.endswith("ing") and not terms.named(at + 1))
+        return is_told or before in ("it", "that", "he", "she", "there", "what", "here")
+    if before in ("there", "here") and at == start + 1 and key in ("goes", "go", "comes", "come"):
+        return before == "there"
     if key in ("don't", "its"):
         return before in _PERSONS or (key == "its" and not before)
     if (
@@ -243,5 +265,6 @@ def _is_finite(terms: Terms, start: int, at: int, names: list[tuple[int, Sense]]
     if names and key in ("worry", "scare", "frighten", "annoy", "bother", "worries", "scares", "annoys", "bothers"):
         return True
     has_subject = before in ("it", "he", "she", "that") or any(name.side == "enemy" for _, name in names[:1])
+    has_subject |= any(sense.kind == PLAYER and sense.side == "enemy" for _, sense in terms.at(at - 1))
     is_told = key.endswith("s") and has_subject and smalltalk.may_describe(key)
     return is_told or (key.endswith("ed") and (has_subject or bool(names) or before in _PERSONS))

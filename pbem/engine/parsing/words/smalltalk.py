@@ -20,8 +20,8 @@ CLASSES = {
         | see attached | hard to say | play well/nice/fair/safe | i think it's now or never | see what/how it/that is
         | better get moving/going | let battle commence | bear with me | nobody else moves | fair enough
         | first time playing | can't/cannot wait | can't/cannot believe [{_IT}]
-        | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense
-        | not bad | not fair | not again | why not | not impressed/happy | this/last {_PERIOD} | last night
+        | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense | not bad
+        | not fair | not again | why not | not impressed/happy | this/last {_PERIOD} | last night
         | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
         | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
         | that/this was | that's/thats a | that hurt/hurts/stung/stings | that's/thats not fair/nice/good/cricket
@@ -50,7 +50,14 @@ CLASSES = {
         | let me know if | going well | looking forward to [{_IT}] | makes sense | make sense | big turn this | what a
         | may the best | do better | can't/couldn't resist | long time no see | worth a try/shot/go | go go go
         | what/thing/time to do | you/letter suggested/suggests | [be] back/write [again] soon/shortly | turns up
-        | sleep well/tight | get some sleep/rest | be gentle/kind/nice | lets gooo | let's gooo""",
+        | not much to do/say/report/see [this/here] [turn/round/go/time] | go for it | play/playing it safe
+        | not looking/going [too/so/very] great/good/well [is it] | before i commit [to anything] | sorry not sorry
+        | death or glory | do or die | all or nothing | sooner or later | is/are/'s/they're/i'm only | only has/have/got
+        | i like the sound of [a/an/the] | same as before/last/usual [turn/time/round] | [still] building up
+        | i'm afraid | [it] won't be pretty/easy/fun | i'll/we'll need them/it/those [soon/later] | get off my
+        | that's for [my] | is/was/got/looks/getting/'s rather | last stand | hope the move went/goes | nothing personal
+        | sorry/apologies for the [long] wait | i want my town/city/village/ford/hill back | sleep well/tight
+        | get some sleep/rest | be gentle/kind/nice | lets gooo | let's gooo""",
     # One of these shows a sentence to be sociable.
     "social": f"""sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
         thanks thank hope hoping hopefully wish luck lucky unlucky fun enjoy enjoyed enjoying love lovely loved nice
@@ -86,7 +93,8 @@ CLASSES = {
         gibberish | i mean | never mind | my bad | second thought/thoughts | on reflection | hang/hold on/off/up
         | make it/that | take/taking it/that/this/those/them back | take back | taking back | other way
         | leave it/that/them out/off | come to think | then again | changed/change my mind | cross out | crossed out
-        | as you were | should be/read/say | or not""",
+        | one/either/neither of those/these/them | the first/second/last/former/latter one/will/is | better off
+        | drawing board | edit : | as you were | should be/read/say | or not""",
     # These make what is near them something less than an order for now.
     "deferral": """draft drafts hypothetical hypothetically theory theoretically suppose supposing pretend imagine
         example examples sample idea ideas option options alternative alternatives alternatively possibility
@@ -100,7 +108,10 @@ CLASSES = {
         | oh sure | yeah right | as if | wanted to | dreamt | dreamed | move/moves/turn/turns ahead | separately
         | thinking of/about/aloud/out | still thinking | think about | think it over/through | plan a/b/c | dry run
         | what if | not sure | other game | sleep on it | to follow | for later | sit on | on hold | on ice
-        | real orders/turn/ones/move | already sent/did/done/played | to do | the bot | last turn's""",
+        | give me a day/minute/moment/while/bit | not convinced | need to think | with/in hindsight | too late now
+        | best/better/wise/worth to | a tip | worked/planned/figured out
+        | i'll choose/decide/pick mine/later/after/tomorrow/tonight | real orders/turn/ones/move
+        | already sent/did/done/played | to do | the bot | last turn's""",
     # These do so only along with a pointer, or with something of the game.
     "negation": """not no never don't dont doesn't doesnt didn't didnt won't wont can't cant cannot shouldn't shouldnt
         wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't nope nah neither nor none nothing
@@ -109,10 +120,11 @@ CLASSES = {
         until till til when whenever whichever after before first | in case | as long/soon as | subject to""",
     "modal": """might would could should may probably thinking think thought guess plan plans planning planned i'd
         almost""",
-    "time": """later tomorrow tonight yet soon yesterday monday tuesday wednesday thursday friday saturday
-        sunday | next/last/following/another turn/round/go/time/week | in a turn/round/while | turns | rounds | save
-        | saving""",
-    "report": "said says say told tells tell wrote writes typed asked asks reckons thinks wants according claims",
+    "time": """later tomorrow tonight yet soon yesterday monday tuesday wednesday thursday friday saturday sunday
+        | next/last/following/another turn/round/go/time/week | final turn/round/move | in a turn/round/while | turns
+        | rounds | save | saving""",
+    "report": """said says say told tells tell wrote writes typed asked asks reckons thinks wants according claims
+        apparently | i notice | always goes/plays/does/opens/picks/takes/starts/moves""",
     # These may point at the orders.
     "pointer": """that this these those it it's its them they one ones all everything anything same last second third
         both rest other others latter former which any each lot bit part stuff too again""",
@@ -128,6 +140,17 @@ HEADING = """rest here here's heres 's are is my our the for this of as follows 
     change few a two three four five couple some just small one only cities city army armies units troops economy
     production military scouts scouting movement magic spells combat attacks shooting left centre center flank wing
     infantry cavalry missile missiles workers opening next first second third finally general others game it goes"""
+# Words that work out a cost or a distance, and those that may stand round them.
+_SUMS = frozenset(
+    phrases("""cost | costs | leaves | leaving | afford | enough | points | coin | coins | gold | money | mana | range
+    | reach | squares | hexes | takes""")
+)
+_ROUND_SUMS = frozenset(
+    phrases("""i | i'm | i've | me | my | it | its | that | thats | this | which | they | is | are | be | should | will
+    | can | have | got | just | about | exactly | think | reckon | believe | hope | know | the | a | all | of | in | up
+    | within | with | left | over | to | spare | use | uses | last | rest | total | gone | spent | away | turns | rounds
+    | one | two | three | four | five | six""")
+)
 _LEGAL = frozenset(CLASSES["footer"].split())
 _FORMAL = frozenset(
     """email mail message communication notify intended error contents information scanned checked free environment
@@ -177,6 +200,16 @@ def is_manner(word: str) -> bool:
     return (
         word.endswith(("fully", "ously", "ingly", "ively", "ily", "tly")) and word not in _HEDGES and may_describe(word)
     )
+
+
+def is_reckoning(words: list[str]) -> bool:
+    """Whether they are such as "that should use up my coin". With no verb, "3 points" may be an order's amount."""
+    words = " ".join(words).replace("me out of", "me").split()
+    others = [word for word in words if not word.isdigit() and word not in _SUMS]
+    has_verb = bool({"cost", "costs", "leaves", "leaving", "takes", "should", "that", "i", "is", "me"} & set(words))
+    is_sum = not _SUMS.isdisjoint(words) or (words[:1] == ["that"] and "think" in words)
+    is_total = "all" in words or "use" in words[:1] or words == ["that", "is", "enough"]
+    return is_sum and has_verb and not is_total and _ROUND_SUMS.issuperset(others)
 
 
 def is_legal(word: str) -> bool:

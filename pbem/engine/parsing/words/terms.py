@@ -161,7 +161,6 @@ class Terms:
             key.isalpha()
             and len(key) > 3
             and not found
-            and not self.text.opens_line(start)
             and smalltalk.may_describe(key)
             and not key.endswith(("ed", "ly"))
         ):

@@ -15,12 +15,15 @@ from pbem.games.lshtg.model.pieces import Batch
 from pbem.games.lshtg.parsing.roles import label
 
 _MOST = 999_999
-_REPLACING = "queue", "que", "cue", "switch", "change", "replace", "set", "q"
+_REPLACING = "queue", "que", "cue", "switch", "swap", "change", "replace", "set", "q"
 
 
 def _cities(clause: Clause) -> list[str | None] | None:
     """None if what stands for a city is a unit that produces nothing."""
     nouns, data = clause.all("city"), clause.scope.data
+    squares = (noun.value for noun in nouns if noun.kind == "square")
+    if clause.scope.view and not clause.verb and any(each not in clause.scope.cities.values() for each in squares):
+        return None
     for noun in (noun for noun in nouns if noun.kind == "unit" and noun.value != EVERYONE):
         kinds = {unit.kind for unit in clause.scope.members(noun)} or {noun.value}
         if any(kind in data.unit and kind not in ("Flying City", data.settings.dragon) for kind in kinds) or noun.count:
@@ -48,6 +51,8 @@ def _queue(clause: Clause) -> list[Order] | None:
     # A bare "20 Citizens" is an order to build only if nothing else can be made of it.
     clause.cost += 2.5 * (not clause.verb and len(clause.fills) == 1 and "more" not in nouns[0].marks)
     clause.cost += 2 * (not clause.verb and clause.marked("city", ("to", "from")))
+    if any(noun.value == EVERYONE and "inherited" in noun.marks for noun in clause.all("city")):
+        clause.doubt = "It does not say which city, so every one is taken."
     if nouns[0].kind == "choice":
         return [orders.Queue(city) for city in cities] if len(nouns) == 1 and clause.verb else None
     bought, made = [n.value for n in nouns if n.kind == "enhancement"], [n for n in nouns if n.kind == "type"]
@@ -109,7 +114,7 @@ def _rally(clause: Clause) -> list[Order] | None:
     if goal.kind == "new name" and (
         near := process.extractOne(to, clause.scope.armies - {""}, scorer=OSA.distance, score_cutoff=2)
     ):
-        clause.doubt = f'"{to}" may be a new army, or a slip for {near[0]}.' * (near[0] != to)
+        clause.doubt = f'"{to}" may be a new army, or a slip for {near[0]}.' * (near[0] not in (to, f"{to}s"))
         to = near[0]
     only = next(iter(clause.scope.cities)) if len(clause.scope.cities) == 1 else EVERYONE
     if (
@@ -181,7 +186,8 @@ _QUEUE = (
     Role("old", "type", "instead of | rather than | in place of", None, plural=True, optional=True),
 )
 _QUEUED = f"""+ | up | production | ['s] queue | to the queue | to its queue | next | batch/batches of | some | lots of
-    | trained | built | made | both | {_MAKING} | over | new | going | started | each"""
+    | trained | built | made | both | {_MAKING} | over | new | going | started | each | me | in/into the queue
+    | money/coin/gold on | the/my money on"""
 FORMS = (
     Form(
         ("build", "train", "produce", "recruit"),
@@ -191,7 +197,7 @@ FORMS = (
         _QUEUE,
         everyday=f"""make | create | hire | construct | add | raise | order | get | want | need | like | have | b | bld
             | prod | churn/pump/crank/turn/knock out | start | start {_MAKING} | keep/continue [on] {_MAKING} | + | do
-            | put up | erect | install | spawn""",
+            | put | spend | put up | erect | install | spawn""",
         noise=_QUEUED,
         verbless=1.5,
     ),
@@ -201,7 +207,7 @@ FORMS = (
         'Replace all that. "nothing" stops it.',
         _queue,
         _QUEUE,
-        everyday="switch | change | replace | set | q | que | cue",
+        everyday="switch | swap | change | replace | set | q | que | cue",
         noise=_QUEUED,
     ),
     Form(
@@ -231,10 +237,10 @@ FORMS = (
                 choices={None: "off | nothing | none | clear | stop | default"},
             ),
         ],
-        everyday="rally point | set | send | move | join | go | add",
+        everyday="rally point | report | set | send | move | join | go | add",
         noise="""[its] [new] recruits | [its] new units/troops | 's new units/troops/recruits
             | rally [point] | point | all new units/troops/recruits
-            | everything new | ['s] rally [point]""",
+            | everything/everyone/everybody/anything new | 's recruits | ['s] rally [point]""",
     ),
     Form(
         (),
@@ -267,7 +273,8 @@ FORMS = (
                 optional=True,
                 choices={
                     False: """[with/but] no/without [any] wall/walls [needed] | w/o walls | unwalled | nowalls
-                        | skip the walls""",
+                        | skip the walls | [and/but] don't/dont bother with [any/the] walls
+                        | [and/but] don't/dont need/want [any] walls""",
                     True: "with walls | walled | walls",
                 },
             ),

@@ -65,7 +65,9 @@ def _cast(clause: Clause) -> list[Order] | Order | None:
     elif "units" in clause and not is_able:
         clause.cost += 3
     clause.cost += 2 * any(noun.side == "own" for noun in on) * ("on" not in clause.markers)
-    if (not clause.verb and len(clause.fills) < 2) or (clause["spell"].count or 1) > max(1, len(casters)):
+    if (not clause.verb and len(clause.fills) < 2 and effect != "craft") or (clause["spell"].count or 1) > max(
+        1, len(casters)
+    ):
         return None
     if clause.verb == "use" and "<causative>" in clause.noise and not (place or on or effect == "craft"):
         clause.cost += 5

@@ -1,7 +1,7 @@
 """The names at one seat's desk: its units, armies and cities, what it knows of the enemy's, and the map."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
@@ -27,7 +27,8 @@ _SPOKEN_SQUARE = re.compile(rf"({_SPOKEN})(?:,| comma)? ({_SPOKEN})\b", re.I)
 _NUMBERED = re.compile(r"(?:([us])-?|#|(unit|stack|u) )0*([1-9][0-9]{0,8})(?![0-9]|,[0-9])", re.I)
 _WORDS = (
     (
-        "idle | free | spare | unemployed | unassigned | available | jobless | unused | waiting",
+        """idle | free | spare | unemployed | unassigned | available | jobless | unused | waiting | doing nothing
+        | sitting/standing/hanging/lying around/about/idle | without [a] job/work/jobs | with nothing to do""",
         Sense(ADJECTIVE, "idle"),
     ),
     ("nearest | closest | nearby", Sense(ADJECTIVE, "nearest")),
@@ -71,13 +72,13 @@ def _catalog(catalog: Catalog) -> Lexicon:
 
 class LshtgScope(Scope):
     kinds = {  # noqa: RUF012
-        "unit": ("count", "every", "owner", "place"),
+        "unit": ("count", "every", "owner", "place", "description"),
         "type": ("count",),
         "foes": ("place", "owner"),
         "city": ("owner", "place", "description"),
         "site": ("place", "description", "owner"),
         "square": (),
-        "spell": ("count",),
+        "spell": ("count", "owner"),
         "enhancement": (),
         "ability": (),
         "permit": (),
@@ -259,6 +260,11 @@ class LshtgScope(Scope):
         return replace(noun, cost=noun.cost + (-0.3 if self.members(noun) or self.sent else 2))
 
     def join(self, first: Noun, second: Noun) -> Noun | None:
+        if (first.kind, second.kind) == ("square", "site"):
+            # "The 4,3 mine"
+            ground = self.grounds.get(first.value)
+            is_there = ground and ground.site == second.value
+            return replace(second, at=first, cost=first.cost + 0.1, marks=first.marks) if is_there else None
         if first.kind == "site" and second.kind == "square" and not first.at:
             return replace(first, at=second, cost=first.cost + second.cost + 0.3)
         if first.kind == second.kind == "city" and first.value in ("capital", "city"):
@@ -272,6 +278,15 @@ class LshtgScope(Scope):
         is_named = units and is_kind if self.view else second.value not in (EVERYONE, HERO)
         both = replace(first, value=second.value, side="own", cost=second.cost - 0.2, plural=False)
         return both if is_named else None
+
+    def unnamed(self, noun: Noun) -> Noun | None:
+        if "idle" not in noun.marks or not self.view:
+            return None
+        idle = Counter(unit.kind for unit in self.view.units if not unit.task and not unit.army)
+        kinds = [kind for kind, count in idle.items() if count >= (noun.count or 1)]
+        # Others may stand about, but only those who could be working are called idle.
+        kinds = ["Citizen"] if "Citizen" in kinds else kinds
+        return replace(noun, kind="unit", value=kinds[0], side="own") if len(kinds) == 1 else None
 
     def note(self, order: Order) -> bool:
         for pick in (pick for pick in getattr(order, "who", ()) if not (pick.count or pick.idle or pick.but)):
@@ -310,6 +325,8 @@ class LshtgScope(Scope):
             return Pick(f"U{others[0].number}")
         if clause and "other" in noun.marks and len(others) < len(members):
             clause.doubt = clause.doubt or 'Give the numbers of those that "other" means.'
+        if clause and "described" in noun.marks and len(members) > 1:
+            clause.doubt = clause.doubt or f"You have {len(members)} {noun.value}, and it may not mean them all."
         idle = [unit for unit in members if not unit.task and not unit.army]
         if "ordinal" in noun.marks or (
             "other" in noun.marks and not (noun.plural or count) and (len(members) == 2 or "unnamed" in noun.marks)
@@ -327,7 +344,7 @@ class LshtgScope(Scope):
                 is_idle = 0 < len(idle) < len(members)
                 count = None if noun.plural or len(idle) == 1 else 1
                 clause.doubt = clause.doubt or f"You have {len(members)} {noun.value}, and it does not say which."
-        if clause and "new" in noun.marks and noun.value == EVERYONE:
+        if clause and "new" in noun.marks and (noun.value == EVERYONE or (at in self.cities and not count)):
             clause.doubt = 'It may mean those that are yet to be made, as in "rally all to 5,3".'
         if clause and noun.every == "both" and len(members) > 2 and len(idle) != 2:
             clause.doubt = clause.doubt or f"You have {len(members)} {noun.value}, and it does not say which two."

@@ -107,7 +107,7 @@ def _move(clause: Clause) -> list[Order] | Order | None:
     if (
         origin
         and "origin" not in clause.markers
-        and (origin.kind == "site" or roles.index("origin") > roles.index("goal"))
+        and (origin.kind != "square" or roles.index("origin") > roles.index("goal"))
     ):
         return None
     if origin and origin.kind == "site":
@@ -125,6 +125,8 @@ def _move(clause: Clause) -> list[Order] | Order | None:
         return None
     if not clause.verb and goals[0].kind == "city" and clause.marked("goal", ("in", "at", "@", "for")):
         clause.cost += 2
+    if not clause.verb:
+        _mind_verbless(clause, goals[0])
     if clause.verb == "take" and goal_before(clause, goals[0]):
         return None
     if goals[0].kind == "section":
@@ -136,7 +138,6 @@ def _move(clause: Clause) -> list[Order] | Order | None:
         if goals[0].kind == "site":
             return orders.Work(who, str(_site(clause, goals[0]))) if scope.view or goals[0].at else _nearest(who, goals)
         if not clause.is_plain:
-            clause.doubt = f'There is a {site and site.site} there. To go there and not work it, write "move".'
             return orders.Work(who, scope.square_of(goals[0]))
     manner: Any = clause.value("manner") or {"walk": "on foot", "fly": "aloft"}.get(clause.verb, "")
     if clause.verb == "walk" and scope.view and not scope.has_fliers(clause.all("units")):
@@ -157,6 +158,17 @@ def _move(clause: Clause) -> list[Order] | Order | None:
     if len(via := (*via, *(goal.value for goal in goals[:-1]))) > LONGEST_LIST:
         raise UnreadableOrder("too_many", f"A list may have {LONGEST_LIST} entries at most.")
     return orders.Move(who, _goal(clause, goals[-1]), via, hide, manner)
+
+
+def _mind_verbless(clause: Clause, goal: Noun) -> None:
+    units, square = clause.all("units"), clause.scope.square_of(goal)
+    # "Golem, 20 Citizens Home" is two orders to make things.
+    clause.cost += 3 * bool((units[1:] or units[0].count) and "goal" not in clause.markers and goal.kind == "city")
+    members = [unit for noun in units for unit in clause.scope.members(noun)]
+    clause.cost += 2 * bool(members and not clause.scope.sent and all(unit.square == square for unit in members))
+    is_sent = "goal" in clause.markers and not clause.marked("goal", ("on", "at", "in"))
+    if not is_sent and goal.kind != "square" and "a" in units[0].marks and not _only_work(clause):
+        clause.cost, clause.doubt = clause.cost + 3, "It may say only where something is."
 
 
 def _nearest(who: Who, goals: list[Noun]) -> Order:
@@ -199,18 +211,24 @@ def _stop(clause: Clause) -> Order:
 
 _ERRANDS = """[to/and] pick up | [to/and] fetch/grab/collect/get/explore/scout/guard/watch/defend/investigate [it/out]
     | [to/and] have/take a look [around] | [to/and] look around | [to/and] see what it/that [item] is
-    | [to/and] see what's/whats there | and wait/stay/stop [there] | [to/and] pick it up
-    | for the/that [other/next] item/treasure/loot | [to/and] fetch/grab/collect/get the/that item/treasure/loot
-    | [to/and] pick up the/that item/treasure/loot"""
+    | [to/and] see what's/whats there | and wait/stay/stop [there] | to heal/rest/recover/regroup | exploring
+    | [to/and] pick it up | for the/that [other/next] item/treasure/loot
+    | [to/and] fetch/grab/collect/get the/that item/treasure/loot | [to/and] pick up the/that item/treasure/loot"""
 _PLACES = "square site city:0.2 unit:1.5"
 _HIDING = """[and/then] hide [them/it/him/her/there/themselves] | [and/then] hides [there]
     | [and] keep them/him/her/it hidden | and have them/him/her/it hide [there] | n hide | & hide | + hide
-    | hide [them/it/there/themselves] | hiding | hidden | stay/staying/keep/keeping hidden | stealthily | in hiding
-    | stealth | sneakily | unseen | try/trying to hide | keeping/staying out of sight | h"""
+    | hide [them/it/there/themselves] | hiding | hidden | [and] stay/stays/staying/keep/keeping hidden | stealthily
+    | in hiding | stealth | sneakily | unseen | try/trying to hide | keeping/staying out of sight | h"""
 _ROUTE = (
     *crew("with", 0),
     Role("origin", "square city:0.5 site:0.5", FROM, 0.5, optional=True),
-    Role("goal", f"{_PLACES} heading section:0.5", f"{TO} | {TOWARD} | {BESIDE} | for | {AT}", 0.75, plural=True),
+    Role(
+        "goal",
+        f"{_PLACES} heading section:0.5",
+        f"{TO} | home to | {TOWARD} | {BESIDE} | for | {AT}",
+        0.75,
+        plural=True,
+    ),
     waypoints("square"),
     flag("hide", _HIDING),
     Role("manner", optional=True, choices={"aloft": "aloft", "on foot": "on foot"}),
@@ -227,7 +245,7 @@ WORK = Form(
         Role("count", "number", "x | with | w", None, optional=True),
     ],
     everyday="restore | wrk | reopen | tend | staff | man | harvest | dig out",
-    noise="each | there | [for] work | to work | away",
+    noise="each | there | [for] work | to work | away | gold | with the others",
 )
 FORMS = (
     Form(
@@ -241,9 +259,9 @@ FORMS = (
             Role("trade", "type", optional=True),
         ],
         everyday="""take | play | be | have | want | like | go | select | try | use | give me | fancy | lead
-            | gotta/must be""",
+            | put | make | gotta/must be""",
         noise="""[as/for] [my/the/a] hero | it is | [my] choice/pick [of hero] | is my/the hero/choice/pick
-            | to lead [me/us]""",
+            | to lead [me/us] | sounds/looks good/fun/cool/great | me down""",
         verbless=1,
     ),
     Form(
@@ -253,7 +271,7 @@ FORMS = (
         _move,
         _ROUTE,
         everyday=f"""{MOVE} | m | transfer | sneak | follow | look | have/take a look | explore | scout | redirect
-            | reroute | divert | fetch | grab | collect | pick up""",
+            | reroute | check out | investigate | join the others | divert | fetch | grab | collect | pick up""",
         guesses=f"guard | defend | watch | {ANY_VERB}",
         noise=_ON_THE_WAY,
         verbless=1,
@@ -267,7 +285,7 @@ FORMS = (
         _stop,
         crew(bare=0),
         everyday="cancel | freeze | call off",
-        noise="where it/he/she is | where they are | there | here | moving | working | mining | farming | in place",
+        noise="where it/he/she is | where they/you are | there | here | moving | working | mining | farming | in place",
     ),
     WORK,
 )

@@ -24,10 +24,11 @@ def _name(clause: Clause) -> str | None:
 
 def _army(clause: Clause) -> Order | None:
     if any("new" in noun.marks and noun.value == EVERYONE for noun in clause.all("units")):
-        clause.cost, clause.doubt = clause.cost + 3, "It is taken to be about those that are yet to be made."
+        clause.cost += 3
         return orders.Rally(EVERYONE, _name(clause))
     is_known = clause["name"].kind == "unit" and "unknown" not in clause["name"].marks
-    if not (clause.is_plain or is_known or any(word.endswith("army") for word in clause.noise)):
+    is_named = clause.verb in ("group", "form", "form up") and clause.marked("name", ("as", "called", "named"))
+    if not (clause.is_plain or is_known or is_named or any(word.endswith("army") for word in clause.noise)):
         return None
     is_enrolling = clause.verb in (
         "add",

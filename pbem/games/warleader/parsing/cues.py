@@ -221,8 +221,9 @@ FORMS = (
             )
         ],
         everyday="""wake | let me know | write [to] | send me a/an letter/mail/email/note | do write [to]
-            | do send me a letter | email | mail | tell | alert | notify | ask to be notified/told/woken | ping
-            | check with | warn | stop asking/waking | don't/never ask/wake | do not ask/wake""",
+            | [i'd] like/want a letter/mail | do send me a letter | email | mail | tell | alert | notify
+            | ask to be notified/told/woken | ping | check with | warn | stop asking/waking | don't/never ask/wake
+            | do not ask/wake""",
         noise="me | up | from now on",
     ),
 )
@@ -275,7 +276,7 @@ TESTS = (
             _NOT,
             Role("state", choices={True: "empty | open | free | clear", False: "occupied"}),
         ],
-        noise=_IS,
+        noise=f"{_IS} | ends up | becomes | [is] left",
         verbless=0,
     ),
     Form(

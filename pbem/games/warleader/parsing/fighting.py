@@ -154,7 +154,8 @@ def during(phase: str, order: Order) -> Order:
 
 
 def _build(clause: Clause) -> list[Order] | None:
-    if not (clause.verb in (*clause.form.words, "fortify", "entrench") or clause.noise.intersection(phrases(_WORKS))):
+    is_clear = clause.verb in (*clause.form.words, "fortify", "entrench") or clause.verb.startswith("keep")
+    if not (is_clear or clause.noise.intersection(phrases(_WORKS))):
         return None
     clause.cost += 3 * clause.scope.is_deploying
     return [if_unbroken(clause, orders.Build(id)) for id in units_of(clause)]
@@ -163,7 +164,8 @@ def _build(clause: Clause) -> list[Order] | None:
 _ENEMY = Role("target", "unit hex:0.25 mark landmark:0.5", AIMED, 0, "enemy", plural=True)
 _WORKS = "stakes | earthwork | earthworks | [field] defenses/defences | fortifications | works | in"
 _MELEE = (_ENEMY, actors(bare=1), LEFT_OUT)
-_CLOSE_BY = "next to it/him/them | in front [of it/him/them] | beside it/him/them | adjacent | else any | back"
+_CLOSE_BY = """next to it/him/them | in front [of it/him/them] | beside it/him/them | adjacent | else any | back
+    | [that] they're/it's/he's [already] fighting/facing | [that] they are [already] fighting/facing"""
 STRIKE = Form(
     ("strike", "melee"),
     "strike ENEMY with UNIT",
@@ -191,7 +193,7 @@ FORMS = (
         "Fit Cavalry, from three hexes or more.",
         _charge,
         [actors(optional=True), _ENEMY, waypoints("hex"), LEFT_OUT],
-        everyday="chg | chrg | ch | ride down",
+        everyday="chg | chrg | ride down",
         noise="straight | home",
     ),
     Form(
@@ -210,7 +212,7 @@ FORMS = (
         "In the Movement Phase if it can, or else in Advance.",
         _face,
         [actors(), Role("facing", "heading", f"to [face] | {FACING} | toward | towards"), PHASE],
-        everyday="turn | rot | wheel | pivot | look | point | swing",
+        everyday="turn | about face/turn | rot | wheel | pivot | look | point | swing",
         noise="round | around",
     ),
     Form((), "face UNIT DIRECTION", "", _all_facing, [Role("facing", "heading")], "all/both/each facing/face"),
@@ -230,6 +232,6 @@ FORMS = (
         _advance,
         [actors("with"), Role("goal", "hex landmark heading", f"{TO} | on", 0.25, optional=True), FACES, LEFT_OUT],
         everyday="adv | make [an] advance",
-        noise="up | one [hex/step] | a hex/step | after the fighting/battle/melee/combat",
+        noise="up | one [hex/step] | a hex/step | after the fighting/battle/melee/combat | at the end of the/my turn",
     ),
 )

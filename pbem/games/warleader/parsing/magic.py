@@ -52,6 +52,8 @@ def _no_magic(clause: Clause) -> None:
 
 def _release(clause: Clause) -> Order:
     target = place_of(clause, clause["target"], None, loose=False) if "target" in clause else None
+    # "Drop some Fog on the ford" casts it.
+    clause.cost += 3 * (clause.verb == "drop" and "target" in clause.markers and clause.marked("target", ("on", "at")))
     return orders.Release(clause.value("spell"), target)
 
 
@@ -65,7 +67,7 @@ def _pause(clause: Clause) -> Order | None:
 
 
 _MAGIC = (
-    Role("spell", "spell", "for | of", is_verb=True),
+    Role("spell", "spell", "for | of | with", is_verb=True),
     Role("target", f"{PLACES} mark", f"{AIMED} | for | over", 0.5, _magic_side, plural=True, optional=True),
     actors(f"{WITH} | from", 1.5, optional=True),
     PHASE,
@@ -87,7 +89,8 @@ FORMS = (
         "Once each in Skirmish, Movement and Battle.",
         _invoke,
         _MAGIC,
-        everyday="use | put | throw | give | drop | lay | make | do | try",
+        everyday="""use | put | throw | give | drop | lay | make | do | try | hit | scare | zap | blast | protect
+            | bless""",
         noise="spell | something",
         verbless=1.5,
     ),
@@ -117,7 +120,7 @@ FORMS = (
         "",
         lambda clause: orders.Pause("retreat"),
         everyday="see [how] the fighting/melee/battle [goes] | let me see the fighting/melee/battle",
-        noise="before i finish/end/advance | before i finish/end my/the turn | and | let me",
+        noise="first | before i finish/end/advance | before i finish/end my/the turn | and | let me",
     ),
     shared.sparing("unit"),
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role, flag, passed, waypoints
 from pbem.engine.parsing.english import (
+    ARROW,
     AS_FAR,
     AT,
     BESIDE,
@@ -37,6 +38,7 @@ from pbem.games.warleader.parsing.roles import (
 from pbem.games.warleader.parsing.scope import WarleaderScope
 
 _HEADS_FOR = phrases("approach | close in | make for | chase | pursue | follow")
+_ARROWS = phrases(ARROW)
 _SEIZES = "take | retake | capture | seize | occupy | grab | claim | secure | storm | cross"
 
 
@@ -110,12 +112,15 @@ def _moved(clause: Clause, stack: Stack, goals: list[Noun]) -> Order:
     facing = facing_of(clause, stack[0])
     if goals[0].kind != "heading":
         path = [place_of(clause, noun, stack[0]) for noun in (*clause.all("via"), *goals)]
-        if clause.marked("goal", ("against", "into")) and goals[0].side == "enemy" and not facing:
-            return orders.Attack(stack, path[-1])
+        is_thrust = clause.marked("goal", ("against", "into")) or (not clause.verb and clause.marked("goal", _ARROWS))
+        if is_thrust and goals[0].side == "enemy" and not facing:
+            is_shot = clause.scope.figures(stack[0]).fire and (clause.scope.distance(stack[0], path[-1]) or 1) > 1
+            return orders.Fire(stack[0], path[-1]) if is_shot and not clause.verb else orders.Attack(stack, path[-1])
         is_aimed = (
             clause.marked("goal", phrases(f"{AT} | after"))
             or "down" in clause.noise
             or clause.verb in ("chase", "pursue")
+            or (not clause.verb and clause.marked("goal", ("to",)))
         )
         if goals[0].side == "enemy" and is_aimed and clause.verb not in ("advance", "march"):
             clause.doubt = f'It does not say how. To go there and not fight, write "move {stack[0]} toward {path[-1]}".'
@@ -192,7 +197,7 @@ FORMS = (
         _halt,
         [actors("")],
         everyday=f"{STAY} | h | fight where they are/stand | keep fighting | stand and fight",
-        noise=IN_PLACE,
+        noise=f"{IN_PLACE} | and/to recover/rally/rest/regroup",
     ),
     Form(
         ("deploy", "place"),

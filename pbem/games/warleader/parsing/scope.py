@@ -77,7 +77,7 @@ class Roster:
             if ids := tuple(unit.id for unit in self.data.roster.values() if arm in _arms(unit.figures)):
                 lexicon.add(phrases(words), Sense("unit", ids, cost=1, plural=arm == "infantry", mark="arm"))
         for spell in self.data.spells:
-            lexicon.name([spell], Sense("spell", spell))
+            lexicon.name([spell, f"{spell}ing"], Sense("spell", spell))
         for ground in (ground for ground, hexes in self.grounds.items() if hexes and ground != "clear"):
             lexicon.name([ground], Sense("landmark", ground, cost=0.6))
         for which, words in (*_WHICH.items(), *zip(LADDER, LADDER, strict=True)):
@@ -88,11 +88,15 @@ class Roster:
                 Sense("landmark", "", cost=ABSENT),
             ),
             (
-                "nearest/closest [enemy/target/unit/one] | nearest/closest enemy unit",
+                """nearest/closest [enemy/target/unit/one] | nearest/closest enemy unit
+                    | whatever/whoever is/'s nearest/closest""",
                 Sense("mark", NEAREST, cost=ABSENT),
             ),
             ("nearest/closest objective", Sense("mark", NEAREST_OBJECTIVE, cost=0.2)),
-            ("everyone | everybody | [whole] army | all [units/troops]", Sense("everyone", None, "own", ABSENT)),
+            (
+                "everyone | everybody | [whole] army | whole line | all [units/troops]",
+                Sense("everyone", None, "own", ABSENT),
+            ),
         ):
             lexicon.add(phrases(words), sense)
         return lexicon
@@ -113,6 +117,7 @@ class WarleaderScope(Scope):
     }
     pieces = ("unit",)
     places = "hex", "landmark"
+    things = ("spell",)
 
     def __init__(self, roster: Roster, desk: Desk[View] | None) -> None:
         super().__init__()
@@ -125,7 +130,7 @@ class WarleaderScope(Scope):
                 [name, name.split()[0], self.data.sides[seat]], Sense(PLAYER, seat, self._side(seat)), plurals=False
             )
         self.is_deploying = bool(desk and desk.question and desk.question.kind == DEPLOY)
-        self.forms = [shared.AS_PROPOSED] * self.is_deploying
+        self.forms = [shared.AS_PROPOSED, shared.ACCEPTED] * self.is_deploying
         # The units that the orders so far have moved, and all that they have given any order.
         self.moved: set[str] = set()
         self.ordered: set[str] = set()
@@ -136,7 +141,7 @@ class WarleaderScope(Scope):
     def _hex(self, found: re.Match[str]) -> Sense | None:
         sheet, label = found[1] or "", f"{found[2].upper().replace('L', 'I')}{found[3]}"
         is_spaced = " " in found[0]
-        if found[2] == "L":
+        if found[2] == "L" or found[0].lower() in self.present.names:
             return None
         meant = self.board.labelled(f"{'1' if sheet.isalpha() else sheet}{label}")
         if is_spaced and (not sheet.isdigit() or meant[0] not in self.board.place):

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbem.engine import Order, UnreadableOrder
+from pbem.engine import End, Order, UnreadableOrder
 from pbem.engine.parsing import ABSENT, Clause, Form, Noun, Role, Side, flag, is_english, is_small_talk
 from pbem.engine.parsing.english import AIMED, AT, WITH, phrases
 from pbem.games.warlords.content.catalog import OPTIONS
@@ -19,7 +19,8 @@ _ARRIVING = f"{AT} | to | upon | onto | into | -> | -"
 _WORKS_ON = """curse | sac | sacrifice | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect
     | shield | arm | equip | boost | buff | hit | smite | nuke | enchant | damage | take out | get rid of | deal with
     | kill off | attack"""
-_AMOUNTS = "damage | dmg | life | hp | health | point | points | pts | mp | mind point/points | round/rounds/turn/turns"
+_AMOUNTS = """damage | dmg | [extra/more] life | hp | health | point | points | pts | mp | mind point/points | extra
+    | round/rounds/turn/turns"""
 
 
 def _each(clause: Clause, role: str) -> list[Named]:
@@ -40,6 +41,11 @@ def _each(clause: Clause, role: str) -> list[Named]:
 def _amount(clause: Clause) -> int | None:
     if (amount := clause.value("amount")) and amount > LIMIT:
         raise UnreadableOrder("amount", f"An amount is at most {LIMIT}.")
+    card = CARDS.get(clause.value("card"))
+    if card and card.x is None and amount is not None and (clause.noise or not clause.is_plain):
+        # "For 8 points" may only repeat its cost.
+        clause.cost += 4 * (amount != card.figures.cost)
+        amount = None if amount == card.figures.cost else amount
     return None if amount is None else int(amount)
 
 
@@ -60,7 +66,8 @@ def _play(clause: Clause) -> list[Order] | None:
     if is_summons and clause.verb in phrases(_WORKS_ON):
         return None
     # "Spend 3 on Heal"
-    clause.cost += 6 * (clause.marked("card", ("on",)) and clause.verb not in ("spend", "use", "put"))
+    clause.cost += 6 * (clause.marked("card", ("on",)) and clause.verb not in ("spend", "use", "put", "burn"))
+    clause.cost += 6 * (clause.marked("card", ("to",)) and cards[0].value != "Sleep")
     clause.cost += clause.marked("amount", ("+",)) + 3 * (
         clause.marked("option", ("with",)) and clause.value("option") in scope.hand
     )
@@ -79,6 +86,7 @@ def _play(clause: Clause) -> list[Order] | None:
     aims = CARDS[cards[0].value].aims if cards[0].value in CARDS else None
     if aims is not None and not any(aim.count in ("many", "any") or aim.retargets for aim in aims):
         clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons * _copies(clause, cards[0])))
+    clause.cost += 2 * bool(aims and aims[0].count == "one" and not (targets or is_summons or clause.is_waiting))
     if is_summons and not aims:
         clause.cost += 4 * any(target.name for target in targets)
     if not is_summons:
@@ -93,6 +101,8 @@ def _play(clause: Clause) -> list[Order] | None:
     clause.cost += 4 * (is_again and scope.hand.count(cards[0].value) == 1)
     if len(cards) > 1 and (len(targets) not in (0, len(cards)) or "amount" in clause or "partner" in clause):
         clause.cost, clause.doubt = clause.cost + 3, "It does not say which card the rest is for."
+    if clause.value("partner") == cards[0].value and not clause.verb.startswith(("cast", "summon", "play")):
+        del clause.fills["partner"]
     played: list[Order] = []
     for place, (card, each) in enumerate(zip(cards, figures, strict=True)):
         kind = orders.Summon if (each.type == "creature" if each else is_summons) else orders.Cast
@@ -214,19 +224,19 @@ _PARTNER = Role("partner", "card:0.5", "with", None, optional=True)
 _TARGET = Role(
     "target",
     _TARGETS,
-    f"""{AIMED} | for | between | from
+    f"""{AIMED} | for | between | from | aimed at | goes on/to/at/onto | to give
     | to get/bring/fetch/raise/save/hit/kill/finish [back/off]""",
     0.75,
     _aimed_side,
     plural=True,
     optional=True,
 )
-_CARD = Role("card", "card", f"{WITH} | on", plural=True, is_verb=True)
-_AT_HOME = (
-    "next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | out | in | up"
-)
-_SPENT = "my/the last/other/remaining 1/2/3/4/5/6/two/three/four points | my/the last/other/remaining point/points"
-_IN_ANSWER = "back | mode | off | in response/answer/reply | spell | card | from [my] hand | right back | worth"
+_CARD = Role("card", "card", f"{WITH} | on | to", plural=True, is_verb=True)
+_AT_HOME = """next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | [all] out
+        | in | up"""
+_SPENT = """my/the last/other/remaining/leftover 1/2/3/4/5/6/two/three/four points
+    | my/the last/other/remaining point/points | to/in the face | 's face"""
+_IN_ANSWER = "back | mode | off | in response/answer/reply | spell | card | from [my] hand | right back | worth | up"
 SUMMON = Form(
     ("summon",),
     "summon CARD [at SQUARE] [for X] [as OPTION]",
@@ -247,13 +257,31 @@ CAST = Form(
     _play,
     [_CARD, _TARGET, _AMOUNT, _OPTION, _PARTNER, cues.REPEAT, flag("twice", "twice | two times")],
     everyday=f"""use | put | give | lay [down] | place | drop | set | throw | slap | stick | pop | apply | spend | do
-        | c | make | chuck | fire | unleash | send | get | [my] warlord casts/plays | {_WORKS_ON}""",
+        | burn | c | make | chuck | fire | unleash | send | get | [my] warlord casts/plays | {_WORKS_ON}""",
     noise=f"{_IN_ANSWER} | {_AMOUNTS} | {_SPENT}",
     verbless=1.5,
 )
 FORMS = (
     SUMMON,
     CAST,
+    Form(
+        (),
+        CAST.usage,
+        "",
+        lambda clause: _play(clause) if clause.value("card") in clause.scope.hand else None,
+        [Role("target", "piece", subject=True), Role("card", "card", bare=0.5), _AMOUNT],
+        everyday="get | receive | can have",
+        noise=f"{_AMOUNTS} | to/in the face",
+    ),
+    Form(
+        (),
+        "end",
+        "",
+        lambda clause: End() if clause.scope.is_response and clause.noise else None,
+        [Role("spell", "piece card")],
+        everyday="let | allow",
+        noise="go through/ahead | through | resolve | happen | stand | die | take it/that/the hit",
+    ),
     Form(
         ("respond",),
         "respond with CARD [on TARGET]",

@@ -1,7 +1,6 @@
 """The deck and the blockades, and words that give no order, as forms."""
 
 from collections import Counter
-from dataclasses import replace
 
 from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing import Clause, Form, Role, flag, shared
@@ -39,7 +38,7 @@ def _deck(clause: Clause) -> list[Order]:
 
 def _block(clause: Clause) -> Order | None:
     is_about_walls = clause.verb in clause.form.words or clause.noise.intersection(phrases(_WALLS)) or "none" in clause
-    if not is_about_walls and clause.verb not in phrases(f"{_WALLS} | block off | wall off"):
+    if not is_about_walls and clause.verb not in phrases(f"{_WALLS} | block off | wall off | blk"):
         return None
     if "none" in clause or "square" not in clause:
         is_none = "none" in clause and "square" not in clause and (clause.verb or clause.value("none") == "walls")
@@ -57,12 +56,16 @@ def _block(clause: Clause) -> Order | None:
 def _spending(clause: Clause) -> list[Order]:
     """It leads up to a card, unless the card before it has an X to spend them on."""
     before = clause.previous.built if clause.previous else ()
-    if any(isinstance(o, orders.Cast) and o.x is None and o.card in CARDS and CARDS[o.card].x for o in before):
+    is_open = any(isinstance(o, orders.Cast) and o.x is None and o.card in CARDS and CARDS[o.card].x for o in before)
+    if is_open or clause.scope.awaits_number:
         raise UnreadableOrder("amount", 'Give the amount with its card, as in "for 3".')
     return []
 
 
-_POINTS = Role("amount", "number", optional=True), Role("points", choices={True: "point | points | mp | mind points"})
+_POINTS = (
+    Role("amount", "number", optional=True),
+    Role("points", choices={True: "point | points | mp | mind points | the rest"}),
+)
 _LEFT = "[the/my] other/remaining/last/spare/leftover | my | the rest of my/the | left | left over | back | up"
 _KEEP = "keep | save | hold | hold/hang on to | bank"
 _LATER = "for later/now | for next turn | in hand/reserve | back | just in case"
@@ -88,8 +91,9 @@ FORMS = (
         ],
         everyday="""take | pick | choose | use | play | try | go | have | want | like | select | give me/us | run
             | fancy""",
-        noise="""deck | one | is fine/good | will do | it is | sounds good/fun | it's | as my deck | ready made
-            | ready - made""",
+        noise="""deck | one | is fine/good | will do | it is | sounds/looks [like] good/fun/cool/interesting/great
+            | for me | so i'll take/try/pick/have/use it/that [one] | so i'll go with it/that [one] | it's | as my deck
+            | ready made | ready - made""",
         verbless=1,
     ),
     Form(
@@ -101,8 +105,8 @@ FORMS = (
             Role(
                 "square",
                 "square",
-                f"""{AT} | from | along | across | over | between | [across/along/over/up/down/through] to | - | ->
-                    | through | thru | till | until""",
+                f"""{AT} | [across/along] from | along | across | over | between
+                    | [across/along/over/up/down/through] to | - | -> | through | thru | till | until""",
                 plural=True,
                 optional=True,
             ),
@@ -112,7 +116,8 @@ FORMS = (
                 choices={
                     "nothing": "nothing | none",
                     "walls": """[with/but] no/without/skip [any/the] wall/walls/blockade/blockades/blocks/block
-                        | don't need/want [any] walls/blockades | zero walls/blockades""",
+                        | don't need/want [any] walls/blockades | not bother/bothering with [any/the] walls/blockades
+                        | zero walls/blockades""",
                 },
             ),
         ],
@@ -136,8 +141,8 @@ FORMS = (
         (),
         "keep CARD",
         "",
-        shared.left_out,
-        [Role("piece", "card", plural=True), replace(_KEPT_FOR, optional=False)],
+        lambda clause: shared.left_out(clause) if "purpose" in clause or clause.verb.endswith("on to") else None,
+        [Role("piece", "card", plural=True), _KEPT_FOR],
         everyday=_KEEP,
     ),
     shared.sparing("piece card"),

@@ -21,7 +21,7 @@ from pbem.engine.parsing.english import (
     phrases,
 )
 from pbem.games.warlords.model import orders
-from pbem.games.warlords.model.board import FILES, PLACES, span
+from pbem.games.warlords.model.board import FILES, PLACES, span, summoning_squares
 from pbem.games.warlords.model.figures import WARLORD
 from pbem.games.warlords.model.orders import IT, Named
 from pbem.games.warlords.parsing.roles import could_be, one_of
@@ -29,6 +29,7 @@ from pbem.games.warlords.parsing.scope import WarlordsScope
 from pbem.games.warlords.rules.opening import SET_UP
 
 _NEARING = phrases(f"{TOWARD} | for")
+_NOT_FIGHTING = phrases(f"{TOWARD} | {BESIDE}")
 _HEADS_FOR = phrases("approach | close in | make for | chase | follow | pursue | chase after/down")
 _KILLS = "kill | destroy | slay | deal with | capture"
 _BESIDE_IT = "next to him/her/it/me | beside him/her/it/me"
@@ -95,6 +96,19 @@ def _move(clause: Clause) -> list[Order] | None:
         is_clear = len(movers) == len(goals) == 1 and goals[0].kind == "square"
         return [orders.Cast("Teleport", (movers[0], scope.named(goals[0])))] if is_clear else None
     clause.cost += clause.verb == "go" and clause.marked("goal", ("for", "after")) and goals[-1].side == "enemy"
+    if not clause.verb and _is_at_enemy(goals[-1]) and not clause.marked("goal", _NOT_FIGHTING):
+        # "Mummy > Wolves" is an attack, and "Mummy to Wolves" may be one.
+        if clause.marked("goal", ("to",)):
+            clause.doubt = clause.doubt or _attack_or_move(movers[0], scope.named(goals[-1]))
+        foe = replace(
+            goals[-1], side="enemy", owner=goals[-1].owner or ("enemy" if goals[-1].value == WARLORD else None)
+        )
+        return [orders.Attack(one_of(clause, foe, "enemy"), mover) for mover in movers]
+    if not clause.verb and (card := _may_be_summons(clause)):
+        if not ("new" in clause["piece"].marks or clause.marked("goal", ("at", "@"))):
+            clause.doubt = f'It could also mean "move {card} to {goals[0].value}".'
+        clause.focus = [Noun("piece", IT.name, "own")]
+        return [orders.Summon(card, (scope.named(goals[0]),))]
     is_chase = clause.marked("goal", ("after",)) or (clause.verb == "send" and clause.marked("goal", ("at",)))
     if is_chase and goals[-1].side == "enemy" and clause.verb not in _HEADS_FOR:
         attacks: list[Order] = [orders.Attack(scope.named(goals[-1]), mover) for mover in movers]
@@ -114,6 +128,18 @@ def _move(clause: Clause) -> list[Order] | None:
     return [
         orders.Move(mover, one_of(clause, goal), is_nearing and goal is goals[-1]) for mover in movers for goal in goals
     ]
+
+
+def _is_at_enemy(goal: Noun) -> bool:
+    return goal.kind == "piece" and (goal.side == "enemy" or (goal.value == WARLORD and not goal.side))
+
+
+def _may_be_summons(clause: Clause) -> str | None:
+    """The card that "Blob l1" would summon there, if one is in hand."""
+    scope, piece = clause.scope, clause["piece"]
+    is_home = scope.view and clause.value("goal") in summoning_squares(scope.colours[scope.seat])
+    is_bare = not (piece.number or piece.at or "origin" in clause or clause.marked("goal", ("to",)))
+    return str(piece.value) if is_home and is_bare and piece.value in scope.hand else None
 
 
 def _reached(clause: Clause, headings: list[Noun]) -> str:
@@ -163,6 +189,9 @@ def _attack(clause: Clause) -> list[Order] | None:
     is_news = clause["target"].side == "own" and is_unnamed and clause.value("target") not in clause.scope.goals
     if is_news or any(target.several for target in targets):
         return None
+    if clause.verb == "kill" and not attackers and "Kill" in clause.scope.hand:
+        clause.cost, clause.doubt = clause.cost + 2, '"Kill" may mean the card, or an attack.'
+        return [orders.Cast("Kill", (targets[0],))] if len(targets) == 1 else None
     if clause.verb in phrases(_KILLS) and not attackers:
         clause.cost, clause.doubt = clause.cost + 2, "It may mean an attack, or a card."
     if clause.verb == "take" and not (
@@ -219,6 +248,17 @@ FORMS = (
         verbless=1,
     ),
     Form(
+        (),
+        "attack TARGET with PIECE",
+        "",
+        _attack,
+        [
+            Role("attacker", "piece", side="own", plural=True),
+            Role("target", "piece", "on | onto | upon", None, "enemy"),
+        ],
+        everyday="set | sic | unleash | loose",
+    ),
+    Form(
         ("attack", "shoot", "hit"),
         "attack TARGET [with PIECE] [from SQUARE]",
         "The attacker first walks into range if it has to.",
@@ -243,6 +283,6 @@ FORMS = (
         everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take
             | go over and attack/hit | set upon | attack/shoot to | eat | {_KILLS}""",
         guesses=f"get | {ANY_VERB}",
-        noise=f"{_BESIDE_IT} | standing | back | off | out | down | {_ARMS}",
+        noise=f"{_BESIDE_IT} | standing | [straight/right] back | off | out | down | {_ARMS}",
     ),
 )

@@ -58,7 +58,10 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
         ("creature | creatures", Sense("piece", CREATURE, cost=ABSENT)),
         ("deck", Sense("piece", DECK, cost=ABSENT)),
         ("hand", Sense("piece", WARLORD, cost=ABSENT)),
-        ("me | myself | self | my guy/man/dude/hero/king/leader", Sense("piece", WARLORD, "own", ABSENT, owner="my")),
+        (
+            "me | myself | self | @ | my guy/man/dude/hero/king/leader | my/the boss",
+            Sense("piece", WARLORD, "own", ABSENT, owner="my"),
+        ),
         ("enemy | opponent | you | yourself", Sense("piece", WARLORD, "enemy", ABSENT, owner="enemy")),
         ("mine", Sense("piece", WARLORD, "own", ABSENT, owner="my", guessed=True)),
         ("the attacker", Sense("piece", IT.name, cost=ABSENT)),
@@ -102,8 +105,9 @@ class WarlordsScope(Scope):
             (_INITIAL, self._initial),
         ]
         self.asked = desk.question.kind if desk and desk.question else ""
+        self.is_response = bool(desk and desk.question and desk.question.pace == "response")
         self.takes_lists = not desk or self.asked == SET_UP or not desk.view.turn.number
-        self.forms = [shared.AS_PROPOSED] * (self.asked == SET_UP)
+        self.forms = [shared.AS_PROPOSED, shared.ACCEPTED] * (self.asked == SET_UP)
         # The creatures that the orders so far have summoned, and the pieces that they have moved.
         self.summoned: list[str] = []
         self.moved: set[str | None] = set()
@@ -280,6 +284,15 @@ class WarlordsScope(Scope):
         is_mark = second.owner and len(second.value) == 1 and str(first.value).startswith(second.value)
         return first if is_same or is_mark or (first.value == second.value == WARLORD and second.owner) else None
 
+    def bearing(self, noun: Noun, thing: Any) -> Noun | None:
+        # In "attack the Claw with the Scout", a Scout is who attacks, whatever it has left on a Claw.
+        card, fitting = self.data.by_name.get(thing), self.fitting(noun)
+        if not (self.view and card and card.type == "spell" and noun.kind == "piece" and len(fitting) > 1):
+            return None
+        bearers = {effect.bearer for effect in self.view.effects if effect.name == thing and thing not in self.hand}
+        pieces = [piece for piece in fitting if piece.id in bearers and not piece.is_warlord]
+        return replace(noun, number=self.name_of(pieces[0]).number, cost=noun.cost + 0.5) if len(pieces) == 1 else None
+
     def pronoun(self, noun: Noun, side: Side | None) -> Noun | None:
         if (noun.value, side, len(self.colours)) == ("him", "enemy", 2):
             return Noun("piece", WARLORD, "enemy", owner="enemy")
@@ -290,6 +303,8 @@ class WarlordsScope(Scope):
     def note(self, order: Order) -> bool:
         self.has_moves |= isinstance(order, orders.Move | orders.Attack | orders.Cast)
         self.goals |= {order.goal.square} if isinstance(order, orders.Move) else set()
+        if isinstance(order, orders.Cast | orders.Summon) and order.x is None and order.card in CARDS:
+            self.awaits_number |= bool(CARDS[order.card].x)
         match order:
             case orders.Cast("Mind Contol" | "Soul Jumper" | "Possession", targets):
                 self.seized.update(target.name for target in targets)

@@ -379,3 +379,12 @@ def test_a_card_in_hand_is_not_played_for_being_named_in_a_list_of_choices(typed
     hand = ["Apprentice of the Dark", "Satanic Guidance", "Blob", "Archer", "Sleep", "Kill", "Sale"]
     found = read(GRAMMAR, [typed], desk=given(ada=side("Scout c9", hand=hand), ben=side()).scenario.desk(0))
     assert ([str(line.order) for line in found.lines], found.problems) == (meant or [typed], [])
+
+
+def test_a_piece_is_picked_out_by_the_spell_on_it():
+    game = given(ada=side("Claw c6", "Claw d7", hand=["Sword"], mind_points=1), ben=side()).when(
+        "ada", "cast Sword on Claw 2"
+    )
+    desk = game.scenario.desk(0)
+    found = read(desk.ruleset.grammar(desk.setup), ["move the claw with the sword to d9"], desk=desk)
+    assert ([str(line.order) for line in found.lines], found.problems) == (["move Claw 2 to d9"], [])
