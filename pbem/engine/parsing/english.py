@@ -97,7 +97,8 @@ MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift
     | make for | make his/her/its/their way | set off/out | continue | carry on | keep going/moving/heading/marching
     | run for it | make a run for it | keep walking/advancing/pushing | jump | hop | slide | nudge | stroll | wander
     | creep | edge | plod | trot | approach | close in | make retreat | go | move | dispatch | leg it | flee | park
-    | station | post | make a move | be/is/are off | off you go | slip | shamble | lumber | stomp | scurry | fan out"""
+    | station | post | make a move | be/is/are off | off you go | slip | change course | gather | shamble | lumber
+    | stomp | scurry | fan out"""
 ATTACK = """atk | att | attk | x | v | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
     | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at | take a swing/swipe at
     | have a go/swing/crack at | take on | go for/at | lay/pile/get into | pick on | pile in [on] | get stuck into
@@ -166,7 +167,8 @@ HOLD = """hold | keep/leave [my/the] turn open | don't/dont end [my/the] turn [y
     | [i'm/im] not done/finished [yet] | not ending [my/the] [turn] [yet] | more [orders] to follow/come
     | i am not done/finished [yet] | don't/dont end yet | no end yet
     | do/send/finish/sort/decide [on/out] the rest/others/moves later/tomorrow/tonight/soon/after/once/when/at
-    | [the] rest to follow/come | [the] rest later/tomorrow | more later | might/may send more | not the end of my turn
+    | [the] rest to follow/come | [the] rest later/tomorrow | more later | [i'm] [still] thinking about the rest/others
+    | have a think about the rest/others | might/may send more | not the end of my turn
     | see how it/that/this goes before/first | see what happens before/first
     | see the damage/result/results before/first"""
 
@@ -213,9 +215,9 @@ CLASSES = {
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
         | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
-    "infinitive": """to | for | come/comes over [there] and/to | is/are coming/going over [there] to
-        | go/goes [over/off/in/up/round/around] [and/to] | off to | over to | in to | is | 's | are | start | starts
-        | begin""",
+    "infinitive": """to | for | keep/keeps [on] | carry/carries on | go/goes back to | come/comes over [there] and/to
+        | is/are coming/going over [there] to | go/goes [over/off/in/up/round/around] [and/to] | off to | over to
+        | in to | is | 's | are | start | starts | begin""",
     "instead": "instead",
     "rather": "instead of | rather than",
     "too": "too | as well | also | aswell | the same way",
@@ -228,8 +230,8 @@ CLASSES = {
         | yep | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
         | furthermore | with that | whatever | here goes | here we go | in the meantime | at the same time | while
         | whilst | lol | haha | hmm | hm | ouch | ow | ugh | argh | wow | yay | cool | nice | great | good | fine
-        | right then | righto | therefore | new/next line | newline | full stop | to finish | to start [with] | as for
-        | ha | heh | lmao | {_WILL}""",
+        | in that case | right then | righto | therefore | new/next line | newline | full stop | to finish
+        | to start [with] | as for | ha | heh | lmao | {_WILL}""",
     "first": "first | firstly | first of all | first off/up",
     "but": "but",
     "if": """if | should | standing order : if | [as a] standing order [,] if | only if | provided [that] | as long as

@@ -68,6 +68,11 @@ PLAYED = {
         "Would you please send the Scout to e9?": "move Scout to e9",
         "Can you cast Kill on the Blob?": "cast Kill on Blob",
         "summon Imp\n\nMy final orders:\nScout to e9": "summon Imp; move Scout to e9",
+        "Argh, my Archer! Summon Imp.": "summon Imp",
+        "In that case send the Scout to e9": "move Scout to e9",
+        "The Scout keeps coming toward g7": "move Scout toward g7",
+        "I want the Scout to go for the Blob and attack it": "attack Blob with Scout",
+        "Scout to e9. Still thinking about the others.": "move Scout to e9",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -105,6 +110,16 @@ PLAYED = {
         "20 cit home": "build 20 Citizen in Home",
         "Found Oakham at 4,4 and don't bother with walls": "found Oakham at 4,4 no walls",
         "Katie goes home to 1,1": "move Katie Van Winkle to 1,1",
+        "Home can get on with another 20 citizens": "build 20 Citizen in Home",
+        "Midway should just keep turning out warriors, one every turn": "queue Midway 1 Warrior repeat",
+        "All new units to Hammer please": "rally all to Hammer",
+        "Home: warriors, 1 a turn forever, and send them to Hammer": (
+            "queue Home 1 Warrior repeat; rally Home to Hammer"
+        ),
+        "Midway should go back to making archers on repeat": "queue Midway 1 Archer repeat",
+        "Get Katie away from those citizens, back to 1,1": "move Katie Van Winkle to 1,1",
+        "Since 2,2 is about to run dry, send 5 citizens to 7,7": "move 5 Citizen to 7,7",
+        "Hammer change course to 7,7": "move Hammer to 7,7",
     },
     "ford": {
         "Lancers swing round the right flank to 1F16": "move Lancers to 1F16",

@@ -41,6 +41,7 @@ _CHOOSING = "go with the", "going with the", "i'll take the", "i choose", "i pic
 _AIMS = "let 's ", "lets ", "i want to know ", "i wonder "
 _FINISHING = frozenset(phrases("finished | done | over | complete | completed | ended | through"))
 _SPEAKERS = frozenset(phrases("me | i | i'm | im | we | we're | turn | go"))
+_GROANS = frozenset(phrases("argh | ouch | ow | ugh | rip | noo | nooo | gah | damn"))
 _HESITATIONS = frozenset(phrases("hmm | hmmm | hm | um | er | erm | uh | ugh | but"))
 # Games have these for verbs, and so has all small talk.
 _EVERYDAY = frozenset(phrases("go | play | work | walk | send | use | ask | name | stop | done | ready | pick | hit"))
@@ -264,6 +265,7 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
     # With no verb that is known, it is safe only as a cry, such as "Two Vampires already!"
     is_cry = whole.has("social", "phrase", "negation") or whole.is_exclaimed or len(whole.parts()) > 1
     is_lively = part.has("social", "phrase", "negation") or all(name.side == "enemy" for name in part.names)
+    is_lively |= whole.keys[0] in _GROANS and whole.is_exclaimed and setting.place == "opening"
     return bool(part.squares) or len(part.names) > 1 or not (is_explained or (is_cry and is_lively))
 
 

@@ -177,7 +177,9 @@ class Talk:
     def is_cause(self) -> bool:
         keys = (token.key for token in self.terms.text.tokens[self.stop : self.stop + 4])
         following = (key for key in keys if key not in (",", "-", "too", "now", "again", "anyway"))
-        return self.is_attached and next(following, "") == "so"
+        opening = [token.key for token in self.terms.text.tokens[self.start : self.stop] if token.key != ","][:2]
+        is_given = not {"since", "because"}.isdisjoint(opening) and self._following()[:1] == [","]
+        return self.is_attached and (is_given or next(following, "") == "so")
 
     @property
     def is_unfinished(self) -> bool:

@@ -131,6 +131,10 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
     first = next((fill.noun for fill in fronted if fill is draft.fills[0]), None)
     if has_verb and first and (first.kind in (*scope.pieces, PRONOUN) or "player" in first.marks):
         return None
+    # "Home can get on with it" sends nobody home.
+    is_moving = form.subject and first and first.kind not in form.subject.costs and scope.kinds.get(first.kind)
+    if has_verb and first and is_moving and first.side == "own" and first.kind in scope.places:
+        return None
     markers = {fill.role.name: fill.marker for fill in draft.fills if fill.marker}
     # In "use Teleport on f7", what follows "use" is a name and no verb.
     cost += 4 * ("<causative>" in draft.noise and not any(fill.is_fronted for fill in draft.fills))

@@ -152,7 +152,10 @@ class Terms:
             found += [(start + 1, sense) for sense in near if sense.mark == LIKELY]
         if key.isalpha() and not longest:
             has_senses = any(sense.kind != "direction" and not sense.guessed for _, sense in found)
-            made_up = scope.unknown(self.text.typed(start, whole), has_senses)
+            # The capital of a sentence's first word is no sign of a name.
+            is_first = self.text.opens_line(start) or self.text.ends_sentence(start - 1)
+            is_word = has_senses or (is_first and self.guessing and slips.is_english(key))
+            made_up = scope.unknown(self.text.typed(start, whole), is_word)
             if made_up and has_senses and not self.text.opens_line(start):
                 # An army may be called "First".
                 found = [(end, sense) for end, sense in found if sense.kind not in ("first", "filler", "joint", "too")]

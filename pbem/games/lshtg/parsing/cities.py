@@ -102,6 +102,10 @@ def _rally(clause: Clause) -> list[Order] | None:
     goal, cities = clause["goal"], _cities(clause)
     if not cities or (not clause.is_plain and not clause.noise and clause.verb != "rally point"):
         return None
+    # "Make Warriors, and send them to the Reserve"
+    is_made = clause.previous and any(isinstance(order, orders.Queue) for order in clause.previous.built)
+    if ("them" in clause.noise and not is_made) or not (clause.verb or any(" new " in f" {w}" for w in clause.noise)):
+        return None
     clause.cost += 3 * any("new" in noun.marks for noun in clause.all("city"))
     if goal.kind == "choice":
         to = None
@@ -197,7 +201,7 @@ FORMS = (
         _QUEUE,
         everyday=f"""make | create | hire | construct | add | raise | order | get | want | need | like | have | b | bld
             | prod | churn/pump/crank/turn/knock out | start | start {_MAKING} | keep/continue [on] {_MAKING} | + | do
-            | put | spend | put up | erect | install | spawn""",
+            | put | spend | get on with | put up | erect | install | spawn""",
         noise=_QUEUED,
         verbless=1.5,
     ),
@@ -240,7 +244,8 @@ FORMS = (
         everyday="rally point | report | set | send | move | join | go | add",
         noise="""[its] [new] recruits | [its] new units/troops | 's new units/troops/recruits
             | rally [point] | point | all new units/troops/recruits
-            | everything/everyone/everybody/anything new | 's recruits | ['s] rally [point]""",
+            | everything/everyone/everybody/anything new | 's recruits | ['s] rally [point] | them""",
+        verbless=1.5,
     ),
     Form(
         (),

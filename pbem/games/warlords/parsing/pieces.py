@@ -214,6 +214,8 @@ def _attack(clause: Clause) -> list[Order] | None:
     if before and before.marked("goal", ("after",)):
         chases = [orders.Move(by, targets[0], True) for by in attackers]
         clause.replaces = before.built in (chases, [orders.Attack(targets[0], by) for by in attackers])
+    if before and before.verb in ("go for", "go at", "charge") and "twice" not in clause:
+        clause.replaces = before.built == [orders.Attack(targets[0], by) for by in attackers]
     squares = clause.value("square"), clause.value("exit")
     if any("staying" in noun.marks for noun in clause.all("attacker")):
         squares = clause.scope.square_of(clause["attacker"]) if len(attackers) == 1 else None, squares[1]
