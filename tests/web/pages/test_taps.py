@@ -199,6 +199,12 @@ def test_a_game_that_lists_no_choices_is_played_by_its_pictures_orders(page, sys
     assert drafted(page) == [f"move to {place}"]
 
 
+def test_a_game_with_no_picture_is_played_by_buttons(page, system, turn):
+    turn("treasure", moves=0)
+    chip(page, "dig b2")
+    assert drafted(page) == ["dig b2"]
+
+
 def test_a_tap_that_is_still_on_its_way_is_sent_with_the_turn(page, system, turn):
     turn()
     tap(page, WARLORD)
@@ -235,6 +241,7 @@ def test_a_piece_is_moved_by_keyboard(page, turn):
 def test_axe_finds_nothing_wrong(page, system, turn, ruleset):
     turn(ruleset)
     page.locator("#box").fill("wibble the wobble")
+    page.locator("#box").blur()
     page.locator("#chips .piece").last.click()
     answered(page)
     expect(page.locator("#verdict .bad")).to_be_visible()

@@ -8,7 +8,7 @@ export const box = one("#box");
 export const news = new EventTarget();
 
 const lineStart = (at) => box.value.slice(0, at).lastIndexOf("\n") + 1;
-export const beforeCaret = () => box.value.slice(lineStart(box.selectionEnd), box.selectionEnd).split(";").pop().trimStart();
+export const beforeCaret = () => box.value.slice(lineStart(box.selectionEnd), box.selectionEnd).split(/;|\bthen |\belse /i).pop().trimStart();
 
 export function replace(text, from, to) {
   box.setRangeText(text, from, to, "end");

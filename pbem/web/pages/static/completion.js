@@ -41,7 +41,6 @@ function fromNames(typed) {
   for (const { index } of typed.matchAll(/ (?=\S)/g)) {
     const part = typed.slice(index + 1), followsVerb = index === form?.[0].length && verbs.includes(form[0]);
     if (part.length >= (followsVerb ? 3 : 1)) offer([...pieces, ...joinersOf(form).slice(1), ...names], part);
-    if (/\b(then|else)$/i.test(typed.slice(0, index))) offer(verbs, part);
   }
   return found;
 }
@@ -80,7 +79,7 @@ export function addName(name) {
   const typed = beforeCaret(), last = typed.trim().split(" ").at(-1).toLowerCase();
   if (!/\S $/.test(typed)) return false;
   const fitting = orders.filter((order) => startsWith(order, typed) && ` ${order.slice(typed.length)} `.includes(` ${name} `));
-  const wantsName = /,$|^(if|then|else|and)$/.test(last) || forms.some(([word]) => word === last) || joinersOf(formOf(typed)).includes(last);
+  const wantsName = /,$|^(if|and)$/.test(last) || forms.some(([word]) => word === last) || joinersOf(formOf(typed)).includes(last);
   if (fitting.length === 1) replace(`${fitting[0]}\n`, box.selectionEnd - typed.length, box.selectionEnd);
   else if (wantsName) replace(`${name} `, box.selectionEnd, box.selectionEnd);
   return fitting.length === 1 || wantsName;

@@ -4,6 +4,8 @@ import * as board from "./board.js";
 import { box, check, isCheckDue, mayUndo, news, undo, write } from "./box.js";
 import { addName } from "./completion.js";
 import { all, ask, button, one, unique } from "./page.js";
+import { pointers } from "./pointers.js";
+import { makeTappable, reported } from "./tables.js";
 
 const status = one("#pointing"), chips = one("#chips");
 // More orders than this are marked on the board, and become buttons only on request.
@@ -76,10 +78,12 @@ function rest(text = "", first = []) {
   const unlisted = ownPieces().filter((name) => !names.includes(name));
   const able = new Set([...likely(choices).map(subjectOf).filter(Boolean), ...unlisted]), subjects = unique([...able, ...names]);
   const faults = one("#verdict .bad") ? [chip("See what is wrong", () => one("#verdict").scrollIntoView({ block: "center" }), "bad")] : [];
-  const [pointed, plain] = [true, false].map((isPointed) => free.filter((choice) => Boolean(choice.place ?? choice.target) === isPointed));
+  const [pointed, plain] = [true, false].map((isPointed) => free.filter((choice) => Boolean(choice.target ? isOnBoard(choice.target) : choice.place && board.places(choice.place).length) === isPointed));
   const subjectChip = (name) => chip(name, () => pick(name), !able.has(name) ? "idle" : isOnBoard(name) ? "piece" : "playable");
+  // On a phone, the buttons would hide the check of what is being typed.
+  const isTyping = document.activeElement === box && getComputedStyle(one("#tray")).position === "fixed";
   markChoices(free);
-  offer([
+  offer(isTyping ? [...faults, chip("Show the buttons", () => (box.blur(), rest()), "control")] : [
     ...faults,
     ...(mayUndo() ? [button("Undo", () => inOrder(async () => mayUndo() && (await undo()) && rest("Undone.")), "control")] : []),
     ...(drafted.length ? [chip(`${drafted.length} order${drafted.length > 1 ? "s" : ""}`, listDraft, "control")] : []),
@@ -118,15 +122,6 @@ function listing(choices, label = `List all ${choices.length}`, className = "con
 }
 
 // Picking
-
-// What the report's tables say of a card or a unit.
-function reported(name) {
-  const heading = all(".figures tbody th").find((cell) => cell.textContent === name || cell.textContent.startsWith(`${name} (`));
-  if (!heading) return `${name}.`;
-  const titles = [...heading.closest("table").tHead.rows[0].cells].map((cell) => cell.textContent.toLowerCase());
-  const figures = [...heading.parentElement.cells].map((cell, column) => column && cell.textContent && `${titles[column]} ${cell.textContent}`);
-  return `${name}: ${figures.filter(Boolean).join(", ")}. ${heading.closest("tbody").querySelector(".note")?.textContent ?? ""}`.trim();
-}
 
 // Of two choices that one tap could mean, a second move replaces the first, and all else is added if it can be.
 // Where journeys take several turns, a piece has one errand, so any new goal replaces the last.
@@ -201,8 +196,8 @@ async function give(choice, others = []) {
   const fresh = place && !choice.card ? overview.names.filter((name) => !names.includes(name) && board.pieces(name)[0]?.dataset.place !== place) : [];
   for (const name of fresh) renamed.set(name, { name: choice.piece, place, order: choice.order });
   const index = choice.replaces ?? overview.drafted.at(-1)?.index;
-  const instead = others.filter((other) => other.order !== choice.order).slice(0, MOST_CHIPS);
-  const variants = instead.map((other) => chip(`or ${difference(choice, other)}`, () => give({ ...other, replaces: index }, others)));
+  const instead = others.filter((other) => other.order !== choice.order).map((other) => ({ ...other, replaces: index }));
+  const variants = instead.length > FEW ? [listing(instead, "Other ways…")] : instead.map((other) => chip(`or ${difference(choice, other)}`, () => give(other, others)));
   rest(sentence(`${choice.replaces === undefined ? "Added" : "Changed to"}: ${choice.order}`), variants);
 }
 
@@ -259,6 +254,7 @@ export function onTap(element) {
   if (!element) return;
   if (box && !picked && addName(element.dataset.piece ?? element.dataset.place)) return say(board.describe(element));
   if (!chips) return say(board.describe(element));
+  box.blur();
   const { piece, place } = element.dataset;
   // The board may be redrawn before this tap's turn comes.
   inOrder(() => tap(element.isConnected ? element : (piece && board.pieces(piece)[0]) || board.places(place)[0]));
@@ -272,32 +268,14 @@ export function onPoint(element) {
 
 // The draft on the board
 
-// Whoever wrote an order, it points at the pieces and places that it names.
-function pointers() {
-  const names = unique([...board.pieces().map((each) => each.dataset.piece), ...board.places().map((each) => each.dataset.place)]);
-  return overview.drafted.map(({ order, legal }, index) => {
-    const text = ` ${order.replace(/,(?= )/g, "")} `, named = legal ? names.filter((name) => text.includes(` ${name} `)) : [];
-    const whole = named.filter((name) => !named.some((other) => other !== name && ` ${other} `.includes(` ${name} `)));
-    const moved = overview.names.find((name) => renamed.get(name)?.order === order);
-    const actor = moved ?? whole.find((name) => overview.names.includes(name)), others = whole.filter((name) => name !== actor);
-    // In "work 5,3 with Citizen at 4,4", the second place only tells which Citizen.
-    const weight = (name) => text.lastIndexOf(` ${name} `) + (text.includes(` at ${name} `) ? 0 : text.length);
-    const goal = others.toSorted((a, b) => weight(a) - weight(b)).at(-1) ?? actor;
-    return { number: index + 1, from: actor ? board.pieces(actor) : [], to: !goal ? [] : board.places(goal).length ? board.places(goal) : board.pieces(goal) };
-  });
-}
-
 function show(latest) {
   if (!latest) return;
   overview = latest;
   board.draw(overview.picture);
-  board.markOrders(pointers());
+  board.markOrders(pointers(overview, renamed));
   const note = overview.certain ? "As your orders would leave it." : "After your orders. Dice are guessed.";
   if (one("#preview")) one("#preview").textContent = overview.picture ? note : "";
-  for (const cell of all(".figures tbody th:not(:has(button))")) {
-    const name = overview.names.find((each) => cell.textContent === each || cell.textContent.startsWith(`${each} (`));
-    if (name) cell.replaceChildren(chip(cell.textContent, () => pick(name), "plain"));
-  }
+  makeTappable(overview.names, (text, name) => chip(text, () => pick(name), "plain"));
   rest();
 }
 
@@ -309,6 +287,8 @@ export function setUpTaps() {
   news.addEventListener("failed", ({ detail }) => say(detail, true));
   news.addEventListener("changed", () => (picked = null));
   document.addEventListener("keydown", (event) => event.key === "Escape" && inOrder(() => rest()));
+  // Buttons come and go, so the second click of a double click may land on one that sends.
+  one("#tray").addEventListener("click", (event) => event.detail > 1 && event.target.type === "submit" && event.preventDefault());
   // A tap that is still on its way belongs to what is sent.
   form.addEventListener("submit", (event) => {
     if (!waiting || event.defaultPrevented) return;
