@@ -109,5 +109,7 @@ def is_loopback(host: str) -> bool:
 
 def words_of(error: BaseException | str) -> str:
     """An error as one line that can be stored and printed, whatever the other server put in it."""
-    words = " ".join("".join(c if c.isprintable() else " " for c in without_secrets(str(error))).split())
+    # imaplib gives a refused login as bytes, of which IMAPClient keeps only the repr.
+    said = re.sub(r"""^b(['"])(.*)\1$""", r"\2", str(error))
+    words = " ".join("".join(c if c.isprintable() else " " for c in without_secrets(said)).split())
     return words[:500] or ("" if isinstance(error, str) else type(error).__name__)

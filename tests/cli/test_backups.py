@@ -59,6 +59,7 @@ def test_a_backup_holds_everything_and_is_the_owners_alone(pbem, busy, tmp_path)
         }
     assert "exists already" in pbem("backup", "copy", code=1)
     assert "nowhere cannot be written to" in pbem("backup", "nowhere/copy", code=1)
+    assert "nowhere cannot be written to" in pbem("backup", "nowhere/", code=1)
 
 
 def test_a_backup_is_of_one_moment_while_moves_go_on(pbem, busy, tmp_path, monkeypatch):

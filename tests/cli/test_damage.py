@@ -66,6 +66,13 @@ def test_a_damaged_game_stops_when_it_is_loaded_and_is_repaired_from_a_backup(pb
     assert (site.audit().game.status, pbem("trouble")) == ("finished", "Nothing is stuck.")
 
 
+def test_repair_takes_last_for_the_newest_game_and_an_id_in_capitals(pbem, site):
+    [newest] = site.store.games.newest(limit=1)
+    site.store.database.run(f"DELETE FROM stored_events {_EVENT}2", newest.id)
+    assert pbem("repair", "last", "good") == f"Game {newest.id} is sound again."
+    assert f"Game {newest.id} is not damaged" in pbem("repair", newest.id.upper(), "good", code=1)
+
+
 @pytest.mark.both_databases
 @pytest.mark.parametrize("how", ["seed", "last deleted", "byte"])
 def test_check_backup_and_restore_each_name_it(pbem, site, how, monkeypatch):

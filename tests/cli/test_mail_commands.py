@@ -46,6 +46,15 @@ def test_init_asks_a_terminal_and_keeps_the_password_private_and_exact(pbem, mon
     assert stat.S_IMODE(Path("pbem.toml").stat().st_mode) == 0o600
 
 
+@pytest.mark.parametrize(
+    ("way_in", "smtp"),
+    [([], ("127.0.0.1", 2525)), (["--lmtp=127.0.0.1:2424"], None), (["--imap=imaps://a:b@example.org"], None)],
+)
+def test_init_leaves_the_smtp_listener_on_only_if_mail_has_no_other_way_in(pbem, way_in, smtp):
+    pbem("init", "--address", "games@example.org", *way_in)
+    assert settings.load().smtp_listen == smtp
+
+
 def test_init_writes_nothing_wrong_and_replaces_nothing_unasked(pbem):
     assert "imap is wrong" in pbem("init", "--imap", "imap.example.org", code=1)
     assert list(Path().iterdir()) == []

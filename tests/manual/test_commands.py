@@ -78,11 +78,17 @@ def test_the_curl_examples_play_a_game_on_a_real_server(tmp_path):
         events = server.get(f"/api/v1/games/{game['id']}/events")["events"]
     assert [event["type"] for event in events[2:]] == ["move_played"] * 4 + ["seed_revealed"]
     assert '{"status":"finished","winners":["Ada"]}' in said
+    [shown] = (block.text for block in blocks("json") if block.page.name == "api.md" and '"results"' in block.text)
+    assert "".join(shown.split()) in "".join(said.split())
 
 
 def test_the_hosts_tutorial_plays_a_game_by_mail_on_a_real_server(tmp_path):
     with Server(tmp_path):
-        said = bash(served("hosting/tutorial.md"), tmp_path)
+        # A reader who comes from the README has letters of another game already.
+        earlier = (
+            'pbem new warlords "Ada <ada@example.org>" bot; until ls pbem-data/Maildir/new/*; do sleep 0.1; done\n'
+        )
+        said = bash(earlier + served("hosting/tutorial.md"), tmp_path)
     assert [part for part in ("Ada, by mail", "Its history is sound.", "Nothing is stuck.") if part not in said] == []
     assert (tmp_path / "first-backup.sqlite").exists()
 

@@ -42,10 +42,11 @@ def _rename_durably(file: Path, name: Path) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
-def backup(file: Path) -> None:
+@click.argument("name", metavar="FILE", type=click.Path())
+def backup(name: str) -> None:
     """Copy all games and mail, as of one moment, into a new FILE or a folder. The server may be running."""
-    if file.is_dir():
+    file = Path(name)
+    if file.is_dir() or name.endswith(("/", os.sep)):
         file /= time.strftime("pbem-%Y%m%d-%H%M%S.sqlite", time.gmtime())
     if file.exists():
         raise click.ClickException(f"{file} exists already, and nothing is ever overwritten.")

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from pbem.cli import settings
+from pbem.cli.commands.games import id_meant
 from pbem.cli.listeners import is_served
 from pbem.engine.render.report import counted
 from pbem.service.core import Service, remedy_for
@@ -80,6 +81,7 @@ def repair(game_id: str, backup: Path | None, cut: bool) -> None:
     refuse_if_served(configured)
     with ExitStack() as stack:
         service = Service(stack.enter_context(closing(configured.open().store)), time.time, config=configured.config)
+        game_id = id_meant(service, game_id)
         id = game_id if service.store.games.seats(game_id) else service.row(game_id).id
         if not integrity.fault_in(service.store, id) and id not in service.store.games.damaged():
             raise click.ClickException(f"Game {id} is not damaged.")

@@ -50,11 +50,16 @@ with_options = click.option(
 )
 
 
-def opened(id: str) -> tuple[Service, str]:
-    service, id = settings.load().open(), id.lower().encode(errors="replace").decode()
+def id_meant(service: Service, typed: str) -> str:
+    id = typed.lower().encode(errors="replace").decode()
     if id == "last" and not (newest := service.store.games.newest(limit=1)):
         raise NoSuchGame(id)
-    return service, newest[0].id if id == "last" else id
+    return newest[0].id if id == "last" else id
+
+
+def opened(id: str) -> tuple[Service, str]:
+    service = settings.load().open()
+    return service, id_meant(service, id)
 
 
 def at_game(id: str, work: Callable[[GameUpdate], T]) -> T:

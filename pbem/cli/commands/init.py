@@ -23,7 +23,7 @@ _REMARKS = {
     "smtp_relay": "The server that takes letters out.",
     "imap": "The mailbox that replies are fetched from.",
     "lmtp_listen": "Where your own mail server hands replies over.",
-    "smtp_listen": "Where mail comes in by SMTP, if not at 127.0.0.1:2525.",
+    "smtp_listen": 'Where mail comes in by SMTP, if not at 127.0.0.1:2525, or "off".',
     "http_listen": "Where the pages and the API are served, if not at 127.0.0.1:8080.",
     "public_url": "Where players reach the pages and the API.",
     "dkim_key": "Signs letters. Its public half must be in the DNS.",
@@ -73,6 +73,8 @@ def init(dkim: bool, force: bool, **options: str | None) -> None:
         given = _ask(given)
     if "oauth_provider" in given:
         given = _microsoft_servers(given) | given
+    if given.keys() & {"imap", "lmtp_listen"}:
+        given["smtp_listen"] = "off"
     # Absolute, because a mail server runs "pbem deliver" from a folder of its own.
     given["data_dir"] = str(Path(given.get("data_dir", "pbem-data")).expanduser().resolve())
     if dkim:

@@ -64,7 +64,7 @@ AWAY: list[Word] = [
         "",
         lambda call: absences.come_back(call.update),
         "back",
-        "Start it again early.",
+        "End your absence early.",
         soft=True,
     ),
     Word(

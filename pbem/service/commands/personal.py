@@ -118,13 +118,13 @@ PERSONAL: list[Word] = [
         "Stop all mail to you.",
     ),
     Word(("unsubscribe",), "(?:me)?", _stop_mail, leading=True),
-    Word(("start mail", "resume mail", "resubscribe"), "", _start_mail, "start mail", "Start it again."),
+    Word(("start mail", "resume mail", "resubscribe"), "", _start_mail, "start mail", "Start your mail again."),
     Word(
         tuple(f"change {my}{what}" for my in ("", "my ") for what in ("address", "email", "email address")),
         r"(?:to )?(?P<address>.*@.*?)\.?",
         lambda call: accounts.ask_to_move(call.uow, seat_from(call["address"]).email or call["address"]),
         "change address to ADDRESS",
-        "Move all your games there.",
+        "Move all your games to another address.",
         near="",
     ),
     Word(
@@ -147,7 +147,7 @@ PERSONAL: list[Word] = [
         r"(?P<id>[a-z0-9]{8})",
         lambda call: access.revoke(call.uow, call["id"].lower()),
         "revoke ID",
-        "End one of those.",
+        "End one of your browsers or API tokens.",
         near=r"$|\w+$",
     ),
     Word(
@@ -155,7 +155,7 @@ PERSONAL: list[Word] = [
         "(?:of |from |on )?(?:everywhere|all(?: my)?(?: devices| browsers)?)",
         lambda call: access.sign_out_everywhere(call.uow),
         "sign out everywhere",
-        "End them all, and void your letters.",
+        "End all your browsers and API tokens, and void your letters.",
         near="$",
     ),
     Word(
@@ -170,7 +170,7 @@ PERSONAL: list[Word] = [
         r"(?P<address>\S+@\S+?(?: ?<\S+>)?)\.?",
         lambda call: senders.forget(call.uow, seat_from(call["address"]).email or call["address"]),
         "forget ADDRESS",
-        "Remove one of those.",
+        "Stop that address from writing for you.",
     ),
     Word(
         ("watch",),
@@ -179,5 +179,5 @@ PERSONAL: list[Word] = [
         "watch CODE",
         "Follow somebody's game.",
     ),
-    Word(("unwatch",), "", _unwatch, "unwatch game ID", "Stop following it."),
+    Word(("unwatch",), "", _unwatch, "unwatch game ID", "Stop following a game."),
 ]

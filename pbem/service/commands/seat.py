@@ -66,7 +66,7 @@ TALK: list[Word] = [
         "(?:code|link)?",
         partial(_spectators, anew=True),
         "new spectators code",
-        "Replace that code, and stop all who watch.",
+        "Replace the spectators' code, and stop all who watch.",
     ),
     # In a game's own letters it is the game's order.
     Word(("resign confirm",), "", _resign, "resign confirm", decisive=True),

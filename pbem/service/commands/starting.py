@@ -240,7 +240,7 @@ NEW = [
         _GAME_AND_GUESTS,
         _new,
         "new GAME with ADDRESS, ADDRESS and a bot",
-        "Start a game, and send its invitations. The lines below may follow.",
+        "Start a game, and invite its players.",
         near=r"game\b(?! plan)(?: \w+)?$",
         # "New York" under a signature starts no game.
         only_if=lambda found: bool(_ruleset(found["ruleset"])) or _has_guests(found),
@@ -262,7 +262,14 @@ NEW = [
     ),
 ]
 _AMENDING = [
-    Word(("invite",), r"(?P<seats>.*(?:@|\bbots?\b).*)", _invite, "invite NAME <ADDRESS>", "One more seat.", free=True),
+    Word(
+        ("invite",),
+        r"(?P<seats>.*(?:@|\bbots?\b).*)",
+        _invite,
+        "invite NAME <ADDRESS>",
+        "Add a player to the new game.",
+        free=True,
+    ),
     Word(("players", "opponent", "opponents"), r"(?P<seats>.*@.*)", _invite, "invite ADDRESS", free=True),
     Word(("add",), r"(?P<seats>(?:\S+ ){0,2}\S+@\S+|(?:a|one|two|\d) bots?)(?: to the game| too)?", _invite),
     *(
@@ -274,9 +281,11 @@ _AMENDING = [
         r"(?P<name>[a-z_-]+(?: limit| size)?)(?: ?[=:] ?| is | )(?P<value>.+)",
         _option,
         "option NAME VALUE",
-        f"A rules option, or one of these, here at their defaults: {PACE_OPTIONS} (or replacement, forfeit).",
+        f"Set an option of the rules or the pace. The usual pace is: {PACE_OPTIONS} (or replacement, forfeit).",
     ),
-    Word(("substitute",), r"(?P<seats>.*@.*)", _substitute, "substitute ADDRESS", "Who is offered a dropout's seat."),
+    Word(
+        ("substitute",), r"(?P<seats>.*@.*)", _substitute, "substitute ADDRESS", "Name who is offered a dropout's seat."
+    ),
 ]
 # The lines that may go with "new".
 DETAILS = [
@@ -286,7 +295,7 @@ DETAILS = [
         rf"(?!{_NOT_A_NAME})(?P<name>\S+|(?-i:(?:[A-Z]\S* ?){{2,3}}))",
         _name,
         "call me NAME",
-        "Your own name in it.",
+        "Choose your name in the new game.",
     ),
     Word(
         ("not playing",),

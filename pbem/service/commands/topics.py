@@ -33,6 +33,12 @@ def help_on(topics: Iterable[str] = TOPICS) -> list[Section]:
     ]
 
 
+def described(word: Word) -> str:
+    """What a command is for, with nothing that its sender typed. A rewording goes by the command that `help` lists."""
+    usual = word if word.summary else next((other for other in WORDS if other.summary and other.run is word.run), word)
+    return f'The command "{usual.openers[0]}". {usual.summary}'.strip()
+
+
 def _help(call: CommandCall) -> str:
     topic = call["topic"].lower().replace("z", "s")
     call.uow.answers += help_on([topic] if topic in TOPICS else TOPICS)

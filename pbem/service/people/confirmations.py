@@ -9,7 +9,7 @@ import msgspec
 
 from pbem.engine.render.report import Block, Items, Paragraph, Section
 from pbem.history.reports.announcements import when
-from pbem.service.commands import outside_games
+from pbem.service.commands import outside_games, topics
 from pbem.service.core import Service
 from pbem.service.errors import Denied
 from pbem.service.people import absences, accounts, confirmation_requests, senders, substitutions
@@ -39,7 +39,7 @@ def hold_request(uow: UnitOfWork, sender: str, lines: Sequence[str], mail: MailD
     detail = _Request(list(lines), mail.name, None if offset is None else offset.total_seconds(), is_proved)
     awaited = confirmation_requests.awaiting(uow, "request", sender, msgspec.json.encode(detail).decode())
     words = (command.word for command in read_words(lines, chat=True)[0].commands)
-    kinds = dict.fromkeys(f'The words "{word.openers[0]}". {word.summary}'.strip() for word in words)
+    kinds = dict.fromkeys(map(topics.described, words))
     blocks: list[Block] = [
         Paragraph(f"A mail from your address, which came on {when(uow.now)}, asked for this:"),
         Items([f'Line "{line}"' for line in lines] if is_proved else [*kinds]),

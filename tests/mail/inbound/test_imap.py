@@ -4,11 +4,13 @@ import time
 
 import pytest
 from imapclient import IMAPClient
+from imapclient.exceptions import LoginError
 
 from pbem.history.events import MovePlayed
 from pbem.mail.inbound import imap
 from pbem.mail.inbound.imap import Account, Fetcher, skip_until
 from pbem.mail.reading import MAX_MAIL_BYTES, UnreadableMail, read_body
+from pbem.mail.servers import words_of
 from pbem.storage import StorageError
 from tests.mail.inbound.folders import MAILBOX, Folder
 from tests.support.mail_servers import Dovecot, eventually
@@ -160,6 +162,12 @@ def test_a_failure_comes_with_advice_and_an_unknown_certificate_is_one(system, f
         Fetcher(system.service, MAILBOX, account).fetch_once()
     assert advice in account.advice(raised.value)
     assert system.service.heard_until() < system.time
+
+
+def test_a_refused_login_is_told_in_the_servers_own_words(system, folder):
+    with pytest.raises(LoginError) as raised:
+        Fetcher(system.service, MAILBOX, Account.at(folder.dovecot.url(password="wrong"))).fetch_once()
+    assert words_of(raised.value) == "[AUTHENTICATIONFAILED] Authentication failed."
 
 
 def test_a_server_with_no_starttls_gets_no_password_and_one_with_no_idle_is_polled(system, monkeypatch):

@@ -13,12 +13,26 @@ from tests.support.system import to
 
 def test_a_strangers_request_is_confirmed_before_anything_else_is_sent(system):
     [asking] = system.write(ADA, "Hello,\n\nNew game of Treasure with Ben <ben@example.org>.\n\nAda\nNew York")
-    assert (asking.to, 'The words "new"' in asking.words, "ben@" in asking.words) == ("ada@example.org", True, False)
+    assert (asking.to, 'The command "new"' in asking.words, "ben@" in asking.words) == ("ada@example.org", True, False)
     assert system.store.games.newest() == []
     [again] = system.answer(asking, "What is this?")
     assert {letter.to for letter in system.answer(again, "Yes, confirm.")} == {"ada@example.org", "ben@example.org"}
     assert "could not be matched" in system.answer(asking, "confirm")[0].words
     assert len(system.store.games.newest()) == 1
+
+
+@pytest.mark.parametrize(
+    ("request_", "described"),
+    [
+        ("new treasure with a bot", 'The command "new". Start a game, and invite its players. Nothing else'),
+        ("Could I have a game of Treasure with a bot?", 'The command "new". Start a game'),
+        ("new treasure with a bot\nadd cy@example.org", 'The command "invite". Add a player'),
+        ("start mail", 'The command "start mail". Start your mail again.'),
+    ],
+)
+def test_the_letter_that_asks_to_confirm_says_what_a_request_is_for_however_it_was_worded(system, request_, described):
+    [asking] = system.write(ADA, request_)
+    assert described in asking.words
 
 
 @pytest.mark.parametrize("how", ["deny", "silence"])
