@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Order, UnreadableOrder, listed
-from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role, flag, passed, waypoints
+from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role, flag, waypoints
 from pbem.engine.parsing.english import (
     AS_FAR,
     AT,
@@ -230,7 +230,8 @@ _ROUTE = (
         plural=True,
     ),
     waypoints("square"),
-    passed("unit:1 foes:1"),
+    # A bare "from" says which army they are taken out of.
+    Role("passed", "unit:1 foes:1", "away from | out of [the] range/reach/way of", None, optional=True, is_own=True),
     flag("hide", _HIDING),
     Role("manner", optional=True, choices={"aloft": "aloft", "on foot": "on foot"}),
 )
