@@ -165,7 +165,7 @@ class Choice(Shape, frozen=True):
     """`order` passes a dry run. `piece` acts, or `card` is played, on the piece `target` or at `place`.
 
     They go by their names in the picture. `part` says which units act, of several under one mark. An `unlikely`
-    order is legal but seldom meant, such as an attack on a friend.
+    order is legal but seldom meant, such as an attack on a friend. A `distant` place is not reached in this turn.
     """
 
     order: str
@@ -176,6 +176,7 @@ class Choice(Shape, frozen=True):
     card: str | None
     part: str | None
     unlikely: bool
+    distant: bool
 
 
 class Choices(Shape, frozen=True):

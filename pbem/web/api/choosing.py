@@ -18,7 +18,7 @@ def _prompt(update: GameUpdate) -> str | None:
 
 def _listed(found: choices.Choices) -> list[bodies.Choice]:
     return [
-        bodies.Choice(text, text.partition(" ")[0], c.piece, c.place, c.target, c.card, c.part, c.unlikely)
+        bodies.Choice(text, text.partition(" ")[0], c.piece, c.place, c.target, c.card, c.part, c.unlikely, c.distant)
         for c, text in zip(found.choices, map(found.text, found.choices), strict=True)
     ]
 

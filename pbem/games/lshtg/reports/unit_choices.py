@@ -40,6 +40,12 @@ class Survey:
         self.contacts = [square for square in sight.in_sight(state, seat) if sight.enemies(state, seat, square)]
         self.rivals = [city.square for city in sight.hostile_cities(state, seat)]
         self._outward: dict[Square, list[Square]] = {}
+        self._posts = {square: list[Group]() for square in sorted(self.side.posts, key=xy)}
+        for group in groups_of(state, seat):
+            self._posts[group.square] += [] if group.is_joining else [group]
+
+    def mark(self, square: Square) -> str:
+        return mark_name(square, self.side.at(square), self._posts[square])
 
     def allows(self, order: Order) -> bool:
         return Planner(self.state, self.seat).attempt(order)
@@ -55,14 +61,12 @@ class Survey:
         return next(n for n in names if not (naming.find_city(self.state, self.seat, n) or self.side.called(n)))
 
     def groups(self) -> Iterator[ChoiceGroup]:
-        posts = {square: list[Group]() for square in sorted(self.side.posts, key=xy)}
-        for group in groups_of(self.state, self.seat):
-            posts[group.square] += [] if group.is_joining else [group]
-        for square, here in posts.items():
-            mark = mark_name(square, self.side.at(square), here)
+        for square, here in self._posts.items():
+            mark = self.mark(square)
             parts = self._parts(square, here)
             for (who, units), label in zip(parts, _labels(parts), strict=True):
-                is_divided = any(len(others) < len(units) and others[0] in units for _, others in parts)
+                smaller = {unit.number for _, others in parts if len(others) < len(units) for unit in others}
+                is_divided = all(unit.number in smaller for unit in units)
                 part = _Part(self, mark, who, units, label, is_divided=is_divided)
                 kinds = {unit.kind for unit in units}
                 heroes = [orders.HERO] * (len(units) == 1 and is_hero(self.state.data, units[0]))

@@ -21,7 +21,7 @@ from pbem.games.warleader.rules.queries import facing_of, has_room, is_engaged, 
 from pbem.games.warleader.rules.routes import Routes
 from pbem.games.warleader.rules.sequence import SEQUENCE
 
-# Where each must be tried against the draft's later orders, the list of everything has so many of a kind.
+# Where each must be tried against the draft's later orders, the list of everything tries so many of a kind.
 _FEW = 2
 
 
@@ -53,7 +53,9 @@ def choices(desk: Desk[View], preview: Preview) -> Iterator[Choice | ChoiceGroup
     if not state.turn.number:
         yield from _deploying(preview.state, _placed(state, seat, preview.orders), seat)
         return
-    army, dry_run = state.army(seat), DryRun(state, seat, preview.orders)
+    # The draft may call a being, and the units go by the hexes in which it leaves them.
+    army = {unit.id: unit for unit in (*state.army(seat), *preview.state.army(seat))}.values()
+    dry_run = DryRun(state, seat, preview.orders)
     moments = [dry_run.fork() for now in dry_run.activities() if sequence.actor(state, now) == seat]
     # What would come after a pause is not judged, and is dropped.
     is_paused = any(isinstance(sequence.bare(order), orders.Pause) for order in preview.orders)
@@ -100,11 +102,11 @@ class _UnitChoices:
                 continue
             unit = moment.state.units[self.id]
             found = lister(moment, unit) if unit.stands else iter(())
-            if is_tried := self._may_spoil(moment, type(sample)):
-                found = filter(partial(_spoils_nothing, moment), found)
-            self._rest.append(found)
+            is_tried = self._may_spoil(moment, type(sample))
+            keep = partial(filter, partial(_spoils_nothing, moment) if is_tried else None)
+            self._rest.append(keep(found))
             if lister not in (_other_moves, _turns):
-                yield from islice(found, _FEW if is_tried else None)
+                yield from keep(islice(found, _FEW if is_tried else None))
 
     def further(self) -> Iterator[Choice]:
         return chain.from_iterable(self._rest)

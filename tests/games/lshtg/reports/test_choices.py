@@ -35,6 +35,12 @@ def test_a_city_builds_and_a_draft_spends_its_coin():
     assert {choice.verb for choice in poor.of()} == {"build", "end"}
 
 
+def test_a_unit_that_produces_builds_too():
+    ada = choosing(given(side("Shadlith 5,5")))
+    assert ada.likely("Shadlith", "build")
+    assert [choice for choice in ada.of("Shadlith", "build") if not ada.passes(choice.order)] == []
+
+
 def test_each_part_of_a_mark_has_its_own_choices():
     ada = choosing(given(side(u("3 Warrior 5,5", army="North"), "2 Scout 5,5")))
     moves = [choice for choice in ada.of("all at 5,5", "move") if choice.place == "5,6"]
