@@ -8,6 +8,7 @@ import click
 
 from pbem.cli.commands import (
     backups,
+    club,
     damage,
     deliver,
     doctor,
@@ -67,6 +68,15 @@ class _Commands(click.Group):
         games.report,
         games.order,
         games.organise,
+        club.open_games,
+        club.join,
+        club.archive,
+        club.list_ratings,
+        club.record,
+        club.rebuild,
+        club.new_tournament,
+        club.tournaments,
+        club.tournament,
         history.log,
         history.show,
         history.diff,

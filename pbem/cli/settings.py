@@ -59,6 +59,7 @@ class Settings:
     pictures: bool = True
     modules_dir: Path = Path("modules")
     creators: tuple[str, ...] = ServiceConfig.creators
+    members: tuple[str, ...] = ()
     invitations_a_day: int = ServiceConfig.invitations_a_day
     requests_a_minute: int = REQUESTS_A_MINUTE
     letters_a_day: int = 0
@@ -128,7 +129,12 @@ class Settings:
     @property
     def config(self) -> ServiceConfig:
         return ServiceConfig(
-            self.creators, self.invitations_a_day, self.address.address, self.public_url, operator=self.operator
+            self.creators,
+            self.invitations_a_day,
+            self.address.address,
+            self.public_url,
+            operator=self.operator,
+            members=self.members,
         )
 
     def open(self, *, create: bool = False, may_be_lost: bool = False) -> Service:
@@ -285,6 +291,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "operator_address": _address,
     "mail_servers": _hosts,
     "creators": _creators,
+    "members": _creators,
     "invitations_a_day": _count,
     "requests_a_minute": _count,
     "letters_a_day": _count,
@@ -320,8 +327,8 @@ def read_each(given: Iterable[tuple[str, str, object]]) -> dict[str, Any]:
             near = get_close_matches(name, _READERS, 1)
             advice = f"Did you mean {near[0]}?" if near else f"There are {', '.join(_READERS)}."
             raise BadSettings(f"{where} is not a setting. {advice}")
-        if name in ("creators", "mail_servers") and isinstance(value, list):
-            value = ",".join(map(str, value)) or "operator" * (name == "creators")
+        if name in ("creators", "members", "mail_servers") and isinstance(value, list):
+            value = ",".join(map(str, value)) or "operator" * (name != "mail_servers")
         try:
             if not isinstance(value, str | int) or (
                 isinstance(value, bool) and _READERS[name] not in (_switch, _listen_or_off)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from functools import cache, cached_property
 from importlib.metadata import entry_points
-from typing import Any, Union
+from typing import Annotated, Any, TypeAlias, Union
 
 import msgspec
 
@@ -20,6 +20,9 @@ from pbem.history.move_summary import MoveSummary
 from pbem.history.schemas import Checker, Schemas, SchemaViolation
 
 log = logging.getLogger(__name__)
+
+# The options of any installed ruleset, as JSON data.
+AnyOptions: TypeAlias = Annotated[Any, msgspec.Meta(extra_json_schema={schemas.PART: "options"})]
 
 
 class UnknownRuleset(LookupError):

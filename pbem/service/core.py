@@ -50,14 +50,28 @@ class ServiceConfig:
     local_url: str | None = None
     # The operator's own address.
     operator: str = "postmaster@localhost"
+    # Who may join open games and read the ratings, in the form of `creators`. With none, it follows those.
+    members: tuple[str, ...] = ()
 
     def link(self, token: str) -> str | None:
         """What opens the pages for a token's holder, if they can reach them."""
-        url = self.public_url or self.local_url
-        return url and f"{url}/open/{token}"
+        return self.url(f"/open/{token}")
+
+    def url(self, path: str) -> str | None:
+        root = self.public_url or self.local_url
+        return root and root + path
 
     def may_create(self, email: str) -> bool:
-        return bool({"anyone", email, "@" + email.rpartition("@")[2]} & set(self.creators))
+        return _is_among(email, self.creators)
+
+    def is_member(self, email: str) -> bool:
+        """An operator who alone creates games opens a seat for others to take."""
+        usual = ("anyone",) if set(self.creators) <= {"operator"} else self.creators
+        return _is_among(email, self.members or usual)
+
+
+def _is_among(email: str, allowed: tuple[str, ...]) -> bool:
+    return bool({"anyone", email, "@" + email.rpartition("@")[2]} & set(allowed))
 
 
 class Service:

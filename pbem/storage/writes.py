@@ -181,7 +181,7 @@ def _erase(transaction: Transaction, email: str) -> None:
     transaction.run(unseating, new_key(), email)
     for statement in (
         "DELETE FROM messages WHERE author = ?1",
-        "UPDATE games SET organiser = NULL, revision = revision + 1 WHERE organiser = ?1",
+        "UPDATE games SET organiser = NULL, title = '', revision = revision + 1 WHERE organiser = ?1",
         "UPDATE games SET substitutes = trim(replace(' ' || substitutes || ' ', ' ' || ?1 || ' ', ' ')), "
         "revision = revision + 1 WHERE instr(substitutes, ?1) > 0",
         *(f"DELETE FROM {table} WHERE email = ?1" for table in ("people", "aliases", "watchers", "tokens")),

@@ -18,7 +18,7 @@ from tools.surface import PUBLIC
 
 FENCES = (
     r"sh( server| installs| not-run)?|orders( \w+)?|orders \w+ [\w-]+( each)?"
-    r"|words (new|invited|playing|mastering|tutorial|\w+ [\w-]+( each)?)"
+    r"|words (new|invited|playing|mastering|club|tournament|tutorial|\w+ [\w-]+( each)?)"
     r"|python( \S+\.py)?|text( letter \w+ [\w-]+)?|toml|json|ini"
 )
 

@@ -102,7 +102,14 @@ def test_each_of_the_words_in_the_players_tables_is_carried_out(system, monkeypa
 def test_each_word_that_help_offers_is_in_the_manual():
     manual = "".join(
         (ROOT / f"docs/players/{name}.md").read_text()
-        for name in ("playing", "organising", "history", "game-master", "orders")
+        for name in ("playing", "organising", "club", "history", "game-master", "orders")
     )
     openings = {re.split(r" [A-Z\[]|\|", word.usage)[0] for word in topics.WORDS if word.summary}
     assert [opening for opening in openings if not re.search(rf"(?m)(^|`){opening}", manual)] == []
+
+
+@pytest.mark.parametrize("block", at("club") + at("tournament"), ids=str)
+def test_a_fresh_mail_to_the_club_is_carried_out(system, block):
+    words = to("Ada", start(system, block.text)).words
+    assert ("Carried out" in words, "acted on" in words) == (True, False)
+    assert bool(system.store.tournaments.due(system.time * 2)) == (block.marks == ("tournament",))

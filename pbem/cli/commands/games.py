@@ -20,6 +20,7 @@ from pbem.service.commands import outside_games
 from pbem.service.core import NoSuchGame, Service
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import numbering_bots, seat_from
+from pbem.service.paging import PAGE
 from pbem.service.people.tokens import seat_token
 from pbem.service.play import help, reports, submit
 from pbem.service.scheduling import sweep, waiting
@@ -48,6 +49,32 @@ def _read_options(context: click.Context, parameter: click.Parameter, pairs: Seq
 with_options = click.option(
     "--option", "-o", "options", multiple=True, metavar="NAME=VALUE", callback=_read_options, help="A rules option."
 )
+
+after_option = click.option("--after", metavar="PLACE", help="Go on from where the page before ended.")
+_PACE = [
+    click.option("--turn-hours", type=_HOURS, default=Timing().turn_hours, help="Time for a turn."),
+    click.option("--response-hours", type=_HOURS, default=Timing().response_hours, help="And for a response."),
+    click.option(
+        "--grace-hours", type=click.IntRange(0, 24 * 365), default=Timing().grace_hours, help="After a deadline."
+    ),
+    click.option("--weekends/--no-weekends", default=True, help="Whether the clock runs on Saturday and Sunday."),
+    click.option("--zone", default="UTC", help="The time zone of those weekends."),
+    click.option("--away-days", type=click.IntRange(0, 365), default=Timing().away_days, help="For each seat, in all."),
+    click.option(
+        "--misses", type=click.IntRange(1, 99), default=Timing().misses, help="Missed turns that cost a seat."
+    ),
+]
+
+
+def pace_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_PACE):
+        command = option(command)
+    return command
+
+
+def echo_more(following: str | None) -> None:
+    if following:
+        click.echo(f"There are more: add --after {following}", err=True)
 
 
 def id_meant(service: Service, typed: str) -> str:
@@ -78,7 +105,9 @@ def after_bots(service: Service, id: str) -> Game:
 def echo_seats(update: GameUpdate) -> None:
     for seat in update.game.people:
         name, row = update.game.names[seat], update.seats[seat]
-        if update.plan and update.plan.answers[seat] == "invited":
+        if update.plan and update.plan.answers[seat] == "open":
+            click.echo(f"  {name}: anyone may take it")
+        elif update.plan and update.plan.answers[seat] == "invited":
             click.echo(f"  {name}: invited at {row.email}")
         else:
             click.echo(
@@ -91,13 +120,7 @@ def echo_seats(update: GameUpdate) -> None:
 @click.argument("seats", nargs=-1, required=True)
 @with_options
 @click.option("--invite", is_flag=True, help="Ask each address first, and start when all have accepted.")
-@click.option("--turn-hours", type=_HOURS, default=Timing().turn_hours, help="Time for a turn.")
-@click.option("--response-hours", type=_HOURS, default=Timing().response_hours, help="And for a response.")
-@click.option("--grace-hours", type=click.IntRange(0, 24 * 365), default=Timing().grace_hours, help="After a deadline.")
-@click.option("--weekends/--no-weekends", default=True, help="Whether the clock runs on Saturday and Sunday.")
-@click.option("--zone", default="UTC", help="The time zone of those weekends.")
-@click.option("--away-days", type=click.IntRange(0, 365), default=Timing().away_days, help="For each seat, in all.")
-@click.option("--misses", type=click.IntRange(1, 99), default=Timing().misses, help="Missed turns that cost a seat.")
+@pace_options
 @click.option("--dropout", type=click.Choice(["bot", "replacement", "forfeit"]), default="bot", help="What follows.")
 @click.option("--substitute", "substitutes", multiple=True, metavar="ADDRESS", help="Is offered a dropout's seat.")
 @click.option("--organiser", metavar='"NAME <ADDRESS>"', help="Makes this person its organiser, in your place.")
@@ -107,6 +130,9 @@ def echo_seats(update: GameUpdate) -> None:
     default="proposes",
     help="Whether an organiser with no seat needs the players' vote.",
 )
+@click.option("--title", default="", help="What lists call it.")
+@click.option("--anonymous", is_flag=True, help="Hide who has which seat until the end.")
+@click.option("--public", is_flag=True, help="Whoever takes a seat agrees to its being in the archive.")
 def new(
     ruleset: str,
     seats: tuple[str, ...],
@@ -115,13 +141,17 @@ def new(
     substitutes: tuple[str, ...],
     organiser: str | None,
     master: Master,
+    title: str,
+    anonymous: bool,
+    public: bool,
     **pace: Any,
 ) -> None:
-    """Start a game. A seat is "Name <address>", a name alone (no letters), or "bot"."""
+    """Start a game. A seat is "Name <address>", a name alone (no letters), "bot", or "open" for anyone to take."""
     service = settings.load().open(create=True)
     spec = creating.GameSpec(
         ruleset.lower(), numbering_bots([*map(seat_from, seats)]), options, Timing(**pace), substitutes, invite
     )
+    spec.title, spec.is_anonymous, spec.is_public = title, anonymous, public
     spec.master, spec.organiser = master, seat_from(organiser) if organiser else None
     update = transact(service, OPERATOR, lambda uow: creating.new_game(uow, spec))
     game = update.game
@@ -133,10 +163,13 @@ def new(
 
 
 @click.command("games")
-def list_games() -> None:
+@after_option
+@click.option("--limit", type=click.IntRange(1), default=PAGE, show_default=True, help="How many to list.")
+def list_games(after: str | None, limit: int) -> None:
     """List the games, newest first, with their deadlines and who is late."""
     service = settings.load().open()
-    for row in service.store.games.newest():
+    rows = service.store.games.newest(after and service.row(after.lower()).id, min(limit, 2**30) + 1)
+    for row in rows[:limit]:
         try:
             game = (update := UnitOfWork(service, OPERATOR).open(row.id)).game
             state = (
@@ -144,8 +177,10 @@ def list_games() -> None:
             )
         except (DamagedHistory, UnknownRuleset) as error:
             state = str(error)
+        title = f'"{row.title}", ' * bool(row.title)
         held = " Orders are held by a fault." if service.store.games.held(row.id) else ""
-        click.echo(f"{row.id}  {row.ruleset:<9} {row.status:<8} {row.position:>4}  {state}{held}")
+        click.echo(f"{row.id}  {row.ruleset:<9} {row.status:<8} {row.position:>4}  {title}{state}{held}")
+    echo_more(rows[limit - 1].id if rows[limit:] else None)
 
 
 @click.command()

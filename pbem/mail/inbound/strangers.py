@@ -124,7 +124,9 @@ def _is_a_reply(mail: Mail) -> bool:
 def _request(lines: list[str]) -> list[str]:
     """The lines that ask for something, if any does. They are all shown for confirming."""
     reading, _ = read_words(lines, chat=True)
-    if reading.problems or all((c.word.soft and not c.game) or c.word in starting.DETAILS for c in reading.commands):
+    if reading.problems or all(
+        (c.word.soft and not (c.game or c.args.get("id"))) or c.word in starting.DETAILS for c in reading.commands
+    ):
         return []
     asked = {entry.line for entry in reading.entries}
     # With what stands right below them and may have been meant too, so that the answer can remark on it.

@@ -73,7 +73,7 @@ def reader(update: GameUpdate, viewpoint: str | None = None, *, secrets: bool = 
     """Their own knowledge, or once the game is over a player's of everything. The operator has to ask for more."""
     uow, own = update.uow, update.seat
     seat = own if viewpoint is None else update.seat_named(viewpoint)
-    if own is not None and secrecy.is_open(update.service, update.game):
+    if (own is not None or update.row.listing == "archive") and secrecy.is_open(update.service, update.game):
         return Reader(seat, True, uow.zone)
     if seat != own or secrets:
         if not uow.actor.operator:
@@ -155,7 +155,7 @@ def audited(update: GameUpdate) -> Audit:
 
 
 def _require_open(update: GameUpdate) -> None:
-    if not is_organiser(update):
+    if not (is_organiser(update) or update.row.listing == "archive"):
         own_seat(update)
     if update.game.status != "finished":
         raise Forbidden(

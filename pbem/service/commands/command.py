@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Literal
 
 from pbem.engine.parsing.text import echo
 from pbem.engine.render.report import listed
@@ -25,6 +26,13 @@ class Draft:
     seats: list[NewSeat] = field(default_factory=list)
     substitutes: list[str] = field(default_factory=list)
     options: dict[str, str] = field(default_factory=dict)
+    title: str = ""
+    is_open: bool = False
+    is_anonymous: bool = False
+    is_public: bool = False
+    # Its format, if it is a tournament and not one game.
+    tournament: Literal["round_robin", "swiss"] | None = None
+    rounds: int | None = None
 
 
 @dataclass(frozen=True)
@@ -105,6 +113,8 @@ class Word:
     decisive: bool = False
     # It counts only at the top of a mail, since footers say it too.
     leading: bool = False
+    # It does not count in a signature, where people give their job, and may end in "game tomorrow", which is no id.
+    is_title: bool = False
     # It counts below "end" too, since it has nothing to do with the turn.
     trailing: bool = False
     # It is a message, which messages.py finds.

@@ -54,6 +54,8 @@ def recognise(text: str, line: int = 0) -> Command | Problem | None:
     answer = [_PLAIN_ANSWERS[meaning]] if (meaning := answers.meaning(text)) else []
     for attempt in (*shortened, *answer, _PREAMBLE.sub("", _COURTESY.sub("", text)), text):
         for word, rest in _candidates(attempt):
+            if word.is_title and named and attempt in shortened and " in game " not in named[0].lower():
+                continue
             if word.verbatim and attempt not in (text, *shortened):
                 continue
             if (found := re.fullmatch(word.rest, rest, re.I)) and word.only_if(found):
@@ -107,7 +109,7 @@ class Finder:
             # After chat, a "please" shows that it is asked for.
             is_alone |= not word.decisive and "please" in (token.key for token in text.tokens[start:stop])
             return is_alone and not _in_signature(text, start) and (self.is_asked or not word.decisive)
-        return True
+        return not (word.is_title and _in_signature(text, start))
 
     def _taken(self, command: Command, text: Text, start: int, stop: int, probe: Probe) -> Taken:
         word, problem = command.word, None

@@ -16,10 +16,11 @@ from pbem.history.events import ChangePace, Master, Timing
 from pbem.history.formats import installed
 from pbem.history.reports.announcements import span
 from pbem.history.reports.seen import Reader
+from pbem.service.club import entering, tournament_text
 from pbem.service.commands.command import CommandCall, Draft, Word
 from pbem.service.errors import Denied, NotMeant
 from pbem.service.lobby import amending, creating, invitation_text
-from pbem.service.lobby.seat_specs import BadGame, NewSeat, name_from, numbering_bots, seats_from
+from pbem.service.lobby.seat_specs import OPEN_SEAT, BadGame, NewSeat, name_from, numbering_bots, seats_from
 from pbem.service.play import votes
 from pbem.service.scheduling import dates
 from pbem.service.transactions.permissions import is_organiser
@@ -34,23 +35,44 @@ _PACE_OF_TURNS = re.compile(
     re.I,
 )
 # The full stop after the last guest. That of "Dr. Ng" comes before an address.
-_END_OF_LIST = re.compile(r"(?:@\S+?|\bbots?|\bcomputer)([.!?](?: [^@]*)?)$", re.I)
+_END_OF_LIST = re.compile(r"(?:@\S+?|\bbots?|\bcomputer|\bseats?|\banyone)([.!?](?: [^@]*)?)$", re.I)
+# What may stand beside a game's name, as in "new open game of Warlords" and "new Swiss Warlords tournament".
+_KIND = re.compile(r"\b(?:open|anonymous|public|swiss|round[ _-]robin|tournament)\b(?: game)?(?: of| in|:)?", re.I)
 PACE_OPTIONS = "turn 3 days, response 1 day, grace 1 day, weekends on, away 21 days, misses 3, dropout bot"
 
 
-def _ruleset(typed: str) -> str | None:
+def ruleset_named(typed: str) -> str | None:
     names = {squashed(name): id for id, format in installed().items() for name in (id, format.ruleset.name)}
     return names.get(squashed(typed))
+
+
+def _without_kinds(typed: str) -> str:
+    return typed if ruleset_named(typed) else _KIND.sub("", typed).strip()
+
+
+def _names_a_ruleset(found: re.Match[str]) -> bool:
+    return bool(ruleset_named(_without_kinds(found["ruleset"])))
+
+
+def _take_kinds(draft: Draft, typed: str) -> None:
+    kinds = set() if ruleset_named(typed) else set(re.findall("[a-z]+", typed.lower()))
+    draft.is_anonymous |= "anonymous" in kinds
+    draft.is_public |= "public" in kinds
+    draft.is_open = "open" in kinds
+    if kinds & {"swiss", "robin", "tournament"}:
+        draft.tournament = "swiss" if "swiss" in kinds else "round_robin"
 
 
 def _new(call: CommandCall) -> str:
     if call.draft.ruleset:
         raise Denied("one_game", "One mail starts one game.")
-    if not (id := _ruleset(call["ruleset"])):
-        near = get_close_matches(call["ruleset"].lower(), installed(), 1)
-        reason = f'There is no game called "{call["ruleset"]}". This server has {listed(installed())}.'
-        raise Denied("no_such_ruleset", reason, f"new {near[0]} with {call['seats']}" if near else None)
+    if not (id := ruleset_named(named := _without_kinds(call["ruleset"]))):
+        near = [call["ruleset"].replace(named, id) for id in get_close_matches(named.lower(), installed(), 1)]
+        reason = f'There is no game called "{named}".' if named else "Say which game."
+        advice = f"new {near[0]} with {call['seats']}" if near else None
+        raise Denied("no_such_ruleset", f"{reason} This server has {listed(installed())}.", advice)
     call.draft.ruleset = id
+    _take_kinds(call.draft, call["ruleset"])
     if pace := _PACE_OF_TURNS.search(call["seats"]):
         call.draft.options["turn"] = pace[1]
     guests = _without_options(call.draft, _PACE_OF_TURNS.sub("", call["seats"]))
@@ -92,6 +114,21 @@ def _name(call: CommandCall) -> str:
     return ""
 
 
+def _title(call: CommandCall) -> str:
+    call.draft.title = call["title"].strip('"')
+    return ""
+
+
+def _rounds(call: CommandCall) -> str:
+    call.draft.rounds = int(call["count"])
+    return ""
+
+
+def _switch_on(name: str, call: CommandCall) -> str:
+    setattr(call.draft, name, True)
+    return ""
+
+
 def _not_playing(call: CommandCall) -> str:
     call.draft.plays = False
     return ""
@@ -129,6 +166,10 @@ def _sorted_options(draft: Draft) -> tuple[dict[str, object], dict[str, object]]
             pace[_SPANS[name]] = length.days if name == "away" else int(length.total_seconds() // 3600)
         elif name in ("weekends", "misses", "dropout"):
             pace[name] = value
+        elif name == "title":
+            draft.title = text
+        elif name in ("anonymous", "public") and isinstance(value, bool):
+            setattr(draft, f"is_{name}", value)
         else:
             raise BadGame(f'There is no option "{name[:40]}". There are {", ".join(known)}, and these: {PACE_OPTIONS}.')
     return rules, pace
@@ -172,10 +213,38 @@ def found_game(uow: UnitOfWork, draft: Draft) -> str:
     own = NewSeat(draft.name or uow.actor.name or name_from(email), email)
     listed_self = any((seat.email or "").lower() == email for seat in draft.seats)
     seats = numbering_bots([own] * (draft.plays and not listed_self) + draft.seats)
-    if not draft.seats:
-        raise Denied("alone", "Say whom to invite.", f"new {draft.ruleset} with Ben <ben@example.org> and a bot")
+    if draft.tournament:
+        _check_for_tournament(draft, pace, master)
+        terms = entering.TournamentSpec(
+            draft.title, draft.ruleset, draft.tournament, seats, options, timing, draft.rounds
+        )
+        it = entering.create(uow, terms)
+        uow.answers += tournament_text.report(it.state(), uow.zone)
+        return entering.announcement(it)
+    if draft.rounds is not None:
+        raise BadGame('Only a Swiss tournament takes "rounds". A game\'s own options follow the word "option".')
+    if draft.is_open and not any(seat.open for seat in seats):
+        seats += [NewSeat(open=True)] * max(1, installed()[draft.ruleset].ruleset.seats[0] - len(seats))
+    elif not draft.seats:
+        advice = f"new {draft.ruleset} with Ben <ben@example.org> and a bot"
+        raise Denied("alone", 'Say whom to invite, or write "with an open seat" for anyone.', advice)
+    _check_dropout(draft.substitutes, pace)
     spec = creating.GameSpec(draft.ruleset, seats, options, timing, draft.substitutes, master=master, organiser=own)
+    spec.title, spec.is_anonymous, spec.is_public = draft.title, draft.is_anonymous, draft.is_public
     return _founded(creating.new_game(uow, spec))
+
+
+def _check_dropout(substitutes: Sequence[str], pace: dict[str, object]) -> None:
+    """Only here can a "bot" that was asked for be told from the default, which gives way."""
+    if substitutes and pace.get("dropout") == "bot":
+        raise BadGame(creating.unwanted_substitutes("bot"))
+
+
+def _check_for_tournament(draft: Draft, pace: dict[str, object], master: str) -> None:
+    if draft.substitutes or pace.get("dropout", "forfeit") != "forfeit":
+        raise BadGame(entering.unwanted_dropout(str(pace.get("dropout", "replacement"))))
+    if draft.is_anonymous or draft.is_public or draft.is_open or master == "decides":
+        raise BadGame("Only a single game can be open, anonymous or public, or have a game master who decides.")
 
 
 def _founded(update: GameUpdate) -> str:
@@ -183,7 +252,9 @@ def _founded(update: GameUpdate) -> str:
     if not (plan := update.plan):
         return f"Game {update.row.id} has begun, and its first letter comes separately."
     reader, addresses = Reader(update.seat, zone=update.uow.zone), [row.email for row in update.seats]
-    update.uow.answers += invitation_text.report(update.game, plan, reader, addresses)
+    update.uow.answers += invitation_text.report(update.game, plan, reader, addresses, update.row.title)
+    if plan.opened or plan.names:
+        return f"Game {update.row.id} begins as soon as its seats are filled."
     invited = [name for name, answer in zip(update.game.names, plan.answers, strict=True) if answer == "invited"]
     return f"Game {update.row.id} begins as soon as {listed(invited)} accept{'s' * (len(invited) == 1)}."
 
@@ -210,10 +281,15 @@ def amend_game(update: GameUpdate, draft: Draft) -> str:
         return change_pace(update, draft.options)
     spec = creating.GameSpec.like(update)
     spec.master = _master(draft, spec.master)
-    options, pace = _sorted_options(replace(draft, ruleset=spec.ruleset))
+    options, pace = _sorted_options(draft := replace(draft, ruleset=spec.ruleset))
+    if draft.is_anonymous or draft.is_public or {"anonymous", "public"} & set(draft.options) - set(options):
+        reason = 'Whether a game is anonymous or public is settled when it is created. Its players can "publish" it.'
+        raise BadGame(reason)
+    spec.title = draft.title or spec.title
     spec.seats = numbering_bots([*spec.seats, *draft.seats])
     spec.options, spec.timing = {**spec.options, **options}, _timing(spec.timing, pace)
     spec.substitutes = [*spec.substitutes, *draft.substitutes]
+    _check_dropout(spec.substitutes, pace)
     return amending.amend(update, spec)
 
 
@@ -223,7 +299,11 @@ def _starting(leads: Sequence[str], verbs: Sequence[str] = ("start", "create", "
 
 def _has_guests(found: re.Match[str]) -> bool:
     return bool(
-        re.search(r"@|\b(?:bots?|computer|ai)(?:$|[,.!?]| (?:on|with|under|using|in) )", found["seats"] or "", re.I)
+        re.search(
+            rf"@|\b(?:bots?|computer|ai|open seats|{OPEN_SEAT})(?:$|[,.!?]| (?:on|with|under|using|in) )",
+            found["seats"] or "",
+            re.I,
+        )
     )
 
 
@@ -240,10 +320,10 @@ NEW = [
         _GAME_AND_GUESTS,
         _new,
         "new GAME with ADDRESS, ADDRESS and a bot",
-        "Start a game, and invite its players.",
+        "Start a game or a tournament, and invite its players.",
         near=r"game\b(?! plan)(?: \w+)?$",
         # "New York" under a signature starts no game.
-        only_if=lambda found: bool(_ruleset(found["ruleset"])) or _has_guests(found),
+        only_if=lambda found: _names_a_ruleset(found) or _has_guests(found),
         free=True,
     ),
     # These are also said across the table, so they need both a game and its guests.
@@ -257,21 +337,25 @@ NEW = [
         _GAME_AND_GUESTS,
         _new,
         "new GAME with ADDRESS",
-        only_if=lambda found: bool(_ruleset(found["ruleset"])) and _has_guests(found),
+        only_if=lambda found: _names_a_ruleset(found) and _has_guests(found),
         free=True,
     ),
 ]
 _AMENDING = [
     Word(
         ("invite",),
-        r"(?P<seats>.*(?:@|\bbots?\b).*)",
+        r"(?P<seats>.*(?:@|\bbots?\b|\bopen seats?\b).*|anyone)",
         _invite,
         "invite NAME <ADDRESS>",
-        "Add a player to the new game.",
+        'Add a player to the new game, or "an open seat" for anyone.',
         free=True,
     ),
     Word(("players", "opponent", "opponents"), r"(?P<seats>.*@.*)", _invite, "invite ADDRESS", free=True),
-    Word(("add",), r"(?P<seats>(?:\S+ ){0,2}\S+@\S+|(?:a|one|two|\d) bots?)(?: to the game| too)?", _invite),
+    Word(
+        ("add",),
+        r"(?P<seats>(?:\S+ ){0,2}\S+@\S+|(?:a|one|two|\d) bots?|(?:an|one|two|\d) open seats?)(?: to the game| too)?",
+        _invite,
+    ),
     *(
         Word((name,), r"(?P<value>.+)", partial(_pace, name), only_if=_is_a_span)
         for name in ("turn", "response", "grace")
@@ -286,6 +370,7 @@ _AMENDING = [
     Word(
         ("substitute",), r"(?P<seats>.*@.*)", _substitute, "substitute ADDRESS", "Name who is offered a dropout's seat."
     ),
+    Word(("title",), r"(?P<title>.+)", _title, "title TEXT", "Give the new game a title.", free=True, is_title=True),
 ]
 # The lines that may go with "new".
 DETAILS = [
@@ -305,6 +390,18 @@ DETAILS = [
         'Be its game master, with no seat. With "option master decides" you need no vote.',
         soft=True,
     ),
+    Word(
+        ("anonymous",),
+        "",
+        partial(_switch_on, "is_anonymous"),
+        "anonymous",
+        "Hide who has which seat until the end.",
+        soft=True,
+    ),
+    Word(
+        ("public",), "", partial(_switch_on, "is_public"), "public", "Put it in the archive once it is over.", soft=True
+    ),
+    Word(("rounds",), r"(?P<count>\d{1,3})", _rounds, "rounds NUMBER", "How many a Swiss tournament has."),
 ]
 STARTING: list[Word] = [
     *NEW,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pbem.engine.render.report import Items, Section
 from pbem.service.commands import (
     away,
+    club,
     dice,
     game_master,
     history,
@@ -22,6 +23,7 @@ TOPICS = {
     "history": ("The history", [*history.HISTORY, *dice.DICE]),
     "starting": ("Starting a game", [*starting.STARTING, *voting.INVITATIONS]),
     "organising": ("For a game's organiser", [*organising.ORGANISING, *game_master.GAME_MASTER]),
+    "club": ("Open games, ratings and tournaments", club.CLUB),
     "mail": ("Your games and your mail", personal.PERSONAL),
 }
 

@@ -15,7 +15,7 @@ from pbem.service.errors import Denied
 from pbem.service.lobby import creating, invitations
 from pbem.service.lobby.creating import GameSpec
 from pbem.service.lobby.plans import Plan
-from pbem.service.lobby.seat_specs import BadGame
+from pbem.service.lobby.seat_specs import BadGame, NewSeat, checked_title
 from pbem.service.people.tokens import new_id
 from pbem.service.play.notices import notify, post_message
 from pbem.service.scheduling.due_tasks import DAY
@@ -46,6 +46,7 @@ def amend(update: GameUpdate, spec: GameSpec) -> str:
     if draft.master == "decides" and (update.row.organiser or "") in known:
         raise BadGame('Only an organiser with no seat can decide things without a vote, as "master decides" asks.')
     plan.draft = msgspec.json.encode(draft)
+    plan.names = [seat.name for seat in spec.seats] if plan.names else []
     update.change, news = Change(plan.game()), []
     if (draft.setup.options, draft.timing, draft.master) != (before.setup.options, before.timing, before.master):
         asked = [row.seat for row in update.seats if row.email and row.seat != update.seat]
@@ -56,8 +57,9 @@ def amend(update: GameUpdate, spec: GameSpec) -> str:
         if again:
             news.append(f"{listed(draft.setup.names[seat] for seat in again)} must accept them afresh.")
     for seat, new in enumerate(spec.seats[old:], old):
-        _add_seat(update, plan, seat, spec.addresses[seat])
-        news.append(f"{new.name} {'takes a new seat' if new.bot else 'is invited too'}.")
+        _add_seat(update, plan, seat, new, spec.addresses[seat])
+        deed = "takes a new seat" if new.bot else "is invited too"
+        news.append("One more seat is open." if new.open else f"{draft.setup.names[seat]} {deed}.")
     if news:
         plan.expires, plan.reminded = max(plan.expires, update.now.timestamp() + invitations.DAYS * DAY), False
         _tell_all(update, plan, " ".join(news))
@@ -65,15 +67,20 @@ def amend(update: GameUpdate, spec: GameSpec) -> str:
         invitations.ration(uow, email)
         update.row = replace(update.row, substitutes=f"{update.row.substitutes} {email}".strip())
         news.append(f"{email} is a substitute.")
+    if (title := checked_title(spec.title)) != update.row.title:
+        update.row = replace(update.row, title=title)
+        news.append(f'The title is now "{title}".')
     return " ".join(news) or "That is how it was already."
 
 
-def _add_seat(update: GameUpdate, plan: Plan, seat: Seat, email: str | None) -> None:
+def _add_seat(update: GameUpdate, plan: Plan, seat: Seat, new: NewSeat, email: str | None) -> None:
     if email:
         invitations.ration(update.uow, email)
-    elif seat not in update.game.admin.bots:
-        raise BadGame(f"{update.game.names[seat]} needs a mail address, to be sent an invitation.")
-    plan.answers.append("invited" if email else "accepted")
+    elif new.open:
+        plan.opened.append(seat)
+    elif not new.bot:
+        raise BadGame(f"{new.name} needs a mail address, to be sent an invitation.")
+    plan.answers.append("open" if new.open else "invited" if email else "accepted")
     plan.entropy.append(None)
     update.seats.append(SeatRow(update.row.id, seat, email, secrets.token_bytes(32)))
     update.uow.changes.seats.append(update.seats[-1])
@@ -101,9 +108,12 @@ def remove(update: GameUpdate, gone: Sequence[Seat]) -> str:
         entropy=[plan.entropy[seat] for seat in stay],
         commitments={stay.index(seat): digest for seat, digest in plan.commitments.items() if seat in stay},
         order=[stay.index(seat) for seat in plan.order if seat in stay],
+        opened=[stay.index(seat) for seat in plan.opened if seat in stay],
+        names=[plan.names[seat] for seat in stay] if plan.names else [],
     )
     last = update.row
     row = GameRow(id, last.ruleset, seed, secrets.token_bytes(32), last.created, last.organiser, last.substitutes)
+    row = replace(row, title=last.title, is_anonymous=last.is_anonymous)
     new = creating.seated(uow, row, successor.game(), spec.addresses)
     new.plan = successor
     news = f"Game {last.id} goes on as game {id}, without {listed(names[seat] for seat in gone)}."

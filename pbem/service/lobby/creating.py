@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any
 
@@ -24,9 +24,17 @@ from pbem.history.schemas import SchemaViolation
 from pbem.service.audit import going_back, secrecy
 from pbem.service.core import Service
 from pbem.service.errors import Denied, Forbidden, Untimely
-from pbem.service.lobby import invitation_text, invitations
+from pbem.service.lobby import anonymity, invitation_text, invitations
 from pbem.service.lobby.plans import Answer, Plan
-from pbem.service.lobby.seat_specs import BadGame, NewSeat, address_of, checked_names, name_from
+from pbem.service.lobby.seat_specs import (
+    BadGame,
+    NewSeat,
+    address_of,
+    checked_names,
+    checked_title,
+    name_from,
+    open_name,
+)
 from pbem.service.people.tokens import new_id
 from pbem.service.play import entropy, game_master
 from pbem.service.play.notices import notify, post_message
@@ -54,20 +62,24 @@ class GameSpec:
     master: Master = "proposes"
     # The name of an organiser with no seat. The operator can appoint one by giving an address too.
     organiser: NewSeat | None = None
+    title: str = ""
+    is_anonymous: bool = False
+    is_public: bool = False
+    tournament: str | None = None
 
     @classmethod
     def like(cls, update: GameUpdate) -> "GameSpec":
-        game = update.game
-        seats = [NewSeat(game.names[row.seat], row.email, row.seat in game.admin.bots) for row in update.seats]
+        game, plan, row = update.game, update.plan, update.row
+        names = plan.names or game.names if plan else anonymity.real_names(update.service, game)
+        seats = [
+            NewSeat(names[s.seat], s.email, s.seat in game.admin.bots, bool(plan and plan.answers[s.seat] == "open"))
+            for s in update.seats
+        ]
         options = msgspec.json.decode(msgspec.json.encode(game.play.setup.options))
-        return cls(
-            game.created.ruleset,
-            seats,
-            options,
-            game.timing,
-            update.row.substitutes.split(),
-            master=game.created.master,
+        spec = cls(
+            game.created.ruleset, seats, options, game.timing, row.substitutes.split(), master=game.created.master
         )
+        return replace(spec, title="" if row.tournament else row.title, is_anonymous=bool(row.is_anonymous))
 
     @property
     def addresses(self) -> list[str | None]:
@@ -87,8 +99,16 @@ def create(
 
 
 def new_game(uow: UnitOfWork, spec: GameSpec) -> GameUpdate:
-    _may_create(uow)
-    return _plan(uow, drafted(uow, spec), spec.addresses, spec.invite, None, spec.reserves, organiser=spec.organiser)
+    require_creator(uow)
+    return _as_specified(uow, spec)
+
+
+def _as_specified(uow: UnitOfWork, spec: GameSpec, own: int | None = None) -> GameUpdate:
+    # The operator's own order is kept, since only by that can they tell the seats' tokens apart.
+    if spec.is_anonymous and (uow.actor.email or not uow.actor.operator):
+        order = secrets.SystemRandom().sample(range(len(spec.seats)), len(spec.seats))
+        spec, own = replace(spec, seats=[spec.seats[seat] for seat in order]), None if own is None else order.index(own)
+    return _plan(uow, drafted(uow, spec), spec, None, own)
 
 
 def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
@@ -107,7 +127,9 @@ def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
         raise BadGame(f"{spec.timing.zone!a} is not a time zone such as Europe/Berlin.")
     if len(spec.substitutes) > MAX_SUBSTITUTES:
         raise BadGame(f"A game has {MAX_SUBSTITUTES} substitutes at most.")
-    names = checked_names([seat.name for seat in spec.seats])
+    if spec.substitutes and spec.timing.dropout == "forfeit":
+        raise BadGame(unwanted_substitutes("forfeit"))
+    names = _seat_names(spec)
     try:
         setup = Setup(names, options, rules.data(options, count, uow.service.shelf_of(rules.id)))
     except BadSetup as error:
@@ -115,6 +137,19 @@ def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
     bots = tuple(number for number, seat in enumerate(spec.seats) if seat.bot)
     timing = structs.replace(spec.timing, dropout="replacement") if spec.substitutes else spec.timing
     return GameCreated(1, 1, uow.now, "", rules.id, setup, bots, timing, "", spec.master)
+
+
+def unwanted_substitutes(dropout: str) -> str:
+    return f'With "dropout {dropout}" no seat is ever offered to a substitute. Name none, or use "dropout replacement".'
+
+
+def _seat_names(spec: GameSpec) -> tuple[str, ...]:
+    given = [seat.name for seat in spec.seats if not seat.open]
+    if spec.is_anonymous:
+        for name in given:
+            checked_names([name])
+        return checked_names([seat.name if seat.bot else f"Player {at + 1}" for at, seat in enumerate(spec.seats)])
+    return checked_names([open_name(at, given) if seat.open else seat.name for at, seat in enumerate(spec.seats)])
 
 
 def rematch(parent: GameUpdate) -> GameUpdate:
@@ -126,8 +161,8 @@ def rematch(parent: GameUpdate) -> GameUpdate:
     spec.seats = [
         seat if seat.email or number == own else NewSeat(seat.name, bot=True) for number, seat in enumerate(spec.seats)
     ]
-    _may_create(uow := parent.uow)
-    update = _plan(uow, drafted(uow, spec), spec.addresses, who == "operator", None, [], own)
+    require_creator(uow := parent.uow)
+    update = _as_specified(uow, replace(spec, substitutes=(), invite=who == "operator"), own)
     if own is None:
         game_master.record(parent, "rematched")
     if update.plan:
@@ -143,7 +178,7 @@ def fork(parent: GameUpdate, at: int, *, invite: bool = False, against_bots: boo
         own_seat(parent)
         if not secrecy.is_open(parent.service, game):
             raise Forbidden("running", "A fork would show what is hidden, so it must wait until the game is over.")
-        _may_create(uow)
+        require_creator(uow)
     if not 1 <= at <= game.position:
         raise Denied("no_such_position", f"The positions run from 1 to {game.position}.")
     writes = invite or not uow.actor.operator
@@ -156,18 +191,12 @@ def fork(parent: GameUpdate, at: int, *, invite: bool = False, against_bots: boo
     addresses = [row.email if writes and (row.seat == seat or not against_bots) else None for row in parent.seats]
     stays = game.people if uow.actor.operator else [s for s in game.people if addresses[s] or s == seat]
     bots = tuple(number for number in game.play.setup.seats if number not in stays)
-    return _plan(
-        uow,
-        structs.replace(game.created, bots=bots, timing=past.timing, master="proposes"),
-        addresses,
-        invite,
-        (game.id, at),
-        [],
-        seat,
-    )
+    spec = GameSpec(game.created.ruleset, list(map(NewSeat, game.names, addresses)), invite=invite)
+    draft = structs.replace(game.created, bots=bots, timing=past.timing, master="proposes")
+    return _plan(uow, draft, spec, (game.id, at), seat)
 
 
-def _may_create(uow: UnitOfWork) -> None:
+def require_creator(uow: UnitOfWork) -> None:
     actor = uow.actor
     if actor.operator:
         return
@@ -177,30 +206,28 @@ def _may_create(uow: UnitOfWork) -> None:
 
 
 def _plan(
-    uow: UnitOfWork,
-    draft: GameCreated,
-    addresses: Sequence[str | None],
-    invite: bool,
-    fork: tuple[str, int] | None,
-    substitutes: Sequence[str],
-    own: int | None = None,
-    organiser: NewSeat | None = None,
+    uow: UnitOfWork, draft: GameCreated, spec: GameSpec, fork: tuple[str, int] | None, own: int | None
 ) -> GameUpdate:
+    addresses, invite, substitutes = spec.addresses, spec.invite, spec.reserves
     actor, now, id, seed = uow.actor, uow.now, new_id(), secrets.token_bytes(32)
-    names, known = draft.setup.names, [email.lower() for email in addresses if email]
+    names = [" ".join(seat.name.split()) for seat in spec.seats] if spec.is_anonymous else [*draft.setup.names]
+    known = [email.lower() for email in addresses if email]
     if own is None and actor.email in known:
         own = [(email or "").lower() for email in addresses].index(actor.email or "")
     if (invite or not actor.operator) and len(set(known)) < len(known):
         raise BadGame("Two seats have the same address.")
-    host, organised_by = _organiser(uow, organiser)
+    host, organised_by = _organiser(uow, spec.organiser)
     host_seat = next((seat for seat, email in enumerate(addresses) if (email or "").lower() == organised_by), own)
     if host_seat is not None and draft.master == "decides":
         raise BadGame('Only an organiser with no seat can decide things without a vote, as "master decides" asks.')
     answers: list[Answer] = []
     for seat, email in enumerate(addresses):
-        if not (email or actor.operator or seat in draft.bots or seat == own):
+        if not (email or actor.operator or seat in draft.bots or seat == own or spec.seats[seat].open):
             raise BadGame(f"{names[seat]} needs a mail address, to be sent an invitation.")
-        answers.append("invited" if email and seat != own and (invite or not actor.operator) else "accepted")
+        is_asked = email and seat != own and (invite or not actor.operator)
+        if spec.is_public and email and seat != own and not is_asked:
+            raise BadGame(f"A game is public only if its players agree, so {names[seat]} must be invited.")
+        answers.append("open" if spec.seats[seat].open else "invited" if is_asked else "accepted")
     for email in (
         *(email for email, answer in zip(addresses, answers, strict=True) if answer == "invited"),
         *substitutes,
@@ -217,10 +244,14 @@ def _plan(
         fork,
         discreet=bool(fork),
         master=None if host_seat is not None else "organiser" if organised_by else "operator",
+        opened=[seat for seat, answer in enumerate(answers) if answer == "open"],
+        names=names if spec.is_anonymous else [],
+        is_public=spec.is_public,
     )
     row = GameRow(
         id, draft.ruleset, seed, secrets.token_bytes(32), now.timestamp(), organised_by, " ".join(substitutes)
     )
+    row = replace(row, title=checked_title(spec.title), is_anonymous=spec.is_anonymous, tournament=spec.tournament)
     update = seated(uow, row, plan.game(), addresses)
     update.plan, update.founder = plan, own
     if own is not None:

@@ -54,11 +54,17 @@ def headline(game: Game, plan: Plan, seat: Seat | None) -> str:
     if seat is not None and plan.answers[seat] != "accepted":
         declined = plan.answers[seat] == "declined"
         return "You have declined." if declined else f"{plan.host} invites you to play {game.play.ruleset.name}."
+    if free := plan.answers.count("open"):
+        return f"Waiting for {counted(free, 'more player')} to join."
+    if plan.names and "invited" in plan.answers:
+        return f"Waiting for {counted(plan.answers.count('invited'), 'player')} to accept."
     waiting = listed(name for name, answer in zip(game.names, plan.answers, strict=True) if answer == "invited")
     return f"Waiting for {waiting} to accept." if waiting else "Waiting for the organiser to fill a seat."
 
 
-def report(game: Game, plan: Plan, reader: Reader, addresses: Sequence[str | None] = ()) -> list[Section]:
+def report(
+    game: Game, plan: Plan, reader: Reader, addresses: Sequence[str | None] = (), title: str = ""
+) -> list[Section]:
     """With the seats' `addresses`, it is for the organiser. Its examples name the game, to work in any reply."""
     seat, first = reader.seat, headline(game, plan, reader.seat)
     if plan.called_off:
@@ -67,10 +73,19 @@ def report(game: Game, plan: Plan, reader: Reader, addresses: Sequence[str | Non
         return [Section("", [Paragraph(f'{first} Should you change your mind in time, reply "accept".')])]
     expires = when(datetime.fromtimestamp(plan.expires, UTC), reader.zone)
     opening: list[Block] = [Paragraph(f"{first} The invitations expire on {expires}.")]
+    opening += [Paragraph(f'Its title is "{title}".')] * bool(title)
+    if "open" in plan.answers:
+        opening += [Paragraph(f'It is listed among the open games, and "join {game.id}" takes a seat.')]
+    if plan.names:
+        opening += [Paragraph("It is anonymous: who has which seat is told only when it is over.")]
+    if plan.is_public:
+        opening += [Paragraph("Its players agree to its whole history being public once it is over.")]
     if seat is not None and plan.answers[seat] == "invited":
         opening += [Paragraph("Reply with one word:"), Example("accept"), Example("decline")]
         opening += (
-            [] if plan.fork else [Example("accept as NAME", f"to play under another name than {game.names[seat]}")]
+            []
+            if plan.fork
+            else [Example("accept as NAME", f"to play under another name than {(plan.names or game.names)[seat]}")]
         )
     about: list[Block] = [Paragraph(f"In short: {game.play.ruleset.summary}"), Items(list(options(game)))]
     length = f"It is a fork of game {plan.fork[0]}, from position {plan.fork[1]}." if plan.fork else _length(game)
@@ -99,13 +114,19 @@ def powers(game: Game, plan: Plan) -> str:
 
 
 def _players(game: Game, plan: Plan, reader: Seat | None, addresses: Sequence[str | None]) -> list[Block]:
-    states = {"invited": "has not answered", "accepted": "is in", "declined": "has declined"}
+    states = {"invited": "has not answered", "accepted": "is in", "declined": "has declined", "open": "is free"}
     lines, doubts = [], list[Block]()
     for seat, (name, answer) in enumerate(zip(game.names, plan.answers, strict=True)):
-        email = addresses[seat] if addresses else None
+        email = addresses[seat] if addresses and not plan.names and seat not in plan.opened else None
         who = " (you)" if seat == reader else f" ({email})" if email else ""
-        lines.append(f"{name}{who} {'is a bot' if seat in game.admin.bots else states[answer]}.")
-        if email and answer == "invited" and (meant := likely_meant(email, addresses)):
+        # Who was in first would show which seat is the organiser's.
+        state = "is anonymous" if plan.names and seat != reader and answer != "declined" else states[answer]
+        lines.append(f"{name}{who} {'is a bot' if seat in game.admin.bots else state}.")
+        if (
+            email
+            and answer == "invited"
+            and (meant := likely_meant(email, [a for s, a in enumerate(addresses) if s not in plan.opened]))
+        ):
             doubts += [
                 Paragraph(f"Is {email} spelt right? If not:"),
                 Example(f"replace {name} with {name} <{meant}> in game {game.id}"),

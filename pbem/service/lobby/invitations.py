@@ -12,14 +12,16 @@ from pbem.history import events, interventions, referee
 from pbem.history.game import replay
 from pbem.history.referee import Change
 from pbem.service.audit import secrecy
+from pbem.service.club import archive
 from pbem.service.errors import Denied, Untimely
 from pbem.service.lobby.plans import Plan
-from pbem.service.lobby.seat_specs import NewSeat, address_of, checked_names
+from pbem.service.lobby.seat_specs import NewSeat, address_of, checked_names, open_name
 from pbem.service.people.seat_holders import hand_over
 from pbem.service.play import entropy
 from pbem.service.play.notices import notify, tell_organiser
 from pbem.service.transactions.permissions import is_organiser, own_seat, require_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
+from pbem.storage.club_rows import Participant
 
 DAYS = 7
 RECEIVED_A_DAY = 5
@@ -46,6 +48,8 @@ def _redraft(update: GameUpdate, plan: Plan, seat: Seat, name: str, bot: bool) -
     created = plan.created
     if plan.fork and name != created.setup.names[seat]:
         raise Denied("fork", "The seats of a fork keep their names.")
+    if plan.names:
+        plan.names[seat], name = checked_names([name])[0], name if bot else f"Player {seat + 1}"
     names = checked_names([name if number == seat else known for number, known in enumerate(created.setup.names)])
     bots = tuple(sorted({*created.bots, seat} if bot else {*created.bots} - {seat}))
     plan.draft = msgspec.json.encode(
@@ -69,7 +73,13 @@ def decline(update: GameUpdate) -> str:
     open_plan(update)
     if is_organiser(update):
         raise Denied("organiser", "It is your own game.", "cancel game")
-    withdraw(update, own_seat(update))
+    withdraw(update, seat := own_seat(update))
+    if open_plan(update).answers[seat] == "open":
+        words = f"You have left game {update.row.id}, and the seat is open again."
+        # The seat's own answer no longer reaches them.
+        if update.uow.actor.channel == "mail" and update.uow.actor.email:
+            update.uow.write_to(update.uow.actor.email, f"You have left game {update.row.id}", [Paragraph(words)])
+        return words
     return "The organiser is told, and you will hear no more of it."
 
 
@@ -87,7 +97,9 @@ def spare(update: GameUpdate, seats: Container[Seat]) -> None:
 
 def withdraw(update: GameUpdate, seat: Seat) -> None:
     plan, game = update.plan, update.game
-    if plan and not plan.called_off and plan.answers[seat] != "declined":
+    if plan and not plan.called_off and seat in plan.opened:
+        invite_instead(update, seat, NewSeat(open=True), is_leaving=True)
+    elif plan and not plan.called_off and plan.answers[seat] != "declined":
         plan.answers[seat], name = "declined", game.names[seat]
         tell_organiser(
             update,
@@ -96,30 +108,35 @@ def withdraw(update: GameUpdate, seat: Seat) -> None:
             "invitations expire, the game is called off.",
             Example(f"replace {name} with NAME@example.org in game {game.id}"),
             Example(f"replace {name} with a bot in game {game.id}"),
+            *[Example(f"replace {name} with an open seat in game {game.id}")] * (not plan.fork),
             *[Example(f"remove {name} in game {game.id}")] * (len(game.names) - 1 in game.play.ruleset.seats),
             Example(f"cancel game {game.id}"),
         )
 
 
-def invite_instead(update: GameUpdate, seat: Seat, heir: NewSeat) -> str:
+def invite_instead(update: GameUpdate, seat: Seat, heir: NewSeat, *, is_leaving: bool = False) -> str:
     plan, email, names = open_plan(update), address_of(heir), update.game.names
-    if not email and not heir.bot:
+    if heir.open and plan.fork:
+        raise Denied("fork", "A fork shows the secrets of its game, so it has no open seats.")
+    if not (email or heir.bot or heir.open):
         raise Denied("address", "Give the new player's mail address.", f"replace {names[seat]} with NAME@example.org")
     if email and any(row.seat != seat and (row.email or "").lower() == email.lower() for row in update.seats):
         raise Denied("seated", "That address has a seat in this game already.")
-    if (last := update.seats[seat].email) and plan.answers[seat] == "accepted":
+    if (last := update.seats[seat].email) and plan.answers[seat] == "accepted" and not is_leaving:
         text = f"The organiser has given your seat in game {update.row.id} to someone else."
         update.uow.write_to(last, f"You are no longer in game {update.row.id}", [Paragraph(text)])
     name = names[seat] if plan.fork else f"Bot {seat + 1}" if heir.bot and "Bot" in names else heir.name
+    name = open_name(seat, names[:seat] + names[seat + 1 :]) if heir.open else name
     _redraft(update, plan, seat, name, heir.bot)
+    plan.opened = sorted({*plan.opened, seat} if heir.open else {*plan.opened} - {seat})
     if email:
         ration(update.uow, email)
         plan.expires = max(plan.expires, update.now.timestamp() + DAYS * 24 * 3600)
-    plan.answers[seat], plan.entropy[seat] = "invited" if email else "accepted", None
+    plan.answers[seat], plan.entropy[seat] = "open" if heir.open else "invited" if email else "accepted", None
     plan.commitments.pop(seat, None)
     hand_over(update, seat, email)
     begin_if_ready(update)
-    return f"{name} is invited, at {email}." if email else "A bot takes the seat."
+    return f"{name} is invited, at {email}." if email else "The seat is open." if heir.open else "A bot takes the seat."
 
 
 def cancel(update: GameUpdate) -> str:
@@ -138,7 +155,9 @@ def last_call(update: GameUpdate) -> None:
 def expire(update: GameUpdate) -> None:
     plan, game = open_plan(update), update.game
     missing = listed(name for name, answer in zip(game.names, plan.answers, strict=True) if answer != "accepted")
-    call_off(update, f"The game was called off, since {missing} had not accepted when the invitations expired.")
+    cause = f"{missing} had not accepted when the invitations expired"
+    cause = "its seats were not all filled in time" if "open" in plan.answers or plan.names else cause
+    call_off(update, f"The game was called off, since {cause}.")
     if not any((row.email or "").lower() == update.row.organiser for row in update.seats):
         tell_organiser(update, f"Game {game.id} is called off", plan.called_off)
 
@@ -158,6 +177,12 @@ def begin_if_ready(update: GameUpdate) -> None:
     created, update.plan = structs.replace(plan.created, at=update.now), None
     if not plan.fork:
         update.change = referee.create(created, seed, plan.acceptances)
+        update.uow.changes.participants += [
+            Participant(row.game, row.seat, (row.email or "").lower(), plan.names[row.seat] if plan.names else "")
+            for row in update.seats
+            if row.seat not in created.bots
+        ]
+        archive.set_publishers(update, update.game.people if plan.is_public else ())
         return
     service, (id, at) = update.service, plan.fork
     row, parent, links = service.row(id), service.game(id), service.store.events.links(id, 0, at)

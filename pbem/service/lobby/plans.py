@@ -14,7 +14,7 @@ from pbem.history.game import Game, ended
 from pbem.history.referee import Acceptances
 from pbem.storage.rows import GameRow
 
-Answer: TypeAlias = Literal["invited", "accepted", "declined"]
+Answer: TypeAlias = Literal["invited", "accepted", "declined", "open"]
 
 
 class Plan(Struct):
@@ -42,6 +42,12 @@ class Plan(Struct):
     early: list[str | None] = []
     # Who the host is, if they have no seat.
     master: Official | None = None
+    # Seats that anyone may take, or has. Their addresses are not the organiser's to see.
+    opened: list[int] = []
+    # Of an anonymous game: each seat's player's own name.
+    names: list[str] = []
+    # Whether taking a seat means agreeing to the archive.
+    is_public: bool = False
 
     @classmethod
     def of(cls, row: GameRow) -> "Plan":

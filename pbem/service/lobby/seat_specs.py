@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
-from itertools import takewhile
+from itertools import chain, count, takewhile
 
 import idna
 
@@ -15,10 +15,12 @@ from pbem.engine.render.report import listed
 from pbem.service.errors import Denied, NotMeant
 
 MAX_NAME = 40
+MAX_TITLE = 80
 _ATOM = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~\x80-\U0010ffff-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*")
 _NUMBERS = {"a": 1, "the": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _BOT = r"(?:(?:a |the )?(?:bot|computer)|(?:an|the) ai)"
+OPEN_SEAT = r"(?:(?:an |one |1 )?open(?: seat)?|any(?:one|body)(?: else)?)"
 _KIN = r"friend|mate|pal|brother|sister|son|daughter|dad|father|mum|mom|mother|wife|husband|partner|cousin|colleague"
 _INTRODUCTION = re.compile(rf"\bmy (?:{_KIN})s?,? (?=[^\s@]+[ ,.])", re.I)
 _POINTER = re.compile(r"[.,]? (\(?)(?:whose|his|her|their) (?:e-?mail(?: address)?|address)(?: is|:) ", re.I)
@@ -33,11 +35,15 @@ class BadGame(Denied):
 
 
 class NewSeat(Shape, frozen=True):
-    """A person or a bot. A person with no address plays by HTTP or the command line alone."""
+    """A person or a bot. A person with no address plays by HTTP or the command line alone.
 
-    name: str
+    An `open` seat is for anyone to take, and needs no name.
+    """
+
+    name: str = ""
     email: str | None = None
     bot: bool = False
+    open: bool = False
 
 
 def is_address(text: str) -> bool:
@@ -79,10 +85,12 @@ def without_links(text: str) -> str:
 
 
 def seat_from(text: str) -> NewSeat:
-    """One of "Ada <ada@example.org>", "Ada ada@example.org", an address or a name alone, or "bot"."""
+    """One of "Ada <ada@example.org>", "Ada ada@example.org", an address or a name alone, "bot" or "open"."""
     text = without_links(text).strip()
     if re.fullmatch(_BOT, text, re.I):
         return NewSeat("Bot", bot=True)
+    if re.fullmatch(OPEN_SEAT, text, re.I):
+        return NewSeat(open=True)
     found = re.fullmatch(r'"?(.*?)"?\s*<(.*)>', text) or re.fullmatch(r"(?:(.*?)(?: at|:)? )?\(?(\S*@[^\s)]*)\)?", text)
     return NewSeat(found[1] or name_from(found[2]), found[2]) if found else NewSeat(text)
 
@@ -96,8 +104,8 @@ def seats_from(text: str) -> list[NewSeat]:
     seats: list[NewSeat] = []
     text = _POINTER.sub(r" \1", _INTRODUCTION.sub("", without_links(text)))
     for part in filter(None, re.split(r'\s*(?:[,;]|\band\b(?![^\s,]*@)|&(?=\s))\s*(?=(?:[^"]*"[^"]*")*[^"]*$)', text)):
-        if bots := re.fullmatch(rf"(\d|{'|'.join(_NUMBERS)}) bots", part, re.I):
-            seats += [NewSeat("Bot", bot=True)] * (_NUMBERS.get(bots[1].lower()) or int(bots[1]))
+        if many := re.fullmatch(rf"(\d|{'|'.join(_NUMBERS)}) (?:(bot)s|(open)(?: seats)?)", part, re.I):
+            seats += [seat_from(many[2] or many[3])] * (_NUMBERS.get(many[1].lower()) or int(many[1]))
         elif part.count("@") > 1 and all(map(is_address, part.split())):
             seats += map(seat_from, part.split())
         elif seats and _belongs_to(seats[-1], part):
@@ -131,7 +139,28 @@ def checked_names(typed: Sequence[str]) -> tuple[str, ...]:
     return names
 
 
+def checked_title(typed: str) -> str:
+    title = unicodedata.normalize("NFC", " ".join(typed.split()))
+    # Emoji are joined by a character that does not count as printable.
+    if len(title) > MAX_TITLE or not title.replace("\N{ZERO WIDTH JOINER}", "").isprintable():
+        raise BadGame(f"A title is at most {MAX_TITLE} printable characters, unlike {title[:100]!a}.")
+    return title
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """With a number, if it needs one."""
+    known = {other.casefold() for other in taken}
+    tries = chain([name], (f"{name[: MAX_NAME - 4]} {number}" for number in count(2)))
+    return next(each for each in tries if each.casefold() not in known)
+
+
+def open_name(seat: Seat, taken: Iterable[str]) -> str:
+    return unused_name(f"Open seat {seat + 1}", taken)
+
+
 def address_of(seat: NewSeat) -> str | None:
+    if seat.open and (seat.bot or seat.email is not None):
+        raise BadGame("An open seat is for anyone to take, so it has no address and is no bot's.")
     if seat.email is None:
         return None
     if seat.bot:

@@ -84,8 +84,9 @@ def games(uow: UnitOfWork) -> Section:
         game, seat = update.game, update.seat
         state = reports.headline(uow.service, game, seat)
         players = listed("you" if number == seat else name for number, name in enumerate(game.names))
+        title = f' ("{update.row.title}")' * bool(update.row.title)
         lines.append(
-            f"{game.play.ruleset.name} game {game.id}, for {players}: {state} {waiting.in_words(update)}".strip()
+            f"{game.play.ruleset.name} game {game.id}{title}, for {players}: {state} {waiting.in_words(update)}".strip()
         )
     lines += [f"Game {row.id} waits to be repaired." for row in rows[:_GAMES_LISTED] if row.id not in uow.updates]
     lines += [f"There are {len(rows) - _GAMES_LISTED} older ones."] if len(rows) > _GAMES_LISTED else []
@@ -165,9 +166,10 @@ def ask_to_erase(uow: UnitOfWork) -> str:
     email = uow.email
     uow.ration(f"erasures of {email}", REQUESTS_A_DAY, "You have asked for that often enough today.")
     text = (
-        "You asked for your details to be erased: your addresses, settings, messages and stored mail. A bot takes your "
-        "seat in each running game, and you can no longer open any game. Your moves and the name you played under stay "
-        "in each game's history, which is the other players' too. This cannot be undone."
+        "You asked for your details to be erased: your addresses, settings, messages, ratings and stored mail. Your "
+        "name leaves all standings, and your games leave the archive. A bot takes your seat in each running game, or "
+        "in a tournament you resign, and you can no longer open any game. Your moves and the name you played under "
+        "stay in each game's history, which is the other players' too. This cannot be undone."
     )
     confirmation_requests.ask(
         uow,
@@ -181,13 +183,13 @@ def ask_to_erase(uow: UnitOfWork) -> str:
 def erase(uow: UnitOfWork, email: str) -> str:
     for update, own in sittings_of(uow, email):
         if update.row.organiser == email:
-            update.row = replace(update.row, organiser=None)
+            update.row = replace(update.row, organiser=None, title="")
             if update.plan:
                 invitations.call_off(update, "The organiser called the game off.")
         for seat in own:
             if update.plan:
                 invitations.withdraw(update, seat)
             elif update.game.status != "finished" and seat not in update.game.play.pending.out:
-                substitutions.vacate(update, seat, "left")
+                substitutions.leave(update, seat)
     uow.changes.erased = email
     return "Your details are erased. This is our last letter."

@@ -29,6 +29,7 @@ _ABOUT = {
     "erasure": "erasing your details",
     "seat": "taking over a seat",
     "release": "giving up your seat",
+    "tournament": "playing in a tournament",
 }
 
 
@@ -145,7 +146,7 @@ def ask_again(uow: UnitOfWork, awaited: Awaited, why: str, confirmer: str = "") 
     fresh = replace(awaited, code=new_code(), confirmer=confirmer.lower())
     uow.changes.answered.append(awaited.code)
     uow.changes.awaited.append(fresh)
-    yes, no = ("accept", "decline") if awaited.kind == "seat" else ("confirm", "deny")
+    yes, no = ("accept", "decline") if awaited.kind in ("seat", "tournament") else ("confirm", "deny")
     asked = (
         f"It was sent on {when(datetime.fromtimestamp(awaited.since, UTC))}, and asked about {_ABOUT[awaited.kind]}."
     )

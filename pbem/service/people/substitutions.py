@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Literal
 
+from pbem.engine.desk import as_lines
+from pbem.engine.orders import Resign
 from pbem.engine.pending import Prompt
 from pbem.engine.records import Seat
 from pbem.engine.render.report import Block, Example, Paragraph, Section, listed
@@ -46,6 +48,13 @@ def vacate(update: GameUpdate, seat: Seat, cause: Literal["missed", "left"]) -> 
     _change(update, seat, None, cause)
     if update.game.timing.dropout == "replacement":
         offer_to_next(update, seat)
+
+
+def leave(update: GameUpdate, seat: Seat) -> None:
+    """A tournament must not wait for a game against a bot, whose result is settled."""
+    resignation = referee.Submission(seat, update.uow.actor.channel, as_lines([Resign()]))
+    if not (update.row.tournament and moves.attempt(update, resignation)):
+        vacate(update, seat, "left")
 
 
 def _change(update: GameUpdate, seat: Seat, email: str | None, cause: Literal["missed", "replaced", "left"]) -> None:

@@ -47,7 +47,8 @@ def report(
     game = with_vote_dated(service, game)
     if plan := _plan(service, game):
         said = spoken(game, reader.seat, heard_by(service, game, reader.seat) if messages is None else messages)
-        first, *rest = invitation_text.report(game, plan, reader, _known_addresses(service, game, reader.seat))
+        addresses, title = _known_addresses(service, game, reader.seat), service.row(game.id).title
+        first, *rest = invitation_text.report(game, plan, reader, addresses, title)
         return [first, Section("At the table", [Items(said)] if said else []), *rest]
     seat, reader = reader.seat, replace(reader, whole=False)
     usual = _lately(game, seat)

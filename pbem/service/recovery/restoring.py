@@ -131,6 +131,7 @@ def _ask_organiser(update: GameUpdate, offered: set[int | None]) -> None:
     game, lines = update.game, []
     for row, name in zip(update.seats, game.names, strict=True):
         holder = "a bot" if row.seat in game.admin.bots else _hint_at(row.email) if row.email else "no address"
+        holder = "a person" if row.email and update.row.is_anonymous else holder
         lines.append(f"{name}: {holder}.{' The offer of this seat to another is void.' * (row.seat in offered)}")
     text = (
         f"{game.play.ruleset.name} game {game.id} was restored from a backup, to how it was on "

@@ -7,6 +7,7 @@ from pbem.engine.pending import Prompt
 from pbem.history import deadlines, referee
 from pbem.history.admin_state import PAUSE
 from pbem.history.events import Deadline
+from pbem.service.club import rounds, scoring
 from pbem.service.core import Service
 from pbem.service.lobby import invitations
 from pbem.service.people import absences, confirmations, reachability, substitutions
@@ -61,7 +62,7 @@ def sweep(service: Service) -> bool:
             alerts = [] if id in service.store.games.damaged() else [Alert(f"Game {id} cannot go on", text)]
             service.store.games.postpone(id, service.clock() + QUARANTINE)
             service.store.commit(Commit(alerts=alerts, stuck=id))
-    return progress
+    return any([progress, scoring.catch_up(service), rounds.tend_all(service)])
 
 
 def advance(service: Service, id: str, *, deadlines: bool = True) -> bool:

@@ -30,7 +30,7 @@ def waiting(update: GameUpdate) -> list[Waiting]:
         found.append(Waiting(game.names[seat], kind, deadline, deadline < update.now))
 
     for seat, answer in enumerate(plan.answers) if plan and not plan.called_off else ():
-        if plan and answer == "invited":
+        if plan and answer == "invited" and (seat == update.seat or not plan.names):
             add(seat, "invitation", datetime.fromtimestamp(int(plan.expires), UTC))
     for prompt in game.play.pending.prompts if game.status == "playing" else ():
         seat, pace = prompt.question.seat, prompt.question.pace

@@ -9,6 +9,7 @@ import msgspec
 
 from pbem.history import events
 from pbem.history.chain import DamagedHistory
+from pbem.service.club import following
 from pbem.service.core import Service
 from pbem.service.play import notices
 from pbem.service.scheduling import due_tasks
@@ -62,13 +63,14 @@ def _add_game(update: GameUpdate, commit: Commit) -> None:
     game, row, plan = update.game, update.row, msgspec.json.encode(update.plan) if update.plan else None
     if not (update.touched or update.change.links or row != update.stored_row or plan != row.plan):
         return
+    following.follow(update)
     open_ids = {prompt.id for prompt in game.play.pending.prompts}
     movers = {event.seat for event in update.change.events if isinstance(event, events.MovePlayed)}
     for held in update.held:
         if game.play.pending.ending or (held.prompt not in open_ids if held.prompt else held.seat in movers):
             commit.released.append((row.id, held.seat))
     due = due_tasks.next_due(update)
-    row = replace(row, plan=plan, status=game.status, position=game.position, due=due)
+    row = replace(update.row, plan=plan, status=game.status, position=game.position, due=due)
     seats_changed = commit.seats or commit.rekeyed
     if update.change.links or row != update.stored_row or not row.revision or seats_changed:
         commit.games.append((replace(row, changed=update.now.timestamp()), update.change.links))

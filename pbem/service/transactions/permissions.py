@@ -3,7 +3,12 @@
 from pbem.engine.records import Seat
 from pbem.history.events import Proposer
 from pbem.service.errors import Forbidden, Untimely
-from pbem.service.transactions.unit_of_work import GameUpdate
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
+
+
+def require_member(uow: UnitOfWork) -> None:
+    if not (uow.actor.operator or uow.service.config.is_member(uow.email)):
+        raise Forbidden("not_allowed", "The operator keeps this server's open games and ratings for its members.")
 
 
 def own_seat(update: GameUpdate) -> Seat:

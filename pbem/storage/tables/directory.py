@@ -41,13 +41,24 @@ class Directory(Tables):
             self._write("INSERT INTO tokens VALUES (?,?,?,?,?,?,?,?,?,?) ON CONFLICT DO NOTHING", *astuple(token))
         self._write("UPDATE tokens SET used = ?, expires = ? WHERE digest = ?", token.used, token.expires, token.digest)
 
-    def games_of(self, email: str) -> list[GameRow]:
+    def has_game(self, email: str, game: str) -> bool:
+        """Whether it is among `games_of`, however many those are."""
+        query = (
+            "SELECT 1 FROM seats WHERE game = ?2 AND lower(email) = ?1 "
+            "UNION ALL SELECT 1 FROM games WHERE id = ?2 AND organiser = ?1 "
+            "UNION ALL SELECT 1 FROM watchers WHERE email = ?1 AND game = ?2"
+        )
+        return bool(self._read(query, email.lower(), game))
+
+    def games_of(self, email: str, after: str | None = None, limit: int = 2**31) -> list[GameRow]:
         """Newest first: those that this person plays, organises or watches."""
         ids = (
             "SELECT game FROM seats WHERE lower(email) = ?1 UNION SELECT id FROM games WHERE organiser = ?1 "
             "UNION SELECT game FROM watchers WHERE email = ?1"
         )
-        rows = self._read(f"{GAMES} WHERE id IN ({ids}) ORDER BY rowid DESC", email.lower())
+        start = "AND rowid < (SELECT rowid FROM games WHERE id = ?3)" if after else ""
+        query = f"{GAMES} WHERE id IN ({ids}) {start} ORDER BY rowid DESC LIMIT ?2"
+        rows = self._read(query, email.lower(), limit, *filter(None, [after]))
         return [GameRow(*row) for row in rows]
 
     def watching(self, email: str) -> list[Watcher]:

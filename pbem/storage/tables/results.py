@@ -61,6 +61,14 @@ class Results(Tables):
         )
         return [RatingRow(*row) for row in self._read(query, ruleset, *below, limit)]
 
+    def ids_of(self, name: str, limit: int) -> list[str]:
+        return [
+            row[0]
+            for row in self._read(
+                "SELECT DISTINCT id FROM ratings WHERE lower(name) = lower(CAST(? AS TEXT)) LIMIT ?", name, limit
+            )
+        ]
+
     def count_above(self, ruleset: str, rating: tuple[int, str]) -> int:
         query = "SELECT count(*) FROM ratings WHERE ruleset = ? AND (rating, id) > (?, ?)"
         return int(self._read(query, ruleset, *rating)[0][0])

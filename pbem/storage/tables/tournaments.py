@@ -19,6 +19,11 @@ class Tournaments(Tables):
         query = f"SELECT * FROM tournaments WHERE {where} ORDER BY created DESC, id DESC LIMIT ?3"
         return [TournamentRow(*row) for row in self._read(query, *before, limit, *filter(None, [email]))]
 
+    def inviting(self, email: str) -> list[TournamentRow]:
+        asked = "SELECT tournament FROM entrants WHERE email = ? AND state = 'invited'"
+        query = f"SELECT * FROM tournaments WHERE id IN ({asked}) AND status = 'inviting' ORDER BY created"
+        return [TournamentRow(*row) for row in self._read(query, email)]
+
     def due(self, now: float) -> list[str]:
         return [row[0] for row in self._read("SELECT id FROM tournaments WHERE due <= ? ORDER BY due LIMIT 50", now)]
 

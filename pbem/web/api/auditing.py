@@ -15,13 +15,14 @@ from pbem.service.audit import histories, secrecy
 from pbem.service.errors import Denied, Forbidden
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import seat_from
+from pbem.service.paging import PAGE
 from pbem.service.play import votes
 from pbem.service.transactions.committing import transact
 from pbem.service.transactions.permissions import proposer
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.api import bodies
 from pbem.web.api.calls import Call
-from pbem.web.api.playing import PAGE, created, open_vote
+from pbem.web.api.playing import created, open_vote
 from pbem.web.problems import ApiError
 
 IMPORT_MEGABYTES = 100

@@ -9,6 +9,7 @@ from pbem.engine.parsing.reader import MAX_ORDERS
 from pbem.engine.pending import Outcome, PromptId
 from pbem.engine.records import Count, Shape
 from pbem.history.events import GameId, Hex256, Master, Moment, Reason, Timing
+from pbem.history.formats import AnyOptions
 from pbem.history.game import Status
 from pbem.history.reports.difference import Difference
 from pbem.history.reports.seen import SeenEvent
@@ -18,7 +19,7 @@ from pbem.service.lobby.seat_specs import NewSeat
 from pbem.service.play.receipts import Offered
 from pbem.service.scheduling.waiting import Waiting
 
-Options: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "options"})]
+Options: TypeAlias = AnyOptions
 Order: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "order"})]
 Fact: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "fact"})]
 View: TypeAlias = Annotated[Any, Meta(extra_json_schema={PART: "view"})]
@@ -65,6 +66,9 @@ class NewGame(Shape, frozen=True):
         field(default_factory=list)
     )
     invite: Annotated[bool, Meta(description="For the operator. Anyone else's game always sends invitations.")] = False
+    title: str = ""
+    anonymous: Annotated[bool, Meta(description="Hide who has which seat until the game is over.")] = False
+    public: Annotated[bool, Meta(description="Whoever takes a seat agrees to its being in the archive.")] = False
     master: Master = "proposes"
     organiser: Annotated[
         NewSeat | None, Meta(description="The name of an organiser with no seat. Only the operator may add an address.")
@@ -95,6 +99,7 @@ class ListedGame(GameSummary, frozen=True):
 
     asked: bool
     waiting: list[Waiting]
+    title: str
 
 
 class Games(Shape, frozen=True):
@@ -143,6 +148,9 @@ class Dice(Shape, frozen=True):
 class GameState(GameSummary, frozen=True):
     """`seats` are the names in seat order, `seat` is the caller's, and `prompts` are the caller's alone."""
 
+    title: str
+    tournament: GameId | None
+    public: Annotated[bool, Meta(description="Whether it is in the archive.")]
     head: Hex256
     seats: tuple[str, ...]
     seat: str | None

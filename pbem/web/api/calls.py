@@ -11,6 +11,7 @@ import msgspec
 from aiohttp import web
 
 from pbem.history.referee import made_up
+from pbem.service.club import archive
 from pbem.service.core import Service
 from pbem.service.people import access, tokens
 from pbem.service.transactions import batching
@@ -41,8 +42,7 @@ def actor_for(service: Service, operator_token: str, token: str, entropy: str = 
 def is_admitted(service: Service, actor: Actor, game: str) -> bool:
     if actor.operator or game in (actor.watches, actor.seat and actor.seat[0]):
         return True
-    own = service.directory.games_of(actor.email) if actor.email and actor.proof != "seat" else []
-    return any(row.id == game for row in own)
+    return bool(actor.email and actor.proof != "seat" and service.directory.has_game(actor.email, game))
 
 
 @dataclass
@@ -79,13 +79,20 @@ class Call:
             raise ApiError(403, "other_game", "This token is not one for this game.")
 
     def at_game(self, work: Callable[[GameUpdate], T]) -> T:
-        self.admit()
+        """Anyone may watch a game that is in the archive."""
+        is_outsider = not (bearer_token(self.request) and is_admitted(self.service, self.actor, self.game_id))
+        if is_outsider and archive.is_public(self.service, self.game_id):
+            self._actor = Actor("http", watches=self.game_id)
+        if is_outsider:
+            self.admit()
         # Reading takes no lock, so a long turn holds up nobody's look at the board.
         return transact(self.service, self.actor, lambda uow: work(uow.open(self.game_id)))
 
-    def write(self, work: Callable[[UnitOfWork], tuple[int, object]], actor: Actor | None = None) -> tuple[int, object]:
-        """Once for each Idempotency-Key. `work` returns the status and the body."""
-        if game := self.request.match_info.get("id"):
+    def write(
+        self, work: Callable[[UnitOfWork], tuple[int, object]], actor: Actor | None = None, *, is_open: bool = False
+    ) -> tuple[int, object]:
+        """Once for each Idempotency-Key. `work` returns the status and the body, and if `is_open` admits the caller."""
+        if (game := self.request.match_info.get("id")) and not is_open:
             self.admit()
         idempotency = self.idempotency(anonymous=actor is not None)
 

@@ -19,6 +19,7 @@ from pbem.service.audit import histories
 from pbem.service.core import Service
 from pbem.service.errors import Untimely
 from pbem.service.lobby import creating
+from pbem.service.paging import PAGE
 from pbem.service.people import accounts
 from pbem.service.people.tokens import seat_token
 from pbem.service.play import entropy, help, receipt_text, reports, submit
@@ -34,7 +35,6 @@ from pbem.web.api.calls import BATCHER, Call
 from pbem.web.callers import CALLERS
 from pbem.web.problems import ApiError
 
-PAGE = 100
 FAILURES = {"refused": 422, "outdated": 409, "over": 409, "wrong_seat": 403, "held": 500}
 
 
@@ -67,15 +67,17 @@ def list_games(call: Call) -> object:
         rows = service.store.games.newest(after, PAGE + 1)
     else:
         one = actor.seat[0] if actor.seat else actor.watches
-        rows = [service.row(one)] if one else service.directory.games_of(actor.email or "")
-        ids = [row.id for row in rows]
-        rows = rows[ids.index(after) + 1 :] if after in ids else [] if after else rows
+        rows = (
+            [service.row(one)] * (not after) if one else service.directory.games_of(actor.email or "", after, PAGE + 1)
+        )
     going = [row for row in rows[:PAGE] if row.status != "finished" or row.due is not None]
     updates = accounts.undamaged(UnitOfWork(service, actor), going)
     awaited = {update.row.id: waiting(update) for update in updates}
     asked = {update.row.id for update in updates if accounts.is_asked(update)}
     games = [
-        bodies.ListedGame(r.id, r.ruleset, cast(Status, r.status), r.position, r.id in asked, awaited.get(r.id, []))
+        bodies.ListedGame(
+            r.id, r.ruleset, cast(Status, r.status), r.position, r.id in asked, awaited.get(r.id, []), r.title
+        )
         for r in rows[:PAGE]
     ]
     return bodies.Games(games, games[-1].id if len(rows) > PAGE else None)
@@ -84,7 +86,7 @@ def list_games(call: Call) -> object:
 def created(update: GameUpdate) -> tuple[int, object]:
     game, plan, operator = update.game, update.plan, update.uow.actor.operator
     own = {*game.people} if operator else {update.seat}
-    own -= {seat for seat, answer in enumerate(plan.answers) if answer == "invited"} if plan else set()
+    own -= {seat for seat, answer in enumerate(plan.answers) if answer in ("invited", "open")} if plan else set()
     tokens = [seat_token(row) if row.seat in own else None for row in update.seats]
     return 201, bodies.CreatedGame(update.row.id, list(map(bodies.SeatToken, game.names, tokens)))
 
@@ -95,6 +97,7 @@ def create_game(call: Call) -> object:
     new = call.body(bodies.NewGame)
     spec = creating.GameSpec(new.ruleset, new.seats, new.options, new.timing, new.substitutes, new.invite)
     spec.master, spec.organiser = new.master, new.organiser
+    spec.title, spec.is_anonymous, spec.is_public = new.title, new.anonymous, new.public
     return call.write(lambda uow: created(creating.new_game(uow, spec)))
 
 
@@ -116,9 +119,11 @@ def open_vote(service: Service, game: Game, seat: Seat | None) -> bodies.OpenVot
 
 def _dice(update: GameUpdate, game: Game) -> bodies.Dice:
     dice_sources, seat = game.admin.dice_sources, update.seat
+    committed = (update.plan or dice_sources).commitments
     return bodies.Dice(
         dice_sources.commitment or game.created.commitment,
-        [game.names[each] for each in (update.plan or dice_sources).commitments],
+        # Who committed first would show which anonymous seat is the organiser's.
+        [game.names[each] for each in committed if each == seat or not (update.plan and update.plan.names)],
         [game.names[each] for each in dice_sources.revealed],
         seat is not None and not entropy.obstacle(update, seat),
     )
@@ -136,6 +141,9 @@ def get_game(call: Call) -> object:
             ruleset=game.created.ruleset,
             status=game.status,
             position=game.position,
+            title=update.row.title,
+            tournament=update.row.tournament,
+            public=update.row.listing == "archive",
             head=game.head,
             seats=game.names,
             seat=None if reader.seat is None else game.names[reader.seat],

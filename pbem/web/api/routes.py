@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from pbem.engine.records import Shape
 from pbem.history.audit.export import MEGABYTE, ExportLine
-from pbem.web.api import auditing, bodies, choosing, organising, pictures, playing
+from pbem.service.club.ratings import PlayerRecord, Ratings
+from pbem.service.club.tournament import TournamentState
+from pbem.web.api import auditing, bodies, choosing, club, organising, pictures, playing
 from pbem.web.api.calls import Call
 
 LONGEST_WAIT = 60
@@ -41,6 +43,8 @@ _SECRETS = {"secrets": ("boolean", "Everything, for the operator. The players of
 _AFTER = {"after": ("integer", "Only what is beyond this: the `next` of the page before.")}
 _PIECE = {"piece": ("string", "The name of a piece or a card of the caller's, for all its choices and no others.")}
 _AT = {"at": ("integer", "An earlier position.")}
+_PAGED = {"after": ("string", _AFTER["after"][1])}
+_OF_A_RULESET = {"ruleset": ("string", "Only the games of the ruleset with this id."), **_PAGED}
 _GAME = "/games/{id}"
 
 ROUTES = [
@@ -59,7 +63,7 @@ ROUTES = [
         playing.list_games,
         "The caller's games",
         bodies.Games,
-        query={"after": ("string", _AFTER["after"][1])},
+        query=_PAGED,
     ),
     Route(
         "POST",
@@ -242,5 +246,38 @@ ROUTES = [
         bodies.Note,
         bodies.Confirmation,
         public=True,
+    ),
+    Route(
+        "GET", "/open-games", club.list_open_games, "The games with a seat to take", club.OpenGames, query=_OF_A_RULESET
+    ),
+    Route("POST", f"{_GAME}/join", club.join_game, "Take an open seat", club.Joined, club.Joining),
+    Route("GET", "/archive", club.list_archive, "The public games", club.Archive, public=True, query=_OF_A_RULESET),
+    Route(
+        "GET",
+        "/ratings",
+        club.list_ratings,
+        "The ratings in one ruleset",
+        Ratings,
+        query={"ruleset": ("string", "The ruleset's id. Required."), **_PAGED},
+    ),
+    Route("GET", "/players/{id}", club.get_player, 'The record of a rated player, or of "me"', PlayerRecord),
+    Route("GET", "/tournaments", club.list_tournaments, "The caller's tournaments", club.Tournaments, query=_PAGED),
+    Route(
+        "POST",
+        "/tournaments",
+        club.create_tournament,
+        "Start a tournament, or invite to one",
+        club.CreatedTournament,
+        club.NewTournament,
+        (201,),
+    ),
+    Route("GET", "/tournaments/{id}", club.get_tournament, "A tournament's games and standings", TournamentState),
+    Route(
+        "POST",
+        "/tournaments/{id}/actions",
+        club.act_in_tournament,
+        "Answer its invitation, leave it, start it or call it off",
+        bodies.Note,
+        club.TournamentAction,
     ),
 ]

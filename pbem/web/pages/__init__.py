@@ -8,6 +8,7 @@ from pbem.web.callers import Proved
 from pbem.web.pages import (
     account,
     actions,
+    club,
     game,
     game_master,
     history,
@@ -18,6 +19,7 @@ from pbem.web.pages import (
     reference,
     signing_in,
     taps,
+    tournaments,
 )
 from pbem.web.pages.middleware import Page, busy_page, no_such_page, serving, static
 from pbem.web.pages.site import Site
@@ -29,12 +31,20 @@ __all__ = ["COOKIES", "Site", "for_browsers", "proof", "routes", "when_busy"]
 COOKIES = [PERSON, LINKS]
 
 _GAME = "/games/{id:[a-z2-7]{8}}"
+_TOURNAMENT = "/tournaments/{tournament:[a-z2-7]{8}}"
 _LETTER = r"/letters/{key:[\w.,=-]+}"
 _GET: dict[str, Page] = {
     "/open/{token:.*}": signing_in.open_link,
     "/sign-in": signing_in.sign_in_page,
     "/account": account.page,
     "/new/{ruleset}": new_game.form,
+    "/new/{ruleset}/tournament": tournaments.form,
+    "/open-games": club.open_games,
+    "/archive": club.archived_games,
+    "/ratings": club.rating_table,
+    "/players/{player:[a-z2-7]+}": club.player,
+    "/tournaments": tournaments.listing,
+    _TOURNAMENT: tournaments.page,
     _GAME: game.page,
     f"{_GAME}/stamp": game.stamp,
     f"{_GAME}/sent": game.sent,
@@ -56,6 +66,10 @@ _POST: dict[str, Page] = {
     "/sign-out": signing_in.sign_out,
     "/account": account.act,
     "/new/{ruleset}": new_game.start,
+    "/new/{ruleset}/tournament": tournaments.create,
+    "/open-games": club.join,
+    _TOURNAMENT: tournaments.act,
+    f"{_GAME}/publish": club.publish,
     _GAME: actions.act,
     f"{_GAME}/check": actions.check,
     f"{_GAME}/choices": taps.answer,

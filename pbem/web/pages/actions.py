@@ -26,6 +26,7 @@ from pbem.web.pages import confirming, taps
 from pbem.web.pages import game as game_page
 from pbem.web.pages.order_text import OrderText
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number, words_of
+from pbem.web.pages.visitor import Visitor
 from pbem.web.problems import denial_status
 
 _MOVED_ON = f"{submit.NOTHING_DONE} The game has moved on since that page. Look at it afresh, and send them again."
@@ -223,6 +224,10 @@ def act(page_request: PageRequest) -> web.Response:
     if receipt.status == "accepted" or (receipt.status == "answered" and (receipt.done or not receipt.requests)):
         # With no fragment, the browser would keep that of the form's action.
         place = "#messages" if name == "say" else "#top"
+        if name == "decline" and not Visitor(page_request.site, page_request.visitor.cookies).actor_in(
+            page_request.game_id
+        ):
+            return page_request.go("/open-games?left=1")
         # A game that loses a seat goes on under another id, which the link of the old one does not open.
         if name == "remove" and (plan := page_request.update().plan) and page_request.visitor.actor_in(plan.successor):
             return page_request.go(f"/games/{plan.successor}")

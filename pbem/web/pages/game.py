@@ -14,6 +14,7 @@ from pbem.engine.render.report import Example, Paragraph, Section, attachments, 
 from pbem.history.game import Game
 from pbem.history.reports.briefing import STORY
 from pbem.service.audit import histories
+from pbem.service.club import archive
 from pbem.service.commands.topics import TOPICS
 from pbem.service.people import absences, accounts
 from pbem.service.people.tokens import watch_token
@@ -127,6 +128,7 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
         "game",
         status,
         update=update,
+        publishing=archive,
         is_organiser=is_organiser(update),
         game=game,
         seat=seat,

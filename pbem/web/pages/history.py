@@ -62,7 +62,7 @@ def _position(page_request: PageRequest, update: GameUpdate) -> dict[str, Any]:
     picture = reports.picture(page_request.service, then, reader, at - 1)
     sections, diagrams = apart_from_sketches(histories.described(then, reader), bool(picture))
     game, seat = update.game, update.seat
-    is_open = seat is not None and secrecy.is_open(page_request.service, game)
+    is_open = (seat is not None or update.row.listing == "archive") and secrecy.is_open(page_request.service, game)
     may_propose = seat is not None or is_organiser(update)
     return {
         "game": game,
@@ -77,7 +77,7 @@ def _position(page_request: PageRequest, update: GameUpdate) -> dict[str, Any]:
         "rolls": _rolls(whole, ROLLS_OF_A_POSITION, 'in the API\'s log, and in "pbem log --dice" on the export'),
         "rewind": _target(update, then, not going_back.is_same_play(then, game)) if may_propose else None,
         "is_put_to_vote": may_propose and bool(voters(game, proposer(update))),
-        "fork": _target(update, then, not then.play.pending.ending) if is_open else None,
+        "fork": _target(update, then, not then.play.pending.ending) if is_open and seat is not None else None,
         "is_open": is_open,
         "picture": picture,
         "sections": sections,

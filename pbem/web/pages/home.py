@@ -8,6 +8,7 @@ from aiohttp import web
 
 from pbem.engine.render.report import listed
 from pbem.history.formats import installed
+from pbem.service.club import entering
 from pbem.service.people import accounts
 from pbem.service.play import reports
 from pbem.service.scheduling import waiting
@@ -51,7 +52,7 @@ def _listed(page_request: PageRequest, id: str) -> Listed | None:
     others = listed(name for number, name in enumerate(game.names) if number != seat)
     return Listed(
         id,
-        game.play.ruleset.name,
+        f"{update.row.title} ({game.play.ruleset.name})" if update.row.title else game.play.ruleset.name,
         reports.headline(page_request.service, game, seat),
         f"{'between' if seat is None else 'against'} {others}",
         accounts.is_asked(update),
@@ -81,5 +82,6 @@ def page(page_request: PageRequest) -> web.Response:
         older=skipped + FINISHED_SHOWN if len(finished) > skipped + FINISHED_SHOWN else 0,
         rulesets=[format.ruleset for format in installed().values()],
         name=usual_name(page_request) if email else "",
+        tournaments=entering.invitations_to(service, email) if email else [],
         address=service.config.address,
     )

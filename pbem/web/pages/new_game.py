@@ -85,11 +85,12 @@ def usual_name(page_request: PageRequest) -> str:
     return "Player" if page_request.person.operator else name_from(page_request.person.email or "")
 
 
-def _values(page_request: PageRequest) -> dict[str, object]:
+def form_values(page_request: PageRequest) -> dict[str, object]:
     rules = format_of(page_request.request.match_info["ruleset"]).ruleset
     return {
         "rules": rules,
         "name": usual_name(page_request),
+        "others": "\n".join(["open"] * (rules.seats[0] - 1)) if page_request.asked("open") else "",
         "options": _fields(rules.types.options, "option"),
         "timing": _fields(Timing, "timing"),
         "zone": UnitOfWork(page_request.service, page_request.person).person(page_request.person.email or "").zone,
@@ -97,10 +98,10 @@ def _values(page_request: PageRequest) -> dict[str, object]:
 
 
 def form(page_request: PageRequest) -> web.Response:
-    return page_request.render("new", **_values(page_request))
+    return page_request.render("new", **form_values(page_request))
 
 
-def _wish(page_request: PageRequest) -> creating.GameSpec:
+def wish(page_request: PageRequest) -> creating.GameSpec:
     rules = format_of(page_request.request.match_info["ruleset"]).ruleset
 
     def people(field: str) -> list[NewSeat]:
@@ -110,7 +111,7 @@ def _wish(page_request: PageRequest) -> creating.GameSpec:
         NewSeat(page_request.typed("name") or usual_name(page_request), page_request.person.email),
         people("others"),
     )
-    if nameless := next((seat for seat in others if not (seat.bot or seat.email)), None):
+    if nameless := next((seat for seat in others if not (seat.bot or seat.email or seat.open)), None):
         raise BadGame(f"{nameless.name[:60]} needs a mail address, to be sent an invitation.")
     try:
         timing = msgspec.convert(_chosen(page_request, _fields(Timing, "timing")), Timing)
@@ -125,14 +126,17 @@ def _wish(page_request: PageRequest) -> creating.GameSpec:
         invite=True,
         master="decides" if page_request.typed("decides") else "proposes",
         organiser=own,
+        title=page_request.typed("title"),
+        is_anonymous=bool(page_request.typed("anonymous")),
+        is_public=bool(page_request.typed("public")),
     )
 
 
 def start(page_request: PageRequest) -> web.Response:
     def work(uow: UnitOfWork) -> Receipt:
-        return Receipt("answered", 0, creating.new_game(uow, _wish(page_request)).row.id)
+        return Receipt("answered", 0, creating.new_game(uow, wish(page_request)).row.id)
 
     try:
         return page_request.go(f"/games/{page_request.write(page_request.person, work).reason}")
     except Denied as error:
-        return page_request.refuse("new", error, **_values(page_request))
+        return page_request.refuse("new", error, **form_values(page_request))

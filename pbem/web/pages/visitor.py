@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from pbem.service.club import archive
 from pbem.service.people import access, tokens
 from pbem.service.transactions.actor import Actor
 from pbem.web.pages.site import Site
@@ -77,7 +78,7 @@ class Visitor:
 
     def has_game(self, game: str) -> bool:
         email = self.person.email if self.person else None
-        return bool(email) and any(row.id == game for row in self.site.service.directory.games_of(email or ""))
+        return bool(email) and self.site.service.directory.has_game(email or "", game)
 
     def actor_in(self, game: str) -> Actor | None:
         if game not in self._actors:
@@ -92,7 +93,8 @@ class Visitor:
             return replace(seated, proof="letter") if email and email == seated.email else seated
         if self.has_game(game):
             return Actor("http", email=email, proof="letter")
-        return Actor("http", watches=game) if guests or self.is_operator else None
+        may_watch = guests or self.is_operator or archive.is_public(self.site.service, game)
+        return Actor("http", watches=game) if may_watch else None
 
     def seal(self, game: str = "") -> str:
         """What a form must bring back. It holds for one browser, and for whoever that browser then acts as."""

@@ -24,7 +24,10 @@ def test_a_strangers_request_is_confirmed_before_anything_else_is_sent(system):
 @pytest.mark.parametrize(
     ("request_", "described"),
     [
-        ("new treasure with a bot", 'The command "new". Start a game, and invite its players. Nothing else'),
+        (
+            "new treasure with a bot",
+            'The command "new". Start a game or a tournament, and invite its players. Nothing else',
+        ),
         ("Could I have a game of Treasure with a bot?", 'The command "new". Start a game'),
         ("new treasure with a bot\nadd cy@example.org", 'The command "invite". Add a player'),
         ("start mail", 'The command "start mail". Start your mail again.'),

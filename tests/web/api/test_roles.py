@@ -11,10 +11,13 @@ from pbem.service.transactions.unit_of_work import enrolled
 from pbem.storage.rows import Commit
 from pbem.web.api.routes import ROUTES
 from pbem.web.app import application
+from tests.support.club import hold
 
 ROLES = "nobody", "forger", "other game", "stranger", "spectator", "organiser", "seat", "player", "operator"
 ADDRESSES = {"stranger": "eve@example.org", "organiser": "olga@example.org", "player": "ada@example.org"}
 NEW_GAME = {"ruleset": "treasure", "seats": [{"name": "Cy", "email": "cy@example.org"}, {"name": "Bot", "bot": True}]}
+PLAYERS = [{"email": "cy@example.org"}, {"email": "di@example.org"}]
+NEW_TOURNAMENT = {"name": "Cup", "ruleset": "treasure", "format": "swiss", "players": PLAYERS}
 ANSWERS = [
     ("GET /rulesets", None, "200 200 200 200 200 200 200 200 200"),
     ("GET /rulesets/{id}", None, "200 200 200 200 200 200 200 200 200"),
@@ -23,6 +26,10 @@ ANSWERS = [
     ("GET /games/{id}", None, "401 401 403 403 200 200 200 200 200"),
     ("GET /games/{id}?as=Ben", None, "401 401 403 403 403 403 403 403 200"),
     ("GET /games/{id}/hint", None, "401 401 403 403 403 403 200 200 403"),
+    ("GET /games/{id}/choices", None, "401 401 403 403 403 403 200 200 403"),
+    ("POST /games/{id}/choices", {"orders": "dig a1"}, "401 401 403 403 403 403 200 200 403"),
+    ("GET /games/{id}/picture.svg?as=Ben", None, "401 401 403 403 403 403 403 403 404"),
+    ("GET /games/{id}/picture.png", None, "401 401 403 403 404 404 404 404 404"),
     ("POST /games/{id}/orders", {"orders": "say hello"}, "401 401 403 403 403 403 200 200 403"),
     ("GET /games/{id}/messages", None, "401 401 403 403 200 200 200 200 200"),
     ("GET /games/{id}/events", None, "401 401 403 403 200 200 200 200 200"),
@@ -42,6 +49,15 @@ ANSWERS = [
     ("POST /commands", {"text": "games"}, "401 401 403 200 403 200 403 200 403"),
     ("POST /sign-ins", {"email": "ada@example.org"}, "202 202 202 202 202 202 202 202 202"),
     ("POST /confirmations", {"code": "ok-unknown"}, "404 404 404 404 404 404 404 404 404"),
+    ("GET /open-games", None, "401 401 403 200 403 200 403 200 200"),
+    ("POST /games/{id}/join", {}, "401 401 403 404 403 404 403 404 403"),
+    ("GET /archive", None, "200 200 200 200 200 200 200 200 200"),
+    ("GET /ratings?ruleset=treasure", None, "401 401 403 200 403 200 403 200 200"),
+    ("GET /players/{id}", None, "401 401 403 200 403 200 403 200 404"),
+    ("GET /tournaments", None, "401 401 403 200 403 200 403 200 200"),
+    ("POST /tournaments", NEW_TOURNAMENT, "401 401 403 201 403 201 403 201 201"),
+    ("GET /tournaments/{id}", None, "401 401 403 404 403 404 403 200 200"),
+    ("POST /tournaments/{id}/actions", {"action": "cancel"}, "401 401 403 404 403 404 403 403 200"),
 ]
 
 
@@ -61,6 +77,8 @@ def token_for(role, system, other):
 @pytest.mark.parametrize(("asked", "body", "expected"), ANSWERS, ids=[row[0] for row in ANSWERS])
 async def test_each_role_gets_its_answer_and_a_refusal_changes_nothing(system, asked, body, expected):
     (method, path), other, statuses, is_used = asked.split(), system.create("treasure"), [], True
+    ids = {"rulesets": "treasure", "players": "me"}
+    ids |= {"tournaments": hold(system, ["Ada", "Ben"], invite=True)} if "tournaments/" in path else {}
     async with TestClient(TestServer(application(system.service, lambda: "operator", Notifier()))) as client:
         for role in ROLES:
             if is_used:
@@ -71,7 +89,7 @@ async def test_each_role_gets_its_answer_and_a_refusal_changes_nothing(system, a
             # Past the daily limits.
             system.time += 25 * 3600 * (asked == "POST /sign-ins")
             before, headers = system.store.games.newest(), {"Authorization": f"Bearer {token_for(role, system, other)}"}
-            url = "/api/v1" + path.format(id="treasure" if "rulesets" in path else system.id)
+            url = "/api/v1" + path.format(id=ids.get(path.split("/")[1], system.id))
             response = await client.request(method, url, json=body, headers=headers)
             statuses.append(str(response.status))
             is_used = system.store.games.newest() != before

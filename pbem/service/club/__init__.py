@@ -1,0 +1,1 @@
+"""What spans many games: the archive, ratings and tournaments."""
