@@ -179,11 +179,12 @@ def _offer(update: GameUpdate, seat: Seat, email: str) -> None:
     )
     rules, others = game.play.ruleset, listed(name for number, name in enumerate(game.names) if number != seat)
     turn = rules.turn(game.desk(None).view)
+    progress = f"It has reached turn {turn}." if turn else "Its first turn is still to come."
     blocks = [
         Paragraph(
             f"You are invited to take over {game.names[seat]}'s seat in a game of {rules.name} against {others}."
         ),
-        Paragraph(f"{rules.summary} It has reached turn {turn}. {pace(game.timing)}"),
+        Paragraph(f"{rules.summary} {progress} {pace(game.timing)}"),
         Paragraph(f"The offer stands for {span(OFFER_DAYS * 24)}. Reply with one word:"),
     ]
     update.uow.write_to(
