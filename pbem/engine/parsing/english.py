@@ -87,8 +87,8 @@ ON_THE_WAY = """up | down | back | over | out | along | on | across | forward | 
     | further | in | by the quickest/shortest/fastest/best route/way | however long it takes | out of the way
     | round/around/down/along/up the [left/right] flank/side/edge | with the others"""
 AS_FAR = """as far/close/near/fast as possible | as far/close/near/fast as it/he/she/they/you/we can [go/get]
-    | as far/close/near as i can | as it'll/he'll/she'll get/go | as it/he/she can get/go | as possible
-    | as far/close/near | [at] full speed/move/movement/pace/tilt | flat out | max [move/distance/speed]
+    | as far/close/near as i can | as it'll/he'll/she'll get/go | as it/he/she can get/go | as far as they get/go
+    | as possible | as far/close/near | [at] full speed/move/movement/pace/tilt | flat out | max [move/distance/speed]
     | or as far/close/near as possible | or as far/close/near as it/he/she/they can [go/get]
     | as far as it/he/she/they will/can go | as far as it'll/he'll/they'll go | as far as it/he/she goes | asap"""
 MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift | push | pull | ride | gallop | hurry
@@ -97,13 +97,13 @@ MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift
     | make for | make his/her/its/their way | set off/out | continue | carry on | keep going/moving/heading/marching
     | run for it | make a run for it | keep walking/advancing/pushing | jump | hop | slide | nudge | stroll | wander
     | creep | edge | plod | trot | approach | close in | make retreat | go | move | dispatch | leg it | flee | park
-    | station | post | make a move | be/is/are off | off you go | slip | change course | gather | shamble | lumber
-    | stomp | scurry | fan out"""
+    | station | post | make a move | be/is/are off | off you go | slip | change course | gather | tuck | shamble
+    | lumber | stomp | scurry | fan out"""
 ATTACK = """atk | att | attk | x | v | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
-    | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at | take a swing/swipe at
-    | have a go/swing/crack at | take on | go for/at | lay/pile/get into | pick on | pile in [on] | get stuck into
-    | beat up | pound | batter | keep [on] attacking/hitting/hacking/bashing | hack [away]
-    | make/do/launch/mount [an/another/the] attack/assault | get stuck in [with/on/against]"""
+    | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at
+    | take a swing/swipe/whack/stab/poke/bite at | have a go/swing/crack at | take on | go for/at | lay/pile/get into
+    | pick on | pile in [on] | get stuck into | beat up | pound | batter | keep [on] attacking/hitting/hacking/bashing
+    | hack [away] | make/do/launch/mount [an/another/the] attack/assault | get stuck in [with/on/against]"""
 SHOOT = """shoot | fire | snipe | take/have a/another shot/potshot/pop | open fire | let fly | loose [a volley] | volley
     | put a/an/another arrow/bolt in/into | focus/concentrate fire | pepper | pelt | take a pot shot
     | keep [on] shooting/firing"""
@@ -195,9 +195,9 @@ CLASSES = {
         | might as well | with what's/whats left | with the rest/change | while i'm/you're at it | want [to]
         | also wanted to | after some/much/long/careful thought/deliberation/consideration | wanna | wants to | wish to
         | need/needs to | try [to/and] | tries to | is/are to | i choose/decide to | i've decided to | i have decided to
-        | [i] think/guess i'll/ill | i think i will | go ahead and | go and | time to | [i think] it's time to
-        | i'd better | am wanting to | of my own | [for] this turn/round/go/time | [for] today | please to
-        | i'd/would prefer [to] | if i may | if that is permitted/allowed | for now | for me
+        | [i] think/guess i'll/ill | i think i will | go ahead and | go and | i/i'll/we/we'll have to | time to
+        | [i think] it's time to | i'd better | am wanting to | of my own | [for] this turn/round/go/time | [for] today
+        | please to | i'd/would prefer [to] | if i may | if that is permitted/allowed | for now | for me
         | if i/it/he/she/they/you can | if possible | if [it's/he's/they're] in range | if it/he/they is/are in range
         | if i can afford it/them/to | if it/he/she/they can reach | if i have [enough/the] points/coin/money
         | immediately | at once | straight away | directly | quickly | carefully | bravely | slowly | boldly | quietly

@@ -73,6 +73,13 @@ PLAYED = {
         "The Scout keeps coming toward g7": "move Scout toward g7",
         "I want the Scout to go for the Blob and attack it": "attack Blob with Scout",
         "Scout to e9. Still thinking about the others.": "move Scout to e9",
+        "I'll put the Imp down on b13 and leave it there for this turn. Over to you Ben.": "summon Imp at b13; end",
+        "If enemy summons then counterspell": "if enemy summons then cast Counterspell",
+        "No point hitting the ice beast, so the Archer shoots the Blob": "attack Blob with Archer",
+        "My warlord can start walking to the centre": "move my Warlord toward g7",
+        "Send the Scout at the Blob, as far as they get": "move Scout toward Blob",
+        "I'll have to summon the Imp": "summon Imp",
+        "cast Possession on Blob, my Archer": "cast Possession on Blob, my Archer",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -120,6 +127,10 @@ PLAYED = {
         "Get Katie away from those citizens, back to 1,1": "move Katie Van Winkle to 1,1",
         "Since 2,2 is about to run dry, send 5 citizens to 7,7": "move 5 Citizen to 7,7",
         "Hammer change course to 7,7": "move Hammer to 7,7",
+        "Send Hammer to 2,2, and one of the idle citizens can take over the mine there": (
+            "move Hammer to 2,2; work 2,2 with 1 idle Citizen"
+        ),
+        "My three idle citizens can join the miners at 2,2": "work 2,2 with 3 idle Citizen",
     },
     "ford": {
         "Lancers swing round the right flank to 1F16": "move Lancers to 1F16",
@@ -152,6 +163,9 @@ PLAYED = {
     },
     "duel opening": {
         "Can I have Archmage? Don't want any walls. Ready.": "deck Archmage; block nothing; end",
+        "deck 20 Archer, 20 Soldier, 10 Armor of Will\nblock d13": (
+            "deck 20 Archer, 20 Soldier, 10 Armor of Will; block d13"
+        ),
     },
     "realm opening": {
         "Katie Van Winkle sounds good": "hero Katie Van Winkle",

@@ -170,7 +170,10 @@ def _mind_the_end(found: Findings, reading: Reading, chat: bool) -> None:
     for entry in (entry for entry in entries if entry.start > stop.start):
         is_setting = bool(entry.order and entry.order.anytime and entry.order != Resign())
         if entry.order == End() or entry.command == HOLD:
-            stop.is_faint &= entry.is_faint or entry.command == HOLD
+            # Whoever says it twice means it.
+            stop.is_faint &= entry.command == HOLD
+            if stop.order == entry.order and not entry.problem and stop.problem and stop.problem.code == "unsure":
+                stop.problem = None
             if stop.is_faint and entry.command == HOLD:
                 # "That's it for now, more later"
                 stop, reading.requests = entry, [*reading.requests, "hold"]

@@ -87,7 +87,7 @@ def _code(talk: Talk, setting: Setting) -> str:
         return _of_reason(talk, setting)
     if talk.is_attached and talk.keys == ["i", "see"]:
         return "report"
-    if talk.is_concession:
+    if talk.is_concession or (setting.is_cause and remarks.is_pointless(talk.terms, talk.words[0])):
         return ""
     if place == "signature":
         return _of_signature(talk)

@@ -1,7 +1,7 @@
 """Fill the roles of a form from the words at one place in a sentence. Each way of doing so has a cost."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -81,9 +81,9 @@ def _wants_verb(draft: Draft) -> bool:
 class Filler:
     """With `skipping`, a clause may go on past a few words that it has no use for."""
 
-    def __init__(self, nouns: Nouns, budget: int, *, skipping: bool) -> None:
+    def __init__(self, nouns: Nouns, budget: int, conditions: Collection[Form], *, skipping: bool) -> None:
         self.nouns, self.terms, self.scope = nouns, nouns.terms, nouns.scope
-        self.budget, self.skipping = budget, skipping
+        self.budget, self.conditions, self.skipping = budget, conditions, skipping
 
     def drafts(self, form: Form, start: int, most: float) -> list[Draft]:
         """Every clause of this form that begins here and costs at `most` so much, whole or not."""
@@ -212,6 +212,8 @@ class Filler:
     def _passed(self, draft: Draft, sense: Sense, end: int, is_begun: bool) -> Draft | None:
         kind = sense.kind
         match kind:
+            case "filler" if draft.form in self.conditions and self.terms.text.tokens[draft.stop].key == "then":
+                return None
             case "filler" if draft.fills and not (draft.verb or draft.joint) and self._opens_anew(draft.stop):
                 return None
             case "filler" | "hedge" | "too" | "first" | "instead" if is_begun or draft.noise - _DUE:

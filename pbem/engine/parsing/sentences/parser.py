@@ -100,7 +100,8 @@ class Parser:
 
     def parse(self, start: int, context: Context) -> Parse | None:
         terms, order = self.terms, count()
-        self._filler = Filler(self._nouns, _STEPS + _STEPS_A_TOKEN * (terms.stop - start), skipping=self.partly)
+        budget = _STEPS + _STEPS_A_TOKEN * (terms.stop - start)
+        self._filler = Filler(self._nouns, budget, self.conditions, skipping=self.partly)
         self._survey(start)
         # The cheapest path goes on first, and a clause is built only once its turn comes.
         waiting: list[tuple[float, int, int, _Path, _Unbuilt | None]] = [(0.0, -1, start, _Path((), context), None)]
@@ -183,7 +184,9 @@ class Parser:
             ):
                 if terms.text.tokens[at].key == "to" and end == at + 1 and not last.clause.error:
                     yield end, 0.5, path._replace(leads=frozenset({"to"}), is_joined=True), None
-                if self.partly and not terms.named(end):
+                # "Where he is" says to stay, and gives no reason.
+                is_staying = terms.text.tokens[at].key == "where" and bool(terms.ends(end, "infinitive"))
+                if self.partly and not (terms.named(end) or is_staying):
                     # What an order lacks may stand after "to", misspelt.
                     for stop in () if last.clause.error else self._pauses(end):
                         if stop == terms.after(end) and terms.text.tokens[at].key == "as":

@@ -114,6 +114,7 @@ def ends_of_talk(terms: Terms, start: int) -> list[int]:
     names = [named[1] for at in range(start, stop) if (named := terms.named(at))]
     is_idle = all(name.side == "enemy" for name in names) and not any(is_action(terms, at) for at in range(start, stop))
     is_cause = any(token.key == "so" for token in terms.text.tokens[stop : min(stop + 2, terms.stop)])
+    is_idle |= is_cause and is_pointless(terms, start)
     is_idle |= (
         is_cause
         and has_verb(terms, start, stop)
@@ -123,6 +124,12 @@ def ends_of_talk(terms: Terms, start: int) -> list[int]:
         return [stop]
     verbs = [at for at in range(start + 2, min(stop, start + _LONGEST)) if is_action(terms, at)][:2]
     return [at for at in verbs if remark(terms, start, at)]
+
+
+def is_pointless(terms: Terms, start: int) -> bool:
+    """Whether it opens as "no point attacking" does, and so rules a thing out."""
+    opening = " ".join(token.key for token in terms.text.tokens[start : min(start + 4, terms.stop)])
+    return opening.removeprefix("there 's ").startswith(("no point", "no use", "not worth"))
 
 
 def opens_with_subject(terms: Terms, at: int) -> bool:

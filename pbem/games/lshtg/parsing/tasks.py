@@ -197,6 +197,9 @@ def _work(clause: Clause) -> list[Order] | Order | None:
         places = [Noun("site", sort)]
     if any(place.kind == "site" and place.value == "item" for place in places):
         return None
+    if "there" in clause.noise and before and (goal := before.get("goal")) and goal.kind == "square":
+        # "Go to 5,3, and work the farm there"
+        places = [replace(place, at=place.at or goal) if place.kind == "site" else place for place in places]
     if len(places) > 1 and "each" not in clause.noise:
         clause.cost, clause.doubt = clause.cost + 4, "It names several places for the same units."
     squares = [_site(clause, place) if place.kind == "site" else place.value for place in places] or [None]
@@ -246,7 +249,7 @@ WORK = Form(
         *crew(bare=0.75, optional=True),
         Role("count", "number", "x | with | w", None, optional=True),
     ],
-    everyday="restore | wrk | reopen | tend | staff | man | harvest | dig out",
+    everyday="take over | restore | wrk | reopen | tend | staff | man | harvest | dig out",
     noise="each | there | [for] work | to work | away | gold | with the others",
 )
 FORMS = (
@@ -273,7 +276,8 @@ FORMS = (
         _move,
         _ROUTE,
         everyday=f"""{MOVE} | m | transfer | sneak | follow | look | have/take a look | explore | scout | redirect
-            | reroute | check out | investigate | join the others | divert | fetch | grab | collect | pick up""",
+            | reroute | check out | investigate | join the others/miners/farmers/rest | divert | fetch | grab | collect
+            | pick up""",
         guesses=f"guard | defend | watch | {ANY_VERB}",
         noise=_ON_THE_WAY,
         verbless=1,

@@ -232,11 +232,12 @@ _TARGET = Role(
     optional=True,
 )
 _CARD = Role("card", "card", f"{WITH} | on | to", plural=True, is_verb=True)
-_AT_HOME = """next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | [all] out
-        | in | up"""
+_AT_HOME = """next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | down
+        | [all] out | in | up"""
 _SPENT = """my/the last/other/remaining/leftover 1/2/3/4/5/6/two/three/four points
     | my/the last/other/remaining point/points | to/in the face | 's face"""
-_IN_ANSWER = "back | mode | off | in response/answer/reply | spell | card | from [my] hand | right back | worth | up"
+_IN_ANSWER = """back | mode | off | in response/answer/reply | spell | card | from [my] hand | right back | worth | up
+    | with the/my spell/card"""
 SUMMON = Form(
     ("summon",),
     "summon CARD [at SQUARE] [for X] [as OPTION]",

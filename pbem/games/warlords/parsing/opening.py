@@ -123,7 +123,8 @@ FORMS = (
         ],
         everyday=f"""{_WALLS} | block off | wall off | put [up] | place | build | add | have | want | like | set up
             | blk""",
-        noise=f"{_WALLS} | square | squares | another [one] | one | needed | with [a] | off | row/line of | running",
+        noise=f"""{_WALLS} | square | squares | another [one] | one [more] | needed | with [a] | off | row/line of
+            | running""",
         verbless=1,
     ),
     Form(

@@ -30,7 +30,8 @@ from pbem.games.warlords.rules.opening import SET_UP
 
 _NEARING = phrases(f"{TOWARD} | for")
 _NOT_FIGHTING = phrases(f"{TOWARD} | {BESIDE}")
-_HEADS_FOR = phrases("approach | close in | make for | chase | follow | pursue | chase after/down")
+_SETTING_OUT = "start/begin walking/moving/heading/marching"
+_HEADS_FOR = phrases(f"approach | close in | make for | chase | follow | pursue | chase after/down | {_SETTING_OUT}")
 _KILLS = "kill | destroy | slay | deal with | capture"
 _BESIDE_IT = "next to him/her/it/me | beside him/her/it/me"
 _ARMS = "with the/his/her/its/my/a sword/bow/axe/blade/club/claws/teeth/weapon"
@@ -110,7 +111,7 @@ def _move(clause: Clause) -> list[Order] | None:
         clause.focus = [Noun("piece", IT.name, "own")]
         return [orders.Summon(card, (scope.named(goals[0]),))]
     is_chase = clause.marked("goal", ("after",)) or (clause.verb == "send" and clause.marked("goal", ("at",)))
-    if is_chase and goals[-1].side == "enemy" and clause.verb not in _HEADS_FOR:
+    if is_chase and goals[-1].side == "enemy" and clause.verb not in _HEADS_FOR and "far" not in clause:
         attacks: list[Order] = [orders.Attack(scope.named(goals[-1]), mover) for mover in movers]
         clause.doubt = clause.doubt or _attack_or_move(movers[0], scope.named(goals[-1]))
         return attacks
@@ -243,7 +244,7 @@ FORMS = (
             flag("far", AS_FAR),
             _EXCEPT,
         ],
-        everyday=f"{MOVE} | m | chase | chase after/down | follow | pursue | fly | tp | teleport",
+        everyday=f"{MOVE} | m | chase | chase after/down | follow | pursue | fly | tp | teleport | {_SETTING_OUT}",
         guesses=f"guard | defend | {ANY_VERB}",
         noise=f"""{ON_THE_WAY} | home | square | one/two/three/four/five/six square/squares/step/steps
             | without attacking | but doesn't/don't attack | through/via/using the portal""",
