@@ -26,6 +26,7 @@ from pbem.games.lshtg.reports import alerts, brief_forces, brief_story, position
 from pbem.games.lshtg.reports.budget import fitting, run_in
 from pbem.games.lshtg.reports.forces import doctrines
 from pbem.games.lshtg.reports.forecast import forecast
+from pbem.games.lshtg.reports.suggestions import BEGINNER
 from pbem.games.lshtg.rules import sight
 from pbem.games.lshtg.rules.turn import running_order
 
@@ -52,6 +53,9 @@ def brief(desk: Desk[View], earlier: Desk[View], happened: Sequence[Fact], repor
         return Brief(summary, story, report)
     sections, then = {section.title: section for section in report}, earlier.imagine()
     ideas = [idea for idea in examples([sections[position.ADVICE]]) if idea.order != "end"]
+    if view.round > BEGINNER:
+        # The reasons have been read by now, but a price is worth repeating.
+        ideas = [idea if " coin, " in idea.note else Example(idea.order) for idea in ideas]
     policies = doctrines(state, seat)
     changed = ([f"'{order}'" for order in policies] or ["none"]) * (policies != doctrines(then, seat))
     unlocked = Paragraph(f"You can produce {listed(view.unlocked)}.")

@@ -21,9 +21,10 @@ def units(state: State, seat: Seat) -> list[Block]:
     recruits = [unit for group in groups if group.is_joining for unit in group.units]
     placed = [group for group in groups if not group.is_joining]
     working = [group for group in placed if group.task and group.task.kind == "work"]
-    named = sorted((g for g in placed if g.name and g not in working), key=lambda group: -len(group.units))
+    others = [group for group in placed if group not in working]
+    named = sorted((group for group in others if _has_a_line(state, group)), key=lambda group: -len(group.units))
     armies = fitting([_army(state, group) for group in named], _ARMY_LINES)
-    rest = [*named[len(armies) :], *(group for group in placed if not group.name and group not in working)]
+    rest = [*named[len(armies) :], *(group for group in others if not _has_a_line(state, group))]
     lines = [
         *armies,
         *run_in("Idle", [f"{_who(group)} at {group.square}" for group in rest if not group.task], 5),
@@ -35,6 +36,12 @@ def units(state: State, seat: Seat) -> list[Block]:
     return [Items(lines or ["You have no units."])]
 
 
+def _has_a_line(state: State, group: Group) -> bool:
+    """An army's lone straggler does not, unless it is the hero."""
+    first = group.units[0]
+    return bool(group.name) and (len(group.units) > 1 or not first.army or is_hero(state.data, first))
+
+
 def _army(state: State, group: Group) -> str:
     first, (_, _, doing) = group.units[0], forces.row(state, group).cells
     if len(group.units) == 1 and group.name in (first.name, first.kind):
@@ -44,7 +51,7 @@ def _army(state: State, group: Group) -> str:
 
 def _who(group: Group) -> str:
     if group.name:
-        return f"{group.name} ({len(group.units):,})"
+        return f"{group.name} ({roster(group.units, 1)})"
     return title(group.units[0]) if len(group.units) == 1 else roster(group.units, 2)
 
 
