@@ -476,6 +476,15 @@ class _Reader:
                 if "<instead>" in part.clause.noise and any(_may_replace(entry, e) for e in (*found.entries, *entries)):
                     entry.doubt("correction", 'It says "instead", so it may take the place of an order above.')
             found.spared += [(part.clause.start, part.clause.stop, name_of(noun)) for noun in part.clause.spared]
+        # In "you put the Spears at 1I7, the Lancers at 1I15", the second half is as past as the first.
+        told = [
+            part
+            for part in parts
+            if isinstance(part, LeftOver) and remarks.has_past_action(terms, max(part.start, start), part.stop)
+        ]
+        for part in (part for part in placed if told and not part.clause.verb and part.clause.start >= told[0].stop):
+            for entry in (entry for entry in entries if entry.start == part.clause.start and "so" not in part.leads):
+                entry.doubt("report", "It may only go on telling what was done.")
         found.entries += entries
         for part in (part for part in parts if isinstance(part, LeftOver)):
             found.left_over(terms, part._replace(start=max(part.start, start)), entries)

@@ -68,6 +68,7 @@ PLAYED = {
         "Would you please send the Scout to e9?": "move Scout to e9",
         "Can you cast Kill on the Blob?": "cast Kill on Blob",
         "summon Imp\n\nMy final orders:\nScout to e9": "summon Imp; move Scout to e9",
+        "You attacked my Soldier, so Scout to e9": "move Scout to e9",
         "Argh, my Archer! Summon Imp.": "summon Imp",
         "In that case send the Scout to e9": "move Scout to e9",
         "The Scout keeps coming toward g7": "move Scout toward g7",
@@ -241,6 +242,9 @@ NOT_PLAYED = {
         "Would it be an idea for me to\n\nattack Blob with Archer",
         "Move Scout to e9. Attack Blob with Archer. I am not convinced, so give me a day.",
         "With hindsight turn 2 was easy.\nMove Scout to e9.\nOh well, too late now!",
+        "Ben cast Kill on Blob.",
+        "Ben put Kill on Blob.",
+        "You moved the Blob to h7, Scout to e9",
     ],
     "ford": [
         "AX1 > CR1",
@@ -255,6 +259,7 @@ NOT_PLAYED = {
         "The suggested deployment is bad",
         "I'll look at the proposal",
         "I like the setup but need time",
+        "You deployed Spears 1 at 1I7, Spears 2 at 1I10, Lancers at 1I15.",
     ],
     "duel opening": [
         "block i3-k3. As for decks, let's go with the giants one.",

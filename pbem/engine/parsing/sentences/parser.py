@@ -172,8 +172,8 @@ class Parser:
                     kind = "aside"
                 cost = 0.05 + sense.cost + is_address * (0.1 if path.leads & {"greeting", "sign-off"} else 1.5)
                 cost += _TIE * (kind == "first" and not path.is_joined)
-                if kind == "joint" and terms.text.tokens[at].key == "then":
-                    kind = "then"
+                if kind == "joint" and terms.text.tokens[at].key in ("then", "so"):
+                    kind = terms.text.tokens[at].key
                 yield end, cost, path._replace(leads=path.leads | {kind}, is_joined=is_joined), None
             if (
                 kind == "reason"

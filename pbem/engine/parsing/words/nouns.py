@@ -148,6 +148,7 @@ class Nouns:
         is_open = ("the" in noun.marks or noun.owner) and "described" not in noun.marks and start < terms.stop
         # In "Ben plays Kill", the word between is a verb.
         is_open = is_open and not (terms.named(start) or re.search("[^su]s$", terms.text.tokens[start].key))
+        is_open = is_open and not (noun.owner and terms.text.tokens[start].key in terms.words.verbs)
         if is_open and smalltalk.may_describe(terms.text.tokens[start].key):
             yield from self._phrases(start + 1, marked(noun, "described", cost=2), _MOST_MODIFIERS)
 

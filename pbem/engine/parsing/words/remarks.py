@@ -142,6 +142,12 @@ def is_past(terms: Terms, words: Sequence[int]) -> bool:
     return any((key := terms.text.tokens[at].key) in _PAST or key.endswith("ed") for at in words)
 
 
+def has_past_action(terms: Terms, start: int, stop: int) -> bool:
+    """Whether it has one of the game's verbs in the past tense."""
+    places = range(start, stop)
+    return any(terms.text.tokens[at].key.endswith("ed") and is_action(terms, at) for at in places)
+
+
 def is_own_past(terms: Terms, start: int, stop: int) -> bool:
     """Whether it opens as "I forgot" and "didn't see" do."""
     keys = [token.key for token in terms.text.tokens[start : min(start + 3, stop)]]

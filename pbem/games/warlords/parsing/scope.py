@@ -111,6 +111,8 @@ class WarlordsScope(Scope):
         # The creatures that the orders so far have summoned, and the pieces that they have moved.
         self.summoned: list[str] = []
         self.moved: set[str | None] = set()
+        # The spells with abilities that they have cast.
+        self.cast: set[str] = set()
         # The names of those that they set out to take over by a card.
         self.seized: set[str | None] = set()
         self.has_moves, self.goals = False, set[str | None]()
@@ -245,7 +247,7 @@ class WarlordsScope(Scope):
             pieces = self.fitting(noun) or pieces
         sides = {self._side(piece.controller) for piece in pieces} | ({"own"} if is_coming else set())
         is_elsewhere = noun.value in self._in_play(self.view) and not self.fitting(Noun("piece", noun.value))
-        cost = noun.cost + (0 if sides or is_elsewhere or not noun.number else 3)
+        cost = noun.cost + (0 if sides or is_elsewhere or noun.value in self.cast or not noun.number else 3)
         if "other" in noun.marks and not noun.number:
             others = [p for p in pieces if p.controller == self.seat and p.id not in self.ordered]
             if len(others) == 1 and len(pieces) > 1 and self.ordered:
@@ -317,6 +319,7 @@ class WarlordsScope(Scope):
                 self.cancelled.append(number)
         if self.view and type(order) is orders.Cast and order.card in CARDS and CARDS[order.card].abilities:
             self._add_cards("piece", [order.card])
+            self.cast.add(order.card)
             return True
         if not (self.view and isinstance(order, orders.Summon)):
             return isinstance(order, orders.Move) and bool(order.piece.number or order.piece.square)

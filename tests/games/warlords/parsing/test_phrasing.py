@@ -388,3 +388,10 @@ def test_a_piece_is_picked_out_by_the_spell_on_it():
     desk = game.scenario.desk(0)
     found = read(desk.ruleset.grammar(desk.setup), ["move the claw with the sword to d9"], desk=desk)
     assert ([str(line.order) for line in found.lines], found.problems) == (["move Claw 2 to d9"], [])
+
+
+def test_a_spell_is_used_by_the_number_that_it_will_have():
+    desk = given(ada=side(hand=["Freeze Spell", "Wrath"]), ben=side()).scenario.desk(0)
+    typed = ["if I cast Wrath then cast Freeze Spell", "use Freeze Spell 23 on Green Warlord"]
+    found = read(desk.ruleset.grammar(desk.setup), typed, desk=desk)
+    assert ([str(line.order) for line in found.lines], found.problems) == (typed, [])
