@@ -3,7 +3,7 @@ BIN := .venv/bin
 LOWEST ?= .venv/lowest
 TESTS ?= -n 2 --dist worksteal
 
-.PHONY: run test test-postgres test-lowest fuzz fuzz-api faults bench score lint schemas fixtures docs pictures lock
+.PHONY: run test test-postgres test-lowest fuzz fuzz-api faults tournament bench score lint schemas fixtures docs pictures lock
 
 run: .venv/.run
 	@$(BIN)/pbem serve
@@ -29,6 +29,9 @@ fuzz-api: .venv/.dev
 
 faults: .venv/.dev
 	$(BIN)/python -m tools.faults
+
+tournament: .venv/.dev
+	$(BIN)/python -m tools.tournament
 
 bench: .venv/.dev
 	$(BIN)/python -m tools.benchmarks.speed

@@ -52,6 +52,9 @@ def _tend(id: str, with_expiries: bool, uow: UnitOfWork) -> bool:
         if it.row.status != "cancelled" and not service.store.results.is_scoring(id):
             _advance(it)
     elif it.schedule.expires > service.clock():
+        # If the clock was ahead when the invitations went out, they keep their time and no more.
+        ahead = max(0, it.schedule.since - service.clock())
+        it.schedule.since, it.schedule.expires = it.schedule.since - ahead, it.schedule.expires - ahead
         begin_if_answered(it)
     elif not with_expiries or it.schedule.expires >= service.store.inbox.handled_until(service.heard):
         # Mail that arrived in time is handled first.

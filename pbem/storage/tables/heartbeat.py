@@ -16,6 +16,7 @@ _CLOCK_SET_BACK = (
     "UPDATE awaited SET expires = expires - credited, credited = 0 WHERE expires > ?1 AND credited > 0",
     "UPDATE awaited SET expires = expires - since + ?1, since = ?1 WHERE since > ?1 AND kind != 'absence'",
     "UPDATE games SET due = ?1 WHERE due > ?1 AND changed > ?1",
+    "UPDATE tournaments SET due = ?1 WHERE due > ?1",
     *(
         f"UPDATE {table} SET {column} = ?1 WHERE {column} > ?1"
         for table, columns in {
