@@ -119,7 +119,7 @@ def announcement(it: Tournament) -> str:
 
 def find(uow: UnitOfWork, id: str) -> Tournament:
     """Once it has begun, any member who has its id may follow it."""
-    scoring.catch_up(uow.service)
+    scoring.freshen(uow.service)
     it = Tournament.open(uow, id)
     is_seated = uow.actor.seat and any(pairing.game == uow.actor.seat[0] for pairing in it.pairings)
     if not (it.is_organiser or is_seated or (uow.email and it.own)):

@@ -11,6 +11,11 @@ from pbem.history.reports.announcements import span, when
 from pbem.service.club.ratings import PlayerRecord, RatedGame, Rating, Ratings, RulesetRecord
 from pbem.service.lobby.listings import ArchivedGame, OpenGame
 
+_MASTERS = {
+    "proposes": "{} is its game master.",
+    "decides": "{} is its game master, and can decide on rulings and results with no vote.",
+}
+
 
 def ruleset_name(id: str) -> str:
     """Its package may have been removed since."""
@@ -37,6 +42,7 @@ def open_game(game: OpenGame, zone: tzinfo) -> str:
         f"{span(timing.turn_hours)} a turn and {span(timing.response_hours)} a response"
         f"{'' if timing.weekends else ', not counting weekends'}.",
         f"Options: {options}." if options else "The usual options.",
+        _MASTERS[game.master].format(game.organiser) if game.master else "",
         "Rated." if game.rated else "Not rated.",
         "Anonymous until the end." * game.anonymous,
         "Public once it is over." * game.public,

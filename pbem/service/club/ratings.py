@@ -78,8 +78,7 @@ def table(uow: UnitOfWork, ruleset: str, after: str | None = None, size: int = p
     require_member(uow)
     stored, start = uow.service.store.results, paging.start_of(after)
     ruleset = format_of(ruleset).ruleset.id
-    # Whoever has just finished a game looks for it here.
-    scoring.catch_up(uow.service)
+    scoring.freshen(uow.service)
     rows = stored.ratings(ruleset, start, size + 1)
     first = 1 + (stored.count_above(ruleset, (rows[0].rating, rows[0].id)) if after and rows else 0)
     ratings = [
@@ -97,7 +96,7 @@ def record(uow: UnitOfWork, id: str = "me") -> PlayerRecord:
     elif uow.actor.operator and not uow.actor.email:
         raise Missing("no_such_player", "The operator's token is no player's. Give a player's id from the ratings.")
     person = uow.person(uow.email) if id == "me" else service.directory.person_with_id(id)
-    scoring.catch_up(service)
+    scoring.freshen(service)
     rows = service.store.results.ratings_of(person.email) if person else []
     if not person or not (rows or person.email == uow.actor.email):
         raise Missing("no_such_player", f'There is no rated player "{id[:40]}".')
@@ -111,7 +110,7 @@ def id_of(uow: UnitOfWork, typed: str) -> str:
     require_member(uow)
     if uow.service.directory.person_with_id(typed.lower()):
         return typed.lower()
-    scoring.catch_up(uow.service)
+    scoring.freshen(uow.service)
     if len(found := uow.service.store.results.ids_of(typed, 2)) > 1:
         raise Denied("which_player", f'Several players are called "{typed[:40]}". The ratings give each one\'s id.')
     return found[0] if found else typed

@@ -79,7 +79,7 @@ def begin(it: Tournament) -> None:
         call_off(it, "Fewer than two players accepted.")
         return
     _close_invitations(it)
-    scoring.catch_up(service)
+    scoring.freshen(service)
 
     def rating(entrant: Entrant) -> int:
         rows = service.store.results.ratings_of(entrant.email or "")

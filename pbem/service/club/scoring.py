@@ -39,15 +39,23 @@ def rating_after(result: Result | None) -> int:
     return round(FIRST_RATING + _POINTS_FOR_A_UNIT * (result.mu - _FIRST_MU)) if result else FIRST_RATING
 
 
-def catch_up(service: Service) -> bool:
+def catch_up(service: Service, patience: float = -1) -> bool:
     """Take in some of the queue, and say whether there was any that nobody else had in hand."""
-    if not service.store.results.unscored(1):
+    if not (service.store.results.unscored(1) and (lock := service.lock("scoring")).acquire(timeout=patience)):
         return False
-    with service.lock("scoring"), service.store.claim("scoring") as is_mine:
-        if is_mine:
-            with suppress(Conflict):
+    try:
+        with service.store.claim("scoring") as is_mine, suppress(Conflict):
+            if is_mine:
                 _score(service)
         return is_mine
+    finally:
+        lock.release()
+
+
+def freshen(service: Service) -> None:
+    """Before reading, since whoever has just finished a game looks for it. A rebuild is not waited for."""
+    if 0 < len(service.store.results.unscored(_BATCH + 1)) <= _BATCH:
+        catch_up(service, patience=1)
 
 
 def rebuild(service: Service) -> None:

@@ -122,7 +122,10 @@ def _meant(call: CommandCall) -> Tournament:
 
 
 def _tournament(call: CommandCall) -> str:
-    call.uow.answers += tournament_text.report(_meant(call).state(), call.uow.zone)
+    try:
+        call.uow.answers += tournament_text.report(_meant(call).state(), call.uow.zone)
+    except Missing as error:
+        raise NotMeant(error.code, error.reason, error.suggestion) from None
     return "It follows."
 
 
@@ -149,7 +152,7 @@ CLUB: list[Word] = [
         _join,
         "join ID [as NAME]",
         'Take an open seat. Until the game begins, "decline" gives it back.',
-        near=r"game \S+$|\w*\d\w*$",
+        near=r"game \S+$",
         soft=True,
         decisive=True,
     ),

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 import msgspec
 
 from pbem.engine.records import Count, Shape
-from pbem.history.events import GameId, Moment, Timing
+from pbem.history.events import GameId, Master, Moment, Timing
 from pbem.history.formats import AnyOptions, format_of, plain
 from pbem.service import paging
 from pbem.service.core import Service
@@ -18,7 +18,10 @@ T = TypeVar("T")
 
 
 class OpenGame(Shape, frozen=True):
-    """`players` are those who are in so far, bots included. An `anonymous` game names none, and no `organiser`."""
+    """`players` are in so far, bots included. An `anonymous` game names none, and no `organiser` who plays.
+
+    `master` is for an organiser with no seat, who may or may not need the players' vote.
+    """
 
     id: GameId
     title: str
@@ -29,6 +32,7 @@ class OpenGame(Shape, frozen=True):
     open_seats: Count
     options: AnyOptions
     timing: Timing
+    master: Master | None
     anonymous: bool
     public: bool
     rated: bool
@@ -66,12 +70,13 @@ def list_if_open(update: GameUpdate) -> None:
         row.id,
         row.title,
         row.ruleset,
-        None if row.is_anonymous else plan.host,
+        None if row.is_anonymous and not plan.master else plan.host,
         [] if row.is_anonymous else present,
         len(game.names),
         plan.answers.count("open"),
         plain(game.play.setup.options),
         game.timing,
+        game.created.master if plan.master == "organiser" else None,
         bool(row.is_anonymous),
         plan.is_public,
         not game.admin.bots,

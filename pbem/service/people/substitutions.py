@@ -113,7 +113,10 @@ def _in_good_standing(update: GameUpdate, seat: Seat) -> str | None:
     """The address of a player who is there and in time. Taking such a seat would take their vote and their secrets."""
     game, email, prompt = update.game, update.seats[seat].email, update.game.prompt_for(seat)
     is_late = prompt and prompt.question.pace == "turn" and game.admin.deadlines[prompt.id].at < update.now
-    if not email or seat == update.seat or game.admin.misses.get(seat) or (is_late and game.status == "playing"):
+    is_behind = game.admin.misses.get(seat) or (is_late and game.status == "playing")
+    # Losing a seat counts as a loss, so a rival must not be able to take it from a stranger for one slip.
+    is_rival = update.seat is not None and update.row.listing == "full"
+    if not email or seat == update.seat or (is_behind and not is_rival):
         return None
     return None if update.uow.person(email).mail == "bounced" else email
 

@@ -167,6 +167,15 @@ def test_after_a_week_it_begins_with_those_who_accepted_if_they_are_enough(syste
     assert (state(system, id).status, system.store.directory.awaited_from("cy@example.org")) == (status, [])
 
 
+def test_invitations_sent_while_the_clock_was_ahead_still_expire_in_a_week(system):
+    system.time += 400 * 24 * 3600
+    id, _ = invited(system)
+    system.time -= 400 * 24 * 3600
+    system.store.heartbeat.set_back(system.time)
+    system.wait(8 * 24, step=96)
+    assert state(system, id).status == "cancelled"
+
+
 def test_only_its_organiser_starts_it_early(system):
     id, _ = invited(system)
     assert "Fewer than two" in ask(system, "Ada", "start tournament", fails=True)

@@ -112,6 +112,17 @@ def test_nobody_takes_two_seats_and_a_game_master_takes_none(system):
     assert 'Two seats are called "' in ask(system, "Cy", f"join {id} as ben", fails=True)
 
 
+def test_the_list_tells_of_a_game_master_who_needs_no_vote(system):
+    create(system, "Ada", "new treasure with 2 open seats\nnot playing\noption master decides")
+    assert "Ada is its game master, and can decide" in ask(system, "Ben", "open games")
+
+
+def test_a_rival_cannot_take_a_strangers_seat_for_being_late(system):
+    ask(system, "Ben", f"join {create(system, 'Ada', 'new treasure with anyone')}")
+    system.time += 73 * 3600
+    assert "3 days to object" in ask(system, "Ada", "replace Ben with bot")
+
+
 def test_a_second_player_of_the_same_name_gets_a_number(system):
     id = create(system, "Ada", "new treasure with anyone")
     transact(system.service, replace(person("Other"), name="Ada"), lambda uow: joining.join(uow, id))
@@ -152,9 +163,12 @@ def test_a_job_title_in_a_signature_is_no_games_title(system):
     assert listed(system)[0].title == ""
 
 
-def test_talk_of_joining_costs_no_turn(system):
+@pytest.mark.parametrize(
+    "talk", ["join together", "Tournament tomorrow", "Ratings matter", "record of mine", "title fight!", "Standings"]
+)
+def test_talk_that_looks_like_the_clubs_words_costs_no_turn(system, talk):
     system.create("treasure")
-    system.answer(to("Ada", system.letters()), "dig a1\njoin together")
+    system.answer(to("Ada", system.letters()), f"dig a1\n{talk}")
     assert system.played() == ["dig a1"]
 
 
