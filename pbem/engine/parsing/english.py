@@ -143,9 +143,9 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | call it/that a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
     | otherwise i'm/im ready/done | nothing i can do | good to go | over and out | ready when you are
     | ready for battle/action/war | ready to go/start/play/begin | orders complete/end/ends | carry on as before
-    | that should do it | [the] ball's/balls in your court | [the] ball is in your court | you're/youre up | all yours
-    | wrap/finish up [my/the] [turn] | close [my/the] turn | hand over | i pass | that'll be all/it
-    | that will be all/it"""
+    | leave it at that | that should do it | [the] ball's/balls in your court | [the] ball is in your court
+    | you're/youre up | all yours | wrap/finish up [my/the] [turn] | close [my/the] turn | hand over | i pass
+    | that'll be all/it | that will be all/it"""
 # Said to a question out of turn, they decline to answer it.
 NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter
     | let it/that/him/her/them happen/resolve/through/go/stand | let it/that go through/ahead | fine | allow it/that
@@ -215,9 +215,10 @@ CLASSES = {
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
         | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
-    "infinitive": """to | for | keep/keeps [on] | carry/carries on | go/goes back to | come/comes over [there] and/to
-        | is/are coming/going over [there] to | go/goes [over/off/in/up/round/around] [and/to] | off to | over to
-        | in to | is | 's | are | start | starts | begin""",
+    "infinitive": """to | for | run/runs/walk/walks/nip/nips over/up/down/in/across and | keep/keeps [on]
+        | carry/carries on | go/goes back to | come/comes over [there] and/to | is/are coming/going over [there] to
+        | go/goes [over/off/in/up/round/around] [and/to] | off to | over to | in to | is | 's | are | start | starts
+        | begin""",
     "instead": "instead",
     "rather": "instead of | rather than",
     "too": "too | as well | also | aswell | the same way",
@@ -277,7 +278,7 @@ UNLIKELY = frozenset(
 PRONOUNS = {
     "him": "him | her | he | she | he'll | she'll | that guy",
     "it": "it | that | this | that/this one | that thing | the same target/one/unit",
-    "them": "them | they | they'll | em | them all | they all | all/each of them",
+    "them": "them | those | they | they'll | em | them all | they all | all/each of them",
     "both": "both | them both | they both | both of them | the two/pair of them",
     "there": "there | that way | the same place/square/hex/spot | that square/hex/spot/place",
     "itself": "itself | himself | herself | themselves | self",

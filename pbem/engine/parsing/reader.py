@@ -275,6 +275,7 @@ class _Reader:
         ]
         terms = self._terms(stop)
         subject = next((named[1] for at in range(start, stop) if (named := terms.named(at))), None)
+        keys = keys[keys.index("so") + 1 :] if "so" in keys else keys
         return keys[:1] == ["could"] and _WONDERING.isdisjoint(keys) and bool(subject and subject.side != "enemy")
 
     def _words_of(self, start: int, stop: int, is_question: bool) -> None:

@@ -81,6 +81,13 @@ PLAYED = {
         "Send the Scout at the Blob, as far as they get": "move Scout toward Blob",
         "I'll have to summon the Imp": "summon Imp",
         "cast Possession on Blob, my Archer": "cast Possession on Blob, my Archer",
+        "keep counterspell ready for Ben's next spell": "if enemy casts spell then cast Counterspell",
+        "both my warlord and the scout attack the Blob": "attack Blob with my Warlord; attack Blob with Scout",
+        "My scout runs down and stabs the Blob": "attack Blob with my Scout",
+        "Summon the Imp, stick him on a12": "summon Imp at a12",
+        "if my creature is dieing then revive it": "if my creature is dying then cast Revive",
+        "I'm running out of points! Summon Imp.": "summon Imp",
+        "Scout to e9 and leave it at that. Your turn Ben!": "move Scout to e9; end",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -151,6 +158,9 @@ PLAYED = {
         "SP2 > AX1, CR1 > SL1": "attack Axes 1 with Spears 2; fire Crossbows 1 at Slingers",
         "Both Spears forward: Spears 1 to 1G7, Spears 2 to 1G10": "move Spears 1 to 1G7; move Spears 2 to 1G10",
         "Reeve to 1H10 and Spears 2 goes with him": "move Reeve to 1H10; move Spears 2 to 1H10",
+        "cr1 @ sl1": "fire Crossbows 1 at Slingers",
+        "sp1 stakes": "build with Spears 1",
+        "Bring the Lancers back to hold the ford at 1F10": "move Lancers to 1F10",
     },
     "ford opening": {
         "The suggested deployment looks fine to me. Ready.": "end",

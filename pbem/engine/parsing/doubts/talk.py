@@ -203,7 +203,8 @@ class Talk:
         """Whether it is another player, or a piece of theirs, as the subject of a verb to come."""
         terms = self.terms
         if not self.words:
-            senses = (sense for end, sense in terms.at(self.stop - 1) if end == self.stop)
+            starts = range(max(self.start, self.stop - 4), self.stop)
+            senses = (sense for at in starts for end, sense in terms.at(at) if end == self.stop)
             return any(sense.kind == PLAYER and sense.side == "enemy" for sense in senses)
         is_short = len(self.words) < 4 and not remarks.has_verb(terms, self.start, self.stop)
         is_named = is_short and any(name.side == "enemy" for name in self.names)

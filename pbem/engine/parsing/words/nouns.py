@@ -53,6 +53,8 @@ class Nouns:
             kinds = {each.kind: each for last, each in phrases if last == end and noun and each.cost <= noun.cost}
             # "The Horseman with the Sword" is about the Horseman alone.
             is_part = noun and found and noun.side in (None, found[-1].side) and self._word(start - 1, "with")
+            # In "I see your Scout, Robin", he is only spoken to.
+            is_part = is_part or (found and self._word(start - 1, ",") and self.terms.ends(start, PLAYER))
             found += [each for each in kinds.values() if each.cost < ABSENT and not (each.guessed or is_part)]
             start = end
         return found
@@ -190,12 +192,8 @@ class Nouns:
 
     def _headed(self, end: int, before: Noun, sense: Sense) -> Iterator[Phrase]:
         takes = self.scope.kinds[sense.kind]
-        if (
-            before.every == "both"
-            and not sense.plural
-            and sense.kind not in self.scope.pieces
-            and self._word(end, "and")
-        ):
+        is_one = sense.kind not in self.scope.pieces or before.owner
+        if before.every == "both" and is_one and not sense.plural and self._word(end, "and"):
             # "Both the Pirate and the Claw" are one of each.
             before = replace(before, every="")
         count = None if "a" in before.marks and "count" not in takes else before.count

@@ -157,6 +157,8 @@ def _build(clause: Clause) -> list[Order] | None:
     is_clear = clause.verb in (*clause.form.words, "fortify", "entrench") or clause.verb.startswith("keep")
     if not (is_clear or clause.noise.intersection(phrases(_WORKS))):
         return None
+    if not (clause.verb or clause.noise & {"stakes", "earthwork", "earthworks"}):
+        return None
     clause.cost += 3 * clause.scope.is_deploying
     return [if_unbroken(clause, orders.Build(id)) for id in units_of(clause)]
 
@@ -224,6 +226,7 @@ FORMS = (
         [actors(f"{WITH} | for")],
         everyday="fortify | entrench | put up | plant | set up | throw up | make | raise | keep building/digging",
         noise=f"{_WORKS} | where it/he is | where they are/stand | there | in place",
+        verbless=1.5,
     ),
     Form(
         ("advance",),

@@ -125,6 +125,8 @@ def _moved(clause: Clause, stack: Stack, goals: list[Noun]) -> Order:
         if goals[0].side == "enemy" and is_aimed and clause.verb not in ("advance", "march"):
             clause.doubt = f'It does not say how. To go there and not fight, write "move {stack[0]} toward {path[-1]}".'
             figures = clause.scope.figures(stack[0])
+            if figures.fire and not clause.verb and clause.marked("goal", ("at", "@")):
+                clause.doubt = ""
             if figures.fire or figures.class_ == "cavalry":
                 return (orders.Fire if figures.fire else orders.Charge)(stack[0], path[-1])
             return orders.Attack(stack, path[-1])
@@ -171,7 +173,7 @@ FORMS = (
             Role(
                 "goal",
                 f"{PLACES} mark heading",
-                f"{TO} | {TOWARD} | {BESIDE} | {AT} | for | [to] join | against",
+                f"{TO} | {TOWARD} | {BESIDE} | {AT} | for | [to] join | against | to hold/guard/defend/take",
                 0.5,
                 plural=True,
             ),

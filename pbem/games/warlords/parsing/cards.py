@@ -87,6 +87,10 @@ def _play(clause: Clause) -> list[Order] | None:
     if aims is not None and not any(aim.count in ("many", "any") or aim.retargets for aim in aims):
         clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons * _copies(clause, cards[0])))
     clause.cost += 2 * bool(aims and aims[0].count == "one" and not (targets or is_summons or clause.is_waiting))
+    # "The Poltergeist throws it at him" summons nothing.
+    clause.cost += 6 * (
+        is_summons and clause.form is not SUMMON and any(target.name for target in targets) and not aims
+    )
     if is_summons and not aims:
         clause.cost += 4 * any(target.name for target in targets)
     if not is_summons:
@@ -117,8 +121,8 @@ def _play(clause: Clause) -> list[Order] | None:
         clause.focus = [_arrived(scope, card.value) for card in cards]
     elif cards[0].value == "Mind Contol":
         clause.focus = [replace(noun, side="own") for noun in clause.all("target") if noun.kind == "piece"]
-    elif cards[0].value == "Counterspell" and clause.is_waiting and targets == [IT]:
-        return [orders.Cast("Counterspell")]
+    elif cards[0].value in ("Counterspell", "Revive") and clause.is_waiting and targets == [IT]:
+        return [orders.Cast(cards[0].value)]
     return played
 
 
@@ -194,6 +198,13 @@ def _counter(clause: Clause) -> Order | None:
     return orders.Cast("Counterspell", tuple(all_named(clause, "target")) if is_named else ())
 
 
+def _kept_ready(clause: Clause) -> Order | None:
+    """ "Keep my Counterspell ready for the next spell"."""
+    if clause.value("card") != "Counterspell":
+        return None
+    return orders.Standing(orders.Cue("casts", Named(side="enemy"), "spell"), orders.Cast("Counterspell"))
+
+
 def _use(clause: Clause) -> Order | None:
     source = clause["source"]
     if clause.verb in ("switch", "change", "set", "give") and "option" not in clause:
@@ -234,6 +245,7 @@ _TARGET = Role(
 _CARD = Role("card", "card", f"{WITH} | on | to", plural=True, is_verb=True)
 _AT_HOME = """next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | down
         | [all] out | in | up"""
+_NEXT_SPELL = "[his/her/their/the] next spell"
 _SPENT = """my/the last/other/remaining/leftover 1/2/3/4/5/6/two/three/four points
     | my/the last/other/remaining point/points | to/in the face | 's face"""
 _IN_ANSWER = """back | mode | off | in response/answer/reply | spell | card | from [my] hand | right back | worth | up
@@ -291,6 +303,15 @@ FORMS = (
         [Role("card", "card", f"{WITH} | by casting/playing", 1), _TARGET, _AMOUNT, _OPTION, cues.REPEAT],
         everyday="answer | reply | react",
         noise=f"{_IN_ANSWER} | {_AMOUNTS}",
+    ),
+    Form(
+        (),
+        "if enemy casts spell then cast CARD",
+        "",
+        _kept_ready,
+        [Role("card", "card"), Role("player", "player", optional=True), Role("cue", choices={True: _NEXT_SPELL})],
+        everyday="keep | hold | have | save",
+        noise="ready | handy | for | in hand | 's | casts | the",
     ),
     Form(
         ("counter",),

@@ -133,7 +133,7 @@ TESTS = (
         noise="any square",
     ),
     _test(
-        "is/am/are dying | is/am/are about to die | would die | is going to die",
+        "is/am/are dying/dieing | is/am/are about to die | would die | is going to die",
         lambda clause: Cue("dies", on=_piece(clause)),
         _PIECE,
     ),

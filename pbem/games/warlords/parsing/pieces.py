@@ -105,8 +105,11 @@ def _move(clause: Clause) -> list[Order] | None:
             goals[-1], side="enemy", owner=goals[-1].owner or ("enemy" if goals[-1].value == WARLORD else None)
         )
         return [orders.Attack(one_of(clause, foe, "enemy"), mover) for mover in movers]
+    if summons := _placed_summons(clause):
+        clause.replaces = True
+        return [summons]
     if not clause.verb and (card := _may_be_summons(clause)):
-        if not ("new" in clause["piece"].marks or clause.marked("goal", ("at", "@"))):
+        if not (clause["piece"].marks & {"new", "another", "ordinal"} or clause.marked("goal", ("at", "@"))):
             clause.doubt = f'It could also mean "move {card} to {goals[0].value}".'
         clause.focus = [Noun("piece", IT.name, "own")]
         return [orders.Summon(card, (scope.named(goals[0]),))]
@@ -135,11 +138,22 @@ def _is_at_enemy(goal: Noun) -> bool:
     return goal.kind == "piece" and (goal.side == "enemy" or (goal.value == WARLORD and not goal.side))
 
 
+def _placed_summons(clause: Clause) -> Order | None:
+    """ "Summon the Imp and put it on a12" is one order."""
+    scope, before = clause.scope, clause.previous.built if clause.previous else ()
+    is_put = clause.verb in ("put", "stick", "park") and "piece" in clause and "pronoun" in clause["piece"].marks
+    if not (is_put and scope.view and clause.value("goal") in summoning_squares(scope.colours[scope.seat])):
+        return None
+    is_open = len(before) == 1 and isinstance(before[0], orders.Summon) and not before[0].targets
+    return replace(before[0], targets=(Named(square=clause.value("goal")),)) if is_open else None
+
+
 def _may_be_summons(clause: Clause) -> str | None:
     """The card that "Blob l1" would summon there, if one is in hand."""
     scope, piece = clause.scope, clause["piece"]
     is_home = scope.view and clause.value("goal") in summoning_squares(scope.colours[scope.seat])
-    is_bare = not (piece.number or piece.at or "origin" in clause or clause.marked("goal", ("to",)))
+    is_coming = "ordinal" in piece.marks and not scope.fitting(piece)
+    is_bare = not ((piece.number and not is_coming) or piece.at or "origin" in clause or clause.marked("goal", ("to",)))
     return str(piece.value) if is_home and is_bare and piece.value in scope.hand else None
 
 
@@ -244,7 +258,8 @@ FORMS = (
             flag("far", AS_FAR),
             _EXCEPT,
         ],
-        everyday=f"{MOVE} | m | chase | chase after/down | follow | pursue | fly | tp | teleport | {_SETTING_OUT}",
+        everyday=f"""{MOVE} | stick | m | chase | chase after/down | follow | pursue | fly | tp | teleport
+            | {_SETTING_OUT}""",
         guesses=f"guard | defend | {ANY_VERB}",
         noise=f"""{ON_THE_WAY} | home | square | one/two/three/four/five/six square/squares/step/steps
             | without attacking | but doesn't/don't attack | through/via/using the portal""",
@@ -284,7 +299,7 @@ FORMS = (
             _EXCEPT,
         ],
         everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take
-            | go over and attack/hit | set upon | attack/shoot to | eat | {_KILLS}""",
+            | go over and attack/hit | set upon | throw something/things/stuff | attack/shoot to | eat | {_KILLS}""",
         guesses=f"get | {ANY_VERB}",
         noise=f"{_BESIDE_IT} | standing | [straight/right] back | off | out | down | {_ARMS}",
     ),
