@@ -43,6 +43,17 @@ def test_a_tournament_is_held_from_a_file_of_players(run, tmp_path, encoding):
     assert "Cup, a round robin of Treasure. It is over." in run("tournaments")
 
 
+@pytest.mark.parametrize(
+    "roster",
+    ["Name,E-mail\nZoë Brown,zb@example.org\nBen,b@example.org", '"zb@example.org";"Zoë Brown";\nBen;b@example.org'],
+)
+def test_a_spreadsheets_roster_is_read_and_one_with_more_columns_is_refused(run, tmp_path, roster):
+    (tmp_path / "players").write_text(f"{roster},555-0100", "utf-8")
+    assert "should be one name and one address" in run("new-tournament", "treasure", "-f", "players", status=1)
+    (tmp_path / "players").write_text(roster, "utf-8")
+    assert "Zoë Brown and Ben are playing" in run("new-tournament", "treasure", "-f", "players")
+
+
 def test_the_operator_withdraws_a_player_and_calls_a_tournament_off(run):
     run("new-tournament", "treasure", "ada@example.org", "ben@example.org", "cy@example.org", "--swiss")
     assert "Cy plays no further round" in run("tournament", "last", "--withdraw", "cy")

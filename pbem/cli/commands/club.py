@@ -1,6 +1,7 @@
 """Open games, the archive, ratings and tournaments. These work on the data folder, with or without a running server."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from datetime import UTC
 from typing import Any, TypeVar
 
@@ -14,7 +15,7 @@ from pbem.history.formats import installed
 from pbem.service.club import entering, list_text, ratings, rounds, scoring, tournament_text
 from pbem.service.lobby import joining, listings
 from pbem.service.lobby.listings import ArchivedGame
-from pbem.service.lobby.seat_specs import address_of, seat_from, seats_from
+from pbem.service.lobby.seat_specs import NewSeat, address_of, seat_from
 from pbem.service.paging import PAGE
 from pbem.service.text import decode_text
 from pbem.service.transactions.actor import OPERATOR, Actor
@@ -100,6 +101,18 @@ def rebuild() -> None:
     click.echo("The ratings and standings are rebuilt." if is_done else "The running server is rebuilding them.")
 
 
+def _roster(lines: list[str]) -> Iterator[NewSeat]:
+    """One player a line, as typed or as a spreadsheet saves a name and an address."""
+    for number, line in enumerate(lines, 1):
+        cells = [line.strip()] if "<" in line else [cell.strip('" \xa0') for cell in re.split("[,;\t]", line)]
+        cells = sorted(filter(None, cells), key=lambda cell: "@" in cell)
+        is_header = number == 1 and "@" not in line and re.search("mail|address", line, re.I)
+        if cells and not is_header:
+            if len(cells) > 2 or line.count("@") != 1:
+                raise click.ClickException(f"Line {number} should be one name and one address, unlike {line[:80]!r}.")
+            yield seat_from(" ".join(cells))
+
+
 @click.command("new-tournament")
 @click.argument("ruleset", type=str.lower)
 @click.argument("players", nargs=-1)
@@ -123,7 +136,7 @@ def new_tournament(
 ) -> None:
     """Start a tournament. Each player is "Name <address>"."""
     lines = decode_text(file.read()).splitlines() if file else []
-    seats = [*map(seat_from, players), *(seat for line in lines for seat in seats_from(" ".join(line.split())))]
+    seats = [*map(seat_from, players), *_roster(lines)]
     spec = entering.TournamentSpec(
         name, ruleset, "swiss" if swiss else "round_robin", seats, options, Timing(**pace), count, invite
     )

@@ -4,7 +4,7 @@ import re
 
 from pbem.engine.records import Seat
 from pbem.history import events
-from pbem.service.commands import starting
+from pbem.service.commands import drafts
 from pbem.service.commands.command import CommandCall, Word
 from pbem.service.errors import Denied
 from pbem.service.play import game_master, votes
@@ -47,8 +47,8 @@ def _pace(call: CommandCall) -> str:
         elif re.fullmatch(_SPAN, part, re.I):
             changes["turn"] = part
         else:
-            raise Denied("usage", f'"{part[:40]}" is no part of the pace. It has these: {starting.PACE_OPTIONS}.')
-    return starting.change_pace(call.update, changes, call["reason"])
+            raise Denied("usage", f'"{part[:40]}" is no part of the pace. It has these: {drafts.PACE_OPTIONS}.')
+    return drafts.change_pace(call.update, changes, call["reason"])
 
 
 def _declare(call: CommandCall) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from pbem.engine.orders import Problem
 from pbem.history.events import outcome_of
 from pbem.service.audit import secrecy
-from pbem.service.commands import dice, starting
+from pbem.service.commands import dice, drafts, starting
 from pbem.service.commands.command import Command, CommandCall, Draft
 from pbem.service.errors import Denied, NotMeant
 from pbem.service.play.receipts import Done
@@ -55,12 +55,12 @@ class CommandRunner:
             except Denied as error:
                 self._refuse(command, error)
         if new:
-            self._conclude([new], partial(starting.found_game, self.uow, self._draft))
+            self._conclude([new], partial(drafts.found_game, self.uow, self._draft))
         for update, own in amended.items():
             self._draft = Draft()
             for command in own:
                 self._run(command)
-            self._conclude(own, partial(starting.amend_game, update, self._draft))
+            self._conclude(own, partial(drafts.amend_game, update, self._draft))
 
     def _conclude(self, commands: Sequence[Command], act: Callable[[], str]) -> None:
         """Lines that describe a game are carried out together."""

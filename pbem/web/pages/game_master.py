@@ -9,7 +9,7 @@ from aiohttp import web
 from pbem.history import events
 from pbem.history.procedure import voters
 from pbem.history.reports.announcements import pace, proposal
-from pbem.service.commands import outside_games, starting
+from pbem.service.commands import drafts, outside_games
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
 from pbem.service.play import game_master, reports, votes
@@ -44,7 +44,7 @@ def _values(page_request: PageRequest) -> dict[str, Any]:
         "own_proposal": proposal(game.names, vote.motion, zone) if vote and vote.seat == who else "",
         "may_resume": reminders.may_resume(game, who),
         "pace": pace(game.timing),
-        "limits": starting.pace_options(game.timing),
+        "limits": drafts.pace_options(game.timing),
     }
 
 
@@ -62,8 +62,8 @@ def _result(page_request: PageRequest, update: GameUpdate) -> events.Motion:
 
 
 def _pace(page_request: PageRequest, update: GameUpdate) -> str:
-    changes = {name: text for name in starting.pace_options(update.game.timing) if (text := page_request.typed(name))}
-    return starting.change_pace(update, changes, page_request.typed("pace_reason"))
+    changes = {name: text for name in drafts.pace_options(update.game.timing) if (text := page_request.typed(name))}
+    return drafts.change_pace(update, changes, page_request.typed("pace_reason"))
 
 
 def _line(page_request: PageRequest, update: GameUpdate) -> str:
