@@ -100,7 +100,7 @@ class EndTurn(engine.Step, frozen=True):
 
     def run(self, context: engine.Context[State]) -> engine.Consequences:
         if context.state.scouts[self.seat][1] == FAR_ROWS[self.seat]:
-            return [engine.Ending((self.seat,), "Their Scout reached the far row.")]
+            return [engine.Ending((self.seat,), "A Scout reached the far row.")]
         if context.state.turn == LAST_TURN:
             return [engine.Ending((0, 1), "Night fell.")]
         return [TurnBegan(context.state.turn + 1), Turn(1 - self.seat)]

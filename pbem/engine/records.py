@@ -94,10 +94,14 @@ class Question(Shape, frozen=True, omit_defaults=True):
     seat: Seat
     kind: str
     text: str
-    # The orders that silence plays.
+    # The order that silence plays.
     default: str = "end"
     # A response has the shorter deadline, and nobody else learns who was asked.
     pace: Literal["turn", "response"] = "turn"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.default, str):
+            raise TypeError(f"A Question's default is an order as a player would type it, not {self.default!r}.")
 
 
 class Out(Shape, frozen=True):
@@ -129,7 +133,7 @@ T = TypeVar("T")
 
 
 def working_copy(value: T) -> T:
-    """Copy lists, dicts and mutable structs; share everything frozen, which must be frozen all the way down."""
+    """Copy lists, dicts, sets and mutable structs; share everything frozen, which must be frozen all the way down."""
     copy: Any = value
     if isinstance(value, list):
         copy = [working_copy(item) for item in value]
@@ -137,5 +141,7 @@ def working_copy(value: T) -> T:
         copy = {key: working_copy(item) for key, item in value.items()}
     elif isinstance(value, Struct) and not value.__struct_config__.frozen:
         copy = msgspec.structs.replace(value, **{f: working_copy(getattr(value, f)) for f in value.__struct_fields__})
+    elif type(value) is set:
+        copy = set(copy)
     result: T = copy
     return result

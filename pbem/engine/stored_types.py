@@ -1,10 +1,13 @@
 """How a ruleset lists the classes that it stores or shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from msgspec import Struct, structs
+
+from pbem.engine.orders import During, End, If, Resign
 from pbem.engine.records import Condition, Correction, Fact, Order, Shape
 from pbem.engine.steps import Step
 
@@ -42,6 +45,16 @@ class Types:
         given = {"view": self.view is not Nothing, "facts": self.facts, "steps": self.steps}
         if missing := [name for name, value in given.items() if not value]:
             raise TypeError(f"Types lacks the game's {' and '.join(missing)}.")
+
+
+def unlisted(types: Types, value: Any) -> Iterator[Shape]:
+    """The orders, facts and so on, anywhere within `value`, whose classes `types` lacks."""
+    listed = (*types.orders, End, Resign, If, During, *types.facts, *types.steps, *types.corrections, *types.conditions)
+    if isinstance(value, Order | Fact | Step | Correction | Condition) and type(value) not in listed:
+        yield value
+    elif isinstance(value, Struct | tuple):
+        for part in structs.astuple(value) if isinstance(value, Struct) else value:
+            yield from unlisted(types, part)
 
 
 def defined_in(base: type[T], *modules: ModuleType, but: Sequence[type] = ()) -> list[type[T]]:

@@ -12,7 +12,7 @@ from pbem.engine.orders import During, End, If, Resign
 from pbem.engine.pending import Pending
 from pbem.engine.records import Correction, Order, Shape
 from pbem.engine.ruleset import Ruleset
-from pbem.engine.stored_types import NoCorrection
+from pbem.engine.stored_types import NoCorrection, unlisted
 from pbem.history import schemas
 from pbem.history.canonical import canonical
 from pbem.history.events import Event, Motion
@@ -118,8 +118,17 @@ class Format:
     def encode(self, event: Event) -> bytes:
         """The canonical bytes of an event that fits its schema."""
         data = plain(event)
-        self.check("event", data)
+        try:
+            self.check("event", data)
+        except SchemaViolation:
+            self.check_listed(event)
+            raise
         return canonical(data)
+
+    def check_listed(self, value: Any) -> None:
+        """Name a class in `value` that the ruleset's author left out of `types`, which a schema's error does not."""
+        for part in unlisted(self.ruleset.types, value):
+            raise SchemaViolation(f"{type(part).__name__} is not listed in the Types of {self.ruleset.id}") from None
 
     def decode(self, body: bytes) -> Event:
         event: Event = self._decoder.decode(body)

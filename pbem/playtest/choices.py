@@ -20,7 +20,7 @@ from pbem.engine.records import Fact, Order, Seat
 from pbem.engine.rules import Rules
 from pbem.engine.ruleset import list_choices
 from pbem.history.game import Game
-from pbem.playtest.faults import Nonconformity, require, shortened
+from pbem.playtest.faults import Nonconformity, refusal, require, shortened
 
 _PIECE, _GAP = "\0", "\1"
 
@@ -113,9 +113,11 @@ class ChoiceChecks:
         ]
         for choice in [*dict.fromkeys(sample)][: max(self.most, len(by_kind))]:
             order, passed = look.tried(str(choice.order))
-            require(passed is not None, f'the choices offer "{choice.order}"{look.after}, which is refused')
-            is_as_meant = order == choice.order or (passed and passed.facts == look.facts_of(choice.order))
-            require(bool(is_as_meant), f'the choices offer "{choice.order}"{look.after}, which reads as "{order}"')
+            if passed is None:
+                reason = look.refusal(str(choice.order))
+                raise Nonconformity(f'the choices offer "{choice.order}"{look.after}, which is refused: {reason}')
+            is_as_meant = order == choice.order or passed.facts == look.facts_of(choice.order)
+            require(is_as_meant, f'the choices offer "{choice.order}"{look.after}, which reads as "{order}"')
             self.tried += 1
         if (board := look.board).places and not look.preview.orders:
             named = {name for choice in choices for name in (choice.piece, choice.target) if name}
@@ -188,6 +190,10 @@ class _Look:
             return reading.lines[-1].order, self.desk.check(reading.lines)
         except Refused:
             return reading.lines[-1].order, None
+
+    def refusal(self, text: str) -> str:
+        reading = read(self.game.grammar, [*map(str, self.preview.orders), text], desk=self.desk)
+        return refusal(self.desk, reading.lines, reading.problems) or "It is not read as an order."
 
     def facts_of(self, order: Order) -> tuple[Fact, ...] | None:
         """None if its dry run foresees nothing."""

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from pbem.engine.context import Context
-from pbem.engine.desk import Desk
+from pbem.engine.desk import Desk, as_lines
 from pbem.engine.dice import Stream, packed
 from pbem.engine.orders import IllegalOrder, Resign
 from pbem.engine.parsing.reader import read
@@ -28,9 +28,9 @@ from pbem.history.game import Game, beginning, replay
 from pbem.history.referee import Change, Made
 from pbem.history.reports import briefing, story
 from pbem.history.reports.seen import Reader, seen_by
-from pbem.playtest import pictures
+from pbem.playtest import mistakes, pictures
 from pbem.playtest.choices import ChoiceChecks
-from pbem.playtest.faults import Nonconformity, reader_name, require
+from pbem.playtest.faults import Nonconformity, reader_name, refusal, require
 from pbem.playtest.leaks.desks import DeskLeaks, Sight
 from pbem.playtest.leaks.moves import MoveLeaks
 from pbem.playtest.leaks.signs import SignsOfSecrets
@@ -110,6 +110,10 @@ class _Suite:
 
     def move(self) -> None:
         game, seat = self.match.game, self.random.choice(self.match.asked)
+        # First, since the other checks would take a shared part for a leak.
+        if self.match.moves < 3 or self.match.moves % 7 == 3:
+            mistakes.check_states_are_separate(game, seat)
+        mistakes.check_default(game, seat)
         # Random orders find the odd corners, and sparring gets as far as the dear and the rare.
         player = self.rules.spar if self.random.random() < 0.4 else self.rules.random_orders
         orders = list(player(game.desk(seat), self.random))
@@ -123,7 +127,9 @@ class _Suite:
         self.tally.refusals += refusals
         if self.match.moves < 3 * self.moves.effort or self.match.moves % 7 == 3:
             self.choices.check(game, seat, orders[: self.choices.random.randrange(len(orders))])
+        mistakes.check_foreseen_ending(game, seat, orders)
         change = self.match.play(seat, orders)
+        mistakes.check_orders_are_taken(game, change.game, seat)
         move = self._rerun(change)
         self.reloaded = self.reloaded.advanced(change.links)
         require(self.reloaded == change.game, "the reloaded game differs from the live one")
@@ -198,6 +204,7 @@ class _Suite:
 
     def _orders_read_back(self, game: Game, orders: Sequence[Order]) -> None:
         for order in orders:
+            game.format.check_listed(order)
             require(game.grammar.reads(str(order)) == order, f'"{order}" does not read back as the same order')
             require(game.format.order(plain(order)) == order, f'"{order}" does not survive as JSON')
 
@@ -210,8 +217,8 @@ class _Suite:
             example.order for example in examples([*report, *(brief.position if brief else ())])
         ):
             reading = read(game.grammar, [order], desk=desk)
-            legal = not reading.problems and desk.allows(*(line.order for line in reading.lines))
-            require(legal, f'the report suggests "{order}", which is refused')
+            reason = refusal(desk, reading.lines, reading.problems)
+            require(not reason, f'the report suggests "{order}", which is refused: {reason}')
             self.tally.examples += 1
 
     def _desks_keep_secrets(self, game: Game, seat: Seat, orders: Sequence[Order]) -> None:
@@ -234,7 +241,8 @@ class _Suite:
         return [fact for link in self.match.links[-4:] for fact in seen_by(Reader(reader), game, link).facts]
 
     def _check_hint(self, desk: Desk[Any], hint: Sequence[Order]) -> None:
-        require(not hint or desk.allows(*hint), f"the bot's orders are refused: {'; '.join(map(str, hint))}")
+        reason = hint and refusal(desk, as_lines(hint))
+        require(not reason, f"the bot's orders are refused: {'; '.join(map(str, hint))}: {reason}")
 
     def _check_picture(self, game: Game, reader: Seat | None, picture: Picture | None) -> None:
         if picture:

@@ -67,7 +67,7 @@ def test_it_is_played_to_its_end_by_mail(install, system):
     while system.asked:
         [letter] = system.answer(letter, letter.examples[0])
         assert "still open" not in letter.words
-    assert "Their Scout reached the far row." in letter.words
+    assert "A Scout reached the far row." in letter.words
     assert system.audit().game.status == "finished"
 
 
