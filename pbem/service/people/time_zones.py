@@ -1,43 +1,74 @@
-"""Time zones as people name them."""
+"""Time zones as people name them: by a city, a country, an abbreviation or an offset."""
 
+import json
 import re
+import unicodedata
 from difflib import get_close_matches
 from functools import cache
+from pathlib import Path
 from zoneinfo import available_timezones
 
-from pbem.engine.names import squashed
+from pbem.engine.render.report import listed
 from pbem.service.errors import Denied
 
-# People write these all the year round for a place, whatever its clocks then say.
-_SHORT_ZONES = {
-    "UTC": ("utc", "gmt", "z"),
-    "Europe/London": ("uk",),
-    "Europe/Berlin": ("cet", "cest"),
-    "America/New_York": ("et", "est", "edt", "eastern"),
-    "America/Chicago": ("ct", "cdt", "central"),
-    "America/Denver": ("mt", "mst", "mdt", "mountain"),
-    "America/Los_Angeles": ("pt", "pst", "pdt", "pacific"),
+PLACES = Path(__file__).with_name("places.json")
+# People write the abbreviations all the year round for a place, whatever its clocks then say.
+_OTHER_NAMES = {
+    "UTC": "utc gmt z",
+    "Europe/London": "uk britain greatbritain england scotland wales",
+    "Europe/Berlin": "cet cest centraleuropean cologne frankfurt",
+    "Europe/Athens": "eet eest",
+    "Asia/Kolkata": "bombay bangalore madras",
+    "Asia/Seoul": "korea kst",
+    "Asia/Tokyo": "jst",
+    "Australia/Sydney": "aedt",
+    "Pacific/Auckland": "nz nzst nzdt",
+    "America/New_York": "et est edt eastern nyc washingtondc",
+    "America/Chicago": "ct cdt central",
+    "America/Denver": "mt mst mdt mountain",
+    "America/Los_Angeles": "pt pst pdt pacific",
 }
+_OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(0?\d|1[0-4])(?::?(00|30|45)|[.,](5|75))?", re.I)
+
+
+def key_of(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
 @cache
-def _zones() -> dict[str, str]:
-    places = sorted(
-        name for name in available_timezones() if "/" in name and not name.startswith(("Etc", "posix", "right"))
-    )
-    by_city = {squashed(name.rpartition("/")[2]): name for name in reversed(places)}
-    short = {word: name for name, words in _SHORT_ZONES.items() for word in words}
-    return {**by_city, **{squashed(name): name for name in places}, **short}
+def standard_names() -> list[str]:
+    return sorted(n for n in available_timezones() if "/" in n and not n.startswith(("Etc", "posix", "right")))
+
+
+@cache
+def _zones() -> dict[str, list[str]]:
+    """A name has several if it is of a large country, or of cities in different ones."""
+    places = json.loads(PLACES.read_bytes())["places"]
+    return {
+        **{key_of(name.rpartition("/")[2]): [name] for name in reversed(standard_names())},
+        **{key: zones.split() for zones, keys in places.items() for key in keys.split()},
+        # A zone's own city stands for it, whatever else has that name.
+        **{key_of(n.rpartition("/")[2]): [n] for n in standard_names() if any(n in z.split() for z in places)},
+        **{key_of(name): [name] for name in standard_names()},
+        **{key: [name] for name, keys in _OTHER_NAMES.items() for key in keys.split()},
+    }
 
 
 def read_zone(text: str) -> str:
-    """Its IANA name."""
-    if offset := re.fullmatch(r"(?:utc|gmt)? ?([+-]) ?(0?\d|1[0-2])(?::?00)?", text, re.I):
-        # These names count the other way.
-        return f"Etc/GMT{'-' if offset[1] == '+' else '+'}{int(offset[2])}" if int(offset[2]) else "UTC"
-    key = squashed(re.sub(r" time$", "", text, flags=re.I))
-    if key in _zones():
-        return _zones()[key]
-    near = get_close_matches(key, _zones(), 1, 0.75) if len(key) > 4 else []
-    example = _zones()[near[0]] if near else "Europe/Berlin"
-    raise Denied("zone", f'"{text[:60]}" does not name one time zone. Give a big city near you.', f"timezone {example}")
+    """Its IANA name, or for an offset one such as "UTC+05:30"."""
+    text = text.strip().replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+    if offset := _OFFSET.fullmatch(text):
+        hours, minutes = int(offset[2]), int(offset[3] or {"5": 30, "75": 45}.get(offset[4], 0))
+        return f"UTC{offset[1]}{hours:02}:{minutes:02}" if hours or minutes else "UTC"
+    name = re.sub(r"^the |(?: standard| daylight)? time$", "", text[:80], flags=re.I)
+    zones = _zones().get(key_of(name), [])
+    city, _, region = name.partition(",")
+    if not zones and region:
+        zones = [zone for zone in _zones().get(key_of(city), []) if zone in _zones().get(key_of(region), [])]
+    if len(zones) == 1:
+        return zones[0]
+    if zones:
+        raise Denied("zone", f'"{text[:60]}" could be {listed(zones, "or")}. Say which.', f"timezone {zones[0]}")
+    near = get_close_matches(key_of(city), _zones(), 1, 0.8) if len(key_of(city)) > 4 else []
+    reason = f'"{text[:60]}" does not name one time zone. Give a big city near you, or an offset such as UTC+5:30.'
+    raise Denied("zone", reason, f"timezone {_zones()[near[0]][0] if near else 'Europe/Berlin'}")
