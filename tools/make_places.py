@@ -11,11 +11,12 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from pbem.service.people.time_zones import PLACES, key_of
+from pbem.engine.names import squashed
+from pbem.service.people.time_zones import PLACES
 
 SMALLEST_CITY = 100_000
-# A name stands for a zone if this share of all who live in places of that name keep its time.
-CLEAR = 0.85
+# A name stands for one zone if its places there have this many times the people of those in any other.
+CLEAR, CLEAR_COUNTRY = 4, 30
 
 
 def clocks(zone):
@@ -31,14 +32,14 @@ def main(folder):
         regions = [countries[city["countrycode"]]["name"].removeprefix("The ")]
         regions += [states[city["admin1code"]]["name"]] if city["countrycode"] == "US" else []
         for name in {city["name"], *regions}:
-            people[key_of(name)][city["timezone"]] += city["population"]
-        kept |= set(map(key_of, regions + [city["name"]] * (city["population"] >= SMALLEST_CITY)))
-    places = defaultdict(list)
+            people[squashed(name)][city["timezone"]] += city["population"]
+        kept |= set(map(squashed, regions + [city["name"]] * (city["population"] >= SMALLEST_CITY)))
+    places, large = defaultdict(list), {squashed(country["name"]) for country in countries.values()}
     for name in sorted(kept):
-        times, zones = Counter(), {}
+        times, zones, clear = Counter(), {}, CLEAR_COUNTRY if name in large else CLEAR
         for zone, count in people[name].most_common():
             times[zones.setdefault(clocks(zone), zone)] += count
-        likeliest = times.most_common(1 if max(times.values()) >= CLEAR * times.total() else 4)
+        likeliest = [(zone, n) for zone, n in times.most_common() if n * clear > max(times.values())]
         places[" ".join(zone for zone, _ in likeliest)].append(name)
     table = {zones: " ".join(names) for zones, names in sorted(places.items())}
     credit = "From GeoNames (geonames.org), under CC BY 4.0. Written by tools/make_places.py."

@@ -1,6 +1,7 @@
 """When a prompt is due, when its reminder goes out, and when silence plays."""
 
-from datetime import UTC, datetime, time, timedelta, tzinfo
+import re
+from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import structs
@@ -14,6 +15,9 @@ _SATURDAY = 5
 
 
 def zone_named(name: str) -> tzinfo | None:
+    """By its IANA name, or as a fixed offset such as "UTC+05:30"."""
+    if offset := re.fullmatch(r"UTC([+-])(0[0-9]|1[0-4]):([0-5][0-9])", name):
+        return timezone(timedelta(hours=int(offset[2]), minutes=int(offset[3])) * (1 if offset[1] == "+" else -1))
     try:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):

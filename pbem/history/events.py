@@ -309,10 +309,14 @@ class DeadlinesExtended(Event, frozen=True):
     """The organiser gave more time, or a delay was not the player's doing.
 
     Only for the cause `clock` can one be earlier than it was: it had been set while the server's clock was far ahead.
+    An organiser gives `hours` more or time `until` a moment, to one `seat` or to all.
     """
 
     cause: Literal["organiser", "service", "vote", "clock"]
     deadlines: tuple[Deadline, ...]
+    seat: Seat | None = None
+    hours: Count = 0
+    until: Moment | None = None
 
 
 class DiceRetired(Event, frozen=True):

@@ -1,5 +1,6 @@
 """What everyone may be told of an event that is not a move."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, tzinfo
 
@@ -22,8 +23,7 @@ _EXTENSIONS = {
     "vote": "Time was given back, after waiting for the vote.",
     "clock": "The server's clock had been wrong, so the time to answer starts afresh.",
 }
-
-
+_IN_UTC = re.compile(r"\b[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} 2\d{3}, \d\d:\d\d UTC(?![+-])")
 _DEEDS = {
     "announced": "made an announcement",
     "nudged": "nudged {}",
@@ -41,6 +41,18 @@ def when(moment: datetime, zone: tzinfo = UTC) -> str:
     local = moment.astimezone(zone)
     name = local.tzname() or ""
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M} {name if name[:1].isalpha() else f'UTC{name}'}"
+
+
+def in_zone(text: str, zone: tzinfo) -> str:
+    """The service's own text that was written once for all its readers, with its dates as one of them has them."""
+
+    def moved(found: re.Match[str]) -> str:
+        try:
+            return when(datetime.strptime(f"{found[0]}+0000", "%a %d %b %Y, %H:%M UTC%z"), zone)
+        except ValueError:
+            return found[0]
+
+    return _IN_UTC.sub(moved, text)
 
 
 def span(hours: int) -> str:
@@ -132,6 +144,10 @@ def announcement(names: Sequence[str], event: Event, zone: tzinfo = UTC) -> str:
             return event.ending.reason
         case events.AbsenceDeclared():
             return f"{names[event.seat]} is " + (f"away until {when(event.until, zone)}." if event.until else "back.")
+        case events.DeadlinesExtended(cause="organiser") if event.hours or event.until:
+            whom = "everyone" if event.seat is None else names[event.seat]
+            more = f"until {when(event.until, zone)}" if event.until else f"{span(event.hours)} more"
+            return f"The organiser gave {whom} {more}."
         case events.DeadlinesExtended():
             return _EXTENSIONS[event.cause]
     return ""

@@ -18,7 +18,7 @@ def _extend(call: CommandCall) -> str:
         re.sub(r"(?:the )?(?:deadlines?|invitations?|time)(?: of| for)?|'s\b", "", call["who"], flags=re.I),
     )
     seat = None if name.strip().lower() in ("", "all", "everyone") else update.seat_named(name.strip())
-    until = call.moment("extend")
+    until = call.moment("extend" if seat is None else f"extend {update.game.names[seat]}")
     return reminders.extend(update, seat, until if call["date"] else until - call.uow.now)
 
 

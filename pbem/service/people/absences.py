@@ -75,9 +75,10 @@ def begin(update: GameUpdate, booking: Awaited) -> None:
 
 def come_back(update: GameUpdate) -> str:
     seat = playing(update)
-    if not _is_away(update, seat):
-        later = ' The words "cancel my absence" drop what you have booked.' * bool(booked(update, seat))
-        raise Untimely("not_away", f"You are not away.{later}")
+    if not away_until(update, seat):
+        if booked(update, seat):
+            raise Untimely("not_away", "You are not away yet, but have an absence booked.", "cancel my absence")
+        raise Untimely("not_away", "You are not away.")
     declare(update, seat, None)
     return f"Your clock runs again. {_balance(update, seat)}"
 
@@ -91,8 +92,24 @@ def cancel(update: GameUpdate) -> str:
     return f"You have no absence booked any more. {_balance(update, seat)}"
 
 
-def _is_away(update: GameUpdate, seat: Seat) -> bool:
-    return update.game.admin.away.get(seat, update.now) > update.now
+def end(update: GameUpdate, start: datetime | None, until: datetime) -> str:
+    """This absence and no other: one that is booked from `start`, or with none the one that has begun."""
+    seat = playing(update)
+    if not start:
+        if away_until(update, seat) not in (None, until):
+            raise Untimely("other_absence", "Your absence has changed since that page, so nothing was done.")
+        return come_back(update)
+    if not (codes := [code for code, period in booked(update, seat).items() if period == (start, until)]):
+        fate = "has begun" if away_until(update, seat) == until else "is no longer booked"
+        raise Untimely("not_booked", f"That absence {fate}, so nothing was done.")
+    _unbook(update, codes)
+    post_message(update, f"{update.game.names[seat]} will not be away from {when(start)} after all.")
+    return f"That absence is cancelled. {_balance(update, seat)}"
+
+
+def away_until(update: GameUpdate, seat: Seat) -> datetime | None:
+    until = update.game.admin.away.get(seat)
+    return until if until and until > update.now else None
 
 
 def _left(update: GameUpdate, seat: Seat, *, ending_now: bool = False) -> timedelta:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta, timezone
+from datetime import UTC, timedelta, timezone
 from functools import partial
 
 import msgspec
@@ -19,7 +19,7 @@ from pbem.service.play.reading import read_words
 from pbem.service.scheduling.due_tasks import RECHECK, SETTLING
 from pbem.service.transactions.actor import SERVICE
 from pbem.service.transactions.committing import transact
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.unit_of_work import UnitOfWork, zone_of
 from pbem.storage import StorageError
 from pbem.storage.rows import Awaited, Commit, Filed
 
@@ -42,7 +42,7 @@ def hold_request(uow: UnitOfWork, sender: str, lines: Sequence[str], mail: MailD
     words = (command.word for command in read_words(lines, chat=True)[0].commands)
     kinds = dict.fromkeys(map(topics.described, words))
     blocks: list[Block] = [
-        Paragraph(f"A mail from your address, which came on {when(uow.now)}, asked for this:"),
+        Paragraph(f"A mail from your address, which came on {when(uow.now, zone_of(uow.service, sender) or mail.zone or UTC)}, asked for this:"),
         Items([f'Line "{line}"' for line in lines] if is_proved else [*kinds]),
         Paragraph("Nothing else in it is acted on. Orders for a turn go in reply to that game's letter."),
     ]

@@ -15,7 +15,7 @@ from pbem.service.people import access, confirmation_requests
 from pbem.service.people.seat_holders import void_tokens
 from pbem.service.people.tokens import new_code
 from pbem.service.play.notices import send_report
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.unit_of_work import UnitOfWork, zone_of
 from pbem.storage.rows import Arrival, Awaited, Filed
 
 HELD_A_DAY = 5
@@ -147,9 +147,8 @@ def ask_again(uow: UnitOfWork, awaited: Awaited, why: str, confirmer: str = "") 
     uow.changes.answered.append(awaited.code)
     uow.changes.awaited.append(fresh)
     yes, no = ("accept", "decline") if awaited.kind in ("seat", "tournament") else ("confirm", "deny")
-    asked = (
-        f"It was sent on {when(datetime.fromtimestamp(awaited.since, UTC))}, and asked about {_ABOUT[awaited.kind]}."
-    )
+    sent = when(datetime.fromtimestamp(awaited.since, UTC), zone_of(uow.service, awaited.email) or UTC)
+    asked = f"It was sent on {sent}, and asked about {_ABOUT[awaited.kind]}."
     text = f"{why} Nothing was done. {asked} Only this letter can be answered now, so keep it to yourself."
     blocks: list[Block] = [Paragraph(text), Example(yes, "to go ahead"), Example(no)]
     uow.memo(awaited.email, "Please answer once more", [Section("", blocks)], fresh.code)

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from datetime import tzinfo
 
 from pbem.engine.records import Seat
 from pbem.history.game import Game
+from pbem.history.reports.announcements import in_zone
+from pbem.history.reports.seen import Reader
 from pbem.service.core import Service
 from pbem.service.errors import Denied, Forbidden
 from pbem.service.lobby import invitations
@@ -80,10 +83,15 @@ def mark_read(update: GameUpdate, last: int) -> None:
         update.uow.changes.tallies.append((_read_by(game.id, seat), max(read)))
 
 
-def spoken(game: Game, seat: Seat | None, messages: Sequence[Message]) -> list[str]:
+def text_for(message: Message, zone: tzinfo) -> str:
+    """What a person wrote is left as it is."""
+    return in_zone(message.text, zone) if message.sender is None and not message.author else message.text
+
+
+def spoken(game: Game, reader: Reader, messages: Sequence[Message]) -> list[str]:
     def name(who: Seat | None) -> str:
-        return "all" if who is None else "you" if who == seat else game.names[who]
+        return "all" if who is None else "you" if who == reader.seat else game.names[who]
 
     return [
-        m.text if m.sender is None else f'From {name(m.sender)} to {name(m.addressee)}: "{m.text}"' for m in messages
+        text_for(m, reader.zone) if m.sender is None else f'From {name(m.sender)} to {name(m.addressee)}: "{m.text}"' for m in messages
     ]

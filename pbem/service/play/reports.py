@@ -46,7 +46,7 @@ def report(
     """With the story after a position: by default since the seat last answered, or for the public of two moves."""
     game = with_vote_dated(service, game)
     if plan := _plan(service, game):
-        said = spoken(game, reader.seat, heard_by(service, game, reader.seat) if messages is None else messages)
+        said = spoken(game, reader, heard_by(service, game, reader.seat) if messages is None else messages)
         addresses, title = _known_addresses(service, game, reader.seat), service.row(game.id).title
         first, *rest = invitation_text.report(game, plan, reader, addresses, title)
         return [first, Section("At the table", [Items(said)] if said else []), *rest]
@@ -59,7 +59,7 @@ def report(
     if messages is None:
         messages = heard_by(service, game, seat, position=after)
     lines = briefing.announcements(game, [event for event in seen if event.position > after])
-    lines += spoken(game, seat, messages)
+    lines += spoken(game, reader, messages)
     table = [*vote_text.sections(service, game, reader), Section("At the table", [Items(lines)] if lines else [])]
     position = briefing.position(game, seat) if with_position else []
     return [briefing.standing(game, reader), *table, *briefing.news(game, seat, seen, retold=rewound), *position]

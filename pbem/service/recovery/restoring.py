@@ -133,9 +133,10 @@ def _ask_organiser(update: GameUpdate, offered: set[int | None]) -> None:
         holder = "a bot" if row.seat in game.admin.bots else _hint_at(row.email) if row.email else "no address"
         holder = "a person" if row.email and update.row.is_anonymous else holder
         lines.append(f"{name}: {holder}.{' The offer of this seat to another is void.' * (row.seat in offered)}")
+    saved = when(datetime.fromtimestamp(update.row.changed, UTC), zone_of(update.service, update.row.organiser) or UTC)
     text = (
         f"{game.play.ruleset.name} game {game.id} was restored from a backup, to how it was on "
-        f"{when(datetime.fromtimestamp(update.row.changed, UTC))}. Any later change of a seat is undone. Please check "
+        f"{saved}. Any later change of a seat is undone. Please check "
         "who has each seat, and replace anyone who had left."
     )
     example = Example(f"replace {game.names[-1]} with NAME@example.org in game {game.id}")

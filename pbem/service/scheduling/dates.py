@@ -66,8 +66,11 @@ def read_period(text: str, now: datetime, zone: tzinfo, verb: str) -> tuple[date
 
 
 def span_of(text: str, verb: str) -> timedelta:
+    if not read_span(text) and read_span(f"{text} days") and text[-1:].isdigit():
+        raise Denied("span", f'"{text[:60]}" needs a unit: hours, days or weeks.', f"{verb} {text} days")
     if not (span := read_span(text)):
-        raise Denied("span", f'"{text[:60]}" is not a length of time.', f"{verb} 5 days")
+        fault = "is not a length of time" if span is None else "is less than an hour"
+        raise Denied("span", f'"{text[:60]}" {fault}.', f"{verb} 5 days")
     return span
 
 
@@ -80,7 +83,16 @@ def _between(first: str, last: str, now: datetime, zone: tzinfo, verb: str) -> t
     # A first day that has just gone by would be read as next year's.
     if start - now > timedelta(days=330) and not re.search(r"\d{4}", first):
         start = now
+    ends = _readings(_as_a_date(last, now.astimezone(zone)), now.astimezone(zone))
+    # "From Friday to Monday" and "from the 28th to the 3rd" run on into the next week or month, but no year is meant.
+    if ends and now < max(ends) <= start and (month or re.search(r"\d[-./]\d", last)):
+        reason = f"That would end on {_day(max(ends))}, before it starts on {_day(start.astimezone(zone))}."
+        raise Denied("date", reason, f"{verb} from {last} to {first}")
     return start, read_moment(last, start, zone, f"{verb} from {first} to")
+
+
+def _day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y}"
 
 
 def _start(text: str, now: datetime, zone: tzinfo, verb: str, ending: str) -> datetime:

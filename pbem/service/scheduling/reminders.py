@@ -62,9 +62,15 @@ def extend(update: GameUpdate, seat: Seat | None, more: timedelta | datetime) ->
         Deadline(p.id, put_back(table.deadlines[p.id].at), table.deadlines[p.id].since)
         for p in prompts_of(update, seat)
     ]
-    update.change = referee.extended(update.change, new, now, "organiser")
+    until, hours = (more, 0) if isinstance(more, datetime) else (None, more // HOUR)
+    turn = next((table.deadlines[p.id].at for p in prompts_of(update, seat) if p.question.pace == "turn"), None)
+    if until and turn and seat is not None and until <= turn:
+        had = f"{update.game.names[seat]} has until {when(turn, update.uow.zone)} already"
+        raise Denied("date", f"{had}, and a deadline is never brought forward.")
+    event = events.DeadlinesExtended(1, update.change.next, now, "organiser", tuple(new), seat, hours, until)
+    update.change = update.change.then(event)
     whose = "Every open deadline" if seat is None else f"Any open deadline of {update.game.names[seat]}'s"
-    how = f"to {when(more, update.uow.zone)} at least" if isinstance(more, datetime) else f"by {span(more // HOUR)}"
+    how = f"to {when(until, update.uow.zone)} at least" if until else f"by {span(hours)}"
     return f"{whose} is put back {how}."
 
 

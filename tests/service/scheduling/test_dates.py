@@ -153,8 +153,19 @@ def test_lengths_of_time(text, hours):
         ("new york", "America/New_York"),
         ("São Paulo", "America/Sao_Paulo"),
         ("PST", "America/Los_Angeles"),
-        ("UTC+2", "Etc/GMT-2"),
-        ("GMT-05:00", "Etc/GMT+5"),
+        ("UTC+2", "UTC+02:00"),
+        ("UTC+5:30", "UTC+05:30"),
+        ("gmt +5.75", "UTC+05:45"),
+        ("\N{MINUS SIGN}0330", "UTC-03:30"),
+        ("UTC+14", "UTC+14:00"),
+        ("Mumbai", "Asia/Kolkata"),
+        ("India", "Asia/Kolkata"),
+        ("Beijing time", "Asia/Shanghai"),
+        ("San Francisco", "America/Los_Angeles"),
+        ("Manchester", "Europe/London"),
+        ("Birmingham, Alabama", "America/Chicago"),
+        ("the Netherlands", "Europe/Amsterdam"),
+        ("GMT-05:00", "UTC-05:00"),
     ],
 )
 def test_time_zones(text, zone):
@@ -164,4 +175,10 @@ def test_time_zones(text, zone):
 @pytest.mark.parametrize("text", ["IST", "Berln", "../../etc/passwd"])
 def test_an_unclear_zone_is_asked_about(text):
     with pytest.raises(Denied, match="does not name one time zone"):
+        read_zone(text)
+
+
+@pytest.mark.parametrize("text", ["Australia", "USA", "Brazil", "Washington", "Cambridge"])
+def test_a_name_that_has_several_zones_lists_them(text):
+    with pytest.raises(Denied, match=r"could be \w+/.* or \w+/"):
         read_zone(text)
