@@ -6,7 +6,7 @@ from pbem.storage.errors import StorageError
 # Each table's columns. One that ends in `id` is numbered by the database. Snapshots are made again as needed.
 TABLES = {
     "games": "id ruleset seed key created organiser substitutes plan status position due revision "
-    "changed prompt_offset title is_anonymous publishers listing tournament",
+    "changed prompt_offset title is_anonymous publishers listing tournament organiser_name",
     "stored_events": "originator_id originator_version topic state",
     "seats": "game seat email key told heard thread reminded era mail_key",
     "people": "email id key zone digest mail bounced mail_key stop_key",
@@ -15,7 +15,7 @@ TABLES = {
     "aliases": "email alias",
     "watchers": "game email told due",
     "messages": "game position at sender addressee text author id",
-    "awaited": "code kind email detail since expires game seat arrival credited confirmer",
+    "awaited": "code kind email detail since expires game seat arrival credited confirmer quoted",
     "tallies": "what at",
     "outages": "recipient began ended",
     "pulse": '"only" at',
@@ -38,6 +38,9 @@ TABLES = {
     "ratings": "ruleset player id name rating games wins draws turns hours late missed",
     "unscored": "game id",
     "scoring": "revision",
+    "feed": "game position message id",
+    "webhooks": "name email url secret format created delivered error is_stopped",
+    "deliveries": "webhook type game ruleset position at attempts next_try id",
 }
 # What a server notes by merely having run.
 _TRACES = ("pulse", "outages", "handled", "secrets", "scoring")

@@ -93,7 +93,7 @@ class Database(ABC):
 
     @abstractmethod
     def await_arrivals(self) -> None:
-        """Return once the mail that is on its way into the inbox is there."""
+        """Return once the rows that are on their way into the inbox or the feed are there."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pbem.history.chain import Link
+from pbem.storage.client_rows import Delivery, FeedRow, Webhook
 from pbem.storage.club_rows import Entrant, Listing, Participant, TournamentRow
 
 # Moments in rows are seconds since 1970.
@@ -50,6 +51,8 @@ class GameRow:
     # The list that it is in. A game that was open and has no seat left to take is "full".
     listing: Literal["", "open", "full", "archive"] = ""
     tournament: str | None = None
+    # The name that an organiser with no seat goes by.
+    organiser_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -97,8 +100,8 @@ class Person:
 class TokenRow:
     """A sign-in link, a signed-in browser or a player's API token, known by its SHA-256 alone.
 
-    A link leads to `game`. A browser with a `parent` was opened with the token of that digest, and ends with it: the
-    operator's or, with `game` and `seat`, a seat's.
+    A link leads to the page in `label`, or to `game`. A browser with a `parent` was opened with the token of that
+    digest, and ends with it: the operator's or, with `game` and `seat`, a seat's.
     """
 
     digest: str
@@ -170,6 +173,8 @@ class Awaited:
     credited: float = 0
     # An address that answered an earlier code, and so may answer this one, which was sent after it.
     confirmer: str = ""
+    # The lines of a held mail that its owner is asked about.
+    quoted: str = ""
 
 
 @dataclass(frozen=True)
@@ -338,6 +343,15 @@ class Commit(Struct):
     # An old address and a new one; and an address to forget, last of all.
     moved: tuple[str, str] | None = None
     erased: str | None = None
+
+    feed: list[FeedRow] = []
+    webhooks: list[Webhook] = []
+    webhooks_tried: list[Webhook] = []
+    webhooks_removed: list[str] = []
+    # Each with an address. One that names no webhook goes to all of that person's.
+    deliveries: list[tuple[str, Delivery]] = []
+    deliveries_failed: list[Delivery] = []
+    deliveries_done: list[int] = []
 
     letters: list[Letter] = []
     # Waiting letters as a failure leaves them, the ids of sent ones that came back, and since when recipients fail.

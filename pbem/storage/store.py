@@ -13,6 +13,7 @@ from pbem.storage.rows import Commit, GameRow, Handled, SeatRow
 from pbem.storage.sqlite import Sqlite
 from pbem.storage.tables.directory import Directory
 from pbem.storage.tables.events import EVENT, Events
+from pbem.storage.tables.feed import Feed
 from pbem.storage.tables.games import Games
 from pbem.storage.tables.heartbeat import Heartbeat
 from pbem.storage.tables.inbox import Inbox
@@ -22,6 +23,7 @@ from pbem.storage.tables.outbox import Outbox
 from pbem.storage.tables.results import Results
 from pbem.storage.tables.secrets import Secrets
 from pbem.storage.tables.tournaments import Tournaments
+from pbem.storage.tables.webhooks import Webhooks
 from pbem.storage.writes import write_rows
 
 _BACKLOG = {
@@ -58,6 +60,7 @@ class Store:
         self.notices, self.outbox = Notices(database), Outbox(database)
         self.heartbeat, self.secrets = Heartbeat(database), Secrets(database)
         self.listings, self.results, self.tournaments = Listings(database), Results(database), Tournaments(database)
+        self.feed, self.webhooks = Feed(database), Webhooks(database)
         # Called after each write, with the ids of the games it moved.
         self.on_write: Callable[[list[str]], None] = lambda games: None
 
@@ -92,7 +95,9 @@ class Store:
 
     def _write_commit(self, commit: Commit, transaction: Transaction) -> None:
         write_rows(transaction, commit)
+        self.webhooks.write(transaction, commit)
         self.events.append(transaction, commit)
+        self.feed.append(transaction, commit)
 
     def rewrite_history(self, row: GameRow, links: Sequence[Link], seats: list[SeatRow]) -> None:
         """Only to repair a game. `seats` are those that it lacks."""

@@ -154,10 +154,10 @@ def _update_game(transaction: Transaction, game: GameRow) -> None:
     values = game.seed, game.organiser, game.substitutes, game.plan, game.status, game.position, game.due
     statement = (
         "UPDATE games SET seed = ?, organiser = ?, substitutes = ?, plan = ?, status = ?, position = ?, due = ?, "
-        "key = ?, changed = ?, prompt_offset = ?, title = ?, publishers = ?, listing = ?, revision = revision + 1 "
-        "WHERE id = ? AND revision = ?"
+        "key = ?, changed = ?, prompt_offset = ?, title = ?, publishers = ?, listing = ?, organiser_name = ?, "
+        "revision = revision + 1 WHERE id = ? AND revision = ?"
     )
-    more = game.key, game.changed, game.prompt_offset, game.title, game.publishers, game.listing
+    more = game.key, game.changed, game.prompt_offset, game.title, game.publishers, game.listing, game.organiser_name
     if not transaction.run(statement, *values, *more, game.id, game.revision):
         raise Conflict(f"game {game.id} has changed since it was read")
 
@@ -167,6 +167,7 @@ def _move(transaction: Transaction, old: str, new: str) -> None:
     unwatched = "game NOT IN (SELECT game FROM watchers WHERE email = ?1)"
     transaction.run(f"UPDATE watchers SET email = ?1 WHERE email = ?2 AND {unwatched}", new, old)
     transaction.run("UPDATE messages SET author = ? WHERE author = ?", new, old)
+    transaction.run("UPDATE webhooks SET email = ? WHERE email = ?", new, old)
     for table in ("people", "aliases", "watchers", "awaited", "tokens"):
         transaction.run(f"DELETE FROM {table} WHERE email = ?", old)
     for table in ("letters", "sent", "failing"):
@@ -181,10 +182,11 @@ def _erase(transaction: Transaction, email: str) -> None:
     transaction.run(unseating, new_key(), email)
     for statement in (
         "DELETE FROM messages WHERE author = ?1",
-        "UPDATE games SET organiser = NULL, title = '', revision = revision + 1 WHERE organiser = ?1",
+        "UPDATE games SET organiser = NULL, organiser_name = '', title = '', revision = revision + 1 WHERE organiser = ?1",
         "UPDATE games SET substitutes = trim(replace(' ' || substitutes || ' ', ' ' || ?1 || ' ', ' ')), "
         "revision = revision + 1 WHERE instr(substitutes, ?1) > 0",
-        *(f"DELETE FROM {table} WHERE email = ?1" for table in ("people", "aliases", "watchers", "tokens")),
+        "DELETE FROM deliveries WHERE webhook IN (SELECT name FROM webhooks WHERE email = ?1)",
+        *(f"DELETE FROM {table} WHERE email = ?1" for table in ("people", "aliases", "watchers", "tokens", "webhooks")),
         *(
             f"DELETE FROM {table} WHERE lower(recipient) = ?1"
             for table in ("letters", "sent", "failing", "memos", "outages")

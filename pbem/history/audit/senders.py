@@ -1,7 +1,7 @@
 """What the operator did in a seat's name, as far as a history records it."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, tzinfo
 from textwrap import shorten
 
 from pbem.engine.orders import Resign
@@ -10,7 +10,7 @@ from pbem.engine.render.report import Block, Items, Paragraph, Section
 from pbem.history import events
 from pbem.history.events import Channel, Event
 from pbem.history.game import Game
-from pbem.history.reports.announcements import announcement, when
+from pbem.history.reports.announcements import announcement, in_zone, when
 
 _LONGEST_ORDERS = 200
 
@@ -47,11 +47,11 @@ class Senders:
     def by_operator(self) -> list[int]:
         return [act.position for act in self._acts if act.channel == "cli"]
 
-    def section(self, game: Game) -> Section:
+    def section(self, game: Game, zone: tzinfo) -> Section:
         def lines(channel: Channel | None) -> list[str]:
             return [
                 f"Position {act.position}{' (undone)' * (act.can_be_undone and game.is_undone(act.position))}, "
-                f"{when(act.at)}: {act.text}"
+                f"{when(act.at, zone)}: {in_zone(act.text, zone)}"
                 for act in self._acts
                 if act.channel == channel
             ]

@@ -5,6 +5,7 @@ It takes one pass, and trusts nothing in the file that it can work out for itsel
 
 import json
 from collections.abc import Callable, Sequence
+from datetime import UTC, tzinfo
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
@@ -26,7 +27,7 @@ from pbem.history.events import Event, Outcome, outcome_of, type_of
 from pbem.history.formats import Format, UnknownRuleset, format_of
 from pbem.history.game import Game
 from pbem.history.procedure import Procedure, Unsound, require
-from pbem.history.reports.announcements import announcement, when
+from pbem.history.reports.announcements import announcement, in_zone, when
 from pbem.history.reports.briefing import headline
 from pbem.history.reports.seen import changes_play
 from pbem.history.rerun import made_again
@@ -65,7 +66,7 @@ class Audit:
     # The position that last ended the game.
     ended_at: int = 0
 
-    def sections(self, findings: Sequence[Finding] = ()) -> list[Section]:
+    def sections(self, findings: Sequence[Finding] = (), zone: tzinfo = UTC) -> list[Section]:
         """`findings` are what became of a player's receipts."""
         game, rules = self.game, self.game.play.ruleset
         lines = [
@@ -79,14 +80,16 @@ class Audit:
             ),
         ]
         if signature := self.timeline.signature:
-            lines.append(f"The key {receipts.fingerprint(signature.key)} signed this export on {when(signature.at)}.")
+            signed = when(signature.at, zone)
+            lines.append(f"The key {receipts.fingerprint(signature.key)} signed this export on {signed}.")
+        notable = [in_zone(line, zone) for line in self.notable]
         verdict = "intact, but not all of it could be run again" if self.other_versions else "sound"
         if failed := sum(finding.verdict != "holds" for finding in findings):
             verdict = f"in order by itself, but does NOT bear out {counted(failed, 'receipt')}: see the end"
         return [
             Section("", [Paragraph(self._result()), Paragraph(f"Its history is {verdict}."), Items(lines)]),
-            self.senders.section(game),
-            Section("Changes from outside", [Items(self.notable) if self.notable else Paragraph("There were none.")]),
+            self.senders.section(game, zone),
+            Section("Changes from outside", [Items(notable) if notable else Paragraph("There were none.")]),
             self.fairness.section(game),
             self.luck.section(game.names),
             listing("Receipts", map(str, findings)),

@@ -18,6 +18,7 @@ from pbem.mail.letters.pictures import illustrated
 from pbem.mail.reading import stamped
 from pbem.service.core import Service
 from pbem.service.lobby import invitation_text
+from pbem.service.people import preferences
 from pbem.service.people.tokens import page_token, reply_token
 from pbem.service.play import help, receipt_text, reports
 from pbem.service.play.messages import heard_by
@@ -116,6 +117,7 @@ def _report(
         *(section for receipt in owed for section in receipt_text.verdict(receipt)),
         *(section for receipt in owed if receipt.failed for section in receipt_text.remarks(receipt)),
         structs.replace(standing, blocks=[*standing.blocks, *link]),
+        *preferences.mail_warnings(service, row.email),
         *(section for receipt in owed if not receipt.failed for section in receipt_text.remarks(receipt)),
         Section("", [Paragraph(_COMMITTED)] if row.seat in game.admin.dice_sources.commitments else []),
         *(section for receipt in owed for section in receipt.answers),

@@ -16,6 +16,7 @@ from pbem.service.club import entering, tournament_text
 from pbem.service.commands.command import Draft
 from pbem.service.errors import Denied
 from pbem.service.lobby import amending, creating, invitation_text
+from pbem.service.lobby.limits import changed_pace, check_choices
 from pbem.service.lobby.seat_specs import BadGame, NewSeat, name_from, numbering_bots
 from pbem.service.play import votes
 from pbem.service.scheduling import dates
@@ -54,14 +55,8 @@ def _sorted_options(draft: Draft) -> tuple[dict[str, object], dict[str, object]]
             setattr(draft, f"is_{name}", value)
         else:
             raise BadGame(f'There is no option "{name[:40]}". There are {", ".join(known)}, and these: {PACE_OPTIONS}.')
+    check_choices(installed()[draft.ruleset].ruleset.types.options, rules)
     return rules, pace
-
-
-def _timing(base: Timing, pace: dict[str, object]) -> Timing:
-    try:
-        return msgspec.convert(msgspec.structs.asdict(base) | pace, Timing)
-    except msgspec.ValidationError as error:
-        raise BadGame(f"The pace is wrong: {error}. By default it is {PACE_OPTIONS}.") from None
 
 
 def pace_options(timing: Timing) -> dict[str, str]:
@@ -76,7 +71,7 @@ def change_pace(update: GameUpdate, changes: dict[str, str], reason: str = "") -
     if fixed := [name for name in changes if name not in pace_options(update.game.timing)]:
         raise Denied("begun", f'The game has begun, so only its pace can change, and "{fixed[0][:40]}" cannot.')
     _, pace = _sorted_options(Draft(update.row.ruleset, options=changes))
-    return votes.propose(update, ChangePace(_timing(update.game.timing, pace)), reason)
+    return votes.propose(update, ChangePace(changed_pace(update.game.timing, pace)), reason)
 
 
 def _master(draft: Draft, usual: Master) -> Master:
@@ -91,7 +86,7 @@ def found_game(uow: UnitOfWork, draft: Draft) -> str:
     """Once all of a text's lines are read."""
     master = _master(draft, "proposes")
     email, (options, pace) = uow.email, _sorted_options(draft)
-    timing = _timing(Timing(zone=uow.person(email).zone or "UTC"), pace)
+    timing = changed_pace(Timing(zone=uow.person(email).zone or "UTC"), pace)
     own = NewSeat(draft.name or uow.actor.name or name_from(email), email)
     listed_self = any((seat.email or "").lower() == email for seat in draft.seats)
     seats = numbering_bots([own] * (draft.plays and not listed_self) + draft.seats)
@@ -152,7 +147,7 @@ def amend_game(update: GameUpdate, draft: Draft) -> str:
         raise BadGame(reason)
     spec.title = draft.title or spec.title
     spec.seats = numbering_bots([*spec.seats, *draft.seats])
-    spec.options, spec.timing = {**spec.options, **options}, _timing(spec.timing, pace)
+    spec.options, spec.timing = {**spec.options, **options}, changed_pace(spec.timing, pace)
     spec.substitutes = [*spec.substitutes, *draft.substitutes]
     _check_dropout(spec.substitutes, pace)
     return amending.amend(update, spec)

@@ -92,7 +92,7 @@ def _export(call: CommandCall) -> str:
 
 def _verify(call: CommandCall) -> str:
     try:
-        call.uow.answers += histories.audited(call.update).sections()
+        call.uow.answers += histories.audited(call.update).sections(zone=call.uow.zone)
     except BadExport as error:
         return f"The history is NOT sound. {error}"
     return 'The audit follows. That is the server\'s own word; "export" sends the history for you to check yourself.'

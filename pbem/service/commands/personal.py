@@ -5,7 +5,7 @@ from pbem.history.reports.announcements import when
 from pbem.history.reports.seen import Reader
 from pbem.service.commands.command import CommandCall, Word
 from pbem.service.lobby.seat_specs import seat_from
-from pbem.service.people import access, accounts, reachability, senders, time_zones
+from pbem.service.people import access, accounts, preferences, reachability, senders, time_zones
 from pbem.service.play import reports
 from pbem.service.play.notices import send_report
 from pbem.service.scheduling import waiting
@@ -15,7 +15,7 @@ _NONE = Paragraph("You have none.")
 
 
 def _games(call: CommandCall) -> str:
-    call.uow.answers.append(accounts.games(call.uow))
+    call.uow.answers += [accounts.games(call.uow), *preferences.mail_warnings(call.uow.service, call.uow.email)]
     return "The list follows."
 
 
@@ -45,7 +45,14 @@ def _timezone(call: CommandCall) -> str:
     return f"Your dates are now read and shown in {zone}, where it is {when(call.uow.now, call.uow.zone)}."
 
 
+def _settings(call: CommandCall) -> str:
+    call.uow.answers.append(preferences.listing(call.uow))
+    return "Nothing was changed. Your settings follow."
+
+
 def _digest(call: CommandCall) -> str:
+    if not call["switch"]:
+        return _settings(call)
     if accounts.prefer(call.uow, digest=call["switch"].lower() not in ("off", "no")).digest:
         return f"Letters that ask nothing of you now come together, at {accounts.DIGEST_TIME:%H:%M} in your time zone."
     return "Every letter now comes at once."
@@ -95,9 +102,11 @@ PERSONAL: list[Word] = [
         "Send your reports again.",
     ),
     Word(("status",), "", _resend, soft=True),
+    Word(("my settings", "show settings", "show my settings"), "", _settings, "my settings", "Show your settings."),
+    Word(("settings",), "", _settings, soft=True),
     Word(
         ("timezone", "time zone"),
-        r"(?:is |to )?(?P<zone>\S+(?: \S+){0,2})",
+        r"(?:is |to )?(?P<zone>\S+(?: \S+){0,3})",
         _timezone,
         "timezone CITY",
         "Read and show dates in your own time.",

@@ -39,10 +39,9 @@ def _changeable(update: GameUpdate) -> Plan:
 def amend(update: GameUpdate, spec: GameSpec) -> str:
     """`wish` has the game's seats and then any new ones. Nobody is held to a yes that they gave to other options."""
     plan, uow, before = _changeable(update), update.uow, update.game.created
+    spec.invite = True
     draft = structs.replace(creating.drafted(uow, spec), game=before.game, commitment=before.commitment)
     known, old = [email.lower() for email in spec.addresses if email], len(update.seats)
-    if len(set(known)) < len(known):
-        raise BadGame("That address has a seat in this game already.")
     if draft.master == "decides" and (update.row.organiser or "") in known:
         raise BadGame('Only an organiser with no seat can decide things without a vote, as "master decides" asks.')
     plan.draft = msgspec.json.encode(draft)

@@ -121,6 +121,7 @@ def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
     except SchemaViolation as error:
         raise BadGame(f"The options are wrong: {error}.") from None
     rules, count = format.ruleset, len(spec.seats)
+    _check_addresses(uow, spec)
     if count not in rules.seats:
         raise BadGame(f"{rules.name} takes {rules.seat_range} seats, not {count}.")
     if not zone_named(spec.timing.zone):
@@ -137,6 +138,15 @@ def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
     bots = tuple(number for number, seat in enumerate(spec.seats) if seat.bot)
     timing = structs.replace(spec.timing, dropout="replacement") if spec.substitutes else spec.timing
     return GameCreated(1, 1, uow.now, "", rules.id, setup, bots, timing, "", spec.master)
+
+
+def _check_addresses(uow: UnitOfWork, spec: GameSpec) -> None:
+    """The operator may play every seat from one mailbox."""
+    known = [email.lower() for email in spec.addresses if email]
+    if (spec.invite or not uow.actor.operator) and (twice := [email for email in known if known.count(email) > 1]):
+        if twice[0] == uow.actor.email:
+            raise BadGame(f"{twice[0]} is your own address, and you have a seat already. Name only the other players.")
+        raise BadGame(f"Two seats have the same address, {twice[0]}.")
 
 
 def unwanted_substitutes(dropout: str) -> str:
@@ -156,6 +166,7 @@ def rematch(parent: GameUpdate) -> GameUpdate:
     """The same people, options and pace. Bots take the seats that have no address."""
     who, own, spec = proposer(parent), parent.seat, GameSpec.like(parent)
     spec.master = spec.master if who == "organiser" else "proposes"
+    spec.organiser = NewSeat(parent.row.organiser_name) if who == "organiser" else None
     if parent.game.status != "finished":
         raise Untimely("running", "A rematch waits until this game is over.")
     spec.seats = [
@@ -214,8 +225,7 @@ def _plan(
     known = [email.lower() for email in addresses if email]
     if own is None and actor.email in known:
         own = [(email or "").lower() for email in addresses].index(actor.email or "")
-    if (invite or not actor.operator) and len(set(known)) < len(known):
-        raise BadGame("Two seats have the same address.")
+    _check_addresses(uow, spec)
     host, organised_by = _organiser(uow, spec.organiser)
     host_seat = next((seat for seat, email in enumerate(addresses) if (email or "").lower() == organised_by), own)
     if host_seat is not None and draft.master == "decides":

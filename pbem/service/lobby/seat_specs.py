@@ -135,7 +135,7 @@ def checked_names(typed: Sequence[str]) -> tuple[str, ...]:
         if not name or len(name) > MAX_NAME or not name.isprintable():
             raise BadGame(f"A name is 1 to {MAX_NAME} printable characters on one line, unlike {name[:60]!a}.")
         if sum(other.casefold() == name.casefold() for other in names) > 1:
-            raise BadGame(f'Two seats are called "{name}".')
+            raise BadGame(f'Two seats are called "{name}". Give one of them another name.')
     return names
 
 

@@ -183,7 +183,7 @@ def ask_to_erase(uow: UnitOfWork) -> str:
 def erase(uow: UnitOfWork, email: str) -> str:
     for update, own in sittings_of(uow, email):
         if update.row.organiser == email:
-            update.row = replace(update.row, organiser=None, title="")
+            update.row = replace(update.row, organiser=None, organiser_name="", title="")
             if update.plan:
                 invitations.call_off(update, "The organiser called the game off.")
         for seat in own:

@@ -109,6 +109,8 @@ def hold(
     awaited = confirmation_requests.awaiting(
         uow, "alias", registered, sender.lower(), since=arrival.received, game=game, seat=seat, arrival=arrival.id
     )
+    typed = [line.strip() for line in typed if line.strip()]
+    uow.changes.awaited[-1] = replace(awaited, quoted="\n".join(typed))
     uow.changes.filed = Filed(arrival.id, "unconfirmed")
     reply = f"A reply to {f'your letter of game {game}' if game else 'one of your letters'}"
     if sender:
@@ -117,7 +119,7 @@ def hold(
     else:
         cause = f"{reply} failed the mail server's check of its sender, and may be forged. It has not been acted on."
         effect = "It then counts from when it arrived."
-    lines = [f'Line "{line.strip()}"' for line in typed if line.strip()]
+    lines = [f'Line "{line}"' for line in typed]
     blocks: list[Block] = [Paragraph(f"{cause} {'This is all that it says:' if lines else 'Nothing is typed in it.'}")]
     blocks += [Items(lines), Paragraph(f"Confirm only if you wrote it yourself. {effect}{revoked}")]
     confirmation_requests.ask(

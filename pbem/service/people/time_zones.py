@@ -63,7 +63,8 @@ def read_zone(text: str) -> str:
     zones = _zones().get(squashed(name), [])
     city, _, region = name.partition(",")
     if not zones and region:
-        zones = [zone for zone in _zones().get(squashed(city), []) if zone in _zones().get(squashed(region), [])]
+        around = _zones().get(squashed(region), [])
+        zones = [zone for zone in _zones().get(squashed(city), []) if zone in around] or around
     if len(zones) == 1:
         return zones[0]
     if zones:

@@ -78,6 +78,7 @@ def _void_tokens(service: Service) -> None:
     """From the rows alone, so that a game which cannot be loaded keeps no token either."""
     store, commit = service.store, Commit()
     store.directory.drop_access()
+    store.feed.forget()
     for person in service.directory.people():
         commit.new_keys += [(person.email, "key", new_key()), (person.email, "mail_key", new_key())]
     for row in store.games.newest():

@@ -16,6 +16,7 @@ from pbem.service.scheduling import due_tasks
 from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage import Conflict
+from pbem.storage.client_rows import FeedRow
 from pbem.storage.rows import Commit
 
 T = TypeVar("T")
@@ -74,4 +75,6 @@ def _add_game(update: GameUpdate, commit: Commit) -> None:
     seats_changed = commit.seats or commit.rekeyed
     if update.change.links or row != update.stored_row or not row.revision or seats_changed:
         commit.games.append((replace(row, changed=update.now.timestamp()), update.change.links))
+    commit.feed += [FeedRow(row.id, event.position) for event in update.change.events]
+    commit.feed += [FeedRow(row.id, 0)] * bool(plan and plan != update.stored_row.plan)
     notices.notify_of_events(update)

@@ -61,6 +61,10 @@ class Directory(Tables):
         rows = self._read(query, email.lower(), limit, *filter(None, [after]))
         return [GameRow(*row) for row in rows]
 
+    def has_seat_in_play(self, email: str) -> bool:
+        query = "SELECT 1 FROM seats JOIN games ON id = game WHERE lower(email) = ? AND status != 'finished' LIMIT 1"
+        return bool(self._read(query, email))
+
     def watching(self, email: str) -> list[Watcher]:
         return [Watcher(*row) for row in self._read("SELECT * FROM watchers WHERE email = ?", email.lower())]
 
@@ -99,7 +103,7 @@ class Directory(Tables):
         """For a restore: all that may have been used up, revoked or answered since. Booked absences are no access."""
 
         def work(transaction: Transaction) -> None:
-            for table in ("tokens", "aliases", "awaited WHERE kind != 'absence'"):
+            for table in ("tokens", "aliases", "webhooks", "deliveries", "awaited WHERE kind != 'absence'"):
                 transaction.run(f"DELETE FROM {table}")
             transaction.run("UPDATE inbox SET state = 'discarded' WHERE state = 'unconfirmed'")
 

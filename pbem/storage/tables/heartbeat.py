@@ -25,6 +25,7 @@ _CLOCK_SET_BACK = (
             "letters": "next_try written",
             "sent": "at written",
             "failing": "since sent",
+            "deliveries": "next_try",
             "notices": "not_before",
             "watchers": "due",
             "tallies": "at",

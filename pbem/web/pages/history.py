@@ -144,7 +144,7 @@ def act(page_request: PageRequest) -> web.Response:
 
 def verify(page_request: PageRequest) -> web.Response:
     update = page_request.update()
-    values = {"game": update.game, "seat": update.seat}
+    values = {"game": update.game, "seat": update.seat, "zone": update.uow.zone}
     try:
         return page_request.render("verify", audit=histories.audited(update), **values)
     except export.BadExport as error:

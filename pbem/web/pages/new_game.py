@@ -7,22 +7,18 @@ import msgspec
 from aiohttp import web
 from msgspec import inspect
 
+from pbem.history.deadlines import zone_named
 from pbem.history.events import Timing
 from pbem.history.formats import format_of
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
+from pbem.service.lobby.limits import bare, changed_pace, check_choices, label_of
+from pbem.service.people.time_zones import read_zone
 from pbem.service.lobby.seat_specs import BadGame, NewSeat, name_from, numbering_bots, seats_from
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.web.pages.page_request import PageRequest, whole_number
 
-_LABELS = {
-    "timing.turn_hours": "Hours for a turn",
-    "timing.response_hours": "Hours for a response",
-    "timing.grace_hours": "Hours of grace",
-    "timing.zone": "Time zone",
-    "timing.away_days": "Days away",
-}
 _SWITCH = {"yes": True, "no": False}
 
 
@@ -44,6 +40,8 @@ class Field:
             return _SWITCH.get(text, text)
         if isinstance(self.kind, inspect.LiteralType):
             return next((value for value in self.kind.values if str(value) == text), text)
+        if self.name == "timing.zone":
+            return text if zone_named(text) else read_zone(text)
         if isinstance(self.kind, inspect.StrType):
             return text
         if self.is_number:
@@ -54,24 +52,16 @@ class Field:
             raise BadGame(f"{self.label} must be written as JSON.") from None
 
 
-def _bare(kind: inspect.Type) -> inspect.Type:
-    """Without its description, and without None."""
-    if isinstance(kind, inspect.UnionType):
-        others = [member for member in kind.types if not isinstance(member, inspect.NoneType)]
-        return _bare(others[0]) if len(others) == 1 else kind
-    return _bare(kind.type) if isinstance(kind, inspect.Metadata) else kind
-
-
 def _fields(shape: type, group: str) -> list[Field]:
     info, fields = inspect.type_info(shape), []
     assert isinstance(info, inspect.StructType)
     for option in info.fields:
-        kind, name, default = _bare(option.type), f"{group}.{option.encode_name}", option.default
+        kind, name, default = bare(option.type), f"{group}.{option.encode_name}", option.default
         choices = list(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else []
         if isinstance(kind, inspect.BoolType):
             choices, default = list(_SWITCH), {True: "yes", False: "no"}.get(default)
         about = (getattr(option.type, "extra_json_schema", None) or {}).get("description", "")
-        label = _LABELS.get(name, option.encode_name.replace("_", " ").capitalize())
+        label = label_of(shape, option.encode_name)
         fields.append(Field(name, label, about, str(default) if isinstance(default, str | int) else "", kind, choices))
     return fields
 
@@ -113,14 +103,13 @@ def wish(page_request: PageRequest) -> creating.GameSpec:
     )
     if nameless := next((seat for seat in others if not (seat.bot or seat.email or seat.open)), None):
         raise BadGame(f"{nameless.name[:60]} needs a mail address, to be sent an invitation.")
-    try:
-        timing = msgspec.convert(_chosen(page_request, _fields(Timing, "timing")), Timing)
-    except msgspec.ValidationError as error:
-        raise BadGame(f"The pace is wrong: {error}.") from None
+    options = _chosen(page_request, _fields(rules.types.options, "option"))
+    check_choices(rules.types.options, options)
+    timing = changed_pace(Timing(), _chosen(page_request, _fields(Timing, "timing")))
     return creating.GameSpec(
         rules.id,
         numbering_bots(others if page_request.typed("organise") else [own, *others]),
-        _chosen(page_request, _fields(rules.types.options, "option")),
+        options,
         timing,
         [seat.email or seat.name for seat in people("substitutes")],
         invite=True,
