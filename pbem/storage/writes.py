@@ -182,7 +182,8 @@ def _erase(transaction: Transaction, email: str) -> None:
     transaction.run(unseating, new_key(), email)
     for statement in (
         "DELETE FROM messages WHERE author = ?1",
-        "UPDATE games SET organiser = NULL, organiser_name = '', title = '', revision = revision + 1 WHERE organiser = ?1",
+        "UPDATE games SET organiser = NULL, organiser_name = '', title = '', revision = revision + 1 "
+        "WHERE organiser = ?1",
         "UPDATE games SET substitutes = trim(replace(' ' || substitutes || ' ', ' ' || ?1 || ' ', ' ')), "
         "revision = revision + 1 WHERE instr(substitutes, ?1) > 0",
         "DELETE FROM deliveries WHERE webhook IN (SELECT name FROM webhooks WHERE email = ?1)",

@@ -5,9 +5,8 @@ It takes one pass, and trusts nothing in the file that it can work out for itsel
 
 import json
 from collections.abc import Callable, Sequence
-from datetime import UTC, tzinfo
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
 import msgspec

@@ -13,6 +13,8 @@ from pbem.history.reports.seen import Reader
 from pbem.service.lobby.plans import Plan
 from pbem.service.lobby.seat_specs import likely_meant
 
+CHANGES = "To change it"
+
 
 def options(game: Game, *, usual: bool = True) -> Iterator[str]:
     """Without `usual`, only those that are not at their defaults."""
@@ -92,7 +94,7 @@ def report(
     return [
         Section("", opening),
         Section("The players", _players(game, plan, seat, () if plan.discreet else addresses)),
-        Section("To change it", changes(game, plan) if addresses else []),
+        Section(CHANGES, changes(game, plan) if addresses else []),
         Section(game.play.ruleset.name, about),
         Section("The organiser", [Paragraph(powers(game, plan))]),
         Section("The pace", [Paragraph(pace(game.timing)), Paragraph(length)]),

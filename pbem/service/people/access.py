@@ -40,7 +40,7 @@ def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def sign_in(uow: UnitOfWork, email: str, *, with_token: bool = True, game: str | None = None) -> None:
+def sign_in(uow: UnitOfWork, email: str, *, with_token: bool = True, game: str | None = None, page: str = "") -> None:
     """It goes to the mailbox, which is what proves the person. So it goes even if other mail is stopped."""
     if not is_address(email := canonical(email)):
         raise Denied("address", f"{email[:80]!a} is not a mail address such as ada@example.org.")
@@ -53,7 +53,7 @@ def sign_in(uow: UnitOfWork, email: str, *, with_token: bool = True, game: str |
     blocks, token = list[Block](), f"signin-{base32(secrets.token_bytes(20), 32)}"
     link = config.link(token)
     if link or not with_token:
-        uow.changes.tokens.append(TokenRow(digest_of(token), "link", person.email, "", now, 0, now + DAY, game))
+        uow.changes.tokens.append(TokenRow(digest_of(token), "link", person.email, page, now, 0, now + DAY, game))
         words = "It signs one browser in as you, once, within a day. If you did not ask for it, do nothing."
         code: list[Block] = [Paragraph('Enter this on the page, under "With a code":'), Diagram([token])]
         blocks += [*([Link("Your link to sign in to the pages", link)] if link else code), Paragraph(words)]

@@ -39,14 +39,21 @@ def hold_request(uow: UnitOfWork, sender: str, lines: Sequence[str], mail: MailD
     offset = mail.zone.utcoffset(None) if mail.zone else None
     detail = _Request(list(lines), mail.name, None if offset is None else offset.total_seconds(), is_proved)
     awaited = confirmation_requests.awaiting(uow, "request", sender, msgspec.json.encode(detail).decode())
-    words = (command.word for command in read_words(lines, chat=True)[0].commands)
-    kinds = dict.fromkeys(map(topics.described, words))
+    came = when(uow.now, zone_of(uow.service, sender) or mail.zone or UTC)
     blocks: list[Block] = [
-        Paragraph(f"A mail from your address, which came on {when(uow.now, zone_of(uow.service, sender) or mail.zone or UTC)}, asked for this:"),
-        Items([f'Line "{line}"' for line in lines] if is_proved else [*kinds]),
+        Paragraph(f"A mail from your address, which came on {came}, asked for this:"),
+        Items(requested(awaited)),
         Paragraph("Nothing else in it is acted on. Orders for a turn go in reply to that game's letter."),
     ]
     confirmation_requests.ask(uow, awaited, "Please confirm your request", blocks, mail.message_id)
+
+
+def requested(awaited: Awaited) -> list[str]:
+    request = msgspec.json.decode(awaited.detail, type=_Request)
+    if request.was_shown:
+        return [f'Line "{line}"' for line in request.lines]
+    words = (command.word for command in read_words(request.lines, chat=True)[0].commands)
+    return [*dict.fromkeys(map(topics.described, words))]
 
 
 def answer(uow: UnitOfWork, awaited: Awaited, yes: bool) -> list[Section]:

@@ -37,7 +37,9 @@ def listing(uow: UnitOfWork) -> Section:
             Example("timezone CITY"),
             Paragraph(f"The digest is {digest}."),
             Example("digest off" if person.digest else "digest on"),
-            Paragraph(mail_warning(uow.service, person.email) or f"Your mail is {person.mail.replace('bounced', 'off')}."),
+            Paragraph(
+                mail_warning(uow.service, person.email) or f"Your mail is {person.mail.replace('bounced', 'off')}."
+            ),
             Example("stop mail" if person.mail == "on" else "start mail"),
         ],
     )

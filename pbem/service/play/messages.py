@@ -93,5 +93,6 @@ def spoken(game: Game, reader: Reader, messages: Sequence[Message]) -> list[str]
         return "all" if who is None else "you" if who == reader.seat else game.names[who]
 
     return [
-        text_for(m, reader.zone) if m.sender is None else f'From {name(m.sender)} to {name(m.addressee)}: "{m.text}"' for m in messages
+        text_for(m, reader.zone) if m.sender is None else f'From {name(m.sender)} to {name(m.addressee)}: "{m.text}"'
+        for m in messages
     ]

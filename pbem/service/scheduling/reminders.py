@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from pbem.engine.pending import Prompt
 from pbem.engine.records import Seat
-from pbem.history import deadlines, events, referee
+from pbem.history import deadlines, events
 from pbem.history.events import Deadline, Proposer
 from pbem.history.game import Game
 from pbem.history.reports.announcements import span, when

@@ -2,6 +2,7 @@
 
 from pbem.storage.database import Transaction
 from pbem.storage.rows import Outage
+from pbem.storage.tables import feed
 from pbem.storage.tables.base import SHORTEST_OUTAGE, Tables
 from pbem.storage.writes import DAY
 
@@ -76,6 +77,7 @@ class Heartbeat(Tables):
             oldest = f"SELECT id FROM inbox WHERE state = '{state}' ORDER BY id"
             if self._read(f"SELECT 1 FROM inbox WHERE id = ({oldest} LIMIT 1) AND received < ?", now - MAIL_KEPT):
                 self._write(f"DELETE FROM inbox WHERE id IN ({oldest} LIMIT 1000) AND received < ?", now - MAIL_KEPT)
+        self._write("DELETE FROM feed WHERE id < (SELECT max(id) FROM feed) - ?", feed.KEPT)
         self._write("DELETE FROM sent WHERE at < ?", now - SENT_KEPT)
         self._write("DELETE FROM tokens WHERE expires < ? AND kind != 'revoked'", now - MAIL_KEPT)
 

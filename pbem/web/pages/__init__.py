@@ -6,7 +6,6 @@ from aiohttp.typedefs import Handler, Middleware
 from pbem.service.transactions.fair_queue import Busy
 from pbem.web.callers import Proved
 from pbem.web.pages import (
-    account,
     actions,
     club,
     game,
@@ -17,6 +16,8 @@ from pbem.web.pages import (
     manual,
     new_game,
     reference,
+    requests,
+    settings,
     signing_in,
     taps,
     tournaments,
@@ -36,7 +37,7 @@ _LETTER = r"/letters/{key:[\w.,=-]+}"
 _GET: dict[str, Page] = {
     "/open/{token:.*}": signing_in.open_link,
     "/sign-in": signing_in.sign_in_page,
-    "/account": account.page,
+    "/settings": settings.page,
     "/new/{ruleset}": new_game.form,
     "/new/{ruleset}/tournament": tournaments.form,
     "/open-games": club.open_games,
@@ -64,7 +65,8 @@ _GET: dict[str, Page] = {
 _POST: dict[str, Page] = {
     "/sign-in": signing_in.sign_in,
     "/sign-out": signing_in.sign_out,
-    "/account": account.act,
+    "/settings": settings.act,
+    "/answers": requests.answer,
     "/new/{ruleset}": new_game.start,
     "/new/{ruleset}/tournament": tournaments.create,
     "/open-games": club.join,

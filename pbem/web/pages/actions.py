@@ -1,7 +1,5 @@
 """What the game page's forms do."""
 
-import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,70 +8,25 @@ from aiohttp import web
 
 from pbem.engine.orders import End
 from pbem.history.game import Game
-from pbem.service.commands import outside_games, personal
+from pbem.service.commands import personal
 from pbem.service.errors import Denied
-from pbem.service.lobby import invitations
-from pbem.service.play import entropy, help, messages, submit, votes
+from pbem.service.play import entropy, help, messages, submit
 from pbem.service.play.reading import read_words
 from pbem.service.play.receipts import Receipt
 from pbem.service.text import decode_text
 from pbem.service.transactions import batching
 from pbem.service.transactions.committing import transact
 from pbem.service.transactions.permissions import own_seat
-from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.web.api.playing import FAILURES
-from pbem.web.pages import confirming, taps
+from pbem.web.pages import confirming, game_forms, signing_in, taps
 from pbem.web.pages import game as game_page
 from pbem.web.pages.order_text import OrderText
-from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number, words_of
+from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
 from pbem.web.pages.visitor import Visitor
 from pbem.web.problems import denial_status
 
 _MOVED_ON = f"{submit.NOTHING_DONE} The game has moved on since that page. Look at it afresh, and send them again."
-# Forms that are a line of the service's words, with the fields filled in.
-_LINES = {
-    "away": "away until {until}",
-    "back": "back",
-    "book": "away from {first} to {last}",
-    "unbook": "cancel my absence",
-    "resume": "resume",
-    "pause": "propose pause until {pause}",
-    "draw": "propose draw",
-    "abandon": "propose abandon",
-    "undo": "undo my last move",
-    "ruling": "ruling {correction} because {reason}",
-    "extend": "extend by {span}",
-    "replace": "replace {leaver} with {heir}",
-    "invite": "invite {guest}",
-    "remove": "remove {leaver}",
-    "option": "option {option}",
-    "cancel": "cancel game",
-    "unwatch": "new spectators code",
-}
-
-
-def _say(page_request: PageRequest, update: GameUpdate) -> str:
-    addressee = update.seat_named(page_request.typed("to")) if page_request.typed("to") else None
-    messages.mark_read(update, whole_number(page_request.typed("last") or "0", "The last message"))
-    return f"Your message is sent. {messages.say(update, page_request.typed('message'), addressee)}"
-
-
-def _vote(page_request: PageRequest, update: GameUpdate) -> str:
-    return votes.cast(update, page_request.typed("act") == "yes", whole_number(page_request.typed("vote"), "The vote"))
-
-
-def _accept(page_request: PageRequest, update: GameUpdate) -> str:
-    name = page_request.typed("name")
-    return invitations.accept(update, "" if name == update.game.names[own_seat(update)] else name)
-
-
-_CALLS: dict[str, Callable[[PageRequest, GameUpdate], str]] = {
-    "say": _say,
-    "yes": _vote,
-    "no": _vote,
-    "accept": _accept,
-    "decline": lambda page_request, update: invitations.decline(update),
-}
 
 
 def _with_upload(page_request: PageRequest) -> PageRequest:
@@ -191,37 +144,25 @@ def _edited(page_request: PageRequest) -> PageRequest:
     return replace(page_request, form={**page_request.form, "orders": text})
 
 
-def _at_the_table(page_request: PageRequest, uow: UnitOfWork) -> Receipt:
-    name, update = page_request.typed("act"), uow.open(page_request.game_id)
-    if name in _CALLS:
-        return Receipt("answered", update.game.position, _CALLS[name](page_request, update))
-    if name not in _LINES:
-        raise Denied("no_such_act", "The form does not say what to do.")
-    fields = re.findall(r"{(\w+)}", _LINES[name])
-    typed = {field: " ".join(page_request.typed(field).replace(";", ",").split()) for field in fields}
-    receipt = outside_games.consider(uow, [_LINES[name].format_map(typed)], page_request.game_id)
-    if problem := next(iter(receipt.problems), None):
-        raise Denied(problem.code, problem.reason, problem.suggestion)
-    return Receipt(receipt.status, receipt.position, " ".join(done.note for done in receipt.done) or receipt.reason)
-
-
 def act(page_request: PageRequest) -> web.Response:
     try:
         page_request = _with_upload(_mended(page_request))
         name = page_request.typed("act")
         if not page_request.typed("sure") and (question := confirming.question(page_request)):
-            return page_request.render("confirm", question=question)
+            return confirming.asking(page_request, question)
         if name == "hint":
             return game_page.shown(_hinted(page_request), None)
         if name in ("finish", "send", "check", "agree"):
             receipt = _submit(page_request, dry_run=name == "check")
         else:
-            receipt = page_request.write(page_request.actor, lambda uow: _at_the_table(page_request, uow))
+            receipt = page_request.write(page_request.actor, lambda uow: game_forms.act(page_request, uow))
     except SignInFirst:
         raise
     except Denied as error:
-        return game_page.shown(page_request, Receipt("refused", 0, words_of(error)), denial_status(error))
+        return game_page.shown(page_request, Receipt("refused", 0, error.reason), denial_status(error))
     if receipt.status == "accepted" or (receipt.status == "answered" and (receipt.done or not receipt.requests)):
+        if name == "rematch":
+            return signing_in.to_new_game(page_request, receipt.reason)
         # With no fragment, the browser would keep that of the form's action.
         place = "#messages" if name == "say" else "#top"
         if name == "decline" and not Visitor(page_request.site, page_request.visitor.cookies).actor_in(
@@ -245,7 +186,7 @@ def check(page_request: PageRequest) -> web.Response:
     except SignInFirst:
         raise
     except Denied as error:
-        receipt = Receipt("refused", 0, words_of(error))
+        receipt = Receipt("refused", 0, error.reason)
     if receipt.problems or receipt.status == "checked":
         receipt = msgspec.structs.replace(receipt, reason="")
     verdict = page_request.render("verdict", receipt=receipt, told=game_page.told(page_request.update(), receipt))

@@ -13,7 +13,6 @@ from pbem.service.errors import Denied
 from pbem.service.lobby import joining, listings
 from pbem.service.lobby.listings import ArchivedGame
 from pbem.service.play.receipts import Receipt
-from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.web.pages.new_game import usual_name
 from pbem.web.pages.page_request import PageRequest, SignInFirst
@@ -67,7 +66,7 @@ def join(page_request: PageRequest) -> web.Response:
 def archived_games(page_request: PageRequest) -> web.Response:
     service, ruleset = page_request.service, page_request.asked("ruleset")
     games, following = listings.page(service, ArchivedGame, ruleset, page_request.asked("after"), paging.SHORT_PAGE)
-    zone = UnitOfWork(service, page_request.visitor.person or Actor("http")).zone
+    zone = page_request.visitor.zone
     return page_request.render("archive", **listed(page_request, games, following, zone, ruleset))
 
 

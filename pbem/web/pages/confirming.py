@@ -1,9 +1,14 @@
-"""The buttons of the game page that do at one press what is hard to take back. The page asks first."""
+"""The buttons that would do at one press what is hard to take back. The page asks first."""
 
 from typing import NamedTuple
 
+from aiohttp import web
+
 from pbem.history import events
 from pbem.history.procedure import voters
+from pbem.service.lobby.seat_specs import address_of, seat_from
+from pbem.service.transactions.permissions import is_organiser, proposer
+from pbem.web.pages.game_forms import leaver
 from pbem.web.pages.page_request import PageRequest
 
 
@@ -22,17 +27,57 @@ _PROPOSALS = {
 _ALWAYS = {
     "decline": Question("Decline this invitation?", "Your seat may then go to someone else.", "Yes, decline"),
     "cancel": Question("Call this game off?", "All its invitations end.", "Yes, call it off"),
-    "remove": Question("Go on without {leaver}?", "That seat is taken out of the game.", "Yes, remove the seat"),
     "unwatch": Question("Replace the spectators' link?", "The old link stops working for all.", "Yes, replace it"),
 }
 _LAST_VOTE = Question("End this game?", "Yours is the last vote needed, so the game ends at once.", "Yes, end the game")
+_UNVOTED = {
+    "rewind": Question("Rewind the game to position {at}?", f"{_ALONE} All later moves are undone.", "Yes, rewind it"),
+    "ruling": Question('Make the ruling "{correction}"?', f"{_ALONE} It stays in the history.", "Yes, make it"),
+}
+_STANDINGS = {"accepted": "has accepted", "invited": "has not answered yet", "open": "is open to anyone"}
+
+
+def asking(page_request: PageRequest, question: Question, back: str = "") -> web.Response:
+    """Its button sends the same form again."""
+    path = page_request.request.rel_url.raw_path
+    return page_request.render("confirm", question=question, path=path, back=back or path)
+
+
+def unvoted(page_request: PageRequest, act: str) -> Question | None:
+    """For a game master who decides alone. A player can only do that to bots."""
+    update = page_request.update()
+    if page_request.typed("sure") or update.seat is not None or voters(update.game, proposer(update)):
+        return None
+    text = _UNVOTED[act].text.format(at=page_request.typed("at")[:9], correction=page_request.typed("correction"))
+    return _UNVOTED[act]._replace(text=text)
+
+
+def _about_a_seat(page_request: PageRequest) -> Question | None:
+    if not is_organiser(update := page_request.update()):
+        return None
+    seat, plan = leaver(page_request, update), update.plan
+    name, is_own = update.game.names[seat], seat == update.seat
+    standing = _STANDINGS.get(plan.answers[seat]) if plan else "is in the game"
+    state = "That is your own seat. " if is_own else f"{name} {standing}. " if standing else ""
+    if page_request.typed("act") == "remove":
+        return Question(f"Go on without {name}?", f"{state}That seat is taken out of the game.", "Yes, remove the seat")
+    heir = seat_from(page_request.required("heir"))
+    to = address_of(heir) or ("a bot" if heir.bot else "anyone who takes it" if heir.open else "")
+    # Somebody who has declined loses nothing, and an invitation can be withdrawn.
+    if not to or not (state or heir.bot):
+        return None
+    begins = "The game begins as soon as every seat is filled." if plan else "Whoever gets it sees all its secrets."
+    whose = "your" if is_own else f"{name}'s"
+    return Question(f"Give {whose} seat to {to}?", state + begins, "Yes, give the seat")
 
 
 def question(page_request: PageRequest) -> Question | None:
     """What to ask before the form is acted on, if anything."""
     act = page_request.typed("act")
     if asked := _ALWAYS.get(act):
-        return asked._replace(text=asked.text.format(leaver=page_request.typed("leaver")))
+        return asked
+    if act in ("replace", "remove"):
+        return _about_a_seat(page_request)
     if act not in (*_PROPOSALS, "yes"):
         return None
     update = page_request.update()

@@ -16,14 +16,16 @@ from pbem.history.reports.briefing import STORY
 from pbem.service.audit import histories
 from pbem.service.club import archive
 from pbem.service.commands.topics import TOPICS
+from pbem.service.lobby import invitation_text
 from pbem.service.people import absences, accounts
 from pbem.service.people.tokens import watch_token
 from pbem.service.play import entropy, help, receipt_text, reports
-from pbem.service.play.messages import heard_by, unread
+from pbem.service.play.messages import heard_by, text_for, unread
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.permissions import is_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage.rows import Message
+from pbem.web.pages import game_forms
 from pbem.web.pages.deadline import deadline_of
 from pbem.web.pages.page_request import PageRequest
 
@@ -143,7 +145,7 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
         vote=vote,
         seen_since=seen_since,
         picture=picture,
-        sections=[section for section in sections if section.title not in (_RECEIPT, STORY)],
+        sections=[section for section in sections if section.title not in (_RECEIPT, STORY, invitation_text.CHANGES)],
         story=[line for section in sections if section.title == STORY for line in lines_of(section.blocks)],
         story_files=attachments(section for section in sections if section.title == STORY),
         results=[line for section in sections if section.title == _RECEIPT for line in lines_of(section.blocks)],
@@ -151,9 +153,12 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
         prompt=game.prompt_for(seat) if game.status == "playing" else None,
         is_running=is_running,
         is_playing=is_running and seat is not None and seat not in game.play.pending.out,
-        away=until if seat is not None and (until := game.admin.away.get(seat)) and until > update.now else None,
+        away=absences.away_until(update, seat) if seat is not None else None,
+        leaver=game_forms.likeliest_leaver(update) if is_organiser(update) else None,
         booked=sorted(absences.booked(update, seat).values()) if is_running and seat is not None else [],
-        messages=[(message, datetime.fromtimestamp(message.at, UTC)) for message in messages],
+        messages=[
+            (message, datetime.fromtimestamp(message.at, UTC), text_for(message, reader.zone)) for message in messages
+        ],
         unread=unread(service, game, seat, messages) if seat is not None else [],
         addressee=written_to[-1] if written_to else None,
         vocabulary=_vocabulary(game),

@@ -1,6 +1,5 @@
 """The organiser's page of a game that has begun. An organiser with no seat is its game master."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,7 +8,7 @@ from aiohttp import web
 from pbem.history import events
 from pbem.history.procedure import voters
 from pbem.history.reports.announcements import pace, proposal
-from pbem.service.commands import drafts, outside_games
+from pbem.service.commands import drafts
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
 from pbem.service.play import game_master, reports, votes
@@ -17,7 +16,8 @@ from pbem.service.play.receipts import Receipt
 from pbem.service.scheduling import reminders, waiting
 from pbem.service.transactions.permissions import proposer, require_begun, require_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
-from pbem.web.pages.confirming import Question
+from pbem.web.pages import game_forms
+from pbem.web.pages.confirming import Question, asking, unvoted
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
 
 # Forms that are a line of the service's words, with the fields filled in.
@@ -67,14 +67,7 @@ def _pace(page_request: PageRequest, update: GameUpdate) -> str:
 
 
 def _line(page_request: PageRequest, update: GameUpdate) -> str:
-    form = _LINES[page_request.typed("act")]
-    typed = {
-        name: " ".join(page_request.typed(name).replace(";", ",").split()) for name in re.findall(r"{(\w+)}", form)
-    }
-    receipt = outside_games.consider(update.uow, [form.format_map(typed)], update.row.id)
-    if problem := next(iter(receipt.problems), None):
-        raise Denied(problem.code, problem.reason, problem.suggestion)
-    return " ".join(done.note for done in receipt.done)
+    return game_forms.as_line(page_request, update, _LINES[page_request.typed("act")]).reason
 
 
 _ACTS: dict[str, Callable[[PageRequest, GameUpdate], str]] = {
@@ -90,6 +83,8 @@ _ACTS: dict[str, Callable[[PageRequest, GameUpdate], str]] = {
 
 def _question(page_request: PageRequest) -> Question | None:
     update = page_request.update()
+    if page_request.typed("act") == "ruling":
+        return unvoted(page_request, "ruling")
     if page_request.typed("act") != "result" or page_request.typed("sure") or voters(update.game, proposer(update)):
         return None
     what = proposal(update.game.names, _result(page_request, update), update.uow.zone)
@@ -107,7 +102,7 @@ def act(page_request: PageRequest) -> web.Response:
 
     try:
         if question := _question(page_request):
-            return page_request.render("confirm", question=question, page="/organise")
+            return asking(page_request, question)
         receipt = page_request.write(page_request.actor, work)
     except SignInFirst:
         raise

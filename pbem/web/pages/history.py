@@ -17,9 +17,9 @@ from pbem.service.lobby import creating
 from pbem.service.play import reports, votes
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.committing import transact
-from pbem.service.transactions.permissions import is_organiser, own_seat, proposer, require_begun
+from pbem.service.transactions.permissions import is_organiser, proposer, require_begun
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
-from pbem.web.pages import signing_in
+from pbem.web.pages import confirming, signing_in
 from pbem.web.pages.game import apart_from_sketches
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
 
@@ -128,6 +128,8 @@ def act(page_request: PageRequest) -> web.Response:
         return Receipt("answered", at, fork.row.id)
 
     try:
+        if not is_fork and (question := confirming.unvoted(page_request, "rewind")):
+            return confirming.asking(page_request, question)
         receipt = page_request.write(page_request.actor, work)
     except SignInFirst:
         raise
@@ -135,11 +137,7 @@ def act(page_request: PageRequest) -> web.Response:
         return page_request.refuse("history", error, **_values(page_request))
     if not is_fork:
         return page_request.go(f"/games/{page_request.game_id}?done={page_request.ticket}")
-    if page_request.visitor.has_game(receipt.reason):
-        return page_request.go(f"/games/{receipt.reason}")
-    return signing_in.as_seat(
-        page_request, page_request.service.store.games.seats(receipt.reason)[own_seat(page_request.update())]
-    )
+    return signing_in.to_new_game(page_request, receipt.reason)
 
 
 def verify(page_request: PageRequest) -> web.Response:

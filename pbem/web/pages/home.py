@@ -1,18 +1,22 @@
 """Home: a visitor's games, and the games there are to play."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Literal
 
 from aiohttp import web
 
 from pbem.engine.render.report import listed
 from pbem.history.formats import installed
+from pbem.history.reports.announcements import announcement
 from pbem.service.club import entering
 from pbem.service.people import accounts
 from pbem.service.play import reports
 from pbem.service.scheduling import waiting
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.permissions import is_organiser
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
+from pbem.web.pages import requests
 from pbem.web.pages.deadline import Deadline, deadline_of
 from pbem.web.pages.new_game import usual_name
 from pbem.web.pages.page_request import PageRequest, whole_number
@@ -34,17 +38,38 @@ class Listed:
     deadline: Deadline | None = None
     waiting: str = ""
     late: bool = False
+    # Which buttons it has, and what they need.
+    buttons: Literal["", "invitation", "declined", "refill", "vote", "rematch"] = ""
+    update: GameUpdate | None = None
+    proposal: str = ""
 
     @property
     def urgency(self) -> tuple[bool, bool, datetime | int]:
         return not self.is_asked, not self.deadline, self.deadline.at if self.deadline else 0
 
 
+def _buttons(update: GameUpdate) -> Literal["", "invitation", "declined", "refill", "vote", "rematch"]:
+    game, plan, seat = update.game, update.plan, update.seat
+    if not plan:
+        may_repeat = game.status == "finished" and game.has_begun and (seat is not None or is_organiser(update))
+        return "vote" if seat in game.admin.voting.awaited else "rematch" if may_repeat else ""
+    own = None if seat is None or plan.called_off else plan.answers[seat]
+    if own in ("invited", "declined"):
+        return "invitation" if own == "invited" else "declined"
+    return "refill" if is_organiser(update) and "declined" in plan.answers and not plan.called_off else ""
+
+
+def _proposal(update: GameUpdate) -> str:
+    if not (vote := update.game.admin.voting.open):
+        return ""
+    return announcement(update.game.names, vote, update.uow.zone)
+
+
 def _listed(page_request: PageRequest, id: str) -> Listed | None:
     if not (actor := page_request.visitor.actor_in(id)):
         return None
     try:
-        update = UnitOfWork(page_request.service, actor).open(id)
+        update = UnitOfWork(page_request.service, replace(actor, zone=page_request.visitor.zone)).open(id)
     except Exception:
         log.exception("Game %s could not be loaded for a list.", id)
         return Listed(id, "A game", "A fault keeps it from being shown. The operator's log has it.")
@@ -55,11 +80,14 @@ def _listed(page_request: PageRequest, id: str) -> Listed | None:
         f"{update.row.title} ({game.play.ruleset.name})" if update.row.title else game.play.ruleset.name,
         reports.headline(page_request.service, game, seat),
         f"{'between' if seat is None else 'against'} {others}",
-        accounts.is_asked(update),
+        accounts.is_asked(update) or _buttons(update) == "refill",
         game.status == "finished",
         deadline_of(update),
         waiting.in_words(update),
         any(each.late for each in waiting.waiting(update)),
+        _buttons(update),
+        update,
+        _proposal(update),
     )
 
 
@@ -77,11 +105,14 @@ def page(page_request: PageRequest) -> web.Response:
         groups={
             "Waiting for you": [game for game in games if game.is_asked],
             "Under way": [game for game in games if not game.is_asked and not game.is_over],
-            "Finished": [game for game in games if game.is_over],
+            "Finished": [game for game in games if game.is_over and not game.is_asked],
         },
         older=skipped + FINISHED_SHOWN if len(finished) > skipped + FINISHED_SHOWN else 0,
         rulesets=[format.ruleset for format in installed().values()],
         name=usual_name(page_request) if email else "",
         tournaments=entering.invitations_to(service, email) if email else [],
+        requests=requests.waiting_for(UnitOfWork(service, page_request.person)) if email else [],
+        receipt=page_request.earlier_receipt(),
+        is_erased="erased" in page_request.request.query and not email,
         address=service.config.address,
     )

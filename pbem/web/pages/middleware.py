@@ -21,7 +21,7 @@ from pbem.service.transactions.fair_queue import Busy, Share
 from pbem.storage import StorageError
 from pbem.web.callers import CALLERS, WORKERS, in_turn, polled
 from pbem.web.pages.forms import read_form
-from pbem.web.pages.page_request import PageRequest, SignInFirst, set_cookie, words_of
+from pbem.web.pages.page_request import PageRequest, SignInFirst, set_cookie
 from pbem.web.pages.site import Site, static_files
 from pbem.web.pages.visitor import BROWSER, Visitor, same
 from pbem.web.problems import denial_status
@@ -130,7 +130,7 @@ def made_page(page: Page, page_request: PageRequest, body: bytes) -> web.Respons
     except SignInFirst as error:
         return page_request.refuse("sign_in", error, offer=None, seat=None, sent="")
     except Denied as error:
-        return _failure(page_request, denial_status(error), words_of(error))
+        return _failure(page_request, denial_status(error), error.reason)
     except DamagedHistory as error:
         return _failure(page_request, 503, str(error))
     except UnknownRuleset as error:

@@ -13,8 +13,8 @@ from pbem.history.formats import format_of
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
 from pbem.service.lobby.limits import bare, changed_pace, check_choices, label_of
-from pbem.service.people.time_zones import read_zone
 from pbem.service.lobby.seat_specs import BadGame, NewSeat, name_from, numbering_bots, seats_from
+from pbem.service.people.time_zones import read_zone
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.web.pages.page_request import PageRequest, whole_number

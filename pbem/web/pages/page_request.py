@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from aiohttp import web
 from pbem.history.referee import made_up
 from pbem.service.core import Service
 from pbem.service.errors import Denied, Forbidden
+from pbem.service.people import preferences
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions import batching
 from pbem.service.transactions.actor import Actor
@@ -46,12 +48,34 @@ class PageRequest:
     def typed(self, name: str) -> str:
         return self.form.get(name, "").strip()
 
+    def required(self, name: str) -> str:
+        if not self.typed(name):
+            raise Denied("empty", "A field of that form is empty, so nothing was done.")
+        return self.typed(name)
+
     def asked(self, name: str) -> str:
         return self.request.query.get(name, "").encode(errors="replace").decode().strip()
 
     @property
     def game_id(self) -> str:
         return self.request.match_info.get("id", "")
+
+    @property
+    def way_back(self) -> str:
+        """Where signing in should lead from here."""
+        request = self.request
+        if request.path == "/sign-in":
+            return local_path(self.typed("next") or self.asked("next"))
+        if request.method != "POST":
+            return local_path(request.rel_url.without_query_params("done").raw_path_qs)
+        resource = request.match_info.route.resource
+        pages = {
+            route.resource.canonical
+            for route in request.app.router.routes()
+            if route.method == "GET" and route.resource
+        }
+        is_page = resource and resource.canonical in pages
+        return local_path(request.rel_url.raw_path if is_page else f"/games/{self.game_id}" * bool(self.game_id))
 
     @cached_property
     def actor(self) -> Actor:
@@ -72,7 +96,7 @@ class PageRequest:
     def _for_the_dice(self, actor: Actor) -> Actor:
         """A browser with no scripts sends neither."""
         digest = self.typed("digest") if re.fullmatch("[0-9a-f]{64}", self.typed("digest")) else ""
-        return replace(actor, entropy=self.typed("entropy") or made_up(), digest=digest)
+        return replace(actor, entropy=self.typed("entropy") or made_up(), digest=digest, zone=self.visitor.zone)
 
     def update(self) -> GameUpdate:
         """For looking only: its unit of work is never stored."""
@@ -112,6 +136,9 @@ class PageRequest:
         return msgspec.json.decode(earlier, type=Receipt) if earlier else None
 
     def render(self, template: str, status: int = 200, /, **values: object) -> web.Response:
+        reader = self.visitor.person or (
+            self.visitor.actor_in(self.game_id) if self.visitor.links and self.game_id else None
+        )
         common = {
             "root": self.site.root,
             "visitor": self.visitor,
@@ -125,12 +152,14 @@ class PageRequest:
             "answers_a_form": bool(self.form or self.asked("done")),
             "is_signed_out": self.visitor.is_signed_out and BROWSER in self.request.cookies,
             "error": "",
+            "way_back": self.way_back,
+            "mail_warning": preferences.mail_warning(self.service, reader.email if reader else None),
         }
         text = templates.get_template(f"{template}.html").render(common | values).encode(errors="replace")
         return web.Response(body=text, status=status, content_type="text/html", charset="utf-8")
 
     def refuse(self, template: str, error: Denied, /, **values: object) -> web.Response:
-        return self.render(template, denial_status(error), error=words_of(error), **values)
+        return self.render(template, denial_status(error), error=error.reason, **values)
 
     def go(self, path: str, cookies: Mapping[str, str] | None = None) -> web.Response:
         response = web.Response(status=303, headers={"Location": self.site.root + path})
@@ -147,8 +176,20 @@ def set_cookie(site: Site, response: web.StreamResponse, name: str, value: str) 
     )
 
 
-def words_of(error: Denied) -> str:
-    return error.reason + (f' Try "{error.suggestion}".' if error.suggestion else "")
+@contextmanager
+def advising(opening: str | None) -> Iterator[None]:
+    """For a field that takes what follows `opening` in a line, so that a suggestion can be typed into it."""
+    try:
+        yield
+    except Denied as error:
+        if not (opening and (line := str(error.suggestion)).startswith(opening)):
+            raise
+        raise type(error)(error.code, f'{error.reason} Try "{line.removeprefix(opening)}".') from None
+
+
+def local_path(text: str) -> str:
+    """Empty unless it leads to a page of this site that is worth coming back to."""
+    return text if re.fullmatch(r"/(?!/|open/|sign-)[\w/.,?=&%+~-]{1,300}", text, re.ASCII) else ""
 
 
 def whole_number(text: str, what: str) -> int:

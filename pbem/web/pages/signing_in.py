@@ -3,6 +3,7 @@
 import secrets
 from contextlib import suppress
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from aiohttp import web
 
@@ -13,10 +14,11 @@ from pbem.service.people import access, tokens
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.actor import OPERATOR, Actor
 from pbem.service.transactions.committing import transact
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.permissions import own_seat
+from pbem.service.transactions.unit_of_work import UnitOfWork, enrolled
 from pbem.storage import Conflict
 from pbem.storage.rows import Commit, SeatRow, TokenRow
-from pbem.web.pages.page_request import PageRequest, words_of
+from pbem.web.pages.page_request import PageRequest
 from pbem.web.pages.visitor import BROWSER, LINKS, OFFER, PERSON, game_of, person_for, same
 
 _VOID = (
@@ -43,11 +45,16 @@ def _new_cookie(prefix: str) -> str:
 
 def _as_operator(page_request: PageRequest) -> web.Response:
     if page_request.visitor.is_operator:
-        return page_request.go("/")
+        return page_request.go(page_request.way_back or "/")
     site, cookie = page_request.site, _new_cookie("browser")
     row = _browser_row(page_request, cookie, site.operator_address, site.operator_token())
     site.service.store.commit(Commit(tokens=[row], tokens_ended=_digests(page_request, PERSON)))
-    return page_request.go("/", {PERSON: cookie})
+    return page_request.go(page_request.way_back or "/", {PERSON: cookie})
+
+
+def _in_game(page_request: PageRequest, game: str) -> str:
+    """A code opens one game, so it leads back only to a page of that."""
+    return page_request.way_back if page_request.way_back.startswith(f"/games/{game}") else f"/games/{game}"
 
 
 def as_seat(page_request: PageRequest, seat: SeatRow) -> web.Response:
@@ -58,7 +65,16 @@ def as_seat(page_request: PageRequest, seat: SeatRow) -> web.Response:
     kept = visitor.links_beside(cookie)
     ended = [access.digest_of(link) for link in visitor.links if link not in kept]
     page_request.service.store.commit(Commit(tokens=[row], tokens_ended=ended))
-    return page_request.go(f"/games/{seat.game}", {LINKS: ".".join([cookie, *kept])})
+    return page_request.go(_in_game(page_request, seat.game), {LINKS: ".".join([cookie, *kept])})
+
+
+def to_new_game(page_request: PageRequest, id: str) -> web.Response:
+    """One that was made from the game in the path, perhaps by a browser that has only a seat's token."""
+    if page_request.visitor.has_game(id):
+        return page_request.go(f"/games/{id}")
+    seats, email = page_request.service.store.games.seats(id), page_request.actor.email
+    own = next((row for row in seats if email and (row.email or "").lower() == email), None)
+    return as_seat(page_request, own or seats[own_seat(page_request.update())])
 
 
 def _from_letter(page_request: PageRequest, token: str, seat: SeatRow) -> web.Response:
@@ -88,7 +104,9 @@ def _entered(page_request: PageRequest, typed: str) -> web.Response | None:
     if same(token, site.operator_pass):
         return _as_operator(page_request)
     if tokens.check_watch_token(store, token, now):
-        return page_request.go(f"/games/{game_of(token)}", {LINKS: ".".join([token, *visitor.links_beside(token)])})
+        return page_request.go(
+            _in_game(page_request, game_of(token)), {LINKS: ".".join([token, *visitor.links_beside(token)])}
+        )
     if seat := tokens.check_seat_token(store, token, now):
         return as_seat(page_request, seat)
     if (seat := tokens.check_page_token(store, token)) and seat.email:
@@ -133,9 +151,13 @@ def _use_link(page_request: PageRequest, token: str) -> web.Response:
             site.service.store.commit(Commit(tokens=[row], tokens_ended=ended, tokens_used_up=[link.digest]))
     if not person_for(site, cookie):
         return _page(page_request, 403, _VOID)
+    if link and visitor.device_zone and not (person := enrolled(site.service, link.email or "")).zone:
+        site.service.store.commit(Commit(people=[replace(person, zone=visitor.device_zone)]))
     game = link.game if link else None
     links = {LINKS: ".".join(visitor.links_beside(game))} if game else {}
-    return page_request.go(f"/games/{game}" if game else "/", {PERSON: cookie, OFFER: "", **links})
+    return page_request.go(
+        (link and link.label) or (f"/games/{game}" if game else "/"), {PERSON: cookie, OFFER: "", **links}
+    )
 
 
 def sign_in(page_request: PageRequest) -> web.Response:
@@ -160,14 +182,15 @@ def sign_in(page_request: PageRequest) -> web.Response:
 
 def _mail_link(page_request: PageRequest, email: str, shown_as: str, game: str | None) -> web.Response:
     def work(uow: UnitOfWork) -> Receipt:
-        access.sign_in(uow, email, with_token=False, game=game)
+        access.sign_in(uow, email, with_token=False, game=game, page=page_request.way_back)
         return Receipt("answered", 0, f"A letter is on its way to {shown_as}. Open the link in it.")
 
     try:
         page_request.write(Actor("http"), work)
     except Denied as error:
-        return _page(page_request, 422, words_of(error))
-    return page_request.go(f"/sign-in?done={page_request.ticket}")
+        return _page(page_request, 422, error.reason)
+    query = {"done": page_request.ticket, "next": page_request.way_back}
+    return page_request.go(f"/sign-in?{urlencode({name: text for name, text in query.items() if text})}")
 
 
 def _digests(page_request: PageRequest, *names: str) -> list[str]:

@@ -9,6 +9,7 @@ from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.web.pages import new_game
 from pbem.web.pages.club import listed, reading
+from pbem.web.pages.confirming import Question, asking
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
 
 
@@ -64,6 +65,9 @@ def act(page_request: PageRequest) -> web.Response:
         name = page_request.typed("name") if action == "accept" else ""
         return Receipt("answered", 0, entering.act(entering.find(uow, id), action, name))
 
+    if action == "decline" and not page_request.typed("sure"):
+        question = Question("Decline this tournament?", "It may then begin without you.", "Yes, decline")
+        return asking(page_request, question)
     try:
         page_request.write(page_request.person, work)
     except SignInFirst:

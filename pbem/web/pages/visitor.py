@@ -3,15 +3,21 @@
 import hmac
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import UTC, tzinfo
 from functools import cached_property
+from urllib.parse import unquote
 
+from pbem.history.deadlines import zone_named
 from pbem.service.club import archive
 from pbem.service.people import access, tokens
 from pbem.service.transactions.actor import Actor
+from pbem.service.transactions.unit_of_work import zone_of
 from pbem.web.pages.site import Site
 
 # Who is signed in; a link that is yet to be acted on; the games opened by a code; a random name for the browser.
 PERSON, OFFER, LINKS, BROWSER = "pbem_person", "pbem_offer", "pbem_links", "pbem_browser"
+# A script puts the time zone of the device here.
+ZONE = "pbem_zone"
 MOST_LINKS = 40
 
 
@@ -53,6 +59,16 @@ class Visitor:
     @cached_property
     def person(self) -> Actor | None:
         return person_for(self.site, self.cookies.get(PERSON, ""))
+
+    @property
+    def device_zone(self) -> str:
+        name = unquote(self.cookies.get(ZONE, ""))[:64]
+        return name if name and zone_named(name) else ""
+
+    @cached_property
+    def zone(self) -> tzinfo:
+        chosen = zone_of(self.site.service, self.person.email) if self.person else None
+        return chosen or zone_named(self.device_zone or "UTC") or UTC
 
     @property
     def is_operator(self) -> bool:

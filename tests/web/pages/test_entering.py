@@ -76,7 +76,7 @@ def test_a_link_runs_out_and_a_browser_stays_signed_in_while_it_is_used(host, sy
     link, page = host.sign_in_link("ada@example.org"), host.signed_in("ada@example.org")
     for days, status in (2, 200), (80, 200), (80, 200), (91, 403):
         system.time += days * DAY
-        assert (page.get("/account").status, host.visitor().get(link).status) == (status, 403)
+        assert (page.get("/settings").status, host.visitor().get(link).status) == (status, 403)
 
 
 def test_an_api_token_is_no_sign_in_link(host, system):
@@ -98,17 +98,17 @@ def test_signing_out_ends_a_copy_of_the_cookies_too(host, system, way_in):
     assert thief.get(game).status == 403
 
 
-def test_the_account_page_revokes_one_browser_forgets_an_address_and_signs_out_everywhere(host, system):
+def test_the_settings_page_revokes_one_browser_forgets_an_address_and_signs_out_everywhere(host, system):
     system.create()
     system.store.commit(Commit(aliases=[("ada@example.org", "ada@work.example")]))
     phone = host.visitor().get(host.sign_in_link("ada@example.org"))
     phone.press("That is me", {"User-Agent": "Mozilla/5.0 (Linux; Android 14) Chrome/130.0 Mobile Safari/537.36"})
-    page = host.signed_in("ada@example.org").follow("Account")
-    assert re.search("Chrome on Android, signed in .* This browser .* seat in game .* ada@work.example", page.words)
+    page = host.signed_in("ada@example.org").follow("Settings")
+    assert re.search("ada@work.example .* Chrome on Android, signed in .* This browser .* seat in game", page.words)
     assert "That browser is signed out" in page.press("Revoke").words
-    assert (phone.get("/account").status, "ada@work" in page.press("Forget").text("form")) == (403, False)
+    assert (phone.get("/settings").status, "ada@work" in page.press("Forget").text("form")) == (403, False)
     laptop, seat = host.signed_in("ada@example.org"), host.seat(0)
-    page.press("Sign out everywhere")
+    page.press("Sign out everywhere").press("Yes")
     assert [each.get(f"/games/{system.id}").status for each in (page, laptop, seat)] == [403] * 3
 
 
@@ -224,7 +224,7 @@ def test_every_form_needs_its_seal_and_its_own_site(host, system):
     system.create()
     system.play_on(4)
     home, theirs = host.signed_in("ada@example.org"), host.signed_in("ada@example.org")
-    pages = ["/", "/sign-in", "/account", "/new/warlords", f"/games/{system.id}", f"/games/{system.id}/history"]
+    pages = ["/", "/sign-in", "/settings", "/new/warlords", f"/games/{system.id}", f"/games/{system.id}/history"]
     before, pressed = stored(system), 0
     for path in pages:
         page, seal = home.get(path), theirs.get(path).tree.css_first("[name=seal]").attributes["value"]

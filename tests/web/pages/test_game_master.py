@@ -53,6 +53,7 @@ def test_she_runs_a_game_to_its_end_and_its_rematch(host, system):
     page = page.press("Resume the game").press(
         "Make the ruling", correction="set life of Ada's Warlord to 7", ruling_reason="x"
     )
+    page = page.press("Yes, make it")
     assert system.game.play.state.warlord_of(0).life == 7
     asked = page.press("End the game", result="1")
     assert ("Ben as the winner" in asked.words, system.game.status) == (True, "playing")
@@ -60,3 +61,4 @@ def test_she_runs_a_game_to_its_end_and_its_rematch(host, system):
     assert page.follow("Download the export").raw.count(b"\n") == system.game.position + 1
     assert "The organiser exported" in page.follow("Verify the game").words
     assert "Waiting for Ada and Ben to accept" in page.press("Invite them to a rematch").words
+    assert any("Olga K invites you" in letter.subject for letter in system.letters())

@@ -232,7 +232,7 @@ def test_starting_a_game_with_invitations(host, system):
     assert "invites you" in to("Ben", system.letters()).subject
     host.seat(1).press("Accept", name="Benedict")
     assert "You have declined" in host.seat(2).press("Decline").press("Yes").words
-    page.get(page.url).press("Replace", leaver="Cara", heir="bot")
+    page.get(page.url).press("Replace", heir="bot").press("Yes")
     game = system.game
     assert (game.status, game.names[:2], game.timing.turn_hours) == ("playing", ("Queen Ada", "Benedict"), 48)
     assert (game.timing.weekends, game.play.setup.options.turn_limit) == (False, 50)
@@ -261,9 +261,12 @@ def test_an_organiser_without_a_seat_sees_no_secrets_and_can_call_a_game_off(hos
         ({"others": "Ben"}, "Ben needs a mail address"),
         ({"others": "5 bots"}, "takes 2 to 4 seats"),
         ({"option.turn_limit": "lots"}, "Turn limit must be a whole number"),
-        ({"option.turn_limit": "0"}, "turn_limit"),
-        ({"timing.turn_hours": "0"}, "turn_hours"),
-        ({"timing.zone": "Mars"}, "is not a time zone"),
+        ({"option.turn_limit": "0"}, "Turn limit must be a whole number from"),
+        ({"timing.turn_hours": "0"}, 'Hours for a turn must be a whole number from 1 to 8760, not "0".'),
+        ({"timing.zone": "Mars"}, "does not name one time zone"),
+        ({"others": "ada@example.org"}, "ada@example.org is your own address"),
+        ({"others": "Queen Ada <ADA@example.org>"}, "ada@example.org is your own address"),
+        ({"others": "eve@example.org, eve@example.org"}, "Two seats have the same address, eve@example.org"),
     ],
 )
 def test_a_game_that_cannot_start_says_why_and_keeps_the_form(host, system, typed, why):
