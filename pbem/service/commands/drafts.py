@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import msgspec
-
 from pbem.engine.render.report import listed
 from pbem.history.events import ChangePace, Master, Timing
 from pbem.history.formats import installed
