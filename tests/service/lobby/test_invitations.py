@@ -135,7 +135,7 @@ def test_an_organiser_need_not_play_and_sees_no_secrets(system):
         ("new warlords with ben@example.org, Benny <BEN@example.org>", "same address"),
         ("new warlords with five bots", "2 to 4 seats"),
         ("new warlords with a bot\noption turn soon", "length of time"),
-        ("new warlords with a bot\noption rules house", "rules"),
+        ("new warlords with a bot\noption rules house", 'Rules must be "balanced" or "printed"'),
         ("new warlords with a bot\noption colour red", 'no option "colour"'),
     ],
 )
@@ -189,7 +189,7 @@ def begun(system):
 
 def test_the_organiser_extends_a_deadline(system, begun):
     letters = system.answer(to("Ada", begun), "Extend Ben's deadline by 2 days")
-    assert ("gave more time" in to("Ben", letters).words, "Reply by Wed 20 Jan" in to("Ben", letters).words) == (
+    assert ("gave Ben 2 days more" in to("Ben", letters).words, "Reply by Wed 20 Jan" in to("Ben", letters).words) == (
         True,
         True,
     )

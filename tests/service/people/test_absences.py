@@ -68,7 +68,7 @@ def test_bookings_count_against_the_allowance_until_they_are_replaced_or_cancell
     [problem] = system.send(1, "away from 1 May for 7 days").problems
     assert system.send(1, problem.suggestion, dry_run=True).status == "checked"
     assert "had booked for those days. You have 14 days" in system.send(1, "away 2-3 March").done[0].note
-    assert "cancel my absence" in system.send(1, "back").problems[0].reason
+    assert system.send(1, "back").problems[0].suggestion == "cancel my absence"
     assert "21 days away left" in system.send(1, "cancel my absence").done[0].note
     assert "absence" not in [row.kind for row in system.service.directory.awaited_in(system.id)]
 

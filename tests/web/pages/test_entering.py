@@ -104,7 +104,7 @@ def test_the_settings_page_revokes_one_browser_forgets_an_address_and_signs_out_
     phone = host.visitor().get(host.sign_in_link("ada@example.org"))
     phone.press("That is me", {"User-Agent": "Mozilla/5.0 (Linux; Android 14) Chrome/130.0 Mobile Safari/537.36"})
     page = host.signed_in("ada@example.org").follow("Settings")
-    assert re.search("ada@work.example .* Chrome on Android, signed in .* This browser .* seat in game", page.words)
+    assert re.search("ada@work.example.* Chrome on Android, signed in .*This browser .* seat in game", page.words)
     assert "That browser is signed out" in page.press("Revoke").words
     assert (phone.get("/settings").status, "ada@work" in page.press("Forget").text("form")) == (403, False)
     laptop, seat = host.signed_in("ada@example.org"), host.seat(0)
