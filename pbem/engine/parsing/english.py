@@ -97,19 +97,20 @@ MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift
     | make for | make his/her/its/their way | set off/out | continue | carry on | keep going/moving/heading/marching
     | run for it | make a run for it | keep walking/advancing/pushing | jump | hop | slide | nudge | stroll | wander
     | creep | edge | plod | trot | approach | close in | make retreat | go | move | dispatch | leg it | flee | park
-    | station | post | make a move | be/is/are off | off you go | slip | change course | gather | tuck | shamble
-    | lumber | stomp | scurry | fan out"""
+    | station | post | make a move | be/is/are off | off you go | slip | change course | gather | tuck | scurry off
+    | shamble | lumber | stomp | scurry | fan out"""
 ATTACK = """atk | att | attk | x | v | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
     | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at
     | take a swing/swipe/whack/stab/poke/bite at | have a go/swing/crack at | take on | go for/at | lay/pile/get into
-    | pick on | pile in [on] | get stuck into | beat up | pound | batter | keep [on] attacking/hitting/hacking/bashing
-    | hack [away] | make/do/launch/mount [an/another/the] attack/assault | get stuck in [with/on/against]"""
+    | squash | crush | swat | pick on | pile in [on] | get stuck into | beat up | pound | batter
+    | keep [on] attacking/hitting/hacking/bashing | hack [away] | make/do/launch/mount [an/another/the] attack/assault
+    | get stuck in [with/on/against]"""
 SHOOT = """shoot | fire | snipe | take/have a/another shot/potshot/pop | open fire | let fly | loose [a volley] | volley
     | put a/an/another arrow/bolt in/into | focus/concentrate fire | pepper | pelt | take a pot shot
     | keep [on] shooting/firing"""
 STAY = """stay | remain | wait | hold | stand | rest | sit [tight] | keep | leave | do nothing | don't move
     | do not move | doesn't move | does not move | no move | not moving | hang back | stay/stand/keep/sit still
-    | is/are fine/good/ok/happy | is/are staying/holding | fight on"""
+    | is/are fine/good/ok/happy | is/are staying/holding | stay/stand and fight | fight on"""
 IN_PLACE = """put | still | there | here | fast | firm | by | tight | alone | be | in place/position/reserve | back
     | [its/his/her/their/the] position/positions/ground/line | where/as it/he/she is | where/as they/you are | behind
     | [at] home | for now | for the moment | where it/he/she stands | where they stand | as is | steady"""
@@ -160,9 +161,10 @@ AS_PROPOSED = """looks/seems good/fine/great/ok/okay [to me] | all good/fine | [
 # What that proposal is called, and what is said of it.
 _PROPOSED = "[the/your/that/this] [default/suggested/proposed/standard]"
 PROPOSAL = f"""{_PROPOSED} deployment/setup/positions/layout/placement/lineup | {_PROPOSED} set up | the line - up
-    | [the/your] default/suggested/proposed deck | [the/your] default/defaults/proposal/suggestion"""
+    | [the] same line - up | [the] same deployment/setup/lineup | [the/your] default/suggested/proposed deck
+    | [the/your] default/defaults/proposal/suggestion"""
 ACCEPTING = """accept | keep | use | take | like | go/stick with | happy/fine with | no change/changes to | leave
-    | look/is/are/seem good/fine/great/ok/okay/sensible | will do | suits me"""
+    | look/is/are/seem good/fine/great/ok/okay/sensible | will do [nicely/fine] | suits me"""
 HOLD = """hold | keep/leave [my/the] turn open | don't/dont end [my/the] turn [yet] | do not end [my/the] turn [yet]
     | [i'm/im] not done/finished [yet] | not ending [my/the] [turn] [yet] | more [orders] to follow/come
     | i am not done/finished [yet] | don't/dont end yet | no end yet
@@ -215,8 +217,9 @@ CLASSES = {
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
         | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
-    "infinitive": """to | for | run/runs/walk/walks/nip/nips over/up/down/in/across and | keep/keeps [on]
-        | carry/carries on | go/goes back to | come/comes over [there] and/to | is/are coming/going over [there] to
+    "infinitive": """to | for | run/runs/walk/walks/nip/nips/ride/rides over/up/down/in/across and
+        | turn/turns/wheel/swing round/around and | keep/keeps [on] | carry/carries on | go/goes back to
+        | come/comes over [there] and/to | is/are coming/going over [there] to
         | go/goes [over/off/in/up/round/around] [and/to] | off to | over to | in to | is | 's | are | start | starts
         | begin""",
     "instead": "instead",

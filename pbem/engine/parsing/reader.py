@@ -72,13 +72,16 @@ def read(
     chat: bool = False,
     desk: Desk[Any] | None = None,
     words: Words | None = None,
+    earlier: Sequence[Order] = (),
 ) -> Reading:
-    """With `chat` the text is a mail, which may be wrapped and signed."""
+    """With `chat` the text is a mail, which may be wrapped and signed. It may name what `earlier` orders bring."""
     lines = list(source)
     if sum(map(len, lines)) > MAX_TEXT_LENGTH:
         reason = f"The text is longer than {MAX_TEXT_LENGTH:,} characters. Please send the orders alone."
         return Reading(doubts=[Problem(1, echo(" ".join(lines[0][:1000].split())), "too_long", reason)])
     reader = _Reader(grammar, lines, desk, words, chat)
+    for order in earlier:
+        reader.scope.note(order)
     if problem := reader.read():
         return Reading(doubts=[problem])
     return weighed(reader.found, chat=chat, turn=desk.ruleset.turn(desk.view) if desk else None)

@@ -28,7 +28,13 @@ _ASKING = frozenset(
     exactly again get make earn more else card spell unit""".split()  # noqa: SIM905
 )
 _COURTESY = frozenset(("please", "pls", "plz", "thanks", "hi", "hello", "ok", "also", "and", "so", ":", ",", "!"))
-_MOST_LOOKUPS, _LONGEST = 10, 60
+_AUXILIARIES = frozenset(phrases("do | does | is | are | can"))
+# With one of these, a question may be about the orders round it.
+_ABOUT_ORDERS = frozenset(
+    phrases("""if | would | should | about | these | this | that | those | it | or | : | , | best | better | wrong
+    | think | you | below | following | happens | instead""")
+)
+_MOST_LOOKUPS, _LONGEST, _LONGEST_QUESTION = 10, 60, 20
 
 
 def requests_in(text: Text, start: int, stop: int, lookup: Callable[[str], str] | None) -> list[str]:
@@ -39,8 +45,7 @@ def requests_in(text: Text, start: int, stop: int, lookup: Callable[[str], str] 
         stop -= 1
     if not 0 < stop - start < _LONGEST:
         return []
-    keys = [token.key for token in text.tokens[start:stop]]
-    if request := _ASKED.get(words := " ".join(keys)):
+    if request := _ASKED.get(" ".join(token.key for token in text.tokens[start:stop])):
         return [request]
     if not lookup:
         return []
@@ -51,6 +56,28 @@ def requests_in(text: Text, start: int, stop: int, lookup: Callable[[str], str] 
         except UnreadableOrder:
             return False
 
+    return _looked_up(text, start, stop, is_known) or _asked_about(text, start, stop, is_known)
+
+
+def _asked_about(text: Text, start: int, stop: int, is_known: Callable[[str], bool]) -> list[str]:
+    """What a question about the rules names, as "what does a new city cost?" does."""
+    keys = [token.key for token in text.tokens[start:stop]]
+    is_question = keys[0] in ("how", "what", "which") and not _AUXILIARIES.isdisjoint(keys[1:4])
+    if not is_question or not _ABOUT_ORDERS.isdisjoint(keys) or len(keys) > _LONGEST_QUESTION:
+        return []
+    names, at = list[str](), start + 1
+    while at < stop:
+        is_word = text.tokens[at].key not in _ASKING and len(text.tokens[at].key) > 3
+        ends = (end for end in range(min(stop, at + 3), at, -1) if is_word and is_known(text.typed(at, end)))
+        end = next(ends, None)
+        names += [text.typed(at, end)] if end else []
+        at = end or at + 1
+    return [f"card {name}" for name in names[:3]]
+
+
+def _looked_up(text: Text, start: int, stop: int, is_known: Callable[[str], bool]) -> list[str]:
+    keys = [token.key for token in text.tokens[start:stop]]
+    words = " ".join(keys)
     opener = next((opener for opener in _LOOK_UP if words.startswith(f"{opener} ")), "")
     if opener:
         start += opener.count(" ") + 1 + (keys[opener.count(" ") + 1] == ":")

@@ -39,7 +39,7 @@ END = Form(
     _end,
     everyday=f"{english.END} | {english.FINISHED}",
     guesses="e",
-    noise="from me | for the day/moment | with my/the turn | there | here | after that | for battle",
+    noise="x | from me | for the day/moment | with my/the turn | there | here | after that | for battle",
 )
 RESIGN = Form(
     ("resign",),

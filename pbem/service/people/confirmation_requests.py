@@ -14,13 +14,17 @@ from pbem.storage.rows import Awaited
 DAYS = 3
 YES = frozenset({"confirm", "confirmed", "yes", "accept", "accepted", "ok", "okay"})
 NO = frozenset({"deny", "no", "decline", "cancel"})
+# These may follow it with no comma.
+_AFTER = " please| pls| go ahead|(?<!no) (?:that|it)(?: was|'s| is) me|(?<=no) (?:that|it) (?:was not|wasn't) me"
 
 
 def answer_in(line: str) -> bool | None:
     """The yes or no of a tidy line. The first word of a short one will do, as in "Yes, that was me"."""
     if meaning := answers.meaning(line):
         return meaning in ("yes", "in")
-    found = re.fullmatch(r"(?:i )?(\w+)(?:[,.!] (?!.*\bbut\b).{1,30}(?<!\?)| thank.*| as .+| it)?", line.lower())
+    found = re.fullmatch(
+        rf"(?:i )?(\w+)(?:[,.!] (?!.*\bbut\b).{{1,30}}(?<!\?)| thank.*| as .+| it|{_AFTER})?", line.lower()
+    )
     return found[1] in YES if found and found[1] in YES | NO else None
 
 

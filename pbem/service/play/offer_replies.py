@@ -27,8 +27,8 @@ _PHRASES = {
     "drop": "drop | remove | delete | skip | scrap | omit | without | leave out",
     "mend": "change | replace | make",
     "number": "number | no. | # | order | orders | line | item",
-    "aside": """, | . | ! | - | and | but | also | just | please | thanks | thank you | cheers | sorry [about that] | hi
-        | oh | ah""",
+    "aside": """, | . | ! | - | and | but | also | just | please | pls | plz | thx | ta | thanks | thank you | cheers
+        | sorry [about that] | hi | oh | ah | mate | x""",
 }
 _BECOMES = ":", "to", "with", "=", "->"
 _REPLY_WORDS = frozenset(
@@ -79,7 +79,11 @@ class Replies:
             return int(key) if key.isascii() and key.isdigit() and len(key) < 4 else ORDINALS.get(key)
 
         end, kind = phrase(at := past(start, "aside"))
-        reply = None
+        reply, said = None, [token.key for token in text.tokens[end:stop] if token.key != ","]
+        is_above_mending = stop < len(text.tokens) and text.line_of(stop).number is not None
+        if kind == "no" and said[:2] == ["i", "meant"] and len(said) < 7 and is_above_mending:
+            # "No, I meant H15" only leads up to the lines that mend the list.
+            return Taken([], stop, gives_way=False)
         if kind in ("yes", "ok", "no"):
             after = past(end, "aside", *(["no"] if kind == "no" else ["yes", "ok"]))
             if (

@@ -7,7 +7,7 @@ import msgspec
 
 from pbem.engine.orders import Problem, UnreadableOrder
 from pbem.engine.parsing.grammar import Grammar
-from pbem.engine.parsing.reader import read
+from pbem.engine.parsing.reader import Words, read
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.text import echo
 from pbem.engine.records import Seat
@@ -38,11 +38,18 @@ def read_text(
     is_asked = (is_voting or is_inviting) and not offer
     finder = finding.Finder(chat, game.names, game.names[seat], readers, is_asked, is_voting)
     desk = game.desk(seat) if game.has_begun else None
-    reading = read(game.grammar, text, chat=chat, desk=desk, words=offer_replies.Replies(finder) if offer else finder)
+    words: Words = offer_replies.Replies(finder) if offer else finder
+    reading = read(game.grammar, text, chat=chat, desk=desk, words=words)
     reply: Literal["mended", "answered"] | None = None
     if offer:
         offered = offer_making.entries_of(game, offer)
         mended = None
+        if numbers := [reply.numbers[0] for reply in offer_replies.replies_in(reading) if reply.kind == "mend"] or [
+            *reading.numbers.values()
+        ]:
+            # A mended order may name a city that an earlier one founds.
+            earlier = [entry.order for entry in offered[: max(0, min(numbers) - 1)] if entry.order]
+            reading = read(game.grammar, text, chat=chat, desk=desk, words=words, earlier=earlier)
         if offered:
             mended = offer_replies.mended(reading, offered, text) or offer_replies.asked_again(reading, offered, text)
         reply = "mended" if mended else "answered" if offer_replies.replies_in(reading) else None

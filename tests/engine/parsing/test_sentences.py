@@ -88,6 +88,10 @@ PLAYED = {
         "if my creature is dieing then revive it": "if my creature is dying then cast Revive",
         "I'm running out of points! Summon Imp.": "summon Imp",
         "Scout to e9 and leave it at that. Your turn Ben!": "move Scout to e9; end",
+        "I squash the Blob and step to b13": "attack Blob; move Warlord to b13",
+        "Summon Imp. Done x": "summon Imp; end",
+        "I love that Blob. Summon Imp.": "summon Imp",
+        "I see the Blob. Summon Imp.": "summon Imp",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -139,6 +143,7 @@ PLAYED = {
             "move Hammer to 2,2; work 2,2 with 1 idle Citizen"
         ),
         "My three idle citizens can join the miners at 2,2": "work 2,2 with 3 idle Citizen",
+        "Katie goes to 3,4 and founds Cork": "move Katie Van Winkle to 3,4; found Cork at 3,4",
     },
     "ford": {
         "Lancers swing round the right flank to 1F16": "move Lancers to 1F16",
@@ -161,6 +166,14 @@ PLAYED = {
         "cr1 @ sl1": "fire Crossbows 1 at Slingers",
         "sp1 stakes": "build with Spears 1",
         "Bring the Lancers back to hold the ford at 1F10": "move Lancers to 1F10",
+        "Crossbows 2 shift to 1H15 on the hill": "move Crossbows 2 to 1H15",
+        "Spears 2 turn round and hit the Outriders in the back": "attack Outriders with Spears 2",
+        "Spears 1 stay put and get their breath back": "halt Spears 1",
+        "Crossbows 1 stay and fight": "halt Crossbows 1",
+        "Spears 2 move onto 1F10 and attack the Outriders from there": (
+            "move Spears 2 to 1F10; attack Outriders with Spears 2"
+        ),
+        "Lancers ride across and attack Levy 1": "attack Levy 1 with Lancers",
     },
     "ford opening": {
         "The suggested deployment looks fine to me. Ready.": "end",
@@ -171,6 +184,8 @@ PLAYED = {
         "Lancers on 1I16, otherwise as suggested. Ready!": "deploy Lancers at 1I16; end",
         "I accept the deployment": "end",
         "No changes to the deployment, ready to fight": "end",
+        "Same line-up will do nicely.": "end",
+        "Swap the Lancers over to 1I6, and we're ready.": "deploy Lancers at 1I6; end",
     },
     "duel opening": {
         "Can I have Archmage? Don't want any walls. Ready.": "deck Archmage; block nothing; end",
@@ -255,10 +270,14 @@ NOT_PLAYED = {
         "Ben cast Kill on Blob.",
         "Ben put Kill on Blob.",
         "You moved the Blob to h7, Scout to e9",
+        "I splat the Blob and step to b13",
+        "Summon Imp. Trade 11 life for mind points and bring out the Dragon.",
     ],
     "ford": [
         "AX1 > CR1",
         "Spears 2 to Axes 1",
+        "Crossbows 1, let Levy 2 have it. Pull Crossbows 2 back to 1J13.",
+        "Spears 1 to 1G7 with Spears 2 just behind on 1H7",
     ],
     "realm": [
         "Another scout on my farm, honestly Ben. Hammer to 5,4",

@@ -305,3 +305,21 @@ def test_an_offer_says_if_it_would_replace_a_queue(system, typed, warns):
     [letter] = system.answer(system.letters()[-1], "build 5 citizens in Home")
     [offer] = system.answer(letter, typed)
     assert (offer.examples[-1], "replaces all that the city is making" in offer.words) == ("yes", warns)
+
+
+@pytest.mark.parametrize("reply", ["yes pls", "No, I meant this.\n3: ask always"])
+def test_an_answer_may_have_a_few_words_round_it(system, turn, reply):
+    position = system.game.position
+    [offer] = system.answer(turn, "Warlord toward g7\nask never\nwibble the Warlord\nend")
+    system.answer(offer, reply)
+    assert system.played(position) == ["move Warlord toward g7", "ask never", *["ask always"] * ("3" in reply), "end"]
+
+
+def test_a_mended_order_may_name_what_an_earlier_one_brings(system):
+    system.create("lshtg", "Ada", "Bot")
+    system.play_on(1)
+    [*_, letter] = system.letters()
+    position = system.game.position
+    [offer] = system.answer(letter, "name Home as Bree\nwibble the Citizens at Home")
+    system.answer(offer, "2: build 2 Citizen in Bree")
+    assert system.played(position) == ["name Home as Bree", "build 2 Citizen in Bree"]

@@ -233,6 +233,8 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
         return True
     if is_whole and remarks.remark(terms, part.start, part.stop):
         return False
+    if _is_deed(part, whole, setting):
+        return True
     is_explained = setting.place == "opening" and all(map(setting.has, part.names))
     if is_explained and part.names and keys[0] == "i" and not (part.squares or part.has(NUMBER)):
         # "I need some soldiers", above the order that makes them.
@@ -267,6 +269,21 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
     is_lively = part.has("social", "phrase", "negation") or all(name.side == "enemy" for name in part.names)
     is_lively |= whole.keys[0] in _GROANS and whole.is_exclaimed and setting.place == "opening"
     return bool(part.squares) or len(part.names) > 1 or not (is_explained or (is_cry and is_lively))
+
+
+def _is_deed(part: Talk, whole: Talk, setting: Setting) -> bool:
+    """Whether it has the shape of an order in words that are not known, as "I squash the Ghoul" has."""
+    terms, keys = part.terms, part.keys
+    if setting.is_cause or remarks.is_past(terms, range(whole.start, whole.stop)) or whole.has("negation"):
+        return False
+    is_done = keys[0] in ("i", "i'll") and len(keys) > 2 and part.names and remarks.may_be_verb(terms, part.words[1])
+    # "Crossbows 1, let the Levy have it"
+    sides = [name.side for name in whole.names if name.kind in terms.scope.pieces]
+    is_aimed = sides[:1] == ["own"] and "enemy" in sides and bool(part.names)
+    is_aimed = is_aimed and not remarks.has_verb(terms, part.start, part.stop) and part.words[0] == whole.words[0]
+    # "Trade 11 life"
+    is_counted = len(keys) > 2 and keys[1].isdigit() and remarks.may_be_verb(terms, part.words[0])
+    return bool(is_done or is_aimed or is_counted)
 
 
 def _is_afterthought(part: Talk, whole: Talk, setting: Setting) -> bool:

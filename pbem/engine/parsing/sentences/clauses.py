@@ -192,8 +192,9 @@ class Filler:
         return draft._replace(stop=end, cost=cost, fills=(*draft.fills, fill), joint="", guessed=guessed)
 
     def _names(self, at: int) -> bool:
-        """Whether one of the writer's pieces is named here, as after the unknown verb of "sidle the Scout to e9"."""
-        return any(noun.side == "own" and noun.kind in self.scope.pieces for _, noun in self.nouns.at(at))
+        """Whether a piece is named here, as after the unknown verbs of "sidle the Scout" and "I squash the Blob"."""
+        sides = ("own", "enemy") if self._follows_speaker(at - 1) else ("own",)
+        return any(noun.side in sides and noun.kind in self.scope.pieces for _, noun in self.nouns.at(at))
 
     def _follows_speaker(self, at: int) -> bool:
         keys = [token.key for token in self.terms.text.tokens[max(0, at - 3) : at]]

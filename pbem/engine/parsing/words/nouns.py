@@ -275,6 +275,12 @@ class Nouns:
                 second = Noun(sense.kind, sense.value, sense.side, sense.cost, sense.plural, sense.owner, sense.guessed)
                 if both := self.scope.join(noun, second):
                     yield after, both
+        # "H15 on the hill"
+        is_square = noun.kind in self.scope.places and not self.scope.kinds[noun.kind]
+        for first in self._word(end, "on the", "in the") if is_square else ():
+            for after, sense in self.terms.at(first):
+                if sense.kind in self.scope.places and sense.kind not in self.scope.pieces and not sense.side:
+                    yield after, marked(noun, cost=0.5)
         # "The Claw with the Sword"
         for first in self._word(end, "with", "with the", "with a", "holding the", "carrying the"):
             for after, sense in self.terms.at(first):

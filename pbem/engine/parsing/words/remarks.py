@@ -142,6 +142,13 @@ def is_past(terms: Terms, words: Sequence[int]) -> bool:
     return any((key := terms.text.tokens[at].key) in _PAST or key.endswith("ed") for at in words)
 
 
+def may_be_verb(terms: Terms, at: int) -> bool:
+    """Whether a word could be a verb that the game does not know."""
+    key = terms.text.tokens[at].key
+    is_known = key in _FEELINGS or key in _BEFORE_VERBS or key in smalltalk.lexicon().phrases
+    return key.isalpha() and len(key) > 2 and not (is_known or terms.named(at))
+
+
 def has_past_action(terms: Terms, start: int, stop: int) -> bool:
     """Whether it has one of the game's verbs in the past tense."""
     places = range(start, stop)

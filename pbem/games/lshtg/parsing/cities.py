@@ -141,6 +141,10 @@ def _found(clause: Clause) -> Order | None:
         raise UnreadableOrder("level", "A city's level is from 1 to 5.")
     square = scope.square_of(clause["square"]) if "square" in clause else None
     squares = {unit.square for noun in clause.all("units") for unit in scope.members(noun)}
+    # "Goes to 5,3 and founds Cork"
+    goal = clause.previous.get("goal") if clause.previous else None
+    if not square and goal and all(noun.marks & {"inherited", "pronoun"} for noun in clause.all("units")):
+        square, squares = scope.square_of(goal), set()
     if not (square := square or (squares.pop() if len(squares) == 1 and not scope.sent else None)):
         raise UnreadableOrder(
             "usage", f'Give the square, where one of your units must stand. The form is "{FOUNDING}".'

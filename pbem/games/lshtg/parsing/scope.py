@@ -338,7 +338,8 @@ class LshtgScope(Scope):
             is_spoken = bool(noun.marks & {"the", "new"} or noun.owner or not (clause.verb or noun.plural))
             if "new" in noun.marks and idle:
                 is_idle = True
-                if len(idle) < len(members):
+                # Those that stand idle in a city are the ones that it has made.
+                if len(idle) < len(members) and any(unit.square not in self.cities.values() for unit in idle):
                     clause.doubt = clause.doubt or f'"New" is taken to mean those that are idle, {len(idle)} in all.'
             elif is_spoken and len(members) > 1 and (not noun.plural or 0 < len(idle) < len(members)):
                 is_idle = 0 < len(idle) < len(members)

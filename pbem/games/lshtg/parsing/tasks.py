@@ -276,8 +276,8 @@ FORMS = (
         _move,
         _ROUTE,
         everyday=f"""{MOVE} | m | transfer | sneak | follow | look | have/take a look | explore | scout | redirect
-            | reroute | check out | investigate | join the others/miners/farmers/rest | divert | fetch | grab | collect
-            | pick up""",
+            | reroute | raid | check out | investigate | join the others/miners/farmers/rest | divert | fetch | grab
+            | collect | pick up""",
         guesses=f"guard | defend | watch | {ANY_VERB}",
         noise=_ON_THE_WAY,
         verbless=1,

@@ -50,7 +50,10 @@ def found(draft: Draft, seat: Seat, order: orders.Found) -> None:
     state, data = draft.state, draft.data
     square, name = naming.on_map(state, order.at), naming.claim(state, seat, order.name)
     if square not in state.sides[seat].posts:
-        raise IllegalOrder("found.absent", f"A city is founded where you have a unit, and you have none at {square}.")
+        reason = f"A city is founded where you have a unit, and you have none at {square}."
+        if bound := [unit for unit in state.sides[seat].units.values() if unit.task and unit.task.goal == square]:
+            reason += f" U{bound[0].number} is on its way, but has not the movement to get there in this turn."
+        raise IllegalOrder("found.absent", reason)
     ground = state.ground(square)
     obstacles = {
         f"it is {ground.terrain}": ground.terrain in IMPASSABLE,

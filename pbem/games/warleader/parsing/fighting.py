@@ -167,7 +167,8 @@ _ENEMY = Role("target", "unit hex:0.25 mark landmark:0.5", AIMED, 0, "enemy", pl
 _WORKS = "stakes | earthwork | earthworks | [field] defenses/defences | fortifications | works | in"
 _MELEE = (_ENEMY, actors(bare=1), LEFT_OUT)
 _CLOSE_BY = """next to it/him/them | in front [of it/him/them] | beside it/him/them | adjacent | else any | back
-    | [that] they're/it's/he's [already] fighting/facing | [that] they are [already] fighting/facing"""
+    | from there/behind | in the back/rear/flank/side | [that] they're/it's/he's [already] fighting/facing
+    | [that] they are [already] fighting/facing"""
 STRIKE = Form(
     ("strike", "melee"),
     "strike ENEMY with UNIT",

@@ -185,9 +185,9 @@ FORMS = (
             LEFT_OUT,
         ],
         everyday=f"""{MOVE} | {_SEIZES} | m | wd | disengage | retire | break off and retire
-            | make a withdraw/withdrawal | w / d | join | chase | pursue | follow [him/them] | wheel | swing
-            | close up | fly""",
-        guesses=f"guard | defend | hold | cover | support | {ANY_VERB}",
+            | make a withdraw/withdrawal | w / d | join | chase | pursue | follow [him/them] | wheel | swing | swap
+            | switch | close up | fly""",
+        guesses=f"wait | guard | defend | hold | cover | support | {ANY_VERB}",
         noise=f"""{ON_THE_WAY} | each | up/down/along/by the road | across/over the river
             | [to] join/joins/joining him/her/it/them""",
         verbless=1,
@@ -199,7 +199,7 @@ FORMS = (
         _halt,
         [actors("")],
         everyday=f"{STAY} | h | fight where they are/stand | keep fighting | stand and fight",
-        noise=f"{IN_PLACE} | and/to recover/rally/rest/regroup",
+        noise=f"{IN_PLACE} | and/to recover/rally/rest/regroup | and/to get/catch their/his breath [back]",
     ),
     Form(
         ("deploy", "place"),
@@ -211,7 +211,7 @@ FORMS = (
             Role("goal", PLACES, f"{AT} | {TO} | with | join", 0.5, plural=True),
             Role("facing", "heading", FACING, 1, optional=True),
         ],
-        everyday=f"{MOVE} | set up | start | stand | want | like | dep | be | join | stack | sit",
+        everyday=f"{MOVE} | set up | start | stand | want | like | swap | switch | dep | be | join | stack | sit",
         noise=ON_THE_WAY,
         verbless=1,
     ),

@@ -236,7 +236,7 @@ class WarleaderScope(Scope):
             if which in noun.marks and (which != "middle" or len(hexes) == 3):
                 hexes = [sorted(hexes, key=lambda hex: board.place[hex][axis])[place]]
         hexes = sorted(hexes, key=lambda hex: board.distance(start, hex)) if start else hexes
-        return hexes[:1] if "nearest" in noun.marks and start else hexes
+        return hexes[:1] if start and ("nearest" in noun.marks or start == hexes[0]) else hexes
 
     def figures(self, id: str) -> UnitFigures:
         return self.data.roster[id].figures

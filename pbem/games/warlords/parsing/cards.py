@@ -79,6 +79,9 @@ def _play(clause: Clause) -> list[Order] | None:
         and cards[0].value in scope.summoned
         and scope.hand.count(cards[0].value) < 2
     )
+    if not clause.verb and cards[0].value in scope.cast and scope.hand.count(cards[0].value) == 1:
+        # Its one copy is in play by now, so "Absorb 11" uses it.
+        return [orders.Activate(Named(cards[0].value), tuple(targets), clause.value("amount"))]
     if not clause.verb and not _is_short_for_play(clause, is_summons):
         return None
     if not targets and clause.verb in ("", *CAST.words) and _follows_list_of_cards(clause):
@@ -209,7 +212,15 @@ def _use(clause: Clause) -> Order | None:
     source = clause["source"]
     if clause.verb in ("switch", "change", "set", "give") and "option" not in clause:
         return None
-    if source.value in clause.scope.hand and source.cost >= ABSENT and not clause.is_waiting:
+    before = clause.previous.built if clause.previous else ()
+    if "pronoun" in source.marks and "option" in clause and len(before) == 1 and isinstance(before[0], orders.Summon):
+        # "Summon Inspiration, and give it Missile Attack"
+        card = CARDS.get(before[0].card)
+        if card and card.options and not (card.abilities or before[0].words):
+            clause.replaces, clause.focus, clause.cost = True, [source], min(clause.cost, 2)
+            return replace(before[0], words=options_of(clause))
+    is_cast = any(isinstance(order, orders.Cast) and order.card == source.value for order in before)
+    if source.value in clause.scope.hand and source.cost >= ABSENT and not (clause.is_waiting or is_cast):
         # What is only in hand is used by playing it.
         return None
     clause.cost += 3 * ("inherited" in source.marks)

@@ -97,8 +97,12 @@ class PlayChoices:
             aims = zip(order.targets, marks, strict=True)
             names = (replace(named, number=None) if (m.effect or 0) > self.serial else named for named, m in aims)
             order = replace(order, targets=tuple(names))
-        if isinstance(order, orders.Activate) and (self.offer.action.effect or 0) > self.serial:
-            order = replace(order, source=replace(order.source, number=None))
+        if isinstance(order, orders.Activate) and (effect := self.offer.action.effect):
+            # "Use Absorb 13" would look like an amount, so a number is given only to tell two apart.
+            is_only = [each.name for each in self.state.effects].count(order.source.name or "") == 1
+            order = (
+                replace(order, source=replace(order.source, number=None)) if is_only or effect > self.serial else order
+            )
         return order
 
     def _amounts(self, action: Action) -> Iterator[int | None]:

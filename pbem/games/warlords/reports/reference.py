@@ -37,6 +37,8 @@ def lookup(catalog: Catalog, name: str) -> str:
             f"{title}, with their costs: {listed(f'{c.name} {c.price}' for c in data.cards if c.type == kind)}."
             for title, kind in kinds.items()
         )
+    if squashed(name) in ("abilities", "combatabilities", "keywords"):
+        return " ".join(f"{key}: {text}." for key, text in KEYWORD_TEXTS.items())
     if squashed(name.removeprefix("my ")) in (
         "warlord",
         "warlords",

@@ -395,3 +395,19 @@ def test_a_spell_is_used_by_the_number_that_it_will_have():
     typed = ["if I cast Wrath then cast Freeze Spell", "use Freeze Spell 23 on Green Warlord"]
     found = read(desk.ruleset.grammar(desk.setup), typed, desk=desk)
     assert ([str(line.order) for line in found.lines], found.problems) == (typed, [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("cast Absorb, use Absorb for 11 life", ["cast Absorb", "use Absorb for 11"]),
+        ("cast Absorb\nabsorb 11", ["cast Absorb", "use Absorb for 11"]),
+        ("Summon Inspiration for 9, give it missile attack", ["summon Inspiration for 9 as Missile Attack"]),
+        ("How do I use Absorb to turn life into mind points?", ["card Absorb"]),
+        ("help abilities", ["card abilities"]),
+    ],
+)
+def test_a_card_is_played_used_or_asked_about(typed, meant):
+    desk = given(ada=side(hand=["Absorb", "Inspiration"], mind_points=50), ben=side()).scenario.desk(0)
+    found = read(desk.ruleset.grammar(desk.setup), typed.splitlines(), chat=True, desk=desk)
+    assert ([str(line.order) for line in found.lines] + found.requests, found.problems) == (meant, [])
