@@ -226,7 +226,8 @@ CLASSES = {
     "rather": "instead of | rather than",
     "too": "too | as well | also | aswell | the same way",
     "same": """[do/does] [the] same [thing] [with/for] | likewise [with/for] | ditto [with/for] | so do/does
-        | same goes for | go/goes/come/comes [along] with him/her/them | follow/follows suit | similarly""",
+        | same goes for | go/goes/come/comes [along] with him/her/them | same target | follow/follows suit
+        | similarly""",
     "and": "and | & | + | n | plus | as well as | along/together with | nd",
     "pause": "-> | > | ! , | , | : | ( | ) | [ | ] | - | ... | = | /",
     "joint": f"""then | than | and then | next | after that/which/this | after , | afterwards | afterward | finally
@@ -234,20 +235,21 @@ CLASSES = {
         | yep | secondly | thirdly | second | third | followed by | and finally | in addition | additionally
         | furthermore | with that | whatever | here goes | here we go | in the meantime | at the same time | while
         | whilst | lol | haha | hmm | hm | ouch | ow | ugh | argh | wow | yay | cool | nice | great | good | fine
-        | in that case | right then | righto | therefore | new/next line | newline | full stop | to finish
-        | to start [with] | as for | ha | heh | lmao | {_WILL}""",
+        | in that case | in revenge/return/retaliation | still , | right then | righto | therefore | new/next line
+        | newline | full stop | to finish | to start [with] | as for | ha | heh | lmao | {_WILL}""",
     "first": "first | firstly | first of all | first off/up",
     "but": "but",
     "if": """if | should | standing order : if | [as a] standing order [,] if | only if | provided [that] | as long as
         | in case""",
     "when": "when | whenever | as soon as | any/each/every time",
     "else": "else | otherwise | or else | if not",
-    "reason": """because | cos | cuz | coz | since | as | so [that] | so [that] they/he/she/it/i/we can | so as to
-        | in order to | to | hoping | before i/we lose | before the same | before it's too late | ready to/for
-        | before they/he/she/it/you/things/anyone/someone | where it/he/she/they | while i/it/he/she/they | just in case
-        | so [that] he/she/it 's | so [that] they're/i'm/we're | so [that] they/he/she/it don't/doesn't/won't/is/are
-        | to help [out] | for that | for [the] [extra] [mind] point/points/bonus
-        | for safety/cover/protection/support/defence/defense/luck/fun/now | out of [harm's] way/range/reach/danger""",
+    "reason": """because | and/to see if/what/whether/how | cos | cuz | coz | since | as | so [that]
+        | so [that] they/he/she/it/i/we can | so as to | in order to | to | hoping | before i/we lose | before the same
+        | before it's too late | ready to/for | before they/he/she/it/you/things/anyone/someone | where it/he/she/they
+        | while i/it/he/she/they | just in case | so [that] he/she/it 's | so [that] they're/i'm/we're
+        | so [that] they/he/she/it don't/doesn't/won't/is/are | to help [out] | for that
+        | for [the] [extra] [mind] point/points/bonus | for safety/cover/protection/support/defence/defense/luck/fun/now
+        | out of [harm's] way/range/reach/danger""",
     "article": "the | some | that | those | this | these | da | teh",
     "one": "a | an | a single | some more",
     "every": "all | every | each | all and every | the whole [of] | the entire",

@@ -39,7 +39,8 @@ END = Form(
     _end,
     everyday=f"{english.END} | {english.FINISHED}",
     guesses="e",
-    noise="x | from me | for the day/moment | with my/the turn | there | here | after that | for battle",
+    noise="""x | on this/that [one] | go ahead | from me | for the day/moment | with my/the turn | there | here
+        | after that | for battle""",
 )
 RESIGN = Form(
     ("resign",),

@@ -48,8 +48,8 @@ def read_text(
             *reading.numbers.values()
         ]:
             # A mended order may name a city that an earlier one founds.
-            earlier = [entry.order for entry in offered[: max(0, min(numbers) - 1)] if entry.order]
-            reading = read(game.grammar, text, chat=chat, desk=desk, words=words, earlier=earlier)
+            above = [entry.order for entry in offered[: max(0, min(numbers) - 1)] if entry.order]
+            reading = read(game.grammar, text, chat=chat, desk=desk, words=words, earlier=above)
         if offered:
             mended = offer_replies.mended(reading, offered, text) or offer_replies.asked_again(reading, offered, text)
         reply = "mended" if mended else "answered" if offer_replies.replies_in(reading) else None

@@ -92,6 +92,15 @@ PLAYED = {
         "Summon Imp. Done x": "summon Imp; end",
         "I love that Blob. Summon Imp.": "summon Imp",
         "I see the Blob. Summon Imp.": "summon Imp",
+        "Move the Scout to e9 and see what happens": "move Scout to e9",
+        "You killed my vampire! In revenge I cast Kill on the Blob.": "cast Kill on Blob",
+        "put 5 points of damage on the Blob with Hurt": "cast Hurt on Blob for 5",
+        "Archer attacks the nearest Fire Lizard": "attack Fire Lizard 1 with Archer",
+        "Archer attacks Fire Lizard 1\nUse Kill on the other lizard": (
+            "attack Fire Lizard 1 with Archer; cast Kill on Fire Lizard 2"
+        ),
+        "Archer smacks the Blob. Scout same target.": "attack Blob with Archer; attack Blob with Scout",
+        "I'll pass on this one": "end",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",

@@ -193,13 +193,13 @@ class Filler:
 
     def _names(self, at: int) -> bool:
         """Whether a piece is named here, as after the unknown verbs of "sidle the Scout" and "I squash the Blob"."""
-        sides = ("own", "enemy") if self._follows_speaker(at - 1) else ("own",)
+        sides = ("own", "enemy") if self._follows_speaker(at - 1, "i'll") else ("own",)
         return any(noun.side in sides and noun.kind in self.scope.pieces for _, noun in self.nouns.at(at))
 
-    def _follows_speaker(self, at: int) -> bool:
+    def _follows_speaker(self, at: int, *also: str) -> bool:
         keys = [token.key for token in self.terms.text.tokens[max(0, at - 3) : at]]
         keys = ["", *(key for key in keys if key not in ("now", "just", "also"))]
-        return keys[-1] in ("i", "we") and keys[-2] not in ("can", "could", "may", "shall")
+        return keys[-1] in ("i", "we", *also) and keys[-2] not in ("can", "could", "may", "shall")
 
     def _is_for_another(self, draft: Draft, marker: Use) -> bool:
         """In "fire A at B", unlike "block d4 to d7", a preposition does not go on with the list before it."""

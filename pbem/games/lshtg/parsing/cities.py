@@ -118,7 +118,8 @@ def _rally(clause: Clause) -> list[Order] | None:
     if goal.kind == "new name" and (
         near := process.extractOne(to, clause.scope.armies - {""}, scorer=OSA.distance, score_cutoff=2)
     ):
-        clause.doubt = f'"{to}" may be a new army, or a slip for {near[0]}.' * (near[0] not in (to, f"{to}s"))
+        if len({str(name).lower().removesuffix("s") for name in (to, near[0])}) > 1:
+            clause.doubt = f'"{to}" may be a new army, or a slip for {near[0]}.'
         to = near[0]
     only = next(iter(clause.scope.cities)) if len(clause.scope.cities) == 1 else EVERYONE
     if (

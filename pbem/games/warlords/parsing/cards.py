@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from pbem.engine import End, Order, UnreadableOrder
-from pbem.engine.parsing import ABSENT, Clause, Form, Noun, Role, Side, flag, is_english, is_small_talk
+from pbem.engine.parsing import ABSENT, ANY_VERB, Clause, Form, Noun, Role, Side, flag, is_english, is_small_talk
 from pbem.engine.parsing.english import AIMED, AT, WITH, phrases
 from pbem.games.warlords.content.catalog import OPTIONS
 from pbem.games.warlords.model import orders
@@ -19,8 +19,8 @@ _ARRIVING = f"{AT} | to | upon | onto | into | -> | -"
 _WORKS_ON = """curse | sac | sacrifice | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect
     | shield | arm | equip | boost | buff | hit | smite | nuke | enchant | damage | take out | get rid of | deal with
     | kill off | attack"""
-_AMOUNTS = """damage | dmg | [extra/more] life | hp | health | point | points | pts | mp | mind point/points | extra
-    | round/rounds/turn/turns"""
+_AMOUNTS = """damage | dmg | [extra/more] life | point/points of damage/life | to do | hp | health | point | points
+    | pts | mp | mind point/points | extra | round/rounds/turn/turns"""
 
 
 def _each(clause: Clause, role: str) -> list[Named]:
@@ -63,6 +63,8 @@ def _play(clause: Clause) -> list[Order] | None:
     is_summons = all(each.type == "creature" if each else clause.form is SUMMON for each in figures)
     if is_summons != (clause.form is SUMMON) and len({each and each.type for each in figures}) == 1:
         clause.cost += 1 if clause.verb in clause.form.words else 3
+    if clause.verb == ANY_VERB and not clause.marked("card", ("with", "using")):
+        return None
     if is_summons and clause.verb in phrases(_WORKS_ON):
         return None
     # "Spend 3 on Heal"
@@ -259,8 +261,8 @@ _AT_HOME = """next to my castle | beside/by/near/at/on my/the castle | at home |
 _NEXT_SPELL = "[his/her/their/the] next spell"
 _SPENT = """my/the last/other/remaining/leftover 1/2/3/4/5/6/two/three/four points
     | my/the last/other/remaining point/points | to/in the face | 's face"""
-_IN_ANSWER = """back | mode | off | in response/answer/reply | spell | card | from [my] hand | right back | worth | up
-    | with the/my spell/card"""
+_IN_ANSWER = """all | back | mode | off | in response/answer/reply | spell | card | from [my] hand | right back | worth
+    | up | with the/my spell/card"""
 SUMMON = Form(
     ("summon",),
     "summon CARD [at SQUARE] [for X] [as OPTION]",
@@ -282,6 +284,7 @@ CAST = Form(
     [_CARD, _TARGET, _AMOUNT, _OPTION, _PARTNER, cues.REPEAT, flag("twice", "twice | two times")],
     everyday=f"""use | put | give | lay [down] | place | drop | set | throw | slap | stick | pop | apply | spend | do
         | burn | c | make | chuck | fire | unleash | send | get | [my] warlord casts/plays | {_WORKS_ON}""",
+    guesses=ANY_VERB,
     noise=f"{_IN_ANSWER} | {_AMOUNTS} | {_SPENT}",
     verbless=1.5,
 )

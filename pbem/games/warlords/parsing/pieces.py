@@ -184,7 +184,8 @@ def _target(clause: Clause, noun: Noun) -> Named:
     is_open = not (noun.every or "other" in noun.marks or clause.is_waiting or noun.value == WARLORD)
     if not (is_open and len(steps) > 1 and steps[0][0] < steps[1][0]):
         return one_of(clause, noun, "enemy")
-    if steps[0][0] > 1 or moves or scope.has_moves or not clause.noise.intersection(phrases(_BESIDE_IT)):
+    is_beside = steps[0][0] == 1 and clause.noise.intersection(phrases(_BESIDE_IT))
+    if moves or scope.has_moves or not (is_beside or "nearest" in noun.marks):
         clause.doubt = f"{could_be(noun, fitting)} The nearest is taken."
     return scope.name_of(steps[0][2])
 

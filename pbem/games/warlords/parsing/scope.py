@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine import Desk, Order, UnreadableOrder, listed
-from pbem.engine.parsing import ABSENT, PLAYER, Lexicon, Modifier, Noun, Scope, Sense, Side, shared
+from pbem.engine.parsing import ABSENT, ADJECTIVE, PLAYER, Lexicon, Modifier, Noun, Scope, Sense, Side, shared
 from pbem.engine.parsing.english import NUMBERS, phrases
 from pbem.games.warlords.content.catalog import OPTIONS, Catalog, codes
 from pbem.games.warlords.model import orders
@@ -67,6 +67,7 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
         ("the attacker", Sense("piece", IT.name, cost=ABSENT)),
         ("nobody | nothing | none | no one", Sense("piece", NOBODY.name, cost=ABSENT)),
         (_EVERYONE, Sense("everyone", EVERYONE.name, "own", ABSENT)),
+        ("nearest | closest", Sense(ADJECTIVE, "nearest")),
         (_CENTRE, Sense("square", CENTRE, cost=0.5)),
         ("castle | home | corner | base", Sense("castle", cost=ABSENT)),
     ):
@@ -249,9 +250,10 @@ class WarlordsScope(Scope):
         is_elsewhere = noun.value in self._in_play(self.view) and not self.fitting(Noun("piece", noun.value))
         cost = noun.cost + (0 if sides or is_elsewhere or noun.value in self.cast or not noun.number else 3)
         if "other" in noun.marks and not noun.number:
-            others = [p for p in pieces if p.controller == self.seat and p.id not in self.ordered]
+            sides = {self._side(piece.controller) for piece in pieces if piece.id in self.ordered} or {"own"}
+            others = [p for p in pieces if self._side(p.controller) in sides and p.id not in self.ordered]
             if len(others) == 1 and len(pieces) > 1 and self.ordered:
-                return replace(noun, number=self.name_of(others[0]).number, side="own")
+                return replace(noun, number=self.name_of(others[0]).number, side=self._side(others[0].controller))
         is_vague = noun.marks & {"other", "described", "new", "more"} and len(pieces) > 1 and not noun.number
         side = noun.side or (sides.pop() if len(sides) == 1 else None)
         return replace(noun, side=side, cost=cost, guessed=noun.guessed or bool(is_vague and not is_coming))
@@ -307,6 +309,8 @@ class WarlordsScope(Scope):
         self.goals |= {order.goal.square} if isinstance(order, orders.Move) else set()
         if isinstance(order, orders.Cast | orders.Summon) and order.x is None and order.card in CARDS:
             self.awaits_number |= bool(CARDS[order.card].x)
+        if isinstance(order, orders.Attack):
+            self._pick_out(order.target)
         match order:
             case orders.Cast("Mind Contol" | "Soul Jumper" | "Possession", targets):
                 self.seized.update(target.name for target in targets)
