@@ -6,6 +6,7 @@ import pytest
 from msgspec import structs
 
 from pbem.games.warlords import Warlords
+from pbem.games.warlords.reports.reference import card_text
 from pbem.games.warlords.rules.definitions import CARDS
 from pbem.history import events
 from pbem.history.audit import export
@@ -79,3 +80,10 @@ def test_changing_a_cards_figure_leaves_history_as_it_was_and_the_game_goes_on(s
         return next(card["cost"] for card in cards if card["name"] == "Archer")
 
     assert (archer(system.id), archer(system.create())) == (3, 4)
+
+
+def test_a_game_from_before_a_card_was_corrected_shows_its_new_text(system):
+    load(system, FIXTURES / "1/warlords-running.jsonl.gz")
+    revive = system.game.play.setup.data.by_name["Revive"]
+    assert "sacrifice" in revive.text
+    assert card_text(revive) == f"Fast spell. {CARDS['Revive'].figures.text}"

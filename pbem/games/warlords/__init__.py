@@ -41,7 +41,7 @@ class Warlords(Ruleset[State, View]):
     id = "warlords"
     name = "Warlords"
     summary = "Summon creatures and cast spells to bring down the enemy Warlords."
-    version = 1
+    version = 2
     seats = range(2, 5)
     open_dice = True
     types = Types(
@@ -82,7 +82,8 @@ class Warlords(Ruleset[State, View]):
 
     def data(self, options: Options, seats: int, shelf: Shelf) -> Data:
         catalog = self.catalog()
-        return Data(catalog, ready_decks(Names("card", {card.name: card.aliases for card in catalog})))
+        decks = ready_decks(Names("card", {card.name: card.aliases for card in catalog}))
+        return Data(catalog, decks, limits_copies=options.copy_limit)
 
     def likely_turns(self, setup: Setup) -> int:
         return 10 * len(setup.names)

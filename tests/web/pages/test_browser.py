@@ -48,7 +48,7 @@ def test_a_history_is_stepped_and_scrubbed(page, host, system):
 
 
 def test_completion_the_live_check_a_file_and_a_draft(page, host, system):
-    system.create()
+    system.create(copy_limit=False)
     page.goto(host.link(0))
     box, verdict = page.locator("#box"), page.locator("#verdict")
     box.press_sequentially("su")

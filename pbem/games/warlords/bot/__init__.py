@@ -50,7 +50,8 @@ def _choose(desk: Desk[View], seat: Seat) -> list[Order]:
     plan = Plan(desk.rehearse(), seat)
     state: State = plan.state
     if search := next((step for step in desk.pending.steps[-2:] if isinstance(step, Pick)), None):
-        name = max(on_offer(state, seat, search.zone), key=lambda name: values.of_card(state, name))
+        there = on_offer(state, seat, search.zone, search.creatures)
+        name = max(there, key=lambda name: values.of_card(state, name))
         return [orders.Choose((orders.Named(name),))]
     enemies = [name_of(fighter.piece) for fighter in sorted(plan.evaluation.theirs, key=lambda fighter: -fighter.value)]
     creatures = [named for named in enemies if named.number]

@@ -7,6 +7,7 @@ from pbem.engine import Consequences, Seat
 from pbem.games.warlords.cards.common import bar, caster, skipping
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import aims, queries, zones
+from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.definitions import Definition, Playable, Rank, Source, creature
 from pbem.games.warlords.rules.effects import EndEffect, leaving, source_of, with_counters
 from pbem.games.warlords.rules.life import GainLife
@@ -17,8 +18,7 @@ from pbem.games.warlords.rules.zones import Draw, GainMindPoints
 _CURBED = "Under the balanced rules it works once in your own turn."
 
 
-def angel(virtue: str, does: str = "", **more: Any) -> Definition:
-    text = more.pop("text", f"Use it, once in your turn, to {does}")
+def angel(virtue: str, text: str, **more: Any) -> Definition:
     return creature(f"Angel of {virtue}", "rare", 6, 10, 2, "1d10", text=text, **more)
 
 
@@ -28,7 +28,7 @@ def blessing(
     def bless(state: State, action: Action) -> Consequences:
         return [GainLife(caster(state, action).id, life, action.name), *also(state, action)]
 
-    return card.ability(**{"timing": "own turn", **details}, resolution=bless)
+    return card.ability(**details, resolution=bless)
 
 
 charity = angel(
@@ -40,7 +40,6 @@ alms = blessing(
     lambda s, a: [GainMindPoints(s.mind_at(a.target), 3)],
     aims=[aims.ENEMY_WARLORD],
     cost=3,
-    timing="fast",
     curbed=True,
 )
 
@@ -51,13 +50,28 @@ def not_poorer(state: State, action: Action) -> str | None:
     return None if poorer else f"{action.target} has no fewer mind points than you."
 
 
-courage = angel("Courage", "gain 1 life, if none of your creatures moves or attacks in that turn.")
-stand_firm = blessing(courage, 1, lambda state, action: [leaving(action, "turn")])
+courage = angel(
+    "Courage",
+    text="Use it, once in any turn, to gain 1 life, if none of your creatures moves or attacks in that turn. "
+    + _CURBED,
+)
+stand_firm = blessing(courage, 1, lambda state, action: [leaving(action, "turn")], curbed=True)
 
 
 @stand_firm.unless
 def already_acted(state: State, action: Action) -> str | None:
-    return "One of your creatures has already moved or attacked this turn." if state.turn.creature_acted else None
+    acted = state.turn.creature_acted if action.seat == state.turn.seat else state.used(f"struck {action.seat}")
+    return "One of your creatures has already moved or attacked this turn." if acted else None
+
+
+@courage.after(Declare)
+def note_an_attack(state: State, source: Source, declared: Declare) -> Consequences:
+    """Out of turn, where the turn keeps no note of it."""
+    action = declared.action
+    attacker = state.pieces.get(action.piece or "") if action.kind == "attack" else None
+    if not attacker or attacker.is_warlord or action.seat == state.turn.seat:
+        return []
+    return [zones.using(state, f"struck {action.seat}", undoable=True)]
 
 
 @courage.answers(queries.MODIFIES)
@@ -71,8 +85,8 @@ def _already_owed(state: State, action: Action) -> str | None:
     return "You have already given that up." if owed else None
 
 
-faith = angel("Faith", "gain 2 life and do without the card of your next draw phase.")
-blessing(faith, 2, lambda state, action: [leaving(action, "its own")], objection=_already_owed)
+faith = angel("Faith", text=f"Use it to gain 2 life and do without the card of your next draw phase. {_CURBED}")
+blessing(faith, 2, lambda state, action: [leaving(action, "its own")], objection=_already_owed, curbed=True)
 
 
 @faith.instead(Draw, Rank.PROHIBITION)
@@ -83,7 +97,8 @@ def do_without(state: State, source: Source, draw: Draw) -> Consequences | None:
 
 foresight = angel(
     "Forsight",
-    text="Use it to Skip your next turn and give it a counter, or in a later turn to Spend one on an extra turn.",
+    text="Use it to Skip your next turn and give it a counter, or in a later turn to Spend one on an extra turn. "
+    "Under the balanced rules you can Skip only in your own turn.",
     aliases=("Angel of Foresight",),
     usage=("use Angel of Forsight as Skip", "use Angel of Forsight as Spend"),
 )
@@ -94,7 +109,7 @@ def _already_foresaw(state: State, action: Action) -> str | None:
 
 
 @foresight.ability(
-    word="Skip", timing="own turn", objection=lambda s, a: _already_owed(s, a) or _already_foresaw(s, a)
+    word="Skip", curbed=True, objection=lambda s, a: _already_owed(s, a) or _already_foresaw(s, a)
 ).resolves
 def bank_a_turn(state: State, action: Action) -> Consequences:
     source = source_of(state, action)
@@ -127,7 +142,6 @@ blessing(
     3,
     lambda s, a: [Draw(s.mind_at(a.target), 1), leaving(a, "its own", a.target)],
     aims=[aims.ENEMY_WARLORD],
-    timing="fast",
     curbed=True,
 )
 hope.answers(queries.KEEPS_HAND)(lambda state, source, mind: bool(source.effect) and state.mind_at(source.id) == mind)
@@ -156,13 +170,17 @@ def at_dawn(card: Definition, life: int, holds: Callable[[State, Seat], bool], o
 
 
 at_dawn(
-    angel("Purity", "gain 2 life, if it was your only creature as the turn began."),
+    angel("Purity", "Use it, once in your turn, to gain 2 life, if it was your only creature as the turn began."),
     2,
     lambda state, seat: sum(piece.controller == seat for piece in state.creatures) == 1,
     "It was not your only creature as this turn began.",
 )
 at_dawn(
-    angel("Temperance", "gain 3 life, if you played no card from the start of your last turn to the start of this."),
+    angel(
+        "Temperance",
+        "Use it, once in your turn, to gain 3 life, if you played no card from the start of your last turn to the "
+        "start of this.",
+    ),
     3,
     lambda state, seat: not state.used(f"cards {seat}", state.players[seat].previous_turn),
     "It must have been yours as this turn began, with no card played since the start of your last.",

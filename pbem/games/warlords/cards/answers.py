@@ -1,11 +1,14 @@
 """Spells that stop, turn, hurry or take back what is being done."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, Seat, Step, secret
+from pbem.engine import Consequences, Context, Count, Seat, Step, counted, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import aims, queries, zones
+from pbem.games.warlords.rules.checkpoints import BETWEEN_ACTIONS
 from pbem.games.warlords.rules.declaring import labels
 from pbem.games.warlords.rules.definitions import creature, spell
 from pbem.games.warlords.rules.life import cancelling
@@ -70,35 +73,51 @@ shalmehr = creature(
     6,
     4,
     6,
-    text="Use it to undo this turn's latest move, attack or slow play, unless that showed a secret. It works once a "
-    "turn, or once a round under the balanced rules.",
-    usage=("if enemy has acted then use Shalmehr", "ask when enemy has acted"),
+    text="Use it to undo this turn's latest action, or a card or ability that is being played. Give a number to go "
+    "back that many actions, but no further than a slow one. It works once a turn, or once a round under the balanced "
+    "rules.",
+    usage=("if enemy has acted then use Shalmehr", "ask when enemy has acted", "use Shalmehr for 2"),
 )
 shalmehr.answers(queries.REMEMBERS)(lambda state, source: True)
-take_back = shalmehr.ability()
+take_back = shalmehr.ability(undoes=True, x=range(1, 1000), given_x=lambda state, action: 0)
 
 
 @take_back.unless
 def nothing_to_undo(state: State, action: Action) -> str | None:
     if state.is_balanced and state.used(f"undid {action.piece}", state.players[action.seat].round_began):
         return f"{action.name} can do that once a round, and already has."
-    if not state.checkpoint:
-        return "There is nothing to take back: this turn has had no such deed, or it showed a secret."
-    busy = any(other.kind != "acted" for other in state.stack)
-    return "A deed can be taken back only once it is done." if busy else None
+    if not state.checkpoints:
+        return "There is nothing to take back: this turn has had no action, or the last one put a player out."
+    if action.x > len(state.checkpoints):
+        return f"{action.name} can go back {counted(len(state.checkpoints), 'action')} just now."
+    busy = any(other.kind not in (*BETWEEN_ACTIONS, "card", "copy", "ability") for other in state.stack)
+    return "A move, an attack or a spell at work can be taken back only once it is done." if busy else None
 
 
 class Undo(Step, frozen=True):
+    """A deck gets back the cards that it had, shuffled, since somebody may have seen them."""
+
     seat: Seat
+    actions: Count = 1
 
     def run(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
-        if not state.checkpoint:
+        if not state.checkpoints:
             return []
-        # The cards of these later answers are back in their hands.
+        kept = max(0, len(state.checkpoints) - self.actions)
+        before = state.checkpoints[kept]
+        # The cards of whatever was still being played are back in their hands.
         later = [facts.ActionEnded(a.id, a.seat, a.name or a.kind, "failed") for a in state.stack if a.name]
-        return [*later, secret(facts.TableRestored(state.checkpoint)), facts.ActionTakenBack(self.seat)]
+        changed = [pile for pile, cards in enumerate(before.piles) if Counter(cards) != Counter(state.decks[pile])]
+        return [
+            *later,
+            secret(facts.TableRestored(before.table, kept)),
+            facts.ActionTakenBack(self.seat),
+            *(fact for pile in changed for fact in zones.restacking(context, pile, before.piles[pile])),
+        ]
 
 
-take_back.resolves(lambda state, action: [zones.using(state, f"undid {action.piece}"), Undo(action.seat)])
+@take_back.resolves
+def undo(state: State, action: Action) -> Consequences:
+    return [zones.using(state, f"undid {action.piece}"), Undo(action.seat, action.x or 1)]

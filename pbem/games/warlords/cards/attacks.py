@@ -9,7 +9,7 @@ from pbem.games.warlords.model.figures import COMBAT_KEYWORDS, COORDINATION, COU
 from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.combat import Blow, CounterAttack, Strike, forbidden, is_too_new
-from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell, warded, word
+from pbem.games.warlords.rules.definitions import Rank, Source, creature, is_a, spell, warded, word
 from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.explanations import boosted
 from pbem.games.warlords.rules.life import CheckState, Damage, cancelling
@@ -30,7 +30,7 @@ golden_glove = spell(
     3,
     aims.FRIENDLY_CREATURE,
     lasts="permanent",
-    words=("Attack",),
+    words=("Attack", "Creature"),
     text="A creature gets one more attack each turn.",
 )
 
@@ -47,14 +47,14 @@ powerful_world = spell(
     6,
     lasts="permanent",
     harmless=True,
-    words=("Move", "Attack"),
+    words=("Move", "Attack", "Creature"),
     text="Every creature gets one more move and one more attack in its player's turn.",
 )
 
 
 @powerful_world.answers(queries.MODIFIES)
 def empowered(state: State, source: Source, piece: Piece, now: Traits) -> None:
-    for deed in () if piece.is_warlord else ("Move", "Attack"):
+    for deed in ("Move", "Attack") if is_a(piece, source.spell, "Creature") else ():
         now.allow_another(word(source.spell, deed))
         now.own_turn_attacks += word(source.spell, deed) == "Attack"
 
@@ -126,7 +126,7 @@ crystal_shield = spell(
     1,
     aims.FRIENDLY_CREATURE,
     lasts="permanent",
-    words=COMBAT_KEYWORDS,
+    words=(*COMBAT_KEYWORDS, "Creature"),
     text="A creature is unhurt by any attack that needed one of the four combat abilities to be made.",
 )
 
@@ -142,9 +142,9 @@ darkness = spell(
     "Darkness",
     "common",
     1,
-    aims.pending("an attack", lambda state, action, other: other.kind == "attack"),
+    aims.pending("an attack", lambda state, action, other: other.kind == "attack" or other.name == "Psi-Attack"),
     fast=True,
-    text="An attack that has been declared comes to nothing.",
+    text="An attack that has been declared, or a Psi-Attack, comes to nothing.",
     usage=("if my Warlord is attacked then cast Darkness",),
 )
 
@@ -162,8 +162,7 @@ psi_attack = spell(
     2,
     aims.PIECE,
     fast=True,
-    text="Your Warlord, or the Twin that casts it, strikes any piece with its own dice, from afar and with no Counter "
-    "Attack.",
+    text="Your Warlord, or the Twin that casts it, strikes any piece with its own dice, at any distance.",
 )
 
 
@@ -172,7 +171,7 @@ psi_attack.unless(lambda state, action: forbidden(state, caster(state, action), 
 
 @psi_attack.resolves
 def strike_from_afar(state: State, action: Action) -> Consequences:
-    return [Strike(caster(state, action).id, action.target, anywhere=True, unanswered=True)]
+    return [Strike(caster(state, action).id, action.target, anywhere=True)]
 
 
 vendetta = spell(
@@ -183,7 +182,7 @@ vendetta = spell(
     aims.CREATURE,
     lasts="permanent",
     keeps_card=True,
-    words=("Attack",),
+    words=("Attack", "Creature"),
     text="Two creatures may attack only each other, until one of them is gone.",
 )
 

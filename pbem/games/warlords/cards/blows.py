@@ -171,6 +171,4 @@ def reap(state: State, source: Source, death: Death) -> Consequences | None:
         return None
     named = (s for n in wish.targets for s in state.living if naming.on_side(state, source.controller, n, s))
     seat = next(named, source.controller)
-    mind = state.players[seat].mind
-    places = {"Hand": zones.hand(state, mind), "Deck": zones.deck(state, zones.usual_pile(state, mind))}
-    return [replace(death, zone=places.get("".join(wish.words[:1]), zones.discard_pile(seat)))]
+    return [replace(death, zone=zones.place(state, state.players[seat].mind, "".join(wish.words[:1])))]

@@ -9,7 +9,7 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import MISSILE_ATTACK
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import aims, queries
-from pbem.games.warlords.rules.definitions import Definition, Source, creature, spell, word
+from pbem.games.warlords.rules.definitions import Definition, Source, creature, is_a, spell, word
 from pbem.games.warlords.rules.effects import Attach, EndEffect, leaving, source_of, with_counters
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.rolls import Roll
@@ -42,7 +42,7 @@ great_power = spell(
     aims.FRIENDLY_CREATURE,
     fast=True,
     lasts="turn",
-    words=("Strength", "Creature"),
+    words=("Strength", "Creature", "Turn"),
     text="A creature gains 1d6 strength for this turn.",
 )
 adding(great_power, lambda effect: effect.x)
@@ -69,7 +69,7 @@ blaze = spell(
     2,
     aims.FRIENDLY_CREATURE,
     lasts="turn",
-    words=("Strength",),
+    words=("Strength", "Creature"),
     text="For this turn its creature's player may use it to raise that creature's strength, at 1 mind point a point.",
 )
 adding(blaze, lambda effect: effect.counters)
@@ -116,14 +116,14 @@ armyhack = spell(
     2,
     lasts="permanent",
     harmless=True,
-    words=("Strength",),
+    words=("Strength", "Creature"),
     text="Every creature gains 1 strength.",
 )
 
 
 @armyhack.answers(queries.MODIFIES)
 def hacked(state: State, source: Source, piece: Piece, now: Traits) -> None:
-    now.stat(word(source.spell, "Strength")).bonus += not piece.is_warlord
+    now.stat(word(source.spell, "Strength")).bonus += is_a(piece, source.spell, "Creature")
 
 
 full_moon = spell(
@@ -132,7 +132,7 @@ full_moon = spell(
     5,
     aims.FRIENDLY_CREATURE,
     lasts="turn",
-    words=("Strength", "Speed"),
+    words=("Strength", "Speed", "Creature", "Turn"),
     text="A creature is twice as strong and twice as fast for this turn.",
 )
 

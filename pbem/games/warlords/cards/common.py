@@ -9,7 +9,8 @@ from pbem.engine import Consequence, Consequences, Seat
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import naming
-from pbem.games.warlords.rules.definitions import CARDS, Body, Source, warded, word
+from pbem.games.warlords.rules.definitions import Body, Source, warded, word
+from pbem.games.warlords.rules.effects import duration_of
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import NextTurn, TakeTurn
 
@@ -47,7 +48,7 @@ def cost_of(state: State, piece: Piece) -> int:
 
 def is_card(state: State, effect: Effect) -> bool:
     """Or a copy of one, as opposed to something that a card has left behind."""
-    return bool(effect.cards) or (state.is_spell(effect.name) and effect.duration == CARDS[effect.name].lasts)
+    return bool(effect.cards) or (state.is_spell(effect.name) and effect.duration == duration_of(effect))
 
 
 def in_play(state: State) -> list[Effect]:

@@ -1,5 +1,7 @@
 """Cards that take over a creature, or its place."""
 
+from collections.abc import Iterator, Sequence
+
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Step
@@ -22,6 +24,7 @@ spell(
     aims.CREATURE,
     lasts="turn",
     controls=True,
+    words=("Turn",),
     aliases=("Mind Control",),
     text="A creature obeys you for this turn.",
 )
@@ -64,8 +67,8 @@ soul_jumper = creature(
     aims=[aims.CREATURE],
     lasts="permanent",
     controls=True,
-    text="It lives in a creature, which obeys you, and dies with it. Use it, once in your turn, to pass to a creature "
-    "in its host's line of fire.",
+    text="It lives in a creature, which obeys you, and dies with it. Use it, once in any turn, to pass to a creature "
+    "in its host's line of fire. Under the balanced rules it does so only in your own turn.",
     usage=("summon Soul Jumper on enemy Archer", "use Soul Jumper on enemy Scout"),
 )
 
@@ -74,7 +77,7 @@ def _has_jumped(state: State, action: Action) -> str | None:
     return "It has already changed hosts this turn." if state.used(f"jumped {action.effect}") else None
 
 
-@soul_jumper.ability(aims=[aims.CREATURE_IN_LINE], timing="own turn", objection=_has_jumped).resolves
+@soul_jumper.ability(aims=[aims.CREATURE_IN_LINE], curbed=True, objection=_has_jumped).resolves
 def change_hosts(state: State, action: Action) -> Consequences:
     if not (soul := state.effect(action.effect)):
         return []
@@ -103,6 +106,25 @@ def _cannot_stand_in(state: State, action: Action) -> str | None:
     return None if highest(body.life) else f"{name} would come with no life."
 
 
+def _a_ghost_each(state: State, spell: Action, creatures: Sequence[Mark]) -> Iterator[tuple[Mark, ...]]:
+    """The one that was named, and then the others in the discard piles for as long as they last."""
+    named = spell.marks[1]
+    ghosts = [
+        Mark(card=card.name, zone=zones.discard_pile(seat))
+        for seat in state.living
+        for card in state.players[seat].discard
+        if not state.is_spell(card.name)
+    ]
+    if named in ghosts:
+        ghosts.remove(named)
+    able = (ghost for ghost in ghosts if not _cannot_stand_in(state, replace(spell, marks=(creatures[0], ghost))))
+    for mark in creatures:
+        if mark == spell.marks[0]:
+            yield spell.marks
+        elif ghost := next(able, None):
+            yield mark, ghost
+
+
 possession = spell(
     "Possession",
     "uncommon",
@@ -112,6 +134,7 @@ possession = spell(
     aims.together(aims.optional(aims.CREATURE), _cannot_stand_in),
     fast=True,
     keeps_card=True,
+    spreads=_a_ghost_each,
     usage=("cast Possession on enemy Behemoth, Peasant", "cast Possession on my Peasant, Soul Jumper, enemy Behemoth"),
     text="For this turn a creature gives its place to one from any discard pile, which obeys the same player.",
 )

@@ -1,6 +1,6 @@
 """Cards that copy a spell, a creature or a card."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -14,11 +14,10 @@ from pbem.games.warlords.model.evolve import cards_in
 from pbem.games.warlords.model.figures import BLANK, WARLORD
 from pbem.games.warlords.model.orders import Named
 from pbem.games.warlords.model.state import Action, Effect, Mark, State
-from pbem.games.warlords.rules import aims, casting, targeting, zones
+from pbem.games.warlords.rules import aims, casting, naming, targeting, zones
 from pbem.games.warlords.rules.choosing import AskChoice, chosen
 from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.definitions import CARDS, Aim, spell
-from pbem.games.warlords.rules.summoning import Materialise
 
 A_SPELL = aims.pending("a spell being cast", aims.can_copy, retargets=True)
 
@@ -86,11 +85,19 @@ def two_copies(state: State, action: Action) -> Consequences:
     return [*ask, AimCopy(action, original, chooser), *_first_copy(state, action)]
 
 
+def _has_one_target(state: State, action: Action, other: Action) -> bool:
+    """What else it names, such as the square of a Teleport, is no target. But a second of the same sort is."""
+    if not aims.can_copy(state, action, other) or not other.marks:
+        return False
+    first, *more = targeting.playable_of(other).aims
+    return len(other.marks) == 1 or bool(more and first.pool is not more[0].pool)
+
+
 field_aura = spell(
     "Field Aura",
     "rare",
     1,
-    aims.pending("a spell with one target", lambda s, a, other: aims.can_copy(s, a, other) and len(other.marks) == 1),
+    aims.pending("a spell with one target", _has_one_target),
     fast=True,
     copies=True,
     text="A spell with one target reaches everything it could target, on both sides.",
@@ -111,11 +118,14 @@ def radiate(state: State, action: Action) -> Consequences:
     each = (mark for mark in legal for _ in range(_copies_of(state, mark)))
     if not (marks := sorted(each, key=lambda mark: places.get(mark, (13, 0)))):
         return []
+    spreads = CARDS[original.name or ""].spreads
+    if not (aimed := list(spreads(state, original, marks)) if spreads else [(m, *original.marks[1:]) for m in marks]):
+        return []
     # The stack resolves from the top, so the original takes the last target.
-    last = replace(original, marks=(marks[-1],), offered=True)
+    last = replace(original, marks=aimed[-1], offered=True)
     return [
         facts.ActionChanged(last),
-        *(copying(original, original.seat, original.mind, (mark,)) for mark in marks[-2::-1]),
+        *(copying(original, original.seat, original.mind, targets) for targets in aimed[-2::-1]),
     ]
 
 
@@ -144,8 +154,28 @@ def freeze(state: State, action: Action) -> Consequences:
     return [facts.ActionChanged(replace(frozen, keeper=keeper))]
 
 
+def _creatures(state: State, action: Action) -> Iterator[Mark]:
+    """One that lives in another has no piece."""
+    yield from aims.CREATURE.pool(state, action)
+    yield from (Mark(effect=e.id) for e in state.effects if CARDS.get(e.name) and _is_a_guest(state, e))
+
+
+def _is_a_guest(state: State, effect: Effect) -> bool:
+    return not state.is_spell(effect.name) and effect.duration == CARDS[effect.name].lasts
+
+
+def _model(state: State, action: Action) -> str:
+    """The card that a Clone copies."""
+    guest = state.effect(action.marks[0].effect)
+    return guest.name if guest else state.pieces[action.target].name
+
+
+def _places(state: State, action: Action) -> Iterable[Mark]:
+    return (aims.SQUARE if action.marks[0].piece else aims.CREATURE).pool(state, action)
+
+
 def _like_its_target(state: State, action: Action) -> list[tuple[str, ...]]:
-    name = state.pieces[action.target].name
+    name = _model(state, action)
     options = CARDS[name].options
     return [(), *(options(state, replace(action, name=name)) if options else ())]
 
@@ -154,25 +184,30 @@ clone = spell(
     "Clone",
     "uncommon",
     2,
-    aims.CREATURE,
-    aims.optional(aims.SQUARE),
+    Aim("a creature", _creatures, lambda s, a, mark: aims.CREATURE.objection(s, a, mark) if mark.piece else None),
+    Aim("a place for the copy", _places, count="optional"),
     x=range(1000),
-    given_x=lambda state, action: CARDS[state.pieces[action.target].name].usual_x or 0,
+    given_x=lambda state, action: CARDS[_model(state, action)].usual_x or 0,
     options=_like_its_target,
-    text="Summon a copy of a creature, paying its price as well. The copy has no card.",
+    hides_copy=True,
+    spreads=lambda state, spell, creatures: (spell.marks if m == spell.marks[0] else (m,) for m in creatures),
+    text="Summon a creature that is in play as if you held its card, paying its price as well.",
     usage=("cast Clone on enemy Archer, b13",),
 )
 
 
 def _cloning(state: State, action: Action) -> tuple[Action, int]:
     """The summons that a Clone makes, and its price."""
-    name = state.pieces[action.target].name
-    summons = Action("copy", action.seat, name=name, mind=action.mind)
-    place = [Named(square=square) for square in action.squares]
+    name = _model(state, action)
+    summons = Action("card", action.seat, name=name, mind=action.mind)
+    place = [naming.name_of_mark(state, mark) for mark in action.marks[1:]]
+    place += [
+        Named(square=lair.square) for lair in state.players[action.seat].choices.lairs if lair.action == action.id
+    ]
     summons, _ = targeting.choosing(state, summons, targeting.aims_of(CARDS[name]), place)
     summons = casting.as_part(state, summons, name, action.x, action.words)
-    if (objection := CARDS[name].objection) and (reason := objection(state, summons)):
-        raise IllegalOrder("card.forbidden", reason)
+    # Clone itself is the first of two cards.
+    casting.require_allowed(state, replace(summons, carried=True), CARDS[name])
     return summons, casting.price(state, action.mind, casting.full_cost(state, summons))
 
 
@@ -186,8 +221,9 @@ def cannot_pay_for_both(state: State, action: Action) -> str | None:
 def grow(state: State, action: Action) -> Consequences:
     with suppress(IllegalOrder):
         summons, price = _cloning(state, action)
-        if price <= state.minds[action.mind].points:
-            return [*zones.changing_points(state, action.mind, -price, action.name), Materialise(summons)]
+        paid = casting.paying(state, summons, price)
+        shown, secrets = casting.keeping_private(state, summons)
+        return [*paid, casting.counting_a_card(state, action.seat), *secrets, Declare(shown, price)]
     return []
 
 

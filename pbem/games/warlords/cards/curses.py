@@ -1,24 +1,48 @@
 """Spells that do harm round after round."""
 
+from typing import Literal
+
 from msgspec.structs import replace
 
 from pbem.engine import Consequences
-from pbem.games.warlords.cards.common import cost_of, exposed, own_lords
+from pbem.games.warlords.cards.common import cost_of, exposed
 from pbem.games.warlords.model import board
 from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, State
 from pbem.games.warlords.rules import aims, naming, routes, zones
-from pbem.games.warlords.rules.definitions import Source, spell
+from pbem.games.warlords.rules.definitions import Source, is_a, spell
 from pbem.games.warlords.rules.effects import Attach, EndEffect, lasting, source_of, with_counters
 from pbem.games.warlords.rules.life import Damage, Destroy
 from pbem.games.warlords.rules.queries import traits
 
-spell("Psychosis", "rare", 3, aims.WARLORD, lasts="permanent", text="Each round it wounds a Warlord for 1.").at(
-    "own round"
-)(lambda state, source: [Damage(source.id, 1, source.name)])
+spell(
+    "Psychosis",
+    "rare",
+    3,
+    aims.WARLORD,
+    lasts="permanent",
+    words=("Warlord",),
+    text="Each round it wounds a Warlord for 1.",
+).at("own round")(lambda state, source: [Damage(source.id, 1, source.name)])
 
-spell("Screams of Writhing Pain", "rare", 3, lasts="permanent", text="Each round it wounds every Warlord for 1.").at(
-    "every round"
-)(lambda state, source: [Damage(lord.id, 1, source.name) for lord in own_lords(state)])
+screams = spell(
+    "Screams of Writhing Pain",
+    "rare",
+    3,
+    lasts="permanent",
+    words=("Warlord",),
+    text="Each round it wounds every Warlord for 1.",
+)
+
+
+def _named_by(state: State, source: Source, printed: Literal["Creature", "Warlord"]) -> list[Piece]:
+    return exposed(state, (piece for piece in state.pieces.values() if is_a(piece, source.spell, printed)))
+
+
+@screams.at("every round")
+def scream(state: State, source: Source) -> Consequences:
+    hearers = (piece for piece in _named_by(state, source, "Warlord") if piece.controller == state.turn.seat)
+    return [Damage(piece.id, 1, source.name) for piece in hearers]
+
 
 disease = spell(
     "Disease",
@@ -26,6 +50,7 @@ disease = spell(
     3,
     aims.CREATURE,
     lasts="permanent",
+    words=("Creature",),
     text="Each round a creature loses 1 life, and the creatures on the eight squares around it catch the same.",
 )
 
@@ -40,7 +65,7 @@ def fester(state: State, source: Source) -> Consequences:
     if source.counters:
         return [with_counters(source, 0)]
     sick = {effect.bearer for effect in state.effects if effect.name == source.name}
-    near = [p for p in exposed(state, state.creatures) if routes.adjacent(source.piece, p, board.EVERY_WAY)]
+    near = [p for p in _named_by(state, source, "Creature") if routes.adjacent(source.piece, p, board.EVERY_WAY)]
     # Another player's round begins before a whole one has passed, so a counter makes that copy miss it.
     caught = [
         _copy_on(replace(source.spell, counters=int(piece.controller != source.holder)), piece)

@@ -71,10 +71,6 @@ def draw_more(state: State, source: Source, draw: Draw) -> Consequences | None:
     return [Roll(state.turn.seat or 0, "draw", "1d4"), DrawRolled(draw.mind)] if reached else None
 
 
-def _own_deck(state: State, action: Action) -> Zone:
-    return zones.deck(state, zones.usual_pile(state, action.mind))
-
-
 dark_apprentice = spell(
     "Apprentice of the Dark",
     "uncommon",
@@ -90,8 +86,7 @@ dark_apprentice = spell(
 
 @dark_apprentice.resolves
 def search(state: State, action: Action) -> Consequences:
-    zone = _own_deck(state, action) if word(action, "Deck") == "Deck" else zones.discard_pile(action.seat)
-    return [Search(action.seat, action.mind, zone)]
+    return [Search(action.seat, action.mind, zones.place(state, action.mind, word(action, "Deck")))]
 
 
 light_apprentice = spell(
@@ -107,9 +102,10 @@ light_apprentice = spell(
 
 @light_apprentice.resolves
 def recall(state: State, action: Action) -> Consequences:
-    if word(action, "Discard") == "Deck":
-        return [Search(action.seat, action.mind, _own_deck(state, action), wished=False)]
-    return reborn(state, action)
+    zone = zones.place(state, action.mind, word(action, "Discard"))
+    if zone.kind == "discard":
+        return [Fetch(action.mind, zone, action.marks[0].card or "")]
+    return [Search(action.seat, action.mind, zone, wished=False, creatures=action.name == rebirth.name)]
 
 
 rebirth = spell(
@@ -117,17 +113,14 @@ rebirth = spell(
     "common",
     3,
     aims.discarded("a creature in your discard pile", own=True, allows=lambda state, name: not state.is_spell(name)),
+    words=("Discard",),
+    resolution=recall,
     text="Take a creature from your discard pile back into your hand.",
 )
 
 
-@rebirth.resolves
-def reborn(state: State, action: Action) -> Consequences:
-    return [Fetch(action.mind, zones.discard_pile(action.seat), action.marks[0].card or "")]
-
-
 def _hand_of(state: State, action: Action) -> Zone:
-    return zones.hand(state, state.mind_at(action.target))
+    return zones.place(state, state.mind_at(action.target), word(action, "Hand"))
 
 
 spell(
@@ -136,6 +129,7 @@ spell(
     4,
     aims.WARLORD,
     aims.CARD_NAMES,
+    words=("Hand",),
     text="See a hand and take a card from it. Name cards in order of choice, or you will be asked.",
     resolution=lambda state, action: [Search(action.seat, action.mind, _hand_of(state, action))],
 )
@@ -145,6 +139,7 @@ spell(
     1,
     aims.FRIENDLY_WARLORD,
     lasts="permanent",
+    words=("Hand",),
     text="Its Warlord may use it, for 1, to see a hand.",
 ).ability(aims=[aims.WARLORD], cost=1, resolution=lambda state, action: [Look(action.seat, _hand_of(state, action))])
 

@@ -13,7 +13,7 @@ from pbem.games.warlords.model.figures import (
 )
 from pbem.games.warlords.model.state import Piece, State
 from pbem.games.warlords.rules import aims
-from pbem.games.warlords.rules.definitions import GRANTS, Source, creature, spell, word
+from pbem.games.warlords.rules.definitions import GRANTS, Source, creature, is_a, spell, word
 from pbem.games.warlords.rules.effects import leaving
 
 
@@ -24,7 +24,8 @@ def granting(name: str, rarity: Any, cost: int, printed: str, lasts: str = "perm
         return now if now in COMBAT_KEYWORDS else f"Protection from {now}"
 
     text = f"A creature has {ability(printed)} {'for good' if lasts == 'permanent' else 'for this turn'}."
-    card = spell(name, rarity, cost, aims.FRIENDLY_CREATURE, lasts=lasts, words=(printed,), text=text, **more)
+    words = (printed, "Creature", *["Turn"] * (lasts == "turn"))
+    card = spell(name, rarity, cost, aims.FRIENDLY_CREATURE, lasts=lasts, words=words, text=text, **more)
     card.answers(GRANTS)(
         lambda state, source, piece: ability(word(source.spell, printed)) if source.bears_on(piece.id) else None
     )
@@ -44,14 +45,14 @@ violence = spell(
     6,
     lasts="permanent",
     harmless=True,
-    words=(COUNTER_ATTACK,),
+    words=(COUNTER_ATTACK, "Creature"),
     text="Every creature has Counter Attack.",
 )
 
 
 @violence.answers(GRANTS)
 def violent(state: State, source: Source, piece: Piece) -> Keyword | None:
-    return None if piece.is_warlord else cast(Keyword, word(source.spell, COUNTER_ATTACK))
+    return cast(Keyword, word(source.spell, COUNTER_ATTACK)) if is_a(piece, source.spell, "Creature") else None
 
 
 def wizard(colour: str, rarity: Any, cost: int, strength: int, *keywords: Keyword) -> None:

@@ -9,7 +9,7 @@ from pbem.games.warlords.model.board import Square
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.declaring import Declare
-from pbem.games.warlords.rules.definitions import Source, creature, spell, warded, word
+from pbem.games.warlords.rules.definitions import Source, creature, is_a, spell, warded, word
 from pbem.games.warlords.rules.effects import Attach, source_of, with_counters
 from pbem.games.warlords.rules.life import Death
 from pbem.games.warlords.rules.queries import Traits
@@ -21,7 +21,7 @@ def held(state: State, source: Source, piece: Piece, now: Traits) -> None:
 
 
 def all_held(state: State, source: Source, piece: Piece, now: Traits) -> None:
-    if source.effect and not piece.is_warlord:
+    if source.effect and is_a(piece, source.effect, "Creature"):
         bar(source, now)
 
 
@@ -32,7 +32,7 @@ spell(
     aims.CREATURE,
     fast=True,
     lasts="turn",
-    words=("Move", "Attack", "Creature"),
+    words=("Move", "Attack", "Creature", "Turn"),
     text="A creature can neither move nor attack for the rest of this turn.",
     usage=("if enemy creature attacks then cast Sleep on it",),
 ).answers(queries.MODIFIES)(held)
@@ -85,7 +85,7 @@ destiny = spell(
     4,
     lasts="permanent",
     counters=5,
-    words=("Move", "Attack"),
+    words=("Move", "Attack", "Creature"),
     text="No creature can move or attack. It has 5 counters, loses one a turn, and goes with the last. "
     "Anyone may use it, for 5, to add or remove one.",
     usage=("use Destiny as Remove",),

@@ -6,7 +6,7 @@ from pbem.engine import Consequences, Context, Count, Seat, Step, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, Card, State, Zone
 from pbem.games.warlords.rules import aims, queries, zones
-from pbem.games.warlords.rules.definitions import Rank, Source, spell
+from pbem.games.warlords.rules.definitions import Rank, Source, spell, word
 from pbem.games.warlords.rules.zones import ToDiscard
 
 
@@ -107,11 +107,17 @@ spell(
     usage=("prefer draw: enemy deck",),
 ).answers(queries.DRAWS_ANYWHERE)(lambda state, source, mind: state.mind_at(source.id) == mind)
 
-hell = spell("Hell", "rare", 1, lasts="permanent", text="Every card that is discarded goes to your pile.")
+hell = spell(
+    "Hell", "rare", 1, lasts="permanent", words=("Discard",), text="Every card that is discarded goes to your pile."
+)
 
 
 @hell.instead(ToDiscard, Rank.REDIRECTION)
 def damn(state: State, source: Source, discard: ToDiscard) -> Consequences | None:
     """A fallen player's cards leave the game, and so does a fallen player's Hell."""
     fallen = any(state.players[seat].out for seat in (discard.card.owner, source.controller))
-    return None if fallen else [replace(discard, seat=source.controller)]
+    into = word(source.spell, "Discard")
+    # A hand that got back what it gave up would never come down to its limit.
+    if into == "Hand" and (state.turn.seat, state.turn.phase) == (source.controller, "discard"):
+        into = "Discard"
+    return None if fallen else [replace(discard, seat=source.controller, into=into)]

@@ -23,18 +23,15 @@ def _squares(source: Source) -> tuple[Square, ...]:
 
 
 def _would_cut_off(state: State, action: Action, mark: Mark) -> str | None:
-    colours = [state.players[seat].colour for seat in state.living]
-    if mark.square in (board.CENTRE, *(board.CASTLES[colour] for colour in colours)):
-        return "The centre and the castles stay open."
-    if state.is_balanced and any(mark.square in board.summoning_squares(colour) for colour in colours):
-        return "Under the balanced rules the summoning squares stay open."
-    vital = [*(board.CASTLES[colour] for colour in colours), *(p.square for p in state.visible if p.is_warlord)]
+    colours = [state.players[seat].colour for seat in state.living] if state.is_balanced else []
+    if any(mark.square in (board.CENTRE, *board.summoning_squares(colour)) for colour in colours):
+        return "Under the balanced rules the centre, the castles and the summoning squares stay open."
     reached = routes.connected(routes.passable(state) - {mark.square})
-    return (
-        None
-        if all(square in reached for square in vital)
-        else "That would cut a Warlord or a castle off from the centre."
-    )
+    if any(piece.is_warlord and piece.square not in reached for piece in state.visible):
+        return "That would cut a Warlord off from the rest of the board."
+    if any(square not in reached for colour in colours for square in (board.CENTRE, board.CASTLES[colour])):
+        return "Under the balanced rules that may not cut a castle off from the centre."
+    return None
 
 
 spell(
@@ -44,8 +41,8 @@ spell(
     aims.narrowed(aims.FREE_SQUARE, "a free square", _would_cut_off),
     fast=True,
     lasts="permanent",
-    text="A free square becomes a blockade. It may not take g7 or a castle, or cut a Warlord or a castle off from "
-    "g7. Under the balanced rules it spares summoning squares too.",
+    text="A free square becomes a blockade. It may not wall a Warlord in. Under the balanced rules it also spares "
+    "g7 and the summoning squares, and leaves each castle a way to g7.",
     usage=("if enemy is about to enter f7 then cast Roadblock on f7",),
 ).answers(queries.BLOCKS)(lambda state, source: _squares(source))
 

@@ -1,12 +1,12 @@
 """Creatures that get about in their own way, and spells that move one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 from pbem.engine import Consequences, Context, Step
 from pbem.games.warlords.cards.blows import spares_warlords
-from pbem.games.warlords.model.board import Square, between
+from pbem.games.warlords.model.board import PLACES, Square, between, span
 from pbem.games.warlords.model.figures import SHADOW_WALKING, Figure
-from pbem.games.warlords.model.state import Action, Gait, Piece, PieceId, State
+from pbem.games.warlords.model.state import Action, Gait, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.combat import Blow
 from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell
@@ -78,6 +78,15 @@ def capture(state: State, source: Source, blow: Blow) -> Consequences | None:
     return [slide, Capture(source.id, victim.id, (origin, *path)[-1]), Displace(source.id)]
 
 
+def _a_square_each(state: State, spell: Action, creatures: Sequence[Mark]) -> Iterator[tuple[Mark, ...]]:
+    """The creature that was named gets the square that was named, and the others the nearest to it."""
+    goal = spell.squares[0]
+    near = iter(sorted(routes.free_squares(state) - {goal}, key=lambda square: (span(goal, square), PLACES[square])))
+    for mark in creatures:
+        if square := goal if mark == spell.marks[0] else next(near, None):
+            yield mark, Mark(square=square)
+
+
 spell(
     "Teleport",
     "common",
@@ -86,6 +95,7 @@ spell(
     aims.FREE_SQUARE,
     fast=True,
     words=("Creature",),
+    spreads=_a_square_each,
     resolution=lambda state, action: [Jump(action.target, action.squares[0], "was teleported")],
     text="A creature goes straight to any free square.",
     usage=("cast Teleport on my Archer to f7",),

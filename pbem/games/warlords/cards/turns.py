@@ -103,16 +103,22 @@ def exhausted(state: State, source: Source, action: Action) -> str | None:
     return f"After {source.name} you can answer nothing until your next turn." if tired else None
 
 
+_DEEDS = "Move", "Attack", "Target", "Card", "Ability"
+
+
 def _subjects(state: State, action: Action) -> Iterator[Mark]:
     yield from (Mark(piece=piece.id) for piece in state.visible)
     on_board = {piece.name for piece in state.visible}
     yield from (Mark(card=card.name) for card in state.data.cards if card.name not in on_board)
+    yield from aims.SQUARE.pool(state, action)
 
 
 def _predictions(state: State, action: Action) -> list[tuple[str, ...]]:
     if not action.marks[1:]:
         return [("Spell",), ("Creature",)]
-    return [("Card",)] if action.marks[1].card else [("Move",), ("Attack",), ("Target",), ("Card",)]
+    if action.squares:
+        return [("Move",)]
+    return [("Card",), ("Ability",)] if action.marks[1].card else [(deed,) for deed in _DEEDS]
 
 
 prophecy = spell(
@@ -120,12 +126,13 @@ prophecy = spell(
     "rare",
     2,
     aims.OPPONENT,
-    Aim("a piece or a card", _subjects, count="optional", repeats=True),
+    Aim("a piece, a card or a square", _subjects, count="optional", repeats=True),
     fast=True,
     lasts="bearer's next turn",
     options=_predictions,
     text="Foretell one deed of an opponent's next turn, and gain 10 life if they do it: any Spell, any Creature, "
-    "a named Card, or a named piece's Move, its Attack, or an attack with it as Target.",
+    "a named Card or its Ability, a Move to a named square, or a named piece's Move, its Attack, or an attack with it "
+    "as Target.",
     usage=("cast Prophecy on enemy Warlord as Creature", "cast Prophecy on enemy Warlord, enemy Archer as Move"),
 )
 
@@ -138,7 +145,8 @@ def fulfil(state: State, source: Source, declared: Declare) -> Consequences:
         "Spell": action.kind == "card" and state.is_spell(action.name),
         "Creature": action.kind == "card" and not state.is_spell(action.name),
         "Card": action.kind == "card" and named in (action.name, action.partner),
-        "Move": action.kind == "move" and action.piece == subject.piece,
+        "Ability": action.kind in ("ability", "attack") and action.name == named,
+        "Move": action.kind == "move" and (action.piece == subject.piece or subject in action.marks[-1:]),
         "Attack": action.kind == "attack" and action.piece == subject.piece,
         "Target": action.kind == "attack" and subject in action.marks,
     }[source.spell.words[0]]

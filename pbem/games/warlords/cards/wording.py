@@ -7,13 +7,16 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences
 from pbem.games.warlords.cards.common import in_play, replace_part
+from pbem.games.warlords.cards.wounds import blast_of_doom
 from pbem.games.warlords.model import board, facts
 from pbem.games.warlords.model.figures import COMBAT_KEYWORDS, SHADOW_WALKING
 from pbem.games.warlords.model.state import Action, Effect, Mark, State
 from pbem.games.warlords.rules import aims, targeting
 from pbem.games.warlords.rules.definitions import CARDS, Aim, creature, spell, word
+from pbem.games.warlords.rules.effects import duration_of
 
 TARGET_WORDS = ("Creature", "Warlord")
+DURATIONS = ("Turn", "Round")
 # A word may become another of its own group.
 GROUPS: tuple[tuple[str, ...], ...] = (
     COMBAT_KEYWORDS,
@@ -23,7 +26,8 @@ GROUPS: tuple[tuple[str, ...], ...] = (
     ("Black", "White"),
     ("Heads", "Tails"),
     tuple(board.CASTLES),
-    ("Deck", "Discard"),
+    ("Deck", "Discard", "Hand"),
+    DURATIONS,
     TARGET_WORDS,
 )
 
@@ -46,30 +50,44 @@ def _changes(state: State, action: Action) -> list[tuple[str, ...]]:
     return [(old, new) for old in words for group in GROUPS if old in group for new in group if new != old]
 
 
-def _needs_target(state: State, action: Action) -> str | None:
-    retargets = action.words[0] in TARGET_WORDS
+def _objection(state: State, action: Action) -> str | None:
+    target, reworded = _spell(state, action), targeting.reaimed(state, action)
+    assert reworded
+    aim = next(iter(CARDS[target.name or ""].aims), None)
+    retargets = (
+        action.words[0] in TARGET_WORDS and aim and not targeting.is_legal(state, reworded, aim, target.marks[0])
+    )
     if retargets and not action.marks[1:]:
         return f"The spell will need a {action.words[1]} as its target. Name one after it."
-    return (
-        f"{action.name} changes a word, and only that word changes a target."
-        if action.marks[1:] and not retargets
-        else None
-    )
+    if action.marks[1:] and not retargets:
+        return f"{action.name} changes a word, and that one does not change the spell's target."
+    lords = [state.pieces[id] for id in action.targets if state.pieces[id].is_warlord]
+    if target.name == blast_of_doom.name and any(lord.life <= target.x for lord in lords):
+        return f"{action.name} may make no change that kills a Warlord outright."
+    return None
 
 
 def _reword(state: State, action: Action) -> Consequences:
     target = _spell(state, action)
-    swaps, marks = targeting.swapped(target.swaps, *action.words), action.marks[1:] or target.marks
-    if isinstance(target, Effect):
-        bearer = action.marks[1].piece if action.marks[1:] else target.bearer
-        return [facts.EffectChanged(replace(target, swaps=swaps, marks=marks, bearer=bearer))]
-    return [facts.ActionChanged(replace(target, swaps=swaps, marks=marks))]
+    # A copy of this card may have been aimed at a spell that lacks the word.
+    if action.words not in _changes(state, action):
+        return []
+    target = replace(
+        target, swaps=targeting.swapped(target.swaps, *action.words), marks=action.marks[1:] or target.marks
+    )
+    if isinstance(target, Action):
+        return [facts.ActionChanged(target)]
+    if target.bearer and action.marks[1:]:
+        target = replace(target, bearer=action.marks[1].piece)
+    if action.words[0] in DURATIONS and (duration := duration_of(target)):
+        target = replace(target, duration=duration, counters=int(duration == "rounds"))
+    return [facts.EffectChanged(target)]
 
 
 REWORDING: dict[str, Any] = {
     "aims": [Aim("a spell with a word that can change", _spells, retargets=True)],
     "options": _changes,
-    "objection": _needs_target,
+    "objection": _objection,
     "resolution": _reword,
 }
 

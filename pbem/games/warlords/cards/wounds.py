@@ -58,7 +58,7 @@ spell(
 spell(
     "Wrath", "common", 1, aims.PIECE, fast=True, resolution=hitting(3), text="Does 3 damage to a creature or Warlord."
 )
-spell(
+blast_of_doom = spell(
     "Blast of Doom",
     "uncommon",
     "X+Y",
@@ -66,6 +66,7 @@ spell(
     x=ANY_AMOUNT,
     resolution=hitting(),
     extra=lambda state, action: len(action.marks) + action.x,
+    words=("Creature",),
     text="Does the same damage to several creatures. It costs their number plus the damage.",
 )
 spell(
@@ -74,6 +75,7 @@ spell(
     2,
     aims.FRIENDLY_WARLORD,
     lasts="permanent",
+    words=("Creature",),
     text="Its Warlord may use it to wound a creature, at 2 mind points for each point of damage.",
 ).ability(aims=[aims.CREATURE], cost=2, repeatable=True, resolution=hitting())
 
@@ -113,7 +115,7 @@ revive = spell(
     2,
     aims.friendly(aims.only_pieces(aims.CREATURE, "a dying creature", lambda s, a, p: _deaths(s, p))),
     fast=True,
-    text="A dying creature lives on, with the life it arrived with. A sacrifice cannot be undone.",
+    text="A dying creature lives on, with the life it arrived with.",
     usage=("if my creature is dying then cast Revive",),
 )
 

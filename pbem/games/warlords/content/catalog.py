@@ -15,7 +15,7 @@ OPTIONS = (
     *("+1", "+2", "+3", "+4", "Kill", "Control", "Warp", "Move Twice", "X2", "Discount", "d10", "d8", "d6"),
     *("Strength", "Speed", "Mind Points", "Life", "Damage", "Draw", "Chance", "Turn"),
     *("Magic", "Battle", "Move", "Attack", "Black", "White", "Heads", "Tails", "Creature", "Warlord"),
-    *("Deck", "Discard", "Hand", "Spell", "Card", "Target", "Strong", "Fast", "Twin"),
+    *("Deck", "Discard", "Hand", "Spell", "Card", "Target", "Strong", "Fast", "Twin", "Ability", "Round"),
     *("Look", "Pay", "Refuse", "Take", "Destroy", "Add", "Remove", "Skip", "Spend"),
 )
 

@@ -7,20 +7,10 @@ from msgspec.structs import replace
 from pbem.engine import Fact, Seat, Setup
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.board import SEATING
-from pbem.games.warlords.model.state import Action, Card, Mind, Player, Snapshot, State, Turn, Zone
+from pbem.games.warlords.model.state import Action, Card, Checkpoint, Mind, Player, Snapshot, State, Turn, Zone
 
-# After one of these, somebody may know more than they did, so the checkpoint is lost.
-_FINAL = (
-    facts.CardsMoved,
-    facts.ZoneFilled,
-    facts.CardsGlimpsed,
-    facts.LairsSet,
-    facts.PieceRevealed,
-    facts.PlayerEliminated,
-    facts.TurnBegan,
-    facts.TableRestored,
-    facts.Corrected,
-)
+# Nothing that came before one of these can be taken back.
+_FINAL = facts.PlayerEliminated, facts.TurnBegan, facts.Corrected
 _ONLY_TOLD = (
     facts.CardsPassed,
     facts.DeckShuffled,
@@ -49,8 +39,8 @@ def evolve(state: State, fact: Fact) -> None:
     chapters = _pieces, _stack, _turns, _cards, _private
     if not isinstance(fact, _ONLY_TOLD) and not any(apply(state, fact) for apply in chapters):
         raise TypeError(f"no way to apply {fact!r}")
-    if isinstance(fact, _FINAL) or (isinstance(fact, facts.CardPlaced) and fact.zone.kind == "deck"):
-        state.checkpoint = None
+    if isinstance(fact, _FINAL) or (isinstance(fact, facts.PhaseBegan) and fact.phase == "mind point"):
+        state.checkpoints = ()
 
 
 def _pieces(state: State, fact: Fact) -> bool:
@@ -125,9 +115,11 @@ def _stack(state: State, fact: Fact) -> bool:
         case facts.Used():
             state.uses[fact.use.key] = fact.use
         case facts.Checkpointed():
-            state.checkpoint = _snapshot(state)
+            latest = Checkpoint(_snapshot(state), tuple(map(tuple, state.decks)))
+            state.checkpoints = (*state.checkpoints, latest) if fact.fast else (latest,)
         case facts.TableRestored():
             _restore(state, fact.snapshot)
+            state.checkpoints = state.checkpoints[: fact.kept]
         case _:
             return False
     return True

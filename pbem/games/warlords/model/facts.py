@@ -386,13 +386,16 @@ class EffectEnded(Fact, frozen=True):
 
 
 class Checkpointed(Fact, frozen=True):
-    """The table as it stands may be brought back, until a secret is touched."""
+    """The table as it stands may be brought back. Unless the action to come is `fast`, no earlier one may."""
+
+    fast: bool = False
 
 
 class TableRestored(Fact, frozen=True):
-    """Nobody learns it, since it holds the hands."""
+    """Nobody learns it, since it holds the hands. `kept` counts the earlier checkpoints that still stand."""
 
     snapshot: Snapshot
+    kept: Count = 0
 
 
 class ActionTakenBack(Fact, frozen=True):

@@ -12,8 +12,8 @@ class Options(Shape, frozen=True):
     rules: Annotated[
         Literal["printed", "balanced"],
         Meta(
-            description="balanced limits a deck to 4 of a common card, 3 of an uncommon and 2 of a rare; "
-            "an extra turn is no new round; and Shalmehr, Freeze Spell, Roadblock and two Angels are curbed."
+            description="balanced makes an extra turn no new round, and curbs Shalmehr, Freeze Spell, Roadblock, "
+            "Soul Jumper and five Angels."
         ),
     ] = "printed"
     turn_limit: Annotated[
@@ -23,3 +23,6 @@ class Options(Shape, frozen=True):
         Pace | None,
         Meta(description="How often the game waits for answers. Unset, it is default for two seats, else express."),
     ] = None
+    copy_limit: Annotated[
+        bool, Meta(description="A deck holds at most 4 of a common card, 3 of an uncommon and 2 of a rare.")
+    ] = True

@@ -311,7 +311,7 @@ class Use(Shape, frozen=True, omit_defaults=True):
 
 
 class Snapshot(Shape, frozen=True):
-    """All that one action can change while showing nobody a secret. The lists go by mind, then by seat."""
+    """All that an action can change, but for the cards in the decks. The lists go by mind, then by seat."""
 
     pieces: tuple[Piece, ...]
     aside: tuple[Piece, ...]
@@ -324,6 +324,13 @@ class Snapshot(Shape, frozen=True):
     schedule: Schedule
     creature_acted: bool = False
     uses: tuple[Use, ...] = ()
+
+
+class Checkpoint(Shape, frozen=True):
+    """How things stood before an action that may still be taken back."""
+
+    table: Snapshot
+    piles: tuple[tuple[Card, ...], ...] = ()
 
 
 class State(Struct):
@@ -343,8 +350,8 @@ class State(Struct):
     # The roll made last, for the step that uses it.
     roll: Rolled = field(default_factory=Rolled)
     uses: dict[str, Use] = {}
-    # The table before the latest action, while that may still be taken back.
-    checkpoint: Snapshot | None = None
+    # One for this turn's latest slow action, and one for each fast action since.
+    checkpoints: tuple[Checkpoint, ...] = ()
     # How many cards at the top of each pile some seat has seen there.
     known_on_top: dict[int, int] = {}
     # How many of each creature have entered play, and the last id given out. Both count public things only.

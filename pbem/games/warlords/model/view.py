@@ -6,6 +6,7 @@ from pbem.games.warlords.model.figures import BLANK, Amount, Copies
 from pbem.games.warlords.model.state import (
     Action,
     Card,
+    Checkpoint,
     Choices,
     Effect,
     Mind,
@@ -50,7 +51,7 @@ class DeckView(Shape, frozen=True):
 
 
 class View(Shape, frozen=True):
-    """`hand` is the seat's own. `can_take_back` says whether the latest action could still be undone by a card."""
+    """`hand` is the seat's own. `can_take_back` says whether a card could undo an action, and `undoable` how many."""
 
     seat: Seat | None
     turn: Turn
@@ -69,6 +70,7 @@ class View(Shape, frozen=True):
     can_take_back: bool
     summoned: tuple[Copies, ...]
     serial: Count
+    undoable: Count
 
 
 def imagine(setup: Setup, view: View) -> State:
@@ -90,7 +92,7 @@ def imagine(setup: Setup, view: View) -> State:
         turn=view.turn,
         schedule=view.schedule,
         uses={use.key: use for use in view.uses},
-        checkpoint=Snapshot((), (), (), (), (), (), (), (), view.schedule) if view.can_take_back else None,
+        checkpoints=(Checkpoint(Snapshot((), (), (), (), (), (), (), (), view.schedule)),) * view.undoable,
         summoned={copies.card: copies.count for copies in view.summoned},
         serial=view.serial,
     )

@@ -55,7 +55,8 @@ def _setting_up(state: State, seat: Seat, preview: Preview) -> Iterator[Choice]:
 def _answers(desk: Desk[View], state: State, seat: Seat) -> list[ChoiceGroup]:
     """Each card judges its own answer, so these are tried."""
     if search := next((step for step in desk.pending.steps[-2:] if isinstance(step, Pick)), None):
-        return [ChoiceGroup((), (Choice(orders.Choose((Named(name),))) for name in on_offer(state, seat, search.zone)))]
+        there = on_offer(state, seat, search.zone, search.creatures)
+        return [ChoiceGroup((), (Choice(orders.Choose((Named(name),))) for name in there))]
     asked = [
         *(Choice(orders.Choose((name_of(piece),)), target=piece.id) for piece in state.visible),
         *(Choice(orders.Choose((Named(effect.name, effect.id),))) for effect in state.effects),

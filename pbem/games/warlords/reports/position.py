@@ -8,7 +8,7 @@ from pbem.games.warlords.model.figures import BLANK, HIGHEST, KEYWORD_TEXTS, Car
 from pbem.games.warlords.model.orders import SEARCH, Cast, Snooze, Standing
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.model.view import View
-from pbem.games.warlords.reports.reference import WARLORD_DICE, card_text, forms
+from pbem.games.warlords.reports.reference import WARLORD_DICE, card_text, forms, text_of
 from pbem.games.warlords.reports.suggestions import ADVICE, advise, is_learning
 from pbem.games.warlords.reports.text_map import draw, piece_marks
 from pbem.games.warlords.rules import zones
@@ -58,7 +58,7 @@ def report(desk: Desk[View]) -> list[Section]:
 def _at_stake(state: State, action: Action) -> str:
     """What an answer turns on, so that its letter need not be read to the end."""
     if action.name:
-        return state.figures(action.name).text
+        return text_of(state.figures(action.name))
     if action.kind != "attack":
         return ""
     attacker, target = state.pieces.get(action.piece or ""), state.pieces.get(action.target)
@@ -150,7 +150,7 @@ def piece_row(state: State, piece: Piece, *, brief: bool = False, reach: bool = 
     if piece.mind is not None and not piece.is_warlord:
         mind = state.minds[piece.mind]
         parts.append(f"{counted(mind.points, 'mind point')} and {counted(len(mind.hand), 'card')}")
-    texts = [] if piece.is_warlord or brief else [state.figures(part.name).text for part in piece.parts]
+    texts = [] if piece.is_warlord or brief else [text_of(state.figures(part.name)) for part in piece.parts]
     enemies = in_reach(state, piece) if reach else []
     texts, square = [*filter(None, texts), *[f"In reach: {listed(enemies)}."] * bool(enemies)], state.lair(piece)
     if piece.hidden:
@@ -172,7 +172,7 @@ def _effects(state: State, reader: Seat | None) -> list[str]:
     alike = dict[str, list[str]]()
     for effect in (effect for effect in state.effects if effect.name != "Warlord"):
         alike.setdefault(effect.name, []).append(_effect(state, effect, reader))
-    return [f"{'; '.join(each)}. {state.figures(name).text}" for name, each in alike.items()]
+    return [f"{'; '.join(each)}. {text_of(state.figures(name))}" for name, each in alike.items()]
 
 
 def _effect(state: State, effect: Effect, reader: Seat | None) -> str:
@@ -215,7 +215,7 @@ def _card_row(card: CardFigures, tally: str, cost: str, usage: str) -> Row:
     if card.type == "spell":
         return Row(line, [tally, cost, "", "", ""], card_text(card) + usage)
     keywords = f"{', '.join(card.keywords)}. " * bool(card.keywords)
-    return Row(line, [tally, cost, card.life, card.strength, card.speed], f"{keywords}{card.text}{usage}".strip())
+    return Row(line, [tally, cost, card.life, card.strength, card.speed], f"{keywords}{text_of(card)}{usage}".strip())
 
 
 def _hindrance(state: State, seat: Seat, standing: Standing) -> str:

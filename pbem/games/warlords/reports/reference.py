@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pbem.engine import listed, squashed
 from pbem.games.warlords.content.catalog import Catalog
 from pbem.games.warlords.model.figures import KEYWORD_TEXTS, CardFigures
+from pbem.games.warlords.rules.definitions import CARDS
 
 WARLORD_DICE = (
     "A Warlord rolls a second die. For strength it adds 1 to 4, or slays a creature (Kill), or wins it over "
@@ -13,11 +14,16 @@ WARLORD_DICE = (
 )
 
 
+def text_of(card: CardFigures) -> str:
+    """A game records its cards' figures, but they behave by today's rules, so the text is today's too."""
+    return CARDS[card.name].figures.text
+
+
 def card_text(card: CardFigures) -> str:
     if card.type == "spell":
-        return f"{'Fast' if card.fast else 'Slow'} spell. {card.text}"
+        return f"{'Fast' if card.fast else 'Slow'} spell. {text_of(card)}"
     figures = [f"Life {card.life}", f"strength {card.strength}", f"speed {card.speed}", *card.keywords]
-    return f"{', '.join(figures)}. {card.text}".strip()
+    return f"{', '.join(figures)}. {text_of(card)}".strip()
 
 
 def forms(card: CardFigures) -> str:

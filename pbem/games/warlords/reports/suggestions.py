@@ -14,6 +14,7 @@ from pbem.games.warlords.model.view import View
 from pbem.games.warlords.reports.choices import usual_choices
 from pbem.games.warlords.rules import plays
 from pbem.games.warlords.rules.choosing import CHOICE
+from pbem.games.warlords.rules.decks import limits_copies
 from pbem.games.warlords.rules.naming import name_of
 from pbem.games.warlords.rules.opening import SET_UP, default_deck
 from pbem.games.warlords.rules.responses import RESPONSE
@@ -43,8 +44,7 @@ def advise(desk: Desk[View], state: State) -> list[Block]:
 def _setting_up(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     colour, usual = SEATING[len(state.players)][seat], default_deck(state, seat)
     corners = [square for square in PLACES if quadrant_of(square) == colour]
-    balanced = state.setup.options.rules == "balanced"
-    limits = ", with at most 4 of a common card, 3 of an uncommon and 2 of a rare" if balanced else ""
+    limits = ", with at most 4 of a common card, 3 of an uncommon and 2 of a rare" if limits_copies(state.setup) else ""
     return [
         Paragraph(
             f"You are {colour}. Bring the enemy Warlord from {state.data.warlord_life} life to 0 to win. "

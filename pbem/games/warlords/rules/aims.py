@@ -7,7 +7,7 @@ from pbem.engine import Seat, listed
 from pbem.games.warlords.model.board import PLACES, Square, summoning_squares
 from pbem.games.warlords.model.state import Action, Mark, Piece, State
 from pbem.games.warlords.rules import routes, zones
-from pbem.games.warlords.rules.definitions import CARDS, Aim, Objection, warded, word
+from pbem.games.warlords.rules.definitions import CARDS, Aim, Objection, is_a, warded
 from pbem.games.warlords.rules.effects import is_permanent_spell
 from pbem.games.warlords.rules.queries import SUMMONS_AT
 
@@ -53,14 +53,8 @@ def _untouchable(state: State, action: Action, mark: Mark) -> str | None:
 
 
 PIECE = Aim("a creature or Warlord", lambda state, action: (Mark(piece=id) for id in state.pieces), _untouchable)
-WARLORD = only_pieces(PIECE, "a Warlord", lambda state, action, piece: piece.mind is not None)
-CREATURE = only_pieces(
-    PIECE,
-    "a creature",
-    lambda state, action, piece: (
-        piece.mind is not None if word(action, "Creature") == "Warlord" else not piece.is_warlord
-    ),
-)
+WARLORD = only_pieces(PIECE, "a Warlord", lambda state, action, piece: is_a(piece, action, "Warlord"))
+CREATURE = only_pieces(PIECE, "a creature", lambda state, action, piece: is_a(piece, action, "Creature"))
 # Anyone's will do, but a bare name means one's own.
 FRIENDLY_CREATURE = friendly(CREATURE)
 FRIENDLY_WARLORD = friendly(WARLORD)

@@ -153,9 +153,10 @@ def keeping_private(state: State, action: Action) -> tuple[Action, list[Conseque
     """The stack is public, so a lair or a wish list goes to its player's private choices."""
     definition, seat = CARDS[action.name or ""], action.seat
     choices = state.players[seat].choices
-    if definition.hides:
+    model = state.pieces.get(action.target) if definition.hides_copy and action.squares else None
+    if definition.hides or (model and CARDS[model.name].hides):
         lairs = (*choices.lairs, Lair(action.squares[0], action=state.serial + 1))
-        return replace(action, marks=()), [secret(facts.LairsSet(seat, lairs), seat)]
+        return replace(action, marks=action.marks[:-1]), [secret(facts.LairsSet(seat, lairs), seat)]
     if not definition.aims or not definition.aims[-1].private:
         return action, []
     public = len(definition.aims) - 1

@@ -42,40 +42,45 @@ class Search(Step, frozen=True):
     zone: Zone
     # Whether it was cast with a wish list. If not, the list is some earlier search's.
     wished: bool = True
+    # Whether only a creature will do.
+    creatures: bool = False
 
     def run(self, context: Context[State]) -> Consequences:
         if self.zone.kind != "discard":
             context.consult_hidden()
         names = {card.name for card in cards_in(context.state, self.zone)}
         look = [] if self.zone.kind == "discard" or not names else [zones.Look(self.seat, self.zone)]
+        names = {name for name in names if not (self.creatures and context.state.is_spell(name))}
         wanted = [named.name for named in zones.preference(context.state, self.seat, SEARCH).targets if self.wished]
         if name := next((name for name in (*wanted, *(names if len(names) == 1 else ())) if name in names), None):
             return [*(look if self.zone.kind == "hand" else []), Fetch(self.mind, self.zone, name)]
         ask = AskChoice(self.seat, f"You may take a card from the {self.zone.kind}: which?")
-        return [*look, ask, Pick(self.seat, self.mind, self.zone)] if names else []
+        return [*look, ask, Pick(self.seat, self.mind, self.zone, self.creatures)] if names else []
 
 
-def on_offer(state: State, seat: Seat, zone: Zone) -> list[str]:
+def on_offer(state: State, seat: Seat, zone: Zone, creatures: bool) -> list[str]:
     """What the seat has just seen there, dearest first."""
     seen = (
         [card.name for card in cards_in(state, zone)]
         if zone.kind == "discard"
         else state.players[seat].choices.glimpses[-1].cards
     )
-    return sorted(set(seen), key=lambda name: (-state.figures(name).cost, name))
+    allowed = {name for name in seen if not (creatures and state.is_spell(name))}
+    return sorted(allowed, key=lambda name: (-state.figures(name).cost, name))
 
 
 class Pick(Step, frozen=True):
     seat: Seat
     mind: Count
     zone: Zone
+    creatures: bool = False
 
     def run(self, context: Context[State]) -> Consequences:
         state = context.state
         if self.zone.kind != "discard" and not state.players[self.seat].choices.glimpses:
             # Another seat is imagining the game, and has not seen what this one has.
             context.consult_hidden()
-        there, names = on_offer(state, self.seat, self.zone), chosen(context, self.seat)
+        there, names = on_offer(state, self.seat, self.zone, self.creatures), chosen(context, self.seat)
         fitting = [name for named in names for name in there if named.name and called(state, name, named.name)]
         if names and not fitting:
             raise IllegalOrder("choice.missing", f"You can take {listed(there, 'or')}.")

@@ -151,13 +151,12 @@ class Engage(Step, frozen=True):
 
 
 class Strike(Replaceable, frozen=True):
-    """With `anywhere`, range does not matter; with `unanswered`, no Counter Attack follows."""
+    """With `anywhere`, range does not matter."""
 
     attacker: PieceId
     target: PieceId
     counter: bool = False
     anywhere: bool = False
-    unanswered: bool = False
 
     def happen(self, context: Context[State]) -> Consequences | None:
         state = context.state
@@ -168,7 +167,7 @@ class Strike(Replaceable, frozen=True):
         attacker, target = pair
         strength = traits(state, attacker).strength.figure
         squares = attacker.seen_on, target.seen_on
-        answer = [] if self.counter or self.unanswered else [CounterAttack(target.id, target.controller, attacker.id)]
+        answer = [] if self.counter else [CounterAttack(target.id, target.controller, attacker.id)]
         return [
             facts.AttackMade(attacker.id, attacker.controller, target.id, target.controller, self.counter, *squares),
             *rolling(Roll(attacker.controller, "strength", strength, attacker.id, attacker.is_warlord)),

@@ -71,6 +71,11 @@ def word(spell: Action | Effect, printed: str) -> Any:
     return next((swap.now for swap in spell.swaps if swap.printed == printed), printed)
 
 
+def is_a(piece: Piece, spell: Action | Effect, printed: Literal["Creature", "Warlord"]) -> bool:
+    """Whether the piece is what that word of the spell now names."""
+    return piece.mind is not None if word(spell, printed) == "Warlord" else not piece.is_warlord
+
+
 class Replaceable(Step, frozen=True, kw_only=True):
     """Whatever a card might change or add to. Each card in play may replace it once."""
 
@@ -203,6 +208,8 @@ class Ability(Playable):
     per_attack: bool = False
     # It casts a copy of the spell that its effect keeps, at `cost` times that spell's own.
     recasts: bool = False
+    # It takes an action back, and so is not one to take back.
+    undoes: bool = False
 
 
 @dataclass(frozen=True)
@@ -236,9 +243,13 @@ class Definition(Playable):
     has_mind: bool = False
     # It is summoned to a secret square.
     hides: bool = False
+    # It summons its target anew, so the square that it names is as secret as that card's.
+    hides_copy: bool = False
     casts_a_turn: int = 2
     # It can give more mind points than it costs, so recasting it would never end.
     pays_back: bool = False
+    # All its targets for each of these first ones, when it is spread. Without this they share its further targets.
+    spreads: Callable[[State, Action, Sequence[Mark]], Iterable[tuple[Mark, ...]]] | None = None
     # The words that `prefer` takes for it, the default first.
     preferences: tuple[str, ...] = ()
     body: Callable[[State, Action, Body], Body] | None = None

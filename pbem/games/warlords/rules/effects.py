@@ -8,7 +8,7 @@ from pbem.engine import Consequence, Consequences, Context, Count
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import LIMIT
 from pbem.games.warlords.model.state import Action, Duration, Effect, Part, Piece, State
-from pbem.games.warlords.rules.definitions import CARDS, Definition, Replaceable, Source
+from pbem.games.warlords.rules.definitions import CARDS, Definition, Replaceable, Source, word
 from pbem.games.warlords.rules.queries import LEAVES
 from pbem.games.warlords.rules.zones import discarding
 
@@ -32,13 +32,19 @@ class Attach(Replaceable, frozen=True):
         return [facts.EffectBegan(replace(effect, id=state.serial + 1, began=state.turn.number))]
 
 
+def duration_of(spell: Action | Effect) -> Duration | None:
+    """As its text now reads."""
+    return "rounds" if word(spell, "Turn") == "Round" else CARDS[spell.name or ""].lasts
+
+
 def lasting(action: Action, definition: Definition) -> Effect:
-    assert definition.lasts
-    rounds = max(1, action.x) if definition.lasts == "rounds" else 0
+    duration = duration_of(action)
+    assert duration
+    rounds = max(1, action.x) if duration == "rounds" else 0
     return Effect(
         definition.name,
         action.seat,
-        definition.lasts,
+        duration,
         cards=action.cards,
         bearer=action.marks[0].piece if action.marks else None,
         marks=action.marks,

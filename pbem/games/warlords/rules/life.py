@@ -65,7 +65,7 @@ def _doomed(state: State, piece: PieceId | None, cause: str) -> Piece | None:
 
 
 class Destroy(Step, frozen=True):
-    """A creature is about to die. Unless it is sacrificed or beyond help, that can be answered."""
+    """A creature is about to die. Unless it is beyond help, that can be answered."""
 
     piece: PieceId
     cause: Cause = "destroyed"
@@ -75,7 +75,7 @@ class Destroy(Step, frozen=True):
         if not (piece := _doomed(state, self.piece, self.cause)):
             return []
         moment = Action("dying", piece.controller, piece=piece.id, marks=(Mark(piece=piece.id),), words=(self.cause,))
-        answerable = self.cause in ("wounds", "destroyed") and is_watched(state, moment)
+        answerable = self.cause != "beyond help" and is_watched(state, moment)
         return opening(state, moment) if answerable else [Death(self.piece, self.cause)]
 
 

@@ -10,7 +10,7 @@ from pbem.engine import Consequences, Context, Count, End, IllegalOrder, Order, 
 from pbem.games.warlords.model import facts, orders
 from pbem.games.warlords.model.figures import HIGHEST, highest
 from pbem.games.warlords.model.state import Action, State
-from pbem.games.warlords.rules import abilities, casting, naming, targeting
+from pbem.games.warlords.rules import abilities, casting, checkpoints, naming, targeting
 from pbem.games.warlords.rules.declaring import labels
 from pbem.games.warlords.rules.definitions import BACKSTOP, Definition
 from pbem.games.warlords.rules.moments import cued
@@ -57,9 +57,9 @@ def answer(state: State, seat: Seat, order: Order) -> Consequences:
     if isinstance(order, orders.Attack):
         order = abilities.as_ability(state, seat, order) or order
     if isinstance(order, orders.Cast):
-        return casting.cast(state, seat, order)
+        return checkpoints.undoable(state, seat, casting.cast(state, seat, order))
     if isinstance(order, orders.Activate):
-        return abilities.activate(state, seat, order)
+        return checkpoints.undoable(state, seat, abilities.activate(state, seat, order))
     raise IllegalOrder("response.only_spells", "Only a fast spell or an ability can answer that.", End())
 
 

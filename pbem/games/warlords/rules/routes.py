@@ -32,8 +32,13 @@ def free_squares(state: State, mover: Piece | None = None) -> frozenset[Square]:
 
 
 def connected(open_squares: Collection[Square]) -> Collection[Square]:
-    """The squares with a way to the centre, pieces aside."""
-    return board.shortest_routes(board.CENTRE, open_squares)
+    """The largest part of the board whose squares have ways to each other, pieces aside."""
+    largest: Collection[Square] = ()
+    left = set(open_squares)
+    while len(left) > len(largest):
+        region = board.shortest_routes(board.CENTRE if board.CENTRE in left else min(left), open_squares)
+        largest, left = max(largest, region, key=len), left.difference(region)
+    return largest
 
 
 def landing_squares(state: State, piece: Piece | None) -> frozenset[Square]:

@@ -19,14 +19,13 @@ from pbem.games.warlords.model import facts, orders
 from pbem.games.warlords.model.board import CASTLES, CENTRE, quadrant_of
 from pbem.games.warlords.model.figures import Amount, Figure
 from pbem.games.warlords.model.state import Action, Phase, State
-from pbem.games.warlords.rules import abilities, casting, combat, movement, targeting, zones
-from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules import abilities, casting, checkpoints, combat, movement, targeting, zones
 from pbem.games.warlords.rules.definitions import BACKSTOP, Ability, Moment, Replaceable, active_first, hooks
 from pbem.games.warlords.rules.groups import everyone
 from pbem.games.warlords.rules.life import CheckState
 from pbem.games.warlords.rules.moments import Pause, Settle
 from pbem.games.warlords.rules.naming import cards_held, goal_of
-from pbem.games.warlords.rules.queries import KEEPS_HAND, REMEMBERS, any_says
+from pbem.games.warlords.rules.queries import KEEPS_HAND, any_says
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.speed import RollSpeed
 
@@ -175,16 +174,11 @@ class TakeOrder(Step, frozen=True):
 
     def _framed(self, state: State, deed: Consequences) -> list[Consequence]:
         """Note that the turn is under way and, for a card that can take a deed back, how the table stood."""
-        played = next((item.action for item in deed if isinstance(item, Declare) and item.action.name), None)
+        played = checkpoints.played_in(deed)
         ability = targeting.playable_of(played) if played else None
         timing = ability.timing if isinstance(ability, Ability) else None
         begun = [] if timing in ("beginning", "first thing") or state.used("begun") else [zones.using(state, "begun")]
-        slow_card = played and not timing and not played.carried and not state.figures(played.name).fast
-        # An older note must not outlive this deed, though the card that wanted it has gone.
-        wanted = state.checkpoint or any(remembers(state, source) for source, remembers in REMEMBERS(state))
-        if not wanted or (played and not slow_card and timing != "slow"):
-            return [*begun, *deed]
-        return [*begun, facts.Checkpointed(), *deed, Pause(Action("acted", self.seat))]
+        return [*begun, *checkpoints.undoable(state, self.seat, deed)]
 
 
 class AwaitOrders(Step, frozen=True):

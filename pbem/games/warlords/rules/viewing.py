@@ -30,9 +30,10 @@ def view(state: State, seat: Seat | None) -> View:
         blockades=tuple(in_board_order(state.blockades)),
         schedule=state.schedule,
         uses=tuple(state.uses.values()),
-        can_take_back=state.checkpoint is not None,
+        can_take_back=bool(state.checkpoints),
         summoned=tuple(Copies(name, count) for name, count in state.summoned.items()),
         serial=state.serial,
+        undoable=len(state.checkpoints),
     )
 
 

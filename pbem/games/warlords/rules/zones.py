@@ -1,6 +1,7 @@
 """Hands, decks and discard piles (Part Fourteen), and mind points (Part Thirteen)."""
 
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from pbem.engine import Consequence, Consequences, Context, Count, Seat, Step, secret
 from pbem.games.warlords.model import facts
@@ -58,6 +59,13 @@ def usual_pile(state: State, mind: int, *, anywhere: bool = False) -> int:
     return next((pile for pile in (*wanted, *own, *open_to) if state.decks[pile]), own[0])
 
 
+def place(state: State, mind: int, kind: str) -> Zone:
+    """A mind's "Hand", "Deck" or "Discard"."""
+    if kind == "Deck":
+        return deck(state, usual_pile(state, mind))
+    return hand(state, mind) if kind == "Hand" else discard_pile(state.minds[mind].seat or 0)
+
+
 def plain(card: Card) -> Card:
     """As it is in a deck: its own self, with no past."""
     return Card(card.printed or card.name, card.owner)
@@ -111,16 +119,14 @@ class ToDiscard(Replaceable, frozen=True):
 
     card: Card
     seat: Seat | None = None
+    into: Literal["Discard", "Deck", "Hand"] = "Discard"
 
     def happen(self, context: Context[State]) -> Consequences | None:
         card, seat = self.card, self.card.owner if self.seat is None else self.seat
         if context.state.players[seat].out:
             return None
-        return [
-            facts.CardPlaced(
-                discard_pile(seat), Card(card.printed or card.name, card.owner, None, card.cast_on, card.casts)
-            )
-        ]
+        zone = place(context.state, context.state.players[seat].mind, self.into)
+        return [facts.CardPlaced(zone, Card(card.printed or card.name, card.owner, None, card.cast_on, card.casts))]
 
 
 class Draw(Replaceable, frozen=True):

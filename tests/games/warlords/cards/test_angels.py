@@ -48,10 +48,23 @@ def test_courage_counts_a_creature_that_acted_and_died():
     assert game.refuses("ada", "use Angel of Courage").code == "card.forbidden"
 
 
-def test_an_angel_whose_drawback_is_its_players_turn_works_only_in_that():
-    game = given(pace="full", ada=side(hand=["Psychosis"], mind_points=3), ben=side("Angel of Faith k3"))
-    game.when("ada", "cast Psychosis on Ben")
-    assert game.refuses("ben", "use Angel of Faith").code == "ability.timing"
+@pytest.mark.parametrize(("use", "gain"), [("Faith", 2), ("Courage", 1), ("Forsight as Skip", 0)])
+def test_an_angel_works_in_anothers_turn_unless_the_rules_are_balanced(use, gain):
+    def asked(rules):
+        ben = side(f"Angel of {use.split()[0]} k3")
+        game = given(pace="full", options={"rules": rules}, ada=side(hand=["Psychosis"], mind_points=3), ben=ben)
+        return game.when("ada", "cast Psychosis on Ben")
+
+    assert asked("balanced").refuses("ben", f"use Angel of {use}").code == "ability.timing"
+    game = asked("printed").when("ben", f"use Angel of {use}")
+    assert (game["Green Warlord"].life, f"Angel of {use.split()[0]}" in game.effects) == (35 + gain, True)
+
+
+def test_courage_is_lost_by_an_attack_out_of_turn():
+    game = given(ada=side("Scout k5"), ben=side("Cromwell k3", "Angel of Courage l3", mind_points=1))
+    game.when("ben", "if enemy moves then use Cromwell on it; if enemy turn ends then use Angel of Courage")
+    game.when("ada", "move Scout to k6", dice=[1]).when("ada", "end")
+    assert (game["Scout 1"].life, game["Green Warlord"].life) == (1, 35)
 
 
 def test_angel_of_faith():

@@ -1,5 +1,6 @@
 import pytest
 
+from pbem.games.warlords.model import facts
 from tests.games.warlords.scenarios import given, side
 
 
@@ -71,17 +72,60 @@ def test_shalmehr_gives_an_attack_fresh_dice_and_waits_for_the_next_round():
     assert (game["Mummy 1"].square, game["Mummy 1"].moved) == ("f7", 0)
 
 
-def test_shalmehr_reverses_the_fast_spells_that_followed():
-    game = given(ada=side("Shalmehr a9", "Scout f7", hand=["Wrath"], mind_points=1), ben=side())
-    game.when("ada", "move Scout to g7; cast Wrath on Ben; use Shalmehr")
-    assert (game["Scout 1"].square, game["Green Warlord"].life) == ("f7", 35)
+@pytest.mark.parametrize(("use", "square"), [("use Shalmehr", "g7"), ("use Shalmehr for 2", "f7")])
+def test_shalmehr_takes_back_a_fast_spell_or_the_deed_before_it_too(use, square):
+    game = given(ada=side("Shalmehr a9", "Scout f8", hand=["Wrath"], mind_points=1), ben=side())
+    game.when("ada", "move Scout to f7; move Scout to g7; cast Wrath on Ben")
+    assert "can go back 2 actions" in game.refuses("ada", "use Shalmehr for 3").reason
+    game.when("ada", use)
+    assert (game["Scout 1"].square, game["Green Warlord"].life) == (square, 35)
     assert (game.hand("ada"), game.points("ada")) == (["Wrath"], 1)
 
 
-def test_shalmehr_cannot_take_back_a_draw():
-    game = given(ada=side("Shalmehr a9", hand=["Brain Growth"], deck=["Kill"], mind_points=1), ben=side())
-    game.when("ada", "cast Brain Growth for 1")
-    assert game.refuses("ada", "use Shalmehr").code == "card.forbidden"
+def test_shalmehr_takes_back_a_lone_wrath():
+    game = given(ada=side(hand=["Wrath"], mind_points=1), ben=side("Shalmehr k3"))
+    game.when("ben", "if enemy has acted then use Shalmehr").when("ada", "cast Wrath on Ben")
+    assert (game["Green Warlord"].life, game.hand("ada"), game.points("ada")) == (35, ["Wrath"], 1)
+
+
+def test_shalmehr_takes_back_a_wrath_cast_out_of_turn():
+    game = given(ada=side("Shalmehr a9"), ben=side(hand=["Wrath"], mind_points=1))
+    game.when("ben", "if enemy turn ends then cast Wrath on Ada")
+    game.when("ada", "if enemy has acted then use Shalmehr; end")
+    assert (game["Red Warlord"].life, game.hand("ben")[:1], game.discard("ben")) == (35, ["Wrath"], [])
+
+
+@pytest.mark.parametrize("spell", ["Kill on Shalmehr", "Wrath on Ben"])
+def test_shalmehr_takes_back_a_deadly_spell_as_it_is_cast(spell):
+    game = given(ada=side(hand=[spell.split()[0]], mind_points=4), ben=side("Shalmehr k3", life=3))
+    game.when("ben", "if enemy casts spell then use Shalmehr").when("ada", f"cast {spell}")
+    assert ("Shalmehr 1" in game, game["Green Warlord"].life, game.state.stack) == (True, 3, [])
+    assert (game.hand("ada"), game.points("ada")) == ([spell.split()[0]], 4)
+
+
+def test_two_shalmehrs_take_back_two_actions():
+    game = given(ada=side("Shalmehr a9", "Shalmehr b9", hand=["Wrath"] * 2, mind_points=2), ben=side())
+    game.when("ada", "cast Wrath on Ben; cast Wrath on Ben; use Shalmehr 1").when("ada", "use Shalmehr 2")
+    assert (game["Green Warlord"].life, game.hand("ada")) == (35, ["Wrath"] * 2)
+
+
+def test_shalmehr_takes_back_a_draw_and_the_deck_is_shuffled():
+    game = given(ada=side(hand=["Brain Growth"], deck=["Kill", "Kain"], mind_points=1), ben=side("Shalmehr k3"))
+    game.when("ben", "if enemy has acted then use Shalmehr").when("ada", "cast Brain Growth for 1")
+    assert (game.hand("ada"), sorted(game.deck("ada")), game.points("ada")) == (["Brain Growth"], ["Kain", "Kill"], 1)
+    assert [fact.deck for fact in game.facts(facts.DeckShuffled)] == [0]
+    assert "Kill" not in game.knowledge("ben")
+
+
+def test_shalmehr_takes_back_a_theft_and_a_hidden_summons():
+    game = given(
+        ada=side("Shalmehr a9", hand=["Lore Strike", "Wolf-In-Sheeps-Clothing"], mind_points=6), ben=side(hand=["Kain"])
+    )
+    game.when("ada", "cast Lore Strike on Ben").when("ada", "use Shalmehr")
+    assert (game.hand("ada")[0], game.hand("ben")) == ("Lore Strike", ["Kain"])
+    game.when("ada", "end").when("ben", "end").when("ada", "summon WISC at f7").when("ada", "use Shalmehr")
+    assert [piece.id for piece in game.state.creatures] == ["Shalmehr 1"]
+    assert "f7" not in game.report("ben")
 
 
 def test_shalmehr_cannot_take_back_an_elimination():

@@ -95,12 +95,24 @@ def test_psi_attack():
     assert (game["Behemoth 1"].life, game.points("ada"), game["Red Warlord"].attacks) == (8, 0, 0)
 
 
-def test_a_psi_attack_is_both_magic_and_battle_and_draws_no_counter_attack():
-    game = given(ada=side(hand=["Psi-Attack"] * 3, mind_points=6), ben=side("Imp k3", "Ice Beast k4", "Tholar b13"))
+def test_a_psi_attack_is_both_magic_and_battle():
+    game = given(ada=side(hand=["Psi-Attack"] * 2, mind_points=4), ben=side("Imp k3", "Ice Beast k4"))
     assert game.refuses("ada", "cast Psi-Attack on Imp").code == "target.illegal"
-    game.when("ada", "cast Psi-Attack on Ice Beast; cast Psi-Attack on Tholar")
-    assert [game[piece].life for piece in ("Ice Beast 1", "Tholar 1", "Red Warlord")] == [1, 13, 35]
+    assert game.when("ada", "cast Psi-Attack on Ice Beast")["Ice Beast 1"].life == 1
     assert game.when("ada", "cast Psi-Attack on Ice Beast", dice=[1, 5]).discard("ben") == ["Ice Beast"]
+
+
+@pytest.mark.parametrize(("square", "life"), [("b13", 30), ("k3", 35)])
+def test_a_psi_attack_draws_a_counter_attack_that_can_reach(square, life):
+    game = given(ada=side(hand=["Psi-Attack"], mind_points=2), ben=side(f"Nobleman {square}"))
+    game.when("ada", "cast Psi-Attack on Nobleman")
+    assert (game["Nobleman 1"].life, game["Red Warlord"].life) == (6, life)
+
+
+def test_darkness_stops_a_psi_attack():
+    game = given(pace="full", ada=side(hand=["Psi-Attack"], mind_points=2), ben=side(hand=["Darkness"], mind_points=1))
+    game.when("ada", "cast Psi-Attack on Ben").when("ben", "cast Darkness")
+    assert (game["Green Warlord"].life, game.discard("ada")) == (35, ["Psi-Attack"])
 
 
 def test_vendetta():

@@ -157,3 +157,12 @@ def test_an_attacker_that_changes_sides_does_not_strike():
 
 def test_a_walker_that_changes_sides_stops():
     assert turncoat("enemy is about to enter f9", "move Behemoth to f12")["Behemoth 1"].square == "f8"
+
+
+@pytest.mark.parametrize(("rules", "hosts"), [("printed", ["Claw 1"]), ("balanced", ["Archer 1"])])
+def test_soul_jumper_changes_hosts_in_anothers_turn_unless_the_rules_are_balanced(rules, hosts):
+    ada = side(hand=["Soul Jumper"], mind_points=5)
+    game = given(options={"rules": rules}, ada=ada, ben=side("Archer k3", "Claw k5"))
+    game.when("ada", "summon Soul Jumper on Archer; if enemy moves then use Soul Jumper on Claw; end")
+    game.when("ben", "move my Warlord to m2")
+    assert [piece.id for piece in game.state.creatures if piece.controller == 0] == hosts

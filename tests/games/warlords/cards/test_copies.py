@@ -1,5 +1,6 @@
 import pytest
 
+from pbem.games.warlords.model.board import span
 from pbem.games.warlords.rules import routes
 from tests.games.warlords.scenarios import given, side
 
@@ -74,23 +75,72 @@ def test_field_aura_pays_x_once_and_leaves_a_copy_on_each_target():
     assert game.points("ada") == 0
 
 
-def test_field_aura_with_roadblock_leaves_the_warlords_a_way_to_the_centre():
+def test_field_aura_with_roadblock_leaves_the_warlords_a_way_to_each_other():
     game = given(ada=side(hand=["Roadblock", "Field Aura"], mind_points=2), ben=side())
     game.when("ada", "if I cast Roadblock then cast Field Aura; cast Roadblock on f7")
     blocked = {effect.marks[0].square for effect in game.state.effects}
     reached = routes.connected(routes.passable(game.state))
-    assert {"a13", "m1", "g7"} <= set(reached)
+    assert {"a13", "m1"} <= set(reached)
     assert {"a6", "a9", "f7"} <= blocked
 
 
-def test_field_aura_takes_only_a_spell_with_one_target():
-    game = given(
-        pace="full",
-        ada=side("Scout f7", hand=["Teleport"], mind_points=3),
-        ben=side(hand=["Field Aura"], mind_points=1),
-    )
-    game.when("ada", "cast Teleport on Scout to g7")
+@pytest.mark.parametrize("spell", ["Portal on f8, g8", "Vendetta on Scout, Claw", "Blast of Doom on Scout, Claw for 1"])
+def test_field_aura_takes_only_a_spell_with_one_target(spell):
+    ada = side("Scout f7", "Claw g7", hand=[spell.partition(" on ")[0]], mind_points=3)
+    game = given(pace="full", ada=ada, ben=side(hand=["Field Aura"], mind_points=1)).when("ada", f"cast {spell}")
     assert game.refuses("ben", "cast Field Aura").code == "target.none"
+
+
+def spread(spell, **ben):
+    card = spell.partition(" on ")[0]
+    ada = side("Scout f7", "Claw a9", hand=[card, "Field Aura"], mind_points=9)
+    game = given(ada=ada, ben=side("Archer k3", **ben))
+    return game.when("ada", f"if I cast {card} then cast Field Aura; cast {spell}")
+
+
+def test_field_aura_teleports_every_creature_to_the_square_or_beside_it():
+    game = spread("Teleport on Scout to h7")
+    assert [span(piece.square, "h7") for piece in game.state.creatures] == [0, 1, 1]
+
+
+def test_field_aura_makes_every_creature_flee_toward_the_square():
+    game = spread("Flee on Scout to g9")
+    assert [span(piece.square, "g9") for piece in game.state.creatures] == [1, 0, 5]
+
+
+def test_field_aura_possesses_as_many_creatures_as_there_are_in_the_discard_piles():
+    game = spread("Possession on Scout, Kain", discard=["Behemoth", "Kain"])
+    assert {piece.name: piece.square for piece in game.state.creatures} == {
+        "Kain": "f7",
+        "Behemoth": "a9",
+        "Archer": "k3",
+    }
+
+
+def test_the_creature_that_a_clone_casts_can_be_countered():
+    game = given(ada=side(hand=["Clone"], mind_points=5), ben=side("Archer k3", hand=["Counterspell"], mind_points=2))
+    game.when("ben", "if enemy summons Archer then cast Counterspell").when("ada", "cast Clone on Archer")
+    assert ([piece.id for piece in game.state.creatures], game.points("ada")) == (["Archer 1"], 0)
+    assert (game.discard("ada"), game.discard("ben")) == (["Clone"], ["Counterspell"])
+
+
+def test_clone_and_its_creature_are_two_cards_for_wizards_block():
+    game = given(ada=side(hand=["Wizard's Block"], mind_points=4), ben=side("Archer k3", hand=["Clone"], mind_points=5))
+    game.when("ada", "cast Wizard's Block; end")
+    assert "one card a turn" in game.refuses("ben", "cast Clone on Archer").reason
+
+
+def test_a_clone_of_the_wolf_hides():
+    game = given(ada=side(hand=["Clone"], mind_points=8), ben=side("Wolf-In-Sheeps-Clothing k3"))
+    copy = game.when("ada", "cast Clone on WISC, h8")["Wolf-In-Sheeps-Clothing 2"]
+    assert (copy.hidden, game.state.lair(copy)) == (True, "h8")
+    assert "h8" not in game.knowledge("ben")
+
+
+def test_clone_copies_a_soul_jumper():
+    game = given(ada=side(hand=["Soul Jumper", "Clone"], mind_points=12), ben=side("Archer k3", "Claw k5"))
+    game.when("ada", "summon Soul Jumper on Archer; cast Clone on Soul Jumper, Claw")
+    assert ([piece.controller for piece in game.state.creatures], game.points("ada")) == ([0, 0], 0)
 
 
 def frozen(card, order, *more, points=40):

@@ -52,14 +52,14 @@ def test_mist_of_suicidal_tendency():
     assert (game.discard("ada"), game.effects) == (["Scout", "Mist of Suicidal Tendency"], [])
 
 
-def test_the_mist_takes_the_preferred_creature_beyond_reviving():
+def test_the_mist_takes_the_preferred_creature():
     game = given(
         ada=side(hand=["Mist of Suicidal Tendency"], mind_points=6),
-        ben=side("Behemoth k3", "Archer k4", hand=["Revive"], mind_points=2),
+        ben=side("Behemoth k3", "Archer k4"),
     )
-    game.when("ben", "prefer sacrifice: Behemoth; if my Behemoth is dying then cast Revive")
+    game.when("ben", "prefer sacrifice: Behemoth")
     game.when("ada", "cast Mist of Suicidal Tendency on Ben; end")
-    assert (game.discard("ben"), game.hand("ben")) == (["Behemoth"], ["Revive"])
+    assert game.discard("ben") == ["Behemoth"]
 
 
 def cursed(**ben):

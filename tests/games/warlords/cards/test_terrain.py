@@ -1,5 +1,6 @@
 import pytest
 
+from pbem.games.warlords.rules import routes
 from tests.games.warlords.scenarios import given, side
 
 
@@ -10,11 +11,23 @@ def test_roadblock():
     assert game.refuses("ada", "move Scout to h7").code == "move.taken"
 
 
-@pytest.mark.parametrize("square", ["g7", "a13", "b13", "m1", "f7", "c13"])
-def test_roadblock_spares_vital_and_occupied_squares_and_the_last_way_out(square):
-    walls = ["b12", "a11"]
-    game = given(ada=side("Scout f7", at="f8", hand=["Roadblock"], mind_points=1, blockades=walls), ben=side())
+@pytest.mark.parametrize("square", ["g7", "a13", "b13", "c13"])
+def test_roadblock_takes_the_centre_or_a_castle_or_its_way_out_unless_the_rules_are_balanced(square):
+    sides = {"ada": side(at="f8", hand=["Roadblock"], mind_points=1, blockades=["b12", "a11"]), "ben": side()}
+    order = f"cast Roadblock on {square}"
+    assert given(options={"rules": "balanced"}, **sides).refuses("ada", order).code == "target.illegal"
+    assert given(**sides).when("ada", order).state.effects[0].marks[0].square == square
+
+
+@pytest.mark.parametrize("square", ["f7", "m1", "m2"])
+def test_roadblock_spares_an_occupied_square_and_a_warlords_last_way_out(square):
+    game = given(ada=side("Scout f7", hand=["Roadblock"], mind_points=1), ben=side(blockades=["k1", "l2"]))
     assert game.refuses("ada", f"cast Roadblock on {square}").code == "target.illegal"
+
+
+def test_a_warlord_still_warps_when_the_centre_is_blocked():
+    game = given(ada=side(hand=["Roadblock"], mind_points=1), ben=side()).when("ada", "cast Roadblock on g7")
+    assert {"a1", "f7", "g7"} & routes.landing_squares(game.state, game["Red Warlord"]) == {"f7"}
 
 
 def test_roadblock_cannot_wall_in_a_warlord():
@@ -93,9 +106,8 @@ def test_no_portal_takes_a_warlord_where_nobody_could_follow():
     assert game.when("ada", "move Scout to g1")["Scout 1"].square == "g1"
 
 
-def test_roadblock_may_take_one_summoning_square_unless_the_rules_are_balanced():
+def test_roadblock_may_take_a_summoning_square_unless_the_rules_are_balanced():
     sides = {"ada": side(hand=["Roadblock"] * 2, mind_points=2), "ben": side(at="g6", hand=["Peasant"])}
     assert given(options={"rules": "balanced"}, **sides).refuses("ada", "cast Roadblock on m2").code == "target.illegal"
     game = given(**sides).when("ada", "cast Roadblock on l1")
-    assert game.refuses("ada", "cast Roadblock on m2").code == "target.illegal"
     assert game.when("ada", "end").when("ben", "summon Peasant")["Peasant 1"].square == "m2"

@@ -140,3 +140,18 @@ def test_a_prophecy_made_in_an_opponents_turn_is_about_their_next():
     game.when("ada", "if enemy moves then cast Prophecy on Ben as Creature")
     assert game.when("ben", "move Scout to h7; summon Peasant; end")["Red Warlord"].life == 35
     assert game.when("ada", "end").when("ben", "summon Peasant")["Red Warlord"].life == 45
+
+
+@pytest.mark.parametrize(
+    ("foretold", "deed", "life"),
+    [
+        ("Red Wizard as Ability", "use Red Wizard on Red Wizard", 45),
+        ("Red Wizard as Ability", "move Red Wizard to k4", 35),
+        ("k4 as Move", "move Red Wizard to k4", 45),
+        ("k4 as Move", "move Red Wizard to k2", 35),
+    ],
+)
+def test_prophecy_foretells_an_ability_or_a_move_to_a_square(foretold, deed, life):
+    game = given(ada=side(hand=["Prophecy"], mind_points=2), ben=side("Red Wizard k3", mind_points=2))
+    game.when("ada", f"cast Prophecy on Ben, {foretold}; end").when("ben", deed)
+    assert game["Red Warlord"].life == life

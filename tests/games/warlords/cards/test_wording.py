@@ -84,3 +84,99 @@ def test_djini_of_the_lamp():
         game.when("ada", f"use Djini of the Lamp on Sword {sword} as Strength to Speed")
     assert (bonuses(game, "Scout 1"), game.traits("Djini of the Lamp 1").keywords) == ((3, 9), ["Shadow Walking"])
     assert game.refuses("ada", f"use Djini on Sword {last} as Strength to Speed").code == "ability.counters"
+
+
+def hell(word, **ada):
+    ada = side("Djini of the Lamp f7", hand=["Hell", "Wrath", *ada.pop("hand", ())], mind_points=9, **ada)
+    game = given(ada=ada, ben=side("Scout k3"))
+    return game.when("ada", f"cast Hell; use Djini on Hell as Discard to {word}")
+
+
+def test_hells_discard_becomes_deck():
+    game = hell("Deck", deck=["Kain"]).when("ada", "cast Wrath on Scout")
+    assert (game.deck("ada"), game.discard("ada"), game.discard("ben")) == (["Scout", "Wrath", "Kain"], [], [])
+
+
+def test_hells_discard_becomes_hand_but_a_card_is_still_cast_only_twice_a_turn():
+    game = hell("Hand").when("ada", "cast Wrath on Ben; cast Wrath on Ben")
+    assert (game["Green Warlord"].life, game.hand("ada")) == (29, ["Wrath"])
+    assert game.refuses("ada", "cast Wrath on Ben").code == "card.worn"
+
+
+def test_a_hand_that_hell_fills_still_comes_down_to_ten():
+    game = hell("Hand", hand=["Kain"] * 10).when("ada", "end")
+    assert (len(game.hand("ada")), game.discard("ada")) == (10, ["Wrath"])
+
+
+def wished(card, change, ada=None, ben=None):
+    """Ada changes her own spell as she casts it."""
+    ada = side("Scout f7", hand=[card, "Wish"], mind_points=20, **ada or {})
+    game = given(ada=ada, ben=side("Claw k3", **ben or {}))
+    return game.when("ada", f"if I cast {card} then cast Wish on {card}{change}")
+
+
+def test_rebirth_finds_only_a_creature_in_the_deck():
+    game = wished("Rebirth", " as Discard to Deck", {"discard": ["Blob"], "deck": ["Acid Rain", "Kain", "Imp"]})
+    game.when("ada", "cast Rebirth on Blob")
+    assert game.refuses("ada", "choose Acid Rain").code == "choice.missing"
+    assert game.when("ada", "choose Imp").hand("ada") == ["Imp"]
+
+
+def test_satanic_guidance_searches_a_deck():
+    game = wished("Satanic Guidance", " as Hand to Deck", ben={"hand": ["Blob"], "deck": ["Kain", "Imp"]})
+    game.when("ada", "cast Satanic Guidance on Ben, Imp")
+    assert (game.hand("ada"), game.hand("ben"), game.deck("ben")) == (["Imp"], ["Blob"], ["Kain"])
+
+
+def test_telescope_shows_a_deck():
+    game = wished("Telescope", " as Hand to Deck", ben={"hand": ["Blob"], "deck": ["Kain", "Imp"]})
+    known = game.when("ada", "cast Telescope; use Telescope on Ben").report("ada")
+    assert ("Kain" in known, "Blob" in known) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("card", "target", "trait"),
+    [
+        ("Firebreathing", " on Scout", lambda now: now.keywords == ["Missile Attack"]),
+        ("Armor of Will", " on Scout", lambda now: now.keywords == ["Protection from Battle"]),
+        ("Golden Glove", " on Scout", lambda now: now.attacks == 2),
+        ("Full Moon", " on Scout", lambda now: now.strength.factor == 2),
+        ("Armyhack", "", lambda now: now.strength.bonus == 1),
+        ("Violence", "", lambda now: now.keywords == ["Counter Attack"]),
+        ("Powerful World", "", lambda now: now.moves == 2),
+        ("Destiny", "", lambda now: bool(now.barred)),
+    ],
+)
+def test_a_spell_on_creatures_becomes_one_on_warlords(card, target, trait):
+    game = wished(card, ", my Warlord" * bool(target) + " as Creature to Warlord").when("ada", f"cast {card}{target}")
+    assert (trait(game.traits("Red Warlord")), trait(game.traits("Scout 1"))) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("card", "change", "orders", "lives"),
+    [
+        ("Psychosis", ", Claw as Warlord to Creature", "cast Psychosis on Ben; end", (35, 9)),
+        ("Screams of Writhing Pain", " as Warlord to Creature", "cast Screams of Writhing Pain; end", (35, 9)),
+        ("Disease", ", Ben as Creature to Warlord", "cast Disease on Claw; end", (34, 10)),
+        ("Magic Mace", " as Creature to Warlord", "cast Magic Mace; use Magic Mace on Ben for 3", (32, 10)),
+        ("Blast of Doom", ", Ben as Creature to Warlord", "cast Blast of Doom on Claw for 4", (31, 10)),
+    ],
+)
+def test_a_changed_spell_wounds_the_other_sort_of_piece(card, change, orders, lives):
+    game = wished(card, change).when("ada", orders)
+    assert (game["Green Warlord"].life, game["Claw 1"].life) == lives
+
+
+def test_no_change_kills_a_warlord_outright():
+    game = wished("Blast of Doom", ", Ben as Creature to Warlord", ben={"life": 4})
+    game.when("ada", "cast Blast of Doom on Claw for 4")
+    assert (game["Green Warlord"].life, game["Claw 1"].life, game.hand("ada")) == (4, 6, ["Wish"])
+
+
+@pytest.mark.parametrize("in_play", [False, True])
+def test_a_turn_becomes_a_round(in_play):
+    game = given(ada=side(hand=["Sleep", "Wish"], mind_points=5), ben=side("Claw k3"))
+    wish = "cast Wish on Sleep as Turn to Round"
+    game.when("ada", f"cast Sleep on Claw; {wish}" if in_play else f"if I cast Sleep then {wish}; cast Sleep on Claw")
+    assert game.when("ada", "end").refuses("ben", "move Claw to k4").code == "piece.held"
+    assert game.when("ben", "end").effects == []

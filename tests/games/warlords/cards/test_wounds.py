@@ -57,10 +57,10 @@ def test_revive_undoes_a_kill_and_gives_the_life_rolled_on_entry():
     assert game.when("ada", "cast Heal on Blob for 3; cast Kill on Blob")["Blob 1"].life == 5
 
 
-def test_revive_cannot_undo_a_sacrifice():
+def test_revive_saves_a_creature_that_is_sacrificed():
     game = given(ada=side("Rot Grub f7", hand=["Revive"], mind_points=2), ben=side("Scout g7"))
     game.when("ada", "if my creature is dying then cast Revive").when("ada", "use Rot Grub on Scout")
-    assert (game.discard("ada"), game.hand("ada")) == (["Rot Grub"], ["Revive"])
+    assert ([piece.id for piece in game.state.creatures], game.discard("ada")) == (["Rot Grub 1"], ["Revive"])
 
 
 def test_viscious_dreams():

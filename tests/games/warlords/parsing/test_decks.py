@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from pbem.engine.parsing.reader import read
+from pbem.games.warlords.model.options import Options
 from pbem.games.warlords.reports.reference import markdown
 from tests.games.warlords.scenarios import WARLORDS, new_game
 from tests.support.paths import ROOT
@@ -11,9 +12,11 @@ LIST = {"Archer": 20, "Fire Lizard": 4, "Tholar's Bane": 2, "Dispell": 4, "Kill"
 TABLE = ROOT.parent / "shared/games/warlords/cards.tsv"
 
 
-def chosen(text, chat=True, **options):
+def chosen(text, chat=True, copy_limit=False):
     reading = read(
-        WARLORDS.ruleset.grammar(new_game("Ada", "Ben", **options).state.setup), text.splitlines(), chat=chat
+        WARLORDS.ruleset.grammar(new_game("Ada", "Ben", copy_limit=copy_limit).state.setup),
+        text.splitlines(),
+        chat=chat,
     )
     return reading.problems or {copies.card: copies.count for copies in reading.lines[0].order.cards}
 
@@ -49,7 +52,7 @@ def test_a_list_reads_the_same_however_it_is_typed(text, chat):
 
 
 def test_a_list_in_a_mail_leaves_the_greeting_the_orders_and_the_signature_alone():
-    game = new_game("Ada", "Ben")
+    game = new_game("Ada", "Ben", copy_limit=False)
     text = typed("{count} {card}", "Hello!\nblock c11", "ready\nSent from my iPhone 12")
     reading = read(WARLORDS.ruleset.grammar(game.state.setup), text.splitlines(), chat=True)
     assert ([type(line.order).__name__ for line in reading.lines], reading.problems) == (
@@ -59,7 +62,7 @@ def test_a_list_in_a_mail_leaves_the_greeting_the_orders_and_the_signature_alone
 
 
 def test_every_problem_of_a_list_is_named_at_once():
-    [problem] = chosen("4 Archr\n5 Scout\n2 Nonesuch\n3 Dragon\n4 Behemot", rules="balanced")
+    [problem] = chosen("4 Archr\n5 Scout\n2 Nonesuch\n3 Dragon\n4 Behemot", copy_limit=True)
     for words in ("mean Archer?", '"Nonesuch"', "mean Behemoth?", "this has 18", "Scout is common", "Dragon is rare"):
         assert words in problem.reason
 
@@ -83,14 +86,14 @@ def test_a_bad_row_at_the_edge_of_a_table_is_never_dropped_in_silence(row, words
 
 
 def test_there_are_six_ready_made_decks():
-    assert len({deck.plan for deck in WARLORDS.ruleset.data(None, 2, {}).decks}) == 6
+    assert len({deck.plan for deck in WARLORDS.ruleset.data(Options(), 2, {}).decks}) == 6
 
 
 @pytest.mark.skipif(not TABLE.exists(), reason="the transcribed card table is not beside this checkout")
 def test_between_them_the_ready_made_decks_use_every_mechanism():
     rows = csv.DictReader(TABLE.read_text().splitlines(), delimiter="\t")
     tags = {row["name"]: set(row["mechanisms"].split(",")) for row in rows}
-    used = (tags[copies.card] for deck in WARLORDS.ruleset.data(None, 2, {}).decks for copies in deck.cards)
+    used = (tags[copies.card] for deck in WARLORDS.ruleset.data(Options(), 2, {}).decks for copies in deck.cards)
     assert set().union(*used) == set().union(*tags.values())
 
 
@@ -102,7 +105,7 @@ def test_a_card_is_looked_up_by_mail_with_a_suggestion_for_a_slip(system):
 
 
 def test_a_pasted_list_is_taken_by_mail(system):
-    system.create()
+    system.create(copy_limit=False)
     system.answer(system.letters()[0], typed("{card}\t{count}", "Hi,\n\nCard\tCount", "\nCheers"))
     system.send(1, "ready")
     assert {copies.card: copies.count for copies in system.game.play.state.players[0].choices.cards} == LIST

@@ -236,7 +236,9 @@ def test_a_square_before_a_name_says_which_piece():
 
 
 def test_counts_in_a_deck_list_may_be_words():
-    assert orders("46 Blob\nfour Full Moon") == ["deck 46 Blob, 4 Full Moon"]
+    cards = "Archer, Blob, Doctor, Ghoul, Guardsman, Mummy, Peasant, Phantom, Pirate, Scout, Soldier, Warrior"
+    listed = [f"4 {card}" for card in cards.split(", ")]
+    assert orders("\n".join([*listed, "three Full Moon"])) == [f"deck {', '.join(listed)}, 3 Full Moon"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,10 @@
 import pytest
+from msgspec.structs import replace
 
 from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.figures import Copies, Data
+from pbem.games.warlords.model.options import Options
+from pbem.games.warlords.rules.decks import deck_faults
 from pbem.playtest.scenario import BadScenario
 from tests.games.warlords.scenarios import WARLORDS, new_game
 
@@ -32,7 +36,7 @@ def test_warlords_start_on_their_castles_with_35_life(names, castles):
 
 
 def test_blockades_stay_secret_until_everyone_has_chosen():
-    game = new_game("Ada", "Ben").when("ada", "block c11-e11, b9 and a10\ndeck 50 Behemoth")
+    game = new_game("Ada", "Ben", copy_limit=False).when("ada", "block c11-e11, b9 and a10\ndeck 50 Behemoth")
     assert "c11" not in game.knowledge("ben")
     game.when("ben", "block k3", dice=[2, 1])
     assert game.state.blockades == {"c11", "d11", "e11", "b9", "a10", "k3"}
@@ -59,20 +63,21 @@ def test_an_illegal_set_up_is_refused(orders, code):
     assert new_game("Ada", "Ben").refuses("ada", orders).code == code
 
 
-def test_only_the_balanced_rules_limit_copies():
+@pytest.mark.parametrize("rules", ["printed", "balanced"])
+def test_copies_are_limited_unless_the_option_lifts_it(rules):
     deck = "deck 45 Archer, 3x claw,\nBehemoth x3"
-    game = new_game("Ada", "Ben").when("ada", deck).when("ben", "ready", dice=[2, 1])
+    game = new_game("Ada", "Ben", rules=rules, copy_limit=False).when("ada", deck).when("ben", "ready", dice=[2, 1])
     assert len(game.state.decks[0]) + len(game.hand("ada")) == 51
-    reason = new_game("Ada", "Ben", rules="balanced").refuses("ada", deck).reason
+    reason = new_game("Ada", "Ben", rules=rules).refuses("ada", deck).reason
     assert "Archer is common, so the limit is 4" in reason
     assert "Behemoth is rare, so the limit is 2" in reason
     assert "Claw" not in reason
 
 
-@pytest.mark.parametrize("deck", WARLORDS.ruleset.data(None, 2, {}).decks, ids=lambda deck: deck.name)
-def test_each_ready_made_deck_is_legal_under_the_balanced_rules(deck):
+@pytest.mark.parametrize("deck", WARLORDS.ruleset.data(Options(), 2, {}).decks, ids=lambda deck: deck.name)
+def test_each_ready_made_deck_is_within_the_limit(deck):
     typed = ", ".join(f"{copies.count} {copies.card}" for copies in deck.cards)
-    game = new_game("Ada", "Ben", rules="balanced").when("ada", f"deck {typed}")
+    game = new_game("Ada", "Ben").when("ada", f"deck {typed}")
     assert game.asked == [("ben", "setup")]
 
 
@@ -92,3 +97,20 @@ def test_blockades_may_close_off_squares_other_than_the_castle():
     assert game.state.blockades == {"b11", "d11", "c10", "c12"}
     assert game.refuses("ada", "move Warlord to c11").code == "move.too_far"
     assert game.when("ada", "move Warlord to d12")["Red Warlord"].square == "d12"
+
+
+def test_the_first_letter_states_the_limit_only_where_there_is_one():
+    assert "at most 4 of a common card" in new_game("Ada", "Ben").report("ada")
+    assert "at most 4" not in new_game("Ada", "Ben", copy_limit=False).report("ada")
+
+
+def test_listing_a_card_again_does_not_get_round_the_limit():
+    faults = deck_faults(new_game("Ada", "Ben").state.setup, [Copies("Wrath", 2)] * 25)
+    assert faults == ["Wrath is common, so the limit is 4, not 50."]
+
+
+@pytest.mark.parametrize(("rules", "faults"), [("printed", 0), ("balanced", 1)])
+def test_a_game_whose_data_records_no_limit_keeps_the_one_it_began_with(rules, faults):
+    setup = new_game("Ada", "Ben", rules=rules).state.setup
+    released = replace(setup, data=Data(setup.data.cards, setup.data.decks))
+    assert len(deck_faults(released, [Copies("Wrath", 50)])) == faults
