@@ -1,9 +1,10 @@
 """Copy a whole database into an empty one of either kind: a backup, a restore and a move are all this."""
 
+from pbem.storage import own_games
 from pbem.storage.database import Database, Transaction
 from pbem.storage.errors import StorageError
 
-# Each table's columns. One that ends in `id` is numbered by the database. Snapshots are made again as needed.
+# Each table's columns. One that ends in `id` is numbered by the database. Snapshots and own_games are made again.
 TABLES = {
     "games": "id ruleset seed key created organiser substitutes plan status position due revision "
     "changed prompt_offset title is_anonymous publishers listing tournament organiser_name",
@@ -62,6 +63,7 @@ def copy(source: Database, target: Database) -> None:
             to.fill(table, columns, frozen.stream(f"SELECT {','.join(columns)} FROM {table}{order}"))
             if columns[-1] == "id":
                 to.set_last_id(table, frozen.last_id(table))
+        own_games.fill(to)
 
     check_is_empty(target)
     with source.frozen() as frozen:

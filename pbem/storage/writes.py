@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from pbem.storage import club_writes
+from pbem.storage import club_writes, own_games
 from pbem.storage.database import Transaction
 from pbem.storage.errors import Conflict, Taken
 from pbem.storage.rows import Commit, GameRow, new_key
@@ -44,6 +44,7 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
     for released in commit.released:
         run("DELETE FROM held WHERE game = ? AND seat = ?", *released)
     _write_seats(transaction, commit)
+    own_games.follow(transaction, commit)
     club_writes.write_club(transaction, commit)
 
     insert("handled", filter(None, [commit.handled]))
@@ -187,7 +188,10 @@ def _erase(transaction: Transaction, email: str) -> None:
         "UPDATE games SET substitutes = trim(replace(' ' || substitutes || ' ', ' ' || ?1 || ' ', ' ')), "
         "revision = revision + 1 WHERE instr(substitutes, ?1) > 0",
         "DELETE FROM deliveries WHERE webhook IN (SELECT name FROM webhooks WHERE email = ?1)",
-        *(f"DELETE FROM {table} WHERE email = ?1" for table in ("people", "aliases", "watchers", "tokens", "webhooks")),
+        *(
+            f"DELETE FROM {table} WHERE email = ?1"
+            for table in ("people", "aliases", "watchers", "tokens", "webhooks", "own_games")
+        ),
         *(
             f"DELETE FROM {table} WHERE lower(recipient) = ?1"
             for table in ("letters", "sent", "failing", "memos", "outages")

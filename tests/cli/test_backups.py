@@ -80,7 +80,7 @@ def test_every_table_and_column_is_copied(system):
     tables = {row[0] for row in system.store.database.read("SELECT name FROM sqlite_master WHERE type = 'table'")}
     found = {table: {row[1] for row in system.store.database.read(f"PRAGMA table_info({table})")} for table in tables}
     copied = {table: set(names.replace('"', "").split()) for table, names in TABLES.items()}
-    assert {table: found[table] for table in tables - {"sqlite_sequence", "snapshots"}} == copied
+    assert {table: found[table] for table in tables - {"sqlite_sequence", "snapshots", "own_games"}} == copied
 
 
 @pytest.mark.both_databases

@@ -6,6 +6,7 @@ import pytest
 
 from pbem.history.chain import DamagedHistory
 from pbem.storage import StorageError
+from pbem.storage.copying import TABLES
 from tests.support.system import System, to
 
 _EVENT = "WHERE originator_id = ? AND originator_version = "
@@ -132,7 +133,7 @@ def test_moves_with_no_sound_copy_are_given_up_only_when_asked_and_the_players_a
 @pytest.mark.parametrize("how", ["deleted", "emptied", "rows deleted"])
 def test_a_folder_that_has_lost_its_database_starts_nothing_until_it_is_restored(pbem, site, tmp_path, how, database):
     if database == "postgres" or how == "rows deleted":
-        for table in ("games", "stored_events", "seats", "people", "sent"):
+        for table in TABLES.keys() - {"secrets"}:
             site.store.database.run(f"DELETE FROM {table}")
     site.store.close()
     file = tmp_path / "pbem-data/pbem.sqlite"

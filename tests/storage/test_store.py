@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import pytest
 
+from pbem.history.events import Rewind
 from pbem.service.core import Service
-from pbem.service.play import submit
+from pbem.service.play import submit, votes
 from pbem.service.transactions.idempotency import Idempotency
 from pbem.storage import Conflict, StorageError, Store, database, store
 from pbem.storage.rows import Alert, Commit, Handled, Memo, Notice
+from tests.support.club import beats, erase
 from tests.support.system import DAY, to
 
 
@@ -193,3 +195,20 @@ def test_each_earlier_format_opens_and_its_finished_games_wait_to_be_scored(
         assert list(store.results.unscored(9).values()) == ["finished"]
         assert [(p.player, p.since) for p in store.results.participants("finished")] == [("ada@example.org", 9)]
         assert store.results.participants("invitees") == []
+        own = (store.directory.games_of("ada@example.org", is_over=is_over) for is_over in (None, True, False))
+        assert [[row.id for row in rows] for rows in own] == [["invitees", "finished"], ["finished"], ["invitees"]]
+
+
+@pytest.mark.both_databases
+def test_a_persons_games_come_in_pages_that_follow_ends_rewinds_and_copies(system, tmp_path):
+    def ids(store=system.store, **only):
+        return [row.id for row in store.directory.games_of("Ada@example.org", **only)]
+
+    games = [beats(system, "Ada", "Ben"), system.create("treasure"), beats(system, "Ada", "Cy")][::-1]
+    assert (ids(), ids(is_over=False), ids(after=games[0], limit=1)) == (games, games[1:2], games[1:2])
+    system.as_operator(lambda update: votes.propose(update, Rewind(2), "a slip"))
+    system.store.copy_into(copy := Store(tmp_path / "copy"))
+    assert ids(is_over=False) == ids(copy, is_over=False) == games[:2]
+    copy.close()
+    erase(system, "Ada")
+    assert "ada@" not in str(system.store.database.read("SELECT * FROM own_games"))

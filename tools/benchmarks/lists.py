@@ -18,6 +18,7 @@ from click.testing import CliRunner
 
 from pbem.cli import main as pbem
 from pbem.service.people.tokens import base32
+from pbem.storage import own_games
 from pbem.storage.copying import TABLES
 from tests.support import club
 from tests.support.postgres import Postgres
@@ -64,6 +65,9 @@ def fill(system, count):
         _OF_A_GAME.items(), enumerate([samples[0], samples[2], samples[1]])
     ):
         copy(table, key, sample, changes[kind::3])
+    # Ada has played every public game.
+    database.run("UPDATE seats SET email = 'ada@example.org' WHERE seat = 0 AND game IN (SELECT game FROM results)")
+    database.write(own_games.fill)
     copy("ratings", "player", "ada@example.org", changes[: count // 10])
     copy("tournaments", "id", tournament, changes[: count // 8])
     if isinstance(system.place, str):
@@ -122,6 +126,7 @@ def measured(count, postgres):
                 "GET /tournaments, a player's": api("/tournaments"),
                 "GET /games, the operator's": api("/games", TOKEN),
                 "GET /games, a player's": api("/games"),
+                "GET /games, a player's, halfway": api(f"/games?after={middle['id']}"),
                 **{
                     f"The page {path}": page(path)
                     for path in ("/", "/open-games", "/archive", "/ratings?ruleset=warlords")

@@ -84,7 +84,7 @@ def from_stranger(service: Service, mailbox: Mailbox, mail: Mail) -> None:
 def _may_answer(uow: UnitOfWork, to: str, is_proved: bool) -> bool:
     """Players do not count, so that a flood cannot keep them from asking for a lost letter."""
     directory, now = uow.service.directory, uow.now.timestamp()
-    if directory.games_of(to):
+    if directory.games_of(to, limit=1):
         return True
     what, limit = ("proved strangers", PROVED_A_DAY) if is_proved else ("strangers", UNPROVED_A_DAY)
     if directory.tally(what, now) < limit and (is_proved or directory.tally(what, now + DAY - 3600) < UNPROVED_AN_HOUR):

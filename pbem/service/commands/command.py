@@ -78,15 +78,16 @@ class CommandCall:
         uow = self.uow
         if self.home and self.named in (None, self.home):
             return uow.open(self.home)
-        own = uow.service.directory.games_of(uow.email)
+        directory, email = uow.service.directory, uow.email
         if self.named:
-            if all(row.id != self.named for row in own):
+            if not directory.has_game(email, self.named):
                 raise Missing("no_such_game", f'You have no game {self.named}. The words "my games" list them.')
             return uow.open(self.named)
-        if any(row.id == uow.actor.about for row in own):
+        if directory.has_game(email, uow.actor.about):
             return uow.open(uow.actor.about)
-        if len(likely := [row for row in own if row.status != "finished"] or own) != 1:
-            ids = listed([row.id for row in likely[:8]], "or")
+        likely = directory.games_of(email, limit=8, is_over=False) or directory.games_of(email, limit=8)
+        if len(likely) != 1:
+            ids = listed([row.id for row in likely], "or")
             raise Denied("which_game", f'Add "in game" and its id: {ids}.' if likely else "You have no games.")
         return uow.open(likely[0].id)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
+from functools import partial
 from typing import Any
 
 from pbem.engine.render.report import Items, Paragraph, Section, listed
@@ -50,14 +51,14 @@ def undamaged(uow: UnitOfWork, rows: Iterable[GameRow]) -> list[GameUpdate]:
 
 def sittings_of(uow: UnitOfWork, email: str, *, finished: bool = False) -> list[tuple[GameUpdate, list[int]]]:
     """Each of a person's games, with their seats in it."""
-    rows = [row for row in uow.service.directory.games_of(email) if finished or row.status != "finished"]
+    rows = uow.service.directory.games_of(email, is_over=None if finished else False)
     updates = undamaged(uow, rows)
     return [(s, [row.seat for row in s.seats if (row.email or "").lower() == email]) for s in updates]
 
 
 def invitations_by(uow: UnitOfWork) -> list[GameRow]:
     """The games that the actor organises and that have yet to begin."""
-    rows = uow.service.directory.games_of(uow.email)
+    rows = uow.service.directory.games_of(uow.email, is_over=False)
     return [row for row in rows if row.status == "inviting" and row.organiser == uow.email]
 
 
@@ -78,7 +79,8 @@ def is_asked(update: GameUpdate) -> bool:
 
 def games(uow: UnitOfWork) -> Section:
     """Those that wait for this person come first."""
-    rows = sorted(uow.service.directory.games_of(uow.email), key=lambda row: row.status == "finished")
+    own = partial(uow.service.directory.games_of, uow.email, limit=_GAMES_LISTED + 1)
+    rows = [*own(is_over=False), *own(is_over=True)]
     lines = []
     for update in sorted(undamaged(uow, rows[:_GAMES_LISTED]), key=lambda s: not is_asked(s)):
         game, seat = update.game, update.seat
@@ -89,7 +91,7 @@ def games(uow: UnitOfWork) -> Section:
             f"{game.play.ruleset.name} game {game.id}{title}, for {players}: {state} {waiting.in_words(update)}".strip()
         )
     lines += [f"Game {row.id} waits to be repaired." for row in rows[:_GAMES_LISTED] if row.id not in uow.updates]
-    lines += [f"There are {len(rows) - _GAMES_LISTED} older ones."] if len(rows) > _GAMES_LISTED else []
+    lines += ["There are older ones too, which the pages list."] if len(rows) > _GAMES_LISTED else []
     return Section("Your games", [Items(lines) if lines else Paragraph("You have none.")])
 
 

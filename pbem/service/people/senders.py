@@ -43,7 +43,7 @@ def sender_is(
     """Any letter can ask things of its reader's other games, so a player of any that runs is an opponent."""
     if sender.lower() == registered.lower():
         return "owner"
-    games = {game or "", *(row.id for row in service.directory.games_of(registered) if row.status != "finished")}
+    games = {game or "", *(row.id for row in service.directory.games_of(registered, is_over=False))}
     others = {row.email.lower() for id in games for row in service.store.games.seats(id) if row.email} - {
         registered.lower()
     }

@@ -44,22 +44,27 @@ class Directory(Tables):
     def has_game(self, email: str, game: str) -> bool:
         """Whether it is among `games_of`, however many those are."""
         query = (
-            "SELECT 1 FROM seats WHERE game = ?2 AND lower(email) = ?1 "
-            "UNION ALL SELECT 1 FROM games WHERE id = ?2 AND organiser = ?1 "
+            "SELECT 1 FROM own_games WHERE game = ?2 AND email = ?1 "
             "UNION ALL SELECT 1 FROM watchers WHERE email = ?1 AND game = ?2"
         )
         return bool(self._read(query, email.lower(), game))
 
-    def games_of(self, email: str, after: str | None = None, limit: int = 2**31) -> list[GameRow]:
-        """Newest first: those that this person plays, organises or watches."""
-        ids = (
-            "SELECT game FROM seats WHERE lower(email) = ?1 UNION SELECT id FROM games WHERE organiser = ?1 "
-            "UNION SELECT game FROM watchers WHERE email = ?1"
+    def games_of(
+        self, email: str, after: str | None = None, limit: int = 2**31, *, is_over: bool | None = None
+    ) -> list[GameRow]:
+        """Newest first: those that this person plays, organises or watches. With `is_over`, only those or the rest."""
+        start = "< (SELECT rowid FROM games WHERE id = ?3)" if after else "> 0"
+        latest = (
+            "SELECT game FROM own_games WHERE email = ?1 AND is_over = {} AND place {} ORDER BY place DESC LIMIT ?2"
         )
-        start = "AND rowid < (SELECT rowid FROM games WHERE id = ?3)" if after else ""
-        query = f"{GAMES} WHERE id IN ({ids}) {start} ORDER BY rowid DESC LIMIT ?2"
-        rows = self._read(query, email.lower(), limit, *filter(None, [after]))
-        return [GameRow(*row) for row in rows]
+        states = (0, 1) if is_over is None else (int(is_over),)
+        ids = [f"SELECT game FROM ({latest.format(state, start)}) AS latest" for state in states]
+        ids += ["SELECT game FROM watchers WHERE email = ?1"]
+        status = {None: "", True: "AND status = 'finished'", False: "AND status != 'finished'"}[is_over]
+        # The "+ 0" keeps either database from walking all games in order, in search of these.
+        where = f"id IN ({' UNION '.join(ids)}) AND rowid + 0 {start} {status}"
+        query = f"{GAMES} WHERE {where} ORDER BY rowid + 0 DESC LIMIT ?2"
+        return [GameRow(*row) for row in self._read(query, email.lower(), limit, *filter(None, [after]))]
 
     def has_seat_in_play(self, email: str) -> bool:
         query = "SELECT 1 FROM seats JOIN games ON id = game WHERE lower(email) = ? AND status != 'finished' LIMIT 1"

@@ -60,7 +60,9 @@ def confirm(call: Call) -> object:
         if not (awaited := call.service.directory.awaited(sent.code.strip().lower())):
             raise Missing("no_such_code", "That code is wrong, used or has run out.")
         # Anyone can have these letters sent, and might then be forwarded one.
-        is_guarded = awaited.kind in ("alias", "release", "request") and call.service.directory.games_of(awaited.email)
+        is_guarded = awaited.kind in ("alias", "release", "request") and call.service.directory.games_of(
+            awaited.email, limit=1
+        )
         if sent.agree and is_guarded and not (bearer_token(call.request) and call.actor.email == awaited.email):
             raise Forbidden("not_signed_in", "Agreeing to this takes a token of the address that was asked.")
         uow.actor = Actor("http", email=awaited.email, proof="mailbox")

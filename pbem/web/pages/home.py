@@ -94,10 +94,12 @@ def _listed(page_request: PageRequest, id: str) -> Listed | None:
 def page(page_request: PageRequest) -> web.Response:
     visitor, service = page_request.visitor, page_request.service
     email = visitor.person.email if visitor.person else None
-    rows = {row.id: row for row in service.directory.games_of(email)} if email else {}
+    skipped = whole_number(page_request.asked("older") or "0", "The place in the list")
+    own = service.directory.games_of(email, is_over=False) if email else []
+    own += service.directory.games_of(email, limit=skipped + FINISHED_SHOWN + 1, is_over=True) if email else []
+    rows = {row.id: row for row in own}
     rows |= {row.id: row for link in visitor.links if (row := service.store.games.row(game_of(link)))}
     finished = [id for id, row in rows.items() if row.status == "finished"]
-    skipped = whole_number(page_request.asked("older") or "0", "The place in the list")
     shown = [id for id in rows if id not in finished] + finished[skipped : skipped + FINISHED_SHOWN]
     games = sorted(filter(None, (_listed(page_request, id) for id in shown)), key=lambda game: game.urgency)
     return page_request.render(

@@ -203,7 +203,7 @@ def test_a_backup_holds_the_clubs_tables(system, tmp_path):
     system.store.copy_into(copy := Store(tmp_path / "copy"))
     assert copy.results.ratings_of(address("Ada")) == system.store.results.ratings_of(address("Ada")) != []
     names = copy.database.read("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
-    assert {name for (name,) in names} - set(TABLES) == {"snapshots"}
+    assert {name for (name,) in names} - set(TABLES) == {"snapshots", "own_games"}
     copy.close()
 
 
