@@ -35,7 +35,7 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
     id = "lshtg"
     name = "Lets See How This Goes"
     summary = "Found cities, raise armies and take the enemy capitals, under fog of war."
-    version = 1
+    version = 2
     seats = range(2, 7)
     types = Types(
         options=Options,
