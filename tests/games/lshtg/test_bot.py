@@ -1,5 +1,7 @@
 """Ada is the bot, with her capital at 1,1, and Ben's is at 12,12. Her orders go as text, through the check."""
 
+import pytest
+
 from pbem.engine.dice import Stream
 from pbem.games.lshtg.bot import policies as doctrine
 from pbem.games.lshtg.bot.forecast import force_of, forecast
@@ -177,8 +179,10 @@ def fortress(*defenders):
     return side(*(u(f"{units} 12,12", **KEEP) for units in defenders), cities=[town("Home", "12,12", "Traps")])
 
 
-def test_ravens_clear_a_trapped_capital_and_a_worg_takes_it():
-    game = given(side("50 Raven 9,9", "Worg 10,10", "Scout 12,12"), fortress("2 Goblin Hexer", "3 Warrior"))
+@pytest.mark.parametrize(("rules", "ravens"), [("printed", 60), ("balanced", 50)])
+def test_ravens_clear_a_trapped_capital_and_a_worg_takes_it(rules, ravens):
+    ada = side(f"{ravens} Raven 9,9", "Worg 10,10", "Scout 12,12")
+    game = given(ada, fortress("2 Goblin Hexer", "3 Warrior"), options={"rules": rules})
     play(game)
     assert game.winners == ["ada"]
 

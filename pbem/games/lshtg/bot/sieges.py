@@ -1,9 +1,10 @@
 """How the bot takes a capital.
 
 Traps kill every Raven, Warrior and Hexer that gets in, though only after its first volley. So these go in to clear
-the city, and the Riders, who are sturdier, walk in after them.
+the city, and the Riders, who are sturdier, walk in after them. Traps also kill those who attack the walls.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from pbem.games.lshtg.model.board import IMPASSABLE, Square, distance
 from pbem.games.lshtg.model.orders import Pick
 from pbem.games.lshtg.model.paths import walking_cost
 from pbem.games.lshtg.model.pieces import City, Unit
+from pbem.games.lshtg.model.state import is_balanced
 from pbem.games.lshtg.rules import movement, sight
 
 CAUTION = 1.1
@@ -37,16 +39,21 @@ def can_take(turn_plan: TurnPlan, units: Sequence[Unit], city: City) -> bool:
     if turn_plan.age(city.square) > TRUSTED or (turn_plan.traps(city) and not _at_hand(turn_plan, city)):
         return False
     bait = _bait(turn_plan, units, city)
-    ours, enemies, works = turn_plan.force(units[bait:]), turn_plan.enemies(city.square), turn_plan.works(city)
+    ours = turn_plan.force(units[bait + _sappers(turn_plan, units, city) :])
+    enemies, works = turn_plan.enemies(city.square), turn_plan.works(city)
     return not forecast(ours, enemies, first=False, caution=CAUTION, works=works, drained=bait > 0).theirs
 
 
 def storm(turn_plan: TurnPlan, pick: Pick, units: Sequence[Unit], city: City) -> None:
     """For those who will stand in its square. They hold back if they find many more there than were last seen."""
     square, trapped = city.square, turn_plan.traps(city)
-    waves: list[Order] = [orders.Attack((pick,), square, "walls")] if any(city.walls) else []
+    sappers = _sappers(turn_plan, units, city)
+    at_the_walls = replace(pick, count=sappers) if sappers else pick
     # Nobody goes into Traps unless the Riders are sure to get in behind them.
-    if not trapped or can_breach(turn_plan, units, city):
+    goes_in = not trapped or can_breach(turn_plan, units, city)
+    batters = any(city.walls) and (goes_in or not sappers)
+    waves: list[Order] = [orders.Attack((at_the_walls,), square, "walls")] if batters else []
+    if goes_in:
         if bait := _bait(turn_plan, units, city):
             waves.append(orders.Assault((replace(pick, count=bait),), square))
         waves.append(orders.Assault((pick,), square))
@@ -55,6 +62,13 @@ def storm(turn_plan: TurnPlan, pick: Pick, units: Sequence[Unit], city: City) ->
     expected = orders.EnemiesAt(square, "<=", turn_plan.enemies(square).total() + len(units) // 8)
     for wave in waves:
         turn_plan.attempt_if(expected, wave)
+
+
+def _sappers(turn_plan: TurnPlan, units: Sequence[Unit], city: City) -> int:
+    """How many it takes to bring the walls down, where Traps will kill them for it."""
+    if not turn_plan.traps(city) or is_balanced(turn_plan.state.setup):
+        return 0
+    return bisect_left(range(len(units)), True, key=lambda count: can_breach(turn_plan, units[:count], city))
 
 
 def _bait(turn_plan: TurnPlan, units: Sequence[Unit], city: City) -> int:

@@ -151,6 +151,8 @@ class Unit(SparseShape, frozen=True, gc=False):
     flew: bool = False
     gazed: bool = False
     disengaged: bool = False
+    # For each hit that it has ever taken from a unit that intimidates, whose unit that was.
+    intimidated: tuple[Seat, ...] = ()
 
 
 class City(SparseShape, frozen=True):

@@ -121,6 +121,10 @@ def _capital_first(city: City) -> tuple[bool, int, str]:
     return not city.capital, len(city.name), city.name
 
 
+def is_balanced(setup: Setup[Options, Data]) -> bool:
+    return setup.options.rules == "balanced"
+
+
 def is_simultaneous(setup: Setup[Options, Data]) -> bool:
     turns = setup.options.turns
     return turns == "simultaneous" or (turns == "default" and len(setup.names) > 2)

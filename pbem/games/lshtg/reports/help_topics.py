@@ -81,8 +81,9 @@ def _topic(data: Data, name: str) -> str:
         """,
         "movement": """
             A step in any of eight directions costs one Move. Forest, hill and water cost two, and leaving a valley or
-            water one more; slow units take several turns over such a step. Mountains and lava bar the way. Meeting an
-            enemy ends the move. You see only the squares where you have a unit or a city, or that you scry.
+            water one more; slow units take several turns over such a step. Mountains and lava bar the way. Units that
+            win a battle go on with the Move that they have left, unless the rules are balanced. You see only the
+            squares where you have a unit or a city, or that you scry.
         """,
         "battle": """
             Moving into an enemy's square starts a battle, and those already there strike first. An attack hits if d100

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from pbem.engine import listed
 from pbem.games.lshtg.content.catalog import Catalog
-from pbem.games.lshtg.model.figures import Ability, Data, Enhancement, Level, Spell, UnitFigures
+from pbem.games.lshtg.model.figures import Ability, Data, Enhancement, Level, Spell, UnitFigures, tables
 from pbem.games.lshtg.model.labels import CLASSES, coin
 from pbem.games.lshtg.model.powers import phrases
 from pbem.games.lshtg.rules.production import requirements
@@ -105,7 +105,8 @@ def lookup(catalog: Catalog, name: str) -> str:
         return f"{item.name}, an item for a hero: {effect(item)}."
     if not catalog.kinds.get(name):
         if enhancement := data.enhancement.get(catalog.purchases.get(name) or ""):
-            return f"{enhancement.name}, {_cost(enhancement)} coin: {enhancement.text}"
+            # A game records its figures, but is played by today's rules.
+            return f"{enhancement.name}, {_cost(enhancement)} coin: {tables().enhancement[enhancement.name].text}"
         if spell := next((spell for spell in data.spells if spell.name == catalog.spells.get(name)), None):
             return f"{spell.name}, {_mana(spell)} mana: {spell.text}"
         ability = catalog.abilities.get(name)

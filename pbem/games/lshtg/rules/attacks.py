@@ -187,8 +187,8 @@ def batter(draft: Draft, units: Sequence[Unit], square: Square, building: str) -
         conquest.raze(draft, seat, square)
     elif not any(layers):
         _abandon_walls(draft, square)
-    if any(unit.square == square for unit in units) and seat in draft.state.living:
-        battle.fight(draft, seat, square, "reply")
+    if (close := draft.fresh(unit for unit in units if unit.square == square)) and seat in draft.state.living:
+        battle.fight(draft, seat, square, "reply", close)
     return True
 
 

@@ -9,6 +9,7 @@ from pbem.games.lshtg.model.board import Square
 from pbem.games.lshtg.model.figures import Enhancement
 from pbem.games.lshtg.model.labels import title
 from pbem.games.lshtg.model.pieces import ALL_SPENT, City, Unit
+from pbem.games.lshtg.model.state import is_balanced
 from pbem.games.lshtg.rules import sight
 from pbem.games.lshtg.rules.combat import is_able, is_willing
 from pbem.games.lshtg.rules.draft import Draft
@@ -21,7 +22,10 @@ Cause = Literal["entering", "leaving", "attack", "ambush", "reply"]
 
 
 def fight(draft: Draft, seat: Seat, square: Square, cause: Cause, ordered: Sequence[Unit] = ()) -> bool:
-    """Returns whether anyone attacked. Those `ordered` attack whatever their stance."""
+    """Returns whether anyone attacked. Those `ordered` attack whatever their stance.
+
+    In a reply, they are those who have just attacked the buildings.
+    """
     city = draft.state.cities.get(square)
     works = _defences(draft, city) if city and city.owner != seat and cause != "leaving" else []
     if not sight.enemies(draft.state, seat, square) and not works:
@@ -31,7 +35,8 @@ def fight(draft: Draft, seat: Seat, square: Square, cause: Cause, ordered: Seque
     field = SpellCombat(draft, seat, square, "battle")
     forces = sorted(field.forces_at(square), key=lambda force: (force.seat == seat) != (cause in ("attack", "ambush")))
     for unit in ordered:
-        field.fighter(unit).ordered = True
+        fighter = field.fighter(unit)
+        fighter.ordered, fighter.has_attacked = cause != "reply", cause == "reply"
     for force in forces:
         force.provoked = cause == "reply" and force.seat != seat
     while field.exchanges < MOST_EXCHANGES:
@@ -61,8 +66,9 @@ def _exchange(field: SpellCombat, forces: Sequence[Force], leaving: Seat | None)
         if force.seat == leaving and not lively:
             break
         for fighter in force.fighters:
-            if fighter.hp > 0 and is_able(fighter) and is_willing(fighter):
-                lively |= (fighter.mana > 0 and field.cast_unbidden(fighter)) or field.volley(fighter, square)
+            ready = fighter.hp > 0 and is_able(fighter) and is_willing(fighter)
+            if ready and ((fighter.mana > 0 and field.cast_unbidden(fighter)) or field.volley(fighter, square)):
+                lively = fighter.has_attacked = True
     return lively
 
 
@@ -75,12 +81,17 @@ def _shot(work: str, target: Fighter, defense: int, hit: bool) -> str:
     return f"for the {work}'s shot at {title(target.unit)}, against Defense {defense}: a {'hit' if hit else 'miss'}"
 
 
+def _is_trapped(field: SpellCombat, foe: Fighter) -> bool:
+    """To be inside is to attack the city. Under the balanced rules Traps reach no further."""
+    return foe.place not in ("outside", AIR) or (foe.has_attacked and not is_balanced(field.state.setup))
+
+
 def _defend(field: SpellCombat, city: City, forces: Sequence[Force]) -> bool:
     acted = False
     for work in _defences(field.draft, city):
         assert city.owner is not None
         foes = [fighter for force in forces if force.seat != city.owner for fighter in force.fighters if fighter.hp > 0]
-        for target in (foe for foe in foes if work.traps and foe.place not in ("outside", AIR)):
+        for target in (foe for foe in foes if work.traps and _is_trapped(field, foe)):
             damage = max(0, work.traps - target.force.defence(target)[1])
             field.wound(None, target, damage)
             field.note(work.name, target, 0, damage)

@@ -133,7 +133,11 @@ class Battlefield:
                 wounds = fighter.profile.hp - fighter.hp
                 if fighter.hp <= 0:
                     dead.append(unit)
-                elif fighter.marks or (wounds, fighter.mana, fighter.exp) != (unit.wounds, unit.mana, unit.exp):
+                    continue
+                if fighter.intimidated != unit.intimidated:
+                    unit = replace(unit, intimidated=fighter.intimidated)
+                is_as_it_was = (wounds, fighter.mana, fighter.exp) == (unit.wounds, unit.mana, unit.exp)
+                if fighter.marks or unit is not fighter.unit or not is_as_it_was:
                     marks = tuple(fighter.marks.values())
                     changed.append(replace(unit, wounds=wounds, mana=fighter.mana, exp=fighter.exp, afflictions=marks))
                     wiser += [unit] * (fighter.exp > unit.exp)

@@ -11,6 +11,7 @@ from pbem.games.lshtg.model import facts, orders
 from pbem.games.lshtg.model.board import Square, distance
 from pbem.games.lshtg.model.figures import Spell
 from pbem.games.lshtg.model.labels import title
+from pbem.games.lshtg.model.paths import step_cost
 from pbem.games.lshtg.model.pieces import ALL_SPENT, Crafting, Unit, Unkilled, Zone
 from pbem.games.lshtg.rules import attacks, battle, carrying, casualties, movement, naming, production, sight, stacks
 from pbem.games.lshtg.rules.combat import odds
@@ -229,7 +230,7 @@ def _turn(c: _Casting) -> _Outcome:
 
 
 def _transport(c: _Casting, units: Sequence[Unit], square: Square) -> Callable[[], None]:
-    """Magic that takes units straight to another square, past whoever would have stopped them leaving."""
+    """Magic that takes units straight to another square. A passage is a step, with its cost and its parting battle."""
     draft = c.draft
     party = carrying.with_riders(draft, units)
     terrain = sight.known_ground(draft.state, c.seat, square).terrain
@@ -246,14 +247,25 @@ def _transport(c: _Casting, units: Sequence[Unit], square: Square) -> Callable[[
         draft.unforeseeable(c.seat)
         numbers = {unit.number for unit in party}
         draft.change((unit for unit in party if unit.carrier and unit.carrier not in numbers), carrier=0)
-        going = stacks.split_off(draft, draft.fresh(party))
+        steps, here = c.spell.effect == "passage", c.caster.square
+        if steps and not all(unit.hidden or unit.disengaged for unit in party):
+            battle.fight(draft, c.seat, here, "leaving")
+        if not (survivors := draft.fresh(party)):
+            return
+        going = stacks.split_off(draft, survivors)
         away = {"square": square, "section": "outside", "hidden": False, "working": False, "task": None, "banked": 0}
-        spent = c.spell.effect == "passage"
-        moved = [replace(unit, spent=unit.spent + spent, moved=unit.moved or spent, **away) for unit in going]
+        leaving = draft.state.ground(here).terrain
+        costs = [
+            steps and (step_cost(movement.gait_of(draft.profile(u), u.aloft), leaving, terrain) or 1) for u in going
+        ]
+        moved = [
+            replace(unit, spent=unit.spent + cost, moved=unit.moved or steps, **away)
+            for unit, cost in zip(going, costs, strict=True)
+        ]
         moved = movement.relocate(draft, moved)
         casualties.settle(draft, c.seat, square)
-        if (moved := draft.fresh(moved)) and movement.arrive(draft, moved):
-            draft.change(moved, spent=ALL_SPENT)
+        if moved := draft.fresh(moved):
+            movement.arrive(draft, moved)
 
     return carry
 

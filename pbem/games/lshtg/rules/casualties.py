@@ -10,7 +10,7 @@ from pbem.games.lshtg.model.labels import roster
 from pbem.games.lshtg.model.pieces import Corpse, Unit
 from pbem.games.lshtg.model.profiles import Profile
 from pbem.games.lshtg.model.state import State
-from pbem.games.lshtg.rules import items, sight
+from pbem.games.lshtg.rules import items
 from pbem.games.lshtg.rules.draft import Draft
 
 
@@ -66,11 +66,11 @@ def _leave_corpses(draft: Draft, square: Square, dead: Sequence[Unit]) -> None:
 
 def _harvest(draft: Draft, square: Square, dead: Sequence[Unit]) -> None:
     kinds = {f.name for f in draft.data.units if any(ability.gives.harvests for ability in f.abilities)}
-    for seat in sight.witnesses(draft.state, square):
+    for seat in draft.state.living:
         for unit in [unit for unit in draft.state.sides[seat].units.values() if unit.kind in kinds]:
             profile = draft.profile(unit)
             if profile.harvests and distance(unit.square, square) <= profile.range:
-                gain = profile.harvests * sum(other.owner == seat or not other.hidden for other in dead)
+                gain = profile.harvests * len(dead)
                 draft.change([unit], mana=unit.mana + gain, harvest=unit.harvest + gain)
 
 

@@ -79,7 +79,7 @@ def odds(attacker: Fighter, target: Fighter) -> tuple[int, Throws, int]:
         if profile.ground_throws:
             throws, damage = profile.ground_throws, damage - profile.damage
     if profile.intimidates:
-        damage += profile.intimidates * attacker.hits.get(target, 0)
+        damage += profile.intimidates * target.intimidated.count(attacker.force.seat)
     return defense - attack, throws, damage if profile.pierces else damage - block
 
 
@@ -177,7 +177,7 @@ class Combat(Battlefield):
             return False
         profile = attacker.profile
         if profile.intimidates:
-            attacker.hits[target] = attacker.hits.get(target, 0) + 1
+            target.intimidated += (attacker.force.seat,)
         if profile.freezes:
             self.afflict(target, "frozen", profile.freezes)
         if attacker.uses and target.hp > 0 and attacker.hp > 0:

@@ -10,7 +10,7 @@ from pbem.games.lshtg.model.figures import Enhancement
 from pbem.games.lshtg.model.pieces import SECTIONS, Affliction, Permit, Unit
 from pbem.games.lshtg.model.powers import Ailment
 from pbem.games.lshtg.model.profiles import WHOLE, Profile, permit, profile
-from pbem.games.lshtg.model.state import State
+from pbem.games.lshtg.model.state import State, is_balanced
 from pbem.games.lshtg.rules import sight
 
 AIR = "air"
@@ -31,8 +31,9 @@ class Fighter:
         "exp",
         "force",
         "harm",
-        "hits",
+        "has_attacked",
         "hp",
+        "intimidated",
         "mana",
         "marks",
         "ordered",
@@ -51,11 +52,11 @@ class Fighter:
         self.hp, self.mana, self.exp, self.harm = profile.hp - unit.wounds, unit.mana, unit.exp, 0
         self.attack, self.damage, self.block = profile.attack, profile.damage, profile.block
         self.defense = 0 if unit.working else profile.defense
-        self.ordered = False
+        self.ordered = self.has_attacked = False
         self.ride = (0, 0, 0)
         self.riders: list[Fighter] = []
         self.slot: list[Fighter] = []
-        self.hits: dict[Fighter, int] = {}
+        self.intimidated = unit.intimidated
         self.marks: dict[Ailment, Affliction] = {}
         self.uses: dict[str, Permit] = {}
         for affliction in unit.afflictions:
@@ -129,7 +130,7 @@ class Force:
 
     def __init__(self, state: State, seat: Seat, square: Square, officers: Sequence[Unit]) -> None:
         self.seat, self.square = seat, square
-        self.provoked = False
+        self.provoked, self.best_leader_only = False, is_balanced(state.setup)
         self.alive = self.leaders = self.phalanx = self.guards = self.coordinates = self.version = 0
         self.radio = [0, 0]
         self.shelterers = dict.fromkeys(SECTIONS, 0)
@@ -200,7 +201,7 @@ class Force:
                         counter[worth] += sign
 
     def inspiration(self, fighter: Fighter) -> int:
-        """Every other leader's bonus in its stack, and half the best elsewhere in the square."""
+        """Every other leader's bonus in its stack, and half that of those elsewhere in the square."""
         stack, unit = fighter.stack, fighter.unit
         if stack.version != self.version:
             stack.version, stack.bonus = self.version, (self._bonus(stack, 0), self._bonus(stack, 1))
@@ -211,8 +212,12 @@ class Force:
 
     def _bonus(self, stack: Rank, column: int) -> int:
         near = [leadership(leader.profile, leader.unit)[column] for leader in stack.leaders]
-        best = max((worth for worth, count in self.worths[column].items() if count > near.count(worth)), default=0)
-        return self.radio[column] + sum(near) + best // 2
+        worths = self.worths[column].items()
+        if self.best_leader_only:
+            elsewhere = max((worth for worth, count in worths if count > near.count(worth)), default=0)
+        else:
+            elsewhere = sum(worth * count for worth, count in worths) - sum(near)
+        return self.radio[column] + sum(near) + elsewhere // 2
 
     def offence(self, fighter: Fighter) -> tuple[int, int]:
         """Its Attack and its bonus to damage, just now."""

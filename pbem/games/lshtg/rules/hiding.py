@@ -13,7 +13,7 @@ from pbem.games.lshtg.rules.stacks import by_square, expose, hiding_together
 
 
 def _best_spotter(draft: Draft, seat: Seat, square: Square) -> Unit | None:
-    """The enemy with the highest Spot that could attack the square."""
+    """The enemy with the highest Spot that could attack the square, even from hiding."""
     state, best, keenest = draft.state, None, 0
     # No unit of a type reaches further than this, which spares looking into most of them.
     longest = {f.name: f.stats.range + sum(a.gives.range for a in f.abilities) + 1 for f in state.data.units}
@@ -21,7 +21,7 @@ def _best_spotter(draft: Draft, seat: Seat, square: Square) -> Unit | None:
         for post in sorted(side.posts):
             far = distance(post, square)
             for unit in side.at(post) if far <= max(longest.values()) else ():
-                if far <= longest[unit.kind] and not unit.hidden and not (profile := draft.profile(unit)).unarmed:
+                if far <= longest[unit.kind] and not (profile := draft.profile(unit)).unarmed:
                     above = bool(profile.range) and sight.airborne(state, unit)
                     reach = max(profile.range + above, bool(profile.lunges))
                     if profile.arcs <= far <= reach and (not best or profile.spot > keenest):

@@ -11,6 +11,7 @@ from pbem.games.lshtg.model.labels import label
 from pbem.games.lshtg.model.paths import Gait, cheapest, step_cost
 from pbem.games.lshtg.model.pieces import ALL_SPENT, Task, Unit
 from pbem.games.lshtg.model.profiles import Profile, suffers
+from pbem.games.lshtg.model.state import is_balanced
 from pbem.games.lshtg.rules import battle, carrying, casualties, hiding, items, sections, sight, stacks
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.draft import Draft
@@ -25,7 +26,7 @@ def moves_left(profile: Profile, unit: Unit) -> int:
     return 0 if held or (unit.afflictions and suffers(unit, "frozen")) else max(0, speed(profile, unit) - unit.spent)
 
 
-def _gait(profile: Profile, flying: bool) -> Gait:
+def gait_of(profile: Profile, flying: bool) -> Gait:
     return Gait(flying, profile.swims, profile.sure_footed, profile.goes_anywhere)
 
 
@@ -35,7 +36,7 @@ def will_fly(draft: Draft, movers: Sequence[Unit], task: Task) -> bool:
 
 def party_gait(draft: Draft, movers: Sequence[Unit], task: Task) -> Gait:
     flying = will_fly(draft, movers, task)
-    gaits = {_gait(draft.profile(unit), flying) for unit in movers}
+    gaits = {gait_of(draft.profile(unit), flying) for unit in movers}
     return Gait(*(all(column) for column in zip(*gaits, strict=True)))
 
 
@@ -90,7 +91,7 @@ def walk(draft: Draft, movers: Sequence[Unit], task: Task) -> bool:
     who, trail, stretch = label(party), [movers[0].square], _restful(draft, movers, path) if flying else path
     if not (party := _set_out(draft, party, flying)):
         return False
-    met, told = False, 0
+    told = 0
 
     def tell() -> int:
         if len(trail) > told + 1:
@@ -106,9 +107,12 @@ def walk(draft: Draft, movers: Sequence[Unit], task: Task) -> bool:
         trail.append(square)
         if _is_contested(draft, seat, square):
             told = tell()
-            if met := not (task.hide and hiding.check(draft, party)):
+            if task.hide and hiding.check(draft, party):
+                party = draft.fresh(party)
+            elif party := _meet(draft, draft.fresh(party), flying, spotted=task.hide, halts=len(trail) <= len(path)):
+                who = label(party)
+            else:
                 break
-            party = draft.fresh(party)
         else:
             _be_seen(draft, party)
             items.pick_up(draft, square)
@@ -120,8 +124,6 @@ def walk(draft: Draft, movers: Sequence[Unit], task: Task) -> bool:
         via = via[1:] if via and via[0] == square else via
     if len(via) < len(task.via):
         draft.change((unit for unit in draft.fresh(movers) if unit.task), task=replace(task, via=tuple(via)))
-    if met:
-        _meet(draft, draft.fresh(party), halts=not there)
     return there
 
 
@@ -161,7 +163,7 @@ def _step(draft: Draft, party: list[Unit], square: Square, flying: bool) -> list
     state, seat, here = draft.state, party[0].owner, party[0].square
     leaving, entering = state.ground(here).terrain, state.ground(square).terrain
     movers = [(unit, draft.profile(unit)) for unit in party if not unit.carrier]
-    costs = {unit.number: step_cost(_gait(profile, flying), leaving, entering) or 1 for unit, profile in movers}
+    costs = {unit.number: step_cost(gait_of(profile, flying), leaving, entering) or 1 for unit, profile in movers}
     left = {unit.number: moves_left(profile, unit) for unit, profile in movers}
     if short := {u.number for u, _ in movers if left[u.number] + u.banked < costs[u.number]}:
         # Those who only wait for the others save nothing.
@@ -173,10 +175,11 @@ def _step(draft: Draft, party: list[Unit], square: Square, flying: bool) -> list
         return draft.fresh(party)
     if not all(unit.hidden or unit.disengaged for unit in party) and battle.fight(draft, seat, here, "leaving"):
         survivors = draft.fresh(party)
-        # Only a stalemate lets them go on, and only if it has left the party as it was.
-        if len(survivors) < len(party) or not survivors[0].disengaged:
+        # Under the balanced rules only a stalemate lets them go on, and only if it has left the party as it was.
+        if is_balanced(state.setup) and (len(survivors) < len(party) or not survivors[0].disengaged):
             return draft.change(survivors, spent=ALL_SPENT)
-        return _step(draft, survivors, square, flying)
+        party = _going_on(draft, party, flying)
+        return party and _step(draft, party, square, flying)
     if leaving == "mountain" and not flying and not draft.unforeseeable(seat):
         climbers = [unit for unit, profile in movers if not profile.goes_anywhere]
         fallen = [unit for unit in climbers if draft.chance(seat, 50, f"{label([unit])} falls from the mountain")]
@@ -213,18 +216,34 @@ def _is_contested(draft: Draft, seat: Seat, square: Square) -> bool:
     return bool(sight.enemies(draft.state, seat, square)) or (city is not None and city.owner not in (seat, None))
 
 
-def _meet(draft: Draft, party: list[Unit], halts: bool) -> None:
-    """Contact ends the move. The route goes on next turn, unless a battle has left the enemy standing."""
+def _going_on(draft: Draft, party: Sequence[Unit], flying: bool) -> list[Unit]:
+    """A party after a battle, less the passengers whose carriers fell. Fliers all wait for one that has sunk."""
+    movers = draft.fresh(unit for unit in party if not unit.carrier)
+    if not movers or (flying and not all(unit.aloft for unit in movers)):
+        return []
+    return carrying.with_riders(draft, movers)
+
+
+def _meet(draft: Draft, party: list[Unit], flying: bool, *, spotted: bool, halts: bool) -> list[Unit]:
+    """Returns those who go on. A battle that leaves the enemy standing ends the route."""
     seat, square = party[0].owner, party[0].square
-    party = draft.change(party, spent=ALL_SPENT)
-    if arrive(draft, party) and halts and sight.enemies(draft.state, seat, square):
-        abandon(draft, [unit for unit in draft.fresh(party) if unit.task], "the enemy still stands in their way")
+    if arrive(draft, party, spotted=spotted) and sight.enemies(draft.state, seat, square):
+        if halts:
+            abandon(draft, [unit for unit in draft.fresh(party) if unit.task], "the enemy still stands in their way")
+        return []
+    return [] if is_balanced(draft.state.setup) else _going_on(draft, party, flying)
 
 
-def arrive(draft: Draft, party: Sequence[Unit]) -> bool:
-    """Whoever is there attacks. Returns whether there was a battle; if not, the two sides only see each other."""
-    items.pick_up(draft, party[0].square)
-    if battle.fight(draft, party[0].owner, party[0].square, "entering"):
+def arrive(draft: Draft, party: Sequence[Unit], *, spotted: bool = False) -> bool:
+    """Whoever is there attacks first, unless the party was `spotted` as it hid. Returns whether there was a battle.
+
+    If there was none, the two sides only see each other. Under the balanced rules, contact ends the move.
+    """
+    seat, square = party[0].owner, party[0].square
+    if is_balanced(draft.state.setup) and _is_contested(draft, seat, square):
+        party = draft.change(party, spent=ALL_SPENT)
+    items.pick_up(draft, square)
+    if battle.fight(draft, seat, square, "ambush" if spotted else "entering"):
         return True
     _be_seen(draft, party)
     return False

@@ -15,6 +15,7 @@ from pbem.games.lshtg.model.labels import CLASSES, census, coin, handle, title
 from pbem.games.lshtg.model.orders import EVERYONE
 from pbem.games.lshtg.model.pieces import ALL_SPENT, Batch, City, CitySection, Task, Unit, Works
 from pbem.games.lshtg.model.profiles import plain_profile
+from pbem.games.lshtg.model.state import is_balanced
 from pbem.games.lshtg.rules import carrying, casualties, cities, naming, policies, sections, stacks
 from pbem.games.lshtg.rules.draft import PARTIES, UNITS, Draft
 
@@ -205,9 +206,13 @@ def _deliver(draft: Draft, seat: Seat, producer: Producer, works: Works, kinds: 
     stacks.fall_in(draft, recruits)
     batches = tuple(Batch(kind, count) for kind, count in Counter(unit.kind for unit in recruits).items())
     draft.record(facts.Produced(seat, square, _called(producer), batches), seat)
+    _tell_of_luck(draft, _called(producer), lucky)
+
+
+def _tell_of_luck(draft: Draft, producer: str, lucky: Sequence[Unit]) -> None:
     if lucky:
         names = (title(unit) + (f", a leader of {CLASSES[unit.lucky]}" if unit.lucky else "") for unit in lucky)
-        draft.tell(seat, "lucky", square, _called(producer), "; ".join(names))
+        draft.tell(lucky[0].owner, "lucky", lucky[0].square, producer, "; ".join(names))
 
 
 def _luck_in_words(draft: Draft, luck: Luck | None) -> str:
@@ -236,7 +241,10 @@ def finish_crafting(draft: Draft, seat: Seat) -> None:
             draft.change([crafter], crafting=crafting, acted=True, spent=ALL_SPENT)
             continue
         draft.change([crafter], crafting=None)
-        made = enlist(draft, seat, crafter.crafting.kind, crafter.square, section=crafter.section, army=crafter.army)
+        meant = crafter.crafting.kind
+        kind, leader = (meant, None) if is_balanced(draft.state.setup) else _lucky_roll(draft, seat, meant)[-1]
+        made = enlist(draft, seat, kind, crafter.square, lucky=leader, section=crafter.section, army=crafter.army)
         stacks.fall_in(draft, [made])
         draft.record(facts.Produced(seat, crafter.square, title(crafter), (Batch(made.kind),)), seat)
+        _tell_of_luck(draft, title(crafter), [made] if leader or kind != meant else [])
         casualties.settle(draft, seat, crafter.square)

@@ -56,11 +56,31 @@ def test_duels_are_won_as_often_as_the_odds_say():
     assert abs(len(game.units("ada")) - len(squares) * exact) < 4 * sqrt(len(squares) * exact * (1 - exact))
 
 
-def test_occupants_fire_first_on_whoever_enters_and_the_battle_ends_the_move():
-    game = given(side("Horseman 8,3"), side("Archer 9,3")).when("ada", "move Horseman to 11,3", high=True)
+@pytest.mark.parametrize(("rules", "square"), [("printed", "11,3"), ("balanced", "9,3")])
+def test_occupants_fire_first_on_whoever_enters_and_only_balanced_rules_end_the_move(rules, square):
+    game = given(side("Horseman 8,3"), side("Archer 9,3"), options={"rules": rules})
+    game.when("ada", "move Horseman to 11,3", high=True)
     assert [blow.by for blow in game.blows()] == ["Archer", "Horseman"]
-    assert (game.unit("ada").square, game.unit("ada").wounds, game.units("ben")) == ("9,3", 10, [])
+    assert (game.unit("ada").square, game.unit("ada").wounds, game.units("ben")) == (square, 10, [])
     assert game.rounds(2).unit("ada").square == "11,3"
+
+
+def test_a_horseman_that_wins_after_one_step_has_just_four_left():
+    game = given(side("Horseman 2,3"), side("Citizen 3,3")).when("ada", "move Horseman to 3,3", high=True)
+    assert (game.units("ben"), game.when("ada", "move Horseman to 12,3").unit("ada").square) == ([], "7,3")
+
+
+@pytest.mark.parametrize(("rules", "square"), [("printed", "11,3"), ("balanced", "9,3")])
+def test_whoever_wins_the_battle_on_leaving_goes_on(rules, square):
+    game = given(side("Horseman 9,3"), side("Archer 9,3"), options={"rules": rules})
+    assert game.when("ada", "move Horseman to 11,3", high=True).unit("ada").square == square
+
+
+def test_a_party_goes_on_without_a_rider_whose_mount_fell():
+    ada = side(u("Worg 8,3", wounds=19), "Andy McCombs 8,3", "Horseman 8,3")
+    game = given(ada, side("Archer 9,3")).when("ben", "target all: Worg")
+    game.when("ada", "shield all: Worg; load Andy on Worg; move Worg, Horseman to 11,3", high=True)
+    assert {unit.kind: unit.square for unit in game.units("ada")} == {"Andy McCombs": "9,3", "Horseman": "11,3"}
 
 
 def test_occupants_fire_first_on_whoever_leaves():
@@ -145,7 +165,7 @@ def test_leadership_is_whole_in_the_stack_and_half_in_the_square_and_not_for_the
     leaders = [u("Andy McCombs 9,3", stack="Van"), u("Katie Van Winkle 9,3", stack="Van"), u("Archer 9,3", stack="Van")]
     game = given(side(*leaders, "Rouge 9,3", "Nikhil Vinay 9,4"), side("Battering Ram 9,3"))
     kinds = ("Archer", "Rouge", "Andy McCombs")
-    assert [10 - odds(game, ("ada", kind))[0] for kind in kinds] == [35 + 12, 20 + 5, 30 + 2]
+    assert [10 - odds(game, ("ada", kind))[0] for kind in kinds] == [35 + 12, 20 + 6, 30 + 2]
     assert [odds(game, ("ben", None), ("ada", kind))[0] for kind in kinds] == [50 + 12, 80 + 5, 40 + 2]
 
 

@@ -123,3 +123,10 @@ def test_the_ability_changes_these_figures_and_no_others(kind, ability):
 )
 def test_the_item_improves_its_hero(item, change):
     assert changes(measured("Nikhil Vinay"), measured("Nikhil Vinay", items=[item])) == change
+
+
+@pytest.mark.parametrize(("rules", "bonus"), [("printed", 8), ("balanced", 5)])
+def test_units_outside_a_stack_get_half_of_both_its_leaders(rules, bonus):
+    ada = side("Archer 9,3", "Andy McCombs 9,3", "Nikhil Vinay 9,3")
+    game = given(ada, side("Warrior 9,3"), options={"rules": rules}).when("ada", "stack Andy, Nikhil as Staff")
+    assert odds(game, ("ada", "Archer"))[0] == 50 - 35 - bonus

@@ -187,6 +187,13 @@ def test_traps_hurt_those_inside():
     assert (game.unit("ada").wounds, game.when("ada", "enter all courtyard").unit("ada").wounds) == (0, 7)
 
 
+@pytest.mark.parametrize(("rules", "wounds"), [("printed", 7), ("balanced", 0)])
+def test_traps_hurt_those_who_attack_the_walls_unless_the_rules_are_balanced(rules, wounds):
+    game = given(side("Iron Golem 8,8", "Stone Golem 8,8"), keep("Traps"), options={"rules": rules})
+    game.when("ada", "attack walls with Iron Golem")
+    assert [unit.wounds for unit in game.units("ada")] == [wounds, 0]
+
+
 @covers(*(("enhancement", name) for name in ("Defensive Encampments", "Guard Tower", "Tunnels", "Torture Chamber")))
 @pytest.mark.parametrize(
     ("name", "section", "theirs", "ours"),

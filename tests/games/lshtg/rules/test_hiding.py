@@ -43,3 +43,14 @@ def test_a_flier_made_on_a_hidden_flying_city_hides_with_it():
 def test_a_hidden_unit_is_given_away_by_joining_a_stack_in_plain_sight():
     game = given(side(u("Rouge 9,3", hidden=True), "Knight 9,3"), side("Citizen 9,3"))
     assert hidden(game.when("ada", "stack all as Both")) == {"Rouge": False, "Knight": False}
+
+
+def test_a_stack_that_fails_to_hide_on_entering_attacks_first():
+    game = given(side("Horseman 8,3"), side("Archer 9,3")).when("ada", "move Horseman to 9,3 hide", high=True)
+    assert ([blow.by for blow in game.blows()], game.unit("ada").wounds, game.units("ben")) == (["Horseman"], 0, [])
+
+
+@pytest.mark.parametrize(("watchers", "unseen"), [((), True), ((u("Archer 9,3", hidden=True),), False)])
+def test_an_enemy_in_hiding_spots_too(watchers, unseen):
+    game = given(side("Scout 8,3"), side("Citizen 9,3", *watchers))
+    assert hidden(game.when("ada", "move Scout to 9,3 hide")) == {"Scout": unseen}

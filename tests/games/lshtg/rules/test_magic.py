@@ -339,3 +339,27 @@ def test_magecraft_improves_every_school():
         assert [unit.wounds for unit in game.units("ada")[2:]] == wounds
     game = graveyard(others=[u("Mage Carrier 3,3", rune)]).when("ada", "load U1 on U3; cast U1 Unkill 9,3 mana 3")
     assert figures(game) == (20, 40, 50, 3, 15)
+
+
+def test_death_harvest_counts_a_death_that_its_side_cannot_see():
+    game = given(side(u("Deather 5,3", "Death Harvest"), "Catapult 6,3"), side("Citizen 9,3"))
+    game.when("ada", "bombard 9,3 with Catapult", high=True)
+    assert (game.units("ben"), game.unit("ada", "Deather").mana) == ([], 6)
+
+
+def test_enemies_attack_whoever_leaves_through_the_glass():
+    game = given(side(u("Looker 1,9", "Through the Looking Glass"), "Horseman 1,9"), side("Warrior 1,9"))
+    game.when("ada", "cast Looker Scry 9,3; cast Looker Looking Glass on Horseman", high=True)
+    assert (game.blows()[0].by, game.unit("ada", "Horseman").square) == ("Warrior", "9,3")
+
+
+def test_a_step_through_the_glass_costs_what_the_terrain_does():
+    game = given(side(u("Looker 1,2", "Through the Looking Glass"), "Horseman 1,2"), map=strip(".", ".", "f"))
+    game.when("ada", "cast Looker Scry 3,2; cast Looker Looking Glass on Horseman")
+    assert (game.unit("ada", "Horseman").square, game.unit("ada", "Horseman").spent) == ("3,2", 2)
+
+
+@pytest.mark.parametrize(("rules", "lucky"), [("printed", "HC"), ("balanced", None)])
+def test_a_crafted_golem_gets_the_lucky_roll_unless_the_rules_are_balanced(rules, lucky):
+    game = given(side("Crafter 9,3"), options={"rules": rules}).when("ada", "cast Dirt Golem").rounds(high=True)
+    assert game.unit("ada", "Dirt Golem").lucky == lucky

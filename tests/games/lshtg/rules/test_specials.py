@@ -371,3 +371,9 @@ def test_a_dirt_golem_enriches_a_farm_for_one_harvest():
     assert [game.rounds().ledger("ada")["Farm at 2,1"] for _ in range(2)] == ["110", "100"] and len(
         game.units("ada")
     ) == 1
+
+
+def test_intimidate_counts_the_hits_of_earlier_turns():
+    game = given(side(u("Antonious De Vesco 8,3", "Shortbow"), "Citizen 9,3"), side("Airship 9,3"))
+    first = game.when("ada", "attack 9,3 with Antonious", high=True).blows()[0].damage
+    assert game.rounds().when("ada", "attack 9,3 with Antonious", high=True).blows()[0].damage == first + 5
