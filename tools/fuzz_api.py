@@ -17,6 +17,11 @@ CONFIG = """
 include-path-regex = "/games/.id."
 parameters = {{ "path.id" = "{game}", "query.wait" = 0 }}
 
+# It never ends.
+[[operations]]
+include-path-regex = "/stream$"
+enabled = false
+
 # Covering every case of every ruleset's orders takes too long, so these are only fuzzed.
 [[operations]]
 include-path-regex = "/(orders|rulings)$"

@@ -1,5 +1,6 @@
 """Settings, from pbem.toml in the working folder and then from PBEM_ variables, which win."""
 
+import ipaddress
 import os
 import re
 import secrets
@@ -25,6 +26,7 @@ from pbem.mail.outbound.signing import Signer
 from pbem.service.core import Service, ServiceConfig
 from pbem.service.lobby.seat_specs import is_address
 from pbem.service.text import decode_text
+from pbem.service.webhooks.targets import Network
 from pbem.storage import Store
 from pbem.web.throttle import REQUESTS_A_MINUTE
 
@@ -60,6 +62,7 @@ class Settings:
     modules_dir: Path = Path("modules")
     creators: tuple[str, ...] = ServiceConfig.creators
     members: tuple[str, ...] = ()
+    webhook_networks: tuple[Network, ...] = ()
     invitations_a_day: int = ServiceConfig.invitations_a_day
     requests_a_minute: int = REQUESTS_A_MINUTE
     letters_a_day: int = 0
@@ -135,6 +138,7 @@ class Settings:
             self.public_url,
             operator=self.operator,
             members=self.members,
+            webhook_networks=self.webhook_networks,
         )
 
     def open(self, *, create: bool = False, may_be_lost: bool = False) -> Service:
@@ -233,6 +237,13 @@ def _token(text: str) -> str:
     return text
 
 
+def _networks(text: str) -> tuple[Network, ...]:
+    try:
+        return tuple(ipaddress.ip_network(each, strict=False) for each in text.replace(",", " ").split())
+    except ValueError:
+        raise ValueError("it should be addresses or networks, such as 192.168.1.0/24, with commas between") from None
+
+
 def _creators(text: str) -> tuple[str, ...]:
     words = re.findall(r"[^\s,;]+", text.lower())
     if not all(word in ("anyone", "operator") or is_address(f"x{word}") for word in words):
@@ -292,6 +303,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "mail_servers": _hosts,
     "creators": _creators,
     "members": _creators,
+    "webhook_networks": _networks,
     "invitations_a_day": _count,
     "requests_a_minute": _count,
     "letters_a_day": _count,
@@ -327,8 +339,8 @@ def read_each(given: Iterable[tuple[str, str, object]]) -> dict[str, Any]:
             near = get_close_matches(name, _READERS, 1)
             advice = f"Did you mean {near[0]}?" if near else f"There are {', '.join(_READERS)}."
             raise BadSettings(f"{where} is not a setting. {advice}")
-        if name in ("creators", "members", "mail_servers") and isinstance(value, list):
-            value = ",".join(map(str, value)) or "operator" * (name != "mail_servers")
+        if name in ("creators", "members", "mail_servers", "webhook_networks") and isinstance(value, list):
+            value = ",".join(map(str, value)) or "operator" * (name in ("creators", "members"))
         try:
             if not isinstance(value, str | int) or (
                 isinstance(value, bool) and _READERS[name] not in (_switch, _listen_or_off)

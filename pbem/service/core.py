@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
+from ipaddress import IPv4Network, IPv6Network
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -52,6 +53,8 @@ class ServiceConfig:
     operator: str = "postmaster@localhost"
     # Who may join open games and read the ratings, in the form of `creators`. With none, it follows those.
     members: tuple[str, ...] = ()
+    # Where webhooks may lead, besides public addresses.
+    webhook_networks: tuple[IPv4Network | IPv6Network, ...] = ()
 
     def link(self, token: str) -> str | None:
         """What opens the pages for a token's holder, if they can reach them."""

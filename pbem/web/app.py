@@ -18,10 +18,11 @@ from pbem.service.transactions.batching import Batcher
 from pbem.service.transactions.fair_queue import Share
 from pbem.service.transactions.notifier import Notifier, notified
 from pbem.service.transactions.workers import Workers
-from pbem.web import pages
+from pbem.web import cors, pages
 from pbem.web.api import bodies, openapi, organising
 from pbem.web.api.calls import BATCHER, Call, actor_for, is_admitted
 from pbem.web.api.routes import LONGEST_WAIT, ROUTES, Route
+from pbem.web.api.streaming import STREAMS, Streams
 from pbem.web.callers import CALLERS, WORKERS, Callers, Proved, bearer_token, in_turn, polled
 from pbem.web.problems import ApiError, as_problems
 from pbem.web.throttle import pacing_refusals
@@ -36,13 +37,16 @@ def _json(value: object, status: int = 200) -> web.Response:
     )
 
 
-def _response(call: Call, answer: object) -> web.Response:
+def _response(call: Call, answer: object) -> web.StreamResponse:
+    if isinstance(answer, web.StreamResponse):
+        return answer
+    as_bytes = openapi.BYTES * (call.request.headers.get("Accept") == openapi.BYTES)
     if isinstance(answer, bodies.Image):
         headers = {**_HEADERS, "Content-Security-Policy": "default-src 'none'"}
-        return web.Response(body=answer.content, content_type=answer.media_type, headers=headers)
+        return web.Response(body=answer.content, content_type=as_bytes or answer.media_type, headers=headers)
     if isinstance(answer, bytes):
         headers = {**_HEADERS, "Content-Disposition": f'attachment; filename="{call.game_id}.jsonl"'}
-        return web.Response(body=answer, content_type=export.MEDIA_TYPE, headers=headers)
+        return web.Response(body=answer, content_type=as_bytes or export.MEDIA_TYPE, headers=headers)
     return _json(answer[1], answer[0]) if isinstance(answer, tuple) else _json(answer)
 
 
@@ -68,7 +72,7 @@ def application(
         handler: Any = route.handler
         is_async = iscoroutinefunction(handler)
 
-        async def handle(request: web.Request) -> web.Response:
+        async def handle(request: web.Request) -> web.StreamResponse:
             # A misspelt `dry_run` must not play the orders.
             if unknown := sorted(set(request.query) - set(route.query)):
                 known = ", ".join(route.query) or "none"
@@ -112,6 +116,7 @@ def application(
         return web.Response(text=page, content_type="text/html", headers=headers)
 
     middlewares = [
+        cors.preflights,
         as_problems,
         pages.when_busy(site, openapi.PREFIX),
         pacing_refusals(time.monotonic),
@@ -119,6 +124,9 @@ def application(
     ]
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES)
     app[WORKERS], app[CALLERS], app[BATCHER] = workers, callers, Batcher(service, workers)
+    app[STREAMS] = Streams(service, operator_token, notifier)
+    app.on_shutdown.append(app[STREAMS].close)
+    app.on_response_prepare.append(cors.add_headers)
     app.on_cleanup.append(lambda app: workers.close())
     app.add_routes(pages.routes(site))
     app.add_routes(web.route(route.method, openapi.PREFIX + route.path, serving(route)) for route in ROUTES)

@@ -60,7 +60,7 @@ def measure(app: web.Application, service: Service) -> None:
         # The route's pattern, since its path may hold a token.
         route = f"{request.method} {resource.canonical}" if resource else "none"
         answers.labels(route, response.status).inc()
-        if "wait" not in request.query:
+        if "wait" not in request.query and not response.prepared:
             seconds.labels(route).observe(time.monotonic() - start)
         return response
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from aiohttp import TCPConnector
@@ -33,7 +34,7 @@ class Api:
             CHECKER.check("api/problem_document.json", answer)
         else:
             template = "/".join("{id}" if n == 2 else part for n, part in enumerate(path.split("?")[0].split("/")))
-            [route] = [route for route in routes.ROUTES if (route.method, route.path) == (method, template)]
+            [route] = [r for r in routes.ROUTES if (r.method, re.sub("{.*}", "{id}", r.path)) == (method, template)]
             CHECKER.check(f"api/{schemas.snake_case(route.answer.__name__)}.json", answer)
         return answer
 

@@ -33,6 +33,7 @@ from pbem.service.pictures.png import RASTERISER
 from pbem.service.recovery import integrity, retries
 from pbem.service.scheduling import sweep
 from pbem.service.transactions.notifier import Notifier, notified
+from pbem.service.webhooks.sending import WebhookSender
 from pbem.storage import StorageError, Store
 from pbem.web.app import application
 from pbem.web.metrics import measure
@@ -142,6 +143,7 @@ async def _serve(settings: Settings, service: Service, token: _OperatorToken) ->
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         # A restart is usually an upgrade, and may have brought the fix.
         await asyncio.to_thread(retries.retry_all, service, refused_letters=False)
+        webhooks = await stack.enter_async_context(WebhookSender(service))
         readers: set[asyncio.Task[bool]] = set()
         # Letters have a worker of their own, so that drawing a picture keeps no mail waiting.
         jobs = (
@@ -149,6 +151,7 @@ async def _serve(settings: Settings, service: Service, token: _OperatorToken) ->
             lambda: _read_mail(intake, readers),
             lambda: asyncio.to_thread(writer.write_all),
             lambda: outbox.send_due(stop.is_set),
+            webhooks.send_due,
             token.follow,
         )
         workers = [asyncio.create_task(_work(notifier, job)) for job in jobs]

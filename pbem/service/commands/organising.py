@@ -54,7 +54,7 @@ ORGANISING: list[Word] = [
     ),
     Word(
         ("remove", "uninvite", "start without", "begin without", "play without"),
-        r"(?!address )(?P<names>[^\s,]+(?:,? [^\s,]+){0,6})",
+        r"(?!address |webhook)(?P<names>[^\s,]+(?:,? [^\s,]+){0,6})",
         _remove,
         "remove NAME",
         'Go on without that seat, before the game begins. Until then "invite" and "option" work too.',

@@ -181,6 +181,7 @@ def sign_out_everywhere(uow: UnitOfWork) -> str:
     email, directory = uow.email, uow.service.directory
     void_person_tokens(uow, email, api=True)
     uow.changes.tokens_ended += [row.digest for row in directory.tokens_of(email)]
+    uow.changes.webhooks_removed += [hook.name for hook in uow.service.store.webhooks.of(email)]
     accounts.drop_requests(uow, email)
     for update, own in accounts.sittings_of(uow, email, finished=True):
         for seat in own:
@@ -193,7 +194,8 @@ def sign_out_everywhere(uow: UnitOfWork) -> str:
         seats = (row for row in uow.service.store.games.seats(id) if (row.email or "").lower() == email)
         uow.changes.rekeyed += [replace(row, key=new_key(), mail_key=new_key()) for row in seats]
     return (
-        "All your browsers are signed out, and your tokens, links and letters are void. Each running game writes anew."
+        "All your browsers are signed out, and your tokens, links, webhooks and letters are void. "
+        "Each running game writes anew."
     )
 
 

@@ -15,6 +15,7 @@ from pbem.service.play import notices
 from pbem.service.scheduling import due_tasks
 from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
+from pbem.service.webhooks import payloads
 from pbem.storage import Conflict
 from pbem.storage.client_rows import FeedRow
 from pbem.storage.rows import Commit
@@ -49,6 +50,7 @@ def prepare(uow: UnitOfWork) -> Commit | None:
     """What is to be stored, if anything is. The work must be over."""
     for update in uow.updates.values():
         _add_game(update, uow.changes)
+        payloads.queue(update)
     return uow.changes if uow.changes.games or uow.changes != Commit() else None
 
 

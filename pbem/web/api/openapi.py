@@ -1,6 +1,7 @@
 """The schemas of the API, and the OpenAPI 3.1 document made from them and the rulesets' own."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
@@ -13,9 +14,13 @@ from pbem.history.formats import installed
 from pbem.history.schemas import Schema, Schemas
 from pbem.web import problems
 from pbem.web.api import bodies
+from pbem.web.api.news import News
 from pbem.web.api.routes import ROUTES, Route
 
 PREFIX = "/api/v1"
+# A file is labelled so on request, since generated clients know no other kind.
+BYTES = "application/octet-stream"
+_BINARY = {"schema": {"type": "string", "format": "binary"}}
 _LINES = "The first line fits /schemas/api/export_header.json, and the others /schemas/api/export_line.json."
 
 
@@ -49,11 +54,44 @@ def _component(path: str) -> str:
     return path.removesuffix(".json").replace("/", ".")
 
 
+def _meant(path: str, ref: str) -> str:
+    """Past any schema that only refers to another."""
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(path), ref))
+    return _meant(path, schema["$ref"]) if "$ref" in (schema := all_schemas()[path]) else path
+
+
+def _title(path: str) -> str:
+    """Generators name their classes by titles, so each is unique: Hint, WarlordsView, WarlordsMoveOrder."""
+    owner, *folders, name = path.removesuffix(".json").split("/")
+    kinds = [folder.removesuffix("s") for folder in folders if folder != "parts"]
+    if owner == "api":
+        # A generated client has a File of its own.
+        words = ["attached_file" if name == "file" else name]
+    else:
+        words = [owner, name, *kinds] if folders else ["any", owner, name]
+    return re.sub(r"[\W_]", "", " ".join(words).title())
+
+
+def _plain(node: Any) -> Any:
+    """The same schema, without what generators stop at. `maxItems` says what `"items": false` did."""
+    if isinstance(node, list):
+        return [_plain(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    return {
+        key: {name: _plain(each) for name, each in value.items()} if key == "properties" else _plain(value)
+        for key, value in node.items()
+        if not (key == "items" and value is False) and not (key == "default" and isinstance(value, dict | list))
+    }
+
+
 def _content(kind: type, media_type: str = "application/json") -> Schema:
     if kind is export.ExportLine:
-        return {export.MEDIA_TYPE: {"schema": {"type": "string", "description": _LINES}}}
+        return {export.MEDIA_TYPE: {"schema": {"type": "string", "description": _LINES}}, BYTES: _BINARY}
+    if kind is News:
+        return {media_type: {"schema": {"type": "string", "description": "Each event's data fits api.news."}}}
     if kind is bodies.Image:
-        return {media_type: {"schema": {"type": "string", "format": "binary"}}}
+        return {media_type: _BINARY, BYTES: _BINARY}
     return {media_type: {"schema": {"$ref": f"#/components/schemas/api.{snake_case(kind.__name__)}"}}}
 
 
@@ -62,8 +100,13 @@ def _operation(route: Route) -> Schema:
         {"name": name, "in": "query", "description": meaning, "schema": {"type": type}}
         for name, (type, meaning) in route.query.items()
     ]
-    if "{id}" in route.path:
-        parameters.append({"name": "id", "in": "path", "required": True, "schema": {"type": "string"}})
+    for name in re.findall(r"{(\w+)}", route.path):
+        parameters.append({"name": name, "in": "path", "required": True, "schema": {"type": "string"}})
+    if route.answer is News:
+        meaning = "The id of the last event that was received, to go on from there."
+        parameters.append(
+            {"name": "Last-Event-ID", "in": "header", "description": meaning, "schema": {"type": "string"}}
+        )
     operation: Schema = {
         "operationId": route.handler.__name__,
         "summary": route.summary,
@@ -78,7 +121,8 @@ def _operation(route: Route) -> Schema:
         },
     }
     if route.body:
-        operation["requestBody"] = {"required": True, "content": _content(route.body)}
+        content = {BYTES: _BINARY} if route.body is export.ExportLine else _content(route.body)
+        operation["requestBody"] = {"required": True, "content": content}
         meaning = "Any text. A request repeated with the same key acts once, and gets the same answer."
         parameters.append(
             {"name": "Idempotency-Key", "in": "header", "description": meaning, "schema": {"type": "string"}}
@@ -94,10 +138,13 @@ def document() -> Schema:
 
     def linked(path: str) -> Schema:
         def target(ref: str) -> str:
-            waiting.append(posixpath.normpath(posixpath.join(posixpath.dirname(path), ref)))
+            waiting.append(_meant(path, ref))
             return f"#/components/schemas/{_component(waiting[-1])}"
 
-        return {key: value for key, value in schemas.relink(all_schemas()[path], target).items() if key != "$schema"}
+        schema = schemas.relink(all_schemas()[path], target)
+        # A client takes the first game's class that fits a fact, and must then keep the fields that it does not know.
+        dropped = ["$schema"] if path.startswith("api/") else ["$schema", "additionalProperties"]
+        return {**_plain({key: value for key, value in schema.items() if key not in dropped}), "title": _title(path)}
 
     while waiting:
         if _component(path := waiting.pop()) not in components:

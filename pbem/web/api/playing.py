@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from msgspec import structs
 
+from pbem.engine.pending import Prompt
 from pbem.engine.records import Seat, Setup
 from pbem.engine.render.report import Section, as_text, attachments, lines_of
 from pbem.engine.ruleset import Ruleset
@@ -30,6 +31,7 @@ from pbem.service.scheduling.due_tasks import with_vote_dated
 from pbem.service.scheduling.waiting import waiting
 from pbem.service.transactions.permissions import own_seat
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
+from pbem.storage.rows import Message
 from pbem.web.api import bodies
 from pbem.web.api.calls import BATCHER, Call
 from pbem.web.callers import CALLERS
@@ -101,6 +103,11 @@ def create_game(call: Call) -> object:
     return call.write(lambda uow: created(creating.new_game(uow, spec)))
 
 
+def open_prompt(update: GameUpdate, game: Game, prompt: Prompt) -> bodies.OpenPrompt:
+    asked, deadline = prompt.question, game.admin.deadlines[prompt.id].at
+    return bodies.OpenPrompt(update.shown_id(prompt.id), asked.kind, asked.text, deadline, asked.default)
+
+
 def open_vote(service: Service, game: Game, seat: Seat | None) -> bodies.OpenVote | None:
     if not (vote := game.admin.voting.open):
         return None
@@ -132,7 +139,7 @@ def _dice(update: GameUpdate, game: Game) -> bodies.Dice:
 def get_game(call: Call) -> object:
     def work(update: GameUpdate) -> object:
         game, reader = histories.position(update, call.number("at", least=1)), histories.reader(update, call.text("as"))
-        ending, desk, deadlines = game.play.pending.ending, game.desk(reader.seat), game.admin.deadlines
+        ending, desk = game.play.pending.ending, game.desk(reader.seat)
         # Messages stay private, whatever else is opened.
         messages: tuple[()] | None = None if reader.seat == update.seat else ()
         report = reports.report(call.service, game, reader, messages=messages)
@@ -149,12 +156,7 @@ def get_game(call: Call) -> object:
             seat=None if reader.seat is None else game.names[reader.seat],
             winners=[game.names[winner] for winner in ending.winners] if ending else [],
             waiting_for=briefing.waiting_for(game),
-            prompts=[
-                bodies.OpenPrompt(
-                    update.shown_id(p.id), p.question.kind, p.question.text, deadlines[p.id].at, p.question.default
-                )
-                for p in desk.pending.prompts
-            ],
+            prompts=[open_prompt(update, game, prompt) for prompt in desk.pending.prompts],
             vote=open_vote(call.service, with_vote_dated(call.service, game), reader.seat),
             dice=_dice(update, game),
             view=desk.view,
@@ -227,17 +229,15 @@ def _answers(call: Call, seat: Seat, receipt: Receipt) -> list[Section]:
     return more
 
 
+def said(game: Game, message: Message) -> bodies.Said:
+    sender, to = (None if seat is None else game.names[seat] for seat in (message.sender, message.addressee))
+    return bodies.Said(message.id, message.position, datetime.fromtimestamp(message.at, UTC), sender, to, message.text)
+
+
 def list_messages(call: Call) -> object:
     def work(update: GameUpdate) -> object:
-        game, found = update.game, heard_by(call.service, update.game, update.seat, call.number("after") or 0)
-
-        def name(seat: int | None) -> str | None:
-            return None if seat is None else game.names[seat]
-
-        said = [
-            bodies.Said(m.id, m.position, datetime.fromtimestamp(m.at, UTC), name(m.sender), name(m.addressee), m.text)
-            for m in found[:PAGE]
-        ]
-        return bodies.Messages(said, said[-1].id if len(found) > PAGE else None)
+        found = heard_by(call.service, update.game, update.seat, call.number("after") or 0)
+        page = [said(update.game, message) for message in found[:PAGE]]
+        return bodies.Messages(page, page[-1].id if len(found) > PAGE else None)
 
     return call.at_game(work)

@@ -7,8 +7,9 @@ from pbem.engine.records import Shape
 from pbem.history.audit.export import MEGABYTE, ExportLine
 from pbem.service.club.ratings import PlayerRecord, Ratings
 from pbem.service.club.tournament import TournamentState
-from pbem.web.api import auditing, bodies, choosing, club, organising, pictures, playing
+from pbem.web.api import auditing, bodies, choosing, club, organising, pictures, playing, streaming, webhooks
 from pbem.web.api.calls import Call
+from pbem.web.api.news import News
 
 LONGEST_WAIT = 60
 
@@ -29,7 +30,7 @@ class Route:
     query: dict[str, tuple[str, str]] = field(default_factory=dict)
     # For a body beyond the usual limit: who may send one, and how large it may be.
     upload: tuple[Callable[[Call], None], int] | None = None
-    # Of an answer that is an Image.
+    # Of an answer that is an Image, or a stream.
     media_type: str = "application/json"
 
 
@@ -280,4 +281,25 @@ ROUTES = [
         bodies.Note,
         club.TournamentAction,
     ),
+    Route(
+        "GET",
+        "/stream",
+        streaming.stream,
+        "Server-sent events for all that the token opens",
+        News,
+        media_type=streaming.MEDIA_TYPE,
+    ),
+    Route("GET", "/webhooks", webhooks.list_webhooks, "The caller's webhooks", webhooks.Webhooks),
+    Route(
+        "POST", "/webhooks", webhooks.add_webhook, "Add a webhook", webhooks.CreatedWebhook, webhooks.NewWebhook, (201,)
+    ),
+    Route(
+        "DELETE",
+        "/webhooks",
+        webhooks.remove_webhooks,
+        "Remove all the caller's webhooks",
+        bodies.Note,
+        query={"id": ("string", "Only this one.")},
+    ),
+    Route("DELETE", "/webhooks/{webhook}", webhooks.remove_webhook, "Remove one webhook", bodies.Note),
 ]

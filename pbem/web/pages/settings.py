@@ -11,6 +11,7 @@ from pbem.service.lobby.seat_specs import seat_from
 from pbem.service.people import absences, access, accounts, reachability, senders, time_zones
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
+from pbem.service.webhooks import registering
 from pbem.web.pages import game_forms, signing_in
 from pbem.web.pages.confirming import Question, asking
 from pbem.web.pages.page_request import PageRequest, SignInFirst, advising
@@ -53,6 +54,7 @@ def _values(page_request: PageRequest) -> dict[str, object]:
         "this_browser": access.digest_of(page_request.visitor.cookies[PERSON]),
         "aliases": service.directory.aliases(uow.email),
         "watching": service.directory.watching(uow.email),
+        "webhooks": [(hook, registering.described(uow, hook)) for hook in registering.own(uow)],
         "done": receipt.reason if receipt else "",
     }
 
@@ -117,6 +119,12 @@ def _token(page_request: PageRequest, uow: UnitOfWork) -> str:
     return "A letter brings the token."
 
 
+def _add_webhook(page_request: PageRequest, uow: UnitOfWork) -> str:
+    hook = registering.add(uow, page_request.required("url"))
+    secret = f" Its calls are signed with the secret {hook.secret}" * (hook.format == "json")
+    return f"The webhook is added, and is sent a first message.{secret}"
+
+
 def _unwatch(page_request: PageRequest, uow: UnitOfWork) -> str:
     uow.changes.unwatched.append((page_request.typed("game"), uow.email))
     return "You no longer follow that game by mail."
@@ -134,6 +142,8 @@ _ACTS: dict[str, Callable[[PageRequest, UnitOfWork], str]] = {
     "revoke": lambda asked, uow: access.revoke(uow, asked.typed("token")),
     "token": _token,
     "unwatch": _unwatch,
+    "hook": _add_webhook,
+    "unhook": lambda asked, uow: registering.remove(uow, asked.typed("webhook")),
     "everywhere": lambda asked, uow: access.sign_out_everywhere(uow),
     "erase": _erase,
 }

@@ -41,9 +41,10 @@ class Host:
         return self
 
     async def _start(self):
-        service = self.system.service
+        service, notifier = self.system.service, Notifier()
+        service.store.on_write = notifier.notify
         self.runner = web.AppRunner(
-            application(service, lambda: TOKEN, Notifier(), OPERATOR, self.maildir), access_log=None
+            application(service, lambda: TOKEN, notifier, OPERATOR, self.maildir), access_log=None
         )
         await self.runner.setup()
         await web.TCPSite(self.runner, "127.0.0.1", 0).start()

@@ -101,6 +101,13 @@ def test_signing_in_never_leads_to_another_site(host, system, path):
     assert [row.label for row in system.store.directory.tokens_of(ADA)] == [""]
 
 
+def test_a_webhook_is_added_and_removed(settings, system):
+    assert settings.press("Add the webhook", url="ftp://x").status == 422
+    page = settings.press("Add the webhook", url="https://hooks.example/ada")
+    assert system.store.webhooks.of(ADA)[0].secret in page.text(".good")
+    assert "hooks.example" not in page.press("Remove").words
+
+
 def test_a_new_user_on_a_phone_gets_its_zone(browser, host, system):
     system.create()
     with browser.new_context(viewport={"width": 390, "height": 720}, timezone_id="Asia/Tokyo") as context:

@@ -1,0 +1,1 @@
+"""Webhooks: telling a person's program, or their chat, when a game needs them."""
