@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
+from pbem.service.people.tokens import seat_token
 from pbem.web.api import openapi
 from pbem.web.api.routes import ROUTES
 from tests.support.signing_in import token_of
@@ -82,3 +83,22 @@ def test_it_sends_typed_options_and_orders_and_takes_files(generated, connect, s
     assert api.get_svg(id, client=ada).payload.read().startswith(b"<svg")
     export = api.get_export(id, client=connect(TOKEN)).payload.read()
     assert api.import_game(client=connect(TOKEN), body=api.types.File(io.BytesIO(export))).code == "exists"
+
+
+def test_the_manuals_example(generated, system, monkeypatch, capsys):
+    monkeypatch.setenv("no_proxy", "*")
+    id = system.create()
+    system.play_on(2)
+    token, position = seat_token(system.store.games.seats(id)[system.asked[0]]), system.game.position
+    with Host(system) as host:
+        url = host.url
+        from pbem_client import AuthenticatedClient
+        from pbem_client.api.default import get_game, send_orders
+        from pbem_client.models import Orders, WarlordsView
+
+        client = AuthenticatedClient(url, token)
+        game = get_game.sync(id, client=client)
+        if game.prompts and isinstance(game.view, WarlordsView):
+            print(game.view.hand)
+            send_orders.sync(id, client=client, body=Orders("end", game.prompts[0].id))
+    assert (system.game.position, capsys.readouterr().out[:1]) == (position + 1, "[")
