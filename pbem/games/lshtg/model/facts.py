@@ -7,7 +7,7 @@ from msgspec import Meta
 from pbem.engine import Count, Fact, Seat
 from pbem.games.lshtg.model.board import Board, Ground, SparseShape, Square
 from pbem.games.lshtg.model.figures import Exact, Name
-from pbem.games.lshtg.model.pieces import Batch, City, Corpse, Doctrine, Glimpse, Sighting, Zone
+from pbem.games.lshtg.model.pieces import Batch, City, Corpse, Doctrine, Glimpse, PlannedCity, Sighting, Zone
 
 Squares: TypeAlias = Annotated[str, Meta(pattern="^[0-9, ]*$", description="Squares, with a space between.")]
 
@@ -96,6 +96,13 @@ class DoctrinesSet(Fact, frozen=True):
     doctrines: tuple[Doctrine, ...] = ()
 
 
+class CitiesPlanned(Fact, frozen=True):
+    """All that the seat waits to found, in the order in which they are to be paid for."""
+
+    seat: Seat
+    cities: tuple[PlannedCity, ...] = ()
+
+
 class MagicChanged(Fact, frozen=True):
     """All that a seat has at work on squares."""
 
@@ -161,7 +168,7 @@ class Fought(Fact, frozen=True):
 Happening: TypeAlias = Literal[
     "raised", "lucky", "waiting", "levelled", "learned", "found item", "lost", "unpaid", "halted", "hid", "spotted",
     "rested", "cast", "failed", "cut", "fired", "turned", "site", "founded", "built", "battered", "captured", "razed",
-    "dropped",
+    "dropped", "not cast", "not founded",
 ]  # fmt: skip
 
 

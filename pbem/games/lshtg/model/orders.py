@@ -150,6 +150,21 @@ class Move(Command, frozen=True):
         return _words("move", self.who, goal, self.via and "via", *self.via, self.hide and "hide", self.manner)
 
 
+class Explore(Command, frozen=True):
+    def __str__(self) -> str:
+        return _words("explore with", self.who)
+
+
+class Patrol(Command, frozen=True):
+    """With one square, they go between it and where they stand."""
+
+    squares: Annotated[tuple[Square, ...], Meta(min_length=1, max_length=LONGEST_LIST)]
+    hide: bool = False
+
+    def __str__(self) -> str:
+        return _words("patrol", " and ".join(self.squares), "with", self.who, self.hide and "hide")
+
+
 class Halt(Command, frozen=True):
     def __str__(self) -> str:
         return _words("halt", self.who)
@@ -235,15 +250,26 @@ class Unlock(Order, frozen=True):
 
 
 class Found(Order, frozen=True):
+    """One that `waits` stands until there is the coin for it, and a unit on its square."""
+
     name: Label
     at: Square
     level: Annotated[int, Meta(ge=1, le=5)] = 1
     walls: bool = True
+    waits: bool = False
 
     def __str__(self) -> str:
-        return _words(
-            f"found {self.name} at {self.at}", self.level > 1 and f"level {self.level}", not self.walls and "no walls"
-        )
+        terms = self.level > 1 and f"level {self.level}", not self.walls and "no walls"
+        return _words(f"found {self.name} at {self.at}", *terms, self.waits and "when affordable")
+
+
+class CancelFounding(Order, frozen=True):
+    """With no name, every city that is planned."""
+
+    name: Label | None = None
+
+    def __str__(self) -> str:
+        return _words("cancel founding", self.name)
 
 
 class Upgrade(Order, frozen=True):
@@ -292,13 +318,17 @@ class Queue(Order, frozen=True):
 
 
 class Rally(Order, frozen=True):
-    """Recruits walk to a square or a city, or join an army. With no `to` they stay."""
+    """Recruits walk to a square or a city, or join an army. With no `to` they stay.
+
+    With `kinds` it is for those types alone, and comes before the rally point of the others.
+    """
 
     city: Label
     to: Label | None = None
+    kinds: NameList = ()
 
     def __str__(self) -> str:
-        return f"rally {self.city} " + (f"to {self.to}" if self.to else "off")
+        return _words("rally", self.kinds, self.kinds and "from", self.city, f"to {self.to}" if self.to else "off")
 
 
 class Standing(Command, frozen=True):
@@ -349,6 +379,23 @@ class Allow(Standing, frozen=True):
     def __str__(self) -> str:
         terms = _words(self.reserve and f"reserve {self.reserve}", self.using and f"using {self.using}")
         return _words(_listing("allow" if self.allowed else "forbid", self.who, (self.ability,)), terms)
+
+
+class KeepCasting(Standing, frozen=True):
+    """Those who have not acted cast it as their turn ends. `on` is as for a cast, but has only names."""
+
+    spell: Name
+    at: Square | None = None
+    on: NameList = ()
+    mana: Number | None = None
+
+    def __str__(self) -> str:
+        return f"{Cast(self.who, self.spell, self.at, tuple(map(Pick, self.on)) or None, self.mana)} every turn"
+
+
+class StopCasting(Standing, frozen=True):
+    def __str__(self) -> str:
+        return _words("stop casting with", self.who)
 
 
 class EnemiesAt(Condition, frozen=True):

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pbem.engine.boards import Route, search
-from pbem.games.lshtg.model.board import IMPASSABLE, TERRAINS, Square, Terrain, grid_of, xy
+from pbem.games.lshtg.model.board import IMPASSABLE, TERRAINS, Square, Terrain, distance, grid_of, xy
 
 # What a route will pay to stay out of a square that it should shun.
 DETOUR = 12
@@ -89,6 +89,15 @@ def within(rows: tuple[str, ...], gait: Gait, start: Square, points: int) -> fro
     exits = _exits(rows, gait)
     routes = search(start, lambda route: exits(route.end))
     return frozenset(route.end for route in takewhile(lambda route: route.cost <= points, routes))
+
+
+def nearest(
+    rows: tuple[str, ...], gait: Gait, start: Square, is_wanted: Callable[[Square], bool], toward: Square
+) -> Route[Square] | None:
+    """The cheapest way to a wanted square. Of equals it takes the one nearest to `toward`."""
+    exits = _exits(rows, gait)
+    routes = search(start, lambda route: exits(route.end), order=lambda cost, end, _: (cost, distance(end, toward)))
+    return next((route for route in routes if route.path and is_wanted(route.end)), None)
 
 
 def walking_cost(rows: tuple[str, ...], start: Square, goal: Square) -> int | None:

@@ -31,6 +31,15 @@ class Permit(SparseShape, frozen=True):
     using: str = ""
 
 
+class Repeated(SparseShape, frozen=True):
+    """A spell that is cast at the end of every turn. `on` has the names that the order gave."""
+
+    spell: Name
+    at: Square | None = None
+    on: tuple[Name, ...] = ()
+    mana: Number | None = None
+
+
 class Policy(SparseShape, frozen=True):
     """What a unit does when nobody can be asked. Whatever is empty has its default."""
 
@@ -39,6 +48,7 @@ class Policy(SparseShape, frozen=True):
     shields: tuple[Name, ...] = ()
     permits: tuple[Permit, ...] = ()
     plan: tuple[Name, ...] = ()
+    spells: tuple[Repeated, ...] = ()
 
 
 class Doctrine(SparseShape, frozen=True):
@@ -49,15 +59,19 @@ class Doctrine(SparseShape, frozen=True):
 
 
 class Task(SparseShape, frozen=True):
-    """An order that lasts. Those in one square with equal tasks are a party, and keep together."""
+    """An order that lasts. Those in one square with equal tasks are a party, and keep together.
 
-    kind: Literal["move", "work", "capture", "raze", "join"]
+    A patrol's `circuit` is the squares that it visits in turn, with its `goal` first.
+    """
+
+    kind: Literal["move", "work", "capture", "raze", "join", "explore", "patrol"]
     party: Count
     goal: Square
     via: tuple[Square, ...] = ()
     hide: bool = False
     manner: Manner = ""
     dug: Count = 0
+    circuit: tuple[Square, ...] = ()
 
 
 class Affliction(SparseShape, frozen=True):
@@ -89,6 +103,14 @@ class Batch(SparseShape, frozen=True):
     count: Number = 1
 
 
+class RallyPoint(SparseShape, frozen=True):
+    """Where new units of one type go. With neither a square nor an army, they stay."""
+
+    kind: Name
+    square: Square | None = None
+    army: str = ""
+
+
 class Works(SparseShape, frozen=True):
     """A producer's orders. `started` is paid for, and has had `progress` turns of work."""
 
@@ -98,6 +120,16 @@ class Works(SparseShape, frozen=True):
     progress: Exact = "0"
     rally: Square | None = None
     army: str = ""
+    # For the types that do not go where the others do.
+    rallies: tuple[RallyPoint, ...] = ()
+
+    def rally_point(self, kind: str) -> RallyPoint:
+        return next((point for point in self.rallies if point.kind == kind), RallyPoint(kind, self.rally, self.army))
+
+    @property
+    def armies(self) -> list[str]:
+        """Those that new units join."""
+        return [army for army in (self.army, *(point.army for point in self.rallies)) if army]
 
 
 class Owed(SparseShape, frozen=True):
@@ -167,6 +199,15 @@ class City(SparseShape, frozen=True):
     capital: bool = False
     enhancements: tuple[Name, ...] = ()
     works: Works = Works()
+
+
+class PlannedCity(SparseShape, frozen=True):
+    """It is founded once its owner has the coin, and a unit on the square."""
+
+    name: Name
+    square: Square
+    level: Annotated[int, Meta(ge=1, le=5)] = 1
+    walls: bool = True
 
 
 class Corpse(SparseShape, frozen=True):

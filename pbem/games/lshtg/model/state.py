@@ -11,7 +11,7 @@ from pbem.games.lshtg.model.board import Board, Ground, Square
 from pbem.games.lshtg.model.facts import Entry, News
 from pbem.games.lshtg.model.figures import Data
 from pbem.games.lshtg.model.options import Options
-from pbem.games.lshtg.model.pieces import City, Corpse, Doctrine, Glimpse, Unit, Zone
+from pbem.games.lshtg.model.pieces import City, Corpse, Doctrine, Glimpse, PlannedCity, Unit, Zone
 
 
 class Side(Struct):
@@ -24,6 +24,7 @@ class Side(Struct):
     coin: Fraction = Fraction(0)
     unlocked: tuple[str, ...] = ()
     doctrines: tuple[Doctrine, ...] = ()
+    planned: tuple[PlannedCity, ...] = ()
     scried: tuple[Square, ...] = ()
     fertile: tuple[Square, ...] = ()
     zones: tuple[Zone, ...] = ()

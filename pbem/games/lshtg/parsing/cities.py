@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from msgspec import structs
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -10,6 +11,7 @@ from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing import Clause, Form, Noun, Role, flag
 from pbem.engine.parsing.english import AT, REPEAT, TO
 from pbem.games.lshtg.model import orders
+from pbem.games.lshtg.model.board import distance
 from pbem.games.lshtg.model.orders import EVERYONE, LONGEST_LIST
 from pbem.games.lshtg.model.pieces import Batch
 from pbem.games.lshtg.parsing.roles import label
@@ -98,8 +100,41 @@ def _stop(clause: Clause) -> list[Order] | None:
     return [orders.Queue(city) for city in cities] if cities else None
 
 
+def _site(clause: Clause, site: Noun) -> str:
+    """ "The mine" is the one that is being worked, or else the nearest to the city."""
+    scope = clause.scope
+    known = [ground.square for ground in scope.grounds.values() if ground.site == site.value]
+    if not (known and scope.cities):
+        raise UnreadableOrder("place", f'Give the square of the {site.value}, as in "5,3".')
+    starts = [square for noun in clause.all("city") if (square := scope.square_of(noun))] or scope.cities.values()
+    worked = {unit.task.goal for unit in scope.view.units if unit.task and unit.task.kind == "work"} | {*scope.worked}
+    worked = set() if "nearest" in site.marks else worked.intersection(known)
+    far = {square: min(distance(start, square) for start in starts) for square in worked or known}
+    first, *others = sorted(far, key=lambda square: (far[square], square))
+    if others and (worked or far[others[0]] == far[first]):
+        clause.doubt = f'"The {site.value}" could be {first} or {others[0]}.'
+    return str(first)
+
+
+def _rally_types(clause: Clause) -> list[Order] | None:
+    """ "Send new Citizens" may mean those just made, so it takes the verb "rally" or a word for the future."""
+    if not (clause.is_plain or "always" in clause or any("future" in word or "rally" in word for word in clause.noise)):
+        return None
+    types = clause.all("type")
+    if any(noun.count or clause.scope.data.unit[noun.value].group == "hero" for noun in types):
+        return None
+    # A Flying City has a rally point of its own.
+    if "city" not in clause and any(noun.value == "Flying City" for noun in types):
+        return None
+    is_new = any("new" in noun.marks for noun in types) or any("future" in word for word in clause.noise)
+    if not (clause.is_plain or is_new or "city" in clause or any("rally" in word for word in clause.noise)):
+        clause.doubt = "It is taken to mean only those that are yet to be made."
+    built = _rallies(clause, _cities(clause), is_for_all=True)
+    return [structs.replace(order, kinds=_limited([noun.value for noun in types])) for order in built] or None
+
+
 def _rally(clause: Clause) -> list[Order] | None:
-    goal, cities = clause["goal"], _cities(clause)
+    cities = _cities(clause)
     if not cities or (not clause.is_plain and not clause.noise and clause.verb != "rally point"):
         return None
     # "Make Warriors, and send them to the Reserve"
@@ -107,10 +142,18 @@ def _rally(clause: Clause) -> list[Order] | None:
     if ("them" in clause.noise and not is_made) or not (clause.verb or any(" new " in f" {w}" for w in clause.noise)):
         return None
     clause.cost += 3 * any("new" in noun.marks for noun in clause.all("city"))
+    return [*_rallies(clause, cities, is_for_all=False)]
+
+
+def _rallies(clause: Clause, cities: list[str | None] | None, *, is_for_all: bool) -> list[orders.Rally]:
+    """With `is_for_all`, an order that names no city is for every one."""
+    goal = clause["goal"]
     if goal.kind == "choice":
         to = None
     elif goal.at:
         to = goal.at.value
+    elif goal.kind == "site" and clause.scope.view:
+        to = _site(clause, goal)
     elif goal.kind == "site" or goal.value in clause.scope.data.unit:
         raise UnreadableOrder("usage", 'New units go to a square, a city or an army, as in "rally Home to 5,3".')
     else:
@@ -125,16 +168,16 @@ def _rally(clause: Clause) -> list[Order] | None:
     if (
         cities == [None]
         and only == EVERYONE
-        and not (clause.is_plain or any(w.startswith(("all ", "every")) for w in clause.noise))
+        and not (is_for_all or clause.is_plain or any(w.startswith(("all ", "every")) for w in clause.noise))
     ):
         cities = [label(clause, noun) for noun in clause.earlier if noun.kind == "city"] or cities
         clause.doubt = (
             "" if any(word.startswith("its") for word in clause.noise) and cities[0] else "It does not say which city."
         )
-    return [orders.Rally(city or only, to) for city in cities]
+    return [orders.Rally(city or only, to) for city in cities or ()]
 
 
-def _found(clause: Clause) -> Order | None:
+def _found(clause: Clause) -> list[Order] | None:
     scope, level = clause.scope, clause.value("level", 1)
     if clause.verb not in ("found", "settle") and "city" not in clause:
         return None
@@ -150,15 +193,23 @@ def _found(clause: Clause) -> Order | None:
         raise UnreadableOrder(
             "usage", f'Give the square, where one of your units must stand. The form is "{FOUNDING}".'
         )
-    walls = clause.value("walls", True)
+    walls, waits = clause.value("walls", True), "waits" in clause
     if "name" not in clause:
         clause.cost += 3
-        raise UnreadableOrder("name", "A city needs a name.", orders.Found("Newtown", square, level, walls))
+        raise UnreadableOrder("name", "A city needs a name.", orders.Found("Newtown", square, level, walls, waits))
     name = scope.names.new_name(clause.value("name"))
     if any(name.casefold() in player.casefold().split() for player in scope.names.players):
         raise UnreadableOrder("name", f"{name} is a player. A city needs a name of its own.")
     clause.focus = [Noun("city", name, "own")]
-    return orders.Found(name, square, level, walls)
+    is_away = waits and squares and square not in squares and "inherited" not in clause["units"].marks
+    settlers = [orders.Move(scope.who(clause), square)] if is_away and square not in scope.sent.values() else []
+    return [*settlers, orders.Found(name, square, level, walls, waits)]
+
+
+def _cancel_founding(clause: Clause) -> Order | None:
+    name, plans = clause.value("name"), clause.scope.view.planned if clause.scope.view else ()
+    is_planned = name and any(plan.name.casefold() == name.casefold() for plan in plans)
+    return orders.CancelFounding(name and clause.scope.names.new_name(name)) if clause.noise or is_planned else None
 
 
 def _each(kind: Callable[[str, Clause], Order | None]) -> Callable[[Clause], list[Order] | None]:
@@ -175,7 +226,7 @@ def _upgrade(city: str, clause: Clause) -> Order | None:
     return orders.Upgrade(city, clause.value("level")) if 0 < clause.value("level", 1) < 10 else None
 
 
-FOUNDING = "found NAME at X,Y [level N] [no walls]"
+FOUNDING = "found NAME at X,Y [level N] [no walls] [when affordable]"
 _PRODUCERS = "city unit:0.5 square:1"
 _CITY = Role("city", _PRODUCERS, f"{AT} | for | from | to | of", 0.25, "own", subject=True, plural=True, optional=True)
 _ONE_CITY = Role("city", "city unit:2 square:1", f"{AT} | of | for", 0, "own", subject=True, plural=True)
@@ -197,6 +248,18 @@ _QUEUE = (
 _QUEUED = f"""+ | up | production | ['s] queue | to the queue | to its queue | next | batch/batches of | some | lots of
     | trained | built | made | both | {_MAKING} | over | new | going | started | each | me | in/into the queue
     | money/coin/gold on | the/my money on"""
+_AFFORDABLE = """when/once affordable | as soon as [it's] affordable/possible | when possible | asap
+    | when/once/whenever it is affordable | when/once it's affordable | when/once/whenever i/we can [afford it/to/one]
+    | as soon as i/we can [afford it/to/one] | when/once i/we have/get [enough/the] coin/coins/money/gold [for it]
+    | as soon as i/we have/get [enough/the] coin/coins/money/gold [for it] | when/once i/we have enough
+    | when/once there's enough coin/money/gold | when/once there is enough coin/money/gold"""
+_RALLY_POINT = Role(
+    "goal",
+    "square city:0.2 unit site new_name:1",
+    f"{TO} | at | on | join | to join",
+    0.75,
+    choices={None: "off | nothing | none | clear | stop | default"},
+)
 FORMS = (
     Form(
         ("build", "train", "produce", "recruit"),
@@ -233,23 +296,32 @@ FORMS = (
     ),
     Form(
         ("rally",),
-        "rally CITY to X,Y|ARMY",
-        'Send on new units. "off" keeps them at home.',
+        "rally [TYPE from] CITY to X,Y|ARMY",
+        'Send on new units, or those of one type. Citizens work a site. "off" keeps them at home.',
         _rally,
         [
             replace(_CITY, markers=f"{AT} | for | from | of"),
-            Role(
-                "goal",
-                "square city:0.2 unit site new_name:1",
-                f"{TO} | at | on | join | to join",
-                0.75,
-                choices={None: "off | nothing | none | clear | stop | default"},
-            ),
+            _RALLY_POINT,
         ],
         everyday="rally point | report | set | send | move | join | go | add",
         noise="""[its] [new] recruits | [its] new units/troops | 's new units/troops/recruits
             | rally [point] | point | all new units/troops/recruits
-            | everything/everyone/everybody/anything new | 's recruits | ['s] rally [point] | them""",
+            | everything/everyone/everybody/anything new | 's recruits | ['s] rally [point] | them | from now on""",
+        verbless=1.5,
+    ),
+    Form(
+        ("rally",),
+        "rally TYPE from CITY to X,Y|ARMY",
+        "",
+        _rally_types,
+        [
+            Role("type", "type", "for", subject=True, plural=True),
+            replace(_CITY, markers=f"{AT} | for | from | of | made/built/produced in/at/by", subject=False),
+            replace(_RALLY_POINT, markers=f"{_RALLY_POINT.markers} | to work [at/in/on] | in"),
+            flag("always", "from now [on] | always | in [the] future | every/each turn/round | as they are made/built"),
+        ],
+        everyday="report | set | send | move | join | go | add | put | work",
+        noise="[all] [my] future | rally point | 's | all [my] | every | each | any | and work it/there | to work",
         verbless=1.5,
     ),
     Form(
@@ -271,7 +343,7 @@ FORMS = (
     Form(
         ("found",),
         FOUNDING,
-        "Found a city where you have a unit.",
+        'Found a city where you have a unit. "cancel founding NAME" drops one that waits.',
         _found,
         [
             flag("city", "[new/second/third/another] city/town/settlement/village/colony/outpost [of]"),
@@ -288,11 +360,21 @@ FORMS = (
                     True: "with walls | walled | walls",
                 },
             ),
+            flag("waits", _AFFORDABLE),
             Role("units", "unit", "with | using", None, "own", subject=True, plural=True, optional=True),
         ],
         everyday="settle | build | start | establish | create | make | plant | put | set up | place | want | like",
         noise="where it/he/she is/stands | where they are/stand",
         verbless=1,
+    ),
+    Form(
+        (),
+        "cancel founding NAME",
+        "",
+        _cancel_founding,
+        [Role("name", "new_name", "of", optional=True)],
+        everyday="cancel | stop | call off | forget",
+        noise="[the] founding | the planned city/town",
     ),
     Form(
         ("upgrade",),

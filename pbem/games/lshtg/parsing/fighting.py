@@ -3,10 +3,10 @@
 from typing import Any
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role
-from pbem.engine.parsing.english import AIMED, ATTACK, SHOOT, WITH
+from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role, flag
+from pbem.engine.parsing.english import AIMED, ATTACK, REPEAT, SHOOT, WITH
 from pbem.games.lshtg.model import orders
-from pbem.games.lshtg.model.orders import ANYONE, Pick
+from pbem.games.lshtg.model.orders import ANYONE, EVERYONE, Pick
 from pbem.games.lshtg.parsing.roles import MOST, city_of, crew, follows_move, goal_before, simply
 from pbem.games.lshtg.parsing.scope import LshtgScope
 
@@ -54,7 +54,31 @@ def _assault(clause: Clause) -> Order | None:
     )
 
 
-def _cast(clause: Clause) -> list[Order] | Order | None:
+def _cast(clause: Clause) -> Order | None:
+    once = _cast_once(clause)
+    if not once or not ("repeat" in clause or clause.verb.startswith(("keep", "continue"))):
+        return once
+    on, place = once.on or (), clause.get("place")
+    if any(pick != Pick(pick.name) for pick in on):
+        raise UnreadableOrder("usage", 'A spell for every turn is cast "on" a name or a type, with no count or square.')
+    square = once.at or (clause.scope.city_square(place) if place else None)
+    if once.aim and not square:
+        raise UnreadableOrder("place", 'A spell for every turn needs its square, as in "at 5,3".')
+    return orders.KeepCasting(once.who, once.spell, square, tuple(pick.name for pick in on), once.mana)
+
+
+def _stop_casting(clause: Clause) -> Order | None:
+    scope: LshtgScope = clause.scope
+    if "units" in clause and "inherited" not in clause["units"].marks:
+        return orders.StopCasting(scope.who(clause))
+    if "spell" not in clause:
+        return orders.StopCasting((Pick(EVERYONE),)) if clause.verb == "stop casting" else None
+    units = scope.view.units if scope.view else ()
+    kinds = sorted({unit.kind for unit in units if clause.value("spell") in scope.spellbook([unit])})
+    return orders.StopCasting(tuple(map(Pick, kinds))) if kinds else None
+
+
+def _cast_once(clause: Clause) -> orders.Cast | None:
     scope: LshtgScope = clause.scope
     spell, on, place = clause.value("spell"), clause.all("on"), clause.get("place")
     effect = next(known.effect for known in scope.data.spells if known.name == spell)
@@ -141,8 +165,8 @@ FORMS = (
     ),
     Form(
         ("cast", "use"),
-        "cast SPELL [at X,Y] [on WHO] [mana N] with WHO",
-        "Cast a spell, or use Fertile Dirt.",
+        "cast SPELL [at X,Y] [on WHO] [mana N] with WHO [every turn]",
+        'Cast a spell, or use Fertile Dirt. "stop casting with WHO" ends one for every turn.',
         _cast,
         [
             Role("spell", "spell", is_verb=True),
@@ -150,11 +174,29 @@ FORMS = (
             Role("on", "unit foes", "on | at | against", 1, plural=True, optional=True),
             Role("mana", "number", "mana | for | with | using | spending", 1, optional=True),
             *crew(f"{WITH} | from", 1, optional=True),
+            flag("repeat", REPEAT),
         ],
-        everyday="""make | craft | summon | create | conjure | do | build | throw | fire | churn out | knock out/up
-            | produce""",
+        everyday="""keep/continue [on] casting/making/crafting/summoning/building | make | craft | summon
+            | create | conjure | do | build | throw | fire | churn out | knock out/up | produce""",
         noise="mana | spell",
         verbless=1.25,
+    ),
+    Form(
+        (),
+        "stop casting with WHO",
+        "",
+        _stop_casting,
+        [Role("spell", "spell", optional=True), *crew(f"{WITH} | for", 0.25, optional=True)],
+        everyday="stop casting/crafting/scrying/healing",
+        noise=f"spells | golems | {REPEAT}",
+    ),
+    Form(
+        (),
+        "stop casting with WHO",
+        "",
+        _stop_casting,
+        [Role("spell", "spell"), *crew(f"{WITH} | for", 0.25, optional=True)],
+        everyday="stop making/building/summoning",
     ),
     Form((), "use Fertile Dirt with WHO", "", simply(orders.Fertilise), crew(), everyday="use/cast fertile dirt"),
     Form(

@@ -105,6 +105,8 @@ class LshtgScope(Scope):
         self.cities: dict[str, str] = {}
         # Where the orders so far have sent units, by the name that they used.
         self.sent: dict[str, object] = {}
+        # The squares that they have sent workers to.
+        self.worked: set[str] = set()
         # The numbers of the units that they have named one by one.
         self.named: set[int] = set()
         self.present.name(["idle", "idol"], Sense(ADJECTIVE, "idle"), plurals=False)
@@ -243,6 +245,18 @@ class LshtgScope(Scope):
             return capital if place.value in ("capital", "city") else self.cities.get(place.value)
         return place.value if place.kind == "square" else place.at.value if place.at else None
 
+    def city_square(self, city: Noun) -> str | None:
+        """Of anyone's city, if its name fits only one that the seat knows of."""
+        if own := city.owner in (None, "my") and self.cities.get(city.value):
+            return own
+        known = (g.city for g in (*self.view.memories, *self.view.sight) if g.city) if self.view else ()
+        squares = []
+        for each in (each for each in known if each.owner is not None and each.owner != self.seat):
+            player = self.names.players[each.owner or 0]
+            names = each.name, "city", *("capital", player.split()[0]) * each.capital
+            squares += [each.square] * (city.value in names and city.owner in (None, "enemy", player))
+        return squares[0] if len(squares) == 1 else None
+
     def refine(self, noun: Noun) -> Noun | None:
         if noun.kind in ("site", "city", "foes"):
             if noun.at and (noun.at.kind != "square" or noun.value == EVERYONE):
@@ -296,6 +310,8 @@ class LshtgScope(Scope):
         match order:
             case orders.Move(who, to):
                 self.sent |= dict.fromkeys((pick.name for pick in who), to)
+            case orders.Work(_, str(square)):
+                self.worked.add(square)
             case orders.Found(name, square):
                 self._add_city(name, square)
                 return True

@@ -14,6 +14,7 @@ from pbem.engine.parsing.english import (
     MOVE,
     ON_THE_MAP,
     ON_THE_WAY,
+    REPEAT,
     TO,
     TOWARD,
     phrases,
@@ -206,6 +207,32 @@ def _work(clause: Clause) -> list[Order] | Order | None:
     return [orders.Work(who, aim=at) if isinstance(at, orders.Nearest) else orders.Work(who, at) for at in squares]
 
 
+def _explore(clause: Clause) -> Order | None:
+    if "units" not in clause:
+        clause.cost += 3
+        raise UnreadableOrder("usage", f'Say who explores. The form is "{clause.form.usage}".')
+    # "Scout" is also a type, so "Scout, Katie" is no order.
+    is_vague = clause.verb == "scout" and not (clause.noise or clause.markers)
+    return None if is_vague else orders.Explore(clause.scope.who(clause))
+
+
+def _patrol(clause: Clause) -> Order | None:
+    if not (
+        clause.verb in ("patrol", "go on patrol") or any("forth" in word or "patrol" in word for word in clause.noise)
+    ):
+        return None
+    places = clause.all("goal")
+    squares = [str(_site(clause, noun)) if noun.kind == "site" else clause.scope.square_of(noun) for noun in places]
+    if not (squares and all(squares) and "units" in clause):
+        clause.cost += 3
+        raise UnreadableOrder("usage", f'Say who patrols, and which squares. The form is "{clause.form.usage}".')
+    if len(squares) > LONGEST_LIST:
+        raise UnreadableOrder("too_many", f"A list may have {LONGEST_LIST} entries at most.")
+    if clause.marked("goal", ("around", "round")) and len(squares) == 1:
+        clause.doubt = f"A patrol goes between squares, here {squares[0]} and where they stand."
+    return orders.Patrol(clause.scope.who(clause), tuple(squares), "hide" in clause)
+
+
 def _stop(clause: Clause) -> Order:
     if clause.verb == "cancel" and clause["units"].value in clause.scope.data.unit:
         clause.doubt = 'It may be about those that are being made. "queue CITY nothing" stops those.'
@@ -285,13 +312,43 @@ FORMS = (
     Form(("walk",), "walk WHO to X,Y", "The same for fliers that should stay on the ground.", _move, _ROUTE),
     Form((), "fly WHO to X,Y", "", _move, _ROUTE, everyday="fly", noise=_ON_THE_WAY),
     Form(
+        ("explore",),
+        "explore with WHO",
+        "Keep going to the nearest square that you have never seen.",
+        _explore,
+        crew(bare=0.25, optional=True),
+        everyday="go exploring | auto [-] explore | autoexplore | scout [around/about] | roam | wander",
+        noise=f"""the [whole] map | the area/world/land/unknown | around | {REPEAT} | off | out | hide | hidden
+            | on its/their own | by itself/themselves""",
+    ),
+    Form(
+        ("patrol",),
+        "patrol X,Y [and X,Y] with WHO [hide]",
+        "Keep going round those squares. With one, go there and back.",
+        _patrol,
+        [
+            Role(
+                "goal",
+                "square city:0.2 site",
+                f"{TO} | {AT} | between | from | along | around | round",
+                plural=True,
+                optional=True,
+            ),
+            *crew(bare=0.25, optional=True),
+            flag("hide", _HIDING),
+        ],
+        everyday="go on patrol | move | go | walk | send | put",
+        noise=f"back and forth | and back | on patrol | here and | {REPEAT}",
+    ),
+    Form(
         ("halt", "stop"),
         "halt WHO",
-        "Drop a route, work or an assault.",
+        "Drop a route, a patrol, work or an assault.",
         _stop,
         crew(bare=0),
         everyday="cancel | freeze | call off",
-        noise="where it/he/she is | where they/you are | there | here | moving | working | mining | farming | in place",
+        noise="""where it/he/she is | where they/you are | there | here | moving | working | mining | farming | in place
+            | exploring | patrolling""",
     ),
     WORK,
 )

@@ -1,14 +1,15 @@
 """What needs a player's attention: danger first, then waste, then the choices that new levels have brought."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pbem.engine import Block, Example, Items, Paragraph, Seat, counted
 from pbem.games.lshtg.model import orders
-from pbem.games.lshtg.model.board import distance
+from pbem.games.lshtg.model.board import Square, distance
 from pbem.games.lshtg.model.labels import coin, forces, handle, label, roster, some
 from pbem.games.lshtg.model.orders import Pick
-from pbem.games.lshtg.model.pieces import Unit
+from pbem.games.lshtg.model.pieces import Batch, Unit
 from pbem.games.lshtg.model.profiles import plain_profile, profile
 from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.reports import reference
@@ -20,6 +21,7 @@ from pbem.games.lshtg.rules.stacks import grouped
 MOST_LINES, MOST_CHOICES = 12, 6
 # So many armed enemies, seen so near a city, are worth a warning.
 THREAT, NEAR = 5, 3
+SOLDIER = "Warrior"
 
 
 class Choice(NamedTuple):
@@ -88,14 +90,52 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
 
 def _waste(state: State, seat: Seat) -> Iterator[str]:
     if idle := [c.name for c in state.cities_of(seat) if not (c.works.queue or c.works.cycle or c.works.started)]:
-        yield f"Nothing is being produced in {some(idle)}."
-    if workers := idle_workers(state, seat):
-        yield f"No work has been given to {roster(workers)}."
+        endless = orders.Queue(idle[0], (Batch(SOLDIER),), repeat=True)
+        yield f'Nothing is being produced in {some(idle)}. A queue such as "{endless}" never runs out.'
+    yield from _unemployed(state, seat)
+    yield from _unpaid_work(state, seat)
+    side = state.sides[seat]
+    bound = {unit.task.goal for unit in side.units.values() if unit.task} if side.planned else set()
+    for plan in side.planned:
+        if plan.square not in side.posts and plan.square not in bound:
+            yield f"{plan.name} cannot be founded until you send a unit to {plan.square}."
     yield from _stragglers(state, seat)
     worked = sorted({unit.square for unit in state.sides[seat].units.values() if unit.working})
     grounds = map(state.ground, worked)
     if ending := [g.square for g in grounds if g.site == "mine" and g.worked == economy.MINE_LASTS - 1]:
         yield f"This is the last turn of mining at {some(ending)}. Restoring a mine pays nothing for ten turns."
+
+
+def _unemployed(state: State, seat: Seat) -> Iterator[str]:
+    """Those of an army too. If they are a city's recruits, a rally point would spare the player the order."""
+    if not (workers := idle_workers(state, seat, enrolled=True)):
+        return
+    crews = grouped(workers, lambda unit: unit.square)
+    square = max(crews, key=lambda square: len(crews[square]))
+    kind, city = crews[square][0].kind, state.cities.get(square)
+    words = f"No work has been given to {roster(workers)} at {some(list(crews), 3)}."
+    if state.ground(square).site in ("mine", "old mine"):
+        words += f' To set them to it: "{orders.Work((Pick(kind, at=square),), square)}".'
+    elif city and any(batch.kind == kind for batch in (*city.works.queue, *city.works.cycle)):
+        point, goals = city.works.rally_point(kind), _crews(state, seat)
+        mines = [goal for goal in goals if state.ground(goal).site == "mine" and not state.data.settings.miners]
+        if mines and not (point.square or point.army):
+            words += f' To send all new ones to work: "{orders.Rally(city.name, mines[0], (kind,))}".'
+    yield words
+
+
+def _crews(state: State, seat: Seat) -> dict[Square, int]:
+    """How many work at each site or are on their way there, the most first."""
+    tasks = (unit.task for unit in state.sides[seat].units.values() if unit.task)
+    return dict(Counter(task.goal for task in tasks if task.kind == "work").most_common())
+
+
+def _unpaid_work(state: State, seat: Seat) -> Iterator[str]:
+    places = {"farm": 1, "mine": state.data.settings.miners}
+    crews = {square: (count, places.get(state.ground(square).site)) for square, count in _crews(state, seat).items()}
+    if spare := [f"{count - most:,} at {square}" for square, (count, most) in crews.items() if most and count > most]:
+        limit = f", and a mine {places['mine']}" * bool(places["mine"])
+        yield f"Some workers add nothing, since a farm pays only one{limit}: {some(spare, 3)}."
 
 
 def _stragglers(state: State, seat: Seat) -> Iterator[str]:
@@ -109,9 +149,13 @@ def _stragglers(state: State, seat: Seat) -> Iterator[str]:
             yield f'{army} has {roster(apart, 3)} standing apart at {some(squares)}. To gather it: "{order}".'
 
 
-def idle_workers(state: State, seat: Seat) -> list[Unit]:
-    """Only those who are good for nothing else."""
-    idle = (unit for unit in state.sides[seat].units.values() if not (unit.task or unit.army or unit.carrier))
+def idle_workers(state: State, seat: Seat, *, enrolled: bool = False) -> list[Unit]:
+    """Only those who are good for nothing else. One who holds the square of a planned city is not idle."""
+    side = state.sides[seat]
+    settlers = {min(side.posts[plan.square]) for plan in side.planned if plan.square in side.posts}
+    idle = (
+        u for u in side.units.values() if not (u.task or u.carrier or u.number in settlers) and (enrolled or not u.army)
+    )
     return [unit for unit in idle if (own := profile(state.data, unit)).works and own.unarmed]
 
 

@@ -24,7 +24,7 @@ from pbem.games.lshtg.model.state import State, is_simultaneous, last_round
 from pbem.games.lshtg.model.view import View
 from pbem.games.lshtg.reports import alerts, brief_forces, brief_story, position, sightings, text_map
 from pbem.games.lshtg.reports.budget import fitting, run_in
-from pbem.games.lshtg.reports.forces import doctrines
+from pbem.games.lshtg.reports.forces import doctrines, planned
 from pbem.games.lshtg.reports.forecast import forecast
 from pbem.games.lshtg.reports.suggestions import BEGINNER
 from pbem.games.lshtg.rules import sight
@@ -59,6 +59,7 @@ def brief(desk: Desk[View], earlier: Desk[View], happened: Sequence[Fact], repor
     policies = doctrines(state, seat)
     changed = ([f"'{order}'" for order in policies] or ["none"]) * (policies != doctrines(then, seat))
     unlocked = Paragraph(f"You can produce {listed(view.unlocked)}.")
+    plans = run_in("To be founded when affordable", planned(state, seat), 2)
     parts = [
         Section(position.ATTENTION, _attention(state, then, seat) if sections[position.ATTENTION].blocks else []),
         Section("", [*text_map.drawn(view, before), *_calendar(state)]),
@@ -66,7 +67,7 @@ def brief(desk: Desk[View], earlier: Desk[View], happened: Sequence[Fact], repor
             f"Your {counted(len(view.units), 'unit')}",
             [*brief_forces.units(state, seat), *map(Paragraph, run_in("Standing policies now", changed, 4))],
         ),
-        Section("Your cities", [*brief_forces.cities(state, view.cities), unlocked]),
+        Section("Your cities", [*brief_forces.cities(state, view.cities), *map(Paragraph, plans), unlocked]),
         listing("The enemy", _enemy(desk)),
         Section(position.ADVICE, ideas[:_MOST_EXAMPLES]),
     ]

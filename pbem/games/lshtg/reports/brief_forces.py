@@ -1,5 +1,6 @@
 """A seat's forces and cities for a letter: a line for each army, and one for each kind of routine."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from pbem.engine import Block, Items, Seat, counted
@@ -25,10 +26,16 @@ def units(state: State, seat: Seat) -> list[Block]:
     named = sorted((group for group in others if _has_a_line(state, group)), key=lambda group: -len(group.units))
     armies = fitting([_army(state, group) for group in named], _ARMY_LINES)
     rest = [*named[len(armies) :], *(group for group in others if not _has_a_line(state, group))]
+    resting = [group for group in rest if not (group.task or forces.casting(state, group.units))]
+    going = defaultdict[str, list[Group]](list)
+    for group in rest:
+        going[group.task.kind if group.task and group.task.kind in ("explore", "patrol") else "march"].append(group)
     lines = [
         *armies,
-        *run_in("Idle", [f"{_who(group)} at {group.square}" for group in rest if not group.task], 5),
-        *run_in("Marching", [f"{_who(g)} at {g.square} to {g.task.goal}" for g in rest if g.task], 3),
+        *run_in("Idle", [f"{_who(group)} at {group.square}" for group in resting], 5),
+        *run_in("Marching", [f"{_who(g)} at {g.square} to {g.task.goal}" for g in going["march"] if g.task], 3),
+        *run_in("Exploring", [f"{_who(group)} at {group.square}" for group in going["explore"]], 2),
+        *run_in("Patrolling", [f"{_who(group)} at {group.square}" for group in going["patrol"]], 2),
         *run_in("Workers", _worksites(state, [unit for group in working for unit in group.units]), 3),
         *[f"Joining an army: {roster(recruits, 3)}."] * bool(recruits),
         *run_in("Casters", _casters(state, seat), 3),
@@ -76,9 +83,9 @@ def _casters(state: State, seat: Seat) -> list[str]:
     able = [unit for unit in state.sides[seat].units.values() if unit.mana and profile(state.data, unit).spellbook]
     able.sort(key=lambda unit: (not is_hero(state.data, unit), -unit.mana))
     words = []
-    for (kind, mana), alike in grouped(able, lambda unit: (unit.kind, unit.mana)).items():
+    for (kind, mana, spell), alike in grouped(able, lambda u: (u.kind, u.mana, forces.casting(state, [u]))).items():
         where = f" at {alike[0].square}" * all(unit.square == alike[0].square for unit in alike)
-        words.append(f"{kind} {some([handle(unit) for unit in alike], 3)}{where} ({mana} mana)")
+        words.append(f"{kind} {some([handle(unit) for unit in alike], 3)}{where} ({spell or f'{mana} mana'})")
     return words
 
 

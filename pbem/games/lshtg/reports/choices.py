@@ -9,6 +9,7 @@ from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import Square
 from pbem.games.lshtg.model.labels import handle
 from pbem.games.lshtg.model.pieces import Batch, City, Works
+from pbem.games.lshtg.model.profiles import plain_profile
 from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.model.view import View
 from pbem.games.lshtg.reports.unit_choices import Survey
@@ -33,6 +34,7 @@ def choices(desk: Desk[View], preview: Preview) -> Iterator[Choice | ChoiceGroup
         works = _Works(survey, producer)
         yield ChoiceGroup([works.piece, works.name, producer.square], works.usual(), works.further())
     yield from survey.groups()
+    yield ChoiceGroup(["founding"], (Choice(orders.CancelFounding(plan.name)) for plan in side.planned))
     locked = (f for f in state.data.units if f.cost is not None and f.name not in side.unlocked)
     yield ChoiceGroup(["unlock"], (Choice(orders.Unlock((f.name,))) for f in locked if f.unlock <= side.coin))
 
@@ -72,6 +74,12 @@ class _Works:
         yield from (self._choice(orders.Queue(name, (Batch(kind),), repeat=True)) for kind in self._kinds())
         if works.queue or works.cycle:
             yield self._choice(orders.Queue(name))
-        if works.rally or works.army:
+        if works.rally or works.army or works.rallies:
             yield self._choice(orders.Rally(name))
         yield from (self._choice(orders.Rally(name, square), square) for square in survey.outward(self.producer.square))
+        # A type's own rally point is offered where it is of most use: an army, or a site for workers.
+        armies = sorted({unit.army for unit in survey.side.units.values()} - {""})
+        for kind in dict.fromkeys(batch.kind for batch in (*works.queue, *works.cycle)):
+            own = plain_profile(survey.state.data, kind)
+            goals = [*armies, *(survey.sites if own.works and own.unarmed else ())]
+            yield from (self._choice(orders.Rally(name, goal, (kind,))) for goal in goals)

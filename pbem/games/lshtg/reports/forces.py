@@ -8,13 +8,14 @@ from fractions import Fraction
 from pbem.engine import Order, Row, Seat, counted, listed
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import xy
-from pbem.games.lshtg.model.labels import CLASSES, handle, is_hero, roster, some, title
+from pbem.games.lshtg.model.labels import CLASSES, coin, handle, is_hero, roster, some, title
 from pbem.games.lshtg.model.orders import Pick
 from pbem.games.lshtg.model.pieces import Batch, City, Policy, Task, Unit, Works
 from pbem.games.lshtg.model.profiles import profile
 from pbem.games.lshtg.model.state import State
-from pbem.games.lshtg.rules import economy
+from pbem.games.lshtg.rules import cities, economy, founding, repeating
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
+from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.stacks import grouped, is_named
 
 
@@ -79,7 +80,9 @@ def _doing(state: State, group: Group) -> str:
     task, city = group.task, state.cities.get(group.square)
     arrived = task and task.goal == group.square
     if not task or (arrived and task.kind in ("capture", "raze") and city and city.owner == group.units[0].owner):
-        return "idle"
+        return casting(state, group.units) or "idle"
+    if task.kind in ("explore", "patrol"):
+        return "exploring" if task.kind == "explore" else f"patrolling {some(task.circuit, 4)}"
     if task.kind == "work" and (arrived or any(unit.working for unit in group.units)):
         ground = state.ground(task.goal)
         if not arrived:
@@ -92,6 +95,13 @@ def _doing(state: State, group: Group) -> str:
         return f"storming the city, to {task.kind} it"
     verbs = {"move": "going to", "work": "going to work at", "capture": "going to capture", "raze": "going to raze"}
     return f"{verbs[task.kind]} {task.goal}{', slowed by the ground' * any(unit.banked for unit in group.units)}"
+
+
+def casting(state: State, units: Sequence[Unit]) -> str:
+    """What they cast every turn, if all of them do."""
+    spells = dict.fromkeys(repeating.spell_of(state, unit) for unit in units)
+    names = [f"{each.spell}{f' at {each.at}' * bool(each.at)}" for each in spells if each]
+    return f"casting {some(names, 2)} every turn" if len(names) == len(spells) else ""
 
 
 def _condition(units: Sequence[Unit]) -> list[str]:
@@ -159,6 +169,7 @@ def _particulars(state: State, unit: Unit) -> str:
         f"{CLASSES.get(unit.lucky or '', '')} leader +{own.leadership}".strip() * bool(own.leadership),
         f"{unit.mana} mana for {listed(spells, 'or')}" * bool(spells),
         f"{unit.stored} mana stored" * bool(unit.stored),
+        casting(state, [unit]),
         f"crafting 1 {unit.crafting.kind}" if unit.crafting else "",
         f"unkilled for {counted(unit.unkilled.turns, 'round')}" if unit.unkilled else "",
         *dict.fromkeys(unit.abilities),
@@ -178,9 +189,23 @@ def producing(state: State, works: Works) -> str:
         parts.append(f"1 {works.started} in {counted(-(-left // 1), 'turn')}")
     parts += [batches(works.queue)] * bool(works.queue and works.queue != works.cycle)
     parts += [f"{batches(works.cycle)}, repeating"] * bool(works.cycle)
-    goal = f"join {works.army}" if works.army else works.rally and f"go to {works.rally}"
-    rally = f" New units {goal}." if goal else ""
-    return f"Producing {'; then '.join(parts) or 'nothing'}.{rally}"
+    goals = grouped(works.rallies, lambda point: _rallying(point.square, point.army))
+    rallies = [f"{some([point.kind for point in points], 3)} units {goal}" for goal, points in goals.items()]
+    if works.rally or works.army:
+        rallies.append(f"{'others' if rallies else 'units'} {_rallying(works.rally, works.army)}")
+    return f"Producing {'; then '.join(parts) or 'nothing'}." + f" New {'; '.join(rallies)}." * bool(rallies)
+
+
+def _rallying(square: str | None, army: str) -> str:
+    return f"join {army}" if army else f"go to {square}" if square else "stay"
+
+
+def planned(state: State, seat: Seat) -> list[str]:
+    """Each city that waits to be founded, with its price."""
+    plans = state.sides[seat].planned
+    draft = Draft(state) if plans else None
+    prices = [cities.founding_price(draft, seat, founding.order_of(plan)) for plan in plans if draft]
+    return [f"{plan.name} at {plan.square} ({coin(price)} coin)" for plan, price in zip(plans, prices, strict=True)]
 
 
 def fabric(city: City) -> str:
@@ -195,6 +220,8 @@ def task_order(picks: tuple[Pick, ...], task: Task) -> Order | None:
         return orders.Move(picks, task.goal, task.via, task.hide, task.manner)
     if task.kind == "work":
         return orders.Work(picks, task.goal)
+    if task.kind in ("explore", "patrol"):
+        return orders.Explore(picks) if task.kind == "explore" else orders.Patrol(picks, task.circuit, task.hide)
     return None if task.kind == "join" else orders.Assault(picks, task.goal, task.kind == "raze")
 
 
@@ -208,4 +235,5 @@ def policy_orders(picks: tuple[Pick, ...], policy: Policy) -> list[Order]:
     given: list[Order] = [orders.Stance(picks, policy.stance)] if policy.stance else []
     lists = (orders.Target, policy.targets), (orders.Shield, policy.shields), (orders.Plan, policy.plan)
     given += [kind(picks, names) for kind, names in lists if names]
+    given += [orders.KeepCasting(picks, each.spell, each.at, each.on, each.mana) for each in policy.spells]
     return given + [orders.Allow(picks, p.ability, p.allowed, p.reserve, p.using or None) for p in policy.permits]

@@ -19,7 +19,7 @@ _TOPICS = {
     "cities": "city found upgrade production build queue unlock",
     "armies": "army stack leader rally",
     "movement": "move moving terrain map sight fog hide",
-    "scouting": "explore exploring exploration",
+    "scouting": "explore exploring exploration patrol",
     "battle": "combat fight fighting attack range",
     "sieges": "siege capture assault raze wall garrison enter",
     "magic": "cast caster mana",
@@ -60,7 +60,8 @@ def _topic(data: Data, name: str) -> str:
         "scouting": """
             You see only the squares where you have a unit, so send Scouts to those that you want to see, as in "move 1
             Scout to 9,9 hide". With "hide" it tries to go unseen by the enemies that it meets. Your letters list what
-            you last saw in each square. A Looker can scry any square from afar.
+            you last saw in each square. With "explore" or "patrol" it needs no more orders. A Looker can scry any
+            square from afar.
         """,
         "coin": f"""
             A mine pays {mine_pays(data)}. After {MINE_LASTS} turns it is an old mine, which pays nothing for the
@@ -77,7 +78,8 @@ def _topic(data: Data, name: str) -> str:
         "armies": """
             An army is any number of units under one name, which move at the pace of the slowest. The game sorts it into
             stacks of six, and a leader adds to the Attack and Defense of its stack. A city that rallies to an army
-            sends it every new unit, though each must walk there alone.
+            sends it every new unit, though each must walk there alone. A type can have a rally point of its own, as in
+            "rally Citizen from Home to 5,3", and Citizens work the mine or farm that they are sent to.
         """,
         "movement": """
             A step in any of eight directions costs one Move. Forest, hill and water cost two, and leaving a valley or
@@ -100,7 +102,8 @@ def _topic(data: Data, name: str) -> str:
         "magic": """
             Most casters come by luck, in place of a unit that a city makes. Mana refills every turn, so a spell a turn
             is free. A Crafter makes a golem, a Looker scries any square, a Blaster strikes every enemy in a square, a
-            Healer heals and a Deather raises the dead. See "unit spells".
+            Healer heals and a Deather raises the dead. Add "every turn" to have a spell cast again and again. See
+            "unit spells".
         """,
         "levels": """
             A killer gets the exp that its victim was worth. Where a new level offers a choice, your letter lists it

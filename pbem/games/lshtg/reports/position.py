@@ -100,9 +100,11 @@ def _cities(state: State, view: View) -> list[Block]:
     for city in view.cities:
         words = f"{'your capital, ' * city.capital}{forces.fabric(city)}. {forces.producing(state, city.works)}"
         alike.setdefault(words, []).append(f"{city.name} ({city.square})")
+    plans = [] if view.seat is None else forces.planned(state, view.seat)
     lines = [f"{some(names)}: {words}" for words, names in alike.items()]
     return [
         *_listing(lines, 10, "line", ", in the order template"),
+        *[Paragraph(f"To be founded when affordable: {some(plans)}.")] * bool(plans),
         Paragraph(f"You can produce {listed(view.unlocked)}."),
     ]
 

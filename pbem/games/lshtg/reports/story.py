@@ -30,6 +30,8 @@ _SENTENCES: dict[str, tuple[int, str]] = {
     "rested": (2, "At {square}, {who} came down after five turns aloft, and must rest for this one."),
     "cast": (1, "At {square}, {who} cast {detail}."),
     "failed": (2, "At {square}, a spell of {who} failed: {detail}."),
+    "not cast": (2, "At {square}, {who} did not cast {detail}."),
+    "not founded": (3, "{who} cannot be founded at {square}, and is no longer planned: {detail}."),
     "cut": (2, "At {square}, {who} cut an enemy's spell."),
     "fired": (1, "From {square}, {who} fired on {detail}."),
     "turned": (3, "At {square}, {who} is now yours."),
@@ -126,7 +128,7 @@ def condensed(told: Sequence[Fact]) -> list[Fact]:
 
 
 def _is_same_spell(one: facts.Happened, other: facts.Happened) -> bool:
-    return one.what == "cast" and replace(one, who=other.who) == other
+    return one.what in ("cast", "not cast") and replace(one, who=other.who) == other
 
 
 def _routine(told: Sequence[Fact]) -> list[tuple[int, str]]:

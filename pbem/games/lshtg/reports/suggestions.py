@@ -14,7 +14,7 @@ from pbem.games.lshtg.model.profiles import profile
 from pbem.games.lshtg.model.state import State, is_simultaneous
 from pbem.games.lshtg.reports import alerts, help_topics, reference
 from pbem.games.lshtg.reports.forces import Group
-from pbem.games.lshtg.rules import attacks, economy, naming, sight
+from pbem.games.lshtg.rules import attacks, economy, naming, repeating, sight
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.planning import Planner
 from pbem.games.lshtg.rules.stacks import grouped
@@ -22,7 +22,7 @@ from pbem.games.lshtg.rules.stacks import grouped
 # For this many rounds a letter also says where to learn more.
 BEGINNER = 3
 MOST_IDEAS = 6
-WORKER, SCOUT, SOLDIER = "Citizen", "Scout", "Warrior"
+WORKER, SCOUT = "Citizen", "Scout"
 ENOUGH_WORKERS, SMALL_ARMY, LARGE_ARMY = 30, 4, 15
 WORTH_THE_WALK = 4
 
@@ -94,6 +94,9 @@ class _Suggester(Planner):
             draft, enemies = Draft(self.state), sight.enemies(self.state, self.seat, square)
             harmless = all(draft.profile(enemy).unarmed for enemy in enemies)
             for group in groups[:20]:
+                # A shot would take the place of a spell that is cast every turn.
+                if any(repeating.spell_of(self.state, unit) for unit in draft.fresh(group.units)):
+                    continue
                 able = attacks.ready(draft, draft.fresh(group.units))
                 far, reach = distance(group.square, square), max((draft.profile(u).range for u in able), default=0)
                 if 0 < far <= reach:
@@ -136,7 +139,7 @@ class _Suggester(Planner):
 
     def _founding(self) -> Ideas:
         state, capital = self.state, self.state.cities_of(self.seat)[0]
-        if self.side.coin < help_topics.open_city_cost(state.data):
+        if self.side.planned or self.side.coin < help_topics.open_city_cost(state.data):
             return
         why = f"{coin(help_topics.open_city_cost(state.data))} coin, for one more city to produce in"
         plains = [
@@ -166,7 +169,10 @@ class _Suggester(Planner):
                 batches = Batch(WORKER, 20), *[Batch(SCOUT, 5)] * (SCOUT not in kinds)
                 yield orders.Queue(city.name, batches, adds=True), "Citizens earn your coin, and ten take one turn"
             else:
-                yield orders.Queue(city.name, (Batch(SOLDIER),), repeat=True), "one a turn; they fight best in numbers"
+                yield (
+                    orders.Queue(city.name, (Batch(alerts.SOLDIER),), repeat=True),
+                    "one a turn; they fight best in numbers",
+                )
 
     def _spells(self) -> Ideas:
         casters = [unit for unit in self.side.units.values() if unit.mana and not unit.acted and not unit.crafting]
@@ -177,8 +183,10 @@ class _Suggester(Planner):
             near = [square for square in self._contacts() if 0 < distance(square, first.square) <= own.range]
             if "blast" in spells and near:
                 yield orders.Cast((Pick(handle(first)),), spells["blast"].name, near[0]), "it strikes every enemy there"
+            elif repeating.spell_of(self.state, first):
+                continue
             elif "craft" in spells and not any(unit.task for unit in units):
-                yield orders.Cast((Pick(kind),), spells["craft"].name), "mana refills every turn, so it is free"
+                yield orders.KeepCasting((Pick(kind),), spells["craft"].name), "mana refills every turn, so it is free"
             elif "scry" in spells and not first.task and (goal := self._rival(first.square)):
                 yield orders.Cast((Pick(handle(first)),), spells["scry"].name, goal), "it shows who guards that capital"
 

@@ -9,6 +9,7 @@ from pbem.games.lshtg.model.pieces import Batch
 from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.reports import alerts, forces
 from pbem.games.lshtg.reports.forces import Group
+from pbem.games.lshtg.rules import founding
 
 SIZE = 18_000
 
@@ -35,6 +36,10 @@ def template(state: State, seat: Seat, groups: Sequence[Group], ideas: Sequence[
         )
         lines += ["", f"# {city.name} at {city.square}: {forces.fabric(city)}", f"# {forces.producing(state, works)}"]
         lines += offered(queue, orders.Rally(city.name, works.army or works.rally))
+        lines += offered(*(orders.Rally(city.name, each.army or each.square, (each.kind,)) for each in works.rallies))
+    for plan in side.planned:
+        lines += ["", f"# {plan.name} waits to be founded"]
+        lines += offered(founding.order_of(plan, waits=True), orders.CancelFounding(plan.name))
     if doctrines := forces.doctrines(state, seat):
         lines += ["", "# Policies that pass to newcomers", *offered(*doctrines)]
     scopes = {d.policy for d in side.doctrines if d.scope not in state.data.settings.heroes}

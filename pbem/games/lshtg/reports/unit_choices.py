@@ -8,6 +8,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
 
+from msgspec.structs import replace
+
 from pbem.engine import Choice, ChoiceGroup, IllegalOrder, Order, Seat
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import IMPASSABLE, Square, distance, xy
@@ -20,7 +22,7 @@ from pbem.games.lshtg.model.profiles import Profile
 from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.reports.forces import Group, mark_name
 from pbem.games.lshtg.reports.forces import groups as groups_of
-from pbem.games.lshtg.rules import attacks, movement, naming, sight, tasks
+from pbem.games.lshtg.rules import attacks, cities, movement, naming, repeating, sight, tasks
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.planning import Planner
 from pbem.games.lshtg.rules.stacks import grouped
@@ -28,6 +30,7 @@ from pbem.games.lshtg.rules.stacks import grouped
 # The list of everything has so many worksites and enemy cities for each part.
 _NEAREST = 3
 _ANY_DISTANCE, _WITHIN_RANGE = ("scry", "teleport"), ("blast", "hex", "unkill")
+_ROUTINE = ("craft", "heal", "mend")
 
 
 class Survey:
@@ -57,7 +60,8 @@ class Survey:
         return self._outward[start]
 
     def unused(self, stem: str) -> str:
-        names = (f"{stem}{number}" for number in count(1))
+        planned = {plan.name.casefold() for plan in self.side.planned}
+        names = (name for number in count(1) if (name := f"{stem}{number}").casefold() not in planned)
         return next(n for n in names if not (naming.find_city(self.state, self.seat, n) or self.side.called(n)))
 
     def groups(self) -> Iterator[ChoiceGroup]:
@@ -90,11 +94,14 @@ class Survey:
         return list(found.values())
 
     def _founding(self, mark: str, square: Square) -> Iterator[Choice]:
-        if square not in self.state.cities and self.side.coin and not self.state.ground(square).site:
+        is_planned = any(plan.square == square for plan in self.side.planned)
+        if not cities.unfit(self.state.ground(square), self.state.cities.get(square)):
             for walls in (False, True):
-                if not self.allows(order := orders.Found(self.unused("Town"), square, walls=walls)):
-                    return
-                yield Choice(order, mark)
+                now = orders.Found(self.unused("Town"), square, walls=walls)
+                if cities.founding_price(self.draft, self.seat, now) <= self.side.coin:
+                    yield from [Choice(now, mark)] * self.allows(now)
+                elif not is_planned and len(self.side.planned) < orders.LONGEST_LIST:
+                    yield Choice(replace(now, waits=True), mark, unlikely=True)
 
 
 def _labels(parts: Sequence[tuple[Who, list[Unit]]]) -> list[str | None]:
@@ -194,10 +201,26 @@ class _Part:
         yield from self._tried([orders.Army(who, None if self.units[0].army else survey.unused("Army"))])
         yield from self._tried(orders.Stance(who, stance) for stance in ("fight", "return", "hold"))
         yield from self._tried([orders.Disband(who)], unlikely=True)
+        yield from self._standing()
         yield from map(self._work, self._nearest(survey.sites, self._on_foot)[_NEAREST:])
         yield from self._digging()
         yield from self._moves(square for square in survey.outward(self.square) if distance(self.square, square) > 1)
         yield from self._spells(everywhere=True)
+
+    def _standing(self) -> Iterator[Choice]:
+        """Patrols are offered to the squares that are worth watching, and have no place, which a tap would pick."""
+        survey, who = self.survey, self.who
+        if len(self._destinations) > 1:
+            yield from [self._choice(orders.Explore(who))] * (len(self.units) <= orders.LONGEST_LIST)
+            posts = {*survey.sites, *(city.square for city in survey.state.cities_of(survey.seat))} - {self.square}
+            watched = self._nearest(posts, self._destinations)[:_NEAREST]
+            yield from (self._choice(orders.Patrol(who, (square,)), unlikely=True) for square in watched)
+        spells = dict.fromkeys(spell for each in self._profiles for spell in each.spellbook if not self.is_divided)
+        yield from self._tried(
+            orders.KeepCasting(who, spell.name, who[-1].at) for spell in spells if spell.effect in _ROUTINE
+        )
+        if any(repeating.spell_of(survey.state, unit) for unit in self.units):
+            yield self._choice(orders.StopCasting(who))
 
     def _moves(self, squares: Iterable[Square]) -> Iterator[Choice]:
         """Workers who are sent to a worksite are meant to work it, and troops sent to an enemy city to take it."""

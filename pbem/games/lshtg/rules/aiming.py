@@ -25,6 +25,8 @@ def resolved(state: State, seat: Seat, order: Order) -> Order:
         return _choosers(state, seat, order)
     if isinstance(order, orders.Cast) and order.who == (Pick(ANYONE),):
         order = _caster(state, seat, order)
+    if isinstance(order, orders.KeepCasting) and order.who == (Pick(ANYONE),):
+        return replace(order, who=_caster(state, seat, orders.Cast(order.who, order.spell)).who)
     if isinstance(order, orders.Move):
         aim = _abroad(state, seat, order.to) if isinstance(order.to, str) else order.to
         return _aimed(order, _square(state, seat, order, aim)) if aim else order
@@ -67,7 +69,7 @@ def _choosers(state: State, seat: Seat, order: orders.Plan) -> Order:
     return replace(named, abilities=(*order.abilities, *later)[:LONGEST_LIST])
 
 
-def _caster(state: State, seat: Seat, order: orders.Cast) -> Order:
+def _caster(state: State, seat: Seat, order: orders.Cast) -> orders.Cast:
     units = state.sides[seat].units.values()
     able = [unit for unit in units if any(spell.name == order.spell for spell in profile(state.data, unit).spellbook)]
     if not able:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pbem.engine import IllegalOrder, Order, Seat
 from pbem.games.lshtg.model import orders
-from pbem.games.lshtg.model.board import IMPASSABLE, Square
+from pbem.games.lshtg.model.board import IMPASSABLE, Ground, Square
 from pbem.games.lshtg.model.figures import Data, Enhancement
 from pbem.games.lshtg.model.labels import coin, is_hero
 from pbem.games.lshtg.model.pieces import GARRISON_HP, WALL_HP, City
@@ -46,31 +46,48 @@ def _net(draft: Draft, seat: Seat, square: Square, price: int, *, masonry: bool 
     return Fraction(price * (100 + draft.data.settings.rough_ground * rough) * (100 - saving), 100 * 100)
 
 
+def unfit(ground: Ground, city: City | None) -> str | None:
+    """Why no city can be founded on a square."""
+    obstacles = {
+        f"it is {ground.terrain}": ground.terrain in IMPASSABLE,
+        "a city stands there": city,
+        f"it has a worksite, the {ground.site}": ground.site,
+    }
+    return next((why for why, applies in obstacles.items() if applies), None)
+
+
+def _first_enhancements(draft: Draft, order: orders.Found) -> list[Enhancement]:
+    is_wet = draft.state.ground(order.at).terrain == "water"
+    return [
+        *[no_walls(draft.data)] * (not order.walls),
+        *(e for e in draft.data.enhancements if e.needs_water and is_wet),
+    ]
+
+
+def founding_price(draft: Draft, seat: Seat, order: orders.Found) -> Fraction:
+    enhancements = _first_enhancements(draft, order)
+    levels = order.level * level_cost(draft.data, (e.name for e in enhancements))
+    swamp = sum(e.cost for e in enhancements if e.needs_water)
+    return _net(draft, seat, order.at, levels, masonry=True) + _net(draft, seat, order.at, swamp)
+
+
 def found(draft: Draft, seat: Seat, order: orders.Found) -> None:
-    state, data = draft.state, draft.data
+    state, data, later = draft.state, draft.data, replace(order, waits=True)
     square, name = naming.on_map(state, order.at), naming.claim(state, seat, order.name)
     if square not in state.sides[seat].posts:
         reason = f"A city is founded where you have a unit, and you have none at {square}."
-        if bound := [unit for unit in state.sides[seat].units.values() if unit.task and unit.task.goal == square]:
-            reason += f" U{bound[0].number} is on its way, but has not the movement to get there in this turn."
-        raise IllegalOrder("found.absent", reason)
+        is_awaited = any(unit.task and unit.task.goal == square for unit in state.sides[seat].units.values())
+        raise IllegalOrder("found.absent", reason, later if is_awaited else None)
     ground = state.ground(square)
-    obstacles = {
-        f"it is {ground.terrain}": ground.terrain in IMPASSABLE,
-        "a city stands there": square in state.cities,
-        f"it has a worksite, the {ground.site}": ground.site,
-        "there are enemies there": sight.enemies(state, seat, square),
-    }
-    if why := next((why for why, applies in obstacles.items() if applies), None):
+    if why := unfit(ground, state.cities.get(square)) or "there are enemies there" * bool(
+        sight.enemies(state, seat, square)
+    ):
         error = IllegalOrder("found.barred", f"No city can be founded at {square}: {why}.")
         raise error if ground.site or ground.terrain in IMPASSABLE else draft.doubt(error)
-    swamp = [e for e in data.enhancements if e.needs_water and ground.terrain == "water"]
-    enhancements = (*([] if order.walls else [no_walls(data).name]), *(e.name for e in swamp))
-    price = _net(draft, seat, square, order.level * level_cost(data, enhancements), masonry=True)
-    price += _net(draft, seat, square, sum(e.cost for e in swamp))
     cheaper = replace(order, level=1, walls=False)
     affordable = cheaper != order and state.sides[seat].coin >= LEVEL_COST + no_walls(data).cost
-    spend(draft, seat, price, f"Founding {name}", cheaper if affordable else None)
+    spend(draft, seat, founding_price(draft, seat, order), f"Founding {name}", cheaper if affordable else later)
+    enhancements = tuple(e.name for e in _first_enhancements(draft, order))
     draft.set_city(
         City(square, name, seat, order.level, (WALL_HP,) * order.level * order.walls, enhancements=enhancements)
     )

@@ -40,6 +40,8 @@ def find_city(state: State, seat: Seat, name: str) -> City | None:
 def city(state: State, seat: Seat, name: str | None, order: Order) -> City:
     cities = state.cities_of(seat)
     names = [city.name for city in cities]
+    if name and any(plan.name.casefold() == name.casefold() for plan in state.sides[seat].planned):
+        raise IllegalOrder("city.planned", f"{name} is not founded yet. Your letter will say when it is.")
     if name is None:
         if len(cities) > 1:
             raise IllegalOrder(
@@ -196,8 +198,10 @@ def claim(state: State, seat: Seat, name: str, reusing: str = "") -> str:
         raise IllegalOrder("name.reserved", f'"{name}" already means something in orders.')
     if any(city.name.casefold() == key for city in state.cities_of(seat)):
         raise IllegalOrder("name.taken", f'One of your cities is already called "{name}".')
+    if any(plan.name.casefold() == key for plan in state.sides[seat].planned):
+        raise IllegalOrder("name.taken", f'A city that you plan is already called "{name}".')
     if not (holders := state.sides[seat].called(name)):
-        awaited = (city.works.army for city in state.cities_of(seat))
+        awaited = (army for city in state.cities_of(seat) for army in city.works.armies)
         return next((army for army in awaited if army.casefold() == key), name)
     if reusing and (spelt := str(getattr(holders[0], reusing))).casefold() == key:
         return spelt

@@ -1,4 +1,4 @@
-"""Stances, target and shield lists, permits and level-up plans: a player's answers, given in advance."""
+"""Stances, target and shield lists, permits, repeated spells and level-up plans: a player's answers in advance."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,17 @@ from msgspec.structs import replace
 from pbem.engine import IllegalOrder, Seat, listed
 from pbem.games.lshtg.model import facts, orders
 from pbem.games.lshtg.model.figures import Data, UnitFigures
+from pbem.games.lshtg.model.labels import title
 from pbem.games.lshtg.model.orders import EVERYONE, Pick
-from pbem.games.lshtg.model.pieces import Doctrine, Permit, Policy, Unit
+from pbem.games.lshtg.model.pieces import Doctrine, Permit, Policy, Repeated, Unit
+from pbem.games.lshtg.model.profiles import profile
 from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.rules import levels, naming
 from pbem.games.lshtg.rules.draft import Draft
 
 MOST_DOCTRINES = 200
+# The others move units, or need a choice each time.
+REPEATABLE = ("craft", "store", "scry", "heal", "mend", "unkill", "blast", "hex", "zone")
 
 
 def doctrine(state: State, seat: Seat, scope: str) -> Policy:
@@ -23,12 +27,14 @@ def doctrine(state: State, seat: Seat, scope: str) -> Policy:
 
 def merged(under: Policy, over: Policy) -> Policy:
     permits = {permit.ability: permit for permit in (*under.permits, *over.permits)}
+    renewed = {each.spell for each in over.spells}
     return Policy(
         over.stance or under.stance,
         over.targets or under.targets,
         over.shields or under.shields,
         tuple(permits.values()),
         over.plan or under.plan,
+        (*(each for each in under.spells if each.spell not in renewed), *over.spells),
     )
 
 
@@ -50,6 +56,10 @@ def _amended(policy: Policy, order: orders.Standing) -> Policy:
         case orders.Allow():
             permit = Permit(order.ability, order.allowed, order.reserve, order.using or "")
             return merged(policy, Policy(permits=(permit,)))
+        case orders.KeepCasting():
+            return merged(policy, Policy(spells=(Repeated(order.spell, order.at, order.on, order.mana),)))
+        case orders.StopCasting():
+            return replace(policy, spells=())
     raise TypeError(f"{order!r} is no policy")
 
 
@@ -64,6 +74,8 @@ def set_policy(draft: Draft, seat: Seat, order: orders.Standing) -> None:
     kinds = {unit.kind for unit in units.values()} | (set(scopes.values()) & set(state.data.unit))
     if kinds and not set(scopes.values()) - kinds:
         _check_abilities(state.data, order, [state.data.unit[kind] for kind in sorted(kinds)])
+    if isinstance(order, orders.KeepCasting):
+        _check_spell(state, seat, order, list(units.values()))
     if scopes:
         _set_doctrines(draft, seat, order, list(scopes.values()))
     amended = {policy: _amended(policy, order) for policy in {unit.policy for unit in units.values()}}
@@ -78,7 +90,7 @@ def _scope(state: State, seat: Seat, pick: Pick) -> str | None:
     if pick.name == EVERYONE or pick.name in state.data.unit:
         return pick.name
     armies = {unit.army for unit in state.sides[seat].called(pick.name)}
-    armies |= {city.works.army for city in state.cities_of(seat)}
+    armies |= {army for city in state.cities_of(seat) for army in city.works.armies}
     return next((army for army in sorted(armies) if army.casefold() == pick.name.casefold()), None)
 
 
@@ -99,9 +111,30 @@ def _check_abilities(data: Data, order: orders.Standing, kinds: Sequence[UnitFig
             choices = dict.fromkeys(name for figures in kinds for level in figures.levels for name in level.choice)
             offer = f"The choices are {listed(choices)}." if choices else "Its levels bring no choices."
             raise IllegalOrder("plan.foreign", f"No {whose} ever learns {listed(foreign, 'or')}. {offer}")
-    elif isinstance(order, orders.Allow):
+    elif isinstance(order, orders.Allow | orders.KeepCasting):
+        name = order.ability if isinstance(order, orders.Allow) else order.spell
         abilities = [ability for figures in kinds for ability in (*figures.specials, *figures.abilities)]
         parts = [*(figures.stats for figures in kinds), *(ability.gives for ability in abilities)]
-        spells = [spell.name for spell in data.spells if any(spell.school in powers.schools for powers in parts)]
-        if order.ability not in (*spells, *(ability.name for ability in abilities)):
-            raise IllegalOrder("allow.foreign", f"No {whose} ever has {order.ability}.")
+        spells = [
+            spell.name
+            for spell in data.spells
+            if any(spell.school in p.schools or spell.name in p.spells for p in parts)
+        ]
+        if name not in (*spells, *(ability.name for ability in abilities)):
+            raise IllegalOrder("allow.foreign", f"No {whose} ever has {name}.")
+
+
+def _check_spell(state: State, seat: Seat, order: orders.KeepCasting, units: Sequence[Unit]) -> None:
+    """What would stop it every turn is refused now."""
+    spell = next(spell for spell in state.data.spells if spell.name == order.spell)
+    if spell.effect not in REPEATABLE:
+        once = orders.Cast(order.who, order.spell, order.at, tuple(map(Pick, order.on)) or None, order.mana)
+        raise IllegalOrder("cast.once", f"{spell.name} cannot be cast every turn. It needs an order each time.", once)
+    if order.at:
+        naming.on_map(state, order.at)
+    elif spell.effect in ("scry", "blast"):
+        raise IllegalOrder("cast.no_square", f'To be cast every turn, {spell.name} needs a square, as in "at 5,3".')
+    if units and not any(spell in profile(state.data, unit).spellbook for unit in units):
+        raise IllegalOrder("cast.unknown", f"{title(units[0])} cannot cast {spell.name}.")
+    if spell.effect in ("heal", "mend") and order.on:
+        naming.picked(state, seat, replace(order, who=tuple(map(Pick, order.on))))

@@ -13,10 +13,10 @@ from pbem.games.lshtg.model.board import Square
 from pbem.games.lshtg.model.figures import Data, Luck
 from pbem.games.lshtg.model.labels import CLASSES, census, coin, handle, title
 from pbem.games.lshtg.model.orders import EVERYONE
-from pbem.games.lshtg.model.pieces import ALL_SPENT, Batch, City, CitySection, Task, Unit, Works
+from pbem.games.lshtg.model.pieces import ALL_SPENT, Batch, City, CitySection, RallyPoint, Task, Unit, Works
 from pbem.games.lshtg.model.profiles import plain_profile
 from pbem.games.lshtg.model.state import is_balanced
-from pbem.games.lshtg.rules import carrying, casualties, cities, naming, policies, sections, stacks
+from pbem.games.lshtg.rules import carrying, casualties, cities, naming, policies, sections, sight, stacks
 from pbem.games.lshtg.rules.draft import PARTIES, UNITS, Draft
 
 Producer = City | Unit
@@ -121,7 +121,15 @@ def rally(draft: Draft, seat: Seat, order: orders.Rally) -> None:
     elif order.to:
         army = naming.claim(state, seat, order.to, reusing="army")
     for producer in _named(draft, seat, order):
-        _set_works(draft, producer, replace(producer.works or Works(), rally=square, army=army))
+        works = producer.works or Works()
+        if order.kinds:
+            # With nothing to be an exception to, "off" needs no record.
+            kinds = dict.fromkeys(order.kinds) if order.to or works.rally or works.army else ()
+            others = (point for point in works.rallies if point.kind not in order.kinds)
+            works = replace(works, rallies=(*others, *(RallyPoint(kind, square, army) for kind in kinds)))
+        else:
+            works = replace(works, rally=square, army=army, rallies=works.rallies if order.to else ())
+        _set_works(draft, producer, works)
 
 
 def enlist(draft: Draft, seat: Seat, kind: str, square: Square, **fields: Any) -> Unit:
@@ -184,7 +192,7 @@ def _stoppage(draft: Draft, producer: Producer) -> str | None:
 
 
 def _deliver(draft: Draft, seat: Seat, producer: Producer, works: Works, kinds: Sequence[str]) -> None:
-    square, fields = producer.square, dict[str, Any](army=works.army)
+    square, fields = producer.square, dict[str, Any]()
     if isinstance(producer, City):
         section: CitySection = "outside" if "garrison" in sections.held(draft.state, seat, square) else "garrison"
         fields["section"] = section
@@ -195,14 +203,17 @@ def _deliver(draft: Draft, seat: Seat, producer: Producer, works: Works, kinds: 
     for index, kind in enumerate(kinds):
         rolls = not (index and draft.data.settings.one_lucky_roll)
         made = _lucky_roll(draft, seat, kind) if rolls else [(kind, None)]
-        units = [enlist(draft, seat, sort, square, lucky=leader, **fields) for sort, leader in made]
+        units = [
+            enlist(draft, seat, sort, square, lucky=leader, army=works.rally_point(sort).army, **fields)
+            for sort, leader in made
+        ]
         recruits += units
         lucky += [unit for unit in units if unit.lucky or unit.kind != kind]
-    if "carrier" not in fields and (works.army or works.rally not in (None, square)):
+    if "carrier" not in fields:
         # A party for each type, so that the quick do not wait for the slow.
-        parties = {kind: draft.next_number(seat, PARTIES) for kind in dict.fromkeys(unit.kind for unit in recruits)}
-        kind_of_task: Any = "join" if works.army else "move"
-        recruits = [replace(u, task=Task(kind_of_task, parties[u.kind], works.rally or square)) for u in recruits]
+        sorts = dict.fromkeys(unit.kind for unit in recruits)
+        errands = {kind: _first_task(draft, seat, square, works.rally_point(kind)) for kind in sorts}
+        recruits = [replace(unit, task=errands[unit.kind]) for unit in recruits]
     stacks.fall_in(draft, recruits)
     batches = tuple(Batch(kind, count) for kind, count in Counter(unit.kind for unit in recruits).items())
     draft.record(facts.Produced(seat, square, _called(producer), batches), seat)
@@ -213,6 +224,18 @@ def _tell_of_luck(draft: Draft, producer: str, lucky: Sequence[Unit]) -> None:
     if lucky:
         names = (title(unit) + (f", a leader of {CLASSES[unit.lucky]}" if unit.lucky else "") for unit in lucky)
         draft.tell(lucky[0].owner, "lucky", lucky[0].square, producer, "; ".join(names))
+
+
+def _first_task(draft: Draft, seat: Seat, start: Square, point: RallyPoint) -> Task | None:
+    """Those who are good for nothing else work the site that they are sent to. Soldiers guard it."""
+    if point.army:
+        return Task("join", draft.next_number(seat, PARTIES), start)
+    if not point.square or point.square == start:
+        return None
+    own, ground = plain_profile(draft.data, point.kind), sight.known_ground(draft.state, seat, point.square)
+    if own.works and own.unarmed and (ground.site or ground.terrain == "mountain"):
+        return Task("work", draft.next_number(seat, PARTIES), point.square, manner="on foot")
+    return Task("move", draft.next_number(seat, PARTIES), point.square)
 
 
 def _luck_in_words(draft: Draft, luck: Luck | None) -> str:

@@ -10,7 +10,18 @@ from pbem.games.lshtg.model.board import distance
 from pbem.games.lshtg.model.labels import label
 from pbem.games.lshtg.model.pieces import Unit, Zone
 from pbem.games.lshtg.model.profiles import suffers
-from pbem.games.lshtg.rules import carrying, casualties, conquest, economy, hiding, items, production, tasks
+from pbem.games.lshtg.rules import (
+    carrying,
+    casualties,
+    conquest,
+    economy,
+    founding,
+    hiding,
+    items,
+    production,
+    repeating,
+    tasks,
+)
 from pbem.games.lshtg.rules.battlefield import Battlefield
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.combat import EXPOSED
@@ -78,13 +89,17 @@ def _full_mana(draft: Draft, unit: Unit) -> int:
 
 
 def _make(draft: Draft, seat: Seat) -> None:
+    # Before production, which would otherwise spend the savings.
+    founding.found_planned(draft, seat)
     production.finish_crafting(draft, seat)
     production.produce(draft, seat)
 
 
 def end(draft: Draft, seat: Seat) -> None:
     tasks.carry_on(draft, seat)
+    repeating.cast_all(draft, seat)
     conquest.capture(draft, seat)
+    founding.found_planned(draft, seat)
     # For a hero that has come out of hiding, or was put there by magic or a ruling.
     for square in sorted(draft.state.sides[seat].posts.keys() & draft.state.grounds.keys()):
         items.pick_up(draft, square)

@@ -1,4 +1,4 @@
-"""Orders that last: routes, work, assaults and joining an army. Each starts at once and goes on every turn."""
+"""Orders that last, such as routes, work and assaults. Each starts at once and goes on every turn."""
 
 from collections.abc import Sequence
 
@@ -17,12 +17,14 @@ from pbem.games.lshtg.rules import (
     economy,
     movement,
     naming,
+    policies,
+    scouting,
     sections,
     sight,
     stacks,
 )
 from pbem.games.lshtg.rules.draft import PARTIES, Draft
-from pbem.games.lshtg.rules.stacks import by_square, grouped
+from pbem.games.lshtg.rules.stacks import by_square, grouped, is_named
 
 
 def movers_of(draft: Draft, units: list[Unit]) -> list[Unit]:
@@ -41,10 +43,11 @@ def _assign(draft: Draft, units: list[Unit], task: Task) -> None:
     task = replace(task, party=draft.next_number(seat, PARTIES))
     parties = by_square(able)
     for party in parties:
-        if movement.route(draft, party, task) is None:
-            terrain = sight.known_ground(draft.state, seat, task.goal).terrain
-            why = f"it is {terrain}" if terrain in ("mountain", "lava") else "mountains or lava bar the way"
-            raise IllegalOrder("move.no_way", f"{label(party)} cannot get to {task.goal} on foot: {why}.")
+        for goal in task.circuit or [task.goal]:
+            if movement.route(draft, party, replace(task, goal=goal)) is None:
+                terrain = sight.known_ground(draft.state, seat, goal).terrain
+                why = f"it is {terrain}" if terrain in ("mountain", "lava") else "mountains or lava bar the way"
+                raise IllegalOrder("move.no_way", f"{label(party)} cannot get to {goal} on foot: {why}.")
     for party in parties:
         # The same order again loses neither banked movement nor digging done.
         same = [unit for unit in party if unit.task and (unit.task.goal, unit.task.via) == (task.goal, task.via)]
@@ -63,6 +66,30 @@ def move(draft: Draft, seat: Seat, order: orders.Move) -> None:
     if order.manner == "aloft" and (walker := next((u for u in units if not draft.profile(u).flies), None)):
         raise IllegalOrder("fly.cannot", f"{title(walker)} cannot fly.", replace(order, manner=""))
     _assign(draft, units, Task("move", 0, goal, via, order.hide, order.manner))
+
+
+def explore(draft: Draft, seat: Seat, order: orders.Explore) -> None:
+    """An army or a named stack keeps together. Others go one by one, to see the more."""
+    units = movers_of(draft, naming.picked(draft.state, seat, order))
+    if not (able := [unit for unit in units if draft.profile(unit).move]):
+        raise IllegalOrder("move.immobile", f"{title(units[0])} has no Move. Something must carry it.")
+    parties = grouped(able, lambda u: (u.square, u.army or (u.stack if is_named(u.stack) else u.number)))
+    if len(parties) > orders.LONGEST_LIST:
+        reason = f"{orders.LONGEST_LIST} units at most explore by one order, unless they are in an army."
+        raise IllegalOrder("explore.too_many", reason)
+    for party in parties.values():
+        if party := draft.fresh(party):
+            _assign(draft, party, Task("explore", 0, party[0].square, hide=True))
+
+
+def patrol(draft: Draft, seat: Seat, order: orders.Patrol) -> None:
+    squares = tuple(naming.on_map(draft.state, square) for square in order.squares)
+    units = movers_of(draft, naming.picked(draft.state, seat, order))
+    if len(set(squares)) == 1:
+        squares = squares[0], naming.main_body(units)
+    if len(set(squares)) == 1:
+        raise IllegalOrder("patrol.nowhere", f"They are at {squares[0]} already. Name another square to patrol to.")
+    _assign(draft, units, Task("patrol", 0, squares[0], hide=order.hide, circuit=squares))
 
 
 def work(draft: Draft, seat: Seat, order: orders.Work) -> None:
@@ -89,7 +116,13 @@ def assault(draft: Draft, seat: Seat, order: orders.Assault) -> None:
 
 
 def halt(draft: Draft, seat: Seat, order: orders.Halt) -> None:
-    draft.change(naming.picked(draft.state, seat, order), task=None, banked=0, working=False)
+    """Casters with no other order to drop stop casting. An army that is halted on the march casts on."""
+    units = naming.picked(draft.state, seat, order)
+    if not any(unit.task for unit in units) and any(unit.policy.spells for unit in units):
+        if not any(pick.but for pick in order.who):
+            policies.set_policy(draft, seat, orders.StopCasting(order.who))
+        draft.put([replace(unit, policy=replace(unit.policy, spells=())) for unit in draft.fresh(units)])
+    draft.change(units, task=None, banked=0, working=False)
 
 
 def disband(draft: Draft, seat: Seat, order: orders.Disband) -> None:
@@ -125,6 +158,9 @@ def _is_on_its_peak(draft: Draft, party: list[Unit], task: Task) -> bool:
 
 def _pursue(draft: Draft, party: list[Unit], task: Task) -> None:
     if not party:
+        return
+    if task.kind in ("explore", "patrol"):
+        (scouting.explore if task.kind == "explore" else scouting.patrol)(draft, party, task)
         return
     settled = party[0].square == task.goal and not task.via and not _is_on_its_peak(draft, party, task)
     if not (settled or movement.walk(draft, party, task)) or not (party := draft.fresh(party)):
@@ -166,16 +202,20 @@ def _join(draft: Draft, seat: Seat, parties: Sequence[tuple[Task, list[Unit]]]) 
 def _report_for_duty(draft: Draft, army: str, recruits: list[Unit]) -> None:
     """They take up their army's task and, where all is quiet, its section and its place on the ground."""
     state, seat, square = draft.state, recruits[0].owner, recruits[0].square
-    veterans = (unit for unit in state.sides[seat].at(square) if unit.army == army and not unit.carrier)
-    model = next((unit for unit in veterans if not unit.task or unit.task.kind != "join"), recruits[0])
-    task = model.task if model.task and model.task.kind not in ("join", "work") else None
+    members = (unit for unit in state.sides[seat].at(square) if unit.army == army and not unit.carrier)
+    veterans = [unit for unit in members if not unit.task or unit.task.kind != "join"]
+    # Those with an order speak for the army, since a hero stands by while its miners work.
+    parties = grouped((unit for unit in veterans if unit.task), lambda unit: unit.task)
+    model = max(parties.values(), key=len, default=veterans or recruits)[0]
+    task = model.task if veterans else None
     for start, group in grouped(recruits, lambda unit: unit.section).items():
         way_in = sections.furthest(state, seat, square, start, model.section) == model.section
         if start != model.section and way_in and not sight.enemies(state, seat, square):
             sections.shift(draft, group, model.section)
     if not model.aloft:
         carrying.alight(draft, draft.fresh(recruits))
-    stacks.fall_in(draft, draft.change(recruits, task=task, banked=model.banked))
+    for is_fit, group in grouped(recruits, lambda u: not task or task.kind != "work" or draft.profile(u).works).items():
+        stacks.fall_in(draft, draft.change(group, task=task if is_fit else None, banked=model.banked))
 
 
 def _storm(draft: Draft, party: list[Unit], task: Task) -> None:

@@ -28,4 +28,5 @@ def view(state: State, seat: Seat | None) -> View:
         remains=tuple(Remains(square, state.corpses[square]) for square in seen if square in state.corpses),
         memories=tuple(memory for square, memory in side.memories.items() if square not in seen),
         news=side.news,
+        planned=side.planned,
     )

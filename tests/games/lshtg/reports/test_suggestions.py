@@ -27,7 +27,9 @@ def test_following_the_letters_alone_mines_founds_cities_and_raises_an_army():
 
 def test_spells_and_free_shots_are_suggested():
     game = given(side("Scout 5,5", "Archer 3,3", "2 Crafter 1,1", "Looker 1,1"), side("3 Warrior 5,5"))
-    assert {"attack 5,5 with U2", "cast Dirt Golem with Crafter", "cast Scry at 12,12 with U5"} <= set(tries(game))
+    assert {"attack 5,5 with U2", "cast Dirt Golem with Crafter every turn", "cast Scry at 12,12 with U5"} <= set(
+        tries(game)
+    )
 
 
 def test_no_assault_is_suggested_on_a_capital_known_to_be_stronger():
@@ -59,7 +61,7 @@ def test_a_warning_says_how_great_the_danger_is():
     assert "Enemies are at Home, your capital: 1 Scout. Its walls have 240 HP, and you have nobody there." in report
     assert "Ben's 9 Warrior were seen at 3,3, 2 squares from Home." in report
     assert "were seen at 9,9" not in report
-    assert "No work has been given to 2 Citizen." in report
+    assert "No work has been given to 2 Citizen at" in report
 
 
 def test_miners_are_said_to_mine_from_their_arrival_and_warned_of_the_last_turn():
