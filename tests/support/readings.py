@@ -37,7 +37,7 @@ def _battle(**options):
 
 POSITIONS = {
     "duel": _duel,
-    "duel opening": lambda: warlords.new_game("Ada", "Ben").scenario.desk(0),
+    "duel opening": lambda: warlords.new_game("Ada", "Ben", copy_limit=False).scenario.desk(0),
     "realm": _realm,
     "realm opening": lambda: lshtg.new_game("Ada", "Ben").desk("ada"),
     "ford": _battle,

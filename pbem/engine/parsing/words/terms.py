@@ -139,9 +139,7 @@ class Terms:
         if key.isalpha() and all(is_listed):
             # The name of something that is not in play is no slip for something that is.
             is_name = any(sense.cost < ABSENT + 1 and sense.kind in scope.kinds for _, sense in found)
-            found += [
-                (end, sense._replace(mark="") if is_name else sense) for end, sense in self._mended(start, bool(found))
-            ]
+            found += [] if is_name else self._mended(start, bool(found))
         elif len(key) > 4 and not longest:
             # "Guard" is a verb, and also how Guardsman begins.
             near = (

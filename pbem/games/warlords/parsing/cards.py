@@ -65,7 +65,7 @@ def _play(clause: Clause) -> list[Order] | None:
         clause.cost += 1 if clause.verb in clause.form.words else 3
     if clause.verb == ANY_VERB and not clause.marked("card", ("with", "using")):
         return None
-    if is_summons and clause.verb in phrases(_WORKS_ON):
+    if is_summons and (clause.verb in phrases(_WORKS_ON) or (clause.verb == "use" and clause.is_waiting)):
         return None
     # "Spend 3 on Heal"
     clause.cost += 6 * (clause.marked("card", ("on",)) and clause.verb not in ("spend", "use", "put", "burn"))

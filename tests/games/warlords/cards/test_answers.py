@@ -183,3 +183,9 @@ def test_a_card_taken_back_is_not_the_wizards_blocks_one():
     game = given(ada=side("Shalmehr a9", hand=["Wizard's Block", "Scout", "Peasant"], mind_points=4), ben=side())
     game.when("ada", "cast Wizard's Block; end").when("ben", "end").when("ada", "summon Scout; use Shalmehr")
     assert game.when("ada", "summon Peasant").hand("ada") == ["Scout"]
+
+
+def test_a_standing_order_for_a_shalmehr_in_hand_is_not_mistaken_for_a_summons():
+    game = given(ada=side("Scout f7", hand=["Shalmehr"], mind_points=12), ben=side("Shalmehr k3"))
+    game.when("ada", "if enemy has acted then use Shalmehr; summon Shalmehr; end")
+    assert game.when("ben", "move Shalmehr 1 to k4")["Shalmehr 1"].square == "k3"

@@ -1,3 +1,5 @@
+import pytest
+
 from pbem.engine import Context
 from pbem.games.warlords.model import facts
 from tests.games.warlords.scenarios import given, side
@@ -167,3 +169,14 @@ def test_the_light_apprentice_sent_to_the_deck_asks_afresh():
     game.when("ada", "cast Apprentice of the Dark on Kill; if I cast spell then cast Wish as Discard, Deck")
     assert game.when("ada", "cast Apprentice of the Light on Kain").asked == [("ada", "choice")]
     assert game.when("ada", "choose Imp").hand("ada") == ["Kill", "Imp"]
+
+
+@pytest.mark.parametrize(
+    "replies", [["cast Apprentice of the Dark on Hyloth"], ["cast Apprentice of the Dark", "choose Hyloth"]]
+)
+def test_a_card_sought_by_its_name_is_no_slip_for_one_in_play(replies):
+    ada = side("Demon of Sloth f7", hand=["Apprentice of the Dark"], deck=["Hyloth", "Demon of Sloth"], mind_points=4)
+    game = given(ada=ada, ben=side())
+    for reply in replies:
+        game.when("ada", reply)
+    assert game.hand("ada") == ["Hyloth"]
