@@ -45,10 +45,13 @@ def explore(draft: Draft, party: list[Unit], task: Task) -> None:
 
 
 def patrol(draft: Draft, party: list[Unit], task: Task) -> None:
-    """Once round at most, since a second time would show nothing more."""
+    """Once round at most, since a second time would show nothing more. It stays the turn where it finds an enemy."""
     for _ in range(len(task.circuit) + (party[0].square == task.goal)):
-        if not movement.walk(draft, party, task) or not (party := draft.fresh(party)):
+        start, there = party[0].square, movement.walk(draft, party, task)
+        if not there or not (party := [unit for unit in draft.fresh(party) if unit.square == task.goal]):
             return
         circuit = (*task.circuit[1:], task.circuit[0])
         task = replace(task, goal=circuit[0], circuit=circuit)
         party = draft.change(party, task=task)
+        if party[0].square != start and sight.enemies(draft.state, party[0].owner, party[0].square):
+            return

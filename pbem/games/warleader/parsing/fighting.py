@@ -23,6 +23,7 @@ from pbem.games.warleader.parsing.roles import (
     held_for,
     hexside,
     if_unbroken,
+    mind_cover,
     place_of,
     short_path,
     stacks_of,
@@ -112,6 +113,7 @@ def _charge(clause: Clause) -> list[Order]:
         raise UnreadableOrder(
             "charge", f"{pairs[0][0]} is not Cavalry, and so cannot charge.", orders.Attack(pairs[0][:1], pairs[0][1])
         )
+    mind_cover(clause, [pair[0] for pair in pairs])
     return [if_unbroken(clause, orders.Charge(*pair, via)) for pair in pairs]
 
 
@@ -145,6 +147,8 @@ def _attack(clause: Clause) -> list[Order] | None:
             found.append(orders.Strike(stack[0], target))
         else:
             found.append(orders.Attack(stack, target))
+    attacks = (order for order in found if isinstance(order, orders.Attack))
+    mind_cover(clause, [id for order in attacks for id in order.units if clause.scope.distance(id, order.target) != 1])
     return [if_unbroken(clause, order) for order in found]
 
 

@@ -40,6 +40,10 @@ def _invoke(clause: Clause) -> list[Order] | None:
     if len(casters) > 1 or (NEAREST in targets and figures.target != "enemy"):
         return None
     clause.cost += 1.5 * (len(targets) > 1)
+    for id in (id for id in targets if id in scope.moved and scope.is_left_behind(kind(figures.name, id))):
+        if (goal := scope.hex_by_then(id)) not in (None, scope.units[id].hex) and "phase" not in clause:
+            clause.doubt = f"{figures.name} is for a hex, and {id} moves. It is taken to mean {goal}, where it stops."
+            targets = [goal or id if target == id else target for target in targets]
     return [
         held_for(clause, kind(figures.name, t, caster), "skirmish", "movement", "defense", "battle") for t in targets
     ]

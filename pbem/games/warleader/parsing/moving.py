@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pbem.engine import Order, UnreadableOrder
 from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role, flag, passed, waypoints
 from pbem.engine.parsing.english import (
@@ -30,6 +32,7 @@ from pbem.games.warleader.parsing.roles import (
     goals_of,
     hexside,
     if_unbroken,
+    mind_cover,
     place_of,
     short_path,
     stacks_of,
@@ -96,7 +99,18 @@ def _move(clause: Clause) -> list[Order] | None:
     # "Ride for the ford and take it" is one move.
     clause.replaces = bool(clause.previous and _aims(clause.previous.built) == _aims(moves) and _aims(moves)[0])
     clause.cost += clause.verb == "advance"
-    return [if_unbroken(clause, move) for move in moves]
+    mind_cover(clause, [id for stack in stacks for id in stack])
+    return [if_unbroken(clause, move) for move in _converging(scope, moves)]
+
+
+def _converging(scope: WarleaderScope, moves: list[Order]) -> list[Order]:
+    """A hex holds one GC. Of several that are sent to it the nearest goes first, and the others get near."""
+    exact = [m for m in moves if isinstance(m, orders.Move) and not m.toward and scope.labelled(m.goal)]
+    groups = [move for move in exact if any(scope.figures(id).is_group for id in move.units)]
+    if len(groups) < 2 or len({move.goal for move in groups}) > 1 or not scope.view:
+        return moves
+    first = min(groups, key=lambda move: scope.distance(move.units[0], move.goal) or 0)
+    return [first, *(replace(move, toward=True) if move in groups else move for move in moves if move is not first)]
 
 
 def _aims(moves: Sequence[Order]) -> list[object]:

@@ -61,14 +61,16 @@ def units_of(clause: Clause, *, freely: bool = False, able: Callable[[UnitFigure
 
 
 def stacks_of(clause: Clause, *, freely: bool = False) -> list[Stack]:
-    """One GC and two ICs go together, if they stand together."""
+    """One GC and two ICs go together, if they stand together by then."""
     scope: WarleaderScope = clause.scope
     stacks: list[list[str]] = []
     for id in units_of(clause, freely=freely):
         for stack in stacks if scope.view else stacks[-1:]:
             groups = sum(scope.figures(each).is_group for each in (*stack, id))
             is_apart = scope.distance(id, stack[0]) and not (scope.is_deploying and stack is stacks[-1])
-            is_apart = is_apart and not scope.moved.intersection((id, *stack))
+            if scope.moved.intersection((id, *stack)):
+                hexes = {scope.hex_by_then(id), scope.hex_by_then(stack[0])}
+                is_apart = len(hexes) > 1 and None not in hexes
             if groups < 2 and len(stack) - groups < 2 and not is_apart:
                 stack.append(id)
                 break
@@ -141,6 +143,13 @@ def goals_of(clause: Clause, stacks: list[Stack], role: str = "goal") -> list[li
     """Two stacks sent "to G11 and G13" get a hex each."""
     goals = clause.all(role)
     return [[goal] for goal in goals] if len(goals) == len(stacks) > 1 else [goals] * len(stacks)
+
+
+def mind_cover(clause: Clause, units: Sequence[str]) -> None:
+    """ "Shelter the Spears" is for their hex, which is surely not meant if they then march off."""
+    for id in (id for id in units if id in clause.scope.covered):
+        spell, hex = clause.scope.covered[id], clause.scope.units[id].hex
+        clause.doubt = f"{spell} stays on {hex}, which {id} leaves. To cover it, name the hex where it will stop."
 
 
 def if_unbroken(clause: Clause, order: Order) -> Order:

@@ -20,7 +20,9 @@ from pbem.games.warleader.model.options import Options
 from pbem.games.warleader.model.orders import LADDER, NEAREST, NEAREST_OBJECTIVE
 from pbem.games.warleader.model.state import Unit
 from pbem.games.warleader.model.view import View
+from pbem.games.warleader.rules.dry_run import DryRun
 from pbem.games.warleader.rules.opening import DEPLOY
+from pbem.games.warleader.rules.turn import TURN
 
 _HEX = re.compile(r"([1-9]|[il](?=[a-k]))?[ -]?([a-k]|(?<=[1-9])l)-?0?(20|1[0-9]|[1-9])(?![0-9])", re.I)
 _WHICH = {
@@ -134,6 +136,10 @@ class WarleaderScope(Scope):
         # The units that the orders so far have moved, and all that they have given any order.
         self.moved: set[str] = set()
         self.ordered: set[str] = set()
+        # Those by which a lasting spell's hex was named, each with the spell.
+        self.covered: dict[str, str] = {}
+        self._desk, self._given = desk, list[Order]()
+        self._hexes: dict[str, Hex] | None = None
 
     def _side(self, seat: int) -> Side | None:
         return None if self.seat is None else "own" if seat == self.seat else "enemy"
@@ -206,12 +212,33 @@ class WarleaderScope(Scope):
         return replace(first, value=second.value) if is_code else None
 
     def note(self, order: Order) -> bool:
+        self._given.append(order)
+        self._hexes = None
         for each in plain_orders(order):
             units = getattr(each, "units", None) or [getattr(each, "unit", "")]
             self.ordered.update(units)
             if isinstance(each, orders.Move | orders.March | orders.Attack | orders.Charge):
                 self.moved.update(units)
+            if isinstance(each, orders.Pray | orders.Cast) and self.is_left_behind(each):
+                self.covered[each.target] = each.spell
         return False
+
+    def is_left_behind(self, order: orders.Pray | orders.Cast) -> bool:
+        """Whether it is aimed at one of the seat's units, but will stay on the hex that it starts in."""
+        spell, unit = self.data.spells[order.spell], self.units.get(order.target)
+        # A caster that has moved casts late, when its target has moved too.
+        is_late = isinstance(order, orders.Cast) and any(self.figures(id).magic for id in self.moved)
+        return bool(unit and unit.seat == self.seat and spell.lasts and spell.target == "hex" and not is_late)
+
+    def hex_by_then(self, id: str) -> Hex | None:
+        """Where the orders so far leave a unit, unless that hangs on an `if` or on a faulty order."""
+        if self._hexes is None:
+            self._hexes = {}
+            if self._desk and self._desk.question and self._desk.question.kind == TURN and self.seat is not None:
+                run = DryRun(self._desk.imagine(), self.seat, self._given)
+                run.finish()
+                self._hexes = {id: unit.hex for id, unit in run.state.units.items() if id not in run.unsure}
+        return self._hexes.get(id)
 
     def labelled(self, label: str) -> list[Hex]:
         return [hex for hex in self.board.labelled(label) if hex in self.board.place]

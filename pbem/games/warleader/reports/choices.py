@@ -168,8 +168,10 @@ def _shots(moment: DryRun, unit: Unit) -> Iterator[Choice]:
 
 def _charges(moment: DryRun, unit: Unit) -> Iterator[Choice]:
     state = moment.state
-    for foe in (foe for first, _ in movement.chargeable(state, unit) for foe in state.at(first.hex)):
-        yield Choice(orders.Charge(unit.id, foe.id), unit.id, target=foe.id)
+    for first, charge in movement.chargeable(state, unit):
+        is_broken = bool(melee.charge_broken_by(state, charge.path[-1], first.hex))
+        for foe in state.at(first.hex):
+            yield Choice(orders.Charge(unit.id, foe.id), unit.id, target=foe.id, unlikely=is_broken)
 
 
 def _moves(moment: DryRun, unit: Unit) -> Iterator[Choice]:

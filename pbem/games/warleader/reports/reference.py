@@ -79,7 +79,9 @@ def spell_text(spell: Spell) -> str:
 
 def spell_heading(spell: Spell) -> str:
     price = "prayer" if spell.kind == "prayer" else counted(spell.cost, "point")
-    return f"{spell.name} ({price}, range {spell.range})"
+    return (
+        f"{spell.name} ({price}, range {spell.range}{', stays on its hex' * (spell.lasts and spell.target == 'hex')})"
+    )
 
 
 def terrain_text(terrain: Terrain) -> str:

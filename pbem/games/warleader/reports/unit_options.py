@@ -2,7 +2,7 @@
 
 from pbem.engine import listed
 from pbem.games.warleader.model.state import Activity, State, Unit
-from pbem.games.warleader.rules import advance, fire, melee, movement
+from pbem.games.warleader.rules import advance, fire, melee, movement, retreat
 from pbem.games.warleader.rules.queries import enemies_beside, is_engaged, lead
 from pbem.games.warleader.rules.routes import Routes
 from pbem.games.warleader.rules.sequence import ACTIVITIES
@@ -17,7 +17,26 @@ def can_move(state: State, unit: Unit) -> bool:
 
 
 def charges(state: State, unit: Unit) -> list[str]:
-    return [enemy.id for enemy, _ in movement.chargeable(state, unit)] if to_come(state, "skirmish charges") else []
+    """The enemies that it can charge with the bonus."""
+    return [id for id, obstacle in _chargeable(state, unit).items() if not obstacle]
+
+
+def _chargeable(state: State, unit: Unit) -> dict[str, str | None]:
+    """Each with what would break the charge."""
+    found = movement.chargeable(state, unit) if to_come(state, "skirmish charges") else []
+    return {enemy.id: melee.charge_broken_by(state, charge.path[-1], enemy.hex) for enemy, charge in found}
+
+
+def _peril(state: State, unit: Unit) -> str:
+    """There are two Retreat Phases, one for each side, between a unit's rallies."""
+    phases = retreat.phases_left(state, unit, 3 + to_come(state, "battle fire"))
+    if phases is None:
+        return ""
+    if unit.status == "fleeing":
+        return " It will soon leave the map, and be lost."
+    if phases <= 1 + to_come(state, "battle fire"):
+        return " It will leave the map before its next rally, and be lost."
+    return " It is near the edge, and is lost if it fails its next rally. A Leader within two hexes helps."
 
 
 def reachable(state: State, unit: Unit) -> list[str]:
@@ -67,12 +86,13 @@ def _objectives(state: State, unit: Unit) -> list[str]:
 
 def of(state: State, unit: Unit) -> str | None:
     if not unit.stands:
-        return f"{unit.id} is {unit.status.title()}, and takes no orders."
+        return f"{unit.id} is {unit.status.title()}, and takes no orders.{_peril(state, unit)}"
     found = _in_contact(state, unit)
     if to_come(state, "battle fire") and not unit.done.fired and not is_engaged(state, unit):
         found += filter(None, [shooting(state, unit)])
+    chargeable = _chargeable(state, unit)
     lists = {
-        "can charge": charges(state, unit),
+        "can charge": [id for id, obstacle in chargeable.items() if not obstacle],
         "can reach": reachable(state, unit),
         "can take the objective at": _objectives(state, unit),
     }
@@ -80,4 +100,7 @@ def of(state: State, unit: Unit) -> str | None:
         still = to_come(state, "advance moves") and not unit.done.advanced and not unit.done.rotated
         lists["can advance to"] = advance.open_hexes(state, [unit]) if still else []
     found += [f"{words} {listed(names, 'or')}" for words, names in lists.items() if names]
+    for obstacle in dict.fromkeys(filter(None, chargeable.values())):
+        names = listed((id for id, each in chargeable.items() if each == obstacle), "or")
+        found.append(f"would lose a charge at {names} to {obstacle}")
     return f"{unit.id} {'; it '.join(found)}." if found else None

@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from pbem.engine import Consequence, Consequences, Context, Step
 from pbem.games.warleader.model import facts, hexes
 from pbem.games.warleader.model.hexes import DIRECTIONS, Hex
@@ -44,6 +46,19 @@ def _next_hex(state: State, unit: Unit, origin: Hex) -> str | None:
             nearest = min((board.grid.cell_distance(place, board.place[enemy.hex]) for enemy in enemies), default=0)
             choices.append((-gain, -nearest, clockwise, hex or _OFF_THE_EDGE))
     return min(choices)[-1] if choices else None
+
+
+def phases_left(state: State, unit: Unit, most: int) -> int | None:
+    """In which of the next `most` Retreat Phases it would leave the map, if it never rallied and nobody else moved."""
+    for phase in range(1, most + 1):
+        due, steps = hexes_due(state, unit), 0
+        while steps < due or not has_room(state, unit.hex, [unit]):
+            if (ahead := _next_hex(state, unit, unit.hex)) is None:
+                return None
+            if ahead == _OFF_THE_EDGE:
+                return phase
+            unit, steps = replace(unit, hex=ahead, markers=()), steps + 1
+    return None
 
 
 class Retreat(Step, frozen=True):
