@@ -212,3 +212,22 @@ def test_a_persons_games_come_in_pages_that_follow_ends_rewinds_and_copies(syste
     copy.close()
     erase(system, "Ada")
     assert "ada@" not in str(system.store.database.read("SELECT * FROM own_games"))
+
+
+@pytest.mark.both_databases
+def test_format_6_opens_with_its_games_and_questions(tmp_path, database_url, monkeypatch):
+    place, known = database_url or tmp_path / "old", database.migrations()
+    monkeypatch.setattr(database, "migrations", lambda: known[:6])
+    with closing(Store(place)) as old:
+        columns = "id, ruleset, seed, key, created, substitutes, status, position, revision, title"
+        old.database.run(
+            f"INSERT INTO games ({columns}) VALUES ('old','treasure',?,?,1,'','playing',9,1,'Cup')", b"s", b"k"
+        )
+        old.database.run(
+            "INSERT INTO awaited (code, kind, email, detail, since, expires) VALUES ('c','alias','a','b',1,2)"
+        )
+    monkeypatch.undo()
+    with closing(Store(place)) as store:
+        store.probe()
+        row, awaited = store.games.row("old"), store.directory.awaited("c")
+        assert (row.title, row.organiser_name, awaited.detail, awaited.quoted) == ("Cup", "", "b", "")

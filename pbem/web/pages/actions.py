@@ -83,7 +83,7 @@ def mark_read(page_request: PageRequest) -> web.Response:
 def _submit(page_request: PageRequest, *, dry_run: bool) -> Receipt:
     update, actor, lines = page_request.update(), page_request.actor, page_request.form.get("orders", "").splitlines()
     game, seat, prompt = update.game, own_seat(update), page_request.typed("prompt") or None
-    lines = ["yes"] if page_request.typed("act") == "agree" else lines
+    lines = {"agree": ["yes"], "resign": ["resign confirm"]}.get(page_request.typed("act"), lines)
     commands = read_words(lines, chat=False)[0].commands if actor.proof == "seat" else []
     if any(command.word in personal.PERSONAL for command in commands):
         raise Denied("not_signed_in", "A seat's token opens this game alone. Sign in for what concerns your address.")
@@ -152,7 +152,7 @@ def act(page_request: PageRequest) -> web.Response:
             return confirming.asking(page_request, question)
         if name == "hint":
             return game_page.shown(_hinted(page_request), None)
-        if name in ("finish", "send", "check", "agree"):
+        if name in ("finish", "send", "check", "agree", "resign"):
             receipt = _submit(page_request, dry_run=name == "check")
         else:
             receipt = page_request.write(page_request.actor, lambda uow: game_forms.act(page_request, uow))

@@ -26,6 +26,7 @@ _PROPOSALS = {
 }
 _ALWAYS = {
     "decline": Question("Decline this invitation?", "Your seat may then go to someone else.", "Yes, decline"),
+    "resign": Question("Resign?", "You are then out of the game for good.", "Yes, resign"),
     "cancel": Question("Call this game off?", "All its invitations end.", "Yes, call it off"),
     "unwatch": Question("Replace the spectators' link?", "The old link stops working for all.", "Yes, replace it"),
 }

@@ -26,7 +26,9 @@ _LINES = {
     "abandon": "propose abandon",
     "undo": "undo my last move",
     "ruling": "ruling {correction} because {reason}",
+    "pace": "propose pace {pace}",
     "invite": "invite {guest}",
+    "substitute": "substitute {substitute}",
     "option": "option {option}",
     "cancel": "cancel game",
     "unwatch": "new spectators code",
@@ -34,6 +36,8 @@ _LINES = {
 # What to say of a line that is none of the words.
 _UNREAD = {
     "invite": 'Give a mail address, "bot", or "an open seat".',
+    "pace": 'Give a part of the pace and then its value, such as "turn 2 days".',
+    "substitute": "Give a mail address.",
     "option": 'Give an option and then its value, such as "turn 2 days".',
 }
 

@@ -73,8 +73,10 @@ def to_new_game(page_request: PageRequest, id: str) -> web.Response:
     if page_request.visitor.has_game(id):
         return page_request.go(f"/games/{id}")
     seats, email = page_request.service.store.games.seats(id), page_request.actor.email
-    own = next((row for row in seats if email and (row.email or "").lower() == email), None)
-    return as_seat(page_request, own or seats[own_seat(page_request.update())])
+    # An anonymous game deals its seats afresh.
+    likeliest, bots = [seats[own_seat(page_request.update())], *seats], page_request.service.game(id).admin.bots
+    own = (row for row in likeliest if (row.email or "").lower() == (email or "") and row.seat not in bots)
+    return as_seat(page_request, next(own))
 
 
 def _from_letter(page_request: PageRequest, token: str, seat: SeatRow) -> web.Response:

@@ -166,7 +166,7 @@ def test_she_exports_and_rematches_a_finished_game_but_cannot_reopen_it_alone(sy
     system.answer(letter, "rewind to 4")
     assert (system.game.status, system.game.admin.voting.awaited) == ("finished", [0, 1])
     invitation = to("Ada", system.answer(letter, "rematch"))
-    assert ("Olga invites you" in invitation.subject, "with no vote" in invitation.words) == (True, True)
+    assert ("Olga K invites you" in invitation.subject, "with no vote" in invitation.words) == (True, True)
     assert "to a rematch" in listed_by_the_audit(system)
 
 

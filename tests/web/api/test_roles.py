@@ -58,6 +58,11 @@ ANSWERS = [
     ("POST /tournaments", NEW_TOURNAMENT, "401 401 403 201 403 201 403 201 201"),
     ("GET /tournaments/{id}", None, "401 401 403 404 403 404 403 200 200"),
     ("POST /tournaments/{id}/actions", {"action": "cancel"}, "401 401 403 404 403 404 403 403 200"),
+    ("GET /stream", None, "401 401 200 200 200 200 200 200 200"),
+    ("GET /webhooks", None, "401 401 403 200 403 200 403 200 403"),
+    ("POST /webhooks", {"url": "https://hooks.example/"}, "401 401 403 201 403 201 403 201 403"),
+    ("DELETE /webhooks", None, "401 401 403 200 403 200 403 200 403"),
+    ("DELETE /webhooks/{webhook}", None, "401 401 403 404 403 404 403 404 403"),
 ]
 
 
@@ -89,7 +94,7 @@ async def test_each_role_gets_its_answer_and_a_refusal_changes_nothing(system, a
             # Past the daily limits.
             system.time += 25 * 3600 * (asked == "POST /sign-ins")
             before, headers = system.store.games.newest(), {"Authorization": f"Bearer {token_for(role, system, other)}"}
-            url = "/api/v1" + path.format(id=ids.get(path.split("/")[1], system.id))
+            url = "/api/v1" + path.format(id=ids.get(path.split("/")[1], system.id), webhook="unknown")
             response = await client.request(method, url, json=body, headers=headers)
             statuses.append(str(response.status))
             is_used = system.store.games.newest() != before

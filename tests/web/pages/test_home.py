@@ -1,10 +1,15 @@
 """What waits for a person, on their home page; and the organiser's forms."""
 
 import re
+import secrets
 from datetime import timedelta
 
 import pytest
 
+from pbem.service.lobby import creating
+from pbem.service.lobby.seat_specs import NewSeat
+from pbem.service.transactions.actor import OPERATOR
+from pbem.service.transactions.committing import transact
 from tests.support.system import HOUR, to
 
 ADA, BEN, CY, DEE = (f"{name}@example.org" for name in ("ada", "ben", "cy", "dee"))
@@ -136,3 +141,25 @@ def test_one_player_gets_more_time_and_is_told_how_much(host, system, running):
 def test_errors_fit_the_form(inviting, button, typed, why):
     assert why in (said := inviting.press(button, **typed).text(".bad"))
     assert said.count("Try") == why.count("Try")
+
+
+def test_a_player_proposes_a_pace_and_resigns_by_buttons(host, system, running):
+    page = host.signed_in(BEN).get(running.url)
+    assert "a new pace (turn 5 days" in page.press("Propose a new pace", pace="turn 5 days").text(".vote")
+    asked = page.press("Resign")
+    assert system.game.play.pending.out == ()
+    asked.press("Yes, resign")
+    assert system.game.play.pending.out == (1,)
+
+
+def test_a_substitute_is_added_before_the_game_begins(system, inviting):
+    inviting.press("Add a substitute", substitute=DEE)
+    assert system.store.games.row(system.id).substitutes == DEE
+
+
+def test_a_rematch_that_deals_the_seats_afresh_opens_ones_own(host, system, monkeypatch):
+    monkeypatch.setattr(secrets.SystemRandom, "sample", lambda self, seats, count: list(reversed(seats)))
+    spec = creating.GameSpec("treasure", [NewSeat("Ada"), NewSeat("Ben", BEN)], is_anonymous=True)
+    system.id = transact(system.service, OPERATOR, lambda uow: creating.new_game(uow, spec)).row.id
+    system.send(1, "resign confirm")
+    assert "Player 2 (you)" in host.seat(0).press("Offer a rematch").text(".heading")
