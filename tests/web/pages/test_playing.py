@@ -92,7 +92,7 @@ def test_a_double_submit_acts_once(host, system, button, typed):
     "file", [None, DECK.encode(), DECK.encode("utf-16"), DECK.replace("\n", "\r").encode("utf-8-sig")]
 )
 def test_a_deck_is_pasted_or_uploaded(host, system, file):
-    system.create(rules="printed")
+    system.create(copy_limit=False)
     page = host.seat(0).press("Send and finish", file=file, orders="ready" if file else DECK)
     assert (page.status, system.asked) == (200, [1])
     system.send(1, "ready")
