@@ -63,7 +63,9 @@ def transfix(state: State, source: Source, piece: Piece, now: Traits) -> None:
 @garath.answers(queries.HALTS)
 def within_his_gaze(state: State, source: Source, piece: Piece) -> tuple[Square, ...]:
     assert source.piece
-    return () if piece.is_warlord or source.is_(piece.id) else board.neighbours(source.piece.square, board.EVERY_WAY)
+    # Merged with the Wolf, he would give its lair away.
+    spared = piece.is_warlord or source.is_(piece.id) or source.piece.hidden
+    return () if spared else board.neighbours(source.piece.square, board.EVERY_WAY)
 
 
 gas_spore = creature(

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from msgspec.structs import asdict
 
-from pbem.engine import Consequences
+from pbem.engine import Consequences, Context, Step
 from pbem.games.warlords.cards.common import replace_part
 from pbem.games.warlords.cards.shapes import not_a_new_round, reshaping
 from pbem.games.warlords.model import facts
-from pbem.games.warlords.model.state import Action, Form, Mark, Part, Piece, State
-from pbem.games.warlords.rules.definitions import CARDS, Aim, Source, creature
+from pbem.games.warlords.model.state import Action, Effect, Form, Mark, Part, Piece, PieceId, State
+from pbem.games.warlords.rules import zones
+from pbem.games.warlords.rules.definitions import CARDS, Aim, Playable, Source, creature, word
 from pbem.games.warlords.rules.effects import source_of
+from pbem.games.warlords.rules.life import losing_its_hand
 from pbem.games.warlords.rules.speed import RollSpeed
 from pbem.games.warlords.rules.summoning import Enter
 
@@ -27,8 +29,8 @@ shapeshifter = creature(
 
 
 def _meeting(met: Iterable[Form], parts: Iterable[Part]) -> tuple[Form, ...]:
-    """The latest form of each name. A mind of its own comes only with a summons, so it cannot be put on."""
-    forms = (*met, *(part.form for part in parts if not part.borrowed and not CARDS[part.name].has_mind))
+    """The latest form of each name."""
+    forms = (*met, *(part.form for part in parts if not part.borrowed))
     return tuple({form.name: form for form in forms}.values())
 
 
@@ -65,6 +67,32 @@ def _worn(piece: Piece) -> Form | None:
     return next((part.form for part in piece.parts if part.borrowed), None)
 
 
+def _is_for_a_mind(effect: Effect) -> bool:
+    card = CARDS.get(effect.name)
+    playables: list[Playable] = [] if not card else [card] if card.lasts else [*card.abilities]
+    return any(aim.minded for each in playables for aim in each.aims[:1]) and word(effect, "Warlord") == "Warlord"
+
+
+class SuitMind(Step, frozen=True):
+    """A mind comes and goes with a form that has one. So does whatever was cast on it as a Warlord."""
+
+    piece: PieceId
+
+    def run(self, context: Context[State]) -> Consequences:
+        state, piece = context.state, context.state.pieces[self.piece]
+        if any(CARDS[part.name].has_mind for part in piece.parts) == (piece.mind is not None):
+            return []
+        if piece.mind is None:
+            return [facts.MindAwoke(len(state.minds), piece.controller), facts.MindMoved(piece.id, len(state.minds))]
+        lost = [effect for effect in state.effects if effect.bearer == piece.id and _is_for_a_mind(effect)]
+        return [
+            *(facts.EffectEnded(effect.id, effect.name if effect.cards else None) for effect in lost),
+            facts.MindMoved(piece.id, None),
+            *losing_its_hand(context, piece),
+            *zones.discarding(card for effect in lost for card in effect.cards),
+        ]
+
+
 @shapeshifter.ability(
     aims=[Aim("a creature it has met", _forms)], timing="first thing", objection=not_a_new_round
 ).resolves
@@ -75,4 +103,4 @@ def shift(state: State, action: Action) -> Consequences:
     put_on = [Part(**asdict(form), borrowed=True)] if form else []
     parts = (*(part for part in piece.parts if not part.borrowed), *put_on)
     rolls = [RollSpeed(piece.id)] if state.turn.phase == "main" else []
-    return [facts.PieceReformed(piece.id, piece.controller, parts), *rolls]
+    return [facts.PieceReformed(piece.id, piece.controller, parts), SuitMind(piece.id), *rolls]

@@ -68,7 +68,7 @@ def linked(state: State, source: Source, piece: Piece) -> tuple[Square, ...] | N
 
 
 def _underfoot(state: State, action: Action) -> list[Mark]:
-    return [Mark(square=caster(state, action).square)]
+    return [Mark(square=square)] if (square := caster(state, action).seen_on) else []
 
 
 spell(

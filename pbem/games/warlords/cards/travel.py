@@ -72,7 +72,8 @@ class Capture(Step, frozen=True):
 def capture(state: State, source: Source, blow: Blow) -> Consequences | None:
     if not source.is_(blow.attacker) or not (victim := state.pieces.get(blow.target)):
         return None
-    origin = state.pieces[source.id].square
+    if not (origin := state.pieces[source.id].seen_on):
+        return None
     path = between(origin, victim.square)
     slide = Walk(source.id, origin, path, free=True)
     return [slide, Capture(source.id, victim.id, (origin, *path)[-1]), Displace(source.id)]

@@ -61,6 +61,10 @@ def _pieces(state: State, fact: Fact) -> bool:
                 state.summoned[entered.name] = state.summoned.get(entered.name, 0) + 1
         case facts.PieceReformed():
             _change(state, fact.piece, parts=fact.parts)
+        case facts.MindMoved():
+            if (lost := state.pieces[fact.piece].mind) is not None:
+                state.minds[lost] = Mind(None)
+            _change(state, fact.piece, mind=fact.mind)
         case facts.PieceJumped():
             _change(state, fact.piece, square=fact.square)
             if fact.how in ("warped", "jumped"):

@@ -176,6 +176,13 @@ class MindAwoke(Fact, frozen=True):
     seat: Seat
 
 
+class MindMoved(Fact, frozen=True):
+    """A piece in play now has this mind, or none. Any that it had is gone."""
+
+    piece: PieceId
+    mind: Count | None
+
+
 class DiscountGained(Fact, frozen=True):
     amount: Amount
 

@@ -53,7 +53,7 @@ def _untouchable(state: State, action: Action, mark: Mark) -> str | None:
 
 
 PIECE = Aim("a creature or Warlord", lambda state, action: (Mark(piece=id) for id in state.pieces), _untouchable)
-WARLORD = only_pieces(PIECE, "a Warlord", lambda state, action, piece: is_a(piece, action, "Warlord"))
+WARLORD = replace(only_pieces(PIECE, "a Warlord", lambda s, a, piece: is_a(piece, a, "Warlord")), minded=True)
 CREATURE = only_pieces(PIECE, "a creature", lambda state, action, piece: is_a(piece, action, "Creature"))
 # Anyone's will do, but a bare name means one's own.
 FRIENDLY_CREATURE = friendly(CREATURE)

@@ -154,7 +154,7 @@ def keeping_private(state: State, action: Action) -> tuple[Action, list[Conseque
     definition, seat = CARDS[action.name or ""], action.seat
     choices = state.players[seat].choices
     model = state.pieces.get(action.target) if definition.hides_copy and action.squares else None
-    if definition.hides or (model and CARDS[model.name].hides):
+    if any(CARDS[name].hides for name in (action.name, action.partner, model and model.name) if name):
         lairs = (*choices.lairs, Lair(action.squares[0], action=state.serial + 1))
         return replace(action, marks=action.marks[:-1]), [secret(facts.LairsSet(seat, lairs), seat)]
     if not definition.aims or not definition.aims[-1].private:
@@ -181,13 +181,13 @@ def _partner(state: State, action: Action, card: Card, order: Cast) -> Card | No
             raise IllegalOrder("card.partner", f"{card.name} goes with a slow spell, and {partner.name} is none.")
     elif not any_says(state, MERGES, action.mind):
         raise IllegalOrder("card.partner", "Nothing in play lets you play two cards as one.")
-    elif odd := next((c for c in (card, partner) if not _stands_in_the_open(state, c.name)), None):
+    elif odd := next((c for c in (card, partner) if not _has_a_body(state, c.name)), None):
         raise IllegalOrder("card.partner", f"{odd.name} cannot be merged with another card.")
     return partner
 
 
-def _stands_in_the_open(state: State, name: str) -> bool:
-    return not (state.is_spell(name) or CARDS[name].lasts or CARDS[name].hides)
+def _has_a_body(state: State, name: str) -> bool:
+    return not (state.is_spell(name) or CARDS[name].lasts)
 
 
 def merged(state: State, action: Action, partner: str, order: Cast, words: list[str]) -> tuple[Action, Action]:

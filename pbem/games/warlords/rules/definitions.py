@@ -152,6 +152,8 @@ class Aim:
     private: bool = False
     # It may name what an earlier target already has.
     repeats: bool = False
+    # Only a piece with a mind will do.
+    minded: bool = False
     # Why the targets, each legal alone, do not go together.
     together: Objection | None = None
 

@@ -91,13 +91,18 @@ class Death(Replaceable, frozen=True):
         return departing(context, piece, "died", self.zone) if piece else None
 
 
+def losing_its_hand(context: Context[State], piece: Piece) -> list[Consequence]:
+    if piece.mind is None or not (hand := context.state.minds[piece.mind].hand):
+        return []
+    context.consult_hidden()
+    return [facts.ZoneFilled(zones.hand(context.state, piece.mind), ()), *zones.discarding(hand)]
+
+
 def departing(
     context: Context[State], piece: Piece, how: Literal["died", "removed"], zone: Zone | None = None
 ) -> list[Consequence]:
     gone: list[Consequence] = [facts.PieceLeft(piece.id, piece.controller, how, piece.seen_on)]
-    if piece.mind is not None and (hand := context.state.minds[piece.mind].hand):
-        context.consult_hidden()
-        gone += [facts.ZoneFilled(zones.hand(context.state, piece.mind), ()), *zones.discarding(hand)]
+    gone += losing_its_hand(context, piece)
     if not zone:
         return [*gone, *zones.discarding(piece.cards)]
     if zone.kind == "discard":

@@ -105,10 +105,8 @@ def test_a_freak_has_special_movement_as_an_alternative(square):
     assert (game["Horseman 1"].speed, game["Horseman 1"].square) == (5, square)
 
 
-@pytest.mark.parametrize("card", ["Soul Jumper", "Wolf-In-Sheeps-Clothing"])
-def test_some_creatures_never_merge(card):
-    game = given(ada=side(hand=["Freak", "Scout", card], mind_points=30), ben=side()).when("ada", "cast Freak")
-    assert game.refuses("ada", f"summon Scout with {card}").code == "card.partner"
+def test_a_soul_jumper_has_no_body_to_merge():
+    assert freakish("Scout", "Soul Jumper").refuses("ada", "summon Scout with Soul Jumper").code == "card.partner"
 
 
 def freakish(one, other, **ada):
@@ -153,3 +151,12 @@ def test_a_merged_piece_is_worth_what_its_two_cards_cost():
     game = given(ada=side(hand=["Freak", "Inspiration", "Behemoth", "Suit of Death"], mind_points=26), ben=side())
     game.when("ada", "cast Freak; summon Inspiration with Behemoth for 2; cast Suit of Death on Inspiration")
     assert game.points("ada") == 22
+
+
+@pytest.mark.parametrize("pair", ["Garath with WISC", "WISC with Garath"])
+def test_a_creature_merged_with_the_wolf_hides_and_holds_nobody(pair):
+    ada = side(hand=["Freak", "Garath", "Wolf-In-Sheeps-Clothing"], mind_points=22)
+    game = given(ada=ada, ben=side("Scout h7")).when("ada", f"cast Freak; summon {pair} at h8")
+    merged = game.state.creatures[-1]
+    assert (merged.hidden, merged.life, game.state.lair(merged)) == (True, 13, "h8")
+    assert ("h8" in game.knowledge("ben"), game.traits("Scout 1").barred) == (False, {})

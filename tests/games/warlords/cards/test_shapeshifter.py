@@ -38,10 +38,17 @@ def test_a_shapeshifter_can_take_a_golems_setting():
     assert game["Shapeshifter 1"].speed == 8
 
 
-def test_a_shapeshifter_cannot_copy_a_twin():
-    game = given(ada=side("Shapeshifter f7", hand=["Spectral Twin"], mind_points=15), ben=side())
+def test_a_shapeshifter_has_a_mind_for_as_long_as_it_is_a_twin():
+    hand = ["Spectral Twin", "Pillar of Fire"]
+    game = given(ada=side("Shapeshifter f7", hand=hand, deck=["Kill"] * 9, mind_points=16), ben=side("Archer k3"))
     next_round(game.when("ada", "summon Spectral Twin"))
-    assert game.refuses("ada", "use Shapeshifter on Spectral Twin").code == "target.missing"
+    game.when("ada", "use Shapeshifter on Spectral Twin; cast Pillar of Fire on Shapeshifter")
+    next_round(game)
+    mind = game.state.minds[game["Shapeshifter 1"].mind]
+    assert ([card.name for card in mind.hand], mind.points) == (["Kill"], 2)
+    game.when("ada", "use Shapeshifter on Archer")
+    assert (game["Shapeshifter 1"].mind, game.effects, game.discard("ada")) == (None, [], ["Kill", "Pillar of Fire"])
+    assert len(game.state.minds_of(0)) == 2
 
 
 @pytest.mark.parametrize(
