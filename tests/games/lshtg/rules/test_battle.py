@@ -166,7 +166,7 @@ def test_leadership_is_whole_in_the_stack_and_half_in_the_square_and_not_for_the
     game = given(side(*leaders, "Rouge 9,3", "Nikhil Vinay 9,4"), side("Battering Ram 9,3"))
     kinds = ("Archer", "Rouge", "Andy McCombs")
     assert [10 - odds(game, ("ada", kind))[0] for kind in kinds] == [35 + 12, 20 + 6, 30 + 2]
-    assert [odds(game, ("ben", None), ("ada", kind))[0] for kind in kinds] == [50 + 12, 80 + 5, 40 + 2]
+    assert [odds(game, ("ben", None), ("ada", kind))[0] for kind in kinds] == [50 + 12, 80 + 6, 40 + 2]
 
 
 def test_a_fallen_leader_inspires_no_more():
