@@ -174,6 +174,9 @@ HOLD = """hold | keep/leave [my/the] turn open | don't/dont end [my/the] turn [y
     | see how it/that/this goes before/first | see what happens before/first
     | see the damage/result/results before/first"""
 
+# In "the Zombie shambles over and bites him", the going is part of the attack.
+_GOING = [form for verb in phrases(MOVE) if len(verb) > 2 and verb.isalpha() for form in (verb, *inflected(verb)[0])]
+_GOING_AND = " | ".join(f"{verb} over/up/down/in/across and" for verb in (*_GOING, "nip", "nips"))
 _WILL = "[just/now/then/also]"
 GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | hallo | hola | guten tag | buenas
     | bonjour | ciao | ahoy | [good] morning/afternoon/evening | good day | hi/hello/hey there/all/again/everyone/folks
@@ -217,9 +220,8 @@ CLASSES = {
     # These come before someone who is then told what to do.
     "causative": """have | get | let | tell | order | make | send | use | want | need | like | set | put | ask | command
         | instruct | i'd like | would like | bring | move | take | sending | having | using | assign | keep | start""",
-    "infinitive": """to | for | run/runs/walk/walks/nip/nips/ride/rides over/up/down/in/across and
-        | turn/turns/wheel/swing round/around and | keep/keeps [on] | carry/carries on | go/goes back to
-        | come/comes over [there] and/to | is/are coming/going over [there] to
+    "infinitive": f"""to | for | {_GOING_AND} | turn/turns/wheel/swing round/around and | keep/keeps [on]
+        | carry/carries on | go/goes back to | come/comes over [there] and/to | is/are coming/going over [there] to
         | go/goes [over/off/in/up/round/around] [and/to] | off to | over to | in to | is | 's | are | start | starts
         | begin""",
     "instead": "instead",

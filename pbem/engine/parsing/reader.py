@@ -479,7 +479,8 @@ class _Reader:
             for entry in (entry for entry in entries if entry.start == part.clause.start):
                 if "<instead>" in part.clause.noise and any(_may_replace(entry, e) for e in (*found.entries, *entries)):
                     entry.doubt("correction", 'It says "instead", so it may take the place of an order above.')
-            found.spared += [(part.clause.start, part.clause.stop, name_of(noun)) for noun in part.clause.spared]
+            span = part.clause.start, part.clause.stop
+            found.spared += [(*span, name_of(noun), noun.side == "own") for noun in part.clause.spared]
         # In "you put the Spears at 1I7, the Lancers at 1I15", the second half is as past as the first.
         told = [
             part

@@ -38,8 +38,9 @@ class Entry:
     is_final: bool = True
     # It counts below "end" too.
     may_trail: bool = False
-    # The names of the pieces that it sets going or aims at, whether it is for a whole group, and those that it spares.
+    # The names of all that it sets going or aims at, those that are not the enemy's, and whether it is for a group.
     names: Sequence[Any] = ()
+    own_names: Sequence[Any] = ()
     is_for_group: bool = False
 
     def doubt(self, code: str, reason: str) -> None:

@@ -27,7 +27,9 @@ _ASKING = frozenset(
     """'s is are in about me does do did would can i a an the my much many cost costs work works mean means for
     exactly again get make earn more else card spell unit""".split()  # noqa: SIM905
 )
-_COURTESY = frozenset(("please", "pls", "plz", "thanks", "hi", "hello", "ok", "also", "and", "so", ":", ",", "!"))
+_COURTESY = frozenset(
+    ("please", "pls", "plz", "thanks", "hi", "hello", "ok", "also", "and", "so", "oh", "btw", ":", ",", "!")
+)
 _AUXILIARIES = frozenset(phrases("do | does | is | are | can"))
 # With one of these, a question may be about the orders round it.
 _ABOUT_ORDERS = frozenset(

@@ -27,6 +27,7 @@ _COURTESY = re.compile(
 _PREAMBLE = re.compile(
     r"^(?:sorry|oops|fyi|btw|hi|hello)(?:[,.!:]| -)? (?=(?:i|im|away|undo|can|could|may|let's|new)\b)", re.I
 )
+_EXCLAMATIONS = frozenset(("ha", "haha", "gg", "ok", "right", "wow", "argh", "ugh", "yes", "well", "played"))
 _LEADING_LINES = 2
 
 
@@ -106,8 +107,10 @@ class Finder:
         if word.leading and self.chat:
             return is_alone and sum(not line.is_blank for line in text.lines[: command.line - 1]) < _LEADING_LINES
         if word.soft and command.is_bare:
-            # After chat, a "please" shows that it is asked for.
-            is_alone |= not word.decisive and "please" in (token.key for token in text.tokens[start:stop])
+            # After chat, a "please" shows that it is asked for. A mere "Ha!" is no chat.
+            before = {token.key for token in text.tokens[text.line_of(start).first : start] if token.key.isalnum()}
+            is_exclaimed = bool(before) and before <= _EXCLAMATIONS and text.opens_line(stop)
+            is_alone |= not word.decisive and (is_exclaimed or "please" in (t.key for t in text.tokens[start:stop]))
             return is_alone and not _in_signature(text, start) and (self.is_asked or not word.decisive)
         return not (word.is_title and _in_signature(text, start))
 

@@ -12,10 +12,11 @@ from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage.rows import Awaited
 
 DAYS = 3
-YES = frozenset({"confirm", "confirmed", "yes", "accept", "accepted", "ok", "okay"})
+YES = frozenset({"confirm", "confirmed", "yes", "accept", "accepted", "ok", "okay", "yep", "yeah", "yup"})
 NO = frozenset({"deny", "no", "decline", "cancel"})
 # These may follow it with no comma.
-_AFTER = " please| pls| go ahead|(?<!no) (?:that|it)(?: was|'s| is) me|(?<=no) (?:that|it) (?:was not|wasn't) me"
+_AFTER = " please| pls|(?<!no) (?:confirm|go ahead|(?:that|it)(?: was|'s| is) me)"
+_AFTER += "|(?<=no) (?:that|it) was(?: not|n't) me"
 
 
 def answer_in(line: str) -> bool | None:

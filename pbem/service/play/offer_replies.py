@@ -28,7 +28,7 @@ _PHRASES = {
     "mend": "change | replace | make",
     "number": "number | no. | # | order | orders | line | item",
     "aside": """, | . | ! | - | and | but | also | just | please | pls | plz | thx | ta | thanks | thank you | cheers
-        | sorry [about that] | hi | oh | ah | mate | x""",
+        | sorry [about that] | hi | oh | ah | ugh | mate | x | [the] rest/others is/are fine/good/ok/right""",
 }
 _BECOMES = ":", "to", "with", "=", "->"
 _REPLY_WORDS = frozenset(
@@ -164,7 +164,9 @@ def mended(reading: Reading, offered: Sequence[Entry], text: Sequence[str]) -> R
             new[number if entry.line == line else reading.numbers.get(entry.line)].append(entry)
     added, kinds = new.pop(None, []), {reply.kind for reply in replies}
     # "1: ORDER" alone is the form that mends, but "1. ORDER" may be a list of one.
-    is_list = len(new) > 1 or any(":" not in text[line - 1].lstrip()[:3] for line in reading.numbers)
+    is_list = len(new) >= max(2, len(offered)) or any(
+        ":" not in text[line - 1].lstrip()[:3] for line in reading.numbers
+    )
     is_own_list = is_list and sorted(n or 0 for n in new) == [*range(1, len(new) + 1)] and not kinds
     if not (kinds or new) or (kinds == {"no"} and not new) or (is_own_list and (len(new) >= len(offered) or added)):
         return None

@@ -101,6 +101,10 @@ PLAYED = {
         ),
         "Archer smacks the Blob. Scout same target.": "attack Blob with Archer; attack Blob with Scout",
         "I'll pass on this one": "end",
+        "Scout whacks the green warlord. My warlord stays put.": "attack Green Warlord with Scout",
+        "Going for it! Archer attacks Blob.": "attack Blob with Archer",
+        "The Imp comes in at b13 and attacks the Blob": "summon Imp at b13; attack Blob with Imp",
+        "Walking Dead shambles over and bites the Blob": "attack Blob with Walking Dead",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -183,6 +187,9 @@ PLAYED = {
             "move Spears 2 to 1F10; attack Outriders with Spears 2"
         ),
         "Lancers ride across and attack Levy 1": "attack Levy 1 with Lancers",
+        "Both crossbows shoot the slingers. Everyone else holds and keeps fighting.": (
+            "fire Crossbows 1 at Slingers; fire Crossbows 2 at Slingers; halt the rest"
+        ),
     },
     "ford opening": {
         "The suggested deployment looks fine to me. Ready.": "end",
@@ -198,9 +205,6 @@ PLAYED = {
     },
     "duel opening": {
         "Can I have Archmage? Don't want any walls. Ready.": "deck Archmage; block nothing; end",
-        "deck 20 Archer, 20 Soldier, 10 Armor of Will\nblock d13": (
-            "deck 20 Archer, 20 Soldier, 10 Armor of Will; block d13"
-        ),
     },
     "realm opening": {
         "Katie Van Winkle sounds good": "hero Katie Van Winkle",
@@ -281,6 +285,7 @@ NOT_PLAYED = {
         "You moved the Blob to h7, Scout to e9",
         "I splat the Blob and step to b13",
         "Summon Imp. Trade 11 life for mind points and bring out the Dragon.",
+        "Scout attacks the Blob. My scout stays put.",
     ],
     "ford": [
         "AX1 > CR1",

@@ -87,3 +87,7 @@ def test_text_that_would_take_minutes_to_read_is_refused(lines, code):
 def test_two_whole_decks_are_not_gathered_into_one():
     decks = ["deck " + ", ".join(f"{n.count} {n.card}" for n in deck.cards) for deck in PLAY.setup.data.decks[:2]]
     assert orders("\n".join(decks)) == [order for deck in decks for order in orders(deck)]
+
+
+def test_a_name_that_ends_in_will_does_not_go_on_in_the_next_line():
+    assert outcome("duel opening", "deck Crypt with 2 Armor of Will\nblock d13").endswith("; block d13")

@@ -207,13 +207,14 @@ def test_tell_me_about_a_card_looks_it_up_and_a_no_is_pointed_to_the_default(sys
     ("typed", "words", "status"),
     [
         ("Argh, so close! Please undo my last move", 'Carried out: "undo my last move"', "playing"),
-        ("Well played. Rematch?", 'Write "rematch"', "finished"),
+        ("Well played. Rematch?", 'Carried out: "Rematch', "finished"),
+        ("I wonder how Ben would do. Rematch?", 'Write "rematch"', "finished"),
     ],
 )
 def test_a_word_that_follows_chat_on_its_line_is_carried_out_or_pointed_out(system, typed, words, status):
     system.create("treasure", "Ada", "Bot")
     system.play_on()
-    [answer] = system.answer(system.letters()[-1], typed)
+    answer, *_ = system.answer(system.letters()[-1], typed)
     assert (words in answer.words, system.game.status) == (True, status)
 
 

@@ -5,7 +5,7 @@ from pbem.service.people.confirmation_requests import answer_in
 
 @pytest.mark.parametrize(
     ("line", "answer"),
-    [("Yes that was me", True), ("yes please", True), ("No that wasn't me", False), ("Yes it was not me", None)],
+    [("Yes that was me", True), ("yep confirm", True), ("No that wasn't me", False), ("Yes it was not me", None)],
 )
 def test_a_confirmation_needs_no_comma(line, answer):
     assert answer_in(line) is answer

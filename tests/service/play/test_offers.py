@@ -16,6 +16,8 @@ REPLIES = [
     ("Yes please, thanks!", ["move my Warlord toward g7", "ask never", "end"]),
     ("3: ask always", ["move my Warlord toward g7", "ask never", "ask always", "end"]),
     ("drop 3", ["move my Warlord toward g7", "ask never", "end"]),
+    ("Drop 3, the rest is fine.", ["move my Warlord toward g7", "ask never", "end"]),
+    ("1: ask default\n2: ask always\ndrop 3", ["ask default", "ask always", "end"]),
     ("drop 2 and 3", ["move my Warlord toward g7", "end"]),
     ("drop 3\n2: ask always", ["move my Warlord toward g7", "ask always", "end"]),
     ("ask always\nend", ["ask always", "end"]),

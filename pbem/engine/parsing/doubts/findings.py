@@ -32,7 +32,8 @@ class Findings:
     talk: list[Talk] = field(default_factory=list)
     # Each with the token that it stands at.
     requests: list[tuple[int, str]] = field(default_factory=list)
-    spared: list[tuple[int, int, Any]] = field(default_factory=list)
+    # Each with its tokens, its name, and whether it is the writer's own.
+    spared: list[tuple[int, int, Any, bool]] = field(default_factory=list)
     # The entries that are put as questions, each with whether that may be only good manners.
     asked: list[tuple[Entry, bool]] = field(default_factory=list)
     # How many sentences name something of the game and are no order.
@@ -341,10 +342,11 @@ def _overlap(name: object, other: object) -> bool:
 
 def _mind_spared(found: Findings, reading: Reading) -> None:
     """A piece that is to stay as it is may be caught up in another order."""
-    for start, stop, (name, number) in found.spared:
+    for start, stop, (name, number), is_own in found.spared:
         is_rest = name == "the rest"
         for entry in reading.entries:
-            is_named = any(_overlap(name, other) and (number == n or None in (number, n)) for other, n in entry.names)
+            names = entry.own_names if is_own else entry.names
+            is_named = any(_overlap(name, other) and (number == n or None in (number, n)) for other, n in names)
             if not is_rest and entry.start != start and (entry.is_for_group or is_named):
                 entry.order = None
                 entry.doubt("exception", f'It may clash with "{echo(found.text.typed(start, stop))}".')

@@ -88,6 +88,8 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
         clause.is_faint,
         [*entry.names, *(name_of(n) for n in nouns if "staying" not in n.marks)],
     )
+    own = (name_of(noun) for noun in nouns if "staying" not in noun.marks and noun.side != "enemy")
+    entry.own_names = [*entry.own_names, *own]
     entry.warning = entry.warning or clause.warning
     typed = [noun for noun in nouns if noun.kind in clause.scope.kinds and "inherited" not in noun.marks]
     entry.form, is_modal = clause.form, clause.noise & {"<request>", "<should>"}

@@ -50,7 +50,7 @@ CLASSES = {
         | let me know if | going well | looking forward to [{_IT}] | makes sense | make sense | big turn this | what a
         | may the best | do better | can't/couldn't resist | long time no see | worth a try/shot/go | go go go
         | what/thing/time to do | you/letter suggested/suggests | [be] back/write [again] soon/shortly | turns up
-        | not much to do/say/report/see [this/here] [turn/round/go/time] | go for it | play/playing it safe
+        | not much to do/say/report/see [this/here] [turn/round/go/time] | go/going for it | play/playing it safe
         | not looking/going [too/so/very] great/good/well [is it] | before i commit [to anything] | sorry not sorry
         | death or glory | do or die | all or nothing | sooner or later | is/are/'s/they're/i'm only | only has/have/got
         | i like the sound of [a/an/the] | same as before/last/usual [turn/time/round] | [still] building up

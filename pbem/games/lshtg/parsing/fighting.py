@@ -178,7 +178,7 @@ FORMS = (
         ],
         everyday="""keep/continue [on] casting/making/crafting/summoning/building | make | craft | summon
             | create | conjure | do | build | throw | fire | churn out | knock out/up | produce""",
-        noise="mana | spell",
+        noise="mana | spell | up",
         verbless=1.25,
     ),
     Form(

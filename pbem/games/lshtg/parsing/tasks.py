@@ -265,7 +265,7 @@ _ROUTE = (
     flag("hide", _HIDING),
     Role("manner", optional=True, choices={"aloft": "aloft", "on foot": "on foot"}),
 )
-_ON_THE_WAY = f"{ON_THE_WAY} | {AS_FAR} | {_ERRANDS} | each"
+_ON_THE_WAY = f"{ON_THE_WAY} | {AS_FAR} | {_ERRANDS} | each | next door"
 WORK = Form(
     ("work", "mine", "farm", "dig"),
     "work X,Y with WHO",
@@ -291,7 +291,7 @@ FORMS = (
             Role("trade", "type", optional=True),
         ],
         everyday="""take | play | be | have | want | like | go | select | try | use | give me | fancy | lead
-            | put | make | gotta/must be""",
+            | put | make | gimme | gotta/must be""",
         noise="""[as/for] [my/the/a] hero | it is | [my] choice/pick [of hero] | is my/the hero/choice/pick
             | to lead [me/us] | sounds/looks good/fun/cool/great | me down""",
         verbless=1,
@@ -303,8 +303,8 @@ FORMS = (
         _move,
         _ROUTE,
         everyday=f"""{MOVE} | m | transfer | sneak | follow | look | have/take a look | explore | scout | redirect
-            | reroute | raid | check out | investigate | join the others/miners/farmers/rest | divert | fetch | grab
-            | collect | pick up""",
+            | reroute | raid | peek | check out | investigate | join the others/miners/farmers/rest | divert | fetch
+            | grab | collect | pick up""",
         guesses=f"guard | defend | watch | {ANY_VERB}",
         noise=_ON_THE_WAY,
         verbless=1,

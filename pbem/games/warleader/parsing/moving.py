@@ -213,7 +213,8 @@ FORMS = (
         _halt,
         [actors("")],
         everyday=f"{STAY} | h | fight where they are/stand | keep fighting | stand and fight",
-        noise=f"{IN_PLACE} | and/to recover/rally/rest/regroup | and/to get/catch their/his breath [back]",
+        noise=f"""{IN_PLACE} | and/to recover/rally/rest/regroup | and keep/keeps fighting | and fight/fights on
+            | and/to get/catch their/his breath [back]""",
     ),
     Form(
         ("deploy", "place"),

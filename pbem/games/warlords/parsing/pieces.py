@@ -203,7 +203,8 @@ def _attack(clause: Clause) -> list[Order] | None:
         n.value == IT.name or n.guessed or n.marks & {"inherited", "pronoun"} for n in clause.all("attacker")
     )
     is_news = clause["target"].side == "own" and is_unnamed and clause.value("target") not in clause.scope.goals
-    if is_news or any(target.several for target in targets):
+    is_cry = clause.verb == "go for" and targets == [IT] and not (attackers or clause.is_waiting)
+    if is_news or is_cry or any(target.several for target in targets):
         return None
     if clause.verb == "kill" and not attackers and "Kill" in clause.scope.hand:
         clause.cost, clause.doubt = clause.cost + 2, '"Kill" may mean the card, or an attack.'
@@ -221,6 +222,8 @@ def _attack(clause: Clause) -> list[Order] | None:
     if any(each.value in clause.scope.hand and each.cost >= ABSENT for each in clause.all("attacker")):
         clause.doubt = clause.doubt or "It names a card in your hand, and not a piece."
     is_after_summons = (before := clause.previous) and any(isinstance(order, orders.Summon) for order in before.built)
+    # In "Hyloth comes in and attacks", it is Hyloth that does.
+    is_after_summons = is_after_summons and before and not before.verb.startswith("come")
     if is_after_summons and attackers and "inherited" in clause["attacker"].marks:
         attackers, clause.doubt = [], "It does not say which piece is to do it."
     if "mine" in clause:
