@@ -44,7 +44,10 @@ def _sorted_options(draft: Draft) -> tuple[dict[str, object], dict[str, object]]
             length = dates.read_span("0 hours" if value in (0, False, "none") else text)
             if length is None:
                 raise BadGame(f'The option {name} is a length of time, such as "2 days" or "12 hours".')
-            pace[_SPANS[name]] = length.days if name == "away" else int(length.total_seconds() // 3600)
+            unit, seconds = ("days", 24 * 3600) if name == "away" else ("hours", 3600)
+            pace[_SPANS[name]], rest = divmod(int(length.total_seconds()), seconds)
+            if rest:
+                raise BadGame(f'The option {name} is a whole number of {unit}, which "{text[:40]}" is not.')
         elif name in ("weekends", "misses", "dropout"):
             pace[name] = value
         elif name == "title":

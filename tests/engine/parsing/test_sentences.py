@@ -205,6 +205,9 @@ PLAYED = {
     },
     "duel opening": {
         "Can I have Archmage? Don't want any walls. Ready.": "deck Archmage; block nothing; end",
+        "deck 20 Archer, 20 Soldier, 10 Armor of Will\nblock d13": (
+            "deck 20 Archer, 20 Soldier, 10 Armor of Will; block d13"
+        ),
     },
     "realm opening": {
         "Katie Van Winkle sounds good": "hero Katie Van Winkle",

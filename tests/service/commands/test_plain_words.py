@@ -229,3 +229,9 @@ def test_a_rematch_may_be_asked_for_after_chat(system):
     system.play_on()
     letters = system.answer(system.letters()[-1], "Ouch. Rematch please!")
     assert any("Reply by" in letter.words for letter in letters)
+
+
+def test_a_length_of_time_is_never_rounded_down(system):
+    [asking] = system.write(ADA, "new treasure with a bot\noption away 36 hours")
+    letters = [asking, *system.answer(asking, "yes")]
+    assert any('whole number of days, which "36 hours" is not' in letter.words for letter in letters)
