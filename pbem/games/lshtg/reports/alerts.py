@@ -117,14 +117,14 @@ def _unemployed(state: State, seat: Seat) -> Iterator[str]:
     if state.ground(square).site in ("mine", "old mine"):
         words += f' To set them to it: "{orders.Work((Pick(kind, at=square),), square)}".'
     elif city and any(batch.kind == kind for batch in (*city.works.queue, *city.works.cycle)):
-        point, goals = city.works.rally_point(kind), _crews(state, seat)
+        point, goals = city.works.rally_point(kind), crews_of(state, seat)
         mines = [goal for goal in goals if state.ground(goal).site == "mine" and not state.data.settings.miners]
         if mines and not (point.square or point.army):
             words += f' To send all new ones to work: "{orders.Rally(city.name, mines[0], (kind,))}".'
     yield words
 
 
-def _crews(state: State, seat: Seat) -> dict[Square, int]:
+def crews_of(state: State, seat: Seat) -> dict[Square, int]:
     """How many work at each site or are on their way there, the most first."""
     tasks = (unit.task for unit in state.sides[seat].units.values() if unit.task)
     return dict(Counter(task.goal for task in tasks if task.kind == "work").most_common())
@@ -132,7 +132,7 @@ def _crews(state: State, seat: Seat) -> dict[Square, int]:
 
 def _unpaid_work(state: State, seat: Seat) -> Iterator[str]:
     places = {"farm": 1, "mine": state.data.settings.miners}
-    crews = {square: (count, places.get(state.ground(square).site)) for square, count in _crews(state, seat).items()}
+    crews = {square: (count, places.get(state.ground(square).site)) for square, count in crews_of(state, seat).items()}
     if spare := [f"{count - most:,} at {square}" for square, (count, most) in crews.items() if most and count > most]:
         limit = f", and a mine {places['mine']}" * bool(places["mine"])
         yield f"Some workers add nothing, since a farm pays only one{limit}: {some(spare, 3)}."

@@ -83,7 +83,8 @@ def _attention(state: State, before: State, seat: Seat) -> list[Block]:
     )
     known = {choice.heading for choice in alerts.choices(before, seat)}
     new = [choice for choice in waiting if choice.heading not in known][:1]
-    lines += run_in("Level choices wait, in the order template, for", [c.who for c in waiting if c not in new], 2)
+    others = list(dict.fromkeys(choice.who for choice in waiting if choice not in new))
+    lines += run_in("Level choices wait, in the order template, for", others, 2)
     blocks: list[Block] = [Items(lines)] if lines else []
     for choice in new:
         options = [f"{order.abilities[0]}: {effect}" for order, effect in choice.options]

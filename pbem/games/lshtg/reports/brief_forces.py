@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pbem.engine import Block, Items, Seat, counted
 from pbem.games.lshtg.model.labels import handle, is_hero, roster, some, title
@@ -12,6 +13,7 @@ from pbem.games.lshtg.reports import forces
 from pbem.games.lshtg.reports.budget import fitting, run_in
 from pbem.games.lshtg.reports.forces import Group
 from pbem.games.lshtg.rules import economy
+from pbem.games.lshtg.rules.repeating import spell_of
 from pbem.games.lshtg.rules.stacks import grouped
 
 _ARMY_LINES, _CITY_LINES = 8, 6
@@ -26,7 +28,9 @@ def units(state: State, seat: Seat) -> list[Block]:
     named = sorted((group for group in others if _has_a_line(state, group)), key=lambda group: -len(group.units))
     armies = fitting([_army(state, group) for group in named], _ARMY_LINES)
     rest = [*named[len(armies) :], *(group for group in others if not _has_a_line(state, group))]
-    resting = [group for group in rest if not (group.task or forces.casting(state, group.units))]
+    # Those who cast every turn are among the casters.
+    unordered = ((g, [unit for unit in g.units if not spell_of(state, unit)]) for g in rest if not g.task)
+    resting = [replace(group, units=idle) for group, idle in unordered if idle]
     going = defaultdict[str, list[Group]](list)
     for group in rest:
         going[group.task.kind if group.task and group.task.kind in ("explore", "patrol") else "march"].append(group)

@@ -77,7 +77,7 @@ class _Suggester(Planner):
         yield from chain(
             self._work(), self._founding(), self._founding(), self._production(), self._spells(), self._attacks(groups)
         )
-        yield from chain(self._service(groups), self._errands())
+        yield from chain(self._new_miners(), self._service(groups), self._errands())
 
     def _idle(self) -> list[Unit]:
         return [unit for unit in self.side.units.values() if not (unit.task or unit.army or unit.moved or unit.acted)]
@@ -125,7 +125,7 @@ class _Suggester(Planner):
     def _vacancy(self, site: str, start: Square) -> tuple[Square, int] | None:
         """The nearest site of a kind that is worth the walk, and how many more it would pay."""
         state, units = self.state, self.side.units.values()
-        crews = Counter(unit.task.goal for unit in units if unit.task and unit.task.kind == "work")
+        crews = Counter(alerts.crews_of(state, self.seat))
         places = 1 if site == "farm" else state.data.settings.miners or len(units)
         free = [
             ground.square
@@ -136,6 +136,16 @@ class _Suggester(Planner):
         ]
         square = min(free, key=lambda square: distance(square, start), default=None)
         return (square, places - crews[square]) if square else None
+
+    def _new_miners(self) -> Ideas:
+        """Only where a mine pays everyone."""
+        state = self.state
+        mines = [square for square in alerts.crews_of(state, self.seat) if state.ground(square).site == "mine"]
+        for city in state.cities_of(self.seat) if mines and not state.data.settings.miners else ():
+            point, batches = city.works.rally_point(WORKER), (*city.works.queue, *city.works.cycle)
+            if not (point.square or point.army) and any(batch.kind == WORKER for batch in batches):
+                yield orders.Rally(city.name, mines[0], (WORKER,)), "new Citizens then go to work by themselves"
+                return
 
     def _founding(self) -> Ideas:
         state, capital = self.state, self.state.cities_of(self.seat)[0]

@@ -267,7 +267,9 @@ def finish_crafting(draft: Draft, seat: Seat) -> None:
         meant = crafter.crafting.kind
         kind, leader = (meant, None) if is_balanced(draft.state.setup) else _lucky_roll(draft, seat, meant)[-1]
         made = enlist(draft, seat, kind, crafter.square, lucky=leader, section=crafter.section, army=crafter.army)
-        stacks.fall_in(draft, [made])
+        # Like any recruit, it keeps up with its army and takes up that army's order.
+        task = _first_task(draft, seat, crafter.square, RallyPoint(kind, army=crafter.army))
+        stacks.fall_in(draft, [replace(made, task=task)])
         draft.record(facts.Produced(seat, crafter.square, title(crafter), (Batch(made.kind),)), seat)
         _tell_of_luck(draft, title(crafter), [made] if leader or kind != meant else [])
         casualties.settle(draft, seat, crafter.square)

@@ -60,6 +60,12 @@ class Roster:
         self.grounds["bridge"] = [hex for hex in self.data.board.roads if not self.data.board.terrain[hex].foot]
 
     @cached_property
+    def spellings(self) -> set[str]:
+        """The units' own names and codes, which come before a hex of the same label. A mere initial does not."""
+        units = self.data.roster.values()
+        return {name.lower() for unit in units for name in (unit.code, unit.figures.name, *unit.figures.aliases)}
+
+    @cached_property
     def lexicon(self) -> Lexicon:
         lexicon = Lexicon()
         for name, units in self.types.items():
@@ -147,7 +153,7 @@ class WarleaderScope(Scope):
     def _hex(self, found: re.Match[str]) -> Sense | None:
         sheet, label = found[1] or "", f"{found[2].upper().replace('L', 'I')}{found[3]}"
         is_spaced = " " in found[0]
-        if found[2] == "L" or found[0].lower() in self.present.names:
+        if found[2] == "L" or found[0].lower() in self.roster.spellings:
             return None
         meant = self.board.labelled(f"{'1' if sheet.isalpha() else sheet}{label}")
         if is_spaced and (not sheet.isdigit() or meant[0] not in self.board.place):

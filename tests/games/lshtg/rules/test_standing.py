@@ -44,6 +44,10 @@ def test_a_citys_idle_recruits_bring_the_offer_of_a_rally_point():
     assert '"rally Citizen from Home to 2,2"' in game.rounds().report("ada")
 
 
+def test_the_first_suggestions_set_up_a_mine_that_staffs_itself():
+    assert "Try: rally Citizen from Home to 2,2" in given(side("4 Citizen 1,1"), map=FIELD).report("ada")
+
+
 def test_more_workers_than_a_site_pays_are_warned_of():
     game = given(side("3 Citizen 4,3", "9 Citizen 2,2"), map=FIELD).when("ada", "work with Citizen")
     assert "a farm pays only one: 2 at 4,3." in game.report("ada")
@@ -90,6 +94,12 @@ def test_a_spell_for_a_type_passes_to_later_casters():
     face = next(luck.roll for luck in game.state.data.luck if luck.caster == "Crafter")
     game.when("ada", "end").when("ben", "end", face).rounds()
     assert len(game.units("ada", "Dirt Golem")) == 1
+
+
+def test_golems_made_on_the_march_keep_up_with_their_army():
+    game = given(side(u("Crafter 1,1", army="North"), u("3 Warrior 1,1", army="North"), coin=5000))
+    game.when("ada", "cast Dirt Golem with Crafter every turn; move North to 9,1").rounds(3).when("ada", "end")
+    assert squares(game, "Dirt Golem") == squares(game, "Warrior") != {"1,1"}
 
 
 def test_an_order_for_the_turn_comes_before_the_standing_spell():
