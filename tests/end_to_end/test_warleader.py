@@ -22,7 +22,7 @@ def test_two_people_fight_a_whole_battle_with_one_mail_a_player_turn(tmp_path, r
         assert len(played(server)) == moves == 2 + 2 * game["view"]["turn"]["number"]
         for letter in final.values():
             assert re.search(r"collapsed|After the last turn", letter.words)
-            assert "== The map: Drovers' Ford" in letter.text
+            assert "== The map: Drovers' Ford" in letter.files["full-report.txt"]
         assert any(fact["type"] == "attack_made" for event in played(server) for fact in event["facts"])
 
 
@@ -45,6 +45,7 @@ def test_typed_orders_a_woken_defender_and_a_module_that_is_deleted_in_mid_game(
         assert "move Reeve toward 5A1" in refusal.examples
         server.mail(refusal.reply("move Lancers to D10\nend"))
         server.mail(letter_to("ben", "has made contact").reply("cast Undertow on the Lancers"))
-        told = letter_to("ben", "Your Tidecaller tried Undertow on Lancers")
-        assert re.search(r"AF \d+ .*against DF .*: Edge -?\d+\. Blood \d, Bone \d", told.words)
+        told = letter_to("ben", "Undertow")
+        assert "Your Tidecaller tried Undertow on Lancers" in told.files["full-report.txt"]
+        assert re.search(r"AF \d+ .*against DF .*: Edge -?\d+\. Blood \d, Bone \d", told.files["full-report.txt"])
         assert len(played(server)) == 4

@@ -45,6 +45,12 @@ class Letter:
         self.hinted = "\n".join(re.findall(r"Try: (.+)", hint[1])) if hint else None
 
     @property
+    def files(self):
+        """The words of each attachment, by its name."""
+        parts = self.message.iter_attachments()
+        return {part.get_filename(): " ".join(part.get_payload(decode=True).decode().split()) for part in parts}
+
+    @property
     def reply_to(self):
         return self.message["Reply-To"].addresses[0].addr_spec
 

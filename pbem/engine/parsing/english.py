@@ -101,8 +101,8 @@ MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift
     | shamble | lumber | stomp | scurry | fan out"""
 ATTACK = """atk | att | attk | x | v | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
     | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at
-    | take a swing/swipe/whack/stab/poke/bite at | have a go/swing/crack at | take on | go for/at | lay/pile/get into
-    | squash | crush | swat | pick on | pile in [on] | get stuck into | beat up | pound | batter
+    | take a swing/swipe/whack/stab/poke/bite at | have a/another go/swing/crack at | take on | go for/at
+    | lay/pile/get into | squash | crush | swat | pick on | pile in [on] | get stuck into | beat up | pound | batter
     | keep [on] attacking/hitting/hacking/bashing | hack [away] | make/do/launch/mount [an/another/the] attack/assault
     | get stuck in [with/on/against]"""
 SHOOT = """shoot | fire | snipe | take/have a/another shot/potshot/pop | open fire | let fly | loose [a volley] | volley

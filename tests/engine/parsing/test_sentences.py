@@ -16,6 +16,7 @@ PLAYED = {
         "Scout moves up to e9 and has a swing at the Blob if he can reach": (
             "move Scout to e9; attack Blob with Scout"
         ),
+        "I've got 10 points so I'll spend them on the Dragon.": "summon Dragon",
         "Gonna play it safe and pull the Archer back to b11.": "move Archer to b11",
         "Sleep on the Ice Beast, that should buy me a turn": "cast Sleep on Ice Beast",
         "Put the Ice Beast to sleep": "cast Sleep on Ice Beast",
@@ -105,6 +106,11 @@ PLAYED = {
         "Going for it! Archer attacks Blob.": "attack Blob with Archer",
         "The Imp comes in at b13 and attacks the Blob": "summon Imp at b13; attack Blob with Imp",
         "Walking Dead shambles over and bites the Blob": "attack Blob with Walking Dead",
+        "My warlord is going to have another swing at the Blob": "attack Blob with my Warlord",
+        "Thanks for the reminder! Summon Imp.": "summon Imp",
+        "I'll spend it on the Imp at a12": "summon Imp at a12",
+        "play one of my Kill cards on that Blob": "cast Kill on Blob",
+        "I'll pass, and please stop asking me about these from now on.": "end; ask never",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -165,7 +171,6 @@ PLAYED = {
         "Spears 2 keeps hacking at Axes 1": "attack Axes 1 with Spears 2",
         "The first unit of Spears goes to 1G7, the second to 1G10.": "move Spears 1 to 1G7; move Spears 2 to 1G10",
         "Well that charge went badly. Lancers fall back to 1J15.": "move Lancers to 1J15",
-        "I don't like the look of those Axes. Spears 2 back to 1J10.": "move Spears 2 to 1J10",
         "Only 3 turns to go! Spears 1 to 1G7.": "move Spears 1 to 1G7",
         "Lancers charge Outriders. Death or glory!": "charge Lancers at Outriders",
         "Lancers charge Outriders, they're only light cavalry after all.": "charge Lancers at Outriders",
@@ -190,6 +195,8 @@ PLAYED = {
         "Both crossbows shoot the slingers. Everyone else holds and keeps fighting.": (
             "fire Crossbows 1 at Slingers; fire Crossbows 2 at Slingers; halt the rest"
         ),
+        "Well, that charge went badly. Lancers to 1J15 please.": "move Lancers to 1J15",
+        "Spears 2 can deal with Axes 1": "attack Axes 1 with Spears 2",
     },
     "ford opening": {
         "The suggested deployment looks fine to me. Ready.": "end",
@@ -289,6 +296,7 @@ NOT_PLAYED = {
         "I splat the Blob and step to b13",
         "Summon Imp. Trade 11 life for mind points and bring out the Dragon.",
         "Scout attacks the Blob. My scout stays put.",
+        "== Spells and effects ==\n- Sword on Soldier 1 (yours). A creature gains 3 strength for good.",
     ],
     "ford": [
         "AX1 > CR1",

@@ -10,11 +10,6 @@ from pbem.service.play import help
 from tests.support.system import System, to
 
 
-def files(letter):
-    parts = letter.message.iter_attachments()
-    return {part.get_filename(): " ".join(part.get_payload(decode=True).decode().split()) for part in parts}
-
-
 def turn_letters(system, ruleset, count):
     system.create(ruleset, "Ada", "Bot")
     letters = system.letters()
@@ -63,9 +58,9 @@ def test_the_full_report_plays_nothing_if_a_reply_brings_it_back(system):
 def test_the_sums_and_the_key_are_in_the_file_and_in_the_answer_to_status(system):
     first, *_, letter = turn_letters(system, "warleader", 4)
     [status] = system.answer(letter, "status")
-    assert "North is up" in first.words and not files(first)
+    assert "North is up" in first.words and not first.files
     for words in ("North is up", "Blood "):
-        assert words not in letter.words and words in files(letter)["full-report.txt"] and words in status.words
+        assert words not in letter.words and words in letter.files["full-report.txt"] and words in status.words
 
 
 def test_many_orders_are_counted_and_the_file_lists_them(system):
@@ -73,7 +68,7 @@ def test_many_orders_are_counted_and_the_file_lists_them(system):
     orders = [f"queue Home {count} Citizen, 1 Scout, 1 Warrior" for count in range(1, 10)]
     [answer] = system.answer(letter, "\n".join([*orders, "end"]))
     assert "Carried out: 10 orders." in answer.words
-    assert all(f'Carried out: "{order}"' in files(answer)["full-report.txt"] for order in orders)
+    assert all(f'Carried out: "{order}"' in answer.files["full-report.txt"] for order in orders)
 
 
 def test_a_missed_deadline_is_told(system):

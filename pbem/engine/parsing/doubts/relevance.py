@@ -75,7 +75,8 @@ def doubt_about(talk: Talk, setting: Setting) -> Doubt | None:
     code = _code(talk, replace(setting, is_cause=talk.is_cause))
     # Only a mail has a signature, or news of the day.
     if not (code or setting.chat or talk.is_reason or not talk.words or talk.introduces(setting.turn)):
-        code = "" if talk.has("social", "phrase", "copula") else "unread"
+        is_command = any(at == talk.start for at, _ in talk.verbs)
+        code = "" if talk.has("social", "phrase", "copula") and not is_command else "unread"
     return Doubt(code, f'"{talk.typed}" {REASONS[code]}.') if code else None
 
 
@@ -296,6 +297,8 @@ def _is_afterthought(part: Talk, whole: Talk, setting: Setting) -> bool:
         return part.is_attached and not (is_whole or whole.has("social", "phrase") or part.names or setting.is_cause)
     if whole.keys[0] in _HESITATIONS and len(whole.keys) > 2:
         return True
+    if whole.keys[0] == "rip":
+        return False
     is_gloss = part.is_attached and not part.has(NUMBER)
     if part.names:
         is_about_them = all(setting.has(name) or name.kind not in terms.scope.pieces for name in part.names)

@@ -14,7 +14,8 @@ from pbem.engine.parsing.words.terms import Terms
 _HEADING_WORDS = frozenset(smalltalk.HEADING.split())
 _TAGS = frozenset(phrases(", isn't/aren't/wasn't/doesn't it/i/they/we/he/she | , is there/it | , does he/she"))
 _RETELLING = frozenset(
-    phrases("your | his | her | their | always | usual | usually | favourite | favorite | classic | typical | like")
+    phrases("""== | your | his | her | their | always | usual | usually | favourite | favorite | classic | typical
+        | like""")
 )
 _UNSURE = tuple(
     phrases("""not [really/quite/too] sure | no idea | don't/dont [really] know | dunno | unsure
@@ -145,7 +146,8 @@ class Talk:
     @property
     def is_retelling(self) -> bool:
         """Whether it is about the past or another's play, so that a bare order beside it may be only an example."""
-        keys = set(self.keys)
+        # A letter's headings stand between "=" signs.
+        keys = {token.key for token in self.terms.text.tokens[self.start : self.stop]}
         return (
             remarks.is_past(self.terms, range(self.start, self.stop))
             or self.is_label

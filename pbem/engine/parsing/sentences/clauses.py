@@ -23,6 +23,7 @@ _WORSE = 8.0
 _MOST_SKIPPED = 4
 _LONGEST_LIST = 200
 _NOT_TO = frozenset(phrases("off | from | round | around | behind | past | beyond | between | avoiding | of"))
+_JOINTS = {",": "pause", "/": "pause", "!": "pause", "-": "dash"}
 _PARTICLES = frozenset(phrases(ON_THE_WAY))
 
 
@@ -228,9 +229,7 @@ class Filler:
                 sign = self.terms.text.tokens[draft.stop].key
                 if sign == ")":
                     return draft._replace(stop=end)
-                joint = (
-                    "" if draft.marker else draft.joint or {",": "pause", "/": "pause", "-": "dash"}.get(sign, "colon")
-                )
+                joint = "" if draft.marker else draft.joint or _JOINTS.get(sign, "colon")
                 return draft._replace(
                     stop=end, cost=draft.cost + sense.cost + (_PAUSE if sign == "," else _NOISE), joint=joint
                 )

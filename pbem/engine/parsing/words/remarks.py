@@ -179,6 +179,9 @@ def is_order_verb(terms: Terms, start: int, at: int) -> bool:
     is_noun = at > start and (
         tokens[at - 1].key in _DETERMINERS or (at > start + 1 and tokens[at - 2].key in ("a", "an"))
     )
+    is_noun |= (
+        at == start + 1 and tokens[start].key == "that" and is_past(terms, range(at + 1, min(at + 2, terms.stop)))
+    )
     is_noun |= at > start and tokens[at].key.endswith("s") and tokens[at - 1].key.isdigit() and at < start + 2
     is_noun |= start < at < start + 2 and bool(terms.ends(at - 1, NUMBER)) and tokens[at].key == "damage"
     is_noun |= at > start and tokens[at - 1].key in ("for", "in", "without") and not terms.ends(at + 1, "article")
@@ -250,7 +253,7 @@ def remark(terms: Terms, start: int, stop: int) -> Remark | None:
     actions = [at for at in range(start, stop) if at not in named_at and is_action(terms, at)]
     for at in actions:
         is_noun = any(token.key in _DETERMINERS for token in tokens[max(start, verb + 1, at - 2) : at])
-        is_noun |= at > start and tokens[at - 1].key in _DETERMINERS
+        is_noun |= at > start and (tokens[at - 1].key in _DETERMINERS or (at == verb - 1 and is_over))
         if at == verb and subject == "there":
             continue
         if not (is_noun or (at > verb and tokens[at].key.endswith("ed"))):

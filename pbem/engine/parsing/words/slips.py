@@ -40,6 +40,8 @@ def mended(
         or (key in verbs and len(word) == len(key) and not (names and is_english(word)))
     }
     distances |= {key: 1 for key in names if key.startswith(stem) and key not in distances}
+    # "Crawler" is how Nightcrawler ends.
+    distances |= {key: 1 for key in names if len(word) > 5 and key.endswith(word) and key not in distances}
     if not distances:
         return []
     least = min(distances.values())
@@ -48,9 +50,7 @@ def mended(
     rivals = [key for key in distances if key in nearest or key in names]
     meanings = {str(names[key][0].value).casefold() if key in names else verbs[key] for key in rivals}
     # An English word is still a name if a keyboard has left its capital on it, or if it is how the name begins.
-    is_name = all(
-        key in names and (is_capital or (key.startswith(word) and len(key) > len(word) + 1)) for key in nearest
-    )
+    is_name = all(key in names and (is_capital or (len(key) > len(word) + 1 and _is_end(word, key))) for key in nearest)
     # Of several verbs, the rest of the clause shows which is meant.
     is_one = len(meanings) == 1 or (
         len(word) > 3 and not any(key in names for key in rivals if distances[key] == least)
@@ -64,6 +64,10 @@ def mended(
         sense._replace(cost=sense.cost + cost, guessed=not is_sure, plural=word.endswith("s"), mark=mark or sense.mark)
         for sense in dict.fromkeys(senses)
     ]
+
+
+def _is_end(word: str, name: str) -> bool:
+    return name.startswith(word) or name.endswith(word)
 
 
 def mended_pair(first: str, second: str, names: Mapping[str, Sequence[Sense]]) -> list[Sense]:

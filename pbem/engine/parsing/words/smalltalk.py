@@ -57,9 +57,9 @@ CLASSES = {
         | i'm afraid | [it] won't be pretty/easy/fun | i'll/we'll need them/it/those [soon/later] | get off my
         | that's for [my] | is/was/got/looks/getting/'s rather | last stand | hope the move went/goes | it only
         | two can play [at] | can't say no | i'm/we're running out of | i'm nosy/curious | not much choice
-        | only one card/option | nothing personal | sorry/apologies for the [long] wait
-        | i want my town/city/village/ford/hill back | sleep well/tight | get some sleep/rest | be gentle/kind/nice
-        | lets gooo | let's gooo""",
+        | only one card/option | thanks for the reminder | this isn't going [too/very] well [, is it] | nothing personal
+        | sorry/apologies for the [long] wait | i want my town/city/village/ford/hill back | sleep well/tight
+        | get some sleep/rest | be gentle/kind/nice | lets gooo | let's gooo""",
     # One of these shows a sentence to be sociable.
     "social": f"""sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
         thanks thank hope hoping hopefully wish luck lucky unlucky fun enjoy enjoyed enjoying love lovely loved nice

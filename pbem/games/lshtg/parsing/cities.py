@@ -304,9 +304,9 @@ FORMS = (
             _RALLY_POINT,
         ],
         everyday="rally point | report | set | send | move | join | go | add",
-        noise="""[its] [new] recruits | [its] new units/troops | 's new units/troops/recruits
-            | rally [point] | point | all new units/troops/recruits
-            | everything/everyone/everybody/anything new | 's recruits | ['s] rally [point] | them | from now on""",
+        noise="""[its] [new] recruits | [its] new units/troops | 's new units/troops/recruits | rally [point] | point
+            | all new units/troops/recruits | every new unit/recruit | everything/everyone/everybody/anything new
+            | 's recruits | ['s] rally [point] | them | from now on""",
         verbless=1.5,
     ),
     Form(

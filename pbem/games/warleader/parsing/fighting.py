@@ -190,7 +190,7 @@ FORMS = (
         _attack,
         _MELEE,
         everyday=f"""{ATTACK} | gang up | go after | chase/hunt/run down | go in [against/on] | storm
-            | turn/move and attack | finish off | keep fighting | throw | aim their/his/its blows""",
+            | turn/move and attack | finish off | keep fighting | deal with | throw | aim their/his/its blows""",
         guesses=f"kill | destroy | flank | outflank | {ANY_VERB}",
         noise=f"{_CLOSE_BY} | in",
     ),

@@ -68,7 +68,9 @@ def _play(clause: Clause) -> list[Order] | None:
     if is_summons and (clause.verb in phrases(_WORKS_ON) or (clause.verb == "use" and clause.is_waiting)):
         return None
     # "Spend 3 on Heal"
-    clause.cost += 6 * (clause.marked("card", ("on",)) and clause.verb not in ("spend", "use", "put", "burn"))
+    clause.cost += 6 * (
+        clause.marked("card", ("on",)) and clause.verb.partition(" ")[0] not in ("spend", "use", "put", "burn")
+    )
     clause.cost += 6 * (clause.marked("card", ("to",)) and cards[0].value != "Sleep")
     clause.cost += clause.marked("amount", ("+",)) + 3 * (
         clause.marked("option", ("with",)) and clause.value("option") in scope.hand
@@ -91,7 +93,8 @@ def _play(clause: Clause) -> list[Order] | None:
     aims = CARDS[cards[0].value].aims if cards[0].value in CARDS else None
     if aims is not None and not any(aim.count in ("many", "any") or aim.retargets for aim in aims):
         clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons * _copies(clause, cards[0])))
-    clause.cost += 2 * bool(aims and aims[0].count == "one" and not (targets or is_summons or clause.is_waiting))
+    is_unaimed = aims and aims[0].count == "one" and not (targets or is_summons or clause.is_waiting)
+    clause.cost += 2 * bool(is_unaimed and not clause.is_plain)
     # "The Poltergeist throws it at him" summons nothing.
     clause.cost += 6 * (
         is_summons and clause.form is not SUMMON and any(target.name for target in targets) and not aims
@@ -261,8 +264,8 @@ _AT_HOME = """next to my castle | beside/by/near/at/on my/the castle | at home |
 _NEXT_SPELL = "[his/her/their/the] next spell"
 _SPENT = """my/the last/other/remaining/leftover 1/2/3/4/5/6/two/three/four points
     | my/the last/other/remaining point/points | to/in the face | 's face"""
-_IN_ANSWER = """all | back | mode | off | in response/answer/reply | spell | card | from [my] hand | right back | worth
-    | up | with the/my spell/card"""
+_IN_ANSWER = """all | back | mode | off | in response/answer/reply | spell | card | cards | from [my] hand | right back
+    | worth | up | with the/my spell/card"""
 SUMMON = Form(
     ("summon",),
     "summon CARD [at SQUARE] [for X] [as OPTION]",
@@ -283,7 +286,8 @@ CAST = Form(
     _play,
     [_CARD, _TARGET, _AMOUNT, _OPTION, _PARTNER, cues.REPEAT, flag("twice", "twice | two times")],
     everyday=f"""use | put | give | lay [down] | place | drop | set | throw | slap | stick | pop | apply | spend | do
-        | burn | c | make | chuck | fire | unleash | send | get | [my] warlord casts/plays | {_WORKS_ON}""",
+        | burn | spend it/them | c | make | chuck | fire | unleash | send | get | [my] warlord casts/plays
+        | {_WORKS_ON}""",
     guesses=ANY_VERB,
     noise=f"{_IN_ANSWER} | {_AMOUNTS} | {_SPENT}",
     verbless=1.5,

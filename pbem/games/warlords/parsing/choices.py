@@ -99,7 +99,8 @@ FORMS = (
         ],
         everyday="""let me know | warn | wake | stop asking/bothering/emailing/pestering | don't ask/bother | do not ask
             | no need to ask""",
-        noise="me | any more | anymore | about these/this/them/those/it/responses | about these things | in future",
+        noise="""me | any more | anymore | about these/this/them/those/it/responses | about these things | in future
+            | from now on""",
     ),
     Form((), "pass until my turn", "", lambda clause: orders.Snooze(), everyday="pass until/till my [next] turn"),
     Form(

@@ -92,8 +92,8 @@ FORMS = (
         everyday="""take | pick | choose | use | play | try | go | have | want | like | select | put me down
             | give me/us | run | fancy""",
         noise="""deck | one | is fine/good | will do | it is | sounds/looks [like] good/fun/cool/interesting/great
-            | for me | so i'll take/try/pick/have/use it/that [one] | so i'll go with it/that [one] | it's | as my deck
-            | ready made | ready - made""",
+            | [the] default | suits me [fine] | for me | so i'll take/try/pick/have/use it/that [one]
+            | so i'll go with it/that [one] | it's | as my deck | ready made | ready - made""",
         verbless=1,
     ),
     Form(

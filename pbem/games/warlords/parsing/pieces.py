@@ -244,6 +244,13 @@ def _attack(clause: Clause) -> list[Order] | None:
     return [orders.Attack(target, by, *squares) for target in targets for by in anyone for _ in times]
 
 
+def _heal(clause: Clause) -> Order | None:
+    """A Doctor heals by attacking."""
+    if clause.value("attacker") != "Doctor" or "inherited" in clause["attacker"].marks:
+        return None
+    return orders.Attack(one_of(clause, clause["target"], "own"), one_of(clause, clause["attacker"], "own"))
+
+
 _ATTACKER = Role("attacker", "piece everyone square:0.5", WITH, 2, "own", subject=True, plural=True, optional=True)
 _EXCEPT = Role("except", "piece", EXCEPT, None, plural=True, optional=True)
 _GOALS = f"{TO} | then [to] | {TOWARD} | {BESIDE} | for | {AT}"
@@ -281,6 +288,14 @@ FORMS = (
         everyday="set | sic | unleash | loose",
     ),
     Form(
+        (),
+        "attack TARGET with Doctor",
+        "",
+        _heal,
+        [Role("attacker", "piece", side="own", subject=True), Role("target", "piece", side="own")],
+        everyday="heal | patch up | treat",
+    ),
+    Form(
         ("attack", "shoot", "hit"),
         "attack TARGET [with PIECE] [from SQUARE]",
         "The attacker first walks into range if it has to.",
@@ -305,6 +320,6 @@ FORMS = (
         everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take
             | go over and attack/hit | set upon | throw something/things/stuff | attack/shoot to | eat | {_KILLS}""",
         guesses=f"get | {ANY_VERB}",
-        noise=f"{_BESIDE_IT} | standing | [straight/right] back | off | out | down | {_ARMS}",
+        noise=f"{_BESIDE_IT} | 's | standing | [straight/right] back | off | out | down | {_ARMS}",
     ),
 )
