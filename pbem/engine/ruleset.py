@@ -116,6 +116,15 @@ class Ruleset(Rules[StateT, ViewT]):
 
     def bot(self, desk: Desk[ViewT]) -> Sequence[Order]:
         """A legal answer to the desk's question, the same each time. By default, random choices or else silence."""
+        return self._chosen_at_random(desk)
+
+    def easy_bot(self, desk: Desk[ViewT]) -> Sequence[Order]:
+        """A gentler answer, for a learner. By default the bot's, but random choices in one turn of three."""
+        is_turn = desk.question and desk.question.pace == "turn"
+        is_careless = is_turn and _settled(desk, "easy").randrange(3) == 0
+        return self._chosen_at_random(desk) if is_careless else self.bot(desk)
+
+    def _chosen_at_random(self, desk: Desk[ViewT]) -> Sequence[Order]:
         random, orders = _settled(desk), list[Order]()
         for _ in range(_BOT_ORDERS):
             listed = list_choices(desk, self.preview(desk, orders)).choices
@@ -166,8 +175,8 @@ def list_choices(desk: Desk[Any], preview: Preview, piece: str | None = None) ->
     return all_choices([*groups, ChoiceGroup((), ending)])
 
 
-def _settled(desk: Desk[Any]) -> Random:
-    return Random(msgspec.json.encode((desk.pending.prompts[0].id, desk.view), order="deterministic"))
+def _settled(desk: Desk[Any], *purpose: str) -> Random:
+    return Random(msgspec.json.encode((desk.pending.prompts[0].id, desk.view, *purpose), order="deterministic"))
 
 
 def _in_words(value: Any) -> str:

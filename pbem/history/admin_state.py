@@ -45,7 +45,7 @@ class AdminState:
     """A game's table never changes. Only a replay changes one, in a copy of its own."""
 
     id: str
-    bots: frozenset[Seat]
+    bots: Mapping[Seat, events.Level]
     dice_sources: DiceSources = field(default_factory=DiceSources)
     voting: Voting = Voting()
     deadlines: Mapping[str, Deadline] = field(default_factory=dict)
@@ -154,12 +154,13 @@ class AdminState:
                 return replace(admin, rewinds=rewinds, misses={})
             case events.Forked():
                 ancestors = (*self.ancestors, (self.id, event.parent_running))
-                admin = replace(self, id=event.game, bots=frozenset(event.bots), ancestors=ancestors)
+                admin = replace(self, id=event.game, bots=events.bots_of(event), ancestors=ancestors)
                 return replace(admin, paused_until=None, away={}, time_away={}, misses={})
             case events.SeatChanged(seat=seat):
+                others = {other: level for other, level in self.bots.items() if other != seat}
                 return replace(
                     self,
-                    bots=self.bots | {seat} if event.bot else self.bots - {seat},
+                    bots={**others, seat: event.level} if event.bot else others,
                     changed={**self.changed, seat: event.position},
                     misses={**self.misses, seat: 0},
                     away={**self.away, seat: event.at},

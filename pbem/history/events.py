@@ -1,7 +1,8 @@
 """The events of a game's history. They are generic over the types of the game's ruleset."""
 
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Annotated, Generic, Literal, TypeAlias
+from typing import Annotated, Any, Generic, Literal, TypeAlias
 
 from msgspec import Meta, field
 
@@ -34,6 +35,10 @@ Hours: TypeAlias = Annotated[int, Meta(ge=1, le=YEAR)]
 Reason: TypeAlias = Annotated[str, Meta(max_length=MAX_REASON)]
 Channel: TypeAlias = Literal["mail", "http", "cli", "bot", "deadline"]
 Dropout: TypeAlias = Literal["bot", "replacement", "forfeit"]
+Level: TypeAlias = Literal["easy", "normal"]
+Levels: TypeAlias = Annotated[
+    tuple[Level, ...], Meta(description="How well each of `bots` plays, in that order. Left out if all are normal.")
+]
 # Someone who acts on a game without playing a seat of it.
 Official: TypeAlias = Literal["organiser", "operator"]
 Proposer: TypeAlias = Seat | Official
@@ -101,6 +106,7 @@ class GameCreated(Event, Generic[OptionsT, DataT], frozen=True):
     timing: Timing
     commitment: Hex256
     master: Master = "proposes"
+    levels: Levels = ()
 
 
 class GameStarted(Event, Generic[FactT, OrderT, StepT], frozen=True):
@@ -185,6 +191,7 @@ class Forked(Event, Generic[FactT, OrderT, StepT], frozen=True):
     retired: Hex256
     commitment: Hex256
     outcome: Outcome[FactT, OrderT, StepT]
+    levels: Levels = ()
 
 
 class Reseeded(Event, Generic[FactT, OrderT, StepT], frozen=True):
@@ -203,6 +210,7 @@ class SeatChanged(Event, Generic[FactT, OrderT, StepT], frozen=True):
     bot: bool
     cause: Literal["missed", "replaced", "left"]
     outcome: Outcome[FactT, OrderT, StepT]
+    level: Level = "normal"
 
 
 class Motion(Record, frozen=True):
@@ -338,6 +346,16 @@ WITH_OUTCOME = GameStarted, MovePlayed, OrdersRetracted, Rewound, RulingMade, Fo
 
 def outcome_of(event: Event) -> Outcome | None:
     return event.outcome if isinstance(event, WITH_OUTCOME) else None
+
+
+def bots_of(event: GameCreated | Forked) -> dict[Seat, Level]:
+    return {seat: event.levels[at] if at < len(event.levels) else "normal" for at, seat in enumerate(event.bots)}
+
+
+def bot_fields(bots: Mapping[Seat, Level]) -> dict[str, Any]:
+    """The other way round: an event's `bots` and `levels`."""
+    levels = tuple(bots[seat] for seat in sorted(bots))
+    return {"bots": tuple(sorted(bots)), "levels": levels if set(levels) - {"normal"} else ()}
 
 
 def type_of(event: Event) -> str:

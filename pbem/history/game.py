@@ -21,7 +21,7 @@ from pbem.engine.ruleset import Ruleset
 from pbem.engine.run import Play, replace_state
 from pbem.history.admin_state import AdminState
 from pbem.history.chain import GENESIS, DamagedHistory, Link, chained
-from pbem.history.events import EndedByVote, Event, GameCreated, Proposer, Rewound, Timing, outcome_of
+from pbem.history.events import EndedByVote, Event, GameCreated, Proposer, Rewound, Timing, bots_of, outcome_of
 from pbem.history.formats import Format, format_of
 
 Status: TypeAlias = Literal["inviting", "playing", "paused", "finished"]
@@ -45,7 +45,7 @@ class Game:
         """The game at position 0, ready for its first event."""
         format = format_of(created.ruleset)
         play = Play(format.ruleset, created.setup, format.ruleset.initial(created.setup), Pending())
-        return cls(format, created, play, AdminState(created.game, frozenset(created.bots)), 0, GENESIS)
+        return cls(format, created, play, AdminState(created.game, bots_of(created)), 0, GENESIS)
 
     @property
     def id(self) -> str:

@@ -3,6 +3,7 @@
 Each is made from the game, some dice and its own fields alone, so an audit can make it again and compare.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -36,16 +37,15 @@ def forked(
     dice: Stream,
     id: str,
     parent_running: bool,
-    bots: tuple[Seat, ...],
+    bots: Mapping[Seat, events.Level],
     retired: str,
     commitment: str,
     now: datetime,
 ) -> Made:
     decision = _redrawn(game, dice, game.position + 1, [])
     made = outcome(replace(game, admin=replace(game.admin, away={})), decision, dice, now)
-    return Made(
-        events.Forked(1, game.position + 1, now, id, parent_running, bots, retired, commitment, made), decision.play
-    )
+    event = events.Forked(1, game.position + 1, now, id, parent_running, (), retired, commitment, made)
+    return Made(structs.replace(event, **events.bot_fields(bots)), decision.play)
 
 
 def reseeded(
@@ -74,13 +74,20 @@ def foresee_ruling(game: Game, seat: Seat | None, correction: Correction) -> Non
 
 
 def seat_changed(
-    game: Game, dice: Stream, seat: Seat, bot: bool, cause: Literal["missed", "replaced", "left"], now: datetime
+    game: Game,
+    dice: Stream,
+    seat: Seat,
+    bot: events.Level | None,
+    cause: Literal["missed", "replaced", "left"],
+    now: datetime,
 ) -> Made:
+    """With no `bot`, a person takes the seat."""
     run = Run(game.copy().play, dice, game.position + 1)
     run.unseat(seat)
     decision = _decided(run)
     present = replace(game, admin=replace(game.admin, away={**game.admin.away, seat: now}))
-    event = events.SeatChanged(1, run.position, now, seat, bot, cause, outcome(present, decision, dice, now))
+    made = outcome(present, decision, dice, now)
+    event = events.SeatChanged(1, run.position, now, seat, bool(bot), cause, made, bot or "normal")
     return Made(event, decision.play)
 
 

@@ -27,9 +27,16 @@ def made_again(game: Game, base: Game, event: Event, dice: Stream) -> Made:
             return interventions.ruled(game, dice, event.correction, event.by, event.reason, now)
         case events.Forked():
             return interventions.forked(
-                game, dice, event.game, event.parent_running, event.bots, event.retired, event.commitment, now
+                game,
+                dice,
+                event.game,
+                event.parent_running,
+                events.bots_of(event),
+                event.retired,
+                event.commitment,
+                now,
             )
         case events.Reseeded():
             return interventions.reseeded(game, dice, event.cause, event.retired, event.commitment, now)
     assert isinstance(event, events.SeatChanged)
-    return interventions.seat_changed(game, dice, event.seat, event.bot, event.cause, now)
+    return interventions.seat_changed(game, dice, event.seat, event.level if event.bot else None, event.cause, now)

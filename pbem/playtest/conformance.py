@@ -197,7 +197,7 @@ class _Suite:
     def _replace(self, game: Game, dice: Stream) -> Made:
         seat = self.random.choice(playing(game.play))
         self._check_act(game, dice, lambda context: self.rules.forget(context.state, seat))
-        return interventions.seat_changed(game, dice, seat, True, "replaced", NOW)
+        return interventions.seat_changed(game, dice, seat, "normal", "replaced", NOW)
 
     def _check_act(self, game: Game, dice: Stream, act: Callable[[Context[Any]], Consequences]) -> None:
         self.moves.check(Action(game.play, dice, game.position + 1, act=act))
@@ -235,7 +235,7 @@ class _Suite:
                 self._check_picture(game, reader, shown.get("picture"))
                 self._check_hint(game.desk(reader), shown.get("hint", []))
         elif desk.question:
-            self._check_hint(desk, self.rules.bot(desk))
+            self._check_hint(desk, (self.rules.easy_bot if count % 4 == 3 else self.rules.bot)(desk))
 
     def _lately(self, game: Game, reader: Seat | None) -> list[Fact]:
         return [fact for link in self.match.links[-4:] for fact in seen_by(Reader(reader), game, link).facts]

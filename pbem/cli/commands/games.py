@@ -19,7 +19,7 @@ from pbem.service.audit import histories, secrecy
 from pbem.service.commands import outside_games
 from pbem.service.core import NoSuchGame, Service
 from pbem.service.lobby import creating
-from pbem.service.lobby.seat_specs import numbering_bots, seat_from
+from pbem.service.lobby.seat_specs import numbering_bots, seat_from, seats_from_words
 from pbem.service.paging import PAGE
 from pbem.service.people.tokens import seat_token
 from pbem.service.play import help, reports, submit
@@ -113,6 +113,8 @@ def echo_seats(update: GameUpdate) -> None:
             click.echo(
                 f"  {name}: {f'letters go to {row.email}' if row.email else 'no letters'}; API token {seat_token(row)}"
             )
+    for seat in (seat for seat, level in update.game.admin.bots.items() if level == "easy"):
+        click.echo(f"  {update.game.names[seat]}: an easy bot")
 
 
 @click.command()
@@ -146,10 +148,10 @@ def new(
     public: bool,
     **pace: Any,
 ) -> None:
-    """Start a game. A seat is "Name <address>", a name alone (no letters), "bot", or "open" for anyone to take."""
+    """Start a game. A seat is "Name <address>", a name alone (no letters), "bot", "easy bot", or "open" for anyone."""
     service = settings.load().open(create=True)
     spec = creating.GameSpec(
-        ruleset.lower(), numbering_bots([*map(seat_from, seats)]), options, Timing(**pace), substitutes, invite
+        ruleset.lower(), numbering_bots(seats_from_words(seats)), options, Timing(**pace), substitutes, invite
     )
     spec.title, spec.is_anonymous, spec.is_public = title, anonymous, public
     spec.master, spec.organiser = master, seat_from(organiser) if organiser else None

@@ -81,6 +81,7 @@ class Warleader(Ruleset[State, View]):
     picture = staticmethod(picture.picture)
     preview = staticmethod(choices.preview)
     choices = staticmethod(choices.choices)
+    easy_bot = staticmethod(bot.easy_bot)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)
     features = staticmethod(random_play.features)

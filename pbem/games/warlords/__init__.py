@@ -72,6 +72,7 @@ class Warlords(Ruleset[State, View]):
     brief = staticmethod(brief.brief)
     picture = staticmethod(picture.picture)
     choices = staticmethod(choices.choices)
+    easy_bot = staticmethod(bot.easy_bot)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)
     features = staticmethod(random_play.features)

@@ -39,7 +39,7 @@ def awaited(update: GameUpdate) -> list[Seat]:
 
 
 def is_possible(update: GameUpdate) -> bool:
-    return not update.game.admin.bots.intersection(awaited(update))
+    return update.game.admin.bots.keys().isdisjoint(awaited(update))
 
 
 def publish(update: GameUpdate) -> str:

@@ -12,6 +12,7 @@ from pbem.service.audit import histories
 from pbem.service.commands.command import CommandCall, Word
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
+from pbem.service.lobby.seat_specs import checked_level
 
 ENTRIES = 20
 LINES_AN_ENTRY = 60
@@ -101,7 +102,8 @@ def _verify(call: CommandCall) -> str:
 def _fork(call: CommandCall) -> str:
     update = call.update
     at = histories.start_of_turn(update, int(call["turn"])) if call["turn"] else int(call["at"])
-    fork = creating.fork(update, at, against_bots=bool(call["bots"]))
+    level = checked_level(call["level"]) if call["level"] else None
+    fork = creating.fork(update, at, against_bots=bool(call["bots"]), level=level)
     return f"The fork is game {fork.row.id}. " + ("The others are invited." if fork.plan else "It has begun.")
 
 
@@ -152,9 +154,9 @@ HISTORY: list[Word] = [
     ),
     Word(
         ("fork",),
-        rf"{_WHERE}(?P<bots> (?:against|with) (?:a |the )?bots?)?",
+        rf"{_WHERE}(?P<bots> (?:against|with) (?:an? |the )?(?:(?P<level>[a-z]+) )?bots?)?",
         _fork,
-        "fork at POSITION [against bots]",
+        "fork at POSITION [against [easy] bots]",
         "Play a finished game on from there, as a new one.",
         near="",
         heavy=True,

@@ -24,7 +24,9 @@ _PACE_OF_TURNS = re.compile(
     re.I,
 )
 # The full stop after the last guest. That of "Dr. Ng" comes before an address.
-_END_OF_LIST = re.compile(r"(?:@\S+?|\bbots?|\bcomputer|\bseats?|\banyone)([.!?](?: [^@]*)?)$", re.I)
+_END_OF_LIST = re.compile(
+    r"(?:@\S+?|\bbots?(?: \(\w+\)| on \w+)?|\bcomputer|\bseats?|\banyone)([.!?](?: [^@]*)?)$", re.I
+)
 # What may stand beside a game's name, as in "new open game of Warlords" and "new Swiss Warlords tournament".
 _KIND = re.compile(r"\b(?:open|anonymous|public|swiss|round[ _-]robin|tournament)\b(?: game)?(?: of| in|:)?", re.I)
 
@@ -157,7 +159,7 @@ def _starting(leads: Sequence[str], verbs: Sequence[str] = ("start", "create", "
 def _has_guests(found: re.Match[str]) -> bool:
     return bool(
         re.search(
-            rf"@|\b(?:bots?|computer|ai|open seats|{OPEN_SEAT})(?:$|[,.!?]| (?:on|with|under|using|in) )",
+            rf"@|\b(?:bots?|computer|ai|open seats|{OPEN_SEAT})(?:$|[,.!?]| \(| (?:on|with|under|using|in) )",
             found["seats"] or "",
             re.I,
         )
@@ -210,7 +212,8 @@ _AMENDING = [
     Word(("players", "opponent", "opponents"), r"(?P<seats>.*@.*)", _invite, "invite ADDRESS", free=True),
     Word(
         ("add",),
-        r"(?P<seats>(?:\S+ ){0,2}\S+@\S+|(?:a|one|two|\d) bots?|(?:an|one|two|\d) open seats?)(?: to the game| too)?",
+        r"(?P<seats>(?:\S+ ){0,2}\S+@\S+|(?:an?|one|two|\d) (?:\w+ )?bots?|(?:an|one|two|\d) open seats?)"
+        r"(?: to the game| too)?",
         _invite,
     ),
     *(

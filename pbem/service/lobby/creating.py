@@ -16,7 +16,7 @@ from pbem.history import interventions, referee
 from pbem.history.audit.export import Export
 from pbem.history.audit.verify import Audit
 from pbem.history.deadlines import zone_named
-from pbem.history.events import GameCreated, Master, Timing
+from pbem.history.events import GameCreated, Level, Master, Timing, bot_fields
 from pbem.history.formats import UnknownRuleset, format_of
 from pbem.history.game import Game
 from pbem.history.referee import Change
@@ -34,6 +34,7 @@ from pbem.service.lobby.seat_specs import (
     checked_title,
     name_from,
     open_name,
+    with_level_of_name,
 )
 from pbem.service.people.tokens import new_id
 from pbem.service.play import entropy, game_master
@@ -46,6 +47,7 @@ from pbem.storage.rows import GameRow, SeatRow
 
 GAMES_A_DAY = 20
 MAX_SUBSTITUTES = 10
+FIRST_GAME = 'This is your first game against the bot, so it plays gently. For its best, start one with "a normal bot".'
 
 
 @dataclass
@@ -71,9 +73,12 @@ class GameSpec:
     def like(cls, update: GameUpdate) -> "GameSpec":
         game, plan, row = update.game, update.plan, update.row
         names = plan.names or game.names if plan else anonymity.real_names(update.service, game)
+        bots, free = (
+            game.admin.bots,
+            [seat for seat, answer in enumerate(plan.answers if plan else ()) if answer == "open"],
+        )
         seats = [
-            NewSeat(names[s.seat], s.email, s.seat in game.admin.bots, bool(plan and plan.answers[s.seat] == "open"))
-            for s in update.seats
+            NewSeat(names[s.seat], s.email, s.seat in bots, s.seat in free, bots.get(s.seat)) for s in update.seats
         ]
         options = msgspec.json.decode(msgspec.json.encode(game.play.setup.options))
         spec = cls(
@@ -100,7 +105,26 @@ def create(
 
 def new_game(uow: UnitOfWork, spec: GameSpec) -> GameUpdate:
     require_creator(uow)
-    return _as_specified(uow, spec)
+    seats = [*map(with_level_of_name, spec.seats)]
+    if not _is_first_against_bots(uow, seats, spec.invite):
+        return _as_specified(uow, replace(spec, seats=seats))
+    seats = [structs.replace(seat, level="easy") if seat.bot else seat for seat in seats]
+    update = _as_specified(uow, replace(spec, seats=seats))
+    post_message(update, FIRST_GAME)
+    return update
+
+
+def _is_first_against_bots(uow: UnitOfWork, seats: Sequence[NewSeat], invite: bool) -> bool:
+    """Whether people start it for themselves and name no level. A game that the operator sets up is as it is given."""
+    people, email = [seat for seat in seats if not seat.bot], uow.actor.email
+    if len(people) != 1 or len(seats) == 1 or people[0].open or any(seat.level for seat in seats):
+        return False
+    if (people[0].email or "").lower() != (email or ""):
+        return False
+    # An operator who tries out a new server's pages has no address to be known by.
+    return (
+        not uow.service.directory.has_played_alone(email) if email else invite and not uow.service.store.games.count()
+    )
 
 
 def _as_specified(uow: UnitOfWork, spec: GameSpec, own: int | None = None) -> GameUpdate:
@@ -135,9 +159,10 @@ def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
         setup = Setup(names, options, rules.data(options, count, uow.service.shelf_of(rules.id)))
     except BadSetup as error:
         raise BadGame(str(error)) from None
-    bots = tuple(number for number, seat in enumerate(spec.seats) if seat.bot)
+    bots = {number: seat.level or "normal" for number, seat in enumerate(spec.seats) if seat.bot}
     timing = structs.replace(spec.timing, dropout="replacement") if spec.substitutes else spec.timing
-    return GameCreated(1, 1, uow.now, "", rules.id, setup, bots, timing, "", spec.master)
+    created = GameCreated(1, 1, uow.now, "", rules.id, setup, (), timing, "", spec.master)
+    return structs.replace(created, **bot_fields(bots))
 
 
 def _check_addresses(uow: UnitOfWork, spec: GameSpec) -> None:
@@ -170,7 +195,8 @@ def rematch(parent: GameUpdate) -> GameUpdate:
     if parent.game.status != "finished":
         raise Untimely("running", "A rematch waits until this game is over.")
     spec.seats = [
-        seat if seat.email or number == own else NewSeat(seat.name, bot=True) for number, seat in enumerate(spec.seats)
+        seat if seat.email or number == own else NewSeat(seat.name, bot=True, level=seat.level)
+        for number, seat in enumerate(spec.seats)
     ]
     require_creator(uow := parent.uow)
     update = _as_specified(uow, replace(spec, substitutes=(), invite=who == "operator"), own)
@@ -181,8 +207,13 @@ def rematch(parent: GameUpdate) -> GameUpdate:
     return update
 
 
-def fork(parent: GameUpdate, at: int, *, invite: bool = False, against_bots: bool = False) -> GameUpdate:
-    """The operator's starts at once and writes to nobody, unless it is to `invite` the same people."""
+def fork(
+    parent: GameUpdate, at: int, *, invite: bool = False, against_bots: bool = False, level: Level | None = None
+) -> GameUpdate:
+    """The operator's starts at once and writes to nobody, unless it is to `invite` the same people.
+
+    With no `level`, its bots keep theirs.
+    """
     uow, game, seat = parent.uow, parent.before, parent.seat
     require_begun(parent)
     if not uow.actor.operator:
@@ -201,9 +232,9 @@ def fork(parent: GameUpdate, at: int, *, invite: bool = False, against_bots: boo
     secrecy.operator_saw(parent, "forked the game, and can see all its secrets in the copy")
     addresses = [row.email if writes and (row.seat == seat or not against_bots) else None for row in parent.seats]
     stays = game.people if uow.actor.operator else [s for s in game.people if addresses[s] or s == seat]
-    bots = tuple(number for number in game.play.setup.seats if number not in stays)
+    bots = {s: level or game.admin.bots.get(s, "normal") for s in game.play.setup.seats if s not in stays}
     spec = GameSpec(game.created.ruleset, list(map(NewSeat, game.names, addresses)), invite=invite)
-    draft = structs.replace(game.created, bots=bots, timing=past.timing, master="proposes")
+    draft = structs.replace(game.created, timing=past.timing, master="proposes", **bot_fields(bots))
     return _plan(uow, draft, spec, (game.id, at), seat)
 
 

@@ -10,6 +10,7 @@ from pbem.engine.render.report import Block, Example, Items, Paragraph, Section,
 from pbem.history.game import Game
 from pbem.history.reports.announcements import pace, when
 from pbem.history.reports.seen import Reader
+from pbem.service.lobby.bot_levels import a_bot
 from pbem.service.lobby.plans import Plan
 from pbem.service.lobby.seat_specs import likely_meant
 
@@ -123,7 +124,8 @@ def _players(game: Game, plan: Plan, reader: Seat | None, addresses: Sequence[st
         who = " (you)" if seat == reader else f" ({email})" if email else ""
         # Who was in first would show which seat is the organiser's.
         state = "is anonymous" if plan.names and seat != reader and answer != "declined" else states[answer]
-        lines.append(f"{name}{who} {'is a bot' if seat in game.admin.bots else state}.")
+        state = f"is {a_bot(game.admin.bots[seat])}" if seat in game.admin.bots else state
+        lines.append(f"{name}{who} {state}.")
         if (
             email
             and answer == "invited"

@@ -15,6 +15,7 @@ from pbem.history.referee import Change
 from pbem.service.audit import secrecy
 from pbem.service.club import archive
 from pbem.service.errors import Denied, Untimely
+from pbem.service.lobby.bot_levels import a_bot
 from pbem.service.lobby.plans import Plan
 from pbem.service.lobby.seat_specs import NewSeat, address_of, checked_names, open_name
 from pbem.service.people.seat_holders import hand_over
@@ -45,16 +46,17 @@ def open_plan(update: GameUpdate) -> Plan:
     return update.plan
 
 
-def _redraft(update: GameUpdate, plan: Plan, seat: Seat, name: str, bot: bool) -> None:
+def _redraft(update: GameUpdate, plan: Plan, seat: Seat, name: str, bot: events.Level | None) -> None:
     created = plan.created
     if plan.fork and name != created.setup.names[seat]:
         raise Denied("fork", "The seats of a fork keep their names.")
     if plan.names:
         plan.names[seat], name = checked_names([name])[0], name if bot else f"Player {seat + 1}"
     names = checked_names([name if number == seat else known for number, known in enumerate(created.setup.names)])
-    bots = tuple(sorted({*created.bots, seat} if bot else {*created.bots} - {seat}))
+    others = {other: level for other, level in events.bots_of(created).items() if other != seat}
+    bots = events.bot_fields({**others, seat: bot} if bot else others)
     plan.draft = msgspec.json.encode(
-        structs.replace(created, setup=structs.replace(created.setup, names=names), bots=bots)
+        structs.replace(created, setup=structs.replace(created.setup, names=names), **bots)
     )
     update.change = Change(plan.game())
 
@@ -62,7 +64,7 @@ def _redraft(update: GameUpdate, plan: Plan, seat: Seat, name: str, bot: bool) -
 def accept(update: GameUpdate, name: str = "") -> str:
     plan, seat = open_plan(update), own_seat(update)
     if name:
-        _redraft(update, plan, seat, name, bot=False)
+        _redraft(update, plan, seat, name, bot=None)
     plan.answers[seat] = "accepted"
     entropy.add_on_accepting(update, seat)
     entropy.commit_unasked(update)
@@ -128,7 +130,7 @@ def invite_instead(update: GameUpdate, seat: Seat, heir: NewSeat, *, is_leaving:
         update.uow.write_to(last, f"You are no longer in game {update.row.id}", [Paragraph(text)])
     name = names[seat] if plan.fork else f"Bot {seat + 1}" if heir.bot and "Bot" in names else heir.name
     name = open_name(seat, names[:seat] + names[seat + 1 :]) if heir.open else name
-    _redraft(update, plan, seat, name, heir.bot)
+    _redraft(update, plan, seat, name, (heir.level or "normal") if heir.bot else None)
     plan.opened = sorted({*plan.opened, seat} if heir.open else {*plan.opened} - {seat})
     if email:
         ration(update.uow, email)
@@ -137,7 +139,9 @@ def invite_instead(update: GameUpdate, seat: Seat, heir: NewSeat, *, is_leaving:
     plan.commitments.pop(seat, None)
     hand_over(update, seat, email)
     begin_if_ready(update)
-    return f"{name} is invited, at {email}." if email else "The seat is open." if heir.open else "A bot takes the seat."
+    if heir.bot:
+        return f"{a_bot(heir.level).capitalize()} takes the seat."
+    return f"{name} is invited, at {email}." if email else "The seat is open."
 
 
 def cancel(update: GameUpdate) -> str:
@@ -193,7 +197,9 @@ def begin_if_ready(update: GameUpdate) -> None:
     dice, running = referee.dice_for(game, seed, new_seed=True), not secrecy.is_open(service, parent)
     update.change = Change(game, (), tuple(links))
     update.record(
-        interventions.forked(game, dice, update.row.id, running, created.bots, retired, commitment(seed), update.now)
+        interventions.forked(
+            game, dice, update.row.id, running, events.bots_of(created), retired, commitment(seed), update.now
+        )
     )
     for seat in (seat for seat in plan.order if seat in plan.commitments):
         update.record(events.EntropyCommitted(1, update.change.next, update.now, seat, plan.commitments[seat]))

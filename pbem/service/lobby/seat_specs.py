@@ -8,18 +8,20 @@ from difflib import get_close_matches
 from itertools import chain, count, takewhile
 
 import idna
+from msgspec import structs
 
 from pbem.engine.names import squashed
 from pbem.engine.records import Seat, Shape
 from pbem.engine.render.report import listed
+from pbem.history.events import Level
 from pbem.service.errors import Denied, NotMeant
+from pbem.service.lobby.bot_levels import LEVEL_WORDS, is_plain_bot, level_named, level_word
 
 MAX_NAME = 40
 MAX_TITLE = 80
 _ATOM = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~\x80-\U0010ffff-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*")
 _NUMBERS = {"a": 1, "the": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
-_BOT = r"(?:(?:a |the )?(?:bot|computer)|(?:an|the) ai)"
 OPEN_SEAT = r"(?:(?:an |one |1 )?open(?: seat)?|any(?:one|body)(?: else)?)"
 _KIN = r"friend|mate|pal|brother|sister|son|daughter|dad|father|mum|mom|mother|wife|husband|partner|cousin|colleague"
 _INTRODUCTION = re.compile(rf"\bmy (?:{_KIN})s?,? (?=[^\s@]+[ ,.])", re.I)
@@ -37,13 +39,15 @@ class BadGame(Denied):
 class NewSeat(Shape, frozen=True):
     """A person or a bot. A person with no address plays by HTTP or the command line alone.
 
-    An `open` seat is for anyone to take, and needs no name.
+    An `open` seat is for anyone to take, and needs no name. A bot with no `level` is normal, but easy in a person's
+    first game against bots alone.
     """
 
     name: str = ""
     email: str | None = None
     bot: bool = False
     open: bool = False
+    level: Level | None = None
 
 
 def is_address(text: str) -> bool:
@@ -85,14 +89,46 @@ def without_links(text: str) -> str:
 
 
 def seat_from(text: str) -> NewSeat:
-    """One of "Ada <ada@example.org>", "Ada ada@example.org", an address or a name alone, "bot" or "open"."""
+    """One of "Ada <ada@example.org>", "Ada ada@example.org", an address or a name alone, "easy bot" or "open"."""
     text = without_links(text).strip()
-    if re.fullmatch(_BOT, text, re.I):
+    if is_plain_bot(text):
         return NewSeat("Bot", bot=True)
+    if word := level_word(text):
+        return NewSeat("Bot", bot=True, level=checked_level(word))
     if re.fullmatch(OPEN_SEAT, text, re.I):
         return NewSeat(open=True)
     found = re.fullmatch(r'"?(.*?)"?\s*<(.*)>', text) or re.fullmatch(r"(?:(.*?)(?: at|:)? )?\(?(\S*@[^\s)]*)\)?", text)
     return NewSeat(found[1] or name_from(found[2]), found[2]) if found else NewSeat(text)
+
+
+def checked_level(word: str) -> Level:
+    if not (level := level_named(word)):
+        raise BadGame(
+            f'There is no "{word[:40]}" bot. The levels are easy and normal: write "easy bot" or "normal bot".'
+        )
+    return level
+
+
+def seats_from_words(arguments: Sequence[str]) -> list[NewSeat]:
+    """One seat each, but a shell splits an unquoted "easy bot" in two."""
+    seats, rest = list[NewSeat](), list(arguments)
+    while rest:
+        pair = [word.lower() for word in rest[:2]]
+        count = 2 if "bot" in pair and any(word in LEVEL_WORDS for word in pair) else 1
+        # In "bot easy bot", the level is the second one's.
+        count -= count == 2 and pair[0] == "bot" and [word.lower() for word in rest[2:3]] == ["bot"]
+        seats.append(seat_from(" ".join(rest[:count])))
+        del rest[:count]
+    return seats
+
+
+def with_level_of_name(seat: NewSeat) -> NewSeat:
+    """For a seat that is given field by field, where "easy bot" may have been put for the name."""
+    if seat.email or not (word := level_word(seat.name)):
+        return seat
+    if seat.bot:
+        return structs.replace(seat, level=seat.level or level_named(word))
+    return structs.replace(seat, bot=True, level=seat.level or checked_level(word))
 
 
 def name_from(address: str) -> str:
@@ -104,8 +140,12 @@ def seats_from(text: str) -> list[NewSeat]:
     seats: list[NewSeat] = []
     text = _POINTER.sub(r" \1", _INTRODUCTION.sub("", without_links(text)))
     for part in filter(None, re.split(r'\s*(?:[,;]|\band\b(?![^\s,]*@)|&(?=\s))\s*(?=(?:[^"]*"[^"]*")*[^"]*$)', text)):
-        if many := re.fullmatch(rf"(\d|{'|'.join(_NUMBERS)}) (?:(bot)s|(open)(?: seats)?)", part, re.I):
-            seats += [seat_from(many[2] or many[3])] * (_NUMBERS.get(many[1].lower()) or int(many[1]))
+        if many := re.fullmatch(rf"(\d|{'|'.join(_NUMBERS)}) (?:((?:\w+ )?bot)s(.*)|open(?: seats)?)", part, re.I):
+            seats += [seat_from(f"a {many[2]}{many[3]}" if many[2] else "open")] * (
+                _NUMBERS.get(many[1].lower()) or int(many[1])
+            )
+        elif part.lower() in LEVEL_WORDS and seats and seats[-1] == NewSeat("Bot", bot=True):
+            seats[-1] = seat_from(f"{part} bot")
         elif part.count("@") > 1 and all(map(is_address, part.split())):
             seats += map(seat_from, part.split())
         elif seats and _belongs_to(seats[-1], part):
@@ -122,9 +162,9 @@ def _belongs_to(seat: NewSeat, address: str) -> bool:
 
 
 def numbering_bots(seats: Sequence[NewSeat]) -> list[NewSeat]:
-    bots = [number for number, seat in enumerate(seats) if seat == NewSeat("Bot", bot=True)]
+    bots = [number for number, seat in enumerate(seats) if seat.bot and seat.name == "Bot"]
     return [
-        NewSeat(f"Bot {bots.index(number) + 1}", bot=True) if number in bots and len(bots) > 1 else seat
+        structs.replace(seat, name=f"Bot {bots.index(number) + 1}") if number in bots and len(bots) > 1 else seat
         for number, seat in enumerate(seats)
     ]
 
@@ -161,6 +201,8 @@ def open_name(seat: Seat, taken: Iterable[str]) -> str:
 def address_of(seat: NewSeat) -> str | None:
     if seat.open and (seat.bot or seat.email is not None):
         raise BadGame("An open seat is for anyone to take, so it has no address and is no bot's.")
+    if seat.level and not seat.bot:
+        raise BadGame(f"Only a bot has a level, and {seat.name[:60]!a} is not one.")
     if seat.email is None:
         return None
     if seat.bot:

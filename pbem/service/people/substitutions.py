@@ -9,11 +9,13 @@ from pbem.engine.pending import Prompt
 from pbem.engine.records import Seat
 from pbem.engine.render.report import Block, Example, Paragraph, Section, listed
 from pbem.history import interventions, referee
+from pbem.history.events import Level
 from pbem.history.reports.announcements import pace, span
 from pbem.history.reports.seen import Reader
 from pbem.service.errors import Denied, Untimely
 from pbem.service.lobby import invitations
-from pbem.service.lobby.seat_specs import NewSeat, address_of, is_same_mailbox
+from pbem.service.lobby.bot_levels import a_bot
+from pbem.service.lobby.seat_specs import NewSeat, address_of, is_same_mailbox, seat_from
 from pbem.service.people import confirmation_requests
 from pbem.service.people.seat_holders import hand_over
 from pbem.service.people.tokens import new_code
@@ -57,17 +59,23 @@ def leave(update: GameUpdate, seat: Seat) -> None:
         vacate(update, seat, "left")
 
 
-def _change(update: GameUpdate, seat: Seat, email: str | None, cause: Literal["missed", "replaced", "left"]) -> None:
+def _change(
+    update: GameUpdate,
+    seat: Seat,
+    email: str | None,
+    cause: Literal["missed", "replaced", "left"],
+    level: Level | None = None,
+) -> None:
     game, last = update.game, update.seats[seat].email
     dice = referee.dice_for(game, update.row.seed)
-    update.record(interventions.seat_changed(game, dice, seat, email is None, cause, update.now))
+    update.record(interventions.seat_changed(game, dice, seat, None if email else level or "normal", cause, update.now))
     hand_over(update, seat, email)
     waiting = [row for row in update.service.directory.awaited_in(game.id) if row.kind in ("seat", "absence")]
     update.uow.changes.answered += [row.code for row in waiting if row.seat == seat]
     if last and cause != "left":
         why = f"You missed {game.timing.misses} turns in a row, so" if cause == "missed" else "At the organiser's word,"
         text = (
-            f"{why} {'another player' if email else 'a bot'} has taken over your seat as {game.names[seat]} in "
+            f"{why} {'another player' if email else a_bot(level)} has taken over your seat as {game.names[seat]} in "
             f"{game.play.ruleset.name} game {game.id}. Your letters from it can no longer be answered. "
             "The organiser can give the seat back."
         )
@@ -85,28 +93,28 @@ def replace_player(update: GameUpdate, seat: Seat, heir: NewSeat) -> str:
         raise Untimely("out", f"{name} is out of the game.")
     if not email and not heir.bot:
         raise Denied("address", "Give the new player's mail address.", f"replace {name} with NAME@example.org")
-    if not email and seat in game.admin.bots:
-        raise Untimely("bot", f"A bot plays {name}'s seat already.")
+    if not email and (level := game.admin.bots.get(seat)) and heir.level in (None, level):
+        raise Untimely("bot", f"{a_bot(level).capitalize()} plays {name}'s seat already.")
     if email and _is_seated(update, email):
         raise Denied("seated", "That address has a seat in this game already.")
     if update.uow.actor.operator:
-        _change(update, seat, email, "replaced")
-        return f"{email or 'A bot'} now plays {name}'s seat, and everyone is told."
+        _change(update, seat, email, "replaced", heir.level)
+        return f"{email or a_bot(heir.level).capitalize()} now plays {name}'s seat, and everyone is told."
     if email:
         invitations.ration(update.uow, email)
     if holder := _in_good_standing(update, seat):
-        _ask_to_release(update, seat, holder, email)
+        _ask_to_release(update, seat, holder, email or a_bot(heir.level))
         return f"{name} is playing, and so has {span(confirmation_requests.DAYS * 24)} to object."
-    return _pass_on(update, seat, email)
+    return _pass_on(update, seat, email, heir.level)
 
 
-def _pass_on(update: GameUpdate, seat: Seat, email: str | None) -> str:
+def _pass_on(update: GameUpdate, seat: Seat, email: str | None, level: Level | None) -> str:
     name = update.game.names[seat]
     if email:
         _offer(update, seat, email)
         return f"{email} has {span(OFFER_DAYS * 24)} to accept {name}'s seat. Until then it stays as it is."
-    _change(update, seat, None, "replaced")
-    return f"A bot now plays {name}'s seat, and everyone is told."
+    _change(update, seat, None, "replaced", level)
+    return f"{a_bot(level).capitalize()} now plays {name}'s seat, and everyone is told."
 
 
 def _in_good_standing(update: GameUpdate, seat: Seat) -> str | None:
@@ -121,16 +129,17 @@ def _in_good_standing(update: GameUpdate, seat: Seat) -> str | None:
     return None if update.uow.person(email).mail == "bounced" else email
 
 
-def _ask_to_release(update: GameUpdate, seat: Seat, holder: str, heir: str | None) -> None:
+def _ask_to_release(update: GameUpdate, seat: Seat, holder: str, heir: str) -> None:
+    """`heir` is an address, or a bot in words."""
     game, uow = update.game, update.uow
     uow.ration(f"releases of {game.id}/{seat}", 2, f"{game.names[seat]} has been asked often enough today.")
-    awaited = confirmation_requests.awaiting(uow, "release", holder, heir or "", game=game.id, seat=seat)
+    awaited = confirmation_requests.awaiting(uow, "release", holder, heir, game=game.id, seat=seat)
     # Someone who is away has until they are back.
     back = game.admin.away.get(seat, update.now).timestamp()
     uow.changes.awaited[-1] = replace(awaited, expires=awaited.expires + max(0, back - update.now.timestamp()))
     text = (
         f"The organiser of {game.play.ruleset.name} game {game.id} wants to give your seat as {game.names[seat]} to "
-        f"{heir or 'a bot'}. That goes ahead in {span(confirmation_requests.DAYS * 24)}, unless you object or play on."
+        f"{heir}. That goes ahead in {span(confirmation_requests.DAYS * 24)}, unless you object or play on."
     )
     blocks: list[Block] = [Paragraph(text), Example("confirm", "to give it up now"), Example("deny", "to keep it")]
     uow.memo(holder, f"Do you give up your seat in game {game.id}?", [Section("", blocks)], awaited.code)
@@ -150,7 +159,8 @@ def answer_release(update: GameUpdate, asked: Awaited, released: bool) -> str:
         for event in update.service.seen(game, Reader(seat), game.admin.last_answers.get(seat, 1) - 1)
     )
     if released and not has_played_on:
-        return _pass_on(update, seat, asked.detail or None)
+        email = asked.detail if "@" in asked.detail else None
+        return _pass_on(update, seat, email, seat_from(asked.detail).level)
     name = game.names[seat]
     tell_organiser(update, f"{name} stays in game {game.id}", f"{name} keeps their seat in game {game.id}.")
     return "You keep your seat, and the organiser is told."

@@ -70,6 +70,17 @@ class Directory(Tables):
         query = "SELECT 1 FROM seats JOIN games ON id = game WHERE lower(email) = ? AND status != 'finished' LIMIT 1"
         return bool(self._read(query, email))
 
+    def has_played_alone(self, email: str) -> bool:
+        """Whether they have begun a game in which no other seat has an address, as one against bots."""
+        others = (
+            "SELECT 1 FROM seats AS other WHERE other.game = own.game AND other.seat != own.seat AND other.email != ''"
+        )
+        query = (
+            "SELECT 1 FROM seats AS own JOIN games ON id = own.game "
+            f"WHERE lower(own.email) = ? AND status != 'inviting' AND NOT EXISTS ({others}) LIMIT 1"
+        )
+        return bool(self._read(query, email))
+
     def watching(self, email: str) -> list[Watcher]:
         return [Watcher(*row) for row in self._read("SELECT * FROM watchers WHERE email = ?", email.lower())]
 

@@ -132,7 +132,8 @@ def fork(call: Call) -> object:
     new = call.body(bodies.NewFork)
 
     def work(uow: UnitOfWork) -> tuple[int, object]:
-        return created(creating.fork(uow.open(call.game_id), new.at, invite=new.invite, against_bots=new.against_bots))
+        parent = uow.open(call.game_id)
+        return created(creating.fork(parent, new.at, invite=new.invite, against_bots=new.against_bots, level=new.level))
 
     return call.write(work)
 

@@ -8,7 +8,7 @@ from pbem.engine.orders import Problem
 from pbem.engine.parsing.reader import MAX_ORDERS
 from pbem.engine.pending import Outcome, PromptId
 from pbem.engine.records import Count, Shape
-from pbem.history.events import GameId, Hex256, Master, Moment, Reason, Timing
+from pbem.history.events import GameId, Hex256, Level, Master, Moment, Reason, Timing
 from pbem.history.formats import AnyOptions
 from pbem.history.game import Status
 from pbem.history.reports.difference import Difference
@@ -298,6 +298,9 @@ class NewFork(Shape, frozen=True):
     at: Count
     invite: bool = False
     against_bots: bool = False
+    level: Annotated[
+        Level | None, Meta(description="Of all its bots. Otherwise a bot keeps its own, and a new one is normal.")
+    ] = None
 
 
 class Decided(Shape, frozen=True):

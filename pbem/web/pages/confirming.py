@@ -6,6 +6,7 @@ from aiohttp import web
 
 from pbem.history import events
 from pbem.history.procedure import voters
+from pbem.service.lobby.bot_levels import a_bot
 from pbem.service.lobby.seat_specs import address_of, seat_from
 from pbem.service.transactions.permissions import is_organiser, proposer
 from pbem.web.pages.game_forms import leaver
@@ -63,7 +64,7 @@ def _about_a_seat(page_request: PageRequest) -> Question | None:
     if page_request.typed("act") == "remove":
         return Question(f"Go on without {name}?", f"{state}That seat is taken out of the game.", "Yes, remove the seat")
     heir = seat_from(page_request.required("heir"))
-    to = address_of(heir) or ("a bot" if heir.bot else "anyone who takes it" if heir.open else "")
+    to = address_of(heir) or (a_bot(heir.level) if heir.bot else "anyone who takes it" if heir.open else "")
     # Somebody who has declined loses nothing, and an invitation can be withdrawn.
     if not to or not (state or heir.bot):
         return None

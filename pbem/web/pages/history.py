@@ -14,6 +14,7 @@ from pbem.history.reports.seen import Reader
 from pbem.service.audit import going_back, histories, secrecy
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
+from pbem.service.lobby.seat_specs import checked_level
 from pbem.service.play import reports, votes
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.committing import transact
@@ -124,7 +125,8 @@ def act(page_request: PageRequest) -> web.Response:
         at = whole_number(page_request.typed("at"), "A position")
         if not is_fork:
             return Receipt("answered", at, votes.propose(update, events.Rewind(at), page_request.typed("reason")))
-        fork = creating.fork(update, at, against_bots=bool(page_request.typed("bots")))
+        level = checked_level(typed) if (typed := page_request.typed("level")) else None
+        fork = creating.fork(update, at, against_bots=bool(page_request.typed("bots")), level=level)
         return Receipt("answered", at, fork.row.id)
 
     try:

@@ -76,7 +76,7 @@ def test_losing_a_seat_by_silence_is_a_loss_whatever_the_bot_then_does(system):
     system.create("treasure", timing={"misses": 1})
     send(system, "Ada", "dig a1")
     system.wait(97, step=97)
-    assert system.game.admin.bots == {1}
+    assert system.game.admin.bots.keys() == {1}
     if system.game.status != "finished":
         resign(system, "Ada")
     ben = record(system, "Ben")

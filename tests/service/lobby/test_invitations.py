@@ -226,9 +226,9 @@ def test_nobody_gets_a_second_seat_by_replacing_an_opponent(system, begun):
 def test_a_dropouts_seat_is_played_by_a_bot_while_the_substitute_is_asked(system, begun, answer):
     system.send(0, "away for 20 days\nready")
     offer = to("Sam", system.wait(97))
-    assert (system.game.admin.bots, span(96) in offer.words) == ({1}, True)
+    assert (system.game.admin.bots, span(96) in offer.words) == ({1: "normal"}, True)
     letters = system.answer(offer, answer) if answer else system.wait(97)
-    assert system.game.admin.bots == (set() if answer == "accept" else {1})
+    assert system.game.admin.bots.keys() == (set() if answer == "accept" else {1})
     assert any("You may name a new player" in letter.words for letter in letters) == (answer != "accept")
 
 
@@ -236,12 +236,12 @@ def test_a_dropouts_seat_is_played_by_a_bot_while_the_substitute_is_asked(system
 def test_a_player_in_good_standing_loses_the_seat_only_by_silence(system, begun, answer, bots):
     system.send(0, "away for 10 days")
     asking = to("Ben", system.answer(to("Ada", begun), "replace Ben with bot\npropose abandon")[:2])
-    assert (system.game.admin.bots, system.game.status) == (set(), "playing")
+    assert (system.game.admin.bots, system.game.status) == ({}, "playing")
     system.time += 60
     if answer != "silence":
         system.answer(asking if answer == "deny" else to("Ben", begun), "deny" if answer == "deny" else "ready")
     system.wait(73)
-    assert system.game.admin.bots == bots
+    assert system.game.admin.bots.keys() == bots
 
 
 def test_an_organiser_with_no_seat_hears_of_the_start_and_the_end(system):

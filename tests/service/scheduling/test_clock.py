@@ -105,9 +105,9 @@ def test_an_outage_does_not_use_up_the_time_to_object(system, cause):
         system.service.heard_until = system.service.clock
     leap(system, 4 * DAY * (cause == "the server"))
     run(system, 70)
-    assert (system.game.admin.bots, system.game.admin.misses) == (frozenset(), {})
+    assert (system.game.admin.bots, system.game.admin.misses) == ({}, {})
     run(system, 3)
-    assert system.game.admin.bots == {1}
+    assert system.game.admin.bots.keys() == {1}
 
 
 def test_a_game_that_a_command_made_under_a_wrong_clock_is_put_right_at_the_next_start(system):

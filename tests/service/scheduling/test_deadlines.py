@@ -74,7 +74,7 @@ def test_three_missed_turns_in_a_row_lose_a_game_that_was_set_up_so(system):
 
 def test_by_default_the_seat_passes_to_a_bot_and_everyone_is_told(system, duel):
     letters = miss(system, 3)
-    assert system.game.admin.bots == {1}
+    assert system.game.admin.bots.keys() == {1}
     assert "A bot has taken over Ben's seat, after too many missed turns" in to("Ada", letters).words
     assert "You missed 3 turns in a row" in [letter for letter in letters if letter.to.startswith("ben")][-1].words
     assert "could not be matched" in system.answer(duel[1], "status")[0].words

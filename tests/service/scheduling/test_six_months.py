@@ -54,7 +54,7 @@ def test_a_campaign_outlasts_an_absence_a_dropout_a_bounce_and_an_outage(system)
 
     reading.remove("cy@example.org")
     live_until(100)
-    assert (system.store.games.seats(system.id)[2].email, system.game.admin.bots) == ("sam@example.org", set())
+    assert (system.store.games.seats(system.id)[2].email, system.game.admin.bots) == ("sam@example.org", {})
     missed = len(sent)
 
     reading.remove("di@example.org")

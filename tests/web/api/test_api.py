@@ -240,3 +240,12 @@ async def test_a_damaged_game_is_named_and_still_listed(api, system):
     system.store.database.run("UPDATE games SET seed = ?", bytes(32))
     assert (await api.call("GET", api.game, api.ada, status=503))["code"] == "damaged"
     assert [game["asked"] for game in (await api.call("GET", "/games", api.ada))["games"]] == [False]
+
+
+async def test_a_bot_is_seated_at_a_level_that_there_is(api):
+    def game(level):
+        return {"ruleset": "warlords", "seats": [{"name": "Ada"}, {"name": "Bot", "bot": True, "level": level}]}
+
+    refusal = json.dumps(await api.call("POST", "/games", OPERATOR, game("hard"), 400))
+    assert ("easy" in refusal, "normal" in refusal) == (True, True), refusal
+    await api.call("POST", "/games", OPERATOR, game("easy"), 201)

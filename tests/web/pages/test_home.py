@@ -68,7 +68,7 @@ def test_nobody_answers_for_another(host, system, running):
     running.press("Replace", leaver="Ben", heir="bot").press("Yes")
     id = host.signed_in(BEN).tree.css_first("[name=request]").attributes["value"]
     own = running.get("/settings").press("Change my address", address=DEE)
-    assert (own.press("Confirm the change", request=id, sure="yes").status, system.game.admin.bots) == (409, set())
+    assert (own.press("Confirm the change", request=id, sure="yes").status, system.game.admin.bots) == (409, {})
 
 
 def test_a_vote_is_cast_at_home(host, system, running):

@@ -40,18 +40,25 @@ DUTIES = (
     sieges.ride,
     assignments.shelter,
 )
+# The easy bot neither raids nor strikes from afar.
+_HARSH = (spells.blast, spells.unkill, spells.scry, scouting.scout, raiding.raid, sieges.ride)
 
 
-def bot(desk: Desk[View]) -> list[Order]:
+def easy_bot(desk: Desk[View]) -> list[Order]:
+    return bot(desk, is_easy=True)
+
+
+def bot(desk: Desk[View], *, is_easy: bool = False) -> list[Order]:
     assert desk.seat is not None
     if desk.question and desk.question.kind == HERO:
         heroes = [name for name in desk.setup.data.settings.heroes if name != desk.setup.data.settings.dragon]
         return [orders.Hero(heroes[desk.seat % len(heroes)])]
-    return convene(desk.imagine(), desk.seat).conclude()
+    return convene(desk.imagine(), desk.seat, is_easy=is_easy).conclude()
 
 
-def convene(state: State, seat: Seat) -> TurnPlan:
-    turn_plan = TurnPlan(state, seat)
+def convene(state: State, seat: Seat, *, is_easy: bool = False) -> TurnPlan:
+    turn_plan = TurnPlan(state, seat, is_easy=is_easy)
     for duty in DUTIES if turn_plan.cities and turn_plan.rivals else ():
-        duty(turn_plan)
+        if not (is_easy and duty in _HARSH):
+            duty(turn_plan)
     return turn_plan

@@ -15,6 +15,7 @@ DEFENCES = {"Torture Chamber": 1, "Ballista": 4}
 # These wait for a sign of danger. Bots that all lay them from the start take twice as long to settle a game.
 TRAPS = "Traps"
 SURPLUS = 12_000
+EASY_CITIES = 3
 
 
 def spare_coin(turn_plan: TurnPlan) -> int:
@@ -61,7 +62,7 @@ def expand(turn_plan: TurnPlan) -> None:
 
 def _enough(turn_plan: TurnPlan) -> int:
     """Eight cities fill an army quickly, and more are built only if the game drags on."""
-    return min(12, max(8, turn_plan.round // 4))
+    return EASY_CITIES if turn_plan.is_easy else min(12, max(8, turn_plan.round // 4))
 
 
 def _site(turn_plan: TurnPlan, settler: Unit) -> Square | None:

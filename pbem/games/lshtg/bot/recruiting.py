@@ -25,7 +25,7 @@ def produce(turn_plan: TurnPlan) -> None:
     short = sum(workers.vacancies(turn_plan).values()) - len(turn_plan.idle(WORKER))
     rich = turn_plan.side.coin > building.SURPLUS and units[WORKER] >= workers.MINERS // 2
     errands = [Batch(WORKER, WORKERS_A_TURN)] * (short >= 4 and not rich)
-    if units[SCOUT] < SCOUTS and turn_plan.round > 2 and turn_plan.round % 4 == 3:
+    if not turn_plan.is_easy and units[SCOUT] < SCOUTS and turn_plan.round > 2 and turn_plan.round % 4 == 3:
         errands.insert(0, Batch(SCOUT, SCOUTS_A_TURN))
     for city, kind in _trades(turn_plan, units):
         if errands and (city.capital or kind == SOLDIER) and city.square not in turn_plan.contacts:
@@ -45,6 +45,7 @@ def _trades(turn_plan: TurnPlan, units: Counter[str]) -> list[tuple[City, str]]:
     rota = [SOLDIER if kind in ENOUGH and units[kind] >= ENOUGH[kind] else kind for kind in ROTA]
     if not any(map(turn_plan.traps, turn_plan.rivals)):
         rota = [FLIER if kind == MOUNT else kind for kind in rota]
+    rota = [SOLDIER] if turn_plan.is_easy else rota
     wanted = [rota[index % len(rota)] for index in range(len(towns))]
     trades: dict[str, str] = {}
     for kind in sorted(wanted, key=lambda kind: -len(production.requirements(turn_plan.data, kind))):

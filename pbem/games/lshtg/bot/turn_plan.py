@@ -34,8 +34,9 @@ def bound_for(unit: Unit) -> Square:
 
 
 class TurnPlan(Planner):
-    def __init__(self, state: State, seat: Seat) -> None:
+    def __init__(self, state: State, seat: Seat, *, is_easy: bool = False) -> None:
         super().__init__(state, seat)
+        self.is_easy = is_easy
         self.data, self.round = state.data, state.round
         # Taken now, because an imagined march makes every square on its way look empty.
         self.in_sight = sight.in_sight(state, seat)

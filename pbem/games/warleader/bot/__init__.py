@@ -40,6 +40,17 @@ def bot(desk: Desk[View]) -> list[Order]:
     return [*plan.orders, *clauses, End()]
 
 
+def easy_bot(desk: Desk[View]) -> list[Order]:
+    """It marches, shoots and takes objectives, with no magic, charges, works or standing orders."""
+    assert desk.question
+    assert desk.seat is not None
+    if desk.question.kind in (DEPLOY, CONTACT):
+        return [End()]
+    plan = _Plan(desk.imagine(), desk.seat)
+    plan.attack_gently()
+    return [*plan.orders, End()]
+
+
 def standing_orders(state: State, seat: Seat) -> list[Clause]:
     clauses: list[Clause] = []
     for unit in state.army(seat):
@@ -72,6 +83,14 @@ class _Plan:
         self.invoke("battle spells")
         self.shoot("battle fire")
         self.advance()
+
+    def attack_gently(self) -> None:
+        """Its army arrives piecemeal, since each GC marches only every other turn."""
+        resting = [unit.id for unit in self.state.army(self.seat)][self.state.turn.number % 2 :: 2]
+        self.move(groups=True, but=resting)
+        self.threats = Threats(self.state, self.seat)
+        self.move(groups=False)
+        self.shoot("battle fire")
 
     def defend(self) -> None:
         self.shoot("defense fire")
@@ -133,11 +152,11 @@ class _Plan:
                 if value >= appraisal.best_move().value:
                     self.give(orders.Charge(unit.id, target))
 
-    def move(self, *, groups: bool) -> None:
+    def move(self, *, groups: bool, but: Sequence[str] = ()) -> None:
         """Those nearest the enemy go first."""
         army = [unit for unit in self.state.army(self.seat) if self.state.figures(unit).is_group == groups]
         for unit in self.units("movement moves", sorted(army, key=lambda u: enemy_distance(self.state, u))):
-            if not movement.why_no_move(unit):
+            if unit.id not in but and not movement.why_no_move(unit):
                 _, hex, facing, via = tactics.appraisal(self.threats, self.strategy, unit).best_move()
                 if hex != unit.hex or via:
                     self.give(orders.Move((unit.id,), hex, via, facing=facing))

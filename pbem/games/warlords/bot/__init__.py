@@ -25,8 +25,20 @@ _PASS = Candidate((End(),))
 def bot(desk: Desk[View]) -> list[Order]:
     assert desk.question and desk.seat is not None
     answer = {SET_UP: _set_up, RESPONSE: _respond, CHOICE: _choose}.get(desk.question.kind, _take_turn)
-    # Orders of its own that are waiting would run on in a rehearsal, and blur what this answer does.
-    return answer(replace(desk, pending=structs.replace(desk.pending, queue=())), desk.seat)
+    return answer(_without_queue(desk), desk.seat)
+
+
+def easy_bot(desk: Desk[View]) -> list[Order]:
+    """One card every other turn, no standing orders, and no answers in another's turn."""
+    assert desk.question and desk.seat is not None
+    if desk.question.kind in (SET_UP, CHOICE):
+        return bot(desk)
+    return [End()] if desk.question.kind == RESPONSE else _take_turn(_without_queue(desk), desk.seat, is_easy=True)
+
+
+def _without_queue(desk: Desk[View]) -> Desk[View]:
+    """Orders of its own that are waiting would run on in a rehearsal, and blur what this answer does."""
+    return replace(desk, pending=structs.replace(desk.pending, queue=()))
 
 
 def _set_up(desk: Desk[View], seat: Seat) -> list[Order]:
@@ -61,15 +73,16 @@ def _choose(desk: Desk[View], seat: Seat) -> list[Order]:
     return list((found[0] if found else _PASS).orders)
 
 
-def _take_turn(desk: Desk[View], seat: Seat) -> list[Order]:
+def _take_turn(desk: Desk[View], seat: Seat, *, is_easy: bool = False) -> list[Order]:
     """With no `end`, the turn stays open, and the bot is asked again once it can see what came of its orders."""
     assert desk.view.choices
-    plan = Plan(desk.rehearse(), seat)
+    most_plays = desk.view.players[seat].turns % 2 if is_easy else None
+    plan = Plan(desk.rehearse(), seat, most_plays)
     plan.take_turn()
     deeds = plan.rehearsal.orders
     if deeds and (plan.rehearsal.lost or plan.waits):
         return _accepted(desk, deeds) or [End()]
-    settings = standing.revised(plan.evaluation, desk.view.choices) if plan.goes_on else []
+    settings = standing.revised(plan.evaluation, desk.view.choices) if plan.goes_on and not is_easy else []
     return _accepted(desk, [*settings, *deeds, *plan.discard(), End()])
 
 

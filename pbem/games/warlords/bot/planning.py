@@ -23,8 +23,9 @@ _LEAST_GAIN = 0.2
 
 
 class Plan:
-    def __init__(self, rehearsal: Rehearsal, seat: Seat) -> None:
+    def __init__(self, rehearsal: Rehearsal, seat: Seat, most_plays: int | None = None) -> None:
         self.rehearsal, self.seat = rehearsal, seat
+        self._plays, self._most_plays = 0, most_plays
         self.price = values.of_mind_point(self.state, seat)
         # Whether the dice of its orders so far should be seen before any more are given.
         self.waits = False
@@ -74,7 +75,7 @@ class Plan:
 
     def play_cards(self) -> None:
         """Cards and abilities, the best first, for as long as any gains something."""
-        while self.goes_on and (options := list(candidates(self.evaluation))):
+        while self.goes_on and self._plays != self._most_plays and (options := list(candidates(self.evaluation))):
             floor = self.evaluation.worth + _LEAST_GAIN
             found = self.best((option for option in options if option.first_thing), floor) or self.best(options, floor)
             if not found:
@@ -84,6 +85,7 @@ class Plan:
             if cast and cast.count(cast[-1]) == 1:
                 found = self.best(echoes(self.evaluation, found[0]), found[2].worth + _LEAST_GAIN) or found
             _, self.rehearsal, self._outlook = found
+            self._plays += 1
 
     def take_turn(self) -> None:
         """Cards come first, since they decide the attacks, and again once wounds and room have been made."""
