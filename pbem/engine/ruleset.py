@@ -119,9 +119,9 @@ class Ruleset(Rules[StateT, ViewT]):
         return self._chosen_at_random(desk)
 
     def easy_bot(self, desk: Desk[ViewT]) -> Sequence[Order]:
-        """A gentler answer, for a learner. By default the bot's, but random choices in one turn of three."""
+        """A gentler answer, for a learner. By default the bot's, but random choices in half its turns."""
         is_turn = desk.question and desk.question.pace == "turn"
-        is_careless = is_turn and _settled(desk, "easy").randrange(3) == 0
+        is_careless = is_turn and _settled(desk, "easy").randrange(2) == 0
         return self._chosen_at_random(desk) if is_careless else self.bot(desk)
 
     def _chosen_at_random(self, desk: Desk[ViewT]) -> Sequence[Order]:
