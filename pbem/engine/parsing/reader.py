@@ -1,6 +1,5 @@
 """Read a whole text, sentence by sentence. doubts/findings.py then weighs what it found."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,6 +9,7 @@ from pbem.engine.desk import Desk
 from pbem.engine.orders import End, Problem, Resign, UnreadableOrder
 from pbem.engine.parsing import shared, verbs
 from pbem.engine.parsing.declarations import Declarations
+from pbem.engine.parsing.doubts import questions
 from pbem.engine.parsing.doubts.findings import Findings, weighed
 from pbem.engine.parsing.doubts.talk import Talk
 from pbem.engine.parsing.english import phrases
@@ -36,9 +36,6 @@ _LONGEST_SENTENCE, _LONG = 800, 10
 # In a longer one than this, no orders are looked for among other words.
 _LONGEST_LOOSE = 150
 _COPIED = "It is copied from a letter, and cannot be taken back."
-_POLITE = phrases("can/could/will you/u | could we | can we | would you kindly/mind")
-_ABOUT_RULES = frozenset(phrases("rule | rules | query | question | curious | interest | general | wondering"))
-_WONDERING = frozenset(("i", "from", "still", "ever", "if", "he", "she", "they"))
 _MOST_UNREAD, _MOST_TRIED = 60, 40
 # A clause that costs more than this may be talk that happens to fit.
 _STRAINED = 4.5
@@ -236,15 +233,7 @@ class _Reader:
         if requests:
             found.requests += [(start, request) for request in requests]
         elif start < stop:
-            is_question = any(token.key == "?" for token in text.tokens[stop:after])
-            # A question mark is often left out.
-            is_question |= text.tokens[start].key in (
-                "can",
-                "could",
-                "should",
-                "shall",
-                "would",
-            ) and not self._is_conditional(start, stop)
+            is_question = questions.is_question(text, start, stop, after)
             is_near = text.tokens[start].key in ("then", "and")
             self.context = self.context._replace(is_near=is_near, is_crowded=False, conditions=())
             first = len(found.entries)
@@ -252,34 +241,11 @@ class _Reader:
             for entry in found.entries[first:]:
                 if is_copied and entry.order == Resign():
                     entry.doubt("report", _COPIED)
-            if is_question and not self._is_polite(start, stop):
+            if is_question and not questions.is_polite(text, start, stop):
                 is_whole = not found.talk or found.talk[-1].stop <= start
-                found.asked += [(entry, is_whole and self._may_ask_for(start, stop)) for entry in found.entries[first:]]
+                is_manners = is_whole and questions.may_ask_for(self._terms(stop), start)
+                found.asked += [(entry, is_manners) for entry in found.entries[first:]]
         return after
-
-    def _is_conditional(self, start: int, stop: int) -> bool:
-        """As in "Should it survive, attack again"."""
-        keys = [token.key for token in self.text.tokens[start:stop]]
-        return (keys[0] == "should" and "," in keys) or keys[:2] == ["would", "like"]
-
-    def _is_polite(self, start: int, stop: int) -> bool:
-        """ "Could you summon the Archer?" asks for it to be done."""
-        keys = [token.key for token in self.text.tokens[start:stop]]
-        words = f" {' '.join(keys)} "
-        if any(token.key in _ABOUT_RULES for token in self.text.tokens[max(0, start - 12) : stop + 12]):
-            return False
-        is_choice = re.search(" (can|could|may) i have (?!my|the|it|him|them)", words)
-        return bool(is_choice) or " please " in words or any(f" {asking} " in words for asking in _POLITE)
-
-    def _may_ask_for(self, start: int, stop: int) -> bool:
-        """ "Could the Archer shoot him?" may ask for it to be done, where "can" asks whether the rules allow it."""
-        keys = [
-            token.key for token in self.text.tokens[start:stop] if token.key not in ("and", "also", "then", ",", "hi")
-        ]
-        terms = self._terms(stop)
-        subject = next((named[1] for at in range(start, stop) if (named := terms.named(at))), None)
-        keys = keys[keys.index("so") + 1 :] if "so" in keys else keys
-        return keys[:1] == ["could"] and _WONDERING.isdisjoint(keys) and bool(subject and subject.side != "enemy")
 
     def _words_of(self, start: int, stop: int, is_question: bool) -> None:
         terms, found = self._terms(stop), self.found
