@@ -124,6 +124,11 @@ class Ruleset(Rules[StateT, ViewT]):
         is_careless = is_turn and _settled(desk, "easy").randrange(2) == 0
         return self._chosen_at_random(desk) if is_careless else self.bot(desk)
 
+    def explain(self, desk: Desk[ViewT], orders: Sequence[Order], /) -> Sequence[str]:
+        """For a hint, a short line on why `bot` gives each of these orders. By default, what its verb is for."""
+        summaries = {word: verb.summary for verb in self.grammar(desk.setup).verbs for word in verb.words}
+        return [summaries.get(str(order).partition(" ")[0], "") for order in orders]
+
     def _chosen_at_random(self, desk: Desk[ViewT]) -> Sequence[Order]:
         random, orders = _settled(desk), list[Order]()
         for _ in range(_BOT_ORDERS):

@@ -9,7 +9,7 @@ from pbem.engine.parsing.tokens import Text
 REQUESTS = {
     "help": "List the orders of this game.",
     "status": "Send the current report.",
-    "hint": "Show what the bot would do in your place.",
+    "hint": "Show what the bot would do in your place, and why.",
     "check": "Put it above your orders to have them checked but not played.",
     "card": "With a name after it, look that card up.",
     "hold": "Stop reading here and keep the turn open.",

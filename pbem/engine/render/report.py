@@ -10,6 +10,8 @@ from pbem.engine.records import Record
 # Mail clients leave lines this short alone, even after adding quote marks.
 WIDTH = 68
 GUARD = "Try:"
+# Opens a note that is a comment, so that it can be copied along with its order.
+WHY = "// Why:"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -143,6 +145,8 @@ def _block(block: Block) -> str:
             return "\n".join(_fill(line, "- ", "  ") for line in block.lines)
         case Diagram(lines):
             return "\n".join(line.rstrip() for line in lines)
+        case Example(order, note) if note.startswith(WHY):
+            return f"{GUARD} {order}\n{_fill(note, '', '// ')}"
         case Example(order, note):
             return f"{GUARD} {order}" + (f"\n{_fill(f'({note})', '     ', '      ')}" if note else "")
         case Attachment(name):

@@ -67,6 +67,7 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
     picture = staticmethod(picture.picture)
     preview = staticmethod(choices.preview)
     choices = staticmethod(choices.choices)
+    explain = staticmethod(bot.explain)
     easy_bot = staticmethod(bot.easy_bot)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)

@@ -19,6 +19,7 @@ from pbem.engine import (
     secret,
 )
 from pbem.games.warleader import bot, parsing
+from pbem.games.warleader.bot import reasons
 from pbem.games.warleader.content import modules
 from pbem.games.warleader.model import corrections, evolve, facts, orders, view
 from pbem.games.warleader.model.data import Data
@@ -81,6 +82,7 @@ class Warleader(Ruleset[State, View]):
     picture = staticmethod(picture.picture)
     preview = staticmethod(choices.preview)
     choices = staticmethod(choices.choices)
+    explain = staticmethod(reasons.explain)
     easy_bot = staticmethod(bot.easy_bot)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)

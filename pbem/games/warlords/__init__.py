@@ -20,6 +20,7 @@ from pbem.engine import (
     defined_in,
 )
 from pbem.games.warlords import bot, cards, parsing, rules
+from pbem.games.warlords.bot import reasons
 from pbem.games.warlords.model import corrections, evolve, facts, orders, view
 from pbem.games.warlords.model.figures import CardFigures, Data
 from pbem.games.warlords.model.options import Options
@@ -72,6 +73,7 @@ class Warlords(Ruleset[State, View]):
     brief = staticmethod(brief.brief)
     picture = staticmethod(picture.picture)
     choices = staticmethod(choices.choices)
+    explain = staticmethod(reasons.explain)
     easy_bot = staticmethod(bot.easy_bot)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)

@@ -53,6 +53,7 @@ class Sight:
                 shown["refusal or dry run"] = refused.problems
         if desk.question:
             shown["hint"] = list(rules.bot(desk))
+            shown["reasons for the hint"] = list(rules.explain(desk, shown["hint"]))
             shown["list of choices"] = [*list_choices(desk, rules.preview(desk, ())).choices]
         shown["report"] = as_text([briefing.standing(game, Reader(self.reader)), *rules.report(desk)])
         return shown

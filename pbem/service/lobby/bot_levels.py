@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 from pbem.history.events import Level
 
+THE_LEVELS = "The levels are easy and normal"
 LEVEL_WORDS: dict[str, Level | None] = {
     **dict.fromkeys(["easy", "easier", "easiest", "beginner", "novice", "gentle", "simple", "weak"], "easy"),
     **dict.fromkeys(["normal", "medium", "standard", "regular", "ordinary", "default", "usual"], "normal"),

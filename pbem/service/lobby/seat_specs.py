@@ -15,7 +15,7 @@ from pbem.engine.records import Seat, Shape
 from pbem.engine.render.report import listed
 from pbem.history.events import Level
 from pbem.service.errors import Denied, NotMeant
-from pbem.service.lobby.bot_levels import LEVEL_WORDS, is_plain_bot, level_named, level_word
+from pbem.service.lobby.bot_levels import LEVEL_WORDS, THE_LEVELS, is_plain_bot, level_named, level_word
 
 MAX_NAME = 40
 MAX_TITLE = 80
@@ -103,9 +103,7 @@ def seat_from(text: str) -> NewSeat:
 
 def checked_level(word: str) -> Level:
     if not (level := level_named(word)):
-        raise BadGame(
-            f'There is no "{word[:40]}" bot. The levels are easy and normal: write "easy bot" or "normal bot".'
-        )
+        raise BadGame(f'There is no "{word[:40]}" bot. {THE_LEVELS}: write "easy bot" or "normal bot".')
     return level
 
 

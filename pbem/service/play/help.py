@@ -3,7 +3,7 @@
 from pbem.engine.orders import UnknownName
 from pbem.engine.parsing.requests import REQUESTS
 from pbem.engine.records import Seat
-from pbem.engine.render.report import Block, Example, Items, Paragraph, Section
+from pbem.engine.render.report import WHY, Block, Example, Items, Paragraph, Section
 from pbem.history.formats import installed
 from pbem.history.game import Game
 from pbem.history.reports import briefing
@@ -14,7 +14,7 @@ def answers(game: Game, seat: Seat, requests: tuple[str, ...]) -> list[Section]:
     """`status` needs nothing here: the report always follows."""
     sections = []
     if "hint" in requests:
-        orders = [Example(order) for order in hint(game, seat).splitlines()]
+        orders = [Example(order, why and f"{WHY} {why}") for order, why in explained_hint(game, seat)]
         sections.append(Section("What the bot would do", orders or [Paragraph("Nothing is being asked of you.")]))
     if cards := [_card(game, request.removeprefix("card ")) for request in requests if request.startswith("card ")]:
         sections.append(Section("Looked up", [block for card in cards for block in card]))
@@ -55,11 +55,23 @@ def example(game: Game, seat: Seat) -> list[Block]:
 
 
 def hint(game: Game, seat: Seat) -> str:
+    return "\n".join(order for order, _ in explained_hint(game, seat))
+
+
+def commented_hint(game: Game, seat: Seat) -> str:
+    """For an order box. Each reason is above its order, so that the last line is still an order."""
+    return "\n".join(f"{WHY} {why}\n{order}" if why else order for order, why in explained_hint(game, seat))
+
+
+def explained_hint(game: Game, seat: Seat) -> list[tuple[str, str]]:
+    """The normal bot's orders, each with its reason."""
     if not (prompt := game.prompt_for(seat)):
-        return ""
-    orders, default = list(game.play.ruleset.bot(game.desk(seat))), prompt.question.default
+        return []
+    rules, desk, default = game.play.ruleset, game.desk(seat), prompt.question.default
+    orders = list(rules.bot(desk))
     # In the word that the question itself offers: "pass" or "ready" rather than "end".
-    return default if orders == [game.grammar.parse(default)] else "\n".join(map(str, orders))
+    texts = [default] if orders == [game.grammar.parse(default)] else map(str, orders)
+    return [(text, " ".join(why.split())) for text, why in zip(texts, rules.explain(desk, orders), strict=True)]
 
 
 def _card(game: Game, name: str) -> list[Block]:

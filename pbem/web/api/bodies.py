@@ -167,6 +167,7 @@ class GameState(GameSummary, frozen=True):
 class Hint(Shape, frozen=True):
     prompt: PromptId
     orders: str
+    reasons: Annotated[list[str], Meta(description="Why, for each line of `orders`.")] = field(default_factory=list)
 
 
 class Choice(Shape, frozen=True):
@@ -225,6 +226,9 @@ class Orders(Shape, frozen=True):
     offer: (
         Annotated[str, Meta(pattern="^[a-z2-7]{4}$", description="The id of the offer that this answers.")] | None
     ) = None
+    reasons: Annotated[list[str], Meta(description="Ignored, so that a hint can be posted as it is.")] = field(
+        default_factory=list
+    )
 
 
 class LineResult(Shape, frozen=True):

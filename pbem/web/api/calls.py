@@ -13,6 +13,7 @@ from aiohttp import web
 from pbem.history.referee import made_up
 from pbem.service.club import archive
 from pbem.service.core import Service
+from pbem.service.lobby.bot_levels import THE_LEVELS
 from pbem.service.people import access, tokens
 from pbem.service.transactions import batching
 from pbem.service.transactions.actor import Actor
@@ -136,7 +137,8 @@ class Call:
         try:
             return msgspec.convert(data, type)
         except msgspec.ValidationError as error:
-            raise ApiError(422, "bad_body", f"The body does not fit its schema: {error}.") from None
+            advice = f" {THE_LEVELS}." if str(error).endswith(".level`") else ""
+            raise ApiError(422, "bad_body", f"The body does not fit its schema: {error}.{advice}") from None
 
     def idempotency(self, *, anonymous: bool = False) -> Idempotency | None:
         if not (key := self.request.headers.get("Idempotency-Key")):

@@ -171,7 +171,9 @@ def get_hint(call: Call) -> object:
     def work(update: GameUpdate) -> object:
         if not (prompt := update.game.prompt_for(seat := own_seat(update))):
             raise Untimely("no_prompt", "Nothing is being asked of you just now.")
-        return bodies.Hint(update.shown_id(prompt.id), help.hint(update.game, seat))
+        hint = help.explained_hint(update.game, seat)
+        orders = "\n".join(order for order, _ in hint)
+        return bodies.Hint(update.shown_id(prompt.id), orders, [why for _, why in hint])
 
     return call.at_game(work)
 

@@ -115,7 +115,7 @@ def _submit(page_request: PageRequest, *, dry_run: bool) -> Receipt:
 def _hinted(page_request: PageRequest) -> PageRequest:
     update, typed = page_request.update(), page_request.form.get("orders", "").rstrip()
     kept = [line if line.startswith("//") else f"// {line}" for line in typed.splitlines()]
-    text = "\n".join([*kept, help.hint(update.game, own_seat(update)), ""])
+    text = "\n".join([*kept, help.commented_hint(update.game, own_seat(update)), ""])
     return replace(page_request, form={**page_request.form, "orders": text})
 
 

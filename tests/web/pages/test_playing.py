@@ -316,3 +316,9 @@ def test_the_button_of_an_offer_that_was_replaced_plays_nothing(host, system):
         host.seat(0).press("Send and finish", orders=f"deck {deck}\nsummon wibble") for deck in ("Crypt", "Titans")
     )
     assert ("no longer open" in old.press("Yes, play these").text("#verdict"), system.game.position) == (True, 2)
+
+
+def test_the_hint_in_the_box_says_why(host, system):
+    system.create()
+    reason, order = host.seat(0).press("Hint").box().splitlines()[:2]
+    assert (reason.startswith("// Why: They keep missiles"), order.split()[0]) == (True, "block")

@@ -19,6 +19,7 @@ from pbem.engine.parsing.text import echo
 from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
 from pbem.engine.parsing.words import smalltalk
 from pbem.engine.parsing.words.terms import Terms
+from pbem.engine.render.report import WHY
 
 _FIRST_PERSON = frozenset(("i", "i'd", "i'll", "i'm", "i've"))
 
@@ -302,7 +303,8 @@ def _mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], 
         is_tail = bool(words and line.text.strip() and not line.is_item) and (
             (words[-1] in UNFINISHED and line.text[:1].islower()) or _is_tail(above.text, line.text)
         )
-        is_tail = is_tail and not is_file
+        # A hint's reasons are whole lines, and say nothing of the orders below them.
+        is_tail = is_tail and not is_file and not above.text.lstrip().startswith(WHY)
         for entry in by_line.get(number, ()):
             if entry.order and line.comment and reads(line.comment.strip().removeprefix("and ")[:200]):
                 entry.doubt("unread", 'What follows "//" is a comment, though it looks like an order.')
@@ -311,7 +313,7 @@ def _mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], 
             if entry.order != End() and (is_tail or heading):
                 entry.order = entry.order if is_tail and words[-1] not in UNFINISHED else None
                 entry.doubt("unfinished", "It may be part of the comment above it.")
-        if line.comment is not None and line.first == line.stop:
+        if line.comment is not None and line.first == line.stop and not line.text.lstrip().startswith(WHY):
             is_short = 1 < len(keys_of(line.comment[:200])) < 7 or line.comment.rstrip().endswith(":")
             heading = (
                 line.comment

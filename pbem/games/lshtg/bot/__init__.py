@@ -1,5 +1,7 @@
 """A player that sees only its own view. docs/games/lshtg-bot.md says how it plays."""
 
+from collections.abc import Sequence
+
 from pbem.engine import Desk, Order, Seat
 from pbem.games.lshtg.bot import (
     armies,
@@ -7,6 +9,7 @@ from pbem.games.lshtg.bot import (
     building,
     policies,
     raiding,
+    reasons,
     recruiting,
     scouting,
     sieges,
@@ -56,9 +59,18 @@ def bot(desk: Desk[View], *, is_easy: bool = False) -> list[Order]:
     return convene(desk.imagine(), desk.seat, is_easy=is_easy).conclude()
 
 
+def explain(desk: Desk[View], reply: Sequence[Order]) -> list[str]:
+    """The turn is planned again, to see which duty gives each order."""
+    assert desk.seat is not None
+    is_turn = desk.question and desk.question.kind != HERO
+    duties = convene(desk.imagine(), desk.seat).duties if is_turn else []
+    return [reasons.reason(duties[at] if at < len(duties) else None, order) for at, order in enumerate(reply)]
+
+
 def convene(state: State, seat: Seat, *, is_easy: bool = False) -> TurnPlan:
     turn_plan = TurnPlan(state, seat, is_easy=is_easy)
     for duty in DUTIES if turn_plan.cities and turn_plan.rivals else ():
         if not (is_easy and duty in _HARSH):
             duty(turn_plan)
+            turn_plan.duties += [duty] * (len(turn_plan.orders) - len(turn_plan.duties))
     return turn_plan

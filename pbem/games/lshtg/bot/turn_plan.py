@@ -37,6 +37,8 @@ class TurnPlan(Planner):
     def __init__(self, state: State, seat: Seat, *, is_easy: bool = False) -> None:
         super().__init__(state, seat)
         self.is_easy = is_easy
+        # The duty that gave each of `orders`.
+        self.duties: list[Callable[[TurnPlan], None]] = []
         self.data, self.round = state.data, state.round
         # Taken now, because an imagined march makes every square on its way look empty.
         self.in_sight = sight.in_sight(state, seat)

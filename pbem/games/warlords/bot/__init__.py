@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from msgspec import structs
-
 from pbem.engine import Desk, End, Order, Seat
 from pbem.games.warlords.bot import standing, values
 from pbem.games.warlords.bot.candidates import Candidate, candidates
-from pbem.games.warlords.bot.planning import Plan
+from pbem.games.warlords.bot.planning import Plan, without_queue
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import CASTLES, PLACES, in_board_order, quadrant_of
 from pbem.games.warlords.model.state import State
@@ -25,7 +23,7 @@ _PASS = Candidate((End(),))
 def bot(desk: Desk[View]) -> list[Order]:
     assert desk.question and desk.seat is not None
     answer = {SET_UP: _set_up, RESPONSE: _respond, CHOICE: _choose}.get(desk.question.kind, _take_turn)
-    return answer(_without_queue(desk), desk.seat)
+    return answer(without_queue(desk), desk.seat)
 
 
 def easy_bot(desk: Desk[View]) -> list[Order]:
@@ -33,12 +31,7 @@ def easy_bot(desk: Desk[View]) -> list[Order]:
     assert desk.question and desk.seat is not None
     if desk.question.kind in (SET_UP, CHOICE):
         return bot(desk)
-    return [End()] if desk.question.kind == RESPONSE else _take_turn(_without_queue(desk), desk.seat, is_easy=True)
-
-
-def _without_queue(desk: Desk[View]) -> Desk[View]:
-    """Orders of its own that are waiting would run on in a rehearsal, and blur what this answer does."""
-    return replace(desk, pending=structs.replace(desk.pending, queue=()))
+    return [End()] if desk.question.kind == RESPONSE else _take_turn(without_queue(desk), desk.seat, is_easy=True)
 
 
 def _set_up(desk: Desk[View], seat: Seat) -> list[Order]:

@@ -1,10 +1,11 @@
 """Put a reply together an order at a time, rehearsing each under the real rules."""
 
+import dataclasses
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from pbem.engine import If, Order, Rehearsal, Seat
+from pbem.engine import Desk, If, Order, Rehearsal, Seat
 from pbem.games.warlords.bot import tactics, values
 from pbem.games.warlords.bot.candidates import Candidate, candidates, echoes
 from pbem.games.warlords.bot.evaluation import Evaluation
@@ -14,12 +15,18 @@ from pbem.games.warlords.model.board import span, summoning_squares
 from pbem.games.warlords.model.figures import dice_of
 from pbem.games.warlords.model.orders import Named
 from pbem.games.warlords.model.state import State
+from pbem.games.warlords.model.view import View
 from pbem.games.warlords.rules.naming import name_of
 from pbem.games.warlords.rules.turn import excess
 
 # A limit on thinking that does not depend on the clock: a rehearsed play uses up one for each piece on the board.
 _EFFORT = 1500
 _LEAST_GAIN = 0.2
+
+
+def without_queue(desk: Desk[View]) -> Desk[View]:
+    """Orders of its own that are waiting would run on in a rehearsal, and blur what this answer does."""
+    return dataclasses.replace(desk, pending=replace(desk.pending, queue=()))
 
 
 class Plan:
