@@ -233,7 +233,9 @@ class _Suite:
                 with_picture = count % 8 == 1 and (reader is not None or count % 16 == 1)
                 shown = self.desks.check(Sight(game, reader, orders, self._lately(game, reader), with_picture))
                 self._check_picture(game, reader, shown.get("picture"))
-                self._check_hint(game.desk(reader), shown.get("hint", []))
+                self._check_hint(game.desk(reader), hint := shown.get("hint", []))
+                reasons = shown.get("reasons for the hint", [])
+                require(len(reasons) == len(hint), "`explain` must give one line for each of the bot's orders")
         elif desk.question:
             self._check_hint(desk, (self.rules.easy_bot if count % 4 == 3 else self.rules.bot)(desk))
 

@@ -88,3 +88,9 @@ def test_rules_that_depend_on_something_outside_are_caught(monkeypatch):
 def _with_distance(distance):
     honest = treasure.Round.run
     return lambda self, context: [*honest(self, context), secret(treasure.Dug(treasure.Hole(5, "a1", distance())))]
+
+
+def test_a_hint_that_lacks_a_reason_is_caught(monkeypatch):
+    monkeypatch.setattr(type(format_of("treasure").ruleset), "explain", lambda self, desk, orders: [])
+    with pytest.raises(AssertionError, match="one line for each"):
+        check_conformance("treasure", 2, 1)

@@ -163,3 +163,12 @@ def test_a_rematch_that_deals_the_seats_afresh_opens_ones_own(host, system, monk
     system.id = transact(system.service, OPERATOR, lambda uow: creating.new_game(uow, spec)).row.id
     system.send(1, "resign confirm")
     assert "Player 2 (you)" in host.seat(0).press("Offer a rematch").text(".heading")
+
+
+@pytest.mark.parametrize("is_operator", [False, True])
+def test_the_button_for_a_game_against_the_bot_is_easy_the_first_time(host, system, is_operator):
+    home = (host.visitor().get(host.operator_link) if is_operator else host.signed_in(ADA)).get("/")
+    for level, chosen in (("easy", {}), ("normal", {}), ("easy", {"others": "easy bot"})):
+        page = home.get("/").press("Play against the bot", **chosen)
+        assert system.service.game(page.url[-8:]).admin.bots == {1: level}
+    assert "The levels are easy and normal" in home.get("/").press("Play against the bot", others="hard bot").words
