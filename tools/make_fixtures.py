@@ -11,7 +11,7 @@ from pathlib import Path
 from pbem.history import events
 from pbem.history.formats import installed
 from pbem.service.people.tokens import seat_token
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from tests.support.matches import SHORT
 from tests.support.paths import FIXTURES
 from tests.support.system import System, to

@@ -11,7 +11,8 @@ from pbem.cli import settings
 from pbem.cli.listeners import serving
 from pbem.history.events import Rewind
 from pbem.service.people.tokens import check_seat_token, seat_token
-from pbem.service.play import submit, votes
+from pbem.service.play import submit
+from pbem.service.play.voting import votes
 from pbem.storage import Store
 from pbem.storage.copying import TABLES
 from pbem.storage.rows import Commit, Message

@@ -15,7 +15,7 @@ from pbem.history.formats import installed
 from pbem.history.reports import story
 from pbem.history.reports.seen import Reader
 from pbem.service.lobby import creating
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from pbem.service.transactions.actor import OPERATOR
 from pbem.service.transactions.committing import transact
 from tests.support.paths import FIXTURES

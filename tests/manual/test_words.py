@@ -7,7 +7,7 @@ import pytest
 from pbem.history.events import Pause
 from pbem.mail.inbound import correspondence
 from pbem.service.commands import topics
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from pbem.storage.rows import Commit
 from tests.manual.pages import ROOT, blocks, table
 from tests.service.lobby.inviting import ADA, start

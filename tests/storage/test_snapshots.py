@@ -4,7 +4,7 @@ from pbem.history import snapshots
 from pbem.history.chain import chained
 from pbem.history.events import Rewind
 from pbem.history.game import beginning, replay
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from pbem.service.transactions import loading
 from tests.support import matches
 

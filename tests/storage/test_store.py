@@ -7,7 +7,8 @@ import pytest
 
 from pbem.history.events import Rewind
 from pbem.service.core import Service
-from pbem.service.play import submit, votes
+from pbem.service.play import submit
+from pbem.service.play.voting import votes
 from pbem.service.transactions.idempotency import Idempotency
 from pbem.storage import Conflict, StorageError, Store, database, store
 from pbem.storage.rows import Alert, Commit, Handled, Memo, Notice

@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 
 from pbem.service.play import help
-from pbem.web.pages.order_text import OrderText
-from pbem.web.pages.taps import Draft
+from pbem.web.pages.play.order_text import OrderText
+from pbem.web.pages.play.taps import Draft
 from tests.support.system import System
 from tools.benchmarks.choices import GAMES
 

@@ -12,7 +12,7 @@ from pbem.history.reports import difference, story
 from pbem.service.audit import going_back, secrecy
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from pbem.service.transactions.unit_of_work import GameUpdate
 
 _game = click.argument("game_id", metavar="GAME")

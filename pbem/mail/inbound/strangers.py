@@ -9,7 +9,8 @@ from pbem.mail.addresses import Mailbox
 from pbem.mail.inbound.correspondence import STRANGER_NOTES_A_DAY, Mail
 from pbem.mail.reading import Heading
 from pbem.mail.reading.authentication import failed_any, passed_dmarc
-from pbem.service.commands import outside_games, starting
+from pbem.service.commands import outside_games
+from pbem.service.commands.words import starting
 from pbem.service.core import Service
 from pbem.service.errors import TooOften
 from pbem.service.lobby.seat_specs import canonical, is_address

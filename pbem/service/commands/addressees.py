@@ -16,7 +16,7 @@ from pbem.engine.parsing.text import echo
 from pbem.engine.parsing.tokens import LINK, UNFINISHED, Text, is_full, keys_of
 from pbem.engine.render.report import listed
 from pbem.service.commands.command import Command
-from pbem.service.commands.seat import SAY, TELL
+from pbem.service.commands.words.seat import SAY, TELL
 
 IN_GAME = re.compile(r",? (?:(?:in|for|of) )?game ([a-z2-7]{8})$", re.I)
 _LEAD_INS = frozenset(("please", "also", "and", "ps", "p.s.", "p.s", "then", ",", ":"))

@@ -16,7 +16,7 @@ from pbem.service.errors import Denied
 from pbem.service.lobby import amending, creating, invitation_text
 from pbem.service.lobby.limits import changed_pace, check_choices
 from pbem.service.lobby.seat_specs import BadGame, NewSeat, name_from, numbering_bots
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from pbem.service.scheduling import dates
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 

@@ -13,8 +13,8 @@ from pbem.engine.parsing.tokens import Text, is_full, keys_of
 from pbem.engine.parsing.verbs import MAX_ORDER_LENGTH
 from pbem.service.commands import addressees, answers
 from pbem.service.commands.command import Command, Word
-from pbem.service.commands.starting import DETAILS
 from pbem.service.commands.topics import WORDS
+from pbem.service.commands.words.starting import DETAILS
 
 _OPENERS = frozenset(opener.split()[0] for word in WORDS for opener in word.openers)
 _LEAD_INS = "oops", "fyi", "btw", "please", "then", "and", "now", "also", "first", "next", "finally", "of"

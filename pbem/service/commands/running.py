@@ -7,8 +7,9 @@ from functools import partial
 from pbem.engine.orders import Problem
 from pbem.history.events import outcome_of
 from pbem.service.audit import secrecy
-from pbem.service.commands import dice, drafts, starting
+from pbem.service.commands import drafts
 from pbem.service.commands.command import Command, CommandCall, Draft
+from pbem.service.commands.words import dice, starting
 from pbem.service.errors import Denied, NotMeant
 from pbem.service.play.receipts import Done
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork

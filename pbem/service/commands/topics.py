@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from pbem.engine.render.report import Items, Section
-from pbem.service.commands import (
+from pbem.service.commands.command import CommandCall, Word
+from pbem.service.commands.words import (
     away,
     club,
     dice,
@@ -16,7 +17,6 @@ from pbem.service.commands import (
     starting,
     voting,
 )
-from pbem.service.commands.command import CommandCall, Word
 
 TOPICS = {
     "table": ("At the table", [options.OPTIONS, *seat.TALK, *away.AWAY, *voting.VOTES]),

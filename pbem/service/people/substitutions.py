@@ -19,7 +19,8 @@ from pbem.service.lobby.seat_specs import NewSeat, address_of, is_same_mailbox, 
 from pbem.service.people import confirmation_requests
 from pbem.service.people.seat_holders import hand_over
 from pbem.service.people.tokens import new_code
-from pbem.service.play import moves, offers
+from pbem.service.play import moves
+from pbem.service.play.asking import offers
 from pbem.service.play.notices import tell_organiser
 from pbem.service.scheduling.due_tasks import DAY
 from pbem.service.transactions.permissions import require_organiser, require_running

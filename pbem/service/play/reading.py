@@ -14,10 +14,11 @@ from pbem.engine.records import Seat
 from pbem.engine.render.report import GUARD
 from pbem.history.game import Game
 from pbem.history.schemas import SchemaViolation
-from pbem.service.commands import away, finding
+from pbem.service.commands import finding
 from pbem.service.commands.command import Command
-from pbem.service.play import offer_making, offer_replies
-from pbem.service.play.offers import Offer
+from pbem.service.commands.words import away
+from pbem.service.play.asking import offer_making, offer_replies
+from pbem.service.play.asking.offers import Offer
 
 _MOST_REMARKS = 5
 

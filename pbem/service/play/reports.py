@@ -13,8 +13,8 @@ from pbem.history.reports.seen import Reader
 from pbem.service.core import Service
 from pbem.service.lobby import invitation_text
 from pbem.service.lobby.plans import Plan
-from pbem.service.play import vote_text
 from pbem.service.play.messages import heard_by, spoken
+from pbem.service.play.voting import vote_text
 from pbem.service.scheduling.due_tasks import with_vote_dated
 from pbem.storage.rows import Message
 

@@ -20,14 +20,16 @@ from pbem.history.events import Channel
 from pbem.history.game import Game
 from pbem.history.referee import Submission
 from pbem.history.reports.briefing import TO_RETRACT
-from pbem.service.commands import dice, running
+from pbem.service.commands import running
 from pbem.service.commands.command import Command
+from pbem.service.commands.words import dice
 from pbem.service.core import Service
 from pbem.service.people import accounts, senders
-from pbem.service.play import entropy, help, messages, moves, offer_making, offer_replies, offers
+from pbem.service.play import entropy, help, messages, moves
+from pbem.service.play.asking import offer_making, offer_replies, offers
+from pbem.service.play.asking.offers import Offer
 from pbem.service.play.mail_details import MailDetails
 from pbem.service.play.notices import notify
-from pbem.service.play.offers import Offer
 from pbem.service.play.reading import read_objects, read_text
 from pbem.service.play.receipts import UNKNOWN_MAIL, Receipt, Status
 from pbem.service.transactions.actor import Actor

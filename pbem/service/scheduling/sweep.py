@@ -11,8 +11,9 @@ from pbem.service.club import rounds, scoring
 from pbem.service.core import Service
 from pbem.service.lobby import invitations
 from pbem.service.people import absences, confirmations, reachability, substitutions
-from pbem.service.play import moves, votes
+from pbem.service.play import moves
 from pbem.service.play.notices import post_message
+from pbem.service.play.voting import votes
 from pbem.service.scheduling import due_tasks, reminders
 from pbem.service.scheduling.due_tasks import DueTask
 from pbem.service.transactions.actor import SERVICE

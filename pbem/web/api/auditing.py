@@ -16,7 +16,7 @@ from pbem.service.errors import Denied, Forbidden
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import seat_from
 from pbem.service.paging import PAGE
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from pbem.service.transactions.committing import transact
 from pbem.service.transactions.permissions import proposer
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork

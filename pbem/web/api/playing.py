@@ -26,7 +26,7 @@ from pbem.service.people.tokens import seat_token
 from pbem.service.play import entropy, help, receipt_text, reports, submit
 from pbem.service.play.messages import heard_by
 from pbem.service.play.receipts import Receipt
-from pbem.service.play.vote_text import Stakes
+from pbem.service.play.voting.vote_text import Stakes
 from pbem.service.scheduling.due_tasks import with_vote_dated
 from pbem.service.scheduling.waiting import waiting
 from pbem.service.transactions.permissions import own_seat

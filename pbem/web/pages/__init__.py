@@ -5,24 +5,11 @@ from aiohttp.typedefs import Handler, Middleware
 
 from pbem.service.transactions.fair_queue import Busy
 from pbem.web.callers import Proved
-from pbem.web.pages import (
-    actions,
-    club,
-    game,
-    game_master,
-    history,
-    home,
-    letters,
-    manual,
-    new_game,
-    reference,
-    requests,
-    settings,
-    signing_in,
-    taps,
-    tournaments,
-)
+from pbem.web.pages import letters, manual, reference
+from pbem.web.pages.account import home, requests, settings, signing_in
+from pbem.web.pages.lobby import club, new_game, tournaments
 from pbem.web.pages.middleware import Page, busy_page, no_such_page, serving, static
+from pbem.web.pages.play import actions, game, game_master, history, taps
 from pbem.web.pages.site import Site
 from pbem.web.pages.visitor import LINKS, PERSON, Visitor, game_of
 

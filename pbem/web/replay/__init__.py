@@ -22,7 +22,7 @@ from pbem.history.game import Game, beginning
 from pbem.history.reports import briefing, story
 from pbem.history.reports.seen import Reader
 from pbem.service.audit import histories
-from pbem.web.pages.game import apart_from_sketches
+from pbem.web.pages.play.game import apart_from_sketches
 from pbem.web.pages.site import static_files, templates
 from pbem.web.replay.packing import Packer
 

@@ -14,7 +14,7 @@ from pbem.history.audit.export import BadExport, BadPosition
 from pbem.history.audit.luck import Luck
 from pbem.history.audit.verify import audit
 from pbem.service.lobby import creating
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from tests.history.audit.forging import first, rechained
 from tests.support.system import System
 

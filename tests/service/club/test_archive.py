@@ -8,7 +8,7 @@ from pbem.history.events import Rewind
 from pbem.service.lobby import creating, listings
 from pbem.service.lobby.seat_specs import BadGame, NewSeat
 from pbem.service.people import substitutions
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from pbem.service.transactions.actor import OPERATOR
 from pbem.service.transactions.committing import transact
 from tests.support.club import ask, beats, create, erase, mail, resign, send

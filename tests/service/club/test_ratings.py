@@ -9,7 +9,7 @@ from pbem.service.club import results, scoring
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import NewSeat
 from pbem.service.people import accounts, substitutions
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from pbem.service.transactions.actor import OPERATOR
 from pbem.service.transactions.committing import transact
 from pbem.storage import StorageError, Store

@@ -4,7 +4,7 @@ from pbem.history.events import Rewind, Timing
 from pbem.service.club import entering, rounds, scoring
 from pbem.service.errors import Missing
 from pbem.service.lobby.seat_specs import BadGame
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage import StorageError
 from tests.support.club import ask, beats, erase, hold, mail, person, rated, resign, send, state

@@ -5,7 +5,7 @@ import pytest
 from pbem.history import events
 from pbem.history.reports.seen import Reader
 from pbem.service.errors import Denied
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from tests.support.system import DAY, to
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from pbem.history.audit import export
 from pbem.history.audit.verify import audit
-from pbem.web.pages import history
+from pbem.web.pages.play import history
 from tests.support.matches import SHIPPED
 
 

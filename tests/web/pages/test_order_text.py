@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbem.web.pages.order_text import OrderText
+from pbem.web.pages.play.order_text import OrderText
 
 
 @pytest.fixture

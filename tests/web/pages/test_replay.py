@@ -14,7 +14,8 @@ from pbem.history.reports.story import UNSEEN
 from pbem.service.audit import histories
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import NewSeat
-from pbem.service.play import reports, votes
+from pbem.service.play import reports
+from pbem.service.play.voting import votes
 from tests.web.pages.browsing import (
     fits,
     on_both_screens,

@@ -22,10 +22,11 @@ from pbem.games.lshtg.model.labels import coin, forces, some
 from pbem.games.lshtg.model.pieces import Glimpse
 from pbem.games.lshtg.model.state import State, is_simultaneous, last_round
 from pbem.games.lshtg.model.view import View
-from pbem.games.lshtg.reports import alerts, brief_forces, brief_story, position, sightings, text_map
-from pbem.games.lshtg.reports.budget import fitting, run_in
-from pbem.games.lshtg.reports.forces import doctrines, planned
-from pbem.games.lshtg.reports.forecast import forecast
+from pbem.games.lshtg.reports import brief_forces, brief_story, position, text_map
+from pbem.games.lshtg.reports.sections import alerts, sightings
+from pbem.games.lshtg.reports.sections.budget import fitting, run_in
+from pbem.games.lshtg.reports.sections.forces import doctrines, planned
+from pbem.games.lshtg.reports.sections.forecast import forecast
 from pbem.games.lshtg.reports.suggestions import BEGINNER
 from pbem.games.lshtg.rules import sight
 from pbem.games.lshtg.rules.turn import running_order

@@ -9,9 +9,9 @@ from pbem.games.lshtg.model.labels import handle, is_hero, roster, some, title
 from pbem.games.lshtg.model.pieces import City, Unit
 from pbem.games.lshtg.model.profiles import profile
 from pbem.games.lshtg.model.state import State
-from pbem.games.lshtg.reports import forces
-from pbem.games.lshtg.reports.budget import fitting, run_in
-from pbem.games.lshtg.reports.forces import Group
+from pbem.games.lshtg.reports.sections import forces
+from pbem.games.lshtg.reports.sections.budget import fitting, run_in
+from pbem.games.lshtg.reports.sections.forces import Group
 from pbem.games.lshtg.rules import economy
 from pbem.games.lshtg.rules.repeating import spell_of
 from pbem.games.lshtg.rules.stacks import grouped

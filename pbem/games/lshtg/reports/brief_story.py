@@ -6,7 +6,7 @@ from pbem.engine import Block, Fact, Items, Seat, Setup, counted, listed
 from pbem.games.lshtg.model import facts
 from pbem.games.lshtg.model.labels import census, forces, some
 from pbem.games.lshtg.reports import story
-from pbem.games.lshtg.reports.budget import fitting
+from pbem.games.lshtg.reports.sections.budget import fitting
 from pbem.games.lshtg.rules.stacks import grouped
 
 _MOST_LINES = 9

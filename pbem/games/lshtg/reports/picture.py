@@ -35,8 +35,8 @@ from pbem.games.lshtg.model.pieces import City, Glimpse, Unit
 from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.model.view import View
 from pbem.games.lshtg.reports import symbols
-from pbem.games.lshtg.reports.forces import Group, fabric, mark_name
-from pbem.games.lshtg.reports.forces import groups as groups_of
+from pbem.games.lshtg.reports.sections.forces import Group, fabric, mark_name
+from pbem.games.lshtg.reports.sections.forces import groups as groups_of
 
 # In squares: the widest map that is legible whole, and the side of a close-up.
 _LEGIBLE, _CLOSE_UP = 24, 14

@@ -7,9 +7,10 @@ from pbem.engine import Attachment, Block, Desk, Diagram, Items, Paragraph, Seat
 from pbem.games.lshtg.model.labels import clipped, coin, roster, some
 from pbem.games.lshtg.model.state import State, is_simultaneous, last_round
 from pbem.games.lshtg.model.view import View
-from pbem.games.lshtg.reports import alerts, forces, help_topics, sightings, suggestions, text_map
-from pbem.games.lshtg.reports.forecast import forecast
-from pbem.games.lshtg.reports.template import template
+from pbem.games.lshtg.reports import help_topics, suggestions, text_map
+from pbem.games.lshtg.reports.sections import alerts, forces, sightings
+from pbem.games.lshtg.reports.sections.forecast import forecast
+from pbem.games.lshtg.reports.sections.template import template
 from pbem.games.lshtg.rules.opening import HERO
 from pbem.games.lshtg.rules.turn import running_order
 

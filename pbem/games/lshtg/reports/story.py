@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from pbem.engine import Attachment, Block, Fact, Items, Paragraph, Seat, Setup, counted, listed
 from pbem.games.lshtg.model import facts
 from pbem.games.lshtg.model.labels import census, clipped, forces, some
-from pbem.games.lshtg.reports import battles, reference
+from pbem.games.lshtg.reports import reference
+from pbem.games.lshtg.reports.sections import battles
 
 MOST_LINES = 45
 # With more than this many, those who are only on their way, and the places that produce, are told in one line.

@@ -12,8 +12,9 @@ from pbem.games.lshtg.model.orders import Pick
 from pbem.games.lshtg.model.pieces import Batch, Unit
 from pbem.games.lshtg.model.profiles import profile
 from pbem.games.lshtg.model.state import State, is_simultaneous
-from pbem.games.lshtg.reports import alerts, help_topics, reference
-from pbem.games.lshtg.reports.forces import Group
+from pbem.games.lshtg.reports import help_topics, reference
+from pbem.games.lshtg.reports.sections import alerts
+from pbem.games.lshtg.reports.sections.forces import Group
 from pbem.games.lshtg.rules import attacks, economy, naming, repeating, sight
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.planning import Planner

@@ -20,8 +20,8 @@ from pbem.games.lshtg.model.paths import reachable, within
 from pbem.games.lshtg.model.pieces import SECTIONS, Task, Unit
 from pbem.games.lshtg.model.profiles import Profile
 from pbem.games.lshtg.model.state import State
-from pbem.games.lshtg.reports.forces import Group, mark_name
-from pbem.games.lshtg.reports.forces import groups as groups_of
+from pbem.games.lshtg.reports.sections.forces import Group, mark_name
+from pbem.games.lshtg.reports.sections.forces import groups as groups_of
 from pbem.games.lshtg.rules import attacks, cities, movement, naming, repeating, sight, tasks
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.planning import Planner

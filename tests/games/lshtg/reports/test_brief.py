@@ -6,7 +6,7 @@ import pytest
 
 from pbem.engine.render.report import lines_of
 from pbem.games.lshtg.reports import text_map
-from pbem.games.lshtg.reports.forecast import forecast
+from pbem.games.lshtg.reports.sections.forecast import forecast
 from tests.games.lshtg.scenarios import given, side, town
 from tests.support.briefs import after, brief_of
 

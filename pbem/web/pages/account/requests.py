@@ -14,8 +14,8 @@ from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage.rows import Awaited
-from pbem.web.pages.confirming import Question, asking
 from pbem.web.pages.page_request import PageRequest, SignInFirst
+from pbem.web.pages.play.confirming import Question, asking
 from pbem.web.pages.visitor import PERSON
 
 # A browser that was left open must not be enough to take an account over, or to destroy it.

@@ -11,14 +11,15 @@ from pbem.history.reports.announcements import pace, proposal
 from pbem.service.commands import drafts
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
-from pbem.service.play import game_master, reports, votes
+from pbem.service.play import game_master, reports
 from pbem.service.play.receipts import Receipt
+from pbem.service.play.voting import votes
 from pbem.service.scheduling import reminders, waiting
 from pbem.service.transactions.permissions import proposer, require_begun, require_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
-from pbem.web.pages import game_forms
-from pbem.web.pages.confirming import Question, asking, unvoted
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
+from pbem.web.pages.play import game_forms
+from pbem.web.pages.play.confirming import Question, asking, unvoted
 
 # Forms that are a line of the service's words, with the fields filled in.
 _LINES = {

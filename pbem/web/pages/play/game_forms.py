@@ -10,9 +10,10 @@ from pbem.service.errors import Denied
 from pbem.service.lobby import amending, creating, invitations
 from pbem.service.lobby.seat_specs import seat_from
 from pbem.service.people import absences, substitutions
-from pbem.service.play import messages, votes
+from pbem.service.play import messages
 from pbem.service.play.reading import read_words
 from pbem.service.play.receipts import Receipt
+from pbem.service.play.voting import votes
 from pbem.service.scheduling import dates, reminders, waiting
 from pbem.service.transactions.permissions import own_seat
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork

@@ -7,7 +7,8 @@ from pbem.history import events
 from pbem.service.commands import drafts
 from pbem.service.commands.command import CommandCall, Word
 from pbem.service.errors import Denied
-from pbem.service.play import game_master, votes
+from pbem.service.play import game_master
+from pbem.service.play.voting import votes
 from pbem.service.transactions.permissions import require_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate
 

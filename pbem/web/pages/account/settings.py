@@ -12,9 +12,10 @@ from pbem.service.people import absences, access, accounts, reachability, sender
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.service.webhooks import registering
-from pbem.web.pages import game_forms, signing_in
-from pbem.web.pages.confirming import Question, asking
+from pbem.web.pages.account import signing_in
 from pbem.web.pages.page_request import PageRequest, SignInFirst, advising
+from pbem.web.pages.play import game_forms
+from pbem.web.pages.play.confirming import Question, asking
 from pbem.web.pages.visitor import PERSON
 
 _QUESTIONS = {

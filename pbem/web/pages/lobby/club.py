@@ -14,7 +14,7 @@ from pbem.service.lobby import joining, listings
 from pbem.service.lobby.listings import ArchivedGame
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.unit_of_work import UnitOfWork
-from pbem.web.pages.new_game import usual_name
+from pbem.web.pages.lobby.new_game import usual_name
 from pbem.web.pages.page_request import PageRequest, SignInFirst
 
 

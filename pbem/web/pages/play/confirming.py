@@ -9,8 +9,8 @@ from pbem.history.procedure import voters
 from pbem.service.lobby.bot_levels import a_bot
 from pbem.service.lobby.seat_specs import address_of, seat_from
 from pbem.service.transactions.permissions import is_organiser, proposer
-from pbem.web.pages.game_forms import leaver
 from pbem.web.pages.page_request import PageRequest
+from pbem.web.pages.play.game_forms import leaver
 
 
 class Question(NamedTuple):

@@ -16,10 +16,10 @@ from pbem.service.play import reports
 from pbem.service.scheduling import waiting
 from pbem.service.transactions.permissions import is_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
-from pbem.web.pages import requests
-from pbem.web.pages.deadline import Deadline, deadline_of
-from pbem.web.pages.new_game import usual_name
+from pbem.web.pages.account import requests
+from pbem.web.pages.lobby.new_game import usual_name
 from pbem.web.pages.page_request import PageRequest, whole_number
+from pbem.web.pages.play.deadline import Deadline, deadline_of
 from pbem.web.pages.visitor import game_of
 
 log = logging.getLogger(__name__)

@@ -7,10 +7,10 @@ from pbem.service.club.tournament import Format
 from pbem.service.errors import Denied
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.unit_of_work import UnitOfWork
-from pbem.web.pages import new_game
-from pbem.web.pages.club import listed, reading
-from pbem.web.pages.confirming import Question, asking
+from pbem.web.pages.lobby import new_game
+from pbem.web.pages.lobby.club import listed, reading
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
+from pbem.web.pages.play.confirming import Question, asking
 
 
 def listing(page_request: PageRequest) -> web.Response:

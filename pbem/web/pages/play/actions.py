@@ -8,7 +8,7 @@ from aiohttp import web
 
 from pbem.engine.orders import End
 from pbem.history.game import Game
-from pbem.service.commands import personal
+from pbem.service.commands.words import personal
 from pbem.service.errors import Denied
 from pbem.service.play import entropy, help, messages, submit
 from pbem.service.play.reading import read_words
@@ -19,10 +19,11 @@ from pbem.service.transactions.committing import transact
 from pbem.service.transactions.permissions import own_seat
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.web.api.playing import FAILURES
-from pbem.web.pages import confirming, game_forms, signing_in, taps
-from pbem.web.pages import game as game_page
-from pbem.web.pages.order_text import OrderText
+from pbem.web.pages.account import signing_in
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
+from pbem.web.pages.play import confirming, game_forms, taps
+from pbem.web.pages.play import game as game_page
+from pbem.web.pages.play.order_text import OrderText
 from pbem.web.pages.visitor import Visitor
 from pbem.web.problems import denial_status
 

@@ -10,7 +10,7 @@ from pbem.service.audit import histories
 from pbem.service.club import archive, entering, list_text, ratings, tournament_text
 from pbem.service.club.tournament import Tournament
 from pbem.service.commands.command import CommandCall, Word
-from pbem.service.commands.starting import ruleset_named
+from pbem.service.commands.words.starting import ruleset_named
 from pbem.service.errors import Denied, Missing, NotMeant
 from pbem.service.lobby import joining, listings
 from pbem.service.lobby.listings import ArchivedGame

@@ -7,8 +7,8 @@ from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.labels import clipped, coin
 from pbem.games.lshtg.model.pieces import Batch
 from pbem.games.lshtg.model.state import State
-from pbem.games.lshtg.reports import alerts, forces
-from pbem.games.lshtg.reports.forces import Group
+from pbem.games.lshtg.reports.sections import alerts, forces
+from pbem.games.lshtg.reports.sections.forces import Group
 from pbem.games.lshtg.rules import founding
 
 SIZE = 18_000

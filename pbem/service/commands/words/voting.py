@@ -6,10 +6,10 @@ from pbem.engine.orders import UnreadableOrder
 from pbem.history import events
 from pbem.service.audit import going_back, histories
 from pbem.service.commands.command import CommandCall, Word
-from pbem.service.commands.seat import retract
+from pbem.service.commands.words.seat import retract
 from pbem.service.errors import Denied, NotMeant, Untimely
 from pbem.service.lobby import invitations
-from pbem.service.play import votes
+from pbem.service.play.voting import votes
 from pbem.service.scheduling import dates, reminders
 from pbem.service.transactions.permissions import is_organiser, own_seat, proposer, require_begun
 from pbem.service.transactions.unit_of_work import GameUpdate

@@ -15,14 +15,16 @@ from pbem.service.audit import going_back, histories, secrecy
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import checked_level
-from pbem.service.play import reports, votes
+from pbem.service.play import reports
 from pbem.service.play.receipts import Receipt
+from pbem.service.play.voting import votes
 from pbem.service.transactions.committing import transact
 from pbem.service.transactions.permissions import is_organiser, proposer, require_begun
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
-from pbem.web.pages import confirming, signing_in
-from pbem.web.pages.game import apart_from_sketches
+from pbem.web.pages.account import signing_in
 from pbem.web.pages.page_request import PageRequest, SignInFirst, whole_number
+from pbem.web.pages.play import confirming
+from pbem.web.pages.play.game import apart_from_sketches
 
 # How many positions one page lists, and how many rolls it shows of each. A great battle has tens of thousands.
 LISTED = 100

@@ -25,9 +25,9 @@ from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.permissions import is_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage.rows import Message
-from pbem.web.pages import game_forms
-from pbem.web.pages.deadline import deadline_of
 from pbem.web.pages.page_request import PageRequest
+from pbem.web.pages.play import game_forms
+from pbem.web.pages.play.deadline import deadline_of
 
 # The report's section on the orders last sent, which is folded away while all went well.
 _RECEIPT = "Your orders"

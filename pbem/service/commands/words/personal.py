@@ -4,7 +4,7 @@ from pbem.engine.render.report import Example, Paragraph, Section, listing
 from pbem.history.reports.announcements import when
 from pbem.history.reports.seen import Reader
 from pbem.service.commands.command import CommandCall, Word
-from pbem.service.commands.webhooks import WEBHOOKS
+from pbem.service.commands.words.webhooks import WEBHOOKS
 from pbem.service.lobby.seat_specs import seat_from
 from pbem.service.people import access, accounts, preferences, reachability, senders, time_zones
 from pbem.service.play import reports

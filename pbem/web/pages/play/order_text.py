@@ -10,8 +10,8 @@ from pbem.engine.orders import End
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.records import Seat
 from pbem.history.game import Game
-from pbem.service.play import offer_making, offer_replies
-from pbem.service.play.offers import Offer
+from pbem.service.play.asking import offer_making, offer_replies
+from pbem.service.play.asking.offers import Offer
 from pbem.service.play.reading import read_text
 
 

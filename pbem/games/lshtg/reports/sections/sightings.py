@@ -7,7 +7,7 @@ from pbem.games.lshtg.model.labels import census, forces, some
 from pbem.games.lshtg.model.pieces import City, Glimpse, Sighting
 from pbem.games.lshtg.model.profiles import profile
 from pbem.games.lshtg.model.view import View
-from pbem.games.lshtg.reports.forces import fabric
+from pbem.games.lshtg.reports.sections.forces import fabric
 
 
 def _place(group: Sighting) -> str:

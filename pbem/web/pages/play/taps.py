@@ -17,8 +17,8 @@ from pbem.engine.records import Order
 from pbem.service.errors import Missing
 from pbem.service.play.choices import Choices, choices
 from pbem.service.transactions.permissions import own_seat
-from pbem.web.pages.order_text import OrderText
 from pbem.web.pages.page_request import PageRequest, whole_number
+from pbem.web.pages.play.order_text import OrderText
 
 # Leaving out a faulty order may spoil a later one, so a draft is checked again, but not for ever.
 _CHECKS = 4

@@ -12,8 +12,8 @@ from pbem.history.formats import plain
 from pbem.history.game import Game
 from pbem.service.commands import addressees, finding
 from pbem.service.commands.command import Command
-from pbem.service.commands.seat import RETRACT
-from pbem.service.play.offers import Item, Offer
+from pbem.service.commands.words.seat import RETRACT
+from pbem.service.play.asking.offers import Item, Offer
 from pbem.service.play.receipts import Offered
 
 # A mended order may spoil a later one, so they are checked again, but not for ever.

@@ -1,0 +1,1 @@
+"""The parts that a position or a story is made of."""

@@ -1,0 +1,1 @@
+"""The service's words, a module for each topic."""

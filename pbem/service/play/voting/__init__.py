@@ -1,0 +1,1 @@
+"""Proposals, and the votes on them."""

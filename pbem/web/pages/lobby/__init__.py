@@ -1,0 +1,1 @@
+"""The pages that start or find a game."""
