@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pbem.cli import data_folder
 from pbem.cli.modules import shelf_in
@@ -20,15 +20,16 @@ from pbem.cli.private_files import write_privately
 from pbem.engine.shelf import Shelf
 from pbem.mail import oauth
 from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
-from pbem.mail.inbound.imap import Account
+from pbem.mail.inbound.imap_account import Account
 from pbem.mail.outbound.relay import Maildir, Relay, Transport
-from pbem.mail.outbound.signing import Signer
 from pbem.service.core import Service, ServiceConfig
 from pbem.service.lobby.seat_specs import is_address
 from pbem.service.text import decode_text
 from pbem.service.webhooks.targets import Network
 from pbem.storage import Store
-from pbem.web.throttle import REQUESTS_A_MINUTE
+
+if TYPE_CHECKING:
+    from pbem.mail.outbound.signing import Signer
 
 FILE = "pbem.toml"
 # Seconds until a running server takes up a new operator's token.
@@ -64,7 +65,7 @@ class Settings:
     members: tuple[str, ...] = ()
     webhook_networks: tuple[Network, ...] = ()
     invitations_a_day: int = ServiceConfig.invitations_a_day
-    requests_a_minute: int = REQUESTS_A_MINUTE
+    requests_a_minute: int = 6000
     letters_a_day: int = 0
     oauth_provider: str | None = None
     oauth_client_id: str | None = None
@@ -99,12 +100,14 @@ class Settings:
     def transport(self) -> Transport:
         return self.smtp_relay or Maildir(self.data_dir / "Maildir")
 
-    def signer(self) -> Signer | None:
-        """Read only by the commands that send, so that the others need no right to the key."""
+    def signer(self) -> "Signer | None":
+        """Read only by the commands that send, so that the others need neither the key nor its libraries."""
+        if not self.dkim_key:
+            return None
+        from pbem.mail.outbound.signing import Signer
+
         try:
-            return (
-                Signer(self.address.domain, self.dkim_selector, self.dkim_key.read_bytes()) if self.dkim_key else None
-            )
+            return Signer(self.address.domain, self.dkim_selector, self.dkim_key.read_bytes())
         except OSError as error:
             raise BadSettings(f"dkim_key {self.dkim_key} cannot be read: {error.strerror}.") from None
         except ValueError as error:

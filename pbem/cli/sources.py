@@ -19,14 +19,6 @@ from pbem.service.transactions.unit_of_work import GameUpdate
 
 _GAME = re.compile("last|[a-z2-7]{8}", re.I)
 
-with_limit = click.option(
-    "--max-mb",
-    type=click.IntRange(1),
-    default=export.DEFAULT_MEGABYTES,
-    show_default=True,
-    help="The largest file to read.",
-)
-
 
 @contextmanager
 def history_of(

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from functools import cache, cached_property
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import Annotated, Any, TypeAlias, Union
 
 import msgspec
@@ -159,20 +159,31 @@ class Format:
 
 
 @cache
-def installed() -> dict[str, Format]:
+def _entry_points() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group="pbem.rulesets")}
+
+
+@cache
+def _loaded(ruleset: str) -> Format | None:
     """A broken package of somebody else's must not stop the other games."""
-    formats = {}
-    for point in sorted(entry_points(group="pbem.rulesets"), key=lambda point: point.name):
-        try:
-            formats[point.name] = Format(point.load()())
-        except Exception as error:
-            if point.module.startswith("pbem."):
-                raise
-            log.error('The ruleset "%s" cannot be loaded from %s: %r', point.name, point.value, error)
-    return formats
+    point = _entry_points()[ruleset]
+    try:
+        return Format(point.load()())
+    except Exception as error:
+        if point.module.startswith("pbem."):
+            raise
+        log.error('The ruleset "%s" cannot be loaded from %s: %r', point.name, point.value, error)
+        return None
+
+
+@cache
+def installed() -> dict[str, Format]:
+    return {ruleset: format for ruleset in sorted(_entry_points()) if (format := _loaded(ruleset))}
 
 
 def format_of(ruleset: str) -> Format:
-    if ruleset not in installed():
+    # A command about one game does not import the others.
+    is_alone = ruleset in _entry_points() and not installed.cache_info().currsize
+    if not (format := _loaded(ruleset) if is_alone else installed().get(ruleset)):
         raise UnknownRuleset(f'There is no ruleset "{ruleset[:40]}". This server has {", ".join(installed())}.')
-    return installed()[ruleset]
+    return format

@@ -2,19 +2,18 @@
 
 import json
 import posixpath
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jsonschema_rs
 import msgspec
-from jsonschema import Draft202012Validator, ValidationError, validators
-from referencing import Registry
-from referencing.jsonschema import DRAFT202012
 
 from pbem.engine.records import snake_case
+
+if TYPE_CHECKING:
+    from pbem.history.schema_faults import ReferenceChecker
 
 Schema = dict[str, Any]
 # Schemas by their path under schemas/.
@@ -26,6 +25,7 @@ PUBLISHED = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAG
 # Marks a part whose shape is the ruleset's to say. Its schema becomes a choice among the rulesets' own.
 PART = "x-ruleset-part"
 _BASE = "file:///schemas/"
+_DRAFT = "https://json-schema.org/draft/2020-12/schema"
 
 
 class SchemaViolation(Exception):
@@ -52,7 +52,7 @@ def generate(roots: Mapping[str, Any], folder_of: Callable[[str, bool], str]) ->
         linked = relink(schema, lambda key: posixpath.relpath(paths[key], posixpath.dirname(path)))
         if "description" in linked:
             linked["description"] = " ".join(linked["description"].split())
-        return {"$schema": Draft202012Validator.META_SCHEMA["$id"], **linked}
+        return {"$schema": _DRAFT, **linked}
 
     # Through JSON and back, so that the result equals what a file would hold.
     return json.loads(json.dumps({path: finish(path, schema) for path, schema in sorted(files.items())}))  # type: ignore[no-any-return]
@@ -75,38 +75,6 @@ def published(folder: str) -> Schemas:
     return {file.relative_to(PUBLISHED).as_posix(): json.loads(file.read_bytes()) for file in files}
 
 
-@cache
-def _reference(target: str) -> Schema:
-    return {"$ref": target}
-
-
-@cache
-def _strict(pattern: str) -> re.Pattern[str]:
-    # Python's $ would let a trailing newline through.
-    return re.compile(re.sub(r"\$$", r"\\Z", pattern))
-
-
-def _any_of(validator: Any, choices: Any, instance: Any, schema: Schema) -> Iterator[ValidationError]:
-    """Go straight to the choice that `type` names. The verdict is the same, much sooner and better worded."""
-    mapping = schema.get("discriminator", {}).get("mapping")
-    if instance is None and {"type": "null"} in choices:
-        return
-    if not mapping or not isinstance(instance, dict):
-        yield from Draft202012Validator.VALIDATORS["anyOf"](validator, choices, instance, schema)
-    elif isinstance(tag := instance.get("type"), str) and tag in mapping:
-        yield from validator.descend(instance, _reference(mapping[tag]))
-    else:
-        yield ValidationError(f"'type' must be one of {', '.join(mapping)}")
-
-
-def _pattern(validator: Any, pattern: str, instance: Any, schema: Schema) -> Iterator[ValidationError]:
-    if isinstance(instance, str) and not _strict(pattern).search(instance):
-        yield ValidationError(f"{instance!r} does not match {pattern!r}")
-
-
-_Validator = validators.extend(Draft202012Validator, {"anyOf": _any_of, "pattern": _pattern})  # type: ignore[no-untyped-call]
-
-
 def _never_fetch(uri: str) -> Any:
     raise LookupError(uri)
 
@@ -127,13 +95,6 @@ class Checker:
             )
         )
 
-    @cached_property
-    def _registry(self) -> Registry[Any]:
-        # Without `$schema`, or jsonschema would swap our keywords for the stock ones at each reference.
-        bare = {path: {k: v for k, v in schema.items() if k != "$schema"} for path, schema in self._schemas.items()}
-        resources = [(_BASE + path, DRAFT202012.create_resource(schema)) for path, schema in bare.items()]
-        return Registry[Any]().with_resources(resources).crawl()
-
     def is_surely_valid(self, path: str, data: Any) -> bool:
         compiled = self._compiled(path)
         try:
@@ -146,9 +107,12 @@ class Checker:
             self.check_slowly(path, data)
 
     def check_slowly(self, path: str, data: Any) -> None:
-        for error in _Validator({"$ref": _BASE + path}, registry=self._registry).iter_errors(data):
-            while error.context:
-                # Of the ways to be right, the one that got furthest says most.
-                error = max(error.context, key=lambda sub: (len(sub.path), sub.validator != "type"))
-            where = error.json_path.removeprefix("$").removeprefix(".")
-            raise SchemaViolation(f"{where}: {error.message[:300]}" if where else error.message[:300])
+        if fault := self._reference.first_fault(_BASE + path, data):
+            raise SchemaViolation(fault)
+
+    @cached_property
+    def _reference(self) -> "ReferenceChecker":
+        # It takes as long to import as the engine does, and valid data never needs it.
+        from pbem.history.schema_faults import ReferenceChecker
+
+        return ReferenceChecker({_BASE + path: schema for path, schema in self._schemas.items()})

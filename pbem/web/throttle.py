@@ -11,7 +11,6 @@ from cachetools import LRUCache
 from pbem.service.transactions.fair_queue import Busy
 from pbem.web.callers import CALLERS, client_of
 
-REQUESTS_A_MINUTE = 6000
 # An address gets so many refusals at once, and further ones after a pause.
 QUICK_REFUSALS_A_MINUTE, PAUSE = 300, 0.5
 _CALLERS = 50_000

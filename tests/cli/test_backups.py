@@ -8,7 +8,7 @@ from urllib.error import HTTPError
 import pytest
 
 from pbem.cli import settings
-from pbem.cli.listeners import serving
+from pbem.cli.serve_lock import serving
 from pbem.history.events import Rewind
 from pbem.service.people.tokens import check_seat_token, seat_token
 from pbem.service.play import submit

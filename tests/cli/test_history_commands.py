@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.cli.commands import exports
+from pbem.cli.commands import verify
 from pbem.games.warlords import Warlords
 
 
@@ -71,6 +71,6 @@ def test_verify_exits_with_1_for_a_fault_and_3_for_other_rules(game, monkeypatch
     assert "first bad position is 3" in game("verify", "-", input=data.replace(b'"cli"', b'"bot"', 1), code=1)
     assert "Nothing was imported" in game("import", "-", input=b"hello", code=1)
     monkeypatch.setattr(Warlords, "version", Warlords.version + 1)
-    monkeypatch.setattr(exports, "PROGRESS_EVERY", 3)
+    monkeypatch.setattr(verify, "PROGRESS_EVERY", 3)
     said = game("verify", "game.jsonl", code=3)
     assert ("NOT run again: 5 outcomes" in said, "Checked 3 of 6 events" in said) == (True, True)

@@ -4,7 +4,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
-from pbem.cli.commands.operating import generated_schemas
+from pbem.cli.commands.schemas import generated_schemas
 from pbem.history import schemas
 from pbem.history.formats import format_of, installed
 from pbem.history.schemas import SchemaViolation

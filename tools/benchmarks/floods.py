@@ -18,7 +18,7 @@ from functools import partial
 import aiohttp
 import click
 
-from pbem.web.throttle import REQUESTS_A_MINUTE
+from pbem.cli.settings import Settings
 from tools.benchmarks.live import Client, subject
 
 # It takes seconds to read, and is then refused.
@@ -195,7 +195,10 @@ def main(names, seconds):
 
     for name in names or CASES:
         click.echo(f"{name} (load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores)")
-        with subject("quiet", requests_a_minute=REQUESTS_A_MINUTE) as server, ProcessPoolExecutor(1) as watcher:
+        with (
+            subject("quiet", requests_a_minute=Settings.requests_a_minute) as server,
+            ProcessPoolExecutor(1) as watcher,
+        ):
             # Started before the flood, and before there is an event loop to inherit.
             watcher.submit(int).result()
             asyncio.run(report(server, CASES[name]))

@@ -11,7 +11,7 @@ import click
 
 from pbem.cli import settings
 from pbem.cli.commands.games import id_meant
-from pbem.cli.listeners import is_served
+from pbem.cli.serve_lock import is_served
 from pbem.engine.render.report import counted
 from pbem.service.core import Service, remedy_for
 from pbem.service.recovery import integrity, restoring, retries

@@ -11,7 +11,8 @@ import click
 
 from pbem.cli import settings as configuration
 from pbem.cli.commands.operating import stuck
-from pbem.cli.listeners import is_served, open_mail_listeners
+from pbem.cli.listeners import open_mail_listeners
+from pbem.cli.serve_lock import is_served
 from pbem.cli.settings import BadSettings, Settings
 from pbem.engine.render.report import Paragraph, Section, counted
 from pbem.mail.inbound.imap import Fetcher

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, TypeVar
 import click
 
 from pbem.cli import settings
-from pbem.cli.commands.serve import program
+from pbem.cli.program import program
 from pbem.engine.render.report import Paragraph, Section, as_text, attachments, listed
 from pbem.history.chain import DamagedHistory
 from pbem.history.events import Master, Timing

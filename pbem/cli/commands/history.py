@@ -4,7 +4,8 @@ import click
 import msgspec
 
 from pbem.cli.commands.games import at_game, echo_seats
-from pbem.cli.sources import history_of, with_limit
+from pbem.cli.size_limit import with_limit
+from pbem.cli.sources import history_of
 from pbem.engine.orders import UnreadableOrder
 from pbem.engine.render.report import as_text
 from pbem.history import events

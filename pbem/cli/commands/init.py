@@ -10,8 +10,8 @@ from urllib.parse import quote
 import click
 
 from pbem.cli import settings
-from pbem.cli.commands.serve import program
 from pbem.cli.private_files import write_privately
+from pbem.cli.program import program
 from pbem.cli.settings import FILE, BadSettings, Settings
 from pbem.mail.outbound.signing import new_key
 from pbem.mail.servers import LoginFailed

@@ -5,7 +5,6 @@ import textwrap
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 
 import click
 
@@ -13,7 +12,6 @@ from pbem.cli import settings
 from pbem.engine.render.report import counted, listed
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import UnknownRuleset, installed
-from pbem.history.schemas import Schemas
 from pbem.service.audit import secrecy
 from pbem.service.core import remedy_for
 from pbem.service.people.tokens import find_reply_token
@@ -25,7 +23,6 @@ from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage import Store
 from pbem.storage.rows import Commit, Filed, Letter
 from pbem.storage.tables.base import SHORTEST_OUTAGE
-from pbem.web.api.openapi import api_schemas
 
 # A running server reads a mail within a second.
 _OVERDUE = 60
@@ -157,22 +154,3 @@ def modules() -> None:
     wrong += [f"{path}: no ruleset has this id. There are {', '.join(installed())}." for path in strays]
     if wrong:
         raise click.ClickException("\n".join([f"{counted(len(wrong), 'mistake')}:", *wrong]))
-
-
-def generated_schemas(everything: bool = False) -> Schemas:
-    ids = [id for id, format in installed().items() if everything or format.is_shipped]
-    own = {path: schema for id in ids for path, schema in installed()[id].generate_schemas().items()}
-    return {**own, **api_schemas(ids)}
-
-
-@click.command()
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--all", "everything", is_flag=True, help="Include the rulesets of other packages.")
-def schemas(folder: Path, everything: bool) -> None:
-    """Write the JSON Schemas of the API and of the rulesets into a folder."""
-    for path, schema in generated_schemas(everything).items():
-        try:
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_text(json.dumps(schema, indent=2) + "\n", "utf-8")
-        except OSError as error:
-            raise click.ClickException(f"{folder / path} cannot be written: {error.strerror}.") from None

@@ -10,16 +10,16 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
-from pathlib import Path
-from shutil import which
 
 import click
 from aiohttp import web
 
 from pbem.cli import data_folder, logs
 from pbem.cli import settings as configuration
-from pbem.cli.listeners import bind, open_mail_listeners, place, serving
+from pbem.cli.listeners import bind, open_mail_listeners, place
 from pbem.cli.private_files import write_privately
+from pbem.cli.program import program
+from pbem.cli.serve_lock import serving
 from pbem.cli.settings import TOKEN_DELAY, Settings
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import installed
@@ -52,14 +52,6 @@ CHECK_EVERY = 600
 LINGER = 60
 # Under load every write rings, and workers with nothing to do would look without pause.
 BREATH = 0.02
-
-
-def program() -> str:
-    """How to run this program again from the same shell."""
-    path = Path(sys.argv[0])
-    if path.name != "pbem" or which("pbem") == str(path):
-        return "pbem"
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 @click.command()

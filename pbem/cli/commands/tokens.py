@@ -1,14 +1,12 @@
-"""Make a new token, or a secret for the dice."""
+"""Make a new token."""
 
-import secrets
 import time
 
 import click
 
 from pbem.cli import settings
 from pbem.cli.commands.games import at_game
-from pbem.cli.listeners import is_served
-from pbem.history.dice_sources import digest_of
+from pbem.cli.serve_lock import is_served
 from pbem.service.audit import secrecy
 from pbem.service.errors import Denied
 from pbem.service.people import access
@@ -29,13 +27,6 @@ def new_token(game_id: str, name: str | None, spectators: bool) -> None:
         click.echo(_of_operator())
     else:
         click.echo(at_game(game_id, lambda update: _of_seat(update, name) if name else _of_spectators(update)))
-
-
-@click.command()
-def entropy() -> None:
-    """Make a secret for the dice of one game, with no server. Send the first line now, the second with your move."""
-    secret = secrets.token_hex(32)
-    click.echo(f"commit {digest_of(secret)}\nreveal {secret}")
 
 
 def _of_operator() -> str:

@@ -7,7 +7,6 @@ A mail or a junk folder that cannot be read is tried again, and holds up no othe
 """
 
 import logging
-import ssl
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -18,14 +17,14 @@ from functools import partial
 from itertools import groupby
 from typing import Any, Self
 
-from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientError
 
 from pbem.mail.addresses import Mailbox
+from pbem.mail.inbound.imap_account import Account
 from pbem.mail.inbound.junk import has_valid_token, junk_folders
 from pbem.mail.inbound.unfetched import Place, Unfetched, first_time
 from pbem.mail.reading import MAX_MAIL_BYTES, read_envelope_sender, read_heading
-from pbem.mail.servers import LoginFailed, Server, words_of
+from pbem.mail.servers import LoginFailed, words_of
 from pbem.service.core import Service
 from pbem.service.transactions.idempotency import digest
 from pbem.storage import Conflict, StorageError, Store
@@ -41,49 +40,6 @@ ALERT_AFTER = 3600
 _SKEW = 600
 _BATCH = 200
 _MARKS = ["INTERNALDATE", "RFC822.SIZE", "BODY.PEEK[HEADER.FIELDS (RECEIVED MESSAGE-ID DATE FROM SUBJECT)]"]
-
-
-class Account(Server):
-    PORTS = {"imaps": 993, "imap+starttls": 143, "imap": 143}  # noqa: RUF012
-
-    @classmethod
-    def at(cls, url: str) -> Self:
-        if not (account := super().at(url)).user:
-            raise ValueError("it needs a login, as in imaps://USER:PASSWORD@HOST")
-        return account
-
-    @contextmanager
-    def session(self) -> Iterator[Any]:
-        context = ssl.create_default_context() if self.is_tls or self.is_starttls else None
-        client = IMAPClient(self.host, self.port, ssl=self.is_tls, ssl_context=context, timeout=30)
-        try:
-            client.normalise_times = False
-            if self.is_starttls:
-                client.starttls(context)
-            self._log_in(client)
-            yield client
-            with suppress(OSError, IMAPClientError):
-                client.logout()
-        finally:
-            with suppress(OSError):
-                client.shutdown()
-
-    def _log_in(self, client: Any) -> None:
-        if self.token:
-            client.oauth2_login(self.user, self.token())
-        # LOGIN takes only ASCII, and is all that some servers offer.
-        elif f"{self.user}{self.password}".isascii():
-            client.login(self.user, self.password)
-        else:
-            client.plain_login(self.user, self.password)
-
-    def advice(self, error: BaseException) -> str:
-        if str(error).startswith("select failed"):
-            return f'It has no folder "{self.folder}". Create it, or correct the end of the URL.'
-        return super().advice(error)
-
-    def __str__(self) -> str:
-        return f"{self.folder or 'INBOX'} of {self.user} at {self.host}:{self.port}"
 
 
 def skip_until(store: Store, moment: float) -> None:

@@ -4,7 +4,8 @@ import itertools
 from datetime import UTC, datetime, timedelta, timezone
 
 from pbem.mail.addresses import Mailbox
-from pbem.mail.inbound.imap import Account, Fetcher
+from pbem.mail.inbound.imap import Fetcher
+from pbem.mail.inbound.imap_account import Account
 
 MAILBOX = Mailbox("host@example.net", plus=False)
 FOLDERS = (f"Spiele {number} für uns" for number in itertools.count())

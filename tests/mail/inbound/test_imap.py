@@ -8,7 +8,8 @@ from imapclient.exceptions import LoginError
 
 from pbem.history.events import MovePlayed
 from pbem.mail.inbound import imap
-from pbem.mail.inbound.imap import Account, Fetcher, skip_until
+from pbem.mail.inbound.imap import Fetcher, skip_until
+from pbem.mail.inbound.imap_account import Account
 from pbem.mail.reading import MAX_MAIL_BYTES, UnreadableMail, read_body
 from pbem.mail.servers import words_of
 from pbem.storage import StorageError

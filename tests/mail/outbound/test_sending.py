@@ -11,7 +11,7 @@ from aiosmtpd.smtp import SMTP, AuthResult
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from pbem.mail.inbound.imap import Account
+from pbem.mail.inbound.imap_account import Account
 from pbem.mail.outbound.outbox import Outbox
 from pbem.mail.outbound.relay import Relay
 from pbem.mail.outbound.signing import Signer

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 import rfc8785
 
+from pbem.cli.settings import Settings
 from pbem.engine.parsing import reader
 from pbem.history.formats import plain
 from pbem.mail.inbound import intake
@@ -16,7 +17,7 @@ from pbem.service.people.tokens import player_token
 from pbem.service.play import messages
 from pbem.service.transactions import fair_queue
 from pbem.service.transactions.unit_of_work import enrolled
-from pbem.web import app, throttle
+from pbem.web import app
 from pbem.web.api import calls
 from tests.support.matches import SHIPPED, played
 from tests.support.paths import ROOT
@@ -29,7 +30,7 @@ ABSURD = ["9007199254740992", "-" + "9" * 30, "9" * 5000]
     [
         ("A request's body", app.MAX_BODY_BYTES),
         ("JSON nesting", calls.MAX_DEPTH),
-        ("Request rate", throttle.REQUESTS_A_MINUTE),
+        ("Request rate", Settings.requests_a_minute),
         ("Repeated slow requests", fair_queue.REPEATS),
         ("Waiting requests", fair_queue.MOST_WAITING),
         ("A mail", MAX_MAIL_BYTES),
