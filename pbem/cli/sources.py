@@ -12,7 +12,7 @@ from pbem.cli.settings import BadSettings
 from pbem.engine.render.report import printable
 from pbem.history.audit import archive, export
 from pbem.history.reports.seen import Reader
-from pbem.service.audit import histories
+from pbem.service.audit import histories, past
 from pbem.service.core import NoSuchGame
 from pbem.service.errors import Denied
 from pbem.service.transactions.unit_of_work import GameUpdate
@@ -23,13 +23,13 @@ _GAME = re.compile("last|[a-z2-7]{8}", re.I)
 @contextmanager
 def history_of(
     source: str, megabytes: int, name: str | None, *positions: int | None, secrets: bool = False
-) -> Iterator[tuple[histories.History, Reader]]:
+) -> Iterator[tuple[past.History, Reader]]:
     """As `name` saw it, or else the public. A game comes before a file that is named like it."""
 
-    def work(update: GameUpdate) -> tuple[histories.History, Reader]:
+    def work(update: GameUpdate) -> tuple[past.History, Reader]:
         # The players are not told of a look that is refused.
         for at in positions:
-            histories.check_position(update.before, at)
+            past.check_position(update.before, at)
         return histories.history(update), histories.reader(update, name, secrets=secrets)
 
     is_file = source == "-" or os.path.isfile(source) or re.search(r"[./\\]", source)  # noqa: PTH113
@@ -47,11 +47,11 @@ def history_of(
 
 
 @contextmanager
-def exported(path: str, megabytes: int) -> Iterator[histories.History]:
+def exported(path: str, megabytes: int) -> Iterator[past.History]:
     try:
         with click.open_file(path, "rb") as file:
             read = export.read(file, megabytes)
-        history = histories.History.of(archive.loaded(read), read.links)
+        history = past.History.of(archive.loaded(read), read.links)
     except OSError as error:
         raise click.ClickException(f"{path} cannot be read: {error.strerror}.") from None
     except export.BadExport as error:

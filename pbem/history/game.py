@@ -37,6 +37,8 @@ class Game:
     admin: AdminState
     position: int
     head: str
+    # The bytes of all its events so far, which say better than their number how long they take to load.
+    size: int
     # Shared by all its positions, since a grammar is slow to build.
     _grammar: list[Grammar] = field(default_factory=list, compare=False, repr=False)
 
@@ -45,7 +47,10 @@ class Game:
         """The game at position 0, ready for its first event."""
         format = format_of(created.ruleset)
         play = Play(format.ruleset, created.setup, format.ruleset.initial(created.setup), Pending())
-        return cls(format, created, play, AdminState(created.game, bots_of(created)), 0, GENESIS)
+        return cls(format, created, play, AdminState(created.game, bots_of(created)), 0, GENESIS, 0)
+
+    def at_start(self) -> "Game":
+        return replace(self.before(self.created), _grammar=self._grammar)
 
     @property
     def id(self) -> str:
@@ -79,6 +84,11 @@ class Game:
     def has_begun(self) -> bool:
         """Whether the rules have set anything up."""
         return self.position > 1
+
+    @property
+    def turn(self) -> int:
+        rules = self.play.ruleset
+        return rules.turn(rules.view(self.play.state, None)) if self.has_begun else 0
 
     @property
     def people(self) -> list[Seat]:
@@ -124,10 +134,10 @@ class Game:
             return
         targets = rewind_targets(links)
         kept, game = {self.position: self}, self.copy()
-        position, head, admin, state = game.position, game.head, game.admin.copy(), game.play.state
+        position, head, size, admin, state = game.position, game.head, game.size, game.admin.copy(), game.play.state
         summarise, evolve = self.format.summarise, self.play.ruleset.evolve
         for link, following in zip_longest(links, links[1:]):
-            position, head = position + 1, chained(head, link.salt, link.body)
+            position, head, size = position + 1, chained(head, link.salt, link.body), size + len(link.body)
             if link.position != position or link.hash != head:
                 raise DamagedHistory(f"The history of game {admin.id} is damaged at position {position}.")
             is_stop = stops is None or not following or position in stops
@@ -137,10 +147,10 @@ class Game:
                     evolve(state, told.fact)
                 continue
             # Of the game before it, only the state and the table are up to date, and a move needs no more.
-            event, game = self.format.decode(link.body), game.at(game.position, game.head, game.play, admin)
+            event, game = self.format.decode(link.body), replace(game, admin=admin, size=size - len(link.body))
             if isinstance(event, Rewound) and event.to not in kept:
                 raise NeedsThePast
-            game = game.folded(event, head, kept[event.to].copy() if isinstance(event, Rewound) else game)
+            game = game.folded(event, link, kept[event.to].copy() if isinstance(event, Rewound) else game)
             admin, state = game.admin.copy(), game.play.state
             if position in targets:
                 kept[position] = game.copy()
@@ -150,7 +160,7 @@ class Game:
     def copy(self) -> "Game":
         return replace(self, play=replace_state(self.play, working_copy(self.play.state)))
 
-    def folded(self, event: Event, head: str, base: "Game") -> "Game":
+    def folded(self, event: Event, link: Link, base: "Game") -> "Game":
         """The next position. `base` is this game or where a rewind goes to, and its state is used up."""
         play = base.play
         if outcome := outcome_of(event):
@@ -159,10 +169,11 @@ class Game:
             play = Play(play.ruleset, play.setup, play.state, outcome.pending)
         elif isinstance(event, EndedByVote):
             play = ended(play, event.ending)
-        return self.at(event.position, head, play, self.admin.after(event, base.admin))
+        return self.after(link, play, self.admin.after(event, base.admin))
 
-    def at(self, position: int, head: str, play: Play, admin: AdminState) -> "Game":
-        return Game(self.format, self.created, play, admin, position, head, self._grammar)
+    def after(self, link: Link, play: Play, admin: AdminState) -> "Game":
+        size = self.size + len(link.body)
+        return Game(self.format, self.created, play, admin, link.position, link.hash, size, self._grammar)
 
 
 class NeedsThePast(Exception):

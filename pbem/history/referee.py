@@ -51,7 +51,7 @@ class Change:
         body = game.format.encode(event)
         link = Link(event.position, type_of(event), salt, body, chained(game.head, salt, body))
         admin = game.admin.after(event, made.past)
-        after = game.at(link.position, link.hash, made.play or game.play, admin)
+        after = game.after(link, made.play or game.play, admin)
         return Change(after, (*self.events, event), (*self.links, link))
 
     def settled(self, made: Made, seed: bytes) -> "Change":

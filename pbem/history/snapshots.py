@@ -3,6 +3,7 @@
 import hashlib
 import sys
 import zlib
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -32,7 +33,7 @@ def code_of(format: Format) -> str:
 def _decoder(format: Format, state: Any) -> msgspec.json.Decoder[Any]:
     generic: Any = tuple
     return msgspec.json.Decoder(
-        generic[state, format.pending, AdminState, int, str], dec_hook=lambda kind, pair: kind(*pair)
+        generic[state, format.pending, AdminState, int, str, int], dec_hook=lambda kind, pair: kind(*pair)
     )
 
 
@@ -44,7 +45,7 @@ def _as_pair(value: object) -> tuple[int, int]:
 
 def frozen(game: Game) -> bytes | None:
     """None if it would not come back the same, as when a ruleset's state is more than plain data."""
-    parts = game.play.state, game.play.pending, game.admin, game.position, game.head
+    parts = game.play.state, game.play.pending, game.admin, game.position, game.head, game.size
     try:
         data = msgspec.json.encode(parts, enc_hook=_as_pair)
         return zlib.compress(data, 1) if _decoder(game.format, parts[0].__class__).decode(data) == parts else None
@@ -56,9 +57,10 @@ def thawed(start: Game, data: bytes) -> Game | None:
     """`start` is the game before its first event. None if the snapshot is damaged."""
     play = start.play
     try:
-        state, pending, admin, position, head = _decoder(start.format, play.state.__class__).decode(
+        state, pending, admin, position, head, size = _decoder(start.format, play.state.__class__).decode(
             zlib.decompress(data)
         )
     except (zlib.error, msgspec.MsgspecError):
         return None
-    return start.at(position, head, Play(play.ruleset, play.setup, state, pending), admin)
+    play = Play(play.ruleset, play.setup, state, pending)
+    return replace(start, play=play, admin=admin, position=position, head=head, size=size)

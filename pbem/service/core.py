@@ -18,6 +18,7 @@ from pbem.history.audit import receipts
 from pbem.history.chain import DamagedHistory
 from pbem.history.game import Game, NeedsThePast
 from pbem.history.reports.seen import Reader, SeenEvent, seen_by
+from pbem.service.audit.told_entries import ToldEntries
 from pbem.service.lobby.plans import Plan
 from pbem.service.recovery import integrity
 from pbem.service.transactions import loading
@@ -95,6 +96,7 @@ class Service:
         self.clock_was: float | None = None
         self._cache = LRUCache[str, Game](CACHED_GAMES)
         self._looked_back = LRUCache[str, Game](CACHED_GAMES // 4)
+        self.told = ToldEntries()
         self._cache_lock = threading.Lock()
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
@@ -145,7 +147,7 @@ class Service:
         if cached and (at is None or at >= cached.position):
             with suppress(NeedsThePast):
                 game = cached.advanced(self.store.events.links(id, cached.position, at))
-        if not game and not (game := loading.load(self.store, id, at)):
+        if not game and not (game := loading.load(self.store, id, at, cached)):
             if (row := self.row(id)).plan:
                 return Plan.of(row).game()
             # It has started since its events were looked for, or they are gone.
@@ -179,6 +181,7 @@ class Service:
         with self._cache_lock:
             self._cache.pop(id, None)
             self._looked_back.pop(id, None)
+        self.told.clear()
 
     def _cached(self, id: str) -> Game | None:
         with self._cache_lock:
@@ -194,7 +197,7 @@ class Service:
         """Only for a game whose events are all stored."""
         with self._cache_lock:
             before, self._cache[game.id] = self._cache.get(game.id, game), game
-        if game.position // loading.SNAPSHOT_EVERY > before.position // loading.SNAPSHOT_EVERY:
+        if loading.is_snapshot_due(before.size, game.size):
             loading.keep(self.store, game.id, game)
 
     def seen(self, game: Game, reader: Reader, after: int, until: int | None = None) -> list[SeenEvent]:

@@ -50,8 +50,8 @@ def subject(*words, **settings):
 
 
 def cpu_of(process):
-    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """In seconds, by the clock that Linux keeps for each process. /proc counts only hundredths."""
+    return time.clock_gettime(~process.pid << 3 | 2)
 
 
 class Client:

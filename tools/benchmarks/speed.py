@@ -4,9 +4,13 @@ import os
 
 import click
 
-from tools.benchmarks import live, stored
+from tools.benchmarks import live, real_games, stored
 
-PARTS = live.moves, live.workers, live.huge_turn, live.reply, stored.replay, stored.loading, stored.crowd
+PARTS = (
+    *(live.moves, live.workers, live.huge_turn, live.reply),
+    *(stored.replay, stored.loading, stored.crowd),
+    real_games.late_in_a_game,
+)
 
 
 @click.command()

@@ -156,7 +156,7 @@ class _Auditor:
             self._check_outcome(found, base, event, outcome)
         found.senders.add(game, event)
         found.timeline.add(event, link.hash)
-        found.game = game.folded(event, link.hash, base)
+        found.game = game.folded(event, link, base)
         found.fairness.add(event, found.game)
         if found.game.play.pending.ending and changes_play(event):
             found.ended_at = position

@@ -85,11 +85,6 @@ class Happening:
         return self.before.format.decode(self.link.body)
 
     @cached_property
-    def turn(self) -> int:
-        rules = self.before.play.ruleset
-        return rules.turn(rules.view(self.before.play.state, None)) if self.before.has_begun else 0
-
-    @cached_property
     def _rolls(self) -> list[RollLine]:
         return roll_lines(self.before, self.event, self.game_at)
 
@@ -123,9 +118,9 @@ def story(
     game: Game, links: Sequence[Link], reader: Reader, only: Filter, game_at: Callable[[int], Game] | None = None
 ) -> Iterator[Entry]:
     for happening in happenings(links, game_at):
-        if happening.link.position > only.after and (only.turn is None or only.turn == happening.turn):
+        if happening.link.position > only.after and (only.turn is None or only.turn == happening.before.turn):
             entry = told_of(game, happening, reader, with_dice=only.dice or reader.whole)
-            yield from _filtered(game, entry, only)
+            yield from filtered(game, entry, only)
 
 
 def told_of(game: Game, happening: Happening, reader: Reader, *, with_dice: bool) -> Entry:
@@ -142,7 +137,7 @@ def told_of(game: Game, happening: Happening, reader: Reader, *, with_dice: bool
         seen.position,
         seen.type,
         seen.at,
-        happening.turn,
+        happening.before.turn,
         seen.undone,
         None if seen.seat is None else game.names[seen.seat],
         seen.channel,
@@ -154,7 +149,7 @@ def told_of(game: Game, happening: Happening, reader: Reader, *, with_dice: bool
     )
 
 
-def _filtered(game: Game, entry: Entry, only: Filter) -> Iterator[Entry]:
+def filtered(game: Game, entry: Entry, only: Filter) -> Iterator[Entry]:
     name, replace = None if only.seat is None else game.names[only.seat], msgspec.structs.replace
     by_roller = only.dice and any(line.seat for line in entry.dice)
     if name and by_roller:

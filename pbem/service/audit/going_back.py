@@ -23,7 +23,6 @@ def before_last_move(update: GameUpdate) -> Game | None:
 
 def described(game: Game) -> str:
     """Words to follow "goes back to"."""
-    turn = game.play.ruleset.turn(game.desk(None).view) if game.has_begun else 0
-    where = f"turn {turn}" if turn else "before the first turn"
+    where = f"turn {turn}" if (turn := game.turn) else "before the first turn"
     waiting = briefing.waiting_for(game)
     return f"{where}, with {listed(waiting)} to play" if waiting else where

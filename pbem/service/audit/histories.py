@@ -2,21 +2,18 @@
 
 import hashlib
 import io
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from pbem.engine.records import Seat
-from pbem.engine.render.report import Attachment, Example, Paragraph, Section
 from pbem.history.audit import export
 from pbem.history.audit.verify import Audit, audit
 from pbem.history.chain import Link
-from pbem.history.game import Game, beginning, replay
-from pbem.history.reports import briefing, story
+from pbem.history.game import Game
+from pbem.history.reports import story
 from pbem.history.reports.seen import Reader
 from pbem.service.audit import secrecy
+from pbem.service.audit.past import StoredHistory, check_position
 from pbem.service.errors import Forbidden, Missing
-from pbem.service.lobby.seat_specs import seat_named
 from pbem.service.play import game_master
 from pbem.service.transactions.permissions import is_organiser, own_seat, require_begun
 from pbem.service.transactions.unit_of_work import GameUpdate
@@ -25,48 +22,11 @@ _AUDITS_KEPT = 32
 _audits: dict[bytes, Audit] = {}
 
 
-@dataclass(frozen=True)
-class History:
-    """A game's past, from the database or from an export. `game` is its latest position."""
-
-    game: Game
-    # Those after one position, up to another.
-    links: Callable[[int, int], Sequence[Link]]
-    game_at: Callable[[int], Game]
-
-    @classmethod
-    def of(cls, game: Game, links: Sequence[Link]) -> "History":
-        return cls(game, lambda after, until: links[after:until], lambda at: replay(links[:at]))
-
-    def seat_named(self, typed: str) -> Seat:
-        return seat_named(self.game.names, typed)
-
-    def position(self, at: int | None) -> Game:
-        check_position(self.game, at)
-        return self.game if at is None else self.game_at(at)
-
-    def shown(self, at: int | None, reader: Reader) -> list[Section]:
-        """A position to look at, with nothing that invites orders."""
-        game = self.position(at)
-        whose = "the public" if reader.seat is None else game.names[reader.seat]
-        undone = " A rewind has undone it." if self.game.is_undone(game.position) else ""
-        opening = f"This is position {game.position} as {whose} saw it. {briefing.headline(game, None)}{undone}"
-        return [Section(f"Position {game.position}", [Paragraph(opening)]), *described(game, reader)]
-
-    def log(self, reader: Reader, only: story.Filter, until: int | None = None) -> Iterator[story.Entry]:
-        last = min(until or self.game.position, self.game.position)
-        links = self.links(only.after, last) if only.after < last else ()
-        return story.story(self.game, links, reader, only, self.game_at)
-
-
-def history(update: GameUpdate) -> History:
+def history(update: GameUpdate) -> StoredHistory:
     service, id = update.service, update.before.id
-    return History(update.before, partial(service.store.events.links, id), partial(service.game, id))
-
-
-def check_position(game: Game, at: int | None) -> None:
-    if at is not None and not 1 <= at <= game.position:
-        raise Missing("no_such_position", f"The game has only reached position {game.position}.")
+    return StoredHistory(
+        update.before, partial(service.store.events.links, id), partial(service.game, id), service.told
+    )
 
 
 def reader(update: GameUpdate, viewpoint: str | None = None, *, secrets: bool = False) -> Reader:
@@ -87,13 +47,6 @@ def position(update: GameUpdate, at: int | None) -> Game:
     return history(update).position(at)
 
 
-def described(game: Game, reader: Reader) -> list[Section]:
-    return [
-        Section(s.title, [block for block in s.blocks if not isinstance(block, Example | Attachment)])
-        for s in briefing.position(game, reader.seat)
-    ]
-
-
 def step(update: GameUpdate, at: int, readers: Sequence[Reader]) -> tuple[Game, list[story.Entry]]:
     """The game at a position, and each reader's entry for the event that led there, for the price of one replay."""
     check_position(update.before, at)
@@ -109,12 +62,9 @@ def log(update: GameUpdate, reader: Reader, only: story.Filter) -> Iterator[stor
 
 def start_of_turn(update: GameUpdate, turn: int) -> int:
     require_begun(update)
-    game, rules = update.before, update.before.play.ruleset
-    links = _links(update)
-    for _, then in beginning(links[0]).walk(links):
-        if then.has_begun and not game.is_undone(then.position) and rules.turn(then.desk(None).view) >= turn:
-            return then.position
-    raise Missing("no_such_turn", f"The game has not reached turn {turn}.")
+    if not (found := history(update).start_of_turn(turn)):
+        raise Missing("no_such_turn", f"The game has not reached turn {turn}.")
+    return found
 
 
 def exported(update: GameUpdate) -> Iterator[bytes]:

@@ -192,7 +192,7 @@ def _offer(update: GameUpdate, seat: Seat, email: str) -> None:
         Awaited(code, "seat", email.lower(), email, now, now + OFFER_DAYS * DAY, game.id, seat)
     )
     rules, others = game.play.ruleset, listed(name for number, name in enumerate(game.names) if number != seat)
-    turn = rules.turn(game.desk(None).view)
+    turn = game.turn
     progress = f"It has reached turn {turn}." if turn else "Its first turn is still to come."
     blocks = [
         Paragraph(

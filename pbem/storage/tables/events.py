@@ -1,6 +1,6 @@
 """Each game's events, and the snapshots that save replaying them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pbem.history.chain import DamagedHistory, Link
@@ -28,12 +28,15 @@ class Events(Tables):
         query = "SELECT data FROM snapshots WHERE game = ? AND code = ? AND position <= ? ORDER BY position DESC"
         return next((row[0] for row in self._read(f"{query} LIMIT 1", game, code, until or 2**62)), None)
 
-    def keep_snapshot(self, game: str, position: int, code: str, data: bytes) -> None:
+    def keep_snapshots(self, game: str, code: str, by_position: Mapping[int, bytes]) -> None:
         def work(transaction: Transaction) -> None:
-            transaction.run(
-                "DELETE FROM snapshots WHERE game = ? AND (code != ? OR position = ?)", game, code, position
-            )
-            transaction.run("INSERT INTO snapshots VALUES (?,?,?,?)", game, position, code, data)
+            # They are all made by one code, so the first tells.
+            query = "SELECT code FROM snapshots WHERE game = ? ORDER BY position LIMIT 1"
+            if any(stored != code for (stored,) in transaction.rows(query, game)):
+                transaction.run("DELETE FROM snapshots WHERE game = ?", game)
+            for position, data in by_position.items():
+                transaction.run("DELETE FROM snapshots WHERE game = ? AND position = ?", game, position)
+                transaction.run("INSERT INTO snapshots VALUES (?,?,?,?)", game, position, code, data)
 
         self._database.write(work)
 

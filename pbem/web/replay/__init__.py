@@ -21,7 +21,7 @@ from pbem.history.events import Event, outcome_of
 from pbem.history.game import Game, beginning
 from pbem.history.reports import briefing, story
 from pbem.history.reports.seen import Reader
-from pbem.service.audit import histories
+from pbem.service.audit import past
 from pbem.web.pages.play.game import apart_from_sketches
 from pbem.web.pages.site import static_files, templates
 from pbem.web.replay.packing import Packer
@@ -64,7 +64,7 @@ class _Board:
             picture = game.play.ruleset.picture(desk, facts)
             self.picture = self.packer.add(picture.svg if picture else "")
         if (view, desk.pending) != (self._view, self._pending):
-            sections, diagrams = apart_from_sketches(histories.described(game, Reader(self.seat)), bool(self.picture))
+            sections, diagrams = apart_from_sketches(past.described(game, Reader(self.seat)), bool(self.picture))
             self.report = self.packer.add(self.macros.report(sections, diagrams))
         self._view, self._pending = view, desk.pending
 

@@ -11,7 +11,7 @@ from pbem.engine.render.report import lines_of
 from pbem.history import events
 from pbem.history.reports.seen import Reader
 from pbem.history.reports.story import UNSEEN
-from pbem.service.audit import histories
+from pbem.service.audit import histories, past
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import NewSeat
 from pbem.service.play import reports
@@ -108,7 +108,7 @@ def test_each_view_is_what_the_server_shows_that_seat(page, system, tmp_path, ru
             orders = [f'Orders: "{"; ".join(entry.orders)}"'] * bool(entry.orders)
             told = [*orders, *entry.lines] or [UNSEEN]
             assert page.locator("#entry li").all_text_contents() == [*told, *(line.text for line in entry.dice)]
-            blocks = [block for section in histories.described(then, reader) for block in section.blocks]
+            blocks = [block for section in past.described(then, reader) for block in section.blocks]
             report = page.locator("#report").text_content()
             assert [line for line in lines_of(b for b in blocks if not hasattr(b, "rows")) if line not in report] == []
             if system.service.seen(then, reader, at - 1)[0].facts:

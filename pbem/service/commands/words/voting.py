@@ -65,7 +65,7 @@ def _how_far(call: CommandCall) -> str:
     """A bare number may be a position, a turn, or a count of anybody's moves or turns."""
     game, count = call.update.game, _count(call["count"])
     require_begun(call.update)
-    turn = game.play.ruleset.turn(game.desk(None).view)
+    turn = game.turn
     noun = "turn" if call["what"].lower().startswith("turn") else "move"
     own = f"undo my last {noun}" if count == 1 else f"undo my last {min(count, 9)} {noun}s"
     back = count if call["count"] and not call["what"] else max(1, turn - count)

@@ -11,7 +11,7 @@ from pbem.history.game import Game
 from pbem.history.procedure import voters
 from pbem.history.reports import story
 from pbem.history.reports.seen import Reader
-from pbem.service.audit import going_back, histories, secrecy
+from pbem.service.audit import going_back, histories, past, secrecy
 from pbem.service.errors import Denied
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import checked_level
@@ -63,7 +63,7 @@ def _position(page_request: PageRequest, update: GameUpdate) -> dict[str, Any]:
     # A seat's view is what it knew at the time, even once all is open.
     then, (entry, whole) = histories.step(update, at, [replace(reader, whole=False), reader])
     picture = reports.picture(page_request.service, then, reader, at - 1)
-    sections, diagrams = apart_from_sketches(histories.described(then, reader), bool(picture))
+    sections, diagrams = apart_from_sketches(past.described(then, reader), bool(picture))
     game, seat = update.game, update.seat
     is_open = (seat is not None or update.row.listing == "archive") and secrecy.is_open(page_request.service, game)
     may_propose = seat is not None or is_organiser(update)
