@@ -15,8 +15,8 @@ from tools.benchmarks import live
 GAMES = {
     "Warlords, 2 seats": ("warlords", {}, 2, 6, 7),
     "Warlords, 4 seats": ("warlords", {"pace": "full"}, 4, 20, 1),
-    "lshtg, 2 seats, small": ("lshtg", {"map": "small"}, 2, 7, 3),
-    "lshtg, 5 seats, full": ("lshtg", {}, 5, 14, 1),
+    "lshtg, 2 seats, small": ("lshtg", {"map": "small"}, 2, 5, 4),
+    "lshtg, 5 seats, full": ("lshtg", {}, 5, 10, 1),
     "Warleader, cold-kilns": ("warleader", {"scenario": "cold-kilns", "turns": 50}, 2, 5, 7),
 }
 # How many moves in a row are timed.

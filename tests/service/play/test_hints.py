@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from pbem.history.formats import installed
+from pbem.history.formats import format_of, installed
+from pbem.playtest.match import Match
 from pbem.service.play import help
 
 
@@ -33,3 +34,12 @@ def test_a_reason_tells_of_the_position(system):
     named = {hex for why in reasons for hex in re.findall(r"the objective at (\w+)", why)}
     assert named
     assert named <= set(system.game.play.state.objectives)
+
+
+@pytest.mark.parametrize("scenario", ["drovers-ford", "toll-hill", "cold-kilns"])
+def test_each_order_of_a_whole_battle_has_a_reason_even_for_a_unit_that_is_yet_to_be_summoned(scenario):
+    match = Match(format_of("warleader"), 2, 1, {"scenario": scenario})
+    while match.asked:
+        hint = help.explained_hint(match.game, seat := match.asked[0])
+        assert all(why for _, why in hint), hint
+        match.play(seat, [match.game.grammar.parse(order) for order, _ in hint])

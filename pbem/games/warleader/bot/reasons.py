@@ -43,6 +43,8 @@ def explain(desk: Desk[View], reply: Sequence[Order]) -> list[str]:
 
 
 def _for_move(state: State, strategy: Strategy, order: orders.Move | orders.Advance) -> str:
+    if order.units[0] not in state.units:
+        return "It arrives this turn, and can help most from there."
     hex = order.goal if isinstance(order, orders.Move) else order.hex
     unit, goal, distance = state.units[order.units[0]], strategy.goals.get(order.units[0]), state.board.distance
     figures = state.figures(unit)

@@ -27,7 +27,7 @@ from pbem.web.pages.play import confirming
 from pbem.web.pages.play.game import apart_from_sketches
 
 # How many positions one page lists, and how many rolls it shows of each. A great battle has tens of thousands.
-LISTED = 100
+LISTED, LISTED_WITH_DICE = 30, 100
 ROLLS_IN_A_ROW = 40
 ROLLS_OF_A_POSITION = 3000
 
@@ -98,8 +98,9 @@ def _values(page_request: PageRequest) -> dict[str, Any]:
     values, game = _position(page_request, update), update.game
     # The moves are listed as they were seen, and the dice with all that is open by now.
     reader = values["reader"] if dice else replace(values["reader"], whole=False)
-    after = max(0, min(values["at"] - LISTED // 2, game.position - LISTED))
-    entries = list(histories.history(update).log(reader, story.Filter(dice=dice, after=after), after + LISTED))
+    listed = LISTED_WITH_DICE if dice else LISTED
+    after = max(0, min(values["at"] - listed // 2, game.position - listed))
+    entries = list(histories.history(update).log(reader, story.Filter(dice=dice, after=after), after + listed))
     rows = [
         (entry, _rolls(entry, ROLLS_IN_A_ROW, "shown at this position") or [story.summary(game, entry, reader)])
         for entry in entries
@@ -108,7 +109,7 @@ def _values(page_request: PageRequest) -> dict[str, Any]:
         "seat": update.seat,
         "is_organiser": is_organiser(update),
         "rows": rows,
-        "listed": range(after + 1, min(after + LISTED, game.position) + 1),
+        "listed": range(after + 1, min(after + listed, game.position) + 1),
         "dice_listed": sum(len(line.faces) for entry in entries for line in entry.dice),
         "dice": dice,
         "viewpoint": page_request.asked("as"),
