@@ -12,7 +12,7 @@ from pbem.games.warlords.model.orders import IT, Named
 from pbem.games.warlords.parsing import cues
 from pbem.games.warlords.parsing.roles import all_named, one_of, options_of
 from pbem.games.warlords.parsing.scope import WarlordsScope
-from pbem.games.warlords.rules.definitions import CARDS
+from pbem.games.warlords.rules.definitions import CARDS, Definition
 from pbem.games.warlords.rules.opening import SET_UP
 
 _ARRIVING = f"{AT} | to | upon | onto | into | -> | -"
@@ -23,10 +23,16 @@ _AMOUNTS = """damage | dmg | [extra/more] life | point/points of damage/life | t
     | pts | mp | mind point/points | extra | round/rounds/turn/turns"""
 
 
+def _aimed_card(clause: Clause) -> Definition | None:
+    """The card that the targets, the amount and the options are for. With Spellhack, that is its partner."""
+    card = CARDS.get(clause.value("card"))
+    return CARDS.get(clause.value("partner"), card) if card and card.carries else card
+
+
 def _each(clause: Clause, role: str) -> list[Named]:
     """With "both Soldiers" as the two that there are."""
     found: list[Named] = []
-    aims = CARDS[card].aims if (card := clause.value("card")) in CARDS else ()
+    aims = card.aims if (card := _aimed_card(clause)) else ()
     is_on_board = any(aim.noun.startswith("a creature") and "pile" not in aim.noun for aim in aims)
     for noun in clause.all(role):
         pieces = clause.scope.fitting(noun) if noun.every else []
@@ -41,7 +47,7 @@ def _each(clause: Clause, role: str) -> list[Named]:
 def _amount(clause: Clause) -> int | None:
     if (amount := clause.value("amount")) and amount > LIMIT:
         raise UnreadableOrder("amount", f"An amount is at most {LIMIT}.")
-    card = CARDS.get(clause.value("card"))
+    card = _aimed_card(clause)
     if card and card.x is None and amount is not None and (clause.noise or not clause.is_plain):
         # "For 8 points" may only repeat its cost.
         clause.cost += 4 * (amount != card.figures.cost)
@@ -51,8 +57,7 @@ def _amount(clause: Clause) -> int | None:
 
 def _aimed_side(clause: Clause) -> Side | None:
     """Whose piece "it" is, for the card being played."""
-    source = clause.value("card") or clause.value("source")
-    aims = CARDS[source].aims if source in CARDS and "card" in clause else ()
+    aims = card.aims if (card := _aimed_card(clause)) else ()
     return "own" if aims and aims[0].friendly else None
 
 
@@ -90,7 +95,7 @@ def _play(clause: Clause) -> list[Order] | None:
         return None
     if not targets and clause.verb in ("", *CAST.words) and _follows_list_of_cards(clause):
         clause.cost += (ABSENT + 1) * len(cards)
-    aims = CARDS[cards[0].value].aims if cards[0].value in CARDS else None
+    aims = aimed.aims if (aimed := _aimed_card(clause)) else None
     if aims is not None and not any(aim.count in ("many", "any") or aim.retargets for aim in aims):
         clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons * _copies(clause, cards[0])))
     is_unaimed = aims and aims[0].count == "one" and not (targets or is_summons or clause.is_waiting)
@@ -137,9 +142,9 @@ def _play(clause: Clause) -> list[Order] | None:
 def _follows_list_of_cards(clause: Clause) -> bool:
     """In "cast Apprentice of the Dark on Dragon, Archer", the Archer is a second choice even if one is in hand."""
     before = clause.previous
-    if not (before and before.form is CAST and "target" in before and before.value("card") in CARDS):
+    if not (before and before.form is CAST and "target" in before and (card := _aimed_card(before))):
         return False
-    return any(aim.count == "any" and "card" in aim.noun for aim in CARDS[before.value("card")].aims)
+    return any(aim.count == "any" and "card" in aim.noun for aim in card.aims)
 
 
 def _mind_everyday_name(clause: Clause) -> None:
@@ -164,7 +169,7 @@ def _copies(clause: Clause, card: Noun) -> int:
 
 def _has_options(clause: Clause) -> bool:
     """Without "as", a word is an option only of a card that has it, as in "a fast golem"."""
-    card = CARDS.get(clause.value("card"))
+    card = _aimed_card(clause)
     if "option" in clause.markers:
         return not card or bool(card.options)
     text = card.figures.text.lower() if card and card.options else ""

@@ -413,3 +413,17 @@ def test_a_card_is_played_used_or_asked_about(typed, meant):
     desk = given(ada=side(hand=["Absorb", "Inspiration"], mind_points=50), ben=side()).scenario.desk(0)
     found = read(desk.ruleset.grammar(desk.setup), typed.splitlines(), chat=True, desk=desk)
     assert ([str(line.order) for line in found.lines] + found.requests, found.problems) == (meant, [])
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        "Vendetta on Scout 1, Archer 1",
+        "Blast of Doom on Scout 1, Archer 1 for 2",
+        "Apprentice of the Dark on Kain, Archer",
+    ],
+)
+def test_the_targets_after_spellhack_are_those_of_its_partner(spell):
+    ada = side("Scout f7", hand=["Spellhack", spell.partition(" on ")[0], "Archer"], deck=["Kain"], mind_points=20)
+    game = given(ada=ada, ben=side("Archer g7")).when("ada", f"cast Spellhack with {spell}")
+    assert "Archer" in game.hand("ada") and "Spellhack" in game.discard("ada")
