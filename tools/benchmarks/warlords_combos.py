@@ -1,16 +1,18 @@
-"""Search for Warlords decks that win early or loop: `python -m tools.benchmarks.warlords_combos SECONDS [SEED]`.
+"""Search for Warlords decks that win early or loop.
+
+Run it as `python -m tools.benchmarks.warlords_combos SECONDS [SEED] [RULES]`.
 
 Both searches climb: they change a few cards, and keep the change if it does no worse.
 
 - Decks within the limit on copies are played by `burn`, which sees only its own desk, against a player who passes.
-  The best is then played against the bot on fresh seeds.
+  The best is then played against the bot on fresh seeds, also with only one copy of each rare card.
 - Hands of any cards are played at random within one turn, to find the most cards and abilities that a turn can hold.
 """
 
 import sys
 import time
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 from pbem.engine import Desk, End, Setup
@@ -21,6 +23,7 @@ from pbem.games.warlords.model.figures import Copies
 from pbem.games.warlords.model.options import Options
 from pbem.games.warlords.model.orders import BuildDeck
 from pbem.games.warlords.rules import plays
+from pbem.games.warlords.rules.abilities import LIFE_A_TURN
 from pbem.games.warlords.rules.decks import COPY_LIMITS, deck_faults
 from pbem.games.warlords.rules.opening import SET_UP
 from pbem.games.warlords.rules.turn import TURN
@@ -32,6 +35,7 @@ GRAMMAR = RULES.grammar(SETUP)
 TURNS = 4
 # The cards that `burn` can play, with the most useful first.
 USEFUL = [
+    "Demon of Wrath",
     *("Absorb", "Freeze Spell", "Wrath", "Advantage", "Apprentice of the Dark", "Brain Growth", "Mind Blast"),
     *("Fluxuation", "Hurt", "Psi-Attack", "Forgotten Lore", "Demon of Greed", "Pillar of Fire", "Eruption"),
     *("Triplicate", "Duplicate", "Psychosis", "Screams of Writhing Pain", "Mastermind", "Devious Conspirator"),
@@ -45,10 +49,23 @@ def wishes(state):
     hand, points = {card.name for card in mind.hand}, mind.points
     in_play = {effect.name for effect in state.effects} | {piece.name for piece in state.creatures}
     spare = (life - 1) * ("Absorb" in in_play)
+    spare = min(spare, ration := LIFE_A_TURN - state.used("life 0") if state.is_balanced else life)
     funds = points + spare * 2 ** ("Fluxuation" in in_play)
     missing = [name for name in ("Absorb", "Freeze Spell", "Wrath") if name not in hand | in_play]
     frozen = "Freeze Spell" in in_play
     yield "cast Advantage"
+    # Whoever has the more life can trade it for all the other's.
+    if "Demon of Wrath" in in_play:
+        yield from [f"use Demon of Wrath on Ben for {min(foe, ration)}"] * (life > foe and ration > 0)
+        yield from ("cast Wrath on Ben", "cast Psi-Attack on Ben", "cast Hurt on Ben for 1")
+        if not state.is_balanced:
+            yield from ("cast Apprentice of the Dark on Wrath", "cast Psychosis on Ben")
+            return
+    elif life >= foe and not state.is_balanced and "Demon of Wrath" in hand:
+        yield "summon Demon of Wrath"
+        return
+    elif life >= foe and not state.is_balanced and "Apprentice of the Dark" in hand and len(missing) > 1:
+        yield "cast Apprentice of the Dark on Demon of Wrath"
     if "Absorb" not in in_play:
         yield "cast Absorb"
     elif "Fluxuation" in hand - in_play:
@@ -78,6 +95,7 @@ def wishes(state):
         copier = next((name for name in ("Triplicate", "Duplicate") if name in hand), None)
         yield f"if I cast Wrath then cast {copier}; " * bool(copier) + "cast Wrath on Ben"
     if points >= 8:
+        yield "summon Demon of Wrath"
         yield from ("summon Demon of Greed", "summon Devious Conspirator", "summon Mastermind", "cast Eruption")
         yield from ("cast Psychosis on Ben", "cast Screams of Writhing Pain") if life > 10 else ()
 
@@ -96,12 +114,12 @@ def burn(desk):
     return [End()]
 
 
-def winning_turn(deck, seed, opponent):
+def winning_turn(setup, deck, seed, opponent):
     """The first seat's own turn in which it wins, if it does by TURNS."""
     cards = tuple(Copies(name, count) for name, count in sorted(Counter(deck).items()))
-    assert not deck_faults(SETUP, cards)
+    assert not deck_faults(setup, cards)
     dice, position = Stream(str(seed).encode(), [], 1), 2
-    game = begin(RULES, SETUP, dice, position).play
+    game = begin(RULES, setup, dice, position).play
     while not game.pending.ending and game.state.players[0].turns <= TURNS:
         desk, position = Desk.of(game, game.pending.prompts[0].question.seat), position + 1
         if desk.seat:
@@ -116,8 +134,8 @@ def passing(desk):
     return [End()]
 
 
-def haste(deck, games=40):
-    return sum(TURNS + 1 - turn for seed in range(games) if (turn := winning_turn(deck, seed, passing)))
+def haste(setup, deck, games=40):
+    return sum(TURNS + 1 - turn for seed in range(games) if (turn := winning_turn(setup, deck, seed, passing)))
 
 
 def longest_turn(hand, random):
@@ -148,17 +166,29 @@ def climb(start, changed, score, seconds):
     return best, most, tried
 
 
-def main(seconds, seed=1):
+def with_single_rares(deck):
+    """Other useful cards take the place of the second copies, and Peasants that of any more."""
+    most = Counter({name: 1 if DATA.by_name[name].rarity == "rare" else count for name, count in Counter(POOL).items()})
+    kept = Counter(deck) & most
+    return [*kept.elements(), *(most - kept).elements(), *["Peasant"] * 4, *["Scout"] * 4][: len(deck)]
+
+
+def main(seconds, seed=1, rules="printed"):
+    setup = Setup(SETUP.names, Options(rules), DATA)
     random, names = Random(seed), sorted(DATA.by_name)
 
     def swapped(deck):
         left_out = list((Counter(POOL) - Counter(deck)).elements())
         return random.sample(deck, len(deck) - 2) + random.sample(left_out, 2)
 
-    deck, _, tried = climb(POOL[: DATA.smallest_deck], swapped, haste, seconds * 0.6)
+    deck, _, tried = climb(POOL[: DATA.smallest_deck], swapped, partial(haste, setup), seconds * 0.6)
     print(f"The best of {tried} decks:", ", ".join(f"{count} {name}" for name, count in Counter(deck).most_common()))
-    for name, opponent in (("a player who passes", passing), ("the bot", RULES.bot)):
-        turns = Counter(winning_turn(deck, (seed, game), opponent) for game in range(200))
+    for name, cards, opponent in (
+        ("a player who passes", deck, passing),
+        ("the bot", deck, RULES.bot),
+        ("the bot, with one copy of each rare", with_single_rares(deck), RULES.bot),
+    ):
+        turns = Counter(winning_turn(setup, cards, (seed, game), opponent) for game in range(200))
         by_turn = [sum(turns[early] for early in range(1, turn + 1)) for turn in range(1, TURNS + 1)]
         print(f"Of 200 games against {name}, won by its own turns 1 to {TURNS}: {by_turn}")
 
@@ -170,4 +200,4 @@ def main(seconds, seed=1):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*map(int, sys.argv[1:3]), *sys.argv[3:])

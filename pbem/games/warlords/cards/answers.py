@@ -6,16 +6,15 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Count, Seat, Step, counted, secret
 from pbem.games.warlords.model import facts
-from pbem.games.warlords.model.state import Action, State
-from pbem.games.warlords.rules import aims, queries, zones
-from pbem.games.warlords.rules.checkpoints import BETWEEN_ACTIONS
+from pbem.games.warlords.model.state import Action, Effect, Mark, State
+from pbem.games.warlords.rules import aims, checkpoints, queries, targeting, zones
 from pbem.games.warlords.rules.declaring import labels
-from pbem.games.warlords.rules.definitions import creature, spell
+from pbem.games.warlords.rules.definitions import CARDS, creature, spell
 from pbem.games.warlords.rules.life import cancelling
 
 
 def aimed_at(state: State, action: Action) -> Action:
-    other = state.action(action.marks[0].action)
+    other = aims.spell_at(state, action.marks[0])
     assert other
     return other
 
@@ -35,11 +34,9 @@ redirect = spell(
     "Redirect",
     "rare",
     4,
-    aims.pending(
-        "a spell with a target", lambda s, a, other: aims.is_pending_spell(s, other) and other.marks, retargets=True
-    ),
+    aims.a_spell("a spell with a target", lambda state, action, other: other.marks, retargets=True),
     fast=True,
-    text="Name a spell being cast, and then its new target.",
+    text="Name a spell, being cast or in play, and then its new target.",
     usage=("cast Redirect on Kill, enemy Archer",),
 )
 redirect.unless(lambda state, action: None if action.marks[1:] else "Name the spell and then its new target.")
@@ -47,10 +44,23 @@ redirect.unless(lambda state, action: None if action.marks[1:] else "Name the sp
 
 @redirect.resolves
 def turn_aside(state: State, action: Action) -> Consequences:
-    spell = aimed_at(state, action)
     # A copy of this card may have been given a spell and no new target.
-    turned = replace(spell, marks=action.marks[1:] or spell.marks)
+    if not (marks := action.marks[1:]):
+        return []
+    if effect := state.effect(action.marks[0].effect):
+        return _moving(state, effect, marks)
+    turned = replace(aimed_at(state, action), marks=marks)
     return [facts.ActionChanged(turned, labels(state, turned))]
+
+
+def _moving(state: State, effect: Effect, marks: tuple[Mark, ...]) -> Consequences:
+    """It keeps its counters and the time that it has left. Its new target may have gone in the meantime."""
+    spell = aims.as_cast(state, effect)
+    if not targeting.can_take(state, spell, marks):
+        return []
+    moved = replace(effect, marks=marks, bearer=effect.bearer and marks[0].piece)
+    settles = CARDS[effect.name].settles
+    return [facts.EffectChanged(moved), *(settles(state, moved) if settles else ())]
 
 
 spell(
@@ -73,8 +83,8 @@ shalmehr = creature(
     6,
     4,
     6,
-    text="Use it to undo this turn's latest action, or a card or ability that is being played. Give a number to go "
-    "back that many actions, but no further than a slow one. It works once a turn, or once a round under the balanced "
+    text="Use it to undo this turn's latest action, as it is declared or once it is done. Give a number to go back "
+    "that many actions, but no further than a slow one. It works once a turn, or once a round under the balanced "
     "rules.",
     usage=("if enemy has acted then use Shalmehr", "ask when enemy has acted", "use Shalmehr for 2"),
 )
@@ -86,12 +96,11 @@ take_back = shalmehr.ability(undoes=True, x=range(1, 1000), given_x=lambda state
 def nothing_to_undo(state: State, action: Action) -> str | None:
     if state.is_balanced and state.used(f"undid {action.piece}", state.players[action.seat].round_began):
         return f"{action.name} can do that once a round, and already has."
-    if not state.checkpoints:
-        return "There is nothing to take back: this turn has had no action, or the last one put a player out."
-    if action.x > len(state.checkpoints):
-        return f"{action.name} can go back {counted(len(state.checkpoints), 'action')} just now."
-    busy = any(other.kind not in (*BETWEEN_ACTIONS, "card", "copy", "ability") for other in state.stack)
-    return "A move, an attack or a spell at work can be taken back only once it is done." if busy else None
+    if reach := checkpoints.within_reach(state):
+        return f"{action.name} can go back {counted(reach, 'action')} just now." if action.x > reach else None
+    if state.under_way:
+        return "An action can be taken back as it is declared or once it is done, but not halfway."
+    return "There is nothing to take back: this turn has had no action, or the last one put a player out."
 
 
 class Undo(Step, frozen=True):
@@ -103,12 +112,13 @@ class Undo(Step, frozen=True):
     def run(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
-        if not state.checkpoints:
+        if not (reach := checkpoints.within_reach(state)):
             return []
-        kept = max(0, len(state.checkpoints) - self.actions)
+        kept = len(state.checkpoints) - min(reach, self.actions)
         before = state.checkpoints[kept]
         # The cards of whatever was still being played are back in their hands.
-        later = [facts.ActionEnded(a.id, a.seat, a.name or a.kind, "failed") for a in state.stack if a.name]
+        undone = (action for action in state.under_way if action.id not in before.under)
+        later = [facts.ActionEnded(a.id, a.seat, a.name or a.kind, "failed") for a in undone]
         changed = [pile for pile, cards in enumerate(before.piles) if Counter(cards) != Counter(state.decks[pile])]
         return [
             *later,

@@ -9,10 +9,14 @@ from pbem.engine import Consequence, Consequences, Seat
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
 from pbem.games.warlords.rules import naming
+from pbem.games.warlords.rules.abilities import LIFE_A_TURN
 from pbem.games.warlords.rules.definitions import Body, Source, warded, word
-from pbem.games.warlords.rules.effects import duration_of
+from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import NextTurn, TakeTurn
+from pbem.games.warlords.rules.zones import GainMindPoints
+
+RATIONED = f"Under the balanced rules you can spend {LIFE_A_TURN} life a turn on such cards."
 
 
 def caster(state: State, action: Action) -> Piece:
@@ -25,9 +29,10 @@ def exposed(state: State, pieces: Iterable[Piece]) -> list[Piece]:
     return [piece for piece in pieces if not warded(state, piece)]
 
 
-def own_lords(state: State) -> list[Piece]:
-    """The Warlords whose round it is, for a spell on all of them."""
-    return exposed(state, (lord for lord in state.lords if lord.controller == state.turn.seat))
+def due(state: State, source: Source, pieces: Iterable[Piece]) -> list[Piece]:
+    """Those whose round it is, for a spell on all of them. If its text now says each turn, that is all."""
+    is_for_all = word(source.spell, "Round") == "Turn"
+    return exposed(state, (piece for piece in pieces if is_for_all or piece.controller == state.turn.seat))
 
 
 def bar(source: Source, now: Traits) -> None:
@@ -46,13 +51,11 @@ def cost_of(state: State, piece: Piece) -> int:
     return sum(part.x if card.price == "X" else card.cost for part, card in own)
 
 
-def is_card(state: State, effect: Effect) -> bool:
-    """Or a copy of one, as opposed to something that a card has left behind."""
-    return bool(effect.cards) or (state.is_spell(effect.name) and effect.duration == duration_of(effect))
-
-
-def in_play(state: State) -> list[Effect]:
-    return [effect for effect in state.effects if is_card(state, effect)]
+def gaining(state: State, spell: Action | Effect, lord: Piece, amount: int, cause: str | None = None) -> Consequence:
+    """Mind points, unless the spell's text now says life."""
+    if word(spell, "Mind Points") == "Life":
+        return GainLife(lord.id, amount, cause)
+    return GainMindPoints(state.mind_at(lord.id), amount, cause)
 
 
 def opponents(state: State, action: Action) -> list[tuple[str, ...]]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step
 from pbem.games.warlords.cards.answers import aimed_at
-from pbem.games.warlords.cards.common import in_play, named_opponent, opponents
+from pbem.games.warlords.cards.common import named_opponent, opponents
 from pbem.games.warlords.cards.draws import Give
 from pbem.games.warlords.model import board, facts
 from pbem.games.warlords.model.evolve import cards_in
@@ -18,8 +18,9 @@ from pbem.games.warlords.rules import aims, casting, naming, targeting, zones
 from pbem.games.warlords.rules.choosing import AskChoice, chosen
 from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.definitions import CARDS, Aim, spell
+from pbem.games.warlords.rules.effects import in_play
 
-A_SPELL = aims.pending("a spell being cast", aims.can_copy, retargets=True)
+A_SPELL = aims.a_spell("a spell", aims.can_copy, retargets=True)
 
 
 def copying(original: Action, seat: Seat, mind: int, marks: tuple[Mark, ...]) -> Declare:
@@ -46,7 +47,7 @@ spell(
     fast=True,
     copies=True,
     resolution=_first_copy,
-    text="Copy a spell being cast. Name a new target after it if you like.",
+    text="Copy a spell, being cast or in play. Name a new target after it if you like.",
     usage=("if I cast spell then cast Duplicate", "cast Duplicate on Kill, enemy Archer"),
 )
 
@@ -58,7 +59,7 @@ triplicate = spell(
     fast=True,
     copies=True,
     options=opponents,
-    text="Copy a spell being cast twice. You aim the first copy, and an opponent the second.",
+    text="Copy a spell twice, as Duplicate does. You aim the first copy, and an opponent the second.",
     usage=("cast Triplicate on Kill, enemy Archer",),
 )
 
@@ -97,10 +98,10 @@ field_aura = spell(
     "Field Aura",
     "rare",
     1,
-    aims.pending("a spell with one target", _has_one_target),
+    aims.a_spell("a spell with one target", _has_one_target),
     fast=True,
     copies=True,
-    text="A spell with one target reaches everything it could target, on both sides.",
+    text="A spell with one target, being cast or in play, reaches everything it could target, on both sides.",
     usage=("if I cast Kill then cast Field Aura",),
 )
 
@@ -121,6 +122,9 @@ def radiate(state: State, action: Action) -> Consequences:
     spreads = CARDS[original.name or ""].spreads
     if not (aimed := list(spreads(state, original, marks)) if spreads else [(m, *original.marks[1:]) for m in marks]):
         return []
+    if action.marks[0].effect is not None:
+        others = (targets for targets in reversed(aimed) if targets[0] != original.marks[0])
+        return [copying(original, original.seat, state.players[original.seat].mind, targets) for targets in others]
     # The stack resolves from the top, so the original takes the last target.
     last = replace(original, marks=aimed[-1], offered=True)
     return [

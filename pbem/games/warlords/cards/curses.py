@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from pbem.engine import Consequences
-from pbem.games.warlords.cards.common import cost_of, exposed
+from pbem.games.warlords.cards.common import cost_of, due, exposed
 from pbem.games.warlords.model import board
 from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, State
 from pbem.games.warlords.rules import aims, naming, routes, zones
@@ -20,7 +20,7 @@ spell(
     3,
     aims.WARLORD,
     lasts="permanent",
-    words=("Warlord",),
+    words=("Warlord", "Round"),
     text="Each round it wounds a Warlord for 1.",
 ).at("own round")(lambda state, source: [Damage(source.id, 1, source.name)])
 
@@ -29,7 +29,7 @@ screams = spell(
     "rare",
     3,
     lasts="permanent",
-    words=("Warlord",),
+    words=("Warlord", "Round"),
     text="Each round it wounds every Warlord for 1.",
 )
 
@@ -40,7 +40,7 @@ def _named_by(state: State, source: Source, printed: Literal["Creature", "Warlor
 
 @screams.at("every round")
 def scream(state: State, source: Source) -> Consequences:
-    hearers = (piece for piece in _named_by(state, source, "Warlord") if piece.controller == state.turn.seat)
+    hearers = due(state, source, _named_by(state, source, "Warlord"))
     return [Damage(piece.id, 1, source.name) for piece in hearers]
 
 
@@ -50,7 +50,7 @@ disease = spell(
     3,
     aims.CREATURE,
     lasts="permanent",
-    words=("Creature",),
+    words=("Creature", "Round"),
     text="Each round a creature loses 1 life, and the creatures on the eight squares around it catch the same.",
 )
 
@@ -81,6 +81,7 @@ mist = spell(
     6,
     aims.WARLORD,
     lasts="permanent",
+    words=("Round",),
     text="It settles on every Warlord. Each sacrifices a creature every round, and is free once it has none.",
     usage=("prefer sacrifice: Peasant, Scout",),
 )
@@ -108,6 +109,7 @@ garaths_curse = spell(
     "rare",
     6,
     lasts="permanent",
+    words=("Round",),
     preferences=("Take", "Pay"),
     text="It gains a counter each of your rounds, and whoever finishes a turn takes that much damage. "
     "Anyone may use it to pay as many mind points and be spared this turn, or twice as many and 5 to destroy it.",
@@ -142,10 +144,10 @@ garaths_curse.ability(
 def toll(state: State, source: Source) -> Consequences:
     if (seat := state.turn.seat or 0) not in state.living:
         return []
-    lord, mind, due = state.warlord_of(seat), state.players[seat].mind, source.counters
+    lord, mind, owed = state.warlord_of(seat), state.players[seat].mind, source.counters
     if state.used(f"spared {source.spell.id}") or lord.id not in state.pieces:
         return []
-    willing = due >= lord.life or "Pay" in zones.preference(state, seat, source.name).words
-    if willing and state.minds[mind].points >= due:
-        return zones.changing_points(state, mind, -due, source.name)
-    return [Damage(lord.id, due, source.name)]
+    willing = owed >= lord.life or "Pay" in zones.preference(state, seat, source.name).words
+    if willing and state.minds[mind].points >= owed:
+        return zones.changing_points(state, mind, -owed, source.name)
+    return [Damage(lord.id, owed, source.name)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pbem.engine import Consequences, Context, IllegalOrder, Step
-from pbem.games.warlords.cards.common import caster, skipping
+from pbem.games.warlords.cards.common import RATIONED, caster, skipping
 from pbem.games.warlords.cards.holds import held
 from pbem.games.warlords.cards.wounds import hitting
 from pbem.games.warlords.model import board, facts
@@ -32,10 +32,10 @@ demon("Envy", "Use it, for 2 life, to take a card at random from an opponent's h
     life=2,
     resolution=lambda state, action: [TakeAtRandom(state.mind_at(action.target), action.mind)],
 )
-demon("Greed", "Use it to draw cards, at 2 life each.").ability(
+demon("Greed", f"Use it to draw cards, at 2 life each. {RATIONED}").ability(
     life=2, repeatable=True, resolution=lambda state, action: [Draw(action.mind, action.x)]
 )
-demon("Wrath", "Use it to do damage to any piece, at 1 life a point.").ability(
+demon("Wrath", f"Use it to do damage to any piece, at 1 life a point. {RATIONED}").ability(
     aims=[aims.PIECE], life=1, repeatable=True, resolution=hitting()
 )
 demon("Gluttony", "Use it in your main phase to sacrifice a creature of yours and gain the life it had.").ability(

@@ -2,20 +2,44 @@
 
 from collections.abc import Iterator
 
-from pbem.engine import Consequences, Context, Step
-from pbem.games.warlords.cards.common import caster, cost_of, exposed, in_play
-from pbem.games.warlords.model import board
+from msgspec.structs import replace
+
+from pbem.engine import Consequence, Consequences, Context, Step
+from pbem.games.warlords.cards.common import caster, cost_of, exposed
+from pbem.games.warlords.model import board, facts
 from pbem.games.warlords.model.figures import Amount, Name
 from pbem.games.warlords.model.state import Action, Mark, PieceId, State
 from pbem.games.warlords.rules import aims
 from pbem.games.warlords.rules.definitions import Aim, creature, spell, word
-from pbem.games.warlords.rules.effects import EndEffect
+from pbem.games.warlords.rules.effects import EndEffect, in_play, leaving
 from pbem.games.warlords.rules.life import Destroy, GainLife
 from pbem.games.warlords.rules.zones import GainMindPoints
 
+CREATURE_OR_SPELL = "Creature", "Spell"
+
+
+def _destroy(state: State, action: Action, mark: Mark) -> Consequence:
+    """Or take it over for good, if the spell's text now says so."""
+    if word(action, "Destroy") == "Destroy":
+        return Destroy(mark.piece) if mark.piece else EndEffect(mark.effect or 0)
+    if effect := state.effect(mark.effect):
+        return facts.EffectChanged(replace(effect, controller=action.seat))
+    return leaving(action, "its own", mark.piece, controls=True)
+
 
 def destroying(state: State, action: Action) -> Consequences:
-    return [Destroy(mark.piece) if mark.piece else EndEffect(mark.effect or 0) for mark in action.marks]
+    return [_destroy(state, action, mark) for mark in action.marks]
+
+
+def _spells(state: State) -> list[Mark]:
+    return [Mark(effect=effect.id) for effect in in_play(state) if state.is_spell(effect.name)]
+
+
+_VICTIM = Aim(
+    aims.CREATURE.noun,
+    lambda state, action: _spells(state) if word(action, "Creature") == "Spell" else aims.CREATURE.pool(state, action),
+    lambda state, action, mark: aims.CREATURE.objection(state, action, mark) if mark.piece else None,
+)
 
 
 def _in_play(state: State, action: Action) -> Iterator[Mark]:
@@ -23,7 +47,15 @@ def _in_play(state: State, action: Action) -> Iterator[Mark]:
     yield from (Mark(effect=effect.id) for effect in in_play(state))
 
 
-spell("Kill", "common", 4, aims.CREATURE, resolution=destroying, text="The creature it is cast on dies.")
+spell(
+    "Kill",
+    "common",
+    4,
+    _VICTIM,
+    words=("Destroy", CREATURE_OR_SPELL),
+    resolution=destroying,
+    text="The creature it is cast on dies.",
+)
 spell(
     "Dispell",
     "common",
@@ -31,6 +63,7 @@ spell(
     aims.PERMANENT_SPELL,
     fast=True,
     aliases=("Dispel",),
+    words=("Destroy",),
     resolution=destroying,
     text="Destroys a permanent spell.",
 )
@@ -40,6 +73,7 @@ spell(
     6,
     Aim("a card in play", _in_play, aims.PIECE.objection),
     fast=True,
+    words=("Destroy",),
     resolution=destroying,
     text="Destroys a creature, or a spell in play.",
 )
@@ -57,12 +91,14 @@ spell(
     text="Its Warlord may use it, for nothing, to kill its own creatures.",
 ).ability(aims=[aims.OWN_CREATURE], consumes=True, resolution=destroying)
 
-flames = spell("Flames From Below", "rare", 15, text="Every creature dies.")
+flames = spell("Flames From Below", "rare", 15, words=("Destroy", CREATURE_OR_SPELL), text="Every creature dies.")
 
 
 @flames.resolves
 def burn(state: State, action: Action) -> Consequences:
-    return [Destroy(piece.id) for piece in exposed(state, state.creatures)]
+    creatures = [Mark(piece=piece.id) for piece in exposed(state, state.creatures)]
+    marks = _spells(state) if word(action, "Creature") == "Spell" else creatures
+    return [_destroy(state, action, mark) for mark in marks]
 
 
 acid_rain = spell("Acid Rain", "rare", 15, text="Every creature dies, and every spell in play is destroyed.")
@@ -107,13 +143,17 @@ suit_of_death = spell(
     0,
     aims.OWN_CREATURE,
     fast=True,
+    words=("Caster", "Mind Points"),
     text="One of your creatures dies, and you gain its cost in mind points.",
 )
 
 
 @suit_of_death.resolves
 def cash_in(state: State, action: Action) -> Consequences:
-    return [Destroy(action.target), GainMindPoints(action.mind, cost_of(state, state.pieces[action.target]))]
+    cost = cost_of(state, state.pieces[action.target])
+    if word(action, "Mind Points") == "Life":
+        return [Destroy(action.target), GainLife(caster(state, action).id, cost)]
+    return [Destroy(action.target), GainMindPoints(action.mind, cost)]
 
 
 black_art = spell(
@@ -123,6 +163,7 @@ black_art = spell(
     aims.many(aims.OWN_CREATURE),
     given_x=lambda state, action: min(9999, sum(max(0, state.pieces[id].life) for id in action.targets)),
     extra=lambda state, action: action.x,
+    words=("Caster",),
     text="Creatures of yours die and you gain their life. It costs the life they have.",
 )
 

@@ -15,6 +15,14 @@ def _for_x(state: State, action: Action) -> int:
     return action.x
 
 
+DRAW, DISCARD = ("Draw", "Discard"), ("Discard", "Draw")
+
+
+def _drawing(action: Action, printed: str, mind: int) -> Consequences:
+    """X cards, drawn or given up as the spell's text now says."""
+    return [Draw(mind, action.x) if word(action, printed) == "Draw" else Shed(mind, action.x)]
+
+
 spell(
     "Brain Growth",
     "uncommon",
@@ -23,7 +31,8 @@ spell(
     x=range(1, 1000),
     extra=_for_x,
     text="A Warlord draws X cards.",
-    resolution=lambda state, action: [Draw(state.mind_at(action.target), action.x)],
+    words=(DRAW,),
+    resolution=lambda state, action: _drawing(action, "Draw", state.mind_at(action.target)),
 )
 spell(
     "The Weak Minded",
@@ -33,7 +42,8 @@ spell(
     x=range(1, 1000),
     extra=_for_x,
     text="A Warlord gives up X cards: those its player prefers to lose, then the cheapest.",
-    resolution=lambda state, action: [Shed(state.mind_at(action.target), action.x)],
+    words=(DISCARD,),
+    resolution=lambda state, action: _drawing(action, "Discard", state.mind_at(action.target)),
 )
 spell(
     "Forgotten Lore",
@@ -41,8 +51,9 @@ spell(
     3,
     aims.FRIENDLY_WARLORD,
     lasts="permanent",
+    words=(DRAW,),
     text="Its Warlord may use it to draw cards, at 4 each.",
-).ability(cost=4, repeatable=True, resolution=lambda state, action: [Draw(action.mind, action.x)])
+).ability(cost=4, repeatable=True, resolution=lambda state, action: _drawing(action, "Draw", action.mind))
 
 creature("Devious Conspirator", "rare", 6, 3, "1d4", "1d6", text="You draw one more card each round.").at("own round")(
     lambda state, source: [Draw(state.players[source.controller].mind, 1)]
@@ -77,16 +88,22 @@ dark_apprentice = spell(
     4,
     aims.CARD_NAMES,
     harmless=True,
-    words=("Deck",),
+    words=("Deck", "Caster"),
     text="Take a card of your choice from your deck, which is then shuffled. Name it, or several in order of choice, "
     "or you will be asked.",
     usage=("cast Apprentice of the Dark on Kill, Archer",),
 )
 
 
+def _searched(state: State, action: Action, printed: str) -> Zone:
+    """The caster's own or, if the text now says so, that of the next opponent."""
+    seat = aims.casters(state, action)[0]
+    return zones.place(state, action.mind if seat == action.seat else state.players[seat].mind, word(action, printed))
+
+
 @dark_apprentice.resolves
 def search(state: State, action: Action) -> Consequences:
-    return [Search(action.seat, action.mind, zones.place(state, action.mind, word(action, "Deck")))]
+    return [Search(action.seat, action.mind, _searched(state, action, "Deck"))]
 
 
 light_apprentice = spell(
@@ -94,7 +111,7 @@ light_apprentice = spell(
     "uncommon",
     4,
     aims.discarded("a card in your discard pile", own=True),
-    words=("Discard",),
+    words=("Discard", "Caster"),
     text="Take a card from your discard pile back into your hand.",
     usage=("cast Apprentice of the Light on Kill",),
 )
@@ -102,9 +119,9 @@ light_apprentice = spell(
 
 @light_apprentice.resolves
 def recall(state: State, action: Action) -> Consequences:
-    zone = zones.place(state, action.mind, word(action, "Discard"))
+    zone, named = _searched(state, action, "Discard"), action.marks[0]
     if zone.kind == "discard":
-        return [Fetch(action.mind, zone, action.marks[0].card or "")]
+        return [Fetch(action.mind, named.zone or zone, named.card or "")]
     return [Search(action.seat, action.mind, zone, wished=False, creatures=action.name == rebirth.name)]
 
 
@@ -112,8 +129,8 @@ rebirth = spell(
     "Rebirth",
     "common",
     3,
-    aims.discarded("a creature in your discard pile", own=True, allows=lambda state, name: not state.is_spell(name)),
-    words=("Discard",),
+    aims.discarded("a creature in your discard pile", own=True, allows=lambda s, a, name: not s.is_spell(name)),
+    words=("Discard", "Caster"),
     resolution=recall,
     text="Take a creature from your discard pile back into your hand.",
 )

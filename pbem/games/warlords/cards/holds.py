@@ -45,7 +45,7 @@ spell(
     lasts="rounds",
     x=range(1, 1000),
     extra=lambda state, action: action.x,
-    words=("Move", "Attack", "Creature"),
+    words=("Move", "Attack", "Creature", "Round"),
     text="A creature can neither move nor attack for X of your rounds.",
 ).answers(queries.MODIFIES)(held)
 
@@ -87,7 +87,7 @@ destiny = spell(
     4,
     lasts="permanent",
     counters=5,
-    words=("Move", "Attack", "Creature"),
+    words=("Move", "Attack", "Creature", "Turn"),
     text="No creature can move or attack. It has 5 counters, loses one a turn, and goes with the last. "
     "Anyone may use it, for 5, to add or remove one.",
     usage=("use Destiny as Remove",),

@@ -1,11 +1,10 @@
 """Spells that change what may be cast, and at what price."""
 
 from pbem.engine import Consequences
-from pbem.games.warlords.cards.common import is_card
 from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.definitions import CARDS, Rank, Source, spell
-from pbem.games.warlords.rules.effects import Attach, EndEffect, is_permanent_spell
+from pbem.games.warlords.rules.effects import Attach, EndEffect, is_card, is_permanent_spell
 from pbem.games.warlords.rules.life import cancelling
 from pbem.games.warlords.rules.queries import Price
 from pbem.games.warlords.rules.summoning import Enter
@@ -42,6 +41,7 @@ stop = spell(
     lasts="rounds",
     x=range(1, 1000),
     extra=lambda state, action: action.x,
+    words=("Round",),
     text="For X of your rounds no card may be played or come into play. Abilities still work.",
 )
 stop.answers(queries.FORBIDS)(

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences
-from pbem.games.warlords.cards.common import exposed, own_lords
-from pbem.games.warlords.model.state import State
+from pbem.games.warlords.cards.common import RATIONED, due, exposed, gaining
+from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import aims, zones
-from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell
-from pbem.games.warlords.rules.life import Damage
+from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell, word
+from pbem.games.warlords.rules.life import Damage, GainLife
 from pbem.games.warlords.rules.turn import CollectMindPoints
 from pbem.games.warlords.rules.zones import GainMindPoints
 
@@ -16,8 +16,9 @@ spell(
     "uncommon",
     0,
     aims.FRIENDLY_WARLORD,
+    words=("Mind Points",),
     text="A Warlord gains 5 mind points.",
-    resolution=lambda state, action: [GainMindPoints(state.mind_at(action.target), 5)],
+    resolution=lambda state, action: [gaining(state, action, state.pieces[action.target], 5)],
 )
 spell(
     "Absorb",
@@ -25,7 +26,7 @@ spell(
     4,
     aims.FRIENDLY_WARLORD,
     lasts="permanent",
-    text="Its Warlord may use it to turn life into mind points, one for one.",
+    text="Its Warlord may use it to turn life into mind points, one for one. " + RATIONED,
 ).ability(life=1, repeatable=True, resolution=lambda state, action: [GainMindPoints(action.mind, action.x)])
 
 spell(
@@ -34,8 +35,9 @@ spell(
     1,
     aims.FRIENDLY_WARLORD,
     lasts="permanent",
+    words=("Mind Points", "Round"),
     text="A Warlord gains 1 more mind point each round.",
-).at("own round")(lambda state, source: [GainMindPoints(state.mind_at(source.id), 1, source.name)])
+).at("own round")(lambda state, source: [gaining(state, source.spell, state.pieces[source.id], 1, source.name)])
 
 spell(
     "Eruption",
@@ -43,9 +45,12 @@ spell(
     2,
     lasts="permanent",
     harmless=True,
+    words=("Mind Points", "Round"),
     text="Every Warlord gains 2 more mind points each round.",
 ).at("every round")(
-    lambda state, source: [GainMindPoints(state.mind_at(lord.id), 2, source.name) for lord in own_lords(state)]
+    lambda state, source: [
+        gaining(state, source.spell, lord, 2, source.name) for lord in due(state, source, state.lords)
+    ]
 )
 
 creature("Mastermind", "uncommon", 6, "1d8", "1d6", "1d6", text="You gain 2 more mind points each round.").at(
@@ -58,6 +63,12 @@ def _reserves(state: State) -> list[tuple[int, int]]:
     return [(mind, state.minds[mind].points) for mind in minds]
 
 
+def _doubling(state: State, action: Action) -> Consequences:
+    if word(action, "Mind Points") == "Life":
+        return [GainLife(lord.id, max(0, lord.life)) for lord in exposed(state, state.lords)]
+    return [GainMindPoints(mind, points) for mind, points in _reserves(state)]
+
+
 spell(
     "Mind Blast",
     "rare",
@@ -65,7 +76,8 @@ spell(
     harmless=True,
     pays_back=True,
     text="Everyone's mind points double.",
-    resolution=lambda state, action: [GainMindPoints(mind, points) for mind, points in _reserves(state)],
+    words=("Mind Points",),
+    resolution=_doubling,
 )
 spell(
     "Electric Ball",
@@ -123,6 +135,7 @@ blackmail = spell(
     6,
     aims.WARLORD,
     lasts="permanent",
+    words=("Round",),
     preferences=("Pay", "Refuse"),
     text="Each round a Warlord gives you 1 mind point, or takes 1 damage if it cannot or prefers not to.",
     usage=("prefer Blackmail: Refuse",),

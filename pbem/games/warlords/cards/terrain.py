@@ -13,7 +13,7 @@ from pbem.games.warlords.rules import aims, queries, routes
 from pbem.games.warlords.rules.definitions import Aim, Source, spell, warded
 from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
-from pbem.games.warlords.rules.movement import Arrive
+from pbem.games.warlords.rules.movement import Arrive, Displace
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.rolls import Roll
 
@@ -26,8 +26,11 @@ def _would_cut_off(state: State, action: Action, mark: Mark) -> str | None:
     colours = [state.players[seat].colour for seat in state.living] if state.is_balanced else []
     if any(mark.square in (board.CENTRE, *board.summoning_squares(colour)) for colour in colours):
         return "Under the balanced rules the centre, the castles and the summoning squares stay open."
-    reached = routes.connected(routes.passable(state) - {mark.square})
-    if any(piece.is_warlord and piece.square not in reached for piece in state.visible):
+    free, reached = routes.free_squares(state), routes.connected(routes.passable(state) - {mark.square})
+    if mark.square not in free and (state.is_balanced or free.isdisjoint(reached)):
+        why = "Under the balanced rules the square must be free" if state.is_balanced else "It has nowhere to go"
+        return f"{routes.why_not_free(state, mark.square or '')} {why}."
+    if any(piece.is_warlord and piece.square not in (mark.square, *reached) for piece in state.visible):
         return "That would cut a Warlord off from the rest of the board."
     if any(square not in reached for colour in colours for square in (board.CENTRE, board.CASTLES[colour])):
         return "Under the balanced rules that may not cut a castle off from the centre."
@@ -38,11 +41,12 @@ spell(
     "Roadblock",
     "common",
     1,
-    aims.narrowed(aims.FREE_SQUARE, "a free square", _would_cut_off),
+    aims.narrowed(aims.OPEN_SQUARE, "an open square", _would_cut_off),
     fast=True,
     lasts="permanent",
-    text="A free square becomes a blockade. It may not wall a Warlord in. Under the balanced rules it also spares "
-    "g7 and the summoning squares, and leaves each castle a way to g7.",
+    settles=lambda state, effect: [Displace(p.id) for p in state.visible if p.square == effect.marks[0].square],
+    text="A square becomes a blockade, and a piece on it makes way. It may not wall a Warlord in. Under the balanced "
+    "rules it also spares occupied squares, g7 and the summoning squares, and leaves each castle a way to g7.",
     usage=("if enemy is about to enter f7 then cast Roadblock on f7",),
 ).answers(queries.BLOCKS)(lambda state, source: _squares(source))
 

@@ -23,6 +23,7 @@ jinx = spell(
     aims.PLAYER,
     lasts="rounds",
     keeps_card=True,
+    words=("Round",),
     text="A player takes no turn until your next round. If that is you, you miss that round.",
 )
 jinx.instead(TakeTurn, Rank.PROHIBITION)(

@@ -1,23 +1,22 @@
 """Cards that change a word of a spell."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
 from pbem.engine import Consequences
-from pbem.games.warlords.cards.common import in_play, replace_part
+from pbem.games.warlords.cards.common import replace_part
 from pbem.games.warlords.cards.wounds import blast_of_doom
 from pbem.games.warlords.model import board, facts
 from pbem.games.warlords.model.figures import COMBAT_KEYWORDS, SHADOW_WALKING
-from pbem.games.warlords.model.state import Action, Effect, Mark, State
+from pbem.games.warlords.model.state import Action, Effect, State
 from pbem.games.warlords.rules import aims, targeting
-from pbem.games.warlords.rules.definitions import CARDS, Aim, creature, spell, word
+from pbem.games.warlords.rules.definitions import CARDS, Definition, creature, spell, word
 from pbem.games.warlords.rules.effects import duration_of
 
-TARGET_WORDS = ("Creature", "Warlord")
-DURATIONS = ("Turn", "Round")
-# A word may become another of its own group.
+# Those that say what a spell may be aimed at.
+TARGET_WORDS = ("Creature", "Warlord", "Spell", "Caster", "Opponent")
+# A word may become another of its own group, unless its card lists what it may become.
 GROUPS: tuple[tuple[str, ...], ...] = (
     COMBAT_KEYWORDS,
     ("Magic", "Battle"),
@@ -27,15 +26,25 @@ GROUPS: tuple[tuple[str, ...], ...] = (
     ("Heads", "Tails"),
     tuple(board.CASTLES),
     ("Deck", "Discard", "Hand"),
-    DURATIONS,
-    TARGET_WORDS,
+    ("Turn", "Round"),
+    ("Permanent", "Instant"),
+    ("Creature", "Warlord"),
+    ("Caster", "Opponent"),
+    ("Destroy", "Control"),
+    ("Mind Points", "Life"),
 )
 
 
-def _spells(state: State, action: Action) -> Iterator[Mark]:
-    yield from (Mark(effect=effect.id) for effect in in_play(state) if CARDS[effect.name].words)
-    pending = (other for other in state.stack if aims.is_pending_spell(state, other))
-    yield from (Mark(action=other.id) for other in pending if CARDS[other.name or ""].words)
+def _changeable(card: Definition) -> dict[str, tuple[str, ...]]:
+    """Each word of a spell that can change, with all that it can read."""
+    is_permanent = card.lasts == "permanent" and card.figures.type == "spell" and not card.copies
+    found: dict[str, tuple[str, ...]] = {}
+    for entry in (*card.words, *["Permanent"] * is_permanent):
+        if isinstance(entry, tuple):
+            found[entry[0]] = entry
+        else:
+            found[entry] = next(group for group in GROUPS if entry in group)
+    return found
 
 
 def _spell(state: State, action: Action) -> Action | Effect:
@@ -46,8 +55,8 @@ def _spell(state: State, action: Action) -> Action | Effect:
 
 def _changes(state: State, action: Action) -> list[tuple[str, ...]]:
     target = _spell(state, action)
-    words = dict.fromkeys(word(target, printed) for printed in CARDS[target.name or ""].words)
-    return [(old, new) for old in words for group in GROUPS if old in group for new in group if new != old]
+    groups = {word(target, printed): group for printed, group in _changeable(CARDS[target.name or ""]).items()}
+    return [(old, new) for old, group in groups.items() for new in group if new != old]
 
 
 def _objection(state: State, action: Action) -> str | None:
@@ -55,10 +64,13 @@ def _objection(state: State, action: Action) -> str | None:
     assert reworded
     aim = next(iter(CARDS[target.name or ""].aims), None)
     retargets = (
-        action.words[0] in TARGET_WORDS and aim and not targeting.is_legal(state, reworded, aim, target.marks[0])
+        action.words[0] in TARGET_WORDS
+        and aim
+        and target.marks
+        and not targeting.is_legal(state, reworded, aim, target.marks[0])
     )
     if retargets and not action.marks[1:]:
-        return f"The spell will need a {action.words[1]} as its target. Name one after it."
+        return "The spell will need a new target. Name one after it."
     if action.marks[1:] and not retargets:
         return f"{action.name} changes a word, and that one does not change the spell's target."
     lords = [state.pieces[id] for id in action.targets if state.pieces[id].is_warlord]
@@ -79,13 +91,20 @@ def _reword(state: State, action: Action) -> Consequences:
         return [facts.ActionChanged(target)]
     if target.bearer and action.marks[1:]:
         target = replace(target, bearer=action.marks[1].piece)
-    if action.words[0] in DURATIONS and (duration := duration_of(target)):
+    if "Turn" in action.words and CARDS[target.name].lasts == "turn" and (duration := duration_of(target)):
         target = replace(target, duration=duration, counters=int(duration == "rounds"))
     return [facts.EffectChanged(target)]
 
 
 REWORDING: dict[str, Any] = {
-    "aims": [Aim("a spell with a word that can change", _spells, retargets=True)],
+    "aims": [
+        aims.a_spell(
+            "a spell with a word that can change",
+            lambda state, action, other: _changeable(CARDS[other.name or ""]),
+            retargets=True,
+            settled=True,
+        )
+    ],
     "options": _changes,
     "objection": _objection,
     "resolution": _reword,

@@ -152,14 +152,11 @@ soulless_armor = spell(
     4,
     aims.FRIENDLY_CREATURE,
     lasts="permanent",
+    words=("Round",),
+    settles=lambda state, effect: setting_life(state.pieces[effect.bearer], 0, effect.name),
     text="A creature drops to 0 life but cannot leave play. After three of its rounds the armor breaks, and "
     "it dies unless healed.",
 )
-
-
-@soulless_armor.resolves
-def hollow(state: State, action: Action) -> Consequences:
-    return setting_life(state.pieces[action.target], 0, action.name)
 
 
 @soulless_armor.answers(queries.MODIFIES)

@@ -41,6 +41,10 @@ def evolve(state: State, fact: Fact) -> None:
         raise TypeError(f"no way to apply {fact!r}")
     if isinstance(fact, _FINAL) or (isinstance(fact, facts.PhaseBegan) and fact.phase == "mind point"):
         state.checkpoints = ()
+    elif state.checkpoints and isinstance(fact, facts.ActionEnded | facts.MomentClosed | facts.ActionChanged):
+        # From now on an answer to it goes back only with it.
+        id = fact.action.id if isinstance(fact, facts.ActionChanged) else fact.action
+        state.checkpoints = tuple(checkpoint for checkpoint in state.checkpoints if id not in checkpoint.under)
 
 
 def _pieces(state: State, fact: Fact) -> bool:
@@ -119,7 +123,8 @@ def _stack(state: State, fact: Fact) -> bool:
         case facts.Used():
             state.uses[fact.use.key] = fact.use
         case facts.Checkpointed():
-            latest = Checkpoint(_snapshot(state), tuple(map(tuple, state.decks)))
+            under = tuple(action.id for action in state.under_way)
+            latest = Checkpoint(_snapshot(state), tuple(map(tuple, state.decks)), under)
             state.checkpoints = (*state.checkpoints, latest) if fact.fast else (latest,)
         case facts.TableRestored():
             _restore(state, fact.snapshot)

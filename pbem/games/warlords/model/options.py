@@ -13,7 +13,7 @@ class Options(Shape, frozen=True):
         Literal["printed", "balanced"],
         Meta(
             description="balanced makes an extra turn no new round, and curbs Shalmehr, Freeze Spell, Roadblock, "
-            "Soul Jumper and five Angels."
+            "Soul Jumper, five Angels, and the cards that could win in one turn by spending life."
         ),
     ] = "printed"
     turn_limit: Annotated[

@@ -37,6 +37,8 @@ Duration: TypeAlias = Literal["permanent", "turn", "rounds", "bearer's next turn
 ActionKind: TypeAlias = Literal[
     "card", "copy", "ability", "attack", "move", "step", "roll", "dying", "turn starts", "turn ends", "acted"
 ]
+# Moments at which no action is under way.
+BETWEEN_ACTIONS = ("turn starts", "turn ends", "acted")
 
 
 class Card(Shape, frozen=True, omit_defaults=True):
@@ -327,10 +329,11 @@ class Snapshot(Shape, frozen=True):
 
 
 class Checkpoint(Shape, frozen=True):
-    """How things stood before an action that may still be taken back."""
+    """How things stood before an action that may still be taken back. It answered the actions `under` it, if any."""
 
     table: Snapshot
     piles: tuple[tuple[Card, ...], ...] = ()
+    under: tuple[Count, ...] = ()
 
 
 class State(Struct):
@@ -426,6 +429,10 @@ class State(Struct):
 
     def action(self, id: int | None) -> Action | None:
         return next((action for action in self.stack if action.id == id), None)
+
+    @property
+    def under_way(self) -> list[Action]:
+        return [action for action in self.stack if action.kind not in BETWEEN_ACTIONS]
 
     def effect(self, id: int | None) -> Effect | None:
         return next((effect for effect in self.effects if effect.id == id), None)

@@ -75,6 +75,7 @@ class View(Shape, frozen=True):
 
 def imagine(setup: Setup, view: View) -> State:
     blank, players = Card(BLANK, 0), []
+    unseen = Checkpoint(Snapshot((), (), (), (), (), (), (), (), view.schedule), (), tuple(a.id for a in view.stack))
     for p in view.players:
         choices = view.choices if p.seat == view.seat and view.choices else Choices()
         turns = p.turns, p.round_began, p.turn_began, p.previous_turn
@@ -92,7 +93,7 @@ def imagine(setup: Setup, view: View) -> State:
         turn=view.turn,
         schedule=view.schedule,
         uses={use.key: use for use in view.uses},
-        checkpoints=(Checkpoint(Snapshot((), (), (), (), (), (), (), (), view.schedule)),) * view.undoable,
+        checkpoints=(unseen,) * view.undoable,
         summoned={copies.card: copies.count for copies in view.summoned},
         serial=view.serial,
     )

@@ -15,6 +15,7 @@ from pbem.games.warlords.rules import zones
 from pbem.games.warlords.rules.casting import price
 from pbem.games.warlords.rules.combat import can_attack
 from pbem.games.warlords.rules.declaring import label
+from pbem.games.warlords.rules.definitions import word
 from pbem.games.warlords.rules.naming import called
 from pbem.games.warlords.rules.queries import Stat, traits
 from pbem.games.warlords.rules.responses import describe
@@ -184,7 +185,8 @@ def _effect(state: State, effect: Effect, reader: Seat | None) -> str:
         *effect.words,
         effect.x and effect.x < HIGHEST and f"X is {effect.x}",
     ]
-    notes += [effect.counters and counted(effect.counters, "round" if effect.duration == "rounds" else "counter")]
+    unit = word(effect, "Round").lower() if effect.duration == "rounds" else "counter"
+    notes += [effect.counters and counted(effect.counters, unit)]
     notes += [f"{swap.printed} reads {swap.now}" for swap in effect.swaps]
     on = f" on {targets}" if targets else ""
     noted = ", ".join(str(note) for note in notes if note)

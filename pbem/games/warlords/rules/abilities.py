@@ -5,14 +5,17 @@ import dataclasses
 from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, IllegalOrder, Seat, counted, listed
+from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.orders import Activate, Attack
-from pbem.games.warlords.model.state import Action, Mark, State
+from pbem.games.warlords.model.state import Action, Mark, State, Use
 from pbem.games.warlords.rules import casting, combat, naming, targeting, zones
 from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.definitions import CARDS, Ability, Source, sources
 from pbem.games.warlords.rules.effects import is_the_card, with_counters
 from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
 from pbem.games.warlords.rules.queries import deed_objection, traits
+
+LIFE_A_TURN = 6
 
 
 def usable(state: State, seat: Seat) -> list[tuple[Source, Ability]]:
@@ -168,7 +171,18 @@ def _other_costs(state: State, action: Action, source: Source, ability: Ability,
     if (counters := ability.counters * times) > source.counters:
         reason = f"That takes {counted(counters, 'counter')}, and {source.name} has {source.counters}."
         raise IllegalOrder("ability.counters", reason)
+    if ability.life and ability.repeatable and state.is_balanced:
+        return [_rationing(state, action, ability.life * times)]
     return [with_counters(source, source.counters - counters)] if counters else []
+
+
+def _rationing(state: State, action: Action, life: int) -> Consequence:
+    """A Warlord's whole life, spent at once, can win the game in its first turn."""
+    spent = state.used(key := f"life {action.seat}")
+    if spent + life > LIFE_A_TURN:
+        reason = f"The balanced rules let you spend {LIFE_A_TURN} life a turn like that. This makes {spent + life}."
+        raise IllegalOrder("ability.life", reason)
+    return facts.Used(Use(key, state.turn.number, spent + life))
 
 
 def _dear_costs(state: State, action: Action, ability: Ability, times: int) -> list[Consequence]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Any
 
 from pbem.engine import Seat, listed
 from pbem.games.warlords.model.board import PLACES, Square, summoning_squares
-from pbem.games.warlords.model.state import Action, Mark, Piece, State
+from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, State
 from pbem.games.warlords.rules import routes, zones
-from pbem.games.warlords.rules.definitions import CARDS, Aim, Objection, is_a, warded
-from pbem.games.warlords.rules.effects import is_permanent_spell
+from pbem.games.warlords.rules.definitions import CARDS, Aim, Objection, is_a, warded, word
+from pbem.games.warlords.rules.effects import in_play, is_permanent_spell
 from pbem.games.warlords.rules.queries import SUMMONS_AT
 
 Test = Callable[[State, Action, Mark], str | None]
@@ -42,6 +43,11 @@ def only_pieces(aim: Aim, noun: str, allows: Callable[[State, Action, Piece], ob
     return narrowed(aim, noun, test)
 
 
+def casters(state: State, action: Action) -> list[Seat]:
+    """Whom a spell means where it is printed with the word "Caster"."""
+    return state.clockwise_after(action.seat) if word(action, "Caster") == "Opponent" else [action.seat]
+
+
 def _untouchable(state: State, action: Action, mark: Mark) -> str | None:
     if not (piece := state.pieces.get(mark.piece or "")):
         return None
@@ -58,7 +64,7 @@ CREATURE = only_pieces(PIECE, "a creature", lambda state, action, piece: is_a(pi
 # Anyone's will do, but a bare name means one's own.
 FRIENDLY_CREATURE = friendly(CREATURE)
 FRIENDLY_WARLORD = friendly(WARLORD)
-OWN_CREATURE = friendly(only_pieces(CREATURE, "a creature of yours", lambda s, a, piece: piece.controller == a.seat))
+OWN_CREATURE = friendly(only_pieces(CREATURE, "a creature of yours", lambda s, a, p: p.controller in casters(s, a)))
 ENEMY_WARLORD = only_pieces(WARLORD, "an enemy Warlord", lambda s, a, piece: piece.controller != a.seat)
 # A Warlord that takes turns.
 PLAYER = only_pieces(WARLORD, "a player's own Warlord", lambda s, a, piece: piece.is_warlord)
@@ -134,6 +140,33 @@ def is_pending_spell(state: State, action: Action) -> bool:
     return action.kind in ("card", "copy") and state.is_spell(action.name)
 
 
+def as_cast(state: State, effect: Effect) -> Action:
+    """A spell in play, as the casting that would make another like it."""
+    details: dict[str, Any] = {name: getattr(effect, name) for name in ("name", "marks", "x", "words", "swaps")}
+    return Action("card", effect.controller, mind=state.players[effect.controller].mind, **details)
+
+
+def spell_at(state: State, mark: Mark) -> Action | None:
+    effect = state.effect(mark.effect)
+    return as_cast(state, effect) if effect else state.action(mark.action)
+
+
+def a_spell(
+    noun: str, allows: Callable[[State, Action, Action], object], *, retargets: bool = False, settled: bool = False
+) -> Aim:
+    """One being cast or in play. With `settled`, even one in play whose targets are spent."""
+    cast = pending(noun, lambda state, action, other: is_pending_spell(state, other) and allows(state, action, other))
+
+    def pool(state: State, action: Action) -> Iterable[Mark]:
+        for effect in in_play(state):
+            is_open = state.is_spell(effect.name) and (settled or not CARDS[effect.name].spends_targets)
+            if is_open and allows(state, action, as_cast(state, effect)):
+                yield Mark(effect=effect.id)
+        yield from cast.pool(state, action)
+
+    return Aim(noun, pool, retargets=retargets, answers=True)
+
+
 def can_copy(state: State, action: Action, other: Action) -> bool:
     return is_pending_spell(state, other) and not CARDS[other.name or ""].copies
 
@@ -152,10 +185,10 @@ CARD_NAMES = Aim(
 )
 
 
-def discarded(noun: str, *, own: bool, allows: Callable[[State, str], object] = lambda state, name: True) -> Aim:
+def discarded(noun: str, *, own: bool, allows: Callable[[State, Action, str], object] = lambda *about: True) -> Aim:
     def pool(state: State, action: Action) -> Iterable[Mark]:
-        for seat in [action.seat] if own else state.living:
+        for seat in casters(state, action) if own else state.living:
             names = dict.fromkeys(card.name for card in state.players[seat].discard)
-            yield from (Mark(card=name, zone=zones.discard_pile(seat)) for name in names if allows(state, name))
+            yield from (Mark(card=name, zone=zones.discard_pile(seat)) for name in names if allows(state, action, name))
 
     return Aim(noun, pool, friendly=True)

@@ -9,8 +9,14 @@ from pbem.games.warlords.rules.definitions import Ability
 from pbem.games.warlords.rules.moments import Pause, settling
 from pbem.games.warlords.rules.queries import REMEMBERS
 
-# Moments at which no action is under way.
-BETWEEN_ACTIONS = ("turn starts", "turn ends", "acted")
+# Moments in the middle of an action, the rest of which can no longer be called off.
+_HALFWAY = ("step", "roll", "dying")
+
+
+def within_reach(state: State) -> int:
+    """How many actions could be taken back just now."""
+    halfway = {action.id for action in state.stack if action.kind in _HALFWAY}
+    return sum(halfway.issubset(checkpoint.under) for checkpoint in state.checkpoints)
 
 
 def played_in(deed: Consequences) -> Action | None:
@@ -19,10 +25,9 @@ def played_in(deed: Consequences) -> Action | None:
 
 
 def undoable(state: State, seat: Seat, deed: Consequences) -> Consequences:
-    """An answer to an action that is under way has no checkpoint of its own, and goes back with that action."""
     # An older checkpoint must not outlive this deed, though the card that wanted it has gone.
     wanted = state.checkpoints or any(remembers(state, source) for source, remembers in REMEMBERS(state))
-    if not wanted or any(action.kind not in BETWEEN_ACTIONS for action in state.stack):
+    if not wanted:
         return deed
     fast = False
     if played := played_in(deed):
@@ -32,4 +37,5 @@ def undoable(state: State, seat: Seat, deed: Consequences) -> Consequences:
             fast = ability.timing != "slow"
         else:
             fast = played.carried or state.figures(played.name).fast
-    return [facts.Checkpointed(fast), *deed, settling(state), Pause(Action("acted", seat))]
+    done = [] if state.under_way else [settling(state), Pause(Action("acted", seat))]
+    return [facts.Checkpointed(fast), *deed, *done]

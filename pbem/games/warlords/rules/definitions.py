@@ -154,6 +154,8 @@ class Aim:
     repeats: bool = False
     # Only a piece with a mind will do.
     minded: bool = False
+    # It may be in play or on the stack. In an answer, one in play must be named.
+    answers: bool = False
     # Why the targets, each legal alone, do not go together.
     together: Objection | None = None
 
@@ -231,12 +233,16 @@ class Definition(Playable):
     lasts: Duration | None = None
     counters: int = 0
     controls: bool = False
-    # The words of its text that another card may change.
-    words: tuple[str, ...] = ()
+    # The words of its text that another card may change. In a tuple, the printed word comes with all it may become.
+    words: tuple[str | tuple[str, ...], ...] = ()
     # Whether it is good for its caster's side when it has no target, so that nobody need be asked.
     harmless: bool = False
     # Its resolution finds a place for its own card, and makes any effect itself.
     keeps_card: bool = False
+    # Once it is in play its targets are no longer what it named, so it cannot be copied or given others.
+    spends_targets: bool = False
+    # What it does to a target as it comes to rest there, when it is cast or moved.
+    settles: Callable[[State, Effect], Consequences] | None = None
     # It makes a slow spell, cast with it, fast.
     carries: bool = False
     # It copies or keeps another spell, and so cannot be aimed at its own kind.

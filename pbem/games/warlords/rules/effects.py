@@ -34,7 +34,17 @@ class Attach(Replaceable, frozen=True):
 
 def duration_of(spell: Action | Effect) -> Duration | None:
     """As its text now reads."""
-    return "rounds" if word(spell, "Turn") == "Round" else CARDS[spell.name or ""].lasts
+    printed = CARDS[spell.name or ""].lasts
+    return "rounds" if printed == "turn" and word(spell, "Turn") == "Round" else printed
+
+
+def is_card(state: State, effect: Effect) -> bool:
+    """Or a copy of one, as opposed to something that a card has left behind."""
+    return bool(effect.cards) or (state.is_spell(effect.name) and effect.duration == duration_of(effect))
+
+
+def in_play(state: State) -> list[Effect]:
+    return [effect for effect in state.effects if is_card(state, effect)]
 
 
 def lasting(action: Action, definition: Definition) -> Effect:

@@ -8,7 +8,7 @@ from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step
 from pbem.games.warlords.model.board import span
 from pbem.games.warlords.model.orders import Attack, Move, Named
 from pbem.games.warlords.model.state import State
-from pbem.games.warlords.rules import combat, movement
+from pbem.games.warlords.rules import checkpoints, combat, movement
 from pbem.games.warlords.rules.naming import find_piece, fits_piece, name_of
 
 
@@ -49,4 +49,5 @@ class IfAble(Step, frozen=True):
         return []
 
     def run(self, context: Context[State]) -> Consequences:
-        return self.consequences(context.state)
+        deed = self.consequences(context.state)
+        return deed and checkpoints.undoable(context.state, self.seat, deed)

@@ -121,7 +121,7 @@ def _filled(offer: Offer, random: Random, most: int) -> Iterator[orders.Cast | o
 
 def _new_targets(state: State, action: Action, random: Random) -> tuple[Mark, ...]:
     other = targeting.reaimed(state, action)
-    if not other or (len(action.words) == 2 and action.words[0] not in ("Creature", "Warlord")):
+    if not other or (len(action.words) == 2 and action.words[0] not in ("Creature", "Warlord", "Caster")):
         return ()
     aimed = _aimed(state, replace(other, seat=action.seat), targeting.playable_of(other).aims, random, 1)
     return next(aimed, other).marks

@@ -79,5 +79,6 @@ def _effect_of(state: State, action: Action, playable: Playable) -> list[Consequ
     if playable.figures.type == "creature":
         return [Materialise(action), *own]
     if playable.lasts:
-        return [Attach(lasting(action, playable)), *own, *kept]
+        effect = lasting(action, playable)
+        return [Attach(effect), *(playable.settles(state, effect) if playable.settles else ()), *own, *kept]
     return [*own, *kept, *zones.discarding(action.cards)]

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Context, Ending, Seat, Step, counted
 from pbem.games.warlords.model import facts
-from pbem.games.warlords.model.state import State
-from pbem.games.warlords.rules.definitions import Replaceable, has_begun
+from pbem.games.warlords.model.state import Effect, State
+from pbem.games.warlords.rules.definitions import Replaceable, has_begun, word
 from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.life import CheckState
 from pbem.games.warlords.rules.turn import phases
@@ -29,7 +29,13 @@ class CloseTurn(Step, frozen=True):
             for e in state.effects
             if e.duration == "turn" or (e.duration == "bearer's next turn" and has_begun(state, e))
         ]
-        return [*(EndEffect(effect.id) for effect in over), CheckState(), NextTurn()]
+        counted_in_turns = (e for e in state.effects if e.duration == "rounds" and word(e, "Round") == "Turn")
+        return [*(EndEffect(e.id) for e in over), *map(_running_down, counted_in_turns), CheckState(), NextTurn()]
+
+
+def _running_down(effect: Effect) -> Consequence:
+    left = effect.counters - 1
+    return facts.EffectChanged(replace(effect, counters=left)) if left > 0 else EndEffect(effect.id)
 
 
 class NextTurn(Step, frozen=True):
@@ -66,13 +72,7 @@ class OpenSlot(Replaceable, frozen=True):
 
 def _opening_round(state: State, seat: Seat) -> Consequences:
     running = (effect for effect in state.effects if effect.duration == "rounds" and effect.controller == seat)
-    return [
-        facts.RoundBegan(seat),
-        *(
-            EndEffect(e.id) if e.counters <= 1 else facts.EffectChanged(replace(e, counters=e.counters - 1))
-            for e in running
-        ),
-    ]
+    return [facts.RoundBegan(seat), *(_running_down(e) for e in running if word(e, "Round") == "Round")]
 
 
 class TakeTurn(Replaceable, frozen=True):

@@ -10,7 +10,7 @@ from pbem.games.warlords.model.figures import LIMIT
 from pbem.games.warlords.model.orders import Activate, Cast, Named
 from pbem.games.warlords.model.state import Action, Mark, State, Swap
 from pbem.games.warlords.rules import naming
-from pbem.games.warlords.rules.aims import SUMMONING_SQUARE
+from pbem.games.warlords.rules.aims import SUMMONING_SQUARE, spell_at
 from pbem.games.warlords.rules.definitions import CARDS, Aim, Definition, Playable
 
 # The option that says a creature's own mind is to play a card.
@@ -41,10 +41,21 @@ def is_legal(state: State, action: Action, aim: Aim, mark: Mark) -> bool:
     return mark in aim.pool(state, action) and not aim.objection(state, action, mark)
 
 
+def can_take(state: State, spell: Action, marks: Sequence[Mark]) -> bool:
+    """Whether these are all legal targets for it."""
+    aims = playable_of(spell).aims
+    return all(
+        is_legal(state, replace(spell, marks=tuple(marks[:place])), aims[min(place, len(aims) - 1)], mark)
+        for place, mark in enumerate(marks)
+    )
+
+
 def _named(state: State, action: Action, aim: Aim, named: Named, speaker: Seat) -> Mark:
     found = [mark for mark in aim.pool(state, action) if naming.fits_mark(state, speaker, named, mark)]
     # A name that fits a piece as well as its square or its card means the piece.
     found = [mark for mark in found if not mark.square and not mark.card] or found
+    # Of a spell being cast and one of that name in play, it means the first.
+    found = [mark for mark in found if mark.action is not None] or found
     if not found:
         options = [str(naming.name_of_mark(state, mark)) for mark in islice(legal_marks(state, action, aim), 7)]
         there = "" if len(options) == 7 else f" There is {listed(options) or 'none'}."
@@ -62,6 +73,8 @@ def _named(state: State, action: Action, aim: Aim, named: Named, speaker: Seat) 
 def _unnamed(state: State, action: Action, aim: Aim, speaker: Seat) -> Mark:
     """A target may go without saying where only one makes sense."""
     legal = list(islice(legal_marks(state, action, aim), 1 if aim.count == "first" else None))
+    if aim.answers and state.stack:
+        legal = [mark for mark in legal if mark.action is not None]
     if not legal:
         raise IllegalOrder("target.none", f"{action.name} needs {aim.noun}, and there is none.")
     likely = [mark for mark in legal if (naming.side_of(state, mark) == speaker) == aim.friendly]
@@ -112,10 +125,7 @@ def swapped(swaps: tuple[Swap, ...], old: str, now: str) -> tuple[Swap, ...]:
 
 def _spell_aimed_at(state: State, action: Action) -> Action | None:
     """The spell that this action is aimed at, with the caster and the words that it will have."""
-    other, effect = state.action(action.marks[0].action), state.effect(action.marks[0].effect)
-    if effect:
-        other = Action("card", effect.controller, name=effect.name, marks=effect.marks, swaps=effect.swaps)
-    if not other:
+    if not (other := spell_at(state, action.marks[0])):
         return None
     seat = action.seat if CARDS[action.name or ""].copies else other.seat
     swaps = swapped(other.swaps, *action.words) if len(action.words) == 2 else other.swaps

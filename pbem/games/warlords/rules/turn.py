@@ -20,8 +20,17 @@ from pbem.games.warlords.model.board import CASTLES, CENTRE, quadrant_of
 from pbem.games.warlords.model.figures import Amount, Figure
 from pbem.games.warlords.model.state import Action, Phase, State
 from pbem.games.warlords.rules import abilities, casting, checkpoints, combat, movement, targeting, zones
-from pbem.games.warlords.rules.definitions import BACKSTOP, Ability, Moment, Replaceable, active_first, hooks
-from pbem.games.warlords.rules.groups import everyone
+from pbem.games.warlords.rules.definitions import (
+    BACKSTOP,
+    Ability,
+    Moment,
+    Replaceable,
+    Source,
+    active_first,
+    hooks,
+    word,
+)
+from pbem.games.warlords.rules.groups import IfAble, everyone
 from pbem.games.warlords.rules.life import CheckState
 from pbem.games.warlords.rules.moments import Pause, Settle
 from pbem.games.warlords.rules.naming import cards_held, goal_of
@@ -32,6 +41,7 @@ from pbem.games.warlords.rules.speed import RollSpeed
 TURN = "turn"
 DISCOUNT = 2
 PHASES: tuple[Phase, ...] = ("beginning", "mind point", "draw", "main", "discard", "end")
+_RECURRING: tuple[Moment, ...] = ("every turn", "own round", "every round")
 
 
 def phases(seat: Seat, first: Phase = "beginning") -> list[Step]:
@@ -50,6 +60,14 @@ def base_die(state: State, seat: Seat) -> Figure:
     return "1d12" if square == CASTLES[colour] else "1d8"
 
 
+def _as_worded(source: Source, moment: Moment) -> Moment:
+    if not source.effect or moment not in _RECURRING:
+        return moment
+    if moment == "every turn":
+        return "own round" if word(source.effect, "Turn") == "Round" else moment
+    return "every turn" if word(source.effect, "Round") == "Turn" else moment
+
+
 class Ticks(Step, frozen=True):
     """The cards that act at these moments do so, the active player's first."""
 
@@ -57,8 +75,15 @@ class Ticks(Step, frozen=True):
 
     def run(self, context: Context[State]) -> Consequences:
         state = context.state
-        due = [(source, moment) for moment in self.moments for source, _ in hooks(state, moment)]
-        due = [pair for pair in due if pair[1] != "own round" or pair[0].holder == state.turn.seat]
+        # A changed word may have moved a card from one of these moments to another.
+        printed = _RECURRING if self.moments[0] in _RECURRING else self.moments
+        due = [
+            (source, moment)
+            for moment in printed
+            for source, _ in hooks(state, moment)
+            if (now := _as_worded(source, moment)) in self.moments
+            and (now != "own round" or source.holder == state.turn.seat)
+        ]
         return [step for source, at in active_first(state, due) for step in (Tick(source.key, at), CheckState())]
 
 
@@ -178,7 +203,9 @@ class TakeOrder(Step, frozen=True):
         ability = targeting.playable_of(played) if played else None
         timing = ability.timing if isinstance(ability, Ability) else None
         begun = [] if timing in ("beginning", "first thing") or state.used("begun") else [zones.using(state, "begun")]
-        return [*begun, *checkpoints.undoable(state, self.seat, deed)]
+        # Each piece of a group does a deed of its own.
+        is_group = any(isinstance(step, IfAble) for step in deed)
+        return [*begun, *(deed if is_group else checkpoints.undoable(state, self.seat, deed))]
 
 
 class AwaitOrders(Step, frozen=True):

@@ -7,11 +7,12 @@ from pbem.games.warlords.model.state import (
     State,
 )
 from pbem.games.warlords.model.view import DeckView, MindView, PlayerView, View
+from pbem.games.warlords.rules import checkpoints
 from pbem.games.warlords.rules.zones import tops_face_up
 
 
 def view(state: State, seat: Seat | None) -> View:
-    face_up = tops_face_up(state)
+    face_up, undoable = tops_face_up(state), checkpoints.within_reach(state)
     return View(
         seat=seat,
         turn=state.turn,
@@ -30,10 +31,10 @@ def view(state: State, seat: Seat | None) -> View:
         blockades=tuple(in_board_order(state.blockades)),
         schedule=state.schedule,
         uses=tuple(state.uses.values()),
-        can_take_back=bool(state.checkpoints),
+        can_take_back=bool(undoable),
         summoned=tuple(Copies(name, count) for name, count in state.summoned.items()),
         serial=state.serial,
-        undoable=len(state.checkpoints),
+        undoable=undoable,
     )
 
 

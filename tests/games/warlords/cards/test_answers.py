@@ -189,3 +189,42 @@ def test_a_standing_order_for_a_shalmehr_in_hand_is_not_mistaken_for_a_summons()
     game = given(ada=side("Scout f7", hand=["Shalmehr"], mind_points=12), ben=side("Shalmehr k3"))
     game.when("ada", "if enemy has acted then use Shalmehr; summon Shalmehr; end")
     assert game.when("ben", "move Shalmehr 1 to k4")["Shalmehr 1"].square == "k3"
+
+
+def test_shalmehr_takes_back_an_answer_and_leaves_what_it_answered():
+    ada = side("Shalmehr a9", hand=["Kill"], mind_points=4)
+    game = given(ada=ada, ben=side("Claw k3", hand=["Counterspell"], mind_points=2))
+    game.when("ben", "if enemy casts Kill then cast Counterspell")
+    game.when("ada", "if enemy casts Counterspell then use Shalmehr; cast Kill on Claw")
+    assert ("Claw 1" in game, game.hand("ben"), game.points("ben")) == (False, ["Counterspell"], 2)
+
+
+def test_shalmehr_takes_back_an_answer_to_a_step():
+    game = given(ada=side("Shalmehr a9", "Scout f7"), ben=side(hand=["Roadblock"], mind_points=1))
+    game.when("ben", "if enemy is about to enter h7 then cast Roadblock on h7")
+    game.when("ada", "if enemy casts Roadblock then use Shalmehr; move Scout to i7")
+    assert (game["Scout 1"].square, game.hand("ben")) == ("i7", ["Roadblock"])
+
+
+def test_shalmehr_takes_back_a_deadly_attack_as_it_is_declared():
+    game = given(pace="default", ada=side("Behemoth e7"), ben=side("Shalmehr k3", at="g7", life=3))
+    game.when("ada", "attack Ben with Behemoth").when("ben", "use Shalmehr")
+    assert (game["Green Warlord"].life, game["Behemoth 1"].square, game.state.stack) == (3, "e7", [])
+
+
+def test_shalmehr_takes_back_a_move_as_it_is_declared_but_not_halfway():
+    for cue, square in (("moves", "f7"), ("is about to enter h7", "i7")):
+        game = given(ada=side("Scout f7"), ben=side("Shalmehr k3")).when("ben", f"if enemy {cue} then use Shalmehr")
+        assert game.when("ada", "move Scout to i7")["Scout 1"].square == square
+
+
+def test_shalmehr_takes_back_one_attack_of_a_groups():
+    game = given(ada=side("Scout f7", "Claw h7"), ben=side("Shalmehr k3", at="g7"))
+    game.when("ben", "if enemy has acted then use Shalmehr").when("ada", "attack Ben with everyone")
+    assert game["Green Warlord"].life == 35 - 3
+
+
+def test_redirect_moves_a_spell_in_play():
+    game = given(ada=side("Scout f7", hand=["Soulless Armor", "Redirect"], mind_points=8), ben=side("Claw k3"))
+    game.when("ada", "cast Soulless Armor on Scout; cast Redirect on Soulless Armor, Claw")
+    assert ("Scout 1" in game, game["Claw 1"].life, game.traits("Claw 1").undying) == (False, 0, True)

@@ -80,7 +80,7 @@ def test_field_aura_with_roadblock_leaves_the_warlords_a_way_to_each_other():
     game.when("ada", "if I cast Roadblock then cast Field Aura; cast Roadblock on f7")
     blocked = {effect.marks[0].square for effect in game.state.effects}
     reached = routes.connected(routes.passable(game.state))
-    assert {"a13", "m1"} <= set(reached)
+    assert {game["Red Warlord"].square, game["Green Warlord"].square} <= set(reached)
     assert {"a6", "a9", "f7"} <= blocked
 
 
@@ -262,3 +262,20 @@ def test_ditto_sees_a_frozen_spell_and_a_creature_that_is_set_aside():
     assert frozen("Kill", "on Claw", "Ditto").when("ada", "cast Ditto on Kill").hand("ada") == ["Kill"]
     game = given(ada=side(hand=["Possession", "Ditto"], discard=["Scout"], mind_points=8), ben=side("Kain g7"))
     assert game.when("ada", "cast Possession on Kain, Scout; cast Ditto on Kain").hand("ada") == ["Kain"]
+
+
+@pytest.mark.parametrize(
+    ("order", "bonuses"),
+    [("Duplicate on Sword, Claw", [3, 3]), ("Triplicate on Sword, Claw", [6, 3]), ("Field Aura on Sword", [3, 3])],
+)
+def test_a_spell_in_play_can_be_copied(order, bonuses):
+    ada = side("Scout f7", "Claw g7", hand=["Sword", order.partition(" on ")[0]], mind_points=5)
+    game = given(ada=ada, ben=side()).when("ada", f"cast Sword on Scout; cast {order}")
+    assert [game.traits(piece).strength.bonus for piece in ("Scout 1", "Claw 1")] == bonuses
+
+
+def test_an_answer_never_falls_on_a_spell_in_play_that_it_did_not_name():
+    ada = side("Scout f7", "Claw g7", hand=["Sword", "Portal", "Field Aura"], mind_points=5)
+    game = given(ada=ada, ben=side()).when("ada", "cast Sword on Scout")
+    game.when("ada", "if I cast spell then cast Field Aura")
+    assert game.when("ada", "cast Portal on f8, g8").hand("ada") == ["Field Aura"]

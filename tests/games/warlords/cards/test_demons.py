@@ -126,3 +126,12 @@ def test_a_sally_that_falls_short_is_told():
 def test_out_of_turn_pride_needs_somewhere_to_go():
     game = given(pace="full", ada=side("Scout f7"), ben=side("Demon of Pride k3")).when("ada", "move Scout to f8")
     assert game.refuses("ben", "use Demon of Pride").code == "card.forbidden"
+
+
+def test_life_is_spent_freely_as_printed_and_six_a_turn_balanced():
+    sides = {"ada": side("Demon of Wrath f7", hand=["Absorb"], mind_points=4), "ben": side()}
+    assert given(**sides).when("ada", "use Demon of Wrath on Ben for 34")["Green Warlord"].life == 1
+    game = given(options={"rules": "balanced"}, **sides).when("ada", "cast Absorb; use Absorb for 4")
+    assert game.refuses("ada", "use Demon of Wrath on Ben for 3").code == "ability.life"
+    game.when("ada", "use Demon of Wrath on Ben for 2; end").when("ben", "end")
+    assert game.when("ada", "use Demon of Wrath on Ben for 6")["Green Warlord"].life == 27

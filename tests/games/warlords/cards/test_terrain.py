@@ -19,10 +19,18 @@ def test_roadblock_takes_the_centre_or_a_castle_or_its_way_out_unless_the_rules_
     assert given(**sides).when("ada", order).state.effects[0].marks[0].square == square
 
 
-@pytest.mark.parametrize("square", ["f7", "m1", "m2"])
-def test_roadblock_spares_an_occupied_square_and_a_warlords_last_way_out(square):
-    game = given(ada=side("Scout f7", hand=["Roadblock"], mind_points=1), ben=side(blockades=["k1", "l2"]))
-    assert game.refuses("ada", f"cast Roadblock on {square}").code == "target.illegal"
+def test_roadblock_spares_a_warlords_last_way_out():
+    game = given(ada=side(hand=["Roadblock"], mind_points=1), ben=side(blockades=["k1", "l2"]))
+    assert game.refuses("ada", "cast Roadblock on m2").code == "target.illegal"
+
+
+@pytest.mark.parametrize(("piece", "square", "then"), [("Scout 1", "f7", "e7"), ("Green Warlord", "k3", "j3")])
+def test_a_piece_makes_way_for_a_roadblock_unless_the_rules_are_balanced(piece, square, then):
+    sides = {"ada": side("Scout f7", hand=["Roadblock"], mind_points=1), "ben": side(at="k3")}
+    order = f"cast Roadblock on {square}"
+    assert given(options={"rules": "balanced"}, **sides).refuses("ada", order).code == "target.illegal"
+    game = given(**sides).when("ada", order)
+    assert (game[piece].square, square in routes.passable(game.state)) == (then, False)
 
 
 def test_a_warlord_still_warps_when_the_centre_is_blocked():

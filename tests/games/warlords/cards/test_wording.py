@@ -53,7 +53,7 @@ def test_wish_changes_a_spell_being_cast():
 def test_wish_cannot_turn_kill_on_a_warlord():
     game = given(pace="full", ada=side(hand=["Kill"], mind_points=4), ben=side("Claw f7", hand=["Wish"], mind_points=4))
     game.when("ada", "cast Kill on Claw")
-    assert game.refuses("ben", "cast Wish on Kill, Ada as Creature to Warlord").code == "target.missing"
+    assert game.refuses("ben", "cast Wish on Kill, Ada as Creature to Warlord").code == "card.options"
 
 
 @pytest.mark.parametrize(
@@ -180,3 +180,70 @@ def test_a_turn_becomes_a_round(in_play):
     game.when("ada", f"cast Sleep on Claw; {wish}" if in_play else f"if I cast Sleep then {wish}; cast Sleep on Claw")
     assert game.when("ada", "end").refuses("ben", "move Claw to k4").code == "piece.held"
     assert game.when("ben", "end").effects == []
+
+
+@pytest.mark.parametrize("in_play", [False, True])
+def test_a_permanent_spell_becomes_an_instant_one(in_play):
+    wish = "cast Wish on Sword as Permanent to Instant"
+    game = given(ada=side("Scout f7", hand=["Sword", "Wish"], mind_points=5), ben=side())
+    game.when("ada", f"cast Sword on Scout; {wish}" if in_play else f"if I cast Sword then {wish}; cast Sword on Scout")
+    assert (game.effects, sorted(game.discard("ada"))) == ([], ["Sword", "Wish"])
+
+
+@pytest.mark.parametrize(
+    ("card", "target", "lives"),
+    [("Psychosis", " on Ben", (35, 33)), ("Screams of Writhing Pain", "", (33, 33))],
+)
+def test_what_happened_each_round_happens_each_turn(card, target, lives):
+    game = wished(card, " as Round to Turn").when("ada", f"cast {card}{target}; end").when("ben", "end")
+    assert (game["Red Warlord"].life, game["Green Warlord"].life) == lives
+
+
+def test_destiny_loses_a_counter_each_round():
+    game = wished("Destiny", " as Turn to Round").when("ada", "cast Destiny; end").when("ben", "end")
+    assert game.state.effects[0].counters == 4
+
+
+def test_iceball_lasts_for_turns():
+    game = wished("Iceball", " as Round to Turn").when("ada", "cast Iceball on Claw for 2; end")
+    assert "1 turn" in game.report("ben") and game.refuses("ben", "move Claw to k4").code == "piece.held"
+    assert game.when("ben", "end").effects == []
+
+
+@pytest.mark.parametrize(("card", "target"), [("Kill", " on Claw"), ("Flames From Below", "")])
+def test_destroy_becomes_control(card, target):
+    game = wished(card, " as Destroy to Control").when("ada", f"cast {card}{target}; end")
+    assert (game["Claw 1"].controller, game["Scout 1"].controller) == (0, 0)
+
+
+@pytest.mark.parametrize(("card", "new", "target"), [("Kill", ", Sword", " on Scout"), ("Flames From Below", "", "")])
+def test_a_spell_that_kills_creatures_destroys_spells(card, new, target):
+    game = armed("Wish", card).when("ada", f"if I cast {card} then cast Wish on {card}{new} as Creature to Spell")
+    game.when("ada", f"cast {card}{target}")
+    assert (game.effects, len(game.state.creatures)) == ([], 2)
+
+
+@pytest.mark.parametrize(
+    ("card", "orders", "life"),
+    [("Advantage", "", 40), ("Mind Blast", "", 70), ("Suit of Death", " on Scout", 36)],
+)
+def test_mind_points_become_life(card, orders, life):
+    game = wished(card, " as Mind Points to Life").when("ada", f"cast {card}{orders}")
+    assert (game["Red Warlord"].life, game.points("ada")) == (life, 16 - game.state.figures(card).cost)
+
+
+@pytest.mark.parametrize(
+    ("card", "change", "held"), [("Brain Growth", "Draw to Discard", 0), ("The Weak Minded", "Discard to Draw", 2)]
+)
+def test_drawing_and_discarding_change_places(card, change, held):
+    game = wished(card, f" as {change}", ben={"hand": ["Blob"], "deck": ["Kain"]})
+    assert len(game.when("ada", f"cast {card} on Ben for 1").hand("ben")) == held
+
+
+def test_the_casters_becomes_an_opponents():
+    game = wished("Suit of Death", ", Claw as Caster to Opponent").when("ada", "cast Suit of Death on Scout")
+    assert ("Claw 1" in game, "Scout 1" in game, game.points("ada")) == (False, True, 20)
+    game = wished("Apprentice of the Dark", " as Caster to Opponent", ben={"deck": ["Kain", "Imp"]})
+    assert game.when("ada", "cast Apprentice of the Dark on Imp").hand("ada") == ["Imp"]
+    game = wished("Rebirth", ", Imp as Caster to Opponent", {"discard": ["Blob"]}, {"discard": ["Imp"]})
+    assert game.when("ada", "cast Rebirth on Blob").hand("ada") == ["Imp"]
