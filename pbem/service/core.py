@@ -10,7 +10,6 @@ from ipaddress import IPv4Network, IPv6Network
 from weakref import WeakValueDictionary
 
 import msgspec
-from cachetools import LRUCache
 
 from pbem.engine.render.report import Paragraph, Section
 from pbem.engine.shelf import Shelf
@@ -22,12 +21,12 @@ from pbem.service.audit.told_entries import ToldEntries
 from pbem.service.lobby.plans import Plan
 from pbem.service.recovery import integrity
 from pbem.service.transactions import loading
+from pbem.service.transactions.game_cache import GameCache
 from pbem.storage import Store
 from pbem.storage.rows import Alert, Commit, GameRow, Memo
 from pbem.storage.tables.base import SHORTEST_OUTAGE
 
 Clock = Callable[[], float]
-CACHED_GAMES = 256
 
 
 class NoSuchGame(LookupError):
@@ -94,10 +93,8 @@ class Service:
         self.beaten: float | None = None
         # What the clock showed then, by which it is seen to have been set back.
         self.clock_was: float | None = None
-        self._cache = LRUCache[str, Game](CACHED_GAMES)
-        self._looked_back = LRUCache[str, Game](CACHED_GAMES // 4)
-        self.told = ToldEntries()
-        self._cache_lock = threading.Lock()
+        self._cache, self.told = GameCache(), ToldEntries()
+        self._locking = threading.Lock()
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     @cached_property
@@ -117,7 +114,7 @@ class Service:
 
     def lock(self, id: str) -> threading.Lock:
         """Spares this process's threads a conflict. Between processes the database decides."""
-        with self._cache_lock:
+        with self._locking:
             return self._locks.setdefault(id, threading.Lock())
 
     def row(self, id: str) -> GameRow:
@@ -128,35 +125,33 @@ class Service:
     def game(self, id: str, at: int | None = None) -> Game:
         """The game as it is now, or as it was at a position. Until it starts, it is at position 0."""
         try:
-            return self._loaded(id, at, self._cached(id))
+            return self._loaded(id, at)
         except Exception:
             self.check(id)
             raise
 
-    def game_as_it_was(self, id: str, at: int) -> Game:
-        """For letters, each of which looks back to a little later than the last did, and so need not start afresh."""
-        with self._cache_lock:
-            last = self._looked_back.get(id)
-        game = self._loaded(id, at, last)
-        with self._cache_lock:
-            self._looked_back[id] = game
-        return game
-
-    def _loaded(self, id: str, at: int | None, cached: Game | None) -> Game:
-        game = None
-        if cached and (at is None or at >= cached.position):
+    def _loaded(self, id: str, at: int | None) -> Game:
+        game, latest = None, self._cache.latest(id)
+        start = latest if at is None or (latest and latest.position <= at) else self._cache.shortly_before(id, at)
+        if start and start.position == at:
+            return start
+        if start:
             with suppress(NeedsThePast):
-                game = cached.advanced(self.store.events.links(id, cached.position, at))
-        if not game and not (game := loading.load(self.store, id, at, cached)):
+                game = start.advanced(self.store.events.links(id, start.position, at))
+        if not game and not (game := loading.load(self.store, id, at, latest)):
             if (row := self.row(id)).plan:
                 return Plan.of(row).game()
             # It has started since its events were looked for, or they are gone.
             if not (game := loading.load(self.store, id, at)):
                 raise NoSuchGame(id)
+        if game.id != id:
+            # Before its fork, a history is that of the parent.
+            return replace(game, admin=replace(game.admin, id=id))
         if at is None:
             self.remember(game)
-        # Before its fork, a history is that of the parent.
-        return game if game.id == id else replace(game, admin=replace(game.admin, id=id))
+        else:
+            self._cache.keep_earlier(game)
+        return game
 
     def check(self, id: str) -> None:
         """Stop the game and raise DamagedHistory, if what is stored of it is damaged."""
@@ -178,26 +173,18 @@ class Service:
         self.forget(id)
 
     def forget(self, id: str) -> None:
-        with self._cache_lock:
-            self._cache.pop(id, None)
-            self._looked_back.pop(id, None)
+        self._cache.forget(id)
         self.told.clear()
-
-    def _cached(self, id: str) -> Game | None:
-        with self._cache_lock:
-            return self._cache.get(id)
 
     def game_of(self, row: GameRow) -> Game:
         """At the row's position or later. It needs no query if nothing has happened since it was last loaded."""
-        if (cached := self._cached(row.id)) and cached.position == row.position:
+        if (cached := self._cache.latest(row.id)) and cached.position == row.position:
             return cached
         return self.game(row.id)
 
     def remember(self, game: Game) -> None:
         """Only for a game whose events are all stored."""
-        with self._cache_lock:
-            before, self._cache[game.id] = self._cache.get(game.id, game), game
-        if loading.is_snapshot_due(before.size, game.size):
+        if (before := self._cache.keep_latest(game)) and loading.is_snapshot_due(before.size, game.size):
             loading.keep(self.store, game.id, game)
 
     def seen(self, game: Game, reader: Reader, after: int, until: int | None = None) -> list[SeenEvent]:

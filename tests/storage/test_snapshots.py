@@ -46,6 +46,7 @@ def test_every_position_loads_the_same_with_snapshots_and_folds_few_events(playe
     due = [at for at in range(1, 21) if sizes[at] > sizes[at - 1]]
     assert [position for position, _ in stored(played)] == due and len(due) > 3 and 14 <= due[-1] < 20
     assert all(played.service.game(played.id, at) == replay(links[:at]) for at in range(1, 21))
+    played.start()
     monkeypatch.setattr("pbem.history.game.chained", lambda *parts: folds.append(1) or chained(*parts))
     assert (played.service.game(played.id, due[-1] + 1).position, len(folds)) == (due[-1] + 1, 1)
 
@@ -89,3 +90,14 @@ def test_a_log_that_is_searched_and_remembered_is_the_one_told_from_the_start(pl
     check()
     played.as_operator(lambda update: votes.propose(update, Rewind(9), "Back into what was undone"))
     check()
+
+
+def test_looking_back_gives_the_game_as_it_was_in_any_order_and_across_a_rewind(system):
+    system.create("warlords", "Ada", "Bot")
+    system.play_on(3)
+    rewound_at = system.game.position
+    assert system.send(0, "undo").status in ("accepted", "answered")
+    system.play_on(2)
+    assert system.game.admin.rewinds
+    for at in (4, rewound_at, system.game.position - 1, 5, system.game.position):
+        assert system.service.game(system.id, at) == replay(system.store.events.links(system.id, 0, at))

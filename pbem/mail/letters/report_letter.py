@@ -136,7 +136,7 @@ def _brief(
         return None
     if type(game.play.ruleset).brief is Ruleset.brief:
         return None
-    earlier, seen = service.game_as_it_was(game.id, answered), service.seen(game, Reader(seat), after)
+    earlier, seen = service.game(game.id, answered), service.seen(game, Reader(seat), after)
     try:
         return shortened(game, earlier, seat, seen, whole) if earlier.has_begun else None
     except Exception:

@@ -81,14 +81,3 @@ def test_a_letter_that_cannot_be_shortened_goes_whole(system, monkeypatch, caplo
     monkeypatch.setattr(Warlords, "brief", lambda *_: 1 / 0)
     assert "== The board ==" in turn_letters(system, "warlords", 2)[-1].text
     assert "could not be shortened" in caplog.text
-
-
-def test_looking_back_gives_the_game_as_it_was_in_any_order_and_across_a_rewind(system):
-    system.create("warlords", "Ada", "Bot")
-    system.play_on(3)
-    rewound_at = system.game.position
-    assert system.send(0, "undo").status in ("accepted", "answered")
-    system.play_on(2)
-    assert system.game.admin.rewinds
-    for at in (4, rewound_at, system.game.position - 1, 5, system.game.position):
-        assert system.service.game_as_it_was(system.id, at) == system.service.game(system.id, at)
