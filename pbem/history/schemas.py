@@ -3,7 +3,7 @@
 import json
 import posixpath
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -79,6 +79,21 @@ def _never_fetch(uri: str) -> Any:
     raise LookupError(uri)
 
 
+def _bundled(schemas: Schemas, root: str) -> Schema:
+    """One document with all that `root` refers to. As separate files, a game's events compile to ten times the size."""
+    paths = {root: 0}
+
+    def inward(origin: str, reference: str) -> str:
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(origin), reference))
+        return f"#/$defs/{paths.setdefault(path, len(paths))}"
+
+    parts: Schemas = {}
+    while len(parts) < len(paths):
+        path = list(paths)[len(parts)]
+        parts[str(paths[path])] = relink(schemas[path], partial(inward, path))
+    return {"$ref": "#/$defs/0", "$defs": parts}
+
+
 class Checker:
     """Validates against a closed set of schemas; no reference is ever fetched.
 
@@ -87,12 +102,8 @@ class Checker:
 
     def __init__(self, schemas: Schemas) -> None:
         self._schemas = schemas
-        # One for all paths: each with a registry of its own took 141 MB.
-        registry = jsonschema_rs.Registry([(_BASE + at, one) for at, one in schemas.items()], retriever=_never_fetch)
         self._compiled = cache(
-            lambda path: jsonschema_rs.Draft202012Validator(
-                {"$ref": _BASE + path}, registry=registry, retriever=_never_fetch
-            )
+            lambda path: jsonschema_rs.Draft202012Validator(_bundled(schemas, path), retriever=_never_fetch)
         )
 
     def is_surely_valid(self, path: str, data: Any) -> bool:
