@@ -71,6 +71,9 @@ def gather(cards: Names, lines: list[str]) -> list[str]:
     # A list that runs along its line is an order already, however it is wrapped.
     if any(line.count(",") >= 3 and tidy(line).lower().startswith("deck") for line in lines):
         return lines
+    # The numbers after a play's targets are no counts.
+    if all(re.match(r"\s*(cast|use) |\s*$", line, re.I) for line in lines):
+        return lines
     column = _count_column(lines)
     rows = [_row(line[:1000], cards, column) for line in lines]
     known = [place for place, row in enumerate(rows) if any(_is_entry(cards, *entry) for entry in row)]

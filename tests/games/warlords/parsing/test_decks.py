@@ -123,3 +123,8 @@ def test_the_forms_shown_beside_a_card_can_be_read(card):
 def test_the_card_reference_is_up_to_date():
     page = ROOT / "docs/games/warlords-cards.md"
     assert page.read_text() == markdown(WARLORDS.ruleset.catalog()), "run `make docs`"
+
+
+def test_targets_with_high_numbers_are_no_deck_list():
+    grammar = WARLORDS.ruleset.grammar(new_game("Ada", "Ben").state.setup)
+    assert str(grammar.parse(order := "cast Duplicate on Sword 62, Nobleman 2")) == order
