@@ -62,10 +62,9 @@ def wishes(state):
             yield from ("cast Apprentice of the Dark on Wrath", "cast Psychosis on Ben")
             return
     elif life >= foe and not state.is_balanced and "Demon of Wrath" in hand:
-        yield "summon Demon of Wrath"
-        return
-    elif life >= foe and not state.is_balanced and "Apprentice of the Dark" in hand and len(missing) > 1:
-        yield "cast Apprentice of the Dark on Demon of Wrath"
+        yield from ["summon Demon of Wrath"] * ("Absorb" in missing or life > foe or "Wrath" in hand)
+        if "Absorb" in missing:
+            return
     if "Absorb" not in in_play:
         yield "cast Absorb"
     elif "Fluxuation" in hand - in_play:

@@ -96,7 +96,7 @@ class Powers(SparseShape, frozen=True):
     flock_damage: Annotated[int, _is("+N damage for each other of them in its stack")] = 0
     guards: Annotated[int, _is("+N Block for each other ally in its square, and for each of them")] = 0
     coordinates: Annotated[int, _is("+N Attack and damage for each other ally in its square, and for each of them")] = 0
-    intimidates: Annotated[int, _is("+N damage for each time it has hit that enemy in this battle")] = 0
+    intimidates: Annotated[int, _is("+N damage for each time it has hit that enemy")] = 0
     bashes: Annotated[bool, _is("a hit earns one more attack, which stuns if it lands")] = False
     freezes: Annotated[int, _is("what it hits cannot move for N turns")] = 0
     curses: Annotated[tuple[Ailment, ...], _is("what it damages is N until that unit's next turn ends")] = ()
@@ -104,10 +104,8 @@ class Powers(SparseShape, frozen=True):
     blood_poison: Annotated[
         int, _is("if allowed, it sacrifices an ally after a hit to deal N more damage and take away all Block")
     ] = 0
-    backstabs: Annotated[
-        bool, _is("if allowed, once an exchange it sacrifices an ally for an attack that deals the ally's HP")
-    ] = False
-    scavenges: Annotated[bool, _is("once an exchange it falls on an enemy just wounded in its square")] = False
+    backstabs: Annotated[bool, _is("if allowed, it sacrifices an ally for an attack that deals the ally's HP")] = False
+    scavenges: Annotated[bool, _is("it attacks at once any enemy that takes damage in its square")] = False
     reflects: Annotated[int, _is("N% of attacks on it hit the attacker instead")] = 0
     self_repair: Annotated[int, _is("it regains N HP each exchange")] = 0
 
@@ -120,17 +118,17 @@ class Powers(SparseShape, frozen=True):
     scry_shot: Annotated[bool, _is("it can attack the square it scries, as if from next door")] = False
     stores: Annotated[int, _is("it keeps up to N mana for the casters in its square")] = 0
     unkilled_leadership: Annotated[int, _is("to the unkilled its Leadership is N a level")] = 0
-    unkilled_damage: Annotated[int, _is("those it unkills get +N damage")] = 0
-    unkilled_hp: Annotated[int, _is("those it unkills get +N HP")] = 0
-    unkilled_skill: Annotated[int, _is("those it unkills get +N Attack and Defense")] = 0
+    unkilled_damage: Annotated[int, _is("its unkilled get +N damage")] = 0
+    unkilled_hp: Annotated[int, _is("its unkilled get +N HP")] = 0
+    unkilled_skill: Annotated[int, _is("its unkilled get +N Attack and Defense")] = 0
     deflects: Annotated[bool, _is("if allowed, its damage goes to one of its unkilled within Range")] = False
-    harvests: Annotated[int, _is("each death its side sees within its Range lends it N mana")] = 0
+    harvests: Annotated[int, _is("each death within its Range lends it N mana")] = 0
 
     works: Annotated[bool, _is("it can farm, mine and dig")] = False
     builder: Annotated[int, _is("building and repairs in its square cost N% less")] = 0
     prosperity: Annotated[int, _is("all its side's cities, farms and mines pay N% more")] = 0
     town_income: Annotated[int, _is("its own city pays N% more while it is there, up to 100% for all of them")] = 0
-    steals: Annotated[int, _is("an enemy city pays N% less while any are there")] = 0
+    steals: Annotated[int, _is("an enemy city pays and builds N% less while any are there")] = 0
     fertilises: Annotated[int, _is("sacrificed on a farm, it adds N% to the next harvest")] = 0
     town: Annotated[int, _is("it produces as a city with no enhancements does, and pays N coin a turn")] = 0
     factory: Annotated[tuple[str, ...], _is("it produces N, which starts on board")] = ()

@@ -68,7 +68,7 @@ def _profile(data: Data, unit: Unit) -> Profile:
     total = summed([figures.stats, *(ability.gives for ability in abilities)])
     own = Powers(**total)
     siege = figures.unit_class == "S"
-    unit_class = own.becomes or (None if siege else unit.lucky) or figures.unit_class
+    unit_class = own.becomes or unit.lucky or figures.unit_class
     total |= {"siege": own.siege or siege, "self_led": own.self_led or siege, "move": max(0, own.move)}
     if unit.lucky:
         total |= {"leads": True, "leadership": max(own.leadership, LUCKY_LEADERSHIP)}

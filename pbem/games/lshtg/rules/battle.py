@@ -9,7 +9,6 @@ from pbem.games.lshtg.model.board import Square
 from pbem.games.lshtg.model.figures import Enhancement
 from pbem.games.lshtg.model.labels import title
 from pbem.games.lshtg.model.pieces import ALL_SPENT, City, Unit
-from pbem.games.lshtg.model.state import is_balanced
 from pbem.games.lshtg.rules import sight
 from pbem.games.lshtg.rules.combat import is_able, is_willing
 from pbem.games.lshtg.rules.draft import Draft
@@ -62,6 +61,8 @@ def _exchange(field: SpellCombat, forces: Sequence[Force], leaving: Seat | None)
         for fighter in force.wounded:
             if fighter.profile.self_repair:
                 fighter.heal(fighter.profile.self_repair)
+    for force in () if field.is_balanced else forces:
+        lively |= force.seat != leaving and _backstabbing(field, force)
     for force in forces:
         if force.seat == leaving and not lively:
             break
@@ -70,6 +71,16 @@ def _exchange(field: SpellCombat, forces: Sequence[Force], leaving: Seat | None)
             if ready and ((fighter.mana > 0 and field.cast_unbidden(fighter)) or field.volley(fighter, square)):
                 lively = fighter.has_attacked = True
     return lively
+
+
+def _backstabbing(field: SpellCombat, force: Force) -> bool:
+    """It needs no turn, so one that was told whom to sacrifice acts first, and for as long as it can."""
+    acted = False
+    for fighter in force.fighters:
+        if fighter.uses and (allowed := fighter.uses.get("backstabs")) and allowed.using:
+            while is_able(fighter) and is_willing(fighter) and field.backstab(fighter):
+                acted = fighter.has_attacked = True
+    return acted
 
 
 def _defences(draft: Draft, city: City) -> list[Enhancement]:
@@ -83,7 +94,7 @@ def _shot(work: str, target: Fighter, defense: int, hit: bool) -> str:
 
 def _is_trapped(field: SpellCombat, foe: Fighter) -> bool:
     """To be inside is to attack the city. Under the balanced rules Traps reach no further."""
-    return foe.place not in ("outside", AIR) or (foe.has_attacked and not is_balanced(field.state.setup))
+    return foe.place not in ("outside", AIR) or (foe.has_attacked and not field.is_balanced)
 
 
 def _defend(field: SpellCombat, city: City, forces: Sequence[Force]) -> bool:

@@ -117,8 +117,7 @@ class Battlefield:
             self.falling.append(rider)
         if by and by.force.seat != target.force.seat:
             for mate in by.slot:
-                if not mate.unit.unkilled:
-                    mate.exp += target.profile.worth
+                mate.exp += target.profile.worth
 
     def finish(self) -> None:
         """Tell the witnesses, then write the outcome to the draft. The killers level only now."""

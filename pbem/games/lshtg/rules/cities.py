@@ -11,7 +11,7 @@ from pbem.games.lshtg.model.board import IMPASSABLE, Ground, Square
 from pbem.games.lshtg.model.figures import Data, Enhancement
 from pbem.games.lshtg.model.labels import coin, is_hero
 from pbem.games.lshtg.model.pieces import GARRISON_HP, WALL_HP, City
-from pbem.games.lshtg.model.state import State
+from pbem.games.lshtg.model.state import State, is_balanced
 from pbem.games.lshtg.rules import naming, sight
 from pbem.games.lshtg.rules.draft import Draft
 
@@ -31,6 +31,11 @@ def level_cost(data: Data, enhancements: Iterable[str]) -> int:
 def worth(data: Data, city: City) -> int:
     extras = sum(e.cost for e in map(data.enhancement.__getitem__, city.enhancements) if not e.per_level)
     return city.level * level_cost(data, city.enhancements) + extras
+
+
+def stolen(draft: Draft, seat: Seat, city: City) -> int:
+    """The percentage of its coin and its work that a city loses. The hidden steal nothing: it would give them away."""
+    return max((draft.profile(thief).steals for thief in sight.enemies(draft.state, seat, city.square)), default=0)
 
 
 def spend(draft: Draft, seat: Seat, price: Fraction | int, what: str, cheaper: Order | None = None) -> None:
@@ -56,6 +61,11 @@ def unfit(ground: Ground, city: City | None) -> str | None:
     return next((why for why, applies in obstacles.items() if applies), None)
 
 
+def is_contested(state: State, seat: Seat, square: Square) -> bool:
+    """Under the balanced rules, enemies keep a city from being founded."""
+    return is_balanced(state.setup) and bool(sight.enemies(state, seat, square))
+
+
 def _first_enhancements(draft: Draft, order: orders.Found) -> list[Enhancement]:
     is_wet = draft.state.ground(order.at).terrain == "water"
     return [
@@ -79,9 +89,7 @@ def found(draft: Draft, seat: Seat, order: orders.Found) -> None:
         is_awaited = any(unit.task and unit.task.goal == square for unit in state.sides[seat].units.values())
         raise IllegalOrder("found.absent", reason, later if is_awaited else None)
     ground = state.ground(square)
-    if why := unfit(ground, state.cities.get(square)) or "there are enemies there" * bool(
-        sight.enemies(state, seat, square)
-    ):
+    if why := unfit(ground, state.cities.get(square)) or "there are enemies there" * is_contested(state, seat, square):
         error = IllegalOrder("found.barred", f"No city can be founded at {square}: {why}.")
         raise error if ground.site or ground.terrain in IMPASSABLE else draft.doubt(error)
     cheaper = replace(order, level=1, walls=False)

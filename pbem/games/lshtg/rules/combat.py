@@ -9,6 +9,7 @@ from pbem.games.lshtg.model.board import Square, distance
 from pbem.games.lshtg.model.labels import title
 from pbem.games.lshtg.model.pieces import Affliction, Permit, Unit
 from pbem.games.lshtg.model.profiles import Throws
+from pbem.games.lshtg.model.state import is_balanced
 from pbem.games.lshtg.rules import explanations
 from pbem.games.lshtg.rules.battlefield import Battlefield
 from pbem.games.lshtg.rules.draft import Draft
@@ -99,7 +100,14 @@ class Combat(Battlefield):
         self.rooted: dict[Fighter, Unit] = {}
         self._rankings: dict[Hashable, list[deque[Fighter]]] = {}
         self._fodder: dict[tuple[Force, str], deque[Fighter]] = {}
-        self._scavenging = False
+        # For each wound that the scavengers have yet to answer, who took it.
+        self._carrion = deque[Fighter]()
+        self.is_balanced = is_balanced(self.state.setup)
+
+    def note(self, by: Fighter | str, target: Fighter, face: int, damage: int | None) -> None:
+        super().note(by, target, face, damage)
+        if damage and target.hp > 0 and not self.is_balanced:
+            self._scavenge(target)
 
     def regroup(self, force: Force) -> None:
         force.regroup()
@@ -166,7 +174,7 @@ class Combat(Battlefield):
                 if again and self.strike(attacker, again):
                     again.afflict(Affliction("stunned", 1, again.force.seat))
         if "backstabs" in attacker.uses and attacker.hp > 0 and square == attacker.force.square:
-            attacked |= self._backstab(attacker)
+            attacked |= self.backstab(attacker)
         if attacked and profile.slow:
             self.rooted[attacker] = attacker.unit
         return attacked
@@ -208,7 +216,7 @@ class Combat(Battlefield):
         damage = max(0, rolled + bonus)
         self.wound(by, victim, damage)
         self.note(by, victim, face, damage)
-        if damage and victim.hp > 0:
+        if damage and victim.hp > 0 and self.is_balanced and not self._carrion:
             self._scavenge(victim)
         return victim is target
 
@@ -229,17 +237,28 @@ class Combat(Battlefield):
                     force.scavengers.setdefault(fighter.place, deque()).append(fighter)
 
     def _scavenge(self, victim: Fighter) -> None:
-        """Each scavenger reacts once an exchange, and never to another's reaction."""
-        if self._scavenging:
+        """The wounds that scavengers deal are answered in their turn. That ends, since each takes some HP."""
+        self._carrion.append(victim)
+        if len(self._carrion) > 1:
             return
-        self._scavenging = True
-        square = victim.force.square
-        for force in self.forces_at(square):
-            for flock in force.scavengers.values() if force is not victim.force else ():
-                while flock and victim.force.is_open(victim) and reaches(flock[0], square, victim.place):
-                    if is_able(bird := flock.popleft()) and is_willing(bird):
-                        self.strike(bird, victim)
-        self._scavenging = False
+        while self._carrion:
+            victim = self._carrion[0]
+            for force in self.forces_at(victim.force.square):
+                for flock in force.scavengers.values() if force is not victim.force else ():
+                    self._mob(flock, victim)
+            self._carrion.popleft()
+
+    def _mob(self, flock: deque[Fighter], victim: Fighter) -> None:
+        """Under the balanced rules each bird does so only once an exchange."""
+        for _ in range(len(flock)):
+            if not victim.force.is_open(victim) or not reaches(flock[0], victim.force.square, victim.place):
+                return
+            if is_able(bird := flock.popleft()):
+                if not self.is_balanced:
+                    flock.append(bird)
+                if is_willing(bird) and can_hurt(bird, victim):
+                    bird.has_attacked = True
+                    self.strike(bird, victim)
 
     def _poison(self, attacker: Fighter, target: Fighter) -> None:
         if "venom" in attacker.uses and "poisoned" not in target.marks:
@@ -251,7 +270,7 @@ class Combat(Battlefield):
             self.wound(attacker, target, attacker.profile.blood_poison)
             self.note(attacker, target, 0, attacker.profile.blood_poison)
 
-    def _backstab(self, attacker: Fighter) -> bool:
+    def backstab(self, attacker: Fighter) -> bool:
         ally = self._victim(attacker, attacker.uses["backstabs"])
         target = next(
             (t for t in self.candidates(attacker, attacker.force.square) if odds(attacker, t)[0] <= 100), None

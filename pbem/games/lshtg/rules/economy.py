@@ -10,7 +10,7 @@ from pbem.games.lshtg.model import facts, orders
 from pbem.games.lshtg.model.board import Ground, Square, distance
 from pbem.games.lshtg.model.labels import handle, is_hero, roster, title
 from pbem.games.lshtg.model.pieces import City, Glimpse, Task, Unit
-from pbem.games.lshtg.rules import casualties, naming, sight
+from pbem.games.lshtg.rules import casualties, cities, naming, sight
 from pbem.games.lshtg.rules.attacks import hindrance
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.stacks import by_square
@@ -26,13 +26,11 @@ def _percent(amount: int, bonus: int) -> Fraction:
 
 
 def city_income(draft: Draft, seat: Seat, city: City, prosperity: int) -> Fraction:
-    """Percentages add up; they do not compound. The hidden steal nothing, or the ledger would give them away."""
-    sides = draft.state.sides
-    present = [draft.profile(unit) for unit in sides[seat].at(city.square)]
-    thieves = (unit for other, side in enumerate(sides) if other != seat for unit in side.at(city.square))
+    """Percentages add up; they do not compound."""
+    present = [draft.profile(unit) for unit in draft.state.sides[seat].at(city.square)]
     bonus = prosperity + LEADER_BONUS * min(MOST_LEADERS, sum(profile.leads for profile in present))
     bonus += min(100, sum(profile.town_income for profile in present))
-    bonus -= max((draft.profile(thief).steals for thief in thieves if not thief.hidden), default=0)
+    bonus -= cities.stolen(draft, seat, city)
     return _percent(draft.data.settings.income * city.level, bonus)
 
 

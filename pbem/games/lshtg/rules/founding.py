@@ -48,7 +48,7 @@ def found_planned(draft: Draft, seat: Seat) -> None:
     """Coin is saved for the first whose square is ready, so a cheaper one does not overtake it."""
     state, side = draft.state, draft.state.sides[seat]
     for plan in side.planned:
-        if plan.square not in side.posts or sight.enemies(state, seat, plan.square):
+        if plan.square not in side.posts or cities.is_contested(state, seat, plan.square):
             continue
         if why := cities.unfit(state.ground(plan.square), state.cities.get(plan.square)):
             draft.tell(seat, "not founded", plan.square, plan.name, why)

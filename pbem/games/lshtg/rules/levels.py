@@ -11,6 +11,8 @@ from pbem.games.lshtg.model.pieces import Owed, Unit
 from pbem.games.lshtg.rules import casualties
 from pbem.games.lshtg.rules.draft import Draft
 
+_ENHANCED = "hp", "damage", "skill"
+
 
 def open_options(figures: UnitFigures, abilities: Sequence[str], owed: Owed) -> list[str]:
     untaken = (figures.ability(name) for name in owed.options if name not in abilities)
@@ -20,11 +22,13 @@ def open_options(figures: UnitFigures, abilities: Sequence[str], owed: Owed) -> 
 def advance(draft: Draft, units: Sequence[Unit]) -> None:
     """Spend these units' exp, and settle what their plans can."""
     news: dict[tuple[int, str, int, bool, tuple[str, ...]], list[Unit]] = {}
+    changed = []
     for old in units:
         figures = draft.data.unit[old.kind]
         new = _choose(figures, _rise(figures, old))
         if new != old:
             learned = new.abilities[len(old.abilities) :]
+            changed.append((old, new))
             news.setdefault((new.owner, new.square, new.level, new.level > old.level, learned), []).append(new)
     for (seat, square, level, rose, learned), risen in news.items():
         draft.put(risen)
@@ -33,9 +37,20 @@ def advance(draft: Draft, units: Sequence[Unit]) -> None:
             draft.tell(seat, "levelled", square, label(risen), gains)
         elif learned:
             draft.tell(seat, "learned", square, label(risen), listed(learned))
+    for old, new in changed:
+        _enhance_unkilled(draft, old, new)
     # A new ability may leave no room for a passenger.
     for seat, square in dict.fromkeys(key[:2] for key in news):
         casualties.settle(draft, seat, square)
+
+
+def _enhance_unkilled(draft: Draft, old: Unit, new: Unit) -> None:
+    """Those that a master has already raised gain by what it has just learnt."""
+    before, after = draft.profile(old), draft.profile(new)
+    gains = {part: getattr(after, f"unkilled_{part}") - getattr(before, f"unkilled_{part}") for part in _ENHANCED}
+    for unit in list(draft.state.sides[new.owner].units.values()) if any(gains.values()) else ():
+        if (life := unit.unkilled) and life.master == new.number:
+            draft.change([unit], unkilled=replace(life, **{p: getattr(life, p) + gain for p, gain in gains.items()}))
 
 
 def _rise(figures: UnitFigures, unit: Unit) -> Unit:

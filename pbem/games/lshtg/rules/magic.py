@@ -129,6 +129,7 @@ class SpellCombat(Combat):
 
     def devastate(self, by: Fighter, square: Square, damage: int) -> None:
         """Damage to all in a square, friend or hidden foe, that a building does not shelter."""
+        self.ready_scavengers(square)
         for force in self.forces_at(square):
             for target in force.fighters:
                 open_to_it = target.place in EXPOSED or reaches(by, square, target.place)

@@ -150,7 +150,8 @@ def produce(draft: Draft, seat: Seat) -> None:
 
 def _work(draft: Draft, seat: Seat, producer: Producer, works: Works) -> tuple[Works, list[str]]:
     """One turn of work, which spills from each unit into the next."""
-    left, progress, started = Fraction(1), Fraction(works.progress), works.started
+    stolen = cities.stolen(draft, seat, producer) if isinstance(producer, City) else 0
+    left, progress, started = Fraction(100 - stolen, 100), Fraction(works.progress), works.started
     waiting, finished = list(works.queue), list[str]()
     if why := _stoppage(draft, producer):
         draft.tell(seat, "waiting", producer.square, _called(producer), why)

@@ -30,10 +30,10 @@ def test_founding_costs_by_level_and_terrain(terrain, terms, price, walls):
 
 
 def test_founding_needs_a_unit_clear_ground_and_coin():
-    units = "Hawk 1,2", "Scout 2,2", "Scout 3,2", "Scout 4,2", "Scout 1,4"
-    game = given(side(*units, coin=6000), side("Scout 3,2"), map=strip("m", "*", ".", ".", "."))
-    codes = [game.refuses("ada", f"found Port at {square}").code for square in ("1,2", "2,2", "3,2", "1,4", "5,2")]
-    assert codes == ["found.barred"] * 4 + ["found.absent"]
+    units = "Hawk 1,2", "Scout 2,2", "Scout 4,2", "Scout 1,4"
+    game = given(side(*units, coin=6000), map=strip("m", "*", ".", ".", "."))
+    codes = [game.refuses("ada", f"found Port at {square}").code for square in ("1,2", "2,2", "1,4", "5,2")]
+    assert codes == ["found.barred"] * 3 + ["found.absent"]
     assert game.refuses("ada", "found Port at 4,2").suggestion == "found Port at 4,2 no walls"
 
 
@@ -420,3 +420,15 @@ def test_building_adds_to_the_queue_and_keeps_what_repeats():
     works = game.city("1,1").works
     assert [batch.kind for batch in (*works.queue, *works.cycle)] == ["Scout", "Citizen", "Scout"]
     assert game.refuses("ada", "; ".join(["build 1 Warrior"] * 59)).code == "queue.full"
+
+
+def test_a_lucky_siege_unit_takes_the_class_that_was_rolled_and_still_batters():
+    game = given(works("Siege Workshop", unlocked=["Battering Ram"])).when("ada", "queue Home Ram")
+    own = game.rounds(4).when("ada", "end").when("ben", "end", 100).profile("ada")
+    assert (own.unit_class, own.leadership, own.siege, own.room > 0) == ("HC", 4, True, True)
+
+
+def test_a_city_is_founded_among_enemies_unless_the_rules_are_balanced():
+    sides = side("Scout 5,5", coin=RICH), side("Scout 5,5")
+    assert given(*sides).when("ada", "found Port at 5,5").city("5,5").owner == 0
+    assert given(*sides, options=BALANCED).refuses("ada", "found Port at 5,5").code == "found.barred"

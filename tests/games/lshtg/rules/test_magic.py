@@ -363,3 +363,20 @@ def test_a_step_through_the_glass_costs_what_the_terrain_does():
 def test_a_crafted_golem_gets_the_lucky_roll_unless_the_rules_are_balanced(rules, lucky):
     game = given(side("Crafter 9,3"), options={"rules": rules}).when("ada", "cast Dirt Golem").rounds(high=True)
     assert game.unit("ada", "Dirt Golem").lucky == lucky
+
+
+def test_the_unkilled_gain_by_an_enhancement_that_their_master_learns_later():
+    game = graveyard(exp=4, foes=["Citizen 4,3"], others=["Citizen 4,3"])
+    game.when("ada", "cast Deather Unkill at 9,3").rounds().when("ada", "attack 4,3 with Deather", high=True)
+    assert figures(game)[3] == 3
+    assert figures(game.when("ada", "choose Lesser Enhancements"))[3] == 4
+
+
+def test_the_unkilled_earn_exp():
+    game = graveyard(foes=["Citizen 10,3"]).when("ada", "cast Deather Unkill at 9,3").rounds()
+    assert game.when("ada", "move Iron Golem to 10,3", high=True).unit("ada", "Iron Golem").exp == 1
+
+
+def test_a_wizard_crafts_dirt_golems_as_any_crafter_does():
+    game = given(side("Warforged Wizard 5,5")).when("ada", "cast Dirt Golem with Wizard", 6)
+    assert game.rounds().unit("ada", "Dirt Golem").square == "5,5"

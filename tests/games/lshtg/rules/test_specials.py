@@ -245,9 +245,21 @@ def test_ravens_flock_ten_to_a_place_and_share_their_exp():
 
 
 @covers(("Raven", "Oh look, it's a dead guy!"))
-def test_ravens_fall_on_the_wounded_once_an_exchange():
+def test_ravens_fall_on_the_wounded_after_every_wound_even_their_own():
+    game = given(side("Archer 7,3", u("2 Raven 9,3", "Oh look, it's a dead guy!")), side("Battering Ram 9,3"))
+    game.when("ada", "attack 9,3 with Archer", high=True)
+    assert [blow.by for blow in game.blows()] == ["Archer", *["Raven"] * 5] and game.units("ben") == []
+
+
+def test_ravens_fall_on_the_victim_of_a_bombardment():
+    game = given(side(DUMMY), side("Catapult 7,3", u("Raven 9,3", "Oh look, it's a dead guy!")), turn=1)
+    assert "Raven" in [blow.by for blow in game.when("ben", "bombard 9,3 with Catapult", high=True).blows()]
+
+
+def test_balanced_ravens_fall_on_the_wounded_once_an_exchange():
     ravens = u("2 Raven 9,3", "Oh look, it's a dead guy!")
-    game = given(side("2 Archer 7,3", ravens), side(DUMMY)).when("ada", "attack 9,3 with Archer", high=True)
+    game = given(side("2 Archer 7,3", ravens), side(DUMMY), options={"rules": "balanced"})
+    game.when("ada", "attack 9,3 with Archer", high=True)
     assert [blow.by for blow in game.blows()] == ["Archer", "Raven", "Raven", "Archer"]
 
 
@@ -362,6 +374,8 @@ def test_ravens_enrich_their_town(ravens, income):
 def test_ravens_rob_an_enemy_town_of_a_tenth_at_most():
     game = given(side(u("3 Raven 9,9", "My Shiny!")), side(cities=[town("Mint", "9,9", level=2)]))
     assert game.when("ada", "end").ledger("ben")["City of Mint"] == "180"
+    game.when("ben", "build 10 Citizen in Mint; end").when("ada", "end")
+    assert len(game.units("ben")) == 9
 
 
 @covers(("Dirt Golem", "Fertile Dirt"))
@@ -377,3 +391,11 @@ def test_intimidate_counts_the_hits_of_earlier_turns():
     game = given(side(u("Antonious De Vesco 8,3", "Shortbow"), "Citizen 9,3"), side("Airship 9,3"))
     first = game.when("ada", "attack 9,3 with Antonious", high=True).blows()[0].damage
     assert game.rounds().when("ada", "attack 9,3 with Antonious", high=True).blows()[0].damage == first + 5
+
+
+@pytest.mark.parametrize(("rules", "first"), [("printed", ["Assassin"] * 3), ("balanced", ["Battering Ram"])])
+def test_backstab_with_a_named_type_comes_first_and_as_often_as_it_can(rules, first):
+    ada = side(u("Assassin 8,3", "Backstab"), "4 Warrior 8,3")
+    game = given(ada, side("Battering Ram 9,3"), options={"rules": rules})
+    game.when("ada", "allow Assassin: Backstab using Warrior; move all to 9,3", high=True)
+    assert [blow.by for blow in game.blows()][: len(first)] == first
