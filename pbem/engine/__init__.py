@@ -43,6 +43,7 @@ from pbem.engine.render.report import (
 )
 from pbem.engine.render.story import Story
 from pbem.engine.ruleset import Ruleset
+from pbem.engine.search import Effort
 from pbem.engine.shelf import BadSetup, Shelf
 from pbem.engine.steps import Consequence, Consequences, Step
 from pbem.engine.stored_types import Types, defined_in
@@ -64,6 +65,7 @@ __all__ = [
     "Diagram",
     "Dice",
     "During",
+    "Effort",
     "End",
     "Ending",
     "Example",

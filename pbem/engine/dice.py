@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import re
 from collections.abc import Iterable, Sequence
+from random import Random
 from typing import Annotated, NamedTuple, Protocol, TypeAlias
 
 from msgspec import Meta
@@ -145,6 +146,19 @@ class RecordedDice(Stream):
 def seeded_dice(seed: int, stream: int = 0) -> Dice:
     """The same dice for the same numbers, in every release: for content that is generated from a seed, such as maps."""
     return Stream(str(seed).encode(), [], stream)
+
+
+class QuickDice:
+    """For games that are only tried out, whose dice nobody will check."""
+
+    def __init__(self, random: Random) -> None:
+        self._random = random
+
+    def throw(self, sides: int) -> int:
+        return int(self._random.random() * sides) + 1
+
+    def shuffle(self, size: int) -> list[int]:
+        return self._random.sample(range(size), size)
 
 
 class NoDice:

@@ -19,12 +19,15 @@ from pbem.engine.records import Correction, Fact, Order, Seat, Setup, Shape
 from pbem.engine.render.picture import Picture
 from pbem.engine.render.report import Block, Brief, Section, listing
 from pbem.engine.rules import Rules, StateT, ViewT
+from pbem.engine.search import Effort, best_plan
 from pbem.engine.shelf import Shelf
 from pbem.engine.steps import Step
 from pbem.engine.stored_types import Types
 
 # How often the default choices draw random orders in search of legal ones, and the most orders of the default bot.
 _DRAWS, _BOT_ORDERS = 50, 8
+# The default plans change the bot's answer at so many places, and in so many ways in all.
+_CHANGED_PLACES, _CHANGES = 4, 15
 
 
 class Ruleset(Rules[StateT, ViewT]):
@@ -37,6 +40,7 @@ class Ruleset(Rules[StateT, ViewT]):
     types: ClassVar[Types]
     # Whether everyone may see every die, and its explanation, while the game runs.
     open_dice: ClassVar[bool] = False
+    effort: Effort = Effort()
 
     @property
     def seat_range(self) -> str:
@@ -123,6 +127,34 @@ class Ruleset(Rules[StateT, ViewT]):
         is_turn = desk.question and desk.question.pace == "turn"
         is_careless = is_turn and _settled(desk, "easy").randrange(2) == 0
         return self._chosen_at_random(desk) if is_careless else self.bot(desk)
+
+    def hard_bot(self, desk: Desk[ViewT]) -> Sequence[Order]:
+        """Whichever of `plans` fares best in games made by `guess`, played on by `bot`, and judged by `worth`."""
+        random = _settled(desk, "hard")
+        plans = dict.fromkeys(map(tuple, self.plans(desk, random)))
+        return list(best_plan(desk, list(plans), self.effort, random))
+
+    def plans(self, desk: Desk[ViewT], random: Random, /) -> Iterable[Sequence[Order]]:
+        """Legal answers for the hard bot to try, the likeliest first. By default the bot's, then with a change."""
+        yield (usual := self.bot(desk))
+        body = [order for order in usual if order != End()]
+        places = sorted(random.sample(range(len(usual)), min(len(usual), _CHANGED_PLACES)))
+        for at in places:
+            listed = list_choices(desk, self.preview(desk, body[:at])).choices
+            others = [choice.order for choice in listed if not choice.unlikely and choice.order not in (*body, End())]
+            for other in random.sample(others, min(len(others), _CHANGES // len(places))):
+                for changed in ([*body[:at], other, *body[at + 1 :]], [*body[:at], other]):
+                    if legal := next((plan for plan in ([*changed, End()], changed) if desk.allows(*plan)), None):
+                        yield legal
+                        break
+
+    def guess(self, desk: Desk[ViewT], random: Random, /) -> StateT | None:
+        """A whole game that fits the view, with its secrets drawn at random. None is `imagine` and then `reshuffle`."""
+        return None
+
+    def worth(self, state: StateT, seat: Seat, /) -> float:
+        """The seat's chance of winning an unfinished game, from 0 to 1. By default, one in two."""
+        return 0.5
 
     def explain(self, desk: Desk[ViewT], orders: Sequence[Order], /) -> Sequence[str]:
         """For a hint, a short line on why `bot` gives each of these orders. By default, what its verb is for."""

@@ -35,7 +35,7 @@ Hours: TypeAlias = Annotated[int, Meta(ge=1, le=YEAR)]
 Reason: TypeAlias = Annotated[str, Meta(max_length=MAX_REASON)]
 Channel: TypeAlias = Literal["mail", "http", "cli", "bot", "deadline"]
 Dropout: TypeAlias = Literal["bot", "replacement", "forfeit"]
-Level: TypeAlias = Literal["easy", "normal"]
+Level: TypeAlias = Literal["easy", "normal", "hard"]
 Levels: TypeAlias = Annotated[
     tuple[Level, ...], Meta(description="How well each of `bots` plays, in that order. Left out if all are normal.")
 ]

@@ -39,6 +39,8 @@ from pbem.playtest.match import NOW, Match, legal_part
 
 # A game may be over before it has shown anything, so more are played until there have been this many.
 ENOUGH_MOVES, ENOUGH_STEPS, MOST_GAMES = 20, 30, 30
+# The hard bot is first checked at this move.
+SEARCH_FROM = 7
 
 
 @dataclass
@@ -54,6 +56,7 @@ class Tally:
     pictures: int = 0
     twins: int = 0
     choices: int = 0
+    searches: int = 0
 
 
 def check_conformance(ruleset: str, seats: int, seed: int, options: Mapping[str, Any] | None = None) -> Tally:
@@ -238,6 +241,10 @@ class _Suite:
                 require(len(reasons) == len(hint), "`explain` must give one line for each of the bot's orders")
         elif desk.question:
             self._check_hint(desk, (self.rules.easy_bot if count % 4 == 3 else self.rules.bot)(desk))
+        # A search is slow, so a run has time for few.
+        if desk.question and self.tally.moves >= SEARCH_FROM * 8**self.tally.searches:
+            self._check_hint(desk, self.desks.check_hard_bot(game, seat))
+            self.tally.searches += 1
 
     def _lately(self, game: Game, reader: Seat | None) -> list[Fact]:
         return [fact for link in self.match.links[-4:] for fact in seen_by(Reader(reader), game, link).facts]

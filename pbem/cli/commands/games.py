@@ -19,6 +19,7 @@ from pbem.service.audit import histories, secrecy
 from pbem.service.commands import outside_games
 from pbem.service.core import NoSuchGame, Service
 from pbem.service.lobby import creating
+from pbem.service.lobby.bot_levels import a_bot
 from pbem.service.lobby.seat_specs import numbering_bots, seat_from, seats_from_words
 from pbem.service.paging import PAGE
 from pbem.service.people.tokens import seat_token
@@ -113,8 +114,9 @@ def echo_seats(update: GameUpdate) -> None:
             click.echo(
                 f"  {name}: {f'letters go to {row.email}' if row.email else 'no letters'}; API token {seat_token(row)}"
             )
-    for seat in (seat for seat, level in update.game.admin.bots.items() if level == "easy"):
-        click.echo(f"  {update.game.names[seat]}: an easy bot")
+    for seat, level in update.game.admin.bots.items():
+        if level != "normal":
+            click.echo(f"  {update.game.names[seat]}: {a_bot(level)}")
 
 
 @click.command()
@@ -148,7 +150,7 @@ def new(
     public: bool,
     **pace: Any,
 ) -> None:
-    """Start a game. A seat is "Name <address>", a name alone (no letters), "bot", "easy bot", or "open" for anyone."""
+    """Start a game. A seat is "Name <address>", a name alone (no letters), "bot", "easy bot", "hard bot" or "open"."""
     service = settings.load().open(create=True)
     spec = creating.GameSpec(
         ruleset.lower(), numbering_bots(seats_from_words(seats)), options, Timing(**pace), substitutes, invite

@@ -120,7 +120,7 @@ def announcement(names: Sequence[str], event: Event, zone: tzinfo = UTC) -> str:
             cause = "moved to another server" if event.cause == "import" else "restored from a backup"
             return f"The game was {cause}. The dice have a new seed, whose hash is {event.commitment}."
         case events.SeatChanged():
-            bot = "An easy bot" if event.level == "easy" else "A bot"
+            bot = {"easy": "An easy bot", "hard": "A hard bot"}.get(event.level or "", "A bot")
             name, heir = names[event.seat], bot if event.bot else "Another player"
             causes = {"missed": ", after too many missed turns", "left": ", since its player has left", "replaced": ""}
             return f"{heir} has taken over {name}'s seat{causes[event.cause]}."

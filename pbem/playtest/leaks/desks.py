@@ -5,6 +5,7 @@ what the ruleset has remembered on the side, and the second shows when they are 
 """
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -27,6 +28,8 @@ from pbem.playtest.leaks.twins import OtherDice, Twins, playing
 
 # How many sights are made again at the end of a game.
 RECALLED = 5
+# Enough for the search to choose by, in a part of its usual time.
+SEARCH_TRIALS = 3
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,15 @@ class DeskLeaks:
         self._compare(sight, shown, replace(sight, game=self._twin(sight.game, sight.reader)).shown())
         self._sights.append((sight, shown))
         return shown
+
+    def check_hard_bot(self, game: Game, seat: Seat) -> Sequence[Order]:
+        """Returns its answer. One that is left to chance fails too."""
+        rules = copy(game.play.ruleset)
+        rules.effort = replace(rules.effort, trials=SEARCH_TRIALS)
+        hard_bot = rules.hard_bot
+        answer = hard_bot(game.desk(seat))
+        _same("hard bot's answer", seat, answer, hard_bot(self._twin(game, seat).desk(seat)))
+        return answer
 
     def recall(self, effort: int) -> None:
         """Show some of the game's sights again, each when the ruleset has just begun a game with other dice."""

@@ -5,11 +5,11 @@ from difflib import get_close_matches
 
 from pbem.history.events import Level
 
-THE_LEVELS = "The levels are easy and normal"
-LEVEL_WORDS: dict[str, Level | None] = {
+THE_LEVELS = "The levels are easy, normal and hard"
+LEVEL_WORDS: dict[str, Level] = {
     **dict.fromkeys(["easy", "easier", "easiest", "beginner", "novice", "gentle", "simple", "weak"], "easy"),
     **dict.fromkeys(["normal", "medium", "standard", "regular", "ordinary", "default", "usual"], "normal"),
-    **dict.fromkeys(["hard", "harder", "hardest", "difficult", "expert", "strong", "tough", "advanced"], None),
+    **dict.fromkeys(["hard", "harder", "hardest", "difficult", "expert", "strong", "tough", "advanced"], "hard"),
 }
 _BOT = r"(?:bot|computer|ai)(?: player| opponent)?"
 _LEVEL = r"(?:(?:very|really|super)[ -])?(?P<level>[a-z]+)(?:[ -](?:level|mode|difficulty))?"
@@ -41,4 +41,4 @@ def level_named(word: str) -> Level | None:
 
 
 def a_bot(level: Level | None) -> str:
-    return "an easy bot" if level == "easy" else "a bot"
+    return {"easy": "an easy bot", "hard": "a hard bot"}.get(level or "", "a bot")

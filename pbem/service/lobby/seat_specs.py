@@ -103,7 +103,7 @@ def seat_from(text: str) -> NewSeat:
 
 def checked_level(word: str) -> Level:
     if not (level := level_named(word)):
-        raise BadGame(f'There is no "{word[:40]}" bot. {THE_LEVELS}: write "easy bot" or "normal bot".')
+        raise BadGame(f'There is no "{word[:40]}" bot. {THE_LEVELS}: write "easy bot", for example.')
     return level
 
 

@@ -42,8 +42,8 @@ def play_for(
     game, seat, alerts = update.game, prompt.question.seat, len(update.uow.changes.alerts)
     try:
         if channel == "bot":
-            rules = game.play.ruleset
-            orders = (rules.easy_bot if game.admin.bots.get(seat) == "easy" else rules.bot)(game.desk(seat))
+            rules, level = game.play.ruleset, game.admin.bots.get(seat, "normal")
+            orders = {"easy": rules.easy_bot, "hard": rules.hard_bot}.get(level, rules.bot)(game.desk(seat))
         else:
             orders = [Resign() if resign else game.grammar.parse(prompt.question.default)]
         played = attempt(update, Submission(seat, channel, as_lines(orders), excused=excused))

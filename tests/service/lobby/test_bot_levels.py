@@ -8,7 +8,7 @@ from pbem.service.people import substitutions
 
 ADA = NewSeat("Ada", "ada@example.org")
 BOT = NewSeat("Bot", bot=True)
-EASY, NORMAL = (structs.replace(BOT, level=level) for level in ("easy", "normal"))
+EASY, NORMAL, HARD = (structs.replace(BOT, level=level) for level in ("easy", "normal", "hard"))
 
 
 def create(system, *seats, ruleset="warlords"):
@@ -35,9 +35,14 @@ def test_an_easy_bot_is_asked_for_in_many_ways(typed):
     assert seat_from(typed) == EASY
 
 
-@pytest.mark.parametrize("typed", ["hard bot", "a Hard bot", "bot (hard)", "expert AI", "a brutal bot", "esy bot"])
+@pytest.mark.parametrize("typed", ["hard bot", "a Hard bot", "bot (hard)", "expert AI"])
+def test_so_is_a_hard_one(typed):
+    assert seat_from(typed) == HARD
+
+
+@pytest.mark.parametrize("typed", ["a brutal bot", "esy bot"])
 def test_a_level_that_there_is_not_is_refused_with_those_that_there_are(typed):
-    with pytest.raises(BadGame, match="The levels are easy and normal"):
+    with pytest.raises(BadGame, match="The levels are easy, normal and hard"):
         seat_from(typed)
 
 
@@ -66,6 +71,7 @@ def test_only_a_first_game_against_the_bot_is_easy_unasked(system):
     ("guests", "bots"),
     [
         ("a normal bot", {1: "normal"}),
+        ("a hard bot", {1: "hard"}),
         ("an easy bot and a bot. Thanks!", {1: "easy", 2: "normal"}),
         ("Ben <ben@example.org> and a bot", {2: "normal"}),
         ("Ben <ben@example.org>\nadd an easy bot", {2: "easy"}),
@@ -77,8 +83,8 @@ def test_a_mail_chooses_the_levels(system, guests, bots):
     assert system.game.admin.bots == bots
 
 
-def test_a_mail_that_asks_for_a_hard_bot_starts_nothing(system):
-    assert "The levels are easy and normal" in start(system, "new warlords with a hard bot")
+def test_a_mail_that_asks_for_an_unknown_level_starts_nothing(system):
+    assert "The levels are easy, normal and hard" in start(system, "new warlords with a brutal bot")
     assert system.store.games.count() == 0
 
 
@@ -86,7 +92,7 @@ def test_a_seat_given_by_its_fields_is_never_a_person_called_easy_bot(system):
     create(system, ADA, NewSeat("easy bot"))
     assert system.game.admin.bots == {1: "easy"}
     with pytest.raises(BadGame, match="The levels are"):
-        create(system, ADA, NewSeat("hard bot"))
+        create(system, ADA, NewSeat("a brutal bot"))
     with pytest.raises(BadGame, match="Only a bot has a level"):
         create(system, ADA, NewSeat("Ben", level="easy"))
 
@@ -124,3 +130,14 @@ def test_each_bot_plays_at_its_level(system, seat, stands_by):
     system.play_on(3)
     standing = system.game.play.state.standing[0]
     assert bool(standing and standing.clauses) == stands_by
+
+
+def test_a_hard_bot_is_played_by_the_search_and_named_when_it_takes_a_seat(system, monkeypatch):
+    create(system, NORMAL, ADA, ruleset="warleader")
+    rules, asked = system.game.play.ruleset, []
+    monkeypatch.setattr(type(rules), "hard_bot", lambda self, desk: asked.append(desk.seat) or self.bot(desk))
+    system.as_operator(lambda update: substitutions.replace_player(update, 0, HARD))
+    system.play_on(3)
+    assert set(asked) == {0}
+    assert system.audit().game.admin.bots == {0: "hard"}
+    assert any("A hard bot has taken over" in letter.words for letter in system.letters())

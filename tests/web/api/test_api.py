@@ -246,6 +246,6 @@ async def test_a_bot_is_seated_at_a_level_that_there_is(api):
     def game(level):
         return {"ruleset": "warlords", "seats": [{"name": "Ada"}, {"name": "Bot", "bot": True, "level": level}]}
 
-    refusal = json.dumps(await api.call("POST", "/games", OPERATOR, game("hard"), 422))
+    refusal = json.dumps(await api.call("POST", "/games", OPERATOR, game("brutal"), 422))
     assert ("easy" in refusal, "normal" in refusal) == (True, True), refusal
-    await api.call("POST", "/games", OPERATOR, game("easy"), 201)
+    await api.call("POST", "/games", OPERATOR, game("hard"), 201)

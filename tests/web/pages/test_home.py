@@ -168,7 +168,12 @@ def test_a_rematch_that_deals_the_seats_afresh_opens_ones_own(host, system, monk
 @pytest.mark.parametrize("is_operator", [False, True])
 def test_the_button_for_a_game_against_the_bot_is_easy_the_first_time(host, system, is_operator):
     home = (host.visitor().get(host.operator_link) if is_operator else host.signed_in(ADA)).get("/")
-    for level, chosen in (("easy", {}), ("normal", {}), ("easy", {"others": "easy bot"})):
+    for level, chosen in (
+        ("easy", {}),
+        ("normal", {}),
+        ("easy", {"others": "easy bot"}),
+        ("hard", {"others": "hard bot"}),
+    ):
         page = home.get("/").press("Play against the bot", **chosen)
         assert system.service.game(page.url[-8:]).admin.bots == {1: level}
-    assert "The levels are easy and normal" in home.get("/").press("Play against the bot", others="hard bot").words
+    assert "The levels are" in home.get("/").press("Play against the bot", others="a brutal bot").words

@@ -156,7 +156,7 @@ HISTORY: list[Word] = [
         ("fork",),
         rf"{_WHERE}(?P<bots> (?:against|with) (?:an? |the )?(?:(?P<level>[a-z]+) )?bots?)?",
         _fork,
-        "fork at POSITION [against [easy] bots]",
+        "fork at POSITION [against [easy|hard] bots]",
         "Play a finished game on from there, as a new one.",
         near="",
         heavy=True,
