@@ -69,6 +69,7 @@ class LetsSeeHowThisGoes(Ruleset[State, View]):
     choices = staticmethod(choices.choices)
     explain = staticmethod(bot.explain)
     easy_bot = staticmethod(bot.easy_bot)
+    plans = staticmethod(bot.plans)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)
     feature_used = staticmethod(random_play.feature_used)

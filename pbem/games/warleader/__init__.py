@@ -19,7 +19,7 @@ from pbem.engine import (
     secret,
 )
 from pbem.games.warleader import bot, parsing
-from pbem.games.warleader.bot import reasons
+from pbem.games.warleader.bot import hard, reasons
 from pbem.games.warleader.content import modules
 from pbem.games.warleader.model import corrections, evolve, facts, orders, view
 from pbem.games.warleader.model.data import Data
@@ -84,6 +84,7 @@ class Warleader(Ruleset[State, View]):
     choices = staticmethod(choices.choices)
     explain = staticmethod(reasons.explain)
     easy_bot = staticmethod(bot.easy_bot)
+    plans = staticmethod(hard.plans)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)
     features = staticmethod(random_play.features)

@@ -20,7 +20,7 @@ from pbem.engine import (
     defined_in,
 )
 from pbem.games.warlords import bot, cards, parsing, rules
-from pbem.games.warlords.bot import reasons
+from pbem.games.warlords.bot import hard, reasons
 from pbem.games.warlords.model import corrections, evolve, facts, orders, view
 from pbem.games.warlords.model.figures import CardFigures, Data
 from pbem.games.warlords.model.options import Options
@@ -75,6 +75,7 @@ class Warlords(Ruleset[State, View]):
     choices = staticmethod(choices.choices)
     explain = staticmethod(reasons.explain)
     easy_bot = staticmethod(bot.easy_bot)
+    plans = staticmethod(hard.plans)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)
     features = staticmethod(random_play.features)

@@ -1,12 +1,14 @@
 """A player that sees only its own view. docs/games/lshtg-bot.md says how it plays."""
 
 from collections.abc import Sequence
+from random import Random
 
 from pbem.engine import Desk, Order, Seat
 from pbem.games.lshtg.bot import (
     armies,
     assignments,
     building,
+    growth,
     policies,
     raiding,
     reasons,
@@ -16,7 +18,7 @@ from pbem.games.lshtg.bot import (
     spells,
     workers,
 )
-from pbem.games.lshtg.bot.turn_plan import TurnPlan
+from pbem.games.lshtg.bot.turn_plan import EASY, HARD, NORMAL, Style, TurnPlan
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.state import State
 from pbem.games.lshtg.model.view import View
@@ -45,18 +47,28 @@ DUTIES = (
 )
 # The easy bot neither raids nor strikes from afar.
 _HARSH = (spells.blast, spells.unkill, spells.scry, scouting.scout, raiding.raid, sieges.ride)
+# What the hard bot does in place of a duty.
+_HARDER: dict[reasons.Duty, list[reasons.Duty]] = {
+    building.fortify: [building.fortify, growth.lay_traps],
+    building.expand: [growth.expand],
+}
 
 
 def easy_bot(desk: Desk[View]) -> list[Order]:
-    return bot(desk, is_easy=True)
+    return bot(desk, EASY)
 
 
-def bot(desk: Desk[View], *, is_easy: bool = False) -> list[Order]:
+def plans(desk: Desk[View], random: Random) -> list[list[Order]]:
+    """Only one: the fog hides too much for a guessed game to tell two turns apart."""
+    return [bot(desk, HARD)]
+
+
+def bot(desk: Desk[View], style: Style = NORMAL) -> list[Order]:
     assert desk.seat is not None
     if desk.question and desk.question.kind == HERO:
         heroes = [name for name in desk.setup.data.settings.heroes if name != desk.setup.data.settings.dragon]
         return [orders.Hero(heroes[desk.seat % len(heroes)])]
-    return convene(desk.imagine(), desk.seat, is_easy=is_easy).conclude()
+    return convene(desk.imagine(), desk.seat, style).conclude()
 
 
 def explain(desk: Desk[View], reply: Sequence[Order]) -> list[str]:
@@ -67,10 +79,15 @@ def explain(desk: Desk[View], reply: Sequence[Order]) -> list[str]:
     return [reasons.reason(duties[at] if at < len(duties) else None, order) for at, order in enumerate(reply)]
 
 
-def convene(state: State, seat: Seat, *, is_easy: bool = False) -> TurnPlan:
-    turn_plan = TurnPlan(state, seat, is_easy=is_easy)
-    for duty in DUTIES if turn_plan.cities and turn_plan.rivals else ():
-        if not (is_easy and duty in _HARSH):
-            duty(turn_plan)
-            turn_plan.duties += [duty] * (len(turn_plan.orders) - len(turn_plan.duties))
+def convene(state: State, seat: Seat, style: Style = NORMAL) -> TurnPlan:
+    turn_plan = TurnPlan(state, seat, style)
+    for duty in _duties(style) if turn_plan.cities and turn_plan.rivals else ():
+        duty(turn_plan)
+        turn_plan.duties += [duty] * (len(turn_plan.orders) - len(turn_plan.duties))
     return turn_plan
+
+
+def _duties(style: Style) -> list[reasons.Duty]:
+    if style.is_easy:
+        return [duty for duty in DUTIES if duty not in _HARSH]
+    return [each for duty in DUTIES for each in (_HARDER.get(duty, [duty]) if style == HARD else [duty])]

@@ -51,18 +51,24 @@ def expand(turn_plan: TurnPlan) -> None:
         saving = turn_plan.profile(unit).builder
         # It pays to wait a turn for a builder, unless there is coin for both.
         due = price * (100 - saving) // 100 + price // 2 * bool(builders and not saving)
-        if spare_coin(turn_plan) >= due and (site := _site(turn_plan, unit)):
-            if unit.square != site:
-                turn_plan.attempt(orders.Move(each([unit]), site))
-            if turn_plan.side.units[unit.number].square == site:
-                found(turn_plan, site)
+        if spare_coin(turn_plan) >= due:
+            settle(turn_plan, unit)
     if len(turn_plan.cities) >= _enough(turn_plan) and spare_coin(turn_plan) > SURPLUS:
         turn_plan.attempt(orders.Upgrade(min(turn_plan.cities[1:], key=lambda city: city.level).name))
 
 
+def settle(turn_plan: TurnPlan, unit: Unit) -> None:
+    """Send it to the best site, and found a city if it gets there."""
+    if site := _site(turn_plan, unit):
+        if unit.square != site:
+            turn_plan.attempt(orders.Move(each([unit]), site))
+        if turn_plan.side.units[unit.number].square == site:
+            found(turn_plan, site)
+
+
 def _enough(turn_plan: TurnPlan) -> int:
     """Eight cities fill an army quickly, and more are built only if the game drags on."""
-    return EASY_CITIES if turn_plan.is_easy else min(12, max(8, turn_plan.round // 4))
+    return EASY_CITIES if turn_plan.style.is_easy else min(12, max(8, turn_plan.round // 4))
 
 
 def _site(turn_plan: TurnPlan, settler: Unit) -> Square | None:

@@ -13,22 +13,22 @@ from pbem.games.lshtg.rules import production
 # What the second city produces, then the third, and so on round again.
 ROTA = (FLIER, FLIER, HEXER, MOUNT, FLIER, FLIER, SOLDIER, FLIER)
 # With this many of a type, its town makes Warriors instead.
-ENOUGH = {MOUNT: 4, HEXER: 4, FLIER: 180}
+ENOUGH = {MOUNT: 4, HEXER: 4}
 SCOUTS = 2
-# So many cities, those nearest home, are given work. Recruits from further off come too late.
-WORKING = 12
 WORKERS_A_TURN, SCOUTS_A_TURN = 10, 5
 
 
 def produce(turn_plan: TurnPlan) -> None:
     units = Counter(unit.kind for unit in turn_plan.side.units.values())
     short = sum(workers.vacancies(turn_plan).values()) - len(turn_plan.idle(WORKER))
-    rich = turn_plan.side.coin > building.SURPLUS and units[WORKER] >= workers.MINERS // 2
-    errands = [Batch(WORKER, WORKERS_A_TURN)] * (short >= 4 and not rich)
-    if not turn_plan.is_easy and units[SCOUT] < SCOUTS and turn_plan.round > 2 and turn_plan.round % 4 == 3:
+    rich = turn_plan.side.coin > building.SURPLUS and units[WORKER] >= turn_plan.style.miners // 2
+    crews = 0 if rich else min(turn_plan.style.hiring_cities, (short + 6) // WORKERS_A_TURN)
+    errands = [Batch(WORKER, WORKERS_A_TURN)] * crews
+    if not turn_plan.style.is_easy and units[SCOUT] < SCOUTS and turn_plan.round > 2 and turn_plan.round % 4 == 3:
         errands.insert(0, Batch(SCOUT, SCOUTS_A_TURN))
     for city, kind in _trades(turn_plan, units):
-        if errands and (city.capital or kind == SOLDIER) and city.square not in turn_plan.contacts:
+        is_free = city.capital or kind == SOLDIER or crews > 1
+        if errands and is_free and city.square not in turn_plan.contacts:
             turn_plan.attempt(orders.Queue(city.name, (errands.pop(0),)))
             army = None
         else:
@@ -41,11 +41,13 @@ def produce(turn_plan: TurnPlan) -> None:
 
 def _trades(turn_plan: TurnPlan, units: Counter[str]) -> list[tuple[City, str]]:
     """A town keeps a trade that it has the buildings for, and the rest fill the gaps in the rota."""
-    capital, *towns = sorted(turn_plan.cities, key=lambda city: distance(city.square, turn_plan.home))[:WORKING]
-    rota = [SOLDIER if kind in ENOUGH and units[kind] >= ENOUGH[kind] else kind for kind in ROTA]
+    nearest = sorted(turn_plan.cities, key=lambda city: distance(city.square, turn_plan.home))
+    capital, *towns = nearest[: turn_plan.style.working_cities]
+    enough = ENOUGH | {FLIER: turn_plan.style.fliers}
+    rota = [SOLDIER if kind in enough and units[kind] >= enough[kind] else kind for kind in ROTA]
     if not any(map(turn_plan.traps, turn_plan.rivals)):
         rota = [FLIER if kind == MOUNT else kind for kind in rota]
-    rota = [SOLDIER] if turn_plan.is_easy else rota
+    rota = [SOLDIER] if turn_plan.style.is_easy else rota
     wanted = [rota[index % len(rota)] for index in range(len(towns))]
     trades: dict[str, str] = {}
     for kind in sorted(wanted, key=lambda kind: -len(production.requirements(turn_plan.data, kind))):

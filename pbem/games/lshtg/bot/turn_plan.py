@@ -1,6 +1,7 @@
 """What the bot knows as its turn begins, and the orders that it has settled on so far."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from pbem.engine import Condition, End, If, Order, Seat
@@ -33,10 +34,27 @@ def bound_for(unit: Unit) -> Square:
     return unit.task.goal if unit.task else unit.square
 
 
+@dataclass(frozen=True)
+class Style:
+    """How large an economy a level aims at."""
+
+    is_easy: bool = False
+    # Where every miner is paid, it hires this many. So many cities may make them in one turn.
+    miners: int = 30
+    hiring_cities: int = 1
+    # So many cities, those nearest home, are given work. Recruits from further off come too late.
+    working_cities: int = 12
+    fliers: int = 180
+
+
+EASY, NORMAL = Style(is_easy=True), Style()
+HARD = Style(miners=100, hiring_cities=3, working_cities=20, fliers=300)
+
+
 class TurnPlan(Planner):
-    def __init__(self, state: State, seat: Seat, *, is_easy: bool = False) -> None:
+    def __init__(self, state: State, seat: Seat, style: Style = NORMAL) -> None:
         super().__init__(state, seat)
-        self.is_easy = is_easy
+        self.style = style
         # The duty that gave each of `orders`.
         self.duties: list[Callable[[TurnPlan], None]] = []
         self.data, self.round = state.data, state.round

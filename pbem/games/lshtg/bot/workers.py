@@ -10,8 +10,6 @@ from pbem.games.lshtg.model.orders import Pick
 from pbem.games.lshtg.rules.economy import MINE_LASTS
 from pbem.games.lshtg.rules.stacks import grouped
 
-# Where every miner is paid, this many earn as much as the bot can spend.
-MINERS = 30
 REACH = 4
 
 
@@ -31,7 +29,7 @@ def vacancies(turn_plan: TurnPlan) -> dict[Square, int]:
     else:
         # A mine lasts ten turns however many work it, so all go to one, while the next is being dug.
         mines.sort(key=lambda square: not crews[square])
-        wanted = dict.fromkeys(peaks[: 2 - len(mines[:2])], 1) | dict.fromkeys(mines[:1], MINERS)
+        wanted = dict.fromkeys(peaks[: 2 - len(mines[:2])], 1) | dict.fromkeys(mines[:1], turn_plan.style.miners)
         wanted |= dict.fromkeys(farms, 1)
     wanted |= dict.fromkeys(spent, 1)
     return {square: places - crews[square] for square, places in wanted.items() if places > crews[square]}

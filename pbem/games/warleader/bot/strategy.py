@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbem.engine import Seat
+from pbem.games.warleader.bot.weights import NORMAL, Weights
 from pbem.games.warleader.model.hexes import Hex
 from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules import victory
 from pbem.games.warleader.rules.queries import LEADER_REACH
 
-# An objective's value in the last turn, in the one before, and earlier: only the last holder scores.
-PRIZES = 500, 180, 80
 # An enemy this near an objective could take it in a turn or two.
 THREAT = 8
 GUARD_REACH = 3
@@ -28,24 +27,30 @@ class Strategy:
     goals: dict[str, Goal]
     prize: int
     # The value of a movement point toward the goal.
-    pull: int
+    pull: float
     # The percentage of what the enemy could do in its next turn that is held against a place.
     caution: int
     # Whether the game ends with this Player Turn.
     last_word: bool
 
 
-def strategy_of(state: State, seat: Seat) -> Strategy:
+def strategy_of(state: State, seat: Seat, weights: Weights = NORMAL) -> Strategy:
     """The side that leads lets the enemy come. The other presses, and harder as time runs out."""
     left = state.data.scenario.turns - state.turn.number
     leads = victory.points(state, seat) > victory.points(state, 1 - seat)
-    pull, caution = (8, 40) if leads else (10, 30) if left > 2 else (18, 15)
+    if leads:
+        pull, caution = weights.pull_ahead, weights.caution_ahead
+    elif left > 2:
+        pull, caution = weights.pull_behind, weights.caution_behind
+    else:
+        pull, caution = weights.pull_late, weights.caution_late
     last_word = not left and seat == 1
-    prize = PRIZES[min(left, len(PRIZES) - 1)]
-    return Strategy(_goals(state, seat, left, leads=leads), prize, pull, 0 if last_word else caution, last_word)
+    prize = (weights.last_prize, weights.late_prize, weights.early_prize)[min(left, 2)]
+    goals = _goals(state, seat, left, weights, leads=leads)
+    return Strategy(goals, int(prize), pull, 0 if last_word else int(caution), last_word)
 
 
-def _goals(state: State, seat: Seat, left: int, *, leads: bool) -> dict[str, Goal]:
+def _goals(state: State, seat: Seat, left: int, weights: Weights, *, leads: bool) -> dict[str, Goal]:
     board, enemies = state.board, state.army(1 - seat)
     troops = [unit for unit in state.army(seat) if unit.stands and state.figures(unit).is_group]
     threats = [enemy.hex for enemy in enemies if enemy.stands and state.figures(enemy).is_group]
@@ -54,7 +59,12 @@ def _goals(state: State, seat: Seat, left: int, *, leads: bool) -> dict[str, Goa
         for hex, holder in state.objectives.items()
         if holder != seat or any(board.distance(hex, threat) <= THREAT for threat in threats)
     ]
-    found = _takers(state, troops, wanted, left)
+    found = _takers(state, troops, wanted, left, weights.head_start)
+
+    def remoteness(unit: Unit, hex: Hex) -> float:
+        from_army = sum(board.distance(each.hex, hex) for each in troops) / len(troops) if weights.massing else 0
+        return board.distance(unit.hex, hex) + weights.massing * from_army
+
     leaders = [unit.hex for unit in state.army(seat) if unit.stands and state.figures(unit).role == "leader"]
     for unit in (unit for unit in troops if unit.id not in found):
         figures = state.figures(unit)
@@ -67,22 +77,23 @@ def _goals(state: State, seat: Seat, left: int, *, leads: bool) -> dict[str, Goa
             theirs = [hex for hex in wanted if state.objectives[hex] != seat and not figures.is_being]
             choices = near or theirs or threats or [enemy.hex for enemy in enemies] or [unit.hex]
             slack = figures.fire.range - 1 if figures.fire else 0
-        found[unit.id] = Goal(min(choices, key=lambda hex: board.distance(unit.hex, hex)), slack)
+        found[unit.id] = Goal(min(choices, key=lambda hex: remoteness(unit, hex)), slack)
     return found
 
 
-def _takers(state: State, troops: list[Unit], wanted: list[Hex], left: int) -> dict[str, Goal]:
+def _takers(state: State, troops: list[Unit], wanted: list[Hex], left: int, head_start: float) -> dict[str, Goal]:
     """One GC for each objective, of those that can be there in time."""
-    bids = []
+    bids, marches = [], {}
     for unit in troops:
         figures = state.figures(unit)
         if figures.class_ != "artillery" and not figures.is_being:
             reluctance = 15 * bool(figures.fire) + 5 * figures.is_mounted + 10 * (unit.status != "fit")
             for hex in wanted:
                 tenths = 10 * state.board.costs_to(hex, figures.is_mounted)[unit.hex] // (figures.mf + 1)
+                marches[unit.id, hex] = tenths
                 bids += [(tenths + reluctance, unit.id, hex)] * (tenths <= 10 * left + 15)
     found: dict[str, Goal] = {}
     for _, id, hex in sorted(bids):
         if id not in found and Goal(hex) not in found.values():
             found[id] = Goal(hex)
-    return found
+    return {id: goal for id, goal in found.items() if left - marches[id, goal.hex] / 10 < head_start}
