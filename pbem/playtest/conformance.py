@@ -100,6 +100,7 @@ class _Suite:
         # A second copy of the game that knows only the stored bytes.
         self.reloaded = replay(match.links)
         self.answered_from: dict[Seat, Desk[Any]] = {}
+        self.to_search: list[tuple[Game, Seat]] = []
 
     def play(self) -> None:
         before = beginning(self.match.links[0])
@@ -144,6 +145,9 @@ class _Suite:
         require(game.status == "finished", "nobody is asked anything, yet the game has not ended")
         require(replay(self.match.links) == game, "the game replayed from its start differs from the live one")
         self.desks.recall(self.moves.effort)
+        # Late, since a leak would show here too, and the other checks name it better.
+        for earlier, asked in self.to_search:
+            self._check_hint(earlier.desk(asked), self.desks.check_hard_bot(earlier, asked))
         if not self.desks.scrambles:
             self.signs.note_facts(game, self.match.links)
         links, first = self.match.links, replay(self.match.links[:1])
@@ -243,7 +247,7 @@ class _Suite:
             self._check_hint(desk, (self.rules.easy_bot if count % 4 == 3 else self.rules.bot)(desk))
         # A search is slow, so a run has time for few.
         if desk.question and self.tally.moves >= SEARCH_FROM * 8**self.tally.searches:
-            self._check_hint(desk, self.desks.check_hard_bot(game, seat))
+            self.to_search.append((game, seat))
             self.tally.searches += 1
 
     def _lately(self, game: Game, reader: Seat | None) -> list[Fact]:

@@ -1,23 +1,14 @@
 """The bot's answer: a whole turn. docs/games/warleader-bot.md says how it plays."""
 
-from collections.abc import Iterator, Sequence
-
-from pbem.engine import Desk, During, End, If, IllegalOrder, Order, Seat
-from pbem.games.warleader.bot import chances, spells, tactics
-from pbem.games.warleader.bot.strategy import strategy_of
-from pbem.games.warleader.bot.tactics import GroupAppraisal
-from pbem.games.warleader.bot.threats import Threats
+from pbem.engine import Desk, End, Order, Seat
+from pbem.games.warleader.bot import spells
 from pbem.games.warleader.bot.turn_plan import TurnPlan
 from pbem.games.warleader.model import orders
-from pbem.games.warleader.model.hexes import FRONT
 from pbem.games.warleader.model.orders import CHARGERS, Clause
-from pbem.games.warleader.model.state import Activity, State, Unit
+from pbem.games.warleader.model.state import State
 from pbem.games.warleader.model.view import View
-from pbem.games.warleader.rules import advance, fire, melee, movement, standing
-from pbem.games.warleader.rules.dry_run import DryRun
+from pbem.games.warleader.rules import fire, standing
 from pbem.games.warleader.rules.opening import DEPLOY
-from pbem.games.warleader.rules.queries import enemy_distance, is_engaged, lead, led
-from pbem.games.warleader.rules.sequence import phase_of
 from pbem.games.warleader.rules.turn import CONTACT
 
 
