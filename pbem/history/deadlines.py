@@ -1,5 +1,6 @@
 """When a prompt is due, when its reminder goes out, and when silence plays."""
 
+from functools import lru_cache
 import re
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -14,6 +15,7 @@ LONGEST_NOTICE = timedelta(hours=24)
 _SATURDAY = 5
 
 
+@lru_cache(maxsize=1024)
 def zone_named(name: str) -> tzinfo | None:
     """By its IANA name, or as a fixed offset such as "UTC+05:30"."""
     if offset := re.fullmatch(r"UTC([+-])(0[0-9]|1[0-4]):([0-5][0-9])", name):

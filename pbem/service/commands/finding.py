@@ -29,20 +29,23 @@ _PREAMBLE = re.compile(
 )
 _EXCLAMATIONS = frozenset(("ha", "haha", "gg", "ok", "right", "wow", "argh", "ugh", "yes", "well", "played"))
 _LEADING_LINES = 2
+_FIRST_END = re.compile("[ :,]")
 
 
 @cache
-def _patterns() -> list[tuple[Word, re.Pattern[str]]]:
+def _patterns(first: str) -> list[tuple[Word, re.Pattern[str]]]:
+    """Of the words that may begin with this one."""
+
     def opening(word: Word) -> str:
         return "|".join(sorted(map(re.escape, word.openers), key=len, reverse=True))
 
-    words = (word for word in WORDS if not word.is_message)
+    words = (word for word in WORDS if not word.is_message and first in (each.split()[0] for each in word.openers))
     return [(word, re.compile(rf"(?:{opening(word)})(?:$| ?: ?| |(?=,))", re.I)) for word in words]
 
 
 def _candidates(text: str) -> Iterator[tuple[Word, str]]:
-    if re.split(r"[ :,]", text.lower(), maxsplit=1)[0] in _OPENERS and len(text) <= MAX_ORDER_LENGTH:
-        for word, opening in _patterns():
+    if (first := _FIRST_END.split(text.lower(), 1)[0]) in _OPENERS and len(text) <= MAX_ORDER_LENGTH:
+        for word, opening in _patterns(first):
             if (opened := opening.match(text)) and not (word.may_head and ":" in text):
                 yield word, text[opened.end() :]
 
@@ -53,7 +56,7 @@ def recognise(text: str, line: int = 0) -> Command | Problem | None:
     # "cancel game ID" and "resend game ID" both end in it.
     shortened = [text[: named.start()], f"{text[: named.start()]} game"] if named else []
     answer = [_PLAIN_ANSWERS[meaning]] if (meaning := answers.meaning(text)) else []
-    for attempt in (*shortened, *answer, _PREAMBLE.sub("", _COURTESY.sub("", text)), text):
+    for attempt in dict.fromkeys((*shortened, *answer, _PREAMBLE.sub("", _COURTESY.sub("", text)), text)):
         for word, rest in _candidates(attempt):
             if word.is_title and named and attempt in shortened and " in game " not in named[0].lower():
                 continue

@@ -105,8 +105,8 @@ def sender_of(request: Request) -> Actor:
 def take(request: Request, uow: UnitOfWork) -> Receipt:
     if request.idempotency and (earlier := request.idempotency.earlier_answer(uow.service.store)):
         return msgspec.json.decode(earlier, type=Receipt)
-    if request.prompt and request.channel == "http":
-        request = changed(request, prompt=shifted(request.prompt, -uow.open(request.game).row.prompt_offset))
+    if request.prompt and request.channel == "http" and (offset := uow.open(request.game).row.prompt_offset):
+        request = changed(request, prompt=shifted(request.prompt, -offset))
     email = uow.open(request.game).seats[request.seat].email
     uow.actor = changed(uow.actor, email=email and email.lower())
     receipt = _consider(uow.open(request.game), request)
