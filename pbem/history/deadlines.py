@@ -1,8 +1,8 @@
 """When a prompt is due, when its reminder goes out, and when silence plays."""
 
-from functools import lru_cache
 import re
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import structs

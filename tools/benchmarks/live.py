@@ -19,6 +19,7 @@ from tests.support.paths import ROOT
 from tests.support.postgres import Postgres, free_port
 from tests.support.relay import Relay
 from tools.benchmarks.lshtg_scale import realm
+from tools.benchmarks.release import SOURCE, release_python
 
 CLIENTS = 50
 SEATS = [{"name": name, "email": f"{name.lower()}@example.org"} for name in ("Ada", "Ben")]
@@ -38,13 +39,14 @@ def running(command, **environment):
 
 
 @contextmanager
-def subject(*words, **settings):
+def subject(*words, released=False, **settings):
     """Yields the process, with its `url`."""
     listen = f"127.0.0.1:{free_port()}"
-    usual = {"http_listen": listen, "smtp_listen": "off", "operator_token": "operator", "requests_a_minute": "0"}
+    usual = {"http_listen": listen, "smtp_listen": "off", "operator_token": "operator"}
+    usual |= {} if released else {"requests_a_minute": "0"}
     environment = {f"PBEM_{name.upper()}": str(value) for name, value in (usual | settings).items()}
-    command = [sys.executable, "-m", "tools.benchmarks.subject", *words]
-    with running(command, PYTHONPATH=str(ROOT), **environment) as process:
+    python, tools, root = (release_python(), "tests", SOURCE) if released else (sys.executable, "tools", ROOT)
+    with running([python, "-m", f"{tools}.benchmarks.subject", *words], PYTHONPATH=str(root), **environment) as process:
         process.url = f"http://{listen}/api/v1"
         yield process
 
@@ -106,14 +108,16 @@ def moves(seconds):
     cases = {
         "A bare aiohttp handler": ["bare"],
         "pbem": ["quiet"],
+        "The release": ["quiet"],
         "pbem, also writing and delivering the letters": [],
     }
     rates = {}
     for name, words in cases.items():
-        with subject(*words) as server:
+        with subject(*words, released=name == "The release") as server:
             rates[name], cpu = asyncio.run(play([server], seconds))
         share = rates[name] / rates["A bare aiohttp handler"]
         yield f"{name}: {rates[name]:.0f} moves/s, {share:.2f} of bare; {cpu:.2f} ms of CPU a move"
+    yield f"pbem makes {rates['pbem'] / rates['The release']:.2f} times the release's moves"
     if rate := peer(seconds):
         ours = f"pbem is {rates['pbem'] / rate:.2f} times that"
         yield f"boardgame.io on files: {rate:.0f} moves/s; {ours}"

@@ -20,7 +20,7 @@ def release_python():
         files = subprocess.check_output(["git", "archive", COMMIT], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=files, cwd=SOURCE, check=True)
         install = ["-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        packages = ["--constraint", "requirements.lock", ".[fast]", "./examples/treasure"]
+        packages = ["--constraint", "requirements.lock", ".[fast]", "./examples/treasure", "pytest"]
         subprocess.run([python, *install, *packages], cwd=SOURCE, check=True)
         done.touch()
     return python

@@ -4,12 +4,12 @@ import os
 
 import click
 
-from tools.benchmarks import live, real_games, stored
+from tools.benchmarks import live, real_games, start_up, stored
 
 PARTS = (
     *(live.moves, live.workers, live.huge_turn, live.reply),
     *(stored.replay, stored.loading, stored.crowd),
-    real_games.late_in_a_game,
+    *(real_games.late_in_a_game, start_up.commands),
 )
 
 

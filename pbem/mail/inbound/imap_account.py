@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
 
-from imapclient import IMAPClient
-from imapclient.exceptions import IMAPClientError
-
 from pbem.mail.servers import Server
 
 
@@ -22,6 +19,10 @@ class Account(Server):
 
     @contextmanager
     def session(self) -> Iterator[Any]:
+        # Every command reads the settings, and few need this library.
+        from imapclient import IMAPClient
+        from imapclient.exceptions import IMAPClientError
+
         context = ssl.create_default_context() if self.is_tls or self.is_starttls else None
         client = IMAPClient(self.host, self.port, ssl=self.is_tls, ssl_context=context, timeout=30)
         try:

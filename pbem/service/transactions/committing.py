@@ -1,9 +1,9 @@
 """Run a piece of work as one transaction, and again if another got there first."""
 
-from functools import partial
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import msgspec
