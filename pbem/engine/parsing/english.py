@@ -76,7 +76,7 @@ BESIDE = "next to | beside | adjacent to | alongside | up against"
 AT = "at | on | in | @"
 AIMED = f"at | on | against | onto | upon | to | into | in | @ | targeting | vs | vs. | {ARROW}"
 WITH = "with | using | w/ | w | by"
-FROM = "from | out of | off"
+FROM = "from | form | out of | off"
 VIA = "via | through | thru | by way of | along | passing [through] | by"
 BY_THE_WAY = f"""[away/back] from | out of [the] range/reach/way of | round | around | past | behind | in front of
     | {BESIDE}"""
@@ -95,10 +95,10 @@ MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift
     | rush | sprint | dash | come | return | retreat | fall back | pull back | drop back | back off | get | take | put
     | march | advance | walk | withdraw | relocate | reposition | position | shuffle | scoot | trundle | press on
     | make for | make his/her/its/their way | set off/out | continue | carry on | keep going/moving/heading/marching
-    | run for it | make a run for it | keep walking/advancing/pushing | jump | hop | slide | nudge | stroll | wander
-    | creep | edge | plod | trot | approach | close in | make retreat | go | move | dispatch | leg it | flee | park
-    | station | post | make a move | be/is/are off | off you go | slip | change course | gather | tuck | scurry off
-    | shamble | lumber | stomp | scurry | fan out"""
+    | run for it | make a run for it | make a run/dash/break/beeline | keep walking/advancing/pushing | jump | hop
+    | slide | nudge | stroll | wander | creep | edge | plod | trot | approach | close in | make retreat | go | move
+    | dispatch | leg it | flee | park | station | post | make a move | be/is/are off | off you go | slip
+    | change course | gather | tuck | scurry off | shamble | lumber | stomp | scurry | fan out"""
 ATTACK = """atk | att | attk | x | v | vs | vs. | versus | hit | strike | fight | engage | bite | smash | bash | whack
     | smack | punch | stab | slash | maul | thump | clobber | wallop | assault | swing at
     | take a swing/swipe/whack/stab/poke/bite at | have a/another go/swing/crack at | take on | go for/at
@@ -121,15 +121,15 @@ THE_REST = """the others/rest/remainder [of them] | everyone/everybody/everythin
 # What an order may be for, as in "to guard the miners" and "help out by attacking".
 PURPOSES = """help | find | meet | support | guard | protect | defend | cover | steady | save | rescue | relieve | back
     | keep | open | begin | start | respond | reply | answer | retaliate | follow | join | pitch | chip | greet | punish
-    | avenge | block"""
-REPEAT = """repeat | repeating | repeatedly | rpt | rep | forever | every/each turn/round/time | from now on | on repeat
-    | on [a] loop | loop | continuously | continually | nonstop | non stop | over and over | indefinitely | ongoing
-    | from now | again and again | turn after turn | one/1 each/a/per/every turn | until further notice
+    | avenge | block | hide | shield | screen | scare | slow | worry | distract"""
+REPEAT = """repeat | repeating | repeatedly | rpt | rep | forever | every/each/ever turn/round/time | from now on
+    | on repeat | on [a] loop | loop | continuously | continually | nonstop | non stop | over and over | indefinitely
+    | ongoing | from now | again and again | turn after turn | one/1 each/a/per/every turn | until further notice
     | until i say [otherwise/stop] | per turn | a turn | permanently"""
 
 END = """end | done | pass | ready | end/finish [of] [my/the/this/our] turn/go/orders/round | eot | endturn | turn end
     | end of my/the move | end/finish it there/here | end there/here | fin | rdy | dn | pass [the/my] turn
-    | turn ends"""
+    | turn ends | e n d"""
 # These end a turn too, but they turn up in chat.
 FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/finished/ready | all done/set | finished
     | finish | that's/thats all/it/everything [from/for me] | that/this/it is all/it/everything [from/for me]
@@ -176,7 +176,10 @@ HOLD = """hold | keep/leave [my/the] turn open | don't/dont end [my/the] turn [y
 
 # In "the Zombie shambles over and bites him", the going is part of the attack.
 _GOING = [form for verb in phrases(MOVE) if len(verb) > 2 and verb.isalpha() for form in (verb, *inflected(verb)[0])]
-_GOING_AND = " | ".join(f"{verb} over/up/down/in/across and" for verb in (*_GOING, "nip", "nips"))
+_GOING_AND = " | ".join(
+    f"{verb} over/up/down/in/across and"
+    for verb in (*_GOING, *phrases("nip | nips | charge | charges | fly | flies | warp | warps"))
+)
 _WILL = "[just/now/then/also]"
 GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | hallo | hola | guten tag | buenas
     | bonjour | ciao | ahoy | [good] morning/afternoon/evening | good day | hi/hello/hey there/all/again/everyone/folks
@@ -211,7 +214,8 @@ CLASSES = {
         | {_WILL} | a bit | a little | right | my order/orders/move is/are [to] | hereby | meanwhile | together
         | respectively | be so kind as to | himself | herself | themselves | automatically
         | same as last turn/time/round | in its/his/her/their place/stead | like the others | accordingly | all the same
-        | ever | anyway""",
+        | ever | anyway | [i think] it's/its safest/safer to | when/once they/he/she/it get/gets there | on arrival
+        | go/run/walk/head/charge/fly/warp/nip over and""",
     # It asks politely, or else it asks a question.
     "request": "could/would/will/can you/u [please/kindly] | can/could/may i/we [please] | can | could | may",
     # What follows is meant, though it is said without confidence.
@@ -251,7 +255,8 @@ CLASSES = {
         | while i/it/he/she/they | just in case | so [that] he/she/it 's | so [that] they're/i'm/we're
         | so [that] they/he/she/it don't/doesn't/won't/is/are | to help [out] | for that
         | for [the] [extra] [mind] point/points/bonus | for safety/cover/protection/support/defence/defense/luck/fun/now
-        | out of [harm's] way/range/reach/danger""",
+        | out of [harm's] way/range/reach/danger | after what | guarding | protecting | covering | supporting
+        | for the 2/3/4/5/6 [extra] [mind] points""",
     "article": "the | some | that | those | this | these | da | teh",
     "one": "a | an | a single | some more",
     "every": "all | every | each | all and every | the whole [of] | the entire",

@@ -71,9 +71,9 @@ def waypoints(kinds: str) -> Role:
     return Role("via", kinds, VIA, None, plural=True, optional=True, is_own=True)
 
 
-def passed(kinds: str) -> Role:
+def passed(kinds: str, more_markers: str = "") -> Role:
     """What a piece keeps from or comes to, which adds nothing to its goal."""
-    return Role("passed", kinds, BY_THE_WAY, None, optional=True, is_own=True)
+    return Role("passed", kinds, f"{BY_THE_WAY} | {more_markers}", None, optional=True, is_own=True)
 
 
 class Use(NamedTuple):

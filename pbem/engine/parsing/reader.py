@@ -394,15 +394,17 @@ class _Reader:
         spans = remarks.parts(terms, start, terms.stop)
         if terms.has_guesses and not all(remarks.remark(terms, *span) for span in spans):
             guessed = self._parser(self._terms(terms.stop, guessing=True)).parse(start, self.context)
-            if (
-                guessed
-                and _is_lone_slip(guessed)
-                and (guessed.meaning != (End(),) or not is_english(self.text.tokens[start].key))
-            ):
+            if guessed and _is_lone_slip(guessed) and (guessed.meaning != (End(),) or self._may_be_for_end(start)):
                 return guessed
             options += [guessed] if guessed and _is_credible(guessed) else []
         parses = (parse for parse in options if parse)
         return min(parses, key=lambda parse: parse.cost, default=Parse((), 0, self.context))
+
+    def _may_be_for_end(self, at: int) -> bool:
+        """An English word may be a slip for "end" only where that would stand."""
+        is_last = at + 1 == len(self.text.tokens) and self.text.opens_line(at) and bool(self.found.entries)
+        word = self.text.tokens[at].key
+        return not is_english(word) or (is_last and word.startswith("en"))
 
     def _settled(self, parse: Parse) -> Parse:
         """Of two readings that are as likely, one that alone can be carried out is meant."""
@@ -443,7 +445,7 @@ class _Reader:
                 if any(earlier.order and earlier.start < entry.start for earlier in (*found.entries, *entries)):
                     entry.doubt("sequence", 'It says "first", but stands below other orders.')
             for entry in (entry for entry in entries if entry.start == part.clause.start):
-                if "<instead>" in part.clause.noise and any(_may_replace(entry, e) for e in (*found.entries, *entries)):
+                if "<instead>" in part.clause.noise and _may_replace(entry, [*found.entries, *entries]):
                     entry.doubt("correction", 'It says "instead", so it may take the place of an order above.')
             span = part.clause.start, part.clause.stop
             found.spared += [(*span, name_of(noun), noun.side == "own") for noun in part.clause.spared]
@@ -462,9 +464,10 @@ class _Reader:
         return stop
 
 
-def _may_replace(entry: Entry, earlier: Entry) -> bool:
-    is_alike = type(entry.order) is type(earlier.order) or any(name in earlier.names for name in entry.names)
-    return earlier.start < entry.start and is_alike
+def _may_replace(entry: Entry, others: Sequence[Entry]) -> bool:
+    above = [other for other in others if other.start < entry.start]
+    is_alike = any(type(entry.order) is type(other.order) for other in above[-2:])
+    return is_alike or any(name in other.names for other in above for name in entry.names)
 
 
 def _has_verbs(parse: Parse) -> bool:

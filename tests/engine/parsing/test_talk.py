@@ -82,7 +82,7 @@ def test_a_signature_is_passed_over(footer):
         *(
             "The Scout is joining in.",
             "Xqz me.",
-            "Counter the next spell Ben casts",
+            "Thwart the next spell Ben casts",
             "Please wake me when he comes close.",
         ),
     ],

@@ -87,6 +87,8 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
     has_group = any(entry.is_for_group and entry.order for entry in entries)
     for talk, place in _placed(found, entries, chat):
         doubt = doubt_about(talk, Setting(place, turn, targets, chat)) or _unread_mention(found, talk, place)
+        if not doubt and _is_listed_with(talk, entries):
+            doubt = Doubt("unread", f'"{talk.typed}" was not understood.')
         below = entries[bisect_left(starts, talk.stop) :]
         if not doubt and chat and below and talk.words and _is_wrapped(found.text, talk.stop - 1, below[0]):
             doubt = Doubt("unfinished", f'"{talk.typed}" may go on in the next line.')
@@ -215,6 +217,17 @@ def _placed(found: Findings, entries: Sequence[Entry], chat: bool) -> Iterator[t
             yield talk, "signature" if talk.start >= signature else "closing"
             if talk.is_sign_off or (chat and talk.is_device):
                 signature = min(signature, talk.start)
+
+
+def _is_listed_with(talk: Talk, entries: Sequence[Entry]) -> bool:
+    """Whether it is a whole item in a list of orders, and so is likely to be one too."""
+    text = talk.terms.text
+    if talk.is_attached or not (talk.words and text.opens_line(talk.start) and text.line_of(talk.start).is_item):
+        return False
+    line = text.tokens[talk.start].line + 1
+    has_neighbour = any(abs(entry.line - line) == 1 and text.lines[entry.line - 1].is_item for entry in entries)
+    is_whole = all(entry.line != line for entry in entries)
+    return has_neighbour and is_whole and bool(talk.names or not talk.has("social", "phrase")) and len(talk.words) > 1
 
 
 def _unread_mention(found: Findings, talk: Talk, place: Place) -> Doubt | None:

@@ -41,6 +41,8 @@ _CHOOSING = "go with the", "going with the", "i'll take the", "i choose", "i pic
 _AIMS = "let 's ", "lets ", "i want to know ", "i wonder "
 _FINISHING = frozenset(phrases("finished | done | over | complete | completed | ended | through"))
 _SPEAKERS = frozenset(phrases("me | i | i'm | im | we | we're | turn | go"))
+_AIMING = frozenset(phrases("to | for | toward | towards | into | same | too | also | next | target"))
+_OBJECT_STARTS = frozenset(phrases("a | an | another | the | my | his | her | their | him | them"))
 _GROANS = frozenset(phrases("argh | ouch | ow | ugh | rip | noo | nooo | gah | damn"))
 _HESITATIONS = frozenset(phrases("hmm | hmmm | hm | um | er | erm | uh | ugh | but"))
 # Games have these for verbs, and so has all small talk.
@@ -225,6 +227,9 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
     if any(" turn" in phrase and END in terms.words.verbs.get(phrase, ()) for phrase in part.phrases):
         return not part.has("copula")
     is_whole = remarks.has_verb(terms, part.start, part.stop)
+    is_explained = setting.place == "opening" and all(map(setting.has, part.names))
+    if is_explained and part.names and _is_observation(part):
+        return False
     is_own = any(name.side == "own" for name in part.names[:1])
     is_doing = any(one in ("is", "are") and two.endswith("ing") for one, two in pairwise(keys))
     is_doing = is_doing and not (part.has("social") or ("getting" in keys and keys[-1].endswith("ed")))
@@ -236,7 +241,6 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
         return False
     if _is_deed(part, whole, setting):
         return True
-    is_explained = setting.place == "opening" and all(map(setting.has, part.names))
     if is_explained and part.names and keys[0] == "i" and not (part.squares or part.has(NUMBER)):
         # "I need some soldiers", above the order that makes them.
         return False
@@ -272,6 +276,14 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
     return bool(part.squares) or len(part.names) > 1 or not (is_explained or (is_cry and is_lively))
 
 
+def _is_observation(part: Talk) -> bool:
+    """Whether it says how things stand, as "there's a mine at 6,9" and "the Spears are lagging" do."""
+    terms, marks = part.terms, {token.key for token in part.terms.text.tokens[part.start : part.stop]}
+    has_deed = any(remarks.is_order_verb(terms, part.start, at) for at in part.words) or not marks.isdisjoint(_AIMING)
+    is_one_thing = len(part.names) - len(part.squares) < 2
+    return is_one_thing and part.has("copula") and not (has_deed or remarks.has_wish(terms, part.start, part.stop))
+
+
 def _is_deed(part: Talk, whole: Talk, setting: Setting) -> bool:
     """Whether it has the shape of an order in words that are not known, as "I squash the Ghoul" has."""
     terms, keys = part.terms, part.keys
@@ -284,7 +296,10 @@ def _is_deed(part: Talk, whole: Talk, setting: Setting) -> bool:
     is_aimed = is_aimed and not remarks.has_verb(terms, part.start, part.stop) and part.words[0] == whole.words[0]
     # "Trade 11 life"
     is_counted = len(keys) > 2 and keys[1].isdigit() and remarks.may_be_verb(terms, part.words[0])
-    return bool(is_done or is_aimed or is_counted)
+    # "Steal another card with the Demon"
+    is_told = len(keys) > 2 and remarks.may_be_verb(terms, part.words[0]) and keys[1] in _OBJECT_STARTS
+    is_told = is_told and not keys[0].endswith(("s", "ing")) and part.names and not whole.is_exclaimed
+    return bool(is_done or is_aimed or is_counted or is_told)
 
 
 def _is_afterthought(part: Talk, whole: Talk, setting: Setting) -> bool:

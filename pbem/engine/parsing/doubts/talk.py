@@ -180,7 +180,11 @@ class Talk:
         keys = (token.key for token in self.terms.text.tokens[self.stop : self.stop + 4])
         following = (key for key in keys if key not in (",", "-", "too", "now", "again", "anyway"))
         opening = [token.key for token in self.terms.text.tokens[self.start : self.stop] if token.key != ","][:2]
-        is_given = not {"since", "because"}.isdisjoint(opening) and self._following()[:1] == [","]
+        after_time = [token.key for token in self.terms.text.tokens[self.stop + 2 : self.stop + 3]]
+        after_time *= self._following() == ["this", "turn"]
+        is_given = not {"since", "because"}.isdisjoint(opening) and not {",", "i'll"}.isdisjoint(
+            self._following()[:1] + after_time
+        )
         return self.is_attached and (is_given or next(following, "") == "so")
 
     @property

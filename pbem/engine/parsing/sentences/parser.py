@@ -164,6 +164,9 @@ class Parser:
             if is_purpose or (terms.text.tokens[at].key == "next" and terms.ends(at + 1, "infinitive")):
                 continue
             is_address = kind in (PLAYER, "addressee") and (path.is_joined or sense.side == "own" or _has_ended(last))
+            # "Gg" may be a piece's mark.
+            if kind in ("greeting", "sign-off") and (named := terms.named(at)) and named[0] == end and named[1].owner:
+                continue
             if self._binds(at, end, sense, path) or (kind == "and" and sense.cost and end == terms.stop):
                 continue
             if kind in _BETWEEN or is_address or (kind in ("if", "when", "else") and self.conditions):
@@ -230,6 +233,11 @@ class Parser:
         is_praise = sense.kind == "joint" and tokens[at].key in ("nice", "great", "good")
         return is_praise or (is_modal and tokens[at].key in ("could", "may"))
 
+    def _runs_into_word(self, at: int) -> bool:
+        terms = self.terms
+        is_word = at < terms.stop and terms.text.tokens[at].key.isalpha() and not terms.text.opens_line(at)
+        return is_word and not terms.ends(at, "and", "but", "joint", "too", "sign-off")
+
     def _opens_with_verb(self, at: int) -> bool:
         word, named = self.terms.text.tokens[at].key, self.terms.named(at)
         return not named and any(word in form.words[:1] for form in self.terms.words.verbs.get(word, ()))
@@ -294,8 +302,16 @@ class Parser:
                 if _is_frail(clause) or clause.error or is_reported or not draft.verb:
                     return None
                 parts = (*parts[:-1], last._replace(touches_after=True))
-            elif draft.form.roles and (_is_slight(draft) or (not draft.verb and _is_dependent(draft))):
+            elif draft.form.roles and (
+                _is_slight(draft) or (draft.verb.guessed if draft.verb else _is_dependent(draft))
+            ):
                 return None
+        # In "A attacks B, C needs the help", C begins a remark.
+        is_lone = (
+            clause.is_borrowed and len(draft.fills) == 1 and not (draft.fills[0].marker or draft.noise - {"<filler>"})
+        )
+        if is_lone and clause.doubt and self.partly and self._runs_into_word(draft.stop):
+            return None
         # "That hurt my Scout"
         if not draft.verb and self.terms.text.tokens[start].key == "that" and draft.fills[0].role.is_verb:
             return None
@@ -307,6 +323,7 @@ class Parser:
             return None
         # "Get the Archer away, send him to d4" says the rest in its second half.
         is_rest = isinstance(last, Placed) and last.clause.form is draft.form and _lacks_a_part(last.clause)
+        is_rest &= path.is_joined
         is_rest = (
             is_rest and not clause.error and all(noun.marks & {"pronoun", "inherited"} for noun in clause.subjects)
         )
@@ -317,6 +334,8 @@ class Parser:
         if (clause.replaces or is_rest) and isinstance(last, Placed):
             clause.start, parts = last.clause.start, parts[:-1]
         if clause.error and not draft.fills and (self.partly or draft.noise or clause.cost > 3 * WRONG_SIDE):
+            return None
+        if clause.error and not clause.verb and clause.cost > 3 * WRONG_SIDE:
             return None
         # "That charge went badly", "go for it"
         is_pointing = draft.fills and all(fill.noun.kind == PRONOUN for fill in draft.fills)

@@ -239,6 +239,9 @@ def remark(terms: Terms, start: int, stop: int) -> Remark | None:
     subjects, objects = [name for at, name in names if at < verb], [name for at, name in names if at > verb]
     subject = subjects[0] if subjects else tokens[max(start, verb - 1)].key
     is_over = is_past(terms, [verb])
+    # In "Katie to 2,8 to see what it is", the verb belongs to the reason.
+    if subjects[1:] and subjects[0].side == "own" and any(terms.ends(at, "reason") for at in range(names[1][0], verb)):
+        return None
     is_enemy = subject in ("you", "you're", "you've") or any(name.side == "enemy" for name in subjects[:1])
     is_enemy |= any(s.kind == PLAYER and s.side == "enemy" for _, s in terms.at(max(start, verb - 1)))
     if is_enemy:

@@ -36,14 +36,15 @@ CLASSES = {
         | how are/is you/things/life [doing] | how's/hows it/things/life [going] | how was your | what's/whats up
         | [i] don't/didn't like [the look of] [{_IT}] | didn't/never see/saw {_IT} coming | didn't expect [{_IT}]
         | not much | never played | new to this | first time/game/go/try | my first | getting the hang of [{_IT}]
-        | no idea what i'm/i doing | love/loving/enjoying/enjoy [{_IT}] | like this game | this is fun/great/tense/hard
-        | sent from/with/via/using my | sent from/with/via/using | get outlook for | excuse [any] [my] typos
-        | back at you | i'm/im back | back from/home | welcome back | get/getting back to you | oh well | ah well
-        | oh dear | go on | well played/done | nice/good/bold/clever/great/sneaky/cheeky move/moves/try/shot/play/game
-        | watch out | look out | take care | no time | got to/ta go/run/dash | gotta go/run/dash | must dash/run/go/fly
-        | after all | at last | at work | from work | all right | all good | all well | that's/thats life | so be it
-        | tally ho | that should do/help/hurt/teach/slow/keep/hold | that'll teach/show | that will teach/show | too bad
-        | me too | you too | same to you | happy new year | it begins | here/there it is/comes/goes | if you can/dare
+        | no idea what i'm/i doing [yet] | love/loving/enjoying/enjoy [{_IT}] | like this game
+        | this is fun/great/tense/hard | sent from/with/via/using my | sent from/with/via/using | get outlook for
+        | excuse [any] [my] typos | back at you | i'm/im back | back from/home | welcome back
+        | get/getting back to you | oh well | ah well | oh dear | go on | well played/done
+        | nice/good/bold/clever/great/sneaky/cheeky move/moves/try/shot/play/game | watch out | look out | take care
+        | no time | got to/ta go/run/dash | gotta go/run/dash | must dash/run/go/fly | after all | at last | at work
+        | from work | all right | all good | all well | that's/thats life | so be it | tally ho
+        | that should do/help/hurt/teach/slow/keep/hold | that'll teach/show | that will teach/show | too bad | me too
+        | you too | same to you | happy new year | it begins | here/there it is/comes/goes | if you can/dare
         | about time | if that's/thats ok/okay/alright/allowed | if that is ok/okay/alright/allowed | as always/ever
         | once again/more | for once | on my phone | on the train/bus/go/road | onward | onwards | forward
         | to victory/battle/war/arms | keep/keeping it simple/short/brief | nothing fancy/clever/exciting/special
@@ -52,14 +53,15 @@ CLASSES = {
         | what/thing/time to do | you/letter suggested/suggests | [be] back/write [again] soon/shortly | turns up
         | not much to do/say/report/see [this/here] [turn/round/go/time] | go/going for it | play/playing it safe
         | not looking/going [too/so/very] great/good/well [is it] | before i commit [to anything] | sorry not sorry
-        | death or glory | do or die | all or nothing | sooner or later | is/are/'s/they're/i'm only | only has/have/got
-        | i like the sound of [a/an/the] | same as before/last/usual [turn/time/round] | [still] building up
-        | i'm afraid | [it] won't be pretty/easy/fun | i'll/we'll need them/it/those [soon/later] | get off my
-        | that's for [my] | is/was/got/looks/getting/'s rather | last stand | hope the move went/goes | it only
-        | two can play [at] | can't say no | i'm/we're running out of | i'm nosy/curious | not much choice
-        | only one card/option | thanks for the reminder | this isn't going [too/very] well [, is it] | nothing personal
-        | sorry/apologies for the [long] wait | i want my town/city/village/ford/hill back | sleep well/tight
-        | get some sleep/rest | be gentle/kind/nice | lets gooo | let's gooo""",
+        | death or glory | do or die | all or nothing | sooner or later | is/are/'s/they're/i'm only
+        | only has/have/got | i like the sound of [a/an/the] | same as before/last/usual [turn/time/round]
+        | [still] building up | i'm afraid | [it] won't be pretty/easy/fun | i'll/we'll need them/it/those [soon/later]
+        | get off my | that's for [my] | is/was/got/looks/getting/'s rather | last stand | hope the move went/goes
+        | it only | two can play [at] | can't say no | i'm/we're running out of | i'm nosy/curious | not much choice
+        | only one card/option | thanks for the reminder | this isn't going [too/very] well [, is it]
+        | nothing personal | sorry/apologies for the [long] wait | i want my town/city/village/ford/hill back
+        | sleep well/tight | get some sleep/rest | be gentle/kind/nice | lets gooo | let's gooo
+        | better dice/luck/rolls/cards | otherwise nothing [else] [this] [time/turn]""",
     # One of these shows a sentence to be sociable.
     "social": f"""sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
         thanks thank hope hoping hopefully wish luck lucky unlucky fun enjoy enjoyed enjoying love lovely loved nice
@@ -116,8 +118,8 @@ CLASSES = {
         | already sent/did/done/played | to do | the bot | last turn's""",
     # These do so only along with a pointer, or with something of the game.
     "negation": """not no never don't dont doesn't doesnt didn't didnt won't wont can't cant cannot shouldn't shouldnt
-        wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't nope nah neither nor none nothing
-        nobody avoid refuse nein non nicht pas nyet""",
+        wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't needn't nope nah neither nor none
+        nothing nobody avoid refuse nein non nicht pas nyet""",
     "condition": """if unless provided providing assuming depending depends otherwise else or either only whether once
         until till til when whenever whichever after before first | in case | as long/soon as | subject to""",
     "modal": """might would could should may probably thinking think thought guess plan plans planning planned i'd
@@ -141,7 +143,8 @@ HEADING = """rest here here's heres 's are is my our the for this of as follows 
     we i'll would like to what want following things in sequence real actual final new set up setup deployment changes
     change few a two three four five couple some just small one only cities city army armies units troops economy
     production military scouts scouting movement magic spells combat attacks shooting left centre center flank wing
-    infantry cavalry missile missiles workers opening next first second third finally general others game it goes"""
+    infantry cavalry missile missiles workers opening next first second third finally general others game it goes
+    mine"""
 # Words that work out a cost or a distance, and those that may stand round them.
 _SUMS = frozenset(
     phrases("""cost | costs | leaves | leaving | afford | enough | points | coin | coins | gold | money | mana | range

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from pbem.engine.parsing import english
 from pbem.engine.parsing.forms import ANY_VERB, Form
-from pbem.engine.parsing.scope import ABSENT, LIKELY, NUMBER, PRONOUN, SIGN, Lexicon, Noun, Scope, Sense
+from pbem.engine.parsing.scope import ABSENT, LIKELY, NUMBER, PLAYER, PRONOUN, SIGN, Lexicon, Noun, Scope, Sense
 from pbem.engine.parsing.tokens import Text
 from pbem.engine.parsing.words import slips, smalltalk
 
@@ -54,6 +54,10 @@ def vocabulary(forms: tuple[Form, ...]) -> Vocabulary:
                 if phrase.isalpha() and is_usual:
                     found.plain.setdefault(phrase, use.value if use.kind == "verb" else phrase.removesuffix("s"))
     return found
+
+
+def _is_short(found: Sequence[Term], start: int) -> bool:
+    return all(end == start + 1 for end, _ in found)
 
 
 class Terms:
@@ -107,10 +111,13 @@ class Terms:
             # The "a" of "a13" is no article.
             found = [(end, sense) for end, sense in found if end >= whole or sense.kind in scope.kinds or key == "x"]
         found += [*self._by_pattern(start), *self._by_means(start)]
+        if key == "before":
+            # "Before Robin gets there"
+            found += [(end, Sense("reason")) for end, sense in self.at(start + 1) if sense.kind == PLAYER]
         if (key, *(token.key for token in tokens[whole : min(whole + 1, self.stop)])) == ("instead", "of"):
             # What follows is not wanted, so "instead" may not be passed over by itself.
             found = [(end, sense) for end, sense in found if end > whole]
-        if start + 2 < self.stop and tokens[start + 1].key == "of" and not found and key.isalpha():
+        if start + 2 < self.stop and tokens[start + 1].key == "of" and key.isalpha() and _is_short(found, start):
             # "Angle of Hope"
             near = slips.mended_pair(key, "of" + tokens[start + 2].key, scope.present.names)
             found += [(start + 3, sense) for sense in near]

@@ -118,9 +118,10 @@ def _site(clause: Clause, site: Noun) -> str:
 
 def _rally_types(clause: Clause) -> list[Order] | None:
     """ "Send new Citizens" may mean those just made, so it takes the verb "rally" or a word for the future."""
-    if not (clause.is_plain or "always" in clause or any("future" in word or "rally" in word for word in clause.noise)):
-        return None
     types = clause.all("type")
+    is_future = "always" in clause or any("future" in word or "rally" in word for word in clause.noise)
+    if not (clause.is_plain or is_future or clause.scope.are_being_made(clause, "type")):
+        return None
     if any(noun.count or clause.scope.data.unit[noun.value].group == "hero" for noun in types):
         return None
     # A Flying City has a rally point of its own.
@@ -316,12 +317,13 @@ FORMS = (
         _rally_types,
         [
             Role("type", "type", "for", subject=True, plural=True),
-            replace(_CITY, markers=f"{AT} | for | from | of | made/built/produced in/at/by", subject=False),
+            replace(_CITY, markers=f"{AT} | for | from | form | of | made/built/produced in/at/by", subject=False),
             replace(_RALLY_POINT, markers=f"{_RALLY_POINT.markers} | to work [at/in/on] | in"),
             flag("always", "from now [on] | always | in [the] future | every/each turn/round | as they are made/built"),
         ],
         everyday="report | set | send | move | join | go | add | put | work",
-        noise="[all] [my] future | rally point | 's | all [my] | every | each | any | and work it/there | to work",
+        noise="""[all] [my] future | rally point | 's | all [my] | every | each | any | and work it/there | to work
+            | straight""",
         verbless=1.5,
     ),
     Form(

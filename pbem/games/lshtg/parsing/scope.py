@@ -28,7 +28,8 @@ _NUMBERED = re.compile(r"(?:([us])-?|#|(unit|stack|u) )0*([1-9][0-9]{0,8})(?![0-
 _WORDS = (
     (
         """idle | free | spare | unemployed | unassigned | available | jobless | unused | waiting | doing nothing
-        | sitting/standing/hanging/lying around/about/idle | without [a] job/work/jobs | with nothing to do""",
+        | sitting/standing/hanging/lying around/about/idle | without [a] job/work/jobs | with nothing to do
+        | [who/that] aren't/arent doing anything | not doing anything | not working""",
         Sense(ADJECTIVE, "idle"),
     ),
     ("nearest | closest | nearby", Sense(ADJECTIVE, "nearest")),
@@ -52,7 +53,7 @@ _WORDS = (
     ("strongest", Sense("rank", "toughest")),
 )
 _SLANG = {
-    "Citizen": ("worker", "miner", "farmer", "peasant", "villager", "cit", "civ", "citz"),
+    "Citizen": ("worker", "layabout", "miner", "farmer", "peasant", "villager", "cit", "civ", "citz"),
     "Warrior": ("soldier", "warr"),
 }
 
@@ -107,6 +108,9 @@ class LshtgScope(Scope):
         self.sent: dict[str, object] = {}
         # The squares that they have sent workers to.
         self.worked: set[str] = set()
+        # The types that they have set cities to make, and the spells that they have cast.
+        self.making: set[str] = set()
+        self.cast: set[str] = set()
         # The numbers of the units that they have named one by one.
         self.named: set[int] = set()
         self.present.name(["idle", "idol"], Sense(ADJECTIVE, "idle"), plurals=False)
@@ -161,7 +165,8 @@ class LshtgScope(Scope):
 
     def _add_units(self, name: str, aliases: Sequence[str] = ()) -> None:
         self.present.name((name, *aliases), Sense("unit", name, "own"), plurals=name in self.data.unit)
-        self.present.name(_SLANG.get(name, ()), Sense("unit", name, "own", 0.5))
+        plural = [f"{name}s"] * (name in self.armies)
+        self.present.name([*_SLANG.get(name, ()), *plural], Sense("unit", name, "own", 0.5))
 
     def _add_type(self, kind: str) -> None:
         self.present.name((kind, *self.names.spellings["type"][kind]), Sense("type", kind))
@@ -281,6 +286,9 @@ class LshtgScope(Scope):
             return replace(second, at=first, cost=first.cost + 0.1, marks=first.marks) if is_there else None
         if first.kind == "site" and second.kind == "square" and not first.at:
             return replace(first, at=second, cost=first.cost + second.cost + 0.3)
+        if (first.kind, second.kind) == ("unit", "square") and self._is_seen(first.value, second.value):
+            # "Attack Scout 4,3"
+            return None if first.owner == "my" else replace(first, at=second, side="enemy", cost=first.cost + 1)
         if first.kind == second.kind == "city" and first.value in ("capital", "city"):
             return replace(first, value=second.value, cost=second.cost)
         if first.kind != "unit" or second.kind != "unit" or first.count or first.value == second.value:
@@ -292,6 +300,10 @@ class LshtgScope(Scope):
         is_named = units and is_kind if self.view else second.value not in (EVERYONE, HERO)
         both = replace(first, value=second.value, side="own", cost=second.cost - 0.2, plural=False)
         return both if is_named else None
+
+    def _is_seen(self, kind: str, square: str) -> bool:
+        sight = self.view.sight if self.view else ()
+        return any(glimpse.square == square and group.kind == kind for glimpse in sight for group in glimpse.forces)
 
     def unnamed(self, noun: Noun) -> Noun | None:
         if "idle" not in noun.marks or not self.view:
@@ -312,6 +324,10 @@ class LshtgScope(Scope):
                 self.sent |= dict.fromkeys((pick.name for pick in who), to)
             case orders.Work(_, str(square)):
                 self.worked.add(square)
+            case orders.Queue():
+                self.making.update(batch.kind for batch in order.batches)
+            case orders.Cast():
+                self.cast.add(order.spell)
             case orders.Found(name, square):
                 self._add_city(name, square)
                 return True
@@ -329,6 +345,12 @@ class LshtgScope(Scope):
                 for kind in kinds:
                     self._add_type(kind)
         return False
+
+    def are_being_made(self, clause: Clause, role: str = "units") -> bool:
+        """Whether they are "the new Citizens", after an order to make some."""
+        before = clause.previous.built if clause.previous else ()
+        making = {batch.kind for order in before if isinstance(order, orders.Queue) for batch in order.batches}
+        return any("new" in n.marks and n.value in (making | self.making) and not n.count for n in clause.all(role))
 
     def pick(self, noun: Noun, clause: Clause | None = None) -> Pick:
         """With a clause, it is told of any doubt about how many are meant."""

@@ -103,6 +103,10 @@ def _goal(clause: Clause, goal: Noun) -> str | CityCalled | orders.Heading:
 def _move(clause: Clause) -> list[Order] | Order | None:
     scope: LshtgScope = clause.scope
     clause.drop_heading("goal")
+    if scope.are_being_made(clause):
+        return None
+    # In "attack Scout 4,3", "scout" is no second verb.
+    clause.cost += 4 * (clause.verb == "scout" and "inherited" in clause["units"].marks)
     # With no "from", only a place before the goal can be where they start.
     origin, roles = clause.get("origin"), list(clause.fills)
     if (
@@ -180,6 +184,8 @@ def _nearest(who: Who, goals: list[Noun]) -> Order:
 def _work(clause: Clause) -> list[Order] | Order | None:
     scope: LshtgScope = clause.scope
     places = clause.all("place")
+    if scope.are_being_made(clause):
+        return None
     if ("count" in clause) == ("units" in clause):
         if "count" in clause or not clause.verb:
             return None

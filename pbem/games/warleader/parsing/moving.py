@@ -203,7 +203,8 @@ FORMS = (
             | switch | close up | fly""",
         guesses=f"wait | guard | defend | hold | cover | support | {ANY_VERB}",
         noise=f"""{ON_THE_WAY} | each | up/down/along/by the road | across/over the river
-            | [to] join/joins/joining him/her/it/them""",
+            | [to] join/joins/joining him/her/it/them | and take/takes it back
+            | behind/by/near the stakes/river/wall/hill/trees/woods/ford/line""",
         verbless=1,
     ),
     Form(

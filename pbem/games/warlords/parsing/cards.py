@@ -48,6 +48,10 @@ def _amount(clause: Clause) -> int | None:
     if (amount := clause.value("amount")) and amount > LIMIT:
         raise UnreadableOrder("amount", f"An amount is at most {LIMIT}.")
     card = _aimed_card(clause)
+    if card and card.x is None and amount is not None and "amount" not in clause.markers and not clause.noise:
+        # "Summon Mummy 1" gives the name that it will have.
+        clause.cost += amount > 4 or card.figures.type != "creature"
+        return None if card.figures.type == "creature" else int(amount)
     if card and card.x is None and amount is not None and (clause.noise or not clause.is_plain):
         # "For 8 points" may only repeat its cost.
         clause.cost += 4 * (amount != card.figures.cost)
@@ -64,6 +68,13 @@ def _aimed_side(clause: Clause) -> Side | None:
 def _play(clause: Clause) -> list[Order] | None:
     scope: WarlordsScope = clause.scope
     cards, targets = clause.all("card"), _each(clause, "target")
+    # "In the corner at a13" is one place.
+    targets = list(dict.fromkeys(targets)) if "castle" in (noun.kind for noun in clause.all("target")) else targets
+    if "place" in clause:
+        # "Clone my Phantom onto b13"
+        if len(targets) != 1 or not (card := _aimed_card(clause)) or len(card.aims) < 2:
+            return None
+        targets.append(scope.named(clause["place"]))
     figures = [scope.data.by_name.get(card.value) for card in cards]
     is_summons = all(each.type == "creature" if each else clause.form is SUMMON for each in figures)
     if is_summons != (clause.form is SUMMON) and len({each and each.type for each in figures}) == 1:
@@ -100,6 +111,8 @@ def _play(clause: Clause) -> list[Order] | None:
         clause.cost += 4 * max(0, len(targets) - max(len(aims), is_summons * _copies(clause, cards[0])))
     is_unaimed = aims and aims[0].count == "one" and not (targets or is_summons or clause.is_waiting)
     clause.cost += 2 * bool(is_unaimed and not clause.is_plain)
+    # "For me" may be its target.
+    clause.cost += bool(aims and not targets and "<filler>" in clause.noise)
     # "The Poltergeist throws it at him" summons nothing.
     clause.cost += 6 * (
         is_summons and clause.form is not SUMMON and any(target.name for target in targets) and not aims
@@ -117,7 +130,10 @@ def _play(clause: Clause) -> list[Order] | None:
     is_again = [card.value for card in (*earlier, *cards)].count(cards[0].value) > 1
     clause.cost += 4 * (is_again and scope.hand.count(cards[0].value) == 1)
     if len(cards) > 1 and (len(targets) not in (0, len(cards)) or "amount" in clause or "partner" in clause):
-        clause.cost, clause.doubt = clause.cost + 3, "It does not say which card the rest is for."
+        clause.cost, clause.doubt = (
+            clause.cost + 3 + 2 * (not clause.verb),
+            "It does not say which card the rest is for.",
+        )
     if clause.value("partner") == cards[0].value and not clause.verb.startswith(("cast", "summon", "play")):
         del clause.fills["partner"]
     played: list[Order] = []
@@ -213,7 +229,8 @@ def _counter(clause: Clause) -> Order | None:
 
 def _kept_ready(clause: Clause) -> Order | None:
     """ "Keep my Counterspell ready for the next spell"."""
-    if clause.value("card") != "Counterspell":
+    is_named = clause.value("card", "Counterspell" * (clause.verb == "counter")) == "Counterspell"
+    if not (is_named and "cue" in clause):
         return None
     return orders.Standing(orders.Cue("casts", Named(side="enemy"), "spell"), orders.Cast("Counterspell"))
 
@@ -263,6 +280,7 @@ _TARGET = Role(
     plural=True,
     optional=True,
 )
+_PLACE = Role("place", "square:1", "to | onto | into", None, optional=True)
 _CARD = Role("card", "card", f"{WITH} | on | to", plural=True, is_verb=True)
 _AT_HOME = """next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | down
         | [all] out | in | up"""
@@ -280,7 +298,7 @@ SUMMON = Form(
     everyday="""bring | bring in/out/on/forth | get | get out | put | put out/down | place | deploy | field | call [up]
         | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add | sum | summ | sm | s
         | out comes | invoke | make [the/a] summon of | recruit
-        | [my] warlord summons | have | want""",
+        | [my] warlord summons | have | want | settle for""",
     noise=f"{_AT_HOME} | {_AMOUNTS} | mode | version [of] | card | creature | on/onto the board",
     verbless=1.75,
 )
@@ -289,7 +307,7 @@ CAST = Form(
     "cast CARD [on TARGET, ...] [for X] [as OPTION]",
     "Cast a spell.",
     _play,
-    [_CARD, _TARGET, _AMOUNT, _OPTION, _PARTNER, cues.REPEAT, flag("twice", "twice | two times")],
+    [_CARD, _TARGET, _PLACE, _AMOUNT, _OPTION, _PARTNER, cues.REPEAT, flag("twice", "twice | two times")],
     everyday=f"""use | put | give | lay [down] | place | drop | set | throw | slap | stick | pop | apply | spend | do
         | burn | spend it/them | c | make | chuck | fire | unleash | send | get | [my] warlord casts/plays
         | {_WORKS_ON}""",
@@ -332,9 +350,14 @@ FORMS = (
         "if enemy casts spell then cast CARD",
         "",
         _kept_ready,
-        [Role("card", "card"), Role("player", "player", optional=True), Role("cue", choices={True: _NEXT_SPELL})],
-        everyday="keep | hold | have | save",
-        noise="ready | handy | for | in hand | 's | casts | the",
+        [
+            Role("card", "card", optional=True),
+            Role("player", "player", optional=True),
+            flag("cue", _NEXT_SPELL),
+        ],
+        everyday="keep | hold | have | save | counter",
+        noise="ready | handy | for | in hand | 's | [he/she] casts/plays | the",
+        verbless=1,
     ),
     Form(
         ("counter",),
@@ -350,7 +373,7 @@ FORMS = (
         "Use an ability of a card in play.",
         _use,
         [Role("source", "piece square:1", "of", side="own", subject=True), _TARGET, _AMOUNT, _GRANTED, cues.REPEAT],
-        everyday="activate | trigger | give | switch | change | set",
+        everyday="activate | trigger | give | switch | change | set | steal/pinch/nick [a/another] card [with/using]",
         noise=f"['s] ability/power/special | its/his/her ability/power | mode | [at] the top [card] of | {_AMOUNTS}",
     ),
 )

@@ -63,6 +63,12 @@ def _move(clause: Clause) -> list[Order] | None:
     goals = [*clause.all("via"), *clause.all("goal")]
     if not clause.verb and ("piece" not in clause or (goals[-1].kind == "piece" and "goal" not in clause.markers)):
         return None
+    # "d7-g7 c9-c7" is two moves.
+    if "origin" in clause and any(noun.kind == "square" for noun in clause.all("piece")):
+        return None
+    if clause.marked("passed", ("over",)) and "piece" not in clause:
+        return None
+    clause.cost += 2 * (clause.verb in ("guard", "defend") and "piece" not in clause)
     named = [noun for noun in clause.all("piece") if not noun.marks & {"pronoun", "inherited"}]
     is_in_hand = any(noun.value in scope.hand and not scope.has_own(noun) for noun in named)
     is_in_hand |= any(goal.value in scope.hand and not scope.fitting(goal) for goal in goals)
@@ -206,6 +212,8 @@ def _attack(clause: Clause) -> list[Order] | None:
     is_cry = clause.verb == "go for" and targets == [IT] and not (attackers or clause.is_waiting)
     if is_news or is_cry or any(target.several for target in targets):
         return None
+    if clause.verb == "kill" and clause.marked("target", ("on",)) and "Kill" in clause.scope.hand:
+        return None
     if clause.verb == "kill" and not attackers and "Kill" in clause.scope.hand:
         clause.cost, clause.doubt = clause.cost + 2, '"Kill" may mean the card, or an attack.'
         return [orders.Cast("Kill", (targets[0],))] if len(targets) == 1 else None
@@ -265,7 +273,7 @@ FORMS = (
             Role("origin", "square", FROM, 0.5, optional=True),
             Role("goal", "square piece:0.25 castle heading:0.5", _GOALS, 0.75, plural=True),
             waypoints("square"),
-            passed("piece:1"),
+            passed("piece:1", "over"),
             flag("far", AS_FAR),
             _EXCEPT,
         ],

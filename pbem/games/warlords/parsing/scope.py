@@ -32,7 +32,7 @@ _OFF_BOARD = re.compile(r"[a-z][0-9]{1,3}\b", re.I)
 _CODE = re.compile(r"([a-z]{2})([1-9][0-9]{0,2})\b", re.I)
 # "Gb" on the text map, and the same as an order writes it: "Green B".
 _MARK = re.compile(r"([RBGY])([a-z@])(?!\w)")
-_INITIAL = re.compile(r"[A-Z](?![\w'’])")
+_INITIAL = re.compile(r"(?:[A-Z]|(?<!.)w(?= ))(?![\w'’])")
 _COLOURS: dict[str, Colour] = {colour[0]: colour for colour in CASTLES}
 
 
@@ -204,7 +204,7 @@ class WarlordsScope(Scope):
         return Sense("piece", name, side, ABSENT if is_word else 0.5, owner=colour)
 
     def _initial(self, found: re.Match[str]) -> Sense:
-        return Sense("piece", found[0], cost=ABSENT)
+        return Sense("piece", found[0].upper(), cost=ABSENT)
 
     def fitting(self, noun: Noun, *, placed: bool = True) -> list[Piece]:
         """The pieces on the board that a noun could mean."""
@@ -281,7 +281,7 @@ class WarlordsScope(Scope):
             if _is_mark(mark) and not _is_mark(name) and name.kind == "piece":
                 called, number = mark.value
                 is_it = _is_called(called, name.value) and name.number in (None, number)
-                return replace(name, value=called, number=number) if is_it else None
+                return replace(name, value=called, number=number, cost=name.cost) if is_it else None
         if first.kind != second.kind or first.kind not in ("piece", "card") or isinstance(second.value, tuple):
             return None
         is_same = first.value == second.value and second.cost > 0.5
