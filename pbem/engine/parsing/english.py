@@ -90,10 +90,11 @@ AS_FAR = """as far/close/near/fast as possible | as far/close/near/fast as it/he
     | as far/close/near as i can | as it'll/he'll/she'll get/go | as it/he/she can get/go | as far as they get/go
     | as possible | as far/close/near | [at] full speed/move/movement/pace/tilt | flat out | max [move/distance/speed]
     | or as far/close/near as possible | or as far/close/near as it/he/she/they can [go/get]
-    | as far as it/he/she/they will/can go | as far as it'll/he'll/they'll go | as far as it/he/she goes | asap"""
+    | as far as it/he/she/they will/can go | as far as it'll/he'll/they'll go | as far as it/he/she goes | asap
+    | direction"""
 MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift | push | pull | ride | gallop | hurry
-    | rush | sprint | dash | come | return | retreat | fall back | pull back | drop back | back off | get | take | put
-    | march | advance | walk | withdraw | relocate | reposition | position | shuffle | scoot | trundle | press on
+    | rush | sprint | dash | come | return | retreat | fall back | pull back | drop back | back off/away | get | take
+    | put | march | advance | walk | withdraw | relocate | reposition | position | shuffle | scoot | trundle | press on
     | make for | make his/her/its/their way | set off/out | continue | carry on | keep going/moving/heading/marching
     | run for it | make a run for it | make a run/dash/break/beeline | keep walking/advancing/pushing | jump | hop
     | slide | nudge | stroll | wander | creep | edge | plod | trot | approach | close in | make retreat | go | move
@@ -133,12 +134,12 @@ END = """end | done | pass | ready | end/finish [of] [my/the/this/our] turn/go/o
 # These end a turn too, but they turn up in chat.
 FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/finished/ready | all done/set | finished
     | finish | that's/thats all/it/everything [from/for me] | that/this/it is all/it/everything [from/for me]
-    | that's/thats my turn/go/lot/move [done/over] | that is my turn/go/lot/move [done/over]
-    | that's/thats me [done/finished/out] | that'll do [me] | that will do [me]
-    | that/this ends/concludes/completes/finishes my/the turn/go/orders | that's/thats the lot/turn
+    | that's/thats my [whole] turn/go/lot/move [done/over] | [just] end it | think that's/thats all/it/everything
+    | that is my turn/go/lot/move [done/over] | that's/thats me [done/finished/out] | that'll do [me]
+    | that will do [me] | that/this ends/concludes/completes/finishes my/the turn/go/orders | that's/thats the lot/turn
     | that's/thats [the] end of my/the turn/go | that is the end of my/the turn/go
     | [my/the] turn [is] over/done/finished/complete/ended | [it's] your turn/move/go | over/back to you/her/him/them
-    | ur turn/go/move | nothing else/more/further [to do/add] [from me]
+    | ur turn/go/move | [have] nothing else/more/further [to do/add] [from me]
     | [have] no [more/further/other/new] orders/changes/moves | do nothing | no response | nothing this turn/round/go
     | nothing to do/add/change | nothing new | i'm/im not doing anything | i am not doing anything
     | call it/that a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
@@ -209,10 +210,10 @@ CLASSES = {
         | if i/it/he/she/they/you can | if possible | if [it's/he's/they're] in range | if it/he/they is/are in range
         | if i can afford it/them/to | if it/he/she/they can reach | if i have [enough/the] points/coin/money
         | immediately | at once | straight away | directly | quickly | carefully | bravely | slowly | boldly | quietly
-        | in that order | at the end | as planned/suggested/usual/before | as you suggest/suggested | of course
-        | obviously | definitely | again | if you please | if you would | if you don't mind | as well as can be
-        | {_WILL} | a bit | a little | right | my order/orders/move is/are [to] | hereby | meanwhile | together
-        | respectively | be so kind as to | himself | herself | themselves | automatically
+        | in that order | at the end | as planned/suggested/usual/before | as/like you suggest/suggested/said
+        | of course | obviously | definitely | again | if you please | if you would | if you don't mind
+        | as well as can be | {_WILL} | a bit | a little | right | my order/orders/move is/are [to] | hereby
+        | meanwhile | together | respectively | be so kind as to | himself | herself | themselves | automatically
         | same as last turn/time/round | in its/his/her/their place/stead | like the others | accordingly | all the same
         | ever | anyway | [i think] it's/its safest/safer to | when/once they/he/she/it get/gets there | on arrival
         | go/run/walk/head/charge/fly/warp/nip over and""",

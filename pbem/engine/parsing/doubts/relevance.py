@@ -36,7 +36,7 @@ _CONDITIONS = frozenset(
 )
 _POINTERS = frozenset(phrases("it | that | this | these | those | them | all | any | anything | none | everything"))
 _LIMITS = frozenset(phrases("no | not | just | only"))
-_REQUESTS = "i'd like", "i would like", "i want", "can you", "could you"
+_REQUESTS = "let me see", "i'd like", "i would like", "i want", "can you", "could you"
 _CHOOSING = "go with the", "going with the", "i'll take the", "i choose", "i pick"
 _AIMS = "let 's ", "lets ", "i want to know ", "i wonder "
 _FINISHING = frozenset(phrases("finished | done | over | complete | completed | ended | through"))
@@ -298,7 +298,7 @@ def _is_deed(part: Talk, whole: Talk, setting: Setting) -> bool:
     is_counted = len(keys) > 2 and keys[1].isdigit() and remarks.may_be_verb(terms, part.words[0])
     # "Steal another card with the Demon"
     is_told = len(keys) > 2 and remarks.may_be_verb(terms, part.words[0]) and keys[1] in _OBJECT_STARTS
-    is_told = is_told and not keys[0].endswith(("s", "ing")) and part.names and not whole.is_exclaimed
+    is_told = is_told and not keys[0].endswith(("s", "ing")) and bool(part.names) and not whole.is_exclaimed
     return bool(is_done or is_aimed or is_counted or is_told)
 
 
@@ -317,6 +317,7 @@ def _is_afterthought(part: Talk, whole: Talk, setting: Setting) -> bool:
     is_gloss = part.is_attached and not part.has(NUMBER)
     if part.names:
         is_about_them = all(setting.has(name) or name.kind not in terms.scope.pieces for name in part.names)
+        is_about_them &= all(map(setting.has, part.squares))
         is_jeer = is_sociable and all(name.side == "enemy" and setting.has(name) for name in part.names)
         return not ((is_gloss and is_about_them) or is_jeer or terms.ends(whole.start, "sign-off"))
     is_told = keys[0] in ("he", "she", "they") and not is_gloss and not remarks.is_past(terms, part.words)

@@ -164,6 +164,10 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
         clause.error, clause.cost = error, clause.cost + _REFUSED
         return clause if verb or error.code != "unnamed" else None
     clause.built = built if isinstance(built, list) else [built]
+    if not draft.verb and any(fill.noun.kind == UNNAMED and "other" in fill.noun.marks for fill in draft.fills):
+        # "That last one only if it is safe"
+        is_same = context.previous and context.previous.built == clause.built
+        clause.doubt = clause.doubt or "It may be about the order before it." * bool(is_same)
     doers = [fill.noun for fill in draft.fills if fill.is_fronted and fill.role.subject]
     is_against_own = any(fill.noun.side == "own" and not fill.role.subject for fill in draft.fills)
     if form.words and any(

@@ -128,7 +128,7 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
             entry.problem = replace(entry.problem, reason=reason)
     elif clause.doubt:
         entry.doubt("unsure", clause.doubt)
-    elif part.guessed and not _is_likely(clause, nouns):
+    elif part.guessed and not _is_likely(text, clause, nouns):
         entry.doubt("unsure", f'What "{echo(text.typed(*part.guessed))}" means had to be guessed.')
     elif tokens[clause.start].quoted and (clause.verb or tokens[clause.stop - 1].quoted):
         entry.order = None
@@ -163,9 +163,15 @@ def _is_vague(clause: Clause, nouns: Sequence[Noun]) -> bool:
     return bool(named) and all(noun.kind in kinds and not noun.at and not noun.side for noun in named)
 
 
-def _is_likely(clause: Clause, nouns: Sequence[Noun]) -> bool:
-    guesses = [noun for noun in nouns if noun.guessed]
-    is_clear = clause.verb not in phrases(clause.form.guesses) and not (clause.is_faint and len(nouns) < 2)
+def _is_likely(text: Text, clause: Clause, nouns: Sequence[Noun]) -> bool:
+    guesses, word = [noun for noun in nouns if noun.guessed], text.tokens[clause.start].key
+    is_alone = clause.stop == clause.start + 1 and text.opens_line(clause.start) and text.opens_line(clause.stop)
+    if clause.built == [End()]:
+        # "Emd", on the last line below other orders.
+        is_last = is_alone and clause.stop == len(text.tokens) and clause.start > 0
+        return is_last and len(word) == 3 and word[0] == "e" and word[2] == "d" and not is_english(word)
+    is_slight = clause.is_faint and len(nouns) < 2 and not (is_alone and text.line_of(clause.start).is_item)
+    is_clear = clause.verb not in phrases(clause.form.guesses) and not is_slight
     return is_clear and bool(guesses) and all(LIKELY in noun.marks and "other" not in noun.marks for noun in guesses)
 
 
@@ -201,6 +207,8 @@ def _conditional(grammar: Declarations, text: Text, parts: Sequence[Placed]) -> 
             for part in (*tests, branch, *otherwise):
                 _describe(entry, text, part)
                 entry.order = None if part.clause.error else entry.order
+            if built == End() and text.opens_line(branch.clause.start):
+                entry.doubt("condition", "The condition may be meant for the order above it, and not for the end.")
             is_last_only = len(branch.clause.built) > 1 and not parts[0].is_condition
             if is_last_only:
                 entry.doubt("condition", "The condition may be meant for the last of these alone.")

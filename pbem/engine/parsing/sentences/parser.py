@@ -188,7 +188,8 @@ class Parser:
                 if terms.text.tokens[at].key == "to" and end == at + 1 and not last.clause.error:
                     yield end, 0.5, path._replace(leads=frozenset({"to"}), is_joined=True), None
                 # "Where he is" says to stay, and gives no reason.
-                is_staying = terms.text.tokens[at].key == "where" and bool(terms.ends(end, "infinitive"))
+                is_staying = terms.text.tokens[at].key == "where" and self._pauses(end)[0] <= end + 1
+                is_staying = is_staying and bool(terms.ends(end, "infinitive"))
                 if self.partly and not (terms.named(end) or is_staying):
                     # What an order lacks may stand after "to", misspelt.
                     for stop in () if last.clause.error else self._pauses(end):
@@ -306,6 +307,10 @@ class Parser:
                 _is_slight(draft) or (draft.verb.guessed if draft.verb else _is_dependent(draft))
             ):
                 return None
+        if not path.is_joined and clause.is_borrowed and isinstance(last, Placed) and not is_condition:
+            # "A attacks B 5,5" has no second attack, though "A to 4,4 B to 5,5" has a second move.
+            is_alike = {fill.role.name for fill in draft.fills} <= set(last.clause.fills)
+            clause.doubt = clause.doubt or "It may be part of the order before it." * (not is_alike)
         # In "A attacks B, C needs the help", C begins a remark.
         is_lone = (
             clause.is_borrowed and len(draft.fills) == 1 and not (draft.fills[0].marker or draft.noise - {"<filler>"})

@@ -233,7 +233,7 @@ def remark(terms: Terms, start: int, stop: int) -> Remark | None:
         elif verb is None and _is_finite(terms, start, at, names):
             verb = at
         at = named[0] if named and names[-1:] and names[-1][0] == at else at + 1
-    is_command = verb is not None and verb > start + 2 and is_order_verb(terms, start, start)
+    is_command = verb is not None and verb > start + 2 and _opens_with_command(terms, start)
     if verb is None or is_command or has_wish(terms, start, stop):
         return None
     subjects, objects = [name for at, name in names if at < verb], [name for at, name in names if at > verb]
@@ -264,6 +264,13 @@ def remark(terms: Terms, start: int, stop: int) -> Remark | None:
     is_placed = any(name.kind in terms.scope.places and name.kind not in terms.scope.pieces for name in objects)
     is_aimed = subjects and objects and not is_over
     return None if is_placed or is_aimed else Remark(subject)
+
+
+def _opens_with_command(terms: Terms, start: int) -> bool:
+    """With one of the game's verbs, or as "thwart the next spell" does."""
+    first, second = (token.key for token in terms.text.tokens[start : start + 2])
+    is_unknown = may_be_verb(terms, start) and not terms.at(start) and not first.endswith(("s", "ed", "ing", "ly"))
+    return is_order_verb(terms, start, start) or (is_unknown and second in ("the", "my", "any"))
 
 
 def _is_agent(terms: Terms, at: int) -> bool:

@@ -1,6 +1,6 @@
 """Mend a slip of the finger or an abbreviation, if just one word in scope is near it and it is no English word."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 
 from rapidfuzz import process
@@ -64,6 +64,10 @@ def mended(
         sense._replace(cost=sense.cost + cost, guessed=not is_sure, plural=word.endswith("s"), mark=mark or sense.mark)
         for sense in dict.fromkeys(senses)
     ]
+
+
+def next_to(word: str, words: Collection[str]) -> list[str]:
+    return [key for key, _, _ in process.extract(word, words, scorer=OSA.distance, score_cutoff=1) if len(key) > 3]
 
 
 def _is_end(word: str, name: str) -> bool:

@@ -14,15 +14,15 @@ CLASSES = {
         | sorry this/it is/took/was | sorry these are | the wait/delay | keep/kept you waiting | to be honest
         | [i think] it's/its time | not [too/really/quite] sure what i'm/i doing [yet] | i want it/that/him/them back
         | no idea what/how/why | go easy [on me] | so far | [i] want/wanna [to] see what/how | let me see what/how
-        | mean to | [only/just] one [small/little] change/tweak | please be/bear/excuse/forgive/go | third time lucky
-        | now or never | nothing for it | isn't/aren't/wasn't it/i/they/we/he/she | at least | too early/soon
-        | as they/you say | no one else moves | please me | orders/turn [are/is] attached | see [the] file/attachment
-        | see attached | hard to say | play well/nice/fair/safe | i think it's now or never | see what/how it/that is
-        | better get moving/going | let battle commence | bear with me | nobody else moves | fair enough
-        | first time playing | can't/cannot wait | can't/cannot believe [{_IT}]
-        | no worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense | not bad
-        | not fair | not again | why not | not impressed/happy | this/last {_PERIOD} | last night
-        | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
+        | mean to | the only | double my | nothing more to do | [only/just] one [small/little] change/tweak
+        | please be/bear/excuse/forgive/go | third time lucky | now or never | nothing for it
+        | isn't/aren't/wasn't it/i/they/we/he/she | at least | too early/soon | as they/you say | no one else moves
+        | please me | orders/turn [are/is] attached | see [the] file/attachment | see attached | hard to say
+        | play well/nice/fair/safe | i think it's now or never | see what/how it/that is | better get moving/going
+        | let battle commence | bear with me | nobody else moves | fair enough | first time playing
+        | can't/cannot wait | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets
+        | no hard feelings | no offence/offense | not bad | not fair | not again | why not | not impressed/happy
+        | this/last {_PERIOD} | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
         | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
         | that/this was | that's/thats a | that hurt/hurts/stung/stings | that's/thats not fair/nice/good/cricket
         | bring it [on] | here goes [nothing] | here we/i go/come [again] | off we go | let's/lets go/roll/play/begin

@@ -39,14 +39,17 @@ class Vocabulary:
     lexicon: Lexicon
     plain: dict[str, str]
     verbs: dict[str, list[Form]]
+    # The first words of its longer phrases.
+    openings: set[str]
 
 
 @lru_cache(maxsize=64)
 def vocabulary(forms: tuple[Form, ...]) -> Vocabulary:
-    found = Vocabulary(Lexicon(), {}, {})
+    found = Vocabulary(Lexicon(), {}, {}, set())
     for form in forms:
         for phrase, uses in form.uses.items():
             found.lexicon.add([phrase], Sense("word", phrase))
+            found.openings.update(phrase.split()[:1] * (" " in phrase))
             for use in uses:
                 if use.kind == "verb":
                     found.verbs.setdefault(phrase, []).append(form)
@@ -129,6 +132,8 @@ class Terms:
                 *tokens[start + 2 : min(start + 5, self.stop)],
             ]
             found += [(start + end, sense) for end, sense in scope.present.find(mended, 0, len(mended)) if end > 2]
+        if not found and key.isalpha() and len(key) > 3 and whole < self.stop:
+            found += self._mended_phrase(start)
         is_pair = whole < self.stop and tokens[whole].key.isalpha() and tokens[whole].line == tokens[start].line
         if is_pair and key.isalpha() and all(end <= whole or sense.kind not in scope.kinds for end, sense in found):
             found += [(whole + 1, sense) for sense in slips.mended_pair(key, tokens[whole].key, scope.present.names)]
@@ -147,6 +152,10 @@ class Terms:
             # The name of something that is not in play is no slip for something that is.
             is_name = any(sense.cost < ABSENT + 1 and sense.kind in scope.kinds for _, sense in found)
             found += [] if is_name else self._mended(start, bool(found))
+        elif len(key) > 3 and not longest and self._is_capital(start):
+            # A keyboard makes "Dead" of "Dread".
+            near = slips.mended(key, scope.present.names, {}, is_capital=True)
+            found += [(start + 1, sense) for sense in near if sense.mark == LIKELY]
         elif len(key) > 4 and not longest:
             # "Guard" is a verb, and also how Guardsman begins.
             near = (
@@ -175,6 +184,18 @@ class Terms:
             found.append((whole, Sense("word", ANY_VERB, cost=2, guessed=True)))
         self.has_guesses |= any(sense.guessed for _, sense in found)
         return [term for term in found if self.guessing or not term[1].guessed]
+
+    def _is_capital(self, at: int) -> bool:
+        return self.text.word(at).istitle() and not (self.text.opens_line(at) or self.text.ends_sentence(at - 1))
+
+    def _mended_phrase(self, start: int) -> list[Term]:
+        """Such as "evey turn", whose other words are right."""
+        first, *rest = self.text.tokens[start : min(start + 4, self.stop)]
+        near = () if slips.is_english(first.key) else slips.next_to(first.key, self.words.openings)
+        found = (
+            term for key in near for term in self.words.lexicon.find([first._replace(key=key), *rest], 0, len(rest) + 1)
+        )
+        return [(start + end, sense._replace(cost=sense.cost + 1)) for end, sense in found if end > 1]
 
     def _by_pattern(self, start: int) -> list[Term]:
         tokens, line = self.text.tokens, self.text.line_of(start)

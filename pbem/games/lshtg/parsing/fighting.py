@@ -31,6 +31,8 @@ def _attack(clause: Clause) -> Order | None:
     if not (target or building or clause.markers.get("units")) and clause["units"].value in clause.scope.data.unit:
         clause.doubt = 'It could mean your own or the enemy\'s. Say who attacks, after "with".'
     square, aim = _aim(target)
+    if target and target.kind == "unit" and target.at and (there := clause.scope.city_square(target.at)):
+        square, aim = there, None
     members = [unit for noun in clause.all("units") for unit in clause.scope.members(noun)[:50]]
     if "Blast" in clause.scope.cast and not clause.is_plain and square and "Blast" in clause.scope.spellbook(members):
         clause.doubt = clause.doubt or "It may mean another Blast, or an attack."

@@ -196,6 +196,7 @@ def _work(clause: Clause) -> list[Order] | Order | None:
         clause.fills["units"] = [Noun("unit", "Citizen", "own", count=min(MOST, max(1, clause.value("count"))))]
     if (before := clause.previous) and follows_move(clause, goal := next(iter(places), before.get("goal"))) and goal:
         places, clause.replaces, clause.doubt = before.all("goal"), True, ""
+    clause.cost += 2 * ("there" in clause.noise and not (places or before))
     who = scope.who(before if before and clause.replaces else clause)
     sort = {"mine": "mine", "farm": "farm", "dig": "mountain"}.get(clause.verb)
     if not clause.is_plain and not places:

@@ -72,7 +72,7 @@ def _play(clause: Clause) -> list[Order] | None:
     targets = list(dict.fromkeys(targets)) if "castle" in (noun.kind for noun in clause.all("target")) else targets
     if "place" in clause:
         # "Clone my Phantom onto b13"
-        if len(targets) != 1 or not (card := _aimed_card(clause)) or len(card.aims) < 2:
+        if len(targets) != 1 or not (spell := _aimed_card(clause)) or len(spell.aims) < 2:
             return None
         targets.append(scope.named(clause["place"]))
     figures = [scope.data.by_name.get(card.value) for card in cards]
@@ -142,7 +142,11 @@ def _play(clause: Clause) -> list[Order] | None:
         own = tuple(targets[place : place + 1] if len(cards) == len(targets) > 1 else targets)
         if (copies := _copies(clause, card)) > 10:
             return None
-        if copies == len(own) > 1 and kind is orders.Summon:
+        # "Kill on both Dragons" takes two cards.
+        is_for_each = len(aims or ()) == 1 and aims and aims[0].count == "one" and "amount" not in clause
+        if is_for_each and 1 < len(own) <= scope.hand.count(card.value) and "option" not in clause:
+            copies = len(own) if any(noun.every for noun in clause.all("target")) else copies
+        if copies == len(own) > 1 and (kind is orders.Summon or is_for_each):
             played += [kind(card.value, (target,)) for target in own]
         else:
             played += [kind(card.value, own, _amount(clause), options_of(clause), clause.value("partner"))] * copies
@@ -284,7 +288,7 @@ _PLACE = Role("place", "square:1", "to | onto | into", None, optional=True)
 _CARD = Role("card", "card", f"{WITH} | on | to", plural=True, is_verb=True)
 _AT_HOME = """next to my castle | beside/by/near/at/on my/the castle | at home | into play | from [my] hand | down
         | [all] out | in | up"""
-_NEXT_SPELL = "[his/her/their/the] next spell"
+_NEXT_SPELL = "[his/her/their/the] next [enemy] spell"
 _SPENT = """my/the last/other/remaining/leftover 1/2/3/4/5/6/two/three/four points
     | my/the last/other/remaining point/points | to/in the face | 's face"""
 _IN_ANSWER = """all | back | mode | off | in response/answer/reply | spell | card | cards | from [my] hand | right back
@@ -295,9 +299,9 @@ SUMMON = Form(
     "Bring in a creature.",
     _play,
     [_CARD, Role("target", "square piece:1", _ARRIVING, 0.5, plural=True, optional=True), _AMOUNT, _FORM, _PARTNER],
-    everyday="""bring | bring in/out/on/forth | get | get out | put | put out/down | place | deploy | field | call [up]
-        | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add | sum | summ | sm | s
-        | out comes | invoke | make [the/a] summon of | recruit
+    everyday="""bring | bring in/out/on/forth | get | get out | put | stick | put out/down | place | deploy | field
+        | call [up] | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add | sum
+        | summ | sm | s | out comes | invoke | make [the/a] summon of | recruit
         | [my] warlord summons | have | want | settle for""",
     noise=f"{_AT_HOME} | {_AMOUNTS} | mode | version [of] | card | creature | on/onto the board",
     verbless=1.75,
@@ -374,6 +378,7 @@ FORMS = (
         _use,
         [Role("source", "piece square:1", "of", side="own", subject=True), _TARGET, _AMOUNT, _GRANTED, cues.REPEAT],
         everyday="activate | trigger | give | switch | change | set | steal/pinch/nick [a/another] card [with/using]",
-        noise=f"['s] ability/power/special | its/his/her ability/power | mode | [at] the top [card] of | {_AMOUNTS}",
+        noise=f"""['s] ability/power/special | its/his/her [steal] ability/power | mode | [at] the top [card] of
+            | {_AMOUNTS}""",
     ),
 )

@@ -41,6 +41,9 @@ def _movers(clause: Clause, role: str) -> list[Named]:
     scope: WarlordsScope = clause.scope
     origin = clause.get("origin")
     nouns = [replace(noun, at=origin) if origin and noun.kind == "piece" else noun for noun in clause.all(role)]
+    # "Ra Archer 1" names one piece twice.
+    if len(nouns) == 2 and len(one := scope.fitting(nouns[0])) == 1 and one == scope.fitting(nouns[1]):
+        nouns = nouns if nouns[1].value in scope.summoned else nouns[1:]
     if any("unsure" in noun.marks for noun in nouns):
         clause.doubt = "It does not say which piece is to do it."
     # A piece that was named by its square has left it.
@@ -135,6 +138,7 @@ def _move(clause: Clause) -> list[Order] | None:
     if len(movers) == len(clause.all("goal")) > 1:
         return [orders.Move(mover, scope.named(goal), is_nearing) for mover, goal in zip(movers, goals, strict=True)]
     clause.cost += 3 * sum(not link or link.endswith("and") for link in clause.links.get("goal", ())[1:])
+    clause.cost += 3 * any(goal.side == "own" and goal.kind == "square" for goal in clause.all("goal")[1:-1])
     return [
         orders.Move(mover, one_of(clause, goal), is_nearing and goal is goals[-1]) for mover in movers for goal in goals
     ]
@@ -280,8 +284,9 @@ FORMS = (
         everyday=f"""{MOVE} | stick | m | chase | chase after/down | follow | pursue | fly | tp | teleport
             | {_SETTING_OUT}""",
         guesses=f"guard | defend | {ANY_VERB}",
-        noise=f"""{ON_THE_WAY} | home | square | one/two/three/four/five/six square/squares/step/steps
-            | without attacking | but doesn't/don't attack | through/via/using the portal""",
+        noise=f"""{ON_THE_WAY} | home | square | onto/into/to [the] neutral ground/zone | will do
+            | one/two/three/four/five/six square/squares/step/steps | without attacking | but doesn't/don't attack
+            | through/via/using the portal""",
         verbless=1,
     ),
     Form(
