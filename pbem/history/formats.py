@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Annotated, Any, TypeAlias, Union
 
 import msgspec
+from msgspec.structs import replace
 
 from pbem.engine.orders import During, End, If, Resign
 from pbem.engine.pending import Pending
@@ -15,11 +16,13 @@ from pbem.engine.ruleset import Ruleset
 from pbem.engine.stored_types import NoCorrection, unlisted
 from pbem.history import schemas
 from pbem.history.canonical import canonical
-from pbem.history.events import Event, Motion
+from pbem.history.events import Event, GameCreated, Motion
 from pbem.history.move_summary import MoveSummary
 from pbem.history.schemas import Checker, Schemas, SchemaViolation
 
 log = logging.getLogger(__name__)
+
+_SETS_OF_FIGURES = 8
 
 # The options of any installed ruleset, as JSON data.
 AnyOptions: TypeAlias = Annotated[Any, msgspec.Meta(extra_json_schema={schemas.PART: "options"})]
@@ -67,6 +70,8 @@ class Format:
         self.pending = pending[parts["StepT"], self._order]
         self._event = _union(*(_filled(kind, parts) for kind in Event.__subclasses__()))
         self._decoder = msgspec.json.Decoder(self._event)
+        self._creation = msgspec.json.Decoder(_filled(GameCreated, {**parts, "DataT": msgspec.Raw}))
+        self._data = lru_cache(_SETS_OF_FIGURES)(msgspec.json.Decoder(types.data).decode)
         self.summarise: Callable[[bytes], MoveSummary] = msgspec.json.Decoder(_filled(MoveSummary, parts)).decode
 
     @property
@@ -133,6 +138,11 @@ class Format:
     def decode(self, body: bytes) -> Event:
         event: Event = self._decoder.decode(body)
         return event
+
+    def decode_creation(self, body: bytes) -> GameCreated:
+        """Games that record the same figures share one copy, which is most of what a small game takes."""
+        created: GameCreated = self._creation.decode(body)
+        return replace(created, setup=replace(created.setup, data=self._data(bytes(created.setup.data))))
 
     def order(self, data: Any) -> Order:
         order: Order = self._convert("order", data, self._order)

@@ -147,7 +147,8 @@ class Game:
                     evolve(state, told.fact)
                 continue
             # Of the game before it, only the state and the table are up to date, and a move needs no more.
-            event, game = self.format.decode(link.body), replace(game, admin=admin, size=size - len(link.body))
+            event = self.created if position == 1 else self.format.decode(link.body)
+            game = replace(game, admin=admin, size=size - len(link.body))
             if isinstance(event, Rewound) and event.to not in kept:
                 raise NeedsThePast
             game = game.folded(event, link, kept[event.to].copy() if isinstance(event, Rewound) else game)
@@ -195,9 +196,7 @@ def rewind_targets(links: Sequence[Link]) -> set[int]:
 
 
 def beginning(first: Link) -> Game:
-    created = format_of(msgspec.json.decode(first.body, type=_Glance).ruleset).decode(first.body)
-    assert isinstance(created, GameCreated)
-    return Game.before(created)
+    return Game.before(format_of(msgspec.json.decode(first.body, type=_Glance).ruleset).decode_creation(first.body))
 
 
 def replay(links: Sequence[Link]) -> Game:
