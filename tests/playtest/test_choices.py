@@ -50,7 +50,9 @@ def test_a_list_without_some_of_its_places_is_caught(monkeypatch, ruleset):
 def test_a_piece_that_the_picture_calls_otherwise_is_caught(monkeypatch):
     plant(monkeypatch, "warlords", lambda choices: [replace(c, piece=c.piece and c.piece.upper()) for c in choices])
     with pytest.raises(AssertionError, match="pieces that the picture lacks"):
-        check_conformance("warlords", 2, 1, SHORT["warlords"])
+        # Only a list with no draft before it is held to the picture, and one game may have none.
+        for seed in range(1, 6):
+            check_conformance("warlords", 2, seed, SHORT["warlords"])
 
 
 def test_choices_that_depend_on_a_secret_are_caught(monkeypatch):

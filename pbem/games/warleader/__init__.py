@@ -38,6 +38,7 @@ from pbem.games.warleader.rules import (
     movement,
     naming,
     opening,
+    repeating,
     retreat,
     standing,
     turn,
@@ -66,7 +67,7 @@ class Warleader(Ruleset[State, View]):
         conditions=defined_in(Condition, orders),
         corrections=defined_in(Correction, corrections),
         facts=defined_in(Fact, facts),
-        steps=defined_in(Step, combat, magic, melee, morale, movement, opening, retreat, standing, turn),
+        steps=defined_in(Step, combat, magic, melee, morale, movement, opening, repeating, retreat, standing, turn),
     )
 
     inspect = staticmethod(modules.inspect)

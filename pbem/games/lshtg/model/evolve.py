@@ -47,6 +47,8 @@ def evolve(state: State, fact: Fact) -> None:
             state.sides[fact.seat].unlocked += fact.kinds
         case facts.DoctrinesSet():
             state.sides[fact.seat].doctrines = fact.doctrines
+        case facts.UsualWorksSet():
+            state.sides[fact.seat].usual_works = fact.works
         case facts.CitiesPlanned():
             state.sides[fact.seat].planned = fact.cities
         case facts.MagicChanged():

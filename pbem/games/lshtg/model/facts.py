@@ -7,7 +7,7 @@ from msgspec import Meta
 from pbem.engine import Count, Fact, Seat
 from pbem.games.lshtg.model.board import Board, Ground, SparseShape, Square
 from pbem.games.lshtg.model.figures import Exact, Name
-from pbem.games.lshtg.model.pieces import Batch, City, Corpse, Doctrine, Glimpse, PlannedCity, Sighting, Zone
+from pbem.games.lshtg.model.pieces import Batch, City, Corpse, Doctrine, Glimpse, PlannedCity, Sighting, Works, Zone
 
 Squares: TypeAlias = Annotated[str, Meta(pattern="^[0-9, ]*$", description="Squares, with a space between.")]
 
@@ -101,6 +101,13 @@ class CitiesPlanned(Fact, frozen=True):
 
     seat: Seat
     cities: tuple[PlannedCity, ...] = ()
+
+
+class UsualWorksSet(Fact, frozen=True):
+    """The repeating queue and the rally points with which the seat's new cities begin."""
+
+    seat: Seat
+    works: Works = Works()
 
 
 class MagicChanged(Fact, frozen=True):

@@ -11,7 +11,7 @@ from pbem.games.lshtg.model.board import Board, Ground, Square
 from pbem.games.lshtg.model.facts import Entry, News
 from pbem.games.lshtg.model.figures import Data
 from pbem.games.lshtg.model.options import Options
-from pbem.games.lshtg.model.pieces import City, Corpse, Doctrine, Glimpse, PlannedCity, Unit, Zone
+from pbem.games.lshtg.model.pieces import City, Corpse, Doctrine, Glimpse, PlannedCity, Unit, Works, Zone
 
 
 class Side(Struct):
@@ -25,6 +25,8 @@ class Side(Struct):
     unlocked: tuple[str, ...] = ()
     doctrines: tuple[Doctrine, ...] = ()
     planned: tuple[PlannedCity, ...] = ()
+    # What was ordered for all cities, which new ones take up.
+    usual_works: Works = field(default_factory=Works)
     scried: tuple[Square, ...] = ()
     fertile: tuple[Square, ...] = ()
     zones: tuple[Zone, ...] = ()

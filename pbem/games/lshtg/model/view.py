@@ -6,7 +6,7 @@ from pbem.engine import Count, Seat, Setup, Shape
 from pbem.games.lshtg.model.board import Board, Square
 from pbem.games.lshtg.model.facts import Entry, News
 from pbem.games.lshtg.model.figures import Exact, Name
-from pbem.games.lshtg.model.pieces import City, Corpse, Doctrine, Glimpse, PlannedCity, Unit, Zone
+from pbem.games.lshtg.model.pieces import City, Corpse, Doctrine, Glimpse, PlannedCity, Unit, Works, Zone
 from pbem.games.lshtg.model.state import Side, State
 
 
@@ -42,6 +42,7 @@ class View(Shape, frozen=True):
     memories: tuple[Glimpse, ...] = ()
     news: tuple[News, ...] = ()
     planned: tuple[PlannedCity, ...] = ()
+    usual_works: Works = Works()
 
 
 def imagine(setup: Setup, seen: View) -> State:
@@ -57,6 +58,7 @@ def imagine(setup: Setup, seen: View) -> State:
     side.update(seen.units)
     side.coin, side.ledger, side.news, side.counters = Fraction(seen.coin), seen.ledger, seen.news, seen.counters
     side.unlocked, side.doctrines, side.planned = seen.unlocked, seen.doctrines, seen.planned
+    side.usual_works = seen.usual_works
     side.scried, side.fertile, side.zones = seen.scried, seen.fertile, seen.zones
     side.memories = {memory.square: memory for memory in seen.memories}
     for glimpse in (*seen.memories, *seen.sight):

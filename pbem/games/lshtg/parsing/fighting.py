@@ -99,6 +99,9 @@ def _cast_once(clause: Clause) -> orders.Cast | None:
         1, len(casters)
     ):
         return None
+    # In "army North Katie, golems", the golems are units, even if there are none yet.
+    if not clause.verb and clause["spell"].plural and clause.previous and list(clause.previous.fills)[-1:] == ["units"]:
+        return None
     if clause.verb == "use" and "<causative>" in clause.noise and not (place or on or effect == "craft"):
         clause.cost += 5
     if not (clause.verb or "units" in clause) and any("pronoun" in noun.marks for noun in (*on, *clause.all("place"))):

@@ -122,7 +122,7 @@ class LshtgScope(Scope):
             self.present.name(spellings, Sense(PLAYER, name, side), plurals=False)
             if side != "own":
                 self.present.name(spellings, Sense("city", name.split()[0], "enemy", 0.7, mark="player"), plurals=False)
-        for race in {race for figures in self.data.unit.values() for race in figures.races} - {"Human"}:
+        for race in {race for figures in self.data.unit.values() for race in figures.races} - {"Human"} | {"Golem"}:
             self.present.name([f"{race}s"], Sense("unit", f"{race.lower()}s", cost=ABSENT + 0.5), plurals=False)
         if self.view:
             self._add_own(self.view)

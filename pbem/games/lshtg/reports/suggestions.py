@@ -165,7 +165,7 @@ class _Suggester(Planner):
             elif near := [unit for unit in self._idle() if distance(unit.square, square) == 1]:
                 yield (
                     orders.Move((Pick(handle(near[-1])),), square),
-                    "once it is there, a city can be founded on the next line",
+                    f"{why}, which you can found there on the next line",
                 )
 
     def _unused(self, stem: str) -> str:
@@ -174,7 +174,16 @@ class _Suggester(Planner):
 
     def _production(self) -> Ideas:
         kinds = grouped(self.side.units.values(), lambda unit: unit.kind)
-        idle = [city for city in self.state.cities_of(self.seat) if not (city.works.queue or city.works.cycle)]
+        cities, soldiers = self.state.cities_of(self.seat), (Batch(alerts.SOLDIER),)
+        idle = [city for city in cities if not (city.works.queue or city.works.cycle)]
+        if (
+            idle
+            and len(cities) > 1
+            and all(city.works.cycle == soldiers for city in cities if city not in idle)
+            and len(idle) < len(cities)
+        ):
+            yield orders.Queue(orders.EVERYONE, soldiers, repeat=True), "cities that you gain later take it up too"
+            return
         for city in idle[:2]:
             if city.capital and len(kinds.get(WORKER, ())) < ENOUGH_WORKERS:
                 batches = Batch(WORKER, 20), *[Batch(SCOUT, 5)] * (SCOUT not in kinds)

@@ -10,7 +10,7 @@ from pbem.games.lshtg.model import facts
 from pbem.games.lshtg.model.board import Square
 from pbem.games.lshtg.model.pieces import City, Works
 from pbem.games.lshtg.model.state import State
-from pbem.games.lshtg.rules import cities, items, sections, sight
+from pbem.games.lshtg.rules import cities, items, production, sections, sight
 from pbem.games.lshtg.rules.draft import Draft
 
 
@@ -24,6 +24,7 @@ def capture(draft: Draft, seat: Seat) -> None:
         if len(state.living) > 1 and not sections.held(state, seat, square) & {"garrison", "courtyard"}:
             witnesses = sight.witnesses(state, square)
             draft.set_city(replace(city, owner=seat, name=_free_name(state, seat, city), capital=False, works=Works()))
+            production.open_works(draft, seat, square)
             _fall(draft, city, seat, witnesses, "captured")
 
 

@@ -99,6 +99,8 @@ def forget(state: State, seat: Seat) -> Consequences:
     for city in state.cities_of(seat):
         draft.set_city(replace(city, works=Works(started=city.works.started, progress=city.works.progress)))
     draft.record(facts.DoctrinesSet(seat))
+    if state.sides[seat].usual_works != Works():
+        draft.record(facts.UsualWorksSet(seat))
     if state.sides[seat].planned:
         draft.record(facts.CitiesPlanned(seat))
     return draft.consequences()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pbem.engine import IllegalOrder, Seat, listed
 from pbem.games.lshtg.model import facts, orders
 from pbem.games.lshtg.model.pieces import PlannedCity
-from pbem.games.lshtg.rules import cities, naming, sight
+from pbem.games.lshtg.rules import cities, naming, production, sight
 from pbem.games.lshtg.rules.draft import Draft
 
 
@@ -24,7 +24,7 @@ def found(draft: Draft, seat: Seat, order: orders.Found) -> None:
     others = [plan for plan in state.sides[seat].planned if plan.name.casefold() != key and plan.square != order.at]
     _set_plans(draft, seat, others)
     if not order.waits:
-        return cities.found(draft, seat, order)
+        return _found_now(draft, seat, order)
     square, name = naming.on_map(state, order.at), naming.claim(state, seat, order.name)
     if why := cities.unfit(sight.known_ground(state, seat, square), sight.known_city(state, seat, square)):
         raise IllegalOrder("found.barred", f"No city can be founded at {square}: {why}.")
@@ -32,6 +32,11 @@ def found(draft: Draft, seat: Seat, order: orders.Found) -> None:
         raise IllegalOrder("found.too_many", f"You can plan {orders.LONGEST_LIST} cities at most.")
     _set_plans(draft, seat, [*others, PlannedCity(name, square, order.level, order.walls)])
     return found_planned(draft, seat)
+
+
+def _found_now(draft: Draft, seat: Seat, order: orders.Found) -> None:
+    cities.found(draft, seat, order)
+    production.open_works(draft, seat, order.at)
 
 
 def cancel(draft: Draft, seat: Seat, order: orders.CancelFounding) -> None:
@@ -61,7 +66,7 @@ def found_planned(draft: Draft, seat: Seat) -> None:
 
 def _found(draft: Draft, seat: Seat, plan: PlannedCity) -> None:
     try:
-        cities.found(draft, seat, order_of(plan))
+        _found_now(draft, seat, order_of(plan))
     except IllegalOrder as fault:
         # A captured city may have brought its name.
         draft.tell(seat, "not founded", plan.square, plan.name, fault.reason.rstrip("."))

@@ -112,6 +112,21 @@ def queue(draft: Draft, seat: Seat, order: orders.Queue) -> None:
             draft.tell(seat, "dropped", producer.square, _called(producer), dropped)
         works = replace(old, queue=order.batches, cycle=order.batches * order.repeat)
         _set_works(draft, producer, works if order.batches else replace(works, started="", progress="0"))
+    if order.city == EVERYONE and not order.adds:
+        _set_usual(draft, seat, replace(draft.state.sides[seat].usual_works, cycle=order.batches * order.repeat))
+
+
+def _set_usual(draft: Draft, seat: Seat, works: Works) -> None:
+    if works != draft.state.sides[seat].usual_works:
+        draft.record(facts.UsualWorksSet(seat, works), seat)
+
+
+def open_works(draft: Draft, seat: Seat, square: Square) -> None:
+    """A new city takes up what was ordered for all. It has no queue if it could not make all of that one."""
+    city, usual = draft.state.cities[square], draft.state.sides[seat].usual_works
+    cycle = () if any(obstacle(draft, seat, city, batch.kind) for batch in usual.cycle) else usual.cycle
+    if (works := replace(usual, queue=cycle, cycle=cycle)) != city.works:
+        _set_works(draft, city, works)
 
 
 def rally(draft: Draft, seat: Seat, order: orders.Rally) -> None:
@@ -120,16 +135,19 @@ def rally(draft: Draft, seat: Seat, order: orders.Rally) -> None:
         square = naming.place(state, seat, order.to)
     elif order.to:
         army = naming.claim(state, seat, order.to, reusing="army")
+
+    def rallied(works: Works) -> Works:
+        if not order.kinds:
+            return replace(works, rally=square, army=army, rallies=works.rallies if order.to else ())
+        # With nothing to be an exception to, "off" needs no record.
+        kinds = dict.fromkeys(order.kinds) if order.to or works.rally or works.army else ()
+        others = (point for point in works.rallies if point.kind not in order.kinds)
+        return replace(works, rallies=(*others, *(RallyPoint(kind, square, army) for kind in kinds)))
+
     for producer in _named(draft, seat, order):
-        works = producer.works or Works()
-        if order.kinds:
-            # With nothing to be an exception to, "off" needs no record.
-            kinds = dict.fromkeys(order.kinds) if order.to or works.rally or works.army else ()
-            others = (point for point in works.rallies if point.kind not in order.kinds)
-            works = replace(works, rallies=(*others, *(RallyPoint(kind, square, army) for kind in kinds)))
-        else:
-            works = replace(works, rally=square, army=army, rallies=works.rallies if order.to else ())
-        _set_works(draft, producer, works)
+        _set_works(draft, producer, rallied(producer.works or Works()))
+    if order.city == EVERYONE:
+        _set_usual(draft, seat, rallied(state.sides[seat].usual_works))
 
 
 def enlist(draft: Draft, seat: Seat, kind: str, square: Square, **fields: Any) -> Unit:

@@ -215,7 +215,9 @@ def _report_for_duty(draft: Draft, army: str, recruits: list[Unit]) -> None:
     if not model.aloft:
         carrying.alight(draft, draft.fresh(recruits))
     for is_fit, group in grouped(recruits, lambda u: not task or task.kind != "work" or draft.profile(u).works).items():
-        stacks.fall_in(draft, draft.change(group, task=task if is_fit else None, banked=model.banked))
+        # Those who cannot work go on following until the workers are at their site.
+        if is_fit or model.working or (task and task.goal == square):
+            stacks.fall_in(draft, draft.change(group, task=task if is_fit else None, banked=model.banked))
 
 
 def _storm(draft: Draft, party: list[Unit], task: Task) -> None:

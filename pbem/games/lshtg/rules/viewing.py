@@ -29,4 +29,5 @@ def view(state: State, seat: Seat | None) -> View:
         memories=tuple(memory for square, memory in side.memories.items() if square not in seen),
         news=side.news,
         planned=side.planned,
+        usual_works=side.usual_works,
     )

@@ -232,6 +232,32 @@ class StandingStrike(Private, frozen=True):
         return f"standing {self.unit} strike {self.target}"
 
 
+Repeatable: TypeAlias = Move | March | Attack | Build | Fire | Pray | Cast
+
+
+class EveryTurn(Private, frozen=True):
+    """An order for each of the side's own turns, whenever its unit can carry it out and has no other."""
+
+    order: Repeatable
+
+    @property
+    def units(self) -> tuple[UnitId, ...]:
+        """None at all for a spell that leaves its caster to the rules."""
+        order = self.order
+        return order.units if isinstance(order, Move | March | Attack) else tuple(filter(None, [order.unit]))
+
+    @property
+    def unit(self) -> UnitId:
+        return next(iter(self.units), "")
+
+    @property
+    def takes_move(self) -> bool:
+        return isinstance(self.order, Move | March | Attack | Build)
+
+    def __str__(self) -> str:
+        return f"{self.order} every turn"
+
+
 Clause: TypeAlias = StandingFire | StandingCast | StandingStrike
 
 

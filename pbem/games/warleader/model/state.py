@@ -10,7 +10,7 @@ from pbem.games.warleader.model.data import Data
 from pbem.games.warleader.model.figures import UnitFigures
 from pbem.games.warleader.model.hexes import Direction, Hex
 from pbem.games.warleader.model.options import Options
-from pbem.games.warleader.model.orders import Clause, Phase, SpellName, Status, Target, UnitId
+from pbem.games.warleader.model.orders import Clause, EveryTurn, Phase, SpellName, Status, Target, UnitId
 
 Marker: TypeAlias = Literal["pinned", "retreat", "spent", "fading", "anchored"]
 Gait: TypeAlias = Literal["move", "charge", "withdraw", "retreat", "flee", "advance"]
@@ -127,7 +127,7 @@ class Turn(Shape, frozen=True):
 
 
 class Given(Shape, frozen=True):
-    clause: Clause
+    clause: Clause | EveryTurn
     player_turn: Count
 
 

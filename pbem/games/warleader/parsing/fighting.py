@@ -11,6 +11,7 @@ from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.figures import UnitFigures
 from pbem.games.warleader.model.hexes import is_hex
 from pbem.games.warleader.parsing.roles import (
+    EVERY_TURN,
     FACES,
     FACING,
     LEFT_OUT,
@@ -25,6 +26,7 @@ from pbem.games.warleader.parsing.roles import (
     if_unbroken,
     mind_cover,
     place_of,
+    repeatable,
     short_path,
     stacks_of,
     units_of,
@@ -187,8 +189,8 @@ FORMS = (
         ("attack",),
         "attack ENEMY with UNIT",
         "Get into contact by the best side, and strike.",
-        _attack,
-        _MELEE,
+        repeatable(_attack),
+        (*_MELEE, EVERY_TURN),
         everyday=f"""{ATTACK} | gang up | go after | chase/hunt/run down | go in [against/on] | storm
             | turn/move and attack | finish off | keep fighting | deal with | throw | aim their/his/its blows""",
         guesses=f"kill | destroy | flank | outflank | {ANY_VERB}",
@@ -207,8 +209,8 @@ FORMS = (
         ("fire", "shoot"),
         "fire UNIT at ENEMY",
         "In the Skirmish Phase or, below its move, in Battle.",
-        _fire,
-        [actors(optional=True), _ENEMY, PHASE, LEFT_OUT],
+        repeatable(_fire),
+        [actors(optional=True), _ENEMY, PHASE, LEFT_OUT, EVERY_TURN],
         everyday=f"{SHOOT} | aim for | target | return fire | sling | bombard | f | aim",
         noise="away | back",
     ),
@@ -227,8 +229,8 @@ FORMS = (
         ("build", "dig"),
         "build with UNIT",
         "Infantry spends its move on stakes, then on an earthwork.",
-        _build,
-        [actors(f"{WITH} | for")],
+        repeatable(_build),
+        [actors(f"{WITH} | for"), EVERY_TURN],
         everyday="fortify | entrench | put up | plant | set up | throw up | make | raise | keep building/digging",
         noise=f"{_WORKS} | where it/he is | where they are/stand | there | in place",
         verbless=1.5,

@@ -5,7 +5,17 @@ from pbem.engine.parsing import Clause, Form, Role, Side, shared
 from pbem.engine.parsing.english import AIMED, WITH
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.orders import NEAREST, PHASES
-from pbem.games.warleader.parsing.roles import PHASE, PHASE_WORDS, PLACES, actors, held_for, place_of, units_of
+from pbem.games.warleader.parsing.roles import (
+    EVERY_TURN,
+    PHASE,
+    PHASE_WORDS,
+    PLACES,
+    actors,
+    held_for,
+    place_of,
+    repeatable,
+    units_of,
+)
 from pbem.games.warleader.parsing.scope import WarleaderScope
 
 
@@ -75,12 +85,13 @@ _MAGIC = (
     Role("target", f"{PLACES} mark", f"{AIMED} | for | over", 0.5, _magic_side, plural=True, optional=True),
     actors(f"{WITH} | from", 1.5, optional=True),
     PHASE,
+    EVERY_TURN,
 )
 PRAY = Form(
     ("pray",),
     "pray PRAYER on TARGET [with UNIT]",
     "Once a turn for each side.",
-    _invoke,
+    repeatable(_invoke),
     _MAGIC,
     everyday="prey | say | offer | invoke | call [down] | use | put | give | ask",
     noise="prayer",
@@ -91,7 +102,7 @@ FORMS = (
         ("cast",),
         "cast SPELL on TARGET [with UNIT]",
         "Once each in Skirmish, Movement and Battle.",
-        _invoke,
+        repeatable(_invoke),
         _MAGIC,
         everyday="""use | put | throw | give | drop | lay | make | do | try | hit | scare | zap | blast | protect
             | bless""",

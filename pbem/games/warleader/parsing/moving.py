@@ -1,6 +1,7 @@
 """Deploying and moving, as forms."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ from pbem.engine.parsing.english import (
 )
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.parsing.roles import (
+    EVERY_TURN,
     FACING,
     LEFT_OUT,
     NEARING,
@@ -34,6 +36,7 @@ from pbem.games.warleader.parsing.roles import (
     if_unbroken,
     mind_cover,
     place_of,
+    repeatable,
     short_path,
     stacks_of,
     units_of,
@@ -100,7 +103,7 @@ def _move(clause: Clause) -> list[Order] | None:
     clause.replaces = bool(clause.previous and _aims(clause.previous.built) == _aims(moves) and _aims(moves)[0])
     clause.cost += clause.verb == "advance"
     mind_cover(clause, [id for stack in stacks for id in stack])
-    return [if_unbroken(clause, move) for move in _converging(scope, moves)]
+    return [if_unbroken(clause, move) for move in _escorted(scope, _converging(scope, moves))]
 
 
 def _converging(scope: WarleaderScope, moves: list[Order]) -> list[Order]:
@@ -111,6 +114,30 @@ def _converging(scope: WarleaderScope, moves: list[Order]) -> list[Order]:
         return moves
     first = min(groups, key=lambda move: scope.distance(move.units[0], move.goal) or 0)
     return [first, *(replace(move, toward=True) if move in groups else move for move in moves if move is not first)]
+
+
+def _escorted(scope: WarleaderScope, moves: list[Order]) -> list[Order]:
+    """An IC that is sent toward a place with troops keeps to them. It is faster, and would get there alone."""
+    nearing = [move for move in moves if isinstance(move, orders.Move) and move.toward]
+    troops = [move for move in nearing if any(scope.figures(id).is_group for id in move.units)]
+    following: dict[Order, Order] = {}
+    for move in nearing if scope.view else ():
+        if move not in troops and (along := [other.units[0] for other in troops if other.goal == move.goal]):
+            nearest = min(along, key=partial(_apart, scope, move.units[0]))
+            following[move] = orders.Move(move.units, nearest, toward=True)
+    return [*(move for move in moves if move not in following), *following.values()]
+
+
+def _apart(scope: WarleaderScope, one: str, other: str) -> int:
+    return scope.distance(one, other) or 0
+
+
+def _accompany(clause: Clause) -> list[Order] | None:
+    """In "move the Champion with Axes 2", the Axes have had their order."""
+    scope, troops = clause.scope, clause["troops"].value
+    if len(troops) > 1 or troops[0] not in scope.moved or any(scope.figures(id).is_group for id in units_of(clause)):
+        return None
+    return [orders.Move(stack, troops[0], toward=True) for stack in stacks_of(clause)]
 
 
 def _aims(moves: Sequence[Order]) -> list[object]:
@@ -180,7 +207,7 @@ FORMS = (
         ("move", "march", "withdraw"),
         "move UNIT [and UNIT] to|toward HEX|UNIT [via HEX ...] [face DIRECTION]",
         'The route is found for you. Steps such as "N N NE" will do instead.',
-        _move,
+        repeatable(_move),
         [
             actors("with"),
             Role("origin", "hex", FROM, 0.5, optional=True),
@@ -197,6 +224,7 @@ FORMS = (
             Role("facing", "heading", FACING, 1.5, optional=True),
             flag("far", AS_FAR),
             LEFT_OUT,
+            EVERY_TURN,
         ],
         everyday=f"""{MOVE} | {_SEIZES} | m | wd | disengage | retire | break off and retire
             | make a withdraw/withdrawal | w / d | join | chase | pursue | follow [him/them] | wheel | swing | swap
@@ -208,9 +236,17 @@ FORMS = (
         verbless=1,
     ),
     Form(
+        (),
+        "move UNIT toward UNIT",
+        "",
+        _accompany,
+        [actors(""), Role("troops", "unit", "with | along with", None, "own")],
+        everyday="move | go",
+    ),
+    Form(
         ("halt",),
         "halt UNIT",
-        "Stand still, as a unit does with no order.",
+        "Stand still, and end any move for every turn.",
         _halt,
         [actors("")],
         everyday=f"{STAY} | h | fight where they are/stand | keep fighting | stand and fight",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pbem.engine import During, If, Order, UnreadableOrder, listed
-from pbem.engine.parsing import Clause, Noun, Role
+from pbem.engine.parsing import Clause, Noun, Role, flag
 from pbem.engine.parsing.english import EXCEPT, ON_THE_MAP, THE_REST, TOWARD, WITH, phrases
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.figures import UnitFigures
@@ -165,10 +165,29 @@ def held_for(clause: Clause, order: Order, *phases: str) -> Order:
     return During(phase, order) if phase else order
 
 
+def repeatable(build: Callable[[Clause], Any]) -> Callable[[Clause], Any]:
+    """For a form with the role EVERY_TURN."""
+
+    def repeated(clause: Clause) -> Any:
+        built = build(clause)
+        if not built or EVERY_TURN.name not in clause:
+            return built
+        plain = [order.then if isinstance(order, If) else order for order in built]
+        if clause.conditions or not all(isinstance(order, orders.Repeatable) for order in plain):
+            kinds = "A move, an attack, a shot, building, a spell or a prayer"
+            raise UnreadableOrder("every_turn", f"{kinds} can be for every turn, with no phase and no condition.")
+        return [orders.EveryTurn(order) for order in plain]
+
+    return repeated
+
+
 def actors(markers: str = WITH, bare: float = 0, *, optional: bool = False) -> Role:
     return Role("units", "unit everyone", markers, bare, "own", True, True, optional, {"the rest": THE_REST})
 
 
+EVERY_TURN = flag(
+    "every turn", "every/each turn | turn after turn | until further notice | until it arrives/gets there"
+)
 LEFT_OUT = Role("except", "unit", EXCEPT, None, plural=True, optional=True)
 FACING = """face | facing | faces | [still/keep] facing | turn [to] [face] | turning [to] [face] | looking [to] | f
     | fc | fac"""

@@ -36,7 +36,8 @@ TERMS = {
     "shots by those that moved. Retreat. Advance: one more hex, and a turn of one hexside.",
     "Standing": "Secret orders for the enemy's turn, which last until replaced. The forms are \"standing UNIT fire "
     'any|chargers|never|CLASS|ENEMY [within N] [in movement|defense]", "standing UNIT cast SPELL on nearest|weakest '
-    'engaged|TARGET [in defense|battle] [keep N]" and "standing UNIT strike CLASS|ENEMY".',
+    'engaged|TARGET [in defense|battle] [keep N]" and "standing UNIT strike CLASS|ENEMY". For your own '
+    'turns, add "every turn" to a move, an attack, a shot, building, a spell or a prayer.',
 }
 ALIASES = {
     "Dice": ("Blood", "Bone", "CAS", "Shock"),

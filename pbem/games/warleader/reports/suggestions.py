@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from pbem.engine import Block, Desk, Example, Items, Order, Paragraph, Seat, counted
 from pbem.games.warleader import bot
 from pbem.games.warleader.model import orders
-from pbem.games.warleader.model.state import State, Unit
+from pbem.games.warleader.model.hexes import Hex
+from pbem.games.warleader.model.state import Standing, State, Unit
 from pbem.games.warleader.model.view import View
 from pbem.games.warleader.reports import unit_options
 from pbem.games.warleader.rules import advance, fire, magic, melee, opening
@@ -111,12 +112,19 @@ def _opening_words(state: State) -> str:
     return f"Your turn goes on from the {phase_of(now).title()} Phase.{past}"
 
 
+def _heading_for(state: State, unit: Unit, hex: Hex) -> Order:
+    move = orders.Move((unit.id,), hex, toward=True)
+    return orders.EveryTurn(move) if state.board.distance(unit.hex, hex) > state.figures(unit).mf else move
+
+
 def _attacking(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     army = [unit for unit in state.army(seat) if unit.stands]
     groups = [unit for unit in army if state.figures(unit).is_group]
     free = [unit for unit in groups if unit_options.can_move(state, unit) and not is_engaged(state, unit)]
     # Nobody is told to walk off an objective.
     roving = [unit for unit in free if unit.hex not in state.objectives]
+    clauses = (given.clause for given in (state.standing[seat] or Standing()).clauses)
+    under_way = {id for each in clauses if isinstance(each, orders.EveryTurn) and each.takes_move for id in each.units}
     goals = [hex for hex, holder in state.objectives.items() if holder != seat] or [e.hex for e in state.army(1 - seat)]
     marches = sorted(((u, hex) for u in roving for hex in goals), key=lambda go: state.board.distance(go[0].hex, go[1]))
     attacks = (orders.Attack((u.id,), id) for u in roving for id in unit_options.reachable(state, u)[:1])
@@ -129,7 +137,7 @@ def _attacking(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
         Paragraph(_opening_words(state)),
         *_items(filter(None, (unit_options.of(state, unit) for unit in state.army(seat)))),
         *desk.examples(
-            (orders.Move((u.id,), hex, toward=True) for u, hex in marches),
+            (_heading_for(state, u, hex) for u, hex in marches if u.id not in under_way),
             'or "to" a hex, or by steps such as "N N NE"; add "face NE" to turn at the end',
         ),
         *desk.examples(attacks, "it closes in by the best side, and strikes"),

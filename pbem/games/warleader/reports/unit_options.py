@@ -39,6 +39,15 @@ def _peril(state: State, unit: Unit) -> str:
     return " It is near the edge, and is lost if it fails its next rally. A Leader within two hexes helps."
 
 
+def _exposure(state: State, unit: Unit) -> list[str]:
+    """An IC alone is easy prey, and a hex's ICs do not go with its GC unless they are told to."""
+    if any(state.figures(other).is_group for other in state.at(unit.hex)) or state.figures(unit).is_being:
+        return []
+    troops = (enemy for enemy in state.army(1 - unit.seat) if enemy.stands and state.figures(enemy).is_group)
+    near = [enemy.id for enemy in troops if state.board.distance(unit.hex, enemy.hex) <= state.figures(enemy).mf + 1]
+    return [f"has no troops in its hex, and is within a move of {listed(near[:3])}"] * bool(near)
+
+
 def reachable(state: State, unit: Unit) -> list[str]:
     """The enemies that troops without shots could move up to and strike, nearest first."""
     figures = state.figures(unit)
@@ -87,7 +96,7 @@ def _objectives(state: State, unit: Unit) -> list[str]:
 def of(state: State, unit: Unit) -> str | None:
     if not unit.stands:
         return f"{unit.id} is {unit.status.title()}, and takes no orders.{_peril(state, unit)}"
-    found = _in_contact(state, unit)
+    found = _in_contact(state, unit) + (_exposure(state, unit) if can_move(state, unit) else [])
     if to_come(state, "battle fire") and not unit.done.fired and not is_engaged(state, unit):
         found += filter(None, [shooting(state, unit)])
     chargeable = _chargeable(state, unit)

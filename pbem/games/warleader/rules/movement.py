@@ -12,7 +12,7 @@ from pbem.games.warleader.model.state import Charging, Gait, State, Unit, Works
 from pbem.games.warleader.rules import combat, fire, melee, naming, victory
 from pbem.games.warleader.rules.queries import has_room, in_front_arc, is_engaged, lead, obstruction
 from pbem.games.warleader.rules.routes import Routes, Way
-from pbem.games.warleader.rules.standing import DefensiveFire
+from pbem.games.warleader.rules.standing import DefensiveFire, halting
 from pbem.games.warleader.rules.steps import Foreseeable
 
 SHORTEST_CHARGE = 3
@@ -129,7 +129,7 @@ def march(state: State, seat: Seat, order: orders.March) -> Consequences:
 def halt(state: State, seat: Seat, order: orders.Halt) -> Consequences:
     for id in order.units:
         naming.check_own(state, seat, id)
-    return []
+    return halting(state, seat, order.units or [unit.id for unit in state.army(seat) if not unit.done.moved])
 
 
 def attack(state: State, seat: Seat, order: orders.Attack) -> Consequences:

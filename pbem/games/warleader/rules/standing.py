@@ -1,6 +1,7 @@
-"""The Defender's secret standing orders, which fire and cast while the Attacker's mail is played (H15)."""
+"""Secret standing orders (H15). The Defender's fire and cast while the Attacker's mail is played."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -8,9 +9,9 @@ from pbem.engine import Consequences, Context, IllegalOrder, Order, Seat, Step, 
 from pbem.games.warleader.model import facts, orders
 from pbem.games.warleader.model.figures import Spell
 from pbem.games.warleader.model.hexes import is_hex
-from pbem.games.warleader.model.orders import ANY, CHARGERS, NEAREST, NEVER, WEAKEST, Clause, Target, UnitId
+from pbem.games.warleader.model.orders import ANY, CHARGERS, NEAREST, NEVER, WEAKEST, Clause, EveryTurn, Target, UnitId
 from pbem.games.warleader.model.state import Given, Standing, State, Unit
-from pbem.games.warleader.rules import combat, fire, magic, naming
+from pbem.games.warleader.rules import combat, fire, locating, magic, naming
 from pbem.games.warleader.rules.queries import defense, is_engaged
 
 MOST_CLAUSES = 8
@@ -24,25 +25,83 @@ def set_privately(state: State, seat: Seat, order: Order) -> Consequences:
     elif isinstance(order, orders.Cancel):
         if order.unit:
             naming.check_own(state, seat, order.unit)
-        now = replace(now, clauses=tuple(given for given in now.clauses if order.unit not in (None, given.clause.unit)))
+        kept = (given for given in now.clauses if order.unit and order.unit not in _units(given.clause))
+        now = replace(now, clauses=tuple(kept))
+    elif isinstance(order, EveryTurn):
+        order = _repeatable(state, seat, order)
+        others = (given for given in now.clauses if not _replaces(order, given.clause))
+        now = replace(now, clauses=(*others, Given(order, state.turn.player_turn)))
     else:
         assert isinstance(order, Clause)
         _check(state, seat, order)
-        now = replace(now, clauses=_with(now.clauses, Given(order, state.turn.player_turn)))
+        now = replace(now, clauses=_with(now.clauses, order, state.turn.player_turn))
     return [secret(facts.StandingOrdersSet(seat, now), seat)]
 
 
-def _with(clauses: Sequence[Given], new: Given) -> tuple[Given, ...]:
+def _units(clause: Clause | EveryTurn) -> tuple[UnitId, ...]:
+    return clause.units if isinstance(clause, EveryTurn) else (clause.unit,)
+
+
+def _replaces(new: EveryTurn, old: Clause | EveryTurn) -> bool:
+    """A unit has one for its move, one for its shot, one for a spell and one for a prayer."""
+    if not isinstance(old, EveryTurn) or set(new.units).isdisjoint(old.units):
+        return False
+    return (new.takes_move and old.takes_move) or type(new.order) is type(old.order)
+
+
+def _repeatable(state: State, seat: Seat, given: EveryTurn) -> EveryTurn:
+    """It is passed over in silence when it cannot be played, so one that never could be is refused now."""
+    order = given.order
+    if isinstance(order, orders.Pray | orders.Cast):
+        roster, spell = state.data.roster, state.data.spells.get(order.spell)
+        knowing = [u.id for u in state.army(seat) if spell in state.data.repertoire(roster[u.id].figures)]
+        if not (able := [id for id in knowing if order.unit in (None, id)]):
+            raise IllegalOrder("spell.unknown", f"{order.unit or 'Your army'} does not know {order.spell}.")
+        if spell and spell.target == "hex" and order.target in state.units:
+            there = EveryTurn(replace(order, target=state.units[order.target].hex))
+            raise IllegalOrder("spell.illegal", f"{order.spell} stays on its hex, and would not go with a unit.", there)
+        order = replace(order, unit=able[0])
+    for id in EveryTurn(order).units:
+        naming.check_own(state, seat, id)
+    units = [naming.on_board(state, id) for id in EveryTurn(order).units]
+    figures, place = state.figures(units[0]), getattr(order, "target", None) or getattr(order, "goal", "")
+    if isinstance(order, orders.Fire) and not figures.fire:
+        raise IllegalOrder("fire.unable", f"{order.unit} has no ranged attack (rule H7).")
+    if isinstance(order, orders.Build) and figures.class_ != "infantry":
+        raise IllegalOrder("build.unable", f"{order.unit} is not Infantry (rule H5).")
+    if getattr(order, "via", ()) or (isinstance(order, orders.March) and not order.far):
+        raise IllegalOrder("move.route", 'A move for every turn names only its goal, as in "toward N" or "to 1F10".')
+    if isinstance(order, orders.Fire | orders.Attack) and place in state.data.roster:
+        naming.enemy(state, seat, place)
+    if is_hex(place):
+        order = cast(orders.Repeatable, locating.located(state, units, order))
+    return EveryTurn(replace(order, toward=True) if isinstance(order, orders.Move) else order)
+
+
+def halting(state: State, seat: Seat, units: Collection[UnitId]) -> Consequences:
+    """The moves that these units make every turn come to an end."""
+    if not (now := state.standing[seat]):
+        return []
+
+    def is_ended(clause: Clause | EveryTurn) -> bool:
+        return isinstance(clause, EveryTurn) and clause.takes_move and any(id in units for id in clause.units)
+
+    kept = tuple(given for given in now.clauses if not is_ended(given.clause))
+    return [secret(facts.StandingOrdersSet(seat, replace(now, clauses=kept)), seat)] if kept != now.clauses else []
+
+
+def _with(clauses: Sequence[Given], clause: Clause, player_turn: int) -> tuple[Given, ...]:
     """A unit's clauses of one kind make a list if given in one Player Turn, and replace a list from an earlier one."""
+    new = Given(clause, player_turn)
 
     def same_list(given: Given) -> bool:
         return (type(given.clause), given.clause.unit) == (type(new.clause), new.clause.unit)
 
-    def subject(clause: Clause) -> tuple[object, ...]:
-        return clause.target, getattr(clause, "spell", None), getattr(clause, "phase", None)
+    def subject(clause: Clause | EveryTurn) -> tuple[object, ...]:
+        return tuple(getattr(clause, part, None) for part in ("target", "spell", "phase"))
 
     def outdated(given: Given) -> bool:
-        return given.player_turn != new.player_turn or NEVER in (given.clause.target, new.clause.target)
+        return given.player_turn != new.player_turn or NEVER in (subject(given.clause)[0], clause.target)
 
     kept = [given for given in clauses if not (same_list(given) and outdated(given))]
     kept = [new if same_list(given) and subject(given.clause) == subject(new.clause) else given for given in kept]
@@ -84,7 +143,8 @@ def secrets(context: Context[State], seat: Seat) -> Standing:
 
 
 def _clauses(context: Context[State], unit: Unit) -> list[Clause]:
-    return [given.clause for given in secrets(context, unit.seat).clauses if given.clause.unit == unit.id]
+    clauses = (given.clause for given in secrets(context, unit.seat).clauses)
+    return [clause for clause in clauses if isinstance(clause, Clause) and clause.unit == unit.id]
 
 
 def _matches(state: State, target: str, enemy: Unit) -> bool:

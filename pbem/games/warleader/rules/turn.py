@@ -3,7 +3,7 @@
 from pbem.engine import Consequence, Consequences, Context, Count, End, Question, Seat, Step
 from pbem.games.warleader.model import facts
 from pbem.games.warleader.model.state import Activity, State
-from pbem.games.warleader.rules import fire, sequence, standing, victory
+from pbem.games.warleader.rules import fire, repeating, sequence, standing, victory
 from pbem.games.warleader.rules.queries import enemies_beside
 from pbem.games.warleader.rules.sequence import ACTIVITIES, SEQUENCE, phase_of
 
@@ -43,7 +43,8 @@ class Proceed(Step, frozen=True):
         if now == ACTIVITIES[-1]:
             return _closing(context)
         contact = [Wake()] if now == "defense contact" else []
-        return [*contact, *SEQUENCE[now].then(state), Conclude(now)]
+        repeats = repeating.due(context, now, context.waiting(seat, TURN)) if seat == state.turn.attacker else []
+        return [*contact, *repeats, *SEQUENCE[now].then(state), Conclude(now)]
 
 
 class Conclude(Step, frozen=True):

@@ -131,7 +131,10 @@ class _Chooser:
                 [orders.UnitIs(unit, state, negated), orders.HexIsEmpty(self.near(unit, 1), negated)]
             )
             return If(condition, self.order(), self.maybe([self.order()]))
-        return During(random.choice(PHASES), self.order()) if chance < 0.32 else self.order()
+        if chance < 0.32:
+            return During(random.choice(PHASES), self.order())
+        order = self.order()
+        return orders.EveryTurn(order) if chance > 0.9 and isinstance(order, orders.Repeatable) else order
 
 
 def random_orders(desk: Desk[View], random: Random) -> list[Order]:

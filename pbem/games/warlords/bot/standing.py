@@ -45,7 +45,8 @@ def revised(evaluation: Evaluation, before: Choices) -> list[Order]:
 
 
 def _card(standing: Standing) -> str | None:
-    return standing.order.card if isinstance(standing.order, Cast) else standing.order.source.name
+    order = standing.order
+    return order.card if isinstance(order, Cast) else order.source.name if isinstance(order, Activate) else None
 
 
 def _for_creatures(evaluation: Evaluation) -> Iterator[Standing]:

@@ -183,7 +183,20 @@ class MindPointsAre(Condition, frozen=True):
 class Cue(Shape, frozen=True, omit_defaults=True):
     """A moment to watch for. `by` is who acts (a side, or one of its pieces), and `on` is whom it befalls."""
 
-    does: Literal["casts", "summons", "uses", "attacks", "moves", "enters", "dies", "rolls", "starts", "ends", "acted"]
+    does: Literal[
+        "casts",
+        "summons",
+        "uses",
+        "attacks",
+        "moves",
+        "enters",
+        "dies",
+        "rolls",
+        "starts",
+        "ends",
+        "acted",
+        "every turn",
+    ]
     by: Named | None = None
     card: Name | None = None
     on: Named | None = None
@@ -208,6 +221,10 @@ class Cue(Shape, frozen=True, omit_defaults=True):
         return " ".join(str(part) for part in (by, does, self.card, self.purpose, test, on) if part)
 
 
+# The end of the player's own main phase.
+EVERY_TURN = Cue("every turn")
+
+
 class Private(Order, frozen=True):
     """An order that needs no prompt, and that no other seat learns of."""
 
@@ -215,14 +232,16 @@ class Private(Order, frozen=True):
 
 
 class Standing(Private, frozen=True):
-    """Answer by itself when the cue comes: once, unless it says `repeat`."""
+    """Answer by itself when the cue comes: once, unless it says `repeat`. Only for EVERY_TURN may it move or attack."""
 
     cue: Cue
-    order: Cast | Activate
+    order: Cast | Activate | Move | Attack
     condition: IsAlive | LifeIs | MindPointsAre | None = None
     repeat: bool = False
 
     def __str__(self) -> str:
+        if self.cue == EVERY_TURN:
+            return f"{self.order} every turn"
         condition = f" and {self.condition}" if self.condition else ""
         return f"if {self.cue}{condition} then {self.order}" + (" repeat" if self.repeat else "")
 

@@ -122,8 +122,7 @@ def _play(clause: Clause) -> list[Order] | None:
     if not is_summons:
         _mind_everyday_name(clause)
     earlier = clause.previous.all("card") if clause.previous and clause.previous.form is clause.form else []
-    # Some options are also words that add nothing elsewhere.
-    clause.cost += 2 * (clause.marked("option", ("as",)) and any(word.title() in OPTIONS for word in clause.noise))
+    clause.cost += 2 * _passes_over_option(clause)
     if "option" in clause and not clause.marked("option", ("as",)) and not _has_options(clause):
         return None
     clause.cost += 2 * ("twice" in clause and "option" in clause)
@@ -157,6 +156,11 @@ def _play(clause: Clause) -> list[Order] | None:
     elif cards[0].value in ("Counterspell", "Revive") and clause.is_waiting and targets == [IT]:
         return [orders.Cast(cards[0].value)]
     return played
+
+
+def _passes_over_option(clause: Clause) -> bool:
+    """Some options are also words that add nothing elsewhere."""
+    return clause.marked("option", ("as",)) and any(word.title() in OPTIONS for word in clause.noise)
 
 
 def _follows_list_of_cards(clause: Clause) -> bool:
@@ -254,7 +258,7 @@ def _use(clause: Clause) -> Order | None:
     if source.value in clause.scope.hand and source.cost >= ABSENT and not (clause.is_waiting or is_cast):
         # What is only in hand is used by playing it.
         return None
-    clause.cost += 3 * ("inherited" in source.marks)
+    clause.cost += 3 * ("inherited" in source.marks) + 2 * _passes_over_option(clause)
     is_reworded = "option" in clause or clause.markers.get("target", "").startswith("to ")
     clause.cost += 3 * (source.value in CARDS and not CARDS[source.value].abilities and is_reworded)
     named = one_of(clause, source, "own")
@@ -375,7 +379,7 @@ FORMS = (
         ("use",),
         "use CARD [on TARGET] [for X] [as OPTION]",
         "Use an ability of a card in play.",
-        _use,
+        cues.repeatable(_use, cues.REPEAT),
         [Role("source", "piece square:1", "of", side="own", subject=True), _TARGET, _AMOUNT, _GRANTED, cues.REPEAT],
         everyday="activate | trigger | give | switch | change | set | steal/pinch/nick [a/another] card [with/using]",
         noise=f"""['s] ability/power/special | its/his/her [steal] ability/power | mode | [at] the top [card] of

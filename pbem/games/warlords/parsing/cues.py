@@ -18,6 +18,24 @@ CUES = (
 # What "ask me" builds. It makes an order only with a cue.
 ASK_ME = "ask me"
 REPEAT = flag("repeat", english.REPEAT)
+EVERY_TURN = flag("every turn", "every/each turn | turn after turn | until further notice")
+
+
+def repeatable(build: Callable[[Clause], Any], role: Role = EVERY_TURN) -> Callable[[Clause], Any]:
+    """With that role and no cue, a form's orders are for every turn."""
+
+    def repeated(clause: Clause) -> Any:
+        built = build(clause)
+        if not built or role.name not in clause or clause.is_waiting:
+            return built
+        given = built if isinstance(built, list) else [built]
+        if clause.conditions or not all(isinstance(o, orders.Move | orders.Attack | orders.Activate) for o in given):
+            raise UnreadableOrder(
+                "every_turn", "A move, an attack or an ability can be for every turn, with no condition."
+            )
+        return [orders.Standing(orders.EVERY_TURN, order, repeat=True) for order in given]
+
+    return repeated
 
 
 def _compared(clause: Clause, usual: str = ">=") -> tuple[Any, int]:

@@ -24,6 +24,7 @@ from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.board import FILES, PLACES, span, summoning_squares
 from pbem.games.warlords.model.figures import WARLORD
 from pbem.games.warlords.model.orders import IT, Named
+from pbem.games.warlords.parsing.cues import EVERY_TURN, repeatable
 from pbem.games.warlords.parsing.roles import could_be, one_of
 from pbem.games.warlords.parsing.scope import WarlordsScope
 from pbem.games.warlords.rules.opening import SET_UP
@@ -271,7 +272,7 @@ FORMS = (
         ("move", "go", "walk", "warp"),
         "move PIECE to|toward SQUARE|PIECE",
         'The route is found for you. With "toward" the piece gets as near as it can.',
-        _move,
+        repeatable(_move),
         [
             Role("piece", "piece everyone square:0.5", "with", 0, "own", subject=True, plural=True, optional=True),
             Role("origin", "square", FROM, 0.5, optional=True),
@@ -280,6 +281,7 @@ FORMS = (
             passed("piece:1", "over"),
             flag("far", AS_FAR),
             _EXCEPT,
+            EVERY_TURN,
         ],
         everyday=f"""{MOVE} | stick | m | chase | chase after/down | follow | pursue | fly | tp | teleport
             | {_SETTING_OUT}""",
@@ -312,7 +314,7 @@ FORMS = (
         ("attack", "shoot", "hit"),
         "attack TARGET [with PIECE] [from SQUARE]",
         "The attacker first walks into range if it has to.",
-        _attack,
+        repeatable(_attack),
         [
             Role(
                 "target",
@@ -329,6 +331,7 @@ FORMS = (
             Role("exit", "square", "exit | exiting [at/to]", None, optional=True),
             flag("mine", "with/w mine | with my own"),
             _EXCEPT,
+            EVERY_TURN,
         ],
         everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take
             | go over and attack/hit | set upon | throw something/things/stuff | attack/shoot to | eat | {_KILLS}""",

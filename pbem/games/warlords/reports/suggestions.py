@@ -131,6 +131,9 @@ def _taking_a_turn(desk: Desk[View], state: State, seat: Seat) -> list[Block]:
     for candidates, note in ideas:
         blocks += desk.examples(candidates, note if learning else "")
     blocks += desk.examples(standing, "a secret standing order, which acts by itself when the time comes")
+    if len(creatures) > 1 and not any(each.cue == orders.EVERY_TURN for each in state.players[seat].choices.standing):
+        onslaught = orders.Standing(orders.EVERY_TURN, orders.Attack(goal, orders.EVERYONE), repeat=True)
+        blocks += desk.examples([onslaught], "creatures with no other order then close in and strike by themselves")
     if extra := excess(state, state.players[seat].mind):
         note = f"you hold {counted(extra, 'card')} too many; unless you choose, the cheapest goes"
         blocks.append(Example(str(orders.Discard(state.mind_of(seat).hand[0].name)), note))

@@ -27,6 +27,7 @@ _KINDS: dict[str, tuple[ActionKind, ...]] = {
     "starts": ("turn starts",),
     "ends": ("turn ends",),
     "acted": ("acted",),
+    "every turn": (),
 }
 # Ids for moments, apart from the public count so that they leave no gap in it.
 _FIRST_ID = 2**40

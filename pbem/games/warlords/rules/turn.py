@@ -35,6 +35,7 @@ from pbem.games.warlords.rules.life import CheckState
 from pbem.games.warlords.rules.moments import Pause, Settle
 from pbem.games.warlords.rules.naming import cards_held, goal_of
 from pbem.games.warlords.rules.queries import KEEPS_HAND, any_says
+from pbem.games.warlords.rules.repeating import repeating
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.speed import RollSpeed
 
@@ -166,7 +167,7 @@ class TakeOrder(Step, frozen=True):
         if order is None:
             return [AwaitOrders(self.seat), TakeOrder(self.seat, state.turn.responses)]
         if isinstance(order, End):
-            return []
+            return repeating(state, self.seat)
         try:
             return [*self._framed(state, self._carry_out(state, order)), self]
         except IllegalOrder as error:

@@ -91,6 +91,8 @@ def random_orders(desk: Desk[View], random: Random) -> list[Order]:
         square = Named(square=random.choice(list(PLACES)))
         chosen += [orders.Attack(target, piece) for target in (*random.choices(enemies, k=2), random.choice(everyone))]
         chosen += [orders.Move(piece, random.choice(enemies), True), orders.Move(piece, square, random.random() < 0.5)]
+    for_all = orders.Attack(random.choice(enemies), orders.EVERYONE)
+    chosen += [orders.Standing(orders.EVERY_TURN, for_all, repeat=True)]
     condition = random.choice(
         [orders.IsAlive(everyone[-1]), orders.LifeIs(everyone[-1], "<=", 4), orders.MindPointsAre(">", 3)]
     )

@@ -43,7 +43,7 @@ def test_every_waiting_choice_is_shown_and_can_be_made_in_one_reply():
     game = given(side(u("Blaster 4,4", exp=9), "Scout 5,5"), side("Citizen 5,5"))
     game.when("ada", "cast blast at 5,5", high=True)
     offered = tries(game, "Needs your attention")
-    assert [order.removeprefix("plan U1: ") for order in offered] == [
+    assert [order.removeprefix("plan Blaster: ") for order in offered] == [
         *("Wand of Embers", "Wand of Snow", "Staff of Defense"),
         *("Wand of Flares", "Wand of Ice", "Blade of Spellcutting"),
     ]

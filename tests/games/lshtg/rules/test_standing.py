@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbem.games.lshtg.model.pieces import Works
 from tests.games.lshtg.scenarios import given, side, strip, town, u
 from tests.support.choices import Choosing
 
@@ -200,3 +201,57 @@ def test_the_standing_orders_are_among_the_choices_and_all_pass():
     assert {"rally Citizen from Home to 2,2", "found Town1 at 3,3 when affordable"} <= offered
     assert {"explore with U1", "patrol 2,2 with U1", "cast Dirt Golem with U1 every turn"} <= offered
     assert ada.refused("3,3") == ada.refused("1,1") == []
+
+
+def test_a_new_city_takes_up_what_was_ordered_for_all():
+    game = given(side("Scout 5,5", "Scout 6,6", coin=10_000)).when("ada", "queue all Warrior repeat; rally all to 7,7")
+    game.when("ada", "found Port at 5,5 no walls; queue all nothing; found Dale at 6,6 no walls")
+    assert game.city("6,6").works == Works(rally="7,7")
+    game = given(side("Scout 5,5", coin=4990)).when(
+        "ada", "queue all Warrior repeat; found Port at 5,5 no walls when affordable"
+    )
+    assert "5,5" in [unit.square for unit in game.rounds().units("ada", "Warrior")]
+
+
+def test_a_captured_city_does_too_unless_it_cannot_make_the_queue():
+    ben = side(cities=[town("Port", "8,8", "No Walls", walls=[])])
+    for kind, cycle in (("Warrior", 1), ("Horseman", 0)):
+        ada = side("Scout 8,8", cities=[town("Home", "1,1", "Stables")], unlocked=["Horseman"])
+        game = given(ada, ben).when("ada", f"queue all {kind} repeat; enter Scout garrison; end")
+        assert (game.city("8,8").owner, len(game.city("8,8").works.cycle)) == (0, cycle)
+
+
+def test_golems_in_a_list_of_units_are_no_spell():
+    assert "golems" in given(side("Crafter 5,5", "Scout 5,5")).refuses("ada", "army Main Scout, Crafter, golems").reason
+
+
+def test_the_letter_offers_the_next_mine_before_and_after_one_runs_out():
+    game = given(side("5 Citizen 2,1"), map=["1 $ . m 2", ". . . . ."]).when("ada", "work with Citizen").rounds(8)
+    order = "work 4,1 with 4 Citizen at 2,1"
+    assert (
+        f'2 turns left of mining at 2,1. Restoring a mine pays nothing for ten turns. For the next mine: "{order}"'
+        in game.report("ada")
+    )
+    assert "5 workers restore 2,1 unpaid" in game.rounds(2).report("ada")
+    assert [unit.task.goal for unit in game.when("ada", order).units("ada")].count("4,1") == 4
+
+
+def test_the_letter_warns_of_unspent_coin_and_of_guards_that_cannot_attack():
+    game = given(side(u("Warrior 1,1", section="garrison"), coin=15_000), side("Citizen 1,1"))
+    assert "It would found 3 cities" in game.report("ada") and '"enter all at 1,1 walls"' in game.report("ada")
+    assert game.when("ada", "enter all at 1,1 walls", high=True).units("ben") == []
+
+
+def test_a_level_choice_is_offered_for_the_whole_type():
+    game = given(side(u("Blaster 9,3", exp=4), "Citizen 10,3"), side("Citizen 10,3"))
+    assert "plan Blaster: Wand of Embers" in game.when("ada", "attack 10,3 with Blaster", high=True).report("ada")
+
+
+def test_the_letter_says_how_hard_a_flock_strikes():
+    assert "each Raven does 20 more damage" in given(side("Scout 2,2"), side("21 Raven 2,2")).report("ada")
+
+
+def test_a_recruit_that_cannot_work_follows_the_workers_all_the_way():
+    game = given(side("Citizen 1,1"), map=["1 . . . $ 2"])
+    game.when("ada", "army Miners Citizen; work 5,1 with Miners; build 1 Scout; rally Home to Miners").rounds(6)
+    assert (game.unit("ada", "Scout").square, game.unit("ada", "Scout").task) == ("5,1", None)

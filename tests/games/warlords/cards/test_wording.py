@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.warlords.scenarios import given, side
+from tests.games.warlords.scenarios import WARLORDS, given, side
 
 
 def armed(*hand):
@@ -247,3 +247,9 @@ def test_the_casters_becomes_an_opponents():
     assert game.when("ada", "cast Apprentice of the Dark on Imp").hand("ada") == ["Imp"]
     game = wished("Rebirth", ", Imp as Caster to Opponent", {"discard": ["Blob"]}, {"discard": ["Imp"]})
     assert game.when("ada", "cast Rebirth on Blob").hand("ada") == ["Imp"]
+
+
+@pytest.mark.parametrize("words", ["Round, Turn", "Mind Points, Life"])
+def test_words_that_are_also_units_of_an_amount_are_read_as_the_change(words):
+    order = f"use Djini of the Lamp 1 on Pillar of Fire 5 as {words}"
+    assert str(WARLORDS.ruleset.grammar(armed().state.setup).parse(order)) == order

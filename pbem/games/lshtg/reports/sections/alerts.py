@@ -1,18 +1,18 @@
 """What needs a player's attention: danger first, then waste, then the choices that new levels have brought."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pbem.engine import Block, Example, Items, Paragraph, Seat, counted
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import Square, distance
-from pbem.games.lshtg.model.labels import coin, forces, handle, label, roster, some
+from pbem.games.lshtg.model.labels import coin, forces, handle, is_hero, label, roster, some
 from pbem.games.lshtg.model.orders import Pick
-from pbem.games.lshtg.model.pieces import Batch, Unit
-from pbem.games.lshtg.model.profiles import plain_profile, profile
+from pbem.games.lshtg.model.pieces import Batch, City, Sighting, Unit
+from pbem.games.lshtg.model.profiles import STACK, plain_profile, profile
 from pbem.games.lshtg.model.state import State
-from pbem.games.lshtg.reports import reference
+from pbem.games.lshtg.reports import help_topics, reference
 from pbem.games.lshtg.rules import economy, naming, sight
 from pbem.games.lshtg.rules.carrying import LONGEST_FLIGHT
 from pbem.games.lshtg.rules.draft import Draft
@@ -21,6 +21,8 @@ from pbem.games.lshtg.rules.stacks import grouped
 MOST_LINES, MOST_CHOICES = 12, 6
 # So many armed enemies, seen so near a city, are worth a warning.
 THREAT, NEAR = 5, 3
+# So many turns before a mine is exhausted, and coin for so many cities, are worth one too.
+RUNNING_OUT, HOARD = 2, 2
 SOLDIER = "Warrior"
 
 
@@ -59,6 +61,7 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
             yield (
                 f"Enemies are at {city.name}{', your capital' * city.capital}: {roster(enemies, 3)}. "
                 f"{walls}, and you have {roster(side.at(city.square), 3) or 'nobody'} there."
+                + _shut_in(city, side.at(city.square), enemies)
             )
     own = {city.square for city in cities}
     seen = [sight.glimpse(state, seat, square) for square in sight.in_sight(state, seat) if square not in own]
@@ -69,7 +72,7 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
             city = min(cities, key=lambda city: distance(city.square, glimpse.square))
             if (far := distance(city.square, glimpse.square)) <= NEAR:
                 where = f"{glimpse.square}, {counted(far, 'square')} from {city.name}"
-                yield f"{forces(state.setup, armed, 3)} were seen at {where}."
+                yield f"{forces(state.setup, armed, 3)} were seen at {where}.{_flock(state, armed)}"
     if met := [glimpse.square for glimpse in seen if glimpse.forces and glimpse.square in side.posts]:
         yield f"Enemies share a square with your units at {some(met)}."
     marching = (
@@ -88,6 +91,24 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
         yield f"Next turn's upkeep is {coin(bill)}, more than your purse and cities cover without workers."
 
 
+def _flock(state: State, groups: Sequence[Sighting]) -> str:
+    """Their number says little of how hard they strike."""
+    for kind, alike in grouped(groups, lambda group: group.kind).items():
+        own = plain_profile(state.data, kind)
+        others = min(sum(group.count for group in alike), STACK // own.slot) - 1
+        if own.flock_damage and others >= THREAT:
+            return f" In one stack, each {kind} does {own.flock_damage * others} more damage."
+    return ""
+
+
+def _shut_in(city: City, guards: Sequence[Unit], enemies: Sequence[Unit]) -> str:
+    if not guards or any(u.section != "garrison" for u in guards) or any(u.section != "outside" for u in enemies):
+        return ""
+    return (
+        f' From the Garrison they cannot attack: "{orders.Enter((Pick(orders.EVERYONE, at=city.square),), "walls")}".'
+    )
+
+
 def _waste(state: State, seat: Seat) -> Iterator[str]:
     if idle := [c.name for c in state.cities_of(seat) if not (c.works.queue or c.works.cycle or c.works.started)]:
         endless = orders.Queue(idle[0], (Batch(SOLDIER),), repeat=True)
@@ -100,10 +121,37 @@ def _waste(state: State, seat: Seat) -> Iterator[str]:
         if plan.square not in side.posts and plan.square not in bound:
             yield f"{plan.name} cannot be founded until you send a unit to {plan.square}."
     yield from _stragglers(state, seat)
-    worked = sorted({unit.square for unit in state.sides[seat].units.values() if unit.working})
-    grounds = map(state.ground, worked)
-    if ending := [g.square for g in grounds if g.site == "mine" and g.worked == economy.MINE_LASTS - 1]:
-        yield f"This is the last turn of mining at {some(ending)}. Restoring a mine pays nothing for ten turns."
+    yield from _spent_mines(state, seat)
+    if not side.planned and (count := side.coin // help_topics.open_city_cost(state.data)) >= HOARD:
+        yield f"Your coin earns nothing. It would found {count:,} cities without walls, each making a unit a turn."
+
+
+def _spent_mines(state: State, seat: Seat) -> Iterator[str]:
+    """In time for the miners to be sent to the next, since one of them restores a mine as fast as all."""
+    crews = grouped((unit for unit in state.sides[seat].units.values() if unit.working), lambda unit: unit.square)
+    for square, crew in sorted(crews.items()):
+        ground = state.ground(square)
+        if ground.site == "mine" and (left := economy.MINE_LASTS - ground.worked) <= RUNNING_OUT:
+            when = "This is the last turn" if left == 1 else f"There are {left} turns left"
+            words = f"{when} of mining at {square}. Restoring a mine pays nothing for ten turns."
+        elif ground.site == "old mine" and len(crew) > 1:
+            words = f"{len(crew):,} workers restore {square} unpaid, and one would do it as fast."
+        else:
+            continue
+        if len(crew) > 1 and (site := _next_mine(state, square)):
+            spare = Pick(crew[0].kind, sum(unit.kind == crew[0].kind for unit in crew) - 1 or None, at=square)
+            words += f' For the next mine: "{orders.Work((spare,), site)}".'
+        yield words
+
+
+def _next_mine(state: State, start: Square) -> Square | None:
+    """A fresh mine, or a mountain to dig one in, whichever would pay sooner."""
+    waits = {
+        ground.square: distance(start, ground.square) + economy.DIGGING_TAKES * (ground.terrain == "mountain")
+        for ground in map(state.ground, state.board.around(start, economy.RESTORING_TAKES - RUNNING_OUT))
+        if ground.terrain == "mountain" or (ground.site == "mine" and ground.worked < economy.MINE_LASTS // 2)
+    }
+    return min(waits, key=waits.__getitem__, default=None)
 
 
 def _unemployed(state: State, seat: Seat) -> Iterator[str]:
@@ -161,13 +209,17 @@ def idle_workers(state: State, seat: Seat, *, enrolled: bool = False) -> list[Un
 
 def choices(state: State, seat: Seat) -> list[Choice]:
     """Every waiting choice, with the options that are open or that an earlier choice could open."""
-    found = []
+    found, plans = [], defaultdict[str, set[tuple[str, ...]]](set)
+    for unit in state.sides[seat].units.values():
+        plans[unit.kind].add(unit.policy.plan)
     waiting = (unit for unit in state.sides[seat].units.values() if unit.owed)
     for units in grouped(waiting, lambda u: (u.kind, u.abilities, u.owed, u.policy.plan)).values():
         first, figures = units[0], state.data.unit[units[0].kind]
-        who = tuple(Pick(handle(unit)) for unit in units) if len(units) <= 6 else (Pick(first.kind),)
-        # A plan replaces the one before, so each order keeps what is planned for later levels.
-        later = [name for name in first.policy.plan if name not in first.abilities]
+        # A plan for the type spares the player the same choice for each later unit, unless some have their own.
+        is_for_type = len(units) > 6 or (len(plans[first.kind]) == 1 and not is_hero(state.data, first))
+        who = (Pick(first.kind),) if is_for_type else tuple(Pick(handle(unit)) for unit in units)
+        # A plan replaces the one before, so each order keeps what is still of use.
+        later = [name for name in first.policy.plan if is_for_type or name not in first.abilities]
         within_reach = {"", *first.abilities}
         for owed in first.owed:
             untaken = (figures.ability(name) for name in owed.options if name not in first.abilities)

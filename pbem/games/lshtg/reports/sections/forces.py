@@ -161,7 +161,7 @@ def _is_notable(state: State, unit: Unit) -> bool:
 
 def _particulars(state: State, unit: Unit) -> str:
     own, levels = profile(state.data, unit), state.data.unit[unit.kind].levels
-    exp = f" ({unit.exp}/{levels[unit.level - 1].exp} exp)" if unit.level <= len(levels) and not unit.unkilled else ""
+    exp = f" ({unit.exp}/{levels[unit.level - 1].exp} exp)" if unit.level <= len(levels) else ""
     spells = [spell.name for spell in own.spellbook if spell.effect != "store"]
     parts = [
         f"level {unit.level}{exp}",
