@@ -70,6 +70,8 @@ def _exchange(field: SpellCombat, forces: Sequence[Force], leaving: Seat | None)
             ready = fighter.hp > 0 and is_able(fighter) and is_willing(fighter)
             if ready and ((fighter.mana > 0 and field.cast_unbidden(fighter)) or field.volley(fighter, square)):
                 lively = fighter.has_attacked = True
+        for promoted in field.promote():
+            field.regroup(promoted)
     return lively
 
 

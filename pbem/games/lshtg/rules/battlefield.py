@@ -41,6 +41,7 @@ class Battlefield:
         self._officers: dict[Seat, list[Unit]] = {}
         self._scenes: dict[Square, _Scene] = {}
         self._servants: dict[Fighter, list[Unit]] = {}
+        self._killers: dict[Fighter, None] = {}
 
     def officers(self, seat: Seat) -> list[Unit]:
         if seat not in self._officers:
@@ -118,9 +119,23 @@ class Battlefield:
         if by and by.force.seat != target.force.seat:
             for mate in by.slot:
                 mate.exp += target.profile.worth
+                self._killers[mate] = None
+
+    def promote(self) -> set[Force]:
+        """Those that have earned a level fight on with it. Returns their forces."""
+        forces = set()
+        for fighter in self._killers:
+            unit, figures = fighter.unit, fighter.profile.figures
+            steps = figures.levels[unit.level - 1 : fighter.level]
+            if fighter.hp > 0 and fighter.level <= len(figures.levels) and fighter.exp >= sum(s.exp for s in steps):
+                risen = levels.advanced(figures, replace(unit, exp=fighter.exp))
+                fighter.promote(risen.level, self.draft.profile(risen))
+                forces.add(fighter.force)
+        self._killers.clear()
+        return forces
 
     def finish(self) -> None:
-        """Tell the witnesses, then write the outcome to the draft. The killers level only now."""
+        """Tell the witnesses, then write the outcome to the draft."""
         draft = self.draft
         for square, scene in self._scenes.items():
             for seat in sight.witnesses(self.state, square):

@@ -34,6 +34,7 @@ class Fighter:
         "has_attacked",
         "hp",
         "intimidated",
+        "level",
         "mana",
         "marks",
         "ordered",
@@ -52,6 +53,7 @@ class Fighter:
         self.hp, self.mana, self.exp, self.harm = profile.hp - unit.wounds, unit.mana, unit.exp, 0
         self.attack, self.damage, self.block = profile.attack, profile.damage, profile.block
         self.defense = 0 if unit.working else profile.defense
+        self.level = unit.level
         self.ordered = self.has_attacked = False
         self.ride = (0, 0, 0)
         self.riders: list[Fighter] = []
@@ -61,9 +63,24 @@ class Fighter:
         self.uses: dict[str, Permit] = {}
         for affliction in unit.afflictions:
             self.afflict(affliction)
-        for name, part in profile.costly:
-            if allowed := permit(unit, name, freely=part == "cuts_spells"):
+        if profile.costly:
+            self._read_permits()
+
+    def _read_permits(self) -> None:
+        for name, part in self.profile.costly:
+            if allowed := permit(self.unit, name, freely=part == "cuts_spells"):
                 self.uses[part] = allowed
+
+    def promote(self, level: int, new: Profile) -> None:
+        """For the rest of the fight. Its unit gains the level when the fight is written to the draft."""
+        old = self.profile
+        self.force.count(self, -1)
+        self.adjust(
+            new.attack - old.attack, (new.defense - old.defense) * (not self.unit.working), new.damage - old.damage
+        )
+        self.level, self.profile, self.block = level, new, self.block + new.block - old.block
+        self.force.count(self, 1)
+        self._read_permits()
 
     @property
     def led(self) -> bool:

@@ -24,8 +24,7 @@ def advance(draft: Draft, units: Sequence[Unit]) -> None:
     news: dict[tuple[int, str, int, bool, tuple[str, ...]], list[Unit]] = {}
     changed = []
     for old in units:
-        figures = draft.data.unit[old.kind]
-        new = _choose(figures, _rise(figures, old))
+        new = advanced(draft.data.unit[old.kind], old)
         if new != old:
             learned = new.abilities[len(old.abilities) :]
             changed.append((old, new))
@@ -42,6 +41,10 @@ def advance(draft: Draft, units: Sequence[Unit]) -> None:
     # A new ability may leave no room for a passenger.
     for seat, square in dict.fromkeys(key[:2] for key in news):
         casualties.settle(draft, seat, square)
+
+
+def advanced(figures: UnitFigures, unit: Unit) -> Unit:
+    return _choose(figures, _rise(figures, unit))
 
 
 def _enhance_unkilled(draft: Draft, old: Unit, new: Unit) -> None:

@@ -21,7 +21,7 @@ def has_magecraft(draft: Draft, unit: Unit) -> bool:
 
 
 def blast_attack(caster: Fighter, mana: int) -> int:
-    return BLAST_AIM + caster.force.offence(caster)[0] + caster.unit.level + mana
+    return BLAST_AIM + caster.force.offence(caster)[0] + caster.level + mana
 
 
 def can_heal(spell: Spell, patient: Fighter) -> bool:
@@ -80,7 +80,7 @@ class SpellCombat(Combat):
     def _blast_damage(self, caster: Fighter, spell: Spell, target: Fighter) -> tuple[int, int, int]:
         """The number of dice, their sides, and what is added once Block is taken off."""
         [(count, sides)] = throws_of(spell.dice)
-        count *= caster.unit.level * (1 + has_magecraft(self.draft, caster.unit))
+        count *= caster.level * (1 + has_magecraft(self.draft, caster.unit))
         above = FROM_ABOVE * (caster.place == AIR and target.place != AIR)
         return count, sides, caster.profile.blast_damage + above - target.force.defence(target)[1]
 

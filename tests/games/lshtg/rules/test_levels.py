@@ -93,3 +93,8 @@ def test_the_example_for_a_waiting_choice_keeps_the_plan_for_later_levels():
     game = given(side(u("Nikhil Vinay 8,3", exp=4)), side("Scout 8,3"))
     game.when("ada", "plan hero: Longsword; attack with hero", high=True)
     assert "Try: plan U1: Fire Arrows, Longsword" in game.report("ada")
+
+
+def test_a_unit_fights_on_with_the_level_that_it_gains_in_a_battle():
+    game = given(side(u("Hawk 9,3", exp=4)), side("2 Citizen 9,3")).when("ada", "attack with Hawk", high=True)
+    assert [blow.damage for blow in game.blows()] == [6, 6 + 5] and game.unit("ada").level == 2

@@ -348,9 +348,9 @@ def test_death_harvest_counts_a_death_that_its_side_cannot_see():
 
 
 def test_enemies_attack_whoever_leaves_through_the_glass():
-    game = given(side(u("Looker 1,9", "Through the Looking Glass"), "Horseman 1,9"), side("Warrior 1,9"))
+    game = given(side(u("Looker 1,9", "Through the Looking Glass"), "Horseman 1,9"), side("Goblin Slasher 1,9"))
     game.when("ada", "cast Looker Scry 9,3; cast Looker Looking Glass on Horseman", high=True)
-    assert (game.blows()[0].by, game.unit("ada", "Horseman").square) == ("Warrior", "9,3")
+    assert (game.blows()[0].by, game.unit("ada", "Horseman").square) == ("Goblin Slasher", "9,3")
 
 
 def test_a_step_through_the_glass_costs_what_the_terrain_does():
