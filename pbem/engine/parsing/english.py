@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from sys import intern
 
 __all__ = [
     "AIMED",
@@ -30,7 +31,7 @@ __all__ = [
 
 def phrases(text: str) -> list[str]:
     """Those of a list such as "to | next to". Words in [brackets] may be left out, and a/b is either word."""
-    return [phrase for part in text.split("|") for phrase in _spelt_out(" ".join(part.split())) if phrase]
+    return [intern(phrase) for part in text.split("|") for phrase in _spelt_out(" ".join(part.split())) if phrase]
 
 
 def _spelt_out(part: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from sys import intern
 from typing import Any, Generic, Literal, NamedTuple
 
 from typing_extensions import TypeVar
@@ -108,20 +109,22 @@ class Form:
     verbless: float | None = None
 
     @cached_property
-    def uses(self) -> dict[str, list[Use]]:
-        table: dict[str, list[Use]] = {}
+    def uses(self) -> dict[str, tuple[Use, ...]]:
+        table: dict[str, tuple[Use, ...]] = {}
 
         def add(phrase: str, use: Use) -> None:
-            uses = table.setdefault(" ".join(keys_of(phrase)), [])
+            uses = table.get(key := intern(" ".join(keys_of(phrase))), ())
             if all(other.kind != use.kind or other.role is not use.role for other in uses):
-                uses.append(use)
+                table[key] = *uses, use
 
         for verbs, cost in ((self.words, 0.0), (phrases(self.everyday), _EVERYDAY), (phrases(self.guesses), _GUESS)):
             for verb in verbs:
                 use, (told, going) = Use("verb", verb, None, cost, guessed=cost == _GUESS), inflected(verb)
                 add(verb, use)
-                for phrase in (*told, *going, *passive(verb)):
-                    add(phrase, use._replace(told=phrase in told, cost=cost + 0.1))
+                for is_told, others in ((True, told), (False, [*going, *passive(verb)])):
+                    other = use._replace(told=is_told, cost=cost + 0.1)
+                    for phrase in others:
+                        add(phrase, other)
         for role in self.roles:
             for marker in phrases(role.markers):
                 add(marker, Use("marker", marker, role))

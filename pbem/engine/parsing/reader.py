@@ -109,7 +109,7 @@ class _Reader:
         self.text = Text(self._gathered(lines))
         is_response = bool(desk.question and desk.question.pace == "response") if desk else bool(grammar.forms)
         self.forms: tuple[Form, ...] = (*grammar.forms, *[shared.NO_ANSWER] * is_response, *self.scope.forms)
-        self.vocabulary = vocabulary((*self.forms, *grammar.tests))
+        self.vocabulary = vocabulary(tuple(grammar.forms), (*self.forms[len(grammar.forms) :], *grammar.tests))
         self.context, self.found = (
             Context(),
             Findings(self.text, grammar.mentions, grammar.reads),

@@ -1,7 +1,7 @@
 """The names that a seat can use, each with a kind and a side. A game gives them as a subclass of Scope."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -89,12 +89,8 @@ class Lexicon:
 
     def find(self, tokens: Sequence[Token], start: int, stop: int) -> Iterator[tuple[int, Sense]]:
         """Each phrase and name that begins at `start`, with where it ends."""
-        phrase = ""
-        for end in range(start, stop) if self.phrases else ():
-            phrase = f"{phrase} {tokens[end].key}" if phrase else tokens[end].key
-            yield from ((end + 1, sense) for sense in self.phrases.get(phrase, ()))
-            if phrase not in self._openings:
-                break
+        for end, phrase in phrases_at(tokens, start, stop, self._openings) if self.phrases else ():
+            yield from ((end, sense) for sense in self.phrases.get(phrase, ()))
         name = ""
         for end in range(start, stop) if self.names else ():
             key = tokens[end].key
@@ -110,6 +106,16 @@ class Lexicon:
                 yield from ((end + 1, sense) for sense in self.names.get(name, ()))
             if name not in self._openings:
                 break
+
+
+def phrases_at(tokens: Sequence[Token], start: int, stop: int, openings: Container[str]) -> Iterator[tuple[int, str]]:
+    """The words from `start` to each end in turn, for as long as a longer phrase opens with them."""
+    phrase = ""
+    for end in range(start, stop):
+        phrase = f"{phrase} {tokens[end].key}" if phrase else tokens[end].key
+        yield end + 1, phrase
+        if phrase not in openings:
+            break
 
 
 def _enter(table: dict[str, list[Sense]], key: str, sense: Sense) -> None:

@@ -99,7 +99,7 @@ def key_of(word: str) -> str:
     return word if word.isprintable() else ""
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def keys_of(phrase: str) -> tuple[str, ...]:
     return tuple(key for found in _TOKEN.finditer(phrase) if (key := key_of(found[0])))
 

@@ -1,8 +1,12 @@
 """Mend a slip of the finger or an abbreviation, if just one word in scope is near it and it is no English word."""
 
+import gzip
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from importlib.resources import files
+from itertools import groupby
 
+import msgspec
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -14,15 +18,16 @@ _MENDED, _LIKELY, _GUESSED = 1.0, 1.9, 3.0
 
 
 @cache
-def _english() -> frozenset[str]:
-    # It takes a moment to load, and most mails have no slip.
-    from spellchecker import SpellChecker
-
-    return frozenset(word for word, count in SpellChecker().word_frequency.items() if count >= _COMMON)
+def _english() -> dict[str, str]:
+    """The words with each opening, in one string, which takes a tenth of the memory that a set of them would."""
+    # It takes a moment to load, and most mails have no slip. pyspellchecker's own loader takes three times as long.
+    listed = gzip.decompress(files("spellchecker").joinpath("resources", "en.json.gz").read_bytes())
+    words = sorted(word for word, count in msgspec.json.decode(listed).items() if count >= _COMMON)
+    return {opening: "\n".join(["", *some, ""]) for opening, some in groupby(words, lambda word: word[:2])}
 
 
 def is_english(word: str) -> bool:
-    return word in _english()
+    return f"\n{word}\n" in _english().get(word[:2], "")
 
 
 def mended(

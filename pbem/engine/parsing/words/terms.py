@@ -1,15 +1,28 @@
 """All that the words of a sentence may mean, by where each begins."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
+from sys import intern
 
 from pbem.engine.parsing import english
 from pbem.engine.parsing.forms import ANY_VERB, Form
-from pbem.engine.parsing.scope import ABSENT, LIKELY, NUMBER, PLAYER, PRONOUN, SIGN, Lexicon, Noun, Scope, Sense
-from pbem.engine.parsing.tokens import Text
+from pbem.engine.parsing.scope import (
+    ABSENT,
+    LIKELY,
+    NUMBER,
+    PLAYER,
+    PRONOUN,
+    SIGN,
+    Lexicon,
+    Noun,
+    Scope,
+    Sense,
+    phrases_at,
+)
+from pbem.engine.parsing.tokens import Text, Token
 from pbem.engine.parsing.words import slips, smalltalk
 
 Term = tuple[int, Sense]
@@ -32,31 +45,56 @@ def _english() -> Lexicon:
     return lexicon
 
 
-@dataclass(frozen=True)
+class _Words:
+    def __init__(self, forms: tuple[Form, ...]) -> None:
+        self.plain: dict[str, str] = {}
+        self.verbs: dict[str, tuple[Form, ...]] = {}
+        # Dictionaries are smaller than sets.
+        self.phrases = {phrase: None for form in forms for phrase in form.uses}
+        self.openings = {
+            intern(phrase[:at]): None for phrase in self.phrases for at, sign in enumerate(phrase) if sign == " "
+        }
+        for form in forms:
+            alone = (form,)
+            for phrase, uses in form.uses.items():
+                for use in uses:
+                    if use.kind == "verb":
+                        self.verbs[phrase] = self.verbs.get(phrase, ()) + alone
+                    is_usual = (
+                        use.value in form.words if use.kind == "verb" else use.kind != "noise" and len(phrase) > 3
+                    )
+                    if phrase.isalpha() and is_usual:
+                        self.plain.setdefault(phrase, use.value if use.kind == "verb" else phrase.removesuffix("s"))
+
+
+_words_of = lru_cache(maxsize=64)(_Words)
+
+
 class Vocabulary:
-    """The words of some forms. `plain` gives each single word's plain form, and `verbs` the forms of each verb."""
+    """The words of some forms. `plain` gives each single word's plain form, and `verbs` the forms of each verb.
 
-    lexicon: Lexicon
-    plain: dict[str, str]
-    verbs: dict[str, list[Form]]
-    # The first words of its longer phrases.
-    openings: set[str]
+    A game's `usual` forms have thousands of phrases, which its vocabularies share.
+    """
+
+    def __init__(self, usual: tuple[Form, ...], others: tuple[Form, ...]) -> None:
+        self._parts = many, few = _words_of(usual), _words_of(others)
+        self.plain = many.plain | {word: plain for word, plain in few.plain.items() if word not in many.plain}
+        both = {verb: many.verbs.get(verb, ()) + forms for verb, forms in few.verbs.items()}
+        self.verbs: Mapping[str, tuple[Form, ...]] = ChainMap(both, many.verbs)
+        # The first words of its longer phrases.
+        self.openings = sorted({words for part in self._parts for words in part.openings if " " not in words})
+
+    def find(self, tokens: Sequence[Token], start: int, stop: int) -> Iterator[tuple[int, Sense]]:
+        found = {
+            end: phrase
+            for part in self._parts
+            for end, phrase in phrases_at(tokens, start, stop, part.openings)
+            if phrase in part.phrases
+        }
+        return ((end, Sense("word", found[end])) for end in sorted(found))
 
 
-@lru_cache(maxsize=64)
-def vocabulary(forms: tuple[Form, ...]) -> Vocabulary:
-    found = Vocabulary(Lexicon(), {}, {}, set())
-    for form in forms:
-        for phrase, uses in form.uses.items():
-            found.lexicon.add([phrase], Sense("word", phrase))
-            found.openings.update(phrase.split()[:1] * (" " in phrase))
-            for use in uses:
-                if use.kind == "verb":
-                    found.verbs.setdefault(phrase, []).append(form)
-                is_usual = use.value in form.words if use.kind == "verb" else use.kind != "noise" and len(phrase) > 3
-                if phrase.isalpha() and is_usual:
-                    found.plain.setdefault(phrase, use.value if use.kind == "verb" else phrase.removesuffix("s"))
-    return found
+vocabulary = lru_cache(maxsize=64)(Vocabulary)
 
 
 def _is_short(found: Sequence[Term], start: int) -> bool:
@@ -68,7 +106,7 @@ class Terms:
 
     def __init__(self, text: Text, stop: int, scope: Scope, words: Vocabulary, *, guessing: bool = False) -> None:
         self.text, self.stop, self.scope, self.words, self.guessing = text, stop, scope, words, guessing
-        self._lexicons = _english(), words.lexicon, scope.present, scope.catalog
+        self._lexicons = _english(), words, scope.present, scope.catalog
         self._found: dict[int, list[Term]] = {}
         self._named: dict[int, Term | None] = {}
         # Whether guessing would add anything.
@@ -192,9 +230,7 @@ class Terms:
         """Such as "evey turn", whose other words are right."""
         first, *rest = self.text.tokens[start : min(start + 4, self.stop)]
         near = () if slips.is_english(first.key) else slips.next_to(first.key, self.words.openings)
-        found = (
-            term for key in near for term in self.words.lexicon.find([first._replace(key=key), *rest], 0, len(rest) + 1)
-        )
+        found = (term for key in near for term in self.words.find([first._replace(key=key), *rest], 0, len(rest) + 1))
         return [(start + end, sense._replace(cost=sense.cost + 1)) for end, sense in found if end > 1]
 
     def _by_pattern(self, start: int) -> list[Term]:
