@@ -7,8 +7,8 @@ from functools import cached_property
 from xml.etree.ElementTree import Element
 
 from pbem.engine.boards import Grid, HexGrid
-from pbem.engine.render.picture import FAINT, INK, WIDTH, label, repeated
-from pbem.engine.render.svg import Point, placed, tag
+from pbem.engine.render.picture import FAINT, INK, WIDTH, label
+from pbem.engine.render.svg import Point, line_through, placed, tag
 
 SQUARE_SIDE, HEX_RADIUS, HEX_HEIGHT = 40, 26, 45
 # A path of relative moves from the centre.
@@ -85,7 +85,7 @@ class Panel:
         (x, y), side = self.centre(place), self.side
         about = tag("title", text=title) if title else None
         if self._is_hex:
-            return tag("path", about, d=repeated(HEXAGON, [(x, y)]), fill=fill, data_place=place)
+            return tag("path", about, d=line_through([(x, y)]) + HEXAGON, fill=fill, data_place=place)
         return tag("rect", about, x=x - side / 2, y=y - side / 2, width=side, height=side, fill=fill, data_place=place)
 
     def ground(

@@ -103,7 +103,7 @@ WATER = TerrainStyle("#a6cdea", "m-12-4q4-5 8 0t8 0t8 0m-24 10q4-5 8 0t8 0t8 0",
 
 def repeated(shape: str, centres: Iterable[Point]) -> str:
     """One path for all, which keeps a large map small."""
-    return "".join(line_through([centre]) + shape for centre in centres)
+    return "".join([line_through([centre]) + shape for centre in centres])
 
 
 def label(text: object, at: Point, size: float, fill: str = INK, *, bold: bool = False, room: float = 0) -> Element:

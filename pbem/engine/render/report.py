@@ -170,6 +170,8 @@ def attachments(sections: Iterable[Section]) -> list[Attachment]:
 
 
 def _fill(text: str, first: str = "", later: str = "") -> str:
+    if 0 < len(text) <= WIDTH - len(first) and text.isprintable() and text[-1] != " ":
+        return first + text
     return textwrap.fill(
         text, WIDTH, initial_indent=first, subsequent_indent=later, break_long_words=False, break_on_hyphens=False
     )

@@ -67,17 +67,17 @@ def _side(state: State, seat: Seat, reader: Seat) -> Section:
 
 def _row(state: State, piece: Piece, marks: dict[str, str], *, brief: bool, reach: bool) -> Row:
     """In text a piece's targets go by their marks, as on the map above."""
-    row, bare = (
-        position.piece_row(state, piece, brief=brief, reach=reach),
-        position.piece_row(state, piece, brief=brief),
+    bare, enemies = (
+        position.piece_row(state, piece, marks, brief=brief),
+        position.in_reach(state, piece) if reach else [],
     )
-    name, square, life, strength, _ = row.cells
+    name, square, life, strength, _ = bare.cells
     pace = position.pace(state, piece)[0].removesuffix(" left")
-    targets = [marks[enemy] for enemy in position.in_reach(state, piece)] if reach else []
+    targets = [marks[enemy] for enemy in enemies]
     name += f" [{marks[piece.id]}]" if piece.id in marks else ""
     words = [f"{name} {square}: life {life}, str {strength}, {pace}.".replace(" + ", "+"), bare.note]
     words = [*words, f"Reaches {' '.join(targets)}." * bool(targets)]
-    return replace(row, line=" ".join(filter(None, words)))
+    return replace(position.with_reach(bare, enemies), line=" ".join(filter(None, words)))
 
 
 def _hand(state: State, before: State, mind: int) -> Section:

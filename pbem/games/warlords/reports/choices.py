@@ -118,12 +118,6 @@ def _rare_deeds(state: State, piece: Piece) -> Iterator[Choice]:
 
 
 def _attacks(state: State, piece: Piece, *, friends: bool) -> Iterator[Choice]:
-    reach = None
-    for other in (other for other in state.visible if (other.controller == piece.controller) == friends):
-        with suppress(IllegalOrder):
-            combat.require_attack(state, piece, other)
-            # The search for a way is the dear part, so it is made once, and most targets need no more.
-            reach = reach or routes.within_reach(state, piece)
-            if not routes.striking_squares(state, piece, other).isdisjoint(reach):
-                combat.plan_attack(state, piece, other)
-                yield Choice(orders.Attack(name_of(other), name_of(piece)), piece.id, target=other.id, unlikely=friends)
+    others = (other for other in state.visible if (other.controller == piece.controller) == friends)
+    for other in combat.attackable(state, piece, others):
+        yield Choice(orders.Attack(name_of(other), name_of(piece)), piece.id, target=other.id, unlikely=friends)

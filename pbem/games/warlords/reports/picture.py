@@ -47,6 +47,7 @@ from pbem.games.warlords.model.board import (
 from pbem.games.warlords.model.state import Piece, State
 from pbem.games.warlords.model.view import View
 from pbem.games.warlords.reports.position import piece_row
+from pbem.games.warlords.reports.text_map import piece_marks
 from pbem.games.warlords.rules.routes import passable
 
 _PANEL = Panel(GRID, range(GRID.columns), range(GRID.rows), margin=27, side=42)
@@ -62,7 +63,7 @@ _STAR = "M0-12l3 8l9 1l-7 5l3 9l-8-5l-8 5l3-9l-7-5l9-1z"
 def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
     state: State = desk.imagine()
     shown = [(piece, square) for piece in state.pieces.values() if (square := state.lair(piece))]
-    letters = codes(state.data.cards)
+    letters, text_marks = codes(state.data.cards), piece_marks(state)
     names = sorted({piece.name for piece, _ in shown if not piece.is_warlord})
     marks, ground_keys, titles = _ground(state)
     under, over, news_keys = _news(state, lately)
@@ -70,7 +71,7 @@ def picture(desk: Desk[View], lately: Sequence[Fact]) -> Picture:
     board = _PANEL.group(
         tag("g", *squares, stroke=_LINES),
         overlay(*marks, *under),
-        *(_piece(state, piece, square, letters, desk.seat) for piece, square in shown),
+        *(_piece(state, piece, square, letters, text_marks, desk.seat) for piece, square in shown),
         overlay(*over),
     )
     files = tag("g", *_PANEL.column_labels(19), transform=placed((0, -1)))
@@ -147,7 +148,9 @@ def _spell() -> Element:
     return tag("g", star, transform=placed((-15, 14), 0.8))
 
 
-def _piece(state: State, piece: Piece, square: Square, letters: dict[str, str], reader: Seat | None) -> Element:
+def _piece(
+    state: State, piece: Piece, square: Square, letters: dict[str, str], marks: dict[str, str], reader: Seat | None
+) -> Element:
     side_style, own = _style(state, piece.controller), piece.controller == reader
     ink, spells = INK if piece.hidden else side_style.ink, _spells_on(state, piece)
     if piece.is_warlord:
@@ -162,7 +165,7 @@ def _piece(state: State, piece: Piece, square: Square, letters: dict[str, str], 
         badge,
         label(piece.life, (0, 7), 19, ink, bold=True, room=28),
         transform=placed(_centre(square)),
-        title=piece_row(state, piece).line + f" Under {listed(spells)}." * bool(spells),
+        title=piece_row(state, piece, marks).line + f" Under {listed(spells)}." * bool(spells),
         on_place=f"move {piece.id} to {{place}}" if own else None,
         on_piece=f"attack {{piece}} with {piece.id}" if own else None,
     )

@@ -1,7 +1,9 @@
 """The position as one seat sees it: board, pieces, spells, hand, and orders that would work now."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from pbem.engine import Block, Desk, Items, Paragraph, Row, Seat, Section, Table, counted, listed, listing
 from pbem.games.warlords.model.figures import BLANK, HIGHEST, KEYWORD_TEXTS, CardFigures
@@ -13,7 +15,7 @@ from pbem.games.warlords.reports.suggestions import ADVICE, advise, is_learning
 from pbem.games.warlords.reports.text_map import draw, piece_marks
 from pbem.games.warlords.rules import zones
 from pbem.games.warlords.rules.casting import price
-from pbem.games.warlords.rules.combat import can_attack
+from pbem.games.warlords.rules.combat import attackable
 from pbem.games.warlords.rules.declaring import label
 from pbem.games.warlords.rules.definitions import word
 from pbem.games.warlords.rules.naming import called
@@ -71,10 +73,10 @@ def _at_stake(state: State, action: Action) -> str:
 def _side(state: State, seat: Seat, reader: Seat | None) -> Section:
     player, away = state.players[seat], absentees(state, seat)
     pieces, acting = state.controlled_by(seat), seat == reader == state.turn.seat and not state.stack
-    rows = [
-        piece_row(state, piece, brief=any(p.parts == piece.parts for p in pieces[:place]), reach=acting)
-        for place, piece in enumerate(pieces)
-    ]
+    marks, rows = piece_marks(state), list[Row]()
+    for place, piece in enumerate(pieces):
+        row = piece_row(state, piece, marks, brief=any(p.parts == piece.parts for p in pieces[:place]))
+        rows.append(with_reach(row, in_reach(state, piece) if acting else []))
     blocks: list[Block] = [
         Paragraph(" ".join([f"{purse(state, seat)}.", *boons(state, seat)])),
         Table(COLUMNS, rows),
@@ -123,7 +125,7 @@ def _stat(stat: Stat, piece: Piece) -> str:
 
 
 def in_reach(state: State, piece: Piece) -> list[str]:
-    return [e.id for e in state.visible if e.controller != piece.controller and can_attack(state, piece, e)]
+    return [e.id for e in attackable(state, piece, (e for e in state.visible if e.controller != piece.controller))]
 
 
 def pace(state: State, piece: Piece) -> tuple[str, str]:
@@ -138,8 +140,14 @@ def pace(state: State, piece: Piece) -> tuple[str, str]:
     return ("may Warp once to any free square, as its whole move", "Warp") if piece.warp else ("has its jump", "jump")
 
 
-def piece_row(state: State, piece: Piece, *, brief: bool = False, reach: bool = False) -> Row:
-    """A `brief` row leaves out the card's text. With `reach` it names the enemies it could attack now."""
+def with_reach(row: Row, enemies: Sequence[str]) -> Row:
+    """Naming the enemies that the piece could attack now."""
+    words = f" In reach: {listed(enemies)}." * bool(enemies)
+    return replace(row, line=row.line + words, note=(row.note + words).strip())
+
+
+def piece_row(state: State, piece: Piece, marks: Mapping[str, str], *, brief: bool = False) -> Row:
+    """A `brief` row leaves out the card's text."""
     now = traits(state, piece)
     strength, (movement, speed), parts = _stat(now.strength, piece), pace(state, piece), list[str]()
     if piece.controller == state.turn.seat and state.turn.number:
@@ -152,12 +160,11 @@ def piece_row(state: State, piece: Piece, *, brief: bool = False, reach: bool = 
         mind = state.minds[piece.mind]
         parts.append(f"{counted(mind.points, 'mind point')} and {counted(len(mind.hand), 'card')}")
     texts = [] if piece.is_warlord or brief else [text_of(state.figures(part.name)) for part in piece.parts]
-    enemies = in_reach(state, piece) if reach else []
-    texts, square = [*filter(None, texts), *[f"In reach: {listed(enemies)}."] * bool(enemies)], state.lair(piece)
+    texts, square = [*filter(None, texts)], state.lair(piece)
     if piece.hidden:
         place = f"hiding on {square}" if square else "in hiding"
     else:
-        place = f"on {piece.square} [{piece_marks(state)[piece.id]}]"
+        place = f"on {piece.square} [{marks[piece.id]}]"
     name, figures = (
         piece.name if piece.is_warlord else piece.id,
         [f"life {piece.life}", f"strength {strength}", movement],

@@ -1,5 +1,7 @@
 """Attacks and Counter Attacks (Parts Ten and Twelve)."""
 
+from collections.abc import Iterable, Iterator
+
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted, listed
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.board import Square, quadrant_of
@@ -48,6 +50,19 @@ def can_attack(state: State, attacker: Piece, target: Piece) -> bool:
     except IllegalOrder:
         return False
     return True
+
+
+def attackable(state: State, attacker: Piece, targets: Iterable[Piece]) -> Iterator[Piece]:
+    """Those that it can attack. The search for a way is the dear part, so it is made once, and most need no more."""
+    reach = None
+    for target in targets:
+        try:
+            require_attack(state, attacker, target)
+        except IllegalOrder:
+            continue
+        reach = reach or routes.within_reach(state, attacker)
+        if routes.striking_squares(state, attacker, target) & reach.keys() and can_attack(state, attacker, target):
+            yield target
 
 
 def forbidden(state: State, attacker: Piece, target: Piece) -> str | None:
