@@ -5,7 +5,6 @@ from contextlib import AsyncExitStack
 from typing import TypeVar
 
 from pbem.cli.settings import BadSettings, Settings
-from pbem.mail.inbound.imap import Fetcher
 from pbem.mail.inbound.listener import listen
 from pbem.service.core import Service
 
@@ -22,6 +21,8 @@ async def open_mail_listeners(stack: AsyncExitStack, settings: Settings, service
             stack.callback(server.close)
             places.append(f"{place(server.sockets[0].getsockname())} ({kind})")
     if settings.imap:
+        from pbem.mail.inbound.imap import Fetcher
+
         stack.enter_context(Fetcher(service, settings.address, settings.imap).running())
         places.append(f"{settings.imap} (IMAP)")
     return places

@@ -108,7 +108,7 @@ class Format:
         named = {f"{id}/{name}.json": root for name, root in roots.items()}
         return schemas.generate(named, folder_of)
 
-    @cached_property
+    @property
     def schemas(self) -> Schemas:
         """The published files; for a ruleset from another package, the same generated on the spot."""
         return schemas.published(self.ruleset.id) or self.generate_schemas()

@@ -101,9 +101,10 @@ class Checker:
     """
 
     def __init__(self, schemas: Schemas) -> None:
-        self._schemas = schemas
+        # They are seldom needed again, and as objects take ten times the memory.
+        self._schemas = partial(msgspec.json.decode, msgspec.json.encode(schemas))
         self._compiled = cache(
-            lambda path: jsonschema_rs.Draft202012Validator(_bundled(schemas, path), retriever=_never_fetch)
+            lambda path: jsonschema_rs.Draft202012Validator(_bundled(self._schemas(), path), retriever=_never_fetch)
         )
 
     def is_surely_valid(self, path: str, data: Any) -> bool:
@@ -126,4 +127,4 @@ class Checker:
         # It takes as long to import as the engine does, and valid data never needs it.
         from pbem.history.schema_faults import ReferenceChecker
 
-        return ReferenceChecker({_BASE + path: schema for path, schema in self._schemas.items()})
+        return ReferenceChecker({_BASE + path: schema for path, schema in self._schemas().items()})

@@ -11,14 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from aiohttp import web
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
 from markupsafe import Markup
 
 from pbem.engine.ruleset import Ruleset
 from pbem.history.formats import format_of, installed
 from pbem.service.errors import Missing
-from pbem.web.pages import folding
 from pbem.web.pages.page_request import PageRequest
 
 _PACKAGE = Path(__file__).resolve().parents[2]
@@ -50,6 +47,12 @@ def _files() -> dict[str, Path]:
 
 @cache
 def _document(path: str, root: str) -> Document:
+    # A server that is played by mail alone never needs these.
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+    from pbem.web.pages import folding
+
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens, contents, anchors = markdown.parse(_files()[path].read_text("utf-8-sig")), [], list[str]()
     title = path

@@ -4,22 +4,13 @@ No signature is checked: it is the reply token that says whose mail this is.
 """
 
 from email.message import Message
-from typing import Any
-
-from asn1crypto.cms import ContentInfo
-from asn1crypto.core import OctetString, SequenceOf, Void
 
 from pbem.mail.reading.errors import UnreadableMail
-from pbem.mail.reading.formats import tnef
 from pbem.mail.reading.formats.parts import (
-    DAMAGED,
     ENCRYPTED,
     TOO_DEEP,
     children,
     filename,
-    new_part,
-    parameter,
-    parse,
     payload,
 )
 
@@ -27,10 +18,6 @@ _DEEPEST = 30
 # A signature may cover a winmail.dat, which may hold a signature. Each costs a pass over all that it holds.
 _MOST_CONTAINERS = 5
 _SMIME_TYPES = ("application/pkcs7-mime", "application/x-pkcs7-mime")
-
-
-class _Pieces(SequenceOf):  # type: ignore[misc]
-    _child_spec = OctetString
 
 
 def unwrapped(message: Message) -> Message:
@@ -62,29 +49,15 @@ def _is_tnef(part: Message) -> bool:
 
 
 def _signed_content(part: Message) -> Message | None:
-    """None if it holds only certificates or a detached signature."""
-    try:
-        info = ContentInfo.load(payload(part))
-        if info["content_type"].native != "signed_data":
-            raise UnreadableMail(ENCRYPTED)
-        content = _joined(info["content"]["encap_content_info"]["content"])
-    except (ValueError, TypeError, KeyError):
-        raise UnreadableMail(DAMAGED if parameter(part, "smime-type") == "signed-data" else ENCRYPTED) from None
-    if content is None:
-        return None
-    # A signed file, such as orders.txt.p7m, has no headers inside.
-    name = filename(part).removesuffix(".p7m")
-    return new_part("application/octet-stream", content, name) if "." in name else parse(content)
+    # These two are rare, and their libraries are large.
+    from pbem.mail.reading.formats import smime
 
-
-def _joined(content: Any) -> bytes | None:
-    """It may come in pieces, which `native` joins in quadratic time."""
-    if isinstance(content, Void):
-        return None
-    return b"".join(map(bytes, _Pieces(contents=content.contents))) if content.method else bytes(content)
+    return smime.signed_content(part)
 
 
 def _tnef_content(part: Message) -> Message | None:
+    from pbem.mail.reading.formats import tnef
+
     data = payload(part)
     if not data.startswith(tnef.SIGNATURE) or (parts := tnef.unpack(data)) is None:
         return None
