@@ -124,10 +124,11 @@ THE_REST = """the others/rest/remainder [of them] | everyone/everybody/everythin
 PURPOSES = """help | find | meet | support | guard | protect | defend | cover | steady | save | rescue | relieve | back
     | keep | open | begin | start | respond | reply | answer | retaliate | follow | join | pitch | chip | greet | punish
     | avenge | block | hide | shield | screen | scare | slow | worry | distract"""
-REPEAT = """repeat | repeating | repeatedly | rpt | rep | forever | every/each/ever turn/round/time | from now on
-    | on repeat | on [a] loop | loop | continuously | continually | nonstop | non stop | over and over | indefinitely
-    | ongoing | from now | again and again | turn after turn | one/1 each/a/per/every turn | until further notice
-    | until i say [otherwise/stop] | per turn | a turn | permanently"""
+REPEAT = """repeat | repeats | non - stop | repeating | repeatedly | rpt | rep | forever
+    | every/each/ever turn/round/time | from now on | on repeat | on [a] loop | loop | continuously | continually
+    | nonstop | non stop | over and over | indefinitely | ongoing | from now | again and again | turn after turn
+    | one/1 each/a/per/every turn | until further notice | until i say [otherwise/stop] | per turn | a turn
+    | permanently"""
 
 END = """end | done | pass | ready | end/finish [of] [my/the/this/our] turn/go/orders/round | eot | endturn | turn end
     | end of my/the move | end/finish it there/here | end there/here | fin | rdy | dn | pass [the/my] turn

@@ -201,9 +201,10 @@ class Text:
     def is_open(self, index: int) -> bool:
         """Whether the words on both sides of a line break, just before this token, show that they belong together."""
         last = self.tokens[index - 1].key
-        # "Armor of Will" is complete.
-        is_name = last in ("will", "may", "well") and self.word(index - 1).istitle()
-        return (last in UNFINISHED and not is_name) or last == "," or self.word(index) in _GOES_ON
+        # "Armor of Will" and "as well" are complete.
+        is_complete = last in ("will", "may", "well") and self.word(index - 1).istitle()
+        is_complete |= last == "well" and self.tokens[index - 2].key == "as"
+        return (last in UNFINISHED and not is_complete) or last == "," or self.word(index) in _GOES_ON
 
     def runs_on(self, number: int) -> bool:
         """Whether a line may go on in the next."""

@@ -253,7 +253,7 @@ def _raise(reading: Reading, text: Text, talk: Talk, doubt: Doubt, below: Sequen
     above = [entry for entry in entries if entry.stop <= talk.start]
     if talk.keys == ["instead"] and above and "cancel" in above[-1].typed.lower():
         return
-    if doubt.code == "correction" and above and above[-1].order != End():
+    if doubt.code == "correction" and above and above[-1].order != End() and not talk.may_only_compare:
         governed = [entry for entry in above if entry.start == above[-1].start]
     if doubt.code == "unread" and not talk.is_reason:
         gap = Entry(line, talk.typed, problem=_with_form(talk, problem), start=talk.start, stop=talk.stop)

@@ -138,7 +138,7 @@ def _of_reason(talk: Talk, setting: Setting) -> str:
     # In "so that it can shoot next turn", it is the shot that is for later.
     has_verb = remarks.own_verb(talk.terms, talk.start - 1, talk.stop) is not None
     is_harmless |= has_verb and talk.classes.get("time", "").lower() in ("next turn", "next round")
-    doubting = talk.first_of("correction", "condition", *["time"] * (not is_harmless))
+    doubting = talk.first_of(*["correction"] * (not talk.may_only_compare), "condition", *["time"] * (not is_harmless))
     return doubting or "unread" * bool((is_order or is_for_another) and not is_harmless)
 
 

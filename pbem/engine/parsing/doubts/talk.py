@@ -21,6 +21,7 @@ _UNSURE = tuple(
     phrases("""not [really/quite/too] sure | no idea | don't/dont [really] know | dunno | unsure
     | [this is] probably a bad/terrible/silly/stupid/daft/mistake | this may/might be a bad/terrible/silly/mistake""")
 )
+_EVERYDAY_CORRECTIONS = frozenset(phrases("better | choice | make it | double | strike | actually | the last one"))
 _DEMONSTRATIVES = "that", "this", "those", "these"
 _DOUBTING = "time", "modal", "deferral", "condition", "correction", "report"
 # After one of these, a verb belongs to the words before it.
@@ -138,6 +139,13 @@ class Talk:
 
     def _following(self) -> list[str]:
         return [token.key for token in self.terms.text.tokens[self.stop : self.stop + 2]]
+
+    @property
+    def may_only_compare(self) -> bool:
+        """Whether its word of correction is also an everyday one, as in "it is better there", and nothing is put
+        right."""
+        is_everyday = self.classes.get("correction", "").lower() in _EVERYDAY_CORRECTIONS
+        return is_everyday and len(self.words) > 3 and not (self.squares or self.has(NUMBER, "negation"))
 
     @property
     def is_exclaimed(self) -> bool:

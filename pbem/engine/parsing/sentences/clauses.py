@@ -336,6 +336,7 @@ class Filler:
                 is_listed = (
                     draft.joint in ("and", "pause")
                     or noun.kind == HEADING
+                    or bool(noun.count and last.noun.count)
                     or not (self.scope.kinds.get(noun.kind) or self.scope.kinds.get(last.noun.kind))
                 )
                 # Once it is plainly a list, its length does not count against it, nor widen the search.

@@ -192,7 +192,7 @@ class Nouns:
 
     def _headed(self, end: int, before: Noun, sense: Sense) -> Iterator[Phrase]:
         takes = self.scope.kinds[sense.kind]
-        is_one = sense.kind not in self.scope.pieces or before.owner
+        is_one = sense.kind not in self.scope.pieces or before.owner or self._word(end, "and the")
         if before.every == "both" and is_one and not sense.plural and self._word(end, "and"):
             # "Both the Pirate and the Claw" are one of each.
             before = replace(before, every="")

@@ -165,7 +165,8 @@ def _rallies(clause: Clause, cities: list[str | None] | None, *, is_for_all: boo
         if len({str(name).lower().removesuffix("s") for name in (to, near[0])}) > 1:
             clause.doubt = f'"{to}" may be a new army, or a slip for {near[0]}.'
         to = near[0]
-    only = next(iter(clause.scope.cities)) if len(clause.scope.cities) == 1 else EVERYONE
+    says_all = any(word.partition(" ")[0] in ("all", "every") for word in clause.noise)
+    only = next(iter(clause.scope.cities)) if len(clause.scope.cities) == 1 and not says_all else EVERYONE
     if (
         cities == [None]
         and only == EVERYONE

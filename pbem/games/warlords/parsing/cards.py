@@ -262,6 +262,9 @@ def _use(clause: Clause) -> Order | None:
     is_reworded = "option" in clause or clause.markers.get("target", "").startswith("to ")
     clause.cost += 3 * (source.value in CARDS and not CARDS[source.value].abilities and is_reworded)
     named = one_of(clause, source, "own")
+    if clause.marked("target", ("to",)) and clause["target"].value in CARDS and clause["target"].cost >= ABSENT:
+        # "Use the Angel to heal" names no card.
+        return orders.Activate(named, (), _amount(clause), options_of(clause))
     return orders.Activate(named, tuple(all_named(clause, "target")), _amount(clause), options_of(clause))
 
 
@@ -303,9 +306,9 @@ SUMMON = Form(
     "Bring in a creature.",
     _play,
     [_CARD, Role("target", "square piece:1", _ARRIVING, 0.5, plural=True, optional=True), _AMOUNT, _FORM, _PARTNER],
-    everyday="""bring | bring in/out/on/forth | get | get out | put | stick | put out/down | place | deploy | field
-        | call [up] | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add | sum
-        | summ | sm | s | out comes | invoke | make [the/a] summon of | recruit
+    everyday="""bring | bring in/out/on/forth | get | get out | put | stick | plant | put out/down | place | deploy
+        | field | call [up] | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add
+        | sum | summ | sm | s | out comes | invoke | make [the/a] summon of | recruit
         | [my] warlord summons | have | want | settle for""",
     noise=f"{_AT_HOME} | {_AMOUNTS} | mode | version [of] | card | creature | on/onto the board",
     verbless=1.75,

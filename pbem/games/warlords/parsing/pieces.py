@@ -70,6 +70,9 @@ def _move(clause: Clause) -> list[Order] | None:
     # "d7-g7 c9-c7" is two moves.
     if "origin" in clause and any(noun.kind == "square" for noun in clause.all("piece")):
         return None
+    # In "Imp b12, Noble d9", b12 is no start, unless the Imp is there.
+    if "origin" in clause and "origin" not in clause.markers and "piece" in clause and not scope.has_moves:
+        clause.cost += 4 * bool(scope.view and not scope.fitting(replace(clause["piece"], at=clause["origin"])))
     if clause.marked("passed", ("over",)) and "piece" not in clause:
         return None
     clause.cost += 2 * (clause.verb in ("guard", "defend") and "piece" not in clause)
@@ -87,6 +90,11 @@ def _move(clause: Clause) -> list[Order] | None:
     if clause.verb == "warp" and "piece" in clause and clause["piece"].marks & {"inherited", "pronoun"}:
         del clause.fills["piece"]
     clause.cost += 3 * (scope.asked == SET_UP and not clause.is_plain)
+    if not clause.verb and (card := _may_be_summons(clause)):
+        if not (clause["piece"].marks & {"new", "another", "ordinal"} or clause.marked("goal", ("at", "@"))):
+            clause.doubt = f'It could also mean "move {card} to {goals[0].value}".'
+        clause.focus = [Noun("piece", IT.name, "own")]
+        return [orders.Summon(card, (scope.named(goals[0]),))]
     movers = _movers(clause, "piece")
     # "Move the Archer" lacks its goal, and does not send the Warlord to the Archer.
     is_bare = goals[-1].kind == "piece" and "goal" not in clause.markers
@@ -101,6 +109,8 @@ def _move(clause: Clause) -> list[Order] | None:
         movers = [Named(WARLORD, square=clause.value("origin"))]
         if clause.verb != "warp" and clause.earlier and any(noun.value != WARLORD for noun in clause.earlier):
             movers, clause.doubt = [scope.named(clause.earlier[0])], "It does not say which piece is to move."
+        if goals[-1].kind == "castle" and clause.verb not in clause.form.words:
+            clause.doubt = clause.doubt or "It does not say which piece is to move."
         clause.focus = [Noun("piece", movers[0].name, "own")]
     if clause.verb in ("teleport", "tp") and "Teleport" in scope.hand and movers[0].name != WARLORD:
         # With the card in hand, it is no mere word for moving.
@@ -118,11 +128,6 @@ def _move(clause: Clause) -> list[Order] | None:
     if summons := _placed_summons(clause):
         clause.replaces = True
         return [summons]
-    if not clause.verb and (card := _may_be_summons(clause)):
-        if not (clause["piece"].marks & {"new", "another", "ordinal"} or clause.marked("goal", ("at", "@"))):
-            clause.doubt = f'It could also mean "move {card} to {goals[0].value}".'
-        clause.focus = [Noun("piece", IT.name, "own")]
-        return [orders.Summon(card, (scope.named(goals[0]),))]
     is_chase = clause.marked("goal", ("after",)) or (clause.verb == "send" and clause.marked("goal", ("at",)))
     if is_chase and goals[-1].side == "enemy" and clause.verb not in _HEADS_FOR and "far" not in clause:
         attacks: list[Order] = [orders.Attack(scope.named(goals[-1]), mover) for mover in movers]
@@ -334,7 +339,8 @@ FORMS = (
             EVERY_TURN,
         ],
         everyday=f"""{ATTACK} | {SHOOT} | charge | finish [off] | take out/down | go after | gang up | take
-            | go over and attack/hit | set upon | throw something/things/stuff | attack/shoot to | eat | {_KILLS}""",
+            | go over and attack/hit | set upon | throw something/things/stuff | attack/shoot to | eat | zap
+            | {_KILLS}""",
         guesses=f"get | {ANY_VERB}",
         noise=f"{_BESIDE_IT} | 's | standing | [straight/right] back | off | out | down | {_ARMS}",
     ),
