@@ -213,11 +213,11 @@ CLASSES = {
         | if i can afford it/them/to | if it/he/she/they can reach | if i have [enough/the] points/coin/money
         | immediately | at once | straight away | directly | quickly | carefully | bravely | slowly | boldly | quietly
         | in that order | at the end | as planned/suggested/usual/before | as/like you suggest/suggested/said
-        | of course | obviously | definitely | again | if you please | if you would | if you don't mind
-        | as well as can be | {_WILL} | a bit | a little | right | my order/orders/move is/are [to] | hereby
-        | meanwhile | together | respectively | be so kind as to | himself | herself | themselves | automatically
-        | same as last turn/time/round | in its/his/her/their place/stead | like the others | accordingly | all the same
-        | ever | anyway | [i think] it's/its safest/safer to | when/once they/he/she/it get/gets there | on arrival
+        | go with your/the suggestion/idea of | of course | obviously | definitely | again | if you please
+        | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
+        | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself
+        | herself | themselves | automatically | same as last turn/time/round | in its/his/her/their place/stead
+        | accordingly | all the same | ever | anyway | [i think] it's/its safest/safer to
         | go/run/walk/head/charge/fly/warp/nip over and""",
     # It asks politely, or else it asks a question.
     "request": "could/would/will/can you/u [please/kindly] | can/could/may i/we [please] | can | could | may",
@@ -233,7 +233,8 @@ CLASSES = {
         | begin""",
     "instead": "instead",
     "rather": "instead of | rather than",
-    "too": "too | as well | also | aswell | the same way",
+    "too": "too | as well | also | aswell",
+    "alike": "[in] the same way | like the others/rest | like the other two/ones",
     "same": """[do/does] [the] same [thing] [with/for] | likewise [with/for] | ditto [with/for] | so do/does
         | same goes for | go/goes/come/comes [along] with him/her/them | same target | follow/follows suit
         | similarly""",
@@ -245,8 +246,8 @@ CLASSES = {
         | furthermore | with that | whatever | here goes | here we go | in the meantime | at the same time | while
         | whilst | lol | haha | hmm | hm | ouch | ow | ugh | argh | wow | yay | cool | nice | great | good | fine
         | in that case | in revenge/return/retaliation | still , | right then | righto | therefore | new/next line
-        | newline | full stop | to finish | to start [with] | as for | ha | heh | lmao | {_WILL}""",
-    "first": "first | firstly | first of all | first off/up",
+        | newline | full stop | to finish | as for | ha | heh | lmao | {_WILL}""",
+    "first": "first | to start [with] | firstly | first of all | first off/up",
     "but": "but",
     "if": """if | should | standing order : if | [as a] standing order [,] if | only if | provided [that] | as long as
         | in case""",

@@ -157,6 +157,8 @@ class Clause:
     earlier: Sequence[Noun] = ()
     previous: "Clause | None" = None
     links: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # The writer's pieces that were named last, in an order or in talk.
+    mentioned: Sequence[Noun] = ()
     # Whether its verb is that of the clause before, or of its heading.
     is_borrowed: bool = False
     # Its tokens.

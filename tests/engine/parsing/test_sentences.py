@@ -123,6 +123,7 @@ PLAYED = {
         "My warlord charges over and attacks yours": "attack enemy Warlord with my Warlord",
         "Archer attacks Blob, then kill on the Ice Beast": "attack Blob with Archer; cast Kill on Ice Beast",
         "Scout can jump over the Blob to h9": "move Scout to h9",
+        "Scout -> Blob but don't attack": "move Scout toward Blob",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -183,6 +184,9 @@ PLAYED = {
         "Katie to 2,8 to see what the item is": "move Katie Van Winkle to 2,8",
         "Hammer to 3,3 guarding the capital": "move Hammer to 3,3",
         "Wow, that's a big army Ben has. Hammer to 5,4": "move Hammer to 5,4",
+        "Katie to 8,8 and hide\nLooker to 6,8 like the others": (
+            "move Katie Van Winkle to 8,8 hide; move Looker to 6,8 hide"
+        ),
     },
     "ford": {
         "Lancers swing round the right flank to 1F16": "move Lancers to 1F16",
@@ -221,6 +225,9 @@ PLAYED = {
         "Lancers make a run for 1F15": "move Lancers toward 1F15",
         "Lancers to 1F15. Fingers crossed for better dice this time": "move Lancers to 1F15",
         "The Lancers are lagging behind a bit, bring them up to 1F15 please": "move Lancers to 1F15",
+        "Move Spears 1 to 1H7 facing NE. Move Spears 2 to 1H10 the same way.": (
+            "move Spears 1 to 1H7 face NE; move Spears 2 to 1H10 face NE"
+        ),
     },
     "ford opening": {
         "The suggested deployment looks fine to me. Ready.": "end",
@@ -327,6 +334,28 @@ NOT_PLAYED = {
         "- pickpocket Ben with the Scout\n- Scout to e9",
         "Rob the bank with the Scout. Scout to e9",
         "Archer to d9, to e9 where it's safe",
+        "Just jotting these down, the proper version is coming later.\nArcher attacks Blob",
+        "Archer attacks Blob\n\nCheers\nAda\n\nActually scrap the attack, way more dangerous than expected",
+        "Archer attacks Blob\n# if the Blob is dead\nScout to e9",
+        "Scout to e9 // no, e8",
+        "Now:\nsummon Imp\n\nPlan for the next few moves:\nsummon Dragon",
+        "This game:\nsummon Imp\n\nMy second game:\nsummon Dragon",
+        "The Blob is getting an arrow from my Archer.\nSummon Imp",
+        "Archer could attack the Blob. Scout could attack the Blob.",
+        "I hit the Blob, and he was furious.",
+        "The Scout is too far back. Move to e9.",
+        "Scout goes to d10 and I'll step to d8",
+        "Archer hits the Blob then straight back",
+        "Move my Warlord two squares toward g7",
+        "Ben might agree to a truce. In that case summon the Imp.",
+        "Move the Scout next to g7",
+        "Summon Imp as a last resort",
+        "Let me know if the Archer can hit the Blob",
+        "Archer attacks Blob. Looking forward to summoning the Dragon!",
+        "It's too pricey, so I'll drop the Dragon.",
+        "Scout runs to e9 at the end.\nArcher attacks Blob.",
+        "Archer shoots the Blob, that should do it",
+        "attack the blob with archer, er, scout",
     ],
     "ford": [
         "AX1 > CR1",
@@ -336,11 +365,20 @@ NOT_PLAYED = {
         "move Lancers to 1F15\nthat last one only if the Outriders are gone",
         "move Lancers to 1F15\nonly if the Outriders are gone by then\nend",
         "Lancers to 1F15. And let me see the fighting before the turn finishes, please.",
+        "Lancers to 1F15\n\nSent from the pub, draft only",
+        "Lancers ride to 1G15 and finish there",
+        "Spears 1 to 1H7.\nTo start with, move Spears 2 to 1H10.",
     ],
     "realm": [
         "Another scout on my farm, honestly Ben. Hammer to 5,4",
         "the hidden scouts go to 7,7",
         "Hammer attack citizen 5,5",
+        "Last time I put 9 Citizens on 2,2. That was a good start!",
+        "build 10 citizens, um, 20 citizens",
+        "Build 20 Citizens in Home. On balance ten is enough.",
+        "Build 20 Citizens in Home. Sooner or later I'll build 10 Warriors too.",
+        "Build 5 Warriors in Home. Ah, too soon.",
+        "Home has 9 Citizens",
     ],
     "ford opening": [
         "I don't accept the deployment",

@@ -118,12 +118,27 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
         _mind_comments(found.text, entries, found.reads)
         _mind_asterisks(found.text, entries)
     _mind_spared(found, reading)
+    _mind_sequence(found, entries)
     if is_chatty and len(entries) == 1 and entries[0].is_faint and (is_retold or not entries[0].is_full):
         entries[0].doubt("unsure", "Among other talk, it may not be meant as an order.")
     quoted = [entry for entry in entries if entry.order and found.text.lines[entry.line - 1].is_set_off]
     for entry in quoted if is_chatty else ():
         entry.doubt("report", "It is in quotation marks, so it may be somebody else's words.")
     return reading
+
+
+def _mind_sequence(found: Findings, entries: Sequence[Entry]) -> None:
+    """Words that place an order after something: "at the end", "in that case", "after that"."""
+    text, orders = found.text, [entry for entry in entries if entry.order and entry.order != End()]
+    for entry in orders[:-1]:
+        words = " ".join(token.key for token in text.tokens[entry.start : entry.stop + 3])
+        if "at the end" in words and "end of" not in words:
+            entry.doubt("sequence", 'It says "at the end", but stands above other orders.')
+    talk_at = min((talk.start for talk in found.talk if talk.words), default=len(text.tokens))
+    for entry in (entry for entry in orders if entry.start > talk_at):
+        lead = " ".join(token.key for token in text.tokens[max(0, entry.start - 5) : entry.start])
+        if "in that case" in lead or ("after that" in lead and entry is entries[0]):
+            entry.doubt("condition", "It may depend on what is said before it.")
 
 
 def _targets(entries: Sequence[Entry]) -> set[object]:
@@ -321,7 +336,19 @@ def _mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], 
         for entry in by_line.get(number, ()):
             if entry.order and line.comment and reads(line.comment.strip().removeprefix("and ")[:200]):
                 entry.doubt("unread", 'What follows "//" is a comment, though it looks like an order.')
-            if entry.order and line.comment and _kinds(line.comment) & {"correction", "deferral", "time"}:
+            is_denied = keys_of((line.comment or "")[:20])[:1] in (
+                ("no",),
+                ("nope",),
+                ("nah",),
+                ("not",),
+                ("only",),
+                ("if",),
+            )
+            if (
+                entry.order
+                and line.comment
+                and (is_denied or _kinds(line.comment) & {"correction", "deferral", "time"})
+            ):
                 entry.doubt("correction", "Its comment may take it back, or put it off.")
             if entry.order != End() and (is_tail or heading):
                 entry.order = entry.order if is_tail and words[-1] not in UNFINISHED else None
@@ -330,7 +357,7 @@ def _mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], 
             is_short = 1 < len(keys_of(line.comment[:200])) < 7 or line.comment.rstrip().endswith(":")
             heading = (
                 line.comment
-                if is_short and _kinds(line.comment) & {"deferral", "time", "negation"} and not is_file
+                if is_short and _kinds(line.comment) & {"deferral", "time", "negation", "condition"} and not is_file
                 else ""
             )
         elif line.is_blank:

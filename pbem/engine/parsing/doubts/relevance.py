@@ -43,6 +43,9 @@ _FINISHING = frozenset(phrases("finished | done | over | complete | completed | 
 _SPEAKERS = frozenset(phrases("me | i | i'm | im | we | we're | turn | go"))
 _AIMING = frozenset(phrases("to | for | toward | towards | into | same | too | also | next | target"))
 _OBJECT_STARTS = frozenset(phrases("a | an | another | the | my | his | her | their | him | them"))
+_SECOND_THOUGHTS = frozenset(
+    phrases("actually | wait | no | oops | only | scrap | scratch | forget | cancel | but | unless")
+)
 _GROANS = frozenset(phrases("argh | ouch | ow | ugh | rip | noo | nooo | gah | damn"))
 _HESITATIONS = frozenset(phrases("hmm | hmmm | hm | um | er | erm | uh | ugh | but"))
 # Games have these for verbs, and so has all small talk.
@@ -131,6 +134,13 @@ def _is_news(part: Talk, setting: Setting) -> bool:
 def _of_reason(talk: Talk, setting: Setting) -> str:
     """The tail of an order, as in "to guard the mine"."""
     pieces = [name for name in talk.names if name.kind in talk.terms.scope.pieces]
+    # "As the fast kind" and "so that they face north" say how, and not why.
+    is_manner = talk.terms.text.tokens[talk.start - 1].key == "as" and not remarks.has_verb(
+        talk.terms, talk.start, talk.stop
+    )
+    ways = (sense for at in talk.words for _, sense in talk.terms.at(at) if sense.kind == "direction")
+    if is_manner or any(len(way.value) == 2 and way.value.isupper() for way in ways):
+        return "unread"
     is_order = talk.verbs and any(name.side == "enemy" for name in talk.names)
     is_for_another = any(name.side == "own" and not setting.has(name) for name in pieces)
     # In "to guard the miners" they are told nothing.
@@ -147,6 +157,9 @@ def _of_signature(talk: Talk) -> str:
         return "negation"
     if talk.names and (talk.verbs or talk.squares or len(talk.words) > _SHORT):
         return "unread"
+    # Nobody signs with "Actually, ..." or "Only if ...".
+    if len(talk.keys) > _SHORT and talk.keys[0] in _SECOND_THOUGHTS and talk.terms.text.word(talk.words[1]).islower():
+        return talk.first_of("correction", "condition", "negation")
     if talk.has("pointer") and talk.has(NUMBER) and len(talk.words) > 2 * _SHORT:
         return "correction"
     if talk.has("pointer", "orders") or talk.names:
@@ -176,7 +189,7 @@ def _governing(part: Talk, whole: Talk, setting: Setting) -> str:
     if setting.is_below and (part.has("dismay") or _narrows(part)):
         return "correction"
     # "Next turn it will be safe, so move then"
-    if setting.is_cause and part.has("time") and not {"will", "it'll", "they'll", "he'll"}.isdisjoint(keys):
+    if setting.is_cause and part.has("time") and not {"next", "will", "it'll", "they'll", "he'll"}.isdisjoint(keys):
         return "time"
     if setting.is_cause or not (kind := part.first_of("negation", "time", "condition", "modal", "correction")):
         return ""
@@ -226,6 +239,9 @@ def _may_be_order(part: Talk, whole: Talk, setting: Setting) -> bool:
         return False
     if any(" turn" in phrase and END in terms.words.verbs.get(phrase, ()) for phrase in part.phrases):
         return not part.has("copula")
+    # "The Wolves are getting an arrow from my Archer"
+    if "getting" in keys and "from" in keys and len(part.names) > 1:
+        return True
     is_whole = remarks.has_verb(terms, part.start, part.stop)
     is_explained = setting.place == "opening" and all(map(setting.has, part.names))
     if is_explained and part.names and _is_observation(part):

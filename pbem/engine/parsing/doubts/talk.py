@@ -240,7 +240,9 @@ class Talk:
         if opening.split()[0] in ("tel", "phone", "mobile", "mob", "fax"):
             return all(map(str.isdigit, self.keys[1:]))
         return (
-            opening in ("sent from", "sent via", "sent with", "get outlook") and len(self.words) < 7 and not self.names
+            opening in ("sent from", "sent via", "sent with", "get outlook")
+            and len(self.words) < 7
+            and not (self.names or self.has("deferral"))
         )
 
     @property
@@ -255,7 +257,10 @@ class Talk:
     def introduces(self, turn: int | None) -> bool:
         """Whether it is such as "Here are my orders for turn 3"."""
         is_counted = turn is not None and any(key.isdigit() or key in ("turn", "round") for key in self.keys)
-        is_later = self.has("time", "deferral") or (is_counted and any(number != turn for number in self.numbers))
+        is_other = "game" in self.keys and not {"first", "second", "third", "next", "new"}.isdisjoint(self.keys)
+        is_later = (
+            is_other or self.has("time", "deferral") or (is_counted and any(number != turn for number in self.numbers))
+        )
         # A bare square or number is no heading, and may correct the order above it.
         is_bare = bool(self.squares) or (all(map(str.isdigit, self.keys)) and bool(self.keys))
         return not (is_later or is_bare) and all(key in _HEADING_WORDS or key.isdigit() for key in self.keys)

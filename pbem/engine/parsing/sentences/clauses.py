@@ -152,7 +152,9 @@ class Filler:
         role, last = use.role, draft.fills[-1].role if draft.fills else None
         if use.kind == "noise":
             # "There and back" is two moves.
-            if draft.joint == "and" and use.value in _PARTICLES and end == self.terms.stop:
+            before = [token.key for token in self.terms.text.tokens[max(0, draft.stop - 2) : draft.stop]]
+            is_next = draft.joint == "and" or (draft.fills and "then" in before and use.value.endswith("back"))
+            if is_next and (use.value in _PARTICLES or "then" in before) and end == self.terms.stop:
                 return None
             # "There's" begins a remark.
             if use.value == "there" and self.terms.ends(end, "'s"):
@@ -169,6 +171,9 @@ class Filler:
                 return None
             # "I have a Dragon" states, where "I'll have a Dragon" orders.
             if use.value in ("have", "like") and self._follows_speaker(draft.stop):
+                return None
+            # So does "Home has 9 Citizens".
+            if use.value == "have" and use.told and draft.form not in self.conditions:
                 return None
             for fill in draft.fills:
                 cost += 0 if fill.role.subject else _FRONTED if fill.marker or fill.role.choices else _FRONTED_BARE
@@ -218,6 +223,8 @@ class Filler:
                 return None
             case "filler" if draft.fills and not (draft.verb or draft.joint) and self._opens_anew(draft.stop):
                 return None
+            case "alike" if is_begun:
+                return draft._replace(stop=end, cost=draft.cost + _NOISE, noise=draft.noise | {"<too>", "<alike>"})
             case "filler" | "hedge" | "too" | "first" | "instead" if is_begun or draft.noise - _DUE:
                 return draft._replace(
                     stop=end, cost=draft.cost + sense.cost + _NOISE / 2, noise=draft.noise | {f"<{kind}>"}

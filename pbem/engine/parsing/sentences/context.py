@@ -142,6 +142,7 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
     verb = draft.verb.value if draft.verb else borrowed.strip()
     clause = Clause(form, scope, verb, fills, markers, draft.noise, context.heading, context.conditions)
     clause.start, clause.stop, clause.cost, clause.earlier = start, draft.stop, cost, context.subjects
+    clause.mentioned = context.own
     clause.previous = context.previous if context.is_near else None
     clause.links = {role.name: [fill.link for fill in draft.fills if fill.role is role] for role in form.roles}
     clause.is_borrowed = bool(borrowed)
@@ -194,7 +195,10 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
         clause.cost += 3 * (is_echo and bool(wanted) and any(fill.noun.kind == PRONOUN for fill in draft.fills))
         # In "the Scout too", one of the writer's own is who does it.
         clause.cost += is_echo and any(f.role.side == "enemy" and f.noun.side != "enemy" for f in draft.fills)
-        wanted = [role for role in wanted if not role.optional or (is_borrowed and (is_echo or role.subject))]
+        is_alike = "<alike>" in draft.noise
+        wanted = [
+            role for role in wanted if not role.optional or is_alike or (is_borrowed and (is_echo or role.subject))
+        ]
         if all(role.optional for role in wanted):
             wanted = [role for role in wanted if not role.is_own]
         # Nor is "B behind him" bound for the same place.

@@ -274,7 +274,7 @@ def _opens_with_command(terms: Terms, start: int) -> bool:
 
 
 def _is_agent(terms: Terms, at: int) -> bool:
-    return any(token.key in ("by", "with", "for") for token in terms.text.tokens[max(0, at - 2) : at])
+    return any(token.key in ("by", "with", "for", "from") for token in terms.text.tokens[max(0, at - 2) : at])
 
 
 def _is_finite(terms: Terms, start: int, at: int, names: list[tuple[int, Sense]]) -> bool:

@@ -14,15 +14,16 @@ CLASSES = {
         | sorry this/it is/took/was | sorry these are | the wait/delay | keep/kept you waiting | to be honest
         | [i think] it's/its time | not [too/really/quite] sure what i'm/i doing [yet] | i want it/that/him/them back
         | no idea what/how/why | go easy [on me] | so far | [i] want/wanna [to] see what/how | let me see what/how
-        | mean to | the only | double my | nothing more to do | [only/just] one [small/little] change/tweak
-        | please be/bear/excuse/forgive/go | third time lucky | now or never | nothing for it
-        | isn't/aren't/wasn't it/i/they/we/he/she | at least | too early/soon | as they/you say | no one else moves
-        | please me | orders/turn [are/is] attached | see [the] file/attachment | see attached | hard to say
-        | play well/nice/fair/safe | i think it's now or never | see what/how it/that is | better get moving/going
-        | let battle commence | bear with me | nobody else moves | fair enough | first time playing
-        | can't/cannot wait | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets
-        | no hard feelings | no offence/offense | not bad | not fair | not again | why not | not impressed/happy
-        | this/last {_PERIOD} | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
+        | mean to | the only | double my | nothing more to do
+        | [only/just] one [small/little] change/tweak | please be/bear/excuse/forgive/go | third time lucky
+        | now or never | nothing for it | isn't/aren't/wasn't it/i/they/we/he/she | at least | as they/you say
+        | no one else moves | please me | orders/turn [are/is] attached | see [the] file/attachment | see attached
+        | hard to say | play well/nice/fair/safe | i think it's now or never | see what/how it/that is
+        | better get moving/going | let battle commence | bear with me | nobody else moves | fair enough
+        | first time playing | can't/cannot wait | can't/cannot believe [{_IT}] | no
+        worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense | not bad
+        | not fair | not again | why not | not impressed/happy | this {_PERIOD} | last week/weekend/month/year
+        | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
         | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
         | that/this was | that's/thats a | that hurt/hurts/stung/stings | that's/thats not fair/nice/good/cricket
         | bring it [on] | here goes [nothing] | here we/i go/come [again] | off we go | let's/lets go/roll/play/begin
@@ -30,38 +31,39 @@ CLASSES = {
         | we'll/we see [how] [{_IT}] [goes] | see how {_IT} goes | game on | take that | have at you/thee
         | do your worst | hope/hopefully [that] {_IT} works/is/was/helps/makes | hope that's/thats/it's
         | fingers crossed | wish me luck | hope/trust [that] all is/goes | hope i've/i got/did/have {_IT} right
-        | hope i'm/i doing/did {_IT} right | hope {_IT} finds you
-        | see/talk/speak/catch/chat [to] [you/ya/u] later/soon/tomorrow/then | until next time
-        | see you/ya [next] turn/time/week/round | till next time | more soon/later/tomorrow | better late than never
-        | how are/is you/things/life [doing] | how's/hows it/things/life [going] | how was your | what's/whats up
-        | [i] don't/didn't like [the look of] [{_IT}] | didn't/never see/saw {_IT} coming | didn't expect [{_IT}]
-        | not much | never played | new to this | first time/game/go/try | my first | getting the hang of [{_IT}]
-        | no idea what i'm/i doing [yet] | love/loving/enjoying/enjoy [{_IT}] | like this game
-        | this is fun/great/tense/hard | sent from/with/via/using my | sent from/with/via/using | get outlook for
-        | excuse [any] [my] typos | back at you | i'm/im back | back from/home | welcome back
-        | get/getting back to you | oh well | ah well | oh dear | go on | well played/done
-        | nice/good/bold/clever/great/sneaky/cheeky move/moves/try/shot/play/game | watch out | look out | take care
-        | no time | got to/ta go/run/dash | gotta go/run/dash | must dash/run/go/fly | after all | at last | at work
-        | from work | all right | all good | all well | that's/thats life | so be it | tally ho
-        | that should do/help/hurt/teach/slow/keep/hold | that'll teach/show | that will teach/show | too bad | me too
-        | you too | same to you | happy new year | it begins | here/there it is/comes/goes | if you can/dare
-        | about time | if that's/thats ok/okay/alright/allowed | if that is ok/okay/alright/allowed | as always/ever
-        | once again/more | for once | on my phone | on the train/bus/go/road | onward | onwards | forward
-        | to victory/battle/war/arms | keep/keeping it simple/short/brief | nothing fancy/clever/exciting/special
-        | let me know if | going well | looking forward to [{_IT}] | makes sense | make sense | big turn this | what a
-        | may the best | do better | can't/couldn't resist | long time no see | worth a try/shot/go | go go go
-        | what/thing/time to do | you/letter suggested/suggests | [be] back/write [again] soon/shortly | turns up
-        | not much to do/say/report/see [this/here] [turn/round/go/time] | go/going for it | play/playing it safe
-        | not looking/going [too/so/very] great/good/well [is it] | before i commit [to anything] | sorry not sorry
-        | death or glory | do or die | all or nothing | sooner or later | is/are/'s/they're/i'm only
-        | only has/have/got | i like the sound of [a/an/the] | same as before/last/usual [turn/time/round]
-        | [still] building up | i'm afraid | [it] won't be pretty/easy/fun | i'll/we'll need them/it/those [soon/later]
-        | get off my | that's for [my] | is/was/got/looks/getting/'s rather | last stand | hope the move went/goes
-        | it only | two can play [at] | can't say no | i'm/we're running out of | i'm nosy/curious | not much choice
-        | only one card/option | thanks for the reminder | this isn't going [too/very] well [, is it]
-        | nothing personal | sorry/apologies for the [long] wait | i want my town/city/village/ford/hill back
-        | sleep well/tight | get some sleep/rest | be gentle/kind/nice | lets gooo | let's gooo
-        | better dice/luck/rolls/cards | otherwise nothing [else] [this] [time/turn]""",
+        | hope i'm/i doing/did {_IT} right | hope {_IT} finds you | see/talk/speak/catch/chat [to] [you/ya/u]
+        later/soon/tomorrow/then | until next time | see you/ya [next] turn/time/week/round | till next time
+        | more soon/later/tomorrow | better late than never | how are/is you/things/life [doing]
+        | how's/hows it/things/life [going] | how was your | what's/whats up | [i] don't/didn't like [the look of]
+        [{_IT}] | didn't/never see/saw {_IT} coming | didn't expect [{_IT}] | not much | never played | new to this
+        | first time/game/go/try | my first | getting the hang of [{_IT}] | no idea what i'm/i doing [yet]
+        | love/loving/enjoying/enjoy [{_IT}] | like this game | this is fun/great/tense/hard
+        | sent from/with/via/using my | sent from/with/via/using | get outlook for | excuse [any] [my] typos
+        | back at you | i'm/im back | back from/home | welcome back | get/getting back to you | oh well | ah well
+        | oh dear | go on | well played/done | nice/good/bold/clever/great/sneaky/cheeky move/moves/try/shot/play/game
+        | watch out | look out | take care | no time | got to/ta go/run/dash | gotta go/run/dash
+        | must dash/run/go/fly | after all | at last | at work | from work | all right | all good | all well
+        | that's/thats life | so be it | tally ho | that should do/help/hurt/teach/slow/keep/hold | that'll teach/show
+        | that will teach/show | too bad | me too | you too | same to you | happy new year | it begins
+        | here/there it is/comes/goes | if you can/dare | about time | if that's/thats ok/okay/alright/allowed
+        | if that is ok/okay/alright/allowed | as always/ever | once again/more | for once | on my phone
+        | on the train/bus/go/road | onward | onwards | forward | to victory/battle/war/arms
+        | keep/keeping it simple/short/brief | nothing fancy/clever/exciting/special | let me know if | going well
+        | looking forward to it/this/that/the/your/hearing/seeing/playing/our | makes sense | make sense
+        | big turn this | what a | may the best | do better | can't/couldn't resist | long time no see
+        | worth a try/shot/go | go go go | what/thing/time to do | you/letter suggested/suggests
+        | [be] back/write [again] soon/shortly | turns up | not much to do/say/report/see [this/here]
+        [turn/round/go/time] | go/going for it | play/playing it safe | not looking/going [too/so/very] great/good/well
+        [is it] | before i commit [to anything] | sorry not sorry | death or glory | do or die | all or nothing
+        | is/are/'s/they're/i'm only | only has/have/got | i like the sound of [a/an/the]
+        | same as before/last/usual [turn/time/round] | [still] building up | i'm afraid
+        | [it] won't be pretty/easy/fun | i'll/we'll need them/it/those [soon/later] | get off my | that's for [my]
+        | is/was/got/looks/getting/'s rather | last stand | hope the move went/goes | it only | two can play [at]
+        | can't say no | i'm/we're running out of | i'm nosy/curious | not much choice | only one card/option
+        | thanks for the reminder | this isn't going [too/very] well [, is it] | nothing personal
+        | sorry/apologies for the [long] wait | i want my town/city/village/ford/hill back | sleep well/tight
+        | get some sleep/rest | be gentle/kind/nice | lets gooo | let's gooo | better dice/luck/rolls/cards
+        | otherwise nothing [else] [this] [time/turn]""",
     # One of these shows a sentence to be sociable.
     "social": f"""sorry apologies apology delay late slow busy hectic mad crazy manic swamped rushed rush hurry quick
         thanks thank hope hoping hopefully wish luck lucky unlucky fun enjoy enjoyed enjoying love lovely loved nice
@@ -98,7 +100,7 @@ CLASSES = {
         | make it/that | take/taking it/that/this/those/them back | take back | taking back | other way
         | leave it/that/them out/off | come to think | then again | changed/change my mind | cross out | crossed out
         | one/either/neither of those/these/them | the first/second/last/former/latter one/will/is | better off
-        | drawing board | edit : | as you were | should be/read/say | or not""",
+        | that last one | is/are enough/plenty | drawing board | edit : | as you were | should be/read/say | or not""",
     # These make what is near them something less than an order for now.
     "deferral": """draft drafts hypothetical hypothetically theory theoretically suppose supposing pretend imagine
         example examples sample idea ideas option options alternative alternatives alternatively possibility
@@ -115,7 +117,10 @@ CLASSES = {
         | give me a day/minute/moment/while/bit | not convinced | need to think | with/in hindsight | too late now
         | best/better/wise/worth to | a tip | worked/planned/figured out
         | i'll choose/decide/pick mine/later/after/tomorrow/tonight | real orders/turn/ones/move
-        | already sent/did/done/played | to do | the bot | last turn's""",
+        | already sent/did/done/played | to do | the bot | the computer | rough/first sketch/draft/version | jotting
+        | for myself | have a think | proper/real/finished/final version/article/thing | taking stock | dared
+        | looking forward to | too early/soon | some other day/time/turn | these/those r | nxt
+        | will/to come later/tomorrow | coming at/after/later/tomorrow/tonight | last turn's""",
     # These do so only along with a pointer, or with something of the game.
     "negation": """not no never don't dont doesn't doesnt didn't didnt won't wont can't cant cannot shouldn't shouldnt
         wouldn't wouldnt couldn't isn't isnt aren't arent wasn't haven't mustn't needn't nope nah neither nor none
@@ -125,7 +130,8 @@ CLASSES = {
     "modal": """might would could should may probably thinking think thought guess plan plans planning planned i'd
         almost""",
     "time": """later tomorrow tonight yet soon yesterday monday tuesday wednesday thursday friday saturday sunday
-        | next/last/following/another turn/round/go/time/week | final turn/round/move | in a turn/round/while | turns
+        | next/last/following/another turn/round/go/time/week | last game | next move
+        | next few | final turn/round/move | in a turn/round/while | turns
         | rounds | save | saving""",
     "report": """said says say told tells tell wrote writes typed asked asks reckons thinks wants according claims
         apparently | i notice | always goes/plays/does/opens/picks/takes/starts/moves""",
@@ -213,7 +219,7 @@ def is_reckoning(words: list[str]) -> bool:
     others = [word for word in words if not word.isdigit() and word not in _SUMS]
     has_verb = bool({"cost", "costs", "leaves", "leaving", "takes", "should", "that", "i", "is", "me"} & set(words))
     is_sum = not _SUMS.isdisjoint(words) or (words[:1] == ["that"] and "think" in words)
-    is_total = "all" in words or "use" in words[:1] or words == ["that", "is", "enough"]
+    is_total = "all" in words or "use" in words[:1] or words[-2:] == ["is", "enough"]
     return is_sum and has_verb and not is_total and _ROUND_SUMS.issuperset(others)
 
 

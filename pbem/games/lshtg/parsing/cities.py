@@ -75,6 +75,10 @@ def _queue(clause: Clause) -> list[Order] | None:
         or clause.verb.startswith(("keep", "continue"))
         or (clause.verb == "switch" and not is_counted)
     )
+    if len({noun.value for noun in made}) < len(made) < 3:
+        clause.doubt = "It names one type twice, so the second may correct the first."
+    if "up" in clause.noise and any(marker == "to" for marker in clause.markers.values()):
+        clause.doubt = '"Up to" may mean a total.'
     is_more = any("more" in noun.marks for noun in made) or "+" in clause.noise or clause.verb in ("+", "add")
     adds = (clause.verb not in _REPLACING or is_more) and not (repeats or "instead" in clause or "old" in clause)
     if made and not (adds and is_counted) and clause.scope.has_queue(cities):

@@ -83,6 +83,8 @@ def _play(clause: Clause) -> list[Order] | None:
         return None
     if is_summons and (clause.verb in phrases(_WORKS_ON) or (clause.verb == "use" and clause.is_waiting)):
         return None
+    if clause.verb == "drop" and not (targets or clause.noise):
+        clause.doubt = '"Drop" may mean to play it, or to do without it.'
     # "Spend 3 on Heal"
     clause.cost += 6 * (
         clause.marked("card", ("on",)) and clause.verb.partition(" ")[0] not in ("spend", "use", "put", "burn")

@@ -107,8 +107,9 @@ def _move(clause: Clause) -> list[Order] | None:
     if not movers:
         clause.cost += 2 * ("origin" in clause and "origin" not in clause.markers)
         movers = [Named(WARLORD, square=clause.value("origin"))]
-        if clause.verb != "warp" and clause.earlier and any(noun.value != WARLORD for noun in clause.earlier):
-            movers, clause.doubt = [scope.named(clause.earlier[0])], "It does not say which piece is to move."
+        named = [noun for noun in (*clause.mentioned, *clause.earlier) if noun.kind in (*scope.pieces, "square")]
+        if clause.verb != "warp" and any(noun.value != WARLORD for noun in named):
+            movers, clause.doubt = [scope.named(named[0])], "It does not say which piece is to move."
         if goals[-1].kind == "castle" and clause.verb not in clause.form.words:
             clause.doubt = clause.doubt or "It does not say which piece is to move."
         clause.focus = [Noun("piece", movers[0].name, "own")]
@@ -117,7 +118,8 @@ def _move(clause: Clause) -> list[Order] | None:
         is_clear = len(movers) == len(goals) == 1 and goals[0].kind == "square"
         return [orders.Cast("Teleport", (movers[0], scope.named(goals[0])))] if is_clear else None
     clause.cost += clause.verb == "go" and clause.marked("goal", ("for", "after")) and goals[-1].side == "enemy"
-    if not clause.verb and _is_at_enemy(goals[-1]) and not clause.marked("goal", _NOT_FIGHTING):
+    is_peaceful = any("attack" in word for word in clause.noise)
+    if not clause.verb and _is_at_enemy(goals[-1]) and not (clause.marked("goal", _NOT_FIGHTING) or is_peaceful):
         # "Mummy > Wolves" is an attack, and "Mummy to Wolves" may be one.
         if clause.marked("goal", ("to",)):
             clause.doubt = clause.doubt or _attack_or_move(movers[0], scope.named(goals[-1]))
@@ -135,6 +137,11 @@ def _move(clause: Clause) -> list[Order] | None:
         return attacks
     is_nearing = clause.marked("goal", _NEARING) or "far" in clause or clause.verb in _HEADS_FOR
     is_nearing |= goals[-1].kind == "piece" and clause.marked("goal", ("on", "at"))
+    is_nearing |= is_peaceful and not clause.verb and goals[-1].kind == "piece"
+    if is_nearing and any(
+        word.endswith(("square", "squares", "step", "steps")) and " " in word for word in clause.noise
+    ):
+        clause.doubt = clause.doubt or 'With "toward" it goes as far as it can. To stop sooner, name the square.'
     if any(goal.kind == "heading" for goal in goals):
         # In "one step right to c7", the square says it all.
         square = goals[-1].value if goals[-1].kind == "square" else _reached(clause, goals)
