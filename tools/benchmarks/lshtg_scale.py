@@ -2,7 +2,7 @@
 
 Each case is played through the service on a new SQLite file, so its time includes reading and checking the orders,
 the rules, validating and hashing the event, and the commit. It exits with 1 if ten times the units take over 15
-times as long. Times are the least of three runs: CPU seconds, and then seconds by the clock.
+times as long. Times are the median of several runs: CPU seconds, and then seconds by the clock.
 """
 
 import sys
