@@ -222,7 +222,7 @@ FORMS = (
         _face,
         [actors(), Role("facing", "heading", f"to [face] | {FACING} | toward | towards"), PHASE],
         everyday="turn | about face/turn | rot | wheel | pivot | look | point | swing",
-        noise="round | around",
+        noise="round | around | when/once they/he/she/it get/gets there | on arrival",
     ),
     Form((), "face UNIT DIRECTION", "", _all_facing, [Role("facing", "heading")], "all/both/each facing/face"),
     Form(
