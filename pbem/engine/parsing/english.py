@@ -92,7 +92,7 @@ AS_FAR = """as far/close/near/fast as possible | as far/close/near/fast as it/he
     | as possible | as far/close/near | [at] full speed/move/movement/pace/tilt | flat out | max [move/distance/speed]
     | or as far/close/near as possible | or as far/close/near as it/he/she/they can [go/get]
     | as far as it/he/she/they will/can go | as far as it'll/he'll/they'll go | as far as it/he/she goes | asap
-    | direction"""
+    | until/till it/he/she/they get/gets there | direction"""
 MOVE = """mv | mov | run | head | step | travel | proceed | send | bring | shift | push | pull | ride | gallop | hurry
     | rush | sprint | dash | come | return | retreat | fall back | pull back | drop back | back off/away | get | take
     | put | march | advance | walk | withdraw | relocate | reposition | position | shuffle | scoot | trundle | press on
@@ -132,7 +132,7 @@ REPEAT = """repeat | repeats | non - stop | repeating | repeatedly | rpt | rep |
 
 END = """end | done | pass | ready | end/finish [of] [my/the/this/our] turn/go/orders/round | eot | endturn | turn end
     | end of my/the move | end/finish it there/here | end there/here | fin | rdy | dn | pass [the/my] turn
-    | turn ends | e n d"""
+    | turn ends | e n d | the end"""
 # These end a turn too, but they turn up in chat.
 FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/finished/ready | all done/set | finished
     | finish | that's/thats all/it/everything [from/for me] | that/this/it is all/it/everything [from/for me]

@@ -40,7 +40,7 @@ END = Form(
     everyday=f"{english.END} | {english.FINISHED}",
     guesses="e",
     noise="""x | on this/that [one] | go ahead | from me | for the day/moment | with my/the turn | there | here
-        | after that | for battle""",
+        | after that | for battle | from me this turn/round""",
 )
 RESIGN = Form(
     ("resign",),

@@ -28,7 +28,12 @@ def is_polite(text: Text, start: int, stop: int) -> bool:
         return False
     words = f" {' '.join(token.key for token in text.tokens[start:stop])} "
     is_choice = re.search(" (can|could|may) i have (?!my|the|it|him|them)", words)
-    return bool(is_choice) or " please " in words or any(f" {asking} " in words for asking in _POLITE)
+    return (
+        bool(is_choice)
+        or " please " in words
+        or words.endswith(" for me ")
+        or any(f" {asking} " in words for asking in _POLITE)
+    )
 
 
 def may_ask_for(terms: Terms, start: int) -> bool:

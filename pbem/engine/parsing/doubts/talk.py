@@ -21,7 +21,9 @@ _UNSURE = tuple(
     phrases("""not [really/quite/too] sure | no idea | don't/dont [really] know | dunno | unsure
     | [this is] probably a bad/terrible/silly/stupid/daft/mistake | this may/might be a bad/terrible/silly/mistake""")
 )
-_EVERYDAY_CORRECTIONS = frozenset(phrases("better | choice | make it | double | strike | actually | the last one"))
+_EVERYDAY_CORRECTIONS = frozenset(
+    phrases("better | replace | choice | make it | double | strike | actually | the last one")
+)
 _DEMONSTRATIVES = "that", "this", "those", "these"
 _DOUBTING = "time", "modal", "deferral", "condition", "correction", "report"
 # After one of these, a verb belongs to the words before it.

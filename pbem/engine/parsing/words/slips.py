@@ -40,7 +40,7 @@ def mended(
         key: distance
         for table in (names, verbs)
         for key, distance, _ in process.extract(word, table.keys(), scorer=OSA.distance, score_cutoff=reach, limit=8)
-        if len(key) > 3
+        if len(key) > 3 - (is_capital and key in names)
         or sorted(key) == sorted(word)
         or (key in verbs and len(word) == len(key) and not (names and is_english(word)))
     }

@@ -14,44 +14,44 @@ CLASSES = {
         | sorry this/it is/took/was | sorry these are | the wait/delay | keep/kept you waiting | to be honest
         | [i think] it's/its time | not [too/really/quite] sure what i'm/i doing [yet] | i want it/that/him/them back
         | no idea what/how/why | go easy [on me] | so far | [i] want/wanna [to] see what/how | let me see what/how
-        | mean to | the only | double my | nothing more to do
-        | [only/just] one [small/little] change/tweak | please be/bear/excuse/forgive/go | third time lucky
-        | now or never | nothing for it | isn't/aren't/wasn't it/i/they/we/he/she | at least | as they/you say
-        | no one else moves | please me | orders/turn [are/is] attached | see [the] file/attachment | see attached
-        | hard to say | play well/nice/fair/safe | i think it's now or never | see what/how it/that is
-        | better get moving/going | let battle commence | bear with me | nobody else moves | fair enough
-        | first time playing | can't/cannot wait | can't/cannot believe [{_IT}] | no
-        worries/problem/rush/hurry/mercy/pressure/fear/regrets | no hard feelings | no offence/offense | not bad
-        | not fair | not again | why not | not impressed/happy | this {_PERIOD} | last week/weekend/month/year
-        | last night | all day/week/night/weekend | these days | quick/short/easy/big/quiet one
-        | nice/good/tough/tricky/close/simple one | one more time | it's/its been | it has been | it was | it's/its a
-        | that/this was | that's/thats a | that hurt/hurts/stung/stings | that's/thats not fair/nice/good/cricket
-        | bring it [on] | here goes [nothing] | here we/i go/come [again] | off we go | let's/lets go/roll/play/begin
-        | let's/lets do this/it | let's/lets see [how/what/if/where] [{_IT}] [goes/works/happens] | go team | come on
-        | we'll/we see [how] [{_IT}] [goes] | see how {_IT} goes | game on | take that | have at you/thee
-        | do your worst | hope/hopefully [that] {_IT} works/is/was/helps/makes | hope that's/thats/it's
-        | fingers crossed | wish me luck | hope/trust [that] all is/goes | hope i've/i got/did/have {_IT} right
-        | hope i'm/i doing/did {_IT} right | hope {_IT} finds you | see/talk/speak/catch/chat [to] [you/ya/u]
-        later/soon/tomorrow/then | until next time | see you/ya [next] turn/time/week/round | till next time
-        | more soon/later/tomorrow | better late than never | how are/is you/things/life [doing]
-        | how's/hows it/things/life [going] | how was your | what's/whats up | [i] don't/didn't like [the look of]
-        [{_IT}] | didn't/never see/saw {_IT} coming | didn't expect [{_IT}] | not much | never played | new to this
-        | first time/game/go/try | my first | getting the hang of [{_IT}] | no idea what i'm/i doing [yet]
-        | love/loving/enjoying/enjoy [{_IT}] | like this game | this is fun/great/tense/hard
-        | sent from/with/via/using my | sent from/with/via/using | get outlook for | excuse [any] [my] typos
-        | back at you | i'm/im back | back from/home | welcome back | get/getting back to you | oh well | ah well
-        | oh dear | go on | well played/done | nice/good/bold/clever/great/sneaky/cheeky move/moves/try/shot/play/game
-        | watch out | look out | take care | no time | got to/ta go/run/dash | gotta go/run/dash
-        | must dash/run/go/fly | after all | at last | at work | from work | all right | all good | all well
-        | that's/thats life | so be it | tally ho | that should do/help/hurt/teach/slow/keep/hold | that'll teach/show
-        | that will teach/show | too bad | me too | you too | same to you | happy new year | it begins
-        | here/there it is/comes/goes | if you can/dare | about time | if that's/thats ok/okay/alright/allowed
-        | if that is ok/okay/alright/allowed | as always/ever | once again/more | for once | on my phone
-        | on the train/bus/go/road | onward | onwards | forward | to victory/battle/war/arms
-        | keep/keeping it simple/short/brief | nothing fancy/clever/exciting/special | let me know if | going well
-        | looking forward to it/this/that/the/your/hearing/seeing/playing/our | makes sense | make sense
-        | big turn this | what a | may the best | do better | can't/couldn't resist | long time no see
-        | worth a try/shot/go | go go go | what/thing/time to do | you/letter suggested/suggests
+        | mean to | the only | shaken/ready/broken or not | while they/he/she/it/i [still] can | no point them/him/it
+        | double my | nothing more to do | [only/just] one [small/little] change/tweak
+        | please be/bear/excuse/forgive/go | third time lucky | now or never | nothing for it
+        | isn't/aren't/wasn't it/i/they/we/he/she | at least | as they/you say | no one else moves | please me
+        | orders/turn [are/is] attached | see [the] file/attachment | see attached | hard to say
+        | play well/nice/fair/safe | i think it's now or never | see what/how it/that is | better get moving/going
+        | let battle commence | bear with me | nobody else moves | fair enough | first time playing
+        | can't/cannot wait | can't/cannot believe [{_IT}] | no worries/problem/rush/hurry/mercy/pressure/fear/regrets
+        | no hard feelings | no offence/offense | not bad | not fair | not again | why not | not impressed/happy
+        | this {_PERIOD} | last week/weekend/month/year | last night | all day/week/night/weekend | these days
+        | quick/short/easy/big/quiet one | nice/good/tough/tricky/close/simple one | one more time | it's/its been
+        | it has been | it was | it's/its a | that/this was | that's/thats a | that hurt/hurts/stung/stings
+        | that's/thats not fair/nice/good/cricket | bring it [on] | here goes [nothing] | here we/i go/come [again]
+        | off we go | let's/lets go/roll/play/begin | let's/lets do this/it | let's/lets see [how/what/if/where] [{_IT}]
+        [goes/works/happens] | go team | come on | we'll/we see [how] [{_IT}] [goes] | see how {_IT} goes | game on
+        | take that | have at you/thee | do your worst | hope/hopefully [that] {_IT} works/is/was/helps/makes
+        | hope that's/thats/it's | fingers crossed | wish me luck | hope/trust [that] all is/goes
+        | hope i've/i got/did/have {_IT} right | hope i'm/i doing/did {_IT} right | hope {_IT} finds you
+        | see/talk/speak/catch/chat [to] [you/ya/u] later/soon/tomorrow/then | until next time
+        | see you/ya [next] turn/time/week/round | till next time | more soon/later/tomorrow | better late than never
+        | how are/is you/things/life [doing] | how's/hows it/things/life [going] | how was your | what's/whats up
+        | [i] don't/didn't like [the look of] [{_IT}] | didn't/never see/saw {_IT} coming | didn't expect [{_IT}]
+        | not much | never played | new to this | first time/game/go/try | my first | getting the hang of [{_IT}]
+        | no idea what i'm/i doing [yet] | love/loving/enjoying/enjoy [{_IT}] | like this game
+        | this is fun/great/tense/hard | sent from/with/via/using my | sent from/with/via/using | get outlook for
+        | excuse [any] [my] typos | back at you | i'm/im back | back from/home | welcome back
+        | get/getting back to you | oh well | ah well | oh dear | go on | well played/done
+        | nice/good/bold/clever/great/sneaky/cheeky move/moves/try/shot/play/game | watch out | look out | take care
+        | no time | got to/ta go/run/dash | gotta go/run/dash | must dash/run/go/fly | after all | at last | at work
+        | from work | all right | all good | all well | that's/thats life | so be it | tally ho
+        | that should do/help/hurt/teach/slow/keep/hold | that'll teach/show | that will teach/show | too bad | me too
+        | you too | same to you | happy new year | it begins | here/there it is/comes/goes | if you can/dare
+        | about time | if that's/thats ok/okay/alright/allowed | if that is ok/okay/alright/allowed | as always/ever
+        | once again/more | for once | on my phone | on the train/bus/go/road | onward | onwards | forward
+        | to victory/battle/war/arms | keep/keeping it simple/short/brief | nothing fancy/clever/exciting/special
+        | let me know if | going well | looking forward to it/this/that/the/your/hearing/seeing/playing/our
+        | makes sense | make sense | big turn this | what a | may the best | do better | can't/couldn't resist
+        | long time no see | worth a try/shot/go | go go go | what/thing/time to do | you/letter suggested/suggests
         | [be] back/write [again] soon/shortly | turns up | not much to do/say/report/see [this/here]
         [turn/round/go/time] | go/going for it | play/playing it safe | not looking/going [too/so/very] great/good/well
         [is it] | before i commit [to anything] | sorry not sorry | death or glory | do or die | all or nothing

@@ -22,8 +22,9 @@ from pbem.games.warlords.model.view import View
 from pbem.games.warlords.rules.definitions import CARDS
 from pbem.games.warlords.rules.opening import SET_UP
 
-_EVERYONE = """everyone | everybody | everything | all | all [of] [my/the] creatures/troops/units/pieces/guys/minions
-    | [my/the] [whole] army | [my/the] creatures/troops | the whole lot/gang | all of them"""
+_EVERYONE = """everyone | every one | everybody | everything | all | all [of] [my/the]
+    creatures/troops/units/pieces/guys/minions | [my/the] [whole] army | [my/the] creatures/troops
+    | the whole lot/gang | all of them"""
 _CENTRE = "centre/center/middle [square] | centre/center/middle of the board/map | mid"
 _LINKS = frozenset(("the", "from", "of", "and", "in"))
 _SQUARE = re.compile(r"([a-m]) ?0?(1[0-3]|[1-9])(?![0-9])", re.I)
