@@ -132,7 +132,7 @@ REPEAT = """repeat | repeats | non - stop | repeating | repeatedly | rpt | rep |
 
 END = """end | done | pass | ready | end/finish [of] [my/the/this/our] turn/go/orders/round | eot | endturn | turn end
     | end of my/the move | end/finish it there/here | end there/here | fin | rdy | dn | pass [the/my] turn
-    | turn ends | e n d | the end"""
+    | turn ends | e n d | finito | the end"""
 # These end a turn too, but they turn up in chat.
 FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/finished/ready | all done/set | finished
     | finish | that's/thats all/it/everything [from/for me] | that/this/it is all/it/everything [from/for me]

@@ -54,10 +54,10 @@ HAND_OVER = Form(
     (),
     "end",
     "",
-    lambda clause: _end(clause) if clause.verb or clause.noise & {"'s turn", "'s go", "'s move"} else None,
+    lambda clause: _end(clause) if clause.verb or clause.noise & {"'s turn", "'s go", "'s move", "'s up"} else None,
     [Role("player", "player")],
     everyday="over/back to | hand/pass [it] [over] to | hand/pass the turn to",
-    noise="'s turn/go/move | it's | it is | its",
+    noise="'s turn/go/move/up | it's | it is | its",
     verbless=0.5,
 )
 # "That will be all for this turn", and the many like it.

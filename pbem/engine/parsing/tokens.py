@@ -23,7 +23,13 @@ _STAND_INS = {
 }
 PLAIN = {ord(fancy): plain for plain, others in _STAND_INS.items() for fancy in others}
 # Most emoji only decorate, but these change what a line says.
-_SIGNS = {**dict.fromkeys("❌❎🚫⛔✗✘🛑👎🙅☐", "not"), **dict.fromkeys("❓❔🤔", "?"), "←": "<-", "⬅": "<-"}
+_SIGNS = {
+    **dict.fromkeys("❌❎🚫⛔✗✘✖🛑👎🙅☐🗑", "not"),
+    **dict.fromkeys("🔁🔄♾", "repeat"),
+    **dict.fromkeys("❓❔🤔", "?"),
+    "←": "<-",
+    "⬅": "<-",
+}
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _COMMENT = re.compile(r"^\s*#(?![0-9])|(?<!:)//")
 _BULLET = re.compile(

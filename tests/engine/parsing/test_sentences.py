@@ -124,6 +124,8 @@ PLAYED = {
         "Archer attacks Blob, then kill on the Ice Beast": "attack Blob with Archer; cast Kill on Ice Beast",
         "Scout can jump over the Blob to h9": "move Scout to h9",
         "Scout -> Blob but don't attack": "move Scout toward Blob",
+        "Try: summon Imp\nTry: end": "summon Imp; end",
+        "summon Imp\nBen's up": "summon Imp; end",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -187,6 +189,7 @@ PLAYED = {
         "Katie to 8,8 and hide\nLooker to 6,8 like the others": (
             "move Katie Van Winkle to 8,8 hide; move Looker to 6,8 hide"
         ),
+        "queue Home 1 Warrior 🔁": "queue Home 1 Warrior repeat",
     },
     "ford": {
         "Lancers swing round the right flank to 1F16": "move Lancers to 1F16",
@@ -356,6 +359,15 @@ NOT_PLAYED = {
         "Scout runs to e9 at the end.\nArcher attacks Blob.",
         "Archer shoots the Blob, that should do it",
         "attack the blob with archer, er, scout",
+        "summon Imp\n\nPlan for the next one:\nsummon Dragon",
+        "Will my Warlord attack the Blob automatically",
+        "Summon Imp at a12. Hmm, I'd prefer to summon the Dragon",
+        "Summon the Imp at a12 and then I'll walk toward g7",
+        "Nothing is final until I've spoken to Jo.\n\nsummon Imp",
+        "Here's what came out. I'm not sold.\n\nsummon Imp",
+        "summon Imp ✔️\nKill on Blob ✖️",
+        "Move Scout to e8\nThat should be 2 I think",
+        "summon Imp\n\nSent from my phone, don't play yet",
     ],
     "ford": [
         "AX1 > CR1",
@@ -368,6 +380,8 @@ NOT_PLAYED = {
         "Lancers to 1F15\n\nSent from the pub, draft only",
         "Lancers ride to 1G15 and finish there",
         "Spears 1 to 1H7.\nTo start with, move Spears 2 to 1H10.",
+        "Spears 2 to 1G10 // facing NE",
+        "Tmrw\nSpears 2 to 1G10",
     ],
     "realm": [
         "Another scout on my farm, honestly Ben. Hammer to 5,4",
@@ -379,6 +393,13 @@ NOT_PLAYED = {
         "Build 20 Citizens in Home. Sooner or later I'll build 10 Warriors too.",
         "Build 5 Warriors in Home. Ah, too soon.",
         "Home has 9 Citizens",
+        "Build:\n20 - Citizen\n5 - Scout",
+        "queue Home 1 Warrior. Repeat",
+        "In Home build 10 Citizens then 1 Warrior every turn",
+        "Move Katie to 2,1 where she hides",
+        "Send Katie to 2,8, to set off next turn",
+        "build 10 Citizen in Home\nCities: all done",
+        "As long as Ben rejects my peace offer.\n\nHammer to 5,4",
     ],
     "ford opening": [
         "I don't accept the deployment",

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.engine.orders import End, Problem, Resign
+from pbem.engine.parsing.doubts.layout import is_choice, is_wrapped, mind_asterisks, mind_comments
 from pbem.engine.parsing.doubts.relevance import PUTS_OFF, Doubt, Place, Setting, doubt_about
 from pbem.engine.parsing.doubts.talk import Talk
 from pbem.engine.parsing.reading import Entry, Reading
@@ -16,10 +17,8 @@ from pbem.engine.parsing.sentences.context import A_PART_MISSING
 from pbem.engine.parsing.sentences.parser import LeftOver
 from pbem.engine.parsing.shared import HOLD
 from pbem.engine.parsing.text import echo
-from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
-from pbem.engine.parsing.words import smalltalk
+from pbem.engine.parsing.tokens import Text
 from pbem.engine.parsing.words.terms import Terms
-from pbem.engine.render.report import WHY
 
 _FIRST_PERSON = frozenset(("i", "i'd", "i'll", "i'm", "i've"))
 
@@ -87,10 +86,10 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
     has_group = any(entry.is_for_group and entry.order for entry in entries)
     for talk, place in _placed(found, entries, chat):
         doubt = doubt_about(talk, Setting(place, turn, targets, chat)) or _unread_mention(found, talk, place)
-        if not doubt and _is_listed_with(talk, entries):
+        if not doubt and (_is_listed_with(talk, entries) or (place != "signature" and _qualifies(talk, entries))):
             doubt = Doubt("unread", f'"{talk.typed}" was not understood.')
         below = entries[bisect_left(starts, talk.stop) :]
-        if not doubt and chat and below and talk.words and _is_wrapped(found.text, talk.stop - 1, below[0]):
+        if not doubt and chat and below and talk.words and is_wrapped(found.text, talk.stop - 1, below[0]):
             doubt = Doubt("unfinished", f'"{talk.typed}" may go on in the next line.')
         if doubt and talk.words:
             _raise(reading, found.text, talk, doubt, below, chat)
@@ -115,8 +114,8 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
             goes_on = found.text.word(talk.start).islower() and len(talk.words) > 4
             entries[-1].is_faint |= goes_on or talk.has("time") or talk.keys[:1] in (["with"], ["for"])
     if chat:
-        _mind_comments(found.text, entries, found.reads)
-        _mind_asterisks(found.text, entries)
+        mind_comments(found.text, entries, found.reads)
+        mind_asterisks(found.text, entries)
     _mind_spared(found, reading)
     _mind_sequence(found, entries)
     if is_chatty and len(entries) == 1 and entries[0].is_faint and (is_retold or not entries[0].is_full):
@@ -245,6 +244,15 @@ def _is_listed_with(talk: Talk, entries: Sequence[Entry]) -> bool:
     return has_neighbour and is_whole and bool(talk.names or not talk.has("social", "phrase")) and len(talk.words) > 1
 
 
+def _qualifies(talk: Talk, entries: Sequence[Entry]) -> bool:
+    """Whether it has a word that the order above it could take, as "Repeat." and "where he hides" do."""
+    above = next((entry for entry in reversed(entries) if entry.stop <= talk.start), None)
+    if not (above and above.form and above.order != End()) or len(talk.words) > 6:
+        return False
+    has_option = any(talk.terms.ends(at, *talk.terms.scope.options) for at in talk.words[:1])
+    return has_option or any(is_choice(above, phrase) for phrase in talk.phrases)
+
+
 def _unread_mention(found: Findings, talk: Talk, place: Place) -> Doubt | None:
     """A game whose verbs read their own text has no scope, and says itself what touches it."""
     if place != "signature" and talk.words and found.mentions(talk.typed):
@@ -305,77 +313,6 @@ def _governed(text: Text, talk: Talk, below: Sequence[Entry]) -> list[Entry]:
         governed.append(entry)
         at = entry.stop
     return governed
-
-
-def _is_wrapped(text: Text, last: int, entry: Entry) -> bool:
-    """Whether an entry may be the tail of the words that end at token `last`."""
-    above = text.line_of(last)
-    is_next = entry.start == last + 1 and text.opens_line(entry.start) and entry.line == text.tokens[last].line + 2
-    return is_next and _is_tail(above.text, text.lines[entry.line - 1].text)
-
-
-def _is_tail(above: str, below: str) -> bool:
-    return below[:1].islower() and above.rstrip()[-1:] not in ".!?)" and is_full(above, below)
-
-
-def _mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], object]) -> None:
-    """A mail program wraps a comment like any line, and a player may use one as a heading."""
-    # Many comments are a letter's template, whose lines are whole.
-    is_file = sum(line.comment is not None and line.first == line.stop for line in text.lines) > 3
-    heading, by_line = "", dict[int, list[Entry]]()
-    for entry in entries:
-        by_line.setdefault(entry.line - 1, []).append(entry)
-    for number, line in enumerate(text.lines):
-        above = text.lines[number - 1] if number else line
-        words = keys_of((above.comment or "")[-200:]) if number else ()
-        is_tail = bool(words and line.text.strip() and not line.is_item) and (
-            (words[-1] in UNFINISHED and line.text[:1].islower()) or _is_tail(above.text, line.text)
-        )
-        # A hint's reasons are whole lines, and say nothing of the orders below them.
-        is_tail = is_tail and not is_file and not above.text.lstrip().startswith(WHY)
-        for entry in by_line.get(number, ()):
-            if entry.order and line.comment and reads(line.comment.strip().removeprefix("and ")[:200]):
-                entry.doubt("unread", 'What follows "//" is a comment, though it looks like an order.')
-            is_denied = keys_of((line.comment or "")[:20])[:1] in (
-                ("no",),
-                ("nope",),
-                ("nah",),
-                ("not",),
-                ("only",),
-                ("if",),
-            )
-            if (
-                entry.order
-                and line.comment
-                and (is_denied or _kinds(line.comment) & {"correction", "deferral", "time"})
-            ):
-                entry.doubt("correction", "Its comment may take it back, or put it off.")
-            if entry.order != End() and (is_tail or heading):
-                entry.order = entry.order if is_tail and words[-1] not in UNFINISHED else None
-                entry.doubt("unfinished", "It may be part of the comment above it.")
-        if line.comment is not None and line.first == line.stop and not line.text.lstrip().startswith(WHY):
-            is_short = 1 < len(keys_of(line.comment[:200])) < 7 or line.comment.rstrip().endswith(":")
-            heading = (
-                line.comment
-                if is_short and _kinds(line.comment) & {"deferral", "time", "negation", "condition"} and not is_file
-                else ""
-            )
-        elif line.is_blank:
-            heading = ""
-
-
-def _mind_asterisks(text: Text, entries: Sequence[Entry]) -> None:
-    """In chat, "*Archer to a9" corrects the line above. Several asterisks are bullets, or bold type."""
-    starred = [number + 1 for number, line in enumerate(text.lines) for _ in range(line.text.count("*"))]
-    if len(starred) == 1 and not text.lines[starred[0] - 1].text.lstrip().startswith("* "):
-        for entry in (entry for entry in entries if entries[0].line < entry.line == starred[0]):
-            if "*" in (line := text.lines[entry.line - 1].text.strip())[0] + line[-1]:
-                entry.doubt("correction", "Its asterisk may mean that it corrects the order above it.")
-
-
-def _kinds(comment: str) -> set[str]:
-    tokens = Text([comment[:200]]).tokens
-    return {sense.kind for at in range(len(tokens)) for _, sense in smalltalk.lexicon().find(tokens, at, len(tokens))}
 
 
 def _overlap(name: object, other: object) -> bool:

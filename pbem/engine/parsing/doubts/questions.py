@@ -17,6 +17,8 @@ def is_question(text: Text, start: int, stop: int, after: int) -> bool:
     keys = [token.key for token in text.tokens[start:stop]]
     # "Should it survive, attack again"
     is_other = (keys[0] == "should" and "," in keys) or keys[:2] == ["would", "like"]
+    if keys[0] == "will" and (keys[1:2] in (["my"], ["the"]) or text.word(start + (stop > start + 1))[0].isupper()):
+        return True
     if keys[:3] == ["let", "me", "know"] and not _ASKING.isdisjoint(keys):
         return True
     return any(token.key == "?" for token in text.tokens[stop:after]) or (keys[0] in _ASKING and not is_other)

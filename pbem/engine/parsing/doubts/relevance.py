@@ -108,12 +108,24 @@ def _code(talk: Talk, setting: Setting) -> str:
         return "question"
     if len(parts := talk.parts()) > _MOST_PARTS:
         return "unread"
+    if place == "opening" and not (talk.is_attached or talk.names) and (kind := _reservation(talk)):
+        return kind
     parts = [part for part in parts if not (_is_reckoning(part) or _is_news(part, setting))]
     for part in parts:
         if code := _governing(part, talk, setting):
             return code
     is_unread = any(_may_be_order(part, talk, setting) or _is_afterthought(part, talk, setting) for part in parts)
     return "unread" * is_unread
+
+
+def _reservation(talk: Talk) -> str:
+    """A sentence above the orders that is not plainly sociable, and denies or awaits something, may be about them."""
+    is_bound = talk.classes.get("condition", "only").lower() != "only" and "go" not in talk.keys
+    is_sociable = talk.has("phrase") or (talk.has("social") and not is_bound)
+    is_own_affair = remarks.own_verb(talk.terms, talk.start, talk.stop) is not None and not is_bound
+    if is_sociable or is_own_affair or talk.is_exclaimed or remarks.is_past(talk.terms, talk.words[:3]):
+        return ""
+    return talk.first_of(*["condition"] * is_bound, "negation", "time")
 
 
 def _is_reckoning(part: Talk) -> bool:
@@ -147,6 +159,12 @@ def _of_reason(talk: Talk, setting: Setting) -> str:
     is_harmless = talk.keys[0] in phrases(PURPOSES) and len(talk.names) == 1 and len(talk.keys) < 5
     # In "so that it can shoot next turn", it is the shot that is for later.
     has_verb = remarks.own_verb(talk.terms, talk.start - 1, talk.stop) is not None
+    has_verb &= talk.terms.text.tokens[talk.start - 1].key != "to" or talk.keys[0] not in (
+        "set",
+        "happen",
+        "start",
+        "leave",
+    )
     is_harmless |= has_verb and talk.classes.get("time", "").lower() in ("next turn", "next round")
     doubting = talk.first_of(*["correction"] * (not talk.may_only_compare), "condition", *["time"] * (not is_harmless))
     return doubting or "unread" * bool((is_order or is_for_another) and not is_harmless)

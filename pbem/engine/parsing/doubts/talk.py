@@ -244,7 +244,7 @@ class Talk:
         return (
             opening in ("sent from", "sent via", "sent with", "get outlook")
             and len(self.words) < 7
-            and not (self.names or self.has("deferral"))
+            and not (self.names or self.has("deferral", "negation"))
         )
 
     @property
@@ -260,6 +260,7 @@ class Talk:
         """Whether it is such as "Here are my orders for turn 3"."""
         is_counted = turn is not None and any(key.isdigit() or key in ("turn", "round") for key in self.keys)
         is_other = "game" in self.keys and not {"first", "second", "third", "next", "new"}.isdisjoint(self.keys)
+        is_other |= "one" in self.keys and not {"next", "following"}.isdisjoint(self.keys)
         is_later = (
             is_other or self.has("time", "deferral") or (is_counted and any(number != turn for number in self.numbers))
         )

@@ -1,18 +1,18 @@
 """Turn the clauses of one sentence into entries. The grammar of `if` is strict: anything loose in it is a doubt."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
 from typing import Any, cast
 
 from msgspec.structs import replace
 
 from pbem.engine.orders import End, UnreadableOrder
 from pbem.engine.parsing.declarations import Declarations
-from pbem.engine.parsing.english import BESIDE, phrases
+from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause
 from pbem.engine.parsing.reading import Entry
-from pbem.engine.parsing.scope import LIKELY, PLAYER, Noun
+from pbem.engine.parsing.scope import LIKELY, Noun
 from pbem.engine.parsing.sentences.context import A_PART_MISSING, NOT_WHO
+from pbem.engine.parsing.sentences.lookalikes import is_phrase, other_sense
 from pbem.engine.parsing.sentences.parser import Placed
 from pbem.engine.parsing.shared import HOLD
 from pbem.engine.parsing.text import echo
@@ -22,14 +22,6 @@ from pbem.engine.parsing.words.slips import is_english
 from pbem.engine.records import Correction, Order
 
 _WISHES = "let 's", "lets", "time to", "want to", "need to"
-_BESIDE_A_NAME = frozenset(
-    phrases("and | then | so | ok | okay | please | pls | plz | the | my | first | also | end | done")
-)
-_ENDS_OR_REMARKS = frozenset(phrases("that should do it | ready for battle/action/war | ready to go | good to go"))
-# Their past tense is spelt the same.
-_PAST_TOO = frozenset(phrases("hit | put | cast | set | let | cut | split"))
-_TO_THE_TABLE = frozenset(("greeting", "sign-off", "filler", "request"))
-_BESIDE = frozenset(phrases(BESIDE))
 _LOOSE_IF = 'The form is "if CONDITION then ORDER", with "else ORDER" if you like, as a sentence of its own.'
 
 
@@ -143,59 +135,14 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
         entry.doubt("unsure", "It is in brackets, so it may be only a remark.")
     elif "but" in part.leads and not is_first and not clause.spared and clause.built not in ([], [End()], [HOLD]):
         entry.doubt("unsure", 'After "but", it may change the order before it.')
-    elif clause.is_everyday and _is_phrase(text, clause):
+    elif clause.is_everyday and is_phrase(text, clause):
         entry.doubt("unsure", "It may be only a turn of phrase.")
     elif "hedge" in part.leads and "<request>" in clause.noise:
         entry.doubt("unsure", "It may say only what could be done.")
-    elif doubt := _other_sense(text, part, nouns):
+    elif doubt := other_sense(text, part, nouns):
         entry.doubt("unsure", doubt)
     elif "<should>" in clause.noise and "<filler>" in clause.noise:
         entry.is_faint = True
-
-
-def _other_sense(text: Text, part: Placed, nouns: Sequence[Noun]) -> str:
-    """What else a clause may be, by the words just round it."""
-    clause, tokens = part.clause, text.tokens
-    line = text.line_of(clause.start)
-    before = [token.key for token in tokens[max(line.first, clause.start - 2) : clause.start]]
-    own, after = ([t.key for t in tokens[a:b]] for a, b in ((clause.start, clause.stop), (clause.stop, line.stop)))
-    after = list(takewhile(lambda key: key not in ".!?", after))
-    if clause.built == [End()]:
-        is_aside = clause.previous and clause.is_faint and clause.verb in _ENDS_OR_REMARKS
-        is_aside = is_aside or (clause.is_faint and after[:1] in (["lol"], ["haha"]) and "i'm" in own)
-        is_aside = is_aside or (clause.previous and "there" in own and before[-1:] == ["and"])
-        return "It may not be meant to end the turn." * bool(is_aside)
-    if "could" in own[1:] and "please" not in (*own, *after):
-        return "It may say only what could be done."
-    if before[-1:] == ["i"] and clause.verb in _PAST_TOO and not {"was", "were", "had"}.isdisjoint(after):
-        return "It may only tell what was done."
-    if PLAYER in part.leads and before[-1:] == [","] and not (clause.subjects or part.leads & _TO_THE_TABLE):
-        return "It may be said to the other player."
-    is_hesitant = any(pair[0] == "," and pair[1] in ("er", "um", "uh", "erm") for pair in pairwise(own))
-    if is_hesitant and any(len(each) > 1 for each in clause.fills.values()):
-        return "What follows the pause may correct what is before it."
-    is_inherited = any("inherited" in noun.marks and noun.kind in clause.scope.pieces for noun in clause.subjects)
-    if is_inherited and before[-1:] in (["i"], ["i'll"]) and clause.previous and clause.previous.form is clause.form:
-        return NOT_WHO
-    is_beside = any(marker in _BESIDE for marker in clause.markers.values())
-    if (
-        is_beside
-        and "passed" not in clause
-        and not clause.scope.kinds.get(clause.fills.get("goal", nouns)[-1].kind, True)
-    ):
-        return "It may mean that place, or one beside it."
-    return ""
-
-
-def _is_phrase(text: Text, clause: Clause) -> bool:
-    """Whether there is more to it than its verb and names, as in "time to sleep" and "kill me now"."""
-    start, stop, tokens = clause.start, clause.stop, text.tokens
-    before = [tokens[start - 1].key] if not text.opens_line(start) else []
-    after = [tokens[stop].key] if not text.opens_line(stop) else []
-    if any(key.isalpha() and key not in _BESIDE_A_NAME for key in before + after):
-        return True
-    words = [token.key for token in tokens[start:stop] if token.key.isalpha() and token.key not in _BESIDE_A_NAME]
-    return len(words) > len(clause.verb.split()) + sum(map(len, clause.fills.values()))
 
 
 def _is_vague(clause: Clause, nouns: Sequence[Noun]) -> bool:

@@ -129,8 +129,8 @@ CLASSES = {
         until till til when whenever whichever after before first | in case | as long/soon as | subject to""",
     "modal": """might would could should may probably thinking think thought guess plan plans planning planned i'd
         almost""",
-    "time": """later tomorrow tonight yet soon yesterday monday tuesday wednesday thursday friday saturday sunday
-        | next/last/following/another turn/round/go/time/week | last game | next move
+    "time": """later tomorrow tmrw tmr tonight yet soon yesterday monday tuesday wednesday thursday friday saturday
+        sunday | next/last/following/another turn/round/go/time/week | last game | next move
         | next few | final turn/round/move | in a turn/round/while | turns
         | rounds | save | saving""",
     "report": """said says say told tells tell wrote writes typed asked asks reckons thinks wants according claims
@@ -218,8 +218,9 @@ def is_reckoning(words: list[str]) -> bool:
     words = " ".join(words).replace("me out of", "me").split()
     others = [word for word in words if not word.isdigit() and word not in _SUMS]
     has_verb = bool({"cost", "costs", "leaves", "leaving", "takes", "should", "that", "i", "is", "me"} & set(words))
-    is_sum = not _SUMS.isdisjoint(words) or (words[:1] == ["that"] and "think" in words)
-    is_total = "all" in words or "use" in words[:1] or words[-2:] == ["is", "enough"]
+    is_guess = words[:1] == ["that"] and "think" in words and words[1:3] != ["should", "be"]
+    is_sum = not _SUMS.isdisjoint(words) or is_guess
+    is_total = "all" in words or "use" in words[:1] or words[-2:] in (["is", "enough"], ["be", "enough"])
     return is_sum and has_verb and not is_total and _ROUND_SUMS.issuperset(others)
 
 

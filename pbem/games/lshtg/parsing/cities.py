@@ -77,6 +77,8 @@ def _queue(clause: Clause) -> list[Order] | None:
     )
     if len({noun.value for noun in made}) < len(made) < 3:
         clause.doubt = "It names one type twice, so the second may correct the first."
+    if repeats and len(made) > 1 and "<filler>" in clause.noise:
+        clause.doubt = "It is taken to repeat them all, and may mean only the last."
     if "up" in clause.noise and any(marker == "to" for marker in clause.markers.values()):
         clause.doubt = '"Up to" may mean a total.'
     is_more = any("more" in noun.marks for noun in made) or "+" in clause.noise or clause.verb in ("+", "add")
