@@ -29,7 +29,7 @@ _BYTES_A_UNIT = 150
 class Effort:
     """How hard the search tries. A unit of `work` is one step of the rules, and the default takes about a second.
 
-    A plan is tried in at most `trials` games. In each, `bot` gives at most `lookahead` more answers, for any seat.
+    A plan is tried in at most `trials` games. In each, `bot` finishes the turn and plays `lookahead` more, of any seat.
     """
 
     work: int = 12_000
@@ -107,10 +107,13 @@ class _Search:
 
     def _played_on(self, run: "_Trial", plan: Sequence[Order]) -> float:
         play = run.answer(self.seat, plan)
-        for _ in range(self.effort.lookahead):
-            if not run.prompts or self.seat in run.out:
+        mover, passes = self.seat, 0
+        while run.prompts and self.seat not in run.out:
+            seat, pace = run.prompts[0].question.seat, run.prompts[0].question.pace
+            if pace == "turn" and seat != mover:
+                mover, passes = seat, passes + 1
+            if passes > self.effort.lookahead:
                 break
-            seat = run.prompts[0].question.seat
             self.spend(self.view_cost)
             play = run.answer(seat, self.rules.bot(_MeteredDesk(**vars(Desk.of(play, seat)), search=self)))
         if run.ending:

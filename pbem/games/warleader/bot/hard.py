@@ -1,22 +1,22 @@
 """The hard bot's turn. It plans its moves twice, and sees how the fighting went before it advances."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from random import Random
 
 from msgspec.structs import replace
 
-from pbem.engine import Desk, End, Order
+from pbem.engine import Desk, Effort, End, Order
 from pbem.games.warleader.bot import bot, standing_orders
 from pbem.games.warleader.bot.chances import Fighter
 from pbem.games.warleader.bot.strategy import Strategy
 from pbem.games.warleader.bot.tactics import GroupAppraisal
 from pbem.games.warleader.bot.threats import Threats
 from pbem.games.warleader.bot.turn_plan import TurnPlan
-from pbem.games.warleader.bot.weights import HARD, Weights
+from pbem.games.warleader.bot.weights import HARD, NORMAL, Weights
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.hexes import Direction, Hex
-from pbem.games.warleader.model.state import Unit
+from pbem.games.warleader.model.state import Given, Standing, State, Unit
 from pbem.games.warleader.model.view import View
 from pbem.games.warleader.rules import movement
 from pbem.games.warleader.rules.queries import LEADER_REACH, enemy_distance, has_room, support, total
@@ -24,10 +24,34 @@ from pbem.games.warleader.rules.turn import TURN
 
 # With an enemy this near, it is worth keeping together.
 NEAR = 9
+# With no greater lead than this, on either side, the last turn may decide the game.
+CLOSE = 7
+# Other ways to play that turn: for objectives alone, for Casualties alone, at any risk, and at none.
+LAST_TURNS = (
+    HARD._replace(last_prize=900),
+    HARD._replace(last_prize=40),
+    HARD._replace(retaliation=0.3, caution_ahead=0, caution_late=0, last_prize=400),
+    HARD._replace(retaliation=3, caution_ahead=100, caution_late=100, last_prize=400, guarding=1),
+    NORMAL,
+)
+EFFORT = Effort(work=25_000, trials=40)
 
 
-def plans(desk: Desk[View], random: Random) -> list[list[Order]]:
-    return [answer(desk, HARD)]
+def plans(desk: Desk[View], random: Random) -> Iterator[list[Order]]:
+    """Earlier in a game, the dice to come would drown the difference between two plans."""
+    yield answer(desk, HARD)
+    ours, theirs = (side.points for side in desk.view.sides)
+    if desk.view.turn.number == desk.setup.data.scenario.turns and abs(ours - theirs) <= CLOSE:
+        yield from (answer(desk, weights) for weights in LAST_TURNS)
+
+
+def guess(desk: Desk[View], random: Random) -> State:
+    """The only secrets are the enemy's standing orders, which are taken to be the normal bot's."""
+    state: State = desk.imagine()
+    for seat in (0, 1):
+        if state.standing[seat] is None:
+            state.standing[seat] = Standing(tuple(Given(clause, 0) for clause in standing_orders(state, seat)))
+    return state
 
 
 def answer(desk: Desk[View], weights: Weights) -> list[Order]:
@@ -64,8 +88,7 @@ class _Settled(GroupAppraisal):
         value = super()._position(hex)
         if self.is_near:
             away = min((self.board.distance(hex, leader) for leader in self.leaders), default=0)
-            beside = sum(near in self.troops for near in self.board.neighbours[hex].values())
-            value += int(self.weights.company * min(2, beside) - self.weights.straying * max(0, away - LEADER_REACH))
+            value -= int(self.weights.straying * max(0, away - LEADER_REACH))
         return value
 
 

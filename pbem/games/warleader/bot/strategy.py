@@ -68,7 +68,7 @@ def _goals(state: State, seat: Seat, left: int, weights: Weights, *, leads: bool
     leaders = [unit.hex for unit in state.army(seat) if unit.stands and state.figures(unit).role == "leader"]
     for unit in (unit for unit in troops if unit.id not in found):
         figures = state.figures(unit)
-        near = [hex for hex in threats if board.distance(unit.hex, hex) <= figures.mf + 1]
+        near = [hex for hex in threats if board.distance(unit.hex, hex) <= figures.mf + weights.hunting]
         if unit.status != "fit" and leaders and left:
             choices, slack = leaders, LEADER_REACH
         elif leads and state.objectives and not figures.is_being:

@@ -16,6 +16,8 @@ from pbem.games.warleader.rules import combat, fire, melee, opening
 from pbem.games.warleader.rules.queries import LEADER_REACH, enemy_distance, is_engaged, sees
 from pbem.games.warleader.rules.routes import Routes, Way
 
+# As a percentage of one round of melee.
+ADVANCE_ROUNDS = 50
 # An IC with this much AF is there to fight.
 HEROIC = 3
 
@@ -128,7 +130,7 @@ class GroupAppraisal(Appraisal):
         # Once the fighting is over, a place offers only the melee of the enemy's turn.
         self.advancing = self.state.turn.phase == "advance"
         if self.advancing:
-            self.rounds = 0 if strategy.last_word else int(self.weights.advance_rounds)
+            self.rounds = 0 if strategy.last_word else ADVANCE_ROUNDS
         self.approaches = {near for hex in self.prizes for near in self.board.neighbours[hex].values()}
         self.can_shoot = bool(self.figures.fire) and not unit.done.fired and "spent" not in unit.markers
         self.unmoved = [each for each in self.troops.values() if each.lead.status == "fit" and not each.lead.done.moved]
@@ -233,7 +235,8 @@ class IndividualAppraisal(Appraisal):
             # Two Retreat Phases come before its rally.
             for _ in range(2):
                 hex = self.board.neighbours[hex].get(OPPOSITE[opening.forward(self.unit.seat)], hex)
-        return hex, need + {"fit": 0, "shaken": 35 * (away > 1), "broken": 70}[troop.lead.status]
+        rally = {"fit": 0, "shaken": 35 * (away > 1), "broken": 70}[troop.lead.status]
+        return hex, need + int(self.weights.rallying * rally)
 
     def promise(self, hex: Hex) -> int:
         value = sum(need for at, need in self.needs if self.board.distance(hex, at) <= LEADER_REACH)
@@ -241,7 +244,8 @@ class IndividualAppraisal(Appraisal):
         escort = self.troops.get(hex)
         if escort and escort.lead.stands:
             joined = replace(escort, af=escort.af + self.me.af)
-            return value + 8 + 2 * (self.blow(joined) - self.blow(escort)) + 15 * (self.figures.af >= HEROIC)
+            value += int(self.weights.escort)
+            return value + 2 * (self.blow(joined) - self.blow(escort)) + 15 * (self.figures.af >= HEROIC)
         return value - 40 * bool(self.threats.beside(hex))
 
     def value(self, hex: Hex, facing: Direction) -> int:

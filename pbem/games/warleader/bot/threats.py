@@ -45,7 +45,7 @@ class Threats:
     def fighter(self, stack: Sequence[Unit]) -> Fighter:
         state, weights, found = self.state, self.weights, chances.fighter(self.state, stack)
         fit = weights.last_fit if state.turn.number == state.data.scenario.turns else 1
-        factor = {"fit": fit, "shaken": weights.shaken, "broken": weights.broken}.get(found.lead.status, 1)
+        factor = {"fit": fit, "broken": weights.broken}.get(found.lead.status, 1)
         if found.lead.seat != self.seat and not state.figures(found.lead).is_group:
             factor *= weights.enemy_individual
         return found if factor == 1 else replace(found, stake=int(found.stake * factor))

@@ -24,9 +24,8 @@ class Weights(NamedTuple):
     answer: float = 1
     enemy_shots: float = 1
     enemy_charges: float = 0
-    # As a percentage of one round, since a melee goes on in the enemy's turn. The second is for the Advance Phase.
+    # As a percentage of one round, since a melee goes on in the enemy's turn.
     rounds: float = 150
-    advance_rounds: float = 50
     # The enemy's blow in a melee, and how much less it counts for each friend that can join in.
     retaliation: float = 1
     helper: float = 0.25
@@ -37,23 +36,63 @@ class Weights(NamedTuple):
     silencing: float = 15
     digging: float = 12
     cutting_off: float = 40
-    # With the enemy near: each hex beyond a Leader's reach, and each of two friends alongside.
+    # With the enemy near, each hex beyond a Leader's reach.
     straying: float = 0
-    company: float = 0
     # How much a hex's distance from the middle of the army counts in choosing it as a goal.
     massing: float = 0
     # A GC sets out for an objective when it has fewer turns than this to spare.
     head_start: float = 99
-    # A Casualty to a unit that is already Shaken or Broken, to an enemy IC, and to a Fit unit in the last turn.
-    shaken: float = 1
+    # A Casualty to a unit that is already Broken, to an enemy IC, and to a Fit unit in the last turn.
     broken: float = 1
     enemy_individual: float = 1
     last_fit: float = 1
     # The danger to an IC of its own.
     fear: float = 1
+    # What a Leader does for a GC that must rally, and what an escort does for an IC.
+    rallying: float = 1
+    escort: float = 8
+    # It goes for an enemy within this many hexes more than its move.
+    hunting: float = 1
     # How many of the likeliest hexes are weighed in full.
     shortlist: int = 10
 
 
 NORMAL = Weights()
-HARD = Weights()
+# Found by playing the normal bot and a rush some thousands of times, with every weight varied at random.
+HARD = Weights(
+    last_prize=240,
+    late_prize=230,
+    early_prize=44,
+    guarding=0.7,
+    facing_prize=0.6,
+    pull_ahead=6,
+    pull_behind=11,
+    pull_late=14,
+    caution_ahead=38,
+    caution_behind=19,
+    caution_late=12,
+    gang=0.8,
+    answer=1.4,
+    enemy_shots=1.3,
+    enemy_charges=0.7,
+    rounds=194,
+    retaliation=1.1,
+    helper=0.13,
+    shots=1.6,
+    boldness=5,
+    rally=53,
+    silencing=17,
+    digging=7,
+    cutting_off=45,
+    straying=9,
+    massing=1.5,
+    head_start=2.1,
+    broken=0.6,
+    enemy_individual=1.1,
+    last_fit=0.6,
+    fear=0.9,
+    rallying=0.8,
+    escort=6,
+    hunting=1.7,
+    shortlist=12,
+)
