@@ -30,11 +30,13 @@ class Effort:
     """How hard the search tries. A unit of `work` is one step of the rules, and the default takes about a second.
 
     A plan is tried in at most `trials` games. In each, `bot` finishes the turn and plays `lookahead` more, of any seat.
+    Another plan must beat the first by `margin` standard errors.
     """
 
     work: int = 12_000
     trials: int = 200
     lookahead: int = 100
+    margin: float = 1
 
 
 class Searchable(Protocol):
@@ -69,7 +71,7 @@ def best_plan(desk: Desk[Any], plans: Sequence[Sequence[Order]], effort: Effort,
         return plans[0]
     best = max(rivals, key=lambda index: sum(scores[index]))
     gains = [its - first for its, first in zip(scores[best], scores[0], strict=True)]
-    return plans[best] if fmean(gains) > stdev(gains) / sqrt(len(gains)) else plans[0]
+    return plans[best] if fmean(gains) > effort.margin * stdev(gains) / sqrt(len(gains)) else plans[0]
 
 
 class _Exhausted(Exception):
