@@ -48,7 +48,7 @@ class Style:
 
 
 EASY, NORMAL = Style(is_easy=True), Style()
-HARD = Style(miners=100, hiring_cities=3, working_cities=20, fliers=300)
+HARD = Style(miners=100, hiring_cities=3, working_cities=20, fliers=700)
 
 
 class TurnPlan(Planner):
