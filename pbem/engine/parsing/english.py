@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from sys import intern
 
 __all__ = [
@@ -31,6 +32,12 @@ __all__ = [
 
 def phrases(text: str) -> list[str]:
     """Those of a list such as "to | next to". Words in [brackets] may be left out, and a/b is either word."""
+    return list(_phrases(text))
+
+
+# Forms ask for the same lists at each clause.
+@lru_cache(maxsize=128)
+def _phrases(text: str) -> list[str]:
     return [intern(phrase) for part in text.split("|") for phrase in _spelt_out(" ".join(part.split())) if phrase]
 
 
