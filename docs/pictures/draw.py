@@ -21,7 +21,7 @@ def draw(ruleset: str, seats: int, seed: int, turn: int) -> bytes:
     while (seat := match.asked[0]) != 0 or rules.turn(match.game.desk(seat).view) < turn:
         match.play(seat, rules.bot(match.game.desk(seat)))
     game, desk = match.game, match.game.desk(0)
-    lately = match.links[game.table.last_answers[0] - 1 :]
+    lately = match.links[game.admin.last_answers[0] - 1 :]
     facts = [fact for link in lately for fact in seen_by(Reader(0), game, link).facts]
     picture = rules.picture(replace(desk, setup=structs.replace(desk.setup, names=NAMES[:seats])), facts)
     assert picture

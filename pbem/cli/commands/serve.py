@@ -14,7 +14,7 @@ from dataclasses import replace
 import click
 from aiohttp import web
 
-from pbem.cli import data_folder, logs
+from pbem.cli import data_folder, heap, logs
 from pbem.cli import settings as configuration
 from pbem.cli.listeners import bind, open_mail_listeners, place
 from pbem.cli.private_files import write_privately
@@ -24,12 +24,11 @@ from pbem.cli.settings import TOKEN_DELAY, Settings
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import installed
 from pbem.mail.inbound.intake import Intake
-from pbem.mail.letters.pictures import PictureRenderer
 from pbem.mail.letters.writer import LetterWriter
 from pbem.mail.outbound.outbox import Outbox
 from pbem.mail.outbound.relay import Maildir
 from pbem.service.core import Service
-from pbem.service.pictures.png import RASTERISER
+from pbem.service.pictures.png import rasterised
 from pbem.service.recovery import integrity, retries
 from pbem.service.scheduling import sweep
 from pbem.service.transactions.notifier import Notifier, notified
@@ -58,6 +57,7 @@ BREATH = 0.02
 def serve() -> None:
     """Run the service: the pages, the HTTP API, incoming mail, letters, bots and deadlines."""
     settings = configuration.load()
+    heap.share()
     service = settings.open(create=True)
     share_the_interpreter()
     try:
@@ -106,16 +106,16 @@ async def _serve(settings: Settings, service: Service, token: _OperatorToken) ->
     service.store.on_write = notifier.notify
     intake = Intake(service, settings.address)
     writer = LetterWriter(service, settings.address, settings.operator)
-    renderer = PictureRenderer(RASTERISER if settings.pictures else None)
+    rasteriser = rasterised if settings.pictures else None
     outbox = Outbox(
-        service, settings.address, settings.transport, settings.signer(), renderer, settings.letters_a_day, LINGER
+        service, settings.address, settings.transport, settings.signer(), rasteriser, settings.letters_a_day, LINGER
     )
 
     def clerk() -> bool:
         sweep.beat(service)
         return sweep.sweep(service)
 
-    async with renderer.standing_by(), AsyncExitStack() as stack:
+    async with AsyncExitStack() as stack:
         stack.push_async_callback(outbox.close, GRACE)
         maildir = transport.folder if isinstance(transport := settings.transport, Maildir) else None
         app = application(service, token, notifier, settings.operator, maildir)
@@ -147,6 +147,7 @@ async def _serve(settings: Settings, service: Service, token: _OperatorToken) ->
             token.follow,
         )
         workers = [asyncio.create_task(_work(notifier, job)) for job in jobs]
+        stack.callback(asyncio.create_task(heap.keep_trimmed()).cancel)
         stack.callback(asyncio.create_task(_check_games(settings, service)).cancel)
         _announce(settings, settings.public_url or url, channels, Site(service, token).operator_pass)
         log.info("Started, on %s.", service.store)

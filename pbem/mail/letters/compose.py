@@ -8,18 +8,21 @@ from dataclasses import dataclass
 from datetime import datetime
 from email import policy
 from email.headerregistry import Address
-from email.message import EmailMessage
+from email.message import EmailMessage, Message
 from email.utils import format_datetime
 
 from pbem.engine.render.report import Attachment, Section, as_text, attachments
 from pbem.mail.addresses import Mailbox
 from pbem.mail.letters.html_part import page
-from pbem.mail.letters.pictures import WIDE, enclose
+from pbem.mail.letters.mime_parts import binary, multipart, named, text, written
+from pbem.mail.letters.pictures import enclosed
 from pbem.mail.reading import stamped
 from pbem.storage.rows import Letter
 
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 _SQUEEZED_FROM = 1_000_000
+# At the usual line length the email package would mangle long ids and URLs.
+_WIDE = policy.SMTP.clone(max_line_length=998)
 
 
 @dataclass(frozen=True)
@@ -65,19 +68,25 @@ def compose(
         message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     message["Auto-Submitted"] = "auto-replied" if threading.answers else "auto-generated"
     message["X-Auto-Response-Suppress"] = "All"
-    message.set_content(as_text(sections) + "\n", cte="quoted-printable")
-    html, overflow = page(sections)
-    message.add_alternative(html, subtype="html", cte="quoted-printable")
-    enclose(list(message.iter_parts())[-1], sections)
-    for file in [*attachments(sections), *overflow]:
-        if file.template:
-            message.add_attachment(stamped(file.text), filename=_file_name(file), cte="quoted-printable")
-        elif len(data := file.text.encode()) < _SQUEEZED_FROM:
-            message.add_attachment(data, "application", "octet-stream", filename=file.name)
-        else:
-            message.add_attachment(gzip.compress(data), "application", "gzip", filename=f"{file.name}.gz")
+    head = b"".join(_WIDE.fold_binary(name, value) for name, value in message.raw_items())
+    raw = head + b"MIME-Version: 1.0\r\n" + written(_body(sections))
     mark = threading.id.strip("<>").partition("@")[0]
-    return Letter(to, addressed(message.as_bytes(policy=WIDE), to), written=now.timestamp(), mark=mark)
+    return Letter(to, addressed(raw, to), written=now.timestamp(), mark=mark)
+
+
+def _body(sections: Sequence[Section]) -> Message:
+    html, overflow = page(sections)
+    pictured = multipart("related", text("html", html), enclosed(sections))
+    words = multipart("alternative", text("plain", as_text(sections) + "\n"), [pictured])
+    return multipart("mixed", words, [*map(_attached, [*attachments(sections), *overflow])])
+
+
+def _attached(file: Attachment) -> Message:
+    if file.template:
+        return named(text("plain", stamped(file.text)), "attachment", _file_name(file))
+    if len(data := file.text.encode()) < _SQUEEZED_FROM:
+        return named(binary("application/octet-stream", data), "attachment", file.name)
+    return named(binary("application/gzip", gzip.compress(data)), "attachment", f"{file.name}.gz")
 
 
 def addressed(raw: bytes, to: str) -> bytes:

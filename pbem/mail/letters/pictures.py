@@ -4,33 +4,32 @@ A letter is stored with its map in text and the picture's SVG beside it. Only as
 work on moves and incoming mail, does a PNG take the place of both. If none can be made, the text map stays.
 """
 
-import asyncio
+import binascii
 import gzip
 import hashlib
 import logging
 import re
-import subprocess
-import time
-from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
-from email import policy
-from email.message import EmailMessage, MIMEPart
-from email.parser import BytesParser
-from typing import Any
+from collections.abc import Callable, Sequence
+from email.message import Message
+from email.parser import BytesHeaderParser
+from functools import partial
+from typing import TypeAlias
 
 from pbem.engine.render.picture import Picture
 from pbem.engine.render.report import Section, is_sketch
 from pbem.history.reports.briefing import STORY
-from pbem.service.pictures.png import PATIENCE, RASTERISER, checked_png
+from pbem.mail.letters.mime_parts import binary, joined, named, text, with_id, written
 
 log = logging.getLogger(__name__)
 
-# At the usual line length the email package would mangle long ids and URLs.
-WIDE = policy.SMTP.clone(max_line_length=998)
-# After a timeout, letters go without pictures for so many seconds, so that they do not each wait their turn.
-REST = 300.0
 _SVG = "application/x-pbem-svg+gzip"
+# No text can pass for this, since bodies have each "=" encoded, and a header's value never starts a line.
+_RELATED = re.compile(rb'\nContent-Type: multipart/related;\s+boundary="([^"]+)"\r\n\r\n')
+_PLACE = re.compile(
+    r'<!--picture (?P<img><img src="cid:(?P<id>[^"]+)"[^>]*>)-->(?P<sketch>.*?)<!--end of sketch-->', re.S
+)
+
+Rasteriser: TypeAlias = Callable[[str], bytes]
 
 
 class Illustrated(Section, frozen=True, kw_only=True):
@@ -57,101 +56,52 @@ def illustrated(sections: Sequence[Section], picture: Picture | None) -> list[Se
     return [*sections[:at], drawn, *sections[at + 1 :]]
 
 
-def enclose(html: MIMEPart, sections: Sequence[Section]) -> None:
-    for id, svg in {s.picture_id: s.picture.svg for s in sections if isinstance(s, Illustrated)}.items():
-        html.add_related(gzip.compress(svg.encode(), 5, mtime=0), *_SVG.split("/"), cid=f"<{id}>")
+def enclosed(sections: Sequence[Section]) -> list[Message]:
+    svgs = {section.picture_id: section.picture.svg for section in sections if isinstance(section, Illustrated)}
+    return [with_id(binary(_SVG, gzip.compress(svg.encode(), 3, mtime=0)), f"<{id}>") for id, svg in svgs.items()]
 
 
-class PictureRenderer:
-    """Turns a stored letter into the one to send. With no `command`, letters go without pictures."""
+def rendered(raw: bytes, rasteriser: Rasteriser | None) -> bytes:
+    """Turn a stored letter into the one to send. With no `rasteriser`, it goes without pictures.
 
-    def __init__(self, command: Sequence[str] | None = RASTERISER, patience: float = PATIENCE) -> None:
-        self.command, self.patience = command, patience
-        self._resting_until = 0.0
-        self._keeps_a_spare = False
-        self.spare: Process | None = None
-
-    @asynccontextmanager
-    async def standing_by(self) -> AsyncIterator[None]:
-        """After each picture, start the process for the next, since starting takes as long as a small picture."""
-        self._keeps_a_spare = True
-        try:
-            yield
-        finally:
-            self._keeps_a_spare = False
-            if self.spare:
-                await _ended(self.spare)
-
-    async def rendered(self, raw: bytes, *, hurried: bool = False) -> bytes:
-        """A `hurried` letter goes without its pictures."""
-        if _SVG.encode() not in raw:
-            return raw
-        try:
-            message: EmailMessage = await asyncio.to_thread(BytesParser(EmailMessage, policy=WIDE).parsebytes, raw)
-            for related in [part for part in message.walk() if part.get_content_type() == "multipart/related"]:
-                _, *svgs = related.iter_parts()
-                pngs = [None if hurried else await self._png(gzip.decompress(part.get_content())) for part in svgs]
-                await asyncio.to_thread(_mount, related, pngs)
-            return await asyncio.to_thread(message.as_bytes)
-        except Exception:
-            log.exception("A letter's pictures could not be put in, so it goes as it was written.")
-            return raw
-
-    async def _png(self, svg: bytes) -> bytes | None:
-        if not self.command or time.monotonic() < self._resting_until:
-            return None
-        try:
-            spare, self.spare = self.spare, None
-            process = spare if spare and spare.returncode is None else await _started(self.command)
-            png = await asyncio.wait_for(_output_of(process, svg), self.patience)
-            self.spare = await _started(self.command) if self._keeps_a_spare else None
-            return png
-        except TimeoutError:
-            log.warning("A picture took over %g s. Letters go without pictures for %g s.", self.patience, REST)
-            self._resting_until = time.monotonic() + REST
-        except OSError as error:
-            log.warning("A letter goes without its picture: %s", error)
-        return None
-
-
-async def _started(command: Sequence[str]) -> Process:
-    # Elsewhere than on Windows, the rasteriser lowers its own priority.
-    flags = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
-    return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=PIPE, creationflags=flags)
-
-
-async def _ended(process: Process) -> None:
-    if process.returncode is None:
-        with suppress(ProcessLookupError):
-            process.kill()
-        await process.communicate()
-
-
-async def _output_of(process: Process, svg: bytes) -> bytes:
+    Only the part with the HTML is written anew: parsing and writing the whole mail would cost more than the picture.
+    """
+    if not (related := _RELATED.search(raw)):
+        return raw
     try:
-        png, errors = await process.communicate(svg)
-    finally:
-        await _ended(process)
-    return checked_png(process.returncode, png, errors)
+        boundary = b"--" + related[1]
+        end = raw.index(boundary + b"--\r\n", related.end())
+        page, *svgs = (part.strip(b"\r\n") for part in raw[related.end() : end].split(boundary)[1:])
+        page, *pngs = _mounted(page, svgs, rasteriser)
+        after = raw[end + len(boundary) + len(b"--\r\n") :]
+        if not pngs:
+            return raw[: related.start() + 1] + page + after
+        return raw[: related.end()] + joined(related[1], [page, *pngs]) + after
+    except Exception:
+        log.exception("A letter's pictures could not be put in, so it goes as it was written.")
+        return raw
 
 
-def _mount(related: Any, pngs: Sequence[bytes | None]) -> None:
-    """letter.html puts each img in a comment, and marks where the sketch that it replaces ends."""
-    page, *svgs = related.get_payload()
-    # Bodies are encoded in lines of the usual length.
-    for part in related.walk():
-        part.policy = policy.SMTP
-    html, mounted = page.get_content().replace("\r\n", "\n"), []
-    for number, (part, png) in enumerate(zip(svgs, pngs, strict=True), 1):
-        id = str(part["Content-ID"])
-        place = rf'<!--picture (<img src="cid:{re.escape(id.strip("<>"))}"[^>]*>)-->(.*?)<!--end of sketch-->'
-        html = re.sub(place, r"\1" if png else r"\2", html, flags=re.S)
+def _mounted(page: bytes, svgs: Sequence[bytes], rasteriser: Rasteriser | None) -> list[bytes]:
+    """The HTML part, and a part for each PNG. letter.html puts each img in a comment, and marks its sketch's end."""
+    html, parts = binascii.a2b_qp(page.partition(b"\r\n\r\n")[2]).decode(), list[Message]()
+    for number, part in enumerate(svgs, 1):
+        head, _, body = part.partition(b"\r\n\r\n")
+        id = BytesHeaderParser().parsebytes(head)["Content-ID"]
+        png = _png(gzip.decompress(binascii.a2b_base64(body)).decode(), rasteriser) if rasteriser else None
+        html = _PLACE.sub(partial(_filled, id, bool(png)), html)
         if png:
-            part.set_content(png, "image", "png", disposition="inline", filename=f"map-{number}.png", cid=id)
-            mounted.append(part)
-    if mounted:
-        page.set_content(html, subtype="html", cte="quoted-printable")
-        related.set_payload([page, *mounted])
-    else:
-        related.clear_content()
-        related.set_content(html, subtype="html", cte="quoted-printable")
+            parts.append(with_id(named(binary("image/png", png), "inline", f"map-{number}.png"), id))
+    return [*map(written, [text("html", html), *parts])]
+
+
+def _filled(id: str, is_drawn: bool, place: re.Match[str]) -> str:
+    return place[0] if f"<{place['id']}>" != id else place["img" if is_drawn else "sketch"]
+
+
+def _png(svg: str, rasteriser: Rasteriser) -> bytes | None:
+    try:
+        return rasteriser(svg)
+    except Exception as error:
+        log.warning("A letter goes without its picture: %r", error)
+        return None

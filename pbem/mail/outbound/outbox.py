@@ -10,14 +10,14 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from pbem.mail.addresses import Mailbox
 from pbem.mail.letters.compose import addressed
-from pbem.mail.letters.pictures import PictureRenderer
+from pbem.mail.letters.pictures import Rasteriser, rendered
 from pbem.mail.outbound import undelivered
 from pbem.mail.outbound.failures import Failure
 from pbem.mail.outbound.relay import Connections, NotSent, Transport
-from pbem.mail.outbound.signing import Signer
 from pbem.mail.servers import words_of
 from pbem.service.core import Service
 from pbem.service.errors import TooOften
@@ -27,6 +27,9 @@ from pbem.service.transactions.actor import SERVICE
 from pbem.service.transactions.committing import transact
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage.rows import TURN, Letter
+
+if TYPE_CHECKING:
+    from pbem.mail.outbound.signing import Signer
 
 log = logging.getLogger(__name__)
 
@@ -47,19 +50,14 @@ class Outbox:
         service: Service,
         sender: Mailbox,
         transport: Transport,
-        signer: Signer | None = None,
-        renderer: PictureRenderer | None = None,
+        signer: "Signer | None" = None,
+        rasteriser: Rasteriser | None = None,
         letters_a_day: int = 0,
         linger: float = 0,
     ) -> None:
         self.service, self.store, self.clock = service, service.store, service.clock
-        self.signer, self.renderer, self.quota, self.linger = (
-            signer,
-            renderer or PictureRenderer(None),
-            letters_a_day,
-            linger,
-        )
-        self._connections, self._drawing = Connections(transport, sender), asyncio.Lock()
+        self.signer, self.rasteriser, self.quota, self.linger = signer, rasteriser, letters_a_day, linger
+        self._connections = Connections(transport, sender)
         self._under_way: dict[int, asyncio.Task[bool]] = {}
         # Taken by the relay, and when, but not yet struck off.
         self._sent: dict[int, float] = {}
@@ -121,9 +119,14 @@ class Outbox:
     async def _attempt(self, letter: Letter) -> bool:
         """Say whether it was this process's to try."""
         claims = ExitStack()
+
+        def claim() -> tuple[bool, bool]:
+            is_mine = claims.enter_context(self.store.claim(f"letter {letter.id}"))
+            return is_mine, is_mine and self.store.outbox.is_unchanged(letter)
+
         try:
-            is_mine = await asyncio.to_thread(claims.enter_context, self.store.claim(f"letter {letter.id}"))
-            if is_mine and await asyncio.to_thread(self.store.outbox.is_unchanged, letter):
+            is_mine, is_unsent = await asyncio.to_thread(claim)
+            if is_unsent:
                 await self._send(letter)
             return is_mine
         finally:
@@ -131,12 +134,7 @@ class Outbox:
 
     async def _send(self, letter: Letter) -> None:
         try:
-            is_behind = not letter.attempts and self.clock() - letter.written > BACKLOG
-            async with self._drawing:
-                raw = await self.renderer.rendered(letter.raw, hurried=is_behind or letter.is_plain)
-            raw = addressed(raw, letter.recipient)
-            raw = await asyncio.to_thread(self.signer.sign, raw) if self.signer else raw
-            await self._connections.send(replace(letter, raw=raw))
+            await self._connections.send(await asyncio.to_thread(self._made_ready, letter))
         except NotSent as error:
             await self._failed(letter, error.failure)
         except Exception as error:
@@ -150,6 +148,12 @@ class Outbox:
                 await asyncio.to_thread(
                     transact, self.service, SERVICE, partial(reachability.reached, letter.recipient)
                 )
+
+    def _made_ready(self, letter: Letter) -> Letter:
+        is_behind = not letter.attempts and self.clock() - letter.written > BACKLOG
+        raw = rendered(letter.raw, None if is_behind or letter.is_plain else self.rasteriser)
+        raw = addressed(raw, letter.recipient)
+        return replace(letter, raw=self.signer.sign(raw) if self.signer else raw)
 
     def _strike_off(self, id: int) -> None:
         if (at := self._sent.get(id)) is not None:

@@ -1,22 +1,17 @@
-"""Run the rasteriser, which is a process of its own."""
+"""Draw pictures one at a time, in one thread, so that all of them use the same few megabytes."""
 
-import subprocess
-import sys
-from functools import lru_cache
+from concurrent.futures import ThreadPoolExecutor
 
-RASTERISER = sys.executable, "-P", "-m", "pbem.service.pictures.rasteriser"
-PATIENCE = 20.0
+_thread = ThreadPoolExecutor(1, "pictures")
 
 
-@lru_cache(maxsize=32)
 def rasterised(svg: str) -> bytes:
-    """It blocks. Raises OSError or TimeoutExpired."""
-    done = subprocess.run(RASTERISER, input=svg.encode(), capture_output=True, timeout=PATIENCE, check=False)
-    return checked_png(done.returncode, done.stdout, done.stderr)
+    """It blocks. Raises ValueError for what cannot be drawn."""
+    # A server that sends no pictures is spared its libraries.
+    from pbem.service.pictures.rasteriser import png_of
 
-
-def checked_png(status: int | None, output: bytes, errors: bytes) -> bytes:
-    if status or not output.startswith(b"\x89PNG"):
-        last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
-        raise ChildProcessError(f"the rasteriser ended with status {status} and no PNG. {last_words}")
-    return output
+    drawing = _thread.submit(png_of, svg)
+    # A panic in a Rust library is no Exception, and would pass for a call to stop the server.
+    if (error := drawing.exception()) and not isinstance(error, Exception):
+        raise ValueError("The SVG could not be drawn.") from error
+    return drawing.result()

@@ -4,31 +4,30 @@ import asyncio
 import html
 import io
 import re
-import sys
+import threading
 from datetime import UTC, datetime
+from email import policy
+from email.message import EmailMessage
 
 import pytest
-from PIL import Image, ImageChops
+from PIL import Image
 
-from pbem.engine import Items, Paragraph, Picture, Row, Section, Table
-from pbem.engine.render import picture as art
+from pbem.engine import Attachment, Diagram, Items, Paragraph, Picture, Row, Section, Table
+from pbem.engine.render.report import as_text
 from pbem.history.formats import format_of
 from pbem.mail.inbound.intake import Intake
 from pbem.mail.letters.compose import compose
-from pbem.mail.letters.pictures import PictureRenderer, illustrated
+from pbem.mail.letters.pictures import illustrated, rendered
 from pbem.mail.outbound.outbox import BACKLOG, Outbox
 from pbem.mail.reading.formats.html import html_lines
-from pbem.service.pictures.rasteriser import png_of
+from pbem.service.pictures.png import rasterised
 from tests.support.system import MAILBOX, Letter, to
 
 NOW = datetime(2027, 1, 4, tzinfo=UTC)
 
 
-def program(code):
-    return [sys.executable, "-S", "-c", code]
-
-
-QUICK = program(r"import sys; sys.stdout.buffer.write(b'\x89PNG' + sys.stdin.buffer.read()[-300:])")
+def quick(svg):
+    return b"\x89PNG" + svg.encode()[-300:]
 
 
 class Posted(list):
@@ -36,9 +35,9 @@ class Posted(list):
         self.append(letter.raw)
 
 
-async def sent(system, renderer):
+async def sent(system, rasteriser):
     posted = Posted()
-    outbox = Outbox(system.service, MAILBOX, posted, renderer=renderer)
+    outbox = Outbox(system.service, MAILBOX, posted, rasteriser=rasteriser)
     while await outbox.send_due():
         pass
     return posted
@@ -58,7 +57,7 @@ def waiting(system):
 
 async def test_a_letter_leaves_with_a_png_in_place_of_the_text_map_and_all_else_as_it_was(waiting):
     written = Letter(waiting.store.outbox.sendable(waiting.time)[0].raw)
-    [raw] = await sent(waiting, PictureRenderer())
+    [raw] = await sent(waiting, rasterised)
     letter = Letter(raw)
     assert kinds(letter) == ["multipart/alternative", "text/plain", "multipart/related", "text/html", "image/png"]
     *_, png = letter.message.walk()
@@ -71,59 +70,70 @@ async def test_a_letter_leaves_with_a_png_in_place_of_the_text_map_and_all_else_
     assert max(map(len, raw.partition(b"\r\n\r\n")[2].split(b"\r\n"))) <= 100
 
 
-@pytest.mark.parametrize(
-    "command",
-    [None, ["/no/such/program"], program("raise SystemExit(3)"), program("print('no picture')")],
-    ids=["turned off", "missing", "crashes", "writes something else"],
-)
-async def test_with_no_png_the_letter_goes_with_its_text_map(waiting, command):
-    [letter] = map(Letter, await sent(waiting, PictureRenderer(command)))
+@pytest.mark.parametrize("rasteriser", [None, lambda svg: rasterised(svg[1:])], ids=["turned off", "fails"])
+async def test_with_no_png_the_letter_goes_with_its_text_map(waiting, rasteriser):
+    [letter] = map(Letter, await sent(waiting, rasteriser))
     assert kinds(letter) == ["multipart/alternative", "text/plain", "text/html"]
     assert ("<pre" in letter.html, "<img" in letter.html) == (True, False)
 
 
-async def test_a_rasteriser_that_hangs_is_given_up_on_once_for_all_the_letters(system, caplog):
-    system.create()
-    system.work()
-    letters = map(Letter, await sent(system, PictureRenderer(program("import time; time.sleep(600)"), patience=0.2)))
-    assert ["<pre" in letter.html for letter in letters] == [True, True]
-    assert caplog.text.count("took over") == 1
+async def test_moves_and_incoming_mail_go_on_while_a_picture_is_being_made(waiting):
+    def held(svg):
+        began.set()
+        assert gate.wait(60)
+        return quick(svg)
 
-
-async def test_moves_and_incoming_mail_go_on_while_a_picture_is_being_made(waiting, tmp_path):
-    began, gate = tmp_path / "began", tmp_path / "gate"
-    held = f"import os, time\nopen({str(began)!r}, 'w')\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.01)"
+    began, gate = threading.Event(), threading.Event()
     letter = Letter(waiting.store.outbox.sendable(waiting.time)[0].raw)
-    sending = asyncio.create_task(sent(waiting, PictureRenderer(program(held))))
-    while not (began.exists() or sending.done()):  # noqa: ASYNC110
-        await asyncio.sleep(0.01)
+    sending = asyncio.create_task(sent(waiting, held))
+    assert await asyncio.to_thread(began.wait, 60)
     position = waiting.game.position
     waiting.receive(letter.reply("ready"))
     Intake(waiting.service, MAILBOX).handle_next()
     assert (waiting.game.position > position, sending.done()) == (True, False)
-    gate.touch()
+    gate.set()
     assert len(await sending) == 1
-
-
-async def test_a_rasteriser_stands_by_for_the_next_picture_and_is_replaced_if_it_has_died(waiting):
-    raw, renderer = waiting.store.outbox.sendable(waiting.time)[0].raw, PictureRenderer(QUICK)
-    async with renderer.standing_by():
-        first = await renderer.rendered(raw)
-        renderer.spare.kill()
-        await renderer.spare.wait()
-        assert await renderer.rendered(raw) == await renderer.rendered(raw) == first
-        spare = renderer.spare
-    assert ("image/png" in kinds(Letter(first)), spare.returncode is not None) == (True, True)
 
 
 async def test_a_backlog_clears_without_pictures(waiting):
     waiting.time += BACKLOG + 1
-    assert "image/png" not in kinds(Letter((await sent(waiting, PictureRenderer(QUICK)))[0]))
+    assert "image/png" not in kinds(Letter((await sent(waiting, quick))[0]))
 
 
-async def test_a_second_attempt_sends_the_same_bytes(waiting):
-    raw, renderer = waiting.store.outbox.sendable(waiting.time)[0].raw, PictureRenderer(QUICK)
-    assert await renderer.rendered(raw) == await renderer.rendered(raw) != raw
+def test_a_second_attempt_sends_the_same_bytes(waiting):
+    raw = waiting.store.outbox.sendable(waiting.time)[0].raw
+    assert rendered(raw, rasterised) == rendered(raw, rasterised) != raw
+
+
+@pytest.mark.parametrize("rasteriser", [quick, None])
+def test_a_letter_that_the_email_package_wrote_before_an_upgrade_is_sent_whole(rasteriser):
+    written = compose(
+        MAILBOX, NOW, "a@example.org", "x", illustrated([Section("", [Paragraph("Zoë")])], Picture("", "x"))
+    )
+    page, svg = [part for part in Letter(written.raw).message.walk() if not part.is_multipart()][1:]
+    message = EmailMessage(policy.SMTP)
+    message.set_content("Zoë", cte="quoted-printable")
+    message.add_alternative(page.get_content(), subtype="html", cte="quoted-printable")
+    message.get_payload(1).add_related(svg.get_content(), *svg.get_content_type().split("/"), cid=svg["Content-ID"])
+    message.add_attachment("orders", filename="orders.txt")
+    letter = Letter(rendered(message.as_bytes(), rasteriser))
+    assert (letter.text, letter.files, "Zoë" in letter.html) == ("Zoë\n", {"orders.txt": "orders"}, True)
+    assert ("<img" in letter.html, "image/png" in kinds(letter)) == (bool(rasteriser),) * 2
+    assert not any(part.defects for part in letter.message.walk())
+
+
+def test_words_and_file_names_cannot_pass_for_the_parts_of_a_letter():
+    words = 'a\nContent-Type: multipart/related; boundary="x"\n\n--x\n--x--\n.\nZoë = \n' + "long " * 400
+    blocks = [
+        Diagram(words.split("\n")),
+        Attachment('a"\r\nX-Added: 1', words, template=False),
+        Attachment("Zoë", words),
+    ]
+    sections = illustrated([Section("", blocks)], Picture("", "x"))
+    letter = Letter(rendered(compose(MAILBOX, NOW, "a@example.org", words, sections).raw, quick))
+    assert letter.text == as_text(sections) + "\n"
+    assert (list(letter.files), kinds(letter).count("image/png")) == (['a" X-Added: 1', "Zoë.txt"], 1)
+    assert not any(part.defects or "X-Added" in part for part in letter.message.walk())
 
 
 def test_a_picture_that_cannot_be_drawn_stops_nothing(system, monkeypatch, caplog):
@@ -133,24 +143,12 @@ def test_a_picture_that_cannot_be_drawn_stops_nothing(system, monkeypatch, caplo
     assert ("<pre" in letter.html, "cid:" in letter.html, "could not be drawn" in caplog.text) == (True, False, True)
 
 
-def test_the_bundled_font_draws_the_text():
-    def ink(text):
-        return (
-            Image.open(io.BytesIO(png_of(art.framed([art.label(text, (99, 20), 20)], 40, [], "x").svg)))
-            .convert("RGBA")
-            .convert("L")
-        )
-
-    assert ImageChops.difference(ink("Жора"), ink("Ωμέγ")).getbbox()
-
-
-async def test_each_game_of_a_digest_has_its_own_picture_and_a_failed_one_leaves_the_others(waiting):
+def test_each_game_of_a_digest_has_its_own_picture_and_a_failed_one_leaves_the_others():
     def game(name):
         return illustrated([Section(name, [Paragraph("News.")])], Picture(name, name))
 
     raw = compose(MAILBOX, NOW, "ada@example.org", "News", [*game("one"), *game("two"), *game("six")]).raw
-    fussy = program(r"import sys; svg = sys.stdin.buffer.read(); sys.stdout.buffer.write(b'\x89PNG' * (svg != b'two'))")
-    letter = Letter(await PictureRenderer(fussy).rendered(raw))
+    letter = Letter(rendered(raw, lambda svg: rasterised(svg) if svg == "two" else quick(svg)))
     assert (re.findall('alt="(.*?)"', letter.html), kinds(letter).count("image/png")) == (["one", "six"], 2)
 
 
@@ -167,18 +165,18 @@ async def test_the_picture_comes_before_the_story_and_the_hand_is_a_table(waitin
     waiting.letters()
     waiting.play_on(1)
     waiting.work()
-    [letter] = map(Letter, await sent(waiting, PictureRenderer(QUICK)))
+    [letter] = map(Letter, await sent(waiting, quick))
     assert letter.html.index("Reply") < letter.html.index("<img") < letter.html.index("What happened")
     assert letter.text.index("What happened") < letter.text.index("a  b  c")
     card = waiting.game.desk(0).view.hand[0].name
     assert re.search(rf"Your hand.*<table.*<th scope=\"row\"[^>]*>[^<]*{card}", letter.html.replace("\xa0", " "), re.S)
 
 
-async def test_names_stay_text(waiting):
+def test_names_stay_text():
     name = '--><!--end of sketch--><b a="x">&lt;'
     sections = [Section(name, [Table([name], [Row(name, [name], name)])])]
     raw = compose(MAILBOX, NOW, "a@example.org", "x", illustrated(sections, Picture("x", name))).raw
-    page = Letter(await PictureRenderer(QUICK).rendered(raw)).html
+    page = Letter(rendered(raw, quick)).html
     assert ("<b " in page, "<!--" in page, html.unescape(page).count(name)) == (False, False, 5)
 
 
@@ -193,7 +191,7 @@ async def test_a_letter_quoted_back_as_html_runs_nothing(system, ruleset):
     system.create(ruleset, "Ada", "Bot")
     system.play_on(3)
     system.work()
-    [letter] = map(Letter, await sent(system, PictureRenderer(QUICK)))
+    [letter] = map(Letter, await sent(system, quick))
     assert ("<table" in letter.html, "<img" in letter.html) == (True, True)
     assert not re.search("is a blockade|in capitals|Marks:", letter.html.replace("\xa0", " "))
     assert "~" not in re.sub("(?s)<pre.*?</pre>", "", letter.html)

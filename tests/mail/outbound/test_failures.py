@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from pbem.mail.letters.pictures import PictureRenderer
 from pbem.mail.outbound import outbox
 from pbem.mail.outbound.failures import failure_of
 from pbem.mail.outbound.outbox import Outbox
 from pbem.mail.outbound.relay import Relay
+from pbem.service.pictures.png import rasterised
 from pbem.storage.rows import ORDINARY, TURN, Commit, Letter
 from tests.support.system import DAY, HOUR, MAILBOX, OPERATOR, to
 
@@ -328,13 +328,13 @@ async def test_a_deferral_is_not_tried_for_ever(system, relay):
 async def test_a_letter_that_is_too_big_goes_without_its_picture(system, relay):
     system.create("warlords", "Ada", "Bot")
     relay.data_answer = lambda letter: "552 5.3.4 Too big" * ("<img" in letter.html)
-    [letter] = await Post(system, relay, renderer=PictureRenderer()).run()
+    [letter] = await Post(system, relay, rasteriser=rasterised).run()
     assert ("<pre" in letter.html, len(relay.connections)) == (True, 2)
 
 
 @pytest.mark.parametrize("address", ["jürgen@bücher.example", "अजय@डाटा.example", "ann@BÜCHER.example"])
 async def test_an_international_address_plays(system, relay, address):
-    post = Post(system, relay, renderer=PictureRenderer())
+    post = Post(system, relay, rasteriser=rasterised)
     system.receive(f"From: {address}\nTo: {MAILBOX.address}\n\nnew warlords with a bot\n".encode(), address)
     for words in ("confirm", "ready"):
         letter = (await post.run())[-1]
