@@ -16,7 +16,7 @@ def requirements():
     for requirement in [*project["dependencies"], *(line for lines in extras.values() for line in lines)]:
         if ">=" not in requirement:
             raise SystemExit(f"{requirement} has no lower bound.")
-        yield re.sub(r">=([\w.]+).*", r"==\1", requirement)
+        yield re.sub(r">=([\w.]+)[^;]*", r"==\1", requirement)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,7 @@
 """Bytes as text."""
 
-import codecs
-from contextlib import suppress
-
 import webencodings
-
-# UTF-32's little-endian mark begins with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
+from bs4.dammit import UnicodeDammit
 
 
 def decode_text(data: bytes, label: str = "") -> str:
@@ -21,9 +10,7 @@ def decode_text(data: bytes, label: str = "") -> str:
     labelled = [encoding.codec_info.name] if (encoding := webencodings.lookup(label)) else []
     # This one is written in ASCII's bytes, and so would pass for UTF-8.
     certain = labelled if labelled == ["iso2022_jp"] else []
-    mark = next(filter(data.startswith, _MARKS), b"")
-    data = data.removeprefix(mark)
-    for name in (*certain, *([_MARKS[mark]] if mark else []), "utf-8", *labelled, "cp1252"):
-        with suppress(UnicodeError, LookupError):
-            return data.decode(name).replace("\0", "")
-    return data.decode("latin-1").replace("\0", "")
+    likely = ["utf-8", *labelled, "cp1252", "latin-1"]
+    # The library logs a warning for an empty text.
+    text = UnicodeDammit(data, certain, user_encodings=likely).unicode_markup if data else ""
+    return (text or "").replace("\0", "")

@@ -11,21 +11,16 @@ import re
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
-import font_roboto
 import pylunasvg
 from PIL import Image
 
 from pbem.engine.render.picture import PAPER
+from pbem.service.pictures.canvas import FONTS, PIXELS, check_size
 
-# As many as a phone's screen has. Time and size grow with its square.
-PIXELS = 960
-# Times its width. It bounds the memory that a picture takes.
-_TALLEST = 16
 # Roboto has Latin, Greek and Cyrillic. An accent that is written apart from its letter has to be placed.
 _OTHER_SCRIPT = re.compile("[^\x00-\u02ff\u0370-\u052f\u1e00-\u1eff\u2010-\u2027\u2212]")
 # Pixels above and below a line of such text, whose letters may be taller than Roboto's.
 _MARGIN = 20
-_FONTS = font_roboto.Roboto, font_roboto.RobotoBold
 _NAMESPACE = "http://www.w3.org/2000/svg"
 _SHAPES = frozenset({"rect", "circle", "ellipse", "line", "polyline", "polygon", "path", "image", "use"})
 # The palette is chosen from every third pixel of every third row.
@@ -34,7 +29,7 @@ _SAMPLED = 3
 _BAND = 400
 
 for _family in ("Roboto", "sans-serif", ""):
-    for _is_bold, _file in zip((False, True), _FONTS, strict=True):
+    for _is_bold, _file in zip((False, True), FONTS, strict=True):
         pylunasvg.lunasvg_add_font_face_from_file(_family, _is_bold, False, _file)
 
 
@@ -62,8 +57,7 @@ def _rgb(size: tuple[int, int], pixels: bytes | memoryview) -> Image.Image:
 def _document(svg: str) -> pylunasvg.Document:
     if not (document := pylunasvg.Document.loadFromData(svg)):
         raise ValueError("The SVG is not well-formed.")
-    if not 0 < document.height() <= _TALLEST * document.width():
-        raise ValueError(f"The SVG has no size, or is over {_TALLEST} times as tall as it is wide.")
+    check_size(document.width(), document.height())
     return document
 
 
@@ -87,7 +81,7 @@ def _with_other_scripts(svg: str) -> pylunasvg.Bitmap:
         box = {"x": left, "y": top + first * pixel, "width": width, "height": rows * pixel}
         texts.attrib |= {"xmlns": _NAMESPACE, "viewBox": " ".join(map(str, box.values()))}
         texts.attrib |= {"width": str(PIXELS), "height": str(rows)}
-        png = resvg_py.svg_to_bytes(tostring(texts, "unicode"), font_files=list(_FONTS))
+        png = resvg_py.svg_to_bytes(tostring(texts, "unicode"), font_files=list(FONTS))
         place = {name: str(value) for name, value in box.items()}
         SubElement(rest, "image", place, href=f"data:image/png;base64,{base64.b64encode(png).decode()}")
     return _drawn(tostring(rest, "unicode"))
