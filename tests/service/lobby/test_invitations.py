@@ -198,7 +198,7 @@ def test_the_organiser_extends_a_deadline(system, begun):
 
 
 def test_a_replaced_players_tokens_standing_orders_and_messages_are_gone(system, begun):
-    system.answer(to("Ben", begun), "if enemy casts Kill then cast Counterspell\ntell Ada between us\nhold")
+    system.answer(to("Ben", begun), "if enemy casts Kill then cast Wrath on Ada\ntell Ada between us\nhold")
     system.play_on(3)
     old, before = to("Ben", system.letters()), system.game.position
     assert system.game.play.state.players[1].choices.standing

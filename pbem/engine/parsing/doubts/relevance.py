@@ -121,7 +121,7 @@ def _code(talk: Talk, setting: Setting) -> str:
 def _reservation(talk: Talk) -> str:
     """A sentence above the orders that is not plainly sociable, and denies or awaits something, may be about them."""
     is_bound = talk.classes.get("condition", "only").lower() != "only" and "go" not in talk.keys
-    is_sociable = talk.has("phrase") or (talk.has("social") and not is_bound)
+    is_sociable = talk.has("phrase") or "away" in talk.keys or (talk.has("social") and not is_bound)
     is_own_affair = remarks.own_verb(talk.terms, talk.start, talk.stop) is not None and not is_bound
     if is_sociable or is_own_affair or talk.is_exclaimed or remarks.is_past(talk.terms, talk.words[:3]):
         return ""
