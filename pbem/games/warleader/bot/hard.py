@@ -34,7 +34,7 @@ LAST_TURNS = (
     HARD._replace(retaliation=3, caution_ahead=100, caution_late=100, last_prize=400, guarding=1),
     NORMAL,
 )
-EFFORT = Effort(work=25_000, trials=40)
+EFFORT = Effort(work=15_000, trials=40)
 
 
 def plans(desk: Desk[View], random: Random) -> Iterator[list[Order]]:
