@@ -181,7 +181,7 @@ def reply(seconds):
             for seat, token in enumerate(client.tokens):
                 if (await client.call(f"/games/{client.id}", token))["prompts"]:
                     return SEATS[seat]["email"], (await client.call(f"/games/{client.id}/hint", token))["orders"]
-        raise AssertionError("The game is over.")
+        return None
 
     def settle():
         time.sleep(1)
@@ -196,7 +196,9 @@ def reply(seconds):
                 latest.update((letter.to, letter) for letter in [relay.letters.get(timeout=60)])
                 for _ in range(9):
                     settle()
-                    email, orders = asyncio.run(next_move(client))
+                    if not (move := asyncio.run(next_move(client))):
+                        break
+                    email, orders = move
                     with smtplib.SMTP("127.0.0.1", port, "localhost") as smtp:
                         start = time.perf_counter()
                         smtp.send_message(latest[email].reply(orders))
