@@ -13,7 +13,6 @@ from tools.benchmarks import live
 # The ruleset, its options, the seats, the early position, and how often the bot plays. Other moves only end the turn,
 # which spins out a game that the bots would settle too soon.
 GAMES = {
-    "Warlords, 2 seats": ("warlords", {}, 2, 6, 7),
     "Warlords, 4 seats": ("warlords", {"pace": "full"}, 4, 20, 1),
     "lshtg, 2 seats, small": ("lshtg", {"map": "small"}, 2, 5, 4),
     "lshtg, 5 seats, full": ("lshtg", {}, 5, 10, 1),
@@ -21,6 +20,8 @@ GAMES = {
 }
 # How many moves in a row are timed.
 TIMED = 5
+# A game may end too soon.
+TRIES = 9
 HISTORY = {
     "log": "/api/v1/games/{id}/log?after={recent}",
     "events": "/api/v1/games/{id}/events?after={recent}",
@@ -95,8 +96,11 @@ def costs(server, ruleset, options, seats, early, every):
 def late_in_a_game(seconds, games=GAMES):
     with live.subject("quiet") as server:
         for title, set_up in games.items():
-            # A game may end too soon.
-            early, late = next(found for _ in range(9) if len((found := costs(server, *set_up))[1]["log"]) == TIMED)
+            tries = (costs(server, *set_up) for _ in range(TRIES))
+            early, late = next((found for found in tries if len(found[1]["log"]) == TIMED), ({}, {}))
+            if not late:
+                yield f"{title} was not measured: none of {TRIES} games lasted to position {10 * set_up[3]}"
+                continue
             yield f"{title}, at position {set_up[3]} and at {10 * set_up[3]}:"
             for name in late:
                 before, after = statistics.median(early[name]), statistics.median(late[name])
