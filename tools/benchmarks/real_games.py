@@ -14,7 +14,7 @@ from tools.benchmarks import live
 # which spins out a game that the bots would settle too soon.
 GAMES = {
     "Warlords, 4 seats": ("warlords", {"pace": "full"}, 4, 20, 1),
-    "lshtg, 2 seats, small": ("lshtg", {"map": "small"}, 2, 5, 4),
+    "lshtg, 2 seats, small": ("lshtg", {"map": "small"}, 2, 4, 3),
     "lshtg, 5 seats, full": ("lshtg", {}, 5, 10, 1),
     "Warleader, cold-kilns": ("warleader", {"scenario": "cold-kilns", "turns": 50}, 2, 5, 7),
 }
