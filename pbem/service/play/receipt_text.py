@@ -56,14 +56,15 @@ def _placed(receipt: Receipt) -> list[Problem]:
         lines[text].append(line)
     problems = []
     for problem in receipt.problems:
-        place = f'Line {problem.line}, "{problem.text}": ' if problem.line else ""
+        place = f"Line {problem.line}" if problem.line else ""
         if receipt.offer and place:
             # The same words on several lines have a cause each, and one line may have several orders.
             own, alike = numbers[problem.text], lines[problem.text]
             own = [own[alike.index(problem.line)]] if len(alike) == len(own) else own
-            place = f"Number{'s' * (len(own) > 1)} {listed(map(str, own[:8]))}, " if own else ""
-            place += f'"{problem.text}": ' if own or not problem.reason.startswith(f'"{problem.text}"') else ""
-        problems.append(replace(problem, line=0, reason=place + problem.reason))
+            place = f"Number{'s' * (len(own) > 1)} {listed(map(str, own[:8]))}" if own else ""
+        quote = f'"{problem.text}"'
+        lead = ", ".join(filter(None, (place, quote * (bool(problem.line) and not problem.reason.startswith(quote)))))
+        problems.append(replace(problem, line=0, reason=f"{lead}: {problem.reason}" if lead else problem.reason))
     return problems
 
 

@@ -325,3 +325,12 @@ def test_a_mended_order_may_name_what_an_earlier_one_brings(system):
     [offer] = system.answer(letter, "name Home as Bree\nwibble the Citizens at Home")
     system.answer(offer, "2: build 2 Citizen in Bree")
     assert system.played(position) == ["name Home as Bree", "build 2 Citizen in Bree"]
+
+
+def test_an_answer_quotes_the_doubtful_words_once(system):
+    system.create("warlords", "Ada", "Bot")
+    [letter] = system.letters()
+    letter = system.answer(letter, "end")[-1]
+    [answer] = system.answer(letter, "Warlord toward g7\nThat should be 2 I think")
+    assert answer.words.count("That should be 2 I think") == 1
+    assert 'Line 2: "That should be 2 I think" may change' in answer.words
