@@ -14,8 +14,8 @@ class Options(Shape, frozen=True):
             description="printed follows the rulebook: every miner is paid, every new unit gets a lucky roll, "
             "Shadlith can be your hero, and the game may last 150 rounds. balanced pays six miners a mine, gives each "
             "city one lucky roll a turn, leaves Shadlith out, and ends after 80 rounds. It also ends a move at the "
-            "first enemy, founds no city among enemies, and weakens Traps, Ravens, Backstab and the bonus from many "
-            "leaders."
+            "first enemy, founds no city among enemies, shelters those inside a city from area attacks, and weakens "
+            "Traps, Ravens, Backstab and the bonus from many leaders."
         ),
     ] = "printed"
     map: Annotated[

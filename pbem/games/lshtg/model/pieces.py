@@ -228,7 +228,7 @@ class Zone(SparseShape, frozen=True):
 
 
 class Sighting(SparseShape, frozen=True):
-    """Enemy units that look alike. Only scrying shows `hidden` ones."""
+    """Enemy units that look alike. `hidden` ones show only to scrying, or inside a city."""
 
     owner: Seat
     kind: Name

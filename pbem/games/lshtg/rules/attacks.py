@@ -83,6 +83,11 @@ def _at_units(draft: Draft, units: list[Unit], square: Square, order: orders.Att
         city = sight.known_city(state, seat, square)
         better = orders.Assault(order.who, square) if city and city.owner != seat else go if order.at else None
         reason = f"You see no enemy unit at {square}. A shot needs one of yours there to see for it."
+        if sight.sees(state, seat, square) and sight.glimpse(state, seat, square).forces:
+            reason, better = (
+                f"The enemies at {square} are hidden, and cannot be attacked until they fail to hide.",
+                None,
+            )
         return IllegalOrder("attack.nobody", reason, better)
     if not any(sight.airborne(state, foe) for foe in foes):
         swoop(draft, [unit for unit in units if unit.square == square])

@@ -24,7 +24,7 @@ ATTACKED_FROM = {
     "garrison": ("courtyard", "garrison", "dungeon"),
     "dungeon": ("garrison", "dungeon"),
 }
-# All that fire from another square can reach.
+# All that an attack on a unit can reach from another square.
 EXPOSED = ("outside", "walls", AIR)
 
 

@@ -128,11 +128,11 @@ class SpellCombat(Combat):
             self.devastate(caster, square, damage)
 
     def devastate(self, by: Fighter, square: Square, damage: int) -> None:
-        """Damage to all in a square, friend or hidden foe, that a building does not shelter."""
+        """Damage to all in a square, friend or hidden foe. Only under the balanced rules does a city shelter any."""
         self.ready_scavengers(square)
         for force in self.forces_at(square):
             for target in force.fighters:
-                open_to_it = target.place in EXPOSED or reaches(by, square, target.place)
+                open_to_it = not self.is_balanced or target.place in EXPOSED or reaches(by, square, target.place)
                 if open_to_it and target.hp > 0 and target is not by:
                     dealt = max(0, damage - force.defence(target)[1])
                     self.wound(by, target, dealt)

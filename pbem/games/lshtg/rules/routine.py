@@ -10,6 +10,7 @@ from pbem.games.lshtg.model.board import distance
 from pbem.games.lshtg.model.labels import label
 from pbem.games.lshtg.model.pieces import Unit, Zone
 from pbem.games.lshtg.model.profiles import suffers
+from pbem.games.lshtg.model.state import is_balanced
 from pbem.games.lshtg.rules import (
     carrying,
     casualties,
@@ -48,7 +49,7 @@ def _destroy_within(draft: Draft, seat: Seat, caster: Seat, zone: Zone) -> None:
     for square in sorted(draft.state.sides[seat].posts):
         if distance(square, zone.centre) <= zone.reach:
             for victim in field.force(seat, square).fighters:
-                if victim.place in EXPOSED:
+                if victim.place in EXPOSED or not is_balanced(draft.state.setup):
                     victim.harm += victim.hp
                     field.kill(field.fighter(master) if master else None, victim)
     field.finish()

@@ -7,14 +7,15 @@ from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import Square
 from pbem.games.lshtg.model.pieces import SECTIONS, CitySection, Unit
 from pbem.games.lshtg.model.state import State
-from pbem.games.lshtg.rules import battle, carrying, hiding, naming, sight
+from pbem.games.lshtg.rules import battle, carrying, naming, sight
 from pbem.games.lshtg.rules.draft import Draft
 from pbem.games.lshtg.rules.stacks import grouped
 
 
 def held(state: State, seat: Seat, square: Square) -> set[CitySection]:
-    """The sections closed to this seat. Anyone may stand Outside."""
-    return {unit.section for unit in sight.enemies(state, seat, square)} - {"outside"}
+    """The sections closed to this seat, even by enemies in hiding. Anyone may stand Outside."""
+    others = (side for other, side in enumerate(state.sides) if other != seat and sight.sees(state, seat, square))
+    return {unit.section for side in others for unit in side.at(square)} - {"outside"}
 
 
 def furthest(state: State, seat: Seat, square: Square, start: CitySection, goal: CitySection) -> CitySection:
@@ -30,8 +31,8 @@ def furthest(state: State, seat: Seat, square: Square, start: CitySection, goal:
 
 
 def shift(draft: Draft, units: Sequence[Unit], section: CitySection) -> list[Unit]:
-    """Units of one square go there on foot and in the open, with their passengers."""
-    party = hiding.reveal(draft, carrying.with_riders(draft, units))
+    """Units of one square go there on foot, with their passengers. A city is one square, so the hidden stay so."""
+    party = carrying.with_riders(draft, units)
     draft.change((unit for unit in party if unit.aloft and not unit.carrier), flew=True)
     return draft.change(party, section=section, aloft=False)
 

@@ -51,10 +51,11 @@ def looks(state: State, units: Iterable[Unit]) -> tuple[Sighting, ...]:
 
 
 def glimpse(state: State, seat: Seat, square: Square) -> Glimpse:
-    """The square as the seat would see it now."""
+    """The square as the seat would see it now. Those who hide inside a city close their section, and so are known."""
     scried = square in state.sides[seat].scried
     others = (side for other, side in enumerate(state.sides) if other != seat and square in side.posts)
-    forces = looks(state, (unit for side in others for unit in side.at(square) if scried or not unit.hidden))
+    present = (unit for side in others for unit in side.at(square))
+    forces = looks(state, (unit for unit in present if scried or not unit.hidden or unit.section != "outside"))
     city = state.cities.get(square)
     return Glimpse(square, state.round, state.grounds.get(square), city and facade(city), forces)
 

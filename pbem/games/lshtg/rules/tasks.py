@@ -179,7 +179,8 @@ def _rest(draft: Draft, party: list[Unit], task: Task) -> None:
         return
     city = state.cities.get(square)
     if city and city.owner == seat:
-        sections.shift(draft, party, "garrison")
+        for start, group in grouped(party, lambda unit: unit.section).items():
+            sections.shift(draft, group, sections.furthest(state, seat, square, start, "garrison"))
     else:
         carrying.alight(draft, party)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.lshtg.scenarios import given, side, u
+from tests.games.lshtg.scenarios import given, side, town, u
 
 
 def hidden(game):
@@ -54,3 +54,42 @@ def test_a_stack_that_fails_to_hide_on_entering_attacks_first():
 def test_an_enemy_in_hiding_spots_too(watchers, unseen):
     game = given(side("Scout 8,3"), side("Citizen 9,3", *watchers))
     assert hidden(game.when("ada", "move Scout to 9,3 hide")) == {"Scout": unseen}
+
+
+def sneaked_in(*defenders, section="courtyard"):
+    """A Rouge slips into Ben's breached capital, past a Warrior Outside."""
+    ben = side("Warrior 12,12", *defenders, cities=[town("Home", "12,12", walls=[0])])
+    return given(side("Rouge 11,12"), ben).when("ada", f"move Rouge to 12,12 hide; enter Rouge {section}")
+
+
+def test_a_stack_stays_hidden_as_it_goes_into_a_city():
+    game = sneaked_in(u("Warrior 12,12", section="garrison"))
+    assert (hidden(game), game.unit("ada").section, game.blows()) == ({"Rouge": True}, "courtyard", [])
+    game.when("ada", "end")
+    assert game.refuses("ben", "attack with Warrior").reason.startswith("The enemies at 12,12 are hidden")
+
+
+def test_a_stack_that_hides_inside_a_city_is_known_and_closes_its_section():
+    game = sneaked_in().when("ada", "end")
+    assert "Enemies hide inside Home, your capital: 1 Rouge." in game.report("ben")
+    assert game.refuses("ben", "enter Warrior garrison").code == "enter.barred"
+
+
+def test_those_who_come_home_stop_short_of_a_section_where_an_enemy_hides():
+    game = sneaked_in("Scout 11,11").when("ada", "end").when("ben", "move Scout to Home")
+    assert game.unit("ben", "Scout").section == "walls"
+
+
+def test_a_hidden_stack_captures_an_empty_garrison():
+    assert sneaked_in(section="garrison").when("ada", "end").winners == ["ada"]
+
+
+def test_a_stack_inside_a_city_must_hide_again_each_turn():
+    game = sneaked_in(u("Archer 12,12", section="garrison")).when("ada", "end").when("ben", "end", 1, 100, high=True)
+    assert [blow.by for blow in game.blows()][:2] == ["Rouge", "Archer"]
+
+
+def test_a_hidden_defender_in_the_courtyard_keeps_the_city():
+    ben = side(u("Rouge 12,12", section="courtyard", hidden=True), cities=[town("Home", "12,12", walls=[0])])
+    game = given(side(u("Warrior 12,12", section="garrison")), ben).when("ada", "end")
+    assert game.city("12,12").owner == 1

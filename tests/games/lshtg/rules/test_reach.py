@@ -1,7 +1,8 @@
-"""An attack that cannot reach says why, and offers the order that would."""
+"""What an attack can reach. One that cannot says why, and offers the order that would."""
 
 import pytest
 
+from pbem.games.lshtg.model.pieces import SECTIONS
 from tests.games.lshtg.scenarios import given, side, u
 
 KEEP = {"section": "garrison"}
@@ -24,3 +25,25 @@ def test_the_refusal_names_what_is_in_the_way(ours, theirs, why, better):
     square = theirs[0]["at"]
     problem = given(side(ours, f"Scout {square}"), side(*theirs)).refuses("ada", f"attack {square} with U1")
     assert why in problem.reason and (problem.suggestion or None) == better
+
+
+@pytest.mark.parametrize(("rules", "left"), [("printed", []), ("balanced", ["courtyard", "garrison", "dungeon"])])
+@pytest.mark.parametrize(
+    ("attacker", "orders"),
+    [
+        (u("Shadlith 11,12"), "cast Fireball"),
+        (u("Catapult 10,12"), "bombard 12,12 with Catapult"),
+        (u("Warforged Siege Engine 10,12"), "bombard 12,12 with all"),
+        (u("Blaster 11,12", "Wand of Glaciers", level=5), "cast Wand of Glaciers; end"),
+    ],
+)
+def test_what_strikes_all_in_a_square_reaches_into_a_city_unless_the_rules_are_balanced(attacker, orders, rules, left):
+    ben = side(*(u("Archer 12,12", section=section) for section in SECTIONS))
+    game = given(side(attacker), ben, options={"rules": rules}).when("ada", orders, high=True)
+    assert [unit.section for unit in game.units("ben")] == left
+
+
+def test_a_blast_attacks_each_unit_and_so_keeps_to_the_sections_that_it_can_reach():
+    ben = side(*(u("Archer 12,12", section=section) for section in SECTIONS))
+    game = given(side("Blaster 11,12"), ben).when("ada", "cast Blast at 12,12", high=True)
+    assert [unit.section for unit in game.units("ben")] == ["courtyard", "garrison", "dungeon"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pbem.engine import Block, Example, Items, Paragraph, Seat, counted
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import Square, distance
-from pbem.games.lshtg.model.labels import coin, forces, handle, is_hero, label, roster, some
+from pbem.games.lshtg.model.labels import census, coin, forces, handle, is_hero, label, roster, some
 from pbem.games.lshtg.model.orders import Pick
 from pbem.games.lshtg.model.pieces import Batch, City, Sighting, Unit
 from pbem.games.lshtg.model.profiles import STACK, plain_profile, profile
@@ -62,6 +62,12 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
                 f"Enemies are at {city.name}{', your capital' * city.capital}: {roster(enemies, 3)}. "
                 f"{walls}, and you have {roster(side.at(city.square), 3) or 'nobody'} there."
                 + _shut_in(city, side.at(city.square), enemies)
+            )
+        inside = (g for g in sight.glimpse(state, seat, city.square).forces if g.hidden and g.section != "outside")
+        if intruders := census((group.kind, group.count) for group in inside):
+            yield (
+                f"Enemies hide inside {city.name}{', your capital' * city.capital}: {intruders}. They close their "
+                "section, and you cannot attack them until a unit with a good Spot finds them."
             )
     own = {city.square for city in cities}
     seen = [sight.glimpse(state, seat, square) for square in sight.in_sight(state, seat) if square not in own]
