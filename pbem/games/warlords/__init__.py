@@ -30,6 +30,7 @@ from pbem.games.warlords.parsing.decklist import ready_decks
 from pbem.games.warlords.reports import brief, choices, picture, position, story
 from pbem.games.warlords.rules import correcting, life, naming, opening, private, viewing
 from pbem.games.warlords.rules.definitions import CARDS, Replaceable
+from pbem.games.warlords.rules.undoing import Undoable
 from pbem.games.warlords.testing import random_play, staging
 
 
@@ -55,7 +56,7 @@ class Warlords(Ruleset[State, View]):
         conditions=defined_in(Condition, orders),
         corrections=defined_in(Correction, corrections),
         facts=defined_in(Fact, facts),
-        steps=defined_in(Step, *_modules(rules), *_modules(cards), but=[Replaceable]),
+        steps=defined_in(Step, *_modules(rules), *_modules(cards), but=[Replaceable, Undoable]),
     )
 
     grammar = staticmethod(parsing.grammar)

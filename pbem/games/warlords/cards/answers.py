@@ -4,13 +4,14 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, Count, Seat, Step, counted, secret
+from pbem.engine import Consequences, Context, Count, Seat, counted, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, Effect, Mark, State
 from pbem.games.warlords.rules import aims, checkpoints, queries, targeting, zones
 from pbem.games.warlords.rules.declaring import labels
 from pbem.games.warlords.rules.definitions import CARDS, creature, spell
 from pbem.games.warlords.rules.life import cancelling
+from pbem.games.warlords.rules.undoing import Undoable
 
 
 def aimed_at(state: State, action: Action) -> Action:
@@ -83,9 +84,9 @@ shalmehr = creature(
     6,
     4,
     6,
-    text="Use it to undo this turn's latest action, as it is declared or once it is done. Give a number to go back "
-    "that many actions, but no further than a slow one. It works once a turn, or once a round under the balanced "
-    "rules.",
+    text="Use it to undo this turn's latest action, as it is declared, halfway or once it is done. Give a number to "
+    "go back that many actions, but no further than a slow one. It works once a turn, or once a round under the "
+    "balanced rules.",
     usage=("if enemy has acted then use Shalmehr", "ask when enemy has acted", "use Shalmehr for 2"),
 )
 shalmehr.answers(queries.REMEMBERS)(lambda state, source: True)
@@ -99,17 +100,17 @@ def nothing_to_undo(state: State, action: Action) -> str | None:
     if reach := checkpoints.within_reach(state):
         return f"{action.name} can go back {counted(reach, 'action')} just now." if action.x > reach else None
     if state.under_way:
-        return "An action can be taken back as it is declared or once it is done, but not halfway."
+        return "What is happening now is no player's action, so it cannot be taken back."
     return "There is nothing to take back: this turn has had no action, or the last one put a player out."
 
 
-class Undo(Step, frozen=True):
+class Undo(Undoable, frozen=True):
     """A deck gets back the cards that it had, shuffled, since somebody may have seen them."""
 
     seat: Seat
     actions: Count = 1
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
         if not (reach := checkpoints.within_reach(state)):
@@ -118,11 +119,16 @@ class Undo(Step, frozen=True):
         before = state.checkpoints[kept]
         # The cards of whatever was still being played are back in their hands.
         undone = (action for action in state.under_way if action.id not in before.under)
-        later = [facts.ActionEnded(a.id, a.seat, a.name or a.kind, "failed") for a in undone]
+        later = [
+            secret(facts.MomentClosed(a.id))
+            if a.kind in checkpoints.HALFWAY
+            else facts.ActionEnded(a.id, a.seat, a.name or a.kind, "failed")
+            for a in undone
+        ]
         changed = [pile for pile, cards in enumerate(before.piles) if Counter(cards) != Counter(state.decks[pile])]
         return [
             *later,
-            secret(facts.TableRestored(before.table, kept)),
+            secret(facts.TableRestored(before.table, kept, tuple(range(before.serial + 1, state.serial + 1)))),
             facts.ActionTakenBack(self.seat),
             *(fact for pile in changed for fact in zones.restacking(context, pile, before.piles[pile])),
         ]

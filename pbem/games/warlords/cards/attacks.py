@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequence, Consequences, Context, Step
+from pbem.engine import Consequence, Consequences, Context
 from pbem.games.warlords.cards.common import caster
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import COMBAT_KEYWORDS, COORDINATION, COUNTER_ATTACK, Figure, Keyword
@@ -15,6 +15,7 @@ from pbem.games.warlords.rules.explanations import boosted
 from pbem.games.warlords.rules.life import CheckState, Damage, cancelling
 from pbem.games.warlords.rules.queries import Traits, traits
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
+from pbem.games.warlords.rules.undoing import Undoable
 
 hyloth = creature("Hyloth", "rare", 12, 10, 6, 6, COUNTER_ATTACK, COORDINATION, text="It has two attacks a turn.")
 
@@ -74,14 +75,14 @@ def whirling(state: State, source: Source, piece: Piece, now: Traits) -> None:
     now.strikes_all_ways |= source.bears_on(piece.id)
 
 
-class Sweep(Step, frozen=True):
+class Sweep(Undoable, frozen=True):
     """The strength just rolled lands on each victim, with the keywords that reaching it needed."""
 
     attacker: PieceId
     figure: Figure
     victims: tuple[tuple[PieceId, tuple[Keyword, ...]], ...]
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if not (attacker := state.pieces.get(self.attacker)):
             return []

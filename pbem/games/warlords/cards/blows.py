@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, Step
+from pbem.engine import Consequences, Context
 from pbem.games.warlords.cards.common import bar
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import COUNTER_ATTACK, PROTECTION_FROM_BATTLE, PROTECTION_FROM_MAGIC, Name
@@ -13,6 +13,7 @@ from pbem.games.warlords.rules.definitions import Rank, Source, creature
 from pbem.games.warlords.rules.effects import Attach, with_counters
 from pbem.games.warlords.rules.life import Damage, Death, Destroy, GainLife, setting_life
 from pbem.games.warlords.rules.queries import Traits
+from pbem.games.warlords.rules.undoing import Undoable
 
 doctor = creature("Doctor", "common", 4, 4, "1d8", "1d6", text="Its blows add life instead of taking it.")
 
@@ -90,13 +91,13 @@ tholar = creature(
 )
 
 
-class Fell(Step, frozen=True):
+class Fell(Undoable, frozen=True):
     """A Warlord is killed outright. Exactly 0 is the one life that no card makes good."""
 
     piece: PieceId
     cause: Name
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         lord = context.state.pieces[self.piece]
         return setting_life(lord, 0, self.cause)
 
@@ -118,13 +119,13 @@ def hunger(state: State, source: Source) -> Consequences:
     return [with_counters(source, source.counters + 1), *([Destroy(source.id)] if source.counters >= 2 else [])]
 
 
-class Sate(Step, frozen=True):
+class Sate(Undoable, frozen=True):
     """It has killed. A Warlord has no death to watch for, so its life is read once the blow has run its course."""
 
     vampire: PieceId
     lord: PieceId | None = None
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         piece, lord = (context.state.pieces.get(id or "") for id in (self.vampire, self.lord))
         if not piece or (lord and lord.life > 0):
             return []

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, Count, Step
+from pbem.engine import Consequences, Context, Count
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import MISSILE_ATTACK
 from pbem.games.warlords.model.state import Action, Effect, Piece, State
@@ -13,6 +13,7 @@ from pbem.games.warlords.rules.definitions import Definition, Source, creature, 
 from pbem.games.warlords.rules.effects import Attach, EndEffect, leaving, source_of, with_counters
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.rolls import Roll
+from pbem.games.warlords.rules.undoing import Undoable
 
 
 def adding(card: Definition, amount: Callable[[Effect], int]) -> None:
@@ -48,12 +49,12 @@ great_power = spell(
 adding(great_power, lambda effect: effect.x)
 
 
-class Surge(Step, frozen=True):
+class Surge(Undoable, frozen=True):
     """The effect takes the roll just made as its X."""
 
     effect: Count
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         effect = context.state.effect(self.effect)
         return [facts.EffectChanged(replace(effect, x=context.state.roll.total))] if effect else []
 

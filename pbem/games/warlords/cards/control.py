@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, Step
+from pbem.engine import Consequences, Context
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import highest
 from pbem.games.warlords.model.state import Action, Effect, Mark, PieceId, State
@@ -16,6 +16,7 @@ from pbem.games.warlords.rules.life import Death, departing
 from pbem.games.warlords.rules.movement import ComeBack
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.summoning import Materialise, body_of, next_id, uncast
+from pbem.games.warlords.rules.undoing import Undoable
 
 spell(
     "Mind Contol",
@@ -141,12 +142,12 @@ possession = spell(
 )
 
 
-class Unpossessed(Step, frozen=True):
+class Unpossessed(Undoable, frozen=True):
     """A Possession that was kept out of play gives the original back at once."""
 
     effect: Effect
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state, original = context.state, self.effect.marks[:1]
         holds = any(effect.name == self.effect.name and effect.marks[:1] == original for effect in state.effects)
         return [] if holds else exorcise(state, self.effect)
@@ -183,12 +184,12 @@ def note_the_place(state: State, source: Source, death: Death) -> Consequences:
     return [facts.EffectChanged(replace(source.spell, marks=marks))] if death.piece == ghost.piece else []
 
 
-class Vanish(Step, frozen=True):
+class Vanish(Undoable, frozen=True):
     """A creature leaves play without dying."""
 
     piece: PieceId
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         piece = context.state.pieces.get(self.piece) or context.state.aside.get(self.piece)
         return departing(context, piece, "removed") if piece else []
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step
+from pbem.engine import Consequences, Context, IllegalOrder, Seat
 from pbem.games.warlords.cards.answers import aimed_at
 from pbem.games.warlords.cards.common import named_opponent, opponents
 from pbem.games.warlords.cards.draws import Give
@@ -19,6 +19,7 @@ from pbem.games.warlords.rules.choosing import AskChoice, chosen
 from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.definitions import CARDS, Aim, spell
 from pbem.games.warlords.rules.effects import in_play
+from pbem.games.warlords.rules.undoing import Undoable
 
 A_SPELL = aims.a_spell("a spell", aims.can_copy, retargets=True)
 
@@ -64,14 +65,14 @@ triplicate = spell(
 )
 
 
-class AimCopy(Step, frozen=True):
+class AimCopy(Undoable, frozen=True):
     """Left to itself, the copy keeps the original's targets."""
 
     action: Action
     original: Action
     chooser: Seat
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         marks: tuple[Mark, ...] = ()
         if names := chosen(context, self.chooser):
             copy = replace(self.original, seat=self.action.seat, mind=self.action.mind)

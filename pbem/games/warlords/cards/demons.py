@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from pbem.engine import Consequences, Context, IllegalOrder, Step
+from pbem.engine import Consequences, Context, IllegalOrder
 from pbem.games.warlords.cards.common import RATIONED, caster, skipping
 from pbem.games.warlords.cards.holds import held
 from pbem.games.warlords.cards.wounds import hitting
@@ -20,6 +20,7 @@ from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import TakeTurn
 from pbem.games.warlords.rules.speed import RollSpeed
 from pbem.games.warlords.rules.turn import BeginPhase
+from pbem.games.warlords.rules.undoing import Undoable
 from pbem.games.warlords.rules.zones import Draw, TakeAtRandom
 
 
@@ -80,13 +81,13 @@ def aimless(state: State, action: Action) -> str | None:
     return "In another's turn, name a piece for your Warlord to attack or a square to make for." if idle else None
 
 
-class Sally(Step, frozen=True):
+class Sally(Undoable, frozen=True):
     """The Warlord attacks a piece or makes for a square, if it can by now."""
 
     lord: PieceId
     mark: Mark
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if not (lord := state.pieces.get(self.lord)):
             return []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequence, Consequences, Context, Step
+from pbem.engine import Consequence, Consequences, Context
 from pbem.games.warlords.cards.common import caster, cost_of, exposed
 from pbem.games.warlords.model import board, facts
 from pbem.games.warlords.model.figures import Amount, Name
@@ -13,6 +13,7 @@ from pbem.games.warlords.rules import aims
 from pbem.games.warlords.rules.definitions import Aim, creature, spell, word
 from pbem.games.warlords.rules.effects import EndEffect, in_play, leaving
 from pbem.games.warlords.rules.life import Destroy, GainLife
+from pbem.games.warlords.rules.undoing import Undoable
 from pbem.games.warlords.rules.zones import GainMindPoints
 
 CREATURE_OR_SPELL = "Creature", "Spell"
@@ -121,10 +122,10 @@ spikes = spell(
 )
 
 
-class Impale(Step, frozen=True):
+class Impale(Undoable, frozen=True):
     black: bool
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if any(piece.hidden for piece in state.creatures):
             context.consult_hidden()
@@ -168,7 +169,7 @@ black_art = spell(
 )
 
 
-class Harvest(Step, frozen=True):
+class Harvest(Undoable, frozen=True):
     """Gain the life of those that really died, up to what was paid."""
 
     lord: PieceId
@@ -176,7 +177,7 @@ class Harvest(Step, frozen=True):
     most: Amount
     cause: Name | None
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         gained = sum(life for piece, life in self.lives if piece not in context.state.pieces)
         return [GainLife(self.lord, min(self.most, gained), self.cause)]
 

@@ -1,6 +1,6 @@
 """Cards that draw, fetch, steal, show or discard cards."""
 
-from pbem.engine import Consequences, Context, Count, Step, secret
+from pbem.engine import Consequences, Context, Count, secret
 from pbem.games.warlords.cards.common import exposed
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, Card, State, Zone
@@ -8,6 +8,7 @@ from pbem.games.warlords.rules import aims, zones
 from pbem.games.warlords.rules.choosing import Fetch, Search
 from pbem.games.warlords.rules.definitions import Source, creature, spell, word
 from pbem.games.warlords.rules.rolls import Roll
+from pbem.games.warlords.rules.undoing import Undoable
 from pbem.games.warlords.rules.zones import Draw, Look, Shed, TakeAtRandom
 
 
@@ -69,10 +70,10 @@ intelligence = spell(
 )
 
 
-class DrawRolled(Step, frozen=True):
+class DrawRolled(Undoable, frozen=True):
     mind: Count
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         return [Draw(self.mind, context.state.roll.total)]
 
 
@@ -200,13 +201,13 @@ def answering(state: State, action: Action) -> str | None:
     return f"{action.name} cannot be played as an answer." if busy else None
 
 
-class Give(Step, frozen=True):
+class Give(Undoable, frozen=True):
     """Cards from the stack go to a hand."""
 
     mind: Count
     cards: tuple[Card, ...]
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         zone = zones.hand(context.state, self.mind)
         return (
             zones.discarding(self.cards) if zone.seat is None else [facts.CardPlaced(zone, card) for card in self.cards]
@@ -224,8 +225,8 @@ jumbled_thoughts = spell(
 )
 
 
-class Jumble(Step, frozen=True):
-    def run(self, context: Context[State]) -> Consequences:
+class Jumble(Undoable, frozen=True):
+    def proceed(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
         hands = [zones.hand(state, state.mind_at(lord.id)) for lord in exposed(state, state.lords)]

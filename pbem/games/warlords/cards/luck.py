@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, IllegalOrder, Seat, Step, counted, secret
+from pbem.engine import Consequences, Context, IllegalOrder, Seat, counted, secret
 from pbem.games.warlords.cards.common import caster, cost_of, named_opponent, opponents
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import HIGHEST, Amount
@@ -18,6 +18,7 @@ from pbem.games.warlords.rules.effects import EndEffect, leaving
 from pbem.games.warlords.rules.life import Destroy, cancelling
 from pbem.games.warlords.rules.rolls import ABILITY_DICE, Roll, dictated
 from pbem.games.warlords.rules.summoning import Materialise
+from pbem.games.warlords.rules.undoing import Undoable
 
 
 def percentage(seat: Seat) -> Roll:
@@ -29,13 +30,13 @@ sword_of_destruction = spell(
 )
 
 
-class Gamble(Step, frozen=True):
+class Gamble(Undoable, frozen=True):
     """The creature dies if the percentage just rolled is within the odds."""
 
     percent: Amount
     piece: PieceId
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         context.explain(lambda: f"On {self.percent} or less, {self.piece} dies.")
         return [Destroy(self.piece)] if context.state.roll.total <= self.percent else []
 
@@ -80,10 +81,10 @@ chance = spell(
 )
 
 
-class Toss(Step, frozen=True):
+class Toss(Undoable, frozen=True):
     action: Action
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         action, side = self.action, ("Heads", "Tails")[context.roll(2, seat=self.action.seat)[0] - 1]
         context.explain(lambda: f"for the coin of {action.name}: {side}")
         flipped = facts.CoinFlipped(action.seat, cast(Any, side))
@@ -98,13 +99,13 @@ class Toss(Step, frozen=True):
         return [flipped, *map(Destroy, action.targets if side == word(action, "Heads") else ())]
 
 
-class Reassign(Step, frozen=True):
+class Reassign(Undoable, frozen=True):
     """Left to itself, it takes the caster's dearest creatures."""
 
     action: Action
     chooser: Seat
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state, most = context.state, len(self.action.marks)
         blank = replace(self.action, seat=self.chooser, marks=())
         if len(names := chosen(context, self.chooser)) > most:

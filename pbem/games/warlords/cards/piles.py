@@ -2,20 +2,21 @@
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, Count, Seat, Step, secret
+from pbem.engine import Consequences, Context, Count, Seat, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.state import Action, Card, State, Zone
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.definitions import Rank, Source, spell, word
+from pbem.games.warlords.rules.undoing import Undoable
 from pbem.games.warlords.rules.zones import ToDiscard
 
 
-class Redeal(Step, frozen=True):
+class Redeal(Undoable, frozen=True):
     """Shuffle all decks together into this many piles, which everyone shares. The first takes any odd card."""
 
     count: Count
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
         cards = context.shuffled([card for pile in zones.piles(state) for card in state.decks[pile]], "all the decks")
@@ -68,8 +69,8 @@ def _preferred_pile(state: State, seat: Seat) -> int:
     return next((pile for named in wishes for pile in own if zones.names_pile(state, seat, named, pile)), own[0])
 
 
-class Recycle(Step, frozen=True):
-    def run(self, context: Context[State]) -> Consequences:
+class Recycle(Undoable, frozen=True):
+    def proceed(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
         returned: dict[int, list[Card]] = {}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import asdict
 
-from pbem.engine import Consequences, Context, Step
+from pbem.engine import Consequences, Context
 from pbem.games.warlords.cards.common import replace_part
 from pbem.games.warlords.cards.shapes import not_a_new_round, reshaping
 from pbem.games.warlords.model import facts
@@ -15,6 +15,7 @@ from pbem.games.warlords.rules.effects import source_of
 from pbem.games.warlords.rules.life import losing_its_hand
 from pbem.games.warlords.rules.speed import RollSpeed
 from pbem.games.warlords.rules.summoning import Enter
+from pbem.games.warlords.rules.undoing import Undoable
 
 shapeshifter = creature(
     "Shapeshifter",
@@ -73,12 +74,12 @@ def _is_for_a_mind(effect: Effect) -> bool:
     return any(aim.minded for each in playables for aim in each.aims[:1]) and word(effect, "Warlord") == "Warlord"
 
 
-class SuitMind(Step, frozen=True):
+class SuitMind(Undoable, frozen=True):
     """A mind comes and goes with a form that has one. So does whatever was cast on it as a Warlord."""
 
     piece: PieceId
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state, piece = context.state, context.state.pieces[self.piece]
         if any(CARDS[part.name].has_mind for part in piece.parts) == (piece.mind is not None):
             return []

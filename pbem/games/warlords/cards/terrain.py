@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, Seat, Step, counted
+from pbem.engine import Consequences, Context, Seat, counted
 from pbem.games.warlords.cards.common import caster, creatures_discarded
 from pbem.games.warlords.cards.luck import percentage
 from pbem.games.warlords.model import board, facts
@@ -16,6 +16,7 @@ from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
 from pbem.games.warlords.rules.movement import Arrive, Displace
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.rolls import Roll
+from pbem.games.warlords.rules.undoing import Undoable
 
 
 def _squares(source: Source) -> tuple[Square, ...]:
@@ -103,7 +104,7 @@ trap = spell(
 trap.answers(queries.ENDANGERS)(lambda state, source, piece: () if warded(state, piece) else _squares(source))
 
 
-class Spring(Step, frozen=True):
+class Spring(Undoable, frozen=True):
     """Follows the percentage and then, if that was within the odds, the damage roll."""
 
     seat: Seat
@@ -111,7 +112,7 @@ class Spring(Step, frozen=True):
     cause: Name
     sprung: bool = False
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         rolled = context.state.roll.total
         if self.sprung:
             return [Damage(self.piece, rolled, self.cause), CheckState()]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from pbem.engine import Consequences, Context, Step
+from pbem.engine import Consequences, Context
 from pbem.games.warlords.cards.blows import spares_warlords
 from pbem.games.warlords.model.board import PLACES, Square, between, span
 from pbem.games.warlords.model.figures import SHADOW_WALKING, Figure
@@ -15,6 +15,7 @@ from pbem.games.warlords.rules.life import Destroy
 from pbem.games.warlords.rules.movement import Displace, Jump, Walk, going
 from pbem.games.warlords.rules.queries import Traits, traits
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
+from pbem.games.warlords.rules.undoing import Undoable
 
 
 def leaping(gait: Gait) -> Callable[[State, Source, Piece, Traits], None]:
@@ -54,14 +55,14 @@ queen.answers(queries.MODIFIES)(leaping("slide"))
 queen.answers(queries.FORBIDS_ATTACK)(spares_warlords)
 
 
-class Capture(Step, frozen=True):
+class Capture(Undoable, frozen=True):
     """She has slid as far as `beside`, unless something on the way stopped her."""
 
     queen: PieceId
     victim: PieceId
     beside: Square
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         piece, victim = (context.state.pieces.get(id) for id in (self.queen, self.victim))
         if not piece or not victim or piece.square != self.beside or not routes.in_range(context.state, piece, victim):
             return []
@@ -115,14 +116,14 @@ flee = spell(
 )
 
 
-class Bolt(Step, frozen=True):
+class Bolt(Undoable, frozen=True):
     """Go toward a square with the speed just rolled."""
 
     piece: PieceId
     goal: Square
     figure: Figure
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         piece = state.pieces.get(self.piece)
         if not piece or "Move" in (now := traits(state, piece)).barred:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pbem.engine import Consequences, Context, Step, secret
+from pbem.engine import Consequences, Context, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import COORDINATION, Name
 from pbem.games.warlords.model.state import Action, Piece, PieceId, State
@@ -11,6 +11,7 @@ from pbem.games.warlords.rules.definitions import Source, creature, spell, warde
 from pbem.games.warlords.rules.effects import EndEffect, source_of, with_counters
 from pbem.games.warlords.rules.life import Damage, GainLife, setting_life
 from pbem.games.warlords.rules.queries import Traits
+from pbem.games.warlords.rules.undoing import Undoable
 
 ANY_AMOUNT = range(1, 1000)
 
@@ -179,13 +180,13 @@ tholars_bane = spell(
 )
 
 
-class Rally(Step, frozen=True):
+class Rally(Undoable, frozen=True):
     """A Warlord below 0 is put back to 1."""
 
     piece: PieceId
     cause: Name
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         lord = context.state.pieces.get(self.piece)
         return setting_life(lord, 1, self.cause) if lord and lord.life < 0 else []
 

@@ -124,11 +124,11 @@ def _stack(state: State, fact: Fact) -> bool:
             state.uses[fact.use.key] = fact.use
         case facts.Checkpointed():
             under = tuple(action.id for action in state.under_way)
-            latest = Checkpoint(_snapshot(state), tuple(map(tuple, state.decks)), under)
+            latest = Checkpoint(_snapshot(state), tuple(map(tuple, state.decks)), under, state.serial)
             state.checkpoints = (*state.checkpoints, latest) if fact.fast else (latest,)
         case facts.TableRestored():
             _restore(state, fact.snapshot)
-            state.checkpoints = state.checkpoints[: fact.kept]
+            state.checkpoints, state.taken_back = state.checkpoints[: fact.kept], fact.actions
         case _:
             return False
     return True

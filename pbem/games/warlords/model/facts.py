@@ -399,10 +399,14 @@ class Checkpointed(Fact, frozen=True):
 
 
 class TableRestored(Fact, frozen=True):
-    """Nobody learns it, since it holds the hands. `kept` counts the earlier checkpoints that still stand."""
+    """Nobody learns it, since it holds the hands. `kept` counts the earlier checkpoints that still stand.
+
+    `actions` are the ids that were given out since the table stood so.
+    """
 
     snapshot: Snapshot
     kept: Count = 0
+    actions: tuple[Count, ...] = ()
 
 
 class ActionTakenBack(Fact, frozen=True):

@@ -184,6 +184,8 @@ class Action(Shape, frozen=True, omit_defaults=True):
     carried: bool = False
     # A spell that will keep this one's card in play once it has resolved.
     keeper: "Effect | None" = None
+    # For a moment, the action that it interrupts, if that may be taken back.
+    part_of: Count = 0
 
     @property
     def target(self) -> PieceId:
@@ -329,11 +331,15 @@ class Snapshot(Shape, frozen=True):
 
 
 class Checkpoint(Shape, frozen=True):
-    """How things stood before an action that may still be taken back. It answered the actions `under` it, if any."""
+    """How things stood before an action that may still be taken back. It answered the actions `under` it, if any.
+
+    `serial` is the last id that had been given out.
+    """
 
     table: Snapshot
     piles: tuple[tuple[Card, ...], ...] = ()
     under: tuple[Count, ...] = ()
+    serial: Count = 0
 
 
 class State(Struct):
@@ -355,6 +361,8 @@ class State(Struct):
     uses: dict[str, Use] = {}
     # One for this turn's latest slow action, and one for each fast action since.
     checkpoints: tuple[Checkpoint, ...] = ()
+    # The actions that were last taken back, whose remaining steps do nothing.
+    taken_back: tuple[int, ...] = ()
     # How many cards at the top of each pile some seat has seen there.
     known_on_top: dict[int, int] = {}
     # How many of each creature have entered play, and the last id given out. Both count public things only.

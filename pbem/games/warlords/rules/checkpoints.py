@@ -8,15 +8,15 @@ from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.definitions import Ability
 from pbem.games.warlords.rules.moments import Pause, settling
 from pbem.games.warlords.rules.queries import REMEMBERS
+from pbem.games.warlords.rules.undoing import parts_of
 
-# Moments in the middle of an action, the rest of which can no longer be called off.
-_HALFWAY = ("step", "roll", "dying")
+HALFWAY = ("step", "roll", "dying")
 
 
 def within_reach(state: State) -> int:
-    """How many actions could be taken back just now."""
-    halfway = {action.id for action in state.stack if action.kind in _HALFWAY}
-    return sum(halfway.issubset(checkpoint.under) for checkpoint in state.checkpoints)
+    """How many actions could be taken back just now. What the turn itself brings about is no action."""
+    fixed = {action.id for action in state.stack if action.kind in HALFWAY and not action.part_of}
+    return sum(fixed.issubset(checkpoint.under) for checkpoint in state.checkpoints)
 
 
 def played_in(deed: Consequences) -> Action | None:
@@ -38,4 +38,4 @@ def undoable(state: State, seat: Seat, deed: Consequences) -> Consequences:
         else:
             fast = played.carried or state.figures(played.name).fast
     done = [] if state.under_way else [settling(state), Pause(Action("acted", seat))]
-    return [facts.Checkpointed(fast), *deed, *done]
+    return [facts.Checkpointed(fast), *parts_of(state.serial + 1, deed), *done]

@@ -1,24 +1,25 @@
 """A card that leaves a choice until it resolves, and searching a hidden zone."""
 
-from pbem.engine import Consequences, Context, Count, End, IllegalOrder, Question, Seat, Step, listed
+from pbem.engine import Consequences, Context, Count, End, IllegalOrder, Question, Seat, listed
 from pbem.games.warlords.model.evolve import cards_in
 from pbem.games.warlords.model.figures import Name
 from pbem.games.warlords.model.orders import SEARCH, Choose, Named
 from pbem.games.warlords.model.state import State, Zone
 from pbem.games.warlords.rules import zones
 from pbem.games.warlords.rules.naming import called
+from pbem.games.warlords.rules.undoing import Undoable
 
 CHOICE = "choice"
 
 
-class AskChoice(Step, frozen=True):
+class AskChoice(Undoable, frozen=True):
     """At the express pace an `optional` one is not put, and the card's default stands."""
 
     seat: Seat
     text: str
     optional: bool = False
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if self.seat in state.living and not (self.optional and state.pace == "express"):
             context.ask(Question(self.seat, CHOICE, self.text, "pass", "response"))
@@ -34,7 +35,7 @@ def chosen(context: Context[State], seat: Seat) -> tuple[Named, ...]:
     return order.targets if isinstance(order, Choose) else ()
 
 
-class Search(Step, frozen=True):
+class Search(Undoable, frozen=True):
     """Take a card from a zone: the first on the player's wish list that is there, or else one they are asked for."""
 
     seat: Seat
@@ -45,7 +46,7 @@ class Search(Step, frozen=True):
     # Whether only a creature will do.
     creatures: bool = False
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         if self.zone.kind != "discard":
             context.consult_hidden()
         names = {card.name for card in cards_in(context.state, self.zone)}
@@ -69,13 +70,13 @@ def on_offer(state: State, seat: Seat, zone: Zone, creatures: bool) -> list[str]
     return sorted(allowed, key=lambda name: (-state.figures(name).cost, name))
 
 
-class Pick(Step, frozen=True):
+class Pick(Undoable, frozen=True):
     seat: Seat
     mind: Count
     zone: Zone
     creatures: bool = False
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if self.zone.kind != "discard" and not state.players[self.seat].choices.glimpses:
             # Another seat is imagining the game, and has not seen what this one has.
@@ -87,12 +88,12 @@ class Pick(Step, frozen=True):
         return [Fetch(self.mind, self.zone, name) for name in (fitting or there)[:1]]
 
 
-class Fetch(Step, frozen=True):
+class Fetch(Undoable, frozen=True):
     mind: Count
     zone: Zone
     name: Name
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if self.zone.kind != "discard":
             context.consult_hidden()
@@ -103,8 +104,8 @@ class Fetch(Step, frozen=True):
         return [*zones.moving(self.zone, zones.hand(state, self.mind), [card]), *again]
 
 
-class Reshuffle(Step, frozen=True):
+class Reshuffle(Undoable, frozen=True):
     pile: Count
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         return zones.restacking(context, self.pile, context.state.decks[self.pile])

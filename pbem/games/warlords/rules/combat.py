@@ -29,6 +29,7 @@ from pbem.games.warlords.rules.queries import FORBIDS_ATTACK, deed_objection, tr
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
 from pbem.games.warlords.rules.routes import Way
 from pbem.games.warlords.rules.speed import may_jump, steps_left
+from pbem.games.warlords.rules.undoing import Undoable
 
 
 def attack(state: State, seat: Seat, order: Attack) -> Consequences:
@@ -145,14 +146,14 @@ def _pair(state: State, attacker: PieceId, target: PieceId, *, anywhere: bool = 
     return None
 
 
-class Engage(Step, frozen=True):
+class Engage(Undoable, frozen=True):
     """Declare an attack, so that it can be answered. `seat` ordered it; with none it is forced, and spends nothing."""
 
     attacker: PieceId
     target: PieceId
     seat: Seat | None
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if not (pair := _pair(state, self.attacker, self.target)):
             return []
@@ -201,7 +202,7 @@ class Strike(Replaceable, frozen=True):
         return (*vital, COUNTER_ATTACK) if self.counter else tuple(vital)
 
 
-class Hit(Step, frozen=True):
+class Hit(Undoable, frozen=True):
     """Turn the strength just rolled into a blow, or into a Warlord's Kill or Control."""
 
     attacker: PieceId
@@ -209,7 +210,7 @@ class Hit(Step, frozen=True):
     figure: Figure
     needs: tuple[Keyword, ...] = ()
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         attacker, target = state.pieces.get(self.attacker), state.pieces.get(self.target)
         if not attacker or not target:
@@ -240,14 +241,14 @@ class Blow(Replaceable, frozen=True):
         return [Damage(target.id, self.amount, None, self.attacker, self.needs)]
 
 
-class CounterAttack(Step, frozen=True):
+class CounterAttack(Undoable, frozen=True):
     """Only a survivor that has not changed sides hits back. Doing so finds out a hidden attacker."""
 
     defender: PieceId
     seat: Seat
     attacker: PieceId
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         defender, attacker = state.pieces.get(self.defender), state.pieces.get(self.attacker)
         if not defender or not attacker or defender.controller != self.seat:

@@ -12,9 +12,10 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
-from pbem.engine import Consequences, Context, Seat, Step
+from pbem.engine import Consequences, Context, Seat
 from pbem.games.warlords.model.figures import PROTECTION_FROM_MAGIC, CardFigures, Figure, Keyword, Rarity
 from pbem.games.warlords.model.state import Action, Duration, Effect, Mark, Part, Piece, PieceId, State
+from pbem.games.warlords.rules.undoing import Undoable
 
 # After this many steps in one move, triggers and standing orders are dropped.
 BACKSTOP = 50_000
@@ -76,7 +77,7 @@ def is_a(piece: Piece, spell: Action | Effect, printed: Literal["Creature", "War
     return piece.mind is not None if word(spell, printed) == "Warlord" else not piece.is_warlord
 
 
-class Replaceable(Step, frozen=True, kw_only=True):
+class Replaceable(Undoable, frozen=True, kw_only=True):
     """Whatever a card might change or add to. Each card in play may replace it once."""
 
     replaced_by: tuple[str, ...] = ()
@@ -85,7 +86,7 @@ class Replaceable(Step, frozen=True, kw_only=True):
         """None if it turns out not to happen at all, so that nothing follows from it."""
         raise NotImplementedError
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         replacements = hooks(state, ("instead", type(self)))
         for source, replacement in sorted(replacements, key=lambda found: CARDS[found[0].name].ranks[type(self)]):

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from pbem.engine import Consequence, Consequences, Context, Ending, Out, Seat, Step, listed, secret
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import LIMIT, Amount, Keyword, Name
@@ -12,6 +14,7 @@ from pbem.games.warlords.rules.effects import EndEffect
 from pbem.games.warlords.rules.moments import is_watched, opening
 from pbem.games.warlords.rules.queries import LAPSES, traits
 from pbem.games.warlords.rules.speed import RollSpeed
+from pbem.games.warlords.rules.undoing import Undoable
 
 Cause = Literal["wounds", "destroyed", "sacrificed", "beyond help"]
 
@@ -64,19 +67,19 @@ def _doomed(state: State, piece: PieceId | None, cause: str) -> Piece | None:
     return found if found and not traits(state, found).undying and (cause != "wounds" or found.life <= 0) else None
 
 
-class Destroy(Step, frozen=True):
+class Destroy(Undoable, frozen=True):
     """A creature is about to die. Unless it is beyond help, that can be answered."""
 
     piece: PieceId
     cause: Cause = "destroyed"
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if not (piece := _doomed(state, self.piece, self.cause)):
             return []
         moment = Action("dying", piece.controller, piece=piece.id, marks=(Mark(piece=piece.id),), words=(self.cause,))
         answerable = self.cause != "beyond help" and is_watched(state, moment)
-        return opening(state, moment) if answerable else [Death(self.piece, self.cause)]
+        return opening(state, replace(moment, part_of=self.part_of)) if answerable else [Death(self.piece, self.cause)]
 
 
 class Death(Replaceable, frozen=True):
@@ -146,10 +149,10 @@ def _spent(state: State, effect: Effect) -> bool:
     return bool(lapses and lapses(state, effect))
 
 
-class CheckState(Step, frozen=True):
+class CheckState(Undoable, frozen=True):
     """After anything resolves: deaths, then effects that have run their course, then control, then fallen Warlords."""
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         dying = {action.piece for action in state.stack if action.kind == "dying"}
         fallen = [piece for piece in state.pieces.values() if piece.life <= 0 and piece.id not in dying]

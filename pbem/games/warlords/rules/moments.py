@@ -14,6 +14,7 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.orders import Cue, Named
 from pbem.games.warlords.model.state import Action, ActionKind, State
 from pbem.games.warlords.rules.naming import COMPARE, called, fits_mark, fits_piece, on_side
+from pbem.games.warlords.rules.undoing import Undoable
 
 _KINDS: dict[str, tuple[ActionKind, ...]] = {
     "casts": ("card",),
@@ -79,13 +80,15 @@ def settling(state: State) -> "Settle":
     return Settle(tuple(action.id for action in state.stack))
 
 
-class Pause(Step, frozen=True):
+class Pause(Undoable, frozen=True):
     """A moment with nothing of its own to resolve."""
 
     action: Action
 
-    def run(self, context: Context[State]) -> Consequences:
-        return opening(context.state, self.action) if is_watched(context.state, self.action) else []
+    def proceed(self, context: Context[State]) -> Consequences:
+        if not is_watched(context.state, self.action):
+            return []
+        return opening(context.state, replace(self.action, part_of=self.part_of))
 
 
 class Settle(Step, frozen=True):

@@ -14,6 +14,7 @@ from pbem.games.warlords.rules.naming import find_piece, own_piece
 from pbem.games.warlords.rules.queries import deed_objection, traits
 from pbem.games.warlords.rules.routes import Way
 from pbem.games.warlords.rules.speed import may_jump, steps_left
+from pbem.games.warlords.rules.undoing import Undoable
 
 
 def travelling(state: State, piece: Piece, way: Way) -> list[Step]:
@@ -75,7 +76,7 @@ def making(state: State, action: Action) -> Consequences:
     return [*spent, *going(piece, Way(action.gait, tuple(route))), Displace(piece.id, unless_at=route[-1])]
 
 
-class Walk(Step, frozen=True):
+class Walk(Undoable, frozen=True):
     """Follow a route a square at a time, stopping where the way has closed. `seat` had the piece as it set out."""
 
     piece: PieceId
@@ -84,7 +85,7 @@ class Walk(Step, frozen=True):
     free: bool = False
     seat: Seat | None = None
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         piece = context.state.pieces.get(self.piece)
         if not piece or not self.route or piece.square != self.origin:
             return []
@@ -146,13 +147,13 @@ class Arrive(Replaceable, frozen=True):
         return [] if piece and not piece.hidden else None
 
 
-class Displace(Step, frozen=True):
+class Displace(Undoable, frozen=True):
     """A piece left inside an obstacle is put on the nearest free square."""
 
     piece: PieceId
     unless_at: Square | None = None
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         piece = state.pieces.get(self.piece)
         if not piece or piece.hidden or piece.square in (self.unless_at, *routes.free_squares(state, piece)):
@@ -161,13 +162,13 @@ class Displace(Step, frozen=True):
         return [Jump(piece.id, square, "was displaced"), CheckState()] if square else []
 
 
-class ComeBack(Step, frozen=True):
+class ComeBack(Undoable, frozen=True):
     """A piece that was set aside returns to a square, or as near as it can."""
 
     piece: PieceId
     square: Square
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if not (piece := state.aside.get(self.piece)):
             return []
@@ -175,12 +176,12 @@ class ComeBack(Step, frozen=True):
         return [facts.PieceReturned(piece.id, piece.controller, square), Arrive(piece.id)]
 
 
-class Unmask(Step, frozen=True):
+class Unmask(Undoable, frozen=True):
     """A hidden piece shows itself, and whatever stands on its square gives way."""
 
     piece: PieceId
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
         piece = state.pieces.get(self.piece)

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Context, Step, secret
 from pbem.games.warlords.model import facts
-from pbem.games.warlords.model.state import Action, State
+from pbem.games.warlords.model.state import BETWEEN_ACTIONS, Action, State
 from pbem.games.warlords.rules import explanations, movement, targeting, zones
+from pbem.games.warlords.rules.checkpoints import HALFWAY
 from pbem.games.warlords.rules.combat import Strike
 from pbem.games.warlords.rules.definitions import Ability, Definition, Playable
 from pbem.games.warlords.rules.effects import Attach, lasting
@@ -13,12 +14,20 @@ from pbem.games.warlords.rules.life import CheckState, Death, cancelling, descri
 from pbem.games.warlords.rules.moments import Settle
 from pbem.games.warlords.rules.responses import Offer
 from pbem.games.warlords.rules.summoning import Materialise
+from pbem.games.warlords.rules.undoing import parts_of
 
 
 class Resolve(Step, frozen=True):
     def run(self, context: Context[State]) -> Consequences:
+        action = context.state.stack[-1]
+        consequences = self._resolve(context, action)
+        if not context.state.checkpoints:
+            return consequences
+        is_moment = action.kind in (*HALFWAY, *BETWEEN_ACTIONS)
+        return parts_of(action.part_of if is_moment else action.id, consequences)
+
+    def _resolve(self, context: Context[State], action: Action) -> Consequences:
         state = context.state
-        action = state.stack[-1]
         ended = facts.ActionEnded(action.id, action.seat, describe(action), "resolved")
         match action.kind:
             case "move":

@@ -1,12 +1,13 @@
 """Rolling a piece's speed for the turn (Part Eleven)."""
 
-from pbem.engine import Consequences, Context, Step
+from pbem.engine import Consequences, Context
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import LIMIT, Figure
 from pbem.games.warlords.model.state import Piece, PieceId, State
 from pbem.games.warlords.rules import explanations
 from pbem.games.warlords.rules.queries import traits
 from pbem.games.warlords.rules.rolls import Roll, rolling, value_of
+from pbem.games.warlords.rules.undoing import Undoable
 
 
 def steps_left(state: State, piece: Piece) -> int:
@@ -23,21 +24,21 @@ def may_jump(state: State, piece: Piece, *, capturing: bool = False) -> bool:
     return bool(now.gaits) and piece.jumps + -(-piece.moved // stride) < moves
 
 
-class RollSpeed(Step, frozen=True):
+class RollSpeed(Undoable, frozen=True):
     piece: PieceId
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         if not (piece := context.state.pieces.get(self.piece)):
             return []
         speed = traits(context.state, piece).speed.figure
         return [*rolling(Roll(piece.controller, "speed", speed, piece.id, piece.is_warlord)), SetSpeed(piece.id, speed)]
 
 
-class SetSpeed(Step, frozen=True):
+class SetSpeed(Undoable, frozen=True):
     piece: PieceId
     figure: Figure
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if not (piece := state.pieces.get(self.piece)):
             return []

@@ -11,6 +11,7 @@ from pbem.games.warlords.model.orders import DECK, Named, Prefer
 from pbem.games.warlords.model.state import Card, Glimpse, State, Use, Zone
 from pbem.games.warlords.rules.definitions import Replaceable
 from pbem.games.warlords.rules.queries import DRAWS_ANYWHERE, SHOWS_TOPS, any_says
+from pbem.games.warlords.rules.undoing import Undoable
 
 
 def hand(state: State, mind: int) -> Zone:
@@ -149,13 +150,13 @@ class Draw(Replaceable, frozen=True):
         return [*moving(deck(state, pile), hand(state, self.mind), cards), *more]
 
 
-class Shed(Step, frozen=True):
+class Shed(Undoable, frozen=True):
     """Give up cards from a hand: those its player prefers to lose, then the cheapest and oldest."""
 
     mind: Count
     count: Count
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         state, mind = context.state, context.state.minds[self.mind]
         if not self.count or not mind.hand or mind.seat is None:
             return []
@@ -171,25 +172,25 @@ def shedding(state: State, mind: int, card: Card) -> list[Consequence]:
     return [facts.CardTaken(hand(state, mind), card, shed=True), ToDiscard(card)]
 
 
-class Look(Step, frozen=True):
+class Look(Undoable, frozen=True):
     """See a hand, or a deck's top card or, if `whole`, all it holds in no telling order."""
 
     seat: Seat
     zone: Zone
     whole: bool = True
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         names = [card.name for card in cards_in(context.state, self.zone)]
         glimpse = Glimpse(self.zone, tuple(sorted(names) if self.whole else names[:1]), context.state.turn.number)
         return [secret(facts.CardsGlimpsed(self.seat, glimpse), self.seat)]
 
 
-class TakeAtRandom(Step, frozen=True):
+class TakeAtRandom(Undoable, frozen=True):
     victim: Count
     mind: Count
 
-    def run(self, context: Context[State]) -> Consequences:
+    def proceed(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
         if not (cards := state.minds[self.victim].hand) or state.minds[self.mind].seat is None:

@@ -1,7 +1,8 @@
 import pytest
 
 from pbem.games.warlords.model import facts
-from tests.games.warlords.scenarios import given, side
+from pbem.games.warlords.rules.undoing import Undoable
+from tests.games.warlords.scenarios import WARLORDS, given, side
 
 
 def test_redirect():
@@ -212,10 +213,48 @@ def test_shalmehr_takes_back_a_deadly_attack_as_it_is_declared():
     assert (game["Green Warlord"].life, game["Behemoth 1"].square, game.state.stack) == (3, "e7", [])
 
 
-def test_shalmehr_takes_back_a_move_as_it_is_declared_but_not_halfway():
-    for cue, square in (("moves", "f7"), ("is about to enter h7", "i7")):
-        game = given(ada=side("Scout f7"), ben=side("Shalmehr k3")).when("ben", f"if enemy {cue} then use Shalmehr")
-        assert game.when("ada", "move Scout to i7")["Scout 1"].square == square
+@pytest.mark.parametrize("cue", ["moves", "is about to enter g7", "is about to enter h7"])
+def test_shalmehr_takes_back_a_move_as_it_is_declared_or_halfway(cue):
+    game = given(ada=side("Scout f7"), ben=side("Shalmehr k3")).when("ben", f"if enemy {cue} then use Shalmehr")
+    game.when("ada", "move Scout to i7")
+    assert (game["Scout 1"].square, game["Scout 1"].moved, game.state.stack) == ("f7", 0, [])
+    assert game.when("ada", "move Scout to i7")["Scout 1"].square == "i7"
+
+
+@pytest.mark.parametrize("cue", ["is about to enter f7", "rolls strength >= 6"])
+def test_shalmehr_takes_back_an_attack_on_the_way_or_as_it_is_rolled(cue):
+    game = given(ada=side(("Mummy e7", {"speed": 3})), ben=side("Shalmehr k3", "Nobleman g7"))
+    game.when("ben", f"if enemy {cue} then use Shalmehr")
+    game.when("ada", "attack Nobleman with Mummy", dice=[7] * ("rolls" in cue))
+    mummy = game["Mummy 1"]
+    assert (mummy.square, mummy.attacks, mummy.life, game["Nobleman 1"].life) == ("e7", 0, mummy.entry_life, 8)
+
+
+def test_shalmehr_takes_back_the_spell_that_it_is_dying_of():
+    game = given(
+        pace="default", ada=side(hand=["Flames From Below"], mind_points=15), ben=side("Shalmehr k3", "Claw k4")
+    )
+    game.when("ben", "ask never; ask when my Shalmehr is dying").when("ada", "cast Flames From Below")
+    game.when("ben", "use Shalmehr")
+    assert (len(game.state.creatures), game.hand("ada"), game.points("ada")) == (2, ["Flames From Below"], 15)
+
+
+def test_shalmehr_takes_back_an_answer_as_it_is_rolled_and_the_move_goes_on():
+    game = given(ada=side("Shalmehr a9", "Scout f7"), ben=side(hand=["Psi-Attack"], mind_points=2))
+    game.when("ben", "if enemy is about to enter h7 then cast Psi-Attack on it")
+    game.when("ada", "if enemy rolls strength then use Shalmehr; move Scout to i7")
+    assert (game["Scout 1"].square, game["Scout 1"].life, game.hand("ben")) == ("i7", 2, ["Psi-Attack"])
+
+
+def test_a_roll_that_the_turn_makes_is_no_action_to_take_back():
+    game = given(ada=side(), ben=side("Shalmehr k3")).when("ben", "if I roll mind points then use Shalmehr")
+    game.when("ada", "move my Warlord to b13; end")
+    assert (game["Red Warlord"].square, len(game.state.players[1].choices.standing)) == ("b13", 1)
+
+
+def test_every_step_of_a_card_is_called_off_with_its_action():
+    steps = [step for step in WARLORDS.ruleset.types.steps if ".cards." in step.__module__]
+    assert [step.__name__ for step in steps if not issubclass(step, Undoable)] == ["Lot"]
 
 
 def test_shalmehr_takes_back_one_attack_of_a_groups():
