@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from pbem.history.chain import Link
 from pbem.storage.client_rows import Delivery, FeedRow, Webhook
@@ -53,6 +53,25 @@ class GameRow:
     tournament: str | None = None
     # The name that an organiser with no seat goes by.
     organiser_name: str = ""
+    # A list of Wait, as JSON. A game that an earlier release stored has none until it is next looked at.
+    waits: bytes | None = None
+
+
+class Wait(Struct, frozen=True, array_like=True):
+    """Something that a game waits for a person to send. With no `seat`, the organiser has a declined seat to fill."""
+
+    seat: int | None
+    name: str
+    kind: Literal["turn", "response", "vote", "invitation"]
+    until: int
+    # Whether only its own seat may know of it.
+    is_secret: bool = False
+    # Of a vote: when it was opened. Outages since then put `until` back.
+    since: int = 0
+
+
+def waits_in(stored: bytes | None) -> list[Wait]:
+    return json.decode(stored, type=list[Wait]) if stored else []
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,12 @@ def fill(system, count):
     def copy(table, key, sample, changes):
         columns = TABLES[table].split()
         rows = database.read(f"SELECT {','.join(columns)} FROM {table} WHERE {key} = ?", sample)
-        # Only the newest running games are ever loaded, and their events would make the database 10 GB.
-        changes = changes[-300:] if table == "stored_events" else changes
+        # Only the newest games and Eve's most urgent are ever loaded, and all events would make the database 10 GB.
+        changes = (
+            {each["id"]: each for each in changes[-count // 20 :][:120] + changes[-300:]}.values()
+            if table == "stored_events"
+            else changes
+        )
         copies = (
             [each.get(column, value) if value is not None else None for column, value in zip(columns, row, strict=True)]
             for each in changes
@@ -67,6 +71,9 @@ def fill(system, count):
         copy(table, key, sample, changes[kind::3])
     # Ada has played every public game.
     database.run("UPDATE seats SET email = 'ada@example.org' WHERE seat = 0 AND game IN (SELECT game FROM results)")
+    # Eve plays a twentieth as many games as the site has, and half of them wait for her.
+    for number, each in enumerate(changes[2::3][-count // 20 :]):
+        database.run("UPDATE seats SET email = 'eve@example.org' WHERE game = ? AND seat = ?", each["id"], number % 2)
     database.write(own_games.fill)
     copy("ratings", "player", "ada@example.org", changes[: count // 10])
     copy("tournaments", "id", tournament, changes[: count // 8])
@@ -91,6 +98,7 @@ def measured(count, postgres):
         middle = fill(system, count)
         with Host(system) as host:
             ada, browser = club.token(system, "Ada"), host.signed_in("ada@example.org").visitor
+            busy = host.signed_in("eve@example.org").visitor
             opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
             def api(path, token=ada):
@@ -99,7 +107,7 @@ def measured(count, postgres):
                 )
                 return lambda: json.load(opener.open(request))
 
-            def page(path):
+            def page(path, browser=browser):
                 def work():
                     assert browser.get(path).status == 200
 
@@ -127,6 +135,10 @@ def measured(count, postgres):
                 "GET /games, the operator's": api("/games", TOKEN),
                 "GET /games, a player's": api("/games"),
                 "GET /games, a player's, halfway": api(f"/games?after={middle['id']}"),
+                "GET /games, a busy player's": api("/games", club.token(system, "Eve")),
+                "The page /, a busy player's": page("/", busy),
+                "The page /settings, a busy player's": page("/settings", busy),
+                '"my games", a busy player\'s': lambda: club.ask(system, "Eve", "my games"),
                 **{
                     f"The page {path}": page(path)
                     for path in ("/", "/open-games", "/archive", "/ratings?ruleset=warlords")

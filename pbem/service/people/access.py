@@ -14,6 +14,7 @@ from pbem.history.reports.announcements import when
 from pbem.service.core import Service
 from pbem.service.errors import Denied, Missing
 from pbem.service.lobby.seat_specs import canonical, is_address
+from pbem.service.paging import PAGE
 from pbem.service.people import accounts
 from pbem.service.people.seat_holders import void_tokens
 from pbem.service.people.tokens import PLAYER_TOKEN, SIGNED_IN_DAYS, base32, is_idle, memo_token, player_token
@@ -111,10 +112,12 @@ def _own_rows(uow: UnitOfWork) -> list[TokenRow]:
 
 def _games_with_a_seat(uow: UnitOfWork) -> Iterator[str]:
     """Those whose API token still works, running games first."""
-    service, email = uow.service, uow.email
-    for row in sorted(service.directory.games_of(email), key=lambda row: row.status == "finished"):
-        if not is_idle(row, uow.now.timestamp()):
-            yield from {row.id for seat in service.store.games.seats(row.id) if (seat.email or "").lower() == email}
+    directory, now = uow.service.directory, uow.now.timestamp()
+    for is_over in (False, True):
+        after = None
+        while rows := directory.games_of(uow.email, after, PAGE, is_over=is_over):
+            seats, after = directory.seats_in(uow.email, [row.id for row in rows]), rows[-1].id
+            yield from (row.id for row in rows if row.id in seats and not is_idle(row, now))
 
 
 def listing(uow: UnitOfWork) -> list[Listed]:

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
-from functools import partial
 from typing import Any
 
 from pbem.engine.render.report import Items, Paragraph, Section, listed
 from pbem.history.chain import DamagedHistory
 from pbem.history.formats import UnknownRuleset
+from pbem.service import paging
+from pbem.service.core import Service
 from pbem.service.errors import Denied, Forbidden, Missing
 from pbem.service.lobby import invitations
 from pbem.service.lobby.seat_specs import canonical, is_address
@@ -70,19 +71,19 @@ def start_mail(uow: UnitOfWork) -> None:
             notify(update, seat)
 
 
-def is_asked(update: GameUpdate) -> bool:
-    seat, game = update.seat, update.game
-    if update.plan:
-        return seat is not None and not update.plan.called_off and update.plan.answers[seat] == "invited"
-    return seat in game.admin.voting.awaited or (game.status == "playing" and bool(game.prompt_for(seat)))
+def most_urgent(service: Service, email: str, after: str | None, size: int) -> tuple[list[str], str | None]:
+    """A page of ids: the games that wait for this person, soonest first, and then their other unfinished ones."""
+    found = service.directory.most_urgent(email, paging.start_of(after) if after else None, size + 1)
+    return [id for _, id in found[:size]], paging.cursor(*found[size - 1]) if found[size:] else None
 
 
 def games(uow: UnitOfWork) -> Section:
-    """Those that wait for this person come first."""
-    own = partial(uow.service.directory.games_of, uow.email, limit=_GAMES_LISTED + 1)
-    rows = [*own(is_over=False), *own(is_over=True)]
+    ids, following = most_urgent(uow.service, uow.email, None, _GAMES_LISTED)
+    finished = uow.service.directory.games_of(uow.email, limit=_GAMES_LISTED + 1, is_over=True)
+    ids += [row.id for row in finished if row.id not in ids]
+    rows = list(map(uow.service.row, ids[:_GAMES_LISTED]))
     lines = []
-    for update in sorted(undamaged(uow, rows[:_GAMES_LISTED]), key=lambda s: not is_asked(s)):
+    for update in undamaged(uow, rows):
         game, seat = update.game, update.seat
         state = reports.headline(uow.service, game, seat)
         players = listed("you" if number == seat else name for number, name in enumerate(game.names))
@@ -90,8 +91,8 @@ def games(uow: UnitOfWork) -> Section:
         lines.append(
             f"{game.play.ruleset.name} game {game.id}{title}, for {players}: {state} {waiting.in_words(update)}".strip()
         )
-    lines += [f"Game {row.id} waits to be repaired." for row in rows[:_GAMES_LISTED] if row.id not in uow.updates]
-    lines += ["There are older ones too, which the pages list."] if len(rows) > _GAMES_LISTED else []
+    lines += [f"Game {row.id} waits to be repaired." for row in rows if row.id not in uow.updates]
+    lines += ["There are more, which the pages list."] if following or len(ids) > _GAMES_LISTED else []
     return Section("Your games", [Items(lines) if lines else Paragraph("You have none.")])
 
 

@@ -32,6 +32,7 @@ from pbem.service.play.mail_details import MailDetails
 from pbem.service.play.notices import notify
 from pbem.service.play.reading import read_objects, read_text
 from pbem.service.play.receipts import UNKNOWN_MAIL, Receipt, Status
+from pbem.service.scheduling import waiting
 from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.committing import transact
 from pbem.service.transactions.idempotency import Idempotency
@@ -137,7 +138,7 @@ def _add_bookkeeping(update: GameUpdate, request: Request, receipt: Receipt) -> 
         if uow.actor.email and uow.person(uow.actor.email).mail == "bounced":
             accounts.start_mail(uow)
         if moved or mail.copied_to or not mail.muted:
-            kind: Any = "news" if receipt.is_routine and not accounts.is_asked(update) else "urgent"
+            kind: Any = "news" if receipt.is_routine and not waiting.is_asked(update) else "urgent"
             notify(
                 update,
                 request.seat,

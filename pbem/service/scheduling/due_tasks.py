@@ -121,12 +121,15 @@ def time_lost(update: GameUpdate, since: float, *emails: str | None) -> timedelt
 
 
 def vote_ends(service: Service, game: Game) -> datetime:
-    """With the time that outages have taken from the open vote."""
-    vote, emails = game.admin.voting.open, (row.email for row in service.store.games.seats(game.id))
+    vote = game.admin.voting.open
     assert vote
-    return vote.until + timedelta(
-        seconds=int(service.store.heartbeat.time_lost(vote.at.timestamp(), service.clock(), *emails))
-    )
+    return vote.until + timedelta(seconds=lost_to_vote(service, game.id, vote.at.timestamp()))
+
+
+def lost_to_vote(service: Service, game: str, opened: float) -> int:
+    """The seconds that outages have taken from a game's open vote."""
+    emails = (row.email for row in service.store.games.seats(game))
+    return int(service.store.heartbeat.time_lost(opened, service.clock(), *emails))
 
 
 def with_vote_dated(service: Service, game: Game) -> Game:

@@ -1,15 +1,20 @@
 """Whom a game waits for and until when, as a list of games shows it."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import groupby
 from typing import Literal
 
-from pbem.engine.records import Shape
+from pbem.engine.records import Seat, Shape
 from pbem.engine.render.report import listed
+from pbem.history.chain import DamagedHistory
 from pbem.history.events import Moment
+from pbem.history.formats import UnknownRuleset
 from pbem.history.reports.announcements import when
-from pbem.service.scheduling.due_tasks import vote_ends
-from pbem.service.transactions.unit_of_work import GameUpdate
+from pbem.service.scheduling.due_tasks import lost_to_vote
+from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
+from pbem.storage.rows import GameRow, Wait, waits_in
 
 _VERBS = {"turn": "play", "response": "respond", "vote": "vote", "invitation": "accept"}
 
@@ -23,21 +28,58 @@ class Waiting(Shape, frozen=True):
     late: bool
 
 
-def waiting(update: GameUpdate) -> list[Waiting]:
-    game, plan, found = update.game, update.plan, list[Waiting]()
-
-    def add(seat: int, kind: Literal["turn", "response", "vote", "invitation"], deadline: datetime) -> None:
-        found.append(Waiting(game.names[seat], kind, deadline, deadline < update.now))
-
-    for seat, answer in enumerate(plan.answers) if plan and not plan.called_off else ():
-        if plan and answer == "invited" and (seat == update.seat or not plan.names):
-            add(seat, "invitation", datetime.fromtimestamp(int(plan.expires), UTC))
+def waits(update: GameUpdate) -> list[Wait]:
+    """All of them, secrets included. Each commit stores these in the game's row."""
+    game, plan, vote, found = update.game, update.plan, update.game.admin.voting.open, list[Wait]()
+    if plan and not plan.called_off:
+        invited = [seat for seat, answer in enumerate(plan.answers) if answer == "invited"]
+        found += [Wait(seat, game.names[seat], "invitation", int(plan.expires), bool(plan.names)) for seat in invited]
+        found += [Wait(None, "", "invitation", int(plan.expires))] * ("declined" in plan.answers)
     for prompt in game.play.pending.prompts if game.status == "playing" else ():
         seat, pace = prompt.question.seat, prompt.question.pace
-        if seat not in game.admin.bots and (pace == "turn" or seat == update.seat):
-            add(seat, pace, game.admin.deadlines[prompt.id].at)
-    for seat in game.admin.voting.awaited:
-        add(seat, "vote", vote_ends(update.service, game))
+        if seat not in game.admin.bots:
+            until = int(game.admin.deadlines[prompt.id].at.timestamp())
+            found.append(Wait(seat, game.names[seat], pace, until, pace != "turn"))
+    if vote:
+        until, since = int(vote.until.timestamp()), int(vote.at.timestamp())
+        found += [Wait(seat, game.names[seat], "vote", until, since=since) for seat in game.admin.voting.awaited]
+    return found
+
+
+def _asks(every: Sequence[Wait], seat: Seat | None) -> bool:
+    return seat is not None and any(wait.seat == seat for wait in every)
+
+
+def _shown(uow: UnitOfWork, game: str, every: Sequence[Wait], seat: Seat | None) -> list[Waiting]:
+    found = []
+    for wait in every:
+        if wait.seat is not None and (wait.seat == seat or not wait.is_secret):
+            lost = lost_to_vote(uow.service, game, wait.since) if wait.kind == "vote" else 0
+            deadline = datetime.fromtimestamp(wait.until + lost, UTC)
+            found.append(Waiting(wait.name, wait.kind, deadline, deadline < uow.now))
+    return found
+
+
+def is_asked(update: GameUpdate) -> bool:
+    return _asks(waits(update), update.seat)
+
+
+def waiting(update: GameUpdate) -> list[Waiting]:
+    return _shown(update.uow, update.row.id, waits(update), update.seat)
+
+
+def of_rows(uow: UnitOfWork, rows: Sequence[GameRow]) -> list[tuple[bool, list[Waiting]]]:
+    """`is_asked` and `waiting` for each game, with none of them loaded. A damaged game waits for nobody."""
+    actor, damaged, found = uow.actor, uow.service.store.games.damaged(), []
+    is_known = actor.email and actor.proof != "seat"
+    seats = uow.service.directory.seats_in(uow.email, [row.id for row in rows]) if is_known else {}
+    seats |= [actor.seat] if actor.seat else []
+    for row in rows:
+        stored = [] if row.id in damaged else waits_in(row.waits)
+        if row.waits is None and row.due is not None:
+            with suppress(DamagedHistory, UnknownRuleset):
+                stored = waits(uow.open(row.id))
+        found.append((_asks(stored, seats.get(row.id)), _shown(uow, row.id, stored, seats.get(row.id))))
     return found
 
 

@@ -13,7 +13,7 @@ from pbem.history.chain import DamagedHistory
 from pbem.service.club import following
 from pbem.service.core import Service
 from pbem.service.play import notices
-from pbem.service.scheduling import due_tasks
+from pbem.service.scheduling import due_tasks, waiting
 from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.service.webhooks import payloads
@@ -73,8 +73,8 @@ def _add_game(update: GameUpdate, commit: Commit) -> None:
     for held in update.held:
         if game.play.pending.ending or (held.prompt not in open_ids if held.prompt else held.seat in movers):
             commit.released.append((row.id, held.seat))
-    due = due_tasks.next_due(update)
-    row_with = partial(replace, update.row, plan=plan, status=game.status, position=game.position, due=due)
+    due, waits = due_tasks.next_due(update), msgspec.json.encode(waiting.waits(update))
+    row_with = partial(replace, update.row, plan=plan, status=game.status, position=game.position, due=due, waits=waits)
     seats_changed = commit.seats or commit.rekeyed
     if update.change.links or row_with() != update.stored_row or not update.row.revision or seats_changed:
         commit.games.append((row_with(changed=update.now.timestamp()), update.change.links))

@@ -1,8 +1,9 @@
 """Reads about people: who they are, their games, and what waits for their word."""
 
+from collections.abc import Sequence
 from dataclasses import astuple, fields
 
-from pbem.storage.database import Transaction
+from pbem.storage.database import Row, Transaction
 from pbem.storage.rows import Awaited, GameRow, Message, Person, TokenRow, Watcher
 from pbem.storage.tables.base import Tables
 from pbem.storage.writes import DAY
@@ -65,6 +66,34 @@ class Directory(Tables):
         where = f"id IN ({' UNION '.join(ids)}) AND rowid + 0 {start} {status}"
         query = f"{GAMES} WHERE {where} ORDER BY rowid + 0 DESC LIMIT ?2"
         return [GameRow(*row) for row in self._read(query, email.lower(), limit, *filter(None, [after]))]
+
+    def most_urgent(self, email: str, after: tuple[int, str] | None, limit: int) -> list[tuple[int, str]]:
+        """The games that wait for this person, soonest first, and then their other unfinished ones, newest first.
+
+        Each comes as their deadline in it, or 0, and its id. `after` is the last of the page before.
+        """
+        email, (deadline, id), found = email.lower(), after or (1, ""), list[Row]()
+        own, place = "SELECT deadline, game FROM own_games WHERE email = ?1", "SELECT rowid FROM games WHERE id = ?3"
+        if deadline:
+            start = f"deadline > 0 AND (deadline, place) > (?4, coalesce(({place}), 0))"
+            found += self._read(f"{own} AND {start} ORDER BY deadline, place LIMIT ?2", email, limit, id, deadline)
+        start = f"< coalesce(({place}), {2**62})"
+        playing = f"{own} AND deadline = 0 AND is_over = 0 AND place {start} ORDER BY place DESC LIMIT ?2"
+        watched = (
+            "SELECT id FROM watchers JOIN games ON id = game WHERE email = ?1 AND status != 'finished' "
+            "AND NOT EXISTS (SELECT 1 FROM own_games WHERE own_games.game = games.id AND own_games.email = ?1)"
+        )
+        rest = f"id IN (SELECT game FROM ({playing}) AS playing UNION {watched}) AND rowid + 0 {start}"
+        query = f"SELECT 0, id FROM games WHERE {rest} ORDER BY rowid + 0 DESC LIMIT ?2"
+        found += self._read(query, email, limit - len(found), "" if deadline else id)
+        return [(row[0], row[1]) for row in found]
+
+    def seats_in(self, email: str, games: Sequence[str]) -> dict[str, int]:
+        """This person's seat in each of these games in which they have one."""
+        # The "|| ''" keeps either database from walking all of this person's seats.
+        where = f"game IN ({','.join('?' * len(games))}) AND lower(email) || '' = ?"
+        query = f"SELECT game, min(seat) FROM seats WHERE {where} GROUP BY game"
+        return dict(map(tuple, self._read(query, *games, email.lower()))) if games else {}
 
     def has_seat_in_play(self, email: str) -> bool:
         query = "SELECT 1 FROM seats JOIN games ON id = game WHERE lower(email) = ? AND status != 'finished' LIMIT 1"

@@ -11,6 +11,7 @@ from pbem.history.reports.seen import Reader, SeenEvent
 from pbem.service.core import Service
 from pbem.service.people import accounts
 from pbem.service.play.messages import heard_by
+from pbem.service.scheduling import waiting
 from pbem.service.scheduling.due_tasks import with_vote_dated
 from pbem.service.transactions.actor import Actor
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
@@ -61,7 +62,7 @@ def _standing(update: GameUpdate) -> News:
         update.row.ruleset,
         game.position,
         game.status,
-        accounts.is_asked(update),
+        waiting.is_asked(update),
         playing.open_prompt(update, game, prompt) if prompt else None,
         playing.open_vote(service, with_vote_dated(service, game), update.seat),
     )
@@ -74,7 +75,7 @@ def opening(service: Service, actor: Actor, last: int | None, head: int) -> Batc
     if actor.seat or actor.watches:
         rows = [service.row(topic_of(actor))]
     else:
-        rows = [row for row in service.directory.games_of(actor.email or "") if row.status != "finished"]
+        rows = service.directory.games_of(actor.email or "", is_over=False)
     news = [_standing(update) for update in accounts.undamaged(UnitOfWork(service, actor), rows)]
     # Whoever is cut off before the last must start afresh.
     return Batch([(head if each is news[-1] else None, each) for each in news], head)

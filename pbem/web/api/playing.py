@@ -21,14 +21,13 @@ from pbem.service.core import Service
 from pbem.service.errors import Untimely
 from pbem.service.lobby import creating
 from pbem.service.paging import PAGE
-from pbem.service.people import accounts
 from pbem.service.people.tokens import seat_token
 from pbem.service.play import entropy, help, receipt_text, reports, submit
 from pbem.service.play.messages import heard_by
 from pbem.service.play.receipts import Receipt
 from pbem.service.play.voting.vote_text import Stakes
+from pbem.service.scheduling import waiting
 from pbem.service.scheduling.due_tasks import with_vote_dated
-from pbem.service.scheduling.waiting import waiting
 from pbem.service.transactions.permissions import own_seat
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage.rows import Message
@@ -72,15 +71,9 @@ def list_games(call: Call) -> object:
         rows = (
             [service.row(one)] * (not after) if one else service.directory.games_of(actor.email or "", after, PAGE + 1)
         )
-    going = [row for row in rows[:PAGE] if row.status != "finished" or row.due is not None]
-    updates = accounts.undamaged(UnitOfWork(service, actor), going)
-    awaited = {update.row.id: waiting(update) for update in updates}
-    asked = {update.row.id for update in updates if accounts.is_asked(update)}
     games = [
-        bodies.ListedGame(
-            r.id, r.ruleset, cast(Status, r.status), r.position, r.id in asked, awaited.get(r.id, []), r.title
-        )
-        for r in rows[:PAGE]
+        bodies.ListedGame(row.id, row.ruleset, cast(Status, row.status), row.position, *awaited, row.title)
+        for row, awaited in zip(rows, waiting.of_rows(UnitOfWork(service, actor), rows[:PAGE]), strict=False)
     ]
     return bodies.Games(games, games[-1].id if len(rows) > PAGE else None)
 

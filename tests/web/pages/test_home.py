@@ -6,10 +6,12 @@ from datetime import timedelta
 
 import pytest
 
+from pbem.service import paging
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import NewSeat
 from pbem.service.transactions.actor import OPERATOR
 from pbem.service.transactions.committing import transact
+from tests.support.club import beats
 from tests.support.system import HOUR, to
 
 ADA, BEN, CY, DEE = (f"{name}@example.org" for name in ("ada", "ben", "cy", "dee"))
@@ -177,3 +179,26 @@ def test_the_button_for_a_game_against_the_bot_is_easy_the_first_time(host, syst
         page = home.get("/").press("Play against the bot", **chosen)
         assert system.service.game(page.url[-8:]).admin.bots == {1: level}
     assert "The levels are" in home.get("/").press("Play against the bot", others="a brutal bot").words
+
+
+def test_games_come_a_page_at_a_time_with_the_most_urgent_first(host, system, monkeypatch):
+    def create(hours, is_asked):
+        system.create("treasure", timing={"turn_hours": hours})
+        if not is_asked:
+            system.send(0)
+        return system.id
+
+    def ids(page):
+        return [link.attributes["href"][-8:] for link in page.tree.css(".rows > li > a")]
+
+    monkeypatch.setattr(paging, "SHORT_PAGE", 2)
+    later, soonest, as_late = create(50, True), create(10, True), create(50, True)
+    others = [create(5, False) for _ in range(3)][::-1]
+    finished = [beats(system, "Ada", "Ben") for _ in range(3)][::-1]
+    home = host.signed_in(ADA)
+    second = home.follow("More unfinished")
+    third, older = second.follow("More unfinished"), home.follow("Older finished")
+    assert ids(home) == [soonest, later, *finished[:2]]
+    assert (ids(second), ids(third), ids(older)) == ([as_late, others[0]], others[1:], finished[2:])
+    assert "More unfinished" not in third.words
+    assert "no place in a list" in home.get("/?after=x").words

@@ -10,6 +10,7 @@ from aiohttp import web
 from pbem.engine.render.report import listed
 from pbem.history.formats import installed
 from pbem.history.reports.announcements import announcement
+from pbem.service import paging
 from pbem.service.club import entering
 from pbem.service.people import accounts
 from pbem.service.play import reports
@@ -18,13 +19,11 @@ from pbem.service.transactions.permissions import is_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.web.pages.account import requests
 from pbem.web.pages.lobby.new_game import usual_name
-from pbem.web.pages.page_request import PageRequest, whole_number
+from pbem.web.pages.page_request import PageRequest
 from pbem.web.pages.play.deadline import Deadline, deadline_of
 from pbem.web.pages.visitor import game_of
 
 log = logging.getLogger(__name__)
-
-FINISHED_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -44,8 +43,8 @@ class Listed:
     proposal: str = ""
 
     @property
-    def urgency(self) -> tuple[bool, bool, datetime | int]:
-        return not self.is_asked, not self.deadline, self.deadline.at if self.deadline else 0
+    def urgency(self) -> tuple[bool, datetime | int]:
+        return not self.deadline, self.deadline.at if self.deadline else 0
 
 
 def _buttons(update: GameUpdate) -> Literal["", "invitation", "declined", "refill", "vote", "rematch"]:
@@ -80,7 +79,7 @@ def _listed(page_request: PageRequest, id: str) -> Listed | None:
         f"{update.row.title} ({game.play.ruleset.name})" if update.row.title else game.play.ruleset.name,
         reports.headline(page_request.service, game, seat),
         f"{'between' if seat is None else 'against'} {others}",
-        accounts.is_asked(update) or _buttons(update) == "refill",
+        waiting.is_asked(update) or _buttons(update) == "refill",
         game.status == "finished",
         deadline_of(update),
         waiting.in_words(update),
@@ -91,17 +90,24 @@ def _listed(page_request: PageRequest, id: str) -> Listed | None:
     )
 
 
+def _page_of_games(page_request: PageRequest, email: str) -> tuple[list[str], str | None, str | None]:
+    """The ids to show, and where the unfinished games and the finished ones go on. A later page has only one kind."""
+    service, size = page_request.service, paging.SHORT_PAGE
+    after, older = page_request.asked("after"), page_request.asked("older")
+    urgent, following = ([], None) if older else accounts.most_urgent(service, email, after, size)
+    finished = [] if after else [row.id for row in service.directory.games_of(email, older, size + 1, is_over=True)]
+    return [*urgent, *finished[:size]], following, finished[size - 1] if finished[size:] else None
+
+
 def page(page_request: PageRequest) -> web.Response:
     visitor, service = page_request.visitor, page_request.service
     email = visitor.person.email if visitor.person else None
-    skipped = whole_number(page_request.asked("older") or "0", "The place in the list")
-    own = service.directory.games_of(email, is_over=False) if email else []
-    own += service.directory.games_of(email, limit=skipped + FINISHED_SHOWN + 1, is_over=True) if email else []
-    rows = {row.id: row for row in own}
-    rows |= {row.id: row for link in visitor.links if (row := service.store.games.row(game_of(link)))}
-    finished = [id for id, row in rows.items() if row.status == "finished"]
-    shown = [id for id in rows if id not in finished] + finished[skipped : skipped + FINISHED_SHOWN]
-    games = sorted(filter(None, (_listed(page_request, id) for id in shown)), key=lambda game: game.urgency)
+    ids, after, older = _page_of_games(page_request, email) if email else ([], None, None)
+    if is_first := not (page_request.asked("after") or page_request.asked("older")):
+        ids += filter(service.store.games.row, map(game_of, visitor.links))
+    games = sorted(
+        filter(None, (_listed(page_request, id) for id in dict.fromkeys(ids))), key=lambda game: game.urgency
+    )
     return page_request.render(
         "home",
         groups={
@@ -109,7 +115,9 @@ def page(page_request: PageRequest) -> web.Response:
             "Under way": [game for game in games if not game.is_asked and not game.is_over],
             "Finished": [game for game in games if game.is_over and not game.is_asked],
         },
-        older=skipped + FINISHED_SHOWN if len(finished) > skipped + FINISHED_SHOWN else 0,
+        after=after,
+        older=older,
+        is_first=is_first,
         rulesets=[format.ruleset for format in installed().values()],
         name=usual_name(page_request) if email else "",
         tournaments=entering.invitations_to(service, email) if email else [],

@@ -17,11 +17,12 @@ from pbem.service.audit import histories
 from pbem.service.club import archive
 from pbem.service.commands.topics import TOPICS
 from pbem.service.lobby import invitation_text
-from pbem.service.people import absences, accounts
+from pbem.service.people import absences
 from pbem.service.people.tokens import watch_token
 from pbem.service.play import entropy, help, receipt_text, reports
 from pbem.service.play.messages import heard_by, text_for, unread
 from pbem.service.play.receipts import Receipt
+from pbem.service.scheduling import waiting
 from pbem.service.transactions.permissions import is_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate
 from pbem.storage.rows import Message
@@ -137,7 +138,7 @@ def shown(page_request: PageRequest, receipt: Receipt | None, status: int = 200)
         zone=reader.zone,
         headline=headline,
         opening=[Paragraph(text) for text in opening if text],
-        is_asked=accounts.is_asked(update),
+        is_asked=waiting.is_asked(update),
         deadline=deadline_of(update),
         receipt=receipt,
         sent=page_request.asked("done") if receipt and not page_request.form else "",
