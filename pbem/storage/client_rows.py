@@ -5,7 +5,15 @@ from typing import Literal, TypeAlias
 
 WebhookFormat: TypeAlias = Literal["json", "slack", "discord"]
 Occasion: TypeAlias = Literal[
-    "ping", "game.invitation", "game.waiting", "game.reminder", "game.vote", "game.finished", "game.news"
+    "ping",
+    "game.invitation",
+    "game.waiting",
+    "game.reminder",
+    "game.vote",
+    "game.finished",
+    "game.news",
+    "tournament.invitation",
+    "tournament.reminder",
 ]
 
 
@@ -35,7 +43,7 @@ class Webhook:
 
 @dataclass(frozen=True)
 class Delivery:
-    """Its body is made from these fields alone, so that every attempt has the same."""
+    """Its body is made from these fields alone, so that every attempt has the same. `game` may be a tournament."""
 
     webhook: str
     type: Occasion

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC
 from typing import Any
 
 from msgspec import structs
 
-from pbem.engine.render.report import Example, Paragraph, Section, counted
+from pbem.engine.render.report import counted
 from pbem.history.events import Timing
 from pbem.history.formats import plain
 from pbem.service import paging
@@ -17,16 +16,13 @@ from pbem.service.core import Service
 from pbem.service.errors import Denied, Forbidden, Untimely
 from pbem.service.lobby import creating, invitations
 from pbem.service.lobby.seat_specs import BadGame, NewSeat, address_of, checked_names, checked_title, name_from
-from pbem.service.people.tokens import new_code, new_id
+from pbem.service.people.tokens import new_id
 from pbem.service.scheduling.due_tasks import DAY
 from pbem.service.transactions.permissions import require_member
-from pbem.service.transactions.unit_of_work import UnitOfWork, zone_of
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage.club_rows import Entrant, TournamentRow
-from pbem.storage.rows import Awaited
 
 MOST_PLAYERS = {"round_robin": 32, "swiss": 128}
-# An invitation's code is voided when the tournament begins, however long an outage puts that off.
-_CODE_DAYS = 60
 
 
 @dataclass
@@ -52,8 +48,9 @@ def create(uow: UnitOfWork, spec: TournamentSpec) -> Tournament:
         is_asked = entrant.email != organiser and (spec.invite or not actor.operator)
         it.change(entrant if is_asked else replace(entrant, state="playing"))
     host = "The operator" if actor.operator else it.own.name if it.own else actor.name or "An organiser"
-    for entrant in (entrant for entrant in entrants if entrant.state == "invited"):
-        _invite(it, entrant.email or "", entrant.name, host)
+    for entrant in it.invited:
+        invitations.ration(uow, entrant.email or "")
+        rounds.write_invitation(it, entrant, rounds.new_invitation(it, entrant), host)
     rounds.begin_if_answered(it)
     it.save()
     return it
@@ -95,25 +92,9 @@ def unwanted_dropout(dropout: str) -> str:
     return f'In a tournament whoever drops out forfeits, so it cannot have "dropout {dropout}" or substitutes.'
 
 
-def _invite(it: Tournament, email: str, name: str, host: str) -> None:
-    uow, state, code = it.uow, it.state(), new_code()
-    invitations.ration(uow, email)
-    now = uow.now.timestamp()
-    uow.changes.awaited.append(Awaited(code, "tournament", email, it.row.id, now, now + _CODE_DAYS * DAY))
-    opening = f'{host} invites you to play as {name} in the tournament "{state.name}".'
-    begins = tournament_text.headline(state, zone_of(uow.service, email) or UTC)
-    sections = [
-        Section("", [Paragraph(f"{opening} {begins} Reply with one word:"), Example("accept"), Example("decline")]),
-        Section("The tournament", tournament_text.terms(state)),
-        Section("The players", tournament_text.players(state)),
-    ]
-    rounds.write_to(it, email, "an invitation", sections, code)
-
-
 def announcement(it: Tournament) -> str:
-    invited = sum(entrant.state == "invited" for entrant in it.entrants)
     if it.row.status == "inviting":
-        return f"Tournament {it.row.id} is created, and {counted(invited, 'invitation')} sent."
+        return f"Tournament {it.row.id} is created, and {counted(len(it.invited), 'invitation')} sent."
     return f"Tournament {it.row.id} has begun."
 
 

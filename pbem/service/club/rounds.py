@@ -13,16 +13,20 @@ from pbem.service.club.tournament import Tournament, TournamentState
 from pbem.service.core import Service
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import MAX_TITLE, NewSeat
-from pbem.service.people.tokens import memo_token
-from pbem.service.scheduling.due_tasks import DAY
+from pbem.service.people.tokens import memo_token, new_code
+from pbem.service.scheduling.due_tasks import DAY, RECHECK
 from pbem.service.transactions.actor import SERVICE
 from pbem.service.transactions.committing import transact
-from pbem.service.transactions.unit_of_work import UnitOfWork
+from pbem.service.transactions.unit_of_work import UnitOfWork, zone_of
 from pbem.storage import StorageError
+from pbem.storage.client_rows import Delivery, Occasion
 from pbem.storage.club_rows import Entrant
-from pbem.storage.rows import Alert, Commit
+from pbem.storage.rows import Alert, Awaited, Commit
 
 log = logging.getLogger(__name__)
+
+# An invitation's code is voided when the tournament begins, however long an outage puts that off.
+_CODE_DAYS = 60
 
 
 def tend_all(service: Service, *, with_expiries: bool = True) -> bool:
@@ -47,28 +51,67 @@ def tend_all(service: Service, *, with_expiries: bool = True) -> bool:
 
 def _tend(id: str, with_expiries: bool, uow: UnitOfWork) -> bool:
     it, service = Tournament.open(uow, id), uow.service
+    schedule, now, emails = it.schedule, service.clock(), [entrant.email or "" for entrant in it.invited]
     if it.row.status != "inviting":
         # Scoring makes it due again.
         if it.row.status != "cancelled" and not service.store.results.is_scoring(id):
             _advance(it)
-    elif it.schedule.expires > service.clock():
+    elif schedule.due > now or not emails:
         # If the clock was ahead when the invitations went out, they keep their time and no more.
-        ahead = max(0, it.schedule.since - service.clock())
-        it.schedule.since, it.schedule.expires = it.schedule.since - ahead, it.schedule.expires - ahead
+        ahead = max(0, schedule.since - now)
+        schedule.since, schedule.expires = schedule.since - ahead, schedule.expires - ahead
         begin_if_answered(it)
-    elif not with_expiries or it.schedule.expires >= service.store.inbox.handled_until(service.heard):
+    elif not with_expiries or schedule.due >= service.store.inbox.handled_until(service.heard):
         # Mail that arrived in time is handled first.
         return False
-    elif (lost := service.store.heartbeat.time_lost(it.schedule.since, service.clock())) > 1:
-        it.schedule.since, it.schedule.expires = service.clock(), it.schedule.expires + lost
+    elif (lost := service.store.heartbeat.time_lost(schedule.since, now, *emails)) > 1:
+        schedule.since, schedule.expires = now, schedule.expires + lost
+    elif schedule.expires > now:
+        _remind(it)
+    elif any(map(service.store.outbox.is_waiting_to_send, emails)):
+        # No time runs out on someone whose letters have not left.
+        it.save(not_before=now + RECHECK)
+        return True
     else:
         begin(it)
     it.save()
     return True
 
 
+def _remind(it: Tournament) -> None:
+    it.schedule.reminded = True
+    for entrant in it.invited:
+        # A restore or a change of address has voided the invitation's own code.
+        write_invitation(it, entrant, next(iter(_codes_of(it, entrant)), None) or new_invitation(it, entrant))
+
+
+def new_invitation(it: Tournament, entrant: Entrant) -> str:
+    """Returns the code that answers it."""
+    now, code = it.uow.now.timestamp(), new_code()
+    it.uow.changes.awaited.append(
+        Awaited(code, "tournament", entrant.email or "", it.row.id, now, now + _CODE_DAYS * DAY)
+    )
+    return code
+
+
+def write_invitation(it: Tournament, entrant: Entrant, code: str, host: str = "") -> None:
+    """With no `host` it is the reminder. Their webhooks are called too, even if their mail is off."""
+    uow, state, email = it.uow, it.state(), entrant.email or ""
+    opening = f"{host} invites you" if host else "You have not answered your invitation"
+    opening += f' to play as {entrant.name} in the tournament "{state.name}".'
+    begins = tournament_text.headline(state, zone_of(uow.service, email) or UTC)
+    sections = [
+        Section("", [Paragraph(f"{opening} {begins} Reply with one word:"), Example("accept"), Example("decline")]),
+        Section("The tournament", tournament_text.terms(state)),
+        Section("The players", tournament_text.players(state)),
+    ]
+    write_to(it, email, "an invitation" if host else "a reminder of your invitation", sections, code)
+    occasion: Occasion = "tournament.invitation" if host else "tournament.reminder"
+    uow.changes.deliveries.append((email, Delivery("", occasion, it.row.id, state.ruleset, 0, uow.now.timestamp())))
+
+
 def begin_if_answered(it: Tournament) -> None:
-    if all(entrant.state != "invited" for entrant in it.entrants):
+    if not it.invited:
         begin(it)
 
 
@@ -106,13 +149,17 @@ def call_off(it: Tournament, why: str) -> None:
     )
 
 
+def _codes_of(it: Tournament, entrant: Entrant) -> list[str]:
+    sent = it.uow.service.directory.awaited_from(entrant.email) if entrant.email else []
+    return [row.code for row in sent if (row.kind, row.detail) == ("tournament", it.row.id)]
+
+
 def void_invitation(it: Tournament, entrant: Entrant) -> None:
-    sent = it.uow.service.directory.awaited_from(entrant.email or "") if entrant.email else []
-    it.uow.changes.answered += [row.code for row in sent if (row.kind, row.detail) == ("tournament", it.row.id)]
+    it.uow.changes.answered += _codes_of(it, entrant)
 
 
 def _close_invitations(it: Tournament) -> None:
-    for entrant in (entrant for entrant in it.entrants if entrant.state == "invited"):
+    for entrant in it.invited:
         void_invitation(it, entrant)
 
 

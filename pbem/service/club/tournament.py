@@ -13,6 +13,7 @@ from pbem.service.club.pairing import Pairing
 from pbem.service.club.ratings import ERASED
 from pbem.service.club.standings import Score, standings
 from pbem.service.errors import Missing
+from pbem.service.scheduling.due_tasks import LAST_CALL
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage.club_rows import Entrant, EntrantState, Outcome, Result, TournamentRow, TournamentStatus
 
@@ -35,6 +36,13 @@ class Schedule(msgspec.Struct):
     pairings: list[list[Pairing]] = []
     # The standings of the last letter that called them final, as each player's number, rank and points.
     announced: list[tuple[int, int, float]] = []
+    # Whether the invitations' one reminder has gone out.
+    reminded: bool = False
+
+    @property
+    def due(self) -> float:
+        """While it invites."""
+        return self.expires if self.reminded else self.expires - LAST_CALL
 
 
 class TournamentSummary(Shape, frozen=True):
@@ -126,8 +134,8 @@ class Tournament:
         schedule = msgspec.json.decode(row.data, type=Schedule)
         return cls(uow, row, schedule, list(entrants.values()), store.results.of_tournament(id))
 
-    def save(self) -> None:
-        commit, due = self.uow.changes, self.schedule.expires if self.row.status == "inviting" else None
+    def save(self, not_before: float = 0) -> None:
+        commit, due = self.uow.changes, max(self.schedule.due, not_before) if self.row.status == "inviting" else None
         self.row = replace(self.row, due=due, data=msgspec.json.encode(self.schedule))
         commit.tournaments = [*(row for row in commit.tournaments if row.id != self.row.id), self.row]
 
@@ -139,6 +147,11 @@ class Tournament:
     def own(self) -> Entrant | None:
         email = self.uow.actor.email
         return next((entrant for entrant in self.entrants if email and entrant.email == email), None)
+
+    @property
+    def invited(self) -> list[Entrant]:
+        """Those who have yet to answer."""
+        return [entrant for entrant in self.entrants if entrant.state == "invited"]
 
     @property
     def is_organiser(self) -> bool:

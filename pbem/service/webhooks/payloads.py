@@ -21,6 +21,8 @@ _WORDS: dict[Occasion, str] = {
     "game.vote": "Your vote is needed in {}.",
     "game.finished": "{} is over.",
     "game.news": "There is news in {}.",
+    "tournament.invitation": "You are invited to {}.",
+    "tournament.reminder": "Reminder: {} is still waiting for your answer.",
 }
 
 
@@ -51,12 +53,13 @@ def queue(update: GameUpdate) -> None:
 
 def body(config: ServiceConfig, delivery: Delivery, format: WebhookFormat) -> bytes:
     rules, root = installed().get(delivery.ruleset), config.public_url
-    url = f"{root}/games/{delivery.game}" if root and delivery.game else None
-    text = _WORDS[delivery.type].format(f"{rules.ruleset.name if rules else delivery.ruleset} game {delivery.game}")
+    kind = delivery.type.partition(".")[0]
+    url = f"{root}/{kind}s/{delivery.game}" if root and delivery.game else None
+    text = _WORDS[delivery.type].format(f"{rules.ruleset.name if rules else delivery.ruleset} {kind} {delivery.game}")
     text += f" {url}" * bool(url)
     if format != "json":
         return msgspec.json.encode({"text" if format == "slack" else "content": text})
-    data = {"game": delivery.game, "ruleset": delivery.ruleset, "position": delivery.position, "url": url}
+    data = {kind: delivery.game, "ruleset": delivery.ruleset, "position": delivery.position, "url": url}
     at = datetime.fromtimestamp(delivery.at, UTC)
     return msgspec.json.encode(
         {"type": delivery.type, "timestamp": at, "data": data if delivery.game else {}, "text": text}

@@ -229,3 +229,31 @@ def test_a_tournament_that_cannot_be_held_is_refused_at_once(system, names, more
 def test_the_ways_to_ask_for_one(system, text, format, count):
     found = state(system, invited(system, text)[0])
     assert (found.name, found.format, found.rounds) == ("Cup", format, count)
+
+
+def test_whoever_has_not_answered_gets_one_reminder_and_may_answer_it(system):
+    ask(system, "Ada", "new round robin of treasure with ben@example.org and cy@example.org")
+    id = system.store.tournaments.inviting("cy@example.org")[0].id
+    system.answer(to("Ben", system.letters()), "accept")
+    assert system.wait(5 * 24 - 1, step=48) == []
+    [reminder] = system.wait(2)
+    assert (reminder.to, "a reminder" in reminder.subject) == ("cy@example.org", True)
+    assert system.wait(46, step=24) == []
+    system.answer(reminder, "accept")
+    assert len(state(system, id).standings) == 3
+
+
+def test_a_reminder_can_be_answered_after_a_restore_has_voided_the_invitation(system):
+    id = hold(system, ["Ada", "Ben"], invite=True)
+    system.answer(to("Ada", system.letters()), "accept")
+    system.store.directory.drop_access()
+    system.answer(to("Ben", system.wait(5 * 24 + 1, step=48)), "accept")
+    assert state(system, id).status == "playing"
+
+
+def test_an_invitation_does_not_run_out_before_its_letter_has_left(system):
+    id = hold(system, ["Ada", "Ben"], invite=True)
+    system.work()
+    system.time += 8 * 24 * 3600
+    system.work()
+    assert state(system, id).status == "inviting"

@@ -21,6 +21,7 @@ from pbem.service.transactions.committing import transact
 from pbem.service.webhooks import registering
 from pbem.service.webhooks.sending import RETRIES, WebhookSender
 from pbem.storage.rows import Commit
+from tests.support.club import hold
 from tests.support.system import to
 
 ADA = "ada@example.org"
@@ -201,3 +202,12 @@ def test_by_mail(system, typed):
     assert f"remove webhook {hook.name}" in to("Ada", system.answer(letter, "my webhooks")).words
     system.answer(letter, f"remove webhook {hook.name}")
     assert system.store.webhooks.of(ADA) == []
+
+
+async def test_a_tournaments_invitation_and_its_reminder_are_told(system, receiver):
+    receiver.add()
+    id = hold(system, ["Ada", "Ben"], invite=True)
+    system.wait(5 * 24 + 1, step=48)
+    _, invitation, reminder = await receiver.sent()
+    assert (invitation["type"], reminder["type"]) == ("tournament.invitation", "tournament.reminder")
+    assert (reminder["data"]["tournament"], reminder["data"]["url"][-21:]) == (id, f"/tournaments/{id}")
