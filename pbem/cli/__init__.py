@@ -39,6 +39,8 @@ COMMANDS = {
         "new-tournament": ("club.new_tournament", "Start a tournament."),
         "tournaments": ("club.tournaments", "List the tournaments."),
         "tournament": ("club.tournament", "Print a tournament's standings and games."),
+        "webhooks": ("clients.webhooks", "List, add or remove a player's webhooks."),
+        "stream": ("clients.stream", "Print the games' public events as they happen."),
     },
     "Histories": {
         "log": ("history.log", "Tell a history as a story."),

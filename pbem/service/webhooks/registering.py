@@ -45,11 +45,17 @@ def add(uow: UnitOfWork, text: str, format: WebhookFormat | None = None) -> Webh
     return hook
 
 
+def confirmation(hook: Webhook) -> str:
+    """Only for a reader who may have its secret. A chat checks no signature, and needs none."""
+    secret = f" Its calls are signed with the secret {hook.secret}" * (hook.format == "json")
+    return f"Webhook {hook.name} is added, and is sent a first message.{secret}"
+
+
 def remove(uow: UnitOfWork, name: str | None) -> str:
     """With no name, all of them."""
     gone = [hook.name for hook in own(uow) if name in (None, hook.name)]
     if name is not None and not gone:
-        raise Missing("no_such_webhook", f'You have no webhook "{name[:40]}".')
+        raise Missing("no_such_webhook", f'{uow.email} has no webhook "{name[:40]}".')
     uow.changes.webhooks_removed += gone
     return "You have no webhooks now." if name is None else "That webhook is removed."
 

@@ -8,7 +8,7 @@ from pbem.service.webhooks import registering
 def _add(call: CommandCall) -> str:
     hook = registering.add(uow := call.uow, call["url"])
     if hook.format != "json":
-        return f"Webhook {hook.name} is added, and is sent a first message."
+        return registering.confirmation(hook)
     # The answer may be part of a report, which gets forwarded.
     blocks = Paragraph(f"The calls of webhook {hook.name} are signed with this secret:"), Diagram([hook.secret])
     uow.memo(uow.email, "Your webhook's secret", [Section("", [*blocks])], None)

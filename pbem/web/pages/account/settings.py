@@ -1,6 +1,6 @@
 """A person's settings: their time zone and mail, their absences, and who can act for them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from aiohttp import web
@@ -8,10 +8,12 @@ from aiohttp import web
 from pbem.history.reports.announcements import when
 from pbem.service.errors import Denied
 from pbem.service.lobby.seat_specs import seat_from
+from pbem.service.paging import SHORT_PAGE
 from pbem.service.people import absences, access, accounts, reachability, senders, time_zones
 from pbem.service.play.receipts import Receipt
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.service.webhooks import registering
+from pbem.storage.rows import GameRow
 from pbem.web.pages.account import signing_in
 from pbem.web.pages.page_request import PageRequest, SignInFirst, advising
 from pbem.web.pages.play import game_forms
@@ -32,24 +34,24 @@ _QUESTIONS = {
 }
 
 
-def _playing(uow: UnitOfWork) -> list[GameUpdate]:
-    return [
-        update
-        for update, own in accounts.sittings_of(uow, uow.email)
-        if own and update.game.position and own[0] not in update.game.play.pending.out
-    ]
+def _playing(uow: UnitOfWork, rows: Iterable[GameRow]) -> list[GameUpdate]:
+    running = accounts.undamaged(uow, (row for row in rows if row.status in ("playing", "paused")))
+    return [update for update in running if update.seat not in (None, *update.game.play.pending.out)]
 
 
 def _values(page_request: PageRequest) -> dict[str, object]:
     service, receipt = page_request.service, page_request.earlier_receipt()
     uow = UnitOfWork(service, page_request.person)
+    ids, following = accounts.most_urgent(service, uow.email, page_request.asked("after"), SHORT_PAGE)
     return {
         "person": uow.person(uow.email),
         "zone": uow.zone,
         "now": uow.now,
         "zones": time_zones.standard_names(),
         "digest_time": accounts.DIGEST_TIME,
-        "playing": _playing(uow),
+        "playing": _playing(uow, map(service.row, ids)),
+        "following": following,
+        "is_later": bool(page_request.asked("after")),
         "absences": absences,
         "tokens": access.listing(uow),
         "this_browser": access.digest_of(page_request.visitor.cookies[PERSON]),
@@ -90,8 +92,8 @@ def _in_games(act: Callable[[PageRequest, GameUpdate], str]) -> Callable[[PageRe
     """In the game that the form names, or with none in all."""
 
     def work(page_request: PageRequest, uow: UnitOfWork) -> str:
-        notes = []
-        for update in (each for each in _playing(uow) if page_request.typed("game") in ("", each.row.id)):
+        notes, rows = [], uow.service.directory.games_of(uow.email, is_over=False)
+        for update in _playing(uow, (row for row in rows if page_request.typed("game") in ("", row.id))):
             try:
                 notes.append(f"Game {update.row.id}: {act(page_request, update)}")
             except Denied as error:
@@ -120,12 +122,6 @@ def _token(page_request: PageRequest, uow: UnitOfWork) -> str:
     return "A letter brings the token."
 
 
-def _add_webhook(page_request: PageRequest, uow: UnitOfWork) -> str:
-    hook = registering.add(uow, page_request.required("url"))
-    secret = f" Its calls are signed with the secret {hook.secret}" * (hook.format == "json")
-    return f"The webhook is added, and is sent a first message.{secret}"
-
-
 def _unwatch(page_request: PageRequest, uow: UnitOfWork) -> str:
     uow.changes.unwatched.append((page_request.typed("game"), uow.email))
     return "You no longer follow that game by mail."
@@ -143,7 +139,7 @@ _ACTS: dict[str, Callable[[PageRequest, UnitOfWork], str]] = {
     "revoke": lambda asked, uow: access.revoke(uow, asked.typed("token")),
     "token": _token,
     "unwatch": _unwatch,
-    "hook": _add_webhook,
+    "hook": lambda asked, uow: registering.confirmation(registering.add(uow, asked.required("url"))),
     "unhook": lambda asked, uow: registering.remove(uow, asked.typed("webhook")),
     "everywhere": lambda asked, uow: access.sign_out_everywhere(uow),
     "erase": _erase,
