@@ -1,6 +1,6 @@
 """Search for Warlords decks that win early or loop.
 
-Run it as `python -m tools.benchmarks.warlords_combos SECONDS [SEED] [RULES]`.
+Run it as `python -m tools.benchmarks.warlords_combos SECONDS [SEED] [on|off]`, where the last sets `life_limit`.
 
 Both searches climb: they change a few cards, and keep the change if it does no worse.
 
@@ -23,8 +23,9 @@ from pbem.games.warlords.model.figures import Copies
 from pbem.games.warlords.model.options import Options
 from pbem.games.warlords.model.orders import BuildDeck
 from pbem.games.warlords.rules import plays
-from pbem.games.warlords.rules.abilities import LIFE_A_TURN
+from pbem.games.warlords.rules.abilities import LIFE_A_TURN, life_paid
 from pbem.games.warlords.rules.decks import COPY_LIMITS, deck_faults
+from pbem.games.warlords.rules.definitions import sources
 from pbem.games.warlords.rules.opening import SET_UP
 from pbem.games.warlords.rules.turn import TURN
 from pbem.games.warlords.testing.staging import Position, Side, Stage
@@ -35,7 +36,7 @@ GRAMMAR = RULES.grammar(SETUP)
 TURNS = 4
 # The cards that `burn` can play, with the most useful first.
 USEFUL = [
-    "Demon of Wrath",
+    *("Demon of Pride", "Demon of Wrath"),
     *("Absorb", "Freeze Spell", "Wrath", "Advantage", "Apprentice of the Dark", "Brain Growth", "Mind Blast"),
     *("Fluxuation", "Hurt", "Psi-Attack", "Forgotten Lore", "Demon of Greed", "Pillar of Fire", "Eruption"),
     *("Triplicate", "Duplicate", "Psychosis", "Screams of Writhing Pain", "Mastermind", "Devious Conspirator"),
@@ -48,20 +49,30 @@ def wishes(state):
     mind, life, foe = state.mind_of(0), state.warlord_of(0).life, state.warlord_of(1).life
     hand, points = {card.name for card in mind.hand}, mind.points
     in_play = {effect.name for effect in state.effects} | {piece.name for piece in state.creatures}
-    spare = (life - 1) * ("Absorb" in in_play)
-    spare = min(spare, ration := LIFE_A_TURN - state.used("life 0") if state.is_balanced else life)
+    limited = state.data.limits_life
+    room = {s.name: LIFE_A_TURN - life_paid(state, s) if limited else life for s in sources(state, USEFUL)}
+    spare, ration = min(life - 1, room.get("Absorb", 0)), room.get("Demon of Wrath", 0)
     funds = points + spare * 2 ** ("Fluxuation" in in_play)
     missing = [name for name in ("Absorb", "Freeze Spell", "Wrath") if name not in hand | in_play]
     frozen = "Freeze Spell" in in_play
     yield "cast Advantage"
+    # Each 3 life buy the Warlord another move and attack.
+    yield "summon Demon of Pride"
+    if "Demon of Pride" in in_play:
+        if life > 15 and not state.players[0].choices.standing:
+            yield "; ".join(f"if enemy turn {edge} then use Demon of Pride on Ben" for edge in ("starts", "ends"))
+        yield from ("attack Ben with my Warlord", "move my Warlord toward Ben", "cast Psi-Attack on Ben")
+        yield from ["cast Wrath on Ben", "use Demon of Pride"][: 1 + (life > 3)]
+    elif points >= 10:
+        yield "cast Apprentice of the Dark on Demon of Pride"
     # Whoever has the more life can trade it for all the other's.
     if "Demon of Wrath" in in_play:
         yield from [f"use Demon of Wrath on Ben for {min(foe, ration)}"] * (life > foe and ration > 0)
         yield from ("cast Wrath on Ben", "cast Psi-Attack on Ben", "cast Hurt on Ben for 1")
-        if not state.is_balanced:
+        if not limited:
             yield from ("cast Apprentice of the Dark on Wrath", "cast Psychosis on Ben")
             return
-    elif life >= foe and not state.is_balanced and "Demon of Wrath" in hand:
+    elif life >= foe and not limited and "Demon of Wrath" in hand:
         yield from ["summon Demon of Wrath"] * ("Absorb" in missing or life > foe or "Wrath" in hand)
         if "Absorb" in missing:
             return
@@ -172,8 +183,9 @@ def with_single_rares(deck):
     return [*kept.elements(), *(most - kept).elements(), *["Peasant"] * 4, *["Scout"] * 4][: len(deck)]
 
 
-def main(seconds, seed=1, rules="printed"):
-    setup = Setup(SETUP.names, Options(rules), DATA)
+def main(seconds, seed=1, life_limit="on"):
+    options = Options(life_limit=life_limit == "on")
+    setup = Setup(SETUP.names, options, RULES.data(options, 2, {}))
     random, names = Random(seed), sorted(DATA.by_name)
 
     def swapped(deck):

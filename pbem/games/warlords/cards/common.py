@@ -16,7 +16,7 @@ from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import NextTurn, TakeTurn
 from pbem.games.warlords.rules.zones import GainMindPoints
 
-RATIONED = f"Under the balanced rules you can spend {LIFE_A_TURN} life a turn on such cards."
+LIFE_LIMIT = f"It takes at most {LIFE_A_TURN} life a turn, unless the option life_limit is off."
 
 
 def caster(state: State, action: Action) -> Piece:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pbem.engine import Consequences, Context, IllegalOrder
-from pbem.games.warlords.cards.common import RATIONED, caster, skipping
+from pbem.games.warlords.cards.common import LIFE_LIMIT, caster, skipping
 from pbem.games.warlords.cards.holds import held
 from pbem.games.warlords.cards.wounds import hitting
 from pbem.games.warlords.model import board, facts
@@ -28,15 +28,15 @@ def demon(sin: str, text: str, usage: tuple[str, ...] = ()) -> Definition:
     return creature(f"Demon of {sin}", "rare", 6, 10, 2, "1d10", text=text, usage=usage)
 
 
-demon("Envy", "Use it, for 2 life, to take a card at random from an opponent's hand.").ability(
+demon("Envy", f"Use it, for 2 life, to take a card at random from an opponent's hand. {LIFE_LIMIT}").ability(
     aims=[aims.ENEMY_WARLORD],
     life=2,
     resolution=lambda state, action: [TakeAtRandom(state.mind_at(action.target), action.mind)],
 )
-demon("Greed", f"Use it to draw cards, at 2 life each. {RATIONED}").ability(
+demon("Greed", f"Use it to draw cards, at 2 life each. {LIFE_LIMIT}").ability(
     life=2, repeatable=True, resolution=lambda state, action: [Draw(action.mind, action.x)]
 )
-demon("Wrath", f"Use it to do damage to any piece, at 1 life a point. {RATIONED}").ability(
+demon("Wrath", f"Use it to do damage to any piece, at 1 life a point. {LIFE_LIMIT}").ability(
     aims=[aims.PIECE], life=1, repeatable=True, resolution=hitting()
 )
 demon("Gluttony", "Use it in your main phase to sacrifice a creature of yours and gain the life it had.").ability(
@@ -47,14 +47,14 @@ demon("Gluttony", "Use it in your main phase to sacrifice a creature of yours an
     resolution=lambda state, action: [GainLife(caster(state, action).id, action.x, action.name)],
 )
 
-lust = demon("Lust", "Use it, for 3 life, to keep a Warlord from moving or attacking this turn.")
+lust = demon("Lust", f"Use it, for 3 life, to keep a Warlord from moving or attacking this turn. {LIFE_LIMIT}")
 lust.ability(aims=[aims.WARLORD], life=3, resolution=lambda state, action: [leaving(action, "turn", action.target)])
 lust.answers(queries.MODIFIES)(held)
 
 pride = demon(
     "Pride",
     "Use it, for 3 life, to let your Warlord move and attack once more this turn. In another's turn, name a piece "
-    "to attack, a square to make for, or both.",
+    f"to attack, a square to make for, or both. {LIFE_LIMIT}",
     usage=("if enemy attacks then use Demon of Pride on it, a13",),
 )
 

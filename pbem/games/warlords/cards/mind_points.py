@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences
-from pbem.games.warlords.cards.common import RATIONED, due, exposed, gaining
+from pbem.games.warlords.cards.common import LIFE_LIMIT, due, exposed, gaining
 from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import aims, zones
 from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell, word
@@ -26,7 +26,7 @@ spell(
     4,
     aims.FRIENDLY_WARLORD,
     lasts="permanent",
-    text="Its Warlord may use it to turn life into mind points, one for one. " + RATIONED,
+    text="Its Warlord may use it to turn life into mind points, one for one. " + LIFE_LIMIT,
 ).ability(life=1, repeatable=True, resolution=lambda state, action: [GainMindPoints(action.mind, action.x)])
 
 spell(

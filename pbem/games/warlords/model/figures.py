@@ -105,8 +105,9 @@ class Data(Shape, frozen=True, dict=True):
     hand_limit: Amount = 10
     smallest_deck: Amount = 50
     largest_deck: Amount = 200
-    # Recorded, so that a game which began with no limit never gets one.
+    # Recorded, so that a game which began without these limits never gets them.
     limits_copies: bool = False
+    limits_life: bool = False
 
     @cached_property
     def by_name(self) -> dict[str, CardFigures]:

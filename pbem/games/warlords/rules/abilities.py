@@ -15,7 +15,7 @@ from pbem.games.warlords.rules.effects import is_the_card, with_counters
 from pbem.games.warlords.rules.life import CheckState, Damage, Destroy
 from pbem.games.warlords.rules.queries import deed_objection, traits
 
-LIFE_A_TURN = 6
+LIFE_A_TURN = 5
 
 
 def usable(state: State, seat: Seat) -> list[tuple[Source, Ability]]:
@@ -171,18 +171,22 @@ def _other_costs(state: State, action: Action, source: Source, ability: Ability,
     if (counters := ability.counters * times) > source.counters:
         reason = f"That takes {counted(counters, 'counter')}, and {source.name} has {source.counters}."
         raise IllegalOrder("ability.counters", reason)
-    if ability.life and ability.repeatable and state.is_balanced:
-        return [_rationing(state, action, ability.life * times)]
+    if ability.life and state.data.limits_life:
+        return [_counting_life(state, source, ability.life * times)]
     return [with_counters(source, source.counters - counters)] if counters else []
 
 
-def _rationing(state: State, action: Action, life: int) -> Consequence:
-    """A Warlord's whole life, spent at once, can win the game in its first turn."""
-    spent = state.used(key := f"life {action.seat}")
-    if spent + life > LIFE_A_TURN:
-        reason = f"The balanced rules let you spend {LIFE_A_TURN} life a turn like that. This makes {spent + life}."
+def life_paid(state: State, source: Source) -> int:
+    """In this turn."""
+    return state.used(f"{source.key}/life")
+
+
+def _counting_life(state: State, source: Source, life: int) -> Consequence:
+    """The print does not say how often an ability may be used. With no limit, one card can win the first turn."""
+    if (total := life_paid(state, source) + life) > LIFE_A_TURN:
+        reason = f"{source.name} takes at most {LIFE_A_TURN} life a turn (option life_limit), and this makes {total}."
         raise IllegalOrder("ability.life", reason)
-    return facts.Used(Use(key, state.turn.number, spent + life))
+    return facts.Used(Use(f"{source.key}/life", state.turn.number, total, undoable=True))
 
 
 def _dear_costs(state: State, action: Action, ability: Ability, times: int) -> list[Consequence]:

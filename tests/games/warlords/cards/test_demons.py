@@ -1,3 +1,5 @@
+import pytest
+
 from tests.games.warlords.scenarios import given, side
 
 
@@ -13,7 +15,7 @@ def test_demon_of_envy():
 
 
 def test_demon_of_greed():
-    game = given(ada=side("Demon of Greed a9", deck=["Kain"] * 5), ben=side())
+    game = given(options={"life_limit": False}, ada=side("Demon of Greed a9", deck=["Kain"] * 5), ben=side())
     game.when("ada", "use Demon of Greed; use Demon of Greed for 2")
     assert (life(game), game.hand("ada")) == (29, ["Kain"] * 3)
 
@@ -95,7 +97,7 @@ def test_a_warlord_returns_beside_a_castle_that_is_taken():
 
 
 def proud(order, *creatures):
-    game = given(ada=side(*creatures), ben=side("Demon of Pride k3", at="h7"))
+    game = given(options={"life_limit": False}, ada=side(*creatures), ben=side("Demon of Pride k3", at="h7"))
     return game.when("ben", order)
 
 
@@ -128,10 +130,27 @@ def test_out_of_turn_pride_needs_somewhere_to_go():
     assert game.refuses("ben", "use Demon of Pride").code == "card.forbidden"
 
 
-def test_life_is_spent_freely_as_printed_and_six_a_turn_balanced():
-    sides = {"ada": side("Demon of Wrath f7", hand=["Absorb"], mind_points=4), "ben": side()}
-    assert given(**sides).when("ada", "use Demon of Wrath on Ben for 34")["Green Warlord"].life == 1
-    game = given(options={"rules": "balanced"}, **sides).when("ada", "cast Absorb; use Absorb for 4")
-    assert game.refuses("ada", "use Demon of Wrath on Ben for 3").code == "ability.life"
-    game.when("ada", "use Demon of Wrath on Ben for 2; end").when("ben", "end")
-    assert game.when("ada", "use Demon of Wrath on Ben for 6")["Green Warlord"].life == 27
+@pytest.mark.parametrize(
+    ("card", "use", "price"),
+    [
+        ("Absorb", "use Absorb for 5", 5),
+        ("Demon of Wrath", "use Demon of Wrath on Ben for 5", 5),
+        ("Demon of Greed", "use Demon of Greed for 2", 4),
+        ("Demon of Pride", "use Demon of Pride", 3),
+        ("Demon of Envy", "use Demon of Envy on Ben; use Demon of Envy on Ben", 4),
+    ],
+)
+def test_a_card_takes_five_life_a_turn_unless_the_limit_is_lifted(card, use, price):
+    def used(**options):
+        game = given(options=options, ada=side(hand=[card], mind_points=6), ben=side())
+        return game.when("ada", f"play {card}").when("ada", use)
+
+    assert used().refuses("ada", use.replace("for 5", "for 1")).code == "ability.life"
+    assert life(used().when("ada", "end").when("ben", "end").when("ada", use)) == 35 - 2 * price
+    assert life(used(life_limit=False).when("ada", use)) == 35 - 2 * price
+
+
+def test_each_card_has_its_own_limit_on_life():
+    game = given(ada=side("Demon of Wrath f7", "Demon of Wrath f8"), ben=side())
+    game.when("ada", "use Demon of Wrath 1 on Ben for 5; use Demon of Wrath 2 on Ben for 5")
+    assert game["Green Warlord"].life == 25
