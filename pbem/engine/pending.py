@@ -52,4 +52,7 @@ class Pending(Shape, Generic[StepT, OrderT], frozen=True, omit_defaults=True):
     ending: Ending | None = None
 
     def prompt_for(self, seat: Seat | None) -> Prompt | None:
-        return next((prompt for prompt in self.prompts if prompt.question.seat == seat), None)
+        for prompt in self.prompts:
+            if prompt.question.seat == seat:
+                return prompt
+        return None

@@ -130,18 +130,25 @@ class Setup(Shape, Generic[OptionsT, DataT], frozen=True):
 
 
 T = TypeVar("T")
+# The types that `working_copy` has met and does not copy. Most values are of these, and are spared a call.
+_shared: set[type] = set()
 
 
 def working_copy(value: T) -> T:
     """Copy lists, dicts, sets and mutable structs; share everything frozen, which must be frozen all the way down."""
     copy: Any = value
     if isinstance(value, list):
-        copy = [working_copy(item) for item in value]
+        copy = [item if type(item) in _shared else working_copy(item) for item in value]
     elif isinstance(value, dict):
-        copy = {key: working_copy(item) for key, item in value.items()}
+        copy = {key: item if type(item) in _shared else working_copy(item) for key, item in value.items()}
     elif isinstance(value, Struct) and not value.__struct_config__.frozen:
-        copy = msgspec.structs.replace(value, **{f: working_copy(getattr(value, f)) for f in value.__struct_fields__})
+        copy = msgspec.structs.replace(value)
+        for field, item in zip(value.__struct_fields__, msgspec.structs.astuple(value), strict=True):
+            if type(item) not in _shared:
+                setattr(copy, field, working_copy(item))
     elif type(value) is set:
         copy = set(copy)
+    else:
+        _shared.add(type(value))
     result: T = copy
     return result

@@ -13,6 +13,7 @@ DATA = st.recursive(LEAVES, lambda inner: st.lists(inner) | st.dictionaries(TEXT
 @settings(max_examples=150, deadline=None)
 @given(st.dictionaries(TEXT, DATA, max_size=4))
 @example({"\ufb33": 1, "\U0001f600": 2})
+@example({"a": 'to 3,4. "', "b": "\\", "c": 1.0, "d": ":5e"})
 @example({"a": [1.0, -0.0, 1e21]})
 @example({chr(code): chr(code) for code in (*range(32, 300), 8, 9, 10, 12, 13, 0x2028, 0xFFFF)})
 def test_it_gives_the_reference_librarys_bytes(data):

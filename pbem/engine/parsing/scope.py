@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from sys import intern
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -77,15 +79,12 @@ class Lexicon:
 
     def name(self, spellings: Iterable[str], sense: Sense, *, plurals: bool = True) -> None:
         for spelling in spellings:
-            key = _squashed(keys_of(spelling.removeprefix("The ")))
-            self._add_name(key, sense)
-            for other, is_plural in _other_numbers(key) if plurals and key[-1:].isalpha() else ():
-                self._add_name(other, sense._replace(plural=is_plural, cost=sense.cost + 0.1))
-
-    def _add_name(self, key: str, sense: Sense) -> None:
-        if key:
-            _enter(self.names, key, sense)
-            self._openings.update(key[:size] for size in range(1, len(key)))
+            key, others, openings = _spelt(spelling, plurals)
+            if key:
+                _enter(self.names, key, sense)
+                self._openings.update(openings)
+            for other, is_plural in others:
+                _enter(self.names, other, sense._replace(plural=is_plural, cost=sense.cost + 0.1))
 
     def find(self, tokens: Sequence[Token], start: int, stop: int) -> Iterator[tuple[int, Sense]]:
         """Each phrase and name that begins at `start`, with where it ends."""
@@ -125,6 +124,15 @@ def _enter(table: dict[str, list[Sense]], key: str, sense: Sense) -> None:
 
 def _squashed(keys: Iterable[str]) -> str:
     return "".join(key.replace("'", "") for key in keys if key not in ("-", ",", "!", "."))
+
+
+@lru_cache(maxsize=1024)
+def _spelt(spelling: str, plurals: bool) -> tuple[str, tuple[tuple[str, bool], ...], tuple[str, ...]]:
+    """A name's key, those of its other numbers, and all that they open with. Each move's scope asks for them again."""
+    key = _squashed(keys_of(spelling.removeprefix("The ")))
+    others = tuple(_other_numbers(key)) if plurals and key[-1:].isalpha() else ()
+    keys = key, *(other for other, _ in others)
+    return key, others, tuple({intern(each[:size]) for each in keys for size in range(1, len(each))})
 
 
 def _other_numbers(key: str) -> Iterator[tuple[str, bool]]:

@@ -14,6 +14,8 @@ from pbem.engine.parsing.words.terms import Terms
 MAX_ORDER_LENGTH = 8000
 _BEFORE = "filler", "joint", "and", "greeting", "pause", "first"
 _AFTER = frozenset(("too", "now", "thanks", "please", ",", "first"))
+_VERB = re.compile(r"([^\s:,]*)[\s:,]*(.*)", re.S)
+_PHASED = re.compile(r"(\w+)(?: phase)? ?: ?(.+)", re.I)
 
 
 def opens(grammar: Declarations, terms: Terms, start: int) -> int | None:
@@ -84,7 +86,7 @@ def _orders(grammar: Declarations, words: str) -> list[Any] | None:
 
 
 def _qualified(grammar: Declarations, words: str) -> Any:
-    found = re.fullmatch(r"(\w+)(?: phase)? ?: ?(.+)", words, re.I)
+    found = _PHASED.fullmatch(words)
     is_held = found and found[1].lower() in grammar.phases and _verb_of(found[2])[0] in (*grammar.text_verbs, "if")
     order = During(found[1].lower(), _branching(grammar, found[2])) if found and is_held else _branching(grammar, words)
     check_unconditional(order)
@@ -139,6 +141,6 @@ def _respelled(grammar: Declarations, words: str) -> Any:
 
 
 def _verb_of(words: str) -> tuple[str, str]:
-    found = re.match(r"([^\s:,]*)[\s:,]*(.*)", words, re.S)
+    found = _VERB.match(words)
     assert found
     return found[1].lower(), found[2]
