@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import structs
 
@@ -23,8 +23,7 @@ from pbem.history.events import Channel, Deadline, Event, GameCreated, Verdict, 
 from pbem.history.game import Game
 
 
-@dataclass(frozen=True)
-class Made:
+class Made(NamedTuple):
     """An event, and what the rules have already worked out about the game after it."""
 
     event: Event
@@ -33,8 +32,7 @@ class Made:
     past: AdminState | None = None
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     """New events, and the game as they leave it."""
 
     game: Game
@@ -117,8 +115,7 @@ def guarding(game: Game, dice: Stream) -> Iterator[None]:
         raise RulesCrashed(game, dice.touched) from error
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(NamedTuple):
     seat: Seat
     channel: Channel
     lines: Sequence[Line]

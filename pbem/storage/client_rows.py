@@ -1,7 +1,7 @@
 """What is kept for programs: the feed that streams read, and webhooks with their outbox."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 WebhookFormat: TypeAlias = Literal["json", "slack", "discord"]
 Occasion: TypeAlias = Literal[
@@ -17,8 +17,7 @@ Occasion: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class FeedRow:
+class FeedRow(NamedTuple):
     """The event at `position`, or else a `message`. At position 0 it is a change to the invitations."""
 
     game: str

@@ -1,8 +1,11 @@
-"""What is kept beside the events, and the one write that changes any of it."""
+"""What is kept beside the events, and the one write that changes any of it.
+
+The rows that every move reads or writes are named tuples, which are made several times as fast as frozen dataclasses.
+"""
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, json
 
@@ -20,8 +23,7 @@ def new_key() -> bytes:
     return secrets.token_bytes(32)
 
 
-@dataclass(frozen=True)
-class GameRow:
+class GameRow(NamedTuple):
     id: str
     ruleset: str
     seed: bytes
@@ -74,8 +76,7 @@ def waits_in(stored: bytes | None) -> list[Wait]:
     return json.decode(stored, type=list[Wait]) if stored else []
 
 
-@dataclass(frozen=True)
-class SeatRow:
+class SeatRow(NamedTuple):
     """What must stay out of the log, so that it can be changed or erased."""
 
     game: str
@@ -84,16 +85,21 @@ class SeatRow:
     # Signs the seat's API token.
     key: bytes
     # The last position and the last message that a letter has told of.
-    told: int = 0
-    heard: int = 0
+    told: int
+    heard: int
     # The Message-IDs of the first letter and the latest.
-    thread: str = ""
+    thread: str
     # The deadline that the last reminder was for.
-    reminded: float = 0
+    reminded: float
     # A letter that every reply token holds.
-    era: str = "a"
+    era: str
     # Signs the reply tokens and the links in its letters.
-    mail_key: bytes = field(default_factory=new_key)
+    mail_key: bytes
+
+    @classmethod
+    def new(cls, game: str, seat: int, email: str | None, told: int = 0) -> "SeatRow":
+        """With keys of its own."""
+        return cls(game, seat, email, new_key(), told, heard=0, thread="", reminded=0, era="a", mail_key=new_key())
 
 
 @dataclass(frozen=True)
@@ -196,8 +202,7 @@ class Awaited:
     quoted: str = ""
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     """A seat must hear of the game, and get this receipt if there is one. Only `news` may wait for a digest."""
 
     game: str

@@ -1,7 +1,6 @@
 """The rows of a commit."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -26,7 +25,9 @@ def _insertion(table: str, columns: tuple[str, ...]) -> str:
 
 def _insert(transaction: Transaction, table: str, rows: Iterable[Any]) -> None:
     for row in rows:
-        given = {name: value for name, value in vars(row).items() if name != "id" or table not in _NUMBERED}
+        given = row._asdict() if isinstance(row, tuple) else {**vars(row)}  # type: ignore[attr-defined]
+        if table in _NUMBERED:
+            del given["id"]
         transaction.run(_insertion(table, tuple(given)), *given.values())
 
 
@@ -37,7 +38,7 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
         if game.revision:
             _update_game(transaction, game)
         else:
-            insert("games", [replace(game, revision=1)])
+            insert("games", [game._replace(revision=1)])
     # Holding the game's row makes its messages appear in the order of their ids, by which readers keep their place.
     for id in sorted({message.game for message in commit.messages}):
         run("UPDATE games SET due = due WHERE id = ?", id)
@@ -83,7 +84,8 @@ def write_rows(transaction: Transaction, commit: Commit) -> None:
         waiting = "recipient = ? AND next_try > ? AND fault IN ('mailbox', 'host')"
         run(f"UPDATE letters SET next_try = 0 WHERE {waiting}", letter.recipient, letter.written + HOUR / 4)
     for table in _NUMBERED:
-        insert(table, getattr(commit, table))
+        if rows := getattr(commit, table):
+            insert(table, rows)
 
 
 def _write_seats(transaction: Transaction, commit: Commit) -> None:

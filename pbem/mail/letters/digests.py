@@ -84,7 +84,7 @@ def _played(service: Service, commit: Commit, game: Game, row: SeatRow, reader: 
     if has_letter_coming or not (messages or game.position > row.told):
         return []
     sections = reports.report(service, game, reader, row.told, messages, with_position=False)
-    commit.posted.append(replace(row, told=game.position, heard=max([row.heard, *(m.id for m in messages)])))
+    commit.posted.append(row._replace(told=game.position, heard=max([row.heard, *(m.id for m in messages)])))
     return [*sections, Section("", signed_receipt(service, game))] if game.position else sections
 
 

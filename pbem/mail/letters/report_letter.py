@@ -59,7 +59,7 @@ def add_report(
         subject += reports.headline(service, game, seat)
         sections = _report(service, game, row, owed, messages, reminder=reminder, first=is_first)
         row = _add(composer, commit, game, row, subject, sections, owed)
-        row = replace(row, told=game.position, heard=max([row.heard, *(message.id for message in messages)]))
+        row = row._replace(told=game.position, heard=max([row.heard, *(message.id for message in messages)]))
     commit.posted = [row] * bool(commit.letters)
 
 
@@ -83,7 +83,7 @@ def _add(
     subject, opening = f"[{name} {game.id}] {subject}", f"{name} game {game.id}, against {others}"
     letter = composer.letter(row.email, subject, sections, token, opening=opening, threading=threading)
     commit.letters.append(replace(letter, priority=TURN) if prompt or row.seat in game.admin.voting.awaited else letter)
-    return replace(row, thread=" ".join([*row.thread.split()[:1], threading.id]))
+    return row._replace(thread=" ".join([*row.thread.split()[:1], threading.id]))
 
 
 def _refusal(game: Game, seat: Seat, receipt: Receipt) -> list[Section]:

@@ -108,7 +108,7 @@ class LetterWriter:
         person = enrolled(self.service, row.email) if row.email else None
         if person and person.digest and all(notice.kind == "news" for notice in notices):
             morning = accounts.next_digest(self.service.now(), zone_of(self.service, row.email))
-            commit.notices = [replace(notice, kind="digest", not_before=morning) for notice in notices]
+            commit.notices = [notice._replace(kind="digest", not_before=morning) for notice in notices]
         elif person:
             # What was kept for the digest goes now, in its order.
             notices = [n for n in self.store.notices.of_seat(row.game, row.seat) if n.kind == "digest"] + notices

@@ -1,7 +1,6 @@
 """The public archive. A finished game is in it for as long as all its players agree."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from pbem.engine.records import Seat
 from pbem.engine.render.report import listed
@@ -28,7 +27,7 @@ def publishers(update: GameUpdate) -> set[Seat]:
 
 
 def set_publishers(update: GameUpdate, seats: Iterable[Seat]) -> None:
-    update.row = replace(update.row, publishers=" ".join(map(str, sorted(seats))))
+    update.row = update.row._replace(publishers=" ".join(map(str, sorted(seats))))
 
 
 def awaited(update: GameUpdate) -> list[Seat]:

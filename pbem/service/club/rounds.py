@@ -206,7 +206,7 @@ def _started(it: Tournament, pair: Pairing) -> Pairing:
         schedule.ruleset, seats, schedule.options, schedule.timing, title=title, tournament=it.row.id
     )
     # They are the operator's games, since a tournament's organiser may be a rival.
-    uow.actor = replace(SERVICE, operator=True)
+    uow.actor = SERVICE._replace(operator=True)
     try:
         return Pairing(pair.first, pair.second, creating.new_game(uow, spec).row.id)
     finally:

@@ -21,6 +21,7 @@ _COURTESY = re.compile(
     rf"{_THANKS}(?: for (?:the invit\w+|asking|inviting me)| anyway| all| (?-i:[A-Z]\w*))?|please|of course|no problem",
     re.I,
 )
+_BETWEEN_CLAUSES = re.compile(rf"[,.!]+ ?| - | (?={_THANKS}\b|please\b)", re.I)
 FIRST_WORDS = frozenset(
     {*(phrase.split()[0] for phrase in _MEANINGS), "thanks", "thank", "cheers", "sorry", "hi", "hello"}
 )
@@ -30,7 +31,7 @@ def meaning(text: str) -> Meaning | None:
     """`text` is tidy. Every part of it must be such an answer or a courtesy, so "Yes, but..." is neither."""
     if len(text) > 120:
         return None
-    clauses = re.split(rf"[,.!]+ ?| - | (?={_THANKS}\b|please\b)", text, flags=re.I)
+    clauses = _BETWEEN_CLAUSES.split(text)
     found = {_MEANINGS.get(clause.lower()) for clause in clauses if clause and not _COURTESY.fullmatch(clause)}
     if found and found <= {"yes", "in"}:
         return "yes" if "yes" in found else "in"

@@ -82,6 +82,14 @@ class Finder:
     is_asked: bool = True
     is_voting: bool = False
     remarks: list[str] = field(default_factory=list)
+    # What `recognise` has made nothing of.
+    _others: set[str] = field(default_factory=set)
+
+    def recognised(self, text: str, line: int = 0) -> Command | Problem | None:
+        if text in self._others or not (found := recognise(text, line)):
+            self._others.add(text)
+            return None
+        return found
 
     def __call__(self, text: Text, start: int, probe: Probe) -> Taken | None:
         if taken := addressees.Reader(text, probe, self, self._opens).take(start):
@@ -94,7 +102,7 @@ class Finder:
         sentence, after = text.sentence(start, lambda at: False)
         miss = None
         for stop, following in dict.fromkeys(((part, min(part + 1, line.stop)), (after, after), (sentence, after))):
-            found = recognise(plain(text, start, stop), number) if start < stop else None
+            found = self.recognised(plain(text, start, stop), number) if start < stop else None
             if isinstance(found, Command) and self._counts(found, text, start, stop, is_whole and stop == part):
                 return self._taken(found, text, start, following, probe)
             if isinstance(found, Problem) and is_whole and stop == part and not _in_signature(text, start):

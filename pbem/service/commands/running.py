@@ -1,7 +1,7 @@
 """Carry out the commands of one text."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from pbem.engine.orders import Problem
@@ -46,7 +46,7 @@ class CommandRunner:
         amended: dict[GameUpdate, list[Command]] = {}
         for command in (command for command in commands if not command.word.decisive):
             if new and command.word is dice.COMMIT:
-                self.uow.actor = replace(self.uow.actor, digest=command.args["digits"].lower())
+                self.uow.actor = self.uow.actor._replace(digest=command.args["digits"].lower())
                 continue
             if new or command.word not in starting.DETAILS:
                 self._run(command)

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import replace
 
 import msgspec
 from msgspec import structs
@@ -64,10 +63,10 @@ def amend(update: GameUpdate, spec: GameSpec) -> str:
         _tell_all(update, plan, " ".join(news))
     for email in (email for email in spec.reserves if email not in update.row.substitutes.split()):
         invitations.ration(uow, email)
-        update.row = replace(update.row, substitutes=f"{update.row.substitutes} {email}".strip())
+        update.row = update.row._replace(substitutes=f"{update.row.substitutes} {email}".strip())
         news.append(f"{email} is a substitute.")
     if (title := checked_title(spec.title)) != update.row.title:
-        update.row = replace(update.row, title=title)
+        update.row = update.row._replace(title=title)
         news.append(f'The title is now "{title}".')
     return " ".join(news) or "That is how it was already."
 
@@ -81,7 +80,7 @@ def _add_seat(update: GameUpdate, plan: Plan, seat: Seat, new: NewSeat, email: s
         raise BadGame(f"{new.name} needs a mail address, to be sent an invitation.")
     plan.answers.append("open" if new.open else "invited" if email else "accepted")
     plan.entropy.append(None)
-    update.seats.append(SeatRow(update.row.id, seat, email, secrets.token_bytes(32)))
+    update.seats.append(SeatRow.new(update.row.id, seat, email))
     update.uow.changes.seats.append(update.seats[-1])
 
 
@@ -112,7 +111,7 @@ def remove(update: GameUpdate, gone: Sequence[Seat]) -> str:
     )
     last = update.row
     row = GameRow(id, last.ruleset, seed, secrets.token_bytes(32), last.created, last.organiser, last.substitutes)
-    row = replace(row, title=last.title, is_anonymous=last.is_anonymous)
+    row = row._replace(title=last.title, is_anonymous=last.is_anonymous)
     new = creating.seated(uow, row, successor.game(), spec.addresses)
     new.plan = successor
     news = f"Game {last.id} goes on as game {id}, without {listed(names[seat] for seat in gone)}."

@@ -292,7 +292,7 @@ def _plan(
     row = GameRow(
         id, draft.ruleset, seed, secrets.token_bytes(32), now.timestamp(), organised_by, " ".join(substitutes)
     )
-    row = replace(row, title=checked_title(spec.title), is_anonymous=spec.is_anonymous, tournament=spec.tournament)
+    row = row._replace(title=checked_title(spec.title), is_anonymous=spec.is_anonymous, tournament=spec.tournament)
     update = seated(uow, row, plan.game(), addresses)
     update.plan, update.founder = plan, own
     if own is not None:
@@ -318,7 +318,7 @@ def _organiser(uow: UnitOfWork, given: NewSeat | None) -> tuple[str, str | None]
 
 def seated(uow: UnitOfWork, row: GameRow, game: Game, addresses: Sequence[str | None]) -> GameUpdate:
     told = [max(0, game.admin.last_answers.get(seat, 1) - 1) for seat in game.play.setup.seats]
-    seats = [SeatRow(row.id, s, email, secrets.token_bytes(32), told[s]) for s, email in enumerate(addresses)]
+    seats = [SeatRow.new(row.id, s, email, told[s]) for s, email in enumerate(addresses)]
     uow.changes.seats += seats
     uow.updates[row.id] = GameUpdate(uow, row, game, seats)
     return uow.updates[row.id]

@@ -1,7 +1,6 @@
 """From the invitations to the first letter of the game, or to its being called off."""
 
 from collections.abc import Container
-from dataclasses import replace
 
 import msgspec
 from msgspec import structs
@@ -180,7 +179,7 @@ def begin_if_ready(update: GameUpdate) -> None:
     if any(answer != "accepted" for answer in plan.answers):
         return
     created, update.plan = structs.replace(plan.created, at=update.now), None
-    update.row = replace(update.row, organiser_name=plan.host if plan.master == "organiser" else "")
+    update.row = update.row._replace(organiser_name=plan.host if plan.master == "organiser" else "")
     if not plan.fork:
         update.change = referee.create(created, seed, plan.acceptances)
         update.uow.changes.participants += [

@@ -1,6 +1,5 @@
 """What the list of open games and the archive show of a game. It is stored with each change, and holds no address."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Literal, TypeVar
 
@@ -56,7 +55,7 @@ def put(update: GameUpdate, list: Literal["open", "archive"], at: float, entry: 
 
 def take_off(update: GameUpdate, then: Literal["", "open", "full", "archive"] = "") -> None:
     update.uow.changes.unlisted.append(update.row.id)
-    update.row = replace(update.row, listing=then)
+    update.row = update.row._replace(listing=then)
 
 
 def list_if_open(update: GameUpdate) -> None:

@@ -195,7 +195,7 @@ def sign_out_everywhere(uow: UnitOfWork) -> str:
                 )
     for id in uow.service.store.games.damaged():
         seats = (row for row in uow.service.store.games.seats(id) if (row.email or "").lower() == email)
-        uow.changes.rekeyed += [replace(row, key=new_key(), mail_key=new_key()) for row in seats]
+        uow.changes.rekeyed += [row._replace(key=new_key(), mail_key=new_key()) for row in seats]
     return (
         "All your browsers are signed out, and your tokens, links, webhooks and letters are void. "
         "Each running game writes anew."
@@ -205,7 +205,7 @@ def sign_out_everywhere(uow: UnitOfWork) -> str:
 def replace_spectators_code(update: GameUpdate) -> None:
     """Those who watch by mail came in with the old one."""
     id, commit = update.row.id, update.uow.changes
-    update.row = replace(update.row, key=secrets.token_bytes(32))
+    update.row = update.row._replace(key=secrets.token_bytes(32))
     commit.unwatched += [(id, watcher.email) for watcher in update.service.directory.watchers_of(id)]
     who = "The organiser" if update.seat is None else update.game.names[update.seat]
     post_message(

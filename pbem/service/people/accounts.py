@@ -153,7 +153,7 @@ def move(uow: UnitOfWork, old: str, new: str) -> str:
         if own and update.game.status != "finished" and any((row.email or "").lower() == new for row in update.seats):
             raise Denied("seated", f"That address has another seat in game {update.row.id}, so nothing was changed.")
         if update.row.organiser == old:
-            update.row = replace(update.row, organiser=new)
+            update.row = update.row._replace(organiser=new)
         for seat in own:
             hand_over(update, seat, new)
         if update.game.status == "finished":
@@ -186,7 +186,7 @@ def ask_to_erase(uow: UnitOfWork) -> str:
 def erase(uow: UnitOfWork, email: str) -> str:
     for update, own in sittings_of(uow, email):
         if update.row.organiser == email:
-            update.row = replace(update.row, organiser=None, organiser_name="", title="")
+            update.row = update.row._replace(organiser=None, organiser_name="", title="")
             if update.plan:
                 invitations.call_off(update, "The organiser called the game off.")
         for seat in own:

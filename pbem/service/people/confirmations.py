@@ -61,9 +61,9 @@ def answer(uow: UnitOfWork, awaited: Awaited, yes: bool) -> list[Section]:
     if awaited.kind == "request" and yes:
         request = msgspec.json.decode(awaited.detail, type=_Request)
         zone = None if request.offset is None else timezone(timedelta(seconds=request.offset))
-        uow.actor = replace(uow.actor, name=request.name, zone=zone)
+        uow.actor = uow.actor._replace(name=request.name, zone=zone)
         # A change of address must be confirmed with the address in sight.
-        uow.actor = uow.actor if request.was_shown else replace(uow.actor, proof="letter")
+        uow.actor = uow.actor if request.was_shown else uow.actor._replace(proof="letter")
         sections = outside_games.sections(outside_games.consider(uow, request.lines, chat=True))
     else:
         try:

@@ -52,7 +52,7 @@ def bounced(uow: UnitOfWork, email: str, reason: str) -> None:
 def reached(email: str, uow: UnitOfWork) -> None:
     """A letter that had been refused has now been taken."""
     if (person := uow.service.directory.person(email)) and person.mail == "bounced":
-        uow.actor = replace(uow.actor, email=person.email)
+        uow.actor = uow.actor._replace(email=person.email)
         accounts.start_mail(uow)
 
 

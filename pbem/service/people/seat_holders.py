@@ -1,7 +1,6 @@
 """Give a seat to someone else, or end its holder's tokens."""
 
 import secrets
-from dataclasses import replace
 
 from pbem.engine.records import Seat
 from pbem.service.play.notices import notify
@@ -12,8 +11,8 @@ from pbem.storage.rows import SeatRow
 def hand_over(update: GameUpdate, seat: Seat, email: str | None, *, new_key: bool = True) -> None:
     """The next letter tells of all since the seat last answered. A new key ends the last holder's tokens."""
     told = max(0, update.game.admin.last_answers.get(seat, 1) - 1)
-    last, row = update.seats[seat], SeatRow(update.row.id, seat, email, secrets.token_bytes(32), told)
-    update.seats[seat] = row if new_key else replace(row, key=last.key, era=last.era, mail_key=last.mail_key)
+    last, row = update.seats[seat], SeatRow.new(update.row.id, seat, email, told)
+    update.seats[seat] = row if new_key else row._replace(key=last.key, era=last.era, mail_key=last.mail_key)
     update.uow.changes.seats.append(update.seats[seat])
     update.uow.changes.released.append((update.row.id, seat))
     offers = (row for row in update.service.directory.awaited_in(update.row.id) if row.kind == "orders")
@@ -26,7 +25,7 @@ def hand_over(update: GameUpdate, seat: Seat, email: str | None, *, new_key: boo
 def void_tokens(update: GameUpdate, seat: Seat, *, letters: bool = False, api: bool = False) -> None:
     """Its holder stays, with their offers and held orders."""
     row = update.seats[seat]
-    row = replace(row, mail_key=secrets.token_bytes(32)) if letters else row
-    update.seats[seat] = replace(row, key=secrets.token_bytes(32)) if api else row
+    row = row._replace(mail_key=secrets.token_bytes(32)) if letters else row
+    update.seats[seat] = row._replace(key=secrets.token_bytes(32)) if api else row
     update.uow.changes.rekeyed.append(update.seats[seat])
     update.touched = True

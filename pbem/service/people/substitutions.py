@@ -175,7 +175,7 @@ def offer_to_next(update: GameUpdate, seat: Seat, news: str = "") -> None:
     game, waiting = update.game, [email for email in update.row.substitutes.split() if not _is_seated(update, email)]
     name = game.names[seat]
     if waiting and seat in game.admin.bots:
-        update.row = replace(update.row, substitutes=" ".join(waiting[1:]))
+        update.row = update.row._replace(substitutes=" ".join(waiting[1:]))
         _offer(update, seat, waiting[0])
         return
     state = "A bot plays" if seat in game.admin.bots else "Nothing has changed for"

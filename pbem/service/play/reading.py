@@ -63,7 +63,7 @@ def read_text(
         if text[entry.line - 1].lstrip().startswith(GUARD):
             entry.doubt("report", "Among other words, it may be only a piece of a letter that was copied.")
     lines = reading.lines
-    also = finding.recognise(lines[0].text) if len(lines) == 1 and not lines[0].order.anytime else None
+    also = finder.recognised(lines[0].text) if len(lines) == 1 and not lines[0].order.anytime else None
     if isinstance(also, Command) and not also.word.soft:
         finder.remarks.append(
             f'"{also.text}" is an order in this game. The service\'s own form is "{also.word.usage}".'

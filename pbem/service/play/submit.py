@@ -2,10 +2,8 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
-from dataclasses import replace as changed
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -60,8 +58,7 @@ KEPT = (
 )
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """`text` or `objects` holds the orders. With `mail`, chat is passed over and the receipt goes out by letter."""
 
     game: str
@@ -106,13 +103,16 @@ def sender_of(request: Request) -> Actor:
 def take(request: Request, uow: UnitOfWork) -> Receipt:
     if request.idempotency and (earlier := request.idempotency.earlier_answer(uow.service.store)):
         return msgspec.json.decode(earlier, type=Receipt)
-    if request.prompt and request.channel == "http" and (offset := uow.open(request.game).row.prompt_offset):
-        request = changed(request, prompt=shifted(request.prompt, -offset))
-    email = uow.open(request.game).seats[request.seat].email
-    uow.actor = changed(uow.actor, email=email and email.lower())
-    receipt = _consider(uow.open(request.game), request)
-    if any(isinstance(event, events.MovePlayed) for event in uow.open(request.game).change.events):
-        receipt = replace(receipt, signed=uow.service.receipt_for(uow.open(request.game).game, uow.now))
+    update = uow.open(request.game)
+    if request.prompt and request.channel == "http" and (offset := update.row.prompt_offset):
+        request = request._replace(prompt=shifted(request.prompt, -offset))
+    email = update.seats[request.seat].email
+    uow.actor = uow.actor._replace(email=email and email.lower())
+    receipt = _consider(update, request)
+    # Afresh, since it may have been rolled back.
+    update = uow.open(request.game)
+    if any(isinstance(event, events.MovePlayed) for event in update.change.events):
+        receipt = replace(receipt, signed=uow.service.receipt_for(update.game, uow.now))
     if email and request.mail and request.mail.copied_to:
         why = senders.copied_to(request.mail.copied_to)
         words = senders.replace_token(uow, email, (request.game, request.seat), why)
@@ -181,7 +181,7 @@ def _consider(update: GameUpdate, request: Request) -> Receipt:
     else:
         reading, remarks, reply = read_objects(game, request.objects), [], None
     if offer and reply == "mended":
-        request = changed(request, prompt=offer.prompt)
+        request = request._replace(prompt=offer.prompt)
     elif mail and mail.has_struck and [line.order for line in reading.lines] == [End()]:
         next(entry for entry in reading.entries if entry.order == End()).doubt("unsure", _ONLY_END_LEFT)
     if mail and mail.written and reading.entries and mail.written < uow.service.directory.latest(_written_by(request)):
@@ -249,10 +249,11 @@ def _carried_out(update: GameUpdate, request: Request, reading: Reading, ran: ru
     ran.prepare()
     if (asked := update.game.prompt_for(seat)) and not update.before.prompt_for(seat):
         # The text itself has retracted the last answer.
-        request = changed(request, prompt=asked.id)
-    obstacle, problems = _obstacle(update, request, reading), [*reading.problems, *ran.problems]
+        request = request._replace(prompt=asked.id)
+    unread = reading.problems
+    obstacle, problems = _obstacle(update, request, lines, unread, reading.requests), [*unread, *ran.problems]
     is_check = request.dry_run or "check" in reading.requests
-    if obstacle and (lines or reading.problems):
+    if obstacle and (lines or unread):
         # A mail's other words were meant whatever became of its orders, and its sender may have left by now.
         if request.mail and obstacle[0] in _TOO_LATE and not (is_check or problems):
             ran.decide()
@@ -270,7 +271,7 @@ def _carried_out(update: GameUpdate, request: Request, reading: Reading, ran: ru
     if ran.decide():
         ran.remarks += ["That changed the game, so your orders were not played."] * bool(lines)
         return Receipt("answered", update.game.position)
-    if problems := [*ran.problems, *_against_own_vote(update, reading)]:
+    if problems := [*ran.problems, *_against_own_vote(update, lines)]:
         raise Refused(problems)
     if obstacle and not ran.done:
         return Receipt(obstacle[0], position, obstacle[1])
@@ -292,32 +293,34 @@ def _held_open(update: GameUpdate, request: Request, reading: Reading) -> str:
     return "Nothing was played, and your turn stays open. If you send nothing more, it will not count as missed."
 
 
-def _against_own_vote(update: GameUpdate, reading: Reading) -> list[Problem]:
+def _against_own_vote(update: GameUpdate, lines: Sequence[Line]) -> list[Problem]:
     vote, happened = update.game.admin.voting.open, update.change.events
     voted = any(isinstance(event, events.VoteOpened | events.VoteCast) for event in happened)
-    if not (reading.lines and voted and vote and isinstance(vote.motion, events.Rewind | events.Ruling)):
+    if not (lines and voted and vote and isinstance(vote.motion, events.Rewind | events.Ruling)):
         return []
-    first = reading.lines[0]
+    first = lines[0]
     return [Problem(first.line, first.text, "voids_vote", "A move would void the vote. Send one or the other.")]
 
 
-def _obstacle(update: GameUpdate, request: Request, reading: Reading) -> tuple[Status, str] | None:
+def _obstacle(
+    update: GameUpdate, request: Request, lines: Sequence[Line], problems: Sequence[Problem], requests: Sequence[str]
+) -> tuple[Status, str] | None:
     """What keeps a submission's orders from being considered at all."""
     game, seat, shown = update.game, request.seat, update.shown_id
     prompt = game.prompt_for(seat)
-    if not reading.lines and not reading.problems:
+    if not lines and not problems:
         status: Status = "answered" if game.status == "finished" else "refused"
-        return None if reading.requests else (status, help.nothing_found(game, seat))
-    if not reading.lines and game.status != "playing":
+        return None if requests else (status, help.nothing_found(game, seat))
+    if not lines and game.status != "playing":
         return None
     if game.status == "finished":
         return "over", f"{NOTHING_DONE} The game is over."
-    if game.status == "inviting" or (game.status == "paused" and not all(line.order.anytime for line in reading.lines)):
+    if game.status == "inviting" or (game.status == "paused" and not all(line.order.anytime for line in lines)):
         state = 'is paused, and "resume" above your orders ends that' if game.position else "has not begun"
         return "outdated", f"{NOTHING_DONE} The game {state}."
     if seat in game.play.pending.out:
-        return ("over", f"{NOTHING_DONE} You are out of this game.") if reading.lines else None
-    if all(line.order.anytime for line in reading.lines) and (not reading.problems or not prompt):
+        return ("over", f"{NOTHING_DONE} You are out of this game.") if lines else None
+    if all(line.order.anytime for line in lines) and (not problems or not prompt):
         return None
     if request.prompt and not request.prompt.endswith(seat_letter(seat)):
         return "wrong_seat", f"{NOTHING_DONE} Prompt {shown(request.prompt)} is not one of your seat's."

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import zip_longest
 
 import msgspec
@@ -113,7 +112,7 @@ def repair(store: Store, id: str, backup: Store | None, *, may_cut: bool) -> int
     """Returns how many events were given up. The caller must then renew the game, as after a restore."""
     row, saved = store.games.row(id), backup.games.row(id) if backup else None
     # The backup's keys may have been replaced since.
-    row = row or (saved and replace(saved, key=new_key(), revision=0))
+    row = row or (saved and saved._replace(key=new_key(), revision=0))
     if not row:
         raise Denied("lost", "There is no copy of its row. Try another backup. Nothing was changed.")
     copies = [_readable(store, id), *([_readable(backup, id)] if backup else [])]
@@ -124,15 +123,15 @@ def repair(store: Store, id: str, backup: Store | None, *, may_cut: bool) -> int
     shown = (_glance(link.body) for link in copies[0] if link and link.type != "move_played" and _is_json(link.body))
     seeds = [row.seed, *([saved.seed] if saved else [])]
     seeds += [bytes.fromhex(seed) for each in shown if (seed := each.seed or each.retired) and _is_hex(seed)]
-    wanted = _commitment(replace(row, plan=None) if links else row, links)
+    wanted = _commitment(row._replace(plan=None) if links else row, links)
     if not (seed_bytes := next((seed for seed in seeds if commitment(seed) == wanted), None)):
         raise Denied("lost", "There is no sound copy of its seed. Try another backup. Nothing was changed.")
     first, kept = _first(row, links), {seat.seat for seat in store.games.seats(id)}
     seats = [seat for seat in (backup.games.seats(id) if backup else ()) if seat.seat not in kept]
     if len(kept) + len(seats) != len(first.setup.names):
         raise Denied("lost", "There is no sound copy of one of its seats. Try another backup. Nothing was changed.")
-    row = replace(row, seed=seed_bytes, ruleset=first.ruleset, position=len(links), plan=None if links else row.plan)
-    store.rewrite_history(row, links, [replace(seat, key=new_key(), mail_key=new_key()) for seat in seats])
+    row = row._replace(seed=seed_bytes, ruleset=first.ruleset, position=len(links), plan=None if links else row.plan)
+    store.rewrite_history(row, links, [seat._replace(key=new_key(), mail_key=new_key()) for seat in seats])
     return lost
 
 

@@ -4,7 +4,6 @@ So every unfinished game gets a new seed, and every token a new key.
 """
 
 import secrets
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from textwrap import shorten
@@ -83,20 +82,20 @@ def _void_tokens(service: Service) -> None:
         commit.new_keys += [(person.email, "key", new_key()), (person.email, "mail_key", new_key())]
     for row in store.games.newest():
         commit.games.append((_with_new_ids(row), ()))
-        commit.rekeyed += [replace(seat, key=new_key(), mail_key=new_key()) for seat in store.games.seats(row.id)]
+        commit.rekeyed += [seat._replace(key=new_key(), mail_key=new_key()) for seat in store.games.seats(row.id)]
     store.commit(commit)
 
 
 def _with_new_ids(row: GameRow) -> GameRow:
     """At random, since one backup may be restored twice."""
-    return replace(row, key=new_key(), prompt_offset=_POSITIONS + secrets.randbelow(998 * _POSITIONS))
+    return row._replace(key=new_key(), prompt_offset=_POSITIONS + secrets.randbelow(998 * _POSITIONS))
 
 
 def _renew(id: str, offered: set[int | None], saved: float, uow: UnitOfWork) -> None:
     update = uow.open(id)
     losses = [_what_is_lost(update, row.seat, saved) for row in update.seats]
     retired, seed = update.row.seed, secrets.token_bytes(32)
-    update.row = replace(update.row, seed=seed)
+    update.row = update.row._replace(seed=seed)
     if plan := update.plan:
         plan.draft = msgspec.json.encode(structs.replace(plan.created, commitment=commitment(seed)))
         # They may have been revealed since.

@@ -1,9 +1,9 @@
 """What a game will need with nobody asking, and when."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import structs
 
@@ -25,8 +25,7 @@ AFTER_A_BOUNCE = 7 * DAY
 LAST_CALL = 2 * DAY
 
 
-@dataclass(frozen=True)
-class DueTask:
+class DueTask(NamedTuple):
     at: float
     kind: Literal["bot", "remind", "time_out", "lapse", "resume", "last_call", "expire", "redate"]
     prompt: Prompt | None = None

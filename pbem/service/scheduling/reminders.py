@@ -1,6 +1,5 @@
 """Reminders, extensions and the end of a pause."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from pbem.engine.pending import Prompt
@@ -21,7 +20,7 @@ HOUR = timedelta(hours=1)
 
 def remind(update: GameUpdate, prompt: Prompt) -> None:
     seat = prompt.question.seat
-    update.seats[seat] = replace(update.seats[seat], reminded=update.game.admin.deadlines[prompt.id].at.timestamp())
+    update.seats[seat] = update.seats[seat]._replace(reminded=update.game.admin.deadlines[prompt.id].at.timestamp())
     update.uow.changes.reminded.append(update.seats[seat])
     notify(update, seat, "reminder")
 

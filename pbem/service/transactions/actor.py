@@ -1,15 +1,13 @@
 """Who is acting."""
 
-from dataclasses import dataclass
 from datetime import tzinfo
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pbem.engine.records import Seat
 from pbem.history.events import Channel
 
 
-@dataclass(frozen=True)
-class Actor:
+class Actor(NamedTuple):
     """The operator, a person, one seat's token, or with none of these the service itself."""
 
     channel: Channel

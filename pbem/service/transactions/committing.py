@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import replace
-from functools import partial
 from typing import TypeVar
 
 import msgspec
@@ -74,10 +72,10 @@ def _add_game(update: GameUpdate, commit: Commit) -> None:
         if game.play.pending.ending or (held.prompt not in open_ids if held.prompt else held.seat in movers):
             commit.released.append((row.id, held.seat))
     due, waits = due_tasks.next_due(update), msgspec.json.encode(waiting.waits(update))
-    row_with = partial(replace, update.row, plan=plan, status=game.status, position=game.position, due=due, waits=waits)
+    row = update.row._replace(plan=plan, status=game.status, position=game.position, due=due, waits=waits)
     seats_changed = commit.seats or commit.rekeyed
-    if update.change.links or row_with() != update.stored_row or not update.row.revision or seats_changed:
-        commit.games.append((row_with(changed=update.now.timestamp()), update.change.links))
+    if update.change.links or row != update.stored_row or not row.revision or seats_changed:
+        commit.games.append((row._replace(changed=update.now.timestamp()), update.change.links))
     commit.feed += [FeedRow(row.id, event.position) for event in update.change.events]
     commit.feed += [FeedRow(row.id, 0)] * bool(plan and plan != update.stored_row.plan)
     notices.notify_of_events(update)

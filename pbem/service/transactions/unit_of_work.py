@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 
 import msgspec
@@ -165,5 +164,5 @@ class GameUpdate:
         event = made.event if isinstance(made, Made) else made
         if isinstance(event, events.BY_A_SEAT):
             event = structs.replace(event, channel=self.uow.actor.channel)
-            made = replace(made, event=event) if isinstance(made, Made) else event
+            made = made._replace(event=event) if isinstance(made, Made) else event
         self.change = self.change.settled(made, self.row.seed) if isinstance(made, Made) else self.change.then(made)

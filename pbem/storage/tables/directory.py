@@ -1,7 +1,7 @@
 """Reads about people: who they are, their games, and what waits for their word."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, fields
+from dataclasses import astuple
 
 from pbem.storage.database import Row, Transaction
 from pbem.storage.rows import Awaited, GameRow, Message, Person, TokenRow, Watcher
@@ -9,7 +9,7 @@ from pbem.storage.tables.base import Tables
 from pbem.storage.writes import DAY
 
 # By name, since PostgreSQL's table has a column more.
-GAMES = f"SELECT {', '.join(field.name for field in fields(GameRow))} FROM games"
+GAMES = f"SELECT {', '.join(GameRow._fields)} FROM games"
 
 
 class Directory(Tables):

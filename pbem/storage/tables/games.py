@@ -1,13 +1,11 @@
 """Each game's row, its seats, and its orders that are held after a crash of the rules."""
 
-from dataclasses import fields
-
 from pbem.history.chain import DamagedHistory
 from pbem.storage.rows import GameRow, Held, SeatRow
 from pbem.storage.tables.base import Tables
 from pbem.storage.tables.directory import GAMES
 
-_GAME_WIDTH = len(fields(GameRow))
+_GAME_WIDTH = len(GameRow._fields)
 _ROWS_OF = (
     "SELECT EXISTS (SELECT 1 FROM held WHERE game = ?1), (SELECT damage FROM stuck WHERE game = ?1), g.*, seats.* "
     f"FROM ({GAMES} WHERE id = ?1) AS g JOIN seats ON seats.game = ?1 ORDER BY seat"
@@ -46,8 +44,8 @@ class Games(Tables):
             return None
         if damage := rows[0][1]:
             raise DamagedHistory(f"Game {game} is damaged, and stopped until the operator has repaired it: {damage}.")
-        seats = [SeatRow(*row[2 + _GAME_WIDTH :]) for row in rows]
-        return GameRow(*rows[0][2 : 2 + _GAME_WIDTH]), seats, self.held(game) if rows[0][0] else []
+        seats = [SeatRow._make(row[2 + _GAME_WIDTH :]) for row in rows]
+        return GameRow._make(rows[0][2 : 2 + _GAME_WIDTH]), seats, self.held(game) if rows[0][0] else []
 
     def held(self, game: str | None = None) -> list[Held]:
         rows = self._read("SELECT * FROM held WHERE game = ?", game) if game else self._read("SELECT * FROM held")

@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import msgspec
@@ -96,7 +96,7 @@ class PageRequest:
     def _for_the_dice(self, actor: Actor) -> Actor:
         """A browser with no scripts sends neither."""
         digest = self.typed("digest") if re.fullmatch("[0-9a-f]{64}", self.typed("digest")) else ""
-        return replace(actor, entropy=self.typed("entropy") or made_up(), digest=digest, zone=self.visitor.zone)
+        return actor._replace(entropy=self.typed("entropy") or made_up(), digest=digest, zone=self.visitor.zone)
 
     def update(self) -> GameUpdate:
         """For looking only: its unit of work is never stored."""

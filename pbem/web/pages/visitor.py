@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from functools import cached_property
 from urllib.parse import unquote
@@ -106,7 +106,7 @@ class Visitor:
         guests = [guest for link in self.links if game_of(link) == game and (guest := guest_for(self.site, link))]
         email = self.person.email if self.person else None
         if seated := next((guest for guest in guests if guest.seat), None):
-            return replace(seated, proof="letter") if email and email == seated.email else seated
+            return seated._replace(proof="letter") if email and email == seated.email else seated
         if self.has_game(game):
             return Actor("http", email=email, proof="letter")
         may_watch = guests or self.is_operator or archive.is_public(self.site.service, game)

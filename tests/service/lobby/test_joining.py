@@ -1,5 +1,4 @@
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 
@@ -125,7 +124,7 @@ def test_a_rival_cannot_take_a_strangers_seat_for_being_late(system):
 
 def test_a_second_player_of_the_same_name_gets_a_number(system):
     id = create(system, "Ada", "new treasure with anyone")
-    transact(system.service, replace(person("Other"), name="Ada"), lambda uow: joining.join(uow, id))
+    transact(system.service, person("Other")._replace(name="Ada"), lambda uow: joining.join(uow, id))
     assert system.game.names == ("Ada", "Ada 2")
 
 

@@ -1,7 +1,5 @@
 """Each route against each role, in a running game that a signed-in organiser with no seat has created."""
 
-from dataclasses import replace
-
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
 
@@ -76,7 +74,7 @@ def token_for(role, system, other):
         return player_token(enrolled(system.service, ADDRESSES[role]), system.time)
     seat = store.games.seats(other if role == "other game" else system.id)[0]
     named = {"nobody": "", "operator": "operator", "spectator": watch_token(store.games.row(system.id))}
-    return named.get(role, seat_token(replace(seat, key=b"guess") if role == "forger" else seat))
+    return named.get(role, seat_token(seat._replace(key=b"guess") if role == "forger" else seat))
 
 
 @pytest.mark.parametrize(("asked", "body", "expected"), ANSWERS, ids=[row[0] for row in ANSWERS])
@@ -89,7 +87,7 @@ async def test_each_role_gets_its_answer_and_a_refusal_changes_nothing(system, a
             if is_used:
                 system.create("treasure")
                 system.send(1, "dig a1")
-                row = replace(system.store.games.row(system.id), organiser=ADDRESSES["organiser"])
+                row = system.store.games.row(system.id)._replace(organiser=ADDRESSES["organiser"])
                 system.store.commit(Commit(games=[(row, ())]))
             # Past the daily limits.
             system.time += 25 * 3600 * (asked == "POST /sign-ins")

@@ -1,7 +1,6 @@
 """Rewinds, rulings, pauses, new paces and early endings: by everyone's agreement, or by someone who needs no vote."""
 
 import secrets
-from dataclasses import replace
 
 from pbem.engine.dice import commitment
 from pbem.engine.orders import IllegalOrder
@@ -107,7 +106,7 @@ def _by_operator(update: GameUpdate, motion: Motion, reason: str) -> str:
 def _rewound(update: GameUpdate, to: int, by: events.Authority, reason: str) -> Made:
     game, revealed = update.game, bool(update.game.admin.dice_sources.seed)
     if revealed:
-        update.row = replace(update.row, seed=secrets.token_bytes(32))
+        update.row = update.row._replace(seed=secrets.token_bytes(32))
     dice, fresh = referee.dice_for(game, update.row.seed, new_seed=revealed), commitment(update.row.seed)
     return interventions.rewound(game, _past(update, to), dice, by, reason, fresh if revealed else None, update.now)
 

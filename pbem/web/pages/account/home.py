@@ -1,7 +1,7 @@
 """Home: a visitor's games, and the games there are to play."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
@@ -68,7 +68,7 @@ def _listed(page_request: PageRequest, id: str) -> Listed | None:
     if not (actor := page_request.visitor.actor_in(id)):
         return None
     try:
-        update = UnitOfWork(page_request.service, replace(actor, zone=page_request.visitor.zone)).open(id)
+        update = UnitOfWork(page_request.service, actor._replace(zone=page_request.visitor.zone)).open(id)
     except Exception:
         log.exception("Game %s could not be loaded for a list.", id)
         return Listed(id, "A game", "A fault keeps it from being shown. The operator's log has it.")

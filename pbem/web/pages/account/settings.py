@@ -1,7 +1,6 @@
 """A person's settings: their time zone and mail, their absences, and who can act for them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from aiohttp import web
 
@@ -147,7 +146,7 @@ _ACTS: dict[str, Callable[[PageRequest, UnitOfWork], str]] = {
 
 
 def act(page_request: PageRequest) -> web.Response:
-    name, person = page_request.typed("act"), replace(page_request.person, operator=False)
+    name, person = page_request.typed("act"), page_request.person._replace(operator=False)
     if name in _QUESTIONS and not page_request.typed("sure"):
         return asking(page_request, _QUESTIONS[name], back="/settings")
 
