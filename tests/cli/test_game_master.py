@@ -16,3 +16,9 @@ def test_the_operator_runs_a_table_and_the_audit_lists_it(pbem):
 def test_a_game_master_is_appointed_and_the_players_are_told(pbem):
     pbem("new", "warlords", "Ada", "Ben", "--organiser", "Olga <olga@example.org>", "--master", "decides")
     assert "Olga is the game master" in pbem("report", "last")
+
+
+def test_the_word_export_points_to_the_command(pbem):
+    pbem("new", "treasure", "Ada", "Ben")
+    pbem("organise", "last", "declare a draw")
+    assert '"pbem export' in pbem("organise", "last", "export", code=1)

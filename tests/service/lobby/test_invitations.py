@@ -261,6 +261,18 @@ def test_chat_around_a_new_game_names_nobody_and_a_line_that_is_not_understood_i
     assert "start on Monday" in to("Ben", system.answer(to("Ada", letters), "say I can start on Monday")).words
 
 
+@pytest.mark.parametrize("name", ["Olga the Fair", "Émile Zola", "Jan van der Berg", "R2D2", "李 明"])
+def test_the_invitation_names_the_organiser_as_they_ask(system, name):
+    letters = start(system, f"new treasure with ben@example.org and cy@example.org\nnot playing\ncall me {name}")
+    assert f"{name} invites you" in to("Ben", letters).subject
+
+
+@pytest.mark.parametrize("words", ["olga the fair", "on 555 0100", "555-0100", "Monday or Tuesday"])
+def test_what_is_not_taken_as_a_name_is_said_not_to_be(system, words):
+    letters = start(system, f"new treasure with ben@example.org\ncall me {words}")
+    assert (system.game.names[0], f'ot acted on: "call me {words}"' in to("Ada", letters).words) == ("Ada", True)
+
+
 def test_the_organiser_is_told_of_an_address_that_takes_no_mail(system):
     system.answer(to("Ben", start(system)), "stop mail")
     assert "gets no mail" in start(system)[0].words

@@ -80,6 +80,8 @@ def _diff(call: CommandCall) -> str:
 
 def _export(call: CommandCall) -> str:
     text, name = b"".join(histories.exported(call.update)), f"{call.update.row.id}.jsonl"
+    if call.uow.actor.channel == "cli":
+        raise Denied("elsewhere", f'The command "pbem export {call.update.row.id}" writes it.')
     if call.uow.actor.channel != "mail" or len(text) > LARGEST_EXPORT:
         route = f"/api/v1/games/{call.update.row.id}/export"
         raise Denied("elsewhere", f'Fetch it from {route}, with the token that the words "sign in" send you.')

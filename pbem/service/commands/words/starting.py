@@ -18,7 +18,11 @@ from pbem.service.scheduling import dates
 from pbem.service.transactions.permissions import is_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate
 
-_NOT_A_NAME = r"(?:later|back|soon|now|any ?time|maybe|tomorrow|tonight|today|whenever|asap)$|.*\d"
+_NOT_A_NAME = (
+    r"(?:later|back|soon|now|any ?time|maybe|tomorrow|tonight|today|whenever|asap)(?:$|(?-i: [a-z]))"
+    r"|(?:if|when|on|at|in|about|after|before|any|next|this) |\W*\d|.*\d{3}"
+)
+_PARTICLE = re.compile("the|of|v[ao]n|de[rnl]?|della|d[iau]|l[ae]|[ae]l|bin|ibn|y")
 _PACE_OF_TURNS = re.compile(
     r",? (?:and |with |at )?(\w+ (?:hour|day|week)s?) (?:(?:per|a|each) (?:turn|move)|turns)\b",
     re.I,
@@ -95,7 +99,16 @@ def _substitute(call: CommandCall) -> str:
     return ""
 
 
+def _is_a_name(typed: str) -> bool:
+    """One word, or several with capitals, as in "Olga the Fair" and unlike "old fashioned"."""
+    words = typed.split()
+    marked = [words[0], *(word for word in words[1:-1] if not _PARTICLE.fullmatch(word)), words[-1]]
+    return len(words) == 1 or not any(word.islower() for word in marked)
+
+
 def _name(call: CommandCall) -> str:
+    if not _is_a_name(call["name"]):
+        raise NotMeant("no_name", "A name is one word, or several with capitals.")
     call.draft.name = call["name"]
     return ""
 
@@ -237,10 +250,11 @@ DETAILS = [
     *_AMENDING,
     Word(
         ("call me",),
-        rf"(?!{_NOT_A_NAME})(?P<name>\S+|(?-i:(?:[A-Z]\S* ?){{2,3}}))",
+        rf"(?!{_NOT_A_NAME})(?P<name>\S+(?: \S+){{0,4}})",
         _name,
         "call me NAME",
         "Choose your name in the new game.",
+        only_if=lambda found: _is_a_name(found["name"]) or len(found["name"].split()) <= 3,
     ),
     Word(
         ("not playing",),
