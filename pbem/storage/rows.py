@@ -185,7 +185,6 @@ class Awaited:
         "release",
         "absence",
         "orders",
-        "tournament",
     ]
     email: str
     detail: str

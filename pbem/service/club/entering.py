@@ -42,7 +42,7 @@ def create(uow: UnitOfWork, spec: TournamentSpec) -> Tournament:
     actor, now, id = uow.actor, uow.now.timestamp(), new_id()
     organiser = actor.email if actor.operator else uow.email
     creating.require_creator(uow)
-    entrants, schedule = _entrants(id, spec), _schedule(uow, spec)
+    entrants, schedule = _entrants(uow, id, spec), _schedule(uow, spec)
     it = Tournament(uow, TournamentRow(id, "inviting", organiser, now, None, b""), schedule, entrants, [])
     for entrant in entrants:
         is_asked = entrant.email != organiser and (spec.invite or not actor.operator)
@@ -50,13 +50,13 @@ def create(uow: UnitOfWork, spec: TournamentSpec) -> Tournament:
     host = "The operator" if actor.operator else it.own.name if it.own else actor.name or "An organiser"
     for entrant in it.invited:
         invitations.ration(uow, entrant.email or "")
-        rounds.write_invitation(it, entrant, rounds.new_invitation(it, entrant), host)
+        rounds.write_invitation(it, entrant, host)
     rounds.begin_if_answered(it)
     it.save()
     return it
 
 
-def _entrants(id: str, spec: TournamentSpec) -> list[Entrant]:
+def _entrants(uow: UnitOfWork, id: str, spec: TournamentSpec) -> list[Entrant]:
     most = MOST_PLAYERS[spec.format]
     if not 2 <= len(spec.players) <= most:
         kind = tournament_text.FORMATS[spec.format]
@@ -64,12 +64,11 @@ def _entrants(id: str, spec: TournamentSpec) -> list[Entrant]:
     if any(player.bot or player.open for player in spec.players):
         raise BadGame("A tournament has no bots and no open seats. Give each player's mail address.")
     emails = [(address_of(player) or "").lower() for player in spec.players]
+    creating.check_no_address_twice(uow, emails)
     names = checked_names([player.name or name_from(email) for player, email in zip(spec.players, emails, strict=True)])
     for name, email in zip(names, emails, strict=True):
         if not email:
             raise BadGame(f"{name} needs a mail address, to be told of each round.")
-        if emails.count(email) > 1:
-            raise BadGame(f"{email} is among the players twice.")
     return [Entrant(id, number, names[number], email, "invited") for number, email in enumerate(emails)]
 
 
@@ -144,11 +143,11 @@ def answer(it: Tournament, accepts: bool, name: str = "") -> str:
     it.change(
         replace(own, state="playing" if accepts else "declined", name=checked_names([name or own.name, *others])[0])
     )
-    rounds.void_invitation(it, own)
     rounds.begin_if_answered(it)
     it.save()
     if not accepts:
-        return f"You will hear no more of tournament {it.row.id}."
+        still = " Until it begins, you can still accept." * (it.row.status == "inviting")
+        return f"You will hear no more of tournament {it.row.id}.{still}"
     if it.row.status == "inviting":
         return f"You are in tournament {it.row.id}. {tournament_text.headline(it.state(), it.uow.zone)}"
     return "You are in, and the tournament begins." if it.row.status == "playing" else "Too few others have accepted."

@@ -13,7 +13,7 @@ from pbem.service.club.tournament import Tournament, TournamentState
 from pbem.service.core import Service
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import MAX_TITLE, NewSeat
-from pbem.service.people.tokens import memo_token, new_code
+from pbem.service.people.tokens import memo_token
 from pbem.service.scheduling.due_tasks import DAY, RECHECK
 from pbem.service.transactions.actor import SERVICE
 from pbem.service.transactions.committing import transact
@@ -21,12 +21,9 @@ from pbem.service.transactions.unit_of_work import UnitOfWork, zone_of
 from pbem.storage import StorageError
 from pbem.storage.client_rows import Delivery, Occasion
 from pbem.storage.club_rows import Entrant
-from pbem.storage.rows import Alert, Awaited, Commit
+from pbem.storage.rows import Alert, Commit
 
 log = logging.getLogger(__name__)
-
-# An invitation's code is voided when the tournament begins, however long an outage puts that off.
-_CODE_DAYS = 60
 
 
 def tend_all(service: Service, *, with_expiries: bool = True) -> bool:
@@ -67,7 +64,9 @@ def _tend(id: str, with_expiries: bool, uow: UnitOfWork) -> bool:
     elif (lost := service.store.heartbeat.time_lost(schedule.since, now, *emails)) > 1:
         schedule.since, schedule.expires = now, schedule.expires + lost
     elif schedule.expires > now:
-        _remind(it)
+        schedule.reminded = True
+        for entrant in it.invited:
+            write_invitation(it, entrant)
     elif any(map(service.store.outbox.is_waiting_to_send, emails)):
         # No time runs out on someone whose letters have not left.
         it.save(not_before=now + RECHECK)
@@ -78,34 +77,20 @@ def _tend(id: str, with_expiries: bool, uow: UnitOfWork) -> bool:
     return True
 
 
-def _remind(it: Tournament) -> None:
-    it.schedule.reminded = True
-    for entrant in it.invited:
-        # A restore or a change of address has voided the invitation's own code.
-        write_invitation(it, entrant, next(iter(_codes_of(it, entrant)), None) or new_invitation(it, entrant))
-
-
-def new_invitation(it: Tournament, entrant: Entrant) -> str:
-    """Returns the code that answers it."""
-    now, code = it.uow.now.timestamp(), new_code()
-    it.uow.changes.awaited.append(
-        Awaited(code, "tournament", entrant.email or "", it.row.id, now, now + _CODE_DAYS * DAY)
-    )
-    return code
-
-
-def write_invitation(it: Tournament, entrant: Entrant, code: str, host: str = "") -> None:
+def write_invitation(it: Tournament, entrant: Entrant, host: str = "") -> None:
     """With no `host` it is the reminder. Their webhooks are called too, even if their mail is off."""
     uow, state, email = it.uow, it.state(), entrant.email or ""
     opening = f"{host} invites you" if host else "You have not answered your invitation"
     opening += f' to play as {entrant.name} in the tournament "{state.name}".'
     begins = tournament_text.headline(state, zone_of(uow.service, email) or UTC)
+    renaming = Example("accept as NAME", f"to play under another name than {entrant.name}")
+    answers = Example("accept"), Example("decline"), renaming
     sections = [
-        Section("", [Paragraph(f"{opening} {begins} Reply with one word:"), Example("accept"), Example("decline")]),
+        Section("", [Paragraph(f"{opening} {begins} Reply with one word:"), *answers]),
         Section("The tournament", tournament_text.terms(state)),
         Section("The players", tournament_text.players(state)),
     ]
-    write_to(it, email, "an invitation" if host else "a reminder of your invitation", sections, code)
+    write_to(it, email, "an invitation" if host else "a reminder of your invitation", sections)
     occasion: Occasion = "tournament.invitation" if host else "tournament.reminder"
     uow.changes.deliveries.append((email, Delivery("", occasion, it.row.id, state.ruleset, 0, uow.now.timestamp())))
 
@@ -121,7 +106,6 @@ def begin(it: Tournament) -> None:
     if len(players := [entrant for entrant in it.entrants if entrant.state == "playing"]) < 2:
         call_off(it, "Fewer than two players accepted.")
         return
-    _close_invitations(it)
     scoring.freshen(service)
 
     def rating(entrant: Entrant) -> int:
@@ -141,26 +125,11 @@ def rounds_for_all_to_meet(players: int) -> int:
 
 def call_off(it: Tournament, why: str) -> None:
     told = [entrant.email for entrant in it.entrants if entrant.state in ("invited", "playing")]
-    _close_invitations(it)
     it.row = replace(it.row, status="cancelled")
     going_on = " Games that have begun go on, and no more will." * bool(it.schedule.pairings)
     _write_to_all(
         it, told, "called off", lambda email: [Section("", [Paragraph(f"It is called off. {why}{going_on}")])]
     )
-
-
-def _codes_of(it: Tournament, entrant: Entrant) -> list[str]:
-    sent = it.uow.service.directory.awaited_from(entrant.email) if entrant.email else []
-    return [row.code for row in sent if (row.kind, row.detail) == ("tournament", it.row.id)]
-
-
-def void_invitation(it: Tournament, entrant: Entrant) -> None:
-    it.uow.changes.answered += _codes_of(it, entrant)
-
-
-def _close_invitations(it: Tournament) -> None:
-    for entrant in it.invited:
-        void_invitation(it, entrant)
 
 
 def _advance(it: Tournament) -> None:
@@ -247,9 +216,9 @@ def _write_to_all(
         write_to(it, email, subject, letter(email))
 
 
-def write_to(it: Tournament, email: str, subject: str, sections: Sequence[Section], code: str = "") -> None:
+def write_to(it: Tournament, email: str, subject: str, sections: Sequence[Section]) -> None:
     uow = it.uow
     url = uow.service.config.url(f"/tournaments/{it.row.id}")
     foot = Section("", [Link("The tournament's page", url)] if url else [])
     if (person := uow.person(email)).mail == "on":
-        uow.memo(email, f"{it.schedule.name}: {subject}", [*sections, foot], code or memo_token(person))
+        uow.memo(email, f"{it.schedule.name}: {subject}", [*sections, foot], memo_token(person, about=it.row.id))

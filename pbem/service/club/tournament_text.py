@@ -51,8 +51,14 @@ def standings(it: TournamentState) -> list[Block]:
         name, tally = f"{each.name}{' (left)' * each.withdrawn}", f"{each.wins}-{each.draws}-{each.losses}"
         ties = each.buchholz if it.format == "swiss" else each.sonneborn_berger
         points = f"{each.points:g} point{'s' * (each.points != 1)}"
-        line = f"{ordinal(each.rank)}, {name}: {points} (won {each.wins}, drew {each.draws}, lost {each.losses})."
-        return Row(line, [f"{each.rank}. {name}", f"{each.points:g}", tally, f"{ties:g}"])
+        # What the games do not account for.
+        byes = round(each.points - each.wins - each.draws / 2)
+        games, more = (
+            f"won {each.wins}, drew {each.draws}, lost {each.losses}",
+            f", {counted(byes, 'bye')}" * bool(byes),
+        )
+        line = f"{ordinal(each.rank)}, {name}: {points} ({games}{more})."
+        return Row(line, [f"{each.rank}. {name}", f"{each.points:g}", tally + more, f"{ties:g}"])
 
     ties = "Buchholz" if it.format == "swiss" else "S-B"
     return [Table(["Player", "Points", "W-D-L", ties], list(map(row, it.standings)))] if it.standings else []

@@ -59,14 +59,28 @@ class CommandCall:
         return update
 
     @property
+    def is_about_a_game(self) -> bool:
+        """Whether it answers a letter about one, other than a report."""
+        about = self.uow.actor.about
+        return bool(about) and not self.uow.service.store.tournaments.row(about)
+
+    @property
     def invitation(self) -> GameUpdate:
         """For a word about a game that has not begun, which needs no id if its sender organises only one."""
         if (
-            not (self.home or self.named or self.uow.actor.about)
+            not (self.home or self.named or self.is_about_a_game)
             and len(rows := accounts.invitations_by(self.uow)) == 1
         ):
             return replace(self, named=rows[0].id).update
         return self.update
+
+    @property
+    def tournament(self) -> str | None:
+        """The one whose letter this answers, unless the line names a game. A reply to the answer is about it too."""
+        if self.home or self.named or self.is_about_a_game or not (about := self.uow.actor.about):
+            return None
+        self.uow.about.add(about)
+        return about
 
     def moment(self, verb: str) -> datetime:
         """From the group `date`, or else `span`."""

@@ -167,11 +167,16 @@ def drafted(uow: UnitOfWork, spec: GameSpec) -> GameCreated:
 
 def _check_addresses(uow: UnitOfWork, spec: GameSpec) -> None:
     """The operator may play every seat from one mailbox."""
-    known = [email.lower() for email in spec.addresses if email]
-    if (spec.invite or not uow.actor.operator) and (twice := [email for email in known if known.count(email) > 1]):
-        if twice[0] == uow.actor.email:
-            raise BadGame(f"{twice[0]} is your own address, and you have a seat already. Name only the other players.")
-        raise BadGame(f"Two seats have the same address, {twice[0]}.")
+    if spec.invite or not uow.actor.operator:
+        check_no_address_twice(uow, spec.addresses)
+
+
+def check_no_address_twice(uow: UnitOfWork, addresses: Sequence[str | None]) -> None:
+    known = [email.lower() for email in addresses if email]
+    if twice := next((email for email in known if known.count(email) > 1), None):
+        if twice == uow.actor.email:
+            raise BadGame(f"{twice} is your own address, and you have a seat already. Name only the other players.")
+        raise BadGame(f"Two seats have the same address, {twice}.")
 
 
 def unwanted_substitutes(dropout: str) -> str:

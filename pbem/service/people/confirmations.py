@@ -9,7 +9,6 @@ import msgspec
 
 from pbem.engine.render.report import Block, Items, Paragraph, Section
 from pbem.history.reports.announcements import when
-from pbem.service.club import entering
 from pbem.service.commands import outside_games, topics
 from pbem.service.core import Service
 from pbem.service.errors import Denied
@@ -83,8 +82,6 @@ def _settled(uow: UnitOfWork, awaited: Awaited, yes: bool) -> str:
     if awaited.kind == "release":
         assert awaited.game
         return substitutions.answer_release(uow.open(awaited.game), awaited, yes)
-    if awaited.kind == "tournament":
-        return entering.answer(entering.find(uow, awaited.detail), yes)
     if awaited.kind == "alias":
         return senders.answer_held(uow, awaited, yes)
     if not yes:

@@ -29,7 +29,6 @@ _ABOUT = {
     "erasure": "erasing your details",
     "seat": "taking over a seat",
     "release": "giving up your seat",
-    "tournament": "playing in a tournament",
 }
 
 
@@ -148,7 +147,7 @@ def ask_again(uow: UnitOfWork, awaited: Awaited, why: str, confirmer: str = "") 
     fresh = replace(awaited, code=new_code(), confirmer=confirmer.lower())
     uow.changes.answered.append(awaited.code)
     uow.changes.awaited.append(fresh)
-    yes, no = ("accept", "decline") if awaited.kind in ("seat", "tournament") else ("confirm", "deny")
+    yes, no = ("accept", "decline") if awaited.kind == "seat" else ("confirm", "deny")
     sent = when(datetime.fromtimestamp(awaited.since, UTC), zone_of(uow.service, awaited.email) or UTC)
     asked = f"It was sent on {sent}, and asked about {_ABOUT[awaited.kind]}."
     text = f"{why} Nothing was done. {asked} Only this letter can be answered now, so keep it to yourself."

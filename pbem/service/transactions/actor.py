@@ -19,7 +19,7 @@ class Actor(NamedTuple):
     seat: tuple[str, Seat] | None = None
     # The game that a spectator's token opens.
     watches: str | None = None
-    # The game that the letter they answer was about, if that was no report.
+    # The game or tournament that the letter they answer was about, if that was no report.
     about: str = ""
     # How many votes the letter they answer knew of.
     votes: int | None = None

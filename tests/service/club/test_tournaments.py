@@ -3,11 +3,12 @@ import pytest
 from pbem.history.events import Rewind, Timing
 from pbem.service.club import entering, rounds, scoring
 from pbem.service.errors import Missing
+from pbem.service.lobby.plans import Plan
 from pbem.service.lobby.seat_specs import BadGame
 from pbem.service.play.voting import votes
 from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage import StorageError
-from tests.support.club import ask, beats, erase, hold, mail, person, rated, resign, send, state
+from tests.support.club import ask, beats, create, erase, hold, mail, person, rated, resign, send, state
 from tests.support.system import to
 
 NAMES = ["Ada", "Ben", "Cy", "Di", "Eve"]
@@ -205,7 +206,7 @@ def test_erasure_resigns_the_game_and_takes_the_name_from_the_standings(system):
     ("names", "more", "reason"),
     [
         (["Ada"], {}, "takes 2 to 32 players, not 1"),
-        (["Ada", "ADA"], {}, "called"),
+        (["Ada", "ADA"], {}, "the same address"),
         (NAMES, {"rounds": 3}, "Only a Swiss"),
         (NAMES, {"format": "swiss", "rounds": 6}, "1 to 5 rounds"),
         (NAMES, {"timing": Timing(dropout="replacement")}, "forfeits"),
@@ -243,12 +244,26 @@ def test_whoever_has_not_answered_gets_one_reminder_and_may_answer_it(system):
     assert len(state(system, id).standings) == 3
 
 
-def test_a_reminder_can_be_answered_after_a_restore_has_voided_the_invitation(system):
-    id = hold(system, ["Ada", "Ben"], invite=True)
-    system.answer(to("Ada", system.letters()), "accept")
-    system.store.directory.drop_access()
-    system.answer(to("Ben", system.wait(5 * 24 + 1, step=48)), "accept")
-    assert state(system, id).status == "playing"
+def test_an_invitation_is_answered_as_a_games_is_and_no_game_takes_the_answer(system):
+    game = create(system, "Ada", "new treasure with ben@example.org")
+    id, letters = invited(system)
+    declined = to("Ben", system.answer(to("Ben", letters), "Not this time, sorry"))
+    assert state(system, id).players[1].state == "declined"
+    system.answer(declined, "accept as Benny\ntimezone Paris")
+    system.answer(to("Cy", letters), "decline")
+    system.answer(to("Cy", letters), "I have changed my mind.\naccept")
+    assert [(each.name, each.state) for each in state(system, id).players[1:3]] == [
+        ("Benny", "playing"),
+        ("Cy", "playing"),
+    ]
+    assert system.store.directory.person("ben@example.org").zone == "Europe/Paris"
+    assert Plan.of(system.service.row(game)).answers == ["accepted", "invited"]
+
+
+def test_the_standings_name_the_bye_that_a_point_came_from(system):
+    id = hold(system, ["Ada", "Ben", "Cy"], "swiss")
+    answer = ask(system, "Ada", f"tournament {id}")
+    assert (answer.count("1 point (won 0, drew 0, lost 0, 1 bye)"), answer.count("1 bye")) == (1, 1)
 
 
 def test_an_invitation_does_not_run_out_before_its_letter_has_left(system):

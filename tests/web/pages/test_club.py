@@ -48,6 +48,7 @@ def test_the_ratings_lead_to_records(host, system):
 
 def test_a_tournament_from_its_form_to_its_standings(host, system):
     form = host.signed_in(address("Ada")).get("/tournaments").follow("Treasure")
+    assert "is your own address" in form.press("Send the invitations", others="ada@example.org").text(".bad")
     refused = form.press("Send the invitations", others="ben@example.org\nbot", title=MARKUP)
     assert "no bots" in refused.text("[role=alert]")
     assert "Ben has not answered." in refused.press("Send the invitations", others="ben@example.org").words

@@ -110,9 +110,9 @@ def _tournaments(call: CommandCall) -> str:
 
 
 def _meant(call: CommandCall) -> Tournament:
-    """It needs no id in a reply about one of its games, or from someone who has only one."""
+    """It needs no id in a reply about it or one of its games, or from someone who has only one."""
     uow = call.uow
-    if id := call["id"].lower() or (call.home and uow.open(call.home).row.tournament):
+    if id := call["id"].lower() or call.tournament or (call.home and uow.open(call.home).row.tournament):
         return entering.find(uow, id)
     own = entering.own_tournaments(uow)[0]
     if len(likely := [each for each in own if each.status in ("inviting", "playing")] or own[:1]) != 1:

@@ -24,7 +24,7 @@ def _resend(call: CommandCall) -> str:
     uow = call.uow
     if call.home and call.named in (None, call.home) and uow.actor.channel == "mail":
         return "This letter is the current report."
-    if call.named or call.home or uow.actor.about:
+    if call.named or call.home or call.is_about_a_game:
         if (update := call.update).seat is None:
             uow.answers += reports.report(uow.service, update.game, Reader(zone=uow.zone))
             uow.answers.append(listing("The game waits for", filter(None, [waiting.in_words(update)])))

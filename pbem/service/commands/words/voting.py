@@ -5,6 +5,7 @@ import re
 from pbem.engine.orders import UnreadableOrder
 from pbem.history import events
 from pbem.service.audit import going_back, histories
+from pbem.service.club import entering
 from pbem.service.commands.command import CommandCall, Word
 from pbem.service.commands.words.seat import retract
 from pbem.service.errors import Denied, NotMeant, Untimely
@@ -92,14 +93,16 @@ def _pause(call: CommandCall) -> str:
     return votes.propose(call.update, events.Pause(reminders.within_reach(call.update, until)), call["reason"])
 
 
-def _answer(call: CommandCall, agree: bool) -> str:
-    if call.update.plan:
-        return invitations.accept(call.update) if agree else invitations.decline(call.update)
+def _answer(call: CommandCall, agree: bool, name: str = "") -> str:
+    if id := call.tournament:
+        return entering.answer(entering.find(call.uow, id), agree, name)
+    if name or call.update.plan:
+        return invitations.accept(call.update, name) if agree else invitations.decline(call.update)
     return votes.cast(call.update, agree)
 
 
 def _invited(call: CommandCall, agree: bool) -> str:
-    if call.update.plan:
+    if call.tournament or call.update.plan:
         return _answer(call, agree)
     if call.update.seat in call.update.game.admin.voting.awaited:
         raise NotMeant("no_vote", f'If that is your vote, write "vote {"yes" if agree else "no"}".')
@@ -221,7 +224,7 @@ INVITATIONS: list[Word] = [
     Word(
         ("accept", "accepted", "i accept"),
         rf"{_WHAT}|as (?P<name>.+)",
-        lambda call: invitations.accept(call.update, call["name"]) if call["name"] else _answer(call, True),
+        lambda call: _answer(call, True, call["name"]),
         "accept [as NAME]",
         "Take the seat you are invited to.",
         soft=True,
