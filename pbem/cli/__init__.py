@@ -1,9 +1,11 @@
 """The `pbem` command. Nothing but click is imported until a subcommand is chosen."""
 
+import gc
 import io
 import sys
 from collections.abc import Iterator, Mapping
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import click
@@ -25,8 +27,8 @@ COMMANDS = {
         "new": ("games.new", "Start a game."),
         "games": ("games.list_games", "List the games, with their deadlines."),
         "report": ("games.report", "Print a game's report."),
-        "order": ("games.order", "Send orders, and print the next report."),
-        "organise": ("games.organise", "Use an organiser's words on a game."),
+        "order": ("orders.order", "Send orders, and print the next report."),
+        "organise": ("orders.organise", "Use an organiser's words on a game."),
         "entropy": ("entropy.entropy", "Make a secret for the dice of one game."),
     },
     "The club": {
@@ -70,13 +72,25 @@ COMMANDS = {
 }
 
 
+def _imported(name: str) -> ModuleType:
+    """Nearly all that importing makes is there to stay, so the garbage collector is spared it, now and at exit."""
+    if name not in sys.modules:
+        gc.disable()
+        try:
+            import_module(name)
+        finally:
+            gc.freeze()
+            gc.enable()
+    return sys.modules[name]
+
+
 class _LazyCommands(Mapping[str, click.Command]):
     def __init__(self) -> None:
         self._places = {name: place for group in COMMANDS.values() for name, (place, _) in group.items()}
 
     def __getitem__(self, name: str) -> click.Command:
         module, function = self._places[name].split(".")
-        command: click.Command = getattr(import_module(f"pbem.cli.commands.{module}"), function)
+        command: click.Command = getattr(_imported(f"pbem.cli.commands.{module}"), function)
         return command
 
     def __iter__(self) -> Iterator[str]:

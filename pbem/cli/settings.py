@@ -21,14 +21,15 @@ from pbem.engine.shelf import Shelf
 from pbem.mail import oauth
 from pbem.mail.addresses import MAX_LOCAL_PART, Mailbox
 from pbem.mail.inbound.imap_account import Account
-from pbem.mail.outbound.relay import Maildir, Relay, Transport
 from pbem.service.core import Service, ServiceConfig
 from pbem.service.lobby.seat_specs import is_address
 from pbem.service.text import decode_text
 from pbem.service.webhooks.targets import Network
 from pbem.storage import Store
 
+# What sends mail is imported where it is used, since most commands send none.
 if TYPE_CHECKING:
+    from pbem.mail.outbound.relay import Relay, Transport
     from pbem.mail.outbound.signing import Signer
 
 FILE = "pbem.toml"
@@ -54,7 +55,7 @@ class Settings:
     imap: Account | None = None
     dkim_key: Path | None = None
     dkim_selector: str = "pbem"
-    smtp_relay: Relay | None = None
+    smtp_relay: "Relay | None" = None
     address: Mailbox = Mailbox("pbem@localhost")  # noqa: RUF009
     public_url: str | None = None
     operator_token: str | None = None
@@ -97,7 +98,9 @@ class Settings:
         return self.operator_address or (self.address.address if self.imap else f"postmaster@{self.address.domain}")
 
     @property
-    def transport(self) -> Transport:
+    def transport(self) -> "Transport":
+        from pbem.mail.outbound.relay import Maildir
+
         return self.smtp_relay or Maildir(self.data_dir / "Maildir")
 
     def signer(self) -> "Signer | None":
@@ -273,6 +276,12 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _relay(text: str) -> "Relay":
+    from pbem.mail.outbound.relay import Relay
+
+    return Relay.at(text)
+
+
 def _provider(text: str) -> str:
     oauth.preset(text)
     return text
@@ -298,7 +307,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "pictures": _switch,
     "dkim_key": lambda text: Path(text).expanduser(),
     "dkim_selector": _selector,
-    "smtp_relay": Relay.at,
+    "smtp_relay": _relay,
     "address": lambda text: Mailbox(_address(text)),
     "public_url": _url,
     "operator_token": _token,

@@ -96,6 +96,8 @@ def share_the_interpreter() -> None:
     sys.setswitchinterval(0.0005)
     # A full collection stops every thread, so it is made rare, and spared the rulesets.
     installed()
+    gc.unfreeze()
+    gc.collect()
     gc.freeze()
     gc.set_threshold(10_000, 10, 100)
 
