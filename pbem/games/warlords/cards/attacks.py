@@ -8,7 +8,7 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import COMBAT_KEYWORDS, COORDINATION, COUNTER_ATTACK, Figure, Keyword
 from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries, routes
-from pbem.games.warlords.rules.combat import Blow, CounterAttack, Strike, forbidden, is_too_new
+from pbem.games.warlords.rules.combat import Blow, CounterAttack, Strike, forbidden, is_too_new, special_blow
 from pbem.games.warlords.rules.definitions import Rank, Source, creature, is_a, spell, warded, word
 from pbem.games.warlords.rules.effects import Attach, lasting
 from pbem.games.warlords.rules.explanations import boosted
@@ -66,6 +66,7 @@ circular_slash = spell(
     3,
     aims.FRIENDLY_CREATURE,
     lasts="permanent",
+    words=("Creature",),
     text="A creature's attack strikes in all eight directions together, friends included.",
 )
 
@@ -94,7 +95,7 @@ class Sweep(Undoable, frozen=True):
             if victim := state.pieces.get(id):
                 squares = attacker.seen_on, victim.seen_on
                 made = facts.AttackMade(attacker.id, attacker.controller, id, victim.controller, False, *squares)
-                blows += [made, Blow(attacker.id, id, amount, needs)]
+                blows += [made, special_blow(state, attacker, victim) or Blow(attacker.id, id, amount, needs)]
         return blows
 
 
@@ -114,7 +115,7 @@ def sweep(state: State, source: Source, strike: Strike) -> Consequences | None:
     strength = traits(state, attacker).strength.figure
     # It is one attack, so no death or Counter Attack may cut it short.
     return [
-        *rolling(Roll(attacker.controller, "strength", strength, attacker.id)),
+        *rolling(Roll(attacker.controller, "strength", strength, attacker.id, attacker.is_warlord)),
         Sweep(attacker.id, strength, tuple((piece.id, strike.needs(state, attacker, piece)) for piece in victims)),
         CheckState(),
         *(CounterAttack(piece.id, piece.controller, attacker.id) for piece in victims),

@@ -43,7 +43,7 @@ great_power = spell(
     aims.FRIENDLY_CREATURE,
     fast=True,
     lasts="turn",
-    words=("Strength", "Creature", "Turn"),
+    words=("Strength", "Creature"),
     text="A creature gains 1d6 strength for this turn.",
 )
 adding(great_power, lambda effect: effect.x)
@@ -133,7 +133,7 @@ full_moon = spell(
     5,
     aims.FRIENDLY_CREATURE,
     lasts="turn",
-    words=("Strength", "Speed", "Creature", "Turn"),
+    words=("Strength", "Speed", "Creature"),
     text="A creature is twice as strong and twice as fast for this turn.",
 )
 

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Seat
 from pbem.games.warlords.model import facts
-from pbem.games.warlords.model.state import Action, Effect, Piece, State
+from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, State
 from pbem.games.warlords.rules import naming
 from pbem.games.warlords.rules.abilities import LIFE_A_TURN
 from pbem.games.warlords.rules.definitions import Body, Source, warded, word
-from pbem.games.warlords.rules.life import GainLife
+from pbem.games.warlords.rules.effects import EndEffect, leaving
+from pbem.games.warlords.rules.life import Destroy, GainLife
 from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import NextTurn, TakeTurn
 from pbem.games.warlords.rules.zones import GainMindPoints
@@ -56,6 +57,26 @@ def gaining(state: State, spell: Action | Effect, lord: Piece, amount: int, caus
     if word(spell, "Mind Points") == "Life":
         return GainLife(lord.id, amount, cause)
     return GainMindPoints(state.mind_at(lord.id), amount, cause)
+
+
+def destroy(state: State, action: Action, mark: Mark) -> Consequence:
+    """Or take it over for good, if the spell's text now says so."""
+    if word(action, "Destroy") == "Destroy":
+        return Destroy(mark.piece) if mark.piece else EndEffect(mark.effect or 0)
+    if effect := state.effect(mark.effect):
+        return facts.EffectChanged(replace(effect, controller=action.seat))
+    return leaving(action, "its own", mark.piece, controls=True)
+
+
+def is_a_card(state: State, spell: Action | Effect, name: str | None) -> bool:
+    """Whether a card is what the spell's word "Card" now names."""
+    return word(spell, "Card") in ("Card", "Spell" if state.is_spell(name) else "Creature")
+
+
+def served(state: State, source: Source) -> Seat:
+    """Whom a spell in play means by its caster. If its text now says an opponent, that is the next one."""
+    rivals = state.clockwise_after(source.controller) if word(source.spell, "Caster") == "Opponent" else ()
+    return next(iter(rivals), source.controller)
 
 
 def opponents(state: State, action: Action) -> list[tuple[str, ...]]:

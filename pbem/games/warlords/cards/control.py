@@ -25,7 +25,6 @@ spell(
     aims.CREATURE,
     lasts="turn",
     controls=True,
-    words=("Turn",),
     aliases=("Mind Control",),
     text="A creature obeys you for this turn.",
 )

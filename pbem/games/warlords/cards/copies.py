@@ -47,6 +47,7 @@ spell(
     A_SPELL,
     fast=True,
     copies=True,
+    pays_back=True,
     resolution=_first_copy,
     text="Copy a spell, being cast or in play. Name a new target after it if you like.",
     usage=("if I cast spell then cast Duplicate", "cast Duplicate on Kill, enemy Archer"),
@@ -59,6 +60,7 @@ triplicate = spell(
     A_SPELL,
     fast=True,
     copies=True,
+    pays_back=True,
     options=opponents,
     text="Copy a spell twice, as Duplicate does. You aim the first copy, and an opponent the second.",
     usage=("cast Triplicate on Kill, enemy Archer",),
@@ -75,7 +77,7 @@ class AimCopy(Undoable, frozen=True):
     def proceed(self, context: Context[State]) -> Consequences:
         marks: tuple[Mark, ...] = ()
         if names := chosen(context, self.chooser):
-            copy = replace(self.original, seat=self.action.seat, mind=self.action.mind)
+            copy = replace(self.original, kind="copy", seat=self.action.seat, mind=self.action.mind)
             marks = targeting.new_targets(context.state, copy, names, self.chooser)
         return [copying(self.original, self.action.seat, self.action.mind, marks)]
 
@@ -89,7 +91,8 @@ def two_copies(state: State, action: Action) -> Consequences:
 
 def _has_one_target(state: State, action: Action, other: Action) -> bool:
     """What else it names, such as the square of a Teleport, is no target. But a second of the same sort is."""
-    if not aims.can_copy(state, action, other) or not other.marks:
+    # To spread a card that copies would multiply the spells in play without bound.
+    if CARDS[other.name or ""].copies or not other.marks:
         return False
     first, *more = targeting.playable_of(other).aims
     return len(other.marks) == 1 or bool(more and first.pool is not more[0].pool)
@@ -102,6 +105,7 @@ field_aura = spell(
     aims.a_spell("a spell with one target", _has_one_target),
     fast=True,
     copies=True,
+    pays_back=True,
     text="A spell with one target, being cast or in play, reaches everything it could target, on both sides.",
     usage=("if I cast Kill then cast Field Aura",),
 )
@@ -143,8 +147,9 @@ freeze_spell = spell(
     copies=True,
     keeps_card=True,
     lasts="permanent",
+    spends_targets=True,
     text="A spell being cast stays in play once it has worked. Use this to cast it again at twice its cost: "
-    "once a turn if that is free, is Mind Blast, or the rules are balanced.",
+    "once a turn if that is free, is Mind Blast, copies a spell, or the rules are balanced.",
     usage=("if I cast spell then cast Freeze Spell", "use Freeze Spell on enemy Archer"),
 )
 freeze_spell.ability(recasts=True, cost=2)
@@ -213,12 +218,12 @@ def _cloning(state: State, action: Action) -> tuple[Action, int]:
     summons = casting.as_part(state, summons, name, action.x, action.words)
     # Clone itself is the first of two cards.
     casting.require_allowed(state, replace(summons, carried=True), CARDS[name])
-    return summons, casting.price(state, action.mind, casting.full_cost(state, summons))
+    return summons, casting.price(state, action.mind, casting.full_cost(state, summons), name)
 
 
 @clone.unless
 def cannot_pay_for_both(state: State, action: Action) -> str | None:
-    both = _cloning(state, action)[1] + casting.price(state, action.mind, casting.full_cost(state, action))
+    both = _cloning(state, action)[1] + casting.price(state, action.mind, casting.full_cost(state, action), action.name)
     return f"Clone and its copy would cost {both} together." if both > state.minds[action.mind].points else None
 
 

@@ -2,41 +2,30 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from pbem.engine import Consequence, Consequences, Context
-from pbem.games.warlords.cards.common import caster, cost_of, exposed
-from pbem.games.warlords.model import board, facts
+from pbem.engine import Consequences, Context
+from pbem.games.warlords.cards.common import caster, cost_of, destroy, exposed, is_a_card
+from pbem.games.warlords.model import board
 from pbem.games.warlords.model.figures import Amount, Name
 from pbem.games.warlords.model.state import Action, Mark, PieceId, State
 from pbem.games.warlords.rules import aims
 from pbem.games.warlords.rules.definitions import Aim, creature, spell, word
-from pbem.games.warlords.rules.effects import EndEffect, in_play, leaving
-from pbem.games.warlords.rules.life import Destroy, GainLife
+from pbem.games.warlords.rules.effects import in_play
+from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.undoing import Undoable
 from pbem.games.warlords.rules.zones import GainMindPoints
 
 CREATURE_OR_SPELL = "Creature", "Spell"
 
 
-def _destroy(state: State, action: Action, mark: Mark) -> Consequence:
-    """Or take it over for good, if the spell's text now says so."""
-    if word(action, "Destroy") == "Destroy":
-        return Destroy(mark.piece) if mark.piece else EndEffect(mark.effect or 0)
-    if effect := state.effect(mark.effect):
-        return facts.EffectChanged(replace(effect, controller=action.seat))
-    return leaving(action, "its own", mark.piece, controls=True)
-
-
 def destroying(state: State, action: Action) -> Consequences:
-    return [_destroy(state, action, mark) for mark in action.marks]
+    return [destroy(state, action, mark) for mark in action.marks]
 
 
 def _spells(state: State) -> list[Mark]:
     return [Mark(effect=effect.id) for effect in in_play(state) if state.is_spell(effect.name)]
 
 
-_VICTIM = Aim(
+VICTIM = Aim(
     aims.CREATURE.noun,
     lambda state, action: _spells(state) if word(action, "Creature") == "Spell" else aims.CREATURE.pool(state, action),
     lambda state, action, mark: aims.CREATURE.objection(state, action, mark) if mark.piece else None,
@@ -52,7 +41,7 @@ spell(
     "Kill",
     "common",
     4,
-    _VICTIM,
+    VICTIM,
     words=("Destroy", CREATURE_OR_SPELL),
     resolution=destroying,
     text="The creature it is cast on dies.",
@@ -99,16 +88,23 @@ flames = spell("Flames From Below", "rare", 15, words=("Destroy", CREATURE_OR_SP
 def burn(state: State, action: Action) -> Consequences:
     creatures = [Mark(piece=piece.id) for piece in exposed(state, state.creatures)]
     marks = _spells(state) if word(action, "Creature") == "Spell" else creatures
-    return [_destroy(state, action, mark) for mark in marks]
+    return [destroy(state, action, mark) for mark in marks]
 
 
-acid_rain = spell("Acid Rain", "rare", 15, text="Every creature dies, and every spell in play is destroyed.")
+acid_rain = spell(
+    "Acid Rain",
+    "rare",
+    15,
+    words=("Destroy", "Card"),
+    text="Every creature dies, and every spell in play is destroyed.",
+)
 
 
 @acid_rain.resolves
 def dissolve(state: State, action: Action) -> Consequences:
-    victims = [Destroy(piece.id) for piece in exposed(state, state.creatures)]
-    return [*(EndEffect(effect.id) for effect in in_play(state)), *victims]
+    marks = [Mark(effect=effect.id) for effect in in_play(state) if is_a_card(state, action, effect.name)]
+    marks += [Mark(piece=p.id) for p in exposed(state, state.creatures) if is_a_card(state, action, p.name)]
+    return [destroy(state, action, mark) for mark in marks]
 
 
 spikes = spell(
@@ -116,26 +112,27 @@ spikes = spell(
     "rare",
     15,
     fast=True,
-    words=("Black",),
+    words=("Black", "Destroy"),
     aliases=("Spikes of Judgment",),
     text="Every creature on a black square dies. Only neutral squares have a colour: g7 is white, and f7 black.",
 )
 
 
 class Impale(Undoable, frozen=True):
-    black: bool
+    spell: Action
 
     def proceed(self, context: Context[State]) -> Consequences:
         state = context.state
         if any(piece.hidden for piece in state.creatures):
             context.consult_hidden()
-        victims = exposed(state, state.creatures)
-        return [Destroy(piece.id) for piece in victims if board.is_black(state.lair(piece) or "") is self.black]
+        black = word(self.spell, "Black") == "Black"
+        hit = (p.id for p in exposed(state, state.creatures) if board.is_black(state.lair(p) or "") is black)
+        return [destroy(state, self.spell, Mark(piece=id)) for id in hit]
 
 
 @spikes.resolves
 def impale(state: State, action: Action) -> Consequences:
-    return [Impale(word(action, "Black") == "Black")]
+    return [Impale(action)]
 
 
 suit_of_death = spell(
@@ -144,7 +141,7 @@ suit_of_death = spell(
     0,
     aims.OWN_CREATURE,
     fast=True,
-    words=("Caster", "Mind Points"),
+    words=("Caster", "Mind Points", "Destroy"),
     text="One of your creatures dies, and you gain its cost in mind points.",
 )
 
@@ -153,8 +150,8 @@ suit_of_death = spell(
 def cash_in(state: State, action: Action) -> Consequences:
     cost = cost_of(state, state.pieces[action.target])
     if word(action, "Mind Points") == "Life":
-        return [Destroy(action.target), GainLife(caster(state, action).id, cost)]
-    return [Destroy(action.target), GainMindPoints(action.mind, cost)]
+        return [*destroying(state, action), GainLife(caster(state, action).id, cost)]
+    return [*destroying(state, action), GainMindPoints(action.mind, cost)]
 
 
 black_art = spell(
@@ -164,7 +161,7 @@ black_art = spell(
     aims.many(aims.OWN_CREATURE),
     given_x=lambda state, action: min(9999, sum(max(0, state.pieces[id].life) for id in action.targets)),
     extra=lambda state, action: action.x,
-    words=("Caster",),
+    words=("Caster", "Destroy"),
     text="Creatures of yours die and you gain their life. It costs the life they have.",
 )
 

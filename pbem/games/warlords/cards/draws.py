@@ -1,15 +1,16 @@
 """Cards that draw, fetch, steal, show or discard cards."""
 
-from pbem.engine import Consequences, Context, Count, secret
+from pbem.engine import Consequences, Context, Count
 from pbem.games.warlords.cards.common import exposed
 from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.evolve import cards_in
 from pbem.games.warlords.model.state import Action, Card, State, Zone
 from pbem.games.warlords.rules import aims, zones
 from pbem.games.warlords.rules.choosing import Fetch, Search
 from pbem.games.warlords.rules.definitions import Source, creature, spell, word
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.undoing import Undoable
-from pbem.games.warlords.rules.zones import Draw, Look, Shed, TakeAtRandom
+from pbem.games.warlords.rules.zones import Draw, Look, Shed, TakeAtRandom, ToDiscard
 
 
 def _for_x(state: State, action: Action) -> int:
@@ -191,6 +192,7 @@ lore_strike = spell(
     fast=True,
     keeps_card=True,
     casts_a_turn=1,
+    words=("Hand",),
     text="Take a card at random from a hand, and leave this one in its place. It cannot answer anything.",
 )
 
@@ -216,23 +218,32 @@ class Give(Undoable, frozen=True):
 
 @lore_strike.resolves
 def trade(state: State, action: Action) -> Consequences:
-    victim = state.mind_at(action.target)
-    return [TakeAtRandom(victim, action.mind), Give(victim, action.cards)]
+    victim, pile = state.mind_at(action.target), _hand_of(state, action)
+    if pile.kind == "hand":
+        return [TakeAtRandom(victim, action.mind), Give(victim, action.cards)]
+    left = (ToDiscard(card, state.pieces[action.target].controller, word(action, "Hand")) for card in action.cards)
+    return [TakeAtRandom(victim, action.mind, pile), *left]
 
 
 jumbled_thoughts = spell(
-    "Jumbled Thoughts", "rare", 1, text="All hands are shuffled together and dealt out again, each as large as before."
+    "Jumbled Thoughts",
+    "rare",
+    1,
+    words=("Hand",),
+    text="All hands are shuffled together and dealt out again, each as large as before.",
 )
 
 
 class Jumble(Undoable, frozen=True):
+    piles: zones.PileWord = "Hand"
+
     def proceed(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
-        hands = [zones.hand(state, state.mind_at(lord.id)) for lord in exposed(state, state.lords)]
-        cards = iter(context.shuffled([card for zone in hands for card in state.minds[zone.index].hand], "the hands"))
-        dealt = [facts.ZoneFilled(zone, tuple(next(cards) for _ in state.minds[zone.index].hand)) for zone in hands]
-        return [secret(fact, fact.zone.seat or 0) for fact in dealt]
+        piles = dict.fromkeys(zones.place(state, state.mind_at(p.id), self.piles) for p in exposed(state, state.lords))
+        gathered = [card for zone in piles for card in cards_in(state, zone)]
+        cards = iter(context.shuffled(gathered, f"the {self.piles.lower()}s"))
+        return [zones.filling(zone, [next(cards) for _ in cards_in(state, zone)]) for zone in piles]
 
 
-jumbled_thoughts.resolves(lambda state, action: [Jumble()])
+jumbled_thoughts.resolves(lambda state, action: [Jumble(word(action, "Hand"))])

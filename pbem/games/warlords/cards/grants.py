@@ -1,5 +1,6 @@
 """Cards that give a creature one of the six abilities."""
 
+from collections.abc import Callable
 from typing import Any, cast
 
 from pbem.engine import listed
@@ -13,8 +14,22 @@ from pbem.games.warlords.model.figures import (
 )
 from pbem.games.warlords.model.state import Piece, State
 from pbem.games.warlords.rules import aims
-from pbem.games.warlords.rules.definitions import GRANTS, Source, creature, is_a, spell, word
+from pbem.games.warlords.rules.definitions import GRANTS, Definition, Source, creature, is_a, spell, word
 from pbem.games.warlords.rules.effects import leaving
+from pbem.games.warlords.rules.queries import MODIFIES, Traits
+
+
+def _giving(card: Definition, named: Callable[[Source, Piece], Keyword | None]) -> None:
+    """The ability that the spell names for a piece is gained or, if its text now says so, lost."""
+
+    @card.answers(GRANTS)
+    def gained(state: State, source: Source, piece: Piece) -> Keyword | None:
+        return named(source, piece) if word(source.spell, "Gain") == "Gain" else None
+
+    @card.answers(MODIFIES)
+    def lost(state: State, source: Source, piece: Piece, now: Traits) -> None:
+        if word(source.spell, "Gain") == "Lose":
+            now.keywords = [keyword for keyword in now.keywords if keyword != named(source, piece)]
 
 
 def granting(name: str, rarity: Any, cost: int, printed: str, lasts: str = "permanent", **more: Any) -> None:
@@ -24,11 +39,10 @@ def granting(name: str, rarity: Any, cost: int, printed: str, lasts: str = "perm
         return now if now in COMBAT_KEYWORDS else f"Protection from {now}"
 
     text = f"A creature has {ability(printed)} {'for good' if lasts == 'permanent' else 'for this turn'}."
-    words = (printed, "Creature", *["Turn"] * (lasts == "turn"))
+    # No spell can take away Protection from Magic.
+    words = (printed, "Creature", *["Gain"] * (printed != "Magic"))
     card = spell(name, rarity, cost, aims.FRIENDLY_CREATURE, lasts=lasts, words=words, text=text, **more)
-    card.answers(GRANTS)(
-        lambda state, source, piece: ability(word(source.spell, printed)) if source.bears_on(piece.id) else None
-    )
+    _giving(card, lambda source, piece: ability(word(source.spell, printed)) if source.bears_on(piece.id) else None)
 
 
 granting("Armor of Faith", "rare", 5, "Magic", aliases=("Armour of Faith",))
@@ -45,14 +59,13 @@ violence = spell(
     6,
     lasts="permanent",
     harmless=True,
-    words=(COUNTER_ATTACK, "Creature"),
+    words=(COUNTER_ATTACK, "Creature", "Gain"),
     text="Every creature has Counter Attack.",
 )
-
-
-@violence.answers(GRANTS)
-def violent(state: State, source: Source, piece: Piece) -> Keyword | None:
-    return cast(Keyword, word(source.spell, COUNTER_ATTACK)) if is_a(piece, source.spell, "Creature") else None
+_giving(
+    violence,
+    lambda source, piece: word(source.spell, COUNTER_ATTACK) if is_a(piece, source.spell, "Creature") else None,
+)
 
 
 def wizard(colour: str, rarity: Any, cost: int, strength: int, *keywords: Keyword) -> None:

@@ -32,7 +32,7 @@ spell(
     aims.CREATURE,
     fast=True,
     lasts="turn",
-    words=("Move", "Attack", "Creature", "Turn"),
+    words=("Move", "Attack", "Creature"),
     text="A creature can neither move nor attack for the rest of this turn.",
     usage=("if enemy creature attacks then cast Sleep on it",),
 ).answers(queries.MODIFIES)(held)
@@ -45,7 +45,7 @@ spell(
     lasts="rounds",
     x=range(1, 1000),
     extra=lambda state, action: action.x,
-    words=("Move", "Attack", "Creature", "Round"),
+    words=("Move", "Attack", "Creature"),
     text="A creature can neither move nor attack for X of your rounds.",
 ).answers(queries.MODIFIES)(held)
 

@@ -1,37 +1,59 @@
 """Spells that change what may be cast, and at what price."""
 
 from pbem.engine import Consequences
-from pbem.games.warlords.model.state import Action, State
+from pbem.games.warlords.cards.common import destroy, is_a_card
+from pbem.games.warlords.model.state import Action, Mark, State
 from pbem.games.warlords.rules import aims, queries, zones
-from pbem.games.warlords.rules.definitions import CARDS, Rank, Source, spell
-from pbem.games.warlords.rules.effects import Attach, EndEffect, is_card, is_permanent_spell
+from pbem.games.warlords.rules.declaring import Declare
+from pbem.games.warlords.rules.definitions import CARDS, Rank, Source, spell, word
+from pbem.games.warlords.rules.effects import Attach, is_card, is_permanent_spell
 from pbem.games.warlords.rules.life import cancelling
 from pbem.games.warlords.rules.queries import Price
 from pbem.games.warlords.rules.summoning import Enter
 
-
-@spell("Sale", "rare", 4, lasts="permanent", harmless=True, text="Every card costs half, rounded up.").answers(
-    queries.PRICES
+sale = spell(
+    "Sale", "rare", 4, lasts="permanent", harmless=True, words=("Card",), text="Every card costs half, rounded up."
 )
+tax = spell("Tax", "rare", 4, lasts="permanent", words=("Card",), text="Every card costs double.")
+
+
+@sale.answers(queries.PRICES)
 def halved(state: State, source: Source, price: Price) -> None:
-    price.sales += 1
+    price.sales += is_a_card(state, source.spell, price.card)
 
 
-@spell("Tax", "rare", 4, lasts="permanent", text="Every card costs double.").answers(queries.PRICES)
+@tax.answers(queries.PRICES)
 def doubled(state: State, source: Source, price: Price) -> None:
-    price.taxes += 1
+    price.taxes += is_a_card(state, source.spell, price.card)
+
+
+def _is_played(state: State, source: Source, action: Action) -> bool:
+    return action.kind == "card" and is_a_card(state, source.spell, action.name)
 
 
 wizards_block = spell(
-    "Wizard's Block", "rare", 4, lasts="permanent", text="Nobody may play more than one card in any turn."
+    "Wizard's Block",
+    "rare",
+    4,
+    lasts="permanent",
+    words=("Card",),
+    text="Nobody may play more than one card in any turn.",
 )
 
 
 @wizards_block.answers(queries.FORBIDS)
 def one_card(state: State, source: Source, action: Action) -> str | None:
-    if action.kind == "card" and (action.carried or action.partner or state.used(f"cards {action.seat}")):
-        return f"{source.name} allows one card a turn."
+    sort = word(source.spell, "Card")
+    played = state.used(f"cards {action.seat}" if sort == "Card" else f"{source.key}/{action.seat}")
+    if _is_played(state, source, action) and (action.carried or action.partner or played):
+        return f"{source.name} allows one {sort.lower()} a turn."
     return None
+
+
+@wizards_block.after(Declare)
+def count_one_sort(state: State, source: Source, declared: Declare) -> Consequences:
+    counts = word(source.spell, "Card") != "Card" and _is_played(state, source, declared.action)
+    return [zones.using(state, f"{source.key}/{declared.action.seat}", undoable=True)] if counts else []
 
 
 stop = spell(
@@ -41,22 +63,25 @@ stop = spell(
     lasts="rounds",
     x=range(1, 1000),
     extra=lambda state, action: action.x,
-    words=("Round",),
+    words=("Card",),
     text="For X of your rounds no card may be played or come into play. Abilities still work.",
 )
 stop.answers(queries.FORBIDS)(
-    lambda state, source, action: "Stop lets no card be played." if action.kind == "card" else None
+    lambda state, source, action: (
+        f"Stop lets no {word(source.spell, 'Card').lower()} be played." if _is_played(state, source, action) else None
+    )
 )
 
 
 @stop.instead(Enter, Rank.PROHIBITION)
-def no_creature(state: State, source: Source, entry: Enter) -> Consequences:
-    return cancelling(entry.action, "failed")
+def no_creature(state: State, source: Source, entry: Enter) -> Consequences | None:
+    return cancelling(entry.action, "failed") if is_a_card(state, source.spell, entry.action.name) else None
 
 
 @stop.instead(Attach, Rank.PROHIBITION)
 def no_spell(state: State, source: Source, attach: Attach) -> Consequences | None:
-    return zones.discarding(attach.effect.cards) if is_card(state, attach.effect) else None
+    stopped = is_card(state, attach.effect) and is_a_card(state, source.spell, attach.effect.name)
+    return zones.discarding(attach.effect.cards) if stopped else None
 
 
 bleaque = spell(
@@ -65,13 +90,15 @@ bleaque = spell(
     3,
     lasts="permanent",
     aliases=("Bleak",),
+    words=("Destroy",),
     text="Every other permanent spell is destroyed, and no more may be cast or come into play.",
 )
 
 
 @bleaque.resolves
 def wither(state: State, action: Action) -> Consequences:
-    return [EndEffect(e.id) for e in state.effects if is_permanent_spell(state, e) and e.name != action.name]
+    others = (e for e in state.effects if is_permanent_spell(state, e) and e.name != action.name)
+    return [destroy(state, action, Mark(effect=effect.id)) for effect in others]
 
 
 @bleaque.answers(queries.FORBIDS)

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, IllegalOrder, Seat, counted, secret
 from pbem.games.warlords.cards.common import caster, cost_of, named_opponent, opponents
+from pbem.games.warlords.cards.destruction import CREATURE_OR_SPELL, VICTIM, destroying
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import HIGHEST, Amount
 from pbem.games.warlords.model.orders import NOBODY
-from pbem.games.warlords.model.state import Action, Face, PieceId, State
+from pbem.games.warlords.model.state import Action, Face, Mark, PieceId, State
 from pbem.games.warlords.rules import aims, targeting
 from pbem.games.warlords.rules.choosing import AskChoice, chosen
+from pbem.games.warlords.rules.declaring import label
 from pbem.games.warlords.rules.definitions import Rank, Replaceable, Source, spell, warded, word
 from pbem.games.warlords.rules.effects import EndEffect, leaving
 from pbem.games.warlords.rules.life import Destroy, cancelling
@@ -26,24 +28,35 @@ def percentage(seat: Seat) -> Roll:
 
 
 sword_of_destruction = spell(
-    "Sword of Destruction", "uncommon", 0, aims.CREATURE, fast=True, text="One time in ten, a creature dies."
+    "Sword of Destruction",
+    "uncommon",
+    0,
+    VICTIM,
+    fast=True,
+    words=("Destroy", CREATURE_OR_SPELL),
+    text="One time in ten, a creature dies.",
 )
 
 
 class Gamble(Undoable, frozen=True):
-    """The creature dies if the percentage just rolled is within the odds."""
+    """The spell works if the percentage just rolled is within the odds. Rules version 1 stored only its `piece`."""
 
     percent: Amount
-    piece: PieceId
+    piece: PieceId | None = None
+    spell: Action | None = None
 
     def proceed(self, context: Context[State]) -> Consequences:
-        context.explain(lambda: f"On {self.percent} or less, {self.piece} dies.")
-        return [Destroy(self.piece)] if context.state.roll.total <= self.percent else []
+        state, mark = context.state, self.spell.marks[0] if self.spell else Mark(piece=self.piece)
+        context.explain(lambda: f"On {self.percent} or less, {label(state, mark)} dies.")
+        # An answer to the roll may have removed a spell that it was aimed at.
+        if state.roll.total > self.percent or not (mark.piece or state.effect(mark.effect)):
+            return []
+        return destroying(state, self.spell) if self.spell else [Destroy(self.piece or "")]
 
 
 @sword_of_destruction.resolves
 def swing(state: State, action: Action) -> Consequences:
-    return [percentage(action.seat), Gamble(10, action.target)]
+    return [percentage(action.seat), Gamble(10, spell=action)]
 
 
 demonic_storm = spell(
@@ -76,7 +89,7 @@ chance = spell(
     aims.many(aims.CREATURE),
     extra=lambda state, action: 3 * len(action.marks),
     options=opponents,
-    words=("Heads", "Tails"),
+    words=("Heads", "Tails", "Destroy"),
     text="Name creatures, at 3 each, and flip a coin. Heads, they die. Tails, an opponent picks up to as many instead.",
 )
 
@@ -96,7 +109,7 @@ class Toss(Undoable, frozen=True):
                 True,
             )
             return [flipped, ask, Reassign(action, chooser)]
-        return [flipped, *map(Destroy, action.targets if side == word(action, "Heads") else ())]
+        return [flipped, *(destroying(context.state, action) if side == word(action, "Heads") else ())]
 
 
 class Reassign(Undoable, frozen=True):
@@ -132,6 +145,7 @@ priests_blessing = spell(
     4,
     lasts="permanent",
     harmless=True,
+    words=("Warlord",),
     text="Everyone adds 1 to each roll for life, strength, speed, mind points, damage or cards.",
 )
 
@@ -140,6 +154,8 @@ priests_blessing = spell(
 def bless(state: State, source: Source, roll: Roll) -> Consequences | None:
     piece = state.pieces.get(roll.piece or "")
     if roll.purpose in ("chance", "turn") or (piece and warded(state, piece)):
+        return None
+    if word(source.spell, "Warlord") == "Creature" and (not piece or piece.is_warlord):
         return None
     return [replace(roll, bonus=roll.bonus + 1)]
 

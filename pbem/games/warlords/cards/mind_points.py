@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences
-from pbem.games.warlords.cards.common import LIFE_LIMIT, due, exposed, gaining
+from pbem.games.warlords.cards.common import LIFE_LIMIT, due, exposed, gaining, served
 from pbem.games.warlords.model.state import Action, State
 from pbem.games.warlords.rules import aims, zones
 from pbem.games.warlords.rules.definitions import Rank, Source, creature, spell, word
@@ -96,13 +96,21 @@ fluxuation = spell(
     lasts="permanent",
     harmless=True,
     aliases=("Fluctuation",),
+    words=("Mind Points",),
     text="Every gain of mind points, whoever's and however it comes, is doubled.",
 )
 
 
 @fluxuation.instead(GainMindPoints)
 def double(state: State, source: Source, gain: GainMindPoints) -> Consequences | None:
-    return [replace(gain, amount=min(9999, gain.amount * 2))] if gain.mind in dict(_reserves(state)) else None
+    doubles = word(source.spell, "Mind Points") == "Mind Points" and gain.mind in dict(_reserves(state))
+    return [replace(gain, amount=min(9999, gain.amount * 2))] if doubles else None
+
+
+@fluxuation.instead(GainLife)
+def double_life(state: State, source: Source, gain: GainLife) -> Consequences | None:
+    doubles = word(source.spell, "Mind Points") == "Life" and gain.piece in (p.id for p in exposed(state, state.lords))
+    return [replace(gain, amount=min(9999, gain.amount * 2))] if doubles else None
 
 
 spirit_grasp = spell(
@@ -135,7 +143,7 @@ blackmail = spell(
     6,
     aims.WARLORD,
     lasts="permanent",
-    words=("Round",),
+    words=("Round", "Caster"),
     preferences=("Pay", "Refuse"),
     text="Each round a Warlord gives you 1 mind point, or takes 1 damage if it cannot or prefers not to.",
     usage=("prefer Blackmail: Refuse",),
@@ -148,4 +156,4 @@ def extort(state: State, source: Source) -> Consequences:
     if not state.minds[mind].points or "Refuse" in zones.preference(state, source.holder, source.name).words:
         return [Damage(source.id, 1, source.name)]
     paid = zones.changing_points(state, mind, -1, source.name)
-    return [*paid, GainMindPoints(state.players[source.controller].mind, 1, source.name)]
+    return [*paid, GainMindPoints(state.players[served(state, source)].mind, 1, source.name)]

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Count, Seat, secret
 from pbem.games.warlords.model import facts
+from pbem.games.warlords.model.evolve import cards_in
 from pbem.games.warlords.model.state import Action, Card, State, Zone
 from pbem.games.warlords.rules import aims, queries, zones
 from pbem.games.warlords.rules.definitions import Rank, Source, spell, word
@@ -50,13 +51,29 @@ brainswitch = spell(
     3,
     aims.friendly(aims.DECK),
     aims.DECK,
+    words=("Deck",),
     text="Two decks change places: each is drawn by the other's player.",
 )
+
+
+class Exchange(Undoable, frozen=True):
+    one: Zone
+    other: Zone
+
+    def proceed(self, context: Context[State]) -> Consequences:
+        context.consult_hidden()
+        ours, theirs = (cards_in(context.state, zone) for zone in (self.one, self.other))
+        return [zones.filling(self.one, theirs), zones.filling(self.other, ours)]
 
 
 @brainswitch.resolves
 def switch(state: State, action: Action) -> Consequences:
     one, other = (mark.deck or 0 for mark in action.marks)
+    if (kind := word(action, "Deck")) != "Deck":
+        # A deck that is shared names no one player.
+        seats = (seat for pile in (one, other) if (seat := zones.deck(state, pile).seat) is not None)
+        piles = [zones.place(state, state.players[seat].mind, kind) for seat in seats]
+        return [Exchange(*piles)] if len(piles) == 2 else []
     swap = {one: other, other: one}
     return [
         facts.DecksAssigned(seat, tuple(swap.get(p, p) for p in state.players[seat].decks)) for seat in state.living
@@ -70,19 +87,32 @@ def _preferred_pile(state: State, seat: Seat) -> int:
 
 
 class Recycle(Undoable, frozen=True):
+    """Each card goes from a player's pile of one kind to its owner's of another."""
+
+    source: zones.PileWord = "Discard"
+    target: zones.PileWord = "Deck"
+
     def proceed(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
-        returned: dict[int, list[Card]] = {}
-        for seat in state.living:
-            for card in state.players[seat].discard:
+        sources = {self._pile(state, seat, self.source): seat for seat in state.living}
+        returned: dict[Zone, list[Card]] = {}
+        for source, seat in sources.items():
+            for card in cards_in(state, source):
                 owner = card.owner if card.owner in state.living else seat
-                returned.setdefault(_preferred_pile(state, owner), []).append(card)
-        emptied = [facts.ZoneFilled(zones.discard_pile(seat), ()) for seat in state.living]
-        return [
-            *emptied,
-            *(f for p, cards in returned.items() for f in zones.restacking(context, p, state.decks[p] + cards)),
-        ]
+                returned.setdefault(self._pile(state, owner, self.target), []).append(card)
+        moved = [zones.filling(source, ()) for source in sources]
+        for zone, cards in returned.items():
+            cards = cards if zone in sources else cards_in(state, zone) + cards
+            moved += (
+                zones.restacking(context, zone.index, cards) if zone.kind == "deck" else [zones.filling(zone, cards)]
+            )
+        return moved
+
+    def _pile(self, state: State, seat: Seat, kind: str) -> Zone:
+        if kind == "Deck":
+            return zones.deck(state, _preferred_pile(state, seat))
+        return zones.place(state, state.players[seat].mind, kind)
 
 
 spell(
@@ -90,7 +120,8 @@ spell(
     "rare",
     3,
     harmless=True,
-    resolution=lambda state, action: [Recycle()],
+    words=("Discard", "Deck"),
+    resolution=lambda state, action: [Recycle(word(action, "Discard"), word(action, "Deck"))],
     text="Every discarded card is shuffled back into its owner's deck.",
 )
 spell(

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Seat, counted
-from pbem.games.warlords.cards.common import caster, creatures_discarded
+from pbem.games.warlords.cards.common import caster, creatures_discarded, served
 from pbem.games.warlords.cards.luck import percentage
 from pbem.games.warlords.model import board, facts
 from pbem.games.warlords.model.board import Square
@@ -58,6 +58,7 @@ portal = spell(
     aims.OPEN_SQUARE,
     aims.OPEN_SQUARE,
     lasts="permanent",
+    words=("Caster",),
     text="For your pieces, two squares are a single step apart.",
     usage=("cast Portal on b12, h6",),
 )
@@ -65,7 +66,7 @@ portal = spell(
 
 @portal.answers(queries.LINKS)
 def linked(state: State, source: Source, piece: Piece) -> tuple[Square, ...] | None:
-    if piece.controller != source.controller or warded(state, piece):
+    if piece.controller != served(state, source) or warded(state, piece):
         return None
     # No Warlord may go where nobody could get at it.
     open_to = routes.connected(routes.passable(state)) if piece.is_warlord else state.board
@@ -82,8 +83,9 @@ spell(
     4,
     Aim("the square of your Warlord", _underfoot, count="first"),
     lasts="permanent",
+    words=("Caster",),
     text="The square your Warlord stands on becomes one of your summoning squares.",
-).answers(queries.SUMMONS_AT)(lambda state, source, seat: _squares(source) if seat == source.controller else ())
+).answers(queries.SUMMONS_AT)(lambda state, source, seat: _squares(source) if seat == served(state, source) else ())
 
 
 def _caught(state: State, source: Source, arrival: Arrive) -> Piece | None:

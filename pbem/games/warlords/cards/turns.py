@@ -23,7 +23,8 @@ jinx = spell(
     aims.PLAYER,
     lasts="rounds",
     keeps_card=True,
-    words=("Round",),
+    # For good, it would win the game.
+    words=(("Round", "Turn", "Instant"),),
     text="A player takes no turn until your next round. If that is you, you miss that round.",
 )
 jinx.instead(TakeTurn, Rank.PROHIBITION)(

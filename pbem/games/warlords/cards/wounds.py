@@ -7,7 +7,7 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import COORDINATION, Name
 from pbem.games.warlords.model.state import Action, Piece, PieceId, State
 from pbem.games.warlords.rules import aims, queries
-from pbem.games.warlords.rules.definitions import Source, creature, spell, warded
+from pbem.games.warlords.rules.definitions import Source, creature, is_a, spell, warded, word
 from pbem.games.warlords.rules.effects import EndEffect, source_of, with_counters
 from pbem.games.warlords.rules.life import Damage, GainLife, setting_life
 from pbem.games.warlords.rules.queries import Traits
@@ -22,14 +22,21 @@ def _dearer_on_warlords(state: State, action: Action) -> int:
 
 def _points_bought(state: State, action: Action) -> int:
     """Paid for at a creature's rate and then turned on a Warlord, it does a third as much."""
-    return min(action.x, action.extra // 3) if state.pieces[action.target].is_warlord else action.x
+    dear = state.pieces[action.target].is_warlord and word(action, "Creature") == "Creature"
+    return min(action.x, action.extra // 3) if dear else action.x
+
+
+EITHER = aims.only_pieces(
+    aims.PIECE, aims.PIECE.noun, lambda s, action, piece: is_a(piece, action, "Creature") or piece.is_warlord
+)
 
 
 heal = spell(
     "Heal",
     "common",
     "2+X",
-    aims.friendly(aims.PIECE),
+    aims.friendly(EITHER),
+    words=("Creature",),
     x=ANY_AMOUNT,
     extra=_dearer_on_warlords,
     text="Adds X life. It costs 2, and then 1 a point for a creature or 3 a point for a Warlord.",
@@ -46,11 +53,12 @@ def hitting(amount: int | None = None) -> Callable[[State, Action], Consequences
     return lambda state, action: [Damage(target, amount or action.x, action.name) for target in action.targets]
 
 
-spell(
+hurt = spell(
     "Hurt",
     "common",
     "2+X",
-    aims.PIECE,
+    EITHER,
+    words=("Creature",),
     x=ANY_AMOUNT,
     extra=_dearer_on_warlords,
     resolution=lambda state, action: [Damage(action.target, _points_bought(state, action), action.name)],
@@ -176,6 +184,7 @@ tholars_bane = spell(
     4,
     lasts="permanent",
     harmless=True,
+    words=("Warlord",),
     text="A Warlord whose life would go below 0 is left with 1. Exactly 0 still kills.",
 )
 
@@ -195,4 +204,4 @@ class Rally(Undoable, frozen=True):
 @tholars_bane.after(Damage)
 def spare(state: State, source: Source, damage: Damage) -> Consequences:
     lord = state.pieces[damage.piece]
-    return [] if lord.mind is None or warded(state, lord) else [Rally(lord.id, source.name)]
+    return [Rally(lord.id, source.name)] if is_a(lord, source.spell, "Warlord") and not warded(state, lord) else []

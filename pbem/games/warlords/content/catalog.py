@@ -17,7 +17,7 @@ OPTIONS = (
     *("Magic", "Battle", "Move", "Attack", "Black", "White", "Heads", "Tails", "Creature", "Warlord"),
     *("Deck", "Discard", "Hand", "Spell", "Card", "Target", "Strong", "Fast", "Twin", "Ability", "Round"),
     *("Look", "Pay", "Refuse", "Take", "Destroy", "Add", "Remove", "Skip", "Spend"),
-    *("Permanent", "Instant", "Caster", "Opponent"),
+    *("Permanent", "Instant", "Caster", "Opponent", "Gain", "Lose", "Nothing"),
 )
 
 

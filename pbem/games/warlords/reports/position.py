@@ -211,7 +211,7 @@ def hand(state: State, index: int, familiar: Collection[str] = ()) -> Section:
     mind, rows = state.minds[index], []
     for name, tally in _tally(sorted((card.name for card in mind.hand), key=lambda n: state.figures(n).cost)).items():
         card = state.figures(name)
-        cost = price(state, index, card.cost) if card.price.isdigit() else card.price
+        cost = price(state, index, card.cost, card.name) if card.price.isdigit() else card.price
         rows.append(_card_row(card, tally, str(cost), "" if name in familiar else forms(card)))
     whose = next((f"{lord.id}'s" for lord in state.lords if lord.mind == index and not lord.is_warlord), "Your")
     empty = "Empty." if state.players[mind.seat or 0].turns else "Your first cards come with your first turn."
@@ -235,7 +235,7 @@ def _hindrance(state: State, seat: Seat, standing: Standing) -> str:
     held = [(mind, name) for mind, name in hands if called(state, name, order.card)]
     if not held:
         return f" You hold no {order.card} yet."
-    costs = {mind: price(state, mind, state.figures(name).cost + (order.x or 0)) for mind, name in held}
+    costs = {mind: price(state, mind, state.figures(name).cost + (order.x or 0), name) for mind, name in held}
     is_dear = all(cost > state.minds[mind].points for mind, cost in costs.items())
     return f" It needs {counted(min(costs.values()), 'mind point')}, which you lack." if is_dear else ""
 

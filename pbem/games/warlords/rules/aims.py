@@ -168,7 +168,8 @@ def a_spell(
 
 
 def can_copy(state: State, action: Action, other: Action) -> bool:
-    return is_pending_spell(state, other) and not CARDS[other.name or ""].copies
+    """A copy of a card that copies may not be aimed at another such card, or the copying might never end."""
+    return is_pending_spell(state, other) and not (action.kind == "copy" and CARDS[other.name or ""].copies)
 
 
 CARD_BEING_CAST = pending("a card being cast", lambda state, action, other: other.kind == "card")

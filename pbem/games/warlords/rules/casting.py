@@ -31,8 +31,8 @@ def full_cost(state: State, action: Action) -> int:
     return state.figures(action.name).cost + (extra(state, action) if extra else 0)
 
 
-def price(state: State, mind: int, cost: int) -> int:
-    change = Price()
+def price(state: State, mind: int, cost: int, card: str | None = None) -> int:
+    change = Price(card)
     for source, prices in PRICES(state):
         prices(state, source, change)
     seat = state.turn.seat
@@ -141,7 +141,7 @@ def _cast(state: State, action: Action, card: Card, order: Cast) -> Consequences
         actions = priced = [targeting.filled(state, action, definition, order, words)]
     for each in priced:
         require_allowed(state, each, CARDS[each.name or ""])
-    cost = sum(price(state, action.mind, full_cost(state, each)) for each in priced)
+    cost = sum(price(state, action.mind, full_cost(state, each), each.name) for each in priced)
     played: list[Consequence] = [facts.CardTaken(zones.hand(state, action.mind), c) for c in (card, partner) if c]
     played += [*paying(state, action, cost, order), counting_a_card(state, action.seat)]
     shown, secrets = keeping_private(state, actions[0])

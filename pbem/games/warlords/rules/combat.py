@@ -202,6 +202,14 @@ class Strike(Replaceable, frozen=True):
         return (*vital, COUNTER_ATTACK) if self.counter else tuple(vital)
 
 
+def special_blow(state: State, attacker: Piece, target: Piece) -> Step | None:
+    """What the Kill or the Control that a Warlord has just rolled does to a creature."""
+    face = state.roll.face if attacker.is_warlord and target.mind is None else None
+    if face == "Control":
+        return Attach(Effect(WARLORD, attacker.controller, "its own", bearer=target.id, controls=True))
+    return Destroy(target.id) if face == "Kill" else None
+
+
 class Hit(Undoable, frozen=True):
     """Turn the strength just rolled into a blow, or into a Warlord's Kill or Control."""
 
@@ -215,11 +223,8 @@ class Hit(Undoable, frozen=True):
         attacker, target = state.pieces.get(self.attacker), state.pieces.get(self.target)
         if not attacker or not target:
             return []
-        face = state.roll.face if attacker.is_warlord and target.mind is None else None
-        if face == "Kill":
-            return [Destroy(target.id)]
-        if face == "Control":
-            return [Attach(Effect(WARLORD, attacker.controller, "its own", bearer=target.id, controls=True))]
+        if special := special_blow(state, attacker, target):
+            return [special]
         base = value_of(state, self.figure)
         context.explain(lambda: explanations.boosted(state, attacker, "Strength", base))
         return [Blow(attacker.id, target.id, traits(state, attacker).strength.of(base), self.needs)]

@@ -246,7 +246,7 @@ class Definition(Playable):
     settles: Callable[[State, Effect], Consequences] | None = None
     # It makes a slow spell, cast with it, fast.
     carries: bool = False
-    # It copies or keeps another spell, and so cannot be aimed at its own kind.
+    # It copies or keeps another spell, so no copy of such a card may be aimed at it.
     copies: bool = False
     # It has a hand and mind points of its own.
     has_mind: bool = False

@@ -12,6 +12,9 @@ from pbem.games.warlords.rules.definitions import CARDS, Definition, Replaceable
 from pbem.games.warlords.rules.queries import LEAVES
 from pbem.games.warlords.rules.zones import discarding
 
+_DURATION_WORDS: dict[Duration | None, str] = {"permanent": "Permanent", "turn": "Turn", "rounds": "Round"}
+_CHANGED_DURATIONS: dict[str, Duration] = {"Permanent": "permanent", "Turn": "turn", "Round": "until controller's turn"}
+
 
 def is_permanent_spell(state: State, effect: Effect) -> bool:
     return effect.duration == "permanent" and state.is_spell(effect.name)
@@ -19,7 +22,7 @@ def is_permanent_spell(state: State, effect: Effect) -> bool:
 
 def is_the_card(source: Source) -> bool:
     """As opposed to something that the card has left behind under its name."""
-    return (source.effect.duration if source.effect else None) == CARDS[source.name].lasts
+    return source.effect.duration == duration_of(source.effect) if source.effect else not CARDS[source.name].lasts
 
 
 class Attach(Replaceable, frozen=True):
@@ -32,10 +35,23 @@ class Attach(Replaceable, frozen=True):
         return [facts.EffectBegan(replace(effect, id=state.serial + 1, began=state.turn.number))]
 
 
+def duration_word(card: Definition) -> str | None:
+    """The printed word for how long a spell lasts. A card that keeps another spell has that one's words instead."""
+    return _DURATION_WORDS.get(card.lasts) if card.figures.type == "spell" and not card.copies else None
+
+
+def is_instant_now(effect: Effect) -> bool:
+    printed = duration_word(CARDS[effect.name]) if effect.swaps else None
+    return bool(printed and word(effect, printed) == "Instant")
+
+
 def duration_of(spell: Action | Effect) -> Duration | None:
     """As its text now reads."""
-    printed = CARDS[spell.name or ""].lasts
-    return "rounds" if printed == "turn" and word(spell, "Turn") == "Round" else printed
+    card = CARDS[spell.name or ""]
+    if not spell.swaps or not (printed := duration_word(card)) or (now := word(spell, printed)) == printed:
+        return card.lasts
+    # X rounds become X turns, which the same counters measure.
+    return card.lasts if (printed, now) == ("Round", "Turn") else _CHANGED_DURATIONS.get(now, card.lasts)
 
 
 def is_card(state: State, effect: Effect) -> bool:

@@ -9,8 +9,8 @@ from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.figures import LIMIT, Amount, Keyword, Name
 from pbem.games.warlords.model.state import Action, Effect, Lair, Mark, Piece, PieceId, State, Zone
 from pbem.games.warlords.rules import zones
-from pbem.games.warlords.rules.definitions import CARDS, Replaceable, warded, word
-from pbem.games.warlords.rules.effects import EndEffect
+from pbem.games.warlords.rules.definitions import CARDS, Replaceable, warded
+from pbem.games.warlords.rules.effects import EndEffect, is_instant_now
 from pbem.games.warlords.rules.moments import is_watched, opening
 from pbem.games.warlords.rules.queries import LAPSES, traits
 from pbem.games.warlords.rules.speed import RollSpeed
@@ -142,8 +142,7 @@ class TakeControl(Replaceable, frozen=True):
 def _spent(state: State, effect: Effect) -> bool:
     if effect.bearer and effect.bearer not in state.pieces and effect.bearer not in state.aside:
         return True
-    # A card that keeps another spell has that one's words.
-    if word(effect, "Permanent") == "Instant" and not CARDS[effect.name].copies:
+    if is_instant_now(effect):
         return True
     lapses = CARDS[effect.name].hooks.get(LAPSES) if effect.name in CARDS else None
     return bool(lapses and lapses(state, effect))

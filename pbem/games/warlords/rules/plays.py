@@ -47,7 +47,7 @@ def card_offers(state: State, seat: Seat) -> Iterator[Offer]:
     for mind in state.minds_of(seat):
         held = sorted((state.figures(card.name) for card in state.minds[mind].hand), key=lambda card: -card.cost)
         for card in dict.fromkeys(held):
-            if not (slow or card.fast) or casting.price(state, mind, card.cost) > state.minds[mind].points:
+            if not (slow or card.fast) or casting.price(state, mind, card.cost, card.name) > state.minds[mind].points:
                 continue
             action = Action("card", seat, name=card.name, mind=mind)
             if CARDS[card.name].carries:

@@ -54,6 +54,7 @@ class Traits:
 class Price:
     """Doubled for each tax, then halved for each sale."""
 
+    card: str | None
     taxes: int = 0
     sales: int = 0
 

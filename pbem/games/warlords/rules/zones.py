@@ -1,7 +1,7 @@
 """Hands, decks and discard piles (Part Fourteen), and mind points (Part Thirteen)."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from pbem.engine import Consequence, Consequences, Context, Count, Seat, Step, secret
 from pbem.games.warlords.model import facts
@@ -12,6 +12,8 @@ from pbem.games.warlords.model.state import Card, Glimpse, State, Use, Zone
 from pbem.games.warlords.rules.definitions import Replaceable
 from pbem.games.warlords.rules.queries import DRAWS_ANYWHERE, SHOWS_TOPS, any_says
 from pbem.games.warlords.rules.undoing import Undoable
+
+PileWord: TypeAlias = Literal["Discard", "Deck", "Hand"]
 
 
 def hand(state: State, mind: int) -> Zone:
@@ -88,6 +90,12 @@ def restacking(context: Context[State], pile: int, cards: Sequence[Card]) -> lis
     return [secret(filled), facts.DeckShuffled(pile, len(cards))]
 
 
+def filling(zone: Zone, cards: Iterable[Card]) -> Consequence:
+    """Told to those who can see that zone."""
+    filled = facts.ZoneFilled(zone, tuple(cards))
+    return filled if zone.kind == "discard" else secret(filled, *[zone.seat or 0] * (zone.kind == "hand"))
+
+
 def discarding(cards: Iterable[Card]) -> list[Step]:
     return [ToDiscard(card) for card in cards]
 
@@ -120,7 +128,7 @@ class ToDiscard(Replaceable, frozen=True):
 
     card: Card
     seat: Seat | None = None
-    into: Literal["Discard", "Deck", "Hand"] = "Discard"
+    into: PileWord = "Discard"
 
     def happen(self, context: Context[State]) -> Consequences | None:
         card, seat = self.card, self.card.owner if self.seat is None else self.seat
@@ -187,13 +195,17 @@ class Look(Undoable, frozen=True):
 
 
 class TakeAtRandom(Undoable, frozen=True):
+    """From the victim's hand, unless another `zone` is named."""
+
     victim: Count
     mind: Count
+    zone: Zone | None = None
 
     def proceed(self, context: Context[State]) -> Consequences:
         context.consult_hidden()
         state = context.state
-        if not (cards := state.minds[self.victim].hand) or state.minds[self.mind].seat is None:
+        zone = self.zone or hand(state, self.victim)
+        if not (cards := cards_in(state, zone)) or state.minds[self.mind].seat is None:
             return []
-        taken = context.shuffled(cards, "a hand, to take a card from it at random")[:1]
-        return moving(hand(state, self.victim), hand(state, self.mind), taken)
+        taken = context.shuffled(cards, f"a {zone.kind}, to take a card from it at random")[:1]
+        return moving(zone, hand(state, self.mind), taken)

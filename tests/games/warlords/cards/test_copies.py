@@ -46,13 +46,43 @@ def test_the_second_copy_keeps_the_original_target_by_default():
 COPIERS = ["Duplicate", "Triplicate", "Field Aura", "Freeze Spell"]
 
 
+def answered(first, second):
+    """Ada answers her own Wrath with one card, and may answer that with another."""
+    game = given(ada=side(hand=["Wrath", first, second], mind_points=30), ben=side())
+    return game.when(
+        "ada", f"if I cast Wrath then cast {first}; if I cast {first} then cast {second}; cast Wrath on Ben"
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "wraths"),
+    [("Duplicate", "Duplicate", 3), ("Duplicate", "Triplicate", 4), ("Triplicate", "Duplicate", 5)],
+)
+def test_a_card_that_copies_can_be_copied(first, second, wraths):
+    assert answered(first, second)["Green Warlord"].life == 35 - 3 * wraths
+
+
 @pytest.mark.parametrize("first", COPIERS)
-@pytest.mark.parametrize("second", COPIERS)
-def test_copiers_cannot_target_one_another(first, second):
-    game = given(pace="full", ada=side(hand=["Wrath", first], mind_points=9), ben=side(hand=[second], mind_points=9))
+def test_field_aura_spreads_no_card_that_copies(first):
+    game = given(
+        pace="full", ada=side(hand=["Wrath", first], mind_points=9), ben=side(hand=["Field Aura"], mind_points=9)
+    )
     game.when("ada", f"if I cast Wrath then cast {first}; cast Wrath on Ben")
-    assert game.state.stack[-1].name == first
-    assert game.refuses("ben", f"cast {second} on {first}").code == "target.missing"
+    assert game.refuses("ben", f"cast Field Aura on {first}").code == "target.missing"
+
+
+def test_a_copy_of_a_card_that_copies_copies_no_other_such_card():
+    game = given(ada=side(hand=["Wrath", "Duplicate", "Triplicate", "Duplicate"], mind_points=30), ben=side())
+    game.when("ada", "if I cast Wrath then cast Duplicate; if I cast Duplicate then cast Triplicate")
+    game.when("ada", "if I cast Triplicate then cast Duplicate; cast Wrath on Ben")
+    assert game["Green Warlord"].life == 35 - 3 * 4
+
+
+def test_a_frozen_triplicate_is_cast_again_once_a_turn():
+    game = given(ada=side(hand=["Wrath", "Triplicate", "Freeze Spell", "Wrath", "Wrath"], mind_points=30), ben=side())
+    game.when("ada", "if I cast Wrath then cast Triplicate; if I cast Triplicate then cast Freeze Spell")
+    game.when("ada", "cast Wrath on Ben").when("ada", "if I cast Wrath then use Freeze Spell repeat")
+    assert game.when("ada", "cast Wrath on Ben; cast Wrath on Ben")["Green Warlord"].life == 35 - 3 * (3 + 3 + 1)
 
 
 def test_field_aura():

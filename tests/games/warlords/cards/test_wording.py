@@ -253,3 +253,158 @@ def test_the_casters_becomes_an_opponents():
 def test_words_that_are_also_units_of_an_amount_are_read_as_the_change(words):
     order = f"use Djini of the Lamp 1 on Pillar of Fire 5 as {words}"
     assert str(WARLORDS.ruleset.grammar(armed().state.setup).parse(order)) == order
+
+
+@pytest.mark.parametrize("in_play", [False, True])
+def test_a_spell_whose_target_becomes_nothing_fails_or_ends(in_play):
+    wish = "cast Wish on Sword as Target to Nothing"
+    game = given(ada=side("Scout f7", hand=["Sword", "Wish"], mind_points=5), ben=side())
+    game.when("ada", f"cast Sword on Scout; {wish}" if in_play else f"if I cast Sword then {wish}; cast Sword on Scout")
+    assert (game.effects, sorted(game.discard("ada"))) == ([], ["Sword", "Wish"])
+
+
+@pytest.mark.parametrize("in_play", [False, True])
+@pytest.mark.parametrize(
+    ("play", "change", "turns"),
+    [
+        ("Mind Control on Claw", "Turn to Permanent", 5),
+        ("Sleep on Claw", "Turn to Instant", 0),
+        ("Blaze of the Mind on Scout", "Turn to Round", 2),
+        ("Iceball on Claw for 1", "Round to Permanent", 5),
+        ("Jinx on Ben", "Round to Instant", 0),
+        ("Sword on Scout", "Permanent to Turn", 1),
+        ("Destiny", "Permanent to Round", 2),
+    ],
+)
+def test_a_spell_lasts_as_long_as_its_new_word_says(play, change, turns, in_play):
+    card = play.partition(" on ")[0]
+    game = given(
+        ada=side("Scout f7", hand=[card.replace("Control", "Contol"), "Wish"], mind_points=20), ben=side("Claw k3")
+    )
+    wish = f"cast Wish on {card} as {change}"
+    game.when("ada", f"cast {play}; {wish}" if in_play else f"if I cast {card} then {wish}; cast {play}")
+    for turn in range(5):
+        assert bool(game.effects) == (turn < turns)
+        game.when(game.asked[0][0], "end")
+
+
+def test_a_spell_that_lasts_a_turn_keeps_its_ability():
+    game = wished("Absorb", " as Permanent to Turn").when("ada", "cast Absorb; use Absorb for 2")
+    assert (game["Red Warlord"].life, game.when("ada", "end").effects) == (33, [])
+
+
+def test_jinx_cannot_last_for_good():
+    game = armed("Jinx", "Wish").when("ada", "cast Jinx on Ben")
+    assert game.refuses("ada", "cast Wish on Jinx as Round to Permanent").code == "card.options"
+
+
+def test_a_creature_loses_what_it_was_to_gain():
+    game = wished("Shadow Walking", " as Gain to Lose").when("ada", "cast Shadow Walking on Claw")
+    assert game.traits("Claw 1").keywords == []
+
+
+@pytest.mark.parametrize(
+    ("card", "target", "dice"),
+    [("Acid Rain", "", []), ("Sword of Destruction", " on Claw", [10]), ("Chance", " on Claw", [1])],
+)
+def test_more_spells_control_what_they_destroyed(card, target, dice):
+    game = wished(card, " as Destroy to Control").when("ada", f"cast {card}{target}", dice=dice)
+    assert game["Claw 1"].controller == 0
+
+
+def test_spikes_take_control_and_bleaque_takes_the_spells():
+    game = given(ada=side(hand=["Spikes of Judgement", "Wish"], mind_points=19), ben=side("Claw f7", "Blob g7"))
+    game.when("ada", "if I cast spell then cast Wish as Destroy to Control; cast Spikes of Judgement")
+    assert (game["Claw 1"].controller, game["Blob 1"].controller) == (0, 1)
+    game = given(ada=side(hand=["Hell"], mind_points=1), ben=side(hand=["Bleaque", "Wish"], mind_points=7))
+    game.when("ada", "cast Hell; end").when("ben", "if I cast spell then cast Wish as Destroy to Control; cast Bleaque")
+    assert {effect.name: effect.controller for effect in game.state.effects} == {"Hell": 1, "Bleaque": 1}
+
+
+@pytest.mark.parametrize(("sort", "left"), [("Creature", (0, ["Hell"])), ("Spell", (2, []))])
+def test_acid_rain_falls_on_one_sort_of_card(sort, left):
+    game = given(ada=side("Scout f7", hand=["Hell", "Wish", "Acid Rain"], mind_points=20), ben=side("Claw k3"))
+    game.when("ada", f"if I cast Acid Rain then cast Wish as Card to {sort}; cast Hell; cast Acid Rain")
+    assert (len(game.state.creatures), game.effects) == left
+
+
+@pytest.mark.parametrize(("change", "paid"), [("Tax as Card to Creature", 6 + 2), ("Sale as Card to Spell", 3 + 1)])
+def test_a_price_changes_for_one_sort_of_card(change, paid):
+    card = change.split()[0]
+    game = armed("Wish", card, "Archer", "Gauntlet").when(
+        "ada", f"if I cast {card} then cast Wish on {change}; cast {card}"
+    )
+    assert game.when("ada", "summon Archer; cast Gauntlet on Scout").points("ada") == 19 - 8 - paid
+
+
+@pytest.mark.parametrize(("law", "first"), [("Stop for 1", ""), ("Wizard's Block", "summon Peasant; ")])
+def test_a_law_binds_one_sort_of_card(law, first):
+    card = law.removesuffix(" for 1")
+    game = armed("Wish", card, "Peasant", "Peasant", "Gauntlet")
+    game.when("ada", f"if I cast spell then cast Wish as Card to Creature; cast {law}")
+    game.when("ada", f"{first}cast Gauntlet on Scout")
+    assert ("Gauntlet" in game.effects, game.refuses("ada", "summon Peasant").code) == (True, "card.forbidden")
+
+
+@pytest.mark.parametrize(("life", "lives"), [(35, (26, 10)), (9, (9, 1))])
+def test_hurt_strikes_a_warlord_at_a_creatures_price_but_does_not_kill_it(life, lives):
+    game = wished("Hurt", ", Ben as Creature to Warlord", ben={"life": life}).when("ada", "cast Hurt on Claw for 9")
+    assert (game["Green Warlord"].life, game["Claw 1"].life) == lives
+
+
+def test_tholars_bane_and_the_blessing_serve_creatures():
+    game = given(ada=side("Scout f7", hand=["Tholar's Bane", "Wish", "Wrath"], mind_points=9), ben=side())
+    game.when("ada", "cast Tholar's Bane; cast Wish as Warlord to Creature; cast Wrath on Scout")
+    assert game["Scout 1"].life == 1
+    game = wished("Priest's Blessing", " as Warlord to Creature").when("ada", "cast Priest's Blessing; end")
+    assert game.points("ben") == 2
+
+
+def test_a_warlord_slashes_all_round_with_its_own_dice():
+    game = given(
+        ada=side("Scout a9", at="g7", hand=["Circular Slash", "Wish"], mind_points=7), ben=side("Claw f7", "Imp h8")
+    )
+    game.when("ada", "cast Circular Slash on Scout; cast Wish on Circular Slash, my Warlord as Creature to Warlord")
+    game.when("ada", "attack Claw with my Warlord", dice=[1, 5])
+    assert [piece.id for piece in game.state.creatures] == ["Scout 1"]
+
+
+def test_a_portal_and_a_blackmail_serve_the_opponent():
+    game = wished("Portal", " as Caster to Opponent").when("ada", "cast Portal on k4, b12; end")
+    assert game.when("ben", "move Claw to b12")["Claw 1"].moved == 2
+    game = wished("Blackmail", " as Caster to Opponent", ben={"mind_points": 1}).when(
+        "ada", "cast Blackmail on Ben; end"
+    )
+    assert (game.points("ada"), game.points("ben")) == (10, 1 + 2)
+
+
+def test_fluxuation_doubles_life():
+    game = given(ada=side(hand=["Fluxuation", "Wish", "Heal", "Advantage"], mind_points=15), ben=side())
+    game.when("ada", "cast Fluxuation; cast Wish as Mind Points to Life; cast Heal on my Warlord for 1; cast Advantage")
+    assert (game["Red Warlord"].life, game.points("ada")) == (37, 5)
+
+
+PILES = {"hand": ["Blob"], "deck": ["Kain"], "discard": ["Imp"]}
+
+
+@pytest.mark.parametrize(
+    ("play", "change", "piles"),
+    [
+        ("Brainpower", "Deck to Hand", (["Blob", "Imp"], ["Kain"], [])),
+        ("Brainpower", "Discard to Hand", ([], ["Blob", "Kain"], ["Imp"])),
+        ("Brainswitch", "Deck to Hand", ([], ["Kain"], ["Imp"])),
+        ("Brainswitch", "Deck to Discard", (["Blob"], ["Kain"], ["Wish"])),
+        ("Lore Strike on Ben", "Hand to Deck", (["Blob"], ["Lore Strike"], ["Imp"])),
+        ("Lore Strike on Ben", "Hand to Discard", (["Blob"], ["Kain"], ["Lore Strike"])),
+    ],
+)
+def test_a_spell_moves_cards_between_other_piles(play, change, piles):
+    game = wished(play.partition(" on ")[0], f" as {change}", ben=PILES).when("ada", f"cast {play}")
+    assert (game.hand("ben"), sorted(game.deck("ben")), game.discard("ben")) == piles
+
+
+def test_jumbled_decks_keep_their_sizes_and_their_secrets():
+    game = wished("Jumbled Thoughts", " as Hand to Deck", {"deck": ["Claw", "Dragon"]}, PILES)
+    game.when("ada", "cast Jumbled Thoughts")
+    assert (len(game.deck("ben")), sorted(game.deck("ada") + game.deck("ben"))) == (1, ["Claw", "Dragon", "Kain"])
+    assert (game.hand("ben"), "Kain" in game.knowledge("ada")) == (["Blob"], False)
