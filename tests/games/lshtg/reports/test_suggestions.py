@@ -155,3 +155,39 @@ def test_topics_and_verbs_can_be_looked_up(asked, words):
 def test_every_topic_that_the_basics_name_has_an_answer():
     topics = help_topics.basics(tables())[-1].split("topic: ")[1].split(".")[0].replace(" or ", ", ").split(", ")
     assert len({GRAMMAR.lookup(topic) for topic in topics}) == len(topics) == 10
+
+
+def test_gathering_an_army_leaves_its_workers_at_work():
+    ada = side(u("Citizen 2,1", army="Miners"), u("Healer 2,1", army="Miners"), u("5 Warrior 4,1", army="Miners"))
+    game = given(ada, map=["1 $ . . . . . 2"]).when("ada", "work 2,1 with Citizen").rounds()
+    game.when("ada", game.report("ada").split('To gather it: "')[1].split('"')[0])
+    assert (game.unit("ada", "Citizen").task.kind, game.unit("ada", "Healer").task.goal) == ("work", "4,1")
+
+
+@pytest.mark.parametrize(
+    ("mine", "others", "enemies", "warning"),
+    [
+        (4, (), (), None),
+        (6, (), (), "to 6,1, which you cannot see"),
+        (6, ("Citizen 6,1",), (), None),
+        (4, ("Citizen 4,1",), ("Warrior 4,1",), "to 4,1, where you see Ben's 1 Warrior"),
+        (4, ("Archer 4,1",), ("Warrior 4,1",), None),
+    ],
+)
+def test_workers_that_go_unguarded_into_danger_are_warned_of(mine, others, enemies, warning):
+    row = " ".join("$" if x == mine else {1: "1", 9: "2"}.get(x, ".") for x in range(1, 10))
+    game = given(side("9 Citizen 1,1", *others), side(*enemies), map=[row])
+    report = game.when("ada", f"work {mine},1 with Citizen at 1,1").report("ada")
+    assert f"9 Citizen are going unguarded {warning}" in report if warning else "unguarded" not in report
+
+
+def test_recruits_that_would_walk_out_into_a_siege_are_warned_of():
+    game = given(side(), side("9 Warrior 1,1")).when("ada", "queue Home 1 Warrior repeat; rally Home to 5,5")
+    order = game.report("ada").split('To keep them in: "')[1].split('"')[0]
+    assert "as they leave" not in game.when("ada", order).report("ada")
+
+
+def test_an_army_that_moves_in_parts_onto_an_enemy_is_warned_of():
+    ada = side(u("Warrior 5,5", army="North"), u("Warrior 1,7", army="North"))
+    assert "each part marches" not in given(ada).when("ada", "move North to Home").report("ada")
+    assert "each part marches" in given(ada, side("Warrior 1,1")).when("ada", "move North to Home").report("ada")

@@ -62,6 +62,7 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
                 f"Enemies are at {city.name}{', your capital' * city.capital}: {roster(enemies, 3)}. "
                 f"{walls}, and you have {roster(side.at(city.square), 3) or 'nobody'} there."
                 + _shut_in(city, side.at(city.square), enemies)
+                + _sent_out(state, city, enemies)
             )
         inside = (g for g in sight.glimpse(state, seat, city.square).forces if g.hidden and g.section != "outside")
         if intruders := census((group.kind, group.count) for group in inside):
@@ -73,7 +74,7 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
     seen = [sight.glimpse(state, seat, square) for square in sight.in_sight(state, seat) if square not in own]
     lately = (memory for memory in side.memories.values() if memory.round >= state.round - 1)
     for glimpse in (*seen, *lately) if cities else ():
-        armed = [g for g in glimpse.forces if g.owner in state.living and not plain_profile(state.data, g.kind).unarmed]
+        armed = [g for g in glimpse.forces if g.owner in state.living and _is_armed(state, g.kind)]
         if sum(group.count for group in armed) >= THREAT:
             city = min(cities, key=lambda city: distance(city.square, glimpse.square))
             if (far := distance(city.square, glimpse.square)) <= NEAR:
@@ -81,9 +82,8 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
                 yield f"{forces(state.setup, armed, 3)} were seen at {where}.{_flock(state, armed)}"
     if met := [glimpse.square for glimpse in seen if glimpse.forces and glimpse.square in side.posts]:
         yield f"Enemies share a square with your units at {some(met)}."
-    marching = (
-        unit for unit in side.units.values() if unit.army and unit.task and unit.task.kind in ("capture", "raze")
-    )
+    yield from _unguarded(state, seat)
+    marching = (unit for unit in side.units.values() if unit.army and _is_bound_for_battle(state, unit))
     for army, members in grouped(marching, lambda unit: unit.army).items():
         if (parts := len({unit.square for unit in members})) > 1:
             order = orders.Move((Pick(army),), naming.main_body(members))
@@ -95,6 +95,45 @@ def _dangers(state: State, seat: Seat) -> Iterator[str]:
     bill = sum(economy.upkeep_of(draft, unit) for unit in side.units.values())
     if bill > side.coin + sum(economy.city_income(draft, seat, city, 0) for city in cities):
         yield f"Next turn's upkeep is {coin(bill)}, more than your purse and cities cover without workers."
+
+
+def _is_bound_for_battle(state: State, unit: Unit) -> bool:
+    if not (task := unit.task) or task.kind != "move":
+        return bool(task and task.kind in ("capture", "raze"))
+    return bool(sight.enemies(state, unit.owner, task.goal))
+
+
+def _is_armed(state: State, kind: str) -> bool:
+    return not plain_profile(state.data, kind).unarmed
+
+
+def _unguarded(state: State, seat: Seat) -> Iterator[str]:
+    """One soldier kills any number of the unarmed in a single battle."""
+    side, cities = state.sides[seat], sight.hostile_cities(state, seat)
+    homes = [city.square for city in state.cities_of(seat) if city.capital]
+    bound = (unit for unit in side.units.values() if unit.task and unit.task.kind in ("work", "move"))
+    for goal, units in grouped(bound, lambda unit: unit.task.goal if unit.task else "").items():
+        coming = [unit for unit in units if unit.square != goal]
+        if len(coming) < THREAT or any(_is_armed(state, unit.kind) for unit in (*units, *side.at(goal))):
+            continue
+        is_seen = sight.sees(state, seat, goal)
+        known = sight.glimpse(state, seat, goal) if is_seen else side.memories.get(goal)
+        armed = [g for g in (known.forces if known else ()) if g.owner in state.living and _is_armed(state, g.kind)]
+        if armed:
+            why = f"where you {'see' if is_seen else 'last saw'} {forces(state.setup, armed, 3)}"
+        elif not is_seen and any(distance(goal, c.square) <= distance(goal, home) for c in cities for home in homes):
+            why = "which you cannot see, and which lies as near to an enemy city as to your capital"
+        else:
+            continue
+        yield f"{roster(coming, 3)} are going unguarded to {goal}, {why}. One soldier could kill them all."
+
+
+def _sent_out(state: State, city: City, enemies: Sequence[Unit]) -> str:
+    points = (city.works.rally_point(batch.kind) for batch in (*city.works.queue, *city.works.cycle))
+    leaving = any(point.army or point.square not in (None, city.square) for point in points)
+    if not leaving or not any(_is_armed(state, unit.kind) for unit in enemies):
+        return ""
+    return f' Its new units will be attacked as they leave. To keep them in: "{orders.Rally(city.name)}".'
 
 
 def _flock(state: State, groups: Sequence[Sighting]) -> str:
@@ -199,7 +238,11 @@ def _stragglers(state: State, seat: Seat) -> Iterator[str]:
         camp = naming.main_body(members)
         if apart := [unit for unit in members if unit.square != camp and not (unit.task or unit.carrier)]:
             squares = list(dict.fromkeys(unit.square for unit in apart))
-            order = orders.Move((Pick(army, at=squares[0]),), camp)
+            who: tuple[Pick, ...] = (Pick(army, at=squares[0]),)
+            if any(unit.task for unit in members if unit.square == squares[0]):
+                # The army's name would take its workers there off their work.
+                who = tuple(Pick(handle(unit)) for unit in apart if unit.square == squares[0])[: orders.LONGEST_LIST]
+            order = orders.Move(who, camp)
             yield f'{army} has {roster(apart, 3)} standing apart at {some(squares)}. To gather it: "{order}".'
 
 
