@@ -1,9 +1,11 @@
 """What each unit can do in what is left of the turn, and what it cannot, so that no reply is spent finding out."""
 
 from pbem.engine import listed
-from pbem.games.warleader.model.state import Activity, State, Unit
+from pbem.games.warleader.model.orders import Attack, EveryTurn, March, Move
+from pbem.games.warleader.model.state import Activity, Standing, State, Unit
 from pbem.games.warleader.rules import advance, fire, melee, movement, retreat
 from pbem.games.warleader.rules.queries import enemies_beside, is_engaged, lead
+from pbem.games.warleader.rules.repeating import Repeat
 from pbem.games.warleader.rules.routes import Routes
 from pbem.games.warleader.rules.sequence import ACTIVITIES
 
@@ -46,6 +48,18 @@ def _exposure(state: State, unit: Unit) -> list[str]:
     troops = (enemy for enemy in state.army(1 - unit.seat) if enemy.stands and state.figures(enemy).is_group)
     near = [enemy.id for enemy in troops if state.board.distance(unit.hex, enemy.hex) <= state.figures(enemy).mf + 1]
     return [f"has no troops in its hex, and is within a move of {listed(near[:3])}"] * bool(near)
+
+
+def _pressing_on(state: State, unit: Unit) -> list[str]:
+    """An order for every turn was given to fresh troops, and would take rallied ones straight back into the fight."""
+    if unit.status != "shaken" or not state.figures(unit).is_group:
+        return []
+    clauses = (given.clause for given in (state.standing[unit.seat] or Standing()).clauses)
+    own = (clause.order for clause in clauses if isinstance(clause, EveryTurn) and unit.id in clause.units)
+    marches = (order for order in own if isinstance(order, Move | March | Attack))
+    steps = (step for order in marches for step in Repeat("movement moves", order).consequences(state))
+    goes_on = any(isinstance(step, movement.Walk) and step.path for step in steps)
+    return [f'is Shaken, but will march on unless you write "halt {unit.id}"'] * goes_on
 
 
 def reachable(state: State, unit: Unit) -> list[str]:
@@ -96,7 +110,9 @@ def _objectives(state: State, unit: Unit) -> list[str]:
 def of(state: State, unit: Unit) -> str | None:
     if not unit.stands:
         return f"{unit.id} is {unit.status.title()}, and takes no orders.{_peril(state, unit)}"
-    found = _in_contact(state, unit) + (_exposure(state, unit) if can_move(state, unit) else [])
+    found = _in_contact(state, unit) + (
+        [*_pressing_on(state, unit), *_exposure(state, unit)] if can_move(state, unit) else []
+    )
     if to_come(state, "battle fire") and not unit.done.fired and not is_engaged(state, unit):
         found += filter(None, [shooting(state, unit)])
     chargeable = _chargeable(state, unit)

@@ -45,7 +45,10 @@ class Repeat(Step, frozen=True):
     order: orders.Repeatable
 
     def run(self, context: Context[State]) -> Consequences:
-        state, order = context.state, self.order
+        return self.consequences(context.state)
+
+    def consequences(self, state: State) -> Consequences:
+        order = self.order
         # A march does not pull a unit out of a melee.
         if isinstance(order, orders.Move | orders.March) and any(
             is_engaged(state, unit) for unit in state.present(order.units)

@@ -57,3 +57,19 @@ def test_a_hex_spell_on_a_unit_that_leaves_is_asked_about():
     assert reading(game, "pray Shelter on F10\nmove Spears 1 to F10")[1] == ""
     assert reading(game, "pray Shelter on Spears 1\nface Spears 1 NE")[1] == ""
     assert "Fog (2 points, range 6, stays on its hex)" in game.report("ada")
+
+
+@pytest.mark.parametrize(
+    ("status", "order", "warned"),
+    [
+        (" shaken", "move Spears 1 toward 5B10", True),
+        (" shaken", "attack Levy with Spears 1", True),
+        (" shaken", "move Spears 1 toward 5I10", False),
+        (" shaken", "build with Spears 1", False),
+        ("", "move Spears 1 toward 5B10", False),
+    ],
+)
+def test_a_shaken_unit_that_would_march_on_by_itself_is_warned_of(status, order, warned):
+    game = given(f"Spears 1 I10{status}", "Levy A10").when("ada", f"{order} every turn")
+    assert ('unless you write "halt Spears 1"' in game.report("ada")) == warned
+    assert "march on" not in game.when("ada", "halt Spears 1").report("ada")
