@@ -36,6 +36,8 @@ class TournamentSpec:
     rounds: int | None = None
     # Only the operator can do without.
     invite: bool = False
+    # What the invitations call an organiser who does not play.
+    host: str = ""
 
 
 def create(uow: UnitOfWork, spec: TournamentSpec) -> Tournament:
@@ -47,13 +49,17 @@ def create(uow: UnitOfWork, spec: TournamentSpec) -> Tournament:
     for entrant in entrants:
         is_asked = entrant.email != organiser and (spec.invite or not actor.operator)
         it.change(entrant if is_asked else replace(entrant, state="playing"))
-    host = "The operator" if actor.operator else it.own.name if it.own else actor.name or "An organiser"
+    host = "The operator" if actor.operator else it.own.name if it.own else _name_of_host(uow, spec)
     for entrant in it.invited:
         invitations.ration(uow, entrant.email or "")
         rounds.write_invitation(it, entrant, host)
     rounds.begin_if_answered(it)
     it.save()
     return it
+
+
+def _name_of_host(uow: UnitOfWork, spec: TournamentSpec) -> str:
+    return checked_names([spec.host or uow.actor.name or name_from(uow.email)])[0]
 
 
 def _entrants(uow: UnitOfWork, id: str, spec: TournamentSpec) -> list[Entrant]:

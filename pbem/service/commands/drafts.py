@@ -94,7 +94,7 @@ def found_game(uow: UnitOfWork, draft: Draft) -> str:
     if draft.tournament:
         _check_for_tournament(draft, pace, master)
         terms = entering.TournamentSpec(
-            draft.title, draft.ruleset, draft.tournament, seats, options, timing, draft.rounds
+            draft.title, draft.ruleset, draft.tournament, seats, options, timing, draft.rounds, host=own.name
         )
         it = entering.create(uow, terms)
         uow.answers += tournament_text.report(it.state(), uow.zone)

@@ -272,3 +272,8 @@ def test_an_invitation_does_not_run_out_before_its_letter_has_left(system):
     system.time += 8 * 24 * 3600
     system.work()
     assert state(system, id).status == "inviting"
+
+
+def test_the_invitation_names_an_organiser_who_does_not_play(system):
+    text = "new round robin of treasure with ben@example.org and cy@example.org\nnot playing\ncall me Ann of Cleves"
+    assert "Ann of Cleves invites you" in to("Ben", invited(system, text)[1]).words

@@ -29,6 +29,7 @@ def create(page_request: PageRequest) -> web.Response:
         format: Format = "swiss" if page_request.typed("format") == "swiss" else "round_robin"
         spec = entering.TournamentSpec(game.title, game.ruleset, format, game.seats, game.options, game.timing)
         spec.invite, spec.rounds = True, whole_number(rounds, "The number of rounds") if rounds else None
+        spec.host = game.organiser.name if game.organiser else ""
         return Receipt("answered", 0, entering.create(uow, spec).row.id)
 
     try:
