@@ -83,17 +83,16 @@ class Desk(Generic[ViewT, RulesT]):
         run = self._run(NoDice())
         with suppress(Uncertain):
             run.submit(self.seat, lines)
-        problems, start = run.problems, self.imagine()
-        for queued in run.queue:
-            if queued.move != IMAGINED:
-                continue
+        problems, unrun = run.problems, {queued.index: queued for queued in run.queue if queued.move == IMAGINED}
+        start = self.imagine() if unrun else None
+        for queued in unrun.values():
             try:
                 earlier = [order for line in lines[: queued.index] for order in plain_orders(line.order)]
                 for order in plain_orders(queued.order):
                     self.ruleset.check_names(start, self.seat, order, earlier)
             except IllegalOrder as error:
                 problems.append(error.problem(queued.line, queued.text))
-        if unrun := {queued.index: queued for queued in run.queue if queued.move == IMAGINED}:
+        if unrun:
             faults = self.ruleset.foresee(start, self.seat, [line.order for line in lines])
             problems += [error.problem(unrun[i].line, unrun[i].text) for i, error in faults.items() if i in unrun]
         if problems:

@@ -1,5 +1,6 @@
 """The hash chain. The salt keeps a quoted hash from confirming a guess at a secret event."""
 
+from binascii import unhexlify
 from hashlib import sha256
 
 from msgspec import Struct
@@ -22,4 +23,4 @@ class Link(Struct, frozen=True, gc=False):
 
 
 def chained(previous: str, salt: str, body: bytes) -> str:
-    return sha256(bytes.fromhex(previous) + sha256(bytes.fromhex(salt) + body).digest()).hexdigest()
+    return sha256(unhexlify(previous) + sha256(unhexlify(salt) + body).digest()).hexdigest()

@@ -40,10 +40,11 @@ class _Mapper(Mapper[str]):
 
     def to_domain_event(self, stored_event: StoredEvent) -> Any:
         """The bare link, since its reader knows which game it asked for."""
-        game, position = stored_event.originator_id, stored_event.originator_version
+        position = stored_event.originator_version
         try:
             state = _read_state(stored_event.state)
         except (msgspec.DecodeError, UnicodeDecodeError):
+            game = stored_event.originator_id
             raise DamagedHistory(f"The history of game {game} is damaged at position {position}.") from None
         return Link(position, stored_event.topic, state.salt, bytes(state.body), state.hash)
 

@@ -6,16 +6,49 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
+from msgspec import Struct
 
 from pbem.storage.database import Database, Row, Transaction
 from pbem.storage.errors import StorageError, translated
 
 _PATIENCE = 30
+
+
+class _Stored(Struct, frozen=True, gc=False):
+    """As a StoredEvent, which takes as long to make as its row takes to read."""
+
+    originator_id: str
+    originator_version: int
+    topic: str
+    state: bytes
+
+
+class _Recorder(SQLiteApplicationRecorder):
+    """It reads on our connections, so that there is no second pool, and no transaction round one query."""
+
+    def __init__(self, datastore: SQLiteDatastore, read: Callable[..., list[Row]]) -> None:
+        super().__init__(datastore)
+        self._read = read
+
+    def select_events(
+        self,
+        originator_id: UUID | str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> Sequence[Any]:
+        within = f"AND originator_version > ? AND originator_version <= ? ORDER BY 2 {'DESC' * desc} LIMIT ?"
+        bounds = gt or 0, 2**62 if lte is None else lte, -1 if limit is None else limit
+        return list(starmap(_Stored, self._read(self.select_events_statement + within, originator_id, *bounds)))
 
 
 class SqliteTransaction(Transaction):
@@ -71,7 +104,7 @@ class Sqlite(Database):
         datastore = SQLiteDatastore(
             self._uri, lock_timeout=_PATIENCE, pool_timeout=_PATIENCE, originator_id_type="text"
         )
-        self.recorder = SQLiteApplicationRecorder(datastore)
+        self.recorder = _Recorder(datastore, self.read)
         if self._owed(self.read("PRAGMA user_version")[0][0]):
             self.read("PRAGMA journal_mode = WAL")
             self.write(self._migrate)

@@ -1,9 +1,9 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
+from eventsourcing.persistence import StoredEvent
 
 from pbem.history.events import Rewind
 from pbem.service.core import Service
@@ -52,10 +52,12 @@ def test_eventsourcing_reads_and_extends_what_we_append_with_its_statement(syste
     system.create("treasure")
     recorder = system.store.database.recorder
     ours = recorder.select_events(system.id)
-    recorder.insert_events([replace(event, originator_id="copy") for event in ours])
+    recorder.insert_events([StoredEvent("copy", event.originator_version, event.topic, event.state) for event in ours])
     assert [event.originator_version for event in ours] == [1, 2]
     assert system.store.events.links("copy") == system.store.events.links(system.id)
     assert len(recorder.select_notifications(None, 10)) == 4
+    assert recorder.select_events(system.id, desc=True, limit=1) == recorder.select_events(system.id, gt=1) == ours[1:]
+    assert recorder.select_events(system.id, lte=0) == []
 
 
 @pytest.mark.both_databases

@@ -49,8 +49,9 @@ MAIL_READERS, SLOW_MAIL = 3, 0.2
 CHECK_EVERY = 600
 # Letters come in bursts, and each login counts against a provider's limit.
 LINGER = 60
-# Under load every write rings, and workers with nothing to do would look without pause.
-BREATH = 0.02
+# Under load every write rings, and workers with nothing to do would look without pause. So each look in vain adds
+# to the pause before the next, until there is work or nothing rings.
+PAUSE, LONGEST_PAUSE = 0.02, 0.1
 
 
 @click.command()
@@ -195,11 +196,15 @@ async def _check_games(settings: Settings, service: Service) -> None:
 
 async def _work(notifier: Notifier, job: Callable[[], Awaitable[bool]]) -> None:
     """Run a job until it finds nothing to do, then sleep until something is stored."""
+    pause = PAUSE
     with notifier.listening() as event:
         while not notifier.closing:
             try:
-                if not await job():
-                    await asyncio.sleep(BREATH)
+                if await job():
+                    pause = PAUSE
+                else:
+                    await asyncio.sleep(pause)
+                    pause = min(pause + PAUSE, LONGEST_PAUSE) if event.is_set() else PAUSE
                     await notified(event)
             except Exception:
                 log.exception("Background work failed, and will be tried again.")

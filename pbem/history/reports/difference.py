@@ -11,6 +11,8 @@ from pbem.history.formats import plain
 from pbem.history.game import Game
 from pbem.history.reports import briefing
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 class Difference(Shape, frozen=True):
     """One value of the view. `before` and `after` are JSON texts, and "null" where it was not there."""
@@ -34,7 +36,7 @@ def _compared(path: str, before: Any, after: Any) -> Iterator[Difference]:
         for key in {**keyed[0], **keyed[1]}:
             yield from _compared(f"{path}[{key}]", keyed[0].get(key), keyed[1].get(key))
     else:
-        yield Difference(path, json.dumps(before, ensure_ascii=False), json.dumps(after, ensure_ascii=False))
+        yield Difference(path, _as_json(before), _as_json(after))
 
 
 def _keyed(*lists: list[Any]) -> list[dict[Any, Any]] | None:

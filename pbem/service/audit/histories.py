@@ -52,7 +52,8 @@ def step(update: GameUpdate, at: int, readers: Sequence[Reader]) -> tuple[Game, 
     check_position(update.before, at)
     past = history(update)
     happening = next(story.happenings(links := past.links(at - 1, at), past.game_at))
-    then = past.game_at(at) if links[0].type == "rewound" else happening.before.advanced(links)
+    is_at_hand = at == update.before.position or links[0].type == "rewound"
+    then = past.game_at(at) if is_at_hand else happening.before.advanced(links)
     return then, [story.told_of(update.before, happening, reader, with_dice=True) for reader in readers]
 
 

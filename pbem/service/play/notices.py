@@ -92,7 +92,7 @@ def _for_the_organiser(update: GameUpdate, event: events.Event) -> str:
 
 def _concerns(update: GameUpdate, seat: Seat) -> Literal["urgent", "news"] | None:
     before, after, happened = update.before, update.game, update.change.events
-    was_out, is_out = (seat in game.play.pending.out for game in (before, after))
+    was_out, is_out = seat in before.play.pending.out, seat in after.play.pending.out
     if before.status != after.status or was_out != is_out or any(isinstance(e, _UPHEAVALS) for e in happened):
         return "urgent"
     if seat in after.admin.voting.awaited and after.admin.voting.open != before.admin.voting.open:
