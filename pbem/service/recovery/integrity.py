@@ -14,6 +14,8 @@ from pbem.storage import StorageError, Store
 from pbem.storage.rows import GameRow, new_key
 
 NO_ROW = "its row in the table of games is missing"
+# The last of these says whether a game is over, whatever has been voted on, announced or exported since.
+_SETS_STATUS = ("move_played", "seed_revealed", "rewound", "forked")
 
 
 class _Setup(msgspec.Struct):
@@ -99,7 +101,7 @@ def _fault(row: GameRow, stored: Sequence[Link | None], seats: int, has_held: bo
         return f"it should have {len(first.setup.names)} seats, and has {seats}"
     if row.ruleset != first.ruleset:
         return "its row names another ruleset"
-    last = next((link.type for link in reversed(links) if not link.type.startswith("vote_")), "")
+    last = next((link.type for link in reversed(links) if link.type in _SETS_STATUS), "")
     is_running = row.status in ("playing", "paused")
     if links and (row.status != "finished" if last == "seed_revealed" else not is_running and last != "forked"):
         return "its row has the wrong status"

@@ -9,6 +9,7 @@ from pbem.history import events
 from pbem.history.audit import export
 from pbem.history.audit.verify import audit
 from pbem.history.procedure import Procedure, Unsound
+from pbem.service.recovery import integrity
 from tests.support.mastering import OLGA, invited, mastered
 from tests.support.matches import SHIPPED
 from tests.support.system import DAY, to
@@ -192,3 +193,14 @@ def test_my_games_shows_the_deadline_and_who_is_late_but_not_who_is_asked_to_res
         system.play_on(1)
     words = to("Olga", system.answer(letter, "my games")).words
     assert ("another player to answer" in words, " until " in words) == (True, False)
+
+
+@pytest.mark.parametrize("words", ["export", "rematch", "announce: Well played."])
+def test_what_is_done_after_the_end_is_not_taken_for_damage(system, words):
+    news = mastered(system, ruleset="treasure", moves=1)
+    system.send(0, "resign confirm")
+    system.answer(news, words)
+    assert system.store.events.links(system.id)[-1].type == "organiser_acted"
+    assert integrity.fault_in(system.store, system.id) == ""
+    system.store.database.run("UPDATE games SET status = 'playing' WHERE id = ?", system.id)
+    assert "wrong status" in integrity.fault_in(system.store, system.id)
