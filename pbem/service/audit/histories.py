@@ -74,7 +74,7 @@ def exported(update: GameUpdate) -> Iterator[bytes]:
         secrecy.operator_saw(update, "exported the game, with all its secrets and the seed of its dice")
     else:
         _require_open(update)
-        if update.seat is None and not _has_exported(update):
+        if update.seat is None and is_organiser(update) and not _has_exported(update):
             game_master.record(update, "exported")
     links = [*_links(update), *update.change.links]
     return export.write(update.game, links, update.row.seed, update.service.signing_key, update.now)

@@ -94,3 +94,12 @@ def test_erasure_takes_a_players_games_out_for_good(system):
     erase(system, "Ben")
     send(system, "Ada", "publish")
     assert (archived(system), system.store.games.row(system.id).listing) == ([], "")
+
+
+def test_a_strangers_download_is_not_recorded_as_the_organisers(system):
+    id = beats(system, "Ada", "Ben")
+    for name in ("Ada", "Ben"):
+        send(system, name, "publish")
+    before = system.game.position
+    [letter] = (each for each in mail(system, "Zoe", f"archived game {id}") if each.to == "zoe@example.org")
+    assert (list(letter.files), system.game.position) == ([f"{id}.jsonl"], before)
