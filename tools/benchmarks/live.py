@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import aiohttp
@@ -79,50 +80,78 @@ class Client:
         self.position += 1
 
 
-async def play(servers, seconds):
+async def clients_of(session, servers):
+    return [await Client(session, servers[n % len(servers)].url).create() for n in range(CLIENTS)]
+
+
+async def keep_moving(clients, servers, seconds):
     """Moves a second, and the servers' CPU milliseconds a move."""
 
-    async def keep_moving(client):
+    async def move_on(client):
         while time.perf_counter() < start + seconds:
             await client.move()
 
+    before, start, cpu = sum(client.position for client in clients), time.perf_counter(), sum(map(cpu_of, servers))
+    await asyncio.gather(*map(move_on, clients))
+    moves = sum(client.position for client in clients) - before
+    return moves / (time.perf_counter() - start), 1000 * (sum(map(cpu_of, servers)) - cpu) / moves
+
+
+async def play(servers, seconds):
     async with aiohttp.ClientSession() as session:
-        clients = [await Client(session, servers[n % len(servers)].url).create() for n in range(CLIENTS)]
-        start, cpu = time.perf_counter(), sum(map(cpu_of, servers))
-        await asyncio.gather(*map(keep_moving, clients))
-        moves = sum(client.position - 2 for client in clients)
-        return moves / (time.perf_counter() - start), 1000 * (sum(map(cpu_of, servers)) - cpu) / moves
+        return await keep_moving(await clients_of(session, servers), servers, seconds)
 
 
-def peer(seconds):
-    if not shutil.which("npm"):
-        return None
+@contextmanager
+def peer():
+    """Yields what `keep_moving` is for boardgame.io, whose clients are a process of Node.js."""
+
+    async def move_for(seconds):
+        cpu = cpu_of(server)
+        print(seconds, file=clients.stdin, flush=True)
+        moves, spent = map(float, (await asyncio.to_thread(clients.stdout.readline)).split())
+        return moves / spent, 1000 * (cpu_of(server) - cpu) / moves
+
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, *PEER], check=True)
         script, port = shutil.copy(Path(__file__).with_name("peer.js"), folder), str(free_port())
-        with running(["node", script, "serve", port], NODE_ENV="production"):
-            return float(subprocess.check_output(["node", script, "play", port, str(seconds)], timeout=seconds + 120))
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with (
+            running(["node", script, "serve", port], NODE_ENV="production") as server,
+            subprocess.Popen(["node", script, "play", port], **pipes) as clients,
+        ):
+            yield move_for
 
 
 def moves(seconds):
-    cases = {
-        "A bare aiohttp handler": ["bare"],
-        "pbem": ["quiet"],
-        "The release": ["quiet"],
-        "pbem, also writing and delivering the letters": [],
-    }
-    rates = {}
-    for name, words in cases.items():
-        with subject(*words, released=name == "The release") as server:
-            rates[name], cpu = asyncio.run(play([server], seconds))
-        share = rates[name] / rates["A bare aiohttp handler"]
-        yield f"{name}: {rates[name]:.0f} moves/s, {share:.2f} of bare; {cpu:.2f} ms of CPU a move"
-    yield f"pbem makes {rates['pbem'] / rates['The release']:.2f} times the release's moves"
-    if rate := peer(seconds):
-        ours = f"pbem is {rates['pbem'] / rate:.2f} times that"
-        yield f"boardgame.io on files: {rate:.0f} moves/s; {ours}"
-    else:
+    """The servers take turns of a second, so that whatever else the machine does falls on all of them."""
+
+    async def rounds(stack):
+        servers = {
+            "pbem": stack.enter_context(subject("quiet")),
+            "The release": stack.enter_context(subject("quiet", released=True)),
+            "A bare aiohttp handler": stack.enter_context(subject("bare")),
+        }
+        loads = {"boardgame.io on files": stack.enter_context(peer())} if shutil.which("npm") else {}
+        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+            for name, server in servers.items():
+                loads[name] = partial(keep_moving, await clients_of(session, [server]), [server])
+            # The first round warms them up.
+            return [{name: await load(1) for name, load in loads.items()} for _ in range(1 + 3 * seconds)][1:]
+
+    with ExitStack() as stack:
+        found = asyncio.run(rounds(stack))
+    for name in found[0]:
+        rate, cpu = map(statistics.median, zip(*(each[name] for each in found), strict=True))
+        yield f"{name}: {rate:.0f} moves/s; {cpu:.2f} ms of CPU a move"
+        if name != "pbem":
+            low, middle, high = statistics.quantiles(each["pbem"][0] / each[name][0] for each in found)
+            yield f"  pbem makes {middle:.2f} times as many ({low:.2f} to {high:.2f} in half of the rounds)"
+    if not shutil.which("npm"):
         yield "boardgame.io was not measured: npm is not installed"
+    with subject() as server:
+        rate, cpu = asyncio.run(play([server], seconds))
+    yield f"pbem, also writing and delivering the letters: {rate:.0f} moves/s; {cpu:.2f} ms of CPU a move"
 
 
 def workers(seconds):

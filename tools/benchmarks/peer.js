@@ -1,5 +1,6 @@
-// Tally on boardgame.io's server with its file storage: `node peer.js serve PORT`, then `node peer.js play PORT SECONDS`.
-const [role, port, seconds] = process.argv.slice(2);
+// Tally on boardgame.io's server with its file storage: `node peer.js serve PORT`, then `node peer.js play PORT`.
+// That plays for as many seconds as each line of its input says, and prints the moves and the seconds that they took.
+const [role, port] = process.argv.slice(2);
 const GAMES = 50;
 
 async function serve() {
@@ -41,14 +42,17 @@ async function join() {
 
 async function play() {
   const games = await Promise.all(Array.from({ length: GAMES }, join));
-  const start = Date.now();
-  let moves = 0;
-  await Promise.all(
-    games.map(async (move) => {
-      for (let number = 0; Date.now() - start < seconds * 1000; number++, moves++) await move(number);
-    }),
-  );
-  console.log(moves / ((Date.now() - start) / 1000));
+  const played = games.map(() => 0);
+  const total = () => played.reduce((sum, count) => sum + count);
+  for await (const seconds of require("readline").createInterface({ input: process.stdin })) {
+    const [start, before] = [Date.now(), total()];
+    await Promise.all(
+      games.map(async (move, game) => {
+        while (Date.now() - start < seconds * 1000) await move(played[game]++);
+      }),
+    );
+    console.log(total() - before, (Date.now() - start) / 1000);
+  }
   process.exit(0);
 }
 

@@ -29,6 +29,12 @@ HISTORY = {
     "diff": "/api/v1/games/{id}/diff?from={recent}",
     "history page": "/games/{id}/history",
 }
+# Late in a game there is more to describe. These ask about the same early position both times.
+SAME = {
+    "early position": "/api/v1/games/{id}?at={early}",
+    "early diff": "/api/v1/games/{id}/diff?from={earlier}&to={early}",
+    "early history page": "/games/{id}/history?at={early}",
+}
 OTHERS = {
     "game": "/api/v1/games/{id}",
     "game page": "/games/{id}",
@@ -82,8 +88,10 @@ def costs(server, ruleset, options, seats, early, every):
         player = next(player for player in likeliest if player.call(game)["prompts"])
         if stage is not None:
             turn = max(1, player.call(f"{game}/log?after={position - 1}")["entries"][0]["turn"] // 2)
-            for name, path in (HISTORY | OTHERS).items():
-                timed(name, player.fetch, path.format(id=created["id"], recent=max(2, position - 3), turn=turn))
+            at = min(position, early)
+            places = {"recent": max(2, position - 3), "turn": turn, "early": at, "earlier": max(2, at - 3)}
+            for name, path in (HISTORY | SAME | OTHERS).items():
+                timed(name, player.fetch, path.format(id=created["id"], **places))
         hint = player.call(f"{game}/hint")
         is_idle = moves % every and position > 2 + seats and "end" in hint["orders"].splitlines()
         orders = {"prompt": hint["prompt"], "orders": "end" if is_idle else hint["orders"]}
@@ -104,5 +112,26 @@ def late_in_a_game(seconds, games=GAMES):
             yield f"{title}, at position {set_up[3]} and at {10 * set_up[3]}:"
             for name in late:
                 before, after = statistics.median(early[name]), statistics.median(late[name])
-                ratio = f"; {after / before:.1f} times" * (name in HISTORY)
-                yield f"  {name}: {before:.0f} ms, then {after:.0f} ms (at most {max(late[name]):.0f}){ratio}"
+                ratio = f"; {after / before:.1f} times" * (name in HISTORY | SAME)
+                yield f"  {name}: {before:.1f} ms, then {after:.1f} ms (at most {max(late[name]):.0f}){ratio}"
+
+
+def finished_log(seconds):
+    """Once a game is over its log explains every roll, for which each move's rules are run again."""
+
+    def first_page(server):
+        seats = [{"name": "Ada"}, {"name": "Ben"}]
+        created = Player(server, "operator").call("/games", {"ruleset": "warlords", "seats": seats})
+        game, players = f"/games/{created['id']}", [Player(server, seat["token"]) for seat in created["seats"]]
+        while player := next((player for player in players if player.call(game)["prompts"]), None):
+            hint = player.call(f"{game}/hint")
+            player.call(f"{game}/orders", {"prompt": hint["prompt"], "orders": hint["orders"]})
+        start = live.cpu_of(server)
+        entries = players[0].call(f"{game}/log")["entries"]
+        return 1000 * (live.cpu_of(server) - start), len(entries)
+
+    with live.subject("quiet") as server:
+        pages = sorted(first_page(server) for _ in range(TIMED))
+    yield "The first page of a finished game of Warlords: " + ", ".join(
+        f"{cpu:.0f} ms for {n} entries" for cpu, n in pages
+    )

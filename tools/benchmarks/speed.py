@@ -9,7 +9,7 @@ from tools.benchmarks import by_mail, live, real_games, start_up, stored
 PARTS = (
     *(live.moves, live.workers, live.huge_turn, live.reply),
     *(stored.replay, stored.loading, stored.crowd),
-    *(real_games.late_in_a_game, start_up.commands),
+    *(real_games.late_in_a_game, real_games.finished_log, start_up.commands),
     *(by_mail.mail_moves, by_mail.mail_sizes, by_mail.due_together),
 )
 

@@ -66,10 +66,9 @@ def replay(seconds):
         for link in match.links[1:]:
             aggregate.move(json.loads(link.body))
         stock.save(aggregate)
-        ours, theirs = (
-            cpu(lambda: replayed(system.store.events.links("long"))),
-            cpu(lambda: stock.repository.get(aggregate.id)),
-        )
+        sides = lambda: replayed(system.store.events.links("long")), lambda: stock.repository.get(aggregate.id)
+        # In turns, so that whatever else the machine does falls on both.
+        ours, theirs = map(min, zip(*([cpu(side, 1) for side in sides] for _ in range(9)), strict=True))
         size = statistics.mean(len(link.body) for link in match.links)
         yield f"10,000 events of {size:.0f} B: {ours:.3f} s, stock Aggregate {theirs:.3f} s; {theirs / ours:.1f} times"
 
