@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pbem.engine import Consequence, Consequences, Seat
 from pbem.games.warlords.model import facts
-from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, State
+from pbem.games.warlords.model.state import Action, Effect, Mark, Piece, PieceId, State
 from pbem.games.warlords.rules import naming
 from pbem.games.warlords.rules.abilities import LIFE_A_TURN
 from pbem.games.warlords.rules.definitions import Body, Source, warded, word
@@ -57,6 +57,13 @@ def gaining(state: State, spell: Action | Effect, lord: Piece, amount: int, caus
     if word(spell, "Mind Points") == "Life":
         return GainLife(lord.id, amount, cause)
     return GainMindPoints(state.mind_at(lord.id), amount, cause)
+
+
+def healing(state: State, spell: Action | Effect, lord: PieceId, amount: int) -> Consequence:
+    """Life, unless the spell's text now says mind points."""
+    if word(spell, "Life") == "Mind Points" and lord in state.pieces:
+        return GainMindPoints(state.mind_at(lord), amount, spell.name)
+    return GainLife(lord, amount, spell.name)
 
 
 def destroy(state: State, action: Action, mark: Mark) -> Consequence:

@@ -124,15 +124,20 @@ def recall(state: State, action: Action) -> Consequences:
     zone, named = _searched(state, action, "Discard"), action.marks[0]
     if zone.kind == "discard":
         return [Fetch(action.mind, named.zone or zone, named.card or "")]
-    return [Search(action.seat, action.mind, zone, wished=False, creatures=action.name == rebirth.name)]
+    creatures = action.name == rebirth.name and word(action, "Creature") == "Creature"
+    return [Search(action.seat, action.mind, zone, wished=False, creatures=creatures)]
+
+
+def _is_reborn(state: State, action: Action, name: str) -> bool:
+    return state.is_spell(name) is (word(action, "Creature") == "Spell")
 
 
 rebirth = spell(
     "Rebirth",
     "common",
     3,
-    aims.discarded("a creature in your discard pile", own=True, allows=lambda s, a, name: not s.is_spell(name)),
-    words=("Discard", "Caster"),
+    aims.discarded("a creature in your discard pile", own=True, allows=_is_reborn),
+    words=("Discard", "Caster", ("Creature", "Spell")),
     resolution=recall,
     text="Take a creature from your discard pile back into your hand.",
 )

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Count, Seat, secret
+from pbem.games.warlords.cards.common import served
 from pbem.games.warlords.model import facts
 from pbem.games.warlords.model.evolve import cards_in
 from pbem.games.warlords.model.state import Action, Card, State, Zone
@@ -140,7 +141,12 @@ spell(
 ).answers(queries.DRAWS_ANYWHERE)(lambda state, source, mind: state.mind_at(source.id) == mind)
 
 hell = spell(
-    "Hell", "rare", 1, lasts="permanent", words=("Discard",), text="Every card that is discarded goes to your pile."
+    "Hell",
+    "rare",
+    1,
+    lasts="permanent",
+    words=("Discard", "Caster"),
+    text="Every card that is discarded goes to your pile.",
 )
 
 
@@ -148,8 +154,8 @@ hell = spell(
 def damn(state: State, source: Source, discard: ToDiscard) -> Consequences | None:
     """A fallen player's cards leave the game, and so does a fallen player's Hell."""
     fallen = any(state.players[seat].out for seat in (discard.card.owner, source.controller))
-    into = word(source.spell, "Discard")
+    seat, into = served(state, source), word(source.spell, "Discard")
     # A hand that got back what it gave up would never come down to its limit.
-    if into == "Hand" and (state.turn.seat, state.turn.phase) == (source.controller, "discard"):
+    if into == "Hand" and (state.turn.seat, state.turn.phase) == (seat, "discard"):
         into = "Discard"
-    return None if fallen else [replace(discard, seat=source.controller, into=into)]
+    return None if fallen else [replace(discard, seat=seat, into=into)]

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from pbem.engine import Consequences, Context, Seat, Step
-from pbem.games.warlords.cards.common import skipping
+from pbem.games.warlords.cards.common import healing, skipping
 from pbem.games.warlords.model import board
 from pbem.games.warlords.model.state import Action, Mark, State
 from pbem.games.warlords.rules import aims, queries
 from pbem.games.warlords.rules.declaring import Declare
 from pbem.games.warlords.rules.definitions import Aim, Rank, Source, spell, word
 from pbem.games.warlords.rules.effects import Attach, EndEffect, lasting, leaving, with_counters
-from pbem.games.warlords.rules.life import GainLife
 from pbem.games.warlords.rules.rolls import Roll
 from pbem.games.warlords.rules.schedule import ChooseSlot, OpenSlot, TakeTurn, extra_turn
 
@@ -132,6 +131,7 @@ prophecy = spell(
     fast=True,
     lasts="bearer's next turn",
     options=_predictions,
+    words=("Life",),
     text="Foretell one deed of an opponent's next turn, and gain 10 life if they do it: any Spell, any Creature, "
     "a named Card or its Ability, a Move to a named square, or a named piece's Move, its Attack, or an attack with it "
     "as Target.",
@@ -154,4 +154,4 @@ def fulfil(state: State, source: Source, declared: Declare) -> Consequences:
     }[source.spell.words[0]]
     if not comes_true or declared.forced or action.seat != source.holder:
         return []
-    return [GainLife(state.warlord_of(source.controller).id, 10, source.name), EndEffect(source.spell.id)]
+    return [healing(state, source.spell, state.warlord_of(source.controller).id, 10), EndEffect(source.spell.id)]

@@ -408,3 +408,18 @@ def test_jumbled_decks_keep_their_sizes_and_their_secrets():
     game.when("ada", "cast Jumbled Thoughts")
     assert (len(game.deck("ben")), sorted(game.deck("ada") + game.deck("ben"))) == (1, ["Claw", "Dragon", "Kain"])
     assert (game.hand("ben"), "Kain" in game.knowledge("ada")) == (["Blob"], False)
+
+
+def test_rebirth_brings_back_a_spell():
+    game = wished("Rebirth", ", Kill as Creature to Spell", {"discard": ["Blob", "Kill"]})
+    assert game.when("ada", "cast Rebirth on Blob").hand("ada") == ["Kill"]
+
+
+def test_hell_fills_the_opponents_pile():
+    game = armed("Hell", "Wish").when("ada", "cast Hell; cast Wish on Hell as Caster to Opponent")
+    assert (game.discard("ada"), game.discard("ben")) == ([], ["Wish"])
+
+
+def test_a_prophecy_pays_in_mind_points():
+    game = wished("Prophecy", " as Life to Mind Points").when("ada", "cast Prophecy on Ben, Claw as Move; end")
+    assert (game.when("ben", "move Claw to k4")["Red Warlord"].life, game.points("ada")) == (35, 14 + 10)
