@@ -122,7 +122,8 @@ def random_correction(state: State, random: Random) -> Correction:
 
 def scramble(state: State, seat: Seat, random: Random) -> None:
     def anything(cards: list[Card]) -> list[Card]:
-        return [Card(random.choice(state.data.cards).name, card.owner) for card in cards]
+        # Everyone saw it when a card was cast, so the count of its castings is no secret.
+        return [replace(card, name=random.choice(state.data.cards).name, printed=None) for card in cards]
 
     shown = int(zones.tops_face_up(state))
     state.decks = [deck[:shown] + anything(deck[shown:]) for deck in state.decks]
