@@ -55,13 +55,14 @@ def show(results, times):
 @click.command(help=__doc__)
 @click.argument("ruleset")
 @click.argument("games", type=click.IntRange(1))
-@click.option("--seed", default=1_000_000, help="The first game's.")
+@click.option("--seed", default=2_000_000, help="The first game's.")
 @click.option("--level", type=click.Choice(["hard", "normal"]), default="hard")
 @click.option("--rival", "rivals", multiple=True, help="Only these: normal, rush, turtle, objectives or economy.")
 @click.option("--scenario", "scenarios", multiple=True, help="Only these.")
 @click.option("--option", "-o", "options", multiple=True, help="An option of the game, as NAME=VALUE.")
 @click.option("--minutes", default=float("inf"), help="Stop after so long, with as many games played in every cell.")
-def main(ruleset, games, seed, level, rivals, scenarios, options, minutes):
+@click.option("--log", type=click.File("a"), help="Add a line to this file as each game ends.")
+def main(ruleset, games, seed, level, rivals, scenarios, options, minutes, log):
     format, (every, plans), started = format_of(ruleset), plain_plans(ruleset), time.monotonic()
     rules, results, times = format.ruleset, defaultdict(lambda: (Counter(), Counter())), []
     bot, players = rules.hard_bot if level == "hard" else rules.bot, {"normal": rules.bot, **plans}
@@ -73,12 +74,13 @@ def main(ruleset, games, seed, level, rivals, scenarios, options, minutes):
         for scenario, rival, seat in product(setups, rivals or players, (0, 1)):
             cell = f"{number} {scenario} {rival} {seat}"
             try:
-                results[scenario, rival][seat][
-                    duel(rules, setups[scenario], cell, seat, bot, players[rival], times)
-                ] += 1
+                result = duel(rules, setups[scenario], cell, seat, bot, players[rival], times)
             except Exception as error:
                 error.add_note(f"in the game {cell}")
                 raise
+            results[scenario, rival][seat][result] += 1
+            if log:
+                print(cell, result, file=log, flush=True)
         if time.monotonic() - started > 60 * minutes:
             break
     show(results, times)
