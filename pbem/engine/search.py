@@ -21,20 +21,21 @@ from pbem.engine.run import Play, Run
 
 # With fewer trials than this, chance would choose the plan.
 _FEWEST_TRIALS = 3
-# To imagine a game, or to answer from it, costs a unit of work, and another for every so many bytes of the view.
-_BYTES_A_UNIT = 150
+# Each costs a unit of work, and another for every so many bytes of the view, since a larger game is slower to play.
+# An answer is to imagine a game, or to answer from it.
+_BYTES_A_STEP, _BYTES_AN_ANSWER = 500, 40
 
 
 @dataclass(frozen=True)
 class Effort:
-    """How hard the search tries. A unit of `work` is one step of the rules, and the default takes about a second.
+    """How hard the search tries. A unit of `work` is one step of a small game. The default takes about a second.
 
     A plan is tried in at most `trials` games. In each, `bot` finishes the turn and plays `lookahead` more, of any seat.
     Another plan must beat the first by `margin` standard errors.
     """
 
-    work: int = 12_000
-    trials: int = 200
+    work: int = 48_000
+    trials: int = 300
     lookahead: int = 100
     margin: float = 1
 
@@ -83,7 +84,8 @@ class _Search:
         assert desk.seat is not None
         self.desk, self.seat, self.effort, self.work = desk, desk.seat, effort, 0
         self.rules: Searchable = desk.ruleset
-        self.view_cost = 1 + len(msgspec.json.encode(desk.view)) // _BYTES_A_UNIT
+        size = len(msgspec.json.encode(desk.view))
+        self.step_cost, self.view_cost = 1 + size // _BYTES_A_STEP, 1 + size // _BYTES_AN_ANSWER
 
     def spend(self, work: int) -> None:
         self.work += work
@@ -149,7 +151,7 @@ class _Trial(Run):
         return self.decision().play
 
     def _context(self, steps_run: int) -> Context[Any]:
-        self.search.spend(1)
+        self.search.spend(self.search.step_cost)
         return _TrialContext(self, steps_run)
 
 

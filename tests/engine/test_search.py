@@ -13,6 +13,7 @@ from pbem.playtest import check_conformance
 
 class Heap(Struct):
     left: int
+    seats: int
 
 
 class Take(engine.Order, frozen=True):
@@ -35,14 +36,14 @@ class Turn(engine.Step, frozen=True):
         context.drop(self.seat, "take", "One take a turn.")
         if count >= context.state.left:
             return [engine.Ending((self.seat,), "The last was taken.")]
-        return [Took(count), Turn(1 - self.seat)]
+        return [Took(count), Turn((self.seat + 1) % context.state.seats)]
 
 
 class Nim(engine.Ruleset):
     """Whoever takes the last counter wins. Its bot takes one, unless it can win at once."""
 
     def initial(self, setup):
-        return Heap(setup.data)
+        return Heap(setup.data, len(setup.names))
 
     def opening(self):
         return Turn(0)
@@ -54,7 +55,7 @@ class Nim(engine.Ruleset):
         return state.left
 
     def imagine(self, setup, view):
-        return Heap(view)
+        return Heap(view, len(setup.names))
 
     def choices(self, desk, preview):
         return [] if preview.orders else [engine.Choice(Take(count)) for count in (1, 2, 3)]
@@ -65,8 +66,8 @@ class Nim(engine.Ruleset):
     grammar = narrate = None
 
 
-def start(rules, counters):
-    return begin(rules, engine.Setup(("Ada", "Ben"), None, counters), seeded_dice(0), 2).play
+def start(rules, counters, seats=2):
+    return begin(rules, engine.Setup(("Ada", "Ben", "Cy", "Dee")[:seats], None, counters), seeded_dice(0), 2).play
 
 
 def winner(game, bots):
@@ -82,6 +83,16 @@ def test_it_wins_games_that_the_normal_bot_loses(counters):
     rules.effort = engine.Effort(trials=4)
     assert winner(start(rules, counters), [rules.bot, rules.bot]) == (1,)
     assert winner(start(rules, counters), [rules.hard_bot, rules.bot]) == (0,)
+
+
+@pytest.mark.parametrize(("seats", "seat", "counters"), [(3, 0, 10), (3, 2, 10), (4, 1, 13), (4, 3, 15)])
+def test_it_wins_against_several_from_a_seat_that_loses_for_the_normal_bot(seats, seat, counters):
+    rules = Nim()
+    rules.effort = engine.Effort(trials=4)
+    bots = [rules.bot] * seats
+    assert winner(start(rules, counters, seats), bots) != (seat,)
+    bots[seat] = rules.hard_bot
+    assert winner(start(rules, counters, seats), bots) == (seat,)
 
 
 def test_worth_judges_a_game_that_is_not_played_to_its_end():

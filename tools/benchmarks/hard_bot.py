@@ -1,6 +1,6 @@
 """The hard bot against the normal one and against plain plans: `python -m tools.benchmarks.hard_bot RULESET GAMES`.
 
-It plays GAMES against each rival from each side of each scenario, with no history or storage. Each of the bot's answers
+It plays GAMES against each rival from each seat of each scenario, with no history or storage. Each of the bot's answers
 is checked, as a mail would be. Tune on other seeds than those of the published figures.
 """
 
@@ -33,7 +33,7 @@ def duel(rules, setup, seed, seat, bot, rival, times):
             desk.check(lines)
         game = decide(game, desk.seat, lines, dice, position).play
     winners = game.pending.ending.winners
-    return "won" if winners == (seat,) else "lost" if winners == (1 - seat,) else "drew"
+    return "won" if winners == (seat,) else "drew" if seat in winners or not winners else "lost"
 
 
 def plain_plans(ruleset):
@@ -45,8 +45,8 @@ def plain_plans(ruleset):
 
 def show(results, times):
     for (scenario, rival), sides in results.items():
-        first, second = (f"{side['won']}, {side['drew']}, {side['lost']}" for side in sides)
-        click.echo(f"{scenario} against {rival}: won, drew, lost {first} as first seat and {second} as second")
+        tallies = "; ".join(f"{side['won']}, {side['drew']}, {side['lost']}" for side in sides)
+        click.echo(f"{scenario} against {rival}: won, drew, lost from each seat: {tallies}")
     times = sorted(times)
     median, high = times[len(times) // 2], times[len(times) * 99 // 100]
     click.echo(f"{len(times)} answers, CPU: median {median:.2f} s, 99% within {high:.2f} s, most {times[-1]:.2f} s")
@@ -56,22 +56,23 @@ def show(results, times):
 @click.argument("ruleset")
 @click.argument("games", type=click.IntRange(1))
 @click.option("--seed", default=2_000_000, help="The first game's.")
+@click.option("--seats", type=click.IntRange(2), default=2, help="The rival has all but one.")
 @click.option("--level", type=click.Choice(["hard", "normal"]), default="hard")
 @click.option("--rival", "rivals", multiple=True, help="Only these: normal, rush, turtle, objectives or economy.")
 @click.option("--scenario", "scenarios", multiple=True, help="Only these.")
 @click.option("--option", "-o", "options", multiple=True, help="An option of the game, as NAME=VALUE.")
 @click.option("--minutes", default=float("inf"), help="Stop after so long, with as many games played in every cell.")
 @click.option("--log", type=click.File("a"), help="Add a line to this file as each game ends.")
-def main(ruleset, games, seed, level, rivals, scenarios, options, minutes, log):
+def main(ruleset, games, seed, seats, level, rivals, scenarios, options, minutes, log):
     format, (every, plans), started = format_of(ruleset), plain_plans(ruleset), time.monotonic()
-    rules, results, times = format.ruleset, defaultdict(lambda: (Counter(), Counter())), []
+    rules, results, times = format.ruleset, defaultdict(lambda: [Counter() for _ in range(seats)]), []
     bot, players = rules.hard_bot if level == "hard" else rules.bot, {"normal": rules.bot, **plans}
     setups = {}
     for name in scenarios or every:
         chosen = format.options(every[name] | dict(option.split("=") for option in options))
-        setups[name] = Setup(("Ada", "Ben"), chosen, rules.data(chosen, 2, {}))
+        setups[name] = Setup(tuple(f"Seat{seat}" for seat in range(seats)), chosen, rules.data(chosen, seats, {}))
     for number in range(seed, seed + games):
-        for scenario, rival, seat in product(setups, rivals or players, (0, 1)):
+        for scenario, rival, seat in product(setups, rivals or players, range(seats)):
             cell = f"{number} {scenario} {rival} {seat}"
             try:
                 result = duel(rules, setups[scenario], cell, seat, bot, players[rival], times)
