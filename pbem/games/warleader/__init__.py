@@ -85,8 +85,6 @@ class Warleader(Ruleset[State, View]):
     choices = staticmethod(choices.choices)
     explain = staticmethod(reasons.explain)
     easy_bot = staticmethod(bot.easy_bot)
-    effort = hard.EFFORT
-    guess = staticmethod(hard.guess)
     plans = staticmethod(hard.plans)
     bot = staticmethod(bot.bot)
     spar = staticmethod(random_play.spar)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbem.engine import Seat
-from pbem.games.warleader.bot.weights import NORMAL, Weights
 from pbem.games.warleader.model.hexes import Hex
 from pbem.games.warleader.model.state import State, Unit
 from pbem.games.warleader.rules import victory
@@ -13,6 +12,26 @@ from pbem.games.warleader.rules.queries import LEADER_REACH
 # An enemy this near an objective could take it in a turn or two.
 THREAT = 8
 GUARD_REACH = 3
+# In the same cases as `Aims.pulls`.
+CAUTIONS = 40, 30, 15
+
+
+class Aims(NamedTuple):
+    """Values are in hundredths of a Casualty."""
+
+    # An objective in the last turn, in the one before, and earlier: only the last holder scores.
+    prizes: tuple[int, int, int] = (500, 180, 80)
+    # A movement point toward the goal: when ahead on points, when not, and when not in the last three turns.
+    pulls: tuple[float, float, float] = (8, 10, 18)
+    # How much a hex's distance from the middle of the army counts in choosing it as a goal.
+    massing: float = 0
+    # A GC sets out for an objective when it has fewer turns than this to spare.
+    head_start: float = 99
+    # It goes for an enemy within this many hexes more than its move.
+    hunting: int = 1
+
+
+NORMAL = Aims()
 
 
 class Goal(NamedTuple):
@@ -34,23 +53,16 @@ class Strategy:
     last_word: bool
 
 
-def strategy_of(state: State, seat: Seat, weights: Weights = NORMAL) -> Strategy:
+def strategy_of(state: State, seat: Seat, aims: Aims = NORMAL) -> Strategy:
     """The side that leads lets the enemy come. The other presses, and harder as time runs out."""
     left = state.data.scenario.turns - state.turn.number
     leads = victory.points(state, seat) > victory.points(state, 1 - seat)
-    if leads:
-        pull, caution = weights.pull_ahead, weights.caution_ahead
-    elif left > 2:
-        pull, caution = weights.pull_behind, weights.caution_behind
-    else:
-        pull, caution = weights.pull_late, weights.caution_late
-    last_word = not left and seat == 1
-    prize = (weights.last_prize, weights.late_prize, weights.early_prize)[min(left, 2)]
-    goals = _goals(state, seat, left, weights, leads=leads)
-    return Strategy(goals, int(prize), pull, 0 if last_word else int(caution), last_word)
+    case, last_word = 0 if leads else 1 if left > 2 else 2, not left and seat == 1
+    goals = _goals(state, seat, left, aims, leads=leads)
+    return Strategy(goals, aims.prizes[min(left, 2)], aims.pulls[case], 0 if last_word else CAUTIONS[case], last_word)
 
 
-def _goals(state: State, seat: Seat, left: int, weights: Weights, *, leads: bool) -> dict[str, Goal]:
+def _goals(state: State, seat: Seat, left: int, aims: Aims, *, leads: bool) -> dict[str, Goal]:
     board, enemies = state.board, state.army(1 - seat)
     troops = [unit for unit in state.army(seat) if unit.stands and state.figures(unit).is_group]
     threats = [enemy.hex for enemy in enemies if enemy.stands and state.figures(enemy).is_group]
@@ -59,16 +71,16 @@ def _goals(state: State, seat: Seat, left: int, weights: Weights, *, leads: bool
         for hex, holder in state.objectives.items()
         if holder != seat or any(board.distance(hex, threat) <= THREAT for threat in threats)
     ]
-    found = _takers(state, troops, wanted, left, weights.head_start)
+    found = _takers(state, troops, wanted, left, aims.head_start)
 
     def remoteness(unit: Unit, hex: Hex) -> float:
-        from_army = sum(board.distance(each.hex, hex) for each in troops) / len(troops) if weights.massing else 0
-        return board.distance(unit.hex, hex) + weights.massing * from_army
+        from_army = sum(board.distance(each.hex, hex) for each in troops) / len(troops) if aims.massing else 0
+        return board.distance(unit.hex, hex) + aims.massing * from_army
 
     leaders = [unit.hex for unit in state.army(seat) if unit.stands and state.figures(unit).role == "leader"]
     for unit in (unit for unit in troops if unit.id not in found):
         figures = state.figures(unit)
-        near = [hex for hex in threats if board.distance(unit.hex, hex) <= figures.mf + weights.hunting]
+        near = [hex for hex in threats if board.distance(unit.hex, hex) <= figures.mf + aims.hunting]
         if unit.status != "fit" and leaders and left:
             choices, slack = leaders, LEADER_REACH
         elif leads and state.objectives and not figures.is_being:

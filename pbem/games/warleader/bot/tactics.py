@@ -9,15 +9,21 @@ from msgspec.structs import replace
 from pbem.games.warleader.bot import chances
 from pbem.games.warleader.bot.chances import Fighter
 from pbem.games.warleader.bot.strategy import Goal, Strategy
-from pbem.games.warleader.bot.threats import Threats
+from pbem.games.warleader.bot.threats import Threats, stacks
 from pbem.games.warleader.model.hexes import DIRECTIONS, FRONT, OPPOSITE, TURNS, Direction, Hex
 from pbem.games.warleader.model.state import Charging, Unit
 from pbem.games.warleader.rules import combat, fire, melee, opening
 from pbem.games.warleader.rules.queries import LEADER_REACH, enemy_distance, is_engaged, sees
 from pbem.games.warleader.rules.routes import Routes, Way
 
-# As a percentage of one round of melee.
-ADVANCE_ROUNDS = 50
+# As a percentage of one round: a melee goes on in the enemy's turn.
+ROUNDS = 150
+# What makes it close in on an even fight.
+BOLDNESS = 10
+# Of a chance to rally, of keeping a shooter busy, of a turn spent digging, and of barring a retreat.
+RALLY, SILENCING, DIGGING, CUTTING_OFF = 50, 15, 12, 40
+# How many of the likeliest hexes are weighed in full.
+SHORTLIST = 10
 # An IC with this much AF is there to fight.
 HEROIC = 3
 
@@ -41,14 +47,13 @@ class Appraisal:
     def __init__(self, threats: Threats, strategy: Strategy, unit: Unit) -> None:
         self.threats, self.strategy, self.unit = threats, strategy, unit
         self.state = state = threats.state
-        self.weights = threats.weights
         self.board, self.figures = state.board, state.figures(unit)
-        self.me, self.friends = threats.fighter([unit]), threats.stacks(unit.seat, but=unit.id)
+        self.me, self.friends = chances.fighter(state, [unit]), stacks(state, unit.seat, but=unit.id)
         self.troops = {hex: each for hex, each in self.friends.items() if state.figures(each.lead).is_group}
         self.held = {hex for each in self.troops.values() if each.lead.stands for hex in self.front(each)}
         takes = self.figures.is_group and not self.figures.is_being
         self.prizes = [hex for hex, holder in state.objectives.items() if takes and holder != unit.seat]
-        self.rounds = 100 if strategy.last_word else int(self.weights.rounds)
+        self.rounds = 100 if strategy.last_word else ROUNDS
 
     def promise(self, hex: Hex) -> int:
         """A quick and hopeful guess at `value`."""
@@ -117,20 +122,18 @@ class Appraisal:
         allowed: dict[Hex, set[Direction]] = {}
         for way in ways:
             allowed.setdefault(way.hex, set()).update(_within_turns(way.facing, routes.turns_left(way)))
-        likely = sorted(allowed, key=self.promise, reverse=True)[: self.weights.shortlist]
+        likely = sorted(allowed, key=self.promise, reverse=True)[:SHORTLIST]
         return self.best_of(list(dict.fromkeys([*[self.unit.hex] * (self.unit.hex in allowed), *likely])), allowed)
 
 
 class GroupAppraisal(Appraisal):
     def __init__(self, threats: Threats, strategy: Strategy, unit: Unit) -> None:
         super().__init__(threats, strategy, unit)
-        self.rally = int(self.weights.rally)
         self.goal = strategy.goals.get(unit.id, Goal(unit.hex))
         self.costs = self.board.costs_to(self.goal.hex, self.figures.is_mounted)
         # Once the fighting is over, a place offers only the melee of the enemy's turn.
         self.advancing = self.state.turn.phase == "advance"
-        if self.advancing:
-            self.rounds = 0 if strategy.last_word else ADVANCE_ROUNDS
+        self.rounds -= 100 * self.advancing
         self.approaches = {near for hex in self.prizes for near in self.board.neighbours[hex].values()}
         self.can_shoot = bool(self.figures.fire) and not unit.done.fired and "spent" not in unit.markers
         self.unmoved = [each for each in self.troops.values() if each.lead.status == "fit" and not each.lead.done.moved]
@@ -138,33 +141,27 @@ class GroupAppraisal(Appraisal):
     def _position(self, hex: Hex) -> int:
         value = self.prize(hex) - int(self.strategy.pull * max(0, self.costs[hex] - self.goal.slack))
         if self.state.objectives.get(hex) == self.unit.seat and not self.strategy.last_word:
-            value += int(self.strategy.prize * self.weights.guarding) * self.threats.can_enter(hex)
+            value += self.strategy.prize * 2 // 3 * self.threats.can_enter(hex)
         return value
 
     def promise(self, hex: Hex) -> int:
         value, beside = self._position(hex), self.threats.beside(hex)
         value += self.strategy.prize // 2 * (hex in self.approaches)
         if not beside:
-            return value + self.rally * (self.unit.status != "fit") + self.board.terrain[hex].melee_cover // 4
+            return value + RALLY * (self.unit.status != "fit") + self.board.terrain[hex].melee_cover // 4
         return value + max(self.threats.blow(replace(self.me, hex=hex, facing=side), side, foe) for side, foe in beside)
 
     def value(self, hex: Hex, facing: Direction, charge: int = 0) -> int:
-        ours = self.placed(hex, facing)
+        ours = replace(self.me, hex=hex, facing=facing)
         value = self._position(hex) - self.exposure(ours)
         if self.unit.status == "fit" and not self.advancing and hex not in self.state.objectives:
-            ahead = max((self.prize(near) for near in self.front(ours) if not self.state.at(near)), default=0)
-            value += int(ahead * self.weights.facing_prize)
+            value += max((self.prize(near) for near in self.front(ours) if not self.state.at(near)), default=0) * 3 // 4
         if beside := self.threats.beside(hex):
             return value + self._melee(ours, beside) + charge
         if self.unit.status != "fit" and not self.strategy.last_word:
-            value += self.rally
+            value += RALLY
         stays = (hex, facing) == (self.unit.hex, self.unit.facing)
-        if self.figures.fire:
-            return value + int(self.weights.shots * self._shot(hex, facing, stays=stays))
-        return value + int(self.weights.digging) * (stays and self.digs)
-
-    def placed(self, hex: Hex, facing: Direction) -> Fighter:
-        return replace(self.me, hex=hex, facing=facing)
+        return value + (self._shot(hex, facing, stays=stays) if self.figures.fire else DIGGING * (stays and self.digs))
 
     @property
     def digs(self) -> bool:
@@ -178,18 +175,16 @@ class GroupAppraisal(Appraisal):
             for each in self.unmoved
             if not self.advancing and not self.threats.beside(each.hex)
         )
-        weights = self.weights
-        share = 1 + weights.helper * min(helpers, 2)
-        retaliation = int(weights.retaliation * self.threats.retaliation(ours, self.friends) / share)
-        value = (self.blow(ours) - retaliation) * self.rounds // 100 + int(weights.boldness) * (not self.advancing)
+        retaliation = self.threats.retaliation(ours, self.friends) * 4 // (4 + min(helpers, 2))
+        value = (self.blow(ours) - retaliation) * self.rounds // 100 + BOLDNESS * (not self.advancing)
         homeward = opening.forward(self.unit.seat)
         for side, foe in beside:
             if not any(near in self.friends for near in self.board.neighbours[foe.hex].values()):
-                value += self.rally * (foe.lead.status == "shaken" and not self.strategy.last_word) // 2
-                value += int(weights.silencing) * (foe in self.threats.shooters)
+                value += RALLY * (foe.lead.status == "shaken" and not self.strategy.last_word) // 2
+                value += SILENCING * (foe in self.threats.shooters)
             # From right behind it, our Front covers both its other ways home.
             if side == ours.facing == OPPOSITE[homeward] and not self.advancing:
-                value += foe.stake if foe.lead.status == "broken" else int(weights.cutting_off)
+                value += foe.stake if foe.lead.status == "broken" else CUTTING_OFF
         return value
 
     def _shot(self, hex: Hex, facing: Direction, *, stays: bool) -> int:
@@ -235,8 +230,7 @@ class IndividualAppraisal(Appraisal):
             # Two Retreat Phases come before its rally.
             for _ in range(2):
                 hex = self.board.neighbours[hex].get(OPPOSITE[opening.forward(self.unit.seat)], hex)
-        rally = {"fit": 0, "shaken": 35 * (away > 1), "broken": 70}[troop.lead.status]
-        return hex, need + int(self.weights.rallying * rally)
+        return hex, need + {"fit": 0, "shaken": 35 * (away > 1), "broken": 70}[troop.lead.status]
 
     def promise(self, hex: Hex) -> int:
         value = sum(need for at, need in self.needs if self.board.distance(hex, at) <= LEADER_REACH)
@@ -244,8 +238,7 @@ class IndividualAppraisal(Appraisal):
         escort = self.troops.get(hex)
         if escort and escort.lead.stands:
             joined = replace(escort, af=escort.af + self.me.af)
-            value += int(self.weights.escort)
-            return value + 2 * (self.blow(joined) - self.blow(escort)) + 15 * (self.figures.af >= HEROIC)
+            return value + 8 + 2 * (self.blow(joined) - self.blow(escort)) + 15 * (self.figures.af >= HEROIC)
         return value - 40 * bool(self.threats.beside(hex))
 
     def value(self, hex: Hex, facing: Direction) -> int:
@@ -257,8 +250,7 @@ class IndividualAppraisal(Appraisal):
             ours = replace(self.me, hex=hex, facing=facing, stake=2 * self.me.stake)
         blows = sum(self.threats.blow(foe, OPPOSITE[side], ours) for side, foe in self.threats.beside(hex))
         marks = (at for at in self.threats.foes if self.board.distance(hex, at) <= self.range)
-        danger = int(self.weights.fear * (blows + self.exposure(ours)))
-        return value - danger + 25 * any(sees(self.state, hex, at) for at in marks)
+        return value - blows - self.exposure(ours) + 25 * any(sees(self.state, hex, at) for at in marks)
 
 
 def appraisal(threats: Threats, strategy: Strategy, unit: Unit) -> Appraisal:

@@ -1,7 +1,6 @@
 """What the enemy would do to a unit of the bot's: in this turn's melee, and in its own next turn."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache
 
 from msgspec.structs import replace
@@ -9,10 +8,9 @@ from msgspec.structs import replace
 from pbem.engine import Seat
 from pbem.games.warleader.bot import chances
 from pbem.games.warleader.bot.chances import Fighter
-from pbem.games.warleader.bot.weights import NORMAL, Weights
 from pbem.games.warleader.model.hexes import OPPOSITE, TURNS, Direction, Hex
-from pbem.games.warleader.model.state import State, Unit
-from pbem.games.warleader.rules import combat, fire, melee
+from pbem.games.warleader.model.state import State
+from pbem.games.warleader.rules import combat, fire
 from pbem.games.warleader.rules.queries import cover, enemies_beside, total
 from pbem.games.warleader.rules.routes import Routes
 
@@ -20,12 +18,16 @@ from pbem.games.warleader.rules.routes import Routes
 MOST_ASSAILANTS = 3
 
 
+def stacks(state: State, seat: Seat, but: str = "") -> dict[Hex, Fighter]:
+    units = [unit for unit in state.army(seat) if unit.id != but]
+    return {u.hex: chances.fighter(state, [other for other in units if other.hex == u.hex]) for u in units}
+
+
 class Threats:
     """The enemy as it stands. Its reach is worked out once, against our line as that then is."""
 
-    def __init__(self, state: State, seat: Seat, weights: Weights = NORMAL) -> None:
-        self.state, self.seat, self.weights = state, seat, weights
-        self.foes = self.stacks(1 - seat)
+    def __init__(self, state: State, seat: Seat) -> None:
+        self.state, self.foes = state, stacks(state, 1 - seat)
         self.cover = cache(lambda origin, hex, melee=True: total(cover(state, origin, hex, melee=melee)))
         self.shooters = [foe for foe in self.foes.values() if foe.strikes and state.figures(foe.lead).fire]
         # Who can get to each hex, and with how many movement points to spare.
@@ -37,18 +39,6 @@ class Threats:
             if near and foe.lead.stands and figures.is_group:
                 for hex, spare in self._reach(foe).items():
                     self._comers[hex].append((foe, spare))
-
-    def stacks(self, seat: Seat, but: str = "") -> dict[Hex, Fighter]:
-        units = [unit for unit in self.state.army(seat) if unit.id != but]
-        return {u.hex: self.fighter([other for other in units if other.hex == u.hex]) for u in units}
-
-    def fighter(self, stack: Sequence[Unit]) -> Fighter:
-        state, weights, found = self.state, self.weights, chances.fighter(self.state, stack)
-        fit = weights.last_fit if state.turn.number == state.data.scenario.turns else 1
-        factor = {"fit": fit, "broken": weights.broken}.get(found.lead.status, 1)
-        if found.lead.seat != self.seat and not state.figures(found.lead).is_group:
-            factor *= weights.enemy_individual
-        return found if factor == 1 else replace(found, stake=int(found.stake * factor))
 
     def _reach(self, foe: Fighter) -> dict[Hex, int]:
         # Those that hold it now may be gone by its turn.
@@ -91,22 +81,12 @@ class Threats:
             for foe, spare in self._comers.get(near, ()):
                 # Getting round our Front costs points.
                 if spare >= TURNS[ours.facing, side] - 1 and foe.hex not in held and foe.hex not in around.values():
-                    af = foe.af + (self._impetus(foe, near, ours) if self.weights.enemy_charges else 0)
-                    shift = chances.melee_shift(af, foe.quality, ours, OPPOSITE[side], self.cover(near, ours.hex))
+                    shift = chances.melee_shift(foe.af, foe.quality, ours, OPPOSITE[side], self.cover(near, ours.hex))
                     if (harm := chances.harm(shift, ours)) > max(worst.values(), default=0) and not engaged:
                         answer = self.blow(ours, side, replace(foe, hex=near, facing=OPPOSITE[side]))
                     worst[foe.hex] = max(harm, worst.get(foe.hex, 0))
-        weights, harms = self.weights, sorted(worst.values())[-MOST_ASSAILANTS:]
-        blows = sum(harms[-1:]) + weights.gang * sum(harms[:-1])
-        shots = 0 if engaged else weights.enemy_shots * self._shots(ours, held)
-        return int(max(0, blows - weights.answer * answer) + shots)
-
-    def _impetus(self, foe: Fighter, near: Hex, ours: Fighter) -> int:
-        state = self.state
-        able = state.figures(foe.lead).class_ == "cavalry" and foe.lead.status == "fit"
-        if not able or state.board.distance(foe.hex, ours.hex) < 3 or melee.charge_broken_by(state, near, ours.hex):
-            return 0
-        return round(self.weights.enemy_charges * melee.CHARGE_AF)
+        blows = sum(sorted(worst.values())[-MOST_ASSAILANTS:])
+        return max(0, blows - answer) + (0 if engaged else self._shots(ours, held))
 
     def _shots(self, ours: Fighter, held: set[Hex]) -> int:
         harm = 0

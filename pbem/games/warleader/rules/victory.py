@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from pbem.engine import Ending, Seat, counted, listed
 from pbem.games.warleader.model import facts
+from pbem.games.warleader.model.figures import UnitFigures
 from pbem.games.warleader.model.hexes import Hex
 from pbem.games.warleader.model.state import State, Unit
 
@@ -33,12 +34,15 @@ def groups_lost(state: State, seat: Seat) -> tuple[int, int]:
     return sum(fate in ("gone", "fleeing") for fate in fates), len(fates)
 
 
+def points_for(lost: UnitFigures) -> int:
+    return 3 if lost.grade == "elite" or lost.role == "leader" else 2
+
+
 def points(state: State, seat: Seat) -> int:
     score = PER_OBJECTIVE * list(state.objectives.values()).count(seat)
     for id, fate in _fates(state, 1 - seat).items():
-        figures = state.data.roster[id].figures
         if fate in ("gone", "fleeing"):
-            score += 3 if figures.grade == "elite" or figures.role == "leader" else 2
+            score += points_for(state.data.roster[id].figures)
         score += fate == "broken"
     return score
 
