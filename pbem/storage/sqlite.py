@@ -127,6 +127,8 @@ class Sqlite(Database):
             connection.execute("PRAGMA synchronous = FULL")
             # On macOS a plain fsync leaves the data in the drive's cache.
             connection.execute("PRAGMA fullfsync = ON")
+            # What undoes one job of a commit would spill into a file, which took twice the bytes that the commit does.
+            connection.execute("PRAGMA temp_store = MEMORY")
             return connection
 
     @contextmanager

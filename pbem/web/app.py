@@ -129,7 +129,9 @@ def application(
     app.on_response_prepare.append(cors.add_headers)
     app.on_cleanup.append(lambda app: workers.close())
     app.add_routes(pages.routes(site))
-    app.add_routes(web.route(route.method, openapi.PREFIX + route.path, serving(route)) for route in ROUTES)
+    # aiohttp tries a game's routes one by one.
+    routes = sorted(ROUTES, key=lambda route: not route.path.endswith("/orders"))
+    app.add_routes(web.route(route.method, openapi.PREFIX + route.path, serving(route)) for route in routes)
     beside = {"/": index, "/healthz": health, "/openapi.json": document, "/schemas/{path:.*}": schema}
     app.add_routes(web.get(path, handler) for path, handler in beside.items())
     app.add_routes(web.route(method, "/unsubscribe/{token}", unsubscribe) for method in ("GET", "POST"))
