@@ -1,6 +1,6 @@
 """Search for Warlords decks that win early or loop.
 
-Run it as `python -m tools.benchmarks.warlords_combos SECONDS [SEED] [on|off]`, where the last sets `life_limit`.
+Run it as `python -m tools.benchmarks.warlords_combos SECONDS [SEED] [printed|balanced]`.
 
 Both searches climb: they change a few cards, and keep the change if it does no worse.
 
@@ -148,11 +148,11 @@ def haste(setup, deck, games=40):
     return sum(TURNS + 1 - turn for seed in range(games) if (turn := winning_turn(setup, deck, seed, passing)))
 
 
-def longest_turn(hand, random):
+def longest_turn(setup, hand, random):
     """The orders of one turn in which every card and ability is played at random for as long as any can be."""
     dice = Stream(random.randbytes(8), [], 1)
     position = Position((Side(mind_points=30, hand=tuple(hand), deck=tuple(POOL)), Side(life=9999)))
-    game, played = begin(RULES, SETUP, dice, 2, Stage(position)).play, []
+    game, played = begin(RULES, setup, dice, 2, Stage(position)).play, []
     while not game.pending.ending and game.state.turn.seat == 0:
         desk = Desk.of(game, game.pending.prompts[0].question.seat)
         order = End()
@@ -183,8 +183,8 @@ def with_single_rares(deck):
     return [*kept.elements(), *(most - kept).elements(), *["Peasant"] * 4, *["Scout"] * 4][: len(deck)]
 
 
-def main(seconds, seed=1, life_limit="on"):
-    options = Options(life_limit=life_limit == "on")
+def main(seconds, seed=1, rules="printed"):
+    options = Options(rules)
     setup = Setup(SETUP.names, options, RULES.data(options, 2, {}))
     random, names = Random(seed), sorted(DATA.by_name)
 
@@ -206,7 +206,10 @@ def main(seconds, seed=1, life_limit="on"):
     def redrawn(hand):
         return [*random.sample(hand, len(hand) - 1), random.choice(names)]
 
-    hand, most, tried = climb(random.sample(names, 8), redrawn, lambda h: len(longest_turn(h, random)), seconds * 0.4)
+    def length(hand):
+        return len(longest_turn(setup, hand, random))
+
+    hand, most, tried = climb(random.sample(names, 8), redrawn, length, seconds * 0.4)
     print(f"The longest turn of {tried} hands, with 30 mind points: {most} orders, from {', '.join(sorted(hand))}")
 
 

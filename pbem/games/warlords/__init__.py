@@ -88,7 +88,7 @@ class Warlords(Ruleset[State, View]):
     def data(self, options: Options, seats: int, shelf: Shelf) -> Data:
         catalog = self.catalog()
         decks = ready_decks(Names("card", {card.name: card.aliases for card in catalog}))
-        return Data(catalog, decks, limits_copies=options.copy_limit, limits_life=options.life_limit)
+        return Data(catalog, decks, limits_copies=options.copy_limit, limits_life=options.rules == "balanced")
 
     def likely_turns(self, setup: Setup) -> int:
         return 10 * len(setup.names)

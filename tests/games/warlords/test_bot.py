@@ -109,10 +109,10 @@ def test_it_uses_an_ability_that_makes_an_attack_possible():
 
 def test_it_pays_life_for_a_giant_but_not_its_last():
     def summons(life):
-        game = given(ada=side(hand=["Absorb", "Behemoth"], mind_points=19, life=life), ben=side())
+        game = given(ada=side(hand=["Absorb", "Behemoth"], mind_points=18, life=life), ben=side())
         return "Behemoth 1" in plays(game.when("ada", "cast Absorb"))
 
-    assert (summons(35), summons(5)) == (True, False)
+    assert (summons(35), summons(6)) == (True, False)
 
 
 def test_it_lays_a_trap_where_the_enemy_summons():

@@ -17,7 +17,7 @@ from pbem.games.warlords.rules.queries import Traits
 from pbem.games.warlords.rules.schedule import NextTurn, TakeTurn
 from pbem.games.warlords.rules.zones import GainMindPoints
 
-LIFE_LIMIT = f"It takes at most {LIFE_A_TURN} life a turn, unless the option life_limit is off."
+LIFE_LIMIT = f"Under the balanced rules it takes at most {LIFE_A_TURN} life a turn."
 
 
 def caster(state: State, action: Action) -> Piece:

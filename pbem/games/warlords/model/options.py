@@ -13,7 +13,7 @@ class Options(Shape, frozen=True):
         Literal["printed", "balanced"],
         Meta(
             description="balanced makes an extra turn no new round, and curbs Shalmehr, Freeze Spell, Roadblock, "
-            "Soul Jumper and five Angels."
+            "Soul Jumper and five Angels. Absorb and each Demon take at most 5 life a turn, against very early wins."
         ),
     ] = "printed"
     turn_limit: Annotated[
@@ -25,7 +25,4 @@ class Options(Shape, frozen=True):
     ] = None
     copy_limit: Annotated[
         bool, Meta(description="A deck holds at most 4 of a common card, 3 of an uncommon and 2 of a rare.")
-    ] = True
-    life_limit: Annotated[
-        bool, Meta(description="Absorb or a Demon takes at most 5 life a turn. Without this, one card can win at once.")
     ] = True

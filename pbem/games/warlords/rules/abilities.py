@@ -182,9 +182,9 @@ def life_paid(state: State, source: Source) -> int:
 
 
 def _counting_life(state: State, source: Source, life: int) -> Consequence:
-    """The print does not say how often an ability may be used. With no limit, one card can win the first turn."""
+    """A balanced rule: as printed, a whole life can be spent at once, and one card can win the first turn."""
     if (total := life_paid(state, source) + life) > LIFE_A_TURN:
-        reason = f"{source.name} takes at most {LIFE_A_TURN} life a turn (option life_limit), and this makes {total}."
+        reason = f"Under the balanced rules {source.name} takes at most {LIFE_A_TURN} life a turn. This makes {total}."
         raise IllegalOrder("ability.life", reason)
     return facts.Used(Use(f"{source.key}/life", state.turn.number, total, undoable=True))
 

@@ -15,7 +15,7 @@ def test_demon_of_envy():
 
 
 def test_demon_of_greed():
-    game = given(options={"life_limit": False}, ada=side("Demon of Greed a9", deck=["Kain"] * 5), ben=side())
+    game = given(ada=side("Demon of Greed a9", deck=["Kain"] * 5), ben=side())
     game.when("ada", "use Demon of Greed; use Demon of Greed for 2")
     assert (life(game), game.hand("ada")) == (29, ["Kain"] * 3)
 
@@ -97,7 +97,7 @@ def test_a_warlord_returns_beside_a_castle_that_is_taken():
 
 
 def proud(order, *creatures):
-    game = given(options={"life_limit": False}, ada=side(*creatures), ben=side("Demon of Pride k3", at="h7"))
+    game = given(ada=side(*creatures), ben=side("Demon of Pride k3", at="h7"))
     return game.when("ben", order)
 
 
@@ -140,17 +140,22 @@ def test_out_of_turn_pride_needs_somewhere_to_go():
         ("Demon of Envy", "use Demon of Envy on Ben; use Demon of Envy on Ben", 4),
     ],
 )
-def test_a_card_takes_five_life_a_turn_unless_the_limit_is_lifted(card, use, price):
+def test_a_card_takes_five_life_a_turn_only_under_the_balanced_rules(card, use, price):
     def used(**options):
         game = given(options=options, ada=side(hand=[card], mind_points=6), ben=side())
         return game.when("ada", f"play {card}").when("ada", use)
 
-    assert used().refuses("ada", use.replace("for 5", "for 1")).code == "ability.life"
-    assert life(used().when("ada", "end").when("ben", "end").when("ada", use)) == 35 - 2 * price
-    assert life(used(life_limit=False).when("ada", use)) == 35 - 2 * price
+    assert used(rules="balanced").refuses("ada", use.replace("for 5", "for 1")).code == "ability.life"
+    assert life(used(rules="balanced").when("ada", "end").when("ben", "end").when("ada", use)) == 35 - 2 * price
+    assert life(used().when("ada", use)) == 35 - 2 * price
+
+
+def test_life_is_spent_freely_as_printed():
+    game = given(ada=side("Demon of Wrath f7"), ben=side())
+    assert game.when("ada", "use Demon of Wrath on Ben for 34")["Green Warlord"].life == 1
 
 
 def test_each_card_has_its_own_limit_on_life():
-    game = given(ada=side("Demon of Wrath f7", "Demon of Wrath f8"), ben=side())
+    game = given(options={"rules": "balanced"}, ada=side("Demon of Wrath f7", "Demon of Wrath f8"), ben=side())
     game.when("ada", "use Demon of Wrath 1 on Ben for 5; use Demon of Wrath 2 on Ben for 5")
     assert game["Green Warlord"].life == 25

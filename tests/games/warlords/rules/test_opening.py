@@ -114,4 +114,4 @@ def test_a_game_whose_data_records_no_limit_keeps_the_one_it_began_with(rules, f
     setup = new_game("Ada", "Ben", rules=rules).state.setup
     released = replace(setup, data=Data(setup.data.cards, setup.data.decks))
     assert len(deck_faults(released, [Copies("Wrath", 50)])) == faults
-    assert (setup.data.limits_life, released.data.limits_life) == (True, False)
+    assert (setup.data.limits_life, released.data.limits_life) == (rules == "balanced", False)
