@@ -178,7 +178,7 @@ def confirmation(service: Service, mail: Mail, awaited: Awaited, copied_to: Sequ
         if len(said) != 1 and copied_to:
             senders.ask_again(uow, awaited, senders.copied_to(copied_to), awaited.confirmer)
         elif len(said) != 1:
-            words = ("accept", "decline") if awaited.kind in ("seat", "tournament") else ("confirm", "deny")
+            words = ("accept", "decline") if awaited.kind == "seat" else ("confirm", "deny")
             blocks: list[Block] = [
                 Paragraph("Nothing was done. Please reply with just one of these words:"),
                 *map(Example, words),
