@@ -15,6 +15,9 @@ from pbem.service.scheduling import dates
 from pbem.service.transactions.permissions import is_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 
+# What opens a reason, and is no part of it.
+BECAUSE = r"because(?: of(?! course\b))?"
+
 
 @dataclass
 class Draft:

@@ -46,6 +46,28 @@ def test_the_invitation_names_her_and_says_whether_she_needs_a_vote(system, opti
     assert ("Olga K invites you" in letter.subject, words in letter.words) == (True, True)
 
 
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("rewind to 4 because of a slip", "a slip"),
+        ("rewind to 4 as a result of a slip", "a slip"),
+        ("rewind to 4, reason being a slip", "a slip"),
+        ("rewind to 4 because of course it was a slip", "of course it was a slip"),
+        ("rewind to 4 because offers crossed", "offers crossed"),
+        ("undo because of a slip", "a slip"),
+        ("ruling set life of Ada's Warlord to 7 because of a slip", "a slip"),
+        ("propose pause for 3 days Because Of exams", "exams"),
+        ("propose draw because of the time", "the time"),
+        ("propose abandon because of the time", "the time"),
+        ("declare Ben the winner because of the time", "the time"),
+        ("pace 2 days because of exams", "exams"),
+    ],
+)
+def test_a_reason_is_recorded_without_the_words_that_open_it(system, line, reason):
+    system.answer(mastered(system), line)
+    assert system.game.admin.voting.open.reason == reason
+
+
 def test_whoever_has_accepted_is_asked_again_if_she_takes_more_power(system):
     letters = invited(system)
     system.answer(to("Ada", letters), "accept")

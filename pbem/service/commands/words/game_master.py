@@ -5,14 +5,14 @@ import re
 from pbem.engine.records import Seat
 from pbem.history import events
 from pbem.service.commands import drafts
-from pbem.service.commands.command import CommandCall, Word
+from pbem.service.commands.command import BECAUSE, CommandCall, Word
 from pbem.service.errors import Denied
 from pbem.service.play import game_master
 from pbem.service.play.voting import votes
 from pbem.service.transactions.permissions import require_organiser
 from pbem.service.transactions.unit_of_work import GameUpdate
 
-_REASON = r"(?:,? (?:because|since)\b:? ?(?P<reason>.+))?"
+_REASON = rf"(?:,? (?:{BECAUSE}|since)\b:? ?(?P<reason>.+))?"
 _SETTINGS = "turn|response|grace|weekends|away|misses|dropout"
 _EACH = "(.+?) (?:a|per|for a|for each) (turn|response)"
 _SPAN = r"\w+ (?:hour|day|week)s?"

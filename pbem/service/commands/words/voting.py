@@ -6,7 +6,7 @@ from pbem.engine.orders import UnreadableOrder
 from pbem.history import events
 from pbem.service.audit import going_back, histories
 from pbem.service.club import entering
-from pbem.service.commands.command import CommandCall, Word
+from pbem.service.commands.command import BECAUSE, CommandCall, Word
 from pbem.service.commands.words.seat import retract
 from pbem.service.errors import Denied, NotMeant, Untimely
 from pbem.service.lobby import invitations
@@ -16,7 +16,8 @@ from pbem.service.transactions.permissions import is_organiser, own_seat, propos
 from pbem.service.transactions.unit_of_work import GameUpdate
 
 _COUNT = "[1-9]|" + "|".join(dates.NUMBERS)
-_REASON = r"(?:(?:,? (?:because|since|as|reason)\b:?|[:,.]| -+) ?(?P<reason>.+))?"
+_WHY = rf"{BECAUSE}|since|reason(?: is| being)?"
+_REASON = rf"(?:(?:,? (?:{_WHY}|as(?: a result of)?)\b:?|[:,.]| -+) ?(?P<reason>.+))?"
 
 
 def _rewind(call: CommandCall) -> str:
@@ -144,7 +145,7 @@ VOTES: list[Word] = [
     ),
     Word(
         _proposing("undo"),
-        r"(?:that|it)?(?:,? ?because (?P<reason>.+))?",
+        rf"(?:that|it)?(?:,? ?{BECAUSE} (?P<reason>.+))?",
         _undo,
         "undo",
         "Propose to take back your last move.",
@@ -161,7 +162,7 @@ VOTES: list[Word] = [
     ),
     Word(
         _proposing("ruling"),
-        r"(?P<correction>.*?)(?: ?(?:because|since|reason)\b:? (?P<reason>.+))?",
+        rf"(?P<correction>.*?)(?: ?(?:{_WHY})\b:? (?P<reason>.+))?",
         _ruling,
         "ruling CORRECTION because REASON",
         'Propose to put the position right by hand. A bare "ruling" lists the corrections.',
@@ -170,7 +171,7 @@ VOTES: list[Word] = [
     ),
     Word(
         _proposing("pause"),
-        r"(?:the game ?)?(?:(?:until|till?) (?P<date>.+?)|for (?P<span>.+?))?(?:,? ?because (?P<reason>.+))?",
+        rf"(?:the game ?)?(?:(?:until|till?) (?P<date>.+?)|for (?P<span>.+?))?(?:,? ?{BECAUSE} (?P<reason>.+))?",
         _pause,
         "propose pause until DATE",
         "Propose to stop all play and all clocks.",
@@ -187,7 +188,7 @@ VOTES: list[Word] = [
     ),
     Word(
         _proposing("draw", alone=False),
-        r"(?:because (?P<reason>.+))?",
+        rf"(?:{BECAUSE} (?P<reason>.+))?",
         lambda call: votes.propose(call.update, events.Draw(), call["reason"]),
         "propose draw",
         "Propose that those still in the game share it.",
@@ -196,7 +197,7 @@ VOTES: list[Word] = [
     ),
     Word(
         (*_proposing("abandon", alone=False), "abandon game", "abandon the game"),
-        r"(?:(?:the )?game ?)?(?:because (?P<reason>.+))?",
+        rf"(?:(?:the )?game ?)?(?:{BECAUSE} (?P<reason>.+))?",
         lambda call: votes.propose(call.update, events.Abandon(), call["reason"]),
         "propose abandon",
         "Propose to end the game with no winner.",
