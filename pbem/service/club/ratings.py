@@ -80,10 +80,14 @@ def table(uow: UnitOfWork, ruleset: str, after: str | None = None, size: int = p
     ruleset = format_of(ruleset).ruleset.id
     scoring.freshen(uow.service)
     rows = stored.ratings(ruleset, start, size + 1)
-    first = 1 + (stored.count_above(ruleset, (rows[0].rating, rows[0].id)) if after and rows else 0)
+    before, higher = stored.count_ahead(ruleset, rows[0].rating, rows[0].id) if after and rows else (0, 0)
+    # The first rows may be level with the last of the page before.
+    ranks = {row.rating: higher + 1 for row in rows[:1]}
+    for place, row in enumerate(rows, before + 1):
+        ranks.setdefault(row.rating, place)
     ratings = [
-        Rating(rank, row.id, row.name, row.rating, row.games, row.games < SETTLED_AFTER)
-        for rank, row in enumerate(rows[:size], first)
+        Rating(ranks[row.rating], row.id, row.name, row.rating, row.games, row.games < SETTLED_AFTER)
+        for row in rows[:size]
     ]
     return Ratings(ruleset, ratings, paging.cursor(ratings[-1].rating, ratings[-1].player) if rows[size:] else None)
 

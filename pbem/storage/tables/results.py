@@ -69,9 +69,14 @@ class Results(Tables):
             )
         ]
 
-    def count_above(self, ruleset: str, rating: tuple[int, str]) -> int:
-        query = "SELECT count(*) FROM ratings WHERE ruleset = ? AND (rating, id) > (?, ?)"
-        return int(self._read(query, ruleset, *rating)[0][0])
+    def count_ahead(self, ruleset: str, rating: int, id: str) -> tuple[int, int]:
+        """How many rows come before this one, and how many of those have a higher rating."""
+        query = (
+            "SELECT count(*), count(*) FILTER (WHERE rating > ?2) FROM ratings "
+            "WHERE ruleset = ?1 AND (rating, id) > (?2, ?3)"
+        )
+        before, higher = self._read(query, ruleset, rating, id)[0]
+        return int(before), int(higher)
 
     def store(
         self,

@@ -5,13 +5,14 @@ import pytest
 
 from pbem.history.audit import export
 from pbem.history.events import Rewind
-from pbem.service.club import results, scoring
+from pbem.service.club import ratings, results, scoring
 from pbem.service.lobby import creating
 from pbem.service.lobby.seat_specs import NewSeat
 from pbem.service.people import accounts, substitutions
 from pbem.service.play.voting import votes
 from pbem.service.transactions.actor import OPERATOR
 from pbem.service.transactions.committing import transact
+from pbem.service.transactions.unit_of_work import UnitOfWork
 from pbem.storage import StorageError, Store
 from pbem.storage.copying import TABLES
 from tests.support.club import address, ask, beats, erase, mail, person, rated, record, resign, send
@@ -37,10 +38,22 @@ def test_a_resignation_counts_before_any_move_and_only_in_its_own_ruleset(system
 
 def test_with_many_seats_the_order_of_going_out_decides(system):
     beats(system, "Ada", "Di", "Cy", "Ben")
-    ratings = rated(system)
-    assert list(ratings) == ["Ada", "Ben", "Cy", "Di"]
-    assert sum(rating - 1500 for rating, _ in ratings.values()) == 0
+    table = rated(system)
+    assert list(table) == ["Ada", "Ben", "Cy", "Di"]
+    assert sum(rating - 1500 for rating, _ in table.values()) == 0
     assert [(game.place, game.outcome) for game in record(system, "Cy").recent] == [(3, "lost")]
+
+
+@pytest.mark.both_databases
+def test_equal_ratings_share_a_rank_wherever_a_page_ends(system):
+    for winner, loser in ("Ada", "Ben"), ("Cy", "Di"), ("Eve", "Flo"):
+        beats(system, winner, loser)
+    system.work()
+    for size in range(1, 7):
+        pages = [ratings.table(uow := UnitOfWork(system.service, OPERATOR), "treasure", size=size)]
+        while pages[-1].next:
+            pages.append(ratings.table(uow, "treasure", pages[-1].next, size))
+        assert [each.rank for page in pages for each in page.ratings] == [1, 1, 1, 4, 4, 4]
 
 
 def test_a_draw_draws_ratings_together(system):
