@@ -191,6 +191,11 @@ def installed() -> dict[str, Format]:
     return {ruleset: format for ruleset in sorted(_entry_points()) if (format := _loaded(ruleset))}
 
 
+def is_registered(ruleset: str) -> bool:
+    """Without importing it."""
+    return ruleset in _entry_points()
+
+
 def format_of(ruleset: str) -> Format:
     # A command about one game does not import the others.
     is_alone = ruleset in _entry_points() and not installed.cache_info().currsize

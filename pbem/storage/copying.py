@@ -7,7 +7,7 @@ from pbem.storage.errors import StorageError
 # Each table's columns. One that ends in `id` is numbered by the database. Snapshots and own_games are made again.
 TABLES = {
     "games": "id ruleset seed key created organiser substitutes plan status position due revision "
-    "changed prompt_offset title is_anonymous publishers listing tournament organiser_name waits",
+    "changed prompt_offset title is_anonymous publishers listing tournament organiser_name waits summary",
     "stored_events": "originator_id originator_version topic state",
     "seats": "game seat email key told heard thread reminded era mail_key",
     "people": "email id key zone digest mail bounced mail_key stop_key",

@@ -57,6 +57,8 @@ class GameRow(NamedTuple):
     organiser_name: str = ""
     # A list of Wait, as JSON. A game that an earlier release stored has none until it is next looked at.
     waits: bytes | None = None
+    # Its players and its public headline. A game that an earlier release stored has none until it is stored again.
+    summary: str | None = None
 
 
 class Wait(Struct, frozen=True, array_like=True):

@@ -158,10 +158,10 @@ def _update_game(transaction: Transaction, game: GameRow) -> None:
     statement = (
         "UPDATE games SET seed = ?, organiser = ?, substitutes = ?, plan = ?, status = ?, position = ?, due = ?, "
         "key = ?, changed = ?, prompt_offset = ?, title = ?, publishers = ?, listing = ?, organiser_name = ?, "
-        "waits = ?, revision = revision + 1 WHERE id = ? AND revision = ?"
+        "waits = ?, summary = ?, revision = revision + 1 WHERE id = ? AND revision = ?"
     )
     more = game.key, game.changed, game.prompt_offset, game.title, game.publishers, game.listing, game.organiser_name
-    if not transaction.run(statement, *values, *more, game.waits, game.id, game.revision):
+    if not transaction.run(statement, *values, *more, game.waits, game.summary, game.id, game.revision):
         raise Conflict(f"game {game.id} has changed since it was read")
 
 

@@ -9,9 +9,7 @@ import click
 from pbem.cli import settings
 from pbem.cli.program import program
 from pbem.engine.render.report import as_text, attachments
-from pbem.history.chain import DamagedHistory
 from pbem.history.events import Master, Timing
-from pbem.history.formats import UnknownRuleset
 from pbem.history.game import Game
 from pbem.history.reports.seen import Reader
 from pbem.service.audit import histories
@@ -173,16 +171,11 @@ def list_games(after: str | None, limit: int) -> None:
     """List the games, newest first, with their deadlines and who is late."""
     service = settings.load().open()
     rows = service.store.games.newest(after and service.row(after.lower()).id, min(limit, 2**30) + 1)
-    for row in rows[:limit]:
-        try:
-            game = (update := UnitOfWork(service, OPERATOR).open(row.id)).game
-            state = (
-                f"{', '.join(game.names)}: {reports.headline(service, game, None)} {waiting.in_words(update)}".strip()
-            )
-        except (DamagedHistory, UnknownRuleset) as error:
-            state = str(error)
+    states = waiting.public_states(UnitOfWork(service, OPERATOR), rows[:limit])
+    faulty = {held.game for held in service.store.games.held()}
+    for row, state in zip(rows, states, strict=False):
         title = f'"{row.title}", ' * bool(row.title)
-        held = " Orders are held by a fault." if service.store.games.held(row.id) else ""
+        held = " Orders are held by a fault." if row.id in faulty else ""
         click.echo(f"{row.id}  {row.ruleset:<9} {row.status:<8} {row.position:>4}  {title}{state}{held}")
     echo_more(rows[limit - 1].id if rows[limit:] else None)
 

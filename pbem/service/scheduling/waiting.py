@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from itertools import groupby
 from typing import Literal
 
@@ -10,8 +10,10 @@ from pbem.engine.records import Seat, Shape
 from pbem.engine.render.report import listed
 from pbem.history.chain import DamagedHistory
 from pbem.history.events import Moment
-from pbem.history.formats import UnknownRuleset
+from pbem.history.formats import UnknownRuleset, is_registered
+from pbem.history.reports import briefing
 from pbem.history.reports.announcements import when
+from pbem.service.lobby import invitation_text
 from pbem.service.scheduling.due_tasks import lost_to_vote
 from pbem.service.transactions.unit_of_work import GameUpdate, UnitOfWork
 from pbem.storage.rows import GameRow, Wait, waits_in
@@ -44,6 +46,13 @@ def waits(update: GameUpdate) -> list[Wait]:
         until, since = int(vote.until.timestamp()), int(vote.at.timestamp())
         found += [Wait(seat, game.names[seat], "vote", until, since=since) for seat in game.admin.voting.awaited]
     return found
+
+
+def summary(update: GameUpdate) -> str:
+    """The players and the public headline. Each commit stores this too."""
+    game, plan = update.game, update.plan
+    headline = invitation_text.headline(game, plan, None) if plan else briefing.headline(game, None)
+    return f"{', '.join(game.names)}: {headline}"
 
 
 def _asks(every: Sequence[Wait], seat: Seat | None) -> bool:
@@ -83,12 +92,32 @@ def of_rows(uow: UnitOfWork, rows: Sequence[GameRow]) -> list[tuple[bool, list[W
     return found
 
 
+def public_states(uow: UnitOfWork, rows: Sequence[GameRow]) -> list[str]:
+    """Each game's summary and deadlines, or why it cannot be opened. Only a game whose row cannot tell is loaded."""
+    damaged, found = uow.service.store.games.damaged(), []
+    for row in rows:
+        text, every = row.summary, waits_in(row.waits)
+        if text is None or row.id in damaged or not is_registered(row.ruleset):
+            try:
+                update = UnitOfWork(uow.service, uow.actor).open(row.id)
+                text, every = summary(update), waits(update)
+            except (DamagedHistory, UnknownRuleset) as error:
+                text, every = str(error), []
+        found.append(f"{text} {_sentences(_shown(uow, row.id, every, None), None, uow.zone)}".strip())
+    return found
+
+
 def in_words(update: GameUpdate) -> str:
     """Whole sentences, or nothing."""
-    own, sentences = None if update.seat is None else update.game.names[update.seat], []
-    for (kind, deadline, late), group in groupby(waiting(update), lambda each: (each.kind, each.deadline, each.late)):
+    own = None if update.seat is None else update.game.names[update.seat]
+    return _sentences(waiting(update), own, update.uow.zone)
+
+
+def _sentences(every: Sequence[Waiting], own: str | None, zone: tzinfo) -> str:
+    sentences = []
+    for (kind, deadline, late), group in groupby(every, lambda each: (each.kind, each.deadline, each.late)):
         names = ["you" if each.name == own else each.name for each in group]
-        is_plural, time = len(names) > 1 or names == ["you"], when(deadline, update.uow.zone)
+        is_plural, time = len(names) > 1 or names == ["you"], when(deadline, zone)
         who = listed(["You", *(name for name in names if name != "you")] if "you" in names else names)
         if late:
             sentences.append(f"{who} {'are' if is_plural else 'is'} late, since {time}.")

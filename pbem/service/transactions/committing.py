@@ -73,6 +73,7 @@ def _add_game(update: GameUpdate, commit: Commit) -> None:
             commit.released.append((row.id, held.seat))
     due, waits = due_tasks.next_due(update), msgspec.json.encode(waiting.waits(update))
     row = update.row._replace(plan=plan, status=game.status, position=game.position, due=due, waits=waits)
+    row = row._replace(summary=waiting.summary(update))
     seats_changed = commit.seats or commit.rekeyed
     if update.change.links or row != update.stored_row or not row.revision or seats_changed:
         commit.games.append((row._replace(changed=update.now.timestamp()), update.change.links))

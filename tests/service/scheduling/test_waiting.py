@@ -1,9 +1,12 @@
 """What a game's row says that it waits for must be what the game itself says."""
 
+from unittest.mock import patch
+
 import pytest
 
 from pbem.history.events import Rewind
 from pbem.service.people import accounts
+from pbem.service.play import reports
 from pbem.service.play.voting import votes
 from pbem.service.scheduling import waiting
 from pbem.service.transactions.actor import OPERATOR
@@ -13,9 +16,16 @@ from pbem.storage import Store, database
 from tests.support.club import address, ask, beats, create, person, send
 
 
+def states(system):
+    return waiting.public_states(UnitOfWork(system.service, OPERATOR), [system.service.row(system.id)])
+
+
 def asked(system, store=None):
     """Who has this game among those that wait for them."""
-    found = []
+    found, update = [], UnitOfWork(system.service, OPERATOR).open(system.id)
+    state = f"{', '.join(update.game.names)}: {reports.headline(system.service, update.game, None)}"
+    with patch.object(UnitOfWork, "open", side_effect=AssertionError("A list loaded a game.")):
+        assert states(system) == [f"{state} {waiting.in_words(update)}".strip()]
     for name in ("Ada", "Ben", "Cy"):
         uow = UnitOfWork(system.service, person(name))
         listed = waiting.of_rows(uow, [system.service.row(system.id)])
@@ -64,9 +74,24 @@ def test_my_games_begins_with_an_old_game_that_waits(system, monkeypatch):
 def test_a_game_of_an_earlier_release_is_listed_rightly_and_then_indexed(system):
     system.create("treasure")
     before = waiting.of_rows(UnitOfWork(system.service, OPERATOR), system.store.games.newest())
-    system.store.database.run("UPDATE games SET waits = NULL")
+    state = states(system)
+    system.store.database.run("UPDATE games SET waits = NULL, summary = NULL")
+    assert states(system) == state
     system.store.database.run("UPDATE own_games SET deadline = 0")
     system.store.database.run(database.migrations()[8].splitlines()[-1])
     assert waiting.of_rows(UnitOfWork(system.service, OPERATOR), system.store.games.newest()) == before
     system.work()
     assert asked(system) == ["Ada", "Ben"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("UPDATE games SET ruleset = 'chess'", "names another ruleset"),
+        ("INSERT INTO stuck SELECT id, 'a hash differs' FROM games", "is damaged"),
+    ],
+)
+def test_the_operators_list_says_why_a_game_cannot_be_opened(system, fault, words):
+    system.create("treasure")
+    system.store.database.run(fault)
+    assert words in states(system)[0]
