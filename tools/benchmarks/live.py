@@ -126,6 +126,11 @@ def peer():
 def moves(seconds):
     """The servers take turns of a second, so that whatever else the machine does falls on all of them."""
 
+    async def turn(load):
+        # A server that has stood idle is slow at first, and the last one may still be writing.
+        await load(0.5)
+        return await load(1)
+
     async def rounds(stack):
         servers = {
             "pbem": stack.enter_context(subject("quiet")),
@@ -136,8 +141,7 @@ def moves(seconds):
         async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
             for name, server in servers.items():
                 loads[name] = partial(keep_moving, await clients_of(session, [server]), [server])
-            # The first round warms them up.
-            return [{name: await load(1) for name, load in loads.items()} for _ in range(1 + 3 * seconds)][1:]
+            return [{name: await turn(load) for name, load in loads.items()} for _ in range(3 * seconds)]
 
     with ExitStack() as stack:
         found = asyncio.run(rounds(stack))
