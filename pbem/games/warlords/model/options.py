@@ -13,7 +13,7 @@ class Options(Shape, frozen=True):
         Literal["printed", "balanced"],
         Meta(
             description="balanced makes an extra turn no new round, and curbs Shalmehr, Freeze Spell, Roadblock, "
-            "Soul Jumper and five Angels. Absorb and each Demon take at most 5 life a turn, against very early wins."
+            "Soul Jumper, five Angels, Absorb and the Demons. That makes a win in the first two turns rare."
         ),
     ] = "printed"
     turn_limit: Annotated[
