@@ -3,7 +3,7 @@ BIN := .venv/bin
 LOWEST ?= .venv/lowest
 TESTS ?= -n 2 --dist worksteal
 
-.PHONY: run test test-postgres test-lowest fuzz fuzz-api faults tournament bench score lint schemas fixtures docs pictures lock
+.PHONY: run test test-postgres test-lowest fuzz fuzz-api faults tournament bench score talk lint schemas fixtures docs pictures lock
 
 run: .venv/.run
 	@$(BIN)/pbem serve
@@ -38,6 +38,9 @@ bench: .venv/.dev
 
 score: .venv/.dev
 	$(BIN)/python -m tools.benchmarks.replies $(FILE)
+
+talk: .venv/.dev
+	$(BIN)/python -m tools.talk
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

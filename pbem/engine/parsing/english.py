@@ -132,7 +132,7 @@ PURPOSES = """help | find | meet | support | guard | protect | defend | cover | 
     | keep | open | begin | start | respond | reply | answer | retaliate | follow | join | pitch | chip | greet | punish
     | avenge | block | hide | shield | screen | scare | slow | worry | distract"""
 REPEAT = """repeat | repeats | non - stop | repeating | repeatedly | rpt | rep | forever
-    | every/each/ever turn/round/time | from now on | on repeat | on [a] loop | loop | continuously | continually
+    | every/each/ever turn/round/time | from now/here on | on repeat | on [a] loop | loop | continuously | continually
     | nonstop | non stop | over and over | indefinitely | ongoing | from now | again and again | turn after turn
     | one/1 each/a/per/every turn | until further notice | until i say [otherwise/stop] | per turn | a turn
     | permanently"""
@@ -154,9 +154,10 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | call it/that a turn/day | keep/leave everything/things as/where it/they is/are | skip [my/this/the] turn | is all
     | otherwise i'm/im ready/done | nothing i can do | good to go | over and out | ready when you are
     | ready for battle/action/war | ready to go/start/play/begin | orders complete/end/ends | carry on as before
-    | leave it at that | that should do it | [the] ball's/balls in your court | [the] ball is in your court
-    | you're/youre up | all yours | wrap/finish up [my/the] [turn] | close [my/the] turn | hand over | i pass
-    | that'll be all/it | that will be all/it"""
+    | leave it at that | leave it there for this/my turn/round/go | [you can] end it
+    | that'll do for turn/round one/two/1/2 | that should do it | [the] ball's/balls in your court
+    | [the] ball is in your court | you're/youre up | all yours | wrap/finish up [my/the] [turn] | close [my/the] turn
+    | hand over | i pass | that'll be all/it | that will be all/it"""
 # Said to a question out of turn, they decline to answer it.
 NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter
     | let it/that/him/her/them happen/resolve/through/go/stand | let it/that go through/ahead | fine | allow it/that
@@ -221,9 +222,9 @@ CLASSES = {
         | immediately | at once | straight away | directly | quickly | carefully | bravely | slowly | boldly | quietly
         | in that order | at the end | as planned/suggested/usual/before | as/like you suggest/suggested/said
         | go with your/the suggestion/idea of | of course | obviously | definitely | again | if you please
-        | if you would | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
+        | if you would | would you | if you don't mind | as well as can be | {_WILL} | a bit | a little | right
         | my order/orders/move is/are [to] | hereby | meanwhile | together | respectively | be so kind as to | himself
-        | herself | themselves | automatically | same as last turn/time/round | in its/his/her/their place/stead
+        | herself | themselves | automatically | same as last turn/time/round
         | accordingly | all the same | ever | anyway | [i think] it's/its safest/safer to
         | go/run/walk/head/charge/fly/warp/nip over and""",
     # It asks politely, or else it asks a question.
@@ -238,12 +239,12 @@ CLASSES = {
         | carry/carries on | go/goes back to | come/comes over [there] and/to | is/are coming/going over [there] to
         | go/goes [over/off/in/up/round/around] [and/to] | off to | over to | in to | is | 's | are | start | starts
         | begin""",
-    "instead": "instead",
+    "instead": "instead | in its/his/her/their place/stead",
     "rather": "instead of | rather than",
     "too": "too | as well | also | aswell",
     "alike": "[in] the same way | like the others/rest | like the other two/ones",
-    "same": """[do/does] [the] same [thing] [with/for] | likewise [with/for] | ditto [with/for] | so do/does
-        | same goes for | go/goes/come/comes [along] with him/her/them | same target | follow/follows suit
+    "same": """[do/does] [the] same [thing/again/target] [with/for] | likewise [with/for] | ditto [with/for]
+        | so do/does | same goes for | go/goes/come/comes [along] with him/her/them | same target | follow/follows suit
         | similarly""",
     "and": "and | & | + | n | plus | as well as | along/together with | nd",
     "pause": "-> | > | ! , | , | : | ( | ) | [ | ] | - | ... | = | /",

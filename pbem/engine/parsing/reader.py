@@ -1,4 +1,4 @@
-"""Read a whole text, sentence by sentence. doubts/findings.py then weighs what it found."""
+"""Read a whole text, sentence by sentence. doubts/weighing.py then weighs what it found."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -10,8 +10,9 @@ from pbem.engine.orders import End, Problem, Resign, UnreadableOrder
 from pbem.engine.parsing import shared, verbs
 from pbem.engine.parsing.declarations import Declarations
 from pbem.engine.parsing.doubts import questions
-from pbem.engine.parsing.doubts.findings import Findings, weighed
+from pbem.engine.parsing.doubts.findings import Findings
 from pbem.engine.parsing.doubts.talk import Talk
+from pbem.engine.parsing.doubts.weighing import weighed
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause, Form
 from pbem.engine.parsing.reading import Entry, Reading
@@ -20,6 +21,7 @@ from pbem.engine.parsing.scope import ABSENT, LIKELY, NUMBER, PLAYER, Sense
 from pbem.engine.parsing.sentences.clauses import TooTangled
 from pbem.engine.parsing.sentences.context import Context
 from pbem.engine.parsing.sentences.entries import entries_of, name_of
+from pbem.engine.parsing.sentences.guesses import Guesser
 from pbem.engine.parsing.sentences.parser import LeftOver, Parse, Parser, Placed, is_plain_order
 from pbem.engine.parsing.text import echo, plain
 from pbem.engine.parsing.tokens import Text
@@ -81,7 +83,11 @@ def read(
         reader.scope.note(order)
     if problem := reader.read():
         return Reading(doubts=[problem])
-    return weighed(reader.found, chat=chat, turn=desk.ruleset.turn(desk.view) if desk else None)
+    reading = weighed(reader.found, chat=chat, turn=desk.ruleset.turn(desk.view) if desk else None)
+    ordered = [entry for entry in reading.entries if entry.order]
+    arranged = (ordered[place] for place in reader.scope.sequence([entry.order for entry in ordered if entry.order]))
+    reading.entries = [next(arranged) if entry.order else entry for entry in reading.entries]
+    return reading
 
 
 def read_one(grammar: Declarations, text: str) -> Any:
@@ -100,7 +106,9 @@ class _Reader:
         self, grammar: Declarations, lines: list[str], desk: Desk[Any] | None, words: Words | None, chat: bool
     ) -> None:
         self.grammar, self.scope, self.words, self.chat = grammar, grammar.scope(desk), words, chat
-        self.desk, self.footer_end = desk, 0
+        # A blank line ends what stands under a heading, unless one also follows the heading.
+        self.desk, self.footer_end, self.is_spaced = desk, 0, False
+        self.items = 0
         if desk and not self.scope.kinds:
             # A game with no scope of its own still has players, whose names greet and sign.
             for seat, name in enumerate(desk.setup.names):
@@ -110,10 +118,8 @@ class _Reader:
         is_response = bool(desk.question and desk.question.pace == "response") if desk else bool(grammar.forms)
         self.forms: tuple[Form, ...] = (*grammar.forms, *[shared.NO_ANSWER] * is_response, *self.scope.forms)
         self.vocabulary = vocabulary(tuple(grammar.forms), (*self.forms[len(grammar.forms) :], *grammar.tests))
-        self.context, self.found = (
-            Context(),
-            Findings(self.text, grammar.mentions, grammar.reads),
-        )
+        self.context, self.guesser = Context(), Guesser(self._terms, self.forms, desk)
+        self.found = Findings(self.text, grammar.mentions, grammar.reads, self.guesser)
         self.headings = {phrase: name for name, words in grammar.headings.items() for phrase in phrases(words)}
 
     def _gathered(self, lines: list[str]) -> list[str]:
@@ -127,7 +133,13 @@ class _Reader:
         text, at, found = self.text, 0, self.found
         while at < len(text.tokens):
             line = text.tokens[at].line
-            if text.opens_line(at) and line and text.lines[line - 1].is_blank and self.context.previous:
+            if (
+                text.opens_line(at)
+                and line
+                and text.lines[line - 1].is_blank
+                and self.context.previous
+                and not self.is_spaced
+            ):
                 self.context = self.context._replace(verb=None, topic=())
             try:
                 at = self._sentence(at)
@@ -217,10 +229,22 @@ class _Reader:
         keys = [token.key for token in self.text.tokens[start : start + 2]]
         return start + 2 * (keys == ["try", ":"] and not self.text.opens_line(start + 2))
 
+    def _is_item_number(self, at: int) -> bool:
+        """Whether it is the 2 of "2 move Scout", in a list that is numbered with no full stops."""
+        text, number = self.text, self.items + 1
+        stop = text.line_of(at).stop
+        if not (text.tokens[at].key == str(number) and text.opens_line(at) and at + 1 < stop):
+            return False
+        is_listed = number > 1 or (stop < len(text.tokens) and text.tokens[stop].key == "2")
+        is_verb = not self._terms(stop).named(at + 1) and self._opens_with_verb(at + 1)
+        self.items += is_listed and is_verb
+        return is_listed and is_verb
+
     def _sentence(self, start: int) -> int:
         """Returns where the next begins."""
         text, found = self.text, self.found
         is_copied, start = self._guard(start) > start, self._guard(start)
+        start += self._is_item_number(start)
         stop, after = text.sentence(start, partial(self._stands_alone, start))
         taken = self.words(text, start, self) if self.words else None
         requests = requests_in(text, start, stop, self.grammar.lookup)
@@ -236,7 +260,7 @@ class _Reader:
             is_question = questions.is_question(text, start, stop, after)
             is_near = text.tokens[start].key in ("then", "and")
             self.context = self.context._replace(is_near=is_near, is_crowded=False, conditions=())
-            first = len(found.entries)
+            first, self.guesser.contexts[start] = len(found.entries), self.context
             self._words_of(start, stop, is_question)
             for entry in found.entries[first:]:
                 if is_copied and entry.order == Resign():
@@ -273,6 +297,9 @@ class _Reader:
                     found.misses += bool(found.talk[-1].names)
                     self._mention(terms, start, stop)
                 return
+            is_plain = len(parse.parts) == 1 and clauses[0].is_plain and clauses[0].start == start
+            if self.chat and start == first and not is_plain:
+                found.loose.append(Talk(terms, start, stop, is_question))
             start, terms = self._take(parse, terms, start, phase), self._terms(stop)
 
     def _is_footer(self, terms: Terms, start: int) -> bool:
@@ -347,6 +374,7 @@ class _Reader:
         nouns = [noun for end, noun in Nouns(terms).at(start) if end == stop - 1 and noun.side == "own"]
         topic = min(nouns, key=lambda noun: noun.cost, default=None)
         self.context = plain_context._replace(previous=None, heading="")
+        self.is_spaced = stop < len(text.tokens) and text.tokens[stop].line > text.tokens[start].line + 1
         if forms and forms[0].roles:
             self.context = self.context._replace(verb=(forms[0], " ".join(words)))
         elif topic and topic.cost < 1:
@@ -420,6 +448,7 @@ class _Reader:
         """Enter a sentence's parts, or those up to one that brings a new name. Returns where they stop."""
         found, parts, stop, context = self.found, list(parse.parts), terms.stop, self.context
         for place, part in enumerate(parts):
+            self.guesser.contexts[part.clause.start if isinstance(part, Placed) else max(part.start, start)] = context
             if isinstance(part, LeftOver) and not part.is_reason:
                 context = context.mentioning(Nouns(terms).within(max(part.start, start), part.stop), self.scope)
             if isinstance(part, Placed) and not part.is_condition:

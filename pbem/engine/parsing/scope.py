@@ -24,6 +24,8 @@ NEW_NAME, UNNAMED = "new name", "unnamed"
 PLAYER, ADJECTIVE = "player", "adjective"
 # The mark of a guess that is sure enough in a clause that has its verb.
 LIKELY = "likely"
+# And of one that is a letter away from just one name.
+NEAR = "near"
 # The cost of a name that the game knows but the position lacks. In chat it is an ordinary word.
 ABSENT = 2.0
 
@@ -199,6 +201,10 @@ class Scope:
     def unnamed(self, noun: Noun) -> Noun | None:
         """What "9 idle" means, if the position alone shows that."""
         return None
+
+    def sequence(self, given: Sequence[Order]) -> Sequence[int]:
+        """The places of some orders in the sequence to play them in, where that changes nothing that was meant."""
+        return range(len(given))
 
     def note(self, order: Order) -> bool:
         """Take in what an order may bring, for those below it. Say whether there are new names."""

@@ -96,10 +96,16 @@ ACCEPTED = Form(
 )
 
 
+def leaving_it(clause: Clause, role: str) -> list[Order]:
+    if not (clause.verb == "leave" and "there" in clause.noise and "pronoun" in clause[role].marks):
+        return []
+    clause.doubt = '"Leave it there" may or may not end the turn.'
+    return [End()]
+
+
 def spare(clause: Clause) -> list[Order] | None:
-    if clause.verb == "leave" and "there" in clause.noise and "pronoun" in clause["piece"].marks:
-        clause.doubt = '"Leave it there" may or may not end the turn.'
-        return [End()]
+    if ending := leaving_it(clause, "piece"):
+        return ending
     if where := clause.get("where"):
         # "Stays on d4" is a move for a piece that is not there.
         there = clause.scope.refine(replace(clause["piece"], at=where, cost=0))

@@ -134,6 +134,9 @@ class Finder:
             elif text.tokens[stop - 1].key not in ".!?":
                 reason = f'The form is "{word.usage}", on a line of its own.'
                 problem, stop = Problem(command.line, echo(text.typed(start, end)), "usage", reason), end
+        if command.args.get("so"):
+            # What follows from it may be orders.
+            stop = next((at for at in range(start, stop) if text.tokens[at].key == "so"), stop)
         is_final = word.decisive and (self.is_voting or not word.soft)
         entry = Entry(command.line, command.text, None, None if problem else command, problem, start, stop)
         entry.is_final, entry.is_faint, entry.may_trail = is_final, is_final and word.soft, word.trailing

@@ -122,7 +122,6 @@ def test_what_is_not_asked_for_is_not_even_offered(typed):
     "typed",
     [
         "Shall I attack Ben?",
-        "Nice hit on the Archer\nend",
         "I'll attack Ben next week",
         "attack Blob // actually no",
         'He is baiting me.\n"attack Blob"',
@@ -192,7 +191,7 @@ def test_a_phones_signature_is_no_talk():
         ("Could the Archer shoot the Blob from f7? Summon Imp.", "? attack Blob with Archer from f7; summon Imp"),
         ("Could the Blob attack my Archer? Summon Imp.", "? summon Imp"),
         ("The Scout can help the Archer by attacking the Blob", "attack Blob with Scout"),
-        ("I could win by attacking the Blob", "?"),
+        ("I could win by attacking the Blob", ""),
         ("Scout attacks the Blob rather than the Ice Beast", "attack Blob with Scout"),
         ("Scout attacks the Blob instead of moving", "attack Blob with Scout"),
         ("attack Blob\nattack Ice Beast instead of the Blob", "? attack Blob; attack Ice Beast"),

@@ -33,7 +33,7 @@ def is_polite(text: Text, start: int, stop: int) -> bool:
     return (
         bool(is_choice)
         or " please " in words
-        or words.endswith(" for me ")
+        or words.endswith((" for me ", " , would you "))
         or any(f" {asking} " in words for asking in _POLITE)
     )
 

@@ -12,14 +12,9 @@ from pbem.engine.parsing.words.slips import is_english
 from pbem.engine.parsing.words.terms import Terms
 
 _HEADING_WORDS = frozenset(smalltalk.HEADING.split())
-_TAGS = frozenset(phrases(", isn't/aren't/wasn't/doesn't it/i/they/we/he/she | , is there/it | , does he/she"))
 _RETELLING = frozenset(
     phrases("""== | your | his | her | their | always | usual | usually | favourite | favorite | classic | typical
         | like""")
-)
-_UNSURE = tuple(
-    phrases("""not [really/quite/too] sure | no idea | don't/dont [really] know | dunno | unsure
-    | [this is] probably a bad/terrible/silly/stupid/daft/mistake | this may/might be a bad/terrible/silly/mistake""")
 )
 _EVERYDAY_CORRECTIONS = frozenset(
     phrases("better | replace | choice | make it | double | strike | actually | the last one")
@@ -42,7 +37,8 @@ class Talk:
     stop: int
     is_question: bool = False
     is_attached: bool = False
-    is_reason: bool = False
+    # How many tokens before it lead into it, as "because" does into a reason.
+    lead: int = 0
     # Each class of smalltalk.py that it has, with the first word of that class.
     classes: dict[str, str] = field(default_factory=dict)
     # What it names of the position, and the game's verbs that it has.
@@ -89,6 +85,10 @@ class Talk:
 
     def _is_verb(self, phrase: str) -> bool:
         return any(phrase in form.words for form in self.terms.words.verbs.get(phrase, ()))
+
+    @property
+    def is_reason(self) -> bool:
+        return bool(self.lead)
 
     @property
     def typed(self) -> str:
@@ -139,6 +139,13 @@ class Talk:
         spans = remarks.parts(self.terms, self.start, self.stop)
         return [part for span in spans if (part := Talk(self.terms, *span, is_attached=self.is_attached)).words]
 
+    def round(self, start: int, stop: int) -> "Talk":
+        """Those of its parts that some tokens are in."""
+        spans = [
+            span for span in remarks.parts(self.terms, self.start, self.stop) if span[0] < stop and start < span[1]
+        ]
+        return Talk(self.terms, spans[0][0], spans[-1][1]) if spans else self
+
     def _following(self) -> list[str]:
         return [token.key for token in self.terms.text.tokens[self.stop : self.stop + 2]]
 
@@ -154,6 +161,10 @@ class Talk:
         return "!" in self._following()
 
     @property
+    def is_past(self) -> bool:
+        return remarks.is_past(self.terms, self.words[:3])
+
+    @property
     def is_retelling(self) -> bool:
         """Whether it is about the past or another's play, so that a bare order beside it may be only an example."""
         # A letter's headings stand between "=" signs.
@@ -163,23 +174,6 @@ class Talk:
             or self.is_label
             or not keys.isdisjoint(_RETELLING)
         )
-
-    @property
-    def is_concession(self) -> bool:
-        """As in "not sure if this works, but attack". The rules will answer that."""
-        said = " ".join(token.key for token in self.terms.text.tokens[self.start : self.stop]).removeprefix("i'm ")
-        is_about_orders = self.has("time", "orders", "report") or not {"want", "should", "will"}.isdisjoint(self.keys)
-        return (
-            said.removeprefix("i ").startswith(_UNSURE)
-            and "but" in self._following()
-            and self.is_attached
-            and not is_about_orders
-        )
-
-    @property
-    def has_tag(self) -> bool:
-        """As in "Close, isn't it?", which asks nothing."""
-        return " ".join(token.key for token in self.terms.text.tokens[self.start : self.stop][-3:]) in _TAGS
 
     @property
     def is_label(self) -> bool:
@@ -196,6 +190,12 @@ class Talk:
             self._following()[:1] + after_time
         )
         return self.is_attached and (is_given or next(following, "") == "so")
+
+    @property
+    def leads_on(self) -> bool:
+        """Whether its sentence goes on after it."""
+        text = self.terms.text
+        return self.is_label or not (self.is_reason or text.opens_line(self.stop) or text.ends_sentence(self.stop))
 
     @property
     def is_unfinished(self) -> bool:

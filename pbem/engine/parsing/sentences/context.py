@@ -160,7 +160,7 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
             raise UnreadableOrder("usage", f'{A_PART_MISSING} The form is "{form.usage}".')
         for named in (each for nouns in fills.values() for noun in nouns for each in (noun, noun.at) if each):
             scope.check(named)
-        built = form.build(clause)
+        built = None if _is_its_own_goal(clause) else form.build(clause)
     except UnreadableOrder as error:
         clause.error, clause.cost = error, clause.cost + _REFUSED
         return clause if verb or error.code != "unnamed" else None
@@ -179,6 +179,13 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
     if is_strained and clause.built:
         clause.doubt = clause.doubt or "It is put in an unusual way."
     return None if built is None or (is_strained and clause.cost > _FAR_FETCHED and not draft.skipped) else clause
+
+
+def _is_its_own_goal(clause: Clause) -> bool:
+    """As in "go on, Archer!", where the Archer has just been told to move."""
+    subjects = [noun for noun in clause.subjects if noun.marks & {"inherited", "pronoun"} and not noun.count]
+    aimed = [noun for name in ("goal", "target") for noun in clause.all(name) if noun.side != "enemy"]
+    return bool(subjects) and not clause.is_plain and _names(subjects) == _names(aimed)
 
 
 def _absent(clause: Clause) -> float:

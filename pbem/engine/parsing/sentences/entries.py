@@ -10,7 +10,7 @@ from pbem.engine.parsing.declarations import Declarations
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause
 from pbem.engine.parsing.reading import Entry
-from pbem.engine.parsing.scope import LIKELY, Noun
+from pbem.engine.parsing.scope import LIKELY, NEAR, Noun
 from pbem.engine.parsing.sentences.context import A_PART_MISSING, NOT_WHO
 from pbem.engine.parsing.sentences.lookalikes import is_phrase, other_sense
 from pbem.engine.parsing.sentences.parser import Placed
@@ -126,7 +126,7 @@ def _describe(entry: Entry, text: Text, part: Placed) -> None:
             entry.problem = replace(entry.problem, reason=reason)
     elif clause.doubt:
         entry.doubt("unsure", clause.doubt)
-    elif part.guessed and not _is_likely(text, clause, nouns):
+    elif part.guessed and not _is_likely(text, clause, nouns, part.guessed):
         entry.doubt("unsure", f'What "{echo(text.typed(*part.guessed))}" means had to be guessed.')
     elif tokens[clause.start].quoted and (clause.verb or tokens[clause.stop - 1].quoted):
         entry.order = None
@@ -152,13 +152,29 @@ def _is_vague(clause: Clause, nouns: Sequence[Noun]) -> bool:
     return bool(named) and all(noun.kind in kinds and not noun.at and not noun.side for noun in named)
 
 
-def _is_likely(text: Text, clause: Clause, nouns: Sequence[Noun]) -> bool:
+def _is_autocorrected(text: Text, clause: Clause, nouns: Sequence[Noun], guessed: tuple[int, int]) -> bool:
+    """Whether a whole sentence is in the form that `help` gives but for one letter, as "cast wreath on Imp" is."""
+    is_whole = (text.opens_line(clause.start) or text.ends_sentence(clause.start - 1)) and (
+        text.opens_line(clause.stop) or text.ends_sentence(clause.stop)
+    )
+    guesses, word = [noun for noun in nouns if noun.guessed], text.tokens[clause.start].key
+    if not (is_whole and clause.verb in clause.form.words and clause.markers and len(nouns) > 1):
+        return False
+    if guessed[0] > clause.start:
+        return len(guesses) == 1 and NEAR in guesses[0].marks and word == clause.verb
+    is_tense = word.endswith(("ed", "t", "s", "er")) or len(word) < 5
+    return not (guesses or is_tense) and word[:2] == clause.verb[:2]
+
+
+def _is_likely(text: Text, clause: Clause, nouns: Sequence[Noun], guessed: tuple[int, int]) -> bool:
     guesses, word = [noun for noun in nouns if noun.guessed], text.tokens[clause.start].key
     is_alone = clause.stop == clause.start + 1 and text.opens_line(clause.start) and text.opens_line(clause.stop)
     if clause.built == [End()]:
         # "Emd", on the last line below other orders.
         is_last = is_alone and clause.stop == len(text.tokens) and clause.start > 0
         return is_last and len(word) == 3 and word[0] == "e" and word[2] == "d" and not is_english(word)
+    if _is_autocorrected(text, clause, nouns, guessed):
+        return True
     is_slight = clause.is_faint and len(nouns) < 2 and not (is_alone and text.line_of(clause.start).is_item)
     is_clear = clause.verb not in phrases(clause.form.guesses) and not is_slight
     return is_clear and bool(guesses) and all(LIKELY in noun.marks and "other" not in noun.marks for noun in guesses)

@@ -14,7 +14,9 @@ from pbem.engine.parsing.tokens import Text
 _BESIDE_A_NAME = frozenset(
     phrases("and | then | so | ok | okay | please | pls | plz | the | my | first | also | end | done")
 )
-_ENDS_OR_REMARKS = frozenset(phrases("that should do it | ready for battle/action/war | ready to go | good to go"))
+_ENDS_OR_REMARKS = frozenset(
+    phrases("that should do it | ready for battle/action/war | ready to go | good to go | nothing i can do")
+)
 # Their past tense is spelt the same.
 _PAST_TOO = frozenset(phrases("hit | put | cast | set | let | cut | split"))
 _TO_THE_TABLE = frozenset(("greeting", "sign-off", "filler", "request"))
@@ -29,9 +31,13 @@ def other_sense(text: Text, part: Placed, nouns: Sequence[Noun]) -> str:
     own, after = ([t.key for t in tokens[a:b]] for a, b in ((clause.start, clause.stop), (clause.stop, line.stop)))
     after = list(takewhile(lambda key: key not in ".!?", after))
     if clause.built == [End()]:
-        is_aside = clause.previous and clause.is_faint and clause.verb in _ENDS_OR_REMARKS
+        is_aside = (
+            (clause.previous or (clause.earlier and "nothing" in own))
+            and clause.is_faint
+            and clause.verb in _ENDS_OR_REMARKS
+        )
         is_aside = is_aside or (clause.is_faint and after[:1] in (["lol"], ["haha"]) and "i'm" in own)
-        is_aside = is_aside or (clause.previous and "there" in own and before[-1:] == ["and"])
+        is_aside = is_aside or (clause.previous and own[-1] == "there" and before[-1:] == ["and"])
         # "Left wing: done"
         is_aside = is_aside or (before[-1:] == [":"] and before[0] not in ("try", "turn", "finally", "then", "lastly"))
         return "It may not be meant to end the turn." * bool(is_aside)

@@ -40,14 +40,18 @@ class Placed(NamedTuple):
 
 
 class LeftOver(NamedTuple):
-    """Tokens in no clause. A `reason` is the tail of an order, as in "before they get killed"."""
+    """Tokens in no clause. With a `lead` of some tokens, such as "before they", they give the reason for an order."""
 
     start: int
     stop: int
-    is_reason: bool = False
+    lead: int = 0
     # Whether it runs into a clause with no comma or the like between.
     touches_before: bool = False
     touches_after: bool = False
+
+    @property
+    def is_reason(self) -> bool:
+        return bool(self.lead)
 
 
 Part = Placed | LeftOver
@@ -197,7 +201,7 @@ class Parser:
                             # "As Guards" gives a name, and no reason.
                             continue
                         names = sum(bool(terms.named(each)) for each in range(end, stop))
-                        tail = _Path((*path.parts, LeftOver(end, stop, True)), path.context, is_joined=False)
+                        tail = _Path((*path.parts, LeftOver(end, stop, end - at)), path.context, is_joined=False)
                         yield stop, _REASON + names, tail, None
         if isinstance(last, Placed) and last.clause.built == [HOLD] and not path.is_joined:
             # Whatever the reason, the turn stays open.

@@ -8,12 +8,13 @@ from itertools import groupby
 
 import msgspec
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, LCSseq
 
-from pbem.engine.parsing.scope import LIKELY, Sense
+from pbem.engine.parsing.scope import LIKELY, NEAR, Sense
 
 # Rarer words than this, in the dictionary's count, are more often slips than meant.
 _COMMON = 60
+_MOST_MEANT = 6
 _MENDED, _LIKELY, _GUESSED = 1.0, 1.9, 3.0
 
 
@@ -48,7 +49,7 @@ def mended(
     # "Crawler" is how Nightcrawler ends.
     distances |= {key: 1 for key in names if len(word) > 5 and key.endswith(word) and key not in distances}
     if not distances:
-        return []
+        return abbreviated(word, names) if is_capital or not is_english(word) else []
     least = min(distances.values())
     nearest = [key for key, distance in distances.items() if distance == least]
     # A name that is nearly as near makes a doubt, but of verbs there are too many for that.
@@ -63,12 +64,21 @@ def mended(
     is_sure = is_one and not is_english(word) and all(len(key) > 3 or sorted(key) == sorted(word) for key in nearest)
     mark = LIKELY if len(meanings) == 1 and is_name and least == 1 and not is_sure else ""
     senses = [sense for key in nearest for sense in names.get(key, ())]
+    is_near = least == 1 and len({str(sense.value).casefold() for sense in senses}) == 1 and not is_sure
     senses += [Sense("word", key) for key in nearest if key in verbs]
     cost = _MENDED if is_sure else _LIKELY if mark else _GUESSED
+    mark = mark or NEAR * is_near
     return [
         sense._replace(cost=sense.cost + cost, guessed=not is_sure, plural=word.endswith("s"), mark=mark or sense.mark)
         for sense in dict.fromkeys(senses)
     ]
+
+
+def abbreviated(word: str, names: Mapping[str, Sequence[Sense]]) -> list[Sense]:
+    """Guesses: the names that begin with its first letter and have the rest in order, as with "mm" for Mastermind."""
+    keys = [key for key in names if key[0] == word[0] and LCSseq.similarity(word, key) == len(word) < len(key)]
+    senses = dict.fromkeys(sense for key in keys[:_MOST_MEANT] for sense in names[key] if not sense.plural)
+    return [sense._replace(cost=sense.cost + _GUESSED, guessed=True) for sense in senses]
 
 
 def next_to(word: str, words: Collection[str]) -> list[str]:

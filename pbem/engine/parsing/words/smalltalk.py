@@ -1,4 +1,4 @@
-"""The words of small talk, and those that may bear on the orders near them. talk.py weighs them."""
+"""The words of small talk, and those that may bear on the orders near them. doubts/ weighs them."""
 
 from functools import cache
 
@@ -97,7 +97,7 @@ CLASSES = {
         psych sike bluff bluffing lie sarcasm nevermind nvm abort stop halt reconsider reconsidered rethink regret
         prefer better choice except minus without apart besides twice double halve half stet dud bogus fake nonsense
         gibberish | i mean | never mind | my bad | second thought/thoughts | on reflection | hang/hold on/off/up
-        | make it/that | take/taking it/that/this/those/them back | take back | taking back | other way
+        | make it/that | take/taking it/that/this/those/them back | take back | taking back | strike that/this | other way
         | leave it/that/them out/off | come to think | then again | changed/change my mind | cross out | crossed out
         | one/either/neither of those/these/them | the first/second/last/former/latter one/will/is | better off
         | that last one | is/are enough/plenty | drawing board | edit : | as you were | should be/read/say | or not""",
@@ -151,17 +151,6 @@ HEADING = """rest here here's heres 's are is my our the for this of as follows 
     production military scouts scouting movement magic spells combat attacks shooting left centre center flank wing
     infantry cavalry missile missiles workers opening next first second third finally general others game it goes
     mine"""
-# Words that work out a cost or a distance, and those that may stand round them.
-_SUMS = frozenset(
-    phrases("""cost | costs | leaves | leaving | afford | enough | points | coin | coins | gold | money | mana | range
-    | reach | squares | hexes | takes""")
-)
-_ROUND_SUMS = frozenset(
-    phrases("""i | i'm | i've | me | my | it | its | that | thats | this | which | they | is | are | be | should | will
-    | can | have | got | just | about | exactly | think | reckon | believe | hope | know | the | a | all | of | in | up
-    | within | with | left | over | to | spare | use | uses | last | rest | total | gone | spent | away | turns | rounds
-    | one | two | three | four | five | six""")
-)
 _LEGAL = frozenset(CLASSES["footer"].split())
 _FORMAL = frozenset(
     """email mail message communication notify intended error contents information scanned checked free environment
@@ -211,17 +200,6 @@ def is_manner(word: str) -> bool:
     return (
         word.endswith(("fully", "ously", "ingly", "ively", "ily", "tly")) and word not in _HEDGES and may_describe(word)
     )
-
-
-def is_reckoning(words: list[str]) -> bool:
-    """Whether they are such as "that should use up my coin". With no verb, "3 points" may be an order's amount."""
-    words = " ".join(words).replace("me out of", "me").split()
-    others = [word for word in words if not word.isdigit() and word not in _SUMS]
-    has_verb = bool({"cost", "costs", "leaves", "leaving", "takes", "should", "that", "i", "is", "me"} & set(words))
-    is_guess = words[:1] == ["that"] and "think" in words and words[1:3] != ["should", "be"]
-    is_sum = not _SUMS.isdisjoint(words) or is_guess
-    is_total = "all" in words or "use" in words[:1] or words[-2:] in (["is", "enough"], ["be", "enough"])
-    return is_sum and has_verb and not is_total and _ROUND_SUMS.issuperset(others)
 
 
 def is_legal(word: str) -> bool:

@@ -194,6 +194,9 @@ class Terms:
             # A keyboard makes "Dead" of "Dread".
             near = slips.mended(key, scope.present.names, {}, is_capital=True)
             found += [(start + 1, sense) for sense in near if sense.mark == LIKELY]
+        elif self.guessing and len(key) == 4 and not longest and self.text.tokens[start - 1].key in self.words.plain:
+            # "Cast dead"
+            found += [(start + 1, sense) for sense in slips.mended(key, self.scope.present.names, {})]
         elif len(key) > 4 and not longest:
             # "Guard" is a verb, and also how Guardsman begins.
             near = (
@@ -268,6 +271,8 @@ class Terms:
         if not self.guessing and slips.is_english(word):
             # All that it could give is a guess.
             self.has_guesses = True
+        elif len(word) == 2 and not slips.is_english(word):
+            found += [(start + 1, sense) for sense in slips.abbreviated(word, self.scope.present.names)]
         elif 2 < len(word) < 30:
             is_capital = self.text.word(start).istitle() and not self.text.opens_line(start)
             near = slips.mended(word, self.scope.present.names, self.words.plain, is_capital=is_capital)

@@ -149,7 +149,12 @@ def _rally(clause: Clause) -> list[Order] | None:
     if ("them" in clause.noise and not is_made) or not (clause.verb or any(" new " in f" {w}" for w in clause.noise)):
         return None
     clause.cost += 3 * any("new" in noun.marks for noun in clause.all("city"))
-    return [*_rallies(clause, cities, is_for_all=False)]
+    built = _rallies(clause, cities, is_for_all=False)
+    if clause.scope.last_made and any(
+        "them" in each for each in (clause.noise, *(n.marks for n in clause.all("city")))
+    ):
+        return [structs.replace(order, kinds=clause.scope.last_made) for order in built]
+    return [*built]
 
 
 def _rallies(clause: Clause, cities: list[str | None] | None, *, is_for_all: bool) -> list[orders.Rally]:
@@ -171,11 +176,13 @@ def _rallies(clause: Clause, cities: list[str | None] | None, *, is_for_all: boo
         if len({str(name).lower().removesuffix("s") for name in (to, near[0])}) > 1:
             clause.doubt = f'"{to}" may be a new army, or a slip for {near[0]}.'
         to = near[0]
-    says_all = any(word.partition(" ")[0] in ("all", "every") for word in clause.noise)
+    says_all = any(word.startswith(("all", "every", "any")) for word in clause.noise)
+    says_all |= goal.every == "all" or any(word.startswith("new ") for word in clause.noise)
     only = next(iter(clause.scope.cities)) if len(clause.scope.cities) == 1 and not says_all else EVERYONE
     if (
         cities == [None]
         and only == EVERYONE
+        and len(clause.scope.cities) != 1
         and not (is_for_all or clause.is_plain or any(w.startswith(("all ", "every")) for w in clause.noise))
     ):
         cities = [label(clause, noun) for noun in clause.earlier if noun.kind == "city"] or cities

@@ -111,6 +111,8 @@ class LshtgScope(Scope):
         # The types that they have set cities to make, and the spells that they have cast.
         self.making: set[str] = set()
         self.cast: set[str] = set()
+        # Those of the last order, if it was to make some.
+        self.last_made: tuple[str, ...] = ()
         # The numbers of the units that they have named one by one.
         self.named: set[int] = set()
         self.present.name(["idle", "idol"], Sense(ADJECTIVE, "idle"), plurals=False)
@@ -165,6 +167,8 @@ class LshtgScope(Scope):
 
     def _add_units(self, name: str, aliases: Sequence[str] = ()) -> None:
         self.present.name((name, *aliases), Sense("unit", name, "own"), plurals=name in self.data.unit)
+        if len(words := name.split()) > 2:
+            self.present.name(["".join(word[0] for word in words)], Sense("unit", name, "own", 0.5), plurals=False)
         plural = [f"{name}s"] * (name in self.armies)
         self.present.name([*_SLANG.get(name, ()), *plural], Sense("unit", name, "own", 0.5))
 
@@ -319,6 +323,7 @@ class LshtgScope(Scope):
             at = Noun("square", pick.at) if pick.at and pick.at[0].isdigit() else None
             members = self.members(Noun("unit", pick.name, at=at))
             self.named.update(unit.number for unit in members if len(members) == 1)
+        self.last_made = tuple(batch.kind for batch in order.batches) if isinstance(order, orders.Queue) else ()
         match order:
             case orders.Move(who, to):
                 self.sent |= dict.fromkeys((pick.name for pick in who), to)

@@ -21,7 +21,7 @@ from pbem.engine.parsing.english import (
 )
 from pbem.games.lshtg.model import orders
 from pbem.games.lshtg.model.board import distance
-from pbem.games.lshtg.model.orders import LONGEST_LIST, CityCalled, Who
+from pbem.games.lshtg.model.orders import LONGEST_LIST, CityCalled, Pick, Who
 from pbem.games.lshtg.model.profiles import plain_profile
 from pbem.games.lshtg.parsing.roles import MOST, city_of, crew, follows_move, goal_before, label
 from pbem.games.lshtg.parsing.scope import LshtgScope
@@ -139,6 +139,9 @@ def _move(clause: Clause) -> list[Order] | Order | None:
     is_fetching = bool(clause.noise.intersection(phrases(_ERRANDS)))
     site = scope.grounds.get(scope.square_of(goals[0]) or "")
     is_site = goals[0].value in _WORKED if goals[0].kind == "site" else bool(site and site.site)
+    if _may_join(clause, goals[0]):
+        clause.doubt = "" if clause.marked("goal", ("into",)) else "It may mean to join that army, or only go to it."
+        return orders.Army(who, goals[0].value)
     if is_site and len(goals) == 1 and _only_work(clause) and not (is_fetching or "hide" in clause):
         if goals[0].kind == "site":
             return orders.Work(who, str(_site(clause, goals[0]))) if scope.view or goals[0].at else _nearest(who, goals)
@@ -163,6 +166,12 @@ def _move(clause: Clause) -> list[Order] | Order | None:
     if len(via := (*via, *(goal.value for goal in goals[:-1]))) > LONGEST_LIST:
         raise UnreadableOrder("too_many", f"A list may have {LONGEST_LIST} entries at most.")
     return orders.Move(who, _goal(clause, goals[-1]), via, hide, manner)
+
+
+def _may_join(clause: Clause, goal: Noun) -> bool:
+    """As in "U5 into Reserve"."""
+    is_army = goal.kind == "unit" and goal.value in clause.scope.armies
+    return is_army and not clause.verb and clause.marked("goal", ("into", "in", "->", ">"))
 
 
 def _mind_verbless(clause: Clause, goal: Noun) -> None:
@@ -212,6 +221,19 @@ def _work(clause: Clause) -> list[Order] | Order | None:
         clause.cost, clause.doubt = clause.cost + 4, "It names several places for the same units."
     squares = [_site(clause, place) if place.kind == "site" else place.value for place in places] or [None]
     return [orders.Work(who, aim=at) if isinstance(at, orders.Nearest) else orders.Work(who, at) for at in squares]
+
+
+def _work_by_number(clause: Clause) -> Order | None:
+    """ "8 to the mine at 7,11" can only mean Citizens, unless it shares out some that have been named."""
+    place = clause["place"]
+    if (
+        any(noun.kind == "unit" for noun in clause.mentioned)
+        or place.value not in _WORKED
+        or not place.at
+        or not 0 < clause.value("count") <= MOST
+    ):
+        return None
+    return orders.Work((Pick("Citizen", clause.value("count"), idle=True),), place.at.value)
 
 
 def _explore(clause: Clause) -> Order | None:
@@ -281,7 +303,7 @@ WORK = Form(
     [
         Role("place", "square site", f"{AT} | {TO}", plural=True, optional=True),
         *crew(bare=0.75, optional=True),
-        Role("count", "number", "x | with | w", None, optional=True),
+        Role("count", "number", "x | with | w", 1.5, optional=True),
     ],
     everyday="take over | restore | wrk | reopen | tend | staff | man | harvest | dig out",
     noise="each | there | [for] work | to work | away | gold | with the others",
@@ -315,6 +337,15 @@ FORMS = (
         guesses=f"guard | defend | watch | {ANY_VERB}",
         noise=_ON_THE_WAY,
         verbless=1,
+    ),
+    Form(
+        (),
+        "work X,Y with WHO",
+        "",
+        _work_by_number,
+        [Role("count", "number", subject=True), Role("place", "site", f"{AT} | {TO} | for", 1)],
+        everyday="send | put | go",
+        verbless=2.5,
     ),
     Form(("walk",), "walk WHO to X,Y", "The same for fliers that should stay on the ground.", _move, _ROUTE),
     Form((), "fly WHO to X,Y", "", _move, _ROUTE, everyday="fly", noise=_ON_THE_WAY),

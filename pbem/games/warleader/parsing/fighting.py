@@ -192,9 +192,9 @@ FORMS = (
         repeatable(_attack),
         (*_MELEE, EVERY_TURN),
         everyday=f"""{ATTACK} | gang up | go after | chase/hunt/run down | go in [against/on] | storm
-            | turn/move and attack | finish off | keep fighting | deal with | throw | aim their/his/its blows""",
-        guesses=f"kill | destroy | flank | outflank | {ANY_VERB}",
-        noise=f"{_CLOSE_BY} | in",
+            | turn/move and attack | finish [off] | keep fighting | deal with | throw | aim their/his/its blows""",
+        guesses=f"kill | destroy | get | try for | flank | outflank | {ANY_VERB}",
+        noise=f"{_CLOSE_BY} | in | off",
     ),
     Form(
         ("charge",),

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from pbem.engine import Order, UnreadableOrder
-from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role, flag, passed, waypoints
+from pbem.engine.parsing import ANY_VERB, Clause, Form, Noun, Role, flag, passed, shared, waypoints
 from pbem.engine.parsing.english import (
     ARROW,
     AS_FAR,
@@ -190,6 +190,8 @@ def _moved(clause: Clause, stack: Stack, goals: list[Noun]) -> Order:
 
 
 def _halt(clause: Clause) -> list[Order] | None:
+    if ending := shared.leaving_it(clause, "units"):
+        return ending
     clause.spared, clause.focus = clause.all("units"), []
     if clause.scope.is_deploying and not clause.is_plain:
         return []

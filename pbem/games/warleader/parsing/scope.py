@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import permutations
 from typing import Any
 
 from msgspec.structs import replace
@@ -228,6 +229,21 @@ class WarleaderScope(Scope):
             if isinstance(each, orders.Pray | orders.Cast) and self.is_left_behind(each):
                 self.covered[each.target] = each.spell
         return False
+
+    def sequence(self, given: Sequence[Order]) -> Sequence[int]:
+        """Of several that attack one enemy, the first may take the only hex that another can reach."""
+        places, groups = list(range(len(given))), defaultdict[str, list[int]](list)
+        for place, order in enumerate(given):
+            if isinstance(order, orders.Attack):
+                groups[order.target].append(place)
+        for group in (group for group in groups.values() if self._desk and 1 < len(group) < 4):
+            for attempt in permutations(group):
+                swaps = dict(zip(group, attempt, strict=True))
+                tried = [swaps.get(at, place) for at, place in enumerate(places)]
+                if self._desk and self._desk.allows(*(given[place] for place in tried[: group[-1] + 1])):
+                    places = tried
+                    break
+        return places
 
     def is_left_behind(self, order: orders.Pray | orders.Cast) -> bool:
         """Whether it is aimed at one of the seat's units, but will stay on the hex that it starts in."""

@@ -250,6 +250,9 @@ def _use(clause: Clause) -> Order | None:
     if clause.verb in ("switch", "change", "set", "give") and "option" not in clause:
         return None
     before = clause.previous.built if clause.previous else ()
+    if source.value == IT.name and clause.is_waiting:
+        # In a standing order "it" is the enemy's, and so cannot be what is used.
+        raise UnreadableOrder("pronoun", 'It does not say what "it" is. Please name it.')
     if "pronoun" in source.marks and "option" in clause and len(before) == 1 and isinstance(before[0], orders.Summon):
         # "Summon Inspiration, and give it Missile Attack"
         card = CARDS.get(before[0].card)

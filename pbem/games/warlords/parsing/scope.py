@@ -145,6 +145,7 @@ class WarlordsScope(Scope):
             self.present.name([name, *short, colour], Sense(PLAYER, colour, side), plurals=False)
             piece = Sense("piece", WARLORD, side, 1.5 if side == "own" else 0.3, owner=colour, mark="player")
             self.present.name([name, *short, colour], piece, plurals=False)
+            self.present.name([f"{colour[0]}W", f"{colour[0]}WL"], piece._replace(cost=1, mark=""), plurals=False)
             self.present.name([name, *short], Sense("option", colour), plurals=False)
         for colour in (colour for colour in CASTLES if colour not in self.colours):
             self.present.name([colour], Sense(PLAYER, colour, cost=ABSENT), plurals=False)

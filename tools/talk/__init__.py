@@ -1,0 +1,1 @@
+"""Learn which talk beside an order is harmless."""
