@@ -12,6 +12,7 @@ __all__ = [
     "AT",
     "ATTACK",
     "BESIDE",
+    "EACH_TURN",
     "EXCEPT",
     "FROM",
     "IN_PLACE",
@@ -131,7 +132,8 @@ THE_REST = """the others/rest/remainder [of them] | everyone/everybody/everythin
 PURPOSES = """help | find | meet | support | guard | protect | defend | cover | steady | save | rescue | relieve | back
     | keep | open | begin | start | respond | reply | answer | retaliate | follow | join | pitch | chip | greet | punish
     | avenge | block | hide | shield | screen | scare | slow | worry | distract"""
-REPEAT = """repeat | repeats | non - stop | repeating | repeatedly | rpt | rep | forever
+EACH_TURN = "every/each turn | everyturn | turn after turn | until further notice | from now/here on"
+REPEAT = """repeat | everyturn | repeats | non - stop | repeating | repeatedly | rpt | rep | forever
     | every/each/ever turn/round/time | from now/here on | on repeat | on [a] loop | loop | continuously | continually
     | nonstop | non stop | over and over | indefinitely | ongoing | from now | again and again | turn after turn
     | one/1 each/a/per/every turn | until further notice | until i say [otherwise/stop] | per turn | a turn
@@ -203,7 +205,7 @@ SIGN_OFF = """[many] thanks [a lot] | thanks/thx again/all | thank you [very/so 
     | viele/liebe/beste grusse | gruss | cordialement | groeten | un saludo | atentamente | ciao | cumprimentos
     | med vanliga halsningar | met vriendelijke groet"""
 ADDRESSEE = """sir or madam | referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks
-    | all | team | friend"""
+    | team | friend"""
 
 # The classes of word that the parser knows. A filler may stand anywhere, and a joint only between clauses.
 CLASSES = {

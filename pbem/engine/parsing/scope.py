@@ -24,7 +24,7 @@ NEW_NAME, UNNAMED = "new name", "unnamed"
 PLAYER, ADJECTIVE = "player", "adjective"
 # The mark of a guess that is sure enough in a clause that has its verb.
 LIKELY = "likely"
-# And of one that is a letter away from just one name.
+# And of one that is a letter or two away from just one name.
 NEAR = "near"
 # The cost of a name that the game knows but the position lacks. In chat it is an ordinary word.
 ABSENT = 2.0

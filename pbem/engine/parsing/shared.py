@@ -17,6 +17,9 @@ HOLD = "hold"
 _FIRM = frozenset(phrases(english.END))
 
 
+_THIS_TURN = "[for] my/this/the turn/go/round/move/moves/orders | for turn/round | for my first/second/last turn/go"
+
+
 def _end(clause: Clause) -> Order | None:
     clause.is_faint = clause.verb not in _FIRM and not clause.verb.startswith("let it")
     return End()
@@ -74,7 +77,12 @@ SUMMING_UP = Form(
             | it"""
             },
         ),
-        Role("turn", choices={True: "[for] my/this/the turn/go/round/move/moves/orders | for turn/round"}),
+        Role(
+            "turn",
+            choices={
+                True: "[for] my/this/the turn/go/round/move/moves/orders | for turn/round | for my first/second/last turn/go"
+            },
+        ),
         Role("number", "number", optional=True),
     ],
     noise="""that | that's | thats | that'll | this | it | it's | 's | is | are | be | for | from me | for me | with

@@ -210,7 +210,9 @@ class Text:
         # "Armor of Will" and "as well" are complete.
         is_complete = last in ("will", "may", "well") and self.word(index - 1).istitle()
         is_complete |= last == "well" and self.tokens[index - 2].key == "as"
-        return (last in UNFINISHED and not is_complete) or last == "," or self.word(index) in _GOES_ON
+        is_new = [token.key for token in self.tokens[index : index + 2]] in (["from", "now"], ["from", "here"])
+        is_new &= not self.opens_line(min(index + 3, len(self.tokens)))
+        return (last in UNFINISHED and not is_complete) or last == "," or (self.word(index) in _GOES_ON and not is_new)
 
     def runs_on(self, number: int) -> bool:
         """Whether a line may go on in the next."""

@@ -49,7 +49,7 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
             talk.names
             and not doubt
             and has_group
-            and any(name.side == "own" for name in talk.names)
+            and any(name.side == "own" and not setting.has(name) for name in talk.names)
             and not talk.is_reason
             and "copula" in talk.classes
             and "been" not in talk.keys

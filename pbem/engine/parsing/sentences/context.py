@@ -99,6 +99,10 @@ def least_cost(draft: Draft, context: Context) -> float | None:
     is_foreign = any(fill.role.subject and fill.noun.side == "enemy" for fill in draft.fills)
     if draft.noise & {"<verb due>", "<causative>"} or (is_foreign and draft.form.words):
         return None
+    # "And all that"
+    is_vague = all(not fill.marker and (fill.noun.kind == PRONOUN or fill.noun.cost >= ABSENT) for fill in draft.fills)
+    if is_vague and draft.fills[1:] and draft.fills[-1].noun.kind == PRONOUN:
+        return None
     if _borrows(draft, context) and any(fill.noun.kind != "choice" or fill.role.subject for fill in draft.fills):
         return draft.cost + min(_BORROWED_VERB, draft.form.verbless or _BORROWED_VERB)
     given = {fill.role for fill in draft.fills}

@@ -21,6 +21,8 @@ from pbem.engine.parsing.verbs import check_unconditional
 from pbem.engine.parsing.words.slips import is_english
 from pbem.engine.records import Correction, Order
 
+# With the key beside "d".
+_ENDS = "ens", "enf", "enx", "enc"
 _WISHES = "let 's", "lets", "time to", "want to", "need to"
 _LOOSE_IF = 'The form is "if CONDITION then ORDER", with "else ORDER" if you like, as a sentence of its own.'
 
@@ -158,12 +160,12 @@ def _is_autocorrected(text: Text, clause: Clause, nouns: Sequence[Noun], guessed
         text.opens_line(clause.stop) or text.ends_sentence(clause.stop)
     )
     guesses, word = [noun for noun in nouns if noun.guessed], text.tokens[clause.start].key
-    if not (is_whole and clause.verb in clause.form.words and clause.markers and len(nouns) > 1):
+    if not (is_whole and clause.verb in clause.form.words and len(nouns) > 1):
         return False
     if guessed[0] > clause.start:
         return len(guesses) == 1 and NEAR in guesses[0].marks and word == clause.verb
     is_tense = word.endswith(("ed", "t", "s", "er")) or len(word) < 5
-    return not (guesses or is_tense) and word[:2] == clause.verb[:2]
+    return bool(clause.markers) and not (guesses or is_tense) and word[:2] == clause.verb[:2]
 
 
 def _is_likely(text: Text, clause: Clause, nouns: Sequence[Noun], guessed: tuple[int, int]) -> bool:
@@ -172,7 +174,12 @@ def _is_likely(text: Text, clause: Clause, nouns: Sequence[Noun], guessed: tuple
     if clause.built == [End()]:
         # "Emd", on the last line below other orders.
         is_last = is_alone and clause.stop == len(text.tokens) and clause.start > 0
-        return is_last and len(word) == 3 and word[0] == "e" and word[2] == "d" and not is_english(word)
+        return (
+            is_last
+            and len(word) == 3
+            and word[0] == "e"
+            and (word in _ENDS or (word[2] == "d" and not is_english(word)))
+        )
     if _is_autocorrected(text, clause, nouns, guessed):
         return True
     is_slight = clause.is_faint and len(nouns) < 2 and not (is_alone and text.line_of(clause.start).is_item)

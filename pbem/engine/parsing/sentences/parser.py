@@ -23,6 +23,8 @@ _CLAUSE, _RUN_ON, _REASON, _LEFT_OVER, _NAME_LEFT_OVER = 1.0, 2.0, 5.0, 3.0, 9.0
 _REMARK, _UNUSED_VERB = 5.5, 2.0
 # How many paths to a token go on, and how much worse than the best they may be.
 _KEPT, _WORSE = 3, 8.0
+# How many tokens back a pronoun's noun may be, in talk.
+_RECALLED = 12
 # The steps that a sentence may take.
 _STEPS, _STEPS_A_TOKEN = 40_000, 40
 _JOINING = frozenset(("joint", "but", "and", "pause", "greeting", "sign-off"))
@@ -99,11 +101,11 @@ class Parser:
         self.terms, self.forms, self.conditions, self.partly = terms, forms, conditions, partly
         self._drafts: dict[tuple[int, Form], list[Draft]] = {}
         self._last: dict[Form | str, int] = {}
-        self._limit = inf
+        self._limit, self._start = inf, 0
         self._nouns, self._remarks = Nouns(terms), dict[int, list[int]]()
 
     def parse(self, start: int, context: Context) -> Parse | None:
-        terms, order = self.terms, count()
+        terms, order, self._start = self.terms, count(), start
         budget = _STEPS + _STEPS_A_TOKEN * (terms.stop - start)
         self._filler = Filler(self._nouns, budget, self.conditions, skipping=self.partly)
         self._survey(start)
@@ -261,11 +263,13 @@ class Parser:
     def _left_over(self, at: int, path: _Path) -> tuple[int, float, _Path, None]:
         named = self.terms.named(at)
         parts = _with_left_over(path, end := named[0] if named else self.terms.after(at))
-        context = (
-            path.context.mentioning(self._nouns.within(at, self.terms.stop)[:1], self.terms.scope)
-            if named
-            else path.context
-        )
+        context = path.context
+        if named and isinstance(talk := parts[-1], LeftOver):
+            # "It" may be anything that this part of the sentence has named.
+            spans = remarks.parts(self.terms, max(talk.start, self._start, at - _RECALLED), end)
+            first = max((start for start, _ in spans), default=at)
+            nouns = [*self._nouns.within(first, at), *self._nouns.within(at, self.terms.stop)[:1]]
+            context = context.mentioning(nouns, self.terms.scope)
         return end, _NAME_LEFT_OVER if named else _LEFT_OVER, _Path(parts, context, is_joined=False), None
 
     def _drafts_of(self, form: Form, at: int, context: Context, spent: float) -> Sequence[Draft]:

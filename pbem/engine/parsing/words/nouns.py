@@ -318,7 +318,8 @@ class Nouns:
         for first in (start, *self.terms.ends(start, "article", "mine", "steps")):
             for end, sense in self.terms.at(first):
                 if sense.kind in self.scope.places and not sense.guessed:
-                    place = Noun(sense.kind, sense.value, sense.side, sense.cost)
+                    is_mine = first in self.terms.ends(start, "mine") and "owner" in self.scope.kinds[sense.kind]
+                    place = Noun(sense.kind, sense.value, sense.side, sense.cost, owner="my" if is_mine else None)
                     yield end, place
                     if "place" in self.scope.kinds[sense.kind]:
                         squares = (term for at in self.terms.ends(end, "locator") for term in self.terms.at(at))

@@ -64,7 +64,7 @@ def mended(
     is_sure = is_one and not is_english(word) and all(len(key) > 3 or sorted(key) == sorted(word) for key in nearest)
     mark = LIKELY if len(meanings) == 1 and is_name and least == 1 and not is_sure else ""
     senses = [sense for key in nearest for sense in names.get(key, ())]
-    is_near = least == 1 and len({str(sense.value).casefold() for sense in senses}) == 1 and not is_sure
+    is_near = len({str(sense.value).casefold() for sense in senses}) == 1 and not is_sure
     senses += [Sense("word", key) for key in nearest if key in verbs]
     cost = _MENDED if is_sure else _LIKELY if mark else _GUESSED
     mark = mark or NEAR * is_near
@@ -77,6 +77,8 @@ def mended(
 def abbreviated(word: str, names: Mapping[str, Sequence[Sense]]) -> list[Sense]:
     """Guesses: the names that begin with its first letter and have the rest in order, as with "mm" for Mastermind."""
     keys = [key for key in names if key[0] == word[0] and LCSseq.similarity(word, key) == len(word) < len(key)]
+    # A keyboard makes "Springfield" of "Springald".
+    keys += [key for key in names if len(word) > 6 and key[:6] == word[:6]]
     senses = dict.fromkeys(sense for key in keys[:_MOST_MEANT] for sense in names[key] if not sense.plural)
     return [sense._replace(cost=sense.cost + _GUESSED, guessed=True) for sense in senses]
 

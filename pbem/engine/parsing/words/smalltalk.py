@@ -97,10 +97,11 @@ CLASSES = {
         psych sike bluff bluffing lie sarcasm nevermind nvm abort stop halt reconsider reconsidered rethink regret
         prefer better choice except minus without apart besides twice double halve half stet dud bogus fake nonsense
         gibberish | i mean | never mind | my bad | second thought/thoughts | on reflection | hang/hold on/off/up
-        | make it/that | take/taking it/that/this/those/them back | take back | taking back | strike that/this | other way
+        | make it/that | take/taking it/that/this/those/them back | take back | taking back | other way
         | leave it/that/them out/off | come to think | then again | changed/change my mind | cross out | crossed out
         | one/either/neither of those/these/them | the first/second/last/former/latter one/will/is | better off
-        | that last one | is/are enough/plenty | drawing board | edit : | as you were | should be/read/say | or not""",
+        | that last one | is/are enough/plenty | drawing board | edit : | as you were | should be/read/say | or not
+        | strike that/this""",
     # These make what is near them something less than an order for now.
     "deferral": """draft drafts hypothetical hypothetically theory theoretically suppose supposing pretend imagine
         example examples sample idea ideas option options alternative alternatives alternatively possibility

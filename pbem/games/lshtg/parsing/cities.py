@@ -145,15 +145,15 @@ def _rally(clause: Clause) -> list[Order] | None:
     if not cities or (not clause.is_plain and not clause.noise and clause.verb != "rally point"):
         return None
     # "Make Warriors, and send them to the Reserve"
-    is_made = clause.previous and any(isinstance(order, orders.Queue) for order in clause.previous.built)
-    if ("them" in clause.noise and not is_made) or not (clause.verb or any(" new " in f" {w}" for w in clause.noise)):
+    before = clause.previous.built if clause.previous else ()
+    made = tuple(batch.kind for order in before if isinstance(order, orders.Queue) for batch in order.batches)
+    if ("them" in clause.noise and not made) or not (clause.verb or any(" new " in f" {w}" for w in clause.noise)):
         return None
     clause.cost += 3 * any("new" in noun.marks for noun in clause.all("city"))
     built = _rallies(clause, cities, is_for_all=False)
-    if clause.scope.last_made and any(
-        "them" in each for each in (clause.noise, *(n.marks for n in clause.all("city")))
-    ):
-        return [structs.replace(order, kinds=clause.scope.last_made) for order in built]
+    kinds = made or clause.scope.last_made
+    if kinds and any("them" in each for each in (clause.noise, *(n.marks for n in clause.all("city")))):
+        return [structs.replace(order, kinds=kinds) for order in built]
     return [*built]
 
 
@@ -321,7 +321,7 @@ FORMS = (
         everyday="rally point | report | set | send | move | join | go | add",
         noise="""[its] [new] recruits | [its] new units/troops | 's new units/troops/recruits | rally [point] | point
             | all new units/troops/recruits | every new unit/recruit | everything/everyone/everybody/anything new
-            | 's recruits | ['s] rally [point] | them | from now on""",
+            | any new units/troops | 's recruits | ['s] rally [point] | them | from now on""",
         verbless=1.5,
     ),
     Form(

@@ -256,7 +256,7 @@ class LshtgScope(Scope):
 
     def city_square(self, city: Noun) -> str | None:
         """Of anyone's city, if its name fits only one that the seat knows of."""
-        if own := city.owner in (None, "my") and self.cities.get(city.value):
+        if own := self.square_of(city) if city.owner == "my" else not city.owner and self.cities.get(city.value):
             return own
         known = (g.city for g in (*self.view.memories, *self.view.sight) if g.city) if self.view else ()
         squares = []
@@ -378,7 +378,7 @@ class LshtgScope(Scope):
         # A count takes those with least to do first, and "the other" may be any that no order has yet taken.
         is_idle &= "idle" in noun.marks or not count
         if clause and self.view and noun.value in self.data.unit and not (count or at or is_idle or noun.every):
-            is_spoken = bool(noun.marks & {"the", "new"} or noun.owner or not (clause.verb or noun.plural))
+            is_spoken = bool(noun.marks & {"the", "new", "him"} or noun.owner or not (clause.verb or noun.plural))
             if "new" in noun.marks and idle:
                 is_idle = True
                 # Those that stand idle in a city are the ones that it has made.

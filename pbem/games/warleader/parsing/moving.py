@@ -95,7 +95,10 @@ def _move(clause: Clause) -> list[Order] | None:
         clause.cost, clause.doubt = clause.cost + 3, "The hex that it moves from is not where it stands."
     # In "the Reeve goes with them", they have had their order.
     units = [*clause.all("units"), *clause.all("escort")]
-    clause.fills["units"] = [n for n in units if "pronoun" not in n.marks or n is units[0] or not clause.previous]
+    units = [n for n in units if "pronoun" not in n.marks or n is units[0] or not clause.previous]
+    # In "move him in with Veils 1 at 1J18", they are there already.
+    there = [n for n in clause.all("escort") if kinds == {"hex"} and _stands_on(scope, n, clause.value("goal"))]
+    clause.fills["units"] = [n for n in units if n not in there]
     stacks = stacks_of(clause)
     goals = [clause.all("goal")] * len(stacks) if kinds == {"heading"} else goals_of(clause, stacks)
     moves = [_moved(clause, stack, own) for stack, own in zip(stacks, goals, strict=True)]
@@ -104,6 +107,10 @@ def _move(clause: Clause) -> list[Order] | None:
     clause.cost += clause.verb == "advance"
     mind_cover(clause, [id for stack in stacks for id in stack])
     return [if_unbroken(clause, move) for move in _escorted(scope, _converging(scope, moves))]
+
+
+def _stands_on(scope: WarleaderScope, noun: Noun, hex: str) -> bool:
+    return all(id not in scope.moved and scope.distance(id, hex) == 0 for id in noun.value)
 
 
 def _converging(scope: WarleaderScope, moves: list[Order]) -> list[Order]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pbem.engine import During, If, Order, UnreadableOrder, listed
 from pbem.engine.parsing import Clause, Noun, Role, flag
-from pbem.engine.parsing.english import EXCEPT, ON_THE_MAP, THE_REST, TOWARD, WITH, phrases
+from pbem.engine.parsing.english import EACH_TURN, EXCEPT, ON_THE_MAP, THE_REST, TOWARD, WITH, phrases
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.figures import UnitFigures
 from pbem.games.warleader.model.hexes import DIRECTIONS, OPPOSITE, Direction
@@ -186,7 +186,8 @@ def actors(markers: str = WITH, bare: float = 0, *, optional: bool = False) -> R
 
 
 EVERY_TURN = flag(
-    "every turn", "every/each turn | turn after turn | until further notice | until it arrives/gets there"
+    "every turn",
+    f"{EACH_TURN} | and keep/keeps going [every/each turn] | until it/they arrives/arrive/gets/get [there]",
 )
 LEFT_OUT = Role("except", "unit", EXCEPT, None, plural=True, optional=True)
 FACING = """face | facing | faces | [still/keep] facing | turn [to] [face] | turning [to] [face] | looking [to] | f

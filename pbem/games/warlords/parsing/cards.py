@@ -250,8 +250,9 @@ def _use(clause: Clause) -> Order | None:
     if clause.verb in ("switch", "change", "set", "give") and "option" not in clause:
         return None
     before = clause.previous.built if clause.previous else ()
-    if source.value == IT.name and clause.is_waiting:
-        # In a standing order "it" is the enemy's, and so cannot be what is used.
+    is_begun = clause.scope.has_moves or clause.scope.summoned or before
+    if source.value == IT.name and (clause.is_waiting or (clause.scope.view and not is_begun)):
+        # In a standing order "it" is the enemy's, and before any move it is nothing.
         raise UnreadableOrder("pronoun", 'It does not say what "it" is. Please name it.')
     if "pronoun" in source.marks and "option" in clause and len(before) == 1 and isinstance(before[0], orders.Summon):
         # "Summon Inspiration, and give it Missile Attack"
@@ -314,7 +315,7 @@ SUMMON = Form(
     everyday="""bring | bring in/out/on/forth | get | get out | put | stick | plant | put out/down | place | deploy
         | field | call [up] | come in/out/on | gimme | give me | release | drop | hide | raise | spawn | conjure | add
         | sum | summ | sm | s | out comes | invoke | make [the/a] summon of | recruit
-        | [my] warlord summons | have | want | settle for""",
+        | [my] warlord summons | have | want | settle for | spend | start/open with""",
     noise=f"{_AT_HOME} | {_AMOUNTS} | mode | version [of] | card | creature | on/onto the board",
     verbless=1.75,
 )

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 from pbem.engine import If, Order, UnreadableOrder
 from pbem.engine.parsing import ABSENT, Clause, Form, Role, english, flag
+from pbem.engine.parsing.english import EACH_TURN
 from pbem.games.warlords.model import orders
 from pbem.games.warlords.model.figures import LIMIT, WARLORD
 from pbem.games.warlords.model.orders import Cue, Named
@@ -18,7 +19,7 @@ CUES = (
 # What "ask me" builds. It makes an order only with a cue.
 ASK_ME = "ask me"
 REPEAT = flag("repeat", english.REPEAT)
-EVERY_TURN = flag("every turn", "every/each turn | turn after turn | until further notice")
+EVERY_TURN = flag("every turn", EACH_TURN)
 
 
 def repeatable(build: Callable[[Clause], Any], role: Role = EVERY_TURN) -> Callable[[Clause], Any]:

@@ -25,9 +25,12 @@ from pbem.games.warlords.rules.opening import SET_UP
 _EVERYONE = """everyone | every one | everybody | everything | all | all [of] [my/the]
     creatures/troops/units/pieces/guys/minions | [my/the] [whole] army | [my/the] creatures/troops
     | the whole lot/gang | all of them"""
-_CENTRE = "centre/center/middle [square] | centre/center/middle of the board/map | mid"
+_CENTRE = (
+    "centre/center/middle [square] | centre/center/middle of the board/map | mid | star [in the middle/centre/center]"
+)
 _LINKS = frozenset(("the", "from", "of", "and", "in"))
-_SQUARE = re.compile(r"([a-m]) ?0?(1[0-3]|[1-9])(?![0-9])", re.I)
+# The "d10" of "1d10" is a die.
+_SQUARE = re.compile(r"(?!(?<=\b[0-9])d)([a-m]) ?0?(1[0-3]|[1-9])(?![0-9])", re.I)
 _SPOKEN_SQUARE = re.compile(rf"([a-m]) ({'|'.join(list(NUMBERS)[12::-1])})\b", re.I)
 _OFF_BOARD = re.compile(r"[a-z][0-9]{1,3}\b", re.I)
 _CODE = re.compile(r"([a-z]{2})([1-9][0-9]{0,2})\b", re.I)
