@@ -297,8 +297,7 @@ class _Reader:
                     found.misses += bool(found.talk[-1].names)
                     self._mention(terms, start, stop)
                 return
-            is_plain = len(parse.parts) == 1 and clauses[0].is_plain and clauses[0].start == start
-            if self.chat and start == first and not is_plain:
+            if self.chat and start == first and not (self.context.heading or is_plain_order(parse.parts)):
                 found.loose.append(Talk(terms, start, stop, is_question))
             start, terms = self._take(parse, terms, start, phase), self._terms(stop)
 
@@ -422,7 +421,12 @@ class _Reader:
         spans = remarks.parts(terms, start, terms.stop)
         if terms.has_guesses and not all(remarks.remark(terms, *span) for span in spans):
             guessed = self._parser(self._terms(terms.stop, guessing=True)).parse(start, self.context)
-            if guessed and _is_lone_slip(guessed) and (guessed.meaning != (End(),) or self._may_be_for_end(start)):
+            if (
+                guessed
+                and guessed.parts
+                and _is_lone_slip(guessed)
+                and (guessed.meaning != (End(),) or self._may_be_for_end(start))
+            ):
                 return guessed
             options += [guessed] if guessed and _is_credible(guessed) else []
         parses = (parse for parse in options if parse)

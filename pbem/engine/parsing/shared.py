@@ -79,9 +79,7 @@ SUMMING_UP = Form(
         ),
         Role(
             "turn",
-            choices={
-                True: "[for] my/this/the turn/go/round/move/moves/orders | for turn/round | for my first/second/last turn/go"
-            },
+            choices={True: _THIS_TURN},
         ),
         Role("number", "number", optional=True),
     ],

@@ -38,12 +38,12 @@ _BULLET = re.compile(
 )
 _TOKEN = re.compile(
     r"(?P<link>(?:https?://|www\.)\S+|[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)"
-    r"|(?P<struck>(?<![\w~])~{1,2}(?=[^\W\d]\w+ )|\[ ?\](?= ?\w))"
+    r"|(?P<struck>(?<![\w~])~{1,2}(?=[^\W\d]\w+ )|\[ ?\](?= ?\w)|(?<!\S)s/(?=[^/]+/))"
     r"|(?P<nothing><(?:mailto|tel):[^<>]{0,300}>|(?<!\S)[:;]-?[()DP](?!\S)|[*_]+)"
     r"|(?i:p\.s\b\.?|vs\.|no\.(?= ?[0-9])|w/o\b|w/|(?<=[0-9])x(?=[a-z][0-9])|['’]s\b)"
     r"|[0-9]+|[^\W\d_]+(?:['’](?![sS]\b)[^\W\d_]+)*|[-–—=]+>+|<-+|[<>=]=|\.{2,}|-{2,}|\S"
 )
-# Plain text strikes a line out with tildes, and a list leaves its box unticked.
+# Plain text strikes a line out with tildes or corrects it by "s/old/new/", and a list leaves its box unticked.
 _GROUPS: dict[str | None, str] = {"link": LINK, "struck": "not"}
 _SENTENCE_ENDS = frozenset(".!?;|")
 # Mail programs break lines between these widths.

@@ -61,7 +61,7 @@ def test_the_forms_that_people_use(typed, meant):
         ("attack Ice Beats with Archer", "attack Ice Beast with Archer"),
         ("Cast Heel on Archer for 2", "cast Heal on Archer for 2"),
         ("wrath polt", "cast Wrath on Poltergeist"),
-        ("cast heel on Archer for 2", "? cast Heal on Archer for 2"),
+        ("cast heel on Archer for 2", "cast Heal on Archer for 2"),
         ("summon Imp\nedn", "summon Imp; end"),
         ("Play well", ""),
         ("summon Imp\nNed", "summon Imp"),

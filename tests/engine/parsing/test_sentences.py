@@ -126,6 +126,14 @@ PLAYED = {
         "Scout -> Blob but don't attack": "move Scout toward Blob",
         "Try: summon Imp\nTry: end": "summon Imp; end",
         "summon Imp\nBen's up": "summon Imp; end",
+        "1 summon Imp\n2 move Archer to f7\n3 end": "summon Imp; move Archer to f7; end",
+        "cast wreath on Ben": "cast Wrath on Green Warlord",
+        "attach Blob with Archer": "attack Blob with Archer",
+        "scout x gw": "attack Green Warlord with Scout",
+        "all attack Blob every turn": "attack Blob with everyone every turn",
+        "summon Imp\nfrom now on everyone attacks the Blob": "summon Imp; attack Blob with everyone every turn",
+        "Walk my Warlord toward the star in the middle": "move my Warlord toward g7",
+        "summon Imp\nens": "summon Imp; end",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -167,7 +175,7 @@ PLAYED = {
         "Midway should just keep turning out warriors, one every turn": "queue Midway 1 Warrior repeat",
         "All new units to Hammer please": "rally all to Hammer",
         "Home: warriors, 1 a turn forever, and send them to Hammer": (
-            "queue Home 1 Warrior repeat; rally Home to Hammer"
+            "queue Home 1 Warrior repeat; rally Warrior from Home to Hammer"
         ),
         "Midway should go back to making archers on repeat": "queue Midway 1 Archer repeat",
         "Get Katie away from those citizens, back to 1,1": "move Katie Van Winkle to 1,1",
@@ -190,6 +198,13 @@ PLAYED = {
             "move Katie Van Winkle to 8,8 hide; move Looker to 6,8 hide"
         ),
         "queue Home 1 Warrior 🔁": "queue Home 1 Warrior repeat",
+        "kvw to 3,4": "move Katie Van Winkle to 3,4",
+        "8 to the mine at 2,2": "work 2,2 with 8 idle Citizen",
+        "work 2,2 8": "work 2,2 with 8 Citizen",
+        "Blaster into Hammer": "army Hammer Blaster",
+        "Build 5 Warriors in Home and rally them to 2,1": "build 5 Warrior in Home; rally Warrior from Home to 2,1",
+        "Send all three Scouts to 5,4, safety in numbers and all that.": "move 3 Scout to 5,4",
+        "Midway:\n\nbuild 2 Scout\n\nbuild 5 Warrior": "build 2 Scout in Midway; build 5 Warrior in Midway",
     },
     "ford": {
         "Lancers swing round the right flank to 1F16": "move Lancers to 1F16",
@@ -331,7 +346,6 @@ NOT_PLAYED = {
         "Summon Imp. Trade 11 life for mind points and bring out the Dragon.",
         "Scout attacks the Blob. My scout stays put.",
         "== Spells and effects ==\n- Sword on Soldier 1 (yours). A creature gains 3 strength for good.",
-        "Archer attacks Blob\nens",
         "emd",
         "Archer attacks Blob\nyou needn't ask me about these any more",
         "- pickpocket Ben with the Scout\n- Scout to e9",
@@ -368,6 +382,15 @@ NOT_PLAYED = {
         "summon Imp ✔️\nKill on Blob ✖️",
         "Move Scout to e8\nThat should be 2 I think",
         "summon Imp\n\nSent from my phone, don't play yet",
+        "moved Archer to f7",
+        "attack Blob with Archer\nStrike that.",
+        "summon Imp at a12\ns/a12/b13/",
+        "Don't process yet, I want another look on the big screen.\nsummon Imp",
+        "I'm showing my sister what an order looks like.\nsummon Imp",
+        "move Archer to f7\n\nCheers\nAda\n\nfat fingers: G not F",
+        "Keep my Counterspell ready and use it if Ben casts a spell",
+        "Thanks for explaining about line of sight, all clear now.\nsummon Imp",
+        "summon Imp\nMy Archer has got something special in store for the Blob",
     ],
     "ford": [
         "AX1 > CR1",
@@ -400,6 +423,8 @@ NOT_PLAYED = {
         "Send Katie to 2,8, to set off next turn",
         "build 10 Citizen in Home\nCities: all done",
         "As long as Ben rejects my peace offer.\n\nHammer to 5,4",
+        "Just noticed there's a Scout still sitting about. Please send him to 5,4.",
+        "move Blaster to 5,4\nHer army is at 6,6, so look there.",
     ],
     "ford opening": [
         "I don't accept the deployment",

@@ -46,9 +46,9 @@ def hold_up(
         if (
             len(governed) == 1
             and governed[0].order
-            and len(orders := found.guesser.corrected(governed[0], talk.start, talk.stop)) == 1
+            and len(right := found.guesser.corrected(governed[0], talk.start, talk.stop)) == 1
         ):
-            governed[0].order, governed[0].problem = orders[0], replace(problem, suggestion=str(orders[0]))
+            governed[0].order, governed[0].problem = right[0], replace(problem, suggestion=str(right[0]))
             return
     if is_order:
         gap = Entry(line, talk.typed, problem=_with_form(talk, problem), start=talk.start, stop=talk.stop)

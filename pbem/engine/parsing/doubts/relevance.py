@@ -30,7 +30,7 @@ REASONS = {
 # What these govern is not offered back.
 PUTS_OFF = frozenset(("deferral", "negation", "condition", "modal", "time", "report"))
 # Talk is passed over below the first risk. Above the second it is more likely than not to bear on the orders.
-HARMLESS, _LIKELY, _SURE = -1.2, 0.0, 2.0
+HARMLESS, _LIKELY = -1.2, 0.0
 # In a longer stretch, harmless words could outweigh the few that are not.
 _SHORT, _LONG = 3, 12
 _SECOND_THOUGHTS = frozenset(
@@ -78,12 +78,15 @@ def risk_of(talk: Talk, setting: Setting) -> float:
 
 def _code(talk: Talk, setting: Setting) -> str:
     place, is_above = setting.place, setting.place in ("opening", "between")
-    if not talk.words or talk.is_greeting or talk.is_device or (place == "closing" and talk.is_sign_off):
-        return ""
-    if place == "closing" and not talk.is_attached and len(talk.words) == 1 and _is_a_name(talk):
+    if (
+        not talk.words
+        or talk.is_greeting
+        or talk.is_device
+        or (place == "closing" and (talk.is_sign_off or talk.is_title))
+    ):
         return ""
     if place == "signature":
-        return _of_signature(talk) or "unsure" * (len(talk.words) > _SHORT and risk_of(talk, setting) > _SURE)
+        return _of_signature(talk, setting)
     if is_above and not (talk.is_question or talk.is_reason) and talk.introduces(setting.turn):
         return "" if talk.is_label or place == "opening" or not talk.is_attached else "unread"
     if is_above and len(talk.keys) < 5 and {"turn", "round"}.intersection(talk.keys) and talk.numbers:
@@ -96,15 +99,8 @@ def _code(talk: Talk, setting: Setting) -> str:
     if _is_shorthand(talk):
         return "unread"
     if (found := risk_of(talk, setting) + _prior(talk, setting)) < HARMLESS:
-        return ""
+        return "unsure" * _has_an_orders_parts(talk, setting)
     return "unsure" if found < _LIKELY else _cause(talk, is_above)
-
-
-def _is_a_name(talk: Talk) -> bool:
-    """Whether its one word may be how the writer signs."""
-    text, word = talk.terms.text, talk.keys[0]
-    is_last = talk.stop == len(text.tokens) and text.opens_line(talk.start) and text.word(talk.words[0]).istitle()
-    return is_last and not (talk.classes or talk.terms.at(talk.words[0]) or word.endswith("ly") or _is_shorthand(talk))
 
 
 def _is_shorthand(talk: Talk) -> bool:
@@ -119,6 +115,18 @@ def _is_shorthand(talk: Talk) -> bool:
         len(word) > 3 and name.startswith(word) for word in words for name in talk.terms.scope.present.names
     )
     return bool(talk.names) or is_cut_short or (len(talk.keys) > 1 and not all(map(is_english, words)))
+
+
+def _has_an_orders_parts(talk: Talk, setting: Setting) -> bool:
+    """However idly it is put: a new square below an order, or a piece with no order and then an enemy or a square."""
+    is_past = "got" not in talk.keys and remarks.is_past(talk.terms, talk.words)
+    if talk.is_cause or talk.is_reason or is_past or not talk.names:
+        return False
+    if setting.place != "opening" and not all(map(setting.has, talk.squares)):
+        return True
+    first, *others = talk.names
+    is_idle = first.side == "own" and first.kind in talk.terms.scope.pieces and not setting.has(first)
+    return is_idle and any(name.side == "enemy" or name in talk.squares for name in others)
 
 
 def _prior(talk: Talk, setting: Setting) -> float:
@@ -144,7 +152,11 @@ def _cause(talk: Talk, is_above: bool) -> str:
     return "unread" if is_order or (talk.verbs and not kind) else kind or "unsure"
 
 
-def _of_signature(talk: Talk) -> str:
+def _of_signature(talk: Talk, setting: Setting) -> str:
+    """It may hold anything, so it is passed over unless it is likely to be a postscript."""
+    is_sentence = len(talk.words) > _SHORT and sum(talk.terms.text.word(at).islower() for at in talk.words) > 1
+    if is_sentence and risk_of(talk, setting) > _LIKELY:
+        return talk.first_of("deferral", "correction", "negation", "time", "condition") or "unsure"
     if talk.has("negation") and {"play", "send", "run", "process"}.intersection(talk.keys):
         return "negation"
     if talk.names and (talk.verbs or talk.squares or len(talk.words) > _SHORT):

@@ -78,8 +78,8 @@ def _words(talk: Talk, is_ordered: IsOrdered) -> Iterator[tuple[str, set[str]]]:
         elif named and named[1] in talk.names and (named[1].cost < 0.5 or not key.isalpha() or len(key) < 3):
             end, name = named
             is_square = name.kind in terms.scope.places and not terms.scope.kinds[name.kind]
-            side = "square" if is_square else "enemy" if name.side == "enemy" else "own"
-            yield f"<{'ordered' if side == 'own' and is_ordered(name) else side}>", set()
+            own = "<ordered>" if is_ordered(name) else "<own>"
+            yield "<square>" if is_square else "<enemy>" if name.side == "enemy" else own, set()
             end = max([end, *terms.ends(end, NUMBER)]) if name.kind in terms.scope.pieces else end
         else:
             kinds = {sense.kind for _, sense in smalltalk.lexicon().find(tokens, at, stop)}

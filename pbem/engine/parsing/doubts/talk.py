@@ -241,17 +241,32 @@ class Talk:
         opening = " ".join(token.key for token in self.terms.text.tokens[self.start : self.start + 2])
         if opening.split()[0] in ("tel", "phone", "mobile", "mob", "fax"):
             return all(map(str.isdigit, self.keys[1:]))
-        return (
+        return (opening == "from my" and self.keys[-1:] == ["phone"] and len(self.keys) < 4) or (
             opening in ("sent from", "sent via", "sent with", "get outlook")
             and len(self.words) < 7
             and not (self.names or self.has("deferral", "negation"))
         )
 
     @property
+    def is_title(self) -> bool:
+        """Whether it is a line such as "Ada Lovelace" or "Head of Sales", with which a signature may begin."""
+        text, names = self.terms.text, self.terms.scope.present.names
+        edges = (self.start, self.start - 1), (self.stop, self.stop)
+        is_apart = all(text.opens_line(at) or text.tokens[bar].key == "|" for at, bar in edges)
+        if self.is_attached or self.names or self.verbs or not is_apart:
+            return False
+        words = [text.word(at) for at in self.words if text.tokens[at].key not in ("of", "and", "for", "van", "de")]
+        is_word = len(words) == 1 and (words[0].endswith("ly") or any(n.startswith(words[0].lower()) for n in names))
+        return all(map(str.istitle, words)) and not (is_word or self.has("negation", NUMBER, "orders", *_DOUBTING))
+
+    @property
     def is_sign_off(self) -> bool:
         """Such as "Cheers," or the writer's own name, below which a signature may stand."""
         terms = self.terms
-        if any(terms.text.opens_line(end + 1) for end in terms.ends(self.start, "sign-off") if end < self.stop):
+        ends = [
+            end + (terms.text.tokens[end].key == ",") for end in terms.ends(self.start, "sign-off") if end < self.stop
+        ]
+        if any(terms.text.opens_line(min(end + 1, self.stop)) for end in ends):
             return not (self.names or self.has("negation", *_DOUBTING))
         senses = [sense for at in range(self.start, self.stop) for _, sense in terms.at(at)]
         return not self.words and any(s.kind == "sign-off" or (s.kind == PLAYER and s.side == "own") for s in senses)

@@ -196,12 +196,16 @@ def _placed(found: Findings, entries: Sequence[Entry], chat: bool) -> Iterator[t
             # No signature says "I have decided", unless a mark has set it off.
             is_personal = len(talk.words) > 4 and not _FIRST_PERSON.isdisjoint(talk.keys)
             is_postscript |= is_personal and text.tokens[talk.start].line < text.signature_mark
+            # Nor does a new paragraph of one begin in lower case.
+            line = text.tokens[talk.start].line
+            is_apart = text.lines[line - 1].is_blank and text.opens_line(talk.start) and line < text.signature_mark
+            is_postscript |= is_apart and text.word(talk.start).islower() and len(talk.words) > 2
             signature = len(text.tokens) if is_postscript else signature
             is_writer = any(sense.kind == PLAYER and sense.side == "own" for _, sense in talk.terms.at(talk.start))
             if is_writer and text.opens_line(talk.start) and not any(map(str.islower, map(text.word, talk.words))):
                 signature = min(signature, talk.start)
             yield talk, "signature" if talk.start >= signature else "closing"
-            if talk.is_sign_off or (chat and talk.is_device):
+            if talk.is_sign_off or (chat and (talk.is_device or (talk.words and talk.is_title))):
                 signature = min(signature, talk.start)
 
 

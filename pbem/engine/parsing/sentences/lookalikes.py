@@ -31,13 +31,10 @@ def other_sense(text: Text, part: Placed, nouns: Sequence[Noun]) -> str:
     own, after = ([t.key for t in tokens[a:b]] for a, b in ((clause.start, clause.stop), (clause.stop, line.stop)))
     after = list(takewhile(lambda key: key not in ".!?", after))
     if clause.built == [End()]:
-        is_aside = (
-            (clause.previous or (clause.earlier and "nothing" in own))
-            and clause.is_faint
-            and clause.verb in _ENDS_OR_REMARKS
-        )
+        follows = bool(clause.previous or (clause.earlier and "nothing" in own))
+        is_aside = follows and clause.is_faint and clause.verb in _ENDS_OR_REMARKS
         is_aside = is_aside or (clause.is_faint and after[:1] in (["lol"], ["haha"]) and "i'm" in own)
-        is_aside = is_aside or (clause.previous and own[-1] == "there" and before[-1:] == ["and"])
+        is_aside = is_aside or (bool(clause.previous) and own[-1] == "there" and before[-1:] == ["and"])
         # "Left wing: done"
         is_aside = is_aside or (before[-1:] == [":"] and before[0] not in ("try", "turn", "finally", "then", "lastly"))
         return "It may not be meant to end the turn." * bool(is_aside)

@@ -24,6 +24,8 @@ from pbem.engine.parsing.words.terms import Terms
 Phrase = tuple[int, Noun]
 _NOTHING = Noun(UNNAMED)
 _MOST_MODIFIERS = 7
+# "Her army is at 5,5" names no army.
+_NO_NAMES = frozenset(("is", "are", "was", "were", "has", "had", "will", "can", "looks", "seems"))
 # Of the kinds of English, a made-up name may be one of these too.
 _NAMEABLE = frozenset(("direction", "praise", "addressee", "word", "ordinal", "first"))
 
@@ -62,7 +64,7 @@ class Nouns:
     def new_names(self, start: int) -> list[Phrase]:
         """A made-up name is any word. Several with capitals are taken too, so that their writer can be told."""
         terms, text = self.terms, self.terms.text
-        if start >= terms.stop or not text.tokens[start].key[0].isalpha():
+        if start >= terms.stop or not text.tokens[start].key[0].isalpha() or text.word(start) in _NO_NAMES:
             return []
         found, end = list[Phrase](), start
         while end < terms.stop and len(found) < 3 and (end == start or not text.opens_line(end)):
