@@ -159,7 +159,7 @@ FINISHED = """i'm/im/we're [all] done/finished/ready | i/we am/are [all] done/fi
     | leave it at that | leave it there for this/my turn/round/go | [you can] end it
     | that'll do for turn/round one/two/1/2 | that should do it | [the] ball's/balls in your court
     | [the] ball is in your court | you're/youre up | all yours | wrap/finish up [my/the] [turn] | close [my/the] turn
-    | hand over | i pass | that'll be all/it | that will be all/it"""
+    | hand over | i pass | that'll be all/it | that'll be my turn/go | that will be all/it"""
 # Said to a question out of turn, they decline to answer it.
 NO_ANSWER = """[nah/no/nope] [i] pass | nah | no response/responses/answer/reaction/counter
     | let it/that/him/her/them happen/resolve/through/go/stand | let it/that go through/ahead | fine | allow it/that

@@ -59,7 +59,7 @@ class Role:
     @cached_property
     def signs(self) -> list[str]:
         """Of these words and <kinds> of word, a sentence that fills it has one."""
-        kinds = ("direction" if kind == HEADING else kind for kind in self.costs)
+        kinds = (*self.costs, *["direction"] * (HEADING in self.costs))
         words = (" ".join(keys_of(phrase)) for words in self.choices.values() for phrase in phrases(words))
         return [*(f"<{kind}>" for kind in (*kinds, *[PRONOUN, ADJECTIVE] * bool(self.costs))), *words]
 

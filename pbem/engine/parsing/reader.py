@@ -1,5 +1,6 @@
 """Read a whole text, sentence by sentence. doubts/weighing.py then weighs what it found."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -37,6 +38,7 @@ MAX_TEXT_LENGTH = 200_000
 _LONGEST_SENTENCE, _LONG = 800, 10
 # In a longer one than this, no orders are looked for among other words.
 _LONGEST_LOOSE = 150
+_INITIAL = re.compile(r"\s*[A-Z] x+\s*")
 _COPIED = "It is copied from a letter, and cannot be taken back."
 _MOST_UNREAD, _MOST_TRIED = 60, 40
 # A clause that costs more than this may be talk that happens to fit.
@@ -278,7 +280,8 @@ class _Reader:
                 break
             start = end
         is_phone = self.text.tokens[min(start, stop - 1)].key in ("tel", "fax") and Talk(terms, start, stop).is_device
-        if start == stop or is_phone or self._heading(terms, start) or self._is_footer(terms, start):
+        is_signed = self.chat and stop == len(self.text.tokens) and _INITIAL.fullmatch(self.text.line_of(stop - 1).text)
+        if start == stop or is_phone or is_signed or self._heading(terms, start) or self._is_footer(terms, start):
             return
         if stop - start > _LONGEST_SENTENCE or self._is_prose(terms, start):
             found.talk.append(Talk(terms, start, stop, is_question))

@@ -115,6 +115,9 @@ class Finder:
 
     def _counts(self, command: Command, text: Text, start: int, stop: int, is_alone: bool) -> bool:
         word = command.word
+        if word.decisive and self.names and (typed := command.args.get("names")) and "@" not in typed:
+            # "Remove a counter" is about no seat, and must not be passed over as a word that came too late.
+            return any(key in keys_of(name) for key in keys_of(typed) for name in (*self.names, "bot seat"))
         if word.leading and self.chat:
             return is_alone and sum(not line.is_blank for line in text.lines[: command.line - 1]) < _LEADING_LINES
         if word.soft and command.is_bare:

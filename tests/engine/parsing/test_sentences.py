@@ -134,6 +134,9 @@ PLAYED = {
         "summon Imp\nfrom now on everyone attacks the Blob": "summon Imp; attack Blob with everyone every turn",
         "Walk my Warlord toward the star in the middle": "move my Warlord toward g7",
         "summon Imp\nens": "summon Imp; end",
+        "wd1 a9, sc1 d9, soldier d8": "move Walking Dead 1 to a9; move Scout 1 to d9; move Soldier to d8",
+        "move Archer to f7\nS x": "move Archer to f7",
+        "That 1d10 scares me, so cast Kill on the Blob": "cast Kill on Blob",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -205,6 +208,9 @@ PLAYED = {
         "Build 5 Warriors in Home and rally them to 2,1": "build 5 Warrior in Home; rally Warrior from Home to 2,1",
         "Send all three Scouts to 5,4, safety in numbers and all that.": "move 3 Scout to 5,4",
         "Midway:\n\nbuild 2 Scout\n\nbuild 5 Warrior": "build 2 Scout in Midway; build 5 Warrior in Midway",
+        "golem every turn": "cast Dirt Golem with Crafter every turn",
+        "move Katie Van Wrinkle to 3,4": "move Katie Van Winkle to 3,4",
+        "Really Citizen from Home to 2,2": "rally Citizen from Home to 2,2",
     },
     "ford": {
         "Lancers swing round the right flank to 1F16": "move Lancers to 1F16",
@@ -246,6 +252,8 @@ PLAYED = {
         "Move Spears 1 to 1H7 facing NE. Move Spears 2 to 1H10 the same way.": (
             "move Spears 1 to 1H7 face NE; move Spears 2 to 1H10 face NE"
         ),
+        "sp1 nn": "move Spears 1 N N",
+        "Spears 1 head for 1F6 and keep going every turn": "move Spears 1 toward 1F6 every turn",
     },
     "ford opening": {
         "The suggested deployment looks fine to me. Ready.": "end",

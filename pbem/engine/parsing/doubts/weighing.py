@@ -1,7 +1,8 @@
 """Weigh all that was found in a text together: what the talk may govern, and what follows the end."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from pbem.engine.orders import End, Problem, Resign
 from pbem.engine.parsing.doubts.findings import Findings
@@ -78,24 +79,28 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
 
 def _mind_lookalikes(found: Findings) -> None:
     """A sentence of small talk may happen to fit a form, as "I'm beginning to see why people buy a Scout" does."""
-    for whole in found.loose:
-        inside = [entry for entry in found.entries if whole.start <= entry.start < whole.stop]
-        others = [entry for entry in found.entries if not whole.start <= entry.start < whole.stop]
-        if (
-            not inside
-            or len(whole.words) - 2 * len(whole.names) < _FEW
-            or any(entry.command or entry.order == End() for entry in inside)
-        ):
+    entries, mere_talk = found.entries, list[Talk]()
+    starts, counts = (
+        [entry.start for entry in entries],
+        Counter(name for entry in entries for name in _targets([entry])),
+    )
+    for whole in (whole for whole in found.loose if len(whole.words) - 2 * len(whole.names) >= _FEW):
+        inside = entries[bisect_left(starts, whole.start) : bisect_left(starts, whole.stop)]
+        if not inside or any(entry.command or entry.order == End() for entry in inside):
             continue
-        setting = Setting("closing" if others and others[0].start < whole.start else "opening", None, _targets(others))
+        own = Counter(name for entry in inside for name in _targets([entry]))
+        named = {name for name in _values(each.value for each in whole.names) if counts[name] > own[name]}
+        setting = Setting("closing" if starts[0] < whole.start else "opening", None, named)
         if risk_of(whole, setting) >= HARMLESS:
             continue
         harmless = [entry for entry in inside if risk_of(whole.round(entry.start, entry.stop), setting) < HARMLESS]
         if len(harmless) == len(inside) and all(entry.problem and not entry.is_full for entry in inside):
-            found.entries[:] = others
-            found.talk = [*(talk for talk in found.talk if not whole.start <= talk.start < whole.stop), whole]
+            mere_talk.append(whole)
         for entry in (entry for entry in harmless if len(entry.typed.split()) > 1):
             entry.doubt("unsure", "It may be only a remark.")
+    covered = {at for whole in mere_talk for at in range(whole.start, whole.stop)}
+    found.entries[:] = [entry for entry in entries if entry.start not in covered]
+    found.talk = [*(talk for talk in found.talk if talk.start not in covered), *mere_talk]
 
 
 def _mind_sequence(found: Findings, entries: Sequence[Entry]) -> None:
@@ -113,7 +118,11 @@ def _mind_sequence(found: Findings, entries: Sequence[Entry]) -> None:
 
 
 def _targets(entries: Sequence[Entry]) -> set[object]:
-    names = [name for entry in entries for name, _ in entry.names]
+    return _values(name for entry in entries for name, _ in entry.names)
+
+
+def _values(names: Iterable[object]) -> set[object]:
+    """A name that may mean several things has them as a tuple."""
     return {each for name in names for each in (name if isinstance(name, tuple) else [name])}
 
 

@@ -165,7 +165,7 @@ def _is_autocorrected(text: Text, clause: Clause, nouns: Sequence[Noun], guessed
     if guessed[0] > clause.start:
         return len(guesses) == 1 and NEAR in guesses[0].marks and word == clause.verb
     is_tense = word.endswith(("ed", "t", "s", "er")) or len(word) < 5
-    return bool(clause.markers) and not (guesses or is_tense) and word[:2] == clause.verb[:2]
+    return bool(clause.markers) and not (guesses or is_tense) and word[0] == clause.verb[0]
 
 
 def _is_likely(text: Text, clause: Clause, nouns: Sequence[Noun], guessed: tuple[int, int]) -> bool:

@@ -86,7 +86,7 @@ class Nouns:
         terms = self.terms
         for end, sense in terms.at(start):
             is_owner = sense.kind == PRONOUN and terms.ends(start, "theirs", "article") and terms.named(end)
-            if sense.kind in (NUMBER, SIGN, PRONOUN, PLAYER, *self.scope.options) and not is_owner:
+            if sense.kind in (NUMBER, HEADING, SIGN, PRONOUN, PLAYER, *self.scope.options) and not is_owner:
                 yield end, Noun(sense.kind, sense.value, cost=sense.cost, guessed=sense.guessed)
             if sense.kind == PRONOUN and sense.value in ("him", "it", "them"):
                 # "Shoot him on 3,3" is aimed at whatever stands there.
@@ -198,7 +198,8 @@ class Nouns:
         if before.every == "both" and is_one and not sense.plural and self._word(end, "and"):
             # "Both the Pirate and the Claw" are one of each.
             before = replace(before, every="")
-        count = None if "a" in before.marks and "count" not in takes else before.count
+        is_uncounted = "count" not in takes and ("a" in before.marks or before.every == "all")
+        count = None if is_uncounted else before.count
         needs = {"count": count, "every": before.every, "owner": before.owner, "number": before.number}
         needs["description"] = "described" in before.marks
         if any(given and name not in takes for name, given in needs.items()):

@@ -162,6 +162,15 @@ class Terms:
             # "Angle of Hope"
             near = slips.mended_pair(key, "of" + tokens[start + 2].key, scope.present.names)
             found += [(start + 3, sense) for sense in near]
+        elif (
+            start + 2 < self.stop
+            and key not in self.words.verbs
+            and self._is_capital(start + 1)
+            and self._is_capital(start + 2)
+        ):
+            # "Katie Van Wrinkle"
+            near = slips.mended_pair(key + tokens[start + 1].key, tokens[start + 2].key, scope.present.names)
+            found += [(start + 3, sense) for sense in near]
         if start + 2 < self.stop and tokens[start + 1].key in ("if", "or", "off", "on"):
             # A keyboard's "Pillar if Fire".
             mended = [

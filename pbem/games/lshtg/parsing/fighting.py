@@ -28,6 +28,8 @@ def _attack(clause: Clause) -> Order | None:
     target, building = clause.get("target"), clause.value("building")
     if "units" not in clause:
         raise UnreadableOrder("whose", 'Say who attacks, after "with", as in "attack 5,3 with 3 Warrior".')
+    # The "x8" of "mine 7,11 x8" is how many.
+    clause.cost += 6 * (clause.verb == "x" and not target)
     if not (target or building or clause.markers.get("units")) and clause["units"].value in clause.scope.data.unit:
         clause.doubt = 'It could mean your own or the enemy\'s. Say who attacks, after "with".'
     square, aim = _aim(target)
@@ -70,7 +72,18 @@ def _cast(clause: Clause) -> Order | None:
     square = once.at or (clause.scope.city_square(place) if place else None)
     if once.aim and not square:
         raise UnreadableOrder("place", 'A spell for every turn needs its square, as in "at 5,3".')
-    return orders.KeepCasting(once.who, once.spell, square, tuple(pick.name for pick in on), once.mana)
+    return orders.KeepCasting(_casters(clause, once), once.spell, square, tuple(pick.name for pick in on), once.mana)
+
+
+def _casters(clause: Clause, once: orders.Cast) -> tuple[Pick, ...]:
+    """For every turn, "golems" and "both Crafters" mean the type, if that is all who can cast it."""
+    scope: LshtgScope = clause.scope
+    types = (kind for kind in scope.units if kind in scope.data.unit)
+    able = [kind for kind in types if once.spell in scope.spellbook(scope.units[kind][:1])]
+    units = clause.get("units")
+    is_all = not units or (units.value in able and units.count != 1 and units.count == len(scope.members(units)))
+    is_all |= bool(units and units.value in able and units.every == "both" and len(scope.members(units)) == 2)
+    return (Pick(able[0]),) if is_all and len(able) == len(once.who) == 1 else once.who
 
 
 def _stop_casting(clause: Clause) -> Order | None:

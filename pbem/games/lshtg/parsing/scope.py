@@ -384,6 +384,10 @@ class LshtgScope(Scope):
                 # Those that stand idle in a city are the ones that it has made.
                 if len(idle) < len(members) and any(unit.square not in self.cities.values() for unit in idle):
                     clause.doubt = clause.doubt or f'"New" is taken to mean those that are idle, {len(idle)} in all.'
+            elif "new" in noun.marks and len(members) > 1:
+                clause.doubt = (
+                    clause.doubt or f'None is idle. For those yet to be made, write "rally {noun.value} to X,Y".'
+                )
             elif is_spoken and len(members) > 1 and (not noun.plural or 0 < len(idle) < len(members)):
                 is_idle = 0 < len(idle) < len(members)
                 count = None if noun.plural or len(idle) == 1 else 1

@@ -130,6 +130,13 @@ def _move(clause: Clause) -> list[Order] | Order | None:
         return None
     if not clause.verb and goals[0].kind == "city" and clause.marked("goal", ("in", "at", "@", "for")):
         clause.cost += 2
+    if (
+        not clause.verb
+        and "idle" in clause["units"].marks
+        and clause.marked("goal", ("at", "in"))
+        and goals[0].kind == "city"
+    ):
+        return None
     if not clause.verb:
         _mind_verbless(clause, goals[0])
     if clause.verb == "take" and goal_before(clause, goals[0]):
@@ -171,7 +178,7 @@ def _move(clause: Clause) -> list[Order] | Order | None:
 def _may_join(clause: Clause, goal: Noun) -> bool:
     """As in "U5 into Reserve"."""
     is_army = goal.kind == "unit" and goal.value in clause.scope.armies
-    return is_army and not clause.verb and clause.marked("goal", ("into", "in", "->", ">"))
+    return is_army and not clause.verb and clause.marked("goal", ("into", "in", "to", "->", ">"))
 
 
 def _mind_verbless(clause: Clause, goal: Noun) -> None:
@@ -263,7 +270,9 @@ def _patrol(clause: Clause) -> Order | None:
 
 
 def _stop(clause: Clause) -> Order:
-    if clause.verb == "cancel" and clause["units"].value in clause.scope.data.unit:
+    kind, cities = clause["units"].value, clause.scope.view.cities if clause.scope.view else ()
+    is_made = any(batch.kind == kind for city in cities for batch in (*city.works.queue, *city.works.cycle))
+    if (clause.verb == "cancel" and kind in clause.scope.data.unit) or (is_made and clause.verb == "stop"):
         clause.doubt = 'It may be about those that are being made. "queue CITY nothing" stops those.'
     return orders.Halt(clause.scope.who(clause))
 
@@ -271,13 +280,13 @@ def _stop(clause: Clause) -> Order:
 _ERRANDS = """[to/and] pick up | [to/and] fetch/grab/collect/get/explore/scout/guard/watch/defend/investigate [it/out]
     | [to/and] have/take a look [around] | [to/and] look around | [to/and] see what it/that [item] is
     | [to/and] see what's/whats there | and wait/stay/stop [there] | to heal/rest/recover/regroup | exploring
-    | [to/and] pick it up | for the/that [other/next] item/treasure/loot
+    | where the item/treasure is | [to/and] pick it up | for the/that [other/next] item/treasure/loot
     | [to/and] fetch/grab/collect/get the/that item/treasure/loot | [to/and] pick up the/that item/treasure/loot"""
 _PLACES = "square site city:0.2 unit:1.5"
 _HIDING = """[and/then] hide [them/it/him/her/there/themselves] | [and/then] hides [there]
     | [and] keep them/him/her/it hidden | and have them/him/her/it hide [there] | n hide | & hide | + hide
-    | hide [them/it/there/themselves] | hiding | hidden | [and] stay/stays/staying/keep/keeping hidden | stealthily
-    | in hiding | stealth | sneakily | unseen | try/trying to hide | keeping/staying out of sight | h"""
+    | hide [them/it/there/themselves] | hiding | hid | hidden | [and] stay/stays/staying/keep/keeping hidden
+    | stealthily | in hiding | stealth | sneakily | unseen | try/trying to hide | keeping/staying out of sight | h"""
 _ROUTE = (
     *crew("with", 0),
     Role("origin", "square city:0.5 site:0.5", FROM, 0.5, optional=True),

@@ -147,6 +147,8 @@ def _attack(clause: Clause) -> list[Order] | None:
         elif clause.verb != "attack" and scope.is_off_front(stack[0], target):
             clause.doubt = f'{target} is not in front of {stack[0]}. "attack" would turn to face it first.'
             found.append(orders.Strike(stack[0], target))
+        elif clause.verb not in ("attack", "") and not is_apart and scope.distance(stack[0], target) == 1:
+            found.append(orders.Strike(stack[0], target))
         else:
             found.append(orders.Attack(stack, target))
     attacks = (order for order in found if isinstance(order, orders.Attack))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from pbem.engine import Desk, Order, Setup, UnreadableOrder, listed, plain_orders
 from pbem.engine.parsing import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope, Sense, Side, shared
 from pbem.engine.parsing.english import phrases
+from pbem.engine.parsing.scope import HEADING
 from pbem.games.warleader.content.inspection import RESERVED
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.data import Data, RosterEntry
@@ -26,6 +27,7 @@ from pbem.games.warleader.rules.opening import DEPLOY
 from pbem.games.warleader.rules.turn import TURN
 
 _HEX = re.compile(r"([1-9]|[il](?=[a-k]))?[ -]?([a-k]|(?<=[1-9])l)-?0?(20|1[0-9]|[1-9])(?![0-9])", re.I)
+_STEPS = re.compile(r"(?:n{2,9}|s{2,9})\b", re.I)
 _WHICH = {
     "W": "west | western | left | left hand | left - hand | leftmost",
     "E": "east | eastern | right | right hand | right - hand | rightmost",
@@ -111,6 +113,10 @@ class Roster:
         return lexicon
 
 
+def _steps(found: re.Match[str]) -> Sense:
+    return Sense(HEADING, (found[0][0].upper(), len(found[0])), cost=0.5)
+
+
 def _arms(figures: UnitFigures) -> tuple[str | None, ...]:
     return figures.class_, figures.role, "shooters" if figures.fire and figures.class_ == "infantry" else None
 
@@ -133,7 +139,7 @@ class WarleaderScope(Scope):
         self.roster, self.data, self.board = roster, roster.data, roster.data.board
         self.view, self.seat = desk.view if desk else None, desk.seat if desk else None
         self.units: dict[str, Unit] = {unit.id: unit for unit in self.view.units} if self.view else {}
-        self.present, self.patterns = roster.lexicon, [(_HEX, self._hex)]
+        self.present, self.patterns = roster.lexicon, [(_HEX, self._hex), (_STEPS, _steps)]
         for seat, name in enumerate(roster.players):
             self.catalog.name(
                 [name, name.split()[0], self.data.sides[seat]], Sense(PLAYER, seat, self._side(seat)), plurals=False

@@ -274,6 +274,19 @@ def _use(clause: Clause) -> Order | None:
     return orders.Activate(named, tuple(all_named(clause, "target")), _amount(clause), options_of(clause))
 
 
+def _count(clause: Clause) -> Order | None:
+    is_destiny = clause.value("source") == "Destiny"
+    return orders.Activate(Named("Destiny"), (), None, (clause.value("change"),)) if is_destiny else None
+
+
+def _absorb(clause: Clause) -> Order | None:
+    """ "Trade 5 life for points" names no card, but only one does that."""
+    view = clause.scope.view
+    is_there = view and "Absorb" in (*clause.scope.hand, *(effect.name for effect in view.effects))
+    return orders.Activate(Named("Absorb"), (), _amount(clause)) if is_there and "life" in clause else None
+
+
+_ONE_LESS = "remove/take/knock [a/one] counter | - 1"
 _TARGETS = "piece square castle:1"
 _AMOUNT = Role(
     "amount",
@@ -392,6 +405,27 @@ FORMS = (
         [Role("source", "piece square:1", "of", side="own", subject=True), _TARGET, _AMOUNT, _GRANTED, cues.REPEAT],
         everyday="activate | trigger | give | switch | change | set | steal/pinch/nick [a/another] card [with/using]",
         noise=f"""['s] ability/power/special | its/his/her [steal] ability/power | mode | [at] the top [card] of
-            | {_AMOUNTS}""",
+            | {_AMOUNTS} | to gain [the] [2/3/4/5] life""",
+    ),
+    Form(
+        (),
+        "use CARD as Add|Remove",
+        "",
+        _count,
+        [
+            Role("source", "piece", "to | on | onto | from | off", subject=True),
+            Role("change", choices={"Add": "add [a/one] counter | + 1", "Remove": _ONE_LESS}),
+        ],
+        noise="pay [the] 5 to",
+        verbless=0.5,
+    ),
+    Form(
+        (),
+        "use Absorb for X",
+        "",
+        _absorb,
+        [Role("amount", "number"), flag("life", "life | hp | health")],
+        everyday="trade | pay | swap | convert | turn | exchange | use it to turn/trade/convert",
+        noise="[for/into/to] [mind] points/mp | in | into it",
     ),
 )

@@ -83,6 +83,8 @@ def _move(clause: Clause) -> list[Order] | None:
         scope.view and not scope.has_moves and any(n.kind == "square" and not n.side for n in clause.all("piece"))
     )
     clause.cost += 3 * bool(is_empty and not clause.is_plain)
+    # "Wd2 h2, wd3 d11" has no list of pieces.
+    clause.cost += 3 * (not clause.verb and len({noun.kind for noun in clause.all("piece")}) > 1)
     if is_in_hand and not clause.is_plain:
         return None
     if len(clause.all("goal")) > 1 and any(goal.kind not in ("square", "heading") for goal in goals):

@@ -28,6 +28,8 @@ _EVERYONE = """everyone | every one | everybody | everything | all | all [of] [m
 _CENTRE = (
     "centre/center/middle [square] | centre/center/middle of the board/map | mid | star [in the middle/centre/center]"
 )
+# Only a Wish has these, and sentences have them for much else.
+_EVERYDAY_OPTIONS = "Gain", "Lose", "Nothing"
 _LINKS = frozenset(("the", "from", "of", "and", "in"))
 # The "d10" of "1d10" is a die.
 _SQUARE = re.compile(r"(?!(?<=\b[0-9])d)([a-m]) ?0?(1[0-3]|[1-9])(?![0-9])", re.I)
@@ -56,7 +58,8 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
     for deck in decks:
         lexicon.name([deck], Sense("deck", deck, cost=ABSENT))
     for option in OPTIONS:
-        lexicon.name([option, *["1" + option] * (option[0] == "d")], Sense("option", option), plurals=False)
+        sense = Sense("option", option, cost=ABSENT * (option in _EVERYDAY_OPTIONS))
+        lexicon.name([option, *["1" + option] * (option[0] == "d")], sense, plurals=False)
     lexicon.name(["Missle Attack"], Sense("option", "Missile Attack"), plurals=False)
     for words, sense in (
         ("creature | creatures", Sense("piece", CREATURE, cost=ABSENT)),
@@ -247,6 +250,11 @@ class WarlordsScope(Scope):
         pieces, is_coming = self.fitting(noun, placed=False), noun.value in self.summoned
         if is_letter and not pieces:
             return None
+        if noun.at and noun.cost >= ABSENT and not (pieces or is_coming) and "the" in noun.marks:
+            # "The zombie on f1" is whatever stands there.
+            standing = self.refine(noun.at) if noun.at.kind == "square" and self.fitting(noun.at) else None
+            if standing and noun.value in self.data.by_name:
+                return replace(standing, cost=1, guessed=True)
         if noun.at:
             is_there = bool(self.fitting(noun))
             noun = replace(noun, cost=noun.cost + (-0.5 if is_there else 0.5 if self.has_moves or is_coming else 1.5))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbem.engine.parsing.reader import read
 from pbem.games.warleader.model import facts
 from tests.games.warleader.scenarios import MISS, given, new_game
 from tests.support.readings import outcome
@@ -279,3 +280,18 @@ def test_they_are_not_one_man():
     assert outcome("kilns", "Chamberlain prays Courage on Veils 1, and they move to 3G18").endswith(
         "move Veils 1 to 3G18"
     )
+
+
+def test_attackers_go_in_the_sequence_that_lets_each_reach_the_enemy():
+    game = given("Spears 1 H10", "Spears 2 K10", "Levy F10")
+    desk, typed = game.scenario.desk(0), ["attack Levy with Spears 1", "attack Levy with Spears 2"]
+    grammar = desk.ruleset.grammar(desk.setup)
+    assert not desk.allows(*map(grammar.parse, typed))
+    assert [line.text for line in read(grammar, typed, desk=desk).lines] == typed[::-1]
+
+
+def test_one_who_joins_troops_at_their_hex_does_not_move_them():
+    game = given("Spears 1 H10", "Reeve J10", "Levy A10")
+    desk = game.scenario.desk(0)
+    found = read(desk.ruleset.grammar(desk.setup), ["move the Reeve in with Spears 1 at 5H10"], desk=desk)
+    assert [line.text for line in found.lines] == ["move Reeve to 5H10"]

@@ -427,3 +427,19 @@ def test_the_targets_after_spellhack_are_those_of_its_partner(spell):
     ada = side("Scout f7", hand=["Spellhack", spell.partition(" on ")[0], "Archer"], deck=["Kain"], mind_points=20)
     game = given(ada=ada, ben=side("Archer g7")).when("ada", f"cast Spellhack with {spell}")
     assert "Archer" in game.hand("ada") and "Spellhack" in game.discard("ada")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("trade 4 life for points", "use Absorb for 4"),
+        ("Pay 2 life into it", "use Absorb for 2"),
+        ("Remove a counter from Destiny", "use Destiny as Remove"),
+        ("destiny +1", "use Destiny as Add"),
+    ],
+)
+def test_an_ability_may_be_named_by_what_it_does(typed, meant):
+    game = given(ada=side(hand=["Absorb", "Destiny"]), ben=side())
+    desk = game.scenario.desk(0)
+    found = read(desk.ruleset.grammar(desk.setup), ["cast Destiny", "cast Absorb", typed], chat=True, desk=desk)
+    assert (found.problems, found.lines[-1].text) == ([], meant)
