@@ -270,7 +270,7 @@ CLASSES = {
         | so [that] they/he/she/it don't/doesn't/won't/is/are | to help [out] | for that
         | for [the] [extra] [mind] point/points/bonus | for safety/cover/protection/support/defence/defense/luck/fun/now
         | out of [harm's] way/range/reach/danger | after what | guarding | protecting | covering | supporting
-        | for the 2/3/4/5/6 [extra] [mind] points""",
+        | for the 2/3/4/5/6/two/three/four/five/six [extra] [mind] points""",
     "article": "the | some | that | those | this | these | da | teh",
     "one": "a | an | a single | some more",
     "every": "all | every | each | all and every | the whole [of] | the entire",

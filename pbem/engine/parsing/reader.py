@@ -514,7 +514,9 @@ def _is_credible(parse: Parse) -> bool:
     """A guess at a word counts only where the rest is plainly an order."""
     clauses = [part.clause for part in parse.parts if isinstance(part, Placed) and part.guessed]
     return all(
-        clause.built and (bool(clause.verb) + len(clause.fills) > 1 or _is_lone_slip(parse)) and clause.cost < 9
+        clause.built
+        and (bool(clause.verb) + len(clause.fills) > 1 or _is_lone_slip(parse) or _is_short_name(clause))
+        and clause.cost < 9
         for clause in clauses
     )
 
@@ -524,8 +526,12 @@ def _is_lone_slip(parse: Parse) -> bool:
     part, *others = parse.parts
     if others or not isinstance(part, Placed):
         return False
-    is_name = any(LIKELY in noun.marks for nouns in part.clause.fills.values() for noun in nouns)
-    return part.clause.verb == "end" or (is_name and part.clause.stop == part.clause.start + 1)
+    return part.clause.verb == "end" or _is_short_name(part.clause)
+
+
+def _is_short_name(clause: Clause) -> bool:
+    is_name = any(LIKELY in noun.marks for nouns in clause.fills.values() for noun in nouns)
+    return is_name and clause.stop == clause.start + 1
 
 
 def _may_part(following: Placed | LeftOver) -> bool:

@@ -17,6 +17,7 @@ HOLD = "hold"
 _FIRM = frozenset(phrases(english.END))
 
 
+_THEIR_TURN = frozenset(phrases("'s turn/go/move/up | can go | is up [now]"))
 _THIS_TURN = "[for] my/this/the turn/go/round/move/moves/orders | for turn/round | for my first/second/last turn/go"
 
 
@@ -57,10 +58,10 @@ HAND_OVER = Form(
     (),
     "end",
     "",
-    lambda clause: _end(clause) if clause.verb or clause.noise & {"'s turn", "'s go", "'s move", "'s up"} else None,
+    lambda clause: _end(clause) if clause.verb or clause.noise & _THEIR_TURN else None,
     [Role("player", "player")],
     everyday="over/back to | hand/pass [it] [over] to | hand/pass the turn to",
-    noise="'s turn/go/move/up | it's | it is | its",
+    noise="'s turn/go/move/up | can go | is up [now] | it's | it is | its",
     verbless=0.5,
 )
 # "That will be all for this turn", and the many like it.

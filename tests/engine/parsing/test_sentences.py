@@ -137,6 +137,8 @@ PLAYED = {
         "wd1 a9, sc1 d9, soldier d8": "move Walking Dead 1 to a9; move Scout 1 to d9; move Soldier to d8",
         "move Archer to f7\nS x": "move Archer to f7",
         "That 1d10 scares me, so cast Kill on the Blob": "cast Kill on Blob",
+        "move Archer to f7, and then Ben can go": "move Archer to f7; end",
+        "If Ben casts a spell I want to stop it with my Counterspell": "if enemy casts spell then cast Counterspell",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -254,6 +256,7 @@ PLAYED = {
         ),
         "sp1 nn": "move Spears 1 N N",
         "Spears 1 head for 1F6 and keep going every turn": "move Spears 1 toward 1F6 every turn",
+        "both Spears 1 and Crossbows 1 build": "build with Spears 1; build with Crossbows 1",
     },
     "ford opening": {
         "The suggested deployment looks fine to me. Ready.": "end",
@@ -399,6 +402,8 @@ NOT_PLAYED = {
         "Keep my Counterspell ready and use it if Ben casts a spell",
         "Thanks for explaining about line of sight, all clear now.\nsummon Imp",
         "summon Imp\nMy Archer has got something special in store for the Blob",
+        "move Archer to f7\nAnd",
+        "Both of your suggestions look good to me, do those and then end my turn.",
     ],
     "ford": [
         "AX1 > CR1",

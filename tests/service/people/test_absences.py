@@ -47,6 +47,11 @@ def test_a_sentence_that_stops_no_clock_costs_no_turn_and_is_pointed_out(system,
     assert (words in letter.words, system.asked, system.game.admin.away) == (True, [0], {})
 
 
+def test_an_order_that_follows_from_an_absence_is_played_too(system, duel):
+    system.answer(duel[1], "I'm away until Friday, so dig a1")
+    assert (system.asked, list(system.game.admin.away)) == ([0], [1])
+
+
 @pytest.mark.both_databases
 def test_a_booked_absence_starts_by_itself_and_moves_the_deadline_by_its_length(system, duel):
     before = deadline(system, 1)

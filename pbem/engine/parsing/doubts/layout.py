@@ -72,6 +72,14 @@ def mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], o
             heading = ""
 
 
+def mind_last_line(text: Text, entries: list[Entry]) -> None:
+    """A keyboard makes "And" of "End"."""
+    last = len(text.tokens) - 1
+    if entries and text.opens_line(last) and text.tokens[last].key == "and" and entries[-1].order != End():
+        entries.append(Entry(text.tokens[last].line + 1, text.word(last), End(), start=last, stop=last + 1))
+        entries[-1].doubt("unsure", 'It may be a slip for "end", or the mail may have been cut short.')
+
+
 def mind_asterisks(text: Text, entries: Sequence[Entry]) -> None:
     """In chat, "*Archer to a9" corrects the line above. Several asterisks are bullets, or bold type."""
     starred = [number + 1 for number, line in enumerate(text.lines) for _ in range(line.text.count("*"))]

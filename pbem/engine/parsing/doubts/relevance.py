@@ -136,7 +136,9 @@ def _prior(talk: Talk, setting: Setting) -> float:
         return 0 if is_governing else 1.5 * HARMLESS
     is_about_play = talk.squares or talk.verbs or talk.has(NUMBER) or any(n.side != "enemy" for n in talk.names)
     is_afterthought = setting.place != "opening" and not talk.is_attached and (is_about_play or is_governing)
-    return -HARMLESS * bool(talk.last == ":" or is_afterthought)
+    # Beside a bare "end", talk may be all the orders that there are.
+    is_all = not setting.targets and talk.is_attached and talk.has("pointer", "deferral")
+    return -HARMLESS * bool(talk.last == ":" or is_afterthought or is_all)
 
 
 def _cause(talk: Talk, is_above: bool) -> str:

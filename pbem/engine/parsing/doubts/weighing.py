@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pbem.engine.orders import End, Problem, Resign
 from pbem.engine.parsing.doubts.findings import Findings
 from pbem.engine.parsing.doubts.holding import guess_at_gaps, hold_up
-from pbem.engine.parsing.doubts.layout import is_choice, is_wrapped, mind_asterisks, mind_comments
+from pbem.engine.parsing.doubts.layout import is_choice, is_wrapped, mind_asterisks, mind_comments, mind_last_line
 from pbem.engine.parsing.doubts.relevance import HARMLESS, Doubt, Place, Setting, doubt_about, risk_of
 from pbem.engine.parsing.doubts.talk import Talk
 from pbem.engine.parsing.reading import Entry, Reading
@@ -15,8 +15,8 @@ from pbem.engine.parsing.scope import PLAYER
 from pbem.engine.parsing.shared import HOLD
 from pbem.engine.parsing.text import echo
 
-# A sentence with fewer words, beyond two for each name, is too short to be told from shorthand.
-_FEW = 3
+# A sentence with fewer words, beyond three for each name, is too short to be told from shorthand.
+_FEW = 4
 _FIRST_PERSON = frozenset(("i", "i'd", "i'll", "i'm", "i've"))
 
 
@@ -67,6 +67,7 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
     if chat:
         mind_comments(found.text, entries, found.reads)
         mind_asterisks(found.text, entries)
+        mind_last_line(found.text, entries)
     _mind_spared(found, reading)
     _mind_sequence(found, entries)
     if is_chatty and len(entries) == 1 and entries[0].is_faint and (is_retold or not entries[0].is_full):
@@ -84,7 +85,7 @@ def _mind_lookalikes(found: Findings) -> None:
         [entry.start for entry in entries],
         Counter(name for entry in entries for name in _targets([entry])),
     )
-    for whole in (whole for whole in found.loose if len(whole.words) - 2 * len(whole.names) >= _FEW):
+    for whole in (whole for whole in found.loose if whole.stop - whole.start - 3 * len(whole.names) >= _FEW):
         inside = entries[bisect_left(starts, whole.start) : bisect_left(starts, whole.stop)]
         if not inside or any(entry.command or entry.order == End() for entry in inside):
             continue

@@ -139,6 +139,9 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
     is_moving = form.subject and first and first.kind not in form.subject.costs and scope.kinds.get(first.kind)
     if has_verb and first and is_moving and first.side == "own" and first.kind in scope.places:
         return None
+    # Nor does "the Citizens at home can go", which says where they are.
+    if draft.verb and any(f.is_fronted and f.role.name == "goal" and f.marker in ("at", "in") for f in draft.fills[1:]):
+        return None
     markers = {fill.role.name: fill.marker for fill in draft.fills if fill.marker}
     # In "use Teleport on f7", what follows "use" is a name and no verb.
     cost += 4 * ("<causative>" in draft.noise and not any(fill.is_fronted for fill in draft.fills))

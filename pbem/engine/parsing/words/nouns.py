@@ -195,7 +195,8 @@ class Nouns:
     def _headed(self, end: int, before: Noun, sense: Sense) -> Iterator[Phrase]:
         takes = self.scope.kinds[sense.kind]
         is_one = sense.kind not in self.scope.pieces or before.owner or self._word(end, "and the")
-        if before.every == "both" and is_one and not sense.plural and self._word(end, "and"):
+        is_listed = any(self._word(last, "and") and self.terms.named(last + 1) for last in self.terms.ends(end, NUMBER))
+        if before.every == "both" and (is_listed or (is_one and not sense.plural and self._word(end, "and"))):
             # "Both the Pirate and the Claw" are one of each.
             before = replace(before, every="")
         is_uncounted = "count" not in takes and ("a" in before.marks or before.every == "all")

@@ -335,7 +335,7 @@ FORMS = (
             replace(_RALLY_POINT, markers=f"{_RALLY_POINT.markers} | to work [at/in/on] | in"),
             flag("always", "from now [on] | always | in [the] future | every/each turn/round | as they are made/built"),
         ],
-        everyday="report | set | send | move | join | go | add | put | work",
+        everyday="report | set | send | move | join | go | head | add | put | work",
         noise="""[all] [my] future | rally point | 's | all [my] | every | each | any | and work it/there | to work
             | straight""",
         verbless=1.5,

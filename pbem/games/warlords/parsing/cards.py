@@ -1,5 +1,7 @@
 """Playing and using cards, as forms."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from pbem.engine import End, Order, UnreadableOrder
@@ -18,7 +20,7 @@ from pbem.games.warlords.rules.opening import SET_UP
 _ARRIVING = f"{AT} | to | upon | onto | into | -> | -"
 _WORKS_ON = """curse | sac | sacrifice | freeze | kill | destroy | finish [off] | zap | blast | hurt | heal | protect
     | shield | arm | equip | boost | buff | hit | smite | nuke | enchant | damage | take out | get rid of | deal with
-    | kill off | attack"""
+    | kill off | attack | stop"""
 _AMOUNTS = """damage | dmg | [extra/more] life | point/points of damage/life | to do | hp | health | point | points
     | pts | mp | mind point/points | extra | round/rounds/turn/turns"""
 
@@ -279,6 +281,15 @@ def _count(clause: Clause) -> Order | None:
     return orders.Activate(Named("Destiny"), (), None, (clause.value("change"),)) if is_destiny else None
 
 
+def _wish(clause: Clause) -> Any:
+    """ "Wish on Sword, strength to speed" needs no "as"."""
+    if clause.value("card") != "Wish" or "target" not in clause:
+        return None
+    clause.fills["option"], clause.markers["option"] = [clause["old"], clause["new"]], "as"
+    clause.verb, clause.form = "cast", CAST
+    return _play(clause)
+
+
 def _absorb(clause: Clause) -> Order | None:
     """ "Trade 5 life for points" names no card, but only one does that."""
     view = clause.scope.view
@@ -348,6 +359,20 @@ CAST = Form(
 FORMS = (
     SUMMON,
     CAST,
+    Form(
+        (),
+        "cast Wish on CARD as WORD, WORD",
+        "",
+        _wish,
+        [
+            _CARD,
+            _TARGET,
+            Role("old", "option", "change | changing | from", 0.5),
+            Role("new", "option", "to | into | ->"),
+        ],
+        everyday="cast | play | use",
+        verbless=1,
+    ),
     Form(
         (),
         CAST.usage,

@@ -283,7 +283,7 @@ def test_they_are_not_one_man():
 
 
 def test_attackers_go_in_the_sequence_that_lets_each_reach_the_enemy():
-    game = given("Spears 1 H10", "Spears 2 K10", "Levy F10")
+    game = given("Spears 1 I10", "Spears 2 K10", "Levy F10")
     desk, typed = game.scenario.desk(0), ["attack Levy with Spears 1", "attack Levy with Spears 2"]
     grammar = desk.ruleset.grammar(desk.setup)
     assert not desk.allows(*map(grammar.parse, typed))
