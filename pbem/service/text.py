@@ -9,10 +9,10 @@ def decode_text(data: bytes, label: str = "") -> str:
     labelled = [encoding.codec_info.name] if (encoding := webencodings.lookup(label)) else []
     # This one is written in ASCII's bytes, and so would pass for UTF-8.
     certain = labelled if labelled == ["iso2022_jp"] else []
-    if data.isascii() and not certain:
-        return data.decode().replace("\0", "")
     # It takes a fifth of a command's time to import.
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(data, certain, user_encodings=["utf-8", *labelled, "cp1252", "latin-1"]).unicode_markup
+    likely = ["utf-8", *labelled, "cp1252", "latin-1"]
+    # The library logs a warning for an empty text.
+    text = UnicodeDammit(data, certain, user_encodings=likely).unicode_markup if data else ""
     return (text or "").replace("\0", "")

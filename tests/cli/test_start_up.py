@@ -27,7 +27,7 @@ def test_help_loads_no_command(tmp_path):
 
 def test_a_command_loads_neither_the_server_nor_other_games(tmp_path):
     unused = {"aiohttp", "aiosmtpd", "dkim", "jinja2", "jsonschema", "pbem.games.lshtg", "pbem.games.warleader"}
-    unused |= {"aiosmtplib", "bs4", "pbem.service.commands.topics"}
+    unused |= {"aiosmtplib", "pbem.service.commands.topics"}
     (tmp_path / "pbem.toml").write_text("pictures = false\n")
     assert not loaded_by("new", "warlords", "Ada", "Ben", cwd=tmp_path) & unused
     match = played("warlords", 2)

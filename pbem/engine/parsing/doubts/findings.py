@@ -62,6 +62,7 @@ class Findings:
         if not doubt or doubt.code == "unsure":
             doubt = Doubt("unread", f'"{talk.typed}" was not understood.')
         is_put_off = doubt.code in PUTS_OFF or is_news or talk.has("time", "negation", "report")
+        is_put_off |= part.touches_after and talk.last in ("could", "might", "would")
         for entry in touched:
             if entry.problem and entry.problem.code == "usage" and (word := talk.unknown):
                 reason = entry.problem.reason.replace(A_PART_MISSING, f'"{word}" is not a name in this game.')
