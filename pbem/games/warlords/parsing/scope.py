@@ -28,8 +28,8 @@ _EVERYONE = """everyone | every one | everybody | everything | all | all [of] [m
 _CENTRE = (
     "centre/center/middle [square] | centre/center/middle of the board/map | mid | star [in the middle/centre/center]"
 )
-# Only a Wish has these, and sentences have them for much else.
-_EVERYDAY_OPTIONS = "Gain", "Lose", "Nothing"
+
+
 _LINKS = frozenset(("the", "from", "of", "and", "in"))
 # The "d10" of "1d10" is a die.
 _SQUARE = re.compile(r"(?!(?<=\b[0-9])d)([a-m]) ?0?(1[0-3]|[1-9])(?![0-9])", re.I)
@@ -58,7 +58,8 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
     for deck in decks:
         lexicon.name([deck], Sense("deck", deck, cost=ABSENT))
     for option in OPTIONS:
-        sense = Sense("option", option, cost=ABSENT * (option in _EVERYDAY_OPTIONS))
+        # Only a Wish has "Gain", and sentences have it for much else.
+        sense = Sense("option", option, cost=ABSENT * (option == "Gain"))
         lexicon.name([option, *["1" + option] * (option[0] == "d")], sense, plurals=False)
     lexicon.name(["Missle Attack"], Sense("option", "Missile Attack"), plurals=False)
     for words, sense in (
