@@ -260,6 +260,18 @@ class Treasure(Ruleset[State, View]):
         possible = _possible(desk.setup, desk.view.holes)
         return [Dig(possible[(desk.seat or 0) * 5 % len(possible)])]
 
+    def guess(self, desk: Desk[View], random: Random) -> State:
+        """For the hard bot. The others have been digging too, and would seem slow if they had no holes."""
+        guessed: State = desk.imagine()
+        guessed.chest = chest = random.choice(_possible(desk.setup, desk.view.holes))
+        for rival in (other for other in guessed.digging if other != desk.seat):
+            dug: list[Hole] = []
+            for _ in desk.view.holes:
+                if misses := [at for at in _possible(desk.setup, dug) if at != chest]:
+                    dug.append(Hole(rival, miss := random.choice(misses), CHART.distance(miss, chest)))
+            guessed.holes += dug
+        return guessed
+
     def random_orders(self, desk: Desk[View], random: Random) -> list[Order]:
         return [*(Dig(random.choice("abcdefg") + random.choice("1234567")) for _ in range(2)), End()]
 

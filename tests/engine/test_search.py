@@ -125,9 +125,19 @@ def treasure_desk(rules):
     )
 
 
+@pytest.mark.parametrize("guess", [Treasure.guess, engine.Ruleset.guess])
+def test_it_finds_a_better_opening_for_the_third_digger_with_or_without_a_guess(guess):
+    rules = type("Guessing", (Treasure,), {"guess": guess})()
+    options = rules.types.options(size=6)
+    game = begin(rules, engine.Setup(("A", "B", "C"), options, rules.data(options, 3, {})), seeded_dice(0), 2).play
+    corners, desk = [[Dig(square)] for square in ("a1", "a6", "f1", "f6")], engine.Desk.of(game, 2)
+    assert rules.bot(desk) not in corners
+    assert rules.hard_bot(desk)[:1] in corners
+
+
 def test_rules_that_cannot_run_on_a_blank_leave_it_the_normal_answer():
     class NoReshuffle(Treasure):
-        reshuffle = engine.Ruleset.reshuffle
+        guess, reshuffle = engine.Ruleset.guess, engine.Ruleset.reshuffle
 
     desk = treasure_desk(NoReshuffle())
     assert desk.ruleset.hard_bot(desk) == desk.ruleset.bot(desk)
