@@ -283,7 +283,8 @@ class _Reader:
         is_signed = self.chat and stop == len(self.text.tokens) and _INITIAL.fullmatch(self.text.line_of(stop - 1).text)
         if start == stop or is_phone or is_signed or self._heading(terms, start) or self._is_footer(terms, start):
             return
-        if stop - start > _LONGEST_SENTENCE or self._is_prose(terms, start):
+        is_enquiry = is_question and questions.is_enquiry(self.text, start, stop)
+        if stop - start > _LONGEST_SENTENCE or is_enquiry or self._is_prose(terms, start):
             found.talk.append(Talk(terms, start, stop, is_question))
             if stop - start > _LONGEST_SENTENCE and (found.talk[-1].names or self._opens_with_verb(start)):
                 raise TooTangled

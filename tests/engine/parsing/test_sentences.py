@@ -139,6 +139,7 @@ PLAYED = {
         "That 1d10 scares me, so cast Kill on the Blob": "cast Kill on Blob",
         "move Archer to f7, and then Ben can go": "move Archer to f7; end",
         "If Ben casts a spell I want to stop it with my Counterspell": "if enemy casts spell then cast Counterspell",
+        "If he tries a spell, counter it.": "if enemy casts spell then cast Counterspell",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -404,6 +405,7 @@ NOT_PLAYED = {
         "summon Imp\nMy Archer has got something special in store for the Blob",
         "move Archer to f7\nAnd",
         "Both of your suggestions look good to me, do those and then end my turn.",
+        "Why would I attack the Blob with the Archer?",
     ],
     "ford": [
         "AX1 > CR1",
@@ -438,6 +440,7 @@ NOT_PLAYED = {
         "As long as Ben rejects my peace offer.\n\nHammer to 5,4",
         "Just noticed there's a Scout still sitting about. Please send him to 5,4.",
         "move Blaster to 5,4\nHer army is at 6,6, so look there.",
+        "Everyone at Midway marches on 5,4 with Katie.",
     ],
     "ford opening": [
         "I don't accept the deployment",

@@ -102,6 +102,11 @@ def test_prose_that_resembles_a_quote_hides_nothing(prose):
     assert of_kind("typed", f"{prose}\npass") == [*prose.split("\n"), "pass"]
 
 
+def test_a_line_that_a_mailbox_escaped_is_typed_and_one_that_is_quoted_is_not():
+    assert of_kind("typed", "pass\n>From now on, attack\nend\n> Your move.") == ["pass", "From now on, attack", "end"]
+    assert of_kind("typed", "pass\n>Your move.\n>From now on, attack") == ["pass"]
+
+
 def test_an_order_between_a_dated_remark_and_an_attribution_is_typed():
     body = "On 3 May 2025 I am away\npass\nReferee <game@example.org> wrote:\n> Your move."
     assert of_kind("typed", body) == ["On 3 May 2025 I am away", "pass"]

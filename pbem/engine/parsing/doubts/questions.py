@@ -24,6 +24,12 @@ def is_question(text: Text, start: int, stop: int, after: int) -> bool:
     return any(token.key == "?" for token in text.tokens[stop:after]) or (keys[0] in _ASKING and not is_other)
 
 
+def is_enquiry(text: Text, start: int, stop: int) -> bool:
+    """Whether a question asks for facts, as "why didn't my Scout move?" does, and so holds no order."""
+    keys = [token.key for token in text.tokens[start:stop]]
+    return keys[0] in ("why", "how") and keys[1:2] not in (["not"], ["don't"], ["about"]) and "," not in keys
+
+
 def is_polite(text: Text, start: int, stop: int) -> bool:
     """As "could you summon the Archer?" is, unless there is talk of the rules near it."""
     if any(token.key in _ABOUT_RULES for token in text.tokens[max(0, start - 12) : stop + 12]):

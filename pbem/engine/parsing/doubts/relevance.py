@@ -30,7 +30,8 @@ REASONS = {
 # What these govern is not offered back.
 PUTS_OFF = frozenset(("deferral", "negation", "condition", "modal", "time", "report"))
 # Talk is passed over below the first risk. Above the second it is more likely than not to bear on the orders.
-HARMLESS, _LIKELY = -1.2, 0.0
+# Only above the third is it said to put them off, which leaves them out of the offer.
+HARMLESS, _LIKELY, _SURE = -1.2, 0.0, 1.3
 # In a longer stretch, harmless words could outweigh the few that are not.
 _SHORT, _LONG = 3, 12
 _SECOND_THOUGHTS = frozenset(
@@ -100,7 +101,8 @@ def _code(talk: Talk, setting: Setting) -> str:
         return "unread"
     if (found := risk_of(talk, setting) + _prior(talk, setting)) < HARMLESS:
         return "unsure" * _has_an_orders_parts(talk, setting)
-    return "unsure" if found < _LIKELY else _cause(talk, is_above)
+    cause = _cause(talk, is_above)
+    return "unsure" if found < (_SURE if cause in PUTS_OFF else _LIKELY) else cause
 
 
 def _is_shorthand(talk: Talk) -> bool:

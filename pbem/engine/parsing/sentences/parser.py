@@ -306,6 +306,10 @@ class Parser:
             # "The Blob that hit my Archer"
             if self.terms.text.tokens[start].key == "that" and draft.form is not SUMMING_UP and draft.fills:
                 return None
+            # In "everyone at Newport marches on 5,5", the words before "marches" say who.
+            is_told = draft.verb and draft.verb.told and not any(fill.is_fronted for fill in draft.fills)
+            if is_told and isinstance(last, Placed) and not last.clause.verb:
+                return None
             if isinstance(last, LeftOver):
                 is_reported = any(noun.side == "enemy" for noun in clause.subjects)
                 if _is_frail(clause) or clause.error or is_reported or not draft.verb:

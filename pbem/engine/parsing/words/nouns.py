@@ -25,7 +25,7 @@ Phrase = tuple[int, Noun]
 _NOTHING = Noun(UNNAMED)
 _MOST_MODIFIERS = 7
 # "Her army is at 5,5" names no army.
-_NO_NAMES = frozenset(("is", "are", "was", "were", "has", "had", "will", "can", "looks", "seems"))
+_NO_NAMES = frozenset(("is", "are", "was", "were", "has", "had", "will", "can", "looks", "seems", "where", "there"))
 # Of the kinds of English, a made-up name may be one of these too.
 _NAMEABLE = frozenset(("direction", "praise", "addressee", "word", "ordinal", "first"))
 

@@ -132,7 +132,7 @@ TESTS = (
         noise="[i] [still] have | i've [got] | is | are | left",
         verbless=0,
     ),
-    _test("cast | play | try/tries to cast/play", _cue("casts"), _BY, _CARD, _ON),
+    _test("cast | play | try | try/tries to cast/play", _cue("casts"), _BY, _CARD, _ON),
     _test("summon", _cue("summons"), _BY, _CARD, _ON),
     _test("use", _cue("uses"), _BY, _CARD, _ON),
     _test("attack | hit | go for", _cue("attacks"), _BY, Role("on", "piece square", optional=True)),

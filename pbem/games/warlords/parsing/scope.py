@@ -72,6 +72,7 @@ def _catalog(cards: tuple[CardFigures, ...], decks: tuple[str, ...]) -> Lexicon:
         ),
         ("enemy | opponent | you | yourself", Sense("piece", WARLORD, "enemy", ABSENT, owner="enemy")),
         ("mine", Sense("piece", WARLORD, "own", ABSENT, owner="my", guessed=True)),
+        ("his | hers | theirs | yours", Sense("piece", WARLORD, "enemy", ABSENT, owner="enemy", guessed=True)),
         ("the attacker", Sense("piece", IT.name, cost=ABSENT)),
         ("nobody | nothing | none | no one", Sense("piece", NOBODY.name, cost=ABSENT)),
         (_EVERYONE, Sense("everyone", EVERYONE.name, "own", ABSENT)),

@@ -12,7 +12,7 @@ from email.utils import collapse_rfc2231_value
 
 from pbem.mail.reading.errors import UnreadableMail
 from pbem.mail.reading.formats.html import html_lines
-from pbem.mail.reading.formats.plain import split_lines, tidy, unflow
+from pbem.mail.reading.formats.plain import split_lines, tidy, unescape_from, unflow
 from pbem.mail.reading.heading import decode_words, from_first_header, one_line
 from pbem.service.text import decode_text
 
@@ -78,7 +78,7 @@ def text_lines(part: Message) -> list[str]:
     if part.get_content_type() == "text/html":
         lines = html_lines(text_of(part))
     else:
-        lines = split_lines(text_of(part))
+        lines = unescape_from(split_lines(text_of(part)))
         if parameter(part, "format") == "flowed":
             lines = unflow(lines, delsp=parameter(part, "delsp") == "yes")
     if len(lines) > _MOST_LINES:

@@ -11,6 +11,13 @@ def split_lines(text: str) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
+def unescape_from(lines: list[str]) -> list[str]:
+    """Mailboxes and some senders make ">From now on" of "From now on". Quotes have a space, unless all lack one."""
+    if any(re.match(r">(?!From )[^>\s]", line) for line in lines):
+        return lines
+    return [line[1:] if line.startswith(">From ") else line for line in lines]
+
+
 def tidy(line: str) -> str:
     return re.sub("[\u00a0\u202f]", " ", _INVISIBLE.sub("", line)).rstrip()
 
