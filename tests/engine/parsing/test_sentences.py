@@ -140,6 +140,7 @@ PLAYED = {
         "move Archer to f7, and then Ben can go": "move Archer to f7; end",
         "If Ben casts a spell I want to stop it with my Counterspell": "if enemy casts spell then cast Counterspell",
         "If he tries a spell, counter it.": "if enemy casts spell then cast Counterspell",
+        "move Archer to f7 // safer there": "move Archer to f7",
     },
     "realm": {
         "Home should start churning out warriors, 5 of them.": "build 5 Warrior in Home",
@@ -406,6 +407,9 @@ NOT_PLAYED = {
         "move Archer to f7\nAnd",
         "Both of your suggestions look good to me, do those and then end my turn.",
         "Why would I attack the Blob with the Archer?",
+        "2) move Archer to f7\n1) summon Imp\n3) end",
+        "attack Blob with Archer // Scout too",
+        "Haha lovely weather, thanks so much, don't play these yet, hope you are well my friend!\nsummon Imp",
     ],
     "ford": [
         "AX1 > CR1",
@@ -441,6 +445,8 @@ NOT_PLAYED = {
         "Just noticed there's a Scout still sitting about. Please send him to 5,4.",
         "move Blaster to 5,4\nHer army is at 6,6, so look there.",
         "Everyone at Midway marches on 5,4 with Katie.",
+        "build 4 Warrior in Home\nSorry, build 6 Warrior in Home",
+        "cast Dirt Golem with Crafter // every turn",
     ],
     "ford opening": [
         "I don't accept the deployment",

@@ -1,12 +1,15 @@
 """Doubts from how lines are laid out: comments, asterisks, and lines that a mail program may have wrapped."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from pbem.engine.orders import End
 from pbem.engine.parsing.reading import Entry
 from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
 from pbem.engine.parsing.words import smalltalk
 from pbem.engine.render.report import WHY
+
+_CHANGING = frozenset(("facing", "via", "no", "nope", "nah", "not", "only", "if"))
 
 
 def is_wrapped(text: Text, last: int, entry: Entry) -> bool:
@@ -20,7 +23,9 @@ def _is_tail(above: str, below: str) -> bool:
     return below[:1].islower() and above.rstrip()[-1:] not in ".!?)" and is_full(above, below)
 
 
-def mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], object]) -> None:
+def mind_comments(
+    text: Text, entries: Sequence[Entry], reads: Callable[[str], object], is_afterthought: Callable[[str], bool]
+) -> None:
     """A mail program wraps a comment like any line, and a player may use one as a heading."""
     # Many comments are a letter's template, whose lines are whole.
     is_file = sum(line.comment is not None and line.first == line.stop for line in text.lines) > 3
@@ -38,26 +43,8 @@ def mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], o
         for entry in by_line.get(number, ()):
             if entry.order and line.comment and reads(line.comment.strip().removeprefix("and ")[:200]):
                 entry.doubt("unread", 'What follows "//" is a comment, though it looks like an order.')
-            if (
-                entry.order
-                and (said := keys_of((line.comment or "")[:40]))
-                and (said[0] in ("facing", "via") or is_choice(entry, said[0]))
-            ):
-                entry.doubt("unread", 'What follows "//" is a comment, though it looks like a part of the order.')
-            is_denied = keys_of((line.comment or "")[:20])[:1] in (
-                ("no",),
-                ("nope",),
-                ("nah",),
-                ("not",),
-                ("only",),
-                ("if",),
-            )
-            if (
-                entry.order
-                and line.comment
-                and (is_denied or _kinds(line.comment) & {"correction", "deferral", "time"})
-            ):
-                entry.doubt("correction", "Its comment may take it back, or put it off.")
+            if entry.order and line.comment and _may_change(entry, line.comment, is_afterthought):
+                entry.doubt("correction", 'What follows "//" is a comment, though it may change the order.')
             if entry.order != End() and (is_tail or heading):
                 entry.order = entry.order if is_tail and words[-1] not in UNFINISHED else None
                 entry.doubt("unfinished", "It may be part of the comment above it.")
@@ -70,6 +57,20 @@ def mind_comments(text: Text, entries: Sequence[Entry], reads: Callable[[str], o
             )
         elif line.is_blank:
             heading = ""
+
+
+def _may_change(entry: Entry, comment: str, is_afterthought: Callable[[str], bool]) -> bool:
+    first = next(iter(keys_of(comment[:40])), "")
+    is_marked = first in _CHANGING or is_choice(entry, first) or _kinds(comment) & {"correction", "deferral", "time"}
+    return bool(is_marked) or is_afterthought(comment)
+
+
+def mind_numbers(text: Text, entries: Sequence[Entry]) -> None:
+    """A list may be numbered in another sequence than it is written in. With colons, the numbers are an offer's."""
+    listed = [(line.number, e) for e in entries if (line := text.lines[e.line - 1]).number and ":" not in line.text[:5]]
+    for (before, _), (number, entry) in pairwise(listed):
+        if number < before and sorted(dict(listed)) == [*range(1, len({e.line for _, e in listed}) + 1)]:
+            entry.doubt("sequence", f"It is number {number}, but stands below number {before}.")
 
 
 def mind_last_line(text: Text, entries: list[Entry]) -> None:

@@ -8,8 +8,10 @@ from pbem.engine.parsing.doubts.risk import risk
 from pbem.engine.parsing.doubts.talk import Talk
 from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.scope import NUMBER, Sense
+from pbem.engine.parsing.tokens import Text
 from pbem.engine.parsing.words import remarks, smalltalk
 from pbem.engine.parsing.words.slips import is_english
+from pbem.engine.parsing.words.terms import Terms
 
 # Where talk stands among the orders.
 Place: TypeAlias = Literal["opening", "between", "closing", "signature"]
@@ -32,8 +34,8 @@ PUTS_OFF = frozenset(("deferral", "negation", "condition", "modal", "time", "rep
 # Talk is passed over below the first risk. Above the second it is more likely than not to bear on the orders.
 # Only above the third is it said to put them off, which leaves them out of the offer.
 HARMLESS, _LIKELY, _SURE = -1.2, 0.0, 1.3
-# In a longer stretch, harmless words could outweigh the few that are not.
-_SHORT, _LONG = 3, 12
+# In a long stretch each part is judged too, since harmless words could outweigh the few that are not.
+_SHORT, _LONG = 3, 5
 _SECOND_THOUGHTS = frozenset(
     phrases("actually | wait | no | oops | only | scrap | scratch | forget | cancel | but | unless")
 )
@@ -74,7 +76,14 @@ def risk_of(talk: Talk, setting: Setting) -> float:
         sides = [not talk.leads_on] if talk.is_attached or talk.is_label else [False, True]
     found = max(risk(talk, setting.has, is_below=is_below) for is_below in sides)
     parts = talk.parts() if len(talk.words) > _LONG else []
-    return max([found, *(risk(part, setting.has, is_below=sides[-1]) + 2 * HARMLESS for part in parts)])
+    return max([found, *(risk(part, setting.has, is_below=sides[-1]) + HARMLESS - _SURE for part in parts)])
+
+
+def may_be_afterthought(comment: str, like: Terms, setting: Setting) -> bool:
+    """Whether a comment on an order is much likelier to change it than to explain it."""
+    text = Text([comment[:200]])
+    talk = Talk(Terms(text, len(text.tokens), like.scope, like.words), 0, len(text.tokens), is_attached=True)
+    return bool(talk.words) and risk(talk, setting.has, is_below=True) > _SURE
 
 
 def _code(talk: Talk, setting: Setting) -> str:
@@ -97,6 +106,8 @@ def _code(talk: Talk, setting: Setting) -> str:
     is_own_wish = talk.keys[0] == "i" and not talk.is_cause and not talk.is_past
     if is_own_wish and talk.has("negation") and any(n.side != "enemy" and setting.has(n) for n in talk.names):
         return "negation"
+    if place == "between" and talk.is_attached and talk.keys in (["sorry"], ["oops"]) and talk.leads_on:
+        return "correction"
     if _is_shorthand(talk):
         return "unread"
     if (found := risk_of(talk, setting) + _prior(talk, setting)) < HARMLESS:

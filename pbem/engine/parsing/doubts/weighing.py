@@ -7,8 +7,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from pbem.engine.orders import End, Problem, Resign
 from pbem.engine.parsing.doubts.findings import Findings
 from pbem.engine.parsing.doubts.holding import guess_at_gaps, hold_up
-from pbem.engine.parsing.doubts.layout import is_choice, is_wrapped, mind_asterisks, mind_comments, mind_last_line
-from pbem.engine.parsing.doubts.relevance import HARMLESS, Doubt, Place, Setting, doubt_about, risk_of
+from pbem.engine.parsing.doubts.layout import (
+    is_choice,
+    is_wrapped,
+    mind_asterisks,
+    mind_comments,
+    mind_last_line,
+    mind_numbers,
+)
+from pbem.engine.parsing.doubts.relevance import (
+    HARMLESS,
+    Doubt,
+    Place,
+    Setting,
+    doubt_about,
+    may_be_afterthought,
+    risk_of,
+)
 from pbem.engine.parsing.doubts.talk import Talk
 from pbem.engine.parsing.reading import Entry, Reading
 from pbem.engine.parsing.scope import PLAYER
@@ -65,7 +80,9 @@ def weighed(found: Findings, *, chat: bool, turn: int | None) -> Reading:
             goes_on = found.text.word(talk.start).islower() and len(talk.words) > 4
             entries[-1].is_faint |= goes_on or talk.has("time") or talk.keys[:1] in (["with"], ["for"])
     if chat:
-        mind_comments(found.text, entries, found.reads)
+        like, below_all = found.guesser.terms(0), Setting("closing", turn, targets)
+        mind_comments(found.text, entries, found.reads, lambda comment: may_be_afterthought(comment, like, below_all))
+        mind_numbers(found.text, entries)
         mind_asterisks(found.text, entries)
         mind_last_line(found.text, entries)
     _mind_spared(found, reading)

@@ -51,13 +51,6 @@ _BEFORE_VERBS = _AUXILIARIES | frozenset(
     phrases("""not | want | need | think | guess | hope | have | am | also | still
     | like""")
 )
-# What a player may do with an order.
-_META = frozenset(
-    phrases("""do | play | send | run | execute | carry | mean | meant | use | submit | order | act
-    | process | apply | bother | count | enter | commit | go | follow | decide | save | keep | leave | hold | put | make
-    | take | write | type | say | it | that | this | those | these | them | be | know | check | ask | end | want | allow
-    | proceed | withdraw""")
-)
 _LONGEST = 12
 
 
@@ -155,14 +148,6 @@ def has_past_action(terms: Terms, start: int, stop: int) -> bool:
     return any(terms.text.tokens[at].key.endswith("ed") and is_action(terms, at) for at in places)
 
 
-def is_own_past(terms: Terms, start: int, stop: int) -> bool:
-    """Whether it opens as "I forgot" and "didn't see" do."""
-    keys = [token.key for token in terms.text.tokens[start : min(start + 3, stop)]]
-    verb = next((key for key in keys if key not in ("i", "we", "completely", "totally", "just")), "")
-    is_told = verb in _PAST or (keys[0] in ("i", "we") and (verb.endswith("ed") or verb in ("left", "sent", "built")))
-    return is_told and verb not in ("was", "were", "had", "got", "need", "decided", "wanted", "proceed")
-
-
 def has_verb(terms: Terms, start: int, stop: int) -> bool:
     """Whether it is a clause with a subject, and so neither a command nor a fragment."""
     names = [(at, named[1]) for at in range(start, stop) if (named := terms.named(at))]
@@ -193,16 +178,6 @@ def is_order_verb(terms: Terms, start: int, at: int) -> bool:
     is_denied = bool(before & {"not", "can't", "cannot", "don't", "won't", "didn't", "couldn't", "about", "of"})
     is_over = tokens[at].key.endswith("ed") and bool(before & (_PRESENT | _PAST | {"he", "she", "you", "they"}))
     return not (is_noun or is_denied or is_over or terms.named(at)) and is_action(terms, at)
-
-
-def own_verb(terms: Terms, start: int, stop: int) -> int | None:
-    """Where a verb stands that is about something else than the orders, as "lose" is in "I don't want to lose"."""
-    keys = [token.key for token in terms.text.tokens[start:stop]]
-    keys = ["won't" if pair == ("will", "not") else pair[1] for pair in pairwise(["", *keys])]
-    places = [at for at in range(1, len(keys)) if keys[at - 1] in _AUXILIARIES and keys[at] not in _BEFORE_VERBS]
-    verbs = [keys[at] for at in places]
-    is_own = verbs and all(verb.isalpha() and verb not in _META and verb not in _DETERMINERS for verb in verbs)
-    return start + places[-1] if is_own else None
 
 
 def is_action(terms: Terms, at: int) -> bool:
