@@ -259,6 +259,7 @@ PLAYED = {
         "sp1 nn": "move Spears 1 N N",
         "Spears 1 head for 1F6 and keep going every turn": "move Spears 1 toward 1F6 every turn",
         "both Spears 1 and Crossbows 1 build": "build with Spears 1; build with Crossbows 1",
+        "sp1 2N": "move Spears 1 N N",
     },
     "ford opening": {
         "The suggested deployment looks fine to me. Ready.": "end",
@@ -410,6 +411,8 @@ NOT_PLAYED = {
         "2) move Archer to f7\n1) summon Imp\n3) end",
         "attack Blob with Archer // Scout too",
         "Haha lovely weather, thanks so much, don't play these yet, hope you are well my friend!\nsummon Imp",
+        "move Archer to f7, kill Blob",
+        "I think it's only right that my Scout does the honours and attacks the Blob.",
     ],
     "ford": [
         "AX1 > CR1",
@@ -447,6 +450,8 @@ NOT_PLAYED = {
         "Everyone at Midway marches on 5,4 with Katie.",
         "build 4 Warrior in Home\nSorry, build 6 Warrior in Home",
         "cast Dirt Golem with Crafter // every turn",
+        "Buy Home Stables, Roast",
+        "Everyone down the mine! Build 5 Warriors in Home.",
     ],
     "ford opening": [
         "I don't accept the deployment",

@@ -127,7 +127,9 @@ def _is_shorthand(talk: Talk) -> bool:
     is_cut_short = any(
         len(word) > 3 and name.startswith(word) for word in words for name in talk.terms.scope.present.names
     )
-    return bool(talk.names) or is_cut_short or (len(talk.keys) > 1 and not all(map(is_english, words)))
+    # The "Roast" of "buy Stables, Roast"
+    is_listed = talk.is_attached and len(talk.words) == len(words) == 1 and not talk.leads_on
+    return bool(talk.names) or is_cut_short or is_listed or (len(talk.keys) > 1 and not all(map(is_english, words)))
 
 
 def _has_an_orders_parts(talk: Talk, setting: Setting) -> bool:

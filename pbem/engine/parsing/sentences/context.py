@@ -266,6 +266,9 @@ def _inherit(clause: Clause, draft: Draft, context: Context, is_borrowed: bool) 
             if not is_sure and not subject.optional:
                 clause.doubt = NOT_WHO
             return
+    if draft.verb and draft.verb.told and subject.optional and context.own and not (clause.conditions or draft.noise):
+        # "My Scout does the honours and attacks"
+        clause.doubt = NOT_WHO
     is_slight = clause.verb not in form.words and not any(fill.noun.kind in clause.scope.kinds for fill in draft.fills)
     if not subject.optional and draft.verb and not is_slight and context.own and context.own[0].kind in subject.costs:
         clause.fills[subject.name], clause.doubt = list(context.own), NOT_WHO

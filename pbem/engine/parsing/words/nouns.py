@@ -269,6 +269,15 @@ class Nouns:
 
     def _is_amount(self, end: int) -> bool:
         """In "give the Soldier 3 life" the number is not his, as it is in "if Soldier 3 life < 2"."""
+        tokens = self.terms.text.tokens
+        if (
+            end < self.terms.stop
+            and tokens[end].glued
+            and not tokens[end - 1].glued
+            and self.terms.ends(end, "direction")
+        ):
+            # Nor is it in "Ax4 4N".
+            return True
         ends = self._word(end, "life", "more", "extra", "damage")
         return any(not (self.terms.ends(last, SIGN, NUMBER) or self._word(last, "is")) for last in ends)
 

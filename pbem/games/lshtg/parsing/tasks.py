@@ -188,7 +188,7 @@ def _mind_verbless(clause: Clause, goal: Noun) -> None:
     members = [unit for noun in units for unit in clause.scope.members(noun)]
     clause.cost += 2 * bool(members and not clause.scope.sent and all(unit.square == square for unit in members))
     is_sent = "goal" in clause.markers and not clause.marked("goal", ("on", "at", "in"))
-    is_all = units[0].value == orders.EVERYONE and "goal" in clause.markers
+    is_all = units[0].value == orders.EVERYONE and (goal.kind == "site" or "goal" in clause.markers)
     if not is_sent and (is_all or (goal.kind != "square" and "a" in units[0].marks)) and not _only_work(clause):
         clause.cost, clause.doubt = clause.cost + 3, "It may say only where something is."
 

@@ -221,6 +221,9 @@ def _attack(clause: Clause) -> list[Order] | None:
             return None
         clause.fills["target"] = [Noun("piece", WARLORD, "enemy", owner="enemy")]
     targets, attackers = [_target(clause, noun) for noun in clause.all("target")], _movers(clause, "attacker")
+    is_unsaid = all("inherited" in noun.marks for noun in clause.all("attacker"))
+    if clause.verb == "kill" and "Kill" in clause.scope.hand and is_unsaid:
+        clause.doubt = '"Kill" may mean the card, or an attack.'
     if "pronoun" in clause["target"].marks and clause.value("target") in clause.scope.goals:
         raise UnreadableOrder("pronoun", 'Name the target: "it" may be your own piece.')
     # "He attacks my Scout" is news.

@@ -38,6 +38,8 @@ _OFF_BOARD = re.compile(r"[a-z][0-9]{1,3}\b", re.I)
 _CODE = re.compile(r"([a-z]{2})([1-9][0-9]{0,2})\b", re.I)
 # "Gb" on the text map, and the same as an order writes it: "Green B".
 _MARK = re.compile(r"([RBGY])([a-z@])(?!\w)")
+# "GW" and "gw" are the Green Warlord, but "Gw" is a mark.
+_WARLORD = re.compile(r"(?:[rbgy]wl?|[RBGY]WL?)\b")
 _INITIAL = re.compile(r"(?:[A-Z]|(?<!.)w(?= ))(?![\w'’])")
 _COLOURS: dict[str, Colour] = {colour[0]: colour for colour in CASTLES}
 
@@ -112,6 +114,7 @@ class WarlordsScope(Scope):
             (_OFF_BOARD, self._numbered_initial),
             (_CODE, self._code),
             (_MARK, self._mark),
+            (_WARLORD, self._warlord),
             (_INITIAL, self._initial),
         ]
         self.asked = desk.question.kind if desk and desk.question else ""
@@ -153,7 +156,6 @@ class WarlordsScope(Scope):
             self.present.name([name, *short, colour], Sense(PLAYER, colour, side), plurals=False)
             piece = Sense("piece", WARLORD, side, 1.5 if side == "own" else 0.3, owner=colour, mark="player")
             self.present.name([name, *short, colour], piece, plurals=False)
-            self.present.name([f"{colour[0]}W", f"{colour[0]}WL"], piece._replace(cost=1, mark=""), plurals=False)
             self.present.name([name, *short], Sense("option", colour), plurals=False)
         for colour in (colour for colour in CASTLES if colour not in self.colours):
             self.present.name([colour], Sense(PLAYER, colour, cost=ABSENT), plurals=False)
@@ -212,6 +214,11 @@ class WarlordsScope(Scope):
             named = self.name_of(piece)
             return Sense("piece", (named.name, named.number), side, ABSENT if is_word else 0.5, owner=colour)
         return Sense("piece", name, side, ABSENT if is_word else 0.5, owner=colour)
+
+    def _warlord(self, found: re.Match[str]) -> Sense | None:
+        if (colour := _COLOURS[found[0][0].upper()]) not in self.colours:
+            return None
+        return Sense("piece", WARLORD, self._side(self.colours.index(colour)), 1, owner=colour)
 
     def _initial(self, found: re.Match[str]) -> Sense:
         return Sense("piece", found[0].upper(), cost=ABSENT)

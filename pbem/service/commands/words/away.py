@@ -13,7 +13,8 @@ _A_TIME = re.compile(
     re.I,
 )
 _MENTION = re.compile(r"\b(?:I'm|I am|I'll be|I will be) (?:away(?= )|on holiday|on vacation)", re.I)
-_PERIOD = r"(?P<period>.+?)(?P<so>,? so\b.*)?"
+# It does not run on into another sentence.
+_PERIOD = r"(?P<period>(?:(?![.!?] [A-Za-z]+ [A-Za-z]+ [A-Za-z]).)+?)(?P<so>,? so\b.*)?"
 _SENTENCES = (
     "on holiday",
     "on vacation",
