@@ -196,14 +196,14 @@ _GOING_AND = " | ".join(
 _WILL = "[just/now/then/also]"
 GREETING = """hi | hello | hey | hiya | heya | howdy | yo | dear | greetings | hallo | hola | guten tag | buenas
     | bonjour | ciao | ahoy | [good] morning/afternoon/evening | good day | hi/hello/hey there/all/again/everyone/folks
-    | g'day | salut"""
+    | g'day | salut | hej | hei | hoi"""
 SIGN_OFF = """[many] thanks [a lot] | thanks/thx again/all | thank you [very/so much] | thank you kindly | thx | ty | ta
     | cheers | [best/kind/warm/kindest] regards | best [wishes] | warm/good wishes | love from | all the best
     | yours [sincerely/faithfully/truly] | sincerely | bye | take care | love | saludos | gracias | merci | danke | tia
     | thanks in advance | xx | xxx | my compliments | good luck | gl | hf | glhf | gg | kthx | thanx | tks
     | much obliged | respectfully | with love/thanks/regards | cordially | warmly | mit freundlichen/besten grussen
     | viele/liebe/beste grusse | gruss | cordialement | groeten | un saludo | atentamente | ciao | cumprimentos
-    | med vanliga halsningar | met vriendelijke groet"""
+    | med vanliga halsningar | met vriendelijke groet | kr | br | atb | ttfn | mvh"""
 ADDRESSEE = """sir or madam | referee | ref | server | sir | madam | umpire | gm | pbem | mate | dude | bro | folks
     | team | friend"""
 

@@ -38,7 +38,7 @@ MAX_TEXT_LENGTH = 200_000
 _LONGEST_SENTENCE, _LONG = 800, 10
 # In a longer one than this, no orders are looked for among other words.
 _LONGEST_LOOSE = 150
-_INITIAL = re.compile(r"\s*[A-Z] x+\s*")
+_SIGNED = re.compile(r"\s*[A-Z][a-z]* x+\s*")
 _COPIED = "It is copied from a letter, and cannot be taken back."
 _MOST_UNREAD, _MOST_TRIED = 60, 40
 # A clause that costs more than this may be talk that happens to fit.
@@ -279,9 +279,12 @@ class _Reader:
             if not (end := self._by_verb(opening, stop, lambda: verbs.read(self.grammar, terms, opening))):
                 break
             start = end
-        is_phone = self.text.tokens[min(start, stop - 1)].key in ("tel", "fax") and Talk(terms, start, stop).is_device
-        is_signed = self.chat and stop == len(self.text.tokens) and _INITIAL.fullmatch(self.text.line_of(stop - 1).text)
-        if start == stop or is_phone or is_signed or self._heading(terms, start) or self._is_footer(terms, start):
+        if (
+            start == stop
+            or self._is_signed(terms, start)
+            or self._heading(terms, start)
+            or self._is_footer(terms, start)
+        ):
             return
         is_enquiry = is_question and questions.is_enquiry(self.text, start, stop)
         if stop - start > _LONGEST_SENTENCE or is_enquiry or self._is_prose(terms, start):
@@ -304,6 +307,15 @@ class _Reader:
             if self.chat and start == first and not (self.context.heading or is_plain_order(parse.parts)):
                 found.loose.append(Talk(terms, start, stop, is_question))
             start, terms = self._take(parse, terms, start, phase), self._terms(stop)
+
+    def _is_signed(self, terms: Terms, start: int) -> bool:
+        """With words that could pass for an order: a telephone number, or "Tom x" on the last line."""
+        text = self.text
+        if text.tokens[start].key in ("tel", "fax"):
+            return Talk(terms, start, terms.stop).is_device
+        is_piece = len(text.word(start)) > 1 and terms.named(start) and not terms.ends(start, PLAYER)
+        is_last = self.chat and terms.stop == len(text.tokens)
+        return is_last and not is_piece and bool(_SIGNED.fullmatch(text.line_of(start).text))
 
     def _is_footer(self, terms: Terms, start: int) -> bool:
         """A legal notice goes on to the end of its paragraph, in sentences that name nothing of the game."""

@@ -68,6 +68,8 @@ def test_small_talk_plays_nothing_and_holds_nothing_up(talk):
         "Cheers,\nAda\nRoom 12, Floor 3\nTel 555 0100",
         "Sent from Yahoo Mail for iPhone",
         "Mit freundlichen Grüßen",
+        *("Von meinem iPhone gesendet", "从我的iPhone发送", "Obtenir Outlook pour Android", "Иван Петров", "李明"),
+        *("J. R. McDonald, PhD", "Dr Priya Raman MBE\nSenior Lecturer in History", "KR\nTom", "Tom x", "jonno"),
     ],
 )
 def test_a_signature_is_passed_over(footer):

@@ -9,7 +9,7 @@ from pbem.engine.parsing.tokens import UNFINISHED, Text, is_full, keys_of
 from pbem.engine.parsing.words import smalltalk
 from pbem.engine.render.report import WHY
 
-_CHANGING = frozenset(("facing", "via", "no", "nope", "nah", "not", "only", "if"))
+_CHANGING = frozenset(("facing", "via", "no", "nope", "nah", "not", "only", "if", "every", "each"))
 
 
 def is_wrapped(text: Text, last: int, entry: Entry) -> bool:

@@ -19,6 +19,10 @@ _RETELLING = frozenset(
 _EVERYDAY_CORRECTIONS = frozenset(
     phrases("better | replace | choice | make it | double | strike | actually | the last one")
 )
+_BETWEEN_NAMES = frozenset(phrases("of | and | for | in | at | van | von | der | de | x | xx | she | her | he | him"))
+_SENT = "sent from", "sent via", "sent with", "get outlook"
+# Phones name themselves in their owner's language.
+_DEVICES = "iphone", "ipad", "android", "galaxy", "outlook", "samsung", "huawei", "xperia"
 _DEMONSTRATIVES = "that", "this", "those", "these"
 _DOUBTING = "time", "modal", "deferral", "condition", "correction", "report"
 # After one of these, a verb belongs to the words before it.
@@ -232,8 +236,17 @@ class Talk:
 
     @property
     def is_greeting(self) -> bool:
-        """Such as "Hi Katie", whoever that is."""
-        return self.words[:2] in [[end] for end in self.terms.ends(self.start, "greeting")] and not self.is_attached
+        """Such as "Hi Katie", whoever that is, or an opening "Priya,"."""
+        text, ends = self.terms.text, self.terms.ends(self.start, "greeting")
+        if self.is_attached or not self.words:
+            return False
+        is_name = (
+            len(self.words) < 3
+            and all(text.word(at).istitle() for at in self.words)
+            and not self.classes.keys() - {"phrase"}
+        )
+        is_hailed = self.start == 0 and (self.last == "," or self.is_exclaimed) and not any(map(is_english, self.keys))
+        return self.words[:2] in [[end] for end in ends] or (is_name and not self.names and bool(ends or is_hailed))
 
     @property
     def is_device(self) -> bool:
@@ -241,23 +254,25 @@ class Talk:
         opening = " ".join(token.key for token in self.terms.text.tokens[self.start : self.start + 2])
         if opening.split()[0] in ("tel", "phone", "mobile", "mob", "fax"):
             return all(map(str.isdigit, self.keys[1:]))
-        return (opening == "from my" and self.keys[-1:] == ["phone"] and len(self.keys) < 4) or (
-            opening in ("sent from", "sent via", "sent with", "get outlook")
-            and len(self.words) < 7
-            and not (self.names or self.has("deferral", "negation"))
-        )
+        if len(self.words) > 6 or self.names or self.has("deferral", "negation"):
+            return False
+        is_named = any(device in key for key in self.keys for device in _DEVICES) and not self.has(*_DOUBTING)
+        is_named = is_named and len(self.words) < 5 and not self.is_attached
+        return is_named or opening in _SENT or self.typed.lower() == "from my phone"
 
     @property
     def is_title(self) -> bool:
-        """Whether it is a line such as "Ada Lovelace" or "Head of Sales", with which a signature may begin."""
-        text, names = self.terms.text, self.terms.scope.present.names
-        edges = (self.start, self.start - 1), (self.stop, self.stop)
-        is_apart = all(text.opens_line(at) or text.tokens[bar].key == "|" for at, bar in edges)
-        if self.is_attached or self.names or self.verbs or not is_apart:
+        """Whether its whole line is such as "Dr A. Lovelace" or "Head of Sales", with which a signature may begin."""
+        text, line = self.terms.text, self.terms.text.line_of(self.start)
+        if self.is_attached or self.names or self.verbs or self.has("negation", NUMBER, "orders", *_DOUBTING):
             return False
-        words = [text.word(at) for at in self.words if text.tokens[at].key not in ("of", "and", "for", "van", "de")]
-        is_word = len(words) == 1 and (words[0].endswith("ly") or any(n.startswith(words[0].lower()) for n in names))
-        return all(map(str.istitle, words)) and not (is_word or self.has("negation", NUMBER, "orders", *_DOUBTING))
+        typed = (text.word(at) for at in range(line.first, line.stop))
+        words = [word for word in typed if word[0].isalpha() and word not in _BETWEEN_NAMES]
+        if len(words) != 1:
+            return not any(word[0].islower() for word in words)
+        key = words[0].lower()
+        is_word = key.endswith("ly") or any(name.startswith(key) for name in self.terms.scope.present.names)
+        return not is_word and (words[0].istitle() or not (words[0].isupper() or is_english(key)))
 
     @property
     def is_sign_off(self) -> bool:
