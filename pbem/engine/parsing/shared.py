@@ -10,7 +10,7 @@ from pbem.engine.parsing.english import phrases
 from pbem.engine.parsing.forms import Clause, Form, Role, flag
 from pbem.engine.records import Order
 
-__all__ = ["ACCEPTED", "AS_PROPOSED", "left_out", "spare", "sparing", "staying"]
+__all__ = ["ACCEPTED", "AS_PROPOSED", "leaving_it", "left_out", "spare", "sparing", "staying"]
 
 # What `hold` builds: it keeps the turn open, and is no order.
 HOLD = "hold"

@@ -36,6 +36,8 @@ PUTS_OFF = frozenset(("deferral", "negation", "condition", "modal", "time", "rep
 HARMLESS, _LIKELY, _SURE = -1.2, 0.0, 1.3
 # In a long stretch each part is judged too, since harmless words could outweigh the few that are not.
 _SHORT, _LONG = 3, 5
+# Games have these for verbs, and so has all small talk.
+_EVERYDAY = frozenset(phrases("go | play | work | walk | send | use | ask | name | stop | done | ready | pick | hit"))
 _SECOND_THOUGHTS = frozenset(
     phrases("actually | wait | no | oops | only | scrap | scratch | forget | cancel | but | unless")
 )
@@ -62,6 +64,7 @@ class Setting:
 
 def doubt_about(talk: Talk, setting: Setting) -> Doubt | None:
     code = _code(talk, setting)
+    code = "unread" if code == "unsure" and not setting.chat else code
     # Only a mail has a signature, or news of the day.
     if not (code or setting.chat or talk.is_reason or not talk.words or talk.introduces(setting.turn)):
         is_command = any(at == talk.start for at, _ in talk.verbs)
@@ -108,12 +111,23 @@ def _code(talk: Talk, setting: Setting) -> str:
         return "negation"
     if place == "between" and talk.is_attached and talk.keys in (["sorry"], ["oops"]) and talk.leads_on:
         return "correction"
-    if _is_shorthand(talk):
+    if _is_shorthand(talk) or _is_command(talk):
         return "unread"
     if (found := risk_of(talk, setting) + _prior(talk, setting)) < HARMLESS:
         return "unsure" * _has_an_orders_parts(talk, setting)
     cause = _cause(talk, is_above)
     return "unsure" if found < (_SURE if cause in PUTS_OFF else _LIKELY) else cause
+
+
+def _is_command(talk: Talk) -> bool:
+    """Whether it opens with a verb that `help` gives. A lone "Charge!" is a cry."""
+    if talk.is_reason or talk.is_question or not talk.verbs or talk.verbs[0][0] != talk.words[0]:
+        return False
+    is_first = not any(token.key.isalnum() for token in talk.terms.text.tokens[talk.start : talk.words[0]])
+    is_verb = talk.keys[0] == talk.verbs[0][1] and (bool(talk.names) or talk.keys[0] not in _EVERYDAY)
+    return (
+        is_first and is_verb and not (talk.is_exclaimed and len(talk.words) == 1) and not talk.has("deferral", "time")
+    )
 
 
 def _is_shorthand(talk: Talk) -> bool:

@@ -162,15 +162,11 @@ class Terms:
             # "Angle of Hope"
             near = slips.mended_pair(key, "of" + tokens[start + 2].key, scope.present.names)
             found += [(start + 3, sense) for sense in near]
-        elif (
-            start + 2 < self.stop
-            and key not in self.words.verbs
-            and self._is_capital(start + 1)
-            and self._is_capital(start + 2)
-        ):
-            # "Katie Van Wrinkle"
-            near = slips.mended_pair(key + tokens[start + 1].key, tokens[start + 2].key, scope.present.names)
-            found += [(start + 3, sense) for sense in near]
+        elif start + 2 < self.stop and self._is_capital(start + 1) and self._is_capital(start + 2):
+            # "Katie Van Wrinkle", whose first two words are right.
+            opening = key + tokens[start + 1].key
+            names = {name: senses for name, senses in scope.present.names.items() if name.startswith(opening)}
+            found += [(start + 3, sense) for sense in slips.mended_pair(opening, tokens[start + 2].key, names)]
         if start + 2 < self.stop and tokens[start + 1].key in ("if", "or", "off", "on"):
             # A keyboard's "Pillar if Fire".
             mended = [

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from pbem.engine import Desk, Order, Setup, UnreadableOrder, listed, plain_orders
 from pbem.engine.parsing import ABSENT, ADJECTIVE, PLAYER, Lexicon, Noun, Scope, Sense, Side, shared
 from pbem.engine.parsing.english import phrases
-from pbem.engine.parsing.scope import HEADING
 from pbem.games.warleader.content.inspection import RESERVED
 from pbem.games.warleader.model import orders
 from pbem.games.warleader.model.data import Data, RosterEntry
@@ -114,7 +113,7 @@ class Roster:
 
 
 def _steps(found: re.Match[str]) -> Sense:
-    return Sense(HEADING, (found[0][0].upper(), len(found[0])), cost=0.5)
+    return Sense("heading", (found[0][0].upper(), len(found[0])), cost=0.5)
 
 
 def _arms(figures: UnitFigures) -> tuple[str | None, ...]:

@@ -253,8 +253,8 @@ def _use(clause: Clause) -> Order | None:
         return None
     before = clause.previous.built if clause.previous else ()
     is_begun = clause.scope.has_moves or clause.scope.summoned or before
-    if source.value == IT.name and clause.scope.view and (clause.is_waiting or not is_begun):
-        # In a standing order "it" is the enemy's, and before any move it is nothing.
+    if source.value == IT.name and clause.scope.view and not (clause.is_waiting or is_begun):
+        # Outside a standing order, "it" is nothing before any move.
         raise UnreadableOrder("pronoun", 'It does not say what "it" is. Please name it.')
     if "pronoun" in source.marks and "option" in clause and len(before) == 1 and isinstance(before[0], orders.Summon):
         # "Summon Inspiration, and give it Missile Attack"
