@@ -182,7 +182,7 @@ PLAYED = {
         "Midway should just keep turning out warriors, one every turn": "queue Midway 1 Warrior repeat",
         "All new units to Hammer please": "rally all to Hammer",
         "Home: warriors, 1 a turn forever, and send them to Hammer": (
-            "queue Home 1 Warrior repeat; rally Warrior from Home to Hammer"
+            "queue Home 1 Warrior repeat; rally Home to Hammer"
         ),
         "Midway should go back to making archers on repeat": "queue Midway 1 Archer repeat",
         "Get Katie away from those citizens, back to 1,1": "move Katie Van Winkle to 1,1",

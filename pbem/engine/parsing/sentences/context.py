@@ -191,7 +191,8 @@ def completed(draft: Draft, start: int, cost: float, context: Context, scope: Sc
 def _is_its_own_goal(clause: Clause) -> bool:
     """As in "go on, Archer!", where the Archer has just been told to move."""
     subjects = [noun for noun in clause.subjects if noun.marks & {"inherited", "pronoun"} and not noun.count]
-    aimed = [noun for name in ("goal", "target") for noun in clause.all(name) if noun.side != "enemy"]
+    roles = (role for role in clause.form.roles if role.name == "goal" or role.side == "enemy")
+    aimed = [noun for role in roles for noun in clause.all(role.name) if noun.side != "enemy"]
     return bool(subjects) and not clause.is_plain and _names(subjects) == _names(aimed)
 
 

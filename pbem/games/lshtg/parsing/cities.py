@@ -151,7 +151,9 @@ def _rally(clause: Clause) -> list[Order] | None:
         return None
     clause.cost += 3 * any("new" in noun.marks for noun in clause.all("city"))
     built = _rallies(clause, cities, is_for_all=False)
-    kinds = made or clause.scope.last_made
+    # What a city makes on repeat is all that it makes.
+    is_repeating = any(isinstance(order, orders.Queue) and order.repeat for order in before)
+    kinds = () if is_repeating else made or clause.scope.last_made
     if kinds and any("them" in each for each in (clause.noise, *(n.marks for n in clause.all("city")))):
         return [structs.replace(order, kinds=kinds) for order in built]
     return [*built]

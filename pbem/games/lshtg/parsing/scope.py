@@ -111,7 +111,7 @@ class LshtgScope(Scope):
         # The types that they have set cities to make, and the spells that they have cast.
         self.making: set[str] = set()
         self.cast: set[str] = set()
-        # Those of the last order, if it was to make some.
+        # Those of the last order, if it was to make some just once.
         self.last_made: tuple[str, ...] = ()
         # The numbers of the units that they have named one by one.
         self.named: set[int] = set()
@@ -323,7 +323,9 @@ class LshtgScope(Scope):
             at = Noun("square", pick.at) if pick.at and pick.at[0].isdigit() else None
             members = self.members(Noun("unit", pick.name, at=at))
             self.named.update(unit.number for unit in members if len(members) == 1)
-        self.last_made = tuple(batch.kind for batch in order.batches) if isinstance(order, orders.Queue) else ()
+        self.last_made = (
+            tuple(batch.kind for batch in order.batches) if isinstance(order, orders.Queue) and not order.repeat else ()
+        )
         match order:
             case orders.Move(who, to):
                 self.sent |= dict.fromkeys((pick.name for pick in who), to)
