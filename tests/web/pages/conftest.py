@@ -1,3 +1,4 @@
+from contextlib import suppress
 from functools import cache
 
 import pytest
@@ -38,6 +39,9 @@ def page(tab, request):
     page.on("pageerror", lambda error: complaints.append(error.message))
     page.on("console", lambda message: "Content Security Policy" in message.text and complaints.append(message.text))
     yield page
+    # The browser aborts this if the page is in the middle of a navigation of its own.
+    with suppress(Exception):
+        page.goto("about:blank")
     page.goto("about:blank")
     page.context.clear_cookies()
     assert complaints == []
